@@ -1,0 +1,1 @@
+"""Shapes and exact sight. Nothing here knows about dice or files."""

@@ -1,0 +1,35 @@
+"""Every tolerance, in inches unless it says otherwise."""
+
+MILLIMETRE = 1 / 25.4
+
+# A length this near to a limit counts as equal to it.
+LENGTH = 1e-6
+
+# Footprints whose areas differ by less than this fraction are equally large.
+AREA = 1e-9
+
+# Blockers and screens are grown by this, which closes every seam. The rules let a line touch at
+# anything from 5e-7 to 5e-5; a sharp corner grows by up to CORNER times as much, and stays inside that.
+TOUCH = 4e-6
+CORNER = 6.0
+
+# Woods are grown by enough to close a seam that rounding opened, and too little to add to their depth.
+WOODS_SEAM = 1e-9
+
+# A line must get this far into a piece to pass through its interior.
+INTERIOR = 1e-7
+
+# Lines that stay this near to each other all the way are one line, so a narrower gap is no opening.
+HAIR = 1e-8
+
+# Lines to a point may stray this far from it, so that they can run along either side of an edge.
+POINT = 2e-7
+
+# How near the least depth of woods is found along one fan of lines. The rules ask for 0.001.
+WOODS_DEPTH = 0.0008
+
+# What the spacing of fans round each base may add to that. With both bases, the rules ask for 0.01.
+WOODS_RIM = 0.004
+
+# The most of a body's width that may stay unsorted between showing and hidden. Half of it is counted.
+SHOWING = 0.006

@@ -1,0 +1,44 @@
+"""What goes wrong with the players' input, and where."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One mistake in a file. Lines and columns count from 1."""
+
+    file: str
+    line: int
+    column: int
+    level: Literal["error", "warning"]
+    code: str
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}: {self.level}: {self.message} [{self.code}]"
+
+
+class SkirmishError(Exception):
+    """Input that cannot be used. The message says how to mend it."""
+
+
+class ScenarioError(SkirmishError):
+    """A file with mistakes in it; `problems` lists them in order."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        super().__init__("\n".join(map(str, problems)))
+        self.problems = list(problems)
+
+
+def suggestion(word: str, choices: Iterable[str]) -> str:
+    """A sentence's tail that offers the nearest choice, or else lists a few."""
+    names = list(choices)
+    by_lower = {name.lower(): name for name in names}
+    if near := get_close_matches(word.lower(), by_lower, n=1):
+        return f"did you mean '{by_lower[near[0]]}'?"
+    if not names:
+        return "there are none to choose from"
+    return "choose from " + ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")

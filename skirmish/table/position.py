@@ -1,0 +1,89 @@
+"""The table at one moment, and what a model on it can aim at."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Self
+
+from skirmish.geometry.shapes import Disc, Footprint, Point, shortest_line
+from skirmish.problems import SkirmishError, suggestion
+from skirmish.table.things import Attack, Board, Conventions, Model, Piece
+
+FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
+
+
+@dataclass(frozen=True)
+class Target:
+    """A model, a piece of terrain's nearest point, or a point on the ground."""
+
+    footprint: Footprint
+    body: Footprint
+    model: Model | None = None
+    piece: Piece | None = None
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        return cls(model.footprint, model.body, model)
+
+    @classmethod
+    def at(cls, point: Point, piece: Piece | None = None) -> Self:
+        spot = Disc(point)
+        return cls(spot, spot, piece=piece)
+
+    @property
+    def name(self) -> str | Point:
+        named = self.model or self.piece
+        return named.id if named else self.footprint.centre
+
+    @classmethod
+    def nearest_on(cls, piece: Piece, attacker: Model) -> Self:
+        return cls.at(shortest_line(Disc(attacker.eye), piece.shape)[1], piece)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A checked position. It never changes: a move or a wound makes a new one."""
+
+    name: str | None = None
+    board: Board | None = None
+    conventions: Conventions = field(default_factory=Conventions)
+    terrain: Mapping[str, Piece] = field(default_factory=dict)
+    models: Mapping[str, Model] = field(default_factory=dict)
+    attacks: Mapping[str, Attack] = field(default_factory=dict)
+
+    @property
+    def in_play(self) -> list[Model]:
+        """The models on the table, in the file's order. Those that are out of action have left it."""
+        return [model for model in self.models.values() if not model.out_of_action]
+
+    def with_models(self, *changed: Model) -> Self:
+        return replace(self, models={**self.models, **{model.id: model for model in changed}})
+
+    def model(self, name: str) -> Model:
+        if name in self.terrain:
+            raise SkirmishError(f"'{name}' is terrain, and a model is needed; {suggestion(name, self.models)}")
+        if name not in self.models:
+            raise SkirmishError(f"there is no model '{name}'; {suggestion(name, self.models)}")
+        return self.models[name]
+
+    def target(self, attacker: Model, to: str | Sequence[float]) -> Target:
+        """What `to` names: a model, a piece of terrain, or a point on the board."""
+        if not isinstance(to, str):
+            return Target.at(self._spot(to))
+        if to in self.terrain:
+            return Target.nearest_on(self.terrain[to], attacker)
+        if to not in self.models:
+            choices = suggestion(to, [*self.models, *self.terrain])
+            raise SkirmishError(f"there is no model or piece of terrain '{to}'; {choices}")
+        if to == attacker.id:
+            raise SkirmishError(f"'{to}' cannot be its own target; name another model, a piece of terrain or a point")
+        return Target.of(self.models[to])
+
+    def _spot(self, to: Sequence[float]) -> Point:
+        try:
+            x, y = map(float, to)
+        except (TypeError, ValueError):
+            raise SkirmishError(f"a point is two numbers, such as (10, 5), and not {to!r}") from None
+        if not (math.fabs(x) <= FARTHEST and math.fabs(y) <= FARTHEST):
+            raise SkirmishError(f"the point {x:g},{y:g} is not on any table; give inches, up to {FARTHEST:,}")
+        return x, y

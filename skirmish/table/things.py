@@ -1,0 +1,118 @@
+"""What stands on the table, and the conventions that it is played by. Lengths are inches."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from skirmish.geometry.shapes import Footprint, Hull, Point, Shape
+from skirmish.geometry.tolerances import MILLIMETRE
+
+Sight = Literal["blocks", "obscures", "clear", "crests"]
+Cover = Literal["none", "soft", "hard"]
+SightFrom = Literal["eye", "base"]
+TemplateKind = Literal["blast3", "blast5", "flamer"]
+
+COVERS: tuple[Cover, ...] = ("none", "soft", "hard")  # weakest first
+
+KINDS: dict[str, tuple[Sight, Cover]] = {
+    "building": ("blocks", "hard"),
+    "wall": ("blocks", "hard"),
+    "woods": ("obscures", "soft"),
+    "hedge": ("obscures", "soft"),
+    "barricade": ("clear", "hard"),
+    "ruin": ("clear", "hard"),
+    "fence": ("clear", "soft"),
+    "hill": ("crests", "none"),
+    "open": ("clear", "none"),
+}
+
+STANDARD_BASE = 25 * MILLIMETRE
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A piece of terrain. An opening is a piece of kind `window` or `door`, cut out of the piece `part_of`."""
+
+    id: str
+    kind: str
+    shape: Shape
+    sight: Sight
+    cover: Cover
+    part_of: str | None = None
+
+
+@dataclass(frozen=True)
+class Attack:
+    id: str
+    type: Literal["ranged", "melee"]
+    strike: int
+    range: float = 0.0
+    strikes: int = 1
+    damage: int = 1
+    status: str | None = None
+    template: TemplateKind | None = None
+
+
+@dataclass(frozen=True)
+class Model:
+    """A model or a vehicle. `body` is what can be seen of it, and shares the footprint's centre."""
+
+    id: str
+    footprint: Footprint
+    body: Footprint
+    facing: float | None = None
+    arc: float = 180.0
+    side: str | None = None
+    defence: int | None = None
+    health: int = 1
+    statuses: tuple[str, ...] = ()
+    attacks: tuple[str, ...] = ()
+    touching: str | None = None
+
+    @property
+    def eye(self) -> Point:
+        return self.footprint.centre
+
+    @property
+    def out_of_action(self) -> bool:
+        return self.health <= 0
+
+    def moved_to(self, at: Point, facing: float | None = None) -> Self:
+        """The model somewhere else, where nothing says that it touches anything."""
+
+        def moved(shape: Footprint) -> Footprint:
+            turned = replace(shape, facing=facing) if isinstance(shape, Hull) and facing is not None else shape
+            return turned.moved_to(at)
+
+        new_facing = self.facing if facing is None else facing
+        return replace(self, footprint=moved(self.footprint), body=moved(self.body), facing=new_facing, touching=None)
+
+
+@dataclass(frozen=True)
+class Board:
+    width: float
+    depth: float
+    background: str | None = None
+
+
+@dataclass(frozen=True)
+class Flamer:
+    """The teardrop's length, and its diameters at the tip and at the far end."""
+
+    length: float = 8.25
+    tip: float = 0.25
+    end: float = 2.6
+
+
+@dataclass(frozen=True)
+class Conventions:
+    sight_from: SightFrom = "eye"
+    tolerance: float = 0.0
+    contact: float = MILLIMETRE
+    walls_stop_templates: bool = False
+    flamer: Flamer = Flamer()
+    soft_cover: int = 1
+    hard_cover: int = 2
+    melee_cover: int = 2
+    aim: int = 1
+    per_status: int = -1
+    actions: int = 2

@@ -1,0 +1,1 @@
+"""Rulings as text, JSON, sheets and pictures."""
