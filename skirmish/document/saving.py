@@ -1,0 +1,49 @@
+"""Writing a file whole or not at all."""
+
+import os
+import stat
+from pathlib import Path
+
+from skirmish.problems import SkirmishError
+
+
+def write_whole(path: str | os.PathLike[str], data: str | bytes) -> None:
+    """Text is written as UTF-8, with its line ends as they are. A link is followed, and permissions are kept."""
+    content = data.encode("utf-8", "replace") if isinstance(data, str) else data
+    try:
+        _write(Path(path), content)
+    except FileNotFoundError:
+        raise SkirmishError(f"cannot write {path}: there is no folder {Path(path).parent}") from None
+    except IsADirectoryError:
+        raise SkirmishError(f"cannot write {path}: it is a folder; give a file's name") from None
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise SkirmishError(f"cannot write {path}: {(error.strerror or str(error)).lower()}") from None
+
+
+def _write(path: Path, content: bytes) -> None:
+    try:
+        mode = path.stat().st_mode
+    except FileNotFoundError:
+        mode = None
+    if mode is not None and not stat.S_ISREG(mode):
+        path.write_bytes(content)  # a pipe or a device, such as /dev/stdout, must not be replaced
+    elif mode is not None and not os.access(path, os.W_OK):
+        raise PermissionError("it is read-only")
+    else:
+        _replace(Path(os.path.realpath(path)), content, mode)
+
+
+def _replace(path: Path, content: bytes, mode: int | None) -> None:
+    draft = path.with_name(f".skirmish-{os.urandom(6).hex()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if mode is not None:
+                draft.chmod(stat.S_IMODE(mode))
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -1,0 +1,121 @@
+"""Where a model may stand, and how `touching` slides it into contact."""
+
+import math
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+from weakref import WeakKeyDictionary
+
+from skirmish.geometry.overlaps import Boxes, bounds, cuts_in_two, overlap, runs_through, way_out
+from skirmish.geometry.shapes import Footprint, Patch, Point, Shape, gap, shortest_line
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.position import Table
+from skirmish.table.things import Model, Piece
+
+LONGEST_SLIDE = 1.0
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why `model` may not stand where it does. `other` is the model or the piece in its way."""
+
+    kind: Literal["off_board", "in_terrain", "cut_in_two", "on_model", "wall_between"]
+    model: str
+    other: str | None = None
+    depth: float = 0.0
+    wall: str | None = None  # the piece between `model` and `other`
+
+    def __str__(self) -> str:
+        depth = f'{self.depth:.2f}"' if self.depth >= 0.1 else f'{self.depth:.2g}"'
+        return {
+            "off_board": f"'{self.model}' is {depth} over the edge of the board",
+            "in_terrain": f"'{self.model}' is {depth} into '{self.other}', which blocks",
+            "cut_in_two": f"'{self.other}' runs through '{self.model}' and cuts its footprint in two",
+            "on_model": f"'{self.model}' overlaps '{self.other}' by {depth}",
+            "wall_between": f"'{self.model}' and '{self.other}' meet through '{self.wall}'",
+        }[self.kind]
+
+
+def faults(table: Table, model: Model, moved: Collection[Model] = ()) -> list[Fault]:
+    """What is wrong with the model standing here. It, and any others in `moved`, replace their namesakes."""
+    return list(each_fault(table, model, moved))
+
+
+def is_legal(table: Table, model: Model, moved: Collection[Model] = ()) -> bool:
+    return next(each_fault(table, model, moved), None) is None
+
+
+def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Iterator[Fault]:
+    """The faults one at a time: the board's edge, then terrain, then models in the file's order."""
+    if model.out_of_action:
+        return
+    allowed = table.conventions.contact + LENGTH
+    box = left, bottom, right, top = bounds(model.footprint)
+    if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
+        yield Fault("off_board", model.id, depth=over)
+    things, boxes = _obstacles(table)
+    near = [things[index] for index in boxes.near(box)]
+    if near and isinstance(near[0], Piece):
+        yield from _terrain_faults(model, [thing for thing in near if isinstance(thing, Piece)], allowed)
+    replaced = {other.id for other in moved}
+    for other in (*(thing for thing in near if thing.id not in replaced), *moved):
+        if isinstance(other, Model) and other.id != model.id and not other.out_of_action:
+            if (depth := overlap(model.footprint, other.footprint)) > allowed:
+                yield Fault("on_model", model.id, other.id, depth)
+            elif gap(model.footprint, other.footprint) <= LENGTH and (wall := _wall_between(table, model, other)):
+                yield Fault("wall_between", model.id, other.id, depth, wall.id)
+
+
+def _terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> Iterator[Fault]:
+    grazed = {}
+    for piece in pieces:
+        if (depth := overlap(model.footprint, piece.shape)) > allowed:
+            yield Fault("in_terrain", model.id, piece.id, depth)
+        elif depth > LENGTH and isinstance(piece.shape, Patch):
+            grazed[piece.id] = (depth, piece.shape.core)
+    if grazed and cuts_in_two(model.footprint, [outline for _, outline in grazed.values()]):
+        deepest = max(grazed, key=lambda name: grazed[name][0])
+        yield Fault("cut_in_two", model.id, deepest, grazed[deepest][0])
+
+
+def _wall_between(table: Table, first: Model, second: Model) -> Piece | None:
+    things, boxes = _obstacles(table)
+    (left, right), (bottom, top) = map(sorted, zip(first.eye, second.eye, strict=True))
+    for index in boxes.near((left, bottom, right, top)):
+        if isinstance(piece := things[index], Piece) and runs_through(first.eye, second.eye, piece.shape):
+            return piece
+    return None
+
+
+_OBSTACLES: WeakKeyDictionary[Table, tuple[list[Piece | Model], Boxes]] = WeakKeyDictionary()
+
+
+def _obstacles(table: Table) -> tuple[list[Piece | Model], Boxes]:
+    """Blocking pieces and then models, indexed once for each table."""
+    if (found := _OBSTACLES.get(table)) is None:
+        things: list[Piece | Model] = [piece for piece in table.terrain.values() if piece.sight == "blocks"]
+        things += table.in_play
+        found = _OBSTACLES[table] = things, Boxes([outline_of(thing) for thing in things])
+    return found
+
+
+def outline_of(thing: Piece | Model) -> Shape:
+    return thing.shape if isinstance(thing, Piece) else thing.footprint
+
+
+def slid_to_touch(table: Table, footprint: Footprint, thing: Piece | Model) -> Point | None:
+    """Where the footprint's centre goes to touch the thing; None if that is farther than LONGEST_SLIDE."""
+    shape = outline_of(thing)
+    (x, y), ((from_x, from_y), (to_x, to_y)) = footprint.centre, shortest_line(footprint, shape)
+    if (apart := math.hypot(to_x - from_x, to_y - from_y)) > LENGTH:
+        return (x + to_x - from_x, y + to_y - from_y) if apart <= LONGEST_SLIDE + LENGTH else None
+    if overlap(footprint, shape) <= LENGTH or _may_stay_in(table, footprint, thing):
+        return footprint.centre
+    return way_out(footprint, shape, LONGEST_SLIDE)
+
+
+def _may_stay_in(table: Table, footprint: Footprint, thing: Piece | Model) -> bool:
+    if isinstance(thing, Model) or thing.sight == "blocks":
+        return False
+    wall = table.terrain.get(thing.part_of or "")
+    return not (wall and wall.sight == "blocks" and overlap(footprint, wall.shape) > table.conventions.contact + LENGTH)
