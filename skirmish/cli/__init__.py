@@ -1,0 +1,76 @@
+"""The `skirmish` command. Each subcommand is a module with a click `command`, imported only when it is run."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from skirmish.problems import ScenarioError, SkirmishError, suggestion
+from skirmish.views import terminal
+
+# Name: (module in this package, its line in `skirmish --help`), in the order that a newcomer needs them.
+COMMANDS = {
+    "example": ("example", "Write a commented scenario to start from."),
+    "measure": ("measure", "Distance, arc, sight and cover to a target."),
+    "shot": ("shot", "Rule on an attack step by step, and roll it."),
+}
+
+BAD_INPUT = 2
+# As a shell reports a program that the signal ended.
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class Commands(click.Group):
+    """Finds the subcommands, and is the one place where errors become messages and exit statuses."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            if ctx.resilient_parsing:
+                return None
+            ctx.fail(terminal.safe(f"there is no command '{cmd_name}'; {suggestion(cmd_name, COMMANDS)}"))
+        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command
+        return command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+
+    def invoke(self, ctx: click.Context) -> None:
+        terminal.tolerate_any_encoding()
+        try:
+            try:
+                super().invoke(ctx)
+            except SkirmishError as error:
+                _report(error)
+                ctx.exit(BAD_INPUT)
+            finally:
+                sys.stdout.flush()  # a closed pipe must show itself here, and not as Python shuts down
+        except KeyboardInterrupt:
+            ctx.exit(INTERRUPTED)
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(PIPE_CLOSED)
+
+
+def _report(error: SkirmishError) -> None:
+    if isinstance(error, ScenarioError):
+        for problem in error.problems:
+            terminal.say(str(problem), stderr=True)
+    else:
+        terminal.say(f"error: {error}", stderr=True)
+
+
+@click.group(
+    "skirmish",
+    cls=Commands,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="New here? Start with: skirmish example",
+)
+@click.version_option(package_name="skirmish-referee", message="skirmish %(version)s")
+def main() -> None:
+    """A referee for tabletop skirmish games: exact sight, cover, range and odds."""

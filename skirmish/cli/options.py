@@ -1,0 +1,128 @@
+"""The flags that several commands share, and what they ask for.
+
+The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from skirmish.dice import AskedDice, Dice, GivenDice, SeededDice, fresh_seed
+from skirmish.problems import Problem, SkirmishError
+from skirmish.views import terminal
+
+if TYPE_CHECKING:
+    from skirmish.loading import LoadedScenario
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+MOST_WARNINGS = 3
+
+
+def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+    """Several of click's decorators as one, listed in `--help` in this order."""
+
+    def decorate(function: Function) -> Function:
+        for option in reversed(options):
+            function = option(function)
+        return function
+
+    return decorate
+
+
+def json_option(function: Function) -> Function:
+    """Gives the command `as_json`."""
+    return click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(function)
+
+
+def svg_option(function: Function) -> Function:
+    """Gives the command `svg`."""
+    return click.option("--svg", metavar="FILE", help="Draw the ruling in this file.")(function)
+
+
+def table_options(function: Function) -> Function:
+    """Gives the command `sight_from`, `tolerance` and `place`, to pass on to `load`."""
+    return together(
+        click.option("--sight-from", metavar="eye|base", help="Where sight lines start."),
+        click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm."),
+        click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only."),
+    )(function)
+
+
+def dice_options(function: Function) -> Function:
+    """Gives the command `dice`, `seed` and `no_roll`, to pass on to `choose_dice`."""
+    return together(
+        click.option("--dice", metavar="3,5|ask", multiple=True, help="Your own dice in order, or ask for each."),
+        click.option("--seed", metavar="N", type=int, help="Roll the same dice as the run that printed this seed."),
+        click.option("--no-roll", is_flag=True, help="Give the odds, and roll nothing."),
+    )(function)
+
+
+def load(
+    file: str, sight_from: str | None = None, tolerance: str | None = None, place: Sequence[str] = ()
+) -> "LoadedScenario":
+    """Read one scenario, and mention its warnings on standard error."""
+    from skirmish.loading import load_scenario
+
+    loaded = load_scenario(file, sight_from=sight_from, tolerance=tolerance, place=place)
+    mention_warnings(loaded.warnings)
+    return loaded
+
+
+def mention_warnings(warnings: Sequence[Problem]) -> None:
+    """The first few, a line each, so that they do not bury the ruling."""
+    for warning in warnings[:MOST_WARNINGS]:
+        terminal.say(str(warning), stderr=True)
+    if rest := warnings[MOST_WARNINGS:]:
+        terminal.say(f"... and {len(rest)} more; to see them all, run: skirmish validate {rest[0].file}", stderr=True)
+
+
+def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | None:
+    """The dice that the flags ask for. With none of them, a fresh seed."""
+    flags = {"--dice": bool(dice), "--seed": seed is not None, "--no-roll": no_roll}
+    if len(given := [flag for flag, used in flags.items() if used]) > 1:
+        raise SkirmishError(f"{' and '.join(given)} each say how to roll; give only one of them")
+    if no_roll:
+        return None
+    if not dice:
+        return SeededDice(fresh_seed() if seed is None else seed)
+    faces = ",".join(dice).replace(",", " ").split()
+    return AskedDice(_ask) if [face.lower() for face in faces] == ["ask"] else GivenDice(faces)
+
+
+def _ask(question: str) -> str | None:
+    print(terminal.safe(question), end=" ", file=sys.stderr, flush=True)
+    answer = sys.stdin.buffer.readline().decode(errors="replace")
+    if not (answer and sys.stdin.isatty()):
+        print(file=sys.stderr)  # no Enter key ended the line
+    return answer or None
+
+
+def mention_left_over(dice: Dice | None) -> None:
+    if dice and dice.left_over:
+        terminal.say(f"warning: dice left over and not used: {', '.join(dice.left_over)}", stderr=True)
+
+
+def refuse_to_overwrite(file: str, output: str | None) -> None:
+    """Stop a slip of the keyboard from putting a picture in the scenario's place."""
+    try:
+        same = output is not None and Path(output).samefile(file)
+    except (OSError, ValueError):
+        return  # whatever reads or writes the file says what is wrong with it
+    if same:
+        raise SkirmishError(f"{output} is the scenario itself; name another file to write, such as ruling.svg")
+
+
+class TakesPoints(click.Command):
+    """A command whose argument may be a point such as `-3,5`, which click would take for a flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, [f" {arg}" if re.match(r"-[\d.].*,", arg) else arg for arg in args])
+        for name, value in ctx.params.items():
+            if isinstance(value, str) and value.startswith(" -") and value[1:] in args:
+                ctx.params[name] = value[1:]
+        return rest
