@@ -22,8 +22,14 @@ INTERIOR = 1e-7
 # Lines that stay this near to each other all the way are one line, so a narrower gap is no opening.
 HAIR = 1e-8
 
+# A fan of lines that skims a corner or a circle misses it by this, to be surely on one side.
+GRAZE = 3e-8
+
 # Lines to a point may stray this far from it, so that they can run along either side of an edge.
 POINT = 2e-7
+
+# A template's lines are judged from this far out, so that a touch where they start does not count.
+START = 1e-4
 
 # How near the least depth of woods is found along one fan of lines. The rules ask for 0.001.
 WOODS_DEPTH = 0.0008
@@ -31,5 +37,11 @@ WOODS_DEPTH = 0.0008
 # What the spacing of fans round each base may add to that. With both bases, the rules ask for 0.01.
 WOODS_RIM = 0.004
 
-# The most of a body's width that may stay unsorted between showing and hidden. Half of it is counted.
-SHOWING = 0.006
+# The most of a body's width that may stay unsorted between showing and hidden. The rules allow 0.005.
+SHOWING = 0.004
+
+# Radians of room for rounding, when things are sorted by angle.
+ANGLE = 1e-9
+
+# Stands in for zero in a divisor.
+NOTHING = 1e-100

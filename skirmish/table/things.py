@@ -26,6 +26,7 @@ KINDS: dict[str, tuple[Sight, Cover]] = {
 }
 
 STANDARD_BASE = 25 * MILLIMETRE
+NEARLY_TOUCHING = 0.25  # a model this near to cover was probably meant to touch it
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,96 @@
+"""Flat arrays, which let one line of code serve one pair of models or a million.
+
+A point is a complex number. Multiplying by the conjugate of a direction turns it so that
+the real part is the distance along that direction and the imaginary part the distance to its left.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skirmish.geometry.tolerances import NOTHING
+
+Points = NDArray[np.complex128]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.intp]
+Bools = NDArray[np.bool_]
+
+BATCH = 60_000  # rows handled at once: enough to keep numpy busy, and few enough to stay in cache
+
+
+@dataclass(frozen=True)
+class Rows:
+    """A table held as one array for each field. Indexing it picks rows."""
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        if not isinstance(rows, slice) and rows.dtype == bool:
+            rows = rows.nonzero()[0]
+        return type(self)(*[column[rows] for column in vars(self).values()])
+
+    def __len__(self) -> int:
+        return len(next(iter(vars(self).values())))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        if len(parts) == 1:
+            return parts[0]
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+
+
+def runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """Every number of every range, after the number of its range."""
+    counts = stops - starts
+    which = np.arange(len(counts)).repeat(counts)
+    return which, np.arange(len(which)) + (stops - counts.cumsum())[which]
+
+
+def members(group: Ints, wanted: Ints, groups: int) -> tuple[Ints, Ints]:
+    """For each wanted group in turn, its place in `wanted` and its rows. `group` is sorted."""
+    counts = np.bincount(group, minlength=groups)
+    stops = counts.cumsum()[wanted]
+    return runs(stops - counts[wanted], stops)
+
+
+def marked(rows: Ints, count: int) -> Bools:
+    mask = np.zeros(count, bool)
+    mask[rows] = True
+    return mask
+
+
+def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+    """Each couple once, in order."""
+    base = int(second.max(initial=0)) + 1
+    keys = np.sort(first * base + second)
+    return np.divmod(keys[np.diff(keys, prepend=-1) != 0], base)
+
+
+def batches(weights: Ints, budget: int) -> Iterator[slice]:
+    """Slices of about `budget` weight each, to bound memory. There is always at least one."""
+    starts = np.flatnonzero(np.diff((weights.cumsum() - weights) // budget)) + 1
+    bounds = [0, *starts.tolist(), len(weights)]
+    yield from map(slice, bounds, bounds[1:])
+
+
+def unit(vectors: Points) -> Points:
+    """Directions; zero stays zero."""
+    return vectors * (1 / np.maximum(np.abs(vectors), NOTHING))
+
+
+def towards(angles: Floats) -> Points:
+    directions = np.empty(angles.shape, complex)
+    directions.real, directions.imag = np.cos(angles), np.sin(angles)
+    return directions
+
+
+def wrapped(angles: Floats) -> Floats:
+    """The same angles, between -π and π."""
+    return angles - 2 * np.pi * np.rint(angles / (2 * np.pi))
+
+
+def half_angle(radius: Floats, distance: Floats) -> Floats:
+    """Half the angle that a circle spans from this far from its centre: π from inside it."""
+    outside = distance > radius
+    return np.where(outside, np.arcsin(radius / np.where(outside, distance, np.inf)), np.pi)

@@ -1,0 +1,175 @@
+"""Lines from any point of the base, reduced to fans like the eye's.
+
+Slide a line sideways, and nothing changes until it meets a corner, a circle, or the edge of either
+footprint: no solid starts or stops touching it, and its depth of woods is concave. So if any line
+passes, one that touches such a feature passes with no more woods, and each feature's lines are a fan.
+
+The exception is a round base that stands in woods, because its rim curves the other way. Fans at
+close steps across that base bound what is lost between them.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from skirmish.geometry.arrays import (
+    BATCH,
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    Rows,
+    batches,
+    distinct,
+    half_angle,
+    marked,
+    members,
+    runs,
+    unit,
+)
+from skirmish.geometry.beams import Beams, Marks, Sweep, rim_crossings
+from skirmish.geometry.footprints import Footprints
+from skirmish.geometry.nearby import Lanes, outlines_in_lane, things_along
+from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.outlines import Outlines
+from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.tolerances import GRAZE, WOODS_RIM
+from skirmish.geometry.woods import Thinnest
+
+# Between the fan through a base's centre and the one along its edge, its rim bulges by this much of its radius.
+BULGE = np.sqrt(2) - 1
+
+
+@dataclass(frozen=True)
+class Fans(Rows):
+    """All the lines that pass `offset` to the left of `pivot`."""
+
+    pair: Ints
+    pivot: Points
+    offset: Floats
+
+    @classmethod
+    def through(cls, pair: Ints, point: Points) -> Self:
+        return cls(pair, point, np.zeros(len(pair)))
+
+    @classmethod
+    def either_side(cls, pair: Ints, centre: Points, radius: Floats) -> Self:
+        return cls.joined([cls(pair, centre, radius + GRAZE), cls(pair, centre, -radius - GRAZE)])
+
+
+@dataclass(frozen=True)
+class Corridors:
+    """The outlines between each pair, in order of `pair`. A pair is `barred` if one edge stops all its lines."""
+
+    pairs: Pairs
+    pair: Ints
+    outlines: Outlines
+    barred: Bools
+
+    @classmethod
+    def of(cls, pairs: Pairs, wanted: Ints) -> Self:
+        owner, thing = distinct(*things_along(pairs[wanted]))
+        return cls.past(pairs, wanted[owner], thing)
+
+    @classmethod
+    def past(cls, pairs: Pairs, owner: Ints, thing: Ints) -> Self:
+        place, outlines, spans = outlines_in_lane(pairs, owner, thing, from_base=True)
+        pair, rows = owner[place], np.flatnonzero(spans & pairs.obstacles.is_solid(outlines.thing))
+        barred = marked(pair[rows][_lies_between(outlines[rows], pairs[pair[rows]])], len(pairs))
+        return cls(pairs, pair[~barred[pair]], outlines[~barred[pair]], barred)
+
+    def sweeps(self, fans: Fans) -> Iterator[Sweep]:
+        """The lines of the fans that join the two ends, in batches."""
+        fans = fans[~self.barred[fans.pair]]
+        sizes = np.bincount(self.pair, minlength=len(self.pairs)) + 1
+        for some in batches(sizes[fans.pair], BATCH):
+            beams = _joining(self.pairs, fans[some])
+            beam, row = members(self.pair, beams.pair, len(self.pairs))
+            yield Sweep(self.pairs, beams, beam, self.outlines[row])
+
+    def features(self) -> Fans:
+        """A fan for each corner, circle and crossing of outlines that lies among a pair's lines."""
+        pairs, obstacles = self.pairs, self.pairs.obstacles
+        lanes = Lanes.of(pairs, from_base=True)
+        fans = []
+        for kind in (obstacles.is_solid(self.outlines.thing), ~obstacles.is_solid(self.outlines.thing)):
+            pair, outlines = self.pair[kind], self.outlines[kind]
+            spots = [(pair[outlines.radius == 0], outlines.a[outlines.radius == 0])]
+            spots += [rim_crossings(footprints, pair, outlines) for footprints in pairs.footprints]
+            fans.append(Fans.joined([Fans.through(*spot) for spot in spots]))
+        solid, woods = fans
+
+        round_ones = self.outlines.radius > 0
+        pair, circles = self.pair[round_ones], self.outlines[round_ones]
+        owner, joint = obstacles.joints
+        circle, row = members(owner, circles.thing, len(obstacles))
+        woods = Fans.joined([woods, Fans.through(pair[circle], joint[row])])
+        solid, woods = (each[lanes[each.pair].holds(each.pivot)] for each in (solid, woods))
+        beside = Fans.either_side(solid.pair, solid.pivot, solid.offset)
+        return Fans.joined([beside, woods, Fans.either_side(pair, circles.a, circles.radius)])
+
+
+def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:
+    """Search the base's lines for better than `thinnest` has found from the eye."""
+    wanted = np.flatnonzero(thinnest.goal > 0)
+    corridors = Corridors.of(pairs, wanted)
+    wanted = wanted[~corridors.barred[wanted]]
+    radii = [_radius_in_woods(pairs.obstacles, footprints, wanted) for footprints in pairs.footprints]
+    slack = BULGE * (radii[0] + radii[1])
+    for sweep in corridors.sweeps(Fans.joined([frame(pairs, wanted), corridors.features()])):
+        thinnest.search(sweep, slack)
+
+    near_miss = (thinnest.goal > 0) & (thinnest.woods < thinnest.goal + slack)
+    across = [_across(ends.centre, radius * near_miss) for ends, radius in zip(pairs.footprints, radii, strict=True)]
+    for sweep in corridors.sweeps(Fans.joined(across)):
+        thinnest.search(sweep)
+    return corridors
+
+
+def frame(pairs: Pairs, wanted: Ints) -> Fans:
+    """Fans along the edges of both ends and through the target's centre. With the eye's, they cover the whole view."""
+    fans = [Fans.through(wanted, pairs.aim[wanted])]
+    for cores in pairs[wanted].cores:
+        inner = cores.grown(-GRAZE)
+        bases, hulls = np.flatnonzero(inner.radius), inner.hulls
+        fans += [Fans(wanted[bases], inner.centre[bases], side * inner.reach[bases]) for side in (1, -1)]
+        fans.append(Fans.through(wanted[hulls].repeat(4), inner[hulls].corners().ravel()))
+    return Fans.joined(fans)
+
+
+def _radius_in_woods(obstacles: Obstacles, footprints: Footprints, wanted: Ints) -> Floats:
+    """The radius of each wanted base that meets woods, and 0 for every other footprint."""
+    row, _ = obstacles.within(footprints[wanted], 0, woods_only=True)
+    return footprints.radius * marked(wanted[row], len(footprints))
+
+
+def _across(centre: Points, radius: Floats) -> Fans:
+    """Fans across each base, closer towards its edges. With n steps the rim bulges less than 4r/n² between two."""
+    steps = 2 * np.ceil(np.sqrt(radius / WOODS_RIM)).astype(np.intp)
+    pair, step = runs(np.minimum(steps, 1), steps)
+    turn = np.pi / 2 * np.cos(np.pi * step / steps[pair])
+    return Fans(pair, centre[pair], radius[pair] * np.sin(turn))
+
+
+def _joining(pairs: Pairs, fans: Fans) -> Beams:
+    """The beams of each fan's lines that pass through the source and then the target."""
+    source, target = pairs[fans.pair].cores
+    run = target.centre - source.centre
+    heading, spread = np.angle(run), half_angle(source.reach + target.reach, np.abs(run))
+    beams = Beams(fans.pair, fans.pivot, fans.offset, heading - spread, heading + spread)
+    marks = [Marks.limbs(rims.thing, rims) for rims in (source.outlines(), target.outlines())]
+    parent, first, last = beams.split(Marks.joined(marks), pairs.hair)
+    beams = beams.narrowed(parent, first, last)
+    line = beams.line(beams.middle)
+    near, far = source[parent].chord(*line), target[parent].chord(*line)
+    return beams[near.hits & far.hits & (near.enter + near.leave < far.enter + far.leave)]
+
+
+def _lies_between(edges: Outlines, pairs: Pairs) -> Bools:
+    """Whether each edge's line runs clear between its pair's footprints."""
+    turn = unit(edges.b - edges.a).conj()
+    source, target = pairs.footprints
+    near, far = ((source.centre - edges.a) * turn).imag, ((target.centre - edges.a) * turn).imag
+    return (near < -source.reach) & (far > target.reach)

@@ -1,0 +1,112 @@
+"""Lines from the eye. Most things simply cast a shadow, and only the rest need their beams cut into cells."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, half_angle, marked, members, wrapped
+from skirmish.geometry.beams import Beams, Sweep
+from skirmish.geometry.nearby import Sectors, outlines_in_lane
+from skirmish.geometry.outlines import Outlines
+from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.tolerances import CORNER, NOTHING, TOUCH
+
+
+@dataclass(frozen=True)
+class Shadows(Rows):
+    """Outlines that every line crosses between the footprints, from `first` to `last` of the view (0 to 1)."""
+
+    pair: Ints
+    thing: Ints
+    first: Floats
+    last: Floats
+
+
+class Survey(NamedTuple):
+    """What is in each pair's view. A thing that meets a footprint is `tangled`: where it counts depends on the line."""
+
+    first: Floats
+    last: Floats
+    shadows: Shadows
+    tangled_pair: Ints
+    tangled_thing: Ints
+
+
+def survey(pairs: Pairs) -> Survey:
+    used, eye = np.unique(pairs.source, return_inverse=True)
+    sources = pairs.sources.footprint[used]
+    beside_eye, beside_thing = pairs.obstacles.within(sources, TOUCH * CORNER)
+    sectors, faces, distance = _faces(pairs, sources.centre, beside_eye, beside_thing)
+
+    first, last = pairs.view()
+    width, eyes, aim, reach = last - first, pairs.eye, pairs.aim, pairs.targets.footprint.reach[pairs.target]
+    pair, face = Sectors(eye, first, width).overlaps(sectors)
+    near = np.flatnonzero(distance[face] <= (np.abs(aim - eyes) + reach)[pair])
+    pair, face = pair[near], face[near]
+    in_play = np.flatnonzero(pairs.in_play(pair, faces.thing[face]))
+    pair, face = pair[in_play], face[in_play]
+
+    # If a straight line parts the outline from the target, whichever is on the eye's side of it comes first.
+    outlines, aim, reach = faces[face], aim[pair], reach[pair]
+    away = outlines.foot(aim) - aim
+    parted = np.abs(away) + outlines.radius > reach
+    in_front = np.flatnonzero(parted & (((eyes[pair] - aim) * away.conj()).real > reach * np.abs(away)))
+    shaded, caster = pair[in_front], face[in_front]
+    start, scale = wrapped(sectors.first[caster] - first[shaded]), 1 / np.maximum(width, NOTHING)[shaded]
+    shadows = Shadows(shaded, faces.thing[caster], start * scale, (start + sectors.width[caster]) * scale)
+
+    beside_pair, row = members(beside_eye, eye, len(used))
+    beside = pairs.in_play(beside_pair, beside_thing[row])
+    tangled_pair = np.concatenate([pair[~parted], beside_pair[beside]])
+    tangled_thing = np.concatenate([outlines.thing[~parted], beside_thing[row][beside]])
+    return Survey(first, last, shadows[(shadows.first < 1) & (shadows.last > 0)], tangled_pair, tangled_thing)
+
+
+def _faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints) -> tuple[Sectors, Outlines, Floats]:
+    """How the outlines that face each eye look from it: their angles, themselves, and how near they come."""
+    outlines = pairs.obstacles.outlines
+    outlines = outlines[outlines.radius <= 0]
+    apart = np.ones((len(eyes), len(pairs.obstacles)), bool)
+    apart[skip_eye, skip_thing] = False
+    facing = ((outlines.a - eyes[:, None]) * (outlines.b - outlines.a).conj()).imag > 0
+    eye, row = np.nonzero((facing | (outlines.radius < 0)) & apart[:, outlines.thing])
+
+    faces, at = outlines[row], eyes[eye]
+    a, b = faces.a - at, faces.b - at
+    distance = np.abs(faces.foot(at) - at)
+    half = half_angle(-faces.radius, distance)
+    return Sectors(eye, np.angle(b) - half, np.abs(np.angle(a * b.conj())) + 2 * half), faces, distance + faces.radius
+
+
+def openings(pairs: Pairs) -> Sweep:
+    """The beams between the solids' shadows, each with the woods and the tangled things still to be judged."""
+    found = survey(pairs)
+    solid = pairs.obstacles.is_solid(found.shadows.thing)
+    pair, start, stop = _gaps(found.shadows[solid], len(pairs))
+    first, width = found.first[pair], (found.last - found.first)[pair]
+    beams = Beams(pair, pairs.eye[pair], np.zeros(len(pair)), first + start * width, first + stop * width)
+    beams = beams[beams.last - beams.first > 2 * pairs.hair[pair]]
+
+    owner = np.concatenate([found.tangled_pair, found.shadows.pair[~solid]])
+    thing = np.concatenate([found.tangled_thing, found.shadows.thing[~solid]])
+    still_open = marked(beams.pair, len(pairs))[owner]
+    owner, thing = distinct(owner[still_open], thing[still_open])
+    place, outlines, _ = outlines_in_lane(pairs, owner, thing, from_base=False)
+    beam, row = members(owner[place], beams.pair, len(pairs))
+    return Sweep(pairs, beams, beam, outlines[row])
+
+
+def _gaps(shadows: Shadows, count: int) -> tuple[Ints, Floats, Floats]:
+    """The parts of each view that no shadow covers, in order."""
+    dark = marked(shadows.pair[(shadows.first <= 0) & (shadows.last >= 1)], count)
+    shadows, lit = shadows[~dark[shadows.pair]], np.flatnonzero(~dark)
+    # The views are laid end to end, two apart, each closed by a shadow that reaches the next.
+    pair = np.concatenate([shadows.pair, lit])
+    starts = 2 * pair + np.concatenate([np.maximum(shadows.first, 0), np.ones(len(lit))])
+    stops = 2 * pair + np.concatenate([np.minimum(shadows.last, 1), np.ones(len(lit))])
+    order = starts.argsort()
+    pair, starts = pair[order], starts[order]
+    covered = np.maximum(np.maximum.accumulate(np.concatenate([[0.0], stops[order]]))[:-1], 2 * pair)
+    gaps = np.flatnonzero(starts > covered)
+    return pair[gaps], (covered - 2 * pair)[gaps], (starts - 2 * pair)[gaps]

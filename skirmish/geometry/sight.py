@@ -1,0 +1,154 @@
+"""The sight kernel's three questions: does a line pass, which is the best, and what do the lines touch?"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from skirmish.geometry import base, eye
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, distinct, marked, members
+from skirmish.geometry.beams import Beams, Sweep
+from skirmish.geometry.nearby import outlines_in_lane, things_along
+from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, TOUCH, WOODS_DEPTH
+from skirmish.geometry.woods import Thinnest, depth, passing
+
+
+def visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
+    """Whether some line touches no solid and has less than `limit` of woods."""
+    thinnest = Thinnest(len(pairs), limit)
+    thinnest.search(eye.openings(pairs))
+    if from_base:
+        base.improve(pairs, thinnest)
+    return thinnest.woods < limit
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Each pair's best line and its woods, which is infinite when solids stop every line.
+
+    `openings` and `showing` are about the passing lines from the eye.
+    """
+
+    woods: Floats
+    start: Points
+    end: Points
+    openings: Beams
+    showing: Floats
+
+    @classmethod
+    def joined(cls, parts: Sequence[Self]) -> Self:
+        starts = np.cumsum([0, *(len(part.woods) for part in parts)])
+        openings = [
+            replace(part.openings, pair=part.openings.pair + at) for part, at in zip(parts, starts, strict=False)
+        ]
+        woods, start, end, showing = map(
+            np.concatenate, zip(*((p.woods, p.start, p.end, p.showing) for p in parts), strict=True)
+        )
+        return cls(woods, start, end, Beams.joined(openings), showing)
+
+
+def evidence(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> Evidence:
+    """The woods are the least on any line, for pairs that have less than the limit or the ceiling."""
+    thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
+    first, last = pairs.view()
+    openings = _best_of_fan(eye.openings(pairs).open_cells(), thinnest, last - first)
+    widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
+    showing = np.bincount(openings.pair, widths, len(pairs)) / (last - first)
+    showing = np.where(thinnest.woods < limit, np.clip(showing.round(7), HAIR, 1), 0)
+
+    woods, start, end = thinnest.woods.copy(), pairs.eye, _ends(pairs, thinnest)[1]
+    if from_base:
+        corridors = base.improve(pairs, thinnest)
+        better = (thinnest.woods + WOODS_DEPTH < woods) | ((thinnest.woods < limit) & (woods >= limit))
+        # Such a line skims something. Swinging it about one end and then the other brings it into the clear.
+        rows = np.flatnonzero(better & (thinnest.woods < limit))
+        for side in (1, 0):
+            fans = base.Fans.through(rows, _ends(pairs, thinnest)[side][rows])
+            for sweep in corridors.sweeps(fans):
+                _best_of_fan(sweep.open_cells(), thinnest, last - first)
+        woods[better] = thinnest.woods[better]
+        start[better], end[better] = (points[better] for points in _ends(pairs, thinnest))
+    return Evidence(woods, start, end, openings, showing)
+
+
+def _ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
+    start, end = pairs.between(thinnest.origin, thinnest.direction)
+    found = np.isfinite(thinnest.woods)
+    return thinnest.origin + thinnest.direction * start * found, thinnest.origin + thinnest.direction * end * found
+
+
+def _best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
+    """Find the least woods, prefer the middle of the widest opening that equals it, and return the openings."""
+    hair, beams = cells.pairs.hair, cells.beams
+    thinnest.narrow_down(cells)
+    openings = _merged(passing(cells, thinnest.limit, view), hair)
+    choices = Beams.joined([openings, _merged(beams[depth(cells, cells.read(beams.middle)) == 0], hair)])
+
+    choice, cell = members(beams.pair, choices.pair, len(cells.pairs))
+    angle = np.clip(choices.middle[choice], beams.first[cell], beams.last[cell])
+    holds = np.flatnonzero(np.abs(angle - choices.middle[choice]) <= 4 * hair[beams.pair[cell]])
+    lines = cells.narrowed(cell[holds], angle[holds], angle[holds])
+    woods, pair = depth(lines, lines.read(angle[holds])), lines.beams.pair
+
+    equal = np.flatnonzero((woods <= thinnest.woods[pair] + LENGTH) & (woods < thinnest.limit))
+    equal = equal[np.lexsort(((choices.first - choices.last)[choice[holds]][equal], pair[equal]))]
+    widest = equal[np.diff(pair[equal], prepend=-1) != 0]
+    thinnest.take(lines.beams[widest], angle[holds][widest], woods[widest])
+    return openings
+
+
+def _merged(beams: Beams, hair: Floats) -> Beams:
+    """Neighbours joined, where the gap is too narrow for any solid's shadow."""
+    beams = beams[np.lexsort((beams.first, beams.pair))]
+    apart = (np.diff(beams.pair) != 0) | (beams.first[1:] - beams.last[:-1] > hair[beams.pair[1:]] * TOUCH / HAIR / 4)
+    starts, stops = (np.flatnonzero(np.insert(apart, at, True)[: len(beams)]) for at in (0, len(apart)))
+    return beams.narrowed(starts, beams.first[starts], beams.last[stops])
+
+
+def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints, Ints]:
+    """Each pair and solid that some line touches between the footprints, whatever else is on that line.
+
+    With `through`, a line that has no length between the footprints touches nothing.
+    """
+    survey = eye.survey(pairs)
+    found = distinct(survey.shadows.pair, survey.shadows.thing)
+
+    pair, thing = _besides(found, survey.tangled_pair, survey.tangled_thing)
+    each, rows = pairs[pair], np.arange(len(pair))
+    beam, outlines, _ = outlines_in_lane(each, rows, thing, from_base=False)
+    views = Beams(rows, each.eye, np.zeros(len(rows)), survey.first[pair], survey.last[pair])
+    found = _adding(found, pair, thing, _stopping([Sweep(each, views, beam, outlines)], len(rows), through))
+    if from_base:
+        pair, thing = _besides(found, *things_along(pairs))
+        each, rows = pairs[pair], np.arange(len(pair))
+        corridors = base.Corridors.past(each, rows, thing)
+        sweeps = corridors.sweeps(base.frame(each, np.unique(corridors.pair)))
+        found = _adding(found, pair, thing, corridors.barred | _stopping(sweeps, len(rows), through))
+    return found
+
+
+def _stopping(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
+    """The pairs that have a line stopped."""
+    any_stopped = np.zeros(count, bool)
+    for cells in (cells for sweep in sweeps if len(sweep.beams) for cells in sweep.cells()):
+        beams = cells.beams
+        stopped = beams[cells.stopped(cells.read(beams.middle))]
+        if through:
+            each = cells.pairs[stopped.pair]
+            sides = [each.between(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
+            stopped = stopped[np.maximum(*(end - start for start, end in sides)) > INTERIOR]
+        any_stopped |= marked(stopped.pair, count)
+    return any_stopped
+
+
+def _besides(known: tuple[Ints, Ints], pair: Ints, thing: Ints) -> tuple[Ints, Ints]:
+    pair, thing = distinct(pair, thing)
+    things = max(thing.max(initial=0), known[1].max(initial=0)) + 1
+    new = ~np.isin(pair * things + thing, known[0] * things + known[1], assume_unique=True, kind="sort")
+    return pair[new], thing[new]
+
+
+def _adding(known: tuple[Ints, Ints], pair: Ints, thing: Ints, chosen: Bools) -> tuple[Ints, Ints]:
+    return distinct(np.concatenate([known[0], pair[chosen]]), np.concatenate([known[1], thing[chosen]]))

@@ -1,0 +1,133 @@
+"""Depth of woods over all the lines of open cells, by branch and bound."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from skirmish.geometry.arrays import Bools, Floats, Ints
+from skirmish.geometry.beams import Beams, Reading, Sweep
+from skirmish.geometry.tolerances import NOTHING, SHOWING
+
+BRANCHES = 4
+
+
+def depth(cells: Sweep, reading: Reading) -> Floats:
+    """The length of each line that is in at least one wood."""
+    return _inside(cells.beam, reading.crossing.distance, reading.crossing.enters, reading.start, reading.end)
+
+
+def _inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, end: Floats) -> Floats:
+    length = np.maximum(end - start, 0)[cell]
+    along = np.minimum(np.maximum(distance - start[cell], 0), length)
+    order = (cell + along / (2 * length + NOTHING)).argsort()
+    along, inside = along[order], np.where(enters, 1, -1)[order].cumsum() > 0
+    return np.bincount(cell[1:], (along[1:] - along[:-1]) * inside[:-1], len(start)).astype(float, copy=False)
+
+
+class Depths:
+    """The depth at each cell's two sides, and bounds on it in between, where everything moves only one way."""
+
+    def __init__(self, cells: Sweep) -> None:
+        self._cell = cells.beam
+        self._sides = cells.read(cells.beams.first), cells.read(cells.beams.last)
+        self.first, self.last = (depth(cells, side) for side in self._sides)
+
+    @cached_property
+    def floor(self) -> Floats:
+        """With the latest entries and the earliest exits."""
+        return self._bound(np.maximum, np.minimum)
+
+    @cached_property
+    def ceiling(self) -> Floats:
+        return self._bound(np.minimum, np.maximum)
+
+    def _bound(self, entry: np.ufunc, exit: np.ufunc) -> Floats:
+        one, other = self._sides
+        both, enters = (one.crossing.distance, other.crossing.distance), one.crossing.enters
+        distance = np.where(enters, entry(*both), exit(*both))
+        return _inside(self._cell, distance, enters, entry(one.start, other.start), exit(one.end, other.end))
+
+
+def _branches(cells: Sweep, chosen: Bools) -> Sweep:
+    beams = cells.beams
+    parent = np.flatnonzero(chosen & (beams.last - beams.first > cells.pairs.hair[beams.pair]))
+    sides = np.linspace(beams.first[parent], beams.last[parent], BRANCHES + 1, axis=1)
+    return cells.narrowed(parent.repeat(BRANCHES), sides[:, :-1].ravel(), sides[:, 1:].ravel())
+
+
+@dataclass
+class Thinnest:
+    """For each pair, the least woods found so far on a line that nothing stops, and that line.
+
+    A search goes on until it is certain whether some line has less than `limit`. Given an `accuracy`,
+    it also finds the least to within that, for every pair whose least is under `ceiling`.
+    """
+
+    count: int
+    limit: float
+    accuracy: float | None = None
+    ceiling: float = 0.0
+
+    def __post_init__(self) -> None:
+        self.woods = np.full(self.count, np.inf)
+        self.origin = np.zeros(self.count, complex)
+        self.direction = np.ones(self.count, complex)
+
+    @property
+    def goal(self) -> Floats:
+        """What a line would have to beat, to be worth finding."""
+        passing = np.where(self.woods < self.limit, 0, self.limit)
+        if self.accuracy is None:
+            return passing
+        return np.maximum(passing, np.minimum(self.woods - self.accuracy, max(self.ceiling, self.limit)))
+
+    def take(self, beams: Beams, angle: Floats, woods: Floats) -> None:
+        pair = beams.pair
+        self.woods[pair] = woods
+        self.origin[pair], self.direction[pair] = beams.line(angle)
+
+    def offer(self, beams: Beams, angle: Floats, woods: Floats) -> None:
+        least = self.woods.copy()
+        np.minimum.at(least, beams.pair, woods)
+        best = np.flatnonzero((woods == least[beams.pair]) & (woods < self.woods[beams.pair]))
+        self.take(beams[best], angle[best], woods[best])
+
+    def search(self, sweep: Sweep, slack: Floats | float = 0.0) -> None:
+        """Go through all the sweep's lines. With `slack`, also learn whether any comes within that of the goal."""
+        # One line through each beam settles most pairs.
+        lines = sweep.only(self.goal[sweep.beams.pair] > 0).middles().unstopped()
+        self.offer(lines.beams, lines.beams.first, depth(lines, lines.read(lines.beams.first)))
+        sweep = sweep.only(self.goal[sweep.beams.pair] > 0)
+        if len(sweep.beams):
+            self.narrow_down(sweep.open_cells(), slack)
+
+    def narrow_down(self, cells: Sweep, slack: Floats | float = 0.0) -> None:
+        while len(beams := cells.beams):
+            depths = Depths(cells)
+            self.offer(beams, beams.first, depths.first)
+            self.offer(beams, beams.last, depths.last)
+            goal = self.goal
+            goal = np.where(self.woods < goal + slack, goal, (goal + slack) * (goal > 0))
+            cells = _branches(cells, depths.floor < goal[beams.pair])
+
+
+def passing(cells: Sweep, limit: float, view: Floats) -> Beams:
+    """The parts of the cells with less woods than the limit, right to within SHOWING of each pair's view."""
+    found = [cells.beams[:0]]
+    while len(beams := cells.beams):
+        depths = Depths(cells)
+        mixed = (depths.floor < limit) & (depths.ceiling >= limit)
+        unsorted = np.bincount(beams.pair, (beams.last - beams.first) * mixed, len(view))
+        deeper = mixed & (unsorted > SHOWING * view)[beams.pair]
+
+        # A cell that is left with one side over the limit is parted where an even slope would reach it.
+        starts, ends = depths.first < limit, depths.last < limit
+        share = (limit - depths.first) / np.where(starts == ends, 1, depths.last - depths.first)
+        edge = beams.first + share * (beams.last - beams.first)
+        rows = np.flatnonzero(~deeper & (starts | ends))
+        found.append(
+            beams.narrowed(rows, np.where(starts, beams.first, edge)[rows], np.where(ends, beams.last, edge)[rows])
+        )
+        cells = _branches(cells, deeper)
+    return Beams.joined(found)

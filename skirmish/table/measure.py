@@ -1,0 +1,72 @@
+"""Distance, arc, sight, cover and doubt together, with their evidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from skirmish.geometry.arrays import BATCH, Ints, batches
+from skirmish.geometry.shapes import Point
+from skirmish.table.arc import outside_arc
+from skirmish.table.cover import Covers
+from skirmish.table.doubt import Doubt, doubts
+from skirmish.table.position import Table, Target
+from skirmish.table.rulings import Measurement
+from skirmish.table.sight import PASSING, WOODS_LIMIT, Lineup
+from skirmish.table.things import Model
+
+
+def measure(table: Table, attacker: Model, target: Target) -> Measurement:
+    return measure_all(table, [(attacker, target)])[0]
+
+
+def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Measurement]:
+    """The attackers and targets may be moved copies of the table's models."""
+    return measure_rows(*Lineup.of(table, pairs))
+
+
+def measure_rows(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
+    blocks = batches(np.ones(len(attacker), np.intp), BATCH // 8) if len(attacker) else ()
+    return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])]
+
+
+def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
+    tolerance = lineup.table.conventions.tolerance
+    pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
+    in_arc = outside_arc(lineup, attacker, target) == 0
+    sight = lineup.evidence(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
+    visible = sight.woods < PASSING
+    in_the_way = iter(lineup.in_the_way(attacker[~visible], target[~visible]))
+    covers = Covers(lineup, attacker, target)
+    if tolerance:
+        doubt = doubts(lineup.table, pairs, in_arc, visible, covers.level, sight.woods)
+    else:
+        doubt = [Doubt(False, []) for _ in pairs]
+
+    columns = (lineup.distance(attacker, target), in_arc, visible, sight.start, sight.end, sight.woods, sight.showing)
+    rows = zip(pairs, covers.with_evidence(), doubt, *(column.tolist() for column in columns), strict=True)
+    return [
+        Measurement(
+            from_=model.id,
+            to=aim.name,
+            distance=distance,
+            in_arc=ahead,
+            visible=seen,
+            doubtful=doubtful,
+            line=line_to(aim, start, end) if seen else None,
+            woods=woods if seen else None,
+            blocked_by=[] if seen else next(in_the_way),
+            showing=showing if aim.body.area else float(showing > 0),
+            cover=cover,
+            cover_from=cover_from,
+            close_calls=close_calls,
+        )
+        for (model, aim), (cover, cover_from), (
+            doubtful,
+            close_calls,
+        ), distance, ahead, seen, start, end, woods, showing in rows
+    ]
+
+
+def line_to(target: Target, start: complex, end: complex) -> tuple[Point, Point]:
+    """Lines to a point may stray a hair from it, but the one reported ends on it."""
+    return (start.real, start.imag), (end.real, end.imag) if target.footprint.area else target.footprint.centre
