@@ -41,7 +41,7 @@ class SeededDice(Dice):
         if isinstance(seed, bool) or not isinstance(seed, Integral) or seed < 0:
             raise SkirmishError(f"a seed is a whole number from 0 up, such as 42, and not {seed!r}")
         self.seed = int(seed)
-        self._random = random.Random(self.seed)
+        self._random: random.Random = random.Random(self.seed)
 
     def roll(self, faces: Sequence[Face], purpose: str) -> Face:
         # Python promises the same sequence in every version for random() alone, and not for choice().

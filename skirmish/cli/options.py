@@ -34,6 +34,11 @@ def together(*options: Callable[[Function], Function]) -> Callable[[Function], F
     return decorate
 
 
+def dispute_arguments(function: Function) -> Function:
+    """Gives the command `file`, `from_` and `to`."""
+    return together(click.argument("file"), click.argument("from_", metavar="FROM"), click.argument("to"))(function)
+
+
 def json_option(function: Function) -> Function:
     """Gives the command `as_json`."""
     return click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(function)

@@ -1,0 +1,35 @@
+"""`skirmish example`."""
+
+import os
+import shlex
+from importlib.resources import files
+
+import click
+
+from skirmish.document.saving import write_whole
+from skirmish.problems import SkirmishError
+from skirmish.views import terminal
+
+
+@click.command("example")
+@click.argument("file", default="scenario.yaml")
+@click.option("--force", is_flag=True, help="Replace FILE if it exists.")
+def command(file: str, force: bool) -> None:
+    """Write a commented scenario to start from, in FILE or else scenario.yaml. A FILE of - prints it."""
+    starter = files(__package__).joinpath("starter.yaml").read_text(encoding="utf-8")
+    if file == "-":
+        print(starter, end="")
+        return
+    if os.path.lexists(file) and not force:
+        raise SkirmishError(f"{file} already exists; name another file, or add --force to replace it")
+    write_whole(file, starter)
+    terminal.say(f"Wrote {file}. Open it in any text editor, and make it your own table.")
+    terminal.say("To rule on its shot, type:")
+    terminal.say()
+    terminal.say(f"  skirmish shot {_quoted(file)} spy guard --attack pistol --svg ruling.svg")
+
+
+def _quoted(file: str) -> str:
+    if os.name == "nt":  # its command prompt knows only double quotes
+        return f'"{file}"' if " " in file else file
+    return shlex.quote(file)

@@ -1,0 +1,93 @@
+"""Range: whether an attack reaches its target, and whether the tape's tolerance could change that."""
+
+from collections.abc import Set
+
+import shapely
+from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry.shapes import Footprint, Hull, gap, shortest_line
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.doubt import nudges
+from skirmish.table.position import Table, Target
+from skirmish.table.shots import Reach
+from skirmish.table.templates import blast, falling_short, flame
+from skirmish.table.things import Attack, Model, Piece
+
+# An attack of range 0 reaches this far over these kinds of terrain.
+REACH_ACROSS = 1.0
+LOW_KINDS = frozenset({"barricade", "fence", "hedge", "window"})
+
+# A model's id, and the id of something that the file says it is `touching`.
+Contacts = Set[tuple[str, str | None]]
+
+
+def reach(table: Table, attacker: Model, target: Target, attack: Attack, certain: Contacts = frozenset()) -> Reach:
+    """Whether the target is in range, and where the attack's template lands."""
+    if attack.template == "flamer":
+        template = flame(attacker, target, table.conventions.flamer)
+        under = template.covers(target.footprint)
+        return Reach(under, 0.0 if under else template.gap_to(target.footprint), template=template)
+
+    distance = gap(attacker.footprint, target.footprint)
+    in_range = distance <= (attack.range or table.conventions.contact) + LENGTH
+    across = None
+    if not in_range and attack.range == 0 and distance <= REACH_ACROSS + LENGTH:
+        across = _piece_between(table, attacker, target, certain)
+        in_range = across is not None
+    short_by = 0.0 if in_range else distance - attack.range
+    if attack.template is None:
+        return Reach(in_range, short_by, across)
+    centre = target.footprint.centre if in_range else falling_short(attacker, target, attack.range)
+    return Reach(in_range, short_by, across, blast(attack.template, centre))
+
+
+def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack, in_range: bool) -> bool:
+    """Whether moving either of them by the tolerance changes whether the target is in range."""
+    tolerance = table.conventions.tolerance
+    if tolerance == 0 or not _near_the_limit(table, attacker, target, attack):
+        return False
+    certain = {(model.id, model.touching) for model in (attacker, target.model) if model}
+    if (attacker.id, target.name) in certain or (target.name, attacker.id) in certain:
+        return False
+    moves = nudges(table, attacker, target)
+    return any(reach(table, mover, mark, attack, certain).in_range != in_range for mover, mark in moves)
+
+
+def _near_the_limit(table: Table, attacker: Model, target: Target, attack: Attack) -> bool:
+    """A quick test that spares most shots the moves: none changes the distance by more than the tolerance."""
+    if attack.template == "flamer":
+        return True
+    distance = gap(attacker.footprint, target.footprint)
+    slack = table.conventions.tolerance + 2 * LENGTH
+    if attack.range == 0:
+        return distance <= max(REACH_ACROSS, table.conventions.contact) + slack
+    return abs(distance - attack.range) <= slack
+
+
+def _piece_between(table: Table, attacker: Model, target: Target, certain: Contacts) -> str | None:
+    """A low piece that both are in contact with, and that lies on the shortest line between them."""
+
+    def touches(name: object, footprint: Footprint, piece: Piece) -> bool:
+        return (name, piece.id) in certain or gap(footprint, piece.shape) <= table.conventions.contact + LENGTH
+
+    between = _shortest_lines(attacker.footprint, target.footprint)
+    pieces = (
+        piece.id
+        for piece in table.terrain.values()
+        if piece.kind in LOW_KINDS
+        and touches(attacker.id, attacker.footprint, piece)
+        and touches(target.name, target.footprint, piece)
+        and between.distance(piece.shape.core) <= piece.shape.radius + LENGTH
+    )
+    return min(pieces, default=None)
+
+
+def _shortest_lines(first: Footprint, second: Footprint) -> BaseGeometry:
+    """The shortest line; or for hulls side by side, the whole strip of equally short ones."""
+    start, end = shortest_line(first, second)
+    if not (isinstance(first, Hull) and isinstance(second, Hull)):
+        return shapely.LineString([start, end])
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    starts = first.core.intersection(translate(second.core, -dx, -dy).buffer(LENGTH))
+    return shapely.GeometryCollection([starts, translate(starts, dx, dy)]).convex_hull

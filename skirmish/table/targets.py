@@ -1,0 +1,56 @@
+"""Who an attack strikes, in what order, and with what cover. All are settled before the first roll."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skirmish.geometry.shapes import gap
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.cover import covers
+from skirmish.table.position import Table, Target
+from skirmish.table.rulings import Measurement
+from skirmish.table.sight import reached_from
+from skirmish.table.templates import Template
+from skirmish.table.things import Cover, Model
+
+
+@dataclass(frozen=True)
+class Defender:
+    model: Model
+    cover: Cover
+    cover_from: list[str]
+
+
+def caught_by(table: Table, template: Template, attacker: Model, target: Target) -> tuple[list[Model], list[Model]]:
+    """The models under the template, nearest first: those that it strikes, and those that a wall shields."""
+    # The two may be moved copies, which stand in for their namesakes.
+    models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
+    if template.kind == "flamer":
+        del models[attacker.id]
+    under = _nearest_first(attacker, [model for model in models.values() if template.covers(model.footprint)])
+    if not (under and table.conventions.walls_stop_templates):
+        return under, []
+    reached = list(zip(under, reached_from(table, template.origin, under), strict=True))
+    return [model for model, struck in reached if struck], [model for model, struck in reached if not struck]
+
+
+def with_cover(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:
+    """Each has the cover that it has against the attacker, who has none."""
+    known: dict[object, tuple[Cover, list[str]]] = {
+        attacker.id: ("none", []),
+        measurement.to: (measurement.cover, measurement.cover_from),
+    }
+    if others := [model for model in models if model.id not in known]:
+        found = covers(table, [(attacker, Target.of(model)) for model in others])
+        known.update(zip((model.id for model in others), found, strict=True))
+    return [Defender(model, *known[model.id]) for model in models]
+
+
+def _nearest_first(attacker: Model, models: Sequence[Model]) -> list[Model]:
+    """By distance and then by id, where distances that differ only by rounding are equal."""
+    distances = {model.id: gap(attacker.footprint, model.footprint) for model in models}
+    level = 0.0
+    for name in sorted(distances, key=distances.__getitem__):
+        if distances[name] > level + LENGTH:
+            level = distances[name]
+        distances[name] = level
+    return sorted(models, key=lambda model: (distances[model.id], model.id))

@@ -1,0 +1,55 @@
+"""A report on the terminal: the verdict, and under it the steps, wrapped to fit."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.console import Console
+from rich.text import Text
+
+from skirmish.views import terminal
+from skirmish.views.words.report import Report, Step, Tone
+
+COLOURS: dict[Tone, str] = {"yes": "green", "no": "red", "doubt": "yellow", "plain": "default"}
+
+MARGIN = 12  # for the steps' titles
+NARROW = 60  # below this many columns a title has a line to itself
+WIDEST = 100
+HANG = 2
+
+
+def print_report(report: Report, footnotes: Sequence[str] = ()) -> None:
+    console = terminal.console()
+    # The verdict stays one line whatever the width, for those who copy or pipe it.
+    lines = [Text(terminal.safe(report.verdict), f"bold {COLOURS[report.tone]}"), Text()]
+    for step in report.steps:
+        lines += step_lines(console, step)
+    if footnotes:
+        lines.append(Text())
+    for footnote in footnotes:
+        lines += _wrapped(console, footnote, "", 0)
+    console.print(Text("\n").join(lines), soft_wrap=True)
+
+
+def step_lines(console: Console, step: Step) -> list[Text]:
+    narrow = console.width < NARROW
+    margin = HANG if narrow else MARGIN
+    paragraphs = [
+        (step.finding, COLOURS[step.tone]),
+        *((detail, "") for detail in step.details),
+        *((str(rule), "dim") for rule in step.rules),
+    ]
+    lines = [line for text, style in paragraphs for line in _wrapped(console, text, style, margin)]
+    title = Text.assemble((terminal.safe(step.title), "bold"))
+    if narrow or title.cell_len >= margin:
+        return [title, *lines]
+    return [title + lines[0][title.cell_len :], *lines[1:]]
+
+
+def _wrapped(console: Console, text: str, style: str, margin: int) -> Iterator[Text]:
+    """Lines after the first hang further in, so that it is plain where each sentence starts."""
+    room = max(min(console.width, WIDEST) - margin, 2 * HANG)
+    whole = Text(terminal.safe(text))
+    first = whole.wrap(console, room)[0]
+    rest = whole.plain[len(first) :].strip()
+    yield Text.assemble(" " * margin, (first.plain.rstrip(), style))
+    for line in Text(rest).wrap(console, room - HANG) if rest else ():
+        yield Text.assemble(" " * (margin + HANG), (line.plain.rstrip(), style))

@@ -1,0 +1,205 @@
+"""Distance, arc, sight, cover and doubt in words."""
+
+import shapely
+
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.position import Table, Target
+from skirmish.table.rulings import Explanation, Measurement
+from skirmish.table.sight import WOODS_LIMIT, stops
+from skirmish.table.things import Model
+from skirmish.views.words import rules
+from skirmish.views.words.figures import degrees, inches, listed, millimetres, named, percent, point
+from skirmish.views.words.report import Report, Rule, Step, Tone
+
+NAMES_IN_A_VERDICT = 3
+USUAL_ARC = 180
+NO_DOUBT = "No such move leaves it both in arc and visible, so there is no doubt to roll for."
+
+
+def measurement_report(
+    table: Table, attacker: Model, target: Target, measured: Measurement, explanation: Explanation
+) -> Report:
+    words = MeasurementWords(table, attacker, target, measured, explanation)
+    steps = [*words.absent(), words.distance(), words.arc(), words.sight()]
+    if measured.doubtful:
+        steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
+    if target.model:
+        steps.append(words.cover())
+    return Report(*words.verdict(), [*steps, *words.close_calls()])
+
+
+class MeasurementWords:
+    """The steps that a measurement and a shot share."""
+
+    def __init__(
+        self, table: Table, attacker: Model, target: Target, measured: Measurement, explanation: Explanation
+    ) -> None:
+        self.table = table
+        self.attacker = attacker
+        self.target = target
+        self.measured = measured
+        self.explanation = explanation
+        self.who = attacker.id
+        self.whom = named(measured.to)
+
+    def verdict(self) -> tuple[str, Tone]:
+        measured = self.measured
+        if not measured.visible:
+            verdict = f"{self.who} cannot see {self.whom}: {self.why_hidden()}."
+        elif not measured.in_arc:
+            verdict = f"{self.who} is not facing {self.whom}: visible, but {self.how_far_outside()}."
+        else:
+            seen = f"a sliver of {self.whom}" if self.explanation.sliver else self.whom
+            cover = f", {in_cover(measured.cover)}" if self.target.model else ""
+            verdict = f"{self.who} can see {seen}: in arc, {self.how_far()} away{cover}."
+        if measured.doubtful:
+            return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
+        return verdict, "yes" if measured.visible and measured.in_arc else "no"
+
+    def absent(self) -> list[Step]:
+        gone = [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
+        finding = "{} is out of action; this is measured at the place where it stood."
+        return [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
+
+    def how_far(self) -> str:
+        """The distance, rounded so as not to mislead about the nearest range that the attacker has."""
+        distance = self.measured.distance
+        ranges = [self.table.attacks[name].range for name in self.attacker.attacks]
+        return inches(distance, min([self.table.conventions.contact, *ranges], key=lambda limit: abs(limit - distance)))
+
+    def distance(self) -> Step:
+        if self.target.piece:
+            finding = f"{self.how_far()} to the nearest point of {self.whom}, {point(self.target.footprint.centre)}."
+            return Step("Distance", "plain", finding, rules=[rules.DISTANCE, rules.NEAREST_POINT])
+        return Step("Distance", "plain", f"{self.how_far()}.", rules=[rules.DISTANCE])
+
+    def how_far_outside(self) -> str:
+        return f"{degrees(self.explanation.outside_arc)} outside the arc"
+
+    def arc(self) -> Step:
+        if self.attacker.facing is None:
+            return Step("Arc", "yes", f"In arc: {self.who} has no facing.", rules=[rules.NO_FACING])
+        rule = rules.ARC if self.attacker.arc == USUAL_ARC else rules.own_arc(self.attacker.arc)
+        if self.measured.in_arc:
+            return Step("Arc", "yes", "In arc.", rules=[rule])
+        return Step("Arc", "no", f"The nearest part of {self.whom} is {self.how_far_outside()}.", rules=[rule])
+
+    def why_hidden(self) -> str:
+        if (woods := self.explanation.least_woods) is not None:
+            return f"{inches(woods, WOODS_LIMIT)} of woods in the way"
+        return f"hidden by {listed(self.explanation.hidden_by, NAMES_IN_A_VERDICT)}"
+
+    def sight(self) -> Step:
+        finding, details, cited = self._visible() if self.measured.visible else self._hidden()
+        one_way = self.explanation.sees_back not in (None, self.measured.visible)
+        if one_way:
+            details.append(
+                f"Sight is one-way: {self.whom} {'cannot' if self.measured.visible else 'can'} see {self.who}."
+            )
+        if self.table.conventions.sight_from == "base":
+            cited.append(rules.FROM_THE_BASE)
+        elif one_way or not self.measured.visible:
+            cited.append(rules.FROM_THE_EYE)
+        return Step("Sight", "yes" if self.measured.visible else "no", finding, details, cited)
+
+    def _visible(self) -> tuple[str, list[str], list[Rule]]:
+        details, cited = [], [rules.SIGHT]
+        woods = self.measured.woods or 0.0
+        in_woods = woods > LENGTH and bool(self.explanation.through)
+        if self.measured.line and (in_woods or not self._all_shows()):
+            details.append(f"Check the line from {point(self.measured.line[0])} to {point(self.measured.line[1])}.")
+        if in_woods:
+            details.append(f"It runs through {self._woods(woods)}; no line has less.")
+            cited += self._woods_rules()
+        if smaller := self._smaller_models_on_the_line():
+            details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
+            cited.append(rules.SCREENS)
+        return self._how_much_shows(), details, cited
+
+    def _all_shows(self) -> bool:
+        return round(self.measured.showing, 3) == 1
+
+    def _how_much_shows(self) -> str:
+        showing = self.measured.showing
+        if self.table.conventions.sight_from == "base" and not self.explanation.openings:
+            return f"Visible from part of {self.who}'s base, though not from its centre."
+        if self.target.model is None:
+            return "Visible."
+        if self._all_shows():
+            return "Visible: its whole width shows."
+        share = percent(showing) if showing else "under 1%"
+        return f"Visible{', but only a sliver' if self.explanation.sliver else ''}: {share} of its width shows."
+
+    def _smaller_models_on_the_line(self) -> list[str]:
+        if self.target.model is None or self.measured.line is None:
+            return []
+        line = shapely.LineString(self.measured.line)
+        return [
+            model.id
+            for model in self.table.in_play
+            if model.id not in (self.who, self.measured.to)
+            and not stops(model, self.attacker, self.target)
+            and line.distance(model.footprint.core) <= model.footprint.radius
+        ]
+
+    def _hidden(self) -> tuple[str, list[str], list[Rule]]:
+        hidden_by = self.explanation.hidden_by
+        details, cited = [], [rules.SIGHT]
+        if (woods := self.explanation.least_woods) is not None:
+            details.append(f"The best line runs through {self._woods(woods)}.")
+            cited += self._woods_rules()
+        if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
+            cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
+            if any("knocked_down" in model.statuses or self._is_friend(model) for model in screens):
+                cited.append(rules.ANY_SCREEN)
+        sights = {self.table.terrain[name].sight for name in hidden_by if name in self.table.terrain}
+        if "obscures" in sights and woods is None:
+            cited.append(rules.WOODS)
+        if "crests" in sights:
+            cited.append(rules.HILLS)
+        return f"Hidden by {listed(hidden_by)}{' together' if len(hidden_by) > 1 else ''}.", details, cited
+
+    def _is_friend(self, model: Model) -> bool:
+        return model.side is not None and model.side == self.attacker.side
+
+    def _woods(self, depth: float) -> str:
+        return f"{inches(depth, WOODS_LIMIT)} of woods ({listed(self.explanation.through)})"
+
+    def _woods_rules(self) -> list[Rule]:
+        return [rules.WOODS, rules.WOODS_ADD_UP] if len(self.explanation.through) > 1 else [rules.WOODS]
+
+    def cover(self) -> Step:
+        measured, conventions = self.measured, self.table.conventions
+        finding = (
+            "None." if measured.cover == "none" else f"{measured.cover.title()}, from {listed(measured.cover_from)}."
+        )
+        details = [
+            f"{self.whom} is {inches(gap, conventions.contact)} ({millimetres(gap, conventions.contact)}) short of "
+            f"touching {name}, which would give {self.table.terrain[name].cover} cover."
+            for name, gap in self.explanation.nearly_cover
+        ]
+        cited = [rules.COVER, rules.contact(conventions)] if details else [rules.COVER]
+        return Step("Cover", "plain", finding, details, cited)
+
+    def why_in_doubt(self) -> str:
+        tolerance = inches(self.table.conventions.tolerance)
+        if self.explanation.woods_in_doubt:
+            return f"The woods are within the tolerance, {tolerance}, of the {inches(WOODS_LIMIT)} that blocks sight."
+        calls = [call for call in self.measured.close_calls if call in ("arc", "sight")] or ["ruling"]
+        return f"Moving one of them by the tolerance, {tolerance}, changes the {listed(calls)}."
+
+    def close_calls(self) -> list[Step]:
+        """Those that the doubt step has not already told of."""
+        told = ("arc", "sight") if self.measured.doubtful else ()
+        calls = [call for call in self.measured.close_calls if call not in told]
+        if not calls:
+            return []
+        changes = listed(["whether it is in range" if call == "range" else f"the {call}" for call in calls])
+        finding = f"Moving one of them by the tolerance, {inches(self.table.conventions.tolerance)}, changes {changes}."
+        cited = [rules.CLOSE_CALL] if {"cover", "range"} & set(calls) else []
+        details = [NO_DOUBT] if {"arc", "sight"} & set(calls) else []
+        return [Step("Close call", "doubt", finding, details, cited)]
+
+
+def in_cover(cover: str) -> str:
+    return "no cover" if cover == "none" else f"in {cover} cover"

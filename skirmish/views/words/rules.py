@@ -1,0 +1,95 @@
+"""The rules as a ruling quotes them. docs/rules.md has them in full, with the same marks."""
+
+from skirmish.table.shots import Modifier
+from skirmish.table.things import Conventions
+from skirmish.views.words.figures import counted, degrees, inches, millimetres
+from skirmish.views.words.report import Rule, Source
+
+USUAL = Conventions()
+
+DISTANCE = Rule("book", "measure between the nearest edges.")
+AT_RANGE = Rule("ours", "exactly at the range is in range.")
+OUT_OF_RANGE = Rule("book", "a target out of range is missed, and the action is spent.")
+REACH_ACROSS = Rule(
+    "ours", 'range 0 reaches up to 1" across a barricade, fence, hedge or window that is between them and touches both.'
+)
+
+ARC = Rule("book", "some part of the target must be in the front 180°.")
+NO_FACING = Rule("ours", "a model with no facing has everything in its arc.")
+
+SIGHT = Rule("book", "some part of the target must be visible.")
+FROM_THE_EYE = Rule("ours", "a model sees from the centre of its base.")
+FROM_THE_BASE = Rule("house", "a model sees from any point of its base.")
+SCREENS = Rule("book", "a model can hide behind one as large, but never a smaller one.")
+ANY_SCREEN = Rule("ours", "friend or foe, standing or knocked down, makes no difference.")
+POINT_SCREENS = Rule("ours", "every model screens a point, unless it stands on it.")
+WOODS = Rule("book", '3" or more of woods blocks sight.')
+WOODS_ADD_UP = Rule("ours", "separate pieces add up, and overlaps count once.")
+HILLS = Rule("ours", "a hill blocks sight, unless one of the two has its centre on it.")
+
+COVER = Rule("book", "cover is terrain that the target touches, across the view of it.")
+
+DOUBT = Rule("book", "if in doubt about arc or sight, roll a D6; 4 or more allows it.")
+DIE_DECIDES = Rule("ours", "the die decides, whichever way the exact ruling fell.")
+LOST_DOUBT = Rule("ours", "a lost roll spends no action, but stands for this target for the rest of the activation.")
+CLOSE_CALL = Rule("ours", "no die is rolled for a close call on cover or range.")
+
+WHO_MAY_STRIKE = Rule("book", "a model that is knocked down or stunned may not strike.")
+LEAVES_THE_TABLE = Rule("play", "at 0 Health a model is out of action and leaves the table.")
+MIXED_ATTACKS = Rule("book", "no melee and ranged attacks in one activation, unless a card or a gadget allows it.")
+ONE_RANGED_ACTION = Rule("book", "a model usually spends only one action on ranged attacks.")
+NEEDS_TEMPLATE = Rule("book", "only an attack with a template may target the ground or terrain.")
+NEAREST_POINT = Rule("ours", "to target terrain is to target its nearest point.")
+FREE_REFUSAL = Rule("ours", "an attack that is refused spends no action.")
+
+UNDER_TEMPLATE = Rule("book", "every model under the template is struck in turn.")
+TEMPLATE_ORDER = Rule("ours", "touching it counts, friend or foe, seen or not; the nearest to the attacker is first.")
+BLAST_CENTRED = Rule("ours", "a blast is centred on its target.")
+FALLS_SHORT = Rule("book", "beyond range, a blast lands on the line to the target, at the attack's range.")
+FLAMER_RANGE = Rule("ours", "a flamer's only range is its length, and it spares its bearer.")
+WALLS_SHIELD = Rule("house", "blocking terrain shields a model from a template.")
+
+HITS = Rule("book", "a strike roll that equals or beats the defence roll hits.")
+SEVERAL_DICE = Rule("play", "count the highest die, and 1 for each other of 4 or more.")
+STUNNED_DEFENDER = Rule("play", "a stunned defender rolls no dice.")
+SEVERAL_STRIKES = Rule("ours", "strikes stop once their target is out of action.")
+EFFECTS = Rule("play", "a hit costs the attack's damage in Health, and gives its status.")
+REPEATED_STATUS = Rule("play", "gaining a status that it already has costs 1 Health instead.")
+
+_MODIFIERS = {
+    "soft_cover": "soft cover is {:+} to defence against a ranged attack.",
+    "hard_cover": "hard cover is {:+} to defence against a ranged attack.",
+    "melee_cover": "any cover is {:+} to defence against a melee attack.",
+    "aim": "aiming is {:+} to strike with a ranged attack.",
+    "per_status": "each status is {:+} to the model's rolls.",
+}
+
+
+def modifier(applied: Modifier) -> Rule:
+    return Rule(
+        _whose(applied.amount, getattr(USUAL, applied.source)), _MODIFIERS[applied.source].format(applied.amount)
+    )
+
+
+def own_arc(arc: float) -> Rule:
+    return Rule("ours", f"a model may have an arc of its own, here {degrees(arc)}.")
+
+
+def contact(conventions: Conventions) -> Rule:
+    source = _whose(conventions.contact, USUAL.contact, "ours")
+    return Rule(source, f"things touch when they are at most {millimetres(conventions.contact)} apart.")
+
+
+def actions(conventions: Conventions) -> Rule:
+    text = f"a model has {counted(conventions.actions, 'action')}, or 1 if it is weakened."
+    return Rule(_whose(conventions.actions, USUAL.actions), text)
+
+
+def flamer(conventions: Conventions) -> Rule:
+    size = conventions.flamer
+    text = f"a flamer is {inches(size.length)} long, and {inches(size.end)} across its far end."
+    return Rule(_whose(size, USUAL.flamer), text)
+
+
+def _whose(value: object, usual: object, source: Source = "play") -> Source:
+    return source if value == usual else "house"

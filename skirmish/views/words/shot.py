@@ -1,0 +1,242 @@
+"""The strike action in words, as far as the step that ended it."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.position import Table, Target
+from skirmish.table.reach import REACH_ACROSS
+from skirmish.table.rulings import Explanation
+from skirmish.table.shots import Shot
+from skirmish.table.strike import DOUBT_NEEDS
+from skirmish.table.templates import Template
+from skirmish.table.things import Model
+from skirmish.views.words import rules
+from skirmish.views.words.figures import against, counted, inches, listed, odds, point
+from skirmish.views.words.measurement import NAMES_IN_A_VERDICT, MeasurementWords, in_cover
+from skirmish.views.words.report import Report, Rule, Step, Tone
+from skirmish.views.words.rolls import effects_step, odds_step, roll_steps, status_name
+
+TEMPLATES = {"blast3": '3" blast', "blast5": '5" blast', "flamer": "flamer"}
+NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody will ask about
+
+
+def shot_report(table: Table, attacker: Model, target: Target, shot: Shot, explanation: Explanation) -> Report:
+    """`table` and `attacker` are as they stood before the shot."""
+    words = ShotWords(table, attacker, target, shot, explanation)
+    steps = list(words.steps())
+    if shot.outcome == "refused":
+        steps.append(Step("Action", "plain", "Not spent.", rules=[rules.FREE_REFUSAL]))
+    return Report(*words.verdict(), steps)
+
+
+class ShotWords:
+    def __init__(self, table: Table, attacker: Model, target: Target, shot: Shot, explanation: Explanation) -> None:
+        self.seen = MeasurementWords(table, attacker, target, shot, explanation)
+        self.table = table
+        self.attacker = attacker
+        self.target = target
+        self.shot = shot
+        self.attack = table.attacks[shot.attack]
+        self.who, self.whom = self.seen.who, self.seen.whom
+
+    def verdict(self) -> tuple[str, Tone]:
+        shot, allowed = self.shot, f"{self.who} can attack {self.whom}"
+        if shot.outcome == "refused":
+            return f"{self.who} cannot attack {self.whom}: {self._why_refused()}.", "no"
+        if shot.outcome == "in_doubt":
+            return f"In doubt: {allowed} on a D6 roll of {DOUBT_NEEDS} or more.", "doubt"
+        if shot.outcome == "out_of_range":
+            return f"{self.who} misses {self.whom}: {self._short_by()} out of range.", "no"
+        if shot.template:
+            return self._template_verdict()
+        if not shot.rolls:
+            return f"{allowed}: {in_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
+        if not shot.hits:
+            return f"{allowed}, but misses.", "yes"
+        return f"{allowed}, and hits: {self.whom} {self._fate(self.whom)}.", "yes"
+
+    def _template_verdict(self) -> tuple[str, Tone]:
+        shot, weapon = self.shot, f"{self.who}'s {self.attack.id}"
+        if not shot.in_range:
+            weapon += " falls short and"
+        if not shot.targets:
+            return f"{weapon} catches nobody.", "no"
+        if not shot.rolls:
+            return f"{weapon} catches {listed(shot.targets, NAMES_IN_A_VERDICT)}.", "yes"
+        hit = listed(shot.hits, NAMES_IN_A_VERDICT) or "none"
+        if len(shot.targets) == 1:
+            return f"{weapon} catches {shot.targets[0]}{', and hits' if shot.hits else ', but misses'}.", "yes"
+        return f"{weapon} catches {len(shot.targets)} models, and hits {hit}.", "yes"
+
+    def _fate(self, name: str) -> str:
+        now = self.shot.after[name]
+        if now.health == 0:
+            return "is out of action"
+        gained = [status_name(status) for status in now.statuses if status not in self.table.models[name].statuses]
+        return f"is {listed(gained)}" if gained else f"has {now.health} Health left"
+
+    def _why_refused(self) -> str:
+        if barred := self._barred():
+            return barred[0]
+        match self.shot.reason:
+            case "out_of_action":
+                return f"{self.whom} is out of action"
+            case "needs_template":
+                return f"{self.attack.id} has no template"
+            case "out_of_arc":
+                return self.seen.how_far_outside()
+            case "no_sight":
+                return self.seen.why_hidden()
+            case _:
+                return "the doubt roll was lost"
+
+    def _barred(self) -> tuple[str, Rule] | None:
+        """Why the attacker may not strike at all, and who says so."""
+        match self.shot.reason:
+            case "out_of_action" if self.attacker.out_of_action:
+                return f"{self.who} is out of action", rules.LEAVES_THE_TABLE
+            case "knocked_down" | "stunned" as status:
+                return f"{self.who} is {status_name(status)}", rules.WHO_MAY_STRIKE
+            case "no_actions_left":
+                return f"{self.who} has no actions left", rules.actions(self.table.conventions)
+            case "mixed_attacks":
+                other = "melee" if self.attack.type == "ranged" else "ranged"
+                return f"{self.who} has already made a {other} attack", rules.MIXED_ATTACKS
+            case "second_ranged_action":
+                return f"{self.who} has already made a ranged attack", rules.ONE_RANGED_ACTION
+            case _:
+                return None
+
+    def steps(self) -> Iterator[Step]:
+        shot = self.shot
+        if barred := self._barred():
+            yield Step("Attacker", "no", f"{barred[0]}.", rules=[barred[1]])
+            return
+        yield self._declaration()
+        if shot.reason in ("out_of_action", "needs_template"):
+            return
+        yield self.seen.arc()
+        if shot.reason != "out_of_arc":
+            yield self.seen.sight()
+        yield from self._doubt()
+        if shot.outcome == "refused":
+            return
+        yield self._range()
+        if self.target.model and (shot.outcome == "in_doubt" or self.whom in shot.targets):
+            yield self._cover()
+        yield from self.seen.close_calls()
+        if shot.template:
+            yield self._template(shot.template)
+        if shot.targets:
+            yield odds_step(shot, self.attack)
+        yield from roll_steps(shot, self.attack)
+        if shot.hits:
+            yield effects_step(shot, self.attack)
+
+    def _declaration(self) -> Step:
+        attack = self.attack
+        profile = [attack.type, f"strike {attack.strike}"]
+        if attack.template:
+            profile.append(TEMPLATES[attack.template])
+        if attack.strikes > 1:
+            profile.append(counted(attack.strikes, "strike"))
+        profile.append(f"damage {attack.damage}")
+        if attack.status:
+            profile.append(f"status {status_name(attack.status)}")
+        step = Step("Attack", "plain", f"{attack.id}: {', '.join(profile)}.")
+        if self.shot.reason == "out_of_action":
+            return replace(step, tone="no", details=[f"{self._why_refused()}."], rules=[rules.LEAVES_THE_TABLE])
+        if self.shot.reason == "needs_template":
+            return replace(step, tone="no", details=["It has no template."], rules=[rules.NEEDS_TEMPLATE])
+        if self.target.piece:
+            aimed = f"It is aimed at {self.whom}, at {point(self.target.footprint.centre)}."
+            return replace(step, details=[aimed], rules=[rules.NEAREST_POINT])
+        return step
+
+    def _doubt(self) -> Iterator[Step]:
+        shot, die = self.shot, self.shot.working.doubt_die
+        if shot.working.limits.lost_doubt_roll:
+            yield Step("Doubt", "no", "The roll for this target is already lost.", rules=[rules.LOST_DOUBT])
+            return
+        why = [self.seen.why_in_doubt() if shot.doubtful else "The players declared doubt."]
+        if shot.outcome == "in_doubt":
+            yield Step("Doubt", "doubt", "Not rolled. What follows holds if the roll is won.", why, [rules.DOUBT])
+        elif shot.reason == "lost_doubt_roll":
+            yield Step("Doubt", "no", f"Rolled {die}: lost.", why, [rules.DOUBT, rules.DIE_DECIDES, rules.LOST_DOUBT])
+        elif die is not None:
+            yield Step("Doubt", "yes", f"Rolled {die}: won.", why, [rules.DOUBT, rules.DIE_DECIDES])
+
+    def _short_by(self) -> str:
+        if self.attack.range == 0:
+            return inches(self.shot.distance, self.table.conventions.contact)
+        return against(self.shot.distance, self.attack.range)[2]
+
+    def _range(self) -> Step:
+        shot = self.shot
+        if self.attack.template == "flamer":
+            return self._flamer_range()
+        finding, cited = self._reach_of_nothing() if self.attack.range == 0 else self._reach()
+        if not shot.in_range:
+            cited.append(rules.FALLS_SHORT if self.attack.template else rules.OUT_OF_RANGE)
+        return Step("Range", "yes" if shot.in_range else "no", finding, rules=cited)
+
+    def _reach(self) -> tuple[str, list[Rule]]:
+        distance, limit, difference = against(self.shot.distance, self.attack.range)
+        if not self.shot.in_range:
+            return f"{difference} out of range: {distance} away, and the range is {limit}.", [rules.DISTANCE]
+        exactly = abs(self.shot.distance - self.attack.range) <= LENGTH
+        cited = [rules.DISTANCE, rules.AT_RANGE] if exactly else [rules.DISTANCE]
+        return f"In range: {distance} away, and the range is {limit}.", cited
+
+    def _reach_of_nothing(self) -> tuple[str, list[Rule]]:
+        """An attack of range 0."""
+        shot, contact = self.shot, rules.contact(self.table.conventions)
+        if across := shot.working.reach.across:
+            return f"In reach: {inches(shot.distance, REACH_ACROSS)} away, across {across}.", [rules.REACH_ACROSS]
+        if shot.in_range:
+            return "In reach: they touch.", [contact]
+        near_across = shot.distance > REACH_ACROSS / 2
+        distance = inches(shot.distance, REACH_ACROSS) if near_across else self._short_by()
+        return f"Out of reach: {distance} away, and range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
+
+    def _flamer_range(self) -> Step:
+        reach, away = (
+            self.shot.working.reach,
+            f"{inches(self.shot.distance, self.table.conventions.flamer.length)} away",
+        )
+        cited = [rules.flamer(self.table.conventions), rules.FLAMER_RANGE]
+        if reach.in_range:
+            return Step("Range", "yes", f"In range: {away}, and under the flame.", rules=cited)
+        return Step("Range", "no", f"{inches(reach.short_by)} beyond the flame: {away}.", rules=cited)
+
+    def _cover(self) -> Step:
+        step = self.seen.cover()
+        return (
+            replace(step, finding=f"{self.whom}: {step.finding[0].lower()}{step.finding[1:]}")
+            if self.shot.template
+            else step
+        )
+
+    def _template(self, template: Template) -> Step:
+        shot, cited = self.shot, [rules.UNDER_TEMPLATE, rules.TEMPLATE_ORDER]
+        if template.kind == "flamer":
+            finding = f"The flame runs from {point(template.origin)} towards {self.whom}."
+        elif shot.in_range:
+            finding = f"The {TEMPLATES[template.kind]} lands on {self.whom}."
+            cited.insert(0, rules.BLAST_CENTRED)
+        else:
+            finding = f"The {TEMPLATES[template.kind]} falls short, at {point(template.centre)}."
+        under = [f"{name} (the attacker)" if name == self.who else name for name in shot.targets]
+        details = [f"It catches {listed(under) or 'nobody'}."]
+        if shot.working.shielded:
+            details.append(f"Under it, but shielded: {listed(shot.working.shielded)}.")
+            cited.append(rules.WALLS_SHIELD)
+        return Step("Template", "plain", finding, [*details, *self._near_misses(template)], cited)
+
+    def _near_misses(self, template: Template) -> list[str]:
+        spared = {*self.shot.targets, *self.shot.working.shielded, self.who if template.kind == "flamer" else None}
+        gaps = sorted(
+            (template.gap_to(model.footprint), model.id) for model in self.table.in_play if model.id not in spared
+        )
+        return [f"It misses {name} by {inches(gap)}." for gap, name in gaps if gap < NEAR_MISS]
