@@ -14,6 +14,7 @@ COMMANDS = {
     "example": ("example", "Write a commented scenario to start from."),
     "measure": ("measure", "Distance, arc, sight and cover to a target."),
     "shot": ("shot", "Rule on an attack step by step, and roll it."),
+    "draw": ("draw", "Draw the table, or map where models can see."),
 }
 
 BAD_INPUT = 2

@@ -1,0 +1,65 @@
+"""`skirmish draw`."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from skirmish.cli import options
+from skirmish.document.saving import write_whole
+from skirmish.problems import SkirmishError
+from skirmish.views import terminal
+
+if TYPE_CHECKING:
+    from skirmish.table.position import Table
+
+
+@click.command("draw")
+@click.argument("file")
+@click.option("-o", "--out", metavar="FILE", required=True, help="The SVG file to write.")
+@click.option("--from", "from_", metavar="ID", help="Shade where this model can see and shoot.")
+@click.option("--attack", metavar="ID", help="With --from: whose range to show. By default the longest.")
+@click.option("--heat", is_flag=True, help="Shade each spot by how many models see it.")
+@click.option("--side", metavar="NAME", help="With --heat: count only the models of this side.")
+@options.table_options
+def command(
+    file: str,
+    out: str,
+    from_: str | None,
+    attack: str | None,
+    heat: bool,
+    side: str | None,
+    sight_from: str | None,
+    tolerance: str | None,
+    place: Sequence[str],
+) -> None:
+    """Draw the table that FILE describes, to scale, as an SVG picture that any browser opens.
+
+    \b
+    Examples:
+      skirmish draw scenario.yaml -o table.svg
+      skirmish draw scenario.yaml -o spy.svg --from spy
+      skirmish draw scenario.yaml -o heat.svg --heat --side villains
+    """
+    if from_ is not None and heat:
+        raise SkirmishError("--from and --heat are different pictures; give only one of them")
+    if attack is not None and from_ is None:
+        raise SkirmishError("--attack needs --from, to say which model makes the attack")
+    if side is not None and not heat:
+        raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
+    options.refuse_to_overwrite(file, out)
+    table = options.load(file, sight_from, tolerance, place).table
+    write_whole(out, _picture(table, from_, attack, heat, side))
+    terminal.say(f"Drew {out}", stderr=True)
+
+
+def _picture(table: "Table", from_: str | None, attack: str | None, heat: bool, side: str | None) -> str:
+    from skirmish.table.survey import exposure, field_of_fire
+    from skirmish.views.pictures import table_picture
+    from skirmish.views.pictures.table.surveys import exposure_picture, field_of_fire_picture, surveyed_area
+
+    if from_ is not None:
+        return field_of_fire_picture(table, field_of_fire(table, table.model(from_), surveyed_area(table), attack))
+    if heat:
+        return exposure_picture(table, exposure(table, surveyed_area(table), side))
+    return table_picture(table)

@@ -1,0 +1,185 @@
+"""How a standard model would be seen from place to place. Each spot is an exact ruling; between spots there is none."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Self
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry.overlaps import Box
+from skirmish.geometry.shapes import Disc, Shape
+from skirmish.problems import SkirmishError, suggestion
+from skirmish.table.matrix import verdicts_at
+from skirmish.table.placement import is_legal
+from skirmish.table.position import Table, Target
+from skirmish.table.reach import reach
+from skirmish.table.strike import declared_attack
+from skirmish.table.things import STANDARD_BASE, Attack, Model
+
+RADIUS = STANDARD_BASE / 2
+
+# These keep a survey to a few seconds and its picture small. Sight from the base is the dearer.
+MOST_SPOTS = 16_000
+MOST_RULINGS = {"eye": 100_000, "base": 18_000}
+MOST_CONTACTS = 2_000
+_SPACINGS = (0.25, 0.5, 0.75)
+
+Spots = NDArray[np.float64]
+
+
+class Zone(IntEnum):
+    """The first that applies, in the order of the strike action's steps."""
+
+    NO_ROOM = 0
+    OUT_OF_ARC = 1
+    HIDDEN = 2
+    OUT_OF_RANGE = 3
+    HARD_COVER = 4
+    SOFT_COVER = 5
+    PLAIN_SIGHT = 6
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Squares with a spot at the centre of each, in rows from the south-west corner."""
+
+    west: float
+    south: float
+    spacing: float
+    rows: int
+    columns: int
+
+    @classmethod
+    def over(cls, area: Box, most: int) -> Self:
+        """The finest grid of a round spacing that covers the area with no more spots than this."""
+        west, south, east, north = area
+        spacings = iter(_spacings())
+        while True:
+            spacing = next(spacings)
+            rows, columns = math.ceil((north - south) / spacing), math.ceil((east - west) / spacing)
+            if rows * columns <= max(most, 1):
+                return cls(west, south, spacing, rows, columns)
+
+    @property
+    def spots(self) -> Spots:
+        row, column = np.divmod(np.arange(self.rows * self.columns), self.columns)
+        return np.asarray((np.column_stack([column, row]) + 0.5) * self.spacing + (self.west, self.south))
+
+
+def _spacings() -> Iterator[float]:
+    yield from _SPACINGS
+    for power in range(7):
+        yield from (10**power * digit for digit in (1, 1.5, 2, 3, 4, 6))
+
+
+@dataclass(frozen=True)
+class FieldOfFire:
+    """`zones` has one for each square. A grid would miss contact, so `contacts` are spots that touch something."""
+
+    attacker: Model
+    attack: Attack | None
+    grid: Grid
+    zones: NDArray[np.intp]
+    contacts: Spots
+    contact_zones: NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Exposure:
+    """How many of `watchers` see each square's spot, whichever way they face; -1 where there is no room."""
+
+    watchers: Sequence[Model]
+    side: str | None
+    grid: Grid
+    seen_by: NDArray[np.intp]
+
+
+def field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | None = None) -> FieldOfFire:
+    """Where the attacker can see and shoot, with that attack or else its longest."""
+    if attacker.out_of_action:
+        raise SkirmishError(f"'{attacker.id}' is out of action and has left the table; name a model that is in play")
+    attack = _longest(table, attacker) if attack_name is None else declared_attack(table, attacker, attack_name)
+    grid = Grid.over(area, MOST_SPOTS)
+    touched = [piece.shape for piece in table.terrain.values() if piece.cover != "none"]
+    if attack and _length(table, attack) == 0:
+        touched.append(attacker.footprint)
+    contacts = _in_contact(touched, grid.spacing)
+    zones = _zones(table, attacker, attack, grid.spots).reshape(grid.rows, grid.columns)
+    return FieldOfFire(attacker, attack, grid, zones, contacts, _zones(table, attacker, attack, contacts))
+
+
+def exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
+    """How exposed each spot is to the models of that side, or to all of them."""
+    watchers = _watchers(table, side)
+    grid = Grid.over(area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
+    spots = grid.spots
+    seen_by = np.full(len(spots), -1)
+    if len(free := _with_room(table, spots)):
+        seen_by[free] = verdicts_at(table, watchers, spots[free], RADIUS).visible.sum(axis=0)
+    return Exposure(watchers, side, grid, seen_by.reshape(grid.rows, grid.columns))
+
+
+def _watchers(table: Table, side: str | None) -> list[Model]:
+    sides = dict.fromkeys(model.side for model in table.models.values() if model.side is not None)
+    if side is not None and side not in sides:
+        hint = suggestion(side, sides) if sides else "give the models a 'side' in the file"
+        raise SkirmishError(f"there is no side '{side}'; {hint}")
+    if watchers := [model for model in table.in_play if side in (None, model.side)]:
+        return watchers
+    whose = "" if side is None else f" of the side '{side}'"
+    raise SkirmishError(f"no model{whose} is in play, so nothing is seen; put one on the table")
+
+
+def _longest(table: Table, attacker: Model) -> Attack | None:
+    return max((table.attacks[name] for name in attacker.attacks), key=lambda each: _length(table, each), default=None)
+
+
+def _length(table: Table, attack: Attack) -> float:
+    return table.conventions.flamer.length if attack.template == "flamer" else attack.range
+
+
+def _zones(table: Table, attacker: Model, attack: Attack | None, spots: Spots) -> NDArray[np.intp]:
+    zones = np.full(len(spots), Zone.NO_ROOM)
+    if not len(free := _with_room(table, spots)):
+        return zones
+    found = verdicts_at(table, [attacker], spots[free], RADIUS)
+    in_arc, visible, cover = found.in_arc[0], found.visible[0], found.cover[0]
+    too_far = np.zeros(len(free), bool)
+    if attack:
+        targets = (Target.of(_standing_at(spot)) for spot in spots[free[in_arc & visible]].tolist())
+        too_far[in_arc & visible] = [not reach(table, attacker, target, attack).in_range for target in targets]
+    zones[free] = np.select(
+        [~in_arc, ~visible, too_far, cover == "hard", cover == "soft"],
+        [Zone.OUT_OF_ARC, Zone.HIDDEN, Zone.OUT_OF_RANGE, Zone.HARD_COVER, Zone.SOFT_COVER],
+        Zone.PLAIN_SIGHT,
+    )
+    return zones
+
+
+def _with_room(table: Table, spots: Spots) -> NDArray[np.intp]:
+    return np.flatnonzero([is_legal(table, _standing_at(spot)) for spot in spots.tolist()])
+
+
+def _standing_at(spot: Sequence[float]) -> Model:
+    base = Disc((spot[0], spot[1]), RADIUS)
+    return Model("", base, base)  # no model in a file has an empty id, so this displaces none
+
+
+def _in_contact(shapes: Sequence[Shape], spacing: float) -> Spots:
+    """Spots all round each shape, and round each of its holes, where a standard base just touches it."""
+    rings = [shapely.get_parts(shape.core.buffer(shape.radius + RADIUS).boundary) for shape in shapes]
+    spacing = max(spacing, sum(ring.length for each in rings for ring in each) / MOST_CONTACTS)
+    spots = [np.empty((0, 2))]
+    for shape, around in zip(shapes, rings, strict=True):
+        for ring in around:
+            shares = np.linspace(0, 1, max(4, round(ring.length / spacing)), endpoint=False)
+            rough = shapely.line_interpolate_point(ring, shares, normalized=True)
+            # A buffer cuts its corners, so each spot is set again at its true distance.
+            ends = shapely.get_coordinates(shapely.shortest_line(shape.core, rough))
+            nearest, way = ends[::2], ends[1::2] - ends[::2]
+            spots.append(nearest + way / np.linalg.norm(way, axis=1, keepdims=True) * (shape.radius + RADIUS))
+    return np.concatenate(spots)

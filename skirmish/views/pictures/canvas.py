@@ -1,0 +1,144 @@
+"""A window on the board, and a canvas that paints the board's shapes in it."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+from xml.etree.ElementTree import Element
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry.shapes import Disc, Point, Shape
+from skirmish.views.pictures.styles import Style
+from skirmish.views.pictures.svg import element, number
+
+Bounds = tuple[float, float, float, float]  # west, south, east, north
+
+_BLEED = 12  # pixels drawn beyond the window, so that a cut edge is never seen
+_ROUNDNESS = 48  # sides to a quarter of a circle
+
+
+@dataclass(frozen=True)
+class Window:
+    """The part of the board that is shown: its centre, its size in pixels, and its `scale` in pixels to the inch."""
+
+    centre: Point
+    width: float
+    height: float
+    scale: float
+
+    @classmethod
+    def fitting(cls, bounds: Bounds, width: float, heights: tuple[float, float], margin: float) -> Self:
+        """The closest view of `bounds` with that margin, and a height between the two given."""
+        west, south, east, north = bounds
+        scale = min((width - 2 * margin) / (east - west), (heights[1] - 2 * margin) / (north - south))
+        height = max(heights[0], round((north - south) * scale + 2 * margin))
+        return cls(((west + east) / 2, (south + north) / 2), width, height, scale)
+
+    def bounds(self, beyond: float = 0) -> Bounds:
+        (x, y), across, up = self.centre, self.width / 2 + beyond, self.height / 2 + beyond
+        return x - across / self.scale, y - up / self.scale, x + across / self.scale, y + up / self.scale
+
+    @cached_property
+    def box(self) -> shapely.Polygon:
+        return shapely.box(*self.bounds())
+
+    def shows(self, shape: Shape) -> bool:
+        return self.box.distance(shape.core) <= shape.radius
+
+    def farthest_from(self, point: Point) -> float:
+        return max(math.dist(point, corner) for corner in self.box.exterior.coords)
+
+    def on_page(self, geometry: BaseGeometry) -> BaseGeometry:
+        """The geometry in pixels from the window's top left corner."""
+        middle = (self.width / 2, self.height / 2)
+        return shapely.transform(geometry, lambda xy: (xy - self.centre) * (self.scale, -self.scale) + middle)
+
+
+class Canvas:
+    """Takes shapes in inches and writes them in the window's pixels or, if `in_inches`, as they are, with y up."""
+
+    def __init__(self, window: Window, *, in_inches: bool = False) -> None:
+        self.window = window
+        self.elements: list[Element] = []
+        self.styles: dict[Style, None] = {}  # those that can be seen, in the order of their first use
+        self.pixel = 1 / window.scale if in_inches else 1.0
+        self._in_inches = in_inches
+        self._places = 5 if in_inches else 2
+        self._edge = shapely.box(*window.bounds(_BLEED))
+
+    def inches(self, pixels: float) -> float:
+        return pixels / self.window.scale
+
+    def paint(self, thing: Shape | BaseGeometry, style: Style) -> None:
+        if isinstance(thing, Disc):
+            self._paint_disc(thing, style)
+            return
+        geometry = thing if isinstance(thing, BaseGeometry) else thing.core
+        if not self.window.box.intersects(geometry):
+            return
+        if not self._edge.contains(geometry):
+            geometry = shapely.make_valid(geometry).intersection(self._edge)
+        self._add("path", {"d": self._path(self._written(geometry)), "fill-rule": "evenodd"}, style)
+
+    def line(self, start: Point, end: Point, style: Style) -> None:
+        if start != end:
+            self.paint(shapely.LineString([start, end]), style)
+
+    def _paint_disc(self, disc: Disc, style: Style) -> None:
+        if self.window.shows(disc):
+            x, y = shapely.get_coordinates(self._written(disc.core))[0]
+            sizes = {"cx": x, "cy": y, "r": disc.radius * self.window.scale * self.pixel}
+            self._add("circle", {name: number(size, self._places) for name, size in sizes.items()}, style)
+
+    def _add(self, tag: str, outline: dict[str, str], style: Style) -> None:
+        self.styles[style] = None
+        self.elements += [Element(tag, outline | coat) for coat in style.coats(self.pixel)]
+
+    def _written(self, geometry: BaseGeometry) -> BaseGeometry:
+        return geometry if self._in_inches else self.window.on_page(geometry)
+
+    def _path(self, geometry: BaseGeometry) -> str:
+        if isinstance(geometry, shapely.Polygon):
+            return "".join(self._run(ring, closed=True) for ring in shapely.get_rings(geometry))
+        if isinstance(geometry, shapely.LineString):
+            return self._run(geometry, closed=False)
+        if isinstance(geometry, shapely.Point):
+            return ""
+        return "".join(map(self._path, shapely.get_parts(geometry)))
+
+    def _run(self, line: BaseGeometry, closed: bool) -> str:
+        points = shapely.get_coordinates(line)[: -1 if closed else None]
+        return "M" + " ".join(number(value, self._places) for value in points.flat) + ("Z" if closed else "")
+
+    def framed(self, x: float, y: float) -> Element:
+        """All that was painted, cut to the window, with its top left corner here."""
+        return element("svg", *self.elements, x=x, y=y, width=self.window.width, height=self.window.height)
+
+
+def outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
+    """The shape with straight sides: good for drawing, and never for a ruling."""
+    radius = shape.radius + grown
+    return shape.core.buffer(radius, quad_segs=_ROUNDNESS) if radius else shape.core
+
+
+def fan(apex: Point, first: float, last: float, radius: float) -> shapely.Polygon:
+    """The sector from one angle counter-clockwise to another, in radians."""
+    angles = np.linspace(first, last, 2 + int((last - first) * _ROUNDNESS / 2))
+    return shapely.Polygon([apex, *(apex + radius * np.column_stack([np.cos(angles), np.sin(angles)]))])
+
+
+def sights(centre: Point, radius: float, length: float) -> BaseGeometry:
+    """The four corners of a square, like those of a viewfinder."""
+    corner = np.array([(radius - length, radius), (radius, radius), (radius, radius - length)])
+    return shapely.MultiLineString([centre + corner * (x, y) for x in (-1, 1) for y in (-1, 1)])
+
+
+def square(centre: Point, radius: float) -> shapely.Polygon:
+    return shapely.box(centre[0] - radius, centre[1] - radius, centre[0] + radius, centre[1] + radius)
+
+
+def triangle(centre: Point, radius: float) -> shapely.Polygon:
+    return shapely.Polygon(centre + radius * np.array([(0, 1.15), (-1.1, -0.75), (1.1, -0.75)]))

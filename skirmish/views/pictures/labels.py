@@ -1,0 +1,167 @@
+"""Puts names beside things, clear of each other and of whatever must stay in view. Lengths are pixels."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, product
+from string import ascii_uppercase
+from xml.etree.ElementTree import Element
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.views.pictures.canvas import Window
+from skirmish.views.pictures.lettering import width_of
+from skirmish.views.pictures.styles import GREY, INK, PAPER
+from skirmish.views.pictures.svg import element, number, rect, text
+
+MOST_LABELS = 120
+_ROOMY = 24  # with more labels than this, the lettering is smaller
+_WIDEST = 0.45  # of the window; a longer name gives way to a letter
+_GAPS = (2.0, 8.0, 15.0, 24.0, 36.0, 52.0)  # from a thing to its label; all but the first take a pointer
+_BEARINGS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
+_CLUTTER = 11.0  # a label goes this many pixels farther away rather than cover something
+
+Shapes = NDArray[np.object_]
+
+
+@dataclass(frozen=True)
+class Label:
+    """A name for something on the board, in inches. An `area` may have its name written across it."""
+
+    words: str
+    thing: BaseGeometry
+    bold: bool = False
+    area: bool = False
+    badge: tuple[str, str] = (PAPER, INK)  # the colours behind the words, and of them
+
+
+@dataclass
+class Lettering:
+    """Labels as placed. `key` explains the letters that stand in for names, and `left_out` counts the rest."""
+
+    elements: list[Element] = field(default_factory=list)
+    key: list[tuple[str, str]] = field(default_factory=list)
+    left_out: int = 0
+
+
+def place(
+    window: Window,
+    labels: Sequence[Label],
+    keep_clear: Iterable[BaseGeometry],
+    rather_clear: Iterable[BaseGeometry],
+    keyed: bool = True,
+) -> Lettering:
+    """Place the labels that are in the window, the first with the best choice. If `keyed`, letters may stand in."""
+    shown = [label for label in labels if window.box.intersects(label.thing)]
+    sheet = _Sheet(window, keep_clear, rather_clear, size=12 if len(shown) <= _ROOMY else 10)
+    lettering = Lettering(left_out=len(shown[MOST_LABELS:]))
+    names = {label.words for label in shown}
+    letters = (letter for letter in _letters() if letter not in names)
+    letter = next(letters)
+    for label in shown[:MOST_LABELS]:
+        if sheet.write(label, label.words):
+            continue
+        if keyed and sheet.write(label, letter):
+            lettering.key.append((letter, label.words))
+            letter = next(letters)
+        else:
+            lettering.left_out += 1
+    lettering.elements = sheet.pointers + sheet.writing
+    return lettering
+
+
+def _letters() -> Iterator[str]:
+    return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+
+
+class _Sheet:
+    """The window as it fills with labels."""
+
+    def __init__(
+        self, window: Window, keep_clear: Iterable[BaseGeometry], rather_clear: Iterable[BaseGeometry], size: float
+    ) -> None:
+        self.window, self.size = window, size
+        self.page = shapely.box(1, 1, window.width - 1, window.height - 1)
+        self.keep_clear = shapely.STRtree([window.on_page(thing) for thing in keep_clear])
+        self.rather_clear = shapely.STRtree([window.on_page(thing) for thing in rather_clear])
+        self.taken: list[BaseGeometry] = []
+        self.pointers: list[Element] = []
+        self.writing: list[Element] = []
+
+    def write(self, label: Label, words: str) -> bool:
+        """Write the words in the best place for this label, if there is one."""
+        half = np.array([width_of(words, self.size, label.bold) / 2 + 2, self.size / 2 + 1])
+        if half[0] > self.window.width * _WIDEST / 2:
+            return False
+        thing = self.window.on_page(label.thing.intersection(self.window.box))
+        centres, costs = _beside(thing, half)
+        if label.area:
+            inner, inner_costs = _across(thing, half)
+            centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs])
+        boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
+        pointers = shapely.shortest_line(boxes, thing)
+        costs = costs + self._costs(boxes, pointers, thing)
+        best = int(np.argmin(costs))
+        if np.isinf(costs[best]):
+            return False
+        self._put(label, words, boxes[best])
+        self._point(pointers[best])
+        return True
+
+    def _costs(self, boxes: Shapes, pointers: Shapes, thing: BaseGeometry) -> NDArray[np.float64]:
+        taken = shapely.STRtree(self.taken)
+        barred = _meetings(taken, boxes) + _meetings(taken, pointers) + _meetings(self.keep_clear, boxes)
+        barred += ~shapely.contains(self.page, boxes)
+        crossings = _meetings(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
+        # A label that is as near to a neighbour as to its own thing would seem to name either.
+        crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _GAPS[0] + 2)[0], minlength=len(boxes))
+        clutter = _meetings(self.rather_clear, boxes) + 2 * crossings
+        clutter += np.where(shapely.length(pointers) > _GAPS[0] + 2, 0, np.maximum(crowding - 1, 0))
+        return np.where(barred, np.inf, _CLUTTER * clutter)
+
+    def _put(self, label: Label, words: str, box: shapely.Polygon) -> None:
+        left, top, right, bottom = box.bounds
+        self.taken.append(box.buffer(0.75, join_style="mitre"))
+        backing = rect(left, top, right - left, bottom - top, rx=2.5, fill=label.badge[0], fill_opacity=0.9)
+        line = text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle")
+        if label.bold:
+            line.set("font-weight", "bold")
+        if label.area:
+            line.set("font-style", "italic")
+        self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
+
+    def _point(self, pointer: shapely.LineString) -> None:
+        if pointer.length > _GAPS[0] + 2:
+            self.taken.append(pointer)
+            run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
+            self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=2, stroke_opacity=0.7))
+            self.pointers.append(element("path", d=run, stroke=GREY, stroke_width=0.8))
+
+
+def _meetings(tree: shapely.STRtree, shapes: Shapes) -> NDArray[np.intp]:
+    return np.bincount(tree.query(shapes, "intersects")[0], minlength=len(shapes))
+
+
+def _beside(thing: BaseGeometry, half: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Centres for a box all round the thing, at each of the gaps, and what each costs."""
+    ways = np.column_stack([np.cos(_BEARINGS), -np.sin(_BEARINGS)])
+    west, south, east, north = thing.bounds
+    afar = shapely.points(shapely.get_coordinates(thing.centroid) + ways * (2 + east - west + north - south) / 2)
+    rim = shapely.get_coordinates(shapely.shortest_line(thing, afar))[::2]
+    # The box's own edge or corner faces the thing, rather than its centre.
+    reach = half * np.clip(ways * 1.6, -1, 1)
+    centres = np.vstack([rim + ways * gap + reach for gap in _GAPS])
+    return centres, np.add.outer(np.array(_GAPS) + 3, np.arange(len(ways)) * 0.2).ravel()
+
+
+def _across(thing: BaseGeometry, half: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Centres for a box that lies on the thing and leaves most of it in view, the most central cheapest."""
+    west, south, east, north = thing.bounds
+    xs, ys = np.meshgrid(np.linspace(west, east, 11), np.linspace(south, north, 11))
+    centres = np.column_stack([xs.ravel(), ys.ravel()])
+    boxes = shapely.box(*(centres - half).T, *(centres + half).T)
+    fits = shapely.contains(thing, boxes) & (thing.area > 10 * half.prod())
+    off_centre = shapely.distance(shapely.points(centres[fits]), thing.centroid)
+    return centres[fits], 2 * off_centre / (1 + east - west + north - south)

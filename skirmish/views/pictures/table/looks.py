@@ -1,0 +1,95 @@
+"""How each thing on the table is painted, and what the legend calls it."""
+
+from dataclasses import replace
+
+from skirmish.table.position import Table
+from skirmish.table.things import Piece
+from skirmish.views.pictures.styles import (
+    AMBER,
+    BLUE,
+    FAINT,
+    GREEN,
+    GREY,
+    GROUND,
+    INK,
+    PAPER,
+    PURPLE,
+    RED,
+    SKY,
+    YELLOW,
+    Style,
+    Texture,
+)
+
+OFF_BOARD = Style(fill="#e4e4e4")
+BOARD = Style(fill=GROUND)
+BOARD_EDGE = Style(stroke=INK, weight=1.2)
+GRID = Style(stroke=FAINT, weight=0.6)
+
+BLOCKS = Style("Blocks sight", "#55565a", stroke=INK, weight=0.7)
+OBSCURES = Style("Obscures", "#b9dcb4", Texture("rings", GREEN, 13, 0.7), opacity=0.8, stroke=GREEN)
+CRESTS = Style("Hill", "#ecdcb8", Texture("peaks", "#8a6d2f", 20, 0.8), opacity=0.8, stroke="#8a6d2f", dashes=(6, 2))
+LOW_HARD = Style("Low", "#ddd0c6", Texture("crossed", "#6b5545", 5, 0.6), opacity=0.8, stroke="#6b5545")
+LOW_SOFT = Style("Low", PAPER, stroke="#6b5545", dashes=(2, 1.5), weight=1.2, opacity=0.7)
+OPEN = Style("Open ground", "#e6e2d6", opacity=0.6, stroke="#b5b0a0", weight=0.6)
+WINDOW = Style("Window, hard cover", SKY, stroke=BLUE)
+CLOSED_DOOR = Style("Closed door", "#2b1c0e", Texture("rising", AMBER, 4, 1), stroke=INK)
+OPEN_DOOR = Style("Open door", stroke=GREY, weight=0.8, dashes=(1, 2))
+
+_SIDES = (
+    Style(fill=BLUE),
+    Style(fill=AMBER),
+    Style(fill=PAPER, texture=Texture("level", GREEN, 3, 1.2)),
+    Style(fill="#f3c4e6", texture=Texture("dots", PURPLE, 5, 1.8)),
+    Style(fill=SKY, texture=Texture("upright", INK, 3, 0.8)),
+)
+_MORE_SIDES = Style("Other sides", "#a8a8a8", stroke=INK, sample="disc")
+BASE = Style("Base round a smaller body", PAPER, opacity=0.6, stroke=INK, dashes=(2, 1.5), sample="disc")
+FACING = Style("Facing", PAPER, stroke=INK, weight=0.7, sample="triangle")
+EYE = Style("Attacker's eye", INK, stroke=PAPER, sample="dot")
+
+HALO = Style(stroke=PAPER, weight=3.5)
+TARGET = Style("Target", stroke=INK, weight=1.8, sample="sights")
+SPOT = Style(fill=INK, stroke=PAPER)
+SIGHT_LINE = Style("Sight line", stroke=INK, weight=1.5, sample="line")
+THINNEST_LINE = Style("Line with the least woods", stroke=INK, weight=1.5, dashes=(4, 3), sample="line")
+OPENING = Style("Lines that see the target", YELLOW, opacity=0.75, stroke="#8f7700", weight=0.7)
+OPENING_FROM_CENTRE = replace(OPENING, meaning="Lines from the centre that see it")
+STOPPED = Style("Lines that are stopped", stroke=RED, weight=1, dashes=(1.5, 2.5), sample="line")
+SEEN = Style("Part that shows", stroke=RED, weight=3.5, sample="line")
+SHADOW = Style("Hidden from the attacker", "#30303a", Texture("falling", "#55555f", 6, 0.7), 0.14, "#55555f", 0.6)
+HIDES = Style("Hides the target", stroke=RED, weight=2.6)
+COVER = Style("Gives cover", stroke=PURPLE, weight=3.2, dashes=(5, 2.5))
+ARC = Style("Front arc", SKY, opacity=0.45)
+ARC_EDGE = Style("Edge of the arc", stroke=BLUE, weight=1.1, dashes=(8, 3, 1.5, 3), sample="line")
+RANGE = Style("Range", stroke=GREEN, weight=1.8, dashes=(9, 4), sample="line")
+TAPE = Style(stroke=GREY, weight=0.8)
+TEMPLATE = Style("Template", "#ff8a3d", Texture("dots", RED, 7, 1.4), 0.25, RED, 1.6)
+CAUGHT = Style("Under the template", stroke=RED, weight=2.4, sample="disc")
+SHIELDED = Style("Shielded by a wall", stroke=BLUE, weight=2, dashes=(2, 2), sample="disc")
+
+# The legend leads with what bears on a ruling.
+EVIDENCE = (
+    *(EYE, TARGET, SIGHT_LINE, OPENING, OPENING_FROM_CENTRE, SEEN, STOPPED, THINNEST_LINE, SHADOW, HIDES, COVER),
+    *(TEMPLATE, CAUGHT, SHIELDED, ARC, ARC_EDGE, RANGE),
+)
+
+
+def of_piece(piece: Piece) -> Style:
+    """A piece looks like what it does, since its own `sight` and `cover` override those of its kind."""
+    if piece.kind == "door" and (piece.sight == "blocks" or (piece.sight, piece.cover) == ("clear", "none")):
+        return CLOSED_DOOR if piece.sight == "blocks" else OPEN_DOOR
+    if (piece.kind, piece.sight, piece.cover) == ("window", "clear", "hard"):
+        return WINDOW
+    low = {"hard": LOW_HARD, "soft": LOW_SOFT, "none": OPEN}[piece.cover]
+    style = {"blocks": BLOCKS, "obscures": OBSCURES, "crests": CRESTS, "clear": low}[piece.sight]
+    return style if piece.cover == "none" else replace(style, meaning=f"{style.meaning}, {piece.cover} cover")
+
+
+def of_sides(table: Table) -> dict[str | None, Style]:
+    """A look for each side, in the order of first mention."""
+    sides = dict.fromkeys(model.side for model in table.models.values() if model.side is not None)
+    looks: dict[str | None, Style] = dict.fromkeys(sides, _MORE_SIDES)
+    for side, style in zip(sides, _SIDES, strict=False):
+        looks[side] = replace(style, meaning=f"Side: {side}", stroke=INK, sample="disc")
+    return looks | {None: Style("No side" if sides else "Model", "#d5dde6", stroke=INK, sample="disc")}

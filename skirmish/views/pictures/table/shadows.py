@@ -1,0 +1,115 @@
+"""Where lines from the attacker stop. These shapes illustrate a ruling, and never decide one."""
+
+import math
+from collections.abc import Iterable
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry.shapes import Disc, Footprint, Point, Shape, bearing, step
+from skirmish.geometry.tolerances import WOODS_DEPTH
+from skirmish.table.sight import WOODS_LIMIT
+from skirmish.views.pictures.canvas import outline
+
+Angles = NDArray[np.float64]
+Coordinates = NDArray[np.float64]
+
+
+def near_side(eye: Point, body: Footprint, first: float, last: float) -> Coordinates:
+    """Points along the side of the body that faces the eye, from one angle to another."""
+    # Closer together at the ends, where the outline runs away from the eye.
+    angles = first + (last - first) * (1 - np.cos(np.linspace(0, math.pi, 49))) / 2
+    if isinstance(body, Disc):
+        apart, turns = math.dist(eye, body.centre), angles - bearing(eye, body.centre)
+        lengths = apart * np.cos(turns) - np.sqrt(np.maximum(0, body.radius**2 - (apart * np.sin(turns)) ** 2))
+    else:
+        corners = first + (np.array([bearing(eye, corner) for corner in body.corners]) - first) % math.tau
+        angles = np.sort(np.concatenate([[first, last], corners[corners < last]]))
+        lengths = np.array([_to_hull(eye, angle, body.core) for angle in angles])
+    return np.asarray(eye + _ways(angles) * lengths[:, None])
+
+
+def _to_hull(eye: Point, angle: float, hull: shapely.Polygon) -> float:
+    """A line that grazes a corner may miss it by rounding, and then ends at its nearest point."""
+    start = shapely.Point(eye)
+    ray = shapely.LineString([eye, step(eye, angle, start.distance(hull) + hull.length)])
+    met = ray.intersection(hull)
+    return ray.project(shapely.get_point(shapely.shortest_line(ray, hull), 0)) if met.is_empty else start.distance(met)
+
+
+def wedge(eye: Point, side: Coordinates) -> BaseGeometry:
+    """All the lines from the eye to these points; a line, if they are one."""
+    shape = shapely.Polygon([eye, *side])
+    return shape if shape.is_valid and shape.area else shapely.LineString([eye, side[len(side) // 2]])
+
+
+def viewpoints(footprint: Footprint, towards: Point) -> list[Point]:
+    """Points round a footprint, with those that see farthest round either side of something in that direction."""
+    if not isinstance(footprint, Disc):
+        return [footprint.centre, *map(tuple, shapely.get_coordinates(footprint.core.segmentize(footprint.length / 3)))]
+    angles = bearing(footprint.centre, towards) + np.linspace(0, math.tau, 16, endpoint=False)
+    return [footprint.centre, *(step(footprint.centre, angle, footprint.radius) for angle in angles)]
+
+
+def behind(eye: Point, shapes: Iterable[Shape], reach: float) -> BaseGeometry:
+    """The ground that these shapes hide from the eye, themselves included, to at least `reach` from it."""
+    parts: list[BaseGeometry] = []
+    for shape in shapes:
+        edges = _edges(eye, shape) - eye
+        edges = edges[np.linalg.norm(edges, axis=2).all(axis=1)]
+        lengths = np.linalg.norm(edges, axis=2, keepdims=True)
+        ways = edges / lengths
+        # An edge may fill nearly half the view, so its shadow's far side is bent round in two halves.
+        halfway = ways.sum(axis=1, keepdims=True)
+        spread = np.linalg.norm(halfway, axis=2, keepdims=True)
+        ways = np.concatenate([ways[:, 1:], halfway / np.where(spread, spread, 1), ways[:, :1]], axis=1)
+        far = ways * 1.5 * max(reach, lengths.max())
+        strips = np.asarray(shapely.polygons(np.concatenate([edges, far], axis=1) + eye))
+        parts += [outline(shape), *strips[shapely.is_valid(strips)]]
+    return shapely.union_all(parts)
+
+
+def _edges(eye: Point, shape: Shape) -> Coordinates:
+    """Lines that cast the same shadow as the shape: its sides, or for a circle the chord between its tangents."""
+    if isinstance(shape, Disc):
+        turn = math.acos(shape.radius / max(shape.radius, math.dist(eye, shape.centre)))
+        return np.array(
+            [[step(shape.centre, bearing(shape.centre, eye) + side, shape.radius) for side in (-turn, turn)]]
+        )
+    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(shape.core)))
+    return np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
+
+
+def beyond_woods(eye: Point, woods: BaseGeometry, angles: Angles, reach: float) -> BaseGeometry:
+    """The ground beyond the limit's depth of woods, from lines at these angles."""
+    ways = _ways(angles)
+    far = eye + ways * reach
+    rays = shapely.linestrings(np.stack([np.broadcast_to(eye, far.shape), far], axis=1))
+    stops = np.array([_limit_along(eye, crossed) for crossed in np.asarray(shapely.intersection(rays, woods))])
+    stopped = np.flatnonzero(stops < reach)
+    runs = np.split(stopped, np.flatnonzero(np.diff(stopped) > 1) + 1)
+    near = eye + ways * np.minimum(stops, reach)[:, None]
+    shades = [shapely.Polygon([*near[run], *far[run[::-1]]]) for run in runs if len(run) > 1]
+    return shapely.union_all(shapely.make_valid(shades))
+
+
+def _limit_along(eye: Point, crossed: BaseGeometry) -> float:
+    """How far from the eye a line has been through as much woods as blocks it."""
+    left = WOODS_LIMIT
+    for entry, leaving in sorted(_stretches(eye, crossed)):
+        if leaving - entry >= left - WOODS_DEPTH:
+            return entry + left
+        left -= leaving - entry
+    return math.inf
+
+
+def _stretches(eye: Point, crossed: BaseGeometry) -> Iterable[tuple[float, float]]:
+    for part in shapely.get_parts(crossed):
+        if len(distances := np.linalg.norm(shapely.get_coordinates(part) - eye, axis=1)):
+            yield float(distances.min()), float(distances.max())
+
+
+def _ways(angles: Angles) -> Coordinates:
+    return np.column_stack([np.cos(angles), np.sin(angles)])

@@ -1,0 +1,148 @@
+"""Maps of the whole table: where one model can see and shoot, and how exposed each spot is."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.table.position import Table
+from skirmish.table.survey import Exposure, FieldOfFire, Grid, Zone
+from skirmish.views.pictures.canvas import Bounds, Canvas, square, triangle
+from skirmish.views.pictures.page import Page
+from skirmish.views.pictures.styles import GREEN, GREY, INK, PAPER, PURPLE, Style, Texture
+from skirmish.views.pictures.table import looks
+from skirmish.views.pictures.table.overlay import paint_arc, paint_eye, paint_range
+from skirmish.views.pictures.table.scene import Scene, whole_extent, window_on
+from skirmish.views.words.figures import counted, inches
+
+_NO_ROOM = Style("No room to stand", PAPER, Texture("crossed", "#9a9a9a", 4, 0.5))
+_ZONES = {
+    Zone.PLAIN_SIGHT: Style("In plain sight", "#fff3a0"),
+    Zone.SOFT_COVER: Style("In soft cover", "#a9d98a", Texture("dots", "#12482f", 5, 1.5)),
+    Zone.HARD_COVER: Style("In hard cover", "#c58fbb", Texture("upright", "#4d1141", 3, 1)),
+    Zone.OUT_OF_RANGE: Style("Seen, but out of range", "#d4e9f7", Texture("level", "#4f8db8", 5, 0.6)),
+    Zone.HIDDEN: Style("Hidden", "#a2a4b0", Texture("falling", "#62636e", 6, 0.7)),
+    Zone.OUT_OF_ARC: Style("Out of arc", "#dedcd8", Texture("rising", "#96928a", 10, 0.7)),
+    Zone.NO_ROOM: _NO_ROOM,
+}
+_CONTACTS = {
+    Zone.PLAIN_SIGHT: Style("Touching, within reach", "#ffd900", stroke=INK, weight=0.6, sample="square"),
+    Zone.SOFT_COVER: Style("Touching soft cover", "#d9ffc2", stroke=GREEN, weight=0.8, sample="triangle"),
+    Zone.HARD_COVER: Style("Touching hard cover", PURPLE, stroke=PAPER, weight=0.5, sample="square"),
+}
+_UNSEEN = Style("Seen by none", "#cfe3f3", Texture("falling", "#5b88ad", 5, 0.7))
+# Darker and darker, with a texture on every other one so that neighbours stay apart in print.
+_HEAT = (
+    Style(fill="#fff8cf"),
+    Style(fill="#fedf8c", texture=Texture("dots", "#a8771a", 8, 1.1)),
+    Style(fill="#fbb257"),
+    Style(fill="#ee7c38", texture=Texture("level", "#ffe2b8", 5, 0.7)),
+    Style(fill="#b93f28"),
+)
+
+
+def surveyed_area(table: Table) -> Bounds:
+    """The board; or with no edge, all that the picture shows."""
+    return (0, 0, table.board.width, table.board.depth) if table.board else window_on(whole_extent(table)).bounds()
+
+
+def field_of_fire_picture(table: Table, field: FieldOfFire) -> str:
+    attacker, attack = field.attacker, field.attack
+    page = Page(f"Where {attacker.id} can see" + (f" and attack with {attack.id}" if attack else ""))
+    page.say(f"{_table_named(table)}How a model on a 25 mm base would stand at each spot.")
+    scene = _shaded(table, field.grid, [(field.zones == zone, style) for zone, style in _ZONES.items()])
+    paint_arc(scene.canvas, attacker)
+    if attack:
+        paint_range(scene.canvas, attacker, attack)
+    for zone, style in _CONTACTS.items():
+        if zone != Zone.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
+            _paint_spots(scene.canvas, field.contacts[field.contact_zones == zone], style)
+    scene.all_models()
+    if table.conventions.sight_from == "eye":
+        paint_eye(scene.canvas, attacker)
+    _finish(page, scene, field.grid, [*_ZONES.values(), *_CONTACTS.values()], {attacker.id: attacker.id})
+    page.note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
+    if attack is None:
+        page.note(f"{attacker.id} has no attacks, so nothing is out of range.")
+    return page.finished()
+
+
+def exposure_picture(table: Table, exposure: Exposure) -> str:
+    whose = "" if exposure.side is None else f" of {exposure.side}"
+    page = Page(f"How many models{whose} see each spot")
+    watchers = counted(len(exposure.watchers), "model")
+    page.say(f"{_table_named(table)}Sight of a 25 mm base from {watchers}, at any range and with any facing.")
+    bands = [(exposure.seen_by == 0, _UNSEEN), *_bands(exposure.seen_by), (exposure.seen_by < 0, _NO_ROOM)]
+    scene = _shaded(table, exposure.grid, bands)
+    scene.all_models()
+    _finish(page, scene, exposure.grid, [style for _, style in bands], {})
+    return page.finished()
+
+
+def _bands(seen_by: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.bool_], Style]]:
+    """The counts from 1 to the greatest, in bands that are as even as they can be."""
+    most = int(seen_by.max())
+    count = max(0, min(most, len(_HEAT)))
+    edges = [band * most // max(count, 1) for band in range(count + 1)]
+    shades = np.linspace(0, len(_HEAT) - 1, count).round().astype(int)
+    for (below, top), shade in zip(pairwise(edges), shades, strict=True):
+        span = f"{top}" if top == below + 1 else f"{below + 1} to {top}"
+        yield (seen_by > below) & (seen_by <= top), replace(_HEAT[shade], meaning=f"Seen by {span}")
+
+
+def _table_named(table: Table) -> str:
+    return f"{table.name.rstrip('.')}. " if table.name else ""
+
+
+def _shaded(table: Table, grid: Grid, shades: Sequence[tuple[NDArray[np.bool_], Style]]) -> Scene:
+    """Terrain that models stand on is only outlined, so that the shading inside it can be read."""
+    scene = Scene(table, Canvas(window_on(whole_extent(table))))
+    board = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else scene.canvas.window.box
+    scene.ground()
+    for squares, style in shades:
+        see_through = replace(style, opacity=0.7) if table.board and table.board.background else style
+        scene.canvas.paint(_merged(grid, squares).intersection(board), see_through)
+    for piece in scene.pieces:
+        style = looks.of_piece(piece)
+        if piece.sight != "blocks" and not piece.part_of:
+            style = replace(style, fill=None, texture=None, stroke=style.stroke or GREY, weight=style.weight * 1.3)
+            style = replace(style, dashes=(1, 2.5), weight=2) if piece.sight == "obscures" else style
+        scene.piece(piece, style)
+    return scene
+
+
+def _merged(grid: Grid, squares: NDArray[np.bool_]) -> BaseGeometry:
+    """The squares as one shape, which makes a far smaller file."""
+    steps = np.diff(squares.astype(int), axis=1, prepend=0, append=0)
+    (row, first), (_, last) = np.nonzero(steps == 1), np.nonzero(steps == -1)
+    shape = shapely.union_all(shapely.box(first, row, last, row + 1)).simplify(0)
+    return shapely.transform(shape, lambda corners: corners * grid.spacing + (grid.west, grid.south))
+
+
+def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> None:
+    """Each mark apart from the rest, and so not all of them where they crowd."""
+    size, mark = canvas.inches(2.3), triangle if style.sample == "triangle" else square
+    marks: list[shapely.Polygon] = []
+    drawn = np.empty((0, 2))
+    for spot in spots:
+        if not (np.abs(drawn - spot).max(axis=1) < 2.3 * size).any():
+            drawn = np.vstack([drawn, spot])
+            marks.append(mark((spot[0], spot[1]), size * (1.25 if mark is triangle else 0.9)))
+    for each in marks:
+        canvas.paint(each, style)
+
+
+def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], leading: dict[str, str]) -> None:
+    lettering = scene.lettering(leading=leading)
+    scene.put_on(page, lettering)
+    page.legend(order)
+    page.key(lettering)
+    start = "the centre of a base" if scene.table.conventions.sight_from == "eye" else "any point of a base"
+    page.note(
+        f"Each spot is the centre of a {inches(grid.spacing)} square, and is ruled on exactly, with sight from {start}."
+        " Between spots the ruling may differ."
+    )
