@@ -155,7 +155,8 @@ def _across(centre: Points, radius: Floats) -> Fans:
 
 def _joining(pairs: Pairs, fans: Fans) -> Beams:
     """The beams of each fan's lines that pass through the source and then the target."""
-    source, target = pairs[fans.pair].cores
+    # Just inside both, or a fan whose pivot is on a rim would end with lines that rounding takes off it.
+    source, target = (core.grown(-GRAZE / 2) for core in pairs[fans.pair].cores)
     run = target.centre - source.centre
     heading, spread = np.angle(run), half_angle(source.reach + target.reach, np.abs(run))
     beams = Beams(fans.pair, fans.pivot, fans.offset, heading - spread, heading + spread)
