@@ -1,7 +1,5 @@
 """Range: whether an attack reaches its target, and whether the tape's tolerance could change that."""
 
-from collections.abc import Set
-
 import shapely
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
@@ -18,11 +16,8 @@ from skirmish.table.things import Attack, Model, Piece
 REACH_ACROSS = 1.0
 LOW_KINDS = frozenset({"barricade", "fence", "hedge", "window"})
 
-# A model's id, and the id of something that the file says it is `touching`.
-Contacts = Set[tuple[str, str | None]]
 
-
-def reach(table: Table, attacker: Model, target: Target, attack: Attack, certain: Contacts = frozenset()) -> Reach:
+def reach(table: Table, attacker: Model, target: Target, attack: Attack) -> Reach:
     """Whether the target is in range, and where the attack's template lands."""
     if attack.template == "flamer":
         template = flame(attacker, target, table.conventions.flamer)
@@ -33,7 +28,7 @@ def reach(table: Table, attacker: Model, target: Target, attack: Attack, certain
     in_range = distance <= (attack.range or table.conventions.contact) + LENGTH
     across = None
     if not in_range and attack.range == 0 and distance <= REACH_ACROSS + LENGTH:
-        across = _piece_between(table, attacker, target, certain)
+        across = _piece_between(table, attacker, target)
         in_range = across is not None
     short_by = 0.0 if in_range else distance - attack.range
     if attack.template is None:
@@ -47,11 +42,10 @@ def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack,
     tolerance = table.conventions.tolerance
     if tolerance == 0 or not _near_the_limit(table, attacker, target, attack):
         return False
-    certain = {(model.id, model.touching) for model in (attacker, target.model) if model}
-    if (attacker.id, target.name) in certain or (target.name, attacker.id) in certain:
-        return False
+    if target.model and (attacker.touching == target.model.id or target.model.touching == attacker.id):
+        return False  # contact that the file states is certain
     moves = nudges(table, attacker, target)
-    return any(reach(table, mover, mark, attack, certain).in_range != in_range for mover, mark in moves)
+    return any(reach(table, mover, mark, attack).in_range != in_range for mover, mark in moves)
 
 
 def _near_the_limit(table: Table, attacker: Model, target: Target, attack: Attack) -> bool:
@@ -65,19 +59,20 @@ def _near_the_limit(table: Table, attacker: Model, target: Target, attack: Attac
     return abs(distance - attack.range) <= slack
 
 
-def _piece_between(table: Table, attacker: Model, target: Target, certain: Contacts) -> str | None:
+def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
     """A low piece that both are in contact with, and that lies on the shortest line between them."""
 
-    def touches(name: object, footprint: Footprint, piece: Piece) -> bool:
-        return (name, piece.id) in certain or gap(footprint, piece.shape) <= table.conventions.contact + LENGTH
+    def touches(party: Target, piece: Piece) -> bool:
+        stated = party.model is not None and party.model.touching == piece.id
+        return stated or gap(party.footprint, piece.shape) <= table.conventions.contact + LENGTH
 
     between = _shortest_lines(attacker.footprint, target.footprint)
     pieces = (
         piece.id
         for piece in table.terrain.values()
         if piece.kind in LOW_KINDS
-        and touches(attacker.id, attacker.footprint, piece)
-        and touches(target.name, target.footprint, piece)
+        and touches(Target.of(attacker), piece)
+        and touches(target, piece)
         and between.distance(piece.shape.core) <= piece.shape.radius + LENGTH
     )
     return min(pieces, default=None)

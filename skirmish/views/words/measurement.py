@@ -1,19 +1,21 @@
 """Distance, arc, sight, cover and doubt in words."""
 
+from collections.abc import Iterable
+
 import shapely
 
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.sight import WOODS_LIMIT, stops
-from skirmish.table.things import Model
+from skirmish.table.things import Model, Piece
 from skirmish.views.words import rules
 from skirmish.views.words.figures import degrees, inches, listed, millimetres, named, percent, point
 from skirmish.views.words.report import Report, Rule, Step, Tone
 
 NAMES_IN_A_VERDICT = 3
 USUAL_ARC = 180
-NO_DOUBT = "No such move leaves it both in arc and visible, so there is no doubt to roll for."
+NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt roll."
 
 
 def measurement_report(
@@ -107,11 +109,15 @@ class MeasurementWords:
         woods = self.measured.woods or 0.0
         in_woods = woods > LENGTH and bool(self.explanation.through)
         if self.measured.line and (in_woods or not self._all_shows()):
-            details.append(f"Check the line from {point(self.measured.line[0])} to {point(self.measured.line[1])}.")
+            start, end = map(point, self.measured.line)
+            details.append(f"The best line runs from about {start} to {end}.")
         if in_woods:
-            details.append(f"It runs through {self._woods(woods)}; no line has less.")
+            details.append(f"It crosses {self._woods(woods)}; no line has less.")
             cited += self._woods_rules()
-        if smaller := self._smaller_models_on_the_line():
+        if hills := self._passed_over(piece for piece in self.table.terrain.values() if piece.sight == "crests"):
+            details.append(f"The line passes over {listed(hills)}, which one of them is on.")
+            cited.append(rules.HILLS)
+        if self.target.model and (smaller := self._passed_over(self.table.in_play)):
             details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
             cited.append(rules.SCREENS)
         return self._how_much_shows(), details, cited
@@ -130,23 +136,23 @@ class MeasurementWords:
         share = percent(showing) if showing else "under 1%"
         return f"Visible{', but only a sliver' if self.explanation.sliver else ''}: {share} of its width shows."
 
-    def _smaller_models_on_the_line(self) -> list[str]:
-        if self.target.model is None or self.measured.line is None:
-            return []
+    def _passed_over(self, things: Iterable[Piece | Model]) -> list[str]:
+        """Those that are on the sight line and do not stop it, which the loser is sure to point at."""
         line = shapely.LineString(self.measured.line)
+        shapes = ((thing, thing.shape if isinstance(thing, Piece) else thing.footprint) for thing in things)
         return [
-            model.id
-            for model in self.table.in_play
-            if model.id not in (self.who, self.measured.to)
-            and not stops(model, self.attacker, self.target)
-            and line.distance(model.footprint.core) <= model.footprint.radius
+            thing.id
+            for thing, shape in shapes
+            if thing.id not in (self.who, self.measured.to)
+            and line.distance(shape.core) <= shape.radius
+            and not stops(thing, self.attacker, self.target)
         ]
 
     def _hidden(self) -> tuple[str, list[str], list[Rule]]:
         hidden_by = self.explanation.hidden_by
         details, cited = [], [rules.SIGHT]
         if (woods := self.explanation.least_woods) is not None:
-            details.append(f"The best line runs through {self._woods(woods)}.")
+            details.append(f"Even the best line crosses {self._woods(woods)}.")
             cited += self._woods_rules()
         if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
             cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
@@ -183,10 +189,10 @@ class MeasurementWords:
 
     def why_in_doubt(self) -> str:
         tolerance = inches(self.table.conventions.tolerance)
-        if self.explanation.woods_in_doubt:
+        if self.explanation.woods_in_doubt and self.measured.in_arc:
             return f"The woods are within the tolerance, {tolerance}, of the {inches(WOODS_LIMIT)} that blocks sight."
         calls = [call for call in self.measured.close_calls if call in ("arc", "sight")] or ["ruling"]
-        return f"Moving one of them by the tolerance, {tolerance}, changes the {listed(calls)}."
+        return f"A measurement that is out by {tolerance} could change the {listed(calls)}."
 
     def close_calls(self) -> list[Step]:
         """Those that the doubt step has not already told of."""
@@ -195,7 +201,7 @@ class MeasurementWords:
         if not calls:
             return []
         changes = listed(["whether it is in range" if call == "range" else f"the {call}" for call in calls])
-        finding = f"Moving one of them by the tolerance, {inches(self.table.conventions.tolerance)}, changes {changes}."
+        finding = f"A measurement that is out by {inches(self.table.conventions.tolerance)} could change {changes}."
         cited = [rules.CLOSE_CALL] if {"cover", "range"} & set(calls) else []
         details = [NO_DOUBT] if {"arc", "sight"} & set(calls) else []
         return [Step("Close call", "doubt", finding, details, cited)]

@@ -47,9 +47,11 @@ class ShotWords:
         if shot.outcome == "in_doubt":
             return f"In doubt: {allowed} on a D6 roll of {DOUBT_NEEDS} or more.", "doubt"
         if shot.outcome == "out_of_range":
-            return f"{self.who} misses {self.whom}: {self._short_by()} out of range.", "no"
+            return f"{self.who} misses {self.whom}: {self._how_far_out()}.", "no"
         if shot.template:
             return self._template_verdict()
+        if shot.working.doubt_die:
+            allowed = f"{self.who} wins the doubt roll against {self.whom}"
         if not shot.rolls:
             return f"{allowed}: {in_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
         if not shot.hits:
@@ -167,10 +169,12 @@ class ShotWords:
         elif die is not None:
             yield Step("Doubt", "yes", f"Rolled {die}: won.", why, [rules.DOUBT, rules.DIE_DECIDES])
 
-    def _short_by(self) -> str:
-        if self.attack.range == 0:
-            return inches(self.shot.distance, self.table.conventions.contact)
-        return against(self.shot.distance, self.attack.range)[2]
+    def _how_far_out(self) -> str:
+        distance = self.shot.distance
+        if self.attack.range:
+            return f"{against(distance, self.attack.range)[2]} out of range"
+        nearer_limit = min(self.table.conventions.contact, REACH_ACROSS, key=lambda limit: abs(limit - distance))
+        return f"{inches(distance, nearer_limit)} away, out of reach"
 
     def _range(self) -> Step:
         shot = self.shot
@@ -196,9 +200,7 @@ class ShotWords:
             return f"In reach: {inches(shot.distance, REACH_ACROSS)} away, across {across}.", [rules.REACH_ACROSS]
         if shot.in_range:
             return "In reach: they touch.", [contact]
-        near_across = shot.distance > REACH_ACROSS / 2
-        distance = inches(shot.distance, REACH_ACROSS) if near_across else self._short_by()
-        return f"Out of reach: {distance} away, and range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
+        return f"{self._how_far_out()}: range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
 
     def _flamer_range(self) -> Step:
         reach, away = (
