@@ -94,3 +94,10 @@ def half_angle(radius: Floats, distance: Floats) -> Floats:
     """Half the angle that a circle spans from this far from its centre: π from inside it."""
     outside = distance > radius
     return np.where(outside, np.arcsin(radius / np.where(outside, distance, np.inf)), np.pi)
+
+
+def chain_ends(breaks: Bools, count: int) -> tuple[Ints, Ints]:
+    """The first and last row of each chain of `count` rows, where `breaks` parts each row from the next."""
+    edges = np.ones(count + 1, bool)
+    edges[1:-1] = breaks
+    return edges[:-1].nonzero()[0], edges[1:].nonzero()[0]

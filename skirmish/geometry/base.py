@@ -16,7 +16,6 @@ import numpy as np
 
 from skirmish.geometry.arrays import (
     BATCH,
-    Bools,
     Floats,
     Ints,
     Points,
@@ -27,11 +26,11 @@ from skirmish.geometry.arrays import (
     marked,
     members,
     runs,
-    unit,
 )
 from skirmish.geometry.beams import Beams, Marks, Sweep, rim_crossings
 from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.nearby import Lanes, outlines_in_lane, things_along
+from skirmish.geometry.lanes import among_lines, least_possible, outlines_in_lane
+from skirmish.geometry.nearby import things_along
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.outlines import Outlines
 from skirmish.geometry.pairs import Pairs
@@ -61,38 +60,21 @@ class Fans(Rows):
 
 @dataclass(frozen=True)
 class Corridors:
-    """The outlines between each pair, in order of `pair`. A pair is `barred` if one edge stops all its lines."""
+    """The outlines that each pair's lines may cross, in order of `pair`."""
 
     pairs: Pairs
     pair: Ints
     outlines: Outlines
-    barred: Bools
-
-    @classmethod
-    def of(cls, pairs: Pairs, wanted: Ints) -> Self:
-        owner, thing = distinct(*things_along(pairs[wanted]))
-        return cls.past(pairs, wanted[owner], thing)
-
-    @classmethod
-    def past(cls, pairs: Pairs, owner: Ints, thing: Ints) -> Self:
-        place, outlines, spans = outlines_in_lane(pairs, owner, thing, from_base=True)
-        pair, rows = owner[place], np.flatnonzero(spans & pairs.obstacles.is_solid(outlines.thing))
-        barred = marked(pair[rows][_lies_between(outlines[rows], pairs[pair[rows]])], len(pairs))
-        return cls(pairs, pair[~barred[pair]], outlines[~barred[pair]], barred)
 
     def sweeps(self, fans: Fans) -> Iterator[Sweep]:
         """The lines of the fans that join the two ends, in batches."""
-        fans = fans[~self.barred[fans.pair]]
         sizes = np.bincount(self.pair, minlength=len(self.pairs)) + 1
-        for some in batches(sizes[fans.pair], BATCH):
-            beams = _joining(self.pairs, fans[some])
-            beam, row = members(self.pair, beams.pair, len(self.pairs))
-            yield Sweep(self.pairs, beams, beam, self.outlines[row])
+        for some in batches(sizes[fans.pair], BATCH) if len(fans) else ():
+            yield Sweep.of(self.pairs, _joining(self.pairs, fans[some]), self.pair, self.outlines)
 
     def features(self) -> Fans:
         """A fan for each corner, circle and crossing of outlines that lies among a pair's lines."""
         pairs, obstacles = self.pairs, self.pairs.obstacles
-        lanes = Lanes.of(pairs, from_base=True)
         fans = []
         for kind in (obstacles.is_solid(self.outlines.thing), ~obstacles.is_solid(self.outlines.thing)):
             pair, outlines = self.pair[kind], self.outlines[kind]
@@ -106,7 +88,7 @@ class Corridors:
         owner, joint = obstacles.joints
         circle, row = members(owner, circles.thing, len(obstacles))
         woods = Fans.joined([woods, Fans.through(pair[circle], joint[row])])
-        solid, woods = (each[lanes[each.pair].holds(each.pivot)] for each in (solid, woods))
+        solid, woods = (each[among_lines(pairs, each.pair, each.pivot)] for each in (solid, woods))
         beside = Fans.either_side(solid.pair, solid.pivot, solid.offset)
         return Fans.joined([beside, woods, Fans.either_side(pair, circles.a, circles.radius)])
 
@@ -114,8 +96,10 @@ class Corridors:
 def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:
     """Search the base's lines for better than `thinnest` has found from the eye."""
     wanted = np.flatnonzero(thinnest.goal > 0)
-    corridors = Corridors.of(pairs, wanted)
-    wanted = wanted[~corridors.barred[wanted]]
+    owner, thing = distinct(*things_along(pairs[wanted]))
+    in_lane = outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
+    hopeful = least_possible(pairs, in_lane) < thinnest.goal
+    corridors, wanted = Corridors(pairs, *in_lane.only(hopeful[in_lane.owner])[:2]), np.flatnonzero(hopeful)
     radii = [_radius_in_woods(pairs.obstacles, footprints, wanted) for footprints in pairs.footprints]
     slack = BULGE * (radii[0] + radii[1])
     for sweep in corridors.sweeps(Fans.joined([frame(pairs, wanted), corridors.features()])):
@@ -166,11 +150,3 @@ def _joining(pairs: Pairs, fans: Fans) -> Beams:
     line = beams.line(beams.middle)
     near, far = source[parent].chord(*line), target[parent].chord(*line)
     return beams[near.hits & far.hits & (near.enter + near.leave < far.enter + far.leave)]
-
-
-def _lies_between(edges: Outlines, pairs: Pairs) -> Bools:
-    """Whether each edge's line runs clear between its pair's footprints."""
-    turn = unit(edges.b - edges.a).conj()
-    source, target = pairs.footprints
-    near, far = ((source.centre - edges.a) * turn).imag, ((target.centre - edges.a) * turn).imag
-    return (near < -source.reach) & (far > target.reach)

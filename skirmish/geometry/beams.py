@@ -58,11 +58,14 @@ class Beams(Rows):
 
     def split(self, marks: Marks, hair: Floats) -> tuple[Ints, Floats, Floats]:
         """The parent and the angles of each part between marks, less a hair at either side."""
-        to_mark = marks.at - self.pivot[marks.beam]
-        sine = (self.offset[marks.beam] + marks.aside) / np.maximum(np.abs(to_mark), NOTHING)
-        reached = np.flatnonzero(np.abs(sine) <= 1)
-        beam, lean = marks.beam[reached], np.arcsin(sine[reached])
-        bearing, width = np.angle(to_mark[reached]) - self.first[beam], self.last - self.first
+        width = self.last - self.first
+        to_mark = (marks.at - self.pivot[marks.beam]) * towards(-self.middle)[marks.beam]
+        aside, distance = self.offset[marks.beam] + marks.aside, np.abs(to_mark)
+        # Most marks are too far from the middle line for any of the beam's lines to reach.
+        in_reach = np.abs(to_mark.imag - aside) <= distance * width[marks.beam] / 2
+        rows = np.flatnonzero(in_reach & (np.abs(aside) < distance))
+        beam, lean = marks.beam[rows], np.arcsin(aside[rows] / distance[rows])
+        bearing = np.angle(to_mark[rows]) + width[beam] / 2
 
         parents, turns = [np.arange(len(self))], [np.zeros(len(self))]
         for angle in (bearing - lean, bearing + lean + np.pi):  # the mark may be ahead of the pivot or behind it
@@ -101,6 +104,12 @@ class Sweep:
     beams: Beams
     beam: Ints
     outlines: Outlines
+
+    @classmethod
+    def of(cls, pairs: Pairs, beams: Beams, pair: Ints, outlines: Outlines) -> "Sweep":
+        """Each beam with all its pair's outlines. `pair` is sorted."""
+        beam, row = members(pair, beams.pair, len(pairs))
+        return cls(pairs, beams, beam, outlines[row])
 
     @classmethod
     def joined(cls, parts: Sequence["Sweep"]) -> "Sweep":
@@ -144,7 +153,7 @@ class Sweep:
     def cells(self) -> Iterator["Sweep"]:
         """The beams, in batches, cut so that all the lines of a cell cross the same outlines.
 
-        Within a cell each crossing, and each end of the judged part, moves only one way along the line.
+        Within a cell each crossing of woods, and each end of the judged part, moves only one way along the line.
         """
         parent, first, last = self.beams.split(self._marks(), self.pairs.hair)
         for some in batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH):
@@ -155,18 +164,19 @@ class Sweep:
 
     def _marks(self) -> Marks:
         busy = np.flatnonzero(marked(self.beam, len(self.beams)))
-        marks = [*self._turns(self.beam, self.outlines)]
+        woods = ~self.pairs.obstacles.is_solid(self.outlines.thing)
+        marks = [Marks.limbs(self.beam, self.outlines), self._turns(self.beam[woods], self.outlines[woods])]
         for footprints in self.pairs[self.beams.pair].footprints:
             rims = footprints[busy].outlines()
-            marks += self._turns(busy[rims.thing], rims)
+            marks += [Marks.limbs(busy[rims.thing], rims), self._turns(busy[rims.thing], rims)]
             marks.append(Marks.points(*rim_crossings(footprints, self.beam, self.outlines)))
         return Marks.joined(marks)
 
-    def _turns(self, beam: Ints, outlines: Outlines) -> tuple[Marks, Marks]:
-        """Where a row begins, and where it is nearest to the pivot or farthest from it."""
+    def _turns(self, beam: Ints, outlines: Outlines) -> Marks:
+        """Where each row is nearest to the pivot, or farthest from it."""
         pivot = self.beams.pivot[beam]
         foot = outlines.foot(pivot)
-        return Marks.limbs(beam, outlines), Marks.points(beam, foot + outlines.radius * unit(foot - pivot))
+        return Marks.points(beam, foot + outlines.radius * unit(foot - pivot))
 
 
 def rim_crossings(footprints: Footprints, owner: Ints, outlines: Outlines) -> tuple[Ints, Points]:

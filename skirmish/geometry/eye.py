@@ -7,7 +7,8 @@ import numpy as np
 
 from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, half_angle, marked, members, wrapped
 from skirmish.geometry.beams import Beams, Sweep
-from skirmish.geometry.nearby import Sectors, outlines_in_lane
+from skirmish.geometry.lanes import outlines_in_lane
+from skirmish.geometry.nearby import Sectors
 from skirmish.geometry.outlines import Outlines
 from skirmish.geometry.pairs import Pairs
 from skirmish.geometry.tolerances import CORNER, NOTHING, TOUCH
@@ -91,10 +92,8 @@ def openings(pairs: Pairs) -> Sweep:
     owner = np.concatenate([found.tangled_pair, found.shadows.pair[~solid]])
     thing = np.concatenate([found.tangled_thing, found.shadows.thing[~solid]])
     still_open = marked(beams.pair, len(pairs))[owner]
-    owner, thing = distinct(owner[still_open], thing[still_open])
-    place, outlines, _ = outlines_in_lane(pairs, owner, thing, from_base=False)
-    beam, row = members(owner[place], beams.pair, len(pairs))
-    return Sweep(pairs, beams, beam, outlines[row])
+    in_lane = outlines_in_lane(pairs, *distinct(owner[still_open], thing[still_open]), from_base=False)
+    return Sweep.of(pairs, beams, in_lane.owner, in_lane.outlines)
 
 
 def _gaps(shadows: Shadows, count: int) -> tuple[Ints, Floats, Floats]:

@@ -37,7 +37,7 @@ class Obstacles:
 
     def gap(self, footprints: Footprints, thing: Ints) -> Floats:
         """From each footprint to its thing, as it was before it grew."""
-        gap = footprints.distance_to(self.centre[thing]) - self.radius[thing]
+        gap: Floats = footprints.distance_to(self.centre[thing]) - self.radius[thing]
         if len(rows := np.flatnonzero(self.radius[thing] == 0)):
             chosen = footprints[rows]
             gap[rows] = shapely.distance(chosen.cores(), self._cores[thing[rows]]) - chosen.radius

@@ -86,7 +86,8 @@ class Outlines(Rows):
         return self.a + run * np.minimum(np.maximum(share, 0), 1)
 
     def passes_within(self, point: Points, reach: Floats) -> Bools:
-        return np.abs(np.abs(self.foot(point) - point) - np.abs(self.radius)) <= reach
+        distance: Floats = np.abs(np.abs(self.foot(point) - point) - np.abs(self.radius))
+        return distance <= reach
 
     def meetings(self, other: "Outlines") -> tuple[Ints, Points]:
         """The rows that cross the same row of `other`, and where. Half circles count as whole ones."""

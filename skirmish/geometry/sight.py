@@ -7,9 +7,10 @@ from typing import Self
 import numpy as np
 
 from skirmish.geometry import base, eye
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, distinct, marked, members
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, chain_ends, distinct, marked, members
 from skirmish.geometry.beams import Beams, Sweep
-from skirmish.geometry.nearby import outlines_in_lane, things_along
+from skirmish.geometry.lanes import outlines_in_lane
+from skirmish.geometry.nearby import things_along
 from skirmish.geometry.pairs import Pairs
 from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, TOUCH, WOODS_DEPTH
 from skirmish.geometry.woods import Thinnest, depth, passing
@@ -103,7 +104,7 @@ def _merged(beams: Beams, hair: Floats) -> Beams:
     """Neighbours joined, where the gap is too narrow for any solid's shadow."""
     beams = beams[np.lexsort((beams.first, beams.pair))]
     apart = (np.diff(beams.pair) != 0) | (beams.first[1:] - beams.last[:-1] > hair[beams.pair[1:]] * TOUCH / HAIR / 4)
-    starts, stops = (np.flatnonzero(np.insert(apart, at, True)[: len(beams)]) for at in (0, len(apart)))
+    starts, stops = chain_ends(apart, len(beams))
     return beams.narrowed(starts, beams.first[starts], beams.last[stops])
 
 
@@ -117,15 +118,15 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
 
     pair, thing = _besides(found, survey.tangled_pair, survey.tangled_thing)
     each, rows = pairs[pair], np.arange(len(pair))
-    beam, outlines, _ = outlines_in_lane(each, rows, thing, from_base=False)
+    beam, outlines, *_ = outlines_in_lane(each, rows, thing, from_base=False)
     views = Beams(rows, each.eye, np.zeros(len(rows)), survey.first[pair], survey.last[pair])
     found = _adding(found, pair, thing, _stopping([Sweep(each, views, beam, outlines)], len(rows), through))
     if from_base:
         pair, thing = _besides(found, *things_along(pairs))
         each, rows = pairs[pair], np.arange(len(pair))
-        corridors = base.Corridors.past(each, rows, thing)
+        corridors = base.Corridors(each, *outlines_in_lane(each, rows, thing, from_base=True)[:2])
         sweeps = corridors.sweeps(base.frame(each, np.unique(corridors.pair)))
-        found = _adding(found, pair, thing, corridors.barred | _stopping(sweeps, len(rows), through))
+        found = _adding(found, pair, thing, _stopping(sweeps, len(rows), through))
     return found
 
 

@@ -14,15 +14,16 @@ BRANCHES = 4
 
 def depth(cells: Sweep, reading: Reading) -> Floats:
     """The length of each line that is in at least one wood."""
-    return _inside(cells.beam, reading.crossing.distance, reading.crossing.enters, reading.start, reading.end)
+    return length_inside(cells.beam, reading.crossing.distance, reading.crossing.enters, reading.start, reading.end)
 
 
-def _inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, end: Floats) -> Floats:
+def length_inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, end: Floats) -> Floats:
+    """For each cell, how much of the way from start to end has more entries than exits before it."""
     length = np.maximum(end - start, 0)[cell]
     along = np.minimum(np.maximum(distance - start[cell], 0), length)
     order = (cell + along / (2 * length + NOTHING)).argsort()
     along, inside = along[order], np.where(enters, 1, -1)[order].cumsum() > 0
-    return np.bincount(cell[1:], (along[1:] - along[:-1]) * inside[:-1], len(start)).astype(float, copy=False)
+    return np.bincount(cell[order[1:]], (along[1:] - along[:-1]) * inside[:-1], len(start)).astype(float, copy=False)
 
 
 class Depths:
@@ -46,7 +47,7 @@ class Depths:
         one, other = self._sides
         both, enters = (one.crossing.distance, other.crossing.distance), one.crossing.enters
         distance = np.where(enters, entry(*both), exit(*both))
-        return _inside(self._cell, distance, enters, entry(one.start, other.start), exit(one.end, other.end))
+        return length_inside(self._cell, distance, enters, entry(one.start, other.start), exit(one.end, other.end))
 
 
 def _branches(cells: Sweep, chosen: Bools) -> Sweep:
@@ -77,10 +78,11 @@ class Thinnest:
     @property
     def goal(self) -> Floats:
         """What a line would have to beat, to be worth finding."""
-        passing = np.where(self.woods < self.limit, 0, self.limit)
+        passing: Floats = np.where(self.woods < self.limit, 0, self.limit)
         if self.accuracy is None:
             return passing
-        return np.maximum(passing, np.minimum(self.woods - self.accuracy, max(self.ceiling, self.limit)))
+        better: Floats = np.minimum(self.woods - self.accuracy, max(self.ceiling, self.limit))
+        return np.maximum(passing, better)
 
     def take(self, beams: Beams, angle: Floats, woods: Floats) -> None:
         pair = beams.pair

@@ -1,0 +1,112 @@
+"""The lane that holds all of a pair's lines, and what can be told from it without trying any one line."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, marked, unit
+from skirmish.geometry.outlines import Outlines
+from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.tolerances import ANGLE, NOTHING, TOUCH
+from skirmish.geometry.woods import length_inside
+
+
+@dataclass(frozen=True)
+class Lanes(Rows):
+    """A bound on each pair's lines, which widens beyond the two ends like an hourglass."""
+
+    eye: Points
+    turn: Points
+    length: Floats
+    source_reach: Floats
+    target_reach: Floats
+    slant: Floats  # how much the lines' slope widens a circle, measured straight across the lane
+
+    @classmethod
+    def of(cls, pairs: Pairs, from_base: bool) -> "Lanes":
+        eye, run = pairs.eye, pairs.aim - pairs.eye
+        source, target = pairs.sources.core.reach[pairs.source] * from_base, pairs.targets.core.reach[pairs.target]
+        length = np.maximum(np.abs(run), TOUCH)
+        # When the two ends' circles meet, lines run every way and the lane is as good as boundless.
+        slant = 1 / np.sqrt(np.maximum(1 - ((source + target) / length) ** 2, ANGLE**4))
+        return cls(eye, unit(run).conj(), length, source, target, slant)
+
+    def local(self, point: Points) -> Points:
+        return (point - self.eye) * self.turn
+
+    def side(self, point: Points, radius: Floats | float = 0.0) -> Ints:
+        """1 for a point or circle left of all the lane's lines, -1 for one right of them, and otherwise 0."""
+        at = self.local(point)
+        share = at.real / self.length
+        half = (self.source_reach * np.abs(1 - share) + self.target_reach * np.abs(share) + radius + TOUCH) * self.slant
+        return (at.imag > half).astype(np.intp) - (at.imag < -half)
+
+    def stretch(self, outlines: Outlines) -> tuple[Floats, Floats]:
+        """From where to where along the lane each outline is within the lane's greatest width between its ends."""
+        half = (np.maximum(self.source_reach, self.target_reach) + TOUCH) * self.slant
+        a, b, radius = self.local(outlines.a), self.local(outlines.b), outlines.radius
+        rise, aside = np.where(a.imag == b.imag, NOTHING, b.imag - a.imag), np.abs(a.imag)
+        ends = []
+        for side in (half, -half):
+            along_edge = (b.real - a.real) * np.minimum(np.maximum((side - a.imag) / rise, 0), 1)
+            round_circle = np.sqrt(np.maximum(radius * radius - np.maximum(aside + side, 0) ** 2, 0))
+            ends.append(a.real + along_edge + np.copysign(round_circle, radius))
+        return np.minimum(*ends), np.maximum(*ends)
+
+
+class InLane(NamedTuple):
+    """Outlines that a lane's lines may cross, in order of `owner`, and the side of the lane where each end lies."""
+
+    owner: Ints
+    outlines: Outlines
+    a_side: Ints
+    b_side: Ints
+
+    def only(self, chosen: Bools) -> "InLane":
+        rows = np.flatnonzero(chosen)
+        return InLane(self.owner[rows], self.outlines[rows], self.a_side[rows], self.b_side[rows])
+
+
+def outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> InLane:
+    """The outlines of these things that their pairs' lines may cross. `pair` is sorted."""
+    place, outlines = pairs.obstacles.outlines_of(thing)
+    lanes, radius = Lanes.of(pairs[pair], from_base)[place], np.abs(outlines.radius)
+    a, b = lanes.side(outlines.a, radius), lanes.side(outlines.b, radius)
+    return InLane(pair[place], outlines, a, b).only(a * b <= 0)
+
+
+def among_lines(pairs: Pairs, pair: Ints, point: Points) -> Bools:
+    """Whether each point is in its pair's lane from the base, and not beyond either footprint."""
+    lanes, (source, target) = Lanes.of(pairs, from_base=True)[pair], pairs.footprints
+    along, overhang = lanes.local(point).real, np.maximum(source.reach, target.reach)[pair] + TOUCH
+    among: Bools = (lanes.side(point) == 0) & (along >= -overhang) & (along <= lanes.length + overhang)
+    return among
+
+
+def least_possible(pairs: Pairs, found: InLane) -> Floats:
+    """A floor on the woods of every line from each pair's base, which is infinite where a solid surely bars them."""
+    lanes, (source, target) = Lanes.of(pairs, from_base=True), pairs.footprints
+    start, end, count = source.reach, lanes.length - target.reach, len(pairs)
+    solid = pairs.obstacles.is_solid(found.outlines.thing)
+    pair, outlines = found.owner, found.outlines
+    lanes = lanes[pair]
+    near, far = lanes.stretch(outlines)
+
+    # Where no outline is, the lane is as wholly inside a thing as its centre line is.
+    crosses, distance, enters = outlines.crossing(lanes.eye, lanes.turn.conj())
+    group = pair + count * solid
+    groups, events = np.concatenate([group[crosses], group, group]), np.concatenate([distance[crosses], near, far])
+    entering = np.concatenate([enters[crosses], np.zeros(len(pair), bool), np.ones(len(pair), bool)])
+    woods, solids = length_inside(groups, events, entering, np.tile(start, 2), np.tile(end, 2)).reshape(2, -1)
+
+    between = solid & (near > start[pair]) & (far < end[pair])
+    return np.where((solids > TOUCH) | marked(_fenced(found, between), count), np.inf, woods)
+
+
+def _fenced(found: InLane, between: Bools) -> Ints:
+    """The pairs with a chain of edges, all between the footprints, from one side of the lane to the other."""
+    owner, outlines, a_side, b_side = found.only(between)
+    breaks = (a_side[1:] != 0) | (outlines.a[1:] != outlines.b[:-1]) | (owner[1:] != owner[:-1])
+    first, last = chain_ends(breaks, len(owner))
+    return owner[first[a_side[first] * b_side[last] < 0]]
