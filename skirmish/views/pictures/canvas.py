@@ -17,7 +17,9 @@ from skirmish.views.pictures.svg import element, number
 Bounds = tuple[float, float, float, float]  # west, south, east, north
 
 _BLEED = 12  # pixels drawn beyond the window, so that a cut edge is never seen
-_ROUNDNESS = 48  # sides to a quarter of a circle
+_ROUNDNESS = 16  # sides to a quarter of a circle
+_STRAY = 0.04  # pixels by which a path may leave its shape, which keeps files small
+_LARGEST_CIRCLE = 2000  # pixels of radius; renderers draw larger ones roughly
 
 
 @dataclass(frozen=True)
@@ -73,15 +75,16 @@ class Canvas:
         return pixels / self.window.scale
 
     def paint(self, thing: Shape | BaseGeometry, style: Style) -> None:
-        if isinstance(thing, Disc):
+        if isinstance(thing, Disc) and thing.radius * self.window.scale < _LARGEST_CIRCLE:
             self._paint_disc(thing, style)
             return
-        geometry = thing if isinstance(thing, BaseGeometry) else thing.core
+        geometry = thing if isinstance(thing, BaseGeometry) else fine_outline(thing)
         if not self.window.box.intersects(geometry):
             return
         if not self._edge.contains(geometry):
             geometry = shapely.make_valid(geometry).intersection(self._edge)
-        self._add("path", {"d": self._path(self._written(geometry)), "fill-rule": "evenodd"}, style)
+        if path := self._path(self._written(geometry.simplify(self.inches(_STRAY)))):
+            self._add("path", {"d": path, "fill-rule": "evenodd"}, style)
 
     def line(self, start: Point, end: Point, style: Style) -> None:
         if start != end:
@@ -105,7 +108,7 @@ class Canvas:
             return "".join(self._run(ring, closed=True) for ring in shapely.get_rings(geometry))
         if isinstance(geometry, shapely.LineString):
             return self._run(geometry, closed=False)
-        if isinstance(geometry, shapely.Point):
+        if isinstance(geometry, shapely.Point) or geometry.is_empty:
             return ""
         return "".join(map(self._path, shapely.get_parts(geometry)))
 
@@ -119,14 +122,27 @@ class Canvas:
 
 
 def outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
-    """The shape with straight sides: good for drawing, and never for a ruling."""
+    """The shape with straight sides: good for laying out a picture, and never for a ruling."""
     radius = shape.radius + grown
     return shape.core.buffer(radius, quad_segs=_ROUNDNESS) if radius else shape.core
 
 
+def fine_outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
+    """With so many sides that they stay within a pixel of the curve in the closest view."""
+    radius = shape.radius + grown
+    return shape.core.buffer(radius, quad_segs=min(2000, 16 + int(160 * math.sqrt(radius)))) if radius else shape.core
+
+
+def ground_in(*geometries: BaseGeometry) -> BaseGeometry:
+    """Their union, less the stray lines and points that shapely's operations leave and then trip over."""
+    parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(list(geometries))))
+    polygons = [part for part in parts if part.area]
+    return shapely.union_all(polygons) if polygons else shapely.Polygon()
+
+
 def fan(apex: Point, first: float, last: float, radius: float) -> shapely.Polygon:
     """The sector from one angle counter-clockwise to another, in radians."""
-    angles = np.linspace(first, last, 2 + int((last - first) * _ROUNDNESS / 2))
+    angles = np.linspace(first, last, 2 + int((last - first) * _ROUNDNESS))
     return shapely.Polygon([apex, *(apex + radius * np.column_stack([np.cos(angles), np.sin(angles)]))])
 
 

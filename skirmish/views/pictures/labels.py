@@ -18,8 +18,10 @@ from skirmish.views.pictures.svg import element, number, rect, text
 
 MOST_LABELS = 120
 _ROOMY = 24  # with more labels than this, the lettering is smaller
+_FEW = 2
 _WIDEST = 0.45  # of the window; a longer name gives way to a letter
-_GAPS = (2.0, 8.0, 15.0, 24.0, 36.0, 52.0)  # from a thing to its label; all but the first take a pointer
+_GAPS = (2.0, 8.0, 15.0, 24.0, 36.0, 52.0, 72.0)  # from a thing to its label; all but the first take a pointer
+_BESIDE = 4.0
 _BEARINGS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
 _CLUTTER = 11.0  # a label goes this many pixels farther away rather than cover something
 
@@ -28,12 +30,12 @@ Shapes = NDArray[np.object_]
 
 @dataclass(frozen=True)
 class Label:
-    """A name for something on the board, in inches. An `area` may have its name written across it."""
+    """A name for something on the board, in inches. It is written across the thing if there is room, or beside it."""
 
     words: str
     thing: BaseGeometry
     bold: bool = False
-    area: bool = False
+    italic: bool = False
     badge: tuple[str, str] = (PAPER, INK)  # the colours behind the words, and of them
 
 
@@ -56,12 +58,23 @@ def place(
     """Place the labels that are in the window, the first with the best choice. If `keyed`, letters may stand in."""
     shown = [label for label in labels if window.box.intersects(label.thing)]
     sheet = _Sheet(window, keep_clear, rather_clear, size=12 if len(shown) <= _ROOMY else 10)
-    lettering = Lettering(left_out=len(shown[MOST_LABELS:]))
-    names = {label.words for label in shown}
+    lettering = _fill(sheet, shown[:MOST_LABELS], keyed, terse=False)
+    if keyed and lettering.left_out > _FEW:
+        # The first names took the room round a crowd, where letters would do for many more.
+        lettering = min(lettering, _fill(sheet, shown[:MOST_LABELS], keyed, terse=True), key=lambda each: each.left_out)
+    lettering.left_out += len(shown[MOST_LABELS:])
+    return lettering
+
+
+def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool, terse: bool) -> Lettering:
+    """If `terse`, a plain name is written only where it is right beside its thing."""
+    sheet.wipe()
+    lettering = Lettering()
+    names = {label.words for label in labels}
     letters = (letter for letter in _letters() if letter not in names)
     letter = next(letters)
-    for label in shown[:MOST_LABELS]:
-        if sheet.write(label, label.words):
+    for label in labels:
+        if sheet.write(label, label.words, near=terse and not label.bold):
             continue
         if keyed and sheet.write(label, letter):
             lettering.key.append((letter, label.words))
@@ -86,23 +99,27 @@ class _Sheet:
         self.page = shapely.box(1, 1, window.width - 1, window.height - 1)
         self.keep_clear = shapely.STRtree([window.on_page(thing) for thing in keep_clear])
         self.rather_clear = shapely.STRtree([window.on_page(thing) for thing in rather_clear])
+        self.wipe()
+
+    def wipe(self) -> None:
         self.taken: list[BaseGeometry] = []
         self.pointers: list[Element] = []
         self.writing: list[Element] = []
 
-    def write(self, label: Label, words: str) -> bool:
+    def write(self, label: Label, words: str, near: bool = False) -> bool:
         """Write the words in the best place for this label, if there is one."""
         half = np.array([width_of(words, self.size, label.bold) / 2 + 2, self.size / 2 + 1])
         if half[0] > self.window.width * _WIDEST / 2:
             return False
         thing = self.window.on_page(label.thing.intersection(self.window.box))
         centres, costs = _beside(thing, half)
-        if label.area:
-            inner, inner_costs = _across(thing, half)
-            centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs])
+        inner, inner_costs = _across(thing, half)
+        centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs])
         boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
         pointers = shapely.shortest_line(boxes, thing)
         costs = costs + self._costs(boxes, pointers, thing)
+        if near:
+            costs[shapely.length(pointers) > _BESIDE] = np.inf
         best = int(np.argmin(costs))
         if np.isinf(costs[best]):
             return False
@@ -116,9 +133,9 @@ class _Sheet:
         barred += ~shapely.contains(self.page, boxes)
         crossings = _meetings(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
         # A label that is as near to a neighbour as to its own thing would seem to name either.
-        crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _GAPS[0] + 2)[0], minlength=len(boxes))
+        crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
         clutter = _meetings(self.rather_clear, boxes) + 2 * crossings
-        clutter += np.where(shapely.length(pointers) > _GAPS[0] + 2, 0, np.maximum(crowding - 1, 0))
+        clutter += np.where(shapely.length(pointers) > _BESIDE, 0, np.maximum(crowding - 1, 0))
         return np.where(barred, np.inf, _CLUTTER * clutter)
 
     def _put(self, label: Label, words: str, box: shapely.Polygon) -> None:
@@ -128,12 +145,12 @@ class _Sheet:
         line = text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle")
         if label.bold:
             line.set("font-weight", "bold")
-        if label.area:
+        if label.italic:
             line.set("font-style", "italic")
         self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
 
     def _point(self, pointer: shapely.LineString) -> None:
-        if pointer.length > _GAPS[0] + 2:
+        if pointer.length > _BESIDE:
             self.taken.append(pointer)
             run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
             self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=2, stroke_opacity=0.7))
@@ -162,6 +179,6 @@ def _across(thing: BaseGeometry, half: NDArray[np.float64]) -> tuple[NDArray[np.
     xs, ys = np.meshgrid(np.linspace(west, east, 11), np.linspace(south, north, 11))
     centres = np.column_stack([xs.ravel(), ys.ravel()])
     boxes = shapely.box(*(centres - half).T, *(centres + half).T)
-    fits = shapely.contains(thing, boxes) & (thing.area > 10 * half.prod())
+    fits = shapely.contains(thing, boxes) & (thing.area > 16 * half.prod())
     off_centre = shapely.distance(shapely.points(centres[fits]), thing.centroid)
     return centres[fits], 2 * off_centre / (1 + east - west + north - south)

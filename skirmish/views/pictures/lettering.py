@@ -1,5 +1,6 @@
 """How much room text takes. The reader's font is unknown, so widths are those of Helvetica, rounded up."""
 
+import re
 import unicodedata
 
 from skirmish.views.terminal import safe
@@ -8,6 +9,7 @@ FONTS = "Helvetica, Arial, 'Liberation Sans', Roboto, sans-serif"
 _NARROW = dict.fromkeys("ijl'|", 0.24) | dict.fromkeys(" .,:;!/[]ftI", 0.29) | dict.fromkeys('r-()"°', 0.36)
 _WIDE = dict.fromkeys("mwM%", 0.86) | dict.fromkeys("W@…—", 1.02) | dict.fromkeys("cksvxyz", 0.51)
 _WIDTHS = _NARROW | _WIDE
+_BREAK = re.compile(r" +(?!-?[\d.]+\))")  # spaces, but not the one inside a point such as (4, 9)
 
 
 def printable(words: str) -> str:
@@ -22,7 +24,7 @@ def width_of(words: str, size: float, bold: bool = False) -> float:
 def wrapped(words: str, width: float, size: float, bold: bool = False) -> list[str]:
     """Lines that fit the width, broken at spaces, and inside a word only if it is too long for a line."""
     lines = [""]
-    for word in printable(words).split():
+    for word in _BREAK.split(printable(words).strip()):
         joined = f"{lines[-1]} {word}".lstrip()
         if width_of(joined, size, bold) <= width:
             lines[-1] = joined

@@ -26,7 +26,7 @@ def round_length(at_least: float) -> float:
 def marks(window: Window) -> tuple[list[float], list[float]]:
     """The round values of x and of y that are in the window."""
     west, south, east, north = window.bounds()
-    spacing = round_length(max(34, width_of(f"{max(-west, east):.0f}.5", SIZE) + 8) / window.scale)
+    spacing = round_length(max(34, width_of(f"-{max(-west, east):.0f}.5", SIZE) + 10) / window.scale)
     xs, ys = (
         np.arange(math.ceil(low / spacing), math.floor(high / spacing) + 1) * spacing
         for low, high in ((west, east), (south, north))
@@ -34,9 +34,9 @@ def marks(window: Window) -> tuple[list[float], list[float]]:
     return xs.tolist(), ys.tolist()
 
 
-def breadth(farthest: float) -> float:
-    """The room that the ruler beside a drawing needs, for coordinates as large as this."""
-    return width_of(f'{farthest:.0f}"', SIZE) + 7
+def breadth(window: Window) -> float:
+    """The room that the ruler beside a drawing needs."""
+    return max(width_of(_inches(y), SIZE) for y in (*marks(window)[1], 10)) + 7
 
 
 def rulers(window: Window, left: float, top: float) -> Iterator[Element]:

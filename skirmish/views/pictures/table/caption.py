@@ -25,7 +25,7 @@ def _is_news(step: Step) -> bool:
 
 def tape_reading(evidence: Evidence) -> str:
     """The distance, rounded so as not to mislead about the range."""
-    if evidence.shot and (limit := evidence.table.attacks[evidence.shot.attack].range):
-        return inches(evidence.ruling.distance, limit)
+    if evidence.attack and evidence.attack.range:
+        return inches(evidence.ruling.distance, evidence.attack.range)
     about = (evidence.table, evidence.attacker, evidence.target)
     return MeasurementWords(*about, evidence.ruling, evidence.explanation).how_far()

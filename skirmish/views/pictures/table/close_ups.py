@@ -1,59 +1,98 @@
-"""Magnified views of the target, for what is too fine to see in the whole drawing."""
+"""Magnified views, for what a ruling turns on that is too fine to see in the whole drawing."""
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.shapes import Point, Shape, shortest_line
 from skirmish.views.pictures import rulers
-from skirmish.views.pictures.canvas import Window, outline
+from skirmish.views.pictures.canvas import Window, fan, fine_outline
 from skirmish.views.pictures.labels import Lettering
 from skirmish.views.pictures.page import INNER, MARGIN, Page
-from skirmish.views.pictures.table.evidence import Evidence
+from skirmish.views.pictures.table.evidence import Evidence, arc_edges
 from skirmish.views.pictures.table.scene import Scene, extent
 
+# Pixels.
 _HEIGHT = 150
+_TITLE = 18
 _GUTTER = 8
-_FINE = 4  # pixels; anything narrower gets a closer view
-_PLAIN = 14  # pixels that it then takes up, if it can
-_CLOSEST = 5000  # pixels to the inch; nobody measures a table more finely
+_NARROW = 4  # a margin narrower than this gets a closer view
+_PLAIN = 14  # in which it is this wide
+_CLOSEST = 20_000  # to the inch; nobody measures a table more finely
+
+
+class Margin(NamedTuple):
+    """A length that the ruling hangs on, and where it is."""
+
+    title: str
+    centre: Point
+    size: float
 
 
 def windows(evidence: Evidence, whole: Window) -> list[tuple[str, Window]]:
-    """The close-ups that the ruling needs, each with its title."""
-    target = evidence.target
-    west, south, east, north = extent([target.footprint])
+    """The close-ups that the ruling needs, each with its title: the target, and then the narrowest margin."""
+    west, south, east, north = extent([evidence.target.footprint])
     scale = 0.56 * _HEIGHT / (max(east - west, north - south) or 1.5)
     views = []
-    if scale > 1.5 * whole.scale and _has_detail(evidence):
-        views.append(("The target", target.footprint.centre, scale))
-    title, centre, size = min(_fine_points(evidence), key=lambda point: point[2], default=("", whole.centre, math.inf))
-    if size * (scale if views else whole.scale) < _FINE:
-        views.append((title, centre, _PLAIN / max(size, _PLAIN / _CLOSEST)))
+    if scale > 1.5 * whole.scale and _turns_on_the_target(evidence, whole):
+        views.append(("The target", evidence.target.footprint.centre, scale))
+    margins = [
+        margin for margin in _near_the_target(evidence) if margin.size * (scale if views else whole.scale) < _NARROW
+    ]
+    margins += [margin for margin in _under_the_template(evidence) if margin.size * whole.scale < _NARROW]
+    if margins:
+        title, centre, size = min(margins, key=lambda margin: margin.size)
+        # What touches exactly looks the same however near one goes.
+        views.append((title, centre, min(_PLAIN / size, _CLOSEST) if size > 1 / _CLOSEST else 4 * scale))
     width = (INNER + _GUTTER) / max(1, len(views)) - _GUTTER
     return [(title, Window(centre, width, _HEIGHT, scale)) for title, centre, scale in views]
 
 
-def _has_detail(evidence: Evidence) -> bool:
-    """Whether the ruling turns on anything near the target."""
-    ruling, explanation = evidence.ruling, evidence.explanation
-    return bool(not evidence.in_full_view or ruling.cover_from or ruling.close_calls or explanation.nearly_cover)
+def _turns_on_the_target(evidence: Evidence, whole: Window) -> bool:
+    ruling, body = evidence.ruling, evidence.target.body
+    if not ruling.visible:
+        return not evidence.shadow.covers(body.core.buffer(body.radius + _PLAIN / whole.scale))
+    return bool(
+        not evidence.in_full_view or ruling.cover_from or ruling.close_calls or evidence.explanation.nearly_cover
+    )
 
 
-def _fine_points(evidence: Evidence) -> Iterator[tuple[str, Point, float]]:
-    """Where the ruling hangs on a small length, and that length."""
-    body, eye = evidence.target.body, evidence.attacker.eye
-    if not evidence.ruling.visible:
-        edge = evidence.shadow.boundary.difference(outline(evidence.target.footprint))
-        if not edge.is_empty and evidence.shadow.covers(outline(body)):
-            margin = shapely.shortest_line(outline(body), edge)
-            yield "The shadow's edge", (margin.centroid.x, margin.centroid.y), margin.length
-    elif body.area and evidence.showing and not evidence.in_full_view:
+def _near_the_target(evidence: Evidence) -> Iterator[Margin]:
+    attacker, target = evidence.attacker, evidence.target
+    if evidence.showing and not evidence.in_full_view:
         widths = [last - first for first, last in evidence.explanation.openings]
         side = evidence.showing[widths.index(max(widths))]
-        centre = tuple(side[len(side) // 2])
-        yield "What shows", centre, max(widths) * math.dist(eye, centre)
+        x, y = side[len(side) // 2]
+        yield Margin("What shows", (x, y), max(widths) * math.dist(attacker.eye, (x, y)))
+    if not evidence.ruling.visible and evidence.shadow_is_exact and not evidence.shadow.is_empty:
+        yield _margin("The shadow's edge", target.body, evidence.shadow.boundary)
+    if (edges := arc_edges(attacker)) and attacker.eye != target.footprint.centre:
+        yield _margin("The arc's edge", target.footprint, fan(attacker.eye, *edges, 2 * evidence.reach))
+    if evidence.attack and evidence.attack.range and evidence.attack.template != "flamer":
+        yield _margin("The range", target.footprint, fine_outline(attacker.footprint, evidence.attack.range))
+    for name, gap in evidence.explanation.nearly_cover:
+        yield Margin("Short of cover", shortest_line(target.footprint, evidence.shape(name))[0], gap)
+
+
+def _under_the_template(evidence: Evidence) -> Iterator[Margin]:
+    if template := evidence.template:
+        for model in evidence.table.in_play:
+            if template.gap_to(model.footprint) < 1 and (template.kind, model.id) != ("flamer", evidence.attacker.id):
+                yield _margin("The template's edge", model.footprint, evidence.template_outline)
+
+
+def _margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:
+    """By how much the shape misses the region, or else about how far it reaches in."""
+    drawn = fine_outline(shape)
+    region = shapely.make_valid(region)  # an arc of 0° is a line
+    shared = drawn.intersection(region)
+    if shared.area:
+        return Margin(title, (shared.centroid.x, shared.centroid.y), 3 * shared.area / shared.length)
+    line = shapely.shortest_line(drawn, region.boundary if region.area else region)
+    return Margin(title, (line.centroid.x, line.centroid.y), line.length)
 
 
 def put_on(page: Page, scenes: list[tuple[str, Scene, Lettering]], whole: Window) -> None:
@@ -64,7 +103,7 @@ def put_on(page: Page, scenes: list[tuple[str, Scene, Lettering]], whole: Window
         times = window.scale / whole.scale
         page.heading(f"{title}, ×{times:,.{0 if times >= 3 else 1}f}", left)
         lettering.elements += rulers.scale_bar(window)
-        page.show(scene.canvas, left, lettering, below=18)
+        page.show(scene.canvas, left, lettering, below=_TITLE)
         left += window.width + _GUTTER
     if scenes:
-        page.y += 18 + _HEIGHT + 8
+        page.y += _TITLE + _HEIGHT + _GUTTER

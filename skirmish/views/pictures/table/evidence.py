@@ -15,8 +15,8 @@ from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.shots import Shot
 from skirmish.table.sight import stops
 from skirmish.table.templates import Template
-from skirmish.table.things import Model, Piece
-from skirmish.views.pictures.canvas import outline
+from skirmish.table.things import Attack, Model, Piece
+from skirmish.views.pictures.canvas import fine_outline, ground_in, outline
 from skirmish.views.pictures.table import shadows
 
 _WOODS_FAN = math.radians(75)  # to each side of the target, for the shadow of woods
@@ -45,16 +45,24 @@ class Evidence:
     def template(self) -> Template | None:
         return self.shot.template if self.shot else None
 
+    @cached_property
+    def template_outline(self) -> BaseGeometry:
+        circles = self.template.circles if self.template else ()
+        return shapely.GeometryCollection([fine_outline(circle) for circle in circles]).convex_hull
+
+    @property
+    def attack(self) -> Attack | None:
+        return self.table.attacks[self.shot.attack] if self.shot else None
+
     @property
     def from_base(self) -> bool:
         return self.table.conventions.sight_from == "base"
 
     @property
     def in_full_view(self) -> bool:
-        first, last = self.explanation.view
-        return self.ruling.visible and any(
-            end - start > 0.999 * (last - first) or first == last for start, end in self.explanation.openings
-        )
+        if not (self.ruling.visible and self.target.model):
+            return self.ruling.visible
+        return len(self.explanation.openings) == 1 and round(self.ruling.showing, 3) == 1
 
     @property
     def cover(self) -> list[str]:
@@ -68,13 +76,14 @@ class Evidence:
     @cached_property
     def view(self) -> BaseGeometry:
         """Every sight line, passing or not."""
-        start = outline(self.attacker.footprint) if self.from_base else shapely.Point(self.attacker.eye)
-        return shapely.GeometryCollection([start, outline(self.target.body)]).convex_hull
+        start = fine_outline(self.attacker.footprint) if self.from_base else shapely.Point(self.attacker.eye)
+        return shapely.GeometryCollection([start, fine_outline(self.target.body)]).convex_hull
 
     @cached_property
     def showing(self) -> list[shadows.Coordinates]:
         """The stretches of the body's outline that passing lines from the eye reach."""
-        return [shadows.near_side(self.attacker.eye, self.target.body, *ends) for ends in self.explanation.openings]
+        openings = self.explanation.openings if self.target.model else ()
+        return [shadows.near_side(self.attacker.eye, self.target.body, *ends) for ends in openings]
 
     @cached_property
     def openings(self) -> list[BaseGeometry]:
@@ -87,11 +96,18 @@ class Evidence:
             return shapely.Polygon()
         things = self._in_the_way()
         solid = [outline_of(thing) for thing in things if stops(thing, self.attacker, self.target)]
-        woods = shapely.union_all([outline(outline_of(thing)) for thing in things if _obscures(thing)])
+        woods = ground_in(*(fine_outline(outline_of(thing)) for thing in things if _obscures(thing)))
         # Only woods between the two footprints count.
-        woods = woods.difference(outline(self.attacker.footprint)).difference(outline(self.target.footprint))
-        shade = shapely.intersection_all([self._shadow_from(eye, solid, woods) for eye in self._eyes()])
-        return shade.difference(shapely.union_all(self.openings)).buffer(0)
+        woods = woods.difference(ground_in(fine_outline(self.attacker.footprint), fine_outline(self.target.footprint)))
+        shade, *others = (self._shadow_from(eye, solid, woods) for eye in self._eyes())
+        for other in others:
+            shade = ground_in(shade.intersection(other))
+        return ground_in(shade.difference(ground_in(*self.openings)))
+
+    @property
+    def shadow_is_exact(self) -> bool:
+        """The shadow of woods, and any shadow from a whole base, is traced along many lines rather than all."""
+        return not self.from_base and not any(map(_obscures, self._in_the_way()))
 
     def _eyes(self) -> list[Point]:
         if not self.from_base:
@@ -123,6 +139,13 @@ class Evidence:
             and thing.id != self.attacker.id
             and (stops(thing, self.attacker, self.target) or _obscures(thing))
         ]
+
+
+def arc_edges(model: Model) -> tuple[float, float] | None:
+    """In radians, counter-clockwise; None if everything is in its arc."""
+    if model.facing is None or model.arc >= 360:
+        return None
+    return math.radians(model.facing - model.arc / 2), math.radians(model.facing + model.arc / 2)
 
 
 def _obscures(thing: Piece | Model) -> bool:

@@ -1,6 +1,5 @@
 """What a ruling adds to the table: shading under the models, and lines and marks over them."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -11,12 +10,13 @@ from skirmish.geometry.shapes import Disc, Shape, step
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.things import Attack, Model
-from skirmish.views.pictures.canvas import Canvas, Window, fan, outline, sights
+from skirmish.views.pictures.canvas import Canvas, Window, fan, fine_outline, outline, sights
 from skirmish.views.pictures.styles import Style, patterns
 from skirmish.views.pictures.svg import element, markup
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.evidence import Evidence
+from skirmish.views.pictures.table.evidence import Evidence, arc_edges
 from skirmish.views.pictures.table.scene import extent, whole_extent
+from skirmish.views.words.figures import inches
 
 
 def ruling_overlay(
@@ -38,21 +38,18 @@ def paint_shading(canvas: Canvas, evidence: Evidence) -> None:
     shadow = evidence.shadow.intersection(shapely.box(0, 0, board.width, board.depth)) if board else evidence.shadow
     canvas.paint(shadow, looks.SHADOW)
     paint_arc(canvas, evidence.attacker)
-    if evidence.shot:
-        paint_range(canvas, evidence.attacker, evidence.table.attacks[evidence.shot.attack])
-    if evidence.template:
-        circles = evidence.template.circles
-        hull = shapely.GeometryCollection([outline(circle) for circle in circles]).convex_hull
-        canvas.paint(circles[0] if len(circles) == 1 else hull, looks.TEMPLATE)
+    canvas.paint(evidence.template_outline, looks.TEMPLATE)
     for opening in evidence.openings:
         canvas.paint(opening, looks.OPENING_FROM_CENTRE if evidence.from_base else looks.OPENING)
 
 
 def paint_marks(canvas: Canvas, evidence: Evidence) -> list[BaseGeometry]:
     """Returns the marks that no label may cover."""
+    paint_limits(canvas, evidence.attacker, evidence.attack)
     _outline_all(canvas, map(evidence.shape, evidence.explanation.hidden_by), looks.HIDES)
     _outline_all(canvas, map(evidence.shape, evidence.cover), looks.COVER)
     if evidence.shot and evidence.template:
+        canvas.paint(evidence.template_outline, looks.TEMPLATE_EDGE)  # again, as it reaches over walls
         _outline_all(canvas, map(evidence.shape, evidence.shot.targets), looks.CAUGHT)
         _outline_all(canvas, map(evidence.shape, evidence.shot.working.shielded), looks.SHIELDED)
     marks = [*_paint_lines(canvas, evidence), _paint_target(canvas, evidence.target)]
@@ -66,24 +63,27 @@ def paint_eye(canvas: Canvas, model: Model) -> None:
 
 
 def paint_arc(canvas: Canvas, model: Model) -> None:
-    """A fan in front of the model, and the arc's edges as far as the picture goes."""
+    """A fan in front of the model, which shows on which side of its edges the arc is."""
     if model.facing is None:
         return
-    edges = [math.radians(model.facing + side * model.arc / 2) for side in (-1, 1)]
     radius = shapely.Point(model.eye).hausdorff_distance(outline(model.footprint)) + canvas.inches(14)
-    if model.arc >= 360:
+    if edges := arc_edges(model):
+        canvas.paint(fan(model.eye, *edges, radius), replace(looks.ARC, meaning=f"Front arc, {model.arc:g}°"))
+    else:
         canvas.paint(Disc(model.eye, radius), replace(looks.ARC, meaning="Arc, all round"))
-        return
-    canvas.paint(fan(model.eye, edges[0], edges[1], radius), replace(looks.ARC, meaning=f"Front arc, {model.arc:g}°"))
-    for edge in edges:
-        canvas.line(model.eye, step(model.eye, edge, canvas.window.farthest_from(model.eye)), looks.ARC_EDGE)
 
 
-def paint_range(canvas: Canvas, model: Model, attack: Attack) -> None:
-    """The line that a target's footprint must reach. A flamer's template shows its own."""
-    if attack.range and attack.template != "flamer":
-        limit = outline(model.footprint, attack.range).boundary
-        canvas.paint(limit, replace(looks.RANGE, meaning=f'Range, {attack.range:g}"'))
+def paint_limits(canvas: Canvas, model: Model, attack: Attack | None) -> None:
+    """The lines that a target's footprint must reach: the arc's edges, and the range. A flamer shows its own."""
+    for edge in arc_edges(model) or ():
+        canvas.line(
+            step(model.eye, edge, model.footprint.rim_distance(edge)),
+            step(model.eye, edge, canvas.window.farthest_from(model.eye)),
+            looks.ARC_EDGE,
+        )
+    if attack and attack.range and attack.template != "flamer":
+        limit = fine_outline(model.footprint, attack.range).boundary
+        canvas.paint(limit, replace(looks.RANGE, meaning=f"Range, {inches(attack.range)}"))
 
 
 def _outline_all(canvas: Canvas, shapes: Iterable[Shape], style: Style) -> None:
@@ -110,7 +110,7 @@ def _outer_lines(canvas: Canvas, evidence: Evidence) -> BaseGeometry:
     """The outermost sight lines, between the two footprints."""
     lines = evidence.view.boundary if evidence.view.area else evidence.view
     for end in (evidence.attacker.footprint, evidence.target.body):
-        lines = lines.difference(outline(end, canvas.inches(0.2)))
+        lines = lines.difference(fine_outline(end, canvas.inches(0.2)))
     return lines
 
 

@@ -18,6 +18,8 @@ from skirmish.views.pictures.table.evidence import Evidence
 from skirmish.views.pictures.table.overlay import paint_marks, paint_shading
 from skirmish.views.pictures.table.scene import Scene, extent, window_on
 
+_NEAR_RANGE = 4.5  # inches; the picture widens to show a limit of range that is this near
+
 
 def ruling_picture(table: Table, attacker: Model, target: Target, ruling: Measurement, explanation: Explanation) -> str:
     """A measurement, or a shot, which is a measurement and more."""
@@ -47,6 +49,9 @@ def _action(evidence: Evidence) -> list[Shape]:
     shapes: list[Shape] = [evidence.attacker.footprint, evidence.target.footprint]
     if evidence.shot and evidence.template:
         shapes += [*evidence.template.circles, *map(evidence.shape, evidence.shot.targets)]
+    elif evidence.attack and 0 < (spare := evidence.attack.range - evidence.ruling.distance) < _NEAR_RANGE:
+        start, end = shortest_line(*shapes)
+        shapes.append(Disc(step(end, bearing(start, end), max(0, spare - 1))))
     return shapes
 
 
@@ -60,6 +65,7 @@ def _painted(evidence: Evidence, window: Window, *, plain: bool = False) -> Scen
     scene.models += [model for model in (evidence.attacker, evidence.target.model) if model and model.out_of_action]
     scene.all_models()
     scene.keep_clear += paint_marks(scene.canvas, evidence)
+    scene.rather_clear += [area.boundary for area in (evidence.shadow, evidence.template_outline) if area.area]
     return scene
 
 

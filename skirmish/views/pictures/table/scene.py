@@ -22,6 +22,7 @@ from skirmish.views.pictures.table.background import background
 SMALLEST_VIEW = 6.0  # inches across
 _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
 _MOST_NAMED = 60  # with more pieces in view, as on an imported map, their names would bury it
+_MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
 _LAYERS = ("crests", "obscures", "clear", "blocks")
 
 
@@ -47,8 +48,9 @@ def window_on(area: Bounds, heights: tuple[float, float] = (90, 560), margin: fl
     """A window on the area that fills the page's width beside the ruler."""
     west, south, east, north = area
     wider, taller = max(0, SMALLEST_VIEW - (east - west)) / 2, max(0, 1 - (north - south)) / 2
-    width = INNER - rulers.breadth(min(south, -1) if -south > north / 10 else max(north, 10))
-    return Window.fitting((west - wider, south - taller, east + wider, north + taller), width, heights, margin)
+    area = (west - wider, south - taller, east + wider, north + taller)
+    width = INNER - rulers.breadth(Window.fitting(area, INNER, heights, margin))
+    return Window.fitting(area, width, heights, margin)
 
 
 @dataclass
@@ -107,6 +109,9 @@ class Scene:
         if model.body != model.footprint:
             self.canvas.paint(model.footprint, looks.BASE)
         self.canvas.paint(model.body, self._sides[model.side])
+        if model.footprint.area > self.canvas.inches(_MAGNIFIED) ** 2:
+            self.keep_clear.append(outline(model.footprint).boundary)
+            return
         if model.facing is not None:
             self._facing(model, math.radians(model.facing))
         self.keep_clear.append(outline(model.footprint))
@@ -135,7 +140,7 @@ class Scene:
         things = {model.id: (outline(model.footprint), False) for model in self.models}
         things |= {piece.id: (outline(piece.shape), True) for piece in reversed(pieces)}
         names = [
-            Label(leading.get(name, name), things[name][0], bold=name in leading, area=things[name][1])
+            Label(leading.get(name, name), things[name][0], bold=name in leading, italic=things[name][1])
             for name in dict.fromkeys([*leading, *things])
             if name in things
         ]

@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.geometry.shapes import Disc, Footprint, Point, Shape, bearing, step
 from skirmish.geometry.tolerances import WOODS_DEPTH
 from skirmish.table.sight import WOODS_LIMIT
-from skirmish.views.pictures.canvas import outline
+from skirmish.views.pictures.canvas import fine_outline, ground_in
 
 Angles = NDArray[np.float64]
 Coordinates = NDArray[np.float64]
@@ -67,8 +67,8 @@ def behind(eye: Point, shapes: Iterable[Shape], reach: float) -> BaseGeometry:
         ways = np.concatenate([ways[:, 1:], halfway / np.where(spread, spread, 1), ways[:, :1]], axis=1)
         far = ways * 1.5 * max(reach, lengths.max())
         strips = np.asarray(shapely.polygons(np.concatenate([edges, far], axis=1) + eye))
-        parts += [outline(shape), *strips[shapely.is_valid(strips)]]
-    return shapely.union_all(parts)
+        parts += [fine_outline(shape), *strips[shapely.is_valid(strips)]]
+    return ground_in(*parts)
 
 
 def _edges(eye: Point, shape: Shape) -> Coordinates:
@@ -92,7 +92,7 @@ def beyond_woods(eye: Point, woods: BaseGeometry, angles: Angles, reach: float) 
     runs = np.split(stopped, np.flatnonzero(np.diff(stopped) > 1) + 1)
     near = eye + ways * np.minimum(stops, reach)[:, None]
     shades = [shapely.Polygon([*near[run], *far[run[::-1]]]) for run in runs if len(run) > 1]
-    return shapely.union_all(shapely.make_valid(shades))
+    return ground_in(*shades)
 
 
 def _limit_along(eye: Point, crossed: BaseGeometry) -> float:

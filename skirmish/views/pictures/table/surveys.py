@@ -15,7 +15,7 @@ from skirmish.views.pictures.canvas import Bounds, Canvas, square, triangle
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.styles import GREEN, GREY, INK, PAPER, PURPLE, Style, Texture
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.overlay import paint_arc, paint_eye, paint_range
+from skirmish.views.pictures.table.overlay import paint_arc, paint_eye, paint_limits
 from skirmish.views.pictures.table.scene import Scene, whole_extent, window_on
 from skirmish.views.words.figures import counted, inches
 
@@ -56,8 +56,7 @@ def field_of_fire_picture(table: Table, field: FieldOfFire) -> str:
     page.say(f"{_table_named(table)}How a model on a 25 mm base would stand at each spot.")
     scene = _shaded(table, field.grid, [(field.zones == zone, style) for zone, style in _ZONES.items()])
     paint_arc(scene.canvas, attacker)
-    if attack:
-        paint_range(scene.canvas, attacker, attack)
+    paint_limits(scene.canvas, attacker, attack)
     for zone, style in _CONTACTS.items():
         if zone != Zone.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
             _paint_spots(scene.canvas, field.contacts[field.contact_zones == zone], style)
