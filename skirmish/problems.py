@@ -16,6 +16,11 @@ class Problem:
     level: Literal["error", "warning"]
     code: str
     message: str
+    # The file's line, or the part of a long one, and the (start, end) in it of what is wrong.
+    source: str = ""
+    caret: tuple[int, int] = (0, 0)
+    # Where the mistake is on the table, if it is anywhere.
+    spot: tuple[float, float] | None = None
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.level}: {self.message} [{self.code}]"

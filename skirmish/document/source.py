@@ -1,0 +1,122 @@
+"""A file's text, how it was saved, and the line and column of any place in it."""
+
+import codecs
+import os
+import re
+from bisect import bisect_right
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from skirmish.problems import Problem, SkirmishError
+
+MOST_BYTES = 10 * 2**20
+WINDOWS = "cp1252"
+LINE_END = re.compile(r"\r\n?|\n")
+
+# UTF-32's little-endian mark begins as UTF-16's does, so it comes first.
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
+    codecs.BOM_UTF8: "utf-8",
+}
+_EXCERPT = 60  # characters shown on each side of a mistake in a long line
+
+
+class Where(NamedTuple):
+    file: str
+    line: int
+    column: int
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """`text` has no byte-order mark, and keeps its own line ends."""
+
+    name: str
+    text: str
+    encoding: str = "utf-8"
+    bom: bool = False
+    first_line: int = 1
+
+    @cached_property
+    def newline(self) -> str:
+        found = LINE_END.search(self.text)
+        return found.group() if found else "\n"
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in LINE_END.finditer(self.text)), len(self.text) + 1]
+
+    def line_span(self, offset: int) -> tuple[int, int]:
+        """Where the line that holds this offset starts, and where the next one does."""
+        index = bisect_right(self._line_starts, min(offset, len(self.text)))
+        return self._line_starts[index - 1], min(self._line_starts[index], len(self.text))
+
+    def where(self, offset: int) -> Where:
+        index = bisect_right(self._line_starts, min(offset, len(self.text))) - 1
+        return Where(self.name, self.first_line + index, offset - self._line_starts[index] + 1)
+
+    def problem(self, start: int, end: int, level: Literal["error", "warning"], code: str, message: str) -> Problem:
+        first, last = self.line_span(start)
+        left, right = (first, last) if last - first < 3 * _EXCERPT else (max(first, start - _EXCERPT), start + _EXCERPT)
+        lead = "..." if left > first else ""
+        line = lead + self.text[left : min(right, last)].rstrip()
+        caret = (start - left + len(lead), min(end - left + len(lead), len(line)))
+        return Problem(*self.where(start), level, code, message, line + ("..." if right < last else ""), caret)
+
+    def encoded(self, text: str) -> bytes:
+        """New text as this file was saved; as UTF-8 if the old encoding cannot hold it."""
+        try:
+            return (("\ufeff" if self.bom else "") + text).encode(self.encoding)
+        except UnicodeEncodeError:
+            return text.encode("utf-8", "replace")
+
+
+def read_bytes(path: str | os.PathLike[str]) -> bytes:
+    """No more of the file than shows that it is over the limit."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(MOST_BYTES + 1)
+    except FileNotFoundError:
+        raise SkirmishError(f"there is no file {path}{_nearest_file(Path(path))}") from None
+    except IsADirectoryError:
+        raise SkirmishError(f"{path} is a folder; name a scenario file in it") from None
+    except (OSError, ValueError) as error:
+        raise SkirmishError(f"cannot read {path}: {str(getattr(error, 'strerror', error)).lower()}") from None
+
+
+def _nearest_file(path: Path) -> str:
+    from difflib import get_close_matches
+
+    try:
+        near = get_close_matches(path.name, [other.name for other in path.parent.iterdir()], n=1, cutoff=0.7)
+    except OSError:
+        return ""
+    return f"; did you mean {path.with_name(near[0])}?" if near and near[0] != path.name else ""
+
+
+def decode(name: str, data: bytes) -> Source:
+    """Bytes that the encoding does not allow become NUL, which no scenario may hold."""
+    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
+    encoding = _MARKS.get(mark) or _unmarked_encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError:
+        text = data.decode(encoding, "replace").replace("\ufffd", "\0")
+    return Source(name, text.lstrip("\ufeff"), encoding, bool(mark))
+
+
+def _unmarked_encoding(data: bytes) -> str:
+    start = data[:200]
+    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
+        if high_bytes.count(0) > len(start) / 4:
+            return encoding
+    try:
+        data.decode("utf-8")
+    except UnicodeDecodeError:
+        return WINDOWS
+    return "utf-8"

@@ -1,0 +1,142 @@
+"""What is wrong with text that is not YAML, in the players' words.
+
+A parser stops where it can no longer make sense of the text, which is often lines after the slip. So the lines
+nearby are searched for the usual slips, and each comes with a patch that lets the caller try it.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import yaml
+
+from skirmish.document.parser import Mistake
+from skirmish.document.source import Source
+from skirmish.document.tree import Node
+
+_SET_ASIDE = "!unreadable"  # a tag makes the value an Unreadable
+_CLOSERS = {"[": "]", "{": "}"}
+_LEAD = re.compile(r"[ \t]*(?:-[ \t]+)*")
+_KEY = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s:\[\]{},"'#][^:\[\]{},#]*(?::[^\s:\[\]{},]+)*)[ \t]*:(?:[ \t]+|$)""")
+# A quote opens text only at the start of a value; elsewhere it is inches, feet or an apostrophe.
+_TOKEN = re.compile(
+    r"""(?:^|(?<=[\[{,:]))\s*(?P<quoted>"(?:\\.|[^"\\])*"|'(?:''|[^'])*'|["'])|(?:^|\s)(?P<comment>\#)|[\[\]{}]"""
+)
+
+
+@dataclass(frozen=True)
+class Slip:
+    """A mistake, and the text with its line patched so that reading can go on; None if there is no patch."""
+
+    mistake: Mistake
+    patched: str | None = None
+
+
+def stops_at(error: yaml.MarkedYAMLError) -> int:
+    return error.problem_mark.index if error.problem_mark else 0
+
+
+def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
+    stop = stops_at(error)
+    here = source.line_span(stop)
+    above = source.line_span(max(0, len(source.text[: here[0]].rstrip()) - 1))
+    opened = source.line_span(error.context_mark.index) if error.context_mark else here
+    yield from _tabs(source, *here)
+    for start, end in dict.fromkeys([opened, above, here]):
+        line = source.text[start:end].rstrip()
+        for column, mistake, patch in _slips_in(line, source.text[end : end + 2000], stop - start):
+            mistake.node = Node(start + column, start + column + 1)
+            yield Slip(mistake, source.text[:start] + patch + source.text[start + len(line) :])
+
+
+def _tabs(source: Source, start: int, end: int) -> Iterator[Slip]:
+    if (tab := re.match(r"[ -]*(\t)", source.text[start:end])) is None:
+        return
+    indents = re.findall(r"(?<![^\r\n])[ \t]+(?=[^\s#])", source.text)
+    others = sum("\t" in indent for indent in indents) - 1
+    message = "a tab cannot indent a line; use spaces" + (f", here and on {others} more" if others > 0 else "")
+    mistake = Mistake(Node(start + tab.start(1), start + tab.end(1)), "yaml-tab", message)
+    # Among spaces, nobody can tell how wide a tab was meant to be.
+    yield Slip(mistake, None if " " in "".join(indents) else source.text.replace("\t", " "))
+
+
+def _slips_in(line: str, below: str, stop: int) -> Iterator[tuple[int, Mistake, str]]:
+    """Each with its column and the line as patched."""
+    here = Node(0, 0)
+    lead = _LEAD.match(line).end()  # type: ignore[union-attr]
+    key = _KEY.match(line, lead)
+    at = key.end() if key else lead
+    value, without_value = line[at:], f"{line[:at]}{_SET_ASIDE}"
+    if not key and (word := re.match(r"""([^\s:;=\[\]{},"'#]+)([\s:;=]*)""", value)):
+        name, rest = word[1][:60], value[word.end() :].partition("#")[0]
+        what = "a colon needs a space after it" if ":" in word[2] else f"'{name}' has no colon after it"
+        mistake = Mistake(here, "missing-colon", f"{what}; write '{name}:{' ...' if rest else ''}'")
+        heads_block = not rest and _indent(below) >= lead
+        yield at + word.end(1), mistake, f"{line[:at]}{name}:" + ("" if heads_block else f" {_SET_ASIDE}")
+    if unpaired := _unpaired(value):
+        yield at + unpaired[0], Mistake(here, "unclosed", unpaired[1]), without_value
+    elif value[:1] in ("[", "{") and at < stop <= len(line):
+        if colon := re.search(r"(\w+):(?=[\[{])", value):
+            message = f"a colon needs a space after it; write '{colon[1][:60]}: ...'"
+            yield at + colon.end(1), Mistake(here, "missing-colon", message), without_value
+        else:
+            message = "a comma or a colon is missing or out of place near here; write {key: value, key: [a, b]}"
+            yield stop, Mistake(here, "yaml-syntax", message), without_value
+    elif key and value and at <= stop <= len(line):
+        message = "this text has a sign in it that YAML reads, such as ': '; put it in quotes, or one key on each line"
+        yield stop, Mistake(here, "yaml-syntax", message), without_value
+
+
+def _indent(text: str) -> int:
+    """Of the first line that is not blank or a comment."""
+    found = re.search(r"(?<![^\r\n])( *)[^\s#]", text)
+    return len(found[1]) if found else -1
+
+
+def _unpaired(value: str) -> tuple[int, str] | None:
+    if value[:1] not in ("[", "{", '"', "'", "&") and not value.endswith(("]", "}")):
+        return None
+    open_at: list[int] = []
+    for token in _TOKEN.finditer(value):
+        if token["comment"]:
+            break
+        if token["quoted"] in ('"', "'"):
+            return token.start("quoted"), f"this quote is never closed; end the text with {token['quoted']}"
+        if token[0] in _CLOSERS:
+            open_at.append(token.start())
+        elif not token["quoted"]:
+            if not any(_CLOSERS[value[index]] == token[0] for index in open_at[-2:]):
+                return token.start(), f"this '{token[0]}' closes nothing; add the bracket that opens it, or delete it"
+            if _CLOSERS[value[open_at[-1]]] != token[0]:
+                break
+            open_at.pop()
+    if not open_at:
+        return None
+    return open_at[-1], f"this '{value[open_at[-1]]}' is never closed; add its '{_CLOSERS[value[open_at[-1]]]}'"
+
+
+def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
+    """What can be said from the parser's complaint alone."""
+    stop, said = stops_at(error), f"{error.context} {error.problem}"
+    opened = error.context_mark.index if error.context_mark else stop
+    here, there = Node(stop, stop + 1), Node(opened, opened + 1)
+    if "escape" in said or "hex" in said:
+        return Mistake(here, "yaml-syntax", "a backslash in double quotes starts a code; use single quotes")
+    if "quoted scalar" in said:
+        return Mistake(there, "unclosed", "this quote is never closed; end the text with another")
+    if "flow" in said and not source.text[stop:].strip():
+        return Mistake(there, "unclosed", "the file ends before the brackets are closed; is it cut short?")
+    if "flow" in said:
+        line = source.where(opened).line
+        return Mistake(here, "yaml-syntax", f"a comma, a colon or a bracket is missing between line {line} and here")
+    if "simple key" in said:
+        return Mistake(there, "missing-colon", "this line has no colon; write 'key: value'")
+    if "block" in said or "not allowed" in said or "document start" in said:
+        message = "this line does not line up with those above it; indent it as far as the others at its level"
+        return Mistake(Node(*_content(source, stop)), "indentation", message)
+    return Mistake(here, "yaml-syntax", "this sign cannot stand here; delete it, or put the text in quotes")
+
+
+def _content(source: Source, offset: int) -> tuple[int, int]:
+    start, end = source.line_span(offset)
+    return min(offset, end - len(source.text[start:end].lstrip())), end

@@ -1,0 +1,20 @@
+"""From a file to a checked scenario, or to every mistake in it."""
+
+from skirmish.loading.files import LoadedFile, find_files, load_scenario, read_file, read_text
+from skirmish.loading.places import PlaceError
+from skirmish.loading.table.cases import Case
+from skirmish.loading.table.flags import overridden, parse_target
+from skirmish.loading.table.scenario import LoadedScenario
+
+__all__ = [
+    "Case",
+    "LoadedFile",
+    "LoadedScenario",
+    "PlaceError",
+    "find_files",
+    "load_scenario",
+    "overridden",
+    "parse_target",
+    "read_file",
+    "read_text",
+]

@@ -1,0 +1,118 @@
+"""Reading files, and text, into checked scenarios. Every command comes this way."""
+
+import gc
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from skirmish.document.documents import Document, encoding_warnings, read_documents
+from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
+from skirmish.document.tree import Node
+from skirmish.loading.games import AnyScenario, read_scenario
+from skirmish.loading.loaded import Findings
+from skirmish.loading.report import Report
+from skirmish.loading.table.flags import overridden
+from skirmish.loading.table.scenario import LoadedScenario
+from skirmish.problems import Problem, ScenarioError, SkirmishError
+
+SUFFIXES = (".yaml", ".yml", ".json")
+
+FilePath = str | os.PathLike[str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadedFile(Findings):
+    """All the problems of a file, and those of its scenarios that anything could be made of."""
+
+    scenarios: tuple[AnyScenario, ...] = ()
+
+    def only(self) -> AnyScenario:
+        """The one scenario, free of errors, that most commands need."""
+        if self.errors:
+            raise ScenarioError(self.errors)
+        if len(self.scenarios) > 1:
+            raise SkirmishError(
+                f"{self.source.name} holds {len(self.scenarios)} scenarios, divided by '---', and only check and "
+                "validate read several; save the one that you want in a file of its own"
+            )
+        return replace(self.scenarios[0], problems=self.problems)
+
+
+def load_scenario(
+    path: FilePath, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
+) -> LoadedScenario:
+    """The file's one scenario. The options are as typed on the command line."""
+    return overridden(read_file(path).only(), sight_from=sight_from, tolerance=tolerance, place=place)
+
+
+def read_file(path: FilePath) -> LoadedFile:
+    """Mistakes in the file are returned. Only a file that cannot be opened raises SkirmishError."""
+    return read_text(read_bytes(path), os.fspath(path))
+
+
+def read_text(content: str | bytes, name: str = "scenario") -> LoadedFile:
+    """As `read_file`, for what is already in memory."""
+    report = Report()
+    if len(content) > MOST_BYTES:
+        report.error(Node(0, 0), "too-large", "this file is over 10 MB; split it, or simplify its terrain")
+        return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
+    source = decode(name, content) if isinstance(content, bytes) else _from_text(name, content)
+    problems, scenarios = list(encoding_warnings(source)), []
+    with _no_collections():
+        documents = read_documents(source)
+        for index, document in enumerate(documents):
+            scenario, found = _read_document(document)
+            problems += found
+            if scenario:
+                scenarios.append(replace(scenario, problems=_in_order(found), document=index))
+    if not documents:
+        report.error(Node(0, 0), "empty-file", "there is no scenario here; 'skirmish example' writes one to start from")
+    return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
+
+
+def _from_text(name: str, text: str) -> Source:
+    return Source(name, text.lstrip("\ufeff"), bom=text.startswith("\ufeff"))
+
+
+def _read_document(document: Document) -> tuple[AnyScenario | None, list[Problem]]:
+    report = Report()
+    scenario = read_scenario(document.source, document.root, report) if document.root else None
+    found = [problem for problem in report.problems(document.source) if problem.line not in document.patched_lines]
+    return scenario, document.problems + found
+
+
+def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
+    return tuple(sorted(problems, key=lambda problem: (problem.line, problem.column)))
+
+
+@contextmanager
+def _no_collections() -> Iterator[None]:
+    """Reading makes many objects and no cycles, and looking for cycles would double the time that it takes."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def find_files(paths: Iterable[FilePath]) -> list[str]:
+    """Each file once: those named, and the YAML and JSON files at any depth in the folders, hidden ones aside."""
+    found: dict[str, str] = {}
+    for path in map(os.fspath, paths):
+        files = sorted(_files_in(path)) if os.path.isdir(path) else [path]  # noqa: PTH112, as Path raises on odd names
+        if not files:
+            raise SkirmishError(f"there is no .yaml, .yml or .json file in {path}")
+        for file in files:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _files_in(top: str) -> Iterator[str]:
+    for folder, folders, names in os.walk(top):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        wanted = (name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith("."))
+        yield from (str(Path(folder, name)) for name in wanted)

@@ -1,0 +1,35 @@
+"""Which game a scenario is for. This is the one place where the kinds of file are told apart."""
+
+from skirmish.document.parser import Mistake
+from skirmish.document.source import Source
+from skirmish.document.spelling import as_word
+from skirmish.document.tree import Mapping, Node, Scalar
+from skirmish.loading.forms import Form
+from skirmish.loading.numbers import quantity
+from skirmish.loading.report import Report
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.scenario import LoadedScenario, read_table
+from skirmish.loading.values import FORMAT
+
+AnyScenario = LoadedScenario
+
+# Each game's whole file, for the schema.
+FORMS: tuple[type[Form], ...] = (TableForm,)
+
+
+def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | None:
+    """None if nothing can be made of it. A game's reader raises Mistake to refuse a scenario outright."""
+    keys = {as_word(key.text): value for key, value in root.entries()} if isinstance(root, Mapping) else {}
+    try:
+        _check_format(keys.get("format"))
+        return read_table(source, root, report)
+    except Mistake as refusal:
+        report.error(refusal.node, refusal.code, refusal.message)
+        return None
+
+
+def _check_format(node: Node | None) -> None:
+    """Nothing else in a newer file can be judged."""
+    if isinstance(node, Scalar) and (found := quantity(node)) and found[0] > FORMAT:
+        message = f"this file is in format {found[0]:g}, and this skirmish reads format {FORMAT}; upgrade skirmish"
+        raise Mistake(node, "newer-format", message)

@@ -1,0 +1,89 @@
+"""Collecting a scenario's mistakes, so that one run tells them all."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from difflib import get_close_matches
+from typing import Literal, NamedTuple
+
+from skirmish.document.source import Source
+from skirmish.document.spelling import as_word
+from skirmish.document.tree import Node, Unreadable
+from skirmish.problems import Problem
+
+Spot = tuple[float, float] | None
+
+_COMPARISONS = 100_000  # spent on "did you mean" in one scenario, or thousands of wrong names would take minutes
+_LISTED = 16
+
+
+class Finding(NamedTuple):
+    node: Node
+    level: Literal["error", "warning"]
+    code: str
+    message: str
+    spot: Spot
+
+
+class Report:
+    """Every code is a literal at the call that reports it, and docs/problems.md has a section for each."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.failures = 0
+        self._comparisons = 0
+        self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
+
+    def error(self, node: Node, code: str, message: str, spot: Spot = None) -> None:
+        self.failures += 1
+        if not isinstance(node, Unreadable):
+            self.findings.append(Finding(node, "error", code, message, spot))
+
+    def warning(self, node: Node, code: str, message: str, spot: Spot = None) -> None:
+        self.findings.append(Finding(node, "warning", code, message, spot))
+
+    def problems(self, source: Source) -> list[Problem]:
+        """Each once, however many aliases lead to it."""
+        once = {(found.node.start, found.code, found.message): found for found in self.findings}
+        return [
+            replace(source.problem(node.start, node.end, level, code, message), spot=spot)
+            for node, level, code, message, spot in once.values()
+        ]
+
+    def nearest(self, word: str, choices: Collection[str]) -> str | None:
+        if self._comparisons > _COMPARISONS:
+            return None
+        if (question := (word, tuple(choices))) not in self._nearest:
+            self._comparisons += len(choices)
+            by_word = {as_word(choice[:80]): choice for choice in choices}
+            near = get_close_matches(as_word(word[:80]), by_word, n=1)
+            self._nearest[question] = by_word[near[0]] if near else None
+        return self._nearest[question]
+
+    def offer(self, word: str, choices: Collection[str]) -> str:
+        """A sentence's tail: the nearest choice, or else the choices."""
+        if near := self.nearest(word, choices):
+            return f"did you mean {quoted(near)}?"
+        return f"choose from {listed(choices)}" if choices else "the scenario has none, so add it"
+
+    def knows(self, node: Node, name: str, names: Collection[str] | None, what: str) -> bool:
+        """Whether the name is among these. None stands for a section that is already reported as unreadable."""
+        if names is not None and name in names:
+            return True
+        if names is None:
+            self.failures += 1
+        else:
+            self.error(node, "unknown-id", f"there is no {what} {quoted(name)}; {self.offer(name, names)}")
+        return False
+
+
+def quoted(text: str) -> str:
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+def listed(names: Iterable[str]) -> str:
+    shown = [name[:60] for name, _ in zip(names, range(_LISTED + 1), strict=False)]
+    return ", ".join(shown[:_LISTED]) + (", ..." if len(shown) > _LISTED else "")
+
+
+def inches(length: float) -> str:
+    return f'{length:.2f}"' if length >= 0.1 else f'{length:.2g}"'

@@ -1,0 +1,114 @@
+"""The parts of a file that hold many things: a mapping of them by id, or a list."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+
+from skirmish.document.spelling import as_id
+from skirmish.document.tree import Mapping, Node, Scalar, Sequence
+from skirmish.loading.forms import ANY_KEY, Around, Form, Handler, Info, Json, Needs, indent_it
+from skirmish.loading.report import Report, quoted
+
+T = TypeVar("T")
+
+
+class Named(dict[str, T | None]):
+    """Things by id, in the file's order. One that could not be read is None, and its id is still known."""
+
+    ids: dict[str, Scalar]
+
+    def readable(self) -> Iterator[tuple[str, T]]:
+        return ((name, entry) for name, entry in self.items() if entry is not None)
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
+        entries = core_schema.list_schema(handler.generate_schema(get_args(source)[0]))
+        return core_schema.with_info_wrap_validator_function(cls._from_node, entries)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
+        return {"type": "object", "properties": {"note": {}}, "additionalProperties": handler(schema)["items"]}
+
+    @classmethod
+    def _from_node(cls, node: Node, handler: Handler, info: Info) -> "Named[T] | None":
+        report: Any = info.context
+        if not isinstance(node, Mapping):
+            Needs(node, "entries by id, each as 'id: ...' with no dash before it").tell(report, info.field_name)
+            return None
+        if not node.flow and _lost_indentation(node, report):
+            return None
+        ids, values = _by_id(node, report)
+        named = cls(zip(ids, handler(values), strict=True))
+        named.ids = ids
+        return named
+
+
+def _lost_indentation(node: Mapping, report: Report) -> bool:
+    """An id with nothing after it, and then what is plainly a key of its own, such as `at: [1, 2]`."""
+    for (name, value), (key, following) in zip(node.pairs, node.pairs[1:], strict=False):
+        if value.empty and not (following.empty or isinstance(following, Mapping) or "note" in (name.text, key.text)):
+            report.error(key, "indentation", indent_it(key.text, name.text))
+            return True
+    return False
+
+
+def _by_id(node: Mapping, report: Report) -> tuple[dict[str, Scalar], list[Node]]:
+    ids: dict[str, Scalar] = {}
+    values = []
+    for key, value in node.entries():
+        name = as_id(key.text)
+        if name.lower() == "note" and not isinstance(value, Mapping):
+            continue
+        if name.lower() == "note" or not name:
+            why = "'note' is kept for remarks, so it is no id" if name else "an id cannot be empty"
+            report.error(key, "bad-id", f"{why}; choose another")
+        elif name in ids:
+            report.error(key, "duplicate-id", f"{quoted(name)} is here twice; rename one, or merge the two")
+        else:
+            ids[name] = key
+            values.append(value)
+    return ids, values
+
+
+def _items(node: Node, handler: Handler, info: Info) -> object:
+    if isinstance(node, Sequence):
+        return handler(node.items)
+    report: Any = info.context
+    Needs(node, "a list, in [brackets] or with '- ' before each entry").tell(report, info.field_name)
+    return None
+
+
+def _without_null(schema: Json) -> Json:
+    choices = [choice for choice in schema["items"]["anyOf"] if choice != {"type": "null"}]
+    return {**schema, "items": choices[0] if len(choices) == 1 else {"anyOf": choices}}
+
+
+# A list in which an entry that could not be read is None.
+Listed = Annotated[list[T | None], Around(_items, _without_null)]
+
+
+def section(form: Form, key: str) -> Named[Any]:
+    """The form's entries under this key, which may be none."""
+    found: Named[Any] | None = form[key]
+    if found is None:
+        found = Named()
+        found.ids = {}
+    return found
+
+
+def is_whole(form: Form, *keys: str) -> bool:
+    """Whether every id under these keys is known, so that a name that is not among them is a mistake of its own."""
+    broken = form.origin.broken
+    return not any(key in broken or (ANY_KEY in broken and form[key] is None) for key in keys)
+
+
+def plain(value: object) -> Any:
+    """Forms and sections as dicts and lists, as JSON would hold them."""
+    if isinstance(value, str | float | int | None):
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    entries = value.given() if isinstance(value, Form) else value
+    return {key: plain(item) for key, item in entries.items()} if isinstance(entries, dict) else value

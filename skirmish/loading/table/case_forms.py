@@ -1,0 +1,182 @@
+"""The shape of cases and activations, and of the open table's whole file."""
+
+from typing import Annotated, ClassVar, Literal, get_args
+
+from skirmish.document.spelling import as_word
+from skirmish.document.tree import Node, Scalar
+from skirmish.loading.forms import Around, Form, Handler, Info, optional, required
+from skirmish.loading.sections import Listed, Named
+from skirmish.loading.table import forms
+from skirmish.loading.table.forms import CoverWord, SightFromWord, TemplateWord
+from skirmish.loading.table.values import (
+    Chance,
+    DiceCount,
+    Faces,
+    Facing,
+    IdOrPoint,
+    Length,
+    Points,
+    Share,
+    Spot,
+    Statuses,
+)
+from skirmish.loading.values import Boolean, Count, Format, Id, Ids, Seed, Text, Whole, list_of, one_of, whole
+from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
+
+Modifier = Annotated[int, whole(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
+CloseCalls = Annotated[tuple[str, ...], list_of(one_of("close call", ["arc", "sight", "cover", "range"]))]
+
+
+class TemplateForm(Form):
+    called = "an expected template"
+    example = "{kind: blast3, centre: [10, 10]}"
+
+    kind: TemplateWord | None = None
+    centre: Spot | None = None
+
+
+class RollForm(Form):
+    called = "an expected roll"
+    example = "{target: guard, hit: true}"
+
+    target: Id | None = None
+    cover: CoverWord | None = None
+    defence_dice: Faces | None = None
+    defence_roll: Whole | None = None
+    strike_dice: Faces | None = None
+    strike_roll: Whole | None = None
+    hit: Boolean | None = None
+
+
+class AfterForm(Form):
+    called = "an expected condition"
+    example = "{health: 1, statuses: [stunned]}"
+
+    health: Count | None = None
+    statuses: Statuses | None = None
+
+
+class MeasuredForm(Form):
+    """The keys of `measure`'s JSON."""
+
+    from_: Id | None = None
+    to: IdOrPoint | None = None
+    distance: Length | None = optional("Edge to edge.")
+    in_arc: Boolean | None = None
+    visible: Boolean | None = None
+    doubtful: Boolean | None = None
+    line: Points | None = optional("The two ends of the sight line; null if hidden.")
+    woods: Length | None = optional("Inches of woods on that line; null if hidden.")
+    blocked_by: Ids | None = optional("Ids that must be among those that hide the target.")
+    showing: Share | None = optional("How much of the target shows, from 0 to 1.")
+    cover: CoverWord | None = None
+    cover_from: Ids | None = optional("The pieces that give the cover.")
+    close_calls: CloseCalls | None = None
+
+
+class ExpectForm(MeasuredForm):
+    """Keys of the JSON of `measure`, or of `shot` if the case has an attack."""
+
+    called = "an expected ruling"
+    example = "{visible: true, cover: none}"
+    nullable = frozenset({"line", "woods", "seed", "reason", "template"})
+
+    attack: Id | None = None
+    seed: Seed | None = None
+    outcome: Annotated[str, one_of("outcome", get_args(Outcome))] | None = None
+    reason: Annotated[str, one_of("reason to refuse", get_args(Reason))] | None = None
+    action_spent: Boolean | None = None
+    in_range: Boolean | None = None
+    template: TemplateForm | None = None
+    targets: Ids | None = optional("Those to be struck, in order.")
+    chances: Named[Chance] | None = optional("Each target's chance of being hit by one strike, such as 7/12.")
+    rolls: Listed[RollForm] | None = None
+    hits: Ids | None = None
+    after: Named[AfterForm] | None = optional("Each target's health and statuses.")
+    unused_dice: Ids | None = optional("The dice that were given and not rolled.")
+
+
+class ShotForm(Form):
+    """The options of `shot`."""
+
+    dice: Faces | None = optional("The players' own dice in order: any doubt die, then defence before strike.")
+    seed: Seed | None = optional("Rolls the same dice every time.")
+    doubt: Boolean | None = optional("The players declare doubt, so a die decides arc and sight.")
+    aim: Boolean | None = optional("The attacker has aimed.")
+    strike_mod: Modifier | None = optional("Added to each strike roll.")
+    defence_mod: Modifier | None = optional("Added to each defence roll.")
+    strike_dice: DiceCount | None = optional("Dice in each strike roll, in all.")
+    defence_dice: DiceCount | None = optional("Dice in each defence roll, in all.")
+
+
+class CaseForm(ShotForm):
+    called = "a case"
+    example = "{from: gunman, to: minion, expect: {visible: true}}"
+    mistaken: ClassVar = {"attacker": "from", "target": "to", "weapon": "attack"}
+
+    name: Text | None = optional("What the case shows.")
+    from_: Id = required("The attacker.")
+    to: IdOrPoint = required("A model, a piece of terrain, or [x, y].")
+    attack: Id | None = optional("Makes the case a shot, and not only a measurement.")
+    sight_from: SightFromWord | None = optional("Overrides the convention for this case.")
+    tolerance: Length | None = optional("Overrides the convention for this case.")
+    place: Named[forms.ChangeForm] | None = optional("Keys of models, overridden for this case only.")
+    expect: ExpectForm | None = optional("What the ruling should be.")
+
+
+class MoveForm(Form):
+    called = "a move"
+    example = "{at: [6, 12], facing: north}"
+    mistaken: ClassVar = {"to": "at"}
+
+    at: forms.Position | None = optional("Where it ends.")
+    facing: Facing | None = optional("Which way it then faces.")
+    touching: Id | None = optional("A piece or a model that it ends in contact with.")
+
+
+class ActionForm(ShotForm):
+    called = "an action"
+    example = "aim, {move: {at: [6, 12]}} or {attack: pistol, to: minion}"
+    mistaken: ClassVar = {"target": "to", "weapon": "attack"}
+
+    move: MoveForm | None = optional("Moves the model.")
+    attack: Id | None = optional("The attack to make.")
+    to: IdOrPoint | None = optional("A model, a piece of terrain, or [x, y].")
+    card: Boolean | None = optional("A card or a gadget waives the activation's limits.")
+
+
+def _aim_or_action(node: Node, as_action: Handler, info: Info) -> object:
+    return "aim" if isinstance(node, Scalar) and as_word(node.text) == "aim" else as_action(node)
+
+
+Action = Annotated[
+    Literal["aim"] | ActionForm,
+    Around(_aim_or_action, lambda action: {"anyOf": [{"const": "aim"}, action]}, ActionForm),
+]
+
+
+class ActivationForm(Form):
+    called = "an activation"
+    example = "{model: gunman, actions: [aim, {attack: pistol, to: minion}]}"
+
+    model: Id = required("Who acts.")
+    actions: Listed[Action] = required("In order: aim, {move: {at, facing}} or {attack, to}.")
+
+
+class TableForm(Form):
+    """An open table, measured in inches."""
+
+    called = "a scenario"
+    example = "'models:' and then a line for each, like '  spy: {at: [4, 12]}'"
+    mistaken: ClassVar = {"table": "board", "title": "name", "weapons": "attacks", "units": "models", "tests": "cases"}
+
+    format: Format | None = optional("The version of the file format.")
+    name: Text | None = optional("The scenario's title.")
+    board: forms.BoardForm | None = optional("With no board, the table has no edge.")
+    conventions: forms.ConventionsForm | None = optional("How the club plays what the rulebook leaves open.")
+    terrain: Named[forms.PieceForm] | None = optional("The pieces of terrain, by id.")
+    attacks: Named[forms.AttackForm] | None = optional("The attacks that models can have, by id.")
+    profiles: Named[forms.ProfileForm] | None = optional("Keys that several models share, by id.")
+    models: Named[forms.ModelForm] | None = optional("The models and vehicles, by id.")
+    cases: Listed[CaseForm] | None = optional("Rulings for `skirmish check` to make and compare.")
+    activations: Listed[ActivationForm] | None = optional("Actions for `skirmish play` to carry out.")

@@ -1,0 +1,179 @@
+"""A file's cases and activations, as checked records."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from skirmish.document.source import Source, Where
+from skirmish.document.tree import Mapping, Node, Scalar
+from skirmish.geometry.shapes import Point
+from skirmish.loading.forms import Form
+from skirmish.loading.report import Report, listed, quoted
+from skirmish.loading.sections import Named, plain
+from skirmish.loading.table.arranging import position
+from skirmish.loading.table.case_forms import ActionForm, ActivationForm, CaseForm, ExpectForm, MeasuredForm, ShotForm
+from skirmish.loading.table.names import Names
+from skirmish.loading.table.roster import Roster
+from skirmish.loading.values import items_of
+from skirmish.table.moving import Move
+from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
+from skirmish.table.shots import ShotOptions
+from skirmish.table.things import Model, SightFrom
+
+_SHOT_KEYS = frozenset(ShotForm.model_fields) - {"origin"}
+_OPTIONS = _SHOT_KEYS - {"dice", "seed"}
+_RULED_BY_A_SHOT = frozenset(ExpectForm.model_fields) - frozenset(MeasuredForm.model_fields)
+_NAMING = ("from", "to", "blocked_by", "cover_from", "targets", "hits")
+
+
+@dataclass(frozen=True)
+class Case:
+    """`options` is None for a measurement, and `expect` is None if the case has none.
+
+    `placed` holds the models that differ from the table's for this case, already checked. `expect` holds JSON's
+    types: a list for a point, and text for a chance. `index` is the case's place in `cases`, counted from 0.
+    """
+
+    name: str
+    from_: str
+    to: str | Point
+    options: ShotOptions | None
+    dice: tuple[int, ...] | None
+    seed: int | None
+    sight_from: SightFrom | None
+    tolerance: float | None
+    placed: tuple[Model, ...]
+    expect: dict[str, Any] | None
+    where: Where
+    node: Mapping
+    index: int
+
+    @property
+    def attack(self) -> str | None:
+        return self.options.attack if self.options else None
+
+
+@dataclass
+class Script:
+    """Reads what the file asks to be done on its table. Whatever has a mistake in it is left out."""
+
+    source: Source
+    names: Names
+    roster: Roster
+    report: Report
+
+    def case(self, index: int, form: CaseForm) -> Case | None:
+        report, failures = self.report, self.report.failures
+        self.names.model(form.node("from"), form.from_, report)
+        self.names.target(form, form.from_, form.to, report)
+        before_placing = report.failures
+        placed = self.roster.placed(form.place, (form.from_, form.to), report) if form.place else ()
+        sure = form.origin.sound and report.failures == before_placing
+        options = self._shot(form, form.from_ if sure else None, placed)
+        self._check_expect(form)
+        if report.failures > failures or not form.origin.sound:
+            return None
+        to = form.to if isinstance(form.to, str) else f"{form.to[0]:g},{form.to[1]:g}"
+        return Case(
+            form.name or f"{form.from_} to {to}",
+            form.from_,
+            form.to,
+            options,
+            form.dice,
+            form.seed,
+            form.sight_from,
+            form.tolerance,
+            placed,
+            plain(form.expect),
+            self.source.where(form.origin.node.start),
+            form.origin.node,
+            index,
+        )
+
+    def _shot(
+        self, form: CaseForm | ActionForm, attacker: str | None, placed: tuple[Model, ...] = ()
+    ) -> ShotOptions | None:
+        if form.attack is None:
+            self._only_for_a_shot(form, form, _SHOT_KEYS)
+            return None
+        node = form.node("attack")
+        known = self.names.attack(node, form.attack, self.report)
+        if known and attacker and not self.roster.may_have(attacker, form.attack, placed):
+            message = f"{quoted(attacker)} has no attack {quoted(form.attack)}; add it to the model's 'attacks'"
+            if others := self.roster.table.models[attacker].attacks:
+                message += f", or choose from {listed(others)}"
+            self.report.error(node, "lacks-attack", message)
+        if form.dice is not None and form.seed is not None:
+            self.report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
+        return ShotOptions(form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
+
+    def _only_for_a_shot(self, owner: Form, form: Form, keys: frozenset[str]) -> None:
+        if keys.isdisjoint(form.origin.pairs) or owner.origin.broken or owner.origin.node.start in self._told:
+            return
+        if key := next((key for key in form.given() if key in keys), None):
+            self._told.add(owner.origin.node.start)
+            self.report.error(form.key(key), "missing-key", f"'{key}' belongs to a shot; add 'attack', or delete it")
+
+    def __post_init__(self) -> None:
+        self._told: set[int] = set()
+
+    def _check_expect(self, form: CaseForm) -> None:
+        if "expect" not in form.origin.pairs or "expect" in form.origin.broken:
+            return
+        expect = form.expect
+        if expect is None or (expect.origin.sound and not expect.origin.pairs):
+            message = "this expects nothing; add a key such as 'visible: true', or delete 'expect'"
+            self.report.error(form.key("expect"), "empty-expect", message)
+            return
+        for key, (label, node) in expect.origin.pairs.items():
+            if node.empty and key not in expect.nullable:
+                self.report.error(label, "empty-expect", f"'{key}' has no value to expect; give one, or delete it")
+        if form.attack is None:
+            self._only_for_a_shot(form, expect, _RULED_BY_A_SHOT)
+        for node, name in _ids_in(expect):
+            self.names.thing(node, name, self.report)
+
+    def activation(self, form: ActivationForm) -> Activation | None:
+        failures = self.report.failures
+        self.names.model(form.node("model"), form.model, self.report)
+        places = (self.source.where(node.start) for node in items_of(form.node("actions")))
+        actions = [
+            self._action(form.model, action, where) if isinstance(action, ActionForm) else action and AimAction(where)
+            for action, where in zip(form.actions, places, strict=True)
+        ]
+        if self.report.failures > failures or not form.origin.sound:
+            return None
+        return Activation(form.model, tuple(filter(None, actions)), self.source.where(form.origin.node.start))
+
+    def _action(self, model: str, form: ActionForm, where: Where) -> Action | None:
+        given = form.given()
+        if form.move:
+            if other := next((key for key in given if key not in ("move", "card")), None):
+                message = f"an action is a move or an attack, so '{other}' does not go with 'move'; make it two"
+                self.report.error(form.key(other), "conflicting-keys", message)
+            move = form.move
+            if move.origin.sound and not move.given():
+                self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")
+            self.names.wrong_keys(model, move, move.given(), self.report)
+            return MoveAction(Move(move.at and position(move.at), move.facing, move.touching), where)
+        if form.attack is None or form.to is None:
+            if form.origin.sound:
+                self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
+            return None
+        self.names.target(form, model, form.to, self.report)
+        options = self._shot(form, model)
+        return options and AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where)
+
+
+def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:
+    found: list[tuple[Node, str]] = []
+    for key, (_, node) in expect.origin.pairs.items():
+        value = expect[key]
+        if isinstance(value, Named):
+            found += [(label, name) for name, label in value.ids.items()]
+        elif key == "rolls":
+            found += [(roll.node("target"), roll.target) for roll in value or () if roll and roll.target]
+        elif key in _NAMING and isinstance(value, str) and isinstance(node, Scalar):
+            found.append((node, value))
+        elif key in _NAMING and value and key != "to":
+            found += zip(items_of(node), value, strict=True)
+    return found

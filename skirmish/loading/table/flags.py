@@ -1,0 +1,79 @@
+"""What is typed on the command line, read as the same value in a file would be."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from skirmish.document.parser import Mistake
+from skirmish.document.spelling import as_id
+from skirmish.document.tree import Scalar, tree_of
+from skirmish.geometry.shapes import Point
+from skirmish.loading.forms import Needs
+from skirmish.loading.numbers import quantity
+from skirmish.loading.places import PlaceError
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.table.forms import ConventionsForm
+from skirmish.loading.table.scenario import LoadedScenario
+from skirmish.loading.table.values import read_point
+from skirmish.problems import SkirmishError
+from skirmish.table.position import Table
+from skirmish.table.things import Model
+
+
+def overridden(
+    loaded: LoadedScenario,
+    *,
+    sight_from: str | None = None,
+    tolerance: str | float | None = None,
+    place: Sequence[str] = (),
+) -> LoadedScenario:
+    """The scenario with its table as `--sight-from`, `--tolerance` and `--place` ask."""
+    table = loaded.table
+    for key, value in (("sight_from", sight_from), ("tolerance", tolerance)):
+        if value is not None:
+            table = replace(table, conventions=replace(table.conventions, **_convention(key, value)))
+    if place:
+        table = table.with_models(*_placed(loaded, place))
+    return replace(loaded, table=table)
+
+
+def _convention(key: str, value: str | float) -> dict[str, Any]:
+    report = Report()
+    form = ConventionsForm.read(tree_of({key: value}), report)
+    if form is None or not form.given():
+        why = report.findings[0].message if report.findings else "it needs a value"
+        raise SkirmishError(f"--{key.replace('_', '-')}: {why}")
+    return form.given()
+
+
+def _placed(loaded: LoadedScenario, texts: Sequence[str]) -> tuple[Model, ...]:
+    changes: dict[str, dict[str, object]] = {}
+    typed = {}
+    for text in texts:
+        name, _, rest = text.rpartition("=")
+        name, parts = as_id(name), rest.split(";" if ";" in rest else ",")
+        if not name or len(parts) not in (2, 3) or not all(part.strip() for part in parts):
+            raise SkirmishError(f"--place {text}: write ID=X,Y or ID=X,Y,FACING, with decimal points, as in spy=4.5,12")
+        if name in changes:
+            raise SkirmishError(f"--place {text}: {quoted(name)} is placed twice; keep one")
+        typed[name], changes[name] = text, {"at": parts[:2], "facing": parts[2].strip() if parts[2:] else None}
+    try:
+        return loaded.placed(changes)
+    except PlaceError as error:
+        # A flag cannot say `touching`, so the advice to use it is dropped.
+        why = str(error).partition(", or slide it")[0]
+        raise SkirmishError(f"--place {typed.get(error.id or '', '')}: {why}") from None
+
+
+def parse_target(table: Table, text: str) -> str | Point:
+    """An id, or else a point typed as `X,Y`. An id that the table lacks is returned for the table to refuse."""
+    name = as_id(text)
+    if name in table.models or name in table.terrain or not ("," in name or ";" in name):
+        return name
+    try:
+        first = name.strip("()[] ").replace(";", ",").partition(",")[0]
+        return read_point(Scalar(0, 0, name), Report()) if quantity(Scalar(0, 0, first)) else name
+    except Mistake as mistake:
+        raise SkirmishError(f"{quoted(text)} is no point: {mistake.message}") from None
+    except Needs:
+        raise SkirmishError(f"{quoted(text)} is no point: give two numbers, such as 10,5") from None

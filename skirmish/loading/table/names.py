@@ -1,0 +1,85 @@
+"""The ids that a scenario declares, and the checks on whatever refers to them."""
+
+from skirmish.document.tree import Node, Scalar
+from skirmish.geometry.shapes import Point
+from skirmish.loading.forms import Form
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.sections import is_whole, section
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.forms import TapeForm
+from skirmish.loading.table.terrain import Terrain
+from skirmish.loading.table.values import COMPASS
+from skirmish.loading.values import items_of
+
+
+class Names:
+    """Each set of ids is None where its section could not be read, so that nothing is blamed for naming one."""
+
+    def __init__(self, form: TableForm, terrain: Terrain) -> None:
+        def ids(key: str) -> dict[str, Scalar] | None:
+            return section(form, key).ids if is_whole(form, key) else None
+
+        self.models, self.attacks, self.profiles = ids("models"), ids("attacks"), ids("profiles")
+        self.pieces = terrain.labels
+        self.things = {**terrain.labels, **self.models} if terrain.whole and self.models is not None else None
+        self.used_attacks: set[str | None] = set()
+        self.used_profiles: set[str | None] = set()
+
+    def model(self, node: Node, name: str, report: Report) -> bool:
+        if name in self.pieces and name not in (self.models or ()):
+            report.error(node, "unknown-id", f"{quoted(name)} is terrain; name a model here")
+            return False
+        return report.knows(node, name, self.models, "model")
+
+    def thing(self, node: Node, name: str, report: Report) -> bool:
+        known = name in self.pieces or name in (self.models or ())
+        return known or report.knows(node, name, self.things, "model or piece of terrain")
+
+    def attack(self, node: Node, name: str, report: Report) -> bool:
+        known = report.knows(node, name, self.attacks, "attack")
+        self.used_attacks.add(name if known else report.nearest(name, self.attacks or ()))
+        return known
+
+    def profile(self, node: Node, name: str, report: Report) -> bool:
+        known = report.knows(node, name, self.profiles, "profile")
+        self.used_profiles.add(name if known else report.nearest(name, self.profiles or ()))
+        return known
+
+    def target(self, form: Form, attacker: str, to: str | Point, report: Report) -> bool:
+        if to == attacker:
+            message = f"{quoted(attacker)} cannot be its own target; name another model, a piece or a point"
+            report.error(form.node("to"), "self-reference", message)
+            return False
+        return not isinstance(to, str) or self.thing(form.node("to"), to, report)
+
+    def wrong_keys(self, owner: str | None, form: Form, values: dict[str, object], report: Report) -> set[str]:
+        """Those of a model's, a profile's or a move's keys that name what they cannot."""
+        return {
+            key for key, value in values.items() if key in _NAMING and not self._check(owner, form, key, value, report)
+        }
+
+    def _check(self, owner: str | None, form: Form, key: str, value: object, report: Report) -> bool:
+        node = form.node(key)
+        if isinstance(value, TapeForm):
+            node, value = value.node("from"), value.from_
+        if key == "attacks" and isinstance(value, tuple):
+            return all([self.attack(at, name, report) for at, name in zip(items_of(node), value, strict=True)])  # noqa: C419
+        if not isinstance(value, str):
+            if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:
+                message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
+                report.warning(node, "ambiguous-facing", f"{message}; write {value:g}° or rename the model")
+            return True
+        if key == "profile":
+            return self.profile(node, value, report)
+        if value == owner:
+            report.error(node, "self-reference", f"{quoted(value)} cannot name itself in '{key}'; name another")
+            return False
+        if key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
+            near = report.nearest(value, [*self.models, *(word for word in COMPASS if len(word) > 2)])
+            advice = f"did you mean {quoted(near)}?" if near else "give degrees, a word such as north, or a model's id"
+            report.error(node, "unknown-id", f"{quoted(value)} is neither a direction nor a model; {advice}")
+            return False
+        return self.thing(node, value, report) if key == "touching" else self.model(node, value, report)
+
+
+_NAMING = frozenset({"at", "facing", "touching", "profile", "attacks"})

@@ -1,0 +1,139 @@
+"""The scenario's models: from their entries and profiles, and again with some keys overridden by a `place`."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from skirmish.document.tree import Node
+from skirmish.loading.layers import Layer, overlaid
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.sections import Named, section
+from skirmish.loading.table.arranging import Arrangement, Draft, body_fits
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.forms import ChangeForm, ProfileForm
+from skirmish.loading.table.names import Names
+from skirmish.table.moving import in_contact, turned_towards
+from skirmish.table.placement import Fault
+from skirmish.table.position import Table
+from skirmish.table.things import Model
+
+_DISPLACES = {"base": "hull", "hull": "base", "at": "touching"}
+# With a mistake in one of these, nobody knows what ground the model stands on.
+_FOOTING = frozenset({"at", "base", "hull", "touching", "profile"})
+
+
+class Roster:
+    """`table` is the position, less any models whose keys are too broken to stand them on it."""
+
+    def __init__(self, form: TableForm, bare_table: Table, names: Names, report: Report) -> None:
+        self._names = names
+        self._profiles = self._layers(section(form, "profiles"), report, own=False)
+        for name, profile in self._profiles.items():
+            if not profile.values.keys().isdisjoint(("base", "hull")):
+                self._check_body(name, Draft(profile.values, profile), report)
+        self._entries = self._layers(section(form, "models"), report)
+        self.drafts = {
+            name: draft for name, own in self._entries.items() if (draft := self._draft(name, [own], report))
+        }
+        self.arrangement = Arrangement(bare_table, self.drafts, report)
+        self.table = replace(bare_table, models=self.arrangement.models)
+
+    def faults(self) -> list[Fault]:
+        return list(self.arrangement.first_faults(self.table, self.table.models))
+
+    def _layers(
+        self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
+    ) -> dict[str, Layer]:
+        return {name: self._layer(name if own else None, forms.ids[name], it, report) for name, it in forms.readable()}
+
+    def _layer(self, owner: str | None, label: Node, form: ProfileForm, report: Report) -> Layer:
+        values = form.given()
+        wrong = self._names.wrong_keys(owner, form, values, report)
+        if "base" in values and "hull" in values:
+            report.error(form.key("hull"), "conflicting-keys", "a model has a round 'base' or a 'hull'; keep one")
+            wrong.add("hull")
+        for key in wrong:
+            form.origin.broken.add(key)
+            del values[key]
+        return Layer(label, form, values)
+
+    def _check_body(self, name: str, draft: Draft, report: Report) -> None:
+        if "body" in draft.values and not body_fits(name, draft, report):
+            del draft.values["body"]
+
+    def _draft(self, name: str, layers: list[Layer], report: Report) -> Draft | None:
+        if (profile := layers[-1].values.get("profile") or layers[0].values.get("profile")) is not None:
+            if profile not in self._profiles:
+                return None
+            layers = [self._profiles[profile], *layers]
+        broken = {key for layer in layers for key in layer.form.origin.broken}
+        draft = Draft(overlaid(layers, _DISPLACES), layers[-1])
+        if broken & _FOOTING or ("hull" in draft.values and "facing" in broken):
+            return None
+        if "hull" in draft.values and "facing" not in draft.values:
+            message = f"{quoted(name)} has a hull, so it needs a 'facing' to say which way that lies"
+            report.error(draft.entry.label, "missing-key", message)
+            return None
+        if draft.faces == name:
+            message = f"{quoted(name)} cannot face itself, as its profile says; give it a 'facing' of its own"
+            report.error(draft.entry.where("profile"), "self-reference", message)
+            return None
+        self._check_body(name, draft, report)
+        return draft
+
+    def may_have(self, name: str, attack: str, placed: Iterable[Model] = ()) -> bool:
+        """Whether the model has the attack, or a mistake elsewhere leaves that unknown."""
+        model = next((model for model in placed if model.id == name), self.table.models.get(name))
+        if model is None or attack in model.attacks:
+            return True
+        layers = (self._entries[name], self._profiles.get(self.drafts[name].values.get("profile", "")))
+        return any(layer and layer.form.origin.broken for layer in layers)
+
+    def placed(self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report) -> tuple[Model, ...]:
+        """The changed models, and then those of `concerned` that now face another way or have lost contact."""
+        drafts, held = {}, set()
+        for name, form in changes.items():
+            if self._names.model(changes.ids[name], name, report) and form:
+                change = self._layer(name, changes.ids[name], form, report)
+                if name in self.table.models and (draft := self._draft(name, [self._entries[name], change], report)):
+                    drafts[name] = draft
+                    if self._keeps_its_ground(name, draft):
+                        held.add(name)
+        if len(drafts) < len(changes):
+            return ()
+        arrangement = Arrangement(self.table, drafts, report)
+        models = arrangement.models
+        if len(models) < len(drafts):
+            return ()
+        stirred = [name for name in models if name not in held or self.table.models[name].out_of_action]
+        for fault in arrangement.first_faults(self.table, stirred, models.values()):
+            arrangement.report_fault(fault)
+        for name in held:
+            models[name] = self._following(replace(models[name], touching=self.table.models[name].touching), models)
+        for other in concerned:
+            if isinstance(other, str) and other not in models and (before := self.table.models.get(other)):
+                faced = models.get(self.drafts[other].faces or "")
+                if (
+                    after := self._following(turned_towards(before, faced.eye) if faced else before, models)
+                ) is not before:
+                    models[other] = after
+        return tuple(models.values())
+
+    def _keeps_its_ground(self, name: str, draft: Draft) -> bool:
+        """Pins the draft to where the model stands, if the change gives no reason to move it."""
+        given, standing = draft.entry.values, self.table.models[name]
+        if "at" in given:
+            return False
+        before = self.drafts[name].values
+        keys = ("base", "hull", "facing") if "hull" in before else ("base", "hull")
+        if "touching" in given or any(draft.values.get(key) != before.get(key) for key in keys):
+            return False
+        draft.values["at"] = standing.eye
+        draft.values.pop("touching", None)
+        if "hull" in before:
+            draft.values["facing"] = standing.facing
+        return True
+
+    def _following(self, model: Model, moved: dict[str, Model]) -> Model:
+        """The model without its claim to touch one that has moved away."""
+        other = moved.get(model.touching or "")
+        return replace(model, touching=None) if other and not in_contact(self.table, model, other) else model

@@ -1,0 +1,112 @@
+"""One open table's scenario, from its tree to a checked position with its cases and activations."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from skirmish.document.source import Source
+from skirmish.document.tree import Node
+from skirmish.geometry.tolerances import MILLIMETRE
+from skirmish.loading.loaded import Loaded
+from skirmish.loading.places import read_place
+from skirmish.loading.report import Report
+from skirmish.loading.sections import Named, section
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.cases import Case, Script
+from skirmish.loading.table.forms import ChangeForm, ConventionsForm, PlaceForm
+from skirmish.loading.table.limits import check_limits
+from skirmish.loading.table.names import Names
+from skirmish.loading.table.roster import Roster
+from skirmish.loading.table.terrain import build_terrain
+from skirmish.loading.table.warnings import CHECKS, Reading
+from skirmish.table.orders import Activation
+from skirmish.table.position import Table
+from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadedScenario(Loaded):
+    """If it has errors, `table` holds what could be built, illegal positions and all, and is only for showing."""
+
+    table: Table
+    cases: tuple[Case, ...] = ()
+    activations: tuple[Activation, ...] = ()
+    roster: Roster = field(repr=False)
+
+    def placed(
+        self, changes: Mapping[str, Mapping[str, Any]], concerned: Iterable[object] | None = None
+    ) -> tuple[Model, ...]:
+        """The models that differ from the file's when these keys are overridden, as by a case's `place`.
+
+        A value is a number, a list, or text as it would be typed. Of the models that only turn to face a moved one,
+        or lose contact with it, those in `concerned` are included: by default, all. Raises PlaceError.
+        """
+
+        def apply(form: PlaceForm, report: Report) -> tuple[Model, ...]:
+            place: Named[ChangeForm] = section(form, "place")
+            return self.roster.placed(place, self.table.models if concerned is None else concerned, report)
+
+        return read_place(changes, PlaceForm, apply)
+
+
+def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | None:
+    check_limits(root)
+    if (form := TableForm.read(root, report)) is None:
+        return None
+    terrain = build_terrain(form, report)
+    names = Names(form, terrain)
+    for name, label in (names.models or {}).items():
+        if name in terrain.labels:
+            message = "a model and a piece of terrain cannot share an id; rename one"
+            report.error(max(label, terrain.labels[name], key=lambda node: node.start), "duplicate-id", message)
+    bare_table = Table(
+        form.name,
+        form.board and Board(**form.board.given()),
+        _conventions(form.conventions, report),
+        terrain.pieces,
+        attacks={name: Attack(name, **attack.given()) for name, attack in section(form, "attacks").readable()},
+    )
+    roster = Roster(form, bare_table, names, report)
+    _report_faults(roster, report)
+    script = Script(source, names, roster, report)
+    cases = [script.case(index, case) for index, case in enumerate(form.cases or ()) if case]
+    activations = [script.activation(activation) for activation in form.activations or () if activation]
+    for check in CHECKS:
+        check(Reading(form, terrain, names, roster, report))
+    return LoadedScenario(
+        source=source,
+        root=root,
+        table=roster.table,
+        cases=tuple(filter(None, cases)),
+        activations=tuple(filter(None, activations)),
+        roster=roster,
+    )
+
+
+def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
+    if form is None:
+        return Conventions()
+    flamer = Flamer(**form.flamer.given()) if form.flamer else Flamer()
+    if form.flamer and form.flamer.origin.sound and flamer.length < max(flamer.tip, flamer.end):
+        message = "the flamer cannot be wider than it is long; check its 'length', 'tip' and 'end'"
+        report.error(form.node("flamer"), "out-of-range", message)
+    return Conventions(**{**form.given(), "flamer": flamer})
+
+
+def _report_faults(roster: Roster, report: Report) -> None:
+    faults, table = roster.faults(), roster.table
+    roster.arrangement.blamed.update(fault.model for fault in faults)
+    off = [fault for fault in faults if fault.kind == "off_board"]
+    if table.board and off and all(_fits_as_millimetres(table.models[fault.model], table.board) for fault in off):
+        first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
+        message = f"{first}{more}; a bare number is inches, so if these are millimetres, write each as in 300mm"
+        report.error(roster.drafts[first.model].entry.where("at"), "off-board", message, table.models[first.model].eye)
+        faults = [fault for fault in faults if fault.kind != "off_board"]
+    for fault in faults:
+        roster.arrangement.report_fault(fault)
+
+
+def _fits_as_millimetres(model: Model, board: Board) -> bool:
+    """Whether it is far off the board, and would be on it if its coordinates were millimetres."""
+    across, up = model.eye[0] / board.width, model.eye[1] / board.depth
+    return min(across, up) > 0 and 2 < max(across, up) < 1 / MILLIMETRE

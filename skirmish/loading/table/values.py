@@ -1,0 +1,234 @@
+"""The values of the open table: lengths, points, angles, facings and statuses."""
+
+import re
+from fractions import Fraction
+from itertools import pairwise
+from typing import Annotated
+
+from skirmish.dice import MOST_DICE
+from skirmish.document.parser import Mistake
+from skirmish.document.spelling import as_id, as_snake, as_word
+from skirmish.document.tree import Mapping, Node, Scalar, Sequence
+from skirmish.geometry.shapes import Point
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.forms import Json, Needs, Reads
+from skirmish.loading.numbers import DEGREES, in_inches, quantity
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.values import TEXT_SCHEMA, Reader, every, list_of, read_id, scalar, split, whole
+from skirmish.table.position import FARTHEST
+
+SMALLEST_BARE_BASE = 10  # millimetres
+RULED_STATUSES = ("stunned", "knocked_down", "weakened")
+
+_WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
+COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(_WINDS)}
+COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)] for wind in _WINDS}
+
+_LENGTH = 'a length, such as 6, 6" or 32mm'
+_PAIR = "two numbers in brackets, such as [4, 12]"
+_WITH_UNIT: Json = {"type": "string", "pattern": r"^\s*[-+]?[0-9.¼-¾⅐-⅞]"}
+
+
+def _number_schema(**bounds: float) -> Json:
+    return {"anyOf": [{"type": "number", **bounds}, _WITH_UNIT]}
+
+
+def _measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
+    text = scalar(node, what)
+    if (found := quantity(text)) is None:
+        raise Needs(node, what)
+    return text, *found
+
+
+def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
+    text, value, unit = _measure(node)
+    if unit or bare:
+        value = in_inches(text, value, unit or bare)
+    if abs(value) > FARTHEST:
+        raise Mistake(node, "too-far", f'{quoted(text.text)} is beyond {FARTHEST:,}"; check the number and its unit')
+    return value
+
+
+def read_length(node: Node, report: Report) -> float:
+    if (value := read_coordinate(node, report)) < 0:
+        raise Mistake(node, "out-of-range", "a length cannot be negative; drop the minus sign")
+    return value
+
+
+def read_size(node: Node, report: Report, bare: str = "") -> float:
+    if (value := read_coordinate(node, report, bare)) <= LENGTH:
+        raise Mistake(node, "out-of-range", "a size must be more than 0")
+    return value
+
+
+def _read_diameter(node: Node, report: Report) -> float:
+    text, value, unit = _measure(node, 'a diameter, such as 25 (millimetres) or 1"')
+    if not unit and 0 < value < SMALLEST_BARE_BASE:
+        advice = f'write {text.text}" for inches, or {text.text}mm if it is really so small'
+        raise Mistake(node, "needs-unit", f"a bare {text.text} is millimetres here; {advice}")
+    return read_size(node, report, bare="mm")
+
+
+def _read_contact(node: Node, report: Report) -> float:
+    text, value, unit = _measure(node)
+    if value > 0 and not unit:
+        raise Mistake(node, "needs-unit", f"'contact' must have a unit; write {text.text}mm or {text.text}\"")
+    return read_length(node, report)
+
+
+def _two(node: Node) -> list[Node]:
+    """The two numbers of a point or a size, wherever the commas leave no doubt of them."""
+    if isinstance(node, Sequence) and len(node.items) == 2 and ";" not in getattr(node.items[1], "text", ""):
+        return node.items
+    parts = node.items if isinstance(node, Sequence) else [node]
+    texts = [part for part in parts if isinstance(part, Scalar)]
+    if not texts or len(texts) < len(parts):
+        raise Needs(node, _PAIR)
+    typed = texts[0].text + "".join(("," if b.start == a.end + 1 else ", ") + b.text for a, b in pairwise(texts))
+    whole_text = Scalar(node.start, node.end, typed.strip("()[] "))
+    for divider in (";", r"(?<=[^a-z])[x×]|(?<=[mnt])\s*[x×]", r",\s", ","):
+        if len(halves := split(whole_text, divider)) == 2:
+            commas = [bool(re.search(r"\d,\d", half.text)) for half in halves]
+            if divider != r",\s" or commas[0] == commas[1]:
+                return list(halves)
+    if re.search(r"\d,\d", typed):
+        message = "with a decimal comma it is not clear where one number ends; use a point, as in [12.5, 3]"
+        raise Mistake(node, "ambiguous-number", message)
+    if isinstance(node, Sequence):
+        count = "one" if len(parts) == 1 else len(parts)
+        raise Mistake(node, "wrong-type", f"this needs two numbers with a comma between, such as [4, 12], not {count}")
+    raise Needs(node, _PAIR)
+
+
+def _pair(read: Reader[float]) -> Reader[Point]:
+    def read_pair(node: Node, report: Report) -> Point:
+        first, second = every(read, _two(node), report)
+        return first, second
+
+    return read_pair
+
+
+read_point = _pair(read_coordinate)
+
+
+def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
+    if not isinstance(node, Sequence) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
+        raise Mistake(node, "wrong-type", "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
+    return every(read_point, node.items, report)
+
+
+def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
+    rings = node.items if isinstance(node, Sequence) else [node]
+    if not all(isinstance(ring, Sequence) and all(isinstance(p, Sequence) for p in ring.items) for ring in rings):
+        raise Mistake(
+            node, "wrong-type", "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]"
+        )
+    return every(_read_points, rings, report)
+
+
+def read_angle(node: Node, report: Report) -> float:
+    _, value, unit = _measure(node, "an angle in degrees, such as 90")
+    if unit not in DEGREES:
+        raise Mistake(node, "unknown-unit", f"{quoted(unit)} is no unit of angle; give degrees, as in 90 or 90°")
+    if abs(value) > FARTHEST:
+        raise Mistake(node, "out-of-range", "this angle is far too many turns; give it from 0 to 360")
+    return value
+
+
+def _read_arc(node: Node, report: Report) -> float:
+    if not 0 < (value := read_angle(node, report)) <= 360:
+        raise Mistake(node, "out-of-range", "an arc is more than 0 degrees and at most 360")
+    return value
+
+
+def _read_facing(node: Node, report: Report) -> float | str:
+    text = scalar(node, "degrees, a compass word or the id of a model")
+    if (found := quantity(text)) and found[1] in DEGREES:
+        return read_angle(node, report)
+    return COMPASS.get(as_word(text.text), as_id(text.text))
+
+
+def _read_bearing(node: Node, report: Report) -> float:
+    if isinstance(bearing := _read_facing(node, report), str):
+        near = report.nearest(bearing, _WINDS)
+        advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
+        raise Mistake(node, "unknown-word", f"{quoted(bearing)} is no bearing; {advice}")
+    return bearing
+
+
+def _read_id_or_point(node: Node, report: Report) -> str | Point:
+    if isinstance(node, Mapping):
+        raise Needs(node, "an id, or a point such as [4, 12]")
+    return read_point(node, report) if isinstance(node, Sequence) else read_id(node, report)
+
+
+def read_status(node: Node, report: Report) -> str:
+    text = scalar(node, "a status, such as stunned").text
+    word = as_word(text)
+    for ruled in RULED_STATUSES:
+        if word == as_word(ruled):
+            return ruled
+        if _one_slip_apart(word, as_word(ruled)) or as_snake(text).startswith(ruled + "_"):
+            report.warning(node, "near-status", f"the status {quoted(text)} has no rules; did you mean '{ruled}'?")
+    return as_snake(text)
+
+
+def _one_slip_apart(typed: str, word: str) -> bool:
+    """One letter added, dropped or changed, or two swapped."""
+    same = next((index for index, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
+    if same is None:
+        return abs(len(typed) - len(word)) == 1
+    a, b = typed[same:], word[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
+
+
+def _read_dice_count(node: Node, report: Report) -> object:
+    if (count := whole(0).read(node, report)) in range(MOST_DICE + 1):
+        return count
+    raise Mistake(node, "too-many", f"a roll has at most {MOST_DICE} dice; give fewer")
+
+
+def _read_share(node: Node, report: Report) -> float:
+    _, value, unit = _measure(node, "a number from 0 to 1")
+    if unit not in ("", "%") or not 0 <= (value := value / 100 if unit else value) <= 1:
+        raise Needs(node, "a number from 0 to 1")
+    return value
+
+
+def _read_chance(node: Node, report: Report) -> str:
+    what = "an exact chance, such as 7/12"
+    text = as_id(scalar(node, what).text).replace(" ", "")
+    if not re.fullmatch(r"\d{1,99}(/0*[1-9]\d{0,99}|\.\d{1,99})?", text) or Fraction(text) > 1:
+        raise Needs(node, what)
+    return str(Fraction(text))
+
+
+def _pair_schema(item: Json) -> Json:
+    return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
+
+
+_SIZE_SCHEMA = _number_schema(exclusiveMinimum=0, maximum=FARTHEST)
+POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
+_POINTS_SCHEMA: Json = {"type": "array", "items": POINT_SCHEMA}
+_DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(_WINDS)}, {"type": "string"}]}
+_STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
+
+Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=FARTHEST))]
+Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
+Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
+Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
+Spot = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
+Sizes = Annotated[Point, Reads(_pair(read_size), _pair_schema(_SIZE_SCHEMA))]
+Points = Annotated[tuple[Point, ...], Reads(_read_points, _POINTS_SCHEMA)]
+Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(_read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
+Angle = Annotated[float, Reads(read_angle, _number_schema())]
+Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]
+Facing = Annotated[float | str, Reads(_read_facing, _DIRECTION_SCHEMA)]
+Bearing = Annotated[float, Reads(_read_bearing, _DIRECTION_SCHEMA)]
+IdOrPoint = Annotated[str | Point, Reads(_read_id_or_point, {"anyOf": [TEXT_SCHEMA, POINT_SCHEMA]})]
+Status = Annotated[str, _STATUS]
+Statuses = Annotated[tuple[str, ...], list_of(_STATUS)]
+Faces = Annotated[tuple[int, ...], list_of(whole(1, 6))]
+DiceCount = Annotated[int, Reads(_read_dice_count, whole(0, MOST_DICE).schema)]
+Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]
+Chance = Annotated[str, Reads(_read_chance, _number_schema(minimum=0, maximum=1))]

@@ -1,0 +1,175 @@
+"""What is legal on a table, but probably not meant. A check is a function, listed in `CHECKS`."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from skirmish.document.tree import Mapping, Node, Scalar, walk
+from skirmish.geometry.overlaps import Boxes, bounds
+from skirmish.geometry.shapes import Disc, Patch, Point, Shape, gap, shortest_line
+from skirmish.geometry.tolerances import LENGTH, MILLIMETRE, TOUCH
+from skirmish.loading.forms import ANY_KEY, Form
+from skirmish.loading.numbers import quantity
+from skirmish.loading.report import Report, inches, quoted
+from skirmish.loading.sections import section
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.names import Names
+from skirmish.loading.table.roster import Roster
+from skirmish.loading.table.terrain import Terrain
+from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
+
+HAIRLINE = 0.05
+LONGEST_TABLE = 150  # inches
+SPARSE = 1000  # square inches for each model or piece; a crowded table has about 40
+_NAMING = {"profile", "attacks", ANY_KEY}
+_NEIGHBOURS = 24  # compared with each piece or model, so that a heap of thousands stays quick
+
+
+@dataclass
+class Reading:
+    """A scenario as far as it could be read."""
+
+    form: TableForm
+    terrain: Terrain
+    names: Names
+    roster: Roster
+    report: Report
+
+
+def hairline_gaps(reading: Reading) -> None:
+    blockers = [piece for piece in reading.terrain.pieces.values() if piece.sight == "blocks"]
+    order = {piece.id: index for index, piece in enumerate(blockers)}
+    blockers.sort(key=lambda piece: math.dist(*np.reshape(bounds(piece.shape), (2, 2))))
+    cores = [piece.shape.core for piece in blockers]
+    shapely.prepare(cores)
+    boxes = shapely.STRtree([shapely.box(*bounds(piece.shape)) for piece in blockers])
+
+    def plugged(spot: Point) -> bool:
+        point = Disc(spot)
+        return any(_within(blockers[index].shape, point, TOUCH) for index in boxes.query(point.core))
+
+    for index, piece in enumerate(blockers):
+        near = boxes.query(shapely.box(*np.add(bounds(piece.shape), np.array([-1, -1, 1, 1]) * HAIRLINE)))
+        for other in [piece, *(blockers[larger] for larger in np.sort(near[near > index])[:_NEIGHBOURS])]:
+            slits = _unclosed_ring(piece, reading.terrain) if other is piece else _slits(piece.shape, other.shape)
+            for start, end in slits:
+                spot, width = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), math.dist(start, end)
+                if 2 * TOUCH < width < HAIRLINE - LENGTH and not plugged(spot):
+                    first, last = sorted((piece.id, other.id), key=order.__getitem__)
+                    between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
+                    message = f"sight leaks through a gap of {inches(width)} between {between} at {_point(spot)}"
+                    label = reading.terrain.labels[last]
+                    reading.report.warning(label, "hairline-gap", f"{message}; make them meet or overlap", spot)
+                    break
+
+
+def _within(large: Shape, small: Shape, distance: float) -> bool:
+    return bool(shapely.dwithin(large.core, small.core, distance + large.radius + small.radius))
+
+
+def _slits(small: Shape, large: Shape) -> Iterator[tuple[Point, Point]]:
+    """Where two shapes come near. Those that meet in one place may still leave a slit in another."""
+    if not _within(large, small, HAIRLINE):
+        return
+    if not _within(large, small, 2 * TOUCH):
+        yield shortest_line(small, large)
+    elif isinstance(small, Patch) and isinstance(large, Patch) and not (_is_convex(small) and _is_convex(large)):
+        for part in shapely.get_parts(large.core.intersection(small.core.buffer(HAIRLINE, quad_segs=2))):
+            if isinstance(part, shapely.Polygon) and not part.is_empty:
+                yield shortest_line(small, Patch(part))
+
+
+def _is_convex(patch: Patch) -> bool:
+    return math.isclose(patch.area, patch.core.convex_hull.area)
+
+
+def _unclosed_ring(piece: Piece, terrain: Terrain) -> Iterator[tuple[Point, Point]]:
+    if piece.id in terrain.lines and len(points := terrain.lines[piece.id].rings[0]) > 3:
+        yield tuple(points[0]), tuple(points[-1])
+
+
+def _point(spot: Point) -> str:
+    return f"[{round(spot[0], 2):g}, {round(spot[1], 2):g}]"
+
+
+def nearly_in_cover(reading: Reading) -> None:
+    table = reading.roster.table
+    pieces = [piece for piece in table.terrain.values() if piece.cover != "none"]
+    boxes, contact = Boxes([piece.shape for piece in pieces]), table.conventions.contact + LENGTH
+    shapely.prepare([piece.shape.core for piece in pieces])
+    for model in table.in_play:
+        draft = reading.roster.drafts[model.id]
+        if "touching" in draft.values or model.id in reading.roster.arrangement.blamed:
+            continue
+        near = [pieces[index] for index in boxes.near(bounds(model.footprint), NEARLY_TOUCHING)[: 4 * _NEIGHBOURS]]
+        near = [piece for piece in near if _within(piece.shape, model.footprint, NEARLY_TOUCHING - LENGTH)]
+        has = max((COVERS.index(it.cover) for it in near if _within(it.shape, model.footprint, contact)), default=0)
+        if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
+            apart, name = min(missed)
+            message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"
+            advice = f"if they touch, add 'touching: {name}'"
+            reading.report.warning(draft.entry.where("at"), "nearly-touching", f"{message}; {advice}", model.eye)
+
+
+def millimetres(reading: Reading) -> None:
+    """A table that is both larger than any real one and nearly empty."""
+    form, table = reading.form, reading.roster.table
+    if table.board:
+        reach = max(table.board.width, table.board.depth)
+    else:
+        shapes = [*(piece.shape for piece in table.terrain.values()), *(it.footprint for it in table.in_play)]
+        reach = max((abs(side) for shape in shapes for side in bounds(shape)), default=0)
+    things = len(reading.terrain.labels) + len(section(form, "models"))
+    if reach <= LONGEST_TABLE or reach**2 < SPARSE * things:
+        return
+    places = [form.board.origin.node] if form.board else [it.node("at") for _, it in section(form, "models").readable()]
+    for node in (node for place in places for node in _numbers_in(place)):
+        if (found := _bare_number(node)) and abs(found) > LONGEST_TABLE:
+            message = f"this is {abs(found):g} inches, which is {abs(found) / 12:.0f} feet; if the file's lengths are"
+            advice = f"millimetres, write each with its unit, as in {found:g}mm, or as {found * MILLIMETRE:.1f}"
+            reading.report.warning(node, "millimetres", f"{message} {advice}")
+            return
+
+
+def _numbers_in(node: Node) -> Iterator[Scalar]:
+    if isinstance(node, Mapping):
+        return (value for key, value in node.entries() if isinstance(value, Scalar) and key.text != "bearing")
+    return (inner for inner in walk(node) if isinstance(inner, Scalar))
+
+
+def _bare_number(node: Scalar) -> float | None:
+    found = quantity(node) if node.text.lstrip("-").replace(".", "").isdecimal() else None
+    return found[0] if found else None
+
+
+def rangeless_attacks(reading: Reading) -> None:
+    attacks = section(reading.form, "attacks")
+    for name, attack in attacks.readable():
+        if attack.type == "ranged" and attack.range is None and attack.template != "flamer" and attack.origin.sound:
+            message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches; add one"
+            reading.report.warning(attacks.ids[name], "no-range", message)
+
+
+def unused(reading: Reading) -> None:
+    form, names = reading.form, reading.names
+    users = [*section(form, "models").values(), *section(form, "profiles").values()]
+    if names.models is None or names.profiles is None or any(map(_may_use_anything, users)):
+        return
+    merged = {id(it.original) for user in users for it in (user.origin.node, *user.origin.node.merged)}
+    for key, used in (("profiles", names.used_profiles), ("attacks", names.used_attacks)):
+        entries = section(form, key)
+        for name, entry in entries.readable():
+            if name not in used and id(entry.origin.node) not in merged:
+                message = f"no model has the {key[:-1]} {quoted(name)}; give it to one, or delete it"
+                reading.report.warning(entries.ids[name], "unused", message)
+
+
+def _may_use_anything(user: Form | None) -> bool:
+    """Whether a mistake hides which profile and attacks it names."""
+    return user is None or any(user.__dict__.get(key) is None for key in user.origin.broken & _NAMING)
+
+
+CHECKS: tuple[Callable[[Reading], None], ...] = (hairline_gaps, nearly_in_cover, millimetres, rangeless_attacks, unused)

@@ -1,0 +1,101 @@
+"""Setting a model down: at a point or by tape and bearing, facing a way or a model, and touching something."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, bearing, gap, step
+from skirmish.geometry.tolerances import HAIR, LENGTH
+from skirmish.problems import SkirmishError
+from skirmish.table.placement import LONGEST_SLIDE, outline_of, slid_to_touch
+from skirmish.table.position import Table
+from skirmish.table.things import Model, Piece
+
+_TURNS = 50
+
+
+@dataclass(frozen=True)
+class Tape:
+    """`distance` is edge to edge from `origin`, a model's id or a point. `bearing` is centre to centre, in degrees."""
+
+    origin: str | Point
+    distance: float
+    bearing: float
+
+
+@dataclass(frozen=True)
+class Move:
+    """What is None stays as it is. `facing` is degrees, or the id of a model."""
+
+    at: Point | Tape | None = None
+    facing: float | str | None = None
+    touching: str | None = None
+
+
+def moved(table: Table, model: Model, move: Move) -> Model:
+    """The model after the move, which may not be a legal position. Raises SkirmishError if it cannot touch."""
+    towards = table.model(move.facing).eye if isinstance(move.facing, str) else move.facing
+    result = set_down(model, move.at or model.eye, towards, table.models)
+    if move.touching is not None:
+        thing = table.terrain.get(move.touching) or table.model(move.touching)
+        if (touching := brought_to_touch(table, result, thing)) is None:
+            raise SkirmishError(too_far_to_touch(result, thing))
+        result = touching
+    elif result.footprint == model.footprint:
+        result = replace(result, touching=model.touching)
+    return turned_towards(result, towards) if isinstance(towards, tuple) else result
+
+
+def set_down(model: Model, at: Point | Tape, facing: float | Point | None, others: Mapping[str, Model]) -> Model:
+    """`facing` is degrees, or a point to face."""
+    if not isinstance(at, Tape):
+        return model.moved_to(at, _degrees(at, facing) if isinstance(facing, tuple) else facing)
+    origin = others[at.origin].footprint if isinstance(at.origin, str) else Disc(at.origin)
+    centre = step(origin.centre, math.radians(at.bearing), at.distance + 1)
+    # Where a hull stands depends on which way it points, and that can depend on where it stands.
+    for _ in range(_TURNS):
+        model = set_down(model, centre, facing, others)
+        centre = _measured_out(model.footprint, origin, at)
+        if math.dist(centre, model.eye) <= HAIR:
+            break
+    return model.moved_to(centre)
+
+
+def _measured_out(footprint: Footprint, origin: Footprint, tape: Tape) -> Point:
+    angle = math.radians(tape.bearing)
+    if isinstance(footprint, Disc) and isinstance(origin, Disc):
+        return step(origin.centre, angle, origin.radius + tape.distance + footprint.radius)
+    near, far = 0.0, _reach(origin) + tape.distance + _reach(footprint)
+    while far - near > HAIR / 10:
+        middle = (near + far) / 2
+        beyond = gap(origin, footprint.moved_to(step(origin.centre, angle, middle))) > tape.distance
+        near, far = (near, middle) if beyond else (middle, far)
+    return step(origin.centre, angle, near)
+
+
+def _reach(footprint: Footprint) -> float:
+    return footprint.radius if isinstance(footprint, Disc) else footprint.length + footprint.width
+
+
+def _degrees(start: Point, end: Point) -> float:
+    return math.degrees(bearing(start, end)) % 360
+
+
+def turned_towards(model: Model, point: Point) -> Model:
+    """A hull stays as it is, since turning it would move it."""
+    return model if isinstance(model.footprint, Hull) else replace(model, facing=_degrees(model.eye, point))
+
+
+def brought_to_touch(table: Table, model: Model, thing: Piece | Model) -> Model | None:
+    centre = slid_to_touch(table, model.footprint, thing)
+    return None if centre is None else replace(model.moved_to(centre), touching=thing.id)
+
+
+def in_contact(table: Table, model: Model, thing: Piece | Model) -> bool:
+    return gap(model.footprint, outline_of(thing)) <= table.conventions.contact + LENGTH
+
+
+def too_far_to_touch(model: Model, thing: Piece | Model) -> str:
+    apart = gap(model.footprint, outline_of(thing))
+    where = f"{apart:.2f}\" from '{thing.id}'" if apart else f"deep inside '{thing.id}'"
+    return f"'{model.id}' is {where}, and 'touching' slides a model {LONGEST_SLIDE:g}\" at most"

@@ -1,0 +1,41 @@
+"""What a file's `activations` tell the models to do, and where it says so."""
+
+from dataclasses import dataclass
+
+from skirmish.document.source import Where
+from skirmish.geometry.shapes import Point
+from skirmish.table.moving import Move
+from skirmish.table.shots import ShotOptions
+
+
+@dataclass(frozen=True)
+class AimAction:
+    where: Where
+
+
+@dataclass(frozen=True)
+class MoveAction:
+    """`moving.moved` carries it out. Whether it ends somewhere legal depends on the game so far."""
+
+    move: Move
+    where: Where
+
+
+@dataclass(frozen=True)
+class AttackAction:
+    to: str | Point
+    options: ShotOptions
+    dice: tuple[int, ...] | None
+    seed: int | None
+    card: bool
+    where: Where
+
+
+Action = AimAction | MoveAction | AttackAction
+
+
+@dataclass(frozen=True)
+class Activation:
+    model: str
+    actions: tuple[Action, ...]
+    where: Where

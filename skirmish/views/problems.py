@@ -1,0 +1,40 @@
+"""Mistakes in a file as the players read them: the message, the line, and a caret under what is wrong."""
+
+import unicodedata
+from collections.abc import Iterable
+
+from skirmish.problems import Problem
+from skirmish.views import terminal
+
+_JSON_KEYS = ("file", "line", "column", "level", "code", "message")
+
+
+def problem_lines(problem: Problem) -> list[str]:
+    """Safe for any terminal."""
+    lines = [terminal.safe(str(problem))]
+    if problem.source.strip():
+        start, end = problem.caret
+        gutter = f"{problem.line:>5} | "
+        before, wrong = _width(_shown(problem.source[:start])), _width(_shown(problem.source[start:end]))
+        lines += [gutter + _shown(problem.source), "| ".rjust(len(gutter)) + " " * before + "^" * max(wrong, 1)]
+    return lines
+
+
+def say_problems(problems: Iterable[Problem], *, stderr: bool = False) -> None:
+    for problem in problems:
+        for line in problem_lines(problem):
+            terminal.say(line, stderr=stderr)
+
+
+def problem_json(problem: Problem) -> dict[str, object]:
+    return {key: getattr(problem, key) for key in _JSON_KEYS}
+
+
+def _shown(text: str) -> str:
+    return terminal.safe(text.replace("\t", "    "))
+
+
+def _width(text: str) -> int:
+    """In a terminal's columns, of which an accent takes none and a Chinese character two."""
+    marks = ("Mn", "Me", "Cf")
+    return sum(1 + (unicodedata.east_asian_width(it) in "WF") for it in text if unicodedata.category(it) not in marks)
