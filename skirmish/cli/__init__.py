@@ -1,13 +1,17 @@
 """The `skirmish` command. Each subcommand is a module with a click `command`, imported only when it is run."""
 
+import atexit
+import gc
 import os
 import sys
+from contextlib import suppress
 from importlib import import_module
 
 import click
 
 from skirmish.problems import ScenarioError, SkirmishError, suggestion
 from skirmish.views import terminal
+from skirmish.views.problems import say_problems
 
 # Name: (module in this package, its line in `skirmish --help`), in the order that a newcomer needs them.
 COMMANDS = {
@@ -53,15 +57,23 @@ class Commands(click.Group):
                 sys.stdout.flush()  # a closed pipe must show itself here, and not as Python shuts down
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
-        except BrokenPipeError:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-            ctx.exit(PIPE_CLOSED)
+        except OSError as error:
+            _abandon_output()
+            if isinstance(error, BrokenPipeError):
+                ctx.exit(PIPE_CLOSED)
+            terminal.say(f"error: {error}", stderr=True)  # such as a full disk under `> ruling.txt`
+            ctx.exit(BAD_INPUT)
+
+
+def _abandon_output() -> None:
+    """What could not be written would otherwise be tried again, noisily, as Python shuts down."""
+    with suppress(OSError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _report(error: SkirmishError) -> None:
     if isinstance(error, ScenarioError):
-        for problem in error.problems:
-            terminal.say(str(problem), stderr=True)
+        say_problems(error.problems, stderr=True)
     else:
         terminal.say(f"error: {error}", stderr=True)
 
@@ -75,3 +87,11 @@ def _report(error: SkirmishError) -> None:
 @click.version_option(package_name="skirmish-referee", message="skirmish %(version)s")
 def main() -> None:
     """A referee for tabletop skirmish games: exact sight, cover, range and odds."""
+    _hurry()
+
+
+def _hurry() -> None:
+    """Most of a short run goes on importing libraries and on shutting down, so spare both what they do not need."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads for algebra that we never do
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)

@@ -1,7 +1,7 @@
 """Mistakes in a file as the players read them: the message, the line, and a caret under what is wrong."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from skirmish.problems import Problem
 from skirmish.views import terminal
@@ -24,6 +24,14 @@ def say_problems(problems: Iterable[Problem], *, stderr: bool = False) -> None:
     for problem in problems:
         for line in problem_lines(problem):
             terminal.say(line, stderr=stderr)
+
+
+def summary(problems: Sequence[Problem], files: int) -> str:
+    """As in `2 errors and 1 warning in 3 files.`"""
+    errors = sum(problem.level == "error" for problem in problems)
+    counts = [(errors, "error"), (len(problems) - errors, "warning"), (files, "file")]
+    *found, where = (f"{count:,} {what}{'s' if count > 1 else ''}" for count, what in counts if count)
+    return f"{' and '.join(found) or 'No mistakes'} in {where}."
 
 
 def problem_json(problem: Problem) -> dict[str, object]:

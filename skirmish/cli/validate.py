@@ -1,0 +1,83 @@
+"""`skirmish validate`: every mistake in some files."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from skirmish.cli import BAD_INPUT, options
+from skirmish.document.saving import write_whole
+from skirmish.problems import Problem, SkirmishError
+from skirmish.views import terminal
+from skirmish.views.problems import problem_json, say_problems, summary
+
+if TYPE_CHECKING:
+    from skirmish.loading import LoadedScenario
+
+FOUND_ERRORS = 1
+
+
+@click.command("validate")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option("--svg", metavar="FILE", help="Draw the table with its mistakes marked.")
+@options.json_option
+@click.pass_context
+def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | None, as_json: bool) -> None:
+    """Find every mistake in scenario files, and say how to mend it.
+
+    A PATH is a file, or a folder to search for .yaml, .yml and .json files.
+    """
+    from skirmish.loading import find_files, read_file
+
+    files = find_files(paths)
+    for file in files:
+        options.refuse_to_overwrite(file, svg)
+    problems: list[Problem] = []
+    to_draw, unread = None, 0
+    for file in files:
+        try:
+            loaded = read_file(file)
+        except SkirmishError as error:
+            terminal.say(f"error: {error}", stderr=True)
+            unread += 1
+            continue
+        problems += loaded.problems
+        if not as_json:
+            say_problems(loaded.problems)
+        for scenario in loaded.scenarios:
+            if to_draw is None or (_marked(scenario) and not _marked(to_draw)):
+                to_draw = scenario
+    if as_json:
+        _print_json(problems)
+    elif unread < len(files):
+        terminal.say(summary(problems, len(files) - unread))
+    if svg is not None and unread < len(files):
+        _draw(to_draw, svg, as_json)
+    if unread:
+        ctx.exit(BAD_INPUT)
+    ctx.exit(FOUND_ERRORS if any(strict or problem.level == "error" for problem in problems) else 0)
+
+
+def _print_json(problems: list[Problem]) -> None:
+    from skirmish.views.as_json import print_json
+
+    print_json([problem_json(problem) for problem in problems])
+
+
+def _marked(scenario: "LoadedScenario") -> bool:
+    return any(problem.spot for problem in scenario.problems)
+
+
+def _draw(scenario: "LoadedScenario | None", svg: str, as_json: bool) -> None:
+    """Of several scenarios, the one given is the first that has anything to mark."""
+    from skirmish.views.pictures import mistakes_picture
+
+    if scenario is None:
+        terminal.say(f"{svg} is not written: there is no table to draw until these errors are mended", stderr=True)
+        return
+    marks = [(it.spot, it.level, f"{it.message} (line {it.line})") for it in scenario.problems if it.spot]
+    write_whole(svg, mistakes_picture(scenario.table, marks))
+    if not as_json:
+        file, line, _ = scenario.source.where(scenario.root.start)
+        terminal.say(f"The picture of {file}{f' from line {line}' if scenario.document else ''} is in {svg}")
