@@ -11,7 +11,7 @@ from skirmish.geometry.lanes import outlines_in_lane
 from skirmish.geometry.nearby import Sectors
 from skirmish.geometry.outlines import Outlines
 from skirmish.geometry.pairs import Pairs
-from skirmish.geometry.tolerances import CORNER, NOTHING, TOUCH
+from skirmish.geometry.tolerances import CLEAR, NOTHING
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Survey(NamedTuple):
 def survey(pairs: Pairs) -> Survey:
     used, eye = np.unique(pairs.source, return_inverse=True)
     sources = pairs.sources.footprint[used]
-    beside_eye, beside_thing = pairs.obstacles.within(sources, TOUCH * CORNER)
+    beside_eye, beside_thing = pairs.obstacles.within(sources, CLEAR)
     sectors, faces, distance = _faces(pairs, sources.centre, beside_eye, beside_thing)
 
     first, last = pairs.view()

@@ -10,7 +10,7 @@ from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, batches
 from skirmish.geometry.footprints import Footprints
 from skirmish.geometry.outlines import Outlines
 from skirmish.geometry.shapes import Disc, Patch, Shape
-from skirmish.geometry.tolerances import TOUCH, WOODS_SEAM
+from skirmish.geometry.tolerances import CLEAR, TOUCH, WOODS_SEAM
 
 
 class Obstacles:
@@ -48,7 +48,7 @@ class Obstacles:
         first, found = self.solids if woods_only else 0, []
         for some in batches(np.full(len(footprints), len(self) - first), 16 * BATCH):
             apart = np.abs(footprints.centre[some, None] - self.centre[first:]) - self.reach[first:]
-            near = np.argwhere(apart <= footprints.reach[some, None] + distance + TOUCH)
+            near = np.argwhere(apart <= footprints.reach[some, None] + distance + CLEAR)
             found.append(near + np.array([some.start, first]))
         row, thing = np.concatenate(found).T
         close = self.gap(footprints[row], thing) <= distance

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, unit
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, unit
 from skirmish.geometry.shapes import Disc, Shape
-from skirmish.geometry.tolerances import CORNER, NOTHING
+from skirmish.geometry.tolerances import MITRE, NOTHING
 
 
 class Crossing(NamedTuple):
@@ -56,15 +56,9 @@ class Outlines(Rows):
         xy, ring = shapely.get_coordinates(rings, return_index=True)
         unrepeated = np.flatnonzero(ring[:-1] == ring[1:])
         corners, ring = (xy[:, 0] + 1j * xy[:, 1])[unrepeated], ring[unrepeated]
-        following = np.arange(1, len(ring) + 1)
-        following[np.diff(ring, append=-1) != 0] = np.flatnonzero(np.diff(ring, prepend=-1))
-        thing = thing_of_part[part_of_ring[ring]]
-
-        outward = -1j * unit(corners[following] - corners)
-        mitre = outward.copy()
-        mitre[following] += outward
-        corners = corners + unit(mitre) * growth[thing] * 2 / np.maximum(np.abs(mitre), 2 / CORNER)
-        return cls(corners, corners[following], np.zeros(len(thing)), thing)
+        corners, source = _grown(corners, _following(ring), growth[thing_of_part[part_of_ring[ring]]])
+        ring = ring[source]
+        return cls(corners, corners[_following(ring)], np.zeros(len(ring)), thing_of_part[part_of_ring[ring]])
 
     def crossing(self, origin: Points, direction: Points) -> Crossing:
         """Where each line crosses its row, ahead of the origin or behind it.
@@ -110,3 +104,26 @@ class Outlines(Rows):
             rows.append(found)
             points.append((origin + direction * distance)[found])
         return np.concatenate(rows), np.concatenate(points)
+
+
+def _following(ring: Ints) -> Ints:
+    """For each corner, the next one round its ring."""
+    first, last = chain_ends(ring[1:] != ring[:-1], len(ring))
+    following = np.arange(1, len(ring) + 1)
+    following[last] = first
+    return following
+
+
+def _grown(corners: Points, following: Ints, growth: Floats) -> tuple[Points, Ints]:
+    """The corners once each edge has moved outwards, and the corner that each came from.
+
+    A sharp corner is cut off square and becomes two, as its point would reach too far.
+    """
+    leaving = unit(corners[following] - corners)
+    arriving = np.empty_like(leaving)
+    arriving[following] = leaving
+    mitre = np.tan(np.angle(leaving * arriving.conj()) / 2)
+    reach = np.clip(mitre, -MITRE, MITRE)
+    both = corners + growth * np.array([arriving * (reach - 1j), leaving * (-reach - 1j)])
+    source, half = np.column_stack([np.ones(len(corners), bool), reach != mitre]).nonzero()
+    return both[half, source], source

@@ -8,10 +8,12 @@ LENGTH = 1e-6
 # Footprints whose areas differ by less than this fraction are equally large.
 AREA = 1e-9
 
-# Blockers and screens are grown by this, which closes every seam. The rules let a line touch at
-# anything from 5e-7 to 5e-5; a sharp corner grows by up to CORNER times as much, and stays inside that.
+# Blockers and screens are grown by TOUCH, which closes every seam. The rules let a line touch at
+# anything from 5e-7 to 5e-5. Edges run on past a corner by at most MITRE times the growth, so nothing
+# that is CLEAR of a shape is touched by it.
 TOUCH = 4e-6
-CORNER = 6.0
+MITRE = 2.0
+CLEAR = 1e-5
 
 # Woods are grown by enough to close a seam that rounding opened, and too little to add to their depth.
 WOODS_SEAM = 1e-9

@@ -12,7 +12,7 @@ from skirmish.geometry.footprints import Footprints
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.pairs import Ends, Pairs
 from skirmish.geometry.shapes import Disc, Point, gap
-from skirmish.geometry.tolerances import AREA, CORNER, INTERIOR, LENGTH, POINT, START, TOUCH
+from skirmish.geometry.tolerances import AREA, CLEAR, INTERIOR, LENGTH, POINT, START
 from skirmish.table.position import Table, Target
 from skirmish.table.things import Model, Piece
 
@@ -139,7 +139,7 @@ class Lineup:
         own = np.zeros((len(owners), len(scenery.ids) + 1), bool)
         own[np.arange(len(owners)), [scenery.number.get(owner.id, -1) if owner else -1 for owner in owners]] = True
         if scenery.hills:
-            row, thing = scenery.for_sight.within(footprints.centres(), TOUCH * CORNER)
+            row, thing = scenery.for_sight.within(footprints.centres(), CLEAR)
             on_hill = np.isin(thing, scenery.hills)
             own[row[on_hill], thing[on_hill]] = True
         return own[:, :-1]
