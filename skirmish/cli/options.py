@@ -101,7 +101,7 @@ def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | 
 
 def _ask(question: str) -> str | None:
     print(terminal.safe(question), end=" ", file=sys.stderr, flush=True)
-    answer = sys.stdin.buffer.readline().decode(errors="replace")
+    answer = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
     if not (answer and sys.stdin.isatty()):
         print(file=sys.stderr)  # no Enter key ended the line
     return answer or None

@@ -3,6 +3,7 @@
 from functools import cache
 
 from skirmish.document.saving import write_whole
+from skirmish.document.spelling import as_id
 from skirmish.loading import parse_target
 from skirmish.table.explain import explain
 from skirmish.table.position import Table, Target
@@ -14,7 +15,7 @@ from skirmish.views.as_json import measurement_json, print_json, shot_json
 
 
 def find(table: Table, from_: str, to: str) -> tuple[Model, Target]:
-    attacker = table.model(from_)
+    attacker = table.model(as_id(from_))
     return attacker, table.target(attacker, parse_target(table, to))
 
 

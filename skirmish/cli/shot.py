@@ -25,6 +25,7 @@ def command(
     file: str,
     from_: str,
     to: str,
+    attack: str | None,
     dice: Sequence[str],
     seed: int | None,
     no_roll: bool,
@@ -48,9 +49,10 @@ def command(
       skirmish shot scenario.yaml spy guard --attack pistol --dice 3,5
     """
     from skirmish.cli.ruling import find, present
+    from skirmish.document.spelling import as_id
     from skirmish.table.strike import ShotOptions, shoot
 
-    chosen, source = ShotOptions(**choices), options.choose_dice(dice, seed, no_roll)
+    chosen, source = ShotOptions(attack and as_id(attack), **choices), options.choose_dice(dice, seed, no_roll)
     options.refuse_to_overwrite(file, svg)
     table = options.load(file, sight_from, tolerance, place).table
     attacker, target = find(table, from_, to)

@@ -26,10 +26,17 @@ class Template:
 
     def covers(self, footprint: Footprint) -> bool:
         """Whether any of the footprint is under the template, or touches it."""
-        return self.gap_to(footprint) <= LENGTH
+        return gap(self._bounds, footprint) <= LENGTH and self.gap_to(footprint) <= LENGTH
 
     def gap_to(self, footprint: Footprint) -> float:
         return min(gap(part, footprint) for part in self._parts)
+
+    @cached_property
+    def _bounds(self) -> Disc:
+        """A circle round it all, which rules out most models cheaply."""
+        (x0, y0), (x1, y1) = self.circles[0].centre, self.circles[-1].centre
+        middle = (x0 + x1) / 2, (y0 + y1) / 2
+        return Disc(middle, max(math.dist(middle, circle.centre) + circle.radius for circle in self.circles))
 
     @cached_property
     def _parts(self) -> list[Shape]:

@@ -22,7 +22,7 @@ def measurement_report(
     table: Table, attacker: Model, target: Target, measured: Measurement, explanation: Explanation
 ) -> Report:
     words = MeasurementWords(table, attacker, target, measured, explanation)
-    steps = [*words.absent(), words.distance(), words.arc(), words.sight()]
+    steps = [*words.notes(), words.distance(), words.arc(), words.sight()]
     if measured.doubtful:
         steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
     if target.model:
@@ -58,10 +58,19 @@ class MeasurementWords:
             return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
         return verdict, "yes" if measured.visible and measured.in_arc else "no"
 
-    def absent(self) -> list[Step]:
+    def notes(self) -> list[Step]:
+        """Whatever is measured all the same, but is not on the table."""
         gone = [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
         finding = "{} is out of action; this is measured at the place where it stood."
-        return [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
+        notes = [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
+        return notes + self.off_the_board()
+
+    def off_the_board(self) -> list[Step]:
+        board, to = self.table.board, self.measured.to
+        if board is None or isinstance(to, str) or (0 <= to[0] <= board.width and 0 <= to[1] <= board.depth):
+            return []
+        size = f"{inches(board.width)} by {inches(board.depth)}"
+        return [Step("Note", "doubt", f"That point is off the board, which is {size}.")]
 
     def how_far(self) -> str:
         """The distance, rounded so as not to mislead about the nearest range that the attacker has."""

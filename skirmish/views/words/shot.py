@@ -116,6 +116,7 @@ class ShotWords:
             yield Step("Attacker", "no", f"{barred[0]}.", rules=[barred[1]])
             return
         yield self._declaration()
+        yield from self.seen.off_the_board()
         if shot.reason in ("out_of_action", "needs_template"):
             return
         yield self.seen.arc()
