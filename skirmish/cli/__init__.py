@@ -18,7 +18,9 @@ COMMANDS = {
     "example": ("example", "Write a commented scenario to start from."),
     "measure": ("measure", "Distance, arc, sight and cover to a target."),
     "shot": ("shot", "Rule on an attack step by step, and roll it."),
+    "validate": ("validate", "Find every mistake in scenario files."),
     "draw": ("draw", "Draw the table, or map where models can see."),
+    "schema": ("schema", "Print the files' JSON Schema, for editors."),
 }
 
 BAD_INPUT = 2

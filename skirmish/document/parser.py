@@ -91,7 +91,7 @@ class _Builder:
     def content(self, event: Any, depth: int) -> Node:
         offset, next_event = self.offset, self.next_event
         start = event.start_mark.index + offset
-        if type(event) is yaml.ScalarEvent:
+        if event.__class__ is yaml.ScalarEvent:
             return Scalar(start, event.end_mark.index + offset, event.value.replace("\0", ""), event.style or "")
         if depth > self.deepest:
             self.descend(Node(start, start + 1), depth)

@@ -150,12 +150,13 @@ def _way_out_of(other: Shape, footprint: Footprint, within: float) -> Point | No
             return pushed.centre
     # The centres at which the two overlap make a region, and the way out is to its edge.
     nearby = other.core.intersection(_surroundings(footprint, 2 * within))
+    region: shapely.Geometry
     if isinstance(footprint, Disc):
         region = nearby.buffer(footprint.radius, quad_segs=256)
     else:
         corners = np.array(footprint.corners) - footprint.centre
         swept = np.concatenate([points[:, None] + corners for points in _edges(nearby)], axis=1)
-        region = shapely.union_all([nearby, *shapely.convex_hull(shapely.multipoints(swept))])
+        region = shapely.union_all([nearby, *(shapely.MultiPoint(edge).convex_hull for edge in swept)])
     x, y = shapely.shortest_line(shapely.Point(footprint.centre), region.boundary).coords[1]
     if math.dist((x, y), footprint.centre) > within + LENGTH:
         return None

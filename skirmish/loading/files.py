@@ -102,7 +102,7 @@ def _no_collections() -> Iterator[None]:
 def find_files(paths: Iterable[FilePath]) -> list[str]:
     """Each file once: those named, and the YAML and JSON files at any depth in the folders, hidden ones aside."""
     found: dict[str, str] = {}
-    for path in map(os.fspath, paths):
+    for path in map(str, paths):
         files = sorted(_files_in(path)) if os.path.isdir(path) else [path]  # noqa: PTH112, as Path raises on odd names
         if not files:
             raise SkirmishError(f"there is no .yaml, .yml or .json file in {path}")

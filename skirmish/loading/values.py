@@ -80,7 +80,7 @@ def items_of(node: Node) -> list[Node]:
     """A list's entries. One entry needs no brackets, and nor do several with commas between them."""
     if isinstance(node, Sequence):
         return node.items
-    return list(split(node, ",")) if isinstance(node, Scalar) and not node.style else [node]
+    return list(split(node, ",")) if isinstance(node, Scalar) else [node]
 
 
 def split(node: Scalar, divider: str) -> list[Scalar]:

@@ -130,7 +130,7 @@ class Arrangement:
             self._written.pop(name, None)
         elif faced or name not in self._written:
             others = ChainMap(self.models, self.table.models)  # type: ignore[arg-type]
-            self._written[name] = set_down(model, position(draft.values["at"]), faced and faced.eye, others)
+            self._written[name] = set_down(model, position(draft.values["at"]), faced.eye if faced else None, others)
 
     def _slide(self, name: str, draft: Draft) -> None:
         if (model := self._written.get(name)) is None:

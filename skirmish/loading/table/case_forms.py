@@ -93,7 +93,6 @@ class ExpectForm(MeasuredForm):
     rolls: Listed[RollForm] | None = None
     hits: Ids | None = None
     after: Named[AfterForm] | None = optional("Each target's health and statuses.")
-    unused_dice: Ids | None = optional("The dice that were given and not rolled.")
 
 
 class ShotForm(Form):

@@ -154,14 +154,14 @@ class Script:
             if move.origin.sound and not move.given():
                 self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")
             self.names.wrong_keys(model, move, move.given(), self.report)
-            return MoveAction(Move(move.at and position(move.at), move.facing, move.touching), where)
+            return MoveAction(Move(position(move.at) if move.at else None, move.facing, move.touching), where)
         if form.attack is None or form.to is None:
             if form.origin.sound:
                 self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
             return None
         self.names.target(form, model, form.to, self.report)
         options = self._shot(form, model)
-        return options and AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where)
+        return AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where) if options else None
 
 
 def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:

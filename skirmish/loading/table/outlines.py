@@ -69,7 +69,7 @@ def _band(points: Ring, width: float) -> Outline:
 
 def is_flat(ring: Ring) -> bool:
     """Whether the points all lie on one line."""
-    return len(ring) < 3 or shapely.convex_hull(shapely.linestrings(ring)).area <= LENGTH * float(np.ptp(ring, 0).max())
+    return len(ring) < 3 or shapely.LineString(ring).convex_hull.area <= LENGTH * float(np.ptp(ring, 0).max())
 
 
 def flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:

@@ -61,7 +61,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
             report.error(max(label, terrain.labels[name], key=lambda node: node.start), "duplicate-id", message)
     bare_table = Table(
         form.name,
-        form.board and Board(**form.board.given()),
+        Board(**form.board.given()) if form.board else None,
         _conventions(form.conventions, report),
         terrain.pieces,
         attacks={name: Attack(name, **attack.given()) for name, attack in section(form, "attacks").readable()},

@@ -158,7 +158,7 @@ def unused(reading: Reading) -> None:
     users = [*section(form, "models").values(), *section(form, "profiles").values()]
     if names.models is None or names.profiles is None or any(map(_may_use_anything, users)):
         return
-    merged = {id(it.original) for user in users for it in (user.origin.node, *user.origin.node.merged)}
+    merged = {id(it.original) for user in users if user for it in (user.origin.node, *user.origin.node.merged)}
     for key, used in (("profiles", names.used_profiles), ("attacks", names.used_attacks)):
         entries = section(form, key)
         for name, entry in entries.readable():
