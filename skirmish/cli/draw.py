@@ -1,6 +1,7 @@
 """`skirmish draw`."""
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -49,17 +50,31 @@ def command(
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
     options.refuse_to_overwrite(file, out)
     table = options.load(file, sight_from, tolerance, place).table
-    write_whole(out, _picture(table, from_, attack, heat, side))
-    terminal.say(f"Drew {out}", stderr=True)
+    folder = Path(file).parent
+    _check_background(table, folder)
+    write_whole(out, _picture(table, folder, from_, attack, heat, side))
+    terminal.say(f"The picture is in {out}", stderr=True)  # standard output may be the picture
 
 
-def _picture(table: "Table", from_: str | None, attack: str | None, heat: bool, side: str | None) -> str:
+def _check_background(table: "Table", folder: Path) -> None:
+    from skirmish.views.pictures.table.background import read_background
+
+    if table.board and table.board.background is not None:
+        try:
+            read_background(table.board.background, folder)
+        except SkirmishError as error:
+            terminal.say(f"warning: {error}", stderr=True)
+
+
+def _picture(table: "Table", folder: Path, from_: str | None, attack: str | None, heat: bool, side: str | None) -> str:
     from skirmish.table.survey import exposure, field_of_fire
     from skirmish.views.pictures import table_picture
     from skirmish.views.pictures.table.surveys import exposure_picture, field_of_fire_picture, surveyed_area
 
     if from_ is not None:
-        return field_of_fire_picture(table, field_of_fire(table, table.model(from_), surveyed_area(table), attack))
+        return field_of_fire_picture(
+            table, field_of_fire(table, table.model(from_), surveyed_area(table), attack), folder
+        )
     if heat:
-        return exposure_picture(table, exposure(table, surveyed_area(table), side))
-    return table_picture(table)
+        return exposure_picture(table, exposure(table, surveyed_area(table), side), folder)
+    return table_picture(table, folder)

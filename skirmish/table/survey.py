@@ -24,7 +24,7 @@ RADIUS = STANDARD_BASE / 2
 
 # These keep a survey to a few seconds and its picture small. Sight from the base is the dearer.
 MOST_SPOTS = 16_000
-MOST_RULINGS = {"eye": 100_000, "base": 18_000}
+MOST_RULINGS = {"eye": 250_000, "base": 75_000}
 MOST_CONTACTS = 2_000
 _SPACINGS = (0.25, 0.5, 0.75)
 

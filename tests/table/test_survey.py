@@ -8,7 +8,7 @@ from skirmish.table.placement import is_legal
 from skirmish.table.position import Target
 from skirmish.table.survey import RADIUS, Grid, Zone, exposure, field_of_fire
 from skirmish.table.things import Board
-from tests.views.pictures.gallery import model, piece, table_of
+from tests.support.gallery import model, piece, table_of
 
 AREA = (0, 0, 20, 10)
 SPY = model("spy", 3, 5, facing=0, side="heroes")

@@ -13,7 +13,7 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.views.pictures.canvas import Window
 from skirmish.views.pictures.lettering import width_of
-from skirmish.views.pictures.styles import GREY, INK, PAPER
+from skirmish.views.pictures.styles import INK, PAPER
 from skirmish.views.pictures.svg import element, number, rect, text
 
 MOST_LABELS = 120
@@ -36,6 +36,7 @@ class Label:
     thing: BaseGeometry
     bold: bool = False
     italic: bool = False
+    pointed: bool = False  # too small to be picked out without a pointer
     badge: tuple[str, str] = (PAPER, INK)  # the colours behind the words, and of them
 
 
@@ -46,6 +47,13 @@ class Lettering:
     elements: list[Element] = field(default_factory=list)
     key: list[tuple[str, str]] = field(default_factory=list)
     left_out: int = 0
+
+
+def numeral(window: Window, at: BaseGeometry, count: int) -> Element:
+    """A number on a small disc, to go on a thing whose label may be some way off."""
+    centre = window.on_page(at).centroid
+    disc = element("circle", cx=number(centre.x), cy=number(centre.y), r=5.5, fill=PAPER)
+    return element("g", disc, text(str(count), centre.x, centre.y, 9.5, text_anchor="middle", font_weight="bold"))
 
 
 def place(
@@ -117,9 +125,12 @@ class _Sheet:
         centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs])
         boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
         pointers = shapely.shortest_line(boxes, thing)
-        costs = costs + self._costs(boxes, pointers, thing)
+        costs = costs + self._costs(boxes, pointers, thing, self.window.on_page(label.thing))
+        beside = shapely.length(pointers) <= _BESIDE
+        if label.pointed and not shapely.contains(thing, boxes).any():
+            costs[beside] = np.inf
         if near:
-            costs[shapely.length(pointers) > _BESIDE] = np.inf
+            costs[~beside] = np.inf
         best = int(np.argmin(costs))
         if np.isinf(costs[best]):
             return False
@@ -127,15 +138,17 @@ class _Sheet:
         self._point(pointers[best])
         return True
 
-    def _costs(self, boxes: Shapes, pointers: Shapes, thing: BaseGeometry) -> NDArray[np.float64]:
+    def _costs(self, boxes: Shapes, pointers: Shapes, thing: BaseGeometry, itself: BaseGeometry) -> NDArray[np.float64]:
         taken = shapely.STRtree(self.taken)
         barred = _meetings(taken, boxes) + _meetings(taken, pointers) + _meetings(self.keep_clear, boxes)
         barred += ~shapely.contains(self.page, boxes)
         crossings = _meetings(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
         # A label that is as near to a neighbour as to its own thing would seem to name either.
         crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
-        clutter = _meetings(self.rather_clear, boxes) + 2 * crossings
-        clutter += np.where(shapely.length(pointers) > _BESIDE, 0, np.maximum(crowding - 1, 0))
+        clutter = 2 * crossings + np.maximum(crowding - (shapely.length(pointers) <= _BESIDE), 0)
+        box, covered = self.rather_clear.query(boxes, "dwithin", _BESIDE / 2)
+        others = ~shapely.equals_exact(self.rather_clear.geometries[covered], itself)
+        clutter += np.bincount(box[others], minlength=len(boxes))
         return np.where(barred, np.inf, _CLUTTER * clutter)
 
     def _put(self, label: Label, words: str, box: shapely.Polygon) -> None:
@@ -154,7 +167,7 @@ class _Sheet:
             self.taken.append(pointer)
             run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
             self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=2, stroke_opacity=0.7))
-            self.pointers.append(element("path", d=run, stroke=GREY, stroke_width=0.8))
+            self.pointers.append(element("path", d=run, stroke=INK, stroke_width=0.8))
 
 
 def _meetings(tree: shapely.STRtree, shapes: Shapes) -> NDArray[np.intp]:

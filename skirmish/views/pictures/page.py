@@ -141,6 +141,7 @@ def _sample(style: Style) -> Canvas:
     shapes = {
         "area": shapely.box(-10.5, -6.5, 10.5, 6.5),
         "line": shapely.LineString([(-11, 0), (11, 0)]),
+        "bracket": shapely.LineString([(-10, 4), (-10, -3), (10, -3), (10, 4)]),
         "square": square(centre, 3.5),
         "triangle": triangle(centre, 6),
         "sights": sights(centre, 7, 4.5),

@@ -72,7 +72,7 @@ class Style:
     stroke: str | None = None
     weight: float = 1.0
     dashes: tuple[float, ...] = ()
-    sample: Literal["area", "line", "disc", "dot", "square", "triangle", "sights"] = "area"
+    sample: Literal["area", "line", "disc", "dot", "square", "triangle", "sights", "bracket"] = "area"
 
     def coats(self, pixel: float) -> list[dict[str, str]]:
         """The attributes of each coat of paint, first to last."""

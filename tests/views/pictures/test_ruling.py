@@ -1,27 +1,26 @@
-import random
+from dataclasses import replace
 from itertools import combinations
 
 import pytest
 import shapely
 
 from skirmish.geometry.shapes import Disc
-from skirmish.table.placement import is_legal
 from skirmish.views.pictures import ruling_overlay, ruling_picture
 from skirmish.views.pictures.table import looks
-from tests.views.pictures.gallery import (
+from tests.support import boards
+from tests.support.gallery import (
+    ATTACKS,
     DISPUTES,
     GUARD,
     SPY,
     SVG,
     drawings,
     labels_in,
-    model,
     painted,
     parsed,
     piece,
     ruled,
     table_of,
-    vehicle,
     words_in,
 )
 
@@ -138,29 +137,16 @@ def test_a_moved_copy_is_drawn_where_it_was_ruled_on():
     assert ruling_picture(table_of(SPY, GUARD), *about) == ruling_picture(*ruled(table_of(SPY.moved_to((4, 3)), GUARD)))
 
 
-def crowded_table(seed):
-    """Everything on a grid, so that there are seams, contacts and lines along edges."""
-    dice = random.Random(seed)
-    things = []
-    for number in range(8):
-        x, y, kind = dice.randint(2, 14), dice.randint(2, 10), dice.choice(["wall", "woods", "woods", "hill", "fence"])
-        shape = Disc((x, y), 1.5) if dice.random() < 0.3 else (x, y, x + dice.randint(1, 4), y + dice.randint(1, 3))
-        things.append(piece(f"piece-{number}", kind, shape))
-    sight_from = "base" if seed % 5 == 0 else "eye"
-    for name in ("spy", "guard", "cook", "thug"):
-        while True:
-            x, y, facing = dice.randint(1, 36) / 2, dice.randint(1, 26) / 2, dice.randrange(0, 360, 45)
-            arc = dice.choice([0, 90, 180, 270, 360])
-            new = (vehicle if dice.random() < 0.2 else model)(name, x, y, facing=facing, arc=arc)
-            if is_legal(table_of(*things), new):
-                things.append(new)
-                break
-    return table_of(*things, sight_from=sight_from)
-
-
-def check_against_the_ruling(seed):
-    to, attack = [("guard", None), ("guard", "pistol"), ((9, 7), "grenade"), ("piece-0", "grenade")][seed % 4]
-    about = _, attacker, target, ruling, _ = ruled(crowded_table(seed), to, attack)
+@pytest.mark.parametrize("seed", range(20))
+def test_the_shadow_never_contradicts_the_ruling(seed):
+    table = (boards.on_a_grid if seed % 2 else boards.scattered)(seed, sight_from="eye" if seed % 5 else "base")
+    armed = [replace(each, defence=8, attacks=tuple(ATTACKS)) for each in table.in_play]
+    to, attack = [("m1", None), ("m1", "pistol"), ("m2", "flamer"), ((9, 7), "grenade"), ("wall-1", None)][
+        seed // 4 % 5
+    ]
+    about = _, attacker, target, ruling, _ = ruled(
+        replace(table, attacks=ATTACKS).with_models(*armed), to, attack, "m0"
+    )
     assert parsed(ruling_picture(*about)).tag == f"{SVG}svg"
     shadow = shapely.union_all(painted(parsed(ruling_overlay(*about)), looks.SHADOW))
     if ruling.visible and target.model:
@@ -169,8 +155,3 @@ def check_against_the_ruling(seed):
     elif not ruling.visible:
         body = target.body.core.buffer(target.body.radius) if target.model else target.body.core
         assert shadow.buffer(0.05).covers(body)
-
-
-@pytest.mark.parametrize("seed", range(20))
-def test_the_shadow_never_contradicts_the_ruling(seed):
-    check_against_the_ruling(seed)

@@ -4,12 +4,11 @@ from itertools import combinations
 
 import pytest
 
-from skirmish.problems import SkirmishError
 from skirmish.table.things import KINDS, Board
 from skirmish.views.pictures import mistakes_picture, ruling_picture, table_picture
 from skirmish.views.pictures.lettering import width_of, wrapped
 from skirmish.views.pictures.table import looks
-from tests.views.pictures.gallery import (
+from tests.support.gallery import (
     COURT,
     GUARD,
     SPY,
@@ -130,15 +129,16 @@ def test_mistakes_are_numbered_and_listed_even_off_the_board():
     assert listed | {"Marked on the table: 2 errors and 1 warning."} <= set(words_in(picture))
 
 
-def with_background(path):
-    return table_picture(table_of(SPY, board=Board(24, 18, str(path))))
+def with_background(name, folder):
+    return table_picture(table_of(SPY, board=Board(24, 18, name)), folder)
 
 
 def test_the_background_is_embedded(tmp_path):
     (tmp_path / "mat.jpg").write_bytes(PNG)
-    (image,) = parsed(with_background(tmp_path / "mat.jpg")).iter(f"{SVG}image")
+    (image,) = parsed(with_background("mat.jpg", tmp_path)).iter(f"{SVG}image")
     assert image.get("href") == "data:image/png;base64," + base64.b64encode(PNG).decode()
     assert float(image.get("width")) / float(image.get("height")) == pytest.approx(24 / 18)
+    assert "<image" in ruling_picture(*ruled(table_of(SPY, GUARD, board=Board(24, 18, "mat.jpg"))), tmp_path)
 
 
 def test_only_a_real_picture_in_the_folder_is_embedded(tmp_path):
@@ -147,6 +147,10 @@ def test_only_a_real_picture_in_the_folder_is_embedded(tmp_path):
     (tmp_path / "private.png").write_bytes(PNG)
     (folder / "link.png").symlink_to(tmp_path / "private.png")
     (folder / "notes.png").write_text("<svg>not a picture</svg>")
-    for name, refusal in (("link.png", "another folder"), ("notes.png", "not a PNG"), ("lost.png", "no background")):
-        with pytest.raises(SkirmishError, match=refusal):
-            with_background(folder / name)
+    (folder / "huge.png").write_bytes(PNG + bytes(7_000_000))
+    elsewhere = ["link.png", "../private.png", str(tmp_path / "private.png"), "lost.png", "."]
+    reasons = {"notes.png": "not a PNG", "huge.png": "over 7 MB", "a\x00b": "cannot be read"}
+    for name, reason in (dict.fromkeys(elsewhere, "not a file in the scenario's folder") | reasons).items():
+        picture = with_background(name, folder)
+        assert "<image" not in picture
+        assert reason in parsed(picture).find(f"{SVG}desc").text

@@ -11,39 +11,40 @@ from skirmish.table.things import Board
 from skirmish.views.pictures.canvas import Window
 from skirmish.views.pictures.svg import element
 
-LARGEST = 30_000_000  # bytes
-_SIGNATURES = {
-    "png": (0, b"\x89PNG\r\n\x1a\n"),
-    "jpeg": (0, b"\xff\xd8\xff"),
-    "gif": (0, b"GIF8"),
-    "webp": (8, b"WEBP"),
-}
+LARGEST = 7_000_000  # bytes; rsvg-convert, like much else built on libxml2, refuses an attribute of over 10 MB
+_PALENESS = 0.55
+_SIGNATURES = {"png": (0, b"\x89PNG\r\n"), "jpeg": (0, b"\xff\xd8\xff"), "gif": (0, b"GIF8"), "webp": (8, b"WEBP")}
 
 
-def background(board: Board, window: Window) -> Element | None:
-    """The board's picture, paled so that what is drawn on it can be read."""
+def background(board: Board, folder: Path, window: Window) -> Element | None:
+    """The board's picture if it has one, paled so that what is drawn on it can be read."""
     if board.background is None:
         return None
+    kind, data = read_background(board.background, folder)
     left, top, right, bottom = window.on_page(shapely.box(0, 0, board.width, board.depth)).bounds
-    size = {"x": left, "y": top, "width": right - left, "height": bottom - top}
+    href = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
+    width, height = right - left, bottom - top
     return element(
-        "image", href=_embedded(Path(board.background)), preserveAspectRatio="none", opacity=0.55, words=None, **size
+        "image", x=left, y=top, width=width, height=height, preserveAspectRatio="none", opacity=_PALENESS, href=href
     )
 
 
-def _embedded(path: Path) -> str:
-    """A picture gets passed round, so nothing but an image that is really in the scenario's folder goes into one."""
+def read_background(name: str, folder: Path) -> tuple[str, bytes]:
+    """Its kind and its bytes. Pictures get passed round, so only an image in the scenario's folder goes into one."""
+
+    def left_out(why: str) -> SkirmishError:
+        return SkirmishError(f"the background '{name}' is left out, as it {why}")
+
     try:
-        if path.resolve().parent != path.parent.resolve():
-            raise SkirmishError(f"the background {path.name} is a link to another folder; copy it beside the scenario")
-        if not path.is_file():
-            raise SkirmishError(f"there is no background {path}; put the picture beside the scenario")
+        path = (folder / name).resolve()
+        if not (path.is_relative_to(folder.resolve()) and path.is_file()):
+            raise left_out("is not a file in the scenario's folder; put it beside the scenario")
         if path.stat().st_size > LARGEST:
-            raise SkirmishError(f"the background {path.name} is over {LARGEST // 10**6} MB; save a smaller copy")
+            raise left_out(f"is over {LARGEST // 10**6} MB; save a smaller copy")
         data = path.read_bytes()
-    except (OSError, ValueError, RuntimeError) as error:
-        raise SkirmishError(f"cannot read the background {path.name}: {error}") from None
+    except (OSError, ValueError, RuntimeError):
+        raise left_out("cannot be read; check its name and who may open it") from None
     for kind, (offset, signature) in _SIGNATURES.items():
         if data.startswith(signature, offset):
-            return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
-    raise SkirmishError(f"the background {path.name} is not a PNG, JPEG, GIF or WebP picture; save it as one")
+            return kind, data
+    raise left_out("is not a PNG, JPEG, GIF or WebP picture; save it as one")

@@ -70,8 +70,11 @@ class Evidence:
         others = self.shot.working.cover_from.values() if self.shot else ()
         return list(dict.fromkeys(name for names in (self.ruling.cover_from, *others) for name in names))
 
+    def thing(self, name: str) -> Piece | Model:
+        return self.table.terrain.get(name) or self.table.models[name]
+
     def shape(self, name: str) -> Shape:
-        return outline_of(self.table.terrain.get(name) or self.table.models[name])
+        return outline_of(self.thing(name))
 
     @cached_property
     def view(self) -> BaseGeometry:

@@ -63,16 +63,16 @@ COVER = Style("Gives cover", stroke=PURPLE, weight=3.2, dashes=(5, 2.5))
 ARC = Style("Front arc", SKY, opacity=0.45)
 ARC_EDGE = Style("Edge of the arc", stroke=BLUE, weight=1.1, dashes=(8, 3, 1.5, 3), sample="line")
 RANGE = Style("Range", stroke=GREEN, weight=1.8, dashes=(9, 4), sample="line")
-TAPE = Style(stroke=GREY, weight=0.8)
+TAPE = Style("Distance, edge to edge", stroke=GREY, weight=0.8, sample="bracket")
 TEMPLATE = Style("Template", "#ff8a3d", Texture("dots", RED, 7, 1.4), 0.25, RED, 1.4)
 TEMPLATE_EDGE = Style(stroke=RED, weight=1.4)
-CAUGHT = Style("Under the template", stroke=RED, weight=2.4, sample="disc")
+CAUGHT = Style("Under the template", stroke="#8f2500", weight=3.2, sample="disc")
 SHIELDED = Style("Shielded by a wall", stroke=BLUE, weight=2, dashes=(2, 2), sample="disc")
 
 # The legend leads with what bears on a ruling.
 EVIDENCE = (
     *(EYE, TARGET, SIGHT_LINE, OPENING, OPENING_FROM_CENTRE, SEEN, STOPPED, THINNEST_LINE, SHADOW, HIDES, COVER),
-    *(TEMPLATE, CAUGHT, SHIELDED, ARC, ARC_EDGE, RANGE),
+    *(TEMPLATE, CAUGHT, SHIELDED, ARC, ARC_EDGE, RANGE, TAPE),
 )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from skirmish.geometry.shapes import Disc, Point
 from skirmish.table.position import Table
@@ -20,14 +21,14 @@ _ERROR = Style("Error", stroke=RED, weight=2.6, sample="disc")
 _WARNING = Style("Warning", AMBER, opacity=0.35, stroke="#8a5a00", weight=1.8, sample="triangle")
 
 
-def mistakes_picture(table: Table, marks: Sequence[Mark]) -> str:
+def mistakes_picture(table: Table, marks: Sequence[Mark], folder: Path | None = None) -> str:
     errors = sum(level == "error" for _, level, _ in marks)
     page = Page(table.name or "The table")
     found = f"{counted(errors, 'error')} and {counted(len(marks) - errors, 'warning')}"
     page.say(f"Marked on the table: {found}." if marks else "There are no mistakes to mark on the table.")
     shown = marks[:MOST_MARKS]
     area = whole_extent(table, [Disc(where) for where, _, _ in shown])
-    scene = Scene(table, Canvas(window_on(area, margin=14)))
+    scene = Scene(table, Canvas(window_on(area, margin=14)), folder)
     scene.everything()
     lettering = scene.lettering([_mark(scene, count, mark) for count, mark in enumerate(shown, 1)])
     scene.put_on(page, lettering)

@@ -114,10 +114,14 @@ def _outer_lines(canvas: Canvas, evidence: Evidence) -> BaseGeometry:
     return lines
 
 
-def _paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
+def target_sights(canvas: Canvas, target: Target) -> BaseGeometry:
     west, south, east, north = extent([target.footprint])
     radius = max(east - west, north - south) / 2 + canvas.inches(3 if target.model else 7)
-    mark = sights(target.footprint.centre, radius, min(canvas.inches(6), radius / 2))
+    return sights(target.footprint.centre, radius, min(canvas.inches(6), radius / 2))
+
+
+def _paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
+    mark = target_sights(canvas, target)
     canvas.paint(mark, looks.HALO)
     canvas.paint(mark, looks.TARGET)
     if not target.model:

@@ -2,26 +2,36 @@
 
 import math
 from dataclasses import replace
+from pathlib import Path
 
 import shapely
+from shapely.ops import substring
 
 from skirmish.geometry.shapes import Disc, Shape, bearing, shortest_line, step
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.things import Model
-from skirmish.views.pictures.canvas import Canvas, Window, outline
-from skirmish.views.pictures.labels import Label, Lettering
+from skirmish.views.pictures.canvas import Canvas, Window, ground_in, outline
+from skirmish.views.pictures.labels import Label, Lettering, numeral
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.table import close_ups, looks
 from skirmish.views.pictures.table.caption import caption, tape_reading
 from skirmish.views.pictures.table.evidence import Evidence
-from skirmish.views.pictures.table.overlay import paint_marks, paint_shading
-from skirmish.views.pictures.table.scene import Scene, extent, window_on
+from skirmish.views.pictures.table.overlay import paint_marks, paint_shading, target_sights
+from skirmish.views.pictures.table.scene import Scene, extent, label_for, window_on
 
+_ROOM_FOR_A_NUMBER = 14  # pixels across a base
 _NEAR_RANGE = 4.5  # inches; the picture widens to show a limit of range that is this near
 
 
-def ruling_picture(table: Table, attacker: Model, target: Target, ruling: Measurement, explanation: Explanation) -> str:
+def ruling_picture(
+    table: Table,
+    attacker: Model,
+    target: Target,
+    ruling: Measurement,
+    explanation: Explanation,
+    folder: Path | None = None,
+) -> str:
     """A measurement, or a shot, which is a measurement and more."""
     evidence = Evidence(table, attacker, target, ruling, explanation)
     window = window_on(extent(_action(evidence)), heights=(210, 420), margin=48)
@@ -29,8 +39,8 @@ def ruling_picture(table: Table, attacker: Model, target: Target, ruling: Measur
     verdict, steps = caption(evidence)
     page = Page(verdict)
 
-    scene = _painted(evidence, window)
-    lettering = scene.lettering(_tape(scene, evidence), _leading(evidence))
+    scene = _painted(evidence, window, folder)
+    lettering = _lettering(scene, evidence)
     scene.put_on(page, lettering)
     closer = [(title, *_close_up(evidence, view)) for title, view in close_ups.windows(evidence, window)]
     close_ups.put_on(page, closer, window)
@@ -55,8 +65,8 @@ def _action(evidence: Evidence) -> list[Shape]:
     return shapes
 
 
-def _painted(evidence: Evidence, window: Window, *, plain: bool = False) -> Scene:
-    scene = Scene(evidence.table, Canvas(window))
+def _painted(evidence: Evidence, window: Window, folder: Path | None = None, *, plain: bool = False) -> Scene:
+    scene = Scene(evidence.table, Canvas(window), folder)
     scene.ground(plain=plain)
     scene.low_terrain()
     paint_shading(scene.canvas, evidence)
@@ -76,15 +86,21 @@ def _close_up(evidence: Evidence, window: Window) -> tuple[Scene, Lettering]:
     return scene, scene.lettering(keyed=False)
 
 
-def _leading(evidence: Evidence) -> dict[str, str]:
-    """The ids that the ruling speaks of, and their labels. Those under a template are numbered in their order."""
+def _lettering(scene: Scene, evidence: Evidence) -> Lettering:
+    """Those that the ruling speaks of are named first, in bold; and those under a template are numbered in turn."""
     target, shot = evidence.target.model or evidence.target.piece, evidence.shot
-    struck = shot.targets if shot else []
-    names = [evidence.attacker.id, *([target.id] if target else []), *struck]
-    labels = {name: name for name in (*names, *evidence.explanation.hidden_by, *evidence.cover)}
-    if shot and shot.template:
-        labels |= {name: f"{turn}. {name}{', hit' * (name in shot.hits)}" for turn, name in enumerate(struck, 1)}
-    return labels
+    struck = shot.targets if shot and shot.template else []
+    names = [evidence.attacker.id, *([target.id] if target else []), *struck, *evidence.explanation.hidden_by]
+    leading = {name: label_for(evidence.thing(name), bold=True) for name in (*names, *evidence.cover)}
+    if model := evidence.target.model:
+        leading[model.id] = replace(leading[model.id], thing=target_sights(scene.canvas, evidence.target).envelope)
+    for turn, name in enumerate(struck, 1):
+        label, hit = leading[name], shot and name in shot.hits
+        leading[name] = replace(label, words=f"{turn}. {name}{', hit' if hit else ''}")
+        if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
+            scene.canvas.elements.append(numeral(scene.canvas.window, label.thing, turn))
+    rest = [thing for thing in scene.things if thing.id not in leading]
+    return scene.lettering([*leading.values(), *_tape(scene, evidence)], rest)
 
 
 def _tape(scene: Scene, evidence: Evidence) -> list[Label]:
@@ -95,13 +111,15 @@ def _tape(scene: Scene, evidence: Evidence) -> list[Label]:
         return []
     across = bearing(start, end) + math.pi / 2
     clear = min(max(shape.rim_distance(across) for shape in footprints) + canvas.inches(12), canvas.inches(38))
-    sides = [shapely.LineString([step(at, across, aside) for at in (start, end)]) for aside in (-clear, clear)]
-    in_the_way = shapely.GeometryCollection([*scene.keep_clear, *scene.rather_clear]).geoms
-    tape = min(sides, key=lambda side: sum(side.intersects(thing) for thing in in_the_way))
+    asides = [side * offset for offset in (clear, clear + canvas.inches(10)) for side in (-1, 1)]
+    sides = [shapely.LineString([step(at, across, aside) for at in (start, end)]) for aside in asides]
+    in_the_way = shapely.STRtree([*scene.keep_clear, *scene.rather_clear])
+    tape = min(sides, key=lambda side: len(in_the_way.query(side, "dwithin", canvas.inches(2))))
     ties = [shapely.LineString(ends) for ends in zip((start, end), tape.coords, strict=True)]
-    drawn = shapely.MultiLineString([tape, *ties])
+    bracket = shapely.MultiLineString([tape, *ties])
+    others = [outline(model.footprint) for model in scene.models if model.footprint not in footprints]
+    drawn = bracket.difference(ground_in(*filter(bracket.intersects, others)))  # it passes under their bases
     canvas.paint(drawn, replace(looks.HALO, weight=2))
     canvas.paint(drawn, looks.TAPE)
     scene.rather_clear.append(drawn)
-    middle = outline(Disc((tape.centroid.x, tape.centroid.y), canvas.inches(0.5)))
-    return [Label(tape_reading(evidence), middle)]
+    return [Label(tape_reading(evidence), substring(tape, 0.3, 0.7, normalized=True))]

@@ -1,14 +1,16 @@
 """The table as it stands, in the layers that every picture of it is built from."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.overlaps import bounds
 from skirmish.geometry.shapes import Disc, Shape, step
+from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
 from skirmish.views.pictures import labels, rulers
@@ -21,8 +23,9 @@ from skirmish.views.pictures.table.background import background
 
 SMALLEST_VIEW = 6.0  # inches across
 _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
-_MOST_NAMED = 60  # with more pieces in view, as on an imported map, their names would bury it
+_MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
 _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
+_SPECK = 3  # pixels across; too small to show which way it faces
 _LAYERS = ("crests", "obscures", "clear", "blocks")
 
 
@@ -55,10 +58,14 @@ def window_on(area: Bounds, heights: tuple[float, float] = (90, 560), margin: fl
 
 @dataclass
 class Scene:
-    """Paints what is in the canvas's window, and gathers what labels must not cover."""
+    """Paints what is in the canvas's window, and gathers what labels must not cover.
+
+    `folder` is the scenario's, where the board's background is. Without it there is no background.
+    """
 
     table: Table
     canvas: Canvas
+    folder: Path | None = None
     keep_clear: list[BaseGeometry] = field(default_factory=list)
     rather_clear: list[BaseGeometry] = field(default_factory=list)
 
@@ -66,6 +73,7 @@ class Scene:
         shows = self.canvas.window.shows
         self.pieces = sorted((piece for piece in self.table.terrain.values() if shows(piece.shape)), key=_layer)
         self.models = [model for model in self.table.in_play if shows(model.footprint)]
+        self._notes: list[str] = []
         self._sides = looks.of_sides(self.table)
 
     def ground(self, *, plain: bool = False) -> None:
@@ -75,13 +83,21 @@ class Scene:
         self.canvas.paint(window.box, looks.OFF_BOARD)
         self.canvas.paint(ground, looks.BOARD)
         if not plain:
-            if board and (picture := background(board, window)) is not None:
-                self.canvas.elements.append(picture)
+            self._background()
             (xs, ys), (west, south, east, north) = rulers.marks(window), window.bounds()
             lines = [[(x, south), (x, north)] for x in xs] + [[(west, y), (east, y)] for y in ys]
             self.canvas.paint(shapely.MultiLineString(lines).intersection(ground), looks.GRID)
         if board:
             self.canvas.paint(ground, looks.BOARD_EDGE)
+
+    def _background(self) -> None:
+        """A lost photograph is no reason to go without the ruling's picture."""
+        if self.table.board and self.folder:
+            try:
+                if (picture := background(self.table.board, self.folder, self.canvas.window)) is not None:
+                    self.canvas.elements.append(picture)
+            except SkirmishError as error:
+                self._notes.append(f"Note: {error}.")
 
     def low_terrain(self) -> None:
         """What models stand on, which goes under any shading."""
@@ -100,6 +116,8 @@ class Scene:
             self.keep_clear.append(piece.shape.core)
         elif (piece.sight, piece.cover) != ("clear", "none"):
             self.rather_clear.append(outline(piece.shape).boundary)
+            if piece.sight == "blocks":  # each mention counts, and a label over a wall would look like a gap in it
+                self.rather_clear += [outline(piece.shape)] * 2
 
     def all_models(self) -> None:
         for model in self.models:
@@ -112,7 +130,7 @@ class Scene:
         if model.footprint.area > self.canvas.inches(_MAGNIFIED) ** 2:
             self.keep_clear.append(outline(model.footprint).boundary)
             return
-        if model.facing is not None:
+        if model.facing is not None and model.footprint.area > self.canvas.inches(_SPECK) ** 2:
             self._facing(model, math.radians(model.facing))
         self.keep_clear.append(outline(model.footprint))
 
@@ -132,21 +150,22 @@ class Scene:
         self.all_models()
 
     def lettering(
-        self, first: Sequence[Label] = (), leading: Mapping[str, str] | None = None, keyed: bool = True
+        self, first: Sequence[Label] = (), rest: Sequence[Piece | Model] | None = None, keyed: bool = True
     ) -> Lettering:
-        """Name everything: `first` come first, then the ids in `leading`, in bold and with the words given."""
-        leading = leading or {}
-        pieces = [piece for piece in self.pieces if piece.id in leading or len(self.pieces) <= _MOST_NAMED]
-        things = {model.id: (outline(model.footprint), False) for model in self.models}
-        things |= {piece.id: (outline(piece.shape), True) for piece in reversed(pieces)}
-        names = [
-            Label(leading.get(name, name), things[name][0], bold=name in leading, italic=things[name][1])
-            for name in dict.fromkeys([*leading, *things])
-            if name in things
+        """Place the `first` labels, and then name the `rest`, which is by default all that is in view."""
+        rest = self.things if rest is None else rest
+        named = [
+            thing for thing in rest if len(self.models if isinstance(thing, Model) else self.pieces) <= _MOST_NAMED
         ]
-        lettering = labels.place(self.canvas.window, [*first, *names], self.keep_clear, self.rather_clear, keyed)
-        lettering.left_out += len(self.pieces) - len(pieces)
+        names = [*first, *map(label_for, named)]
+        lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed)
+        lettering.left_out += len(rest) - len(named)
         return lettering
+
+    @property
+    def things(self) -> list[Piece | Model]:
+        """In the order of their claim to a label."""
+        return [*self.models, *reversed(self.pieces)]
 
     def put_on(self, page: Page, lettering: Lettering) -> None:
         window = self.canvas.window
@@ -155,6 +174,14 @@ class Scene:
         page.show(self.canvas, left, lettering)
         page.add(*rulers.rulers(window, left, page.y))
         page.y += window.height + rulers.DEPTH + 4
+        for note in self._notes:
+            page.note(note)
+
+
+def label_for(thing: Piece | Model, bold: bool = False) -> Label:
+    if isinstance(thing, Model):
+        return Label(thing.id, outline(thing.footprint), bold)
+    return Label(thing.id, outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None)
 
 
 def _layer(piece: Piece) -> tuple[int, float]:

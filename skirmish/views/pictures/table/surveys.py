@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import shapely
@@ -11,21 +12,23 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.table.position import Table
 from skirmish.table.survey import Exposure, FieldOfFire, Grid, Zone
+from skirmish.table.things import Model
 from skirmish.views.pictures.canvas import Bounds, Canvas, square, triangle
 from skirmish.views.pictures.page import Page
-from skirmish.views.pictures.styles import GREEN, GREY, INK, PAPER, PURPLE, Style, Texture
+from skirmish.views.pictures.styles import BLUE, GREEN, INK, PAPER, PURPLE, Style, Texture
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.overlay import paint_arc, paint_eye, paint_limits
-from skirmish.views.pictures.table.scene import Scene, whole_extent, window_on
+from skirmish.views.pictures.table.overlay import paint_eye, paint_limits
+from skirmish.views.pictures.table.scene import Scene, label_for, whole_extent, window_on
 from skirmish.views.words.figures import counted, inches
 
+_FEW_MODELS = 12
 _NO_ROOM = Style("No room to stand", PAPER, Texture("crossed", "#9a9a9a", 4, 0.5))
 _ZONES = {
     Zone.PLAIN_SIGHT: Style("In plain sight", "#fff3a0"),
-    Zone.SOFT_COVER: Style("In soft cover", "#a9d98a", Texture("dots", "#12482f", 5, 1.5)),
-    Zone.HARD_COVER: Style("In hard cover", "#c58fbb", Texture("upright", "#4d1141", 3, 1)),
+    Zone.SOFT_COVER: Style("In soft cover", "#c9efaa", Texture("dots", "#12482f", 7, 2)),
+    Zone.HARD_COVER: Style("In hard cover", PURPLE, Texture("upright", PAPER, 4, 0.9)),
     Zone.OUT_OF_RANGE: Style("Seen, but out of range", "#d4e9f7", Texture("level", "#4f8db8", 5, 0.6)),
-    Zone.HIDDEN: Style("Hidden", "#a2a4b0", Texture("falling", "#62636e", 6, 0.7)),
+    Zone.HIDDEN: Style("Hidden", "#adafba", Texture("falling", "#73747f", 6, 0.7)),
     Zone.OUT_OF_ARC: Style("Out of arc", "#dedcd8", Texture("rising", "#96928a", 10, 0.7)),
     Zone.NO_ROOM: _NO_ROOM,
 }
@@ -34,14 +37,14 @@ _CONTACTS = {
     Zone.SOFT_COVER: Style("Touching soft cover", "#d9ffc2", stroke=GREEN, weight=0.8, sample="triangle"),
     Zone.HARD_COVER: Style("Touching hard cover", PURPLE, stroke=PAPER, weight=0.5, sample="square"),
 }
-_UNSEEN = Style("Seen by none", "#cfe3f3", Texture("falling", "#5b88ad", 5, 0.7))
-# Darker and darker, with a texture on every other one so that neighbours stay apart in print.
+_UNSEEN = Style("Seen by none", "#eef6fc", Texture("falling", BLUE, 7, 1))
+# Darker and darker, with textures so that neighbours stay apart in print.
 _HEAT = (
     Style(fill="#fff8cf"),
     Style(fill="#fedf8c", texture=Texture("dots", "#a8771a", 8, 1.1)),
     Style(fill="#fbb257"),
     Style(fill="#ee7c38", texture=Texture("level", "#ffe2b8", 5, 0.7)),
-    Style(fill="#b93f28"),
+    Style(fill="#b93f28", texture=Texture("dots", PAPER, 7, 1.4)),
 )
 
 
@@ -50,12 +53,11 @@ def surveyed_area(table: Table) -> Bounds:
     return (0, 0, table.board.width, table.board.depth) if table.board else window_on(whole_extent(table)).bounds()
 
 
-def field_of_fire_picture(table: Table, field: FieldOfFire) -> str:
+def field_of_fire_picture(table: Table, field: FieldOfFire, folder: Path | None = None) -> str:
     attacker, attack = field.attacker, field.attack
-    page = Page(f"Where {attacker.id} can see" + (f" and attack with {attack.id}" if attack else ""))
-    page.say(f"{_table_named(table)}How a model on a 25 mm base would stand at each spot.")
-    scene = _shaded(table, field.grid, [(field.zones == zone, style) for zone, style in _ZONES.items()])
-    paint_arc(scene.canvas, attacker)
+    page = Page(f"Where {attacker.id} can see" + (f", and reach with {attack.id}" if attack else ""))
+    page.say(f"{_table_named(table)}The ruling on a target with a 25 mm base at each spot.")
+    scene = _shaded(table, folder, field.grid, [(field.zones == zone, style) for zone, style in _ZONES.items()])
     paint_limits(scene.canvas, attacker, attack)
     for zone, style in _CONTACTS.items():
         if zone != Zone.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
@@ -63,22 +65,23 @@ def field_of_fire_picture(table: Table, field: FieldOfFire) -> str:
     scene.all_models()
     if table.conventions.sight_from == "eye":
         paint_eye(scene.canvas, attacker)
-    _finish(page, scene, field.grid, [*_ZONES.values(), *_CONTACTS.values()], {attacker.id: attacker.id})
+    _finish(page, scene, field.grid, [*_ZONES.values(), *_CONTACTS.values()], attacker)
+    page.note("A spot is a base's centre, so the shading runs half a base past the lines of arc and range.")
     page.note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
     if attack is None:
         page.note(f"{attacker.id} has no attacks, so nothing is out of range.")
     return page.finished()
 
 
-def exposure_picture(table: Table, exposure: Exposure) -> str:
-    whose = "" if exposure.side is None else f" of {exposure.side}"
-    page = Page(f"How many models{whose} see each spot")
+def exposure_picture(table: Table, exposure: Exposure, folder: Path | None = None) -> str:
+    whose = "" if exposure.side is None else f": {exposure.side}"
+    page = Page(f"How many models see each spot{whose}")
     watchers = counted(len(exposure.watchers), "model")
     page.say(f"{_table_named(table)}Sight of a 25 mm base from {watchers}, at any range and with any facing.")
     bands = [(exposure.seen_by == 0, _UNSEEN), *_bands(exposure.seen_by), (exposure.seen_by < 0, _NO_ROOM)]
-    scene = _shaded(table, exposure.grid, bands)
+    scene = _shaded(table, folder, exposure.grid, bands)
     scene.all_models()
-    _finish(page, scene, exposure.grid, [style for _, style in bands], {})
+    _finish(page, scene, exposure.grid, [style for _, style in bands])
     return page.finished()
 
 
@@ -97,9 +100,9 @@ def _table_named(table: Table) -> str:
     return f"{table.name.rstrip('.')}. " if table.name else ""
 
 
-def _shaded(table: Table, grid: Grid, shades: Sequence[tuple[NDArray[np.bool_], Style]]) -> Scene:
+def _shaded(table: Table, folder: Path | None, grid: Grid, shades: Sequence[tuple[NDArray[np.bool_], Style]]) -> Scene:
     """Terrain that models stand on is only outlined, so that the shading inside it can be read."""
-    scene = Scene(table, Canvas(window_on(whole_extent(table))))
+    scene = Scene(table, Canvas(window_on(whole_extent(table))), folder)
     board = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else scene.canvas.window.box
     scene.ground()
     for squares, style in shades:
@@ -108,8 +111,10 @@ def _shaded(table: Table, grid: Grid, shades: Sequence[tuple[NDArray[np.bool_], 
     for piece in scene.pieces:
         style = looks.of_piece(piece)
         if piece.sight != "blocks" and not piece.part_of:
-            style = replace(style, fill=None, texture=None, stroke=style.stroke or GREY, weight=style.weight * 1.3)
-            style = replace(style, dashes=(1, 2.5), weight=2) if piece.sight == "obscures" else style
+            style = replace(style, fill=None, texture=None, weight=style.weight * 1.3)
+            style = replace(style, dashes=(1.5, 2.5), weight=2.4) if piece.sight == "obscures" else style
+            if (piece.sight, piece.cover) != ("clear", "none"):
+                scene.canvas.paint(piece.shape, replace(looks.HALO, weight=style.weight + 0.8))
         scene.piece(piece, style)
     return scene
 
@@ -135,8 +140,11 @@ def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> No
         canvas.paint(each, style)
 
 
-def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], leading: dict[str, str]) -> None:
-    lettering = scene.lettering(leading=leading)
+def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], viewer: Model | None = None) -> None:
+    # Names hide the shading, which is what this picture is for.
+    models = [model for model in scene.models if model is not viewer] if len(scene.models) <= _FEW_MODELS else []
+    pieces = [piece for piece in scene.pieces if not piece.part_of]
+    lettering = scene.lettering([label_for(viewer, bold=True)] if viewer else [], [*models, *pieces])
     scene.put_on(page, lettering)
     page.legend(order)
     page.key(lettering)

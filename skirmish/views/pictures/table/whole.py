@@ -1,5 +1,7 @@
 """The whole table, with nothing ruled."""
 
+from pathlib import Path
+
 from skirmish.table.position import Table
 from skirmish.views.pictures.canvas import Canvas
 from skirmish.views.pictures.page import Page
@@ -7,10 +9,10 @@ from skirmish.views.pictures.table.scene import Scene, whole_extent, window_on
 from skirmish.views.words.figures import counted
 
 
-def table_picture(table: Table) -> str:
+def table_picture(table: Table, folder: Path | None = None) -> str:
     page = Page(table.name or "The table")
     page.say(_summary(table))
-    scene = Scene(table, Canvas(window_on(whole_extent(table))))
+    scene = Scene(table, Canvas(window_on(whole_extent(table))), folder)
     scene.everything()
     lettering = scene.lettering()
     scene.put_on(page, lettering)

@@ -7,14 +7,15 @@ from xml.etree import ElementTree
 import shapely
 
 from skirmish.dice import dice_from
-from skirmish.geometry.shapes import Disc, Hull, Patch
+from skirmish.geometry.shapes import Disc, Patch
 from skirmish.table.explain import explain
 from skirmish.table.measure import measure
-from skirmish.table.position import Table
 from skirmish.table.strike import ShotOptions, shoot
-from skirmish.table.things import KINDS, Attack, Board, Conventions, Model, Piece
+from skirmish.table.things import Attack, Board
+from tests.support import boards
 
 SVG = "{http://www.w3.org/2000/svg}"
+BOARD = Board(24, 18)
 ATTACKS = {
     "pistol": Attack("pistol", "ranged", 8, range=12),
     "grenade": Attack("grenade", "ranged", 8, range=8, template="blast3"),
@@ -25,25 +26,20 @@ ATTACKS = {
 
 def model(name, x, y, radius=0.5, body=None, **keys):
     keys = {"defence": 8, "attacks": tuple(ATTACKS)} | keys
-    return Model(name, Disc((x, y), radius), Disc((x, y), body or radius), **keys)
+    return boards.model(name, x, y, radius, body=Disc((x, y), body or radius), **keys)
 
 
 def vehicle(name, x, y, facing, **keys):
-    hull = Hull((x, y), 4, 2, facing)
-    return replace(model(name, x, y, facing=facing, **keys), footprint=hull, body=hull)
+    return replace(boards.vehicle(name, x, y, 4, 2, facing), defence=8, attacks=tuple(ATTACKS), **keys)
 
 
 def piece(name, kind, shape):
-    """A shape is a disc, a polygon, or the four bounds of a rectangle."""
-    if isinstance(shape, tuple):
-        shape = shapely.box(*shape)
-    return Piece(name, kind, shape if isinstance(shape, Disc) else Patch(shape), *KINDS[kind])
+    """A shape may be given as the four bounds of a rectangle."""
+    return boards.piece(name, kind, boards.box(*shape) if isinstance(shape, tuple) else shape)
 
 
-def table_of(*things, board=Board(24, 18), name=None, **conventions):  # noqa: B008
-    terrain = {thing.id: thing for thing in things if isinstance(thing, Piece)}
-    models = {thing.id: thing for thing in things if isinstance(thing, Model)}
-    return Table(name, board, Conventions(**conventions), terrain, models, ATTACKS)
+def table_of(*things, board=BOARD, name=None, **conventions):
+    return replace(boards.table_of(*things, **conventions), name=name, board=board, attacks=ATTACKS)
 
 
 def ruled(table, to="guard", attack=None, from_="spy", seed=None):
@@ -59,9 +55,9 @@ def ruled(table, to="guard", attack=None, from_="spy", seed=None):
 
 SPY = model("spy", 4, 9, facing=0, side="heroes")
 GUARD = model("guard", 14, 9, facing=180, side="villains")
-COURT = shapely.box(8, 4, 20, 14).difference(shapely.box(9.5, 6, 18, 12))
+COURT = Patch(shapely.box(8, 4, 20, 14).difference(shapely.box(9.5, 6, 18, 12)))
 
-# A wall's end at x = 9 hides the guard's centre line and all up to 0.2503" above it.
+# The spy's highest line to the guard crosses x = 9 at y = 9.2503.
 DISPUTES = {
     "open": (table_of(SPY, GUARD), "guard", "pistol"),
     "corner": (table_of(SPY, GUARD, piece("hut", "building", (12, 9, 13.5, 13))), "guard", "pistol"),
@@ -92,19 +88,37 @@ DISPUTES = {
     "flamer": (table_of(SPY, model("guard", 9, 9), model("cook", 11, 10.2), model("dog", 11, 6.9)), "guard", "flamer"),
     "melee": (table_of(SPY, model("guard", 5, 9)), "guard", "punch"),
     "hulls": (
-        table_of(vehicle("spy", 4, 5, 20, arc=360), vehicle("guard", 18, 12, 110), piece("silo", "wall", Disc((13, 11), 1))),
+        table_of(
+            vehicle("spy", 4, 5, 20, arc=360), vehicle("guard", 18, 12, 110), piece("silo", "wall", Disc((13, 11), 1))
+        ),
         "guard",
         "pistol",
     ),
-    "small body": (table_of(SPY, model("guard", 14, 9, 1, body=0.3), piece("wall", "wall", (11, 5, 11.3, 9.4))), "guard", None),
+    "small body": (
+        table_of(SPY, model("guard", 14, 9, 1, body=0.3), piece("wall", "wall", (11, 5, 11.3, 9.4))),
+        "guard",
+        None,
+    ),
     "from the base": (table_of(SPY, GUARD, piece("wall", "wall", (7, 5, 7.25, 9.3)), sight_from="base"), "guard", None),
-    "hidden from the base": (table_of(SPY, GUARD, piece("hut", "wall", (8, 8, 10, 9.8)), sight_from="base"), "guard", None),
-    "woods from the base": (table_of(SPY, GUARD, piece("copse", "woods", Disc((9, 9), 2)), sight_from="base"), "guard", None),
+    "hidden from the base": (
+        table_of(SPY, GUARD, piece("hut", "wall", (8, 8, 10, 9.8)), sight_from="base"),
+        "guard",
+        None,
+    ),
+    "woods from the base": (
+        table_of(SPY, GUARD, piece("copse", "woods", Disc((9, 9), 2)), sight_from="base"),
+        "guard",
+        None,
+    ),
     "no edge": (table_of(model("spy", -90_000, -500), model("guard", -89_990, -530), board=None), "guard", None),
-    "far apart": (table_of(SPY, model("guard", 900, 9), piece("hut", "wall", (400, 9, 410, 20)), board=None), "guard", None),
+    "far apart": (
+        table_of(SPY, model("guard", 900, 9), piece("hut", "wall", (400, 9, 410, 20)), board=None),
+        "guard",
+        None,
+    ),
     "doubt": (table_of(SPY, GUARD, piece("wall", "wall", (9, 5, 9.25, 9.23)), tolerance=0.1), "guard", "pistol"),
     "fallen": (table_of(SPY, replace(GUARD, health=0)), "guard", "pistol"),
-}  # fmt: skip
+}
 
 
 def parsed(picture):
