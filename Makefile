@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+.PHONY: run test lint bench
 
 run: .venv/.product
 	@mkdir -p out
@@ -14,6 +14,9 @@ lint: .venv/.tools
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy --strict
+
+bench: .venv/.product
+	$(BIN)/python -m bench
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

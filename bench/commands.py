@@ -1,0 +1,34 @@
+"""Whole commands, from start to exit."""
+
+import os
+import subprocess
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from bench.timing import best_of, duration
+
+SCENARIOS = Path(__file__).parents[1] / "scenarios"
+
+
+def measurements() -> Iterator[tuple[str, str]]:
+    with TemporaryDirectory() as name:
+        crowd, picture = Path(name, "crowd.yaml"), Path(name, "picture.svg")
+        lines = [f"  model-{number}: {{at: [{number % 100 * 1.5}, {number // 100 * 1.5}]}}" for number in range(5000)]
+        crowd.write_text("\n".join(["models:", *lines]), encoding="utf-8")
+        duel = [SCENARIOS / "rulebook.yaml", "gunman", "minion-b"]
+        yield "the command `measure`, on a small file", _timed("measure", *duel)
+        yield "the command `shot`, with its picture", _timed("shot", *duel, "--svg", picture)
+        yield "the command `validate`, on 5,000 models", _timed("validate", crowd)
+        yield (
+            "the command `draw --heat`, on the full game",
+            _timed("draw", SCENARIOS / "full-game.yaml", "--heat", "-o", picture),
+        )
+
+
+def _timed(*arguments: object) -> str:
+    # An installed copy has its compiled files, so this one may keep them too.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    command = [sys.executable, "-m", "skirmish", *map(str, arguments)]
+    return duration(best_of(5, lambda _: subprocess.run(command, capture_output=True, check=True, env=environment)))
