@@ -1,1 +1,40 @@
-"""A referee for tabletop skirmish games."""
+"""A referee for tabletop skirmish games.
+
+The names here, and what they return, are the Python API. Every submodule is private.
+"""
+
+import os
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from skirmish.problems import Problem, ScenarioError, SkirmishError
+
+if TYPE_CHECKING:
+    from skirmish.table.matrix import Matrix
+    from skirmish.table.rulings import Measurement
+    from skirmish.table.scenario import Scenario
+    from skirmish.table.shots import Shot
+
+__all__ = ["Matrix", "Measurement", "Problem", "Scenario", "ScenarioError", "Shot", "SkirmishError", "load"]
+
+# Imported on first use, so that `skirmish --help` does not wait for numpy.
+_HOMES = {"Matrix": "table.matrix", "Measurement": "table.rulings", "Scenario": "table.scenario", "Shot": "table.shots"}
+
+
+def load(
+    path: str | os.PathLike[str], *, sight_from: str | None = None, tolerance: str | float | None = None
+) -> "Scenario":
+    """Read and check a scenario file. The options override its conventions.
+
+    A file with mistakes raises ScenarioError, which lists them all; one that cannot be read raises SkirmishError.
+    """
+    from skirmish.loading import load_scenario
+    from skirmish.table.scenario import Scenario
+
+    return Scenario(load_scenario(path, sight_from=sight_from, tolerance=tolerance).table)
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'skirmish' has no attribute {name!r}")
+    return getattr(import_module(f"skirmish.{_HOMES[name]}"), name)

@@ -19,6 +19,7 @@ COMMANDS = {
     "measure": ("measure", "Distance, arc, sight and cover to a target."),
     "shot": ("shot", "Rule on an attack step by step, and roll it."),
     "validate": ("validate", "Find every mistake in scenario files."),
+    "matrix": ("matrix", "Who sees whom, for every pair of models."),
     "draw": ("draw", "Draw the table, or map where models can see."),
     "schema": ("schema", "Print the files' JSON Schema, for editors."),
 }

@@ -28,7 +28,7 @@ class Sectors(Rows):
         return np.concatenate([my_row, more_of_mine]), np.concatenate([their_row, more_of_theirs])
 
     def _laid_out(self) -> "_Spans":
-        """Every eye's angles on one line, in order. A sector that runs past a full turn is also there a turn earlier."""
+        """Every eye's angles on one line, in order. A sector that runs past a full turn is there twice."""
         first = self.first - TURN * np.floor(self.first / TURN)
         again = np.flatnonzero(first + self.width + ANGLE > TURN)
         row = np.concatenate([np.arange(len(self)), again])

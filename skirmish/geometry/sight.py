@@ -12,7 +12,7 @@ from skirmish.geometry.beams import Beams, Sweep
 from skirmish.geometry.lanes import outlines_in_lane
 from skirmish.geometry.nearby import things_along
 from skirmish.geometry.pairs import Pairs
-from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, TOUCH, WOODS_DEPTH
+from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, SHOWING, TOUCH, WOODS_DEPTH
 from skirmish.geometry.woods import Thinnest, depth, passing
 
 
@@ -57,7 +57,8 @@ def evidence(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) 
     openings = _best_of_fan(eye.openings(pairs).open_cells(), thinnest, last - first)
     widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
     showing = np.bincount(openings.pair, widths, len(pairs)) / (last - first)
-    showing = np.where(thinnest.woods < limit, np.clip(showing.round(7), HAIR, 1), 0)
+    rounded = np.where(showing < SHOWING, showing, showing.round(4))  # so that all of it is 1, and a sliver is not 0
+    showing = np.where(thinnest.woods < limit, np.clip(rounded, HAIR, 1), 0)
 
     woods, start, end = thinnest.woods.copy(), pairs.eye, _ends(pairs, thinnest)[1]
     if from_base:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from skirmish.geometry.arrays import BATCH, Bools, batches
 from skirmish.geometry.shapes import Disc
+from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import Covers
 from skirmish.table.measure import measure_rows
@@ -17,29 +18,57 @@ from skirmish.table.sight import Lineup
 from skirmish.table.things import COVERS, Model
 
 
-@dataclass(frozen=True)
+class Selection:
+    """Some of the ordered pairs of the models in play: `pairs` has a row for each attacker."""
+
+    def __init__(
+        self, table: Table, from_side: str | None = None, to_side: str | None = None, within: float | None = None
+    ) -> None:
+        self.table, self.models, self.within = table, table.in_play, within
+        self._lineup = Lineup(table, self.models, [Target.of(model) for model in self.models])
+        attackers, targets = ({model.id for model in table.side(side)} for side in (from_side, to_side))
+        self.pairs = np.logical_and.outer(
+            np.array([model.id in attackers for model in self.models], bool),
+            np.array([model.id in targets for model in self.models], bool),
+        )
+        np.fill_diagonal(self.pairs, False)
+        if within is not None:
+            for rows in _blocks(self.pairs.copy()):
+                self.pairs[rows] = self._lineup.distance(*rows) <= within + LENGTH
+
+    def verdicts(self) -> Verdicts:
+        return _verdicts(self._lineup, self.pairs)
+
+    def measurements(self) -> Iterator[Measurement]:
+        """Row by row, a block at a time."""
+        for rows in _blocks(self.pairs):
+            yield from measure_rows(self._lineup, *rows)
+
+    def doubtful(self) -> Bools:
+        doubtful = np.zeros(self.pairs.shape, bool)
+        if self.table.conventions.tolerance:
+            doubtful[self.pairs] = [measurement.doubtful for measurement in self.measurements()]
+        return doubtful
+
+
+@dataclass(frozen=True, eq=False)
 class Matrix(Verdicts):
     """Every model in play against every other, in the order of `ids`. A row is the attacker."""
 
     ids: list[str]
-    _table: Table = field(repr=False)
+    _selection: Selection = field(repr=False)
 
     def measurements(self) -> list[Measurement]:
         """Every pair with all its evidence, row by row. This is worked out when it is asked for."""
-        return list(measurements(self._table, ~np.eye(len(self.ids), dtype=bool)))
+        return list(self._selection.measurements())
 
 
 def matrix(table: Table) -> Matrix:
-    models = table.in_play
-    found = verdicts(everyone(table), ~np.eye(len(models), dtype=bool))
-    return Matrix(found.visible, found.in_arc, found.distance, found.cover, [model.id for model in models], table)
+    everyone = Selection(table)
+    return Matrix(**vars(everyone.verdicts()), ids=[model.id for model in everyone.models], _selection=everyone)
 
 
-def everyone(table: Table) -> Lineup:
-    return Lineup(table, table.in_play, [Target.of(model) for model in table.in_play])
-
-
-def verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
+def _verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
     """For the wanted pairs. The others are false, 0 and `none`."""
     visible, in_arc = np.zeros(wanted.shape, bool), np.zeros(wanted.shape, bool)
     distance, cover = np.zeros(wanted.shape), np.zeros(wanted.shape, np.int8)
@@ -51,18 +80,11 @@ def verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
     return Verdicts(visible, in_arc, distance, np.array(COVERS)[cover])
 
 
-def measurements(table: Table, wanted: Bools) -> Iterator[Measurement]:
-    """The wanted pairs of the models in play, row by row, a block at a time."""
-    lineup = everyone(table)
-    for pairs in _blocks(wanted):
-        yield from measure_rows(lineup, *pairs)
-
-
 def verdicts_at(table: Table, attackers: Sequence[Model], spots: NDArray[np.float64], radius: float) -> Verdicts:
     """As if a model with a base of this radius stood at each spot."""
     bases = [Disc((x, y), radius) for x, y in spots.tolist()]
     lineup = Lineup(table, attackers, [Target(base, base) for base in bases])
-    return verdicts(lineup, np.ones((len(attackers), len(bases)), bool))
+    return _verdicts(lineup, np.ones((len(attackers), len(bases)), bool))
 
 
 def _blocks(wanted: Bools) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:

@@ -56,6 +56,14 @@ class Table:
         """The models on the table, in the file's order. Those that are out of action have left it."""
         return [model for model in self.models.values() if not model.out_of_action]
 
+    def side(self, name: str | None) -> list[Model]:
+        """The models in play of that side, or of every side."""
+        sides = dict.fromkeys(model.side for model in self.models.values() if model.side is not None)
+        if name is not None and name not in sides:
+            hint = suggestion(name, sides) if sides else "give the models a 'side' in the file"
+            raise SkirmishError(f"there is no side '{name}'; {hint}")
+        return [model for model in self.in_play if name in (None, model.side)]
+
     def with_models(self, *changed: Model) -> Self:
         return replace(self, models={**self.models, **{model.id: model for model in changed}})
 

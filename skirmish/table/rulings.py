@@ -55,7 +55,7 @@ class Explanation:
     woods_in_doubt: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Verdicts:
     """Rulings without their evidence: a row for each attacker and a column for each target."""
 

@@ -1,7 +1,8 @@
 """Rulings as JSON, with lengths unrounded."""
 
 import json
-from collections.abc import Mapping, Sequence
+import sys
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -62,3 +63,12 @@ def json_text(data: Mapping[str, object] | Sequence[object]) -> str:
 
 def print_json(data: Mapping[str, object] | Sequence[object]) -> None:
     print(json_text(data))
+
+
+def print_json_list(items: Iterable[object]) -> None:
+    """As `print_json` prints a list, without holding it all."""
+    opening = "[\n  "
+    for item in items:
+        sys.stdout.write(opening + _encode(item))
+        opening = ",\n  "
+    print("\n]" if opening[0] == "," else "[]")

@@ -14,7 +14,7 @@ from skirmish.loading.places import PlaceError
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table.forms import ConventionsForm
 from skirmish.loading.table.scenario import LoadedScenario
-from skirmish.loading.table.values import read_point
+from skirmish.loading.table.values import read_length, read_point
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.things import Model
@@ -35,6 +35,16 @@ def overridden(
     if place:
         table = table.with_models(*_placed(loaded, place))
     return replace(loaded, table=table)
+
+
+def parse_length(flag: str, text: str) -> float:
+    """Inches, or a length with a unit, that is not negative."""
+    try:
+        return read_length(Scalar(0, 0, text), Report())
+    except Mistake as mistake:
+        raise SkirmishError(f"{flag}: {mistake.message}") from None
+    except Needs:
+        raise SkirmishError(f'{flag} needs a length, such as 12, 12" or 30cm, but has {quoted(text)}') from None
 
 
 def _convention(key: str, value: str | float) -> dict[str, Any]:

@@ -1,0 +1,59 @@
+"""`skirmish matrix`."""
+
+from collections.abc import Sequence
+
+import click
+
+from skirmish.cli import options
+from skirmish.problems import SkirmishError
+
+
+@click.command("matrix")
+@options.together(
+    click.argument("file"),
+    click.option("--from-side", metavar="NAME", help="Only attackers of this side."),
+    click.option("--to-side", metavar="NAME", help="Only targets of this side."),
+    click.option("--within", metavar="INCHES", help="Only pairs at most this far apart, edge to edge."),
+    options.table_options,
+    click.option("--csv", "as_csv", is_flag=True, help="Print a row for each pair, for a spreadsheet."),
+    options.json_option,
+)
+def command(
+    file: str,
+    from_side: str | None,
+    to_side: str | None,
+    within: str | None,
+    sight_from: str | None,
+    tolerance: str | None,
+    place: Sequence[str],
+    as_csv: bool,
+    as_json: bool,
+) -> None:
+    """Who sees whom: `measure` for every ordered pair of models in FILE.
+
+    \b
+    Examples:
+      skirmish matrix scenario.yaml --from-side heroes --to-side villains
+      skirmish matrix scenario.yaml --within 12 --csv > pairs.csv
+    """
+    from skirmish.document.spelling import as_id
+    from skirmish.loading.table.flags import parse_length
+    from skirmish.table.matrix import Selection
+
+    if as_csv and as_json:
+        raise SkirmishError("--csv and --json each say how to print; give only one of them")
+    sides = [None if side is None else as_id(side) for side in (from_side, to_side)]
+    inches = None if within is None else parse_length("--within", within)
+    chosen = Selection(options.load(file, sight_from, tolerance, place).table, sides[0], sides[1], inches)
+    if as_json:
+        from skirmish.views.as_json import measurement_json, print_json_list
+
+        print_json_list(map(measurement_json, chosen.measurements()))
+    elif as_csv:
+        from skirmish.views.as_csv import print_csv
+
+        print_csv(chosen.measurements())
+    else:
+        from skirmish.views.sight_grid import print_grid
+
+        print_grid(chosen)

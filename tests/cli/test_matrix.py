@@ -1,0 +1,127 @@
+"""Three models in a row and one behind sandbags, so that every cell can be worked by hand."""
+
+import csv
+import io
+import json
+import shlex
+
+import pytest
+from click.testing import CliRunner
+
+import skirmish
+from skirmish.cli import main
+from skirmish.views.as_csv import as_text
+
+SCENARIO = """\
+terrain:
+  bags: {kind: barricade, rect: {at: [0, 7], size: [3, 1]}}
+profiles:
+  any: {base: 25.4}
+models:
+  ann: {at: [0, 0], facing: 45, side: red, profile: any}
+  bob: {at: [4, 0], facing: east, side: red, profile: any}
+  "=1+1": {at: [8, 0], side: blue, profile: any}
+  "[b]dee": {at: [0, 8], side: blue, profile: any}
+"""
+
+
+@pytest.fixture
+def file(tmp_path):
+    path = tmp_path / "row.yaml"
+    path.write_text(SCENARIO, encoding="utf-8")
+    return path
+
+
+def run(file, line="", columns=80, command="matrix"):
+    arguments = [command, str(file), *shlex.split(line)]
+    return CliRunner().invoke(main, arguments, env={"COLUMNS": str(columns)}, catch_exceptions=False)
+
+
+def pairs(file, line):
+    return [(row["from"], row["to"]) for row in json.loads(run(file, f"{line} --json").stdout)]
+
+
+def test_the_grid_and_its_totals(file):
+    lines = run(file).stdout.splitlines()
+    assert lines[0] == "10 of 12 pairs are in sight, from the eye."
+    assert lines[3:8] == [
+        "        ann  bob  =1+1  [b]dee",
+        "ann            O     .       H",
+        "bob       -          O       -",
+        "=1+1      .    O             H",
+        "[b]dee    O    O     O",
+    ]
+    assert [line.split() for line in lines[-5:]] == [
+        ["red", "red", "2", "2", "1", "0"],
+        ["red", "blue", "4", "3", "2", "1"],
+        ["blue", "red", "4", "3", "3", "0"],
+        ["blue", "blue", "2", "2", "2", "1"],
+        ["(all)", "(all)", "12", "10", "8", "2"],
+    ]
+
+
+def test_a_narrow_terminal_gets_numbered_columns_and_their_key(file):
+    output = run(file, "--from-side red --to-side blue", columns=14).stdout
+    assert "      3 4\n1 ann . H\n2 bob O -\n\n3 =1+1\n4 [b]dee\n" in output
+
+
+def test_doubt_is_marked_when_there_is_a_tolerance(file):
+    # The rim of a base at (3.5, 8) just touches the edge of bob's arc.
+    output = run(file, "--tolerance 0.1 --place [b]dee=3.5,8 --from-side red --to-side blue").stdout
+    assert output.splitlines()[5].split() == ["bob", "O", "?"]
+
+
+def test_every_row_is_what_measure_says(file):
+    rows = json.loads(run(file, "--json").stdout)
+    assert len(rows) == 12
+    for row in rows:
+        assert row == json.loads(run(file, f"{row['from']} {row['to']} --json", command="measure").stdout)
+
+
+def test_narrowing(file):
+    assert pairs(file, "--from-side blue --to-side blue") == [("=1+1", "[b]dee"), ("[b]dee", "=1+1")]
+    assert pairs(file, "--within 3 --from-side red") == [("ann", "bob"), ("bob", "ann"), ("bob", "=1+1")]
+    assert pairs(file, "--within 76mm") == []
+    assert run(file, "--within 1").stdout == 'No pair of models is within 1".\n'
+
+
+def test_csv_has_the_keys_of_the_json(file):
+    rows = list(csv.DictReader(io.StringIO(run(file, "--csv").stdout)))
+    assert list(rows[0]) == list(json.loads(run(file, "--json").stdout)[0])
+    hidden = {"from": "ann", "to": "'=1+1", "distance": "7.0", "visible": "false", "woods": "", "blocked_by": "bob"}
+    assert hidden.items() <= rows[1].items()
+
+
+@pytest.mark.parametrize("name", ["=1+1", "+x", "-2", "@me", "'q", " a", "007", "1:30", "1e3", "3-4", "TRUE", "＝1"])
+def test_an_id_that_a_spreadsheet_would_change_is_guarded(name):
+    assert as_text(name) == f"'{name}"
+
+
+@pytest.mark.parametrize("name", ["spy", "a=b", "12", "e1", "2nd squad", "Żółw", "true grit"])
+def test_other_ids_are_left_alone(name):
+    assert as_text(name) == name
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("--from-side rde", "there is no side 'rde'; did you mean 'red'?"),
+        ("--within far", "--within needs a length"),
+        ("--within -1", "cannot be negative"),
+        ("--csv --json", "only one of them"),
+    ],
+)
+def test_bad_flags(file, line, message):
+    result = run(file, line)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert message in result.stderr
+
+
+def test_the_python_matrix(file):
+    matrix = skirmish.load(file).matrix()
+    assert isinstance(matrix, skirmish.Matrix)
+    assert matrix.ids == ["ann", "bob", "=1+1", "[b]dee"]
+    assert matrix.visible[0].tolist() == [False, True, False, True]
+    assert matrix.in_arc[1].tolist() == [False, False, True, False]
+    assert matrix.distance[0].tolist() == [0, 3, 7, 7]
+    assert matrix.cover[:, 3].tolist() == ["hard", "hard", "hard", "none"]
