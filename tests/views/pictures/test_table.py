@@ -129,6 +129,12 @@ def test_mistakes_are_numbered_and_listed_even_off_the_board():
     assert listed | {"Marked on the table: 2 errors and 1 warning."} <= set(words_in(picture))
 
 
+def test_on_a_crowded_table_only_what_is_near_a_mistake_is_named():
+    crowd = [model(f"m{row}-{file}", 2 + 3 * file, 2 + 3 * row) for row in range(5) for file in range(7)]
+    picture = mistakes_picture(table_of(*crowd), [((5, 5), "error", "it overlaps")])
+    assert set(dict(labels_in(drawings(picture)[0]))) == {"1", "m1-1"}
+
+
 def with_background(name, folder):
     return table_picture(table_of(SPY, board=Board(24, 18, name)), folder)
 

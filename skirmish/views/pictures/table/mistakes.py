@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from skirmish.geometry.shapes import Disc, Point
+from skirmish.geometry.shapes import Disc, Point, gap
+from skirmish.table.placement import outline_of
 from skirmish.table.position import Table
+from skirmish.table.things import Model, Piece
 from skirmish.views.pictures.canvas import Canvas, outline, triangle
 from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import MARGIN, Page
@@ -17,6 +19,8 @@ from skirmish.views.words.figures import counted
 Mark = tuple[Point, str, str]  # where, level, message
 
 MOST_MARKS = 50
+_UNCROWDED = 30  # models and pieces
+_NEAR = 1.5  # inches
 _ERROR = Style("Error", stroke=RED, weight=2.6, sample="disc")
 _WARNING = Style("Warning", AMBER, opacity=0.35, stroke="#8a5a00", weight=1.8, sample="triangle")
 
@@ -30,7 +34,9 @@ def mistakes_picture(table: Table, marks: Sequence[Mark], folder: Path | None = 
     area = whole_extent(table, [Disc(where) for where, _, _ in shown])
     scene = Scene(table, Canvas(window_on(area, margin=14)), folder)
     scene.everything()
-    lettering = scene.lettering([_mark(scene, count, mark) for count, mark in enumerate(shown, 1)])
+    lettering = scene.lettering(
+        [_mark(scene, count, mark) for count, mark in enumerate(shown, 1)], _worth_naming(scene, shown)
+    )
     scene.put_on(page, lettering)
     for count, (_, level, message) in enumerate(shown, 1):
         page.item(f"{count}. {level.capitalize()}: {message}", _ERROR if level == "error" else _WARNING)
@@ -40,6 +46,14 @@ def mistakes_picture(table: Table, marks: Sequence[Mark], folder: Path | None = 
     page.key(lettering)
     page.legend([_ERROR, _WARNING])
     return page.finished()
+
+
+def _worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Piece | Model]:
+    """On a crowded table, only what is near a mistake."""
+    if len(scene.things) <= _UNCROWDED or not marks:
+        return scene.things
+    places = [Disc(where) for where, _, _ in marks]
+    return [thing for thing in scene.things if any(gap(outline_of(thing), place) < _NEAR for place in places)]
 
 
 def _mark(scene: Scene, count: int, mark: Mark) -> Label:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 
 import shapely
@@ -121,5 +122,6 @@ def _tape(scene: Scene, evidence: Evidence) -> list[Label]:
     drawn = bracket.difference(ground_in(*filter(bracket.intersects, others)))  # it passes under their bases
     canvas.paint(drawn, replace(looks.HALO, weight=2))
     canvas.paint(drawn, looks.TAPE)
-    scene.rather_clear.append(drawn)
-    return [Label(tape_reading(evidence), substring(tape, 0.3, 0.7, normalized=True))]
+    first, middle, last = (substring(tape, *part, normalized=True) for part in pairwise((0, 0.25, 0.75, 1)))
+    scene.rather_clear += [*ties, first, middle, last]
+    return [Label(tape_reading(evidence), middle)]

@@ -12,7 +12,7 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.table.position import Table
 from skirmish.table.survey import Exposure, FieldOfFire, Grid, Zone
-from skirmish.table.things import Model
+from skirmish.table.things import Model, Piece
 from skirmish.views.pictures.canvas import Bounds, Canvas, square, triangle
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.styles import BLUE, GREEN, INK, PAPER, PURPLE, Style, Texture
@@ -21,7 +21,7 @@ from skirmish.views.pictures.table.overlay import paint_eye, paint_limits
 from skirmish.views.pictures.table.scene import Scene, label_for, whole_extent, window_on
 from skirmish.views.words.figures import counted, inches
 
-_FEW_MODELS = 12
+_FEW = 16  # models, or pieces, that can be named without hiding the shading
 _NO_ROOM = Style("No room to stand", PAPER, Texture("crossed", "#9a9a9a", 4, 0.5))
 _ZONES = {
     Zone.PLAIN_SIGHT: Style("In plain sight", "#fff3a0"),
@@ -66,7 +66,7 @@ def field_of_fire_picture(table: Table, field: FieldOfFire, folder: Path | None 
     if table.conventions.sight_from == "eye":
         paint_eye(scene.canvas, attacker)
     _finish(page, scene, field.grid, [*_ZONES.values(), *_CONTACTS.values()], attacker)
-    page.note("A spot is a base's centre, so the shading runs half a base past the lines of arc and range.")
+    page.note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
     page.note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
     if attack is None:
         page.note(f"{attacker.id} has no attacks, so nothing is out of range.")
@@ -141,10 +141,10 @@ def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> No
 
 
 def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], viewer: Model | None = None) -> None:
-    # Names hide the shading, which is what this picture is for.
-    models = [model for model in scene.models if model is not viewer] if len(scene.models) <= _FEW_MODELS else []
+    models = [model for model in scene.models if model is not viewer]
     pieces = [piece for piece in scene.pieces if not piece.part_of]
-    lettering = scene.lettering([label_for(viewer, bold=True)] if viewer else [], [*models, *pieces])
+    named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]
+    lettering = scene.lettering([label_for(viewer, bold=True)] if viewer else [], named)
     scene.put_on(page, lettering)
     page.legend(order)
     page.key(lettering)
