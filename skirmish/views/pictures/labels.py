@@ -147,7 +147,8 @@ class _Sheet:
         crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
         clutter = 2 * crossings + np.maximum(crowding - (shapely.length(pointers) <= _BESIDE), 0)
         box, covered = self.rather_clear.query(boxes, "dwithin", _BESIDE / 2)
-        others = ~shapely.equals_exact(self.rather_clear.geometries[covered], itself)
+        near = self.rather_clear.geometries[covered]
+        others = ~(shapely.equals_exact(near, itself) | shapely.equals_exact(near, itself.boundary))
         clutter += np.bincount(box[others], minlength=len(boxes))
         return np.where(barred, np.inf, _CLUTTER * clutter)
 
