@@ -16,6 +16,7 @@ import numpy as np
 
 from skirmish.geometry.arrays import (
     BATCH,
+    Bools,
     Floats,
     Ints,
     Points,
@@ -29,7 +30,7 @@ from skirmish.geometry.arrays import (
 )
 from skirmish.geometry.beams import Beams, Marks, Sweep, rim_crossings
 from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.lanes import among_lines, least_possible, outlines_in_lane
+from skirmish.geometry.lanes import Lanes, among_lines, least_possible, outlines_in_lane
 from skirmish.geometry.nearby import things_along
 from skirmish.geometry.obstacles import Obstacles
 from skirmish.geometry.outlines import Outlines
@@ -50,12 +51,8 @@ class Fans(Rows):
     offset: Floats
 
     @classmethod
-    def through(cls, pair: Ints, point: Points) -> Self:
-        return cls(pair, point, np.zeros(len(pair)))
-
-    @classmethod
-    def either_side(cls, pair: Ints, centre: Points, radius: Floats) -> Self:
-        return cls.joined([cls(pair, centre, radius + GRAZE), cls(pair, centre, -radius - GRAZE)])
+    def past(cls, pair: Ints, point: Points, offset: float = 0.0) -> Self:
+        return cls(pair, point, np.full(len(pair), offset))
 
 
 @dataclass(frozen=True)
@@ -73,24 +70,35 @@ class Corridors:
             yield Sweep.of(self.pairs, _joining(self.pairs, fans[some]), self.pair, self.outlines)
 
     def features(self) -> Fans:
-        """A fan for each corner, circle and crossing of outlines that lies among a pair's lines."""
+        """A fan for each corner, circle and crossing of outlines that a line of its pair could skim."""
         pairs, obstacles = self.pairs, self.pairs.obstacles
-        fans = []
-        for kind in (obstacles.is_solid(self.outlines.thing), ~obstacles.is_solid(self.outlines.thing)):
-            pair, outlines = self.pair[kind], self.outlines[kind]
-            spots = [(pair[outlines.radius == 0], outlines.a[outlines.radius == 0])]
-            spots += [rim_crossings(footprints, pair, outlines) for footprints in pairs.footprints]
-            fans.append(Fans.joined([Fans.through(*spot) for spot in spots]))
-        solid, woods = fans
+        solid = obstacles.is_solid(self.outlines.thing)
+        fans = self._corners(solid)
+        for footprints in pairs.footprints:
+            for kind, offsets in ((solid, (GRAZE, -GRAZE)), (~solid, (0.0,))):
+                crossings = rim_crossings(footprints, self.pair[kind], self.outlines[kind])
+                fans += [Fans.past(*crossings, offset) for offset in offsets]
 
         round_ones = self.outlines.radius > 0
         pair, circles = self.pair[round_ones], self.outlines[round_ones]
         owner, joint = obstacles.joints
         circle, row = members(owner, circles.thing, len(obstacles))
-        woods = Fans.joined([woods, Fans.through(pair[circle], joint[row])])
-        solid, woods = (each[among_lines(pairs, each.pair, each.pivot)] for each in (solid, woods))
-        beside = Fans.either_side(solid.pair, solid.pivot, solid.offset)
-        return Fans.joined([beside, woods, Fans.either_side(pair, circles.a, circles.radius)])
+        points = Fans.joined([*fans, Fans.past(pair[circle], joint[row])])
+        tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
+        return Fans.joined([points[among_lines(pairs, points.pair, points.pivot)], *tangents])
+
+    def _corners(self, solid: Bools) -> list[Fans]:
+        """A line skims a corner only with both its edges on one side. In woods, an inward corner also matters."""
+        pair, outlines = self.pair, self.outlines
+        run, before = outlines.b - outlines.a, np.arange(len(pair)) - 1
+        follows = (outlines.a == outlines.b[before]) & (pair == pair[before])
+        leaving = Lanes.of(self.pairs, from_base=True)[pair].heads(run)
+        arriving = leaving[before] * follows
+        on_left, on_right = (leaving >= 0) & (arriving <= 0), (leaving <= 0) & (arriving >= 0)
+        inward = (run * run[before].conj()).imag < 0
+        wanted = ((solid & on_right, GRAZE), (solid & on_left, -GRAZE), (~solid & (on_left | on_right | inward), 0.0))
+        corners = [(np.flatnonzero(chosen & (outlines.radius == 0)), offset) for chosen, offset in wanted]
+        return [Fans.past(pair[rows], outlines.a[rows], offset) for rows, offset in corners]
 
 
 def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:
@@ -114,12 +122,12 @@ def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:
 
 def frame(pairs: Pairs, wanted: Ints) -> Fans:
     """Fans along the edges of both ends and through the target's centre. With the eye's, they cover the whole view."""
-    fans = [Fans.through(wanted, pairs.aim[wanted])]
+    fans = [Fans.past(wanted, pairs.aim[wanted])]
     for cores in pairs[wanted].cores:
         inner = cores.grown(-GRAZE)
         bases, hulls = np.flatnonzero(inner.radius), inner.hulls
         fans += [Fans(wanted[bases], inner.centre[bases], side * inner.reach[bases]) for side in (1, -1)]
-        fans.append(Fans.through(wanted[hulls].repeat(4), inner[hulls].corners().ravel()))
+        fans.append(Fans.past(wanted[hulls].repeat(4), inner[hulls].corners().ravel()))
     return Fans.joined(fans)
 
 

@@ -42,6 +42,11 @@ class Lanes(Rows):
         half = (self.source_reach * np.abs(1 - share) + self.target_reach * np.abs(share) + radius + TOUCH) * self.slant
         return (at.imag > half).astype(np.intp) - (at.imag < -half)
 
+    def heads(self, run: Points) -> Ints:
+        """1 for a run that heads to the left of every line of the lane, -1 for one to the right, and otherwise 0."""
+        aside, doubt = (run * self.turn).imag, np.abs(run) * (self.source_reach + self.target_reach) / self.length
+        return (aside > doubt).astype(np.intp) - (aside < -doubt)
+
     def stretch(self, outlines: Outlines) -> tuple[Floats, Floats]:
         """From where to where along the lane each outline is within the lane's greatest width between its ends."""
         half = (np.maximum(self.source_reach, self.target_reach) + TOUCH) * self.slant

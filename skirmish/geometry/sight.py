@@ -67,7 +67,7 @@ def evidence(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) 
         # Such a line skims something. Swinging it about one end and then the other brings it into the clear.
         rows = np.flatnonzero(better & (thinnest.woods < limit))
         for side in (1, 0):
-            fans = base.Fans.through(rows, _ends(pairs, thinnest)[side][rows])
+            fans = base.Fans.past(rows, _ends(pairs, thinnest)[side][rows])
             for sweep in corridors.sweeps(fans):
                 _best_of_fan(sweep.open_cells(), thinnest, last - first)
         woods[better] = thinnest.woods[better]
