@@ -36,4 +36,4 @@ def command(
     options.refuse_to_overwrite(file, svg)
     table = options.load(file, sight_from, tolerance, place).table
     attacker, target = find(table, from_, to)
-    present(table, attacker, target, measure(table, attacker, target), svg, as_json)
+    present(file, table, attacker, target, measure(table, attacker, target), svg, as_json)

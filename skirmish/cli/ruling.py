@@ -1,6 +1,7 @@
 """What `measure` and `shot` share: finding the two parties, and showing the ruling."""
 
 from functools import cache
+from pathlib import Path
 
 from skirmish.document.saving import write_whole
 from skirmish.document.spelling import as_id
@@ -19,13 +20,15 @@ def find(table: Table, from_: str, to: str) -> tuple[Model, Target]:
     return attacker, table.target(attacker, parse_target(table, to))
 
 
-def present(table: Table, attacker: Model, target: Target, ruling: Measurement, svg: str | None, as_json: bool) -> None:
+def present(
+    file: str, table: Table, attacker: Model, target: Target, ruling: Measurement, svg: str | None, as_json: bool
+) -> None:
     explanation = cache(lambda: explain(table, attacker, target, ruling))
     try:
         if svg is not None:
             from skirmish.views.pictures import ruling_picture
 
-            write_whole(svg, ruling_picture(table, attacker, target, ruling, explanation()))
+            write_whole(svg, ruling_picture(table, attacker, target, ruling, explanation(), Path(file).parent))
     finally:  # dice that were rolled are not lost with a picture that cannot be written
         if as_json:
             print_json(shot_json(ruling) if isinstance(ruling, Shot) else measurement_json(ruling))

@@ -56,5 +56,5 @@ def command(
     options.refuse_to_overwrite(file, svg)
     table = options.load(file, sight_from, tolerance, place).table
     attacker, target = find(table, from_, to)
-    present(table, attacker, target, shoot(table, attacker, target, chosen, source), svg, as_json)
+    present(file, table, attacker, target, shoot(table, attacker, target, chosen, source), svg, as_json)
     options.mention_left_over(source)

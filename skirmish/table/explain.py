@@ -5,7 +5,8 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from skirmish.geometry.overlaps import runs_through
-from skirmish.geometry.shapes import Point, bearing, gap, step
+from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
+from skirmish.geometry.tolerances import START
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import across_the_view
 from skirmish.table.doubt import woods_in_doubt
@@ -32,11 +33,23 @@ def explain(table: Table, attacker: Model, target: Target, measurement: Measurem
         thinnest_line=thinnest,
         through=_woods_on(table, attacker, measurement.line or thinnest) if least_woods else [],
         outside_arc=float(outside_arc(lineup, *pair)[0]),
-        sliver=measurement.visible and measurement.showing < SLIVER,
+        sliver=_is_sliver(table, attacker, target, measurement),
         sees_back=_sees(table, target.model, Target.of(attacker)) if target.model else None,
         nearly_cover=_nearly_cover(table, attacker, target, measurement),
         woods_in_doubt=bool(woods_in_doubt(table, sight.woods)[0]),
     )
+
+
+def _is_sliver(table: Table, attacker: Model, target: Target, measurement: Measurement) -> bool:
+    """From the base, little must show from where the best line starts as well as from the eye."""
+    if measurement.line is None or measurement.showing >= SLIVER:
+        return False
+    if table.conventions.sight_from == "eye":
+        return True
+    there = Disc(measurement.line[0], START)
+    from_there = replace(table, conventions=replace(table.conventions, sight_from="eye"))
+    lineup, *pair = Lineup.of(from_there, [(replace(attacker, footprint=there, body=there), target)])
+    return bool(lineup.evidence(pair[0], pair[1]).showing[0] < SLIVER)
 
 
 def _sees(table: Table, attacker: Model, target: Target) -> bool:

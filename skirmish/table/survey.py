@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from skirmish.geometry.overlaps import Box
 from skirmish.geometry.shapes import Disc, Shape
-from skirmish.problems import SkirmishError, suggestion
+from skirmish.problems import SkirmishError
 from skirmish.table.matrix import verdicts_at
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table, Target
@@ -124,11 +124,7 @@ def exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
 
 
 def _watchers(table: Table, side: str | None) -> list[Model]:
-    sides = dict.fromkeys(model.side for model in table.models.values() if model.side is not None)
-    if side is not None and side not in sides:
-        hint = suggestion(side, sides) if sides else "give the models a 'side' in the file"
-        raise SkirmishError(f"there is no side '{side}'; {hint}")
-    if watchers := [model for model in table.in_play if side in (None, model.side)]:
+    if watchers := table.side(side):
         return watchers
     whose = "" if side is None else f" of the side '{side}'"
     raise SkirmishError(f"no model{whose} is in play, so nothing is seen; put one on the table")

@@ -153,6 +153,13 @@ def test_sight_from_the_eye_can_be_one_way():
     assert explanation(table).sees_back
 
 
+def test_from_the_base_a_sliver_is_judged_from_where_the_line_starts():
+    # The wall hides the eye, but the base's rim reaches 0.3" past its end and sees all of the target.
+    leaning = table_of(A, B, piece("wall", "wall", box(1, -0.2, 1.25, 3)), sight_from="base")
+    assert (ruling(leaning).showing, explanation(leaning).sliver) == (0, False)
+    assert explanation(table_of(A, B, *slit(0.01), sight_from="base")).sliver
+
+
 def test_the_explanation_says_how_near_it_was():
     woods = piece("strip", "woods", box(4, -5, 7.2, 5))
     why = explanation(table_of(model("a", 0, 0, facing=105), B, woods, piece("bags", "barricade", box(9, -1, 9.4, 1))))
