@@ -20,6 +20,7 @@ COMMANDS = {
     "shot": ("shot", "Rule on an attack step by step, and roll it."),
     "validate": ("validate", "Find every mistake in scenario files."),
     "matrix": ("matrix", "Who sees whom, for every pair of models."),
+    "check": ("check", "Run the cases in files or a sheet, and compare the rulings."),
     "draw": ("draw", "Draw the table, or map where models can see."),
     "schema": ("schema", "Print the files' JSON Schema, for editors."),
 }

@@ -1,0 +1,13 @@
+"""Which game rules on a scenario's cases. Nothing else about checking a file depends on the game."""
+
+from collections.abc import Iterator
+
+from skirmish.cases import table
+from skirmish.cases.results import AnyCase, Ruling
+from skirmish.loading.games import AnyScenario
+from skirmish.problems import SkirmishError
+
+
+def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Ruling | SkirmishError]]:
+    """Each case, in any order, with its ruling or the reason that it can have none."""
+    return table.rule_on(scenario.table, scenario.cases)

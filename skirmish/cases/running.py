@@ -1,0 +1,122 @@
+"""Checking files: reading them, ruling on their cases, and comparing. No mistake stops what it does not touch."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from skirmish.cases.games import rule_on
+from skirmish.cases.results import AnyCase, Result, Ruling, Suite
+from skirmish.document.spelling import as_word
+from skirmish.document.tree import Mapping
+from skirmish.loading import LoadedFile, find_files, overridden, read_file
+from skirmish.loading.games import AnyScenario
+from skirmish.problems import Problem, SkirmishError
+
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
+
+def find_scenarios(paths: Sequence[str]) -> tuple[list[str], list[Suite]]:
+    """Each file once, and a refusal for each path that leads to no scenario."""
+    files, refused = [], []
+    for path in paths:
+        try:
+            if path.lower().endswith(_SHEETS):
+                raise SkirmishError(f"{path} is a sheet, so it needs a scenario: skirmish check FILE --cases {path}")
+            files += find_files([path])
+        except SkirmishError as error:
+            refused.append(Suite(path).refuse(error))
+    return sorted(find_files(files)), refused
+
+
+@dataclass(frozen=True)
+class Run:
+    """The overrides are as typed. `progress` is told a file's name, and the share of its cases that are done."""
+
+    sight_from: str | None = None
+    tolerance: str | None = None
+    update: bool = False
+    progress: Callable[[str, float], None] = lambda file, done: None
+
+    def check(self, files: Sequence[str], sheets: Sequence[str] = ()) -> list[Suite]:
+        """With sheets, their cases are run on each scenario of the files, and the files' own are not."""
+        if not sheets:
+            return list(map(self._check_file, files))
+        suites = list(map(Suite, files))
+        scenarios = [scenario for loaded in map(self._read, suites) if loaded for scenario in usable(loaded)]
+        if self.update and len(scenarios) > 1:
+            raise SkirmishError("--update can bring a sheet into line with only one scenario; name just one")
+        return suites + [suite for sheet in dict.fromkeys(sheets) for suite in self._check_sheet(sheet, scenarios)]
+
+    def _check_file(self, file: str) -> Suite:
+        started, suite = time.perf_counter(), Suite(file)
+        if loaded := self._read(suite):
+            self._rule(suite, usable(loaded))
+            if self.update:
+                from skirmish.cases.updating import update_file
+
+                update_file(suite, loaded)
+        return replace(suite, seconds=time.perf_counter() - started)
+
+    def _check_sheet(self, file: str, scenarios: Sequence[AnyScenario]) -> Iterator[Suite]:
+        from skirmish.cases.sheets import cases_on, read_sheet, update_sheet
+
+        sheet, problems = read_sheet(file)
+        yield Suite(file, problems=problems)
+        if sheet is None:
+            return
+        for scenario in scenarios:
+            started, where = time.perf_counter(), scenario.source.where(scenario.root.start)
+            with_rows = cases_on(sheet, scenario)
+            on = f"{where.file}:{where.line}" if len(scenarios) > 1 else None
+            suite = Suite(file, problems=list(with_rows.problems), on=on)
+            self._rule(suite, [with_rows])
+            if self.update:
+                update_sheet(suite, sheet, scenario)
+            yield replace(suite, seconds=time.perf_counter() - started)
+
+    def _read(self, suite: Suite) -> LoadedFile | None:
+        self.progress(suite.file, 0)
+        try:
+            loaded = read_file(suite.file)
+        except SkirmishError as error:
+            suite.refuse(error)
+            return None
+        suite.problems += loaded.problems
+        return loaded
+
+    def _rule(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
+        total = sum(len(scenario.cases) for scenario in scenarios)
+        for scenario in scenarios:
+            for case, ruling in rule_on(overridden(scenario, sight_from=self.sight_from, tolerance=self.tolerance)):
+                _record(suite, scenario, case, ruling)
+                self.progress(suite.file, len(suite.results) / total)
+        suite.results.sort(key=lambda result: (result.document, result.case.index))
+        suite.problems.sort(key=lambda problem: (problem.line, problem.column))
+
+
+def _record(suite: Suite, scenario: AnyScenario, case: AnyCase, ruling: Ruling | SkirmishError) -> None:
+    source, start, end = scenario.source, case.node.start, case.node.end
+    if isinstance(ruling, SkirmishError):
+        suite.problems.append(source.problem(start, end, "error", "cannot-rule", str(ruling)))
+        return
+    suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in ruling.caveats)
+    mismatches = ruling.matching.mismatches(case.expect, ruling.actual) if case.expect else []
+    suite.results.append(Result(case, scenario.document, ruling, mismatches))
+
+
+def usable(loaded: LoadedFile) -> list[AnyScenario]:
+    """The scenarios whose only errors, if any, are in single cases. The loader has left those cases out."""
+    return [
+        scenario
+        for scenario in loaded.scenarios
+        # Where the text had to be patched before it could be read, any case may have been misread.
+        if not scenario.errors or (scenario.source is loaded.source and _all_in_cases(scenario, scenario.errors))
+    ]
+
+
+def _all_in_cases(scenario: AnyScenario, errors: Sequence[Problem]) -> bool:
+    for key, cases in scenario.root.pairs if isinstance(scenario.root, Mapping) else ():
+        if as_word(key.text) == "cases":
+            first, last = scenario.source.where(cases.start), scenario.source.where(cases.end)
+            return all(first <= (error.file, error.line, error.column) <= last for error in errors)
+    return False

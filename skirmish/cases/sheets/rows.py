@@ -1,0 +1,159 @@
+"""A sheet's rows as a scenario's cases.
+
+Each row becomes the tree that the same case would be in a scenario file, located in the sheet. So the loader reads
+its numbers, places its models and finds its mistakes, and a row means just what that case would.
+"""
+
+import json
+import re
+from collections.abc import Collection
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from skirmish.cases.sheets import words
+from skirmish.cases.sheets.cells import Cell, Row
+from skirmish.cases.sheets.sheet import Sheet
+from skirmish.document.parser import Mistake
+from skirmish.document.spelling import as_id, as_word
+from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
+from skirmish.loading import LoadedScenario
+from skirmish.loading.games import read_scenario
+from skirmish.loading.report import Finding, Report
+
+_COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?=\d)")
+_A_POINT = re.compile(r"[(\[]?\s*[-+.\d].*[,;]")
+_SEPARATORS = re.compile(r"[;,|\n]")
+_NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?", re.IGNORECASE)
+_NOTHING = ("null", "none")
+
+
+class Value(Scalar):
+    """A cell as the loader takes it. `column` is the sheet's name for it, which may not be the case's."""
+
+    __slots__ = ("column",)
+    column: str
+
+
+def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
+    """The scenario with the sheet's cases in the place of its own, and only the sheet's problems."""
+    assert isinstance(scenario.root, Mapping)
+    report = Report()
+    rows = _Rows(sheet, scenario, report)
+    kept = [pair for pair in scenario.root.entries(as_word) if as_word(pair[0].text) not in ("cases", "activations")]
+    cases = Sequence(0, 0, [rows.case(row) for row in sheet.rows])
+    loaded = read_scenario(sheet.source, Mapping(0, 0, [*kept, (Scalar(0, 0, "cases"), cases)]), report)
+    assert isinstance(loaded, LoadedScenario), "it was read once already"
+    # The scenario has no errors of its own, and its warnings have been told.
+    report.findings = [_reworded(it) for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
+    return replace(loaded, problems=tuple(report.problems(sheet.source)))
+
+
+def _reworded(finding: Finding) -> Finding:
+    """Without the keys that only a scenario file has."""
+    message = finding.message.partition(", or slide it")[0].replace("that 'at' is", "that x and y are")
+    if isinstance(finding.node, Value):
+        message = re.sub("^('at'|'facing'|this) needs", f"'{finding.node.column}' needs", message)
+    return finding._replace(message=message.replace("add 'attack', or", "give the row an 'attack', or"))
+
+
+class _Rows:
+    def __init__(self, sheet: Sheet, scenario: LoadedScenario, report: Report) -> None:
+        self.sheet, self.report = sheet, report
+        self.ids = {*scenario.table.models, *scenario.table.terrain}
+        self.attacks = scenario.table.attacks
+        self.text = cache(self._text)  # most cells are the same as some other
+
+    def case(self, row: Row) -> Node:
+        try:
+            return self._case(row)
+        except Mistake as mistake:
+            self.report.error(mistake.node, mistake.code, mistake.message)
+            return Unreadable(row[0].start, row[-1].end)
+
+    def _case(self, row: Row) -> Mapping:
+        start, end = row[0].start, row[-1].end
+        if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
+            advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
+            raise Mistake(Node(*stray[:2]), "unknown-key", f"this row has more cells than there are headings; {advice}")
+        values = {
+            name: self._value(name, row[place])
+            for name, (place, _) in self.sheet.columns.items()
+            if place < len(row) and row[place].text
+        }
+        if missing := [name for name in ("from", "to") if name not in values]:
+            advice = "fill it in, or if the row is a remark, put it in one cell that starts with #"
+            raise Mistake(Node(start, end), "missing-key", f"this row has nothing under '{missing[0]}'; {advice}")
+        asking = [self._pair(name, values[name]) for name in words.ASKING if name in values]
+        expect = [self._pair(name, value) for name, value in values.items() if name in words.EXPECTING]
+        place = [(values[who], Mapping(start, end, keys)) for who in ("from", "to") if (keys := _placing(who, values))]
+        for key, pairs in (("place", place), ("expect", expect)):
+            if pairs:
+                asking.append((Scalar(start, end, key), Mapping(start, end, list(pairs))))
+        return Mapping(start, end, asking)
+
+    def _value(self, name: str, cell: Cell) -> Value:
+        text = self.text(name, cell.text)
+        nothing = text.lower() in _NOTHING and name in ("woods", "line", "reason")
+        value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
+        value.column = name
+        return value
+
+    def _text(self, name: str, typed: str) -> str:
+        if name in ("from", "to", "attack"):
+            return _id(typed, self.attacks if name == "attack" else self.ids)
+        if name.endswith("facing") and (model := _id(typed, self.ids)) in self.ids:
+            return model
+        text = words.unguarded(typed)
+        if name in words.TRUTHS:
+            return {True: "true", False: "false", None: text}[words.truth(as_id(text))]
+        if name in words.NUMBERS:
+            text = _COMMA_IN_A_NUMBER.sub(".", text) if self.sheet.decimal_comma else text
+            return text + self.sheet.columns[name].unit if text[-1:].isdigit() else text
+        return text
+
+    def _pair(self, name: str, value: Value) -> Pair:
+        def listing(texts: list[str]) -> Sequence:
+            return Sequence(value.start, value.end, [Scalar(value.start, value.end, text, '"') for text in texts])
+
+        node: Node = value
+        if name in words.LISTS:
+            node = listing(self._ids_in(value.text))
+        elif name == "to" and value.text not in self.ids and _A_POINT.match(value.text):
+            node = listing([value.text])
+        elif name == "line" and not value.empty:
+            if len(numbers := _NUMBER.findall(value.text)) != 4:
+                raise Mistake(value, "wrong-type", "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
+            node = Sequence(value.start, value.end, [listing(numbers[:2]), listing(numbers[2:])])
+        return Scalar(value.start, value.end, name), node
+
+    def _ids_in(self, text: str) -> list[str]:
+        """One id, a JSON list, or ids with commas, semicolons or spaces between them."""
+        if _id(text, self.ids) in self.ids:
+            return [_id(text, self.ids)]
+        with suppress(ValueError, RecursionError):
+            if isinstance(items := json.loads(text), list):
+                return [_id(str(item), self.ids) for item in items]
+        parts = [_id(part, self.ids) for part in _SEPARATORS.split("" if text.lower() in _NOTHING else text)]
+        return [_id(word, self.ids) for part in parts for word in ([part] if part in self.ids else part.split())]
+
+
+def _placing(who: str, values: dict[str, Value]) -> list[Pair]:
+    x, y, facing = values.get(f"{who}_x"), values.get(f"{who}_y"), values.get(f"{who}_facing")
+    keys: list[Pair] = [(Scalar(facing.start, facing.end, "facing"), facing)] if facing else []
+    if x and y:
+        start, end = min(x.start, y.start), max(x.end, y.end)
+        return [(Scalar(start, end, "at"), Sequence(start, end, [x, y])), *keys]
+    if alone := x or y:
+        raise Mistake(alone, "missing-key", f"to move a model, give both '{who}_x' and '{who}_y'")
+    return keys
+
+
+def _id(typed: str, known: Collection[str]) -> str:
+    """Spreadsheets add capitals of their own accord, so letter case counts only where two ids differ by it."""
+    guarded, text = as_id(typed), as_id(words.unguarded(typed))
+    for spelling in (text, guarded, guarded.removeprefix("'")):
+        if spelling in known:
+            return spelling
+    alike = [name for name in known if name.casefold() == text.casefold()]
+    return alike[0] if len(alike) == 1 else text

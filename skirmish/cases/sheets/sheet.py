@@ -1,0 +1,173 @@
+"""Opening a sheet: its encoding, its separator, and which row and columns are the headings."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cached_property
+from itertools import islice
+from typing import Literal, NamedTuple
+
+from skirmish.cases.results import Suite
+from skirmish.cases.sheets import words
+from skirmish.cases.sheets.cells import SEPARATORS, Cell, Row, rows_of
+from skirmish.document.documents import encoding_warnings
+from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
+from skirmish.document.spelling import as_word
+from skirmish.loading.numbers import DEGREES, INCHES_IN
+from skirmish.loading.report import quoted
+from skirmish.problems import Problem, SkirmishError
+from skirmish.table.things import COVERS
+
+ROWS_ABOVE = 200  # the most that a title and its notes may take
+
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"<?xml")  # .xlsx, .ods and .numbers; .xls; .fods
+_SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])[^\r\n]*', re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d")  # and not one that could mark thousands
+_DECIMAL_POINT = re.compile(r"\d\.\d")
+
+
+class Column(NamedTuple):
+    """`unit` is that of its bare numbers, if the heading gives one."""
+
+    place: int
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` are those under the headings that hold a case."""
+
+    source: Source
+    separator: str
+    headings: Row
+    columns: dict[str, Column]
+    rows: list[Row]
+
+    def cells_in(self, place: int) -> Iterator[Cell]:
+        return (row[place] for row in self.rows if place < len(row) and row[place].text)
+
+    @cached_property
+    def decimal_comma(self) -> bool:
+        places = [column.place for name, column in self.columns.items() if name in words.NUMBERS]
+        numbers = " ".join(cell.text for place in places for cell in self.cells_in(place))
+        return bool(_DECIMAL_COMMA.search(numbers)) or (self.separator == ";" and not _DECIMAL_POINT.search(numbers))
+
+
+def read_sheet(file: str) -> tuple[Sheet | None, list[Problem]]:
+    try:
+        return sheet_from(read_bytes(file), file)
+    except SkirmishError as error:
+        return None, Suite(file).refuse(error).problems
+
+
+def sheet_from(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
+    """With an error in the headings there is no sheet, as nobody knows what its rows mean."""
+    if data.startswith(_WORKBOOKS):
+        raise SkirmishError(f"{file} is a spreadsheet's own kind of file; open it, choose Save As, and save it as CSV")
+    if len(data) > MOST_BYTES:
+        raise SkirmishError(f"{file} is over 10 MB; split it into several sheets")
+    reader = _Reader(decode(file, data))
+    sheet = reader.read()
+    problems = sorted(reader.problems, key=lambda problem: (problem.line, problem.column))
+    return None if any(problem.level == "error" for problem in problems) else sheet, problems
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.problems = list(encoding_warnings(source))
+
+    def tell(self, cell: Cell, code: str, message: str, level: Literal["error", "warning"] = "error") -> None:
+        self.problems.append(self.source.problem(cell.start, cell.end, level, code, message))
+
+    def read(self) -> Sheet | None:
+        text = self.source.text.removesuffix("\x1a")
+        if (odd := text.find("\0")) >= 0:
+            self.tell(Cell(odd, odd + 1, ""), "not-text", "this is not text; save the sheet again as CSV in UTF-8")
+            return None
+        separator, headings = _find_headings(text)
+        columns = self.columns(headings)
+        if missing := [name for name in ("from", "to") if name not in columns]:
+            needs = f"a sheet needs a row of headings with {' and '.join(map(quoted, missing))} in it"
+            self.tell(headings[0], "missing-key", f"{needs}, above its cases, as in: from,to,visible")
+            return None
+        below = islice(rows_of(text, separator, headings[0].start), 1, None)
+        sheet = Sheet(
+            self.source, separator, headings, columns, [row for row in below if _is_case(row, headings, columns)]
+        )
+        self.check_other_columns(sheet)
+        return sheet
+
+    def columns(self, headings: Row) -> dict[str, Column]:
+        columns: dict[str, Column] = {}
+        for place, cell in enumerate(headings):
+            name, unit = words.heading_parts(cell.text)
+            if name is None:
+                continue
+            if name in columns:
+                self.tell(cell, "duplicate-key", f"there are two columns '{name}'; keep one of them")
+            if name in words.NUMBERS and unit and unit not in _units_for(name):
+                self.tell(cell, "unknown-unit", f"{quoted(unit)} is no unit for '{name}'; delete it from the heading")
+            columns[name] = Column(place, unit if name in words.LENGTHS or unit == "%" else "")
+        return columns
+
+    def check_other_columns(self, sheet: Sheet) -> None:
+        """One that looks as if it was meant to be checked is an error, or a slip in a heading would pass every case."""
+        known = {column.place for column in sheet.columns.values()}
+        for place, heading in enumerate(sheet.headings):
+            if place in known or words.is_remark(heading.text):
+                continue
+            cells, name = list(sheet.cells_in(place)), quoted(heading.text)
+            keep = "to keep it as a remark, start its heading with #"
+            if meant := _meant(heading.text, sheet):
+                self.tell(heading, "unknown-key", f"a sheet has no column {name}; did you mean '{meant}'? Or {keep}")
+            elif cells and all(_is_a_ruling(cell.text) for cell in cells) and (heading.text or place):
+                what = f"the column {name}" if heading.text else "this column, which has no heading,"
+                advice = f"head it with one of {', '.join(words.EXPECTING[:8])}; or {keep}"
+                self.tell(heading, "unknown-key", f"{what} seems to hold rulings, but cannot be checked; {advice}")
+            elif heading.text:
+                self.tell(heading, "unknown-key", f"the column {name} is not checked; {keep}", "warning")
+            elif cells:
+                self.tell(cells[0], "unknown-key", "this column has no heading, so it is not checked", "warning")
+
+
+def _find_headings(text: str) -> tuple[str, Row]:
+    """The first row with `from` and `to` in it, by whichever separator; or else the likeliest, to be blamed."""
+    stated = _SEP_LINE.match(text)
+    best: tuple[tuple[int, int], str, Row] = ((0, 0), ",", [Cell(0, 0, "")])
+    for separator in (stated[1] if stated else "") + SEPARATORS:
+        for row in islice(rows_of(text, separator), ROWS_ABOVE):
+            names = {words.heading_parts(cell.text)[0] for cell in row if cell.text} - {None}
+            rank = (len(words.COLUMNS) if {"from", "to"} <= names else len(names), -row[0].start)
+            if rank > best[0]:
+                best = rank, separator, row
+    return best[1:]
+
+
+def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
+    """Not an empty row, a subheading or a remark, nor the headings over again."""
+    filled = [place for place, cell in enumerate(row) if cell.text]
+    texts = {name: row[place].text for name, (place, _) in columns.items() if place < len(row) and row[place].text}
+    if texts.keys() <= {"name"} and len(row) <= len(headings):
+        return False
+    if len(filled) <= 1:
+        return bool(filled) and not row[filled[0]].text.startswith("#")
+    return any(text != headings[columns[name].place].text for name, text in texts.items()) or len(texts) < 2
+
+
+def _units_for(name: str) -> frozenset[str]:
+    return frozenset(INCHES_IN) if name in words.LENGTHS else frozenset("%") if name == "showing" else DEGREES
+
+
+def _meant(heading: str, sheet: Sheet) -> str | None:
+    word = as_word(heading[:100])
+    free = {spelling: name for spelling, name in words.COLUMNS.items() if name not in sheet.columns}
+    if words.MISTAKEN.get(word) in free.values():
+        return words.MISTAKEN[word]
+    near = get_close_matches(word, free, n=1, cutoff=0.76) or [it for it in free if word == f"expected{it}"]
+    return free[near[0]] if near else None
+
+
+def _is_a_ruling(text: str) -> bool:
+    return words.truth(text) is not None or as_word(text) in COVERS

@@ -1,0 +1,120 @@
+"""`skirmish check`: whether the rulings are what the cases expect."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skirmish.cli import BAD_INPUT, options
+from skirmish.document.saving import write_whole
+from skirmish.problems import SkirmishError
+from skirmish.views import terminal
+
+if TYPE_CHECKING:
+    from skirmish.cases.results import Suite
+
+FOUND_FAILURES = 1
+
+
+@click.command("check")
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--cases", "sheets", metavar="CSV", multiple=True, help="Run this sheet's cases, and not the file's own.")
+@click.option("--update", is_flag=True, help="Fill in or correct what the cases expect.")
+@click.option("--junit", metavar="FILE", help="Write a JUnit XML report, for continuous integration.")
+@click.option("--svg", metavar="DIR", help="Draw each failure in this folder.")
+@click.option("--sight-from", metavar="eye|base", help="Where sight lines start.")
+@click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm.")
+@options.json_option
+@click.pass_context
+def command(
+    ctx: click.Context,
+    paths: Sequence[str],
+    sheets: Sequence[str],
+    update: bool,
+    junit: str | None,
+    svg: str | None,
+    sight_from: str | None,
+    tolerance: str | None,
+    as_json: bool,
+) -> None:
+    """Rule on the cases in scenario files, and compare each ruling with what the case expects.
+
+    A PATH is a file, or a folder to search for .yaml, .yml and .json files. The exit status is 1 if a case fails,
+    and 2 if a file or a case cannot be used.
+
+    \b
+    Examples:
+      skirmish check scenarios
+      skirmish check scenario.yaml --cases agreed.csv --svg failures
+    """
+    from skirmish.cases.results import Tally
+    from skirmish.cases.running import Run, find_scenarios
+    from skirmish.views.check import text
+    from skirmish.views.check.as_json import check_json
+    from skirmish.views.check.progress import progress_bar
+
+    files, suites = find_scenarios(paths)
+    _refuse_to_overwrite([*files, *sheets], junit)
+    with progress_bar(sheets or files) as progress:
+        suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
+    _require_cases(suites, sheets or paths)
+    tally = Tally.of(suites)
+    try:
+        if junit is not None:  # first, so that a closed pipe does not cost the report
+            from skirmish.views.check.junit import junit_xml
+
+            write_whole(junit, junit_xml(suites))
+    finally:
+        for suite in suites:
+            text.say_mistakes(suite)
+            if not as_json:
+                text.say_results(suite)
+        if as_json:
+            print(check_json(suites, tally))
+        elif any(suite.results for suite in suites):
+            text.say_summary(suites, tally)
+    if svg is not None and tally.failed:
+        _draw(suites, svg)
+        if not as_json:
+            terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in {svg}")
+    ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
+
+
+def _refuse_to_overwrite(inputs: Sequence[str], junit: str | None) -> None:
+    """`--junit a.yaml b.yaml`, with the report's name forgotten, must not cost a scenario."""
+    from skirmish.loading.files import SUFFIXES
+
+    if junit is not None and (
+        junit.lower().endswith((*SUFFIXES, ".csv", ".tsv")) or any(_is_same(file, junit) for file in inputs)
+    ):
+        raise SkirmishError(f"--junit would write its report over {junit}; name a file for it, such as report.xml")
+
+
+def _is_same(file: str, other: str) -> bool:
+    try:
+        options.refuse_to_overwrite(file, other)
+    except SkirmishError:
+        return True
+    return False
+
+
+def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
+    from skirmish.cases.results import Suite
+
+    if not any(suite.results or suite.errors for suite in suites):
+        advice = "list some under 'cases:' in a scenario, or under the headings of a sheet given with --cases"
+        suites.append(Suite(paths[0]).refuse(f"there are no cases in {', '.join(paths)}; {advice}"))
+
+
+def _draw(suites: Sequence["Suite"], folder: str) -> None:
+    from skirmish.views.check.pictures import failure_pictures
+
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except FileExistsError:
+        raise SkirmishError(f"--svg needs a folder to draw the failures in, and {folder} is a file") from None
+    except OSError as error:
+        raise SkirmishError(f"cannot make the folder {folder}: {(error.strerror or str(error)).lower()}") from None
+    for name, picture in failure_pictures(suites):
+        write_whole(Path(folder, name), picture)
