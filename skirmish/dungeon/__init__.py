@@ -1,0 +1,1 @@
+"""Part two of the rules: hostiles that run themselves on a board of spaces."""

@@ -1,0 +1,54 @@
+"""Who stands where, who has room, and whom a weapon can attack."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from skirmish.dungeon.board import Board
+from skirmish.dungeon.things import Conventions, Hero, Hostile, Weapon
+
+Model = Hero | Hostile
+
+
+@dataclass(frozen=True)
+class Position:
+    """Heroes and hostiles are in the file's order. A hero who is out of action is listed, and is not on the board."""
+
+    board: Board
+    heroes: Mapping[str, Hero] = field(default_factory=dict)
+    hostiles: Mapping[str, Hostile] = field(default_factory=dict)
+    conventions: Conventions = field(default_factory=Conventions)
+    name: str | None = None
+
+    def with_models(self, *models: Model) -> Self:
+        heroes = {model.id: model for model in models if isinstance(model, Hero)}
+        hostiles = {model.id: model for model in models if isinstance(model, Hostile)}
+        return replace(self, heroes={**self.heroes, **heroes}, hostiles={**self.hostiles, **hostiles})
+
+    @cached_property
+    def in_action(self) -> list[Hero]:
+        return [hero for hero in self.heroes.values() if not hero.condition.out]
+
+    def occupants(self) -> dict[str, list[Model]]:
+        """The models in each space that has any, heroes first."""
+        found: dict[str, list[Model]] = defaultdict(list)
+        models: list[Model] = [*self.in_action, *self.hostiles.values()]
+        for model in models:
+            found[model.at].append(model)
+        return dict(found)
+
+    def fit_together(self, models: Iterable[Model]) -> bool:
+        """Whether one space holds them all."""
+        holds = self.conventions.space_holds
+        return sum(1 if isinstance(model, Hero) or model.size == "small" else holds for model in models) <= holds
+
+    def can_attack(self, weapon: Weapon, space: str, hero: Hero) -> bool:
+        if self.board.adjacent(space, hero.at):
+            return weapon.type != "ranged"
+        return weapon.type != "melee" and space != hero.at and self.board.sees(space, hero.at)
+
+    def targets(self, weapon: Weapon, space: str) -> list[str]:
+        """The heroes that the weapon can attack from this space."""
+        return [hero.id for hero in self.in_action if self.can_attack(weapon, space, hero)]

@@ -1,0 +1,74 @@
+"""Where a run of Moves can end, and the most direct way there."""
+
+from collections.abc import Set
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+from skirmish.dungeon.board import Board
+from skirmish.dungeon.position import Model, Position
+from skirmish.dungeon.things import Hero, Hostile
+
+
+class Route(NamedTuple):
+    """The last step of a route, which leads back to all the others. `move` says which Move takes it, from 1."""
+
+    end: str
+    steps: int = 0
+    move: int = 0
+    before: "Route | None" = None
+
+    def legs(self) -> list[list[str]]:
+        """The spaces entered in each Move that takes a step."""
+        legs: dict[int, list[str]] = {}
+        step = self
+        while step.before is not None:
+            legs.setdefault(step.move, []).append(step.end)
+            step = step.before
+        return [leg[::-1] for leg in reversed(legs.values())]
+
+
+@dataclass(frozen=True)
+class Ground:
+    """The board as one hostile finds it. `others` holds everyone else, by space."""
+
+    board: Board
+    others: dict[str, list[Model]]
+    barred: Set[str]  # it cannot enter these
+    full: Set[str]  # it cannot end a Move in these
+    halting: Set[str]  # entering one of these ends a Move
+
+    @classmethod
+    def of(cls, position: Position, hostile: Hostile) -> Self:
+        board, others = position.board, position.occupants()
+        others[hostile.at] = [model for model in others[hostile.at] if model.id != hostile.id]
+        barred = {hero.at for hero in position.in_action}
+        full = {space for space, models in others.items() if not position.fit_together([hostile, *models])}
+        stops = position.conventions.stop_beside_heroes
+        halting = {beside for space in barred for beside in board.neighbours[space]} if stops else set()
+        return cls(board, others, barred, full | barred, halting)
+
+    def small_hostiles(self, space: str) -> list[str]:
+        return [it.id for it in self.others.get(space, ()) if not isinstance(it, Hero) and it.size == "small"]
+
+    def reach(self, start: str, move: int, moves: int) -> dict[str, Route]:
+        """Every space where so many Moves in a row could end, `start` included, each by its fewest steps."""
+        ends = {start: Route(start)}
+        for number in range(1, moves + 1):
+            ends = {
+                space: route for space, route in self._one_move(ends, move, number).items() if space not in self.full
+            }
+        return ends
+
+    def _one_move(self, starts: dict[str, Route], move: int, number: int) -> dict[str, Route]:
+        """A space is entered again only by fewer steps in all, since the earlier visit had more of the Move left."""
+        neighbours, best, walking = self.board.neighbours, dict(starts), list(starts.values())
+        for _ in range(move):
+            entered = {}
+            for route in walking:
+                steps = route.steps + 1
+                for space in neighbours[route.end]:
+                    known = best.get(space)
+                    if (known is None or steps < known.steps) and space not in self.barred:
+                        best[space] = entered[space] = Route(space, steps, number, route)
+            walking = [route for space, route in entered.items() if space not in self.halting]
+        return best

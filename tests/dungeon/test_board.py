@@ -1,0 +1,41 @@
+import pytest
+
+from skirmish.dungeon.board import NO_ROUTE, Grid, NamedSpaces, square_name, square_named
+
+
+@pytest.mark.parametrize(("name", "square"), [("a1", (0, 0)), ("z9", (25, 8)), ("aa10", (26, 9)), ("cv100", (99, 99))])
+def test_squares_are_named_as_in_a_spreadsheet(name, square):
+    assert square_name(*square) == name
+    assert square_named(name) == square_named(name.upper()) == square
+
+
+def test_an_open_square_has_eight_neighbours():
+    grid = Grid(["...", "...", "..."])
+    assert grid.in_order(grid.neighbours["b2"]) == ["a1", "b1", "c1", "a2", "c2", "a3", "b3", "c3"]
+
+
+def test_one_wall_beside_a_diagonal_closes_it():
+    grid = Grid([".#", ".."])
+    assert not grid.adjacent("a1", "b2") and not grid.adjacent("b2", "a1")
+    assert grid.distance("a1", "b2") == 2
+
+
+def test_a_line_that_touches_a_wall_at_its_corner_is_blocked():
+    # From a1 to d2 the line crosses from row 1 to row 2 exactly at the corner of b1, c1, b2 and c2.
+    assert not Grid(["..#.", "...."]).sees("a1", "d2")
+    assert not Grid(["....", ".#.."]).sees("a1", "d2")
+    assert Grid(["...#", "#..."]).sees("a1", "d2")
+
+
+def test_distance_goes_round_walls():
+    grid = Grid([".......", ".#####.", "......."])
+    assert grid.distance("c1", "c3") == 6
+    assert Grid([".#."]).distance("a1", "c1") == NO_ROUTE
+
+
+def test_named_spaces_link_and_see_both_ways_in_the_order_of_first_mention():
+    board = NamedSpaces({"hall": ["yard", "stair"], "cellar": [], "yard": ["gate"]}, {"hall": ["gate"]})
+    assert list(board.spaces) == ["hall", "yard", "stair", "cellar", "gate"]
+    assert board.adjacent("gate", "yard") and board.sees("gate", "yard") and board.sees("gate", "hall")
+    assert not board.adjacent("gate", "hall") and not board.sees("stair", "yard")
+    assert board.distance("stair", "gate") == 3
