@@ -47,3 +47,8 @@ def suggestion(word: str, choices: Iterable[str]) -> str:
     if not names:
         return "there are none to choose from"
     return "choose from " + ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")
+
+
+def inches(length: float) -> str:
+    """A length for a message: to a thousandth of an inch."""
+    return f'{round(length, 3):g}"' if length >= 0.001 else 'under 0.001"'

@@ -17,7 +17,8 @@ _FORBIDDEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\
 # Read as spaces: other kinds of space, and the breaks that YAML counts as lines and editors do not.
 _ODD_SPACE = re.compile("[\x0b\x0c\x1a\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
 _IDLE_TABS = re.compile(r"(?<![^\r\n])[ \t]+(?=[#\r\n]|$)")
-_DIRECTIVE = re.compile(r"%YAML (?<![^\r\n]%YAML )[^\r\n]*")
+# A version directive, and the fences round a scenario that is copied from a page or a chat.
+_WRAPPING = re.compile(r"(?:%YAML (?<![^\r\n]%YAML )|```(?<![^\r\n]```))[^\r\n]*")
 _PATCHING_BUDGET = 2_000_000  # characters parsed in trying patches, for each file
 
 
@@ -65,7 +66,7 @@ def _for_the_parser(text: str) -> str:
     def blank(found: re.Match[str]) -> str:
         return " " * len(found[0])
 
-    text = _DIRECTIVE.sub(blank, _ODD_SPACE.sub(" ", text))
+    text = _WRAPPING.sub(blank, _ODD_SPACE.sub(" ", text))
     if "\t" not in text:
         return text
     return text.replace("\t", " ") if text.lstrip().startswith("{") else _IDLE_TABS.sub(blank, text)
@@ -104,7 +105,9 @@ class _Reader:
                 continue
             self.budget -= len(slip.patched)
             outcome = _try(slip.patched, 0)
-            if isinstance(outcome, Parsed) or patched.where(syntax.stops_at(outcome)).line > stopped:
+            if isinstance(outcome, Parsed) or patched.where(syntax.stops_at(outcome)).line > (
+                stopped if outcome.problem == error.problem else problem.line
+            ):
                 document.source = patched
                 document.problems.append(problem)
                 document.patched_lines.add(problem.line)

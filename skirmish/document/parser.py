@@ -39,10 +39,16 @@ def parse(text: str, offset: int = 0) -> Parsed:
     try:
         return _Builder(text, text, offset).build()
     except yaml.MarkedYAMLError as error:
+        if "nesting" in (error.problem or "") and error.problem_mark:  # the C parser looks ahead, and has its own limit
+            raise _too_deep(Node(error.problem_mark.index + offset, error.problem_mark.index + offset + 1)) from None
         # The C parser cannot read `{facing:}`, but to it `{facing }` is the same empty key.
         if error.problem != "found unexpected ':'" or not _BARE_COLON.search(text):
             raise
         return _Builder(_BARE_COLON.sub(" ", text), text, offset).build()
+
+
+def _too_deep(node: Node) -> Mistake:
+    return Mistake(node, "too-deep", f"this is nested more than {DEEPEST} deep; look for brackets left open")
 
 
 def _one_escape(pair: re.Match[str]) -> str:
@@ -91,7 +97,7 @@ class _Builder:
     def content(self, event: Any, depth: int) -> Node:
         offset, next_event = self.offset, self.next_event
         start = event.start_mark.index + offset
-        if event.__class__ is yaml.ScalarEvent:
+        if hasattr(event, "value"):
             return Scalar(start, event.end_mark.index + offset, event.value.replace("\0", ""), event.style or "")
         if depth > self.deepest:
             self.descend(Node(start, start + 1), depth)
@@ -109,8 +115,7 @@ class _Builder:
 
     def descend(self, node: Node, depth: int) -> None:
         if depth > DEEPEST:
-            message = f"lists and mappings are nested more than {DEEPEST} deep here; look for brackets left open"
-            raise Mistake(node, "too-deep", message)
+            raise _too_deep(node)
         self.deepest = max(self.deepest, depth)
 
     def alias(self, event: Any, depth: int) -> Node:

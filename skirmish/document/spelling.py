@@ -27,7 +27,7 @@ def as_id(text: str) -> str:
 
 def as_snake(text: str) -> str:
     """`Knocked down` as `knocked_down`."""
-    return _SEPARATORS.sub("_", as_id(text).casefold())
+    return _SEPARATORS.sub("_", unicodedata.normalize("NFKC", as_id(text)).casefold())
 
 
 @lru_cache(maxsize=4096)

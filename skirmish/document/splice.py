@@ -64,7 +64,7 @@ def _begun(source: Source, edits: list[Edit]) -> tuple[str, list[Edit]]:
 
 @dataclass
 class _Step:
-    """What an edit does to the text as it now stands: `patches` within the node at `within`, and `then` what is left."""
+    """What an edit does to the text as it now stands: `patches` inside the path `within`; `then` is what is left."""
 
     within: Path
     patches: list[Patch] = field(default_factory=list)

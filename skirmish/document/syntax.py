@@ -42,8 +42,10 @@ def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
     above = source.line_span(max(0, len(source.text[: here[0]].rstrip()) - 1))
     opened = source.line_span(error.context_mark.index) if error.context_mark else here
     yield from _tabs(source, *here)
+    if "flow" in (error.context or "") and opened != here:
+        above = here = opened  # the lines between are inside its brackets, and need not make sense alone
     for start, end in dict.fromkeys([opened, above, here]):
-        line = source.text[start:end].rstrip()
+        line = source.text[start:end].rstrip().removesuffix(",")
         for column, mistake, patch in _slips_in(line, source.text[end : end + 2000], stop - start):
             mistake.node = Node(start + column, start + column + 1)
             yield Slip(mistake, source.text[:start] + patch + source.text[start + len(line) :])
@@ -74,6 +76,8 @@ def _slips_in(line: str, below: str, stop: int) -> Iterator[tuple[int, Mistake, 
         heads_block = not rest and _indent(below) >= lead
         yield at + word.end(1), mistake, f"{line[:at]}{name}:" + ("" if heads_block else f" {_SET_ASIDE}")
     if unpaired := _unpaired(value):
+        if value[unpaired[0]] in _CLOSERS and (_indent(below) > _indent(line) or value.endswith(("[", "{"))):
+            return  # the brackets go on over more lines
         yield at + unpaired[0], Mistake(here, "unclosed", unpaired[1]), without_value
     elif value[:1] in ("[", "{") and at < stop <= len(line):
         if colon := re.search(r"(\w+):(?=[\[{])", value):
@@ -125,7 +129,12 @@ def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
     if "quoted scalar" in said:
         return Mistake(there, "unclosed", "this quote is never closed; end the text with another")
     if "flow" in said and not source.text[stop:].strip():
-        return Mistake(there, "unclosed", "the file ends before the brackets are closed; is it cut short?")
+        last = len(source.text.rstrip())
+        return Mistake(
+            there if opened < last else Node(last - 1, last),
+            "unclosed",
+            "the file ends before the brackets are closed; is it cut short?",
+        )
     if "flow" in said:
         line = source.where(opened).line
         return Mistake(here, "yaml-syntax", f"a comma, a colon or a bracket is missing between line {line} and here")

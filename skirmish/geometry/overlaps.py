@@ -53,7 +53,7 @@ def _disc_overlap(disc: Disc, other: Shape) -> float:
     if isinstance(other, Disc):
         return max(0.0, disc.radius + other.radius - math.dist(disc.centre, other.centre))
     shapely.prepare(other.core)
-    if not shapely.dwithin(other.core, disc.core, disc.radius):
+    if not shapely.dwithin(other.core, disc.core, max(0.0, disc.radius - LENGTH)):
         return 0.0
     outside = float(shapely.distance(other.core, disc.core))
     return max(0.0, disc.radius - outside) if outside else disc.radius + other.core.boundary.distance(disc.core)

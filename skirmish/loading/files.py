@@ -100,7 +100,7 @@ def _no_collections() -> Iterator[None]:
 
 
 def find_files(paths: Iterable[FilePath]) -> list[str]:
-    """Each file once: those named, and the YAML and JSON files at any depth in the folders, hidden ones aside."""
+    """Each once: the files named, and the YAML and JSON at any depth in the folders, hidden ones and schemas aside."""
     found: dict[str, str] = {}
     for path in map(str, paths):
         files = sorted(_files_in(path)) if os.path.isdir(path) else [path]  # noqa: PTH112, as Path raises on odd names
@@ -114,5 +114,5 @@ def find_files(paths: Iterable[FilePath]) -> list[str]:
 def _files_in(top: str) -> Iterator[str]:
     for folder, folders, names in os.walk(top):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        wanted = (name for name in names if name.lower().endswith(SUFFIXES) and not name.startswith("."))
-        yield from (str(Path(folder, name)) for name in wanted)
+        wanted = (name for name in names if name.lower().endswith(SUFFIXES) and not name.endswith(".schema.json"))
+        yield from (str(Path(folder, name)) for name in wanted if not name.startswith("."))

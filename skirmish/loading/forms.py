@@ -6,7 +6,7 @@ Reading never stops at a mistake. The value becomes None, the mistake goes into 
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler, model_validator
 from pydantic_core import CoreSchema, PydanticOmit, core_schema
@@ -19,6 +19,10 @@ from skirmish.loading.report import Report, listed, quoted
 Json = dict[str, Any]
 Handler = core_schema.ValidatorFunctionWrapHandler
 Info = core_schema.ValidationInfo
+
+ANY_KEY = "?"  # in `broken`: a key that nothing resembles, which may have been meant for any that is missing
+_REMARKS = ("note", "$schema")
+_ABSENT = Unreadable(0, 0)
 
 
 def optional(description: str) -> Any:
@@ -40,7 +44,8 @@ class Needs(Exception):
         found = "a list" if isinstance(node, Sequence) else "keys and values"
         if isinstance(node, Scalar):
             found = quoted(node.text) if node.text else "nothing"
-        subject = quoted(key.rstrip("_")) if key else "this"
+        key = report.owners.get(node) or (key and key.rstrip("_"))
+        subject = quoted(key) if key else "this"
         report.error(node, "wrong-type", f"{subject} needs {self.what}, but has {found}")
 
 
@@ -144,6 +149,10 @@ class Form(BaseModel):
             origin.broken.update(name for name in given if form[name] is None)
         return None if origin.broken and not origin.broken.isdisjoint(keys.required) else form
 
+    @classmethod
+    def has_key(cls, text: str) -> bool:
+        return _keys_of(cls).word(text) in _keys_of(cls).by_spelling
+
     def __getitem__(self, key: str) -> Any:
         return self.__dict__[key if key in self.__dict__ else key + "_"]
 
@@ -163,9 +172,6 @@ class Form(BaseModel):
         return self[key] is not None or key in self.origin.broken
 
 
-_ABSENT = Unreadable(0, 0)
-
-
 @cache
 def _keys_of(form: type[Form]) -> "_Keys":
     return _Keys(form)
@@ -178,8 +184,9 @@ class _Keys:
         fields = {name.rstrip("_"): about for name, about in form.model_fields.items() if name != "origin"}
         self.form, self.names = form, list(fields)
         self.required = [name for name, about in fields.items() if about.is_required()]
+        self.nested = {name for name, about in fields.items() if any(map(_has_keys, get_args(about.annotation)))}
         self.within = form.called.split()[-1]
-        self.by_spelling = {spelling: name for name in [*fields, "note"] for spelling in (name, as_word(name))}
+        self.by_spelling = {spelling: name for name in [*fields, *_REMARKS] for spelling in (name, as_word(name))}
 
     def word(self, text: str) -> str:
         return as_key(text, self.within)
@@ -196,24 +203,30 @@ class _Keys:
                 origin.broken.add(name)
             else:
                 pairs[name] = pair
-        pairs.pop("note", None)
-        if strays:
-            self.report_strays(origin, strays, report)
+        for remark in _REMARKS:
+            pairs.pop(remark, None)
+        for key, _ in strays:
+            self.report_stray(origin, key, report)
         return origin
 
-    def report_strays(self, origin: Origin, strays: list[Pair], report: Report) -> None:
-        for key, _ in strays:
-            meant = self.form.mistaken.get(self.word(key.text)) or report.nearest(key.text, [*self.names, "note"])
-            before = [name for name, (known, _) in origin.pairs.items() if known.start < key.start][-1:]
-            if before and not origin.node.flow and origin.pairs[before[0]][1].empty:
-                if before[0] not in origin.broken:
-                    report.error(key, "indentation", indent_it(key.text, before[0]))
-                origin.broken.add(before[0])
-                continue
+    def report_stray(self, origin: Origin, key: Scalar, report: Report) -> None:
+        known_slip = self.form.mistaken.get(self.word(key.text))
+        meant = known_slip or report.nearest(key.text, [*self.names, "note"])
+        if (parent := self.left_empty_above(origin, key)) and (not meant or parent in origin.broken):
+            if parent not in origin.broken:
+                report.error(key, "indentation", indent_it(key.text, parent))
+            origin.broken.add(parent)
+        elif known_slip not in origin.broken:  # as `y` is after `x`, where both were meant for `at`
             advice = f"did you mean '{meant}'?" if meant else f"its keys are {listed(self.names)}"
             report.error(key, "unknown-key", f"{self.form.called} has no key {quoted(key.text)}; {advice}")
             if meant not in origin.pairs:
                 origin.broken.add(meant or ANY_KEY)
+
+    def left_empty_above(self, origin: Origin, key: Scalar) -> str | None:
+        """The nearest key above this one, if it should have keys under it and has none."""
+        above = [name for name, (known, _) in origin.pairs.items() if known.start < key.start]
+        is_hollow = above and above[-1] in self.nested and origin.pairs[above[-1]][1].empty
+        return above[-1] if is_hollow and not origin.node.flow else None
 
     def report_missing(self, origin: Origin, missing: list[str], report: Report) -> None:
         if ANY_KEY not in origin.broken and (untold := [name for name in missing if name not in origin.broken]):
@@ -221,8 +234,10 @@ class _Keys:
             report.error(origin.node, "missing-key", f"{self.form.called} needs {needs}, as in {self.form.example}")
 
 
-ANY_KEY = "?"  # in `broken`: a key that nothing resembles, which may have been meant for any that is missing
+def _has_keys(annotation: object) -> bool:
+    kind = get_origin(annotation) or annotation
+    return isinstance(kind, type) and issubclass(kind, Form | dict)
 
 
 def indent_it(key: str, parent: str) -> str:
-    return f"{quoted(parent)} is empty, and {quoted(key)} seems to belong to it; indent what does by two more spaces"
+    return f"{quoted(key)} seems to belong to {quoted(parent)}; indent all that does two spaces further than that"

@@ -30,6 +30,7 @@ class Report:
     def __init__(self) -> None:
         self.findings: list[Finding] = []
         self.failures = 0
+        self.owners: dict[Node, str] = {}  # the id that a node stands under, for a message about it
         self._comparisons = 0
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
@@ -83,7 +84,3 @@ def quoted(text: str) -> str:
 def listed(names: Iterable[str]) -> str:
     shown = [name[:60] for name, _ in zip(names, range(_LISTED + 1), strict=False)]
     return ", ".join(shown[:_LISTED]) + (", ..." if len(shown) > _LISTED else "")
-
-
-def inches(length: float) -> str:
-    return f'{length:.2f}"' if length >= 0.1 else f'{length:.2g}"'

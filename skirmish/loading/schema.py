@@ -17,6 +17,8 @@ class _ForEditors(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> Json:
         form = super().model_schema(schema)
         form["properties"]["note"] = {"description": "Any remark. It changes nothing."}
+        if schema["cls"] in FORMS:
+            form["properties"]["$schema"] = {"type": "string"}
         return {**form, "title": schema["cls"].called.capitalize()}
 
     def normalize_name(self, name: str) -> str:

@@ -1,13 +1,14 @@
 """The parts of a file that hold many things: a mapping of them by id, or a list."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Annotated, Any, TypeVar, get_args
 
 from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
-from skirmish.document.spelling import as_id
-from skirmish.document.tree import Mapping, Node, Scalar, Sequence
+from skirmish.document.spelling import as_id, as_word
+from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
 from skirmish.loading.forms import ANY_KEY, Around, Form, Handler, Info, Json, Needs, indent_it
 from skirmish.loading.report import Report, quoted
 
@@ -24,40 +25,45 @@ class Named(dict[str, T | None]):
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
-        entries = core_schema.list_schema(handler.generate_schema(get_args(source)[0]))
-        return core_schema.with_info_wrap_validator_function(cls._from_node, entries)
+        (entry,) = get_args(source)
+        shape = entry if isinstance(entry, type) and issubclass(entry, Form) else None
+        entries = core_schema.list_schema(handler.generate_schema(entry))
+        return core_schema.with_info_wrap_validator_function(partial(cls._from_node, shape), entries)
 
     @classmethod
     def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
         return {"type": "object", "properties": {"note": {}}, "additionalProperties": handler(schema)["items"]}
 
     @classmethod
-    def _from_node(cls, node: Node, handler: Handler, info: Info) -> "Named[T] | None":
+    def _from_node(cls, shape: type[Form] | None, node: Node, handler: Handler, info: Info) -> "Named[T] | None":
         report: Any = info.context
         if not isinstance(node, Mapping):
             Needs(node, "entries by id, each as 'id: ...' with no dash before it").tell(report, info.field_name)
             return None
-        if not node.flow and _lost_indentation(node, report):
-            return None
-        ids, values = _by_id(node, report)
+        pairs = _regrouped(node.entries(), shape, report) if shape and not node.flow else node.entries()
+        ids, values = _by_id(pairs, report)
         named = cls(zip(ids, handler(values), strict=True))
         named.ids = ids
         return named
 
 
-def _lost_indentation(node: Mapping, report: Report) -> bool:
-    """An id with nothing after it, and then what is plainly a key of its own, such as `at: [1, 2]`."""
-    for (name, value), (key, following) in zip(node.pairs, node.pairs[1:], strict=False):
-        if value.empty and not (following.empty or isinstance(following, Mapping) or "note" in (name.text, key.text)):
-            report.error(key, "indentation", indent_it(key.text, name.text))
-            return True
-    return False
+def _regrouped(pairs: list[Pair], shape: type[Form], report: Report) -> list[Pair]:
+    """Without the keys that belong to the entry above them and have lost their indentation."""
+    kept: list[Pair] = []
+    for key, value in pairs:
+        stray = not isinstance(value, Mapping) and as_word(key.text) != "note" and shape.has_key(key.text)
+        if not (stray and kept):
+            kept.append((key, value))
+        elif not isinstance(kept[-1][1], Unreadable):
+            report.error(key, "indentation", indent_it(key.text, kept[-1][0].text))
+            kept[-1] = kept[-1][0], Unreadable(value.start, value.end)
+    return kept
 
 
-def _by_id(node: Mapping, report: Report) -> tuple[dict[str, Scalar], list[Node]]:
+def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[Node]]:
     ids: dict[str, Scalar] = {}
     values = []
-    for key, value in node.entries():
+    for key, value in pairs:
         name = as_id(key.text)
         if name.lower() == "note" and not isinstance(value, Mapping):
             continue
@@ -69,6 +75,8 @@ def _by_id(node: Mapping, report: Report) -> tuple[dict[str, Scalar], list[Node]
         else:
             ids[name] = key
             values.append(value)
+            if not isinstance(value, Mapping):
+                report.owners[value] = name
     return ids, values
 
 

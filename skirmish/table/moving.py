@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, bearing, gap, step
 from skirmish.geometry.tolerances import HAIR, LENGTH
-from skirmish.problems import SkirmishError
+from skirmish.problems import SkirmishError, inches
 from skirmish.table.placement import LONGEST_SLIDE, outline_of, slid_to_touch
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
@@ -97,5 +97,5 @@ def in_contact(table: Table, model: Model, thing: Piece | Model) -> bool:
 
 def too_far_to_touch(model: Model, thing: Piece | Model) -> str:
     apart = gap(model.footprint, outline_of(thing))
-    where = f"{apart:.2f}\" from '{thing.id}'" if apart else f"deep inside '{thing.id}'"
+    where = f"{inches(apart)} from '{thing.id}'" if apart else f"deep inside '{thing.id}'"
     return f"'{model.id}' is {where}, and 'touching' slides a model {LONGEST_SLIDE:g}\" at most"

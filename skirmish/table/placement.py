@@ -3,12 +3,14 @@
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 from weakref import WeakKeyDictionary
 
 from skirmish.geometry.overlaps import Boxes, bounds, cuts_in_two, overlap, runs_through, way_out
 from skirmish.geometry.shapes import Footprint, Patch, Point, Shape, gap, shortest_line
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.problems import inches
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
 
@@ -26,7 +28,7 @@ class Fault:
     wall: str | None = None  # the piece between `model` and `other`
 
     def __str__(self) -> str:
-        depth = f'{self.depth:.2f}"' if self.depth >= 0.1 else f'{self.depth:.2g}"'
+        depth = inches(self.depth)
         return {
             "off_board": f"'{self.model}' is {depth} over the edge of the board",
             "in_terrain": f"'{self.model}' is {depth} into '{self.other}', which blocks",
@@ -58,7 +60,7 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
     if near and isinstance(near[0], Piece):
         yield from _terrain_faults(model, [thing for thing in near if isinstance(thing, Piece)], allowed)
     replaced = {other.id for other in moved}
-    for other in (*(thing for thing in near if thing.id not in replaced), *moved):
+    for other in chain((thing for thing in near if thing.id not in replaced), moved):
         if isinstance(other, Model) and other.id != model.id and not other.out_of_action:
             if (depth := overlap(model.footprint, other.footprint)) > allowed:
                 yield Fault("on_model", model.id, other.id, depth)

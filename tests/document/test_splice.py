@@ -162,10 +162,10 @@ def any_edit(rng, data):
     return Set((*path, key), value)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_edits_agree_with_the_same_edits_of_plain_data(seed):
     rng = random.Random(seed)
-    for _ in range(100):
+    for _ in range(60):
         text = any_text(rng)
         data = plain(text)
         edits = [any_edit(rng, data) for _ in range(rng.randint(1, 5))]

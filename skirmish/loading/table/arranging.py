@@ -9,8 +9,9 @@ from skirmish.geometry.shapes import Disc, Footprint, Hull, Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.layers import Layer
 from skirmish.loading.references import in_order, loop_text
-from skirmish.loading.report import Report, inches, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.table.forms import TapeForm
+from skirmish.problems import inches
 from skirmish.table.moving import Tape, brought_to_touch, in_contact, set_down, too_far_to_touch, turned_towards
 from skirmish.table.placement import Fault, each_fault
 from skirmish.table.position import FARTHEST, Table

@@ -166,7 +166,7 @@ class TableForm(Form):
     """An open table, measured in inches."""
 
     called = "a scenario"
-    example = "'models:' and then a line for each, like '  spy: {at: [4, 12]}'"
+    example = "models: {spy: {at: [4, 12]}}"
     mistaken: ClassVar = {"table": "board", "title": "name", "weapons": "attacks", "units": "models", "tests": "cases"}
 
     format: Format | None = optional("The version of the file format.")

@@ -1,5 +1,6 @@
 """A file's cases and activations, as checked records."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +70,8 @@ class Script:
         placed = self.roster.placed(form.place, (form.from_, form.to), report) if form.place else ()
         sure = form.origin.sound and report.failures == before_placing
         options = self._shot(form, form.from_ if sure else None, placed)
+        if form.attack is None and not form.origin.broken:
+            self._check_not_a_shot(form)
         self._check_expect(form)
         if report.failures > failures or not form.origin.sound:
             return None
@@ -93,7 +96,6 @@ class Script:
         self, form: CaseForm | ActionForm, attacker: str | None, placed: tuple[Model, ...] = ()
     ) -> ShotOptions | None:
         if form.attack is None:
-            self._only_for_a_shot(form, form, _SHOT_KEYS)
             return None
         node = form.node("attack")
         known = self.names.attack(node, form.attack, self.report)
@@ -106,30 +108,20 @@ class Script:
             self.report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
         return ShotOptions(form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
 
-    def _only_for_a_shot(self, owner: Form, form: Form, keys: frozenset[str]) -> None:
-        if keys.isdisjoint(form.origin.pairs) or owner.origin.broken or owner.origin.node.start in self._told:
-            return
-        if key := next((key for key in form.given() if key in keys), None):
-            self._told.add(owner.origin.node.start)
-            self.report.error(form.key(key), "missing-key", f"'{key}' belongs to a shot; add 'attack', or delete it")
-
-    def __post_init__(self) -> None:
-        self._told: set[int] = set()
+    def _check_not_a_shot(self, case: CaseForm) -> None:
+        for form, keys in ((case, _SHOT_KEYS), (case.expect, _RULED_BY_A_SHOT)):
+            if form and not keys.isdisjoint(form.origin.pairs) and (given := [it for it in form.given() if it in keys]):
+                message = f"'{given[0]}' belongs to a shot; add 'attack' to the case, or delete it"
+                self.report.error(form.key(given[0]), "missing-key", message)
+                return
 
     def _check_expect(self, form: CaseForm) -> None:
         if "expect" not in form.origin.pairs or "expect" in form.origin.broken:
             return
-        expect = form.expect
-        if expect is None or (expect.origin.sound and not expect.origin.pairs):
-            message = "this expects nothing; add a key such as 'visible: true', or delete 'expect'"
-            self.report.error(form.key("expect"), "empty-expect", message)
-            return
-        for key, (label, node) in expect.origin.pairs.items():
-            if node.empty and key not in expect.nullable:
-                self.report.error(label, "empty-expect", f"'{key}' has no value to expect; give one, or delete it")
-        if form.attack is None:
-            self._only_for_a_shot(form, expect, _RULED_BY_A_SHOT)
-        for node, name in _ids_in(expect):
+        for label in _hollow(form.key("expect"), form.expect):
+            message = "this expects nothing; give it what the ruling should have, or delete it"
+            self.report.error(label, "empty-expect", message)
+        for node, name in _ids_in(form.expect) if form.expect else ():
             self.names.thing(node, name, self.report)
 
     def activation(self, form: ActivationForm) -> Activation | None:
@@ -162,6 +154,24 @@ class Script:
         self.names.target(form, model, form.to, self.report)
         options = self._shot(form, model)
         return AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where) if options else None
+
+
+def _hollow(label: Node, value: object) -> Iterator[Node]:
+    """The keys, at any depth, that hold nothing to compare and so could never fail."""
+    if isinstance(value, Form):
+        origin = value.origin
+        if origin.sound and not origin.pairs:
+            yield label
+        for key, (inner, _) in origin.pairs.items():
+            if key not in origin.broken and not (key in value.nullable and value[key] is None):
+                yield from _hollow(inner, value[key])
+    elif isinstance(value, Named):
+        yield from (inner for name, entry in value.readable() for inner in _hollow(value.ids[name], entry))
+    elif isinstance(value, list):
+        # A roll may be `{}`, which says that there was one.
+        yield from (inner for roll in value if roll and roll.origin.pairs for inner in _hollow(label, roll))
+    elif value is None:
+        yield label
 
 
 def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:

@@ -109,7 +109,7 @@ class OpeningForm(Form):
 class PieceForm(Form):
     called = "a piece of terrain"
     example = "{kind: building, rect: {at: [18, 14], size: [6, 4]}}"
-    mistaken: ClassVar = {"type": "kind", "rectangle": "rect", "square": "rect", "points": "polygon"}
+    mistaken: ClassVar = {"type": "kind", "points": "polygon"} | dict.fromkeys(["rectangle", "at", "size"], "rect")
 
     kind: KindWord | None = optional("Sets its sight and cover. Only a copy may do without.")
     sight: SightWord | None = optional("Overrides the kind's effect on sight.")
@@ -189,7 +189,7 @@ class ChangeForm(ProfileForm):
 
     called = "a model"
     example = "{at: [4, 12], facing: east}"
-    mistaken: ClassVar = ProfileForm.mistaken | {"position": "at", "pos": "at", "rotation": "facing", "type": "profile"}
+    mistaken: ClassVar = ProfileForm.mistaken | dict.fromkeys(["position", "x", "y"], "at") | {"rotation": "facing"}
 
     at: Position | None = optional("Its centre, as [x, y] or as {from, distance, bearing}.")
     touching: Id | None = optional("A piece or a model that it is slid up to, by 1 inch at most.")

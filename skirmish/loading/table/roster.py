@@ -1,6 +1,6 @@
 """The scenario's models: from their entries and profiles, and again with some keys overridden by a `place`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from skirmish.document.tree import Node
@@ -90,33 +90,28 @@ class Roster:
 
     def placed(self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report) -> tuple[Model, ...]:
         """The changed models, and then those of `concerned` that now face another way or have lost contact."""
-        drafts, held = {}, set()
+        drafts = dict(self._redrafted(changes, report))
+        if len(drafts) < len(changes):
+            return ()
+        held = [name for name, draft in drafts.items() if self._keeps_its_ground(name, draft)]
+        arrangement = Arrangement(self.table, drafts, report)
+        models, standing = arrangement.models, self.table.models
+        if len(models) < len(drafts):
+            return ()
+        stirred = [name for name in models if name not in held or standing[name].out_of_action]
+        for fault in arrangement.first_faults(self.table, stirred, models.values()):
+            arrangement.report_fault(fault)
+        for name in held:
+            models[name] = self._following(replace(models[name], touching=standing[name].touching), models)
+        bystanders = [standing[it] for it in concerned if isinstance(it, str) and it in standing and it not in models]
+        return (*models.values(), *(after for it in bystanders if (after := self._following(it, models)) is not it))
+
+    def _redrafted(self, changes: Named[ChangeForm], report: Report) -> Iterator[tuple[str, Draft]]:
         for name, form in changes.items():
             if self._names.model(changes.ids[name], name, report) and form:
                 change = self._layer(name, changes.ids[name], form, report)
                 if name in self.table.models and (draft := self._draft(name, [self._entries[name], change], report)):
-                    drafts[name] = draft
-                    if self._keeps_its_ground(name, draft):
-                        held.add(name)
-        if len(drafts) < len(changes):
-            return ()
-        arrangement = Arrangement(self.table, drafts, report)
-        models = arrangement.models
-        if len(models) < len(drafts):
-            return ()
-        stirred = [name for name in models if name not in held or self.table.models[name].out_of_action]
-        for fault in arrangement.first_faults(self.table, stirred, models.values()):
-            arrangement.report_fault(fault)
-        for name in held:
-            models[name] = self._following(replace(models[name], touching=self.table.models[name].touching), models)
-        for other in concerned:
-            if isinstance(other, str) and other not in models and (before := self.table.models.get(other)):
-                faced = models.get(self.drafts[other].faces or "")
-                if (
-                    after := self._following(turned_towards(before, faced.eye) if faced else before, models)
-                ) is not before:
-                    models[other] = after
-        return tuple(models.values())
+                    yield name, draft
 
     def _keeps_its_ground(self, name: str, draft: Draft) -> bool:
         """Pins the draft to where the model stands, if the change gives no reason to move it."""
@@ -134,6 +129,8 @@ class Roster:
         return True
 
     def _following(self, model: Model, moved: dict[str, Model]) -> Model:
-        """The model without its claim to touch one that has moved away."""
+        """A model that stays where it is: turned to one that it faces, and not touching one that has gone."""
+        if model.id not in moved and (faced := moved.get(self.drafts[model.id].faces or "")):
+            model = turned_towards(model, faced.eye)
         other = moved.get(model.touching or "")
         return replace(model, touching=None) if other and not in_contact(self.table, model, other) else model

@@ -12,13 +12,14 @@ from skirmish.geometry.shapes import Patch, Shape
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.references import in_order, loop_text
-from skirmish.loading.report import Report, inches, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, is_whole, section
 from skirmish.loading.table import outlines
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import OpeningForm, PieceForm, RectForm
 from skirmish.loading.table.limits import MOST_VERTICES, too_many_vertices
 from skirmish.loading.table.outlines import Drawing
+from skirmish.problems import inches
 from skirmish.table.position import FARTHEST
 from skirmish.table.things import KINDS, Cover, Piece, Sight
 

@@ -78,8 +78,10 @@ def _read_contact(node: Node, report: Report) -> float:
 
 def _two(node: Node) -> list[Node]:
     """The two numbers of a point or a size, wherever the commas leave no doubt of them."""
-    if isinstance(node, Sequence) and len(node.items) == 2 and ";" not in getattr(node.items[1], "text", ""):
-        return node.items
+    if isinstance(node, Sequence) and len(node.items) == 2:
+        first, second = node.items
+        if not (isinstance(first, Scalar) and isinstance(second, Scalar) and ";" in first.text + second.text):
+            return node.items
     parts = node.items if isinstance(node, Sequence) else [node]
     texts = [part for part in parts if isinstance(part, Scalar)]
     if not texts or len(texts) < len(parts):
@@ -143,7 +145,7 @@ def _read_arc(node: Node, report: Report) -> float:
 
 def _read_facing(node: Node, report: Report) -> float | str:
     text = scalar(node, "degrees, a compass word or the id of a model")
-    if (found := quantity(text)) and found[1] in DEGREES:
+    if not text.text.isalpha() and (found := quantity(text)) and found[1] in DEGREES:  # `inf` may be infantry
         return read_angle(node, report)
     return COMPASS.get(as_word(text.text), as_id(text.text))
 

@@ -1,31 +1,30 @@
 """What is legal on a table, but probably not meant. A check is a function, listed in `CHECKS`."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
 import shapely
 
 from skirmish.document.tree import Mapping, Node, Scalar, walk
 from skirmish.geometry.overlaps import Boxes, bounds
-from skirmish.geometry.shapes import Disc, Patch, Point, Shape, gap, shortest_line
-from skirmish.geometry.tolerances import LENGTH, MILLIMETRE, TOUCH
+from skirmish.geometry.shapes import gap
+from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.loading.forms import ANY_KEY, Form
 from skirmish.loading.numbers import quantity
-from skirmish.loading.report import Report, inches, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
+from skirmish.loading.table.slits import find_slits, within
 from skirmish.loading.table.terrain import Terrain
-from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
+from skirmish.problems import inches
+from skirmish.table.things import COVERS, NEARLY_TOUCHING
 
-HAIRLINE = 0.05
 LONGEST_TABLE = 150  # inches
 SPARSE = 1000  # square inches for each model or piece; a crowded table has about 40
 _NAMING = {"profile", "attacks", ANY_KEY}
-_NEIGHBOURS = 24  # compared with each piece or model, so that a heap of thousands stays quick
+_NEIGHBOURS = 100  # pieces compared with each model, so that a heap of thousands stays quick
 
 
 @dataclass
@@ -40,59 +39,13 @@ class Reading:
 
 
 def hairline_gaps(reading: Reading) -> None:
-    blockers = [piece for piece in reading.terrain.pieces.values() if piece.sight == "blocks"]
-    order = {piece.id: index for index, piece in enumerate(blockers)}
-    blockers.sort(key=lambda piece: math.dist(*np.reshape(bounds(piece.shape), (2, 2))))
-    cores = [piece.shape.core for piece in blockers]
-    shapely.prepare(cores)
-    boxes = shapely.STRtree([shapely.box(*bounds(piece.shape)) for piece in blockers])
-
-    def plugged(spot: Point) -> bool:
-        point = Disc(spot)
-        return any(_within(blockers[index].shape, point, TOUCH) for index in boxes.query(point.core))
-
-    for index, piece in enumerate(blockers):
-        near = boxes.query(shapely.box(*np.add(bounds(piece.shape), np.array([-1, -1, 1, 1]) * HAIRLINE)))
-        for other in [piece, *(blockers[larger] for larger in np.sort(near[near > index])[:_NEIGHBOURS])]:
-            slits = _unclosed_ring(piece, reading.terrain) if other is piece else _slits(piece.shape, other.shape)
-            for start, end in slits:
-                spot, width = ((start[0] + end[0]) / 2, (start[1] + end[1]) / 2), math.dist(start, end)
-                if 2 * TOUCH < width < HAIRLINE - LENGTH and not plugged(spot):
-                    first, last = sorted((piece.id, other.id), key=order.__getitem__)
-                    between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
-                    message = f"sight leaks through a gap of {inches(width)} between {between} at {_point(spot)}"
-                    label = reading.terrain.labels[last]
-                    reading.report.warning(label, "hairline-gap", f"{message}; make them meet or overlap", spot)
-                    break
-
-
-def _within(large: Shape, small: Shape, distance: float) -> bool:
-    return bool(shapely.dwithin(large.core, small.core, distance + large.radius + small.radius))
-
-
-def _slits(small: Shape, large: Shape) -> Iterator[tuple[Point, Point]]:
-    """Where two shapes come near. Those that meet in one place may still leave a slit in another."""
-    if not _within(large, small, HAIRLINE):
-        return
-    if not _within(large, small, 2 * TOUCH):
-        yield shortest_line(small, large)
-    elif isinstance(small, Patch) and isinstance(large, Patch) and not (_is_convex(small) and _is_convex(large)):
-        for part in shapely.get_parts(large.core.intersection(small.core.buffer(HAIRLINE, quad_segs=2))):
-            if isinstance(part, shapely.Polygon) and not part.is_empty:
-                yield shortest_line(small, Patch(part))
-
-
-def _is_convex(patch: Patch) -> bool:
-    return math.isclose(patch.area, patch.core.convex_hull.area)
-
-
-def _unclosed_ring(piece: Piece, terrain: Terrain) -> Iterator[tuple[Point, Point]]:
-    if piece.id in terrain.lines and len(points := terrain.lines[piece.id].rings[0]) > 3:
-        yield tuple(points[0]), tuple(points[-1])
-
-
-def _point(spot: Point) -> str:
-    return f"[{round(spot[0], 2):g}, {round(spot[1], 2):g}]"
+    terrain = reading.terrain
+    for slit in find_slits([piece for piece in terrain.pieces.values() if piece.sight == "blocks"], terrain.lines):
+        first, last = sorted(slit.between, key=lambda name: terrain.labels[name].start)
+        between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
+        where = f"[{round(slit.spot[0], 2):g}, {round(slit.spot[1], 2):g}]"
+        message = f"sight leaks through a gap of {inches(slit.width)} between {between} at {where}"
+        reading.report.warning(terrain.labels[last], "hairline-gap", f"{message}; make them meet or overlap", slit.spot)
 
 
 def nearly_in_cover(reading: Reading) -> None:
@@ -104,9 +57,9 @@ def nearly_in_cover(reading: Reading) -> None:
         draft = reading.roster.drafts[model.id]
         if "touching" in draft.values or model.id in reading.roster.arrangement.blamed:
             continue
-        near = [pieces[index] for index in boxes.near(bounds(model.footprint), NEARLY_TOUCHING)[: 4 * _NEIGHBOURS]]
-        near = [piece for piece in near if _within(piece.shape, model.footprint, NEARLY_TOUCHING - LENGTH)]
-        has = max((COVERS.index(it.cover) for it in near if _within(it.shape, model.footprint, contact)), default=0)
+        near = [pieces[index] for index in boxes.near(bounds(model.footprint), NEARLY_TOUCHING)[:_NEIGHBOURS]]
+        near = [piece for piece in near if within(piece.shape, model.footprint, NEARLY_TOUCHING - LENGTH)]
+        has = max((COVERS.index(it.cover) for it in near if within(it.shape, model.footprint, contact)), default=0)
         if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
             apart, name = min(missed)
             message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"

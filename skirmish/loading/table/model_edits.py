@@ -1,0 +1,170 @@
+"""The fewest edits that bring a file's models to a new position, in the units and words that the file uses."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skirmish.document.spelling import as_word
+from skirmish.document.splice import Edit, Remove, Set
+from skirmish.document.tree import Mapping, Node, Scalar, Sequence
+from skirmish.geometry.shapes import Disc
+from skirmish.geometry.tolerances import HAIR
+from skirmish.loading.numbers import INCHES_IN
+from skirmish.loading.table.roster import Roster
+from skirmish.loading.table.values import COMPASS
+from skirmish.table.moving import turned_towards
+from skirmish.table.position import Table
+from skirmish.table.things import Model
+
+_UNIT = re.compile(r"[\d.¼-¾⅐-⅞]( ?(?:[^\W\d_x]+|[\"'°]))")
+_PRIMES = str.maketrans(dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′´", "'"))
+_MOST_PLACES = 17
+_NEAT_PLACES = 3
+
+
+class ModelEdits:
+    """A model is `pinned` when its `at` is written afresh, and `turned` when its `facing` is.
+
+    One that stood still needs that too, if what it was measured from, faced or touched has moved.
+    """
+
+    def __init__(self, roster: Roster, table: Table, document: int) -> None:
+        self.drafts, self.document = roster.drafts, document
+        self.old, self.new = roster.table.models, dict(table.models)
+        moved = {name for name, model in self.new.items() if model.footprint != self.old[name].footprint}
+        self.pinned, self.turned = set[str](), set[str]()
+        for name, model in self.new.items():
+            old, draft = self.old[name], self.drafts[name]
+            leans_on = {draft.origin, draft.values.get("touching")}
+            if model.eye != old.eye or model.touching != old.touching or not moved.isdisjoint(leans_on):
+                self.pinned.add(name)
+            if not (self._faces(model, draft.faces) if draft.faces else _same_facing(model, old)):
+                self.turned.add(name)
+
+    def edits(self) -> Iterator[Edit]:
+        for name, model in self.new.items():
+            if name in self.pinned:
+                yield from self._at(model)
+                yield self._edit(model, "touching", value=model.touching)
+            if name in self.turned:
+                yield self._edit(model, "facing", value=self._facing(model))
+            if model.health != self.old[name].health:
+                yield self._edit(model, "health", value=model.health)
+            if model.statuses != self.old[name].statuses:
+                yield from self._statuses(model)
+
+    def correct(self, read: Table) -> bool:
+        """Widen the edits to whatever was read back out of place. Returns whether there is anything new to try."""
+        before = len(self.pinned), len(self.turned)
+        loose = []
+        for name in self.differing(read):
+            model, found = self.new[name], read.models.get(name)
+            if found and name not in self.turned and not _same_facing(model, found):
+                self.turned.add(name)
+            elif name not in self.pinned:
+                self.pinned.add(name)
+            elif model.touching:
+                loose.append(model)
+        if before != (len(self.pinned), len(self.turned)):
+            return True
+        # Contact across a gap of under a millimetre cannot be stated, since `touching` would close the gap.
+        self.new.update((model.id, replace(model, touching=None)) for model in loose)
+        return bool(loose)
+
+    def differing(self, read: Table) -> list[str]:
+        return [name for name, it in self.new.items() if name not in read.models or not _same(it, read.models[name])]
+
+    def _edit(self, model: Model, *keys: str | int, value: object) -> Edit:
+        path = ("models", model.id, *keys)
+        return Remove(path, self.document) if value is None else Set(path, value, self.document)
+
+    def _written(self, model: Model, key: str) -> Node | None:
+        """The value in the model's own entry."""
+        pair = self.drafts[model.id].entry.form.origin.pairs.get(key)
+        return pair[1] if pair else None
+
+    def _at(self, model: Model) -> Iterator[Edit]:
+        node, was = self._written(model, "at"), self.drafts[model.id].values["at"]
+        if isinstance(node, Mapping):
+            node = was.node("distance")
+        parts = [it for it in (node.items if isinstance(node, Sequence) else [node]) if isinstance(it, Scalar)]
+        if len(parts) == 2 and not any(";" in part.text for part in parts):
+            for axis, part in enumerate(parts):
+                if abs(model.eye[axis] - was[axis]) > HAIR / 10:
+                    yield self._edit(model, "at", axis, value=_length(model.eye[axis], part.text))
+        else:
+            typed = " ".join(part.text for part in parts)
+            yield self._edit(model, "at", value=[_length(length, typed) for length in model.eye])
+
+    def _faces(self, model: Model, other: str) -> bool:
+        if isinstance(model.footprint, Disc):
+            return _same_facing(model, turned_towards(model, self.new[other].eye))
+        return _same_facing(model, self.old[model.id]) and all(
+            self.new[name].eye == self.old[name].eye for name in (model.id, other)
+        )
+
+    def _facing(self, model: Model) -> float | str | None:
+        """Degrees if that is how it was written; otherwise a compass word or a model, if one says it exactly."""
+        if model.facing is None:
+            return None
+        degrees, node = _rounded(model.facing), self._written(model, "facing")
+        in_degrees = isinstance(node, Scalar) and not node.empty and not node.text[:1].isalpha()
+        wind = next((word for word, angle in COMPASS.items() if angle == degrees % 360), None)
+        if wind and wind not in self.new and not in_degrees:
+            return wind
+        if degrees != round(degrees, _NEAT_PLACES) and isinstance(model.footprint, Disc):
+            for name in self.new:
+                if name != model.id and self._faces(model, name) and _reads_as_an_id(name):
+                    return name
+        unit = _unit(node.text) if in_degrees and isinstance(node, Scalar) else ""
+        return f"{_digits(degrees)}{unit}" if unit else degrees
+
+    def _statuses(self, model: Model) -> Iterator[Edit]:
+        node, old = self._written(model, "statuses"), self.old[model.id].statuses
+        if old and isinstance(node, Sequence) and model.statuses[: len(old)] == old:
+            for index, status in enumerate(model.statuses[len(old) :], len(node.items)):
+                yield self._edit(model, "statuses", index, value=status)
+        else:
+            yield self._edit(model, "statuses", value=list(model.statuses))
+
+
+def _reads_as_an_id(name: str) -> bool:
+    """As a facing, and so not as a direction or a number."""
+    return name[:1].isalpha() and as_word(name) not in COMPASS
+
+
+def _unit(typed: str) -> str:
+    """What follows the last number, with any space before it."""
+    units: list[str] = _UNIT.findall(typed.translate(_PRIMES).replace("''", '"'))
+    return units[-1] if units else ""
+
+
+def _length(inches: float, like: str) -> float | str:
+    """The length, in the unit of the text that it replaces."""
+    unit = _unit(like)
+    if (scale := INCHES_IN.get(unit.strip().lower())) is None:
+        return _rounded(inches)
+    return f"{_digits(_rounded(inches / scale, scale))}{unit}"
+
+
+def _rounded(value: float, scale: float = 1.0) -> float:
+    """Without the last digits, which are only rounding."""
+    tries = (round(value, places) for places in range(_MOST_PLACES))
+    return next((it for it in tries if abs(it - value) * scale <= HAIR / 10), value) + 0.0
+
+
+def _digits(value: float) -> str:
+    return repr(value).removesuffix(".0")
+
+
+def _same_facing(first: Model, second: Model) -> bool:
+    if first.facing is None or second.facing is None:
+        return first.facing is second.facing
+    return abs(math.remainder(first.facing - second.facing, 360)) <= HAIR
+
+
+def _same(wanted: Model, read: Model) -> bool:
+    if math.dist(wanted.eye, read.eye) > HAIR or not _same_facing(wanted, read) or wanted.touching != read.touching:
+        return False
+    return read.moved_to(wanted.eye, wanted.facing) == wanted.moved_to(wanted.eye, wanted.facing)

@@ -1,0 +1,92 @@
+"""Writing a changed position back into its scenario's text, with nothing else disturbed."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from skirmish.document.notation import inline
+from skirmish.document.patches import Patcher
+from skirmish.document.source import LINE_END
+from skirmish.document.splice import Edit, Remove, splice
+from skirmish.loading.files import read_text
+from skirmish.loading.table.cases import Case
+from skirmish.loading.table.model_edits import ModelEdits
+from skirmish.loading.table.scenario import LoadedScenario
+from skirmish.problems import SkirmishError
+from skirmish.table.position import Table
+
+_COMMENT = re.compile(r"(?:[ \t]+#[^\r\n]*)?")
+_SET_ASIDE = "# Set aside, as their 'place' does not fit the table as it now stands:"
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    """`data` is the file as the old one was saved, and `scenario` is what it reads as.
+
+    `set_aside` holds the cases that had become illegal. They are kept as comments, unless the file is JSON.
+    """
+
+    data: bytes
+    scenario: LoadedScenario
+    set_aside: Sequence[Case] = ()
+
+
+def rewritten(loaded: LoadedScenario, table: Table, also: Iterable[Edit] = ()) -> Rewritten:
+    """The file, with its models placed, facing, touching and hurt as on `table`, and the edits `also` made.
+
+    The result is read back and compared. Raises SkirmishError if it has an error, or is not that position.
+    """
+    models = ModelEdits(loaded.roster, table, loaded.document)
+    others = list(also)
+    while True:
+        text = splice(loaded.source.text, [*others, *models.edits()])
+        scenario = _read(loaded, text)
+        if not models.correct(scenario.table):
+            break
+    legal = {case.index for case in scenario.cases}
+    if illegal := [case for case in loaded.cases if case.index not in legal]:
+        text = splice(text, [Remove(("cases", case.index), loaded.document) for case in reversed(illegal)])
+        text += _as_comments(loaded, illegal, text)
+        scenario = _read(loaded, text)
+    if scenario.errors:
+        raise _unwritable(scenario.errors[0].message)
+    if wrong := models.differing(scenario.table):
+        raise _unwritable(f"'{wrong[0]}' would be read back differently")
+    return Rewritten(loaded.source.encoded(text), scenario, illegal)
+
+
+def is_json(loaded: LoadedScenario) -> bool:
+    return Patcher(loaded.source, loaded.root).as_json
+
+
+def case_text(case: Case) -> str:
+    return inline(case.node)
+
+
+def _read(loaded: LoadedScenario, text: str) -> LoadedScenario:
+    file = read_text(loaded.source.encoded(text), loaded.source.name)
+    for scenario in file.scenarios:
+        if isinstance(scenario, LoadedScenario) and scenario.document == loaded.document:
+            return scenario
+    raise _unwritable(file.errors[0].message)
+
+
+def _unwritable(why: str) -> SkirmishError:
+    return SkirmishError(f"this position cannot be written as a scenario, so nothing is saved: {why}")
+
+
+def _as_comments(loaded: LoadedScenario, cases: Sequence[Case], text: str) -> str:
+    """What to add to the end of the text."""
+    if is_json(loaded):
+        return ""
+    lines = ["", _SET_ASIDE, *(f"#   {line}".rstrip() for case in cases for line in _lines(loaded, case)), ""]
+    return loaded.source.newline.join(lines if text.endswith(("\n", "\r")) else ["", *lines])
+
+
+def _lines(loaded: LoadedScenario, case: Case) -> list[str]:
+    """The case as it was typed, as an entry of a list."""
+    text, node = loaded.source.text, case.node
+    comment = _COMMENT.match(text, node.end)
+    first, *rest = LINE_END.split(text[node.start : comment.end() if comment else node.end].rstrip())
+    indent = re.compile(rf"^ {{0,{case.where.column - 1}}}")
+    return [f"- {first}", *(indent.sub("  ", line) for line in rest)]

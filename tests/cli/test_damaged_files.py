@@ -1,0 +1,111 @@
+"""Whatever is done to a file, a command gives a ruling or located messages, and never a traceback."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+import yaml
+from click.testing import CliRunner
+
+from skirmish.cli import COMMANDS, main
+from skirmish.loading import read_text
+
+ROOT = Path(__file__).parents[2]
+EVERYTHING = """\
+format: 1
+board: {width: 36, depth: 24}
+conventions: {tolerance: 0.1, contact: 1mm, flamer: {length: 8, tip: 0.25, end: 2.5}}
+terrain:
+  hut:
+    kind: wall
+    line: [[4, 4], [10, 4], [10, 8], [4, 8], [4, 4]]
+    openings:
+      door: {kind: door, from: 2, width: 1.5, open: true}
+  twin: {copy: hut, mirror: point, rotation: 10, shift: [1, 0]}
+  copse: {kind: woods, polygon: [[14, 2], [20, 2], [20, 8]], holes: [[[18, 3], [19, 3], [19, 4]]]}
+  shed: {kind: building, rect: {corner: [2, 18], size: [3, 2], rotation: 5}}
+attacks:
+  gun: {type: ranged, range: 24, strike: 7, template: blast3, status: stunned}
+profiles:
+  trooper: &trooper {base: 32, body: 20, defence: 8, attacks: [gun]}
+models:
+  spy: {<<: *trooper, at: [11, 6], touching: hut, facing: van}
+  guard: {at: {from: spy, distance: 6, bearing: 60}, profile: trooper}
+  van: {at: [20, 13], hull: [4, 2], facing: guard, defence: 9}
+cases:
+  - {from: spy, to: guard, attack: gun, place: {van: {at: [24, 12]}}, expect: {rolls: [], chances: {guard: 5/12}}}
+activations:
+  - model: spy
+    actions: [aim, {attack: gun, to: [20, 12], seed: 1}, {move: {at: [13, 7], facing: north}}]
+"""
+ODD_VALUES = [
+    *["", "0", "-1", "1e-5", "99999", "1e400", ".nan", "no", "null", "[]", "{}", "[[]]", "[1]", "{a: 1}", "note"],
+    *["*trooper", "&x", "!x", "'", '"', "|", "? a", "<<", "1,5", "½", "é", "\\", "- a", "---", "\t", "\n", "#", "\x00"],
+]
+PIECES = re.compile(r"[\w./-]+|\[[^][]*\]|\{[^{}]*\}|[][{}:,]|^ +|^.*\n", re.MULTILINE)
+
+
+def damaged(text, rng):
+    for _ in range(rng.choice([1, 1, 1, 2, 4])):
+        here, there = (PIECES.search(text, rng.randrange(len(text) + 1)) for _ in range(2))
+        if here and there:
+            before, after = text[: here.start()], text[here.end() :]
+            new = rng.choice(["", there[0], there[0], rng.choice(ODD_VALUES), rng.choice(ODD_VALUES), here[0] * 2])
+            text = before if rng.random() < 0.05 else before + new + after
+    return text
+
+
+def originals():
+    return [EVERYTHING, EVERYTHING, (ROOT / "scenarios" / "village.yaml").read_text(encoding="utf-8")]
+
+
+def check_nothing_is_lost(text, loaded):
+    """A file with no errors has all that another reader of YAML finds in it."""
+    try:
+        documents = [it for it in yaml.load_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) if it]
+    except yaml.YAMLError:
+        return
+    for document, scenario in zip(documents, loaded.scenarios, strict=False):
+        for key, found in (("models", scenario.table.models), ("terrain", scenario.table.terrain)):
+            assert set(document.get(key) or ()) - {"note", "<<"} <= set(found) or document[key] == "null", text
+        assert len(scenario.cases) == len(document["cases"] if isinstance(document.get("cases"), list) else ()), text
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_reading_gives_a_scenario_or_located_messages(seed):
+    rng, texts = random.Random(seed), originals()
+    assert [read_text(text).problems for text in texts] == [()] * len(texts)
+    for _ in range(120):
+        text = damaged(rng.choice(texts), rng)
+        loaded = read_text(text)
+        lines = text.split("\n")
+        assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in loaded.problems), text
+        if not loaded.errors:
+            assert loaded.scenarios, text
+            check_nothing_is_lost(text, loaded)
+
+
+ARGUMENTS = {
+    "validate": "--svg out.svg",
+    "measure": "spy guard",
+    "shot": "spy guard --seed 1",
+    "draw": "-o out.svg",
+    "matrix": "",
+    "check": "",
+    "play": "",
+}
+
+
+@pytest.mark.parametrize("command", [name for name in ARGUMENTS if name in COMMANDS])
+def test_every_command_ends_with_a_status(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rng = random.Random(command)
+    for _ in range(20):
+        Path("it.yaml").write_text(text := damaged(EVERYTHING, rng), encoding="utf-8")
+        result = CliRunner().invoke(main, [command, "it.yaml", *ARGUMENTS[command].split()], catch_exceptions=False)
+        if read_text(text).errors:
+            assert result.exit_code == (1 if command == "validate" else 2), text
+            assert re.search(r"^it\.yaml:\d+:\d+: error: .* \[[a-z-]+\]$", result.output, re.MULTILINE), text
+        else:
+            assert result.exit_code in (0, 1, 2) and result.output, text

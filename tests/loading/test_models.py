@@ -1,0 +1,128 @@
+import pytest
+
+from skirmish.geometry.shapes import Disc, Hull, gap
+from skirmish.loading import read_text
+from tests.support.reading import codes, model, only_problem, scenario
+
+HUT = "terrain: {hut: {kind: building, rect: {corner: [10, 0], size: [4, 10]}}}"
+
+
+def models(*entries, rest=""):
+    return f"{rest}\nmodels:\n" + "".join(f"  {entry}\n" for entry in entries)
+
+
+def standing(*entries, rest=""):
+    return scenario(models(*entries, rest=rest)).table.models
+
+
+def test_defaults():
+    it = model("at: [1, 2]")
+    assert it.footprint == it.body == Disc((1, 2), pytest.approx(12.5 / 25.4))
+    assert (it.facing, it.arc, it.health, it.defence, it.statuses) == (None, 180, 1, None, ())
+
+
+def test_a_models_own_keys_override_its_profile():
+    rest = "profiles: {big: {base: 50.8, defence: 9, health: 3, facing: north}}"
+    it = model("at: [0, 0], profile: big, defence: 7, body: 25.4", rest)
+    assert (it.footprint.radius, it.body.radius, it.defence, it.health, it.facing) == (1, 0.5, 7, 3, 90)
+    assert model("at: [0, 0], profile: big, hull: [4, 2]", rest).footprint == Hull((0, 0), 4, 2, 90)
+
+
+def test_facing_a_model_is_settled_after_both_have_slid():
+    found = standing(
+        'a: {at: [9, 1], base: 1", facing: b, touching: hut}', 'b: {at: [8.8, 8], base: 1", touching: hut}', rest=HUT
+    )
+    assert (found["a"].eye, found["a"].facing, found["a"].touching) == ((9.5, 1), pytest.approx(90), "hut")
+
+
+def test_hulls_may_face_each_other():
+    found = standing("a: {at: [0, 0], hull: [4, 2], facing: b}", "b: {at: [9, 9], hull: [4, 2], facing: a}")
+    assert (found["a"].footprint.facing, found["b"].footprint.facing) == (45, 225)
+
+
+def test_a_tape_runs_edge_to_edge_from_where_its_model_has_slid():
+    found = standing(
+        'far: {at: {from: spy, distance: 11, bearing: west}, base: 2"}',
+        'spy: {at: [9, 5], base: 1", touching: hut}',
+        'post: {at: {from: [0, 0], distance: 3, bearing: 90}, base: 1"}',
+        rest=HUT,
+    )
+    assert list(found) == ["far", "spy", "post"]
+    assert (found["far"].eye, found["post"].eye) == (pytest.approx((-3, 5)), pytest.approx((0, 3.5)))
+
+
+@pytest.mark.parametrize("distance", [0, 0.3, 11])
+@pytest.mark.parametrize("first", ["base: 40", "hull: [4, 2], facing: 20"])
+@pytest.mark.parametrize("second", ["base: 25", "hull: [5, 2], facing: 70", "hull: [5, 2], facing: a"])
+def test_measuring_gives_the_tapes_reading_back(first, second, distance):
+    a, b = standing(
+        f"a: {{at: [0, 0], {first}}}", f"b: {{at: {{from: a, distance: {distance}, bearing: 45}}, {second}}}"
+    ).values()
+    assert gap(a.footprint, b.footprint) == pytest.approx(distance, abs=1e-7)
+    assert b.eye[0] == pytest.approx(b.eye[1])
+    assert b.facing in (None, 70, pytest.approx(225))
+
+
+def test_a_chain_of_tapes_longer_than_pythons_stack():
+    chain = [f'm{n}: {{at: {{from: m{n + 1}, distance: 1, bearing: 0}}, base: 1"}}' for n in range(1200)]
+    assert standing(*chain, 'm1200: {at: [0, 0], base: 1"}')["m0"].eye == (2400, 0)
+
+
+def test_two_models_may_touch_each_other():
+    found = standing('a: {at: [0, 0], base: 1", touching: b}', 'b: {at: [1.5, 0], base: 1", touching: a}')
+    assert [(it.eye, it.touching) for it in found.values()] == [((0.5, 0), "b"), ((1.5, 0), "a")]
+
+
+@pytest.mark.parametrize(
+    ("entries", "rest", "code"),
+    [
+        (["a: {at: [0, 0]}", "b: {at: [0.5, 0]}"], "", "overlap"),
+        (["a: {at: [0, 0], bsae: 10}", "b: {at: [0.8, 0]}"], "", "unknown-key"),
+        (["a: {x: 1, y: 2}", "b: {at: {from: a, distance: 1, bearing: 0}, facing: a, touching: a}"], "", "unknown-key"),
+        (["a: {at: [12, 5]}", "b: {at: [9, 5]}"], HUT, "in-terrain"),
+        (["a: {at: [12, 5], touching: hut}"], HUT, "too-far-to-touch"),
+        (["a: {at: [9, 5], touching: hut}"], HUT.replace("building", "house"), "unknown-word"),
+        (["a: {at: [9, 5], touching: hut}"], HUT.replace("terrain", "terain"), "unknown-key"),
+        (["a: {at: [0, 0], facing: hut}"], HUT, "unknown-id"),
+        (["hut: {at: [0, 0]}"], HUT, "duplicate-id"),
+        (["a: {at: [0, 0], profile: p}", "b: {at: [4, 0], profile: p}"], "profiles: {p: {base: 20, body: 30}}", "body-too-large"),
+        (["a: {at: [0, 0], profile: p}", "b: {at: [4, 0], profile: p}"], "profiles: {p: {attacks: [gun]}}", "unknown-id"),
+        (["a: {at: [0, 0], profile: minoin}"], "profiles: {minion: {}}", "unknown-id"),
+        (["a: {at: [0, 0], profil: minion}"], "profiles: {minion: {}}", "unknown-key"),
+        (["a: &a {at: [0, 0], helth: 1}", "b: {<<: *a, at: [4, 0]}"], "", "unknown-key"),
+        (["a: {at: [300, 200]}", "b: {at: [600, 200]}"], "board: {width: 36, depth: 24}", "off-board"),
+        (["a: {at: [300, 200]}", "b: {at: [600, 200]}"], "", "millimetres"),
+        (["a: {at: [0, 0], statuses: [stunned weakened]}"], "", "near-status"),
+        (["a: {at: [0, 0], statuses: [knocked dwon]}"], "", "near-status"),
+    ],
+)  # fmt: skip
+def test_each_mistake_gives_one_message(entries, rest, code):
+    assert codes(models(*entries, rest=rest)) == [code]
+
+
+def test_a_slip_in_one_key_does_not_hide_where_the_model_stands():
+    assert codes(models("a: {at: [0, 0]}", "b: {at: [0.5, 0], health: lots}")) == ["overlap", "wrong-type"]
+
+
+def test_an_overlap_through_an_alias_is_told_where_the_alias_is():
+    assert only_problem(models("a: &a {at: [0, 0]}", "b: *a")).line == 4
+
+
+def test_an_illegal_position_still_gives_a_table_to_show():
+    (loaded,) = read_text(models("a: {at: [12, 5]}", "b: {at: [0, 0]}", "c: {at: here}", rest=HUT)).scenarios
+    assert (list(loaded.table.terrain), list(loaded.table.models)) == (["hut"], ["a", "b"])
+    assert [problem.spot for problem in loaded.errors] == [(12, 5), None]
+
+
+@pytest.mark.parametrize(("x", "warned"), [(9.5, False), (9.47, False), (9.45, True), (9.26, True), (9.25, False)])
+def test_nearly_touching(x, warned):
+    assert codes(models(f'a: {{at: [{x}, 5], base: 1"}}', rest=HUT)) == ["nearly-touching"] * warned
+
+
+def test_a_model_that_has_as_good_cover_already_is_not_nearly_touching():
+    rest = HUT[:-1] + ", rubble: {kind: ruin, circle: {at: [9, 5], diameter: 1}}}"
+    assert codes(models('a: {at: [9.4, 5], base: 1"}', rest=rest)) == []
+
+
+def test_a_large_table_is_no_mistake_if_it_has_its_unit():
+    assert codes("board: {width: 20 ft, depth: 200 in}") == []

@@ -1,0 +1,174 @@
+"""Files as people type and save them."""
+
+import json
+from pathlib import Path
+
+import pytest
+import yaml
+
+from skirmish.document import parser
+from skirmish.geometry.shapes import Disc
+from skirmish.loading import read_text
+from tests.support.reading import codes, model, only_problem, scenario
+
+SHIPPED = sorted((Path(__file__).parents[2] / "scenarios").glob("*.yaml"))
+
+
+def meaning(content):
+    loaded = scenario(content)
+    table = loaded.table
+    cases = [(case.from_, case.to, case.options, case.dice, case.placed, case.expect) for case in loaded.cases]
+    return table.board, table.conventions, table.terrain, table.models, table.attacks, cases
+
+
+SAVINGS = {
+    "mark": lambda text: text.encode("utf-8-sig"),
+    "utf-16": lambda text: text.encode("utf-16"),
+    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "windows": lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+    "old mac": lambda text: text.replace("\n", "\r"),
+    "pasted from a page": lambda text: text.replace(" ", "\xa0"),
+    "tabs on blank lines": lambda text: text.replace("\n", " \t\n\t\n"),
+    "a directive and markers": lambda text: f"%YAML 1.2\n---\n{text}...\n---\n",
+    "in fences": lambda text: f"```yaml\n{text}```\n",
+    "full-width letters": lambda text: text.replace("kind: wall", "kind: ｗａｌｌ"),
+    "capitals": lambda text: text.replace("facing:", "FACING:").replace("defence:", "Defense:"),
+    "json": lambda text: json.dumps(yaml.safe_load(text) | {"note": "😀", "$schema": "s.json"}, indent="\t"),
+    "dense json": lambda text: json.dumps(yaml.safe_load(text), separators=(",", ":")),
+    "all in blocks": lambda text: yaml.safe_dump(yaml.safe_load(text), sort_keys=False),
+}
+
+
+@pytest.mark.parametrize("way", SAVINGS)
+def test_every_way_of_saving_means_the_same(way):
+    for path in SHIPPED:
+        text = path.read_text(encoding="utf-8") + "# café\n"
+        assert meaning(SAVINGS[way](text)) == meaning(text)
+
+
+def test_without_the_c_parser(monkeypatch):
+    text = SHIPPED[0].read_text(encoding="utf-8")
+    wanted = meaning(text)
+    monkeypatch.setattr(parser, "Loader", yaml.BaseLoader)
+    assert meaning(text) == wanted
+    assert codes("models:\n  a: {at: [1, 2}\n  b {at: [3, 4]}\n") == ["unclosed", "missing-colon"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "inches"),
+    [
+        *((typed, 6) for typed in ['6"', "6”", "6″", "6''", "6 in", "6 Inches", "6.", "+6", "'6'", "“6”", "0.5 ft"]),
+        *((typed, 1.5) for typed in ['1 1/2"', "1-1/2", "1½", '1 ½"', "3/2", "1,5", '1,5"', "38,1 mm", "3.81CM"]),
+        ('½"', 0.5),
+        (".5", 0.5),
+        ("0,125", 0.125),
+        ("010", 10),
+        ("1e1", 10),
+        ("１２", 12),
+        ("2' 6\"", 30),
+    ],
+)
+def test_lengths(typed, inches):
+    for text in (f"conventions: {{tolerance: {typed}, aim: 1}}", f"conventions:\n  tolerance: {typed}"):
+        assert scenario(text).table.conventions.tolerance == pytest.approx(inches)
+
+
+@pytest.mark.parametrize(
+    ("typed", "code"),
+    [
+        *((typed, "wrong-type") for typed in ["1:30", "0x10", "1_000", "1 000", "1.2.3", "2024-13-45", "yes", "1-2"]),
+        *((typed, "not-finite") for typed in [".nan", "-.inf", "Infinity", "1e999", "1/0"]),
+        *((typed, "unknown-unit") for typed in ["32m", "6°", "5%"]),
+        ("1,200", "ambiguous-number"),
+        ("-1", "out-of-range"),
+        ("100001", "too-far"),
+    ],
+)
+def test_what_is_no_length(typed, code):
+    assert codes(f"conventions:\n  tolerance: {typed}") == [code]
+
+
+@pytest.mark.parametrize(
+    ("typed", "point"),
+    [
+        *((typed, (12, 5)) for typed in ["[12,5]", "12, 5", "(12, 5)", "[12; 5]", "[1 ft, 127mm]", '12" x 5"']),
+        *((typed, (12.5, 3.5)) for typed in ["[12,5, 3,5]", "[12,5; 3,5]", '["12,5", "3,5"]', "[12½, 3 1/2]"]),
+        ("[12,5; 3]", (12.5, 3)),
+        ("[12; 3,5]", (12, 3.5)),
+        ("[−1, –2]", (-1, -2)),
+    ],
+)
+def test_points(typed, point):
+    assert scenario(f"models:\n  it:\n    at: {typed}").table.models["it"].eye == point
+
+
+@pytest.mark.parametrize("typed", ["[12,5, 3]", "[12, 3,5]", "[12,5,3]", "[12,5,3,5]"])
+def test_a_comma_that_could_mean_two_things_is_named_as_the_cause(typed):
+    assert "decimal comma" in only_problem(f"models:\n  it: {{at: {typed}}}").message
+
+
+@pytest.mark.parametrize(
+    ("typed", "degrees"),
+    [("90°", 90), ("90 degrees", 90), ("22,5", 22.5), ("North", 90), ("NE", 45), ("south_west", 225), ("", None)],
+)
+def test_facings(typed, degrees):
+    assert model(f"at: [0, 0], facing: {typed}").facing == degrees
+
+
+@pytest.mark.parametrize("name", ["no", "007", "1:30", "null", "2024-13-45", "1e3", "Żółw", "狙撃手", "two words"])
+def test_an_id_is_text(name):
+    loaded = scenario(f"models:\n  {name}: {{at: [0, 0]}}\n  b: {{at: [4, 0]}}\ncases:\n  - {{from: {name}, to: b}}")
+    assert list(loaded.table.models) == [name, "b"]
+    assert loaded.cases[0].from_ == name
+
+
+def test_an_accent_typed_either_way_and_curly_quotes_are_one_id():
+    loaded = scenario("models:\n  andre\u0301: {at: [0, 0]}\n  b: {at: [0, 4], facing: “andré”}")
+    assert list(loaded.table.models) == ["andré", "b"]
+    assert loaded.table.models["b"].facing == 270
+
+
+def test_keys_and_words_in_any_case_and_spelling():
+    table = scenario(
+        "Board: {Width: 30, height: 20}\nCONVENTIONS: {Sight From: BASE, walls-stop-templates: Yes}\n"
+        "terrain: {it: {Kind: Woods, circle: {center: [5, 5], diameter: 2}}}"
+    ).table
+    assert (table.board.depth, table.conventions.sight_from, table.conventions.walls_stop_templates) == (
+        20,
+        "base",
+        True,
+    )
+    assert (table.terrain["it"].kind, table.terrain["it"].shape) == ("woods", Disc((5, 5), 1))
+
+
+def test_statuses():
+    it = model("at: [0, 0], statuses: [Knocked down, knocked-down, On Fire, STUNNED]")
+    assert it.statuses == ("knocked_down", "on_fire", "stunned")
+
+
+@pytest.mark.parametrize("keys", ["base:, side: , health: ~, statuses: null, touching:", "note: {any: [thing]}"])
+def test_an_empty_optional_key_is_absent(keys):
+    assert model(f"at: [0, 0], {keys}", "terrain:\nboard:\ncases:") == model("at: [0, 0]")
+
+
+def test_anchors_and_merges():
+    text = """
+        profiles:
+          big: &big {base: 2", Defense: 9}
+        models:
+          a: &a {<<: *big, at: [0, 0], health: &many 3}
+          b: {<<: [{health: 5}, *a], at: [4, 0], defence: 7}
+          c: {at: [8, 0], health: *many}
+    """
+    loaded = scenario(text)
+    found = [(it.footprint.radius, it.defence, it.health) for it in loaded.table.models.values()]
+    assert found == [(1, 9, 3), (1, 7, 5), (pytest.approx(12.5 / 25.4), None, 3)]
+    assert loaded.warnings == []
+
+
+def test_positions_hold_after_a_mark_wide_characters_and_crlf():
+    text = "name: 😀é\r\nmodels:\r\n  狙: {at: [0, 0], helth: 1}\r\n"
+    for encoding in ("utf-8-sig", "utf-16"):
+        loaded = read_text(text.encode(encoding))
+        assert [(problem.line, problem.column) for problem in loaded.problems] == [(3, 19)]
+        assert (loaded.source.newline, loaded.source.encoded(text)) == ("\r\n", text.encode(encoding))
