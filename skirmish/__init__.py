@@ -10,15 +10,22 @@ from typing import TYPE_CHECKING
 from skirmish.problems import Problem, ScenarioError, SkirmishError
 
 if TYPE_CHECKING:
+    from skirmish.table.games import Game
     from skirmish.table.matrix import Matrix
     from skirmish.table.rulings import Measurement
     from skirmish.table.scenario import Scenario
     from skirmish.table.shots import Shot
 
-__all__ = ["Matrix", "Measurement", "Problem", "Scenario", "ScenarioError", "Shot", "SkirmishError", "load"]
+__all__ = ["Game", "Matrix", "Measurement", "Problem", "Scenario", "ScenarioError", "Shot", "SkirmishError", "load"]
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
-_HOMES = {"Matrix": "table.matrix", "Measurement": "table.rulings", "Scenario": "table.scenario", "Shot": "table.shots"}
+_HOMES = {
+    "Game": "table.games",
+    "Matrix": "table.matrix",
+    "Measurement": "table.rulings",
+    "Scenario": "table.scenario",
+    "Shot": "table.shots",
+}
 
 
 def load(
@@ -31,7 +38,8 @@ def load(
     from skirmish.loading import load_scenario
     from skirmish.table.scenario import Scenario
 
-    return Scenario(load_scenario(path, sight_from=sight_from, tolerance=tolerance).table)
+    loaded = load_scenario(path, sight_from=sight_from, tolerance=tolerance)
+    return Scenario(loaded.table, loaded.activations)
 
 
 def __getattr__(name: str) -> object:

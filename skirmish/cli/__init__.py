@@ -18,6 +18,7 @@ COMMANDS = {
     "example": ("example", "Write a commented scenario to start from."),
     "measure": ("measure", "Distance, arc, sight and cover to a target."),
     "shot": ("shot", "Rule on an attack step by step, and roll it."),
+    "play": ("play", "Play out a file's activations, in order."),
     "validate": ("validate", "Find every mistake in scenario files."),
     "matrix": ("matrix", "Who sees whom, for every pair of models."),
     "check": ("check", "Run the cases in files or a sheet, and compare the rulings."),

@@ -3,8 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from skirmish.dice import dice_from
+from skirmish.table.activation import play
+from skirmish.table.games import Game
 from skirmish.table.matrix import Matrix, matrix
 from skirmish.table.measure import measure
+from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.rulings import Measurement
 from skirmish.table.shots import Shot, ShotOptions
@@ -17,8 +20,9 @@ class Scenario:
     A target is the id of a model or of a piece of terrain, or a point (x, y) in inches.
     """
 
-    def __init__(self, table: Table) -> None:
+    def __init__(self, table: Table, activations: Sequence[Activation] = ()) -> None:
         self._table = table
+        self._activations = activations
 
     def __repr__(self) -> str:
         return f"<Scenario {self.name!r}: {len(self.models)} models, {len(self.terrain)} pieces of terrain>"
@@ -61,6 +65,10 @@ class Scenario:
         attacker = self._table.model(from_)
         options = ShotOptions(attack, doubt, aim, strike_mod, defence_mod, strike_dice, defence_dice)
         return shoot(self._table, attacker, self._table.target(attacker, to), options, dice_from(dice, seed))
+
+    def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> Game:
+        """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""
+        return play(self._table, self._activations, dice_from(dice, seed))
 
     def matrix(self) -> Matrix:
         """Sight, arc, distance and cover for every ordered pair of models that are in play."""

@@ -41,6 +41,9 @@ ONE_RANGED_ACTION = Rule("book", "a model usually spends only one action on rang
 NEEDS_TEMPLATE = Rule("book", "only a template may target the ground or terrain.")
 NEAREST_POINT = Rule("ours", "to target terrain is to target its nearest point.")
 FREE_REFUSAL = Rule("ours", "an attack that is refused spends no action.")
+FREE_ACTION = Rule("ours", "an action that is refused is not spent.")
+MOVES = Rule("ours", "a move may be of any length, but must end where the model may stand.")
+SLIDES = Rule("ours", "a move that ends in contact must be given a place near to that contact.")
 
 UNDER_TEMPLATE = Rule("book", "every model under the template is struck in turn.")
 TEMPLATE_ORDER = Rule("ours", "touching it counts, friend or foe, seen or not; the nearest to the attacker is first.")

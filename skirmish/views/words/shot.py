@@ -47,7 +47,7 @@ class ShotWords:
         if shot.outcome == "in_doubt":
             return f"In doubt: {allowed} on a D6 roll of {DOUBT_NEEDS} or more.", "doubt"
         if shot.outcome == "out_of_range":
-            return f"{self.who} misses {self.whom}: {self._how_far_out()}.", "no"
+            return f"{self.who} misses {self.whom}: {self.how_far_out()}.", "no"
         if shot.template:
             return self._template_verdict()
         if shot.working.doubt_die:
@@ -170,7 +170,7 @@ class ShotWords:
         elif die is not None:
             yield Step("Doubt", "yes", f"Rolled {die}: won.", why, [rules.DOUBT, rules.DIE_DECIDES])
 
-    def _how_far_out(self) -> str:
+    def how_far_out(self) -> str:
         distance = self.shot.distance
         if self.attack.range:
             return f"{against(distance, self.attack.range)[2]} out of range"
@@ -201,7 +201,7 @@ class ShotWords:
             return f"In reach: {inches(shot.distance, REACH_ACROSS)} away, across {across}.", [rules.REACH_ACROSS]
         if shot.in_range:
             return "In reach: they touch.", [contact]
-        return f"{self._how_far_out()}: range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
+        return f"{self.how_far_out()}: range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
 
     def _flamer_range(self) -> Step:
         reach, away = (

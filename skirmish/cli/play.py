@@ -1,0 +1,122 @@
+"""`skirmish play`."""
+
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skirmish.cli import options
+from skirmish.dice import AskedDice, Dice
+from skirmish.document.saving import write_whole
+from skirmish.problems import Problem, SkirmishError
+from skirmish.views import terminal
+
+if TYPE_CHECKING:
+    from skirmish.loading import LoadedScenario
+    from skirmish.table.games import Game
+
+
+@click.command("play")
+@click.argument("file")
+@click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario.")
+@options.dice_options
+@options.table_options
+@click.option("--svg", metavar="FILE", help="Draw the position that results in this file.")
+@options.json_option
+def command(
+    file: str,
+    out: str | None,
+    dice: Sequence[str],
+    seed: int | None,
+    no_roll: bool,
+    sight_from: str | None,
+    tolerance: str | None,
+    place: Sequence[str],
+    svg: str | None,
+    as_json: bool,
+) -> None:
+    """Play out the activations in FILE, in order. An action that is refused says why, and play goes on.
+
+    An attack with 'dice' or a 'seed' of its own uses them. The flags say how the others are rolled.
+
+    FILE is not changed, unless --out names it.
+
+    \b
+    Examples:
+      skirmish play firefight.yaml
+      skirmish play firefight.yaml --seed 7 --out turn-2.yaml
+    """
+    from skirmish.table.activation import play
+
+    source = options.choose_dice(dice, seed, no_roll)
+    options.refuse_to_overwrite(file, svg)
+    if out is not None and svg is not None and os.path.realpath(out) == os.path.realpath(svg):
+        raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
+    loaded = options.load(file, sight_from, tolerance, place)
+    if as_json:
+        from skirmish.views.game_json import game_text
+
+        game = play(loaded.table, loaded.activations, source)
+        _finish(loaded, game, source, out, svg, lambda saved: print(game_text(game)))
+        return
+
+    from skirmish.views.battle_log import BattleLog
+
+    # Players who are asked for a die need to know what has happened so far.
+    log, live = BattleLog(loaded.table), isinstance(source, AskedDice)
+    game = play(loaded.table, loaded.activations, source, log.tell if live else None)
+
+    def tell(saved: list[str]) -> None:
+        for entry in () if live else game.log:
+            log.tell(entry)
+        log.close(game)
+        footnotes = [*_seed_note(game, source), *saved]
+        for line in ["", *footnotes] if footnotes else ():
+            terminal.say(line)
+
+    _finish(loaded, game, source, out, svg, tell)
+
+
+def _finish(
+    loaded: "LoadedScenario",
+    game: "Game",
+    source: Dice | None,
+    out: str | None,
+    svg: str | None,
+    tell: Callable[[list[str]], None],
+) -> None:
+    saved: list[str] = []
+    warnings = _unused_dice(game)
+    try:
+        if svg is not None:
+            from skirmish.views.pictures import table_picture
+
+            write_whole(svg, table_picture(game.table, Path(loaded.source.name).parent))
+            saved.append(f"The picture is in {svg}")
+        # Last, so that a run which fails has not replaced its own input.
+        if out is not None:
+            from skirmish.cli.play_out import save_position
+
+            warnings += [f"warning: {warning}" for warning in save_position(loaded, game, out)]
+            saved.append(f"The position is in {out}")
+    finally:  # dice that were rolled are not lost with a file that cannot be written
+        tell(saved)
+    for warning in warnings:
+        terminal.say(warning, stderr=True)
+    options.mention_left_over(source)
+
+
+def _seed_note(game: "Game", source: Dice | None) -> list[str]:
+    if source is None or source.seed is None or not any(entry.drew_on_shared_dice for entry in game.log):
+        return []
+    return [f"To play the same game again, add --seed {source.seed}"]
+
+
+def _unused_dice(game: "Game") -> list[str]:
+    return [
+        str(Problem(*entry.order.where, "warning", "dice-left-over", f"dice left over and not used: {', '.join(left)}"))
+        for entry in game.log
+        if (left := getattr(entry.result, "unused_dice", None))
+    ]

@@ -1,0 +1,67 @@
+"""`skirmish play --out`: saving the position, and saying what in the file no longer suits it."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from skirmish.document.saving import write_whole
+from skirmish.document.source import decode, read_bytes
+from skirmish.document.splice import Edit, Remove, Set
+from skirmish.loading import LoadedScenario
+from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, rewritten
+from skirmish.problems import SkirmishError
+from skirmish.table.games import Game
+from skirmish.views.words.figures import counted
+
+
+def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
+    """Returns the warnings."""
+    edits: list[Edit] = [Remove(("activations",), loaded.document)]
+    warnings = []
+    if (board := loaded.table.board) and board.background is not None:
+        picture = Path(loaded.source.name).parent / board.background
+        if (name := _name_from(Path(out).parent, picture, board.background)) is None:
+            warnings.append(
+                f"{out} needs its background beside it; copy {picture} to {Path(out).parent / picture.name}"
+            )
+        edits.append(Set(("board", "background"), name or picture.name, loaded.document))
+    result = rewritten(loaded, game.table, edits)
+    _check_unchanged(loaded, out)
+    write_whole(out, result.data)
+    if unrolled := sum(entry.unrolled for entry in game.log):
+        warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
+    return [*warnings, *_about_cases(loaded, game, result, out)]
+
+
+def _name_from(folder: Path, picture: Path, name: str) -> str | None:
+    """What a scenario in that folder calls the picture. None if it is outside, where no scenario may look."""
+    try:
+        home, path = folder.resolve(), picture.resolve()
+        if (folder / name).resolve() == path or ((folder / name).is_file() and _alike(folder / name, path)):
+            return name
+    except (OSError, ValueError, RuntimeError):
+        return None
+    return path.relative_to(home).as_posix() if path.is_relative_to(home) else None
+
+
+def _alike(first: Path, second: Path) -> bool:
+    from filecmp import cmp
+
+    return cmp(first, second, shallow=False)
+
+
+def _check_unchanged(loaded: LoadedScenario, out: str) -> None:
+    """A game with `--dice ask` can take long enough for somebody to edit the file."""
+    file = loaded.source.name
+    replaces_it = Path(file).is_file() and Path(out).is_file() and Path(out).samefile(file)
+    if replaces_it and decode(file, read_bytes(file)).text != loaded.source.text:
+        raise SkirmishError(f"{out} was changed during the game, so it is left as it is; give --out another name")
+
+
+def _about_cases(loaded: LoadedScenario, game: Game, result: Rewritten, out: str) -> Iterator[str]:
+    for case in result.set_aside:
+        fate = (
+            f"is left out of {out}: {case_text(case)}" if is_json(loaded) else f"is now a comment at the end of {out}"
+        )
+        yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
+    if (kept := len(result.scenario.cases)) and game.table.models != loaded.roster.table.models:
+        yield f"{counted(kept, 'case')} written for the old position may no longer hold; run: skirmish check {out}"

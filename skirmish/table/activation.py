@@ -1,0 +1,137 @@
+"""Playing activations: the limits on a model's actions, and the effects that carry over from one to the next."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from skirmish.dice import Dice, dice_from
+from skirmish.problems import Problem, ScenarioError, SkirmishError
+from skirmish.table.games import Aimed, Attacked, Bar, Entry, Game, Moved, Result, SoFar
+from skirmish.table.moving import moved
+from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
+from skirmish.table.placement import each_fault
+from skirmish.table.position import FARTHEST, Table
+from skirmish.table.rolls import condition
+from skirmish.table.shots import Limits
+from skirmish.table.strike import declared_attack, shoot, table_after
+from skirmish.table.things import Attack, Model
+
+
+def play(
+    table: Table, activations: Iterable[Activation], dice: Dice | None, watch: Callable[[Entry], None] | None = None
+) -> Game:
+    """`dice` serve the attacks that have none of their own. `watch` is shown each action as soon as it is over."""
+    log = []
+    for number, activation in enumerate(activations, 1):
+        for entry in _activate(table, number, activation, dice):
+            table = entry.after
+            log.append(entry)
+            if watch:
+                watch(entry)
+    models = {name: condition(model) for name, model in table.models.items()}
+    return Game([entry.result for entry in log], models, dice.left_over if dice else [], log, table)
+
+
+def actions_allowed(table: Table, model: Model) -> int:
+    return 1 if "weakened" in model.statuses else table.conventions.actions
+
+
+def _activate(table: Table, number: int, activation: Activation, dice: Dice | None) -> Iterator[Entry]:
+    so_far = SoFar()
+    for order in activation.actions:
+        entry = _Moment(number, order, so_far, table, table.model(activation.model)).act(dice)
+        yield entry
+        table, so_far = entry.after, _after(so_far, entry.result, table)
+
+
+def _after(so_far: SoFar, result: Result, table: Table) -> SoFar:
+    """An action that is refused never happened, so it leaves an aim standing. Only a lost doubt roll is remembered."""
+    if isinstance(result, Attacked) and result.reason == "lost_doubt_roll":
+        return replace(so_far, lost_doubt_rolls=so_far.lost_doubt_rolls | {result.to})
+    if not result.action_spent:
+        return so_far
+    made = {table.attacks[result.attack].type} if isinstance(result, Attacked) else set()
+    return replace(so_far, spent=so_far.spent + 1, aiming=isinstance(result, Aimed), attacks=so_far.attacks | made)
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """A model about to take one action."""
+
+    activation: int
+    order: Action
+    so_far: SoFar
+    table: Table
+    model: Model
+
+    def act(self, dice: Dice | None) -> Entry:
+        match self.order:
+            case AimAction():
+                bar = self.bar()
+                return self.entry(Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar), self.table)
+            case MoveAction():
+                return self.move(self.order)
+            case AttackAction():
+                try:
+                    return self.attack(self.order, dice)
+                except SkirmishError as error:
+                    raise ScenarioError([Problem(*self.order.where, "error", "cannot-play", str(error))]) from None
+
+    def entry(self, result: Result, after: Table, obstacle: str | None = None) -> Entry:
+        return Entry(self.activation, self.order, self.so_far, self.table, after, result, obstacle)
+
+    def bar(self) -> Bar | None:
+        """What stops any action at all. A model that is weakened by its own attack loses its next action at once."""
+        if self.model.out_of_action:
+            return "out_of_action"
+        return "no_actions_left" if self.so_far.spent >= actions_allowed(self.table, self.model) else None
+
+    def move(self, order: MoveAction) -> Entry:
+        model, table = self.model, self.table
+        stays = Moved(model.id, "move", "refused", self.bar(), False, model.eye, model.facing, 0.0)
+        if stays.reason:
+            return self.entry(stays, table)
+        try:
+            ends = moved(table, model, order.move)
+        except SkirmishError as error:
+            return self.entry(replace(stays, reason="too_far_to_touch"), table, str(error))
+        if obstacle := _obstacle(table, ends):
+            return self.entry(replace(stays, reason="illegal_position"), table, obstacle)
+        result = Moved(model.id, "move", "done", None, True, ends.eye, ends.facing, math.dist(model.eye, ends.eye))
+        return self.entry(result, _table_after_move(table, ends))
+
+    def attack(self, order: AttackAction, shared: Dice | None) -> Entry:
+        model, table = self.model, self.table
+        own = dice_from(order.dice, order.seed)
+        attack, target = declared_attack(table, model, order.options.attack), table.target(model, order.to)
+        options = replace(order.options, aim=order.options.aim or self.so_far.aiming)
+        limits = replace(self.limits(attack, order.card), lost_doubt_roll=target.name in self.so_far.lost_doubt_rolls)
+        shot = shoot(table, model, target, options, own or shared, limits=limits)
+        # What is left of the shared dice is for the actions to come.
+        shot = replace(shot, unused_dice=own.left_over if own else [])
+        result = Attacked(**vars(shot), model=model.id, type="attack")
+        return self.entry(result, table_after(table, shot) if shot.hits else table)
+
+    def limits(self, attack: Attack, card: bool) -> Limits:
+        """A card frees its own action from the limits on attacks, and gives no extra action."""
+        if self.bar() == "no_actions_left":
+            return Limits("no_actions_left")
+        if not card and self.so_far.attacks - {attack.type}:
+            return Limits("mixed_attacks")
+        if not card and "ranged" in self.so_far.attacks:
+            return Limits("second_ranged_action")
+        return Limits()
+
+
+def _obstacle(table: Table, model: Model) -> str | None:
+    if max(map(abs, model.eye)) > FARTHEST:
+        return f"'{model.id}' is beyond {FARTHEST:,}\", off any table"
+    return next(map(str, each_fault(table, model)), None)
+
+
+def _table_after_move(table: Table, model: Model) -> Table:
+    """Those that it leaves behind no longer touch it, and nobody turns to follow it."""
+    if model.footprint == table.models[model.id].footprint:
+        return table.with_models(model)
+    left = (replace(other, touching=None) for other in table.models.values() if other.touching == model.id)
+    return table.with_models(*left, model)

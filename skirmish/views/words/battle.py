@@ -1,0 +1,168 @@
+"""A played game in words: each action in a few lines, and how things stand at the end."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.activation import actions_allowed
+from skirmish.table.explain import explain
+from skirmish.table.games import Aimed, Attacked, Entry, Game, Moved
+from skirmish.table.orders import AttackAction, MoveAction
+from skirmish.table.position import Table
+from skirmish.table.things import Model
+from skirmish.views.words import rules
+from skirmish.views.words.figures import counted, degrees, inches, listed, odds, point
+from skirmish.views.words.measurement import in_cover
+from skirmish.views.words.report import Rule, Step, Tone
+from skirmish.views.words.rolls import roll_steps, status_name
+from skirmish.views.words.shot import ShotWords
+
+MOST_UNCHANGED = 12
+REFUSED = "Refused"
+
+_WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
+
+
+def heading(entry: Entry) -> str:
+    """For the activation that this entry begins."""
+    model = entry.before.models[entry.result.model]
+    state = ["out of action"] if model.out_of_action else _statuses(model)
+    return f"Activation {entry.activation}: {model.id}" + (f", who is {listed(state)}" if state else "")
+
+
+def action_steps(entry: Entry) -> list[Step]:
+    """The first step is the action, numbered if it was spent. Any others are its rolls."""
+    result = entry.result
+    if isinstance(result, Attacked):
+        first, *rolls = _attack(entry, result)
+    elif result.outcome == "refused":
+        first, rolls = _refusal(entry, result), []
+    elif isinstance(result, Moved):
+        first, rolls = _move(entry, result), []
+    else:
+        first, rolls = Step("", "plain", "Takes aim."), []
+    title = f"Action {entry.so_far.spent + 1}" if result.action_spent else REFUSED if result.reason else "In doubt"
+    return [replace(first, title=title, details=[*first.details, *_remarks(entry)]), *rolls]
+
+
+def _remarks(entry: Entry) -> Iterator[str]:
+    result, table = entry.result, entry.before
+    model = table.models[result.model]
+    ranged = isinstance(result, Attacked) and table.attacks[result.attack].type == "ranged"
+    if result.reason == "no_actions_left" and actions_allowed(table, model) < table.conventions.actions:
+        yield f"{model.id} is weakened."
+    if result.reason in ("mixed_attacks", "second_ranged_action"):
+        yield "If a card or a gadget allows it, add 'card: true'."
+    if result.action_spent and entry.so_far.aiming and not ranged:
+        yield "The earlier aim is lost."
+    if result.action_spent and isinstance(entry.order, AttackAction):
+        if entry.order.card:
+            yield "A card or a gadget allows it."
+        if entry.order.options.aim and ranged and not entry.so_far.aiming:
+            yield "The players say that it is aimed; no action is spent on that."
+    if entry.unrolled:
+        yield "Not rolled, so play goes on as if it had no effect."
+
+
+def _refusal(entry: Entry, result: Aimed | Moved) -> Step:
+    who = result.model
+    if isinstance(entry.order, MoveAction) and entry.obstacle:
+        at = entry.order.move.at
+        what = f"move to {point(at)}" if isinstance(at, tuple) else "make that move"
+        rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.MOVES
+        return Step("", "no", f"{who} cannot {what}.", [f"There, {entry.obstacle}."], [rule])
+    if result.reason == "out_of_action":
+        why, rule = "is out of action", rules.LEAVES_THE_TABLE
+    else:
+        why, rule = "has no actions left", rules.actions(entry.before.conventions)
+    return Step("", "no", f"{who} cannot {result.type}: {who} {why}.", rules=[rule])
+
+
+def _move(entry: Entry, result: Moved) -> Step:
+    assert isinstance(entry.order, MoveAction)
+    move = entry.order.move
+    parts = [f"Moves {inches(result.distance)} to {point(result.at)}" if result.distance > LENGTH else "Stays put"]
+    if move.touching is not None:
+        parts.append(f"touching {move.touching}")
+    if move.facing is not None:
+        parts.append(f"facing {move.facing if isinstance(move.facing, str) else _direction(move.facing)}")
+    return Step("", "plain", f"{', '.join(parts)}.")
+
+
+def _direction(angle: float) -> str:
+    return degrees(angle % 360) if angle % 45 else _WINDS[int(angle % 360 // 45)]
+
+
+def _attack(entry: Entry, shot: Attacked) -> list[Step]:
+    table = entry.before
+    attacker = table.models[shot.model]
+    target = table.target(attacker, shot.to)
+    words = ShotWords(table, attacker, target, shot, explain(table, attacker, target, shot))
+    steps = list(words.steps())
+    told = [step for step in steps if step.title in ("Note", "Doubt", "Close call", "Template")]
+    details = [line for step in told for line in _retold(step)]
+    failed = [step.rules for step in steps if step.tone == "no"]
+    cited: list[Rule] = list(failed[-1]) if failed else []
+    if shot.outcome == "refused":
+        return [Step("", "no", words.verdict()[0], details, cited)]
+    if not shot.rolls:
+        each = " with each strike" if words.attack.strikes > 1 else ""
+        details += [f"{odds(chance)} to hit {name}{each}." for name, chance in shot.chances.items()]
+    finding = f"Attacks {words.whom} with {shot.attack}: {_prospects(words)}."
+    tone: Tone = "doubt" if shot.outcome == "in_doubt" else "plain" if shot.in_range else "no"
+    return [Step("", tone, finding, details, cited), *_rolls(words)]
+
+
+def _retold(step: Step) -> list[str]:
+    """One of a shot's steps, without its title and its rules."""
+    if step.title == "Doubt":
+        return [*step.details, f"Doubt: {step.finding[0].lower()}{step.finding[1:]}"]
+    if step.title == "Template":
+        return [f"{step.finding} {step.details[0]}", *step.details[1:]]
+    return [step.finding]
+
+
+def _prospects(words: ShotWords) -> str:
+    shot = words.shot
+    if shot.outcome == "out_of_range":
+        return f"{words.how_far_out()}, so it misses"
+    away = f"{words.seen.how_far()} away" if shot.distance > LENGTH else "in contact"
+    return away if words.attack.template else f"{away}, {in_cover(shot.cover)}"
+
+
+def _rolls(words: ShotWords) -> Iterator[Step]:
+    for step, exchange in zip(roll_steps(words.shot, words.attack), words.shot.working.exchanges, strict=True):
+        fate = f" {exchange.roll.target} is out of action." if exchange.after.health == 0 else ""
+        repeated = exchange.roll.hit and words.attack.status in exchange.before.statuses
+        cited = [rules.REPEATED_STATUS] if repeated else []
+        yield replace(step, title=f"  {step.title}", finding=step.finding + fate, rules=cited)
+
+
+def standing_steps(start: Table, game: Game) -> list[Step]:
+    """A step for each side."""
+    sides: dict[str | None, list[Model]] = {}
+    for model in game.table.models.values():
+        sides.setdefault(model.side, []).append(model)
+    steps = []
+    for side, models in sides.items():
+        lines = [_state(start.models[model.id], model) for model in models]
+        if rest := [model.id for model, line in zip(models, lines, strict=True) if not line]:
+            lines.append(f"Unhurt: {listed(rest, MOST_UNCHANGED)}.")
+        left = sum(not model.out_of_action for model in models)
+        finding = f"{left} of {counted(len(models), 'model')} still in action."
+        steps.append(Step(side or ("Others" if len(sides) > 1 else "Models"), "plain", finding, [*filter(None, lines)]))
+    return steps
+
+
+def _state(before: Model, now: Model) -> str:
+    """Nothing, if there is nothing to tell."""
+    if now.out_of_action:
+        return f"{now.id} is out of action."
+    if now.health == before.health and not now.statuses:
+        return ""
+    health = f"{now.health} Health" + (f" left of {before.health}" if now.health < before.health else "")
+    return f"{now.id} has {health}" + (f", and is {listed(_statuses(now))}." if now.statuses else ".")
+
+
+def _statuses(model: Model) -> list[str]:
+    return [status_name(status) for status in model.statuses]

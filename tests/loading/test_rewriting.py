@@ -1,0 +1,244 @@
+import json
+import random
+from dataclasses import replace
+
+import pytest
+
+from skirmish import SkirmishError
+from skirmish.document.splice import Remove
+from skirmish.loading import overridden, read_text
+from skirmish.loading.table.rewriting import rewritten
+from tests.support.games import ARMOURY, loaded, played
+
+
+def saved(scenario, seed=None):
+    game = played(scenario, seed=seed)
+    result = rewritten(scenario, game.table, [Remove(("activations",))])
+    assert_same_position(loaded(result.data).table, game.table)
+    return result
+
+
+def assert_same_position(read, wanted):
+    assert list(read.models) == list(wanted.models)
+    for name, model in wanted.models.items():
+        found = read.models[name]
+        assert found.eye == pytest.approx(model.eye, abs=1e-8)
+        assert (found.health, found.statuses, found.touching) == (model.health, model.statuses, model.touching)
+        assert found.facing == model.facing or abs((found.facing - model.facing + 180) % 360 - 180) < 1e-8
+
+
+def after(models, actions, head=""):
+    """The lines of the models once `a` has taken these actions."""
+    start = f"{head}models:\n"
+    text = saved(loaded(f"{start}{models}\nactivations: [{{model: a, actions: [{actions}]}}]\n")).data.decode()
+    assert text.startswith(start)
+    return text.removeprefix(start).rstrip("\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "then"),
+    [
+        ("[1, 2.50]", "[10, 2.50]"),
+        ("[25.4mm, 63.5 mm]", "[254mm, 63.5 mm]"),
+        ("[1 cm, 1cm]", "[25.4 cm, 6.35cm]"),
+        ('[1", 2½"]', '[10", 2½"]'),
+        ("[1”, 1”]", '[10", 2.5"]'),
+        ("[2,5cm; 3,5cm]", "[25.4cm, 6.35cm]"),
+        ("[2,5cm, 3,5cm]", "[25.4cm, 6.35cm]"),
+        ("30mm x 40mm", "[254mm, 63.5mm]"),
+        ("{from: [0, 0], distance: 30cm, bearing: 0}", "[25.4cm, 6.35cm]"),
+        ("{from: [0, 0], distance: 3, bearing: 10°}", "[10, 2.5]"),
+    ],
+)
+def test_a_moved_model_keeps_its_units(before, then):
+    assert after(f"  a: {{at: {before}}}  # here", "{move: {at: [10, 2.5]}}") == f"  a: {{at: {then}}}  # here"
+
+
+@pytest.mark.parametrize(
+    ("before", "turn", "then"),
+    [
+        ("east", "90", "north"),
+        ("0", "north", "90"),
+        ("0°", "30", "30°"),
+        ("east", "-30.5", "-30.5"),
+        ("east", "b", "b"),
+        ("b", "12", "12"),
+    ],
+)
+def test_a_facing_is_written_in_the_way_that_it_was(before, turn, then):
+    models = "  a: {{at: [0, 0], facing: {}}}\n  b: {{at: [3, 4]}}"
+    assert after(models.format(before), f"{{move: {{facing: {turn}}}}}") == models.format(then)
+
+
+def test_a_model_whose_id_reads_as_a_direction_is_not_named_as_a_facing():
+    models = "  a: {at: [0, 0]}\n  n: {at: [3, 4]}\n  b: {at: [6, 8]}"
+    assert after(models, "{move: {facing: b}}").startswith("  a: {at: [0, 0], facing: b}")
+
+
+def test_models_that_were_placed_by_one_that_moved_stay_where_they_stood():
+    before = """\
+  a: {at: [0, 0], base: 1"}
+  taped: {at: {from: a, distance: 2, bearing: north}, base: 1"}
+  chained: {at: {from: taped, distance: 2, bearing: north}}
+  leaning: {at: [1.5, 0], touching: a, base: 1"}
+  watching: {at: [-4, 0], facing: a}"""
+    then = """\
+  a: {at: [9, 9], base: 1"}
+  taped: {at: [0, 3], base: 1"}
+  chained: {at: {from: taped, distance: 2, bearing: north}}
+  leaning: {at: [1, 0], base: 1"}
+  watching: {at: [-4, 0], facing: east}"""
+    assert after(before, "{move: {at: [9, 9]}}") == then
+
+
+def test_a_model_that_moves_does_not_go_on_facing_the_same_model():
+    models = "  a: {{at: [0, {}], facing: {}}}\n  b: {{at: [5, 0]}}"
+    assert after(models.format(0, "b"), "{move: {at: [0, 3]}}") == models.format(3, "east")
+
+
+def test_what_comes_from_a_profile_is_overridden_and_the_profile_is_left_alone():
+    head = ARMOURY + "  wary: {base: 25.4, defence: 1, health: 3, facing: a, statuses: [On fire]}\n"
+    before = "  a: {at: [0, 0], profile: trooper}\n  b: {at: [1, 0], profile: wary}\n  c: {at: [0, 5], profile: wary}"
+    assert after(before, "{attack: cosh, to: b, dice: [1, 6]}, {move: {at: [0, -1]}}", head).splitlines() == [
+        "  a: {at: [0, -1], profile: trooper}",
+        "  b: {at: [1, 0], profile: wary, facing: west, statuses: [on_fire, stunned]}",
+        "  c: {at: [0, 5], profile: wary}",
+    ]
+
+
+def test_a_new_status_joins_the_list_as_it_was_typed():
+    before = "  a: {at: [0, 0], profile: trooper}\n  b:\n    at: [1, 0]\n    profile: trooper\n    statuses:\n"
+    before += "      - On Fire  # since turn 2"
+    assert after(before, "{attack: cosh, to: b, dice: [1, 6]}", ARMOURY) == before + "\n      - stunned"
+
+
+@pytest.mark.parametrize("victim", ["b", "c", "d"])
+def test_a_wound_does_not_spread_through_anchors(victim):
+    models = """\
+  a: {at: [0, 0], profile: trooper}
+  b: &b {at: [1, 0], base: 25.4, defence: 1, health: &two 2, statuses: &hurt [hurt]}
+  c: {<<: *b, at: [0, 1]}
+  d: {at: [-1, 0], base: 25.4, defence: 1, health: *two, statuses: *hurt}"""
+    blows = f"{{attack: cosh, to: {victim}, dice: [1, 6]}}, {{attack: cosh, to: {victim}, dice: [6]}}"
+    read = loaded(f"{ARMOURY}models:\n{after(models, blows, ARMOURY)}").table.models
+    for name in "bcd":
+        wanted = (1, ("hurt", "stunned")) if name == victim else (2, ("hurt",))
+        assert (read[name].health, read[name].statuses) == wanted
+
+
+@pytest.mark.parametrize(("encoding", "mark"), [("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("cp1252", "")])
+def test_the_encoding_and_the_line_ends_are_kept(encoding, mark):
+    text = mark + "# café\r\nmodels:\r\n  é:\r\n    at: [{}, 0]\r\n{}"
+    before = text.format(0, "activations:\r\n  - {model: é, actions: [{move: {at: [4, 0], facing: 10}}]}\r\n")
+    assert saved(loaded(before.encode(encoding))).data == text.format(4, "    facing: 10\r\n").encode(encoding)
+
+
+CASES = """\
+models:
+  a: {at: [0, 0]}
+  b: {at: [9, 0]}
+cases:
+  - name: in the way
+    from: a  # the spy
+    to: b
+    place: {b: {at: [5, 0]}}  # nearer
+  - {name: still legal, from: a, to: b}
+activations: [{model: a, actions: [{move: {at: [5, 0]}}]}]"""
+
+
+def test_a_case_that_is_no_longer_legal_is_kept_as_a_comment():
+    result = saved(loaded(CASES))
+    assert [case.name for case in result.set_aside] == ["in the way"]
+    assert [case.name for case in result.scenario.cases] == ["still legal"]
+    assert result.data.decode().splitlines()[-4:] == [f"# {line}" for line in CASES.splitlines()[4:8]]
+
+
+def test_json_stays_json():
+    models = {"a": {"at": ["0mm", 0]}, "b": {"at": [9, 0]}}
+    cases = [{"from": "a", "to": "b", "place": {"b": {"at": [5, 0]}}}]
+    activations = [{"model": "a", "actions": [{"move": {"at": [5, 0], "facing": 90}}]}]
+    result = saved(loaded(json.dumps({"models": models, "cases": cases, "activations": activations}, indent=2)))
+    assert json.loads(result.data) == {"models": models | {"a": {"at": ["127mm", 0], "facing": "north"}}, "cases": []}
+
+
+def test_a_placed_model_is_saved_where_it_was_placed():
+    scenario = overridden(loaded("models:\n  a: {at: [0, 0]}\n  b: {at: [5, 0], facing: a}\n"), place=["a=5,5"])
+    assert saved(scenario).data == b"models:\n  a: {at: [5, 5]}\n  b: {at: [5, 0], facing: a}\n"
+
+
+def test_a_gap_too_small_to_end_contact_is_not_closed():
+    text = 'models:\n  a: {at: [0, 0], base: 1"}\n  b: {at: [1, 0], base: 1", touching: a}\n'
+    scenario = overridden(loaded(text), place=["a=-0.02,0"])
+    assert rewritten(scenario, scenario.table).scenario.table.models["b"].eye == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"), [(lambda a: a.moved_to((5, 0)), "overlaps"), (lambda a: replace(a, arc=90), "read back")]
+)
+def test_what_would_not_read_back_is_refused(change, why):
+    scenario = loaded("models: {a: {at: [0, 0]}, b: {at: [5, 0]}}")
+    with pytest.raises(SkirmishError, match=f"nothing is saved: .*{why}"):
+        rewritten(scenario, scenario.table.with_models(change(scenario.table.models["a"])))
+
+
+def random_game(chance):
+    """Pairs of models that lean on each other in every way that a file allows, and random orders for them."""
+    names = [f"m{number}" for number in range(8)]
+
+    def spot(x, y):
+        unit, scale = chance.choice([("", 1), ("", 1), ("mm", 25.4), (" cm", 2.54), ('"', 1)])
+        return f"[{x * scale:.3f}{unit}, {y * scale:.3f}{unit}]"
+
+    def facing(name):
+        return chance.choice(["north", "33.3", "-90", *chance.sample([it for it in names if it != name], 3)])
+
+    def action(name):
+        other = chance.choice([it for it in names if it != name])
+        near = f"{{from: {other}, distance: {chance.choice([0, 0.4, 3])}, bearing: {chance.randrange(360)}}}"
+        anywhere = spot(chance.uniform(0, 30), chance.uniform(0, 12))
+        keys = [f"at: {anywhere}", f"at: {near}", f"at: {near}, touching: {other}", f"facing: {facing(name)}"]
+        keys += [f"at: {anywhere}, facing: {facing(name)}", f"at: [{chance.uniform(2, 20):.1f}, 9.4], touching: wall"]
+        attack = f"{{attack: {chance.choice(['rifle', 'rifle', 'cosh', 'gas'])}, to: {other}, strike_mod: 3}}"
+        return chance.choice(["aim", attack, attack, *[f"{{move: {{{chance.choice(keys)}}}}}"] * 3])
+
+    lines = ["terrain: {wall: {kind: wall, line: [[0, 10], [25, 10]]}}", "models:"]
+    for number in range(0, 8, 2):
+        (first, second), x = names[number : number + 2], 3.5 * number
+        hull = chance.random() < 0.3
+        shape = "hull: [1.2, 0.8]" if hull else "base: 25.4"
+        at = chance.choice([spot(x, 4), f"{spot(x, 8.9)}, touching: wall"])
+        pair = [f"  {first}: &{first} {{at: {at}, facing: {facing(first)}, {shape}, profile: trooper, health: 1}}"]
+        y = 9.3 if "wall" in at else 4
+        at = chance.choice(
+            [f"{spot(x + 1.4, y - 0.3)}, touching: {first}", f"{{from: {first}, distance: 1, bearing: 290}}"]
+        )
+        shared = f"<<: *{first}" if "wall" not in pair[0] and chance.random() < 0.5 else "profile: trooper"
+        pair.append(f"  {second}: {{{shared}, at: {at}, facing: {facing(second)}}}  # comment {number}")
+        lines += pair if "<<" in shared else chance.sample(pair, 2)
+    lines += ["cases:", f"  - {{from: m0, to: m1, place: {{m1: {{at: {spot(15, 1)}}}}}}}", "activations:"]
+    for name in chance.choices(names, k=8):
+        lines.append(f"  - {{model: {name}, actions: [{', '.join(action(name) for _ in range(3))}]}}")
+    return ARMOURY + "\n".join(lines) + "\n"
+
+
+def legal_game(seed):
+    chance = random.Random(seed)
+    files = (read_text(random_game(chance)) for _ in range(10))
+    return next(file for file in files if not file.errors).only()
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_random_game_keeps_its_limits_and_is_saved_as_it_ended(seed):
+    scenario = legal_game(seed)
+    result = saved(scenario, seed)
+    text = result.data.decode()
+    assert text.startswith(ARMOURY) and all(f"# comment {number}" in text for number in range(0, 8, 2))
+    assert not result.scenario.activations and len(result.scenario.cases) + len(result.set_aside) == 1
+    assert saved(result.scenario).data == result.data
+
+    log = played(scenario, seed=seed).log
+    for number in range(1, 9):
+        spent = [entry.result for entry in log if entry.activation == number and entry.result.action_spent]
+        attacks = [action.attack for action in spent if action.type == "attack"]
+        assert len(spent) <= 2 and (len(attacks) < 2 or attacks == ["cosh", "cosh"])
+    assert all(entry.after is entry.before for entry in log if not entry.result.action_spent)
