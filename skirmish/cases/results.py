@@ -47,7 +47,7 @@ class Ruling(Protocol):
         """The code and the message of each thing about the case that was probably not meant."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Result:
     """`document` is its scenario's place in the file. `changes` are what an update made of its `expect`."""
 

@@ -1,15 +1,13 @@
 """Ruling on the open table's cases, thousands to one call of the sight kernel."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+from skirmish.cases.bystanders import could_matter, measure_among
 from skirmish.cases.matching import Matching
 from skirmish.dice import dice_from
-from skirmish.geometry.shapes import Disc, Footprint
-from skirmish.geometry.tolerances import CLEAR
 from skirmish.loading import Case
 from skirmish.problems import SkirmishError
 from skirmish.table.measure import measure_all
@@ -20,6 +18,7 @@ from skirmish.table.things import Model
 from skirmish.views.as_json import measurement_json, shot_json
 
 AT_ONCE = 2000  # cases: enough to make the cost of a call small, and few enough to keep a progress bar moving
+ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the table for the others
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +29,7 @@ class Question:
     table: Table
     attacker: Model
     target: Target
+    bystanders: tuple[Model, ...]  # the other models that the case changes, if they could affect the measurement
 
     @property
     def position(self) -> Table:
@@ -73,21 +73,37 @@ class TableRuling:
 
 
 def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableRuling | SkirmishError]]:
-    """The kernel takes moved copies of each pair, so only the other models that matter can part two cases."""
     tables: dict[tuple[str | None, float | None], Table] = {}
-    batches: dict[tuple[Table, tuple[Model, ...]], list[Question]] = defaultdict(list)
+    batches: dict[Table, list[Question]] = defaultdict(list)
     for case in cases:
         if (conventions := (case.sight_from, case.tolerance)) not in tables:
             tables[conventions] = _played_as(case, table)
-        question = _question(case, tables[conventions])
-        batches[question.table, _bystanders(question)].append(question)
-    for (played, bystanders), questions in batches.items():
-        position = played.with_models(*bystanders) if bystanders else played
-        for start in range(0, len(questions), AT_ONCE):
-            some = questions[start : start + AT_ONCE]
-            measured = measure_all(position, [(question.attacker, question.target) for question in some])
+        batches[tables[conventions]].append(_question(case, tables[conventions]))
+    for played, questions in batches.items():
+        for some, measured in _measured(played, questions):
             for question, measurement in zip(some, measured, strict=True):
                 yield question.case, _ruling(question, measurement)
+
+
+def _measured(table: Table, questions: list[Question]) -> Iterator[tuple[list[Question], list[Measurement]]]:
+    """The kernel takes moved copies of each pair, so only changes to other models keep cases from sharing a call."""
+    alike: dict[tuple[Model, ...], list[Question]] = defaultdict(list)
+    for question in questions:
+        alike[question.bystanders].append(question)
+    odd_ones = []
+    for bystanders, group in alike.items():
+        if bystanders and len(group) < ODD_AT_ONCE and not table.conventions.tolerance:
+            odd_ones += group
+            continue
+        position = table.with_models(*bystanders) if bystanders else table
+        for some in _in_lots(group, AT_ONCE):
+            yield some, measure_all(position, [(it.attacker, it.target) for it in some])
+    for some in _in_lots(odd_ones, ODD_AT_ONCE):
+        yield some, measure_among(table, [(it.attacker, it.target) for it in some], [it.bystanders for it in some])
+
+
+def _in_lots(questions: list[Question], size: int) -> Iterator[list[Question]]:
+    return (questions[start : start + size] for start in range(0, len(questions), size))
 
 
 def _played_as(case: Case, table: Table) -> Table:
@@ -100,27 +116,14 @@ def _question(case: Case, table: Table) -> Question:
     placed = {model.id: model for model in case.placed}
     attacker = placed.get(case.from_) or table.models[case.from_]
     moved = placed.get(case.to) if isinstance(case.to, str) else None
-    return Question(case, table, attacker, Target.of(moved) if moved else table.target(attacker, case.to))
-
-
-def _bystanders(question: Question) -> tuple[Model, ...]:
-    """The other models that the case changes, less those that are far from the pair both before and after."""
-    case, before = question.case, question.table.models
-    others = (model for model in case.placed if model.id != case.from_ and model.id != case.to)
-    return tuple(model for model in others if _is_near(question, model) or _is_near(question, before[model.id]))
-
-
-def _is_near(question: Question, model: Model) -> bool:
-    """Whether it could touch a line between the two, or either of them, even once `tolerance` has moved one."""
-    ends = question.attacker.footprint, question.target.footprint
-    start, end, spot = (complex(*footprint.centre) for footprint in (*ends, model.footprint))
-    along = min(max(((spot - start) / (end - start)).real, 0), 1) if end != start else 0
-    room = max(map(_reach, ends)) + _reach(model.footprint) + question.table.conventions.tolerance
-    return abs(start + along * (end - start) - spot) <= room + 2 * CLEAR
-
-
-def _reach(footprint: Footprint) -> float:
-    return footprint.radius if isinstance(footprint, Disc) else math.hypot(footprint.length, footprint.width) / 2
+    target = Target.of(moved) if moved else table.target(attacker, case.to)
+    bystanders = [
+        model
+        for name, model in placed.items()
+        if name not in (case.from_, case.to)
+        and any(could_matter(it, attacker, target, table.conventions.tolerance) for it in (model, table.models[name]))
+    ]
+    return Question(case, table, attacker, target, tuple(bystanders))
 
 
 def _ruling(question: Question, measured: Measurement) -> TableRuling | SkirmishError:

@@ -1,5 +1,6 @@
 """`skirmish check`: whether the rulings are what the cases expect."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.cases.results import Suite
+    from skirmish.cases.results import Suite, Tally
 
 FOUND_FAILURES = 1
 
@@ -50,30 +51,16 @@ def command(
     """
     from skirmish.cases.results import Tally
     from skirmish.cases.running import Run, find_scenarios
-    from skirmish.views.check import text
-    from skirmish.views.check.as_json import check_json
     from skirmish.views.check.progress import progress_bar
 
     files, suites = find_scenarios(paths)
-    _refuse_to_overwrite([*files, *sheets], junit)
+    if junit is not None:
+        _refuse_to_overwrite([*files, *sheets], junit)
     with progress_bar(sheets or files) as progress:
         suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
     _require_cases(suites, sheets or paths)
     tally = Tally.of(suites)
-    try:
-        if junit is not None:  # first, so that a closed pipe does not cost the report
-            from skirmish.views.check.junit import junit_xml
-
-            write_whole(junit, junit_xml(suites))
-    finally:
-        for suite in suites:
-            text.say_mistakes(suite)
-            if not as_json:
-                text.say_results(suite)
-        if as_json:
-            print(check_json(suites, tally))
-        elif any(suite.results for suite in suites):
-            text.say_summary(suites, tally)
+    _report(suites, tally, junit, as_json)
     if svg is not None and tally.failed:
         _draw(suites, svg)
         if not as_json:
@@ -81,22 +68,35 @@ def command(
     ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
 
 
-def _refuse_to_overwrite(inputs: Sequence[str], junit: str | None) -> None:
+def _refuse_to_overwrite(inputs: Sequence[str], junit: str) -> None:
     """`--junit a.yaml b.yaml`, with the report's name forgotten, must not cost a scenario."""
     from skirmish.loading.files import SUFFIXES
 
-    if junit is not None and (
-        junit.lower().endswith((*SUFFIXES, ".csv", ".tsv")) or any(_is_same(file, junit) for file in inputs)
-    ):
+    if junit.lower().endswith((*SUFFIXES, ".csv", ".tsv")) or os.path.realpath(junit) in map(os.path.realpath, inputs):
         raise SkirmishError(f"--junit would write its report over {junit}; name a file for it, such as report.xml")
 
 
-def _is_same(file: str, other: str) -> bool:
+def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
+    """A closed pipe does not cost the JUnit report, and a report that cannot be written does not cost the results."""
+    from skirmish.views.check import text
+    from skirmish.views.check.as_json import check_json
+    from skirmish.views.check.words import Reasons
+
+    reasons = Reasons()
     try:
-        options.refuse_to_overwrite(file, other)
-    except SkirmishError:
-        return True
-    return False
+        if junit is not None:
+            from skirmish.views.check.junit import junit_xml
+
+            write_whole(junit, junit_xml(suites, reasons))
+    finally:
+        for suite in suites:
+            text.say_mistakes(suite)
+            if not as_json:
+                text.say_results(suite, reasons)
+        if as_json:
+            print(check_json(suites, tally))
+        elif any(suite.results for suite in suites):
+            text.say_summary(suites, tally)
 
 
 def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:

@@ -21,9 +21,10 @@ from skirmish.loading import LoadedScenario
 from skirmish.loading.games import read_scenario
 from skirmish.loading.report import Finding, Report
 
+_PLAIN = re.compile(r"[\d.]+").fullmatch
 _COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?=\d)")
 _A_POINT = re.compile(r"[(\[]?\s*[-+.\d].*[,;]")
-_SEPARATORS = re.compile(r"[;,|\n]")
+_DIVIDERS = ";\n|, "
 _NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?", re.IGNORECASE)
 _NOTHING = ("null", "none")
 
@@ -62,7 +63,7 @@ class _Rows:
         self.sheet, self.report = sheet, report
         self.ids = {*scenario.table.models, *scenario.table.terrain}
         self.attacks = scenario.table.attacks
-        self.text = cache(self._text)  # most cells are the same as some other
+        self.text, self.ids_in = cache(self._text), cache(self._ids_in)  # most cells are the same as some other
 
     def case(self, row: Row) -> Node:
         try:
@@ -94,12 +95,16 @@ class _Rows:
 
     def _value(self, name: str, cell: Cell) -> Value:
         text = self.text(name, cell.text)
-        nothing = text.lower() in _NOTHING and name in ("woods", "line", "reason")
+        nothing = name in ("woods", "line", "reason") and text.lower() in _NOTHING
         value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
         value.column = name
         return value
 
     def _text(self, name: str, typed: str) -> str:
+        if name in words.NUMBERS and _PLAIN(typed) and not name.endswith("facing"):
+            return typed + self.sheet.columns[name].unit
+        if name in words.LISTS:
+            return typed
         if name in ("from", "to", "attack"):
             return _id(typed, self.attacks if name == "attack" else self.ids)
         if name.endswith("facing") and (model := _id(typed, self.ids)) in self.ids:
@@ -113,29 +118,34 @@ class _Rows:
         return text
 
     def _pair(self, name: str, value: Value) -> Pair:
-        def listing(texts: list[str]) -> Sequence:
-            return Sequence(value.start, value.end, [Scalar(value.start, value.end, text, '"') for text in texts])
-
         node: Node = value
         if name in words.LISTS:
-            node = listing(self._ids_in(value.text))
+            node = _listing(value, self.ids_in(value.text))
         elif name == "to" and value.text not in self.ids and _A_POINT.match(value.text):
-            node = listing([value.text])
+            node = _listing(value, [value.text])
         elif name == "line" and not value.empty:
             if len(numbers := _NUMBER.findall(value.text)) != 4:
                 raise Mistake(value, "wrong-type", "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
-            node = Sequence(value.start, value.end, [listing(numbers[:2]), listing(numbers[2:])])
+            node = Sequence(value.start, value.end, [_listing(value, numbers[:2]), _listing(value, numbers[2:])])
         return Scalar(value.start, value.end, name), node
 
     def _ids_in(self, text: str) -> list[str]:
-        """One id, a JSON list, or ids with commas, semicolons or spaces between them."""
-        if _id(text, self.ids) in self.ids:
-            return [_id(text, self.ids)]
-        with suppress(ValueError, RecursionError):
-            if isinstance(items := json.loads(text), list):
-                return [_id(str(item), self.ids) for item in items]
-        parts = [_id(part, self.ids) for part in _SEPARATORS.split("" if text.lower() in _NOTHING else text)]
-        return [_id(word, self.ids) for part in parts for word in ([part] if part in self.ids else part.split())]
+        """A JSON list, or ids with semicolons, commas or spaces between them."""
+        if text.startswith("[") and text not in self.ids:
+            with suppress(ValueError, RecursionError):
+                return [_id(str(item), self.ids) for item in json.loads(text)]
+        return [] if text.lower() in _NOTHING and text not in self.ids else self._split(text, _DIVIDERS)
+
+    def _split(self, text: str, dividers: str) -> list[str]:
+        """An id may hold any of the dividers, so the text is cut no further than it must be."""
+        if (name := _id(text, self.ids)) in self.ids or not dividers:
+            return [name] if name else []
+        parts = text.split(dividers[0])
+        return [name for part in parts for name in self._split(part, dividers[1:])]
+
+
+def _listing(value: Value, texts: list[str]) -> Sequence:
+    return Sequence(value.start, value.end, [Scalar(value.start, value.end, text, '"') for text in texts])
 
 
 def _placing(who: str, values: dict[str, Value]) -> list[Pair]:

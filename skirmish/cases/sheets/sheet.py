@@ -147,13 +147,15 @@ def _find_headings(text: str) -> tuple[str, Row]:
 
 def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
     """Not an empty row, a subheading or a remark, nor the headings over again."""
-    filled = [place for place, cell in enumerate(row) if cell.text]
-    texts = {name: row[place].text for name, (place, _) in columns.items() if place < len(row) and row[place].text}
-    if texts.keys() <= {"name"} and len(row) <= len(headings):
+    filled = [cell.text for cell in row if cell.text]
+    if not filled or (len(filled) == 1 and filled[0].startswith("#")):
         return False
-    if len(filled) <= 1:
-        return bool(filled) and not row[filled[0]].text.startswith("#")
-    return any(text != headings[columns[name].place].text for name, text in texts.items()) or len(texts) < 2
+    if filled[0] == next(cell.text for cell in headings if cell.text) and filled == [
+        it.text for it in headings if it.text
+    ]:
+        return False
+    asked = (place < len(row) and row[place].text for name, (place, _) in columns.items() if name != "name")
+    return any(asked) or any(cell.text for cell in row[len(headings) :])
 
 
 def _units_for(name: str) -> frozenset[str]:

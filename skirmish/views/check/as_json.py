@@ -17,9 +17,8 @@ def check_json(suites: Sequence[Suite], tally: Tally) -> str:
         "errors": json_text(errors),
         "cases": json_text(cases),
     }
-    return "{\n" + ",\n".join(f'"{key}": {text}' for key, text in parts.items()).replace("\n", "\n  ").join(
-        ["  ", "\n}"]
-    )
+    body = "".join(f'\n"{key}": {text},' for key, text in parts.items()).removesuffix(",")
+    return "{" + body.replace("\n", "\n  ") + "\n}"
 
 
 def _case_json(suite: Suite, result: Result) -> dict[str, object]:

@@ -27,7 +27,7 @@ class TableAccount:
     def __init__(self, ruling: TableRuling) -> None:
         question = ruling.question
         self.dispute = question.position, question.attacker, question.target
-        self.found = ruling.found
+        self.ruling, self.found = ruling, ruling.found
 
     @cached_property
     def explanation(self) -> Explanation:
@@ -42,8 +42,15 @@ class TableAccount:
         else:
             report = measurement_report(*self.dispute, self.found, self.explanation)
         titles = {title for key, title in _STEPS.items() if key in keys}
-        steps = (step for step in report.steps if step.title in titles)
+        in_the_verdict = () if isinstance(self.found, Shot) else ("Sight",)
+        steps = (it for it in report.steps if it.title in titles and (it.details or it.title not in in_the_verdict))
         return [report.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+
+    def in_brief(self) -> dict[str, object]:
+        """The ruling with its evidence, which needs no more geometry."""
+        actual = self.ruling.actual
+        evidence = (key for key in ("woods", "blocked_by", "cover_from") if actual[key])
+        return {key: actual[key] for key in (*self.ruling.essentials, *evidence)}
 
     def picture(self) -> str:
         from skirmish.views.pictures import ruling_picture

@@ -13,14 +13,14 @@ from skirmish.views.problems import problem_lines
 _NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 
 
-def junit_xml(suites: Sequence[Suite]) -> bytes:
+def junit_xml(suites: Sequence[Suite], reasons: words.Reasons) -> bytes:
     root = Element("testsuites", _counts(suites), name="skirmish check")
     for suite in suites:
         if suite.results or suite.errors:
             element = _add(
                 root, "testsuite", name=suite.file + (f" on {suite.on}" if suite.on else ""), **_counts([suite])
             )
-            _add_tests(element, suite)
+            _add_tests(element, suite, reasons)
     indent(root)
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document + b"\n"
@@ -32,7 +32,7 @@ def _counts(suites: Sequence[Suite]) -> dict[str, str]:
     return {key: str(count) for key, count in counts.items()} | {"time": f"{sum(it.seconds for it in suites):.3f}"}
 
 
-def _add_tests(element: Element, suite: Suite) -> None:
+def _add_tests(element: Element, suite: Suite, reasons: words.Reasons) -> None:
     seen: Counter[str] = Counter()
 
     def add_test(name: str, line: int) -> Element:
@@ -45,16 +45,16 @@ def _add_tests(element: Element, suite: Suite) -> None:
         return _add(element, "testcase", name=unique, classname=suite.file, file=suite.file, line=str(line), time="0")
 
     for result in suite.results:
-        _add_outcome(add_test(words.title(suite, result), result.case.where.line), result)
+        _add_outcome(add_test(words.title(suite, result), result.case.where.line), result, reasons)
     for error in suite.errors:
         test = add_test(f"line {error.line}: {error.code}", error.line)
         _add(test, "error", problem_lines(error), message=error.message, type=error.code)
 
 
-def _add_outcome(test: Element, result: Result) -> None:
+def _add_outcome(test: Element, result: Result, reasons: words.Reasons) -> None:
     if result.status == "failed":
         differences, (file, line, _) = words.differences(result), result.case.where
-        lines = [f"{file}:{line}", *differences, *words.reasons(result)]
+        lines = [f"{file}:{line}", *differences, *reasons.of(result)]
         _add(test, "failure", lines, message="; ".join(differences), type="mismatch")
     elif result.status == "unchecked":
         _add(test, "skipped", (), message=f"it expects nothing; the ruling is {words.ruling(result)}")

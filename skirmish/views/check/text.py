@@ -32,13 +32,13 @@ def say_mistakes(suite: Suite) -> None:
             say_problems([error], stderr=True)
 
 
-def say_results(suite: Suite) -> None:
+def say_results(suite: Suite, reasons: words.Reasons) -> None:
     for result in suite.results:
         label = "updated" if result.changes else result.status
         if label != "passed":
             file, line, _ = result.case.where
             _say(f"{file}:{line}: {label}: {words.title(suite, result)}", _COLOURS[label])
-            for detail in _details(result):
+            for detail in _details(result, reasons):
                 terminal.say(_INDENT + detail)
 
 
@@ -49,14 +49,14 @@ def say_summary(suites: Sequence[Suite], tally: Tally) -> None:
     _say(words.summary(tally, files), "bold red" if tally.failed or tally.errors else "bold green")
 
 
-def _details(result: Result) -> Iterator[str]:
+def _details(result: Result, reasons: words.Reasons) -> Iterator[str]:
     if result.changes:
         yield from words.changes(result)
     elif result.status == "unchecked":
         yield words.ruling(result)
     else:
         yield from words.differences(result)
-        yield from words.reasons(result)
+        yield from reasons.of(result)
 
 
 def _say(line: str, style: str) -> None:

@@ -7,6 +7,8 @@ from skirmish.cases.results import Result, Suite, Tally
 from skirmish.document.notation import inline
 from skirmish.views.check.games import account_of
 
+MOST_EXPLAINED = 250  # failures in one run; the rest have their ruling and its evidence, without the sentences
+
 
 def title(suite: Suite, result: Result) -> str:
     return result.case.name + (f" (on {suite.on})" if suite.on else "")
@@ -21,8 +23,19 @@ def differences(result: Result) -> list[str]:
     ]
 
 
-def reasons(result: Result) -> list[str]:
-    return account_of(result.ruling).reasons({mismatch.path[0] for mismatch in result.mismatches})
+class Reasons:
+    """Why failures were ruled as they were. Putting that into words takes 20 times as long as the check did."""
+
+    def __init__(self) -> None:
+        self._told: dict[Result, list[str]] = {}
+
+    def of(self, result: Result) -> list[str]:
+        if result not in self._told:
+            account = account_of(result.ruling)
+            if len(self._told) >= MOST_EXPLAINED:
+                return [f"The ruling is {_value(account.in_brief())}"]
+            self._told[result] = account.reasons({mismatch.path[0] for mismatch in result.mismatches})
+        return self._told[result]
 
 
 def ruling(result: Result) -> str:
