@@ -189,7 +189,9 @@ class _Planner:
         assert index is not None and isinstance(parent, Container)
         if isinstance(edit, Remove):
             going = parent.pairs[index] if isinstance(parent, Mapping) else [node]
-            return self.unshared(edit, *going) or _Step(edit.path[:-1], self.patcher.remove(parent, index))
+            # The key may have shielded its mapping from a change to one that is merged in, anywhere in the text.
+            within = () if isinstance(parent, Mapping) and parent.merged else edit.path[:-1]
+            return self.unshared(edit, *going) or _Step(within, self.patcher.remove(parent, index))
         if (parts := _in_parts(edit, node)) is not None:
             return _Step((), [], parts)
         return self.unshared(edit, node) or _Step(edit.path, self.patcher.replace(parent, index, edit.value))

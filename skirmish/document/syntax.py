@@ -16,6 +16,7 @@ from skirmish.document.tree import Node
 
 _SET_ASIDE = "!unreadable"  # a tag makes the value an Unreadable
 _CLOSERS = {"[": "]", "{": "}"}
+_SLASHES = re.compile(r"(?<!\S)//")
 _LEAD = re.compile(r"[ \t]*(?:-[ \t]+)*")
 _KEY = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s:\[\]{},"'#][^:\[\]{},#]*(?::[^\s:\[\]{},]+)*)[ \t]*:(?:[ \t]+|$)""")
 # A quote opens text only at the start of a value; elsewhere it is inches, feet or an apostrophe.
@@ -42,6 +43,9 @@ def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
     above = source.line_span(max(0, len(source.text[: here[0]].rstrip()) - 1))
     opened = source.line_span(error.context_mark.index) if error.context_mark else here
     yield from _tabs(source, *here)
+    if slashes := _SLASHES.search(source.text, 0, here[1]):
+        mistake = Mistake(Node(*slashes.span()), "yaml-syntax", "a comment starts with '#' here; use that, or a 'note'")
+        yield Slip(mistake, f"{source.text[: slashes.start()]}# {source.text[slashes.end() :]}")
     if "flow" in (error.context or "") and opened != here:
         above = here = opened  # the lines between are inside its brackets, and need not make sense alone
     for start, end in dict.fromkeys([opened, above, here]):

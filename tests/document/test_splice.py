@@ -87,6 +87,17 @@ def test_an_anchors_other_users_keep_their_values(edit, a, b):
     assert splice(SHARED, [edit]) == f"models:\n  a: {a}\n  b: {b}\n"
 
 
+def test_a_key_that_is_removed_does_not_come_back_through_a_merge():
+    text = splice("a: &a {x: 1}\nb: {<<: *a, z: 2}\n", [Remove(("b", "z")), Set(("a", "z"), 3)])
+    assert yaml.safe_load(text) == {"a": {"x": 1, "z": 3}, "b": {"x": 1}}
+
+
+def test_text_in_a_block_and_the_comment_after_it():
+    text = "grid: |\n  ..\n  .#\n\n# heroes\nheroes:\n  a:\n    note: |\n      brave\n# end\n"
+    edits = [Set(("heroes", "a", "wounds"), 1), Remove(("grid",))]
+    assert splice(text, edits) == "\n# heroes\nheroes:\n  a:\n    note: |\n      brave\n    wounds: 1\n# end\n"
+
+
 def test_a_later_document():
     assert splice("name: a\n---\n# none\n---\nname: b\n", [Set(("name",), "c", 1)]).endswith("none\n---\nname: c\n")
 

@@ -56,9 +56,9 @@ def test_a_shot():
 
 def test_expect_takes_the_types_of_the_json():
     expect = case(
-        "from: spy, to: no, attack: gun, expect: {visible: no, to: no, targets: [no, 007], distance: 1 ft, woods: null, "
-        "chances: {007: 10/24, no: 1}, reason: Out of arc, template: {center: [1, 2]}, rolls: [{hit: no}], "
-        "after: {no: {statuses: [Knocked down]}}, hits: [], note: why}"
+        "from: spy, to: no, attack: gun, expect: {visible: no, to: no, targets: [no, 007], distance: 1 ft, "
+        "woods: null, chances: {007: 10/24, no: 1}, reason: Out of arc, template: {center: [1, 2]}, "
+        "rolls: [{hit: no}], after: {no: {statuses: [Knocked down]}}, hits: [], note: why}"
     ).expect
     assert expect == {
         "visible": False,

@@ -32,6 +32,8 @@ from tests.support.reading import codes, only_problem, told
         ('{"models": {\n  "a": {"at": [1, 2]}\n  "b": {"at": [4, 2]}\n}}', 3, "yaml-syntax"),
         ('{"models": {\n  "a": {"at": [1, 2},\n  "b": {"at": [4, 2]}\n}}', 2, "unclosed"),
         ('{"models": {\n  "a": {"at": [1,', 2, "unclosed"),
+        ('// The raid\n{\n  "name": "a",\n  "models": {}\n}', 1, "yaml-syntax"),
+        ('{\n  "name": "a", // the raid\n  "models": {}\n}', 2, "yaml-syntax"),
         ("name: a\x00b", 1, "not-text"),
         ("note: &me [*me]", 1, "unknown-alias"),
         ("just some words", 1, "wrong-type"),

@@ -5,6 +5,7 @@ from skirmish.loading import read_text
 from tests.support.reading import codes, model, only_problem, scenario
 
 HUT = "terrain: {hut: {kind: building, rect: {corner: [10, 0], size: [4, 10]}}}"
+OF_ONE_PROFILE = ["a: {at: [0, 0], profile: p}", "b: {at: [4, 0], profile: p}"]
 
 
 def models(*entries, rest=""):
@@ -85,8 +86,8 @@ def test_two_models_may_touch_each_other():
         (["a: {at: [9, 5], touching: hut}"], HUT.replace("terrain", "terain"), "unknown-key"),
         (["a: {at: [0, 0], facing: hut}"], HUT, "unknown-id"),
         (["hut: {at: [0, 0]}"], HUT, "duplicate-id"),
-        (["a: {at: [0, 0], profile: p}", "b: {at: [4, 0], profile: p}"], "profiles: {p: {base: 20, body: 30}}", "body-too-large"),
-        (["a: {at: [0, 0], profile: p}", "b: {at: [4, 0], profile: p}"], "profiles: {p: {attacks: [gun]}}", "unknown-id"),
+        (OF_ONE_PROFILE, "profiles: {p: {base: 20, body: 30}}", "body-too-large"),
+        (OF_ONE_PROFILE, "profiles: {p: {attacks: [gun]}}", "unknown-id"),
         (["a: {at: [0, 0], profile: minoin}"], "profiles: {minion: {}}", "unknown-id"),
         (["a: {at: [0, 0], profil: minion}"], "profiles: {minion: {}}", "unknown-key"),
         (["a: &a {at: [0, 0], helth: 1}", "b: {<<: *a, at: [4, 0]}"], "", "unknown-key"),
@@ -95,7 +96,7 @@ def test_two_models_may_touch_each_other():
         (["a: {at: [0, 0], statuses: [stunned weakened]}"], "", "near-status"),
         (["a: {at: [0, 0], statuses: [knocked dwon]}"], "", "near-status"),
     ],
-)  # fmt: skip
+)
 def test_each_mistake_gives_one_message(entries, rest, code):
     assert codes(models(*entries, rest=rest)) == [code]
 

@@ -5,7 +5,8 @@ import pytest
 import shapely
 
 from skirmish.geometry.shapes import Disc, gap
-from tests.support.reading import codes, only_problem, scenario
+from skirmish.loading import read_text
+from tests.support.reading import codes, scenario
 
 
 def terrain(*entries, rest=""):
@@ -133,20 +134,17 @@ LINE = "kind: wall, line: [[0, 0], [9, 0]]"
         (["a: {kind: wall, polygon: []}"], "no-area"),
         ([f"a: {{{LINE}, openings: {{a: {{kind: door, from: 1, width: 1}}}}}}"], "duplicate-id"),
         ([f"a: {{{LINE}, openings: {{b: {{kind: window, from: 1, width: 1, open: no}}}}}}"], "conflicting-keys"),
-        (
-            [
-                f"a: {{{LINE}, openings: {{b: {{kind: door, from: 1, width: 2}}, c: {{kind: door, from: 2, width: 2}}}}}}"
-            ],
-            "bad-opening",
-        ),
+        ([CHAPEL.replace("from: 4", "from: 1.5")], "bad-opening"),
     ],
 )
 def test_each_mistake_gives_one_message(entries, code):
     assert codes(terrain(*entries)) == [code]
 
 
-def test_a_crossing_is_marked_where_it_is():
-    assert only_problem(terrain("a: {kind: wall, polygon: [[0, 0], [6, 2], [6, 0], [0, 2]]}")).spot == (3, 1)
+def test_a_crossing_is_marked_on_a_likeness_of_the_polygon():
+    (loaded,) = read_text(terrain("a: {kind: wall, polygon: [[0, 0], [6, 2], [6, 0], [0, 2]]}")).scenarios
+    assert [problem.spot for problem in loaded.problems] == [(3, 1)]
+    assert loaded.table.terrain["a"].shape.area == 6
 
 
 WEST = "west: {kind: wall, line: [[0, 0], [6, 0]]}"

@@ -78,6 +78,11 @@ def flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:
     return (found[1], (float(found[2]), float(found[3]))) if found else None
 
 
+def likeness(rings: list[Ring]) -> Outline:
+    """A valid outline that looks like an invalid polygon."""
+    return _solid(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
+
+
 def distances_along(points: Ring) -> Ring:
     return np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
 

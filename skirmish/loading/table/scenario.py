@@ -1,7 +1,7 @@
 """One open table's scenario, from its tree to a checked position with its cases and activations."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skirmish.document.source import Source
@@ -76,7 +76,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     return LoadedScenario(
         source=source,
         root=root,
-        table=roster.table,
+        table=replace(roster.table, terrain=terrain.pieces | terrain.misshapen) if terrain.misshapen else roster.table,
         cases=tuple(filter(None, cases)),
         activations=tuple(filter(None, activations)),
         roster=roster,

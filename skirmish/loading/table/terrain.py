@@ -35,6 +35,7 @@ class Terrain:
     pieces: dict[str, Piece] = field(default_factory=dict)
     labels: dict[str, Node] = field(default_factory=dict)
     lines: dict[str, Drawing] = field(default_factory=dict)
+    misshapen: dict[str, Piece] = field(default_factory=dict)  # only to be shown: nothing is checked against them
     whole: bool = True
 
 
@@ -154,6 +155,8 @@ class _Builder:
                 return None
         if (found := outlines.flaw(shapely.Polygon(rings[0], rings[1:]))) is None:
             return Drawing("polygon", tuple(rings))
+        if form.kind and (likeness := outlines.likeness(rings)).area:
+            self.terrain.misshapen[name] = Piece(name, form.kind, Patch(likeness), *KINDS[form.kind])
         if crossing := outlines.flaw(shapely.Polygon(rings[0])):
             x, y = crossing[1]
             message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]; list its corners in order round the edge"
