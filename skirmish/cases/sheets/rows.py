@@ -95,7 +95,7 @@ class _Rows:
 
     def _value(self, name: str, cell: Cell) -> Value:
         text = self.text(name, cell.text)
-        nothing = name in ("woods", "line", "reason") and text.lower() in _NOTHING
+        nothing = name in ("woods", "line") and text.lower() in _NOTHING
         value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
         value.column = name
         return value

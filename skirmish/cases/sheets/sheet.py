@@ -124,7 +124,7 @@ class _Reader:
                 self.tell(heading, "unknown-key", f"a sheet has no column {name}; did you mean '{meant}'? Or {keep}")
             elif cells and all(_is_a_ruling(cell.text) for cell in cells) and (heading.text or place):
                 what = f"the column {name}" if heading.text else "this column, which has no heading,"
-                advice = f"head it with one of {', '.join(words.EXPECTING[:8])}; or {keep}"
+                advice = f"head it with one of {', '.join(words.EXPECTING[:7])}; or {keep}"
                 self.tell(heading, "unknown-key", f"{what} seems to hold rulings, but cannot be checked; {advice}")
             elif heading.text:
                 self.tell(heading, "unknown-key", f"the column {name} is not checked; {keep}", "warning")
@@ -154,6 +154,8 @@ def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
         it.text for it in headings if it.text
     ]:
         return False
+    if len(filled) == 1 and any(filled[0].count(mark) > 1 for mark in SEPARATORS):
+        return True  # a whole row in one cell, which must not pass for a subheading
     asked = (place < len(row) and row[place].text for name, (place, _) in columns.items() if name != "name")
     return any(asked) or any(cell.text for cell in row[len(headings) :])
 

@@ -63,11 +63,17 @@ class _Writer:
         if isinstance(value, float | int):
             unit = self.sheet.columns[name].unit
             scaled = value * 100 if unit == "%" else value / INCHES_IN.get(unit, 1)
-            text = f"{scaled:z.4f}" if unit in ("ft", "foot", "feet", "'") else f"{scaled:z.3f}"
-            text = text.rstrip("0").rstrip(".")
-            return text.replace(".", ",") if self.sheet.decimal_comma else text
+            return self._number(scaled, places=4 if INCHES_IN.get(unit, 1) > 1 else 3)
         # In brackets, no id can be taken for a formula.
         return value if isinstance(value, str) else json.dumps(rounded(value), ensure_ascii=False)
+
+    def _number(self, value: float, places: int) -> str:
+        whole, _, decimals = f"{value:z.{places}f}".rstrip("0").partition(".")
+        if not decimals:
+            return whole
+        if not self.sheet.decimal_comma:
+            return f"{whole}.{decimals}"
+        return f"{whole},{decimals}" + "0" * (len(decimals) == 3)  # 1,234 could be read as thousands
 
     def _yes_and_no(self, name: str) -> tuple[str, str]:
         """The words that the column has, or else those that another has, in the same letter case."""

@@ -6,9 +6,8 @@ from skirmish.document.spelling import as_word
 
 ASKING = ("from", "to", "name", "attack")
 PLACING = ("from_x", "from_y", "from_facing", "to_x", "to_y", "to_facing")
-OF_A_SHOT = ("in_range", "outcome", "reason")
 EXPECTING = (
-    *("visible", "in_arc", "cover", "distance", "woods", *OF_A_SHOT),
+    *("visible", "in_arc", "cover", "distance", "woods", "in_range", "outcome"),
     *("doubtful", "line", "blocked_by", "showing", "cover_from", "close_calls"),  # the rest of `matrix --csv`
 )
 COLUMNS = {as_word(name): name for name in (*ASKING, *PLACING, *EXPECTING)}
