@@ -42,7 +42,7 @@ class Run:
         if not sheets:
             return list(map(self._check_file, files))
         suites = list(map(Suite, files))
-        scenarios = [scenario for loaded in map(self._read, suites) if loaded for scenario in usable(loaded)]
+        scenarios = [scenario for loaded in map(self._read, suites) if loaded for scenario in self._usable(loaded)]
         if self.update and len(scenarios) > 1:
             raise SkirmishError("--update can bring a sheet into line with only one scenario; name just one")
         return suites + [suite for sheet in dict.fromkeys(sheets) for suite in self._check_sheet(sheet, scenarios)]
@@ -50,7 +50,7 @@ class Run:
     def _check_file(self, file: str) -> Suite:
         started, suite = time.perf_counter(), Suite(file)
         if loaded := self._read(suite):
-            self._rule(suite, usable(loaded))
+            self._rule(suite, self._usable(loaded))
             if self.update:
                 from skirmish.cases.updating import update_file
 
@@ -84,10 +84,13 @@ class Run:
         suite.problems += loaded.problems
         return loaded
 
+    def _usable(self, loaded: LoadedFile) -> list[AnyScenario]:
+        return [overridden(it, sight_from=self.sight_from, tolerance=self.tolerance) for it in _sound(loaded)]
+
     def _rule(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
         total = sum(len(scenario.cases) for scenario in scenarios)
         for scenario in scenarios:
-            for case, ruling in rule_on(overridden(scenario, sight_from=self.sight_from, tolerance=self.tolerance)):
+            for case, ruling in rule_on(scenario):
                 _record(suite, scenario, case, ruling)
                 self.progress(suite.file, len(suite.results) / total)
         suite.results.sort(key=lambda result: (result.document, result.case.index))
@@ -104,7 +107,7 @@ def _record(suite: Suite, scenario: AnyScenario, case: AnyCase, ruling: Ruling |
     suite.results.append(Result(case, scenario.document, ruling, mismatches))
 
 
-def usable(loaded: LoadedFile) -> list[AnyScenario]:
+def _sound(loaded: LoadedFile) -> list[AnyScenario]:
     """The scenarios whose only errors, if any, are in single cases. The loader has left those cases out."""
     return [
         scenario

@@ -1,0 +1,45 @@
+"""Running the cases of a board of spaces."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from skirmish.cases.matching import Matching
+from skirmish.dice import dice_from
+from skirmish.dungeon.position import Position
+from skirmish.dungeon.rulings import Turn
+from skirmish.dungeon.turns import take_turns
+from skirmish.loading.dungeon.cases import TurnCase
+from skirmish.problems import SkirmishError
+from skirmish.views.turns_json import heroes_json, turn_json
+
+
+@dataclass(frozen=True, slots=True)
+class TurnRuling:
+    matching: ClassVar[Matching] = Matching(any_order=frozenset({"ends", "targets"}))
+
+    turn: Turn
+    actual: Mapping[str, Any]
+    left_over: Sequence[str]
+
+    @property
+    def essentials(self) -> list[str]:
+        turn = self.turn
+        wanted = {"action": turn.behaviour_roll, "ends": True, "targets": True, "damage": turn.damage is not None}
+        return [key for key, is_wanted in (wanted | {"heroes": turn.damage}).items() if is_wanted]
+
+    @property
+    def caveats(self) -> list[tuple[str, str]]:
+        return [("unused-dice", f"dice left over and not used: {', '.join(self.left_over)}")] if self.left_over else []
+
+
+def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnRuling | SkirmishError]]:
+    for case in cases:
+        dice, choose = dice_from(case.dice, case.seed), {case.hostile: case.choose} if case.choose else None
+        try:
+            result = take_turns(position.with_models(*case.placed), [case.hostile], case.action, choose, dice)
+        except SkirmishError as error:
+            yield case, error
+        else:
+            actual = turn_json(result.turns[0]) | {"heroes": heroes_json(result)}
+            yield case, TurnRuling(result.turns[0], actual, dice.left_over if dice else [])
