@@ -23,6 +23,7 @@ COMMANDS = {
     "matrix": ("matrix", "Who sees whom, for every pair of models."),
     "check": ("check", "Run the cases in files or a sheet, and compare the rulings."),
     "draw": ("draw", "Draw the table, or map where models can see."),
+    "import": ("import_map", "Make a scenario of a Universal VTT map."),
     "schema": ("schema", "Print the files' JSON Schema, for editors."),
 }
 

@@ -51,19 +51,9 @@ def command(
     options.refuse_to_overwrite(file, out)
     table = options.load(file, sight_from, tolerance, place).table
     folder = Path(file).parent
-    _check_background(table, folder)
+    options.mention_unusable_background(table.board.background if table.board else None, folder)
     write_whole(out, _picture(table, folder, from_, attack, heat, side))
     terminal.say(f"The picture is in {out}", stderr=True)  # standard output may be the picture
-
-
-def _check_background(table: "Table", folder: Path) -> None:
-    from skirmish.views.pictures.table.background import read_background
-
-    if table.board and table.board.background is not None:
-        try:
-            read_background(table.board.background, folder)
-        except SkirmishError as error:
-            terminal.say(f"warning: {error}", stderr=True)
 
 
 def _picture(table: "Table", folder: Path, from_: str | None, attack: str | None, heat: bool, side: str | None) -> str:

@@ -86,6 +86,16 @@ def mention_warnings(warnings: Sequence[Problem]) -> None:
         terminal.say(f"... and {len(rest)} more; to see them all, run: skirmish validate {rest[0].file}", stderr=True)
 
 
+def mention_unusable_background(name: str | None, folder: Path) -> None:
+    from skirmish.views.pictures.table.background import read_background
+
+    if name is not None:
+        try:
+            read_background(name, folder)
+        except SkirmishError as error:
+            terminal.say(f"warning: {error}", stderr=True)
+
+
 def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | None:
     """The dice that the flags ask for. With none of them, a fresh seed."""
     flags = {"--dice": bool(dice), "--seed": seed is not None, "--no-roll": no_roll}

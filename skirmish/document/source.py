@@ -76,15 +76,15 @@ class Source:
             return text.encode("utf-8", "replace")
 
 
-def read_bytes(path: str | os.PathLike[str]) -> bytes:
+def read_bytes(path: str | os.PathLike[str], limit: int = MOST_BYTES, kind: str = "scenario") -> bytes:
     """No more of the file than shows that it is over the limit."""
     try:
         with Path(path).open("rb") as file:
-            return file.read(MOST_BYTES + 1)
+            return file.read(limit + 1)
     except FileNotFoundError:
         raise SkirmishError(f"there is no file {path}{_nearest_file(Path(path))}") from None
     except IsADirectoryError:
-        raise SkirmishError(f"{path} is a folder; name a scenario file in it") from None
+        raise SkirmishError(f"{path} is a folder; name a {kind} file in it") from None
     except (OSError, ValueError) as error:
         raise SkirmishError(f"cannot read {path}: {str(getattr(error, 'strerror', error)).lower()}") from None
 

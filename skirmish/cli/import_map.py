@@ -1,0 +1,99 @@
+"""`skirmish import`."""
+
+import os
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import click
+
+from skirmish.cli import options
+from skirmish.document.saving import write_whole
+from skirmish.document.source import read_bytes
+from skirmish.problems import SkirmishError
+from skirmish.views import terminal
+
+
+@click.command("import")
+@click.argument("map_file", metavar="MAP")
+@click.option("-o", "--out", metavar="FILE", required=True, help="The scenario to write. The picture goes beside it.")
+@click.option(
+    "--square", metavar="LENGTH", default="1", help="The side of a square, such as 1.5 or 25mm. By default 1."
+)
+@click.option("--force", is_flag=True, help="Replace the scenario and its picture if they exist.")
+def command(map_file: str, out: str, square: str, force: bool) -> None:
+    """Make a scenario of a Universal VTT map (.dd2vtt, .uvtt or .df2vtt), with its walls, doors and picture.
+
+    \b
+    Examples:
+      skirmish import crypt.dd2vtt -o crypt.yaml
+      skirmish import crypt.dd2vtt -o crypt.yaml --square 30mm
+    """
+    from skirmish.importing import MOST_MAP_BYTES, read_map
+    from skirmish.loading.table.flags import parse_length
+
+    scenario, inches = _scenario_path(out, map_file), parse_length("--square", square)
+    imported = read_map(read_bytes(map_file, MOST_MAP_BYTES, "map"), map_file, inches)
+    files, picture = {}, None
+    if imported.picture:
+        picture = scenario.with_name(_plain(scenario.stem) + imported.picture_suffix)
+        files[picture] = imported.picture
+    files[scenario] = imported.scenario_text(picture.name if picture else None).encode()
+    _write_all({path: data for path, data in files.items() if _must_write(path, data, map_file, force)})
+
+    width, depth = imported.board
+    beside = f"its picture in {picture}" if picture else "no picture"
+    terminal.say(f'Wrote {out}: a {width:g}" × {depth:g}" board, with {beside}.')
+    for note in imported.notes:
+        terminal.say(note)
+    options.mention_warnings([replace(warning, file=out) for warning in imported.warnings])
+    options.mention_unusable_background(picture.name if picture else None, scenario.parent)
+
+
+def _scenario_path(out: str, map_file: str) -> Path:
+    _refuse_the_map(Path(out), map_file)
+    if Path(out).suffix.lower() not in (".yaml", ".yml"):
+        raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
+    return Path(out)
+
+
+def _plain(stem: str) -> str:
+    """A name that the scenario can spell exactly."""
+    return "".join(character if character.isprintable() else "_" for character in stem).strip() or "map"
+
+
+def _refuse_the_map(path: Path, map_file: str) -> None:
+    with suppress(OSError, ValueError):  # whatever reads or writes the file says what is wrong with it
+        if path.samefile(map_file):
+            raise SkirmishError(f"{path} is the map itself; give -o another name")
+
+
+def _must_write(path: Path, data: bytes, map_file: str, force: bool) -> bool:
+    """A file that already holds just this is left alone."""
+    _refuse_the_map(path, map_file)
+    if not os.path.lexists(path):
+        return True
+    if path.is_dir():
+        raise SkirmishError(f"cannot write {path}: it is a folder; give -o another name")
+    if path.is_file() and read_bytes(path, len(data)) == data:
+        return False
+    if not force:
+        raise SkirmishError(f"{path} already exists, and differs; give -o another name, or add --force to replace it")
+    return True
+
+
+def _write_all(files: dict[Path, bytes]) -> None:
+    """If one cannot be written, those before it are put back as they were."""
+    before: dict[Path, bytes | None] = {}
+    try:
+        for path, data in files.items():
+            old = path.read_bytes() if os.path.isfile(path) else None  # noqa: PTH113, as Path raises on odd names
+            write_whole(path, data)
+            before[path] = old
+    except BaseException:
+        for path, old in before.items():
+            if old is None:
+                path.unlink()
+            else:
+                write_whole(path, old)
+        raise
