@@ -116,7 +116,7 @@ def _seed_note(game: "Game", source: Dice | None) -> list[str]:
 
 def _unused_dice(game: "Game") -> list[str]:
     return [
-        str(Problem(*entry.order.where, "warning", "dice-left-over", f"dice left over and not used: {', '.join(left)}"))
+        str(Problem(*entry.order.where, "warning", "unused-dice", f"dice left over and not used: {', '.join(left)}"))
         for entry in game.log
         if (left := getattr(entry.result, "unused_dice", None))
     ]

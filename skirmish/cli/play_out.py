@@ -10,7 +10,9 @@ from skirmish.loading import LoadedScenario
 from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, rewritten
 from skirmish.problems import SkirmishError
 from skirmish.table.games import Game
-from skirmish.views.words.figures import counted
+from skirmish.views.words.figures import counted, listed
+
+MOST_NAMED = 3
 
 
 def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
@@ -29,7 +31,7 @@ def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
     write_whole(out, result.data)
     if unrolled := sum(entry.unrolled for entry in game.log):
         warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
-    return [*warnings, *_about_cases(loaded, game, result, out)]
+    return [*warnings, *_about_cases(loaded, result, out)]
 
 
 def _name_from(folder: Path, picture: Path, name: str) -> str | None:
@@ -57,11 +59,22 @@ def _check_unchanged(loaded: LoadedScenario, out: str) -> None:
         raise SkirmishError(f"{out} was changed during the game, so it is left as it is; give --out another name")
 
 
-def _about_cases(loaded: LoadedScenario, game: Game, result: Rewritten, out: str) -> Iterator[str]:
+def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterator[str]:
     for case in result.set_aside:
         fate = (
             f"is left out of {out}: {case_text(case)}" if is_json(loaded) else f"is now a comment at the end of {out}"
         )
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
-    if (kept := len(result.scenario.cases)) and game.table.models != loaded.roster.table.models:
-        yield f"{counted(kept, 'case')} written for the old position may no longer hold; run: skirmish check {out}"
+    if stale := [f"'{name}'" for name in _failing(result.scenario)]:
+        cases = f"{counted(len(stale), 'case')} ({listed(stale, MOST_NAMED)})"
+        yield f"the new position goes against {cases}; to see how, run: skirmish check {out}"
+
+
+def _failing(scenario: LoadedScenario) -> Iterator[str]:
+    if not scenario.cases:
+        return
+    from skirmish.cases.games import rule_on
+
+    for case, ruling in sorted(rule_on(scenario), key=lambda ruled: ruled[0].index):
+        if isinstance(ruling, SkirmishError) or ruling.matching.mismatches(case.expect or {}, ruling.actual):
+            yield case.name

@@ -75,7 +75,7 @@ class _Moment:
                 try:
                     return self.attack(self.order, dice)
                 except SkirmishError as error:
-                    raise ScenarioError([Problem(*self.order.where, "error", "cannot-play", str(error))]) from None
+                    raise ScenarioError([Problem(*self.order.where, "error", "cannot-rule", str(error))]) from None
 
     def entry(self, result: Result, after: Table, obstacle: str | None = None) -> Entry:
         return Entry(self.activation, self.order, self.so_far, self.table, after, result, obstacle)

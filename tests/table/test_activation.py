@@ -237,5 +237,5 @@ def test_an_action_with_a_seed_rolls_the_same_in_every_game():
 
 @pytest.mark.parametrize(("keys", "dice"), [("dice: [3]", [1, 1]), ("card: false", [3]), ("dice: []", [1, 1])])
 def test_too_few_dice_is_an_error_at_the_action(keys, dice):
-    with pytest.raises(ScenarioError, match=r"^game.yaml:12:34: error: too few dice.* \[cannot-play\]"):
+    with pytest.raises(ScenarioError, match=r"^game.yaml:12:34: error: too few dice.* \[cannot-rule\]"):
         game(f"aim, {plus(SHOOT, keys)}", dice=dice)
