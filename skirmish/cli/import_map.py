@@ -43,7 +43,7 @@ def command(map_file: str, out: str, square: str, force: bool) -> None:
 
     width, depth = imported.board
     beside = f"its picture in {picture}" if picture else "no picture"
-    terminal.say(f'Wrote {out}: a {width:g}" × {depth:g}" board, with {beside}.')
+    terminal.say(f'Wrote {out}: a board of {width:g}" × {depth:g}", with {beside}.')
     for note in imported.notes:
         terminal.say(note)
     options.mention_warnings([replace(warning, file=out) for warning in imported.warnings])

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH
@@ -29,7 +30,7 @@ class End(NamedTuple):
     segment: int
 
 
-def with_joints_closed(plan: Plan, reach: float) -> tuple[Plan, list[Segment]]:
+def with_joints_closed(plan: Plan, board: Point, reach: float) -> tuple[Plan, list[Segment]]:
     """The plan with a bridge over each miss of under `reach`, and those bridges."""
     walls, objects, doors = list(plan.walls), list(plan.objects), list(plan.doors)
     first_door = len(walls) + len(objects)
@@ -43,14 +44,24 @@ def with_joints_closed(plan: Plan, reach: float) -> tuple[Plan, list[Segment]]:
             doors[line - first_door] = wider
         else:
             walls.append(bridge)
-    return Plan(walls, objects, doors), [bridge for _, bridge in bridges]
+    to_edge = list(_bridges_to_the_edge(Plan(walls, objects, doors), board, reach))
+    return Plan(walls + to_edge, objects, doors), [bridge for _, bridge in bridges] + to_edge
+
+
+def _bridges_to_the_edge(plan: Plan, board: Point, reach: float) -> Iterator[Segment]:
+    """A wall that stops just short of the board's edge, and meets nothing else there, was meant to reach it."""
+    (width, depth), lines = board, shapely.STRtree([shapely.LineString(line) for line in plan.lines])
+    for x, y in (wall[end] for wall in plan.walls if wall[0] != wall[-1] for end in (0, -1)):
+        miss, edge = min((x, (0.0, y)), (y, (x, 0.0)), (width - x, (width, y)), (depth - y, (x, depth)))
+        if 0 < miss < reach - LENGTH and len(lines.query(shapely.Point(x, y), "dwithin", _ROUNDING)) == 1:
+            yield (x, y), edge
 
 
 def _widened(door: Door, bridge: Segment) -> Door | None:
     """A bridge of wall between double doors would be a post in the doorway when they are open."""
     start, end = bridge
     line = (end, *door.line) if start == door.line[0] else (*door.line, end)
-    return Door(line, door.closed) if start in (door.line[0], door.line[-1]) and is_faithful(line) else None
+    return Door(line, door.closed) if start in (door.line[0], door.line[-1]) and is_faithful(line, line) else None
 
 
 def _bridges(plan: Plan, reach: float) -> Iterator[tuple[int, Segment]]:
@@ -82,7 +93,7 @@ def _bridges(plan: Plan, reach: float) -> Iterator[tuple[int, Segment]]:
             yield end.line, (end.point, _landing(end.point, segments[other]))
 
 
-def _meetings(shapes: Shapes, wanted: np.typing.NDArray[np.intp]) -> defaultdict[int, set[int]]:
+def _meetings(shapes: Shapes, wanted: NDArray[np.intp]) -> defaultdict[int, set[int]]:
     """For each wanted segment, the others that it meets. Its end may be a hair from their side, but not their end."""
     first, second = wanted[pairs_within(_ROUNDING, shapes[wanted], shapes[wanted])]
     meet = shapely.intersects(shapes[first], shapes[second])

@@ -7,6 +7,7 @@ from skirmish.geometry.shapes import Point
 from skirmish.importing.bands import as_pieces
 from skirmish.importing.doorways import with_doorways_cut
 from skirmish.importing.export import Export
+from skirmish.importing.hairlines import with_hairlines_plugged
 from skirmish.importing.joints import with_joints_closed
 from skirmish.importing.lines import Door, Line, Plan, cropped, either_way, rounded, span_on_board, without_repeats
 from skirmish.loading.table.limits import MOST_VERTICES
@@ -29,14 +30,17 @@ def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
     if (vertices := sum(map(len, plan.lines))) > MOST_VERTICES:
         raise SkirmishError(f"it has {vertices:,} vertices, and a scenario holds at most {MOST_VERTICES:,}")
     plan, doorways = with_doorways_cut(plan)
-    plan, bridges = with_joints_closed(plan, REACH * square)
-    plan = cropped(plan, board)
-    plan = Plan(
-        sorted(as_pieces(plan.walls), key=_reading_order),
-        sorted(as_pieces(plan.objects), key=_reading_order),
-        sorted(plan.doors, key=lambda door: _reading_order(door.line)),
+    plan, bridges = with_joints_closed(plan, board, REACH * square)
+    walls, objects, doors = cropped(plan, board)
+    (walls, objects, doors), plugs = with_hairlines_plugged(
+        Plan(as_pieces(walls), as_pieces(objects), doors), REACH * square
     )
-    joints = sum(span_on_board(bridge, board) is not None for bridge in bridges)
+    plan = Plan(
+        sorted(walls, key=_reading_order),
+        sorted(objects, key=_reading_order),
+        sorted(doors, key=lambda door: _reading_order(door.line)),
+    )
+    joints = len(plugs) + sum(span_on_board(bridge, board) is not None for bridge in bridges)
     closed = f"Closed {_counted(joints, 'joint')} that missed by under a tenth of a square."
     remarks += _remark("Took out the wall that ran under {}.", door=doorways)
     return plan, [_summary(plan), closed if joints else "No joint needed closing.", *remarks]

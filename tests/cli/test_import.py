@@ -1,0 +1,99 @@
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from skirmish.cli import import_map, main
+from skirmish.loading import load_scenario
+from skirmish.problems import SkirmishError
+from tests.support.gallery import words_in
+from tests.support.maps import PNG, ROOM, saved
+
+CRYPT = saved(ROOM, doors=[((4, 4), (5, 4), True)], picture=PNG)
+
+
+@pytest.fixture(autouse=True)
+def _beside_a_map(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("crypt.dd2vtt").write_bytes(CRYPT)
+
+
+def run(*flags, file="crypt.dd2vtt", out="crypt.yaml"):
+    return CliRunner().invoke(main, ["import", file, "-o", out, *flags], catch_exceptions=False)
+
+
+def files():
+    return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+def test_the_picture_goes_beside_the_scenario():
+    Path("games").mkdir()
+    assert run("--square", "50.8mm", out="games/night #2.yaml").exit_code == 0
+    board = load_scenario("games/night #2.yaml").table.board
+    assert (board.width, board.depth, board.background) == (20, 16, "night #2.png")
+    assert Path("games/night #2.png").read_bytes() == PNG
+
+
+def test_with_no_picture_there_is_no_background():
+    Path("crypt.dd2vtt").write_bytes(saved(ROOM))
+    assert "with no picture" in run().output
+    assert load_scenario("crypt.yaml").table.board.background is None
+    assert set(files()) == {"crypt.dd2vtt", "crypt.yaml"}
+
+
+def test_importing_twice_is_harmless():
+    assert [run().exit_code, run().exit_code] == [0, 0]
+
+
+@pytest.mark.parametrize("name", ["crypt.yaml", "crypt.png"])
+def test_a_file_that_differs_needs_force(name):
+    Path(name).write_text("mine")
+    before, result = files(), run()
+    assert (result.exit_code, files()) == (2, before)
+    assert f"{name} already exists, and differs" in result.output
+    assert run("--force").exit_code == 0
+    assert files()[name] != b"mine"
+
+
+@pytest.mark.parametrize("name", ["crypt.yaml", "crypt.png"])
+def test_not_even_force_replaces_the_map(name):
+    Path("crypt.dd2vtt").rename(name)
+    assert "is the map itself" in run("--force", file=name).output
+    assert files() == {name: CRYPT}
+
+
+@pytest.mark.parametrize("had_picture", [False, True])
+def test_the_picture_is_put_back_if_the_scenario_cannot_be_written(monkeypatch, had_picture):
+    def write(path, data, really=import_map.write_whole):
+        if path.suffix == ".yaml":
+            raise SkirmishError("the disk is full")
+        really(path, data)
+
+    monkeypatch.setattr(import_map, "write_whole", write)
+    if had_picture:
+        Path("crypt.png").write_text("mine")
+    before = files()
+    assert (run("--force").exit_code, files()) == (2, before)
+
+
+@pytest.mark.parametrize(
+    ("flags", "names", "message"),
+    [
+        ([], {"file": "cript.dd2vtt"}, "did you mean crypt.dd2vtt?"),
+        ([], {"file": "."}, "name a map file in it"),
+        ([], {"out": "crypt.png"}, "give a name that ends in .yaml"),
+        ([], {"out": "nowhere/crypt.yaml"}, "there is no folder nowhere"),
+        (["--square", "big"], {}, "--square needs a length"),
+        (["--square", "5ft"], {}, 'and not 60"'),
+    ],
+)
+def test_bad_usage_writes_nothing(flags, names, message):
+    result = run(*flags, **names)
+    assert (result.exit_code, set(files())) == (2, {"crypt.dd2vtt"})
+    assert message in result.output
+
+
+def test_a_drawing_names_the_doors_and_not_the_walls():
+    run()
+    CliRunner().invoke(main, ["draw", "crypt.yaml", "-o", "crypt.svg"], catch_exceptions=False)
+    assert {"door-1", "wall-1"} & set(words_in(Path("crypt.svg").read_text(encoding="utf-8"))) == {"door-1"}

@@ -1,0 +1,136 @@
+import base64
+import json
+import math
+
+import pytest
+
+from skirmish.importing import export as reading
+from skirmish.importing import is_map, maps, neighbours, read_map, tidying
+from skirmish.problems import SkirmishError
+from tests.support.maps import PNG, ROOM, export, imported, saved, table_of
+
+MISSING = object()
+
+
+def changed(path, value):
+    whole = inner = export([ROOM], doors=[((4, 4), (5, 4), False)])
+    *way, last = (int(step) if step.isdigit() else step for step in path.split("."))
+    for step in way:
+        inner = inner[step]
+    if value is MISSING:
+        del inner[last]
+    else:
+        inner[last] = value
+    return json.dumps(whole).encode()
+
+
+def refusal(content, square=1.0):
+    with pytest.raises(SkirmishError) as caught:
+        read_map(content, "crypt.dd2vtt", square)
+    return str(caught.value)
+
+
+def test_maps_are_known_by_their_suffix():
+    names = ["a.dd2vtt", "b/A.UVTT", "a.df2vtt", "a.yaml", "uvtt"]
+    assert [is_map(name) for name in names] == [True, True, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("picture", "suffix"), [(PNG, ".png"), (b"RIFF\n\0\0\0WEBPVP8 ", ".webp"), (b"\xff\xd8\xff\xe0JFIF", ".jpg")]
+)
+def test_a_picture_is_known_by_its_bytes(picture, suffix):
+    the_map = imported(picture=picture)
+    assert (the_map.picture, the_map.picture_suffix) == (picture, suffix)
+
+
+def test_a_picture_may_be_a_wrapped_data_address():
+    text = "data:image/jpeg;base64," + base64.encodebytes(PNG).decode()
+    assert read_map(changed("image", text), "a.uvtt").picture == PNG
+
+
+@pytest.mark.parametrize("path", ["image", "objects_line_of_sight", "resolution.map_origin", "portals.0.position"])
+@pytest.mark.parametrize("value", [MISSING, None])
+def test_what_a_map_may_do_without(path, value):
+    the_map = read_map(changed(path, value), "a.uvtt")
+    assert (the_map.notes[0], the_map.picture) == ("Made 1 wall and 1 open door.", None)
+
+
+def test_a_door_that_is_neither_open_nor_closed_is_shut_with_a_note():
+    the_map = read_map(changed("portals.0.closed", MISSING), "a.uvtt")
+    assert table_of(the_map).terrain["door-1"].sight == "blocks"
+    assert the_map.notes[-1] == "Shut 1 door that the map calls neither open nor closed."
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_map_saved_again_in_notepad(encoding):
+    assert read_map(saved(ROOM).decode().replace("\n", "\r\n").encode(encoding), "crypt.dd2vtt") == imported(ROOM)
+
+
+@pytest.mark.parametrize("title", ["no", "a: #b\n[c]", "007", "Крипта\x1b"])
+def test_the_title_stays_text(title):
+    assert table_of(read_map(saved(), f"maps/{title}.uvtt")).name == title
+
+
+def test_a_file_cut_at_any_point_is_called_cut_short():
+    content = saved([(1.5, -1e-7), (2, 2)], doors=[((4, 4), (5, 4), False)], picture=PNG)
+    assert all("is cut short" in refusal(content[:end]) for end in range(1, len(content)))
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b" \n", "is empty"),
+        (PNG, "is only a picture"),
+        (b"PK\x03\x04\0", "is a zip archive"),
+        (b"<html>Not found</html>", "is not a Universal VTT map"),
+        (b'{"header": {}, "world": {}}', "it has no 'resolution'; export the map from its editor as Universal VTT"),
+        (b'{"a":\n [1,, 2], "b": 1}', "crypt.dd2vtt:2:5: the map's JSON is broken at ', 2]"),
+        (b'{"image": "", "image": ""}', "has the key 'image' twice"),
+        (b'{"a":' + b"[" * 100_000, "nested too deeply"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_foreign_files(content, message):
+    assert message in refusal(content)
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "message"),
+    [
+        ("line_of_sight.0.2.x", math.nan, "line_of_sight[0][2].x should be a number of squares, up to 1,000,000, and"),
+        ("line_of_sight.0.2.x", 10**400, "and is Infinity"),
+        ("line_of_sight.0.2.y", "7", 'and is "7"'),
+        ("line_of_sight.0.2.y", True, "and is true"),
+        ("line_of_sight.0.2.y", MISSING, "line_of_sight[0][2].y is missing"),
+        ("line_of_sight.0.2", [1, 2], "line_of_sight[0][2] should be a set of keys with 'x'"),
+        ("line_of_sight", {}, "line_of_sight should be a list of lines"),
+        ("line_of_sight", MISSING, "line_of_sight is missing"),
+        ("resolution.map_size.x", 0, "resolution.map_size.x should be from 1 to 5,000 squares, and is 0;"),
+        ("portals.0.bounds.1", MISSING, "portals[0].bounds should be the two ends of a door, and is a list of 1"),
+        ("portals.0.closed", "no", "portals[0].closed should be true or false"),
+        ("image", "iVBO*w0K", "image is not a picture in base64, as its character 5 is '*'"),
+        ("image", "iVBOR", "as it is cut short"),
+        ("image", "aGVsbG8=", "image is not a PNG, JPEG, WebP or GIF picture"),
+    ],
+)
+def test_a_wrong_value_is_placed(path, value, message):
+    assert message in refusal(changed(path, value))
+
+
+@pytest.mark.parametrize("square", [0, 25, math.nan])
+def test_a_square_that_no_table_has(square):
+    assert "such as 1 or 25mm" in refusal(saved(), square)
+
+
+@pytest.mark.parametrize(
+    ("module", "limit", "message"),
+    [
+        (reading, "MOST_MAP_BYTES", "fewer pixels to a square"),
+        (tidying, "MOST_VERTICES", "it has 4 vertices, and a scenario holds at most 3; export a smaller part"),
+        (maps, "MOST_BYTES", "its scenario would be over 10 MB"),
+        (neighbours, "MOST_PAIRS", "heaped on each other, as at [1, 7]"),
+    ],
+)
+def test_limits(monkeypatch, module, limit, message):
+    monkeypatch.setattr(module, limit, 3)
+    assert message in refusal(saved([(1, 1), (2, 1)], [(1, 1), (1, 2)]))
