@@ -19,7 +19,7 @@ from skirmish.document.spelling import as_id, as_word
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
 from skirmish.loading import LoadedScenario
 from skirmish.loading.games import read_scenario
-from skirmish.loading.report import Finding, Report
+from skirmish.loading.report import Report
 
 _PLAIN = re.compile(r"[\d.]+").fullmatch
 _COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?=\d)")
@@ -48,7 +48,8 @@ def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
     loaded = read_scenario(sheet.source, Mapping(0, 0, [*kept, (Scalar(0, 0, "cases"), cases)]), report)
     assert isinstance(loaded, LoadedScenario), "it was read once already"
     # The scenario has no errors of its own, and its warnings have been told.
-    report.findings = [_reworded(it) for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
+    ours = [it for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
+    report.findings = [it._replace(message=_reworded(it.node, it.message)) for it in ours]
     return replace(loaded, table=scenario.table, problems=tuple(report.problems(sheet.source)))
 
 
@@ -60,12 +61,12 @@ def _without_lines(sheet: Sheet, report: Report) -> Sheet:
     return replace(sheet, columns=columns)
 
 
-def _reworded(finding: Finding) -> Finding:
+def _reworded(node: Node, message: str) -> str:
     """Without the keys that only a scenario file has."""
-    message = finding.message.partition(", or slide it")[0].replace("that 'at' is", "that x and y are")
-    if isinstance(finding.node, Value):
-        message = re.sub("^('at'|'facing'|this) needs", f"'{finding.node.column}' needs", message)
-    return finding._replace(message=message.replace("add 'attack', or", "give the row an 'attack', or"))
+    message = message.partition(", or slide it")[0].replace("that 'at' is", "that x and y are")
+    if isinstance(node, Value):
+        message = re.sub("^('at'|'facing'|this) needs", f"'{node.column}' needs", message)
+    return message.replace("add 'attack', or", "give the row an 'attack', or")
 
 
 class _Rows:
