@@ -100,7 +100,7 @@ def _lettering(scene: Scene, evidence: Evidence) -> Lettering:
         leading[name] = replace(label, words=f"{turn}. {name}{', hit' if hit else ''}")
         if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
             scene.canvas.elements.append(numeral(scene.canvas.window, label.thing, turn))
-    rest = [thing for thing in scene.things if thing.id not in leading]
+    rest = [thing for thing in scene.worth_naming if thing.id not in leading]
     return scene.lettering([*leading.values(), *_tape(scene, evidence)], rest)
 
 

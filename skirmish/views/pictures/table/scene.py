@@ -26,6 +26,8 @@ _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
 _MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
 _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
 _SPECK = 3  # pixels across; too small to show which way it faces
+_SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
+_THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
 _LAYERS = ("crests", "obscures", "clear", "blocks")
 
 
@@ -111,13 +113,17 @@ class Scene:
                 self.piece(piece, looks.of_piece(piece))
 
     def piece(self, piece: Piece, style: Style) -> None:
-        self.canvas.paint(piece.shape, style)
+        self.canvas.paint(self._widened(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
         if piece.part_of:
             self.keep_clear.append(piece.shape.core)
         elif (piece.sight, piece.cover) != ("clear", "none"):
             self.rather_clear.append(outline(piece.shape).boundary)
             if piece.sight == "blocks":  # each mention counts, and a label over a wall would look like a gap in it
                 self.rather_clear += [outline(piece.shape)] * 2
+
+    def _widened(self, opening: BaseGeometry) -> BaseGeometry:
+        wider = max(0.0, self.canvas.inches(_THINNEST_OPENING) - _SHEER) / 2
+        return opening.buffer(wider, join_style="mitre")
 
     def all_models(self) -> None:
         for model in self.models:
@@ -152,11 +158,10 @@ class Scene:
     def lettering(
         self, first: Sequence[Label] = (), rest: Sequence[Piece | Model] | None = None, keyed: bool = True
     ) -> Lettering:
-        """Place the `first` labels, and then name the `rest`, which is by default all that is in view."""
-        rest = self.things if rest is None else rest
-        named = [
-            thing for thing in rest if len(self.models if isinstance(thing, Model) else self.pieces) <= _MOST_NAMED
-        ]
+        """Place the `first` labels, and then name the `rest`, which is by default all that is `worth_naming`."""
+        rest = self.worth_naming if rest is None else rest
+        pieces = sum(isinstance(thing, Piece) for thing in self.worth_naming)
+        named = [thing for thing in rest if (len(self.models) if isinstance(thing, Model) else pieces) <= _MOST_NAMED]
         names = [*first, *map(label_for, named)]
         lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed)
         lettering.left_out += len(rest) - len(named)
@@ -166,6 +171,10 @@ class Scene:
     def things(self) -> list[Piece | Model]:
         """In the order of their claim to a label."""
         return [*self.models, *reversed(self.pieces)]
+
+    @property
+    def worth_naming(self) -> list[Piece | Model]:
+        return [it for it in self.things if isinstance(it, Model) or it.part_of or not _is_sheer(it)]
 
     def put_on(self, page: Page, lettering: Lettering) -> None:
         window = self.canvas.window
@@ -182,6 +191,10 @@ def label_for(thing: Piece | Model, bold: bool = False) -> Label:
     if isinstance(thing, Model):
         return Label(thing.id, outline(thing.footprint), bold)
     return Label(thing.id, outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None)
+
+
+def _is_sheer(piece: Piece) -> bool:
+    return 2 * piece.shape.area < _SHEER * piece.shape.core.length
 
 
 def _layer(piece: Piece) -> tuple[int, float]:

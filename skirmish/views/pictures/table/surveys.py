@@ -142,7 +142,7 @@ def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> No
 
 def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], viewer: Model | None = None) -> None:
     models = [model for model in scene.models if model is not viewer]
-    pieces = [piece for piece in scene.pieces if not piece.part_of]
+    pieces = [it for it in reversed(scene.worth_naming) if isinstance(it, Piece) and not it.part_of]
     named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]
     lettering = scene.lettering([label_for(viewer, bold=True)] if viewer else [], named)
     scene.put_on(page, lettering)
