@@ -20,6 +20,7 @@ FARTHEST_SQUARE = 1_000_000
 _AGAIN = "export the map again as Universal VTT"
 _WANTED = f"export the map from its editor as Universal VTT ({', '.join(SUFFIXES)})"
 _PICTURES = {".png": rb"\x89PNG\r\n", ".jpg": rb"\xff\xd8\xff", ".webp": rb"(?s)RIFF....WEBP", ".gif": rb"GIF8"}
+_NUMBER = re.compile(r"-?\d+(\.\d+)?").fullmatch
 _UNFINISHED = re.compile(r"[\w.+-]{0,30}\s*").fullmatch  # what is left of a number or a word at the file's end
 
 
@@ -80,7 +81,8 @@ def _parsed(content: bytes, name: str) -> object:
     if not (text := source.text.rstrip("\0\x1a \t\r\n")):
         raise SkirmishError(f"{name} is empty; download or {_AGAIN}")
     if not re.match(r"\s*\{", text):
-        raise SkirmishError(f"{name} is not a Universal VTT map, which starts with '{{'; {_WANTED}")
+        found = _excerpt(text.lstrip(), 0)
+        raise SkirmishError(f"{name} is not a Universal VTT map, as it starts with '{found}' and not '{{'; {_WANTED}")
     try:
         return json.loads(text, parse_int=float, object_pairs_hook=keys_once, strict=False)
     except RecursionError:
@@ -90,8 +92,14 @@ def _parsed(content: bytes, name: str) -> object:
             line = source.where(len(text)).line
             raise SkirmishError(f"{name} is cut short: it stops in line {line}; download or {_AGAIN}") from None
         _, line, column = source.where(error.pos)
-        found = text[error.pos : error.pos + 20].splitlines()[0]
-        raise SkirmishError(f"{name}:{line}:{column}: the map's JSON is broken at '{found}'; {_AGAIN}") from None
+        found = _excerpt(text, error.pos)
+        spare_comma = found.startswith(("]", "}")) and text[: error.pos].rstrip().endswith(",")
+        advice = "delete the comma before it" if spare_comma else _AGAIN
+        raise SkirmishError(f"{name}:{line}:{column}: the map's JSON is broken at '{found}'; {advice}") from None
+
+
+def _excerpt(text: str, start: int) -> str:
+    return text[start : start + 20].partition("\n")[0].rstrip()
 
 
 class _Value(NamedTuple):
@@ -129,9 +137,10 @@ class _Value(NamedTuple):
         return [_Value(self.file, f"{self.path}[{index}]", item) for index, item in enumerate(self.value or ())]
 
     def number(self) -> float:
-        if not (isinstance(self.value, float) and abs(self.value) <= FARTHEST_SQUARE):
+        value = float(self.value) if isinstance(self.value, str) and _NUMBER(self.value) else self.value
+        if not (isinstance(value, float) and abs(value) <= FARTHEST_SQUARE):
             raise self.needs(f"a number of squares, up to {FARTHEST_SQUARE:,}")
-        return self.value
+        return value
 
     def point(self) -> Point:
         return self.required("x").number(), self.required("y").number()

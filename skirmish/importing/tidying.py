@@ -10,6 +10,7 @@ from skirmish.importing.export import Export
 from skirmish.importing.hairlines import with_hairlines_plugged
 from skirmish.importing.joints import with_joints_closed
 from skirmish.importing.lines import Door, Line, Plan, cropped, either_way, rounded, span_on_board, without_repeats
+from skirmish.importing.neighbours import refuse_a_tangle
 from skirmish.loading.table.limits import MOST_VERTICES
 from skirmish.problems import SkirmishError
 
@@ -29,6 +30,7 @@ def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
     plan = cropped(plan, board, margin=square)
     if (vertices := sum(map(len, plan.lines))) > MOST_VERTICES:
         raise SkirmishError(f"it has {vertices:,} vertices, and a scenario holds at most {MOST_VERTICES:,}")
+    refuse_a_tangle(plan.lines)
     plan, doorways = with_doorways_cut(plan)
     plan, bridges = with_joints_closed(plan, board, REACH * square)
     walls, objects, doors = cropped(plan, board)

@@ -1,6 +1,6 @@
 """A plan as a scenario that a player can read and change."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from skirmish.document.notation import entry, inline
 from skirmish.geometry.shapes import Point
@@ -40,8 +40,15 @@ def _terrain(plan: Plan) -> Iterator[str]:
         if lines:
             yield f"  # {heading}."
         for number, line in enumerate(lines, 1):
-            short = "  " + entry(f"{word}-{number}", {"kind": "wall", "width": THICKNESS, "line": line})
-            yield from [short] if len(short) <= _COLUMNS else _spread(f"{word}-{number}", line)
+            yield from _wall(f"{word}-{number}", line)
+
+
+def _wall(name: str, line: Line) -> Iterable[str]:
+    if len(line) < _COLUMNS / len("[0, 0], "):
+        row = "  " + entry(name, {"kind": "wall", "width": THICKNESS, "line": line})
+        if len(row) <= _COLUMNS:
+            return [row]
+    return _spread(name, line)
 
 
 def _door(number: int, door: Door) -> Iterator[str]:

@@ -55,6 +55,15 @@ def test_what_a_map_may_do_without(path, value):
     assert (the_map.notes[0], the_map.picture) == ("Made 1 wall and 1 open door.", None)
 
 
+def test_a_number_may_be_in_quotes():
+    assert read_map(changed("resolution.map_size.x", "12.5"), "a.uvtt").board == (12.5, 8)
+
+
+def test_a_scribble_is_refused():
+    across, down = ([[(0, n / 20)[::way], (8, n / 20)[::way]] for n in range(1, 151)] for way in (1, -1))
+    assert "its walls cross each other over 20,000 times" in refusal(saved(*across, *down))
+
+
 def test_a_door_that_is_neither_open_nor_closed_is_shut_with_a_note():
     the_map = read_map(changed("portals.0.closed", MISSING), "a.uvtt")
     assert table_of(the_map).terrain["door-1"].sight == "blocks"
@@ -82,7 +91,8 @@ def test_a_file_cut_at_any_point_is_called_cut_short():
         (b" \n", "is empty"),
         (PNG, "is only a picture"),
         (b"PK\x03\x04\0", "is a zip archive"),
-        (b"<html>Not found</html>", "is not a Universal VTT map"),
+        (b"<html>Not found</html>", "is not a Universal VTT map, as it starts with '<html>"),
+        (b'{"a": [1, 2,]}', "delete the comma before it"),
         (b'{"header": {}, "world": {}}', "it has no 'resolution'; export the map from its editor as Universal VTT"),
         (b'{"a":\n [1,, 2], "b": 1}', "crypt.dd2vtt:2:5: the map's JSON is broken at ', 2]"),
         (b'{"image": "", "image": ""}', "has the key 'image' twice"),
@@ -99,7 +109,7 @@ def test_foreign_files(content, message):
     [
         ("line_of_sight.0.2.x", math.nan, "line_of_sight[0][2].x should be a number of squares, up to 1,000,000, and"),
         ("line_of_sight.0.2.x", 10**400, "and is Infinity"),
-        ("line_of_sight.0.2.y", "7", 'and is "7"'),
+        ("line_of_sight.0.2.y", "7,5", 'and is "7,5"'),
         ("line_of_sight.0.2.y", True, "and is true"),
         ("line_of_sight.0.2.y", MISSING, "line_of_sight[0][2].y is missing"),
         ("line_of_sight.0.2", [1, 2], "line_of_sight[0][2] should be a set of keys with 'x'"),
@@ -128,7 +138,7 @@ def test_a_square_that_no_table_has(square):
         (reading, "MOST_MAP_BYTES", "fewer pixels to a square"),
         (tidying, "MOST_VERTICES", "it has 4 vertices, and a scenario holds at most 3; export a smaller part"),
         (maps, "MOST_BYTES", "its scenario would be over 10 MB"),
-        (neighbours, "MOST_PAIRS", "heaped on each other, as at [1, 7]"),
+        (neighbours, "MOST_PAIRS", "heaped on each other, as near [1, 7]"),
     ],
 )
 def test_limits(monkeypatch, module, limit, message):
