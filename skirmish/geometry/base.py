@@ -64,10 +64,18 @@ class Corridors:
     outlines: Outlines
 
     def sweeps(self, fans: Fans) -> Iterator[Sweep]:
-        """The lines of the fans that join the two ends, in batches."""
-        sizes = np.bincount(self.pair, minlength=len(self.pairs)) + 1
-        for some in batches(sizes[fans.pair], BATCH) if len(fans) else ():
-            yield Sweep.of(self.pairs, _joining(self.pairs, fans[some]), self.pair, self.outlines)
+        """The lines of the fans that join the two ends, in batches.
+
+        How a pair's fans are divided depends on that pair alone, so it gets the same line in any company.
+        """
+        fans = fans[fans.pair.argsort(kind="stable")]
+        size = np.bincount(self.pair, minlength=len(self.pairs))[fans.pair] + 1
+        helping = (np.arange(len(fans)) - fans.pair.searchsorted(fans.pair)) * size // BATCH
+        for rows in (np.flatnonzero(helping == each) for each in np.unique(helping)):
+            pair = fans.pair[rows]
+            for some in batches(np.bincount(pair, size[rows]).astype(np.intp), BATCH):
+                batch = fans[rows[pair.searchsorted(some.start) : pair.searchsorted(some.stop)]]
+                yield Sweep.of(self.pairs, _joining(self.pairs, batch), self.pair, self.outlines)
 
     def features(self) -> Fans:
         """A fan for each corner, circle and crossing of outlines that a line of its pair could skim."""

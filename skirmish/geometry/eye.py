@@ -100,12 +100,16 @@ def _gaps(shadows: Shadows, count: int) -> tuple[Ints, Floats, Floats]:
     """The parts of each view that no shadow covers, in order."""
     dark = marked(shadows.pair[(shadows.first <= 0) & (shadows.last >= 1)], count)
     shadows, lit = shadows[~dark[shadows.pair]], np.flatnonzero(~dark)
-    # The views are laid end to end, two apart, each closed by a shadow that reaches the next.
-    pair = np.concatenate([shadows.pair, lit])
-    starts = 2 * pair + np.concatenate([np.maximum(shadows.first, 0), np.ones(len(lit))])
-    stops = 2 * pair + np.concatenate([np.minimum(shadows.last, 1), np.ones(len(lit))])
-    order = starts.argsort()
-    pair, starts = pair[order], starts[order]
-    covered = np.maximum(np.maximum.accumulate(np.concatenate([[0.0], stops[order]]))[:-1], 2 * pair)
-    gaps = np.flatnonzero(starts > covered)
-    return pair[gaps], (covered - 2 * pair)[gaps], (starts - 2 * pair)[gaps]
+    # A shadow of no width at either end of each view marks it off.
+    edges = np.arange(2.0).repeat(len(lit))
+    pair = np.concatenate([lit, lit, shadows.pair])
+    starts = np.concatenate([edges, np.maximum(shadows.first, 0)])
+    stops = np.concatenate([edges, np.minimum(shadows.last, 1)])
+    order = (2 * pair + starts).argsort()
+    pair, starts, stops = pair[order], starts[order], stops[order]
+
+    reach = 2 * pair + stops
+    farthest = np.maximum.accumulate(np.arange(len(pair)) * (reach == np.maximum.accumulate(reach)))
+    covered = stops[farthest][:-1]
+    gaps = np.flatnonzero((starts[1:] > covered) & (pair[1:] == pair[:-1]))
+    return pair[gaps], covered[gaps], starts[1:][gaps]

@@ -95,7 +95,8 @@ def _best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
     woods, pair = depth(lines, lines.read(angle[holds])), lines.beams.pair
 
     equal = np.flatnonzero((woods <= thinnest.woods[pair] + LENGTH) & (woods < thinnest.limit))
-    equal = equal[np.lexsort(((choices.first - choices.last)[choice[holds]][equal], pair[equal]))]
+    width = np.rint((choices.last - choices.first) / view[choices.pair] / LENGTH)[choice[holds]]
+    equal = equal[np.lexsort((-width[equal], pair[equal]))]
     widest = equal[np.diff(pair[equal], prepend=-1) != 0]
     thinnest.take(lines.beams[widest], angle[holds][widest], woods[widest])
     return openings

@@ -42,6 +42,9 @@ WOODS_RIM = 0.004
 # The most of a body's width that may stay unsorted between showing and hidden. The rules allow 0.005.
 SHOWING = 0.004
 
+# Depths of woods that differ by less than this differ only by rounding.
+ROUNDING = 1e-9
+
 # Radians of room for rounding, when things are sorted by angle.
 ANGLE = 1e-9
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints
 from skirmish.geometry.beams import Beams, Reading, Sweep
-from skirmish.geometry.tolerances import NOTHING, SHOWING
+from skirmish.geometry.tolerances import NOTHING, ROUNDING, SHOWING
 
 BRANCHES = 4
 
@@ -90,9 +90,11 @@ class Thinnest:
         self.origin[pair], self.direction[pair] = beams.line(angle)
 
     def offer(self, beams: Beams, angle: Floats, woods: Floats) -> None:
+        """Keep each pair's thinnest line. Of lines that only rounding tells apart, the first is kept."""
         least = self.woods.copy()
         np.minimum.at(least, beams.pair, woods)
-        best = np.flatnonzero((woods == least[beams.pair]) & (woods < self.woods[beams.pair]))
+        best = np.flatnonzero((woods <= least[beams.pair] + ROUNDING) & (woods + ROUNDING < self.woods[beams.pair]))
+        best = best[np.unique(beams.pair[best], return_index=True)[1]]
         self.take(beams[best], angle[best], woods[best])
 
     def search(self, sweep: Sweep, slack: Floats | float = 0.0) -> None:

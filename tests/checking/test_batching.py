@@ -63,17 +63,10 @@ def test_together_is_as_alone(board, seed, sight_from, monkeypatch, count=50):
     assert sum(bool(ruling.question.bystanders) for _, ruling in rulings) >= 10  # or it proves little
     for case, ruling in rulings:
         expected = alone(table, case)
-        del expected["line"]  # of lines that are equally good, any may be given
+        expected["line"] = expected["line"] and [pytest.approx(end, abs=1e-6) for end in expected["line"]]
         for key in ("distance", "woods", "showing"):
             expected[key] = pytest.approx(expected[key], abs=0.005)
         assert {key: ruling.actual[key] for key in expected} == expected, case
-
-
-def test_a_case_that_expects_a_line_gets_the_one_that_measure_gives():
-    table = scattered(5, sight_from="base")
-    pairs = [(a, b) for a in list(table.models)[:4] for b in table.models if a != b]
-    cases = [Case("", *pair, None, None, None, None, None, (), {"line": None}, None, None, 0) for pair in pairs]
-    assert all(ruling.actual["line"] == alone(table, case)["line"] for case, ruling in runner.rule_on(table, cases))
 
 
 def test_cases_that_each_move_their_own_pair_take_one_call(monkeypatch):

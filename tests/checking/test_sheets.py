@@ -197,12 +197,6 @@ def test_what_matrix_writes_is_a_sheet_with_every_column_checked(write, run_shee
     assert [difference["key"] for difference in differences] == headings.split(",")[2:]
 
 
-def test_from_the_base_lines_are_said_not_to_be_checked(run_sheet):
-    peek = 'from,to,from_x,from_y,to_x,to_y,visible,line\nhero,Zoë,1.6,3,1.6,10,yes,"[[0, 0], [1, 1]]"'
-    run = run_sheet(peek, "--sight-from", "base")
-    assert (run.stdout, "s.csv:1:41: warning: the column 'line' is not checked" in run.stderr) == ("1 passed.\n", True)
-
-
 def test_an_update_keeps_the_sheets_style(run_sheet):
     before = [
         "Tuesday;;;",

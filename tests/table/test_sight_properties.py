@@ -140,13 +140,15 @@ def test_the_matrix_and_the_evidence_agree(make, mode, seed):
 
 @every_sort
 @both_modes
-def test_one_pair_alone_gets_the_ruling_that_it_gets_in_a_crowd(make, mode):
+def test_one_pair_alone_gets_the_ruling_that_it_gets_in_a_crowd(make, mode, monkeypatch):
+    monkeypatch.setattr("skirmish.geometry.base.BATCH", 3000)  # so that even this crowd takes several batches
     table = make(7, sight_from=mode, tolerance=0.1)
-    for attacker, target, in_a_crowd in some_pairs(table, 7, 15):
+    for attacker, target, in_a_crowd in some_pairs(table, 7, 30):
         alone = measure(table, attacker, Target.of(target))
         figures = {"line": None, "woods": None, "showing": None}
         assert replace(alone, **figures) == replace(in_a_crowd, **figures)
         assert (alone.woods, alone.showing) == pytest.approx((in_a_crowd.woods, in_a_crowd.showing), abs=1e-6)
+        assert np.array(alone.line or 0) == pytest.approx(np.array(in_a_crowd.line or 0), abs=1e-6)
 
 
 @both_modes

@@ -40,8 +40,6 @@ def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
     """The scenario with the sheet's cases in the place of its own, and only the sheet's problems."""
     assert isinstance(scenario.root, Mapping)
     report = Report()
-    if scenario.table.conventions.sight_from == "base" and "line" in sheet.columns:
-        sheet = _without_lines(sheet, report)
     rows = _Rows(sheet, scenario, report)
     kept = [pair for pair in scenario.root.entries(as_word) if as_word(pair[0].text) not in ("cases", "activations")]
     cases = Sequence(0, 0, [rows.case(row) for row in sheet.rows])
@@ -51,14 +49,6 @@ def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
     ours = [it for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
     report.findings = [it._replace(message=_reworded(it.node, it.message)) for it in ours]
     return replace(loaded, table=scenario.table, problems=tuple(report.problems(sheet.source)))
-
-
-def _without_lines(sheet: Sheet, report: Report) -> Sheet:
-    columns = dict(sheet.columns)
-    heading = Value(*sheet.headings[columns.pop("line").place])
-    heading.column = "line"
-    report.warning(heading, "unknown-key", "the column 'line' is not checked: from the base, many lines are as good")
-    return replace(sheet, columns=columns)
 
 
 def _reworded(node: Node, message: str) -> str:
