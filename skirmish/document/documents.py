@@ -112,7 +112,16 @@ class _Reader:
                 document.problems.append(problem)
                 document.patched_lines.add(problem.line)
                 return outcome
-        return Parsed(None, [syntax.as_reported(source, error)])
+        mistake = syntax.as_reported(source, error)
+        rest = syntax.without_section(source.text, mistake.node.start) if mistake.code == "indentation" else None
+        if rest is None or self.budget < 0:
+            return Parsed(None, [mistake])
+        start, text = rest
+        self.budget -= len(text)
+        document.patched_lines.add(source.where(start).line)
+        document.problems.append(_problem(source, mistake))
+        document.source = replace(source, text=text)
+        return _try(text, 0)
 
 
 def _try(text: str, offset: int) -> Parsed | yaml.MarkedYAMLError:

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from bisect import bisect_right
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -41,6 +42,7 @@ class Source:
     encoding: str = "utf-8"
     bom: bool = False
     first_line: int = 1
+    folder: Path | None = None  # where the file is, if it is one
 
     @cached_property
     def newline(self) -> str:
@@ -87,6 +89,14 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MOST_BYTES, kind: str 
         raise SkirmishError(f"{path} is a folder; name a {kind} file in it") from None
     except (OSError, ValueError) as error:
         raise SkirmishError(f"cannot read {path}: {str(getattr(error, 'strerror', error)).lower()}") from None
+
+
+def file_within(folder: Path, name: str) -> Path | None:
+    """The file of this name, if it is in the folder or below it once every link is followed."""
+    with suppress(OSError, ValueError, RuntimeError):
+        if (path := (folder / name).resolve()).is_relative_to(folder.resolve()) and path.is_file():
+            return path
+    return None
 
 
 def _nearest_file(path: Path) -> str:

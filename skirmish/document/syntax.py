@@ -17,6 +17,8 @@ from skirmish.document.tree import Node
 _SET_ASIDE = "!unreadable"  # a tag makes the value an Unreadable
 _CLOSERS = {"[": "]", "{": "}"}
 _SLASHES = re.compile(r"(?<!\S)//")
+_TOP_LINE = re.compile(r"(?<![^\r\n])[^\s#-]")
+_SECTION_HEAD = re.compile(r"(\w+:) *(?:#[^\r\n]*)?(?=[\r\n])")
 _LEAD = re.compile(r"[ \t]*(?:-[ \t]+)*")
 _KEY = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s:\[\]{},"'#][^:\[\]{},#]*(?::[^\s:\[\]{},]+)*)[ \t]*:(?:[ \t]+|$)""")
 # A quote opens text only at the start of a value; elsewhere it is inches, feet or an apostrophe.
@@ -148,6 +150,21 @@ def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
         message = "this line does not line up with those above it; indent it as far as the others at its level"
         return Mistake(Node(*_content(source, stop)), "indentation", message)
     return Mistake(here, "yaml-syntax", "this sign cannot stand here; delete it, or put the text in quotes")
+
+
+def without_section(text: str, offset: int) -> tuple[int, str] | None:
+    """Where the section round this offset starts, and the text with it set aside; None if others might need it."""
+    tops = [line.start() for line in _TOP_LINE.finditer(text)]
+    start = max((top for top in tops if top <= offset), default=0)
+    end = min((top for top in tops if top > offset), default=len(text))
+    head = _SECTION_HEAD.match(text, start)
+    if head is None or offset < head.end() or "&" in text[start:end]:
+        return None
+    body = text[head.end() : end]
+    indents = [len(spaces) for spaces in re.findall(r"(?<![^\r\n])( *)[^\s#]", body)]
+    if not indents or min(indents) < indents[0]:  # such a line may be a section of its own
+        return None
+    return start, f"{text[:start]}{head[1]} {_SET_ASIDE}" + re.sub(r"[^\r\n]", "", body) + text[end:]
 
 
 def _content(source: Source, offset: int) -> tuple[int, int]:

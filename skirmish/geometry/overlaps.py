@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, Shape, bearing, shortest_line, step
+from skirmish.geometry.shapes import Disc, Footprint, Hull, Patch, Point, Shape, bearing, shortest_line, step
 from skirmish.geometry.tolerances import LENGTH
 
 Box = tuple[float, float, float, float]  # left, bottom, right, top
@@ -46,7 +46,7 @@ def overlap(footprint: Footprint, other: Shape) -> float:
         return _disc_overlap(other, footprint)
     if isinstance(other, Hull):
         return _hulls_overlap(footprint, other)
-    return _hull_overlap(footprint, other.core)
+    return _hull_overlap(footprint, other)
 
 
 def _disc_overlap(disc: Disc, other: Shape) -> float:
@@ -55,8 +55,13 @@ def _disc_overlap(disc: Disc, other: Shape) -> float:
     shapely.prepare(other.core)
     if not shapely.dwithin(other.core, disc.core, max(0.0, disc.radius - LENGTH)):
         return 0.0
-    outside = float(shapely.distance(other.core, disc.core))
-    return max(0.0, disc.radius - outside) if outside else disc.radius + other.core.boundary.distance(disc.core)
+    from_edge = _from_edge(disc.centre, other)
+    return max(0.0, disc.radius + (from_edge if shapely.contains_xy(other.core, *disc.centre) else -from_edge))
+
+
+def _from_edge(point: Point, shape: Hull | Patch) -> float:
+    edge = shape.edge if isinstance(shape, Patch) else shape.core.boundary
+    return float(shapely.shortest_line(edge, shapely.Point(point)).length)
 
 
 def _hulls_overlap(first: Hull, second: Hull) -> float:
@@ -72,8 +77,9 @@ def _hulls_overlap(first: Hull, second: Hull) -> float:
     return max(0.0, min(pushes))
 
 
-def _hull_overlap(hull: Hull, outline: Outline) -> float:
+def _hull_overlap(hull: Hull, patch: Patch) -> float:
     """The deeper of the outline's reach into the hull, and a corner's reach into the outline."""
+    outline = patch.core
 
     def reaches(depth: float) -> bool:
         return outline.intersects(Hull(hull.centre, hull.length - 2 * depth, hull.width - 2 * depth, hull.facing).core)
@@ -85,11 +91,8 @@ def _hull_overlap(hull: Hull, outline: Outline) -> float:
     while deep - shallow > LENGTH:
         middle = (shallow + deep) / 2
         shallow, deep = (middle, deep) if reaches(middle) else (shallow, middle)
-    return max(shallow, *(_depth_inside(corner, outline) for corner in hull.corners))
-
-
-def _depth_inside(point: Point, outline: Outline) -> float:
-    return outline.boundary.distance(shapely.Point(point)) if shapely.contains_xy(outline, *point) else 0.0
+    inside = (corner for corner in hull.corners if shapely.contains_xy(outline, *corner))
+    return max([shallow, *(_from_edge(corner, patch) for corner in inside)])
 
 
 def cuts_in_two(footprint: Footprint, outlines: Sequence[Outline]) -> bool:

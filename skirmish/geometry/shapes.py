@@ -85,6 +85,13 @@ class Patch:
     def area(self) -> float:
         return self.core.area
 
+    @cached_property
+    def edge(self) -> shapely.Geometry:
+        """The outline, indexed so that its nearest point is found without visiting every corner."""
+        edge = self.core.boundary
+        shapely.prepare(edge)
+        return edge
+
 
 Footprint = Disc | Hull
 Shape = Disc | Hull | Patch

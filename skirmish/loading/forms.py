@@ -101,6 +101,7 @@ class Origin:
     pairs: dict[str, Pair] = field(default_factory=dict)
     broken: set[str] = field(default_factory=set)
     sound: bool = True  # no mistake at any depth
+    repeated: tuple[tuple[str, Node], ...] = ()  # keys that are given again, each with that value
 
     @classmethod
     def __get_pydantic_core_schema__(cls, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
@@ -144,10 +145,15 @@ class Form(BaseModel):
             keys.report_missing(origin, missing, report)
             given.update(dict.fromkeys(missing, _ABSENT))
         form = handler(given)
+        for name, value in origin.repeated:  # read for its mistakes alone, as it may be the one that is kept
+            handler({"origin": origin, **dict.fromkeys(keys.required, _ABSENT), name: value})
         if report.failures > failures:
             origin.sound = False
             origin.broken.update(name for name in given if form[name] is None)
-        return None if origin.broken and not origin.broken.isdisjoint(keys.required) else form
+        if origin.broken and not origin.broken.isdisjoint(keys.required):
+            report.remnants.append(form)
+            return None
+        return form
 
     @classmethod
     def has_key(cls, text: str) -> bool:
@@ -201,6 +207,8 @@ class _Keys:
             elif name in pairs:
                 report.error(pair[0], "duplicate-key", f"'{name}' is given twice; keep one of them")
                 origin.broken.add(name)
+                if name not in _REMARKS and not pair[1].empty:
+                    origin.repeated += ((name, pair[1]),)
             else:
                 pairs[name] = pair
         for remark in _REMARKS:

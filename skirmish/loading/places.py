@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from skirmish.document import tree
 from skirmish.loading.forms import Form
-from skirmish.loading.report import Finding, Report
+from skirmish.loading.repeats import Finding
+from skirmish.loading.report import Report
 from skirmish.problems import SkirmishError
 
 F = TypeVar("F", bound=Form)

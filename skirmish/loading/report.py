@@ -1,27 +1,17 @@
 """Collecting a scenario's mistakes, so that one run tells them all."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
-from typing import Literal, NamedTuple
 
 from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Unreadable
+from skirmish.loading.repeats import Finding, Misnomer, Spot, each_once
 from skirmish.problems import Problem
-
-Spot = tuple[float, float] | None
 
 _COMPARISONS = 100_000  # spent on "did you mean" in one scenario, or thousands of wrong names would take minutes
 _LISTED = 16
-
-
-class Finding(NamedTuple):
-    node: Node
-    level: Literal["error", "warning"]
-    code: str
-    message: str
-    spot: Spot
 
 
 class Report:
@@ -31,6 +21,8 @@ class Report:
         self.findings: list[Finding] = []
         self.failures = 0
         self.owners: dict[Node, str] = {}  # the id that a node stands under, for a message about it
+        self.remnants: list[object] = []  # forms that were given up, whose other keys are still worth checking
+        self._in_use: set[Node] = set()
         self._comparisons = 0
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
@@ -43,11 +35,9 @@ class Report:
         self.findings.append(Finding(node, "warning", code, message, spot))
 
     def problems(self, source: Source) -> list[Problem]:
-        """Each once, however many aliases lead to it."""
-        once = {(found.node.start, found.code, found.message): found for found in self.findings}
         return [
             replace(source.problem(node.start, node.end, level, code, message), spot=spot)
-            for node, level, code, message, spot in once.values()
+            for node, level, code, message, spot, _ in each_once(self.findings, self._in_use, source)
         ]
 
     def nearest(self, word: str, choices: Collection[str]) -> str | None:
@@ -66,15 +56,23 @@ class Report:
             return f"did you mean {quoted(near)}?"
         return f"choose from {listed(choices)}" if choices else "the scenario has none, so add it"
 
-    def knows(self, node: Node, name: str, names: Collection[str] | None, what: str) -> bool:
+    def knows(self, node: Node, name: str, names: Mapping[str, Node] | None, what: str) -> bool:
         """Whether the name is among these. None stands for a section that is already reported as unreadable."""
-        if names is not None and name in names:
-            return True
         if names is None:
             self.failures += 1
+        elif name in names:
+            self._in_use.add(names[name])
         else:
-            self.error(node, "unknown-id", f"there is no {what} {quoted(name)}; {self.offer(name, names)}")
-        return False
+            message = f"there is no {what} {quoted(name)}; {self.offer(name, names)}"
+            self.unknown(node, name, names, message, needs_use=what in ("attack", "profile"))
+        return names is not None and name in names
+
+    def unknown(self, node: Node, name: str, ids: Mapping[str, Node], message: str, *, needs_use: bool = False) -> None:
+        """A name that is not among these ids, each of which comes with where it is given."""
+        self.error(node, "unknown-id", message)
+        if (near := self.nearest(name, ids)) and not isinstance(node, Unreadable):
+            misnomer = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
+            self.findings[-1] = self.findings[-1]._replace(misnomer=misnomer)
 
 
 def quoted(text: str) -> str:

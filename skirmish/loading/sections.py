@@ -41,9 +41,10 @@ class Named(dict[str, T | None]):
             Needs(node, "entries by id, each as 'id: ...' with no dash before it").tell(report, info.field_name)
             return None
         pairs = _regrouped(node.entries(), shape, report) if shape and not node.flow else node.entries()
-        ids, values = _by_id(pairs, report)
+        ids, values, refused = _by_id(pairs, report)
         named = cls(zip(ids, handler(values), strict=True))
         named.ids = ids
+        report.remnants += filter(None, handler(refused))
         return named
 
 
@@ -60,7 +61,8 @@ def _regrouped(pairs: list[Pair], shape: type[Form], report: Report) -> list[Pai
     return kept
 
 
-def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[Node]]:
+def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[Node], list[Node]]:
+    """The ids, their values, and the entries whose ids are refused."""
     ids: dict[str, Scalar] = {}
     values = []
     for key, value in pairs:
@@ -77,7 +79,8 @@ def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[N
             values.append(value)
             if not isinstance(value, Mapping):
                 report.owners[value] = name
-    return ids, values
+    kept = set(values)
+    return ids, values, [value for _, value in pairs if value not in kept and isinstance(value, Mapping)]
 
 
 def _items(node: Node, handler: Handler, info: Info) -> object:

@@ -59,12 +59,22 @@ def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]
             cover=cover,
             cover_from=cover_from,
             close_calls=close_calls,
+            off_table=_off_table(lineup.table, model, aim),
         )
         for (model, aim), (cover, cover_from), (
             doubtful,
             close_calls,
         ), distance, ahead, seen, start, end, woods, showing in rows
     ]
+
+
+def _off_table(table: Table, attacker: Model, target: Target) -> list[str]:
+    if target.model:
+        gone = target.model.out_of_action
+    else:
+        (x, y), board = target.footprint.centre, table.board
+        gone = board is not None and not target.piece and not (0 <= x <= board.width and 0 <= y <= board.depth)
+    return ["from"] * attacker.out_of_action + ["to"] * gone
 
 
 def line_to(target: Target, start: complex, end: complex) -> tuple[Point, Point]:

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from itertools import chain
-from typing import Literal
+from itertools import chain, takewhile
+from typing import Literal, cast
 from weakref import WeakKeyDictionary
 
 from skirmish.geometry.overlaps import Boxes, bounds, cuts_in_two, overlap, runs_through, way_out
@@ -56,11 +56,11 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
     things, boxes = _obstacles(table)
-    near = [things[index] for index in boxes.near(box)]
-    if near and isinstance(near[0], Piece):
-        yield from _terrain_faults(model, [thing for thing in near if isinstance(thing, Piece)], allowed)
+    near = boxes.near(box)
+    if pieces := list(takewhile(lambda thing: isinstance(thing, Piece), map(things.__getitem__, near))):
+        yield from _terrain_faults(model, cast("list[Piece]", pieces), allowed)
     replaced = {other.id for other in moved}
-    for other in chain((thing for thing in near if thing.id not in replaced), moved):
+    for other in chain((things[index] for index in near if things[index].id not in replaced), moved):
         if isinstance(other, Model) and other.id != model.id and not other.out_of_action:
             if (depth := overlap(model.footprint, other.footprint)) > allowed:
                 yield Fault("on_model", model.id, other.id, depth)

@@ -68,6 +68,8 @@ class Table:
         return replace(self, models={**self.models, **{model.id: model for model in changed}})
 
     def model(self, name: str) -> Model:
+        if not isinstance(name, str):
+            raise SkirmishError(f"an id is text, such as '7', and not {name!r}")
         if name in self.terrain:
             raise SkirmishError(f"'{name}' is terrain, and a model is needed; {suggestion(name, self.models)}")
         if name not in self.models:

@@ -12,7 +12,10 @@ from skirmish.table.things import Cover
 
 @dataclass(frozen=True)
 class Measurement:
-    """Distance, arc, sight and cover from one model to a target, with the evidence."""
+    """Distance, arc, sight and cover from one model to a target, with the evidence.
+
+    `off_table` holds "from" or "to" for a model that is out of action, or a point that is off the board.
+    """
 
     from_: str
     to: str | Point
@@ -27,6 +30,7 @@ class Measurement:
     cover: Cover
     cover_from: list[str]
     close_calls: list[str]
+    off_table: list[str]
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,9 @@ def print_csv(measurements: Iterable[Measurement]) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(field.name.rstrip("_") for field in fields(Measurement))
-    writer.writerows([_cell(key, value) for key, value in measurement_json(each).items()] for each in measurements)
+    keys = [field.name.rstrip("_") for field in fields(Measurement) if field.name != "off_table"]  # all are in play
+    writer.writerow(keys)
+    writer.writerows([_cell(key, row[key]) for key in keys] for row in map(measurement_json, measurements))
 
 
 def as_text(text: str) -> str:

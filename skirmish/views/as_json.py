@@ -30,6 +30,7 @@ def measurement_json(measured: "Measurement") -> dict[str, object]:
         "cover": measured.cover,
         "cover_from": measured.cover_from,
         "close_calls": measured.close_calls,
+        "off_table": measured.off_table,
     }
 
 

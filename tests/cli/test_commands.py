@@ -10,6 +10,7 @@ from xml.etree import ElementTree
 import pytest
 from click.testing import CliRunner
 
+import skirmish
 from skirmish.cli import COMMANDS, main
 
 SCENARIO = """\
@@ -38,6 +39,7 @@ MEASURED = {
     "cover": "none",
     "cover_from": [],
     "close_calls": [],
+    "off_table": [],
 }
 
 
@@ -62,6 +64,27 @@ def run_for_real(line, **keys):
 
 def test_measure_prints_exactly_the_documented_keys():
     assert ruling("measure duel.yaml hero guard") == MEASURED
+
+
+@pytest.mark.parametrize(
+    ("parties", "ends", "opening"),
+    [
+        ("hero fallen", ["to"], "fallen is out of action"),
+        ("fallen hero", ["from"], "fallen is out of action"),
+        ("hero 10.5,5", ["to"], "That point is off the board"),
+        ("hero 10,5", [], "hero can see"),
+    ],
+)
+def test_what_is_off_the_table_is_told_first_and_in_the_json(parties, ends, opening):
+    models = "models: {hero: {at: [1, 1]}, fallen: {at: [5, 1], health: 0}}"
+    Path("edge.yaml").write_text(f"board: {{width: 10, depth: 10}}\n{models}", encoding="utf-8")
+    assert ruling(f"measure edge.yaml {parties}")["off_table"] == ends
+    assert run(f"measure edge.yaml {parties}").stdout.startswith(opening)
+
+
+def test_an_id_that_is_not_text_is_refused_in_python():
+    with pytest.raises(skirmish.SkirmishError, match="an id is text"):
+        skirmish.load("duel.yaml").measure(7, "guard")
 
 
 def test_shot_prints_exactly_the_documented_keys():

@@ -1,15 +1,18 @@
 """Whatever is done to a file, a command gives a ruling or located messages, and never a traceback."""
 
+import json
 import random
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 import yaml
 from click.testing import CliRunner
 
 from skirmish.cli import COMMANDS, main
-from skirmish.loading import read_text
+from skirmish.loading import read_file, read_text
+from tests.support.maps import ROOM, export
 
 ROOT = Path(__file__).parents[2]
 EVERYTHING = """\
@@ -86,26 +89,60 @@ def test_reading_gives_a_scenario_or_located_messages(seed):
             check_nothing_is_lost(text, loaded)
 
 
-ARGUMENTS = {
-    "validate": "--svg out.svg",
-    "measure": "spy guard",
-    "shot": "spy guard --seed 1",
-    "draw": "-o out.svg",
-    "matrix": "",
-    "check": "",
-    "play": "",
-}
+SPACES = (ROOT / "scenarios" / "catacombs.yaml").read_text(encoding="utf-8")
+RUNS = [
+    (EVERYTHING, "validate --svg out.svg"),
+    (EVERYTHING, "measure spy guard --svg out.svg"),
+    (EVERYTHING, "shot spy guard --seed 1"),
+    (EVERYTHING, "draw -o out.svg"),
+    (EVERYTHING, "matrix"),
+    (EVERYTHING, "check"),
+    (EVERYTHING, "play --out out.yaml"),
+    (SPACES, "validate --svg out.svg"),
+    (SPACES, "draw -o out.svg"),
+    (SPACES, "check"),
+    (SPACES, "hostiles --seed 1 --out out.yaml"),
+]
+LOCATED = re.compile(r"^it\.yaml:\d+:\d+: error: .* \[[a-z-]+\]$|^error: it\.yaml is an? (open table|board of)", re.M)
 
 
-@pytest.mark.parametrize("command", [name for name in ARGUMENTS if name in COMMANDS])
-def test_every_command_ends_with_a_status(command, tmp_path, monkeypatch):
+def test_every_command_that_reads_a_file_is_tried():
+    assert {line.split()[0] for _, line in RUNS} | {"import", "serve"} == set(COMMANDS) - {"example", "schema"}
+
+
+def runs_on_damaged(original, line, name="it.yaml", times=12):
+    rng, (command, *arguments) = random.Random(line), line.split()
+    for _ in range(times):
+        Path(name).write_text(text := damaged(original, rng), encoding="utf-8")
+        yield text, CliRunner().invoke(main, [command, name, *arguments], catch_exceptions=False)
+
+
+@pytest.mark.parametrize(("original", "line"), RUNS, ids=[line for _, line in RUNS])
+def test_every_command_ends_with_a_status(original, line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    rng = random.Random(command)
-    for _ in range(20):
-        Path("it.yaml").write_text(text := damaged(EVERYTHING, rng), encoding="utf-8")
-        result = CliRunner().invoke(main, [command, "it.yaml", *ARGUMENTS[command].split()], catch_exceptions=False)
+    for text, result in runs_on_damaged(original, line):
         if read_text(text).errors:
-            assert result.exit_code == (1 if command == "validate" else 2), text
-            assert re.search(r"^it\.yaml:\d+:\d+: error: .* \[[a-z-]+\]$", result.output, re.MULTILINE), text
+            assert result.exit_code == (1 if line.startswith("validate") else 2), text
+            assert LOCATED.search(result.output), text
         else:
             assert result.exit_code in (0, 1, 2) and result.output, text
+
+
+def test_a_damaged_map_gives_a_sound_scenario_or_a_refusal(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    original = json.dumps(export([ROOM], doors=[((4, 4), (5, 4), False)]), indent=1)
+    for text, result in runs_on_damaged(original, "import -o out.yaml --force", "it.dd2vtt", times=40):
+        if result.exit_code == 0:
+            assert not read_file("out.yaml").errors, text
+        else:
+            assert result.exit_code == 2 and result.stderr.startswith("error: "), text
+
+
+def test_the_web_table_opens_a_damaged_file_or_refuses_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    stopping_at_once = SimpleNamespace(run=lambda sockets: [socket.close() for socket in sockets])
+    monkeypatch.setattr("skirmish.web.listening.server_for", lambda app: stopping_at_once)
+    for text, result in runs_on_damaged(EVERYTHING, "serve --port 0 --no-browser"):
+        assert result.exit_code in (0, 2), text
+        told = "error: " if result.exit_code else "has mistakes" if read_text(text).errors else "The table is at"
+        assert told in result.output, text

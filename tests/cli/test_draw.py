@@ -69,7 +69,7 @@ def test_a_table_with_no_edge_is_surveyed(draw):
 def test_the_background_is_found_beside_the_scenario(draw):
     Path("game").mkdir()
     Path("game/yard.yaml").write_text(YARD.replace("depth: 8", "depth: 8, background: mat.png"))
-    assert "warning: the background 'mat.png' is left out" in draw(file="game/yard.yaml").stderr
+    assert "warning: there is no picture 'mat.png'" in draw(file="game/yard.yaml").stderr
     Path("game/mat.png").write_bytes(b"\x89PNG\r\n\x1a\n")
     assert "data:image/png" in drawn(draw(file="game/yard.yaml"))
 

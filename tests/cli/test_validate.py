@@ -59,3 +59,10 @@ def test_the_caret_allows_for_wide_characters_and_nothing_reaches_the_terminal_r
     message, line, caret, _ = validate("wide.yaml").stdout.splitlines()
     assert "'\\x1b[2J'" in message
     assert caret.index("^") == line.index('"') + 2
+
+
+def test_the_picture_has_the_boards_background(validate):
+    Path("mat.png").write_bytes(b"\x89PNG\r\n")
+    Path("mat.yaml").write_text("board: {width: 9, depth: 9, background: mat.png}")
+    assert validate("mat.yaml", "--strict", "--svg", "out.svg").exit_code == 0
+    assert "data:image/png" in Path("out.svg").read_text(encoding="utf-8")

@@ -46,13 +46,17 @@ def position(at: Point | TapeForm) -> Point | Tape:
     return at if isinstance(at, tuple) else Tape(at.from_, at.distance, at.bearing)
 
 
+def called(name: str) -> str:
+    return quoted(name) if name else "this model"
+
+
 def body_fits(name: str, draft: Draft, report: Report) -> bool:
     values = draft.values
     room = min(values["hull"]) if "hull" in values else values.get("base", STANDARD_BASE)
     if values.get("body", 0) <= room + LENGTH:
         return True
     footprint = "hull" if "hull" in values else "base"
-    message = f"the body of {quoted(name)} is {inches(values['body'] - room)} wider than its {footprint}"
+    message = f"the body of {called(name)} is {inches(values['body'] - room)} wider than its {footprint}"
     report.error(draft.entry.where("body", footprint), "body-too-large", f"{message}; make it smaller, or leave it out")
     return False
 

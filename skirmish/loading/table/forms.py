@@ -78,7 +78,7 @@ class ConventionsForm(Form):
 class RectForm(Form):
     called = "a rect"
     example = "{at: [18, 14], size: [6, 4]}"
-    mistaken: ClassVar = {"angle": "rotation", "width": "size", "position": "at"}
+    mistaken: ClassVar = {"angle": "rotation", "position": "at"} | dict.fromkeys(["width", "depth", "height"], "size")
 
     at: Spot | None = optional("The centre. Give this or corner.")
     corner: Spot | None = optional("The bottom left corner, about which it is then rotated.")

@@ -32,8 +32,8 @@ class Names:
         return report.knows(node, name, self.models, "model")
 
     def thing(self, node: Node, name: str, report: Report) -> bool:
-        known = name in self.pieces or name in (self.models or ())
-        return known or report.knows(node, name, self.things, "model or piece of terrain")
+        sure_of = self.pieces if name in self.pieces else self.models if name in (self.models or ()) else self.things
+        return report.knows(node, name, sure_of, "model or piece of terrain")
 
     def attack(self, node: Node, name: str, report: Report) -> bool:
         known = report.knows(node, name, self.attacks, "attack")
@@ -77,7 +77,8 @@ class Names:
         if key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
             near = report.nearest(value, [*self.models, *(word for word in COMPASS if len(word) > 2)])
             advice = f"did you mean {quoted(near)}?" if near else "give degrees, a word such as north, or a model's id"
-            report.error(node, "unknown-id", f"{quoted(value)} is neither a direction nor a model; {advice}")
+            suspects = {near: self.models[near]} if near in self.models else {}
+            report.unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model; {advice}")
             return False
         return self.thing(node, value, report) if key == "touching" else self.model(node, value, report)
 

@@ -1,20 +1,26 @@
 """The scenario's models: from their entries and profiles, and again with some keys overridden by a `place`."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from skirmish.document.tree import Node
+from skirmish.document.tree import Node, Scalar, walk
+from skirmish.geometry.shapes import Point
+from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.layers import Layer, overlaid
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, section
-from skirmish.loading.table.arranging import Arrangement, Draft, body_fits
+from skirmish.loading.table.arranging import Arrangement, Draft, body_fits, called
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import ChangeForm, ProfileForm
 from skirmish.loading.table.names import Names
+from skirmish.problems import inches
 from skirmish.table.moving import in_contact, turned_towards
 from skirmish.table.placement import Fault
 from skirmish.table.position import Table
 from skirmish.table.things import Model
+
+LONGEST_HULL = 24  # inches; beyond it, millimetres are likelier
 
 _DISPLACES = {"base": "hull", "hull": "base", "at": "touching"}
 # With a mistake in one of these, nobody knows what ground the model stands on.
@@ -25,7 +31,7 @@ class Roster:
     """`table` is the position, less any models whose keys are too broken to stand them on it."""
 
     def __init__(self, form: TableForm, bare_table: Table, names: Names, report: Report) -> None:
-        self._names = names
+        self._names, self._board = names, bare_table.board
         self._profiles = self._layers(section(form, "profiles"), report, own=False)
         for name, profile in self._profiles.items():
             if not profile.values.keys().isdisjoint(("base", "hull")):
@@ -40,6 +46,11 @@ class Roster:
     def faults(self) -> list[Fault]:
         return list(self.arrangement.first_faults(self.table, self.table.models))
 
+    def check_remnant(self, form: ChangeForm, report: Report) -> None:
+        """A model that cannot stand on the table, for want of an id or of an `at`."""
+        label = form.origin.node
+        self._draft("", [self._layer(None, label, form, report)], report)
+
     def _layers(
         self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
     ) -> dict[str, Layer]:
@@ -48,13 +59,28 @@ class Roster:
     def _layer(self, owner: str | None, label: Node, form: ProfileForm, report: Report) -> Layer:
         values = form.given()
         wrong = self._names.wrong_keys(owner, form, values, report)
-        if "base" in values and "hull" in values:
+        if all(key in form.origin.pairs and form.mentions(key) for key in ("base", "hull")):
             report.error(form.key("hull"), "conflicting-keys", "a model has a round 'base' or a 'hull'; keep one")
+            wrong.add("hull")
+        elif "hull" in values and not self._check_hull(form, values["hull"], report):
             wrong.add("hull")
         for key in wrong:
             form.origin.broken.add(key)
-            del values[key]
+            values.pop(key, None)
         return Layer(label, form, values)
+
+    def _check_hull(self, form: ProfileForm, hull: Point, report: Report) -> bool:
+        """Whether it could be on the board. As a bare `base` is millimetres, people take a hull to be so too."""
+        if (length := max(hull)) <= LONGEST_HULL:
+            return True
+        message = f"this hull is {inches(length)} long"
+        advice = f"a bare number is inches here, so if these are millimetres, write each as in {length:g}mm"
+        if self._board and length > math.hypot(self._board.width, self._board.depth):
+            report.error(form.node("hull"), "off-board", f"{message}, which is more than the board; {advice}")
+            return False
+        if all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
+            report.warning(form.node("hull"), "millimetres", f"{message}; {advice}")
+        return True
 
     def _check_body(self, name: str, draft: Draft, report: Report) -> None:
         if "body" in draft.values and not body_fits(name, draft, report):
@@ -67,17 +93,19 @@ class Roster:
             layers = [self._profiles[profile], *layers]
         broken = {key for layer in layers for key in layer.form.origin.broken}
         draft = Draft(overlaid(layers, _DISPLACES), layers[-1])
-        if broken & _FOOTING or ("hull" in draft.values and "facing" in broken):
-            return None
-        if "hull" in draft.values and "facing" not in draft.values:
-            message = f"{quoted(name)} has a hull, so it needs a 'facing' to say which way that lies"
+        own_footprint = any(key in draft.entry.values for key in ("base", "hull"))
+        if broken.isdisjoint(("base", "hull")) and (own_footprint or "profile" not in broken):
+            self._check_body(name, draft, report)
+        adrift = "hull" in draft.values and "facing" not in draft.values
+        if adrift and broken.isdisjoint(("facing", "profile", "base", ANY_KEY)):
+            message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
             report.error(draft.entry.label, "missing-key", message)
+        if adrift or broken & _FOOTING or ("hull" in draft.values and "facing" in broken):
             return None
         if draft.faces == name:
             message = f"{quoted(name)} cannot face itself, as its profile says; give it a 'facing' of its own"
             report.error(draft.entry.where("profile"), "self-reference", message)
             return None
-        self._check_body(name, draft, report)
         return draft
 
     def may_have(self, name: str, attack: str, placed: Iterable[Model] = ()) -> bool:
@@ -86,12 +114,13 @@ class Roster:
         if model is None or attack in model.attacks:
             return True
         layers = (self._entries[name], self._profiles.get(self.drafts[name].values.get("profile", "")))
-        return any(layer and layer.form.origin.broken for layer in layers)
+        return any(layer and layer.form.origin.broken & {"attacks", ANY_KEY} for layer in layers)
 
     def placed(self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report) -> tuple[Model, ...]:
         """The changed models, and then those of `concerned` that now face another way or have lost contact."""
         drafts = dict(self._redrafted(changes, report))
         if len(drafts) < len(changes):
+            self._check_ground(drafts, report)
             return ()
         held = [name for name, draft in drafts.items() if self._keeps_its_ground(name, draft)]
         arrangement = Arrangement(self.table, drafts, report)
@@ -105,6 +134,18 @@ class Roster:
             models[name] = self._following(replace(models[name], touching=standing[name].touching), models)
         bystanders = [standing[it] for it in concerned if isinstance(it, str) and it in standing and it not in models]
         return (*models.values(), *(after for it in bystanders if (after := self._following(it, models)) is not it))
+
+    def _check_ground(self, drafts: dict[str, Draft], report: Report) -> None:
+        """Where some of a `place` is unknown, the rest can still be held against the board and the terrain."""
+        alone = {
+            name: draft
+            for name, draft in drafts.items()
+            if "at" in draft.entry.values and not (draft.origin or draft.faces or "touching" in draft.values)
+        }
+        arrangement = Arrangement(self.table, alone, report)
+        for fault in arrangement.first_faults(self.table, arrangement.models):
+            if fault.other not in self.table.models:
+                arrangement.report_fault(fault)
 
     def _redrafted(self, changes: Named[ChangeForm], report: Report) -> Iterator[tuple[str, Draft]]:
         for name, form in changes.items():

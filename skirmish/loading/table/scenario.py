@@ -16,12 +16,15 @@ from skirmish.loading.table.cases import Case, Script
 from skirmish.loading.table.forms import ChangeForm, ConventionsForm, PlaceForm
 from skirmish.loading.table.limits import check_limits
 from skirmish.loading.table.names import Names
+from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
 from skirmish.loading.table.warnings import CHECKS, Reading
 from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
+
+LONGEST_IN_FEET = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,8 +74,9 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     script = Script(source, names, roster, report)
     cases = [script.case(index, case) for index, case in enumerate(form.cases or ()) if case]
     activations = [script.activation(activation) for activation in form.activations or () if activation]
+    check_remnants(script)
     for check in CHECKS:
-        check(Reading(form, terrain, names, roster, report))
+        check(Reading(form, terrain, names, roster, report, source.folder))
     return LoadedScenario(
         source=source,
         root=root,
@@ -97,13 +101,23 @@ def _report_faults(roster: Roster, report: Report) -> None:
     faults, table = roster.faults(), roster.table
     roster.arrangement.blamed.update(fault.model for fault in faults)
     off = [fault for fault in faults if fault.kind == "off_board"]
-    if table.board and off and all(_fits_as_millimetres(table.models[fault.model], table.board) for fault in off):
+    if table.board and off and (advice := _wrong_unit([table.models[fault.model] for fault in off], table.board)):
         first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
-        message = f"{first}{more}; a bare number is inches, so if these are millimetres, write each as in 300mm"
+        message = f"{first}{more}; a bare number is inches, so {advice}"
         report.error(roster.drafts[first.model].entry.where("at"), "off-board", message, table.models[first.model].eye)
         faults = [fault for fault in faults if fault.kind != "off_board"]
     for fault in faults:
         roster.arrangement.report_fault(fault)
+
+
+def _wrong_unit(off: list[Model], board: Board) -> str | None:
+    """Advice, if one slip of units would put all of these models off the board."""
+    in_feet = all(0 < model.eye[0] < 12 * board.width and 0 < model.eye[1] < 12 * board.depth for model in off)
+    if in_feet and max(board.width, board.depth) <= LONGEST_IN_FEET:
+        return f"if the board is in feet, write its size as in {board.width:g} ft"
+    if all(_fits_as_millimetres(model, board) for model in off):
+        return "if these are millimetres, write each as in 300mm"
+    return None
 
 
 def _fits_as_millimetres(model: Model, board: Board) -> bool:

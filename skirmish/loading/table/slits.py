@@ -1,11 +1,13 @@
 """Hairline gaps between blocking pieces."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from skirmish.geometry.overlaps import bounds
 from skirmish.geometry.shapes import Disc, Patch, Point, Shape, shortest_line
@@ -15,7 +17,8 @@ from skirmish.table.things import Piece
 
 HAIRLINE = 0.05
 SEAM = 2 * TOUCH  # a gap that the growth of both its sides closes
-_NEIGHBOURS = 24  # larger pieces compared with each piece, so that a heap of thousands takes linear time
+_EFFORT, _EFFORT_FOR_EACH = 100_000, 60  # allowed for a table, and for each piece on it
+_COSTLY = 15  # the effort of comparing two outlines in full
 
 Crossing = tuple[Point, Point]
 
@@ -26,26 +29,70 @@ class Slit(NamedTuple):
     spot: Point
 
 
-def find_slits(blockers: Sequence[Piece], lines: Mapping[str, Drawing]) -> Iterator[Slit]:
-    """At most one for each pair of pieces, and one for each line whose ends nearly meet."""
-    pieces = sorted(blockers, key=lambda piece: math.dist(*np.reshape(bounds(piece.shape), (2, 2))))
-    shapely.prepare([piece.shape.core for piece in pieces])
-    boxes = shapely.STRtree([shapely.box(*bounds(piece.shape)) for piece in pieces])
+def find_slits(
+    blockers: Sequence[Piece], lines: Mapping[str, Drawing], on_giving_up: Callable[[str], None] | None = None
+) -> Iterator[Slit]:
+    """At most one for each pair of pieces, and one for each line whose end nearly meets the rest of it.
 
-    def first_open(between: tuple[str, str], crossings: Iterator[Crossing]) -> Iterator[Slit]:
+    In a heap of hundreds each piece is near every other, so the search stops, and says at which piece.
+    """
+    search = _Search(blockers)
+    for index, piece in enumerate(search.pieces):
+        if search.effort > _EFFORT + _EFFORT_FOR_EACH * len(blockers):
+            if on_giving_up:
+                on_giving_up(piece.id)
+            return
+        if piece.id in lines:
+            yield from search.first_open((piece.id, piece.id), _loose_ends(lines[piece.id]))
+        yield from search.with_larger(index)
+
+
+class _Search:
+    """`pieces` run from small to large. `effort` counts the work so far, in boxes found."""
+
+    def __init__(self, blockers: Sequence[Piece]) -> None:
+        self.pieces = sorted(blockers, key=lambda piece: math.dist(*np.reshape(bounds(piece.shape), (2, 2))))
+        shapes = [piece.shape for piece in self.pieces]
+        self.cores = np.array([shape.core for shape in shapes], dtype=object)
+        self.radii = np.array([shape.radius for shape in shapes])
+        self.is_patch = np.array([isinstance(shape, Patch) for shape in shapes])
+        self.convex = np.isclose(shapely.area(self.cores), shapely.area(shapely.convex_hull(self.cores)), atol=0)
+        self.sides = np.reshape([bounds(shape) for shape in shapes], (-1, 4))
+        self.boxes = shapely.STRtree(shapely.box(*self.sides.T))
+        self.effort = 0
+        shapely.prepare(self.cores)
+
+    def with_larger(self, index: int) -> Iterator[Slit]:
+        small = self.pieces[index]
+        near = self.boxes.query(shapely.box(*self.sides[index] + np.array([-1, -1, 1, 1]) * HAIRLINE))
+        self.effort += len(near)
+        if not len(near := np.sort(near[near > index])):
+            return
+        near = near[self._within(near, small.shape, HAIRLINE)]
+        meeting = self._within(near, small.shape, SEAM)
+        for large in (self.pieces[it] for it in near[~meeting]):
+            yield from self.first_open((small.id, large.id), [shortest_line(small.shape, large.shape)])
+        # Two that meet in one place may still leave a slit in another, unless both are convex.
+        bent = near[meeting & self.is_patch[index] & self.is_patch[near] & ~(self.convex[index] & self.convex[near])]
+        self.effort += _COSTLY * len(bent)
+        halo = small.shape.core.buffer(HAIRLINE, quad_segs=2) if len(bent) else None
+        for large in (self.pieces[it] for it in bent):
+            parts = (Patch(part) for part in shapely.get_parts(large.shape.core.intersection(halo)) if part.area)
+            yield from self.first_open((small.id, large.id), (shortest_line(small.shape, part) for part in parts))
+
+    def first_open(self, between: tuple[str, str], crossings: Iterable[Crossing]) -> Iterator[Slit]:
         for start, end in crossings:
             width, middle = math.dist(start, end), Disc(((start[0] + end[0]) / 2, (start[1] + end[1]) / 2))
-            plugs = (within(pieces[index].shape, middle, TOUCH) for index in boxes.query(middle.core))
-            if SEAM < width < HAIRLINE - LENGTH and not any(plugs):
-                yield Slit(between, width, middle.centre)
-                return
+            if SEAM < width < HAIRLINE - LENGTH:
+                plugs = self.boxes.query(middle.core)
+                self.effort += _COSTLY + len(plugs)
+                if not self._within(plugs, middle, TOUCH).any():
+                    yield Slit(between, width, middle.centre)
+                    return
 
-    for index, piece in enumerate(pieces):
-        if piece.id in lines and len(points := lines[piece.id].rings[0]) > 3:
-            yield from first_open((piece.id, piece.id), iter([(tuple(points[0]), tuple(points[-1]))]))
-        near = boxes.query(shapely.box(*np.add(bounds(piece.shape), np.array([-1, -1, 1, 1]) * HAIRLINE)))
-        for other in (pieces[larger] for larger in np.sort(near[near > index])[:_NEIGHBOURS]):
-            yield from first_open((piece.id, other.id), _crossings(piece.shape, other.shape))
+    def _within(self, indices: NDArray[np.intp], shape: Shape, distance: float) -> NDArray[np.bool_]:
+        reach = distance + self.radii[indices] + shape.radius
+        return np.asarray(shapely.dwithin(self.cores[indices], shape.core, reach))
 
 
 def within(large: Shape, small: Shape, distance: float) -> bool:
@@ -53,16 +100,13 @@ def within(large: Shape, small: Shape, distance: float) -> bool:
     return bool(shapely.dwithin(large.core, small.core, distance + large.radius + small.radius))
 
 
-def _crossings(small: Shape, large: Shape) -> Iterator[Crossing]:
-    """Where two shapes come near. Those that meet in one place may still leave a slit in another."""
-    if not within(large, small, HAIRLINE):
+def _loose_ends(line: Drawing) -> Iterator[Crossing]:
+    """From one end of a line to the other, and from each end's stretch to the stretches that it does not adjoin."""
+    points = line.rings[0]
+    if len(points) < 4 or math.dist(points[0], points[-1]) <= LENGTH:
         return
-    if not within(large, small, SEAM):
-        yield shortest_line(small, large)
-    elif isinstance(small, Patch) and isinstance(large, Patch) and not (_is_convex(small) and _is_convex(large)):
-        parts = shapely.get_parts(large.core.intersection(small.core.buffer(HAIRLINE, quad_segs=2)))
-        yield from (shortest_line(small, Patch(part)) for part in parts if part.area)
-
-
-def _is_convex(patch: Patch) -> bool:
-    return math.isclose(patch.area, patch.core.convex_hull.area)
+    yield tuple(points[0]), tuple(points[-1])
+    for ordered in (points, points[::-1]):
+        end, rest = (replace(line, rings=(part,)).shape() for part in (ordered[:2], ordered[2:]))
+        if end.area and rest.area:
+            yield shortest_line(end, rest)

@@ -1,5 +1,6 @@
 """From the `terrain` section to pieces: shapes checked, copies made, and openings cut."""
 
+import math
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
@@ -90,10 +91,11 @@ class _Builder:
         self.terrain.labels.setdefault(name, label)
 
     def plan(self, name: str, form: PieceForm) -> _Plan | None:
+        failures = self.report.failures
         if not self.has_one_shape(name, form):
             return None
         plan = self.copied(name, form, form.copy_) if form.copy_ else self.drawn(name, form)
-        if plan is None or not form.origin.broken <= {ANY_KEY, "cover", "note"}:
+        if plan is None or self.report.failures > failures or not form.origin.broken <= {ANY_KEY, "cover", "note"}:
             return None
         self.vertices += plan.drawing.vertices + 4 * len(plan.openings)
         if self.vertices > MOST_VERTICES:
@@ -104,7 +106,7 @@ class _Builder:
         return plan
 
     def has_one_shape(self, name: str, form: PieceForm) -> bool:
-        failures, label = self.report.failures, self.forms.ids[name]
+        label = self.forms.ids[name]
         shapes = [key for key in _SHAPES if form.mentions(key)]
         if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
             message = f"a piece has one shape, and this has '{written[0]}' and '{written[1]}'; make it two pieces"
@@ -120,7 +122,7 @@ class _Builder:
                     self.report.error(form.key(key), "conflicting-keys", message)
         if not (form.mentions("kind") or "copy" in shapes or ANY_KEY in form.origin.broken) and shapes:
             self.report.error(label, "missing-key", f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
-        return len(shapes) == 1 and self.report.failures == failures
+        return len(shapes) == 1
 
     def drawn(self, name: str, form: PieceForm) -> _Plan | None:
         drawing = None
@@ -132,18 +134,14 @@ class _Builder:
             drawing = self.polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
         elif form.line is not None:
             drawing = self.line(name, form, np.array(form.line))
-        openings = self.openings(name, form, drawing) if drawing and form.openings else {}
+        openings = self.openings(name, form, drawing) if form.openings and form.mentions("line") else {}
         if drawing is None or form.kind is None or openings is None:
             return None
         return _Plan(form.kind, drawing, form.sight, form.cover, openings)
 
     def rectangle(self, rect: RectForm) -> Drawing | None:
-        if rect.at and rect.corner:
-            self.report.error(rect.key("corner"), "conflicting-keys", "a rect has 'at' or 'corner'; keep one of them")
-        elif rect.origin.sound and (anchor := rect.at or rect.corner):
+        if check_anchor(rect, self.report) and rect.origin.sound and (anchor := rect.at or rect.corner):
             return outlines.rectangle(anchor, rect.size, rect.rotation or 0, by_corner=rect.at is None)
-        elif rect.origin.sound:
-            self.report.error(rect.origin.node, "missing-key", "a rect needs 'at', its centre, or 'corner'")
         return None
 
     def polygon(self, name: str, form: PieceForm, rings: list[outlines.Ring]) -> Drawing | None:
@@ -173,16 +171,15 @@ class _Builder:
         self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length; give two different points")
         return None
 
-    def openings(self, name: str, form: PieceForm, line: Drawing) -> dict[str, OpeningForm] | None:
-        failures, length = self.report.failures, outlines.distances_along(line.rings[0])[-1]
+    def openings(self, name: str, form: PieceForm, line: Drawing | None) -> dict[str, OpeningForm] | None:
+        failures, length = self.report.failures, outlines.distances_along(line.rings[0])[-1] if line else math.inf
         written: Named[OpeningForm] = section(form, "openings")
         along = sorted(written.readable(), key=lambda entry: entry[1].from_)
         for opening, it in along:
             if (end := it.from_ + it.width) > length + LENGTH:
                 message = f"{quoted(opening)} ends {inches(end)} along {quoted(name)}, which is {inches(length)} long"
                 self.report.error(it.node("from"), "bad-opening", f"{message}; lessen its 'from' or its 'width'")
-            if it.open is not None and it.kind == "window":
-                self.report.error(it.key("open"), "conflicting-keys", "only a door is open or closed; delete 'open'")
+            check_opens(it, self.report)
         for (first, before), (second, after) in pairwise(along):
             if (shared := before.from_ + before.width - after.from_) > LENGTH:
                 message = f"{quoted(second)} overlaps {quoted(first)} by {inches(shared)}; move one along the line"
@@ -191,7 +188,7 @@ class _Builder:
         return dict(written.readable()) if sound else None
 
     def copied(self, name: str, form: PieceForm, original: str) -> _Plan | None:
-        self.report.knows(form.node("copy"), original, self.forms, "piece to copy called")
+        self.report.knows(form.node("copy"), original, self.forms.ids, "piece to copy called")
         board = self.scenario.board
         if form.mirror and board is None and not self.scenario.mentions("board"):
             message = "a mirror works through the board's centre; add a 'board', or use 'shift' and 'rotation'"
@@ -231,6 +228,21 @@ class _Builder:
         else:
             self.terrain.pieces.pop(piece.id, None)
             self.terrain.labels.pop(piece.id, None)
+
+
+def check_anchor(rect: RectForm, report: Report) -> bool:
+    """Whether it is placed in just one way."""
+    ways = [key for key in ("at", "corner") if rect.mentions(key)]
+    if len(ways) == 2 and all(key in rect.origin.pairs for key in ways):
+        report.error(rect.key("corner"), "conflicting-keys", "a rect has 'at' or 'corner'; keep one of them")
+    elif not ways and ANY_KEY not in rect.origin.broken:
+        report.error(rect.origin.node, "missing-key", "a rect needs 'at', its centre, or 'corner'")
+    return len(ways) == 1
+
+
+def check_opens(opening: OpeningForm, report: Report) -> None:
+    if opening.open is not None and opening.kind == "window":
+        report.error(opening.key("open"), "conflicting-keys", "only a door is open or closed; delete 'open'")
 
 
 def _opening(name: str, form: OpeningForm, shape: Shape, wall: Piece) -> Piece:

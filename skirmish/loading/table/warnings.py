@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import shapely
 
+from skirmish.document.source import file_within
 from skirmish.document.tree import Mapping, Node, Scalar, walk
 from skirmish.geometry.overlaps import Boxes, bounds
 from skirmish.geometry.shapes import gap
@@ -36,11 +38,18 @@ class Reading:
     names: Names
     roster: Roster
     report: Report
+    folder: Path | None
 
 
 def hairline_gaps(reading: Reading) -> None:
     terrain = reading.terrain
-    for slit in find_slits([piece for piece in terrain.pieces.values() if piece.sight == "blocks"], terrain.lines):
+
+    def give_up(name: str) -> None:
+        message = "so many blocking pieces lie on each other that not all could be searched for gaps; merge some"
+        reading.report.warning(terrain.labels[name], "hairline-gap", message)
+
+    blockers = [piece for piece in terrain.pieces.values() if piece.sight == "blocks"]
+    for slit in find_slits(blockers, terrain.lines, give_up):
         first, last = sorted(slit.between, key=lambda name: terrain.labels[name].start)
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
         where = f"[{round(slit.spot[0], 2):g}, {round(slit.spot[1], 2):g}]"
@@ -101,7 +110,8 @@ def _bare_number(node: Scalar) -> float | None:
 def rangeless_attacks(reading: Reading) -> None:
     attacks = section(reading.form, "attacks")
     for name, attack in attacks.readable():
-        if attack.type == "ranged" and attack.range is None and attack.template != "flamer" and attack.origin.sound:
+        sure = attack.origin.broken.isdisjoint(("range", "template", ANY_KEY))
+        if sure and attack.type == "ranged" and attack.range is None and attack.template != "flamer":
             message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches; add one"
             reading.report.warning(attacks.ids[name], "no-range", message)
 
@@ -125,4 +135,18 @@ def _may_use_anything(user: Form | None) -> bool:
     return user is None or any(user.__dict__.get(key) is None for key in user.origin.broken & _NAMING)
 
 
-CHECKS: tuple[Callable[[Reading], None], ...] = (hairline_gaps, nearly_in_cover, millimetres, rangeless_attacks, unused)
+def lost_background(reading: Reading) -> None:
+    board, folder = reading.form.board, reading.folder
+    if board and board.background and folder and file_within(folder, board.background) is None:
+        message = f"there is no picture {quoted(board.background)} in this file's folder, so the board is drawn bare"
+        reading.report.warning(board.node("background"), "no-background", f"{message}; put it there, or mend the name")
+
+
+CHECKS: tuple[Callable[[Reading], None], ...] = (
+    hairline_gaps,
+    nearly_in_cover,
+    millimetres,
+    rangeless_attacks,
+    unused,
+    lost_background,
+)

@@ -54,20 +54,30 @@ class MeasurementWords:
             seen = f"a sliver of {self.whom}" if self.explanation.sliver else self.whom
             cover = f", {in_cover(measured.cover)}" if self.target.model else ""
             verdict = f"{self.who} can see {seen}: in arc, {self.how_far()} away{cover}."
+        if measured.off_table:
+            return f"{self.why_off_the_table()}. Measured all the same, {verdict}", "doubt"
         if measured.doubtful:
             return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
         return verdict, "yes" if measured.visible and measured.in_arc else "no"
 
+    def _gone(self) -> list[str]:
+        return [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
+
+    def why_off_the_table(self) -> str:
+        if gone := self._gone():
+            return f"{listed(gone)} {'are' if len(gone) > 1 else 'is'} out of action, and off the table"
+        return "That point is off the board"
+
     def notes(self) -> list[Step]:
         """Whatever is measured all the same, but is not on the table."""
-        gone = [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
+        gone = self._gone()
         finding = "{} is out of action; this is measured at the place where it stood."
         notes = [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
         return notes + self.off_the_board()
 
     def off_the_board(self) -> list[Step]:
-        board, to = self.table.board, self.measured.to
-        if board is None or isinstance(to, str) or (0 <= to[0] <= board.width and 0 <= to[1] <= board.depth):
+        board = self.table.board
+        if board is None or self.target.model or "to" not in self.measured.off_table:
             return []
         size = f"{inches(board.width)} by {inches(board.depth)}"
         return [Step("Note", "doubt", f"That point is off the board, which is {size}.")]

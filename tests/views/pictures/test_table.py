@@ -154,8 +154,8 @@ def test_only_a_real_picture_in_the_folder_is_embedded(tmp_path):
     (folder / "link.png").symlink_to(tmp_path / "private.png")
     (folder / "notes.png").write_text("<svg>not a picture</svg>")
     (folder / "huge.png").write_bytes(PNG + bytes(7_000_000))
-    elsewhere = ["link.png", "../private.png", str(tmp_path / "private.png"), "lost.png", "."]
-    reasons = {"notes.png": "not a PNG", "huge.png": "over 7 MB", "a\x00b": "cannot be read"}
+    elsewhere = ["link.png", "../private.png", str(tmp_path / "private.png"), "lost.png", ".", "a\x00b"]
+    reasons = {"notes.png": "not a PNG", "huge.png": "over 7 MB"}
     for name, reason in (dict.fromkeys(elsewhere, "not a file in the scenario's folder") | reasons).items():
         picture = with_background(name, folder)
         assert "<image" not in picture

@@ -6,6 +6,7 @@ from xml.etree.ElementTree import Element
 
 import shapely
 
+from skirmish.document.source import file_within
 from skirmish.problems import SkirmishError
 from skirmish.table.things import Board
 from skirmish.views.pictures.canvas import Window
@@ -36,13 +37,12 @@ def read_background(name: str, folder: Path) -> tuple[str, bytes]:
         return SkirmishError(f"the background '{name}' is left out, as it {why}")
 
     try:
-        path = (folder / name).resolve()
-        if not (path.is_relative_to(folder.resolve()) and path.is_file()):
+        if (path := file_within(folder, name)) is None:
             raise left_out("is not a file in the scenario's folder; put it beside the scenario")
         if path.stat().st_size > LARGEST:
             raise left_out(f"is over {LARGEST // 10**6} MB; save a smaller copy")
         data = path.read_bytes()
-    except (OSError, ValueError, RuntimeError):
+    except OSError:
         raise left_out("cannot be read; check its name and who may open it") from None
     for kind, (offset, signature) in _SIGNATURES.items():
         if data.startswith(signature, offset):

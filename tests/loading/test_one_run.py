@@ -1,0 +1,131 @@
+"""One run tells every mistake, and tells each once."""
+
+import math
+import re
+from pathlib import Path
+
+import pytest
+
+from skirmish.loading import read_file, read_text
+from tests.support.reading import codes, only_problem, told
+
+VILLAGE = (Path(__file__).parents[2] / "scenarios" / "village.yaml").read_text(encoding="utf-8")
+DUEL = """\
+board: {width: 20, depth: 20}
+attacks: {gun: {type: ranged, range: 9, strike: 7}}
+models: {spy: {at: [1, 1], attacks: [gun]}, guard: {at: [5, 1]}}
+"""
+BOW_TIE = "polygon: [[0, 0], [2, 2], [2, 0], [0, 2]]"
+
+# Each mistake starts at a ^.
+INDEPENDENT = [
+    "models: {no: {at: ^[12,5, 3], facing: ^noth}}",
+    "models: {a: ^{attacks: [^gun], body: ^40}}",
+    "models: {a: {at: {from: ^nobody, distance: ^-1, bearing: 5}}}",
+    "models: {a: {at: [1, 1], profile: ^none, base: 25, body: ^40}}",
+    "models: {a: {at: [1, 1], base: ^wide, ^hull: [2, 2]}}",
+    "models: {a: ^{at: [^x, 1], hull: [2, 2]}}",
+    "models: {a: {at: [1, 1], hull: [2, 2], ^whither: 90}}",
+    "models: {a: {at: [1, 1]}, ^a: {at: [^x, 1], facing: ^noth}}",
+    "models: {a: {at: [1, 1], ^at: [^x, 2]}}",
+    "models: {a: {at: [1, 1]}}\n^models: {b: {at: [4, 1], base: ^-3}}",
+    "attacks: {^gun: {type: ranged, strike: 7, damage: ^lots}}\nmodels: {a: {at: [1, 1], attacks: [gun]}}",
+    f"terrain: {{^a: {{{BOW_TIE.replace('[[', '^[[')}}}}}",
+    "terrain: {a: {copy: ^nothing, ^width: 2}}",
+    "terrain: {a: {kind: wall, rect: ^{size: [^x, 1]}}}",
+    "terrain: {a: {kind: wall, rect: {at: [1, 1], ^width: 2, height: 1}}}",
+    "terrain: {a: {kind: wall, line: [[0, 0], [^x, 0]], openings: {b: {kind: window, from: 1, width: 1, ^open: no}}}}",
+    DUEL + "cases: [^{from: ^nobody, attack: ^cosh, expect: {blocked_by: [^nothing]}}]",
+    DUEL + "cases: [{from: guard, to: spy, attack: ^gun, aim: ^maybe}]",
+    DUEL + "cases: [{from: spy, to: guard, place: {spy: {at: ^[50, 1]}, guard: {at: [^x, 1]}}}]",
+    DUEL + "cases: [{from: spy, to: guard, place: {spy: {at: [5, 1]}, ^gaurd: {at: [9, 1]}}}]",
+    DUEL + "activations: [^{actions: [{attack: ^cosh, to: ^nobody}]}]",
+    DUEL + "activations: [{model: spy, actions: [^{attack: ^cosh}]}]",
+    "terrain:\n  a:\n    kind: wall\n   ^width: 1\nmodels:\n  b: {at: [1, 1], touching: a, base: ^-1}",
+    "terrain:\n  a: {kind: hill, circle: {at: [1, 1], diameter: 2}}\n ^models:\n  b: {at: [1, 1]}\ncases: [{from: b, to: a}]",  # noqa: E501
+    "profiles:\n  a: &a\n    base: 25\n   ^arc: 90\nmodels:\n  b: {<<: *a, at: [1, 1]}",
+]
+
+
+@pytest.mark.parametrize("marked", INDEPENDENT)
+def test_each_mistake_is_told_where_it_is_and_no_other(marked):
+    expected = [
+        (number, mark.start() - count + 1)
+        for number, line in enumerate(marked.split("\n"), 1)
+        for count, mark in enumerate(re.finditer(r"\^", line))
+    ]
+    assert [(it.line, it.column) for it in read_text(marked.replace("^", "")).problems] == expected
+
+
+@pytest.mark.parametrize("name", ["hedge", "west-window", "rifle", "pistol", "cultist", "runner", "sniper"])
+def test_a_misspelt_id_is_told_once_with_the_line_that_gives_it(name):
+    given = re.search(rf"^ +({name}):", VILLAGE, re.MULTILINE)
+    problem = only_problem(VILLAGE[: given.start(1)] + name[0] + name[2:] + VILLAGE[given.end(1) :])
+    line = VILLAGE.count("\n", 0, given.start()) + 1
+    assert problem.message.startswith(f"there is no '{name}'")
+    assert problem.line == line if name in ("rifle", "pistol", "cultist") else f", on line {line}?" in problem.message
+
+
+def test_an_id_that_is_named_rightly_elsewhere_is_not_blamed():
+    problem = only_problem(DUEL + "cases:\n- {from: spy, to: guard}\n" + "- {from: spy, to: gaurd}\n" * 3)
+    assert problem.line == 6
+    assert problem.message.endswith("did you mean 'guard'? (also on lines 7 and 8)")
+
+
+def test_a_lost_profile_is_told_once():
+    problem = only_problem("models:\n" + "".join(f"  m{x}: {{at: [{2 * x}, 1], profile: thug}}\n" for x in range(9)))
+    assert problem.message.endswith("(also on lines 3, 4, 5, 6, 7 and 3 more)")
+
+
+def test_a_board_in_feet_is_one_mistake():
+    problem = only_problem("board: {width: 6, depth: 4}\nmodels: {a: {at: [10, 10]}, b: {at: [60, 30]}}")
+    assert problem.message.endswith("if the board is in feet, write its size as in 6 ft")
+
+
+@pytest.mark.parametrize(
+    ("board", "hull", "expected"),
+    [
+        ("{width: 48, depth: 48}", "[110, 55]", ["off-board"]),
+        ("", "[110, 55]", ["millimetres", "overlap"]),
+        ("", "[30in, 4in]", []),
+        ("{width: 48, depth: 48}", "[110mm, 55mm]", []),
+    ],
+)
+def test_a_hull_in_bare_millimetres(board, hull, expected):
+    models = f"models: {{van: {{at: [20, 20], hull: {hull}, facing: 0}}, spy: {{at: [9, 9]}}}}"
+    assert codes(f"board: {board}\n{models}") == expected
+
+
+def walls(lines):
+    return "terrain:\n" + "".join(f"  w{n}: {{kind: wall, line: {line}}}\n" for n, line in enumerate(lines))
+
+
+def test_a_hairline_is_found_among_any_number_of_larger_neighbours():
+    diagonals = [[[-40 - n, -40], [40 - n, 40]] for n in range(10, 40)]  # their boxes hold the gap, and they miss it
+    assert told(walls([[[0, 0], [1, 0]], [[1.02, 0], [300, 0]], *diagonals])) == [(3, "hairline-gap")]
+
+
+@pytest.mark.parametrize(("end", "found"), [(0.15, True), (0.1, False), (0.2, False)])
+def test_a_line_that_stops_just_short_of_its_own_side(end, found):
+    """The first stretch is 0.25 thick, so its side is at 0.125."""
+    assert codes(walls([[[-1, 0], [4, 0], [4, 4], [0, 4], [0, end]]])) == ["hairline-gap"] * found
+
+
+def test_a_heap_that_is_not_searched_to_the_end_says_so():
+    assert "not all could be searched" in only_problem(walls([[[0, 0], [5, 5]]] * 500)).message
+
+
+def test_depth_in_a_piece_of_many_corners():
+    ring = [[10 * math.cos(n * math.tau / 2000), 10 * math.sin(n * math.tau / 2000)] for n in range(2000)]
+    text = f"terrain: {{keep: {{kind: building, polygon: {ring}}}}}\nmodels:\n"
+    problems = read_text(text + "  a: {at: [7, 0], base: 1in}\n  b: {at: [0, 10.25], base: 1in}").problems
+    assert [it.message.partition(" into")[0] for it in problems] == ["'a' is 3.5\"", "'b' is 0.25\""]
+
+
+@pytest.mark.parametrize(("name", "lost"), [("mat.png", False), ("map.png", True), ("../outside.png", True)])
+def test_a_background_is_looked_for_in_the_files_folder(tmp_path, name, lost):
+    (folder := tmp_path / "games").mkdir()
+    for picture in (folder / "mat.png", tmp_path / "outside.png"):
+        picture.write_bytes(b"\x89PNG\r\n")
+    (folder / "raid.yaml").write_text(f"board: {{width: 9, depth: 9, background: {name}}}", encoding="utf-8")
+    assert [it.code for it in read_file(folder / "raid.yaml").problems] == ["no-background"] * lost
