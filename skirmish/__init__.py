@@ -5,22 +5,38 @@ The names here, and what they return, are the Python API. Every submodule is pri
 
 import os
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from skirmish.problems import Problem, ScenarioError, SkirmishError
 
 if TYPE_CHECKING:
+    from skirmish.dungeon.rulings import HostileTurns
+    from skirmish.dungeon.scenario import Dungeon
     from skirmish.table.games import Game
     from skirmish.table.matrix import Matrix
     from skirmish.table.rulings import Measurement
     from skirmish.table.scenario import Scenario
     from skirmish.table.shots import Shot
 
-__all__ = ["Game", "Matrix", "Measurement", "Problem", "Scenario", "ScenarioError", "Shot", "SkirmishError", "load"]
+__all__ = [
+    "Dungeon",
+    "Game",
+    "HostileTurns",
+    "Matrix",
+    "Measurement",
+    "Problem",
+    "Scenario",
+    "ScenarioError",
+    "Shot",
+    "SkirmishError",
+    "load",
+]
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
 _HOMES = {
+    "Dungeon": "dungeon.scenario",
     "Game": "table.games",
+    "HostileTurns": "dungeon.rulings",
     "Matrix": "table.matrix",
     "Measurement": "table.rulings",
     "Scenario": "table.scenario",
@@ -30,15 +46,21 @@ _HOMES = {
 
 def load(
     path: str | os.PathLike[str], *, sight_from: str | None = None, tolerance: str | float | None = None
-) -> "Scenario":
-    """Read and check a scenario file. The options override its conventions.
+) -> "Scenario | Any":
+    """Read and check a scenario file. The options override an open table's conventions.
+
+    A file with `grid` or `spaces` gives a Dungeon. That is the `Any`: a type checker takes the result for a Scenario
+    unless told otherwise by `isinstance`.
 
     A file with mistakes raises ScenarioError, which lists them all; one that cannot be read raises SkirmishError.
     """
-    from skirmish.loading import load_scenario
+    from skirmish.dungeon.scenario import Dungeon
+    from skirmish.loading import LoadedDungeon, load_either
     from skirmish.table.scenario import Scenario
 
-    loaded = load_scenario(path, sight_from=sight_from, tolerance=tolerance)
+    loaded = load_either(path, sight_from=sight_from, tolerance=tolerance)
+    if isinstance(loaded, LoadedDungeon):
+        return Dungeon(loaded.position)
     return Scenario(loaded.table, loaded.activations)
 
 

@@ -4,10 +4,15 @@ from collections.abc import Iterator
 
 from skirmish.cases import table
 from skirmish.cases.results import AnyCase, Ruling
+from skirmish.loading import LoadedDungeon
 from skirmish.loading.games import AnyScenario
 from skirmish.problems import SkirmishError
 
 
 def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Ruling | SkirmishError]]:
     """Each case, in any order, with its ruling or the reason that it can have none."""
+    if isinstance(scenario, LoadedDungeon):
+        from skirmish.cases import dungeon
+
+        return dungeon.rule_on(scenario.position, scenario.cases)
     return table.rule_on(scenario.table, scenario.cases)

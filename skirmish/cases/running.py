@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from skirmish.cases.games import rule_on
 from skirmish.cases.results import AnyCase, Result, Ruling, Suite
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Mapping
-from skirmish.loading import LoadedFile, find_files, overridden, read_file
+from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
 from skirmish.loading.games import AnyScenario
 from skirmish.problems import Problem, SkirmishError
 
@@ -66,6 +67,10 @@ class Run:
             return
         for scenario in scenarios:
             started, where = time.perf_counter(), scenario.source.where(scenario.root.start)
+            if not isinstance(scenario, LoadedScenario):
+                why = "is a board of spaces, and a sheet's cases need an open table; list them under its 'cases'"
+                yield Suite(where.file).refuse(f"{where.file} {why}")
+                continue
             with_rows = cases_on(sheet, scenario)
             on = f"{where.file}:{where.line}" if len(scenarios) > 1 else None
             suite = Suite(file, problems=list(with_rows.problems), on=on)
@@ -85,7 +90,8 @@ class Run:
         return loaded
 
     def _usable(self, loaded: LoadedFile) -> list[AnyScenario]:
-        return [overridden(it, sight_from=self.sight_from, tolerance=self.tolerance) for it in _sound(loaded)]
+        as_asked = partial(overridden, sight_from=self.sight_from, tolerance=self.tolerance)
+        return [as_asked(it) if isinstance(it, LoadedScenario) else it for it in _sound(loaded)]
 
     def _rule(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
         total = sum(len(scenario.cases) for scenario in scenarios)

@@ -3,6 +3,7 @@
 The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
 """
 
+import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -16,6 +17,7 @@ from skirmish.problems import Problem, SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
+    from skirmish.document.source import Source
     from skirmish.loading import LoadedScenario
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -130,6 +132,21 @@ def refuse_to_overwrite(file: str, output: str | None) -> None:
         return  # whatever reads or writes the file says what is wrong with it
     if same:
         raise SkirmishError(f"{output} is the scenario itself; name another file to write, such as ruling.svg")
+
+
+def refuse_one_file_for_both(out: str | None, svg: str | None) -> None:
+    if out is not None and svg is not None and os.path.realpath(out) == os.path.realpath(svg):
+        raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
+
+
+def refuse_if_changed(source: "Source", out: str) -> None:
+    """A game with `--dice ask` can take long enough for somebody to edit the file that `out` is to replace."""
+    from skirmish.document.source import decode, read_bytes
+
+    file = source.name
+    replaces_it = Path(file).is_file() and Path(out).is_file() and Path(out).samefile(file)
+    if replaces_it and decode(file, read_bytes(file)).text != source.text:
+        raise SkirmishError(f"{out} was changed during the game, so it is left as it is; give --out another name")
 
 
 class TakesPoints(click.Command):

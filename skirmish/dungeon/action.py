@@ -123,7 +123,9 @@ class Performance:
         return f"choose from {typed}" if len(legal) > 1 else f"the only one is {typed}"
 
     def _illegal(self, why: str) -> SkirmishError:
-        return SkirmishError(f"{self._name}={self._choice} is no legal choice when it takes '{self._action}'; {why}")
+        """What is legal can depend on earlier rolls, so the seed that gives them again is told too."""
+        seed = f" (with seed {self._dice.seed})" if self._dice and self._dice.seed is not None else ""
+        return SkirmishError(f"{self._name}={self._choice} is no legal choice for its {self._action}{seed}; {why}")
 
 
 def _with(names: Sequence[str | None], index: int, name: str) -> list[str | None]:

@@ -39,11 +39,6 @@ class Position:
             found[model.at].append(model)
         return dict(found)
 
-    def fit_together(self, models: Iterable[Model]) -> bool:
-        """Whether one space holds them all."""
-        holds = self.conventions.space_holds
-        return sum(1 if isinstance(model, Hero) or model.size == "small" else holds for model in models) <= holds
-
     def can_attack(self, weapon: Weapon, space: str, hero: Hero) -> bool:
         if self.board.adjacent(space, hero.at):
             return weapon.type != "ranged"
@@ -52,3 +47,8 @@ class Position:
     def targets(self, weapon: Weapon, space: str) -> list[str]:
         """The heroes that the weapon can attack from this space."""
         return [hero.id for hero in self.in_action if self.can_attack(weapon, space, hero)]
+
+
+def fit_together(models: Iterable[Model], holds: int) -> bool:
+    """Whether one space has room for them all."""
+    return sum(1 if isinstance(model, Hero) or model.size == "small" else holds for model in models) <= holds

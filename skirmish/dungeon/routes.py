@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 from skirmish.dungeon.board import Board
-from skirmish.dungeon.position import Model, Position
+from skirmish.dungeon.position import Model, Position, fit_together
 from skirmish.dungeon.things import Hero, Hostile
 
 
@@ -42,8 +42,8 @@ class Ground:
         board, others = position.board, position.occupants()
         others[hostile.at] = [model for model in others[hostile.at] if model.id != hostile.id]
         barred = {hero.at for hero in position.in_action}
-        full = {space for space, models in others.items() if not position.fit_together([hostile, *models])}
-        stops = position.conventions.stop_beside_heroes
+        holds, stops = position.conventions.space_holds, position.conventions.stop_beside_heroes
+        full = {space for space, models in others.items() if not fit_together([hostile, *models], holds)}
         halting = {beside for space in barred for beside in board.neighbours[space]} if stops else set()
         return cls(board, others, barred, full | barred, halting)
 

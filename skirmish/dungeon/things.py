@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import groupby
 from typing import Literal
 
 Size = Literal["small", "large", "huge"]
@@ -76,3 +77,9 @@ class Hostile:
     group: str | None = None
     actions: Mapping[str, tuple[Part, ...]] = field(default_factory=STANDARD_ACTIONS.copy)
     behaviour: tuple[str, ...] = ()
+
+
+def as_ranges(faces: list[int]) -> str:
+    """Faces of the D12 as a behaviour table has them: `1-3, 7`."""
+    runs = [[face for _, face in run] for _, run in groupby(enumerate(faces), lambda pair: pair[1] - pair[0])]
+    return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)

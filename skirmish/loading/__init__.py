@@ -1,6 +1,15 @@
 """From a file to a checked scenario, or to every mistake in it."""
 
-from skirmish.loading.files import LoadedFile, find_files, load_scenario, read_file, read_text
+from skirmish.loading.dungeon.loaded import LoadedDungeon
+from skirmish.loading.files import (
+    LoadedFile,
+    find_files,
+    load_dungeon,
+    load_either,
+    load_scenario,
+    read_file,
+    read_text,
+)
 from skirmish.loading.places import PlaceError
 from skirmish.loading.table.cases import Case
 from skirmish.loading.table.flags import overridden, parse_target
@@ -8,10 +17,13 @@ from skirmish.loading.table.scenario import LoadedScenario
 
 __all__ = [
     "Case",
+    "LoadedDungeon",
     "LoadedFile",
     "LoadedScenario",
     "PlaceError",
     "find_files",
+    "load_dungeon",
+    "load_either",
     "load_scenario",
     "overridden",
     "parse_target",

@@ -1,9 +1,12 @@
 """Which game a scenario is for. This is the one place where the kinds of file are told apart."""
 
+from collections.abc import Collection
+
 from skirmish.document.parser import Mistake
 from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Mapping, Node, Scalar
+from skirmish.loading.dungeon.loaded import LoadedDungeon
 from skirmish.loading.forms import Form
 from skirmish.loading.numbers import quantity
 from skirmish.loading.report import Report
@@ -11,10 +14,14 @@ from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.scenario import LoadedScenario, read_table
 from skirmish.loading.values import FORMAT
 
-AnyScenario = LoadedScenario
+AnyScenario = LoadedScenario | LoadedDungeon
 
-# Each game's whole file, for the schema.
-FORMS: tuple[type[Form], ...] = (TableForm,)
+
+def whole_forms() -> tuple[type[Form], ...]:
+    """Each game's whole file, for the schema."""
+    from skirmish.loading.dungeon.forms import DungeonForm
+
+    return TableForm, DungeonForm
 
 
 def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | None:
@@ -22,10 +29,21 @@ def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | N
     keys = {as_word(key.text): value for key, value in root.entries()} if isinstance(root, Mapping) else {}
     try:
         _check_format(keys.get("format"))
+        if isinstance(root, Mapping) and _is_for_hostiles(keys):
+            from skirmish.loading.dungeon.scenario import read_dungeon  # late, to spare a ruling on the table
+
+            return read_dungeon(source, root, report)
         return read_table(source, root, report)
     except Mistake as refusal:
         report.error(refusal.node, refusal.code, refusal.message)
         return None
+
+
+def _is_for_hostiles(keys: Collection[str]) -> bool:
+    """Heroes and hostiles say so too, so that a lost or misspelt `grid` is told as the mistake that it is."""
+    if "models" in keys or "terrain" in keys:
+        return "heroes" in keys and "hostiles" in keys and ("grid" in keys or "spaces" in keys)
+    return any(key in keys for key in ("grid", "spaces", "heroes", "hostiles"))
 
 
 def _check_format(node: Node | None) -> None:

@@ -4,7 +4,7 @@ from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
 from skirmish.loading.forms import Json
-from skirmish.loading.games import FORMS
+from skirmish.loading.games import whole_forms
 
 
 class _ForEditors(GenerateJsonSchema):
@@ -17,7 +17,7 @@ class _ForEditors(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> Json:
         form = super().model_schema(schema)
         form["properties"]["note"] = {"description": "Any remark. It changes nothing."}
-        if schema["cls"] in FORMS:
+        if schema["cls"] in whole_forms():
             form["properties"]["$schema"] = {"type": "string"}
         return {**form, "title": schema["cls"].called.capitalize()}
 
@@ -29,5 +29,5 @@ class _ForEditors(GenerateJsonSchema):
 
 
 def json_schema() -> Json:
-    games, shared = models_json_schema([(form, "validation") for form in FORMS], schema_generator=_ForEditors)
+    games, shared = models_json_schema([(form, "validation") for form in whole_forms()], schema_generator=_ForEditors)
     return {"$schema": _ForEditors.schema_dialect, "title": "A skirmish scenario", "anyOf": [*games.values()], **shared}

@@ -1,5 +1,8 @@
 """Whole turns, worked by hand."""
 
+import subprocess
+import sys
+
 import pytest
 
 from skirmish.dice import GivenDice, SeededDice
@@ -198,3 +201,9 @@ def test_with_no_dice_the_action_must_be_given_or_certain():
     with pytest.raises(SkirmishError, match="depends on its behaviour roll"):
         take_turns(position(".", it("a1", behaviour=TABLE)))
     assert take_turns(position(".", it("a1", behaviour=("charge",) * 12))).turns[0].action == "charge"
+
+
+def test_the_rules_import_neither_the_open_table_nor_its_libraries():
+    script = "import sys, skirmish.dungeon.scenario; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
+    assert "skirmish.dungeon.planner" in imported and {"shapely", "numpy", "skirmish.table"}.isdisjoint(imported)

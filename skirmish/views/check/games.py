@@ -8,6 +8,7 @@ from skirmish.cases.table import TableRuling
 from skirmish.table.explain import explain
 from skirmish.table.rulings import Explanation
 from skirmish.table.shots import Shot
+from skirmish.views.check.dungeon import TurnAccount
 
 # The title of the step that accounts for each key.
 _STEPS = {
@@ -18,9 +19,13 @@ _STEPS = {
 }
 
 
-def account_of(ruling: Ruling) -> "TableAccount":
-    assert isinstance(ruling, TableRuling)
-    return TableAccount(ruling)
+def account_of(ruling: Ruling) -> "TableAccount | TurnAccount":
+    if isinstance(ruling, TableRuling):
+        return TableAccount(ruling)
+    from skirmish.cases.dungeon import TurnRuling
+
+    assert isinstance(ruling, TurnRuling)
+    return TurnAccount(ruling)
 
 
 class TableAccount:

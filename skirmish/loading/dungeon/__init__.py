@@ -1,0 +1,1 @@
+"""Reading a board of spaces, with its heroes, hostiles and cases."""

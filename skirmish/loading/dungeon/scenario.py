@@ -1,0 +1,63 @@
+"""One scenario on a board of spaces, from its tree to a checked position with its cases."""
+
+from skirmish.document.parser import Mistake
+from skirmish.document.source import Source
+from skirmish.document.spelling import as_word
+from skirmish.document.tree import Mapping, Node
+from skirmish.dungeon.position import Position
+from skirmish.dungeon.things import Conventions
+from skirmish.loading.dungeon.boards import read_board
+from skirmish.loading.dungeon.cases import CaseReader
+from skirmish.loading.dungeon.forms import DungeonForm
+from skirmish.loading.dungeon.limits import MOST_HEROES, MOST_HOSTILES
+from skirmish.loading.dungeon.loaded import LoadedDungeon
+from skirmish.loading.dungeon.roster import Roster
+from skirmish.loading.forms import Form
+from skirmish.loading.report import Report, quoted
+
+
+def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon | None:
+    _check_limits(root)
+    if (form := DungeonForm.read(root, report)) is None:
+        return None
+    board = read_board(source, form, report)
+    given = form.conventions.given() if form.conventions else {}
+    conventions = Conventions(**{key: value for key, value in given.items() if key != "dice"})
+    _drop_shared_ids(form, report)
+    roster = Roster(form, board, conventions, report)
+    reader = CaseReader(source, roster, report)
+    cases = [reader.case(index, case) for index, case in enumerate(form.cases or ()) if case]
+    for remnant in report.remnants:
+        if isinstance(remnant, Form):
+            roster.check_remnant(remnant)
+    for name, label in () if report.failures else roster.unused_profiles.items():
+        report.warning(label, "unused", f"nothing has the profile {quoted(name)}; use it, or delete it")
+    if board is None:
+        return None
+    return LoadedDungeon(
+        source=source,
+        root=root,
+        position=Position(board, conventions=conventions, name=form.name).with_models(*roster.models.values()),
+        cases=tuple(filter(None, cases)),
+        trouble=tuple(roster.trouble),
+    )
+
+
+def _check_limits(root: Mapping) -> None:
+    """Counted in the bare tree, so that a refusal is quick."""
+    for key, value in root.entries():
+        most = {"heroes": MOST_HEROES, "hostiles": MOST_HOSTILES}.get(word := as_word(key.text))
+        if most and isinstance(value, Mapping):
+            ids: list[Node] = [label for label, _ in value.entries() if label.text != "note"]
+            if len(ids) > most:
+                message = f"a board holds at most {most:,} {word}, and this has {len(ids):,}; split it"
+                raise Mistake(ids[most], "too-many", message)
+
+
+def _drop_shared_ids(form: DungeonForm, report: Report) -> None:
+    heroes, hostiles = form.heroes, form.hostiles
+    if heroes and hostiles:
+        for name in heroes.keys() & hostiles.keys():
+            later = max(heroes.ids[name], hostiles.ids[name], key=lambda label: label.start)
+            report.error(later, "duplicate-id", "a hero and a hostile cannot share an id; rename one")
+            heroes[name] = hostiles[name] = None

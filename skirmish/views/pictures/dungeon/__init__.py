@@ -1,0 +1,5 @@
+"""Pictures of a board of spaces."""
+
+from skirmish.views.pictures.dungeon.pages import board_picture, turns_picture
+
+__all__ = ["board_picture", "turns_picture"]

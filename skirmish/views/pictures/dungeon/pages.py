@@ -1,0 +1,98 @@
+"""The whole pictures: a board as it stands, and the hostiles' turns on it."""
+
+from collections.abc import Sequence
+
+from skirmish.dungeon.board import Grid
+from skirmish.dungeon.position import Position
+from skirmish.dungeon.rulings import Movement, Turn
+from skirmish.dungeon.things import Condition
+from skirmish.views.pictures.dungeon import looks
+from skirmish.views.pictures.dungeon.scene import Scene
+from skirmish.views.pictures.labels import Lettering
+from skirmish.views.pictures.page import MARGIN, Page
+from skirmish.views.words.dungeon import turn_report
+from skirmish.views.words.dungeon.attacks import condition_text
+from skirmish.views.words.figures import counted, listed
+
+MOST_PANELS = 8  # more turns than this share one drawing
+MOST_LINES = 60  # of verdicts, or of mistakes
+_NEAR = 12  # spaces; a hero who is farther than this and is not attacked may be off the drawing
+
+
+def board_picture(position: Position, mistakes: Sequence[tuple[str, str]] = ()) -> str:
+    """`mistakes` are spaces to mark, each with what is wrong there."""
+    page, board = Page(position.name or "The board"), position.board
+    size = (
+        f"A grid of {board.width} × {board.height}" if isinstance(board, Grid) else counted(len(board.spaces), "space")
+    )
+    heroes, hostiles = counted(len(position.in_action), "hero", "heroes"), counted(len(position.hostiles), "hostile")
+    page.say(f"{size}, with {heroes} and {hostiles}.")
+    scene = Scene(position, position, [], () if isinstance(board, Grid) else list(position.occupants()))
+    _show(page, scene, [space for space, _ in mistakes])
+    for _, message in mistakes[:MOST_LINES]:
+        page.item(f"{message}.", looks.MISTAKE)
+    return _finished(page, position, [scene])
+
+
+def turns_picture(position: Position, turns: Sequence[Turn]) -> str:
+    """A drawing for each turn, as the board then stood, under the reasons for it."""
+    if not turns:
+        return board_picture(position)
+    after, reports = turns[-1].working.after, list(map(turn_report, turns[:MOST_LINES]))
+    page = Page(reports[0].verdict if len(turns) == 1 else position.name or "The hostiles' turn")
+    if len(turns) > MOST_PANELS:
+        scene = Scene(position, after, turns, [space for turn in turns for space in _what_matters(turn)])
+        _show(page, scene)
+        for report in reports:
+            page.note(report.verdict)
+        if rest := len(turns) - len(reports):
+            page.note(f"There are {rest:,} more turns.")
+        return _finished(page, after, [scene])
+    scenes = [Scene(turn.working.before, turn.working.after, [turn], _what_matters(turn)) for turn in turns]
+    for report, scene in zip(reports, scenes, strict=True):
+        if len(turns) > 1:
+            page.rule()
+            page.say(report.verdict)
+        for step in report.steps:
+            if step.title in ("Hero", "Move"):
+                page.step(
+                    step.title,
+                    step.finding,
+                    [*step.details, *map(str, step.rules)] if len(turns) == 1 else step.details,
+                )
+        _show(page, scene)
+    return _finished(page, after, scenes)
+
+
+def _what_matters(turn: Turn) -> list[str]:
+    """The route, the other ends, and the heroes that the choice was among."""
+    spaces, heroes = list(turn.route), [*turn.targets, *(attack.target for attack in turn.attacks)]
+    for plan in (deed.plan for deed in turn.working.deeds if isinstance(deed, Movement)):
+        considered = [*plan.options, *plan.nearest, *(passed.hero for passed in plan.passed_over)]
+        heroes += [hero for hero in considered if plan.distances[hero] <= _NEAR + len(turn.route)]
+        spaces += plan.ends
+    return spaces + [turn.working.before.heroes[hero].at for hero in heroes]
+
+
+def _show(page: Page, scene: Scene, mistakes: Sequence[str] = ()) -> None:
+    page.y += 4
+    page.show(scene.map.canvas, MARGIN, lettering := scene.painted(mistakes))
+    page.y += scene.map.canvas.window.height + MARGIN
+    if lettering.left_out:
+        page.key(lettering)
+    if scene.map.left_out:
+        page.note(f"This is part of the board: {scene.map.left_out:,} more spaces are not shown.")
+
+
+def _finished(page: Page, position: Position, scenes: Sequence[Scene]) -> str:
+    shown, key = {name for scene in scenes for name in scene.lettered}, Lettering()
+    for name, letters in scenes[0].initials.items():
+        if name in shown:
+            hero = position.heroes.get(name)
+            hurt = hero and hero.condition != Condition() and condition_text(hero.condition)
+            key.key.append((letters, f"{name} {hurt}" if hurt else name))
+    page.key(key)
+    page.legend(looks.ORDER)
+    if gone := [name for name, hero in position.heroes.items() if hero.condition.out and name not in shown]:
+        page.note(f"Out of action, and off the board: {listed(gone)}.")
+    return page.finished()

@@ -1,0 +1,238 @@
+import json
+import random
+import re
+import shlex
+import shutil
+from fractions import Fraction
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+import skirmish
+from skirmish.cli import main
+from skirmish.loading import load_dungeon, read_text
+from tests.cli.test_damaged_files import damaged
+
+SCENARIOS = Path(__file__).parents[2] / "scenarios"
+RAT = "size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]}"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    for name in ("bat-swarm", "catacombs", "rulebook"):
+        shutil.copy(SCENARIOS / f"{name}.yaml", tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def run(line, **options):
+    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False, **options)
+
+
+def as_json(line):
+    result = run(f"{line} --json")
+    assert result.exit_code == 0, result.output
+    return json.loads(result.stdout)
+
+
+def test_the_json_of_a_turn():
+    odds = {"chances": {"0": "3/4", "1": "5/36", "2": "1/9"}, "chance_out": "0"}
+    found = as_json("hostiles bat-swarm.yaml bats --dice 8,Critical,fail")
+    assert found["turns"] == [
+        {
+            "hostile": "bats",
+            "action": "advance",
+            "behaviour_roll": 8,
+            "ends": ["left", "right"],
+            "targets": ["scholar", "knight"],
+            "route": ["crypt", "aisle", "left"],
+            "target": "scholar",
+            **odds,
+            "attacks": [{"target": "scholar", **odds, "weapon_dice": ["critical"], "defence_die": "fail", "damage": 2}],
+            "damage": 2,
+        }
+    ]
+    assert (found["heroes"]["scholar"], found["seed"]) == ({"wounds": 1, "grievous": 1, "out": False}, None)
+
+
+def test_with_no_roll_nobody_is_hurt():
+    found = as_json("hostiles bat-swarm.yaml --action advance --no-roll")
+    assert [turn["damage"] for turn in found["turns"]] == [None] * 3
+    assert found["heroes"]["scholar"] == {"wounds": 1, "grievous": 0, "out": False}
+
+
+def test_the_printed_seed_gives_the_same_turn():
+    first = run("hostiles catacombs.yaml").output
+    assert run(f"hostiles catacombs.yaml {re.search('--seed [0-9]+', first)[0]}").output == first
+
+
+def test_dice_can_be_asked_for_and_spare_ones_are_reported():
+    asked = run("hostiles bat-swarm.yaml bats --dice ask", input="1\nhit\nsuccess\nfail\n")
+    assert "bats's weapon d6 against scholar" in asked.stderr and "1 damage" in asked.stdout.splitlines()[0]
+    assert "left over and not used: fail" in run("hostiles bat-swarm.yaml bats --dice 1,fail,fail").stderr
+
+
+def test_every_choice_that_is_listed_can_be_typed_as_it_is_shown():
+    Path("it.yaml").write_text(
+        "spaces: {hall: [east wing, $nook], west: [east wing, $nook]}\n"
+        f"heroes: {{'1:30': {{at: west, defence: d8}}}}\nhostiles: {{a=b: {{at: hall, {RAT}}}}}\n"
+    )
+    line = "hostiles it.yaml --action advance --no-roll"
+    shown = re.findall("--choose .*", run(line).output)
+    assert [as_json(f"{line} {choice}")["turns"][0]["route"][-1] for choice in shown] == ["east wing", "$nook"]
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("hostiles bat-swarm.yaml --choose bats", "write ID=SPACE"),
+        ("hostiles bat-swarm.yaml --choose bats=left --choose bats=right", "already a choice"),
+        ("hostiles bat-swarm.yaml --choose bat=left", "did you mean 'bats'"),
+        ("hostiles bat-swarm.yaml --no-roll", "depends on its behaviour roll"),
+        ("hostiles bat-swarm.yaml bats --dice 13", "give 1 to 12"),
+        ("hostiles bat-swarm.yaml --svg bat-swarm.yaml", "is the scenario itself"),
+        ("hostiles bat-swarm.yaml --svg a --out a", "both name a"),
+        ("hostiles rulebook.yaml", "is an open table"),
+        ("measure bat-swarm.yaml bats hunter", "is a board of spaces"),
+        ("shot bat-swarm.yaml bats hunter", "is a board of spaces"),
+        ("matrix bat-swarm.yaml", "is a board of spaces"),
+        ("play bat-swarm.yaml", "is a board of spaces"),
+        ("draw bat-swarm.yaml -o a.svg --heat", "--heat is for an open table"),
+        ("draw bat-swarm.yaml -o a.svg --place bats=1,2", "--place is for an open table"),
+        ("check bat-swarm.yaml --cases sheet.csv", "is a board of spaces"),
+    ],
+)
+def test_what_cannot_be_done_takes_one_line(line, message):
+    Path("sheet.csv").write_text("from,to\nbats,hunter\n")
+    result = run(line)
+    assert result.exit_code == 2 and message in result.stderr and len(result.output.splitlines()) == 1
+
+
+SHARED = f"""\
+# Keep me.
+grid: |
+  ....
+  ....
+profiles:
+  hurt: {{defence: d8, wounds: 1}}
+heroes:
+  one: &hero {{at: d1, profile: hurt}}   # and me
+  two: *hero
+hostiles:
+  rat: &rat {{at: A1, {RAT}}}
+  twin:
+    <<: *rat
+cases:
+  - {{hostile: twin, action: advance, place: {{rat: {{at: C2}}}}, expect: {{ends: [c2]}}}}
+  - hostile: rat
+    action: advance
+    dice: [success, fail]
+    expect: {{route: [a1, b1, c1], heroes: {{one: {{wounds: 0, grievous: 1}}}}}}
+"""
+
+
+@pytest.mark.parametrize(("encoding", "newline"), [("utf-8", "\n"), ("utf-16", "\r\n")])
+def test_out_changes_only_the_models_concerned_and_the_cases_still_hold(encoding, newline):
+    Path("it.yaml").write_text(SHARED, encoding, newline=newline)
+    assert run("hostiles it.yaml rat --action advance --dice success,fail --out it.yaml").exit_code == 0
+    text, after = Path("it.yaml").read_bytes().decode(encoding), load_dungeon("it.yaml").position
+    assert text.startswith(f"# Keep me.{newline}grid: |") and "# and me" in text and "{at: C2}" in text
+    assert {name: it.at for name, it in after.hostiles.items()} == {"rat": "c1", "twin": "a1"}
+    assert [(it.condition.wounds, it.condition.grievous) for it in after.heroes.values()] == [(0, 1), (1, 0)]
+    assert as_json("check it.yaml")["passed"] == 2
+
+
+@pytest.mark.parametrize("form", ["yaml", "json"])
+def test_turn_after_turn_can_be_saved_and_read_again(form):
+    if form == "json":
+        import yaml
+
+        Path("catacombs.json").write_text(json.dumps(yaml.safe_load(Path("catacombs.yaml").read_text()), indent=1))
+    file = f"catacombs.{form}"
+    for seed in range(6):
+        found, after = as_json(f"hostiles {file} --seed {seed} --out {file}"), load_dungeon(file).position
+        assert {turn["hostile"]: turn["route"][-1] for turn in found["turns"]} == {
+            name: it.at for name, it in after.hostiles.items()
+        }
+        assert found["heroes"] == {name: vars(it.condition) for name, it in after.heroes.items()}
+    assert run(f"validate --strict {file}").exit_code == 0 and as_json(f"check {file}")["passed"] == 7
+    assert form == "yaml" or json.loads(Path(file).read_text())
+
+
+def test_the_rolls_are_shown_even_if_the_file_cannot_be_written():
+    result = run("hostiles bat-swarm.yaml bats --dice 1,critical,fail --out nowhere/next.yaml")
+    assert result.exit_code == 2 and "2 damage" in result.stdout and "no folder nowhere" in result.stderr
+
+
+def test_check_explains_draws_and_updates_a_failure():
+    before = Path("bat-swarm.yaml").read_text()
+    Path("bat-swarm.yaml").write_text(before.replace("{ends: [left], targets", "{ends: [right], targets"))
+    result = run("check bat-swarm.yaml --svg failures")
+    assert result.exit_code == 1 and "ends: expected [right], got [left]" in result.output
+    assert "must join it" in result.output and "must join it" in next(Path("failures").iterdir()).read_text()
+    assert run("check bat-swarm.yaml --update").exit_code == 0
+    assert Path("bat-swarm.yaml").read_text() == before
+
+
+def test_update_fills_in_a_case_with_no_expect():
+    with Path("bat-swarm.yaml").open("a") as file:
+        file.write("  - {hostile: brute, dice: [1, success, fail]}\n")
+    assert run("check bat-swarm.yaml --update").exit_code == 0
+    expect = load_dungeon("bat-swarm.yaml").cases[-1].expect
+    assert (expect["ends"], expect["damage"], expect["heroes"]["hunter"]["grievous"]) == (["door"], 2, 1)
+
+
+def test_a_route_matches_in_order_and_ends_in_any():
+    with Path("bat-swarm.yaml").open("a") as file:
+        file.write("  - {hostile: bats, action: advance, expect: {ends: [right, left], route: [left, aisle, crypt]}}\n")
+    assert [it["key"] for it in as_failed()["differences"]] == ["route"]
+
+
+def as_failed():
+    return json.loads(run("check bat-swarm.yaml --json").stdout)["cases"][-1]
+
+
+def test_names_stay_text():
+    Path("it.yaml").write_text(
+        'name: "<b>&"\nspaces: {"<i>": ["\\e[31m"]}\nheroes: {"[red]": {at: "<i>", defence: d8}}\n'
+        f'hostiles: {{"<script>": {{at: "\\e[31m", {RAT}}}}}\n'
+    )
+    output = run("hostiles it.yaml --action advance --no-roll --svg it.svg").output
+    assert "attacks [red]" in output and "\x1b" not in output
+    assert {"<i>", "<script>", "[red]"} <= {each.text for each in ElementTree.parse("it.svg").iter()}
+
+
+def test_validate_marks_a_model_in_a_wall():
+    Path("it.yaml").write_text("grid: |\n  .#\nheroes: {hunter: {at: B1, defence: d8}}\n")
+    assert run("validate it.yaml --svg it.svg").exit_code == 1
+    assert "'hunter' is in a wall" in Path("it.svg").read_text()
+
+
+@pytest.mark.parametrize("command", ["hostiles --seed 1 --out next.yaml --svg a.svg", "check", "draw -o a.svg"])
+def test_a_damaged_file_ends_with_a_status(command):
+    rng, texts = random.Random(command), [Path(name).read_text() for name in ("bat-swarm.yaml", "catacombs.yaml")]
+    for _ in range(20):
+        Path("it.yaml").write_text(text := damaged(rng.choice(texts), rng), encoding="utf-8")
+        result = run(f"{command} it.yaml")
+        assert result.output and result.exit_code in ((2,) if read_text(text).errors else (0, 1, 2)), text
+
+
+def test_python_rolls_only_when_asked_and_never_changes_the_dungeon():
+    dungeon = skirmish.load("catacombs.yaml")
+    assert isinstance(dungeon, skirmish.Dungeon) and dungeon.hero_ids == ["hunter", "scholar", "knight"]
+    assert dungeon.hostiles(["ogre"], dice=[1, "success", "fail", "fail"]).heroes["scholar"].out
+    (turn,) = dungeon.hostiles("ogre", action="advance", choose={"ogre": "c8"}).turns
+    assert (turn.damage, turn.chance_out, turn.route[-1]) == (None, Fraction(55, 96), "c8")
+    seeded = dungeon.hostiles(seed=3)
+    printed = as_json("hostiles catacombs.yaml --seed 3")
+    assert [turn.route for turn in seeded.turns] == [turn["route"] for turn in printed["turns"]]
+    assert all(hasattr(seeded, key) for key in printed) and all(hasattr(turn, key) for key in printed["turns"][0])
+
+
+@pytest.mark.parametrize(
+    "arguments", [{"ids": 3}, {"ids": [None]}, {"action": 1}, {"choose": "ogre=c8"}, {"dice": "1"}]
+)
+def test_python_refuses_arguments_of_the_wrong_sort(arguments):
+    with pytest.raises(skirmish.SkirmishError, match="such as"):
+        skirmish.load("catacombs.yaml").hostiles(**arguments)

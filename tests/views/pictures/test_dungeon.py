@@ -1,0 +1,70 @@
+import random
+from itertools import combinations
+from xml.etree import ElementTree
+
+import pytest
+
+from skirmish.dungeon.board import Grid, NamedSpaces
+from skirmish.dungeon.turns import take_turns
+from skirmish.views.pictures.dungeon import board_picture, turns_picture
+from skirmish.views.pictures.dungeon.rooms import MOST_SHOWN, RoomsMap
+from skirmish.views.pictures.dungeon.scene import initials
+from skirmish.views.pictures.dungeon.squares import SquaresMap
+from tests.support.dungeons import hero, hostile, position
+
+
+def words_in(picture):
+    return {each.text for each in ElementTree.fromstring(picture).iter("{http://www.w3.org/2000/svg}text")}
+
+
+def test_other_ends_are_drawn_only_where_the_leader_has_them():
+    def legend(board):
+        game = position(board, hero("ann", "d1"), hostile("it", "a1"))
+        return words_in(turns_picture(game, take_turns(game, action="advance").turns))
+
+    assert {"Route", "Where it starts", "Where it ends", "Target", "Other legal end"} <= legend(".... ....")
+    assert "Other legal end" not in legend(".... ####")
+
+
+def test_a_hero_who_is_out_is_not_drawn_and_is_mentioned():
+    words = words_in(board_picture(position("..", hero("ann", "a1", out=True), hero("bob", "b1"))))
+    assert "B" in words and "A" not in words and "Out of action, and off the board: ann." in words
+
+
+def test_many_turns_share_a_drawing_and_each_has_its_verdict():
+    game = position(" ".join(["." * 40] * 40), hero("ann", "t20"), *(hostile(f"r{n}", f"a{n}") for n in range(1, 11)))
+    words = words_in(turns_picture(game, take_turns(game, action="advance").turns))
+    assert sum(text.endswith("attacks nobody.") for text in words) == 10
+
+
+def test_a_large_grid_is_cropped_to_what_matters():
+    cropped = SquaresMap(Grid(["." * 100] * 100), ["ax50", "bb52"])
+    assert cropped.shows("ax50") and cropped.shows("bb52") and not cropped.shows("a1")
+    assert cropped.area("ax50").area > 30**2
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_box_overlaps_another_and_no_link_passes_under_one(seed):
+    chance = random.Random(seed)
+    names = [f"room-{number}" for number in range(chance.randint(2, 20))]
+    links = {name: [it for it in names if it != name and chance.random() < 1.5 / len(names)] for name in names}
+    drawn = RoomsMap(NamedSpaces(links, {}))
+    boxes = {name: drawn.area(name) for name in names}
+    assert not any(one.intersects(other) for one, other in combinations(boxes.values(), 2))
+    for name, other in ((one, other) for one in names for other in links[one]):
+        line = drawn.line(name, other)
+        assert not any(line.intersects(box) for third, box in boxes.items() if third not in (name, other))
+        assert (
+            line.interpolate(0).distance(boxes[name]) < 3 and line.interpolate(line.length).distance(boxes[other]) < 3
+        )
+
+
+def test_of_too_many_spaces_those_round_the_turn_are_shown():
+    drawn = RoomsMap(NamedSpaces({str(number): [str(number + 1)] for number in range(500)}, {}), ["250"])
+    assert drawn.shows("240") and drawn.shows("260") and drawn.left_out == 501 - MOST_SHOWN
+
+
+def test_initials_are_short_and_never_alike():
+    assert list(initials(["zombie", "rat-1", "rat-2", "scribe", "smith"]).values()) == ["Z", "R1", "R2", "Sc", "Sm"]
+    awkward = ["a", "A", "a1", "a-1", "aa", "?", "!", "1", "11"]
+    assert len(set(initials(awkward).values())) == len(awkward)

@@ -1,0 +1,107 @@
+"""Each reason that a hostile can have, on a board made to give it."""
+
+import pytest
+
+from skirmish.dice import GivenDice
+from skirmish.dungeon.turns import take_turns
+from skirmish.views.words.dungeon import turn_report, turn_reports
+from tests.support.dungeons import hero, hostile, position
+
+ROUND = {"gate": ["near"], "near": ["spot", "far"], "far": ["spot"]}
+
+
+def said(game, action="advance", dice=None):
+    report = turn_report(take_turns(game, ["it"], action, dice=dice and GivenDice(dice.split())).turns[0])
+    return [report.verdict, *(str(it) for step in report.steps for it in (step.finding, *step.details, *step.rules))]
+
+
+@pytest.mark.parametrize(
+    ("game", "action", "sentence", "rule"),
+    [
+        (
+            position(".#.", hero("ann", "c1"), hostile("it", "a1")),
+            "advance",
+            "ann has no route, so it cannot get beside that hero.",
+            "Our reading: if no hero has a route, it stays.",
+        ),
+        (
+            position(".....", hero("ann", "e1"), hostile("it", "a1")),
+            "advance",
+            "ann is nearest, 4 spaces away, too far to get beside in 2 steps.",
+            "Rulebook: if it can attack nobody, it ends as near to a hero as it can.",
+        ),
+        (
+            position("... ##. ...", hero("ann", "a3"), hostile("it", "a1", type="ranged")),
+            "advance",
+            "ann is nearest, 6 spaces away, but no space within 2 steps sees ann.",
+            "Our reading: a wall blocks sight even at its corner; models do not.",
+        ),
+        (
+            position("..", hero("ann", "b1"), hostile("it", "a1", type="ranged")),
+            "advance",
+            "ann is nearest, 1 space away, but within 2 steps it sees ann only from too close for a ranged weapon.",
+            "Common play: a ranged weapon attacks a visible hero that is not adjacent.",
+        ),
+        (
+            position("....", hero("ann", "c1"), hostile("it", "a1", move=1), hostile("ox", "b1"), space_holds=3),
+            "advance",
+            "ann is nearest, 2 spaces away, but there is no room to attack from within 1 step: ox fills b1.",
+            "House rule: a space holds 3, and a large or huge hostile takes all of it.",
+        ),
+        (
+            position("....", hero("ann", "c1"), hostile("it", "a1", move=3), hostile("ox", "b1")),
+            "advance",
+            "ann is nearest, 2 spaces away, but the way to d1, where it could attack, is barred by a hero, and 3 steps "
+            "will not go round.",
+            "Common play: a hostile cannot enter a hero's space.",
+        ),
+        (
+            position("....", hero("ann", "d1"), hostile("it", "a1", move=1), hostile("ox", "b1")),
+            "charge",
+            "ann is nearest, 3 spaces away, but the way to c1, where it could attack, has no room for it to end an "
+            "earlier Move.",
+            "Our reading: each of several Moves must end where there is room.",
+        ),
+        (
+            position(ROUND, hero("ann", "spot"), hostile("it", "gate"), hostile("ox", "near"), stop_beside_heroes=True),
+            "advance",
+            "ann is nearest, 2 spaces away, but the way to far, where it could attack, first enters a space beside a "
+            "hero, which ends a Move.",
+            "House rule: a Move ends on entering a space beside a hero.",
+        ),
+        (
+            position("....", hero("ann", "d1"), hostile("it", "a1", "small", type="dual")),
+            "advance",
+            "ann is nearest, 3 spaces away; it is small, so it must end adjacent.",
+            "Rulebook: a small hostile ends beside the hero if it can.",
+        ),
+        (
+            position(
+                ".....",
+                hero("ann", "a1"),
+                hero("bob", "e1"),
+                hostile("it", "c1", "small", type="dual"),
+                hostile("ox", "b1"),
+            ),
+            "advance",
+            "ann and bob are both 2 spaces away; it is small, and can end beside only bob.",
+            "Our reading: that decides among equally near heroes.",
+        ),
+    ],
+)
+def test_a_reason_comes_with_its_rule(game, action, sentence, rule):
+    assert {sentence, rule} <= set(said(game, action))
+
+
+def test_a_roll_shows_its_arithmetic():
+    game = position("..", hero("ann", "b1", grievous=3), hostile("it", "a1", dice=("d6", "d8"), damage=(2, 5)))
+    lines = said(game, dice="fail critical success")
+    assert lines[0] == "it stays in a1 and attacks ann: 4 damage, and ann is out of action."
+    assert "Weapon: critical, the best of fail and critical, for 5 damage." in lines
+    assert "Defence: success, which stops 1." in lines
+
+
+def test_a_rule_is_quoted_once_in_a_run():
+    game = position(".....", hero("ann", "c1"), hostile("it", "a1"), hostile("ox", "e1"))
+    first, second = turn_reports(take_turns(game, action="advance").turns)
+    assert any(step.rules for step in first.steps) and not any(step.rules for step in second.steps)
