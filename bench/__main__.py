@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ("sight", "commands")
+PARTS = ("sight", "commands", "hostiles")
 
 
 def main(parts: list[str]) -> None:
