@@ -19,11 +19,13 @@ COMMANDS = {
     "measure": ("measure", "Distance, arc, sight and cover to a target."),
     "shot": ("shot", "Rule on an attack step by step, and roll it."),
     "play": ("play", "Play out a file's activations, in order."),
+    "hostiles": ("hostiles", "Run the hostiles' turn on a board of spaces."),
     "validate": ("validate", "Find every mistake in scenario files."),
     "matrix": ("matrix", "Who sees whom, for every pair of models."),
     "check": ("check", "Run the cases in files or a sheet, and compare the rulings."),
     "draw": ("draw", "Draw the table, or map where models can see."),
     "import": ("import_map", "Make a scenario of a Universal VTT map."),
+    "serve": ("serve", "Open the table in a browser: drag, roll, or use a photo."),
     "schema": ("schema", "Print the files' JSON Schema, for editors."),
 }
 
@@ -99,5 +101,6 @@ def main() -> None:
 def _hurry() -> None:
     """Most of a short run goes on importing libraries and on shutting down, so spare both what they do not need."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads for algebra that we never do
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
     gc.set_threshold(50_000)
     atexit.register(gc.freeze)

@@ -1,0 +1,108 @@
+"""`skirmish serve`."""
+
+import secrets
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skirmish.problems import SkirmishError
+from skirmish.views import terminal
+
+if TYPE_CHECKING:
+    from skirmish.web.guards import Door
+    from skirmish.web.home import Home
+
+_NEEDS = ("starlette", "uvicorn", "PIL", "segno", "ifaddr")
+
+
+@click.command("serve")
+@click.argument("file", required=False)
+@click.option("--port", metavar="N", type=click.IntRange(0, 65535), help="By default 8737, or the next that is free.")
+@click.option("--no-browser", is_flag=True, help="Print the link, and open no browser.")
+@click.option("--lan", is_flag=True, help="Let phones on this network in, by a link with a token and its QR code.")
+def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> None:
+    """Open FILE, or an empty board, as a table in the browser.
+
+    FILE is a scenario, which the first save makes if it is not there, or a Universal VTT map.
+
+    \b
+    Examples:
+      skirmish serve
+      skirmish serve game.yaml --lan
+    """
+    if not all(map(find_spec, _NEEDS)):
+        raise SkirmishError(
+            'the web table needs the extra [web]; in a copy of the repository, run: pip install ".[web]" '
+            "(the package called skirmish on PyPI is somebody else's)"
+        )
+    from skirmish.web import listening
+    from skirmish.web.app import build_app
+    from skirmish.web.guards import LOOPBACK, Door
+    from skirmish.web.home import Home
+
+    home = Home(Path(file) if file else None)
+    remark = _about(home)
+    addresses = listening.lan_addresses() if lan else []
+    sockets = listening.listen([LOOPBACK, *addresses], port)
+    door = Door(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
+    server = listening.server_for(build_app(home, door))
+    _announce(door, remark)
+    if not no_browser:
+        threading.Thread(target=webbrowser.open, args=[door.link()], daemon=True).start()
+    with suppress(KeyboardInterrupt):
+        server.run(sockets)
+
+
+def _about(home: "Home") -> str | None:
+    from skirmish.web.draft import Draft
+    from skirmish.web.home import ABSENT
+
+    disk = home.read()
+    if not home.can_save:
+        return "There is no scenario file to save to, so the page downloads one. To save in place, name a .yaml file."
+    if disk.stamp == ABSENT:
+        return f"{home.name} is not there yet; the first save makes it."
+    if errors := Draft.of(disk.opened.text).file.errors:
+        return f"{home.name} has mistakes, which the page shows. The first is on line {errors[0].line}."
+    return None
+
+
+def _announce(door: "Door", remark: str | None) -> None:
+    terminal.say(f"The table is at {door.link()}")
+    for index, address in enumerate(door.addresses):
+        terminal.say(
+            f"{'Or, on another of its networks,' if index else 'On a phone on this network, open'} {door.link(address)}"
+        )
+        if index == 0:
+            _print_qr_code(door.link(address))
+    if door.addresses:
+        terminal.say(
+            "Anyone with that link can change the file, and it is not encrypted: use a network that you trust."
+        )
+    if remark:
+        terminal.say(remark)
+    terminal.say("Press Ctrl+C to stop.")
+    sys.stdout.flush()
+
+
+def _print_qr_code(link: str) -> None:
+    """White on black whatever the terminal's colours, and in plain spaces if it has no block characters."""
+    import io
+
+    import segno
+
+    code, blocks = segno.make(link, micro=False), io.StringIO()
+    code.terminal(blocks, compact=True, border=2)
+    try:
+        blocks.getvalue().encode(sys.stdout.encoding or "ascii")
+    except UnicodeEncodeError:
+        code.terminal(sys.stdout, border=2)
+        return
+    for line in blocks.getvalue().splitlines():
+        click.echo(click.style(line, fg="bright_white", bg="black"))

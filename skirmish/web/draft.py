@@ -1,0 +1,99 @@
+"""A scenario's text as the page holds it, with as much of its table as can be made out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Self
+
+from skirmish.document.spelling import as_word
+from skirmish.document.tree import Mapping, Node, Pair
+from skirmish.loading import LoadedFile, LoadedScenario, read_text
+from skirmish.loading.report import Report
+from skirmish.loading.sections import section
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.forms import PieceForm
+from skirmish.problems import Problem, SkirmishError
+from skirmish.table.position import Table
+
+BLANK = "name: New table\n\nboard: {width: 36, depth: 24}\n"
+
+# What can be put right by dragging. Any other error takes something off the table.
+MISPLACED = frozenset({"overlap", "in-terrain", "off-board", "too-far-to-touch", "self-crossing", "bad-hole"})
+SCRIPTS = ("cases", "activations")
+
+
+@dataclass(frozen=True, eq=False)
+class Draft:
+    text: str
+    file: LoadedFile
+
+    @classmethod
+    def of(cls, text: str) -> Self:
+        """Raises SkirmishError for a file that the page could never show."""
+        file = read_text(text, "the scenario")
+        if len(file.scenarios) > 1:
+            raise SkirmishError(
+                f"this file holds {len(file.scenarios)} scenarios, divided by '---', and the web table shows one; "
+                "save the one that you want in a file of its own"
+            )
+        if not all(isinstance(scenario, LoadedScenario) for scenario in file.scenarios):
+            raise SkirmishError(
+                "this file is a board of spaces ('grid' or 'spaces'), and the web table shows only open tables; "
+                "use 'skirmish hostiles' or 'skirmish draw' on it"
+            )
+        return cls(text, file)
+
+    @property
+    def scenario(self) -> LoadedScenario | None:
+        return next((it for it in self.file.scenarios if isinstance(it, LoadedScenario)), None)
+
+    @property
+    def loaded(self) -> LoadedScenario:
+        """The scenario, if its text is sound enough to be edited in place."""
+        if self.scenario is None or self.scenario.source is not self.file.source:
+            raise SkirmishError(
+                f"mend line {self.file.errors[0].line} of the text first: {self.file.errors[0].message}"
+            )
+        return self.scenario
+
+    @property
+    def table(self) -> Table:
+        return self.scenario.table if self.scenario else Table()
+
+    @cached_property
+    def table_errors(self) -> list[Problem]:
+        """Those that stop a ruling, as one in a case or an activation does not."""
+        return [error for error in self.file.errors if not any(self.holds(node, error) for node in self._scripts())]
+
+    def holds(self, node: Node, problem: Problem) -> bool:
+        source = self.scenario.source if self.scenario else self.file.source
+        return source.where(node.start) <= (problem.file, problem.line, problem.column) <= source.where(node.end)
+
+    def _scripts(self) -> Iterator[Node]:
+        return filter(None, map(self.section, SCRIPTS))
+
+    def section(self, name: str) -> Node | None:
+        return next((value for key, value in _pairs(self.scenario) if as_word(key.text) == name), None)
+
+    @cached_property
+    def pieces(self) -> dict[str, PieceForm]:
+        """The terrain as it is written, with lengths in inches."""
+        terrain = self.section("terrain")
+        only = Mapping(0, 0, [pair for pair in _pairs(self.scenario) if pair[1] is terrain])
+        form = TableForm.read(only, Report())
+        return dict(section(form, "terrain").readable()) if form else {}
+
+    @property
+    def ids(self) -> set[str]:
+        drafts = self.scenario.roster.drafts if self.scenario else ()
+        return {*drafts, *self.table.terrain, *self.pieces}
+
+
+@lru_cache(maxsize=4)
+def remembered(text: str) -> Draft:
+    """Every step of a drag starts from the same text."""
+    return Draft.of(text)
+
+
+def _pairs(scenario: LoadedScenario | None) -> list[Pair]:
+    return scenario.root.entries() if scenario and isinstance(scenario.root, Mapping) else []

@@ -1,0 +1,72 @@
+"""Each change that the page can ask for, and the check that none of them spoils the scenario."""
+
+from collections import Counter
+
+from skirmish.document.splice import Edit, Remove, Set, splice
+from skirmish.problems import SkirmishError
+from skirmish.web.draft import MISPLACED, Draft, remembered
+from skirmish.web.editing.deleting import deleted
+from skirmish.web.editing.edited import Edited, fresh_id
+from skirmish.web.editing.models import added, moved, standing_still
+from skirmish.web.editing.renaming import renamed
+from skirmish.web.editing.settling import applied, kept_as_case, set_aside
+from skirmish.web.messages import Add, AddModel, Change, Delete, Dispute, MoveModel, Rename, SetValues
+
+# The keys that change the ground that a model or a piece stands on.
+_FOOTING = frozenset(
+    {"at", "base", "hull", "facing", "profile", "touching"}
+    | {"rect", "circle", "polygon", "holes", "line", "width", "openings", "shift", "rotation", "mirror"}
+)
+
+
+def changed(draft: Draft, change: Change, dispute: Dispute) -> Edited:
+    """An illegal position is let through, to be shown. A value that cannot be read raises SkirmishError."""
+    before = Counter(error.code for error in draft.table_errors)
+    edited = _made(draft, change, dispute)
+    errors = [error for error in remembered(edited.text).table_errors if error.code not in MISPLACED]
+    if new := Counter(error.code for error in errors) - before:
+        known = {error.message for error in draft.table_errors}
+        fresh = [error for error in errors if error.code in new]
+        raise SkirmishError(min(fresh, key=lambda error: error.message in known).message)
+    return edited
+
+
+def _made(draft: Draft, change: Change, dispute: Dispute) -> Edited:
+    match change:
+        case AddModel():
+            return added(draft, change)
+        case MoveModel():
+            return moved(draft, change)
+        case Add():
+            name = fresh_id(change.stem, {*draft.ids, *draft.table.attacks})
+            return Edited(_spliced(draft, [Set((*change.path, name), change.keys)]), name)
+        case SetValues():
+            return _with_values(draft, change)
+        case Delete():
+            return deleted(draft, change.id)
+        case Rename():
+            return renamed(draft, change)
+    if change.do == "set_aside":
+        return set_aside(draft)
+    return applied(draft, dispute) if change.do == "apply" else kept_as_case(draft, dispute)
+
+
+def _with_values(draft: Draft, change: SetValues) -> Edited:
+    edits: list[Edit] = []
+    if len(change.path) == 2 and change.path[0] in ("models", "terrain"):
+        name, keys = str(change.path[1]), {path[0] for path, _ in change.values}
+        model = draft.table.models.get(name)
+        if model and model.footprint.radius:
+            keys.discard("facing")  # a round base turns on the spot
+        if keys & _FOOTING:
+            edits += standing_still(draft, name)
+    for path, value in change.values:
+        edits.append(Remove((*change.path, *path)) if value is None else Set((*change.path, *path), value))
+    return Edited(_spliced(draft, edits))
+
+
+def _spliced(draft: Draft, edits: list[Edit]) -> str:
+    try:
+        return splice(draft.loaded.source.text, edits)
+    except (IndexError, TypeError, ValueError):
+        raise SkirmishError("that change does not fit the scenario's text; make it under Text") from None

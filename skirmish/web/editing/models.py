@@ -1,0 +1,126 @@
+"""Adding and moving models. Whatever was measured from one, or touched it, stays where it stands."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from skirmish.document.parser import Mistake
+from skirmish.document.splice import Edit, Remove, Set, splice
+from skirmish.document.tree import tree_of
+from skirmish.geometry.shapes import Disc, Hull, Point
+from skirmish.geometry.tolerances import MILLIMETRE
+from skirmish.loading import LoadedScenario
+from skirmish.loading.forms import Needs
+from skirmish.loading.report import Report
+from skirmish.loading.table.model_edits import ModelEdits
+from skirmish.loading.table.values import read_point
+from skirmish.problems import SkirmishError
+from skirmish.table.moving import turned_towards
+from skirmish.table.position import Table
+from skirmish.table.things import Model
+from skirmish.web.draft import Draft
+from skirmish.web.editing.edited import Edited, fresh_id
+from skirmish.web.editing.snapping import snapped
+from skirmish.web.messages import AddModel, MoveModel
+
+STARTER_ATTACKS = {
+    "rifle": {"type": "ranged", "range": 24, "strike": 8},
+    "pistol": {"type": "ranged", "range": 12, "strike": 8},
+    "grenade": {"type": "ranged", "range": 8, "strike": 8, "template": "blast3"},
+    "punch": {"type": "melee", "strike": 7},
+}
+STARTER_MODEL = {"defence": 8, "health": 2}
+STARTER_HULL = (4.5, 2.25)
+_STEMS = {"heroes": "hero", "villains": "villain"}
+_EXACT_PLACES = 7  # near enough that no sight leaks between bases that touch
+
+
+def added(draft: Draft, change: AddModel) -> Edited:
+    loaded = draft.loaded
+    name = fresh_id("vehicle" if change.base == "hull" else _STEMS.get(change.side, change.side), draft.ids)
+    size: dict[str, Any]
+    if change.base == "hull":
+        size, footprint = {"hull": STARTER_HULL, "facing": 0}, Hull(change.at, *STARTER_HULL, 0)
+    else:
+        size, footprint = {"base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)  # type: ignore[assignment]
+    model = _set_down(loaded, Model(name, footprint, footprint), change.snap)
+    entry = {"at": model.eye, **({"touching": model.touching} if model.touching else {}), "side": change.side, **size}
+    edits: list[Edit] = [] if loaded.table.attacks else [Set(("attacks",), STARTER_ATTACKS)]
+    edits.append(Set(("models", name), entry | _fighting_keys(loaded.table, change.side)))
+    return Edited(splice(draft.text, edits), name)
+
+
+def _fighting_keys(table: Table, side: str) -> dict[str, object]:
+    """Like the last of its side that can fight, so that it can shoot and be shot at straight away."""
+    able = [model for model in table.in_play if model.attacks and model.defence is not None]
+    if like := max(reversed(able), key=lambda model: model.side == side, default=None):
+        return {"defence": like.defence, "health": like.health, "attacks": like.attacks}
+    return {**STARTER_MODEL, "attacks": list(table.attacks or STARTER_ATTACKS)}
+
+
+def moved(draft: Draft, change: MoveModel) -> Edited:
+    loaded = draft.loaded
+    model = _set_down(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap)
+    models = {**_let_go_of(loaded, {model.id}), model.id: model}
+    for name, entry in loaded.roster.drafts.items():
+        if model.id in (name, entry.faces) and name in models and entry.faces in models:
+            models[name] = turned_towards(models[name], models[entry.faces].eye)
+    return Edited(splice(draft.text, ModelEdits(loaded.roster, replace(loaded.table, models=models), 0).edits()))
+
+
+def _point(at: tuple[float | str, float | str]) -> Point:
+    try:
+        return read_point(tree_of(at), Report())
+    except Mistake as mistake:
+        raise SkirmishError(mistake.message) from None
+    except Needs:
+        raise SkirmishError('a position is two lengths, such as 12, 12.5" or 30cm') from None
+
+
+def _set_down(loaded: LoadedScenario, model: Model, reach: float) -> Model:
+    slid = snapped(loaded.table, model, reach) if reach > 0 else model
+    if slid.touching is None:
+        return model
+    exact = slid.moved_to((round(slid.eye[0], _EXACT_PLACES), round(slid.eye[1], _EXACT_PLACES)))
+    # `touching` slides to where a later model is written to be, which is not where it ends up if it slides too.
+    other = loaded.roster.drafts.get(slid.touching)
+    order = [*loaded.roster.drafts, model.id]
+    if other and "touching" in other.values and order.index(model.id) < order.index(slid.touching):
+        return exact
+    return replace(exact, touching=slid.touching)
+
+
+def _let_go_of(loaded: LoadedScenario, names: set[str]) -> dict[str, Model]:
+    return {
+        name: replace(model, touching=None) if model.touching in names else model
+        for name, model in loaded.table.models.items()
+    }
+
+
+def standing_still(draft: Draft, name: str, *, going: bool = False) -> Iterator[Edit]:
+    """Edits that leave every other model as it stands when this model or piece is reshaped, moved or `going`."""
+    loaded, names = draft.loaded, family(draft, name)
+    edits = ModelEdits(loaded.roster, replace(loaded.table, models=_let_go_of(loaded, names)), 0)
+    for other, entry in loaded.roster.drafts.items():
+        if other != name and other in loaded.table.models:
+            if entry.origin in names or entry.values.get("touching") in names:
+                edits.pinned.add(other)
+            if entry.faces == name and (going or "hull" in entry.values):
+                yield Set(("models", other, "facing"), round(loaded.table.models[other].facing or 0, _EXACT_PLACES))
+    yield from edits.edits()
+    if going:
+        profiles = {entry.values.get("profile") for entry in loaded.roster.drafts.values() if entry.faces == name}
+        yield from (Remove(("profiles", it, "facing")) for it in profiles if it and _profile_faces(loaded, it, name))
+
+
+def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
+    users = (it for it in loaded.roster.drafts.values() if it.values.get("profile") == profile)
+    return any(user.faces == name and "facing" not in user.entry.values for user in users)
+
+
+def family(draft: Draft, name: str) -> set[str]:
+    """The model or the piece, with whatever changes when it does: its copies, and all their openings."""
+    names = {name}
+    while copies := {other for other, form in draft.pieces.items() if form.copy_ in names} - names:
+        names |= copies
+    return names | {piece.id for piece in draft.table.terrain.values() if piece.part_of in names}

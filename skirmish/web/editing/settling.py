@@ -1,0 +1,117 @@
+"""What is written down once a ruling is made: its result, or a case. And cases that no longer fit are set aside."""
+
+from textwrap import dedent
+
+from skirmish.cases.games import rule_on
+from skirmish.document.splice import Remove, Set, splice
+from skirmish.document.tree import Node, Sequence
+from skirmish.loading.table.rewriting import is_json, rewritten
+from skirmish.problems import SkirmishError
+from skirmish.table.shots import Shot
+from skirmish.table.strike import table_after
+from skirmish.table.things import Model
+from skirmish.views.as_json import measurement_json, shot_json
+from skirmish.views.words.figures import counted, listed, named
+from skirmish.web.draft import SCRIPTS, Draft
+from skirmish.web.editing.edited import Edited
+from skirmish.web.messages import Dispute
+from skirmish.web.ruling import Ruled, rule
+
+_EXPECTED = ("in_arc", "visible", "cover", "distance", "outcome", "reason", "chances")
+_SET_ASIDE = "# Set aside, as they do not fit the table as it now stands:"
+_PLACES = 9
+
+
+def applied(draft: Draft, dispute: Dispute) -> Edited:
+    shot = rule(draft, dispute).ruling
+    if not isinstance(shot, Shot) or not shot.rolls:
+        raise SkirmishError("nothing has been rolled, so there is no result to apply")
+    if draft.file.errors:
+        raise SkirmishError(f"mend line {draft.file.errors[0].line} first, or set it aside under Table")
+    result = rewritten(draft.loaded, table_after(draft.table, shot))
+    aside = f" {counted(len(result.set_aside), 'case')} set aside." if result.set_aside else ""
+    return Edited(result.scenario.source.text, notice=f"Applied.{aside}")
+
+
+def kept_as_case(draft: Draft, dispute: Dispute) -> Edited:
+    """The case places the two where they stand, so that it still holds once they have moved on."""
+    ruled = rule(draft, dispute)
+    if ruled.next_die:
+        raise SkirmishError(f"enter the rest of the dice first; the next is for {ruled.next_die}")
+    parties = [model for model in (ruled.attacker, ruled.target.model) if model]
+    name = f"{ruled.attacker.id} to {named(ruled.target.name)}"
+    case = {
+        "name": name,
+        "from": ruled.attacker.id,
+        "to": ruled.target.name,
+        **_options(ruled, dispute),
+        "place": {model.id: _standing(model, draft) for model in parties},
+        "expect": _expected(ruled),
+    }
+    cases = draft.section("cases")
+    text = splice(draft.text, [Set(("cases", len(cases.items) if isinstance(cases, Sequence) else 0), case)])
+    return Edited(text, notice=f"Kept as the case '{name}'. Save to write it to the file.")
+
+
+def _options(ruled: Ruled, dispute: Dispute) -> dict[str, object]:
+    if not isinstance(ruled.ruling, Shot):
+        return {}
+    chosen = dispute.model_dump(exclude={"attacker", "target", "attack"}, exclude_defaults=True)
+    return {"attack": ruled.ruling.attack, **chosen}
+
+
+def _standing(model: Model, draft: Draft) -> dict[str, object]:
+    keys = {
+        "at": [round(part, _PLACES) for part in model.eye],
+        "touching": model.touching if model.touching in draft.table.terrain else None,
+        "facing": None if model.facing is None else round(model.facing, _PLACES),
+        "health": model.health,
+        "statuses": model.statuses,
+    }
+    return {key: value for key, value in keys.items() if value is not None}
+
+
+def _expected(ruled: Ruled) -> dict[str, object]:
+    ruling = ruled.ruling
+    facts = shot_json(ruling) if isinstance(ruling, Shot) else measurement_json(ruling)
+    facts["distance"] = round(ruling.distance, 3)
+    expected = {key: facts[key] for key in _EXPECTED if facts.get(key) not in (None, {})}
+    return expected | ({"hits": ruling.hits} if isinstance(ruling, Shot) and ruling.rolls else {})
+
+
+def set_aside(draft: Draft) -> Edited:
+    """Cases and activations with errors in them become comments at the end."""
+    stale = [
+        (name, index, item)
+        for name in SCRIPTS
+        if isinstance(node := draft.section(name), Sequence)
+        for index, item in enumerate(node.items)
+        if any(draft.holds(item, error) for error in draft.file.errors)
+    ]
+    if not stale:
+        return Edited(draft.text)
+    text = splice(draft.text, [Remove((name, index)) for name, index, _ in reversed(stale)])
+    kinds = [name for name, _, _ in stale]
+    what = listed([counted(kinds.count(name), name.removesuffix("s")) for name in dict.fromkeys(kinds)])
+    if is_json(draft.loaded):
+        return Edited(text, notice=f"Removed {what} that no longer fitted. Undo brings them back.")
+    lines = ["", _SET_ASIDE, *(f"#   {line}".rstrip() for _, _, item in stale for line in _as_typed(draft, item)), ""]
+    comments = draft.loaded.source.newline.join(lines if text.endswith(("\n", "\r")) else ["", *lines])
+    return Edited(text + comments, notice=f"Set aside {what} that no longer fitted, as comments in the text.")
+
+
+def _as_typed(draft: Draft, item: Node) -> list[str]:
+    source = draft.loaded.source
+    lines = source.text[source.line_span(item.start)[0] : source.line_span(max(item.start, item.end - 1))[1]]
+    return dedent("\n".join(lines.splitlines())).splitlines()
+
+
+def failing_cases(draft: Draft) -> list[str]:
+    """The names of the cases whose rulings are no longer what they expect."""
+    if draft.scenario is None or draft.table_errors:
+        return []
+    return [
+        case.name
+        for case, ruling in rule_on(draft.scenario)
+        if isinstance(ruling, SkirmishError) or (case.expect and ruling.matching.mismatches(case.expect, ruling.actual))
+    ]

@@ -1,0 +1,90 @@
+"""Who may talk to the server, and how much they may say."""
+
+import secrets
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from starlette.datastructures import MutableHeaders
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LOOPBACK = "127.0.0.1"
+MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture
+
+HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-cache, private",
+}
+
+
+class TooLarge(Exception):
+    """The request's body is over MOST_BYTES."""
+
+
+@dataclass(frozen=True)
+class Door:
+    """`addresses` are the machine's own on its network. With a `token`, every visitor needs it."""
+
+    port: int
+    addresses: Collection[str] = ()
+    token: str | None = None
+
+    def link(self, address: str = LOOPBACK) -> str:
+        return f"http://{address}:{self.port}/" + (f"?token={self.token}" if self.token else "")
+
+    def is_ours(self, host: str) -> bool:
+        names = (LOOPBACK, "localhost", *self.addresses)
+        return host.lower() in [f"{name}:{self.port}" for name in names] or (self.port == 80 and host in names)
+
+    def opens_to(self, token: str) -> bool:
+        return self.token is None or secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
+
+
+@dataclass(frozen=True)
+class Guard:
+    app: ASGIApp
+    door: Door
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        if scope["type"] == "http":
+            await (self._turned_away(Request(scope)) or self.app)(scope, receive, with_headers)
+
+    def _turned_away(self, request: Request) -> Response | None:
+        headers, door, cookie = request.headers, self.door, f"skirmish-{self.door.port}"
+        if not door.is_ours(host := headers.get("host", "")):
+            return PlainTextResponse("That is not this table's address. Use the link that skirmish printed.", 400)
+        is_front_page = request.method == "GET" and request.scope["path"] == "/"
+        from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_front_page
+        if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
+            return PlainTextResponse("Only the table's own page may ask that.", 403)
+        if door.token and is_front_page and door.opens_to(request.query_params.get("token", "")):
+            welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
+            welcome.set_cookie(cookie, door.token, httponly=True, samesite="lax")
+            return welcome
+        if not door.opens_to(request.cookies.get(cookie, "")):
+            return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
+        return None
+
+
+async def body_of(request: Request) -> bytes:
+    """Counted as it comes, since a chunked body does not say how long it is."""
+    if (promised := request.headers.get("content-length", "")).isdecimal() and float(promised) > MOST_BYTES:
+        raise TooLarge
+    body = bytearray()
+    async for chunk in request.stream():
+        body += chunk
+        if len(body) > MOST_BYTES:
+            raise TooLarge
+    return bytes(body)

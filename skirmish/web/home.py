@@ -1,0 +1,109 @@
+"""The one file that the server was given, and the background picture beside it. Nothing else is read or written."""
+
+import hashlib
+import os
+import re
+import threading
+from dataclasses import dataclass
+from pathlib import Path
+
+from skirmish.document.saving import write_whole
+from skirmish.document.source import Source, decode, read_bytes
+from skirmish.importing import MOST_MAP_BYTES, is_map
+from skirmish.problems import SkirmishError
+from skirmish.views.pictures.table.background import LARGEST, read_background
+from skirmish.web.draft import BLANK, Draft
+from skirmish.web.opening import Opened, opened, picture_suffix
+
+ABSENT = "absent"  # the stamp of a file that is not there
+
+_PICTURE_NAME = re.compile(r"\w[\w .,()'+-]*\.(png|jpe?g|gif|webp)", re.IGNORECASE).fullmatch
+
+
+class ChangedOnDisk(SkirmishError):
+    """`stamp` is the file's as it now is. Saving with that overwrites it."""
+
+    def __init__(self, name: str, stamp: str) -> None:
+        super().__init__(f"{name} has changed on disk")
+        self.stamp = stamp
+
+
+@dataclass(frozen=True)
+class OnDisk:
+    opened: Opened
+    stamp: str
+
+
+class Home:
+    """With no file, or with a map, there is nowhere to save, and the page downloads instead."""
+
+    def __init__(self, path: Path | None) -> None:
+        self.path = path and path.absolute()
+        self.name = path.name if path else "table.yaml"
+        self.can_save = path is not None and not is_map(path.name)
+        # Tells the page's drafts of different files apart, without telling the page where they are.
+        self.key = _stamp(os.fsencode(self.path or ""))
+        self._backgrounds: set[str] = set()
+        self._lock = threading.Lock()
+        if path and not path.absolute().parent.is_dir():
+            raise SkirmishError(f"there is no folder {path.parent}; make it, or name a file in another")
+        if path and not self.can_save:
+            read_bytes(path)  # says so if it is missing
+
+    def read(self) -> OnDisk:
+        if (data := self._bytes()) is None:
+            return OnDisk(Opened(BLANK), ABSENT)
+        if not (found := opened(data, self.name)).text:
+            raise SkirmishError(f"{self.name} is a picture; run 'skirmish serve' with no file, and choose Photo")
+        if self.can_save and (name := _background_of(found.text)):
+            self._backgrounds.add(name)
+        return OnDisk(found, _stamp(data))
+
+    def _bytes(self) -> bytes | None:
+        if self.path is None or not self.path.exists():
+            return None
+        if self.can_save:
+            return read_bytes(self.path)
+        with self.path.open("rb") as file:
+            return file.read(MOST_MAP_BYTES + 1)
+
+    def background(self, name: str) -> tuple[str, bytes]:
+        """Its kind and its bytes. Only a picture that the file itself has named is given out."""
+        if self.path is None or name not in self._backgrounds:
+            raise SkirmishError(f"the background '{name}' is not here; open it together with its scenario")
+        return read_background(name, self.path.parent)
+
+    def save(self, text: str, stamp: str, picture: bytes | None) -> str:
+        """Returns the new stamp. The text is encoded as the file was."""
+        if self.path is None or not self.can_save:
+            raise SkirmishError("the server was given no scenario file to save to; download the scenario instead")
+        with self._lock:
+            old = self._bytes()
+            if (now := ABSENT if old is None else _stamp(old)) != stamp:
+                raise ChangedOnDisk(self.name, now)
+            if picture is not None and (name := _background_of(text)):
+                self._save_picture(self.path.parent, name, picture)
+            data = (decode(self.name, old) if old else Source(self.name, "")).encoded(text)
+            write_whole(self.path, data)
+            return _stamp(data)
+
+    def _save_picture(self, folder: Path, name: str, picture: bytes) -> None:
+        picture_suffix(picture)
+        if not _PICTURE_NAME(name) or name == self.name:
+            raise SkirmishError(f"the background cannot be saved as '{name}'; give it a plain name such as table.jpg")
+        if len(picture) > LARGEST:
+            raise SkirmishError(f"the background is over {LARGEST // 10**6} MB; use a smaller copy")
+        if not os.path.lexists(folder / name):
+            write_whole(folder / name, picture)
+        elif not (folder / name).is_file() or read_bytes(folder / name) != picture:
+            raise SkirmishError(f"another file is called {name}, so nothing is saved; rename the 'background' in Text")
+        self._backgrounds.add(name)
+
+
+def _background_of(text: str) -> str | None:
+    board = Draft.of(text).table.board
+    return board.background if board else None
+
+
+def _stamp(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()

@@ -1,0 +1,121 @@
+"""What the page may ask. Only the page uses these shapes, so they may change with it."""
+
+from typing import Annotated, Literal
+
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, JsonValue
+
+from skirmish.table.position import FARTHEST
+from skirmish.table.shots import ShotOptions
+
+Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
+Spot = tuple[Coordinate, Coordinate]
+Path = tuple[str | int, ...]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
+
+
+class Dispute(Message):
+    """Who attacks what. With no `attack` it is a measurement, and with no `dice` or `seed` nothing is rolled."""
+
+    attacker: str | None = None
+    target: str | Spot | None = None
+    attack: str | Literal[True] | None = True  # True leaves the choice to the server
+    doubt: bool = False
+    aim: bool = False
+    strike_mod: int = 0
+    defence_mod: int = 0
+    strike_dice: int = 1
+    defence_dice: int = 1
+    dice: tuple[int, ...] | None = None
+    seed: int | None = None
+
+    def options(self) -> ShotOptions:
+        choices = self.model_dump(exclude={"attacker", "target", "attack", "dice", "seed"})
+        return ShotOptions(self.attack if isinstance(self.attack, str) else None, **choices)
+
+
+class AddModel(Message):
+    """`snap` is how far it may be drawn into contact, in inches."""
+
+    do: Literal["add_model"]
+    at: Spot
+    side: str
+    base: float | Literal["hull"] = 25
+    snap: float = 0
+
+
+class MoveModel(Message):
+    """Text in `at` is a length as typed."""
+
+    do: Literal["move"]
+    id: str
+    at: tuple[Coordinate | str, Coordinate | str]
+    snap: float = 0
+
+
+class Add(Message):
+    """A new entry in the mapping at `path`, with an id made from `stem`."""
+
+    do: Literal["add"]
+    path: Path = Field(min_length=1)
+    stem: str
+    keys: dict[str, JsonValue]
+
+
+class SetValues(Message):
+    """Each value goes at its own path under `path`. None takes the key out."""
+
+    do: Literal["set"]
+    path: Path
+    values: list[tuple[Annotated[Path, Field(min_length=1)], JsonValue]]
+
+
+class Delete(Message):
+    do: Literal["delete"]
+    id: str
+
+
+class Rename(Message):
+    do: Literal["rename"]
+    section: Literal["things", "attacks"]
+    id: str
+    to: str
+
+
+class Settle(Message):
+    """Apply the dispute's result, keep its ruling as a case, or set aside the cases that no longer fit."""
+
+    do: Literal["apply", "keep_case", "set_aside"]
+
+
+Change = Annotated[AddModel | MoveModel | Add | SetValues | Delete | Rename | Settle, Field(discriminator="do")]
+
+
+class Question(Message):
+    """`scale` is the page's pixels to the inch. `picture` is a background that is not on disk yet."""
+
+    text: str
+    change: Change | None = None
+    dispute: Dispute = Dispute()
+    scale: float = Field(20, ge=0.001, le=100_000)
+    picture: Base64Bytes | None = None
+
+
+class Save(Message):
+    """`stamp` is that of the file as the page last saw it."""
+
+    text: str
+    stamp: str
+    picture: Base64Bytes | None = None
+
+
+class Photo(Message):
+    """`taps` are the corners of something of this `size`, in the upright picture's pixels and in any order."""
+
+    picture: Base64Bytes
+    taps: tuple[Spot, Spot, Spot, Spot]
+    size: tuple[str, str]
+    is_board: bool
+    swapped: bool = False

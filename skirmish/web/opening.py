@@ -1,0 +1,61 @@
+"""A scenario file or a Universal VTT map, as text for the page."""
+
+import hashlib
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from PIL import Image
+
+from skirmish.document.source import MOST_BYTES, decode
+from skirmish.importing import is_map, read_map
+from skirmish.problems import SkirmishError
+from skirmish.views.pictures.table.background import LARGEST
+from skirmish.web.draft import BLANK, Draft
+from skirmish.web.photo import upright
+
+_SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
+
+
+@dataclass(frozen=True)
+class Opened:
+    """`picture` is a background: a map's, or with no `text`, the file itself."""
+
+    text: str
+    picture: bytes | None = None
+    notes: Sequence[str] = ()
+
+
+def opened(data: bytes, name: str) -> Opened:
+    """Mistakes in a scenario are for the page to show. What it could never show raises SkirmishError."""
+    if is_map(name):
+        imported = read_map(data, name, 1.0)
+        picture = _small_enough(imported.picture) if imported.picture else None
+        return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
+    if name.lower().endswith((".jpeg", *_SUFFIXES.values())):
+        return Opened("", _small_enough(data))
+    if len(data) > MOST_BYTES:
+        raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
+    text = decode(name, data).text
+    codes = {error.code: error.message for error in Draft.of(text).file.errors}
+    if "not-text" in codes:
+        raise SkirmishError(f"{name} is not a scenario or a map: {codes['not-text']}")
+    if "empty-file" in codes:
+        text = f"{text.rstrip()}\n{BLANK}".lstrip()
+    return Opened(text)
+
+
+def _small_enough(picture: bytes) -> bytes:
+    return upright(picture) if len(picture) > LARGEST else picture
+
+
+def picture_name(picture: bytes) -> str:
+    """Made from its content, so that it is never the name of some other file."""
+    return f"background-{hashlib.sha256(picture).hexdigest()[:10]}{picture_suffix(picture)}"
+
+
+def picture_suffix(picture: bytes) -> str:
+    try:
+        return _SUFFIXES.get(Image.open(io.BytesIO(picture), formats=list(_SUFFIXES)).format or "", ".jpg")
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        raise SkirmishError("the background is not a PNG, JPEG, GIF or WebP picture; save it as one") from None

@@ -1,0 +1,188 @@
+// Drawing the table from the server's answer.
+
+import { byId, show, showDrawing, svg } from "./dom.js";
+import { handles } from "./handles.js";
+import { urlOf } from "./pictures.js";
+import { apart, middle, neat } from "./points.js";
+import { inPlay, now, update, work } from "./state.js";
+import { camera } from "./view.js";
+
+const GRID_STEPS = [1, 6, 12, 60, 120, 600, 6000, 60000];
+const MOST_NAMED = 150;
+const LETTER = 6.4; // pixels across, on average
+
+export function drawBoard() {
+  if (!now.answer) return;
+  const { table, ruling, problems } = now.answer;
+  const pixel = camera.units(1);
+  const background = table.board?.background && urlOf(table.board.background);
+  byId("world").setAttribute("transform", camera.transform);
+  byId("board").setAttribute("class", `${work.tool}${background ? " pictured" : ""}`);
+  showDrawing(byId("patterns"), table.patterns);
+  for (const pattern of byId("patterns").querySelectorAll("pattern")) {
+    pattern.setAttribute("patternTransform", `scale(${pixel} ${-pixel})`);
+  }
+  show(byId("ground"), ...ground(table, background));
+  show(byId("terrain"), ...now.terrain.map(piece));
+  show(byId("sight"), ...(now.sight && !now.dragging ? sightMap(now.sight) : []));
+  show(byId("models"), ...inPlay().map((it) => model(it, table)));
+  showDrawing(byId("overlay"), ruling?.overlay ?? "");
+  show(byId("labels"), ...problems.map(trouble), ...labels());
+  show(byId("handles"), ...handles().map(handle), ...tracing());
+}
+
+/** @param {Point} at @param {number} pixels @param {import("./dom.js").Attributes} more */
+const dot = (at, pixels, more) => svg("circle", { cx: at[0], cy: at[1], r: camera.units(pixels), ...more });
+
+/** @param {string} words @param {Point} at @param {string} look */
+function text(words, at, look) {
+  const pixel = camera.units(1);
+  return svg("text", { class: look, transform: `translate(${at}) scale(${pixel} ${-pixel})` }, words);
+}
+
+/** @param {Table} table @param {string | null | undefined} href */
+function ground({ board }, href) {
+  const inView = camera.bounds;
+  const [west, south, east, north] = board ? [0, 0, board.width, board.depth] : inView;
+  const [width, height] = [east - west, north - south];
+  /** @param {number} step @param {0 | 1} axis */
+  function marks(step, axis) {
+    const first = Math.ceil(Math.max(inView[axis], axis ? south : west) / step);
+    const last = Math.floor(Math.min(inView[axis + 2], axis ? north : east) / step);
+    return Array.from({ length: last - first + 1 }, (_, index) => (first + index) * step);
+  }
+  /** @param {number} step */
+  const lines = (step) => [
+    ...marks(step, 0).map((x) => `M${x} ${south}V${north}`),
+    ...marks(step, 1).map((y) => `M${west} ${y}H${east}`),
+  ];
+  const [fine, bold] = [9, 44].map((least) => GRID_STEPS.find((step) => step >= camera.units(least)) ?? 60000);
+  const [left, bottom] = [Math.max(west, inView[0] + camera.units(16)), Math.max(south, inView[1] + camera.units(16))];
+  const upright = `translate(0 ${north}) scale(1 -1)`;
+  return [
+    svg("rect", { class: "felt", x: west, y: south, width, height }),
+    href && svg("image", { href, width, height, preserveAspectRatio: "none", transform: upright }),
+    svg("path", { class: "grid", d: lines(fine).join("") }),
+    svg("path", { class: "grid bold", d: lines(bold).join("") }),
+    ...marks(bold, 0).map((x) => text(`${x}"`, [x, bottom - camera.units(12)], "ruler")),
+    ...marks(bold, 1).map((y) => y !== south && text(`${y}`, [left - camera.units(8), y - camera.units(3)], "ruler")),
+  ];
+}
+
+/** Reaching a thing by keyboard selects it. A press has its own ideas about what it has hit.
+ * @param {string} id @param {string} label @param {Point} at */
+const focusable = (id, label, at) => ({
+  tabindex: 0,
+  role: "button",
+  "aria-label": label,
+  "aria-pressed": work.selected === id,
+  onfocusin: (/** @type {FocusEvent} */ event) => {
+    if (work.selected === id || !(event.target instanceof Element && event.target.matches(":focus-visible"))) return;
+    camera.reveal(at);
+    update({ selected: id });
+  },
+});
+
+/** @param {Piece} it */
+function piece(it) {
+  const label = `${it.id}, ${it.kind}`;
+  return svg(
+    "g",
+    { "data-key": it.id, "data-piece": it.owner, class: "piece", ...focusable(it.owner, label, middle(it.bounds)) },
+    svg("title", {}, `${it.id}: ${it.meaning}`),
+    svg("path", { class: "halo", d: it.path }),
+    ...it.coats.map((coat) => svg("path", { class: "coat", d: it.path, ...coat })),
+  );
+}
+
+/** @param {Model} it @param {Table} table */
+function model(it, table) {
+  const [length, width] = it.hull ?? [2 * it.radius, 2 * it.radius];
+  /** @param {import("./dom.js").Attributes} paint */
+  const footprint = (paint) =>
+    it.hull
+      ? svg("rect", { x: -length / 2, y: -width / 2, width: length, height: width, ...paint })
+      : svg("circle", { r: it.radius, ...paint });
+  const coats = table.sides.find((side) => side.name === it.side)?.coats ?? [];
+  const [tip, head] = [0.45 * length, Math.min(0.4 * Math.min(length, width), camera.units(11))];
+  const label = `${it.id}, at ${neat(it.at).join(", ")}${it.illegal ? ", in an illegal position" : ""}`;
+  return svg(
+    "g",
+    {
+      "data-key": it.id,
+      class: it.illegal ? "model illegal" : "model",
+      transform: `translate(${it.at}) rotate(${it.facing ?? 0})`,
+      ...focusable(it.id, label, it.at),
+    },
+    footprint({ class: "halo" }),
+    it.body !== null && footprint({ class: "base" }),
+    ...coats.map((coat) => (it.body === null ? footprint(coat) : svg("circle", { r: it.body, ...coat }))),
+    it.facing !== null && svg("path", { class: "facing", d: `M${tip} 0l${-head} ${0.6 * head}v${-1.2 * head}z` }),
+  );
+}
+
+/** @param {Problem} problem */
+const trouble = ({ spot, kind }) => spot && kind === "misplaced" && dot(spot, 24, { class: "trouble" });
+
+/** As many names as fit without covering each other, those in the dispute first. */
+function labels() {
+  const leading = [work.selected, work.dispute.attacker, work.dispute.target];
+  const named = inPlay().map(({ id, at, hull, radius, statuses }) => {
+    const below = (hull ? Math.hypot(...hull) / 2 : radius) + camera.units(leading.includes(id) ? 18 : 13);
+    const words = statuses.length ? `${id} (${statuses.join(", ").replaceAll("_", " ")})` : id;
+    return { id, words, at: /** @type {Point} */ ([at[0], at[1] - below]), look: "name" };
+  });
+  for (const { id, owner, bounds } of now.terrain) {
+    const across = Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
+    if (id === owner && now.terrain.length < 60 && across > camera.units(LETTER * id.length + 16)) {
+      named.push({ id, words: id, at: middle(bounds), look: "name terrain" });
+    }
+  }
+  named.sort((a, b) => Number(leading.includes(b.id)) - Number(leading.includes(a.id)));
+  /** @type {typeof named} */
+  const placed = [];
+  for (const label of named.slice(0, MOST_NAMED)) {
+    const clashes = (/** @type {typeof label} */ other) =>
+      Math.abs(other.at[1] - label.at[1]) < camera.units(14) &&
+      Math.abs(other.at[0] - label.at[0]) < camera.units((LETTER * (other.words.length + label.words.length)) / 2);
+    const crowded = named.length > 16 && camera.view.scale < 12;
+    if (!placed.some(clashes) && (leading.includes(label.id) || !crowded)) placed.push(label);
+  }
+  return placed.map(({ id, words, at, look }) => text(words, at, leading.includes(id) ? `${look} leading` : look));
+}
+
+/** @param {SightMap} map */
+const sightMap = ({ areas, spots }) => [
+  ...Object.entries(areas).map(([zone, d]) => svg("path", { class: zone, d })),
+  ...Object.entries(spots).flatMap(([zone, all]) => all.map((at) => dot(at, 2.5, { class: zone }))),
+];
+
+/** @param {Handle} it */
+const handle = (it) =>
+  svg(
+    "g",
+    { "data-key": it.key, class: `handle ${it.look}`, tabindex: 0, role: "button", "aria-label": it.label },
+    it.from && svg("path", { d: `M${it.from}L${it.at}` }),
+    dot(it.at, { turn: 8, size: 6, add: 4.5 }[it.look], {}),
+  );
+
+/** The shape so far, and the cross that the keyboard moves. */
+function tracing() {
+  if (work.tool === "select") return [];
+  const points = now.cursor ? [...work.trace, now.cursor] : work.trace;
+  const [first, last] = [work.trace[0], points[points.length - 1]];
+  const arm = camera.units(12);
+  const cross = now.cursor && `M${now.cursor}m${-arm} 0h${2 * arm}m${-arm} ${-arm}v${2 * arm}`;
+  /** @type {Record<string, () => Element>} */
+  const outlines = {
+    rect: () => svg("path", { class: "trace", d: `M${first}H${last[0]}V${last[1]}H${first[0]}Z` }),
+    circle: () => svg("circle", { class: "trace", cx: first[0], cy: first[1], r: apart(first, last) }),
+    polygon: () => svg("path", { class: "trace", d: `M${points.join("L")}` }),
+    line: () => svg("path", { class: "trace open", d: `M${points.join("L")}` }),
+  };
+  return [
+    first && outlines[work.shape](),
+    ...work.trace.map((at) => dot(at, 4, { class: "traced" })),
+    cross && svg("path", { class: "cross", d: cross }),
+  ];
+}

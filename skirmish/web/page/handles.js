@@ -1,0 +1,119 @@
+// The handles on the selected model or piece.
+
+import { apart, bearing, between, minus, neat, plus, rounded, times, turned } from "./points.js";
+import { centreOf, modelFacing, modelScaled, onModel, onPiece, pieceTurned, rectCentre } from "./reshaping.js";
+import { modelCalled, now, pieceCalled, work } from "./state.js";
+import { snappedToCorner } from "./tools.js";
+import { camera } from "./view.js";
+
+const STALK = 34; // pixels from the thing to its turning handle
+const ROOMY = 13; // pixels of radius; on anything smaller a sizing handle would be grabbed by mistake
+const MOST_CORNERS = 80;
+const SMALLEST = 0.1;
+
+/** @returns {Handle[]} */
+export function handles() {
+  const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
+  if (work.tool !== "select" || !now.answer) return [];
+  return model?.health ? modelHandles(model) : piece ? pieceHandles(piece) : [];
+}
+
+/** @param {Point} from @param {number} reach @param {number} degrees @param {(degrees: number) => Change} turn
+ * @returns {Handle} */
+function turning(from, reach, degrees, turn) {
+  const along = (/** @type {number} */ length) => plus(from, turned([length, 0], degrees));
+  const at = along(reach + camera.units(STALK));
+  return { key: "turn", label: "Turn", look: "turn", from: along(reach), at, to: (to) => turn(bearing(from, to)) };
+}
+
+/** @param {Point} size @returns {Point} */
+const atLeast = (size) => neat([Math.max(SMALLEST, Math.abs(size[0])), Math.max(SMALLEST, Math.abs(size[1]))]);
+
+/** @param {Model} model @returns {Handle[]} */
+function modelHandles(model) {
+  const { at, hull, radius } = model;
+  const facing = model.facing ?? 90;
+  const turn = turning(at, hull ? hull[0] / 2 : radius, facing, (degrees) => modelFacing(model, degrees));
+  if ((hull ? hull[1] / 2 : radius) < camera.units(ROOMY)) return [turn];
+  const corner = plus(at, hull ? turned(times(hull, -0.5), facing) : turned([radius, 0], facing - 135));
+  /** @param {Point} to */
+  const resize = (to) =>
+    hull
+      ? onModel(model, [[["hull"], atLeast(times(turned(minus(to, at), -facing), 2))]])
+      : modelScaled(model, apart(at, to) / radius);
+  return [turn, { key: "size", label: "Resize", look: "size", at: corner, to: resize }];
+}
+
+/** @param {Piece} piece @returns {Handle[]} */
+function pieceHandles(piece) {
+  const [{ rect, circle, polygon, line }, centre] = [piece.written, centreOf(piece)];
+  if (circle) {
+    /** @param {Point} to */
+    const resize = (to) => onPiece(piece, [[["circle", "diameter"], rounded(2 * apart(circle.at, to), 2)]]);
+    return [{ key: "size", label: "Resize", look: "size", at: plus(centre, [circle.diameter / 2, 0]), to: resize }];
+  }
+  const up = 90 + (rect?.rotation ?? 0);
+  const reach = rect ? rect.size[1] / 2 : piece.bounds[3] - centre[1];
+  const turn = turning(centre, reach, up, (degrees) => pieceTurned(piece, degrees - up));
+  if (rect) return [turn, ...rectHandles(piece, rect)];
+  return [turn, ...cornerHandles(piece, polygon ? "polygon" : "line", polygon ?? line ?? [])];
+}
+
+/** Each corner is dragged against the one opposite.
+ * @param {Piece} piece @param {NonNullable<Written["rect"]>} rect @returns {Handle[]} */
+function rectHandles(piece, rect) {
+  const [centre, rotation] = [rectCentre(rect), rect.rotation ?? 0];
+  return [0, 1, 2, 3].map((index) => {
+    const offset = turned([rect.size[0] * ((index % 2) - 0.5), rect.size[1] * ((index >> 1) - 0.5)], rotation);
+    const fixed = minus(centre, offset);
+    /** @param {Point} to */
+    function resize(to) {
+      const size = atLeast(turned(minus(to, fixed), -rotation));
+      const half = turned([size[0] * ((index % 2) - 0.5), size[1] * ((index >> 1) - 0.5)], rotation);
+      const anchor = minus(plus(fixed, half), rect.at ? [0, 0] : turned(times(size, 0.5), rotation));
+      return onPiece(piece, [
+        [["rect", rect.at ? "at" : "corner"], neat(anchor, 6)],
+        [["rect", "size"], size],
+      ]);
+    }
+    return { key: `corner ${index}`, label: `Corner ${index + 1}`, look: "size", at: plus(centre, offset), to: resize };
+  });
+}
+
+/** A handle on each corner in view, and one on each side that has room, which makes a new corner.
+ * @param {Piece} piece @param {"polygon" | "line"} key @param {Point[]} points @returns {Handle[]} */
+function cornerHandles(piece, key, points) {
+  const [west, south, east, north] = camera.bounds;
+  const last = points.length - 1;
+  const isRing = key === "line" && last > 2 && apart(points[0], points[last]) === 0;
+  /** @param {Point[]} changed */
+  const rewritten = (changed) => onPiece(piece, [[[key], changed]]);
+  const all = points.flatMap((at, index) => {
+    const twins = isRing && index === 0 ? [0, last] : [index];
+    const next = points[index + 1] ?? (key === "polygon" ? points[0] : at);
+    /** @type {Handle} */
+    const corner = {
+      key: `corner ${index}`,
+      label: `Corner ${index + 1}`,
+      look: "size",
+      at,
+      to: (to, snap) =>
+        onPiece(
+          piece,
+          twins.map((twin) => [[key, twin], snappedToCorner(to, snap, piece.owner)]),
+        ),
+      remove: rewritten(points.toSpliced(index, 1)),
+    };
+    /** @type {Handle} */
+    const side = {
+      key: `side ${index}`,
+      label: `New corner after ${index + 1}`,
+      look: "add",
+      at: between(at, next),
+      to: (to) => rewritten(points.toSpliced(index + 1, 0, neat(to))),
+    };
+    return isRing && index === last ? [] : apart(at, next) > camera.units(110) ? [corner, side] : [corner];
+  });
+  const inView = all.filter(({ at: [x, y] }) => x >= west && x <= east && y >= south && y <= north);
+  return inView.length > MOST_CORNERS ? [] : inView;
+}

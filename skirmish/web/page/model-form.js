@@ -1,0 +1,124 @@
+// A model's exact values.
+
+import { button, choiceField, folded, group, hint, row, textField, tickField, valueField } from "./fields.js";
+import { MILLIMETRES, rounded } from "./points.js";
+import { onModel } from "./reshaping.js";
+import { edit, setter } from "./scenario.js";
+import { inPlay, modelCalled, models, now, update, work } from "./state.js";
+
+const STATUSES = ["stunned", "knocked_down", "weakened"];
+const USUAL_HULL = [4.5, 2.25];
+/** @type {{from: string, distance: unknown, bearing: unknown}} */
+const tape = { from: "", distance: null, bearing: null };
+
+export function modelList() {
+  const ids = [...models().map(({ id }) => id), ...new Set(now.terrain.map(({ owner }) => owner))];
+  return choiceField("Model or piece", work.selected ?? "", [["", "Tap one, or choose it here"], ...ids], (id) =>
+    update({ selected: id || null }),
+  );
+}
+
+/** @param {string} id @param {"things" | "attacks"} section */
+export const nameField = (id, section) => textField("Name", id, (to) => edit({ do: "rename", section, id, to }));
+
+/** @param {Model} model @param {Table} table */
+export function modelForm(model, table) {
+  const set = setter(["models", model.id]);
+  /** @param {0 | 1} axis */
+  const moveAlong = (axis) => (/** @type {number | string | null} */ value) =>
+    edit(() => {
+      const at = /** @type {unknown[]} */ ((modelCalled(model.id) ?? model).at);
+      return { do: "move", id: model.id, at: at.with(axis, value ?? "") };
+    });
+  /** @param {"statuses" | "attacks"} key @param {string[]} words */
+  const ticks = (key, words) =>
+    words.map((word) =>
+      tickField(word.replaceAll("_", " "), model[key].includes(word), (on) => toggle(model, key, word, on)),
+    );
+  const attacks = table.attacks.map(({ id }) => id);
+  return [
+    row(nameField(model.id, "things"), textField("Side", model.side, set("side"))),
+    row(
+      valueField("x", model.at[0], moveAlong(0)),
+      valueField("y", model.at[1], moveAlong(1)),
+      valueField("Facing", model.faces ?? model.facing, set("facing"), { placeholder: "any way" }),
+    ),
+    model.touching && hint(`In contact with ${model.touching}.`),
+    row(
+      ...sizeFields(model),
+      valueField("Defence", model.defence, set("defence")),
+      valueField("Health", model.health, set("health")),
+    ),
+    group(
+      "Statuses",
+      row(...ticks("statuses", [...new Set([...STATUSES, ...model.statuses])])),
+      textField("Another status", "", (word) => word && toggle(model, "statuses", word, true)),
+    ),
+    group("Attacks", row(...ticks("attacks", attacks))),
+    folded("Place by tape", ...tapeFields(model)),
+    folded(
+      "Arc, body and footprint",
+      row(
+        valueField("Arc (°)", model.arc, set("arc")),
+        valueField("Body (mm)", model.body && rounded(2 * model.body * MILLIMETRES), set("body"), {
+          placeholder: "all",
+        }),
+      ),
+      tickField("A vehicle, with a hull", model.hull !== null, (on) => edit(asVehicle(model, on))),
+    ),
+    model.profile && hint(`A value set here overrides the profile ${model.profile} for this model alone.`),
+  ];
+}
+
+/** @param {Model} model @param {"statuses" | "attacks"} key @param {string} word @param {boolean} on */
+const toggle = (model, key, word, on) =>
+  edit(() => {
+    const others = (modelCalled(model.id) ?? model)[key].filter((other) => other !== word);
+    return onModel(model, [[[key], on ? [...others, word] : others]]);
+  });
+
+/** @param {Model} model */
+function sizeFields(model) {
+  const set = setter(["models", model.id]);
+  const { hull } = model;
+  if (!hull) return [valueField("Base (mm)", 2 * model.radius * MILLIMETRES, set("base"))];
+  /** @param {0 | 1} axis */
+  const resize = (axis) => (/** @type {unknown} */ value) =>
+    edit(() =>
+      onModel(model, [[["hull"], /** @type {unknown[]} */ (modelCalled(model.id)?.hull ?? hull).with(axis, value)]]),
+    );
+  return [valueField("Length", hull[0], resize(0)), valueField("Width", hull[1], resize(1))];
+}
+
+/** @param {Model} model @param {boolean} on */
+const asVehicle = (model, on) =>
+  onModel(model, [
+    [["base"], on ? null : 25],
+    [["hull"], on ? USUAL_HULL : null],
+    [["facing"], model.faces ?? model.facing ?? 0],
+  ]);
+
+/** @param {Model} model */
+function tapeFields(model) {
+  const others = inPlay().flatMap(({ id }) => (id === model.id ? [] : id));
+  const origin = () => (others.includes(tape.from) ? tape.from : others[0]);
+  /** @param {keyof typeof tape} key */
+  const note = (key) => (/** @type {unknown} */ value) => Object.assign(tape, { [key]: value });
+  const place = () =>
+    edit(
+      onModel(model, [
+        [["at"], { ...tape, from: origin() }],
+        [["touching"], null],
+      ]),
+    );
+  if (!others.length) return [hint("Add another model to measure from.")];
+  return [
+    row(
+      choiceField("From", origin(), others, note("from")),
+      valueField("Distance", String(tape.distance ?? ""), note("distance")),
+      valueField("Bearing", String(tape.bearing ?? ""), note("bearing")),
+    ),
+    hint("Edge to edge. The bearing is a compass word, or degrees anticlockwise from east."),
+    button("Place it", place),
+  ];
+}

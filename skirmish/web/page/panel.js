@@ -1,0 +1,72 @@
+// The verdict, and the forms beneath it.
+
+import { byId, h, show } from "./dom.js";
+import { button, iconButton } from "./fields.js";
+import { modelForm, modelList } from "./model-form.js";
+import { pieceForm } from "./piece-form.js";
+import { shotForm } from "./shot-form.js";
+import { inPlay, modelCalled, now, pieceCalled, refresh, update, work } from "./state.js";
+import { tableForm, textForm } from "./table-form.js";
+import { isDraggedOut } from "./tools.js";
+
+/** @type {Record<string, [label: string, form: (answer: Answer) => Child[]]>} */
+const TABS = {
+  shot: ["Shot", shotForm],
+  edit: ["Selected", selectedForm],
+  table: ["Table", tableForm],
+  text: ["Text", textForm],
+};
+/** @type {Record<string, string>} */
+const SIGNS = { yes: "✓", no: "✕", doubt: "?", illegal: "!", plain: "i" };
+
+export function showPanel() {
+  if (!now.answer) return;
+  const [words, tone] = verdict(now.answer);
+  function fold() {
+    now.folded = !now.folded;
+    refresh();
+  }
+  document.body.classList.toggle("folded", now.folded);
+  byId("verdict").className = tone;
+  show(
+    byId("verdict"),
+    h("span", { class: "sign", "aria-hidden": true }, SIGNS[tone]),
+    h("p", { "aria-live": "polite", "aria-busy": now.dragging }, words),
+    iconButton("fold", now.folded ? "Show the panel" : "Hide the panel", fold),
+  );
+  const stale = now.answer.problems.filter(({ kind }) => kind !== "warning").length;
+  const tabs = Object.entries(TABS).map(([tab, [label]]) =>
+    button(label, () => update({ tab }), {
+      "aria-pressed": work.tab === tab,
+      "data-count": tab === "table" && (stale || null),
+    }),
+  );
+  show(byId("tabs"), ...tabs);
+  const key = work.tab === "edit" ? `edit ${work.selected}` : work.tab;
+  show(byId("form"), h("div", { class: "stack", "data-key": key }, ...TABS[work.tab][1](now.answer)));
+}
+
+/** @param {Answer} answer @returns {[words: string, tone: string]} */
+function verdict({ ruling, problems }) {
+  const broken = problems.find(({ kind }) => kind === "broken");
+  const misplaced = problems.filter(({ kind }) => kind === "misplaced");
+  if (broken) return [`Mend line ${broken.line} under Text: ${broken.message}`, "illegal"];
+  if (misplaced.length) {
+    const more = misplaced.length > 1 ? `, and ${misplaced.length - 1} more` : "";
+    return [`Illegal position: ${misplaced[0].message}${more}.`, "illegal"];
+  }
+  return ruling ? [ruling.verdict, ruling.tone] : [nextStep(), "plain"];
+}
+
+function nextStep() {
+  if (work.tool === "terrain") return isDraggedOut() ? "Drag on the board to draw it." : "Tap each corner in turn.";
+  const role = work.dispute.attacker ? "target" : "attacker";
+  if (work.tool === "model") return `Tap the board where the ${role} stands.`;
+  return inPlay().length < 2 ? "Add two models, or start from a photo of your table." : `Tap the ${role}.`;
+}
+
+/** @param {Answer} answer */
+function selectedForm({ table }) {
+  const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
+  return [modelList(), ...(model ? modelForm(model, table) : piece ? pieceForm(piece, table) : [])];
+}

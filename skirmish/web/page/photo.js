@@ -1,0 +1,154 @@
+// From a photo: the steps from choosing it to laying it, straightened, under the board.
+
+import { dismiss, sentence, tell } from "./dialogs.js";
+import { byId, h, show } from "./dom.js";
+import { button, buttons, choiceField, iconButton, row, textField, tickField } from "./fields.js";
+import { addCorner, drawCorners, showPhoto } from "./photo-corners.js";
+import { keep, keepSent, kept } from "./pictures.js";
+import { rounded } from "./points.js";
+import { edit, inTurn, setting } from "./scenario.js";
+import { asBase64, ask, request } from "./server.js";
+import { inPlay, now, refresh, work } from "./state.js";
+import { pickTool } from "./tools.js";
+import { fitBoard } from "./view.js";
+
+const ORIGINAL = " the photo"; // no background's name starts with a space
+/** @type {Record<string, {words: string, size?: [string, string]}>} */
+const KNOWN = {
+  board: { words: "the board" },
+  mat: { words: "a mat, or anything else" },
+  a4: { words: "a sheet of A4", size: ["297mm", "210mm"] },
+  letter: { words: "a sheet of US Letter", size: ["11", "8.5"] },
+};
+const dialog = /** @type {HTMLDialogElement} */ (byId("photo"));
+const input = /** @type {HTMLInputElement} */ (byId("photo-file"));
+let trouble = "";
+let busy = false;
+
+export function watchPhoto() {
+  input.addEventListener("change", () => {
+    const file = input.files?.[0];
+    input.value = "";
+    if (file) inTurn(() => load(file).catch(blame));
+  });
+  dialog.addEventListener("close", () => change({ open: dialog.open }));
+  if (work.photo?.open) openPhoto();
+}
+
+/** @param {unknown} error */
+function blame(error) {
+  trouble = sentence(error);
+  tell(trouble, { bad: true });
+}
+
+/** @param {Partial<PhotoWork>} changes */
+function change(changes) {
+  if (work.photo) Object.assign(work.photo, changes);
+  refresh();
+}
+
+/** The last photo comes back with its corners, to be adjusted. */
+export function openPhoto() {
+  if (!work.photo) return input.click();
+  inTurn(async () => {
+    const blob = await kept(ORIGINAL);
+    if (blob) return reveal(blob);
+    work.photo = null;
+    input.click();
+  });
+}
+
+/** @param {File} file */
+async function load(file) {
+  tell("Loading the photo…", { lasting: true });
+  const blob = await (await request("photo/upright", file)).blob();
+  dismiss();
+  await keep(ORIGINAL, blob);
+  const { width, depth } = now.answer?.table.board ?? { width: 36, depth: 24 };
+  /** @type {[string, string]} */
+  const size = [String(rounded(width)), String(rounded(depth))];
+  work.photo = { what: "board", size, ...work.photo, taps: [], swapped: false, open: true };
+  await reveal(blob);
+}
+
+/** @param {Blob} blob */
+async function reveal(blob) {
+  trouble = "";
+  if (!dialog.open) dialog.showModal();
+  change({ open: true });
+  await showPhoto(blob);
+}
+
+/** @param {PhotoWork} photo */
+async function straighten({ taps, what, size, swapped }) {
+  const picture = await asBase64((await kept(ORIGINAL)) ?? new Blob());
+  const known = { size: KNOWN[what].size ?? size, is_board: what === "board" };
+  const flat = await ask("photo/straighten", { picture, taps, swapped, ...known });
+  await keepSent(flat.picture);
+  /** @type {Values} */
+  const values = [
+    [["board", "width"], flat.board[0]],
+    [["board", "depth"], flat.board[1]],
+    [["board", "background"], flat.picture.name],
+    [["conventions", "tolerance"], flat.tolerance],
+  ];
+  dialog.close();
+  tell(flat.note, { lasting: true });
+  edit(setting([], values));
+  inTurn(async () => {
+    fitBoard();
+    pickTool(inPlay().length ? "select" : "model");
+  });
+}
+
+/** @param {PhotoWork} photo */
+function submit(photo) {
+  [trouble, busy] = ["", true];
+  refresh();
+  inTurn(async () => {
+    await straighten(photo).catch((error) => {
+      trouble = sentence(error);
+    });
+    busy = false;
+  });
+}
+
+export function showPhotoForm() {
+  const { photo } = work;
+  if (!photo || !dialog.open) return;
+  const left = 4 - photo.taps.length;
+  const step = left
+    ? `Tap its corners, in any order: ${left} to go.`
+    : "Drag any corner that is off. Pinch or scroll to zoom.";
+  /** @type {[string, string][]} */
+  const choices = Object.entries(KNOWN).map(([key, { words }]) => [key, words]);
+  const sides = ["Its width", "Its depth"].map((label, axis) =>
+    textField(label, photo.size[axis], (text) =>
+      change({ size: axis ? [photo.size[0], text] : [text, photo.size[1]] }),
+    ),
+  );
+  show(
+    byId("photo-top"),
+    h(
+      "div",
+      {},
+      h("h2", {}, "Find something of known size"),
+      h("p", { role: "status", class: trouble && "bad" }, trouble || step),
+    ),
+    iconButton("close", "Close", () => dialog.close()),
+  );
+  show(
+    byId("photo-form"),
+    row(
+      choiceField("The corners of", photo.what, choices, (what) => change({ what })),
+      ...(KNOWN[photo.what].size ? [] : sides),
+    ),
+    tickField("It came out stretched: swap its sides", photo.swapped, (swapped) => change({ swapped })),
+    buttons(
+      button("Another photo", () => input.click()),
+      left ? button("Add a corner", addCorner) : button("Start again", () => change({ taps: [] })),
+      button(busy ? "Working…" : "Straighten", () => submit(photo), { class: "primary", disabled: left > 0 || busy }),
+    ),
+  );
+  drawCorners();
+}

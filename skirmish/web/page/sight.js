@@ -1,0 +1,51 @@
+// Where the attacker can see. It takes the server a moment, so it is asked for beside the other questions.
+
+import { complain } from "./dialogs.js";
+import { h } from "./dom.js";
+import { ask } from "./server.js";
+import { now, refresh, work } from "./state.js";
+
+const LEGEND = {
+  plain_sight: "In plain sight",
+  soft_cover: "Soft cover",
+  hard_cover: "Hard cover",
+  out_of_range: "Out of range",
+  hidden: "Hidden",
+  out_of_arc: "Out of arc",
+};
+let shown = "";
+let asking = false;
+
+function question() {
+  const { attacker, attack } = work.dispute;
+  const legal = !now.answer?.problems.some(({ kind }) => kind === "misplaced" || kind === "broken");
+  return work.showSight && attacker && legal ? { text: work.text, dispute: { attacker, attack } } : null;
+}
+
+export function keepSightMapCurrent() {
+  const wanted = question();
+  const key = JSON.stringify(wanted);
+  if (key === shown || now.dragging) return;
+  now.sight = null;
+  shown = "";
+  if (!wanted || asking) return;
+  asking = true;
+  ask("sight", wanted)
+    .catch((error) => {
+      complain(error);
+      work.showSight = false;
+      return null;
+    })
+    .then((map) => {
+      [now.sight, shown, asking] = [map, key, false];
+      refresh();
+    });
+}
+
+export function sightLegend() {
+  if (!work.showSight) return null;
+  const waiting = question() ? "Working out what it sees…" : "Needs an attacker, on a legal table";
+  const entries = Object.entries(LEGEND).map(([zone, words]) => h("li", {}, h("i", { class: zone }), words));
+  const label = "A 25 mm base there would be";
+  return h("ul", { class: "legend", "aria-label": label }, ...(now.sight ? entries : [h("li", {}, waiting)]));
+}

@@ -1,0 +1,220 @@
+// The shapes that the server sends, and that the page's modules share. Lengths are inches, with y up.
+
+type Point = [number, number];
+type Bounds = [west: number, south: number, east: number, north: number];
+type Coat = Record<string, string>;
+type Path = (string | number)[];
+type Values = [Path, unknown][];
+type Change = { do: string } & Record<string, unknown>;
+type Child = Element | string | false | null | undefined;
+
+interface Model {
+  id: string;
+  at: Point;
+  radius: number;
+  hull: Point | null;
+  body: number | null;
+  facing: number | null;
+  faces: string | null;
+  profile: string | null;
+  illegal: boolean;
+  arc: number;
+  side: string | null;
+  defence: number | null;
+  health: number;
+  statuses: string[];
+  attacks: string[];
+  touching: string | null;
+}
+
+interface Written {
+  kind?: string;
+  sight?: string;
+  cover?: string;
+  rect?: { at?: Point; corner?: Point; size: Point; rotation?: number };
+  circle?: { at: Point; diameter: number };
+  polygon?: Point[];
+  holes?: Point[][];
+  line?: Point[];
+  width?: number;
+  openings?: Record<string, { kind: string; from: number; width: number; open?: boolean }>;
+  copy?: string;
+  shift?: Point;
+  rotation?: number;
+}
+
+/** An opening's `owner` is its wall, and `written` is the owner's entry. */
+interface Piece {
+  id: string;
+  owner: string;
+  kind: string;
+  meaning: string;
+  coats: Coat[];
+  path: string;
+  bounds: Bounds;
+  written: Written;
+}
+
+interface Attack {
+  id: string;
+  type: string;
+  strike: number;
+  range: number;
+  strikes: number;
+  damage: number;
+  status: string | null;
+  template: string | null;
+}
+
+interface Table {
+  name: string | null;
+  board: { width: number; depth: number; background: string | null } | null;
+  extent: Bounds;
+  conventions: {
+    sight_from: string;
+    tolerance: number;
+    contact: number;
+    walls_stop_templates: boolean;
+    flamer: Record<"length" | "tip" | "end", number>;
+  } & Record<"soft_cover" | "hard_cover" | "melee_cover" | "aim" | "per_status" | "actions", number>;
+  attacks: Attack[];
+  kinds: string[];
+  sides: { name: string | null; coats: Coat[] }[];
+  patterns: string;
+  models: Model[];
+}
+
+/** An `attack` of null only measures, and true leaves the choice to the server. */
+interface Dispute {
+  attacker?: string | null;
+  target?: string | Point | null;
+  attack?: string | true | null;
+  doubt?: boolean;
+  aim?: boolean;
+  strike_mod?: number;
+  defence_mod?: number;
+  strike_dice?: number;
+  defence_dice?: number;
+  dice?: number[] | null;
+  seed?: number | null;
+}
+
+interface Step {
+  title: string;
+  tone: string;
+  finding: string;
+  details: string[];
+  rules: { source: string; text: string }[];
+}
+
+interface Ruling {
+  verdict: string;
+  tone: string;
+  steps: Step[];
+  overlay: string | null;
+  next_die?: string | null;
+  needs_dice?: boolean;
+  has_effect?: boolean;
+}
+
+interface Problem {
+  line: number;
+  spot: Point | null;
+  message: string;
+  kind: "misplaced" | "broken" | "stale" | "warning";
+}
+
+interface Answer {
+  text: string;
+  made: string | null;
+  notice: string | null;
+  table: Table;
+  terrain: Piece[] | null;
+  problems: Problem[];
+  dispute: Dispute;
+  ruling: Ruling | null;
+}
+
+interface SightMap {
+  areas: Record<string, string>;
+  spots: Record<string, Point[]>;
+}
+
+interface SentPicture {
+  name: string;
+  data: string;
+}
+
+interface Opened {
+  text: string;
+  picture: SentPicture | null;
+  notes: string[];
+}
+
+interface OnDisk extends Opened {
+  name: string;
+  key: string;
+  stamp: string;
+  can_save: boolean;
+  blank: string;
+}
+
+/** The point in the middle of the screen, and pixels to the unit. */
+interface View {
+  x: number;
+  y: number;
+  scale: number;
+}
+
+interface Moment {
+  text: string;
+  dispute: Dispute;
+  selected: string | null;
+}
+
+interface PhotoWork {
+  taps: Point[];
+  what: string;
+  size: [string, string];
+  swapped: boolean;
+  open: boolean;
+}
+
+/** All that outlives a reload. `stamp` and `savedText` are the file's when the page last read or wrote it. */
+interface Work extends Moment {
+  stamp: string;
+  savedText: string;
+  undo: Moment[];
+  redo: Moment[];
+  tab: string;
+  view: View | null;
+  showSight: boolean;
+  trace: Point[];
+  tool: "select" | "model" | "terrain" | "spot";
+  side: string;
+  base: number | "hull";
+  kind: string;
+  shape: string;
+  typed: string | null;
+  photo: PhotoWork | null;
+}
+
+/** What a press does. With no `drag`, dragging pans. */
+interface Gesture {
+  tap?: (at: Point) => void;
+  drag?: (at: Point) => void;
+  drop?: (at: Point) => void;
+  cancel?: () => void;
+  eager?: boolean;
+}
+
+/** A point on the selected thing, and the change that comes of putting it somewhere else. */
+interface Handle {
+  key: string;
+  label: string;
+  look: "turn" | "size" | "add";
+  at: Point;
+  from?: Point;
+  to: (at: Point, snap?: number) => Change;
+  remove?: Change;
+}

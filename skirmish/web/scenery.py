@@ -1,0 +1,86 @@
+"""The table as plain data, for the page to draw and to fill its forms with. Lengths are inches."""
+
+from dataclasses import asdict
+
+import shapely
+
+from skirmish.geometry.shapes import Disc, Hull, Shape
+from skirmish.loading.sections import plain
+from skirmish.table.things import KINDS, Model, Piece
+from skirmish.views.pictures.styles import patterns
+from skirmish.views.pictures.svg import markup, number
+from skirmish.views.pictures.table import looks
+from skirmish.views.pictures.table.scene import extent, whole_extent
+from skirmish.web.draft import Draft
+
+Json = dict[str, object]
+
+_LAYERS = ("crests", "obscures", "clear", "blocks")
+
+
+def scenery(draft: Draft) -> Json:
+    """All but the terrain, which a model's move leaves as it was."""
+    table = draft.table
+    sides = looks.of_sides(table)
+    styles = [*sides.values(), *map(looks.of_piece, table.terrain.values())]
+    return {
+        "name": table.name,
+        "board": table.board and asdict(table.board),
+        "extent": whole_extent(table),
+        "conventions": asdict(table.conventions),
+        "attacks": [asdict(attack) for attack in table.attacks.values()],
+        "kinds": list(KINDS),
+        "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
+        "patterns": markup(patterns(styles)),
+        "models": [_model(draft, model) for model in table.models.values()],
+    }
+
+
+def _model(draft: Draft, model: Model) -> Json:
+    assert draft.scenario, "there are no models without one"
+    roster, footprint = draft.scenario.roster, model.footprint
+    return {
+        "id": model.id,
+        "at": model.eye,
+        "radius": footprint.radius,
+        "hull": [footprint.length, footprint.width] if isinstance(footprint, Hull) else None,
+        "body": model.body.radius if model.body != footprint else None,
+        "facing": model.facing,
+        "faces": roster.drafts[model.id].faces,
+        "profile": roster.drafts[model.id].values.get("profile"),
+        "illegal": model.id in roster.arrangement.blamed,
+        **{key: getattr(model, key) for key in ("arc", "side", "defence", "health", "statuses", "attacks", "touching")},
+    }
+
+
+def terrain(draft: Draft) -> list[Json]:
+    """In the order of painting."""
+    return [_piece(draft, piece) for piece in sorted(draft.table.terrain.values(), key=_layer)]
+
+
+def _layer(piece: Piece) -> tuple[int, float]:
+    is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
+    return -1 if is_open else len(_LAYERS) if piece.part_of else _LAYERS.index(piece.sight), -piece.shape.area
+
+
+def _piece(draft: Draft, piece: Piece) -> Json:
+    owner, style = piece.part_of or piece.id, looks.of_piece(piece)
+    form = draft.pieces.get(owner)
+    return {
+        "id": piece.id,
+        "owner": owner,
+        "kind": piece.kind,
+        "meaning": style.meaning,
+        "coats": style.coats(1),
+        "path": _path(piece.shape),
+        "bounds": extent([piece.shape]),
+        "written": plain(form) if form else {},
+    }
+
+
+def _path(shape: Shape) -> str:
+    if isinstance(shape, Disc):
+        (x, y), radius = shape.centre, shape.radius
+        return f"M{x - radius} {y}" + "".join(f"a{radius} {radius} 0 0 0 {way * 2 * radius} 0" for way in (1, -1)) + "Z"
+    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(shape.core)))
+    return "".join("M" + " ".join(number(value, 4) for value in ring[:-1].flat) + "Z" for ring in rings)

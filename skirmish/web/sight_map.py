@@ -1,0 +1,34 @@
+"""Where the attacker can see and shoot, as a path for each sort of spot."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from skirmish.problems import SkirmishError
+from skirmish.table.survey import Grid, Zone, field_of_fire
+from skirmish.views.pictures.table.surveys import surveyed_area
+from skirmish.web.draft import Draft
+from skirmish.web.messages import Question
+from skirmish.web.ruling import fitted
+from skirmish.web.scenery import Json
+
+
+def sight_map(question: Question) -> Json:
+    draft = Draft.of(question.text)  # its own, as this is slow and runs beside other answers
+    table, dispute = draft.table, fitted(question.dispute, draft.table)
+    if draft.table_errors or dispute.attacker is None:
+        raise SkirmishError("pick an attacker on a legal table first")
+    attack = dispute.attack if isinstance(dispute.attack, str) else None
+    field = field_of_fire(table, table.model(dispute.attacker), surveyed_area(table), attack)
+    in_cover = (Zone.SOFT_COVER, Zone.HARD_COVER)
+    return {
+        "areas": {zone.name.lower(): _squares(field.grid, field.zones == zone) for zone in Zone},
+        "spots": {it.name.lower(): field.contacts[field.contact_zones == it].round(3).tolist() for it in in_cover},
+    }
+
+
+def _squares(grid: Grid, chosen: NDArray[np.bool_]) -> str:
+    """A strip for each run of squares in a row."""
+    rows, columns = np.nonzero(np.diff(chosen, axis=1, prepend=False, append=False))
+    xs, ys = grid.west + columns * grid.spacing, grid.south + rows * grid.spacing
+    runs = zip(xs[::2], xs[1::2], ys[::2], strict=True)
+    return "".join(f"M{west:g} {south:g}H{east:g}v{grid.spacing:g}H{west:g}Z" for west, east, south in runs)
