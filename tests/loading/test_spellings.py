@@ -8,7 +8,7 @@ import yaml
 
 from skirmish.document import parser
 from skirmish.geometry.shapes import Disc
-from skirmish.loading import read_text
+from skirmish.loading import LoadedDungeon, read_text
 from tests.support.reading import codes, model, only_problem, scenario
 
 SHIPPED = sorted((Path(__file__).parents[2] / "scenarios").glob("*.yaml"))
@@ -16,6 +16,10 @@ SHIPPED = sorted((Path(__file__).parents[2] / "scenarios").glob("*.yaml"))
 
 def meaning(content):
     loaded = scenario(content)
+    if isinstance(loaded, LoadedDungeon):
+        position = loaded.position
+        cases = [(case.hostile, case.action, case.choose, case.dice, case.placed, case.expect) for case in loaded.cases]
+        return dict(position.board.spaces), position.conventions, position.heroes, position.hostiles, cases
     table = loaded.table
     cases = [(case.from_, case.to, case.options, case.dice, case.placed, case.expect) for case in loaded.cases]
     return table.board, table.conventions, table.terrain, table.models, table.attacks, cases
