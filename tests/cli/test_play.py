@@ -73,6 +73,7 @@ def test_the_log_shows_each_action_its_arithmetic_and_the_end():
         (SHOOT, {"guard": "at: [7, 0], health: 0"}, "guard is out of action. Common play: a model with 0 Health"),
         ("{attack: rifle, to: [5, 5]}", {}, "rifle has no template. Rulebook: only a template"),
         ("{attack: rifle, to: guard, doubt: true, dice: [2]}", {}, "Doubt: rolled 2: lost. Rulebook: in doubt"),
+        ("{attack: rifle, to: guard, doubt: true, dice: [4, 1, 1]}", {"thug": "at: [3, 0]"}, "won. Rulebook: in doubt"),
         ("{attack: rifle, to: guard, doubt: true}", {}, "In doubt Attacks guard"),
         (SHOOT, {}, "5/12 (42%) to hit guard. Not rolled"),
         ("{attack: gas, to: guard}", {"guard": "at: [10, 0]"}, "falls short, at (8.5, 0). It catches guard."),
@@ -128,7 +129,7 @@ def test_asked_dice_follow_the_log_so_far():
 def test_dice_left_over_are_reported():
     write("{attack: rifle, to: guard, dice: [6, 1, 4]}", SHOOT)
     assert run("play game.yaml --dice 6,1,5 --json").stderr.splitlines() == [
-        "game.yaml:12:29: warning: dice left over and not used: 4 [dice-left-over]",
+        "game.yaml:12:29: warning: dice left over and not used: 4 [unused-dice]",
         "warning: dice left over and not used: 5",
     ]
 
@@ -218,10 +219,11 @@ def test_saving_a_game_that_was_not_rolled_says_so():
 
 def test_cases_that_no_longer_suit_are_reported():
     cases = "cases:\n- {name: near, from: hero, to: guard, place: {guard: {at: [4, 0]}}}\n"
-    write("{move: {at: [4, 0]}}", rest=cases + "- {name: far, from: hero, to: guard, expect: {distance: 6}}")
+    cases += "- {name: far, from: hero, to: guard, expect: {distance: 6}}\n"
+    write("{move: {at: [4, 0]}}", rest=cases + "- {name: seen, from: hero, to: guard, expect: {visible: true}}")
     first, second = run("play game.yaml --out next.yaml").stderr.splitlines()
     assert "'near'" in first and "comment at the end of next.yaml" in first
-    assert "skirmish check next.yaml" in second
+    assert "goes against 1 case ('far'); to see how, run: skirmish check next.yaml" in second
     run("validate next.yaml")
 
 

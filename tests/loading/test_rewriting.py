@@ -1,5 +1,6 @@
 import json
 import random
+import re
 from dataclasses import replace
 
 import pytest
@@ -58,6 +59,7 @@ def test_a_moved_model_keeps_its_units(before, then):
     ("before", "turn", "then"),
     [
         ("east", "90", "north"),
+        ("east", "-45", "south-east"),
         ("0", "north", "90"),
         ("0°", "30", "30°"),
         ("east", "-30.5", "-30.5"),
@@ -89,6 +91,19 @@ def test_models_that_were_placed_by_one_that_moved_stay_where_they_stood():
   leaning: {at: [1, 0], base: 1"}
   watching: {at: [-4, 0], facing: east}"""
     assert after(before, "{move: {at: [9, 9]}}") == then
+
+
+def test_contact_is_kept_with_a_model_that_slides_later_in_the_file():
+    head = "terrain: {wall: {kind: wall, rect: {corner: [0, 5], size: [9, 1]}}}\n"
+    before = '  a: {at: [0, 0], base: 1"}\n  b: {at: [4, 4], base: 1", touching: wall}'
+    then = '  a: {at: [3, 4.5], base: 1", touching: b}\n  b: {at: [4, 4.5], base: 1", touching: wall}'
+    assert after(before, "{move: {at: [2.5, 4.5], touching: b}}", head) == then
+
+
+def test_a_model_that_is_very_near_is_faced_as_exactly():
+    move = "{move: {at: {from: b, distance: 0, bearing: 20}, facing: c}}"
+    models = "  a: {at: [0, 0], base: 2mm}\n  b: {at: [5, 0], base: 2mm}\n  c: {at: [5.1, 0.2], base: 2mm}"
+    assert re.search(r"facing: 8\d\.\d+", after(models, move))
 
 
 def test_a_model_that_moves_does_not_go_on_facing_the_same_model():

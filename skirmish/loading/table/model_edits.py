@@ -12,7 +12,7 @@ from skirmish.geometry.shapes import Disc
 from skirmish.geometry.tolerances import HAIR
 from skirmish.loading.numbers import INCHES_IN
 from skirmish.loading.table.roster import Roster
-from skirmish.loading.table.values import COMPASS
+from skirmish.loading.table.values import COMPASS, WINDS
 from skirmish.table.moving import turned_towards
 from skirmish.table.position import Table
 from skirmish.table.things import Model
@@ -27,13 +27,14 @@ class ModelEdits:
     """A model is `pinned` when its `at` is written afresh, and `turned` when its `facing` is.
 
     One that stood still needs that too, if what it was measured from, faced or touched has moved.
+    Those in `by_angle` may not name a model to face, as rounding would turn them a little.
     """
 
     def __init__(self, roster: Roster, table: Table, document: int) -> None:
         self.drafts, self.document = roster.drafts, document
         self.old, self.new = roster.table.models, dict(table.models)
         moved = {name for name, model in self.new.items() if model.footprint != self.old[name].footprint}
-        self.pinned, self.turned = set[str](), set[str]()
+        self.pinned, self.turned, self.by_angle = set[str](), set[str](), set[str]()
         for name, model in self.new.items():
             old, draft = self.old[name], self.drafts[name]
             leans_on = {draft.origin, draft.values.get("touching")}
@@ -56,21 +57,24 @@ class ModelEdits:
 
     def correct(self, read: Table) -> bool:
         """Widen the edits to whatever was read back out of place. Returns whether there is anything new to try."""
-        before = len(self.pinned), len(self.turned)
-        loose = []
-        for name in self.differing(read):
-            model, found = self.new[name], read.models.get(name)
-            if found and name not in self.turned and not _same_facing(model, found):
-                self.turned.add(name)
-            elif name not in self.pinned:
-                self.pinned.add(name)
-            elif model.touching:
-                loose.append(model)
-        if before != (len(self.pinned), len(self.turned)):
+        wrong = [(self.new[name], read.models.get(name)) for name in self.differing(read)]
+        if any([self._widen(model, found) for model, found in wrong]):  # noqa: C419, as each must be widened
             return True
+        loose = [model for model, _ in wrong if model.touching]
         # Contact across a gap of under a millimetre cannot be stated, since `touching` would close the gap.
         self.new.update((model.id, replace(model, touching=None)) for model in loose)
         return bool(loose)
+
+    def _widen(self, model: Model, found: Model | None) -> bool:
+        """Take the first remedy that has not been tried. What it touches may be read before that has slid."""
+        remedies = [(self.pinned, name) for name in (model.id, model.touching) if name is not None and name in self.new]
+        if found and not _same_facing(model, found):
+            remedies = [(self.turned, model.id), (self.by_angle, model.id), *remedies]
+        for names, name in remedies:
+            if name not in names:
+                names.add(name)
+                return True
+        return False
 
     def differing(self, read: Table) -> list[str]:
         return [name for name, it in self.new.items() if name not in read.models or not _same(it, read.models[name])]
@@ -110,10 +114,14 @@ class ModelEdits:
             return None
         degrees, node = _rounded(model.facing), self._written(model, "facing")
         in_degrees = isinstance(node, Scalar) and not node.empty and not node.text[:1].isalpha()
-        wind = next((word for word, angle in COMPASS.items() if angle == degrees % 360), None)
+        wind = None if degrees % 45 else WINDS[int(degrees % 360 // 45)]
         if wind and wind not in self.new and not in_degrees:
             return wind
-        if degrees != round(degrees, _NEAT_PLACES) and isinstance(model.footprint, Disc):
+        if (
+            degrees != round(degrees, _NEAT_PLACES)
+            and isinstance(model.footprint, Disc)
+            and model.id not in self.by_angle
+        ):
             for name in self.new:
                 if name != model.id and self._faces(model, name) and _reads_as_an_id(name):
                     return name

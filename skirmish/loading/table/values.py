@@ -20,9 +20,9 @@ from skirmish.table.position import FARTHEST
 SMALLEST_BARE_BASE = 10  # millimetres
 RULED_STATUSES = ("stunned", "knocked_down", "weakened")
 
-_WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
-COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(_WINDS)}
-COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)] for wind in _WINDS}
+WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
+COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(WINDS)}
+COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)] for wind in WINDS}
 
 _LENGTH = 'a length, such as 6, 6" or 32mm'
 _PAIR = "two numbers in brackets, such as [4, 12]"
@@ -152,7 +152,7 @@ def _read_facing(node: Node, report: Report) -> float | str:
 
 def _read_bearing(node: Node, report: Report) -> float:
     if isinstance(bearing := _read_facing(node, report), str):
-        near = report.nearest(bearing, _WINDS)
+        near = report.nearest(bearing, WINDS)
         advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
         raise Mistake(node, "unknown-word", f"{quoted(bearing)} is no bearing; {advice}")
     return bearing
@@ -212,7 +212,7 @@ def _pair_schema(item: Json) -> Json:
 _SIZE_SCHEMA = _number_schema(exclusiveMinimum=0, maximum=FARTHEST)
 POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
 _POINTS_SCHEMA: Json = {"type": "array", "items": POINT_SCHEMA}
-_DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(_WINDS)}, {"type": "string"}]}
+_DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"type": "string"}]}
 _STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
 
 Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=FARTHEST))]

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.table.values import WINDS
 from skirmish.table.activation import actions_allowed
 from skirmish.table.explain import explain
 from skirmish.table.games import Aimed, Attacked, Entry, Game, Moved
@@ -13,14 +15,12 @@ from skirmish.table.things import Model
 from skirmish.views.words import rules
 from skirmish.views.words.figures import counted, degrees, inches, listed, odds, point
 from skirmish.views.words.measurement import in_cover
-from skirmish.views.words.report import Rule, Step, Tone
+from skirmish.views.words.report import Step, Tone
 from skirmish.views.words.rolls import roll_steps, status_name
 from skirmish.views.words.shot import ShotWords
 
 MOST_UNCHANGED = 12
 REFUSED = "Refused"
-
-_WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 
 
 def heading(entry: Entry) -> str:
@@ -90,7 +90,7 @@ def _move(entry: Entry, result: Moved) -> Step:
 
 
 def _direction(angle: float) -> str:
-    return degrees(angle % 360) if angle % 45 else _WINDS[int(angle % 360 // 45)]
+    return degrees(angle % 360) if angle % 45 else WINDS[int(angle % 360 // 45)]
 
 
 def _attack(entry: Entry, shot: Attacked) -> list[Step]:
@@ -98,11 +98,11 @@ def _attack(entry: Entry, shot: Attacked) -> list[Step]:
     attacker = table.models[shot.model]
     target = table.target(attacker, shot.to)
     words = ShotWords(table, attacker, target, shot, explain(table, attacker, target, shot))
-    steps = list(words.steps())
+    steps = list(takewhile(lambda step: step.title != "Odds", words.steps()))
     told = [step for step in steps if step.title in ("Note", "Doubt", "Close call", "Template")]
     details = [line for step in told for line in _retold(step)]
-    failed = [step.rules for step in steps if step.tone == "no"]
-    cited: list[Rule] = list(failed[-1]) if failed else []
+    deciding = [step for step in steps if step.tone == "no" or step.title == "Doubt"]
+    cited = deciding[-1].rules if deciding else ()
     if shot.outcome == "refused":
         return [Step("", "no", words.verdict()[0], details, cited)]
     if not shot.rolls:
