@@ -168,3 +168,11 @@ def test_a_template_names_whom_it_just_misses_and_whom_a_wall_shields():
 
 def test_measuring_to_a_model_that_has_left_the_table_says_so():
     assert "guard is out of action" in said(measured(hero(), guard(health=0)), "Note")
+
+
+def test_a_window_hidden_by_its_own_jamb_says_how_to_aim():
+    jamb, window = block("wall", "wall", 4, -2, 4.25, 2), block("window", "barricade", 4, 2, 4.25, 3)
+    assert "is where it meets wall. To aim at another part" in said(
+        measured(hero(), jamb, window, to="window"), "Sight"
+    )
+    assert "where it meets" not in said(measured(hero(), SHED, BAGS, to="bags"), "Sight")

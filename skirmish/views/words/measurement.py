@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 import shapely
 
-from skirmish.geometry.tolerances import LENGTH
+from skirmish.geometry.shapes import gap
+from skirmish.geometry.tolerances import CLEAR, LENGTH
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.sight import WOODS_LIMIT, stops
@@ -182,7 +183,16 @@ class MeasurementWords:
             cited.append(rules.WOODS)
         if "crests" in sights:
             cited.append(rules.HILLS)
+        if self.target.piece and (joined := [name for name in hidden_by if self._touches_the_target(name)]):
+            details.append(
+                f"The nearest point of {self.whom} is where it meets {listed(joined)}. "
+                "To aim at another part of it, give a point as the target."
+            )
+            cited.append(rules.NEAREST_POINT)
         return f"Hidden by {listed(hidden_by)}{' together' if len(hidden_by) > 1 else ''}.", details, cited
+
+    def _touches_the_target(self, name: str) -> bool:
+        return name in self.table.terrain and gap(self.target.footprint, self.table.terrain[name].shape) <= CLEAR
 
     def _is_friend(self, model: Model) -> bool:
         return model.side is not None and model.side == self.attacker.side
