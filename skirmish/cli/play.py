@@ -1,6 +1,5 @@
 """`skirmish play`."""
 
-import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,7 +9,7 @@ import click
 from skirmish.cli import options
 from skirmish.dice import AskedDice, Dice
 from skirmish.document.saving import write_whole
-from skirmish.problems import Problem, SkirmishError
+from skirmish.problems import Problem
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
@@ -52,8 +51,7 @@ def command(
 
     source = options.choose_dice(dice, seed, no_roll)
     options.refuse_to_overwrite(file, svg)
-    if out is not None and svg is not None and os.path.realpath(out) == os.path.realpath(svg):
-        raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
+    options.refuse_one_file_for_both(out, svg)
     loaded = options.load(file, sight_from, tolerance, place)
     if as_json:
         from skirmish.views.game_json import game_text

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from skirmish.cli.options import refuse_if_changed
 from skirmish.document.saving import write_whole
-from skirmish.document.source import decode, read_bytes
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading import LoadedScenario
 from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, rewritten
@@ -27,7 +27,7 @@ def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
             )
         edits.append(Set(("board", "background"), name or picture.name, loaded.document))
     result = rewritten(loaded, game.table, edits)
-    _check_unchanged(loaded, out)
+    refuse_if_changed(loaded.source, out)
     write_whole(out, result.data)
     if unrolled := sum(entry.unrolled for entry in game.log):
         warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
@@ -49,14 +49,6 @@ def _alike(first: Path, second: Path) -> bool:
     from filecmp import cmp
 
     return cmp(first, second, shallow=False)
-
-
-def _check_unchanged(loaded: LoadedScenario, out: str) -> None:
-    """A game with `--dice ask` can take long enough for somebody to edit the file."""
-    file = loaded.source.name
-    replaces_it = Path(file).is_file() and Path(out).is_file() and Path(out).samefile(file)
-    if replaces_it and decode(file, read_bytes(file)).text != loaded.source.text:
-        raise SkirmishError(f"{out} was changed during the game, so it is left as it is; give --out another name")
 
 
 def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterator[str]:
