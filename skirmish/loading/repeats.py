@@ -9,7 +9,7 @@ from skirmish.document.tree import Node
 
 Spot = tuple[float, float] | None
 
-_NAMING_CODES = frozenset({"unknown-id", "lacks-attack"})
+_NAMING_CODES = frozenset({"unknown-id", "lacks-attack", "unknown-space", "unknown-die", "unknown-action"})
 _LINES_LISTED = 6
 
 

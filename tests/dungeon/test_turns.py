@@ -48,6 +48,14 @@ def test_entering_a_space_beside_a_hero_ends_a_move_but_starting_there_does_not(
     assert turn(archer, "advance").ends == ["c1"]
 
 
+def test_a_second_move_takes_a_short_cut_that_would_halt_the_first():
+    links = {"gate": ["near", "lane"], "near": ["spot", "loft"], "lane": ["stair"], "stair": ["loft"]}
+    archer = it("gate", move=3, type="ranged")
+    game = position(links, hero("hunter", "spot"), archer, sees={"loft": ["spot"]}, stop_beside_heroes=True)
+    assert turn(game, "advance").route == ["gate", "lane", "stair", "loft"]
+    assert turn(game, "charge").route == ["gate", "near", "loft"]
+
+
 def test_a_small_hostile_with_a_dual_weapon_closes_and_a_ranged_one_neither_closes_nor_joins():
     def ends(type):
         others = hostile("rat", "c1", "small"), hostile("bat", "b1", "small")

@@ -53,8 +53,9 @@ def test_ways_of_writing_a_grid(grid):
 @pytest.mark.parametrize(
     "grid", ["\n  ....\n  ....", "\n  #..#", ">\n  ..\n  ..", "|\n", "\n  - ..\n  - #.", "|\n    ....\n  ####", "[]"]
 )
-def test_a_grid_that_yaml_would_mangle_is_refused(grid):
-    assert codes(f"grid: {grid}\n") == ["grid-layout"]
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_grid_that_yaml_would_mangle_is_refused(grid, newline):
+    assert codes(f"grid: {grid}\n".replace("\n", newline)) == ["grid-layout"]
 
 
 def test_a_mistake_in_a_grid_points_at_its_square():
@@ -97,6 +98,7 @@ def test_a_hero_who_is_out_takes_no_room():
         (GRID + "conventions: {space_holds: 1}\nheroes: {a: &a {at: a1, defence: d8}, b: *a}", "overfull"),
         (GRID + "conventions: {space_holds: many}\nheroes: {a: &a {at: a1, defence: d8}, b: *a, c: *a}", "wrong-type"),
         (GRID + "conventions: {dice: {d4: [0, 0, 0]}}\nheroes: {a: {at: a1, defence: d4}}", "out-of-range"),
+        (GRID + "heroes:\n  a: {at: a1, defence: d10}\n  b: {at: b1, defence: d10}", "unknown-die"),
         (GRID + RAT, "unused"),
         (GRID + RAT + "heroes: {a: {at: a1, profile: rat}}", "unknown-key"),
         (GRID + RAT + "hostiles: {a: {at: a1, profile: rta}}", "unknown-id"),

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from skirmish.document.parser import Mistake
-from skirmish.document.source import Source
+from skirmish.document.source import LINE_END, Source
 from skirmish.document.tree import Node, Scalar, Sequence, Unreadable
 from skirmish.dungeon.board import FLOOR, WALL, Grid, square_name
 from skirmish.loading.dungeon.limits import MOST_SPACES
@@ -57,7 +57,7 @@ def _rows(source: Source, key: Node, node: Node) -> list[_Row]:
         raise Needs(node, "rows of . and #")
     elif node.style == "|":
         rows = _block_rows(source, node)
-    elif node.style == ">" or (not node.style and (node.empty or "\n" in source.text[key.end : node.end])):
+    elif node.style == ">" or (not node.style and (node.empty or LINE_END.search(source.text, key.end, node.end))):
         # YAML would run these rows together, and drop any that begins with a wall as a comment.
         raise Mistake(key, "grid-layout", f"without a '|' the rows are not kept apart; {_USE_A_BLOCK}")
     else:
