@@ -40,7 +40,8 @@ class Question:
 @dataclass(frozen=True, slots=True)
 class TableRuling:
     matching: ClassVar[Matching] = Matching(
-        any_order=frozenset({"cover_from", "close_calls", "hits", "statuses"}), must_include=frozenset({"blocked_by"})
+        any_order=frozenset({"cover_from", "close_calls", "off_table", "hits", "statuses"}),
+        must_include=frozenset({"blocked_by"}),
     )
 
     question: Question
@@ -89,11 +90,7 @@ def _measured(table: Table, questions: list[Question]) -> Iterator[tuple[list[Qu
     """The kernel takes moved copies of each pair, so only changes to other models keep cases from sharing a call."""
     alike: dict[tuple[Model, ...], list[Question]] = defaultdict(list)
     for question in questions:
-        if table.conventions.sight_from == "base" and "line" in (question.case.expect or ()):
-            # Of lines that are equally good, only a pair measured alone is sure to get the one that `measure` gives.
-            yield [question], measure_all(question.position, [(question.attacker, question.target)])
-        else:
-            alike[question.bystanders].append(question)
+        alike[question.bystanders].append(question)
     odd_ones = []
     for bystanders, group in alike.items():
         if bystanders and len(group) < ODD_AT_ONCE and not table.conventions.tolerance:

@@ -34,7 +34,7 @@ def command(
     tolerance: str | None,
     place: Sequence[str],
 ) -> None:
-    """Draw the table that FILE describes, to scale, as an SVG picture that any browser opens.
+    """Draw the table in FILE to scale, or its board of spaces, as an SVG picture that any browser opens.
 
     \b
     Examples:
@@ -42,6 +42,9 @@ def command(
       skirmish draw scenario.yaml -o spy.svg --from spy
       skirmish draw scenario.yaml -o heat.svg --heat --side villains
     """
+    from skirmish.loading import LoadedDungeon, load_either
+    from skirmish.loading.files import refuse_table_flags
+
     if from_ is not None and heat:
         raise SkirmishError("--from and --heat are different pictures; give only one of them")
     if attack is not None and from_ is None:
@@ -49,10 +52,18 @@ def command(
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
     options.refuse_to_overwrite(file, out)
-    table = options.load(file, sight_from, tolerance, place).table
-    folder = Path(file).parent
-    options.mention_unusable_background(table.board.background if table.board else None, folder)
-    write_whole(out, _picture(table, folder, from_, attack, heat, side))
+    loaded = load_either(file, sight_from=sight_from, tolerance=tolerance, place=place)
+    options.mention_warnings(loaded.warnings)
+    if isinstance(loaded, LoadedDungeon):
+        from skirmish.views.pictures.dungeon import board_picture
+
+        refuse_table_flags(loaded, {"--from": from_, "--heat": heat or None})
+        write_whole(out, board_picture(loaded.position))
+    else:
+        table, folder = loaded.table, Path(file).parent
+        if not any(warning.code == "no-background" for warning in loaded.warnings):
+            options.mention_unusable_background(table.board.background if table.board else None, folder)
+        write_whole(out, _picture(table, folder, from_, attack, heat, side))
     terminal.say(f"The picture is in {out}", stderr=True)  # standard output may be the picture
 
 

@@ -12,7 +12,7 @@ from skirmish.views import terminal
 from skirmish.views.problems import problem_json, say_problems, summary
 
 if TYPE_CHECKING:
-    from skirmish.loading import LoadedScenario
+    from skirmish.loading.games import AnyScenario
 
 FOUND_ERRORS = 1
 
@@ -65,19 +65,28 @@ def _print_json(problems: list[Problem]) -> None:
     print_json([problem_json(problem) for problem in problems])
 
 
-def _marked(scenario: "LoadedScenario") -> bool:
+def _marked(scenario: "AnyScenario") -> bool:
+    from skirmish.loading import LoadedDungeon
+
+    if isinstance(scenario, LoadedDungeon):
+        return bool(scenario.trouble)
     return any(problem.spot for problem in scenario.problems)
 
 
-def _draw(scenario: "LoadedScenario | None", svg: str, as_json: bool) -> None:
+def _draw(scenario: "AnyScenario | None", svg: str, as_json: bool) -> None:
     """Of several scenarios, the one given is the first that has anything to mark."""
+    from skirmish.loading import LoadedDungeon
     from skirmish.views.pictures import mistakes_picture
+    from skirmish.views.pictures.dungeon import board_picture
 
     if scenario is None:
         terminal.say(f"{svg} is not written: there is no table to draw until these errors are mended", stderr=True)
         return
-    marks = [(it.spot, it.level, f"{it.message} (line {it.line})") for it in scenario.problems if it.spot]
-    write_whole(svg, mistakes_picture(scenario.table, marks))
+    if isinstance(scenario, LoadedDungeon):
+        write_whole(svg, board_picture(scenario.position, scenario.trouble))
+    else:
+        marks = [(it.spot, it.level, f"{it.message} (line {it.line})") for it in scenario.problems if it.spot]
+        write_whole(svg, mistakes_picture(scenario.table, marks, scenario.source.folder))
     if not as_json:
         file, line, _ = scenario.source.where(scenario.root.start)
         terminal.say(f"The picture of {file}{f' from line {line}' if scenario.document else ''} is in {svg}")

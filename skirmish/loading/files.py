@@ -2,14 +2,16 @@
 
 import gc
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 from skirmish.document.documents import Document, encoding_warnings, read_documents
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.tree import Node
+from skirmish.loading.dungeon.loaded import LoadedDungeon
 from skirmish.loading.games import AnyScenario, read_scenario
 from skirmish.loading.loaded import Findings
 from skirmish.loading.report import Report
@@ -20,6 +22,7 @@ from skirmish.problems import Problem, ScenarioError, SkirmishError
 SUFFIXES = (".yaml", ".yml", ".json")
 
 FilePath = str | os.PathLike[str]
+Game = TypeVar("Game", LoadedScenario, LoadedDungeon)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,22 +46,57 @@ class LoadedFile(Findings):
 def load_scenario(
     path: FilePath, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
 ) -> LoadedScenario:
-    """The file's one scenario. The options are as typed on the command line."""
-    return overridden(read_file(path).only(), sight_from=sight_from, tolerance=tolerance, place=place)
+    """The file's one scenario, on an open table. The options are as typed on the command line."""
+    why = f"is a board of spaces, and this needs an open table; try: skirmish hostiles {path}"
+    loaded = _of_one_game(read_file(path), LoadedScenario, why)
+    return overridden(loaded, sight_from=sight_from, tolerance=tolerance, place=place)
+
+
+def load_dungeon(path: FilePath) -> LoadedDungeon:
+    """The file's one scenario, on a board of spaces."""
+    why = "is an open table, and hostiles need a 'grid' or 'spaces'; try measure, shot or play"
+    return _of_one_game(read_file(path), LoadedDungeon, why)
+
+
+def load_either(
+    path: FilePath, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
+) -> AnyScenario:
+    """The file's one scenario, whichever game it is for. The options are for an open table."""
+    loaded = read_file(path).only()
+    if isinstance(loaded, LoadedScenario):
+        return overridden(loaded, sight_from=sight_from, tolerance=tolerance, place=place)
+    refuse_table_flags(loaded, {"--sight-from": sight_from, "--tolerance": tolerance, "--place": place or None})
+    return loaded
+
+
+def refuse_table_flags(loaded: LoadedDungeon, flags: Mapping[str, object]) -> None:
+    for flag, value in flags.items():
+        if value is not None:
+            raise SkirmishError(f"{loaded.source.name} is a board of spaces, and {flag} is for an open table")
+
+
+def _of_one_game(file: LoadedFile, game: type[Game], otherwise: str) -> Game:
+    """The wrong game is told before any mistake, since mending those would not help."""
+    if file.scenarios and not any(isinstance(scenario, game) for scenario in file.scenarios):
+        raise SkirmishError(f"{file.source.name} {otherwise}")
+    loaded = file.only()
+    assert isinstance(loaded, game)
+    return loaded
 
 
 def read_file(path: FilePath) -> LoadedFile:
     """Mistakes in the file are returned. Only a file that cannot be opened raises SkirmishError."""
-    return read_text(read_bytes(path), os.fspath(path))
+    return read_text(read_bytes(path), os.fspath(path), Path(path).parent)
 
 
-def read_text(content: str | bytes, name: str = "scenario") -> LoadedFile:
-    """As `read_file`, for what is already in memory."""
+def read_text(content: str | bytes, name: str = "scenario", folder: Path | None = None) -> LoadedFile:
+    """As `read_file`, for what is already in memory. With a `folder`, the files that it names are looked for."""
     report = Report()
     if len(content) > MOST_BYTES:
         report.error(Node(0, 0), "too-large", "this file is over 10 MB; split it, or simplify its terrain")
         return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
     source = decode(name, content) if isinstance(content, bytes) else _from_text(name, content)
+    source = replace(source, folder=folder)
     problems, scenarios = list(encoding_warnings(source)), []
     with _no_collections():
         documents = read_documents(source)

@@ -4,12 +4,12 @@ from typing import Annotated, ClassVar, Literal, get_args
 
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Scalar
+from skirmish.loading.expectations import Chance
 from skirmish.loading.forms import Around, Form, Handler, Info, optional, required
 from skirmish.loading.sections import Listed, Named
 from skirmish.loading.table import forms
 from skirmish.loading.table.forms import CoverWord, SightFromWord, TemplateWord
 from skirmish.loading.table.values import (
-    Chance,
     DiceCount,
     Faces,
     Facing,
@@ -25,6 +25,7 @@ from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
 
 Modifier = Annotated[int, whole(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
 CloseCalls = Annotated[tuple[str, ...], list_of(one_of("close call", ["arc", "sight", "cover", "range"]))]
+Ends = Annotated[tuple[str, ...], list_of(one_of("end of a line", ["from", "to"]))]
 
 
 class TemplateForm(Form):
@@ -72,6 +73,7 @@ class MeasuredForm(Form):
     cover: CoverWord | None = None
     cover_from: Ids | None = optional("The pieces that give the cover.")
     close_calls: CloseCalls | None = None
+    off_table: Ends | None = optional("Which of from and to is out of action, or off the board.")
 
 
 class ExpectForm(MeasuredForm):

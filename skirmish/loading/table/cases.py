@@ -1,13 +1,13 @@
 """A file's cases and activations, as checked records."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from skirmish.document.source import Source, Where
 from skirmish.document.tree import Mapping, Node, Scalar
 from skirmish.geometry.shapes import Point
-from skirmish.loading.forms import Form
+from skirmish.loading.expectations import check_expects_something
+from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.report import Report, listed, quoted
 from skirmish.loading.sections import Named, plain
 from skirmish.loading.table.arranging import position
@@ -64,13 +64,17 @@ class Script:
 
     def case(self, index: int, form: CaseForm) -> Case | None:
         report, failures = self.report, self.report.failures
-        self.names.model(form.node("from"), form.from_, report)
-        self.names.target(form, form.from_, form.to, report)
+        if form.from_:
+            self.names.model(form.node("from"), form.from_, report)
+        if form.to:
+            self.names.target(form, form.from_, form.to, report)
         before_placing = report.failures
         placed = self.roster.placed(form.place, (form.from_, form.to), report) if form.place else ()
-        sure = form.origin.sound and report.failures == before_placing
+        changes = form.place.values() if form.place else ()
+        sure = report.failures == before_placing and all(change and change.origin.sound for change in changes)
+        sure = sure and form.origin.broken.isdisjoint(("place", ANY_KEY))
         options = self._shot(form, form.from_ if sure else None, placed)
-        if form.attack is None and not form.origin.broken:
+        if form.attack is None and form.origin.broken.isdisjoint(("attack", ANY_KEY)):
             self._check_not_a_shot(form)
         self._check_expect(form)
         if report.failures > failures or not form.origin.sound:
@@ -116,17 +120,16 @@ class Script:
                 return
 
     def _check_expect(self, form: CaseForm) -> None:
-        if "expect" not in form.origin.pairs or "expect" in form.origin.broken:
-            return
-        for label in _hollow(form.key("expect"), form.expect):
-            message = "this expects nothing; give it what the ruling should have, or delete it"
-            self.report.error(label, "empty-expect", message)
+        check_expects_something(form, self.report)
         for node, name in _ids_in(form.expect) if form.expect else ():
             self.names.thing(node, name, self.report)
 
     def activation(self, form: ActivationForm) -> Activation | None:
         failures = self.report.failures
-        self.names.model(form.node("model"), form.model, self.report)
+        if form.model:
+            self.names.model(form.node("model"), form.model, self.report)
+        if form.actions is None:
+            return None
         places = (self.source.where(node.start) for node in items_of(form.node("actions")))
         actions = [
             self._action(form.model, action, where) if isinstance(action, ActionForm) else action and AimAction(where)
@@ -147,31 +150,12 @@ class Script:
                 self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")
             self.names.wrong_keys(model, move, move.given(), self.report)
             return MoveAction(Move(position(move.at) if move.at else None, move.facing, move.touching), where)
-        if form.attack is None or form.to is None:
-            if form.origin.sound:
-                self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
-            return None
-        self.names.target(form, model, form.to, self.report)
+        if form.origin.broken.isdisjoint(("move", ANY_KEY)) and not (form.mentions("attack") and form.mentions("to")):
+            self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
         options = self._shot(form, model)
+        if form.to is None or not self.names.target(form, model, form.to, self.report):
+            return None
         return AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where) if options else None
-
-
-def _hollow(label: Node, value: object) -> Iterator[Node]:
-    """The keys, at any depth, that hold nothing to compare and so could never fail."""
-    if isinstance(value, Form):
-        origin = value.origin
-        if origin.sound and not origin.pairs:
-            yield label
-        for key, (inner, _) in origin.pairs.items():
-            if key not in origin.broken and not (key in value.nullable and value[key] is None):
-                yield from _hollow(inner, value[key])
-    elif isinstance(value, Named):
-        yield from (inner for name, entry in value.readable() for inner in _hollow(value.ids[name], entry))
-    elif isinstance(value, list):
-        # A roll may be `{}`, which says that there was one.
-        yield from (inner for roll in value if roll and roll.origin.pairs for inner in _hollow(label, roll))
-    elif value is None:
-        yield label
 
 
 def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:

@@ -1,7 +1,6 @@
 """The values of the open table: lengths, points, angles, facings and statuses."""
 
 import re
-from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated
 
@@ -197,14 +196,6 @@ def _read_share(node: Node, report: Report) -> float:
     return value
 
 
-def _read_chance(node: Node, report: Report) -> str:
-    what = "an exact chance, such as 7/12"
-    text = as_id(scalar(node, what).text).replace(" ", "")
-    if not re.fullmatch(r"\d{1,99}(/0*[1-9]\d{0,99}|\.\d{1,99})?", text) or Fraction(text) > 1:
-        raise Needs(node, what)
-    return str(Fraction(text))
-
-
 def _pair_schema(item: Json) -> Json:
     return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
 
@@ -233,4 +224,3 @@ Statuses = Annotated[tuple[str, ...], list_of(_STATUS)]
 Faces = Annotated[tuple[int, ...], list_of(whole(1, 6))]
 DiceCount = Annotated[int, Reads(_read_dice_count, whole(0, MOST_DICE).schema)]
 Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]
-Chance = Annotated[str, Reads(_read_chance, _number_schema(minimum=0, maximum=1))]
