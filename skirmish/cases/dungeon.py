@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 from skirmish.cases.matching import Matching
 from skirmish.dice import dice_from
+from skirmish.dungeon.plain import heroes_json, turn_json
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import Turn
 from skirmish.dungeon.turns import take_turns
 from skirmish.loading.dungeon.cases import TurnCase
 from skirmish.problems import SkirmishError
-from skirmish.views.turns_json import heroes_json, turn_json
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,11 +11,11 @@ from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.problems import SkirmishError
 from skirmish.table.measure import measure_all
+from skirmish.table.plain import measurement_json, shot_json
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Measurement
 from skirmish.table.strike import Shot, shoot
 from skirmish.table.things import Model
-from skirmish.views.as_json import measurement_json, shot_json
 
 AT_ONCE = 2000  # cases: enough to make the cost of a call small, and few enough to keep a progress bar moving
 ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the table for the others

@@ -46,7 +46,8 @@ def command(
     inches = None if within is None else parse_length("--within", within)
     chosen = Selection(options.load(file, sight_from, tolerance, place).table, sides[0], sides[1], inches)
     if as_json:
-        from skirmish.views.as_json import measurement_json, print_json_list
+        from skirmish.table.plain import measurement_json
+        from skirmish.views.as_json import print_json_list
 
         print_json_list(map(measurement_json, chosen.measurements()))
     elif as_csv:

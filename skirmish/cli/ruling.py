@@ -7,12 +7,13 @@ from skirmish.document.saving import write_whole
 from skirmish.document.spelling import as_id
 from skirmish.loading import parse_target
 from skirmish.table.explain import explain
+from skirmish.table.plain import measurement_json, shot_json
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.shots import Shot
 from skirmish.table.things import Model
 from skirmish.views import terminal
-from skirmish.views.as_json import measurement_json, print_json, shot_json
+from skirmish.views.as_json import print_json
 
 
 def find(table: Table, from_: str, to: str) -> tuple[Model, Target]:

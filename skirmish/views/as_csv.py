@@ -8,9 +8,9 @@ import sys
 from collections.abc import Iterable
 from dataclasses import fields
 
+from skirmish.table.plain import measurement_json
 from skirmish.table.rulings import Measurement
 from skirmish.views import terminal
-from skirmish.views.as_json import measurement_json
 
 # What a spreadsheet would run as a formula, or turn into a number, a time, a date or a truth value.
 _NOT_KEPT = re.compile(r"[=+\-@'\s＝＋－＠]|(?!(0|[1-9]\d{0,14})$)[\d.][\d.,:/%eE+\- ]*$|(?i:true|false)$")

@@ -1,7 +1,8 @@
 """A played game as JSON."""
 
 from skirmish.table.games import Attacked, Game, Moved, Result
-from skirmish.views.as_json import json_text, shot_json
+from skirmish.table.plain import shot_json
+from skirmish.views.as_json import json_text
 
 
 def action_json(result: Result) -> dict[str, object]:

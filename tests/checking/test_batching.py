@@ -10,9 +10,9 @@ from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.table.measure import measure
 from skirmish.table.placement import is_legal
+from skirmish.table.plain import measurement_json, shot_json
 from skirmish.table.strike import ShotOptions, shoot
 from skirmish.table.things import Attack
-from skirmish.views.as_json import measurement_json, shot_json
 from tests.support.boards import on_a_grid, scattered
 
 ATTACKS = {
