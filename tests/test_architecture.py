@@ -1,0 +1,37 @@
+"""Data flows one way, and the folders show it."""
+
+import ast
+import re
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+PACKAGE = ROOT / "skirmish"
+
+
+def documented_order():
+    page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
+    return re.findall(r"^\| `(\w+)(?:/|\.py)` \|", page, re.MULTILINE)
+
+
+def imports():
+    """Each part of the package with each part that it imports, and the file that does."""
+    for path in PACKAGE.rglob("*.py"):
+        part = Path(path.relative_to(PACKAGE).parts[0]).stem
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and node.module.startswith("skirmish.") and not part.startswith("__"):
+                yield part, node.module.split(".")[1], path.name
+
+
+def test_the_architecture_page_lists_every_part():
+    parts = {Path(path.relative_to(PACKAGE).parts[0]).stem for path in PACKAGE.rglob("*.py")}
+    assert set(documented_order()) == parts - {"__init__", "__main__"}
+
+
+def test_a_part_imports_only_those_before_it():
+    order = documented_order()
+    assert [each for each in imports() if order.index(each[1]) > order.index(each[0])] == []
+
+
+def test_the_two_games_know_nothing_of_each_other_and_geometry_knows_no_dice():
+    forbidden = {("dungeon", "table"), ("table", "dungeon"), ("geometry", "dice"), ("geometry", "document")}
+    assert [each for each in imports() if each[:2] in forbidden] == []
