@@ -1,5 +1,7 @@
 """`skirmish serve`."""
 
+import gc
+import io
 import secrets
 import sys
 import threading
@@ -55,6 +57,7 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     _announce(door, remark)
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[door.link()], daemon=True).start()
+    gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
     with suppress(KeyboardInterrupt):
         server.run(sockets)
 
@@ -93,8 +96,6 @@ def _announce(door: "Door", remark: str | None) -> None:
 
 def _print_qr_code(link: str) -> None:
     """White on black whatever the terminal's colours, and in plain spaces if it has no block characters."""
-    import io
-
     import segno
 
     code, blocks = segno.make(link, micro=False), io.StringIO()

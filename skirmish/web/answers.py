@@ -4,25 +4,27 @@ from dataclasses import asdict
 
 from skirmish.problems import Problem, SkirmishError
 from skirmish.table.shots import Shot
-from skirmish.views.pictures import ruling_overlay
 from skirmish.views.words.report import SOURCES
 from skirmish.web.draft import MISPLACED, Draft, remembered
 from skirmish.web.editing import Edited, changed
+from skirmish.web.editing.models import glimpsed
 from skirmish.web.messages import Dispute, MoveModel, Question, Rename
+from skirmish.web.overlay import quick_overlay
 from skirmish.web.ruling import fitted, rule
 from skirmish.web.scenery import Json, scenery, terrain
 
 
 def answer(question: Question) -> Json:
     draft, dispute, change = remembered(question.text), question.dispute, question.change
-    edited = changed(draft, change, dispute) if change else Edited(draft.text)
+    glimpse = glimpsed(draft, change) if question.preview and isinstance(change, MoveModel) else None
+    edited = changed(draft, change, dispute) if change and not glimpse else Edited(draft.text)
     if change and change.do != "keep_case":
         dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
     if isinstance(change, Rename):
         keys = ("attack",) if change.section == "attacks" else ("attacker", "target")
         dispute = dispute.model_copy(update={key: edited.made for key in keys if getattr(dispute, key) == change.id})
-    draft = remembered(edited.text)
-    if not any(error.code not in MISPLACED for error in draft.table_errors):
+    draft = glimpse or remembered(edited.text)
+    if not draft.broken:
         dispute = fitted(dispute, draft.table)
     return {
         **asdict(edited),
@@ -54,6 +56,7 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
     except SkirmishError as error:
         return {"verdict": f"No ruling: {error}.", "tone": "plain", "steps": [], "overlay": None}
     report, ruling = ruled.report, ruled.ruling
+    overlay, is_whole = quick_overlay(ruled, scale)
     shot = ruling if isinstance(ruling, Shot) else None
     return {
         "verdict": report.verdict,
@@ -62,7 +65,8 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
             asdict(step) | {"rules": [{"source": SOURCES[it.source], "text": it.text} for it in step.rules]}
             for step in report.steps
         ],
-        "overlay": ruling_overlay(ruled.table, ruled.attacker, ruled.target, ruling, ruled.explanation, scale),
+        "overlay": overlay,
+        "is_whole": is_whole,
         "next_die": ruled.next_die,
         "needs_dice": bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die)),
         "has_effect": bool(shot and shot.hits),

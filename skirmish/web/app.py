@@ -26,6 +26,7 @@ from skirmish.web.editing.settling import failing_cases
 from skirmish.web.home import ChangedOnDisk, Home
 from skirmish.web.messages import Photo, Question, Save
 from skirmish.web.opening import Opened, opened, picture_name
+from skirmish.web.overlay import full_overlay
 from skirmish.web.ruling import rule
 from skirmish.web.sight_map import sight_map
 
@@ -40,6 +41,7 @@ def build_app(home: Home, door: guards.Door) -> ASGIApp:
     gets = {"/file": desk.file, "/background": desk.background, **_page()}
     posts = {
         "/answer": desk.answer,
+        "/overlay": desk.overlay,
         "/sight": desk.sight,
         "/picture": desk.picture,
         "/open": desk.open,
@@ -112,6 +114,10 @@ class _Desk:
     def answer(self, body: bytes, query: Mapping[str, str]) -> Response:
         with self.turn:
             return _json(answer(Question.model_validate_json(body)))
+
+    def overlay(self, body: bytes, query: Mapping[str, str]) -> Response:
+        question = Question.model_validate_json(body)
+        return _json({"overlay": full_overlay(rule(Draft.of(question.text), question.dispute), question.scale)})
 
     def sight(self, body: bytes, query: Mapping[str, str]) -> Response:
         return _json(sight_map(Question.model_validate_json(body)))

@@ -65,6 +65,11 @@ class Draft:
         """Those that stop a ruling, as one in a case or an activation does not."""
         return [error for error in self.file.errors if not any(self.holds(node, error) for node in self._scripts())]
 
+    @property
+    def broken(self) -> Problem | None:
+        """The first error that leaves something unread."""
+        return next((error for error in self.table_errors if error.code not in MISPLACED), None)
+
     def holds(self, node: Node, problem: Problem) -> bool:
         source = self.scenario.source if self.scenario else self.file.source
         return source.where(node.start) <= (problem.file, problem.line, problem.column) <= source.where(node.end)
@@ -89,7 +94,7 @@ class Draft:
         return {*drafts, *self.table.terrain, *self.pieces}
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def remembered(text: str) -> Draft:
     """Every step of a drag starts from the same text."""
     return Draft.of(text)

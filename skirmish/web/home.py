@@ -81,8 +81,10 @@ class Home:
             old = self._bytes()
             if (now := ABSENT if old is None else _stamp(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
-            if picture is not None and (name := _background_of(text)):
-                self._save_picture(self.path.parent, name, picture)
+            if name := _background_of(text):
+                if picture is not None:
+                    self._save_picture(self.path.parent, name, picture)
+                self._backgrounds.add(name)
             data = (decode(self.name, old) if old else Source(self.name, "")).encoded(text)
             write_whole(self.path, data)
             return _stamp(data)
@@ -97,7 +99,6 @@ class Home:
             write_whole(folder / name, picture)
         elif not (folder / name).is_file() or read_bytes(folder / name) != picture:
             raise SkirmishError(f"another file is called {name}, so nothing is saved; rename the 'background' in Text")
-        self._backgrounds.add(name)
 
 
 def _background_of(text: str) -> str | None:

@@ -98,6 +98,7 @@ class Question(Message):
 
     text: str
     change: Change | None = None
+    preview: bool = False  # the change is only to be looked at, so its text is not needed
     dispute: Dispute = Dispute()
     scale: float = Field(20, ge=0.001, le=100_000)
     picture: Base64Bytes | None = None

@@ -1,10 +1,8 @@
 """Each change that the page can ask for, and the check that none of them spoils the scenario."""
 
-from collections import Counter
-
 from skirmish.document.splice import Edit, Remove, Set, splice
 from skirmish.problems import SkirmishError
-from skirmish.web.draft import MISPLACED, Draft, remembered
+from skirmish.web.draft import Draft, remembered
 from skirmish.web.editing.deleting import deleted
 from skirmish.web.editing.edited import Edited, fresh_id
 from skirmish.web.editing.models import added, moved, standing_still
@@ -21,13 +19,11 @@ _FOOTING = frozenset(
 
 def changed(draft: Draft, change: Change, dispute: Dispute) -> Edited:
     """An illegal position is let through, to be shown. A value that cannot be read raises SkirmishError."""
-    before = Counter(error.code for error in draft.table_errors)
+    if draft.broken:
+        raise SkirmishError(f"mend line {draft.broken.line} under Text first: {draft.broken.message}")
     edited = _made(draft, change, dispute)
-    errors = [error for error in remembered(edited.text).table_errors if error.code not in MISPLACED]
-    if new := Counter(error.code for error in errors) - before:
-        known = {error.message for error in draft.table_errors}
-        fresh = [error for error in errors if error.code in new]
-        raise SkirmishError(min(fresh, key=lambda error: error.message in known).message)
+    if error := remembered(edited.text).broken:
+        raise SkirmishError(error.message)
     return edited
 
 

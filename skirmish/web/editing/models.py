@@ -16,6 +16,7 @@ from skirmish.loading.table.model_edits import ModelEdits
 from skirmish.loading.table.values import read_point
 from skirmish.problems import SkirmishError
 from skirmish.table.moving import turned_towards
+from skirmish.table.placement import is_legal
 from skirmish.table.position import Table
 from skirmish.table.things import Model
 from skirmish.web.draft import Draft
@@ -59,13 +60,24 @@ def _fighting_keys(table: Table, side: str) -> dict[str, object]:
 
 
 def moved(draft: Draft, change: MoveModel) -> Edited:
-    loaded = draft.loaded
+    return Edited(splice(draft.text, ModelEdits(draft.loaded.roster, _after(draft.loaded, change), 0).edits()))
+
+
+def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
+    """The table after a move, without writing it and reading it back. None if the loader would have more to say."""
+    table = _after(draft.loaded, change)
+    if draft.table_errors or not is_legal(draft.table, table.models[change.id]):
+        return None
+    return Draft(draft.text, replace(draft.file, scenarios=(replace(draft.loaded, table=table),)))
+
+
+def _after(loaded: LoadedScenario, change: MoveModel) -> Table:
     model = _set_down(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap)
     models = {**_let_go_of(loaded, {model.id}), model.id: model}
     for name, entry in loaded.roster.drafts.items():
         if model.id in (name, entry.faces) and name in models and entry.faces in models:
             models[name] = turned_towards(models[name], models[entry.faces].eye)
-    return Edited(splice(draft.text, ModelEdits(loaded.roster, replace(loaded.table, models=models), 0).edits()))
+    return replace(loaded.table, models=models)
 
 
 def _point(at: tuple[float | str, float | str]) -> Point:

@@ -7,11 +7,12 @@ from skirmish.document.splice import Remove, Set, splice
 from skirmish.document.tree import Node, Sequence
 from skirmish.loading.table.rewriting import is_json, rewritten
 from skirmish.problems import SkirmishError
+from skirmish.table.plain import measurement_json, shot_json
 from skirmish.table.shots import Shot
 from skirmish.table.strike import table_after
 from skirmish.table.things import Model
-from skirmish.views.as_json import measurement_json, shot_json
 from skirmish.views.words.figures import counted, listed, named
+from skirmish.views.words.rolls import effects_step
 from skirmish.web.draft import SCRIPTS, Draft
 from skirmish.web.editing.edited import Edited
 from skirmish.web.messages import Dispute
@@ -24,13 +25,15 @@ _PLACES = 9
 
 def applied(draft: Draft, dispute: Dispute) -> Edited:
     shot = rule(draft, dispute).ruling
-    if not isinstance(shot, Shot) or not shot.rolls:
-        raise SkirmishError("nothing has been rolled, so there is no result to apply")
+    if not isinstance(shot, Shot) or not shot.hits:
+        raise SkirmishError("nothing has been hit, so there is no result to apply")
     if draft.file.errors:
         raise SkirmishError(f"mend line {draft.file.errors[0].line} first, or set it aside under Table")
     result = rewritten(draft.loaded, table_after(draft.table, shot))
+    step = effects_step(shot, draft.table.attacks[shot.attack])
+    effects = " ".join([step.finding, *step.details])
     aside = f" {counted(len(result.set_aside), 'case')} set aside." if result.set_aside else ""
-    return Edited(result.scenario.source.text, notice=f"Applied.{aside}")
+    return Edited(result.scenario.source.text, notice=f"Applied: {effects}{aside}")
 
 
 def kept_as_case(draft: Draft, dispute: Dispute) -> Edited:

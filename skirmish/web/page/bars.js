@@ -2,7 +2,7 @@
 
 import { byId, h, show } from "./dom.js";
 import { button, choiceField, icon, iconButton } from "./fields.js";
-import { download, downloadBackground, pickFile, save, startAfresh } from "./files.js";
+import { download, downloadBackground, pickFile, revert, save, startAfresh } from "./files.js";
 import { pickToolByKey, showKeys } from "./keys.js";
 import { openPhoto } from "./photo.js";
 import { edit, travel } from "./scenario.js";
@@ -80,6 +80,7 @@ function menu() {
       { class: "menu" },
       button("Open a scenario or a map…", pickFile),
       button("Start an empty table", startAfresh),
+      work.stamp !== "absent" && button(`Go back to ${now.file.name}`, revert),
       button("Download the scenario", download),
       now.answer?.table.board?.background && button("Download the background", downloadBackground),
       button("Keys", showKeys),
@@ -145,7 +146,7 @@ function terrainOptions() {
 function selectionOptions(id) {
   const { attacker, target } = work.dispute;
   function showForm() {
-    now.folded = false;
+    if (now.panel === "folded") now.panel = "usual";
     update({ tab: "edit" });
   }
   return [

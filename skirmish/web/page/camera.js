@@ -15,8 +15,8 @@ export class Camera {
 
   get transform() {
     const { x, y, scale } = this.view;
-    const centre = `${this.screen.clientWidth / 2} ${this.screen.clientHeight / 2}`;
-    return `translate(${centre}) scale(${scale} ${-this.up * scale}) translate(${-x} ${-y})`;
+    const { width, height } = this.screen.getBoundingClientRect();
+    return `translate(${width / 2} ${height / 2}) scale(${scale} ${-this.up * scale}) translate(${-x} ${-y})`;
   }
 
   /** @returns {Point} */

@@ -3,19 +3,21 @@
 import { byId, h, show } from "./dom.js";
 import { button, iconButton } from "./fields.js";
 
-const READING_TIME = 5000;
-let timer = 0;
-
 export function dismiss() {
   show(byId("notice"));
 }
 
-/** @param {string} message @param {{lasting?: boolean, bad?: boolean}} [how] */
-export function tell(message, { lasting = false, bad = false } = {}) {
-  clearTimeout(timer);
+/** A notice stays until the players do something else. */
+export function watchNotices() {
+  /** @param {Event} event */
+  const moveOn = (event) => byId("notice").contains(/** @type {Node} */ (event.target)) || dismiss();
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, moveOn, { capture: true });
+}
+
+/** @param {string} message @param {{bad?: boolean}} [how] */
+export function tell(message, { bad = false } = {}) {
   const notice = h("div", { class: bad ? "bad" : "" }, h("p", {}, message), iconButton("close", "Dismiss", dismiss));
   show(byId("notice"), notice);
-  if (!lasting) timer = setTimeout(dismiss, READING_TIME + 40 * message.length);
 }
 
 /** The server's messages are written to follow "error:". A file's name or an id keeps its own letters.

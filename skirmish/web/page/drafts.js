@@ -16,6 +16,8 @@ function stores() {
   }
 }
 
+export const isNewTab = () => !stores()[0]?.getItem(key());
+
 /** @returns {Work | null} */
 export function storedWork() {
   const [stored] = stores().flatMap((store) => store.getItem(key()) ?? []);

@@ -20,6 +20,7 @@ const ICONS = {
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   swap: "M4 8h15l-4-4M20 16H5l4 4",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  tall: "m8 8 4-4 4 4M8 16l4 4 4-4M12 4v16",
   fold: "m6 9 6 6 6-6",
 };
 

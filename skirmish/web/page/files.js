@@ -2,8 +2,8 @@
 
 import { choose, tell } from "./dialogs.js";
 import { byId } from "./dom.js";
-import { storedWork } from "./drafts.js";
-import { keepSent, kept, pictureCalled } from "./pictures.js";
+import { isNewTab, storedWork } from "./drafts.js";
+import { keepSent, kept, pictureCalled, retryMissingPictures } from "./pictures.js";
 import { askAgain, edit, inTurn, replaceText, setting } from "./scenario.js";
 import { asBase64, ask, Refusal, request } from "./server.js";
 import { isUnsaved, now, work } from "./state.js";
@@ -23,7 +23,12 @@ export async function start() {
   await keepSent(disk.picture);
   const stored = storedWork();
   Object.assign(work, stored ?? { text: disk.text, savedText: disk.text, stamp: disk.stamp });
-  if (!stored && disk.notes.length) tell(disk.notes.join(" "), { lasting: true });
+  if (!stored && disk.notes.length) tell(disk.notes.join(" "));
+  if (stored && isNewTab() && work.text !== disk.text) {
+    tell(
+      `This is the table as this browser last had it. The menu can ${disk.stamp === "absent" ? "start an empty one" : "go back to the file"}.`,
+    );
+  }
   await askAgain();
   if (!now.answer) await inTurn(() => takeUp(disk));
   return disk;
@@ -31,6 +36,7 @@ export async function start() {
 
 /** @param {OnDisk} disk */
 async function takeUp(disk) {
+  await keepSent(disk.picture);
   await replaceText(disk.text, work.dispute);
   Object.assign(work, { savedText: work.text, stamp: disk.stamp });
 }
@@ -76,8 +82,10 @@ const open = (file) =>
       return;
     }
     await begin(text);
-    tell([`Opened ${file.name}.`, ...notes].join(" "), { lasting: notes.length > 0 });
+    tell([`Opened ${file.name}.`, ...notes].join(" "));
   });
+
+export const revert = () => inTurn(async () => takeUp(await ask("file")));
 
 export const startAfresh = () => inTurn(() => begin(now.file.blank));
 
@@ -97,6 +105,7 @@ async function saveOver(stamp) {
   try {
     const saved = await ask("save", { text: work.text, stamp, picture: picture && (await asBase64(picture)) });
     Object.assign(work, { stamp: saved.stamp, savedText: work.text });
+    retryMissingPictures();
     const mistakes = saved.errors ? " It has mistakes, which are listed under Table." : "";
     const failing = saved.failing.length ? ` Cases that no longer hold: ${saved.failing.slice(0, 5).join("; ")}.` : "";
     tell(`Saved ${name}.${mistakes}${failing}`);
@@ -124,6 +133,7 @@ export const download = () =>
   inTurn(async () => {
     const name = /\.(ya?ml|json)$/i.test(now.file.name) ? now.file.name : `${stem()}.yaml`;
     offer(new Blob([work.text], { type: "application/yaml" }), name);
+    if (!now.file.can_save) work.savedText = work.text;
     if (background())
       tell("Its background is a file of its own: download that from the menu, and keep the two together.");
   });

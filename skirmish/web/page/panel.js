@@ -22,17 +22,18 @@ const SIGNS = { yes: "✓", no: "✕", doubt: "?", illegal: "!", plain: "i" };
 export function showPanel() {
   if (!now.answer) return;
   const [words, tone] = verdict(now.answer);
-  function fold() {
-    now.folded = !now.folded;
+  /** @param {typeof now.panel} size */
+  function toggle(size) {
+    now.panel = now.panel === size ? "usual" : size;
     refresh();
   }
-  document.body.classList.toggle("folded", now.folded);
+  document.body.className = now.panel;
   byId("verdict").className = tone;
   show(
     byId("verdict"),
     h("span", { class: "sign", "aria-hidden": true }, SIGNS[tone]),
     h("p", { "aria-live": "polite", "aria-busy": now.dragging }, words),
-    iconButton("fold", now.folded ? "Show the panel" : "Hide the panel", fold),
+    iconButton("fold", now.panel === "folded" ? "Show the panel" : "Hide the panel", () => toggle("folded")),
   );
   const stale = now.answer.problems.filter(({ kind }) => kind !== "warning").length;
   const tabs = Object.entries(TABS).map(([tab, [label]]) =>
@@ -41,9 +42,12 @@ export function showPanel() {
       "data-count": tab === "table" && (stale || null),
     }),
   );
-  show(byId("tabs"), ...tabs);
-  const key = work.tab === "edit" ? `edit ${work.selected}` : work.tab;
-  show(byId("form"), h("div", { class: "stack", "data-key": key }, ...TABS[work.tab][1](now.answer)));
+  show(
+    byId("tabs"),
+    ...tabs,
+    iconButton("tall", "Enlarge the panel", () => toggle("tall"), { "aria-pressed": now.panel === "tall" }),
+  );
+  show(byId("form"), h("div", { class: "stack", "data-key": work.tab }, ...TABS[work.tab][1](now.answer)));
 }
 
 /** @param {Answer} answer @returns {[words: string, tone: string]} */

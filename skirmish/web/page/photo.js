@@ -60,7 +60,7 @@ export function openPhoto() {
 
 /** @param {File} file */
 async function load(file) {
-  tell("Loading the photo…", { lasting: true });
+  tell("Loading the photo…");
   const blob = await (await request("photo/upright", file)).blob();
   dismiss();
   await keep(ORIGINAL, blob);
@@ -93,7 +93,7 @@ async function straighten({ taps, what, size, swapped }) {
     [["conventions", "tolerance"], flat.tolerance],
   ];
   dialog.close();
-  tell(flat.note, { lasting: true });
+  tell(flat.note);
   edit(setting([], values));
   inTurn(async () => {
     fitBoard();
@@ -117,9 +117,7 @@ export function showPhotoForm() {
   const { photo } = work;
   if (!photo || !dialog.open) return;
   const left = 4 - photo.taps.length;
-  const step = left
-    ? `Tap its corners, in any order: ${left} to go.`
-    : "Drag any corner that is off. Pinch or scroll to zoom.";
+  const step = left ? `Tap its corners, in any order: ${left} to go.` : "Drag any corner that is off.";
   /** @type {[string, string][]} */
   const choices = Object.entries(KNOWN).map(([key, { words }]) => [key, words]);
   const sides = ["Its width", "Its depth"].map((label, axis) =>
@@ -145,8 +143,8 @@ export function showPhotoForm() {
     ),
     tickField("It came out stretched: swap its sides", photo.swapped, (swapped) => change({ swapped })),
     buttons(
-      button("Another photo", () => input.click()),
-      left ? button("Add a corner", addCorner) : button("Start again", () => change({ taps: [] })),
+      button("New photo", () => input.click()),
+      left ? button("Add corner", addCorner) : button("Clear", () => change({ taps: [] })),
       button(busy ? "Working…" : "Straighten", () => submit(photo), { class: "primary", disabled: left > 0 || busy }),
     ),
   );

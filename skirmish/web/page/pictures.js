@@ -68,6 +68,10 @@ export function urlOf(name) {
   return urls.get(name) ?? null;
 }
 
+export function retryMissingPictures() {
+  for (const [name, url] of urls) if (url === null) urls.delete(name);
+}
+
 /** Those of this file that are old, and that no step of its history shows. */
 export async function forgetOldPictures() {
   const store = await shelf();

@@ -31,10 +31,13 @@ export function inTurn(job) {
 /** @returns {Moment} */
 const moment = () => ({ text: work.text, dispute: work.dispute, selected: work.selected });
 
-/** @param {Moment} at @param {Change} [change] @returns {Promise<Answer>} */
-async function consult({ text, dispute }, change) {
-  now.answer = await ask("answer", { text, dispute, change, scale: work.view?.scale });
-  const answer = /** @type {Answer} */ (now.answer);
+/** @param {Moment} at @param {Change} [change] */
+async function consult({ text, dispute }, change, preview = false) {
+  const scale = work.view?.scale;
+  /** @type {Answer} */
+  const answer = await ask("answer", { text, dispute, change, preview, scale });
+  now.answer = answer;
+  now.drawnAt = answer.ruling?.is_whole ? scale : undefined;
   now.terrain = answer.terrain ?? now.terrain;
   return answer;
 }
@@ -42,8 +45,8 @@ async function consult({ text, dispute }, change) {
 /** @param {Moment} to @param {Change} [change] */
 async function arrive(to, change) {
   const answer = await consult(to, change);
-  const selected = answer.made && (modelCalled(answer.made) || pieceCalled(answer.made)?.owner === answer.made);
-  Object.assign(work, { text: answer.text, dispute: answer.dispute, selected: selected ? answer.made : to.selected });
+  Object.assign(work, { text: answer.text, dispute: answer.dispute });
+  if (modelCalled(answer.made) || pieceCalled(answer.made)?.owner === answer.made) work.selected = answer.made;
   if (!modelCalled(work.selected) && !pieceCalled(work.selected)) work.selected = null;
   if (answer.notice) tell(answer.notice);
 }
@@ -88,7 +91,7 @@ export function preview(change) {
     const latest = previewed;
     previewed = null;
     // A shape that is impossible on the way is no fault, if it ends well.
-    if (latest) await consult(moment(), latest).catch(() => {});
+    if (latest) await consult(moment(), latest, true).catch(() => {});
   });
 }
 
@@ -115,6 +118,7 @@ export const travel = (way) =>
   inTurn(async () => {
     const [here, there] = [moment(), work[way].at(-1)];
     if (!there) return;
+    work.selected = there.selected;
     await arrive(there);
     work[way].pop();
     work[way === "undo" ? "redo" : "undo"].push(here);

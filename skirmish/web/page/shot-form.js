@@ -91,13 +91,13 @@ function dice(ruling) {
       ruling.has_effect && button("Apply the result", () => edit({ do: "apply" }), { class: "primary" }),
       button("Clear the dice", clear),
     ),
-    ...ruling.steps.filter(isRoll).map(({ title, finding }) => h("p", { class: "rolled" }, h("b", {}, title), finding)),
+    ...ruling.steps.filter(isRoll).flatMap(({ details }) => details.map((detail) => h("p", {}, detail))),
     hint(entered ? `Your dice: ${entered.join(", ")}.` : `Rolled with seed ${seed}.`),
   );
 }
 
 /** @param {Step} it */
-const isRoll = (it) => /^(Doubt|Roll|Strike|Effect)/.test(it.title);
+const isRoll = (it) => it.title.startsWith("Roll");
 
 function modifiers() {
   /** @param {string} label @param {"strike_mod" | "defence_mod" | "strike_dice" | "defence_dice"} key */

@@ -26,11 +26,12 @@ export const work = {
 export const now = {
   file: { name: "", key: "", can_save: false, blank: "" },
   answer: /** @type {Answer | null} */ (null),
+  drawnAt: /** @type {number | undefined} */ (undefined), // the scale that the whole ruling is drawn for
   terrain: /** @type {Piece[]} */ ([]),
   sight: /** @type {SightMap | null} */ (null),
   cursor: /** @type {Point | null} */ (null),
   dragging: false,
-  folded: false,
+  panel: /** @type {"usual" | "folded" | "tall"} */ ("usual"),
   menuOpen: false,
 };
 

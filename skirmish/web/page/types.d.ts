@@ -112,6 +112,7 @@ interface Ruling {
   tone: string;
   steps: Step[];
   overlay: string | null;
+  is_whole?: boolean;
   next_die?: string | null;
   needs_dice?: boolean;
   has_effect?: boolean;

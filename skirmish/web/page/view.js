@@ -2,7 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { byId } from "./dom.js";
-import { askAgain } from "./scenario.js";
+import { ask } from "./server.js";
 import { now, refresh, work } from "./state.js";
 
 const ROOM_FOR_OPTIONS = 56;
@@ -11,11 +11,6 @@ let timer = 0;
 let fitted = false;
 
 export const camera = new Camera(byId("board"), 1, (view) => {
-  // The ruling's strokes are drawn for one scale, so it is drawn again once the zoom settles.
-  if (view.scale !== work.view?.scale && now.answer?.ruling) {
-    clearTimeout(timer);
-    timer = setTimeout(() => now.dragging || askAgain(), 120);
-  }
   work.view = view;
   fitted = false;
   cancelAnimationFrame(frame);
@@ -31,4 +26,17 @@ export function startView() {
   if (work.view) camera.set(work.view);
   else fitBoard();
   new ResizeObserver(() => (fitted ? fitBoard() : refresh())).observe(byId("stage"));
+}
+
+/** An answer may leave out a slow shadow, and its strokes suit one scale. Once all is still, both are put right. */
+export function keepOverlayCurrent() {
+  const [ruling, { scale }] = [now.answer?.ruling, camera.view];
+  clearTimeout(timer);
+  if (!ruling?.overlay || now.dragging || now.drawnAt === scale) return;
+  timer = setTimeout(async () => {
+    now.drawnAt = scale;
+    const drawn = await ask("overlay", { text: work.text, dispute: work.dispute, scale }).catch(() => ruling);
+    if (scale === camera.view.scale) ruling.overlay = drawn.overlay;
+    refresh();
+  }, 120);
 }

@@ -1,0 +1,65 @@
+"""The web table's answers, from `skirmish serve` over the loopback address."""
+
+import http.client
+import json
+import random
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from importlib.util import find_spec
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from urllib.parse import urlsplit
+
+from bench.boards import Board
+from bench.timing import duration
+
+ROUNDS = 100
+
+Question = dict[str, object]
+
+
+def measurements() -> Iterator[tuple[str, str]]:
+    if find_spec("uvicorn") is None:
+        yield "the web table", "needs the extra [web]"
+        return
+    board = Board(1)
+    with TemporaryDirectory() as folder:
+        text = board.save(Path(folder, "board.yaml")).read_text(encoding="utf-8")
+    sorts: dict[str, Callable[[Question], Question]] = {
+        "a step of a drag": lambda move: {"text": text, "change": move, "preview": True},
+        "the drop, written into the text and loaded": lambda move: {"text": text, "change": move},
+        "a text not seen before": lambda move: {"text": f"{text}# {move}\n"},
+    }
+    command = [sys.executable, "-m", "skirmish", "serve", "--port", "0", "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            connection = http.client.HTTPConnection(urlsplit(server.stdout.readline().split()[-1]).netloc)
+            for sort, question in sorts.items():
+                questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
+                yield f"the web table, 60 models: {sort}", _timed(connection, questions)
+        finally:
+            server.terminate()
+
+
+def _moves(board: Board) -> Iterator[tuple[Question, Question]]:
+    """Each is about another pair, whose target goes somewhere new."""
+    rng = random.Random(1)
+    for _ in range(ROUNDS):
+        attacker, target = rng.sample(list(board.models), 2)
+        move = {"do": "move", "id": target, "at": board.free_spot(board.models[target]), "snap": 0.3}
+        yield move, {"attacker": attacker, "target": target}
+
+
+def _timed(connection: http.client.HTTPConnection, questions: list[Question]) -> str:
+    times = []
+    for body in [json.dumps(question).encode() for question in questions]:
+        start = time.perf_counter()
+        connection.request("POST", "/answer", body)
+        answer = connection.getresponse().read()
+        times.append(time.perf_counter() - start)
+        assert json.loads(answer)["ruling"]["overlay"], "every position is legal, so each answer holds a ruling"
+    slow = statistics.quantiles(times, n=20)[-1]
+    return f"{duration(statistics.median(times))} median, {duration(slow)} at the 95th percentile"

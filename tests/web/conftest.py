@@ -1,0 +1,44 @@
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from tests.support.web import QUIET, Player, served
+
+
+@pytest.fixture(scope="module")
+def browser():
+    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    if found is None and os.environ.get("CI") == "true":
+        pytest.fail("there is no Chromium on PATH, and CI must run the browser tests")
+    if found is None:
+        pytest.skip("there is no Chromium on PATH; install it to run the browser tests")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "game.yaml"
+
+
+@pytest.fixture
+def visit(browser, file):
+    """Serves the file, with this text if any, and opens it. The page may not fail, nor ask any other host."""
+    players = []
+    with ExitStack() as stack:
+
+        def visit(device, text=None, *, path=file, token=None):
+            if text is not None:
+                path.write_text(text, encoding="utf-8")
+            link = stack.enter_context(served(path, token))
+            players.append((player := Player(browser, device, link), link.partition("?")[0]))
+            stack.callback(player.context.close)
+            return player
+
+        yield visit
+    for player, home in players:
+        assert player.faults == []
+        assert all(url.removeprefix("blob:").startswith(home) for url in player.requests)

@@ -1,0 +1,222 @@
+"""Changes to the text: what they do, and all that they must leave alone."""
+
+import math
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from skirmish.loading import read_text
+from skirmish.problems import SkirmishError
+from skirmish.web.answers import answer
+from skirmish.web.draft import BLANK, Draft
+from skirmish.web.editing.settling import failing_cases
+from skirmish.web.messages import Question
+
+RADIUS = 12.5 / 25.4
+SHIPPED = [
+    path
+    for path in sorted(Path(__file__).parents[2].glob("scenarios/*.yaml"))
+    if "\nmodels:" in path.read_text("utf-8")
+]
+
+TANGLE = """\
+board: {width: 36, depth: 24}   # three feet by two
+terrain:
+  hut:
+    kind: wall
+    line: [[2, 20], [8, 20], [8, 16]]
+    openings: {hatch: {kind: window, from: 1, width: 1}}
+  far-hut: {copy: hut, mirror: point}
+  crate: {kind: building, rect: {corner: [20, 10], size: [2, 2]}}
+  far-crate: {copy: crate, shift: [0, 8], rotation: 30}
+attacks:
+  pistol: {type: ranged, range: 12, strike: 7, status: stunned}
+profiles:
+  minion: {defence: 8, health: 2, facing: spy, attacks: [pistol]}
+models:
+  spy: {at: [100mm, 10], facing: east, defence: 10, attacks: [pistol]}   # our hero
+  taped: {at: {from: spy, distance: 3, bearing: 30}, profile: minion}
+  hugger: {at: [3.9, 8.5], touching: spy, profile: minion}
+  lurker: {at: [19.2, 11], touching: crate}
+  van: {at: [14, 4], hull: [4, 2], facing: spy, defence: 9}
+cases:
+  - name: an open shot   # agreed
+    from: spy
+    to: taped
+    expect: {visible: true}
+  - {from: van, to: lurker, place: {lurker: {at: [14, 14]}}, expect: {visible: true}}
+"""
+
+
+def ask(text, change=None, preview=False, **dispute):
+    return answer(Question.model_validate({"text": text, "change": change, "dispute": dispute, "preview": preview}))
+
+
+def edited(text, do, **keys):
+    return ask(text, {"do": do, **keys})["text"]
+
+
+def table_of(text):
+    return read_text(text).only().table
+
+
+def footing(text, *but):
+    """Where every model and piece stands, except these."""
+    table = Draft.of(text).table
+    shapes = {name: model.footprint for name, model in table.models.items()}
+    shapes |= {name: piece.shape for name, piece in table.terrain.items()}
+    return {name: pytest.approx((*it.core.bounds, it.area), abs=1e-6) for name, it in shapes.items() if name not in but}
+
+
+def stands_as(text, expected):
+    found = footing(text)
+    return {name: found[name].expected for name in expected} == expected
+
+
+def test_a_move_keeps_units_and_comments_and_leaves_the_rest_standing():
+    text = edited(TANGLE, "move", id="spy", at=[10, 10])
+    assert "spy: {at: [254mm, 10], facing: east, defence: 10, attacks: [pistol]}   # our hero" in text
+    assert stands_as(text, footing(TANGLE, "spy"))
+    hugger = table_of(text).models["hugger"]
+    assert hugger.touching is None
+    assert hugger.facing == pytest.approx(math.degrees(math.atan2(10 - hugger.eye[1], 10 - hugger.eye[0])))
+
+
+@pytest.mark.parametrize("name", ["spy", "hut", "crate", "lurker"])
+def test_a_deletion_leaves_the_rest_standing_and_the_file_sound(name):
+    text = edited(TANGLE, "delete", id=name)
+    table = table_of(text)
+    assert name not in {**table.models, **table.terrain}
+    assert stands_as(text, footing(TANGLE, name, "hatch"))
+    assert table.terrain["far-hut.hatch"].kind == "window"
+    assert table.models["taped"].facing == pytest.approx(210)
+
+
+def test_the_cases_of_a_deleted_model_are_kept_as_comments():
+    result = ask(TANGLE, {"do": "delete", "id": "taped"})
+    assert "#   - name: an open shot   # agreed\n#     from: spy\n" in result["text"]
+    assert "1 case" in result["notice"]
+    assert len(read_text(result["text"]).only().cases) == 1
+
+
+def test_a_case_that_is_stood_on_stops_no_ruling_and_can_be_set_aside():
+    result = ask(TANGLE, {"do": "move", "id": "taped", "at": [14, 14]}, attacker="spy", target="taped")
+    assert [problem["kind"] for problem in result["problems"]] == ["stale"]
+    assert "can attack" in result["ruling"]["verdict"]
+    assert [case.name for case in read_text(edited(result["text"], "set_aside")).only().cases] == ["an open shot"]
+
+
+@pytest.mark.parametrize(
+    ("path", "key", "value"), [(["models", "spy"], ["base"], 20), (["terrain", "crate"], ["rect", "corner"], [24, 10])]
+)
+def test_reshaping_a_thing_moves_no_other_model(path, key, value):
+    text = edited(TANGLE, "set", path=path, values=[[key, value]])
+    assert stands_as(text, footing(TANGLE, path[1], "far-crate"))
+    assert not stands_as(text, footing(TANGLE))
+
+
+def test_nothing_is_added_over_an_entry_that_could_not_be_read():
+    with pytest.raises(SkirmishError, match="mend line 1"):
+        edited("models: {hero-1: {at: [1, x]}}", "add_model", at=[5, 5], side="heroes")
+
+
+def test_a_value_that_cannot_be_read_is_refused_in_the_loaders_words():
+    with pytest.raises(SkirmishError, match='1"'):
+        edited(TANGLE, "set", path=["models", "spy"], values=[[["base"], 1]])
+    with pytest.raises(SkirmishError, match="length"):
+        edited(TANGLE, "move", id="spy", at=["far", 2])
+
+
+@pytest.mark.parametrize(("section", "name"), [("things", "spy"), ("things", "hut"), ("attacks", "pistol")])
+def test_a_new_name_goes_wherever_the_old_one_was(section, name):
+    expected = re.sub(rf"(?<![\w-]){name}\b", '"no"', TANGLE)
+    assert edited(TANGLE, "rename", section=section, id=name, to="no") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "why"),
+    [
+        ("north", "direction"),
+        ("007", "direction"),
+        ("crate", "something else"),
+        (" ", "empty"),
+        ("note", "cannot be called"),
+    ],
+)
+def test_a_name_that_would_change_the_table_is_refused(name, why):
+    with pytest.raises(SkirmishError, match=why):
+        edited(TANGLE, "rename", section="things", id="spy", to=name)
+
+
+def test_snapping_finds_a_wall_a_corner_and_the_seam_between_two_bases():
+    def dropped(text, at):
+        return table_of(edited(text, "move", id="lurker", at=at, snap=0.3)).models["lurker"].eye
+
+    assert dropped(TANGLE, [21, 9.3]) == pytest.approx((21, 10 - RADIUS), abs=1e-7)
+    assert dropped(TANGLE, [21, 9.7]) == pytest.approx((21, 10 - RADIUS), abs=1e-7)
+    assert dropped(TANGLE, [21, 9.1]) == (21, 9.1)
+    spy, hugger = (table_of(TANGLE).models[name].eye for name in ("spy", "hugger"))
+    between = dropped(TANGLE, [4.85, 9.45])
+    assert [math.dist(between, spy), math.dist(between, hugger)] == pytest.approx([2 * RADIUS] * 2, abs=2e-6)
+    assert dropped(TANGLE, [7.5, 19.5]) == pytest.approx((7.875 - RADIUS, 19.875 - RADIUS), abs=2e-6)
+
+
+def test_an_illegal_position_is_made_and_shown_with_its_reason():
+    result = ask(TANGLE, {"do": "move", "id": "lurker", "at": [19.75, 11]}, True, attacker="spy", target="taped")
+    assert result["ruling"] is None
+    assert [model["id"] for model in result["table"]["models"] if model["illegal"]] == ["lurker"]
+    assert result["problems"][0]["message"] == "'lurker' is 0.242\" into 'crate', which blocks"
+
+
+@pytest.mark.parametrize(
+    "text", [BLANK, '{"board": {"width": 36, "depth": 24}}', TANGLE], ids=["blank", "json", "full"]
+)
+def test_new_models_can_shoot_and_be_shot(text):
+    text = edited(text, "add_model", at=[26, 12], side="heroes")
+    text = edited(text, "add_model", at=[32, 12], side="villains", base="hull")
+    for attacker, target in (("hero-1", "vehicle-1"), ("vehicle-1", "hero-1")):
+        ruling = ask(text, attacker=attacker, target=target, doubt=True, dice=[6, 1, 6])["ruling"]
+        assert "and hits" in ruling["verdict"]
+    assert read_text(text).problems == ()
+
+
+def test_dice_are_asked_for_in_turn_and_their_result_is_applied():
+    duel = {"attacker": "spy", "target": "taped", "doubt": True}
+    wanted = [ask(TANGLE, **duel, dice=dice)["ruling"]["next_die"] for dice in ([], [4], [4, 2], [4, 2, 3])]
+    assert wanted == ["the doubt roll", "taped's defence roll", "spy's strike roll against taped", None]
+    result = ask(TANGLE, {"do": "apply"}, **duel, dice=[4, 2, 3])  # 7 + 3 equals 8 + 2
+    taped = table_of(result["text"]).models["taped"]
+    assert (taped.health, taped.statuses, result["dispute"]["dice"]) == (1, ("stunned",), None)
+    assert table_of(result["text"]).models["hugger"].health == 2
+
+
+def test_a_kept_case_outlives_a_move_and_notices_a_new_wall():
+    text = ask(
+        BLANK + TANGLE[TANGLE.index("attacks:\n") : TANGLE.index("  hugger")],
+        {"do": "keep_case"},
+        attacker="spy",
+        target="taped",
+        seed=5,
+    )["text"]
+    text = edited(text, "move", id="taped", at=[30, 20])
+    assert failing_cases(Draft.of(text)) == []
+    text = edited(text, "add", path=["terrain"], stem="wall", keys={"kind": "wall", "line": [[6, 5], [6, 15]]})
+    assert failing_cases(Draft.of(text)) == ["spy to taped"]
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_on_real_files_a_drag_shows_what_its_drop_makes_and_disturbs_nothing(path):
+    rng, text = random.Random(path.stem), path.read_text(encoding="utf-8")
+    comments = re.findall("#.*", text)
+    for _ in range(5):
+        models = Draft.of(text).table.models
+        attacker, target = rng.sample(list(models), 2)
+        at = [round(part + rng.uniform(-1.5, 1.5), 2) for part in models[target].eye]
+        move = {"do": "move", "id": target, "at": at, "snap": 0.3}
+        glimpse, drop = (ask(text, move, preview, attacker=attacker, target=target) for preview in (True, False))
+        assert (glimpse["ruling"] or {}).get("verdict") == (drop["ruling"] or {}).get("verdict")
+        assert stands_as(drop["text"], footing(text, target))
+        text = drop["text"] if drop["ruling"] else text
+    assert re.findall("#.*", text) == comments

@@ -1,0 +1,90 @@
+import base64
+import io
+import itertools
+import math
+import random
+
+import pytest
+from PIL import Image
+
+from skirmish.problems import SkirmishError
+from skirmish.web import photo
+from skirmish.web.messages import Photo
+from tests.support.photos import BASES, BOARD, Camera, red_spots
+
+A4 = (297 / 25.4, 210 / 25.4)
+
+
+def straightened(camera, taps, size=("36", "24"), is_board=True, **more):
+    picture = base64.b64encode(photo.upright(camera.photo()))
+    return photo.straightened(Photo(picture=picture, taps=taps, size=size, is_board=is_board, **more))
+
+
+def distances(points):
+    return sorted(itertools.starmap(math.dist, itertools.combinations(points, 2)))
+
+
+@pytest.fixture(autouse=True)
+def _small_pictures(monkeypatch):
+    monkeypatch.setattr(photo, "LONGEST_SIDE", 1600)
+
+
+@pytest.mark.parametrize("eye", [(9, -15, 34), (18, -22, 26), (18, 11, 42), (-20, 10, 30), (48, -10, 36)])
+def test_from_any_side_and_in_any_order_the_board_comes_out_true(eye):
+    camera = Camera(eye)
+    flat = straightened(camera, random.Random(str(eye)).sample(camera.corners(), 4))
+    spots = red_spots(flat.picture, flat.board)
+    turned = [(BOARD[0] - x, BOARD[1] - y) for x, y in spots]  # from an end, either long edge may be the near one
+    assert min(max(min(math.dist(base, spot) for spot in way) for base in BASES) for way in (spots, turned)) < 0.03
+
+
+def test_swapping_the_sides_lays_the_board_the_other_way():
+    camera = Camera()
+    flat = straightened(camera, camera.corners(), swapped=True)
+    assert distances(red_spots(flat.picture, flat.board)) != pytest.approx(distances(BASES), abs=1)
+
+
+def test_a_sheet_of_paper_gives_the_whole_table_but_a_wide_tolerance():
+    camera = Camera()
+    flat = straightened(camera, camera.corners(A4, at=(12, 8)), ("297mm", "210mm"), is_board=False)
+    assert distances(red_spots(flat.picture, flat.board)) == pytest.approx(distances(BASES), abs=0.05)
+    assert flat.tolerance >= 0.75
+    assert f'{flat.tolerance:g}"' in flat.note and "something larger" in flat.note
+
+
+def test_the_tolerance_from_straight_above_is_a_few_pixels_worth():
+    camera = Camera((18, 11.99, 40))  # 1280 / 40 = 32 pixels an inch, so a slip of 3 is 0.094"
+    assert 0.094 < straightened(camera, camera.corners()).tolerance <= 2 * 0.094
+
+
+def test_a_photo_is_set_upright_and_loses_its_exif():
+    image = Image.open(io.BytesIO(photo.upright(Camera().photo(sideways=True))))
+    red, green, _ = image.getpixel(tuple(map(round, Camera().sees(BASES[0]))))
+    assert (image.size, dict(image.getexif())) == ((1600, 1200), {})
+    assert red > 2 * green
+
+
+@pytest.mark.parametrize(
+    "taps",
+    [
+        [(100, 100), (200, 200), (300, 300), (400, 400)],
+        [(100, 100), (900, 100), (500, 900), (500, 300)],
+        [(100, 100), (100, 100), (900, 900), (100, 900)],
+        [(100, 100), (500, 100), (900, 100), (500, 900)],
+    ],
+)
+def test_taps_that_are_no_rectangle_are_refused(taps):
+    with pytest.raises(SkirmishError, match="not the corners of a rectangle"):
+        straightened(Camera(), taps)
+
+
+def test_what_is_no_photo_or_too_large_is_refused():
+    vast = io.BytesIO()
+    Image.new("1", (9000, 9000)).save(vast, "PNG")
+    for data, why in (
+        (b"<svg/>", "not a whole"),
+        (Camera().photo()[:4000], "not a whole"),
+        (vast.getvalue(), "million"),
+    ):
+        with pytest.raises(SkirmishError, match=why):
+            photo.upright(data)
