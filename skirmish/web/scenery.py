@@ -74,6 +74,7 @@ def _piece(draft: Draft, piece: Piece) -> Json:
         "coats": style.coats(1),
         "path": _path(piece.shape),
         "bounds": extent([piece.shape]),
+        "inside": shapely.point_on_surface(piece.shape.core).coords[0],
         "written": plain(form) if form else {},
     }
 

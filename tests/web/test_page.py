@@ -148,7 +148,9 @@ def test_the_keyboard_alone_builds_and_settles_a_shot(visit, file):
     player.keys("Enter", *["ArrowRight"] * 5, "Enter")
     player.sees("hero-1 can attack villain-1")
     player.keys("d", *["ArrowUp"] * 3, "Enter", "ArrowRight", "ArrowUp", "Enter", "Escape")
-    player.keys("Tab", "ArrowLeft", "Tab")
+    player.keys("Tab", "ArrowLeft")
+    player.keys("h", "h", "ArrowDown")
+    player.keys("e", "Escape", "Tab", "Tab")
     expect(player.button("hero-1, at 18, 11")).to_be_focused()
     player.keys(*["["] * 6)
     player.sees("outside")
@@ -157,10 +159,12 @@ def test_the_keyboard_alone_builds_and_settles_a_shot(visit, file):
     player.keys(">", "Control+z", "Control+s")
     expect(player.notice).to_contain_text("Saved")
     table = load_scenario(file).table
-    assert table.terrain["building-1"].shape.core.bounds == (17.75, 14, 18.75, 15)
+    assert table.terrain["building-1"].shape.core.bounds == (17.75, 13.75, 18.75, 15)
     assert table.models["hero-1"].facing == 180
     assert table.models["villain-1"].eye == pytest.approx((18 + 25 * MM, 11), abs=1e-7)
-    player.keys("Delete")
+    player.keys("r", "Tab", "Tab", "Tab", "Tab", "Enter")
+    player.sees("and hits|but misses")
+    player.keys("Escape", "Delete")
     expect(player.page.locator(".model")).to_have_count(1)
 
 
@@ -224,6 +228,30 @@ def test_a_file_that_changed_on_disk_is_neither_overwritten_nor_hidden(visit, fi
     file.write_text(theirs)
     player.reload()
     expect(player.button("sentry, at 18, 5")).to_be_attached()
+
+
+def test_a_blast_on_a_spot_an_edited_attack_and_a_move_by_tape(visit, file):
+    player = visit("desktop", YARD)
+    player.tap((4, 5))
+    player.choose("Target", "a spot…")
+    player.tap((17, 5))
+    player.sees("cannot attack")
+    player.press("Table")
+    player.unfold("Attacks")
+    player.choose("Template", "blast3")
+    player.sees("catches guard")
+    player.type("Name", "mortar")
+    player.sees("spy's mortar")
+    player.tap((18, 5))
+    player.press("Edit guard")
+    player.unfold("Place by tape")
+    player.type("Distance", "3")
+    player.type("Bearing", "north")
+    player.press("Place it")
+    player.sees("catches nobody")
+    player.field("stunned").click()
+    guard = saved(player, file).models["guard"]
+    assert (guard.eye, guard.statuses) == (near(4, 8 + 25 * MM), ("stunned",))
 
 
 def test_names_are_text_and_a_broken_file_is_mended_in_the_page(visit):

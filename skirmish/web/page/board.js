@@ -3,7 +3,7 @@
 import { byId, show, showDrawing, svg } from "./dom.js";
 import { handles } from "./handles.js";
 import { urlOf } from "./pictures.js";
-import { apart, middle, neat } from "./points.js";
+import { apart, neat } from "./points.js";
 import { inPlay, now, update, work } from "./state.js";
 import { camera } from "./view.js";
 
@@ -88,7 +88,7 @@ function piece(it) {
   const label = `${it.id}, ${it.kind}`;
   return svg(
     "g",
-    { "data-key": it.id, "data-piece": it.owner, class: "piece", ...focusable(it.owner, label, middle(it.bounds)) },
+    { "data-key": it.id, "data-piece": it.owner, class: "piece", ...focusable(it.owner, label, it.inside) },
     svg("title", {}, `${it.id}: ${it.meaning}`),
     svg("path", { class: "halo", d: it.path }),
     ...it.coats.map((coat) => svg("path", { class: "coat", d: it.path, ...coat })),
@@ -127,15 +127,23 @@ const trouble = ({ spot, kind }) => spot && kind === "misplaced" && dot(spot, 24
 /** As many names as fit without covering each other, those in the dispute first. */
 function labels() {
   const leading = [work.selected, work.dispute.attacker, work.dispute.target];
-  const named = inPlay().map(({ id, at, hull, radius, statuses }) => {
+  const all = inPlay();
+  const named = all.map(({ id, at, hull, radius, statuses }) => {
     const below = (hull ? Math.hypot(...hull) / 2 : radius) + camera.units(leading.includes(id) ? 18 : 13);
     const words = statuses.length ? `${id} (${statuses.join(", ").replaceAll("_", " ")})` : id;
-    return { id, words, at: /** @type {Point} */ ([at[0], at[1] - below]), look: "name" };
+    const covers = (/** @type {Model} */ other) =>
+      other.id !== id &&
+      Math.abs(other.at[0] - at[0]) < other.radius + camera.units((LETTER * words.length) / 2) &&
+      Math.abs(other.at[1] - at[1] + below - camera.units(4)) < other.radius + camera.units(5);
+    const y = all.length <= MOST_NAMED && all.some(covers) ? at[1] + below - camera.units(8) : at[1] - below;
+    return { id, words, at: /** @type {Point} */ ([at[0], y]), look: "name" };
   });
-  for (const { id, owner, bounds } of now.terrain) {
+  const piecesAreFew = now.terrain.length < 60;
+  for (const { id, owner, bounds, inside, written } of now.terrain) {
     const across = Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
-    if (id === owner && now.terrain.length < 60 && across > camera.units(LETTER * id.length + 16)) {
-      named.push({ id, words: id, at: middle(bounds), look: "name terrain" });
+    // A name across a wall would look like a gap in it.
+    if (id === owner && !written.line && piecesAreFew && across > camera.units(LETTER * id.length + 16)) {
+      named.push({ id, words: id, at: inside, look: "name terrain" });
     }
   }
   named.sort((a, b) => Number(leading.includes(b.id)) - Number(leading.includes(a.id)));

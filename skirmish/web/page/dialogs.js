@@ -44,5 +44,6 @@ export function choose(title, body, labels) {
   );
   dialog.returnValue = "";
   dialog.showModal();
+  dialog.scrollTop = 0;
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue), { once: true }));
 }

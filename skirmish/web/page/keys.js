@@ -16,7 +16,9 @@ const FINE_STEP = 0.02;
 const CURSOR_STEP = 1;
 
 const HELP = [
-  ["Tab", "Go to the next model, piece or handle"],
+  ["Tab", "Select the next piece or model"],
+  ["H", "Go to its next handle, such as a corner"],
+  ["E  R", "Go to its exact values, or to the ruling"],
   ["Arrows", 'Move it ¼", or with Shift 0.02"; with nothing selected, pan'],
   ["[  ]", "Turn it 15°, or with Shift 1°"],
   ["<  >", "Make it smaller or larger"],
@@ -24,7 +26,7 @@ const HELP = [
   ["Delete", "Delete it, or the corner"],
   ["M  D", 'Add models, or draw terrain: arrows move the cross 1", or with Shift 0.1"'],
   ["Enter", "Place at the cross; twice on a point finishes an outline"],
-  ["Esc", "Put the tool down, or select nothing"],
+  ["Esc", "Go back to the board, put the tool down, or select nothing"],
   ["+  −  0", "Zoom in, zoom out, fit the board"],
   ["Ctrl+Z  Ctrl+Y", "Undo, redo"],
   ["Ctrl+S", "Save"],
@@ -38,11 +40,12 @@ export function showKeys() {
 export function watchKeys() {
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
-    if (document.querySelector("dialog[open]") || event.altKey) return;
+    if (document.querySelector("dialog[open]") || (event.altKey && !/^[[\]{}]$/.test(event.key))) return;
     const onBoard = target === document.body || byId("board").contains(target);
     const typing = target.matches("input:not([type=checkbox]), textarea");
     const plain = !typing && !target.matches("select") && (anywhere(event.key) ?? (onBoard && boardAction(event)));
-    const action = event.ctrlKey || event.metaKey ? command(event, typing) : plain;
+    const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey; // many keyboards need AltGr for a bracket
+    const action = event.key === "Escape" ? backOut : isCommand ? command(event, typing) : plain;
     if (!action) return;
     event.preventDefault();
     action();
@@ -79,18 +82,33 @@ function anywhere(key) {
   const actions = {
     m: () => pickToolByKey("model"),
     d: () => pickToolByKey("terrain"),
+    e: () => goToPanel("edit"),
+    r: () => goToPanel("shot"),
+    h: nextHandle,
     "+": () => camera.zoom(1.4),
     "=": () => camera.zoom(1.4),
     "-": () => camera.zoom(1 / 1.4),
     0: fitBoard,
     "?": showKeys,
-    escape: backOut,
   };
   return actions[key.toLowerCase()];
 }
 
+/** @param {string} tab */
+function goToPanel(tab) {
+  if (now.panel === "folded") now.panel = "usual";
+  update({ tab });
+  /** @type {HTMLElement | null} */ (byId("form").querySelector("select, button"))?.focus();
+}
+
+function nextHandle() {
+  const all = /** @type {SVGElement[]} */ ([...byId("handles").querySelectorAll(".handle")]);
+  all[(all.findIndex((handle) => handle.matches(":focus")) + 1) % all.length]?.focus();
+}
+
 function backOut() {
   if (now.menuOpen) now.menuOpen = false;
+  else if (byId("panel").contains(document.activeElement)) byId("board").focus();
   else if (work.trace.length) work.trace = [];
   else if (work.tool !== "select") pickTool("select");
   else work.selected = null;

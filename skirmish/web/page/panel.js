@@ -47,7 +47,10 @@ export function showPanel() {
     ...tabs,
     iconButton("tall", "Enlarge the panel", () => toggle("tall"), { "aria-pressed": now.panel === "tall" }),
   );
+  const wasOnDice = document.activeElement?.closest("#dice");
   show(byId("form"), h("div", { class: "stack", "data-key": work.tab }, ...TABS[work.tab][1](now.answer)));
+  // A button that rolls gives way to others, and the keyboard goes on from those.
+  if (wasOnDice && document.activeElement === document.body) byId("dice")?.querySelector("button")?.focus();
 }
 
 /** @param {Answer} answer @returns {[words: string, tone: string]} */

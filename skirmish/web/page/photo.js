@@ -93,7 +93,7 @@ async function straighten({ taps, what, size, swapped }) {
     [["conventions", "tolerance"], flat.tolerance],
   ];
   dialog.close();
-  tell(flat.note);
+  tell(inPlay().length || now.terrain.length ? `${flat.note} What was on the board has not moved.` : flat.note);
   edit(setting([], values));
   inTurn(async () => {
     fitBoard();

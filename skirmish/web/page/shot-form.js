@@ -16,8 +16,8 @@ const SEEDS = 1_000_000;
 /** @param {Answer} answer */
 export function shotForm({ ruling }) {
   return [
-    parties(),
-    ruling?.needs_dice && dice(ruling),
+    !ruling?.next_die && parties(),
+    ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
     typeof work.dispute.attack === "string" && modifiers(),
     ruling && h("ol", { class: "steps", "aria-label": "Reasons" }, ...ruling.steps.map(step)),
     ruling?.overlay &&

@@ -7,6 +7,7 @@ import { camera } from "./view.js";
 
 const SNAP = 9; // pixels
 const MOST_SNAP = 0.3; // inches, so that a model can stand just clear of something in a distant view
+const SNAP_ON_A_PICTURE = 0.08; // inches; a base that is tapped on a photo stays where the photo shows it
 /** @type {Record<string, number | undefined>} */
 const THICKNESS = { hedge: 1, barricade: 0.5 };
 
@@ -64,7 +65,8 @@ function addModel(at) {
     const side = chosenSide();
     // After the very first model, the next is most likely its target.
     if (!inPlay().length) work.side = sides().find((other) => other !== side) ?? side;
-    return { do: "add_model", at: neat(at), side, base: work.base, snap: snapReach() };
+    const snap = Math.min(snapReach(), now.answer?.table.board?.background ? SNAP_ON_A_PICTURE : MOST_SNAP);
+    return { do: "add_model", at: neat(at), side, base: work.base, snap };
   });
   fillDispute(() => work.selected);
 }

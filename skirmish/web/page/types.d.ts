@@ -52,6 +52,7 @@ interface Piece {
   coats: Coat[];
   path: string;
   bounds: Bounds;
+  inside: Point;
   written: Written;
 }
 

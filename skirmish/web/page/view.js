@@ -25,7 +25,7 @@ export function fitBoard() {
 export function startView() {
   if (work.view) camera.set(work.view);
   else fitBoard();
-  new ResizeObserver(() => (fitted ? fitBoard() : refresh())).observe(byId("stage"));
+  new ResizeObserver(() => (fitted && now.panel !== "tall" ? fitBoard() : refresh())).observe(byId("stage"));
 }
 
 /** An answer may leave out a slow shadow, and its strokes suit one scale. Once all is still, both are put right. */
