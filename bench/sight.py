@@ -47,7 +47,10 @@ def _matrices(board: Board, small: Path, large: Path, mode: str) -> Iterator[tup
 
     exact, sampled = best_of(9, lambda scenario: scenario.matrix(), load), _sampled(board, mode)
     differ = (load().matrix().visible != who_sees_whom(board.terrain, board.models, mode == "base")).sum()
-    yield f"sampled rays from the {mode}, 60 models", f"{duration(sampled)}, and differs from exact sight on {differ} of 3,540 pairs"
+    yield (
+        f"sampled rays from the {mode}, 60 models",
+        f"{duration(sampled)}, and differs from exact sight on {differ} of 3,540 pairs",
+    )
     yield f"`matrix()` from the {mode}", f"{duration(exact)}: {sampled / exact:.0f} times as fast"
     evidence = best_of(3, lambda matrix: matrix.measurements(), lambda: load().matrix())
     yield (
