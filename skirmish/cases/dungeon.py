@@ -42,4 +42,4 @@ def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[Tur
             yield case, error
         else:
             actual = turn_json(result.turns[0]) | {"heroes": heroes_json(result)}
-            yield case, TurnRuling(result.turns[0], actual, dice.left_over if dice else [])
+            yield case, TurnRuling(result.turns[0], actual, result.unused_dice)

@@ -1,17 +1,18 @@
 """`skirmish hostiles`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from skirmish.cli import options
+from skirmish.dice import AskedDice
 from skirmish.document.saving import write_whole
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.dungeon.rulings import HostileTurns
+    from skirmish.dungeon.rulings import HostileTurns, Turn
     from skirmish.loading import LoadedDungeon
 
 
@@ -57,7 +58,9 @@ def command(
     options.refuse_one_file_for_both(out, svg)
     loaded = load_dungeon(file)
     options.mention_warnings(loaded.warnings)
-    result = take_turns(loaded.position, ids or None, action, _choices(choose, loaded.position.hostiles), source)
+    watch, tell = _telling(as_json, live=isinstance(source, AskedDice))
+    choices = _choices(choose, loaded.position.hostiles)
+    result = take_turns(loaded.position, ids or None, action, choices, source, watch)
     saved: list[str] = []
     try:
         if svg is not None:
@@ -68,7 +71,7 @@ def command(
         if out is not None:  # last, so that a run which fails has not replaced its own input
             saved += _save_position(loaded, result, out)
     finally:  # dice that were rolled are not lost with a file that cannot be written
-        _print_json(result) if as_json else _print_text(result, saved)
+        tell(result, saved)
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
     options.mention_left_over(source)
@@ -101,13 +104,18 @@ def _save_position(loaded: "LoadedDungeon", result: "HostileTurns", out: str) ->
     return [f"The position is in {out}", *(pinned if loaded.cases and after != loaded.position else [])]
 
 
-def _print_json(result: "HostileTurns") -> None:
-    from skirmish.views.turns_json import turns_text
+def _telling(
+    as_json: bool, live: bool
+) -> tuple[Callable[["Turn", bool], None] | None, Callable[["HostileTurns", Sequence[str]], None]]:
+    """What prints the turns as they go, if anything does, and what prints the result and where it is saved."""
+    if as_json:
+        from skirmish.views.turns_json import turns_text
 
-    print(turns_text(result))
+        return None, lambda result, saved: print(turns_text(result))
 
+    from skirmish.views.turn_log import LiveTurns, print_turns
 
-def _print_text(result: "HostileTurns", saved: Sequence[str]) -> None:
-    from skirmish.views.turn_log import print_turns
-
-    print_turns(result, saved)
+    if live:
+        log = LiveTurns()
+        return log.tell, log.close
+    return None, print_turns

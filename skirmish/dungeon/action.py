@@ -1,6 +1,6 @@
 """One hostile's action: each run of Moves and each weapon action, decided afresh."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 
@@ -31,13 +31,17 @@ class Performance:
     def hostile(self) -> Hostile:
         return self.position.hostiles[self._name]
 
-    def perform(self) -> None:
+    def perform(self) -> Iterator[None]:
+        """It pauses whenever the last of `deeds` is an attack that is about to be rolled."""
         for index, (part, count) in enumerate(self._runs):
             if part == "move":
                 self.deeds.append(self._move(count, then_attacks=index + 1 < len(self._runs)))
             else:
                 for left in range(count, 0, -1):
-                    self.deeds.append(self._weapon_action(left))
+                    self.deeds.append(declared := self._weapon_action(left))
+                    if declared.attack and self._dice:
+                        yield
+                        self.deeds[-1] = self._suffered(declared, self._rolled(declared.attack, self._dice))
 
     def _one_for_each(self, choice: Choice) -> tuple[list[str | None], list[str | None]]:
         """The leader's space for each run of Moves, and hero for each weapon action."""
@@ -78,7 +82,7 @@ class Performance:
         return Movement(planned, hostile.at, end, self._quarry, targets, legal, chosen=bool(space or hero))
 
     def _weapon_action(self, left: int) -> WeaponAction:
-        """`left` counts this one and those that directly follow it."""
+        """As it stands before any roll. `left` counts this one and those that directly follow it."""
         hostile, heroes, number = self.hostile, self.position.heroes, self._done(WeaponAction)
         targets, chosen = self.position.targets(hostile.weapon, hostile.at), self._heroes[number]
         legal = [as_typed(self._spaces, [*self._heroes[:number], target]) for target in targets]
@@ -89,12 +93,9 @@ class Performance:
         nearest = min(targets, key=lambda name: self.position.board.distance(hostile.at, heroes[name].at))
         hero = heroes[chosen or (self._quarry if self._quarry in targets else nearest)]
         self._quarry, in_a_row = hero.id, self._in_a_row(hero, self._heroes[number + 1 : number + left])
-        attack = self._attack(hero)
-        after = wounds.wounded(hero.condition, attack.damage or 0, self.position.conventions.activation_spaces)
-        self.position = self.position.with_models(replace(hero, condition=after))
-        if after.out:  # the leader chose before the dice fell, and any later choice of this hero lapses
-            self._heroes[number + 1 :] = [None if name == hero.id else name for name in self._heroes[number + 1 :]]
-        return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, after, in_a_row)
+        odds = wounds.odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
+        attack = Attack(hero.id, odds.damage, odds.out, [], None, None)
+        return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, hero.condition, in_a_row)
 
     def _in_a_row(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, wounds.Odds] | None:
         last = self.deeds[-1] if self.deeds else None
@@ -103,17 +104,22 @@ class Performance:
             return None
         return times, wounds.odds(self.hostile.weapon, hero, self.position.conventions.activation_spaces, times)
 
-    def _attack(self, hero: Hero) -> Attack:
-        weapon, dice = self.hostile.weapon, self._dice
-        odds = wounds.odds(weapon, hero, self.position.conventions.activation_spaces)
-        if dice is None:
-            return Attack(hero.id, odds.damage, odds.out, [], None, None)
+    def _rolled(self, attack: Attack, dice: Dice) -> Attack:
+        weapon, hero = self.hostile.weapon, self.position.heroes[attack.target]
         scored = [dice.roll(die.faces, f"{self._name}'s weapon {die.name} against {hero.id}") for die in weapon.dice]
         defence: Result | None = None
         if damage := weapon.damage_on(wounds.best(scored)):
             defence = dice.roll(hero.defence.faces, f"{hero.id}'s defence {hero.defence.name}")
             damage = wounds.after_defence(damage, defence)
-        return Attack(hero.id, odds.damage, odds.out, scored, defence, damage)
+        return replace(attack, weapon_dice=scored, defence_die=defence, damage=damage)
+
+    def _suffered(self, declared: WeaponAction, attack: Attack) -> WeaponAction:
+        hero, done = self.position.heroes[attack.target], self._done(WeaponAction)
+        after = wounds.wounded(hero.condition, attack.damage or 0, self.position.conventions.activation_spaces)
+        self.position = self.position.with_models(replace(hero, condition=after))
+        if after.out:  # the leader chose before the dice fell, and any later choice of this hero lapses
+            self._heroes[done:] = [None if name == hero.id else name for name in self._heroes[done:]]
+        return replace(declared, attack=attack, after=after)
 
     def _done(self, kind: type[Deed]) -> int:
         return sum(isinstance(deed, kind) for deed in self.deeds)

@@ -93,3 +93,4 @@ class HostileTurns:
     turns: list[Turn]
     heroes: dict[str, Condition]
     seed: int | None
+    unused_dice: list[str]

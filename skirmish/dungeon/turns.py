@@ -1,7 +1,8 @@
 """The hostiles' turns, one after another: who acts, and the behaviour rolls that say what they do."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from skirmish.dice import D12, Dice
 from skirmish.document.spelling import as_id, as_word
@@ -9,8 +10,10 @@ from skirmish.dungeon.action import Performance
 from skirmish.dungeon.choices import Choice, read_choice
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import HostileTurns, Movement, Turn, WeaponAction, Working
-from skirmish.dungeon.things import Hostile
+from skirmish.dungeon.things import Hostile, as_ranges
 from skirmish.problems import SkirmishError, suggestion
+
+_SAY_WHICH = "say what it does with --action"
 
 
 def take_turns(
@@ -19,8 +22,12 @@ def take_turns(
     action: str | None = None,
     choose: Mapping[str, str] | None = None,
     dice: Dice | None = None,
+    watch: Callable[[Turn, bool], None] | None = None,
 ) -> HostileTurns:
-    """With no dice the hostiles move and give their odds, and nobody is hurt."""
+    """With no dice the hostiles move and give their odds, and nobody is hurt.
+
+    `watch` is shown the turn so far before each attack is rolled, and once more when it is over, and is told which.
+    """
     acting = _acting(position, ids)
     choices = _choices(position, acting, choose or {})
     given = {hostile.id: _action_without_a_roll(hostile, action, dice) for hostile in acting}
@@ -33,12 +40,16 @@ def take_turns(
             roll, rolled_by = _behaviour_roll(hostile, group_rolls, dice)
             taken = hostile.behaviour[roll - 1]
         performance = Performance(position, hostile.id, taken, choices.get(hostile.id, Choice()), dice)
-        performance.perform()
-        working = Working(position, performance.position, performance.deeds, rolled_by, action is not None)
-        turns.append(_turn(hostile, taken, roll, working, rolled=dice is not None))
+        start = Working(position, position, (), rolled_by, action is not None)
+        for _ in performance.perform():
+            if watch:
+                watch(_turn(hostile, taken, roll, _so_far(start, performance), rolled=False), False)
+        turns.append(_turn(hostile, taken, roll, _so_far(start, performance), rolled=dice is not None))
+        if watch:
+            watch(turns[-1], True)
         position = performance.position
     heroes = {name: hero.condition for name, hero in position.heroes.items()}
-    return HostileTurns(turns, heroes, dice.seed if dice else None)
+    return HostileTurns(turns, heroes, dice.seed if dice else None, dice.left_over if dice else [])
 
 
 def action_named(hostile: Hostile, text: str) -> str | None:
@@ -49,6 +60,11 @@ def action_named(hostile: Hostile, text: str) -> str | None:
 def only_action(hostile: Hostile) -> str | None:
     """The action, if every face of the behaviour D12 gives the same one."""
     return hostile.behaviour[0] if len(set(hostile.behaviour)) == 1 else None
+
+
+def faces_giving(hostile: Hostile, action: str) -> str:
+    """The behaviour rolls that give the action, as in `4-8`."""
+    return as_ranges([face for face, its in enumerate(hostile.behaviour, 1) if its == action])
 
 
 def _acting(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
@@ -88,11 +104,14 @@ def _action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | No
         if (named := action_named(hostile, action)) is None:
             raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggestion(action, hostile.actions)}")
         return named
-    say_which = f"say what it does with --action: {', '.join(hostile.actions)}"
     if not hostile.behaviour:
-        raise SkirmishError(f"'{hostile.id}' has no behaviour table; {say_which}")
+        raise SkirmishError(f"'{hostile.id}' has no behaviour table; {_SAY_WHICH}: {', '.join(hostile.actions)}")
     if dice is None and only_action(hostile) is None:
-        raise SkirmishError(f"the action of '{hostile.id}' depends on its behaviour roll; roll it, or {say_which}")
+        table = ", ".join(f"{name} on {faces_giving(hostile, name)}" for name in dict.fromkeys(hostile.behaviour))
+        raise SkirmishError(
+            f"the action of '{hostile.id}' depends on its behaviour roll ({table}), and nothing is being rolled; "
+            f"{_SAY_WHICH}, or give dice or a seed"
+        )
     return None if dice else only_action(hostile)
 
 
@@ -103,6 +122,10 @@ def _behaviour_roll(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], d
     if hostile.group not in group_rolls:
         group_rolls[hostile.group] = dice.roll(D12, f"the behaviour D12 of the group {hostile.group}"), hostile.id
     return group_rolls[hostile.group]
+
+
+def _so_far(start: Working, performance: Performance) -> Working:
+    return replace(start, after=performance.position, deeds=list(performance.deeds))
 
 
 def _turn(hostile: Hostile, action: str, roll: int | None, working: Working, rolled: bool) -> Turn:

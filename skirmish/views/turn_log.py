@@ -2,22 +2,48 @@
 
 from collections.abc import Sequence
 
-from skirmish.dungeon.rulings import HostileTurns
+from rich.text import Text
+
+from skirmish.dungeon.rulings import HostileTurns, Turn
 from skirmish.views import terminal
-from skirmish.views.text import print_report
-from skirmish.views.words.dungeon import heroes_step, turn_reports
-from skirmish.views.words.report import Report
+from skirmish.views.text import print_report, step_lines
+from skirmish.views.words.dungeon import each_rule_once, heroes_step, turn_report, turn_reports
+from skirmish.views.words.report import Report, Rule, Step
 
 
 def print_turns(result: HostileTurns, footnotes: Sequence[str] = ()) -> None:
     reports = list(turn_reports(result.turns))
     if len(reports) > 1 and result.turns[0].damage is not None:
-        reports.append(Report("At the end", "plain", [heroes_step(result.heroes)]))
+        reports.append(_at_the_end(result))
     *earlier, last = reports or [Report("There are no hostiles to take a turn.", "plain", [])]
     for report in earlier:
         print_report(report)
         terminal.say()
     print_report(last, [*_remarks(result), *footnotes])
+
+
+class LiveTurns:
+    """Tells each step as it is reached, so that players who are asked for a die have seen the move and the odds."""
+
+    def __init__(self) -> None:
+        self._console = terminal.console()
+        self._quoted: set[Rule] = set()
+        self._told = 0  # steps of the turn that is under way
+
+    def tell(self, turn: Turn, is_over: bool) -> None:
+        report = turn_report(turn)
+        steps = [*report.steps[self._told :], *[Step("Result", report.tone, report.verdict)] * is_over]
+        lines = [] if self._told else [Text(terminal.safe(f"The turn of {turn.hostile}"), "bold underline")]
+        lines += (line for step in each_rule_once(steps, self._quoted) for line in step_lines(self._console, step))
+        self._console.print(Text("\n").join(lines), soft_wrap=True, end="\n\n" if is_over else "\n")
+        self._told = 0 if is_over else len(report.steps)
+
+    def close(self, result: HostileTurns, footnotes: Sequence[str] = ()) -> None:
+        print_report(_at_the_end(result), footnotes)
+
+
+def _at_the_end(result: HostileTurns) -> Report:
+    return Report("At the end", "plain", [heroes_step(result.heroes)])
 
 
 def _remarks(result: HostileTurns) -> list[str]:

@@ -69,8 +69,27 @@ def test_the_printed_seed_gives_the_same_turn():
 
 def test_dice_can_be_asked_for_and_spare_ones_are_reported():
     asked = run("hostiles bat-swarm.yaml bats --dice ask", input="1\nhit\nsuccess\nfail\n")
-    assert "bats's weapon d6 against scholar" in asked.stderr and "1 damage" in asked.stdout.splitlines()[0]
+    assert "bats's weapon d6 against scholar" in asked.stderr and "attacks scholar: 1 damage" in asked.stdout
     assert "left over and not used: fail" in run("hostiles bat-swarm.yaml bats --dice 1,fail,fail").stderr
+
+
+def test_players_see_the_move_and_the_odds_before_each_die_is_asked_for():
+    Path("it.yaml").write_text(
+        "grid: ['....']\nheroes: {ann: {at: d1, defence: d8}}\n"
+        f"hostiles: {{rat: {{at: a1, {RAT}, actions: {{bite: [move, weapon, weapon]}}, behaviour: {{1-12: bite}}}}}}\n"
+    )
+    shown = run("hostiles it.yaml --dice ask", input="3\ncritical\nfail\nfail\n").output
+    # To wound: a success and a failed defence, 1/6 x 1/2, or a critical that no critical stops, 1/6 x 3/4.
+    attack = ["5/24 (21%) to wound", "rat's weapon d6"]
+    first, second = [*attack, "ann's defence d8", "2 damage to ann"], [*attack, "No damage to ann"]
+    order = ["behaviour D12", "From a1 to c1", *first, *second, "attacks ann: 2 damage", "ann has 1 grievous wound"]
+    assert re.search(".*".join(map(re.escape, order)), shown, re.DOTALL), shown
+    assert shown.count("From a1 to c1") == shown.count("a melee weapon attacks an adjacent hero") == 1
+
+
+def test_asking_for_dice_leaves_json_alone_on_standard_output():
+    asked = run("hostiles bat-swarm.yaml bats --dice ask --json", input="1\nsuccess\nfail\n")
+    assert json.loads(asked.stdout)["turns"][0]["damage"] == 1
 
 
 def test_every_choice_that_is_listed_can_be_typed_as_it_is_shown():
@@ -89,7 +108,7 @@ def test_every_choice_that_is_listed_can_be_typed_as_it_is_shown():
         ("hostiles bat-swarm.yaml --choose bats", "write ID=SPACE"),
         ("hostiles bat-swarm.yaml --choose bats=left --choose bats=right", "already a choice"),
         ("hostiles bat-swarm.yaml --choose bat=left", "did you mean 'bats'"),
-        ("hostiles bat-swarm.yaml --no-roll", "depends on its behaviour roll"),
+        ("hostiles bat-swarm.yaml --no-roll", "behaviour roll (advance on 1-10, charge on 11-12)"),
         ("hostiles bat-swarm.yaml bats --dice 13", "give 1 to 12"),
         ("hostiles bat-swarm.yaml --svg bat-swarm.yaml", "is the scenario itself"),
         ("hostiles bat-swarm.yaml --svg a --out a", "both name a"),
@@ -224,6 +243,7 @@ def test_python_rolls_only_when_asked_and_never_changes_the_dungeon():
     assert dungeon.hostiles(["ogre"], dice=[1, "success", "fail", "fail"]).heroes["scholar"].out
     (turn,) = dungeon.hostiles("ogre", action="advance", choose={"ogre": "c8"}).turns
     assert (turn.damage, turn.chance_out, turn.route[-1]) == (None, Fraction(55, 96), "c8")
+    assert dungeon.hostiles("ogre", dice=[1, "success", "fail", "fail", "critical"]).unused_dice == ["critical"]
     seeded = dungeon.hostiles(seed=3)
     printed = as_json("hostiles catacombs.yaml --seed 3")
     assert [turn.route for turn in seeded.turns] == [turn["route"] for turn in printed["turns"]]

@@ -26,6 +26,11 @@ def test_other_ends_are_drawn_only_where_the_leader_has_them():
     assert "Other legal end" not in legend(".... ####")
 
 
+def test_a_hostile_with_no_moves_is_drawn_under_the_action_that_holds_it():
+    game = position("...", hero("ann", "c1"), hostile("it", "a1", actions={"hold": ""}))
+    assert "hold: it does nothing." in words_in(turns_picture(game, take_turns(game, action="hold").turns))
+
+
 def test_a_hero_who_is_out_is_not_drawn_and_is_mentioned():
     words = words_in(board_picture(position("..", hero("ann", "a1", out=True), hero("bob", "b1"))))
     assert "B" in words and "A" not in words and "Out of action, and off the board: ann." in words

@@ -53,13 +53,9 @@ def turns_picture(position: Position, turns: Sequence[Turn]) -> str:
         if len(turns) > 1:
             page.rule()
             page.say(report.verdict)
-        for step in report.steps:
-            if step.title in ("Hero", "Move"):
-                page.step(
-                    step.title,
-                    step.finding,
-                    [*step.details, *map(str, step.rules)] if len(turns) == 1 else step.details,
-                )
+        # With no Moves to explain, the action is the reason that it stays.
+        for step in [step for step in report.steps if step.title in ("Hero", "Move")] or report.steps[:1]:
+            page.step(step.title, step.finding, [*step.details, *map(str, step.rules if len(turns) == 1 else ())])
         _show(page, scene)
     return _finished(page, after, scenes)
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from skirmish.dungeon.rulings import Movement, Turn, WeaponAction
-from skirmish.dungeon.things import STANDARD_ACTIONS, Condition, as_ranges
+from skirmish.dungeon.things import STANDARD_ACTIONS, Condition
+from skirmish.dungeon.turns import faces_giving
 from skirmish.views.words.dungeon import rules
 from skirmish.views.words.dungeon.attacks import attack_steps, condition_text, to_wound
 from skirmish.views.words.dungeon.moves import MoveWords
@@ -28,14 +29,14 @@ def turn_report(turn: Turn) -> Report:
             steps += attack_steps(position, hostile, deed)
         last = deed
     tone: Tone = "yes" if turn.damage else "no" if turn.attacks and turn.damage == 0 else "plain"
-    return Report(_verdict(turn), tone, list(_each_rule_once(steps, set())))
+    return Report(_verdict(turn), tone, list(each_rule_once(steps, set())))
 
 
 def turn_reports(turns: Iterable[Turn]) -> Iterator[Report]:
     """A rule is quoted the first time that it decides anything."""
     quoted: set[Rule] = set()
     for report in map(turn_report, turns):
-        yield replace(report, steps=list(_each_rule_once(report.steps, quoted)))
+        yield replace(report, steps=list(each_rule_once(report.steps, quoted)))
 
 
 def heroes_step(heroes: Mapping[str, Condition]) -> Step:
@@ -43,7 +44,8 @@ def heroes_step(heroes: Mapping[str, Condition]) -> Step:
     return Step("Heroes", "plain", first, others)
 
 
-def _each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
+def each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
+    """Leaves out the rules in `quoted`, and adds the others to it."""
     for step in steps:
         fresh = [rule for rule in dict.fromkeys(step.rules) if rule not in quoted]
         quoted.update(fresh)
@@ -78,7 +80,7 @@ def _action_step(turn: Turn) -> Step:
     if roll is None:
         details = [] if turn.working.action_given else ["Every behaviour roll gives that."]
         return Step("Action", "plain", finding, details, cited)
-    faces = as_ranges([face for face, action in enumerate(hostile.behaviour, 1) if action == turn.action])
+    faces = faces_giving(hostile, turn.action)
     whose = f"The behaviour roll of the group {hostile.group}" if hostile.group else "Its behaviour roll"
     detail = f"{whose} {'is' if turn.working.rolled_by == hostile.id else 'was'} {roll}, and {faces} is {turn.action}."
     return Step(
