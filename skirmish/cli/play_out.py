@@ -7,7 +7,7 @@ from skirmish.cli.options import refuse_if_changed
 from skirmish.document.saving import write_whole
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading import LoadedScenario
-from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, rewritten
+from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, played_remarks, rewritten
 from skirmish.problems import SkirmishError
 from skirmish.table.games import Game
 from skirmish.views.words.figures import counted, listed
@@ -26,7 +26,7 @@ def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
                 f"{out} needs its background beside it; copy {picture} to {Path(out).parent / picture.name}"
             )
         edits.append(Set(("board", "background"), name or picture.name, loaded.document))
-    result = rewritten(loaded, game.table, edits)
+    result = rewritten(loaded, game.table, edits, played_remarks(loaded))
     refuse_if_changed(loaded.source, out)
     write_whole(out, result.data)
     if unrolled := sum(entry.unrolled for entry in game.log):

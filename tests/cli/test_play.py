@@ -217,6 +217,34 @@ def test_saving_a_game_that_was_not_rolled_says_so():
     assert "no effect of the 1 attack that nobody rolled" in run("play game.yaml --no-roll --out next.yaml").stderr
 
 
+@pytest.mark.parametrize("newline", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "activations",
+    [
+        "activations:  # one\n  # two\n  - model: a  # three\n    actions:\n      - aim  # four\n      # five\n",
+        "Activations: [{model: a, actions: [aim]}]  # one\n",
+        "activations:\n- {model: a, actions: [aim]}\n# one\n- {model: a, actions: [aim]}\n",
+    ],
+)
+def test_comments_among_the_activations_are_kept_once(activations, newline):
+    Path("it.yaml").write_text(f"{activations}models: {{a: {{at: [0, 0]}}}}  # last", newline=newline)
+    run("play it.yaml --out next.yaml")
+    saved = Path("next.yaml").read_bytes().decode()
+    assert all(saved.count(comment) == 1 for comment in [*re.findall(r"# \w+", activations), "# last"])
+    assert saved.count("\n") == saved.count(newline) and as_json("play next.yaml")["actions"] == []
+
+
+def test_activations_with_no_comments_leave_no_trace():
+    Path("it.yaml").write_text("models: {a: {at: [0, 0]}}\nactivations: [{model: a, actions: [aim]}]\n")
+    run("play it.yaml --out next.yaml")
+    assert Path("next.yaml").read_text() == "models: {a: {at: [0, 0]}}\n"
+
+
+def test_models_with_no_side_are_summed_up_after_the_sides():
+    Path("it.yaml").write_text("models: {a: {at: [0, 0]}, b: {at: [5, 0], side: red}}")
+    assert re.findall("red|Others", said("play it.yaml")) == ["red", "Others"]
+
+
 def test_cases_that_no_longer_suit_are_reported():
     cases = "cases:\n- {name: near, from: hero, to: guard, place: {guard: {at: [4, 0]}}}\n"
     cases += "- {name: far, from: hero, to: guard, expect: {distance: 6}}\n"

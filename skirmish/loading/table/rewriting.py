@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from skirmish.document.notation import inline
 from skirmish.document.patches import Patcher
 from skirmish.document.source import LINE_END
+from skirmish.document.spelling import as_word
 from skirmish.document.splice import Edit, Remove, splice
+from skirmish.document.tree import Mapping
 from skirmish.loading.files import read_text
 from skirmish.loading.table.cases import Case
 from skirmish.loading.table.model_edits import ModelEdits
@@ -16,7 +18,8 @@ from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 
 _COMMENT = re.compile(r"(?:[ \t]+#[^\r\n]*)?")
-_SET_ASIDE = "# Set aside, as their 'place' does not fit the table as it now stands:"
+_SET_ASIDE = "Set aside, as their 'place' does not fit the table as it now stands:"
+_PLAYED = "Already played, and kept here for its comments:"
 
 
 @dataclass(frozen=True)
@@ -31,28 +34,43 @@ class Rewritten:
     set_aside: Sequence[Case] = ()
 
 
-def rewritten(loaded: LoadedScenario, table: Table, also: Iterable[Edit] = ()) -> Rewritten:
+def rewritten(
+    loaded: LoadedScenario, table: Table, also: Iterable[Edit] = (), remarks: Sequence[str] = ()
+) -> Rewritten:
     """The file, with its models placed, facing, touching and hurt as on `table`, and the edits `also` made.
 
+    `remarks` are lines to add as a comment at the end.
     The result is read back and compared. Raises SkirmishError if it has an error, or is not that position.
     """
     models = ModelEdits(loaded.roster, table, loaded.document)
     others = list(also)
     while True:
         text = splice(loaded.source.text, [*others, *models.edits()])
+        text += _as_comments(loaded, remarks, text)
         scenario = _read(loaded, text)
         if not models.correct(scenario.table):
             break
     legal = {case.index for case in scenario.cases}
     if illegal := [case for case in loaded.cases if case.index not in legal]:
         text = splice(text, [Remove(("cases", case.index), loaded.document) for case in reversed(illegal)])
-        text += _as_comments(loaded, illegal, text)
+        text += _as_comments(loaded, [_SET_ASIDE, *(line for case in illegal for line in _lines(loaded, case))], text)
         scenario = _read(loaded, text)
     if scenario.errors:
         raise _unwritable(scenario.errors[0].message)
     if wrong := models.differing(scenario.table):
         raise _unwritable(f"'{wrong[0]}' would be read back differently")
     return Rewritten(loaded.source.encoded(text), scenario, illegal)
+
+
+def played_remarks(loaded: LoadedScenario) -> list[str]:
+    """The activations as they were typed, if there are comments among them, which mean little by themselves."""
+    text, pairs = loaded.source.text, loaded.root.pairs if isinstance(loaded.root, Mapping) else ()
+    for key, value in pairs:
+        if as_word(key.text) == "activations":
+            first, *rest = LINE_END.split(_with_its_comment(text, key.end, value.end).partition(":")[2])
+            if any(re.search(r"(^|\s)#", line) for line in (first, *rest)):
+                return [_PLAYED, *([f"  {first.strip()}"] if first.strip() else []), *rest]
+    return []
 
 
 def is_json(loaded: LoadedScenario) -> bool:
@@ -75,18 +93,21 @@ def _unwritable(why: str) -> SkirmishError:
     return SkirmishError(f"this position cannot be written as a scenario, so nothing is saved: {why}")
 
 
-def _as_comments(loaded: LoadedScenario, cases: Sequence[Case], text: str) -> str:
+def _as_comments(loaded: LoadedScenario, remarks: Sequence[str], text: str) -> str:
     """What to add to the end of the text."""
-    if is_json(loaded):
+    if not remarks or is_json(loaded):
         return ""
-    lines = ["", _SET_ASIDE, *(f"#   {line}".rstrip() for case in cases for line in _lines(loaded, case)), ""]
+    lines = ["", *(f"# {line}".rstrip() for line in remarks), ""]
     return loaded.source.newline.join(lines if text.endswith(("\n", "\r")) else ["", *lines])
 
 
 def _lines(loaded: LoadedScenario, case: Case) -> list[str]:
-    """The case as it was typed, as an entry of a list."""
-    text, node = loaded.source.text, case.node
-    comment = _COMMENT.match(text, node.end)
-    first, *rest = LINE_END.split(text[node.start : comment.end() if comment else node.end].rstrip())
+    """The case as it was typed, as an entry of an indented list."""
+    first, *rest = LINE_END.split(_with_its_comment(loaded.source.text, case.node.start, case.node.end))
     indent = re.compile(rf"^ {{0,{case.where.column - 1}}}")
-    return [f"- {first}", *(indent.sub("  ", line) for line in rest)]
+    return [f"  - {first}", *(indent.sub("    ", line) for line in rest)]
+
+
+def _with_its_comment(text: str, start: int, end: int) -> str:
+    comment = _COMMENT.match(text, end)
+    return text[start : comment.end() if comment else end].rstrip()

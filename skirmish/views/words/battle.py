@@ -139,12 +139,12 @@ def _rolls(words: ShotWords) -> Iterator[Step]:
 
 
 def standing_steps(start: Table, game: Game) -> list[Step]:
-    """A step for each side."""
+    """A step for each side, and last one for the models that have none."""
     sides: dict[str | None, list[Model]] = {}
     for model in game.table.models.values():
         sides.setdefault(model.side, []).append(model)
     steps = []
-    for side, models in sides.items():
+    for side, models in sorted(sides.items(), key=lambda entry: entry[0] is None):
         lines = [_state(start.models[model.id], model) for model in models]
         if rest := [model.id for model, line in zip(models, lines, strict=True) if not line]:
             lines.append(f"Unhurt: {listed(rest, MOST_UNCHANGED)}.")
