@@ -29,7 +29,7 @@ PNG = b"\x89PNG\r\n\x1a\n and the rest"
 
 @pytest.mark.parametrize(
     ("board", "summary"),
-    [(Board(24, 18), 'A 24" × 18" board'), (None, "A table with no edge")],
+    [(Board(24, 18), 'A board of 24" × 18"'), (None, "A table with no edge")],
     ids=["board", "no edge"],
 )
 def test_an_empty_table_is_drawn_with_its_rulers(board, summary):

@@ -150,6 +150,6 @@ def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], viewer
     page.key(lettering)
     start = "the centre of a base" if scene.table.conventions.sight_from == "eye" else "any point of a base"
     page.note(
-        f"Each spot is the centre of a {inches(grid.spacing)} square, and is ruled on exactly, with sight from {start}."
+        f"Each spot is the centre of a square of {inches(grid.spacing)}, ruled on exactly, with sight from {start}."
         " Between spots the ruling may differ."
     )

@@ -24,6 +24,6 @@ def table_picture(table: Table, folder: Path | None = None) -> str:
 
 
 def _summary(table: Table) -> str:
-    board = f'A {table.board.width:g}" × {table.board.depth:g}" board' if table.board else "A table with no edge"
+    board = f'A board of {table.board.width:g}" × {table.board.depth:g}"' if table.board else "A table with no edge"
     pieces = counted(sum(piece.part_of is None for piece in table.terrain.values()), "piece")
     return f"{board}, with {counted(len(table.in_play), 'model')} and {pieces} of terrain."
