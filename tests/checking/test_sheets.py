@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
+from skirmish.cases.sheets import read_sheet
 from skirmish.cases.sheets.cells import rows_of
 from skirmish.cli import main
 from tests.support.yard import YARD, with_cases
@@ -231,3 +232,9 @@ def test_a_damaged_sheet_gets_a_result_or_a_message(run_sheet):
             text[rng.randrange(len(text))] = rng.choice([*"\",;\n\t'=[(#-.", "", "1e999", "\x1b", "null"])
         run = run_sheet("".join(text), "--update", "--json")
         assert run.exit_code == (2 if run.errors else 0)
+
+
+def test_a_column_that_is_given_twice_is_one_mistake(tmp_path):
+    (tmp_path / "twice.csv").write_text("from,to,visible,visible\nhero,guard,yes,no\n")
+    _, problems = read_sheet(str(tmp_path / "twice.csv"))
+    assert [(problem.column, problem.code) for problem in problems] == [(17, "duplicate-key")]

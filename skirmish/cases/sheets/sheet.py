@@ -114,9 +114,8 @@ class _Reader:
 
     def check_other_columns(self, sheet: Sheet) -> None:
         """One that looks as if it was meant to be checked is an error, or a slip in a heading would pass every case."""
-        known = {column.place for column in sheet.columns.values()}
         for place, heading in enumerate(sheet.headings):
-            if place in known or words.is_remark(heading.text):
+            if words.heading_parts(heading.text)[0] or words.is_remark(heading.text):
                 continue
             cells, name = list(sheet.cells_in(place)), quoted(heading.text)
             keep = "to keep it as a remark, start its heading with #"
