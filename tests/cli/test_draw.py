@@ -40,7 +40,7 @@ def test_from_a_model(draw):
     zones = {"In plain sight", "Hidden", "Out of arc", "No room to stand", "Touching hard cover"}
     assert zones <= set(words_in(picture))
     assert "Seen, but out of range" not in words_in(picture)
-    assert 'centre of a 0.25" square' in parsed(picture).find(f"{SVG}desc").text
+    assert 'centre of a square of 0.25"' in parsed(picture).find(f"{SVG}desc").text
     assert {"Seen, but out of range", 'Range, 6"'} <= set(words_in(drawn(draw("--from", "hero", "--attack", "pistol"))))
 
 
