@@ -139,6 +139,19 @@ def test_a_mistake_does_not_hide_the_next_in_the_same_entry():
     assert codes(with_rat("weapon: {type: claw, dice: d7, damage: [1, 2]}")) == ["unknown-word", "unknown-die"]
 
 
+@pytest.mark.parametrize(
+    ("keys", "rest", "expected"),
+    [
+        ("behaviour: {1-11: advance}", "  ogre: {at: a1, profile: rat, size: large}", ["behaviour-gap", "overfull"]),
+        ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2}}", ["impossible-wounds", "shared-space"]),
+        ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2, out: true}}", ["impossible-wounds"]),
+        ("size: smal", "  ogre: {at: a1, profile: rat}\n  bat: {at: a1, profile: rat}", ["unknown-word"]),
+    ],
+)
+def test_a_mistake_in_a_model_hides_a_crowded_space_only_if_it_bears_on_the_room(keys, rest, expected):
+    assert sorted(codes(with_rat(keys, rest))) == expected
+
+
 def test_what_a_case_expects_is_spelt_as_the_json_is():
     text = with_case("action: Advance, expect: {action: ADVANCE, ends: C1, damage: null, chances: {0: 10/12}}")
     assert scenario(text).cases[0].expect == {

@@ -8,7 +8,7 @@ from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Scalar
 from skirmish.dungeon.board import Board
 from skirmish.dungeon.position import Model, fit_together
-from skirmish.dungeon.things import STANDARD_ACTIONS, Condition, Conventions, Hero, Hostile, Part
+from skirmish.dungeon.things import STANDARD_ACTIONS, STANDARD_DICE, Condition, Conventions, Hero, Hostile, Part, Weapon
 from skirmish.loading.dungeon.boards import is_wall, space_named
 from skirmish.loading.dungeon.dice import DiceBox
 from skirmish.loading.dungeon.forms import (
@@ -26,6 +26,7 @@ from skirmish.loading.report import Report, listed, quoted
 from skirmish.loading.sections import Named, is_whole, section
 
 _NEEDED = {HeroForm: ("defence",), HostileForm: ("size", "move", "weapon")}
+_UNARMED = Weapon("melee", (), (0, 0))
 _NOT_ITS_KEYS = {HeroForm: HostileKeys.model_fields, HostileForm: HeroKeys.model_fields}
 
 
@@ -48,7 +49,8 @@ class Roster:
         self._entries = self._layers(section(form, "heroes")) | self._layers(section(form, "hostiles"))
         self.models = {name: model for name, own in self._entries.items() if (model := self._model(name, [own]))}
         self._occupants = _by_space(self.models.values())
-        self.trouble = self._walled_in() + self._crowding({}, self.models, self._entries)
+        standing = {name: it for name in self._entries if (it := self.models.get(name) or self._stand_in(name))}
+        self.trouble = self._walled_in() + self._crowding({}, standing, self._entries)
 
     def placed(self, changes: Named[DungeonChangeForm]) -> list[Model]:
         """The models with these keys overridden."""
@@ -126,6 +128,17 @@ class Roster:
             return None
         keys = {key: value for key, value in values.items() if key not in ("profile", "behaviour")}
         return self._hero(name, keys, layers[-1]) if sort is HeroForm else Hostile(name, **keys, behaviour=behaviour)
+
+    def _stand_in(self, name: str) -> Model | None:
+        """For a model with a mistake that leaves no doubt of the room that it takes."""
+        own = self._entries[name]
+        layers = [profile, own] if (profile := own.values.get("profile")) else [own]
+        values, broken = overlaid(layers, {}), {key for layer in layers for key in layer.form.origin.broken}
+        if broken & {ANY_KEY, "profile", "at", "size", "out"} or values.get("profile", own) is None or not values["at"]:
+            return None
+        if isinstance(own.form, HeroForm):
+            return Hero(name, values["at"], STANDARD_DICE["d6"], Condition(out=values.get("out", False)))
+        return Hostile(name, values["at"], values["size"], 0, _UNARMED) if "size" in values else None
 
     def _has_keys_of_the_other_side(self, name: str, sort: type[HeroForm | HostileForm], layers: list[Layer]) -> bool:
         for layer in layers:
