@@ -39,7 +39,8 @@ class Matching:
 
     def _in(self, path: Path, expected: Any, actual: Any) -> Iterator[Mismatch]:
         if isinstance(expected, dict) and isinstance(actual, dict):
-            if expected and expected.keys().isdisjoint(actual):
+            # An empty mapping expects an empty one, or it could never fail. In a list it only holds a record's place.
+            if expected.keys().isdisjoint(actual) and (expected or (actual and isinstance(path[-1], str))):
                 yield Mismatch(path, expected, actual)
             else:
                 yield from self._in_mapping(path, expected, actual)
