@@ -36,12 +36,15 @@ class Remove:
 Edit = Set | Remove
 
 
-def splice(text: str, edits: Iterable[Edit]) -> str:
+def splice(text: str, edits: Iterable[Edit], root: Node | None = None) -> str:
     """The text with the edits made in order. Keys match in any spelling that the loader reads, and ids exactly.
 
     Whatever shares a changed value through an anchor keeps the old one. `Source.encoded` gives the bytes to save.
+    `root` saves parsing again a text that is known to be one sound document.
     """
     waiting = list(edits)
+    if root and waiting:
+        text, waiting = _one_round(Source("scenario", text), [root], waiting)
     while waiting:
         source = Source("scenario", text)
         documents = read_documents(source)

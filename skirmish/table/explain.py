@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from skirmish.geometry.overlaps import runs_through
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
+from skirmish.geometry.sight import Evidence
 from skirmish.geometry.tolerances import START
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import across_the_view
@@ -19,9 +20,13 @@ from skirmish.table.things import COVERS, NEARLY_TOUCHING, Model
 SLIVER = 0.1  # of the body's width
 
 
-def explain(table: Table, attacker: Model, target: Target, measurement: Measurement) -> Explanation:
+def explain(
+    table: Table, attacker: Model, target: Target, measurement: Measurement, sight: Evidence | None = None
+) -> Explanation:
+    """`sight` is the measurement's own. It serves unless woods may hide the target, as it stops counting those."""
     lineup, *pair = Lineup.of(table, [(attacker, target)])
-    sight = lineup.evidence(pair[0], pair[1], ceiling=math.inf)
+    if sight is None or any(piece.id in measurement.blocked_by for piece in lineup.scenery.woods):
+        sight = lineup.evidence(pair[0], pair[1], ceiling=math.inf)
     least_woods = float(sight.woods[0]) if math.isfinite(sight.woods[0]) else None
     thinnest = None if least_woods is None else line_to(target, complex(sight.start[0]), complex(sight.end[0]))
     first, last = lineup.aims.core.view(lineup.sources.footprint.centre)

@@ -6,6 +6,7 @@ import numpy as np
 
 from skirmish.geometry.arrays import BATCH, Ints, batches
 from skirmish.geometry.shapes import Point
+from skirmish.geometry.sight import Evidence
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import Covers
 from skirmish.table.doubt import Doubt, doubts
@@ -19,6 +20,12 @@ def measure(table: Table, attacker: Model, target: Target) -> Measurement:
     return measure_all(table, [(attacker, target)])[0]
 
 
+def measure_with_sight(table: Table, attacker: Model, target: Target) -> tuple[Measurement, Evidence]:
+    """With the evidence for its sight, which spares `explain` from finding that again."""
+    (measurement,), sight = _measured(*Lineup.of(table, [(attacker, target)]))
+    return measurement, sight
+
+
 def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Measurement]:
     """The attackers and targets may be moved copies of the table's models."""
     return measure_rows(*Lineup.of(table, pairs))
@@ -26,10 +33,10 @@ def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Mea
 
 def measure_rows(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
     blocks = batches(np.ones(len(attacker), np.intp), BATCH // 8) if len(attacker) else ()
-    return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])]
+    return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])[0]]
 
 
-def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
+def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> tuple[list[Measurement], Evidence]:
     tolerance = lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = outside_arc(lineup, attacker, target) == 0
@@ -65,7 +72,7 @@ def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]
             doubtful,
             close_calls,
         ), distance, ahead, seen, start, end, woods, showing in rows
-    ]
+    ], sight
 
 
 def _off_table(table: Table, attacker: Model, target: Target) -> list[str]:

@@ -86,6 +86,13 @@ class Canvas:
         if path := self._path(self._written(geometry.simplify(self.inches(_STRAY)))):
             self._add("path", {"d": path, "fill-rule": "evenodd"}, style)
 
+    def ring(self, shape: Shape, apart: float) -> Shape | BaseGeometry:
+        """The line at this distance from the shape: a true circle where it can be, as that is quicker to write."""
+        radius = shape.radius + apart
+        if isinstance(shape, Disc) and radius < self.inches(_LARGEST_CIRCLE):
+            return Disc(shape.centre, radius) if radius < self.window.farthest_from(shape.centre) else shapely.Point()
+        return fine_outline(shape, apart).boundary
+
     def line(self, start: Point, end: Point, style: Style) -> None:
         if start != end:
             self.paint(shapely.LineString([start, end]), style)
@@ -114,7 +121,9 @@ class Canvas:
 
     def _run(self, line: BaseGeometry, closed: bool) -> str:
         points = shapely.get_coordinates(line)[: -1 if closed else None]
-        return "M" + " ".join(number(value, self._places) for value in points.flat) + ("Z" if closed else "")
+        return (
+            "M" + " ".join(number(value, self._places) for value in points.ravel().tolist()) + ("Z" if closed else "")
+        )
 
     def framed(self, x: float, y: float) -> Element:
         """All that was painted, cut to the window, with its top left corner here."""

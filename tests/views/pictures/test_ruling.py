@@ -1,12 +1,14 @@
 from dataclasses import replace
 from itertools import combinations
 
+import numpy as np
 import pytest
 import shapely
 
 from skirmish.geometry.shapes import Disc
+from skirmish.table.sight import WOODS_LIMIT
 from skirmish.views.pictures import ruling_overlay, ruling_picture
-from skirmish.views.pictures.table import looks
+from skirmish.views.pictures.table import looks, shadows
 from tests.support import boards
 from tests.support.gallery import (
     ATTACKS,
@@ -155,3 +157,11 @@ def test_the_shadow_never_contradicts_the_ruling(seed):
     elif not ruling.visible:
         body = target.body.core.buffer(target.body.radius) if target.model else target.body.core
         assert shadow.buffer(0.05).covers(body)
+
+
+def test_the_shadow_of_woods_starts_where_their_depths_add_up_to_the_limit():
+    # Eastwards: 1" of one wood, a glade in a second, and the rest of the limit beyond the glade.
+    woods = shapely.box(2, -9, 3, 9) | (shapely.box(5, -9, 30, 9) - shapely.box(5.5, -8, 10, 8))
+    shade = shadows.beyond_woods((0, 0), woods, np.linspace(-1e-4, 1e-4, 70), 40)
+    assert shade.bounds[::2] == pytest.approx((10 + WOODS_LIMIT - 1.5, 40))
+    assert shadows.beyond_woods((0, 0), woods, np.linspace(3, 3.2, 5), 40).is_empty

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import shapely
@@ -97,7 +98,7 @@ class Evidence:
         """The ground that is hidden by whatever hides some or all of the target."""
         if self.in_full_view:
             return shapely.Polygon()
-        things = self._in_the_way()
+        things = self._in_the_way
         solid = [outline_of(thing) for thing in things if stops(thing, self.attacker, self.target)]
         woods = ground_in(*(fine_outline(outline_of(thing)) for thing in things if _obscures(thing)))
         # Only woods between the two footprints count.
@@ -110,7 +111,7 @@ class Evidence:
     @property
     def shadow_is_exact(self) -> bool:
         """The shadow of woods, and any shadow from a whole base, is traced along many lines rather than all."""
-        return not self.from_base and not any(map(_obscures, self._in_the_way()))
+        return not self.from_base and not any(map(_obscures, self._in_the_way))
 
     def _eyes(self) -> list[Point]:
         if not self.from_base:
@@ -130,17 +131,18 @@ class Evidence:
         )
         return shade.union(shadows.beyond_woods(eye, woods, ahead + turns, reach))
 
+    @cached_property
     def _in_the_way(self) -> list[Piece | Model]:
         things: list[Piece | Model] = [*self.table.terrain.values(), *self.table.in_play]
         if not self.ruling.visible:
             return [thing for thing in things if thing.id in self.explanation.hidden_by]
         between = self.view.difference(outline(self.target.footprint))
+        shapes = list(map(outline_of, things))
+        met = shapely.distance(between, [shape.core for shape in shapes]) <= np.array([it.radius for it in shapes])
         return [
             thing
-            for thing in things
-            if between.distance(outline_of(thing).core) <= outline_of(thing).radius
-            and thing.id != self.attacker.id
-            and (stops(thing, self.attacker, self.target) or _obscures(thing))
+            for thing in compress(things, met)
+            if thing.id != self.attacker.id and (stops(thing, self.attacker, self.target) or _obscures(thing))
         ]
 
 

@@ -23,10 +23,14 @@ def ruling_overlay(
     table: Table, attacker: Model, target: Target, ruling: Measurement, explanation: Explanation, scale: float = 20
 ) -> str:
     """The ruling alone, as a `<g>` in board inches with y up. Its strokes suit `scale` pixels to the inch."""
-    west, south, east, north = whole_extent(table, [attacker.footprint, target.footprint])
+    return overlay_of(Evidence(table, attacker, target, ruling, explanation), scale)
+
+
+def overlay_of(evidence: Evidence, scale: float) -> str:
+    west, south, east, north = whole_extent(evidence.table, [evidence.attacker.footprint, evidence.target.footprint])
     window = Window(((west + east) / 2, (south + north) / 2), (east - west) * scale, (north - south) * scale, scale)
     canvas = Canvas(window, in_inches=True)
-    evidence = Evidence(table, attacker, target, ruling, explanation, window.farthest_from(attacker.eye))
+    evidence.reach = window.farthest_from(evidence.attacker.eye)
     paint_shading(canvas, evidence)
     paint_marks(canvas, evidence)
     defs = patterns(canvas.styles, canvas.pixel)
@@ -82,7 +86,7 @@ def paint_limits(canvas: Canvas, model: Model, attack: Attack | None) -> None:
             looks.ARC_EDGE,
         )
     if attack and attack.range and attack.template != "flamer":
-        limit = fine_outline(model.footprint, attack.range).boundary
+        limit = canvas.ring(model.footprint, attack.range)
         canvas.paint(limit, replace(looks.RANGE, meaning=f"Range, {inches(attack.range)}"))
 
 

@@ -3,7 +3,6 @@
 import math
 from dataclasses import replace
 from itertools import pairwise
-from pathlib import Path
 
 import shapely
 from shapely.ops import substring
@@ -16,6 +15,7 @@ from skirmish.views.pictures.canvas import Canvas, Window, ground_in, outline
 from skirmish.views.pictures.labels import Label, Lettering, numeral
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.table import close_ups, looks
+from skirmish.views.pictures.table.background import Backdrop
 from skirmish.views.pictures.table.caption import caption, tape_reading
 from skirmish.views.pictures.table.evidence import Evidence
 from skirmish.views.pictures.table.overlay import paint_marks, paint_shading, target_sights
@@ -31,7 +31,7 @@ def ruling_picture(
     target: Target,
     ruling: Measurement,
     explanation: Explanation,
-    folder: Path | None = None,
+    backdrop: Backdrop | None = None,
 ) -> str:
     """A measurement, or a shot, which is a measurement and more."""
     evidence = Evidence(table, attacker, target, ruling, explanation)
@@ -40,7 +40,7 @@ def ruling_picture(
     verdict, steps = caption(evidence)
     page = Page(verdict)
 
-    scene = _painted(evidence, window, folder)
+    scene = _painted(evidence, window, backdrop)
     lettering = _lettering(scene, evidence)
     scene.put_on(page, lettering)
     closer = [(title, *_close_up(evidence, view)) for title, view in close_ups.windows(evidence, window)]
@@ -66,8 +66,8 @@ def _action(evidence: Evidence) -> list[Shape]:
     return shapes
 
 
-def _painted(evidence: Evidence, window: Window, folder: Path | None = None, *, plain: bool = False) -> Scene:
-    scene = Scene(evidence.table, Canvas(window), folder)
+def _painted(evidence: Evidence, window: Window, backdrop: Backdrop | None = None, *, plain: bool = False) -> Scene:
+    scene = Scene(evidence.table, Canvas(window), backdrop)
     scene.ground(plain=plain)
     scene.low_terrain()
     paint_shading(scene.canvas, evidence)

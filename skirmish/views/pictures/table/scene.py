@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import shapely
 from shapely.geometry.base import BaseGeometry
@@ -19,7 +18,7 @@ from skirmish.views.pictures.labels import Label, Lettering
 from skirmish.views.pictures.page import INNER, MARGIN, Page
 from skirmish.views.pictures.styles import Style
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.background import background
+from skirmish.views.pictures.table.background import Backdrop, background
 
 SMALLEST_VIEW = 6.0  # inches across
 _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
@@ -62,12 +61,12 @@ def window_on(area: Bounds, heights: tuple[float, float] = (90, 560), margin: fl
 class Scene:
     """Paints what is in the canvas's window, and gathers what labels must not cover.
 
-    `folder` is the scenario's, where the board's background is. Without it there is no background.
+    With no `backdrop` the board's background is not drawn.
     """
 
     table: Table
     canvas: Canvas
-    folder: Path | None = None
+    backdrop: Backdrop | None = None
     keep_clear: list[BaseGeometry] = field(default_factory=list)
     rather_clear: list[BaseGeometry] = field(default_factory=list)
 
@@ -94,9 +93,9 @@ class Scene:
 
     def _background(self) -> None:
         """A lost photograph is no reason to go without the ruling's picture."""
-        if self.table.board and self.folder:
+        if self.table.board and self.backdrop:
             try:
-                if (picture := background(self.table.board, self.folder, self.canvas.window)) is not None:
+                if (picture := background(self.table.board, self.backdrop, self.canvas.window)) is not None:
                     self.canvas.elements.append(picture)
             except SkirmishError as error:
                 self._notes.append(f"Note: {error}.")

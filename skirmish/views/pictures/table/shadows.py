@@ -16,6 +16,8 @@ from skirmish.views.pictures.canvas import fine_outline, ground_in
 Angles = NDArray[np.float64]
 Coordinates = NDArray[np.float64]
 
+_RAYS_AT_ONCE = 32  # each is held against every side of the woods
+
 
 def near_side(eye: Point, body: Footprint, first: float, last: float) -> Coordinates:
     """Points along the side of the body that faces the eye, from one angle to another."""
@@ -78,7 +80,11 @@ def _edges(eye: Point, shape: Shape) -> Coordinates:
         return np.array(
             [[step(shape.centre, bearing(shape.centre, eye) + side, shape.radius) for side in (-turn, turn)]]
         )
-    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(shape.core)))
+    return _sides(shape.core)
+
+
+def _sides(ground: BaseGeometry) -> Coordinates:
+    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(ground)))
     return np.concatenate([np.stack([ring[:-1], ring[1:]], axis=1) for ring in rings])
 
 
@@ -86,8 +92,8 @@ def beyond_woods(eye: Point, woods: BaseGeometry, angles: Angles, reach: float) 
     """The ground beyond the limit's depth of woods, from lines at these angles."""
     ways = _ways(angles)
     far = eye + ways * reach
-    rays = shapely.linestrings(np.stack([np.broadcast_to(eye, far.shape), far], axis=1))
-    stops = np.array([_limit_along(eye, crossed) for crossed in np.asarray(shapely.intersection(rays, woods))])
+    sides = _sides(woods) - eye
+    stops = np.concatenate([_limits(sides, some) for some in np.array_split(ways, 1 + len(ways) // _RAYS_AT_ONCE)])
     stopped = np.flatnonzero(stops < reach)
     runs = np.split(stopped, np.flatnonzero(np.diff(stopped) > 1) + 1)
     near = eye + ways * np.minimum(stops, reach)[:, None]
@@ -95,20 +101,21 @@ def beyond_woods(eye: Point, woods: BaseGeometry, angles: Angles, reach: float) 
     return ground_in(*shades)
 
 
-def _limit_along(eye: Point, crossed: BaseGeometry) -> float:
-    """How far from the eye a line has been through as much woods as blocks it."""
-    left = WOODS_LIMIT
-    for entry, leaving in sorted(_stretches(eye, crossed)):
-        if leaving - entry >= left - WOODS_DEPTH:
-            return entry + left
-        left -= leaving - entry
-    return math.inf
-
-
-def _stretches(eye: Point, crossed: BaseGeometry) -> Iterable[tuple[float, float]]:
-    for part in shapely.get_parts(crossed):
-        if len(distances := np.linalg.norm(shapely.get_coordinates(part) - eye, axis=1)):
-            yield float(distances.min()), float(distances.max())
+def _limits(sides: Coordinates, ways: Coordinates) -> NDArray[np.float64]:
+    """How far from the origin each line has been through as much woods as blocks it."""
+    # How far each end of each side is to the left of each line. A whole line crosses an even number of sides.
+    across = ways[:, 0, None, None] * sides[..., 1] - ways[:, 1, None, None] * sides[..., 0]
+    line, side = np.nonzero((across[..., 0] > 0) != (across[..., 1] > 0))
+    (first, last), ends = across[line, side].T, (sides[side] * ways[line, None]).sum(axis=2).T
+    along = np.maximum(0, (ends[1] * first - ends[0] * last) / (first - last))
+    order = np.lexsort((along, line))
+    line, entry, leaving = line[order][::2], along[order][::2], along[order][1::2]
+    before = np.cumsum(leaving - entry) - (leaving - entry)
+    left = WOODS_LIMIT - (before - before[np.searchsorted(line, line)])
+    blocks = leaving - entry >= left - WOODS_DEPTH
+    limits = np.full(len(ways), math.inf)
+    np.minimum.at(limits, line[blocks], (entry + np.maximum(left, 0))[blocks])
+    return limits
 
 
 def _ways(angles: Angles) -> Coordinates:
