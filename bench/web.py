@@ -28,20 +28,26 @@ def measurements() -> Iterator[tuple[str, str]]:
     board = Board(1)
     with TemporaryDirectory() as folder:
         text = board.save(Path(folder, "board.yaml")).read_text(encoding="utf-8")
-    sorts: dict[str, Callable[[Question], Question]] = {
-        "a step of a drag": lambda move: {"text": text, "change": move, "preview": True},
-        "the drop, written into the text and loaded": lambda move: {"text": text, "change": move},
-        "a text not seen before": lambda move: {"text": f"{text}# {move}\n"},
-    }
     command = [sys.executable, "-m", "skirmish", "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             connection = http.client.HTTPConnection(urlsplit(server.stdout.readline().split()[-1]).netloc)
-            for sort, question in sorts.items():
+            for sort, question in _sorts(connection, text).items():
                 questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
                 yield f"the web table, 60 models: {sort}", _timed(connection, questions)
         finally:
             server.terminate()
+
+
+def _sorts(connection: http.client.HTTPConnection, text: str) -> dict[str, Callable[[Question], Question]]:
+    """As the page asks them. It is sent the terrain once, and again only when that changes."""
+    connection.request("POST", "/answer", json.dumps({"text": text}))
+    shown = {"text": text, "terrain_stamp": json.load(connection.getresponse())["terrain_stamp"]}
+    return {
+        "a step of a drag": lambda move: {**shown, "change": move, "preview": True},
+        "the drop, written into the text and loaded": lambda move: {**shown, "change": move},
+        "a text not seen before": lambda move: {"text": f"{text}# {move}\n"},
+    }
 
 
 def _moves(board: Board) -> Iterator[tuple[Question, Question]]:

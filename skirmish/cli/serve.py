@@ -58,6 +58,7 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     if not no_browser:
         threading.Thread(target=webbrowser.open, args=[door.link()], daemon=True).start()
     gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
+    gc.set_threshold(20_000)  # an answer makes about that many objects, and few cycles
     with suppress(KeyboardInterrupt):
         server.run(sockets)
 

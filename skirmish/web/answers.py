@@ -11,7 +11,7 @@ from skirmish.web.editing.models import glimpsed
 from skirmish.web.messages import Dispute, MoveModel, Question, Rename
 from skirmish.web.overlay import quick_overlay
 from skirmish.web.ruling import fitted, rule
-from skirmish.web.scenery import Json, scenery, terrain
+from skirmish.web.scenery import Json, scenery, terrain, terrain_stamp
 
 
 def answer(question: Question) -> Json:
@@ -29,7 +29,8 @@ def answer(question: Question) -> Json:
     return {
         **asdict(edited),
         "table": scenery(draft),
-        "terrain": None if isinstance(change, MoveModel) else terrain(draft),
+        "terrain_stamp": (stamp := terrain_stamp(draft)),
+        "terrain": None if stamp == question.terrain_stamp else terrain(draft),
         "problems": [_problem(draft, problem) for problem in draft.file.problems],
         "dispute": dispute.model_dump(),
         "ruling": _ruling(draft, dispute, question.scale),

@@ -4,10 +4,9 @@ import base64
 import json
 import threading
 from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from pydantic import ValidationError
 from starlette.applications import Starlette
@@ -126,11 +125,9 @@ class _Desk:
         """The page sends the background, as it may not be saved yet."""
         question = Question.model_validate_json(body)
         ruled = rule(Draft.of(question.text), question.dispute)
-        board = ruled.table.board and replace(ruled.table.board, background="background" if question.picture else None)
-        with TemporaryDirectory() as folder:
-            Path(folder, "background").write_bytes(question.picture or b"")
-            parties = replace(ruled.table, board=board), ruled.attacker, ruled.target
-            svg = ruling_picture(*parties, ruled.ruling, ruled.explanation, Path(folder))
+        svg = ruling_picture(
+            ruled.table, ruled.attacker, ruled.target, ruled.ruling, ruled.explanation, question.picture
+        )
         return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
     def open(self, body: bytes, query: Mapping[str, str]) -> Response:

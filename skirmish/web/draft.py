@@ -1,11 +1,12 @@
 """A scenario's text as the page holds it, with as much of its table as can be made out."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from typing import Self
+from typing import Any, Self
 
 from skirmish.document.spelling import as_word
+from skirmish.document.splice import Edit, splice
 from skirmish.document.tree import Mapping, Node, Pair
 from skirmish.loading import LoadedFile, LoadedScenario, read_text
 from skirmish.loading.report import Report
@@ -56,6 +57,11 @@ class Draft:
             )
         return self.scenario
 
+    def spliced(self, edits: Iterable[Edit]) -> str:
+        """The text with these edits. With no mistakes in it, its tree is sure to be whole, and is used again."""
+        loaded = self.loaded
+        return splice(loaded.source.text, edits, None if self.file.errors else loaded.root)
+
     @property
     def table(self) -> Table:
         return self.scenario.table if self.scenario else Table()
@@ -83,10 +89,13 @@ class Draft:
     @cached_property
     def pieces(self) -> dict[str, PieceForm]:
         """The terrain as it is written, with lengths in inches."""
-        terrain = self.section("terrain")
-        only = Mapping(0, 0, [pair for pair in _pairs(self.scenario) if pair[1] is terrain])
-        form = TableForm.read(only, Report())
-        return dict(section(form, "terrain").readable()) if form else {}
+        return self.forms("terrain")
+
+    def forms(self, name: str) -> dict[str, Any]:
+        """The entries of this section that can be read."""
+        node = self.section(name)
+        form = TableForm.read(Mapping(0, 0, [pair for pair in _pairs(self.scenario) if pair[1] is node]), Report())
+        return dict(section(form, name).readable()) if form else {}
 
     @property
     def ids(self) -> set[str]:

@@ -44,6 +44,7 @@ class Home:
         # Tells the page's drafts of different files apart, without telling the page where they are.
         self.key = _stamp(os.fsencode(self.path or ""))
         self._backgrounds: set[str] = set()
+        self._only_named: set[str] = set()  # by a page's save, which did not send the picture
         self._lock = threading.Lock()
         if path and not path.absolute().parent.is_dir():
             raise SkirmishError(f"there is no folder {path.parent}; make it, or name a file in another")
@@ -55,7 +56,7 @@ class Home:
             return OnDisk(Opened(BLANK), ABSENT)
         if not (found := opened(data, self.name)).text:
             raise SkirmishError(f"{self.name} is a picture; run 'skirmish serve' with no file, and choose Photo")
-        if self.can_save and (name := _background_of(found.text)):
+        if self.can_save and (name := _background_of(found.text)) and name not in self._only_named:
             self._backgrounds.add(name)
         return OnDisk(found, _stamp(data))
 
@@ -68,9 +69,9 @@ class Home:
             return file.read(MOST_MAP_BYTES + 1)
 
     def background(self, name: str) -> tuple[str, bytes]:
-        """Its kind and its bytes. Only a picture that the file itself has named is given out."""
+        """Its kind and its bytes. Only a picture that the file came with, or that a page saved, is given out."""
         if self.path is None or name not in self._backgrounds:
-            raise SkirmishError(f"the background '{name}' is not here; open it together with its scenario")
+            raise SkirmishError(f"the background '{name}' is not here; choose Open in the menu, and pick that picture")
         return read_background(name, self.path.parent)
 
     def save(self, text: str, stamp: str, picture: bytes | None) -> str:
@@ -82,12 +83,18 @@ class Home:
             if (now := ABSENT if old is None else _stamp(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
             if name := _background_of(text):
-                if picture is not None:
-                    self._save_picture(self.path.parent, name, picture)
-                self._backgrounds.add(name)
+                self._keep_background(self.path.parent, name, picture)
             data = (decode(self.name, old) if old else Source(self.name, "")).encoded(text)
             write_whole(self.path, data)
             return _stamp(data)
+
+    def _keep_background(self, folder: Path, name: str, picture: bytes | None) -> None:
+        """A name alone opens nothing, or whoever can save could look at any picture in the folder."""
+        if picture is not None:
+            self._save_picture(folder, name, picture)
+            self._backgrounds.add(name)
+        elif name not in self._backgrounds:
+            self._only_named.add(name)
 
     def _save_picture(self, folder: Path, name: str, picture: bytes) -> None:
         picture_suffix(picture)

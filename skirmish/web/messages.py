@@ -74,6 +74,7 @@ class SetValues(Message):
 
 class Delete(Message):
     do: Literal["delete"]
+    section: Literal["things", "attacks"] = "things"
     id: str
 
 
@@ -99,6 +100,7 @@ class Question(Message):
     text: str
     change: Change | None = None
     preview: bool = False  # the change is only to be looked at, so its text is not needed
+    terrain_stamp: str | None = None  # of the terrain that the page has, which is not sent again
     dispute: Dispute = Dispute()
     scale: float = Field(20, ge=0.001, le=100_000)
     picture: Base64Bytes | None = None

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skirmish.dice import Dice, Face, GivenDice, dice_from
+from skirmish.geometry.sight import Evidence
 from skirmish.problems import SkirmishError
 from skirmish.table.explain import explain
-from skirmish.table.measure import measure
+from skirmish.table.measure import measure_with_sight
 from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Explanation, Measurement
 from skirmish.table.shots import Shot
@@ -26,11 +27,12 @@ class Ruled:
     attacker: Model
     target: Target
     ruling: Measurement
+    sight: Evidence
     next_die: str | None = None
 
     @cached_property
     def explanation(self) -> Explanation:
-        return explain(self.table, self.attacker, self.target, self.ruling)
+        return explain(self.table, self.attacker, self.target, self.ruling, self.sight)
 
     @property
     def report(self) -> Report:
@@ -61,18 +63,18 @@ def rule(draft: Draft, dispute: Dispute) -> Ruled:
         raise SkirmishError("pick an attacker and a target first")
     attacker = table.model(dispute.attacker)
     target = table.target(attacker, dispute.target)
-    measured = measure(table, attacker, target)
+    measured, sight = measure_with_sight(table, attacker, target)
     if not isinstance(dispute.attack, str):
-        return Ruled(table, attacker, target, measured)
+        return Ruled(table, attacker, target, measured, sight)
 
     def shot(dice: Dice | None) -> Shot:
         return shoot(table, attacker, target, dispute.options(), dice, measured)
 
     try:
         dice = dice_from(seed=dispute.seed) if dispute.dice is None else _DiceSoFar(dispute.dice)
-        return Ruled(table, attacker, target, shot(dice))
+        return Ruled(table, attacker, target, shot(dice), sight)
     except _AnotherDie as wanted:
-        return Ruled(table, attacker, target, shot(None), str(wanted))
+        return Ruled(table, attacker, target, shot(None), sight, str(wanted))
 
 
 class _AnotherDie(Exception):

@@ -1,5 +1,6 @@
 """The table as plain data, for the page to draw and to fill its forms with. Lengths are inches."""
 
+import hashlib
 from dataclasses import asdict
 
 import shapely
@@ -19,7 +20,7 @@ _LAYERS = ("crests", "obscures", "clear", "blocks")
 
 
 def scenery(draft: Draft) -> Json:
-    """All but the terrain, which a model's move leaves as it was."""
+    """All but the terrain, which most changes leave as it was."""
     table = draft.table
     sides = looks.of_sides(table)
     styles = [*sides.values(), *map(looks.of_piece, table.terrain.values())]
@@ -29,6 +30,7 @@ def scenery(draft: Draft) -> Json:
         "extent": whole_extent(table),
         "conventions": asdict(table.conventions),
         "attacks": [asdict(attack) for attack in table.attacks.values()],
+        "profiles": {name: plain(form) for name, form in draft.forms("profiles").items()},
         "kinds": list(KINDS),
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
         "patterns": markup(patterns(styles)),
@@ -53,6 +55,14 @@ def _model(draft: Draft, model: Model) -> Json:
     }
 
 
+def terrain_stamp(draft: Draft) -> str:
+    """The same for two texts only if their terrain is, which an alias or a mistake might reach from elsewhere."""
+    section = None if draft.broken else draft.section("terrain")
+    written = draft.text[section.start : section.end] if section else "*"
+    basis = draft.text if "*" in written else f"{draft.table.board} {written}"
+    return hashlib.sha256(basis.encode(errors="replace")).hexdigest()
+
+
 def terrain(draft: Draft) -> list[Json]:
     """In the order of painting."""
     return [_piece(draft, piece) for piece in sorted(draft.table.terrain.values(), key=_layer)]
@@ -70,6 +80,7 @@ def _piece(draft: Draft, piece: Piece) -> Json:
         "id": piece.id,
         "owner": owner,
         "kind": piece.kind,
+        "sight": piece.sight,
         "meaning": style.meaning,
         "coats": style.coats(1),
         "path": _path(piece.shape),
@@ -83,5 +94,8 @@ def _path(shape: Shape) -> str:
     if isinstance(shape, Disc):
         (x, y), radius = shape.centre, shape.radius
         return f"M{x - radius} {y}" + "".join(f"a{radius} {radius} 0 0 0 {way * 2 * radius} 0" for way in (1, -1)) + "Z"
-    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(shape.core)))
-    return "".join("M" + " ".join(number(value, 4) for value in ring[:-1].flat) + "Z" for ring in rings)
+    is_simple = isinstance(shape.core, shapely.Polygon) and not shapely.get_num_interior_rings(shape.core)
+    rings = map(
+        shapely.get_coordinates, [shape.core] if is_simple else shapely.get_rings(shapely.get_parts(shape.core))
+    )
+    return "".join("M" + " ".join(number(value, 4) for value in ring[:-1].ravel().tolist()) + "Z" for ring in rings)

@@ -3,16 +3,20 @@
 import math
 import random
 import re
+from itertools import permutations
 from pathlib import Path
 
 import pytest
 
 from skirmish.loading import read_text
 from skirmish.problems import SkirmishError
+from skirmish.table.explain import explain
+from skirmish.table.measure import measure
 from skirmish.web.answers import answer
 from skirmish.web.draft import BLANK, Draft
 from skirmish.web.editing.settling import failing_cases
-from skirmish.web.messages import Question
+from skirmish.web.messages import Dispute, Question
+from skirmish.web.ruling import rule
 
 RADIUS = 12.5 / 25.4
 SHIPPED = [
@@ -220,3 +224,58 @@ def test_on_real_files_a_drag_shows_what_its_drop_makes_and_disturbs_nothing(pat
         assert stands_as(drop["text"], footing(text, target))
         text = drop["text"] if drop["ruling"] else text
     assert re.findall("#.*", text) == comments
+
+
+def test_a_deleted_attack_is_taken_from_those_that_had_it():
+    text = TANGLE.replace("profiles:", "  punch: {type: melee, strike: 6}\nprofiles:")
+    text = (
+        text.replace("10, attacks: [pistol]", "10, attacks: [pistol, punch]")
+        + "  - {from: spy, to: van, attack: pistol}\n"
+    )
+    answered = ask(text, {"do": "delete", "section": "attacks", "id": "pistol"}, attacker="spy", attack="pistol")
+    table = table_of(answered["text"])
+    assert (list(table.attacks), table.models["spy"].attacks, table.models["taped"].attacks) == (
+        ["punch"],
+        ("punch",),
+        (),
+    )
+    assert answered["dispute"]["attack"] == "punch" and "Set aside 1 case" in answered["notice"]
+    assert table_of(edited(answered["text"], "delete", section="attacks", id="punch")).attacks == {}
+
+
+def test_a_profiles_new_base_leaves_other_models_where_they_were():
+    text = TANGLE.replace("  van:", "  scout: {at: {from: taped, distance: 2, bearing: north}}\n  van:")
+    before, after = table_of(text), table_of(edited(text, "set", path=["profiles", "minion"], values=[[["base"], 20]]))
+    assert [after.models[name].footprint.radius for name in ("taped", "hugger")] == pytest.approx([10 / 25.4] * 2)
+    assert after.models["scout"].eye == pytest.approx(before.models["scout"].eye, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_sent"),
+    [
+        ("at: [14, 4]", "at: [14, 5]", False),
+        ("# three feet by two", "# a yard", False),
+        ("size: [2, 2]", "size: [2, 3]", True),
+        ("width: 36", "width: 40", True),  # a mirrored copy moves with the board's centre
+    ],
+)
+def test_the_terrain_is_sent_again_only_if_it_may_have_changed(old, new, is_sent):
+    question = Question(text=TANGLE.replace(old, new), terrain_stamp=ask(TANGLE)["terrain_stamp"])
+    assert (answer(question)["terrain"] is not None) == is_sent
+
+
+def test_terrain_that_takes_a_value_from_elsewhere_is_sent_when_that_changes():
+    text = "attacks: {bow: {type: ranged, strike: 5, range: &far 4}}\n"
+    text += "terrain: {pit: {kind: open, circle: {at: [0, 0], diameter: *far}}}"
+    question = Question(text=text.replace("&far 4", "&far 6"), terrain_stamp=ask(text)["terrain_stamp"])
+    assert answer(question)["terrain"][0]["bounds"] == pytest.approx((-3, -3, 3, 3))
+
+
+@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
+def test_the_pages_reasons_are_those_of_the_commands(path):
+    draft = Draft.of(path.read_text("utf-8"))
+    pairs = list(permutations(draft.table.in_play, 2))
+    for attacker, other in random.Random(1).sample(pairs, min(12, len(pairs))):
+        ruled = rule(draft, Dispute(attacker=attacker.id, target=other.id, attack=None))
+        parties = draft.table, attacker, ruled.target
+        assert ruled.explanation == explain(*parties, measure(*parties))

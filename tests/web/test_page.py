@@ -281,3 +281,48 @@ def test_a_map_opens_with_its_picture_and_a_foreign_file_is_refused(visit):
     player.upload("cut.dd2vtt", wall[:200], "Menu", "Open a scenario or a map…")
     expect(player.notice).to_contain_text("cut.dd2vtt")
     assert b"villain-1" in player.download("Download")
+
+
+def test_a_maps_door_can_be_seen_and_opened_with_a_tap(visit, tmp_path):
+    walls = [(5, 0), (5, 3)], [(5, 5), (5, 8)]
+    (path := tmp_path / "cellar.dd2vtt").write_bytes(maps.saved(*walls, doors=[((5, 3), (5, 5), True)]))
+    player = visit("phone", path=path)
+    expect(player.page.locator(".door.closed.leaf")).to_have_count(1)
+    player.press("Models")
+    player.tap((2, 4), (8, 4))
+    player.sees("hidden by door-1")
+    player.press("Move")
+    player.tap((5, 4))
+    player.press("Open door-1")
+    player.sees("hero-1 can attack villain-1")
+    expect(player.page.locator(".door.open.leaf")).to_have_count(1)
+
+
+def test_a_profile_is_edited_and_an_attack_deleted_without_the_text(visit, file):
+    text = YARD.replace("models:", "profiles:\n  thug: {base: 32, defence: 8}\nmodels:")
+    player = visit("desktop", text.replace("defence: 8, health: 2", "profile: thug"))
+    player.tap((4, 5), (18, 5))
+    player.press("Table")
+    player.unfold("Profiles")
+    expect(player.field("Base (mm)")).to_have_value("32")
+    player.type("Defence", "9")
+    player.sees("5/12")  # the attacker's die must be the higher: 15 of the 36 pairs
+    player.field("pistol").click()
+    assert saved(player, file).models["guard"].attacks == ("pistol",)
+    player.unfold("Attacks")
+    player.press("Delete the attack pistol")
+    assert saved(player, file).attacks == {}
+
+
+def test_on_a_small_phone_each_die_and_each_roll_says_whose_it_is(visit):
+    player = visit(
+        "phone", YARD.replace("strike: 8", "strike: 8, template: blast3") + "  dog: {at: [18, 6.5], defence: 6}\n"
+    )
+    player.page.set_viewport_size({"width": 320, "height": 568})
+    player.choose("Attacker", "spy")
+    player.choose("Target", "guard")
+    player.button("Enter our dice").evaluate("(button) => button.scrollIntoView()")
+    player.press("Enter our dice")
+    expect(player.page.get_by_text("guard's defence roll")).to_be_in_viewport(ratio=1)
+    player.press("6", "1", "1", "6")
+    expect(player.page.locator("#dice .finding")).to_have_text([re.compile("guard"), re.compile("dog")])

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import codecs
+import tempfile
 
 import httpx
 import pytest
@@ -146,10 +147,20 @@ def test_only_the_files_own_background_is_given_out(tmp_path):
     for name in ("holiday.jpg", "../outside.jpg", "game.yaml"):
         client.post("/answer", json={"text": with_background(name)})
         assert client.get("/background", params={"name": name}).status_code == 422
-    for name in ("../outside.jpg", "game.yaml"):
-        save(client, with_background(name))
+    for name in ("holiday.jpg", "../outside.jpg", "game.yaml"):
+        assert save(client, with_background(name)).status_code == 200
+        client.get("/file")
         assert client.get("/background", params={"name": name}).status_code == 422
     assert client.get("/game.yaml").status_code == 404
+    save(client, with_background("new.jpg"), PICTURE)
+    assert client.get("/background?name=new.jpg").content == PICTURE
+
+
+def test_a_rulings_picture_is_drawn_with_no_folder_to_write_in(monkeypatch, tmp_path):
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
+    picture = base64.b64encode(PICTURE).decode()
+    question = {"text": with_background("a.jpg"), "dispute": {"attacker": "spy", "target": [8, 8]}, "picture": picture}
+    assert picture in client_for(None).post("/picture", json=question).text
 
 
 def test_with_no_file_nothing_can_be_saved():

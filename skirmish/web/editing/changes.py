@@ -1,9 +1,9 @@
 """Each change that the page can ask for, and the check that none of them spoils the scenario."""
 
-from skirmish.document.splice import Edit, Remove, Set, splice
+from skirmish.document.splice import Edit, Remove, Set
 from skirmish.problems import SkirmishError
 from skirmish.web.draft import Draft, remembered
-from skirmish.web.editing.deleting import deleted
+from skirmish.web.editing.deleting import deleted, without_attack
 from skirmish.web.editing.edited import Edited, fresh_id
 from skirmish.web.editing.models import added, moved, standing_still
 from skirmish.web.editing.renaming import renamed
@@ -39,7 +39,7 @@ def _made(draft: Draft, change: Change, dispute: Dispute) -> Edited:
         case SetValues():
             return _with_values(draft, change)
         case Delete():
-            return deleted(draft, change.id)
+            return (without_attack if change.section == "attacks" else deleted)(draft, change.id)
         case Rename():
             return renamed(draft, change)
     if change.do == "set_aside":
@@ -56,6 +56,9 @@ def _with_values(draft: Draft, change: SetValues) -> Edited:
             keys.discard("facing")  # a round base turns on the spot
         if keys & _FOOTING:
             edits += standing_still(draft, name)
+    elif len(change.path) == 2 and change.path[0] == "profiles" and _FOOTING & {path[0] for path, _ in change.values}:
+        users = [name for name, it in draft.loaded.roster.drafts.items() if it.values.get("profile") == change.path[1]]
+        edits += standing_still(draft, *users)
     for path, value in change.values:
         edits.append(Remove((*change.path, *path)) if value is None else Set((*change.path, *path), value))
     return Edited(_spliced(draft, edits))
@@ -63,6 +66,6 @@ def _with_values(draft: Draft, change: SetValues) -> Edited:
 
 def _spliced(draft: Draft, edits: list[Edit]) -> str:
     try:
-        return splice(draft.loaded.source.text, edits)
+        return draft.spliced(edits)
     except (IndexError, TypeError, ValueError):
         raise SkirmishError("that change does not fit the scenario's text; make it under Text") from None

@@ -1,10 +1,10 @@
-"""Taking a model or a piece off the table, and leaving all else as it stands."""
+"""Taking a model, a piece or an attack away, and leaving all else as it stands."""
 
 from collections.abc import Iterator
 
 import shapely
 
-from skirmish.document.splice import Edit, Remove, Set, splice
+from skirmish.document.splice import Edit, Remove, Set
 from skirmish.geometry.shapes import Disc
 from skirmish.loading.report import Report
 from skirmish.loading.sections import plain
@@ -21,8 +21,24 @@ _PLACES = 9
 
 def deleted(draft: Draft, name: str) -> Edited:
     edits = [*standing_still(draft, name, going=True), *_spelt_out_copies(draft, name), Remove(_entry(draft, name))]
-    text = splice(draft.text, edits)
-    after = remembered(text)
+    return _after(draft, edits)
+
+
+def without_attack(draft: Draft, name: str) -> Edited:
+    """The models and profiles that had it lose it."""
+    if name not in draft.table.attacks:
+        raise SkirmishError(f"there is no attack '{name}' to delete")
+    edits: list[Edit] = [
+        Set((holders, holder, "attacks"), [other for other in form.attacks if other != name])
+        for holders in ("profiles", "models")
+        for holder, form in draft.forms(holders).items()
+        if name in (form.attacks or ())
+    ]
+    return _after(draft, [*edits, Remove(("attacks", name))])
+
+
+def _after(draft: Draft, edits: list[Edit]) -> Edited:
+    after = remembered(text := draft.spliced(edits))
     had_stale_cases = len(draft.file.errors) > len(draft.table_errors)
     return Edited(text) if had_stale_cases or after.scenario is None else set_aside(after)
 

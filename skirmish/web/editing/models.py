@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from skirmish.document.parser import Mistake
-from skirmish.document.splice import Edit, Remove, Set, splice
+from skirmish.document.splice import Edit, Remove, Set
 from skirmish.document.tree import tree_of
 from skirmish.geometry.shapes import Disc, Hull, Point
 from skirmish.geometry.tolerances import MILLIMETRE
@@ -48,7 +48,7 @@ def added(draft: Draft, change: AddModel) -> Edited:
     entry = {"at": model.eye, **({"touching": model.touching} if model.touching else {}), "side": change.side, **size}
     edits: list[Edit] = [] if loaded.table.attacks else [Set(("attacks",), STARTER_ATTACKS)]
     edits.append(Set(("models", name), entry | _fighting_keys(loaded.table, change.side)))
-    return Edited(splice(draft.text, edits), name)
+    return Edited(draft.spliced(edits), name)
 
 
 def _fighting_keys(table: Table, side: str) -> dict[str, object]:
@@ -60,7 +60,7 @@ def _fighting_keys(table: Table, side: str) -> dict[str, object]:
 
 
 def moved(draft: Draft, change: MoveModel) -> Edited:
-    return Edited(splice(draft.text, ModelEdits(draft.loaded.roster, _after(draft.loaded, change), 0).edits()))
+    return Edited(draft.spliced(ModelEdits(draft.loaded.roster, _after(draft.loaded, change), 0).edits()))
 
 
 def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
@@ -109,18 +109,18 @@ def _let_go_of(loaded: LoadedScenario, names: set[str]) -> dict[str, Model]:
     }
 
 
-def standing_still(draft: Draft, name: str, *, going: bool = False) -> Iterator[Edit]:
-    """Edits that leave every other model as it stands when this model or piece is reshaped, moved or `going`."""
-    loaded, names = draft.loaded, family(draft, name)
+def standing_still(draft: Draft, *changing: str, going: bool = False) -> Iterator[Edit]:
+    """Edits that leave every other model as it stands when these models or pieces are reshaped, moved or `going`."""
+    loaded, names = draft.loaded, {member for name in changing for member in family(draft, name)}
     edits = ModelEdits(loaded.roster, replace(loaded.table, models=_let_go_of(loaded, names)), 0)
     for other, entry in loaded.roster.drafts.items():
-        if other != name and other in loaded.table.models:
+        if changing != (other,) and other in loaded.table.models:
             if entry.origin in names or entry.values.get("touching") in names:
                 edits.pinned.add(other)
-            if entry.faces == name and (going or "hull" in entry.values):
+            if entry.faces in changing and (going or "hull" in entry.values):
                 yield Set(("models", other, "facing"), round(loaded.table.models[other].facing or 0, _EXACT_PLACES))
     yield from edits.edits()
-    if going:
+    for name in changing if going else ():
         profiles = {entry.values.get("profile") for entry in loaded.roster.drafts.values() if entry.faces == name}
         yield from (Remove(("profiles", it, "facing")) for it in profiles if it and _profile_faces(loaded, it, name))
 

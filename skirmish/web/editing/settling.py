@@ -3,7 +3,7 @@
 from textwrap import dedent
 
 from skirmish.cases.games import rule_on
-from skirmish.document.splice import Remove, Set, splice
+from skirmish.document.splice import Remove, Set
 from skirmish.document.tree import Node, Sequence
 from skirmish.loading.table.rewriting import is_json, rewritten
 from skirmish.problems import SkirmishError
@@ -52,7 +52,7 @@ def kept_as_case(draft: Draft, dispute: Dispute) -> Edited:
         "expect": _expected(ruled),
     }
     cases = draft.section("cases")
-    text = splice(draft.text, [Set(("cases", len(cases.items) if isinstance(cases, Sequence) else 0), case)])
+    text = draft.spliced([Set(("cases", len(cases.items) if isinstance(cases, Sequence) else 0), case)])
     return Edited(text, notice=f"Kept as the case '{name}'. Save to write it to the file.")
 
 
@@ -93,7 +93,7 @@ def set_aside(draft: Draft) -> Edited:
     ]
     if not stale:
         return Edited(draft.text)
-    text = splice(draft.text, [Remove((name, index)) for name, index, _ in reversed(stale)])
+    text = draft.spliced([Remove((name, index)) for name, index, _ in reversed(stale)])
     kinds = [name for name, _, _ in stale]
     what = listed([counted(kinds.count(name), name.removesuffix("s")) for name in dict.fromkeys(kinds)])
     if is_json(draft.loaded):

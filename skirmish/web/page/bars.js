@@ -5,9 +5,9 @@ import { button, choiceField, icon, iconButton } from "./fields.js";
 import { download, downloadBackground, pickFile, revert, save, startAfresh } from "./files.js";
 import { pickToolByKey, showKeys } from "./keys.js";
 import { openPhoto } from "./photo.js";
-import { edit, travel } from "./scenario.js";
+import { edit, setter, travel } from "./scenario.js";
 import { sightLegend } from "./sight.js";
-import { isUnsaved, modelCalled, now, refresh, update, work } from "./state.js";
+import { isUnsaved, modelCalled, now, pieceCalled, refresh, update, work } from "./state.js";
 import {
   canFinish,
   chosenSide,
@@ -129,7 +129,7 @@ function modelOptions() {
 function terrainOptions() {
   if (work.trace.length) {
     return [
-      h("b", {}, isDraggedOut() ? "Now its far edge" : "Tap the next corner"),
+      h("b", {}, isDraggedOut() ? "Now its far edge" : "Tap a corner"),
       button("Back", () => update({ trace: work.trace.slice(0, -1) })),
       !isDraggedOut() && button("Finish", finishTrace, { class: "primary", disabled: !canFinish() }),
     ];
@@ -142,6 +142,16 @@ function terrainOptions() {
   ];
 }
 
+/** For a wall with one door, as each of a map's doorways is.
+ * @param {string} id */
+function doorButton(id) {
+  const doors = Object.entries(pieceCalled(id)?.written.openings ?? {}).filter(([, { kind }]) => kind === "door");
+  if (doors.length !== 1) return null;
+  const [[door, { open }]] = doors;
+  const swing = () => setter(["terrain", id, "openings", door])("open")(!open);
+  return button(open ? "Close" : "Open", swing, { "aria-label": `${open ? "Close" : "Open"} ${door}` });
+}
+
 /** @param {string} id */
 function selectionOptions(id) {
   const { attacker, target } = work.dispute;
@@ -152,6 +162,7 @@ function selectionOptions(id) {
   return [
     h("b", {}, id),
     modelCalled(id) && button("Attacker", () => makeAttacker(id), { "aria-pressed": attacker === id }),
+    doorButton(id),
     button("Target", () => makeTarget(id), { "aria-pressed": target === id }),
     button("Edit", showForm, { "aria-label": `Edit ${id}` }),
     iconButton("bin", `Delete ${id}`, () => edit({ do: "delete", id })),

@@ -9,6 +9,7 @@ import { camera } from "./view.js";
 
 const GRID_STEPS = [1, 6, 12, 60, 120, 600, 6000, 60000];
 const MOST_NAMED = 150;
+const USUAL_THICKNESS = 0.25;
 const LETTER = 6.4; // pixels across, on average
 
 export function drawBoard() {
@@ -92,7 +93,16 @@ function piece(it) {
     svg("title", {}, `${it.id}: ${it.meaning}`),
     svg("path", { class: "halo", d: it.path }),
     ...it.coats.map((coat) => svg("path", { class: "coat", d: it.path, ...coat })),
+    ...doorMarks(it),
   );
+}
+
+/** A map's doors are as thin as its walls, and could not be told from them or, if open, be found.
+ * @param {Piece} it */
+function doorMarks({ kind, path, sight, written }) {
+  if (kind !== "door" || (written.width ?? USUAL_THICKNESS) > camera.units(4)) return [];
+  const state = sight === "blocks" ? "closed" : "open";
+  return ["edge", "leaf"].map((part) => svg("path", { class: `door ${state} ${part}`, d: path }));
 }
 
 /** @param {Model} it @param {Table} table */
@@ -124,6 +134,11 @@ function model(it, table) {
 /** @param {Problem} problem */
 const trouble = ({ spot, kind }) => spot && kind === "misplaced" && dot(spot, 24, { class: "trouble" });
 
+/** @param {string} words @param {Point} at @param {Model} model */
+const covers = (words, at, model) =>
+  Math.abs(model.at[0] - at[0]) < model.radius + camera.units((LETTER * words.length) / 2) &&
+  Math.abs(model.at[1] - at[1] - camera.units(4)) < model.radius + camera.units(5);
+
 /** As many names as fit without covering each other, those in the dispute first. */
 function labels() {
   const leading = [work.selected, work.dispute.attacker, work.dispute.target];
@@ -131,20 +146,17 @@ function labels() {
   const named = all.map(({ id, at, hull, radius, statuses }) => {
     const below = (hull ? Math.hypot(...hull) / 2 : radius) + camera.units(leading.includes(id) ? 18 : 13);
     const words = statuses.length ? `${id} (${statuses.join(", ").replaceAll("_", " ")})` : id;
-    const covers = (/** @type {Model} */ other) =>
-      other.id !== id &&
-      Math.abs(other.at[0] - at[0]) < other.radius + camera.units((LETTER * words.length) / 2) &&
-      Math.abs(other.at[1] - at[1] + below - camera.units(4)) < other.radius + camera.units(5);
-    const y = all.length <= MOST_NAMED && all.some(covers) ? at[1] + below - camera.units(8) : at[1] - below;
+    const crowds = (/** @type {Model} */ other) => other.id !== id && covers(words, [at[0], at[1] - below], other);
+    const y = all.length <= MOST_NAMED && all.some(crowds) ? at[1] + below - camera.units(8) : at[1] - below;
     return { id, words, at: /** @type {Point} */ ([at[0], y]), look: "name" };
   });
   const piecesAreFew = now.terrain.length < 60;
-  for (const { id, owner, bounds, inside, written } of now.terrain) {
+  for (const { id, owner, bounds, inside, sight, written } of now.terrain) {
     const across = Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
     // A name across a wall would look like a gap in it.
-    if (id === owner && !written.line && piecesAreFew && across > camera.units(LETTER * id.length + 16)) {
-      named.push({ id, words: id, at: inside, look: "name terrain" });
-    }
+    if (id !== owner || written.line || !piecesAreFew || across <= camera.units(LETTER * id.length + 16)) continue;
+    if (all.some((model) => covers(id, inside, model))) continue;
+    named.push({ id, words: id, at: inside, look: `name terrain ${sight}` });
   }
   named.sort((a, b) => Number(leading.includes(b.id)) - Number(leading.includes(a.id)));
   /** @type {typeof named} */

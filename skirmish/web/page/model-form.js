@@ -66,7 +66,7 @@ export function modelForm(model, table) {
       ),
       tickField("A vehicle, with a hull", model.hull !== null, (on) => edit(asVehicle(model, on))),
     ),
-    model.profile && hint(`A value set here overrides the profile ${model.profile} for this model alone.`),
+    model.profile && hint(`A value set here is for this model alone. Its profile, ${model.profile}, is under Table.`),
   ];
 }
 

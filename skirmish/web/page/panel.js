@@ -18,6 +18,7 @@ const TABS = {
 };
 /** @type {Record<string, string>} */
 const SIGNS = { yes: "✓", no: "✕", doubt: "?", illegal: "!", plain: "i" };
+let lastTopic = "";
 
 export function showPanel() {
   if (!now.answer) return;
@@ -49,6 +50,10 @@ export function showPanel() {
   );
   const wasOnDice = document.activeElement?.closest("#dice");
   show(byId("form"), h("div", { class: "stack", "data-key": work.tab }, ...TABS[work.tab][1](now.answer)));
+  // Another form starts at its top, and so does the question of which die is next.
+  const topic = JSON.stringify([work.tab, work.tab === "edit" && work.selected, Boolean(now.answer.ruling?.next_die)]);
+  if (topic !== lastTopic) byId("form").scrollTop = 0;
+  lastTopic = topic;
   // A button that rolls gives way to others, and the keyboard goes on from those.
   if (wasOnDice && document.activeElement === document.body) byId("dice")?.querySelector("button")?.focus();
 }

@@ -33,9 +33,9 @@ const moment = () => ({ text: work.text, dispute: work.dispute, selected: work.s
 
 /** @param {Moment} at @param {Change} [change] */
 async function consult({ text, dispute }, change, preview = false) {
-  const scale = work.view?.scale;
+  const [scale, terrain_stamp] = [work.view?.scale, now.answer?.terrain_stamp];
   /** @type {Answer} */
-  const answer = await ask("answer", { text, dispute, change, preview, scale });
+  const answer = await ask("answer", { text, dispute, change, preview, scale, terrain_stamp });
   now.answer = answer;
   now.drawnAt = answer.ruling?.is_whole ? scale : undefined;
   now.terrain = answer.terrain ?? now.terrain;

@@ -10,22 +10,25 @@ import { makeAttacker, makeTarget } from "./tools.js";
 
 // No id starts with a space.
 const [A_SPOT, THAT_SPOT] = [" a spot", " that spot"];
+const WAITING = "The ruling and its reasons appear here, and follow as you drag a model.";
+const ILLEGAL = "There is no ruling until that is put right. Drag it clear, or undo the move.";
 const MOST_DICE = 20;
 const SEEDS = 1_000_000;
 
 /** @param {Answer} answer */
-export function shotForm({ ruling }) {
+export function shotForm({ ruling, problems }) {
+  const isIllegal = problems.some(({ kind }) => kind === "misplaced");
   return [
     !ruling?.next_die && parties(),
     ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
-    typeof work.dispute.attack === "string" && modifiers(),
+    !isIllegal && typeof work.dispute.attack === "string" && modifiers(),
     ruling && h("ol", { class: "steps", "aria-label": "Reasons" }, ...ruling.steps.map(step)),
     ruling?.overlay &&
       buttons(
         button("Keep as a case", () => edit({ do: "keep_case" })),
         button("Download the picture", downloadRuling),
       ),
-    !ruling && hint("The ruling and its reasons appear here, and follow as you drag a model."),
+    !ruling && hint(isIllegal ? ILLEGAL : WAITING),
   ];
 }
 
@@ -84,6 +87,7 @@ function dice(ruling) {
       button("Enter our dice", () => dispute({ dice: [] })),
     );
   }
+  const rolls = ruling.steps.filter(isRoll);
   return h(
     "div",
     { class: "stack" },
@@ -91,7 +95,10 @@ function dice(ruling) {
       ruling.has_effect && button("Apply the result", () => edit({ do: "apply" }), { class: "primary" }),
       button("Clear the dice", clear),
     ),
-    ...ruling.steps.filter(isRoll).flatMap(({ details }) => details.map((detail) => h("p", {}, detail))),
+    ...rolls.flatMap(({ finding, details }) => [
+      rolls.length > 1 && h("p", { class: "finding" }, finding),
+      ...details.map((detail) => h("p", {}, detail)),
+    ]),
     hint(entered ? `Your dice: ${entered.join(", ")}.` : `Rolled with seed ${seed}.`),
   );
 }

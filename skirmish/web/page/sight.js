@@ -45,7 +45,10 @@ export function keepSightMapCurrent() {
 export function sightLegend() {
   if (!work.showSight) return null;
   const waiting = question() ? "Working out what it sees…" : "Needs an attacker, on a legal table";
-  const entries = Object.entries(LEGEND).map(([zone, words]) => h("li", {}, h("i", { class: zone }), words));
+  const entries = Object.entries(LEGEND)
+    .filter(([zone]) => now.sight?.areas[zone] || now.sight?.spots[zone]?.length)
+    .map(([zone, words]) => h("li", {}, h("i", { class: zone }), words));
+  entries.push(h("li", {}, h("i", {}), "No room for a base"));
   const label = "A 25 mm base there would be";
   return h("ul", { class: "legend", "aria-label": label }, ...(now.sight ? entries : [h("li", {}, waiting)]));
 }

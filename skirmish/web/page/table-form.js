@@ -1,7 +1,19 @@
 // The whole table: its mistakes, board, conventions and attacks, and its text.
 
 import { byId, h } from "./dom.js";
-import { button, buttons, choiceField, folded, group, hint, row, textField, tickField, valueField } from "./fields.js";
+import {
+  button,
+  buttons,
+  choiceField,
+  folded,
+  group,
+  hint,
+  iconButton,
+  row,
+  textField,
+  tickField,
+  valueField,
+} from "./fields.js";
 import { nameField } from "./model-form.js";
 import { MILLIMETRES, rounded } from "./points.js";
 import { edit, inTurn, replaceText, setter, setting } from "./scenario.js";
@@ -26,6 +38,7 @@ export function tableForm({ table, problems }) {
     ["eye", "the base's centre"],
     ["base", "any part of the base"],
   ];
+  const profiles = Object.entries(table.profiles);
   const newAttack = { type: "ranged", range: 12, strike: 8 };
   return [
     problemList(problems),
@@ -48,6 +61,12 @@ export function tableForm({ table, problems }) {
       ...table.attacks.map(attackFields),
       button("Add an attack", () => edit({ do: "add", path: ["attacks"], stem: "attack", keys: newAttack })),
     ),
+    profiles.length > 0 &&
+      folded(
+        "Profiles",
+        hint("A profile's values are those of every model that uses it, unless the model has its own."),
+        ...profiles.map(([id, profile]) => profileFields(id, profile, table.attacks)),
+      ),
   ];
 }
 
@@ -84,7 +103,13 @@ function attackFields(attack) {
   const set = setter(["attacks", attack.id]);
   return group(
     attack.id,
-    row(nameField(attack.id, "attacks"), choiceField("Type", attack.type, ["ranged", "melee"], set("type"))),
+    row(
+      nameField(attack.id, "attacks"),
+      choiceField("Type", attack.type, ["ranged", "melee"], set("type")),
+      iconButton("bin", `Delete the attack ${attack.id}`, () =>
+        edit({ do: "delete", section: "attacks", id: attack.id }),
+      ),
+    ),
     row(
       valueField("Range", attack.range, set("range")),
       valueField("Strike", attack.strike, set("strike")),
@@ -95,6 +120,28 @@ function attackFields(attack) {
       textField("Status", attack.status, set("status")),
       choiceField("Template", attack.template ?? "", TEMPLATES, set("template")),
     ),
+  );
+}
+
+/** @param {string} id @param {Profile} profile @param {Attack[]} attacks */
+function profileFields(id, profile, attacks) {
+  const set = setter(["profiles", id]);
+  /** @param {string} attack @param {boolean} on */
+  const toggle = (attack, on) =>
+    edit(() => {
+      const others = (now.answer?.table.profiles[id]?.attacks ?? []).filter((other) => other !== attack);
+      return setting(["profiles", id], [[["attacks"], on ? [...others, attack] : others]]);
+    });
+  return group(
+    id,
+    row(
+      !profile.hull &&
+        valueField("Base (mm)", profile.base && profile.base * MILLIMETRES, set("base"), { placeholder: "25" }),
+      valueField("Defence", profile.defence, set("defence")),
+      valueField("Health", profile.health, set("health"), { placeholder: "1" }),
+      valueField("Arc (°)", profile.arc, set("arc"), { placeholder: "180" }),
+    ),
+    row(...attacks.map((it) => tickField(it.id, profile.attacks?.includes(it.id), (on) => toggle(it.id, on)))),
   );
 }
 

@@ -48,6 +48,7 @@ interface Piece {
   id: string;
   owner: string;
   kind: string;
+  sight: string;
   meaning: string;
   coats: Coat[];
   path: string;
@@ -67,6 +68,17 @@ interface Attack {
   template: string | null;
 }
 
+/** As it is written, with lengths in inches. */
+interface Profile {
+  base?: number;
+  hull?: Point;
+  side?: string;
+  arc?: number;
+  defence?: number;
+  health?: number;
+  attacks?: string[];
+}
+
 interface Table {
   name: string | null;
   board: { width: number; depth: number; background: string | null } | null;
@@ -79,6 +91,7 @@ interface Table {
     flamer: Record<"length" | "tip" | "end", number>;
   } & Record<"soft_cover" | "hard_cover" | "melee_cover" | "aim" | "per_status" | "actions", number>;
   attacks: Attack[];
+  profiles: Record<string, Profile>;
   kinds: string[];
   sides: { name: string | null; coats: Coat[] }[];
   patterns: string;
@@ -132,6 +145,7 @@ interface Answer {
   notice: string | null;
   table: Table;
   terrain: Piece[] | null;
+  terrain_stamp: string;
   problems: Problem[];
   dispute: Dispute;
   ruling: Ruling | null;
