@@ -72,6 +72,7 @@ class _Step:
     within: Path
     patches: list[Patch] = field(default_factory=list)
     then: list[Edit] = field(default_factory=list)
+    is_slight: bool = False  # one number for another, which cannot get in the way of an entry beside it
 
 
 def _one_round(source: Source, roots: list[Node], edits: list[Edit]) -> tuple[str, list[Edit]]:
@@ -79,10 +80,11 @@ def _one_round(source: Source, roots: list[Node], edits: list[Edit]) -> tuple[st
     planners = [_Planner(Patcher(source, root)) for root in roots]
     claimed: set[Path] = set()
     above_claimed: set[Path] = set()
+    above_reshaped: set[Path] = set()
     patches, later, queue = [], [], deque(edits)
 
-    def is_free(path: Path) -> bool:
-        return path not in above_claimed and not any(path[:depth] in claimed for depth in range(len(path)))
+    def is_free(path: Path, above: set[Path] = above_claimed) -> bool:
+        return path not in above and not any(path[:depth] in claimed for depth in range(len(path)))
 
     while queue:
         edit = queue.popleft()
@@ -92,13 +94,15 @@ def _one_round(source: Source, roots: list[Node], edits: list[Edit]) -> tuple[st
         if step and not step.patches:
             queue.extendleft(reversed(step.then))
             continue
-        if step and is_free(within):
+        if step and is_free(within, above_claimed if step.then else above_reshaped):
             patches += step.patches
             later += step.then
         else:
             later.append(edit)
         claimed.add(within)
-        above_claimed.update(within[: depth + 1] for depth in range(len(within)))
+        above_claimed.update(above := [within[: depth + 1] for depth in range(len(within))])
+        if not (step and step.is_slight):
+            above_reshaped.update(above)
     parts, at = [], 0
     for patch in sorted(patches, key=lambda patch: patch[:2]):
         parts += [source.text[at : patch.start], patch.text]
@@ -197,7 +201,9 @@ class _Planner:
             return self.unshared(edit, *going) or _Step(within, self.patcher.remove(parent, index))
         if (parts := _in_parts(edit, node)) is not None:
             return _Step((), [], parts)
-        return self.unshared(edit, node) or _Step(edit.path, self.patcher.replace(parent, index, edit.value))
+        is_slight = isinstance(edit.value, int | float) and isinstance(node, Scalar) and _is_number(node)
+        patches = self.patcher.replace(parent, index, edit.value)
+        return self.unshared(edit, node) or _Step(edit.path, patches, is_slight=is_slight)
 
     def add(self, edit: Set, trail: list[Node]) -> _Step:
         node, depth = trail[-1], len(trail) - 1
@@ -214,6 +220,10 @@ class _Planner:
         index = self.index(trail[-2], here, depth - 1)
         assert index is not None and isinstance(trail[-2], Container)
         return self.unshared(edit, node) or _Step(here, self.patcher.replace(trail[-2], index, _nested((part,), value)))
+
+
+def _is_number(node: Scalar) -> bool:
+    return not node.style and node.text.removeprefix("-").replace(".", "").isdecimal()
 
 
 def _spelt_out(alias: Node) -> Patch:

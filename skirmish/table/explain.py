@@ -23,9 +23,9 @@ SLIVER = 0.1  # of the body's width
 def explain(
     table: Table, attacker: Model, target: Target, measurement: Measurement, sight: Evidence | None = None
 ) -> Explanation:
-    """`sight` is the measurement's own. It serves unless woods may hide the target, as it stops counting those."""
+    """`sight` is from `measure_with_sight`, if that made the measurement."""
     lineup, *pair = Lineup.of(table, [(attacker, target)])
-    if sight is None or any(piece.id in measurement.blocked_by for piece in lineup.scenery.woods):
+    if sight is None:
         sight = lineup.evidence(pair[0], pair[1], ceiling=math.inf)
     least_woods = float(sight.woods[0]) if math.isfinite(sight.woods[0]) else None
     thinnest = None if least_woods is None else line_to(target, complex(sight.start[0]), complex(sight.end[0]))

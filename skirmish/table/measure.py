@@ -1,5 +1,6 @@
 """Distance, arc, sight, cover and doubt together, with their evidence."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,9 +22,10 @@ def measure(table: Table, attacker: Model, target: Target) -> Measurement:
 
 
 def measure_with_sight(table: Table, attacker: Model, target: Target) -> tuple[Measurement, Evidence]:
-    """With the evidence for its sight, which spares `explain` from finding that again."""
-    (measurement,), sight = _measured(*Lineup.of(table, [(attacker, target)]))
-    return measurement, sight
+    """With the evidence for its sight through any depth of woods, which spares `explain` from finding that."""
+    lineup, *pair = Lineup.of(table, [(attacker, target)])
+    sight = lineup.evidence(pair[0], pair[1], ceiling=math.inf)
+    return _measured(lineup, pair[0], pair[1], sight)[0], sight
 
 
 def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Measurement]:
@@ -33,14 +35,15 @@ def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Mea
 
 def measure_rows(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
     blocks = batches(np.ones(len(attacker), np.intp), BATCH // 8) if len(attacker) else ()
-    return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])[0]]
+    return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])]
 
 
-def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> tuple[list[Measurement], Evidence]:
+def _measured(lineup: Lineup, attacker: Ints, target: Ints, sight: Evidence | None = None) -> list[Measurement]:
     tolerance = lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = outside_arc(lineup, attacker, target) == 0
-    sight = lineup.evidence(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
+    if sight is None:
+        sight = lineup.evidence(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
     visible = sight.woods < PASSING
     in_the_way = iter(lineup.in_the_way(attacker[~visible], target[~visible]))
     covers = Covers(lineup, attacker, target)
@@ -72,7 +75,7 @@ def _measured(lineup: Lineup, attacker: Ints, target: Ints) -> tuple[list[Measur
             doubtful,
             close_calls,
         ), distance, ahead, seen, start, end, woods, showing in rows
-    ], sight
+    ]
 
 
 def _off_table(table: Table, attacker: Model, target: Target) -> list[str]:

@@ -65,7 +65,9 @@ def terrain_stamp(draft: Draft) -> str:
 
 def terrain(draft: Draft) -> list[Json]:
     """In the order of painting."""
-    return [_piece(draft, piece) for piece in sorted(draft.table.terrain.values(), key=_layer)]
+    pieces = sorted(draft.table.terrain.values(), key=_layer)
+    insides = shapely.get_coordinates(shapely.point_on_surface([piece.shape.core for piece in pieces])).tolist()
+    return [_piece(draft, piece) | {"inside": inside} for piece, inside in zip(pieces, insides, strict=True)]
 
 
 def _layer(piece: Piece) -> tuple[int, float]:
@@ -85,7 +87,6 @@ def _piece(draft: Draft, piece: Piece) -> Json:
         "coats": style.coats(1),
         "path": _path(piece.shape),
         "bounds": extent([piece.shape]),
-        "inside": shapely.point_on_surface(piece.shape.core).coords[0],
         "written": plain(form) if form else {},
     }
 

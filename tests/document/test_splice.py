@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from skirmish.document import splice as splicing
+from skirmish.document.source import Source
 from skirmish.document.splice import Remove, Set, splice
 from skirmish.problems import ScenarioError
 
@@ -120,6 +121,14 @@ def test_many_edits_parse_the_text_only_a_few_times(monkeypatch):
     text = splice("cases:\n" + "  - {from: a}\n" * 300, edits)
     assert text.endswith("  - {from: a, expect: {x: 299, z: 299}}\n")
     assert len(parses) == 2
+
+
+def test_a_known_tree_is_not_parsed_again_for_a_move_into_contact(monkeypatch):
+    text = "spy: {side: a, at: [1, 2]}  # ours\n"
+    root = splicing.read_documents(Source("scenario", text))[0].root
+    monkeypatch.delattr(splicing, "read_documents")
+    edits = [Set(("spy", "at", 0), 10.5), Set(("spy", "at", 1), 3), Set(("spy", "touching"), "shed")]
+    assert splice(text, edits, root) == "spy: {side: a, at: [10.5, 3], touching: shed}  # ours\n"
 
 
 WORDS = ["a", "b", "c", "d", "no", "007", "two words", "x: y", "é", "#", "a,b", "line\nbreak"]

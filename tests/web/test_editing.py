@@ -278,4 +278,4 @@ def test_the_pages_reasons_are_those_of_the_commands(path):
     for attacker, other in random.Random(1).sample(pairs, min(12, len(pairs))):
         ruled = rule(draft, Dispute(attacker=attacker.id, target=other.id, attack=None))
         parties = draft.table, attacker, ruled.target
-        assert ruled.explanation == explain(*parties, measure(*parties))
+        assert (ruled.ruling, ruled.explanation) == (measure(*parties), explain(*parties, measure(*parties)))
