@@ -164,6 +164,11 @@ def test_the_keyboard_alone_builds_and_settles_a_shot(visit, file):
     assert table.models["villain-1"].eye == pytest.approx((18 + 25 * MM, 11), abs=1e-7)
     player.keys("r", "Tab", "Tab", "Tab", "Tab", "Enter")
     player.sees("and hits|but misses")
+    for name in ("Clear the dice", "Enter our dice"):
+        player.button(name).press("Enter")
+        player.settle()
+    player.keys("6", "1")
+    player.sees("but misses")
     player.keys("Escape", "Delete")
     expect(player.page.locator(".model")).to_have_count(1)
 

@@ -27,6 +27,7 @@ export function drawBoard() {
   show(byId("terrain"), ...now.terrain.map(piece));
   show(byId("sight"), ...(now.sight && !now.dragging ? sightMap(now.sight) : []));
   show(byId("models"), ...inPlay().map((it) => model(it, table)));
+  show(byId("edge"), ...edge(table));
   showDrawing(byId("overlay"), ruling?.overlay ?? "");
   show(byId("labels"), ...problems.map(trouble), ...labels());
   show(byId("handles"), ...handles().map(handle), ...tracing());
@@ -34,6 +35,18 @@ export function drawBoard() {
 
 /** @param {Point} at @param {number} pixels @param {import("./dom.js").Attributes} more */
 const dot = (at, pixels, more) => svg("circle", { cx: at[0], cy: at[1], r: camera.units(pixels), ...more });
+
+/** The ruling is drawn on the board and round a spot that is aimed at, and its range does not sweep over the desk.
+ * @param {Table} table */
+function edge({ board, extent }) {
+  const [[west, south, east, north], margin] = [board ? extent : camera.bounds, camera.units(16)];
+  const [width, height] = [east - west + 2 * margin, north - south + 2 * margin];
+  const { target } = work.dispute;
+  return [
+    svg("rect", { x: west - margin, y: south - margin, width, height }),
+    Array.isArray(target) && dot(target, 24, {}),
+  ];
+}
 
 /** @param {string} words @param {Point} at @param {string} look */
 function text(words, at, look) {
@@ -100,7 +113,7 @@ function piece(it) {
 /** A map's doors are as thin as its walls, and could not be told from them or, if open, be found.
  * @param {Piece} it */
 function doorMarks({ kind, path, sight, written }) {
-  if (kind !== "door" || (written.width ?? USUAL_THICKNESS) > camera.units(4)) return [];
+  if (kind !== "door" || (written.width ?? USUAL_THICKNESS) > camera.units(2)) return [];
   const state = sight === "blocks" ? "closed" : "open";
   return ["edge", "leaf"].map((part) => svg("path", { class: `door ${state} ${part}`, d: path }));
 }

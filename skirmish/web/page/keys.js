@@ -6,7 +6,7 @@ import { save } from "./files.js";
 import { handles } from "./handles.js";
 import { ARROWS, plus, times } from "./points.js";
 import { modelFacing, modelMoved, modelScaled, pieceScaled, pieceShifted, pieceTurned } from "./reshaping.js";
-import { edit, travel } from "./scenario.js";
+import { edit, enterDie, travel } from "./scenario.js";
 import { modelCalled, now, pieceCalled, refresh, update, work } from "./state.js";
 import { fillDispute, finishTrace, makeAttacker, makeTarget, pickTool, place } from "./tools.js";
 import { camera, fitBoard } from "./view.js";
@@ -26,6 +26,7 @@ const HELP = [
   ["Delete", "Delete it, or the corner"],
   ["M  D", 'Add models, or draw terrain: arrows move the cross 1", or with Shift 0.1"'],
   ["Enter", "Place at the cross; twice on a point finishes an outline"],
+  ["1 to 6", "Give the next of your own dice"],
   ["Esc", "Go back to the board, put the tool down, or select nothing"],
   ["+  −  0", "Zoom in, zoom out, fit the board"],
   ["Ctrl+Z  Ctrl+Y", "Undo, redo"],
@@ -91,7 +92,7 @@ function anywhere(key) {
     0: fitBoard,
     "?": showKeys,
   };
-  return actions[key.toLowerCase()];
+  return /^[1-6]$/.test(key) ? () => enterDie(Number(key)) : actions[key.toLowerCase()];
 }
 
 /** @param {string} tab */

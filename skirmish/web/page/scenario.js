@@ -113,6 +113,11 @@ export const dispute = (changes) =>
     if (made) await arrive({ ...moment(), dispute: { ...work.dispute, dice: null, seed: null, ...made } });
   });
 
+/** The players' next die, if one is wanted.
+ * @param {number} face */
+export const enterDie = (face) =>
+  dispute(({ dice }) => (now.answer?.ruling?.next_die ? { dice: [...(dice ?? []), face] } : null));
+
 /** @param {"undo" | "redo"} way */
 export const travel = (way) =>
   inTurn(async () => {

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { button, buttons, choiceField, folded, hint, iconButton, row, tickField } from "./fields.js";
 import { downloadRuling } from "./files.js";
 import { pickToolByKey } from "./keys.js";
-import { dispute, edit } from "./scenario.js";
+import { dispute, edit, enterDie } from "./scenario.js";
 import { modelCalled, models, now, work } from "./state.js";
 import { makeAttacker, makeTarget } from "./tools.js";
 
@@ -64,10 +64,7 @@ function dice(ruling) {
   const { dice: entered, seed } = work.dispute;
   const clear = () => dispute({});
   if (ruling.next_die) {
-    /** @param {number} face */
-    const enter = (face) =>
-      dispute(({ dice }) => (now.answer?.ruling?.next_die ? { dice: [...(dice ?? []), face] } : null));
-    const faces = [1, 2, 3, 4, 5, 6].map((face) => button(String(face), () => enter(face), { class: "die" }));
+    const faces = [1, 2, 3, 4, 5, 6].map((face) => button(String(face), () => enterDie(face), { class: "die" }));
     const back = () => dispute(({ dice }) => ({ dice: dice?.length ? dice.slice(0, -1) : null }));
     return h(
       "div",
