@@ -60,12 +60,19 @@ def _moves(board: Board) -> Iterator[tuple[Question, Question]]:
 
 
 def _timed(connection: http.client.HTTPConnection, questions: list[Question]) -> str:
-    times = []
-    for body in [json.dumps(question).encode() for question in questions]:
-        start = time.perf_counter()
-        connection.request("POST", "/answer", body)
-        answer = connection.getresponse().read()
-        times.append(time.perf_counter() - start)
-        assert json.loads(answer)["ruling"]["overlay"], "every position is legal, so each answer holds a ruling"
-    slow = statistics.quantiles(times, n=20)[-1]
-    return f"{duration(statistics.median(times))} median, {duration(slow)} at the 95th percentile"
+    """The server remembers only its last few texts, so each pass works out every answer afresh."""
+    passes = [[_seconds(connection, json.dumps(question).encode()) for question in questions] for _ in range(3)]
+    return f"{_spread(list(map(min, *passes)))}; in the first pass alone, {_spread(passes[0])}"
+
+
+def _seconds(connection: http.client.HTTPConnection, body: bytes) -> float:
+    start = time.perf_counter()
+    connection.request("POST", "/answer", body)
+    answer = connection.getresponse().read()
+    seconds = time.perf_counter() - start
+    assert json.loads(answer)["ruling"]["overlay"], "every position is legal, so each answer holds a ruling"
+    return seconds
+
+
+def _spread(times: list[float]) -> str:
+    return f"{duration(statistics.median(times))} / {duration(statistics.quantiles(times, n=20)[-1])}"
