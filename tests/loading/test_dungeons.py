@@ -142,6 +142,9 @@ def test_a_mistake_does_not_hide_the_next_in_the_same_entry():
 @pytest.mark.parametrize(
     ("keys", "rest", "expected"),
     [
+        ("behaviour: {1-3: charge, 3-5: advance, 6-9: charge}", "", ["behaviour-gap", "behaviour-overlap"]),
+        ("behaviour: {1-3: charge, 3-7: advance, 9-12: charge}", "", ["behaviour-overlap"]),
+        ("behaviour: {1-3: charge, 3-8: advance, 8-12: charge}", "", ["behaviour-overlap", "behaviour-overlap"]),
         ("behaviour: {1-11: advance}", "  ogre: {at: a1, profile: rat, size: large}", ["behaviour-gap", "overfull"]),
         ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2}}", ["impossible-wounds", "shared-space"]),
         ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2, out: true}}", ["impossible-wounds"]),

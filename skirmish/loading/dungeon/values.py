@@ -58,15 +58,22 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
     report.owners.update({action: key.text for key, action in rows})
     actions = every(_read_name, [action for _, action in rows], report)
     row_of: dict[int, int] = {}
+    mistakes, beside_overlaps = [], set()
     for row, faces in enumerate(ranges):
         if shared := [face for face in faces if face in row_of]:
             other = rows[row_of[shared[0]]][0].text
             message = f"a roll of {shared[0]} is also in {quoted(other)}; give each number from 1 to 12 one action"
-            raise Mistake(rows[row][0], "behaviour-overlap", message)
+            mistakes.append(Mistake(rows[row][0], "behaviour-overlap", message))
+            beside_overlaps |= {end for each in (faces, ranges[row_of[shared[0]]]) for end in (each[0] - 1, each.stop)}
         row_of.update(dict.fromkeys(faces, row))
-    if missing := [face for face in D12 if face not in row_of]:
+    # A row that is out by one overlaps at one end and leaves a gap at the other, and that is one mistake.
+    if (missing := [face for face in D12 if face not in row_of]) and beside_overlaps.isdisjoint(missing):
         message = f"this has no action for a roll of {as_ranges(missing)}; give each number from 1 to 12 one action"
-        raise Mistake(node, "behaviour-gap", message)
+        mistakes.append(Mistake(node, "behaviour-gap", message))
+    for mistake in mistakes[1:]:
+        report.error(mistake.node, mistake.code, mistake.message)
+    if mistakes:
+        raise mistakes[0]
     return tuple(actions[row_of[face]] for face in D12)
 
 
