@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, bearing, gap, step
-from skirmish.geometry.tolerances import HAIR, LENGTH
+from skirmish.geometry.tolerances import HAIR
 from skirmish.problems import SkirmishError, inches
 from skirmish.table.placement import LONGEST_SLIDE, outline_of, slid_to_touch
 from skirmish.table.position import Table
@@ -92,7 +92,7 @@ def brought_to_touch(table: Table, model: Model, thing: Piece | Model) -> Model 
 
 
 def in_contact(table: Table, model: Model, thing: Piece | Model) -> bool:
-    return gap(model.footprint, outline_of(thing)) <= table.conventions.contact + LENGTH
+    return gap(model.footprint, outline_of(thing)) <= table.conventions.widest_contact
 
 
 def too_far_to_touch(model: Model, thing: Piece | Model) -> str:

@@ -51,7 +51,7 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
     """The faults one at a time: the board's edge, then terrain, then models in the file's order."""
     if model.out_of_action:
         return
-    allowed = table.conventions.contact + LENGTH
+    allowed = table.conventions.widest_contact
     box = left, bottom, right, top = bounds(model.footprint)
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
@@ -120,4 +120,4 @@ def _may_stay_in(table: Table, footprint: Footprint, thing: Piece | Model) -> bo
     if isinstance(thing, Model) or thing.sight == "blocks":
         return False
     wall = table.terrain.get(thing.part_of or "")
-    return not (wall and wall.sight == "blocks" and overlap(footprint, wall.shape) > table.conventions.contact + LENGTH)
+    return not (wall and wall.sight == "blocks" and overlap(footprint, wall.shape) > table.conventions.widest_contact)

@@ -64,7 +64,7 @@ def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
 
     def touches(party: Target, piece: Piece) -> bool:
         stated = party.model is not None and party.model.touching == piece.id
-        return stated or gap(party.footprint, piece.shape) <= table.conventions.contact + LENGTH
+        return stated or gap(party.footprint, piece.shape) <= table.conventions.widest_contact
 
     between = _shortest_lines(attacker.footprint, target.footprint)
     pieces = (

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from skirmish.geometry.shapes import Footprint, Hull, Point, Shape
-from skirmish.geometry.tolerances import MILLIMETRE
+from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 
 Sight = Literal["blocks", "obscures", "clear", "crests"]
 Cover = Literal["none", "soft", "hard"]
@@ -117,3 +117,8 @@ class Conventions:
     aim: int = 1
     per_status: int = -1
     actions: int = 2
+
+    @property
+    def widest_contact(self) -> float:
+        """The widest gap that is contact, and the deepest overlap that is allowed."""
+        return self.contact + LENGTH

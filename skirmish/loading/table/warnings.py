@@ -60,7 +60,7 @@ def hairline_gaps(reading: Reading) -> None:
 def nearly_in_cover(reading: Reading) -> None:
     table = reading.roster.table
     pieces = [piece for piece in table.terrain.values() if piece.cover != "none"]
-    boxes, contact = Boxes([piece.shape for piece in pieces]), table.conventions.contact + LENGTH
+    boxes, contact = Boxes([piece.shape for piece in pieces]), table.conventions.widest_contact
     shapely.prepare([piece.shape.core for piece in pieces])
     for model in table.in_play:
         draft = reading.roster.drafts[model.id]
