@@ -16,8 +16,6 @@ from skirmish.web.draft import Draft
 
 Json = dict[str, object]
 
-_LAYERS = ("crests", "obscures", "clear", "blocks")
-
 
 def scenery(draft: Draft) -> Json:
     """All but the terrain, which most changes leave as it was."""
@@ -71,8 +69,8 @@ def terrain(draft: Draft) -> list[Json]:
 
 
 def _layer(piece: Piece) -> tuple[int, float]:
-    is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
-    return -1 if is_open else len(_LAYERS) if piece.part_of else _LAYERS.index(piece.sight), -piece.shape.area
+    """As in a picture, but with windows and doors on top."""
+    return (len(looks.LAYERS), -piece.shape.area) if piece.part_of else looks.layer(piece)
 
 
 def _piece(draft: Draft, piece: Piece) -> Json:

@@ -94,3 +94,12 @@ def of_sides(table: Table) -> dict[str | None, Style]:
     for side, style in zip(sides, _SIDES, strict=False):
         looks[side] = replace(style, meaning=f"Side: {side}", stroke=INK, sample="disc")
     return looks | {None: Style("No side" if sides else "Model", "#d5dde6", stroke=INK, sample="disc")}
+
+
+LAYERS = ("crests", "obscures", "clear", "blocks")  # in the order of painting
+
+
+def layer(piece: Piece) -> tuple[int, float]:
+    """Open ground lies under everything else, and a large piece under a small one."""
+    is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
+    return -1 if is_open else LAYERS.index(piece.sight), -piece.shape.area

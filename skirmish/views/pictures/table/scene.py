@@ -27,7 +27,6 @@ _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its
 _SPECK = 3  # pixels across; too small to show which way it faces
 _SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
 _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
-_LAYERS = ("crests", "obscures", "clear", "blocks")
 
 
 def extent(shapes: Iterable[Shape]) -> Bounds:
@@ -72,7 +71,7 @@ class Scene:
 
     def __post_init__(self) -> None:
         shows = self.canvas.window.shows
-        self.pieces = sorted((piece for piece in self.table.terrain.values() if shows(piece.shape)), key=_layer)
+        self.pieces = sorted((piece for piece in self.table.terrain.values() if shows(piece.shape)), key=looks.layer)
         self.models = [model for model in self.table.in_play if shows(model.footprint)]
         self._notes: list[str] = []
         self._sides = looks.of_sides(self.table)
@@ -194,9 +193,3 @@ def label_for(thing: Piece | Model, bold: bool = False) -> Label:
 
 def _is_sheer(piece: Piece) -> bool:
     return 2 * piece.shape.area < _SHEER * piece.shape.core.length
-
-
-def _layer(piece: Piece) -> tuple[int, float]:
-    """Open ground lies under everything else, and a large piece under a small one."""
-    is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
-    return -1 if is_open else _LAYERS.index(piece.sight), -piece.shape.area
