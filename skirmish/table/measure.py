@@ -3,9 +3,7 @@
 import math
 from collections.abc import Sequence
 
-import numpy as np
-
-from skirmish.geometry.arrays import BATCH, Ints, batches
+from skirmish.geometry.arrays import BATCH, Ints
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.sight import Evidence
 from skirmish.table.arc import outside_arc
@@ -15,6 +13,8 @@ from skirmish.table.position import Table, Target
 from skirmish.table.rulings import Measurement
 from skirmish.table.sight import PASSING, WOODS_LIMIT, Lineup
 from skirmish.table.things import Model
+
+AT_ONCE = BATCH // 8  # pairs, as `tolerance` makes eight moves of each
 
 
 def measure(table: Table, attacker: Model, target: Target) -> Measurement:
@@ -34,7 +34,7 @@ def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Mea
 
 
 def measure_rows(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
-    blocks = batches(np.ones(len(attacker), np.intp), BATCH // 8) if len(attacker) else ()
+    blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
     return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])]
 
 
@@ -52,29 +52,27 @@ def _measured(lineup: Lineup, attacker: Ints, target: Ints, sight: Evidence | No
     else:
         doubt = [Doubt(False, []) for _ in pairs]
 
-    columns = (lineup.distance(attacker, target), in_arc, visible, sight.start, sight.end, sight.woods, sight.showing)
-    rows = zip(pairs, covers.with_evidence(), doubt, *(column.tolist() for column in columns), strict=True)
+    distance, ahead, seen = lineup.distance(attacker, target).tolist(), in_arc.tolist(), visible.tolist()
+    start, end, woods, showing = (column.tolist() for column in (sight.start, sight.end, sight.woods, sight.showing))
+    cover, cover_from = zip(*covers.with_evidence(), strict=True)
     return [
         Measurement(
             from_=model.id,
             to=aim.name,
-            distance=distance,
-            in_arc=ahead,
-            visible=seen,
-            doubtful=doubtful,
-            line=line_to(aim, start, end) if seen else None,
-            woods=woods if seen else None,
-            blocked_by=[] if seen else next(in_the_way),
-            showing=showing if aim.body.area else float(showing > 0),
-            cover=cover,
-            cover_from=cover_from,
-            close_calls=close_calls,
+            distance=distance[row],
+            in_arc=ahead[row],
+            visible=seen[row],
+            doubtful=doubt[row].doubtful,
+            line=line_to(aim, start[row], end[row]) if seen[row] else None,
+            woods=woods[row] if seen[row] else None,
+            blocked_by=[] if seen[row] else next(in_the_way),
+            showing=showing[row] if aim.body.area else float(showing[row] > 0),
+            cover=cover[row],
+            cover_from=cover_from[row],
+            close_calls=doubt[row].close_calls,
             off_table=_off_table(lineup.table, model, aim),
         )
-        for (model, aim), (cover, cover_from), (
-            doubtful,
-            close_calls,
-        ), distance, ahead, seen, start, end, woods, showing in rows
+        for row, (model, aim) in enumerate(pairs)
     ]
 
 
