@@ -22,7 +22,7 @@ lint: .venv/.tools
 lint-page: node_modules/.installed
 	npm run --silent lint
 
-bench: .venv/.web
+bench: .venv/.bench
 	$(BIN)/python -m bench
 
 $(BIN)/python:
@@ -35,6 +35,10 @@ $(BIN)/python:
 .venv/.web: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[web]'
 	@touch $@ .venv/.product
+
+.venv/.bench: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[bench]'
+	@touch $@ .venv/.product .venv/.web
 
 .venv/.tools: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
