@@ -21,9 +21,17 @@ class Problem:
     caret: tuple[int, int] = (0, 0)
     # Where the mistake is on the table, if it is anywhere.
     spot: tuple[float, float] | None = None
+    # The two parts of `message`, for a place where a file's advice does not apply.
+    what: str = ""
+    advice: str = ""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}:{self.column}: {self.level}: {self.message} [{self.code}]"
+
+
+def advising(what: str, advice: str) -> str:
+    """A message: what is wrong, and then how to mend it, unless that goes without saying."""
+    return f"{what}; {advice}" if advice else what
 
 
 class SkirmishError(Exception):

@@ -45,18 +45,19 @@ def read_documents(source: Source) -> list[Document]:
 
 def encoding_warnings(source: Source) -> Iterator[Problem]:
     if source.encoding == WINDOWS and (odd := re.search("[^\0-\x7f]", source.text)) and not _not_text(source):
-        message = (
-            f"this file is not UTF-8, so it is read as Windows-1252, which makes this '{odd[0]}'; save it as UTF-8"
+        message = f"this file is not UTF-8, so it is read as Windows-1252, which makes this '{odd[0]}'"
+        yield replace(
+            _problem(source, Mistake(Node(*odd.span()), "encoding", message, "save it as UTF-8")), level="warning"
         )
-        yield replace(_problem(source, Mistake(Node(*odd.span()), "encoding", message)), level="warning")
 
 
 def _not_text(source: Source) -> Mistake | None:
     if source.text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
-        return Mistake(Node(0, 1), "not-text", "this is a word processor's document; save it as plain text")
+        return Mistake(Node(0, 1), "not-text", "this is a word processor's document", "save it as plain text")
     if odd := _FORBIDDEN.search(source.text.removesuffix("\x1a")):
-        message = "this character is not text; delete it, or save the file again as plain text in UTF-8"
-        return Mistake(Node(*odd.span()), "not-text", message)
+        message = "this character is not text"
+        advice = "delete it, or save the file again as plain text in UTF-8"
+        return Mistake(Node(*odd.span()), "not-text", message, advice)
     return None
 
 
@@ -73,7 +74,7 @@ def _for_the_parser(text: str) -> str:
 
 
 def _problem(source: Source, mistake: Mistake) -> Problem:
-    return source.problem(mistake.node.start, mistake.node.end, "error", mistake.code, mistake.message)
+    return source.problem(mistake.node.start, mistake.node.end, "error", mistake.code, mistake.what, mistake.advice)
 
 
 @dataclass

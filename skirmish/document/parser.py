@@ -9,6 +9,7 @@ import yaml
 
 from skirmish.document.source import MOST_BYTES
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable, is_merge
+from skirmish.problems import advising
 
 DEEPEST = 32
 
@@ -22,9 +23,9 @@ Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 class Mistake(Exception):
     """Something wrong at a node."""
 
-    def __init__(self, node: Node, code: str, message: str) -> None:
-        super().__init__(message)
-        self.node, self.code, self.message = node, code, message
+    def __init__(self, node: Node, code: str, what: str, advice: str = "") -> None:
+        super().__init__(advising(what, advice))
+        self.node, self.code, self.what, self.advice = node, code, what, advice
 
 
 @dataclass
@@ -48,7 +49,7 @@ def parse(text: str, offset: int = 0) -> Parsed:
 
 
 def _too_deep(node: Node) -> Mistake:
-    return Mistake(node, "too-deep", f"this is nested more than {DEEPEST} deep; look for brackets left open")
+    return Mistake(node, "too-deep", f"this is nested more than {DEEPEST} deep", "look for brackets left open")
 
 
 def _one_escape(pair: re.Match[str]) -> str:
@@ -87,8 +88,8 @@ class _Builder:
         node = self.content(event, depth)
         if event.tag not in _HARMLESS_TAGS:
             node = Unreadable(node.start, node.end)
-            message = "a tag such as '!name' means nothing in a scenario; delete it, or put the text in quotes"
-            self.mistakes.append(Mistake(node, "yaml-tag", message))
+            message = "a tag such as '!name' means nothing in a scenario"
+            self.mistakes.append(Mistake(node, "yaml-tag", message, "delete it, or put the text in quotes"))
         if event.anchor is not None:
             self.anchors[event.anchor] = node, node.end - node.start + self.aliased - aliased, self.deepest - depth + 1
         self.deepest = max(self.deepest, deepest)
@@ -121,24 +122,25 @@ class _Builder:
     def alias(self, event: Any, depth: int) -> Node:
         here = Unreadable(event.start_mark.index + self.offset, event.end_mark.index + self.offset)
         if event.anchor not in self.anchors:
-            message = f"nothing above is marked '&{event.anchor}'; mark the value to repeat, or put this text in quotes"
-            self.mistakes.append(Mistake(here, "unknown-alias", message))
+            message = f"nothing above is marked '&{event.anchor}'"
+            advice = "mark the value to repeat, or put this text in quotes"
+            self.mistakes.append(Mistake(here, "unknown-alias", message, advice))
             return here
         node, size, height = self.anchors[event.anchor]
         self.descend(here, depth + height - 1)
         self.aliased += size
         if len(self.text) + self.aliased > MOST_BYTES:
-            raise Mistake(here, "too-large", "with its aliases spelt out the file is over 10 MB; repeat less")
+            raise Mistake(here, "too-large", "with its aliases spelt out the file is over 10 MB", "repeat less")
         return node.alias_at(here.start, here.end)
 
     def mapping(self, mapping: Mapping, children: list[Node]) -> Node:
         pairs = mapping.pairs
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Scalar):
-                return self.refuse(key, "yaml-syntax", "a key is a word and a colon; look for a bracket too many")
+                return self.refuse(key, "yaml-syntax", "a key is a word and a colon", "look for a bracket too many")
             if value.start == value.end and mapping.flow and not self.has_colon(key):
                 if not _join_decimal(pairs, key):
-                    return self.refuse(key, "missing-colon", _no_colon(pairs, key))
+                    return self.refuse(key, "missing-colon", *_no_colon(pairs, key))
             elif key.text == "<<" and is_merge(key):
                 sources = value.items if isinstance(value, Sequence) else [value]
                 for source in sources:
@@ -154,9 +156,9 @@ class _Builder:
         after = key.end - self.offset
         return self.as_typed[after : after + 80].lstrip().startswith(":")
 
-    def refuse(self, node: Node, code: str, message: str) -> Unreadable:
+    def refuse(self, node: Node, code: str, what: str, advice: str = "") -> Unreadable:
         if not isinstance(node, Unreadable):
-            self.mistakes.append(Mistake(node, code, message))
+            self.mistakes.append(Mistake(node, code, what, advice))
         return Unreadable(node.start, node.end)
 
 
@@ -170,13 +172,14 @@ def _join_decimal(pairs: list[Pair], key: Scalar) -> bool:
     return joined
 
 
-def _no_colon(pairs: list[Pair], key: Scalar) -> str:
+def _no_colon(pairs: list[Pair], key: Scalar) -> tuple[str, str]:
     word, *rest = re.split(r"[:\s]+", key.text[:60], maxsplit=1)
     if ":" in key.text and rest:
-        return f"a colon needs a space after it; write '{word}: {rest[0]}'"
+        return "a colon needs a space after it", f"write '{word}: {rest[0]}'"
     if pairs and isinstance(value := pairs[-1][1], Scalar) and not value.style:
         return (
-            f"'{key.text[:60]}' has no colon; write 'key: value', or if it belongs to '{pairs[-1][0].text[:60]}', "
-            "put a list in [brackets] and text in quotes"
+            f"'{key.text[:60]}' has no colon",
+            f"write 'key: value', or if it belongs to '{pairs[-1][0].text[:60]}', "
+            "put a list in [brackets] and text in quotes",
         )
-    return f"'{word}' has no colon after it; write '{word}: {rest[0] if rest else '...'}'"
+    return f"'{word}' has no colon after it", f"write '{word}: {rest[0] if rest else '...'}'"

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from skirmish.problems import Problem, SkirmishError
+from skirmish.problems import Problem, SkirmishError, advising
 
 MOST_BYTES = 10 * 2**20
 WINDOWS = "cp1252"
@@ -62,13 +62,16 @@ class Source:
         index = bisect_right(self._line_starts, min(offset, len(self.text))) - 1
         return Where(self.name, self.first_line + index, offset - self._line_starts[index] + 1)
 
-    def problem(self, start: int, end: int, level: Literal["error", "warning"], code: str, message: str) -> Problem:
+    def problem(
+        self, start: int, end: int, level: Literal["error", "warning"], code: str, what: str, advice: str = ""
+    ) -> Problem:
         first, last = self.line_span(start)
         left, right = (first, last) if last - first < 3 * _EXCERPT else (max(first, start - _EXCERPT), start + _EXCERPT)
         lead = "..." if left > first else ""
         line = lead + self.text[left : min(right, last)].rstrip()
         caret = (start - left + len(lead), min(end - left + len(lead), len(line)))
-        return Problem(*self.where(start), level, code, message, line + ("..." if right < last else ""), caret)
+        line += "..." if right < last else ""
+        return Problem(*self.where(start), level, code, advising(what, advice), line, caret, None, what, advice)
 
     def encoded(self, text: str) -> bytes:
         """New text as this file was saved; as UTF-8 if the old encoding cannot hold it."""

@@ -46,7 +46,9 @@ def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
     opened = source.line_span(error.context_mark.index) if error.context_mark else here
     yield from _tabs(source, *here)
     if slashes := _SLASHES.search(source.text, 0, here[1]):
-        mistake = Mistake(Node(*slashes.span()), "yaml-syntax", "a comment starts with '#' here; use that, or a 'note'")
+        mistake = Mistake(
+            Node(*slashes.span()), "yaml-syntax", "a comment starts with '#' here", "use that, or a 'note'"
+        )
         yield Slip(mistake, f"{source.text[: slashes.start()]}# {source.text[slashes.end() :]}")
     if "flow" in (error.context or "") and opened != here:
         above = here = opened  # the lines between are inside its brackets, and need not make sense alone
@@ -62,8 +64,8 @@ def _tabs(source: Source, start: int, end: int) -> Iterator[Slip]:
         return
     indents = re.findall(r"(?<![^\r\n])[ \t]+(?=[^\s#])", source.text)
     others = sum("\t" in indent for indent in indents) - 1
-    message = "a tab cannot indent a line; use spaces" + (f", here and on {others} more" if others > 0 else "")
-    mistake = Mistake(Node(start + tab.start(1), start + tab.end(1)), "yaml-tab", message)
+    advice = "use spaces" + (f", here and on {others} more" if others > 0 else "")
+    mistake = Mistake(Node(start + tab.start(1), start + tab.end(1)), "yaml-tab", "a tab cannot indent a line", advice)
     # Among spaces, nobody can tell how wide a tab was meant to be.
     yield Slip(mistake, None if " " in "".join(indents) else source.text.replace("\t", " "))
 
@@ -78,23 +80,27 @@ def _slips_in(line: str, below: str, stop: int) -> Iterator[tuple[int, Mistake, 
     if not key and (word := re.match(r"""([^\s:;=\[\]{},"'#]+)([\s:;=]*)""", value)):
         name, rest = word[1][:60], value[word.end() :].partition("#")[0]
         what = "a colon needs a space after it" if ":" in word[2] else f"'{name}' has no colon after it"
-        mistake = Mistake(here, "missing-colon", f"{what}; write '{name}:{' ...' if rest else ''}'")
+        mistake = Mistake(here, "missing-colon", what, f"write '{name}:{(' ...' if rest else '')}'")
         heads_block = not rest and _indent(below) >= lead
         yield at + word.end(1), mistake, f"{line[:at]}{name}:" + ("" if heads_block else f" {_SET_ASIDE}")
     if unpaired := _unpaired(value):
         if value[unpaired[0]] in _CLOSERS and (_indent(below) > _indent(line) or value.endswith(("[", "{"))):
             return  # the brackets go on over more lines
-        yield at + unpaired[0], Mistake(here, "unclosed", unpaired[1]), without_value
+        yield at + unpaired[0], Mistake(here, "unclosed", *unpaired[1:]), without_value
     elif value[:1] in ("[", "{") and at < stop <= len(line):
         if colon := re.search(r"(\w+):(?=[\[{])", value):
-            message = f"a colon needs a space after it; write '{colon[1][:60]}: ...'"
-            yield at + colon.end(1), Mistake(here, "missing-colon", message), without_value
+            message = "a colon needs a space after it"
+            yield (
+                at + colon.end(1),
+                Mistake(here, "missing-colon", message, f"write '{colon[1][:60]}: ...'"),
+                without_value,
+            )
         else:
-            message = "a comma or a colon is missing or out of place near here; write {key: value, key: [a, b]}"
-            yield stop, Mistake(here, "yaml-syntax", message), without_value
+            message = "a comma or a colon is missing or out of place near here"
+            yield stop, Mistake(here, "yaml-syntax", message, "write {key: value, key: [a, b]}"), without_value
     elif key and value and at <= stop <= len(line):
-        message = "this text has a sign in it that YAML reads, such as ': '; put it in quotes, or one key on each line"
-        yield stop, Mistake(here, "yaml-syntax", message), without_value
+        message = "this text has a sign in it that YAML reads, such as ': '"
+        yield stop, Mistake(here, "yaml-syntax", message, "put it in quotes, or one key on each line"), without_value
 
 
 def _indent(text: str) -> int:
@@ -103,7 +109,7 @@ def _indent(text: str) -> int:
     return len(found[1]) if found else -1
 
 
-def _unpaired(value: str) -> tuple[int, str] | None:
+def _unpaired(value: str) -> tuple[int, str, str] | None:
     if value[:1] not in ("[", "{", '"', "'", "&") and not value.endswith(("]", "}")):
         return None
     open_at: list[int] = []
@@ -111,18 +117,18 @@ def _unpaired(value: str) -> tuple[int, str] | None:
         if token["comment"]:
             break
         if token["quoted"] in ('"', "'"):
-            return token.start("quoted"), f"this quote is never closed; end the text with {token['quoted']}"
+            return token.start("quoted"), "this quote is never closed", f"end the text with {token['quoted']}"
         if token[0] in _CLOSERS:
             open_at.append(token.start())
         elif not token["quoted"]:
             if not any(_CLOSERS[value[index]] == token[0] for index in open_at[-2:]):
-                return token.start(), f"this '{token[0]}' closes nothing; add the bracket that opens it, or delete it"
+                return token.start(), f"this '{token[0]}' closes nothing", "add the bracket that opens it, or delete it"
             if _CLOSERS[value[open_at[-1]]] != token[0]:
                 break
             open_at.pop()
     if not open_at:
         return None
-    return open_at[-1], f"this '{value[open_at[-1]]}' is never closed; add its '{_CLOSERS[value[open_at[-1]]]}'"
+    return open_at[-1], f"this '{value[open_at[-1]]}' is never closed", f"add its '{_CLOSERS[value[open_at[-1]]]}'"
 
 
 def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
@@ -131,25 +137,27 @@ def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
     opened = error.context_mark.index if error.context_mark else stop
     here, there = Node(stop, stop + 1), Node(opened, opened + 1)
     if "escape" in said or "hex" in said:
-        return Mistake(here, "yaml-syntax", "a backslash in double quotes starts a code; use single quotes")
+        return Mistake(here, "yaml-syntax", "a backslash in double quotes starts a code", "use single quotes")
     if "quoted scalar" in said:
-        return Mistake(there, "unclosed", "this quote is never closed; end the text with another")
+        return Mistake(there, "unclosed", "this quote is never closed", "end the text with another")
     if "flow" in said and not source.text[stop:].strip():
         last = len(source.text.rstrip())
         return Mistake(
             there if opened < last else Node(last - 1, last),
             "unclosed",
-            "the file ends before the brackets are closed; is it cut short?",
+            "the file ends before the brackets are closed",
+            "is it cut short?",
         )
     if "flow" in said:
         line = source.where(opened).line
         return Mistake(here, "yaml-syntax", f"a comma, a colon or a bracket is missing between line {line} and here")
     if "simple key" in said:
-        return Mistake(there, "missing-colon", "this line has no colon; write 'key: value'")
+        return Mistake(there, "missing-colon", "this line has no colon", "write 'key: value'")
     if "block" in said or "not allowed" in said or "document start" in said:
-        message = "this line does not line up with those above it; indent it as far as the others at its level"
-        return Mistake(Node(*_content(source, stop)), "indentation", message)
-    return Mistake(here, "yaml-syntax", "this sign cannot stand here; delete it, or put the text in quotes")
+        message = "this line does not line up with those above it"
+        advice = "indent it as far as the others at its level"
+        return Mistake(Node(*_content(source, stop)), "indentation", message, advice)
+    return Mistake(here, "yaml-syntax", "this sign cannot stand here", "delete it, or put the text in quotes")
 
 
 def without_section(text: str, offset: int) -> tuple[int, str] | None:

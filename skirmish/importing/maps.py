@@ -59,6 +59,5 @@ def _checked(text: bytes, name: str) -> tuple[Problem, ...]:
         raise SkirmishError(f"{name} cannot be imported: its scenario would be over 10 MB; {_SIMPLIFY}")
     loaded = read_text(text, name)
     if loaded.errors:
-        found = loaded.errors[0].message.partition("; ")[0]
-        raise SkirmishError(f"{name} cannot be imported: {found}; {_SIMPLIFY}")
+        raise SkirmishError(f"{name} cannot be imported: {loaded.errors[0].what}; {_SIMPLIFY}")
     return tuple(loaded.warnings)

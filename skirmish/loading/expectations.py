@@ -17,7 +17,7 @@ def check_expects_something(case: Form, report: Report) -> None:
     if "expect" in case.origin.pairs and "expect" not in case.origin.broken:
         for label in _hollow(case.key("expect"), case["expect"]):
             report.error(
-                label, "empty-expect", "this expects nothing; give it what the ruling should have, or delete it"
+                label, "empty-expect", "this expects nothing", "give it what the ruling should have, or delete it"
             )
 
 

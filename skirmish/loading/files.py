@@ -93,7 +93,7 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
     """As `read_file`, for what is already in memory. With a `folder`, the files that it names are looked for."""
     report = Report()
     if len(content) > MOST_BYTES:
-        report.error(Node(0, 0), "too-large", "this file is over 10 MB; split it, or simplify its terrain")
+        report.error(Node(0, 0), "too-large", "this file is over 10 MB", "split it, or simplify its terrain")
         return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
     source = decode(name, content) if isinstance(content, bytes) else _from_text(name, content)
     source = replace(source, folder=folder)
@@ -106,7 +106,9 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
             if scenario:
                 scenarios.append(replace(scenario, problems=_in_order(found), document=index))
     if not documents:
-        report.error(Node(0, 0), "empty-file", "there is no scenario here; 'skirmish example' writes one to start from")
+        report.error(
+            Node(0, 0), "empty-file", "there is no scenario here", "'skirmish example' writes one to start from"
+        )
     return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
 
 

@@ -53,7 +53,7 @@ def tell(mistake: Mistake | Needs, report: Report, key: str | None) -> None:
     if isinstance(mistake, Needs):
         mistake.tell(report, key)
     else:
-        report.error(mistake.node, mistake.code, mistake.message)
+        report.add(mistake)
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,7 +205,7 @@ class _Keys:
             if name is None:
                 strays.append(pair)
             elif name in pairs:
-                report.error(pair[0], "duplicate-key", f"'{name}' is given twice; keep one of them")
+                report.error(pair[0], "duplicate-key", f"'{name}' is given twice", "keep one of them")
                 origin.broken.add(name)
                 if name not in _REMARKS and not pair[1].empty:
                     origin.repeated += ((name, pair[1]),)
@@ -222,11 +222,11 @@ class _Keys:
         meant = known_slip or report.nearest(key.text, [*self.names, "note"])
         if (parent := self.left_empty_above(origin, key)) and (not meant or parent in origin.broken):
             if parent not in origin.broken:
-                report.error(key, "indentation", indent_it(key.text, parent))
+                report.error(key, "indentation", *indent_it(key.text, parent))
             origin.broken.add(parent)
         elif known_slip not in origin.broken:  # as `y` is after `x`, where both were meant for `at`
             advice = f"did you mean '{meant}'?" if meant else f"its keys are {listed(self.names)}"
-            report.error(key, "unknown-key", f"{self.form.called} has no key {quoted(key.text)}; {advice}")
+            report.error(key, "unknown-key", f"{self.form.called} has no key {quoted(key.text)}", advice)
             if meant not in origin.pairs:
                 origin.broken.add(meant or ANY_KEY)
 
@@ -247,5 +247,5 @@ def _has_keys(annotation: object) -> bool:
     return isinstance(kind, type) and issubclass(kind, Form | dict)
 
 
-def indent_it(key: str, parent: str) -> str:
-    return f"{quoted(key)} seems to belong to {quoted(parent)}; indent all that does two spaces further than that"
+def indent_it(key: str, parent: str) -> tuple[str, str]:
+    return f"{quoted(key)} seems to belong to {quoted(parent)}", "indent all that does two spaces further than that"

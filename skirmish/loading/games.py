@@ -35,7 +35,7 @@ def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | N
             return read_dungeon(source, root, report)
         return read_table(source, root, report)
     except Mistake as refusal:
-        report.error(refusal.node, refusal.code, refusal.message)
+        report.add(refusal)
         return None
 
 
@@ -49,5 +49,5 @@ def _is_for_hostiles(keys: Collection[str]) -> bool:
 def _check_format(node: Node | None) -> None:
     """Nothing else in a newer file can be judged."""
     if isinstance(node, Scalar) and (found := quantity(node)) and found[0] > FORMAT:
-        message = f"this file is in format {found[0]:g}, and this skirmish reads format {FORMAT}; upgrade skirmish"
-        raise Mistake(node, "newer-format", message)
+        message = f"this file is in format {found[0]:g}, and this skirmish reads format {FORMAT}"
+        raise Mistake(node, "newer-format", message, "upgrade skirmish")

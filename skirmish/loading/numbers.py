@@ -56,13 +56,13 @@ def _quantity(node: Scalar, text: str) -> tuple[float, str] | None:
     elif decimal := found["decimal"]:
         if _THOUSANDS.fullmatch(decimal):
             readings = f"{decimal.replace(',', '')} or {decimal.replace(',', '.')}"
-            raise Mistake(node, "ambiguous-number", f"{decimal} could be {readings}; write the one that you mean")
+            raise Mistake(node, "ambiguous-number", f"{decimal} could be {readings}", "write the one that you mean")
         value = float(decimal.replace(",", "."))
     else:
         bottom = float(found["bottom"])
         value = float(found["whole"] or 0) + (float(found["top"]) / bottom if bottom else math.inf)
     if value is not None and not math.isfinite(value):
-        raise Mistake(node, "not-finite", f"{quoted(node.text)} is no number that can be measured; give a real one")
+        raise Mistake(node, "not-finite", f"{quoted(node.text)} is no number that can be measured", "give a real one")
     if found is None or value is None:
         return None
     return -value if found["sign"] == "-" else value, found["unit"] or ""
@@ -70,6 +70,6 @@ def _quantity(node: Scalar, text: str) -> tuple[float, str] | None:
 
 def in_inches(node: Scalar, value: float, unit: str) -> float:
     if unit not in INCHES_IN:
-        raise Mistake(node, "unknown-unit", f'{quoted(unit)} is no unit of length here; use mm, cm, in, " or ft')
+        raise Mistake(node, "unknown-unit", f"{quoted(unit)} is no unit of length here", 'use mm, cm, in, " or ft')
     # Dividing keeps 25.4 mm exactly an inch.
     return value / round(1 / INCHES_IN[unit], 2) if INCHES_IN[unit] < 1 else value * INCHES_IN[unit]

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from skirmish.document.source import Source
 from skirmish.document.tree import Node
+from skirmish.problems import advising
 
 Spot = tuple[float, float] | None
 
@@ -26,9 +27,15 @@ class Finding(NamedTuple):
     node: Node
     level: Literal["error", "warning"]
     code: str
-    message: str
+    what: str
+    advice: str
+    or_in_a_file: str  # another remedy, with a key that a flag or a sheet cannot give
     spot: Spot
     misnomer: Misnomer | None = None
+
+    @property
+    def message(self) -> str:
+        return advising(self.what, self.advice)
 
 
 def each_once(findings: Iterable[Finding], in_use: Set[Node], source: Source) -> Iterator[Finding]:
@@ -44,16 +51,18 @@ def each_once(findings: Iterable[Finding], in_use: Set[Node], source: Source) ->
         lines = sorted({source.where(start).line for start in by_start})
         if isinstance(same, Misnomer) and len(by_start) > 1:
             yield _misnamed(first, same, _lines(lines), source)
+        elif also := lines[1:] and f" (also on {_lines(lines[1:])})":
+            yield first._replace(advice=first.advice + also) if first.advice else first._replace(what=first.what + also)
         else:
-            yield first._replace(message=f"{first.message} (also on {_lines(lines[1:])})") if lines[1:] else first
+            yield first
 
 
 def _misnamed(first: Finding, misnomer: Misnomer, lines: str, source: Source) -> Finding:
     name, nearest, label, needs_use = misnomer
-    message = f"there is no {name}, which is named on {lines}; did you mean"
+    first = first._replace(what=f"there is no {name}, which is named on {lines}")
     if needs_use:
-        return first._replace(node=label, message=f"{message} that here, and not {nearest}? Spell them alike")
-    return first._replace(message=f"{message} {nearest}, on line {source.where(label.start).line}? Spell them alike")
+        return first._replace(node=label, advice=f"did you mean that here, and not {nearest}? Spell them alike")
+    return first._replace(advice=f"did you mean {nearest}, on line {source.where(label.start).line}? Spell them alike")
 
 
 def _lines(numbers: Sequence[int]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from difflib import get_close_matches
 
+from skirmish.document.parser import Mistake
 from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Unreadable
@@ -26,19 +27,25 @@ class Report:
         self._comparisons = 0
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
-    def error(self, node: Node, code: str, message: str, spot: Spot = None) -> None:
+    def error(
+        self, node: Node, code: str, what: str, advice: str = "", *, spot: Spot = None, or_in_a_file: str = ""
+    ) -> None:
         self.failures += 1
         if not isinstance(node, Unreadable):
-            self.findings.append(Finding(node, "error", code, message, spot))
+            self.findings.append(Finding(node, "error", code, what, advice, or_in_a_file, spot))
 
-    def warning(self, node: Node, code: str, message: str, spot: Spot = None) -> None:
-        self.findings.append(Finding(node, "warning", code, message, spot))
+    def warning(self, node: Node, code: str, what: str, advice: str = "", *, spot: Spot = None) -> None:
+        self.findings.append(Finding(node, "warning", code, what, advice, "", spot))
 
-    def problems(self, source: Source) -> list[Problem]:
-        return [
-            replace(source.problem(node.start, node.end, level, code, message), spot=spot)
-            for node, level, code, message, spot, _ in each_once(self.findings, self._in_use, source)
-        ]
+    def add(self, mistake: Mistake) -> None:
+        self.error(mistake.node, mistake.code, mistake.what, mistake.advice)
+
+    def problems(self, source: Source, *, in_a_file: bool = True) -> list[Problem]:
+        def located(it: Finding) -> Problem:
+            advice = f"{it.advice}, or {it.or_in_a_file}" if in_a_file and it.or_in_a_file else it.advice
+            return replace(source.problem(it.node.start, it.node.end, it.level, it.code, it.what, advice), spot=it.spot)
+
+        return list(map(located, each_once(self.findings, self._in_use, source)))
 
     def nearest(self, word: str, choices: Collection[str]) -> str | None:
         if self._comparisons > _COMPARISONS:
@@ -63,13 +70,15 @@ class Report:
         elif name in names:
             self._in_use.add(names[name])
         else:
-            message = f"there is no {what} {quoted(name)}; {self.offer(name, names)}"
-            self.unknown(node, name, names, message, needs_use=what in ("attack", "profile"))
+            message, advice = f"there is no {what} {quoted(name)}", self.offer(name, names)
+            self.unknown(node, name, names, message, advice, needs_use=what in ("attack", "profile"))
         return names is not None and name in names
 
-    def unknown(self, node: Node, name: str, ids: Mapping[str, Node], message: str, *, needs_use: bool = False) -> None:
+    def unknown(
+        self, node: Node, name: str, ids: Mapping[str, Node], what: str, advice: str, *, needs_use: bool = False
+    ) -> None:
         """A name that is not among these ids, each of which comes with where it is given."""
-        self.error(node, "unknown-id", message)
+        self.error(node, "unknown-id", what, advice)
         if (near := self.nearest(name, ids)) and not isinstance(node, Unreadable):
             misnomer = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
             self.findings[-1] = self.findings[-1]._replace(misnomer=misnomer)

@@ -56,7 +56,7 @@ def _regrouped(pairs: list[Pair], shape: type[Form], report: Report) -> list[Pai
         if not (stray and kept):
             kept.append((key, value))
         elif not isinstance(kept[-1][1], Unreadable):
-            report.error(key, "indentation", indent_it(key.text, kept[-1][0].text))
+            report.error(key, "indentation", *indent_it(key.text, kept[-1][0].text))
             kept[-1] = kept[-1][0], Unreadable(value.start, value.end)
     return kept
 
@@ -71,9 +71,9 @@ def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[N
             continue
         if name.lower() == "note" or not name:
             why = "'note' is kept for remarks, so it is no id" if name else "an id cannot be empty"
-            report.error(key, "bad-id", f"{why}; choose another")
+            report.error(key, "bad-id", why, "choose another")
         elif name in ids:
-            report.error(key, "duplicate-id", f"{quoted(name)} is here twice; rename one, or merge the two")
+            report.error(key, "duplicate-id", f"{quoted(name)} is here twice", "rename one, or merge the two")
         else:
             ids[name] = key
             values.append(value)

@@ -56,7 +56,7 @@ def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
         value = int(text.text) if text.text.isdecimal() else int(found[0])
         if not least <= value <= most:
             bound = f"least is {least:,}" if value < least else f"most is {most:,}"
-            raise Mistake(node, "out-of-range", f"{quoted(text.text)} is out of range; the {bound}")
+            raise Mistake(node, "out-of-range", f"{quoted(text.text)} is out of range", f"the {bound}")
         return value
 
     return Reads(read, {"type": "integer", "minimum": least, "maximum": most})
@@ -71,7 +71,7 @@ def one_of(what: str, words: Iterable[str], mistaken: dict[str, str] | None = No
         if (word := as_word(text)) in by_word:
             return by_word[word]
         offer = report.offer((mistaken or {}).get(word, text), by_word.values())
-        raise Mistake(node, "unknown-word", f"{quoted(text)} is no {what}; {offer}")
+        raise Mistake(node, "unknown-word", f"{quoted(text)} is no {what}", offer)
 
     return Reads(read, {"enum": list(by_word.values())})
 

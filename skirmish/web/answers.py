@@ -44,7 +44,7 @@ def _problem(draft: Draft, problem: Problem) -> Json:
     return {
         "line": problem.line,
         "spot": problem.spot,
-        "message": problem.message.rsplit("; ", 1)[0] if misplaced else problem.message,
+        "message": problem.what if misplaced else problem.message,
         "kind": "misplaced" if misplaced else "broken" if stops else "stale" if problem.level == "error" else "warning",
     }
 

@@ -30,10 +30,9 @@ _NOTHING = ("null", "none")
 
 
 class Value(Scalar):
-    """A cell as the loader takes it. `column` is the sheet's name for it, which may not be the case's."""
+    """A cell as the loader takes it."""
 
-    __slots__ = ("column",)
-    column: str
+    __slots__ = ()
 
 
 def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
@@ -46,17 +45,8 @@ def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
     loaded = read_scenario(sheet.source, Mapping(0, 0, [*kept, (Scalar(0, 0, "cases"), cases)]), report)
     assert isinstance(loaded, LoadedScenario), "it was read once already"
     # The scenario has no errors of its own, and its warnings have been told.
-    ours = [it for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
-    report.findings = [it._replace(message=_reworded(it.node, it.message)) for it in ours]
-    return replace(loaded, table=scenario.table, problems=tuple(report.problems(sheet.source)))
-
-
-def _reworded(node: Node, message: str) -> str:
-    """Without the keys that only a scenario file has."""
-    message = message.partition(", or slide it")[0].replace("that 'at' is", "that x and y are")
-    if isinstance(node, Value):
-        message = re.sub("^('at'|'facing'|this) needs", f"'{node.column}' needs", message)
-    return message.replace("add 'attack', or", "give the row an 'attack', or")
+    report.findings = [it for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
+    return replace(loaded, table=scenario.table, problems=tuple(report.problems(sheet.source, in_a_file=False)))
 
 
 class _Rows:
@@ -70,14 +60,14 @@ class _Rows:
         try:
             return self._case(row)
         except Mistake as mistake:
-            self.report.error(mistake.node, mistake.code, mistake.message)
+            self.report.add(mistake)
             return Unreadable(row[0].start, row[-1].end)
 
     def _case(self, row: Row) -> Mapping:
         start, end = row[0].start, row[-1].end
         if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
             advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
-            raise Mistake(Node(*stray[:2]), "unknown-key", f"this row has more cells than there are headings; {advice}")
+            raise Mistake(Node(*stray[:2]), "unknown-key", "this row has more cells than there are headings", advice)
         values = {
             name: self._value(name, row[place])
             for name, (place, _) in self.sheet.columns.items()
@@ -85,7 +75,7 @@ class _Rows:
         }
         if missing := [name for name in ("from", "to") if name not in values]:
             advice = "fill it in, or if the row is a remark, put it in one cell that starts with #"
-            raise Mistake(Node(start, end), "missing-key", f"this row has nothing under '{missing[0]}'; {advice}")
+            raise Mistake(Node(start, end), "missing-key", f"this row has nothing under '{missing[0]}'", advice)
         asking = [self._pair(name, values[name]) for name in words.ASKING if name in values]
         expect = [self._pair(name, value) for name, value in values.items() if name in words.EXPECTING]
         place = [(values[who], Mapping(start, end, keys)) for who in ("from", "to") if (keys := _placing(who, values))]
@@ -98,7 +88,7 @@ class _Rows:
         text = self.text(name, cell.text)
         nothing = name in ("woods", "line") and text.lower() in _NOTHING
         value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
-        value.column = name
+        self.report.owners[value] = name  # the sheet's name for it, which may not be the case's
         return value
 
     def _text(self, name: str, typed: str) -> str:

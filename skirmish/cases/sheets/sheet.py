@@ -78,13 +78,15 @@ class _Reader:
         self.source = source
         self.problems = list(encoding_warnings(source))
 
-    def tell(self, cell: Cell, code: str, message: str, level: Literal["error", "warning"] = "error") -> None:
-        self.problems.append(self.source.problem(cell.start, cell.end, level, code, message))
+    def tell(
+        self, cell: Cell, code: str, what: str, advice: str = "", level: Literal["error", "warning"] = "error"
+    ) -> None:
+        self.problems.append(self.source.problem(cell.start, cell.end, level, code, what, advice))
 
     def read(self) -> Sheet | None:
         text = self.source.text.removesuffix("\x1a")
         if (odd := text.find("\0")) >= 0:
-            self.tell(Cell(odd, odd + 1, ""), "not-text", "this is not text; save the sheet again as CSV in UTF-8")
+            self.tell(Cell(odd, odd + 1, ""), "not-text", "this is not text", "save the sheet again as CSV in UTF-8")
             return None
         separator, headings = _find_headings(text)
         columns = self.columns(headings)
@@ -106,9 +108,9 @@ class _Reader:
             if name is None:
                 continue
             if name in columns:
-                self.tell(cell, "duplicate-key", f"there are two columns '{name}'; keep one of them")
+                self.tell(cell, "duplicate-key", f"there are two columns '{name}'", "keep one of them")
             if name in words.NUMBERS and unit and unit not in _units_for(name):
-                self.tell(cell, "unknown-unit", f"{quoted(unit)} is no unit for '{name}'; delete it from the heading")
+                self.tell(cell, "unknown-unit", f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading")
             columns[name] = Column(place, unit if name in words.LENGTHS or unit == "%" else "")
         return columns
 
@@ -120,13 +122,13 @@ class _Reader:
             cells, name = list(sheet.cells_in(place)), quoted(heading.text)
             keep = "to keep it as a remark, start its heading with #"
             if meant := _meant(heading.text, sheet):
-                self.tell(heading, "unknown-key", f"a sheet has no column {name}; did you mean '{meant}'? Or {keep}")
+                self.tell(heading, "unknown-key", f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
             elif cells and all(_is_a_ruling(cell.text) for cell in cells) and (heading.text or place):
                 what = f"the column {name}" if heading.text else "this column, which has no heading,"
                 advice = f"head it with one of {', '.join(words.EXPECTING[:7])}; or {keep}"
-                self.tell(heading, "unknown-key", f"{what} seems to hold rulings, but cannot be checked; {advice}")
+                self.tell(heading, "unknown-key", f"{what} seems to hold rulings, but cannot be checked", advice)
             elif heading.text:
-                self.tell(heading, "unknown-key", f"the column {name} is not checked; {keep}", "warning")
+                self.tell(heading, "unknown-key", f"the column {name} is not checked", keep, "warning")
             elif cells:
                 self.tell(cells[0], "unknown-key", "this column has no heading, so it is not checked", "warning")
 

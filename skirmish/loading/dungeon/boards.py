@@ -21,15 +21,16 @@ def read_board(source: Source, form: DungeonForm, report: Report) -> Board | Non
     if "grid" in written and (form.grid or not form.spaces):
         for key in ("spaces", "sees"):
             if form[key]:
-                message = f"a grid says what is adjacent and what is seen, so it takes no '{key}'; keep one of the two"
-                report.error(form.key(key), "conflicting-keys", message)
+                message = f"a grid says what is adjacent and what is seen, so it takes no '{key}'"
+                report.error(form.key(key), "conflicting-keys", message, "keep one of the two")
                 return None
         return read_grid(source, form.key("grid"), form.node("grid"), report)
     if form.spaces:
         return _named_spaces(form, report)
     if is_whole(form, "grid", "spaces"):
-        message = f"heroes and hostiles need a board; add a 'grid', or named spaces as in {form.example}"
-        report.error(next(iter(written.values()))[0] if written else form.origin.node, "missing-key", message)
+        message = "heroes and hostiles need a board"
+        advice = f"add a 'grid', or named spaces as in {form.example}"
+        report.error(next(iter(written.values()))[0] if written else form.origin.node, "missing-key", message, advice)
     return None
 
 
@@ -44,8 +45,8 @@ def _named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None:
             mentions.setdefault(other.text, other)
     links = sum(len(others or ()) for others in [*spaces.values(), *sees.values()])
     if len(mentions) > MOST_SPACES or links > MOST_LINKS:
-        message = f"a board has at most {MOST_SPACES:,} spaces, and {MOST_LINKS:,} links and lines of sight; split it"
-        report.error(form.key("spaces"), "too-many", message)
+        message = f"a board has at most {MOST_SPACES:,} spaces, and {MOST_LINKS:,} links and lines of sight"
+        report.error(form.key("spaces"), "too-many", message, "split it")
         return None
     _warn_of_twins(mentions, report)
     return NamedSpaces(_links(form, "spaces", mentions, report), _links(form, "sees", mentions, report))
@@ -56,7 +57,7 @@ def _links(form: DungeonForm, key: str, known: Mapping[str, object], report: Rep
     for name, others in entries.readable():
         for other in others:
             if other.text == name:
-                report.error(other, "self-reference", f"{quoted(name)} cannot name itself in '{key}'; name another")
+                report.error(other, "self-reference", f"{quoted(name)} cannot name itself in '{key}'", "name another")
         sound = [other.text for other in others if other.text != name and _is_known(other, other.text, known, report)]
         if _is_known(entries.ids[name], name, known, report):
             links[name] = sound
@@ -68,13 +69,13 @@ def _warn_of_twins(mentions: Mapping[str, Scalar], report: Report) -> None:
     first: dict[str, str] = {}
     for name, node in mentions.items():
         if (twin := first.setdefault(as_word(name), name)) != name:
-            message = f"{quoted(name)} and {quoted(twin)} are two different spaces; if they are one, spell them alike"
-            report.warning(node, "similar-spaces", message)
+            message = f"{quoted(name)} and {quoted(twin)} are two different spaces"
+            report.warning(node, "similar-spaces", message, "if they are one, spell them alike")
 
 
 def _is_known(node: Scalar, name: str, spaces: Mapping[str, object], report: Report) -> bool:
     if name not in spaces:
-        report.error(node, "unknown-space", f"there is no space {quoted(name)}; {report.offer(name, spaces)}")
+        report.error(node, "unknown-space", f"there is no space {quoted(name)}", report.offer(name, spaces))
     return name in spaces
 
 
@@ -89,10 +90,10 @@ def space_named(board: Board | None, node: Scalar, report: Report) -> str | None
     if name in board.spaces:
         return name
     if is_wall(board, name):
-        report.error(node, "in-wall", f"{name} is a wall; choose a floor square, counting from a1 at the top left")
+        report.error(node, "in-wall", f"{name} is a wall", "choose a floor square, counting from a1 at the top left")
     else:
         corners = f"a1 at the top left to {square_name(board.width - 1, board.height - 1)} at the bottom right"
-        report.error(node, "unknown-space", f"there is no square {quoted(node.text)}; they run from {corners}")
+        report.error(node, "unknown-space", f"there is no square {quoted(node.text)}", f"they run from {corners}")
     return None
 
 

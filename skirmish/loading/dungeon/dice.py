@@ -24,7 +24,7 @@ class DiceBox:
         for name, sides in given.items():
             label, word = given.ids[name], as_word(name)
             if word in seen:
-                report.error(label, "duplicate-id", f"the die {quoted(name)} is here twice; keep one")
+                report.error(label, "duplicate-id", f"the die {quoted(name)} is here twice", "keep one")
             seen.add(word)
             self._dice[word] = sides and _die(word if word in STANDARD_DICE else name, sides, label, report)
 
@@ -32,7 +32,7 @@ class DiceBox:
         word = as_word(node.text)
         if word not in self._dice and self._whole:
             advice = f"choose from {listed(self._dice)}, or give its sides under 'dice' in 'conventions'"
-            report.error(node, "unknown-die", f"there is no die {quoted(node.text)}; {advice}")
+            report.error(node, "unknown-die", f"there is no die {quoted(node.text)}", advice)
         elif self._dice.get(word) is None:
             report.failures += 1
         return self._dice.get(word)
@@ -53,11 +53,9 @@ class DiceBox:
 
 def _die(name: str, sides: tuple[int, int, int], label: Scalar, report: Report) -> Die | None:
     if not any(sides):
-        report.error(label, "out-of-range", f"the die {quoted(name)} has no sides; give it some, as in [4, 1, 1]")
+        report.error(label, "out-of-range", f"the die {quoted(name)} has no sides", "give it some, as in [4, 1, 1]")
         return None
     if (named := re.fullmatch(r"d([0-9]{1,4})", as_word(name))) and int(named[1]) != sum(sides):
-        message = (
-            f"these sides add up to {sum(sides)}, and a {name} has {int(named[1])}; correct them, or rename the die"
-        )
-        report.warning(label, "odd-die", message)
+        message = f"these sides add up to {sum(sides)}, and a {name} has {int(named[1])}"
+        report.warning(label, "odd-die", message, "correct them, or rename the die")
     return Die(name, sides)

@@ -36,7 +36,7 @@ def read_grid(source: Source, key: Node, node: Node, report: Report) -> Grid | N
     try:
         rows = _rows(source, key, node.original or node)
     except Mistake as mistake:
-        report.error(mistake.node, mistake.code, mistake.message)
+        report.add(mistake)
         return None
     except Needs as needs:
         needs.tell(report, "grid")
@@ -59,13 +59,13 @@ def _rows(source: Source, key: Node, node: Node) -> list[_Row]:
         rows = _block_rows(source, node)
     elif node.style == ">" or (not node.style and (node.empty or LINE_END.search(source.text, key.end, node.end))):
         # YAML would run these rows together, and drop any that begins with a wall as a comment.
-        raise Mistake(key, "grid-layout", f"without a '|' the rows are not kept apart; {_USE_A_BLOCK}")
+        raise Mistake(key, "grid-layout", "without a '|' the rows are not kept apart", _USE_A_BLOCK)
     else:
         rows = [_Row(line.strip(), node) for line in node.text.strip().splitlines()]
     if not any(row.text for row in rows):
-        raise Mistake(key, "grid-layout", f"this grid has no squares; {_USE_A_BLOCK}")
+        raise Mistake(key, "grid-layout", "this grid has no squares", _USE_A_BLOCK)
     if (count := sum(len(row.squares) or 1 for row in rows)) > MOST_SPACES:
-        raise Mistake(key, "too-many", f"a grid has at most {MOST_SPACES:,} squares, and this has {count:,}; crop it")
+        raise Mistake(key, "too-many", f"a grid has at most {MOST_SPACES:,} squares, and this has {count:,}", "crop it")
     return rows
 
 
@@ -73,7 +73,7 @@ def _listed_row(item: Node) -> _Row:
     if not isinstance(item, Scalar):
         raise Needs(item, "a row of . and # for each entry")
     if item.empty:
-        raise Mistake(item, "grid-layout", "this row is empty, as a # starts a comment; put each row in quotes")
+        raise Mistake(item, "grid-layout", "this row is empty, as a # starts a comment", "put each row in quotes")
     return _Row(item.text.strip(), item)
 
 
@@ -99,8 +99,9 @@ def _check_characters(rows: list[_Row], report: Report) -> None:
             what = "a space" if sign.isspace() else quoted(sign)
             more = ", with nothing before or between them" if sign.isspace() else ""
             more = ", and place models with 'at'" if sign.isalnum() or sign == "@" else more
-            message = f"{what} at {square} is no square; use {FLOOR} for floor and {WALL} for wall{more}"
-            report.error(Node(start, start + 1) if row.located else row.node, "grid-character", message)
+            message = f"{what} at {square} is no square"
+            advice = f"use {FLOOR} for floor and {WALL} for wall{more}"
+            report.error(Node(start, start + 1) if row.located else row.node, "grid-character", message, advice)
 
 
 def _check_widths(rows: list[_Row], report: Report) -> None:
@@ -108,15 +109,13 @@ def _check_widths(rows: list[_Row], report: Report) -> None:
     model = next(number for number, row in enumerate(rows, 1) if len(row.squares) == usual)
     for number, row in enumerate(rows, 1):
         if (width := len(row.squares)) != usual:
-            message = (
-                f"row {number} is {width} wide, and row {model} is {usual}; fill the shorter with {WALL} or {FLOOR}"
-            )
-            report.error(row.node, "ragged-grid", message)
+            message = f"row {number} is {width} wide, and row {model} is {usual}"
+            report.error(row.node, "ragged-grid", message, f"fill the shorter with {WALL} or {FLOOR}")
 
 
 def _check_no_row_is_lost(source: Source, node: Node, width: int, report: Report) -> None:
     """A row that begins with a wall and is indented too little ends the grid, and passes for a comment."""
     found = _ROW_AS_COMMENT.match(source.text, node.end) if not isinstance(node, Unreadable) else None
     if found and len(found[1]) == width > 1:
-        message = f"this looks like a row of the grid, but is read as a comment; {_USE_A_BLOCK}"
-        report.error(Node(*found.span(1)), "grid-layout", message)
+        message = "this looks like a row of the grid, but is read as a comment"
+        report.error(Node(*found.span(1)), "grid-layout", message, _USE_A_BLOCK)

@@ -89,8 +89,8 @@ class Roster:
         }
         values |= {key: read(values[key]) for key, read in readers.items() if key in values}
         if values.get("wounds", 0) > 1:
-            message = "a hero has at most one plain wound, as a second makes it grievous; count each pair in 'grievous'"
-            report.error(form.node("wounds"), "impossible-wounds", message)
+            message = "a hero has at most one plain wound, as a second makes it grievous"
+            report.error(form.node("wounds"), "impossible-wounds", message, "count each pair in 'grievous'")
             values["wounds"] = None
         return Layer(label, form, values)
 
@@ -103,8 +103,8 @@ class Roster:
         taken = {name: name for name in STANDARD_ACTIONS}
         for name in own:
             if as_word(name) in taken:
-                message = f"it already has the action {quoted(taken[as_word(name)])}; give this one another name"
-                self._report.error(own.ids[name], "duplicate-id", message)
+                message = f"it already has the action {quoted(taken[as_word(name)])}"
+                self._report.error(own.ids[name], "duplicate-id", message, "give this one another name")
             taken[as_word(name)] = name
         actions = dict(own.readable())
         return STANDARD_ACTIONS | actions if len(taken) == len(STANDARD_ACTIONS) + len(actions) else None
@@ -143,8 +143,8 @@ class Roster:
     def _has_keys_of_the_other_side(self, name: str, sort: type[HeroForm | HostileForm], layers: list[Layer]) -> bool:
         for layer in layers:
             if key := next((key for key in layer.values if key in _NOT_ITS_KEYS[sort]), None):
-                message = f"{quoted(name)} is {sort.called}, which has no '{key}'; delete that"
-                self._report.error(layer.form.key(key), "unknown-key", message)
+                message = f"{quoted(name)} is {sort.called}, which has no '{key}'"
+                self._report.error(layer.form.key(key), "unknown-key", message, "delete that")
                 return True
         return False
 
@@ -153,8 +153,8 @@ class Roster:
         wounds, spaces = condition.wounds + condition.grievous, self._conventions.activation_spaces
         if wounds > spaces and self._judges_room:
             message = f"{quoted(name)} has {wounds} wounds of both kinds, and room for {spaces}"
-            message += "; correct them, and for a hero who took more add 'out: true'"
-            self._report.error(last.where("grievous", "wounds"), "impossible-wounds", message)
+            advice = "correct them, and for a hero who took more add 'out: true'"
+            self._report.error(last.where("grievous", "wounds"), "impossible-wounds", message, advice)
             return None
         return Hero(name, at, defence, condition)
 
@@ -186,11 +186,11 @@ class Roster:
         others, holds = listed(quoted(other.id) for other in there), self._conventions.space_holds
         if there and isinstance(there[0], Hero) != isinstance(model, Hero):
             message = f"{quoted(model.id)} is in {model.at} with {others}, and a hostile never shares a hero's space"
-            self._report.error(node, "shared-space", f"{message}; move one of them")
+            self._report.error(node, "shared-space", message, "move one of them")
         elif self._judges_room and not fit_together([*there, model], holds):
             message = f"{model.at} has no room for {quoted(model.id)} as well as {others}"
             why = f"a space holds {holds}, and a large or huge hostile takes all of it"
-            self._report.error(node, "overfull", f"{message}: {why}; move one of them")
+            self._report.error(node, "overfull", f"{message}: {why}", "move one of them")
         else:
             return None
         return message
@@ -203,7 +203,7 @@ def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | N
         near = report.nearest(node.text, names.values())
         advice = f"did you mean {quoted(near)}?" if near else f"choose from {listed(names.values())}"
         more = "" if near else ", or add it to the hostile's 'actions'"
-        report.error(node, "unknown-action", f"there is no action {quoted(node.text)}; {advice}{more}")
+        report.error(node, "unknown-action", f"there is no action {quoted(node.text)}", f"{advice}{more}")
     return names.get(word)
 
 

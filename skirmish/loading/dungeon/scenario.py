@@ -31,7 +31,7 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
         if isinstance(remnant, Form):
             roster.check_remnant(remnant)
     for name, label in () if report.failures else roster.unused_profiles.items():
-        report.warning(label, "unused", f"nothing has the profile {quoted(name)}; use it, or delete it")
+        report.warning(label, "unused", f"nothing has the profile {quoted(name)}", "use it, or delete it")
     if board is None:
         return None
     return LoadedDungeon(
@@ -50,8 +50,8 @@ def _check_limits(root: Mapping) -> None:
         if most and isinstance(value, Mapping):
             ids: list[Node] = [label for label, _ in value.entries() if label.text != "note"]
             if len(ids) > most:
-                message = f"a board holds at most {most:,} {word}, and this has {len(ids):,}; split it"
-                raise Mistake(ids[most], "too-many", message)
+                message = f"a board holds at most {most:,} {word}, and this has {len(ids):,}"
+                raise Mistake(ids[most], "too-many", message, "split it")
 
 
 def _drop_shared_ids(form: DungeonForm, report: Report) -> None:
@@ -59,5 +59,5 @@ def _drop_shared_ids(form: DungeonForm, report: Report) -> None:
     if heroes and hostiles:
         for name in heroes.keys() & hostiles.keys():
             later = max(heroes.ids[name], hostiles.ids[name], key=lambda label: label.start)
-            report.error(later, "duplicate-id", "a hero and a hostile cannot share an id; rename one")
+            report.error(later, "duplicate-id", "a hero and a hostile cannot share an id", "rename one")
             heroes[name] = hostiles[name] = None

@@ -31,8 +31,8 @@ def _amounts(count: int, what: str) -> Reads:
 
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
     if len(items := [] if node.empty else items_of(node)) > MOST_PARTS:
-        message = f"an action has at most {MOST_PARTS} Moves and weapon actions; shorten it"
-        raise Mistake(items[MOST_PARTS], "too-many", message)
+        message = f"an action has at most {MOST_PARTS} Moves and weapon actions"
+        raise Mistake(items[MOST_PARTS], "too-many", message, "shorten it")
     return every(_PART.read, items, report)
 
 
@@ -62,16 +62,17 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
     for row, faces in enumerate(ranges):
         if shared := [face for face in faces if face in row_of]:
             other = rows[row_of[shared[0]]][0].text
-            message = f"a roll of {shared[0]} is also in {quoted(other)}; give each number from 1 to 12 one action"
-            mistakes.append(Mistake(rows[row][0], "behaviour-overlap", message))
+            message = f"a roll of {shared[0]} is also in {quoted(other)}"
+            advice = "give each number from 1 to 12 one action"
+            mistakes.append(Mistake(rows[row][0], "behaviour-overlap", message, advice))
             beside_overlaps |= {end for each in (faces, ranges[row_of[shared[0]]]) for end in (each[0] - 1, each.stop)}
         row_of.update(dict.fromkeys(faces, row))
     # A row that is out by one overlaps at one end and leaves a gap at the other, and that is one mistake.
     if (missing := [face for face in D12 if face not in row_of]) and beside_overlaps.isdisjoint(missing):
-        message = f"this has no action for a roll of {as_ranges(missing)}; give each number from 1 to 12 one action"
-        mistakes.append(Mistake(node, "behaviour-gap", message))
+        message = f"this has no action for a roll of {as_ranges(missing)}"
+        mistakes.append(Mistake(node, "behaviour-gap", message, "give each number from 1 to 12 one action"))
     for mistake in mistakes[1:]:
-        report.error(mistake.node, mistake.code, mistake.message)
+        report.add(mistake)
     if mistakes:
         raise mistakes[0]
     return tuple(actions[row_of[face]] for face in D12)
@@ -80,12 +81,12 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
 def _read_faces(node: Node, report: Report) -> range:
     text = scalar(node, "a roll").text
     if (found := _FACES.fullmatch(" ".join(as_id(text).lower().split()))) is None:
-        raise Mistake(node, "wrong-type", f"{quoted(text)} is no roll of a D12; write one as 12, or several as 1-3")
+        raise Mistake(node, "wrong-type", f"{quoted(text)} is no roll of a D12", "write one as 12, or several as 1-3")
     first, last = int(found[1]), D12[-1] if found[3] else int(found[2] or found[1])
     if first not in D12 or last not in D12:
-        raise Mistake(node, "out-of-range", f"{quoted(text)} is out of range; a D12 shows 1 to 12")
+        raise Mistake(node, "out-of-range", f"{quoted(text)} is out of range", "a D12 shows 1 to 12")
     if first > last:
-        raise Mistake(node, "out-of-range", f"{quoted(text)} runs backwards; write {last}-{first}")
+        raise Mistake(node, "out-of-range", f"{quoted(text)} runs backwards", f"write {last}-{first}")
     return range(first, last + 1)
 
 

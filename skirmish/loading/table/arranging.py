@@ -57,7 +57,7 @@ def body_fits(name: str, draft: Draft, report: Report) -> bool:
         return True
     footprint = "hull" if "hull" in values else "base"
     message = f"the body of {called(name)} is {inches(values['body'] - room)} wider than its {footprint}"
-    report.error(draft.entry.where("body", footprint), "body-too-large", f"{message}; make it smaller, or leave it out")
+    report.error(draft.entry.where("body", footprint), "body-too-large", message, "make it smaller, or leave it out")
     return False
 
 
@@ -121,8 +121,8 @@ class Arrangement:
     def _report_loop(self, steps: list[Step]) -> None:
         names = [name for _, name in steps]
         first = next(name for name in names if self.drafts[name].origin)
-        message = f"these are placed by each other: {loop_text(names)}; give one of them 'at: [x, y]'"
-        self.report.error(self.drafts[first].entry.where("at"), "loop", message)
+        message = f"these are placed by each other: {loop_text(names)}"
+        self.report.error(self.drafts[first].entry.where("at"), "loop", message, "give one of them 'at: [x, y]'")
 
     def _find(self, name: str, among: dict[str, Model]) -> Model | None:
         return among.get(name) if name in self.drafts else self.table.models.get(name)
@@ -153,16 +153,19 @@ class Arrangement:
             return
         self.blamed.add(name)
         if thing:
-            message = f"{too_far_to_touch(model, thing)}; put 'at' nearer to where they meet"
-            self.report.error(draft.entry.where("touching", "at"), "too-far-to-touch", message, model.eye)
+            message = too_far_to_touch(model, thing)
+            advice = "put 'at' nearer to where they meet"
+            self.report.error(draft.entry.where("touching", "at"), "too-far-to-touch", message, advice, spot=model.eye)
 
     def _finished(self, name: str, model: Model) -> Model:
         draft = self.drafts[name]
         if draft.faces and (faced := self._find(draft.faces, self.models)):
             model = turned_towards(model, faced.eye)
         if model.touching and (other := self.models.get(model.touching)) and not in_contact(self.table, model, other):
-            message = f"{quoted(other.id)} slides away after {quoted(name)} has slid up to it; list it first"
-            self.report.warning(draft.entry.where("touching"), "touching-undone", message, model.eye)
+            message = f"{quoted(other.id)} slides away after {quoted(name)} has slid up to it"
+            self.report.warning(
+                draft.entry.where("touching"), "touching-undone", message, "list it first", spot=model.eye
+            )
             return replace(model, touching=None)
         return model
 
@@ -181,12 +184,11 @@ class Arrangement:
         node = self.drafts[fault.model].entry.where("at", "base", "hull", "facing")
         spot = self.models[fault.model].eye
         if fault.kind == "off_board":
-            self.report.error(node, "off-board", f"{fault}; move it in, remembering that 'at' is its centre", spot)
+            self.report.error(node, "off-board", str(fault), "move it in, remembering to give its centre", spot=spot)
             return
-        advice = "move it"
-        if fault.kind != "wall_between" and fault.depth <= 1 and "touching" not in self.drafts[fault.model].values:
-            advice += f", or slide it into contact with 'touching: {fault.other}'"
+        may_slide = fault.kind != "wall_between" and "touching" not in self.drafts[fault.model].values
+        slide = f"slide it into contact with 'touching: {fault.other}'" if may_slide and fault.depth <= 1 else ""
         if fault.kind == "on_model":
-            self.report.error(node, "overlap", f"{fault}; {advice}", spot)
+            self.report.error(node, "overlap", str(fault), "move it", spot=spot, or_in_a_file=slide)
         else:
-            self.report.error(node, "in-terrain", f"{fault}; {advice}", spot)
+            self.report.error(node, "in-terrain", str(fault), "move it", spot=spot, or_in_a_file=slide)

@@ -104,10 +104,11 @@ class Script:
         node = form.node("attack")
         known = self.names.attack(node, form.attack, self.report)
         if known and attacker and not self.roster.may_have(attacker, form.attack, placed):
-            message = f"{quoted(attacker)} has no attack {quoted(form.attack)}; add it to the model's 'attacks'"
+            message = f"{quoted(attacker)} has no attack {quoted(form.attack)}"
+            advice = "add it to the model's 'attacks'"
             if others := self.roster.table.models[attacker].attacks:
-                message += f", or choose from {listed(others)}"
-            self.report.error(node, "lacks-attack", message)
+                advice += f", or choose from {listed(others)}"
+            self.report.error(node, "lacks-attack", message, advice)
         if form.dice is not None and form.seed is not None:
             self.report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
         return ShotOptions(form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
@@ -115,8 +116,8 @@ class Script:
     def _check_not_a_shot(self, case: CaseForm) -> None:
         for form, keys in ((case, _SHOT_KEYS), (case.expect, _RULED_BY_A_SHOT)):
             if form and not keys.isdisjoint(form.origin.pairs) and (given := [it for it in form.given() if it in keys]):
-                message = f"'{given[0]}' belongs to a shot; add 'attack' to the case, or delete it"
-                self.report.error(form.key(given[0]), "missing-key", message)
+                message = f"'{given[0]}' belongs to a shot"
+                self.report.error(form.key(given[0]), "missing-key", message, "add 'attack' to the case, or delete it")
                 return
 
     def _check_expect(self, form: CaseForm) -> None:
@@ -143,8 +144,8 @@ class Script:
         given = form.given()
         if form.move:
             if other := next((key for key in given if key not in ("move", "card")), None):
-                message = f"an action is a move or an attack, so '{other}' does not go with 'move'; make it two"
-                self.report.error(form.key(other), "conflicting-keys", message)
+                message = f"an action is a move or an attack, so '{other}' does not go with 'move'"
+                self.report.error(form.key(other), "conflicting-keys", message, "make it two")
             move = form.move
             if move.origin.sound and not move.given():
                 self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")

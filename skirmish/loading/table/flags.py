@@ -42,7 +42,7 @@ def parse_length(flag: str, text: str) -> float:
     try:
         return read_length(Scalar(0, 0, text), Report())
     except Mistake as mistake:
-        raise SkirmishError(f"{flag}: {mistake.message}") from None
+        raise SkirmishError(f"{flag}: {mistake}") from None
     except Needs:
         raise SkirmishError(f'{flag} needs a length, such as 12, 12" or 30cm, but has {quoted(text)}') from None
 
@@ -70,9 +70,7 @@ def _placed(loaded: LoadedScenario, texts: Sequence[str]) -> tuple[Model, ...]:
     try:
         return loaded.placed(changes)
     except PlaceError as error:
-        # A flag cannot say `touching`, so the advice to use it is dropped.
-        why = str(error).partition(", or slide it")[0]
-        raise SkirmishError(f"--place {typed.get(error.id or '', '')}: {why}") from None
+        raise SkirmishError(f"--place {typed.get(error.id or '', '')}: {error}") from None
 
 
 def parse_target(table: Table, text: str) -> str | Point:
@@ -84,6 +82,6 @@ def parse_target(table: Table, text: str) -> str | Point:
         first = name.strip("()[] ").replace(";", ",").partition(",")[0]
         return read_point(Scalar(0, 0, name), Report()) if quantity(Scalar(0, 0, first)) else name
     except Mistake as mistake:
-        raise SkirmishError(f"{quoted(text)} is no point: {mistake.message}") from None
+        raise SkirmishError(f"{quoted(text)} is no point: {mistake}") from None
     except Needs:
         raise SkirmishError(f"{quoted(text)} is no point: give two numbers, such as 10,5") from None

@@ -11,8 +11,8 @@ MOST_VERTICES = 200_000
 def check_limits(root: Node) -> None:
     models = [key for section in _under(root, "models") for key, _ in _entries(section)]
     if len(models) > MOST_MODELS:
-        message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}; split it"
-        raise Mistake(models[MOST_MODELS], "too-many", message)
+        message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
+        raise Mistake(models[MOST_MODELS], "too-many", message, "split it")
     vertices = 0
     for label, piece in (entry for section in _under(root, "terrain") for entry in _entries(section)):
         holes = [ring for rings in _under(piece, "holes") for ring in _items(rings)]
@@ -22,7 +22,7 @@ def check_limits(root: Node) -> None:
 
 
 def too_many_vertices(label: Node) -> Mistake:
-    return Mistake(label, "too-many", f"with this piece the terrain has over {MOST_VERTICES:,} vertices; simplify it")
+    return Mistake(label, "too-many", f"with this piece the terrain has over {MOST_VERTICES:,} vertices", "simplify it")
 
 
 def _entries(node: Node) -> list[tuple[Node, Node]]:

@@ -27,7 +27,7 @@ class Names:
 
     def model(self, node: Node, name: str, report: Report) -> bool:
         if name in self.pieces and name not in (self.models or ()):
-            report.error(node, "unknown-id", f"{quoted(name)} is terrain; name a model here")
+            report.error(node, "unknown-id", f"{quoted(name)} is terrain", "name a model here")
             return False
         return report.knows(node, name, self.models, "model")
 
@@ -47,8 +47,8 @@ class Names:
 
     def target(self, form: Form, attacker: str, to: str | Point, report: Report) -> bool:
         if to == attacker:
-            message = f"{quoted(attacker)} cannot be its own target; name another model, a piece or a point"
-            report.error(form.node("to"), "self-reference", message)
+            message = f"{quoted(attacker)} cannot be its own target"
+            report.error(form.node("to"), "self-reference", message, "name another model, a piece or a point")
             return False
         return not isinstance(to, str) or self.thing(form.node("to"), to, report)
 
@@ -67,18 +67,18 @@ class Names:
         if not isinstance(value, str):
             if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:
                 message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
-                report.warning(node, "ambiguous-facing", f"{message}; write {value:g}° or rename the model")
+                report.warning(node, "ambiguous-facing", message, f"write {value:g}° or rename the model")
             return True
         if key == "profile":
             return self.profile(node, value, report)
         if value == owner:
-            report.error(node, "self-reference", f"{quoted(value)} cannot name itself in '{key}'; name another")
+            report.error(node, "self-reference", f"{quoted(value)} cannot name itself in '{key}'", "name another")
             return False
         if key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
             near = report.nearest(value, [*self.models, *(word for word in COMPASS if len(word) > 2)])
             advice = f"did you mean {quoted(near)}?" if near else "give degrees, a word such as north, or a model's id"
             suspects = {near: self.models[near]} if near in self.models else {}
-            report.unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model; {advice}")
+            report.unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model", advice)
             return False
         return self.thing(node, value, report) if key == "touching" else self.model(node, value, report)
 

@@ -60,7 +60,7 @@ class Roster:
         values = form.given()
         wrong = self._names.wrong_keys(owner, form, values, report)
         if all(key in form.origin.pairs and form.mentions(key) for key in ("base", "hull")):
-            report.error(form.key("hull"), "conflicting-keys", "a model has a round 'base' or a 'hull'; keep one")
+            report.error(form.key("hull"), "conflicting-keys", "a model has a round 'base' or a 'hull'", "keep one")
             wrong.add("hull")
         elif "hull" in values and not self._check_hull(form, values["hull"], report):
             wrong.add("hull")
@@ -76,10 +76,10 @@ class Roster:
         message = f"this hull is {inches(length)} long"
         advice = f"a bare number is inches here, so if these are millimetres, write each as in {length:g}mm"
         if self._board and length > math.hypot(self._board.width, self._board.depth):
-            report.error(form.node("hull"), "off-board", f"{message}, which is more than the board; {advice}")
+            report.error(form.node("hull"), "off-board", f"{message}, which is more than the board", advice)
             return False
         if all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
-            report.warning(form.node("hull"), "millimetres", f"{message}; {advice}")
+            report.warning(form.node("hull"), "millimetres", message, advice)
         return True
 
     def _check_body(self, name: str, draft: Draft, report: Report) -> None:
@@ -103,8 +103,8 @@ class Roster:
         if adrift or broken & _FOOTING or ("hull" in draft.values and "facing" in broken):
             return None
         if draft.faces == name:
-            message = f"{quoted(name)} cannot face itself, as its profile says; give it a 'facing' of its own"
-            report.error(draft.entry.where("profile"), "self-reference", message)
+            message = f"{quoted(name)} cannot face itself, as its profile says"
+            report.error(draft.entry.where("profile"), "self-reference", message, "give it a 'facing' of its own")
             return None
         return draft
 

@@ -60,8 +60,9 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     names = Names(form, terrain)
     for name, label in (names.models or {}).items():
         if name in terrain.labels:
-            message = "a model and a piece of terrain cannot share an id; rename one"
-            report.error(max(label, terrain.labels[name], key=lambda node: node.start), "duplicate-id", message)
+            message = "a model and a piece of terrain cannot share an id"
+            advice = "rename one"
+            report.error(max(label, terrain.labels[name], key=lambda node: node.start), "duplicate-id", message, advice)
     bare_table = Table(
         form.name,
         Board(**form.board.given()) if form.board else None,
@@ -92,8 +93,8 @@ def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
         return Conventions()
     flamer = Flamer(**form.flamer.given()) if form.flamer else Flamer()
     if form.flamer and form.flamer.origin.sound and flamer.length < max(flamer.tip, flamer.end):
-        message = "the flamer cannot be wider than it is long; check its 'length', 'tip' and 'end'"
-        report.error(form.node("flamer"), "out-of-range", message)
+        message = "the flamer cannot be wider than it is long"
+        report.error(form.node("flamer"), "out-of-range", message, "check its 'length', 'tip' and 'end'")
     return Conventions(**{**form.given(), "flamer": flamer})
 
 
@@ -103,8 +104,15 @@ def _report_faults(roster: Roster, report: Report) -> None:
     off = [fault for fault in faults if fault.kind == "off_board"]
     if table.board and off and (advice := _wrong_unit([table.models[fault.model] for fault in off], table.board)):
         first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
-        message = f"{first}{more}; a bare number is inches, so {advice}"
-        report.error(roster.drafts[first.model].entry.where("at"), "off-board", message, table.models[first.model].eye)
+        message = f"{first}{more}"
+        advice = f"a bare number is inches, so {advice}"
+        report.error(
+            roster.drafts[first.model].entry.where("at"),
+            "off-board",
+            message,
+            advice,
+            spot=table.models[first.model].eye,
+        )
         faults = [fault for fault in faults if fault.kind != "off_board"]
     for fault in faults:
         roster.arrangement.report_fault(fault)

@@ -82,12 +82,12 @@ class _Builder:
         return [form.copy_] if form and form.copy_ and form.copy_ in self.forms else []
 
     def report_loop(self, names: list[str]) -> None:
-        message = f"these are copies of each other: {loop_text(names)}; give one of them a shape of its own"
-        self.report.error(self.forms.ids[names[0]], "loop", message)
+        message = f"these are copies of each other: {loop_text(names)}"
+        self.report.error(self.forms.ids[names[0]], "loop", message, "give one of them a shape of its own")
 
     def claim(self, name: str, label: Node) -> None:
         if name in self.terrain.labels:
-            self.report.error(label, "duplicate-id", f"another piece or opening is called {quoted(name)}; rename one")
+            self.report.error(label, "duplicate-id", f"another piece or opening is called {quoted(name)}", "rename one")
         self.terrain.labels.setdefault(name, label)
 
     def plan(self, name: str, form: PieceForm) -> _Plan | None:
@@ -101,7 +101,9 @@ class _Builder:
         if self.vertices > MOST_VERTICES:
             raise too_many_vertices(self.forms.ids[name])
         if np.abs(plan.drawing.rings[0]).max() > FARTHEST:
-            self.report.error(self.forms.ids[name], "too-far", f'{quoted(name)} reaches beyond {FARTHEST:,}"; move it')
+            self.report.error(
+                self.forms.ids[name], "too-far", f'{quoted(name)} reaches beyond {FARTHEST:,}"', "move it"
+            )
             return None
         return plan
 
@@ -109,8 +111,8 @@ class _Builder:
         label = self.forms.ids[name]
         shapes = [key for key in _SHAPES if form.mentions(key)]
         if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
-            message = f"a piece has one shape, and this has '{written[0]}' and '{written[1]}'; make it two pieces"
-            self.report.error(form.key(written[1]), "conflicting-keys", message)
+            message = f"a piece has one shape, and this has '{written[0]}' and '{written[1]}'"
+            self.report.error(form.key(written[1]), "conflicting-keys", message, "make it two pieces")
         elif not shapes and ANY_KEY not in form.origin.broken:
             message = f"{quoted(name)} needs a shape: rect, circle, polygon or line, as in {form.example}"
             self.report.error(label, "missing-key", message)
@@ -118,8 +120,8 @@ class _Builder:
             for key, shape in (*_GOES_WITH.items(), ("rotation", "copy")):
                 if form[key] is not None and shape not in shapes:
                     advice = "put it inside the rect" if (key, *shapes) == ("rotation", "rect") else "delete it"
-                    message = f"'{key}' goes with '{shape}', and not beside '{shapes[0]}'; {advice}"
-                    self.report.error(form.key(key), "conflicting-keys", message)
+                    message = f"'{key}' goes with '{shape}', and not beside '{shapes[0]}'"
+                    self.report.error(form.key(key), "conflicting-keys", message, advice)
         if not (form.mentions("kind") or "copy" in shapes or ANY_KEY in form.origin.broken) and shapes:
             self.report.error(label, "missing-key", f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
         return len(shapes) == 1
@@ -148,8 +150,11 @@ class _Builder:
         for index, ring in enumerate(rings):
             if outlines.is_flat(ring):
                 what, key = (f"a hole in {quoted(name)}", "holes") if index else (quoted(name), "polygon")
-                message = f"{what} has no area; give three or more corners that are not in a row, or use 'line'"
-                self.report.error(form.node(key), "no-area", message, tuple(ring[0]) if len(ring) else None)
+                message = f"{what} has no area"
+                advice = "give three or more corners that are not in a row, or use 'line'"
+                self.report.error(
+                    form.node(key), "no-area", message, advice, spot=tuple(ring[0]) if len(ring) else None
+                )
                 return None
         if (found := outlines.flaw(shapely.Polygon(rings[0], rings[1:]))) is None:
             return Drawing("polygon", tuple(rings))
@@ -157,18 +162,20 @@ class _Builder:
             self.terrain.misshapen[name] = Piece(name, form.kind, Patch(likeness), *KINDS[form.kind])
         if crossing := outlines.flaw(shapely.Polygon(rings[0])):
             x, y = crossing[1]
-            message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]; list its corners in order round the edge"
-            self.report.error(form.node("polygon"), "self-crossing", message, (x, y))
+            message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]"
+            advice = "list its corners in order round the edge"
+            self.report.error(form.node("polygon"), "self-crossing", message, advice, spot=(x, y))
         else:
             x, y = found[1]
-            message = f"a hole goes wrong at [{x:g}, {y:g}]; keep each inside {quoted(name)}, and clear of every edge"
-            self.report.error(form.node("holes"), "bad-hole", message, (x, y))
+            message = f"a hole goes wrong at [{x:g}, {y:g}]"
+            advice = f"keep each inside {quoted(name)}, and clear of every edge"
+            self.report.error(form.node("holes"), "bad-hole", message, advice, spot=(x, y))
         return None
 
     def line(self, name: str, form: PieceForm, points: outlines.Ring) -> Drawing | None:
         if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
             return Drawing("line", (points,), form.width or outlines.LINE_WIDTH)
-        self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length; give two different points")
+        self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length", "give two different points")
         return None
 
     def openings(self, name: str, form: PieceForm, line: Drawing | None) -> dict[str, OpeningForm] | None:
@@ -178,12 +185,12 @@ class _Builder:
         for opening, it in along:
             if (end := it.from_ + it.width) > length + LENGTH:
                 message = f"{quoted(opening)} ends {inches(end)} along {quoted(name)}, which is {inches(length)} long"
-                self.report.error(it.node("from"), "bad-opening", f"{message}; lessen its 'from' or its 'width'")
+                self.report.error(it.node("from"), "bad-opening", message, "lessen its 'from' or its 'width'")
             check_opens(it, self.report)
         for (first, before), (second, after) in pairwise(along):
             if (shared := before.from_ + before.width - after.from_) > LENGTH:
-                message = f"{quoted(second)} overlaps {quoted(first)} by {inches(shared)}; move one along the line"
-                self.report.error(after.node("from"), "bad-opening", message)
+                message = f"{quoted(second)} overlaps {quoted(first)} by {inches(shared)}"
+                self.report.error(after.node("from"), "bad-opening", message, "move one along the line")
         sound = self.report.failures == failures and all(it and it.origin.sound for it in written.values())
         return dict(written.readable()) if sound else None
 
@@ -191,8 +198,9 @@ class _Builder:
         self.report.knows(form.node("copy"), original, self.forms.ids, "piece to copy called")
         board = self.scenario.board
         if form.mirror and board is None and not self.scenario.mentions("board"):
-            message = "a mirror works through the board's centre; add a 'board', or use 'shift' and 'rotation'"
-            self.report.error(form.node("mirror"), "missing-key", message)
+            message = "a mirror works through the board's centre"
+            advice = "add a 'board', or use 'shift' and 'rotation'"
+            self.report.error(form.node("mirror"), "missing-key", message, advice)
         if (plan := self.plans.get(original)) is None or (form.mirror and board is None):
             return None
         drawing = plan.drawing
@@ -206,7 +214,9 @@ class _Builder:
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label, shape = self.forms.ids[name], plan.drawing.shape()
         if isinstance(shape, Patch) and not (shape.area > 0 and shape.core.is_valid):
-            self.report.error(label, "no-area", f"{quoted(name)} is too small or too thin to have an area; enlarge it")
+            self.report.error(
+                label, "no-area", f"{quoted(name)} is too small or too thin to have an area", "enlarge it"
+            )
             return
         sight, cover = KINDS[plan.kind]
         piece = self.terrain.pieces[name] = Piece(name, plan.kind, shape, plan.sight or sight, plan.cover or cover)
@@ -234,7 +244,7 @@ def check_anchor(rect: RectForm, report: Report) -> bool:
     """Whether it is placed in just one way."""
     ways = [key for key in ("at", "corner") if rect.mentions(key)]
     if len(ways) == 2 and all(key in rect.origin.pairs for key in ways):
-        report.error(rect.key("corner"), "conflicting-keys", "a rect has 'at' or 'corner'; keep one of them")
+        report.error(rect.key("corner"), "conflicting-keys", "a rect has 'at' or 'corner'", "keep one of them")
     elif not ways and ANY_KEY not in rect.origin.broken:
         report.error(rect.origin.node, "missing-key", "a rect needs 'at', its centre, or 'corner'")
     return len(ways) == 1
@@ -242,7 +252,7 @@ def check_anchor(rect: RectForm, report: Report) -> bool:
 
 def check_opens(opening: OpeningForm, report: Report) -> None:
     if opening.open is not None and opening.kind == "window":
-        report.error(opening.key("open"), "conflicting-keys", "only a door is open or closed; delete 'open'")
+        report.error(opening.key("open"), "conflicting-keys", "only a door is open or closed", "delete 'open'")
 
 
 def _opening(name: str, form: OpeningForm, shape: Shape, wall: Piece) -> Piece:

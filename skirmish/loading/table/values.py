@@ -44,13 +44,13 @@ def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
     if unit or bare:
         value = in_inches(text, value, unit or bare)
     if abs(value) > FARTHEST:
-        raise Mistake(node, "too-far", f'{quoted(text.text)} is beyond {FARTHEST:,}"; check the number and its unit')
+        raise Mistake(node, "too-far", f'{quoted(text.text)} is beyond {FARTHEST:,}"', "check the number and its unit")
     return value
 
 
 def read_length(node: Node, report: Report) -> float:
     if (value := read_coordinate(node, report)) < 0:
-        raise Mistake(node, "out-of-range", "a length cannot be negative; drop the minus sign")
+        raise Mistake(node, "out-of-range", "a length cannot be negative", "drop the minus sign")
     return value
 
 
@@ -64,14 +64,14 @@ def _read_diameter(node: Node, report: Report) -> float:
     text, value, unit = _measure(node, 'a diameter, such as 25 (millimetres) or 1"')
     if not unit and 0 < value < SMALLEST_BARE_BASE:
         advice = f'write {text.text}" for inches, or {text.text}mm if it is really so small'
-        raise Mistake(node, "needs-unit", f"a bare {text.text} is millimetres here; {advice}")
+        raise Mistake(node, "needs-unit", f"a bare {text.text} is millimetres here", advice)
     return read_size(node, report, bare="mm")
 
 
 def _read_contact(node: Node, report: Report) -> float:
     text, value, unit = _measure(node)
     if value > 0 and not unit:
-        raise Mistake(node, "needs-unit", f"'contact' must have a unit; write {text.text}mm or {text.text}\"")
+        raise Mistake(node, "needs-unit", "'contact' must have a unit", f'write {text.text}mm or {text.text}"')
     return read_length(node, report)
 
 
@@ -93,8 +93,8 @@ def _two(node: Node) -> list[Node]:
             if divider != r",\s" or commas[0] == commas[1]:
                 return list(halves)
     if re.search(r"\d,\d", typed):
-        message = "with a decimal comma it is not clear where one number ends; use a point, as in [12.5, 3]"
-        raise Mistake(node, "ambiguous-number", message)
+        message = "with a decimal comma it is not clear where one number ends"
+        raise Mistake(node, "ambiguous-number", message, "use a point, as in [12.5, 3]")
     if isinstance(node, Sequence):
         count = "one" if len(parts) == 1 else len(parts)
         raise Mistake(node, "wrong-type", f"this needs two numbers with a comma between, such as [4, 12], not {count}")
@@ -130,9 +130,9 @@ def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
 def read_angle(node: Node, report: Report) -> float:
     _, value, unit = _measure(node, "an angle in degrees, such as 90")
     if unit not in DEGREES:
-        raise Mistake(node, "unknown-unit", f"{quoted(unit)} is no unit of angle; give degrees, as in 90 or 90°")
+        raise Mistake(node, "unknown-unit", f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
     if abs(value) > FARTHEST:
-        raise Mistake(node, "out-of-range", "this angle is far too many turns; give it from 0 to 360")
+        raise Mistake(node, "out-of-range", "this angle is far too many turns", "give it from 0 to 360")
     return value
 
 
@@ -153,7 +153,7 @@ def _read_bearing(node: Node, report: Report) -> float:
     if isinstance(bearing := _read_facing(node, report), str):
         near = report.nearest(bearing, WINDS)
         advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
-        raise Mistake(node, "unknown-word", f"{quoted(bearing)} is no bearing; {advice}")
+        raise Mistake(node, "unknown-word", f"{quoted(bearing)} is no bearing", advice)
     return bearing
 
 
@@ -170,7 +170,7 @@ def read_status(node: Node, report: Report) -> str:
         if word == as_word(ruled):
             return ruled
         if _one_slip_apart(word, as_word(ruled)) or as_snake(text).startswith(ruled + "_"):
-            report.warning(node, "near-status", f"the status {quoted(text)} has no rules; did you mean '{ruled}'?")
+            report.warning(node, "near-status", f"the status {quoted(text)} has no rules", f"did you mean '{ruled}'?")
     return as_snake(text)
 
 
@@ -186,7 +186,7 @@ def _one_slip_apart(typed: str, word: str) -> bool:
 def _read_dice_count(node: Node, report: Report) -> object:
     if (count := whole(0).read(node, report)) in range(MOST_DICE + 1):
         return count
-    raise Mistake(node, "too-many", f"a roll has at most {MOST_DICE} dice; give fewer")
+    raise Mistake(node, "too-many", f"a roll has at most {MOST_DICE} dice", "give fewer")
 
 
 def _read_share(node: Node, report: Report) -> float:

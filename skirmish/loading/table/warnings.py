@@ -45,8 +45,8 @@ def hairline_gaps(reading: Reading) -> None:
     terrain = reading.terrain
 
     def give_up(name: str) -> None:
-        message = "so many blocking pieces lie on each other that not all could be searched for gaps; merge some"
-        reading.report.warning(terrain.labels[name], "hairline-gap", message)
+        message = "so many blocking pieces lie on each other that not all could be searched for gaps"
+        reading.report.warning(terrain.labels[name], "hairline-gap", message, "merge some")
 
     blockers = [piece for piece in terrain.pieces.values() if piece.sight == "blocks"]
     for slit in find_slits(blockers, terrain.lines, give_up):
@@ -54,7 +54,9 @@ def hairline_gaps(reading: Reading) -> None:
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
         where = f"[{round(slit.spot[0], 2):g}, {round(slit.spot[1], 2):g}]"
         message = f"sight leaks through a gap of {inches(slit.width)} between {between} at {where}"
-        reading.report.warning(terrain.labels[last], "hairline-gap", f"{message}; make them meet or overlap", slit.spot)
+        reading.report.warning(
+            terrain.labels[last], "hairline-gap", message, "make them meet or overlap", spot=slit.spot
+        )
 
 
 def nearly_in_cover(reading: Reading) -> None:
@@ -73,7 +75,7 @@ def nearly_in_cover(reading: Reading) -> None:
             apart, name = min(missed)
             message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"
             advice = f"if they touch, add 'touching: {name}'"
-            reading.report.warning(draft.entry.where("at"), "nearly-touching", f"{message}; {advice}", model.eye)
+            reading.report.warning(draft.entry.where("at"), "nearly-touching", message, advice, spot=model.eye)
 
 
 def millimetres(reading: Reading) -> None:
@@ -90,9 +92,9 @@ def millimetres(reading: Reading) -> None:
     places = [form.board.origin.node] if form.board else [it.node("at") for _, it in section(form, "models").readable()]
     for node in (node for place in places for node in _numbers_in(place)):
         if (found := _bare_number(node)) and abs(found) > LONGEST_TABLE:
-            message = f"this is {abs(found):g} inches, which is {abs(found) / 12:.0f} feet; if the file's lengths are"
-            advice = f"millimetres, write each with its unit, as in {found:g}mm, or as {found * MILLIMETRE:.1f}"
-            reading.report.warning(node, "millimetres", f"{message} {advice}")
+            message = f"this is {abs(found):g} inches, which is {abs(found) / 12:.0f} feet"
+            advice = f"write each with its unit, as in {found:g}mm, or as {found * MILLIMETRE:.1f}"
+            reading.report.warning(node, "millimetres", message, f"if the file's lengths are millimetres, {advice}")
             return
 
 
@@ -112,8 +114,8 @@ def rangeless_attacks(reading: Reading) -> None:
     for name, attack in attacks.readable():
         sure = attack.origin.broken.isdisjoint(("range", "template", ANY_KEY))
         if sure and attack.type == "ranged" and attack.range is None and attack.template != "flamer":
-            message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches; add one"
-            reading.report.warning(attacks.ids[name], "no-range", message)
+            message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches"
+            reading.report.warning(attacks.ids[name], "no-range", message, "add one")
 
 
 def unused(reading: Reading) -> None:
@@ -126,8 +128,8 @@ def unused(reading: Reading) -> None:
         entries = section(form, key)
         for name, entry in entries.readable():
             if name not in used and id(entry.origin.node) not in merged:
-                message = f"no model has the {key[:-1]} {quoted(name)}; give it to one, or delete it"
-                reading.report.warning(entries.ids[name], "unused", message)
+                message = f"no model has the {key[:-1]} {quoted(name)}"
+                reading.report.warning(entries.ids[name], "unused", message, "give it to one, or delete it")
 
 
 def _may_use_anything(user: Form | None) -> bool:
@@ -139,7 +141,7 @@ def lost_background(reading: Reading) -> None:
     board, folder = reading.form.board, reading.folder
     if board and board.background and folder and file_within(folder, board.background) is None:
         message = f"there is no picture {quoted(board.background)} in this file's folder, so the board is drawn bare"
-        reading.report.warning(board.node("background"), "no-background", f"{message}; put it there, or mend the name")
+        reading.report.warning(board.node("background"), "no-background", message, "put it there, or mend the name")
 
 
 CHECKS: tuple[Callable[[Reading], None], ...] = (

@@ -84,7 +84,7 @@ def _point(at: tuple[float | str, float | str]) -> Point:
     try:
         return read_point(tree_of(at), Report())
     except Mistake as mistake:
-        raise SkirmishError(mistake.message) from None
+        raise SkirmishError(str(mistake)) from None
     except Needs:
         raise SkirmishError('a position is two lengths, such as 12, 12.5" or 30cm') from None
 
