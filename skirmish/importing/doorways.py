@@ -1,6 +1,5 @@
-"""Taking out any wall that runs under a door, which could otherwise never be opened."""
+"""Taking out any wall or outline that runs under a door, which could otherwise never be opened."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
@@ -8,43 +7,61 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from skirmish.importing.lines import THICKNESS, Plan, Segment, Span, chained, part
+from skirmish.importing.doors import Slab
+from skirmish.importing.lines import (
+    ROUNDING,
+    THICKNESS,
+    Door,
+    Line,
+    Plan,
+    Segment,
+    Span,
+    alongside,
+    chained,
+    length,
+    part,
+)
 from skirmish.importing.neighbours import pairs_within
 
 
-def with_doorways_cut(plan: Plan) -> tuple[Plan, int]:
-    """The plan, and how many doors had a wall under them."""
-    segments = [segment for wall in plan.walls for segment in pairwise(wall)]
+def with_doorways_cut(plan: Plan, reach: float) -> tuple[Plan, int]:
+    """The plan, and how many doors had a wall under them. A cut leaves its ends within `reach` of the door."""
+    segments = [segment for line in plan.walls + plan.objects for segment in pairwise(line)]
     if not (segments and plan.doors):
         return plan, 0
-    doors = [(door.line[0], door.line[-1]) for door in plan.doors]
-    near = pairs_within(THICKNESS, *(np.asarray(shapely.linestrings(some)) for some in (doors, segments)))
+    doors = np.array([(shapely.Polygon if it.is_thick else shapely.LineString)(it.line) for it in plan.doors])
+    near = defaultdict(list)
+    for door, segment in pairs_within(reach, doors, np.asarray(shapely.linestrings(segments))).T.tolist():
+        near[door].append(segments[segment])
+    under = [_under(plan.doors[door], walls, reach) for door, walls in near.items()]
     covered: defaultdict[Segment, list[Span]] = defaultdict(list)
-    cut = set()
-    for door, segment in near.T.tolist():
-        if span := _span_under(doors[door], segments[segment]):
-            covered[segments[segment]].append(span)
-            cut.add(door)
-    walls = [
-        kept
-        for wall in plan.walls
-        for kept in chained(
-            rest for it in pairwise(wall) for rest in (_rest(it, covered[it]) if it in covered else [it])
-        )
-    ]
-    return plan._replace(walls=walls), len(cut)
+    for spans in under:
+        for segment, span in spans.items():
+            covered[segment].append(span)
+
+    def cut(lines: list[Line]) -> list[Line]:
+        return [
+            kept
+            for line in lines
+            for kept in chained(
+                rest for it in pairwise(line) for rest in (_rest(it, covered[it]) if it in covered else [it])
+            )
+        ]
+
+    return Plan(cut(plan.walls), cut(plan.objects), plan.doors), sum(map(bool, under))
 
 
-def _span_under(door: Segment, wall: Segment) -> Span | None:
-    """The stretch of the wall that is alongside the door, if the two overlap all along it."""
-    origin, long = complex(*door[0]), math.dist(*door)
-    # With the door along the real axis, from 0 to `long`.
-    start, end = ((complex(*point) - origin) * long / (complex(*door[1]) - origin) for point in wall)
-    if abs((end - start).real) <= abs((end - start).imag):
-        return None
-    first, last = sorted(min(1.0, max(0.0, (at - start.real) / (end - start).real)) for at in (0, long))
-    aside = max(abs((start + (end - start) * share).imag) for share in (first, last))
-    return (first, last) if aside <= THICKNESS and (last - first) * math.dist(*wall) > THICKNESS else None
+def _under(door: Door, walls: list[Segment], reach: float) -> dict[Segment, Span]:
+    """The stretches that overlap the door; and those that just miss it too, if they shut most of the doorway."""
+    middle, width, _ = Slab.around(list(pairwise(door.line)))
+
+    def within(miss: float) -> dict[Segment, Span]:
+        spans = {wall: alongside(middle, wall, width / 2 + miss) for wall in walls}
+        return {wall: span for wall, span in spans.items() if span and (span[1] - span[0]) * length(wall) > THICKNESS}
+
+    beside = within(reach - ROUNDING)
+    shut = sum(length(part(wall, span)) for wall, span in beside.items())
+    return beside if shut > length(middle) / 2 else within(THICKNESS)
 
 
 def _rest(wall: Segment, covered: list[Span]) -> Iterator[Segment]:

@@ -5,6 +5,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from skirmish.document.source import decode
@@ -21,6 +22,8 @@ _AGAIN = "export the map again as Universal VTT"
 _WANTED = f"export the map from its editor as Universal VTT ({', '.join(SUFFIXES)})"
 _PICTURES = {".png": rb"\x89PNG\r\n", ".jpg": rb"\xff\xd8\xff", ".webp": rb"(?s)RIFF....WEBP", ".gif": rb"GIF8"}
 _NUMBER = re.compile(r"-?\d+(\.\d+)?").fullmatch
+_PATH = re.compile(r"(?!data:)(?:.{0,1000}\.[a-z]\w{1,4}(?:\?.*)?|\w+://.{1,1000})", re.IGNORECASE).fullmatch
+_TRUTHS = {True: True, False: False, "true": True, "false": False}  # and so 1 and 0
 _UNFINISHED = re.compile(r"[\w.+-]{0,30}\s*").fullmatch  # what is left of a number or a word at the file's end
 
 
@@ -33,6 +36,8 @@ class Portal(NamedTuple):
 
 @dataclass(frozen=True)
 class Export:
+    """`picture_name` is that of a file which the map names in place of a picture. It is never opened."""
+
     origin: Point
     size: Point
     walls: list[list[Point]]
@@ -40,6 +45,7 @@ class Export:
     portals: list[Portal]
     picture: bytes | None
     picture_suffix: str
+    picture_name: str | None
 
 
 def is_map(name: str) -> bool:
@@ -51,14 +57,16 @@ def read_export(content: bytes, name: str) -> Export:
     if not (isinstance(top.value, dict) and "resolution" in top.value):
         raise SkirmishError(f"{name} is not a Universal VTT map, as it has no 'resolution'; {_WANTED}")
     resolution = top.required("resolution")
-    origin = resolution.optional("map_origin")
+    origin, image = resolution.optional("map_origin"), top.optional("image").unboxed()
+    named = _file_named(image)
     return Export(
         origin.point() if origin.value is not None else (0.0, 0.0),
         _size(resolution.required("map_size")),
         _lines(top.required("line_of_sight")),
         _lines(top.optional("objects_line_of_sight")),
         [_portal(portal) for portal in top.optional("portals").items("a list of doors")],
-        *_picture(top.optional("image")),
+        *((None, "") if named else _picture(image)),
+        named,
     )
 
 
@@ -136,8 +144,23 @@ class _Value(NamedTuple):
             raise self.needs(what)
         return [_Value(self.file, f"{self.path}[{index}]", item) for index, item in enumerate(self.value or ())]
 
+    def unboxed(self) -> "_Value":
+        """Some converters write a single value as a list of one."""
+        return self._replace(value=self.value[0]) if isinstance(self.value, list) and len(self.value) == 1 else self
+
+    def truth(self) -> bool | None:
+        if (value := self.unboxed().value) is None:
+            return None
+        if (
+            isinstance(value, list | dict)
+            or (word := value.lower() if isinstance(value, str) else value) not in _TRUTHS
+        ):
+            raise self.needs("true or false")
+        return _TRUTHS[word]
+
     def number(self) -> float:
-        value = float(self.value) if isinstance(self.value, str) and _NUMBER(self.value) else self.value
+        value = self.unboxed().value
+        value = float(value) if isinstance(value, str) and _NUMBER(value) else value
         if not (isinstance(value, float) and abs(value) <= FARTHEST_SQUARE):
             raise self.needs(f"a number of squares, up to {FARTHEST_SQUARE:,}")
         return value
@@ -165,9 +188,15 @@ def _portal(portal: _Value) -> Portal:
     bounds, closed = portal.required("bounds"), portal.optional("closed")
     if len(ends := bounds.points()) != 2:
         raise bounds.needs("the two ends of a door")
-    if not isinstance(closed.value, bool | None):
-        raise closed.needs("true or false")
-    return Portal(ends, closed.value)
+    return Portal(ends, closed.truth())
+
+
+def _file_named(image: _Value) -> str | None:
+    """The end of a path or a web address, fit to print. Base64 has neither a dot nor a colon."""
+    if not (isinstance(image.value, str) and _PATH(path := image.value.strip())):
+        return None
+    name = PureWindowsPath(path.partition("?")[0]).name or path
+    return "".join(character if character.isprintable() else "?" for character in name[-100:])
 
 
 def _picture(image: _Value) -> tuple[bytes | None, str]:

@@ -16,10 +16,8 @@ from numpy.typing import NDArray
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.importing.bands import is_faithful
-from skirmish.importing.lines import PLACES, THICKNESS, Door, Plan, Segment, rounded
+from skirmish.importing.lines import PLACES, ROUNDING, THICKNESS, Door, Plan, Segment, rounded
 from skirmish.importing.neighbours import Shapes, pairs_within
-
-_ROUNDING = 2 * 10.0**-PLACES  # how far off a slanting wall a point on it may be, once both are rounded
 
 
 class End(NamedTuple):
@@ -53,12 +51,14 @@ def _bridges_to_the_edge(plan: Plan, board: Point, reach: float) -> Iterator[Seg
     (width, depth), lines = board, shapely.STRtree([shapely.LineString(line) for line in plan.lines])
     for x, y in (wall[end] for wall in plan.walls if wall[0] != wall[-1] for end in (0, -1)):
         miss, edge = min((x, (0.0, y)), (y, (x, 0.0)), (width - x, (width, y)), (depth - y, (x, depth)))
-        if 0 < miss < reach - LENGTH and len(lines.query(shapely.Point(x, y), "dwithin", _ROUNDING)) == 1:
+        if 0 < miss < reach - LENGTH and len(lines.query(shapely.Point(x, y), "dwithin", ROUNDING)) == 1:
             yield (x, y), edge
 
 
 def _widened(door: Door, bridge: Segment) -> Door | None:
     """A bridge of wall between double doors would be a post in the doorway when they are open."""
+    if door.is_thick:
+        return None
     start, end = bridge
     line = (end, *door.line) if start == door.line[0] else (*door.line, end)
     return Door(line, door.closed) if start in (door.line[0], door.line[-1]) and is_faithful(line, line) else None
@@ -68,13 +68,18 @@ def _bridges(plan: Plan, reach: float) -> Iterator[tuple[int, Segment]]:
     """The narrowest misses come first, as closing one of them often closes a wider one beside it."""
     segments: list[Segment] = []
     ends: list[End] = []
+    thick: dict[int, int] = {}  # for each side of a thick door, its line
     for index, line in enumerate(plan.lines):
         if line[0] != line[-1]:
             ends += [End(line[0], index, len(segments)), End(line[-1], index, len(segments) + len(line) - 2)]
+        elif index >= len(plan.walls) + len(plan.objects):
+            thick |= dict.fromkeys(range(len(segments), len(segments) + len(line) - 1), index)
         segments += pairwise(line)
+    shapes = np.asarray(shapely.linestrings(segments))
+    ends += _nearest_spots(thick, shapes, reach)
     if not ends:
         return
-    shapes, tips = np.asarray(shapely.linestrings(segments)), np.asarray(shapely.points([end.point for end in ends]))
+    tips = np.asarray(shapely.points([end.point for end in ends]))
     tip, segment = pairs_within(reach - LENGTH, tips, shapes)
     misses = np.round(shapely.distance(tips[tip], shapes[segment]), PLACES + 2)
     candidates = sorted(zip(misses.tolist(), tip.tolist(), segment.tolist(), strict=True))
@@ -93,11 +98,20 @@ def _bridges(plan: Plan, reach: float) -> Iterator[tuple[int, Segment]]:
             yield end.line, (end.point, _landing(end.point, segments[other]))
 
 
+def _nearest_spots(sides: dict[int, int], shapes: Shapes, reach: float) -> Iterator[End]:
+    """A thick door has no ends, so it is joined from wherever it comes nearest to something else."""
+    indices = np.array(list(sides), np.intp)
+    near, others = pairs_within(reach, shapes[indices], shapes)
+    for side, other in zip(indices[near].tolist(), others.tolist(), strict=True):
+        if sides.get(other) != sides[side]:
+            yield End(rounded(*shapely.shortest_line(shapes[side], shapes[other]).coords[0]), sides[side], side)
+
+
 def _meetings(shapes: Shapes, wanted: NDArray[np.intp]) -> defaultdict[int, set[int]]:
     """For each wanted segment, the others that it meets. Its end may be a hair from their side, but not their end."""
-    first, second = wanted[pairs_within(_ROUNDING, shapes[wanted], shapes[wanted])]
+    first, second = wanted[pairs_within(ROUNDING, shapes[wanted], shapes[wanted])]
     meet = shapely.intersects(shapes[first], shapes[second])
-    sides = shapely.buffer(shapes[second[~meet]], _ROUNDING, cap_style="flat")
+    sides = shapely.buffer(shapes[second[~meet]], ROUNDING, cap_style="flat")
     meet[~meet] = shapely.intersects(shapes[first[~meet]], sides)
     meets: defaultdict[int, set[int]] = defaultdict(set)
     for one, other in zip(first[meet].tolist(), second[meet].tolist(), strict=True):

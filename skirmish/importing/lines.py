@@ -9,6 +9,8 @@ from skirmish.geometry.shapes import Point
 
 THICKNESS = 0.02  # a 25 mm base still fits between walls that are 1" apart
 PLACES = 4  # decimal places of an inch that are written
+ROUNDING = 2 * 10.0**-PLACES  # how far off a slanting wall a point on it may be, once both are rounded
+REACH = 0.1  # of a square; a joint that misses by less was meant to meet
 
 Line = tuple[Point, ...]
 Segment = tuple[Point, Point]
@@ -18,6 +20,11 @@ Span = tuple[float, float]  # along a segment, from 0 at its start to 1 at its e
 class Door(NamedTuple):
     line: Line
     closed: bool
+
+    @property
+    def is_thick(self) -> bool:
+        """Whether its line goes round it, and not along it."""
+        return self.line[0] == self.line[-1]
 
 
 class Plan(NamedTuple):
@@ -53,6 +60,18 @@ def part(segment: Segment, span: Span) -> Segment:
     return first, last
 
 
+def alongside(door: Segment, wall: Segment, within: float) -> Span | None:
+    """The stretch of the wall that is beside the door, if it is that near all along."""
+    origin, long = complex(*door[0]), math.dist(*door)
+    # With the door along the real axis, from 0 to `long`.
+    start, end = ((complex(*point) - origin) * long / (complex(*door[1]) - origin) for point in wall)
+    if abs((end - start).real) <= abs((end - start).imag):
+        return None
+    first, last = sorted(min(1.0, max(0.0, (at - start.real) / (end - start).real)) for at in (0, long))
+    aside = max(abs((start + (end - start) * share).imag) for share in (first, last))
+    return (first, last) if aside <= within else None
+
+
 def chained(segments: Iterable[Segment]) -> Iterator[Line]:
     """A line for each run of segments that follow on from each other."""
     points: list[Point] = []
@@ -85,8 +104,13 @@ def cropped(plan: Plan, board: Point, margin: float = 0.0) -> Plan:
             return [line]
         return chained(part(it, span) for it in pairwise(line) if (span := span_on_board(it, board, margin)))
 
+    def crop_door(door: Door) -> Iterable[Line]:
+        parts = list(crop(door.line))
+        goes_round = parts[1:] and parts[-1][-1] == parts[0][0]
+        return [parts[-1] + parts[0][1:], *parts[1:-1]] if goes_round else parts
+
     return Plan(
         [kept for line in plan.walls for kept in crop(line)],
         [kept for line in plan.objects for kept in crop(line)],
-        [Door(kept, door.closed) for door in plan.doors for kept in crop(door.line)],
+        [Door(kept, door.closed) for door in plan.doors for kept in crop_door(door)],
     )

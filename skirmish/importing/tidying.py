@@ -5,16 +5,26 @@ from itertools import pairwise
 
 from skirmish.geometry.shapes import Point
 from skirmish.importing.bands import as_pieces
+from skirmish.importing.doors import joined_doors
 from skirmish.importing.doorways import with_doorways_cut
 from skirmish.importing.export import Export
 from skirmish.importing.hairlines import with_hairlines_plugged
 from skirmish.importing.joints import with_joints_closed
-from skirmish.importing.lines import Door, Line, Plan, cropped, either_way, rounded, span_on_board, without_repeats
+from skirmish.importing.lines import (
+    REACH,
+    Door,
+    Line,
+    Plan,
+    cropped,
+    either_way,
+    rounded,
+    span_on_board,
+    without_repeats,
+)
 from skirmish.importing.neighbours import refuse_a_tangle
 from skirmish.loading.table.limits import MOST_VERTICES
 from skirmish.problems import SkirmishError
 
-REACH = 0.1  # of a square; a joint that misses by less was meant to meet
 _MAP_PLACES = 8  # more than any editor writes, and fewer than show the rounding in taking away the origin
 
 
@@ -31,7 +41,8 @@ def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
     if (vertices := sum(map(len, plan.lines))) > MOST_VERTICES:
         raise SkirmishError(f"it has {vertices:,} vertices, and a scenario holds at most {MOST_VERTICES:,}")
     refuse_a_tangle(plan.lines)
-    plan, doorways = with_doorways_cut(plan)
+    doors, joined = joined_doors(plan.doors, square)
+    plan, doorways = with_doorways_cut(plan._replace(doors=doors), REACH * square)
     plan, bridges = with_joints_closed(plan, board, REACH * square)
     walls, objects, doors = cropped(plan, board)
     (walls, objects, doors), plugs = with_hairlines_plugged(
@@ -44,7 +55,11 @@ def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
     )
     joints = len(plugs) + sum(span_on_board(bridge, board) is not None for bridge in bridges)
     closed = f"Closed {_counted(joints, 'joint')} that missed by under a tenth of a square."
+    remarks += _remark("Joined the parts of {} that the map outlines, or draws more than once.", door=joined)
     remarks += _remark("Took out the wall that ran under {}.", door=doorways)
+    if export.picture_name:
+        advice = "To use it, put it beside the scenario and make it the board's 'background'."
+        remarks += [f"The map does not hold its picture, but only names it: '{export.picture_name}'.", advice]
     return plan, [_summary(plan), closed if joints else "No joint needed closing.", *remarks]
 
 

@@ -10,9 +10,8 @@ from PIL import Image
 from skirmish.document.source import MOST_BYTES, decode
 from skirmish.importing import is_map, read_map
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table.background import LARGEST
+from skirmish.views.pictures.table.background import small_enough
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.photo import upright
 
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 
@@ -30,10 +29,10 @@ def opened(data: bytes, name: str) -> Opened:
     """Mistakes in a scenario are for the page to show. What it could never show raises SkirmishError."""
     if is_map(name):
         imported = read_map(data, name, 1.0)
-        picture = _small_enough(imported.picture) if imported.picture else None
+        picture = small_enough(imported.picture, name) if imported.picture else None
         return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
     if name.lower().endswith((".jpeg", *_SUFFIXES.values())):
-        return Opened("", _small_enough(data))
+        return Opened("", small_enough(data, name))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
     text = decode(name, data).text
@@ -43,10 +42,6 @@ def opened(data: bytes, name: str) -> Opened:
     if "empty-file" in codes:
         text = f"{text.rstrip()}\n{BLANK}".lstrip()
     return Opened(text)
-
-
-def _small_enough(picture: bytes) -> bytes:
-    return upright(picture) if len(picture) > LARGEST else picture
 
 
 def picture_name(picture: bytes) -> str:

@@ -59,6 +59,38 @@ def test_a_number_may_be_in_quotes():
     assert read_map(changed("resolution.map_size.x", "12.5"), "a.uvtt").board == (12.5, 8)
 
 
+@pytest.mark.parametrize(
+    ("value", "sight"), [([True], "blocks"), ([False], "clear"), (1, "blocks"), (0, "clear"), ("True", "blocks")]
+)
+def test_a_door_is_closed_as_converters_write_it(value, sight):
+    assert table_of(read_map(changed("portals.0.closed", value), "a.uvtt")).terrain["door-1"].sight == sight
+
+
+def test_any_single_value_may_be_a_list_of_one():
+    assert read_map(changed("resolution.map_size.x", [12]), "a.uvtt").board == (12, 8)
+    assert read_map(changed("image", [base64.b64encode(PNG).decode()]), "a.uvtt").picture == PNG
+
+
+@pytest.mark.parametrize(
+    ("path", "name"),
+    [
+        ("modules/inn/Ground floor.webp", "Ground floor.webp"),
+        ("C:\\maps\\inn.PNG", "inn.PNG"),
+        ("https://maps.invalid/inn.jpg?size=2", "inn.jpg"),
+        ("inn\x1b\u2028name: x.png", "inn??name: x.png"),
+    ],
+)
+def test_a_picture_that_is_only_named_gets_a_note(path, name):
+    the_map = read_map(changed("image", path), "a.uvtt")
+    assert (the_map.picture, table_of(the_map).name) == (None, "a")
+    assert f"only names it: '{name}'." in the_map.notes[-2]
+
+
+def test_a_named_picture_is_not_opened(tmp_path):
+    (tmp_path / "inn.png").write_bytes(PNG)
+    assert read_map(changed("image", str(tmp_path / "inn.png")), str(tmp_path / "a.uvtt")).picture is None
+
+
 def test_a_scribble_is_refused():
     across, down = ([[(0, n / 20)[::way], (8, n / 20)[::way]] for n in range(1, 151)] for way in (1, -1))
     assert "its walls cross each other over 20,000 times" in refusal(saved(*across, *down))
@@ -118,6 +150,8 @@ def test_foreign_files(content, message):
         ("resolution.map_size.x", 0, "resolution.map_size.x should be from 1 to 5,000 squares, and is 0;"),
         ("portals.0.bounds.1", MISSING, "portals[0].bounds should be the two ends of a door, and is a list of 1"),
         ("portals.0.closed", "no", "portals[0].closed should be true or false"),
+        ("portals.0.closed", [True, False], "should be true or false, and is a list of 2"),
+        ("portals.0.closed", 2, "should be true or false, and is 2"),
         ("image", "iVBO*w0K", "image is not a picture in base64, as its character 5 is '*'"),
         ("image", "iVBOR", "as it is cut short"),
         ("image", "aGVsbG8=", "image is not a PNG, JPEG, WebP or GIF picture"),

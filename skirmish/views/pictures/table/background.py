@@ -1,6 +1,9 @@
 """The picture that covers the board, copied into the SVG so that it stands alone."""
 
 import base64
+import io
+import warnings
+from functools import lru_cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
@@ -13,6 +16,8 @@ from skirmish.views.pictures.canvas import Window
 from skirmish.views.pictures.svg import element
 
 LARGEST = 7_000_000  # bytes; rsvg-convert, like much else built on libxml2, refuses an attribute of over 10 MB
+LARGEST_FILE = 250 * 2**20  # as for a map, which may be nearly all picture
+LONGEST_SIDE = 2400  # pixels, once scaled down; even noise is then a JPEG of under LARGEST
 _PALENESS = 0.55
 _SIGNATURES = {"png": (0, b"\x89PNG\r\n"), "jpeg": (0, b"\xff\xd8\xff"), "gif": (0, b"GIF8"), "webp": (8, b"WEBP")}
 
@@ -34,23 +39,57 @@ def background(board: Board, backdrop: Backdrop, window: Window) -> Element | No
 
 def read_background(name: str, backdrop: Backdrop) -> tuple[str, bytes]:
     """Its kind and its bytes. Pictures get passed round, so only an image in the scenario's folder goes into one."""
-
-    def left_out(why: str) -> SkirmishError:
-        return SkirmishError(f"the background '{name}' is left out, as it {why}")
-
-    def read_from(folder: Path) -> bytes:
-        if (path := file_within(folder, name)) is None:
-            raise left_out("is not a file in the scenario's folder; put it beside the scenario")
-        with path.open("rb") as file:
-            return file.read(LARGEST + 1)
-
-    try:
-        data = backdrop if isinstance(backdrop, bytes) else read_from(backdrop)
-    except OSError:
-        raise left_out("cannot be read; check its name and who may open it") from None
-    if len(data) > LARGEST:
-        raise left_out(f"is over {LARGEST // 10**6} MB; save a smaller copy")
+    data = small_enough(backdrop if isinstance(backdrop, bytes) else _read(name, backdrop), name)
     for kind, (offset, signature) in _SIGNATURES.items():
         if data.startswith(signature, offset):
             return kind, data
-    raise left_out("is not a PNG, JPEG, GIF or WebP picture; save it as one")
+    raise _left_out(name, "is not a PNG, JPEG, GIF or WebP picture; save it as one")
+
+
+def small_enough(picture: bytes, name: str) -> bytes:
+    """The picture itself, or a smaller copy if it is too large to go into an SVG or to a page."""
+    if len(picture) <= LARGEST:
+        return picture
+    from PIL import Image
+
+    try:
+        return _scaled_down(picture)
+    except Image.DecompressionBombError:
+        raise _left_out(name, "has too many pixels to scale down; save a smaller copy") from None
+    except (OSError, ValueError, SyntaxError):
+        why = f"is over {LARGEST // 10**6} MB, and not a whole PNG, JPEG, GIF or WebP picture that could be scaled down"
+        raise _left_out(name, f"{why}; save it again as one") from None
+
+
+def _read(name: str, folder: Path) -> bytes:
+    try:
+        if (path := file_within(folder, name)) is None:
+            raise _left_out(name, "is not a file in the scenario's folder; put it beside the scenario")
+        if path.stat().st_size > LARGEST_FILE:
+            raise _left_out(name, f"is over {LARGEST_FILE // 2**20} MB; save a smaller copy")
+        return path.read_bytes()
+    except OSError:
+        raise _left_out(name, "cannot be read; check its name and who may open it") from None
+
+
+@lru_cache(maxsize=1)  # one command may draw many pictures of a board
+def _scaled_down(picture: bytes) -> bytes:
+    """An upright JPEG on a fresh white sheet, which carries nothing of where a photo was taken."""
+    from PIL import Image, ImageOps
+
+    with warnings.catch_warnings(action="ignore"):
+        image: Image.Image = Image.open(io.BytesIO(picture), formats=[kind.upper() for kind in _SIGNATURES])
+        if image.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to white
+            image = image.point(lambda grey: grey / 257).convert("L")
+        elif image.mode in ("1", "P"):  # which it would shrink by dropping pixels, and thin lines with them
+            image = image.convert("RGBA")
+        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        image = ImageOps.exif_transpose(image).convert("RGBA")
+    sheet, file = Image.new("RGB", image.size, "white"), io.BytesIO()
+    sheet.paste(image, mask=image)
+    sheet.save(file, "JPEG", quality=88)
+    return file.getvalue()
+
+
+def _left_out(name: str, why: str) -> SkirmishError:
+    return SkirmishError(f"the background '{name}' is left out, as it {why}")
