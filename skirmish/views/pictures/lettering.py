@@ -1,14 +1,19 @@
-"""How much room text takes. The reader's font is unknown, so widths are those of Helvetica, rounded up."""
+"""How much room text takes. The reader's font is unknown, so widths are those of the widest: DejaVu Sans."""
 
 import re
 import unicodedata
 
 from skirmish.views.terminal import safe
 
-FONTS = "Helvetica, Arial, 'Liberation Sans', Roboto, sans-serif"
-_NARROW = dict.fromkeys("ijl'|", 0.24) | dict.fromkeys(" .,:;!/[]ftI", 0.29) | dict.fromkeys('r-()"°', 0.36)
-_WIDE = dict.fromkeys("mwM%", 0.86) | dict.fromkeys("W@…—", 1.02) | dict.fromkeys("cksvxyz", 0.51)
-_WIDTHS = _NARROW | _WIDE
+FONTS = "Helvetica, Arial, 'Liberation Sans', Roboto, 'DejaVu Sans', 'Noto Sans', sans-serif"
+# In ems, rounded up, and Helvetica's for the few letters where that is wider.
+_LETTERS = {
+    0.28: "'ijl", 0.32: " ,.I", 0.36: "/:;\\f|", 0.4: "()-[]t", 0.44: "!r", 0.52: '"*_`°J', 0.56: "?Lcsz",
+    0.62: "FTkvxy", 0.64: "$0123456789abdeghnopqu{}", 0.68: "EKPSY", 0.73: "ABCRVXZ", 0.76: "HNU",
+    0.8: "&DGOQдмъцħπφψ", 0.84: "#+<=>^~×", 0.92: "MwΜωМФфыюњ", 1.0: "%mÆæЫжшљ", 1.1: "@WŒœЉЊЮщ", 1.3: "ЖШЩ",
+}  # fmt: skip
+_WIDTHS = {letter: ems for ems, letters in _LETTERS.items() for letter in letters}
+_BOLDER = 0.1  # ems
 _BREAK = re.compile(r" +(?!-?[\d.]+\))")  # spaces, but not the one inside a point such as (4, 9)
 
 
@@ -18,7 +23,7 @@ def printable(words: str) -> str:
 
 
 def width_of(words: str, size: float, bold: bool = False) -> float:
-    return sum(map(_ems, printable(words))) * size * (1.1 if bold else 1)
+    return sum(_ems(letter) + _BOLDER * bold for letter in printable(words)) * size
 
 
 def wrapped(words: str, width: float, size: float, bold: bool = False) -> list[str]:
@@ -43,10 +48,10 @@ def _ems(letter: str) -> float:
         return _WIDTHS[letter]
     if unicodedata.combining(letter):
         return 0.0
+    if (plain := unicodedata.normalize("NFD", letter)[0]) in _WIDTHS:
+        return _WIDTHS[plain] + 0.06  # some accents stand beside their letter
     if unicodedata.category(letter) == "So":
         return 1.25
-    if unicodedata.east_asian_width(letter) in "WF":
-        return 1.02
-    if letter.isascii():
-        return 0.74 if letter.isupper() else 0.58
-    return 0.85 if letter.isupper() else 0.66
+    if letter.isupper():
+        return 0.85
+    return 0.68 if letter.islower() else 1.02

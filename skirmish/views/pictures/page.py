@@ -18,7 +18,7 @@ INNER = WIDTH - 2 * MARGIN
 _ON_A_DESK = 1.6  # how much larger the page is shown where there is room
 _SAMPLE = Window((0, 0), 24, 18, scale=1)
 _INDENT = _SAMPLE.width + 5
-_TITLES = 64
+_TITLES = 70
 _SMALL = 12
 _LEADING = 1.3
 
@@ -45,7 +45,7 @@ class Page:
     def step(self, title: str, words: str, small_print: Iterable[str]) -> None:
         """A paragraph with its title in the margin."""
         self._said.append(f"{title}: {words}")
-        self.heading(title, MARGIN)
+        self.heading(title, MARGIN, _TITLES - 4)
         self._lines(words, MARGIN + _TITLES, INNER - _TITLES, 13)
         for line in small_print:
             self._lines(line, MARGIN + _TITLES, INNER - _TITLES, _SMALL, colour=GREY)
@@ -55,9 +55,10 @@ class Page:
         self.add(rect(MARGIN, self.y + 3, INNER, 1, fill=FAINT))
         self.y += 10
 
-    def heading(self, words: str, x: float) -> None:
-        """A drawing's title, at the present height, which stays as it is."""
-        self.add(text(words, x, self.y + 8.8, _SMALL, font_weight="bold", fill=INK))
+    def heading(self, words: str, x: float, room: float = INNER / 2) -> None:
+        """A drawing's title, at the present height, which stays as it is. It is made smaller if it would not fit."""
+        size = min(_SMALL, round(room / width_of(words or " ", 1, bold=True), 1))
+        self.add(text(words, x, self.y + 8.8, size, font_weight="bold", fill=INK))
 
     def item(self, words: str, style: Style) -> None:
         """An entry in a list, beside a sample of its style."""
