@@ -54,7 +54,7 @@ class Commands(click.Group):
             formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
 
     def invoke(self, ctx: click.Context) -> None:
-        terminal.tolerate_any_encoding()
+        terminal.tolerate_any_streams()
         try:
             try:
                 super().invoke(ctx)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skirmish.cli import BAD_INPUT, options
+from skirmish.cli import BAD_INPUT, options, outputs
 from skirmish.document.saving import write_whole
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
@@ -54,8 +54,11 @@ def command(
     from skirmish.views.check.progress import progress_bar
 
     files, suites = find_scenarios(paths)
-    if junit is not None:
-        _refuse_to_overwrite([*files, *sheets], junit)
+    for file in (*files, *sheets):
+        outputs.spare(junit, file, "the sheet" if file in sheets else "the scenario")
+    outputs.claim(junit, outputs.REPORT)
+    if svg is not None and os.path.lexists(svg) and not Path(svg).is_dir():
+        raise SkirmishError(f"--svg needs a folder to draw the failures in, and {svg} is a file")
     with progress_bar(sheets or files) as progress:
         suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
     _require_cases(suites, sheets or paths)
@@ -66,14 +69,6 @@ def command(
         if not as_json:
             terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in {svg}")
     ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
-
-
-def _refuse_to_overwrite(inputs: Sequence[str], junit: str) -> None:
-    """`--junit a.yaml b.yaml`, with the report's name forgotten, must not cost a scenario."""
-    from skirmish.loading.files import SUFFIXES
-
-    if junit.lower().endswith((*SUFFIXES, ".csv", ".tsv")) or os.path.realpath(junit) in map(os.path.realpath, inputs):
-        raise SkirmishError(f"--junit would write its report over {junit}; name a file for it, such as report.xml")
 
 
 def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
@@ -112,9 +107,8 @@ def _draw(suites: Sequence["Suite"], folder: str) -> None:
 
     try:
         Path(folder).mkdir(parents=True, exist_ok=True)
-    except FileExistsError:
-        raise SkirmishError(f"--svg needs a folder to draw the failures in, and {folder} is a file") from None
     except OSError as error:
         raise SkirmishError(f"cannot make the folder {folder}: {(error.strerror or str(error)).lower()}") from None
     for name, picture in failure_pictures(suites):
-        write_whole(Path(folder, name), picture)
+        outputs.claim(path := str(Path(folder, name)), outputs.PICTURE)
+        outputs.write_picture(path, picture)

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import click
 
-from skirmish.document.saving import write_whole
+from skirmish.cli import outputs
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
@@ -16,13 +16,16 @@ from skirmish.views import terminal
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def command(file: str, force: bool) -> None:
     """Write a commented scenario to start from, in FILE or else scenario.yaml. A FILE of - prints it."""
+    from skirmish.document.formats import write_scenario
+
     starter = files(__package__).joinpath("starter.yaml").read_text(encoding="utf-8")
     if file == "-":
         print(starter, end="")
         return
+    outputs.check_name(file, outputs.SCENARIO)
     if os.path.lexists(file) and not force:
         raise SkirmishError(f"{file} already exists; name another file, or add --force to replace it")
-    write_whole(file, starter)
+    write_scenario(file, starter)
     terminal.say(f"Wrote {file}. Open it in any text editor, and make it your own table.")
     terminal.say("To rule on its shot, type:")
     terminal.say()

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skirmish.cli import options
+from skirmish.cli import options, outputs
 from skirmish.dice import AskedDice
-from skirmish.document.saving import write_whole
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
@@ -54,9 +53,8 @@ def command(
     from skirmish.loading import load_dungeon
 
     source = options.choose_dice(dice, seed, no_roll)
-    options.refuse_to_overwrite(file, svg)
-    options.refuse_one_file_for_both(out, svg)
     loaded = load_dungeon(file)
+    outputs.claim_position(out, svg, loaded)
     options.mention_warnings(loaded.warnings)
     watch, tell = _telling(as_json, live=isinstance(source, AskedDice))
     choices = _choices(choose, loaded.position.hostiles)
@@ -66,7 +64,7 @@ def command(
         if svg is not None:
             from skirmish.views.pictures.dungeon import turns_picture
 
-            write_whole(svg, turns_picture(loaded.position, result.turns))
+            outputs.write_picture(svg, turns_picture(loaded.position, result.turns))
             saved.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
             saved += _save_position(loaded, result, out)
@@ -97,9 +95,7 @@ def _save_position(loaded: "LoadedDungeon", result: "HostileTurns", out: str) ->
     from skirmish.loading.dungeon.rewriting import rewritten
 
     after = result.turns[-1].working.after if result.turns else loaded.position
-    data = rewritten(loaded, after)
-    options.refuse_if_changed(loaded.source, out)
-    write_whole(out, data)
+    outputs.write_position(out, rewritten(loaded, after), loaded)
     pinned = ["Its cases now have a 'place' that keeps the position they were written for."]
     return [f"The position is in {out}", *(pinned if loaded.cases and after != loaded.position else [])]
 

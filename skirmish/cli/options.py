@@ -3,7 +3,6 @@
 The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
 """
 
-import os
 import re
 import sys
 from collections.abc import Callable, Sequence
@@ -12,12 +11,12 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
+from skirmish.cli import outputs
 from skirmish.dice import AskedDice, Dice, GivenDice, SeededDice, fresh_seed
 from skirmish.problems import Problem, SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.document.source import Source
     from skirmish.loading import LoadedScenario
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -48,7 +47,7 @@ def json_option(function: Function) -> Function:
 
 def svg_option(function: Function) -> Function:
     """Gives the command `svg`."""
-    return click.option("--svg", metavar="FILE", help="Draw the ruling in this file.")(function)
+    return click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")(function)
 
 
 def table_options(function: Function) -> Function:
@@ -125,28 +124,8 @@ def mention_left_over(dice: Dice | None) -> None:
 
 
 def refuse_to_overwrite(file: str, output: str | None) -> None:
-    """Stop a slip of the keyboard from putting a picture in the scenario's place."""
-    try:
-        same = output is not None and Path(output).samefile(file)
-    except (OSError, ValueError):
-        return  # whatever reads or writes the file says what is wrong with it
-    if same:
-        raise SkirmishError(f"{output} is the scenario itself; name another file to write, such as ruling.svg")
-
-
-def refuse_one_file_for_both(out: str | None, svg: str | None) -> None:
-    if out is not None and svg is not None and os.path.realpath(out) == os.path.realpath(svg):
-        raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
-
-
-def refuse_if_changed(source: "Source", out: str) -> None:
-    """A game with `--dice ask` can take long enough for somebody to edit the file that `out` is to replace."""
-    from skirmish.document.source import decode, read_bytes
-
-    file = source.name
-    replaces_it = Path(file).is_file() and Path(out).is_file() and Path(out).samefile(file)
-    if replaces_it and decode(file, read_bytes(file)).text != source.text:
-        raise SkirmishError(f"{out} was changed during the game, so it is left as it is; give --out another name")
+    outputs.spare(output, file, "the scenario")
+    outputs.claim(output, outputs.PICTURE)
 
 
 class TakesPoints(click.Command):

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skirmish.cli import options
+from skirmish.cli import options, outputs
 from skirmish.dice import AskedDice, Dice
-from skirmish.document.saving import write_whole
 from skirmish.problems import Problem
 from skirmish.views import terminal
 
@@ -22,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario.")
 @options.dice_options
 @options.table_options
-@click.option("--svg", metavar="FILE", help="Draw the position that results in this file.")
+@click.option("--svg", metavar="FILE", help="Draw the position that results in this .svg or .png file.")
 @options.json_option
 def command(
     file: str,
@@ -50,9 +49,8 @@ def command(
     from skirmish.table.activation import play
 
     source = options.choose_dice(dice, seed, no_roll)
-    options.refuse_to_overwrite(file, svg)
-    options.refuse_one_file_for_both(out, svg)
     loaded = options.load(file, sight_from, tolerance, place)
+    outputs.claim_position(out, svg, loaded)
     if as_json:
         from skirmish.views.game_json import game_text
 
@@ -91,7 +89,7 @@ def _finish(
         if svg is not None:
             from skirmish.views.pictures import table_picture
 
-            write_whole(svg, table_picture(game.table, Path(loaded.source.name).parent))
+            outputs.write_picture(svg, table_picture(game.table, Path(loaded.source.name).parent))
             saved.append(f"The picture is in {svg}")
         # Last, so that a run which fails has not replaced its own input.
         if out is not None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from skirmish.cli.options import refuse_if_changed
-from skirmish.document.saving import write_whole
+from skirmish.cli.outputs import write_position
+from skirmish.document.formats import names_json
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading import LoadedScenario
 from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, played_remarks, rewritten
@@ -27,8 +27,7 @@ def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
             )
         edits.append(Set(("board", "background"), name or picture.name, loaded.document))
     result = rewritten(loaded, game.table, edits, played_remarks(loaded))
-    refuse_if_changed(loaded.source, out)
-    write_whole(out, result.data)
+    write_position(out, result.data, loaded)
     if unrolled := sum(entry.unrolled for entry in game.log):
         warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
     return [*warnings, *_about_cases(loaded, result, out)]
@@ -53,9 +52,8 @@ def _alike(first: Path, second: Path) -> bool:
 
 def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterator[str]:
     for case in result.set_aside:
-        fate = (
-            f"is left out of {out}: {case_text(case)}" if is_json(loaded) else f"is now a comment at the end of {out}"
-        )
+        no_comments = is_json(loaded) or names_json(out)
+        fate = f"is left out of {out}: {case_text(case)}" if no_comments else f"is now a comment at the end of {out}"
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
     if stale := [f"'{name}'" for name in _failing(result.scenario)]:
         cases = f"{counted(len(stale), 'case')} ({listed(stale, MOST_NAMED)})"

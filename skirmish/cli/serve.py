@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skirmish.web.guards import Door
     from skirmish.web.home import Home
 
-_NEEDS = ("starlette", "uvicorn", "PIL", "segno", "ifaddr")
+_NEEDS = ("starlette", "uvicorn", "segno", "ifaddr")
 
 
 @click.command("serve")

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skirmish.cli import BAD_INPUT, options
-from skirmish.document.saving import write_whole
+from skirmish.cli import BAD_INPUT, options, outputs
 from skirmish.problems import Problem, SkirmishError
 from skirmish.views import terminal
 from skirmish.views.problems import problem_json, say_problems, summary
@@ -20,7 +19,7 @@ FOUND_ERRORS = 1
 @click.command("validate")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--strict", is_flag=True, help="Fail on warnings too.")
-@click.option("--svg", metavar="FILE", help="Draw the table with its mistakes marked.")
+@click.option("--svg", metavar="FILE", help="Draw the table with its mistakes marked, as .svg or .png.")
 @options.json_option
 @click.pass_context
 def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | None, as_json: bool) -> None:
@@ -32,7 +31,8 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
 
     files = find_files(paths)
     for file in files:
-        options.refuse_to_overwrite(file, svg)
+        outputs.spare(svg, file, "the scenario")
+    outputs.claim(svg, outputs.PICTURE)
     problems: list[Problem] = []
     to_draw, unread = None, 0
     for file in files:
@@ -42,6 +42,8 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
             terminal.say(f"error: {error}", stderr=True)
             unread += 1
             continue
+        for scenario in loaded.scenarios:
+            outputs.spare_scenario(svg, scenario)
         problems += loaded.problems
         if not as_json:
             say_problems(loaded.problems)
@@ -83,10 +85,10 @@ def _draw(scenario: "AnyScenario | None", svg: str, as_json: bool) -> None:
         terminal.say(f"{svg} is not written: there is no table to draw until these errors are mended", stderr=True)
         return
     if isinstance(scenario, LoadedDungeon):
-        write_whole(svg, board_picture(scenario.position, scenario.trouble))
+        outputs.write_picture(svg, board_picture(scenario.position, scenario.trouble))
     else:
         marks = [(it.spot, it.level, f"{it.message} (line {it.line})") for it in scenario.problems if it.spot]
-        write_whole(svg, mistakes_picture(scenario.table, marks, scenario.source.folder))
+        outputs.write_picture(svg, mistakes_picture(scenario.table, marks, scenario.source.folder))
     if not as_json:
         file, line, _ = scenario.source.where(scenario.root.start)
         terminal.say(f"The picture of {file}{f' from line {line}' if scenario.document else ''} is in {svg}")

@@ -1,10 +1,16 @@
 """Writing a file whole or not at all."""
 
 import os
+import signal
 import stat
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from skirmish.problems import SkirmishError
+
+_ENDINGS = [signal.Signals[name] for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 def write_whole(path: str | os.PathLike[str], data: str | bytes) -> None:
@@ -36,8 +42,7 @@ def _write(path: Path, content: bytes) -> None:
 
 
 def _replace(path: Path, content: bytes, mode: int | None) -> None:
-    draft = path.with_name(f".skirmish-{os.urandom(6).hex()}.tmp")
-    try:
+    with _draft_beside(path) as draft:
         with draft.open("xb") as file:
             if mode is not None:
                 draft.chmod(stat.S_IMODE(mode))
@@ -45,5 +50,29 @@ def _replace(path: Path, content: bytes, mode: int | None) -> None:
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)
+
+
+@contextmanager
+def _draft_beside(path: Path) -> Iterator[Path]:
+    """A name for a file that is gone afterwards, even if a signal ends the program meanwhile."""
+    draft = path.with_name(f".skirmish-{os.urandom(6).hex()}.tmp")
+
+    def end(number: int, frame: object) -> None:
+        try:
+            draft.unlink(missing_ok=True)
+        finally:
+            signal.signal(number, signal.SIG_DFL)
+            signal.raise_signal(number)
+
+    may_listen = threading.current_thread() is threading.main_thread()
+    fatal = [number for number in _ENDINGS if may_listen and signal.getsignal(number) is signal.SIG_DFL]
+    for number in fatal:
+        signal.signal(number, end)
+    try:
+        yield draft
     finally:
-        draft.unlink(missing_ok=True)
+        try:
+            draft.unlink(missing_ok=True)
+        finally:
+            for number in fatal:
+                signal.signal(number, signal.SIG_DFL)

@@ -5,6 +5,7 @@ Pass anything that came from a file or the command line through `safe`. `say` do
 
 import codecs
 import io
+import os
 import re
 import sys
 from typing import TYPE_CHECKING
@@ -40,8 +41,11 @@ def console(*, stderr: bool = False) -> "Console":
     return PlainConsole(stderr=stderr, markup=False, emoji=False, highlight=False)
 
 
-def tolerate_any_encoding() -> None:
-    """Make the standard streams spell out what their encoding lacks, and not fail on it."""
+def tolerate_any_streams() -> None:
+    """Make the standard streams spell out what their encoding lacks. One that was closed, as by `>&-`, discards."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
     codecs.register_error("skirmish", _substitute)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

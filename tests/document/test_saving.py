@@ -1,5 +1,8 @@
 import os
+import signal
 import stat
+import subprocess
+import sys
 
 import pytest
 
@@ -39,3 +42,17 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(tmp_path, monkeypat
 def test_a_bad_path_is_explained(tmp_path, name, says):
     with pytest.raises(SkirmishError, match=says):
         write_whole(tmp_path / name, "text")
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP])
+def test_a_save_that_is_ended_by_a_signal_leaves_the_old_file_and_nothing_else(tmp_path, ending):
+    (tmp_path / "a").write_text("old")
+    program = f"""
+import os, signal, sys
+from skirmish.document.saving import write_whole
+signal.signal({ending.value}, signal.SIG_DFL)
+os.fsync = lambda _: signal.raise_signal({ending.value})
+write_whole(sys.argv[1], "new")
+"""
+    assert subprocess.run([sys.executable, "-c", program, tmp_path / "a"]).returncode == -ending
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("a", "old")]

@@ -1,0 +1,145 @@
+"""The files that commands write: each is what its name says, and none takes the place of something else.
+
+A command claims each name before it rules or rolls, so that a refusal costs nothing.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from skirmish.document.saving import write_whole
+from skirmish.document.source import read_bytes
+from skirmish.problems import SkirmishError
+
+if TYPE_CHECKING:
+    from skirmish.loading.loaded import Loaded
+
+_OPENING = 400  # bytes, in which a file shows its kind
+_OTHER_PICTURES = ".pdf .jpg .jpeg .gif .webp .bmp .tif .tiff .heic .heif .avif .eps .ps .svgz .ico .psd"
+_OTHER_FILES = ".csv .tsv .xlsx .xls .ods .doc .docx .odt .rtf .html .htm .zip .dd2vtt .uvtt .df2vtt"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """`holds` tells one by its content, where the name leaves that open."""
+
+    called: str
+    suffixes: tuple[str, ...]
+    holds: Callable[[str], bool]
+
+
+def _opens_with(sign: bytes) -> Callable[[str], bool]:
+    return lambda name: sign in read_bytes(name, _OPENING)
+
+
+def _is_scenario(name: str) -> bool:
+    from skirmish.loading import read_file
+
+    return not read_file(name).errors
+
+
+PICTURE = Kind("a picture", (".svg", ".png"), _opens_with(b"<svg"))
+SCENARIO = Kind("a scenario", (".yaml", ".yml", ".json"), _is_scenario)
+REPORT = Kind("a JUnit report", (".xml",), _opens_with(b"<testsuite"))
+SCHEMA = Kind("a schema", (".json",), _opens_with(b"json-schema.org"))
+
+_TELLING = {*PICTURE.suffixes, *SCENARIO.suffixes, *REPORT.suffixes, *f"{_OTHER_PICTURES} {_OTHER_FILES}".split()}
+
+
+def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
+    """Refuses a name that does not suit the kind, or whose file is of another kind or part of these scenarios."""
+    if name is None:
+        return
+    for scenario in scenarios:
+        spare_scenario(name, scenario)
+    check_name(name, kind)
+    suffix = _suffix(os.path.realpath(name))
+    named_so = suffix in kind.suffixes and suffix != ".json"  # a scenario, a schema and much else are JSON
+    if _has_content(name) and not named_so and not kind.holds(name):
+        raise SkirmishError(
+            f"{name} is there already, and does not read as {kind.called}; name another file, or delete that one"
+        )
+
+
+def claim_position(out: str | None, svg: str | None, scenario: "Loaded") -> None:
+    """For a game's `--out` and `--svg`. The position alone may replace the scenario that it came from."""
+    if out is not None and svg is not None and _same(out, svg):
+        raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
+    claim(svg, PICTURE, scenario)
+    if out is not None and not _same(out, scenario.source.name):
+        claim(out, SCENARIO, scenario)
+
+
+def check_name(name: str, kind: Kind) -> None:
+    """A name that says nothing, such as /dev/stdout, suits any kind."""
+    if (suffix := _suffix(name)) in _TELLING and suffix not in kind.suffixes:
+        advice = f"give a name that ends in {' or '.join(kind.suffixes)}"
+        if kind is PICTURE and suffix == ".pdf":
+            advice += ", and for a PDF, open that in a browser and print it"
+        raise SkirmishError(f"cannot write {name}: {kind.called} is not saved as {suffix}; {advice}")
+
+
+def spare(name: str | None, read: str | Path, called: str) -> None:
+    """Refuses the name of a file that the command reads, however it is spelt or linked."""
+    if name is not None and _same(name, read):
+        raise SkirmishError(f"{name} is {called} itself; name another file to write")
+
+
+def spare_scenario(name: str | None, scenario: "Loaded") -> None:
+    spare(name, scenario.source.name, "the scenario")
+    for background in _backgrounds(scenario):
+        spare(name, Path(scenario.source.name).parent / background, "the board's background")
+
+
+def write_picture(name: str | Path, svg: str) -> None:
+    if _suffix(name) == ".png":
+        from skirmish.views.pictures.png import as_png
+
+        write_whole(name, as_png(svg))
+    else:
+        write_whole(name, svg)
+
+
+def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
+    """A game with `--dice ask` can take long enough for somebody to edit the file that this is to replace."""
+    from skirmish.document.formats import write_scenario
+    from skirmish.document.source import decode
+
+    file = scenario.source.name
+    in_place = Path(file).is_file() and _same(name, file)
+    if in_place and decode(file, read_bytes(file)).text != scenario.source.text:
+        raise SkirmishError(f"{name} was changed during the game, so it is left as it is; give --out another name")
+    # Making true JSON of a .json file that has comments would lose the only copy of them.
+    (write_whole if in_place and "#" in scenario.source.text else write_scenario)(name, data)
+
+
+def _backgrounds(scenario: "Loaded") -> Iterator[str]:
+    """As typed, since a board with a mistake in it still names one."""
+    from skirmish.document.spelling import as_id, as_word
+    from skirmish.document.tree import Mapping, Node, Scalar
+
+    def under(node: Node, word: str) -> list[Node]:
+        pairs = node.entries(as_word) if isinstance(node, Mapping) else []
+        return [value for key, value in pairs if as_word(key.text) == word]
+
+    for board in under(scenario.root, "board"):
+        yield from (as_id(it.text) for it in under(board, "background") if isinstance(it, Scalar) and not it.empty)
+
+
+def _suffix(name: str | Path) -> str:
+    return Path(name).suffix.lower()
+
+
+def _same(first: str | Path, second: str | Path) -> bool:
+    with suppress(OSError, ValueError):  # whatever reads or writes the file says what is wrong with it
+        return os.path.realpath(first) == os.path.realpath(second) or Path(first).samefile(second)
+    return False
+
+
+def _has_content(name: str) -> bool:
+    with suppress(OSError, ValueError):
+        return Path(name).is_file() and Path(name).stat().st_size > 0
+    return False

@@ -1,0 +1,136 @@
+"""What commands write: a file is what its name says, and takes the place of nothing else."""
+
+import json
+import shlex
+import shutil
+import subprocess
+import sys
+from functools import partial
+from pathlib import Path
+
+import pytest
+import resvg_py
+from click.testing import CliRunner
+from PIL import Image
+
+from skirmish.cli import main
+
+SCENARIOS = Path(__file__).parents[2] / "scenarios"
+CELLAR = """\
+board: {width: 12, depth: 8, background: cellar.png}  # damp
+attacks: {club: {type: ranged, range: 9, strike: 7}}
+models: {a: {at: [2, 4], attacks: [club]}, b: {at: [8, 4], defence: 8}}
+activations: [{model: a, actions: [{attack: club, to: b}]}]
+cases: [{from: a, to: b, expect: {visible: true}}]
+"""
+DRAWING = ["play cellar.yaml --svg", "validate cellar.yaml --svg", "hostiles bats.yaml --svg"]
+SAVING = ["play cellar.yaml --out", "hostiles bats.yaml --out"]
+WRITING = [*DRAWING, *SAVING, "check cellar.yaml --cases pairs --junit", "schema -o"]
+
+
+@pytest.fixture(autouse=True)
+def _in_a_players_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("cellar.yaml").write_text(CELLAR)
+    shutil.copy(SCENARIOS / "bat-swarm.yaml", "bats.yaml")
+    for name in ("cellar.png", "photo.jpg"):
+        Image.new("RGB", (12, 8), "tan").save(name)
+    Path("pairs").write_text("from,to,visible\na,b,true\n")
+    Path("notes.txt").write_text("Bring the dice.")
+    Path("army.json").write_text('{"points": 500}')
+
+
+def run(line):
+    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
+
+
+def refusal(line):
+    before = {path: path.read_bytes() for path in Path().iterdir()}
+    result = run(line)
+    assert (result.exit_code, result.stdout) == (2, ""), result.output
+    assert {path: path.read_bytes() for path in Path().iterdir()} == before
+    return result.stderr
+
+
+@pytest.mark.parametrize("name", ["photo.jpg", "notes.txt", "army.json", "pairs", "new.pdf", "new.CSV"])
+@pytest.mark.parametrize("command", WRITING)
+def test_a_file_of_another_kind_is_neither_replaced_nor_made(command, name):
+    assert name in refusal(f"{command} {name}")
+
+
+@pytest.mark.parametrize("command", DRAWING)
+def test_a_picture_replaces_no_other_scenario_even_through_a_link(command):
+    shutil.copy("bats.yaml", "other.yaml")
+    Path("link.svg").symlink_to("other.yaml")
+    assert "ends in .svg or .png" in refusal(f"{command} other.yaml")
+    assert "does not read as a picture" in refusal(f"{command} link.svg")
+
+
+@pytest.mark.parametrize("command", [command for command in DRAWING if "cellar" in command])
+def test_a_picture_does_not_replace_the_background(command):
+    Path("alias.png").hardlink_to("cellar.png")
+    assert "is the board's background" in refusal(f"{command} ./cellar.png")
+    assert "is the board's background" in refusal(f"{command} alias.png")
+
+
+def test_the_background_of_a_board_with_a_mistake_is_spared_too():
+    Path("cellar.yaml").write_text(CELLAR.replace("width: 12", "width: wide"))
+    assert "is the board's background" in refusal("validate cellar.yaml --svg cellar.png")
+
+
+@pytest.mark.parametrize("command", WRITING)
+def test_a_command_replaces_what_it_wrote_under_a_name_that_says_nothing(command):
+    assert [run(f"{command} latest").exit_code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("command", DRAWING)
+def test_png_is_drawn(command):
+    assert run(f"{command} it.PNG").exit_code == 0
+    with Image.open("it.PNG") as picture:
+        title = picture.convert("L").crop((0, 0, picture.width, picture.width // 16))
+        assert (picture.format, title.getextrema()[0] < 60) == ("PNG", True)  # only words are up there
+
+
+def test_a_png_is_refused_where_it_would_have_no_words(monkeypatch):
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True))
+    assert ("no font" in run("play cellar.yaml --svg it.png").stderr, Path("it.png").exists()) == (True, False)
+
+
+@pytest.mark.parametrize("command", [*(f"{command} {{}} --seed 2" for command in SAVING), "example {}"])
+def test_json_is_written(command):
+    assert run(command.format("next.json")).exit_code == run("validate next.json").exit_code == 0
+    assert {"models", "hostiles"} & json.loads(Path("next.json").read_bytes()).keys()
+
+
+def test_json_played_into_yaml_still_loads():
+    run("play cellar.yaml --dice 1,6 --out one.json")
+    assert run("play one.json --out two.yaml").exit_code == 0
+    assert json.loads(run("measure two.yaml a b --json").stdout)["off_table"] == ["to"]
+
+
+def test_a_file_that_is_played_in_place_keeps_its_comments_whatever_its_name():
+    Path("cellar.yaml").rename("cellar.json")
+    assert run("play cellar.json --out cellar.json").exit_code == 0
+    assert "# damp" in Path("cellar.json").read_text()
+
+
+def test_the_schema_is_saved_as_utf8_and_never_over_a_scenario():
+    assert run("schema -o it.json").exit_code == run("schema -o it.json").exit_code == 0
+    assert Path("it.json").read_bytes() == run("schema").stdout.encode()
+    run("example game.json")
+    assert "does not read as a schema" in refusal("schema -o game.json")
+    assert "does not read as a scenario" in refusal("play cellar.yaml --out it.json")
+
+
+def in_a_shell(line):
+    return subprocess.run(f"{shlex.quote(sys.executable)} -m skirmish {line}", shell=True, capture_output=True)
+
+
+def test_a_pipe_takes_a_picture():
+    assert in_a_shell("draw cellar.yaml -o /dev/stdout").stdout.startswith(b"<svg")
+
+
+@pytest.mark.parametrize("line", ["measure cellar.yaml a b >&-", "matrix cellar.yaml --csv >&-", "schema -o it 2>&-"])
+def test_a_closed_stream_is_quiet(line):
+    result = in_a_shell(line)
+    assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
