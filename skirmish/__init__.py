@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Any
 from skirmish.problems import Problem, ScenarioError, SkirmishError
 
 if TYPE_CHECKING:
+    from skirmish.analysis.matrix import Matrix
+    from skirmish.api.dungeon import Dungeon
+    from skirmish.api.scenario import Scenario
     from skirmish.dungeon.rulings import HostileTurns
-    from skirmish.dungeon.scenario import Dungeon
-    from skirmish.table.games import Game
-    from skirmish.table.matrix import Matrix
+    from skirmish.table.played import Game
     from skirmish.table.rulings import Measurement
-    from skirmish.table.scenario import Scenario
     from skirmish.table.shots import Shot
 
 __all__ = [
@@ -34,12 +34,12 @@ __all__ = [
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
 _HOMES = {
-    "Dungeon": "dungeon.scenario",
-    "Game": "table.games",
+    "Dungeon": "api.dungeon",
+    "Game": "table.played",
     "HostileTurns": "dungeon.rulings",
-    "Matrix": "table.matrix",
+    "Matrix": "analysis.matrix",
     "Measurement": "table.rulings",
-    "Scenario": "table.scenario",
+    "Scenario": "api.scenario",
     "Shot": "table.shots",
 }
 
@@ -54,9 +54,9 @@ def load(
 
     A file with mistakes raises ScenarioError, which lists them all; one that cannot be read raises SkirmishError.
     """
-    from skirmish.dungeon.scenario import Dungeon
+    from skirmish.api.dungeon import Dungeon
+    from skirmish.api.scenario import Scenario
     from skirmish.loading import LoadedDungeon, load_either
-    from skirmish.table.scenario import Scenario
 
     loaded = load_either(path, sight_from=sight_from, tolerance=tolerance)
     if isinstance(loaded, LoadedDungeon):

@@ -1,13 +1,11 @@
 """Measuring many pairs at once when each has its own changes to the other models."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Ints
-from skirmish.geometry.shapes import Disc, Footprint
 from skirmish.geometry.tolerances import CLEAR
 from skirmish.table.measure import measure_rows
 from skirmish.table.position import Table, Target
@@ -24,12 +22,8 @@ def could_matter(model: Model, attacker: Model, target: Target, tolerance: float
     ends = attacker.footprint, target.footprint
     start, end, spot = (complex(*footprint.centre) for footprint in (*ends, model.footprint))
     along = min(max(((spot - start) / (end - start)).real, 0), 1) if end != start else 0
-    room = max(map(_reach, ends)) + _reach(model.footprint) + tolerance
+    room = max(end.reach for end in ends) + model.footprint.reach + tolerance
     return abs(start + along * (end - start) - spot) <= room + 2 * CLEAR
-
-
-def _reach(footprint: Footprint) -> float:
-    return footprint.radius if isinstance(footprint, Disc) else math.hypot(footprint.length, footprint.width) / 2
 
 
 def measure_among(

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from skirmish.cases.games import rule_on
+from skirmish.cases.either_game import rule_on
 from skirmish.cases.results import AnyCase, Result, Ruling, Suite
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Mapping
 from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
-from skirmish.loading.games import AnyScenario
+from skirmish.loading.either_game import AnyScenario
 from skirmish.problems import Problem, SkirmishError
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")

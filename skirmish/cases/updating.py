@@ -9,7 +9,7 @@ from skirmish.document.saving import write_whole
 from skirmish.document.source import Source, decode, read_bytes
 from skirmish.document.splice import Edit, Remove, Set, splice
 from skirmish.loading import LoadedFile, read_text
-from skirmish.loading.games import AnyScenario
+from skirmish.loading.either_game import AnyScenario
 from skirmish.problems import Problem, SkirmishError
 
 Changes = list[Mismatch]

@@ -68,7 +68,7 @@ def command(
 
 
 def _picture(table: "Table", folder: Path, from_: str | None, attack: str | None, heat: bool, side: str | None) -> str:
-    from skirmish.table.survey import exposure, field_of_fire
+    from skirmish.analysis.survey import exposure, field_of_fire
     from skirmish.views.pictures import table_picture
     from skirmish.views.pictures.table.surveys import exposure_picture, field_of_fire_picture, surveyed_area
 

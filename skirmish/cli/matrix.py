@@ -36,9 +36,9 @@ def command(
       skirmish matrix scenario.yaml --from-side heroes --to-side villains
       skirmish matrix scenario.yaml --within 12 --csv > pairs.csv
     """
+    from skirmish.analysis.matrix import Selection
     from skirmish.document.spelling import as_id
     from skirmish.loading.table.flags import parse_length
-    from skirmish.table.matrix import Selection
 
     if as_csv and as_json:
         raise SkirmishError("--csv and --json each say how to print; give only one of them")

@@ -13,7 +13,7 @@ from skirmish.views import terminal
 
 if TYPE_CHECKING:
     from skirmish.loading import LoadedScenario
-    from skirmish.table.games import Game
+    from skirmish.table.played import Game
 
 
 @click.command("play")

@@ -9,7 +9,7 @@ from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading import LoadedScenario
 from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, played_remarks, rewritten
 from skirmish.problems import SkirmishError
-from skirmish.table.games import Game
+from skirmish.table.played import Game
 from skirmish.views.words.figures import counted, listed
 
 MOST_NAMED = 3
@@ -63,7 +63,7 @@ def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterato
 def _failing(scenario: LoadedScenario) -> Iterator[str]:
     if not scenario.cases:
         return
-    from skirmish.cases.games import rule_on
+    from skirmish.cases.either_game import rule_on
 
     for case, ruling in sorted(rule_on(scenario), key=lambda ruled: ruled[0].index):
         if isinstance(ruling, SkirmishError) or ruling.matching.mismatches(case.expect or {}, ruling.actual):

@@ -11,7 +11,7 @@ from skirmish.views import terminal
 from skirmish.views.problems import problem_json, say_problems, summary
 
 if TYPE_CHECKING:
-    from skirmish.loading.games import AnyScenario
+    from skirmish.loading.either_game import AnyScenario
 
 FOUND_ERRORS = 1
 

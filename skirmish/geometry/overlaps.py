@@ -7,61 +7,27 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.shapes import Disc, Footprint, Hull, Patch, Point, Shape, bearing, shortest_line, step
+from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, Shape, bearing, shortest_line, step
 from skirmish.geometry.tolerances import LENGTH
 
-Box = tuple[float, float, float, float]  # left, bottom, right, top
 Outline = shapely.Polygon | shapely.MultiPolygon
-
-
-def bounds(shape: Shape) -> Box:
-    if isinstance(shape, Disc):
-        (x, y), radius = shape.centre, shape.radius
-        return x - radius, y - radius, x + radius, y + radius
-    if isinstance(shape, Hull):
-        xs, ys = zip(*shape.corners, strict=True)
-        return min(xs), min(ys), max(xs), max(ys)
-    return shape.core.bounds
-
-
-class Boxes:
-    """Which of some shapes have a bounding box that meets a given one. One query costs a few microseconds."""
-
-    def __init__(self, shapes: Sequence[Shape]) -> None:
-        sides = np.array([bounds(shape) for shape in shapes]).reshape(-1, 4)
-        self._sides = (sides * (1, 1, -1, -1)).T.copy()
-
-    def near(self, box: Box, margin: float = LENGTH) -> list[int]:
-        left, bottom, right, top = box
-        limits = np.array((right + margin, top + margin, margin - left, margin - bottom))
-        found: list[int] = np.logical_and.reduce(self._sides <= limits[:, None]).nonzero()[0].tolist()
-        return found
 
 
 def overlap(footprint: Footprint, other: Shape) -> float:
     """How deep one reaches into the other, which is 0 for shapes that touch or are apart."""
-    if isinstance(footprint, Disc):
-        return _disc_overlap(footprint, other)
-    if isinstance(other, Disc):
-        return _disc_overlap(other, footprint)
-    if isinstance(other, Hull):
-        return _hulls_overlap(footprint, other)
-    return _hull_overlap(footprint, other)
+    if not isinstance(footprint, Hull) or other.is_round:
+        return _overlap_with_disc(*((footprint, other) if footprint.is_round else (other, footprint)))
+    return _hulls_overlap(footprint, other) if isinstance(other, Hull) else _hull_overlap(footprint, other)
 
 
-def _disc_overlap(disc: Disc, other: Shape) -> float:
-    if isinstance(other, Disc):
-        return max(0.0, disc.radius + other.radius - math.dist(disc.centre, other.centre))
-    shapely.prepare(other.core)
+def _overlap_with_disc(disc: Shape, other: Shape) -> float:
+    if other.is_round:
+        return max(0.0, disc.radius + other.radius - abs(disc.hub - other.hub))
+    edge = other.edge
     if not shapely.dwithin(other.core, disc.core, max(0.0, disc.radius - LENGTH)):
         return 0.0
-    from_edge = _from_edge(disc.centre, other)
-    return max(0.0, disc.radius + (from_edge if shapely.contains_xy(other.core, *disc.centre) else -from_edge))
-
-
-def _from_edge(point: Point, shape: Hull | Patch) -> float:
-    edge = shape.edge if isinstance(shape, Patch) else shape.core.boundary
-    return float(shapely.shortest_line(edge, shapely.Point(point)).length)
+    from_edge: float = shapely.shortest_line(edge, disc.core).length
+    return max(0.0, disc.radius + (from_edge if other.core.contains(disc.core) else -from_edge))
 
 
 def _hulls_overlap(first: Hull, second: Hull) -> float:
@@ -77,7 +43,7 @@ def _hulls_overlap(first: Hull, second: Hull) -> float:
     return max(0.0, min(pushes))
 
 
-def _hull_overlap(hull: Hull, patch: Patch) -> float:
+def _hull_overlap(hull: Hull, patch: Shape) -> float:
     """The deeper of the outline's reach into the hull, and a corner's reach into the outline."""
     outline = patch.core
 
@@ -91,8 +57,7 @@ def _hull_overlap(hull: Hull, patch: Patch) -> float:
     while deep - shallow > LENGTH:
         middle = (shallow + deep) / 2
         shallow, deep = (middle, deep) if reaches(middle) else (shallow, middle)
-    inside = (corner for corner in hull.corners if shapely.contains_xy(outline, *corner))
-    return max([shallow, *(_from_edge(corner, patch) for corner in inside)])
+    return max([shallow, *(_overlap_with_disc(Disc(corner), patch) for corner in hull.corners)])
 
 
 def cuts_in_two(footprint: Footprint, outlines: Sequence[Outline]) -> bool:
@@ -121,14 +86,14 @@ def _edges(outline: shapely.Geometry) -> tuple[NDArray[np.float64], NDArray[np.f
 
 
 def _surroundings(footprint: Footprint, margin: float) -> shapely.Polygon:
-    left, bottom, right, top = bounds(footprint)
+    left, bottom, right, top = footprint.bounds
     return shapely.box(left - margin, bottom - margin, right + margin, top + margin)
 
 
 def runs_through(start: Point, end: Point, shape: Shape) -> bool:
     """Whether the line between two points enters the shape, and does more than touch it."""
     line = shapely.LineString([start, end])
-    if isinstance(shape, Disc):
+    if shape.is_round:
         return line.distance(shape.core) < shape.radius - LENGTH
     return shape.core.intersects(line) and shape.core.intersection(line).length > LENGTH
 

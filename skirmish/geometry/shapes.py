@@ -1,13 +1,22 @@
-"""Shapes, one at a time. Each is a shapely `core` grown by a `radius`, so that circles stay true."""
+"""Shapes. Each is a shapely `core` grown by a `radius`, so that circles stay true.
+
+`Shapes` holds many under the same names, so one function measures one couple or a million.
+"""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Any, ClassVar, Self, overload
 
+import numpy as np
 import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 
 Point = tuple[float, float]
+Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
 @dataclass(frozen=True)
@@ -16,25 +25,61 @@ class Disc:
 
     centre: Point
     radius: float = 0.0
+    is_round: ClassVar[bool] = True
 
     @property
     def area(self) -> float:
         return math.pi * self.radius**2
 
+    @property
+    def reach(self) -> float:
+        """From the centre to the farthest point."""
+        return self.radius
+
+    @property
+    def bounds(self) -> Box:
+        (x, y), radius = self.centre, self.radius
+        return x - radius, y - radius, x + radius, y + radius
+
+    @property
+    def hub(self) -> complex:
+        """The centre of a round shape, which spares making its core. Any other shape's is not a number."""
+        return complex(*self.centre)
+
     @cached_property
     def core(self) -> shapely.Point:
         return shapely.Point(self.centre)
 
-    def moved_to(self, centre: Point) -> Self:
-        return replace(self, centre=centre)
+    @property
+    def edge(self) -> shapely.Geometry:
+        return self.core
+
+    def moved_to(self, centre: Point, facing: float | None = None) -> Self:
+        return type(self)(centre, self.radius)
 
     def rim_distance(self, angle: float) -> float:
         """How far the outline is from the centre, at this angle in radians."""
         return self.radius
 
 
+class _Angular:
+    """What shapes with straight edges share."""
+
+    is_round: ClassVar[bool] = False
+    radius: ClassVar[float] = 0.0
+    hub: ClassVar[complex] = complex(math.nan)
+    core: Any
+
+    @cached_property
+    def edge(self) -> shapely.Geometry:
+        """The core's outline, indexed so that its nearest point is found without visiting every corner."""
+        edge: shapely.Geometry = self.core.boundary
+        shapely.prepare([edge, self.core])
+        return edge
+
+
 @dataclass(frozen=True)
-class Hull:
+class Hull(_Angular):
     """A rectangle with its length along `facing`, in degrees."""
 
     centre: Point
@@ -43,12 +88,17 @@ class Hull:
     facing: float
 
     @property
-    def radius(self) -> float:
-        return 0.0
-
-    @property
     def area(self) -> float:
         return self.length * self.width
+
+    @property
+    def reach(self) -> float:
+        return math.hypot(self.length, self.width) / 2
+
+    @property
+    def bounds(self) -> Box:
+        xs, ys = zip(*self.corners, strict=True)
+        return min(xs), min(ys), max(xs), max(ys)
 
     @cached_property
     def core(self) -> shapely.Polygon:
@@ -62,48 +112,90 @@ class Hull:
         offsets = ((ahead, aside), (-ahead, aside), (-ahead, -aside), (ahead, -aside))
         return [(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in offsets]
 
-    def moved_to(self, centre: Point) -> Self:
-        return replace(self, centre=centre)
+    def moved_to(self, centre: Point, facing: float | None = None) -> Self:
+        return type(self)(centre, self.length, self.width, self.facing if facing is None else facing)
 
     def rim_distance(self, angle: float) -> float:
-        """How far the outline is from the centre, at this angle in radians."""
         turn = angle - math.radians(self.facing)
         return 0.5 / max(abs(math.cos(turn)) / self.length, abs(math.sin(turn)) / self.width)
 
 
 @dataclass(frozen=True)
-class Patch:
+class Patch(_Angular):
     """Ground with straight edges. It may have holes, or several parts, and must be valid."""
 
     core: shapely.Polygon | shapely.MultiPolygon
-
-    @property
-    def radius(self) -> float:
-        return 0.0
 
     @property
     def area(self) -> float:
         return self.core.area
 
     @cached_property
-    def edge(self) -> shapely.Geometry:
-        """The outline, indexed so that its nearest point is found without visiting every corner."""
-        edge = self.core.boundary
-        shapely.prepare(edge)
-        return edge
+    def bounds(self) -> Box:
+        return self.core.bounds
 
 
 Footprint = Disc | Hull
 Shape = Disc | Hull | Patch
 
 
-def gap(first: Shape, second: Shape) -> float:
-    """The distance from edge to edge, which is 0 for shapes that meet."""
-    if isinstance(first, Disc) and isinstance(second, Disc):
-        apart = math.dist(first.centre, second.centre)
-    else:
-        apart = first.core.distance(second.core)
-    return max(0.0, apart - first.radius - second.radius)
+@dataclass(frozen=True)
+class Shapes(Rows):
+    """Many shapes. `bounds` has a row for each."""
+
+    core: NDArray[np.object_]
+    radius: Floats
+    hub: Points
+    bounds: Floats
+
+    @classmethod
+    def of(cls, shapes: Sequence[Shape]) -> Self:
+        hub = np.array([shape.hub for shape in shapes], complex)
+        core = np.array([None if shape.is_round else shape.core for shape in shapes], object)
+        discs = ~np.isnan(hub)
+        core[discs] = shapely.points(hub.real[discs], hub.imag[discs])
+        radius = np.array([shape.radius for shape in shapes], float)
+        return cls(core, radius, hub, shapely.bounds(core) + radius[:, None] * (-1, -1, 1, 1))
+
+    @property
+    def is_round(self) -> Bools:
+        return ~np.isnan(self.hub)
+
+
+@overload
+def gap(first: Shape, second: Shape) -> float: ...
+@overload
+def gap(first: Shapes, second: Shape | Shapes) -> Floats: ...
+def gap(first: Shape | Shapes, second: Shape | Shapes) -> float | Floats:
+    """The distance from edge to edge, which is 0 for shapes that meet. Many are taken row by row."""
+    apart = np.asarray(abs(first.hub - second.hub))
+    if (angular := np.isnan(apart)).any():
+        shapely.distance(first.core, second.core, where=angular, out=apart)
+    gaps = np.maximum(apart - first.radius - second.radius, 0)
+    return gaps if gaps.ndim else float(gaps)
+
+
+class Index:
+    """Finds which of some shapes are near others, without trying them all."""
+
+    def __init__(self, shapes: Sequence[Shape]) -> None:
+        self.shapes = Shapes.of(shapes)
+        self._boxes = shapely.STRtree(np.asarray(shapely.box(*self.shapes.bounds.T)))
+        self._sides = (self.shapes.bounds * (1, 1, -1, -1)).T.copy()
+
+    def near(self, box: Box, margin: float) -> list[int]:
+        """Those whose bounds come this near to the box, in order. It costs a few microseconds."""
+        left, bottom, right, top = box
+        limits = np.array((right + margin, top + margin, margin - left, margin - bottom))
+        found: list[int] = np.logical_and.reduce(self._sides <= limits[:, None]).nonzero()[0].tolist()
+        return found
+
+    def within(self, others: Shapes, distance: float) -> tuple[Ints, Ints]:
+        """Each of the others, with each shape that is no farther from it than this, in order."""
+        found = self._boxes.query(shapely.box(*(others.bounds + np.array([-2, -2, 2, 2]) * distance).T))
+        other, shape = found[:, np.lexsort(found[::-1])]
+        close = gap(others[other], self.shapes[shape]) <= distance
+        return other[close], shape[close]
 
 
 def shortest_line(first: Shape, second: Shape) -> tuple[Point, Point]:

@@ -12,7 +12,7 @@ from skirmish.document.documents import Document, encoding_warnings, read_docume
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.tree import Node
 from skirmish.loading.dungeon.loaded import LoadedDungeon
-from skirmish.loading.games import AnyScenario, read_scenario
+from skirmish.loading.either_game import AnyScenario, read_scenario
 from skirmish.loading.loaded import Findings
 from skirmish.loading.report import Report
 from skirmish.loading.table.flags import overridden

@@ -3,8 +3,8 @@
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
+from skirmish.loading.either_game import whole_forms
 from skirmish.loading.forms import Json
-from skirmish.loading.games import whole_forms
 
 
 class _ForEditors(GenerateJsonSchema):

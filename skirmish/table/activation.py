@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 from skirmish.dice import Dice, dice_from
 from skirmish.problems import Problem, ScenarioError, SkirmishError
-from skirmish.table.games import Aimed, Attacked, Bar, Entry, Game, Moved, Result, SoFar
 from skirmish.table.moving import moved
 from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
 from skirmish.table.placement import each_fault
+from skirmish.table.played import Aimed, Attacked, Bar, Entry, Game, Moved, Result, SoFar
 from skirmish.table.position import FARTHEST, Table
 from skirmish.table.rolls import condition
 from skirmish.table.shots import Limits

@@ -6,7 +6,7 @@ import numpy as np
 
 from skirmish.geometry import sight as kernel
 from skirmish.geometry.arrays import Ints
-from skirmish.geometry.pairs import Ends, Pairs
+from skirmish.geometry.sight.pairs import Ends, Pairs
 from skirmish.geometry.tolerances import LENGTH, POINT
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import Lineup, in_blocks

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from skirmish.geometry.overlaps import runs_through
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
-from skirmish.geometry.sight import Evidence
+from skirmish.geometry.sight import BestLines
 from skirmish.geometry.tolerances import START
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import across_the_view
@@ -21,7 +21,7 @@ SLIVER = 0.1  # of the body's width
 
 
 def explain(
-    table: Table, attacker: Model, target: Target, measurement: Measurement, sight: Evidence | None = None
+    table: Table, attacker: Model, target: Target, measurement: Measurement, sight: BestLines | None = None
 ) -> Explanation:
     """`sight` is from `measure_with_sight`, if that made the measurement."""
     lineup, *pair = Lineup.of(table, [(attacker, target)])

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from skirmish.geometry.arrays import BATCH, Ints
 from skirmish.geometry.shapes import Point
-from skirmish.geometry.sight import Evidence
+from skirmish.geometry.sight import BestLines
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import Covers
 from skirmish.table.doubt import Doubt, doubts
@@ -21,7 +21,7 @@ def measure(table: Table, attacker: Model, target: Target) -> Measurement:
     return measure_all(table, [(attacker, target)])[0]
 
 
-def measure_with_sight(table: Table, attacker: Model, target: Target) -> tuple[Measurement, Evidence]:
+def measure_with_sight(table: Table, attacker: Model, target: Target) -> tuple[Measurement, BestLines]:
     """With the evidence for its sight through any depth of woods, which spares `explain` from finding that."""
     lineup, *pair = Lineup.of(table, [(attacker, target)])
     sight = lineup.evidence(pair[0], pair[1], ceiling=math.inf)
@@ -38,7 +38,7 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measureme
     return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])]
 
 
-def _measured(lineup: Lineup, attacker: Ints, target: Ints, sight: Evidence | None = None) -> list[Measurement]:
+def _measured(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines | None = None) -> list[Measurement]:
     tolerance = lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = outside_arc(lineup, attacker, target) == 0

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, bearing, gap, step
+from skirmish.geometry.shapes import Disc, Footprint, Point, bearing, gap, step
 from skirmish.geometry.tolerances import HAIR
 from skirmish.problems import SkirmishError, inches
 from skirmish.table.placement import LONGEST_SLIDE, outline_of, slid_to_touch
@@ -63,18 +63,14 @@ def set_down(model: Model, at: Point | Tape, facing: float | Point | None, other
 
 def _measured_out(footprint: Footprint, origin: Footprint, tape: Tape) -> Point:
     angle = math.radians(tape.bearing)
-    if isinstance(footprint, Disc) and isinstance(origin, Disc):
+    if footprint.is_round and origin.is_round:
         return step(origin.centre, angle, origin.radius + tape.distance + footprint.radius)
-    near, far = 0.0, _reach(origin) + tape.distance + _reach(footprint)
+    near, far = 0.0, origin.reach + tape.distance + footprint.reach + 1
     while far - near > HAIR / 10:
         middle = (near + far) / 2
         beyond = gap(origin, footprint.moved_to(step(origin.centre, angle, middle))) > tape.distance
         near, far = (near, middle) if beyond else (middle, far)
     return step(origin.centre, angle, near)
-
-
-def _reach(footprint: Footprint) -> float:
-    return footprint.radius if isinstance(footprint, Disc) else footprint.length + footprint.width
 
 
 def _degrees(start: Point, end: Point) -> float:
@@ -83,7 +79,7 @@ def _degrees(start: Point, end: Point) -> float:
 
 def turned_towards(model: Model, point: Point) -> Model:
     """A hull stays as it is, since turning it would move it."""
-    return model if isinstance(model.footprint, Hull) else replace(model, facing=_degrees(model.eye, point))
+    return replace(model, facing=_degrees(model.eye, point)) if model.footprint.is_round else model
 
 
 def brought_to_touch(table: Table, model: Model, thing: Piece | Model) -> Model | None:

@@ -7,8 +7,8 @@ from itertools import chain, takewhile
 from typing import Literal, cast
 from weakref import WeakKeyDictionary
 
-from skirmish.geometry.overlaps import Boxes, bounds, cuts_in_two, overlap, runs_through, way_out
-from skirmish.geometry.shapes import Footprint, Patch, Point, Shape, gap, shortest_line
+from skirmish.geometry.overlaps import cuts_in_two, overlap, runs_through, way_out
+from skirmish.geometry.shapes import Footprint, Index, Patch, Point, Shape, gap, shortest_line
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import inches
 from skirmish.table.position import Table
@@ -52,11 +52,11 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
     if model.out_of_action:
         return
     allowed = table.conventions.widest_contact
-    box = left, bottom, right, top = bounds(model.footprint)
+    box = left, bottom, right, top = model.footprint.bounds
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
     things, boxes = _obstacles(table)
-    near = boxes.near(box)
+    near = boxes.near(box, LENGTH)
     if pieces := list(takewhile(lambda thing: isinstance(thing, Piece), map(things.__getitem__, near))):
         yield from _terrain_faults(model, cast("list[Piece]", pieces), allowed)
     replaced = {other.id for other in moved}
@@ -83,21 +83,21 @@ def _terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> Iterat
 def _wall_between(table: Table, first: Model, second: Model) -> Piece | None:
     things, boxes = _obstacles(table)
     (left, right), (bottom, top) = map(sorted, zip(first.eye, second.eye, strict=True))
-    for index in boxes.near((left, bottom, right, top)):
+    for index in boxes.near((left, bottom, right, top), LENGTH):
         if isinstance(piece := things[index], Piece) and runs_through(first.eye, second.eye, piece.shape):
             return piece
     return None
 
 
-_OBSTACLES: WeakKeyDictionary[Table, tuple[list[Piece | Model], Boxes]] = WeakKeyDictionary()
+_OBSTACLES: WeakKeyDictionary[Table, tuple[list[Piece | Model], Index]] = WeakKeyDictionary()
 
 
-def _obstacles(table: Table) -> tuple[list[Piece | Model], Boxes]:
+def _obstacles(table: Table) -> tuple[list[Piece | Model], Index]:
     """Blocking pieces and then models, indexed once for each table."""
     if (found := _OBSTACLES.get(table)) is None:
         things: list[Piece | Model] = [piece for piece in table.terrain.values() if piece.sight == "blocks"]
         things += table.in_play
-        found = _OBSTACLES[table] = things, Boxes([outline_of(thing) for thing in things])
+        found = _OBSTACLES[table] = things, Index([outline_of(thing) for thing in things])
     return found
 
 

@@ -4,7 +4,7 @@ import shapely
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.shapes import Footprint, Hull, gap, shortest_line
+from skirmish.geometry.shapes import Footprint, gap, shortest_line
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.doubt import nudges
 from skirmish.table.position import Table, Target
@@ -81,7 +81,7 @@ def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
 def _shortest_lines(first: Footprint, second: Footprint) -> BaseGeometry:
     """The shortest line; or for hulls side by side, the whole strip of equally short ones."""
     start, end = shortest_line(first, second)
-    if not (isinstance(first, Hull) and isinstance(second, Hull)):
+    if first.is_round or second.is_round:
         return shapely.LineString([start, end])
     dx, dy = end[0] - start[0], end[1] - start[1]
     starts = first.core.intersection(translate(second.core, -dx, -dy).buffer(LENGTH))

@@ -8,10 +8,10 @@ import numpy as np
 
 from skirmish.geometry import sight as kernel
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, batches
-from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.pairs import Ends, Pairs
 from skirmish.geometry.shapes import Disc, Point, gap
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.obstacles import Obstacles
+from skirmish.geometry.sight.pairs import Ends, Pairs
 from skirmish.geometry.tolerances import AREA, CLEAR, INTERIOR, LENGTH, POINT, START
 from skirmish.table.position import Table, Target
 from skirmish.table.things import Model, Piece
@@ -91,10 +91,12 @@ class Lineup:
         blocks = in_blocks(self._pairs(self.scenery.for_sight, attacker, target))
         return np.concatenate([kernel.visible(pairs, PASSING, self.from_base) for _, pairs in blocks])
 
-    def evidence(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.Evidence:
+    def evidence(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.BestLines:
         """The least woods is right for visible targets, and for others up to `ceiling`."""
         blocks = in_blocks(self._pairs(self.scenery.for_sight, attacker, target))
-        return kernel.Evidence.joined([kernel.evidence(pairs, PASSING, self.from_base, ceiling) for _, pairs in blocks])
+        return kernel.BestLines.joined(
+            [kernel.best_lines(pairs, PASSING, self.from_base, ceiling) for _, pairs in blocks]
+        )
 
     def in_the_way(self, attacker: Ints, target: Ints) -> list[list[str]]:
         """Every blocker, screen and obscuring piece that some sight line touches, nearest first."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from skirmish.geometry.shapes import Footprint, Hull, Point, Shape
+from skirmish.geometry.shapes import Footprint, Point, Shape
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 
 Sight = Literal["blocks", "obscures", "clear", "crests"]
@@ -79,13 +79,10 @@ class Model:
 
     def moved_to(self, at: Point, facing: float | None = None) -> Self:
         """The model somewhere else, where nothing says that it touches anything."""
-
-        def moved(shape: Footprint) -> Footprint:
-            turned = replace(shape, facing=facing) if isinstance(shape, Hull) and facing is not None else shape
-            return turned.moved_to(at)
-
-        new_facing = self.facing if facing is None else facing
-        return replace(self, footprint=moved(self.footprint), body=moved(self.body), facing=new_facing, touching=None)
+        footprint, body = self.footprint.moved_to(at, facing), self.body.moved_to(at, facing)
+        return replace(
+            self, footprint=footprint, body=body, facing=self.facing if facing is None else facing, touching=None
+        )
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from rich.text import Text
 
-from skirmish.table.games import Entry, Game
+from skirmish.table.played import Entry, Game
 from skirmish.table.position import Table
 from skirmish.views import terminal
 from skirmish.views.text import step_lines

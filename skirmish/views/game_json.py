@@ -1,7 +1,7 @@
 """A played game as JSON."""
 
-from skirmish.table.games import Attacked, Game, Moved, Result
 from skirmish.table.plain import shot_json
+from skirmish.table.played import Attacked, Game, Moved, Result
 from skirmish.views.as_json import json_text
 
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from rich.table import Table as Columns
 from rich.text import Text
 
-from skirmish.table.matrix import Selection
+from skirmish.analysis.matrix import Selection
 from skirmish.table.rulings import Verdicts
 from skirmish.views import terminal
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from skirmish.dice import Dice, Face, GivenDice, dice_from
-from skirmish.geometry.sight import Evidence
+from skirmish.geometry.sight import BestLines
 from skirmish.problems import SkirmishError
 from skirmish.table.explain import explain
 from skirmish.table.measure import measure_with_sight
@@ -27,7 +27,7 @@ class Ruled:
     attacker: Model
     target: Target
     ruling: Measurement
-    sight: Evidence
+    sight: BestLines
     next_die: str | None = None
 
     @cached_property

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from skirmish.analysis.survey import Grid, Zone, field_of_fire
 from skirmish.problems import SkirmishError
-from skirmish.table.survey import Grid, Zone, field_of_fire
 from skirmish.views.pictures.table.surveys import surveyed_area
 from skirmish.web.draft import Draft
 from skirmish.web.messages import Question

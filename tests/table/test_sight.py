@@ -5,9 +5,9 @@ import math
 import pytest
 import shapely
 
+from skirmish.analysis.matrix import matrix
 from skirmish.geometry.shapes import Disc, Patch
 from skirmish.table.explain import explain
-from skirmish.table.matrix import matrix
 from skirmish.table.measure import measure
 from skirmish.table.sight import reached_from
 from tests.support.boards import box, carried, model, piece, table_of, vehicle

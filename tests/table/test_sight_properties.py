@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from skirmish.analysis.matrix import matrix
 from skirmish.geometry import arrays
 from skirmish.geometry.shapes import Disc, gap
 from skirmish.table import sight
 from skirmish.table.explain import explain
-from skirmish.table.matrix import matrix
 from skirmish.table.measure import measure, measure_all
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Target
@@ -141,7 +141,7 @@ def test_the_matrix_and_the_evidence_agree(make, mode, seed):
 @every_sort
 @both_modes
 def test_one_pair_alone_gets_the_ruling_that_it_gets_in_a_crowd(make, mode, monkeypatch):
-    monkeypatch.setattr("skirmish.geometry.base.BATCH", 3000)  # so that even this crowd takes several batches
+    monkeypatch.setattr("skirmish.geometry.sight.fans.BATCH", 3000)  # so that even this crowd takes several batches
     table = make(7, sight_from=mode, tolerance=0.1)
     for attacker, target, in_a_crowd in some_pairs(table, 7, 30):
         alone = measure(table, attacker, Target.of(target))
@@ -154,7 +154,13 @@ def test_one_pair_alone_gets_the_ruling_that_it_gets_in_a_crowd(make, mode, monk
 @both_modes
 def test_the_size_of_a_batch_changes_nothing(mode, monkeypatch):
     whole = rulings(boards.scattered(5, sight_from=mode))
-    for module in ("geometry.beams", "geometry.base", "geometry.obstacles", "table.sight", "table.matrix"):
+    for module in (
+        "geometry.sight.beams",
+        "geometry.sight.fans",
+        "geometry.sight.obstacles",
+        "table.sight",
+        "analysis.matrix",
+    ):
         monkeypatch.setattr(f"skirmish.{module}.BATCH", arrays.BATCH // 600)
     for pair, ruling in rulings(boards.scattered(5, sight_from=mode)).items():
         assert (ruling.visible, ruling.cover, ruling.blocked_by) == (

@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
+from skirmish.analysis.survey import RADIUS, Grid, Zone, exposure, field_of_fire
 from skirmish.geometry.shapes import Disc, gap
 from skirmish.problems import SkirmishError
 from skirmish.table.measure import measure
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Target
-from skirmish.table.survey import RADIUS, Grid, Zone, exposure, field_of_fire
 from skirmish.table.things import Board
 from tests.support.gallery import model, piece, table_of
 

@@ -18,7 +18,7 @@ from skirmish.document.parser import Mistake
 from skirmish.document.spelling import as_id, as_word
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
 from skirmish.loading import LoadedScenario
-from skirmish.loading.games import read_scenario
+from skirmish.loading.either_game import read_scenario
 from skirmish.loading.report import Report
 
 _PLAIN = re.compile(r"[\d.]+").fullmatch

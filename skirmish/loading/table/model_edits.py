@@ -8,7 +8,6 @@ from dataclasses import replace
 from skirmish.document.spelling import as_word
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.document.tree import Mapping, Node, Scalar, Sequence
-from skirmish.geometry.shapes import Disc
 from skirmish.geometry.tolerances import HAIR
 from skirmish.loading.numbers import INCHES_IN
 from skirmish.loading.table.roster import Roster
@@ -102,7 +101,7 @@ class ModelEdits:
             yield self._edit(model, "at", value=[_length(length, typed) for length in model.eye])
 
     def _faces(self, model: Model, other: str) -> bool:
-        if isinstance(model.footprint, Disc):
+        if model.footprint.is_round:
             return _same_facing(model, turned_towards(model, self.new[other].eye))
         return _same_facing(model, self.old[model.id]) and all(
             self.new[name].eye == self.old[name].eye for name in (model.id, other)
@@ -117,11 +116,7 @@ class ModelEdits:
         wind = None if degrees % 45 else WINDS[int(degrees % 360 // 45)]
         if wind and wind not in self.new and not in_degrees:
             return wind
-        if (
-            degrees != round(degrees, _NEAT_PLACES)
-            and isinstance(model.footprint, Disc)
-            and model.id not in self.by_angle
-        ):
+        if degrees != round(degrees, _NEAT_PLACES) and model.footprint.is_round and model.id not in self.by_angle:
             for name in self.new:
                 if name != model.id and self._faces(model, name) and _reads_as_an_id(name):
                     return name

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.overlaps import bounds
-from skirmish.geometry.shapes import Disc, Patch, Point, Shape, shortest_line
+from skirmish.geometry.shapes import Disc, Patch, Point, Shape, Shapes, shortest_line
 from skirmish.geometry.tolerances import LENGTH, TOUCH
 from skirmish.loading.table.outlines import Drawing
 from skirmish.table.things import Piece
@@ -51,14 +50,11 @@ class _Search:
     """`pieces` run from small to large. `effort` counts the work so far, in boxes found."""
 
     def __init__(self, blockers: Sequence[Piece]) -> None:
-        self.pieces = sorted(blockers, key=lambda piece: math.dist(*np.reshape(bounds(piece.shape), (2, 2))))
-        shapes = [piece.shape for piece in self.pieces]
-        self.cores = np.array([shape.core for shape in shapes], dtype=object)
-        self.radii = np.array([shape.radius for shape in shapes])
-        self.is_patch = np.array([isinstance(shape, Patch) for shape in shapes])
+        self.pieces = sorted(blockers, key=lambda piece: math.dist(*np.reshape(piece.shape.bounds, (2, 2))))
+        shapes = Shapes.of([piece.shape for piece in self.pieces])
+        self.cores, self.radii, self.sides, self.is_patch = shapes.core, shapes.radius, shapes.bounds, ~shapes.is_round
         self.convex = np.isclose(shapely.area(self.cores), shapely.area(shapely.convex_hull(self.cores)), atol=0)
-        self.sides = np.reshape([bounds(shape) for shape in shapes], (-1, 4))
-        self.boxes = shapely.STRtree(shapely.box(*self.sides.T))
+        self.boxes = shapely.STRtree(np.asarray(shapely.box(*self.sides.T)))
         self.effort = 0
         shapely.prepare(self.cores)
 
@@ -91,7 +87,7 @@ class _Search:
                     return
 
     def _within(self, indices: NDArray[np.intp], shape: Shape, distance: float) -> NDArray[np.bool_]:
-        reach = distance + self.radii[indices] + shape.radius
+        reach: Any = distance + self.radii[indices] + shape.radius  # the stubs know only one distance for all
         return np.asarray(shapely.dwithin(self.cores[indices], shape.core, reach))
 
 

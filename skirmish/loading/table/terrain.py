@@ -213,7 +213,7 @@ class _Builder:
 
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label, shape = self.forms.ids[name], plan.drawing.shape()
-        if isinstance(shape, Patch) and not (shape.area > 0 and shape.core.is_valid):
+        if not shape.is_round and not (shape.area > 0 and shape.core.is_valid):
             self.report.error(
                 label, "no-area", f"{quoted(name)} is too small or too thin to have an area", "enlarge it"
             )

@@ -8,8 +8,7 @@ import shapely
 
 from skirmish.document.source import file_within
 from skirmish.document.tree import Mapping, Node, Scalar, walk
-from skirmish.geometry.overlaps import Boxes, bounds
-from skirmish.geometry.shapes import gap
+from skirmish.geometry.shapes import Index, gap
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.loading.forms import ANY_KEY, Form
 from skirmish.loading.numbers import quantity
@@ -62,13 +61,13 @@ def hairline_gaps(reading: Reading) -> None:
 def nearly_in_cover(reading: Reading) -> None:
     table = reading.roster.table
     pieces = [piece for piece in table.terrain.values() if piece.cover != "none"]
-    boxes, contact = Boxes([piece.shape for piece in pieces]), table.conventions.widest_contact
+    boxes, contact = Index([piece.shape for piece in pieces]), table.conventions.widest_contact
     shapely.prepare([piece.shape.core for piece in pieces])
     for model in table.in_play:
         draft = reading.roster.drafts[model.id]
         if "touching" in draft.values or model.id in reading.roster.arrangement.blamed:
             continue
-        near = [pieces[index] for index in boxes.near(bounds(model.footprint), NEARLY_TOUCHING)[:_NEIGHBOURS]]
+        near = [pieces[index] for index in boxes.near(model.footprint.bounds, NEARLY_TOUCHING)[:_NEIGHBOURS]]
         near = [piece for piece in near if within(piece.shape, model.footprint, NEARLY_TOUCHING - LENGTH)]
         has = max((COVERS.index(it.cover) for it in near if within(it.shape, model.footprint, contact)), default=0)
         if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
@@ -85,7 +84,7 @@ def millimetres(reading: Reading) -> None:
         reach = max(table.board.width, table.board.depth)
     else:
         shapes = [*(piece.shape for piece in table.terrain.values()), *(it.footprint for it in table.in_play)]
-        reach = max((abs(side) for shape in shapes for side in bounds(shape)), default=0)
+        reach = max((abs(side) for shape in shapes for side in shape.bounds), default=0)
     things = len(reading.terrain.labels) + len(section(form, "models"))
     if reach <= LONGEST_TABLE or reach**2 < SPARSE * things:
         return

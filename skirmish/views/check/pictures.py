@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from skirmish.cases.results import Suite
-from skirmish.views.check.games import account_of
+from skirmish.views.check.accounts import account_of
 
 LONGEST_PART = 25  # characters; two parts of 4 bytes a character still fit in a file's name
 

@@ -5,7 +5,7 @@ from typing import Any
 from skirmish.cases.matching import ABSENT, Mismatch, Path, rounded
 from skirmish.cases.results import Result, Suite, Tally
 from skirmish.document.notation import inline
-from skirmish.views.check.games import account_of
+from skirmish.views.check.accounts import account_of
 
 MOST_EXPLAINED = 250  # failures in one run; the rest have their ruling and its evidence, without the sentences
 

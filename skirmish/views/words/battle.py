@@ -8,8 +8,8 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.table.values import WINDS
 from skirmish.table.activation import actions_allowed
 from skirmish.table.explain import explain
-from skirmish.table.games import Aimed, Attacked, Entry, Game, Moved
 from skirmish.table.orders import AttackAction, MoveAction
+from skirmish.table.played import Aimed, Attacked, Entry, Game, Moved
 from skirmish.table.position import Table
 from skirmish.table.things import Model
 from skirmish.views.words import rules

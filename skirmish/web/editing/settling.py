@@ -2,7 +2,7 @@
 
 from textwrap import dedent
 
-from skirmish.cases.games import rule_on
+from skirmish.cases.either_game import rule_on
 from skirmish.document.splice import Remove, Set
 from skirmish.document.tree import Node, Sequence
 from skirmish.loading.table.rewriting import is_json, rewritten

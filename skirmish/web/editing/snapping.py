@@ -2,8 +2,8 @@
 
 import math
 
-from skirmish.geometry.overlaps import Boxes, bounds, overlap
-from skirmish.geometry.shapes import gap
+from skirmish.geometry.overlaps import overlap
+from skirmish.geometry.shapes import Index, gap
 from skirmish.geometry.tolerances import HAIR, LENGTH
 from skirmish.table.moving import brought_to_touch
 from skirmish.table.placement import is_legal, outline_of
@@ -27,7 +27,7 @@ def snapped(table: Table, model: Model, reach: float) -> Model:
 def _near(table: Table, model: Model, reach: float) -> list[Piece | Model]:
     things: list[Piece | Model] = [it for it in table.terrain.values() if it.sight == "blocks" or it.cover != "none"]
     things += [other for other in table.in_play if other.id != model.id]
-    near = [things[index] for index in Boxes(list(map(outline_of, things))).near(bounds(model.footprint), reach)]
+    near = [things[index] for index in Index(list(map(outline_of, things))).near(model.footprint.bounds, reach)]
     return sorted(near, key=lambda thing: gap(model.footprint, outline_of(thing)))[:_NEAREST]
 
 

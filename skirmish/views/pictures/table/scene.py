@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.overlaps import bounds
 from skirmish.geometry.shapes import Disc, Shape, step
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
@@ -30,7 +29,7 @@ _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from 
 
 
 def extent(shapes: Iterable[Shape]) -> Bounds:
-    wests, souths, easts, norths = zip(*map(bounds, shapes), strict=True)
+    wests, souths, easts, norths = zip(*(shape.bounds for shape in shapes), strict=True)
     return min(wests), min(souths), max(easts), max(norths)
 
 

@@ -10,8 +10,8 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.analysis.survey import Exposure, FieldOfFire, Grid, Zone
 from skirmish.table.position import Table
-from skirmish.table.survey import Exposure, FieldOfFire, Grid, Zone
 from skirmish.table.things import Model, Piece
 from skirmish.views.pictures.canvas import Bounds, Canvas, square, triangle
 from skirmish.views.pictures.page import Page

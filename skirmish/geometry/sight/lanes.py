@@ -6,10 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, marked, unit
-from skirmish.geometry.outlines import Outlines
-from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.sight.outlines import Outlines
+from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.sight.woods import length_inside
 from skirmish.geometry.tolerances import ANGLE, NOTHING, TOUCH
-from skirmish.geometry.woods import length_inside
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, half_angle, marked, members, wrapped
-from skirmish.geometry.beams import Beams, Sweep
-from skirmish.geometry.lanes import outlines_in_lane
-from skirmish.geometry.nearby import Sectors
-from skirmish.geometry.outlines import Outlines
-from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.sight.beams import Beams, Sweep
+from skirmish.geometry.sight.lanes import outlines_in_lane
+from skirmish.geometry.sight.nearby import Sectors
+from skirmish.geometry.sight.outlines import Outlines
+from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import CLEAR, NOTHING
 
 

@@ -28,15 +28,15 @@ from skirmish.geometry.arrays import (
     members,
     runs,
 )
-from skirmish.geometry.beams import Beams, Marks, Sweep, rim_crossings
-from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.lanes import Lanes, among_lines, least_possible, outlines_in_lane
-from skirmish.geometry.nearby import things_along
-from skirmish.geometry.obstacles import Obstacles
-from skirmish.geometry.outlines import Outlines
-from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.sight.beams import Beams, Marks, Sweep, rim_crossings
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.lanes import Lanes, among_lines, least_possible, outlines_in_lane
+from skirmish.geometry.sight.nearby import things_along
+from skirmish.geometry.sight.obstacles import Obstacles
+from skirmish.geometry.sight.outlines import Outlines
+from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.sight.woods import Thinnest
 from skirmish.geometry.tolerances import GRAZE, WOODS_RIM
-from skirmish.geometry.woods import Thinnest
 
 # Between the fan through a base's centre and the one along its edge, its rim bulges by this much of its radius.
 BULGE = np.sqrt(2) - 1

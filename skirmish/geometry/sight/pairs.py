@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.obstacles import Obstacles
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.obstacles import Obstacles
 from skirmish.geometry.tolerances import HAIR
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows, batches, marked, members, towards, unit
-from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.outlines import Crossing, Outlines
-from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.outlines import Crossing, Outlines
+from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import NOTHING, TOUCH
 
 

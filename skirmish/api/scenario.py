@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from skirmish.analysis.matrix import Matrix, matrix
 from skirmish.dice import dice_from
 from skirmish.table.activation import play
-from skirmish.table.games import Game
-from skirmish.table.matrix import Matrix, matrix
 from skirmish.table.measure import measure
 from skirmish.table.orders import Activation
+from skirmish.table.played import Game
 from skirmish.table.position import Table
 from skirmish.table.rulings import Measurement
 from skirmish.table.shots import Shot, ShotOptions

@@ -9,8 +9,8 @@ import shapely
 from numpy.typing import NDArray
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, half_angle, towards
-from skirmish.geometry.outlines import Outlines
 from skirmish.geometry.shapes import Disc, Footprint
+from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.tolerances import NOTHING
 
 

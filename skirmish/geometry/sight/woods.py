@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints
-from skirmish.geometry.beams import Beams, Reading, Sweep
+from skirmish.geometry.sight.beams import Beams, Reading, Sweep
 from skirmish.geometry.tolerances import NOTHING, ROUNDING, SHOWING
 
 BRANCHES = 4

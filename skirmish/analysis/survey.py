@@ -10,10 +10,9 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.overlaps import Box
-from skirmish.geometry.shapes import Disc, Shape
+from skirmish.analysis.matrix import verdicts_at
+from skirmish.geometry.shapes import Box, Disc, Shape
 from skirmish.problems import SkirmishError
-from skirmish.table.matrix import verdicts_at
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import reach

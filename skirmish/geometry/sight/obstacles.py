@@ -7,9 +7,9 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, batches, members
-from skirmish.geometry.footprints import Footprints
-from skirmish.geometry.outlines import Outlines
 from skirmish.geometry.shapes import Disc, Patch, Shape
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.tolerances import CLEAR, TOUCH, WOODS_SEAM
 
 

@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from skirmish.geometry import base, eye
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, chain_ends, distinct, marked, members
-from skirmish.geometry.beams import Beams, Sweep
-from skirmish.geometry.lanes import outlines_in_lane
-from skirmish.geometry.nearby import things_along
-from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.sight import eye, fans
+from skirmish.geometry.sight.beams import Beams, Sweep
+from skirmish.geometry.sight.lanes import outlines_in_lane
+from skirmish.geometry.sight.nearby import things_along
+from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.sight.woods import Thinnest, depth, passing
 from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, SHOWING, TOUCH, WOODS_DEPTH
-from skirmish.geometry.woods import Thinnest, depth, passing
 
 
 def visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
@@ -21,12 +21,12 @@ def visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     thinnest = Thinnest(len(pairs), limit)
     thinnest.search(eye.openings(pairs))
     if from_base:
-        base.improve(pairs, thinnest)
+        fans.improve(pairs, thinnest)
     return thinnest.woods < limit
 
 
 @dataclass(frozen=True)
-class Evidence:
+class BestLines:
     """Each pair's best line and its woods, which is infinite when solids stop every line.
 
     `openings` and `showing` are about the passing lines from the eye.
@@ -50,7 +50,7 @@ class Evidence:
         return cls(woods, start, end, Beams.joined(openings), showing)
 
 
-def evidence(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> Evidence:
+def best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> BestLines:
     """The woods are the least on any line, for pairs that have less than the limit or the ceiling."""
     thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
     first, last = pairs.view()
@@ -62,17 +62,16 @@ def evidence(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) 
 
     woods, start, end = thinnest.woods.copy(), pairs.eye, _ends(pairs, thinnest)[1]
     if from_base:
-        corridors = base.improve(pairs, thinnest)
+        corridors = fans.improve(pairs, thinnest)
         better = (thinnest.woods + WOODS_DEPTH < woods) | ((thinnest.woods < limit) & (woods >= limit))
         # Such a line skims something. Swinging it about one end and then the other brings it into the clear.
         rows = np.flatnonzero(better & (thinnest.woods < limit))
         for side in (1, 0):
-            fans = base.Fans.past(rows, _ends(pairs, thinnest)[side][rows])
-            for sweep in corridors.sweeps(fans):
+            for sweep in corridors.sweeps(fans.Fans.past(rows, _ends(pairs, thinnest)[side][rows])):
                 _best_of_fan(sweep.open_cells(), thinnest, last - first)
         woods[better] = thinnest.woods[better]
         start[better], end[better] = (points[better] for points in _ends(pairs, thinnest))
-    return Evidence(woods, start, end, openings, showing)
+    return BestLines(woods, start, end, openings, showing)
 
 
 def _ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
@@ -126,8 +125,8 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
     if from_base:
         pair, thing = _besides(found, *things_along(pairs))
         each, rows = pairs[pair], np.arange(len(pair))
-        corridors = base.Corridors(each, *outlines_in_lane(each, rows, thing, from_base=True)[:2])
-        sweeps = corridors.sweeps(base.frame(each, np.unique(corridors.pair)))
+        corridors = fans.Corridors(each, *outlines_in_lane(each, rows, thing, from_base=True)[:2])
+        sweeps = corridors.sweeps(fans.frame(each, np.unique(corridors.pair)))
         found = _adding(found, pair, thing, _stopping(sweeps, len(rows), through))
     return found
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from skirmish.cases import table
 from skirmish.cases.results import AnyCase, Ruling
 from skirmish.loading import LoadedDungeon
-from skirmish.loading.games import AnyScenario
+from skirmish.loading.either_game import AnyScenario
 from skirmish.problems import SkirmishError
 
 

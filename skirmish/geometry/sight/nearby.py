@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from skirmish.geometry.arrays import Floats, Ints, Rows, half_angle, runs
-from skirmish.geometry.pairs import Pairs
+from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import ANGLE, TOUCH
 
 TURN = 2 * np.pi

@@ -1,0 +1,1 @@
+"""Questions about many rulings at once."""
