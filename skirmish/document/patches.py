@@ -16,7 +16,7 @@ _DASH = re.compile(rf"(?:{_FILLER}[&!]\S*+)*{_FILLER}-")
 _REST_OF_LINE = re.compile(r"[^\S\r\n]*(,?)[^\S\r\n]*(?:#[^\r\n]*)?(?=[\r\n]|\Z)")
 
 
-class Patch(NamedTuple):
+class Replacement(NamedTuple):
     start: int
     end: int
     text: str = ""
@@ -32,37 +32,37 @@ class Patcher:
         root = self.root
         return isinstance(root, Mapping) and root.flow and all(key.style == '"' for key, _ in root.pairs[:1])
 
-    def replace(self, container: Container, index: int, value: object) -> list[Patch]:
+    def replace(self, container: Container, index: int, value: object) -> list[Replacement]:
         node = children(container)[index]
         start, end = node.start, self._span(container, index)[1]
         text = inline(value, self.as_json)
         if isinstance(container, Sequence):
-            return [Patch(start, end, text if node.start < node.end else f" {text}")]
+            return [Replacement(start, end, text if node.start < node.end else f" {text}")]
         is_block = isinstance(node, Container) and not node.flow and node.original is None
         section = self._section(container, value)
         if section or is_block or node.start == node.end:
-            return [Patch(self._colon(container.pairs[index][0]), end, section or f" {text}")]
-        return [Patch(start, end, text)]
+            return [Replacement(self._colon(container.pairs[index][0]), end, section or f" {text}")]
+        return [Replacement(start, end, text)]
 
-    def add(self, container: Container, key: str | None, value: object) -> list[Patch]:
+    def add(self, container: Container, key: str | None, value: object) -> list[Replacement]:
         text = inline(value, self.as_json) if key is None else entry(key, value, self.as_json)
         if key is not None and (section := self._section(container, value)):
             text = f"{inline(key)}:{section}"
         if not (count := len(children(container))):
-            return [Patch(container.end - 1, container.end - 1, text)]
+            return [Replacement(container.end - 1, container.end - 1, text)]
         start, end = self._span(container, count - 1)
         rest = _REST_OF_LINE.match(self.source.text, end)
         if not container.flow:
             at = rest.end() if rest else end
-            return [Patch(at, at, self._new_line(start) + ("- " if key is None else "") + text)]
+            return [Replacement(at, at, self._new_line(start) + ("- " if key is None else "") + text)]
         if not self._starts_line(start):
-            return [Patch(end, end, f", {text}")]
+            return [Replacement(end, end, f", {text}")]
         if rest is None:
-            return [Patch(end, end, f",{self._new_line(start)}{text}")]
+            return [Replacement(end, end, f",{self._new_line(start)}{text}")]
         new_line = self._new_line(start) + text + rest[1]
-        return [Patch(end, end, "" if rest[1] else ","), Patch(rest.end(), rest.end(), new_line)]
+        return [Replacement(end, end, "" if rest[1] else ","), Replacement(rest.end(), rest.end(), new_line)]
 
-    def remove(self, container: Container, index: int) -> list[Patch]:
+    def remove(self, container: Container, index: int) -> list[Replacement]:
         text, count = self.source.text, len(children(container))
         start, end = self._span(container, index)
         if container.flow:
@@ -71,34 +71,34 @@ class Patcher:
             nothing = "{}" if isinstance(container, Mapping) else "[]"
             before = text[: self.source.line_span(start)[0]].rstrip()
             if container is self.root or not self._starts_line(start):
-                return [Patch(start, end, nothing)]
+                return [Replacement(start, end, nothing)]
             if before.endswith(":") and "#" not in before[self.source.line_span(len(before) - 1)[0] :]:
-                return [Patch(len(before), end, f" {nothing}")]
-            return [Patch(start, end, f"  {nothing}")]
+                return [Replacement(len(before), end, f" {nothing}")]
+            return [Replacement(start, end, f"  {nothing}")]
         if self._starts_line(start):
-            return [Patch(self.source.line_span(start)[0], self.source.line_span(end)[1])]
+            return [Replacement(self.source.line_span(start)[0], self.source.line_span(end)[1])]
         following = self._span(container, index + 1)[0]  # it is the first, after a dash
-        return [Patch(start, end if "#" in text[end:following] else following)]
+        return [Replacement(start, end if "#" in text[end:following] else following)]
 
-    def spell_out(self, mapping: Mapping, index: int, pairs: list[Pair]) -> list[Patch]:
+    def spell_out(self, mapping: Mapping, index: int, pairs: list[Pair]) -> list[Replacement]:
         """These pairs in the place of one."""
         start, end = self._span(mapping, index)
         between = ", " if mapping.flow else self._new_line(start)
-        return [Patch(start, end, between.join(f"{inline(key)}: {inline(value)}" for key, value in pairs))]
+        return [Replacement(start, end, between.join(f"{inline(key)}: {inline(value)}" for key, value in pairs))]
 
-    def _remove_with_comma(self, container: Container, index: int) -> list[Patch]:
+    def _remove_with_comma(self, container: Container, index: int) -> list[Replacement]:
         text = self.source.text
         start, end = self._span(container, index)
         after = _COMMA.match(text, end)
         comma = after or (_COMMA.match(text, self._span(container, index - 1)[1]) if index else None)
-        patches = [Patch(comma.end() - 1, comma.end())] if comma else []
+        patches = [Replacement(comma.end() - 1, comma.end())] if comma else []
         if self._starts_line(start) and (rest := _REST_OF_LINE.match(text, end)):
-            lines = Patch(self.source.line_span(start)[0], self.source.line_span(end)[1])
+            lines = Replacement(self.source.line_span(start)[0], self.source.line_span(end)[1])
             return [lines] if rest[1] else [lines, *patches]
         if comma and "#" not in text[min(comma.end(), end) : max(comma.end(), start)]:
             space = text[comma.end() : comma.end() + 2].removesuffix("#") != " " and text.startswith(" ", comma.end())
-            return [Patch(start, comma.end() + space) if after else Patch(comma.end() - 1, end)]
-        return [Patch(start, end), *patches]
+            return [Replacement(start, comma.end() + space) if after else Replacement(comma.end() - 1, end)]
+        return [Replacement(start, end), *patches]
 
     def _section(self, container: Container, value: object) -> str | None:
         """What follows the colon, if the value is a whole section of a file in block style."""

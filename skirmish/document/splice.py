@@ -7,7 +7,7 @@ from functools import partial
 
 from skirmish.document.documents import read_documents
 from skirmish.document.notation import inline
-from skirmish.document.patches import Container, Patch, Patcher, children
+from skirmish.document.patches import Container, Patcher, Replacement, children
 from skirmish.document.source import Source
 from skirmish.document.spelling import ID_SECTIONS, as_id, as_key, as_word
 from skirmish.document.tree import Mapping, Node, Scalar, Sequence, is_merge, walk
@@ -70,7 +70,7 @@ class _Step:
     """What an edit does to the text as it now stands: `patches` inside the path `within`; `then` is what is left."""
 
     within: Path
-    patches: list[Patch] = field(default_factory=list)
+    patches: list[Replacement] = field(default_factory=list)
     then: list[Edit] = field(default_factory=list)
     is_slight: bool = False  # one number for another, which cannot get in the way of an entry beside it
 
@@ -226,8 +226,8 @@ def _is_number(node: Scalar) -> bool:
     return not node.style and node.text.removeprefix("-").replace(".", "").isdecimal()
 
 
-def _spelt_out(alias: Node) -> Patch:
-    return Patch(alias.start, alias.end, inline(alias))
+def _spelt_out(alias: Node) -> Replacement:
+    return Replacement(alias.start, alias.end, inline(alias))
 
 
 def _values(mapping: Mapping, same: Callable[[str], str], part: str | int) -> list[Node]:
