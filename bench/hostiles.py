@@ -9,7 +9,7 @@ from skirmish.dungeon.board import square_name
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.turns import take_turns
 from skirmish.loading import LoadedDungeon, read_text
-from skirmish.views.words.dungeon import turn_reports
+from skirmish.views.words.dungeon import explain_turns
 
 SIDE, HOSTILES, HEROES = 100, 50, 6
 RUNS = 3
@@ -50,7 +50,7 @@ def _position(text: str) -> Position:
 
 def _turn(text: str) -> None:
     """All that the command does but print: reading the file, every turn, and the words for it."""
-    list(turn_reports(take_turns(_position(text), dice=SeededDice(1)).turns))
+    list(explain_turns(take_turns(_position(text), dice=SeededDice(1)).turns))
 
 
 def measurements() -> list[tuple[str, str]]:

@@ -15,8 +15,8 @@ if TYPE_CHECKING:
     from skirmish.api.scenario import Scenario
     from skirmish.dungeon.rulings import HostileTurns
     from skirmish.table.played import Game
-    from skirmish.table.rulings import Measurement
     from skirmish.table.shots import Shot
+    from skirmish.table.verdicts import Measurement
 
 __all__ = [
     "Dungeon",
@@ -38,7 +38,7 @@ _HOMES = {
     "Game": "table.played",
     "HostileTurns": "dungeon.rulings",
     "Matrix": "analysis.matrix",
-    "Measurement": "table.rulings",
+    "Measurement": "table.verdicts",
     "Scenario": "api.scenario",
     "Shot": "table.shots",
 }

@@ -7,15 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skirmish.geometry.arrays import BATCH, Bools, batches
-from skirmish.geometry.shapes import Disc
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import Covers
 from skirmish.table.measure import measure_rows
 from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Measurement, Verdicts
 from skirmish.table.sight import Lineup
 from skirmish.table.things import COVERS, Model
+from skirmish.table.verdicts import Measurement, Verdicts
 
 
 class Selection:
@@ -80,11 +79,9 @@ def _verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
     return Verdicts(visible, in_arc, distance, np.array(COVERS)[cover])
 
 
-def verdicts_at(table: Table, attackers: Sequence[Model], spots: NDArray[np.float64], radius: float) -> Verdicts:
-    """As if a model with a base of this radius stood at each spot."""
-    bases = [Disc((x, y), radius) for x, y in spots.tolist()]
-    lineup = Lineup(table, attackers, [Target(base, base) for base in bases])
-    return _verdicts(lineup, np.ones((len(attackers), len(bases)), bool))
+def verdicts(table: Table, attackers: Sequence[Model], targets: Sequence[Target]) -> Verdicts:
+    """Each attacker against each target. Any of them may be a model of the table, tried out somewhere else."""
+    return _verdicts(Lineup(table, attackers, targets), np.ones((len(attackers), len(targets)), bool))
 
 
 def _blocks(wanted: Bools) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:

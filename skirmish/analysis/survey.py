@@ -4,16 +4,17 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import compress
 from typing import Self
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.analysis.matrix import verdicts_at
+from skirmish.analysis.matrix import verdicts
 from skirmish.geometry.shapes import Box, Disc, Shape
 from skirmish.problems import SkirmishError
-from skirmish.table.placement import is_legal
+from skirmish.table.placement import room_for
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import reach
 from skirmish.table.strike import declared_attack
@@ -30,7 +31,7 @@ _SPACINGS = (0.25, 0.5, 0.75)
 Spots = NDArray[np.float64]
 
 
-class Zone(IntEnum):
+class Prospect(IntEnum):
     """The first that applies, in the order of the strike action's steps."""
 
     NO_ROOM = 0
@@ -43,7 +44,7 @@ class Zone(IntEnum):
 
 
 @dataclass(frozen=True)
-class Grid:
+class Lattice:
     """Squares with a spot at the centre of each, in rows from the south-west corner."""
 
     west: float
@@ -77,14 +78,14 @@ def _spacings() -> Iterator[float]:
 
 @dataclass(frozen=True)
 class FieldOfFire:
-    """`zones` has one for each square. A grid would miss contact, so `contacts` are spots that touch something."""
+    """`prospects` has one for each square. A grid would miss contact, so `contacts` are spots that touch something."""
 
     attacker: Model
     attack: Attack | None
-    grid: Grid
-    zones: NDArray[np.intp]
+    grid: Lattice
+    prospects: NDArray[np.intp]
     contacts: Spots
-    contact_zones: NDArray[np.intp]
+    contact_prospects: NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -93,7 +94,7 @@ class Exposure:
 
     watchers: Sequence[Model]
     side: str | None
-    grid: Grid
+    grid: Lattice
     seen_by: NDArray[np.intp]
 
 
@@ -102,23 +103,23 @@ def field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | N
     if attacker.out_of_action:
         raise SkirmishError(f"'{attacker.id}' is out of action and has left the table; name a model that is in play")
     attack = _longest(table, attacker) if attack_name is None else declared_attack(table, attacker, attack_name)
-    grid = Grid.over(area, MOST_SPOTS)
+    grid = Lattice.over(area, MOST_SPOTS)
     touched = [piece.shape for piece in table.terrain.values() if piece.cover != "none"]
     if attack and _length(table, attack) == 0:
         touched.append(attacker.footprint)
     contacts = _in_contact(touched, grid.spacing)
-    zones = _zones(table, attacker, attack, grid.spots).reshape(grid.rows, grid.columns)
-    return FieldOfFire(attacker, attack, grid, zones, contacts, _zones(table, attacker, attack, contacts))
+    prospects = _prospects(table, attacker, attack, grid.spots).reshape(grid.rows, grid.columns)
+    return FieldOfFire(attacker, attack, grid, prospects, contacts, _prospects(table, attacker, attack, contacts))
 
 
 def exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
     """How exposed each spot is to the models of that side, or to all of them."""
     watchers = _watchers(table, side)
-    grid = Grid.over(area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
+    grid = Lattice.over(area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
     spots = grid.spots
     seen_by = np.full(len(spots), -1)
     if len(free := _with_room(table, spots)):
-        seen_by[free] = verdicts_at(table, watchers, spots[free], RADIUS).visible.sum(axis=0)
+        seen_by[free] = verdicts(table, watchers, _targets(spots[free])).visible.sum(axis=0)
     return Exposure(watchers, side, grid, seen_by.reshape(grid.rows, grid.columns))
 
 
@@ -137,26 +138,32 @@ def _length(table: Table, attack: Attack) -> float:
     return table.conventions.flamer.length if attack.template == "flamer" else attack.range
 
 
-def _zones(table: Table, attacker: Model, attack: Attack | None, spots: Spots) -> NDArray[np.intp]:
-    zones = np.full(len(spots), Zone.NO_ROOM)
+def _prospects(table: Table, attacker: Model, attack: Attack | None, spots: Spots) -> NDArray[np.intp]:
+    prospects = np.full(len(spots), Prospect.NO_ROOM)
     if not len(free := _with_room(table, spots)):
-        return zones
-    found = verdicts_at(table, [attacker], spots[free], RADIUS)
+        return prospects
+    targets = _targets(spots[free])
+    found = verdicts(table, [attacker], targets)
     in_arc, visible, cover = found.in_arc[0], found.visible[0], found.cover[0]
     too_far = np.zeros(len(free), bool)
     if attack:
-        targets = (Target.of(_standing_at(spot)) for spot in spots[free[in_arc & visible]].tolist())
-        too_far[in_arc & visible] = [not reach(table, attacker, target, attack).in_range for target in targets]
-    zones[free] = np.select(
+        seen = compress(targets, in_arc & visible)
+        too_far[in_arc & visible] = [not reach(table, attacker, target, attack).in_range for target in seen]
+    prospects[free] = np.select(
         [~in_arc, ~visible, too_far, cover == "hard", cover == "soft"],
-        [Zone.OUT_OF_ARC, Zone.HIDDEN, Zone.OUT_OF_RANGE, Zone.HARD_COVER, Zone.SOFT_COVER],
-        Zone.PLAIN_SIGHT,
+        [Prospect.OUT_OF_ARC, Prospect.HIDDEN, Prospect.OUT_OF_RANGE, Prospect.HARD_COVER, Prospect.SOFT_COVER],
+        Prospect.PLAIN_SIGHT,
     )
-    return zones
+    return prospects
 
 
 def _with_room(table: Table, spots: Spots) -> NDArray[np.intp]:
-    return np.flatnonzero([is_legal(table, _standing_at(spot)) for spot in spots.tolist()])
+    return np.flatnonzero(room_for(table, _standing_at((0, 0)), spots @ np.array([1, 1j])))
+
+
+def _targets(spots: Spots) -> list[Target]:
+    bases = (Disc((x, y), RADIUS) for x, y in spots.tolist())
+    return [Target(base, base) for base in bases]
 
 
 def _standing_at(spot: Sequence[float]) -> Model:

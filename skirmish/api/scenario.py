@@ -9,9 +9,9 @@ from skirmish.table.measure import measure
 from skirmish.table.orders import Activation
 from skirmish.table.played import Game
 from skirmish.table.position import Table
-from skirmish.table.rulings import Measurement
 from skirmish.table.shots import Shot, ShotOptions
 from skirmish.table.strike import shoot
+from skirmish.table.verdicts import Measurement
 
 
 class Scenario:

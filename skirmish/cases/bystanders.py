@@ -9,9 +9,9 @@ from skirmish.geometry.arrays import Bools, Ints
 from skirmish.geometry.tolerances import CLEAR
 from skirmish.table.measure import measure_rows
 from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Measurement
 from skirmish.table.sight import Lineup
 from skirmish.table.things import Model
+from skirmish.table.verdicts import Measurement
 
 # Between a model's id and the number of its stand-in. No id holds it, and it keeps their alphabetical order.
 _MARK = "\0"
@@ -39,7 +39,7 @@ def measure_among(
     stand_ins = {model: replace(model, id=f"{model.id}{_MARK}{number}") for number, model in enumerate(distinct)}
     crowd = _Crowd(table.with_models(*stand_ins.values()), [pair[0] for pair in pairs], [pair[1] for pair in pairs])
     numbers = crowd.scenery.number
-    crowd.present = np.tile([_MARK not in name for name in crowd.scenery.ids], (len(pairs), 1)).astype(bool)
+    crowd.present = np.tile([_MARK not in name for name in numbers], (len(pairs), 1)).astype(bool)
     for row, models in enumerate(changed):
         for model in models:
             for name, present in ((model.id, False), (stand_ins[model].id, True)):

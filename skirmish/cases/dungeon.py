@@ -15,7 +15,7 @@ from skirmish.problems import SkirmishError
 
 
 @dataclass(frozen=True, slots=True)
-class TurnRuling:
+class TurnAnswer:
     matching: ClassVar[Matching] = Matching(any_order=frozenset({"ends", "targets"}))
 
     turn: Turn
@@ -33,7 +33,7 @@ class TurnRuling:
         return [("unused-dice", f"dice left over and not used: {', '.join(self.left_over)}")] if self.left_over else []
 
 
-def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnRuling | SkirmishError]]:
+def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnAnswer | SkirmishError]]:
     for case in cases:
         dice, choose = dice_from(case.dice, case.seed), {case.hostile: case.choose} if case.choose else None
         try:
@@ -42,4 +42,4 @@ def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[Tur
             yield case, error
         else:
             actual = turn_json(result.turns[0]) | {"heroes": heroes_json(result)}
-            yield case, TurnRuling(result.turns[0], actual, result.unused_dice)
+            yield case, TurnAnswer(result.turns[0], actual, result.unused_dice)

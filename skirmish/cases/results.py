@@ -28,7 +28,7 @@ class AnyCase(Protocol):
     def index(self) -> int: ...
 
 
-class Ruling(Protocol):
+class Answer(Protocol):
     """What a game makes of one case."""
 
     @property
@@ -53,7 +53,7 @@ class Result:
 
     case: AnyCase
     document: int
-    ruling: Ruling
+    answer: Answer
     mismatches: Sequence[Mismatch]
     changes: Sequence[Mismatch] = ()
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from skirmish.cases.either_game import rule_on
-from skirmish.cases.results import AnyCase, Result, Ruling, Suite
+from skirmish.cases.results import Answer, AnyCase, Result, Suite
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Mapping
 from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
@@ -96,21 +96,21 @@ class Run:
     def _rule(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
         total = sum(len(scenario.cases) for scenario in scenarios)
         for scenario in scenarios:
-            for case, ruling in rule_on(scenario):
-                _record(suite, scenario, case, ruling)
+            for case, answer in rule_on(scenario):
+                _record(suite, scenario, case, answer)
                 self.progress(suite.file, len(suite.results) / total)
         suite.results.sort(key=lambda result: (result.document, result.case.index))
         suite.problems.sort(key=lambda problem: (problem.line, problem.column))
 
 
-def _record(suite: Suite, scenario: AnyScenario, case: AnyCase, ruling: Ruling | SkirmishError) -> None:
+def _record(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: Answer | SkirmishError) -> None:
     source, start, end = scenario.source, case.node.start, case.node.end
-    if isinstance(ruling, SkirmishError):
-        suite.problems.append(source.problem(start, end, "error", "cannot-rule", str(ruling)))
+    if isinstance(answer, SkirmishError):
+        suite.problems.append(source.problem(start, end, "error", "cannot-rule", str(answer)))
         return
-    suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in ruling.caveats)
-    mismatches = ruling.matching.mismatches(case.expect, ruling.actual) if case.expect else []
-    suite.results.append(Result(case, scenario.document, ruling, mismatches))
+    suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in answer.caveats)
+    mismatches = answer.matching.mismatches(case.expect, answer.actual) if case.expect else []
+    suite.results.append(Result(case, scenario.document, answer, mismatches))
 
 
 def _sound(loaded: LoadedFile) -> list[AnyScenario]:

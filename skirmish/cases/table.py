@@ -1,4 +1,4 @@
-"""Ruling on the open table's cases, thousands to one call of the sight kernel."""
+"""Answer on the open table's cases, thousands to one call of the sight kernel."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -11,18 +11,19 @@ from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.problems import SkirmishError
 from skirmish.table.measure import measure_all
-from skirmish.table.plain import measurement_json, shot_json
+from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Measurement
+from skirmish.table.ruling import Ruling
 from skirmish.table.strike import Shot, shoot
 from skirmish.table.things import Model
+from skirmish.table.verdicts import Measurement
 
 AT_ONCE = 2000  # cases: enough to make the cost of a call small, and few enough to keep a progress bar moving
 ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the table for the others
 
 
 @dataclass(frozen=True, slots=True)
-class Question:
+class Asked:
     """`table` has the case's conventions, but its models stand where the file puts them."""
 
     case: Case
@@ -38,15 +39,18 @@ class Question:
 
 
 @dataclass(frozen=True, slots=True)
-class TableRuling:
+class TableAnswer:
     matching: ClassVar[Matching] = Matching(
         any_order=frozenset({"cover_from", "close_calls", "off_table", "hits", "statuses"}),
         must_include=frozenset({"blocked_by"}),
     )
 
-    question: Question
+    question: Asked
     found: Measurement
     actual: Mapping[str, Any]
+
+    def ruling(self) -> Ruling:
+        return Ruling(self.question.position, self.question.attacker, self.question.target, self.found)
 
     @property
     def essentials(self) -> list[str]:
@@ -73,9 +77,9 @@ class TableRuling:
         return caveats
 
 
-def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableRuling | SkirmishError]]:
+def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | SkirmishError]]:
     tables: dict[tuple[str | None, float | None], Table] = {}
-    batches: dict[Table, list[Question]] = defaultdict(list)
+    batches: dict[Table, list[Asked]] = defaultdict(list)
     for case in cases:
         if (conventions := (case.sight_from, case.tolerance)) not in tables:
             tables[conventions] = _played_as(case, table)
@@ -83,12 +87,12 @@ def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableRu
     for played, questions in batches.items():
         for some, measured in _measured(played, questions):
             for question, measurement in zip(some, measured, strict=True):
-                yield question.case, _ruling(question, measurement)
+                yield question.case, _answer(question, measurement)
 
 
-def _measured(table: Table, questions: list[Question]) -> Iterator[tuple[list[Question], list[Measurement]]]:
+def _measured(table: Table, questions: list[Asked]) -> Iterator[tuple[list[Asked], list[Measurement]]]:
     """The kernel takes moved copies of each pair, so only changes to other models keep cases from sharing a call."""
-    alike: dict[tuple[Model, ...], list[Question]] = defaultdict(list)
+    alike: dict[tuple[Model, ...], list[Asked]] = defaultdict(list)
     for question in questions:
         alike[question.bystanders].append(question)
     odd_ones = []
@@ -103,7 +107,7 @@ def _measured(table: Table, questions: list[Question]) -> Iterator[tuple[list[Qu
         yield some, measure_among(table, [(it.attacker, it.target) for it in some], [it.bystanders for it in some])
 
 
-def _in_lots(questions: list[Question], size: int) -> Iterator[list[Question]]:
+def _in_lots(questions: list[Asked], size: int) -> Iterator[list[Asked]]:
     return (questions[start : start + size] for start in range(0, len(questions), size))
 
 
@@ -113,7 +117,7 @@ def _played_as(case: Case, table: Table) -> Table:
     return replace(table, conventions=replace(table.conventions, **given)) if given else table
 
 
-def _question(case: Case, table: Table) -> Question:
+def _question(case: Case, table: Table) -> Asked:
     placed = {model.id: model for model in case.placed}
     attacker = placed.get(case.from_) or table.models[case.from_]
     moved = placed.get(case.to) if isinstance(case.to, str) else None
@@ -124,13 +128,13 @@ def _question(case: Case, table: Table) -> Question:
         if name not in (case.from_, case.to)
         and any(could_matter(it, attacker, target, table.conventions.tolerance) for it in (model, table.models[name]))
     ]
-    return Question(case, table, attacker, target, tuple(bystanders))
+    return Asked(case, table, attacker, target, tuple(bystanders))
 
 
-def _ruling(question: Question, measured: Measurement) -> TableRuling | SkirmishError:
+def _answer(question: Asked, measured: Measurement) -> TableAnswer | SkirmishError:
     case = question.case
     if case.options is None:
-        return TableRuling(question, measured, measurement_json(measured))
+        return TableAnswer(question, measured, verdict_json(measured))
     # A table that stays the same keeps what the kernel has prepared for it.
     alone = all(model.id in (case.from_, case.to) for model in case.placed)
     table = question.table if alone else question.position
@@ -138,4 +142,4 @@ def _ruling(question: Question, measured: Measurement) -> TableRuling | Skirmish
         shot = shoot(table, question.attacker, question.target, case.options, dice_from(case.dice, case.seed), measured)
     except SkirmishError as error:
         return error
-    return TableRuling(question, shot, shot_json(shot) | {"unused_dice": shot.unused_dice})
+    return TableAnswer(question, shot, verdict_json(shot) | {"unused_dice": shot.unused_dice})

@@ -16,7 +16,7 @@ Changes = list[Mismatch]
 
 
 def update_file(suite: Suite, loaded: LoadedFile) -> None:
-    changes = [changes_for(result, result.ruling.essentials) for result in suite.results]
+    changes = [changes_for(result, result.answer.essentials) for result in suite.results]
 
     def rewrite() -> tuple[bytes, Sequence[AnyScenario]]:
         edits = (edit for pair in zip(suite.results, changes, strict=True) for edit in _edits(*pair))
@@ -29,7 +29,7 @@ def update_file(suite: Suite, loaded: LoadedFile) -> None:
 def changes_for(result: Result, essentials: Iterable[str]) -> Changes:
     """What is to be written, as each mismatch's `actual`. A case with no `expect` is given the essentials."""
     if result.case.expect is None:
-        return [Mismatch((key,), ABSENT, rounded(result.ruling.actual[key])) for key in essentials]
+        return [Mismatch((key,), ABSENT, rounded(result.answer.actual[key])) for key in essentials]
     return [it._replace(actual=rounded(it.actual, like=it.expected)) for it in result.mismatches]
 
 
@@ -71,10 +71,10 @@ def _read_back(suite: Suite, changes: Sequence[Changes], scenarios: Sequence[Any
     cases = {(scenario.document, case.index): case for scenario in scenarios for case in scenario.cases}
     results = []
     for result, changed in zip(suite.results, changes, strict=True):
-        case, ruling = cases.get((result.document, result.case.index)), result.ruling
+        case, answer = cases.get((result.document, result.case.index)), result.answer
         if (
             case is None
-            or ruling.matching.mismatches(case.expect or {}, ruling.actual)
+            or answer.matching.mismatches(case.expect or {}, answer.actual)
             or (case.expect == result.case.expect) == bool(changed)
         ):
             why = f"the case on line {result.case.where.line} cannot be rewritten faithfully; correct that one by hand"

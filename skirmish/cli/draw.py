@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skirmish.cli import options
-from skirmish.document.saving import write_whole
+from skirmish.cli import options, outputs
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
@@ -17,7 +16,7 @@ if TYPE_CHECKING:
 
 @click.command("draw")
 @click.argument("file")
-@click.option("-o", "--out", metavar="FILE", required=True, help="The SVG file to write.")
+@click.option("-o", "--out", metavar="FILE", required=True, help="The .svg or .png file to write.")
 @click.option("--from", "from_", metavar="ID", help="Shade where this model can see and shoot.")
 @click.option("--attack", metavar="ID", help="With --from: whose range to show. By default the longest.")
 @click.option("--heat", is_flag=True, help="Shade each spot by how many models see it.")
@@ -34,7 +33,7 @@ def command(
     tolerance: str | None,
     place: Sequence[str],
 ) -> None:
-    """Draw the table in FILE to scale, or its board of spaces, as an SVG picture that any browser opens.
+    """Draw the table in FILE to scale, or its board of spaces, as an SVG or PNG picture.
 
     \b
     Examples:
@@ -51,19 +50,19 @@ def command(
         raise SkirmishError("--attack needs --from, to say which model makes the attack")
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
-    options.refuse_to_overwrite(file, out)
     loaded = load_either(file, sight_from=sight_from, tolerance=tolerance, place=place)
+    outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)
     if isinstance(loaded, LoadedDungeon):
         from skirmish.views.pictures.dungeon import board_picture
 
         refuse_table_flags(loaded, {"--from": from_, "--heat": heat or None})
-        write_whole(out, board_picture(loaded.position))
+        outputs.write_picture(out, board_picture(loaded.position))
     else:
         table, folder = loaded.table, Path(file).parent
         if not any(warning.code == "no-background" for warning in loaded.warnings):
             options.mention_unusable_background(table.board.background if table.board else None, folder)
-        write_whole(out, _picture(table, folder, from_, attack, heat, side))
+        outputs.write_picture(out, _picture(table, folder, from_, attack, heat, side))
     terminal.say(f"The picture is in {out}", stderr=True)  # standard output may be the picture
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import click
 
-from skirmish.cli import options
+from skirmish.cli import options, outputs
 
 
 @click.command("measure", cls=options.TakesPoints)
@@ -30,10 +30,8 @@ def command(
     Example:
       skirmish measure scenario.yaml spy guard --svg ruling.svg
     """
-    from skirmish.cli.ruling import find, present
-    from skirmish.table.measure import measure
+    from skirmish.cli.ruling import measured, present
 
-    options.refuse_to_overwrite(file, svg)
-    table = options.load(file, sight_from, tolerance, place).table
-    attacker, target = find(table, from_, to)
-    present(file, table, attacker, target, measure(table, attacker, target), svg, as_json)
+    loaded = options.load(file, sight_from, tolerance, place)
+    outputs.claim(svg, outputs.PICTURE, loaded)
+    present(file, measured(loaded.table, from_, to), svg, as_json)

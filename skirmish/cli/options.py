@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, TypeVar
 
 import click
 
-from skirmish.cli import outputs
 from skirmish.dice import AskedDice, Dice, GivenDice, SeededDice, fresh_seed
 from skirmish.problems import Problem, SkirmishError
 from skirmish.views import terminal
@@ -121,11 +120,6 @@ def _ask(question: str) -> str | None:
 def mention_left_over(dice: Dice | None) -> None:
     if dice and dice.left_over:
         terminal.say(f"warning: dice left over and not used: {', '.join(dice.left_over)}", stderr=True)
-
-
-def refuse_to_overwrite(file: str, output: str | None) -> None:
-    outputs.spare(output, file, "the scenario")
-    outputs.claim(output, outputs.PICTURE)
 
 
 class TakesPoints(click.Command):

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from skirmish.cases.either_game import failing
 from skirmish.cli.outputs import write_position
 from skirmish.document.formats import names_json
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading import LoadedScenario
 from skirmish.loading.table.rewriting import Rewritten, case_text, is_json, played_remarks, rewritten
-from skirmish.problems import SkirmishError
 from skirmish.table.played import Game
 from skirmish.views.words.figures import counted, listed
 
@@ -55,16 +55,6 @@ def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterato
         no_comments = is_json(loaded) or names_json(out)
         fate = f"is left out of {out}: {case_text(case)}" if no_comments else f"is now a comment at the end of {out}"
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
-    if stale := [f"'{name}'" for name in _failing(result.scenario)]:
+    if stale := [f"'{name}'" for name in failing(result.scenario)]:
         cases = f"{counted(len(stale), 'case')} ({listed(stale, MOST_NAMED)})"
         yield f"the new position goes against {cases}; to see how, run: skirmish check {out}"
-
-
-def _failing(scenario: LoadedScenario) -> Iterator[str]:
-    if not scenario.cases:
-        return
-    from skirmish.cases.either_game import rule_on
-
-    for case, ruling in sorted(rule_on(scenario), key=lambda ruled: ruled[0].index):
-        if isinstance(ruling, SkirmishError) or ruling.matching.mismatches(case.expect or {}, ruling.actual):
-            yield case.name

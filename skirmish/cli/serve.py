@@ -17,7 +17,7 @@ from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.web.guards import Door
+    from skirmish.web.guards import Entrance
     from skirmish.web.home import Home
 
 _NEEDS = ("starlette", "uvicorn", "segno", "ifaddr")
@@ -45,18 +45,18 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
         )
     from skirmish.web import listening
     from skirmish.web.app import build_app
-    from skirmish.web.guards import LOOPBACK, Door
+    from skirmish.web.guards import LOOPBACK, Entrance
     from skirmish.web.home import Home
 
     home = Home(Path(file) if file else None)
     remark = _about(home)
     addresses = listening.lan_addresses() if lan else []
     sockets = listening.listen([LOOPBACK, *addresses], port)
-    door = Door(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
-    server = listening.server_for(build_app(home, door))
-    _announce(door, remark)
+    entrance = Entrance(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
+    server = listening.server_for(build_app(home, entrance))
+    _announce(entrance, remark)
     if not no_browser:
-        threading.Thread(target=webbrowser.open, args=[door.link()], daemon=True).start()
+        threading.Thread(target=webbrowser.open, args=[entrance.link()], daemon=True).start()
     gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
     gc.set_threshold(20_000)  # an answer makes about that many objects, and few cycles
     with suppress(KeyboardInterrupt):
@@ -77,15 +77,14 @@ def _about(home: "Home") -> str | None:
     return None
 
 
-def _announce(door: "Door", remark: str | None) -> None:
-    terminal.say(f"The table is at {door.link()}")
-    for index, address in enumerate(door.addresses):
-        terminal.say(
-            f"{'Or, on another of its networks,' if index else 'On a phone on this network, open'} {door.link(address)}"
-        )
+def _announce(entrance: "Entrance", remark: str | None) -> None:
+    terminal.say(f"The table is at {entrance.link()}")
+    for index, address in enumerate(entrance.addresses):
+        where = "Or, on another of its networks," if index else "On a phone on this network, open"
+        terminal.say(f"{where} {entrance.link(address)}")
         if index == 0:
-            _print_qr_code(door.link(address))
-    if door.addresses:
+            _print_qr_code(entrance.link(address))
+    if entrance.addresses:
         terminal.say(
             "Anyone with that link can change the file, and it is not encrypted: use a network that you trust."
         )

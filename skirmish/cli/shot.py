@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from skirmish.cli import options
+from skirmish.cli import options, outputs
 
 
 @click.command("shot", cls=options.TakesPoints)
@@ -48,13 +48,12 @@ def command(
       skirmish shot scenario.yaml spy guard --attack pistol --no-roll
       skirmish shot scenario.yaml spy guard --attack pistol --dice 3,5
     """
-    from skirmish.cli.ruling import find, present
+    from skirmish.cli.ruling import measured, present
     from skirmish.document.spelling import as_id
-    from skirmish.table.strike import ShotOptions, shoot
+    from skirmish.table.shots import ShotOptions
 
     chosen, source = ShotOptions(attack and as_id(attack), **choices), options.choose_dice(dice, seed, no_roll)
-    options.refuse_to_overwrite(file, svg)
-    table = options.load(file, sight_from, tolerance, place).table
-    attacker, target = find(table, from_, to)
-    present(file, table, attacker, target, shoot(table, attacker, target, chosen, source), svg, as_json)
+    loaded = options.load(file, sight_from, tolerance, place)
+    outputs.claim(svg, outputs.PICTURE, loaded)
+    present(file, measured(loaded.table, from_, to).with_shot(chosen, source), svg, as_json)
     options.mention_left_over(source)

@@ -67,6 +67,20 @@ def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     return np.divmod(keys[np.diff(keys, prepend=-1) != 0], base)
 
 
+class Couples:
+    """A set of couples of numbers, which takes no room for those that are not in it."""
+
+    def __init__(self, first: Ints, second: Ints) -> None:
+        self._keys = np.sort(first << 32 | second)
+
+    def hold(self, first: Ints, second: Ints) -> Bools:
+        if not len(self._keys):
+            return np.zeros(len(first), bool)
+        keys = first << 32 | second
+        found: Bools = self._keys.take(self._keys.searchsorted(keys), mode="clip") == keys
+        return found
+
+
 def batches(weights: Ints, budget: int) -> Iterator[slice]:
     """Slices of about `budget` weight each, to bound memory. There is always at least one."""
     starts = np.flatnonzero(np.diff((weights.cumsum() - weights) // budget)) + 1

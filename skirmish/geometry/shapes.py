@@ -4,10 +4,10 @@
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self, overload
+from typing import Any, ClassVar, Self, cast, overload
 
 import numpy as np
 import shapely
@@ -157,6 +157,11 @@ class Shapes(Rows):
         radius = np.array([shape.radius for shape in shapes], float)
         return cls(core, radius, hub, shapely.bounds(core) + radius[:, None] * (-1, -1, 1, 1))
 
+    @classmethod
+    def discs(cls, centres: Points, radius: float = 0.0) -> Self:
+        core = np.asarray(shapely.points(centres.real, centres.imag), object)
+        return cls(core, np.full(len(core), radius), centres, shapely.bounds(core) + radius * np.array([-1, -1, 1, 1]))
+
     @property
     def is_round(self) -> Bools:
         return ~np.isnan(self.hub)
@@ -175,13 +180,30 @@ def gap(first: Shape | Shapes, second: Shape | Shapes) -> float | Floats:
     return gaps if gaps.ndim else float(gaps)
 
 
+@overload
+def within(first: Shape, second: Shape, distance: float) -> bool: ...
+@overload
+def within(first: Shapes, second: Shape | Shapes, distance: float) -> Bools: ...
+def within(first: Shape | Shapes, second: Shape | Shapes, distance: float) -> bool | Bools:
+    """Whether their gap is no wider than this, without visiting every corner of the first."""
+    apart, reach = np.asarray(abs(first.hub - second.hub)), cast("Any", distance + first.radius + second.radius)
+    near = np.asarray(apart <= reach)
+    if (angular := np.isnan(apart)).any():
+        shapely.prepare(first.core)
+        shapely.dwithin(first.core, second.core, reach, where=angular, out=near)
+    return near if near.ndim else bool(near)
+
+
 class Index:
     """Finds which of some shapes are near others, without trying them all."""
 
-    def __init__(self, shapes: Sequence[Shape]) -> None:
-        self.shapes = Shapes.of(shapes)
-        self._boxes = shapely.STRtree(np.asarray(shapely.box(*self.shapes.bounds.T)))
-        self._sides = (self.shapes.bounds * (1, 1, -1, -1)).T.copy()
+    def __init__(self, shapes: Shapes) -> None:
+        self.shapes = shapes
+        self._sides = (shapes.bounds * (1, 1, -1, -1)).T.copy()
+
+    @cached_property
+    def _boxes(self) -> shapely.STRtree:
+        return shapely.STRtree(np.asarray(shapely.box(*self.shapes.bounds.T)))
 
     def near(self, box: Box, margin: float) -> list[int]:
         """Those whose bounds come this near to the box, in order. It costs a few microseconds."""
@@ -194,8 +216,13 @@ class Index:
         """Each of the others, with each shape that is no farther from it than this, in order."""
         found = self._boxes.query(shapely.box(*(others.bounds + np.array([-2, -2, 2, 2]) * distance).T))
         other, shape = found[:, np.lexsort(found[::-1])]
-        close = gap(others[other], self.shapes[shape]) <= distance
+        close = within(self.shapes[shape], others[other], distance)
         return other[close], shape[close]
+
+
+def extent(shapes: Iterable[Shape]) -> Box:
+    wests, souths, easts, norths = zip(*(shape.bounds for shape in shapes), strict=True)
+    return min(wests), min(souths), max(easts), max(norths)
 
 
 def shortest_line(first: Shape, second: Shape) -> tuple[Point, Point]:

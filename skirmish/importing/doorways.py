@@ -12,8 +12,8 @@ from skirmish.importing.lines import (
     ROUNDING,
     THICKNESS,
     Door,
+    FloorPlan,
     Line,
-    Plan,
     Segment,
     Span,
     alongside,
@@ -24,7 +24,7 @@ from skirmish.importing.lines import (
 from skirmish.importing.neighbours import pairs_within
 
 
-def with_doorways_cut(plan: Plan, reach: float) -> tuple[Plan, int]:
+def with_doorways_cut(plan: FloorPlan, reach: float) -> tuple[FloorPlan, int]:
     """The plan, and how many doors had a wall under them. A cut leaves its ends within `reach` of the door."""
     segments = [segment for line in plan.walls + plan.objects for segment in pairwise(line)]
     if not (segments and plan.doors):
@@ -48,7 +48,7 @@ def with_doorways_cut(plan: Plan, reach: float) -> tuple[Plan, int]:
             )
         ]
 
-    return Plan(cut(plan.walls), cut(plan.objects), plan.doors), sum(map(bool, under))
+    return FloorPlan(cut(plan.walls), cut(plan.objects), plan.doors), sum(map(bool, under))
 
 
 def _under(door: Door, walls: list[Segment], reach: float) -> dict[Segment, Span]:

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 import shapely
 
 from skirmish.importing.bands import as_pieces, drawing
-from skirmish.importing.lines import Plan, Segment, rounded
+from skirmish.importing.lines import FloorPlan, Segment, rounded
 from skirmish.loading.table.slits import find_slits
 from skirmish.table.things import KINDS, Piece
 
 _ROUNDS = 3  # each finds one gap for a pair of pieces
 
 
-def with_hairlines_plugged(plan: Plan, reach: float) -> tuple[Plan, list[Segment]]:
+def with_hairlines_plugged(plan: FloorPlan, reach: float) -> tuple[FloorPlan, list[Segment]]:
     """The plan with a bridge over each gap that `validate` would warn of, if it is under `reach`; and those bridges."""
     plugs: list[Segment] = []
     for _ in range(_ROUNDS):
@@ -24,7 +24,7 @@ def with_hairlines_plugged(plan: Plan, reach: float) -> tuple[Plan, list[Segment
     return plan, plugs
 
 
-def _plugs(plan: Plan, reach: float) -> Iterator[Segment]:
+def _plugs(plan: FloorPlan, reach: float) -> Iterator[Segment]:
     """Open doors count as closed, so that the gap that one fills is never plugged."""
     lines, first_door = plan.lines, len(plan.walls) + len(plan.objects)
     pieces = [Piece(str(index), "wall", drawing(line).shape(), *KINDS["wall"]) for index, line in enumerate(lines)]

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.importing.bands import is_faithful
-from skirmish.importing.lines import PLACES, ROUNDING, THICKNESS, Door, Plan, Segment, rounded
+from skirmish.importing.lines import PLACES, ROUNDING, THICKNESS, Door, FloorPlan, Segment, rounded
 from skirmish.importing.neighbours import Shapes, pairs_within
 
 
@@ -28,7 +28,7 @@ class End(NamedTuple):
     segment: int
 
 
-def with_joints_closed(plan: Plan, board: Point, reach: float) -> tuple[Plan, list[Segment]]:
+def with_joints_closed(plan: FloorPlan, board: Point, reach: float) -> tuple[FloorPlan, list[Segment]]:
     """The plan with a bridge over each miss of under `reach`, and those bridges."""
     walls, objects, doors = list(plan.walls), list(plan.objects), list(plan.doors)
     first_door = len(walls) + len(objects)
@@ -42,11 +42,11 @@ def with_joints_closed(plan: Plan, board: Point, reach: float) -> tuple[Plan, li
             doors[line - first_door] = wider
         else:
             walls.append(bridge)
-    to_edge = list(_bridges_to_the_edge(Plan(walls, objects, doors), board, reach))
-    return Plan(walls + to_edge, objects, doors), [bridge for _, bridge in bridges] + to_edge
+    to_edge = list(_bridges_to_the_edge(FloorPlan(walls, objects, doors), board, reach))
+    return FloorPlan(walls + to_edge, objects, doors), [bridge for _, bridge in bridges] + to_edge
 
 
-def _bridges_to_the_edge(plan: Plan, board: Point, reach: float) -> Iterator[Segment]:
+def _bridges_to_the_edge(plan: FloorPlan, board: Point, reach: float) -> Iterator[Segment]:
     """A wall that stops just short of the board's edge, and meets nothing else there, was meant to reach it."""
     (width, depth), lines = board, shapely.STRtree([shapely.LineString(line) for line in plan.lines])
     for x, y in (wall[end] for wall in plan.walls if wall[0] != wall[-1] for end in (0, -1)):
@@ -64,7 +64,7 @@ def _widened(door: Door, bridge: Segment) -> Door | None:
     return Door(line, door.closed) if start in (door.line[0], door.line[-1]) and is_faithful(line, line) else None
 
 
-def _bridges(plan: Plan, reach: float) -> Iterator[tuple[int, Segment]]:
+def _bridges(plan: FloorPlan, reach: float) -> Iterator[tuple[int, Segment]]:
     """The narrowest misses come first, as closing one of them often closes a wider one beside it."""
     segments: list[Segment] = []
     ends: list[End] = []

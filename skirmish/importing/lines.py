@@ -27,7 +27,7 @@ class Door(NamedTuple):
         return self.line[0] == self.line[-1]
 
 
-class Plan(NamedTuple):
+class FloorPlan(NamedTuple):
     walls: list[Line]
     objects: list[Line]
     doors: list[Door]
@@ -98,7 +98,7 @@ def span_on_board(segment: Segment, board: Point, margin: float = 0.0) -> Span |
     return (first, last) if first < last else None
 
 
-def cropped(plan: Plan, board: Point, margin: float = 0.0) -> Plan:
+def cropped(plan: FloorPlan, board: Point, margin: float = 0.0) -> FloorPlan:
     def crop(line: Line) -> Iterable[Line]:
         if all(-margin <= x <= board[0] + margin and -margin <= y <= board[1] + margin for x, y in line):
             return [line]
@@ -109,7 +109,7 @@ def cropped(plan: Plan, board: Point, margin: float = 0.0) -> Plan:
         goes_round = parts[1:] and parts[-1][-1] == parts[0][0]
         return [parts[-1] + parts[0][1:], *parts[1:-1]] if goes_round else parts
 
-    return Plan(
+    return FloorPlan(
         [kept for line in plan.walls for kept in crop(line)],
         [kept for line in plan.objects for kept in crop(line)],
         [Door(kept, door.closed) for door in plan.doors for kept in crop_door(door)],

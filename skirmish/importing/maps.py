@@ -7,7 +7,7 @@ from skirmish.document.source import MOST_BYTES
 from skirmish.geometry.shapes import Point
 from skirmish.importing import writing
 from skirmish.importing.export import read_export
-from skirmish.importing.lines import Plan
+from skirmish.importing.lines import FloorPlan
 from skirmish.importing.tidying import board_of, tidied
 from skirmish.loading import read_text
 from skirmish.problems import Problem, SkirmishError
@@ -26,7 +26,7 @@ class ImportedMap:
 
     title: str
     board: Point
-    plan: Plan = field(repr=False)
+    plan: FloorPlan = field(repr=False)
     picture: bytes | None = field(repr=False)
     picture_suffix: str
     notes: list[str]

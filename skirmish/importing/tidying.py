@@ -13,8 +13,8 @@ from skirmish.importing.joints import with_joints_closed
 from skirmish.importing.lines import (
     REACH,
     Door,
+    FloorPlan,
     Line,
-    Plan,
     cropped,
     either_way,
     rounded,
@@ -32,7 +32,7 @@ def board_of(export: Export, square: float) -> Point:
     return rounded(export.size[0] * square, export.size[1] * square)
 
 
-def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
+def tidied(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
     board = board_of(export, square)
     plan, blanks = _on_the_board(export, square)
     remarks = [*blanks, *_what_the_crop_takes(plan, board)]
@@ -46,9 +46,9 @@ def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
     plan, bridges = with_joints_closed(plan, board, REACH * square)
     walls, objects, doors = cropped(plan, board)
     (walls, objects, doors), plugs = with_hairlines_plugged(
-        Plan(as_pieces(walls), as_pieces(objects), doors), REACH * square
+        FloorPlan(as_pieces(walls), as_pieces(objects), doors), REACH * square
     )
-    plan = Plan(
+    plan = FloorPlan(
         sorted(walls, key=_reading_order),
         sorted(objects, key=_reading_order),
         sorted(doors, key=lambda door: _reading_order(door.line)),
@@ -63,7 +63,7 @@ def tidied(export: Export, square: float) -> tuple[Plan, list[str]]:
     return plan, [_summary(plan), closed if joints else "No joint needed closing.", *remarks]
 
 
-def _on_the_board(export: Export, square: float) -> tuple[Plan, list[str]]:
+def _on_the_board(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
     """In inches with y up, and with nothing that has no length."""
     (left, top), (_, depth) = export.origin, export.size
 
@@ -79,7 +79,7 @@ def _on_the_board(export: Export, square: float) -> tuple[Plan, list[str]]:
         if len(line := either_way(placed(portal.ends))) == 2:
             doors[line] = doors.get(line, False) or portal.closed is not False
     walls, objects = ([line for line in lines if len(line) > 1] for lines in (walls, objects))
-    return Plan(walls, objects, [Door(*door) for door in doors.items()]), [
+    return FloorPlan(walls, objects, [Door(*door) for door in doors.items()]), [
         *_remark("Dropped {}.", repeated_point=repeats),
         *_remark("Dropped {} with no length.", line=dots),
         *_remark("Dropped {} that had no width or repeated another.", door=len(export.portals) - len(doors)),
@@ -89,7 +89,7 @@ def _on_the_board(export: Export, square: float) -> tuple[Plan, list[str]]:
     ]
 
 
-def _what_the_crop_takes(plan: Plan, board: Point) -> list[str]:
+def _what_the_crop_takes(plan: FloorPlan, board: Point) -> list[str]:
     walls = [span_on_board(segment, board) for line in plan.walls + plan.objects for segment in pairwise(line)]
     doors = [span_on_board((door.line[0], door.line[1]), board) for door in plan.doors]
     cut_walls, cut_doors = (sum(span not in (None, (0, 1)) for span in spans) for spans in (walls, doors))
@@ -103,7 +103,7 @@ def _reading_order(line: Line) -> tuple[float, float, Line]:
     return -max(y for _, y in line), min(x for x, _ in line), line
 
 
-def _summary(plan: Plan) -> str:
+def _summary(plan: FloorPlan) -> str:
     closed = sum(door.closed for door in plan.doors)
     counts = {"closed_door": closed, "open_door": len(plan.doors) - closed}
     made = _remark("Made {}.", wall=len(plan.walls), object_outline=len(plan.objects), **counts)

@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from skirmish.document.notation import entry, inline
 from skirmish.geometry.shapes import Point
-from skirmish.importing.lines import THICKNESS, Door, Line, Plan, length
+from skirmish.importing.lines import THICKNESS, Door, FloorPlan, Line, length
 from skirmish.loading.table.warnings import LONGEST_TABLE
 
 _COLUMNS = 110
 _DOOR_PLACES = 7  # so that a door fills its line, and leaves no sliver of wall
 
 
-def scenario_text(title: str, board: Point, background: str | None, plan: Plan, notes: Sequence[str]) -> str:
+def scenario_text(title: str, board: Point, background: str | None, plan: FloorPlan, notes: Sequence[str]) -> str:
     width, depth = (f"{inline(side)} in" if side > LONGEST_TABLE else side for side in board)
     lines = [
         "# Imported from a Universal VTT map. Lengths are inches, from the bottom left corner.",
@@ -29,7 +29,7 @@ def scenario_text(title: str, board: Point, background: str | None, plan: Plan, 
     return "\n".join(lines) + "\n"
 
 
-def _terrain(plan: Plan) -> Iterator[str]:
+def _terrain(plan: FloorPlan) -> Iterator[str]:
     if plan.lines:
         yield from ("", "terrain:")
     if plan.doors:

@@ -9,6 +9,7 @@ from functools import cache
 from typing import Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler, model_validator
+from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, PydanticOmit, core_schema
 
 from skirmish.document.parser import Mistake
@@ -240,6 +241,12 @@ class _Keys:
         if ANY_KEY not in origin.broken and (untold := [name for name in missing if name not in origin.broken]):
             needs = " and ".join(map(quoted, untold))
             report.error(origin.node, "missing-key", f"{self.form.called} needs {needs}, as in {self.form.example}")
+
+
+def choices_of(key: FieldInfo) -> list[str] | None:
+    """The words that an optional key may have, if it takes a keyword."""
+    readers = (it for kind in get_args(key.annotation) for it in get_args(kind) if isinstance(it, Reads))
+    return next((reader.schema.get("enum") for reader in readers), None)
 
 
 def _has_keys(annotation: object) -> bool:

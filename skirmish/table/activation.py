@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 
 from skirmish.dice import Dice, dice_from
 from skirmish.problems import Problem, ScenarioError, SkirmishError
-from skirmish.table.moving import moved
+from skirmish.table.changes import Hurt, apply
 from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
 from skirmish.table.placement import each_fault
 from skirmish.table.played import Aimed, Attacked, Bar, Entry, Game, Moved, Result, SoFar
 from skirmish.table.position import FARTHEST, Table
 from skirmish.table.rolls import condition
 from skirmish.table.shots import Limits
-from skirmish.table.strike import declared_attack, shoot, table_after
+from skirmish.table.strike import declared_attack, shoot
 from skirmish.table.things import Attack, Model
 
 
@@ -88,17 +88,17 @@ class _Moment:
 
     def move(self, order: MoveAction) -> Entry:
         model, table = self.model, self.table
-        stays = Moved(model.id, "move", "refused", self.bar(), False, model.eye, model.facing, 0.0)
+        stays = Moved(model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0)
         if stays.reason:
             return self.entry(stays, table)
         try:
-            ends = moved(table, model, order.move)
+            after = apply(table, order.move)
         except SkirmishError as error:
             return self.entry(replace(stays, reason="too_far_to_touch"), table, str(error))
-        if obstacle := _obstacle(table, ends):
+        if obstacle := _obstacle(table, ends := after.models[model.id]):
             return self.entry(replace(stays, reason="illegal_position"), table, obstacle)
-        result = Moved(model.id, "move", "done", None, True, ends.eye, ends.facing, math.dist(model.eye, ends.eye))
-        return self.entry(result, _table_after_move(table, ends))
+        result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, math.dist(model.at, ends.at))
+        return self.entry(result, after)
 
     def attack(self, order: AttackAction, shared: Dice | None) -> Entry:
         model, table = self.model, self.table
@@ -110,7 +110,7 @@ class _Moment:
         # What is left of the shared dice is for the actions to come.
         shot = replace(shot, unused_dice=own.left_over if own else [])
         result = Attacked(**vars(shot), model=model.id, type="attack")
-        return self.entry(result, table_after(table, shot) if shot.hits else table)
+        return self.entry(result, apply(table, Hurt(shot.after)) if shot.hits else table)
 
     def limits(self, attack: Attack, card: bool) -> Limits:
         """A card frees its own action from the limits on attacks, and gives no extra action."""
@@ -124,14 +124,6 @@ class _Moment:
 
 
 def _obstacle(table: Table, model: Model) -> str | None:
-    if max(map(abs, model.eye)) > FARTHEST:
+    if max(map(abs, model.at)) > FARTHEST:
         return f"'{model.id}' is beyond {FARTHEST:,}\", off any table"
     return next(map(str, each_fault(table, model)), None)
-
-
-def _table_after_move(table: Table, model: Model) -> Table:
-    """Those that it leaves behind no longer touch it, and nobody turns to follow it."""
-    if model.footprint == table.models[model.id].footprint:
-        return table.with_models(model)
-    left = (replace(other, touching=None) for other in table.models.values() if other.touching == model.id)
-    return table.with_models(*left, model)

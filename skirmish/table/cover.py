@@ -1,12 +1,12 @@
 """Cover: a piece that the target touches, and that lies across some of the view of it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from skirmish.geometry import sight as kernel
-from skirmish.geometry.arrays import Ints
-from skirmish.geometry.sight.pairs import Ends, Pairs
+from skirmish.geometry.arrays import Couples, Ints, marked
 from skirmish.geometry.tolerances import LENGTH, POINT
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import Lineup, in_blocks
@@ -16,20 +16,24 @@ from skirmish.table.things import COVERS, Cover, Model
 def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, within: float) -> tuple[Ints, Ints]:
     """Each pair and the pieces, numbered in `scenery.cover`, that are this near its target and across the view."""
     obstacles, footprints = lineup.scenery.for_cover, lineup.aims.footprint
-    near = np.zeros((len(footprints), len(obstacles)), bool)
-    near[obstacles.within(footprints, within + LENGTH)] = True
-    numbers = {piece.id: number for number, piece in enumerate(lineup.scenery.cover)}
-    for row, each in enumerate(lineup.targets):
-        if each.model and each.model.touching in numbers:
-            near[row, numbers[each.model.touching]] = True  # stated contact holds even when `tolerance` moves the model
-    rows = np.flatnonzero((near.any(1) & (footprints.reach > 0))[target])
+    used = np.unique(target)
+    place, piece = obstacles.index.within(lineup.aims.shape[used], within + LENGTH)
+    # Stated contact holds even when `tolerance` moves the model.
+    numbers = {each.id: number for number, each in enumerate(lineup.scenery.cover)}
+    touching = ((row, model.touching) for row in used.tolist() if (model := lineup.targets[row].model))
+    stated = np.array([(row, numbers[name]) for row, name in touching if name in numbers], np.intp).reshape(-1, 2)
+    whose = np.concatenate([used[place], stated[:, 0]])
+    near = Couples(whose, np.concatenate([piece, stated[:, 1]]))
+    rows = np.flatnonzero((marked(whose, len(footprints)) & (footprints.reach > 0))[target])
     if not len(rows):
         return rows, rows
 
     # So that a graze gives nothing, the lines join points that are well inside the footprints.
     contact = lineup.table.conventions.contact
-    sources, targets = (Ends(each, each.grown(-contact, POINT)) for each in (lineup.sources.footprint, footprints))
-    pairs = Pairs(obstacles, lambda _, whom, piece: near[whom, piece], sources, targets, attacker[rows], target[rows])
+    sources, targets = (replace(it, core=it.footprint.grown(-contact, POINT)) for it in (lineup.sources, lineup.aims))
+    pairs = kernel.Pairs(
+        obstacles, lambda _, whom, piece: near.hold(whom, piece), sources, targets, attacker[rows], target[rows]
+    )
     found = [(start, *kernel.touched(block, lineup.from_base, through=True)) for start, block in in_blocks(pairs)]
     return np.concatenate([rows[start + pair] for start, pair, _ in found]), np.concatenate([p for _, _, p in found])
 

@@ -65,10 +65,10 @@ def doubts(
 
 def _moves(table: Table, attacker: Model, target: Target) -> Iterator[tuple[Model, Target]]:
     """Each of the two, both ways along the line between their centres and both ways across it."""
-    tolerance, along = table.conventions.tolerance, bearing(attacker.eye, target.footprint.centre)
+    tolerance, along = table.conventions.tolerance, bearing(attacker.at, target.footprint.centre)
     for quarter in range(4 if tolerance else 0):
         angle = along + quarter * math.pi / 2
-        moved = _nudged(attacker, step(attacker.eye, angle, tolerance))
+        moved = _nudged(attacker, step(attacker.at, angle, tolerance))
         yield moved, Target.nearest_on(target.piece, moved) if target.piece else target
         spot = step(target.footprint.centre, angle, tolerance)
         yield attacker, Target.of(_nudged(target.model, spot)) if target.model else Target.at(spot, target.piece)

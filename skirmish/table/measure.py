@@ -1,6 +1,5 @@
 """Distance, arc, sight, cover and doubt together, with their evidence."""
 
-import math
 from collections.abc import Sequence
 
 from skirmish.geometry.arrays import BATCH, Ints
@@ -10,9 +9,9 @@ from skirmish.table.arc import outside_arc
 from skirmish.table.cover import Covers
 from skirmish.table.doubt import Doubt, doubts
 from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Measurement
 from skirmish.table.sight import PASSING, WOODS_LIMIT, Lineup
 from skirmish.table.things import Model
+from skirmish.table.verdicts import Measurement
 
 AT_ONCE = BATCH // 8  # pairs, as `tolerance` makes eight moves of each
 
@@ -21,29 +20,21 @@ def measure(table: Table, attacker: Model, target: Target) -> Measurement:
     return measure_all(table, [(attacker, target)])[0]
 
 
-def measure_with_sight(table: Table, attacker: Model, target: Target) -> tuple[Measurement, BestLines]:
-    """With the evidence for its sight through any depth of woods, which spares `explain` from finding that."""
-    lineup, *pair = Lineup.of(table, [(attacker, target)])
-    sight = lineup.evidence(pair[0], pair[1], ceiling=math.inf)
-    return _measured(lineup, pair[0], pair[1], sight)[0], sight
-
-
 def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Measurement]:
     """The attackers and targets may be moved copies of the table's models."""
     return measure_rows(*Lineup.of(table, pairs))
 
 
-def measure_rows(lineup: Lineup, attacker: Ints, target: Ints) -> list[Measurement]:
-    blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
-    return [measurement for some in blocks for measurement in _measured(lineup, attacker[some], target[some])]
-
-
-def _measured(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines | None = None) -> list[Measurement]:
+def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines | None = None) -> list[Measurement]:
+    """`sight` is their best lines, if those are known."""
+    if not 0 < len(attacker) <= AT_ONCE:
+        blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
+        return [measurement for some in blocks for measurement in measure_rows(lineup, attacker[some], target[some])]
     tolerance = lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = outside_arc(lineup, attacker, target) == 0
     if sight is None:
-        sight = lineup.evidence(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
+        sight = lineup.best_lines(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
     visible = sight.woods < PASSING
     in_the_way = iter(lineup.in_the_way(attacker[~visible], target[~visible]))
     covers = Covers(lineup, attacker, target)

@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from skirmish.geometry.shapes import Disc, Footprint, Point, bearing, gap, step
 from skirmish.geometry.tolerances import HAIR
 from skirmish.problems import SkirmishError, inches
-from skirmish.table.placement import LONGEST_SLIDE, outline_of, slid_to_touch
+from skirmish.table.placement import LONGEST_SLIDE, slid_to_touch
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Piece
+from skirmish.table.things import Model, Thing
 
 _TURNS = 50
 
@@ -25,19 +25,21 @@ class Tape:
 
 @dataclass(frozen=True)
 class Move:
-    """What is None stays as it is. `facing` is degrees, or the id of a model."""
+    """A model's move in play. What is None stays as it is. `facing` is degrees, or the id of a model."""
 
+    model: str
     at: Point | Tape | None = None
     facing: float | str | None = None
     touching: str | None = None
 
 
-def moved(table: Table, model: Model, move: Move) -> Model:
+def moved(table: Table, move: Move) -> Model:
     """The model after the move, which may not be a legal position. Raises SkirmishError if it cannot touch."""
-    towards = table.model(move.facing).eye if isinstance(move.facing, str) else move.facing
-    result = set_down(model, move.at or model.eye, towards, table.models)
+    model = table.model(move.model)
+    towards = table.model(move.facing).at if isinstance(move.facing, str) else move.facing
+    result = set_down(model, move.at or model.at, towards, table.models)
     if move.touching is not None:
-        thing = table.terrain.get(move.touching) or table.model(move.touching)
+        thing = table.thing(move.touching)
         if (touching := brought_to_touch(table, result, thing)) is None:
             raise SkirmishError(too_far_to_touch(result, thing))
         result = touching
@@ -56,7 +58,7 @@ def set_down(model: Model, at: Point | Tape, facing: float | Point | None, other
     for _ in range(_TURNS):
         model = set_down(model, centre, facing, others)
         centre = _measured_out(model.footprint, origin, at)
-        if math.dist(centre, model.eye) <= HAIR:
+        if math.dist(centre, model.at) <= HAIR:
             break
     return model.moved_to(centre)
 
@@ -79,19 +81,19 @@ def _degrees(start: Point, end: Point) -> float:
 
 def turned_towards(model: Model, point: Point) -> Model:
     """A hull stays as it is, since turning it would move it."""
-    return replace(model, facing=_degrees(model.eye, point)) if model.footprint.is_round else model
+    return replace(model, facing=_degrees(model.at, point)) if model.footprint.is_round else model
 
 
-def brought_to_touch(table: Table, model: Model, thing: Piece | Model) -> Model | None:
+def brought_to_touch(table: Table, model: Model, thing: Thing) -> Model | None:
     centre = slid_to_touch(table, model.footprint, thing)
     return None if centre is None else replace(model.moved_to(centre), touching=thing.id)
 
 
-def in_contact(table: Table, model: Model, thing: Piece | Model) -> bool:
-    return gap(model.footprint, outline_of(thing)) <= table.conventions.widest_contact
+def in_contact(table: Table, model: Model, thing: Thing) -> bool:
+    return gap(model.footprint, thing.shape) <= table.conventions.widest_contact
 
 
-def too_far_to_touch(model: Model, thing: Piece | Model) -> str:
-    apart = gap(model.footprint, outline_of(thing))
+def too_far_to_touch(model: Model, thing: Thing) -> str:
+    apart = gap(model.footprint, thing.shape)
     where = f"{inches(apart)} from '{thing.id}'" if apart else f"deep inside '{thing.id}'"
     return f"'{model.id}' is {where}, and 'touching' slides a model {LONGEST_SLIDE:g}\" at most"

@@ -15,7 +15,7 @@ class AimAction:
 
 @dataclass(frozen=True)
 class MoveAction:
-    """`moving.moved` carries it out. Whether it ends somewhere legal depends on the game so far."""
+    """Whether it ends somewhere legal depends on the game so far."""
 
     move: Move
     where: Where

@@ -5,14 +5,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, takewhile
 from typing import Literal, cast
-from weakref import WeakKeyDictionary
 
+import numpy as np
+
+from skirmish.geometry.arrays import Bools, Points, marked
 from skirmish.geometry.overlaps import cuts_in_two, overlap, runs_through, way_out
-from skirmish.geometry.shapes import Footprint, Index, Patch, Point, Shape, gap, shortest_line
+from skirmish.geometry.shapes import Footprint, Patch, Point, Shapes, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import inches
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Piece
+from skirmish.table.things import Model, Piece, Thing
 
 LONGEST_SLIDE = 1.0
 
@@ -38,24 +40,41 @@ class Fault:
         }[self.kind]
 
 
-def faults(table: Table, model: Model, moved: Collection[Model] = ()) -> list[Fault]:
-    """What is wrong with the model standing here. It, and any others in `moved`, replace their namesakes."""
-    return list(each_fault(table, model, moved))
-
-
 def is_legal(table: Table, model: Model, moved: Collection[Model] = ()) -> bool:
     return next(each_fault(table, model, moved), None) is None
 
 
+def room_for(table: Table, model: Model, spots: Points) -> Bools:
+    """Whether the model may stand at each spot. Only those where it nearly fits are judged one by one."""
+    footprint, index, allowed = model.footprint, table.scenery.for_standing, table.conventions.widest_contact
+    around = Shapes.discs(spots, footprint.reach)
+    spot, thing = index.within(around, LENGTH)
+    others = np.array([each.id != model.id for each in table.scenery.solid_things], bool)[thing]
+    spot, thing = spot[others], thing[others]
+    spare = min(footprint.rim_distance(math.radians((model.facing or 0) + turn)) for turn in (0, 90)) - allowed
+    surely_not = within(index.shapes[thing], Shapes.discs(spots[spot]), spare - LENGTH) & (spare > LENGTH)
+    legal, unsure = ~marked(spot[surely_not], len(spots)), marked(spot, len(spots))
+    if board := table.board:
+        over = np.maximum(-around.bounds[:, :2], around.bounds[:, 2:] - (board.width, board.depth)).max(axis=1)
+        legal &= over - footprint.reach + spare <= LENGTH
+        unsure |= over > 0
+    rows = np.flatnonzero(legal & unsure)
+    legal[rows] = [is_legal(table, model.moved_to((at.real, at.imag))) for at in spots[rows].tolist()]
+    return legal
+
+
 def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Iterator[Fault]:
-    """The faults one at a time: the board's edge, then terrain, then models in the file's order."""
+    """What is wrong with the model standing here: the board's edge, then terrain, then models in the file's order.
+
+    It, and any others in `moved`, replace their namesakes.
+    """
     if model.out_of_action:
         return
     allowed = table.conventions.widest_contact
     box = left, bottom, right, top = model.footprint.bounds
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
-    things, boxes = _obstacles(table)
+    things, boxes = table.scenery.solid_things, table.scenery.for_standing
     near = boxes.near(box, LENGTH)
     if pieces := list(takewhile(lambda thing: isinstance(thing, Piece), map(things.__getitem__, near))):
         yield from _terrain_faults(model, cast("list[Piece]", pieces), allowed)
@@ -81,33 +100,17 @@ def _terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> Iterat
 
 
 def _wall_between(table: Table, first: Model, second: Model) -> Piece | None:
-    things, boxes = _obstacles(table)
-    (left, right), (bottom, top) = map(sorted, zip(first.eye, second.eye, strict=True))
+    things, boxes = table.scenery.solid_things, table.scenery.for_standing
+    (left, right), (bottom, top) = map(sorted, zip(first.at, second.at, strict=True))
     for index in boxes.near((left, bottom, right, top), LENGTH):
-        if isinstance(piece := things[index], Piece) and runs_through(first.eye, second.eye, piece.shape):
+        if isinstance(piece := things[index], Piece) and runs_through(first.at, second.at, piece.shape):
             return piece
     return None
 
 
-_OBSTACLES: WeakKeyDictionary[Table, tuple[list[Piece | Model], Index]] = WeakKeyDictionary()
-
-
-def _obstacles(table: Table) -> tuple[list[Piece | Model], Index]:
-    """Blocking pieces and then models, indexed once for each table."""
-    if (found := _OBSTACLES.get(table)) is None:
-        things: list[Piece | Model] = [piece for piece in table.terrain.values() if piece.sight == "blocks"]
-        things += table.in_play
-        found = _OBSTACLES[table] = things, Index([outline_of(thing) for thing in things])
-    return found
-
-
-def outline_of(thing: Piece | Model) -> Shape:
-    return thing.shape if isinstance(thing, Piece) else thing.footprint
-
-
-def slid_to_touch(table: Table, footprint: Footprint, thing: Piece | Model) -> Point | None:
+def slid_to_touch(table: Table, footprint: Footprint, thing: Thing) -> Point | None:
     """Where the footprint's centre goes to touch the thing; None if that is farther than LONGEST_SLIDE."""
-    shape = outline_of(thing)
+    shape = thing.shape
     (x, y), ((from_x, from_y), (to_x, to_y)) = footprint.centre, shortest_line(footprint, shape)
     if (apart := math.hypot(to_x - from_x, to_y - from_y)) > LENGTH:
         return (x + to_x - from_x, y + to_y - from_y) if apart <= LONGEST_SLIDE + LENGTH else None
@@ -116,7 +119,7 @@ def slid_to_touch(table: Table, footprint: Footprint, thing: Piece | Model) -> P
     return way_out(footprint, shape, LONGEST_SLIDE)
 
 
-def _may_stay_in(table: Table, footprint: Footprint, thing: Piece | Model) -> bool:
+def _may_stay_in(table: Table, footprint: Footprint, thing: Thing) -> bool:
     if isinstance(thing, Model) or thing.sight == "blocks":
         return False
     wall = table.terrain.get(thing.part_of or "")

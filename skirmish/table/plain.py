@@ -1,11 +1,15 @@
 """Rulings as plain data, under the keys that the JSON prints and that a case's `expect` names."""
 
-from skirmish.table.rulings import Measurement
 from skirmish.table.shots import Shot
+from skirmish.table.verdicts import Measurement
 
 
-def measurement_json(measured: Measurement) -> dict[str, object]:
+def verdict_json(verdict: Measurement) -> dict[str, object]:
     """Only dicts, lists, text and numbers, exactly as a script would read them back."""
+    return _measured(verdict) | _shot(verdict) if isinstance(verdict, Shot) else _measured(verdict)
+
+
+def _measured(measured: Measurement) -> dict[str, object]:
     line = measured.line
     return {
         "from": measured.from_,
@@ -25,9 +29,9 @@ def measurement_json(measured: Measurement) -> dict[str, object]:
     }
 
 
-def shot_json(shot: Shot) -> dict[str, object]:
+def _shot(shot: Shot) -> dict[str, object]:
     template = shot.template
-    return measurement_json(shot) | {
+    return {
         "attack": shot.attack,
         "seed": shot.seed,
         "outcome": shot.outcome,

@@ -1,15 +1,18 @@
 """The table at one moment, and what a model on it can aim at."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Self
+from functools import cached_property
+from typing import Self, cast
 
-from skirmish.geometry.shapes import Disc, Footprint, Point, shortest_line
+from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Shape, extent, shortest_line
 from skirmish.problems import SkirmishError, suggestion
-from skirmish.table.things import Attack, Board, Conventions, Model, Piece
+from skirmish.table.ground import Ground, Scenery
+from skirmish.table.things import Attack, Board, Conventions, Model, Piece, Thing
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
+_BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,7 @@ class Target:
 
     @classmethod
     def nearest_on(cls, piece: Piece, attacker: Model) -> Self:
-        return cls.at(shortest_line(Disc(attacker.eye), piece.shape)[1], piece)
+        return cls.at(shortest_line(Disc(attacker.at), piece.shape)[1], piece)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +54,30 @@ class Table:
     models: Mapping[str, Model] = field(default_factory=dict)
     attacks: Mapping[str, Attack] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        if not isinstance(self.terrain, Ground):
+            object.__setattr__(self, "terrain", Ground(self.terrain))
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        return Scenery(cast("Ground", self.terrain), self.in_play)
+
     @property
     def in_play(self) -> list[Model]:
         """The models on the table, in the file's order. Those that are out of action have left it."""
         return [model for model in self.models.values() if not model.out_of_action]
+
+    def extent(self, also: Iterable[Shape] = ()) -> Box:
+        """The board and any model that is off it; or with no board, everything and a little more."""
+        shapes = [*(model.footprint for model in self.in_play), *also]
+        if self.board:
+            return extent([Disc((0, 0)), Disc((self.board.width, self.board.depth)), *shapes])
+        shapes += [piece.shape for piece in self.terrain.values()]
+        if not shapes:
+            return _BARE_TABLE
+        west, south, east, north = extent(shapes)
+        spare = max(2.0, 0.06 * max(east - west, north - south))
+        return west - spare, south - spare, east + spare, north + spare
 
     def side(self, name: str | None) -> list[Model]:
         """The models in play of that side, or of every side."""
@@ -75,6 +98,9 @@ class Table:
         if name not in self.models:
             raise SkirmishError(f"there is no model '{name}'; {suggestion(name, self.models)}")
         return self.models[name]
+
+    def thing(self, name: str) -> Thing:
+        return self.terrain.get(name) or self.model(name)
 
     def target(self, attacker: Model, to: str | Sequence[float]) -> Target:
         """What `to` names: a model, a piece of terrain, or a point on the board."""

@@ -7,9 +7,9 @@ from typing import Literal
 
 from skirmish.dice import MOST_DICE
 from skirmish.problems import SkirmishError
-from skirmish.table.rulings import Measurement
 from skirmish.table.templates import Template
 from skirmish.table.things import Cover
+from skirmish.table.verdicts import Measurement
 
 Outcome = Literal["strike", "out_of_range", "refused", "in_doubt"]
 Reason = Literal[

@@ -2,60 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from skirmish.geometry import sight as kernel
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, batches
-from skirmish.geometry.shapes import Disc, Point, gap
-from skirmish.geometry.sight.footprints import Footprints
-from skirmish.geometry.sight.obstacles import Obstacles
-from skirmish.geometry.sight.pairs import Ends, Pairs
-from skirmish.geometry.tolerances import AREA, CLEAR, INTERIOR, LENGTH, POINT, START
+from skirmish.geometry.arrays import BATCH, Bools, Couples, Floats, Ints, batches
+from skirmish.geometry.shapes import Disc, Point, Shapes, gap, within
+from skirmish.geometry.sight import Ends, Obstacles, Pairs
+from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.table.position import Table, Target
-from skirmish.table.things import Model, Piece
+from skirmish.table.things import Model, SightFrom
 
 WOODS_LIMIT = 3.0
 PASSING = WOODS_LIMIT - LENGTH  # a line passes with less than this, as exactly 3" blocks
-
-
-class Scenery:
-    """A table's things in the forms that the kernel takes, each made when it is first needed."""
-
-    def __init__(self, table: Table) -> None:
-        pieces, models = table.terrain.values(), table.in_play
-        self.blockers = [piece for piece in pieces if piece.sight in ("blocks", "crests")]
-        self.woods = [piece for piece in pieces if piece.sight == "obscures"]
-        self.cover = [piece for piece in pieces if piece.cover != "none"]
-        self.stoppers = [*(piece.shape for piece in self.blockers), *(model.footprint for model in models)]
-        self.ids = [thing.id for things in (self.blockers, models, self.woods) for thing in things]
-        self.number = {name: number for number, name in enumerate(self.ids)}
-        self.hills = [number for number, piece in enumerate(self.blockers) if piece.sight == "crests"]
-        self.screens = slice(len(self.blockers), len(self.stoppers))
-        self.size = np.full(len(self.ids), np.inf)
-        self.size[self.screens] = [model.footprint.area for model in models]
-
-    @cached_property
-    def for_sight(self) -> Obstacles:
-        return Obstacles(self.stoppers, [piece.shape for piece in self.woods])
-
-    @cached_property
-    def one_by_one(self) -> Obstacles:
-        return Obstacles([*self.stoppers, *(piece.shape for piece in self.woods)])
-
-    @cached_property
-    def for_cover(self) -> Obstacles:
-        return Obstacles([piece.shape for piece in self.cover], growth=-INTERIOR)
-
-
-_SCENERY: WeakKeyDictionary[Table, Scenery] = WeakKeyDictionary()
-
-
-def _scenery_of(table: Table) -> Scenery:
-    if table not in _SCENERY:
-        _SCENERY[table] = Scenery(table)
-    return _SCENERY[table]
+FIRST = np.zeros(1, np.intp)  # the rows of a line-up of one pair
 
 
 class Lineup:
@@ -64,14 +24,14 @@ class Lineup:
     Any of them may be a moved copy of one of the table's models, which is then ignored for that pair.
     """
 
-    def __init__(self, table: Table, attackers: Sequence[Model], targets: Sequence[Target]) -> None:
+    def __init__(
+        self, table: Table, attackers: Sequence[Model], targets: Sequence[Target], sight_from: SightFrom | None = None
+    ) -> None:
         self.table, self.attackers, self.targets = table, attackers, targets
-        self.scenery = _scenery_of(table)
-        self.from_base = table.conventions.sight_from == "base"
-        standing = Footprints.of(model.footprint for model in attackers)
-        bodies = Footprints.of(target.body for target in targets).grown(0, least=POINT)
-        self.sources = Ends(standing, standing)
-        self.aims = Ends(Footprints.of(target.footprint for target in targets), bodies)
+        self.scenery = table.scenery
+        self.from_base = (sight_from or table.conventions.sight_from) == "base"
+        self.sources = Ends.of([model.footprint for model in attackers])
+        self.aims = Ends.of([target.footprint for target in targets], [target.body for target in targets])
 
     @classmethod
     def of(cls, table: Table, pairs: Sequence[tuple[Model, Target]]) -> tuple["Lineup", Ints, Ints]:
@@ -85,13 +45,13 @@ class Lineup:
         return cls(table, attackers, [target for _, target in pairs]), np.array(rows, np.intp), np.arange(len(pairs))
 
     def distance(self, attacker: Ints, target: Ints) -> Floats:
-        return self.sources.footprint[attacker].gap(self.aims.footprint[target])
+        return gap(self.sources.shape[attacker], self.aims.shape[target])
 
     def visible(self, attacker: Ints, target: Ints) -> Bools:
         blocks = in_blocks(self._pairs(self.scenery.for_sight, attacker, target))
         return np.concatenate([kernel.visible(pairs, PASSING, self.from_base) for _, pairs in blocks])
 
-    def evidence(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.BestLines:
+    def best_lines(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.BestLines:
         """The least woods is right for visible targets, and for others up to `ceiling`."""
         blocks = in_blocks(self._pairs(self.scenery.for_sight, attacker, target))
         return kernel.BestLines.joined(
@@ -103,13 +63,13 @@ class Lineup:
         names: list[list[str]] = [[] for _ in attacker]
         if not names:
             return names
-        obstacles, ids = self.scenery.one_by_one, self.scenery.ids
+        obstacles, ids = self.scenery.one_by_one, list(self.scenery.number)
         alphabetical = np.argsort(np.argsort(np.array(ids, object)))
         for start, pairs in in_blocks(self._pairs(obstacles, attacker, target)):
             pair, thing = kernel.touched(pairs, self.from_base)
             couples, couple = np.unique(pairs.source[pair] * len(ids) + thing, return_inverse=True)
             source, each = np.divmod(couples, max(len(ids), 1))
-            distance = np.rint(obstacles.gap(self.sources.footprint[source], each) / LENGTH)
+            distance = np.rint(gap(self.sources.shape[source], obstacles.shapes[each]) / LENGTH)
             order = np.lexsort((alphabetical[thing], distance[couple], pair))
             for row, number in zip((start + pair[order]).tolist(), thing[order].tolist(), strict=True):
                 names[row].append(ids[number])
@@ -117,34 +77,42 @@ class Lineup:
 
     def counts(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Whether each thing can stop the pair's lines. A model never hides behind a smaller one."""
-        for_attacker, for_target = self._standing_aside
-        return ~(for_attacker[attacker, thing] | for_target[target, thing])
+        attackers, targets, smallest = self._own
+        aside: Bools = (thing == attackers[attacker]) | (thing == targets[target])
+        aside |= self.scenery.size[thing] < smallest[target]
+        for rows, underfoot in zip((attacker, target), self._underfoot, strict=True):
+            aside |= underfoot.hold(rows, thing)
+        return ~aside
 
     def _pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
         return Pairs(obstacles, self.counts, self.sources, self.aims, attacker, target)
 
     @cached_property
-    def _standing_aside(self) -> tuple[Bools, Bools]:
-        scenery, footprints = self.scenery, self.aims.footprint
-        for_attacker = self._own(self.sources.footprint, self.attackers)
-        for_target = self._own(footprints, [target.model or target.piece for target in self.targets])
-        for_target |= scenery.size < footprints.area[:, None] * (1 - AREA)
-        if len(spots := np.flatnonzero(footprints.reach == 0)):
-            spot, thing = scenery.for_sight.within(footprints[spots], LENGTH)
-            stands_on_it = (thing >= scenery.screens.start) & (thing < scenery.screens.stop)
-            for_target[spots[spot[stands_on_it]], thing[stands_on_it]] = True
-        return for_attacker, for_target
+    def _own(self) -> tuple[Ints, Ints, Floats]:
+        """The number of each attacker and of each target among the things, and the least area that screens it."""
+        names = (
+            [model.id for model in self.attackers],
+            [str(target.name) if target.model or target.piece else "" for target in self.targets],
+        )
+        attackers, targets = (np.array([self.scenery.number.get(it, -1) for it in each], np.intp) for each in names)
+        return attackers, targets, self.aims.footprint.area * (1 - AREA)
 
-    def _own(self, footprints: Footprints, owners: Sequence[Model | Piece | None]) -> Bools:
-        """For each owner, itself and the hills that it has its centre on."""
-        scenery = self.scenery
-        own = np.zeros((len(owners), len(scenery.ids) + 1), bool)
-        own[np.arange(len(owners)), [scenery.number.get(owner.id, -1) if owner else -1 for owner in owners]] = True
-        if scenery.hills:
-            row, thing = scenery.for_sight.within(footprints.centres(), CLEAR)
-            on_hill = np.isin(thing, scenery.hills)
-            own[row[on_hill], thing[on_hill]] = True
-        return own[:, :-1]
+    @cached_property
+    def _underfoot(self) -> tuple[Couples, Couples]:
+        """The hills that each attacker has its centre on; and each target's, with any model that stands on a point."""
+        scenery, found = self.scenery, []
+        for ends in (self.sources, self.aims):
+            is_point = ends.footprint.reach == 0
+            rows = np.flatnonzero(is_point | bool(scenery.hills))
+            row, thing = rows[:0], rows[:0]
+            if len(rows):
+                place, thing = scenery.for_sight.index.within(Shapes.discs(ends.footprint.centre[rows]), CLEAR)
+                row, is_model = rows[place], (thing >= scenery.screens.start) & (thing < scenery.screens.stop)
+                on_it = is_point[row] & is_model & within(scenery.for_sight.shapes[thing], ends.shape[row], LENGTH)
+                chosen = on_it | np.isin(thing, scenery.hills)
+                row, thing = row[chosen], thing[chosen]
+            found.append(Couples(row, thing))
+        return found[0], found[1]
 
 
 def in_blocks(pairs: Pairs) -> Iterator[tuple[int, Pairs]]:
@@ -154,11 +122,8 @@ def in_blocks(pairs: Pairs) -> Iterator[tuple[int, Pairs]]:
         yield some.start, pairs[some]
 
 
-def stops(thing: Piece | Model, attacker: Model, target: Target) -> bool:
-    """Whether the thing blocks or screens this pair's lines, were it on them."""
-    alone = Table(terrain={thing.id: thing}) if isinstance(thing, Piece) else Table(models={thing.id: thing})
-    lineup, first = Lineup(alone, [attacker], [target]), np.zeros(1, np.intp)
-    return bool(lineup.scenery.stoppers) and bool(lineup.counts(first, first, first)[0])
+def sees(table: Table, attacker: Model, target: Target, sight_from: SightFrom | None = None) -> bool:
+    return bool(Lineup(table, [attacker], [target], sight_from).visible(FIRST, FIRST)[0])
 
 
 def reached_from(table: Table, origin: Point, models: Sequence[Model]) -> list[bool]:

@@ -9,12 +9,12 @@ from skirmish.table.measure import measure
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import is_close_call, reach
 from skirmish.table.rolls import Strikes, chance, condition
-from skirmish.table.rulings import Measurement
 from skirmish.table.shots import Limits, Outcome, Reason, Shot, ShotOptions, Working
 from skirmish.table.targets import Defender, caught_by, with_cover
 from skirmish.table.things import Attack, Model
+from skirmish.table.verdicts import Measurement
 
-__all__ = ["DOUBT_NEEDS", "Limits", "Shot", "ShotOptions", "declared_attack", "shoot", "table_after"]
+__all__ = ["DOUBT_NEEDS", "Limits", "Shot", "ShotOptions", "declared_attack", "shoot"]
 
 DOUBT_NEEDS = 4
 NO_LIMITS = Limits()
@@ -74,16 +74,6 @@ def shoot(
         exchanges=list(strikes.roll(attacker, defenders, dice)) if dice else [],
     )
     return _shot(measured, attack, dice, working, "strike", defenders=defenders)
-
-
-def table_after(table: Table, shot: Shot) -> Table:
-    """The position once the shot's effects are applied."""
-    return table.with_models(
-        *(
-            replace(table.models[name], health=now.health, statuses=tuple(now.statuses))
-            for name, now in shot.after.items()
-        )
-    )
 
 
 def declared_attack(table: Table, attacker: Model, name: str | None) -> Attack:

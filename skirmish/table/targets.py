@@ -7,10 +7,10 @@ from skirmish.geometry.shapes import gap
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.cover import covers
 from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Measurement
 from skirmish.table.sight import reached_from
 from skirmish.table.templates import Template
 from skirmish.table.things import Cover, Model
+from skirmish.table.verdicts import Measurement
 
 
 @dataclass(frozen=True)

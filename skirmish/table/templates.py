@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import shapely
+from shapely.geometry.base import BaseGeometry
 
+from skirmish.geometry.polygons import fine_outline
 from skirmish.geometry.shapes import Disc, Footprint, Patch, Point, Shape, bearing, gap, step
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError
@@ -30,6 +32,10 @@ class Template:
 
     def gap_to(self, footprint: Footprint) -> float:
         return min(gap(part, footprint) for part in self._parts)
+
+    @cached_property
+    def outline(self) -> BaseGeometry:
+        return shapely.GeometryCollection([fine_outline(circle) for circle in self.circles]).convex_hull
 
     @cached_property
     def _bounds(self) -> Disc:
@@ -58,22 +64,22 @@ def blast(kind: TemplateKind, centre: Point) -> Template:
 
 def falling_short(attacker: Model, target: Target, reach: float) -> Point:
     """The point on the line to the target that is `reach` beyond the attacker's footprint."""
-    angle = bearing(attacker.eye, target.footprint.centre)
-    return step(attacker.eye, angle, attacker.footprint.rim_distance(angle) + reach)
+    angle = bearing(attacker.at, target.footprint.centre)
+    return step(attacker.at, angle, attacker.footprint.rim_distance(angle) + reach)
 
 
 def flame(attacker: Model, target: Target, size: Flamer) -> Template:
     """The teardrop, with its tip where the line to the target's centre leaves the attacker's footprint."""
     angle = _nozzle(attacker, target)
-    tip = step(attacker.eye, angle, attacker.footprint.rim_distance(angle))
+    tip = step(attacker.at, angle, attacker.footprint.rim_distance(angle))
     near = Disc(step(tip, angle, size.tip / 2), size.tip / 2)
     far = Disc(step(tip, angle, size.length - size.end / 2), size.end / 2)
     return Template("flamer", far.centre, (near, far), tip)
 
 
 def _nozzle(attacker: Model, target: Target) -> float:
-    if math.dist(attacker.eye, target.footprint.centre) > LENGTH:
-        return bearing(attacker.eye, target.footprint.centre)
+    if math.dist(attacker.at, target.footprint.centre) > LENGTH:
+        return bearing(attacker.at, target.footprint.centre)
     # The nearest point of woods that the bearer stands in is under its own feet.
     if attacker.facing is None:
         raise SkirmishError(f"the target is right under '{attacker.id}', so the flamer has no direction; aim at X,Y")

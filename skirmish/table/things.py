@@ -1,6 +1,7 @@
 """What stands on the table, and the conventions that it is played by. Lengths are inches."""
 
-from dataclasses import dataclass, replace
+import math
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 from skirmish.geometry.shapes import Footprint, Point, Shape
@@ -68,14 +69,27 @@ class Model:
     statuses: tuple[str, ...] = ()
     attacks: tuple[str, ...] = ()
     touching: str | None = None
+    faces: str | None = field(default=None, compare=False)  # the model that its `facing` names
 
     @property
-    def eye(self) -> Point:
+    def at(self) -> Point:
         return self.footprint.centre
+
+    @property
+    def shape(self) -> Footprint:
+        """The ground that it covers, under the name that a piece has for its own."""
+        return self.footprint
 
     @property
     def out_of_action(self) -> bool:
         return self.health <= 0
+
+    @property
+    def arc_edges(self) -> tuple[float, float] | None:
+        """In radians, counter-clockwise; None if everything is in its arc."""
+        if self.facing is None or self.arc >= 360:
+            return None
+        return math.radians(self.facing - self.arc / 2), math.radians(self.facing + self.arc / 2)
 
     def moved_to(self, at: Point, facing: float | None = None) -> Self:
         """The model somewhere else, where nothing says that it touches anything."""
@@ -83,6 +97,9 @@ class Model:
         return replace(
             self, footprint=footprint, body=body, facing=self.facing if facing is None else facing, touching=None
         )
+
+
+Thing = Piece | Model
 
 
 @dataclass(frozen=True)

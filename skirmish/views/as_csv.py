@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterable
 from dataclasses import fields
 
-from skirmish.table.plain import measurement_json
-from skirmish.table.rulings import Measurement
+from skirmish.table.plain import verdict_json
+from skirmish.table.verdicts import Measurement
 from skirmish.views import terminal
 
 # What a spreadsheet would run as a formula, or turn into a number, a time, a date or a truth value.
@@ -22,7 +22,7 @@ def print_csv(measurements: Iterable[Measurement]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     keys = [field.name.rstrip("_") for field in fields(Measurement) if field.name != "off_table"]  # all are in play
     writer.writerow(keys)
-    writer.writerows([_cell(key, row[key]) for key in keys] for row in map(measurement_json, measurements))
+    writer.writerows([_cell(key, row[key]) for key in keys] for row in map(verdict_json, measurements))
 
 
 def as_text(text: str) -> str:

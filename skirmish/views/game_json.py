@@ -1,13 +1,13 @@
 """A played game as JSON."""
 
-from skirmish.table.plain import shot_json
+from skirmish.table.plain import verdict_json
 from skirmish.table.played import Attacked, Game, Moved, Result
 from skirmish.views.as_json import json_text
 
 
 def action_json(result: Result) -> dict[str, object]:
     if isinstance(result, Attacked):
-        return {"model": result.model, "type": result.type} | shot_json(result)
+        return {"model": result.model, "type": result.type} | verdict_json(result)
     return vars(result) | ({"at": list(result.at)} if isinstance(result, Moved) else {})
 
 

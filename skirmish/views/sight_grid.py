@@ -9,7 +9,7 @@ from rich.table import Table as Columns
 from rich.text import Text
 
 from skirmish.analysis.matrix import Selection
-from skirmish.table.rulings import Verdicts
+from skirmish.table.verdicts import Verdicts
 from skirmish.views import terminal
 
 # The letters alone tell the cells apart; colour only helps.

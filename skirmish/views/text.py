@@ -1,4 +1,4 @@
-"""A report on the terminal: the verdict, and under it the steps, wrapped to fit."""
+"""An explanation on the terminal: the verdict, and under it the steps, wrapped to fit."""
 
 from collections.abc import Iterator, Sequence
 
@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.text import Text
 
 from skirmish.views import terminal
-from skirmish.views.words.report import Report, Step, Tone
+from skirmish.views.words.explanation import Explanation, Step, Tone
 
 COLOURS: dict[Tone, str] = {"yes": "green", "no": "red", "doubt": "yellow", "plain": "default"}
 
@@ -16,11 +16,11 @@ WIDEST = 100
 HANG = 2
 
 
-def print_report(report: Report, footnotes: Sequence[str] = ()) -> None:
+def print_explanation(told: Explanation, footnotes: Sequence[str] = ()) -> None:
     console = terminal.console()
     # The verdict stays one line whatever the width, for those who copy or pipe it.
-    lines = [Text(terminal.safe(report.verdict), f"bold {COLOURS[report.tone]}"), Text()]
-    for step in report.steps:
+    lines = [Text(terminal.safe(told.verdict), f"bold {COLOURS[told.tone]}"), Text()]
+    for step in told.steps:
         lines += step_lines(console, step)
     if footnotes:
         lines.append(Text())

@@ -6,20 +6,20 @@ from rich.text import Text
 
 from skirmish.dungeon.rulings import HostileTurns, Turn
 from skirmish.views import terminal
-from skirmish.views.text import print_report, step_lines
-from skirmish.views.words.dungeon import each_rule_once, heroes_step, turn_report, turn_reports
-from skirmish.views.words.report import Report, Rule, Step
+from skirmish.views.text import print_explanation, step_lines
+from skirmish.views.words.dungeon import each_rule_once, explain_turn, explain_turns, heroes_step
+from skirmish.views.words.explanation import Explanation, Rule, Step
 
 
 def print_turns(result: HostileTurns, footnotes: Sequence[str] = ()) -> None:
-    reports = list(turn_reports(result.turns))
-    if len(reports) > 1 and result.turns[0].damage is not None:
-        reports.append(_at_the_end(result))
-    *earlier, last = reports or [Report("There are no hostiles to take a turn.", "plain", [])]
-    for report in earlier:
-        print_report(report)
+    explanations = list(explain_turns(result.turns))
+    if len(explanations) > 1 and result.turns[0].damage is not None:
+        explanations.append(_at_the_end(result))
+    *earlier, last = explanations or [Explanation("There are no hostiles to take a turn.", "plain", [])]
+    for told in earlier:
+        print_explanation(told)
         terminal.say()
-    print_report(last, [*_remarks(result), *footnotes])
+    print_explanation(last, [*_remarks(result), *footnotes])
 
 
 class LiveTurns:
@@ -31,19 +31,19 @@ class LiveTurns:
         self._told = 0  # steps of the turn that is under way
 
     def tell(self, turn: Turn, is_over: bool) -> None:
-        report = turn_report(turn)
-        steps = [*report.steps[self._told :], *[Step("Result", report.tone, report.verdict)] * is_over]
+        told = explain_turn(turn)
+        steps = [*told.steps[self._told :], *[Step("Result", told.tone, told.verdict)] * is_over]
         lines = [] if self._told else [Text(terminal.safe(f"The turn of {turn.hostile}"), "bold underline")]
         lines += (line for step in each_rule_once(steps, self._quoted) for line in step_lines(self._console, step))
         self._console.print(Text("\n").join(lines), soft_wrap=True, end="\n\n" if is_over else "\n")
-        self._told = 0 if is_over else len(report.steps)
+        self._told = 0 if is_over else len(told.steps)
 
     def close(self, result: HostileTurns, footnotes: Sequence[str] = ()) -> None:
-        print_report(_at_the_end(result), footnotes)
+        print_explanation(_at_the_end(result), footnotes)
 
 
-def _at_the_end(result: HostileTurns) -> Report:
-    return Report("At the end", "plain", [heroes_step(result.heroes)])
+def _at_the_end(result: HostileTurns) -> Explanation:
+    return Explanation("At the end", "plain", [heroes_step(result.heroes)])
 
 
 def _remarks(result: HostileTurns) -> list[str]:

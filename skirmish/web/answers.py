@@ -3,15 +3,15 @@
 from dataclasses import asdict
 
 from skirmish.problems import Problem, SkirmishError
-from skirmish.table.shots import Shot
-from skirmish.views.words.report import SOURCES
+from skirmish.views.pictures import ruling_overlay
+from skirmish.views.words import explain
+from skirmish.views.words.explanation import SOURCES
+from skirmish.web.board import Json, table_json, terrain, terrain_stamp
+from skirmish.web.dispute import fitted, rule
 from skirmish.web.draft import MISPLACED, Draft, remembered
 from skirmish.web.editing import Edited, changed
 from skirmish.web.editing.models import glimpsed
 from skirmish.web.messages import Dispute, MoveModel, Question, Rename
-from skirmish.web.overlay import quick_overlay
-from skirmish.web.ruling import fitted, rule
-from skirmish.web.scenery import Json, scenery, terrain, terrain_stamp
 
 
 def answer(question: Question) -> Json:
@@ -28,7 +28,7 @@ def answer(question: Question) -> Json:
         dispute = fitted(dispute, draft.table)
     return {
         **asdict(edited),
-        "table": scenery(draft),
+        "table": table_json(draft),
         "terrain_stamp": (stamp := terrain_stamp(draft)),
         "terrain": None if stamp == question.terrain_stamp else terrain(draft),
         "problems": [_problem(draft, problem) for problem in draft.file.problems],
@@ -53,22 +53,21 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
     if draft.table_errors or dispute.attacker is None or dispute.target is None:
         return None
     try:
-        ruled = rule(draft, dispute)
+        ruling, next_die = rule(draft, dispute)
     except SkirmishError as error:
         return {"verdict": f"No ruling: {error}.", "tone": "plain", "steps": [], "overlay": None}
-    report, ruling = ruled.report, ruled.ruling
-    overlay, is_whole = quick_overlay(ruled, scale)
-    shot = ruling if isinstance(ruling, Shot) else None
+    # A shadow that must be traced is slow, so the page asks for it later.
+    told, shot, is_whole = explain(ruling), ruling.shot, ruling.shadow_is_exact
     return {
-        "verdict": report.verdict,
-        "tone": report.tone,
+        "verdict": told.verdict,
+        "tone": told.tone,
         "steps": [
             asdict(step) | {"rules": [{"source": SOURCES[it.source], "text": it.text} for it in step.rules]}
-            for step in report.steps
+            for step in told.steps
         ],
-        "overlay": overlay,
+        "overlay": ruling_overlay(ruling, scale, shadow=is_whole),
         "is_whole": is_whole,
-        "next_die": ruled.next_die,
+        "next_die": next_die,
         "needs_dice": bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die)),
         "has_effect": bool(shot and shot.hits),
     }

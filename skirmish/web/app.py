@@ -17,16 +17,14 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures import ruling_picture
+from skirmish.views.pictures import ruling_overlay, ruling_picture
 from skirmish.web import guards, photo
 from skirmish.web.answers import answer
+from skirmish.web.dispute import rule
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.editing.settling import failing_cases
 from skirmish.web.home import ChangedOnDisk, Home
 from skirmish.web.messages import Photo, Question, Save
 from skirmish.web.opening import Opened, opened, picture_name
-from skirmish.web.overlay import full_overlay
-from skirmish.web.ruling import rule
 from skirmish.web.sight_map import sight_map
 
 Handler = Callable[[bytes, Mapping[str, str]], Response]
@@ -35,7 +33,7 @@ Handler = Callable[[bytes, Mapping[str, str]], Response]
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def build_app(home: Home, door: guards.Door) -> ASGIApp:
+def build_app(home: Home, entrance: guards.Entrance) -> ASGIApp:
     desk = _Desk(home, threading.Lock())
     gets = {"/file": desk.file, "/background": desk.background, **_page()}
     posts = {
@@ -50,7 +48,7 @@ def build_app(home: Home, door: guards.Door) -> ASGIApp:
     }
     routes = [Route(path, _endpoint(handler), methods=["GET"]) for path, handler in gets.items()]
     routes += [Route(path, _endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
-    return guards.Guard(Starlette(routes=routes), door)
+    return guards.Guard(Starlette(routes=routes), entrance)
 
 
 def _page() -> dict[str, Handler]:
@@ -116,7 +114,8 @@ class _Desk:
 
     def overlay(self, body: bytes, query: Mapping[str, str]) -> Response:
         question = Question.model_validate_json(body)
-        return _json({"overlay": full_overlay(rule(Draft.of(question.text), question.dispute), question.scale)})
+        ruling, _ = rule(Draft.of(question.text), question.dispute)
+        return _json({"overlay": ruling_overlay(ruling, question.scale)})
 
     def sight(self, body: bytes, query: Mapping[str, str]) -> Response:
         return _json(sight_map(Question.model_validate_json(body)))
@@ -124,10 +123,8 @@ class _Desk:
     def picture(self, body: bytes, query: Mapping[str, str]) -> Response:
         """The page sends the background, as it may not be saved yet."""
         question = Question.model_validate_json(body)
-        ruled = rule(Draft.of(question.text), question.dispute)
-        svg = ruling_picture(
-            ruled.table, ruled.attacker, ruled.target, ruled.ruling, ruled.explanation, question.picture
-        )
+        ruling, _ = rule(Draft.of(question.text), question.dispute)
+        svg = ruling_picture(ruling, question.picture)
         return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
     def open(self, body: bytes, query: Mapping[str, str]) -> Response:
@@ -137,7 +134,7 @@ class _Desk:
         save = Save.model_validate_json(body)
         draft = Draft.of(save.text)
         stamp = self.home.save(save.text, save.stamp, save.picture)
-        return _json({"stamp": stamp, "errors": len(draft.file.errors), "failing": failing_cases(draft)})
+        return _json({"stamp": stamp, "errors": len(draft.file.errors), "failing": draft.failing_cases()})
 
     def upright(self, body: bytes, query: Mapping[str, str]) -> Response:
         return Response(photo.upright(body), media_type="image/jpeg")

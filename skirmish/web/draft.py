@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
+from skirmish.cases.either_game import failing
 from skirmish.document.spelling import as_word
 from skirmish.document.splice import Edit, splice
 from skirmish.document.tree import Mapping, Node, Pair
@@ -83,6 +84,9 @@ class Draft:
     def _scripts(self) -> Iterator[Node]:
         return filter(None, map(self.section, SCRIPTS))
 
+    def failing_cases(self) -> list[str]:
+        return failing(self.scenario) if self.scenario and not self.table_errors else []
+
     def section(self, name: str) -> Node | None:
         return next((value for key, value in _pairs(self.scenario) if as_word(key.text) == name), None)
 
@@ -99,7 +103,7 @@ class Draft:
 
     @property
     def ids(self) -> set[str]:
-        drafts = self.scenario.roster.drafts if self.scenario else ()
+        drafts = self.scenario.roster.listings if self.scenario else ()
         return {*drafts, *self.table.terrain, *self.pieces}
 
 

@@ -29,7 +29,7 @@ class TooLarge(Exception):
 
 
 @dataclass(frozen=True)
-class Door:
+class Entrance:
     """`addresses` are the machine's own on its network. With a `token`, every visitor needs it."""
 
     port: int
@@ -50,7 +50,7 @@ class Door:
 @dataclass(frozen=True)
 class Guard:
     app: ASGIApp
-    door: Door
+    entrance: Entrance
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def with_headers(message: Message) -> None:
@@ -62,18 +62,18 @@ class Guard:
             await (self._turned_away(Request(scope)) or self.app)(scope, receive, with_headers)
 
     def _turned_away(self, request: Request) -> Response | None:
-        headers, door, cookie = request.headers, self.door, f"skirmish-{self.door.port}"
-        if not door.is_ours(host := headers.get("host", "")):
+        headers, entrance, cookie = request.headers, self.entrance, f"skirmish-{self.entrance.port}"
+        if not entrance.is_ours(host := headers.get("host", "")):
             return PlainTextResponse("That is not this table's address. Use the link that skirmish printed.", 400)
         is_front_page = request.method == "GET" and request.scope["path"] == "/"
         from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_front_page
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("Only the table's own page may ask that.", 403)
-        if door.token and is_front_page and door.opens_to(request.query_params.get("token", "")):
+        if entrance.token and is_front_page and entrance.opens_to(request.query_params.get("token", "")):
             welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
-            welcome.set_cookie(cookie, door.token, httponly=True, samesite="lax")
+            welcome.set_cookie(cookie, entrance.token, httponly=True, samesite="lax")
             return welcome
-        if not door.opens_to(request.cookies.get(cookie, "")):
+        if not entrance.opens_to(request.cookies.get(cookie, "")):
             return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
         return None
 

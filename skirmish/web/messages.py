@@ -91,14 +91,14 @@ class Settle(Message):
     do: Literal["apply", "keep_case", "set_aside"]
 
 
-Change = Annotated[AddModel | MoveModel | Add | SetValues | Delete | Rename | Settle, Field(discriminator="do")]
+PageChange = Annotated[AddModel | MoveModel | Add | SetValues | Delete | Rename | Settle, Field(discriminator="do")]
 
 
 class Question(Message):
     """`scale` is the page's pixels to the inch. `picture` is a background that is not on disk yet."""
 
     text: str
-    change: Change | None = None
+    change: PageChange | None = None
     preview: bool = False  # the change is only to be looked at, so its text is not needed
     terrain_stamp: str | None = None  # of the terrain that the page has, which is not sent again
     dispute: Dispute = Dispute()

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.analysis.survey import Grid, Zone, field_of_fire
+from skirmish.analysis.survey import Lattice, Prospect, field_of_fire
 from skirmish.problems import SkirmishError
 from skirmish.views.pictures.table.surveys import surveyed_area
+from skirmish.web.board import Json
+from skirmish.web.dispute import fitted
 from skirmish.web.draft import Draft
 from skirmish.web.messages import Question
-from skirmish.web.ruling import fitted
-from skirmish.web.scenery import Json
 
 
 def sight_map(question: Question) -> Json:
@@ -19,14 +19,14 @@ def sight_map(question: Question) -> Json:
         raise SkirmishError("pick an attacker on a legal table first")
     attack = dispute.attack if isinstance(dispute.attack, str) else None
     field = field_of_fire(table, table.model(dispute.attacker), surveyed_area(table), attack)
-    in_cover = (Zone.SOFT_COVER, Zone.HARD_COVER)
+    in_cover = (Prospect.SOFT_COVER, Prospect.HARD_COVER)
     return {
-        "areas": {zone.name.lower(): _squares(field.grid, field.zones == zone) for zone in Zone},
-        "spots": {it.name.lower(): field.contacts[field.contact_zones == it].round(3).tolist() for it in in_cover},
+        "areas": {prospect.name.lower(): _squares(field.grid, field.prospects == prospect) for prospect in Prospect},
+        "spots": {it.name.lower(): field.contacts[field.contact_prospects == it].round(3).tolist() for it in in_cover},
     }
 
 
-def _squares(grid: Grid, chosen: NDArray[np.bool_]) -> str:
+def _squares(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
     """A strip for each run of squares in a row."""
     rows, columns = np.nonzero(np.diff(chosen, axis=1, prepend=False, append=False))
     xs, ys = grid.west + columns * grid.spacing, grid.south + rows * grid.spacing

@@ -1,4 +1,4 @@
-"""Ruling on cases together must give what ruling on each alone, on a table of its own, does."""
+"""Answer on cases together must give what ruling on each alone, on a table of its own, does."""
 
 import random
 from dataclasses import replace
@@ -10,7 +10,7 @@ from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.table.measure import measure
 from skirmish.table.placement import is_legal
-from skirmish.table.plain import measurement_json, shot_json
+from skirmish.table.plain import verdict_json
 from skirmish.table.strike import ShotOptions, shoot
 from skirmish.table.things import Attack
 from tests.support.boards import on_a_grid, scattered
@@ -26,7 +26,7 @@ def random_case(rng, table, index):
     from_, to = rng.sample(list(table.models), 2)
     position, placed = table, []
     for name in rng.sample(list(table.models), rng.randint(0, 4)):
-        (x, y), (other_x, other_y), along = position.models[from_].eye, position.models[to].eye, rng.random()
+        (x, y), (other_x, other_y), along = position.models[from_].at, position.models[to].at, rng.random()
         in_the_lane = x + along * (other_x - x) + rng.gauss(0, 1), y + along * (other_y - y) + rng.gauss(0, 1)
         model = table.models[name].moved_to(tuple(round(2 * part) / 2 for part in in_the_lane))
         model = replace(model, health=rng.choice([1, 1, 1, 0]))
@@ -44,8 +44,8 @@ def alone(table, case):
     attacker = table.model(case.from_)
     target = table.target(attacker, case.to)
     if case.options:
-        return shot_json(shoot(table, attacker, target, case.options, dice_from(seed=case.seed)))
-    return measurement_json(measure(table, attacker, target))
+        return verdict_json(shoot(table, attacker, target, case.options, dice_from(seed=case.seed)))
+    return verdict_json(measure(table, attacker, target))
 
 
 @pytest.mark.parametrize(

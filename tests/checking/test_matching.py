@@ -1,7 +1,7 @@
 import pytest
 
 from skirmish.cases.matching import ABSENT, Matching
-from skirmish.cases.table import TableRuling
+from skirmish.cases.table import TableAnswer
 
 ROLLS = [{"target": "a", "hit": True, "strike_dice": [1, 2]}, {"target": "b", "hit": False, "strike_dice": [3]}]
 
@@ -51,7 +51,7 @@ ROLLS = [{"target": "a", "hit": True, "strike_dice": [1, 2]}, {"target": "b", "h
     ],
 )
 def test_how_each_kind_of_value_matches(key, expected, actual, matches):
-    assert (TableRuling.matching.mismatches({key: expected}, {key: actual, "other": 1}) == []) is matches
+    assert (TableAnswer.matching.mismatches({key: expected}, {key: actual, "other": 1}) == []) is matches
 
 
 def test_a_mismatch_is_the_smallest_part_that_differs():

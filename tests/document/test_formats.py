@@ -29,7 +29,7 @@ def test_what_was_typed_loosely_reads_as_it_did():
     """
     assert list(json.loads(converted(text))["models"]) == ["007", "no", "Null"]
     models = read_text(converted(text.replace("facing: Null", "facing: 7"))).only().table.models
-    assert [(it.eye, it.health) for it in models.values()] == [((12.5, 3.5), 2), ((2, 4), 3), ((1.5, 10), 1)]
+    assert [(it.at, it.health) for it in models.values()] == [((12.5, 3.5), 2), ((2, 4), 3), ((1.5, 10), 1)]
 
 
 @pytest.mark.parametrize(("name", "data"), [("it.json", '{\t"name":"é"}'.encode("utf-16")), ("it.yaml", b"a: 1 # b")])

@@ -104,29 +104,29 @@ def test_each_mistake_gives_one_message(keys, code):
 
 def test_a_new_at_drops_touching_and_keeps_facing():
     it = placed("no: {at: [6, 0]}")["no"]
-    assert (it.eye, it.touching, it.facing) == ((6, 0), None, 180)
+    assert (it.at, it.touching, it.facing) == ((6, 0), None, 180)
 
 
 def test_a_new_base_slides_again():
-    assert placed('no: {base: 2"}')["no"].eye == (9, 5)
+    assert placed('no: {base: 2"}')["no"].at == (9, 5)
 
 
 def test_models_may_swap_places():
-    assert [it.eye for it in placed("spy: {at: [0, 3]}, 007: {at: [0, 0]}").values()] == [(0, 3), (0, 0)]
+    assert [it.at for it in placed("spy: {at: [0, 3]}, 007: {at: [0, 0]}").values()] == [(0, 3), (0, 0)]
 
 
 def test_only_named_models_move():
     assert list(placed("spy: {at: [5, 5]}")) == ["spy"]
     found = placed("spy: {at: [5, 5]}, 007: {health: 2}, no: {health: 2}, van: {health: 2}")
-    assert found["007"].eye == pytest.approx((0, 3))
-    assert (found["no"].eye, found["no"].touching, found["no"].facing) == ((9.5, 5), "hut", 180)
+    assert found["007"].at == pytest.approx((0, 3))
+    assert (found["no"].at, found["no"].touching, found["no"].facing) == ((9.5, 5), "hut", 180)
     assert found["van"].footprint.facing == 90
 
 
 def test_the_cases_own_models_follow_one_that_moves():
     found = placed("spy: {at: [5, 5]}", "from: no, to: aide")
-    assert (found["no"].eye, found["no"].facing) == ((9.5, 5), 180)
-    assert (found["aide"].eye, found["aide"].touching) == (pytest.approx((-1, 0)), None)
+    assert (found["no"].at, found["no"].facing) == ((9.5, 5), 180)
+    assert (found["aide"].at, found["aide"].touching) == (pytest.approx((-1, 0)), None)
 
 
 def test_a_model_brought_back_into_action_must_have_room():
@@ -138,7 +138,7 @@ def test_placing_with_plain_values():
     loaded = scenario(TABLE)
     assert [it.id for it in loaded.placed({"spy": {"at": (5, "5,5")}})] == ["spy", "no", "aide"]
     (spy,) = loaded.placed({"spy": {"at": (5, "5,5"), "facing": "NE"}}, concerned=())
-    assert (spy.eye, spy.facing) == ((5, 5.5), 45)
+    assert (spy.at, spy.facing) == ((5, 5.5), 45)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +159,7 @@ def test_an_error_in_plain_values_says_which(changes, blamed):
 def test_the_command_lines_overrides():
     table = overridden(scenario(TABLE), sight_from="Base", tolerance='¼"', place=["spy=5,5,north"]).table
     assert (table.conventions.sight_from, table.conventions.tolerance) == ("base", 0.25)
-    assert (table.models["spy"].eye, table.models["spy"].facing, table.models["no"].facing) == ((5, 5), 90, 180)
+    assert (table.models["spy"].at, table.models["spy"].facing, table.models["no"].facing) == ((5, 5), 90, 180)
 
 
 @pytest.mark.parametrize(
@@ -197,9 +197,9 @@ def test_activations():
     aim, attack, move = loaded.activations[0].actions
     assert aim == AimAction(("scenario", 14, 9))
     assert (attack.to, attack.options.attack, attack.dice, attack.card) == ("no", "gun", (3, 5), True)
-    assert move.move == Move(Tape("no", 1, 270), "no", "hut")
-    spy = moved(loaded.table, loaded.table.models["spy"], move.move)
-    assert (spy.eye, spy.facing, spy.touching) == (pytest.approx((9.5, 3)), pytest.approx(90), "hut")
+    assert move.move == Move("spy", Tape("no", 1, 270), "no", "hut")
+    spy = moved(loaded.table, move.move)
+    assert (spy.at, spy.facing, spy.touching) == (pytest.approx((9.5, 3)), pytest.approx(90), "hut")
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def test_facing_a_model_is_settled_after_both_have_slid():
     found = standing(
         'a: {at: [9, 1], base: 1", facing: b, touching: hut}', 'b: {at: [8.8, 8], base: 1", touching: hut}', rest=HUT
     )
-    assert (found["a"].eye, found["a"].facing, found["a"].touching) == ((9.5, 1), pytest.approx(90), "hut")
+    assert (found["a"].at, found["a"].facing, found["a"].touching) == ((9.5, 1), pytest.approx(90), "hut")
 
 
 def test_hulls_may_face_each_other():
@@ -49,7 +49,7 @@ def test_a_tape_runs_edge_to_edge_from_where_its_model_has_slid():
         rest=HUT,
     )
     assert list(found) == ["far", "spy", "post"]
-    assert (found["far"].eye, found["post"].eye) == (pytest.approx((-3, 5)), pytest.approx((0, 3.5)))
+    assert (found["far"].at, found["post"].at) == (pytest.approx((-3, 5)), pytest.approx((0, 3.5)))
 
 
 @pytest.mark.parametrize("distance", [0, 0.3, 11])
@@ -60,18 +60,18 @@ def test_measuring_gives_the_tapes_reading_back(first, second, distance):
         f"a: {{at: [0, 0], {first}}}", f"b: {{at: {{from: a, distance: {distance}, bearing: 45}}, {second}}}"
     ).values()
     assert gap(a.footprint, b.footprint) == pytest.approx(distance, abs=1e-7)
-    assert b.eye[0] == pytest.approx(b.eye[1])
+    assert b.at[0] == pytest.approx(b.at[1])
     assert b.facing in (None, 70, pytest.approx(225))
 
 
 def test_a_chain_of_tapes_longer_than_pythons_stack():
     chain = [f'm{n}: {{at: {{from: m{n + 1}, distance: 1, bearing: 0}}, base: 1"}}' for n in range(1200)]
-    assert standing(*chain, 'm1200: {at: [0, 0], base: 1"}')["m0"].eye == (2400, 0)
+    assert standing(*chain, 'm1200: {at: [0, 0], base: 1"}')["m0"].at == (2400, 0)
 
 
 def test_two_models_may_touch_each_other():
     found = standing('a: {at: [0, 0], base: 1", touching: b}', 'b: {at: [1.5, 0], base: 1", touching: a}')
-    assert [(it.eye, it.touching) for it in found.values()] == [((0.5, 0), "b"), ((1.5, 0), "a")]
+    assert [(it.at, it.touching) for it in found.values()] == [((0.5, 0), "b"), ((1.5, 0), "a")]
 
 
 @pytest.mark.parametrize(

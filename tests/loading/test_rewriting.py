@@ -7,6 +7,7 @@ import pytest
 
 from skirmish import SkirmishError
 from skirmish.document.splice import Remove
+from skirmish.geometry.shapes import Disc
 from skirmish.loading import overridden, read_text
 from skirmish.loading.table.rewriting import rewritten
 from tests.support.games import ARMOURY, loaded, played
@@ -23,7 +24,7 @@ def assert_same_position(read, wanted):
     assert list(read.models) == list(wanted.models)
     for name, model in wanted.models.items():
         found = read.models[name]
-        assert found.eye == pytest.approx(model.eye, abs=1e-8)
+        assert found.at == pytest.approx(model.at, abs=1e-8)
         assert (found.health, found.statuses, found.touching) == (model.health, model.statuses, model.touching)
         assert found.facing == model.facing or abs((found.facing - model.facing + 180) % 360 - 180) < 1e-8
 
@@ -184,11 +185,12 @@ def test_a_placed_model_is_saved_where_it_was_placed():
 def test_a_gap_too_small_to_end_contact_is_not_closed():
     text = 'models:\n  a: {at: [0, 0], base: 1"}\n  b: {at: [1, 0], base: 1", touching: a}\n'
     scenario = overridden(loaded(text), place=["a=-0.02,0"])
-    assert rewritten(scenario, scenario.table).scenario.table.models["b"].eye == (1, 0)
+    assert rewritten(scenario, scenario.table).scenario.table.models["b"].at == (1, 0)
 
 
 @pytest.mark.parametrize(
-    ("change", "why"), [(lambda a: a.moved_to((5, 0)), "overlaps"), (lambda a: replace(a, arc=90), "read back")]
+    ("change", "why"),
+    [(lambda a: a.moved_to((5, 0)), "overlaps"), (lambda a: replace(a, body=Disc(a.at, 0.1)), "read back")],
 )
 def test_what_would_not_read_back_is_refused(change, why):
     scenario = loaded("models: {a: {at: [0, 0]}, b: {at: [5, 0]}}")

@@ -103,7 +103,7 @@ def test_what_is_no_length(typed, code):
     ],
 )
 def test_points(typed, point):
-    assert scenario(f"models:\n  it:\n    at: {typed}").table.models["it"].eye == point
+    assert scenario(f"models:\n  it:\n    at: {typed}").table.models["it"].at == point
 
 
 @pytest.mark.parametrize("typed", ["[12,5, 3]", "[12, 3,5]", "[12,5,3]", "[12,5,3,5]"])

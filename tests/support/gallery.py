@@ -8,9 +8,8 @@ import shapely
 
 from skirmish.dice import dice_from
 from skirmish.geometry.shapes import Disc, Patch
-from skirmish.table.explain import explain
-from skirmish.table.measure import measure
-from skirmish.table.strike import ShotOptions, shoot
+from skirmish.table.ruling import Ruling
+from skirmish.table.strike import ShotOptions
 from skirmish.table.things import Attack, Board
 from tests.support import boards
 
@@ -43,14 +42,9 @@ def table_of(*things, board=BOARD, name=None, **conventions):
 
 
 def ruled(table, to="guard", attack=None, from_="spy", seed=None):
-    """The arguments of `ruling_picture`."""
     attacker = table.model(from_)
-    target = table.target(attacker, to)
-    if attack:
-        ruling = shoot(table, attacker, target, ShotOptions(attack), dice_from(seed=seed))
-    else:
-        ruling = measure(table, attacker, target)
-    return table, attacker, target, ruling, explain(table, attacker, target, ruling)
+    ruling = Ruling(table, attacker, table.target(attacker, to))
+    return ruling.with_shot(ShotOptions(attack), dice_from(seed=seed)) if attack else ruling
 
 
 SPY = model("spy", 4, 9, facing=0, side="heroes")

@@ -43,7 +43,7 @@ class Line:
 
     def stoppers(self):
         for piece in self.table.terrain.values():
-            eyes = (shapely.Point(self.attacker.eye), shapely.Point(self.target.eye))
+            eyes = (shapely.Point(self.attacker.at), shapely.Point(self.target.at))
             stood_on = any(eye.distance(piece.shape.core) <= piece.shape.radius + 1e-9 for eye in eyes)
             if piece.sight == "blocks" or (piece.sight == "crests" and not stood_on):
                 yield piece.id, piece.shape
@@ -77,7 +77,7 @@ def point_in(shape, rng, inset=0.0):
 def sampled(table, attacker, target, rng, count, inset=0.0):
     for _ in range(count):
         from_base = table.conventions.sight_from == "base"
-        start = point_in(attacker.footprint, rng, inset) if from_base else attacker.eye
+        start = point_in(attacker.footprint, rng, inset) if from_base else attacker.at
         line = Line(table, attacker, target, start, point_in(target.body, rng, inset))
         if line.joins:
             yield line
@@ -85,15 +85,15 @@ def sampled(table, attacker, target, rng, count, inset=0.0):
 
 def fan(table, attacker, target, count):
     """Evenly spread lines from the eye across the whole body."""
-    (x, y), body = attacker.eye, target.body
+    (x, y), body = attacker.at, target.body
     heading = math.atan2(body.centre[1] - y, body.centre[0] - x)
     if isinstance(body, Disc):
-        last = math.asin(body.radius / math.dist(attacker.eye, body.centre))
+        last = math.asin(body.radius / math.dist(attacker.at, body.centre))
         first = -last
     else:
         turns = [math.remainder(math.atan2(b - y, a - x) - heading, math.tau) for a, b in body.corners]
         first, last = min(turns), max(turns)
-    far = math.dist(attacker.eye, body.centre)
+    far = math.dist(attacker.at, body.centre)
     for number in range(count):
         angle = heading + first + (last - first) * (number + 0.5) / count
         yield Line(table, attacker, target, (x, y), (x + far * math.cos(angle), y + far * math.sin(angle)))

@@ -15,15 +15,15 @@ class Camera:
     """It stands at `eye`, in inches, and looks at the middle of the board."""
 
     def __init__(self, eye=(9, -15, 34), size=(1600, 1200)):
-        self.eye, self.size = np.array(eye, float), size
-        ahead = np.array([BOARD[0] / 2, BOARD[1] / 2, 0]) - self.eye
+        self.at, self.size = np.array(eye, float), size
+        ahead = np.array([BOARD[0] / 2, BOARD[1] / 2, 0]) - self.at
         self.ahead = ahead / np.linalg.norm(ahead)
         right = np.cross(self.ahead, [0, 0, 1])
         self.right = right / np.linalg.norm(right)
         self.down = np.cross(self.ahead, self.right)
 
     def sees(self, point):
-        ray = np.array([*point, 0]) - self.eye
+        ray = np.array([*point, 0]) - self.at
         zoom = 0.8 * max(self.size) / (ray @ self.ahead)
         return float(self.size[0] / 2 + zoom * (ray @ self.right)), float(self.size[1] / 2 + zoom * (ray @ self.down))
 

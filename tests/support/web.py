@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from skirmish.web import listening
 from skirmish.web.app import build_app
-from skirmish.web.guards import LOOPBACK, Door
+from skirmish.web.guards import LOOPBACK, Entrance
 from skirmish.web.home import Home
 
 DEVICES = {
@@ -29,7 +29,7 @@ _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimatio
 def served(path, token=None):
     """Gives the link. The socket is listening already, so nothing needs to wait for the server."""
     sockets = listening.listen([LOOPBACK], 0)
-    door = Door(sockets[0].getsockname()[1], token=token)
+    door = Entrance(sockets[0].getsockname()[1], token=token)
     server = listening.server_for(build_app(Home(path), door))
     thread = threading.Thread(target=server.run, args=[sockets])
     thread.start()

@@ -177,7 +177,7 @@ def test_a_move_that_is_refused_leaves_the_model_where_it_was(move, reason):
     refused = result.actions[0]
     assert [action.reason for action in result.actions] == [reason, None, None]
     assert (refused.at, refused.facing, refused.distance, refused.action_spent) == ((0, 0), 0, 0, False)
-    assert result.table.models["hero"].eye == (0, 0)
+    assert result.table.models["hero"].at == (0, 0)
 
 
 def test_a_move_must_end_on_the_board():
@@ -190,7 +190,7 @@ def test_a_move_is_measured_from_models_as_they_then_stand():
     move = "{move: {at: {from: guard, distance: 2, bearing: south}, facing: guard}}"
     result = game(("guard", "{move: {at: [10, 10]}}"), move, ("guard", "{move: {at: [20, 7]}}"))
     hero = result.table.models["hero"]
-    assert (*hero.eye, hero.facing) == pytest.approx((10, 7, 90))
+    assert (*hero.at, hero.facing) == pytest.approx((10, 7, 90))
 
 
 def test_a_move_ends_contact_both_ways_and_a_turn_on_the_spot_does_not():

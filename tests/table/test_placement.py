@@ -4,7 +4,7 @@ import pytest
 import shapely
 
 from skirmish.geometry.shapes import Disc, Hull, Patch
-from skirmish.table.placement import faults, is_legal, slid_to_touch
+from skirmish.table.placement import each_fault, is_legal, slid_to_touch
 from skirmish.table.position import Table
 from skirmish.table.things import KINDS, Board, Model, Piece
 
@@ -29,7 +29,7 @@ def table_of(*things, board=None):
 
 
 def found(table, model, moved=()):
-    return [(fault.kind, fault.other, round(fault.depth, 4)) for fault in faults(table, model, moved)]
+    return [(fault.kind, fault.other, round(fault.depth, 4)) for fault in each_fault(table, model, moved)]
 
 
 BLOCK = piece("block", shapely.box(10, 0, 14, 20))
@@ -52,7 +52,7 @@ THIN = piece("thin", shapely.box(10, 0, 10.02, 20))
     ],
 )
 def test_an_overlap_of_contact_is_allowed_and_no_more(obstacle, touching, kind):
-    table, (x, y) = table_of(obstacle), touching.eye
+    table, (x, y) = table_of(obstacle), touching.at
     assert is_legal(table, touching)
     assert is_legal(table, touching.moved_to((x + MM, y)))
     assert not is_legal(table, touching.moved_to((x + MM + 1e-4, y)))
@@ -92,7 +92,7 @@ def test_moved_models_replace_their_namesakes():
 def test_a_thin_wall_may_not_cut_off_even_a_sliver(model, reach):
     table = table_of(THIN)
     assert is_legal(table, model.moved_to((10.01999 - reach, 5)))
-    assert [fault.kind for fault in faults(table, model.moved_to((10.02001 - reach, 5)))] == ["cut_in_two"]
+    assert [fault.kind for fault in each_fault(table, model.moved_to((10.02001 - reach, 5)))] == ["cut_in_two"]
 
 
 def test_the_end_of_a_thin_wall_cuts_nothing_off():
@@ -102,7 +102,7 @@ def test_the_end_of_a_thin_wall_cuts_nothing_off():
 def test_bases_may_not_meet_through_a_thin_wall():
     table = table_of(THIN, base("b", 10.51, 5))
     assert is_legal(table, base("a", 9.5, 5))
-    assert [str(fault) for fault in faults(table, base("a", 9.51, 5))] == ["'a' and 'b' meet through 'thin'"]
+    assert [str(fault) for fault in each_fault(table, base("a", 9.51, 5))] == ["'a' and 'b' meet through 'thin'"]
 
 
 def test_hulls_may_meet_at_a_buildings_corner():

@@ -25,7 +25,7 @@ def planted(seed, mode):
         else model(name, x, 0, rng.uniform(0.4, 1.2))
         for name, x in (("a", 0), ("b", far))
     )
-    start = point_in(attacker.footprint, rng, 1e-4) if mode == "base" else attacker.eye
+    start = point_in(attacker.footprint, rng, 1e-4) if mode == "base" else attacker.at
     end = point_in(target.body, rng, 1e-4)
     bare = Line(table_of(), attacker, target, start, end)
     direction = (complex(*end) - complex(*start)) / math.dist(start, end)

@@ -7,8 +7,8 @@ import shapely
 
 from skirmish.analysis.matrix import matrix
 from skirmish.geometry.shapes import Disc, Patch
-from skirmish.table.explain import explain
 from skirmish.table.measure import measure
+from skirmish.table.ruling import Ruling
 from skirmish.table.sight import reached_from
 from tests.support.boards import box, carried, model, piece, table_of, vehicle
 
@@ -22,7 +22,7 @@ def ruling(table, to="b", attacker="a"):
 
 
 def explanation(table, to="b"):
-    return explain(table, table.models["a"], table.target(table.models["a"], to), ruling(table, to))
+    return Ruling(table, table.models["a"], table.target(table.models["a"], to), ruling(table, to))
 
 
 def slit(half_width):
@@ -150,7 +150,7 @@ def test_hulls_flush_against_each_other_and_a_wall(mode):
 def test_sight_from_the_eye_can_be_one_way():
     table = table_of(A, B, piece("wall", "wall", box(1, -0.2, 1.25, 3)))
     assert not ruling(table).visible
-    assert explanation(table).sees_back
+    assert explanation(table).one_way
 
 
 def test_from_the_base_a_sliver_is_judged_from_where_the_line_starts():
@@ -165,7 +165,7 @@ def test_the_explanation_says_how_near_it_was():
     why = explanation(table_of(model("a", 0, 0, facing=105), B, woods, piece("bags", "barricade", box(9, -1, 9.4, 1))))
     assert why.outside_arc == pytest.approx(15 - math.degrees(math.asin(0.05)), abs=1e-4)
     assert (why.least_woods, why.through) == (pytest.approx(3.2, abs=0.001), ["strip"])
-    assert why.nearly_cover == [("bags", pytest.approx(0.1))]
+    assert [(piece.id, apart) for piece, apart in why.nearly_cover] == [("bags", pytest.approx(0.1))]
 
 
 @pytest.mark.parametrize(

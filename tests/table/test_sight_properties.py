@@ -12,11 +12,10 @@ from hypothesis import strategies as st
 from skirmish.analysis.matrix import matrix
 from skirmish.geometry import arrays
 from skirmish.geometry.shapes import Disc, gap
-from skirmish.table import sight
-from skirmish.table.explain import explain
 from skirmish.table.measure import measure, measure_all
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Target
+from skirmish.table.ruling import Ruling
 from tests.support import boards
 from tests.support.one_line import Line, fan, sampled
 
@@ -84,7 +83,7 @@ def test_every_reported_line_is_really_clear(make, mode, seed):
         assert line.woods() == pytest.approx(ruling.woods, abs=0.001)
         assert ruling.woods < 3 - 1e-6
         assert line.end == pytest.approx(math.dist(*ruling.line), abs=1e-5)
-        assert ruling.line[0] == attacker.eye if mode == "eye" else gap(Disc(ruling.line[0]), attacker.footprint) < 1e-6
+        assert ruling.line[0] == attacker.at if mode == "eye" else gap(Disc(ruling.line[0]), attacker.footprint) < 1e-6
 
 
 @every_sort
@@ -157,7 +156,6 @@ def test_the_size_of_a_batch_changes_nothing(mode, monkeypatch):
     for module in (
         "geometry.sight.beams",
         "geometry.sight.fans",
-        "geometry.sight.obstacles",
         "table.sight",
         "analysis.matrix",
     ):
@@ -200,9 +198,8 @@ def test_the_explanation_names_enough_to_hide_the_target_and_no_more(make, mode)
     hidden = [each for each in some_pairs(table, 2, 40) if len(each[2].blocked_by) > 1][:8]
     assert hidden
     for attacker, target, ruling in hidden:
-        named = explain(table, attacker, Target.of(target), ruling).hidden_by
+        named = Ruling(table, attacker, Target.of(target), ruling).hidden_by
         assert hidden_behind(named, attacker, target)
         assert not any(hidden_behind(set(named) - {spared}, attacker, target) for spared in named)
-        assert all(
-            sight.stops(table.models[name], attacker, Target.of(target)) for name in named if name in table.models
-        )
+        screens = [table.models[name] for name in named if name in table.models]
+        assert all(screen.footprint.area >= target.footprint.area - 1e-9 for screen in screens)

@@ -7,9 +7,10 @@ import pytest
 
 from skirmish.dice import GivenDice
 from skirmish.problems import SkirmishError
+from skirmish.table.changes import Hurt, apply
 from skirmish.table.measure import measure
 from skirmish.table.shots import Condition, Roll
-from skirmish.table.strike import Limits, ShotOptions, shoot, table_after
+from skirmish.table.strike import Limits, ShotOptions, shoot
 from tests.support.duels import block, fire, guard, hero, parties, soldier, table_of
 
 OPEN = table_of(hero(), guard())
@@ -154,7 +155,7 @@ def test_the_same_seed_gives_the_same_shot():
 
 def test_the_table_after_a_shot_has_its_effects_and_the_old_one_is_unchanged():
     table = table_of(hero(), guard(4, health=1), soldier("behind", 8, 0))
-    after = table_after(table, fire(table, dice=[1, 6]))
+    after = apply(table, Hurt(fire(table, dice=[1, 6]).after))
     assert (fire(table, to="behind").reason, fire(after, to="behind").reason) == ("no_sight", None)
 
 

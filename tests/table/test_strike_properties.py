@@ -6,11 +6,11 @@ from itertools import permutations
 import pytest
 
 from skirmish.dice import SeededDice
-from skirmish.table.explain import explain
 from skirmish.table.measure import measure_all
 from skirmish.table.position import Target
+from skirmish.table.ruling import Ruling
 from skirmish.table.strike import ShotOptions, shoot
-from skirmish.views.words import measurement_report, shot_report
+from skirmish.views.words import explain
 from tests.support.boards import carried, on_a_grid, scattered, shuffled
 from tests.support.duels import ATTACKS
 
@@ -45,9 +45,8 @@ def test_no_shot_changes_when_the_table_is_carried_off_or_its_file_reordered(see
 def test_every_ruling_can_be_put_into_whole_sentences(board):
     table = armed(board(7, models=7, tolerance=0.1))
     for attacker, target, shot in list(shots(table))[::3]:
-        explanation = explain(table, attacker, target, shot)
-        for describe in (measurement_report, shot_report):
-            report = describe(table, attacker, target, shot, explanation)
+        for verdict in (None, shot):
+            report = explain(Ruling(table, attacker, target, verdict))
             for sentence in [
                 report.verdict,
                 *(line for step in report.steps for line in (step.finding, *step.details)),

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from skirmish.analysis.survey import RADIUS, Grid, Zone, exposure, field_of_fire
+from skirmish.analysis.survey import RADIUS, Lattice, Prospect, exposure, field_of_fire
 from skirmish.geometry.shapes import Disc, gap
 from skirmish.problems import SkirmishError
 from skirmish.table.measure import measure
@@ -31,31 +31,31 @@ def at(grid, values, x, y):
 
 
 @pytest.mark.parametrize(
-    ("x", "y", "zone"),
+    ("x", "y", "prospect"),
     [
-        (5.1, 5.1, Zone.PLAIN_SIGHT),
-        (12.1, 5.1, Zone.HIDDEN),
-        (18.1, 5.1, Zone.HIDDEN),  # and out of range, which comes later
-        (1.1, 8.1, Zone.OUT_OF_ARC),
-        (2.6, 8.1, Zone.PLAIN_SIGHT),  # its centre is behind the arc's edge, but its base is not
-        (15.1, 9.1, Zone.PLAIN_SIGHT),  # 11.82" away
-        (15.4, 9.1, Zone.OUT_OF_RANGE),  # 12.05" away
-        (7.1, 1.1, Zone.SOFT_COVER),
-        (8.1, 5.1, Zone.NO_ROOM),  # in the hut
-        (6.6, 5.1, Zone.NO_ROOM),  # its base would be
-        (3.1, 5.6, Zone.NO_ROOM),  # on the spy
-        (10.1, 0.3, Zone.NO_ROOM),  # over the board's edge
+        (5.1, 5.1, Prospect.PLAIN_SIGHT),
+        (12.1, 5.1, Prospect.HIDDEN),
+        (18.1, 5.1, Prospect.HIDDEN),  # and out of range, which comes later
+        (1.1, 8.1, Prospect.OUT_OF_ARC),
+        (2.6, 8.1, Prospect.PLAIN_SIGHT),  # its centre is behind the arc's edge, but its base is not
+        (15.1, 9.1, Prospect.PLAIN_SIGHT),  # 11.82" away
+        (15.4, 9.1, Prospect.OUT_OF_RANGE),  # 12.05" away
+        (7.1, 1.1, Prospect.SOFT_COVER),
+        (8.1, 5.1, Prospect.NO_ROOM),  # in the hut
+        (6.6, 5.1, Prospect.NO_ROOM),  # its base would be
+        (3.1, 5.6, Prospect.NO_ROOM),  # on the spy
+        (10.1, 0.3, Prospect.NO_ROOM),  # over the board's edge
     ],
 )
-def test_zones(field, x, y, zone):
-    assert at(field.grid, field.zones, x, y) == zone
+def test_prospects(field, x, y, prospect):
+    assert at(field.grid, field.prospects, x, y) == prospect
 
 
 def test_cover_is_found_behind_a_barricade_and_not_in_front(field):
     x, y = field.contacts.T
     beside = (y > 8.4) & (y < 9.4)
-    assert set(field.contact_zones[beside & (x > 7.5)]) == {Zone.HARD_COVER}
-    assert set(field.contact_zones[beside & (x < 7)]) == {Zone.PLAIN_SIGHT}
+    assert set(field.contact_prospects[beside & (x > 7.5)]) == {Prospect.HARD_COVER}
+    assert set(field.contact_prospects[beside & (x < 7)]) == {Prospect.PLAIN_SIGHT}
 
 
 def test_contact_spots_touch_exactly():
@@ -71,13 +71,13 @@ def test_a_spot_is_ruled_as_a_model_standing_there(sight_from):
     table = table_of(SPY, GUARD, *TERRAIN, board=Board(20, 10), sight_from=sight_from)
     found = field_of_fire(table, SPY, AREA)
     spots = np.concatenate([found.grid.spots[::53], found.contacts[::5]])
-    zones = np.concatenate([found.zones.ravel()[::53], found.contact_zones[::5]])
-    assert set(zones) >= set(Zone) - {Zone.OUT_OF_RANGE}
-    for (x, y), zone in zip(spots, zones, strict=True):
+    prospects = np.concatenate([found.prospects.ravel()[::53], found.contact_prospects[::5]])
+    assert set(prospects) >= set(Prospect) - {Prospect.OUT_OF_RANGE}
+    for (x, y), prospect in zip(spots, prospects, strict=True):
         visitor = model("visitor", x, y, RADIUS)
         ruling = measure(table, SPY, Target.of(visitor))
         fails = [not is_legal(table, visitor), not ruling.in_arc, not ruling.visible, ruling.distance > 12]
-        assert zone == [*fails, ruling.cover == "hard", ruling.cover == "soft", True].index(True)
+        assert prospect == [*fails, ruling.cover == "hard", ruling.cover == "soft", True].index(True)
 
 
 @pytest.mark.parametrize(
@@ -93,13 +93,16 @@ def test_the_longest_attack_is_the_default(attacks, longest):
 def test_a_flamer_reaches_its_own_length():
     found = field_of_fire(table_of(SPY), SPY, AREA, "flamer")
     # 3 + 0.5 + 8.25 + 0.49 = 12.24
-    assert [at(found.grid, found.zones, x, 5.1) for x in (12.1, 12.4)] == [Zone.PLAIN_SIGHT, Zone.OUT_OF_RANGE]
+    assert [at(found.grid, found.prospects, x, 5.1) for x in (12.1, 12.4)] == [
+        Prospect.PLAIN_SIGHT,
+        Prospect.OUT_OF_RANGE,
+    ]
 
 
 def test_a_punch_reaches_the_spots_that_touch_the_attacker():
     found = field_of_fire(table_of(SPY), SPY, AREA, "punch")
-    assert set(found.contact_zones[found.contacts[:, 0] > 3]) == {Zone.PLAIN_SIGHT}
-    assert at(found.grid, found.zones, 4.4, 5.1) == Zone.OUT_OF_RANGE
+    assert set(found.contact_prospects[found.contacts[:, 0] > 3]) == {Prospect.PLAIN_SIGHT}
+    assert at(found.grid, found.prospects, 4.4, 5.1) == Prospect.OUT_OF_RANGE
 
 
 def test_exposure_counts_sight_whatever_the_facing():
@@ -114,7 +117,7 @@ def test_exposure_counts_sight_whatever_the_facing():
     [(24, 16_000, 0.25, 96), (48, 16_000, 0.5, 96), (48, 3000, 1, 48), (10, 12, 4, 3)],
 )
 def test_the_grid_is_as_fine_as_its_budget(side, most, spacing, rows):
-    grid = Grid.over((0, 0, side, side), most)
+    grid = Lattice.over((0, 0, side, side), most)
     assert (grid.spacing, grid.rows, grid.columns) == (spacing, rows, rows)
 
 

@@ -4,14 +4,14 @@ import pytest
 
 from skirmish.dice import GivenDice
 from skirmish.dungeon.turns import take_turns
-from skirmish.views.words.dungeon import turn_report, turn_reports
+from skirmish.views.words.dungeon import explain_turn, explain_turns
 from tests.support.dungeons import hero, hostile, position
 
 ROUND = {"gate": ["near"], "near": ["spot", "far"], "far": ["spot"]}
 
 
 def said(game, action="advance", dice=None):
-    report = turn_report(take_turns(game, ["it"], action, dice=dice and GivenDice(dice.split())).turns[0])
+    report = explain_turn(take_turns(game, ["it"], action, dice=dice and GivenDice(dice.split())).turns[0])
     return [report.verdict, *(str(it) for step in report.steps for it in (step.finding, *step.details, *step.rules))]
 
 
@@ -103,5 +103,5 @@ def test_a_roll_shows_its_arithmetic():
 
 def test_a_rule_is_quoted_once_in_a_run():
     game = position(".....", hero("ann", "c1"), hostile("it", "a1"), hostile("ox", "e1"))
-    first, second = turn_reports(take_turns(game, action="advance").turns)
+    first, second = explain_turns(take_turns(game, action="advance").turns)
     assert any(step.rules for step in first.steps) and not any(step.rules for step in second.steps)

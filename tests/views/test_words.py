@@ -1,9 +1,9 @@
 import pytest
 
-from skirmish.table.explain import explain
 from skirmish.table.measure import measure
+from skirmish.table.ruling import Ruling
 from skirmish.table.strike import Limits
-from skirmish.views.words import measurement_report, shot_report
+from skirmish.views.words import explain
 from tests.support.duels import block, fire, guard, hero, parties, soldier, table_of
 
 OPEN = table_of(hero(), guard())
@@ -14,12 +14,12 @@ BAGS = block("bags", "barricade", 6, -2, 6.5, 2)
 def measured(*things, to="guard", **conventions):
     table = table_of(*things, **conventions)
     ruling = measure(table, *parties(table, to))
-    return measurement_report(table, *parties(table, to), ruling, explain(table, *parties(table, to), ruling))
+    return explain(Ruling(table, *parties(table, to), ruling))
 
 
 def shot(table, attack="rifle", to="guard", **options):
     ruling = fire(table, attack, to=to, **options)
-    return shot_report(table, *parties(table, to), ruling, explain(table, *parties(table, to), ruling))
+    return explain(Ruling(table, *parties(table, to), ruling))
 
 
 def said(report, title):

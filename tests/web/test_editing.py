@@ -10,13 +10,13 @@ import pytest
 
 from skirmish.loading import read_text
 from skirmish.problems import SkirmishError
-from skirmish.table.explain import explain
 from skirmish.table.measure import measure
+from skirmish.table.ruling import Ruling
+from skirmish.views.words import explain
 from skirmish.web.answers import answer
+from skirmish.web.dispute import rule
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.editing.settling import failing_cases
 from skirmish.web.messages import Dispute, Question
-from skirmish.web.ruling import rule
 
 RADIUS = 12.5 / 25.4
 SHIPPED = [
@@ -85,7 +85,7 @@ def test_a_move_keeps_units_and_comments_and_leaves_the_rest_standing():
     assert stands_as(text, footing(TANGLE, "spy"))
     hugger = table_of(text).models["hugger"]
     assert hugger.touching is None
-    assert hugger.facing == pytest.approx(math.degrees(math.atan2(10 - hugger.eye[1], 10 - hugger.eye[0])))
+    assert hugger.facing == pytest.approx(math.degrees(math.atan2(10 - hugger.at[1], 10 - hugger.at[0])))
 
 
 @pytest.mark.parametrize("name", ["spy", "hut", "crate", "lurker"])
@@ -156,12 +156,12 @@ def test_a_name_that_would_change_the_table_is_refused(name, why):
 
 def test_snapping_finds_a_wall_a_corner_and_the_seam_between_two_bases():
     def dropped(text, at):
-        return table_of(edited(text, "move", id="lurker", at=at, snap=0.3)).models["lurker"].eye
+        return table_of(edited(text, "move", id="lurker", at=at, snap=0.3)).models["lurker"].at
 
     assert dropped(TANGLE, [21, 9.3]) == pytest.approx((21, 10 - RADIUS), abs=1e-7)
     assert dropped(TANGLE, [21, 9.7]) == pytest.approx((21, 10 - RADIUS), abs=1e-7)
     assert dropped(TANGLE, [21, 9.1]) == (21, 9.1)
-    spy, hugger = (table_of(TANGLE).models[name].eye for name in ("spy", "hugger"))
+    spy, hugger = (table_of(TANGLE).models[name].at for name in ("spy", "hugger"))
     between = dropped(TANGLE, [4.85, 9.45])
     assert [math.dist(between, spy), math.dist(between, hugger)] == pytest.approx([2 * RADIUS] * 2, abs=2e-6)
     assert dropped(TANGLE, [7.5, 19.5]) == pytest.approx((7.875 - RADIUS, 19.875 - RADIUS), abs=2e-6)
@@ -205,9 +205,9 @@ def test_a_kept_case_outlives_a_move_and_notices_a_new_wall():
         seed=5,
     )["text"]
     text = edited(text, "move", id="taped", at=[30, 20])
-    assert failing_cases(Draft.of(text)) == []
+    assert Draft.of(text).failing_cases() == []
     text = edited(text, "add", path=["terrain"], stem="wall", keys={"kind": "wall", "line": [[6, 5], [6, 15]]})
-    assert failing_cases(Draft.of(text)) == ["spy to taped"]
+    assert Draft.of(text).failing_cases() == ["spy to taped"]
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
@@ -217,7 +217,7 @@ def test_on_real_files_a_drag_shows_what_its_drop_makes_and_disturbs_nothing(pat
     for _ in range(5):
         models = Draft.of(text).table.models
         attacker, target = rng.sample(list(models), 2)
-        at = [round(part + rng.uniform(-1.5, 1.5), 2) for part in models[target].eye]
+        at = [round(part + rng.uniform(-1.5, 1.5), 2) for part in models[target].at]
         move = {"do": "move", "id": target, "at": at, "snap": 0.3}
         glimpse, drop = (ask(text, move, preview, attacker=attacker, target=target) for preview in (True, False))
         assert (glimpse["ruling"] or {}).get("verdict") == (drop["ruling"] or {}).get("verdict")
@@ -247,7 +247,7 @@ def test_a_profiles_new_base_leaves_other_models_where_they_were():
     text = TANGLE.replace("  van:", "  scout: {at: {from: taped, distance: 2, bearing: north}}\n  van:")
     before, after = table_of(text), table_of(edited(text, "set", path=["profiles", "minion"], values=[[["base"], 20]]))
     assert [after.models[name].footprint.radius for name in ("taped", "hugger")] == pytest.approx([10 / 25.4] * 2)
-    assert after.models["scout"].eye == pytest.approx(before.models["scout"].eye, abs=1e-6)
+    assert after.models["scout"].at == pytest.approx(before.models["scout"].at, abs=1e-6)
 
 
 @pytest.mark.parametrize(
@@ -276,6 +276,7 @@ def test_the_pages_reasons_are_those_of_the_commands(path):
     draft = Draft.of(path.read_text("utf-8"))
     pairs = list(permutations(draft.table.in_play, 2))
     for attacker, other in random.Random(1).sample(pairs, min(12, len(pairs))):
-        ruled = rule(draft, Dispute(attacker=attacker.id, target=other.id, attack=None))
-        parties = draft.table, attacker, ruled.target
-        assert (ruled.ruling, ruled.explanation) == (measure(*parties), explain(*parties, measure(*parties)))
+        ruling, _ = rule(draft, Dispute(attacker=attacker.id, target=other.id, attack=None))
+        parties = draft.table, attacker, ruling.target
+        assert ruling.verdict == measure(*parties)
+        assert explain(ruling) == explain(Ruling(*parties, measure(*parties)))

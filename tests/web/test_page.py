@@ -68,7 +68,7 @@ def test_a_table_from_nothing_is_dragged_rolled_saved_and_reloaded(visit, file, 
     player.sees("and hits: villain-1 has 1 Health left")  # a tie hits
     player.press("Keep as a case", "Apply the result")
     table = saved(player, file)
-    assert (table.models["villain-1"].health, table.models["villain-1"].eye) == (1, near(24, 12))
+    assert (table.models["villain-1"].health, table.models["villain-1"].at) == (1, near(24, 12))
     assert table.terrain["building-1"].shape.core.bounds == near(14, 14, 19, 19)
     assert "1 passed" in CliRunner().invoke(main, ["check", str(file)]).output
 
@@ -91,7 +91,7 @@ def test_things_snap_turn_resize_and_go(visit, file, device):
     player.drag(player.handle("Turn"), (4, 7), (2, 5))
     player.sees("outside")
     table = saved(player, file)
-    assert table.models["guard"].eye[0] == pytest.approx(14 + 12.5 * MM, abs=1e-7)
+    assert table.models["guard"].at[0] == pytest.approx(14 + 12.5 * MM, abs=1e-7)
     assert (table.models["guard"].touching, table.models["spy"].facing) == ("shed", 180)
 
     player.tap((11, 11))
@@ -111,8 +111,8 @@ def test_things_snap_turn_resize_and_go(visit, file, device):
     assert table.terrain["shed"].shape.core.bounds == near(4, 9, 10, 14)
     assert table.terrain["wall-1"].shape.core.bounds[3] == pytest.approx(10, abs=0.03)
     assert table.terrain["window-1"].part_of == "wall-1"
-    assert (table.models["guard"].eye, table.models["guard"].touching) == (near(14.49, 11), None)
-    assert (table.models["spy"].eye[0], table.models["spy"].footprint.radius) == pytest.approx((100 * MM, 20 * MM))
+    assert (table.models["guard"].at, table.models["guard"].touching) == (near(14.49, 11), None)
+    assert (table.models["spy"].at[0], table.models["spy"].footprint.radius) == pytest.approx((100 * MM, 20 * MM))
 
     player.press("Delete spy")
     assert list(saved(player, file).models) == ["guard"]
@@ -161,7 +161,7 @@ def test_the_keyboard_alone_builds_and_settles_a_shot(visit, file):
     table = load_scenario(file).table
     assert table.terrain["building-1"].shape.core.bounds == (17.75, 13.75, 18.75, 15)
     assert table.models["hero-1"].facing == 180
-    assert table.models["villain-1"].eye == pytest.approx((18 + 25 * MM, 11), abs=1e-7)
+    assert table.models["villain-1"].at == pytest.approx((18 + 25 * MM, 11), abs=1e-7)
     player.keys("r", "Tab", "Tab", "Tab", "Tab", "Enter")
     player.sees("and hits|but misses")
     for name in ("Clear the dice", "Enter our dice"):
@@ -205,7 +205,7 @@ def test_bases_tapped_on_a_slanted_photo_are_where_they_stood(visit, file, devic
     table = saved(player, file)
     assert len(table.models) == len(photos.BASES)
     for base in photos.BASES:
-        assert min(math.dist(base, model.eye) for model in table.models.values()) < 0.1
+        assert min(math.dist(base, model.at) for model in table.models.values()) < 0.1
     assert 0.1 <= table.conventions.tolerance <= 0.3
     assert sorted(path.name for path in file.parent.iterdir()) == [table.board.background, file.name]
 
@@ -256,7 +256,7 @@ def test_a_blast_on_a_spot_an_edited_attack_and_a_move_by_tape(visit, file):
     player.sees("catches nobody")
     player.field("stunned").click()
     guard = saved(player, file).models["guard"]
-    assert (guard.eye, guard.statuses) == (near(4, 8 + 25 * MM), ("stunned",))
+    assert (guard.at, guard.statuses) == (near(4, 8 + 25 * MM), ("stunned",))
 
 
 def test_names_are_text_and_a_broken_file_is_mended_in_the_page(visit):

@@ -10,7 +10,7 @@ import pytest
 
 from skirmish.web import guards
 from skirmish.web.app import build_app
-from skirmish.web.guards import Door
+from skirmish.web.guards import Entrance
 from skirmish.web.home import Home
 from tests.support.photos import Camera
 
@@ -37,7 +37,7 @@ class InProcess(httpx.BaseTransport):
 
 
 def client_for(path, url=HERE, **door):
-    app = build_app(Home(path), Door(8737, **door))
+    app = build_app(Home(path), Entrance(8737, **door))
     return httpx.Client(transport=InProcess(app), base_url=url, follow_redirects=True, trust_env=False)
 
 

@@ -23,14 +23,14 @@ def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
         suite.refuse(f"{suite.file} has no column for --update to fill in; add headings such as visible and cover")
         return
     changes = [
-        changes_for(result, (name for name in expecting if result.ruling.actual.get(name) not in (None, [])))
+        changes_for(result, (name for name in expecting if result.answer.actual.get(name) not in (None, [])))
         for result in suite.results
     ]
 
     def rewrite() -> tuple[bytes, list[LoadedScenario]]:
         writer, text, parts, at = _Writer(sheet), sheet.source.text, [], 0
         for result, changed in zip(suite.results, changes, strict=True):
-            for start, end, cell in writer.patches(sheet.rows[result.case.index], changed, result.ruling.actual):
+            for start, end, cell in writer.patches(sheet.rows[result.case.index], changed, result.answer.actual):
                 parts += [text[at:start], cell]
                 at = end
         data = sheet.source.encoded("".join(parts) + text[at:])

@@ -1,8 +1,9 @@
 """The sight kernel. The rules ask it through these names alone; docs/exact-sight.md has the method."""
 
 from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.light import light_from
 from skirmish.geometry.sight.obstacles import Obstacles
 from skirmish.geometry.sight.pairs import Ends, Pairs
 from skirmish.geometry.sight.questions import BestLines, best_lines, touched, visible
 
-__all__ = ["BestLines", "Ends", "Footprints", "Obstacles", "Pairs", "best_lines", "touched", "visible"]
+__all__ = ["BestLines", "Ends", "Footprints", "Obstacles", "Pairs", "best_lines", "light_from", "touched", "visible"]

@@ -84,7 +84,7 @@ class Beams(Rows):
         return parent[wide], (first + margin)[wide], (last - margin)[wide]
 
 
-class Reading(NamedTuple):
+class Line(NamedTuple):
     """One line of each beam: the part of it that is judged, and its crossings with the beam's outlines."""
 
     start: Floats
@@ -130,25 +130,25 @@ class Sweep:
         middle = self.beams.middle
         return replace(self, beams=replace(self.beams, first=middle, last=middle))
 
-    def read(self, angle: Floats) -> Reading:
+    def trace(self, angle: Floats) -> Line:
         origin, direction = self.beams.line(angle)
         start, end = self.pairs[self.beams.pair].between(origin, direction)
-        return Reading(start, end, self.outlines.crossing(origin[self.beam], direction[self.beam]))
+        return Line(start, end, self.outlines.crossing(origin[self.beam], direction[self.beam]))
 
-    def stopped(self, reading: Reading) -> Bools:
+    def stopped(self, line: Line) -> Bools:
         """Whether each line has entered a solid by its end that it had not left by its start."""
-        crosses, distance, enters = reading.crossing
+        crosses, distance, enters = line.crossing
         crosses = crosses & self.pairs.obstacles.is_solid(self.outlines.thing)
-        entered = crosses & enters & (distance <= reading.end[self.beam])
-        left = crosses & ~enters & (distance < reading.start[self.beam])
+        entered = crosses & enters & (distance <= line.end[self.beam])
+        left = crosses & ~enters & (distance < line.start[self.beam])
         count = len(self.beams)
         return np.bincount(self.beam[entered], minlength=count) > np.bincount(self.beam[left], minlength=count)
 
     def unstopped(self) -> "Sweep":
         """The beams whose middle line no solid stops, with only the woods that it crosses."""
-        reading = self.read(self.beams.middle)
+        line = self.trace(self.beams.middle)
         woods = ~self.pairs.obstacles.is_solid(self.outlines.thing)
-        return self.only(~self.stopped(reading), reading.crossing.crosses & woods)
+        return self.only(~self.stopped(line), line.crossing.crosses & woods)
 
     def cells(self) -> Iterator["Sweep"]:
         """The beams, in batches, cut so that all the lines of a cell cross the same outlines.

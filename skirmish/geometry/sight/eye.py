@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, half_angle, marked, members, wrapped
+from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, marked, members, wrapped
 from skirmish.geometry.sight.beams import Beams, Sweep
 from skirmish.geometry.sight.lanes import outlines_in_lane
 from skirmish.geometry.sight.nearby import Sectors
@@ -24,7 +24,7 @@ class Shadows(Rows):
     last: Floats
 
 
-class Survey(NamedTuple):
+class InView(NamedTuple):
     """What is in each pair's view. A thing that meets a footprint is `tangled`: where it counts depends on the line."""
 
     first: Floats
@@ -34,10 +34,10 @@ class Survey(NamedTuple):
     tangled_thing: Ints
 
 
-def survey(pairs: Pairs) -> Survey:
+def in_view(pairs: Pairs) -> InView:
     used, eye = np.unique(pairs.source, return_inverse=True)
     sources = pairs.sources.footprint[used]
-    beside_eye, beside_thing = pairs.obstacles.within(sources, CLEAR)
+    beside_eye, beside_thing = pairs.obstacles.index.within(pairs.sources.shape[used], CLEAR)
     sectors, faces, distance = _faces(pairs, sources.centre, beside_eye, beside_thing)
 
     first, last = pairs.view()
@@ -61,7 +61,7 @@ def survey(pairs: Pairs) -> Survey:
     beside = pairs.in_play(beside_pair, beside_thing[row])
     tangled_pair = np.concatenate([pair[~parted], beside_pair[beside]])
     tangled_thing = np.concatenate([outlines.thing[~parted], beside_thing[row][beside]])
-    return Survey(first, last, shadows[(shadows.first < 1) & (shadows.last > 0)], tangled_pair, tangled_thing)
+    return InView(first, last, shadows[(shadows.first < 1) & (shadows.last > 0)], tangled_pair, tangled_thing)
 
 
 def _faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints) -> tuple[Sectors, Outlines, Floats]:
@@ -74,15 +74,12 @@ def _faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints) -> tupl
     eye, row = np.nonzero((facing | (outlines.radius < 0)) & apart[:, outlines.thing])
 
     faces, at = outlines[row], eyes[eye]
-    a, b = faces.a - at, faces.b - at
-    distance = np.abs(faces.foot(at) - at)
-    half = half_angle(-faces.radius, distance)
-    return Sectors(eye, np.angle(b) - half, np.abs(np.angle(a * b.conj())) + 2 * half), faces, distance + faces.radius
+    return Sectors.spanned_by(faces, eye, at), faces, np.abs(faces.foot(at) - at) + faces.radius
 
 
 def openings(pairs: Pairs) -> Sweep:
     """The beams between the solids' shadows, each with the woods and the tangled things still to be judged."""
-    found = survey(pairs)
+    found = in_view(pairs)
     solid = pairs.obstacles.is_solid(found.shadows.thing)
     pair, start, stop = _gaps(found.shadows[solid], len(pairs))
     first, width = found.first[pair], (found.last - found.first)[pair]

@@ -29,12 +29,11 @@ from skirmish.geometry.arrays import (
     runs,
 )
 from skirmish.geometry.sight.beams import Beams, Marks, Sweep, rim_crossings
-from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.lanes import Lanes, among_lines, least_possible, outlines_in_lane
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.obstacles import Obstacles
 from skirmish.geometry.sight.outlines import Outlines
-from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.sight.pairs import Ends, Pairs
 from skirmish.geometry.sight.woods import Thinnest
 from skirmish.geometry.tolerances import GRAZE, WOODS_RIM
 
@@ -116,7 +115,8 @@ def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:
     in_lane = outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
     hopeful = least_possible(pairs, in_lane) < thinnest.goal
     corridors, wanted = Corridors(pairs, *in_lane.only(hopeful[in_lane.owner])[:2]), np.flatnonzero(hopeful)
-    radii = [_radius_in_woods(pairs.obstacles, footprints, wanted) for footprints in pairs.footprints]
+    ends = (pairs.sources, pairs.source), (pairs.targets, pairs.target)
+    radii = [_radius_in_woods(pairs.obstacles, *end) * hopeful for end in ends]
     slack = BULGE * (radii[0] + radii[1])
     for sweep in corridors.sweeps(Fans.joined([frame(pairs, wanted), corridors.features()])):
         thinnest.search(sweep, slack)
@@ -139,10 +139,12 @@ def frame(pairs: Pairs, wanted: Ints) -> Fans:
     return Fans.joined(fans)
 
 
-def _radius_in_woods(obstacles: Obstacles, footprints: Footprints, wanted: Ints) -> Floats:
-    """The radius of each wanted base that meets woods, and 0 for every other footprint."""
-    row, _ = obstacles.within(footprints[wanted], 0, woods_only=True)
-    return footprints.radius * marked(wanted[row], len(footprints))
+def _radius_in_woods(obstacles: Obstacles, ends: Ends, rows: Ints) -> Floats:
+    """The radius of each base that meets woods, and 0 for every other footprint."""
+    used, back = np.unique(rows, return_inverse=True)
+    end, thing = obstacles.index.within(ends.shape[used], 0)
+    radii: Floats = ends.shape.radius[used] * marked(end[~obstacles.is_solid(thing)], len(used))
+    return radii[back]
 
 
 def _across(centre: Points, radius: Floats) -> Fans:

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
-import shapely
-from numpy.typing import NDArray
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, half_angle, towards
 from skirmish.geometry.shapes import Disc, Footprint
@@ -61,9 +59,6 @@ class Footprints(Rows):
         reach = np.where(is_hull, np.abs(sides), np.maximum(self.reach + by, least))
         return type(self)(self.centre, reach, np.where(is_hull, sides, 0), self.heading)
 
-    def centres(self) -> Self:
-        return type(self)(self.centre, 0 * self.reach, 0 * self.corner, self.heading)
-
     def corners(self) -> Points:
         """Four for each footprint, counter-clockwise."""
         corner = self.corner
@@ -79,14 +74,6 @@ class Footprints(Rows):
         corners = self[hulls].corners()
         edges = Outlines(corners.ravel(), corners[:, [1, 2, 3, 0]].ravel(), np.zeros(corners.size), hulls.repeat(4))
         return Outlines.joined([circles, edges])
-
-    def cores(self) -> NDArray[np.object_]:
-        """As shapely shapes: a base is its centre."""
-        cores = np.asarray(shapely.points(self.centre.real, self.centre.imag), object)
-        if len(hulls := self.hulls):
-            corners = self[hulls].corners()
-            cores[hulls] = shapely.polygons(np.stack([corners.real, corners.imag], -1))
-        return cores
 
     def chord(self, origin: Points, direction: Points) -> Chord:
         """Where each line is inside its footprint. One that misses a base enters and leaves it abreast."""
@@ -112,24 +99,6 @@ class Footprints(Rows):
             first[rows], last[rows] = turns.min(1), turns.max(1)
         heading = np.angle(offset)
         return heading + first, heading + last
-
-    def distance_to(self, point: Points) -> Floats:
-        """From the edge to the point; 0 or less for a point inside."""
-        distance: Floats = np.abs(point - self.centre) - self.reach
-        if len(rows := self.hulls):
-            at, corner = (point[rows] - self.centre[rows]) * self.heading[rows].conj(), self.corner[rows]
-            beyond = np.maximum(np.abs(at.real) - corner.real, 0), np.maximum(np.abs(at.imag) - corner.imag, 0)
-            distance[rows] = np.hypot(*beyond)
-        return distance
-
-    def gap(self, other: "Footprints") -> Floats:
-        """From edge to edge, and never negative."""
-        gap = self.distance_to(other.centre) - other.reach
-        if len(rows := other.hulls):
-            gap[rows] = other[rows].distance_to(self.centre[rows]) - self.reach[rows]
-            if len(both := rows[self.corner.real[rows] != 0]):
-                gap[both] = shapely.distance(self[both].cores(), other[both].cores())
-        return np.maximum(gap, 0)
 
 
 def _slab(at: Floats, way: Floats, half: Floats) -> tuple[Floats, Floats]:

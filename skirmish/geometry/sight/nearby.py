@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from skirmish.geometry.arrays import Floats, Ints, Rows, half_angle, runs
+from skirmish.geometry.arrays import Floats, Ints, Points, Rows, half_angle, runs
+from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import ANGLE, TOUCH
 
@@ -19,6 +20,13 @@ class Sectors(Rows):
     eye: Ints
     first: Floats
     width: Floats
+
+    @classmethod
+    def spanned_by(cls, outlines: Outlines, eye: Ints, at: Points) -> "Sectors":
+        """How each outline looks from its eye. Half a circle spans as much as the whole."""
+        a, b = outlines.a - at, outlines.b - at
+        half, turn = half_angle(np.abs(outlines.radius), np.abs(a)), np.angle(a * b.conj())
+        return cls(eye, np.angle(np.where(turn < 0, a, b)) - half, np.abs(turn) + 2 * half)
 
     def overlaps(self, other: "Sectors") -> tuple[Ints, Ints]:
         """The rows of the two that share an eye and an angle: one starts inside the other. Some come twice."""

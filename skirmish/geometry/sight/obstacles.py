@@ -1,28 +1,51 @@
 """The things that lines can meet, made ready once for any number of lines."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
+from typing import Self
 
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, batches, members
-from skirmish.geometry.shapes import Disc, Patch, Shape
-from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, members
+from skirmish.geometry.shapes import Index, Patch, Shape, Shapes
 from skirmish.geometry.sight.outlines import Outlines
-from skirmish.geometry.tolerances import CLEAR, TOUCH, WOODS_SEAM
+from skirmish.geometry.tolerances import TOUCH, WOODS_SEAM
 
 
+@dataclass(frozen=True)
 class Obstacles:
-    """Solids, numbered as given, and after them the woods, merged so that they have no inner seams."""
+    """So many `solids`, and after them the woods. Each lies within `reach` of its `centre`."""
 
-    def __init__(self, solids: Sequence[Shape], woods: Sequence[Shape] = (), growth: float = TOUCH) -> None:
-        shapes = [*solids, *_merged(woods)]
-        self.solids = len(solids)
-        self.outlines = Outlines.of(shapes, np.where(np.arange(len(shapes)) < len(solids), growth, WOODS_SEAM))
-        self.radius = np.array([shape.radius for shape in shapes], float)
-        self.centre, self.reach = _bounding_circles(self.outlines, len(shapes))
-        self._cores = np.array([None if isinstance(shape, Disc) else shape.core for shape in shapes], object)
+    shapes: Shapes
+    outlines: Outlines
+    centre: Points
+    reach: Floats
+    solids: int
+
+    @classmethod
+    def solid(cls, shapes: Sequence[Shape], growth: float = TOUCH) -> Self:
+        many = Shapes.of(shapes)
+        outlines = Outlines.of(many, growth)
+        return cls(many, outlines, *_bounding_circles(outlines, len(shapes)), solids=len(shapes))
+
+    @classmethod
+    def woods(cls, shapes: Sequence[Shape]) -> Self:
+        """Merged, so that they have no inner seams. Circles stay true, and may still overlap other woods."""
+        union = shapely.disjoint_subset_union_all([shape.core for shape in shapes if not shape.is_round])
+        merged = [*map(Patch, shapely.get_parts(union)), *(shape for shape in shapes if shape.is_round)]
+        return replace(cls.solid(merged, WOODS_SEAM), solids=0)
+
+    @classmethod
+    def joined(cls, *parts: Self) -> Self:
+        """Numbered on from one part to the next. Any woods come last."""
+        starts = accumulate(map(len, parts), initial=0)
+        outlines = [replace(it.outlines, thing=it.outlines.thing + at) for it, at in zip(parts, starts, strict=False)]
+        centre, reach = np.concatenate([it.centre for it in parts]), np.concatenate([it.reach for it in parts])
+        shapes = Shapes.joined([part.shapes for part in parts])
+        return cls(shapes, Outlines.joined(outlines), centre, reach, sum(part.solids for part in parts))
 
     def __len__(self) -> int:
         return len(self.centre)
@@ -35,41 +58,21 @@ class Obstacles:
         place, row = members(self.outlines.thing, thing, len(self))
         return place, self.outlines[row]
 
-    def gap(self, footprints: Footprints, thing: Ints) -> Floats:
-        """From each footprint to its thing, as it was before it grew."""
-        gap: Floats = footprints.distance_to(self.centre[thing]) - self.radius[thing]
-        if len(rows := np.flatnonzero(self.radius[thing] == 0)):
-            chosen = footprints[rows]
-            gap[rows] = shapely.distance(chosen.cores(), self._cores[thing[rows]]) - chosen.radius
-        return np.maximum(gap, 0)
-
-    def within(self, footprints: Footprints, distance: float, woods_only: bool = False) -> tuple[Ints, Ints]:
-        """Each footprint and thing that are no farther apart than this, in order."""
-        first, found = self.solids if woods_only else 0, []
-        for some in batches(np.full(len(footprints), len(self) - first), 16 * BATCH):
-            apart = np.abs(footprints.centre[some, None] - self.centre[first:]) - self.reach[first:]
-            near = np.argwhere(apart <= footprints.reach[some, None] + distance + CLEAR)
-            found.append(near + np.array([some.start, first]))
-        row, thing = np.concatenate(found).T
-        close = self.gap(footprints[row], thing) <= distance
-        return row[close], thing[close]
+    @cached_property
+    def index(self) -> Index:
+        """Of the shapes as they were before they grew."""
+        return Index(self.shapes)
 
     @cached_property
     def joints(self) -> tuple[Ints, Points]:
         """Where a round wood's outline crosses another wood's, after the round one's number."""
-        woods = self.outlines[~self.is_solid(self.outlines.thing) & (self.outlines.radius >= 0)]
-        things, points = [np.empty(0, np.intp)], [np.empty(0, complex)]
-        for row in np.flatnonzero(woods.radius):
-            _, found = woods.meetings(woods[np.full(len(woods), row)])
-            things.append(np.full(len(found), woods.thing[row]))
-            points.append(found)
-        return np.concatenate(things), np.concatenate(points)
-
-
-def _merged(woods: Sequence[Shape]) -> list[Shape]:
-    """Circles stay true, and may still overlap other woods."""
-    union = shapely.disjoint_subset_union_all([shape.core for shape in woods if not isinstance(shape, Disc)])
-    return [*map(Patch, shapely.get_parts(union)), *(shape for shape in woods if isinstance(shape, Disc))]
+        circles = self.outlines[~self.is_solid(self.outlines.thing) & (self.outlines.radius > 0)]
+        circle, other = self.index.within(self.shapes[circles.thing], TOUCH)
+        place, outlines = self.outlines_of(other)
+        woods = ~self.is_solid(outlines.thing) & (outlines.radius >= 0)
+        rows, points = outlines[woods].meetings(crossed := circles[circle[place[woods]]])
+        order = crossed.thing[rows].argsort(kind="stable")
+        return crossed.thing[rows[order]], points[order]
 
 
 def _bounding_circles(outlines: Outlines, count: int) -> tuple[Points, Floats]:

@@ -1,14 +1,14 @@
 """The outlines of many shapes, and the one test of where a line crosses them."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, unit
-from skirmish.geometry.shapes import Disc, Shape
+from skirmish.geometry.shapes import Shapes
 from skirmish.geometry.tolerances import MITRE, NOTHING
 
 
@@ -33,14 +33,11 @@ class Outlines(Rows):
     thing: Ints
 
     @classmethod
-    def of(cls, shapes: Sequence[Shape], growth: Floats) -> Self:
-        """The outlines of the shapes, in order, each moved outwards by its growth."""
-        discs = {number: shape for number, shape in enumerate(shapes) if isinstance(shape, Disc)}
-        round_ones = np.array(list(discs), np.intp)
-        centres = np.array([complex(*disc.centre) for disc in discs.values()], complex)
-        radii = np.array([disc.radius for disc in discs.values()]) + growth[round_ones]
-        polygons = [None if isinstance(shape, Disc) else shape.core for shape in shapes]
-        both = cls.joined([cls.circles(centres, radii, round_ones), cls._edges(polygons, growth)])
+    def of(cls, shapes: Shapes, growth: float) -> Self:
+        """The outlines of the shapes, in order, each moved outwards by the growth."""
+        discs = np.flatnonzero(shapes.is_round)
+        circles = cls.circles(shapes.hub[discs], shapes.radius[discs] + growth, discs)
+        both = cls.joined([circles, cls._edges(shapes.core, growth)])
         return both[both.thing.argsort(kind="stable")]
 
     @classmethod
@@ -49,14 +46,15 @@ class Outlines(Rows):
         return cls(twice, twice, np.concatenate([-radii, radii]), np.concatenate([things, things]))
 
     @classmethod
-    def _edges(cls, polygons: Sequence[shapely.Geometry | None], growth: Floats) -> Self:
-        tidy = shapely.orient_polygons(shapely.remove_repeated_points(np.array(polygons, object)))
+    def _edges(cls, cores: NDArray[np.object_], growth: float) -> Self:
+        """A circle's core is a point, which has no rings."""
+        tidy = shapely.orient_polygons(shapely.remove_repeated_points(cores))
         parts, thing_of_part = shapely.get_parts(tidy, return_index=True)
         rings, part_of_ring = shapely.get_rings(parts, return_index=True)
         xy, ring = shapely.get_coordinates(rings, return_index=True)
         unrepeated = np.flatnonzero(ring[:-1] == ring[1:])
         corners, ring = (xy[:, 0] + 1j * xy[:, 1])[unrepeated], ring[unrepeated]
-        corners, source = _grown(corners, _following(ring), growth[thing_of_part[part_of_ring[ring]]])
+        corners, source = _grown(corners, _following(ring), growth)
         ring = ring[source]
         return cls(corners, corners[_following(ring)], np.zeros(len(ring)), thing_of_part[part_of_ring[ring]])
 
@@ -114,7 +112,7 @@ def _following(ring: Ints) -> Ints:
     return following
 
 
-def _grown(corners: Points, following: Ints, growth: Floats) -> tuple[Points, Ints]:
+def _grown(corners: Points, following: Ints, growth: float) -> tuple[Points, Ints]:
     """The corners once each edge has moved outwards, and the corner that each came from.
 
     A sharp corner is cut off square and becomes two, as its point would reach too far.

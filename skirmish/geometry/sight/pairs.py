@@ -1,14 +1,16 @@
 """A question for the kernel: who looks at whom, and past what."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
+from skirmish.geometry.shapes import Footprint, Shapes
 from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.obstacles import Obstacles
-from skirmish.geometry.tolerances import HAIR
+from skirmish.geometry.tolerances import HAIR, POINT
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,13 @@ class Ends(Rows):
 
     footprint: Footprints
     core: Footprints
+    shape: Shapes  # the footprint again, to measure from
+
+    @classmethod
+    def of(cls, footprints: Sequence[Footprint], cores: Sequence[Footprint] | None = None) -> Self:
+        whole = Footprints.of(footprints)
+        core = whole if cores is None else Footprints.of(cores).grown(0, least=POINT)
+        return cls(whole, core, Shapes.of(footprints))
 
 
 @dataclass(frozen=True)

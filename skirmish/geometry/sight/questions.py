@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, chain_ends, distinct, marked, members
+from skirmish.geometry.arrays import Bools, Couples, Floats, Ints, Points, chain_ends, distinct, marked, members
 from skirmish.geometry.sight import eye, fans
 from skirmish.geometry.sight.beams import Beams, Sweep
 from skirmish.geometry.sight.lanes import outlines_in_lane
@@ -85,13 +85,13 @@ def _best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
     hair, beams = cells.pairs.hair, cells.beams
     thinnest.narrow_down(cells)
     openings = _merged(passing(cells, thinnest.limit, view), hair)
-    choices = Beams.joined([openings, _merged(beams[depth(cells, cells.read(beams.middle)) == 0], hair)])
+    choices = Beams.joined([openings, _merged(beams[depth(cells, cells.trace(beams.middle)) == 0], hair)])
 
     choice, cell = members(beams.pair, choices.pair, len(cells.pairs))
     angle = np.clip(choices.middle[choice], beams.first[cell], beams.last[cell])
     holds = np.flatnonzero(np.abs(angle - choices.middle[choice]) <= 4 * hair[beams.pair[cell]])
     lines = cells.narrowed(cell[holds], angle[holds], angle[holds])
-    woods, pair = depth(lines, lines.read(angle[holds])), lines.beams.pair
+    woods, pair = depth(lines, lines.trace(angle[holds])), lines.beams.pair
 
     equal = np.flatnonzero((woods <= thinnest.woods[pair] + LENGTH) & (woods < thinnest.limit))
     width = np.rint((choices.last - choices.first) / view[choices.pair] / LENGTH)[choice[holds]]
@@ -114,13 +114,13 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
 
     With `through`, a line that has no length between the footprints touches nothing.
     """
-    survey = eye.survey(pairs)
-    found = distinct(survey.shadows.pair, survey.shadows.thing)
+    seen = eye.in_view(pairs)
+    found = distinct(seen.shadows.pair, seen.shadows.thing)
 
-    pair, thing = _besides(found, survey.tangled_pair, survey.tangled_thing)
+    pair, thing = _besides(found, seen.tangled_pair, seen.tangled_thing)
     each, rows = pairs[pair], np.arange(len(pair))
     beam, outlines, *_ = outlines_in_lane(each, rows, thing, from_base=False)
-    views = Beams(rows, each.eye, np.zeros(len(rows)), survey.first[pair], survey.last[pair])
+    views = Beams(rows, each.eye, np.zeros(len(rows)), seen.first[pair], seen.last[pair])
     found = _adding(found, pair, thing, _stopping([Sweep(each, views, beam, outlines)], len(rows), through))
     if from_base:
         pair, thing = _besides(found, *things_along(pairs))
@@ -136,7 +136,7 @@ def _stopping(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
     any_stopped = np.zeros(count, bool)
     for cells in (cells for sweep in sweeps if len(sweep.beams) for cells in sweep.cells()):
         beams = cells.beams
-        stopped = beams[cells.stopped(cells.read(beams.middle))]
+        stopped = beams[cells.stopped(cells.trace(beams.middle))]
         if through:
             each = cells.pairs[stopped.pair]
             sides = [each.between(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
@@ -147,8 +147,7 @@ def _stopping(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
 
 def _besides(known: tuple[Ints, Ints], pair: Ints, thing: Ints) -> tuple[Ints, Ints]:
     pair, thing = distinct(pair, thing)
-    things = max(thing.max(initial=0), known[1].max(initial=0)) + 1
-    new = ~np.isin(pair * things + thing, known[0] * things + known[1], assume_unique=True, kind="sort")
+    new = ~Couples(*known).hold(pair, thing)
     return pair[new], thing[new]
 
 

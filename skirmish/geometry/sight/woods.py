@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints
-from skirmish.geometry.sight.beams import Beams, Reading, Sweep
+from skirmish.geometry.sight.beams import Beams, Line, Sweep
 from skirmish.geometry.tolerances import NOTHING, ROUNDING, SHOWING
 
 BRANCHES = 4
 
 
-def depth(cells: Sweep, reading: Reading) -> Floats:
+def depth(cells: Sweep, line: Line) -> Floats:
     """The length of each line that is in at least one wood."""
-    return length_inside(cells.beam, reading.crossing.distance, reading.crossing.enters, reading.start, reading.end)
+    return length_inside(cells.beam, line.crossing.distance, line.crossing.enters, line.start, line.end)
 
 
 def length_inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, end: Floats) -> Floats:
@@ -31,7 +31,7 @@ class Depths:
 
     def __init__(self, cells: Sweep) -> None:
         self._cell = cells.beam
-        self._sides = cells.read(cells.beams.first), cells.read(cells.beams.last)
+        self._sides = cells.trace(cells.beams.first), cells.trace(cells.beams.last)
         self.first, self.last = (depth(cells, side) for side in self._sides)
 
     @cached_property
@@ -101,7 +101,7 @@ class Thinnest:
         """Go through all the sweep's lines. With `slack`, also learn whether any comes within that of the goal."""
         # One line through each beam settles most pairs.
         lines = sweep.only(self.goal[sweep.beams.pair] > 0).middles().unstopped()
-        self.offer(lines.beams, lines.beams.first, depth(lines, lines.read(lines.beams.first)))
+        self.offer(lines.beams, lines.beams.first, depth(lines, lines.trace(lines.beams.first)))
         sweep = sweep.only(self.goal[sweep.beams.pair] > 0)
         if len(sweep.beams):
             self.narrow_down(sweep.open_cells(), slack)

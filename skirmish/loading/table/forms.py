@@ -2,6 +2,8 @@
 
 from typing import Annotated, ClassVar, Literal, get_args
 
+from pydantic.fields import FieldInfo
+
 from skirmish.document.tree import Mapping, Node
 from skirmish.geometry.shapes import Point
 from skirmish.loading.forms import Around, Form, Handler, Info, Reads, optional, required
@@ -198,6 +200,17 @@ class ChangeForm(ProfileForm):
 
 class ModelForm(ChangeForm):
     at: Position = required("Its centre, as [x, y] or as {from, distance, bearing}.")
+
+
+def _traits(form: type[Form], *built_in: str) -> dict[str, FieldInfo]:
+    return {key: about for key, about in form.model_fields.items() if key not in ("origin", *built_in)}
+
+
+# The keys that are built into a footprint or a shape are named here. Every other key is a trait: it goes to the field
+# of the same name, is saved when that changes, is passed on to a piece's copies, and has a field on the page.
+MODEL_TRAITS = _traits(ChangeForm, "at", "base", "hull", "body", "facing", "touching", "profile")
+SHAPE_KEYS = ("rect", "circle", "polygon", "holes", "line", "width", "openings", "copy_", "mirror", "rotation", "shift")
+PIECE_TRAITS = _traits(PieceForm, *SHAPE_KEYS)
 
 
 class PlaceForm(Form):

@@ -10,6 +10,7 @@ from skirmish.document.splice import Edit, Remove, Set
 from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.geometry.tolerances import HAIR
 from skirmish.loading.numbers import INCHES_IN
+from skirmish.loading.table.forms import MODEL_TRAITS
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.values import COMPASS, WINDS
 from skirmish.table.moving import turned_towards
@@ -30,16 +31,16 @@ class ModelEdits:
     """
 
     def __init__(self, roster: Roster, table: Table, document: int) -> None:
-        self.drafts, self.document = roster.drafts, document
+        self.listings, self.document = roster.listings, document
         self.old, self.new = roster.table.models, dict(table.models)
         moved = {name for name, model in self.new.items() if model.footprint != self.old[name].footprint}
         self.pinned, self.turned, self.by_angle = set[str](), set[str](), set[str]()
         for name, model in self.new.items():
-            old, draft = self.old[name], self.drafts[name]
-            leans_on = {draft.origin, draft.values.get("touching")}
-            if model.eye != old.eye or model.touching != old.touching or not moved.isdisjoint(leans_on):
+            old, listing = self.old[name], self.listings[name]
+            leans_on = {listing.origin, listing.values.get("touching")}
+            if model.at != old.at or model.touching != old.touching or not moved.isdisjoint(leans_on):
                 self.pinned.add(name)
-            if not (self._faces(model, draft.faces) if draft.faces else _same_facing(model, old)):
+            if not (self._faces(model, listing.faces) if listing.faces else _same_facing(model, old)):
                 self.turned.add(name)
 
     def edits(self) -> Iterator[Edit]:
@@ -49,10 +50,9 @@ class ModelEdits:
                 yield self._edit(model, "touching", value=model.touching)
             if name in self.turned:
                 yield self._edit(model, "facing", value=self._facing(model))
-            if model.health != self.old[name].health:
-                yield self._edit(model, "health", value=model.health)
-            if model.statuses != self.old[name].statuses:
-                yield from self._statuses(model)
+            if model is not self.old[name]:
+                for key in MODEL_TRAITS:
+                    yield from self._trait(model, key)
 
     def correct(self, read: Table) -> bool:
         """Widen the edits to whatever was read back out of place. Returns whether there is anything new to try."""
@@ -84,27 +84,27 @@ class ModelEdits:
 
     def _written(self, model: Model, key: str) -> Node | None:
         """The value in the model's own entry."""
-        pair = self.drafts[model.id].entry.form.origin.pairs.get(key)
+        pair = self.listings[model.id].entry.form.origin.pairs.get(key)
         return pair[1] if pair else None
 
     def _at(self, model: Model) -> Iterator[Edit]:
-        node, was = self._written(model, "at"), self.drafts[model.id].values["at"]
+        node, was = self._written(model, "at"), self.listings[model.id].values["at"]
         if isinstance(node, Mapping):
             node = was.node("distance")
         parts = [it for it in (node.items if isinstance(node, Sequence) else [node]) if isinstance(it, Scalar)]
         if len(parts) == 2 and not any(";" in part.text for part in parts):
             for axis, part in enumerate(parts):
-                if abs(model.eye[axis] - was[axis]) > HAIR / 10:
-                    yield self._edit(model, "at", axis, value=_length(model.eye[axis], part.text))
+                if abs(model.at[axis] - was[axis]) > HAIR / 10:
+                    yield self._edit(model, "at", axis, value=_length(model.at[axis], part.text))
         else:
             typed = " ".join(part.text for part in parts)
-            yield self._edit(model, "at", value=[_length(length, typed) for length in model.eye])
+            yield self._edit(model, "at", value=[_length(length, typed) for length in model.at])
 
     def _faces(self, model: Model, other: str) -> bool:
         if model.footprint.is_round:
-            return _same_facing(model, turned_towards(model, self.new[other].eye))
+            return _same_facing(model, turned_towards(model, self.new[other].at))
         return _same_facing(model, self.old[model.id]) and all(
-            self.new[name].eye == self.old[name].eye for name in (model.id, other)
+            self.new[name].at == self.old[name].at for name in (model.id, other)
         )
 
     def _facing(self, model: Model) -> float | str | None:
@@ -123,13 +123,16 @@ class ModelEdits:
         unit = _unit(node.text) if in_degrees and isinstance(node, Scalar) else ""
         return f"{_digits(degrees)}{unit}" if unit else degrees
 
-    def _statuses(self, model: Model) -> Iterator[Edit]:
-        node, old = self._written(model, "statuses"), self.old[model.id].statuses
-        if old and isinstance(node, Sequence) and model.statuses[: len(old)] == old:
-            for index, status in enumerate(model.statuses[len(old) :], len(node.items)):
-                yield self._edit(model, "statuses", index, value=status)
+    def _trait(self, model: Model, key: str) -> Iterator[Edit]:
+        """A list that has only grown is added to, so that it keeps its own spellings."""
+        old, new = getattr(self.old[model.id], key), getattr(model, key)
+        if new == old:
+            return
+        if old and isinstance(node := self._written(model, key), Sequence) and new[: len(old)] == old:
+            for index, item in enumerate(new[len(old) :], len(node.items)):
+                yield self._edit(model, key, index, value=item)
         else:
-            yield self._edit(model, "statuses", value=list(model.statuses))
+            yield self._edit(model, key, value=new)
 
 
 def _reads_as_an_id(name: str) -> bool:
@@ -168,6 +171,6 @@ def _same_facing(first: Model, second: Model) -> bool:
 
 
 def _same(wanted: Model, read: Model) -> bool:
-    if math.dist(wanted.eye, read.eye) > HAIR or not _same_facing(wanted, read) or wanted.touching != read.touching:
+    if math.dist(wanted.at, read.at) > HAIR or not _same_facing(wanted, read) or wanted.touching != read.touching:
         return False
-    return read.moved_to(wanted.eye, wanted.facing) == wanted.moved_to(wanted.eye, wanted.facing)
+    return read.moved_to(wanted.at, wanted.facing) == wanted.moved_to(wanted.at, wanted.facing)

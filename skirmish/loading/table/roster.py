@@ -10,12 +10,12 @@ from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.layers import Layer, overlaid
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, section
-from skirmish.loading.table.arranging import Arrangement, Draft, body_fits, called
+from skirmish.loading.table.arranging import Arrangement, Listing, body_fits, called
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import ChangeForm, ProfileForm
 from skirmish.loading.table.names import Names
 from skirmish.problems import inches
-from skirmish.table.moving import in_contact, turned_towards
+from skirmish.table.changes import Place, changed_by
 from skirmish.table.placement import Fault
 from skirmish.table.position import Table
 from skirmish.table.things import Model
@@ -35,12 +35,12 @@ class Roster:
         self._profiles = self._layers(section(form, "profiles"), report, own=False)
         for name, profile in self._profiles.items():
             if not profile.values.keys().isdisjoint(("base", "hull")):
-                self._check_body(name, Draft(profile.values, profile), report)
+                self._check_body(name, Listing(profile.values, profile), report)
         self._entries = self._layers(section(form, "models"), report)
-        self.drafts = {
-            name: draft for name, own in self._entries.items() if (draft := self._draft(name, [own], report))
+        self.listings = {
+            name: listing for name, own in self._entries.items() if (listing := self._listing(name, [own], report))
         }
-        self.arrangement = Arrangement(bare_table, self.drafts, report)
+        self.arrangement = Arrangement(bare_table, self.listings, report)
         self.table = replace(bare_table, models=self.arrangement.models)
 
     def faults(self) -> list[Fault]:
@@ -49,7 +49,7 @@ class Roster:
     def check_remnant(self, form: ChangeForm, report: Report) -> None:
         """A model that cannot stand on the table, for want of an id or of an `at`."""
         label = form.origin.node
-        self._draft("", [self._layer(None, label, form, report)], report)
+        self._listing("", [self._layer(None, label, form, report)], report)
 
     def _layers(
         self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
@@ -82,96 +82,90 @@ class Roster:
             report.warning(form.node("hull"), "millimetres", message, advice)
         return True
 
-    def _check_body(self, name: str, draft: Draft, report: Report) -> None:
-        if "body" in draft.values and not body_fits(name, draft, report):
-            del draft.values["body"]
+    def _check_body(self, name: str, listing: Listing, report: Report) -> None:
+        if "body" in listing.values and not body_fits(name, listing, report):
+            del listing.values["body"]
 
-    def _draft(self, name: str, layers: list[Layer], report: Report) -> Draft | None:
+    def _listing(self, name: str, layers: list[Layer], report: Report) -> Listing | None:
         if (profile := layers[-1].values.get("profile") or layers[0].values.get("profile")) is not None:
             if profile not in self._profiles:
                 return None
             layers = [self._profiles[profile], *layers]
         broken = {key for layer in layers for key in layer.form.origin.broken}
-        draft = Draft(overlaid(layers, _DISPLACES), layers[-1])
-        own_footprint = any(key in draft.entry.values for key in ("base", "hull"))
+        listing = Listing(overlaid(layers, _DISPLACES), layers[-1])
+        own_footprint = any(key in listing.entry.values for key in ("base", "hull"))
         if broken.isdisjoint(("base", "hull")) and (own_footprint or "profile" not in broken):
-            self._check_body(name, draft, report)
-        adrift = "hull" in draft.values and "facing" not in draft.values
+            self._check_body(name, listing, report)
+        adrift = "hull" in listing.values and "facing" not in listing.values
         if adrift and broken.isdisjoint(("facing", "profile", "base", ANY_KEY)):
             message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
-            report.error(draft.entry.label, "missing-key", message)
-        if adrift or broken & _FOOTING or ("hull" in draft.values and "facing" in broken):
+            report.error(listing.entry.label, "missing-key", message)
+        if adrift or broken & _FOOTING or ("hull" in listing.values and "facing" in broken):
             return None
-        if draft.faces == name:
+        if listing.faces == name:
             message = f"{quoted(name)} cannot face itself, as its profile says"
-            report.error(draft.entry.where("profile"), "self-reference", message, "give it a 'facing' of its own")
+            report.error(listing.entry.where("profile"), "self-reference", message, "give it a 'facing' of its own")
             return None
-        return draft
+        return listing
 
     def may_have(self, name: str, attack: str, placed: Iterable[Model] = ()) -> bool:
         """Whether the model has the attack, or a mistake elsewhere leaves that unknown."""
         model = next((model for model in placed if model.id == name), self.table.models.get(name))
         if model is None or attack in model.attacks:
             return True
-        layers = (self._entries[name], self._profiles.get(self.drafts[name].values.get("profile", "")))
+        layers = (self._entries[name], self._profiles.get(self.listings[name].values.get("profile", "")))
         return any(layer and layer.form.origin.broken & {"attacks", ANY_KEY} for layer in layers)
 
     def placed(self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report) -> tuple[Model, ...]:
         """The changed models, and then those of `concerned` that now face another way or have lost contact."""
-        drafts = dict(self._redrafted(changes, report))
-        if len(drafts) < len(changes):
-            self._check_ground(drafts, report)
+        listings = dict(self._relisted(changes, report))
+        if len(listings) < len(changes):
+            self._check_ground(listings, report)
             return ()
-        held = [name for name, draft in drafts.items() if self._keeps_its_ground(name, draft)]
-        arrangement = Arrangement(self.table, drafts, report)
+        held = [name for name, listing in listings.items() if self._keeps_its_ground(name, listing)]
+        arrangement = Arrangement(self.table, listings, report)
         models, standing = arrangement.models, self.table.models
-        if len(models) < len(drafts):
+        if len(models) < len(listings):
             return ()
         stirred = [name for name in models if name not in held or standing[name].out_of_action]
         for fault in arrangement.first_faults(self.table, stirred, models.values()):
             arrangement.report_fault(fault)
-        for name in held:
-            models[name] = self._following(replace(models[name], touching=standing[name].touching), models)
-        bystanders = [standing[it] for it in concerned if isinstance(it, str) and it in standing and it not in models]
-        return (*models.values(), *(after for it in bystanders if (after := self._following(it, models)) is not it))
+        models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
+        bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
+        return tuple(changed_by(self.table, Place(models.values()), bystanders).values())
 
-    def _check_ground(self, drafts: dict[str, Draft], report: Report) -> None:
+    def _check_ground(self, listings: dict[str, Listing], report: Report) -> None:
         """Where some of a `place` is unknown, the rest can still be held against the board and the terrain."""
         alone = {
-            name: draft
-            for name, draft in drafts.items()
-            if "at" in draft.entry.values and not (draft.origin or draft.faces or "touching" in draft.values)
+            name: listing
+            for name, listing in listings.items()
+            if "at" in listing.entry.values and not (listing.origin or listing.faces or "touching" in listing.values)
         }
         arrangement = Arrangement(self.table, alone, report)
         for fault in arrangement.first_faults(self.table, arrangement.models):
             if fault.other not in self.table.models:
                 arrangement.report_fault(fault)
 
-    def _redrafted(self, changes: Named[ChangeForm], report: Report) -> Iterator[tuple[str, Draft]]:
+    def _relisted(self, changes: Named[ChangeForm], report: Report) -> Iterator[tuple[str, Listing]]:
         for name, form in changes.items():
             if self._names.model(changes.ids[name], name, report) and form:
                 change = self._layer(name, changes.ids[name], form, report)
-                if name in self.table.models and (draft := self._draft(name, [self._entries[name], change], report)):
-                    yield name, draft
+                if name in self.table.models and (
+                    listing := self._listing(name, [self._entries[name], change], report)
+                ):
+                    yield name, listing
 
-    def _keeps_its_ground(self, name: str, draft: Draft) -> bool:
-        """Pins the draft to where the model stands, if the change gives no reason to move it."""
-        given, standing = draft.entry.values, self.table.models[name]
+    def _keeps_its_ground(self, name: str, listing: Listing) -> bool:
+        """Pins the listing to where the model stands, if the change gives no reason to move it."""
+        given, standing = listing.entry.values, self.table.models[name]
         if "at" in given:
             return False
-        before = self.drafts[name].values
+        before = self.listings[name].values
         keys = ("base", "hull", "facing") if "hull" in before else ("base", "hull")
-        if "touching" in given or any(draft.values.get(key) != before.get(key) for key in keys):
+        if "touching" in given or any(listing.values.get(key) != before.get(key) for key in keys):
             return False
-        draft.values["at"] = standing.eye
-        draft.values.pop("touching", None)
+        listing.values["at"] = standing.at
+        listing.values.pop("touching", None)
         if "hull" in before:
-            draft.values["facing"] = standing.facing
+            listing.values["facing"] = standing.facing
         return True
-
-    def _following(self, model: Model, moved: dict[str, Model]) -> Model:
-        """A model that stays where it is: turned to one that it faces, and not touching one that has gone."""
-        if model.id not in moved and (faced := moved.get(self.drafts[model.id].faces or "")):
-            model = turned_towards(model, faced.eye)
-        other = moved.get(model.touching or "")
-        return replace(model, touching=None) if other and not in_contact(self.table, model, other) else model

@@ -19,7 +19,7 @@ from skirmish.loading.table.names import Names
 from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
-from skirmish.loading.table.warnings import CHECKS, Reading
+from skirmish.loading.table.warnings import CHECKS, Inspection
 from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
@@ -77,7 +77,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     activations = [script.activation(activation) for activation in form.activations or () if activation]
     check_remnants(script)
     for check in CHECKS:
-        check(Reading(form, terrain, names, roster, report, source.folder))
+        check(Inspection(form, terrain, names, roster, report, source.folder))
     return LoadedScenario(
         source=source,
         root=root,
@@ -107,11 +107,11 @@ def _report_faults(roster: Roster, report: Report) -> None:
         message = f"{first}{more}"
         advice = f"a bare number is inches, so {advice}"
         report.error(
-            roster.drafts[first.model].entry.where("at"),
+            roster.listings[first.model].entry.where("at"),
             "off-board",
             message,
             advice,
-            spot=table.models[first.model].eye,
+            spot=table.models[first.model].at,
         )
         faults = [fault for fault in faults if fault.kind != "off_board"]
     for fault in faults:
@@ -120,7 +120,7 @@ def _report_faults(roster: Roster, report: Report) -> None:
 
 def _wrong_unit(off: list[Model], board: Board) -> str | None:
     """Advice, if one slip of units would put all of these models off the board."""
-    in_feet = all(0 < model.eye[0] < 12 * board.width and 0 < model.eye[1] < 12 * board.depth for model in off)
+    in_feet = all(0 < model.at[0] < 12 * board.width and 0 < model.at[1] < 12 * board.depth for model in off)
     if in_feet and max(board.width, board.depth) <= LONGEST_IN_FEET:
         return f"if the board is in feet, write its size as in {board.width:g} ft"
     if all(_fits_as_millimetres(model, board) for model in off):
@@ -130,5 +130,5 @@ def _wrong_unit(off: list[Model], board: Board) -> str | None:
 
 def _fits_as_millimetres(model: Model, board: Board) -> bool:
     """Whether it is far off the board, and would be on it if its coordinates were millimetres."""
-    across, up = model.eye[0] / board.width, model.eye[1] / board.depth
+    across, up = model.at[0] / board.width, model.at[1] / board.depth
     return min(across, up) > 0 and 2 < max(across, up) < 1 / MILLIMETRE

@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from skirmish.geometry.shapes import Disc, Patch, Point, Shape, Shapes, shortest_line
+from skirmish.geometry.shapes import Disc, Patch, Point, Shapes, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, TOUCH
 from skirmish.loading.table.outlines import Drawing
 from skirmish.table.things import Piece
@@ -51,12 +50,11 @@ class _Search:
 
     def __init__(self, blockers: Sequence[Piece]) -> None:
         self.pieces = sorted(blockers, key=lambda piece: math.dist(*np.reshape(piece.shape.bounds, (2, 2))))
-        shapes = Shapes.of([piece.shape for piece in self.pieces])
-        self.cores, self.radii, self.sides, self.is_patch = shapes.core, shapes.radius, shapes.bounds, ~shapes.is_round
-        self.convex = np.isclose(shapely.area(self.cores), shapely.area(shapely.convex_hull(self.cores)), atol=0)
+        self.shapes = shapes = Shapes.of([piece.shape for piece in self.pieces])
+        self.sides, self.is_patch = shapes.bounds, ~shapes.is_round
+        self.convex = np.isclose(shapely.area(shapes.core), shapely.area(shapely.convex_hull(shapes.core)), atol=0)
         self.boxes = shapely.STRtree(np.asarray(shapely.box(*self.sides.T)))
         self.effort = 0
-        shapely.prepare(self.cores)
 
     def with_larger(self, index: int) -> Iterator[Slit]:
         small = self.pieces[index]
@@ -64,8 +62,8 @@ class _Search:
         self.effort += len(near)
         if not len(near := np.sort(near[near > index])):
             return
-        near = near[self._within(near, small.shape, HAIRLINE)]
-        meeting = self._within(near, small.shape, SEAM)
+        near = near[within(self.shapes[near], small.shape, HAIRLINE)]
+        meeting = within(self.shapes[near], small.shape, SEAM)
         for large in (self.pieces[it] for it in near[~meeting]):
             yield from self.first_open((small.id, large.id), [shortest_line(small.shape, large.shape)])
         # Two that meet in one place may still leave a slit in another, unless both are convex.
@@ -82,18 +80,9 @@ class _Search:
             if SEAM < width < HAIRLINE - LENGTH:
                 plugs = self.boxes.query(middle.core)
                 self.effort += _COSTLY + len(plugs)
-                if not self._within(plugs, middle, TOUCH).any():
+                if not within(self.shapes[plugs], middle, TOUCH).any():
                     yield Slit(between, width, middle.centre)
                     return
-
-    def _within(self, indices: NDArray[np.intp], shape: Shape, distance: float) -> NDArray[np.bool_]:
-        reach: Any = distance + self.radii[indices] + shape.radius  # the stubs know only one distance for all
-        return np.asarray(shapely.dwithin(self.cores[indices], shape.core, reach))
-
-
-def within(large: Shape, small: Shape, distance: float) -> bool:
-    """Quicker than their gap, if the first is prepared."""
-    return bool(shapely.dwithin(large.core, small.core, distance + large.radius + small.radius))
 
 
 def _loose_ends(line: Drawing) -> Iterator[Crossing]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import shapely
@@ -17,12 +18,12 @@ from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, is_whole, section
 from skirmish.loading.table import outlines
 from skirmish.loading.table.case_forms import TableForm
-from skirmish.loading.table.forms import OpeningForm, PieceForm, RectForm
+from skirmish.loading.table.forms import PIECE_TRAITS, OpeningForm, PieceForm, RectForm
 from skirmish.loading.table.limits import MOST_VERTICES, too_many_vertices
 from skirmish.loading.table.outlines import Drawing
 from skirmish.problems import inches
 from skirmish.table.position import FARTHEST
-from skirmish.table.things import KINDS, Cover, Piece, Sight
+from skirmish.table.things import KINDS, Piece
 
 _SHAPES = ("rect", "circle", "polygon", "line", "copy")
 _GOES_WITH = {"holes": "polygon", "width": "line", "openings": "line", "mirror": "copy", "shift": "copy"}
@@ -44,10 +45,8 @@ class Terrain:
 class _Plan:
     """All that a copy takes from its original."""
 
-    kind: str
     drawing: Drawing
-    sight: Sight | None
-    cover: Cover | None
+    traits: dict[str, Any]
     openings: dict[str, OpeningForm]
 
 
@@ -139,7 +138,7 @@ class _Builder:
         openings = self.openings(name, form, drawing) if form.openings and form.mentions("line") else {}
         if drawing is None or form.kind is None or openings is None:
             return None
-        return _Plan(form.kind, drawing, form.sight, form.cover, openings)
+        return _Plan(drawing, _traits(form), openings)
 
     def rectangle(self, rect: RectForm) -> Drawing | None:
         if check_anchor(rect, self.report) and rect.origin.sound and (anchor := rect.at or rect.corner):
@@ -208,8 +207,7 @@ class _Builder:
             drawing = drawing.mirrored(_MIRRORS[form.mirror], (board.width / 2, board.depth / 2))
         drawing = drawing.turned(form.rotation or 0, drawing.middle).shifted(form.shift or (0, 0))
         openings = {f"{name}.{it.removeprefix(original + '.')}": opening for it, opening in plan.openings.items()}
-        changes = {key: form[key] for key in ("kind", "sight", "cover") if form[key]}
-        return replace(plan, drawing=drawing, openings=openings, **changes)
+        return _Plan(drawing, plan.traits | _traits(form), openings)
 
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label, shape = self.forms.ids[name], plan.drawing.shape()
@@ -218,8 +216,9 @@ class _Builder:
                 label, "no-area", f"{quoted(name)} is too small or too thin to have an area", "enlarge it"
             )
             return
-        sight, cover = KINDS[plan.kind]
-        piece = self.terrain.pieces[name] = Piece(name, plan.kind, shape, plan.sight or sight, plan.cover or cover)
+        sight, cover = KINDS[plan.traits["kind"]]
+        traits: dict[str, Any] = {"sight": sight, "cover": cover} | plan.traits
+        piece = self.terrain.pieces[name] = Piece(name, shape=shape, **traits)
         if plan.drawing.form == "line":
             self.terrain.lines[name] = plan.drawing
         if plan.openings and isinstance(shape, Patch):
@@ -238,6 +237,10 @@ class _Builder:
         else:
             self.terrain.pieces.pop(piece.id, None)
             self.terrain.labels.pop(piece.id, None)
+
+
+def _traits(form: PieceForm) -> dict[str, Any]:
+    return {key: value for key, value in form.given().items() if key in PIECE_TRAITS}
 
 
 def check_anchor(rect: RectForm, report: Report) -> bool:

@@ -4,11 +4,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import shapely
-
 from skirmish.document.source import file_within
 from skirmish.document.tree import Mapping, Node, Scalar, walk
-from skirmish.geometry.shapes import Index, gap
+from skirmish.geometry.shapes import Index, Shapes, gap, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.loading.forms import ANY_KEY, Form
 from skirmish.loading.numbers import quantity
@@ -17,7 +15,7 @@ from skirmish.loading.sections import section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
-from skirmish.loading.table.slits import find_slits, within
+from skirmish.loading.table.slits import find_slits
 from skirmish.loading.table.terrain import Terrain
 from skirmish.problems import inches
 from skirmish.table.things import COVERS, NEARLY_TOUCHING
@@ -29,7 +27,7 @@ _NEIGHBOURS = 100  # pieces compared with each model, so that a heap of thousand
 
 
 @dataclass
-class Reading:
+class Inspection:
     """A scenario as far as it could be read."""
 
     form: TableForm
@@ -40,12 +38,12 @@ class Reading:
     folder: Path | None
 
 
-def hairline_gaps(reading: Reading) -> None:
-    terrain = reading.terrain
+def hairline_gaps(inspection: Inspection) -> None:
+    terrain = inspection.terrain
 
     def give_up(name: str) -> None:
         message = "so many blocking pieces lie on each other that not all could be searched for gaps"
-        reading.report.warning(terrain.labels[name], "hairline-gap", message, "merge some")
+        inspection.report.warning(terrain.labels[name], "hairline-gap", message, "merge some")
 
     blockers = [piece for piece in terrain.pieces.values() if piece.sight == "blocks"]
     for slit in find_slits(blockers, terrain.lines, give_up):
@@ -53,19 +51,18 @@ def hairline_gaps(reading: Reading) -> None:
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
         where = f"[{round(slit.spot[0], 2):g}, {round(slit.spot[1], 2):g}]"
         message = f"sight leaks through a gap of {inches(slit.width)} between {between} at {where}"
-        reading.report.warning(
+        inspection.report.warning(
             terrain.labels[last], "hairline-gap", message, "make them meet or overlap", spot=slit.spot
         )
 
 
-def nearly_in_cover(reading: Reading) -> None:
-    table = reading.roster.table
-    pieces = [piece for piece in table.terrain.values() if piece.cover != "none"]
-    boxes, contact = Index([piece.shape for piece in pieces]), table.conventions.widest_contact
-    shapely.prepare([piece.shape.core for piece in pieces])
+def nearly_in_cover(inspection: Inspection) -> None:
+    table = inspection.roster.table
+    pieces = table.scenery.cover
+    boxes, contact = Index(Shapes.of([piece.shape for piece in pieces])), table.conventions.widest_contact
     for model in table.in_play:
-        draft = reading.roster.drafts[model.id]
-        if "touching" in draft.values or model.id in reading.roster.arrangement.blamed:
+        listing = inspection.roster.listings[model.id]
+        if "touching" in listing.values or model.id in inspection.roster.arrangement.blamed:
             continue
         near = [pieces[index] for index in boxes.near(model.footprint.bounds, NEARLY_TOUCHING)[:_NEIGHBOURS]]
         near = [piece for piece in near if within(piece.shape, model.footprint, NEARLY_TOUCHING - LENGTH)]
@@ -74,18 +71,18 @@ def nearly_in_cover(reading: Reading) -> None:
             apart, name = min(missed)
             message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"
             advice = f"if they touch, add 'touching: {name}'"
-            reading.report.warning(draft.entry.where("at"), "nearly-touching", message, advice, spot=model.eye)
+            inspection.report.warning(listing.entry.where("at"), "nearly-touching", message, advice, spot=model.at)
 
 
-def millimetres(reading: Reading) -> None:
+def millimetres(inspection: Inspection) -> None:
     """A table that is both larger than any real one and nearly empty."""
-    form, table = reading.form, reading.roster.table
+    form, table = inspection.form, inspection.roster.table
     if table.board:
         reach = max(table.board.width, table.board.depth)
     else:
         shapes = [*(piece.shape for piece in table.terrain.values()), *(it.footprint for it in table.in_play)]
         reach = max((abs(side) for shape in shapes for side in shape.bounds), default=0)
-    things = len(reading.terrain.labels) + len(section(form, "models"))
+    things = len(inspection.terrain.labels) + len(section(form, "models"))
     if reach <= LONGEST_TABLE or reach**2 < SPARSE * things:
         return
     places = [form.board.origin.node] if form.board else [it.node("at") for _, it in section(form, "models").readable()]
@@ -93,7 +90,7 @@ def millimetres(reading: Reading) -> None:
         if (found := _bare_number(node)) and abs(found) > LONGEST_TABLE:
             message = f"this is {abs(found):g} inches, which is {abs(found) / 12:.0f} feet"
             advice = f"write each with its unit, as in {found:g}mm, or as {found * MILLIMETRE:.1f}"
-            reading.report.warning(node, "millimetres", message, f"if the file's lengths are millimetres, {advice}")
+            inspection.report.warning(node, "millimetres", message, f"if the file's lengths are millimetres, {advice}")
             return
 
 
@@ -108,17 +105,17 @@ def _bare_number(node: Scalar) -> float | None:
     return found[0] if found else None
 
 
-def rangeless_attacks(reading: Reading) -> None:
-    attacks = section(reading.form, "attacks")
+def rangeless_attacks(inspection: Inspection) -> None:
+    attacks = section(inspection.form, "attacks")
     for name, attack in attacks.readable():
         sure = attack.origin.broken.isdisjoint(("range", "template", ANY_KEY))
         if sure and attack.type == "ranged" and attack.range is None and attack.template != "flamer":
             message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches"
-            reading.report.warning(attacks.ids[name], "no-range", message, "add one")
+            inspection.report.warning(attacks.ids[name], "no-range", message, "add one")
 
 
-def unused(reading: Reading) -> None:
-    form, names = reading.form, reading.names
+def unused(inspection: Inspection) -> None:
+    form, names = inspection.form, inspection.names
     users = [*section(form, "models").values(), *section(form, "profiles").values()]
     if names.models is None or names.profiles is None or any(map(_may_use_anything, users)):
         return
@@ -128,7 +125,7 @@ def unused(reading: Reading) -> None:
         for name, entry in entries.readable():
             if name not in used and id(entry.origin.node) not in merged:
                 message = f"no model has the {key[:-1]} {quoted(name)}"
-                reading.report.warning(entries.ids[name], "unused", message, "give it to one, or delete it")
+                inspection.report.warning(entries.ids[name], "unused", message, "give it to one, or delete it")
 
 
 def _may_use_anything(user: Form | None) -> bool:
@@ -136,14 +133,14 @@ def _may_use_anything(user: Form | None) -> bool:
     return user is None or any(user.__dict__.get(key) is None for key in user.origin.broken & _NAMING)
 
 
-def lost_background(reading: Reading) -> None:
-    board, folder = reading.form.board, reading.folder
+def lost_background(inspection: Inspection) -> None:
+    board, folder = inspection.form.board, inspection.folder
     if board and board.background and folder and file_within(folder, board.background) is None:
         message = f"there is no picture {quoted(board.background)} in this file's folder, so the board is drawn bare"
-        reading.report.warning(board.node("background"), "no-background", message, "put it there, or mend the name")
+        inspection.report.warning(board.node("background"), "no-background", message, "put it there, or mend the name")
 
 
-CHECKS: tuple[Callable[[Reading], None], ...] = (
+CHECKS: tuple[Callable[[Inspection], None], ...] = (
     hairline_gaps,
     nearly_in_cover,
     millimetres,

@@ -1,13 +1,10 @@
 """A case's ruling in words and as a picture. These are the only views of a check that depend on the game."""
 
 from collections.abc import Collection
-from functools import cached_property
+from dataclasses import dataclass
 
-from skirmish.cases.results import Ruling
-from skirmish.cases.table import TableRuling
-from skirmish.table.explain import explain
-from skirmish.table.rulings import Explanation
-from skirmish.table.shots import Shot
+from skirmish.cases.results import Answer
+from skirmish.cases.table import TableAnswer
 from skirmish.views.check.dungeon import TurnAccount
 
 # The title of the step that accounts for each key.
@@ -19,45 +16,36 @@ _STEPS = {
 }
 
 
-def account_of(ruling: Ruling) -> "TableAccount | TurnAccount":
-    if isinstance(ruling, TableRuling):
-        return TableAccount(ruling)
-    from skirmish.cases.dungeon import TurnRuling
+def account_of(answer: Answer) -> "TableAccount | TurnAccount":
+    if isinstance(answer, TableAnswer):
+        return TableAccount(answer)
+    from skirmish.cases.dungeon import TurnAnswer
 
-    assert isinstance(ruling, TurnRuling)
-    return TurnAccount(ruling)
+    assert isinstance(answer, TurnAnswer)
+    return TurnAccount(answer)
 
 
+@dataclass(frozen=True)
 class TableAccount:
-    def __init__(self, ruling: TableRuling) -> None:
-        question = ruling.question
-        self.dispute = question.position, question.attacker, question.target
-        self.ruling, self.found = ruling, ruling.found
-
-    @cached_property
-    def explanation(self) -> Explanation:
-        return explain(*self.dispute, self.found)
+    answer: TableAnswer
 
     def reasons(self, keys: Collection[object]) -> list[str]:
         """The verdict, and then the steps that bear on these keys."""
-        from skirmish.views.words import measurement_report, shot_report
+        from skirmish.views.words import explain
 
-        if isinstance(self.found, Shot):
-            report = shot_report(*self.dispute, self.found, self.explanation)
-        else:
-            report = measurement_report(*self.dispute, self.found, self.explanation)
+        told = explain(ruling := self.answer.ruling())
         titles = {title for key, title in _STEPS.items() if key in keys}
-        in_the_verdict = () if isinstance(self.found, Shot) else ("Sight",)
-        steps = (it for it in report.steps if it.title in titles and (it.details or it.title not in in_the_verdict))
-        return [report.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+        in_the_verdict = () if ruling.shot else ("Sight",)
+        steps = (it for it in told.steps if it.title in titles and (it.details or it.title not in in_the_verdict))
+        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
 
     def in_brief(self) -> dict[str, object]:
         """The ruling with its evidence, which needs no more geometry."""
-        actual = self.ruling.actual
+        actual = self.answer.actual
         evidence = (key for key in ("woods", "blocked_by", "cover_from") if actual[key])
-        return {key: actual[key] for key in (*self.ruling.essentials, *evidence)}
+        return {key: actual[key] for key in (*self.answer.essentials, *evidence)}
 
     def picture(self) -> str:
         from skirmish.views.pictures import ruling_picture
 
-        return ruling_picture(*self.dispute, self.found, self.explanation)
+        return ruling_picture(self.answer.ruling())

@@ -22,7 +22,7 @@ def check_json(suites: Sequence[Suite], tally: Tally) -> str:
 
 
 def _case_json(suite: Suite, result: Result) -> dict[str, object]:
-    case, actual = result.case, result.ruling.actual
+    case, actual = result.case, result.answer.actual
     expect, keys = case.expect or {}, dict.fromkeys(str(mismatch.path[0]) for mismatch in result.mismatches)
     data: dict[str, object] = {
         "file": case.where.file,

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from skirmish.cases.dungeon import TurnRuling
+    from skirmish.cases.dungeon import TurnAnswer
 
 # The keys that each step accounts for.
 _KEYS = {
@@ -18,20 +18,20 @@ _KEYS = {
 
 @dataclass(frozen=True)
 class TurnAccount:
-    ruling: "TurnRuling"
+    answer: "TurnAnswer"
 
     def reasons(self, keys: Collection[object]) -> list[str]:
         """The verdict, and then the steps that bear on these keys."""
-        from skirmish.views.words.dungeon import turn_report
+        from skirmish.views.words.dungeon import explain_turn
 
-        report = turn_report(self.ruling.turn)
-        steps = (step for step in report.steps if not _KEYS.get(step.title, set()).isdisjoint(keys))
-        return [report.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+        told = explain_turn(self.answer.turn)
+        steps = (step for step in told.steps if not _KEYS.get(step.title, set()).isdisjoint(keys))
+        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
 
     def in_brief(self) -> dict[str, object]:
-        return {key: self.ruling.actual[key] for key in (*self.ruling.essentials, "route")}
+        return {key: self.answer.actual[key] for key in (*self.answer.essentials, "route")}
 
     def picture(self) -> str:
         from skirmish.views.pictures.dungeon import turns_picture
 
-        return turns_picture(self.ruling.turn.working.before, [self.ruling.turn])
+        return turns_picture(self.answer.turn.working.before, [self.answer.turn])

@@ -24,7 +24,7 @@ def failure_pictures(suites: Sequence[Suite]) -> Iterator[tuple[str, str]]:
                     copy += 1
                     name = f"{stem}-{copy}"
                 taken.add(name)
-                yield f"{name}.svg", account_of(result.ruling).picture()
+                yield f"{name}.svg", account_of(result.answer).picture()
 
 
 def _slug(text: str) -> str:

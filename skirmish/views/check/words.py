@@ -15,7 +15,7 @@ def title(suite: Suite, result: Result) -> str:
 
 
 def differences(result: Result) -> list[str]:
-    must_include = result.ruling.matching.must_include
+    must_include = result.answer.matching.must_include
     return [
         f"{_key(path)}: expected {'to include ' if path[-1] in must_include else ''}{_value(expected)}, "
         f"got {_value(actual, like=expected)}"
@@ -31,7 +31,7 @@ class Reasons:
 
     def of(self, result: Result) -> list[str]:
         if result not in self._told:
-            account = account_of(result.ruling)
+            account = account_of(result.answer)
             if len(self._told) >= MOST_EXPLAINED:
                 return [f"The ruling is {_value(account.in_brief())}"]
             self._told[result] = account.reasons({mismatch.path[0] for mismatch in result.mismatches})
@@ -40,7 +40,7 @@ class Reasons:
 
 def ruling(result: Result) -> str:
     """Ready to be pasted in as the case's `expect`."""
-    return _value({key: result.ruling.actual[key] for key in result.ruling.essentials})
+    return _value({key: result.answer.actual[key] for key in result.answer.essentials})
 
 
 def changes(result: Result) -> list[str]:

@@ -10,14 +10,12 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.shapes import Disc, Point, Shape
+from skirmish.geometry.polygons import ROUNDNESS, fine_outline
+from skirmish.geometry.shapes import Box, Disc, Point, Shape
 from skirmish.views.pictures.styles import Style
 from skirmish.views.pictures.svg import element, number
 
-Bounds = tuple[float, float, float, float]  # west, south, east, north
-
 _BLEED = 12  # pixels drawn beyond the window, so that a cut edge is never seen
-_ROUNDNESS = 16  # sides to a quarter of a circle
 _STRAY = 0.04  # pixels by which a path may leave its shape, which keeps files small
 _LARGEST_CIRCLE = 2000  # pixels of radius; renderers draw larger ones roughly
 
@@ -32,14 +30,14 @@ class Window:
     scale: float
 
     @classmethod
-    def fitting(cls, bounds: Bounds, width: float, heights: tuple[float, float], margin: float) -> Self:
+    def fitting(cls, bounds: Box, width: float, heights: tuple[float, float], margin: float) -> Self:
         """The closest view of `bounds` with that margin, and a height between the two given."""
         west, south, east, north = bounds
         scale = min((width - 2 * margin) / (east - west), (heights[1] - 2 * margin) / (north - south))
         height = max(heights[0], round((north - south) * scale + 2 * margin))
         return cls(((west + east) / 2, (south + north) / 2), width, height, scale)
 
-    def bounds(self, beyond: float = 0) -> Bounds:
+    def bounds(self, beyond: float = 0) -> Box:
         (x, y), across, up = self.centre, self.width / 2 + beyond, self.height / 2 + beyond
         return x - across / self.scale, y - up / self.scale, x + across / self.scale, y + up / self.scale
 
@@ -130,28 +128,9 @@ class Canvas:
         return element("svg", *self.elements, x=x, y=y, width=self.window.width, height=self.window.height)
 
 
-def outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
-    """The shape with straight sides: good for laying out a picture, and never for a ruling."""
-    radius = shape.radius + grown
-    return shape.core.buffer(radius, quad_segs=_ROUNDNESS) if radius else shape.core
-
-
-def fine_outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
-    """With so many sides that they stay within a pixel of the curve in the closest view."""
-    radius = shape.radius + grown
-    return shape.core.buffer(radius, quad_segs=min(2000, 16 + int(160 * math.sqrt(radius)))) if radius else shape.core
-
-
-def ground_in(*geometries: BaseGeometry) -> BaseGeometry:
-    """Their union, less the stray lines and points that shapely's operations leave and then trip over."""
-    parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(list(geometries))))
-    polygons = [part for part in parts if part.area]
-    return shapely.union_all(polygons) if polygons else shapely.Polygon()
-
-
 def fan(apex: Point, first: float, last: float, radius: float) -> shapely.Polygon:
     """The sector from one angle counter-clockwise to another, in radians."""
-    angles = np.linspace(first, last, 2 + int((last - first) * _ROUNDNESS))
+    angles = np.linspace(first, last, 2 + int((last - first) * ROUNDNESS))
     return shapely.Polygon([apex, *(apex + radius * np.column_stack([np.cos(angles), np.sin(angles)]))])
 
 

@@ -3,8 +3,13 @@
 The text holds ids just as the file has them, so whatever shows it must escape it.
 """
 
-from skirmish.views.words.measurement import measurement_report
-from skirmish.views.words.report import Report, Rule, Step
-from skirmish.views.words.shot import shot_report
+from skirmish.table.ruling import Ruling
+from skirmish.views.words.explanation import Explanation, Rule, Step
+from skirmish.views.words.measurement import explain_measurement
+from skirmish.views.words.shot import explain_shot
 
-__all__ = ["Report", "Rule", "Step", "measurement_report", "shot_report"]
+__all__ = ["Explanation", "Rule", "Step", "explain"]
+
+
+def explain(ruling: Ruling) -> Explanation:
+    return explain_shot(ruling) if ruling.shot else explain_measurement(ruling)

@@ -7,15 +7,15 @@ from itertools import takewhile
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.table.values import WINDS
 from skirmish.table.activation import actions_allowed
-from skirmish.table.explain import explain
 from skirmish.table.orders import AttackAction, MoveAction
 from skirmish.table.played import Aimed, Attacked, Entry, Game, Moved
 from skirmish.table.position import Table
+from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model
 from skirmish.views.words import rules
+from skirmish.views.words.explanation import Step, Tone
 from skirmish.views.words.figures import counted, degrees, inches, listed, odds, point
 from skirmish.views.words.measurement import in_cover
-from skirmish.views.words.report import Step, Tone
 from skirmish.views.words.rolls import roll_steps, status_name
 from skirmish.views.words.shot import ShotWords
 
@@ -94,10 +94,8 @@ def _direction(angle: float) -> str:
 
 
 def _attack(entry: Entry, shot: Attacked) -> list[Step]:
-    table = entry.before
-    attacker = table.models[shot.model]
-    target = table.target(attacker, shot.to)
-    words = ShotWords(table, attacker, target, shot, explain(table, attacker, target, shot))
+    attacker = entry.before.models[shot.model]
+    words = ShotWords(Ruling(entry.before, attacker, entry.before.target(attacker, shot.to), shot))
     steps = list(takewhile(lambda step: step.title != "Odds", words.steps()))
     told = [step for step in steps if step.title in ("Note", "Doubt", "Close call", "Template")]
     details = [line for step in told for line in _retold(step)]

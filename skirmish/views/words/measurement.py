@@ -1,49 +1,35 @@
 """Distance, arc, sight, cover and doubt in words."""
 
-from collections.abc import Iterable
-
-import shapely
-
-from skirmish.geometry.shapes import gap
-from skirmish.geometry.tolerances import CLEAR, LENGTH
-from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Explanation, Measurement
-from skirmish.table.sight import WOODS_LIMIT, stops
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.ruling import Ruling
+from skirmish.table.sight import WOODS_LIMIT
 from skirmish.table.things import Model, Piece
 from skirmish.views.words import rules
+from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import degrees, inches, listed, millimetres, named, percent, point
-from skirmish.views.words.report import Report, Rule, Step, Tone
 
 NAMES_IN_A_VERDICT = 3
 USUAL_ARC = 180
 NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt roll."
 
 
-def measurement_report(
-    table: Table, attacker: Model, target: Target, measured: Measurement, explanation: Explanation
-) -> Report:
-    words = MeasurementWords(table, attacker, target, measured, explanation)
+def explain_measurement(ruling: Ruling) -> Explanation:
+    words = MeasurementWords(ruling)
     steps = [*words.notes(), words.distance(), words.arc(), words.sight()]
-    if measured.doubtful:
+    if ruling.verdict.doubtful:
         steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
-    if target.model:
+    if ruling.target.model:
         steps.append(words.cover())
-    return Report(*words.verdict(), [*steps, *words.close_calls()])
+    return Explanation(*words.verdict(), [*steps, *words.close_calls()])
 
 
 class MeasurementWords:
     """The steps that a measurement and a shot share."""
 
-    def __init__(
-        self, table: Table, attacker: Model, target: Target, measured: Measurement, explanation: Explanation
-    ) -> None:
-        self.table = table
-        self.attacker = attacker
-        self.target = target
-        self.measured = measured
-        self.explanation = explanation
-        self.who = attacker.id
-        self.whom = named(measured.to)
+    def __init__(self, ruling: Ruling) -> None:
+        self.ruling, self.measured = ruling, ruling.verdict
+        self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
+        self.who, self.whom = ruling.attacker.id, named(ruling.verdict.to)
 
     def verdict(self) -> tuple[str, Tone]:
         measured = self.measured
@@ -52,7 +38,7 @@ class MeasurementWords:
         elif not measured.in_arc:
             verdict = f"{self.who} is not facing {self.whom}: visible, but {self.how_far_outside()}."
         else:
-            seen = f"a sliver of {self.whom}" if self.explanation.sliver else self.whom
+            seen = f"a sliver of {self.whom}" if self.ruling.sliver else self.whom
             cover = f", {in_cover(measured.cover)}" if self.target.model else ""
             verdict = f"{self.who} can see {seen}: in arc, {self.how_far()} away{cover}."
         if measured.off_table:
@@ -96,7 +82,7 @@ class MeasurementWords:
         return Step("Distance", "plain", f"{self.how_far()}.", rules=[rules.DISTANCE])
 
     def how_far_outside(self) -> str:
-        return f"{degrees(self.explanation.outside_arc)} outside the arc"
+        return f"{degrees(self.ruling.outside_arc)} outside the arc"
 
     def arc(self) -> Step:
         if self.attacker.facing is None:
@@ -107,18 +93,17 @@ class MeasurementWords:
         return Step("Arc", "no", f"The nearest part of {self.whom} is {self.how_far_outside()}.", rules=[rule])
 
     def why_hidden(self) -> str:
-        if (woods := self.explanation.least_woods) is not None:
+        if (woods := self.ruling.least_woods) is not None:
             return f"{inches(woods, WOODS_LIMIT)} of woods in the way"
-        return f"hidden by {listed(self.explanation.hidden_by, NAMES_IN_A_VERDICT)}"
+        return f"hidden by {listed(self.ruling.hidden_by, NAMES_IN_A_VERDICT)}"
 
     def sight(self) -> Step:
         finding, details, cited = self._visible() if self.measured.visible else self._hidden()
-        one_way = self.explanation.sees_back not in (None, self.measured.visible)
-        if one_way:
+        if one_way := self.ruling.one_way:
             details.append(
                 f"Sight is one-way: {self.whom} {'cannot' if self.measured.visible else 'can'} see {self.who}."
             )
-        if self.table.conventions.sight_from == "base":
+        if self.ruling.from_base:
             cited.append(rules.FROM_THE_BASE)
         elif one_way or not self.measured.visible:
             cited.append(rules.FROM_THE_EYE)
@@ -127,17 +112,17 @@ class MeasurementWords:
     def _visible(self) -> tuple[str, list[str], list[Rule]]:
         details, cited = [], [rules.SIGHT]
         woods = self.measured.woods or 0.0
-        in_woods = woods > LENGTH and bool(self.explanation.through)
+        in_woods = woods > LENGTH and bool(self.ruling.through)
         if self.measured.line and (in_woods or not self._all_shows()):
             start, end = map(point, self.measured.line)
             details.append(f"The best line runs from about {start} to {end}.")
         if in_woods:
             details.append(f"It crosses {self._woods(woods)}; no line has less.")
             cited += self._woods_rules()
-        if hills := self._passed_over(piece for piece in self.table.terrain.values() if piece.sight == "crests"):
+        if hills := [it.id for it in self.ruling.passed_over if isinstance(it, Piece) and it.sight == "crests"]:
             details.append(f"The line passes over {listed(hills)}, which one of them is on.")
             cited.append(rules.HILLS)
-        if self.target.model and (smaller := self._passed_over(self.table.in_play)):
+        if self.target.model and (smaller := [it.id for it in self.ruling.passed_over if isinstance(it, Model)]):
             details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
             cited.append(rules.SCREENS)
         return self._how_much_shows(), details, cited
@@ -147,31 +132,19 @@ class MeasurementWords:
 
     def _how_much_shows(self) -> str:
         showing = self.measured.showing
-        if self.table.conventions.sight_from == "base" and not self.explanation.openings:
+        if self.ruling.from_base and not self.ruling.openings:
             return f"Visible from part of {self.who}'s base, though not from its centre."
         if self.target.model is None:
             return "Visible."
         if self._all_shows():
             return "Visible: its whole width shows."
         share = percent(showing) if showing else "under 1%"
-        return f"Visible{', but only a sliver' if self.explanation.sliver else ''}: {share} of its width shows."
-
-    def _passed_over(self, things: Iterable[Piece | Model]) -> list[str]:
-        """Those that are on the sight line and do not stop it, which the loser is sure to point at."""
-        line = shapely.LineString(self.measured.line)
-        shapes = ((thing, thing.shape if isinstance(thing, Piece) else thing.footprint) for thing in things)
-        return [
-            thing.id
-            for thing, shape in shapes
-            if thing.id not in (self.who, self.measured.to)
-            and line.distance(shape.core) <= shape.radius
-            and not stops(thing, self.attacker, self.target)
-        ]
+        return f"Visible{', but only a sliver' if self.ruling.sliver else ''}: {share} of its width shows."
 
     def _hidden(self) -> tuple[str, list[str], list[Rule]]:
-        hidden_by = self.explanation.hidden_by
+        hidden_by = self.ruling.hidden_by
         details, cited = [], [rules.SIGHT]
-        if (woods := self.explanation.least_woods) is not None:
+        if (woods := self.ruling.least_woods) is not None:
             details.append(f"Even the best line crosses {self._woods(woods)}.")
             cited += self._woods_rules()
         if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
@@ -183,7 +156,7 @@ class MeasurementWords:
             cited.append(rules.WOODS)
         if "crests" in sights:
             cited.append(rules.HILLS)
-        if self.target.piece and (joined := [name for name in hidden_by if self._touches_the_target(name)]):
+        if joined := self.ruling.meeting_the_target:
             details.append(
                 f"The nearest point of {self.whom} is where it meets {listed(joined)}. "
                 "To aim at another part of it, give a point as the target."
@@ -191,17 +164,14 @@ class MeasurementWords:
             cited.append(rules.NEAREST_POINT)
         return f"Hidden by {listed(hidden_by)}{' together' if len(hidden_by) > 1 else ''}.", details, cited
 
-    def _touches_the_target(self, name: str) -> bool:
-        return name in self.table.terrain and gap(self.target.footprint, self.table.terrain[name].shape) <= CLEAR
-
     def _is_friend(self, model: Model) -> bool:
         return model.side is not None and model.side == self.attacker.side
 
     def _woods(self, depth: float) -> str:
-        return f"{inches(depth, WOODS_LIMIT)} of woods ({listed(self.explanation.through)})"
+        return f"{inches(depth, WOODS_LIMIT)} of woods ({listed(self.ruling.through)})"
 
     def _woods_rules(self) -> list[Rule]:
-        return [rules.WOODS, rules.WOODS_ADD_UP] if len(self.explanation.through) > 1 else [rules.WOODS]
+        return [rules.WOODS, rules.WOODS_ADD_UP] if len(self.ruling.through) > 1 else [rules.WOODS]
 
     def cover(self) -> Step:
         measured, conventions = self.measured, self.table.conventions
@@ -210,15 +180,15 @@ class MeasurementWords:
         )
         details = [
             f"{self.whom} is {inches(gap, conventions.contact)} ({millimetres(gap, conventions.contact)}) short of "
-            f"touching {name}, which would give {self.table.terrain[name].cover} cover."
-            for name, gap in self.explanation.nearly_cover
+            f"touching {thing.id}, which would give {thing.cover} cover."
+            for thing, gap in self.ruling.nearly_cover
         ]
         cited = [rules.COVER, rules.contact(conventions)] if details else [rules.COVER]
         return Step("Cover", "plain", finding, details, cited)
 
     def why_in_doubt(self) -> str:
         tolerance = inches(self.table.conventions.tolerance)
-        if self.explanation.woods_in_doubt and self.measured.in_arc:
+        if self.ruling.woods_in_doubt and self.measured.in_arc:
             return f"The woods are within the tolerance, {tolerance}, of the {inches(WOODS_LIMIT)} that blocks sight."
         calls = [call for call in self.measured.close_calls if call in ("arc", "sight")] or ["ruling"]
         return f"A measurement that is out by {tolerance} could change the {listed(calls)}."

@@ -6,8 +6,8 @@ from skirmish.table.odds import score
 from skirmish.table.shots import Contest, Exchange, Modifier, Pool, Shot
 from skirmish.table.things import Attack
 from skirmish.views.words import rules
+from skirmish.views.words.explanation import Rule, Step
 from skirmish.views.words.figures import listed, odds
-from skirmish.views.words.report import Rule, Step
 
 
 def status_name(status: str) -> str:

@@ -2,8 +2,8 @@
 
 from skirmish.table.shots import Modifier
 from skirmish.table.things import Conventions
+from skirmish.views.words.explanation import Rule, Source
 from skirmish.views.words.figures import counted, degrees, inches, millimetres
-from skirmish.views.words.report import Rule, Source
 
 USUAL = Conventions()
 

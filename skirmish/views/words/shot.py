@@ -4,40 +4,34 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.table.position import Table, Target
 from skirmish.table.reach import REACH_ACROSS
-from skirmish.table.rulings import Explanation
-from skirmish.table.shots import Shot
+from skirmish.table.ruling import Ruling
 from skirmish.table.strike import DOUBT_NEEDS
 from skirmish.table.templates import Template
-from skirmish.table.things import Model
 from skirmish.views.words import rules
+from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import against, counted, inches, listed, odds, point
 from skirmish.views.words.measurement import NAMES_IN_A_VERDICT, MeasurementWords, in_cover
-from skirmish.views.words.report import Report, Rule, Step, Tone
 from skirmish.views.words.rolls import effects_step, odds_step, roll_steps, status_name
 
 TEMPLATES = {"blast3": '3" blast', "blast5": '5" blast', "flamer": "flamer"}
 NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody will ask about
 
 
-def shot_report(table: Table, attacker: Model, target: Target, shot: Shot, explanation: Explanation) -> Report:
-    """`table` and `attacker` are as they stood before the shot."""
-    words = ShotWords(table, attacker, target, shot, explanation)
+def explain_shot(ruling: Ruling) -> Explanation:
+    words = ShotWords(ruling)
     steps = list(words.steps())
-    if shot.outcome == "refused":
+    if words.shot.outcome == "refused":
         steps.append(Step("Action", "plain", "Not spent.", rules=[rules.FREE_REFUSAL]))
-    return Report(*words.verdict(), steps)
+    return Explanation(*words.verdict(), steps)
 
 
 class ShotWords:
-    def __init__(self, table: Table, attacker: Model, target: Target, shot: Shot, explanation: Explanation) -> None:
-        self.seen = MeasurementWords(table, attacker, target, shot, explanation)
-        self.table = table
-        self.attacker = attacker
-        self.target = target
-        self.shot = shot
-        self.attack = table.attacks[shot.attack]
+    def __init__(self, ruling: Ruling) -> None:
+        assert ruling.shot and ruling.attack
+        self.ruling, self.shot, self.attack = ruling, ruling.shot, ruling.attack
+        self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
+        self.seen = MeasurementWords(ruling)
         self.who, self.whom = self.seen.who, self.seen.whom
 
     def verdict(self) -> tuple[str, Tone]:
@@ -235,11 +229,7 @@ class ShotWords:
         if shot.working.shielded:
             details.append(f"Under it, but shielded: {listed(shot.working.shielded)}.")
             cited.append(rules.WALLS_SHIELD)
-        return Step("Template", "plain", finding, [*details, *self._near_misses(template)], cited)
-
-    def _near_misses(self, template: Template) -> list[str]:
-        spared = {*self.shot.targets, *self.shot.working.shielded, self.who if template.kind == "flamer" else None}
-        gaps = sorted(
-            (template.gap_to(model.footprint), model.id) for model in self.table.in_play if model.id not in spared
-        )
-        return [f"It misses {name} by {inches(gap)}." for gap, name in gaps if gap < NEAR_MISS]
+        under_it = {*shot.targets, *shot.working.shielded}
+        near = ((apart, name) for apart, name in self.ruling.near_the_template(NEAR_MISS) if name not in under_it)
+        details += [f"It misses {name} by {inches(apart)}." for apart, name in near]
+        return Step("Template", "plain", finding, details, cited)

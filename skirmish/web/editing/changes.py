@@ -1,6 +1,7 @@
 """Each change that the page can ask for, and the check that none of them spoils the scenario."""
 
 from skirmish.document.splice import Edit, Remove, Set
+from skirmish.loading.table.forms import SHAPE_KEYS
 from skirmish.problems import SkirmishError
 from skirmish.web.draft import Draft, remembered
 from skirmish.web.editing.deleting import deleted, without_attack
@@ -8,16 +9,13 @@ from skirmish.web.editing.edited import Edited, fresh_id
 from skirmish.web.editing.models import added, moved, standing_still
 from skirmish.web.editing.renaming import renamed
 from skirmish.web.editing.settling import applied, kept_as_case, set_aside
-from skirmish.web.messages import Add, AddModel, Change, Delete, Dispute, MoveModel, Rename, SetValues
+from skirmish.web.messages import Add, AddModel, Delete, Dispute, MoveModel, PageChange, Rename, SetValues
 
 # The keys that change the ground that a model or a piece stands on.
-_FOOTING = frozenset(
-    {"at", "base", "hull", "facing", "profile", "touching"}
-    | {"rect", "circle", "polygon", "holes", "line", "width", "openings", "shift", "rotation", "mirror"}
-)
+_FOOTING = frozenset({"at", "base", "hull", "facing", "profile", "touching", *SHAPE_KEYS})
 
 
-def changed(draft: Draft, change: Change, dispute: Dispute) -> Edited:
+def changed(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
     """An illegal position is let through, to be shown. A value that cannot be read raises SkirmishError."""
     if draft.broken:
         raise SkirmishError(f"mend line {draft.broken.line} under Text first: {draft.broken.message}")
@@ -27,7 +25,7 @@ def changed(draft: Draft, change: Change, dispute: Dispute) -> Edited:
     return edited
 
 
-def _made(draft: Draft, change: Change, dispute: Dispute) -> Edited:
+def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
     match change:
         case AddModel():
             return added(draft, change)
@@ -57,7 +55,9 @@ def _with_values(draft: Draft, change: SetValues) -> Edited:
         if keys & _FOOTING:
             edits += standing_still(draft, name)
     elif len(change.path) == 2 and change.path[0] == "profiles" and _FOOTING & {path[0] for path, _ in change.values}:
-        users = [name for name, it in draft.loaded.roster.drafts.items() if it.values.get("profile") == change.path[1]]
+        users = [
+            name for name, it in draft.loaded.roster.listings.items() if it.values.get("profile") == change.path[1]
+        ]
         edits += standing_still(draft, *users)
     for path, value in change.values:
         edits.append(Remove((*change.path, *path)) if value is None else Set((*change.path, *path), value))

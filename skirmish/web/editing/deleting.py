@@ -9,6 +9,7 @@ from skirmish.geometry.shapes import Disc
 from skirmish.loading.report import Report
 from skirmish.loading.sections import plain
 from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.forms import PIECE_TRAITS
 from skirmish.loading.table.terrain import Terrain, build_terrain
 from skirmish.problems import SkirmishError
 from skirmish.web.draft import Draft, remembered
@@ -44,7 +45,7 @@ def _after(draft: Draft, edits: list[Edit]) -> Edited:
 
 
 def _entry(draft: Draft, name: str) -> tuple[str, ...]:
-    if name in draft.loaded.roster.drafts:
+    if name in draft.loaded.roster.listings:
         return "models", name
     if name in draft.pieces:
         return "terrain", name
@@ -71,7 +72,7 @@ def _inherited(draft: Draft, name: str) -> dict[str, object]:
     keys = _inherited(draft, form.copy_) if form.copy_ else {}
     if form.copy_ and isinstance(openings := keys.get("openings"), dict):
         keys["openings"] = {f"{name}.{it.removeprefix(form.copy_ + '.')}": each for it, each in openings.items()}
-    return keys | {key: plain(form[key]) for key in ("kind", "sight", "cover", "openings") if form[key]}
+    return keys | {key: plain(form[key]) for key in (*PIECE_TRAITS, "openings") if form[key] is not None}
 
 
 def _shape(terrain: Terrain, name: str) -> dict[str, object]:

@@ -15,13 +15,13 @@ from skirmish.loading.report import Report
 from skirmish.loading.table.model_edits import ModelEdits
 from skirmish.loading.table.values import read_point
 from skirmish.problems import SkirmishError
-from skirmish.table.moving import turned_towards
+from skirmish.table.changes import Drag, Lift, apply
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table
+from skirmish.table.snapping import PLACES
 from skirmish.table.things import Model
 from skirmish.web.draft import Draft
 from skirmish.web.editing.edited import Edited, fresh_id
-from skirmish.web.editing.snapping import snapped
 from skirmish.web.messages import AddModel, MoveModel
 
 STARTER_ATTACKS = {
@@ -33,7 +33,6 @@ STARTER_ATTACKS = {
 STARTER_MODEL = {"defence": 8, "health": 2}
 STARTER_HULL = (4.5, 2.25)
 _STEMS = {"heroes": "hero", "villains": "villain"}
-_EXACT_PLACES = 7  # near enough that no sight leaks between bases that touch
 
 
 def added(draft: Draft, change: AddModel) -> Edited:
@@ -44,8 +43,8 @@ def added(draft: Draft, change: AddModel) -> Edited:
         size, footprint = {"hull": STARTER_HULL, "facing": 0}, Hull(change.at, *STARTER_HULL, 0)
     else:
         size, footprint = {"base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)  # type: ignore[assignment]
-    model = _set_down(loaded, Model(name, footprint, footprint), change.snap)
-    entry = {"at": model.eye, **({"touching": model.touching} if model.touching else {}), "side": change.side, **size}
+    model = _dragged(loaded, Model(name, footprint, footprint), change.snap).models[name]
+    entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), "side": change.side, **size}
     edits: list[Edit] = [] if loaded.table.attacks else [Set(("attacks",), STARTER_ATTACKS)]
     edits.append(Set(("models", name), entry | _fighting_keys(loaded.table, change.side)))
     return Edited(draft.spliced(edits), name)
@@ -72,12 +71,7 @@ def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
 
 
 def _after(loaded: LoadedScenario, change: MoveModel) -> Table:
-    model = _set_down(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap)
-    models = {**_let_go_of(loaded, {model.id}), model.id: model}
-    for name, entry in loaded.roster.drafts.items():
-        if model.id in (name, entry.faces) and name in models and entry.faces in models:
-            models[name] = turned_towards(models[name], models[entry.faces].eye)
-    return replace(loaded.table, models=models)
+    return _dragged(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap)
 
 
 def _point(at: tuple[float | str, float | str]) -> Point:
@@ -89,44 +83,34 @@ def _point(at: tuple[float | str, float | str]) -> Point:
         raise SkirmishError('a position is two lengths, such as 12, 12.5" or 30cm') from None
 
 
-def _set_down(loaded: LoadedScenario, model: Model, reach: float) -> Model:
-    slid = snapped(loaded.table, model, reach) if reach > 0 else model
-    if slid.touching is None:
-        return model
-    exact = slid.moved_to((round(slid.eye[0], _EXACT_PLACES), round(slid.eye[1], _EXACT_PLACES)))
+def _dragged(loaded: LoadedScenario, model: Model, snap: float) -> Table:
+    table = apply(loaded.table, Drag(model, snap))
     # `touching` slides to where a later model is written to be, which is not where it ends up if it slides too.
-    other = loaded.roster.drafts.get(slid.touching)
-    order = [*loaded.roster.drafts, model.id]
-    if other and "touching" in other.values and order.index(model.id) < order.index(slid.touching):
-        return exact
-    return replace(exact, touching=slid.touching)
-
-
-def _let_go_of(loaded: LoadedScenario, names: set[str]) -> dict[str, Model]:
-    return {
-        name: replace(model, touching=None) if model.touching in names else model
-        for name, model in loaded.table.models.items()
-    }
+    model, order = table.models[model.id], [*loaded.roster.listings, model.id]
+    other = loaded.roster.listings.get(model.touching or "")
+    if other and "touching" in other.values and order.index(model.id) < order.index(model.touching or ""):
+        return table.with_models(replace(model, touching=None))
+    return table
 
 
 def standing_still(draft: Draft, *changing: str, going: bool = False) -> Iterator[Edit]:
     """Edits that leave every other model as it stands when these models or pieces are reshaped, moved or `going`."""
     loaded, names = draft.loaded, {member for name in changing for member in family(draft, name)}
-    edits = ModelEdits(loaded.roster, replace(loaded.table, models=_let_go_of(loaded, names)), 0)
-    for other, entry in loaded.roster.drafts.items():
+    edits = ModelEdits(loaded.roster, apply(loaded.table, Lift(names)), 0)
+    for other, entry in loaded.roster.listings.items():
         if changing != (other,) and other in loaded.table.models:
             if entry.origin in names or entry.values.get("touching") in names:
                 edits.pinned.add(other)
             if entry.faces in changing and (going or "hull" in entry.values):
-                yield Set(("models", other, "facing"), round(loaded.table.models[other].facing or 0, _EXACT_PLACES))
+                yield Set(("models", other, "facing"), round(loaded.table.models[other].facing or 0, PLACES))
     yield from edits.edits()
     for name in changing if going else ():
-        profiles = {entry.values.get("profile") for entry in loaded.roster.drafts.values() if entry.faces == name}
+        profiles = {entry.values.get("profile") for entry in loaded.roster.listings.values() if entry.faces == name}
         yield from (Remove(("profiles", it, "facing")) for it in profiles if it and _profile_faces(loaded, it, name))
 
 
 def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
-    users = (it for it in loaded.roster.drafts.values() if it.values.get("profile") == profile)
+    users = (it for it in loaded.roster.listings.values() if it.values.get("profile") == profile)
     return any(user.faces == name and "facing" not in user.entry.values for user in users)
 
 

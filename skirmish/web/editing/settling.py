@@ -2,21 +2,20 @@
 
 from textwrap import dedent
 
-from skirmish.cases.either_game import rule_on
 from skirmish.document.splice import Remove, Set
 from skirmish.document.tree import Node, Sequence
 from skirmish.loading.table.rewriting import is_json, rewritten
 from skirmish.problems import SkirmishError
-from skirmish.table.plain import measurement_json, shot_json
-from skirmish.table.shots import Shot
-from skirmish.table.strike import table_after
+from skirmish.table.changes import Hurt, apply
+from skirmish.table.plain import verdict_json
+from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model
 from skirmish.views.words.figures import counted, listed, named
 from skirmish.views.words.rolls import effects_step
+from skirmish.web.dispute import rule
 from skirmish.web.draft import SCRIPTS, Draft
 from skirmish.web.editing.edited import Edited
 from skirmish.web.messages import Dispute
-from skirmish.web.ruling import Ruled, rule
 
 _EXPECTED = ("in_arc", "visible", "cover", "distance", "outcome", "reason", "chances")
 _SET_ASIDE = "# Set aside, as they do not fit the table as it now stands:"
@@ -24,12 +23,12 @@ _PLACES = 9
 
 
 def applied(draft: Draft, dispute: Dispute) -> Edited:
-    shot = rule(draft, dispute).ruling
-    if not isinstance(shot, Shot) or not shot.hits:
+    shot = rule(draft, dispute)[0].shot
+    if shot is None or not shot.hits:
         raise SkirmishError("nothing has been hit, so there is no result to apply")
     if draft.file.errors:
         raise SkirmishError(f"mend line {draft.file.errors[0].line} first, or set it aside under Table")
-    result = rewritten(draft.loaded, table_after(draft.table, shot))
+    result = rewritten(draft.loaded, apply(draft.table, Hurt(shot.after)))
     step = effects_step(shot, draft.table.attacks[shot.attack])
     effects = " ".join([step.finding, *step.details])
     aside = f" {counted(len(result.set_aside), 'case')} set aside." if result.set_aside else ""
@@ -38,34 +37,34 @@ def applied(draft: Draft, dispute: Dispute) -> Edited:
 
 def kept_as_case(draft: Draft, dispute: Dispute) -> Edited:
     """The case places the two where they stand, so that it still holds once they have moved on."""
-    ruled = rule(draft, dispute)
-    if ruled.next_die:
-        raise SkirmishError(f"enter the rest of the dice first; the next is for {ruled.next_die}")
-    parties = [model for model in (ruled.attacker, ruled.target.model) if model]
-    name = f"{ruled.attacker.id} to {named(ruled.target.name)}"
+    ruling, next_die = rule(draft, dispute)
+    if next_die:
+        raise SkirmishError(f"enter the rest of the dice first; the next is for {next_die}")
+    parties = [model for model in (ruling.attacker, ruling.target.model) if model]
+    name = f"{ruling.attacker.id} to {named(ruling.target.name)}"
     case = {
         "name": name,
-        "from": ruled.attacker.id,
-        "to": ruled.target.name,
-        **_options(ruled, dispute),
+        "from": ruling.attacker.id,
+        "to": ruling.target.name,
+        **_options(ruling, dispute),
         "place": {model.id: _standing(model, draft) for model in parties},
-        "expect": _expected(ruled),
+        "expect": _expected(ruling),
     }
     cases = draft.section("cases")
     text = draft.spliced([Set(("cases", len(cases.items) if isinstance(cases, Sequence) else 0), case)])
     return Edited(text, notice=f"Kept as the case '{name}'. Save to write it to the file.")
 
 
-def _options(ruled: Ruled, dispute: Dispute) -> dict[str, object]:
-    if not isinstance(ruled.ruling, Shot):
+def _options(ruling: Ruling, dispute: Dispute) -> dict[str, object]:
+    if ruling.shot is None:
         return {}
     chosen = dispute.model_dump(exclude={"attacker", "target", "attack"}, exclude_defaults=True)
-    return {"attack": ruled.ruling.attack, **chosen}
+    return {"attack": ruling.shot.attack, **chosen}
 
 
 def _standing(model: Model, draft: Draft) -> dict[str, object]:
     keys = {
-        "at": [round(part, _PLACES) for part in model.eye],
+        "at": [round(part, _PLACES) for part in model.at],
         "touching": model.touching if model.touching in draft.table.terrain else None,
         "facing": None if model.facing is None else round(model.facing, _PLACES),
         "health": model.health,
@@ -74,12 +73,10 @@ def _standing(model: Model, draft: Draft) -> dict[str, object]:
     return {key: value for key, value in keys.items() if value is not None}
 
 
-def _expected(ruled: Ruled) -> dict[str, object]:
-    ruling = ruled.ruling
-    facts = shot_json(ruling) if isinstance(ruling, Shot) else measurement_json(ruling)
-    facts["distance"] = round(ruling.distance, 3)
+def _expected(ruling: Ruling) -> dict[str, object]:
+    facts = verdict_json(ruling.verdict) | {"distance": round(ruling.verdict.distance, 3)}
     expected = {key: facts[key] for key in _EXPECTED if facts.get(key) not in (None, {})}
-    return expected | ({"hits": ruling.hits} if isinstance(ruling, Shot) and ruling.rolls else {})
+    return expected | ({"hits": ruling.shot.hits} if ruling.shot and ruling.shot.rolls else {})
 
 
 def set_aside(draft: Draft) -> Edited:
@@ -107,14 +104,3 @@ def _as_typed(draft: Draft, item: Node) -> list[str]:
     source = draft.loaded.source
     lines = source.text[source.line_span(item.start)[0] : source.line_span(max(item.start, item.end - 1))[1]]
     return dedent("\n".join(lines.splitlines())).splitlines()
-
-
-def failing_cases(draft: Draft) -> list[str]:
-    """The names of the cases whose rulings are no longer what they expect."""
-    if draft.scenario is None or draft.table_errors:
-        return []
-    return [
-        case.name
-        for case, ruling in rule_on(draft.scenario)
-        if isinstance(ruling, SkirmishError) or (case.expect and ruling.matching.mismatches(case.expect, ruling.actual))
-    ]

@@ -102,3 +102,16 @@ export const folded = (title, ...fields) =>
 
 /** @param {string} words */
 export const hint = (words) => h("p", { class: "hint" }, words);
+
+/** A field for each key that the server names and the form has not `placed` itself, so that none is left out.
+ * @param {Field[]} fields @param {string[]} placed @param {Record<string, any>} values
+ * @param {(key: string) => (value: any) => unknown} set @param {string} unset */
+export const otherFields = (fields, placed, values, set, unset) =>
+  fields
+    .filter(({ key }) => !placed.includes(key))
+    .map(({ key, about, choices }) => {
+      const label = key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
+      return choices
+        ? choiceField(label, values[key] ?? "", [["", unset], ...choices], (word) => set(key)(word || null))
+        : valueField(label, values[key], set(key), { title: about });
+    });

@@ -1,12 +1,13 @@
 // A model's exact values.
 
-import { button, choiceField, folded, group, hint, row, textField, tickField, valueField } from "./fields.js";
+import { button, choiceField, folded, group, hint, otherFields, row, textField, tickField, valueField } from "./fields.js";
 import { MILLIMETRES, rounded } from "./points.js";
 import { onModel } from "./reshaping.js";
 import { edit, setter } from "./scenario.js";
 import { inPlay, modelCalled, models, now, update, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
+const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc"];
 const USUAL_HULL = [4.5, 2.25];
 /** @type {{from: string, distance: unknown, bearing: unknown}} */
 const tape = { from: "", distance: null, bearing: null };
@@ -63,6 +64,7 @@ export function modelForm(model, table) {
         valueField("Body (mm)", model.body && rounded(2 * model.body * MILLIMETRES), set("body"), {
           placeholder: "all",
         }),
+        ...otherFields(table.fields.model, PLACED, model, set, "not given"),
       ),
       tickField("A vehicle, with a hull", model.hull !== null, (on) => edit(asVehicle(model, on))),
     ),

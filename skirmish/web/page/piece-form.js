@@ -1,6 +1,6 @@
 // A piece of terrain's exact values.
 
-import { button, buttons, choiceField, folded, group, hint, iconButton, row, tickField, valueField } from "./fields.js";
+import { button, buttons, choiceField, folded, group, hint, iconButton, otherFields, row, tickField, valueField } from "./fields.js";
 import { nameField } from "./model-form.js";
 import { apart, rounded } from "./points.js";
 import { onPiece } from "./reshaping.js";
@@ -16,18 +16,7 @@ export function pieceForm(piece, table) {
     row(nameField(owner, "things"), choiceField("Kind", written.kind ?? piece.kind, table.kinds, set("kind"))),
     ...shapeFields(piece),
     written.line && openings(piece, written.line),
-    folded(
-      "Sight and cover",
-      row(
-        choiceField(
-          "Sight",
-          written.sight ?? "",
-          [["", "as its kind"], "blocks", "obscures", "clear", "crests"],
-          set("sight"),
-        ),
-        choiceField("Cover", written.cover ?? "", [["", "as its kind"], "none", "soft", "hard"], set("cover")),
-      ),
-    ),
+    folded("Sight and cover", row(...otherFields(table.fields.piece, ["kind"], written, set, "as its kind"))),
     hint(`${piece.meaning}.`),
   ];
 }

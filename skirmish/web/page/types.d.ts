@@ -93,6 +93,7 @@ interface Table {
   attacks: Attack[];
   profiles: Record<string, Profile>;
   kinds: string[];
+  fields: Record<"model" | "piece", Field[]>;
   sides: { name: string | null; coats: Coat[] }[];
   patterns: string;
   models: Model[];
@@ -234,3 +235,5 @@ interface Handle {
   to: (at: Point, snap?: number) => Change;
   remove?: Change;
 }
+
+type Field = { key: string; about: string; choices: string[] | null };

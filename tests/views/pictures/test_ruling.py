@@ -1,14 +1,13 @@
 from dataclasses import replace
 from itertools import combinations
 
-import numpy as np
 import pytest
 import shapely
 
-from skirmish.geometry.shapes import Disc
+from skirmish.geometry.shapes import Disc, Patch
 from skirmish.table.sight import WOODS_LIMIT
 from skirmish.views.pictures import ruling_overlay, ruling_picture
-from skirmish.views.pictures.table import looks, shadows
+from skirmish.views.pictures.table import looks
 from tests.support import boards
 from tests.support.gallery import (
     ATTACKS,
@@ -28,11 +27,11 @@ from tests.support.gallery import (
 
 
 def picture_of(name):
-    return ruling_picture(*ruled(*DISPUTES[name]))
+    return ruling_picture(ruled(*DISPUTES[name]))
 
 
 def overlay_of(name):
-    return parsed(ruling_overlay(*ruled(*DISPUTES[name])))
+    return parsed(ruling_overlay(ruled(*DISPUTES[name])))
 
 
 @pytest.mark.parametrize("name", DISPUTES)
@@ -74,7 +73,7 @@ def test_the_legend_has_only_what_appears():
     assert {"Hides the target", "Shadow, out of sight"} <= set(hidden) - set(seen)
     assert {"Sight line", "Lines that see the target"} <= set(seen) - set(hidden)
     far_away = table_of(SPY, GUARD, piece("copse", "woods", Disc((22, 17), 0.5)))
-    assert not any("Obscures" in words for words in words_in(ruling_picture(*ruled(far_away))))
+    assert not any("Obscures" in words for words in words_in(ruling_picture(ruled(far_away))))
 
 
 def test_the_overlay_is_in_board_inches():
@@ -134,11 +133,6 @@ def test_a_close_up_shows_the_margin_that_decides(name, titles):
     assert [words.split(", ×")[0] for words in words_in(picture_of(name)) if ", ×" in words] == titles
 
 
-def test_a_moved_copy_is_drawn_where_it_was_ruled_on():
-    _, *about = ruled(table_of(SPY.moved_to((4, 3)), GUARD))
-    assert ruling_picture(table_of(SPY, GUARD), *about) == ruling_picture(*ruled(table_of(SPY.moved_to((4, 3)), GUARD)))
-
-
 @pytest.mark.parametrize("seed", range(20))
 def test_the_shadow_never_contradicts_the_ruling(seed):
     table = (boards.on_a_grid if seed % 2 else boards.scattered)(seed, sight_from="eye" if seed % 5 else "base")
@@ -146,11 +140,10 @@ def test_the_shadow_never_contradicts_the_ruling(seed):
     to, attack = [("m1", None), ("m1", "pistol"), ("m2", "flamer"), ((9, 7), "grenade"), ("wall-1", None)][
         seed // 4 % 5
     ]
-    about = _, attacker, target, ruling, _ = ruled(
-        replace(table, attacks=ATTACKS).with_models(*armed), to, attack, "m0"
-    )
-    assert parsed(ruling_picture(*about)).tag == f"{SVG}svg"
-    shadow = shapely.union_all(painted(parsed(ruling_overlay(*about)), looks.SHADOW))
+    whole = ruled(replace(table, attacks=ATTACKS).with_models(*armed), to, attack, "m0")
+    attacker, target, ruling = whole.attacker, whole.target, whole.verdict
+    assert parsed(ruling_picture(whole)).tag == f"{SVG}svg"
+    shadow = shapely.union_all(painted(parsed(ruling_overlay(whole)), looks.SHADOW))
     if ruling.visible and target.model:
         line = shapely.LineString(ruling.line).difference(attacker.footprint.core.buffer(attacker.footprint.radius))
         assert not shadow.buffer(-0.02).intersects(line)
@@ -162,6 +155,8 @@ def test_the_shadow_never_contradicts_the_ruling(seed):
 def test_the_shadow_of_woods_starts_where_their_depths_add_up_to_the_limit():
     # Eastwards: 1" of one wood, a glade in a second, and the rest of the limit beyond the glade.
     woods = shapely.box(2, -9, 3, 9) | (shapely.box(5, -9, 30, 9) - shapely.box(5.5, -8, 10, 8))
-    shade = shadows.beyond_woods((0, 0), woods, np.linspace(-1e-4, 1e-4, 70), 40)
-    assert shade.bounds[::2] == pytest.approx((10 + WOODS_LIMIT - 1.5, 40))
-    assert shadows.beyond_woods((0, 0), woods, np.linspace(3, 3.2, 5), 40).is_empty
+    things = SPY.moved_to((0, 0)), GUARD.moved_to((20, 0)), piece("forest", "woods", Patch(woods))
+    shadow = ruled(table_of(*things, board=None)).shadow
+    assert shadow.intersection(shapely.LineString([(-40, 0), (40, 0)])).bounds[::2] == pytest.approx(
+        (10 + WOODS_LIMIT - 1.5, 40), abs=1e-4
+    )

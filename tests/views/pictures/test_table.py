@@ -83,7 +83,7 @@ def test_names_stay_text(name, shown):
     table = table_of(SPY, model(name, 14, 9, side=name), name=name)
     for picture in (
         table_picture(table),
-        ruling_picture(*ruled(table, name)),
+        ruling_picture(ruled(table, name)),
         mistakes_picture(table, [((1, 1), "error", name)]),
     ):
         root = parsed(picture.encode())
@@ -144,7 +144,7 @@ def test_the_background_is_embedded(tmp_path):
     (image,) = parsed(with_background("mat.jpg", tmp_path)).iter(f"{SVG}image")
     assert image.get("href") == "data:image/png;base64," + base64.b64encode(PNG).decode()
     assert float(image.get("width")) / float(image.get("height")) == pytest.approx(24 / 18)
-    assert "<image" in ruling_picture(*ruled(table_of(SPY, GUARD, board=Board(24, 18, "mat.jpg"))), tmp_path)
+    assert "<image" in ruling_picture(ruled(table_of(SPY, GUARD, board=Board(24, 18, "mat.jpg"))), tmp_path)
 
 
 def test_only_a_real_picture_in_the_folder_is_embedded(tmp_path):

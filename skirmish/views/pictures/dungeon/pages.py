@@ -10,7 +10,7 @@ from skirmish.views.pictures.dungeon import looks
 from skirmish.views.pictures.dungeon.scene import Scene
 from skirmish.views.pictures.labels import Lettering
 from skirmish.views.pictures.page import MARGIN, Page
-from skirmish.views.words.dungeon import turn_report
+from skirmish.views.words.dungeon import explain_turn
 from skirmish.views.words.dungeon.attacks import condition_text
 from skirmish.views.words.figures import counted, listed
 
@@ -38,23 +38,23 @@ def turns_picture(position: Position, turns: Sequence[Turn]) -> str:
     """A drawing for each turn, as the board then stood, under the reasons for it."""
     if not turns:
         return board_picture(position)
-    after, reports = turns[-1].working.after, list(map(turn_report, turns[:MOST_LINES]))
-    page = Page(reports[0].verdict if len(turns) == 1 else position.name or "The hostiles' turn")
+    after, explanations = turns[-1].working.after, list(map(explain_turn, turns[:MOST_LINES]))
+    page = Page(explanations[0].verdict if len(turns) == 1 else position.name or "The hostiles' turn")
     if len(turns) > MOST_PANELS:
         scene = Scene(position, after, turns, [space for turn in turns for space in _what_matters(turn)])
         _show(page, scene)
-        for report in reports:
-            page.note(report.verdict)
-        if rest := len(turns) - len(reports):
+        for told in explanations:
+            page.note(told.verdict)
+        if rest := len(turns) - len(explanations):
             page.note(f"There are {rest:,} more turns.")
         return _finished(page, after, [scene])
     scenes = [Scene(turn.working.before, turn.working.after, [turn], _what_matters(turn)) for turn in turns]
-    for report, scene in zip(reports, scenes, strict=True):
+    for told, scene in zip(explanations, scenes, strict=True):
         if len(turns) > 1:
             page.rule()
-            page.say(report.verdict)
+            page.say(told.verdict)
         # With no Moves to explain, the action is the reason that it stays.
-        for step in [step for step in report.steps if step.title in ("Hero", "Move")] or report.steps[:1]:
+        for step in [step for step in told.steps if step.title in ("Hero", "Move")] or told.steps[:1]:
             page.step(step.title, step.finding, [*step.details, *map(str, step.rules if len(turns) == 1 else ())])
         _show(page, scene)
     return _finished(page, after, scenes)

@@ -7,13 +7,14 @@ from typing import NamedTuple
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.shapes import Point, Shape, shortest_line
+from skirmish.geometry.polygons import fine_outline
+from skirmish.geometry.shapes import Point, Shape, extent, shortest_line
+from skirmish.table.ruling import Ruling
 from skirmish.views.pictures import rulers
-from skirmish.views.pictures.canvas import Window, fan, fine_outline
+from skirmish.views.pictures.canvas import Window, fan
 from skirmish.views.pictures.labels import Lettering
 from skirmish.views.pictures.page import INNER, MARGIN, Page
-from skirmish.views.pictures.table.evidence import Evidence, arc_edges
-from skirmish.views.pictures.table.scene import Scene, extent
+from skirmish.views.pictures.table.scene import Scene
 
 # Pixels.
 _HEIGHT = 150
@@ -32,17 +33,17 @@ class Margin(NamedTuple):
     size: float
 
 
-def windows(evidence: Evidence, whole: Window) -> list[tuple[str, Window]]:
+def windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
     """The close-ups that the ruling needs, each with its title: the target, and then the narrowest margin."""
-    west, south, east, north = extent([evidence.target.footprint])
+    west, south, east, north = extent([ruling.target.footprint])
     scale = 0.56 * _HEIGHT / (max(east - west, north - south) or 1.5)
     views = []
-    if scale > 1.5 * whole.scale and _turns_on_the_target(evidence, whole):
-        views.append(("The target", evidence.target.footprint.centre, scale))
+    if scale > 1.5 * whole.scale and _turns_on_the_target(ruling, whole):
+        views.append(("The target", ruling.target.footprint.centre, scale))
     margins = [
-        margin for margin in _near_the_target(evidence) if margin.size * (scale if views else whole.scale) < _NARROW
+        margin for margin in _near_the_target(ruling) if margin.size * (scale if views else whole.scale) < _NARROW
     ]
-    margins += [margin for margin in _under_the_template(evidence) if margin.size * whole.scale < _NARROW]
+    margins += [margin for margin in _under_the_template(ruling) if margin.size * whole.scale < _NARROW]
     if margins:
         title, centre, size = min(margins, key=lambda margin: margin.size)
         # What touches exactly looks the same however near one goes.
@@ -51,37 +52,35 @@ def windows(evidence: Evidence, whole: Window) -> list[tuple[str, Window]]:
     return [(title, Window(centre, width, _HEIGHT, scale)) for title, centre, scale in views]
 
 
-def _turns_on_the_target(evidence: Evidence, whole: Window) -> bool:
-    ruling, body = evidence.ruling, evidence.target.body
-    if not ruling.visible:
-        return not evidence.shadow.covers(body.core.buffer(body.radius + _PLAIN / whole.scale))
-    return bool(
-        not evidence.in_full_view or ruling.cover_from or ruling.close_calls or evidence.explanation.nearly_cover
-    )
+def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
+    verdict, body = ruling.verdict, ruling.target.body
+    if not verdict.visible:
+        return not ruling.shadow.covers(body.core.buffer(body.radius + _PLAIN / whole.scale))
+    return bool(not ruling.in_full_view or verdict.cover_from or verdict.close_calls or ruling.nearly_cover)
 
 
-def _near_the_target(evidence: Evidence) -> Iterator[Margin]:
-    attacker, target = evidence.attacker, evidence.target
-    if evidence.showing and not evidence.in_full_view:
-        widths = [last - first for first, last in evidence.explanation.openings]
-        side = evidence.showing[widths.index(max(widths))]
+def _near_the_target(ruling: Ruling) -> Iterator[Margin]:
+    attacker, target = ruling.attacker, ruling.target
+    if ruling.parts_showing and not ruling.in_full_view:
+        widths = [last - first for first, last in ruling.openings]
+        side = ruling.parts_showing[widths.index(max(widths))]
         x, y = side[len(side) // 2]
-        yield Margin("What shows", (x, y), max(widths) * math.dist(attacker.eye, (x, y)))
-    if not evidence.ruling.visible and evidence.shadow_is_exact and not evidence.shadow.is_empty:
-        yield _margin("The shadow's edge", target.body, evidence.shadow.boundary)
-    if (edges := arc_edges(attacker)) and attacker.eye != target.footprint.centre:
-        yield _margin("The arc's edge", target.footprint, fan(attacker.eye, *edges, 2 * evidence.reach))
-    if evidence.attack and evidence.attack.range and evidence.attack.template != "flamer":
-        yield _margin("The range", target.footprint, fine_outline(attacker.footprint, evidence.attack.range))
-    for name, gap in evidence.explanation.nearly_cover:
-        yield Margin("Short of cover", shortest_line(target.footprint, evidence.shape(name))[0], gap)
+        yield Margin("What shows", (x, y), max(widths) * math.dist(attacker.at, (x, y)))
+    if not ruling.verdict.visible and ruling.shadow_is_exact and not ruling.shadow.is_empty:
+        yield _margin("The shadow's edge", target.body, ruling.shadow.boundary)
+    if (edges := attacker.arc_edges) and attacker.at != target.footprint.centre:
+        beyond = 2 * (math.dist(attacker.at, target.footprint.centre) + target.footprint.reach)
+        yield _margin("The arc's edge", target.footprint, fan(attacker.at, *edges, beyond))
+    if ruling.attack and ruling.attack.range and ruling.attack.template != "flamer":
+        yield _margin("The range", target.footprint, fine_outline(attacker.footprint, ruling.attack.range))
+    for thing, gap in ruling.nearly_cover:
+        yield Margin("Short of cover", shortest_line(target.footprint, thing.shape)[0], gap)
 
 
-def _under_the_template(evidence: Evidence) -> Iterator[Margin]:
-    if template := evidence.template:
-        for model in evidence.table.in_play:
-            if template.gap_to(model.footprint) < 1 and (template.kind, model.id) != ("flamer", evidence.attacker.id):
-                yield _margin("The template's edge", model.footprint, evidence.template_outline)
+def _under_the_template(ruling: Ruling) -> Iterator[Margin]:
+    if template := ruling.template:
+        for _, name in ruling.near_the_template(1):
+            yield _margin("The template's edge", ruling.table.models[name].footprint, template.outline)
 
 
 def _margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from skirmish.geometry.polygons import outline
 from skirmish.geometry.shapes import Disc, Point, gap
-from skirmish.table.placement import outline_of
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
-from skirmish.views.pictures.canvas import Canvas, outline, triangle
+from skirmish.views.pictures.canvas import Canvas, triangle
 from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import MARGIN, Page
 from skirmish.views.pictures.styles import AMBER, INK, PAPER, RED, Style
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.scene import Scene, whole_extent, window_on
+from skirmish.views.pictures.table.scene import Scene, window_on
 from skirmish.views.words.figures import counted
 
 Mark = tuple[Point, str, str]  # where, level, message
@@ -31,7 +31,7 @@ def mistakes_picture(table: Table, marks: Sequence[Mark], folder: Path | None = 
     found = f"{counted(errors, 'error')} and {counted(len(marks) - errors, 'warning')}"
     page.say(f"Marked on the table: {found}." if marks else "There are no mistakes to mark on the table.")
     shown = marks[:MOST_MARKS]
-    area = whole_extent(table, [Disc(where) for where, _, _ in shown])
+    area = table.extent([Disc(where) for where, _, _ in shown])
     scene = Scene(table, Canvas(window_on(area, margin=14)), folder)
     scene.everything()
     lettering = scene.lettering(
@@ -53,7 +53,7 @@ def _worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Piece | Model]:
     if len(scene.things) <= _UNCROWDED or not marks:
         return scene.things
     places = [Disc(where) for where, _, _ in marks]
-    return [thing for thing in scene.things if any(gap(outline_of(thing), place) < _NEAR for place in places)]
+    return [thing for thing in scene.things if any(gap(thing.shape, place) < _NEAR for place in places)]
 
 
 def _mark(scene: Scene, count: int, mark: Mark) -> Label:

@@ -6,83 +6,78 @@ from dataclasses import replace
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.shapes import Disc, Shape, step
+from skirmish.geometry.polygons import fine_outline, outline
+from skirmish.geometry.shapes import Disc, extent, step
 from skirmish.table.position import Table, Target
-from skirmish.table.rulings import Explanation, Measurement
+from skirmish.table.ruling import Ruling
 from skirmish.table.things import Attack, Model
-from skirmish.views.pictures.canvas import Canvas, Window, fan, fine_outline, outline, sights
+from skirmish.views.pictures.canvas import Canvas, Window, fan, sights
 from skirmish.views.pictures.styles import Style, patterns
 from skirmish.views.pictures.svg import element, markup
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.evidence import Evidence, arc_edges
-from skirmish.views.pictures.table.scene import extent, whole_extent
 from skirmish.views.words.figures import inches
 
 
-def ruling_overlay(
-    table: Table, attacker: Model, target: Target, ruling: Measurement, explanation: Explanation, scale: float = 20
-) -> str:
+def ruling_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) -> str:
     """The ruling alone, as a `<g>` in board inches with y up. Its strokes suit `scale` pixels to the inch."""
-    return overlay_of(Evidence(table, attacker, target, ruling, explanation), scale)
-
-
-def overlay_of(evidence: Evidence, scale: float) -> str:
-    west, south, east, north = whole_extent(evidence.table, [evidence.attacker.footprint, evidence.target.footprint])
+    west, south, east, north = ruling.table.extent([ruling.attacker.footprint, ruling.target.footprint])
     window = Window(((west + east) / 2, (south + north) / 2), (east - west) * scale, (north - south) * scale, scale)
     canvas = Canvas(window, in_inches=True)
-    evidence.reach = window.farthest_from(evidence.attacker.eye)
-    paint_shading(canvas, evidence)
-    paint_marks(canvas, evidence)
+    paint_shading(canvas, ruling, shadow=shadow)
+    paint_marks(canvas, ruling)
     defs = patterns(canvas.styles, canvas.pixel)
     return markup(element("g", defs, *canvas.elements, class_="ruling", stroke_linejoin="round", pointer_events="none"))
 
 
-def paint_shading(canvas: Canvas, evidence: Evidence) -> None:
-    board = evidence.table.board
-    shadow = evidence.shadow.intersection(shapely.box(0, 0, board.width, board.depth)) if board else evidence.shadow
-    canvas.paint(shadow, looks.SHADOW)
-    paint_arc(canvas, evidence.attacker)
-    canvas.paint(evidence.template_outline, looks.TEMPLATE)
-    for opening in evidence.openings:
-        canvas.paint(opening, looks.OPENING_FROM_CENTRE if evidence.from_base else looks.OPENING)
+def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> None:
+    if shadow:
+        board = ruling.table.board
+        canvas.paint(
+            ruling.shadow & shapely.box(0, 0, board.width, board.depth) if board else ruling.shadow, looks.SHADOW
+        )
+    paint_arc(canvas, ruling.attacker)
+    if ruling.template:
+        canvas.paint(ruling.template.outline, looks.TEMPLATE)
+    for opening in ruling.passing_lines:
+        canvas.paint(opening, looks.OPENING_FROM_CENTRE if ruling.from_base else looks.OPENING)
 
 
-def paint_marks(canvas: Canvas, evidence: Evidence) -> list[BaseGeometry]:
+def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
     """Returns the marks that no label may cover."""
-    paint_limits(canvas, evidence.attacker, evidence.attack)
-    _outline_all(canvas, map(evidence.shape, evidence.explanation.hidden_by), looks.HIDES)
-    _outline_all(canvas, map(evidence.shape, evidence.cover), looks.COVER)
-    if evidence.shot and evidence.template:
-        canvas.paint(evidence.template_outline, looks.TEMPLATE_EDGE)  # again, as it reaches over walls
-        _outline_all(canvas, map(evidence.shape, evidence.shot.targets), looks.CAUGHT)
-        _outline_all(canvas, map(evidence.shape, evidence.shot.working.shielded), looks.SHIELDED)
-    marks = [*_paint_lines(canvas, evidence), _paint_target(canvas, evidence.target)]
-    if not evidence.from_base:
-        paint_eye(canvas, evidence.attacker)
-    return [*marks, *evidence.openings]
+    paint_limits(canvas, ruling.attacker, ruling.attack)
+    _outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
+    _outline_all(canvas, ruling.table, ruling.giving_cover, looks.COVER)
+    if ruling.shot and ruling.template:
+        canvas.paint(ruling.template.outline, looks.TEMPLATE_EDGE)  # again, as it reaches over walls
+        _outline_all(canvas, ruling.table, ruling.shot.targets, looks.CAUGHT)
+        _outline_all(canvas, ruling.table, ruling.shot.working.shielded, looks.SHIELDED)
+    marks = [*_paint_lines(canvas, ruling), _paint_target(canvas, ruling.target)]
+    if not ruling.from_base:
+        paint_eye(canvas, ruling.attacker)
+    return [*marks, *ruling.passing_lines]
 
 
 def paint_eye(canvas: Canvas, model: Model) -> None:
-    canvas.paint(Disc(model.eye, canvas.inches(2.4)), looks.EYE)
+    canvas.paint(Disc(model.at, canvas.inches(2.4)), looks.EYE)
 
 
 def paint_arc(canvas: Canvas, model: Model) -> None:
     """A fan in front of the model, which shows on which side of its edges the arc is."""
     if model.facing is None:
         return
-    radius = shapely.Point(model.eye).hausdorff_distance(outline(model.footprint)) + canvas.inches(14)
-    if edges := arc_edges(model):
-        canvas.paint(fan(model.eye, *edges, radius), replace(looks.ARC, meaning=f"Front arc, {model.arc:g}°"))
+    radius = shapely.Point(model.at).hausdorff_distance(outline(model.footprint)) + canvas.inches(14)
+    if edges := model.arc_edges:
+        canvas.paint(fan(model.at, *edges, radius), replace(looks.ARC, meaning=f"Front arc, {model.arc:g}°"))
     else:
-        canvas.paint(Disc(model.eye, radius), replace(looks.ARC, meaning="Arc, all round"))
+        canvas.paint(Disc(model.at, radius), replace(looks.ARC, meaning="Arc, all round"))
 
 
 def paint_limits(canvas: Canvas, model: Model, attack: Attack | None) -> None:
     """The lines that a target's footprint must reach: the arc's edges, and the range. A flamer shows its own."""
-    for edge in arc_edges(model) or ():
+    for edge in model.arc_edges or ():
         canvas.line(
-            step(model.eye, edge, model.footprint.rim_distance(edge)),
-            step(model.eye, edge, canvas.window.farthest_from(model.eye)),
+            step(model.at, edge, model.footprint.rim_distance(edge)),
+            step(model.at, edge, canvas.window.farthest_from(model.at)),
             looks.ARC_EDGE,
         )
     if attack and attack.range and attack.template != "flamer":
@@ -90,30 +85,30 @@ def paint_limits(canvas: Canvas, model: Model, attack: Attack | None) -> None:
         canvas.paint(limit, replace(looks.RANGE, meaning=f"Range, {inches(attack.range)}"))
 
 
-def _outline_all(canvas: Canvas, shapes: Iterable[Shape], style: Style) -> None:
-    for shape in shapes:
+def _outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
+    for shape in (table.thing(name).shape for name in names):
         canvas.paint(shape, replace(looks.HALO, weight=style.weight + 1.2))
         canvas.paint(shape, style)
 
 
-def _paint_lines(canvas: Canvas, evidence: Evidence) -> Iterator[BaseGeometry]:
-    ruling, explanation = evidence.ruling, evidence.explanation
-    if not ruling.visible:
-        canvas.paint(_outer_lines(canvas, evidence), looks.STOPPED)
-        yield evidence.view
-    if not evidence.in_full_view:
-        for side in evidence.showing:
+def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
+    verdict = ruling.verdict
+    if not verdict.visible:
+        canvas.paint(_outer_lines(canvas, ruling), looks.STOPPED)
+        yield ruling.all_lines
+    if not ruling.in_full_view:
+        for side in ruling.parts_showing:
             canvas.paint(shapely.LineString(side), looks.SEEN)
-    line, style = (ruling.line, looks.SIGHT_LINE) if ruling.line else (explanation.thinnest_line, looks.THINNEST_LINE)
+    line, style = (verdict.line, looks.SIGHT_LINE) if verdict.line else (ruling.thinnest_line, looks.THINNEST_LINE)
     if line:
         canvas.line(*line, style)
         yield shapely.LineString(line)
 
 
-def _outer_lines(canvas: Canvas, evidence: Evidence) -> BaseGeometry:
+def _outer_lines(canvas: Canvas, ruling: Ruling) -> BaseGeometry:
     """The outermost sight lines, between the two footprints."""
-    lines = evidence.view.boundary if evidence.view.area else evidence.view
-    for end in (evidence.attacker.footprint, evidence.target.body):
+    lines = ruling.all_lines.boundary if ruling.all_lines.area else ruling.all_lines
+    for end in (ruling.attacker.footprint, ruling.target.body):
         lines = lines.difference(fine_outline(end, canvas.inches(0.2)))
     return lines
 

@@ -1,18 +1,19 @@
 """The table as it stands, in the layers that every picture of it is built from."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.shapes import Disc, Shape, step
+from skirmish.geometry.polygons import outline
+from skirmish.geometry.shapes import Box, step
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
 from skirmish.views.pictures import labels, rulers
-from skirmish.views.pictures.canvas import Bounds, Canvas, Window, outline
+from skirmish.views.pictures.canvas import Canvas, Window
 from skirmish.views.pictures.labels import Label, Lettering
 from skirmish.views.pictures.page import INNER, MARGIN, Page
 from skirmish.views.pictures.styles import Style
@@ -20,7 +21,6 @@ from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.background import Backdrop, background
 
 SMALLEST_VIEW = 6.0  # inches across
-_BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
 _MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
 _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
 _SPECK = 3  # pixels across; too small to show which way it faces
@@ -28,25 +28,7 @@ _SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, a
 _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
 
 
-def extent(shapes: Iterable[Shape]) -> Bounds:
-    wests, souths, easts, norths = zip(*(shape.bounds for shape in shapes), strict=True)
-    return min(wests), min(souths), max(easts), max(norths)
-
-
-def whole_extent(table: Table, also: Iterable[Shape] = ()) -> Bounds:
-    """The board and any model that is off it; or with no board, everything and a little more."""
-    shapes = [*(model.footprint for model in table.in_play), *also]
-    if table.board:
-        return extent([Disc((0, 0)), Disc((table.board.width, table.board.depth)), *shapes])
-    shapes += [piece.shape for piece in table.terrain.values()]
-    if not shapes:
-        return _BARE_TABLE
-    west, south, east, north = extent(shapes)
-    spare = max(2.0, 0.06 * max(east - west, north - south))
-    return west - spare, south - spare, east + spare, north + spare
-
-
-def window_on(area: Bounds, heights: tuple[float, float] = (90, 560), margin: float = 5) -> Window:
+def window_on(area: Box, heights: tuple[float, float] = (90, 560), margin: float = 5) -> Window:
     """A window on the area that fills the page's width beside the ruler."""
     west, south, east, north = area
     wider, taller = max(0, SMALLEST_VIEW - (east - west)) / 2, max(0, 1 - (north - south)) / 2
@@ -141,7 +123,7 @@ class Scene:
         """An arrowhead that stays inside the footprint, so that no base looks larger than it is."""
         ahead = model.footprint.rim_distance(angle)
         length = min(0.8 * ahead, 1.2 * model.footprint.rim_distance(angle + math.pi / 2), self.canvas.inches(9))
-        tip = step(model.eye, angle, ahead - min(0.1 * ahead, self.canvas.inches(3)))
+        tip = step(model.at, angle, ahead - min(0.1 * ahead, self.canvas.inches(3)))
         heels = [step(tip, angle + math.pi + turn, length * 1.15) for turn in (-0.55, 0.55)]
         thin = length < self.canvas.inches(4)
         self.canvas.paint(shapely.Polygon([tip, *heels]), replace(looks.FACING, weight=0.4) if thin else looks.FACING)

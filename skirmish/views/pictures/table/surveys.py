@@ -10,32 +10,33 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.analysis.survey import Exposure, FieldOfFire, Grid, Zone
+from skirmish.analysis.survey import Exposure, FieldOfFire, Lattice, Prospect
+from skirmish.geometry.shapes import Box
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
-from skirmish.views.pictures.canvas import Bounds, Canvas, square, triangle
+from skirmish.views.pictures.canvas import Canvas, square, triangle
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.styles import BLUE, GREEN, INK, PAPER, PURPLE, Style, Texture
 from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.overlay import paint_eye, paint_limits
-from skirmish.views.pictures.table.scene import Scene, label_for, whole_extent, window_on
+from skirmish.views.pictures.table.scene import Scene, label_for, window_on
 from skirmish.views.words.figures import counted, inches
 
 _FEW = 16  # models, or pieces, that can be named without hiding the shading
 _NO_ROOM = Style("No room to stand", PAPER, Texture("crossed", "#9a9a9a", 4, 0.5))
-_ZONES = {
-    Zone.PLAIN_SIGHT: Style("In plain sight", "#fff3a0"),
-    Zone.SOFT_COVER: Style("In soft cover", "#c9efaa", Texture("dots", "#12482f", 7, 2)),
-    Zone.HARD_COVER: Style("In hard cover", PURPLE, Texture("upright", PAPER, 4, 0.9)),
-    Zone.OUT_OF_RANGE: Style("Seen, but out of range", "#d4e9f7", Texture("level", "#4f8db8", 5, 0.6)),
-    Zone.HIDDEN: Style("Hidden", "#adafba", Texture("falling", "#73747f", 6, 0.7)),
-    Zone.OUT_OF_ARC: Style("Out of arc", "#dedcd8", Texture("rising", "#96928a", 10, 0.7)),
-    Zone.NO_ROOM: _NO_ROOM,
+_PROSPECTS = {
+    Prospect.PLAIN_SIGHT: Style("In plain sight", "#fff3a0"),
+    Prospect.SOFT_COVER: Style("In soft cover", "#c9efaa", Texture("dots", "#12482f", 7, 2)),
+    Prospect.HARD_COVER: Style("In hard cover", PURPLE, Texture("upright", PAPER, 4, 0.9)),
+    Prospect.OUT_OF_RANGE: Style("Seen, but out of range", "#d4e9f7", Texture("level", "#4f8db8", 5, 0.6)),
+    Prospect.HIDDEN: Style("Hidden", "#adafba", Texture("falling", "#73747f", 6, 0.7)),
+    Prospect.OUT_OF_ARC: Style("Out of arc", "#dedcd8", Texture("rising", "#96928a", 10, 0.7)),
+    Prospect.NO_ROOM: _NO_ROOM,
 }
 _CONTACTS = {
-    Zone.PLAIN_SIGHT: Style("Touching, within reach", "#ffd900", stroke=INK, weight=0.6, sample="square"),
-    Zone.SOFT_COVER: Style("Touching soft cover", "#d9ffc2", stroke=GREEN, weight=0.8, sample="triangle"),
-    Zone.HARD_COVER: Style("Touching hard cover", PURPLE, stroke=PAPER, weight=0.5, sample="square"),
+    Prospect.PLAIN_SIGHT: Style("Touching, within reach", "#ffd900", stroke=INK, weight=0.6, sample="square"),
+    Prospect.SOFT_COVER: Style("Touching soft cover", "#d9ffc2", stroke=GREEN, weight=0.8, sample="triangle"),
+    Prospect.HARD_COVER: Style("Touching hard cover", PURPLE, stroke=PAPER, weight=0.5, sample="square"),
 }
 _UNSEEN = Style("Seen by none", "#eef6fc", Texture("falling", BLUE, 7, 1))
 # Darker and darker, with textures so that neighbours stay apart in print.
@@ -48,24 +49,26 @@ _HEAT = (
 )
 
 
-def surveyed_area(table: Table) -> Bounds:
+def surveyed_area(table: Table) -> Box:
     """The board; or with no edge, all that the picture shows."""
-    return (0, 0, table.board.width, table.board.depth) if table.board else window_on(whole_extent(table)).bounds()
+    return (0, 0, table.board.width, table.board.depth) if table.board else window_on(table.extent()).bounds()
 
 
 def field_of_fire_picture(table: Table, field: FieldOfFire, folder: Path | None = None) -> str:
     attacker, attack = field.attacker, field.attack
     page = Page(f"Where {attacker.id} can see" + (f", and reach with {attack.id}" if attack else ""))
     page.say(f"{_table_named(table)}The ruling on a target with a 25 mm base at each spot.")
-    scene = _shaded(table, folder, field.grid, [(field.zones == zone, style) for zone, style in _ZONES.items()])
+    scene = _shaded(
+        table, folder, field.grid, [(field.prospects == prospect, style) for prospect, style in _PROSPECTS.items()]
+    )
     paint_limits(scene.canvas, attacker, attack)
-    for zone, style in _CONTACTS.items():
-        if zone != Zone.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
-            _paint_spots(scene.canvas, field.contacts[field.contact_zones == zone], style)
+    for prospect, style in _CONTACTS.items():
+        if prospect != Prospect.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
+            _paint_spots(scene.canvas, field.contacts[field.contact_prospects == prospect], style)
     scene.all_models()
     if table.conventions.sight_from == "eye":
         paint_eye(scene.canvas, attacker)
-    _finish(page, scene, field.grid, [*_ZONES.values(), *_CONTACTS.values()], attacker)
+    _finish(page, scene, field.grid, [*_PROSPECTS.values(), *_CONTACTS.values()], attacker)
     page.note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
     page.note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
     if attack is None:
@@ -100,9 +103,11 @@ def _table_named(table: Table) -> str:
     return f"{table.name.rstrip('.')}. " if table.name else ""
 
 
-def _shaded(table: Table, folder: Path | None, grid: Grid, shades: Sequence[tuple[NDArray[np.bool_], Style]]) -> Scene:
+def _shaded(
+    table: Table, folder: Path | None, grid: Lattice, shades: Sequence[tuple[NDArray[np.bool_], Style]]
+) -> Scene:
     """Terrain that models stand on is only outlined, so that the shading inside it can be read."""
-    scene = Scene(table, Canvas(window_on(whole_extent(table))), folder)
+    scene = Scene(table, Canvas(window_on(table.extent())), folder)
     board = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else scene.canvas.window.box
     scene.ground()
     for squares, style in shades:
@@ -119,7 +124,7 @@ def _shaded(table: Table, folder: Path | None, grid: Grid, shades: Sequence[tupl
     return scene
 
 
-def _merged(grid: Grid, squares: NDArray[np.bool_]) -> BaseGeometry:
+def _merged(grid: Lattice, squares: NDArray[np.bool_]) -> BaseGeometry:
     """The squares as one shape, which makes a far smaller file."""
     steps = np.diff(squares.astype(int), axis=1, prepend=0, append=0)
     (row, first), (_, last) = np.nonzero(steps == 1), np.nonzero(steps == -1)
@@ -140,7 +145,7 @@ def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> No
         canvas.paint(each, style)
 
 
-def _finish(page: Page, scene: Scene, grid: Grid, order: Sequence[Style], viewer: Model | None = None) -> None:
+def _finish(page: Page, scene: Scene, grid: Lattice, order: Sequence[Style], viewer: Model | None = None) -> None:
     models = [model for model in scene.models if model is not viewer]
     pieces = [it for it in reversed(scene.worth_naming) if isinstance(it, Piece) and not it.part_of]
     named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]

@@ -8,8 +8,8 @@ from skirmish.dungeon.rulings import Attack, WeaponAction
 from skirmish.dungeon.things import Condition, Hostile
 from skirmish.dungeon.wounds import STOPS, best, fatal_damage
 from skirmish.views.words.dungeon import rules
+from skirmish.views.words.explanation import Step
 from skirmish.views.words.figures import counted, listed, odds
-from skirmish.views.words.report import Step
 
 
 def attack_steps(position: Position, hostile: Hostile, deed: WeaponAction) -> Iterator[Step]:

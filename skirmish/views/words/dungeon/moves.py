@@ -8,8 +8,8 @@ from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import Movement
 from skirmish.dungeon.things import Hostile
 from skirmish.views.words.dungeon import rules
+from skirmish.views.words.explanation import Rule, Step
 from skirmish.views.words.figures import counted, listed
-from skirmish.views.words.report import Rule, Step
 
 MOST_NAMED = 6
 

@@ -1,8 +1,8 @@
 """The hostiles' rules as a ruling quotes them. docs/hostiles.md has them in full, with the same marks."""
 
 from skirmish.dungeon.things import STANDARD_DICE, Conventions, Die, WeaponType
+from skirmish.views.words.explanation import Rule
 from skirmish.views.words.figures import counted
-from skirmish.views.words.report import Rule
 
 USUAL = Conventions()
 

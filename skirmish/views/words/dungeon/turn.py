@@ -10,13 +10,13 @@ from skirmish.dungeon.turns import faces_giving
 from skirmish.views.words.dungeon import rules
 from skirmish.views.words.dungeon.attacks import attack_steps, condition_text, to_wound
 from skirmish.views.words.dungeon.moves import MoveWords
+from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import listed
-from skirmish.views.words.report import Report, Rule, Step, Tone
 
 A_LINE_EACH = 12  # choices; any more share lines
 
 
-def turn_report(turn: Turn) -> Report:
+def explain_turn(turn: Turn) -> Explanation:
     position, hostile = turn.working.before, turn.working.before.hostiles[turn.hostile]
     steps, last = [_action_step(turn)], None
     for deed in turn.working.deeds:
@@ -29,14 +29,14 @@ def turn_report(turn: Turn) -> Report:
             steps += attack_steps(position, hostile, deed)
         last = deed
     tone: Tone = "yes" if turn.damage else "no" if turn.attacks and turn.damage == 0 else "plain"
-    return Report(_verdict(turn), tone, list(each_rule_once(steps, set())))
+    return Explanation(_verdict(turn), tone, list(each_rule_once(steps, set())))
 
 
-def turn_reports(turns: Iterable[Turn]) -> Iterator[Report]:
+def explain_turns(turns: Iterable[Turn]) -> Iterator[Explanation]:
     """A rule is quoted the first time that it decides anything."""
     quoted: set[Rule] = set()
-    for report in map(turn_report, turns):
-        yield replace(report, steps=list(each_rule_once(report.steps, quoted)))
+    for told in map(explain_turn, turns):
+        yield replace(told, steps=list(each_rule_once(told.steps, quoted)))
 
 
 def heroes_step(heroes: Mapping[str, Condition]) -> Step:

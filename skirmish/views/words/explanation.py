@@ -34,7 +34,7 @@ class Step:
 
 
 @dataclass(frozen=True)
-class Report:
+class Explanation:
     verdict: str
     tone: Tone
     steps: Sequence[Step]

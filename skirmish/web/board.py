@@ -5,19 +5,25 @@ from dataclasses import asdict
 
 import shapely
 
-from skirmish.geometry.shapes import Disc, Hull, Shape
+from skirmish.geometry.shapes import Disc, Hull, Shape, extent
+from skirmish.loading.forms import choices_of
 from skirmish.loading.sections import plain
+from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
 from skirmish.table.things import KINDS, Model, Piece
 from skirmish.views.pictures.styles import patterns
 from skirmish.views.pictures.svg import markup, number
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.scene import extent, whole_extent
 from skirmish.web.draft import Draft
 
 Json = dict[str, object]
 
+_FIELDS = {
+    whose: [{"key": key, "about": about.description, "choices": choices_of(about)} for key, about in traits.items()]
+    for whose, traits in (("model", MODEL_TRAITS), ("piece", PIECE_TRAITS))
+}
 
-def scenery(draft: Draft) -> Json:
+
+def table_json(draft: Draft) -> Json:
     """All but the terrain, which most changes leave as it was."""
     table = draft.table
     sides = looks.of_sides(table)
@@ -25,11 +31,12 @@ def scenery(draft: Draft) -> Json:
     return {
         "name": table.name,
         "board": table.board and asdict(table.board),
-        "extent": whole_extent(table),
+        "extent": table.extent(),
         "conventions": asdict(table.conventions),
         "attacks": [asdict(attack) for attack in table.attacks.values()],
         "profiles": {name: plain(form) for name, form in draft.forms("profiles").items()},
         "kinds": list(KINDS),
+        "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
         "patterns": markup(patterns(styles)),
         "models": [_model(draft, model) for model in table.models.values()],
@@ -41,15 +48,13 @@ def _model(draft: Draft, model: Model) -> Json:
     roster, footprint = draft.scenario.roster, model.footprint
     return {
         "id": model.id,
-        "at": model.eye,
+        "at": model.at,
         "radius": footprint.radius,
         "hull": [footprint.length, footprint.width] if isinstance(footprint, Hull) else None,
         "body": model.body.radius if model.body != footprint else None,
-        "facing": model.facing,
-        "faces": roster.drafts[model.id].faces,
-        "profile": roster.drafts[model.id].values.get("profile"),
+        "profile": roster.listings[model.id].values.get("profile"),
         "illegal": model.id in roster.arrangement.blamed,
-        **{key: getattr(model, key) for key in ("arc", "side", "defence", "health", "statuses", "attacks", "touching")},
+        **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces")},
     }
 
 

@@ -1,0 +1,233 @@
+"""One dispute: its verdict, and each piece of evidence that players ask for, worked out once and when it is wanted."""
+
+import math
+from collections.abc import Collection, Iterable
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.dice import Dice
+from skirmish.geometry.overlaps import runs_through
+from skirmish.geometry.polygons import fine_outline, ground_in
+from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
+from skirmish.geometry.sight import BestLines
+from skirmish.geometry.tolerances import CLEAR, START
+from skirmish.table import shadows
+from skirmish.table.arc import outside_arc
+from skirmish.table.cover import across_the_view
+from skirmish.table.doubt import woods_in_doubt
+from skirmish.table.measure import line_to, measure_rows
+from skirmish.table.position import Table, Target
+from skirmish.table.shots import Shot, ShotOptions
+from skirmish.table.sight import FIRST, Lineup, sees
+from skirmish.table.strike import shoot
+from skirmish.table.templates import Template
+from skirmish.table.things import COVERS, NEARLY_TOUCHING, Attack, Model, Piece, Thing
+from skirmish.table.verdicts import Measurement
+
+SLIVER = 0.1  # of the body's width
+
+
+class Ruling:
+    """`table` is as it stood before any shot. Without a `verdict`, the two are measured."""
+
+    def __init__(self, table: Table, attacker: Model, target: Target, verdict: Measurement | None = None) -> None:
+        self.table, self.attacker, self.target = table, attacker, target
+        self.from_base = table.conventions.sight_from == "base"
+        self.verdict = verdict or measure_rows(self._lineup, FIRST, FIRST, self._best)[0]
+
+    def with_shot(self, options: ShotOptions, dice: Dice | None) -> Self:
+        """The strike action that follows this measurement, with all the evidence found so far."""
+        ruling = copy(self)
+        ruling.verdict = shoot(self.table, self.attacker, self.target, options, dice, self.verdict)
+        return ruling
+
+    @property
+    def shot(self) -> Shot | None:
+        return self.verdict if isinstance(self.verdict, Shot) else None
+
+    @property
+    def attack(self) -> Attack | None:
+        return self.table.attacks[self.shot.attack] if self.shot else None
+
+    @property
+    def template(self) -> Template | None:
+        return self.shot.template if self.shot else None
+
+    @cached_property
+    def _lineup(self) -> Lineup:
+        return Lineup(self.table, [self.attacker], [self.target])
+
+    @cached_property
+    def _best(self) -> BestLines:
+        return self._lineup.best_lines(FIRST, FIRST, ceiling=math.inf)
+
+    @cached_property
+    def outside_arc(self) -> float:
+        """The degrees by which the target misses the arc."""
+        return float(outside_arc(self._lineup, FIRST, FIRST)[0])
+
+    @cached_property
+    def openings(self) -> list[tuple[float, float]]:
+        """The passing lines from the eye, as first and last angles in radians, counter-clockwise."""
+        return list(zip(self._best.openings.first.tolist(), self._best.openings.last.tolist(), strict=True))
+
+    @property
+    def in_full_view(self) -> bool:
+        if not (self.verdict.visible and self.target.model):
+            return self.verdict.visible
+        return len(self.openings) == 1 and round(self.verdict.showing, 3) == 1
+
+    @cached_property
+    def sliver(self) -> bool:
+        """From the base, little must show from where the best line starts as well as from the eye."""
+        if self.verdict.line is None or self.verdict.showing >= SLIVER:
+            return False
+        if not self.from_base:
+            return True
+        there = Disc(self.verdict.line[0], START)
+        lineup = Lineup(self.table, [replace(self.attacker, footprint=there, body=there)], [self.target], "eye")
+        return bool(lineup.best_lines(FIRST, FIRST).showing[0] < SLIVER)
+
+    @cached_property
+    def one_way(self) -> bool:
+        """Whether only one of two models sees the other, arcs aside."""
+        model = self.target.model
+        return model is not None and sees(self.table, model, Target.of(self.attacker)) != self.verdict.visible
+
+    @property
+    def least_woods(self) -> float | None:
+        """On a line that nothing else stops; None if every line is stopped."""
+        return woods if math.isfinite(woods := float(self._best.woods[0])) else None
+
+    @property
+    def thinnest_line(self) -> tuple[Point, Point] | None:
+        ends = complex(self._best.start[0]), complex(self._best.end[0])
+        return None if self.least_woods is None else line_to(self.target, *ends)
+
+    @property
+    def woods_in_doubt(self) -> bool:
+        return bool(woods_in_doubt(self.table, self._best.woods)[0])
+
+    @cached_property
+    def through(self) -> list[str]:
+        """The obscuring pieces on the verdict's line, or else on the thinnest, nearest first."""
+        if not (self.least_woods and (line := self.verdict.line or self.thinnest_line)):
+            return []
+        (start, end), footprint = line, self.attacker.footprint
+        if start == footprint.centre:
+            start = step(start, bearing(start, end), footprint.rim_distance(bearing(start, end)))
+        woods = (it for it in self.in_the_way if shadows.obscures(it) and runs_through(start, end, it.shape))
+        return [piece.id for piece in woods]
+
+    @cached_property
+    def in_the_way(self) -> list[Thing]:
+        """Every blocker, screen and obscuring piece that some sight line touches, nearest first."""
+        names = self._lineup.in_the_way(FIRST, FIRST)[0] if self.verdict.visible else self.verdict.blocked_by
+        return list(map(self.table.thing, names))
+
+    @cached_property
+    def hidden_by(self) -> list[str]:
+        """The nearest thing that hides the target alone, or else a set from which none can be spared."""
+        table, by_woods = self.table, self.least_woods is not None
+
+        def hide(names: Collection[str]) -> bool:
+            terrain = {name: table.terrain[name] for name in names if name in table.terrain}
+            models = {name: table.models[name] for name in names if name in table.models}
+            return not sees(replace(table, terrain=terrain, models=models), self.attacker, self.target)
+
+        woods = {name for name in self.verdict.blocked_by if shadows.obscures(table.thing(name))}
+        kept = [name for name in self.verdict.blocked_by if by_woods or name not in woods]
+        if len(kept) < 2:
+            return kept
+        for name in kept:
+            if (name in woods) == by_woods and hide([name]):
+                return [name]
+        for name in reversed(kept.copy()):
+            if len(kept) > 2 and hide(rest := [other for other in kept if other != name]):
+                kept = rest
+        return kept
+
+    @property
+    def meeting_the_target(self) -> list[str]:
+        """The pieces that hide the nearest point of another, because that is where they join it."""
+        pieces = (self.table.terrain.get(name) for name in self.hidden_by if self.target.piece)
+        return [piece.id for piece in pieces if piece and gap(self.target.footprint, piece.shape) <= CLEAR]
+
+    @cached_property
+    def passed_over(self) -> list[Thing]:
+        """The hills and models that are on the sight line and do not stop it, which the loser is sure to point at."""
+        if self.verdict.line is None:
+            return []
+        scenery, ends = self.table.scenery, (self.attacker.id, self.verdict.to)
+        shapes = scenery.for_sight.shapes[: scenery.screens.stop]
+        met = np.flatnonzero(shapely.distance(shapely.LineString(self.verdict.line), shapes.core) <= shapes.radius)
+        things = (scenery.things[number] for number in met[~self._lineup.counts(0 * met, 0 * met, met)])
+        return [thing for thing in things if thing.id not in ends]
+
+    @cached_property
+    def nearly_cover(self) -> list[tuple[Piece, float]]:
+        """What would give better cover if the target touched it, each with the gap, nearest first."""
+        near = max(NEARLY_TOUCHING, self.table.conventions.tolerance)
+        things = (self.table.scenery.cover[it] for it in across_the_view(self._lineup, FIRST, FIRST, near)[1])
+        better = (thing for thing in things if COVERS.index(thing.cover) > COVERS.index(self.verdict.cover))
+        return sorted(((thing, gap(self.target.footprint, thing.shape)) for thing in better), key=lambda it: it[1])
+
+    @property
+    def giving_cover(self) -> list[str]:
+        """To the target, or to anyone else who is struck."""
+        others: Iterable[list[str]] = self.shot.working.cover_from.values() if self.shot else ()
+        return list(dict.fromkeys(name for names in (self.verdict.cover_from, *others) for name in names))
+
+    def near_the_template(self, within: float) -> list[tuple[float, str]]:
+        """The gap to each model that is under the template or this near to it, nearest first."""
+        if (template := self.template) is None:
+            return []
+        bearer = self.attacker.id if template.kind == "flamer" else None
+        gaps = sorted((template.gap_to(it.footprint), it.id) for it in self.table.in_play if it.id != bearer)
+        return [(apart, name) for apart, name in gaps if apart < within]
+
+    @cached_property
+    def all_lines(self) -> BaseGeometry:
+        """The ground that sight lines cross, whether they pass or not."""
+        start = fine_outline(self.attacker.footprint) if self.from_base else shapely.Point(self.attacker.at)
+        return shapely.GeometryCollection([start, fine_outline(self.target.body)]).convex_hull
+
+    @cached_property
+    def parts_showing(self) -> list[list[Point]]:
+        """The stretch of the body's outline that each opening reaches."""
+        openings = self.openings if self.target.model else ()
+        return [shadows.near_side(self.attacker.at, self.target.body, *angles) for angles in openings]
+
+    @cached_property
+    def passing_lines(self) -> list[BaseGeometry]:
+        """The ground that each opening covers."""
+        return [shadows.wedge(self.attacker.at, side) for side in self.parts_showing]
+
+    @cached_property
+    def _hiding(self) -> list[Thing]:
+        return self.in_the_way if self.verdict.visible else list(map(self.table.thing, self.hidden_by))
+
+    @property
+    def shadow_is_exact(self) -> bool:
+        """The shadow of woods, and any shadow from a whole base, is traced along many lines rather than all."""
+        return self.in_full_view or not (self.from_base or any(map(shadows.obscures, self._hiding)))
+
+    @cached_property
+    def shadow(self) -> BaseGeometry:
+        """The ground that is hidden by whatever hides some or all of the target, as far as any picture goes."""
+        if self.in_full_view:
+            return shapely.Polygon()
+        attacker, target = self.attacker.footprint, self.target.footprint
+        eyes = [attacker.centre]
+        if self.from_base:
+            eyes += [*shadows.viewpoints(attacker, target.centre), *(self.verdict.line or ())[:1]]
+        west, south, east, north = self.table.extent([attacker, target])
+        around = Disc(attacker.centre, 2 * math.hypot(east - west, north - south) + 30)
+        lit = shadows.lit_from(eyes, self._hiding, attacker, target, 2 * around.radius)
+        return ground_in(shapely.box(*around.bounds).difference(ground_in(lit, *self.passing_lines)))

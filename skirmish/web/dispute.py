@@ -1,0 +1,53 @@
+"""The ruling on the page's dispute, from the same rules as every command."""
+
+from collections.abc import Sequence
+
+from skirmish.dice import Face, GivenDice, dice_from
+from skirmish.problems import SkirmishError
+from skirmish.table.position import Table
+from skirmish.table.ruling import Ruling
+from skirmish.web.draft import Draft
+from skirmish.web.messages import Dispute
+
+
+def fitted(dispute: Dispute, table: Table) -> Dispute:
+    """The dispute without whatever this table lacks, and with an attack if none has been chosen."""
+    attacker, target, attack = table.models.get(dispute.attacker or ""), dispute.target, dispute.attack
+    if isinstance(target, str) and (
+        target == dispute.attacker or not (target in table.models or target in table.terrain)
+    ):
+        target = None
+    if attacker is None:
+        return dispute.model_copy(update={"attacker": None, "target": target})
+    if attack is not None and attack not in attacker.attacks:
+        attack = next(iter(attacker.attacks), True)
+    return dispute.model_copy(update={"target": target, "attack": attack})
+
+
+def rule(draft: Draft, dispute: Dispute) -> tuple[Ruling, str | None]:
+    """With what the next die is for, if the players have more to enter. Until they do, nothing is rolled."""
+    if draft.table_errors:
+        raise SkirmishError(f"there is no ruling while {draft.table_errors[0].message}")
+    table, dispute = draft.table, fitted(dispute, draft.table)
+    if dispute.attacker is None or dispute.target is None:
+        raise SkirmishError("pick an attacker and a target first")
+    attacker = table.model(dispute.attacker)
+    measured = Ruling(table, attacker, table.target(attacker, dispute.target))
+    if not isinstance(dispute.attack, str):
+        return measured, None
+    try:
+        dice = dice_from(seed=dispute.seed) if dispute.dice is None else _DiceSoFar(dispute.dice)
+        return measured.with_shot(dispute.options(), dice), None
+    except _AnotherDie as wanted:
+        return measured.with_shot(dispute.options(), None), str(wanted)
+
+
+class _AnotherDie(Exception):
+    """Says what the die is for."""
+
+
+class _DiceSoFar(GivenDice):
+    def roll(self, faces: Sequence[Face], purpose: str) -> Face:
+        if not self.left_over:
+            raise _AnotherDie(purpose)
+        return super().roll(faces, purpose)
