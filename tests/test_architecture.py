@@ -2,6 +2,7 @@
 
 import ast
 import re
+from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -35,3 +36,31 @@ def test_a_part_imports_only_those_before_it():
 def test_the_two_games_know_nothing_of_each_other_and_geometry_knows_no_dice():
     forbidden = {("dungeon", "table"), ("table", "dungeon"), ("geometry", "dice"), ("geometry", "document")}
     assert [each for each in imports() if each[:2] in forbidden] == []
+
+
+def modules_imported_by(*parts):
+    for path in (path for part in parts for path in (PACKAGE / part).rglob("*.py")):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield from ((f"{node.module}.{alias.name}", path.name) for alias in node.names)
+
+
+def test_views_cannot_reach_the_kernel():
+    asking = ("sight.Lineup", "sight.sees", "cover.", "arc.", "doubt.", "shadows.", "placement.")
+    kernel = ("skirmish.geometry.sight", "skirmish.geometry.overlaps", *(f"skirmish.table.{name}" for name in asking))
+    assert [each for each in modules_imported_by("views", "cli") if each[0].startswith(kernel)] == []
+    assert [each for each in modules_imported_by("web") if each[0].startswith(kernel[:-1])] == []
+
+
+def test_the_rules_ask_the_kernel_through_its_door():
+    inner = re.compile(r"skirmish\.geometry\.sight\.\w+\.")
+    assert [each for each in modules_imported_by("table", "analysis", "cases", "loading") if inner.match(each[0])] == []
+
+
+def test_a_class_has_a_name_of_its_own_unless_it_is_the_other_games_counterpart():
+    homes = defaultdict(list)
+    for path in PACKAGE.rglob("*.py"):
+        for name in re.findall(r"^class ([A-Z]\w*)", path.read_text(encoding="utf-8"), re.MULTILINE):
+            homes[name].append(sorted({"table", "dungeon"}.intersection(path.relative_to(PACKAGE).parts)))
+    twice = {name for name, games in homes.items() if len(games) > 1 and sorted(games) != [["dungeon"], ["table"]]}
+    assert twice == set()

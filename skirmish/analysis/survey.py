@@ -64,6 +64,12 @@ class Lattice:
             if rows * columns <= max(most, 1):
                 return cls(west, south, spacing, rows, columns)
 
+    def strips(self, squares: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """The west, south, east and north of each run of these squares in a row."""
+        rows, columns = np.nonzero(np.diff(squares, axis=1, prepend=False, append=False))
+        corners = np.column_stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1])
+        return np.asarray(corners * self.spacing + (self.west, self.south) * 2)
+
     @property
     def spots(self) -> Spots:
         row, column = np.divmod(np.arange(self.rows * self.columns), self.columns)

@@ -7,11 +7,9 @@ from functools import partial
 
 from skirmish.cases.either_game import rule_on
 from skirmish.cases.results import Answer, AnyCase, Result, Suite
-from skirmish.document.spelling import as_word
-from skirmish.document.tree import Mapping
 from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
 from skirmish.loading.either_game import AnyScenario
-from skirmish.problems import Problem, SkirmishError
+from skirmish.problems import SkirmishError
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
@@ -119,13 +117,5 @@ def _sound(loaded: LoadedFile) -> list[AnyScenario]:
         scenario
         for scenario in loaded.scenarios
         # Where the text had to be patched before it could be read, any case may have been misread.
-        if not scenario.errors or (scenario.source is loaded.source and _all_in_cases(scenario, scenario.errors))
+        if not scenario.errors or (scenario.source is loaded.source and not scenario.errors_outside("cases"))
     ]
-
-
-def _all_in_cases(scenario: AnyScenario, errors: Sequence[Problem]) -> bool:
-    for key, cases in scenario.root.pairs if isinstance(scenario.root, Mapping) else ():
-        if as_word(key.text) == "cases":
-            first, last = scenario.source.where(cases.start), scenario.source.where(cases.end)
-            return all(first <= (error.file, error.line, error.column) <= last for error in errors)
-    return False

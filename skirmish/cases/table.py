@@ -14,7 +14,8 @@ from skirmish.table.measure import measure_all
 from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table, Target
 from skirmish.table.ruling import Ruling
-from skirmish.table.strike import Shot, shoot
+from skirmish.table.shots import Shot
+from skirmish.table.strike import shoot
 from skirmish.table.things import Model
 from skirmish.table.verdicts import Measurement
 

@@ -105,9 +105,10 @@ def _telling(
 ) -> tuple[Callable[["Turn", bool], None] | None, Callable[["HostileTurns", Sequence[str]], None]]:
     """What prints the turns as they go, if anything does, and what prints the result and where it is saved."""
     if as_json:
-        from skirmish.views.turns_json import turns_text
+        from skirmish.dungeon.plain import turns_json
+        from skirmish.views.as_json import sections_text
 
-        return None, lambda result, saved: print(turns_text(result))
+        return None, lambda result, saved: print(sections_text(turns_json(result)))
 
     from skirmish.views.turn_log import LiveTurns, print_turns
 

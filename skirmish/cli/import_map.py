@@ -1,13 +1,12 @@
 """`skirmish import`."""
 
 import os
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from skirmish.cli import options
+from skirmish.cli import options, outputs
 from skirmish.document.saving import write_whole
 from skirmish.document.source import read_bytes
 from skirmish.problems import SkirmishError
@@ -51,7 +50,7 @@ def command(map_file: str, out: str, square: str, force: bool) -> None:
 
 
 def _scenario_path(out: str, map_file: str) -> Path:
-    _refuse_the_map(Path(out), map_file)
+    outputs.spare(out, map_file, "the map")
     if Path(out).suffix.lower() not in (".yaml", ".yml"):
         raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
     return Path(out)
@@ -62,15 +61,9 @@ def _plain(stem: str) -> str:
     return "".join(character if character.isprintable() else "_" for character in stem).strip() or "map"
 
 
-def _refuse_the_map(path: Path, map_file: str) -> None:
-    with suppress(OSError, ValueError):  # whatever reads or writes the file says what is wrong with it
-        if path.samefile(map_file):
-            raise SkirmishError(f"{path} is the map itself; give -o another name")
-
-
 def _must_write(path: Path, data: bytes, map_file: str, force: bool) -> bool:
     """A file that already holds just this is left alone."""
-    _refuse_the_map(path, map_file)
+    outputs.spare(str(path), map_file, "the map")
     if not os.path.lexists(path):
         return True
     if path.is_dir():

@@ -118,12 +118,8 @@ def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
 
 def _backgrounds(scenario: "Loaded") -> Iterator[str]:
     """As typed, since a board with a mistake in it still names one."""
-    from skirmish.document.spelling import as_id, as_word
-    from skirmish.document.tree import Mapping, Node, Scalar
-
-    def under(node: Node, word: str) -> list[Node]:
-        pairs = node.entries(as_word) if isinstance(node, Mapping) else []
-        return [value for key, value in pairs if as_word(key.text) == word]
+    from skirmish.document.spelling import as_id
+    from skirmish.document.tree import Scalar, under
 
     for board in under(scenario.root, "board"):
         yield from (as_id(it.text) for it in under(board, "background") if isinstance(it, Scalar) and not it.empty)

@@ -52,10 +52,11 @@ def command(
     loaded = options.load(file, sight_from, tolerance, place)
     outputs.claim_position(out, svg, loaded)
     if as_json:
-        from skirmish.views.game_json import game_text
+        from skirmish.table.plain import game_json
+        from skirmish.views.as_json import sections_text
 
         game = play(loaded.table, loaded.activations, source)
-        _finish(loaded, game, source, out, svg, lambda saved: print(game_text(game)))
+        _finish(loaded, game, source, out, svg, lambda saved: print(sections_text(game_json(game))))
         return
 
     from skirmish.views.battle_log import BattleLog

@@ -25,7 +25,7 @@ def names_json(path: str | os.PathLike[str]) -> bool:
 def write_scenario(path: str | os.PathLike[str], data: str | bytes) -> None:
     """As it is, unless the name asks for JSON and it is not. JSON has no comments, so those are then left out."""
     if names_json(path):
-        source = decode(str(path), data) if isinstance(data, bytes) else Source(str(path), data.lstrip("\ufeff"))
+        source = decode(str(path), data)
         try:
             json.loads(source.text)
         except ValueError:

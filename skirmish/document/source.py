@@ -1,6 +1,5 @@
 """A file's text, how it was saved, and the line and column of any place in it."""
 
-import codecs
 import os
 import re
 from bisect import bisect_right
@@ -10,20 +9,15 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from charset_normalizer import from_bytes
+
 from skirmish.problems import Problem, SkirmishError, advising
 
 MOST_BYTES = 10 * 2**20
 WINDOWS = "cp1252"
 LINE_END = re.compile(r"\r\n?|\n")
 
-# UTF-32's little-endian mark begins as UTF-16's does, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-    codecs.BOM_UTF8: "utf-8",
-}
+_ENCODINGS = ["utf_8", WINDOWS, "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
 _EXCERPT = 60  # characters shown on each side of a mistake in a long line
 
 
@@ -39,7 +33,7 @@ class Source:
 
     name: str
     text: str
-    encoding: str = "utf-8"
+    encoding: str = "utf_8"
     bom: bool = False
     first_line: int = 1
     folder: Path | None = None  # where the file is, if it is one
@@ -112,24 +106,13 @@ def _nearest_file(path: Path) -> str:
     return f"; did you mean {path.with_name(near[0])}?" if near and near[0] != path.name else ""
 
 
-def decode(name: str, data: bytes) -> Source:
-    """Bytes that the encoding does not allow become NUL, which no scenario may hold."""
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    encoding = _MARKS.get(mark) or _unmarked_encoding(data)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError:
-        text = data.decode(encoding, "replace").replace("\ufffd", "\0")
-    return Source(name, text.lstrip("\ufeff"), encoding, bool(mark))
-
-
-def _unmarked_encoding(data: bytes) -> str:
-    start = data[:200]
-    for encoding, high_bytes in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
-        if high_bytes.count(0) > len(start) / 4:
-            return encoding
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        return WINDOWS
-    return "utf-8"
+def decode(name: str, content: str | bytes) -> Source:
+    """Bytes that are no text have NUL for what cannot be read, which no scenario may hold."""
+    text, encoding, marked = content, "utf_8", False
+    if isinstance(text, bytes):
+        possible = _ENCODINGS if b"\0" in text else _ENCODINGS[:2]  # a colon or a comma has a zero byte in the others
+        match = from_bytes(text, cp_isolation=possible, threshold=1, preemptive_behaviour=False).best()
+        if match is None:
+            return Source(name, text.decode(errors="replace").replace("\ufffd", "\0"))
+        text, encoding, marked = str(match), match.encoding, match.bom
+    return Source(name, text.lstrip("\ufeff"), encoding, marked or text.startswith("\ufeff"))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from copy import copy
 from typing import Self
 
-from skirmish.document.spelling import as_id
+from skirmish.document.spelling import as_id, as_word
 
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
@@ -87,6 +87,11 @@ class Mapping(Node):
 
 def is_merge(key: Scalar) -> bool:
     return key.text == "<<" and not key.style
+
+
+def under(node: Node, *keys: str) -> list[Node]:
+    """The values of these keys, in any spelling, if the node is a mapping."""
+    return [value for key, value in node.entries() if as_word(key.text) in keys] if isinstance(node, Mapping) else []
 
 
 def walk(node: Node) -> Iterator[Node]:

@@ -33,3 +33,7 @@ def _attack(attack: Attack) -> dict[str, object]:
 
 def _chances(chances: Mapping[int, Fraction]) -> dict[str, str]:
     return {str(damage): str(chance) for damage, chance in chances.items()}
+
+
+def turns_json(result: HostileTurns) -> dict[str, object]:
+    return {"turns": list(map(turn_json, result.turns)), "heroes": heroes_json(result), "seed": result.seed}

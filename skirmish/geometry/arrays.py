@@ -115,3 +115,9 @@ def chain_ends(breaks: Bools, count: int) -> tuple[Ints, Ints]:
     edges = np.ones(count + 1, bool)
     edges[1:-1] = breaks
     return edges[:-1].nonzero()[0], edges[1:].nonzero()[0]
+
+
+def whole_groups(group: Ints, weights: Ints, budget: int) -> Iterator[slice]:
+    """As `batches`, but never dividing the rows of one group. `group` is sorted."""
+    for some in batches(np.bincount(group, weights).astype(np.intp), budget):
+        yield slice(*group.searchsorted([some.start, some.stop]).tolist())

@@ -95,8 +95,7 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
     if len(content) > MOST_BYTES:
         report.error(Node(0, 0), "too-large", "this file is over 10 MB", "split it, or simplify its terrain")
         return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
-    source = decode(name, content) if isinstance(content, bytes) else _from_text(name, content)
-    source = replace(source, folder=folder)
+    source = replace(decode(name, content), folder=folder)
     problems, scenarios = list(encoding_warnings(source)), []
     with _no_collections():
         documents = read_documents(source)
@@ -110,10 +109,6 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
             Node(0, 0), "empty-file", "there is no scenario here", "'skirmish example' writes one to start from"
         )
     return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
-
-
-def _from_text(name: str, text: str) -> Source:
-    return Source(name, text.lstrip("\ufeff"), bom=text.startswith("\ufeff"))
 
 
 def _read_document(document: Document) -> tuple[AnyScenario | None, list[Problem]]:

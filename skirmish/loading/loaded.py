@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from skirmish.document.source import Source
-from skirmish.document.tree import Node
+from skirmish.document.tree import Node, under
 from skirmish.problems import Problem
 
 
@@ -29,3 +29,12 @@ class Loaded(Findings):
 
     root: Node = field(repr=False)
     document: int = 0
+
+    def holds(self, node: Node, problem: Problem) -> bool:
+        """Whether the problem is somewhere in this part of its text."""
+        place = problem.file, problem.line, problem.column
+        return self.source.where(node.start) <= place <= self.source.where(node.end)
+
+    def errors_outside(self, *sections: str) -> list[Problem]:
+        nodes = under(self.root, *sections)
+        return [error for error in self.errors if not any(self.holds(node, error) for node in nodes)]

@@ -1,6 +1,6 @@
 """What lines and bases can run into: the terrain, which is prepared once, and the models of one position on it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -11,27 +11,15 @@ from skirmish.geometry.tolerances import INTERIOR
 from skirmish.table.things import Model, Piece, Thing
 
 
-class Ground(Mapping[str, Piece]):
+class Ground(dict[str, Piece]):
     """The pieces by id. Every position on it shares what is made of them, each part when it is first needed."""
 
     def __init__(self, pieces: Mapping[str, Piece]) -> None:
-        self._pieces = pieces
+        super().__init__(pieces)
         self.walls = [piece for piece in pieces.values() if piece.sight == "blocks"]
         self.blockers = [piece for piece in pieces.values() if piece.sight in ("blocks", "crests")]
         self.woods = [piece for piece in pieces.values() if piece.sight == "obscures"]
         self.cover = [piece for piece in pieces.values() if piece.cover != "none"]
-
-    def __getitem__(self, name: str) -> Piece:
-        return self._pieces[name]
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._pieces
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._pieces)
-
-    def __len__(self) -> int:
-        return len(self._pieces)
 
     @cached_property
     def wall_shapes(self) -> Shapes:

@@ -14,8 +14,6 @@ from skirmish.table.targets import Defender, caught_by, with_cover
 from skirmish.table.things import Attack, Model
 from skirmish.table.verdicts import Measurement
 
-__all__ = ["DOUBT_NEEDS", "Limits", "Shot", "ShotOptions", "declared_attack", "shoot"]
-
 DOUBT_NEEDS = 4
 NO_LIMITS = Limits()
 

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 # Plain ASCII, so that it survives any terminal and holds no character that one would obey.
 _encode = json.JSONEncoder(ensure_ascii=True, allow_nan=False, check_circular=False).encode
@@ -16,6 +17,12 @@ def json_text(data: Mapping[str, object] | Sequence[object]) -> str:
         lines, (opening, closing) = list(map(_encode, data)), ("[", "]")
     body = ",\n  ".join(lines)
     return f"{opening}\n  {body}\n{closing}" if lines else opening + closing
+
+
+def sections_text(data: Mapping[str, Any]) -> str:
+    """An object whose own lists and objects have a line for each entry."""
+    texts = {key: json_text(it) if isinstance(it, list | dict) else _encode(it) for key, it in data.items()}
+    return "{" + ",".join(f'\n"{key}": {text}' for key, text in texts.items()).replace("\n", "\n  ") + "\n}"
 
 
 def print_json(data: Mapping[str, object] | Sequence[object]) -> None:

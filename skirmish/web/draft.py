@@ -1,14 +1,13 @@
 """A scenario's text as the page holds it, with as much of its table as can be made out."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from skirmish.cases.either_game import failing
-from skirmish.document.spelling import as_word
 from skirmish.document.splice import Edit, splice
-from skirmish.document.tree import Mapping, Node, Pair
+from skirmish.document.tree import Mapping, Node, Scalar, under
 from skirmish.loading import LoadedFile, LoadedScenario, read_text
 from skirmish.loading.report import Report
 from skirmish.loading.sections import section
@@ -70,25 +69,19 @@ class Draft:
     @cached_property
     def table_errors(self) -> list[Problem]:
         """Those that stop a ruling, as one in a case or an activation does not."""
-        return [error for error in self.file.errors if not any(self.holds(node, error) for node in self._scripts())]
+        scenario = self.scenario and replace(self.scenario, problems=self.file.problems)
+        return scenario.errors_outside(*SCRIPTS) if scenario else self.file.errors
 
     @property
     def broken(self) -> Problem | None:
         """The first error that leaves something unread."""
         return next((error for error in self.table_errors if error.code not in MISPLACED), None)
 
-    def holds(self, node: Node, problem: Problem) -> bool:
-        source = self.scenario.source if self.scenario else self.file.source
-        return source.where(node.start) <= (problem.file, problem.line, problem.column) <= source.where(node.end)
-
-    def _scripts(self) -> Iterator[Node]:
-        return filter(None, map(self.section, SCRIPTS))
-
     def failing_cases(self) -> list[str]:
         return failing(self.scenario) if self.scenario and not self.table_errors else []
 
     def section(self, name: str) -> Node | None:
-        return next((value for key, value in _pairs(self.scenario) if as_word(key.text) == name), None)
+        return next(iter(under(self.scenario.root, name)), None) if self.scenario else None
 
     @cached_property
     def pieces(self) -> dict[str, PieceForm]:
@@ -98,7 +91,7 @@ class Draft:
     def forms(self, name: str) -> dict[str, Any]:
         """The entries of this section that can be read."""
         node = self.section(name)
-        form = TableForm.read(Mapping(0, 0, [pair for pair in _pairs(self.scenario) if pair[1] is node]), Report())
+        form = node and TableForm.read(Mapping(0, 0, [(Scalar(0, 0, name), node)]), Report())
         return dict(section(form, name).readable()) if form else {}
 
     @property
@@ -111,7 +104,3 @@ class Draft:
 def remembered(text: str) -> Draft:
     """Every step of a drag starts from the same text."""
     return Draft.of(text)
-
-
-def _pairs(scenario: LoadedScenario | None) -> list[Pair]:
-    return scenario.root.entries() if scenario and isinstance(scenario.root, Mapping) else []

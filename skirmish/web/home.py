@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from skirmish.document.saving import write_whole
-from skirmish.document.source import Source, decode, read_bytes
+from skirmish.document.source import decode, read_bytes
 from skirmish.importing import MOST_MAP_BYTES, is_map
 from skirmish.problems import SkirmishError
 from skirmish.views.pictures.table.background import LARGEST, read_background
@@ -84,7 +84,7 @@ class Home:
                 raise ChangedOnDisk(self.name, now)
             if name := _background_of(text):
                 self._keep_background(self.path.parent, name, picture)
-            data = (decode(self.name, old) if old else Source(self.name, "")).encoded(text)
+            data = decode(self.name, old or "").encoded(text)
             write_whole(self.path, data)
             return _stamp(data)
 

@@ -27,8 +27,4 @@ def sight_map(question: Question) -> Json:
 
 
 def _squares(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
-    """A strip for each run of squares in a row."""
-    rows, columns = np.nonzero(np.diff(chosen, axis=1, prepend=False, append=False))
-    xs, ys = grid.west + columns * grid.spacing, grid.south + rows * grid.spacing
-    runs = zip(xs[::2], xs[1::2], ys[::2], strict=True)
-    return "".join(f"M{west:g} {south:g}H{east:g}v{grid.spacing:g}H{west:g}Z" for west, east, south in runs)
+    return "".join(f"M{w:g} {s:g}H{e:g}v{grid.spacing:g}H{w:g}Z" for w, s, e, _ in grid.strips(chosen).tolist())

@@ -145,7 +145,7 @@ def test_a_bad_row_is_a_located_error_and_the_rest_still_run(run_sheet, row, col
         ("from,to,visible\n", "there are no cases in s.csv"),
         (b"PK\3\4\0\0", "save it as CSV"),
         (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as CSV"),
-        (b"from,to\n\x81\0", "not text"),
+        (b"from,to\n\x81sa,b", "not text"),
     ],
 )
 def test_a_sheet_that_cannot_be_trusted_is_refused(run_sheet, content, words):

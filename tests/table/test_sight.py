@@ -223,3 +223,32 @@ def test_a_template_may_start_on_a_wall_but_not_cross_it():
     table = table_of(piece("wall", "wall", box(0, -3, 1, 3)), piece("wood", "woods", box(-9, -9, -1, 9)))
     assert reached_from(table, (0, 0), [model("before", -6, 0), model("beyond", 2, 0)]) == [True, False]
     assert reached_from(table, (0.5, 0), [model("before", -1, 0)]) == [False]
+
+
+def thinnest_from_the_base(target, *woods, attacker=A):
+    pieces = [piece(f"wood-{number}", "woods", shape) for number, shape in enumerate(woods)]
+    assert not ruling(table_of(attacker, target, *pieces)).visible
+    return ruling(table_of(attacker, target, *pieces, sight_from="base")).woods
+
+
+def test_from_the_base_two_round_woods_are_thinnest_where_they_meet():
+    # Their common chord lies along y = 0.25, which passes through neither centre and touches neither rim.
+    woods = Disc((10, 0.25 + 2.01), 2.5), Disc((10, 0.25 - 2.01), 2.5)
+    chord = 2 * math.sqrt(2.5**2 - 2.01**2)
+    assert thinnest_from_the_base(model("b", 20, 0), *woods) == pytest.approx(chord, abs=0.01)
+
+
+def test_from_the_base_a_wood_is_thinnest_between_two_inward_corners():
+    hourglass = [(3.51, 5.25), (8.51, 0.25), (3.51, -4.75), (16.49, -4.75), (11.49, 0.25), (16.49, 5.25)]
+    waist = 11.49 - 8.51
+    assert thinnest_from_the_base(model("b", 20, 0), Patch(shapely.Polygon(hourglass))) == pytest.approx(
+        waist, abs=0.01
+    )
+
+
+def test_two_bases_in_woods_see_each_other_from_where_their_rims_are_nearest_the_edge():
+    # Each edge is at 45°. Along y = 1/√2 it is 2.9 - 1/√2 from the base's centre, and the rim takes 1/√2 of that.
+    west = Patch(shapely.Polygon([(-5, -5), (7.9, -5), (-5, 7.9)]))
+    east = Patch(shapely.Polygon([(45, -5), (32.1, -5), (45, 7.9)]))
+    found = thinnest_from_the_base(model("b", 40, 0, 1), west, east, attacker=model("a", 0, 0, 1))
+    assert found == pytest.approx(2 * (2.9 - math.sqrt(2)), abs=0.01)

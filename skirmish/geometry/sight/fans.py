@@ -21,12 +21,12 @@ from skirmish.geometry.arrays import (
     Ints,
     Points,
     Rows,
-    batches,
     distinct,
     half_angle,
     marked,
     members,
     runs,
+    whole_groups,
 )
 from skirmish.geometry.sight.beams import Beams, Marks, Sweep, rim_crossings
 from skirmish.geometry.sight.lanes import Lanes, among_lines, least_possible, outlines_in_lane
@@ -63,36 +63,33 @@ class Corridors:
     outlines: Outlines
 
     def sweeps(self, fans: Fans) -> Iterator[Sweep]:
-        """The lines of the fans that join the two ends, in batches.
-
-        How a pair's fans are divided depends on that pair alone, so it gets the same line in any company.
-        """
+        """The lines of the fans that join the two ends, in batches."""
         fans = fans[fans.pair.argsort(kind="stable")]
-        size = np.bincount(self.pair, minlength=len(self.pairs))[fans.pair] + 1
-        helping = (np.arange(len(fans)) - fans.pair.searchsorted(fans.pair)) * size // BATCH
-        for rows in (np.flatnonzero(helping == each) for each in np.unique(helping)):
-            pair = fans.pair[rows]
-            for some in batches(np.bincount(pair, size[rows]).astype(np.intp), BATCH):
-                batch = fans[rows[pair.searchsorted(some.start) : pair.searchsorted(some.stop)]]
-                yield Sweep.of(self.pairs, _joining(self.pairs, batch), self.pair, self.outlines)
+        work = np.bincount(self.pair, minlength=len(self.pairs))[fans.pair] + 1
+        for rows in _helpings(fans.pair, work):
+            for some in whole_groups(fans.pair[rows], work[rows], BATCH):
+                yield Sweep.of(self.pairs, _joining(self.pairs, fans[rows[some]]), self.pair, self.outlines)
 
     def features(self) -> Fans:
         """A fan for each corner, circle and crossing of outlines that a line of its pair could skim."""
-        pairs, obstacles = self.pairs, self.pairs.obstacles
-        solid = obstacles.is_solid(self.outlines.thing)
-        fans = self._corners(solid)
-        for footprints in pairs.footprints:
+        solid = self.pairs.obstacles.is_solid(self.outlines.thing)
+        pair, circles = self.pair[self.outlines.radius > 0], self.outlines[self.outlines.radius > 0]
+        points = Fans.joined([*self._corners(solid), *self._on_the_rims(solid), self._joints(pair, circles)])
+        tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
+        return Fans.joined([points[among_lines(self.pairs, points.pair, points.pivot)], *tangents])
+
+    def _on_the_rims(self, solid: Bools) -> Iterator[Fans]:
+        """Where an outline crosses either footprint."""
+        for footprints in self.pairs.footprints:
             for kind, offsets in ((solid, (GRAZE, -GRAZE)), (~solid, (0.0,))):
                 crossings = rim_crossings(footprints, self.pair[kind], self.outlines[kind])
-                fans += [Fans.past(*crossings, offset) for offset in offsets]
+                yield from (Fans.past(*crossings, offset) for offset in offsets)
 
-        round_ones = self.outlines.radius > 0
-        pair, circles = self.pair[round_ones], self.outlines[round_ones]
-        owner, joint = obstacles.joints
-        circle, row = members(owner, circles.thing, len(obstacles))
-        points = Fans.joined([*fans, Fans.past(pair[circle], joint[row])])
-        tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
-        return Fans.joined([points[among_lines(pairs, points.pair, points.pivot)], *tangents])
+    def _joints(self, pair: Ints, circles: Outlines) -> Fans:
+        """Where a round wood meets another, the two are thinnest."""
+        owner, joint = self.pairs.obstacles.joints
+        circle, row = members(owner, circles.thing, len(self.pairs.obstacles))
+        return Fans.past(pair[circle], joint[row])
 
     def _corners(self, solid: Bools) -> list[Fans]:
         """A line skims a corner only with both its edges on one side. In woods, an inward corner also matters."""
@@ -106,6 +103,12 @@ class Corridors:
         wanted = ((solid & on_right, GRAZE), (solid & on_left, -GRAZE), (~solid & (on_left | on_right | inward), 0.0))
         corners = [(np.flatnonzero(chosen & (outlines.radius == 0)), offset) for chosen, offset in wanted]
         return [Fans.past(pair[rows], outlines.a[rows], offset) for rows, offset in corners]
+
+
+def _helpings(pair: Ints, work: Ints) -> Iterator[Ints]:
+    """Each pair's first batch of rows, then its second. So a pair gets the same line in any company."""
+    helping = (np.arange(len(pair)) - pair.searchsorted(pair)) * work // BATCH
+    return (np.flatnonzero(helping == each) for each in np.unique(helping))
 
 
 def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:

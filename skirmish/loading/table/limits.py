@@ -1,22 +1,21 @@
 """How much a table may hold. It is counted in the bare tree, so that a refusal is quick."""
 
 from skirmish.document.parser import Mistake
-from skirmish.document.spelling import as_word
-from skirmish.document.tree import Mapping, Node, Sequence
+from skirmish.document.tree import Mapping, Node, Sequence, under
 
 MOST_MODELS = 5_000
 MOST_VERTICES = 200_000
 
 
 def check_limits(root: Node) -> None:
-    models = [key for section in _under(root, "models") for key, _ in _entries(section)]
+    models = [key for section in under(root, "models") for key, _ in _entries(section)]
     if len(models) > MOST_MODELS:
         message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
         raise Mistake(models[MOST_MODELS], "too-many", message, "split it")
     vertices = 0
-    for label, piece in (entry for section in _under(root, "terrain") for entry in _entries(section)):
-        holes = [ring for rings in _under(piece, "holes") for ring in _items(rings)]
-        vertices += sum(len(_items(ring)) for ring in [*_under(piece, "polygon", "line"), *holes])
+    for label, piece in (entry for section in under(root, "terrain") for entry in _entries(section)):
+        holes = [ring for rings in under(piece, "holes") for ring in _items(rings)]
+        vertices += sum(len(_items(ring)) for ring in [*under(piece, "polygon", "line"), *holes])
         if vertices > MOST_VERTICES:
             raise too_many_vertices(label)
 
@@ -27,10 +26,6 @@ def too_many_vertices(label: Node) -> Mistake:
 
 def _entries(node: Node) -> list[tuple[Node, Node]]:
     return [pair for pair in node.entries() if pair[0].text != "note"] if isinstance(node, Mapping) else []
-
-
-def _under(node: Node, *keys: str) -> list[Node]:
-    return [value for key, value in node.entries() if as_word(key.text) in keys] if isinstance(node, Mapping) else []
 
 
 def _items(node: Node) -> list[Node]:

@@ -9,16 +9,17 @@ from skirmish.document.patches import Patcher
 from skirmish.document.source import LINE_END
 from skirmish.document.spelling import as_word
 from skirmish.document.splice import Edit, Remove, splice
-from skirmish.document.tree import Mapping
+from skirmish.document.tree import Mapping, Node, under
 from skirmish.loading.files import read_text
 from skirmish.loading.table.cases import Case
 from skirmish.loading.table.model_edits import ModelEdits
 from skirmish.loading.table.scenario import LoadedScenario
+from skirmish.loading.values import items_of
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 
 _COMMENT = re.compile(r"(?:[ \t]+#[^\r\n]*)?")
-_SET_ASIDE = "Set aside, as their 'place' does not fit the table as it now stands:"
+_SET_ASIDE = "Set aside, as they do not fit the table as it now stands:"
 _PLAYED = "Already played, and kept here for its comments:"
 
 
@@ -52,14 +53,20 @@ def rewritten(
             break
     legal = {case.index for case in scenario.cases}
     if illegal := [case for case in loaded.cases if case.index not in legal]:
-        text = splice(text, [Remove(("cases", case.index), loaded.document) for case in reversed(illegal)])
-        text += _as_comments(loaded, [_SET_ASIDE, *(line for case in illegal for line in _lines(loaded, case))], text)
+        text = without(loaded, text, [("cases", case.index) for case in illegal])
         scenario = _read(loaded, text)
     if scenario.errors:
         raise _unwritable(scenario.errors[0].message)
     if wrong := models.differing(scenario.table):
         raise _unwritable(f"'{wrong[0]}' would be read back differently")
     return Rewritten(loaded.source.encoded(text), scenario, illegal)
+
+
+def without(loaded: LoadedScenario, text: str, entries: Sequence[tuple[str, int]]) -> str:
+    """The text with these of the scenario's cases or activations set aside, as comments at the end."""
+    text = splice(text, [Remove(entry, loaded.document) for entry in reversed(entries)])
+    nodes = (items_of(under(loaded.root, section)[0])[index] for section, index in entries)
+    return text + _as_comments(loaded, [_SET_ASIDE, *(line for node in nodes for line in _lines(loaded, node))], text)
 
 
 def played_remarks(loaded: LoadedScenario) -> list[str]:
@@ -101,10 +108,10 @@ def _as_comments(loaded: LoadedScenario, remarks: Sequence[str], text: str) -> s
     return loaded.source.newline.join(lines if text.endswith(("\n", "\r")) else ["", *lines])
 
 
-def _lines(loaded: LoadedScenario, case: Case) -> list[str]:
-    """The case as it was typed, as an entry of an indented list."""
-    first, *rest = LINE_END.split(_with_its_comment(loaded.source.text, case.node.start, case.node.end))
-    indent = re.compile(rf"^ {{0,{case.where.column - 1}}}")
+def _lines(loaded: LoadedScenario, node: Node) -> list[str]:
+    """The node as it was typed, as an entry of an indented list."""
+    first, *rest = LINE_END.split(_with_its_comment(loaded.source.text, node.start, node.end))
+    indent = re.compile(rf"^ {{0,{loaded.source.where(node.start).column - 1}}}")
     return [f"  - {first}", *(indent.sub("    ", line) for line in rest)]
 
 

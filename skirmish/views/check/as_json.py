@@ -3,22 +3,15 @@
 from collections.abc import Sequence
 
 from skirmish.cases.results import Result, Suite, Tally
-from skirmish.views.as_json import json_text
+from skirmish.views.as_json import sections_text
 from skirmish.views.problems import problem_json
 
 
 def check_json(suites: Sequence[Suite], tally: Tally) -> str:
     errors = [problem_json(error) for suite in suites for error in suite.errors]
     cases = [_case_json(suite, result) for suite in suites for result in suite.results]
-    parts = {
-        "passed": str(tally.passed),
-        "failed": str(tally.failed),
-        "unchecked": str(tally.unchecked),
-        "errors": json_text(errors),
-        "cases": json_text(cases),
-    }
-    body = "".join(f'\n"{key}": {text},' for key, text in parts.items()).removesuffix(",")
-    return "{" + body.replace("\n", "\n  ") + "\n}"
+    counts = {"passed": tally.passed, "failed": tally.failed, "unchecked": tally.unchecked}
+    return sections_text(counts | {"errors": errors, "cases": cases})
 
 
 def _case_json(suite: Suite, result: Result) -> dict[str, object]:

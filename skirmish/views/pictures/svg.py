@@ -1,6 +1,5 @@
 """SVG elements. ElementTree escapes whatever goes into them, so users' text stays text."""
 
-from collections.abc import Iterable
 from xml.etree.ElementTree import Element, tostring
 
 from skirmish.views.pictures.lettering import printable
@@ -32,10 +31,6 @@ def rect(x: float, y: float, width: float, height: float, **attributes: str | fl
     made = element("rect", x=number(x), y=number(y), width=number(width), height=number(height))
     made.attrib |= element("rect", words=None, **attributes).attrib
     return made
-
-
-def shifted(children: Iterable[Element], x: float, y: float) -> Element:
-    return element("g", *children, transform=f"translate({number(x)} {number(y)})")
 
 
 def markup(root: Element) -> str:

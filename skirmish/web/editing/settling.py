@@ -1,10 +1,8 @@
 """What is written down once a ruling is made: its result, or a case. And cases that no longer fit are set aside."""
 
-from textwrap import dedent
-
-from skirmish.document.splice import Remove, Set
-from skirmish.document.tree import Node, Sequence
-from skirmish.loading.table.rewriting import is_json, rewritten
+from skirmish.document.splice import Set
+from skirmish.document.tree import Sequence
+from skirmish.loading.table.rewriting import is_json, rewritten, without
 from skirmish.problems import SkirmishError
 from skirmish.table.changes import Hurt, apply
 from skirmish.table.plain import verdict_json
@@ -18,7 +16,6 @@ from skirmish.web.editing.edited import Edited
 from skirmish.web.messages import Dispute
 
 _EXPECTED = ("in_arc", "visible", "cover", "distance", "outcome", "reason", "chances")
-_SET_ASIDE = "# Set aside, as they do not fit the table as it now stands:"
 _PLACES = 9
 
 
@@ -81,26 +78,19 @@ def _expected(ruling: Ruling) -> dict[str, object]:
 
 def set_aside(draft: Draft) -> Edited:
     """Cases and activations with errors in them become comments at the end."""
+    loaded = draft.loaded
     stale = [
-        (name, index, item)
+        (name, index)
         for name in SCRIPTS
         if isinstance(node := draft.section(name), Sequence)
         for index, item in enumerate(node.items)
-        if any(draft.holds(item, error) for error in draft.file.errors)
+        if any(loaded.holds(item, error) for error in draft.file.errors)
     ]
     if not stale:
         return Edited(draft.text)
-    text = draft.spliced([Remove((name, index)) for name, index, _ in reversed(stale)])
-    kinds = [name for name, _, _ in stale]
+    kinds = [name for name, _ in stale]
     what = listed([counted(kinds.count(name), name.removesuffix("s")) for name in dict.fromkeys(kinds)])
-    if is_json(draft.loaded):
-        return Edited(text, notice=f"Removed {what} that no longer fitted. Undo brings them back.")
-    lines = ["", _SET_ASIDE, *(f"#   {line}".rstrip() for _, _, item in stale for line in _as_typed(draft, item)), ""]
-    comments = draft.loaded.source.newline.join(lines if text.endswith(("\n", "\r")) else ["", *lines])
-    return Edited(text + comments, notice=f"Set aside {what} that no longer fitted, as comments in the text.")
-
-
-def _as_typed(draft: Draft, item: Node) -> list[str]:
-    source = draft.loaded.source
-    lines = source.text[source.line_span(item.start)[0] : source.line_span(max(item.start, item.end - 1))[1]]
-    return dedent("\n".join(lines.splitlines())).splitlines()
+    notice = f"Set aside {what} that no longer fitted, as comments in the text."
+    if is_json(loaded):
+        notice = f"Removed {what} that no longer fitted. Undo brings them back."
+    return Edited(without(loaded, loaded.source.text, stale), notice=notice)

@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from shapely.geometry.base import BaseGeometry
 
 from skirmish.analysis.survey import Exposure, FieldOfFire, Lattice, Prospect
 from skirmish.geometry.shapes import Box
@@ -112,7 +111,8 @@ def _shaded(
     scene.ground()
     for squares, style in shades:
         see_through = replace(style, opacity=0.7) if table.board and table.board.background else style
-        scene.canvas.paint(_merged(grid, squares).intersection(board), see_through)
+        merged = shapely.union_all(shapely.box(*grid.strips(squares).T))  # which makes a far smaller file
+        scene.canvas.paint(merged.intersection(board), see_through)
     for piece in scene.pieces:
         style = looks.of_piece(piece)
         if piece.sight != "blocks" and not piece.part_of:
@@ -122,14 +122,6 @@ def _shaded(
                 scene.canvas.paint(piece.shape, replace(looks.HALO, weight=style.weight + 0.8))
         scene.piece(piece, style)
     return scene
-
-
-def _merged(grid: Lattice, squares: NDArray[np.bool_]) -> BaseGeometry:
-    """The squares as one shape, which makes a far smaller file."""
-    steps = np.diff(squares.astype(int), axis=1, prepend=0, append=0)
-    (row, first), (_, last) = np.nonzero(steps == 1), np.nonzero(steps == -1)
-    shape = shapely.union_all(shapely.box(first, row, last, row + 1)).simplify(0)
-    return shapely.transform(shape, lambda corners: corners * grid.spacing + (grid.west, grid.south))
 
 
 def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> None:
