@@ -1,7 +1,7 @@
-"""A turn of 50 hostiles on a 100 x 100 grid."""
+"""The hostiles' turn on a grid: at the usual size, with the longest Move, and with ten times the models."""
 
 import random
-from functools import partial
+from typing import NamedTuple
 
 from bench.timing import best_of, duration
 from skirmish.dice import SeededDice
@@ -11,11 +11,31 @@ from skirmish.dungeon.turns import take_turns
 from skirmish.loading import LoadedDungeon, read_text
 from skirmish.views.words.dungeon import explain_turns
 
-SIDE, HOSTILES, HEROES = 100, 50, 6
-RUNS = 3
+
+class Size(NamedTuple):
+    side: int = 100
+    hostiles: int = 50
+    heroes: int = 6
+    move: int = 4
+    weapons: tuple[str, ...] = ("melee", "ranged", "dual")
+
+    def __str__(self) -> str:
+        who = f"{self.hostiles} {'' if self.weapons[1:] else self.weapons[0] + ' '}hostiles with Move {self.move}"
+        return f"{who} and {self.heroes} heroes on a {self.side} x {self.side} grid"
 
 
-def dungeon_text(seed: int, move: int = 4) -> str:
+ARCHERS = Size(side=200, hostiles=20, move=100, weapons=("ranged",))  # on the largest grid
+# Each size, and how many runs it is the best of.
+SIZES = {
+    Size(): 3,
+    Size(move=12): 3,
+    Size(side=200, hostiles=500, heroes=60): 1,
+    ARCHERS: 1,
+    ARCHERS._replace(hostiles=200): 1,
+}
+
+
+def dungeon_text(seed: int, size: Size) -> str:
     """Rooms with doorways and pillars. Half the hostiles start near a hero, and the rest anywhere."""
     chance = random.Random(seed)
 
@@ -24,19 +44,19 @@ def dungeon_text(seed: int, move: int = 4) -> str:
             ((x % 12 == 0) and y % 12 not in (5, 6)) or (y % 12 == 0 and x % 12 not in (5, 6)) or chance.random() < 0.04
         )
 
-    rows = ["".join("#" if is_wall(x, y) else "." for x in range(SIDE)) for y in range(SIDE)]
-    free = [(x, y) for y in range(SIDE) for x in range(SIDE) if rows[y][x] == "."]
+    rows = ["".join("#" if is_wall(x, y) else "." for x in range(size.side)) for y in range(size.side)]
+    free = [(x, y) for y in range(size.side) for x in range(size.side) if rows[y][x] == "."]
     chance.shuffle(free)
-    heroes = [free.pop() for _ in range(HEROES)]
-    near = [at for at in free if any(abs(at[0] - x) + abs(at[1] - y) < 9 for x, y in heroes)][: HOSTILES // 2]
-    hostiles = near + [at for at in free if at not in near][: HOSTILES - len(near)]
+    heroes = [free.pop() for _ in range(size.heroes)]
+    near = [at for at in free if any(abs(at[0] - x) + abs(at[1] - y) < 9 for x, y in heroes)][: size.hostiles // 2]
+    hostiles = near + [at for at in free if at not in near][: size.hostiles - len(near)]
     lines = ["grid: |", *(f"  {row}" for row in rows)]
     lines += ["heroes:", *(f"  hero-{n}: {{at: {square_name(*at)}, defence: d8}}" for n, at in enumerate(heroes, 1))]
     lines.append("hostiles:")
     for number, at in enumerate(hostiles, 1):
-        size, weapon = chance.choice(["small", "small", "large"]), chance.choice(["melee", "ranged", "dual"])
+        bulk, weapon = chance.choice(["small", "small", "large"]), chance.choice(size.weapons)
         lines.append(
-            f"  foe-{number}: {{at: {square_name(*at)}, size: {size}, move: {move}, "
+            f"  foe-{number}: {{at: {square_name(*at)}, size: {bulk}, move: {size.move}, "
             f"weapon: {{type: {weapon}, dice: [d8], damage: [1, 2]}}, behaviour: {{1-6: advance, 7-12: charge}}}}"
         )
     return "\n".join(lines) + "\n"
@@ -54,7 +74,8 @@ def _turn(text: str) -> None:
 
 
 def measurements() -> list[tuple[str, str]]:
-    what = f"a turn of {HOSTILES} hostiles on a {SIDE} x {SIDE} grid, read, ruled and explained"
-    return [
-        (f"{what}: Move {move}", duration(best_of(RUNS, _turn, partial(dungeon_text, 1, move)))) for move in (4, 12)
-    ]
+    return [(f"a turn of {size}, read, ruled and explained", _timed(size, runs)) for size, runs in SIZES.items()]
+
+
+def _timed(size: Size, runs: int) -> str:
+    return duration(best_of(runs, _turn, lambda: dungeon_text(1, size)))

@@ -3,8 +3,12 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from functools import cached_property
+from itertools import accumulate
+from operator import add
+from typing import NamedTuple
 
 FLOOR, WALL = ".", "#"
 NO_ROUTE = math.inf  # farther than any distance
@@ -14,6 +18,11 @@ _DIRECTIONS = ((0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1,
 _SQUARE = re.compile(r"([a-z]{1,4}) ?([0-9]{1,6})")
 
 
+class _Sight(NamedTuple):
+    asked: set[str]
+    clear: set[str]
+
+
 class Board(ABC):
     """`spaces` gives each space's place in reading order, or in the order of first mention."""
 
@@ -21,6 +30,7 @@ class Board(ABC):
 
     def __init__(self) -> None:
         self._distances: dict[str, dict[str, int]] = {}
+        self._sight_of: defaultdict[str, _Sight] = defaultdict(lambda: _Sight(set(), set()))
 
     @property
     @abstractmethod
@@ -29,6 +39,14 @@ class Board(ABC):
     @abstractmethod
     def sees(self, one: str, other: str) -> bool:
         """Sight goes both ways."""
+
+    def seeing(self, goal: str, spaces: Set[str]) -> set[str]:
+        """Those of the spaces that see the goal. The answers are kept, as each hostile asks of much the same spaces."""
+        asked, clear = self._sight_of[goal]
+        new = set(spaces).difference(asked)
+        clear.update(space for space in new if self.sees(space, goal))
+        asked.update(new)
+        return clear.intersection(spaces)
 
     def spelt(self, text: str) -> str:
         """A space's name as the board has it, however it was typed."""
@@ -105,7 +123,6 @@ class Grid(Board):
             f"{letters[x]}{y + 1}": (x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign != WALL
         }
         self.spaces = {name: place for place, name in enumerate(self.squares)}
-        self._walls = [sum(1 << x for x, sign in enumerate(row) if sign == WALL) for row in rows]  # a bit a column
 
     def spelt(self, text: str) -> str:
         square = square_named(text)
@@ -125,23 +142,42 @@ class Grid(Board):
         }
 
     def sees(self, one: str, other: str) -> bool:
-        """Row by row, in whole numbers: no wall is among the columns that the line touches in that row."""
+        """In whole numbers. A band of rows is clear if the box round that part of the line has no wall in it.
+
+        Otherwise the band is halved, down to one row, where the box is just the squares that the line touches.
+        """
         (x, top), (far_x, bottom) = self.squares[one], self.squares[other]
         if top > bottom:
             x, top, far_x, bottom = far_x, bottom, x, top
         across, down = far_x - x, bottom - top
         if down == 0:
-            return not self._wall_in(top, min(x, far_x), max(x, far_x))
-        for row in range(down + 1):
-            # How far across the line is where it enters and leaves the row, in squares times 2 * down.
-            enters, leaves = across * max(2 * row - 1, 0), across * min(2 * row + 1, 2 * down)
+            return not self._walls_in(top, top, min(x, far_x), max(x, far_x))
+        bands = [(0, down)]
+        while bands:
+            first, last = bands.pop()
+            # How far across the line is where it enters and leaves the band, in squares times 2 * down.
+            enters = across * (2 * first - 1) if first else 0
+            leaves = across * (2 * last + 1 if last < down else 2 * down)
             left, right = (enters, leaves) if across > 0 else (leaves, enters)
-            if self._wall_in(top + row, x - (down - left) // (2 * down), x + (right + down) // (2 * down)):
-                return False
+            west, east = x - (down - left) // (2 * down), x + (right + down) // (2 * down)
+            if self._walls_in(top + first, top + last, west, east):
+                if first == last:
+                    return False
+                middle = (first + last) // 2
+                bands += (first, middle), (middle + 1, last)
         return True
 
-    def _wall_in(self, row: int, first: int, last: int) -> bool:
-        return (self._walls[row] >> first) & ((2 << (last - first)) - 1) != 0
+    def _walls_in(self, top: int, bottom: int, left: int, right: int) -> int:
+        above, through = self._walls_before[top], self._walls_before[bottom + 1]
+        return through[right + 1] - through[left] - above[right + 1] + above[left]
+
+    @cached_property
+    def _walls_before(self) -> list[list[int]]:
+        """By row and column, how many walls are both above and to the left."""
+        counts = [[0] * (self.width + 1)]
+        for row in self.rows:
+            counts.append(list(map(add, counts[-1], accumulate((int(sign == WALL) for sign in row), initial=0))))
+        return counts
 
 
 def column_name(column: int) -> str:

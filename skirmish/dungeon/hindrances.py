@@ -1,13 +1,13 @@
 """Why a hostile could not attack a hero from anywhere that it could end."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
 from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.position import Position
-from skirmish.dungeon.routes import Ground, Route
+from skirmish.dungeon.routes import Going, Route
 from skirmish.dungeon.things import Hero, Hostile
 
 Hindrance = Literal[
@@ -38,7 +38,7 @@ class Hindrances:
     """Finds the reason by starting from an empty board, and putting back one rule of movement at a time."""
 
     position: Position
-    ground: Ground
+    going: Going
     hostile: Hostile
     moves: int
 
@@ -47,12 +47,12 @@ class Hindrances:
         distance = board.distance(self.hostile.at, hero.at)
         if weapon.type == "melee" and distance - 1 > self._allowance:
             return PassedOver(hero.id, "no_route" if distance == NO_ROUTE else "too_far")
-        if weapon.type == "melee" and self.ground.full >= set(board.neighbours[hero.at]):
-            return self._full(hero, "surrounded", board.neighbours[hero.at])
-        spaces = [space for space in self._on_an_empty_board if self.position.can_attack(weapon, space, hero)]
+        if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self.going.full(beside):
+            return self._full(hero, "surrounded", beside)
+        spaces = self.position.attacking_from(weapon, self._on_an_empty_board.keys(), hero)
         if not spaces:
             return PassedOver(hero.id, "too_close" if distance - 1 <= self._allowance else "no_sight")
-        if not (free := board.in_order(space for space in spaces if space not in self.ground.full)):
+        if not (free := board.in_order(spaces - self.going.full(spaces))):
             return self._full(hero, "no_room", spaces)
         if self._in_one_long_move.keys().isdisjoint(free):
             return PassedOver(hero.id, "heroes_in_the_way", free)
@@ -60,9 +60,9 @@ class Hindrances:
             hero.id, "no_room_between_moves" if self._unhalted.keys().isdisjoint(free) else "halted", free
         )
 
-    def _full(self, hero: Hero, why: Hindrance, spaces: Sequence[str]) -> PassedOver:
-        spaces = self.position.board.in_order(spaces)
-        return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self.ground.others[space]])
+    def _full(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
+        spaces = self.position.board.in_order(full)
+        return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self.going.others[space]])
 
     @property
     def _allowance(self) -> int:
@@ -74,8 +74,8 @@ class Hindrances:
 
     @cached_property
     def _in_one_long_move(self) -> dict[str, Route]:
-        return replace(self.ground, halting=set()).reach(self.hostile.at, self._allowance, 1)
+        return replace(self.going, halting=set()).reach(self.hostile.at, self._allowance, 1)
 
     @cached_property
     def _unhalted(self) -> dict[str, Route]:
-        return replace(self.ground, halting=set()).reach(self.hostile.at, self.hostile.move, self.moves)
+        return replace(self.going, halting=set()).reach(self.hostile.at, self.hostile.move, self.moves)

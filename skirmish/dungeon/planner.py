@@ -7,7 +7,7 @@ from itertools import groupby
 from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.hindrances import Hindrances, PassedOver
 from skirmish.dungeon.position import Position
-from skirmish.dungeon.routes import Ground, Route
+from skirmish.dungeon.routes import Going, Route
 from skirmish.dungeon.things import Hostile
 
 # The heroes that are still in question, in the file's order, each with the spaces that are.
@@ -40,8 +40,8 @@ def plan(position: Position, hostile: Hostile, moves: int) -> Plan:
 class _Planner:
     def __init__(self, position: Position, hostile: Hostile, moves: int) -> None:
         self.position, self.board, self.hostile, self.moves = position, position.board, hostile, moves
-        self.ground = Ground.of(position, hostile)
-        self.reach = self.ground.reach(hostile.at, hostile.move, moves)
+        self.going = Going.of(position, hostile)
+        self.reach = self.going.reach(hostile.at, hostile.move, moves)
         distances = {hero.id: self.board.distance(hostile.at, hero.at) for hero in position.in_action}
         self.distances = dict(sorted(distances.items(), key=lambda entry: entry[1]))
 
@@ -56,21 +56,21 @@ class _Planner:
             passed_over,
             list(nearest),
             closes=bool(beside) and beside != nearest,
-            joins={space: self.ground.small_hostiles(space) for space in ends} if joining else {},
+            joins={space: self.going.small_hostiles(space) for space in ends} if joining else {},
             options={hero: self.board.in_order(spaces) for hero, spaces in options.items()},
             routes={space: self.reach[space] for space in ends},
         )
 
     def nearest_that_it_could_attack(self) -> tuple[Options, list[PassedOver]]:
         """Rule 1."""
-        hindrances = Hindrances(self.position, self.ground, self.hostile, self.moves)
+        hindrances = Hindrances(self.position, self.going, self.hostile, self.moves)
         passed_over = []
         for _, equally_near in groupby(self.distances, self.distances.__getitem__):
             options = {}
             for name in equally_near:
                 hero = self.position.heroes[name]
-                if spaces := [end for end in self.reach if self.position.can_attack(self.hostile.weapon, end, hero)]:
-                    options[name] = spaces
+                if spaces := self.position.attacking_from(self.hostile.weapon, self.reach.keys(), hero):
+                    options[name] = self.board.in_order(spaces)
                 else:
                     passed_over.append(hindrances.passed_over(hero))
             if options:
@@ -82,7 +82,7 @@ class _Planner:
         if self.hostile.size != "small":
             return {}, {}
         beside = _kept(options, lambda hero, space: self.board.adjacent(space, self.position.heroes[hero].at))
-        return beside, _kept(beside, lambda _, space: bool(self.ground.small_hostiles(space)))
+        return beside, _kept(beside, lambda _, space: bool(self.going.small_hostiles(space)))
 
     def most_direct(self, options: Options) -> Options:
         """Rule 3, for each hero separately."""
@@ -90,10 +90,10 @@ class _Planner:
         return _kept(options, lambda hero, space: self.reach[space].steps == fewest[hero])
 
     def as_near_as_it_can(self) -> Options:
-        """Rule 4."""
-        ranks = {}
+        """Rule 4. A hero who is more than all its steps farther off than the nearest cannot win."""
+        ranks, farthest = {}, min(self.distances.values(), default=0) + self.hostile.move * self.moves
         for hero in self.position.in_action:
-            if self.distances[hero.id] != NO_ROUTE:
+            if self.distances[hero.id] != NO_ROUTE and self.distances[hero.id] <= farthest:
                 distances = self.board.distances_to(hero.at)
                 ranks[hero.id] = {space: (distances[space], route.steps) for space, route in self.reach.items()}
         best = min((min(its.values()) for its in ranks.values()), default=None)

@@ -1,7 +1,7 @@
 """Who stands where, who has room, and whom a weapon can attack."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self
@@ -39,14 +39,15 @@ class Position:
             found[model.at].append(model)
         return dict(found)
 
-    def can_attack(self, weapon: Weapon, space: str, hero: Hero) -> bool:
-        if self.board.adjacent(space, hero.at):
-            return weapon.type != "ranged"
-        return weapon.type != "melee" and space != hero.at and self.board.sees(space, hero.at)
+    def attacking_from(self, weapon: Weapon, spaces: Set[str], hero: Hero) -> set[str]:
+        """Those of the spaces from which the weapon can attack the hero."""
+        beside = spaces & set(self.board.neighbours[hero.at])
+        afar = set() if weapon.type == "melee" else self.board.seeing(hero.at, spaces) - beside - {hero.at}
+        return afar if weapon.type == "ranged" else afar.union(beside)
 
     def targets(self, weapon: Weapon, space: str) -> list[str]:
         """The heroes that the weapon can attack from this space."""
-        return [hero.id for hero in self.in_action if self.can_attack(weapon, space, hero)]
+        return [hero.id for hero in self.in_action if self.attacking_from(weapon, {space}, hero)]
 
 
 def fit_together(models: Iterable[Model], holds: int) -> bool:

@@ -28,13 +28,14 @@ class Route(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ground:
+class Going:
     """The board as one hostile finds it. `others` holds everyone else, by space."""
 
     board: Board
+    hostile: Hostile
+    holds: int
     others: dict[str, list[Model]]
     barred: Set[str]  # it cannot enter these
-    full: Set[str]  # it cannot end a Move in these
     halting: Set[str]  # entering one of these ends a Move
 
     @classmethod
@@ -43,9 +44,16 @@ class Ground:
         others[hostile.at] = [model for model in others[hostile.at] if model.id != hostile.id]
         barred = {hero.at for hero in position.in_action}
         holds, stops = position.conventions.space_holds, position.conventions.stop_beside_heroes
-        full = {space for space, models in others.items() if not fit_together([hostile, *models], holds)}
         halting = {beside for space in barred for beside in board.neighbours[space]} if stops else set()
-        return cls(board, others, barred, full | barred, halting)
+        return cls(board, hostile, holds, others, barred, halting)
+
+    def full(self, spaces: Set[str]) -> set[str]:
+        """Those of the spaces where it cannot end a Move."""
+        return {
+            space
+            for space in self.others.keys() & spaces
+            if space in self.barred or not fit_together([self.hostile, *self.others[space]], self.holds)
+        }
 
     def small_hostiles(self, space: str) -> list[str]:
         return [it.id for it in self.others.get(space, ()) if not isinstance(it, Hero) and it.size == "small"]
@@ -54,9 +62,9 @@ class Ground:
         """Every space where so many Moves in a row could end, `start` included, each by its fewest steps."""
         ends = {start: Route(start)}
         for number in range(1, moves + 1):
-            ends = {
-                space: route for space, route in self._one_move(ends, move, number).items() if space not in self.full
-            }
+            ends = self._one_move(ends, move, number)
+            for space in self.full(ends.keys()):
+                del ends[space]
         return ends
 
     def _one_move(self, starts: dict[str, Route], move: int, number: int) -> dict[str, Route]:
@@ -70,5 +78,6 @@ class Ground:
                     known = best.get(space)
                     if (known is None or steps < known.steps) and space not in self.barred:
                         best[space] = entered[space] = Route(space, steps, number, route)
-            walking = [route for space, route in entered.items() if space not in self.halting]
+            if not (walking := [route for space, route in entered.items() if space not in self.halting]):
+                break
         return best
