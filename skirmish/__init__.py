@@ -4,6 +4,7 @@ The names here, and what they return, are the Python API. Every submodule is pri
 """
 
 import os
+from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +15,7 @@ if TYPE_CHECKING:
     from skirmish.api.dungeon import Dungeon
     from skirmish.api.scenario import Scenario
     from skirmish.dungeon.rulings import HostileTurns
+    from skirmish.loading import LoadedFile
     from skirmish.table.played import Game
     from skirmish.table.shots import Shot
     from skirmish.table.verdicts import Measurement
@@ -30,6 +32,7 @@ __all__ = [
     "Shot",
     "SkirmishError",
     "load",
+    "loads",
 ]
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
@@ -54,17 +57,31 @@ def load(
 
     A file with mistakes raises ScenarioError, which lists them all; one that cannot be read raises SkirmishError.
     """
+    from skirmish.loading import read_file
+
+    return _opened(read_file(path), sight_from, tolerance)
+
+
+def loads(
+    text: str | bytes | Mapping[str, Any], *, sight_from: str | None = None, tolerance: str | float | None = None
+) -> "Scenario | Any":
+    """As `load`, for a scenario's text, or a dict with the keys that its file would have."""
+    from skirmish.api.values import text_of
+    from skirmish.loading import read_text
+
+    return _opened(read_text(text_of(text)), sight_from, tolerance)
+
+
+def _opened(file: "LoadedFile", sight_from: str | None, tolerance: str | float | None) -> "Scenario | Dungeon":
     from skirmish.api.dungeon import Dungeon
     from skirmish.api.scenario import Scenario
-    from skirmish.loading import LoadedDungeon, load_either
+    from skirmish.loading import LoadedDungeon, either
 
-    loaded = load_either(path, sight_from=sight_from, tolerance=tolerance)
-    if isinstance(loaded, LoadedDungeon):
-        return Dungeon(loaded.position)
-    return Scenario(loaded.table, loaded.activations)
+    loaded = either(file, sight_from=sight_from, tolerance=tolerance)
+    return Dungeon(loaded) if isinstance(loaded, LoadedDungeon) else Scenario(loaded)
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'skirmish' has no attribute {name!r}")
     return getattr(import_module(f"skirmish.{_HOMES[name]}"), name)

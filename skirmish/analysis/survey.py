@@ -110,7 +110,7 @@ def field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | N
         raise SkirmishError(f"'{attacker.id}' is out of action and has left the table; name a model that is in play")
     attack = _longest(table, attacker) if attack_name is None else declared_attack(table, attacker, attack_name)
     grid = Lattice.over(area, MOST_SPOTS)
-    touched = [piece.shape for piece in table.terrain.values() if piece.cover != "none"]
+    touched = [thing.shape for thing in table.scenery.cover if thing.id != attacker.id]
     if attack and _length(table, attack) == 0:
         touched.append(attacker.footprint)
     contacts = _in_contact(touched, grid.spacing)

@@ -1,19 +1,23 @@
 """A board of spaces as programs see it."""
 
+import os
 from collections.abc import Iterable, Mapping
 
+from skirmish.api.values import keys_given
 from skirmish.dice import dice_from
-from skirmish.dungeon.position import Position
+from skirmish.document.formats import write_scenario
 from skirmish.dungeon.rulings import HostileTurns
 from skirmish.dungeon.turns import take_turns
+from skirmish.loading import LoadedDungeon
+from skirmish.loading.dungeon.rewriting import rewritten, with_keys
 from skirmish.problems import SkirmishError
 
 
 class Dungeon:
-    """A checked position on a board of spaces. Running the hostiles never changes it."""
+    """A checked position on a board of spaces. It never changes: `place` and `after` give a new one."""
 
-    def __init__(self, position: Position) -> None:
-        self._position = position
+    def __init__(self, loaded: LoadedDungeon) -> None:
+        self._loaded, self._position = loaded, loaded.position
 
     def __repr__(self) -> str:
         return f"<Dungeon {self.name!r}: {len(self.hero_ids)} heroes, {len(self.hostile_ids)} hostiles>"
@@ -54,6 +58,25 @@ class Dungeon:
             raise SkirmishError(f"an action is a name, such as 'advance', and not {action!r}")
         acting = None if ids is None else [str(name) for name in names]
         return take_turns(self._position, acting, action, choose, dice_from(dice, seed))
+
+    def place(self, id: str, /, **keys: object) -> "Dungeon":
+        """With these keys of the hero or the hostile changed. An illegal position raises SkirmishError."""
+        return Dungeon(with_keys(self._loaded, id, keys_given(id, keys)))
+
+    def after(self, turns: HostileTurns) -> "Dungeon":
+        """The position that results."""
+        now = self._position
+        if isinstance(turns, HostileTurns):
+            before, after = (
+                (turns.turns[0].working.before, turns.turns[-1].working.after) if turns.turns else (now, now)
+            )
+            if (before.heroes, before.hostiles) == (now.heroes, now.hostiles):
+                return Dungeon(rewritten(self._loaded, after))
+        raise SkirmishError("after takes turns that were run on this position; ask this dungeon for them")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it whole, with the comments and the layout of the text that it came from."""
+        write_scenario(path, self._loaded.source.data)
 
 
 def _are_text(values: Iterable[object]) -> bool:

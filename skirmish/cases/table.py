@@ -98,7 +98,8 @@ def _measured(table: Table, questions: list[Asked]) -> Iterator[tuple[list[Asked
         alike[question.bystanders].append(question)
     odd_ones = []
     for bystanders, group in alike.items():
-        if bystanders and len(group) < ODD_AT_ONCE and not table.conventions.tolerance:
+        only_screens = all(it.cover == table.models[it.id].cover == "none" for it in bystanders)
+        if bystanders and only_screens and len(group) < ODD_AT_ONCE and not table.conventions.tolerance:
             odd_ones += group
             continue
         position = table.with_models(*bystanders) if bystanders else table
@@ -137,7 +138,10 @@ def _answer(question: Asked, measured: Measurement) -> TableAnswer | SkirmishErr
     if case.options is None:
         return TableAnswer(question, measured, verdict_json(measured))
     # A table that stays the same keeps what the kernel has prepared for it.
-    alone = all(model.id in (case.from_, case.to) for model in case.placed)
+    alone = all(
+        it.id in (case.from_, case.to) and it.cover == question.table.models[it.id].cover == "none"
+        for it in case.placed
+    )
     table = question.table if alone else question.position
     try:
         shot = shoot(table, question.attacker, question.target, case.options, dice_from(case.dice, case.seed), measured)

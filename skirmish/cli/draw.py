@@ -41,7 +41,7 @@ def command(
       skirmish draw scenario.yaml -o spy.svg --from spy
       skirmish draw scenario.yaml -o heat.svg --heat --side villains
     """
-    from skirmish.loading import LoadedDungeon, load_either
+    from skirmish.loading import LoadedDungeon, either, read_file
     from skirmish.loading.files import refuse_table_flags
 
     if from_ is not None and heat:
@@ -50,7 +50,7 @@ def command(
         raise SkirmishError("--attack needs --from, to say which model makes the attack")
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
-    loaded = load_either(file, sight_from=sight_from, tolerance=tolerance, place=place)
+    loaded = either(read_file(file), sight_from=sight_from, tolerance=tolerance, place=place)
     outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)
     if isinstance(loaded, LoadedDungeon):

@@ -95,7 +95,7 @@ def _save_position(loaded: "LoadedDungeon", result: "HostileTurns", out: str) ->
     from skirmish.loading.dungeon.rewriting import rewritten
 
     after = result.turns[-1].working.after if result.turns else loaded.position
-    outputs.write_position(out, rewritten(loaded, after), loaded)
+    outputs.write_position(out, rewritten(loaded, after).source.data, loaded)
     pinned = ["Its cases now have a 'place' that keeps the position they were written for."]
     return [f"The position is in {out}", *(pinned if loaded.cases and after != loaded.position else [])]
 

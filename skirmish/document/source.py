@@ -67,6 +67,10 @@ class Source:
         line += "..." if right < last else ""
         return Problem(*self.where(start), level, code, advising(what, advice), line, caret, None, what, advice)
 
+    @property
+    def data(self) -> bytes:
+        return self.encoded(self.text)
+
     def encoded(self, text: str) -> bytes:
         """New text as this file was saved; as UTF-8 if the old encoding cannot hold it."""
         try:

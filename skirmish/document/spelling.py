@@ -6,7 +6,8 @@ from functools import lru_cache
 
 # Under these keys, a mapping's own keys are ids, in which every letter counts.
 ID_SECTIONS = frozenset({
-    "terrain", "openings", "attacks", "profiles", "models", "place", "chances", "after",
+    "terrain", "openings", "attacks", "profiles", "models", "place", "after",
+    "chances", "chancesout", "chancesifallowed",
     "spaces", "sees", "heroes", "hostiles", "actions",
 })  # fmt: skip
 

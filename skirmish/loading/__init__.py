@@ -3,9 +3,9 @@
 from skirmish.loading.dungeon.loaded import LoadedDungeon
 from skirmish.loading.files import (
     LoadedFile,
+    either,
     find_files,
     load_dungeon,
-    load_either,
     load_scenario,
     read_file,
     read_text,
@@ -21,9 +21,9 @@ __all__ = [
     "LoadedFile",
     "LoadedScenario",
     "PlaceError",
+    "either",
     "find_files",
     "load_dungeon",
-    "load_either",
     "load_scenario",
     "overridden",
     "parse_target",

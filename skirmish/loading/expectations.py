@@ -42,7 +42,7 @@ def _hollow(label: Node, value: object) -> Iterator[Node]:
 def _read_chance(node: Node, report: Report) -> str:
     what = "an exact chance, such as 7/12"
     text = as_id(scalar(node, what).text).replace(" ", "")
-    if not re.fullmatch(r"\d{1,99}(/0*[1-9]\d{0,99}|\.\d{1,99})?", text) or Fraction(text) > 1:
+    if not re.fullmatch(r"\d{1,4000}(/0*[1-9]\d{0,4000}|\.\d{1,99})?", text) or Fraction(text) > 1:
         raise Needs(node, what)
     return str(Fraction(text))
 

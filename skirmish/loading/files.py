@@ -58,11 +58,11 @@ def load_dungeon(path: FilePath) -> LoadedDungeon:
     return _of_one_game(read_file(path), LoadedDungeon, why)
 
 
-def load_either(
-    path: FilePath, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
+def either(
+    file: LoadedFile, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
 ) -> AnyScenario:
     """The file's one scenario, whichever game it is for. The options are for an open table."""
-    loaded = read_file(path).only()
+    loaded = file.only()
     if isinstance(loaded, LoadedScenario):
         return overridden(loaded, sight_from=sight_from, tolerance=tolerance, place=place)
     refuse_table_flags(loaded, {"--sight-from": sight_from, "--tolerance": tolerance, "--place": place or None})

@@ -1,41 +1,71 @@
-"""Cover: a piece that the target touches, and that lies across some of the view of it."""
+"""Cover: a piece, or a model with cover of its own, that the target touches and that is across the view."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from skirmish.geometry import sight as kernel
-from skirmish.geometry.arrays import Couples, Ints, marked
+from skirmish.geometry.arrays import Bools, Couples, Ints, marked
+from skirmish.geometry.shapes import Disc, within
 from skirmish.geometry.tolerances import LENGTH, POINT
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import Lineup, in_blocks
 from skirmish.table.things import COVERS, Cover, Model
 
 
-def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, within: float) -> tuple[Ints, Ints]:
-    """Each pair and the pieces, numbered in `scenery.cover`, that are this near its target and across the view."""
-    obstacles, footprints = lineup.scenery.for_cover, lineup.aims.footprint
-    used = np.unique(target)
-    place, piece = obstacles.index.within(lineup.aims.shape[used], within + LENGTH)
-    # Stated contact holds even when `tolerance` moves the model.
-    numbers = {each.id: number for number, each in enumerate(lineup.scenery.cover)}
-    touching = ((row, model.touching) for row in used.tolist() if (model := lineup.targets[row].model))
-    stated = np.array([(row, numbers[name]) for row, name in touching if name in numbers], np.intp).reshape(-1, 2)
-    whose = np.concatenate([used[place], stated[:, 0]])
-    near = Couples(whose, np.concatenate([piece, stated[:, 1]]))
-    rows = np.flatnonzero((marked(whose, len(footprints)) & (footprints.reach > 0))[target])
+def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, near: float) -> tuple[Ints, Ints]:
+    """Each pair and the things, numbered in `scenery.cover`, that are this near its target and across the view."""
+    numbers = {thing.id: number for number, thing in enumerate(lineup.scenery.cover)}
+    whose, beside = _beside(lineup, np.unique(target), near, numbers)
+    rows = np.flatnonzero((marked(whose, len(lineup.targets)) & (lineup.aims.footprint.reach > 0))[target])
     if not len(rows):
         return rows, rows
+
+    couples = Couples(whose, beside)
+    itself = np.array([numbers.get(model.id, -1) for model in lineup.attackers], np.intp)
+
+    def counts(who: Ints, whom: Ints, thing: Ints) -> Bools:
+        found: Bools = couples.hold(whom, thing) & (thing != itself[who])
+        return found
 
     # So that a graze gives nothing, the lines join points that are well inside the footprints.
     contact = lineup.table.conventions.contact
     sources, targets = (replace(it, core=it.footprint.grown(-contact, POINT)) for it in (lineup.sources, lineup.aims))
-    pairs = kernel.Pairs(
-        obstacles, lambda _, whom, piece: near.hold(whom, piece), sources, targets, attacker[rows], target[rows]
-    )
+    pairs = kernel.Pairs(lineup.scenery.for_cover, counts, sources, targets, attacker[rows], target[rows])
     found = [(start, *kernel.touched(block, lineup.from_base, through=True)) for start, block in in_blocks(pairs)]
-    return np.concatenate([rows[start + pair] for start, pair, _ in found]), np.concatenate([p for _, _, p in found])
+    pair, thing = np.concatenate([(rows[start + pair], thing) for start, pair, thing in found], axis=1)
+    kept = ~shared(lineup, attacker[pair], target[pair], thing)
+    return pair[kept], thing[kept]
+
+
+def _beside(lineup: Lineup, targets: Ints, near: float, numbers: Mapping[str, int]) -> tuple[Ints, Ints]:
+    """Each target with each other thing that is this near. Stated contact holds even when `tolerance` moves it."""
+    place, thing = lineup.scenery.for_cover.index.within(lineup.aims.shape[targets], near + LENGTH)
+    models = {row: model for row in targets.tolist() if (model := lineup.targets[row].model)}
+    found = {*zip(targets[place].tolist(), thing.tolist(), strict=True)}
+    found.update((row, numbers[model.touching]) for row, model in models.items() if model.touching in numbers)
+    for other in lineup.scenery.cover:
+        if isinstance(other, Model) and other.touching:
+            found.update((row, numbers[other.id]) for row, model in models.items() if model.id == other.touching)
+    found.difference_update((row, numbers.get(model.id)) for row, model in models.items())
+    whose, thing = np.array(list(found), np.intp).reshape(-1, 2).T
+    return whose, thing
+
+
+def shared(lineup: Lineup, attacker: Ints, target: Ints, thing: Ints) -> Bools:
+    """Whether the two are in contact with both their centres in the thing, as in a brawl inside a ruin."""
+    conventions, distance = lineup.table.conventions, lineup.distance(attacker, target)
+    found = np.zeros(len(thing), bool)
+    for row in np.flatnonzero(distance <= conventions.widest_contact + conventions.tolerance).tolist():
+        model, aim, shape = (
+            lineup.attackers[attacker[row]],
+            lineup.targets[target[row]],
+            lineup.scenery.cover[thing[row]].shape,
+        )
+        if distance[row] <= conventions.widest_contact or aim.is_said_to_touch(model):
+            found[row] = all(within(shape, Disc(it.footprint.centre), LENGTH) for it in (model, aim))
+    return found
 
 
 class Covers:

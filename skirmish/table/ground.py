@@ -22,6 +22,10 @@ class Ground(dict[str, Piece]):
         self.cover = [piece for piece in pieces.values() if piece.cover != "none"]
 
     @cached_property
+    def blockers_alone(self) -> "Ground":
+        return Ground({piece.id: piece for piece in self.blockers})
+
+    @cached_property
     def wall_shapes(self) -> Shapes:
         return Shapes.of([piece.shape for piece in self.walls])
 
@@ -42,6 +46,10 @@ class Ground(dict[str, Piece]):
         return Obstacles.solid([piece.shape for piece in self.cover], -INTERIOR)
 
 
+def whole_of(thing: Thing) -> str:
+    return (isinstance(thing, Piece) and thing.part_of) or thing.id
+
+
 class Scenery:
     """The ground with the models that are in play. Obstacles are numbered as the list that they are made from."""
 
@@ -49,8 +57,11 @@ class Scenery:
         self.ground, self.models = ground, models
         self.things: list[Thing] = [*ground.blockers, *models, *ground.woods]
         self.solid_things: list[Thing] = [*ground.walls, *models]  # what a base cannot stand in
-        self.cover = ground.cover
+        self.cover: list[Thing] = [*ground.cover, *(model for model in models if model.cover != "none")]
         self.number = {thing.id: number for number, thing in enumerate(self.things)}
+        # A wall and its openings are one piece to whoever aims at any of them.
+        self.wholes = {whole_of(thing): number for number, thing in enumerate(self.things)}
+        self.whole = np.array([self.wholes[whole_of(thing)] for thing in self.things], np.intp)
         self.screens = slice(len(ground.blockers), len(ground.blockers) + len(models))
         self.hills = [number for number, piece in enumerate(ground.blockers) if piece.sight == "crests"]
         self.size = np.full(len(self.things), np.inf)
@@ -68,9 +79,14 @@ class Scenery:
     def one_by_one(self) -> Obstacles:
         return Obstacles.joined(self.ground.blocking, self._screens, self.ground.each_wood)
 
-    @property
+    @cached_property
     def for_cover(self) -> Obstacles:
-        return self.ground.covering
+        models = [thing.shape for thing in self.cover[len(self.ground.cover) :]]
+        return (
+            Obstacles.joined(self.ground.covering, Obstacles.solid(models, -INTERIOR))
+            if models
+            else self.ground.covering
+        )
 
     @cached_property
     def for_standing(self) -> Index:

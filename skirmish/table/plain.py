@@ -52,7 +52,10 @@ def _shot(shot: Shot) -> dict[str, object]:
         "in_range": shot.in_range,
         "template": None if template is None else {"kind": template.kind, "centre": list(template.centre)},
         "targets": shot.targets,
-        "chances": {name: str(chance) for name, chance in shot.chances.items()},
+        **{
+            key: {name: str(chance) for name, chance in getattr(shot, key).items()}
+            for key in ("chances", "chances_out", "chances_if_allowed")
+        },
         "rolls": [dict(vars(roll)) for roll in shot.rolls],
         "hits": shot.hits,
         "after": {name: dict(vars(condition)) for name, condition in shot.after.items()},

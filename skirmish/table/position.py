@@ -38,6 +38,10 @@ class Target:
         named = self.model or self.piece
         return named.id if named else self.footprint.centre
 
+    def is_said_to_touch(self, other: Model) -> bool:
+        """Contact that the file states is certain, whatever the tape's tolerance."""
+        return self.model is not None and (other.touching == self.model.id or self.model.touching == other.id)
+
     @classmethod
     def nearest_on(cls, piece: Piece, attacker: Model) -> Self:
         return cls.at(shortest_line(Disc(attacker.at), piece.shape)[1], piece)

@@ -42,8 +42,8 @@ def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack,
     tolerance = table.conventions.tolerance
     if tolerance == 0 or not _near_the_limit(table, attacker, target, attack):
         return False
-    if target.model and (attacker.touching == target.model.id or target.model.touching == attacker.id):
-        return False  # contact that the file states is certain
+    if target.is_said_to_touch(attacker):
+        return False
     moves = nudges(table, attacker, target)
     return any(reach(table, mover, mark, attack).in_range != in_range for mover, mark in moves)
 

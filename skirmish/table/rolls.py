@@ -1,6 +1,7 @@
 """The defence roll, the strike roll, and what a hit does."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
@@ -23,6 +24,10 @@ class Strikes:
     def contest(self, attacker: Model, defender: Model, cover: Cover) -> Contest:
         return Contest(cover, self._defence(defender, cover), self._strike(attacker))
 
+    def contests(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Contest]:
+        """As things stand before the first roll."""
+        return {each.model.id: self.contest(attacker, each.model, each.cover) for each in defenders}
+
     def roll(self, attacker: Model, defenders: Sequence[Defender], dice: Dice) -> Iterator[Exchange]:
         """Every strike at each target in turn. A status counts from the next roll."""
         for each in defenders:
@@ -39,6 +44,34 @@ class Strikes:
                 if defender.id == attacker.id:
                     attacker = defender
                 yield Exchange(contest, roll, before, condition(defender))
+
+    def chances_out(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Fraction]:
+        """Over every way that the strikes could go. An attacker under its own blast may come out of it the worse."""
+        attackers, found = {attacker: Fraction(1)}, {}
+        for each in defenders:
+            ends: defaultdict[Model, Fraction] = defaultdict(Fraction)
+            for striker, weight in attackers.items():
+                for model, share in self._fates(striker, each).items():
+                    ends[model] += weight * share
+            found[each.model.id] = sum((share for model, share in ends.items() if model.out_of_action), Fraction())
+            attackers = ends if each.model.id == attacker.id else attackers
+        return found
+
+    def _fates(self, attacker: Model, defender: Defender) -> dict[Model, Fraction]:
+        """Each state in which the strikes could leave the defender, with its chance."""
+        states, hitting = [defender.model], []  # after each number of hits, and the chance of one more
+        while len(states) <= self.attack.strikes and not (now := states[-1]).out_of_action:
+            hitting.append(chance(self.contest(now if now.id == attacker.id else attacker, now, defender.cover)))
+            states.append(wounded(now, self.attack))
+        shares = [Fraction(1), *(Fraction() for _ in hitting)]
+        for _ in range(self.attack.strikes):
+            for hits in reversed(range(len(hitting))):
+                moving = shares[hits] * hitting[hits]
+                shares[hits : hits + 2] = shares[hits] - moving, shares[hits + 1] + moving
+        fates: defaultdict[Model, Fraction] = defaultdict(Fraction)
+        for model, share in zip(states, shares, strict=True):
+            fates[model] += share
+        return fates
 
     def _defence(self, defender: Model, cover: Cover) -> Pool:
         if defender.defence is None:
@@ -70,6 +103,10 @@ class Strikes:
 def chance(contest: Contest) -> Fraction:
     lead = contest.strike.before_dice - contest.defence.before_dice
     return chance_to_hit(lead, contest.strike.dice, contest.defence.dice)
+
+
+def chances(contests: Mapping[str, Contest]) -> dict[str, Fraction]:
+    return {name: chance(contest) for name, contest in contests.items()}
 
 
 def wounded(model: Model, attack: Attack) -> Model:

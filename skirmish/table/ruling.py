@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -16,21 +17,22 @@ from skirmish.geometry.overlaps import runs_through
 from skirmish.geometry.polygons import fine_outline, ground_in
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
 from skirmish.geometry.sight import BestLines
-from skirmish.geometry.tolerances import CLEAR, START
+from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.table import shadows
-from skirmish.table.arc import outside_arc
-from skirmish.table.cover import across_the_view
+from skirmish.table.arc import angles_outside_arc, outside_arc
+from skirmish.table.cover import across_the_view, covers, shared
 from skirmish.table.doubt import woods_in_doubt
 from skirmish.table.measure import line_to, measure_rows
 from skirmish.table.position import Table, Target
 from skirmish.table.shots import Shot, ShotOptions
-from skirmish.table.sight import FIRST, Lineup, sees
+from skirmish.table.sight import FIRST, Lineup, sees, shielding
 from skirmish.table.strike import shoot
 from skirmish.table.templates import Template
-from skirmish.table.things import COVERS, NEARLY_TOUCHING, Attack, Model, Piece, Thing
+from skirmish.table.things import COVERS, NEARLY_TOUCHING, Attack, Model, Thing
 from skirmish.table.verdicts import Measurement
 
 SLIVER = 0.1  # of the body's width
+FIGURE = 0.6  # of a base's width, which is about what a figure takes up
 
 
 class Ruling:
@@ -99,6 +101,35 @@ class Ruling:
         """Whether only one of two models sees the other, arcs aside."""
         model = self.target.model
         return model is not None and sees(self.table, model, Target.of(self.attacker)) != self.verdict.visible
+
+    @cached_property
+    def only_the_rim_shows(self) -> bool:
+        """Whether the target has no `body` of its own, and would be hidden if it had a usual one."""
+        base = self.target.footprint
+        if not (self.verdict.visible and self.target.model and base.is_round and self.target.body == base):
+            return False
+        figure = replace(self.target, body=Disc(base.centre, FIGURE * base.radius))
+        return not self.in_full_view and not sees(self.table, self.attacker, figure)
+
+    @cached_property
+    def seen_only_from_the_base(self) -> bool:
+        """Whether `sight_from: base` would show a target that is hidden from the eye."""
+        return not (self.verdict.visible or self.from_base) and sees(self.table, self.attacker, self.target, "base")
+
+    @property
+    def line_is_outside_arc(self) -> bool:
+        """Whether the target is in arc, though the sight line ends at a part of it that is not."""
+        if not (line := self.verdict.line) or not self.verdict.in_arc or not self.target.model:
+            return False
+        return not self._in_arc(angle := bearing(self.attacker.at, line[1]), angle)
+
+    @property
+    def seen_only_outside_arc(self) -> bool:
+        """The same, of every passing line from the eye."""
+        return self.line_is_outside_arc and not self.from_base and not any(self._in_arc(*it) for it in self.openings)
+
+    def _in_arc(self, first: float, last: float) -> bool:
+        return bool(angles_outside_arc([self.attacker], FIRST, np.array([first]), np.array([last]))[0] <= LENGTH)
 
     @property
     def least_woods(self) -> float | None:
@@ -171,7 +202,7 @@ class Ruling:
         return [thing for thing in things if thing.id not in ends]
 
     @cached_property
-    def nearly_cover(self) -> list[tuple[Piece, float]]:
+    def nearly_cover(self) -> list[tuple[Thing, float]]:
         """What would give better cover if the target touched it, each with the gap, nearest first."""
         near = max(NEARLY_TOUCHING, self.table.conventions.tolerance)
         things = (self.table.scenery.cover[it] for it in across_the_view(self._lineup, FIRST, FIRST, near)[1])
@@ -179,10 +210,41 @@ class Ruling:
         return sorted(((thing, gap(self.target.footprint, thing.shape)) for thing in better), key=lambda it: it[1])
 
     @property
+    def shared_cover(self) -> list[str]:
+        """The pieces that give nothing because the two are in contact inside them."""
+        rows = np.zeros(len(things := self.table.scenery.cover), np.intp)
+        is_shared = shared(self._lineup, rows, rows, np.arange(len(things))) if self.target.model else rows
+        return [thing.id for thing in compress(things, is_shared) if thing.id in self.table.terrain]
+
+    @cached_property
+    def could_give_cover(self) -> list[str]:
+        """The vehicles and larger models that would give cover, if the file gave them a `cover` of their own."""
+        table, target = self.table, self.target.model
+        if target is None or self.verdict.cover == "hard":
+            return []
+        near = table.scenery.for_standing.near(target.shape.bounds, table.conventions.widest_contact)
+        models = [
+            replace(it, cover="hard")
+            for it in map(table.scenery.solid_things.__getitem__, near)
+            if isinstance(it, Model) and it.cover == "none" and it.id not in (self.attacker.id, target.id)
+            if not it.shape.is_round or it.shape.area > target.shape.area * (1 + AREA)
+        ]
+        found = covers(table.with_models(*models), [(self.attacker, self.target)])[0][1] if models else []
+        return [model.id for model in models if model.id in found]
+
+    @property
     def giving_cover(self) -> list[str]:
         """To the target, or to anyone else who is struck."""
         others: Iterable[list[str]] = self.shot.working.cover_from.values() if self.shot else ()
         return list(dict.fromkeys(name for names in (self.verdict.cover_from, *others) for name in names))
+
+    @cached_property
+    def caught_through(self) -> dict[str, list[str]]:
+        """Those that `walls_stop_templates` would spare, each with the terrain that the template passes through."""
+        if not (self.shot and self.template and self.shot.targets) or self.table.conventions.walls_stop_templates:
+            return {}
+        walls = shielding(self.table, self.template.origin, [self.table.models[name] for name in self.shot.targets])
+        return {name: its for name, its in zip(self.shot.targets, walls, strict=True) if its}
 
     def near_the_template(self, within: float) -> list[tuple[float, str]]:
         """The gap to each model that is under the template or this near to it, nearest first."""

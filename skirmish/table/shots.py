@@ -154,7 +154,10 @@ class Working:
 
 @dataclass(frozen=True)
 class Shot(Measurement):
-    """The strike action's ruling. `chances` are for one strike, as things stand before the first roll."""
+    """The strike action's ruling. `chances` are for one strike, as things stand before the first roll.
+
+    `chances_out` are that the whole action puts each target out. `chances_if_allowed` would follow a won doubt roll.
+    """
 
     attack: str
     seed: int | None
@@ -165,6 +168,8 @@ class Shot(Measurement):
     template: Template | None
     targets: list[str]
     chances: dict[str, Fraction]
+    chances_out: dict[str, Fraction]
+    chances_if_allowed: dict[str, Fraction]
     rolls: list[Roll]
     hits: list[str]
     after: dict[str, Condition]

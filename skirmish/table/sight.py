@@ -10,6 +10,7 @@ from skirmish.geometry.arrays import BATCH, Bools, Couples, Floats, Ints, batche
 from skirmish.geometry.shapes import Disc, Point, Shapes, gap, within
 from skirmish.geometry.sight import Ends, Obstacles, Pairs
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
+from skirmish.table.ground import whole_of
 from skirmish.table.position import Table, Target
 from skirmish.table.things import Model, SightFrom
 
@@ -78,7 +79,7 @@ class Lineup:
     def counts(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Whether each thing can stop the pair's lines. A model never hides behind a smaller one."""
         attackers, targets, smallest = self._own
-        aside: Bools = (thing == attackers[attacker]) | (thing == targets[target])
+        aside: Bools = (thing == attackers[attacker]) | (self.scenery.whole[thing] == targets[target])
         aside |= self.scenery.size[thing] < smallest[target]
         for rows, underfoot in zip((attacker, target), self._underfoot, strict=True):
             aside |= underfoot.hold(rows, thing)
@@ -90,11 +91,9 @@ class Lineup:
     @cached_property
     def _own(self) -> tuple[Ints, Ints, Floats]:
         """The number of each attacker and of each target among the things, and the least area that screens it."""
-        names = (
-            [model.id for model in self.attackers],
-            [str(target.name) if target.model or target.piece else "" for target in self.targets],
-        )
-        attackers, targets = (np.array([self.scenery.number.get(it, -1) for it in each], np.intp) for each in names)
+        wholes, things = self.scenery.wholes, (target.model or target.piece for target in self.targets)
+        attackers = np.array([wholes.get(model.id, -1) for model in self.attackers], np.intp)
+        targets = np.array([wholes.get(whole_of(thing), -1) if thing else -1 for thing in things], np.intp)
         return attackers, targets, self.aims.footprint.area * (1 - AREA)
 
     @cached_property
@@ -126,10 +125,11 @@ def sees(table: Table, attacker: Model, target: Target, sight_from: SightFrom | 
     return bool(Lineup(table, [attacker], [target], sight_from).visible(FIRST, FIRST)[0])
 
 
-def reached_from(table: Table, origin: Point, models: Sequence[Model]) -> list[bool]:
-    """Whether a line from the origin reaches each footprint without touching blocking terrain."""
-    walls = Table(terrain={name: piece for name, piece in table.terrain.items() if piece.sight != "obscures"})
-    start = Disc(origin, START)
-    lineup = Lineup(walls, [Model("", start, start)], [Target(model.footprint, model.footprint) for model in models])
-    clear = lineup.visible(np.zeros(len(models), np.intp), np.arange(len(models)))
-    return [bool(line) or gap(start, model.footprint) == 0 for line, model in zip(clear, models, strict=True)]
+def shielding(table: Table, origin: Point, models: Sequence[Model]) -> list[list[str]]:
+    """For each model that no line from the origin reaches, the blocking terrain in the way; for any other, none."""
+    start, targets = Disc(origin, START), [Target(model.footprint, model.footprint) for model in models]
+    lineup = Lineup(Table(terrain=table.scenery.ground.blockers_alone), [Model("", start, start)], targets)
+    rows = np.arange(len(models))
+    shielded = rows[~lineup.visible(0 * rows, rows) & (lineup.distance(0 * rows, rows) > 0)]
+    walls = dict(zip(shielded.tolist(), lineup.in_the_way(0 * shielded, shielded), strict=True))
+    return [walls.get(row, []) for row in range(len(models))]

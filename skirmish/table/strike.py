@@ -8,8 +8,8 @@ from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.measure import measure
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import is_close_call, reach
-from skirmish.table.rolls import Strikes, chance, condition
-from skirmish.table.shots import Limits, Outcome, Reason, Shot, ShotOptions, Working
+from skirmish.table.rolls import Strikes, chances, condition
+from skirmish.table.shots import Limits, Outcome, Reach, Reason, Shot, ShotOptions, Working
 from skirmish.table.targets import Defender, caught_by, with_cover
 from skirmish.table.things import Attack, Model
 from skirmish.table.verdicts import Measurement
@@ -30,6 +30,7 @@ def shoot(
     """Rule on one attack. With no dice it gives the odds and rolls nothing. `measurement` saves measuring again."""
     attack = declared_attack(table, attacker, options.attack)
     measured = measurement or measure(table, attacker, target)
+    strikes = Strikes(attack, options, table.conventions)
     working = Working(options, limits, reach(table, attacker, target, attack))
     if is_close_call(table, attacker, target, attack, working.reach.in_range):
         measured = replace(measured, close_calls=[*measured.close_calls, "range"])
@@ -43,7 +44,9 @@ def shoot(
         return _shot(measured, attack, dice, working, "refused", "lost_doubt_roll")
     if options.doubt or measured.doubtful:
         if dice is None:
-            return _shot(measured, attack, dice, working, "in_doubt")
+            able = [it for it in _struck(table, attacker, target, working.reach)[0] if it.defence is not None]
+            contests = strikes.contests(attacker, with_cover(table, attacker, able, measured))
+            return replace(_shot(measured, attack, dice, working, "in_doubt"), chances_if_allowed=chances(contests))
         die = dice.roll(D6, "the doubt roll")
         working = replace(working, doubt_die=die)
         if die < DOUBT_NEEDS:
@@ -54,24 +57,28 @@ def shoot(
         return _shot(measured, attack, dice, working, "refused", "no_sight")
 
     # 4. Range. A template lands somewhere even when the target is beyond it.
-    if working.reach.template:
-        struck, shielded = caught_by(table, working.reach.template, attacker, target)
-    elif working.reach.in_range and target.model:
-        struck, shielded = [target.model], []
-    else:
+    if not (working.reach.template or working.reach.in_range):
         return _shot(measured, attack, dice, working, "out_of_range")
+    struck, shielded = _struck(table, attacker, target, working.reach)
 
     # 5. Defence roll, then strike roll, for each target in turn, and 6. the effects of each hit.
     defenders = with_cover(table, attacker, struck, measured)
-    strikes = Strikes(attack, options, table.conventions)
     working = replace(
         working,
         shielded=[model.id for model in shielded],
         cover_from={each.model.id: each.cover_from for each in defenders},
-        contests={each.model.id: strikes.contest(attacker, each.model, each.cover) for each in defenders},
+        contests=strikes.contests(attacker, defenders),
         exchanges=list(strikes.roll(attacker, defenders, dice)) if dice else [],
     )
-    return _shot(measured, attack, dice, working, "strike", defenders=defenders)
+    shot = _shot(measured, attack, dice, working, "strike", defenders=defenders)
+    return replace(shot, chances_out=strikes.chances_out(attacker, defenders))
+
+
+def _struck(table: Table, attacker: Model, target: Target, reached: Reach) -> tuple[list[Model], list[Model]]:
+    """The models that are struck, in order, and those that a wall shields."""
+    if reached.template:
+        return caught_by(table, reached.template, attacker, target)
+    return [target.model] if target.model and reached.in_range else [], []
 
 
 def declared_attack(table: Table, attacker: Model, name: str | None) -> Attack:
@@ -126,7 +133,9 @@ def _shot(
         in_range=working.reach.in_range,
         template=working.reach.template if outcome == "strike" else None,
         targets=list(after),
-        chances={name: chance(contest) for name, contest in working.contests.items()},
+        chances=chances(working.contests),
+        chances_out={},
+        chances_if_allowed={},
         rolls=rolls,
         hits=list(dict.fromkeys(roll.target for roll in rolls if roll.hit)),
         after=after,

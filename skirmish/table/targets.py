@@ -7,7 +7,7 @@ from skirmish.geometry.shapes import gap
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.cover import covers
 from skirmish.table.position import Table, Target
-from skirmish.table.sight import reached_from
+from skirmish.table.sight import shielding
 from skirmish.table.templates import Template
 from skirmish.table.things import Cover, Model
 from skirmish.table.verdicts import Measurement
@@ -29,8 +29,8 @@ def caught_by(table: Table, template: Template, attacker: Model, target: Target)
     under = _nearest_first(attacker, [model for model in models.values() if template.covers(model.footprint)])
     if not (under and table.conventions.walls_stop_templates):
         return under, []
-    reached = list(zip(under, reached_from(table, template.origin, under), strict=True))
-    return [model for model, struck in reached if struck], [model for model, struck in reached if not struck]
+    shields = list(zip(under, shielding(table, template.origin, under), strict=True))
+    return [model for model, walls in shields if not walls], [model for model, walls in shields if walls]
 
 
 def with_cover(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:

@@ -68,12 +68,17 @@ class Model:
     health: int = 1
     statuses: tuple[str, ...] = ()
     attacks: tuple[str, ...] = ()
+    cover: Cover = "none"
     touching: str | None = None
     faces: str | None = field(default=None, compare=False)  # the model that its `facing` names
 
     @property
     def at(self) -> Point:
         return self.footprint.centre
+
+    @property
+    def feet(self) -> float:
+        return 0.0
 
     @property
     def shape(self) -> Footprint:

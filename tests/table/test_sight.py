@@ -9,7 +9,7 @@ from skirmish.analysis.matrix import matrix
 from skirmish.geometry.shapes import Disc, Patch
 from skirmish.table.measure import measure
 from skirmish.table.ruling import Ruling
-from skirmish.table.sight import reached_from
+from skirmish.table.sight import shielding
 from tests.support.boards import box, carried, model, piece, table_of, vehicle
 
 A, B = model("a", 0, 0, facing=0), model("b", 10, 0, facing=180)
@@ -23,6 +23,10 @@ def ruling(table, to="b", attacker="a"):
 
 def explanation(table, to="b"):
     return Ruling(table, table.models["a"], table.target(table.models["a"], to), ruling(table, to))
+
+
+def reached(table, origin, models):
+    return [not walls for walls in shielding(table, origin, models)]
 
 
 def slit(half_width):
@@ -221,8 +225,8 @@ class TestDoubt:
 
 def test_a_template_may_start_on_a_wall_but_not_cross_it():
     table = table_of(piece("wall", "wall", box(0, -3, 1, 3)), piece("wood", "woods", box(-9, -9, -1, 9)))
-    assert reached_from(table, (0, 0), [model("before", -6, 0), model("beyond", 2, 0)]) == [True, False]
-    assert reached_from(table, (0.5, 0), [model("before", -1, 0)]) == [False]
+    assert reached(table, (0, 0), [model("before", -6, 0), model("beyond", 2, 0)]) == [True, False]
+    assert reached(table, (0.5, 0), [model("before", -1, 0)]) == [False]
 
 
 def thinnest_from_the_base(target, *woods, attacker=A):

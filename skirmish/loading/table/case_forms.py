@@ -92,6 +92,8 @@ class ExpectForm(MeasuredForm):
     template: TemplateForm | None = None
     targets: Ids | None = optional("Those to be struck, in order.")
     chances: Named[Chance] | None = optional("Each target's chance of being hit by one strike, such as 7/12.")
+    chances_out: Named[Chance] | None = optional("Each target's chance of being put out by the whole action.")
+    chances_if_allowed: Named[Chance] | None = optional("In doubt, the chances that would follow a won roll.")
     rolls: Listed[RollForm] | None = None
     hits: Ids | None = None
     after: Named[AfterForm] | None = optional("Each target's health and statuses.")

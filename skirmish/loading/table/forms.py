@@ -184,6 +184,7 @@ class ProfileForm(Form):
     health: Count | None = optional("1 by default. At 0 it is out of action.")
     statuses: Statuses | None = optional("Any words. Stunned, knocked_down and weakened have rules.")
     attacks: Ids | None = optional("The ids of its attacks.")
+    cover: CoverWord | None = optional("The cover that it gives others, as a parked car might. None by default.")
 
 
 class ChangeForm(ProfileForm):

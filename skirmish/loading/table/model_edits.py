@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 
 from skirmish.document.spelling import as_word
@@ -28,9 +28,13 @@ class ModelEdits:
 
     One that stood still needs that too, if what it was measured from, faced or touched has moved.
     Those in `by_angle` may not name a model to face, as rounding would turn them a little.
+    `written` holds the id and the key of each value that the caller writes itself.
     """
 
-    def __init__(self, roster: Roster, table: Table, document: int) -> None:
+    def __init__(
+        self, roster: Roster, table: Table, document: int, written: Collection[tuple[object, ...]] = ()
+    ) -> None:
+        self.given = {name for name, *_ in written}
         self.listings, self.document = roster.listings, document
         self.old, self.new = roster.table.models, dict(table.models)
         moved = {name for name, model in self.new.items() if model.footprint != self.old[name].footprint}
@@ -40,7 +44,8 @@ class ModelEdits:
             leans_on = {listing.origin, listing.values.get("touching")}
             if model.at != old.at or model.touching != old.touching or not moved.isdisjoint(leans_on):
                 self.pinned.add(name)
-            if not (self._faces(model, listing.faces) if listing.faces else _same_facing(model, old)):
+            holds = self._faces(model, listing.faces) if listing.faces else _same_facing(model, old)
+            if not holds and (name, "facing") not in written:
                 self.turned.add(name)
 
     def edits(self) -> Iterator[Edit]:
@@ -50,7 +55,7 @@ class ModelEdits:
                 yield self._edit(model, "touching", value=model.touching)
             if name in self.turned:
                 yield self._edit(model, "facing", value=self._facing(model))
-            if model is not self.old[name]:
+            if model is not self.old[name] and name not in self.given:
                 for key in MODEL_TRAITS:
                     yield from self._trait(model, key)
 

@@ -1,18 +1,21 @@
 """Writing a changed position back into its scenario's text, with nothing else disturbed."""
 
+import filecmp
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from skirmish.document.notation import inline
 from skirmish.document.patches import Patcher
 from skirmish.document.source import LINE_END
 from skirmish.document.spelling import as_word
-from skirmish.document.splice import Edit, Remove, splice
+from skirmish.document.splice import Edit, Remove, Set, splice
 from skirmish.document.tree import Mapping, Node, under
 from skirmish.loading.files import read_text
 from skirmish.loading.table.cases import Case
 from skirmish.loading.table.model_edits import ModelEdits
+from skirmish.loading.table.roster import DISPLACES
 from skirmish.loading.table.scenario import LoadedScenario
 from skirmish.loading.values import items_of
 from skirmish.problems import SkirmishError
@@ -43,8 +46,10 @@ def rewritten(
     `remarks` are lines to add as a comment at the end.
     The result is read back and compared. Raises SkirmishError if it has an error, or is not that position.
     """
-    models = ModelEdits(loaded.roster, table, loaded.document)
     others = list(also)
+    models = ModelEdits(
+        loaded.roster, table, loaded.document, {it.path[1:3] for it in others if it.path[0] == "models"}
+    )
     while True:
         text = splice(loaded.source.text, [*others, *models.edits()])
         text += _as_comments(loaded, remarks, text)
@@ -69,6 +74,37 @@ def without(loaded: LoadedScenario, text: str, entries: Sequence[tuple[str, int]
     return text + _as_comments(loaded, [_SET_ASIDE, *(line for node in nodes for line in _lines(loaded, node))], text)
 
 
+def keys_written(loaded: LoadedScenario, name: str, keys: dict[str, object]) -> Iterator[Edit]:
+    """A model's new keys as they were given. Where it stands is for `rewritten` to write."""
+    for key, value in keys.items():
+        if (word := as_word(key)) not in ("at", "touching"):
+            yield Set(("models", name, key), value, loaded.document)
+        if word in ("base", "hull"):
+            yield Remove(("models", name, DISPLACES[word]), loaded.document)
+
+
+def background_from(loaded: LoadedScenario, out: Path) -> tuple[list[Edit], list[str]]:
+    """The edit that lets a file at `out` find the board's picture, and a warning if that has to be copied there."""
+    board, home = loaded.table.board, loaded.source.folder
+    if board is None or board.background is None or home is None:
+        return [], []
+    picture = home / board.background
+    name = _name_from(out.parent, picture, board.background)
+    lost = [] if name else [f"{out} needs its background beside it; copy {picture} to {out.parent / picture.name}"]
+    return [Set(("board", "background"), name or picture.name, loaded.document)], lost
+
+
+def _name_from(folder: Path, picture: Path, name: str) -> str | None:
+    """What a scenario in that folder calls the picture. None if it is outside, where no scenario may look."""
+    try:
+        home, path, namesake = folder.resolve(), picture.resolve(), folder / name
+        if namesake.resolve() == path or (namesake.is_file() and filecmp.cmp(namesake, path, shallow=False)):
+            return name
+    except (OSError, ValueError, RuntimeError):
+        return None
+    return path.relative_to(home).as_posix() if path.is_relative_to(home) else None
+
+
 def played_remarks(loaded: LoadedScenario) -> list[str]:
     """The activations as they were typed, if there are comments among them, which mean little by themselves."""
     text, pairs = loaded.source.text, loaded.root.pairs if isinstance(loaded.root, Mapping) else ()
@@ -89,7 +125,7 @@ def case_text(case: Case) -> str:
 
 
 def _read(loaded: LoadedScenario, text: str) -> LoadedScenario:
-    file = read_text(loaded.source.encoded(text), loaded.source.name)
+    file = read_text(loaded.source.encoded(text), loaded.source.name, loaded.source.folder)
     for scenario in file.scenarios:
         if isinstance(scenario, LoadedScenario) and scenario.document == loaded.document:
             return scenario

@@ -22,7 +22,7 @@ from skirmish.table.things import Model
 
 LONGEST_HULL = 24  # inches; beyond it, millimetres are likelier
 
-_DISPLACES = {"base": "hull", "hull": "base", "at": "touching"}
+DISPLACES = {"base": "hull", "hull": "base", "at": "touching"}
 # With a mistake in one of these, nobody knows what ground the model stands on.
 _FOOTING = frozenset({"at", "base", "hull", "touching", "profile"})
 
@@ -92,7 +92,7 @@ class Roster:
                 return None
             layers = [self._profiles[profile], *layers]
         broken = {key for layer in layers for key in layer.form.origin.broken}
-        listing = Listing(overlaid(layers, _DISPLACES), layers[-1])
+        listing = Listing(overlaid(layers, DISPLACES), layers[-1])
         own_footprint = any(key in listing.entry.values for key in ("base", "hull"))
         if broken.isdisjoint(("base", "hull")) and (own_footprint or "profile" not in broken):
             self._check_body(name, listing, report)

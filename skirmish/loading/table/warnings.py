@@ -65,7 +65,9 @@ def nearly_in_cover(inspection: Inspection) -> None:
         if "touching" in listing.values or model.id in inspection.roster.arrangement.blamed:
             continue
         near = [pieces[index] for index in boxes.near(model.footprint.bounds, NEARLY_TOUCHING)[:_NEIGHBOURS]]
-        near = [piece for piece in near if within(piece.shape, model.footprint, NEARLY_TOUCHING - LENGTH)]
+        near = [
+            piece for piece in near if piece is not model and within(piece.shape, model.shape, NEARLY_TOUCHING - LENGTH)
+        ]
         has = max((COVERS.index(it.cover) for it in near if within(it.shape, model.footprint, contact)), default=0)
         if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
             apart, name = min(missed)

@@ -12,7 +12,8 @@ _STEPS = {
     **dict.fromkeys(["visible", "line", "woods", "blocked_by", "showing"], "Sight"),
     **dict.fromkeys(["cover", "cover_from"], "Cover"),
     **dict.fromkeys(["targets", "template"], "Template"),
-    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call", "chances": "Odds"},
+    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call"},
+    **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
 }
 
 

@@ -1,7 +1,8 @@
 """Distance, arc, sight, cover and doubt in words."""
 
-from skirmish.geometry.tolerances import LENGTH
-from skirmish.table.ruling import Ruling
+from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
+from skirmish.table.ground import whole_of
+from skirmish.table.ruling import FIGURE, Ruling
 from skirmish.table.sight import WOODS_LIMIT
 from skirmish.table.things import Model, Piece
 from skirmish.views.words import rules
@@ -103,6 +104,8 @@ class MeasurementWords:
             details.append(
                 f"Sight is one-way: {self.whom} {'cannot' if self.measured.visible else 'can'} see {self.who}."
             )
+        if self.ruling.seen_only_from_the_base:
+            details.append(f"It can be seen from the edge of {self.who}'s base, which 'sight_from: base' would allow.")
         if self.ruling.from_base:
             cited.append(rules.FROM_THE_BASE)
         elif one_way or not self.measured.visible:
@@ -111,6 +114,16 @@ class MeasurementWords:
 
     def _visible(self) -> tuple[str, list[str], list[Rule]]:
         details, cited = [], [rules.SIGHT]
+        if self.ruling.only_the_rim_shows:
+            details.append(
+                "Only the rim of its base shows. If the figure is narrower than its base, give it a 'body', "
+                f"such as 'body: {round(2 * FIGURE * self.target.footprint.radius / MILLIMETRE, 1):g}mm'."
+            )
+            cited = [rules.RIM]
+        if self.ruling.line_is_outside_arc:
+            which = "Every line that passes" if self.ruling.seen_only_outside_arc else "The best line"
+            details.append(f"{which} ends outside {self.who}'s front arc, though another part of {self.whom} is in it.")
+            cited.append(rules.ARC_APART)
         woods = self.measured.woods or 0.0
         in_woods = woods > LENGTH and bool(self.ruling.through)
         if self.measured.line and (in_woods or not self._all_shows()):
@@ -125,6 +138,8 @@ class MeasurementWords:
         if self.target.model and (smaller := [it.id for it in self.ruling.passed_over if isinstance(it, Model)]):
             details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
             cited.append(rules.SCREENS)
+        if self.target.piece and any(whole_of(it) == whole_of(self.target.piece) for it in self.ruling.passed_over):
+            cited.append(rules.ONE_WALL)
         return self._how_much_shows(), details, cited
 
     def _all_shows(self) -> bool:
@@ -184,6 +199,13 @@ class MeasurementWords:
             for thing, gap in self.ruling.nearly_cover
         ]
         cited = [rules.COVER, rules.contact(conventions)] if details else [rules.COVER]
+        if could := self.ruling.could_give_cover:
+            details.append(f"{listed(could)} would give cover, if the file gave it a key such as 'cover: hard'.")
+        if could or any(name in self.table.models for name in measured.cover_from):
+            cited.append(rules.MODEL_COVER)
+        if shared := self.ruling.shared_cover:
+            details.append(f"They are in contact, and both stand in {listed(shared)}.")
+            cited.append(rules.SHARED_COVER)
         return Step("Cover", "plain", finding, details, cited)
 
     def why_in_doubt(self) -> str:

@@ -24,6 +24,11 @@ def odds_step(shot: Shot, attack: Attack) -> Step:
     else:
         finding = f"{odds(shot.chances[shot.targets[0]])} to hit{each}."
         details = [f"Strike {_planned(first.strike, first)} against defence {_planned(first.defence, first)}."]
+    if not shot.rolls:
+        likely = [
+            f"{name} {odds(chance)}" for name, chance in shot.chances_out.items() if 0 < chance != shot.chances[name]
+        ]
+        details += [f"Out of action when it is over: {listed(likely)}."] if likely else []
     if options.aim and attack.type == "melee":
         details.append("Aiming does not help a melee attack.")
     cited = [rule for contest in contests.values() for rule in _contest_rules(shot, contest)]

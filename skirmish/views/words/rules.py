@@ -15,9 +15,11 @@ REACH_ACROSS = Rule(
 )
 
 ARC = Rule("book", "some part of the target must be in the front 180°.")
+ARC_APART = Rule("ours", "arc and sight are judged apart, so the part that shows need not be the part that is in arc.")
 NO_FACING = Rule("ours", "a model with no facing has everything in its arc.")
 
 SIGHT = Rule("book", "some part of the target must be visible.")
+RIM = Rule("ours", "the rulebook asks for the head or body to show; unless a model has a 'body', all its base counts.")
 FROM_THE_EYE = Rule("ours", "a model sees from the centre of its base.")
 FROM_THE_BASE = Rule("house", "a model sees from any point of its base.")
 SCREENS = Rule("book", "a model hides only behind one that is at least as large.")
@@ -28,6 +30,9 @@ WOODS_ADD_UP = Rule("ours", "separate pieces add up, and overlaps count once.")
 HILLS = Rule("ours", "a hill blocks sight, unless one of the two has its centre on it.")
 
 COVER = Rule("book", "cover must touch the target and cross the view of it.")
+
+MODEL_COVER = Rule("ours", "a model gives cover only if the file gives it a 'cover' of its own.")
+SHARED_COVER = Rule("ours", "a piece gives no cover when the two are in contact and both stand in it.")
 
 DOUBT = Rule("book", "in doubt of arc or sight, a D6 of 4 or more allows it.")
 DIE_DECIDES = Rule("ours", "the die decides, whichever way the exact ruling fell.")
@@ -40,6 +45,7 @@ MIXED_ATTACKS = Rule("book", "no melee and ranged attacks in one activation, unl
 ONE_RANGED_ACTION = Rule("book", "a model usually spends only one action on ranged attacks.")
 NEEDS_TEMPLATE = Rule("book", "only a template may target the ground or terrain.")
 NEAREST_POINT = Rule("ours", "to target terrain is to target its nearest point.")
+ONE_WALL = Rule("ours", "a wall and its openings are one piece, so neither hides the other as a target.")
 FREE_REFUSAL = Rule("ours", "an attack that is refused spends no action.")
 FREE_ACTION = Rule("ours", "an action that is refused is not spent.")
 MOVES = Rule("ours", "a move may be of any length, but must end where the model may stand.")
@@ -50,6 +56,7 @@ TEMPLATE_ORDER = Rule("ours", "touching it counts, friend or foe, seen or not; t
 BLAST_CENTRED = Rule("ours", "a blast is centred on its target.")
 FALLS_SHORT = Rule("book", "beyond range, a blast lands on the line to the target, at the attack's range.")
 FLAMER_RANGE = Rule("ours", "a flamer's range is its length; it spares its bearer.")
+NO_SHIELD = Rule("ours", "the rulebook says nothing of walls, so they shield nobody from a template.")
 WALLS_SHIELD = Rule("house", "blocking terrain shields a model from a template.")
 
 HITS = Rule("book", "a strike roll that equals or beats the defence roll hits.")

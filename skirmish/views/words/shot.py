@@ -127,6 +127,8 @@ class ShotWords:
             yield self._template(shot.template)
         if shot.targets:
             yield odds_step(shot, self.attack)
+        if allowed := [f"{odds(chance)} to hit {name}" for name, chance in shot.chances_if_allowed.items()]:
+            yield Step("Odds", "plain", f"If the roll is won: {listed(allowed)}.")
         yield from roll_steps(shot, self.attack)
         if shot.hits:
             yield effects_step(shot, self.attack)
@@ -229,6 +231,10 @@ class ShotWords:
         if shot.working.shielded:
             details.append(f"Under it, but shielded: {listed(shot.working.shielded)}.")
             cited.append(rules.WALLS_SHIELD)
+        if through := self.ruling.caught_through:
+            details += [f"{name} is caught through {listed(it, NAMES_IN_A_VERDICT)}." for name, it in through.items()]
+            details.append("If walls shield at your table, set 'walls_stop_templates: true' under 'conventions'.")
+            cited.append(rules.NO_SHIELD)
         under_it = {*shot.targets, *shot.working.shielded}
         near = ((apart, name) for apart, name in self.ruling.near_the_template(NEAR_MISS) if name not in under_it)
         details += [f"It misses {name} by {inches(apart)}." for apart, name in near]

@@ -15,7 +15,7 @@ from skirmish.web.messages import Rename
 
 # The keys whose mappings are by id, and the keys whose values are ids.
 _BY_ID = {
-    "things": {"models", "terrain", "openings", "place", "chances", "after"},
+    "things": {"models", "terrain", "openings", "place", "after", "chances", "chancesout", "chancesifallowed"},
     "attacks": {"attacks"},
 }
 _NAMING = {

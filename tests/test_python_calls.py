@@ -1,0 +1,171 @@
+"""Changing a position from Python, and saving it."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import skirmish
+from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
+from skirmish.web.answers import answer
+from skirmish.web.messages import Question
+
+SCENARIOS = Path(__file__).parents[1] / "scenarios"
+YARD = """\
+# Tuesday's game
+board: {width: 24, depth: 24}
+terrain:
+  hut: {kind: building, rect: {corner: [10, 10], size: [4, 4]}}
+attacks:
+  rifle: {type: ranged, range: 24, strike: 8}
+  knife: {type: melee, strike: 8}
+profiles:
+  brute: {base: 40, defence: 9, health: 3}
+models:
+  spy: {at: [2, 2], base: 1", attacks: [rifle]}  # ours
+  thug: {at: [8, 2], base: 1", facing: spy, defence: 8, health: 2}
+  dog: {at: [3, 2], base: 1", touching: spy, attacks: [knife]}
+"""
+
+
+def reloaded(scenario, path):
+    scenario.save(path)
+    return skirmish.load(path)
+
+
+def test_a_dict_is_read_as_its_file_would_be():
+    models = {"007": {"at": np.array([1, 1]), "base": '1"'}, "no": {"at": (np.float32(5), 4), "base": 25.4}}
+    scenario = skirmish.loads({"name": "a: b", "models": models})
+    assert (scenario.name, scenario.models) == ("a: b", ["007", "no"])
+    assert scenario.measure("007", "no").distance == pytest.approx(4)
+
+
+@pytest.mark.parametrize(
+    ("given", "why"),
+    [
+        (Path("a.yaml"), "for a file, use load"),
+        ({"models": {"a": {"at": [float("nan"), 1]}}}, "finite numbers"),
+        ({"models": {"a": {"at": [1, 1], "helth": 2}}}, "did you mean 'health'"),
+        ("", "no scenario here"),
+    ],
+)
+def test_what_is_no_scenario_is_refused(given, why):
+    with pytest.raises(skirmish.SkirmishError, match=why):
+        skirmish.loads(given)
+
+
+def test_placing_turns_those_who_face_it_and_ends_contact(tmp_path):
+    start = skirmish.loads(YARD)
+    moved = start.place("spy", at=(8, 8))
+    for scenario in (moved, reloaded(moved, tmp_path / "a.yaml")):
+        assert (scenario.model("spy").at, scenario.model("spy").feet) == ((8, 8), 0)
+        assert scenario.model("thug").facing == pytest.approx(90)
+        assert (scenario.model("dog").at, scenario.model("dog").touching) == ((3, 2), None)
+    assert start.model("spy").at == (2, 2)
+    expected = YARD.replace("[2, 2]", "[8, 8]").replace(" touching: spy,", "")
+    assert (tmp_path / "a.yaml").read_text(encoding="utf-8") == expected
+
+
+def test_each_placing_builds_on_the_last_and_shares_its_ground():
+    start = skirmish.loads(YARD, sight_from="base")
+    moved = start.place("spy", at=(20, 20)).place("thug", at=(2, 2), facing="dog").place("dog", at=(2, 6))
+    assert moved.model("thug").facing == pytest.approx(90)
+    assert moved._table.terrain is start._table.terrain
+    assert moved._table.conventions.sight_from == "base"
+
+
+@pytest.mark.parametrize(
+    ("name", "keys", "why"),
+    [
+        ("spy", {"at": (12, 12)}, "into 'hut'"),
+        ("spy", {"base": 80}, "overlaps"),
+        ("spy", {"helth": 1}, "did you mean 'health'"),
+        ("spi", {"at": (1, 1)}, "did you mean 'spy'"),
+        (7, {}, "an id is text"),
+    ],
+)
+def test_an_illegal_placing_is_refused(name, keys, why):
+    with pytest.raises(skirmish.SkirmishError, match=why):
+        skirmish.loads(YARD).place(name, **keys)
+
+
+def test_a_new_profile_or_footprint_is_saved_as_it_was_given(tmp_path):
+    changed = skirmish.loads(YARD).place("spy", at=(20, 2), profile="brute").place("thug", hull=["10cm", 2])
+    again = reloaded(changed, tmp_path / "a.yaml")
+    assert (again.model("spy").health, again.model("thug").footprint.length) == (3, pytest.approx(10 / 2.54))
+    text = (tmp_path / "a.yaml").read_text(encoding="utf-8")
+    assert text.count("health: 3") == 1 and "hull: [10cm, 2]" in text
+
+
+OTHER_VALUES = {
+    **{"arc": 90, "side": "reds", "defence": 3, "health": 5, "statuses": ("stunned",), "attacks": ("knife", "rifle")},
+    **{"cover": "soft", "kind": "woods", "sight": "clear"},
+}
+
+
+@pytest.mark.parametrize("key", MODEL_TRAITS)
+def test_no_key_of_a_model_is_dropped(key, tmp_path):
+    value = OTHER_VALUES[key]
+    again = reloaded(skirmish.loads(YARD).place("spy", **{key: value}), tmp_path / "a.yaml")
+    assert getattr(again.model("spy"), key) == value
+    table = answer(Question(text=(tmp_path / "a.yaml").read_text(encoding="utf-8")))["table"]
+    assert table["models"][0][key] == value
+    assert key in [field["key"] for field in table["fields"]["model"]]
+
+
+@pytest.mark.parametrize("key", PIECE_TRAITS)
+def test_no_key_of_a_piece_is_dropped_from_a_copy(key):
+    value = OTHER_VALUES[key]
+    first = {"kind": "wall", "rect": {"at": [0, 0], "size": [1, 1]}, key: value}
+    text = json.dumps({"terrain": {"first": first, "second": {"copy": "first", "shift": [5, 0]}}})
+    alone = answer(Question(text=text, change={"do": "delete", "id": "first"}))["text"]
+    assert [getattr(skirmish.loads(it)._table.terrain["second"], key) for it in (text, alone)] == [value, value]
+
+
+def test_the_position_after_a_shot(tmp_path):
+    start = skirmish.loads(YARD).place("dog", at=(2, 8))
+    shot = start.shot("spy", "thug", dice=[1, 6])
+    later = start.after(shot)
+    assert reloaded(later, tmp_path / "a.json").model("thug").health == later.model("thug").health == 1
+    assert json.loads((tmp_path / "a.json").read_text(encoding="utf-8"))["models"]["thug"]["health"] == 1
+    for wrong in (shot, start.measure("spy", "thug")):
+        with pytest.raises(skirmish.SkirmishError, match="ruled on this position"):
+            later.after(wrong)
+
+
+def test_the_position_after_a_game_has_no_activations(tmp_path):
+    start = skirmish.loads(YARD + "activations:\n  - {model: spy, actions: [{move: {at: [2, 6]}}]}\n")
+    later = start.after(game := start.play())
+    for scenario in (later, reloaded(later, tmp_path / "a.yaml")):
+        assert (scenario.model("spy").at, scenario.model("thug").facing) == ((2, 6), pytest.approx(180))
+        assert scenario.play().actions == []
+    with pytest.raises(skirmish.SkirmishError, match="ruled on this position"):
+        later.after(game)
+
+
+def test_a_case_that_no_longer_fits_is_set_aside_with_a_warning(tmp_path):
+    start = skirmish.loads(YARD + "cases:\n  - {name: far, from: spy, to: thug, place: {thug: {at: [20, 20]}}}\n")
+    with pytest.warns(UserWarning, match="'far' no longer fits"):
+        start.place("dog", at=(20, 20)).place("spy", facing=0).save(tmp_path / "a.yaml")
+    assert "#   - {name: far" in (tmp_path / "a.yaml").read_text(encoding="utf-8")
+
+
+def test_a_dungeon_goes_from_round_to_round(tmp_path):
+    weapon = "{type: melee, dice: [d6], damage: [1, 2]}"
+    text = "grid: '......'  # a corridor\nheroes: {hunter: {at: f1, defence: d6}}\n"
+    start = skirmish.loads(f"{text}hostiles: {{zombie: {{at: a1, size: small, move: 2, weapon: {weapon}}}}}\n")
+    later = start.after(turns := start.hostiles(action="advance")).place("hunter", at="D1", wounds=1)
+    turn = reloaded(later, tmp_path / "a.yaml").hostiles(action="advance").turns[0]
+    assert (turn.route, turn.targets) == (["c1"], ["hunter"])
+    assert "# a corridor" in (tmp_path / "a.yaml").read_text(encoding="utf-8")
+    with pytest.raises(skirmish.SkirmishError, match="never shares"):
+        later.place("hunter", at="c1")
+    with pytest.raises(skirmish.SkirmishError, match="run on this position"):
+        later.after(turns)
+
+
+@pytest.mark.parametrize("path", sorted(SCENARIOS.glob("*.yaml")), ids=lambda path: path.stem)
+def test_an_unchanged_scenario_is_saved_as_it_was(path, tmp_path):
+    skirmish.load(path).save(tmp_path / "a.yaml")
+    assert (tmp_path / "a.yaml").read_bytes() == path.read_bytes()
