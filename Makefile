@@ -25,22 +25,29 @@ lint-page: node_modules/.installed
 bench: .venv/.bench
 	$(BIN)/python -m bench
 
-$(BIN)/python:
-	$(PYTHON) -m venv .venv
+# A failed attempt leaves nothing behind, and an environment made by an older Python is made again.
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+.PHONY: python
+python:
+	@$(BIN)/python $(NEW_ENOUGH) 2>/dev/null || { \
+		$(PYTHON) $(NEW_ENOUGH) || { \
+			echo "skirmish needs Python 3.11 or later, and $(PYTHON) is $$($(PYTHON) --version 2>&1)."; \
+			echo "Name a newer one, as in: make $(MAKECMDGOALS) PYTHON=python3.12"; exit 1; }; \
+		$(PYTHON) -m venv --clear .venv || { rm -rf .venv; exit 1; }; }
 
-.venv/.product: pyproject.toml | $(BIN)/python
+.venv/.product: pyproject.toml | python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e .
 	@touch $@
 
-.venv/.web: pyproject.toml | $(BIN)/python
+.venv/.web: pyproject.toml | python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[web]'
 	@touch $@ .venv/.product
 
-.venv/.bench: pyproject.toml | $(BIN)/python
+.venv/.bench: pyproject.toml | python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[bench]'
 	@touch $@ .venv/.product .venv/.web
 
-.venv/.tools: pyproject.toml | $(BIN)/python
+.venv/.tools: pyproject.toml | python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[dev]'
 	@touch $@ .venv/.product .venv/.web
 

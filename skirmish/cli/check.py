@@ -20,7 +20,9 @@ FOUND_FAILURES = 1
 
 @click.command("check")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--cases", "sheets", metavar="CSV", multiple=True, help="Run this sheet's cases, and not the file's own.")
+@click.option(
+    "--cases", "sheets", metavar="SHEET", multiple=True, help="Run the cases of this CSV, .xlsx or .ods instead."
+)
 @click.option("--update", is_flag=True, help="Fill in or correct what the cases expect.")
 @click.option("--junit", metavar="FILE", help="Write a JUnit XML report, for continuous integration.")
 @click.option("--svg", metavar="DIR", help="Draw each failure in this folder.")

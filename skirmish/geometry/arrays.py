@@ -37,7 +37,8 @@ class Rows:
     def joined(cls, parts: Sequence[Self]) -> Self:
         if len(parts) == 1:
             return parts[0]
-        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*[it[0].joined(it) if isinstance(it[0], Rows) else np.concatenate(it) for it in columns])
 
 
 def runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:

@@ -116,8 +116,10 @@ class Lineup:
 
 def in_blocks(pairs: Pairs) -> Iterator[tuple[int, Pairs]]:
     """A few attackers' pairs at a time, each block after its first row, so that memory stays flat."""
-    new_eye = np.diff(pairs.source, prepend=-1) != 0
-    for some in batches(4 + new_eye * (len(pairs.obstacles.outlines) // 2), BATCH):
+    new_eye, outlines = np.diff(pairs.source, prepend=-1) != 0, len(pairs.obstacles.outlines)
+    width = pairs.targets.core.reach[pairs.target] / np.maximum(np.abs(pairs.aim - pairs.eye), 1)
+    in_view = (outlines * width / 16).astype(np.intp)
+    for some in batches(4 + in_view + new_eye * (outlines // 2), BATCH):
         yield some.start, pairs[some]
 
 

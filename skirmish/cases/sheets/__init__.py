@@ -1,4 +1,4 @@
-"""Cases kept in a spreadsheet, and saved as CSV."""
+"""Cases kept in a spreadsheet."""
 
 from skirmish.cases.sheets.rows import cases_on
 from skirmish.cases.sheets.sheet import read_sheet

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
@@ -11,17 +11,17 @@ from typing import Literal, NamedTuple
 from skirmish.cases.results import Suite
 from skirmish.cases.sheets import words
 from skirmish.cases.sheets.cells import SEPARATORS, Cell, Row, rows_of
+from skirmish.cases.sheets.workbooks import WORKBOOKS, tabs_as_csv
 from skirmish.document.documents import encoding_warnings
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.spelling import as_word
 from skirmish.loading.numbers import DEGREES, INCHES_IN
-from skirmish.loading.report import quoted
+from skirmish.loading.report import listed, quoted
 from skirmish.problems import Problem, SkirmishError
 from skirmish.table.things import COVERS
 
 ROWS_ABOVE = 200  # the most that a title and its notes may take
 
-_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"<?xml")  # .xlsx, .ods and .numbers; .xls; .fods
 _SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])[^\r\n]*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d")  # and not one that could mark thousands
 _DECIMAL_POINT = re.compile(r"\d\.\d")
@@ -43,6 +43,7 @@ class Sheet:
     headings: Row
     columns: dict[str, Column]
     rows: list[Row]
+    is_workbook: bool = False
 
     def cells_in(self, place: int) -> Iterator[Cell]:
         return (row[place] for row in self.rows if place < len(row) and row[place].text)
@@ -63,14 +64,26 @@ def read_sheet(file: str) -> tuple[Sheet | None, list[Problem]]:
 
 def sheet_from(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
     """With an error in the headings there is no sheet, as nobody knows what its rows mean."""
-    if data.startswith(_WORKBOOKS):
-        raise SkirmishError(f"{file} is a spreadsheet's own kind of file; open it, choose Save As, and save it as CSV")
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{file} is over 10 MB; split it into several sheets")
-    reader = _Reader(decode(file, data))
-    sheet = reader.read()
+    is_workbook = data.startswith(WORKBOOKS)
+    reader = _Reader(decode(file, _tab_of_cases(data, file) if is_workbook else data))
+    sheet = (found := reader.read()) and replace(found, is_workbook=is_workbook)
     problems = sorted(reader.problems, key=lambda problem: (problem.line, problem.column))
     return None if any(problem.level == "error" for problem in problems) else sheet, problems
+
+
+def _tab_of_cases(workbook: bytes, file: str) -> str:
+    """The one tab that has headings; or else the first, to be told that it lacks them."""
+    tabs = tabs_as_csv(workbook, file)
+    headed = [name for name, text in tabs.items() if {"from", "to"} <= _columns_in(_find_headings(text)[1])]
+    if len(headed) > 1:
+        raise SkirmishError(f"{file} has cases on several tabs ({listed(headed)}); save each as a file of its own")
+    return tabs[headed[0]] if headed else next(iter(tabs.values()), "")
+
+
+def _columns_in(row: Row) -> set[str | None]:
+    return {words.heading_parts(cell.text)[0] for cell in row if cell.text} - {None}
 
 
 class _Reader:
@@ -139,7 +152,7 @@ def _find_headings(text: str) -> tuple[str, Row]:
     best: tuple[tuple[int, int], str, Row] = ((0, 0), ",", [Cell(0, 0, "")])
     for separator in (stated[1] if stated else "") + SEPARATORS:
         for row in islice(rows_of(text, separator), ROWS_ABOVE):
-            names = {words.heading_parts(cell.text)[0] for cell in row if cell.text} - {None}
+            names = _columns_in(row)
             rank = (len(words.COLUMNS) if {"from", "to"} <= names else len(names), -row[0].start)
             if rank > best[0]:
                 best = rank, separator, row

@@ -18,6 +18,11 @@ from skirmish.loading.numbers import INCHES_IN
 
 def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
     """A row that expects nothing has the sheet's columns filled in. In any other, an empty cell stays empty."""
+    if sheet.is_workbook:
+        suite.refuse(
+            f"--update cannot write {suite.file} without losing its formatting; save it as CSV, and update that"
+        )
+        return
     expecting = [name for name in sheet.columns if name in words.EXPECTING]
     if not expecting:
         suite.refuse(f"{suite.file} has no column for --update to fill in; add headings such as visible and cover")

@@ -6,7 +6,20 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows, batches, marked, members, towards, unit
+from skirmish.geometry.arrays import (
+    BATCH,
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    Rows,
+    batches,
+    marked,
+    members,
+    towards,
+    unit,
+    whole_groups,
+)
 from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.outlines import Crossing, Outlines
 from skirmish.geometry.sight.pairs import Pairs
@@ -159,8 +172,13 @@ class Sweep:
         for some in batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH):
             yield self.narrowed(parent[some], first[some], last[some])
 
-    def open_cells(self) -> "Sweep":
-        return Sweep.joined([cells.unstopped() for cells in self.cells()])
+    def open_cells(self) -> Iterator["Sweep"]:
+        """The cells that no solid stops, for a few pairs at a time: a beam has about as many cells as outlines."""
+        outlines = np.bincount(self.beam, minlength=len(self.beams))
+        for some in whole_groups(self.beams.pair, outlines * outlines, 8 * BATCH):
+            rows = slice(*self.beam.searchsorted([some.start, some.stop]))
+            lot = Sweep(self.pairs, self.beams[some], self.beam[rows] - some.start, self.outlines[rows])
+            yield Sweep.joined([cells.unstopped() for cells in lot.cells()])
 
     def _marks(self) -> Marks:
         busy = np.flatnonzero(marked(self.beam, len(self.beams)))

@@ -117,7 +117,8 @@ def improve(pairs: Pairs, thinnest: Thinnest) -> Corridors:
     owner, thing = distinct(*things_along(pairs[wanted]))
     in_lane = outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
     hopeful = least_possible(pairs, in_lane) < thinnest.goal
-    corridors, wanted = Corridors(pairs, *in_lane.only(hopeful[in_lane.owner])[:2]), np.flatnonzero(hopeful)
+    in_lane, wanted = in_lane[hopeful[in_lane.owner]], np.flatnonzero(hopeful)
+    corridors = Corridors(pairs, in_lane.owner, in_lane.outlines)
     ends = (pairs.sources, pairs.source), (pairs.targets, pairs.target)
     radii = [_radius_in_woods(pairs.obstacles, *end) * hopeful for end in ends]
     slack = BULGE * (radii[0] + radii[1])

@@ -1,11 +1,10 @@
 """The lane that holds all of a pair's lines, and what can be told from it without trying any one line."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, marked, unit
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows, batches, chain_ends, marked, unit
 from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.sight.woods import length_inside
@@ -60,7 +59,8 @@ class Lanes(Rows):
         return np.minimum(*ends), np.maximum(*ends)
 
 
-class InLane(NamedTuple):
+@dataclass(frozen=True)
+class InLane(Rows):
     """Outlines that a lane's lines may cross, in order of `owner`, and the side of the lane where each end lies."""
 
     owner: Ints
@@ -68,17 +68,16 @@ class InLane(NamedTuple):
     a_side: Ints
     b_side: Ints
 
-    def only(self, chosen: Bools) -> "InLane":
-        rows = np.flatnonzero(chosen)
-        return InLane(self.owner[rows], self.outlines[rows], self.a_side[rows], self.b_side[rows])
-
 
 def outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> InLane:
     """The outlines of these things that their pairs' lines may cross. `pair` is sorted."""
-    place, outlines = pairs.obstacles.outlines_of(thing)
-    lanes, radius = Lanes.of(pairs[pair], from_base)[place], np.abs(outlines.radius)
-    a, b = lanes.side(outlines.a, radius), lanes.side(outlines.b, radius)
-    return InLane(pair[place], outlines, a, b).only(a * b <= 0)
+    lanes, found = Lanes.of(pairs[pair], from_base), []
+    for some in batches(pairs.obstacles.sizes[thing], BATCH):  # most of a large thing is outside any one lane
+        place, outlines = pairs.obstacles.outlines_of(thing[some])
+        lane, radius = lanes[place + some.start], np.abs(outlines.radius)
+        a, b = lane.side(outlines.a, radius), lane.side(outlines.b, radius)
+        found.append(InLane(pair[some][place], outlines, a, b)[a * b <= 0])
+    return InLane.joined(found)
 
 
 def among_lines(pairs: Pairs, pair: Ints, point: Points) -> Bools:
@@ -111,7 +110,8 @@ def least_possible(pairs: Pairs, found: InLane) -> Floats:
 
 def _fenced(found: InLane, between: Bools) -> Ints:
     """The pairs with a chain of edges, all between the footprints, from one side of the lane to the other."""
-    owner, outlines, a_side, b_side = found.only(between)
+    owner, outlines, a_side, b_side = vars(found[between]).values()
     breaks = (a_side[1:] != 0) | (outlines.a[1:] != outlines.b[:-1]) | (owner[1:] != owner[:-1])
     first, last = chain_ends(breaks, len(owner))
-    return owner[first[a_side[first] * b_side[last] < 0]]
+    fenced: Ints = owner[first[a_side[first] * b_side[last] < 0]]
+    return fenced

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, members
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, runs
 from skirmish.geometry.shapes import Index, Patch, Shape, Shapes
 from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.tolerances import TOUCH, WOODS_SEAM
@@ -53,9 +53,15 @@ class Obstacles:
     def is_solid(self, thing: Ints) -> Bools:
         return thing < self.solids
 
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many outlines each thing has."""
+        return np.bincount(self.outlines.thing, minlength=len(self))
+
     def outlines_of(self, thing: Ints) -> tuple[Ints, Outlines]:
         """The outlines of these things, after the place of each in `thing`."""
-        place, row = members(self.outlines.thing, thing, len(self))
+        stops = self.sizes.cumsum()[thing]
+        place, row = runs(stops - self.sizes[thing], stops)
         return place, self.outlines[row]
 
     @cached_property

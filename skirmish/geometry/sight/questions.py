@@ -54,7 +54,7 @@ def best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0
     """The woods are the least on any line, for pairs that have less than the limit or the ceiling."""
     thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
     first, last = pairs.view()
-    openings = _best_of_fan(eye.openings(pairs).open_cells(), thinnest, last - first)
+    openings = Beams.joined([_best_of_fan(cells, thinnest, last - first) for cells in eye.openings(pairs).open_cells()])
     widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
     showing = np.bincount(openings.pair, widths, len(pairs)) / (last - first)
     rounded = np.where(showing < SHOWING, showing, showing.round(4))  # so that all of it is 1, and a sliver is not 0
@@ -68,7 +68,8 @@ def best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0
         rows = np.flatnonzero(better & (thinnest.woods < limit))
         for side in (1, 0):
             for sweep in corridors.sweeps(fans.Fans.past(rows, _ends(pairs, thinnest)[side][rows])):
-                _best_of_fan(sweep.open_cells(), thinnest, last - first)
+                for cells in sweep.open_cells():
+                    _best_of_fan(cells, thinnest, last - first)
         woods[better] = thinnest.woods[better]
         start[better], end[better] = (points[better] for points in _ends(pairs, thinnest))
     return BestLines(woods, start, end, openings, showing)
@@ -119,13 +120,16 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
 
     pair, thing = _besides(found, seen.tangled_pair, seen.tangled_thing)
     each, rows = pairs[pair], np.arange(len(pair))
-    beam, outlines, *_ = outlines_in_lane(each, rows, thing, from_base=False)
+    in_lane = outlines_in_lane(each, rows, thing, from_base=False)
     views = Beams(rows, each.eye, np.zeros(len(rows)), seen.first[pair], seen.last[pair])
-    found = _adding(found, pair, thing, _stopping([Sweep(each, views, beam, outlines)], len(rows), through))
+    found = _adding(
+        found, pair, thing, _stopping([Sweep(each, views, in_lane.owner, in_lane.outlines)], len(rows), through)
+    )
     if from_base:
         pair, thing = _besides(found, *things_along(pairs))
         each, rows = pairs[pair], np.arange(len(pair))
-        corridors = fans.Corridors(each, *outlines_in_lane(each, rows, thing, from_base=True)[:2])
+        in_lane = outlines_in_lane(each, rows, thing, from_base=True)
+        corridors = fans.Corridors(each, in_lane.owner, in_lane.outlines)
         sweeps = corridors.sweeps(fans.frame(each, np.unique(corridors.pair)))
         found = _adding(found, pair, thing, _stopping(sweeps, len(rows), through))
     return found

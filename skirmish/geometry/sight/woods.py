@@ -104,7 +104,8 @@ class Thinnest:
         self.offer(lines.beams, lines.beams.first, depth(lines, lines.trace(lines.beams.first)))
         sweep = sweep.only(self.goal[sweep.beams.pair] > 0)
         if len(sweep.beams):
-            self.narrow_down(sweep.open_cells(), slack)
+            for cells in sweep.open_cells():
+                self.narrow_down(cells, slack)
 
     def narrow_down(self, cells: Sweep, slack: Floats | float = 0.0) -> None:
         while len(beams := cells.beams):

@@ -5,7 +5,7 @@ from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Mapping, Node
 from skirmish.dungeon.position import Position
-from skirmish.dungeon.things import Conventions
+from skirmish.dungeon.things import Conventions, Hostile
 from skirmish.loading.dungeon.boards import read_board
 from skirmish.loading.dungeon.cases import CaseReader
 from skirmish.loading.dungeon.forms import DungeonForm
@@ -14,6 +14,7 @@ from skirmish.loading.dungeon.loaded import LoadedDungeon
 from skirmish.loading.dungeon.roster import Roster
 from skirmish.loading.forms import Form
 from skirmish.loading.report import Report, quoted
+from skirmish.loading.sections import section
 
 
 def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon | None:
@@ -32,6 +33,7 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
             roster.check_remnant(remnant)
     for name, label in () if report.failures else roster.unused_profiles.items():
         report.warning(label, "unused", f"nothing has the profile {quoted(name)}", "use it, or delete it")
+    _check_sight(form, roster, report)
     if board is None:
         return None
     return LoadedDungeon(
@@ -41,6 +43,20 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
         cases=tuple(filter(None, cases)),
         trouble=tuple(roster.trouble),
     )
+
+
+def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
+    """Between named spaces only `sees` gives sight beyond a neighbour, which a ranged weapon cannot attack."""
+    if form.spaces is None or form.mentions("sees") or report.failures:
+        return
+    for name, model in roster.models.items():
+        if isinstance(model, Hostile) and model.weapon.type == "ranged":
+            message = (
+                f"{quoted(name)} has a ranged weapon, but no space sees beyond its neighbours, so it never attacks"
+            )
+            advice = "list the spaces that see each other under 'sees'"
+            report.warning(section(form, "hostiles").ids[name], "no-sees", message, advice)
+            return
 
 
 def _check_limits(root: Mapping) -> None:

@@ -16,6 +16,9 @@ Ring = NDArray[np.float64]
 Outline = shapely.Polygon | shapely.MultiPolygon
 
 LINE_WIDTH = 0.25
+MOST_CROSSINGS = 5_000  # of one line
+_UNTANGLED = 500
+_SAMPLE = 40
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,8 +82,19 @@ def flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:
 
 
 def likeness(rings: list[Ring]) -> Outline:
-    """A valid outline that looks like an invalid polygon."""
+    """A valid outline that looks like an invalid polygon; or for a scribble, which would take minutes, its hull."""
+    if crossings(*rings) > _UNTANGLED:
+        return _solid(shapely.LineString(rings[0]).convex_hull, 1.0)
     return _solid(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
+
+
+def crossings(*lines: Ring) -> int:
+    """About how many times they cross themselves and each other, judged from a sample of their stretches."""
+    if sum(map(len, lines)) < _SAMPLE:
+        return 0
+    stretches = np.asarray(shapely.linestrings(np.concatenate([np.stack([it[:-1], it[1:]], 1) for it in lines])))
+    sample = stretches[:: max(1, len(stretches) // _SAMPLE)]
+    return int(shapely.STRtree(stretches).query(sample, "crosses").shape[1]) * len(stretches) // len(sample) // 2
 
 
 def distances_along(points: Ring) -> Ring:

@@ -172,6 +172,10 @@ class _Builder:
         return None
 
     def line(self, name: str, form: PieceForm, points: outlines.Ring) -> Drawing | None:
+        if outlines.crossings(points) > outlines.MOST_CROSSINGS:
+            message = f"{quoted(name)} crosses itself thousands of times"
+            self.report.error(form.node("line"), "self-crossing", message, "list its points in order along it")
+            return None
         if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
             return Drawing("line", (points,), form.width or outlines.LINE_WIDTH)
         self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length", "give two different points")

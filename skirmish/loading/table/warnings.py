@@ -1,12 +1,15 @@
 """What is legal on a table, but probably not meant. A check is a function, listed in `CHECKS`."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import compress
 from pathlib import Path
+
+import shapely
 
 from skirmish.document.source import file_within
 from skirmish.document.tree import Mapping, Node, Scalar, walk
-from skirmish.geometry.shapes import Index, Shapes, gap, within
+from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, gap, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.loading.forms import ANY_KEY, Form
 from skirmish.loading.numbers import quantity
@@ -18,10 +21,11 @@ from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.slits import find_slits
 from skirmish.loading.table.terrain import Terrain
 from skirmish.problems import inches
-from skirmish.table.things import COVERS, NEARLY_TOUCHING
+from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
 
 LONGEST_TABLE = 150  # inches
 SPARSE = 1000  # square inches for each model or piece; a crowded table has about 40
+_NOWHERE = Disc((0, 0))
 _NAMING = {"profile", "attacks", ANY_KEY}
 _NEIGHBOURS = 100  # pieces compared with each model, so that a heap of thousands stays quick
 
@@ -74,6 +78,39 @@ def nearly_in_cover(inspection: Inspection) -> None:
             message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"
             advice = f"if they touch, add 'touching: {name}'"
             inspection.report.warning(listing.entry.where("at"), "nearly-touching", message, advice, spot=model.at)
+
+
+def stray_terrain(inspection: Inspection) -> None:
+    terrain, board = inspection.terrain, inspection.roster.table.board
+    if board is None or not (pieces := [piece for piece in terrain.pieces.values() if not piece.part_of]):
+        return
+    on_board = within(
+        Shapes.of([it.shape for it in pieces]), Patch(shapely.box(0, 0, board.width, board.depth)), LENGTH
+    )
+    for piece in compress(pieces, ~on_board):
+        message, advice = (
+            f"{quoted(piece.id)} is wholly off the board",
+            "check its position and its units, or delete it",
+        )
+        inspection.report.warning(terrain.labels[piece.id], "stray-terrain", message, advice, spot=_middle(piece))
+
+
+def doubled_terrain(inspection: Inspection) -> None:
+    """Alike in every key, as woods on a hill of the same shape are meant."""
+    terrain = inspection.terrain
+    seen: dict[object, Piece] = {}
+    for piece in (piece for piece in terrain.pieces.values() if not piece.part_of):
+        measures = [round(size, 4) for size in (*piece.shape.bounds, piece.shape.area)]
+        first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE)), piece)
+        if first is not piece and shapely.area(first.shape.core ^ piece.shape.core) <= 1e-4 * piece.shape.area:
+            message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
+            advice = "move one, or delete it"
+            inspection.report.warning(terrain.labels[piece.id], "doubled-terrain", message, advice, spot=_middle(piece))
+
+
+def _middle(piece: Piece) -> Point:
+    x, y = piece.shape.core.point_on_surface().coords[0]
+    return x, y
 
 
 def millimetres(inspection: Inspection) -> None:
@@ -145,6 +182,8 @@ def lost_background(inspection: Inspection) -> None:
 CHECKS: tuple[Callable[[Inspection], None], ...] = (
     hairline_gaps,
     nearly_in_cover,
+    stray_terrain,
+    doubled_terrain,
     millimetres,
     rangeless_attacks,
     unused,
