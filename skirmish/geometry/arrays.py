@@ -61,6 +61,12 @@ def marked(rows: Ints, count: int) -> Bools:
     return mask
 
 
+def renumbered(rows: Ints, count: int) -> tuple[Ints, Ints]:
+    """The rows that are used, and the place of each row among those."""
+    used = marked(rows, count)
+    return used.nonzero()[0], (used.cumsum() - 1)[rows]
+
+
 def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """Each couple once, in order."""
     base = int(second.max(initial=0)) + 1

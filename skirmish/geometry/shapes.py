@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Self, cast, overload
+from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast, overload
 
 import numpy as np
 import shapely
@@ -137,6 +137,25 @@ class Patch(_Angular):
 
 Footprint = Disc | Hull
 Shape = Disc | Hull | Patch
+
+
+class Prism(Protocol):
+    """A shape between two heights, either of which may be endless."""
+
+    @property
+    def shape(self) -> Shape: ...
+    @property
+    def bottom(self) -> float: ...
+    @property
+    def top(self) -> float: ...
+
+
+class Upright(NamedTuple):
+    """The plainest prism."""
+
+    shape: Shape
+    bottom: float = -math.inf
+    top: float = math.inf
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """Every tolerance, in inches unless it says otherwise."""
 
+from typing import NamedTuple
+
 MILLIMETRE = 1 / 25.4
 
 # A length this near to a limit counts as equal to it.
@@ -38,6 +40,18 @@ WOODS_DEPTH = 0.0008
 
 # What the spacing of fans round each base may add to that. With both bases, the rules ask for 0.01.
 WOODS_RIM = 0.004
+
+
+class Leeway(NamedTuple):
+    """With heights, a line may be missed if it clears things by less than this, or has less woods to spare."""
+
+    sideways: float
+    upwards: float
+    woods: float
+
+
+# From the eye, and from the base. The rules allow 0.001 and 0.01 of clearance, and 0.004 and 0.05 of woods.
+LEEWAY = Leeway(0.0004, 0.0005, 0.003), Leeway(0.003, 0.005, 0.04)
 
 # The most of a body's width that may stay unsorted between showing and hidden. The rules allow 0.005.
 SHOWING = 0.004

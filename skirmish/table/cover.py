@@ -6,35 +6,33 @@ from dataclasses import replace
 import numpy as np
 
 from skirmish.geometry import sight as kernel
-from skirmish.geometry.arrays import Bools, Couples, Ints, marked
+from skirmish.geometry.arrays import Bools, Ints, marked, members
 from skirmish.geometry.shapes import Disc, within
 from skirmish.geometry.tolerances import LENGTH, POINT
 from skirmish.table.position import Table, Target
-from skirmish.table.sight import Lineup, in_blocks
+from skirmish.table.sight import Lineup
 from skirmish.table.things import COVERS, Cover, Model
 
 
 def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, near: float) -> tuple[Ints, Ints]:
     """Each pair and the things, numbered in `scenery.cover`, that are this near its target and across the view."""
     numbers = {thing.id: number for number, thing in enumerate(lineup.scenery.cover)}
-    whose, beside = _beside(lineup, np.unique(target), near, numbers)
-    rows = np.flatnonzero((marked(whose, len(lineup.targets)) & (lineup.aims.footprint.reach > 0))[target])
-    if not len(rows):
-        return rows, rows
-
-    couples = Couples(whose, beside)
+    whose, beside = _beside(lineup, np.flatnonzero(marked(target, len(lineup.targets))), near, numbers)
+    pair, row = members(whose, target, len(lineup.targets))
     itself = np.array([numbers.get(model.id, -1) for model in lineup.attackers], np.intp)
-
-    def counts(who: Ints, whom: Ints, thing: Ints) -> Bools:
-        found: Bools = couples.hold(whom, thing) & (thing != itself[who])
-        return found
+    wanted = (beside[row] != itself[attacker[pair]]) & (lineup.aims.footprint.reach[target[pair]] > 0)
+    if not len(pair := pair[wanted]):
+        return pair, pair
+    thing = beside[row[wanted]]
 
     # So that a graze gives nothing, the lines join points that are well inside the footprints.
     contact = lineup.table.conventions.contact
     sources, targets = (replace(it, core=it.footprint.grown(-contact, POINT)) for it in (lineup.sources, lineup.aims))
-    pairs = kernel.Pairs(lineup.scenery.for_cover, counts, sources, targets, attacker[rows], target[rows])
-    found = [(start, *kernel.touched(block, lineup.from_base, through=True)) for start, block in in_blocks(pairs)]
-    pair, thing = np.concatenate([(rows[start + pair], thing) for start, pair, thing in found], axis=1)
+    pairs = replace(
+        lineup.pairs(lineup.scenery.for_cover, attacker[pair], target[pair]), sources=sources, targets=targets
+    )
+    found = kernel.across_the_view(pairs, thing, lineup.from_base)
+    pair, thing = pair[found], thing[found]
     kept = ~shared(lineup, attacker[pair], target[pair], thing)
     return pair[kept], thing[kept]
 
@@ -49,7 +47,7 @@ def _beside(lineup: Lineup, targets: Ints, near: float, numbers: Mapping[str, in
         if isinstance(other, Model) and other.touching:
             found.update((row, numbers[other.id]) for row, model in models.items() if model.id == other.touching)
     found.difference_update((row, numbers.get(model.id)) for row, model in models.items())
-    whose, thing = np.array(list(found), np.intp).reshape(-1, 2).T
+    whose, thing = np.array(sorted(found), np.intp).reshape(-1, 2).T
     return whose, thing
 
 

@@ -31,19 +31,19 @@ class Ground(dict[str, Piece]):
 
     @cached_property
     def blocking(self) -> Obstacles:
-        return Obstacles.solid([piece.shape for piece in self.blockers])
+        return Obstacles.solid(self.blockers)
 
     @cached_property
     def merged_woods(self) -> Obstacles:
-        return Obstacles.woods([piece.shape for piece in self.woods])
+        return Obstacles.woods(self.woods)
 
     @cached_property
     def each_wood(self) -> Obstacles:
-        return Obstacles.solid([piece.shape for piece in self.woods])
+        return Obstacles.solid(self.woods)
 
     @cached_property
     def covering(self) -> Obstacles:
-        return Obstacles.solid([piece.shape for piece in self.cover], -INTERIOR)
+        return Obstacles.solid(self.cover, -INTERIOR)
 
 
 def whole_of(thing: Thing) -> str:
@@ -69,7 +69,7 @@ class Scenery:
 
     @cached_property
     def _screens(self) -> Obstacles:
-        return Obstacles.solid([model.footprint for model in self.models])
+        return Obstacles.solid(self.models)
 
     @cached_property
     def for_sight(self) -> Obstacles:
@@ -81,7 +81,7 @@ class Scenery:
 
     @cached_property
     def for_cover(self) -> Obstacles:
-        models = [thing.shape for thing in self.cover[len(self.ground.cover) :]]
+        models = self.cover[len(self.ground.cover) :]
         return (
             Obstacles.joined(self.ground.covering, Obstacles.solid(models, -INTERIOR))
             if models

@@ -23,6 +23,12 @@ class Target:
     body: Footprint
     model: Model | None = None
     piece: Piece | None = None
+    bottom: float = 0.0
+    top: float = 1.25
+
+    @property
+    def shape(self) -> Footprint:
+        return self.footprint
 
     @classmethod
     def of(cls, model: Model) -> Self:

@@ -50,8 +50,8 @@ def lit_from(
     eyes: Sequence[Point], things: Sequence[Thing], attacker: Footprint, target: Footprint, far: float
 ) -> BaseGeometry:
     """The ground that a line from any of the eyes reaches past these things, up to `far` away."""
-    woods = {thing.id: thing.shape for thing in things if obscures(thing)}
-    solids = Obstacles.solid([thing.shape for thing in things if thing.id not in woods])
+    woods = {thing.id: thing for thing in things if obscures(thing)}
+    solids = Obstacles.solid([thing for thing in things if thing.id not in woods])
     obstacles, ends = Obstacles.joined(solids, Obstacles.woods(list(woods.values()))), Footprints.of([attacker, target])
     lines, lit = LINES if len(eyes) == 1 else LINES // 4, []
     for eye in eyes:

@@ -31,8 +31,8 @@ class Lineup:
         self.table, self.attackers, self.targets = table, attackers, targets
         self.scenery = table.scenery
         self.from_base = (sight_from or table.conventions.sight_from) == "base"
-        self.sources = Ends.of([model.footprint for model in attackers])
-        self.aims = Ends.of([target.footprint for target in targets], [target.body for target in targets])
+        self.sources = Ends.of(attackers)
+        self.aims = Ends.of(targets, [target.body for target in targets])
 
     @classmethod
     def of(cls, table: Table, pairs: Sequence[tuple[Model, Target]]) -> tuple["Lineup", Ints, Ints]:
@@ -49,12 +49,12 @@ class Lineup:
         return gap(self.sources.shape[attacker], self.aims.shape[target])
 
     def visible(self, attacker: Ints, target: Ints) -> Bools:
-        blocks = in_blocks(self._pairs(self.scenery.for_sight, attacker, target))
+        blocks = in_blocks(self.pairs(self.scenery.for_sight, attacker, target))
         return np.concatenate([kernel.visible(pairs, PASSING, self.from_base) for _, pairs in blocks])
 
     def best_lines(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.BestLines:
         """The least woods is right for visible targets, and for others up to `ceiling`."""
-        blocks = in_blocks(self._pairs(self.scenery.for_sight, attacker, target))
+        blocks = in_blocks(self.pairs(self.scenery.for_sight, attacker, target))
         return kernel.BestLines.joined(
             [kernel.best_lines(pairs, PASSING, self.from_base, ceiling) for _, pairs in blocks]
         )
@@ -66,7 +66,7 @@ class Lineup:
             return names
         obstacles, ids = self.scenery.one_by_one, list(self.scenery.number)
         alphabetical = np.argsort(np.argsort(np.array(ids, object)))
-        for start, pairs in in_blocks(self._pairs(obstacles, attacker, target)):
+        for start, pairs in in_blocks(self.pairs(obstacles, attacker, target)):
             pair, thing = kernel.touched(pairs, self.from_base)
             couples, couple = np.unique(pairs.source[pair] * len(ids) + thing, return_inverse=True)
             source, each = np.divmod(couples, max(len(ids), 1))
@@ -85,7 +85,7 @@ class Lineup:
             aside |= underfoot.hold(rows, thing)
         return ~aside
 
-    def _pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
+    def pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
         return Pairs(obstacles, self.counts, self.sources, self.aims, attacker, target)
 
     @cached_property

@@ -40,6 +40,8 @@ class Piece:
     sight: Sight
     cover: Cover
     part_of: str | None = None
+    bottom: float = -math.inf
+    top: float = math.inf
 
 
 @dataclass(frozen=True)
@@ -79,6 +81,14 @@ class Model:
     @property
     def feet(self) -> float:
         return 0.0
+
+    @property
+    def bottom(self) -> float:
+        return self.feet
+
+    @property
+    def top(self) -> float:
+        return self.feet + 1.25
 
     @property
     def shape(self) -> Footprint:

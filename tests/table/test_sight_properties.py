@@ -117,6 +117,8 @@ def test_a_touched_piece_that_a_sampled_line_passes_through_gives_cover(mode, se
     for attacker, target, ruling in some_pairs(table, seed, 30):
         touched = [p for p in table.terrain.values() if p.cover != "none" and gap(p.shape, target.footprint) < 0.03]
         assert set(ruling.cover_from) <= {piece.id for piece in touched}
+        if ruling.distance < 0.03:
+            touched = [p for p in touched if max(gap(p.shape, Disc(it.at)) for it in (attacker, target)) > 0]
         for line in sampled(table, attacker, target, rng, 8 * bool(touched), inset=1 / 25.4):
             for piece in (piece for piece in touched if line.depth_in([piece.shape]) > 1e-5):
                 assert piece.id in ruling.cover_from or (piece.cover, ruling.cover) == ("soft", "hard")

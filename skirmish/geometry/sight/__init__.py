@@ -4,6 +4,17 @@ from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.light import light_from
 from skirmish.geometry.sight.obstacles import Obstacles
 from skirmish.geometry.sight.pairs import Ends, Pairs
-from skirmish.geometry.sight.questions import BestLines, best_lines, touched, visible
+from skirmish.geometry.sight.questions import BestLines, across_the_view, best_lines, touched, visible
 
-__all__ = ["BestLines", "Ends", "Footprints", "Obstacles", "Pairs", "best_lines", "light_from", "touched", "visible"]
+__all__ = [
+    "BestLines",
+    "Ends",
+    "Footprints",
+    "Obstacles",
+    "Pairs",
+    "across_the_view",
+    "best_lines",
+    "light_from",
+    "touched",
+    "visible",
+]

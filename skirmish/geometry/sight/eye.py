@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, marked, members, wrapped
+from skirmish.geometry.arrays import Floats, Ints, Points, Rows, distinct, marked, members, renumbered, wrapped
 from skirmish.geometry.sight.beams import Beams, Sweep
 from skirmish.geometry.sight.lanes import outlines_in_lane
 from skirmish.geometry.sight.nearby import Sectors
@@ -34,8 +34,9 @@ class InView(NamedTuple):
     tangled_thing: Ints
 
 
-def in_view(pairs: Pairs) -> InView:
-    used, eye = np.unique(pairs.source, return_inverse=True)
+def in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
+    """Unless `hidden_too`, a pair that one solid's face plainly hides gets that shadow and no other."""
+    used, eye = renumbered(pairs.source, len(pairs.sources))
     sources = pairs.sources.footprint[used]
     beside_eye, beside_thing = pairs.obstacles.index.within(pairs.sources.shape[used], CLEAR)
     sectors, faces, distance = _faces(pairs, sources.centre, beside_eye, beside_thing)
@@ -45,6 +46,17 @@ def in_view(pairs: Pairs) -> InView:
     pair, face = Sectors(eye, first, width).overlaps(sectors)
     near = np.flatnonzero(distance[face] <= (np.abs(aim - eyes) + reach)[pair])
     pair, face = pair[near], face[near]
+    if not hidden_too:
+        beyond = np.maximum(*(np.abs(end - sources.centre[sectors.eye]) for end in (faces.a, faces.b)))
+        beyond[~pairs.obstacles.is_solid(faces.thing)] = np.inf
+        rows = np.flatnonzero((beyond[face] < (np.abs(aim - eyes) - reach)[pair]) & (sectors.width[face] > width[pair]))
+        start = wrapped(sectors.first[face[rows]] - first[pair[rows]])
+        rows = rows[(start < 0) & (start + sectors.width[face[rows]] > width[pair[rows]])]
+        rows = rows[pairs.in_play(pair[rows], faces.thing[face[rows]])]
+        hider = np.full(len(pairs), -1)
+        hider[pair[rows]] = rows
+        kept = np.flatnonzero((hider[pair] < 0) | marked(hider[hider >= 0], len(pair)))
+        pair, face = pair[kept], face[kept]
     in_play = np.flatnonzero(pairs.in_play(pair, faces.thing[face]))
     pair, face = pair[in_play], face[in_play]
 
@@ -79,7 +91,7 @@ def _faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints) -> tupl
 
 def openings(pairs: Pairs) -> Sweep:
     """The beams between the solids' shadows, each with the woods and the tangled things still to be judged."""
-    found = in_view(pairs)
+    found = in_view(pairs, hidden_too=False)
     solid = pairs.obstacles.is_solid(found.shadows.thing)
     pair, start, stop = _gaps(found.shadows[solid], len(pairs))
     first, width = found.first[pair], (found.last - found.first)[pair]

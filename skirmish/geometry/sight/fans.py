@@ -25,6 +25,7 @@ from skirmish.geometry.arrays import (
     half_angle,
     marked,
     members,
+    renumbered,
     runs,
     whole_groups,
 )
@@ -145,7 +146,7 @@ def frame(pairs: Pairs, wanted: Ints) -> Fans:
 
 def _radius_in_woods(obstacles: Obstacles, ends: Ends, rows: Ints) -> Floats:
     """The radius of each base that meets woods, and 0 for every other footprint."""
-    used, back = np.unique(rows, return_inverse=True)
+    used, back = renumbered(rows, len(ends))
     end, thing = obstacles.index.within(ends.shape[used], 0)
     radii: Floats = ends.shape.radius[used] * marked(end[~obstacles.is_solid(thing)], len(used))
     return radii[back]

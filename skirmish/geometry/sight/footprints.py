@@ -75,19 +75,35 @@ class Footprints(Rows):
         edges = Outlines(corners.ravel(), corners[:, [1, 2, 3, 0]].ravel(), np.zeros(corners.size), hulls.repeat(4))
         return Outlines.joined([circles, edges])
 
-    def chord(self, origin: Points, direction: Points) -> Chord:
-        """Where each line is inside its footprint. One that misses a base enters and leaves it abreast."""
+    def chord(self, origin: Points, direction: Points, stray: Floats | None = None) -> Chord:
+        """Where each line is inside its footprint. One that misses a base enters and leaves it abreast.
+
+        With `stray`, it takes in every line that stays so near to this one.
+        """
         centre = (self.centre - origin) * direction.conj()
-        spare = self.reach * self.reach - centre.imag * centre.imag
+        aside = centre.imag if stray is None else np.maximum(np.abs(centre.imag) - stray, 0)
+        spare = self.reach * self.reach - aside * aside
         half = np.sqrt(np.maximum(spare, 0))
         hits, enter, leave = spare > 0, centre.real - half, centre.real + half
         if len(rows := self.hulls):
             turn, corner = self.heading[rows].conj(), self.corner[rows]
             at, way = (origin[rows] - self.centre[rows]) * turn, direction[rows] * turn
+            if stray is not None:
+                corner = corner + stray[rows] * (np.abs(way.imag) + 1j * np.abs(way.real))
             ends, sides = _slab(at.real, way.real, corner.real), _slab(at.imag, way.imag, corner.imag)
-            enter[rows], leave[rows] = np.maximum(ends[0], sides[0]), np.minimum(ends[1], sides[1])
-            hits[rows] = enter[rows] < leave[rows]
+            within = np.maximum(ends[0], sides[0]), np.minimum(ends[1], sides[1])
+            if stray is not None:
+                within = np.maximum(within[0], enter[rows]), np.minimum(within[1], leave[rows])
+            hits[rows], (enter[rows], leave[rows]) = within[0] < within[1], within
         return Chord(hits, enter, leave)
+
+    def holds(self, point: Points) -> Bools:
+        offset = point - self.centre
+        inside: Bools = offset.real**2 + offset.imag**2 <= self.reach**2
+        if len(rows := self.hulls):
+            local, corner = offset[rows] * self.heading[rows].conj(), self.corner[rows]
+            inside[rows] = (np.abs(local.real) <= corner.real) & (np.abs(local.imag) <= corner.imag)
+        return inside
 
     def view(self, eye: Points) -> tuple[Floats, Floats]:
         """The first and last angle that each footprint spans from its eye, counter-clockwise."""
@@ -96,7 +112,8 @@ class Footprints(Rows):
         first = -last
         if len(rows := self.hulls):
             turns = np.angle((self[rows].corners() - eye[rows, None]) * offset[rows, None].conj())
-            first[rows], last[rows] = turns.min(1), turns.max(1)
+            over_it = self[rows].holds(eye[rows])
+            first[rows], last[rows] = np.where(over_it, -np.pi, turns.min(1)), np.where(over_it, np.pi, turns.max(1))
         heading = np.angle(offset)
         return heading + first, heading + last
 

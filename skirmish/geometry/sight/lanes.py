@@ -23,13 +23,13 @@ class Lanes(Rows):
     slant: Floats  # how much the lines' slope widens a circle, measured straight across the lane
 
     @classmethod
-    def of(cls, pairs: Pairs, from_base: bool) -> "Lanes":
+    def of(cls, pairs: Pairs, from_base: bool, close: float = 1.0) -> "Lanes":
         eye, run = pairs.eye, pairs.aim - pairs.eye
         source, target = pairs.sources.core.reach[pairs.source] * from_base, pairs.targets.core.reach[pairs.target]
         length = np.maximum(np.abs(run), TOUCH)
-        # When the two ends' circles meet, lines run every way and the lane is as good as boundless.
-        slant = 1 / np.sqrt(np.maximum(1 - ((source + target) / length) ** 2, ANGLE**4))
-        return cls(eye, unit(run).conj(), length, source, target, slant)
+        # When the two ends are within `close` times their reach, lines run every way and the lane is boundless.
+        slant = 1 / np.sqrt(np.maximum((1 - ((source + target) / length) ** 2) * (length >= close * (source + target)), ANGLE**4))
+        return cls(eye, (unit(run) + (run == 0)).conj(), length, source, target, slant)
 
     def local(self, point: Points) -> Points:
         return (point - self.eye) * self.turn
@@ -69,15 +69,32 @@ class InLane(Rows):
     b_side: Ints
 
 
-def outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> InLane:
+def outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool, close: float = 1.0) -> InLane:
     """The outlines of these things that their pairs' lines may cross. `pair` is sorted."""
-    lanes, found = Lanes.of(pairs[pair], from_base), []
-    for some in batches(pairs.obstacles.sizes[thing], BATCH):  # most of a large thing is outside any one lane
-        place, outlines = pairs.obstacles.outlines_of(thing[some])
-        lane, radius = lanes[place + some.start], np.abs(outlines.radius)
-        a, b = lane.side(outlines.a, radius), lane.side(outlines.b, radius)
-        found.append(InLane(pair[some][place], outlines, a, b)[a * b <= 0])
+    lanes, obstacles, found = Lanes.of(pairs, from_base, close), pairs.obstacles, []
+    for some in batches(obstacles.sizes[thing], BATCH // 4):  # most of a large thing is outside any one lane
+        place, row = obstacles.rows_of(thing[some])
+        owner = pair[some][place]
+        a = lanes[owner].side(obstacles.outlines.a[row], np.abs(obstacles.outlines.radius[row]))
+        b = a[np.arange(len(row)) + obstacles.onward[row]]
+        kept = np.flatnonzero(a * b <= 0)
+        found.append(InLane(owner[kept], obstacles.outlines[row[kept]], a[kept], b[kept]))
     return InLane.joined(found)
+
+
+def barred(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Ints:
+    """The pairs whose whole lane is crossed, between the footprints, by a bar of one of these things."""
+    lanes, (source, target), found = Lanes.of(pairs, from_base)[pair], pairs.footprints, []
+    half = (np.maximum(lanes.source_reach, lanes.target_reach) + TOUCH) * lanes.slant
+    for ends in zip(*pairs.obstacles.bars, strict=True):
+        a, b = (lanes.local(end[thing]) for end in ends)
+        rows = np.flatnonzero((np.minimum(a.imag, b.imag) < -half) & (np.maximum(a.imag, b.imag) > half))
+        a, run, whose = a[rows], (b - a)[rows], pair[rows]
+        along, spread = a.real - a.imag * run.real / run.imag, half[rows] * np.abs(run.real / run.imag)
+        found.append(
+            whose[(along - spread > source.reach[whose]) & (along + spread < lanes.length[rows] - target.reach[whose])]
+        )
+    return np.concatenate(found)
 
 
 def among_lines(pairs: Pairs, pair: Ints, point: Points) -> Bools:

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from skirmish.geometry.arrays import Floats, Ints, Points, Rows, half_angle, runs
+from skirmish.geometry.arrays import Floats, Ints, Points, Rows, half_angle, renumbered, runs
 from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import ANGLE, TOUCH
@@ -57,13 +57,13 @@ def _starting_inside(outer: _Spans, inner: _Spans, side: Literal["left", "right"
     return outer.row[span], inner.row[place]
 
 
-def things_along(pairs: Pairs) -> tuple[Ints, Ints]:
+def things_along(pairs: Pairs, from_base: bool = True) -> tuple[Ints, Ints]:
     """Each pair with the things in play that come near the strip from footprint to footprint; some twice."""
     obstacles, sources = pairs.obstacles, pairs.sources.footprint
-    used, eye = np.unique(pairs.source, return_inverse=True)
+    used, eye = renumbered(pairs.source, len(pairs.sources))
     # A thing meets the strip only if, grown by the source's reach, it meets the view from the eye.
     offset = (obstacles.centre - sources.centre[used, None]).ravel()
-    radius = (obstacles.reach + sources.reach[used, None]).ravel() + TOUCH
+    radius = (obstacles.reach + sources.reach[used, None] * from_base).ravel() + TOUCH
     half = half_angle(radius, np.abs(offset))
     things = Sectors(np.arange(len(used)).repeat(len(obstacles)), np.angle(offset) - half, 2 * half)
     first, last = pairs.view()

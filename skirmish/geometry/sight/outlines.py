@@ -37,6 +37,8 @@ class Outlines(Rows):
         """The outlines of the shapes, in order, each moved outwards by the growth."""
         discs = np.flatnonzero(shapes.is_round)
         circles = cls.circles(shapes.hub[discs], shapes.radius[discs] + growth, discs)
+        if len(discs) == len(shapes):
+            return circles[circles.thing.argsort(kind="stable")]
         both = cls.joined([circles, cls._edges(shapes.core, growth)])
         return both[both.thing.argsort(kind="stable")]
 
@@ -64,10 +66,13 @@ class Outlines(Rows):
         A corner on the line counts as right of it for both its edges, so entries and exits always balance.
         """
         turn = direction.conj()
-        a, b = (self.a - origin) * turn, (self.b - origin) * turn
+        return Outlines((self.a - origin) * turn, (self.b - origin) * turn, self.radius, self.thing).crossing_the_axis()
+
+    def crossing_the_axis(self) -> Crossing:
+        a, b = self.a, self.b
         aside, drop = a.imag, a.imag - b.imag
         spare = self.radius * self.radius - aside * aside
-        share = np.minimum(np.maximum(aside / np.where(drop == 0, 1, drop), 0), 1)
+        share = np.minimum(np.maximum(aside / (drop + (drop == 0)), 0), 1)
         distance = a.real + share * (b.real - a.real) + np.copysign(np.sqrt(np.maximum(spare, 0)), self.radius)
         return Crossing(((aside > 0) != (b.imag > 0)) | (spare > 0), distance, (drop > 0) | (self.radius < 0))
 

@@ -1,13 +1,13 @@
 """A question for the kernel: who looks at whom, and past what."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Self, cast
 
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.shapes import Footprint, Shapes
+from skirmish.geometry.shapes import Footprint, Prism, Shapes
 from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.obstacles import Obstacles
 from skirmish.geometry.tolerances import HAIR, POINT
@@ -21,18 +21,23 @@ class Ends(Rows):
     core: Footprints
     shape: Shapes  # the footprint again, to measure from
 
+    feet: Floats
+    top: Floats
+
     @classmethod
-    def of(cls, footprints: Sequence[Footprint], cores: Sequence[Footprint] | None = None) -> Self:
-        whole = Footprints.of(footprints)
-        core = whole if cores is None else Footprints.of(cores).grown(0, least=POINT)
-        return cls(whole, core, Shapes.of(footprints))
+    def of(cls, wholes: Sequence[Prism], cores: Sequence[Footprint] | None = None) -> Self:
+        footprints = [cast("Footprint", whole.shape) for whole in wholes]
+        many, (feet, top) = Footprints.of(footprints), np.array([(it.bottom, it.top) for it in wholes]).reshape(-1, 2).T
+        core = many if cores is None else Footprints.of(cores).grown(0, least=POINT)
+        return cls(many, core, Shapes.of(footprints), feet, top)
 
 
 @dataclass(frozen=True)
 class Pairs:
     """Each pair is a row of `sources` and a row of `targets`.
 
-    `counts(source, target, solid)` says whether a solid is in play for a pair; the rules decide that.
+    `counts(source, target, solid)` says whether a solid is in play for a pair; the rules decide that. On a table with
+    heights, `towers` says in the same way whether a thing has no top and no bottom for them.
     """
 
     obstacles: Obstacles
@@ -41,12 +46,20 @@ class Pairs:
     targets: Ends
     source: Ints
     target: Ints
+    towers: Callable[[Ints, Ints, Ints], Bools] | None = None
 
     def __len__(self) -> int:
         return len(self.source)
 
     def __getitem__(self, rows: Ints | slice) -> "Pairs":
-        return Pairs(self.obstacles, self.counts, self.sources, self.targets, self.source[rows], self.target[rows])
+        return replace(self, source=self.source[rows], target=self.target[rows])
+
+    def heights_of(self, pair: Ints, thing: Ints) -> tuple[Floats, Floats]:
+        bottom, top = self.obstacles.bottom[thing], self.obstacles.top[thing]
+        if self.towers is None:
+            return bottom, top
+        endless = self.towers(self.source[pair], self.target[pair], thing)
+        return np.where(endless, -np.inf, bottom), np.where(endless, np.inf, top)
 
     @property
     def eye(self) -> Points:

@@ -9,15 +9,31 @@ import numpy as np
 from skirmish.geometry.arrays import Bools, Couples, Floats, Ints, Points, chain_ends, distinct, marked, members
 from skirmish.geometry.sight import eye, fans
 from skirmish.geometry.sight.beams import Beams, Sweep
+from skirmish.geometry.sight.crossing import across
 from skirmish.geometry.sight.lanes import outlines_in_lane
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.sight.search import sift
 from skirmish.geometry.sight.woods import Thinnest, depth, passing
 from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, SHOWING, TOUCH, WOODS_DEPTH
+
+CROWDED = 40  # outlines in one beam, beyond which its cells would cost more than tubes
 
 
 def visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     """Whether some line touches no solid and has less than `limit` of woods."""
+    thinnest, beams = Thinnest(len(pairs), limit), eye.openings(pairs)
+    crowded = marked(beams.beams.pair[np.bincount(beams.beam, minlength=len(beams.beams)) > CROWDED], len(pairs))
+    thinnest.search(beams.only(~crowded[beams.beams.pair]))
+    seen = thinnest.woods < limit
+    if len(rows := np.flatnonzero(~seen & (crowded | from_base))):
+        seen[rows], unsure = sift(pairs[rows], limit, from_base)
+        if len(rows := rows[unsure]):
+            seen[rows] = _exactly_visible(pairs[rows], limit, from_base)
+    return seen
+
+
+def _exactly_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     thinnest = Thinnest(len(pairs), limit)
     thinnest.search(eye.openings(pairs))
     if from_base:
@@ -133,6 +149,17 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
         sweeps = corridors.sweeps(fans.frame(each, np.unique(corridors.pair)))
         found = _adding(found, pair, thing, _stopping(sweeps, len(rows), through))
     return found
+
+
+def across_the_view(pairs: Pairs, thing: Ints, from_base: bool) -> Bools:
+    """For each pair and its own thing, whether some line passes through that between the two ends."""
+    found = across(pairs, thing, from_base)
+    if len(rows := np.flatnonzero(found.unsure)):
+        each, wanted = pairs[rows], thing[rows]
+        own = replace(each, sources=each.sources[each.source], source=np.arange(len(rows)))
+        pair, _ = touched(replace(own, counts=lambda who, _, which: which == wanted[who]), from_base, through=True)
+        found.sure[rows[pair]] = True
+    return found.sure
 
 
 def _stopping(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:

@@ -22,8 +22,18 @@ def length_inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, en
     length = np.maximum(end - start, 0)[cell]
     along = np.minimum(np.maximum(distance - start[cell], 0), length)
     order = (cell + along / (2 * length + NOTHING)).argsort()
-    along, inside = along[order], np.where(enters, 1, -1)[order].cumsum() > 0
+    along, inside = along[order], (2 * enters[order] - 1).cumsum() > 0
     return np.bincount(cell[order[1:]], (along[1:] - along[:-1]) * inside[:-1], len(start)).astype(float, copy=False)
+
+
+def thinnest_rows(owner: Ints, woods: Floats, to_beat: Floats) -> Ints:
+    """Each owner's first row with the least woods, rounding aside, if that beats what it has."""
+    least = to_beat.copy()
+    np.minimum.at(least, owner, woods)
+    best = np.flatnonzero((woods <= least[owner] + ROUNDING) & (woods + ROUNDING < to_beat[owner]))
+    first = np.full(len(to_beat), len(owner))
+    np.minimum.at(first, owner[best], best)
+    return first[first < len(owner)]
 
 
 class Depths:
@@ -69,6 +79,7 @@ class Thinnest:
     limit: float
     accuracy: float | None = None
     ceiling: float = 0.0
+    spare: float = 0.0  # a line this near to the limit need not be found
 
     def __post_init__(self) -> None:
         self.woods = np.full(self.count, np.inf)
@@ -78,10 +89,10 @@ class Thinnest:
     @property
     def goal(self) -> Floats:
         """What a line would have to beat, to be worth finding."""
-        passing: Floats = np.where(self.woods < self.limit, 0, self.limit)
+        passing: Floats = np.where(self.woods < self.limit, 0, self.limit - self.spare)
         if self.accuracy is None:
             return passing
-        better: Floats = np.minimum(self.woods - self.accuracy, max(self.ceiling, self.limit))
+        better: Floats = np.minimum(self.woods - self.accuracy, max(self.ceiling, self.limit - self.spare))
         return np.maximum(passing, better)
 
     def take(self, beams: Beams, angle: Floats, woods: Floats) -> None:
@@ -90,11 +101,8 @@ class Thinnest:
         self.origin[pair], self.direction[pair] = beams.line(angle)
 
     def offer(self, beams: Beams, angle: Floats, woods: Floats) -> None:
-        """Keep each pair's thinnest line. Of lines that only rounding tells apart, the first is kept."""
-        least = self.woods.copy()
-        np.minimum.at(least, beams.pair, woods)
-        best = np.flatnonzero((woods <= least[beams.pair] + ROUNDING) & (woods + ROUNDING < self.woods[beams.pair]))
-        best = best[np.unique(beams.pair[best], return_index=True)[1]]
+        """Keep each pair's thinnest line."""
+        best = thinnest_rows(beams.pair, woods, self.woods)
         self.take(beams[best], angle[best], woods[best])
 
     def search(self, sweep: Sweep, slack: Floats | float = 0.0) -> None:

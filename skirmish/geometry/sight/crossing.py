@@ -1,0 +1,136 @@
+"""Whether a thing is across the view: whether any line from core to core runs through it between the two ends.
+
+Apart from what is inside the two footprints, those lines fill the four-sided strip between the cores' outer tangents.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, marked, towards, unit
+from skirmish.geometry.shapes import gap
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.lanes import outlines_in_lane
+from skirmish.geometry.sight.outlines import Outlines
+from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.tolerances import CLEAR, NOTHING
+
+
+@dataclass(frozen=True)
+class Strips(Rows):
+    """Counter-clockwise: the source's right, the target's right, the target's left and the source's left."""
+
+    corners: Points  # four for each
+
+    @classmethod
+    def between(cls, source: Footprints, target: Footprints) -> "Strips":
+        """The two must be apart."""
+        run = target.centre - source.centre
+        corners = np.empty((len(run), 4), complex)
+        hulls = marked(np.concatenate([source.hulls, target.hulls]), len(run))
+        for rows, count in ((np.flatnonzero(~hulls), 1), (np.flatnonzero(hulls), 4)):
+            if len(rows):
+                ends = source[rows], target[rows]
+                for side, columns in ((-1, [0, 1]), (1, [3, 2])):
+                    corners[rows[:, None], columns] = _tangent(*ends, unit(run[rows]), side, count)
+        return cls(corners)
+
+    def clip(self, strip: Ints, a: Points, b: Points) -> tuple[Floats, Floats]:
+        """From what share of its way to what share each line from `a` to `b` is inside its strip."""
+        first, last, run = np.zeros(len(a)), np.ones(len(a)), b - a
+        for start, side in zip(self.corners.T, (np.roll(self.corners, -1, axis=1) - self.corners).T, strict=True):
+            turn = side.conj()[strip]
+            way = (run * turn).imag + NOTHING
+            share = ((start[strip] - a) * turn).imag / way
+            first, last = np.maximum(first, share * (way > 0)), np.minimum(last, np.where(way > 0, 1, share))
+        return first, last
+
+
+def _tangent(source: Footprints, target: Footprints, ahead: Points, side: int, count: int) -> Points:
+    """Where the outer tangent on one side touches each. A hull's corners count as circles with no radius."""
+    (starts, near), (ends, far) = (
+        (it.corners() if count > 1 else it.centre[:, None], it.radius) for it in (source, target)
+    )
+    run = (ends[:, None, :] - starts[:, :, None]) * ahead.conj()[:, None, None]
+    turns = side * np.angle(run) + np.arcsin(np.clip((far - near)[:, None, None] / np.abs(run), -1, 1))
+    rows, start = np.arange(len(run)), turns.max(axis=2).argmin(axis=1)
+    end = turns[rows, start].argmax(axis=1)
+    outward = 1j * side * ahead * towards(side * turns[rows, start, end])
+    return np.column_stack([starts[rows, start] + near * outward, ends[rows, end] + far * outward])
+
+
+class Across(NamedTuple):
+    """`sure` and `unsure` have a row for each couple. `points` are in the things and the strips, and in neither end."""
+
+    sure: Bools
+    unsure: Bools
+    couple: Ints
+    points: Points
+    strips: Strips
+
+
+def across(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
+    """Seen from above, for each pair and its own thing. Ends that nearly meet are left unsure, as are a few circles."""
+    obstacles, (source, target), (start, core) = pairs.obstacles, pairs.footprints, pairs.cores
+    apart = gap(pairs.sources.shape[pairs.source], pairs.targets.shape[pairs.target]) > CLEAR
+    rows = np.flatnonzero(apart)
+    corners = np.zeros((len(pairs), 4), complex)
+    corners[rows] = Strips.between((start if from_base else start.grown(-np.inf))[rows], core[rows]).corners
+    strips, unsure = Strips(corners), ~apart
+
+    # If no outline crosses a strip, the thing is all over it or nowhere on it.
+    ahead = unit(target.centre - source.centre)
+    middle = source.centre + ahead * np.mean(pairs.between(source.centre, ahead), axis=0)
+    shapes, angular = obstacles.shapes[thing], obstacles.shapes.radius[thing] == 0
+    shapely.prepare(obstacles.shapes.core)
+    inside = np.abs(middle - shapes.hub) < shapes.radius - CLEAR
+    inside[angular] = shapely.contains_xy(shapes.core[angular], middle.real[angular], middle.imag[angular])
+    found = [(held := np.flatnonzero(inside & apart), middle[held])]
+    in_lane = outlines_in_lane(pairs, rows, thing[rows], from_base)
+    radius = in_lane.outlines.radius
+    edges, circles = in_lane[radius == 0], in_lane[radius > 0]
+    found.append(_on_edges(edges.owner, edges.outlines, strips, source, target))
+    if len(circles):
+        met, points = _in_circles(circles.owner, circles.outlines, strips, target)
+        in_source, in_target = source[met].holds(points), target[met].holds(points)
+        found.append((met[clear := ~(in_source | in_target)], points[clear]))
+        unsure[met[in_source | (target.radius[met] == 0)]] = True
+    couple, points = (np.concatenate(it) for it in zip(*found, strict=True))
+    sure = marked(couple, len(pairs))
+    return Across(sure, unsure & ~sure, couple, points, strips)
+
+
+def _on_edges(
+    couple: Ints, edges: Outlines, strips: Strips, source: Footprints, target: Footprints
+) -> tuple[Ints, Points]:
+    """An edge that runs from one footprint into the other is across the view at its middle, as they are apart."""
+    first, last = strips.clip(couple, edges.a, edges.b)
+    rows = np.flatnonzero(first < last)
+    couple, edges, first, last = couple[rows], edges[rows], first[rows], last[rows]
+    ends, run = (source[couple], target[couple]), edges.b - edges.a
+    a, b = edges.a + run * first, edges.a + run * last
+    (a_in_source, b_in_source), (a_in_target, b_in_target) = ((end.holds(a), end.holds(b)) for end in ends)
+    clear_a, clear_b = ~(a_in_source | a_in_target), ~(b_in_source | b_in_target)
+    rows = np.flatnonzero((a_in_source & b_in_target) | (a_in_target & b_in_source))
+    way = unit(b - a)[rows] * np.where(a_in_source[rows], 1, -1)
+    between = a[rows] + way * (ends[0][rows].chord(a[rows], way).leave + ends[1][rows].chord(a[rows], way).enter) / 2
+    return np.concatenate([couple[clear_a], couple[clear_b], couple[rows]]), np.concatenate(
+        [a[clear_a], b[clear_b], between]
+    )
+
+
+def _in_circles(couple: Ints, circles: Outlines, strips: Strips, target: Footprints) -> tuple[Ints, Points]:
+    """Points of the circles that are in the strips: the farthest from the target, and the ends of each side."""
+    corners, centre = strips.corners[couple], circles.a
+    farthest = centre + circles.radius * unit(centre - target.centre[couple])
+    first, last = strips.clip(couple, farthest, farthest)
+    found = [(couple[first < last], farthest[first < last])]
+    for corner in range(4):
+        start, run = corners[:, corner], corners[:, (corner + 1) % 4] - corners[:, corner]
+        local = (centre - start) * unit(run).conj()
+        half = np.sqrt(np.maximum(circles.radius**2 - local.imag**2, 0))
+        enter, leave = np.maximum(local.real - half, 0), np.minimum(local.real + half, np.abs(run))
+        found += [(couple[enter < leave], (start + unit(run) * it)[enter < leave]) for it in (enter, leave)]
+    return np.concatenate([it[0] for it in found]), np.concatenate([it[1] for it in found])
