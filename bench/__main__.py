@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ("sight", "commands", "hostiles", "web")
+PARTS = ("sight", "commands", "sizes", "hostiles", "web")
 
 
 def main(parts: list[str]) -> None:

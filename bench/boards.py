@@ -7,16 +7,31 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import shapely
 import yaml
-
-from bench.sampling import outline_of
+from shapely import affinity
 
 Entry = dict[str, Any]
 
 PLOT = 12  # inches square, with one piece of terrain each
 PLOTS = ["ruined house", "forest", "building", "hedge", "copse", "barricade", "forest", "building"]
 BASES = [25, 25, 25, 32, 32, 40, 50]
+
+
+def outline_of(entry: dict[str, Any]) -> shapely.Polygon:
+    """A model or a piece, as a polygon."""
+    if "polygon" in entry:
+        return shapely.Polygon(entry["polygon"])
+    if "line" in entry:
+        return shapely.buffer(shapely.LineString(entry["line"]), entry.get("width", 0.25) / 2, 1, "flat", "mitre")
+    if "circle" in entry:
+        return shapely.Point(entry["circle"]["at"]).buffer(entry["circle"]["diameter"] / 2)
+    if "base" in entry:
+        return shapely.Point(entry["at"]).buffer(entry["base"] / 50.8)
+    rect = entry.get("rect") or {"at": entry["at"], "size": entry["hull"], "rotation": entry["facing"]}
+    upright = shapely.box(*np.multiply(rect["size"], -0.5), *np.multiply(rect["size"], 0.5))
+    return affinity.translate(affinity.rotate(upright, rect["rotation"]), *rect["at"])
 
 
 def _xy(point: complex) -> list[float]:

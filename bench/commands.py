@@ -1,13 +1,10 @@
 """Whole commands, from start to exit."""
 
-import os
-import subprocess
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench.timing import best_of, duration
+from bench.timing import best_of, duration, run_command
 
 SCENARIOS = Path(__file__).parents[1] / "scenarios"
 
@@ -28,7 +25,4 @@ def measurements() -> Iterator[tuple[str, str]]:
 
 
 def _timed(*arguments: object) -> str:
-    # An installed copy has its compiled files, so this one may keep them too.
-    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
-    command = [sys.executable, "-m", "skirmish", *map(str, arguments)]
-    return duration(best_of(5, lambda _: subprocess.run(command, capture_output=True, check=True, env=environment)))
+    return duration(best_of(5, lambda _: run_command(*arguments)))

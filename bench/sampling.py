@@ -1,58 +1,73 @@
-"""The usual way to judge sight, to compare with: 32 rays a pair, on shapely's spatial index.
+"""The usual way to judge sight, at its fastest: 32 rays a pair, cast by Embree on one core.
 
-It answers only "visible?", and can miss a narrow opening.
+It has an easier job than `matrix()`. It knows no woods, and answers only "visible?".
 """
-
-from typing import Any
 
 import numpy as np
 import shapely
-from shapely import affinity
+from embreex.mesh_construction import TriangleMesh
+from embreex.rtcore_scene import EmbreeScene
+
+from skirmish.geometry.polygons import outline
+from skirmish.table.position import Table
+from skirmish.table.things import Thing
 
 RAYS = 32
+SKY = 50.0
+CLEAR = 0.002  # inches from a model's own triangles to the end of a ray
 
 
-def outline_of(entry: dict[str, Any]) -> shapely.Polygon:
-    """A model or a piece, as a polygon."""
-    if "polygon" in entry:
-        return shapely.Polygon(entry["polygon"])
-    if "line" in entry:
-        return shapely.buffer(shapely.LineString(entry["line"]), entry.get("width", 0.25) / 2, 1, "flat", "mitre")
-    if "circle" in entry:
-        return shapely.Point(entry["circle"]["at"]).buffer(entry["circle"]["diameter"] / 2)
-    if "base" in entry:
-        return shapely.Point(entry["at"]).buffer(entry["base"] / 50.8)
-    rect = entry.get("rect") or {"at": entry["at"], "size": entry["hull"], "rotation": entry["facing"]}
-    upright = shapely.box(*np.multiply(rect["size"], -0.5), *np.multiply(rect["size"], 0.5))
-    return affinity.translate(affinity.rotate(upright, rect["rotation"]), *rect["at"])
+def _lifted(points: np.ndarray, height: np.ndarray | float) -> np.ndarray:
+    return np.stack(np.broadcast_arrays(points.real, points.imag, height), axis=-1).astype(np.float32)
 
 
-def who_sees_whom(terrain: dict[str, Any], models: dict[str, Any], from_base: bool) -> np.ndarray:
-    bases = np.array([outline_of(model) for model in models.values()])
-    walls = [outline_of(piece) for piece in terrain.values() if piece["kind"] in ("building", "wall")]
-    foliage = [outline_of(piece) for piece in terrain.values() if piece["kind"] in ("woods", "hedge")]
-    woods, solids = shapely.get_parts(shapely.union_all(foliage)), np.array([*bases, *walls])
-    bulk = np.append(shapely.area(bases).round(6), np.full(len(walls), np.inf))
-    steps = np.arange(RAYS) / RAYS
-    rims = shapely.line_interpolate_point(shapely.get_exterior_ring(bases)[:, None], steps, normalized=True)
-    rims = shapely.get_coordinates(rims).reshape(len(bases), RAYS, 2)
+def _triangles(thing: Thing, flat: bool) -> np.ndarray:
+    bottom, top = (-SKY, SKY) if flat else (max(thing.bottom, -SKY), min(thing.top, SKY))
+    shape, found = outline(thing.shape).simplify(CLEAR), []
+    for ring in shapely.get_rings(shapely.get_parts(shape)):
+        points = shapely.get_coordinates(ring) @ np.array([1, 1j])
+        low, high = _lifted(points, bottom), _lifted(points, top)
+        found += [np.stack([low[:-1], low[1:], high[1:]], 1), np.stack([low[:-1], high[1:], high[:-1]], 1)]
+    if top < SKY:
+        lid = shapely.get_coordinates(shapely.constrained_delaunay_triangles(shape)) @ np.array([1, 1j])
+        found += [_lifted(lid.reshape(-1, 4)[:, :3], height) for height in (bottom, top)]
+    return np.concatenate(found)
 
-    seen = np.zeros((len(bases), len(bases)), bool)
-    for attacker, model in enumerate(models.values()):
-        starts = np.broadcast_to(rims[attacker] if from_base else model["at"], rims.shape)
-        rays = shapely.linestrings(np.stack([starts, rims], 2).reshape(-1, 2, 2))
-        index = shapely.STRtree(rays)
-        solid, ray = index.query(solids, "intersects")
-        stops = (solid != attacker) & (solid != ray // RAYS) & (bulk[solid] >= bulk[ray // RAYS])
-        depth = np.zeros(len(rays))
-        depth[ray[stops]] = np.inf
 
-        # Lengths in woods are the costly part, so they are taken only for targets with no clear ray.
-        wood, ray = index.query(woods, "intersects")
-        clear = np.isfinite(depth)
-        clear[ray] = False
-        needed = np.isfinite(depth[ray]) & ~clear.reshape(-1, RAYS).any(1)[ray // RAYS]
-        np.add.at(depth, ray[needed], shapely.length(shapely.intersection(rays[ray[needed]], woods[wood[needed]])))
-        seen[attacker] = (depth < 3).reshape(-1, RAYS).any(1)
-    np.fill_diagonal(seen, False)
-    return seen
+class Sampler:
+    """Its triangles are made beforehand. Indexing them and casting the rays are its job."""
+
+    def __init__(self, table: Table) -> None:
+        models, flat = table.in_play, not table.has_heights
+        self.from_base, self.rows = table.conventions.sight_from == "base", 1 if flat else 4
+        self.walls = [_triangles(piece, flat) for piece in table.terrain.values() if piece.sight == "blocks"]
+        self.screens = [_triangles(model, flat) for model in models]
+        self.centre = np.array([complex(*model.at) for model in models])
+        self.area = np.array([model.footprint.area for model in models]).round(9)
+        self.feet, self.top = np.array([(model.feet, model.top) for model in models]).T
+        self.rims = np.array([[it.footprint.rim_distance(np.radians(turn)) for turn in range(360)] for it in models])
+
+    def who_sees_whom(self) -> np.ndarray:
+        seen = np.zeros((len(self.centre),) * 2, bool)
+        turns = np.tile(np.arcsin(np.linspace(-0.98, 0.98, RAYS // self.rows)), self.rows)
+        heights = np.linspace(0.99, 0.1, self.rows).repeat(RAYS // self.rows)
+        for area in np.unique(self.area):  # nobody hides behind a smaller model, so each size needs its own scene
+            screens = (each for each, size in zip(self.screens, self.area, strict=True) if size >= area)
+            TriangleMesh(scene := EmbreeScene(), np.concatenate([*self.walls, *screens]))
+            source, target = np.nonzero((self.area == area) & ~np.eye(len(seen), dtype=bool))
+            ahead = np.angle(self.centre[target] - self.centre[source])[:, None]
+            ends = self._rim(target, ahead + np.pi - turns)
+            leaving = ahead + turns if self.from_base else np.angle(ends - self.centre[source, None])
+            start = _lifted(self._rim(source, leaving), self.top[source, None] - CLEAR)
+            run = _lifted(ends, self.feet[target, None] + (self.top - self.feet)[target, None] * heights) - start
+            length = np.linalg.norm(run := run.reshape(-1, 3), axis=1)
+            hits = scene.run(start.reshape(-1, 3), run / length[:, None], length, query="OCCLUDED")
+            seen[source, target] = (hits.reshape(-1, RAYS) < 0).any(axis=1)
+        return seen
+
+    def _rim(self, model: np.ndarray, angles: np.ndarray) -> np.ndarray:
+        degrees = np.rint(np.degrees(angles)).astype(int) % 360
+        return self.centre[model, None] + (self.rims[model[:, None], degrees] + CLEAR) * _WAYS[degrees]
+
+
+_WAYS = np.exp(1j * np.radians(np.arange(360)))

@@ -1,5 +1,8 @@
 """Timing that is fair to both sides."""
 
+import os
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -20,3 +23,26 @@ def duration(seconds: float) -> str:
     if seconds >= 1:
         return f"{seconds:.1f} s"
     return f"{seconds * 1e3:.0f} ms" if seconds >= 0.002 else f"{seconds * 1e6:.3g} µs"
+
+
+# Linux counts a process's peak memory from the moment that it was forked, unless the process is asked itself.
+_WITH_PEAK = """
+import atexit, pathlib, re, sys
+status = pathlib.Path("/proc/self/status")
+peak = lambda: re.search(r"VmHWM:\\s*(\\d+)", status.read_text())[1] if status.exists() else "nan"
+atexit.register(lambda: print("", peak(), file=sys.stderr))
+"""
+
+
+def run_python(code: str, *arguments: object) -> tuple[str, float]:
+    """In a process of its own. Returns what it printed, and its peak memory in megabytes."""
+    # An installed copy has its compiled files, so this one may keep them too.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    command = [sys.executable, "-c", _WITH_PEAK + code, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, check=True, text=True, env=environment)
+    return done.stdout, float(done.stderr.split()[-1]) / 1024
+
+
+def run_command(*arguments: object) -> float:
+    """Returns its peak memory."""
+    return run_python("from skirmish.cli import main; main()", *arguments)[1]

@@ -60,9 +60,8 @@ def _moves(board: Board) -> Iterator[tuple[Question, Question]]:
 
 
 def _timed(connection: http.client.HTTPConnection, questions: list[Question]) -> str:
-    """The server remembers only its last few texts, so each pass works out every answer afresh."""
-    passes = [[_seconds(connection, json.dumps(question).encode()) for question in questions] for _ in range(3)]
-    return f"{_spread(list(map(min, *passes)))}; in the first pass alone, {_spread(passes[0])}"
+    """One pass, as a player meets each question once."""
+    return _spread([_seconds(connection, json.dumps(question).encode()) for question in questions])
 
 
 def _seconds(connection: http.client.HTTPConnection, body: bytes) -> float:

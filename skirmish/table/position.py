@@ -68,6 +68,10 @@ class Table:
         if not isinstance(self.terrain, Ground):
             object.__setattr__(self, "terrain", Ground(self.terrain))
 
+    @property
+    def has_heights(self) -> bool:
+        return False
+
     @cached_property
     def scenery(self) -> Scenery:
         return Scenery(cast("Ground", self.terrain), self.in_play)

@@ -50,7 +50,7 @@ def as_text(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _looks_like_a_value(text: str) -> bool:
-    words = re.findall(r"[^\W\d_]+", _MARKS.sub("", text))
+    words = re.findall(r"[^\W\d_¼-¾⅐-⅞]+", _MARKS.sub("", text))
     return any(map(str.isnumeric, text)) and _IN_A_VALUE.issuperset(words) and not _WHOLE_NUMBER.fullmatch(text)
 
 

@@ -143,8 +143,8 @@ def test_a_bad_row_is_a_located_error_and_the_rest_still_run(run_sheet, row, col
         ("hero,Zoë,yes", "needs a row of headings"),
         ("", "needs a row of headings"),
         ("from,to,visible\n", "there are no cases in s.csv"),
-        (b"PK\3\4\0\0", "save it as CSV"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1", "save it as CSV"),
+        (b"PK\3\4\0\0", "or as CSV"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1", "or as CSV"),
         (b"from,to\n\x81sa,b", "not text"),
     ],
 )

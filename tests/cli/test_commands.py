@@ -99,6 +99,8 @@ def test_shot_prints_exactly_the_documented_keys():
         "template": {"kind": "blast3", "centre": [7, 0]},
         "targets": ["guard"],
         "chances": {"guard": "5/12"},
+        "chances_out": {"guard": "0"},
+        "chances_if_allowed": {},
         "rolls": [{"target": "guard", "cover": "none", **roll, "hit": True}],
         "hits": ["guard"],
         "after": {"guard": {"health": 1, "statuses": []}},

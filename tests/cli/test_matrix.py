@@ -92,12 +92,19 @@ def test_csv_has_the_keys_of_the_json(file):
     assert hidden.items() <= rows[1].items()
 
 
-@pytest.mark.parametrize("name", ["=1+1", "+x", "-2", "@me", "'q", " a", "007", "1:30", "1e3", "3-4", "TRUE", "＝1"])
+DATES_AND_SUMS = ["Mar-1", "SEPT2", "1 Okt", "(1)", "$5", "5 €", "1 PM", "1 1/2", "½", "2024-01-02T03:04"]
+
+
+@pytest.mark.parametrize(
+    "name", ["=1+1", "+x", "-2", "@me", "'q", " a", "007", "1:30", "1e3", "3-4", "TRUE", "＝1", *DATES_AND_SUMS]
+)
 def test_an_id_that_a_spreadsheet_would_change_is_guarded(name):
     assert as_text(name) == f"'{name}"
 
 
-@pytest.mark.parametrize("name", ["spy", "a=b", "12", "e1", "2nd squad", "Żółw", "true grit"])
+@pytest.mark.parametrize(
+    "name", ["spy", "a=b", "12", "e1", "2nd squad", "Żółw", "true grit", "model-1", "May", "a1", "Mary-2"]
+)
 def test_other_ids_are_left_alone(name):
     assert as_text(name) == name
 
@@ -125,3 +132,11 @@ def test_the_python_matrix(file):
     assert matrix.in_arc[1].tolist() == [False, False, True, False]
     assert matrix.distance[0].tolist() == [0, 3, 7, 7]
     assert matrix.cover[:, 3].tolist() == ["hard", "hard", "hard", "none"]
+
+
+def test_any_ids_come_back_from_a_sheet(tmp_path):
+    walls = {name: {"kind": "wall", "line": [[x, -5], [x, 5]]} for x, name in enumerate(["a; b", "[c]", "Mar-1"], 3)}
+    scenario = {"terrain": walls, "models": {"$5": {"at": [0, 0]}, "1 PM": {"at": [9, 0]}}}
+    (file := tmp_path / "odd.json").write_text(json.dumps(scenario), encoding="utf-8")
+    (sheet := tmp_path / "odd.csv").write_text(run(str(file), "--csv").stdout, encoding="utf-8")
+    assert "2 passed." in CliRunner().invoke(main, ["check", str(file), "--cases", str(sheet)]).stdout

@@ -23,7 +23,8 @@ models: {a: {at: [2, 4], attacks: [club]}, b: {at: [8, 4], defence: 8}}
 activations: [{model: a, actions: [{attack: club, to: b}]}]
 cases: [{from: a, to: b, expect: {visible: true}}]
 """
-DRAWING = ["play cellar.yaml --svg", "validate cellar.yaml --svg", "hostiles bats.yaml --svg"]
+DRAWING = ["draw cellar.yaml -o", "measure cellar.yaml a b --svg", "shot cellar.yaml a b --svg"]
+DRAWING += ["play cellar.yaml --svg", "validate cellar.yaml --svg", "hostiles bats.yaml --svg"]
 SAVING = ["play cellar.yaml --out", "hostiles bats.yaml --out"]
 WRITING = [*DRAWING, *SAVING, "check cellar.yaml --cases pairs --junit", "schema -o"]
 

@@ -212,6 +212,6 @@ def test_with_no_dice_the_action_must_be_given_or_certain():
 
 
 def test_the_rules_import_neither_the_open_table_nor_its_libraries():
-    script = "import sys, skirmish.api.dungeon; print(*sys.modules)"
+    script = "import sys, skirmish.dungeon.turns; print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "skirmish.dungeon.planner" in imported and {"shapely", "numpy", "skirmish.table"}.isdisjoint(imported)

@@ -77,9 +77,9 @@ def test_the_limit_of_vertices_counts_copies(monkeypatch):
     for module in (limits, terrain):
         monkeypatch.setattr(module, "MOST_VERTICES", 6)
     triangle = "{kind: woods, polygon: [[0, 0], [1, 0], [0, 1]]}"
-    two = f"terrain:\n  a: {triangle}\n  b: {{copy: a}}\n"
+    two = f"terrain:\n  a: {triangle}\n  b: {{copy: a, shift: [2, 0]}}\n"
     assert told(two) == []
-    assert told(two + "  c: {copy: a}") == [(4, "too-many")]
+    assert told(two + "  c: {copy: a, shift: [4, 0]}") == [(4, "too-many")]
     assert told(f"terrain:\n  a: &a {triangle}\n  b: *a\n  c: *a") == [(4, "too-many")]
 
 

@@ -112,7 +112,7 @@ def test_a_line_that_stops_just_short_of_its_own_side(end, found):
 
 
 def test_a_heap_that_is_not_searched_to_the_end_says_so():
-    assert "not all could be searched" in only_problem(walls([[[0, 0], [5, 5]]] * 500)).message
+    assert "not all could be searched" in only_problem(walls([[[0, 0], [5, 5 + n / 1000]] for n in range(500)])).message
 
 
 def test_depth_in_a_piece_of_many_corners():

@@ -1,3 +1,4 @@
+import json
 import math
 import random
 
@@ -174,3 +175,17 @@ WEST = "west: {kind: wall, line: [[0, 0], [6, 0]]}"
 )
 def test_hairline_gaps(entries, warned):
     assert codes(terrain(*entries)) == ["hairline-gap"] * warned
+
+
+@pytest.mark.parametrize("shape", ["polygon", "line"])
+def test_a_scribble_is_refused_without_being_untangled(shape, monkeypatch):
+    monkeypatch.setattr("shapely.make_valid", None)
+    points = [[math.cos(turn), math.sin(turn)] for turn in random.Random(1).sample(range(5000), 1000)]
+    found = read_text(json.dumps({"terrain": {"wood": {"kind": "woods", shape: points}}}))
+    assert [problem.code for problem in found.problems] == ["self-crossing"]
+
+
+def test_a_piece_partly_off_the_board_and_woods_on_a_hill_are_no_mistakes():
+    hill = {"kind": "hill", "circle": {"at": [-1, 5], "diameter": 4}}
+    terrain = {"hill": hill, "copse": {"copy": "hill", "kind": "woods"}}
+    assert read_text(json.dumps({"board": {"width": 9, "depth": 9}, "terrain": terrain})).problems == ()

@@ -205,3 +205,14 @@ def test_the_explanation_names_enough_to_hide_the_target_and_no_more(make, mode)
         assert not any(hidden_behind(set(named) - {spared}, attacker, target) for spared in named)
         screens = [table.models[name] for name in named if name in table.models]
         assert all(screen.footprint.area >= target.footprint.area - 1e-9 for screen in screens)
+
+
+@every_sort
+@both_modes
+@pytest.mark.parametrize("seed", range(4))
+def test_tubes_settle_a_pair_as_the_exact_method_does(make, mode, seed, monkeypatch):
+    table = make(seed, sight_from=mode)
+    exact = [ruling.visible for ruling in matrix(table).measurements()]
+    monkeypatch.setattr("skirmish.geometry.sight.questions.CROWDED", 0)
+    monkeypatch.setattr("skirmish.geometry.sight.search.FEW", 0)
+    assert matrix(table).visible[~np.eye(len(table.models), dtype=bool)].tolist() == exact

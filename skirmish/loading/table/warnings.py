@@ -99,10 +99,16 @@ def doubled_terrain(inspection: Inspection) -> None:
     """Alike in every key, as woods on a hill of the same shape are meant."""
     terrain = inspection.terrain
     seen: dict[object, Piece] = {}
+    told = set()
     for piece in (piece for piece in terrain.pieces.values() if not piece.part_of):
         measures = [round(size, 4) for size in (*piece.shape.bounds, piece.shape.area)]
         first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE)), piece)
-        if first is not piece and shapely.area(first.shape.core ^ piece.shape.core) <= 1e-4 * piece.shape.area:
+        if (
+            first is not piece
+            and first.id not in told
+            and shapely.area(first.shape.core ^ piece.shape.core) <= 1e-4 * piece.shape.area
+        ):
+            told.add(first.id)
             message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
             advice = "move one, or delete it"
             inspection.report.warning(terrain.labels[piece.id], "doubled-terrain", message, advice, spot=_middle(piece))
