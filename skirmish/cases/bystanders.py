@@ -38,8 +38,8 @@ def measure_among(
     distinct = dict.fromkeys(model for models in changed for model in models)
     stand_ins = {model: replace(model, id=f"{model.id}{_MARK}{number}") for number, model in enumerate(distinct)}
     crowd = _Crowd(table.with_models(*stand_ins.values()), [pair[0] for pair in pairs], [pair[1] for pair in pairs])
-    numbers = crowd.scenery.number
-    crowd.present = np.tile([_MARK not in name for name in numbers], (len(pairs), 1)).astype(bool)
+    numbers = {thing.id: number for number, thing in enumerate(crowd.scenery.things)}
+    crowd.present = np.tile([_MARK not in thing.id for thing in crowd.scenery.things], (len(pairs), 1)).astype(bool)
     for row, models in enumerate(changed):
         for model in models:
             for name, present in ((model.id, False), (stand_ins[model].id, True)):

@@ -11,6 +11,7 @@ from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.problems import SkirmishError
 from skirmish.table.measure import measure_all
+from skirmish.table.moving import feet_of
 from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table, Target
 from skirmish.table.ruling import Ruling
@@ -79,11 +80,13 @@ class TableAnswer:
 
 
 def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | SkirmishError]]:
-    tables: dict[tuple[str | None, float | None], Table] = {}
+    tables: dict[tuple[object, ...], Table] = {}
     batches: dict[Table, list[Asked]] = defaultdict(list)
     for case in cases:
-        if (conventions := (case.sight_from, case.tolerance)) not in tables:
-            tables[conventions] = _played_as(case, table)
+        # A case that gives heights to a flat table must not change how the others are ruled.
+        raised = any(model.has_heights for model in case.placed) or feet_of(case.to) is not None
+        if (conventions := (case.sight_from, case.tolerance, raised)) not in tables:
+            tables[conventions] = replace(_played_as(case, table), raised=raised)
         batches[tables[conventions]].append(_question(case, tables[conventions]))
     for played, questions in batches.items():
         for some, measured in _measured(played, questions):

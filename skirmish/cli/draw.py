@@ -1,6 +1,5 @@
 """`skirmish draw`."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,9 +28,7 @@ def command(
     attack: str | None,
     heat: bool,
     side: str | None,
-    sight_from: str | None,
-    tolerance: str | None,
-    place: Sequence[str],
+    overrides: options.Overrides,
 ) -> None:
     """Draw the table in FILE to scale, or its board of spaces, as an SVG or PNG picture.
 
@@ -50,7 +47,7 @@ def command(
         raise SkirmishError("--attack needs --from, to say which model makes the attack")
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
-    loaded = either(read_file(file), sight_from=sight_from, tolerance=tolerance, place=place)
+    loaded = either(read_file(file), **overrides)
     outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)
     if isinstance(loaded, LoadedDungeon):

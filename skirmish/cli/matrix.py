@@ -1,7 +1,5 @@
 """`skirmish matrix`."""
 
-from collections.abc import Sequence
-
 import click
 
 from skirmish.cli import options
@@ -23,9 +21,7 @@ def command(
     from_side: str | None,
     to_side: str | None,
     within: str | None,
-    sight_from: str | None,
-    tolerance: str | None,
-    place: Sequence[str],
+    overrides: options.Overrides,
     as_csv: bool,
     as_json: bool,
 ) -> None:
@@ -44,7 +40,7 @@ def command(
         raise SkirmishError("--csv and --json each say how to print; give only one of them")
     sides = [None if side is None else as_id(side) for side in (from_side, to_side)]
     inches = None if within is None else parse_length("--within", within)
-    chosen = Selection(options.load(file, sight_from, tolerance, place).table, sides[0], sides[1], inches)
+    chosen = Selection(options.load(file, overrides).table, sides[0], sides[1], inches)
     if as_json:
         from skirmish.table.plain import verdict_json
         from skirmish.views.as_json import print_json_list

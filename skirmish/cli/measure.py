@@ -1,7 +1,5 @@
 """`skirmish measure`."""
 
-from collections.abc import Sequence
-
 import click
 
 from skirmish.cli import options, outputs
@@ -16,9 +14,7 @@ def command(
     file: str,
     from_: str,
     to: str,
-    sight_from: str | None,
-    tolerance: str | None,
-    place: Sequence[str],
+    overrides: options.Overrides,
     svg: str | None,
     as_json: bool,
 ) -> None:
@@ -32,6 +28,6 @@ def command(
     """
     from skirmish.cli.ruling import measured, present
 
-    loaded = options.load(file, sight_from, tolerance, place)
+    loaded = options.load(file, overrides)
     outputs.claim(svg, outputs.PICTURE, loaded)
     present(file, measured(loaded.table, from_, to), svg, as_json)

@@ -6,8 +6,9 @@ The rules and the loader are imported inside the functions, so that `--help` doe
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
     from skirmish.loading import LoadedScenario
 
 Function = TypeVar("Function", bound=Callable[..., object])
+
+Overrides = dict[str, Any]
 
 MOST_WARNINGS = 3
 
@@ -49,13 +52,19 @@ def svg_option(function: Function) -> Function:
     return click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")(function)
 
 
-def table_options(function: Function) -> Function:
-    """Gives the command `sight_from`, `tolerance` and `place`, to pass on to `load`."""
+def table_options(function: Callable[..., None]) -> Callable[..., None]:
+    """Gives the command `overrides`, to pass on to `load`."""
+
+    @wraps(function)
+    def with_overrides(**given: Any) -> None:
+        function(overrides={key: given.pop(key) for key in ("sight_from", "tolerance", "place", "stand")}, **given)
+
     return together(
         click.option("--sight-from", metavar="eye|base", help="Where sight lines start."),
         click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm."),
         click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only."),
-    )(function)
+        click.option("--stand", metavar="ID=PIECE", multiple=True, help="Stand a model on a piece that is under it."),
+    )(with_overrides)
 
 
 def dice_options(function: Function) -> Function:
@@ -67,13 +76,11 @@ def dice_options(function: Function) -> Function:
     )(function)
 
 
-def load(
-    file: str, sight_from: str | None = None, tolerance: str | None = None, place: Sequence[str] = ()
-) -> "LoadedScenario":
+def load(file: str, overrides: Overrides) -> "LoadedScenario":
     """Read one scenario, and mention its warnings on standard error."""
     from skirmish.loading import load_scenario
 
-    loaded = load_scenario(file, sight_from=sight_from, tolerance=tolerance, place=place)
+    loaded = load_scenario(file, **overrides)
     mention_warnings(loaded.warnings)
     return loaded
 

@@ -29,9 +29,7 @@ def command(
     dice: Sequence[str],
     seed: int | None,
     no_roll: bool,
-    sight_from: str | None,
-    tolerance: str | None,
-    place: Sequence[str],
+    overrides: options.Overrides,
     svg: str | None,
     as_json: bool,
 ) -> None:
@@ -49,7 +47,7 @@ def command(
     from skirmish.table.activation import play
 
     source = options.choose_dice(dice, seed, no_roll)
-    loaded = options.load(file, sight_from, tolerance, place)
+    loaded = options.load(file, overrides)
     outputs.claim_position(out, svg, loaded)
     if as_json:
         from skirmish.table.plain import game_json

@@ -29,9 +29,7 @@ def command(
     dice: Sequence[str],
     seed: int | None,
     no_roll: bool,
-    sight_from: str | None,
-    tolerance: str | None,
-    place: Sequence[str],
+    overrides: options.Overrides,
     svg: str | None,
     as_json: bool,
     **choices: Any,
@@ -53,7 +51,7 @@ def command(
     from skirmish.table.shots import ShotOptions
 
     chosen, source = ShotOptions(attack and as_id(attack), **choices), options.choose_dice(dice, seed, no_roll)
-    loaded = options.load(file, sight_from, tolerance, place)
+    loaded = options.load(file, overrides)
     outputs.claim(svg, outputs.PICTURE, loaded)
     present(file, measured(loaded.table, from_, to).with_shot(chosen, source), svg, as_json)
     options.mention_left_over(source)

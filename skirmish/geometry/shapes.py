@@ -5,7 +5,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast, overload
 
@@ -180,6 +180,14 @@ class Shapes(Rows):
     def discs(cls, centres: Points, radius: float = 0.0) -> Self:
         core = np.asarray(shapely.points(centres.real, centres.imag), object)
         return cls(core, np.full(len(core), radius), centres, shapely.bounds(core) + radius * np.array([-1, -1, 1, 1]))
+
+    @classmethod
+    def angular(cls, cores: NDArray[np.object_]) -> Self:
+        return cls(cores, np.zeros(len(cores)), np.full(len(cores), complex(math.nan)), shapely.bounds(cores))
+
+    def shrunk(self, by: float) -> Self:
+        """The round ones are smaller by so much."""
+        return replace(self, radius=np.maximum(self.radius - by, 0))
 
     @property
     def is_round(self) -> Bools:

@@ -2,11 +2,11 @@
 
 import gc
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from skirmish.document.documents import Document, encoding_warnings, read_documents
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
@@ -43,13 +43,11 @@ class LoadedFile(Findings):
         return replace(self.scenarios[0], problems=self.problems)
 
 
-def load_scenario(
-    path: FilePath, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
-) -> LoadedScenario:
-    """The file's one scenario, on an open table. The options are as typed on the command line."""
+def load_scenario(path: FilePath, **flags: Any) -> LoadedScenario:
+    """The file's one scenario, on an open table. The flags are those of `overridden`."""
     why = f"is a board of spaces, and this needs an open table; try: skirmish hostiles {path}"
     loaded = _of_one_game(read_file(path), LoadedScenario, why)
-    return overridden(loaded, sight_from=sight_from, tolerance=tolerance, place=place)
+    return overridden(loaded, **flags)
 
 
 def load_dungeon(path: FilePath) -> LoadedDungeon:
@@ -58,14 +56,12 @@ def load_dungeon(path: FilePath) -> LoadedDungeon:
     return _of_one_game(read_file(path), LoadedDungeon, why)
 
 
-def either(
-    file: LoadedFile, *, sight_from: str | None = None, tolerance: str | float | None = None, place: Sequence[str] = ()
-) -> AnyScenario:
-    """The file's one scenario, whichever game it is for. The options are for an open table."""
+def either(file: LoadedFile, **flags: Any) -> AnyScenario:
+    """The file's one scenario, whichever game it is for. The flags are for an open table."""
     loaded = file.only()
     if isinstance(loaded, LoadedScenario):
-        return overridden(loaded, sight_from=sight_from, tolerance=tolerance, place=place)
-    refuse_table_flags(loaded, {"--sight-from": sight_from, "--tolerance": tolerance, "--place": place or None})
+        return overridden(loaded, **flags)
+    refuse_table_flags(loaded, {f"--{key.replace('_', '-')}": None if it == () else it for key, it in flags.items()})
     return loaded
 
 

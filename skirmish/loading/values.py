@@ -62,15 +62,17 @@ def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
     return Reads(read, {"type": "integer", "minimum": least, "maximum": most})
 
 
-def one_of(what: str, words: Iterable[str], mistaken: dict[str, str] | None = None) -> Reads:
-    """A keyword. `mistaken` holds words that people try, each with the one to offer."""
+def one_of(
+    what: str, words: Iterable[str], mistaken: dict[str, str] | None = None, advice: dict[str, str] | None = None
+) -> Reads:
+    """A keyword. `mistaken` holds words that people try, each with the one to offer; `advice`, those that need more."""
     by_word = {as_word(word): word for word in words}
 
     def read(node: Node, report: Report) -> str:
         text = scalar(node, f"one of {', '.join(by_word.values())}").text
         if (word := as_word(text)) in by_word:
             return by_word[word]
-        offer = report.offer((mistaken or {}).get(word, text), by_word.values())
+        offer = (advice or {}).get(word) or report.offer((mistaken or {}).get(word, text), by_word.values())
         raise Mistake(node, "unknown-word", f"{quoted(text)} is no {what}", offer)
 
     return Reads(read, {"enum": list(by_word.values())})

@@ -63,7 +63,7 @@ def changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> dict[
             return changed_by(table, Lift(() if stayed else [model.id]), bystanders) | {model.id: model}
         case Drag(model, snap):
             left = changed_by(table, Lift([model.id]), others := list(bystanders))
-            return _placed(table, left | {model.id: snapped(table, model, snap)}, others)
+            return _placed(table, left | {model.id: snapped(table, table.stood(model), snap)}, others)
         case Place(models):
             return _placed(table, {model.id: model for model in models}, bystanders)
 

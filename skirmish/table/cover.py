@@ -1,68 +1,85 @@
 """Cover: a piece, or a model with cover of its own, that the target touches and that is across the view."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
 from skirmish.geometry import sight as kernel
 from skirmish.geometry.arrays import Bools, Ints, marked, members
 from skirmish.geometry.shapes import Disc, within
-from skirmish.geometry.tolerances import LENGTH, POINT
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.heights import gap_in_space, shared_height
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import Lineup
 from skirmish.table.things import COVERS, Cover, Model
 
+KERB = 0.25  # how far a piece must rise above the target's feet
+
 
 def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, near: float) -> tuple[Ints, Ints]:
     """Each pair and the things, numbered in `scenery.cover`, that are this near its target and across the view."""
-    numbers = {thing.id: number for number, thing in enumerate(lineup.scenery.cover)}
-    whose, beside = _beside(lineup, np.flatnonzero(marked(target, len(lineup.targets))), near, numbers)
+    things = lineup.scenery.cover
+    whose, beside = _beside(lineup, np.flatnonzero(marked(target, len(lineup.targets))), near)
     pair, row = members(whose, target, len(lineup.targets))
+    thing, pieces = beside[row], len(lineup.scenery.ground.cover)
+    numbers = {model.id: number for number, model in enumerate(things[pieces:], pieces)}
     itself = np.array([numbers.get(model.id, -1) for model in lineup.attackers], np.intp)
-    wanted = (beside[row] != itself[attacker[pair]]) & (lineup.aims.footprint.reach[target[pair]] > 0)
-    if not len(pair := pair[wanted]):
-        return pair, pair
-    thing = beside[row[wanted]]
+    wanted = (thing != itself[attacker[pair]]) & (lineup.aims.footprint.reach[target[pair]] > 0)
+    if lineup.has_heights:  # a kerb is not enough, unless the attacker looks up at it
+        top, feet = np.array([lineup.table.thing(it.id).top for it in things])[thing], lineup.aims.feet[target[pair]]
+        wanted &= (top - feet >= KERB - LENGTH) | (lineup.sources.top[attacker[pair]] < feet - LENGTH)
+    pair, thing = pair[wanted], thing[wanted]
+    if len(pair):
+        # So that a graze gives nothing, the lines join points that are well inside the two.
+        pairs = lineup.pairs(lineup.scenery.for_cover, attacker[pair], target[pair])
+        found = kernel.across_the_view(pairs, thing, lineup.from_base, inset=lineup.table.conventions.contact)
+        found[found] = ~shared(lineup, attacker[pair[found]], target[pair[found]], thing[found])
+        pair, thing = pair[found], thing[found]
+    return pair, thing
 
-    # So that a graze gives nothing, the lines join points that are well inside the footprints.
-    contact = lineup.table.conventions.contact
-    sources, targets = (replace(it, core=it.footprint.grown(-contact, POINT)) for it in (lineup.sources, lineup.aims))
-    pairs = replace(
-        lineup.pairs(lineup.scenery.for_cover, attacker[pair], target[pair]), sources=sources, targets=targets
+
+def _beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints]:
+    """Each target with every part of each other thing that is this near. Stated contact holds whatever the gap."""
+    things, parts = lineup.scenery.cover, defaultdict(list)
+    for number, thing in enumerate(things):
+        parts[thing.id].append(number)
+    touched_by = [(thing.touching, thing.id) for thing in things if isinstance(thing, Model) and thing.touching]
+    place, nearby = lineup.scenery.for_cover.index.within(lineup.aims.shape[targets], near + LENGTH)
+    found = {
+        (row, things[each].id)
+        for row, each in zip(targets[place].tolist(), nearby.tolist(), strict=True)
+        if not lineup.has_heights or gap_in_space(lineup.targets[row], things[each]) <= near + LENGTH
+    }
+    for row in targets.tolist():
+        if model := lineup.targets[row].model:
+            found.update(
+                (row, name) for whom, name in [(model.id, model.touching or ""), *touched_by] if whom == model.id
+            )
+            found.discard((row, model.id))
+    whose, beside = (
+        np.array(sorted((row, each) for row, name in found for each in parts.get(name, ())), np.intp).reshape(-1, 2).T
     )
-    found = kernel.across_the_view(pairs, thing, lineup.from_base)
-    pair, thing = pair[found], thing[found]
-    kept = ~shared(lineup, attacker[pair], target[pair], thing)
-    return pair[kept], thing[kept]
-
-
-def _beside(lineup: Lineup, targets: Ints, near: float, numbers: Mapping[str, int]) -> tuple[Ints, Ints]:
-    """Each target with each other thing that is this near. Stated contact holds even when `tolerance` moves it."""
-    place, thing = lineup.scenery.for_cover.index.within(lineup.aims.shape[targets], near + LENGTH)
-    models = {row: model for row in targets.tolist() if (model := lineup.targets[row].model)}
-    found = {*zip(targets[place].tolist(), thing.tolist(), strict=True)}
-    found.update((row, numbers[model.touching]) for row, model in models.items() if model.touching in numbers)
-    for other in lineup.scenery.cover:
-        if isinstance(other, Model) and other.touching:
-            found.update((row, numbers[other.id]) for row, model in models.items() if model.id == other.touching)
-    found.difference_update((row, numbers.get(model.id)) for row, model in models.items())
-    whose, thing = np.array(sorted(found), np.intp).reshape(-1, 2).T
-    return whose, thing
+    return whose, beside
 
 
 def shared(lineup: Lineup, attacker: Ints, target: Ints, thing: Ints) -> Bools:
     """Whether the two are in contact with both their centres in the thing, as in a brawl inside a ruin."""
-    conventions, distance = lineup.table.conventions, lineup.distance(attacker, target)
-    found = np.zeros(len(thing), bool)
-    for row in np.flatnonzero(distance <= conventions.widest_contact + conventions.tolerance).tolist():
-        model, aim, shape = (
+    conventions, found = lineup.table.conventions, np.zeros(len(thing), bool)
+    near = within(
+        lineup.sources.shape[attacker], lineup.aims.shape[target], conventions.widest_contact + conventions.tolerance
+    )
+    for row in np.flatnonzero(near).tolist():
+        model, aim, piece = (
             lineup.attackers[attacker[row]],
             lineup.targets[target[row]],
-            lineup.scenery.cover[thing[row]].shape,
+            lineup.scenery.cover[thing[row]],
         )
-        if distance[row] <= conventions.widest_contact or aim.is_said_to_touch(model):
-            found[row] = all(within(shape, Disc(it.footprint.centre), LENGTH) for it in (model, aim))
+        if gap_in_space(aim, model) <= conventions.widest_contact or aim.is_said_to_touch(model):
+            found[row] = all(
+                within(piece.shape, Disc(it.shape.centre), LENGTH) and shared_height(it, piece) > LENGTH
+                for it in (model, aim)
+            )
     return found
 
 
@@ -81,7 +98,8 @@ class Covers:
         found: list[tuple[Cover, list[str]]] = [(COVERS[level], []) for level in self.level.tolist()]
         best = self._given == self.level[self._pair]
         for pair, piece in zip(self._pair[best].tolist(), self._piece[best].tolist(), strict=True):
-            found[pair][1].append(self._pieces[piece].id)
+            if (name := self._pieces[piece].id) not in found[pair][1]:
+                found[pair][1].append(name)
         return found
 
 

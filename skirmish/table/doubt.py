@@ -8,13 +8,14 @@ from typing import NamedTuple
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints
-from skirmish.geometry.shapes import Point, bearing, step
+from skirmish.geometry.shapes import bearing, step
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.arc import outside_arc
 from skirmish.table.cover import Covers
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import WOODS_LIMIT, Lineup
+from skirmish.table.standing import stooped
 from skirmish.table.things import Model
 
 CALLS = ("arc", "sight", "cover")
@@ -64,19 +65,22 @@ def doubts(
 
 
 def _moves(table: Table, attacker: Model, target: Target) -> Iterator[tuple[Model, Target]]:
-    """Each of the two, both ways along the line between their centres and both ways across it."""
+    """Each of the two, both ways along the line between their centres and across it; and taller and shorter."""
     tolerance, along = table.conventions.tolerance, bearing(attacker.at, target.footprint.centre)
     for quarter in range(4 if tolerance else 0):
         angle = along + quarter * math.pi / 2
-        moved = _nudged(attacker, step(attacker.at, angle, tolerance))
-        yield moved, Target.nearest_on(target.piece, moved) if target.piece else target
-        spot = step(target.footprint.centre, angle, tolerance)
-        yield attacker, Target.of(_nudged(target.model, spot)) if target.model else Target.at(spot, target.piece)
+        moved = Target.of(attacker).moved_to(step(attacker.at, angle, tolerance)).model or attacker
+        yield moved, table.nearest_on(target.piece, moved) if target.piece else target
+        yield attacker, target.moved_to(step(target.footprint.centre, angle, tolerance))
+    for change in (tolerance, -tolerance) if tolerance and table.has_heights else ():
+        if attacker.height + change > 0:
+            yield _taller(table, attacker, change), target
+        if target.model and target.model.height + change > 0:
+            yield attacker, Target.of(_taller(table, target.model, change))
 
 
-def _nudged(model: Model, to: Point) -> Model:
-    """Contact that the file states is certain, so the moved model keeps it."""
-    return replace(model, footprint=model.footprint.moved_to(to), body=model.body.moved_to(to))
+def _taller(table: Table, model: Model, by: float) -> Model:
+    return stooped(table.ground, replace(model, height=model.height + by), table.conventions.contact)
 
 
 def _is_legal(table: Table, unmoved: Model, attacker: Model, target: Target) -> bool:

@@ -1,11 +1,13 @@
 """What lines and bases can run into: the terrain, which is prepared once, and the models of one position on it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from skirmish.geometry.shapes import Index, Shapes
+from skirmish.geometry.arrays import Floats
+from skirmish.geometry.shapes import Box, Index, Shapes
 from skirmish.geometry.sight import Obstacles
 from skirmish.geometry.tolerances import INTERIOR
 from skirmish.table.things import Model, Piece, Thing
@@ -16,18 +18,20 @@ class Ground(dict[str, Piece]):
 
     def __init__(self, pieces: Mapping[str, Piece]) -> None:
         super().__init__(pieces)
-        self.walls = [piece for piece in pieces.values() if piece.sight == "blocks"]
-        self.blockers = [piece for piece in pieces.values() if piece.sight in ("blocks", "crests")]
-        self.woods = [piece for piece in pieces.values() if piece.sight == "obscures"]
-        self.cover = [piece for piece in pieces.values() if piece.cover != "none"]
+        self.parts = parts = [part for piece in pieces.values() for part in piece.parts]
+        self.walls = [part for part in parts if part.sight == "blocks"]
+        self.blockers = [part for part in parts if part.sight in ("blocks", "crests")]
+        self.woods = [part for part in parts if part.sight == "obscures"]
+        self.cover = [part for part in parts if part.cover != "none"]
+        self.has_heights = any(part.height is not None for part in parts)
 
     @cached_property
     def blockers_alone(self) -> "Ground":
-        return Ground({piece.id: piece for piece in self.blockers})
+        return Ground({part.id: self[part.id] for part in self.blockers})
 
     @cached_property
-    def wall_shapes(self) -> Shapes:
-        return Shapes.of([piece.shape for piece in self.walls])
+    def standing_room(self) -> "Solids":
+        return Solids.of(self.walls)
 
     @cached_property
     def blocking(self) -> Obstacles:
@@ -46,6 +50,24 @@ class Ground(dict[str, Piece]):
         return Obstacles.solid(self.cover, -INTERIOR)
 
 
+@dataclass(frozen=True)
+class Solids:
+    """What a base cannot stand in."""
+
+    things: Sequence[Thing]
+    index: Index
+    bottom: Floats
+    top: Floats
+
+    @classmethod
+    def of(cls, things: Sequence[Thing]) -> "Solids":
+        bottom, top = np.array([(it.bottom, it.top) for it in things]).reshape(-1, 2).T
+        return cls(things, Index(Shapes.of([it.shape for it in things])), bottom, top)
+
+    def near(self, box: Box, margin: float) -> list[Thing]:
+        return [self.things[number] for number in self.index.near(box, margin)]
+
+
 def whole_of(thing: Thing) -> str:
     return (isinstance(thing, Piece) and thing.part_of) or thing.id
 
@@ -56,14 +78,13 @@ class Scenery:
     def __init__(self, ground: Ground, models: Sequence[Model]) -> None:
         self.ground, self.models = ground, models
         self.things: list[Thing] = [*ground.blockers, *models, *ground.woods]
-        self.solid_things: list[Thing] = [*ground.walls, *models]  # what a base cannot stand in
         self.cover: list[Thing] = [*ground.cover, *(model for model in models if model.cover != "none")]
-        self.number = {thing.id: number for number, thing in enumerate(self.things)}
         # A wall and its openings are one piece to whoever aims at any of them.
         self.wholes = {whole_of(thing): number for number, thing in enumerate(self.things)}
         self.whole = np.array([self.wholes[whole_of(thing)] for thing in self.things], np.intp)
         self.screens = slice(len(ground.blockers), len(ground.blockers) + len(models))
         self.hills = [number for number, piece in enumerate(ground.blockers) if piece.sight == "crests"]
+        self.feet = np.array([*(thing.bottom for thing in self.things), 0.0]).clip(0)
         self.size = np.full(len(self.things), np.inf)
         self.size[self.screens] = [model.footprint.area for model in models]
 
@@ -89,5 +110,12 @@ class Scenery:
         )
 
     @cached_property
-    def for_standing(self) -> Index:
-        return Index(Shapes.joined([self.ground.wall_shapes, Shapes.of([model.footprint for model in self.models])]))
+    def for_standing(self) -> "Solids":
+        walls, models = self.ground.standing_room, Solids.of(self.models)
+        shapes = Shapes.joined([walls.index.shapes, models.index.shapes])
+        return Solids(
+            [*walls.things, *models.things],
+            Index(shapes),
+            np.append(walls.bottom, models.bottom),
+            np.append(walls.top, models.top),
+        )

@@ -10,7 +10,7 @@ from skirmish.table.cover import Covers
 from skirmish.table.doubt import Doubt, doubts
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import PASSING, WOODS_LIMIT, Lineup
-from skirmish.table.things import Model
+from skirmish.table.things import STANDARD_HEIGHT, Model
 from skirmish.table.verdicts import Measurement
 
 AT_ONCE = BATCH // 8  # pairs, as `tolerance` makes eight moves of each
@@ -45,6 +45,9 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines 
 
     distance, ahead, seen = lineup.distance(attacker, target).tolist(), in_arc.tolist(), visible.tolist()
     start, end, woods, showing = (column.tolist() for column in (sight.start, sight.end, sight.woods, sight.showing))
+    rise, heights = lineup.rise(attacker, target).tolist(), [(STANDARD_HEIGHT, STANDARD_HEIGHT)] * len(pairs)
+    if lineup.has_heights:
+        heights = list(zip(sight.start_height.tolist(), sight.end_height.tolist(), strict=True))
     cover, cover_from = zip(*covers.with_evidence(), strict=True)
     return [
         Measurement(
@@ -62,6 +65,8 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines 
             cover_from=cover_from[row],
             close_calls=doubt[row].close_calls,
             off_table=_off_table(lineup.table, model, aim),
+            rise=rise[row],
+            line_heights=heights[row] if seen[row] else None,
         )
         for row, (model, aim) in enumerate(pairs)
     ]

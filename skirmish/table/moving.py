@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from skirmish.geometry.shapes import Disc, Footprint, Point, bearing, gap, step
 from skirmish.geometry.tolerances import HAIR
 from skirmish.problems import SkirmishError, inches
+from skirmish.table.heights import gap_in_space, shared_height
 from skirmish.table.placement import LONGEST_SLIDE, slid_to_touch
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Thing
+from skirmish.table.things import Model, Spot, Thing
 
 _TURNS = 50
 
@@ -28,7 +29,7 @@ class Move:
     """A model's move in play. What is None stays as it is. `facing` is degrees, or the id of a model."""
 
     model: str
-    at: Point | Tape | None = None
+    at: Spot | Tape | None = None
     facing: float | str | None = None
     touching: str | None = None
 
@@ -37,7 +38,7 @@ def moved(table: Table, move: Move) -> Model:
     """The model after the move, which may not be a legal position. Raises SkirmishError if it cannot touch."""
     model = table.model(move.model)
     towards = table.model(move.facing).at if isinstance(move.facing, str) else move.facing
-    result = set_down(model, move.at or model.at, towards, table.models)
+    result = table.stood(set_down(model, move.at or model.at, towards, table.models), feet_of(move.at))
     if move.touching is not None:
         thing = table.thing(move.touching)
         if (touching := brought_to_touch(table, result, thing)) is None:
@@ -48,9 +49,15 @@ def moved(table: Table, move: Move) -> Model:
     return turned_towards(result, towards) if isinstance(towards, tuple) else result
 
 
-def set_down(model: Model, at: Point | Tape, facing: float | Point | None, others: Mapping[str, Model]) -> Model:
+def feet_of(at: object) -> float | None:
+    """A point's third number."""
+    return at[2] if isinstance(at, tuple) and len(at) == 3 else None
+
+
+def set_down(model: Model, at: Spot | Tape, facing: float | Point | None, others: Mapping[str, Model]) -> Model:
     """`facing` is degrees, or a point to face."""
     if not isinstance(at, Tape):
+        at = at[0], at[1]
         return model.moved_to(at, _degrees(at, facing) if isinstance(facing, tuple) else facing)
     origin = others[at.origin].footprint if isinstance(at.origin, str) else Disc(at.origin)
     centre = step(origin.centre, math.radians(at.bearing), at.distance + 1)
@@ -85,15 +92,20 @@ def turned_towards(model: Model, point: Point) -> Model:
 
 
 def brought_to_touch(table: Table, model: Model, thing: Thing) -> Model | None:
-    centre = slid_to_touch(table, model.footprint, thing)
-    return None if centre is None else replace(model.moved_to(centre), touching=thing.id)
+    if (centre := slid_to_touch(table, model, thing)) is None:
+        return None
+    slid = table.stood(replace(model.moved_to(centre), touching=thing.id))
+    return slid if slid.feet == model.feet or in_contact(table, slid, thing) else None
 
 
 def in_contact(table: Table, model: Model, thing: Thing) -> bool:
-    return gap(model.footprint, thing.shape) <= table.conventions.widest_contact
+    return gap_in_space(model, thing) <= table.conventions.widest_contact
 
 
 def too_far_to_touch(model: Model, thing: Thing) -> str:
-    apart = gap(model.footprint, thing.shape)
+    apart = gap_in_space(model, thing)
+    if all(shared_height(model, part) < 0 for part in thing.parts):
+        where = "above" if model.feet > thing.bottom else "below"
+        return f"'{model.id}' is {where} '{thing.id}', and 'touching' slides a model only sideways"
     where = f"{inches(apart)} from '{thing.id}'" if apart else f"deep inside '{thing.id}'"
     return f"'{model.id}' is {where}, and 'touching' slides a model {LONGEST_SLIDE:g}\" at most"

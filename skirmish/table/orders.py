@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from skirmish.document.source import Where
-from skirmish.geometry.shapes import Point
 from skirmish.table.moving import Move
 from skirmish.table.shots import ShotOptions
+from skirmish.table.things import Spot
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class MoveAction:
 
 @dataclass(frozen=True)
 class AttackAction:
-    to: str | Point
+    to: str | Spot
     options: ShotOptions
     dice: tuple[int, ...] | None
     seed: int | None

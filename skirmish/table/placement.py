@@ -1,18 +1,20 @@
 """Where a model may stand, and how `touching` slides it into contact."""
 
 import math
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import chain, takewhile
-from typing import Literal, cast
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Literal
 
 import numpy as np
+import shapely
 
-from skirmish.geometry.arrays import Bools, Points, marked
+from skirmish.geometry.arrays import Bools, Floats, Points, marked
 from skirmish.geometry.overlaps import cuts_in_two, overlap, runs_through, way_out
-from skirmish.geometry.shapes import Footprint, Patch, Point, Shapes, gap, shortest_line, within
+from skirmish.geometry.shapes import Patch, Point, Shape, Shapes, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import inches
+from skirmish.table.heights import shared_height
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece, Thing
 
@@ -23,7 +25,7 @@ LONGEST_SLIDE = 1.0
 class Fault:
     """Why `model` may not stand where it does. `other` is the model or the piece in its way."""
 
-    kind: Literal["off_board", "in_terrain", "cut_in_two", "on_model", "wall_between"]
+    kind: Literal["off_board", "in_terrain", "in_ceiling", "cut_in_two", "on_model", "wall_between"]
     model: str
     other: str | None = None
     depth: float = 0.0
@@ -34,6 +36,7 @@ class Fault:
         return {
             "off_board": f"'{self.model}' is {depth} over the edge of the board",
             "in_terrain": f"'{self.model}' is {depth} into '{self.other}', which blocks",
+            "in_ceiling": f"'{self.model}' is {depth} too tall to stand under '{self.other}'",
             "cut_in_two": f"'{self.other}' runs through '{self.model}' and cuts its footprint in two",
             "on_model": f"'{self.model}' overlaps '{self.other}' by {depth}",
             "wall_between": f"'{self.model}' and '{self.other}' meet through '{self.wall}'",
@@ -44,12 +47,17 @@ def is_legal(table: Table, model: Model, moved: Collection[Model] = ()) -> bool:
     return next(each_fault(table, model, moved), None) is None
 
 
-def room_for(table: Table, model: Model, spots: Points) -> Bools:
-    """Whether the model may stand at each spot. Only those where it nearly fits are judged one by one."""
-    footprint, index, allowed = model.footprint, table.scenery.for_standing, table.conventions.widest_contact
-    around = Shapes.discs(spots, footprint.reach)
+def room_for(table: Table, model: Model, spots: Points, feet: Floats | None = None) -> Bools:
+    """Whether the model may stand at each spot, with its feet so high. Only near fits are judged one by one."""
+    footprint, solids, allowed = model.footprint, table.scenery.for_standing, table.conventions.widest_contact
+    around, index, feet = (
+        Shapes.discs(spots, footprint.reach),
+        solids.index,
+        np.zeros(len(spots)) if feet is None else feet,
+    )
     spot, thing = index.within(around, LENGTH)
-    others = np.array([each.id != model.id for each in table.scenery.solid_things], bool)[thing]
+    level = np.minimum(solids.top[thing] - feet[spot], feet[spot] + model.height - solids.bottom[thing]) > allowed
+    others = level & np.array([each.id != model.id for each in solids.things], bool)[thing]
     spot, thing = spot[others], thing[others]
     spare = min(footprint.rim_distance(math.radians((model.facing or 0) + turn)) for turn in (0, 90)) - allowed
     surely_not = within(index.shapes[thing], Shapes.discs(spots[spot]), spare - LENGTH) & (spare > LENGTH)
@@ -59,7 +67,8 @@ def room_for(table: Table, model: Model, spots: Points) -> Bools:
         legal &= over - footprint.reach + spare <= LENGTH
         unsure |= over > 0
     rows = np.flatnonzero(legal & unsure)
-    legal[rows] = [is_legal(table, model.moved_to((at.real, at.imag))) for at in spots[rows].tolist()]
+    tried = zip(spots[rows].tolist(), feet[rows].tolist(), strict=True)
+    legal[rows] = [is_legal(table, replace(model.moved_to((at.real, at.imag)), feet=height)) for at, height in tried]
     return legal
 
 
@@ -74,12 +83,12 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
     box = left, bottom, right, top = model.footprint.bounds
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
-    things, boxes = table.scenery.solid_things, table.scenery.for_standing
-    near = boxes.near(box, LENGTH)
-    if pieces := list(takewhile(lambda thing: isinstance(thing, Piece), map(things.__getitem__, near))):
-        yield from _terrain_faults(model, cast("list[Piece]", pieces), allowed)
+    near = [it for it in table.scenery.for_standing.near(box, LENGTH) if shared_height(model, it) > allowed]
+    if pieces := [thing for thing in near if isinstance(thing, Piece)]:
+        yield from _terrain_faults(model, pieces, allowed)
     replaced = {other.id for other in moved}
-    for other in chain((things[index] for index in near if things[index].id not in replaced), moved):
+    level = (other for other in moved if shared_height(model, other) > allowed)
+    for other in chain((thing for thing in near if thing.id not in replaced), level):
         if isinstance(other, Model) and other.id != model.id and not other.out_of_action:
             if (depth := overlap(model.footprint, other.footprint)) > allowed:
                 yield Fault("on_model", model.id, other.id, depth)
@@ -88,39 +97,55 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
 
 
 def _terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> Iterator[Fault]:
-    grazed = {}
+    grazed = []
     for piece in pieces:
         if (depth := overlap(model.footprint, piece.shape)) > allowed:
-            yield Fault("in_terrain", model.id, piece.id, depth)
+            too_tall = model.top - piece.bottom
+            is_ceiling = piece.bottom > model.feet and too_tall < depth
+            yield (
+                Fault("in_ceiling", model.id, piece.id, too_tall)
+                if is_ceiling
+                else Fault("in_terrain", model.id, piece.id, depth)
+            )
         elif depth > LENGTH and isinstance(piece.shape, Patch):
-            grazed[piece.id] = (depth, piece.shape.core)
-    if grazed and cuts_in_two(model.footprint, [outline for _, outline in grazed.values()]):
-        deepest = max(grazed, key=lambda name: grazed[name][0])
-        yield Fault("cut_in_two", model.id, deepest, grazed[deepest][0])
+            grazed.append((depth, piece.id, piece.shape.core))
+    if grazed and cuts_in_two(model.footprint, [outline for *_, outline in grazed]):
+        depth, deepest, _ = max(grazed, key=lambda it: it[0])
+        yield Fault("cut_in_two", model.id, deepest, depth)
 
 
-def _wall_between(table: Table, first: Model, second: Model) -> Piece | None:
-    things, boxes = table.scenery.solid_things, table.scenery.for_standing
+def _wall_between(table: Table, first: Model, second: Model) -> Thing | None:
     (left, right), (bottom, top) = map(sorted, zip(first.at, second.at, strict=True))
-    for index in boxes.near((left, bottom, right, top), LENGTH):
-        if isinstance(piece := things[index], Piece) and runs_through(first.at, second.at, piece.shape):
+    for piece in table.ground.standing_room.near((left, bottom, right, top), LENGTH):
+        level = min(shared_height(first, piece), shared_height(second, piece)) > table.conventions.widest_contact
+        if level and runs_through(first.at, second.at, piece.shape):
             return piece
     return None
 
 
-def slid_to_touch(table: Table, footprint: Footprint, thing: Thing) -> Point | None:
-    """Where the footprint's centre goes to touch the thing; None if that is farther than LONGEST_SLIDE."""
-    shape = thing.shape
+def slid_to_touch(table: Table, model: Model, thing: Thing) -> Point | None:
+    """Where the model's centre goes to touch the thing; None if that is farther than LONGEST_SLIDE, or it cannot."""
+    footprint, allowed = model.footprint, table.conventions.widest_contact
+    in_reach = [part for part in thing.parts if shared_height(model, part) >= -allowed]
+    if not in_reach:
+        return None
+    beside = [part for part in in_reach if shared_height(model, part) > allowed]
+    shape = _merged(beside or in_reach)
     (x, y), ((from_x, from_y), (to_x, to_y)) = footprint.centre, shortest_line(footprint, shape)
     if (apart := math.hypot(to_x - from_x, to_y - from_y)) > LENGTH:
         return (x + to_x - from_x, y + to_y - from_y) if apart <= LONGEST_SLIDE + LENGTH else None
-    if overlap(footprint, shape) <= LENGTH or _may_stay_in(table, footprint, thing):
+    if not beside or overlap(footprint, shape) <= LENGTH or _may_stay_in(table, model, thing):
         return footprint.centre
     return way_out(footprint, shape, LONGEST_SLIDE)
 
 
-def _may_stay_in(table: Table, footprint: Footprint, thing: Thing) -> bool:
+def _merged(parts: Sequence[Thing]) -> Shape:
+    return Patch(shapely.union_all([part.shape.core for part in parts])) if parts[1:] else parts[0].shape  # type: ignore[arg-type]
+
+
+def _may_stay_in(table: Table, model: Model, thing: Thing) -> bool:
     if isinstance(thing, Model) or thing.sight == "blocks":
         return False
-    wall = table.terrain.get(thing.part_of or "")
-    return not (wall and wall.sight == "blocks" and overlap(footprint, wall.shape) > table.conventions.widest_contact)
+    wall, allowed = table.terrain.get(thing.part_of or ""), table.conventions.widest_contact
+    parts = wall.parts if wall and wall.sight == "blocks" else ()
+    return not any(min(overlap(model.shape, part.shape), shared_height(model, part)) > allowed for part in parts)

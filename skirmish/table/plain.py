@@ -38,6 +38,8 @@ def _measured(measured: Measurement) -> dict[str, object]:
         "cover_from": measured.cover_from,
         "close_calls": measured.close_calls,
         "off_table": measured.off_table,
+        "rise": measured.rise,
+        "line_heights": measured.line_heights and list(measured.line_heights),
     }
 
 

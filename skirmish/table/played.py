@@ -7,6 +7,7 @@ from skirmish.geometry.shapes import Point
 from skirmish.table.orders import Action, AttackAction
 from skirmish.table.position import Table
 from skirmish.table.shots import Condition, Shot
+from skirmish.table.things import Spot
 
 Bar = Literal["out_of_action", "no_actions_left"]
 
@@ -50,7 +51,7 @@ class SoFar:
     spent: int = 0
     aiming: bool = False
     attacks: frozenset[str] = frozenset()
-    lost_doubt_rolls: frozenset[str | Point] = frozenset()
+    lost_doubt_rolls: frozenset[str | Spot] = frozenset()
 
 
 @dataclass(frozen=True)

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Self, cast
 
 from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Shape, extent, shortest_line
+from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.ground import Ground, Scenery
-from skirmish.table.things import Attack, Board, Conventions, Model, Piece, Thing
+from skirmish.table.standing import held_at, settled, surfaces_at
+from skirmish.table.things import STANDARD_HEIGHT, Attack, Board, Conventions, Model, Piece, Spot, Thing
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
 _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
@@ -23,8 +25,10 @@ class Target:
     body: Footprint
     model: Model | None = None
     piece: Piece | None = None
+    feet: float = 0.0
     bottom: float = 0.0
-    top: float = 1.25
+    top: float = STANDARD_HEIGHT
+    stated_feet: bool = False  # by a point's third number
 
     @property
     def shape(self) -> Footprint:
@@ -32,25 +36,23 @@ class Target:
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        return cls(model.footprint, model.body, model)
+        return cls(model.footprint, model.body, model, None, model.feet, model.feet, model.top)
 
-    @classmethod
-    def at(cls, point: Point, piece: Piece | None = None) -> Self:
-        spot = Disc(point)
-        return cls(spot, spot, piece=piece)
+    def moved_to(self, at: Point) -> Self:
+        """It keeps its heights, and any contact that the file states."""
+        footprint, body = self.footprint.moved_to(at), self.body.moved_to(at)
+        model = self.model and replace(self.model, footprint=footprint, body=body)
+        return replace(self, footprint=footprint, body=body, model=model)
 
     @property
-    def name(self) -> str | Point:
-        named = self.model or self.piece
-        return named.id if named else self.footprint.centre
+    def name(self) -> str | Spot:
+        if named := self.model or self.piece:
+            return named.id
+        return (*self.footprint.centre, self.feet) if self.stated_feet else self.footprint.centre
 
     def is_said_to_touch(self, other: Model) -> bool:
         """Contact that the file states is certain, whatever the tape's tolerance."""
         return self.model is not None and (other.touching == self.model.id or self.model.touching == other.id)
-
-    @classmethod
-    def nearest_on(cls, piece: Piece, attacker: Model) -> Self:
-        return cls.at(shortest_line(Disc(attacker.at), piece.shape)[1], piece)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,18 +65,23 @@ class Table:
     terrain: Mapping[str, Piece] = field(default_factory=dict)
     models: Mapping[str, Model] = field(default_factory=dict)
     attacks: Mapping[str, Attack] = field(default_factory=dict)
+    raised: bool = False  # ruled with heights, even if nothing on it has one
 
     def __post_init__(self) -> None:
         if not isinstance(self.terrain, Ground):
             object.__setattr__(self, "terrain", Ground(self.terrain))
 
     @property
+    def ground(self) -> Ground:
+        return cast("Ground", self.terrain)
+
+    @cached_property
     def has_heights(self) -> bool:
-        return False
+        return self.raised or self.ground.has_heights or any(model.has_heights for model in self.models.values())
 
     @cached_property
     def scenery(self) -> Scenery:
-        return Scenery(cast("Ground", self.terrain), self.in_play)
+        return Scenery(self.ground, self.in_play)
 
     @property
     def in_play(self) -> list[Model]:
@@ -104,6 +111,11 @@ class Table:
     def with_models(self, *changed: Model) -> Self:
         return replace(self, models={**self.models, **{model.id: model for model in changed}})
 
+    def stood(self, model: Model, feet: float | None = None) -> Model:
+        """The model on what is under it, or with its feet at this height."""
+        contact = self.conventions.contact
+        return settled(self.ground, model, contact) if feet is None else held_at(self.ground, model, feet, contact)
+
     def model(self, name: str) -> Model:
         if not isinstance(name, str):
             raise SkirmishError(f"an id is text, such as '7', and not {name!r}")
@@ -119,9 +131,9 @@ class Table:
     def target(self, attacker: Model, to: str | Sequence[float]) -> Target:
         """What `to` names: a model, a piece of terrain, or a point on the board."""
         if not isinstance(to, str):
-            return Target.at(self._spot(to))
+            return self.point(*self._spot(to))
         if to in self.terrain:
-            return Target.nearest_on(self.terrain[to], attacker)
+            return self.nearest_on(self.terrain[to], attacker)
         if to not in self.models:
             choices = suggestion(to, [*self.models, *self.terrain])
             raise SkirmishError(f"there is no model or piece of terrain '{to}'; {choices}")
@@ -129,11 +141,36 @@ class Table:
             raise SkirmishError(f"'{to}' cannot be its own target; name another model, a piece of terrain or a point")
         return Target.of(self.models[to])
 
-    def _spot(self, to: Sequence[float]) -> Point:
+    def point(self, x: float, y: float, feet: float | None = None) -> Target:
+        """It lies just above the surface where a standard model would stand."""
+        spot, contact = Disc((x, y)), self.conventions.contact
+        level = surfaces_at(self.ground, (x, y), contact)[0] if feet is None else feet
+        return Target(spot, spot, None, None, level, level + contact, level + contact, stated_feet=feet is not None)
+
+    def nearest_on(self, piece: Piece, attacker: Model) -> Target:
+        """Its nearest point to the eye, at the height nearest to the attacker's feet, but just above its bottom."""
+
+        def on(part: Piece) -> Target:
+            spot, feet = (
+                Disc(shortest_line(Disc(attacker.at), part.shape)[1]),
+                min(max(attacker.feet, part.bottom), part.top),
+            )
+            height = min(max(feet, part.bottom + self.conventions.contact), part.top)
+            return Target(spot, spot, None, piece, feet, height, height)
+
+        return min(
+            map(on, piece.parts),
+            key=lambda it: (round(math.dist(it.shape.centre, attacker.at) / LENGTH), abs(it.feet - attacker.feet)),
+        )
+
+    def _spot(self, to: Sequence[float]) -> list[float]:
         try:
-            x, y = map(float, to)
+            numbers = list(map(float, to))
         except (TypeError, ValueError):
-            raise SkirmishError(f"a point is two numbers, such as (10, 5), and not {to!r}") from None
-        if not (math.fabs(x) <= FARTHEST and math.fabs(y) <= FARTHEST):
-            raise SkirmishError(f"the point {x:g},{y:g} is not on any table; give inches, up to {FARTHEST:,}")
-        return x, y
+            numbers = []
+        if len(numbers) not in (2, 3):
+            raise SkirmishError(f"a point is two numbers, such as (10, 5), or three with its height, and not {to!r}")
+        if not all(math.fabs(number) <= FARTHEST for number in numbers) or min(numbers[2:], default=0) < 0:
+            typed = ",".join(f"{number:g}" for number in numbers)
+            raise SkirmishError(f"the point {typed} is not on any table; give inches, up to {FARTHEST:,}")
+        return numbers

@@ -1,5 +1,7 @@
 """Range: whether an attack reaches its target, and whether the tape's tolerance could change that."""
 
+import math
+
 import shapely
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
@@ -7,6 +9,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.geometry.shapes import Footprint, gap, shortest_line
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.doubt import nudges
+from skirmish.table.heights import gap_in_space, on_one_level
 from skirmish.table.position import Table, Target
 from skirmish.table.shots import Reach
 from skirmish.table.templates import blast, falling_short, flame
@@ -21,20 +24,27 @@ def reach(table: Table, attacker: Model, target: Target, attack: Attack) -> Reac
     """Whether the target is in range, and where the attack's template lands."""
     if attack.template == "flamer":
         template = flame(attacker, target, table.conventions.flamer)
-        under = template.covers(target.footprint)
-        return Reach(under, 0.0 if under else template.gap_to(target.footprint), template=template)
+        under = template.covers(target)
+        return Reach(under, 0.0 if under else template.gap_to(target), template=template)
 
-    distance = gap(attacker.footprint, target.footprint)
-    in_range = distance <= (attack.range or table.conventions.contact) + LENGTH
-    across = None
-    if not in_range and attack.range == 0 and distance <= REACH_ACROSS + LENGTH:
-        across = _piece_between(table, attacker, target)
-        in_range = across is not None
+    from_above, rise = gap(attacker.footprint, target.footprint), target.feet - attacker.feet
+    distance, across = math.hypot(from_above, rise), None
+    if attack.range:
+        in_range = distance <= attack.range + LENGTH
+    elif on_one_level(attacker.feet, target.feet):
+        in_range = from_above <= table.conventions.widest_contact
+        if not in_range and from_above <= REACH_ACROSS + LENGTH:
+            across = _piece_between(table, attacker, target)
+            in_range = across is not None
+    else:
+        in_range = False
     short_by = 0.0 if in_range else distance - attack.range
     if attack.template is None:
         return Reach(in_range, short_by, across)
-    centre = target.footprint.centre if in_range else falling_short(attacker, target, attack.range)
-    return Reach(in_range, short_by, across, blast(attack.template, centre))
+    landing = (
+        (target.footprint.centre, target.feet) if in_range else falling_short(table, attacker, target, attack.range)
+    )
+    return Reach(in_range, short_by, across, blast(attack.template, *landing))
 
 
 def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack, in_range: bool) -> bool:
@@ -56,7 +66,7 @@ def _near_the_limit(table: Table, attacker: Model, target: Target, attack: Attac
     slack = table.conventions.tolerance + 2 * LENGTH
     if attack.range == 0:
         return distance <= max(REACH_ACROSS, table.conventions.contact) + slack
-    return abs(distance - attack.range) <= slack
+    return abs(math.hypot(distance, target.feet - attacker.feet) - attack.range) <= slack
 
 
 def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
@@ -64,7 +74,7 @@ def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
 
     def touches(party: Target, piece: Piece) -> bool:
         stated = party.model is not None and party.model.touching == piece.id
-        return stated or gap(party.footprint, piece.shape) <= table.conventions.widest_contact
+        return stated or gap_in_space(party, piece) <= table.conventions.widest_contact
 
     between = _shortest_lines(attacker.footprint, target.footprint)
     pieces = (

@@ -22,12 +22,13 @@ from skirmish.table import shadows
 from skirmish.table.arc import angles_outside_arc, outside_arc
 from skirmish.table.cover import across_the_view, covers, shared
 from skirmish.table.doubt import woods_in_doubt
+from skirmish.table.heights import gap_in_space
 from skirmish.table.measure import line_to, measure_rows
 from skirmish.table.position import Table, Target
 from skirmish.table.shots import Shot, ShotOptions
 from skirmish.table.sight import FIRST, Lineup, sees, shielding
 from skirmish.table.strike import shoot
-from skirmish.table.templates import Template
+from skirmish.table.templates import BURSTS_AT, Template
 from skirmish.table.things import COVERS, NEARLY_TOUCHING, Attack, Model, Thing
 from skirmish.table.verdicts import Measurement
 
@@ -41,6 +42,7 @@ class Ruling:
     def __init__(self, table: Table, attacker: Model, target: Target, verdict: Measurement | None = None) -> None:
         self.table, self.attacker, self.target = table, attacker, target
         self.from_base = table.conventions.sight_from == "base"
+        self.has_heights = table.has_heights or target.stated_feet
         self.verdict = verdict or measure_rows(self._lineup, FIRST, FIRST, self._best)[0]
 
     def with_shot(self, options: ShotOptions, dice: Dice | None) -> Self:
@@ -92,9 +94,15 @@ class Ruling:
             return False
         if not self.from_base:
             return True
-        there = Disc(self.verdict.line[0], START)
-        lineup = Lineup(self.table, [replace(self.attacker, footprint=there, body=there)], [self.target], "eye")
+        lineup = Lineup(self.table, [self._at_the_lines_start], [self.target], "eye")
         return bool(lineup.best_lines(FIRST, FIRST).showing[0] < SLIVER)
+
+    @property
+    def _at_the_lines_start(self) -> Model:
+        """The attacker, shrunk to that one point."""
+        assert self.verdict.line and self.verdict.line_heights
+        there, height = Disc(self.verdict.line[0], START), self.verdict.line_heights[0] - self.attacker.feet
+        return replace(self.attacker, footprint=there, body=there, height=max(height, START), stoop=0.0)
 
     @cached_property
     def one_way(self) -> bool:
@@ -170,7 +178,9 @@ class Ruling:
         def hide(names: Collection[str]) -> bool:
             terrain = {name: table.terrain[name] for name in names if name in table.terrain}
             models = {name: table.models[name] for name in names if name in table.models}
-            return not sees(replace(table, terrain=terrain, models=models), self.attacker, self.target)
+            return not sees(
+                replace(table, terrain=terrain, models=models, raised=self.has_heights), self.attacker, self.target
+            )
 
         woods = {name for name in self.verdict.blocked_by if shadows.obscures(table.thing(name))}
         kept = [name for name in self.verdict.blocked_by if by_woods or name not in woods]
@@ -205,9 +215,10 @@ class Ruling:
     def nearly_cover(self) -> list[tuple[Thing, float]]:
         """What would give better cover if the target touched it, each with the gap, nearest first."""
         near = max(NEARLY_TOUCHING, self.table.conventions.tolerance)
-        things = (self.table.scenery.cover[it] for it in across_the_view(self._lineup, FIRST, FIRST, near)[1])
+        names = (self.table.scenery.cover[it].id for it in across_the_view(self._lineup, FIRST, FIRST, near)[1])
+        things = map(self.table.thing, dict.fromkeys(names))
         better = (thing for thing in things if COVERS.index(thing.cover) > COVERS.index(self.verdict.cover))
-        return sorted(((thing, gap(self.target.footprint, thing.shape)) for thing in better), key=lambda it: it[1])
+        return sorted(((thing, gap_in_space(self.target, thing)) for thing in better), key=lambda it: it[1])
 
     @property
     def shared_cover(self) -> list[str]:
@@ -225,7 +236,7 @@ class Ruling:
         near = table.scenery.for_standing.near(target.shape.bounds, table.conventions.widest_contact)
         models = [
             replace(it, cover="hard")
-            for it in map(table.scenery.solid_things.__getitem__, near)
+            for it in near
             if isinstance(it, Model) and it.cover == "none" and it.id not in (self.attacker.id, target.id)
             if not it.shape.is_round or it.shape.area > target.shape.area * (1 + AREA)
         ]
@@ -243,7 +254,12 @@ class Ruling:
         """Those that `walls_stop_templates` would spare, each with the terrain that the template passes through."""
         if not (self.shot and self.template and self.shot.targets) or self.table.conventions.walls_stop_templates:
             return {}
-        walls = shielding(self.table, self.template.origin, [self.table.models[name] for name in self.shot.targets])
+        walls = shielding(
+            self.table,
+            self.template.origin,
+            [self.table.models[name] for name in self.shot.targets],
+            self.template.feet + BURSTS_AT,
+        )
         return {name: its for name, its in zip(self.shot.targets, walls, strict=True) if its}
 
     def near_the_template(self, within: float) -> list[tuple[float, str]]:
@@ -251,7 +267,7 @@ class Ruling:
         if (template := self.template) is None:
             return []
         bearer = self.attacker.id if template.kind == "flamer" else None
-        gaps = sorted((template.gap_to(it.footprint), it.id) for it in self.table.in_play if it.id != bearer)
+        gaps = sorted((template.gap_to(it), it.id) for it in self.table.in_play if it.id != bearer)
         return [(apart, name) for apart, name in gaps if apart < within]
 
     @cached_property
@@ -278,12 +294,12 @@ class Ruling:
     @property
     def shadow_is_exact(self) -> bool:
         """The shadow of woods, and any shadow from a whole base, is traced along many lines rather than all."""
-        return self.in_full_view or not (self.from_base or any(map(shadows.obscures, self._hiding)))
+        return self.in_full_view or self.has_heights or not (self.from_base or any(map(shadows.obscures, self._hiding)))
 
     @cached_property
     def shadow(self) -> BaseGeometry:
         """The ground that is hidden by whatever hides some or all of the target, as far as any picture goes."""
-        if self.in_full_view:
+        if self.in_full_view or self.has_heights:  # with heights, what is hidden depends on how tall it is
             return shapely.Polygon()
         attacker, target = self.attacker.footprint, self.target.footprint
         eyes = [attacker.centre]

@@ -1,6 +1,7 @@
 """The rules of sight: what stops a line for whom, and how much woods is too much."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,7 @@ from skirmish.geometry.shapes import Disc, Point, Shapes, gap, within
 from skirmish.geometry.sight import Ends, Obstacles, Pairs
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.table.ground import whole_of
+from skirmish.table.heights import ONE_LEVEL, gap_in_space, on_one_level
 from skirmish.table.position import Table, Target
 from skirmish.table.things import Model, SightFrom
 
@@ -31,6 +33,7 @@ class Lineup:
         self.table, self.attackers, self.targets = table, attackers, targets
         self.scenery = table.scenery
         self.from_base = (sight_from or table.conventions.sight_from) == "base"
+        self.has_heights = table.has_heights or any(target.stated_feet for target in targets)
         self.sources = Ends.of(attackers)
         self.aims = Ends.of(targets, [target.body for target in targets])
 
@@ -46,7 +49,15 @@ class Lineup:
         return cls(table, attackers, [target for _, target in pairs]), np.array(rows, np.intp), np.arange(len(pairs))
 
     def distance(self, attacker: Ints, target: Ints) -> Floats:
-        return gap(self.sources.shape[attacker], self.aims.shape[target])
+        apart = gap(self.sources.shape[attacker], self.aims.shape[target])
+        return np.hypot(apart, self.rise(attacker, target)) if self.has_heights else apart
+
+    def rise(self, attacker: Ints, target: Ints) -> Floats:
+        return self._feet[target] - self.sources.feet[attacker]
+
+    @cached_property
+    def _feet(self) -> Floats:
+        return np.array([target.feet for target in self.targets])
 
     def visible(self, attacker: Ints, target: Ints) -> Bools:
         blocks = in_blocks(self.pairs(self.scenery.for_sight, attacker, target))
@@ -64,7 +75,7 @@ class Lineup:
         names: list[list[str]] = [[] for _ in attacker]
         if not names:
             return names
-        obstacles, ids = self.scenery.one_by_one, list(self.scenery.number)
+        obstacles, ids = self.scenery.one_by_one, [thing.id for thing in self.scenery.things]
         alphabetical = np.argsort(np.argsort(np.array(ids, object)))
         for start, pairs in in_blocks(self.pairs(obstacles, attacker, target)):
             pair, thing = kernel.touched(pairs, self.from_base)
@@ -74,7 +85,7 @@ class Lineup:
             order = np.lexsort((alphabetical[thing], distance[couple], pair))
             for row, number in zip((start + pair[order]).tolist(), thing[order].tolist(), strict=True):
                 names[row].append(ids[number])
-        return names
+        return [list(dict.fromkeys(each)) for each in names] if self.has_heights else names
 
     def counts(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Whether each thing can stop the pair's lines. A model never hides behind a smaller one."""
@@ -86,7 +97,16 @@ class Lineup:
         return ~aside
 
     def pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
-        return Pairs(obstacles, self.counts, self.sources, self.aims, attacker, target)
+        towers = self._towers if self.has_heights else None
+        return Pairs(obstacles, self.counts, self.sources, self.aims, attacker, target, towers)
+
+    def _towers(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
+        """On one level with both, a screen has no top: the rulebook asks only that the line pass over its base."""
+        screens = self.scenery.screens
+        level = on_one_level(
+            self.sources.feet[attacker], self._feet[target], self.scenery.feet.take(thing, mode="clip")
+        )
+        return level & (thing >= screens.start) & (thing < screens.stop)
 
     @cached_property
     def _own(self) -> tuple[Ints, Ints, Floats]:
@@ -108,6 +128,8 @@ class Lineup:
                 place, thing = scenery.for_sight.index.within(Shapes.discs(ends.footprint.centre[rows]), CLEAR)
                 row, is_model = rows[place], (thing >= scenery.screens.start) & (thing < scenery.screens.stop)
                 on_it = is_point[row] & is_model & within(scenery.for_sight.shapes[thing], ends.shape[row], LENGTH)
+                obstacles, height = scenery.for_sight, ends.feet[row]
+                on_it &= (obstacles.bottom[thing] - ONE_LEVEL < height) & (height <= obstacles.top[thing])
                 chosen = on_it | np.isin(thing, scenery.hills)
                 row, thing = row[chosen], thing[chosen]
             found.append(Couples(row, thing))
@@ -127,11 +149,14 @@ def sees(table: Table, attacker: Model, target: Target, sight_from: SightFrom | 
     return bool(Lineup(table, [attacker], [target], sight_from).visible(FIRST, FIRST)[0])
 
 
-def shielding(table: Table, origin: Point, models: Sequence[Model]) -> list[list[str]]:
+def shielding(table: Table, origin: Point, models: Sequence[Model], height: float = 0.0) -> list[list[str]]:
     """For each model that no line from the origin reaches, the blocking terrain in the way; for any other, none."""
-    start, targets = Disc(origin, START), [Target(model.footprint, model.footprint) for model in models]
-    lineup = Lineup(Table(terrain=table.scenery.ground.blockers_alone), [Model("", start, start)], targets)
+    start, targets = Disc(origin, START), [replace(Target.of(model), body=model.shape) for model in models]
+    walls_alone = Table(terrain=table.ground.blockers_alone, raised=table.has_heights)
+    lineup = Lineup(walls_alone, [Model("", start, start, height=START, feet=height - START)], targets)
     rows = np.arange(len(models))
-    shielded = rows[~lineup.visible(0 * rows, rows) & (lineup.distance(0 * rows, rows) > 0)]
+    shielded = rows[
+        ~lineup.visible(0 * rows, rows) & np.array([gap_in_space(lineup.attackers[0], it) > 0 for it in models], bool)
+    ]
     walls = dict(zip(shielded.tolist(), lineup.in_the_way(0 * shielded, shielded), strict=True))
     return [walls.get(row, []) for row in range(len(models))]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from skirmish.geometry.overlaps import overlap
 from skirmish.geometry.shapes import Shapes, gap
 from skirmish.geometry.tolerances import HAIR, LENGTH
+from skirmish.table.heights import shared_height
 from skirmish.table.moving import brought_to_touch
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table
@@ -36,6 +37,7 @@ def snapped(table: Table, model: Model, reach: float) -> Model:
 def _near(table: Table, model: Model, reach: float) -> list[Thing]:
     pieces = [it for it in table.terrain.values() if it.sight == "blocks" or it.cover != "none"]
     things: list[Thing] = [*pieces, *(other for other in table.in_play if other.id != model.id)]
+    things = [thing for thing in things if shared_height(model, thing) > table.conventions.widest_contact]
     gaps = gap(Shapes.of([thing.shape for thing in things]), model.footprint)
     return [things[it] for it in gaps.argsort(kind="stable")[:_NEAREST] if gaps[it] <= reach]
 

@@ -1,5 +1,6 @@
 """Who an attack strikes, in what order, and with what cover. All are settled before the first roll."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.cover import covers
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import shielding
-from skirmish.table.templates import Template
+from skirmish.table.templates import BURSTS_AT, Template
 from skirmish.table.things import Cover, Model
 from skirmish.table.verdicts import Measurement
 
@@ -26,10 +27,10 @@ def caught_by(table: Table, template: Template, attacker: Model, target: Target)
     models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
     if template.kind == "flamer":
         del models[attacker.id]
-    under = _nearest_first(attacker, [model for model in models.values() if template.covers(model.footprint)])
+    under = _nearest_first(attacker, [model for model in models.values() if template.covers(model)])
     if not (under and table.conventions.walls_stop_templates):
         return under, []
-    shields = list(zip(under, shielding(table, template.origin, under), strict=True))
+    shields = list(zip(under, shielding(table, template.origin, under, template.feet + BURSTS_AT), strict=True))
     return [model for model, walls in shields if not walls], [model for model, walls in shields if walls]
 
 
@@ -47,7 +48,7 @@ def with_cover(table: Table, attacker: Model, models: Sequence[Model], measureme
 
 def _nearest_first(attacker: Model, models: Sequence[Model]) -> list[Model]:
     """By distance and then by id, where distances that differ only by rounding are equal."""
-    distances = {model.id: gap(attacker.footprint, model.footprint) for model in models}
+    distances = {model.id: math.hypot(gap(attacker.shape, model.shape), model.feet - attacker.feet) for model in models}
     level = 0.0
     for name in sorted(distances, key=distances.__getitem__):
         if distances[name] > level + LENGTH:

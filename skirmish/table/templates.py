@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 from functools import cached_property
 
+import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
@@ -11,27 +12,43 @@ from skirmish.geometry.polygons import fine_outline
 from skirmish.geometry.shapes import Disc, Footprint, Patch, Point, Shape, bearing, gap, step
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError
-from skirmish.table.position import Target
+from skirmish.table.heights import ONE_LEVEL
+from skirmish.table.position import Table, Target
+from skirmish.table.standing import surfaces
 from skirmish.table.things import Flamer, Model, TemplateKind
 
 BLAST_DIAMETERS = {"blast3": 3.0, "blast5": 5.0}
+BURSTS_AT = 0.5  # how far above its centre or its tip a template's lines start, to be stopped by walls
 
 
 @dataclass(frozen=True)
 class Template:
-    """The convex hull of `circles`. `origin` is a blast's centre or a flamer's tip."""
+    """The convex hull of `circles`. `origin` is a blast's centre or a flamer's tip, and `feet` how high that is.
+
+    It strikes only feet that are within `levels`, and no farther from a flamer's `bearer` than its length.
+    """
 
     kind: TemplateKind
     centre: Point
     circles: tuple[Disc, ...] = field(repr=False)
     origin: Point = field(repr=False)
+    feet: float = field(repr=False)
+    levels: tuple[float, float] = field(repr=False)
+    bearer: tuple[Footprint, float] | None = field(default=None, repr=False)
 
-    def covers(self, footprint: Footprint) -> bool:
-        """Whether any of the footprint is under the template, or touches it."""
-        return gap(self._bounds, footprint) <= LENGTH and self.gap_to(footprint) <= LENGTH
+    def covers(self, model: Model | Target) -> bool:
+        """Whether any of it is under the template, or touches it, at a height that is struck."""
+        return gap(self._bounds, model.footprint) <= LENGTH and self.gap_to(model) <= LENGTH
 
-    def gap_to(self, footprint: Footprint) -> float:
+    def gap_from_above(self, footprint: Footprint) -> float:
         return min(gap(part, footprint) for part in self._parts)
+
+    def gap_to(self, model: Model | Target) -> float:
+        """By how much it misses: to the side, above or below, or beyond the flame's length along the slope."""
+        misses = [self.gap_from_above(model.footprint), self.levels[0] - model.feet, model.feet - self.levels[1]]
+        if self.bearer and model.feet != self.feet:
+            misses.append(math.hypot(gap(self.bearer[0], model.footprint), model.feet - self.feet) - self.bearer[1])
+        return max(misses)
 
     @cached_property
     def outline(self) -> BaseGeometry:
@@ -58,14 +75,19 @@ class Template:
         return [near, far, Patch(shapely.Polygon(corners))]
 
 
-def blast(kind: TemplateKind, centre: Point) -> Template:
-    return Template(kind, centre, (Disc(centre, BLAST_DIAMETERS[kind] / 2),), centre)
+def blast(kind: TemplateKind, centre: Point, feet: float) -> Template:
+    radius = BLAST_DIAMETERS[kind] / 2
+    return Template(kind, centre, (Disc(centre, radius),), centre, feet, (feet - radius, feet + radius))
 
 
-def falling_short(attacker: Model, target: Target, reach: float) -> Point:
-    """The point on the line to the target that is `reach` beyond the attacker's footprint."""
+def falling_short(table: Table, attacker: Model, target: Target, reach: float) -> tuple[Point, float]:
+    """The point `reach` along the slope from the attacker's footprint, and the surface that it comes down on."""
     angle = bearing(attacker.at, target.footprint.centre)
-    return step(attacker.at, angle, attacker.footprint.rim_distance(angle) + reach)
+    rim, rise = attacker.footprint.rim_distance(angle), target.feet - attacker.feet
+    run = max(math.dist(attacker.at, target.footprint.centre) - rim, 0)
+    centre = step(attacker.at, angle, rim + (reach * run / math.hypot(run, rise) if rise else reach))
+    _, tops = surfaces(table.ground, np.array([complex(*centre)]), room=2 * LENGTH)
+    return centre, float(tops[tops <= max(attacker.feet, target.feet) + LENGTH].max(initial=0))
 
 
 def flame(attacker: Model, target: Target, size: Flamer) -> Template:
@@ -74,7 +96,9 @@ def flame(attacker: Model, target: Target, size: Flamer) -> Template:
     tip = step(attacker.at, angle, attacker.footprint.rim_distance(angle))
     near = Disc(step(tip, angle, size.tip / 2), size.tip / 2)
     far = Disc(step(tip, angle, size.length - size.end / 2), size.end / 2)
-    return Template("flamer", far.centre, (near, far), tip)
+    low, high = sorted((attacker.feet, target.feet))
+    levels = low - ONE_LEVEL + 3 * LENGTH, high + ONE_LEVEL - 3 * LENGTH  # exactly 1" is another level
+    return Template("flamer", far.centre, (near, far), tip, attacker.feet, levels, (attacker.footprint, size.length))
 
 
 def _nozzle(attacker: Model, target: Target) -> float:

@@ -7,6 +7,7 @@ from typing import Literal, Self
 from skirmish.geometry.shapes import Footprint, Point, Shape
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 
+Spot = Point | tuple[float, float, float]  # a third number is its feet
 Sight = Literal["blocks", "obscures", "clear", "crests"]
 Cover = Literal["none", "soft", "hard"]
 SightFrom = Literal["eye", "base"]
@@ -24,15 +25,22 @@ KINDS: dict[str, tuple[Sight, Cover]] = {
     "fence": ("clear", "soft"),
     "hill": ("crests", "none"),
     "open": ("clear", "none"),
+    "floor": ("blocks", "hard"),
 }
 
 STANDARD_BASE = 25 * MILLIMETRE
+STANDARD_HEIGHT = 1.25
+FLOOR_THICKNESS = 0.1
+SKY = 1e6  # higher than anything in a file can be
 NEARLY_TOUCHING = 0.25  # a model this near to cover was probably meant to touch it
 
 
 @dataclass(frozen=True)
 class Piece:
-    """A piece of terrain. An opening is a piece of kind `window` or `door`, cut out of the piece `part_of`."""
+    """A piece of terrain. An opening is a piece of kind `window` or `door`, cut out of the piece `part_of`.
+
+    With no `height` it has no top and no bottom. `remains` are what is left of a wall above and below its openings.
+    """
 
     id: str
     kind: str
@@ -40,8 +48,23 @@ class Piece:
     sight: Sight
     cover: Cover
     part_of: str | None = None
-    bottom: float = -math.inf
-    top: float = math.inf
+    height: float | None = None
+    elevation: float = 0.0
+    stands_on: str | None = None
+    remains: tuple["Piece", ...] = ()
+
+    @property
+    def bottom(self) -> float:
+        return -math.inf if self.height is None else self.elevation
+
+    @property
+    def top(self) -> float:
+        return math.inf if self.height is None else self.elevation + self.height
+
+    @property
+    def parts(self) -> tuple["Piece", ...]:
+        """Each is one shape between two heights, and has the id of the whole."""
+        return self, *self.remains
 
 
 @dataclass(frozen=True)
@@ -58,7 +81,10 @@ class Attack:
 
 @dataclass(frozen=True)
 class Model:
-    """A model or a vehicle. `body` is what can be seen of it, and shares the footprint's centre."""
+    """A model or a vehicle. `body` is what can be seen of it, and shares the footprint's centre.
+
+    `feet` and `stoop` follow from where it stands, and are set by `standing.settled`.
+    """
 
     id: str
     footprint: Footprint
@@ -71,6 +97,11 @@ class Model:
     statuses: tuple[str, ...] = ()
     attacks: tuple[str, ...] = ()
     cover: Cover = "none"
+    height: float = STANDARD_HEIGHT
+    elevation: float | None = None
+    stands_on: str | None = None
+    feet: float = 0.0
+    stoop: float = 0.0  # by how much a ceiling lowers its head
     touching: str | None = None
     faces: str | None = field(default=None, compare=False)  # the model that its `facing` names
 
@@ -79,16 +110,20 @@ class Model:
         return self.footprint.centre
 
     @property
-    def feet(self) -> float:
-        return 0.0
-
-    @property
     def bottom(self) -> float:
         return self.feet
 
     @property
     def top(self) -> float:
-        return self.feet + 1.25
+        return self.feet + self.height - self.stoop
+
+    @property
+    def parts(self) -> tuple[Self]:
+        return (self,)
+
+    @property
+    def has_heights(self) -> bool:
+        return (self.height, self.elevation, self.stands_on) != (STANDARD_HEIGHT, None, None)
 
     @property
     def shape(self) -> Footprint:

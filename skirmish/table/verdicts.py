@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skirmish.geometry.shapes import Point
-from skirmish.table.things import Cover
+from skirmish.table.things import Cover, Spot
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class Measurement:
     """
 
     from_: str
-    to: str | Point
+    to: str | Spot
     distance: float
     in_arc: bool
     visible: bool
@@ -30,6 +30,8 @@ class Measurement:
     cover_from: list[str]
     close_calls: list[str]
     off_table: list[str]
+    rise: float
+    line_heights: tuple[float, float] | None
 
 
 @dataclass(frozen=True, eq=False)

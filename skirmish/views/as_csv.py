@@ -58,7 +58,7 @@ def _cell(key: str, value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list):
-        if key == "line" or any(";" in name or name.startswith("[") for name in value):
+        if key.startswith("line") or any(";" in name or name.startswith("[") for name in value):
             return json.dumps(value)  # so that nothing in an id is taken for a divider
         return as_text("; ".join(value))
     return as_text(value) if isinstance(value, str) else value

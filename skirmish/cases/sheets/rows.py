@@ -86,7 +86,7 @@ class _Rows:
 
     def _value(self, name: str, cell: Cell) -> Value:
         text = self.text(name, cell.text)
-        nothing = name in ("woods", "line") and text.lower() in _NOTHING
+        nothing = name in ("woods", "line", "line_heights") and text.lower() in _NOTHING
         value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
         self.report.owners[value] = name  # the sheet's name for it, which may not be the case's
         return value
@@ -96,7 +96,7 @@ class _Rows:
             return typed + self.sheet.columns[name].unit
         if name in words.LISTS:
             return typed
-        if name in ("from", "to", "attack"):
+        if name in ("from", "to", "attack", "from_stands_on", "to_stands_on"):
             return _id(typed, self.attacks if name == "attack" else self.ids)
         if name.endswith("facing") and (model := _id(typed, self.ids)) in self.ids:
             return model
@@ -118,6 +118,8 @@ class _Rows:
             if len(numbers := _NUMBER.findall(value.text)) != 4:
                 raise Mistake(value, "wrong-type", "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
             node = Sequence(value.start, value.end, [_listing(value, numbers[:2]), _listing(value, numbers[2:])])
+        elif name == "line_heights" and not value.empty:
+            node = _listing(value, _NUMBER.findall(value.text))
         return Scalar(value.start, value.end, name), node
 
     def _ids_in(self, text: str) -> list[str]:
@@ -140,8 +142,8 @@ def _listing(value: Value, texts: list[str]) -> Sequence:
 
 
 def _placing(who: str, values: dict[str, Value]) -> list[Pair]:
-    x, y, facing = values.get(f"{who}_x"), values.get(f"{who}_y"), values.get(f"{who}_facing")
-    keys: list[Pair] = [(Scalar(facing.start, facing.end, "facing"), facing)] if facing else []
+    x, y = values.get(f"{who}_x"), values.get(f"{who}_y")
+    keys: list[Pair] = [(Scalar(it.start, it.end, key), it) for key in words.KEYS if (it := values.get(f"{who}_{key}"))]
     if x and y:
         start, end = min(x.start, y.start), max(x.end, y.end)
         return [(Scalar(start, end, "at"), Sequence(start, end, [x, y])), *keys]

@@ -5,14 +5,15 @@ import re
 from skirmish.document.spelling import as_word
 
 ASKING = ("from", "to", "name", "attack")
-PLACING = ("from_x", "from_y", "from_facing", "to_x", "to_y", "to_facing")
+KEYS = ("facing", "height", "elevation", "stands_on")  # of either model, besides where it is
+PLACING = tuple(f"{who}_{key}" for who in ("from", "to") for key in ("x", "y", *KEYS))
 EXPECTING = (
     *("visible", "in_arc", "cover", "distance", "woods", "in_range", "outcome"),
-    *("doubtful", "line", "blocked_by", "showing", "cover_from", "close_calls"),  # the rest of `matrix --csv`
+    *("doubtful", "line", "blocked_by", "showing", "cover_from", "close_calls", "rise", "line_heights"),
 )
 COLUMNS = {as_word(name): name for name in (*ASKING, *PLACING, *EXPECTING)}
 
-LENGTHS = frozenset({"from_x", "from_y", "to_x", "to_y", "distance", "woods"})
+LENGTHS = frozenset({"distance", "woods", "rise", *(it for it in PLACING if not it.endswith(("facing", "stands_on")))})
 NUMBERS = LENGTHS | {"from_facing", "to_facing", "showing"}
 TRUTHS = frozenset({"visible", "in_arc", "in_range", "doubtful"})
 LISTS = frozenset({"blocked_by", "cover_from", "close_calls"})

@@ -37,6 +37,13 @@ class Strips(Rows):
                     corners[rows[:, None], columns] = _tangent(*ends, unit(run[rows]), side, count)
         return cls(corners)
 
+    def share_at(self, strip: Ints, points: Points) -> Floats:
+        """How far each point is from its strip's source to its target, if those two ends are parallel."""
+        start, right, left, _ = self.corners[strip].T
+        turn = (left - right).conj()
+        share: Floats = ((points - start) * turn).imag / (((right - start) * turn).imag + NOTHING)
+        return share
+
     def clip(self, strip: Ints, a: Points, b: Points) -> tuple[Floats, Floats]:
         """From what share of its way to what share each line from `a` to `b` is inside its strip."""
         first, last, run = np.zeros(len(a)), np.ones(len(a)), b - a

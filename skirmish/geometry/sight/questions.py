@@ -1,27 +1,29 @@
-"""The sight kernel's three questions: does a line pass, which is the best, and what do the lines touch?"""
+"""The sight kernel's questions: does a line pass, which is the best, and what do the lines touch or cross?"""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Couples, Floats, Ints, Points, chain_ends, distinct, marked, members
-from skirmish.geometry.sight import eye, fans
+from skirmish.geometry.sight import eye, fans, hulls, space
 from skirmish.geometry.sight.beams import Beams, Sweep
 from skirmish.geometry.sight.crossing import across
+from skirmish.geometry.sight.evidence import BestLines, as_showing
 from skirmish.geometry.sight.lanes import outlines_in_lane
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.sight.search import sift
 from skirmish.geometry.sight.woods import Thinnest, depth, passing
-from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, SHOWING, TOUCH, WOODS_DEPTH
+from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, POINT, TOUCH, WOODS_DEPTH
 
 CROWDED = 40  # outlines in one beam, beyond which its cells would cost more than tubes
 
 
 def visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     """Whether some line touches no solid and has less than `limit` of woods."""
+    if pairs.towers:
+        return space.visible(pairs, limit, from_base)
     thinnest, beams = Thinnest(len(pairs), limit), eye.openings(pairs)
     crowded = marked(beams.beams.pair[np.bincount(beams.beam, minlength=len(beams.beams)) > CROWDED], len(pairs))
     thinnest.search(beams.only(~crowded[beams.beams.pair]))
@@ -41,40 +43,15 @@ def _exactly_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     return thinnest.woods < limit
 
 
-@dataclass(frozen=True)
-class BestLines:
-    """Each pair's best line and its woods, which is infinite when solids stop every line.
-
-    `openings` and `showing` are about the passing lines from the eye.
-    """
-
-    woods: Floats
-    start: Points
-    end: Points
-    openings: Beams
-    showing: Floats
-
-    @classmethod
-    def joined(cls, parts: Sequence[Self]) -> Self:
-        starts = np.cumsum([0, *(len(part.woods) for part in parts)])
-        openings = [
-            replace(part.openings, pair=part.openings.pair + at) for part, at in zip(parts, starts, strict=False)
-        ]
-        woods, start, end, showing = map(
-            np.concatenate, zip(*((p.woods, p.start, p.end, p.showing) for p in parts), strict=True)
-        )
-        return cls(woods, start, end, Beams.joined(openings), showing)
-
-
 def best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> BestLines:
     """The woods are the least on any line, for pairs that have less than the limit or the ceiling."""
+    if pairs.towers:
+        return space.best_lines(pairs, limit, from_base, ceiling)
     thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
     first, last = pairs.view()
     openings = Beams.joined([_best_of_fan(cells, thinnest, last - first) for cells in eye.openings(pairs).open_cells()])
     widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
-    showing = np.bincount(openings.pair, widths, len(pairs)) / (last - first)
-    rounded = np.where(showing < SHOWING, showing, showing.round(4))  # so that all of it is 1, and a sliver is not 0
-    showing = np.where(thinnest.woods < limit, np.clip(rounded, HAIR, 1), 0)
+    showing = as_showing(np.bincount(openings.pair, widths, len(pairs)) / (last - first), thinnest.woods < limit)
 
     woods, start, end = thinnest.woods.copy(), pairs.eye, _ends(pairs, thinnest)[1]
     if from_base:
@@ -88,7 +65,9 @@ def best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0
                     _best_of_fan(cells, thinnest, last - first)
         woods[better] = thinnest.woods[better]
         start[better], end[better] = (points[better] for points in _ends(pairs, thinnest))
-    return BestLines(woods, start, end, openings, showing)
+    return BestLines(
+        woods, start, end, pairs.sources.top[pairs.source], pairs.targets.top[pairs.target], openings, showing
+    )
 
 
 def _ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
@@ -131,6 +110,8 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
 
     With `through`, a line that has no length between the footprints touches nothing.
     """
+    if pairs.towers:
+        return hulls.touched(pairs, from_base)
     seen = eye.in_view(pairs)
     found = distinct(seen.shadows.pair, seen.shadows.thing)
 
@@ -151,9 +132,13 @@ def touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints,
     return found
 
 
-def across_the_view(pairs: Pairs, thing: Ints, from_base: bool) -> Bools:
-    """For each pair and its own thing, whether some line passes through that between the two ends."""
+def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
+    """For each pair and its own thing, whether a line between points so far inside the two ends passes through it."""
+    sources, targets = (replace(it, core=it.footprint.grown(-inset, POINT)) for it in (pairs.sources, pairs.targets))
+    pairs = replace(pairs, sources=sources, targets=targets)
     found = across(pairs, thing, from_base)
+    if pairs.towers:
+        return hulls.across_the_view(pairs, thing, from_base, inset, found)
     if len(rows := np.flatnonzero(found.unsure)):
         each, wanted = pairs[rows], thing[rows]
         own = replace(each, sources=each.sources[each.source], source=np.arange(len(rows)))

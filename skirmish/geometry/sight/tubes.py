@@ -97,6 +97,7 @@ class Girth(Rows):
 class Standing(Outlines):
     """Outlines with the heights that their things have for one pair."""
 
+    pair: Ints
     bottom: Floats
     top: Floats
 
@@ -111,6 +112,10 @@ class Bundle:
     tubes: Tubes
     tube: Ints
     row: Ints
+
+    @classmethod
+    def of(cls, pairs: Pairs, from_base: bool, outlines: Standing, tubes: Tubes) -> Self:
+        return cls(pairs, from_base, outlines, tubes, *members(outlines.pair, tubes.pair, len(pairs)))
 
     def only(self, chosen: Bools) -> "Bundle":
         kept = chosen[self.tube]

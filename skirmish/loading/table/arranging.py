@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from skirmish.document.tree import Node, Sequence
 from skirmish.geometry.shapes import Disc, Footprint, Hull, Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.layers import Layer
@@ -12,10 +13,19 @@ from skirmish.loading.references import in_order, loop_text
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table.forms import MODEL_TRAITS, TapeForm
 from skirmish.problems import inches
-from skirmish.table.moving import Tape, brought_to_touch, in_contact, set_down, too_far_to_touch, turned_towards
+from skirmish.table.moving import (
+    Tape,
+    brought_to_touch,
+    feet_of,
+    in_contact,
+    set_down,
+    too_far_to_touch,
+    turned_towards,
+)
 from skirmish.table.placement import Fault, each_fault
 from skirmish.table.position import FARTHEST, Table
-from skirmish.table.things import STANDARD_BASE, Model
+from skirmish.table.standing import is_under
+from skirmish.table.things import STANDARD_BASE, Model, Spot
 
 # A model is first set down where it is written to be, and then slid to what it touches.
 Step = tuple[Literal["set down", "slide"], str]
@@ -40,8 +50,14 @@ class Listing:
         return facing if isinstance(facing, str) else None
 
 
-def position(at: Point | TapeForm) -> Point | Tape:
-    return at if isinstance(at, tuple) else Tape(at.from_, at.distance, at.bearing)
+def position(at: Spot | TapeForm) -> Spot | Tape:
+    if isinstance(at, tuple):
+        return at
+    return Tape(at.from_ if isinstance(at.from_, str) else at.from_[:2], at.distance, at.bearing)
+
+
+def _has_bare_commas(node: Node) -> bool:
+    return isinstance(node, Sequence) and node.items[1].start == node.items[0].end + 1
 
 
 def called(name: str) -> str:
@@ -87,11 +103,30 @@ class Arrangement:
         self.blamed: set[str] = set()
         for name, listing in listings.items():
             if isinstance(at := listing.values["at"], tuple):
-                self.models[name] = _model(name, listing.values, at)
+                self.models[name] = _model(name, listing.values, at[:2])
         if any(listing.faces or "touching" in listing.values for listing in listings.values()) or len(
             self.models
         ) < len(listings):
             self._follow_references()
+        else:
+            self.models = {name: self._stood(model, listings[name]) for name, model in self.models.items()}
+
+    def _stood(self, model: Model, listing: Listing) -> Model:
+        """A `stands_on` that is not under the base is a mistake, unless only a new `at` has left it behind."""
+        own, at = listing.entry.values, listing.values["at"]
+        feet = feet_of(at) if "at" in own or own.keys().isdisjoint(("elevation", "stands_on")) else None
+        stood = self.table.stood(model, feet)
+        if "stands_on" in own and stood.stands_on is None and (piece := self.table.terrain.get(own["stands_on"])):
+            self.blamed.add(model.id)
+            why, advice = f"is not under {called(model.id)}", "move the model onto it, or delete 'stands_on'"
+            if piece.height is None:
+                why, advice = "has no top to stand on", "give it a 'height'"
+            node = listing.entry.where("stands_on")
+            self.report.error(node, "not-underfoot", f"{quoted(piece.id)} {why}", advice, spot=model.at)
+        elif feet is not None and stood.elevation is not None and _has_bare_commas(node := listing.entry.where("at")):
+            message = f"this third number holds {called(model.id)} {inches(feet)} up in the air"
+            self.report.warning(node, "ambiguous-number", message, "if one of the commas is a decimal one, use a point")
+        return stood
 
     def _follow_references(self) -> None:
         self._order = {name: index for index, name in enumerate(self.listings)}
@@ -139,7 +174,7 @@ class Arrangement:
         if max(map(abs, model.at)) > FARTHEST:
             self.report.error(listing.entry.where("at"), "too-far", f'{quoted(name)} ends up beyond {FARTHEST:,}"')
             return
-        self.models[name] = model
+        self.models[name] = model = self._stood(model, listing)
         if (touched := listing.values.get("touching")) is None:
             return
         earlier = self._order.get(touched, 0) < self._order[name]
@@ -177,13 +212,20 @@ class Arrangement:
                         break
 
     def report_fault(self, fault: Fault) -> None:
-        node = self.listings[fault.model].entry.where("at", "base", "hull", "facing")
+        node = self.listings[fault.model].entry.where(
+            "at", "base", "hull", "facing", "height", "elevation", "stands_on"
+        )
         spot = self.models[fault.model].at
         if fault.kind == "off_board":
             self.report.error(node, "off-board", str(fault), "move it in, remembering to give its centre", spot=spot)
             return
         may_slide = fault.kind != "wall_between" and "touching" not in self.listings[fault.model].values
         slide = f"slide it into contact with 'touching: {fault.other}'" if may_slide and fault.depth <= 1 else ""
+        piece, model = self.table.terrain.get(fault.other or ""), self.models[fault.model]
+        if piece and fault.kind == "in_ceiling":
+            slide = f"stand it on top with 'stands_on: {piece.id}'"
+        elif piece and piece.top < model.top and is_under(piece, model):
+            slide = ", or ".join(filter(None, [f"stand it on top with 'stands_on: {piece.id}'", slide]))
         if fault.kind == "on_model":
             self.report.error(node, "overlap", str(fault), "move it", spot=spot, or_in_a_file=slide)
         else:

@@ -16,9 +16,10 @@ from skirmish.loading.table.values import (
     IdOrPoint,
     Length,
     Points,
+    Rise,
     Share,
-    Spot,
     Statuses,
+    TwoNumbers,
 )
 from skirmish.loading.values import Boolean, Count, Format, Id, Ids, Seed, Text, Whole, list_of, one_of, whole
 from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
@@ -33,7 +34,7 @@ class TemplateForm(Form):
     example = "{kind: blast3, centre: [10, 10]}"
 
     kind: TemplateWord | None = None
-    centre: Spot | None = None
+    centre: TwoNumbers | None = None
 
 
 class RollForm(Form):
@@ -74,6 +75,8 @@ class MeasuredForm(Form):
     cover_from: Ids | None = optional("The pieces that give the cover.")
     close_calls: CloseCalls | None = None
     off_table: Ends | None = optional("Which of from and to is out of action, or off the board.")
+    rise: Rise | None = optional("The target's feet less the attacker's.")
+    line_heights: TwoNumbers | None = optional("The heights of the sight line's two ends; null if hidden.")
 
 
 class ExpectForm(MeasuredForm):
@@ -81,7 +84,7 @@ class ExpectForm(MeasuredForm):
 
     called = "an expected ruling"
     example = "{visible: true, cover: none}"
-    nullable = frozenset({"line", "woods", "seed", "reason", "template"})
+    nullable = frozenset({"line", "line_heights", "woods", "seed", "reason", "template"})
 
     attack: Id | None = None
     seed: Seed | None = None

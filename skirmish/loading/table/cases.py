@@ -5,7 +5,6 @@ from typing import Any
 
 from skirmish.document.source import Source, Where
 from skirmish.document.tree import Mapping, Node, Scalar
-from skirmish.geometry.shapes import Point
 from skirmish.loading.expectations import check_expects_something
 from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.report import Report, listed, quoted
@@ -18,7 +17,7 @@ from skirmish.loading.values import items_of
 from skirmish.table.moving import Move
 from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
 from skirmish.table.shots import ShotOptions
-from skirmish.table.things import Model, SightFrom
+from skirmish.table.things import Model, SightFrom, Spot
 
 _SHOT_KEYS = frozenset(ShotForm.model_fields) - {"origin"}
 _OPTIONS = _SHOT_KEYS - {"dice", "seed"}
@@ -36,7 +35,7 @@ class Case:
 
     name: str
     from_: str
-    to: str | Point
+    to: str | Spot
     options: ShotOptions | None
     dice: tuple[int, ...] | None
     seed: int | None
@@ -69,7 +68,7 @@ class Script:
         if form.to:
             self.names.target(form, form.from_, form.to, report)
         before_placing = report.failures
-        placed = self.roster.placed(form.place, (form.from_, form.to), report) if form.place else ()
+        placed = self.roster.placed(form.place, (form.from_, form.to), report, in_a_case=True) if form.place else ()
         changes = form.place.values() if form.place else ()
         sure = report.failures == before_placing and all(change and change.origin.sound for change in changes)
         sure = sure and form.origin.broken.isdisjoint(("place", ANY_KEY))
@@ -79,7 +78,7 @@ class Script:
         self._check_expect(form)
         if report.failures > failures or not form.origin.sound:
             return None
-        to = form.to if isinstance(form.to, str) else f"{form.to[0]:g},{form.to[1]:g}"
+        to = form.to if isinstance(form.to, str) else ",".join(f"{number:g}" for number in form.to)
         return Case(
             form.name or f"{form.from_} to {to}",
             form.from_,

@@ -7,17 +7,16 @@ from typing import Any
 from skirmish.document.parser import Mistake
 from skirmish.document.spelling import as_id
 from skirmish.document.tree import Scalar, tree_of
-from skirmish.geometry.shapes import Point
 from skirmish.loading.forms import Needs
 from skirmish.loading.numbers import quantity
 from skirmish.loading.places import PlaceError
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table.forms import ConventionsForm
 from skirmish.loading.table.scenario import LoadedScenario
-from skirmish.loading.table.values import read_length, read_point
+from skirmish.loading.table.values import read_length, read_spot
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
-from skirmish.table.things import Model
+from skirmish.table.things import Model, Spot
 
 
 def overridden(
@@ -26,14 +25,15 @@ def overridden(
     sight_from: str | None = None,
     tolerance: str | float | None = None,
     place: Sequence[str] = (),
+    stand: Sequence[str] = (),
 ) -> LoadedScenario:
-    """The scenario with its table as `--sight-from`, `--tolerance` and `--place` ask."""
+    """The scenario with its table as `--sight-from`, `--tolerance`, `--place` and `--stand` ask."""
     table = loaded.table
     for key, value in (("sight_from", sight_from), ("tolerance", tolerance)):
         if value is not None:
             table = replace(table, conventions=replace(table.conventions, **_convention(key, value)))
-    if place:
-        table = table.with_models(*_placed(loaded, place))
+    if place or stand:
+        table = table.with_models(*_placed(loaded, place, stand))
     return replace(loaded, table=table)
 
 
@@ -56,7 +56,7 @@ def _convention(key: str, value: str | float) -> dict[str, Any]:
     return form.given()
 
 
-def _placed(loaded: LoadedScenario, texts: Sequence[str]) -> tuple[Model, ...]:
+def _placed(loaded: LoadedScenario, texts: Sequence[str], stands: Sequence[str]) -> tuple[Model, ...]:
     changes: dict[str, dict[str, object]] = {}
     typed = {}
     for text in texts:
@@ -66,21 +66,30 @@ def _placed(loaded: LoadedScenario, texts: Sequence[str]) -> tuple[Model, ...]:
             raise SkirmishError(f"--place {text}: write ID=X,Y or ID=X,Y,FACING, with decimal points, as in spy=4.5,12")
         if name in changes:
             raise SkirmishError(f"--place {text}: {quoted(name)} is placed twice; keep one")
-        typed[name], changes[name] = text, {"at": parts[:2], "facing": parts[2].strip() if parts[2:] else None}
+        typed[name], changes[name] = (
+            f"--place {text}",
+            {"at": parts[:2], "facing": parts[2].strip() if parts[2:] else None},
+        )
+    for text in stands:
+        name, piece = map(as_id, text.partition("=")[::2])
+        if not (name and piece) or "stands_on" in changes.get(name, ()):
+            raise SkirmishError(f"--stand {text}: write ID=PIECE once for each model, as in spy=bridge")
+        typed[name] = f"{typed.get(name, '')} --stand {text}".strip()
+        changes.setdefault(name, {})["stands_on"] = piece
     try:
         return loaded.placed(changes)
     except PlaceError as error:
-        raise SkirmishError(f"--place {typed.get(error.id or '', '')}: {error}") from None
+        raise SkirmishError(f"{typed.get(error.id or '', '--place')}: {error}") from None
 
 
-def parse_target(table: Table, text: str) -> str | Point:
-    """An id, or else a point typed as `X,Y`. An id that the table lacks is returned for the table to refuse."""
+def parse_target(table: Table, text: str) -> str | Spot:
+    """An id, or else a point typed as `X,Y` or `X,Y,FEET`. An id that the table lacks is returned for the table to refuse."""
     name = as_id(text)
     if name in table.models or name in table.terrain or not ("," in name or ";" in name):
         return name
     try:
         first = name.strip("()[] ").replace(";", ",").partition(",")[0]
-        return read_point(Scalar(0, 0, name), Report()) if quantity(Scalar(0, 0, first)) else name
+        return read_spot(Scalar(0, 0, name), Report()) if quantity(Scalar(0, 0, first)) else name
     except Mistake as mistake:
         raise SkirmishError(f"{quoted(text)} is no point: {mistake}") from None
     except Needs:

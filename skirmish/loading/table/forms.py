@@ -5,40 +5,45 @@ from typing import Annotated, ClassVar, Literal, get_args
 from pydantic.fields import FieldInfo
 
 from skirmish.document.tree import Mapping, Node
-from skirmish.geometry.shapes import Point
 from skirmish.loading.forms import Around, Form, Handler, Info, Reads, optional, required
 from skirmish.loading.sections import Named
 from skirmish.loading.table.values import (
-    POINT_SCHEMA,
+    SPOT_SCHEMA,
     Angle,
     Arc,
     Bearing,
     Contact,
     Diameter,
+    Elevation,
     Facing,
+    Height,
     IdOrPoint,
     Length,
     Points,
     Rings,
     Size,
     Sizes,
-    Spot,
     Status,
     Statuses,
-    read_point,
+    TwoNumbers,
+    read_spot,
 )
 from skirmish.loading.values import Boolean, Count, Id, Ids, Text, Whole, one_of, whole
-from skirmish.table.things import KINDS, Cover, Sight, SightFrom, TemplateKind
+from skirmish.table.things import KINDS, Cover, Sight, SightFrom, Spot, TemplateKind
 
 MOST_STRIKES = 100
 
 _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandbags": "barricade", "road": "open"}
+_KINDS_TRIED |= dict.fromkeys(["roof", "bridge", "gantry", "walkway", "platform"], "floor")
+_LOW_WALL = "write 'kind: wall' with a height, such as 'height: 0.75'; or 'barricade' for one that never hides anybody"
 
 SightWord = Annotated[Sight, one_of("effect on sight", get_args(Sight))]
 CoverWord = Annotated[Cover, one_of("kind of cover", get_args(Cover))]
 SightFromWord = Annotated[SightFrom, one_of("place to see from", get_args(SightFrom))]
 TemplateWord = Annotated[TemplateKind, one_of("template", get_args(TemplateKind))]
-KindWord = Annotated[str, one_of("kind of terrain", KINDS, _KINDS_TRIED)]
+KindWord = Annotated[
+    str, one_of("kind of terrain", KINDS, _KINDS_TRIED, dict.fromkeys(["lowwall", "halfwall"], _LOW_WALL))
+]
 
 
 class BoardForm(Form):
@@ -82,8 +87,8 @@ class RectForm(Form):
     example = "{at: [18, 14], size: [6, 4]}"
     mistaken: ClassVar = {"angle": "rotation", "position": "at"} | dict.fromkeys(["width", "depth", "height"], "size")
 
-    at: Spot | None = optional("The centre. Give this or corner.")
-    corner: Spot | None = optional("The bottom left corner, about which it is then rotated.")
+    at: TwoNumbers | None = optional("The centre. Give this or corner.")
+    corner: TwoNumbers | None = optional("The bottom left corner, about which it is then rotated.")
     size: Sizes = required("[width, depth], before any rotation.")
     rotation: Angle | None = optional("Degrees counter-clockwise.")
 
@@ -93,18 +98,21 @@ class CircleForm(Form):
     example = "{at: [10, 5], diameter: 5}"
     mistaken: ClassVar = {"size": "diameter", "position": "at"}
 
-    at: Spot = required("The centre.")
+    at: TwoNumbers = required("The centre.")
     diameter: Size = required("Across the whole circle.")
 
 
 class OpeningForm(Form):
     called = "an opening"
     example = "{kind: window, from: 2, width: 1}"
-    mistaken: ClassVar = {"type": "kind", "at": "from"}
+    mistaken: ClassVar = {"type": "kind", "elevation": "sill"}
 
     kind: Annotated[str, one_of("kind of opening", ["window", "door"])] = required("A window or a door.")
-    from_: Length = required("How far along the line it starts.")
-    width: Size = required("How far along the line it runs.")
+    from_: Length | None = optional("How far along the line it starts. Give this or at.")
+    at: TwoNumbers | None = optional("Its middle is at the nearest place on the wall to this point.")
+    width: Size = required("How far along the wall it runs.")
+    sill: Elevation | None = optional("How far up the wall it starts. 0 by default.")
+    height: Height | None = optional("How far up it runs from its sill. To the top of the wall by default.")
     open: Boolean | None = optional("Whether a door is open. It is closed by default.")
 
 
@@ -116,19 +124,23 @@ class PieceForm(Form):
     kind: KindWord | None = optional("Sets its sight and cover. Only a copy may do without.")
     sight: SightWord | None = optional("Overrides the kind's effect on sight.")
     cover: CoverWord | None = optional("Overrides the kind's cover.")
+    height: Height | None = optional("With none, it has no top and no bottom. A floor is 0.1 thick by default.")
+    elevation: Elevation | None = optional("How high its bottom is. 0 by default.")
+    stands_on: Id | None = optional("The piece on whose top its bottom is.")
     rect: RectForm | None = optional("A rectangle.")
     circle: CircleForm | None = optional("A true circle.")
     polygon: Points | None = optional("The corners, in order round the edge.")
     holes: Rings | None = optional("Polygons cut out of the polygon.")
     line: Points | None = optional("The points along the middle of a wall or a hedge.")
-    width: Size | None = optional("The line's thickness. 0.25 by default.")
-    openings: Named[OpeningForm] | None = optional("The line's windows and doors, by id.")
+    hollow: Boolean | None = optional("Only the walls of the rect, circle or polygon, inside its outline.")
+    width: Size | None = optional("The thickness of a line, or of a hollow piece's walls. 0.25 by default.")
+    openings: Named[OpeningForm] | None = optional("The windows and doors, by id.")
     copy_: Id | None = optional("The id of a piece to repeat.")
     mirror: Annotated[str, one_of("way to mirror", ["point", "x", "y"])] | None = optional(
         "Mirrors a copy through the board's centre: x swaps left and right, y top and bottom, and point both."
     )
     rotation: Angle | None = optional("Turns a copy about its own middle, after any mirror.")
-    shift: Spot | None = optional("Moves a copy by [x, y], last of all.")
+    shift: TwoNumbers | None = optional("Moves a copy by [x, y], last of all.")
 
 
 class AttackForm(Form):
@@ -157,7 +169,7 @@ class TapeForm(Form):
     bearing: Bearing = required("From centre to centre: degrees counter-clockwise from +x, or a compass word.")
 
 
-_POINT = Reads(read_point, POINT_SCHEMA)
+_POINT = Reads(read_spot, SPOT_SCHEMA)
 
 
 def _point_or_tape(node: Node, as_tape: Handler, info: Info) -> object:
@@ -165,7 +177,7 @@ def _point_or_tape(node: Node, as_tape: Handler, info: Info) -> object:
 
 
 Position = Annotated[
-    Point | TapeForm, Around(_point_or_tape, lambda tape: {"anyOf": [POINT_SCHEMA, tape]}, inner=TapeForm)
+    Spot | TapeForm, Around(_point_or_tape, lambda tape: {"anyOf": [SPOT_SCHEMA, tape]}, inner=TapeForm)
 ]
 
 
@@ -184,6 +196,8 @@ class ProfileForm(Form):
     health: Count | None = optional("1 by default. At 0 it is out of action.")
     statuses: Statuses | None = optional("Any words. Stunned, knocked_down and weakened have rules.")
     attacks: Ids | None = optional("The ids of its attacks.")
+    height: Size | None = optional("From its feet to its eye. A bare number is inches. 1.25 by default.")
+    elevation: Elevation | None = optional("Holds its feet at this height, as on a ladder or in flight.")
     cover: CoverWord | None = optional("The cover that it gives others, as a parked car might. None by default.")
 
 
@@ -196,6 +210,7 @@ class ChangeForm(ProfileForm):
 
     at: Position | None = optional("Its centre, as [x, y] or as {from, distance, bearing}.")
     touching: Id | None = optional("A piece or a model that it is slid up to, by 1 inch at most.")
+    stands_on: Id | None = optional("A piece under its base. By default it stands on the lowest surface with room.")
     profile: Id | None = optional("The profile whose keys it has unless it gives its own.")
 
 
@@ -210,7 +225,20 @@ def _traits(form: type[Form], *built_in: str) -> dict[str, FieldInfo]:
 # The keys that are built into a footprint or a shape are named here. Every other key is a trait: it goes to the field
 # of the same name, is saved when that changes, is passed on to a piece's copies, and has a field on the page.
 MODEL_TRAITS = _traits(ChangeForm, "at", "base", "hull", "body", "facing", "touching", "profile")
-SHAPE_KEYS = ("rect", "circle", "polygon", "holes", "line", "width", "openings", "copy_", "mirror", "rotation", "shift")
+SHAPE_KEYS = (
+    "rect",
+    "circle",
+    "polygon",
+    "holes",
+    "line",
+    "hollow",
+    "width",
+    "openings",
+    "copy_",
+    "mirror",
+    "rotation",
+    "shift",
+)
 PIECE_TRAITS = _traits(PieceForm, *SHAPE_KEYS)
 
 

@@ -13,12 +13,13 @@ from skirmish.loading.numbers import INCHES_IN
 from skirmish.loading.table.forms import MODEL_TRAITS
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.values import COMPASS, WINDS
-from skirmish.table.moving import turned_towards
+from skirmish.table.moving import feet_of, turned_towards
 from skirmish.table.position import Table
 from skirmish.table.things import Model
 
 _UNIT = re.compile(r"[\d.¼-¾⅐-⅞]( ?(?:[^\W\d_x]+|[\"'°]))")
 _PRIMES = str.maketrans(dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′´", "'"))
+_FOOTING = ("elevation", "stands_on")
 _MOST_PLACES = 17
 _NEAT_PLACES = 3
 
@@ -34,7 +35,7 @@ class ModelEdits:
     def __init__(
         self, roster: Roster, table: Table, document: int, written: Collection[tuple[object, ...]] = ()
     ) -> None:
-        self.given = {name for name, *_ in written}
+        self.written, self.given = written, {name for name, *_ in written}
         self.listings, self.document = roster.listings, document
         self.old, self.new = roster.table.models, dict(table.models)
         moved = {name for name, model in self.new.items() if model.footprint != self.old[name].footprint}
@@ -42,7 +43,11 @@ class ModelEdits:
         for name, model in self.new.items():
             old, listing = self.old[name], self.listings[name]
             leans_on = {listing.origin, listing.values.get("touching")}
-            if model.at != old.at or model.touching != old.touching or not moved.isdisjoint(leans_on):
+            if (
+                (*model.at, model.feet) != (*old.at, old.feet)
+                or model.touching != old.touching
+                or not moved.isdisjoint(leans_on)
+            ):
                 self.pinned.add(name)
             holds = self._faces(model, listing.faces) if listing.faces else _same_facing(model, old)
             if not holds and (name, "facing") not in written:
@@ -55,8 +60,12 @@ class ModelEdits:
                 yield self._edit(model, "touching", value=model.touching)
             if name in self.turned:
                 yield self._edit(model, "facing", value=self._facing(model))
-            if model is not self.old[name] and name not in self.given:
-                for key in MODEL_TRAITS:
+            # A third number goes with the `at` that it is in, so the footing is then written under its own key.
+            afresh = name in self.pinned and feet_of(self.listings[name].values["at"]) is not None
+            for key in MODEL_TRAITS if afresh or model is not self.old[name] else ():
+                if afresh and key in _FOOTING:
+                    yield self._edit(model, key, value=getattr(model, key))
+                elif name not in self.given or (key in _FOOTING and (name, key) not in self.written):
                     yield from self._trait(model, key)
 
     def correct(self, read: Table) -> bool:

@@ -1,7 +1,6 @@
 """The ids that a scenario declares, and the checks on whatever refers to them."""
 
 from skirmish.document.tree import Node, Scalar
-from skirmish.geometry.shapes import Point
 from skirmish.loading.forms import Form
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import is_whole, section
@@ -10,6 +9,7 @@ from skirmish.loading.table.forms import TapeForm
 from skirmish.loading.table.terrain import Terrain
 from skirmish.loading.table.values import COMPASS
 from skirmish.loading.values import items_of
+from skirmish.table.things import Spot
 
 
 class Names:
@@ -35,6 +35,14 @@ class Names:
         sure_of = self.pieces if name in self.pieces else self.models if name in (self.models or ()) else self.things
         return report.knows(node, name, sure_of, "model or piece of terrain")
 
+    def support(self, node: Node, name: str, report: Report) -> bool:
+        if name in (self.models or ()):
+            report.error(node, "unknown-id", f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
+            return False
+        return report.knows(
+            node, name, self.pieces if self.things is not None or name in self.pieces else None, "piece"
+        )
+
     def attack(self, node: Node, name: str, report: Report) -> bool:
         known = report.knows(node, name, self.attacks, "attack")
         self.used_attacks.add(name if known else report.nearest(name, self.attacks or ()))
@@ -45,7 +53,7 @@ class Names:
         self.used_profiles.add(name if known else report.nearest(name, self.profiles or ()))
         return known
 
-    def target(self, form: Form, attacker: str, to: str | Point, report: Report) -> bool:
+    def target(self, form: Form, attacker: str, to: str | Spot, report: Report) -> bool:
         if to == attacker:
             message = f"{quoted(attacker)} cannot be its own target"
             report.error(form.node("to"), "self-reference", message, "name another model, a piece or a point")
@@ -69,6 +77,8 @@ class Names:
                 message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
                 report.warning(node, "ambiguous-facing", message, f"write {value:g}° or rename the model")
             return True
+        if key == "stands_on":
+            return self.support(node, value, report)
         if key == "profile":
             return self.profile(node, value, report)
         if value == owner:
@@ -83,4 +93,4 @@ class Names:
         return self.thing(node, value, report) if key == "touching" else self.model(node, value, report)
 
 
-_NAMING = frozenset({"at", "facing", "touching", "profile", "attacks"})
+_NAMING = frozenset({"at", "facing", "touching", "profile", "attacks", "stands_on"})

@@ -2,15 +2,18 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
+from skirmish.geometry.polygons import fine_outline
 from skirmish.geometry.shapes import Disc, Patch, Point, Shape
-from skirmish.geometry.tolerances import LENGTH
+from skirmish.geometry.tolerances import LENGTH, START
 
 Ring = NDArray[np.float64]
 Outline = shapely.Polygon | shapely.MultiPolygon
@@ -23,11 +26,16 @@ _SAMPLE = 40
 
 @dataclass(frozen=True, eq=False)
 class Drawing:
-    """A circle's centre, a line's points, or a polygon's edge and then its holes. `width` is across the first two."""
+    """A circle's centre, a line's points, or a polygon's edge and then its holes. `width` is across the first two.
+
+    A hollow one has `walls` so thick. `marks` are points that go wherever it goes.
+    """
 
     form: Literal["circle", "line", "polygon"]
     rings: tuple[Ring, ...]
     width: float = 0.0
+    walls: float = 0.0
+    marks: Ring = field(default_factory=lambda: np.empty((0, 2)))
 
     @property
     def middle(self) -> Point:
@@ -39,19 +47,39 @@ class Drawing:
         return sum(map(len, self.rings))
 
     def mirrored(self, signs: Point, about: Point) -> Self:
-        return replace(self, rings=tuple((ring - about) * signs + about for ring in self.rings))
+        return self._moved(lambda ring: (ring - about) * signs + about)
 
     def turned(self, degrees: float, about: Point) -> Self:
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         if degrees % 90 == 0:
             cos, sin = round(cos), round(sin)  # so that a quarter turn keeps a piece on its grid
         turn = np.array([[cos, sin], [-sin, cos]])
-        return replace(self, rings=tuple((ring - about) @ turn + about for ring in self.rings)) if degrees else self
+        return self._moved(lambda ring: (ring - about) @ turn + about) if degrees else self
 
     def shifted(self, by: Point) -> Self:
-        return replace(self, rings=tuple(ring + by for ring in self.rings))
+        return self._moved(lambda ring: ring + by)
+
+    def _moved(self, move: Callable[[Ring], Ring]) -> Self:
+        return replace(self, rings=tuple(map(move, self.rings)), marks=move(self.marks))
 
     def shape(self) -> Shape:
+        return Patch(_solid(self.inside(0) - self.inside(self.walls), self.walls)) if self.walls else self._whole()
+
+    def inside(self, depth: float) -> BaseGeometry:
+        """What is at least so far inside the outline."""
+        whole = self._whole()
+        if whole.is_round:
+            return fine_outline(whole, -min(depth, whole.radius))
+        return whole.core.buffer(-depth, join_style="mitre") if depth else whole.core
+
+    @property
+    def tracks(self) -> list[Ring]:
+        """The middle of each wall."""
+        if not self.walls:
+            return [self.rings[0]]
+        return list(map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(self.inside(self.walls / 2)))))
+
+    def _whole(self) -> Shape:
         if self.form == "circle":
             return Disc(self.middle, self.width / 2)
         if self.form == "line":
@@ -65,8 +93,7 @@ def rectangle(anchor: Point, size: Point, rotation: float, *, by_corner: bool) -
 
 
 def _band(points: Ring, width: float) -> Outline:
-    closed = len(points) > 3 and math.dist(points[0], points[-1]) <= LENGTH
-    line = shapely.LinearRing(points[:-1]) if closed else shapely.LineString(points)
+    line = shapely.LinearRing(points[:-1]) if is_closed(points) else shapely.LineString(points)
     return line.buffer(width / 2, cap_style="flat", join_style="mitre")
 
 
@@ -101,16 +128,23 @@ def distances_along(points: Ring) -> Ring:
     return np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
 
 
-def cut_out(line: Drawing, whole: Outline, spans: list[tuple[float, float]]) -> tuple[Outline, list[Outline]]:
-    """What is left of the line, and the part for each span. They are cut by the same edges, so no seam opens."""
-    points, along = line.rings[0], distances_along(line.rings[0])
-    cutters = []
-    for start, end in spans:
+def is_closed(points: Ring) -> bool:
+    return len(points) > 3 and math.dist(points[0], points[-1]) <= LENGTH
+
+
+def cut_out(wall: Drawing, whole: Outline, spans: list[tuple[Ring, float, float]]) -> tuple[Outline, list[Outline]]:
+    """What is left of the wall, and the part for each span of a track. The same edges cut both, so no seam opens."""
+    cutters, width = [], wall.walls or wall.width
+    for points, start, end in spans:
+        if is_closed(points) and end > distances_along(points)[-1] + LENGTH:
+            points = np.concatenate([points, points[1:]])
+        along = distances_along(points)
         first, last = (np.column_stack([np.interp([at], along, axis) for axis in points.T]) for at in (start, end))
         between = points[(along > start + LENGTH) & (along < end - LENGTH)]
-        cutters.append(_band(np.concatenate([first, between, last]), line.width + 2 * LENGTH))
-    rest = _solid(whole.difference(shapely.union_all(cutters)), line.width)
-    return rest, [_solid(whole.intersection(cutter), line.width) for cutter in cutters]
+        # The sides of a round wall are not quite parallel to its track.
+        cutters.append(_band(np.concatenate([first, between, last]), width + 2 * (START if wall.walls else LENGTH)))
+    rest = _solid(whole.difference(shapely.union_all(cutters)), width)
+    return rest, [_solid(whole.intersection(cutter), width) for cutter in cutters]
 
 
 def _solid(outline: shapely.Geometry, width: float) -> Outline:

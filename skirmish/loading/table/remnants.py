@@ -3,7 +3,8 @@
 from skirmish.loading.table.case_forms import ActivationForm, CaseForm
 from skirmish.loading.table.cases import Script
 from skirmish.loading.table.forms import ModelForm, OpeningForm, RectForm, TapeForm
-from skirmish.loading.table.terrain import check_anchor, check_opens
+from skirmish.loading.table.openings import check_opening
+from skirmish.loading.table.terrain import check_anchor
 
 
 def check_remnants(script: Script) -> None:
@@ -21,4 +22,4 @@ def check_remnants(script: Script) -> None:
             case RectForm():
                 check_anchor(form, report)
             case OpeningForm():
-                check_opens(form, report)
+                check_opening(form, report)

@@ -79,8 +79,8 @@ def keys_written(loaded: LoadedScenario, name: str, keys: dict[str, object]) -> 
     for key, value in keys.items():
         if (word := as_word(key)) not in ("at", "touching"):
             yield Set(("models", name, key), value, loaded.document)
-        if word in ("base", "hull"):
-            yield Remove(("models", name, DISPLACES[word]), loaded.document)
+        if key in DISPLACES and word != "at":
+            yield Remove(("models", name, DISPLACES[key]), loaded.document)
 
 
 def background_from(loaded: LoadedScenario, out: Path) -> tuple[list[Edit], list[str]]:

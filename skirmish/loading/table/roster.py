@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from skirmish.document.tree import Node, Scalar, walk
 from skirmish.geometry.shapes import Point
@@ -14,17 +15,20 @@ from skirmish.loading.table.arranging import Arrangement, Listing, body_fits, ca
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import ChangeForm, ProfileForm
 from skirmish.loading.table.names import Names
+from skirmish.loading.table.values import as_millimetres
 from skirmish.problems import inches
 from skirmish.table.changes import Place, changed_by
+from skirmish.table.moving import feet_of
 from skirmish.table.placement import Fault
 from skirmish.table.position import Table
 from skirmish.table.things import Model
 
 LONGEST_HULL = 24  # inches; beyond it, millimetres are likelier
+TALLEST_BARE_MODEL = 15
 
-DISPLACES = {"base": "hull", "hull": "base", "at": "touching"}
+DISPLACES = {"base": "hull", "hull": "base", "at": "touching", "elevation": "stands_on", "stands_on": "elevation"}
 # With a mistake in one of these, nobody knows what ground the model stands on.
-_FOOTING = frozenset({"at", "base", "hull", "touching", "profile"})
+_FOOTING = frozenset({"at", "base", "hull", "touching", "profile", "height", "elevation", "stands_on"})
 
 
 class Roster:
@@ -56,7 +60,9 @@ class Roster:
     ) -> dict[str, Layer]:
         return {name: self._layer(name if own else None, forms.ids[name], it, report) for name, it in forms.readable()}
 
-    def _layer(self, owner: str | None, label: Node, form: ProfileForm, report: Report) -> Layer:
+    def _layer(
+        self, owner: str | None, label: Node, form: ProfileForm, report: Report, in_a_case: bool = False
+    ) -> Layer:
         values = form.given()
         wrong = self._names.wrong_keys(owner, form, values, report)
         if all(key in form.origin.pairs and form.mentions(key) for key in ("base", "hull")):
@@ -64,10 +70,32 @@ class Roster:
             wrong.add("hull")
         elif "hull" in values and not self._check_hull(form, values["hull"], report):
             wrong.add("hull")
+        wrong |= self._wrong_heights(form, values, report, in_a_case)
         for key in wrong:
             form.origin.broken.add(key)
             values.pop(key, None)
         return Layer(label, form, values)
+
+    def _wrong_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> set[str]:
+        """A case may try out a giant, so there a height that looks like millimetres is only warned of."""
+        ways = [
+            key
+            for key in values
+            if key in ("elevation", "stands_on") or (key == "at" and feet_of(values[key]) is not None)
+        ]
+        if ways[1:]:
+            message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
+            report.error(form.key(ways[1]), "conflicting-keys", message, "keep one")
+            return {ways[1]}
+        height = values.get("height", 0)
+        if height >= TALLEST_BARE_MODEL and isinstance(node := form.node("height"), Scalar) and node.text[-1].isdigit():
+            message, advice = f"a bare {height:g} is inches here", as_millimetres(height)
+            if in_a_case:
+                report.warning(node, "millimetres", message, advice)
+                return set()
+            report.error(node, "needs-unit", message, advice)
+            return {"height"}
+        return set()
 
     def _check_hull(self, form: ProfileForm, hull: Point, report: Report) -> bool:
         """Whether it could be on the board. As a bare `base` is millimetres, people take a hull to be so too."""
@@ -116,9 +144,11 @@ class Roster:
         layers = (self._entries[name], self._profiles.get(self.listings[name].values.get("profile", "")))
         return any(layer and layer.form.origin.broken & {"attacks", ANY_KEY} for layer in layers)
 
-    def placed(self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report) -> tuple[Model, ...]:
+    def placed(
+        self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report, in_a_case: bool = False
+    ) -> tuple[Model, ...]:
         """The changed models, and then those of `concerned` that now face another way or have lost contact."""
-        listings = dict(self._relisted(changes, report))
+        listings = dict(self._relisted(changes, report, in_a_case))
         if len(listings) < len(changes):
             self._check_ground(listings, report)
             return ()
@@ -146,10 +176,10 @@ class Roster:
             if fault.other not in self.table.models:
                 arrangement.report_fault(fault)
 
-    def _relisted(self, changes: Named[ChangeForm], report: Report) -> Iterator[tuple[str, Listing]]:
+    def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
         for name, form in changes.items():
             if self._names.model(changes.ids[name], name, report) and form:
-                change = self._layer(name, changes.ids[name], form, report)
+                change = self._layer(name, changes.ids[name], form, report, in_a_case)
                 if name in self.table.models and (
                     listing := self._listing(name, [self._entries[name], change], report)
                 ):
@@ -161,10 +191,10 @@ class Roster:
         if "at" in given:
             return False
         before = self.listings[name].values
-        keys = ("base", "hull", "facing") if "hull" in before else ("base", "hull")
+        keys = ("base", "hull", "height", "elevation", "stands_on", *(["facing"] if "hull" in before else []))
         if "touching" in given or any(listing.values.get(key) != before.get(key) for key in keys):
             return False
-        listing.values["at"] = standing.at
+        listing.values["at"] = standing.at if feet_of(before["at"]) is None else (*standing.at, standing.feet)
         listing.values.pop("touching", None)
         if "hull" in before:
             listing.values["facing"] = standing.facing

@@ -11,6 +11,7 @@ import shapely
 from skirmish.geometry.shapes import Disc, Patch, Point, Shapes, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, TOUCH
 from skirmish.loading.table.outlines import Drawing
+from skirmish.table.heights import shared_height
 from skirmish.table.things import Piece
 
 HAIRLINE = 0.05
@@ -63,6 +64,7 @@ class _Search:
         if not len(near := np.sort(near[near > index])):
             return
         near = near[within(self.shapes[near], small.shape, HAIRLINE)]
+        near = near[np.array([shared_height(small, self.pieces[it]) > 0 for it in near], bool)]
         meeting = within(self.shapes[near], small.shape, SEAM)
         for large in (self.pieces[it] for it in near[~meeting]):
             yield from self.first_open((small.id, large.id), [shortest_line(small.shape, large.shape)])

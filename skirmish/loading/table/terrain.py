@@ -1,16 +1,14 @@
 """From the `terrain` section to pieces: shapes checked, copies made, and openings cut."""
 
-import math
 from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import shapely
 
-from skirmish.document.tree import Node
-from skirmish.geometry.shapes import Patch, Shape
+from skirmish.document.tree import Node, Unreadable
+from skirmish.geometry.shapes import Patch, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.references import in_order, loop_text
@@ -20,13 +18,15 @@ from skirmish.loading.table import outlines
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import PIECE_TRAITS, OpeningForm, PieceForm, RectForm
 from skirmish.loading.table.limits import MOST_VERTICES, too_many_vertices
+from skirmish.loading.table.openings import check_opening, check_places, cut
 from skirmish.loading.table.outlines import Drawing
 from skirmish.problems import inches
 from skirmish.table.position import FARTHEST
-from skirmish.table.things import KINDS, Piece
+from skirmish.table.things import FLOOR_THICKNESS, KINDS, Piece
 
 _SHAPES = ("rect", "circle", "polygon", "line", "copy")
 _GOES_WITH = {"holes": "polygon", "width": "line", "openings": "line", "mirror": "copy", "shift": "copy"}
+_FOOTING = ("elevation", "stands_on")
 _MIRRORS = {"point": (-1.0, -1.0), "x": (-1.0, 1.0), "y": (1.0, -1.0)}
 
 
@@ -36,7 +36,7 @@ class Terrain:
 
     pieces: dict[str, Piece] = field(default_factory=dict)
     labels: dict[str, Node] = field(default_factory=dict)
-    lines: dict[str, Drawing] = field(default_factory=dict)
+    drawings: dict[str, Drawing] = field(default_factory=dict)
     misshapen: dict[str, Piece] = field(default_factory=dict)  # only to be shown: nothing is checked against them
     whole: bool = True
 
@@ -66,6 +66,8 @@ class _Builder:
         for name in in_order(self.forms, self.original_of, self.report_loop):
             if (form := self.forms[name]) and (plan := self.plan(name, form)):
                 self.plans[name] = plan
+        for name in in_order(list(self.plans), self.support_of, self.report_tower):
+            self.raise_up(name)
         for name, form in self.forms.items():
             own = section(form, "openings").ids if form else {}
             for opening, label in own.items():
@@ -83,6 +85,49 @@ class _Builder:
     def report_loop(self, names: list[str]) -> None:
         message = f"these are copies of each other: {loop_text(names)}"
         self.report.error(self.forms.ids[names[0]], "loop", message, "give one of them a shape of its own")
+
+    def support_of(self, name: str) -> list[str]:
+        support = self.plans[name].traits.get("stands_on") if name in self.plans else None
+        return [support] if support in self.plans else []
+
+    def report_tower(self, names: list[str]) -> None:
+        message = f"these stand on each other: {loop_text(names)}"
+        self.report.error(self.forms.ids[names[0]], "loop", message, "give one of them an 'elevation', or none")
+        del self.plans[names[0]]
+
+    def raise_up(self, name: str) -> None:
+        """Gives the plan its height and its elevation, or drops it if those cannot be known."""
+        if (plan := self.plans.get(name)) is None or (form := self.forms[name]) is None:
+            return
+        traits = ({"height": FLOOR_THICKNESS} if plan.traits["kind"] == "floor" else {}) | plan.traits
+        ways = [key for key in _FOOTING if key in traits]
+        key = form.key(ways[-1]) if ways and ways[-1] in form.given() else self.forms.ids[name]
+        if ways[1:]:
+            self.report.error(
+                key, "conflicting-keys", "'elevation' and 'stands_on' both say how high it is", "keep one"
+            )
+        elif ways and "height" not in traits:
+            self.report.error(key, "missing-key", f"with '{ways[0]}', {quoted(name)} needs a 'height' too")
+        elif (
+            elevation := self.top_under(name, form, plan) if ways == ["stands_on"] else traits.get("elevation", 0.0)
+        ) is not None:
+            self.plans[name] = replace(plan, traits=traits | {"elevation": elevation})
+            return
+        del self.plans[name]
+
+    def top_under(self, name: str, form: PieceForm, plan: _Plan) -> float | None:
+        """A copy that has only inherited its `stands_on` is as high as its original, wherever it is."""
+        support = plan.traits["stands_on"]
+        node = form.node("stands_on") if form.stands_on else Unreadable(0, 0)
+        if not self.report.knows(node, support, self.forms.ids, "piece") or (under := self.plans.get(support)) is None:
+            return None
+        if "height" not in under.traits:
+            self.report.error(node, "not-underfoot", f"{quoted(support)} has no top to stand on", "give it a 'height'")
+            return None
+        if form.stands_on and not within(under.drawing.shape(), plan.drawing.shape(), LENGTH):
+            message, advice = f"{quoted(support)} is not under {quoted(name)}", "move one, or give an 'elevation'"
+            self.report.error(node, "not-underfoot", message, advice, spot=plan.drawing.middle)
+        return float(under.traits["elevation"] + under.traits["height"])
 
     def claim(self, name: str, label: Node) -> None:
         if name in self.terrain.labels:
@@ -115,10 +160,14 @@ class _Builder:
         elif not shapes and ANY_KEY not in form.origin.broken:
             message = f"{quoted(name)} needs a shape: rect, circle, polygon or line, as in {form.example}"
             self.report.error(label, "missing-key", message)
+        elif shapes == ["copy"] and form.hollow is not None:
+            self.report.error(form.key("hollow"), "conflicting-keys", "a copy has its original's shape", "delete it")
         elif len(shapes) == 1:
             for key, shape in (*_GOES_WITH.items(), ("rotation", "copy")):
-                if form[key] is not None and shape not in shapes:
+                if form[key] is not None and shape not in shapes and not (shape == "line" and form.mentions("hollow")):
                     advice = "put it inside the rect" if (key, *shapes) == ("rotation", "rect") else "delete it"
+                    if shape == "line" and shapes != ["copy"]:
+                        advice = "add 'hollow: true' to give it walls, or delete it"
                     message = f"'{key}' goes with '{shape}', and not beside '{shapes[0]}'"
                     self.report.error(form.key(key), "conflicting-keys", message, advice)
         if not (form.mentions("kind") or "copy" in shapes or ANY_KEY in form.origin.broken) and shapes:
@@ -135,10 +184,26 @@ class _Builder:
             drawing = self.polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
         elif form.line is not None:
             drawing = self.line(name, form, np.array(form.line))
-        openings = self.openings(name, form, drawing) if form.openings and form.mentions("line") else {}
+        if drawing and form.hollow:
+            drawing = self.hollowed(name, form, drawing)
+        openings = self.openings(form) if form.openings and (form.mentions("line") or form.hollow) else {}
         if drawing is None or form.kind is None or openings is None:
             return None
+        if openings:
+            drawing = replace(drawing, marks=np.array([it.at for it in openings.values() if it.at]).reshape(-1, 2))
+            check_places(name, drawing, openings, self.report)
         return _Plan(drawing, _traits(form), openings)
+
+    def hollowed(self, name: str, form: PieceForm, drawing: Drawing) -> Drawing | None:
+        walls = form.width or outlines.LINE_WIDTH
+        if drawing.form == "line":
+            self.report.error(form.key("hollow"), "conflicting-keys", "a line has no inside", "delete 'hollow'")
+        elif not drawing.inside(walls).area:
+            message = f"walls {inches(walls)} thick leave no room inside {quoted(name)}"
+            self.report.error(form.node("hollow"), "no-area", message, "give it a smaller 'width'")
+        else:
+            return replace(drawing, walls=walls)
+        return None
 
     def rectangle(self, rect: RectForm) -> Drawing | None:
         if check_anchor(rect, self.report) and rect.origin.sound and (anchor := rect.at or rect.corner):
@@ -181,19 +246,11 @@ class _Builder:
         self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length", "give two different points")
         return None
 
-    def openings(self, name: str, form: PieceForm, line: Drawing | None) -> dict[str, OpeningForm] | None:
-        failures, length = self.report.failures, outlines.distances_along(line.rings[0])[-1] if line else math.inf
+    def openings(self, form: PieceForm) -> dict[str, OpeningForm] | None:
+        failures = self.report.failures
         written: Named[OpeningForm] = section(form, "openings")
-        along = sorted(written.readable(), key=lambda entry: entry[1].from_)
-        for opening, it in along:
-            if (end := it.from_ + it.width) > length + LENGTH:
-                message = f"{quoted(opening)} ends {inches(end)} along {quoted(name)}, which is {inches(length)} long"
-                self.report.error(it.node("from"), "bad-opening", message, "lessen its 'from' or its 'width'")
-            check_opens(it, self.report)
-        for (first, before), (second, after) in pairwise(along):
-            if (shared := before.from_ + before.width - after.from_) > LENGTH:
-                message = f"{quoted(second)} overlaps {quoted(first)} by {inches(shared)}"
-                self.report.error(after.node("from"), "bad-opening", message, "move one along the line")
+        for _, opening in written.readable():
+            check_opening(opening, self.report)
         sound = self.report.failures == failures and all(it and it.origin.sound for it in written.values())
         return dict(written.readable()) if sound else None
 
@@ -211,7 +268,11 @@ class _Builder:
             drawing = drawing.mirrored(_MIRRORS[form.mirror], (board.width / 2, board.depth / 2))
         drawing = drawing.turned(form.rotation or 0, drawing.middle).shifted(form.shift or (0, 0))
         openings = {f"{name}.{it.removeprefix(original + '.')}": opening for it, opening in plan.openings.items()}
-        return _Plan(drawing, plan.traits | _traits(form), openings)
+        own = _traits(form)
+        inherited = {
+            key: it for key, it in plan.traits.items() if key not in _FOOTING or own.keys().isdisjoint(_FOOTING)
+        }
+        return _Plan(drawing, inherited | own, openings)
 
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label, shape = self.forms.ids[name], plan.drawing.shape()
@@ -222,25 +283,25 @@ class _Builder:
             return
         sight, cover = KINDS[plan.traits["kind"]]
         traits: dict[str, Any] = {"sight": sight, "cover": cover} | plan.traits
-        piece = self.terrain.pieces[name] = Piece(name, shape=shape, **traits)
-        if plan.drawing.form == "line":
-            self.terrain.lines[name] = plan.drawing
-        if plan.openings and isinstance(shape, Patch):
-            spans = [(opening.from_, opening.from_ + opening.width) for opening in plan.openings.values()]
-            rest, parts = outlines.cut_out(plan.drawing, shape.core, spans)
-            for (opening, form), part in zip(plan.openings.items(), parts, strict=True):
-                if opening not in own_openings:
-                    self.claim(opening, label)
-                self.keep(_opening(opening, form, Patch(part), piece))
-            self.keep(replace(piece, shape=Patch(rest)))
+        piece = Piece(name, shape=shape, **traits)
+        # A hill that has a height hides just what is behind it.
+        piece = replace(piece, sight="blocks") if piece.sight == "crests" and piece.height else piece
+        self.terrain.pieces[name], self.terrain.drawings[name] = piece, plan.drawing
+        if plan.openings:
+            wall, openings = cut(piece, plan.drawing, plan.openings, self.report)
+            for opening in openings:
+                if opening.id not in own_openings:
+                    self.claim(opening.id, label)
+                self.keep(opening.id, opening)
+            self.keep(name, wall)
 
-    def keep(self, piece: Piece) -> None:
+    def keep(self, name: str, piece: Piece | None) -> None:
         """A wall that is all door leaves no piece of its own."""
-        if piece.shape.area:
-            self.terrain.pieces[piece.id] = piece
+        if piece and piece.shape.area:
+            self.terrain.pieces[name] = piece
         else:
-            self.terrain.pieces.pop(piece.id, None)
-            self.terrain.labels.pop(piece.id, None)
+            self.terrain.pieces.pop(name, None)
+            self.terrain.labels.pop(name, None)
 
 
 def _traits(form: PieceForm) -> dict[str, Any]:
@@ -255,15 +316,3 @@ def check_anchor(rect: RectForm, report: Report) -> bool:
     elif not ways and ANY_KEY not in rect.origin.broken:
         report.error(rect.origin.node, "missing-key", "a rect needs 'at', its centre, or 'corner'")
     return len(ways) == 1
-
-
-def check_opens(opening: OpeningForm, report: Report) -> None:
-    if opening.open is not None and opening.kind == "window":
-        report.error(opening.key("open"), "conflicting-keys", "only a door is open or closed", "delete 'open'")
-
-
-def _opening(name: str, form: OpeningForm, shape: Shape, wall: Piece) -> Piece:
-    if form.kind == "window":
-        return Piece(name, form.kind, shape, *KINDS["barricade"], part_of=wall.id)
-    sight, cover = KINDS["open"] if form.open else (wall.sight, wall.cover)
-    return Piece(name, form.kind, shape, sight, cover, part_of=wall.id)

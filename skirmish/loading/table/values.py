@@ -15,8 +15,10 @@ from skirmish.loading.numbers import DEGREES, in_inches, quantity
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.values import TEXT_SCHEMA, Reader, every, list_of, read_id, scalar, split, whole
 from skirmish.table.position import FARTHEST
+from skirmish.table.things import Spot
 
 SMALLEST_BARE_BASE = 10  # millimetres
+TALLEST_BARE = 24  # inches, of terrain; from there on, millimetres are likelier
 RULED_STATUSES = ("stunned", "knocked_down", "weakened")
 
 WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
@@ -112,6 +114,36 @@ def _pair(read: Reader[float]) -> Reader[Point]:
 read_point = _pair(read_coordinate)
 
 
+def read_spot(node: Node, report: Report) -> Spot:
+    """A point, which may have its feet for a third number. Three are read only where they are divided alike."""
+    parts = node.items if isinstance(node, Sequence) else [node]
+    if len(parts) == 1 and isinstance(text := parts[0], Scalar):
+        typed = Scalar(text.start, text.end, text.text.strip("()[] "))
+        parts = list(split(typed, ";" if ";" in typed.text else r",\s" if ", " in typed.text else ","))
+    elif len({after.start == before.end + 1 for before, after in pairwise(parts)}) > 1:
+        parts = []
+    if len(parts) != 3 or not all(isinstance(part, Scalar) and ";" not in part.text for part in parts):
+        return read_point(node, report)
+    x, y = every(read_coordinate, parts[:2], report)
+    return x, y, read_elevation(parts[2], report)
+
+
+def _unless_millimetres(read: Reader[float]) -> Reader[float]:
+    def read_height(node: Node, report: Report) -> float:
+        if (inches := read(node, report)) >= TALLEST_BARE and not _measure(node)[2]:
+            report.warning(node, "millimetres", f"this is {inches:g} inches", as_millimetres(inches))
+        return inches
+
+    return read_height
+
+
+def as_millimetres(number: float) -> str:
+    return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so high'
+
+
+read_elevation = _unless_millimetres(read_length)
+
+
 def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
     if not isinstance(node, Sequence) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
         raise Mistake(node, "wrong-type", "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
@@ -157,10 +189,10 @@ def _read_bearing(node: Node, report: Report) -> float:
     return bearing
 
 
-def _read_id_or_point(node: Node, report: Report) -> str | Point:
+def _read_id_or_point(node: Node, report: Report) -> str | tuple[float, ...]:
     if isinstance(node, Mapping):
         raise Needs(node, "an id, or a point such as [4, 12]")
-    return read_point(node, report) if isinstance(node, Sequence) else read_id(node, report)
+    return read_spot(node, report) if isinstance(node, Sequence) else read_id(node, report)
 
 
 def read_status(node: Node, report: Report) -> str:
@@ -202,6 +234,7 @@ def _pair_schema(item: Json) -> Json:
 
 _SIZE_SCHEMA = _number_schema(exclusiveMinimum=0, maximum=FARTHEST)
 POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
+SPOT_SCHEMA = POINT_SCHEMA | {"maxItems": 3}
 _POINTS_SCHEMA: Json = {"type": "array", "items": POINT_SCHEMA}
 _DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"type": "string"}]}
 _STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
@@ -210,7 +243,10 @@ Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=F
 Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
 Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
 Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
-Spot = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
+Height = Annotated[float, Reads(_unless_millimetres(read_size), _SIZE_SCHEMA)]
+Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
+Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
+TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
 Sizes = Annotated[Point, Reads(_pair(read_size), _pair_schema(_SIZE_SCHEMA))]
 Points = Annotated[tuple[Point, ...], Reads(_read_points, _POINTS_SCHEMA)]
 Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(_read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
@@ -218,7 +254,7 @@ Angle = Annotated[float, Reads(read_angle, _number_schema())]
 Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]
 Facing = Annotated[float | str, Reads(_read_facing, _DIRECTION_SCHEMA)]
 Bearing = Annotated[float, Reads(_read_bearing, _DIRECTION_SCHEMA)]
-IdOrPoint = Annotated[str | Point, Reads(_read_id_or_point, {"anyOf": [TEXT_SCHEMA, POINT_SCHEMA]})]
+IdOrPoint = Annotated[str | Spot, Reads(_read_id_or_point, {"anyOf": [TEXT_SCHEMA, SPOT_SCHEMA]})]
 Status = Annotated[str, _STATUS]
 Statuses = Annotated[tuple[str, ...], list_of(_STATUS)]
 Faces = Annotated[tuple[int, ...], list_of(whole(1, 6))]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from itertools import compress
 from pathlib import Path
 
+import numpy as np
 import shapely
 
 from skirmish.document.source import file_within
@@ -18,9 +19,11 @@ from skirmish.loading.sections import section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
-from skirmish.loading.table.slits import find_slits
+from skirmish.loading.table.slits import HAIRLINE, SEAM, find_slits
 from skirmish.loading.table.terrain import Terrain
 from skirmish.problems import inches
+from skirmish.table.cover import KERB
+from skirmish.table.ground import Solids
 from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
 
 LONGEST_TABLE = 150  # inches
@@ -50,7 +53,7 @@ def hairline_gaps(inspection: Inspection) -> None:
         inspection.report.warning(terrain.labels[name], "hairline-gap", message, "merge some")
 
     blockers = [piece for piece in terrain.pieces.values() if piece.sight == "blocks"]
-    for slit in find_slits(blockers, terrain.lines, give_up):
+    for slit in find_slits(blockers, {name: it for name, it in terrain.drawings.items() if it.form == "line"}, give_up):
         first, last = sorted(slit.between, key=lambda name: terrain.labels[name].start)
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
         where = f"[{round(slit.spot[0], 2):g}, {round(slit.spot[1], 2):g}]"
@@ -58,6 +61,25 @@ def hairline_gaps(inspection: Inspection) -> None:
         inspection.report.warning(
             terrain.labels[last], "hairline-gap", message, "make them meet or overlap", spot=slit.spot
         )
+
+
+def hairline_gaps_in_height(inspection: Inspection) -> None:
+    """Between a piece and one that it was meant to stand on, or the table."""
+    terrain = inspection.terrain
+    pieces = [
+        piece for piece in terrain.pieces.values() if piece.sight == "blocks" and piece.height and not piece.part_of
+    ]
+    walls = Solids.of(pieces)
+    upper, lower = walls.index.within(walls.index.shapes[raised := np.flatnonzero(walls.bottom > 0)], 0)
+    under: dict[int, tuple[float, str]] = dict.fromkeys(raised.tolist(), (0.0, "the table"))
+    for one, other in zip(raised[upper].tolist(), lower.tolist(), strict=True):
+        if pieces[other].top <= pieces[one].bottom + LENGTH:
+            under[one] = max(under[one], (pieces[other].top, quoted(pieces[other].id)))
+    for piece, (top, name) in ((pieces[one], it) for one, it in under.items()):
+        if SEAM < piece.bottom - top < HAIRLINE - LENGTH:
+            message = f"sight leaks through a gap of {inches(piece.bottom - top)} between {quoted(piece.id)} and {name}"
+            advice = f"write 'stands_on: {name[1:-1]}' for its 'elevation'" if top else "delete its 'elevation'"
+            inspection.report.warning(terrain.labels[piece.id], "hairline-gap", message, advice, spot=_middle(piece))
 
 
 def nearly_in_cover(inspection: Inspection) -> None:
@@ -72,6 +94,7 @@ def nearly_in_cover(inspection: Inspection) -> None:
         near = [
             piece for piece in near if piece is not model and within(piece.shape, model.shape, NEARLY_TOUCHING - LENGTH)
         ]
+        near = [piece for piece in near if piece.top - model.feet >= KERB and piece.bottom < model.top]
         has = max((COVERS.index(it.cover) for it in near if within(it.shape, model.footprint, contact)), default=0)
         if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
             apart, name = min(missed)
@@ -102,7 +125,7 @@ def doubled_terrain(inspection: Inspection) -> None:
     told = set()
     for piece in (piece for piece in terrain.pieces.values() if not piece.part_of):
         measures = [round(size, 4) for size in (*piece.shape.bounds, piece.shape.area)]
-        first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE)), piece)
+        first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE, remains=())), piece)
         if (
             first is not piece
             and first.id not in told
@@ -187,6 +210,7 @@ def lost_background(inspection: Inspection) -> None:
 
 CHECKS: tuple[Callable[[Inspection], None], ...] = (
     hairline_gaps,
+    hairline_gaps_in_height,
     nearly_in_cover,
     stray_terrain,
     doubled_terrain,

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from fractions import Fraction
 
-from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 
 USUAL_PLACES = 2
@@ -33,8 +32,8 @@ def degrees(angle: float) -> str:
     return f"{_number(angle, _places(angle, 0, 0 if angle >= 10 else 1))}°"
 
 
-def point(at: Point) -> str:
-    return f"({_number(at[0], USUAL_PLACES)}, {_number(at[1], USUAL_PLACES)})"
+def point(at: Sequence[float]) -> str:
+    return f"({', '.join(_number(number, USUAL_PLACES) for number in at)})"
 
 
 def percent(part: float | Fraction) -> str:
@@ -62,7 +61,7 @@ def listed(names: Sequence[str], most: int | None = None) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def named(target: str | Point) -> str:
+def named(target: str | Sequence[float]) -> str:
     return target if isinstance(target, str) else f"the point {point(target)}"
 
 

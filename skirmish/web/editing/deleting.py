@@ -1,11 +1,9 @@
 """Taking a model, a piece or an attack away, and leaving all else as it stands."""
 
 from collections.abc import Iterator
-
-import shapely
+from typing import Any
 
 from skirmish.document.splice import Edit, Remove, Set
-from skirmish.geometry.shapes import Disc
 from skirmish.loading.report import Report
 from skirmish.loading.sections import plain
 from skirmish.loading.table.case_forms import TableForm
@@ -21,7 +19,12 @@ _PLACES = 9
 
 
 def deleted(draft: Draft, name: str) -> Edited:
-    edits = [*standing_still(draft, name, going=True), *_spelt_out_copies(draft, name), Remove(_entry(draft, name))]
+    edits = [
+        *standing_still(draft, name, going=True),
+        *_spelt_out_copies(draft, name),
+        *_held_up(draft, name),
+        Remove(_entry(draft, name)),
+    ]
     return _after(draft, edits)
 
 
@@ -63,25 +66,42 @@ def _spelt_out_copies(draft: Draft, name: str) -> Iterator[Edit]:
     for copy in copies:
         for key in ("copy", "mirror", "shift", "rotation"):
             yield Remove(("terrain", copy, key))
-        for key, value in (_inherited(draft, copy) | _shape(terrain, copy)).items():
+        keys = _inherited(draft, copy) | _shape(terrain, copy)
+        marks = iter(terrain.drawings[copy].marks.round(_PLACES).tolist())
+        for opening in keys.get("openings", {}).values():
+            opening.update({"at": next(marks)} if "at" in opening else {})
+        if "stands_on" in keys and not draft.pieces[copy].stands_on:  # it may be nowhere near that piece
+            del keys["stands_on"]
+            keys["elevation"] = round(terrain.pieces[copy].elevation, _PLACES)
+        for key, value in keys.items():
             yield Set(("terrain", copy, key), value)
 
 
-def _inherited(draft: Draft, name: str) -> dict[str, object]:
+def _inherited(draft: Draft, name: str) -> dict[str, Any]:
     form = draft.pieces[name]
     keys = _inherited(draft, form.copy_) if form.copy_ else {}
     if form.copy_ and isinstance(openings := keys.get("openings"), dict):
         keys["openings"] = {f"{name}.{it.removeprefix(form.copy_ + '.')}": each for it, each in openings.items()}
+    if form.elevation is not None or form.stands_on:
+        keys = {key: value for key, value in keys.items() if key not in ("elevation", "stands_on")}
     return keys | {key: plain(form[key]) for key in (*PIECE_TRAITS, "openings") if form[key] is not None}
 
 
-def _shape(terrain: Terrain, name: str) -> dict[str, object]:
-    if line := terrain.lines.get(name):
-        return {"line": line.rings[0].round(_PLACES).tolist(), "width": line.width}
-    if name not in terrain.pieces:
+def _shape(terrain: Terrain, name: str) -> dict[str, Any]:
+    if (drawing := terrain.drawings.get(name)) is None:
         raise SkirmishError(f"'{name}' is a copy of this piece; delete it first")
-    shape = terrain.pieces[name].shape
-    if isinstance(shape, Disc):
-        return {"circle": {"at": [round(part, _PLACES) for part in shape.centre], "diameter": 2 * shape.radius}}
-    edge, *holes = (shapely.get_coordinates(it)[:-1].round(_PLACES).tolist() for it in shapely.get_rings(shape.core))
-    return {"polygon": edge, **({"holes": holes} if holes else {})}
+    edge, *holes = (ring.round(_PLACES).tolist() for ring in drawing.rings)
+    if drawing.form == "line":
+        return {"line": edge, "width": drawing.width}
+    walls = {"hollow": True, "width": drawing.walls} if drawing.walls else {}
+    if drawing.form == "circle":
+        return {"circle": {"at": edge[0], "diameter": drawing.width}, **walls}
+    return {"polygon": edge, **({"holes": holes} if holes else {}), **walls}
+
+
+def _held_up(draft: Draft, name: str) -> Iterator[Edit]:
+    """The pieces that stood on it stay as high as they are."""
+    for other, form in draft.pieces.items():
+        if form.stands_on == name and other in draft.table.terrain:
+            yield Remove(("terrain", other, "stands_on"))
+            yield Set(("terrain", other, "elevation"), round(draft.table.terrain[other].elevation, _PLACES))

@@ -19,7 +19,7 @@ _BY_ID = {
     "attacks": {"attacks"},
 }
 _NAMING = {
-    "things": {"facing", "touching", "from", "to", "model", "copy"}
+    "things": {"facing", "touching", "from", "to", "model", "copy", "standson"}
     | {"target", "blockedby", "coverfrom", "targets", "hits"},
     "attacks": {"attack", "attacks"},
 }

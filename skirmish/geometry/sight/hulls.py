@@ -1,0 +1,119 @@
+"""All the room that a pair's lines take up, on a table with heights, and what reaches into it.
+
+A share of the way along, the lines fill a blend of the two ends. So between two heights they cover, as seen from
+above, the convex hull of two such blends.
+"""
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, distinct, marked, towards
+from skirmish.geometry.shapes import Shapes, within
+from skirmish.geometry.sight.crossing import Across
+from skirmish.geometry.sight.footprints import Footprints
+from skirmish.geometry.sight.nearby import things_along
+from skirmish.geometry.sight.pairs import Pairs
+from skirmish.geometry.tolerances import AREA, NOTHING, START, TOUCH
+
+Span = tuple[Floats, Floats]  # from bottom to top, or from one share of the way to another
+
+SIDES = 128  # for a round base; they stay within a third of the leeway that the rules give
+_WAYS = towards(np.linspace(0, 2 * np.pi, SIDES, endpoint=False))
+
+
+def touched(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
+    """Each pair and thing that some line meets. What the two stand on does not count for that alone."""
+    pair, thing = distinct(*things_along(pairs, from_base))
+    each, (bottom, top) = pairs[pair], pairs.heights_of(pair, thing)
+    first, last = _shares(*_heights(each, from_base, START, 0), (bottom - TOUCH, top + TOUCH))
+    rows, found = np.flatnonzero(first <= last), [pair[:0]]
+    for some in np.array_split(rows, 1 + len(rows) * SIDES // (4 * BATCH)):
+        ground = _covered(each[some], from_base, first[some], last[some])
+        found.append(some[within(pairs.obstacles.shapes[thing[some]], Shapes.angular(ground), TOUCH)])
+    return pair[np.concatenate(found)], thing[np.concatenate(found)]
+
+
+def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, from_above: Across) -> Bools:
+    """Most are settled by what was found from above."""
+    obstacles, span = pairs.obstacles, (pairs.obstacles.bottom[thing] + START, pairs.obstacles.top[thing] - START)
+    first, last = _shares(*_heights(pairs, from_base, inset, inset), span)
+    couple, (source, target) = from_above.couple, pairs.footprints
+    share = from_above.strips.share_at(couple, from_above.points)
+    even = ((source.radius > 0) & (target.radius > 0)) | (not from_base)  # only then are a strip's ends parallel
+    sure = marked(couple[even[couple] & (first[couple] < share) & (share < last[couple])], len(pairs))
+
+    unsure = ~sure & (first < last)
+    aside = np.flatnonzero(unsure & ~from_above.sure & ~from_above.unsure)
+    shapes, ends = (
+        obstacles.shapes[thing[aside]],
+        (pairs.sources.shape[pairs.source[aside]], pairs.targets.shape[pairs.target[aside]]),
+    )
+    unsure[aside] = np.logical_or(*(within(shapes, end.shrunk(START), 0) for end in ends))
+    if len(rows := np.flatnonzero(unsure)):
+        sure[rows] = _through(pairs[rows], thing[rows], from_base, inset, (span[0][rows], span[1][rows]))
+    return sure
+
+
+def _through(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Span) -> Bools:
+    """Level by level, as between the two ends' feet and tops it is the same footprints that do not count."""
+    silhouettes = _heights(pairs, True, 0, 0)
+    cuts = np.sort([*span, *(np.clip(it, *span) for heights in silhouettes for it in heights)], axis=0)
+    shapes, found = pairs.obstacles.shapes[thing], np.zeros(len(pairs), bool)
+    pieces = shapes.core.copy()
+    pieces[shapes.is_round] = shapely.buffer(pieces[shapes.is_round], shapes.radius[shapes.is_round], quad_segs=SIDES)
+    for bottom, top in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
+        first, last = _shares(*_heights(pairs, from_base, inset, inset), (bottom, top))
+        rows = np.flatnonzero(~found & (first < last) & (top > bottom))
+        ground = shapely.intersection(_covered(pairs[rows], from_base, first[rows], last[rows]), pieces[rows])
+        rows, ground = rows[met := shapely.area(ground) > 0], ground[met]
+        for footprints, (feet, head) in zip(pairs[rows].footprints, silhouettes, strict=True):
+            level = (feet <= bottom)[rows] & (top <= head)[rows]
+            outlines = _polygons(_farthest(footprints[level].grown(START / 2), 1 / np.cos(np.pi / SIDES)))
+            ground[level] = shapely.difference(ground[level], outlines)
+        found[rows] = shapely.area(ground) > AREA
+    return found
+
+
+def _heights(pairs: Pairs, from_base: bool, above_feet: float, below_top: float) -> tuple[Span, Span]:
+    """Those that lines start between, and those that they end between."""
+    spans = []
+    for ends, rows in ((pairs.sources, pairs.source), (pairs.targets, pairs.target)):
+        feet, top = ends.feet[rows], ends.top[rows]
+        spans.append((np.minimum(feet + above_feet, (feet + top) / 2), np.maximum(top - below_top, (feet + top) / 2)))
+    eye = pairs.sources.top[pairs.source]
+    return spans[0] if from_base else (eye, eye), spans[1]
+
+
+def _shares(start: Span, end: Span, span: Span) -> Span:
+    """From what share of the way to what share the lines reach into these heights."""
+    first, last = np.zeros(len(start[0])), np.ones(len(start[0]))
+    for room, gain in ((span[1] - start[0], start[0] - end[0]), (start[1] - span[0], end[1] - start[1])):
+        share = -room / (gain + NOTHING)
+        first, last = (
+            np.where(gain >= 0, np.maximum(first, share), first),
+            np.where(gain < 0, np.minimum(last, share), last),
+        )
+    return first, last
+
+
+def _covered(pairs: Pairs, from_base: bool, first: Floats, last: Floats) -> NDArray[np.object_]:
+    source, target = pairs.cores
+    starts, ends = _farthest(source) if from_base else source.centre[:, None], _farthest(target)
+    near, far = (starts + (ends - starts) * share[:, None] for share in (first, last))
+    return _polygons(np.where(((far - near) * _WAYS.conj()).real > 0, far, near))
+
+
+def _farthest(footprints: Footprints, scale: float = 1.0) -> Points:
+    """Each one's farthest point in each direction."""
+    points: Points = footprints.centre[:, None] + footprints.reach[:, None] * scale * _WAYS
+    hulls = footprints[rows := footprints.hulls]
+    local, corner = _WAYS * hulls.heading.conj()[:, None], hulls.corner[:, None]
+    offsets = np.copysign(corner.real, local.real) + 1j * np.copysign(corner.imag, local.imag)
+    points[rows] = hulls.centre[:, None] + offsets * hulls.heading[:, None]
+    return points
+
+
+def _polygons(corners: Points) -> NDArray[np.object_]:
+    """Through their hull, as corners that repeat or stand in a row would make a polygon invalid."""
+    return np.asarray(shapely.convex_hull(shapely.linestrings(np.stack([corners.real, corners.imag], -1))), object)

@@ -1,0 +1,119 @@
+"""Windows and doors: where along its wall each one is, and what is left of the wall round it."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import shapely
+
+from skirmish.geometry.shapes import Patch
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.forms import ANY_KEY
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.table import outlines
+from skirmish.loading.table.forms import OpeningForm
+from skirmish.loading.table.outlines import Drawing
+from skirmish.problems import inches
+from skirmish.table.things import KINDS, SKY, Piece
+
+Openings = Mapping[str, OpeningForm]
+
+
+class Span(NamedTuple):
+    track: int
+    start: float
+    end: float
+    name: str
+
+
+def spans_of(wall: Drawing, openings: Openings) -> Iterator[Span]:
+    """Those that are placed by `at` take the wall's marks in turn. On a ring, one may end beyond the ring's start."""
+    marks, tracks = iter(wall.marks), wall.tracks
+    for name, opening in openings.items():
+        track, start = 0, opening.from_
+        if start is None:
+            mark, lines = shapely.Point(next(marks)), [shapely.LineString(it) for it in tracks]
+            track = int(shapely.distance(lines, mark).argmin())
+            start = lines[track].project(mark) - opening.width / 2
+            start = start % lines[track].length if outlines.is_closed(tracks[track]) else start
+        yield Span(track, start, start + opening.width, name)
+
+
+def check_opening(opening: OpeningForm, report: Report) -> None:
+    """By itself."""
+    if opening.open is not None and opening.kind == "window":
+        report.error(opening.key("open"), "conflicting-keys", "only a door is open or closed", "delete 'open'")
+    if opening.from_ is not None and opening.at is not None:
+        report.error(opening.key("at"), "conflicting-keys", "an opening has 'from' or 'at'", "keep one of them")
+    elif not (opening.mentions("from") or opening.mentions("at") or ANY_KEY in opening.origin.broken):
+        report.error(opening.origin.node, "missing-key", f"an opening needs 'from' or 'at', as in {opening.example}")
+
+
+def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -> None:
+    """Along the wall, and against each other."""
+    lengths, spans = [outlines.distances_along(it)[-1] for it in wall.tracks], sorted(spans_of(wall, openings))
+    for span in spans:
+        opening, length = openings[span.name], lengths[span.track]
+        key, goes_round = ("from", False) if opening.at is None else ("at", outlines.is_closed(wall.tracks[span.track]))
+        if wall.walls and key == "from":
+            message = "the walls of a hollow piece have no start to measure from"
+            report.error(opening.key("from"), "bad-opening", message, "give the opening's middle as 'at: [x, y]'")
+        elif span.start < -LENGTH or span.end - span.start * goes_round > length + LENGTH:
+            where = f"ends {inches(span.end)} along" if span.start >= 0 else f"starts {inches(-span.start)} before"
+            message = f"{quoted(span.name)} {where} {quoted(name)}, which is {inches(length)} long"
+            advice = "lessen its 'from' or its 'width'" if key == "from" else "move its 'at', or lessen its 'width'"
+            report.error(opening.node(key), "bad-opening", message, advice)
+    round_again = [it._replace(start=it.start - lengths[it.track], end=it.end - lengths[it.track]) for it in spans]
+    for before, after in pairwise(sorted([*spans, *(it for it in round_again if it.end > LENGTH)])):
+        if before.track == after.track and before.name != after.name and (shared := before.end - after.start) > LENGTH:
+            opening = openings[after.name]
+            message = f"{quoted(after.name)} overlaps {quoted(before.name)} by {inches(shared)}"
+            node = opening.node("from" if opening.at is None else "at")
+            report.error(node, "bad-opening", message, "move one along the line")
+
+
+def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tuple[Piece | None, list[Piece]]:
+    """What is left of the wall, if anything, and the openings."""
+    assert isinstance(wall.shape, Patch)
+    tracks = drawing.tracks
+    spans = [(tracks[it.track], it.start, it.end) for it in spans_of(drawing, openings)]
+    rest, shapes = outlines.cut_out(drawing, wall.shape.core, spans)
+    parts, found = [replace(wall, shape=Patch(rest))], []
+    for (name, form), shape in zip(openings.items(), map(Patch, shapes), strict=True):
+        bottom, top = _heights(name, form, wall, report)
+        sight, cover = (
+            KINDS["barricade"] if form.kind == "window" else KINDS["open"] if form.open else (wall.sight, wall.cover)
+        )
+        found.append(_between(Piece(name, form.kind, shape, sight, cover, part_of=wall.id), bottom, top))
+        gaps = ((low, high) for low, high in ((wall.bottom, bottom), (top, wall.top)) if high > low + LENGTH)
+        parts += (_between(replace(wall, shape=shape), low, high) for low, high in gaps)
+    parts = [part for part in parts if part.shape.area]
+    return replace(parts[0], remains=tuple(parts[1:])) if parts else None, found
+
+
+def _heights(name: str, opening: OpeningForm, wall: Piece, report: Report) -> tuple[float, float]:
+    if opening.sill is None and opening.height is None:
+        return wall.bottom, wall.top
+    bottom = wall.elevation + (opening.sill or 0)
+    top = wall.top if opening.height is None else bottom + opening.height
+    if max(top, bottom + 2 * LENGTH) > wall.top + LENGTH:
+        reach = (
+            f"reaches {inches(top - wall.elevation)} up"
+            if opening.height
+            else f"starts {inches(bottom - wall.elevation)} up"
+        )
+        message = f"{quoted(name)} {reach} {quoted(wall.id)}, which is {inches(wall.top - wall.elevation)} high"
+        node = opening.node("height" if opening.height else "sill")
+        report.error(node, "bad-opening", message, "lessen its 'sill' or its 'height'")
+        return wall.bottom, wall.top
+    return bottom, min(top, wall.top)
+
+
+def _between(piece: Piece, bottom: float, top: float) -> Piece:
+    """What is left of a wall with no height goes farther up, or down, than any line."""
+    if math.isinf(bottom) and math.isinf(top):
+        return piece
+    bottom, top = max(bottom, -1), min(top, SKY)
+    return replace(piece, elevation=bottom, height=top - bottom)
