@@ -100,14 +100,15 @@ def test_a_new_profile_or_footprint_is_saved_as_it_was_given(tmp_path):
 
 OTHER_VALUES = {
     **{"arc": 90, "side": "reds", "defence": 3, "health": 5, "statuses": ("stunned",), "attacks": ("knife", "rifle")},
-    **{"cover": "soft", "kind": "woods", "sight": "clear"},
+    **{"cover": "soft", "kind": "woods", "sight": "clear", "height": 2, "elevation": 3, "stands_on": "mat"},
 }
 
 
 @pytest.mark.parametrize("key", MODEL_TRAITS)
 def test_no_key_of_a_model_is_dropped(key, tmp_path):
     value = OTHER_VALUES[key]
-    again = reloaded(skirmish.loads(YARD).place("spy", **{key: value}), tmp_path / "a.yaml")
+    yard = YARD.replace("attacks:\n", "  mat: {kind: open, rect: {at: [2, 2], size: [1, 1]}, height: 0.1}\nattacks:\n")
+    again = reloaded(skirmish.loads(yard).place("spy", **{key: value}), tmp_path / "a.yaml")
     assert getattr(again.model("spy"), key) == value
     table = answer(Question(text=(tmp_path / "a.yaml").read_text(encoding="utf-8")))["table"]
     assert table["models"][0][key] == value
@@ -117,8 +118,9 @@ def test_no_key_of_a_model_is_dropped(key, tmp_path):
 @pytest.mark.parametrize("key", PIECE_TRAITS)
 def test_no_key_of_a_piece_is_dropped_from_a_copy(key):
     value = OTHER_VALUES[key]
-    first = {"kind": "wall", "rect": {"at": [0, 0], "size": [1, 1]}, key: value}
-    text = json.dumps({"terrain": {"first": first, "second": {"copy": "first", "shift": [5, 0]}}})
+    first = {"kind": "wall", "rect": {"at": [0, 0], "size": [1, 1]}, "height": 1, key: value}
+    mat = {"kind": "floor", "rect": {"at": [0, 0], "size": [20, 20]}}
+    text = json.dumps({"terrain": {"mat": mat, "first": first, "second": {"copy": "first", "shift": [5, 0]}}})
     alone = answer(Question(text=text, change={"do": "delete", "id": "first"}))["text"]
     assert [getattr(skirmish.loads(it)._table.terrain["second"], key) for it in (text, alone)] == [value, value]
 
@@ -169,3 +171,11 @@ def test_a_dungeon_goes_from_round_to_round(tmp_path):
 def test_an_unchanged_scenario_is_saved_as_it_was(path, tmp_path):
     skirmish.load(path).save(tmp_path / "a.yaml")
     assert (tmp_path / "a.yaml").read_bytes() == path.read_bytes()
+
+
+@pytest.mark.parametrize("scenario", ["rulebook", "catacombs"])
+def test_saving_never_replaces_a_picture(scenario, tmp_path):
+    (photo := tmp_path / "table.JPG").write_bytes(b"a photograph")
+    with pytest.raises(skirmish.SkirmishError, match=r"not saved as \.jpg"):
+        skirmish.load(SCENARIOS / f"{scenario}.yaml").save(photo)
+    assert photo.read_bytes() == b"a photograph"

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from skirmish.api.values import keys_given
 from skirmish.dice import dice_from
 from skirmish.document.formats import write_scenario
+from skirmish.document.saving import check_name
 from skirmish.dungeon.rulings import HostileTurns
 from skirmish.dungeon.turns import take_turns
 from skirmish.loading import LoadedDungeon
@@ -76,6 +77,7 @@ class Dungeon:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it whole, with the comments and the layout of the text that it came from."""
+        check_name(path)
         write_scenario(path, self._loaded.source.data)
 
 

@@ -11,6 +11,7 @@ from skirmish.analysis.matrix import Matrix, matrix
 from skirmish.api.values import keys_given
 from skirmish.dice import dice_from
 from skirmish.document.formats import write_scenario
+from skirmish.document.saving import check_name
 from skirmish.document.splice import Edit, Remove, splice
 from skirmish.loading import LoadedScenario
 from skirmish.loading.table.rewriting import background_from, keys_written, played_remarks, rewritten
@@ -118,6 +119,7 @@ class Scenario:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it whole, with the comments and the layout of the text that it came from."""
+        check_name(path)
         loaded, set_aside = self._written
         edits, remarks = background_from(loaded, Path(path))
         write_scenario(path, loaded.source.encoded(splice(loaded.source.text, edits)))

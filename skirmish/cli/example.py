@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import click
 
-from skirmish.cli import outputs
+from skirmish.document.saving import check_name
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
@@ -22,7 +22,7 @@ def command(file: str, force: bool) -> None:
     if file == "-":
         print(starter, end="")
         return
-    outputs.check_name(file, outputs.SCENARIO)
+    check_name(file)
     if os.path.lexists(file) and not force:
         raise SkirmishError(f"{file} already exists; name another file, or add --force to replace it")
     write_scenario(file, starter)

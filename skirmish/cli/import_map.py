@@ -19,20 +19,22 @@ from skirmish.views import terminal
 @click.option(
     "--square", metavar="LENGTH", default="1", help="The side of a square, such as 1.5 or 25mm. By default 1."
 )
+@click.option("--wall-height", metavar="LENGTH", help="How high the walls and doors are. By default they have no top.")
 @click.option("--force", is_flag=True, help="Replace the scenario and its picture if they exist.")
-def command(map_file: str, out: str, square: str, force: bool) -> None:
+def command(map_file: str, out: str, square: str, wall_height: str | None, force: bool) -> None:
     """Make a scenario of a Universal VTT map (.dd2vtt, .uvtt or .df2vtt), with its walls, doors and picture.
 
     \b
     Examples:
       skirmish import crypt.dd2vtt -o crypt.yaml
-      skirmish import crypt.dd2vtt -o crypt.yaml --square 30mm
+      skirmish import crypt.dd2vtt -o crypt.yaml --square 30mm --wall-height 2
     """
     from skirmish.importing import MOST_MAP_BYTES, read_map
     from skirmish.loading.table.flags import parse_length
 
     scenario, inches = _scenario_path(out, map_file), parse_length("--square", square)
-    imported = read_map(read_bytes(map_file, MOST_MAP_BYTES, "map"), map_file, inches)
+    height = None if wall_height is None else parse_length("--wall-height", wall_height)
+    imported = read_map(read_bytes(map_file, MOST_MAP_BYTES, "map"), map_file, inches, height)
     files, picture = {}, None
     if imported.picture:
         picture = scenario.with_name(_plain(scenario.stem) + imported.picture_suffix)

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skirmish.document.saving import write_whole
+from skirmish.document.saving import SCENARIO_SUFFIXES, check_name, write_whole
 from skirmish.document.source import read_bytes
 from skirmish.problems import SkirmishError
 
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from skirmish.loading.loaded import Loaded
 
 _OPENING = 400  # bytes, in which a file shows its kind
-_OTHER_PICTURES = ".pdf .jpg .jpeg .gif .webp .bmp .tif .tiff .heic .heif .avif .eps .ps .svgz .ico .psd"
-_OTHER_FILES = ".csv .tsv .xlsx .xls .ods .doc .docx .odt .rtf .html .htm .zip .dd2vtt .uvtt .df2vtt"
 
 
 @dataclass(frozen=True)
@@ -42,11 +40,9 @@ def _is_scenario(name: str) -> bool:
 
 
 PICTURE = Kind("a picture", (".svg", ".png"), _opens_with(b"<svg"))
-SCENARIO = Kind("a scenario", (".yaml", ".yml", ".json"), _is_scenario)
+SCENARIO = Kind("a scenario", SCENARIO_SUFFIXES, _is_scenario)
 REPORT = Kind("a JUnit report", (".xml",), _opens_with(b"<testsuite"))
 SCHEMA = Kind("a schema", (".json",), _opens_with(b"json-schema.org"))
-
-_TELLING = {*PICTURE.suffixes, *SCENARIO.suffixes, *REPORT.suffixes, *f"{_OTHER_PICTURES} {_OTHER_FILES}".split()}
 
 
 def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
@@ -55,7 +51,7 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
         return
     for scenario in scenarios:
         spare_scenario(name, scenario)
-    check_name(name, kind)
+    check_name(name, kind.called, kind.suffixes)
     suffix = _suffix(os.path.realpath(name))
     named_so = suffix in kind.suffixes and suffix != ".json"  # a scenario, a schema and much else are JSON
     if _has_content(name) and not named_so and not kind.holds(name):
@@ -71,15 +67,6 @@ def claim_position(out: str | None, svg: str | None, scenario: "Loaded") -> None
     claim(svg, PICTURE, scenario)
     if out is not None and not _same(out, scenario.source.name):
         claim(out, SCENARIO, scenario)
-
-
-def check_name(name: str, kind: Kind) -> None:
-    """A name that says nothing, such as /dev/stdout, suits any kind."""
-    if (suffix := _suffix(name)) in _TELLING and suffix not in kind.suffixes:
-        advice = f"give a name that ends in {' or '.join(kind.suffixes)}"
-        if kind is PICTURE and suffix == ".pdf":
-            advice += ", and for a PDF, open that in a browser and print it"
-        raise SkirmishError(f"cannot write {name}: {kind.called} is not saved as {suffix}; {advice}")
 
 
 def spare(name: str | None, read: str | Path, called: str) -> None:

@@ -3,6 +3,7 @@
 #   skirmish shot FILE spy guard --attack pistol --svg ruling.svg
 #   skirmish shot FILE spy guard --attack grenade --dice ask
 #   skirmish measure FILE spy sentry
+#   skirmish measure FILE sniper spy --svg ruling.svg
 #   skirmish validate FILE          (finds mistakes, and says how to mend them)
 #
 # Everything after a # is a comment. Indent with spaces, never with tabs.
@@ -25,11 +26,14 @@ conventions:
 #        barricade, ruin  hard cover
 #        fence            soft cover
 #        hill             blocks sight, unless one of the two stands on it
+#        floor            a roof or a bridge to stand on; give its elevation
 #        open             no effect
+# A piece with a height can be seen over, and stood on. Models are 1.25" tall.
 terrain:
   depot:
     kind: building
     rect: {at: [11, 13], size: [5, 4]}        # at is its centre
+    height: 3
   copse:
     kind: woods
     circle: {at: [10, 3.5], diameter: 5}
@@ -65,6 +69,11 @@ models:
   sentry:
     at: [15.5, 15]
     facing: south
+    side: villains
+    profile: minion
+  sniper:
+    at: [9.2, 11.7]               # on the depot's roof, as there is no room under it
+    facing: spy
     side: villains
     profile: minion
 

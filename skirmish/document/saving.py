@@ -4,13 +4,29 @@ import os
 import signal
 import stat
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
 from skirmish.problems import SkirmishError
 
 _ENDINGS = [signal.Signals[name] for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+
+SCENARIO_SUFFIXES = (".yaml", ".yml", ".json")
+_PICTURES = ".svg .png .pdf .jpg .jpeg .gif .webp .bmp .tif .tiff .heic .heif .avif .eps .ps .svgz .ico .psd"
+_OTHER_FILES = ".xml .csv .tsv .xlsx .xls .ods .doc .docx .odt .rtf .html .htm .zip .dd2vtt .uvtt .df2vtt"
+_TELLING = {*SCENARIO_SUFFIXES, *f"{_PICTURES} {_OTHER_FILES}".split()}
+
+
+def check_name(
+    name: str | os.PathLike[str], what: str = "a scenario", suffixes: Sequence[str] = SCENARIO_SUFFIXES
+) -> None:
+    """Refuses a name that says that the file is something else. One that says nothing, such as /dev/stdout, will do."""
+    if (suffix := Path(name).suffix.lower()) in _TELLING and suffix not in suffixes:
+        advice = f"give a name that ends in {' or '.join(suffixes)}"
+        if ".svg" in suffixes and suffix == ".pdf":
+            advice += ", and for a PDF, open that in a browser and print it"
+        raise SkirmishError(f"cannot write {name}: {what} is not saved as {suffix}; {advice}")
 
 
 def write_whole(path: str | os.PathLike[str], data: str | bytes) -> None:

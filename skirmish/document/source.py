@@ -115,7 +115,8 @@ def decode(name: str, content: str | bytes) -> Source:
     text, encoding, marked = content, "utf_8", False
     if isinstance(text, bytes):
         possible = _ENCODINGS if b"\0" in text else _ENCODINGS[:2]  # a colon or a comma has a zero byte in the others
-        match = from_bytes(text, cp_isolation=possible, threshold=1, preemptive_behaviour=False).best()
+        matches = from_bytes(text, cp_isolation=possible, threshold=1, preemptive_behaviour=False)
+        match = min(matches, key=lambda it: it.encoding == WINDOWS, default=None)  # nearly any bytes are that
         if match is None:
             return Source(name, text.decode(errors="replace").replace("\ufffd", "\0"))
         text, encoding, marked = str(match), match.encoding, match.bom

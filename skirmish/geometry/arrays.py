@@ -95,6 +95,12 @@ def batches(weights: Ints, budget: int) -> Iterator[slice]:
     yield from map(slice, bounds, bounds[1:])
 
 
+def squashed(lengths: Floats) -> Floats:
+    """In the same order, between -½ and ½. Added to the numbers of their groups, they need only one sort."""
+    shares: Floats = lengths / (2 * np.abs(lengths) + 200)
+    return shares
+
+
 def unit(vectors: Points) -> Points:
     """Directions; zero stays zero."""
     return vectors * (1 / np.maximum(np.abs(vectors), NOTHING))

@@ -91,7 +91,7 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
     if len(content) > MOST_BYTES:
         report.error(Node(0, 0), "too-large", "this file is over 10 MB", "split it, or simplify its terrain")
         return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
-    source = replace(decode(name, content), folder=folder)
+    source = replace(decode(name, content), folder=folder and folder.absolute())
     problems, scenarios = list(encoding_warnings(source)), []
     with _no_collections():
         documents = read_documents(source)

@@ -40,6 +40,8 @@ MEASURED = {
     "cover_from": [],
     "close_calls": [],
     "off_table": [],
+    "rise": 0,
+    "line_heights": [1.25, 1.25],
 }
 
 

@@ -87,7 +87,7 @@ def test_narrowing(file):
 
 def test_csv_has_the_keys_of_the_json(file):
     rows = list(csv.DictReader(io.StringIO(run(file, "--csv").stdout)))
-    assert [*rows[0], "off_table"] == list(json.loads(run(file, "--json").stdout)[0])
+    assert list(rows[0]) == [key for key in json.loads(run(file, "--json").stdout)[0] if key != "off_table"]
     hidden = {"from": "ann", "to": "'=1+1", "distance": "7.0", "visible": "false", "woods": "", "blocked_by": "bob"}
     assert hidden.items() <= rows[1].items()
 

@@ -183,7 +183,8 @@ def test_a_target_as_typed():
     table = scenario(TABLE + '  "1,2": {at: [20, 20]}').table
     typed = ["007", "1,2", "3,4", "(-3, 1ft)", "1,5;2", "smith, j"]
     assert [parse_target(table, text) for text in typed] == ["007", "1,2", (3, 4), (-3, 12), (1.5, 2), "smith, j"]
-    for text in ["1,2,3", "nan,1", "1,x"]:
+    assert parse_target(table, "1,2,3") == (1, 2, 3)
+    for text in ["1,2,3,4", "nan,1", "1,x"]:
         with pytest.raises(SkirmishError, match="is no point"):
             parse_target(table, text)
 

@@ -1,6 +1,7 @@
 """Files as people type and save them."""
 
 import json
+import random
 from pathlib import Path
 
 import pytest
@@ -48,6 +49,13 @@ def test_every_way_of_saving_means_the_same(way):
     for path in SHIPPED:
         text = path.read_text(encoding="utf-8") + "# café\n"
         assert meaning(SAVINGS[way](text)) == meaning(text)
+
+
+def test_a_short_file_in_utf_8_is_never_taken_for_windows_text():
+    rng = random.Random(1)
+    for letters in ("абвгдежзиклмнопрстуЖЯ", "αβγδεζηθλμΩ", "éèàçñüößøå", "兵士隊長狙撃手", "אבגדהוז") * 60:
+        name = "".join(rng.choices(letters, k=rng.randint(1, 12)))
+        assert list(scenario(f"models:\n  {name}: {{at: [1, 1]}}\n".encode()).table.models) == [name]
 
 
 def test_without_the_c_parser(monkeypatch):

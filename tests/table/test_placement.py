@@ -133,7 +133,7 @@ NOOK = piece("nook", shapely.Polygon([(0, 0), (9, 0), (9, 1), (1, 1), (1, 9), (0
     ],
 )
 def test_touching_slides_the_shortest_way(model, thing, centre):
-    slid = slid_to_touch(table_of(thing), model.footprint, thing)
+    slid = slid_to_touch(table_of(thing), model, thing)
     assert slid == (centre and pytest.approx(centre, abs=1e-6))
 
 
@@ -141,5 +141,5 @@ def test_a_model_in_a_window_stays_only_if_the_wall_lets_it():
     wall = piece("wall", shapely.box(10, 0, 10.25, 20).difference(shapely.box(9, 4.5, 11, 5.5)))
     window = piece("window", shapely.box(10, 4.5, 10.25, 5.5), "barricade", "wall")
     table = table_of(wall, window)
-    assert slid_to_touch(table, Disc((10.5, 5), 0.5), window) == (10.5, 5)
-    assert slid_to_touch(table, Disc((10.5, 5.4), 0.5), window) == pytest.approx((10.75, 5.4))
+    assert slid_to_touch(table, base("a", 10.5, 5), window) == (10.5, 5)
+    assert slid_to_touch(table, base("a", 10.5, 5.4), window) == pytest.approx((10.75, 5.4))

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from skirmish.geometry.shapes import Disc
 from skirmish.problems import SkirmishError
-from skirmish.table.position import Target
+from skirmish.table.position import Table
 from skirmish.table.templates import flame
 from skirmish.table.things import Flamer
 from tests.support.duels import block, fire, guard, hero, soldier, table_of
@@ -91,8 +91,8 @@ def test_a_flamer_aimed_at_its_own_feet_follows_the_facing_or_is_an_error():
 )
 def test_the_teardrop_is_the_convex_hull_of_its_circles(angle, size, offset):
     ahead = complex(math.cos(angle), math.sin(angle))
-    template = flame(hero(), Target.at((5 * ahead.real, 5 * ahead.imag)), size)
+    template = flame(hero(), Table().point(5 * ahead.real, 5 * ahead.imag), size)
     fine = shapely.union_all([c.core.buffer(c.radius, quad_segs=512) if c.radius else c.core for c in template.circles])
     spot = complex(*offset) * ahead
     base = Disc((spot.real, spot.imag), 0.5)
-    assert template.gap_to(base) == pytest.approx(max(0, fine.convex_hull.distance(base.core) - 0.5), abs=1e-5)
+    assert template.gap_from_above(base) == pytest.approx(max(0, fine.convex_hull.distance(base.core) - 0.5), abs=1e-5)

@@ -89,12 +89,13 @@ def across(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
 
     # If no outline crosses a strip, the thing is all over it or nowhere on it.
     ahead = unit(target.centre - source.centre)
-    middle = source.centre + ahead * np.mean(pairs.between(source.centre, ahead), axis=0)
+    leave, meet = pairs.between(source.centre, ahead)
     shapes, angular = obstacles.shapes[thing], obstacles.shapes.radius[thing] == 0
     shapely.prepare(obstacles.shapes.core)
-    inside = np.abs(middle - shapes.hub) < shapes.radius - CLEAR
-    inside[angular] = shapely.contains_xy(shapes.core[angular], middle.real[angular], middle.imag[angular])
-    found = [(held := np.flatnonzero(inside & apart), middle[held])]
+    midway = source.centre + ahead * (leave + meet) / 2
+    inside = np.abs(midway - shapes.hub) < shapes.radius - CLEAR / 10
+    inside[angular] = shapely.contains_xy(shapes.core[angular], midway.real[angular], midway.imag[angular])
+    found = [(held := np.flatnonzero(inside & apart), midway[held])]
     in_lane = outlines_in_lane(pairs, rows, thing[rows], from_base)
     radius = in_lane.outlines.radius
     edges, circles = in_lane[radius == 0], in_lane[radius > 0]

@@ -115,5 +115,4 @@ def _farthest(footprints: Footprints, scale: float = 1.0) -> Points:
 
 
 def _polygons(corners: Points) -> NDArray[np.object_]:
-    """Through their hull, as corners that repeat or stand in a row would make a polygon invalid."""
-    return np.asarray(shapely.convex_hull(shapely.linestrings(np.stack([corners.real, corners.imag], -1))), object)
+    return np.asarray(shapely.polygons(np.stack([corners.real, corners.imag], -1)), object)

@@ -10,7 +10,7 @@ from typing import Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Rows, batches, marked, members, runs
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Rows, batches, marked, members, runs, squashed
 from skirmish.geometry.sight.woods import length_inside, thinnest_rows
 from skirmish.geometry.tolerances import INTERIOR, LENGTH, NOTHING, ROUNDING
 
@@ -118,14 +118,17 @@ class Cut:
     def level(self) -> Floats:
         """The woods in each slice of a flat table, which is infinite where a solid stops the line."""
         blocks, start, end = self.blocks, self.slices.source.far, self.slices.target.near
-        return self._woods(blocks.slice, blocks, start[blocks.slice], end[blocks.slice], start, end)
+        return self._woods(blocks.slice, slice(None), start[blocks.slice], end[blocks.slice], start, end)
 
     def woods_on(self, lines: Slopes) -> Floats:
-        line, row = members(self.blocks.slice, lines.slice, len(self.slices))
-        blocks, (start, end) = self.blocks[row], self.slices.judged(lines)
-        enter, leave = lines[line].between(blocks.bottom, blocks.top)
-        footprints = self.slices.source.far[lines.slice], self.slices.target.near[lines.slice]
-        return self._woods(line, blocks, np.maximum(enter, start[line]), np.minimum(leave, end[line]), *footprints)
+        blocks, (start, end) = self.blocks, self.slices.judged(lines)
+        line, row = members(blocks.slice, lines.slice, len(self.slices))
+        run, height, at = 1 / (lines.slope + NOTHING)[line], lines.height[line], lines.at[line]
+        one, other = (blocks.bottom[row] - height) * run + at, (blocks.top[row] - height) * run + at
+        enter, leave = np.maximum(np.minimum(one, other), start[line]), np.minimum(np.maximum(one, other), end[line])
+        return self._woods(
+            line, row, enter, leave, self.slices.source.far[lines.slice], self.slices.target.near[lines.slice]
+        )
 
     def floor(self) -> Floats:
         """No line has less than the highest does, of what is between the footprints and cannot be passed under."""
@@ -136,15 +139,15 @@ class Cut:
         grounded = blocks.bottom <= np.minimum(*map(lowest.height_at, ends))
         enter, leave = self._highest[mine].between(np.full(len(mine), -np.inf), blocks.top)
         leave = np.where(grounded, np.minimum(leave, end[mine]), -np.inf)
-        return self._woods(mine, blocks, np.maximum(enter, start[mine]), leave, start, end)
+        return self._woods(mine, slice(None), np.maximum(enter, start[mine]), leave, start, end)
 
-    @staticmethod
-    def _woods(line: Ints, blocks: Blocks, enter: Floats, leave: Floats, start: Floats, end: Floats) -> Floats:
-        """Each line is within the heights of each of its blocks from `enter` to `leave`."""
-        met = (enter <= leave) & (blocks.near <= leave) & (blocks.far >= enter)
-        stopped = marked(line[met & blocks.is_solid], len(start))
-        rows = np.flatnonzero(met & ~stopped[line] & (blocks.near < blocks.far))
-        ends = np.concatenate([np.maximum(blocks.near, enter)[rows], np.minimum(blocks.far, leave)[rows]])
+    def _woods(self, line: Ints, row: Ints | slice, enter: Floats, leave: Floats, start: Floats, end: Floats) -> Floats:
+        """Each line is within the heights of the block in each `row` from `enter` to `leave`."""
+        near, far = self.blocks.near[row], self.blocks.far[row]
+        met = (enter <= leave) & (near <= leave) & (far >= enter)
+        stopped = marked(line[np.flatnonzero(met & self.blocks.is_solid[row])], len(start))
+        rows = np.flatnonzero(met & ~stopped[line] & (near < far))
+        ends = np.concatenate([np.maximum(near[rows], enter[rows]), np.minimum(far[rows], leave[rows])])
         entering = np.arange(len(ends)) < len(rows)
         return np.where(stopped, np.inf, length_inside(np.tile(line[rows], 2), ends, entering, start, end))
 
@@ -175,60 +178,80 @@ class Cut:
 
     def resting_lines(self) -> Slopes:
         """The lines through two corners that join the two ends, in order of slice."""
-        slices, (owner, along, height, from_above) = self.slices, self.corners()
+        slices, corners = self.slices, self._corners()
         if (slices.start.top == slices.start.bottom).all():
-            lines = Slopes.through(owner, slices.start.near[owner], slices.start.top[owner], along, height)
+            eye = slices.start[corners.slice]
+            lines = Slopes.through(corners.slice, eye.near, eye.top, corners.along, corners.height)
             return lines[slices.joins(lines)]
         # Woods overhead are crossed more by a higher line, so the best may rest on anything.
         overhead = ~self.blocks.is_solid & (self.blocks.bottom > slices.start.bottom[self.blocks.slice])
-        from_above |= (marked(self.blocks.slice[overhead], len(slices)) | ~slices.apart())[owner]
+        owner, along, height, lean = corners.slice, corners.along, corners.height, corners.lean
+        above = corners.above | (marked(self.blocks.slice[overhead], len(slices)) | ~slices.apart())[owner]
         after, stops, found = np.arange(1, len(owner) + 1), owner.searchsorted(owner, "right"), []
         for some in batches(stops - after, BATCH):
             first, second = runs(after[some], stops[some])
-            wanted = from_above[first + some.start] | from_above[second]
-            first, second = first[wanted] + some.start, second[wanted]
+            first += some.start
+            rise = height[second] - height[first]
+            wanted = np.flatnonzero(
+                (above[first] | above[second]) & (rise * lean[first] >= 0) & (rise * lean[second] >= 0)
+            )
+            first, second = first[wanted], second[wanted]
             lines = Slopes.through(owner[first], along[first], height[first], along[second], height[second])
             found.append(lines[slices.joins(lines)])
         return Slopes.joined(found)
 
-    def corners(self) -> tuple[Ints, Floats, Floats, Bools]:
-        """Those that lines can reach, in order along each slice, and whether a line rests against each from below."""
-        slices, every = self.slices, np.arange(len(self.slices))
-        found = [
-            (every, along, height, np.full(len(every), height is rects.top))
-            for rects in (slices.start, slices.body)
-            for along in _inner(rects)
-            for height in (rects.top, rects.bottom)
-        ]
-        owner, along, height, from_above = (np.concatenate(it) for it in zip(*self._corners_of_blocks(), strict=True))
-        start, body, apart = slices.start[owner], slices.body[owner], slices.apart()[owner]
-        in_reach = (along >= start.near) & (along <= body.far)
-        in_reach &= (height >= np.minimum(start.bottom, body.bottom)) & (height <= np.maximum(start.top, body.top))
-        low, high = (line[owner].height_at(along) for line in (self._lowest, self._highest))
-        in_reach &= ~apart | ((height >= low) & (height <= high))
-        found.append((owner[in_reach], along[in_reach], height[in_reach], from_above[in_reach]))
-        owner, along, height, from_above = (np.concatenate(it) for it in zip(*found, strict=True))
-        order = np.lexsort((along, owner))
-        return owner[order], along[order], height[order], from_above[order]
+    def _corners(self) -> "Corners":
+        """Those that lines can reach, in order along each slice."""
+        slices, corners = self.slices, Corners.joined(self._corners_of_blocks())
+        owner, along, height = corners.slice, corners.along, corners.height
+        start, body = slices.start, slices.body
+        in_reach = (along >= start.near[owner]) & (along <= body.far[owner])
+        in_reach &= (height >= np.minimum(start.bottom, body.bottom)[owner]) & (
+            height <= np.maximum(start.top, body.top)[owner]
+        )
+        corners = corners[in_reach]
+        low, high = (line[corners.slice].height_at(corners.along) for line in (self._lowest, self._highest))
+        found = [corners[~slices.apart()[corners.slice] | ((corners.height >= low) & (corners.height <= high))]]
+        every, ones = np.arange(len(slices)), np.ones(len(slices))
+        for rects in (start, body):
+            for along, side in zip(_inner(rects), (ones, -ones), strict=True):
+                found += (
+                    Corners(every, along, rects.top, side, ones > 0),
+                    Corners(every, along, rects.bottom, -side, ones < 0),
+                )
+        corners = Corners.joined(found)
+        return corners[(corners.slice + squashed(corners.along)).argsort(kind="stable")]
 
-    def _corners_of_blocks(self) -> list[tuple[Ints, Floats, Floats, Bools]]:
+    def _corners_of_blocks(self) -> list["Corners"]:
         """Just outside each block: its own corners, and those that the two ends cut in it."""
         blocks, found = self.blocks, []
         source, target = self.slices.source[blocks.slice], self.slices.target[blocks.slice]
         near, far, bottom, top = blocks.near - LENGTH, blocks.far + LENGTH, blocks.bottom - LENGTH, blocks.top + LENGTH
 
-        def add(along: Floats, height: Floats, chosen: Bools) -> None:
-            found.append(
-                (blocks.slice[chosen], along[chosen], height[chosen], np.full(chosen.sum(), height is not top))
-            )
+        def add(along: Floats, height: Floats, lean: int, chosen: Bools) -> None:
+            if len(rows := chosen.nonzero()[0]):
+                leans, above = lean * blocks.is_solid[rows].astype(float), np.full(len(rows), height is not top)
+                found.append(Corners(blocks.slice[rows], along[rows], height[rows], leans, above))
 
-        for height in (bottom, top):
-            add(near, height, np.isfinite(height))
-            add(far, height, np.isfinite(height))
+        overhang, low = bottom > np.minimum(source.bottom, target.bottom), top < np.maximum(source.top, target.top)
+        for height, lean, in_reach in ((bottom, -1, overhang), (top, 1, low)):
+            add(near, height, lean, in_reach)
+            add(far, height, -lean, in_reach)
             for side in (source.far, target.near):
-                add(side, height, (near < side) & (side < far) & np.isfinite(height))
+                add(side, height, 0, in_reach & (near < side) & (side < far))
         for along, end in ((far, source), (near, target)):
             over = (end.near < along) & (along < end.far)
             for height in (end.bottom, end.top):
-                add(along, height, over & (bottom < height) & (height < top))
-        return found
+                add(along, height, 0, over & (bottom < height) & (height < top))
+        return found or [Corners(blocks.slice[:0], near[:0], near[:0], near[:0], overhang[:0])]
+
+
+@dataclass(frozen=True)
+class Corners(Rows):
+    """A line can rest on one only if it rises, for a `lean` of 1, or falls, for -1. Those `above` keep a line down."""
+
+    slice: Ints
+    along: Floats
+    height: Floats
+    lean: Floats
+    above: Bools

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, members, unit
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, chain_ends, marked, members, squashed, unit
 from skirmish.geometry.sight.footprints import Chord, Footprints
 from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.sight.pairs import Pairs
@@ -177,7 +177,9 @@ class Bundle:
         gaps = np.ones(len(rows), np.intp)
         along = np.concatenate([distance, near[rows] - INTERIOR, far[rows] + INTERIOR])
         inside = self._inside(np.concatenate([crossed, rows, rows]), along, np.concatenate([steps, -gaps, gaps]))
-        row, near, far = (np.concatenate(it) for it in zip(inside, fences, strict=True))
+        adds = ~marked(self._group[inside[0]], len(self.row) + 1)[self._group[fences[0]]]  # little, where it is filled
+        row = np.append(inside[0], fences[0][adds])
+        near, far = np.append(inside[1], fences[1][adds]), np.append(inside[2], fences[2][adds])
         order = row.argsort(kind="stable")
         return hits, Cut(slices, self._blocks(row[order], near[order], far[order], taller))
 
@@ -222,7 +224,7 @@ class Bundle:
 
     def _inside(self, rows: Ints, along: Floats, steps: Ints) -> tuple[Ints, Floats, Floats]:
         """The stretches with more entries than exits before them, each after a row of its thing."""
-        order = (self._group[rows] + along / (2 * np.abs(along) + 200)).argsort()
+        order = (self._group[rows] + squashed(along)).argsort()
         inside = np.flatnonzero(steps[order].cumsum() > 0)
         return rows[order[inside]], along[order[inside]], along[order[inside + 1]]
 

@@ -125,7 +125,7 @@ class Arrangement:
             self.report.error(node, "not-underfoot", f"{quoted(piece.id)} {why}", advice, spot=model.at)
         elif feet is not None and stood.elevation is not None and _has_bare_commas(node := listing.entry.where("at")):
             message = f"this third number holds {called(model.id)} {inches(feet)} up in the air"
-            self.report.warning(node, "ambiguous-number", message, "if one of the commas is a decimal one, use a point")
+            self.report.warning(node, "ambiguous-number", message, "if it has a decimal comma, use a point")
         return stood
 
     def _follow_references(self) -> None:

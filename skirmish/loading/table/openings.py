@@ -66,12 +66,21 @@ def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -
             advice = "lessen its 'from' or its 'width'" if key == "from" else "move its 'at', or lessen its 'width'"
             report.error(opening.node(key), "bad-opening", message, advice)
     round_again = [it._replace(start=it.start - lengths[it.track], end=it.end - lengths[it.track]) for it in spans]
-    for before, after in pairwise(sorted([*spans, *(it for it in round_again if it.end > LENGTH)])):
-        if before.track == after.track and before.name != after.name and (shared := before.end - after.start) > LENGTH:
-            opening = openings[after.name]
-            message = f"{quoted(after.name)} overlaps {quoted(before.name)} by {inches(shared)}"
+    reaching: list[Span] = []
+    for span in sorted([*spans, *(it for it in round_again if it.end > LENGTH)]):
+        opening = openings[span.name]
+        reaching = [it for it in reaching if it.track == span.track and it.end - span.start > LENGTH]
+        if other := next((it for it in reaching if it.name != span.name and _level(openings[it.name], opening)), None):
+            message = f"{quoted(span.name)} overlaps {quoted(other.name)} by {inches(other.end - span.start)}"
             node = opening.node("from" if opening.at is None else "at")
             report.error(node, "bad-opening", message, "move one along the line")
+            reaching.remove(other)
+        reaching.append(span)
+
+
+def _level(*openings: OpeningForm) -> bool:
+    """Whether they share any height. If not, one may be right above the other."""
+    return max(it.sill or 0 for it in openings) < min((it.sill or 0) + (it.height or SKY) for it in openings) - LENGTH
 
 
 def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tuple[Piece | None, list[Piece]]:
@@ -80,17 +89,30 @@ def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tu
     tracks = drawing.tracks
     spans = [(tracks[it.track], it.start, it.end) for it in spans_of(drawing, openings)]
     rest, shapes = outlines.cut_out(drawing, wall.shape.core, spans)
-    parts, found = [replace(wall, shape=Patch(rest))], []
+    found = []
     for (name, form), shape in zip(openings.items(), map(Patch, shapes), strict=True):
-        bottom, top = _heights(name, form, wall, report)
         sight, cover = (
             KINDS["barricade"] if form.kind == "window" else KINDS["open"] if form.open else (wall.sight, wall.cover)
         )
-        found.append(_between(Piece(name, form.kind, shape, sight, cover, part_of=wall.id), bottom, top))
-        gaps = ((low, high) for low, high in ((wall.bottom, bottom), (top, wall.top)) if high > low + LENGTH)
-        parts += (_between(replace(wall, shape=shape), low, high) for low, high in gaps)
+        opening = Piece(name, form.kind, shape, sight, cover, part_of=wall.id)
+        found.append(_between(opening, *_heights(name, form, wall, report)))
+    parts = [replace(wall, shape=Patch(rest)), *_above_and_below(wall, found, drawing.walls or drawing.width)]
     parts = [part for part in parts if part.shape.area]
     return replace(parts[0], remains=tuple(parts[1:])) if parts else None, found
+
+
+def _above_and_below(wall: Piece, openings: list[Piece], width: float) -> Iterator[Piece]:
+    """The wall that is left over each opening's ground, which others above or below it may share."""
+    partial = [it for it in openings if it.bottom > wall.bottom + LENGTH or it.top < wall.top - LENGTH]
+    index = shapely.STRtree([it.shape.core for it in partial])
+    for opening in partial:
+        stacked = [partial[number] for number in index.query(opening.shape.core, "intersects")]
+        levels = sorted({max(wall.bottom, -1), min(wall.top, SKY), *(h for it in stacked for h in (it.bottom, it.top))})
+        for low, high in pairwise(levels):
+            if high > low + LENGTH:
+                open_here = [it.shape.core for it in stacked if it.bottom < (low + high) / 2 < it.top]
+                left = outlines.solid(opening.shape.core.difference(shapely.union_all(open_here)), width)
+                yield _between(replace(wall, shape=Patch(left)), low, high)
 
 
 def _heights(name: str, opening: OpeningForm, wall: Piece, report: Report) -> tuple[float, float]:

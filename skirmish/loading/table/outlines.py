@@ -63,7 +63,7 @@ class Drawing:
         return replace(self, rings=tuple(map(move, self.rings)), marks=move(self.marks))
 
     def shape(self) -> Shape:
-        return Patch(_solid(self.inside(0) - self.inside(self.walls), self.walls)) if self.walls else self._whole()
+        return Patch(solid(self.inside(0) - self.inside(self.walls), self.walls)) if self.walls else self._whole()
 
     def inside(self, depth: float) -> BaseGeometry:
         """What is at least so far inside the outline."""
@@ -111,8 +111,8 @@ def flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:
 def likeness(rings: list[Ring]) -> Outline:
     """A valid outline that looks like an invalid polygon; or for a scribble, which would take minutes, its hull."""
     if crossings(*rings) > _UNTANGLED:
-        return _solid(shapely.LineString(rings[0]).convex_hull, 1.0)
-    return _solid(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
+        return solid(shapely.LineString(rings[0]).convex_hull, 1.0)
+    return solid(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
 
 
 def crossings(*lines: Ring) -> int:
@@ -143,11 +143,11 @@ def cut_out(wall: Drawing, whole: Outline, spans: list[tuple[Ring, float, float]
         between = points[(along > start + LENGTH) & (along < end - LENGTH)]
         # The sides of a round wall are not quite parallel to its track.
         cutters.append(_band(np.concatenate([first, between, last]), width + 2 * (START if wall.walls else LENGTH)))
-    rest = _solid(whole.difference(shapely.union_all(cutters)), width)
-    return rest, [_solid(whole.intersection(cutter), width) for cutter in cutters]
+    rest = solid(whole.difference(shapely.union_all(cutters)), width)
+    return rest, [solid(whole.intersection(cutter), width) for cutter in cutters]
 
 
-def _solid(outline: shapely.Geometry, width: float) -> Outline:
+def solid(outline: shapely.Geometry, width: float) -> Outline:
     """Without the films that rounding leaves where a cut meets the line's end or another cut."""
     parts = [part for part in shapely.get_parts(outline) if part.area > LENGTH * width / 2]
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
