@@ -1,6 +1,7 @@
 """Changing a position from Python, and saving it."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -122,7 +123,9 @@ def test_no_key_of_a_piece_is_dropped_from_a_copy(key):
     mat = {"kind": "floor", "rect": {"at": [0, 0], "size": [20, 20]}}
     text = json.dumps({"terrain": {"mat": mat, "first": first, "second": {"copy": "first", "shift": [5, 0]}}})
     alone = answer(Question(text=text, change={"do": "delete", "id": "first"}))["text"]
-    assert [getattr(skirmish.loads(it)._table.terrain["second"], key) for it in (text, alone)] == [value, value]
+    copy, on_its_own = (skirmish.loads(it)._table.terrain["second"] for it in (text, alone))
+    assert getattr(copy, key) == value
+    assert replace(on_its_own, shape=None, stands_on=None) == replace(copy, shape=None, stands_on=None)
 
 
 def test_the_position_after_a_shot(tmp_path):

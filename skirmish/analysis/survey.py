@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import compress
 from typing import Self
@@ -12,13 +12,16 @@ import shapely
 from numpy.typing import NDArray
 
 from skirmish.analysis.matrix import verdicts
+from skirmish.geometry.arrays import Bools, Floats, Ints
 from skirmish.geometry.shapes import Box, Disc, Shape
+from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError
 from skirmish.table.placement import room_for
 from skirmish.table.position import Table, Target
-from skirmish.table.reach import reach
+from skirmish.table.reach import level_range, reach
+from skirmish.table.standing import stooped, surfaces
 from skirmish.table.strike import declared_attack
-from skirmish.table.things import STANDARD_BASE, Attack, Model
+from skirmish.table.things import STANDARD_BASE, STANDARD_HEIGHT, Attack, Model, Thing
 
 RADIUS = STANDARD_BASE / 2
 
@@ -28,12 +31,15 @@ MOST_RULINGS = {"eye": 250_000, "base": 75_000}
 MOST_CONTACTS = 2_000
 _SPACINGS = (0.25, 0.5, 0.75)
 
+NO_ROOM_TO_STAND, NOTHING_TO_STAND_ON = -1, -2
+
 Spots = NDArray[np.float64]
 
 
 class Prospect(IntEnum):
     """The first that applies, in the order of the strike action's steps."""
 
+    NO_FLOOR = -1
     NO_ROOM = 0
     OUT_OF_ARC = 1
     HIDDEN = 2
@@ -84,24 +90,32 @@ def _spacings() -> Iterator[float]:
 
 @dataclass(frozen=True)
 class FieldOfFire:
-    """`prospects` has one for each square. A grid would miss contact, so `contacts` are spots that touch something."""
+    """`prospects` has a layer of squares for each storey. A grid would miss contact, so `contacts` touch something.
+
+    Storey 0 is where a model stands unless it says otherwise: the table, or a roof with no room under it. Each later
+    one is the next surface up.
+    """
 
     attacker: Model
     attack: Attack | None
     grid: Lattice
     prospects: NDArray[np.intp]
     contacts: Spots
-    contact_prospects: NDArray[np.intp]
+    contact_prospects: NDArray[np.intp]  # a row for each storey
+
+    @property
+    def range_on_the_table(self) -> float:
+        return level_range(self.attack, self.attacker.feet) if self.attack else 0.0
 
 
 @dataclass(frozen=True)
 class Exposure:
-    """How many of `watchers` see each square's spot, whichever way they face; -1 where there is no room."""
+    """How many of `watchers` see each square's spot, on each storey and whichever way they face."""
 
     watchers: Sequence[Model]
     side: str | None
     grid: Lattice
-    seen_by: NDArray[np.intp]
+    seen_by: NDArray[np.intp]  # or NO_ROOM_TO_STAND, or NOTHING_TO_STAND_ON
 
 
 def field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | None = None) -> FieldOfFire:
@@ -109,24 +123,33 @@ def field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | N
     if attacker.out_of_action:
         raise SkirmishError(f"'{attacker.id}' is out of action and has left the table; name a model that is in play")
     attack = _longest(table, attacker) if attack_name is None else declared_attack(table, attacker, attack_name)
-    grid = Lattice.over(area, MOST_SPOTS)
+    grid = _lattice(table, area, MOST_SPOTS)
     touched = [thing.shape for thing in table.scenery.cover if thing.id != attacker.id]
     if attack and _length(table, attack) == 0:
         touched.append(attacker.footprint)
     contacts = _in_contact(touched, grid.spacing)
-    prospects = _prospects(table, attacker, attack, grid.spots).reshape(grid.rows, grid.columns)
-    return FieldOfFire(attacker, attack, grid, prospects, contacts, _prospects(table, attacker, attack, contacts))
+    prospects, at_contacts = np.hsplit(
+        _prospects(table, attacker, attack, np.vstack([grid.spots, contacts])), [grid.rows * grid.columns]
+    )
+    return FieldOfFire(attacker, attack, grid, prospects.reshape(-1, grid.rows, grid.columns), contacts, at_contacts)
 
 
 def exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
     """How exposed each spot is to the models of that side, or to all of them."""
     watchers = _watchers(table, side)
-    grid = Lattice.over(area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
-    spots = grid.spots
-    seen_by = np.full(len(spots), -1)
-    if len(free := _with_room(table, spots)):
-        seen_by[free] = verdicts(table, watchers, _targets(spots[free])).visible.sum(axis=0)
-    return Exposure(watchers, side, grid, seen_by.reshape(grid.rows, grid.columns))
+    grid = _lattice(table, area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
+    has_floor, free, targets = _stands(table, grid.spots)
+    seen_by = np.where(has_floor, NO_ROOM_TO_STAND, NOTHING_TO_STAND_ON)
+    if targets:
+        seen_by[free] = verdicts(table, watchers, targets).visible.sum(axis=0)
+    return Exposure(watchers, side, grid, seen_by.reshape(-1, grid.rows, grid.columns))
+
+
+def _lattice(table: Table, area: Box, most: int) -> Lattice:
+    """Coarser where there are so many storeys that they would double the spots."""
+    grid = Lattice.over(area, most)
+    stands = len(_surfaces(table, grid.spots)[0])
+    return grid if stands < 2 * most else Lattice.over(area, 2 * most * grid.rows * grid.columns // stands)
 
 
 def _watchers(table: Table, side: str | None) -> list[Model]:
@@ -145,13 +168,13 @@ def _length(table: Table, attack: Attack) -> float:
 
 
 def _prospects(table: Table, attacker: Model, attack: Attack | None, spots: Spots) -> NDArray[np.intp]:
-    prospects = np.full(len(spots), Prospect.NO_ROOM)
-    if not len(free := _with_room(table, spots)):
+    has_floor, free, targets = _stands(table, spots)
+    prospects = np.where(has_floor, Prospect.NO_ROOM, Prospect.NO_FLOOR)
+    if not targets:
         return prospects
-    targets = _targets(spots[free])
     found = verdicts(table, [attacker], targets)
     in_arc, visible, cover = found.in_arc[0], found.visible[0], found.cover[0]
-    too_far = np.zeros(len(free), bool)
+    too_far = np.zeros(len(targets), bool)
     if attack:
         seen = compress(targets, in_arc & visible)
         too_far[in_arc & visible] = [not reach(table, attacker, target, attack).in_range for target in seen]
@@ -163,13 +186,32 @@ def _prospects(table: Table, attacker: Model, attack: Attack | None, spots: Spot
     return prospects
 
 
-def _with_room(table: Table, spots: Spots) -> NDArray[np.intp]:
-    return np.flatnonzero(room_for(table, _standing_at((0, 0)), spots @ np.array([1, 1j])))
+def _surfaces(table: Table, spots: Spots) -> tuple[Ints, Floats]:
+    return surfaces(table.ground, spots @ np.array([1, 1j]), STANDARD_HEIGHT - table.conventions.contact)
 
 
-def _targets(spots: Spots) -> list[Target]:
-    bases = (Disc((x, y), RADIUS) for x, y in spots.tolist())
-    return [Target(base, base) for base in bases]
+def storey_of(table: Table, thing: Thing) -> int:
+    """The one that a model stands on, or that a piece's top is."""
+    inside, height = thing.shape.core.point_on_surface(), thing.feet if isinstance(thing, Model) else thing.top
+    return max(int((_surfaces(table, np.array([(inside.x, inside.y)]))[1] <= height + LENGTH).sum()) - 1, 0)
+
+
+def _stands(table: Table, spots: Spots) -> tuple[Bools, tuple[Ints, Ints], list[Target]]:
+    """Whether each storey has a floor at each spot; the storeys and spots with room to stand; and a model at those."""
+    spot, feet = _surfaces(table, spots)
+    storey = np.arange(len(spot)) - spot.searchsorted(spot)
+    has_floor = np.zeros((storey.max(initial=0) + 1, len(spots)), bool)
+    has_floor[0], has_floor[storey, spot] = True, True
+    free = room_for(table, _standing_at((0, 0)), spots[spot] @ np.array([1, 1j]), feet)
+    stands = zip(spots[spot[free]].tolist(), feet[free].tolist(), strict=True)
+    return has_floor, (storey[free], spot[free]), [_target(table, at, height) for at, height in stands]
+
+
+def _target(table: Table, spot: Sequence[float], feet: float) -> Target:
+    base, top = Disc((spot[0], spot[1]), RADIUS), feet + STANDARD_HEIGHT
+    if table.ground.has_heights and table.ground.has_ceiling_at(top, table.conventions.widest_contact):
+        top = stooped(table.ground, replace(_standing_at(spot), feet=feet), table.conventions.contact).top
+    return Target(base, base, feet=feet, bottom=feet, top=top)
 
 
 def _standing_at(spot: Sequence[float]) -> Model:

@@ -9,12 +9,10 @@ from skirmish.geometry import sight as kernel
 from skirmish.geometry.arrays import Bools, Ints, marked, members
 from skirmish.geometry.shapes import Disc, within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.table.heights import gap_in_space, shared_height
+from skirmish.table.heights import KERB, gap_in_space, shared_height
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import Lineup
 from skirmish.table.things import COVERS, Cover, Model
-
-KERB = 0.25  # how far a piece must rise above the target's feet
 
 
 def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, near: float) -> tuple[Ints, Ints]:

@@ -33,6 +33,14 @@ class Ground(dict[str, Piece]):
     def standing_room(self) -> "Solids":
         return Solids.of(self.walls)
 
+    def has_ceiling_at(self, head: float, slack: float) -> bool:
+        """Whether anything anywhere is just so low."""
+        return any(0 < head - bottom <= slack for bottom in self._ceilings)
+
+    @cached_property
+    def _ceilings(self) -> set[float]:
+        return {part.bottom for part in self.walls}
+
     @cached_property
     def blocking(self) -> Obstacles:
         return Obstacles.solid(self.blockers)

@@ -10,6 +10,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.things import Thing
 
 ONE_LEVEL = 1.0  # feet that differ by less than this are on one level
+KERB = 0.25  # how far a piece must rise above a model's feet to give it cover
 
 
 def on_one_level(*feet: Floats | float) -> Bools:

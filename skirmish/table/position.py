@@ -6,11 +6,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Self, cast
 
-from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Shape, extent, shortest_line
+from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Shape, extent, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.ground import Ground, Scenery
-from skirmish.table.standing import held_at, settled, surfaces_at
+from skirmish.table.standing import held_at, settled, surfaces_at, underfoot
 from skirmish.table.things import STANDARD_HEIGHT, Attack, Board, Conventions, Model, Piece, Spot, Thing
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
@@ -115,6 +115,19 @@ class Table:
         """The model on what is under it, or with its feet at this height."""
         contact = self.conventions.contact
         return settled(self.ground, model, contact) if feet is None else held_at(self.ground, model, feet, contact)
+
+    def floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
+        """Each surface at its centre that has room for it, with the piece whose top that is, the lowest first."""
+        heights = surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
+        return [
+            (feet, underfoot(self.ground, replace(model, feet=feet, stands_on=None)) if feet else None)
+            for feet in heights
+        ]
+
+    def is_under_a_floor(self, model: Model) -> bool:
+        """Or under anything else that blocks."""
+        near = self.ground.standing_room.near((*model.at, *model.at), 0) if self.ground.has_heights else ()
+        return any(it.bottom >= model.top - LENGTH and within(it.shape, Disc(model.at), 0) for it in near)
 
     def model(self, name: str) -> Model:
         if not isinstance(name, str):

@@ -47,6 +47,11 @@ def reach(table: Table, attacker: Model, target: Target, attack: Attack) -> Reac
     return Reach(in_range, short_by, across, blast(attack.template, *landing))
 
 
+def level_range(attack: Attack, rise: float) -> float:
+    """How far its range reaches as seen from above, at feet that are this much higher. A flamer has none."""
+    return 0.0 if attack.template == "flamer" else math.sqrt(max(attack.range**2 - rise**2, 0))
+
+
 def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack, in_range: bool) -> bool:
     """Whether moving either of them by the tolerance changes whether the target is in range."""
     tolerance = table.conventions.tolerance

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from copy import copy
 from dataclasses import replace
 from functools import cached_property
-from itertools import compress
+from itertools import chain, compress
 from typing import Self
 
 import numpy as np
@@ -22,10 +22,14 @@ from skirmish.table import shadows
 from skirmish.table.arc import angles_outside_arc, outside_arc
 from skirmish.table.cover import across_the_view, covers, shared
 from skirmish.table.doubt import woods_in_doubt
-from skirmish.table.heights import gap_in_space
+from skirmish.table.eye_view import EyeView
+from skirmish.table.heights import gap_in_space, on_one_level
+from skirmish.table.levels import Course, Levels
 from skirmish.table.measure import line_to, measure_rows
 from skirmish.table.position import Table, Target
+from skirmish.table.reach import level_range
 from skirmish.table.shots import Shot, ShotOptions
+from skirmish.table.side_view import SideView
 from skirmish.table.sight import FIRST, Lineup, sees, shielding
 from skirmish.table.strike import shoot
 from skirmish.table.templates import BURSTS_AT, Template
@@ -150,19 +154,74 @@ class Ruling:
         return None if self.least_woods is None else line_to(self.target, *ends)
 
     @property
+    def course(self) -> Course | None:
+        """The verdict's line, or else the thinnest, with its heights."""
+        heights = self.verdict.line_heights or (float(self._best.start_height[0]), float(self._best.end_height[0]))
+        return (line := self.verdict.line or self.thinnest_line) and Course(*line, heights)
+
+    @cached_property
+    def levels(self) -> Levels | None:
+        """None unless heights bear on the ruling: one of the two is off the table, or something between has a top."""
+        table, attacker, target = self.table, self.attacker, self.target
+        topped = (
+            it for it in table.ground.parts if it.height is not None and (it.sight, it.cover) != ("clear", "none")
+        )
+        shapes = chain((it.shape for it in table.in_play if it.feet), (it.shape for it in topped))
+        between = (self.all_lines.distance(shape.core) <= shape.radius + CLEAR for shape in shapes)
+        if not (self.has_heights and (attacker.feet or target.feet or any(between))):
+            return None
+        table = table if table.has_heights else replace(table, raised=True)
+        if self.from_base and self.verdict.visible and not self.openings:
+            viewer = Ruling(
+                replace(table, conventions=replace(table.conventions, sight_from="eye")),
+                self._at_the_lines_start,
+                target,
+            )
+            return Levels(table, attacker, target, viewer.attacker, viewer.openings)
+        return Levels(table, attacker, target, attacker, self.openings)
+
+    @cached_property
+    def side_view(self) -> SideView | None:
+        return SideView(self.levels, self.course if self.verdict.visible else None) if self.levels else None
+
+    @cached_property
+    def eye_view(self) -> EyeView | None:
+        return EyeView(self.levels, self.target.model) if self.levels and self.target.model else None
+
+    def has_no_top(self, screen: Model) -> bool:
+        return bool(on_one_level(self.attacker.feet, self.target.feet, screen.feet))
+
+    @property
+    def is_on_one_level(self) -> bool:
+        return bool(on_one_level(self.attacker.feet, self.target.feet))
+
+    @property
+    def range_from_above(self) -> float:
+        """How far the attack reaches at the target's level; 0 if it has no range, or does not reach that level."""
+        attack = self.attack
+        return level_range(attack, self.verdict.rise) if attack else 0.0
+
+    @property
+    def distance_from_above(self) -> float:
+        return gap(self.attacker.footprint, self.target.footprint)
+
+    @property
     def woods_in_doubt(self) -> bool:
         return bool(woods_in_doubt(self.table, self._best.woods)[0])
 
     @cached_property
     def through(self) -> list[str]:
         """The obscuring pieces on the verdict's line, or else on the thinnest, nearest first."""
-        if not (self.least_woods and (line := self.verdict.line or self.thinnest_line)):
+        if not (self.least_woods and (course := self.course)):
             return []
-        (start, end), footprint = line, self.attacker.footprint
+        (start, end, _), footprint = course, self.attacker.footprint
         if start == footprint.centre:
             start = step(start, bearing(start, end), footprint.rim_distance(bearing(start, end)))
-        woods = (it for it in self.in_the_way if shadows.obscures(it) and runs_through(start, end, it.shape))
-        return [piece.id for piece in woods]
+        parts = (part for it in self.in_the_way if shadows.obscures(it) for part in it.parts)
+        woods = (
+            it for it in parts if runs_through(start, end, it.shape) and (not self.has_heights or course.meets(it))
+        )
+        return list(dict.fromkeys(piece.id for piece in woods))
 
     @cached_property
     def in_the_way(self) -> list[Thing]:
@@ -209,6 +268,8 @@ class Ruling:
         shapes = scenery.for_sight.shapes[: scenery.screens.stop]
         met = np.flatnonzero(shapely.distance(shapely.LineString(self.verdict.line), shapes.core) <= shapes.radius)
         things = (scenery.things[number] for number in met[~self._lineup.counts(0 * met, 0 * met, met)])
+        if self.has_heights and (course := self.course):
+            things = (it for it in things if course.meets(it) or (isinstance(it, Model) and self.has_no_top(it)))
         return [thing for thing in things if thing.id not in ends]
 
     @cached_property
@@ -269,6 +330,15 @@ class Ruling:
         bearer = self.attacker.id if template.kind == "flamer" else None
         gaps = sorted((template.gap_to(it), it.id) for it in self.table.in_play if it.id != bearer)
         return [(apart, name) for apart, name in gaps if apart < within]
+
+    @cached_property
+    def off_the_templates_levels(self) -> dict[str, float]:
+        """Those that are under it only as seen from above, each with how much higher its feet are."""
+        if not ((template := self.template) and self.has_heights):
+            return {}
+        others = (it for it in self.table.in_play if not (it.id == self.attacker.id and template.kind == "flamer"))
+        off = (it for it in others if not template.levels[0] - LENGTH <= it.feet <= template.levels[1] + LENGTH)
+        return {it.id: it.feet - template.feet for it in off if template.gap_from_above(it.footprint) <= LENGTH}
 
     @cached_property
     def all_lines(self) -> BaseGeometry:

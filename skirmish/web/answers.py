@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from skirmish.problems import Problem, SkirmishError
-from skirmish.views.pictures import ruling_overlay
+from skirmish.views.pictures import heights_picture, ruling_overlay
 from skirmish.views.words import explain
 from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
@@ -66,6 +66,7 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
             for step in told.steps
         ],
         "overlay": ruling_overlay(ruling, scale, shadow=is_whole),
+        "heights": heights_picture(ruling),
         "is_whole": is_whole,
         "next_die": next_die,
         "needs_dice": bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die)),

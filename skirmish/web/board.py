@@ -9,10 +9,11 @@ from skirmish.geometry.shapes import Disc, Hull, Shape, extent
 from skirmish.loading.forms import choices_of
 from skirmish.loading.sections import plain
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from skirmish.table.things import KINDS, Model, Piece
+from skirmish.table.things import KINDS, SKY, Model, Piece
 from skirmish.views.pictures.styles import patterns
 from skirmish.views.pictures.svg import markup, number
 from skirmish.views.pictures.table import looks
+from skirmish.views.words.heights import marked
 from skirmish.web.draft import Draft
 
 Json = dict[str, object]
@@ -54,7 +55,9 @@ def _model(draft: Draft, model: Model) -> Json:
         "body": model.body.radius if model.body != footprint else None,
         "profile": roster.listings[model.id].values.get("profile"),
         "illegal": model.id in roster.arrangement.blamed,
-        **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces")},
+        **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet")},
+        "is_under_a_floor": draft.table.is_under_a_floor(model),
+        "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in draft.table.floors_under(model)],
     }
 
 
@@ -73,9 +76,9 @@ def terrain(draft: Draft) -> list[Json]:
     return [_piece(draft, piece) | {"inside": inside} for piece, inside in zip(pieces, insides, strict=True)]
 
 
-def _layer(piece: Piece) -> tuple[int, float]:
+def _layer(piece: Piece) -> tuple[int, float, float]:
     """As in a picture, but with windows and doors on top."""
-    return (len(looks.LAYERS), -piece.shape.area) if piece.part_of else looks.layer(piece)
+    return (len(looks.LAYERS), piece.top, -piece.shape.area) if piece.part_of else looks.layer(piece)
 
 
 def _piece(draft: Draft, piece: Piece) -> Json:
@@ -87,6 +90,8 @@ def _piece(draft: Draft, piece: Piece) -> Json:
         "kind": piece.kind,
         "sight": piece.sight,
         "meaning": style.meaning,
+        "name": marked(piece),
+        "has_top": piece.top < SKY,
         "coats": style.coats(1),
         "path": _path(piece.shape),
         "bounds": extent([piece.shape]),

@@ -47,12 +47,13 @@ class AddModel(Message):
 
 
 class MoveModel(Message):
-    """Text in `at` is a length as typed."""
+    """Text in `at` is a length as typed. `feet` chooses among the floors there."""
 
     do: Literal["move"]
     id: str
     at: tuple[Coordinate | str, Coordinate | str]
     snap: float = 0
+    feet: Annotated[float, Field(ge=0, le=FARTHEST)] | None = None
 
 
 class Add(Message):

@@ -3,9 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.analysis.survey import Lattice, Prospect, field_of_fire
+from skirmish.analysis.survey import FieldOfFire, Lattice, Prospect, field_of_fire
 from skirmish.problems import SkirmishError
 from skirmish.views.pictures.table.surveys import surveyed_area
+from skirmish.views.words.heights import storey_name
 from skirmish.web.board import Json
 from skirmish.web.dispute import fitted
 from skirmish.web.draft import Draft
@@ -19,10 +20,17 @@ def sight_map(question: Question) -> Json:
         raise SkirmishError("pick an attacker on a legal table first")
     attack = dispute.attack if isinstance(dispute.attack, str) else None
     field = field_of_fire(table, table.model(dispute.attacker), surveyed_area(table), attack)
+    ground, *upstairs = (_storey(field, storey) for storey in range(len(field.prospects)))
+    return ground | {"upstairs": upstairs}
+
+
+def _storey(field: FieldOfFire, storey: int) -> Json:
+    squares, contacts = field.prospects[storey], field.contact_prospects[storey]
     in_cover = (Prospect.SOFT_COVER, Prospect.HARD_COVER)
     return {
-        "areas": {prospect.name.lower(): _squares(field.grid, field.prospects == prospect) for prospect in Prospect},
-        "spots": {it.name.lower(): field.contacts[field.contact_prospects == it].round(3).tolist() for it in in_cover},
+        "name": storey_name(storey),
+        "areas": {it.name.lower(): _squares(field.grid, squares == it) for it in Prospect if it != Prospect.NO_FLOOR},
+        "spots": {it.name.lower(): field.contacts[contacts == it].round(3).tolist() for it in in_cover},
     }
 
 

@@ -202,7 +202,7 @@ def test_the_example_runs_as_it_says_with_no_warnings():
         "spy can attack guard: in hard cover, 5/18 (28%) to hit.",
         "",
     )
-    assert [run(line.replace("FILE", "'my table.yaml'"), "1\n" * 9).exit_code for line in suggested] == [0, 0, 0]
+    assert [run(line.replace("FILE", "'my table.yaml'"), "1\n" * 9).exit_code for line in suggested] == [0, 0, 0, 0]
 
 
 def test_the_example_replaces_a_file_only_when_told_to():

@@ -91,6 +91,23 @@ def scattered(seed, models=12, **conventions):
     return _peopled(table_of(*pieces, **conventions), models, candidate, lambda table, new: True)
 
 
+def raised(table, seed, step=0.25):
+    """With a height for each piece and each model, some pieces overhead, and some models in the air."""
+    rng = random.Random(seed)
+
+    def lifted(old):
+        elevation = rng.choice([0, 0, 0, 1.5, 2])
+        sight = "blocks" if old.sight == "crests" else old.sight
+        return replace(old, sight=sight, height=step * rng.randint(1, int(3 / step)), elevation=elevation)
+
+    def held(old):
+        feet = rng.choice([0, 0, 0, 0.5, 1.25, 3, 5])
+        return replace(old, height=rng.choice([0.5, 1.25, 1.25, 2]), elevation=feet, feet=feet)
+
+    terrain = {name: lifted(old) for name, old in table.terrain.items()}
+    return replace(table, terrain=terrain, models={name: held(old) for name, old in table.models.items()})
+
+
 def _peopled(table, count, candidate, wanted):
     while len(table.models) < count:
         new = candidate(f"m{len(table.models)}")

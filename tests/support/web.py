@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
+from skirmish.loading import load_scenario
 from skirmish.web import listening
 from skirmish.web.app import build_app
 from skirmish.web.guards import LOOPBACK, Entrance
@@ -38,6 +39,12 @@ def served(path, token=None):
     finally:
         server.should_exit = True
         thread.join()
+
+
+def saved(player, file):
+    player.press("Save")
+    expect(player.notice).to_contain_text("Saved")
+    return load_scenario(file).table
 
 
 class Player:

@@ -27,7 +27,7 @@ def field():
 
 
 def at(grid, values, x, y):
-    return values[int((y - grid.south) / grid.spacing), int((x - grid.west) / grid.spacing)]
+    return values[0, int((y - grid.south) / grid.spacing), int((x - grid.west) / grid.spacing)]
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,8 @@ def test_prospects(field, x, y, prospect):
 def test_cover_is_found_behind_a_barricade_and_not_in_front(field):
     x, y = field.contacts.T
     beside = (y > 8.4) & (y < 9.4)
-    assert set(field.contact_prospects[beside & (x > 7.5)]) == {Prospect.HARD_COVER}
-    assert set(field.contact_prospects[beside & (x < 7)]) == {Prospect.PLAIN_SIGHT}
+    assert set(field.contact_prospects[0, beside & (x > 7.5)]) == {Prospect.HARD_COVER}
+    assert set(field.contact_prospects[0, beside & (x < 7)]) == {Prospect.PLAIN_SIGHT}
 
 
 def test_contact_spots_touch_exactly():
@@ -71,8 +71,8 @@ def test_a_spot_is_ruled_as_a_model_standing_there(sight_from):
     table = table_of(SPY, GUARD, *TERRAIN, board=Board(20, 10), sight_from=sight_from)
     found = field_of_fire(table, SPY, AREA)
     spots = np.concatenate([found.grid.spots[::53], found.contacts[::5]])
-    prospects = np.concatenate([found.prospects.ravel()[::53], found.contact_prospects[::5]])
-    assert set(prospects) >= set(Prospect) - {Prospect.OUT_OF_RANGE}
+    prospects = np.concatenate([found.prospects.ravel()[::53], found.contact_prospects[0, ::5]])
+    assert set(prospects) >= set(Prospect) - {Prospect.OUT_OF_RANGE, Prospect.NO_FLOOR}
     for (x, y), prospect in zip(spots, prospects, strict=True):
         visitor = model("visitor", x, y, RADIUS)
         ruling = measure(table, SPY, Target.of(visitor))
@@ -101,7 +101,7 @@ def test_a_flamer_reaches_its_own_length():
 
 def test_a_punch_reaches_the_spots_that_touch_the_attacker():
     found = field_of_fire(table_of(SPY), SPY, AREA, "punch")
-    assert set(found.contact_prospects[found.contacts[:, 0] > 3]) == {Prospect.PLAIN_SIGHT}
+    assert set(found.contact_prospects[0, found.contacts[:, 0] > 3]) == {Prospect.PLAIN_SIGHT}
     assert at(found.grid, found.prospects, 4.4, 5.1) == Prospect.OUT_OF_RANGE
 
 

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from skirmish.cli import main
 from skirmish.loading import load_scenario
 from tests.support import maps, photos
-from tests.support.web import DEVICES
+from tests.support.web import DEVICES, saved
 
 on_both = pytest.mark.parametrize("device", DEVICES)
 MM = 1 / 25.4
@@ -27,12 +27,6 @@ models:
   spy: {at: [4, 5], defence: 8, attacks: [pistol]}
   guard: {at: [18, 5], defence: 8, health: 2}
 """
-
-
-def saved(player, file):
-    player.press("Save")
-    expect(player.notice).to_contain_text("Saved")
-    return load_scenario(file).table
 
 
 def near(*point):

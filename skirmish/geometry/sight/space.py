@@ -33,9 +33,9 @@ def best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float) -> B
     thinnest.explore(bundle.only((seen | (ceiling > limit))[bundle.tubes.pair]))
     thinnest.woods[~seen] = np.maximum(thinnest.woods[~seen], limit)
 
-    outlines = (bundled(pairs, from_base=False) if from_base else bundle).outlines
-    first, last = pairs.view()
-    openings = _openings(pairs, outlines, np.flatnonzero(seen), np.angle(thinnest.direction), limit)
+    from_the_eye, (first, last) = bundled(pairs, from_base=False) if from_base else bundle, pairs.view()
+    outlines, may_show = from_the_eye.outlines, seen & marked(from_the_eye.tubes.pair, len(pairs))
+    openings = _openings(pairs, outlines, np.flatnonzero(may_show), np.angle(thinnest.direction), limit)
     widths = np.bincount(openings.pair, openings.last - openings.first, len(pairs))
     all_or_nothing = (last - first >= np.pi) | (pairs.targets.core.reach[pairs.target] <= POINT)
     shows = marked(openings.pair, len(pairs)) | (seen & (not from_base))

@@ -90,7 +90,8 @@ def background_from(loaded: LoadedScenario, out: Path) -> tuple[list[Edit], list
         return [], []
     picture = home / board.background
     name = _name_from(out.parent, picture, board.background)
-    lost = [] if name else [f"{out} needs its background beside it; copy {picture} to {out.parent / picture.name}"]
+    typed = Path(loaded.source.name).parent / board.background
+    lost = [] if name else [f"{out} needs its background beside it; copy {typed} to {out.parent / picture.name}"]
     return [Set(("board", "background"), name or picture.name, loaded.document)], lost
 
 

@@ -22,8 +22,8 @@ from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.slits import HAIRLINE, SEAM, find_slits
 from skirmish.loading.table.terrain import Terrain
 from skirmish.problems import inches
-from skirmish.table.cover import KERB
 from skirmish.table.ground import Solids
+from skirmish.table.heights import KERB
 from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
 
 LONGEST_TABLE = 150  # inches

@@ -24,14 +24,16 @@ _LEADING = 1.3
 
 
 class Page:
-    def __init__(self, title: str) -> None:
+    def __init__(self, title: str, shown: bool = True) -> None:
+        """A title that is not `shown` is only for those who hear the picture."""
         self.y: float = MARGIN
         self._title = title
         self._said: list[str] = []
         self._elements: list[Element] = []
         self._styles: dict[Style, None] = {}
-        self._lines(title, MARGIN, INNER, 16, bold=True)
-        self.y += 2
+        if shown:
+            self._lines(title, MARGIN, INNER, 16, bold=True)
+            self.y += 2
 
     def add(self, *elements: Element) -> None:
         self._elements += elements

@@ -23,13 +23,14 @@ def round_length(at_least: float) -> float:
     return next(power * digit for digit in (1, 2, 5, 10) if power * digit >= at_least)
 
 
-def marks(window: Window) -> tuple[list[float], list[float]]:
+def marks(window: Window, times: int = 1) -> tuple[list[float], list[float]]:
     """The round values of x and of y that are in the window."""
     west, south, east, north = window.bounds()
     spacing = round_length(max(34, width_of(f"-{max(-west, east):.0f}.5", SIZE) + 10) / window.scale)
+    upright = spacing if times == 1 else round_length(20 / window.scale / times)
     xs, ys = (
-        np.arange(math.ceil(low / spacing), math.floor(high / spacing) + 1) * spacing
-        for low, high in ((west, east), (south, north))
+        np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
+        for low, high, step in ((west, east, spacing), (south / times, north / times, upright))
     )
     return xs.tolist(), ys.tolist()
 
@@ -39,10 +40,10 @@ def breadth(window: Window) -> float:
     return max(width_of(_inches(y), SIZE) for y in (*marks(window)[1], 10)) + 7
 
 
-def rulers(window: Window, left: float, top: float) -> Iterator[Element]:
-    """Board coordinates below and beside a drawing whose top left corner is here."""
+def rulers(window: Window, left: float, top: float, times: int = 1) -> Iterator[Element]:
+    """Coordinates below and beside a drawing whose top left corner is here, and whose y is so many times enlarged."""
     west, _, _, north = window.bounds()
-    xs, ys = marks(window)
+    xs, ys = marks(window)[0], marks(window, times)[1]
     bottom = top + window.height
     ticks = ""
     for x in xs:
@@ -51,7 +52,7 @@ def rulers(window: Window, left: float, top: float) -> Iterator[Element]:
         if at + width_of(_inches(x), SIZE) / 2 < left + window.width + 7:
             yield text(_inches(x), at, bottom + 11, SIZE, text_anchor="middle", fill=GREY)
     for y in ys:
-        at = top + (north - y) * window.scale
+        at = top + (north - y * times) * window.scale
         ticks += f"M{number(left)} {number(at)}h-4"
         yield text(_inches(y), left - 5, at, SIZE, text_anchor="end", fill=GREY)
     if ticks:

@@ -2,10 +2,11 @@
 
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.table.ground import whole_of
+from skirmish.table.heights import KERB
 from skirmish.table.ruling import FIGURE, Ruling
 from skirmish.table.sight import WOODS_LIMIT
 from skirmish.table.things import Model, Piece
-from skirmish.views.words import rules
+from skirmish.views.words import heights, rules
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import degrees, inches, listed, millimetres, named, percent, point
 
@@ -16,7 +17,7 @@ NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt 
 
 def explain_measurement(ruling: Ruling) -> Explanation:
     words = MeasurementWords(ruling)
-    steps = [*words.notes(), words.distance(), words.arc(), words.sight()]
+    steps = [*words.notes(), *heights.heights_step(ruling), words.distance(), words.arc(), words.sight()]
     if ruling.verdict.doubtful:
         steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
     if ruling.target.model:
@@ -77,10 +78,12 @@ class MeasurementWords:
         return inches(distance, min([self.table.conventions.contact, *ranges], key=lambda limit: abs(limit - distance)))
 
     def distance(self) -> Step:
+        finding, slope = f"{self.how_far()}.", heights.slope(self.ruling)
+        cited = [rules.DISTANCE, rules.SLOPE] if slope else [rules.DISTANCE]
         if self.target.piece:
             finding = f"{self.how_far()} to the nearest point of {self.whom}, {point(self.target.footprint.centre)}."
-            return Step("Distance", "plain", finding, rules=[rules.DISTANCE, rules.NEAREST_POINT])
-        return Step("Distance", "plain", f"{self.how_far()}.", rules=[rules.DISTANCE])
+            cited.append(rules.NEAREST_POINT)
+        return Step("Distance", "plain", finding, slope, cited)
 
     def how_far_outside(self) -> str:
         return f"{degrees(self.ruling.outside_arc)} outside the arc"
@@ -96,7 +99,7 @@ class MeasurementWords:
     def why_hidden(self) -> str:
         if (woods := self.ruling.least_woods) is not None:
             return f"{inches(woods, WOODS_LIMIT)} of woods in the way"
-        return f"hidden by {listed(self.ruling.hidden_by, NAMES_IN_A_VERDICT)}"
+        return f"hidden by {listed(heights.hiders(self.ruling), NAMES_IN_A_VERDICT)}"
 
     def sight(self) -> Step:
         finding, details, cited = self._visible() if self.measured.visible else self._hidden()
@@ -113,10 +116,11 @@ class MeasurementWords:
         return Step("Sight", "yes" if self.measured.visible else "no", finding, details, cited)
 
     def _visible(self) -> tuple[str, list[str], list[Rule]]:
-        details, cited = [], [rules.SIGHT]
+        details, cited = heights.what_shows(self.ruling), [rules.SIGHT]
         if self.ruling.only_the_rim_shows:
+            rim = "what is above the rim" if self.ruling.levels else "the rim"
             details.append(
-                "Only the rim of its base shows. If the figure is narrower than its base, give it a 'body', "
+                f"Only {rim} of its base shows. If the figure is narrower than its base, give it a 'body', "
                 f"such as 'body: {round(2 * FIGURE * self.target.footprint.radius / MILLIMETRE, 1):g}mm'."
             )
             cited = [rules.RIM]
@@ -128,6 +132,8 @@ class MeasurementWords:
         in_woods = woods > LENGTH and bool(self.ruling.through)
         if self.measured.line and (in_woods or not self._all_shows()):
             start, end = map(point, self.measured.line)
+            if self.ruling.levels and (up := self.measured.line_heights):
+                start, end = f"{start}, {inches(up[0])} up,", f"{end}, {inches(up[1])} up"
             details.append(f"The best line runs from about {start} to {end}.")
         if in_woods:
             details.append(f"It crosses {self._woods(woods)}; no line has less.")
@@ -158,7 +164,7 @@ class MeasurementWords:
 
     def _hidden(self) -> tuple[str, list[str], list[Rule]]:
         hidden_by = self.ruling.hidden_by
-        details, cited = [], [rules.SIGHT]
+        details, cited = heights.if_taller(self.ruling), [rules.SIGHT]
         if (woods := self.ruling.least_woods) is not None:
             details.append(f"Even the best line crosses {self._woods(woods)}.")
             cited += self._woods_rules()
@@ -166,6 +172,8 @@ class MeasurementWords:
             cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
             if any("knocked_down" in model.statuses or self._is_friend(model) for model in screens):
                 cited.append(rules.ANY_SCREEN)
+            if self.ruling.has_heights and any(map(self.ruling.has_no_top, screens)):
+                cited.append(rules.NO_TOP)
         sights = {self.table.terrain[name].sight for name in hidden_by if name in self.table.terrain}
         if "obscures" in sights and woods is None:
             cited.append(rules.WOODS)
@@ -177,7 +185,7 @@ class MeasurementWords:
                 "To aim at another part of it, give a point as the target."
             )
             cited.append(rules.NEAREST_POINT)
-        return f"Hidden by {listed(hidden_by)}{' together' if len(hidden_by) > 1 else ''}.", details, cited
+        return f"Hidden by {listed(heights.hiders(self.ruling))}{' together' * (len(hidden_by) > 1)}.", details, cited
 
     def _is_friend(self, model: Model) -> bool:
         return model.side is not None and model.side == self.attacker.side
@@ -203,6 +211,11 @@ class MeasurementWords:
             details.append(f"{listed(could)} would give cover, if the file gave it a key such as 'cover: hard'.")
         if could or any(name in self.table.models for name in measured.cover_from):
             cited.append(rules.MODEL_COVER)
+        if measured.cover == "none" and self.ruling.levels and (kerbs := self.ruling.levels.kerbs):
+            details += [f"{it.id} rises only {inches(it.top - self.target.feet, KERB)} above its feet." for it in kerbs]
+            cited.append(rules.KERB)
+        elif any(self.table.thing(name).top < self.target.feet + KERB for name in measured.cover_from):
+            cited.append(rules.KERB)
         if shared := self.ruling.shared_cover:
             details.append(f"They are in contact, and both stand in {listed(shared)}.")
             cited.append(rules.SHARED_COVER)

@@ -29,6 +29,17 @@ WOODS = Rule("book", '3" or more of woods blocks sight.')
 WOODS_ADD_UP = Rule("ours", "separate pieces add up, and overlaps count once.")
 HILLS = Rule("ours", "a hill blocks sight, unless one of the two has its centre on it.")
 
+HEIGHTS = Rule(
+    "ours", 'a model fills its base up to its top, where its eye is; it is 1.25" tall unless it has a height.'
+)
+SLOPE = Rule("ours", "between levels, measure along the slope, from feet to feet.")
+ONE_LEVEL = Rule("ours", 'range 0 reaches only a target on one level, whose feet are less than 1" higher or lower.')
+NO_TOP = Rule("book", "on one level, a line is stopped if it passes over the base of the model in the way.")
+KERB = Rule("ours", "cover must rise 0.25\" above the target's feet, unless the attacker looks up at them.")
+TEMPLATE_LEVELS = Rule(
+    "ours", "a blast reaches up and down by its radius; a flame, to the levels between its bearer and its target."
+)
+
 COVER = Rule("book", "cover must touch the target and cross the view of it.")
 
 MODEL_COVER = Rule("ours", "a model gives cover only if the file gives it a 'cover' of its own.")

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.heights import ONE_LEVEL
 from skirmish.table.reach import REACH_ACROSS
 from skirmish.table.ruling import Ruling
 from skirmish.table.strike import DOUBT_NEEDS
 from skirmish.table.templates import Template
-from skirmish.views.words import rules
+from skirmish.views.words import heights, rules
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import against, counted, inches, listed, odds, point
 from skirmish.views.words.measurement import NAMES_IN_A_VERDICT, MeasurementWords, in_cover
@@ -113,6 +114,7 @@ class ShotWords:
         yield from self.seen.off_the_board()
         if shot.reason in ("out_of_action", "needs_template"):
             return
+        yield from heights.heights_step(self.ruling)
         yield self.seen.arc()
         if shot.reason != "out_of_arc":
             yield self.seen.sight()
@@ -170,6 +172,9 @@ class ShotWords:
         distance = self.shot.distance
         if self.attack.range:
             return f"{against(distance, self.attack.range)[2]} out of range"
+        if not self.ruling.is_on_one_level:
+            return f"{heights.up_or_down(self.shot.rise, ONE_LEVEL)}, out of reach"
+        distance = self.ruling.distance_from_above
         nearer_limit = min(self.table.conventions.contact, REACH_ACROSS, key=lambda limit: abs(limit - distance))
         return f"{inches(distance, nearer_limit)} away, out of reach"
 
@@ -180,7 +185,8 @@ class ShotWords:
         finding, cited = self._reach_of_nothing() if self.attack.range == 0 else self._reach()
         if not shot.in_range:
             cited.append(rules.FALLS_SHORT if self.attack.template else rules.OUT_OF_RANGE)
-        return Step("Range", "yes" if shot.in_range else "no", finding, rules=cited)
+        slope = heights.slope(self.ruling) if self.attack.range else []
+        return Step("Range", "yes" if shot.in_range else "no", finding, slope, cited + [rules.SLOPE] * len(slope))
 
     def _reach(self) -> tuple[str, list[Rule]]:
         distance, limit, difference = against(self.shot.distance, self.attack.range)
@@ -194,9 +200,12 @@ class ShotWords:
         """An attack of range 0."""
         shot, contact = self.shot, rules.contact(self.table.conventions)
         if across := shot.working.reach.across:
-            return f"In reach: {inches(shot.distance, REACH_ACROSS)} away, across {across}.", [rules.REACH_ACROSS]
+            away = inches(self.ruling.distance_from_above, REACH_ACROSS)
+            return f"In reach: {away} away, across {across}.", [rules.REACH_ACROSS]
         if shot.in_range:
-            return "In reach: they touch.", [contact]
+            return "In reach: they touch.", [contact, rules.ONE_LEVEL] if shot.rise else [contact]
+        if not self.ruling.is_on_one_level:
+            return f"{self.how_far_out()}: range 0 needs them on one level.", [rules.ONE_LEVEL]
         return f"{self.how_far_out()}: range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
 
     def _flamer_range(self) -> Step:
@@ -225,7 +234,8 @@ class ShotWords:
             finding = f"The {TEMPLATES[template.kind]} lands on {self.whom}."
             cited.insert(0, rules.BLAST_CENTRED)
         else:
-            finding = f"The {TEMPLATES[template.kind]} falls short, at {point(template.centre)}."
+            finding = f"The {TEMPLATES[template.kind]} falls short, at {point(template.centre)}"
+            finding += f", {inches(template.feet)} up." if template.feet else "."
         under = [f"{name} (the attacker)" if name == self.who else name for name in shot.targets]
         details = [f"It catches {listed(under) or 'nobody'}."]
         if shot.working.shielded:
@@ -235,7 +245,13 @@ class ShotWords:
             details += [f"{name} is caught through {listed(it, NAMES_IN_A_VERDICT)}." for name, it in through.items()]
             details.append("If walls shield at your table, set 'walls_stop_templates: true' under 'conventions'.")
             cited.append(rules.NO_SHIELD)
-        under_it = {*shot.targets, *shot.working.shielded}
+        under_it = {*shot.targets, *shot.working.shielded, *self.ruling.off_the_templates_levels}
         near = ((apart, name) for apart, name in self.ruling.near_the_template(NEAR_MISS) if name not in under_it)
         details += [f"It misses {name} by {inches(apart)}." for apart, name in near]
+        if above := self.ruling.off_the_templates_levels:
+            details += [
+                f"It passes {'under' if rise > 0 else 'over'} {name}, whose feet are {heights.up_or_down(rise)}."
+                for name, rise in above.items()
+            ]
+            cited.append(rules.TEMPLATE_LEVELS)
         return Step("Template", "plain", finding, details, cited)

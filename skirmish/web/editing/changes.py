@@ -12,7 +12,9 @@ from skirmish.web.editing.settling import applied, kept_as_case, set_aside
 from skirmish.web.messages import Add, AddModel, Delete, Dispute, MoveModel, PageChange, Rename, SetValues
 
 # The keys that change the ground that a model or a piece stands on.
-_FOOTING = frozenset({"at", "base", "hull", "facing", "profile", "touching", *SHAPE_KEYS})
+_FOOTING = frozenset(
+    {"at", "base", "hull", "facing", "profile", "touching", "height", "elevation", "stands_on", *SHAPE_KEYS}
+)
 
 
 def changed(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:

@@ -71,7 +71,7 @@ def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
 
 
 def _after(loaded: LoadedScenario, change: MoveModel) -> Table:
-    return _dragged(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap)
+    return _dragged(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap, change.feet)
 
 
 def _point(at: tuple[float | str, float | str]) -> Point:
@@ -83,8 +83,8 @@ def _point(at: tuple[float | str, float | str]) -> Point:
         raise SkirmishError('a position is two lengths, such as 12, 12.5" or 30cm') from None
 
 
-def _dragged(loaded: LoadedScenario, model: Model, snap: float) -> Table:
-    table = apply(loaded.table, Drag(model, snap))
+def _dragged(loaded: LoadedScenario, model: Model, snap: float, feet: float | None = None) -> Table:
+    table = apply(loaded.table, Drag(model, snap, feet))
     # `touching` slides to where a later model is written to be, which is not where it ends up if it slides too.
     model, order = table.models[model.id], [*loaded.roster.listings, model.id]
     other = loaded.roster.listings.get(model.touching or "")

@@ -61,7 +61,7 @@ def _options(ruling: Ruling, dispute: Dispute) -> dict[str, object]:
 
 def _standing(model: Model, draft: Draft) -> dict[str, object]:
     keys = {
-        "at": [round(part, _PLACES) for part in model.at],
+        "at": [round(part, _PLACES) for part in (*model.at, model.feet)[: 3 if draft.table.has_heights else 2]],
         "touching": model.touching if model.touching in draft.table.terrain else None,
         "facing": None if model.facing is None else round(model.facing, _PLACES),
         "health": model.health,

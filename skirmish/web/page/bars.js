@@ -3,6 +3,7 @@
 import { byId, h, show } from "./dom.js";
 import { button, choiceField, icon, iconButton } from "./fields.js";
 import { download, downloadBackground, pickFile, revert, save, startAfresh } from "./files.js";
+import { floorChoice, heightChoice } from "./heights.js";
 import { pickToolByKey, showKeys } from "./keys.js";
 import { openPhoto } from "./photo.js";
 import { edit, setter, travel } from "./scenario.js";
@@ -34,7 +35,7 @@ const OUTLINES = ["woods", "hill"];
 export function showBars() {
   show(byId("header"), ...header());
   show(byId("tools"), ...tools());
-  show(byId("options"), options());
+  show(byId("options"), heightOptions(), options());
   show(
     byId("corner"),
     h(
@@ -115,6 +116,13 @@ function options() {
   return work.selected !== null && strip(...selectionOptions(work.selected));
 }
 
+/** In a strip of its own, as a phone has no room for it beside the others. */
+function heightOptions() {
+  const model = work.tool === "select" && modelCalled(work.selected);
+  const choice = model ? floorChoice(model, "Floor") : work.tool === "terrain" && !work.trace.length && heightChoice();
+  return choice && h("div", { class: "strip", "data-key": "height" }, choice);
+}
+
 function modelOptions() {
   /** @type {[string, string][]} */
   const sizes = BASES.map((size) => [String(size), `${size} mm`]);
@@ -136,7 +144,7 @@ function terrainOptions() {
   }
   return [
     choiceField("Kind to draw", work.kind, now.answer?.table.kinds ?? [], (kind) =>
-      update({ kind, shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect" }),
+      update({ kind, height: "", shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect" }),
     ),
     choiceField("Shape to draw", work.shape, SHAPES, (shape) => update({ shape })),
   ];

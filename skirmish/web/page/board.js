@@ -3,7 +3,8 @@
 import { byId, show, showDrawing, svg } from "./dom.js";
 import { handles } from "./handles.js";
 import { urlOf } from "./pictures.js";
-import { apart, neat } from "./points.js";
+import { apart, neat, rounded } from "./points.js";
+import { sightShown } from "./sight.js";
 import { inPlay, now, update, work } from "./state.js";
 import { camera } from "./view.js";
 
@@ -15,7 +16,7 @@ const LETTER = 6.4; // pixels across, on average
 export function drawBoard() {
   if (!now.answer) return;
   const { table, ruling, problems } = now.answer;
-  const pixel = camera.units(1);
+  const [pixel, sight] = [camera.units(1), sightShown()];
   const background = table.board?.background && urlOf(table.board.background);
   byId("world").setAttribute("transform", camera.transform);
   byId("board").setAttribute("class", `${work.tool}${background ? " pictured" : ""}`);
@@ -25,8 +26,13 @@ export function drawBoard() {
   }
   show(byId("ground"), ...ground(table, background));
   show(byId("terrain"), ...now.terrain.map(piece));
-  show(byId("sight"), ...(now.sight && !now.dragging ? sightMap(now.sight) : []));
-  show(byId("models"), ...inPlay().map((it) => model(it, table)));
+  show(byId("sight"), ...(sight && !now.dragging ? sightMap(sight) : []));
+  show(
+    byId("models"),
+    ...inPlay()
+      .sort((a, b) => a.feet - b.feet)
+      .map((it) => model(it, table)),
+  );
   show(byId("edge"), ...edge(table));
   showDrawing(byId("overlay"), ruling?.overlay ?? "");
   show(byId("labels"), ...problems.map(trouble), ...labels());
@@ -138,6 +144,8 @@ function model(it, table) {
       ...focusable(it.id, label, it.at),
     },
     footprint({ class: "halo" }),
+    it.is_under_a_floor &&
+      footprint({ class: "indoors", transform: `scale(${1 + camera.units(6) / Math.min(length, width)})` }),
     it.body !== null && footprint({ class: "base" }),
     ...coats.map((coat) => (it.body === null ? footprint(coat) : svg("circle", { r: it.body, ...coat }))),
     it.facing !== null && svg("path", { class: "facing", d: `M${tip} 0l${-head} ${0.6 * head}v${-1.2 * head}z` }),
@@ -156,20 +164,22 @@ const covers = (words, at, model) =>
 function labels() {
   const leading = [work.selected, work.dispute.attacker, work.dispute.target];
   const all = inPlay();
-  const named = all.map(({ id, at, hull, radius, statuses }) => {
+  const named = all.map(({ id, at, hull, radius, statuses, feet }) => {
     const below = (hull ? Math.hypot(...hull) / 2 : radius) + camera.units(leading.includes(id) ? 18 : 13);
-    const words = statuses.length ? `${id} (${statuses.join(", ").replaceAll("_", " ")})` : id;
+    const name = feet ? `${id}, ${rounded(feet, 2)}" up` : id;
+    const words = statuses.length ? `${name} (${statuses.join(", ").replaceAll("_", " ")})` : name;
     const crowds = (/** @type {Model} */ other) => other.id !== id && covers(words, [at[0], at[1] - below], other);
     const y = all.length <= MOST_NAMED && all.some(crowds) ? at[1] + below - camera.units(8) : at[1] - below;
     return { id, words, at: /** @type {Point} */ ([at[0], y]), look: "name" };
   });
   const piecesAreFew = now.terrain.length < 60;
-  for (const { id, owner, bounds, inside, sight, written } of now.terrain) {
+  for (const { id, name, owner, bounds, inside, sight, written, has_top } of now.terrain) {
     const across = Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
     // A name across a wall would look like a gap in it.
-    if (id !== owner || written.line || !piecesAreFew || across <= camera.units(LETTER * id.length + 16)) continue;
-    if (all.some((model) => covers(id, inside, model))) continue;
-    named.push({ id, words: id, at: inside, look: `name terrain ${sight}` });
+    if (id !== owner || written.line || written.hollow || !piecesAreFew) continue;
+    if (across <= camera.units(LETTER * name.length + 16)) continue;
+    if (all.some((model) => covers(name, inside, model))) continue;
+    named.push({ id, words: name, at: inside, look: `name terrain ${has_top ? "" : sight}` });
   }
   named.sort((a, b) => Number(leading.includes(b.id)) - Number(leading.includes(a.id)));
   /** @type {typeof named} */
@@ -184,7 +194,7 @@ function labels() {
   return placed.map(({ id, words, at, look }) => text(words, at, leading.includes(id) ? `${look} leading` : look));
 }
 
-/** @param {SightMap} map */
+/** @param {Storey} map */
 const sightMap = ({ areas, spots }) => [
   ...Object.entries(areas).map(([zone, d]) => svg("path", { class: zone, d })),
   ...Object.entries(spots).flatMap(([zone, all]) => all.map((at) => dot(at, 2.5, { class: zone }))),

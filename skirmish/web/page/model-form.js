@@ -1,13 +1,25 @@
 // A model's exact values.
 
-import { button, choiceField, folded, group, hint, otherFields, row, textField, tickField, valueField } from "./fields.js";
+import {
+  button,
+  choiceField,
+  folded,
+  group,
+  hint,
+  otherFields,
+  row,
+  textField,
+  tickField,
+  valueField,
+} from "./fields.js";
+import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
 import { onModel } from "./reshaping.js";
 import { edit, setter } from "./scenario.js";
 import { inPlay, modelCalled, models, now, update, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
-const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc"];
+const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on"];
 const USUAL_HULL = [4.5, 2.25];
 /** @type {{from: string, distance: unknown, bearing: unknown}} */
 const tape = { from: "", distance: null, bearing: null };
@@ -50,6 +62,11 @@ export function modelForm(model, table) {
       valueField("Defence", model.defence, set("defence")),
       valueField("Health", model.health, set("health")),
     ),
+    row(
+      valueField("Height", model.height, set("height")),
+      valueField("Held up at", model.elevation, (feet) => edit(heldUp(model, feet)), { placeholder: "it stands" }),
+      floorChoice(model, "Stands on"),
+    ),
     group(
       "Statuses",
       row(...ticks("statuses", [...new Set([...STATUSES, ...model.statuses])])),
@@ -91,6 +108,14 @@ function sizeFields(model) {
     );
   return [valueField("Length", hull[0], resize(0)), valueField("Width", hull[1], resize(1))];
 }
+
+/** As on a ladder, or in flight.
+ * @param {Model} model @param {unknown} feet */
+const heldUp = (model, feet) =>
+  onModel(model, [
+    [["stands_on"], null],
+    [["elevation"], feet],
+  ]);
 
 /** @param {Model} model @param {boolean} on */
 const asVehicle = (model, on) =>

@@ -68,6 +68,18 @@ export function urlOf(name) {
   return urls.get(name) ?? null;
 }
 
+let drawing = { markup: "", url: "" };
+
+/** Only the latest is kept.
+ * @param {string} markup */
+export function urlOfDrawing(markup) {
+  if (markup !== drawing.markup) {
+    setTimeout(URL.revokeObjectURL, 5000, drawing.url);
+    drawing = { markup, url: URL.createObjectURL(new Blob([markup], { type: "image/svg+xml" })) };
+  }
+  return drawing.url;
+}
+
 export function retryMissingPictures() {
   for (const [name, url] of urls) if (url === null) urls.delete(name);
 }

@@ -1,11 +1,14 @@
 // A piece of terrain's exact values.
 
-import { button, buttons, choiceField, folded, group, hint, iconButton, otherFields, row, tickField, valueField } from "./fields.js";
+import { button, choiceField, folded, hint, iconButton, otherFields, row, tickField, valueField } from "./fields.js";
+import { usualHeight } from "./heights.js";
 import { nameField } from "./model-form.js";
-import { apart, rounded } from "./points.js";
+import { openingFields } from "./opening-form.js";
 import { onPiece } from "./reshaping.js";
 import { edit, setter } from "./scenario.js";
+import { now } from "./state.js";
 
+const PLACED = ["kind", "height", "elevation", "stands_on"];
 const MOST_LISTED = 60; // corners; longer lists are easier under Text
 
 /** @param {Piece} piece @param {Table} table */
@@ -15,9 +18,43 @@ export function pieceForm(piece, table) {
   return [
     row(nameField(owner, "things"), choiceField("Kind", written.kind ?? piece.kind, table.kinds, set("kind"))),
     ...shapeFields(piece),
-    written.line && openings(piece, written.line),
-    folded("Sight and cover", row(...otherFields(table.fields.piece, ["kind"], written, set, "as its kind"))),
+    ...heightFields(piece),
+    (written.line || written.hollow) && openingFields(piece),
+    folded("Sight and cover", row(...otherFields(table.fields.piece, PLACED, written, set, "as its kind"))),
     hint(`${piece.meaning}.`),
+  ];
+}
+
+/** @param {Piece} piece @returns {Child[]} */
+function heightFields(piece) {
+  const { written, owner } = piece;
+  const [set, usual] = [setter(["terrain", owner]), usualHeight(written.kind ?? piece.kind)];
+  const supports = now.terrain.flatMap((it) => (it.has_top && it.id === it.owner && it.id !== owner ? it.id : []));
+  /** @param {"elevation" | "stands_on"} key @param {"elevation" | "stands_on"} other */
+  const raise = (key, other) => (/** @type {unknown} */ value) =>
+    edit(
+      onPiece(piece, [
+        [[other], null],
+        [[key], value || null],
+      ]),
+    );
+  const hollow = (/** @type {boolean} */ on) =>
+    edit(onPiece(piece, on ? [[["hollow"], true]] : ["hollow", "width", "openings"].map((key) => [[key], null])));
+  return [
+    row(
+      valueField("Height", written.height, set("height"), { placeholder: piece.kind === "floor" ? "0.1" : "no top" }),
+      !piece.has_top && usual !== undefined && button(`Make it ${usual}" high`, () => set("height")(usual)),
+      piece.has_top &&
+        valueField("Bottom at", written.elevation, raise("elevation", "stands_on"), { placeholder: "0" }),
+      piece.has_top &&
+        choiceField("Stands on", written.stands_on ?? "", [["", "–"], ...supports], raise("stands_on", "elevation")),
+    ),
+    !written.line &&
+      !written.copy &&
+      row(
+        tickField("Hollow: only its walls", written.hollow, hollow),
+        written.hollow && valueField("Thickness", written.width, set("width"), { placeholder: "0.25" }),
+      ),
   ];
 }
 
@@ -63,40 +100,4 @@ function shapeFields(piece) {
     line && row(valueField("Thickness", width, set("width"), { placeholder: "0.25" })),
     folded("Corners", ...corners, points.length > MOST_LISTED && hint("The rest are under Text.")),
   ];
-}
-
-/** @param {Piece} piece @param {Point[]} line */
-function openings(piece, line) {
-  const path = ["terrain", piece.owner, "openings"];
-  const all = Object.entries(piece.written.openings ?? {});
-  const length = line.slice(1).reduce((sum, point, index) => sum + apart(point, line[index]), 0);
-  /** In the middle of the longest stretch that is still solid.
-   * @param {string} kind */
-  function add(kind) {
-    const ends = [0, length, ...all.flatMap(([, it]) => [it.from, it.from + it.width])].sort((a, b) => a - b);
-    const stretches = ends.flatMap((end, index) => (index % 2 ? [[ends[index - 1], end]] : []));
-    const [[start, end]] = stretches.sort((a, b) => b[1] - b[0] - (a[1] - a[0]));
-    const width = rounded(Math.min(kind === "door" ? 1.5 : 1, (end - start) / 2), 2);
-    edit({ do: "add", path, stem: kind, keys: { kind, from: rounded((start + end - width) / 2, 2), width } });
-  }
-  const fields = all.map(([id, it]) => {
-    const set = setter([...path, id]);
-    return group(
-      id,
-      row(
-        valueField("Starts at", it.from, set("from")),
-        valueField("Width", it.width, set("width")),
-        it.kind === "door" && tickField("Open", it.open, set("open")),
-        iconButton("bin", `Delete ${id}`, () => edit({ do: "delete", id })),
-      ),
-    );
-  });
-  return group(
-    "Windows and doors",
-    ...fields,
-    buttons(
-      button("Add a window", () => add("window")),
-      button("Add a door", () => add("door")),
-    ),
-  );
 }

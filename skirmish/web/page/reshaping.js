@@ -37,9 +37,18 @@ export function centreOf({ written, bounds }) {
 
 /** Every point that the piece is written with, put somewhere else.
  * @param {Written} written @param {(point: Point) => Point} place @returns {Values} */
-function placed({ rect, circle, polygon, holes, line }, place) {
+function placed(written, place) {
   /** @param {Point} point */
   const put = (point) => neat(place(point), PLACES);
+  /** @type {Values} */
+  const openings = [];
+  for (const [id, { at }] of Object.entries(written.openings ?? {}))
+    if (at) openings.push([["openings", id, "at"], put(at)]);
+  return [...outline(written, put), ...openings];
+}
+
+/** @param {Written} written @param {(point: Point) => Point} put @returns {Values} */
+function outline({ rect, circle, polygon, holes, line }, put) {
   if (rect) return [[["rect", rect.at ? "at" : "corner"], put(rect.at ?? rect.corner ?? [0, 0])]];
   if (circle) return [[["circle", "at"], put(circle.at)]];
   if (line) return [[["line"], line.map(put)]];

@@ -4,6 +4,7 @@ import { h } from "./dom.js";
 import { button, buttons, choiceField, folded, hint, iconButton, row, tickField } from "./fields.js";
 import { downloadRuling } from "./files.js";
 import { pickToolByKey } from "./keys.js";
+import { urlOfDrawing } from "./pictures.js";
 import { dispute, edit, enterDie } from "./scenario.js";
 import { modelCalled, models, now, work } from "./state.js";
 import { makeAttacker, makeTarget } from "./tools.js";
@@ -22,6 +23,12 @@ export function shotForm({ ruling, problems }) {
     !ruling?.next_die && parties(),
     ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
     !isIllegal && typeof work.dispute.attack === "string" && modifiers(),
+    ruling?.heights &&
+      h("img", {
+        class: "heights",
+        src: urlOfDrawing(ruling.heights),
+        alt: "The shot from the side, and through the attacker's eye. The reasons below say what it shows.",
+      }),
     ruling && h("ol", { class: "steps", "aria-label": "Reasons" }, ...ruling.steps.map(step)),
     ruling?.overlay &&
       buttons(

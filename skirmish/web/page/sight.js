@@ -2,8 +2,9 @@
 
 import { complain } from "./dialogs.js";
 import { h } from "./dom.js";
+import { choiceField } from "./fields.js";
 import { ask } from "./server.js";
-import { now, refresh, work } from "./state.js";
+import { now, refresh, update, work } from "./state.js";
 
 const LEGEND = {
   plain_sight: "In plain sight",
@@ -42,13 +43,31 @@ export function keepSightMapCurrent() {
     });
 }
 
+/** The storey that is chosen, or the highest that there is.
+ * @returns {Storey | null} */
+export const sightShown = () => now.sight && (now.sight.upstairs.slice(0, work.storey).at(-1) ?? now.sight);
+
+function storeyChoice() {
+  const [all, shown] = [now.sight ? [now.sight, ...now.sight.upstairs] : [], sightShown()];
+  if (!shown || all.length < 2) return null;
+  /** @type {[string, string][]} */
+  const choices = all.map((it, storey) => [String(storey), storey ? it.name : "Ground"]);
+  const choose = (/** @type {string} */ storey) => update({ storey: Number(storey) });
+  return h("li", {}, choiceField("Floor to shade", String(all.indexOf(shown)), choices, choose));
+}
+
 export function sightLegend() {
   if (!work.showSight) return null;
   const waiting = question() ? "Working out what it sees…" : "Needs an attacker, on a legal table";
   const entries = Object.entries(LEGEND)
-    .filter(([zone]) => now.sight?.areas[zone] || now.sight?.spots[zone]?.length)
+    .filter(([zone]) => sightShown()?.areas[zone] || sightShown()?.spots[zone]?.length)
     .map(([zone, words]) => h("li", {}, h("i", { class: zone }), words));
   entries.push(h("li", {}, h("i", {}), "No room for a base"));
   const label = "A 25 mm base there would be";
-  return h("ul", { class: "legend", "aria-label": label }, ...(now.sight ? entries : [h("li", {}, waiting)]));
+  return h(
+    "ul",
+    { class: "legend", "aria-label": label },
+    storeyChoice(),
+    ...(now.sight ? entries : [h("li", {}, waiting)]),
+  );
 }

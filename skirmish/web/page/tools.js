@@ -1,5 +1,6 @@
 // What each tool does with a point on the board.
 
+import { heightKeys } from "./heights.js";
 import { apart, between, minus, neat, rounded } from "./points.js";
 import { dispute, edit } from "./scenario.js";
 import { inPlay, modelCalled, now, update, work } from "./state.js";
@@ -97,7 +98,8 @@ function trace(at) {
 
 export function finishTrace() {
   if (!canFinish()) return;
-  edit({ do: "add", path: ["terrain"], stem: work.kind, keys: { kind: work.kind, ...traced(work.trace) } });
+  const keys = { kind: work.kind, ...traced(work.trace), ...heightKeys() };
+  edit({ do: "add", path: ["terrain"], stem: work.kind, keys });
   now.cursor = document.activeElement?.matches("#board:focus-visible") ? now.cursor : null;
   update({ trace: [] });
 }

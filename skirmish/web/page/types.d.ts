@@ -25,19 +25,39 @@ interface Model {
   statuses: string[];
   attacks: string[];
   touching: string | null;
+  height: number;
+  elevation: number | null;
+  stands_on: string | null;
+  feet: number;
+  is_under_a_floor: boolean;
+  floors: { feet: number; piece: string | null }[];
+}
+
+interface Opening {
+  kind: string;
+  from?: number;
+  at?: Point;
+  width: number;
+  sill?: number;
+  height?: number;
+  open?: boolean;
 }
 
 interface Written {
   kind?: string;
   sight?: string;
   cover?: string;
+  height?: number;
+  elevation?: number;
+  stands_on?: string;
+  hollow?: boolean;
   rect?: { at?: Point; corner?: Point; size: Point; rotation?: number };
   circle?: { at: Point; diameter: number };
   polygon?: Point[];
   holes?: Point[][];
   line?: Point[];
   width?: number;
-  openings?: Record<string, { kind: string; from: number; width: number; open?: boolean }>;
+  openings?: Record<string, Opening>;
   copy?: string;
   shift?: Point;
   rotation?: number;
@@ -50,6 +70,8 @@ interface Piece {
   kind: string;
   sight: string;
   meaning: string;
+  name: string;
+  has_top: boolean;
   coats: Coat[];
   path: string;
   bounds: Bounds;
@@ -127,6 +149,7 @@ interface Ruling {
   tone: string;
   steps: Step[];
   overlay: string | null;
+  heights?: string | null;
   is_whole?: boolean;
   next_die?: string | null;
   needs_dice?: boolean;
@@ -152,9 +175,14 @@ interface Answer {
   ruling: Ruling | null;
 }
 
-interface SightMap {
+interface Storey {
+  name: string;
   areas: Record<string, string>;
   spots: Record<string, Point[]>;
+}
+
+interface SightMap extends Storey {
+  upstairs: Storey[];
 }
 
 interface SentPicture {
@@ -206,12 +234,14 @@ interface Work extends Moment {
   tab: string;
   view: View | null;
   showSight: boolean;
+  storey: number;
   trace: Point[];
   tool: "select" | "model" | "terrain" | "spot";
   side: string;
   base: number | "hull";
   kind: string;
   shape: string;
+  height: string;
   typed: string | null;
   photo: PhotoWork | null;
 }

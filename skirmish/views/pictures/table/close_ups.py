@@ -55,7 +55,7 @@ def windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
 def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
     verdict, body = ruling.verdict, ruling.target.body
     if not verdict.visible:
-        return not ruling.shadow.covers(body.core.buffer(body.radius + _PLAIN / whole.scale))
+        return not ruling.has_heights and not ruling.shadow.covers(body.core.buffer(body.radius + _PLAIN / whole.scale))
     return bool(not ruling.in_full_view or verdict.cover_from or verdict.close_calls or ruling.nearly_cover)
 
 
@@ -71,8 +71,8 @@ def _near_the_target(ruling: Ruling) -> Iterator[Margin]:
     if (edges := attacker.arc_edges) and attacker.at != target.footprint.centre:
         beyond = 2 * (math.dist(attacker.at, target.footprint.centre) + target.footprint.reach)
         yield _margin("The arc's edge", target.footprint, fan(attacker.at, *edges, beyond))
-    if ruling.attack and ruling.attack.range and ruling.attack.template != "flamer":
-        yield _margin("The range", target.footprint, fine_outline(attacker.footprint, ruling.attack.range))
+    if reach := ruling.range_from_above:
+        yield _margin("The range", target.footprint, fine_outline(attacker.footprint, reach))
     for thing, gap in ruling.nearly_cover:
         yield Margin("Short of cover", shortest_line(target.footprint, thing.shape)[0], gap)
 

@@ -27,6 +27,8 @@ BOARD_EDGE = Style(stroke=INK, weight=1.2)
 GRID = Style(stroke=FAINT, weight=0.6)
 
 BLOCKS = Style("Blocks sight", "#55565a", stroke=INK, weight=0.7)
+HAS_A_TOP = Style("Blocks, as high as is marked", "#b4b6bd", stroke=INK, weight=0.8)
+FLOOR = Style("Floor", "#d9c69a", Texture("upright", "#9c8750", 9, 0.5), 0.45, "#6f5c26", 1.1)
 OBSCURES = Style("Obscures", "#b9dcb4", Texture("rings", GREEN, 13, 0.7), opacity=0.8, stroke=GREEN)
 CRESTS = Style("Hill", "#ecdcb8", Texture("peaks", "#8a6d2f", 20, 0.8), opacity=0.8, stroke="#8a6d2f", dashes=(6, 2))
 LOW_HARD = Style("Low", "#ddd0c6", Texture("crossed", "#6b5545", 5, 0.6), opacity=0.8, stroke="#6b5545")
@@ -45,6 +47,7 @@ _SIDES = (
 )
 _MORE_SIDES = Style("Other sides", "#858585", stroke=INK, sample="disc")
 BASE = Style("Base round a smaller body", PAPER, opacity=0.6, stroke=INK, dashes=(2, 1.5), sample="disc")
+UNDER_A_FLOOR = Style("Under a floor", stroke=INK, weight=1.1, dashes=(2, 2), sample="disc")
 FACING = Style("Facing", PAPER, stroke=INK, weight=0.7, sample="triangle")
 EYE = Style("Attacker's eye", INK, stroke=PAPER, sample="dot")
 
@@ -69,9 +72,14 @@ TEMPLATE_EDGE = Style(stroke=RED, weight=1.4)
 CAUGHT = Style("Under the template", stroke="#8f2500", weight=3.2, sample="disc")
 SHIELDED = Style("Shielded by a wall", stroke=BLUE, weight=2, dashes=(2, 2), sample="disc")
 
+TOWER = Style("A screen on one level has no top", "#d5dde6", opacity=0.5, stroke=GREY, weight=0.7, dashes=(3, 2))
+HIDDEN_PART = Style("Hidden part of the target", stroke=INK, weight=1.2, dashes=(3, 2))
+SHOWING_PART = Style("Part that the eye sees", YELLOW, stroke=RED, weight=1.6)
+
 # The legend leads with what bears on a ruling.
 EVIDENCE = (
     *(EYE, TARGET, SIGHT_LINE, OPENING, OPENING_FROM_CENTRE, SEEN, STOPPED, THINNEST_LINE, SHADOW, HIDES, COVER),
+    *(SHOWING_PART, HIDDEN_PART, TOWER),
     *(TEMPLATE, CAUGHT, SHIELDED, ARC, ARC_EDGE, RANGE, TAPE),
 )
 
@@ -84,6 +92,8 @@ def of_piece(piece: Piece) -> Style:
         return WINDOW
     low = {"hard": LOW_HARD, "soft": LOW_SOFT, "none": OPEN}[piece.cover]
     style = {"blocks": BLOCKS, "obscures": OBSCURES, "crests": CRESTS, "clear": low}[piece.sight]
+    if piece.sight == "blocks" and piece.height is not None:
+        style = FLOOR if piece.kind == "floor" else HAS_A_TOP
     return style if piece.cover == "none" else replace(style, meaning=f"{style.meaning}, {piece.cover} cover")
 
 
@@ -96,10 +106,11 @@ def of_sides(table: Table) -> dict[str | None, Style]:
     return looks | {None: Style("No side" if sides else "Model", "#d5dde6", stroke=INK, sample="disc")}
 
 
-LAYERS = ("crests", "obscures", "clear", "blocks")  # in the order of painting
+LAYERS = ("crests", "obscures", "clear", "floor", "blocks")  # in the order of painting
 
 
-def layer(piece: Piece) -> tuple[int, float]:
-    """Open ground lies under everything else, and a large piece under a small one."""
+def layer(piece: Piece) -> tuple[int, float, float]:
+    """Open ground lies under everything else, a low piece under a high one, and a large piece under a small one."""
     is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
-    return -1 if is_open else LAYERS.index(piece.sight), -piece.shape.area
+    kind = "floor" if piece.kind == "floor" else piece.sight
+    return -1 if is_open else LAYERS.index(kind), piece.top, -piece.shape.area

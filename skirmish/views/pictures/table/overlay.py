@@ -44,7 +44,7 @@ def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> Non
 
 def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
     """Returns the marks that no label may cover."""
-    paint_limits(canvas, ruling.attacker, ruling.attack)
+    paint_limits(canvas, ruling.attacker, ruling.attack, ruling.range_from_above)
     _outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
     _outline_all(canvas, ruling.table, ruling.giving_cover, looks.COVER)
     if ruling.shot and ruling.template:
@@ -72,21 +72,21 @@ def paint_arc(canvas: Canvas, model: Model) -> None:
         canvas.paint(Disc(model.at, radius), replace(looks.ARC, meaning="Arc, all round"))
 
 
-def paint_limits(canvas: Canvas, model: Model, attack: Attack | None) -> None:
-    """The lines that a target's footprint must reach: the arc's edges, and the range. A flamer shows its own."""
+def paint_limits(canvas: Canvas, model: Model, attack: Attack | None, reach: float) -> None:
+    """The lines that a target's footprint must reach: the arc's edges, and the range, which is `reach` from above."""
     for edge in model.arc_edges or ():
         canvas.line(
             step(model.at, edge, model.footprint.rim_distance(edge)),
             step(model.at, edge, canvas.window.farthest_from(model.at)),
             looks.ARC_EDGE,
         )
-    if attack and attack.range and attack.template != "flamer":
-        limit = canvas.ring(model.footprint, attack.range)
-        canvas.paint(limit, replace(looks.RANGE, meaning=f"Range, {inches(attack.range)}"))
+    if attack and reach:
+        meaning = f"Range, {inches(attack.range)}{'' if reach == attack.range else ', at that level'}"
+        canvas.paint(canvas.ring(model.footprint, reach), replace(looks.RANGE, meaning=meaning))
 
 
 def _outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
-    for shape in (table.thing(name).shape for name in names):
+    for shape in (part.shape for name in names for part in table.thing(name).parts):
         canvas.paint(shape, replace(looks.HALO, weight=style.weight + 1.2))
         canvas.paint(shape, style)
 

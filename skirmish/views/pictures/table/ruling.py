@@ -13,7 +13,7 @@ from skirmish.table.ruling import Ruling
 from skirmish.views.pictures.canvas import Canvas, Window
 from skirmish.views.pictures.labels import Label, Lettering, numeral
 from skirmish.views.pictures.page import Page
-from skirmish.views.pictures.table import close_ups, looks
+from skirmish.views.pictures.table import close_ups, heights, looks
 from skirmish.views.pictures.table.background import Backdrop
 from skirmish.views.pictures.table.overlay import paint_marks, paint_shading, target_sights
 from skirmish.views.pictures.table.scene import Scene, label_for, window_on
@@ -21,7 +21,7 @@ from skirmish.views.words import Step, explain
 from skirmish.views.words.figures import inches
 from skirmish.views.words.measurement import MeasurementWords
 
-_DRAWN = ("Note", "Attacker", "Attack", "Arc", "Sight", "Doubt", "Range", "Cover", "Close call", "Template")
+_DRAWN = ("Note", "Attacker", "Attack", "Heights", "Arc", "Sight", "Doubt", "Range", "Cover", "Close call", "Template")
 _ROOM_FOR_A_NUMBER = 14  # pixels across a base
 _NEAR_RANGE = 4.5  # inches; the picture widens to show a limit of range that is this near
 
@@ -37,6 +37,7 @@ def ruling_picture(ruling: Ruling, backdrop: Backdrop | None = None) -> str:
     closer = [(title, *_close_up(ruling, view)) for title, view in close_ups.windows(ruling, window)]
     close_ups.put_on(page, closer, window)
     page.key(lettering)
+    heights.put_on(page, ruling)
     for each in filter(_is_drawn, told.steps):
         page.step(
             each.title, " ".join([each.finding, *each.details]), map(str, each.rules if each.tone == "no" else [])
@@ -56,7 +57,7 @@ def _action(ruling: Ruling) -> list[Shape]:
     shapes: list[Shape] = [ruling.attacker.footprint, ruling.target.footprint]
     if ruling.shot and ruling.template:
         shapes += [*ruling.template.circles, *(ruling.table.models[name].shape for name in ruling.shot.targets)]
-    elif ruling.attack and 0 < (spare := ruling.attack.range - ruling.verdict.distance) < _NEAR_RANGE:
+    elif 0 < (spare := ruling.range_from_above - ruling.distance_from_above) < _NEAR_RANGE:
         start, end = shortest_line(*shapes)
         shapes.append(Disc(step(end, bearing(start, end), max(0, spare - 1))))
     return shapes
@@ -94,7 +95,7 @@ def _lettering(scene: Scene, ruling: Ruling) -> Lettering:
         leading[model.id] = replace(leading[model.id], thing=target_sights(scene.canvas, ruling.target).envelope)
     for turn, name in enumerate(struck, 1):
         label, hit = leading[name], shot and name in shot.hits
-        leading[name] = replace(label, words=f"{turn}. {name}{', hit' if hit else ''}")
+        leading[name] = replace(label, words=f"{turn}. {label.words}{', hit' if hit else ''}")
         if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
             scene.canvas.elements.append(numeral(scene.canvas.window, label.thing, turn))
     rest = [thing for thing in scene.worth_naming if thing.id not in leading]
@@ -123,4 +124,5 @@ def _tape(scene: Scene, ruling: Ruling) -> list[Label]:
     scene.rather_clear += [*ties, first, middle, last]
     # Rounded so as not to mislead about the range.
     limit = ruling.attack.range if ruling.attack else 0
-    return [Label(inches(ruling.verdict.distance, limit) if limit else MeasurementWords(ruling).how_far(), middle)]
+    length = inches(ruling.verdict.distance, limit) if limit else MeasurementWords(ruling).how_far()
+    return [Label(f"{length} on the slope" if ruling.verdict.rise else length, middle)]

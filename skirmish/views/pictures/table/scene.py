@@ -11,7 +11,7 @@ from skirmish.geometry.polygons import outline
 from skirmish.geometry.shapes import Box, step
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Piece
+from skirmish.table.things import SKY, Model, Piece
 from skirmish.views.pictures import labels, rulers
 from skirmish.views.pictures.canvas import Canvas, Window
 from skirmish.views.pictures.labels import Label, Lettering
@@ -19,12 +19,14 @@ from skirmish.views.pictures.page import INNER, MARGIN, Page
 from skirmish.views.pictures.styles import Style
 from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.background import Backdrop, background
+from skirmish.views.words.heights import marked
 
 SMALLEST_VIEW = 6.0  # inches across
 _MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
 _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
 _SPECK = 3  # pixels across; too small to show which way it faces
 _SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
+_THIN = 0.6  # inches
 _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
 
 
@@ -83,12 +85,12 @@ class Scene:
     def low_terrain(self) -> None:
         """What models stand on, which goes under any shading."""
         for piece in self.pieces:
-            if piece.sight != "blocks":
+            if not is_endless(piece):
                 self.piece(piece, looks.of_piece(piece))
 
     def blocking_terrain(self) -> None:
         for piece in self.pieces:
-            if piece.sight == "blocks":
+            if is_endless(piece):
                 self.piece(piece, looks.of_piece(piece))
 
     def piece(self, piece: Piece, style: Style) -> None:
@@ -97,7 +99,9 @@ class Scene:
             self.keep_clear.append(piece.shape.core)
         elif (piece.sight, piece.cover) != ("clear", "none"):
             self.rather_clear.append(outline(piece.shape).boundary)
-            if piece.sight == "blocks":  # each mention counts, and a label over a wall would look like a gap in it
+            if is_endless(piece) or is_thin(
+                piece
+            ):  # each mention counts, and a label over a wall would look like a gap in it
                 self.rather_clear += [outline(piece.shape)] * 2
 
     def _widened(self, opening: BaseGeometry) -> BaseGeometry:
@@ -105,13 +109,15 @@ class Scene:
         return opening.buffer(wider, join_style="mitre")
 
     def all_models(self) -> None:
-        for model in self.models:
+        for model in sorted(self.models, key=lambda model: model.feet):
             self.model(model)
 
     def model(self, model: Model) -> None:
         if model.body != model.footprint:
             self.canvas.paint(model.footprint, looks.BASE)
         self.canvas.paint(model.body, self._sides[model.side])
+        if self.table.is_under_a_floor(model):
+            self.canvas.paint(self.canvas.ring(model.footprint, self.canvas.inches(2)), looks.UNDER_A_FLOOR)
         if model.footprint.area > self.canvas.inches(_MAGNIFIED) ** 2:
             self.keep_clear.append(outline(model.footprint).boundary)
             return
@@ -168,8 +174,20 @@ class Scene:
 
 def label_for(thing: Piece | Model, bold: bool = False) -> Label:
     if isinstance(thing, Model):
-        return Label(thing.id, outline(thing.footprint), bold)
-    return Label(thing.id, outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None)
+        return Label(marked(thing), outline(thing.footprint), bold)
+    return Label(
+        marked(thing, in_full=bold), outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None
+    )
+
+
+def is_endless(piece: Piece) -> bool:
+    """Whether it blocks, and has no top for a model to stand on."""
+    return piece.sight == "blocks" and piece.top >= SKY
+
+
+def is_thin(piece: Piece) -> bool:
+    """Whether it blocks, and is too narrow to write on."""
+    return piece.sight == "blocks" and 2 * piece.shape.area < _THIN * outline(piece.shape).length
 
 
 def _is_sheer(piece: Piece) -> bool:

@@ -9,17 +9,18 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.analysis.survey import Exposure, FieldOfFire, Lattice, Prospect
+from skirmish.analysis.survey import NO_ROOM_TO_STAND, Exposure, FieldOfFire, Lattice, Prospect, storey_of
 from skirmish.geometry.shapes import Box
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Piece
 from skirmish.views.pictures.canvas import Canvas, square, triangle
-from skirmish.views.pictures.page import Page
+from skirmish.views.pictures.page import INNER, MARGIN, Page
 from skirmish.views.pictures.styles import BLUE, GREEN, INK, PAPER, PURPLE, Style, Texture
 from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.overlay import paint_eye, paint_limits
-from skirmish.views.pictures.table.scene import Scene, label_for, window_on
+from skirmish.views.pictures.table.scene import Scene, is_endless, is_thin, label_for, window_on
 from skirmish.views.words.figures import counted, inches
+from skirmish.views.words.heights import storey_name
 
 _FEW = 16  # models, or pieces, that can be named without hiding the shading
 _NO_ROOM = Style("No room to stand", PAPER, Texture("crossed", "#9a9a9a", 4, 0.5))
@@ -57,17 +58,20 @@ def field_of_fire_picture(table: Table, field: FieldOfFire, folder: Path | None 
     attacker, attack = field.attacker, field.attack
     page = Page(f"Where {attacker.id} can see" + (f", and reach with {attack.id}" if attack else ""))
     page.say(f"{_table_named(table)}The ruling on a target with a 25 mm base at each spot.")
-    scene = _shaded(
-        table, folder, field.grid, [(field.prospects == prospect, style) for prospect, style in _PROSPECTS.items()]
-    )
-    paint_limits(scene.canvas, attacker, attack)
-    for prospect, style in _CONTACTS.items():
-        if prospect != Prospect.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
-            _paint_spots(scene.canvas, field.contacts[field.contact_prospects == prospect], style)
-    scene.all_models()
-    if table.conventions.sight_from == "eye":
-        paint_eye(scene.canvas, attacker)
-    _finish(page, scene, field.grid, [*_PROSPECTS.values(), *_CONTACTS.values()], attacker)
+    for storey, (prospects, contacts) in enumerate(zip(field.prospects, field.contact_prospects, strict=True)):
+        shades = [(prospects == prospect, style) for prospect, style in _PROSPECTS.items()]
+        if (scene := _shaded(table, folder, field.grid, shades, storey)) is None:
+            continue
+        paint_limits(scene.canvas, attacker, attack, 0 if storey else field.range_on_the_table)
+        for prospect, style in _CONTACTS.items():
+            if prospect != Prospect.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
+                _paint_spots(scene.canvas, field.contacts[contacts == prospect], style)
+        scene.models += [attacker] * (attacker not in scene.models)
+        scene.all_models()
+        if table.conventions.sight_from == "eye":
+            paint_eye(scene.canvas, attacker)
+        _put_on(page, scene, storey, len(field.prospects), attacker)
+    _finish(page, table, field.grid, [*_PROSPECTS.values(), *_CONTACTS.values()])
     page.note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
     page.note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
     if attack is None:
@@ -80,10 +84,13 @@ def exposure_picture(table: Table, exposure: Exposure, folder: Path | None = Non
     page = Page(f"How many models see each spot{whose}")
     watchers = counted(len(exposure.watchers), "model")
     page.say(f"{_table_named(table)}Sight of a 25 mm base from {watchers}, at any range and with any facing.")
-    bands = [(exposure.seen_by == 0, _UNSEEN), *_bands(exposure.seen_by), (exposure.seen_by < 0, _NO_ROOM)]
-    scene = _shaded(table, folder, exposure.grid, bands)
-    scene.all_models()
-    _finish(page, scene, exposure.grid, [style for _, style in bands])
+    seen_by = exposure.seen_by
+    bands = [(seen_by == 0, _UNSEEN), *_bands(seen_by), (seen_by == NO_ROOM_TO_STAND, _NO_ROOM)]
+    for storey in range(len(seen_by)):
+        if scene := _shaded(table, folder, exposure.grid, [(it[storey], style) for it, style in bands], storey):
+            scene.all_models()
+            _put_on(page, scene, storey, len(seen_by))
+    _finish(page, table, exposure.grid, [style for _, style in bands])
     return page.finished()
 
 
@@ -103,10 +110,20 @@ def _table_named(table: Table) -> str:
 
 
 def _shaded(
-    table: Table, folder: Path | None, grid: Lattice, shades: Sequence[tuple[NDArray[np.bool_], Style]]
-) -> Scene:
-    """Terrain that models stand on is only outlined, so that the shading inside it can be read."""
-    scene = Scene(table, Canvas(window_on(table.extent())), folder)
+    table: Table, folder: Path | None, grid: Lattice, shades: Sequence[tuple[NDArray[np.bool_], Style]], storey: int
+) -> Scene | None:
+    """Terrain that models stand on is only outlined, so that the shading inside it can be read.
+
+    An upper storey is shown only as far as it goes.
+    """
+    area, strips = table.extent(), grid.strips(np.logical_or.reduce([squares for squares, _ in shades]))
+    if storey and not len(strips):
+        return None
+    if storey:
+        area = (*(strips[:, :2].min(axis=0) - 1).tolist(), *(strips[:, 2:].max(axis=0) + 1).tolist())
+    scene = Scene(table, Canvas(window_on(area, (90, 260 if storey else 560))), folder)
+    if table.has_heights:
+        scene.models = [model for model in scene.models if storey_of(table, model) == storey]
     board = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else scene.canvas.window.box
     scene.ground()
     for squares, style in shades:
@@ -115,7 +132,7 @@ def _shaded(
         scene.canvas.paint(merged.intersection(board), see_through)
     for piece in scene.pieces:
         style = looks.of_piece(piece)
-        if piece.sight != "blocks" and not piece.part_of:
+        if not (is_endless(piece) or is_thin(piece) or piece.part_of):
             style = replace(style, fill=None, texture=None, weight=style.weight * 1.3)
             style = replace(style, dashes=(1.5, 2.5), weight=2.4) if piece.sight == "obscures" else style
             if (piece.sight, piece.cover) != ("clear", "none"):
@@ -137,15 +154,24 @@ def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> No
         canvas.paint(each, style)
 
 
-def _finish(page: Page, scene: Scene, grid: Lattice, order: Sequence[Style], viewer: Model | None = None) -> None:
+def _put_on(page: Page, scene: Scene, storey: int, storeys: int, viewer: Model | None = None) -> None:
     models = [model for model in scene.models if model is not viewer]
     pieces = [it for it in reversed(scene.worth_naming) if isinstance(it, Piece) and not it.part_of]
+    if storeys > 1 and len(pieces) <= 4 * _FEW:
+        pieces = [it for it in pieces if storey == (storey_of(scene.table, it) if it.kind == "floor" else 0)]
     named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]
     lettering = scene.lettering([label_for(viewer, bold=True)] if viewer else [], named)
+    if storeys > 1:
+        page.y += 4
+        page.heading(storey_name(storey), MARGIN, INNER)
+        page.y += 12
     scene.put_on(page, lettering)
-    page.legend(order)
     page.key(lettering)
-    start = "the centre of a base" if scene.table.conventions.sight_from == "eye" else "any point of a base"
+
+
+def _finish(page: Page, table: Table, grid: Lattice, order: Sequence[Style]) -> None:
+    page.legend(order)
+    start = "the centre of a base" if table.conventions.sight_from == "eye" else "any point of a base"
     page.note(
         f"Each spot is the centre of a square of {inches(grid.spacing)}, ruled on exactly, with sight from {start}."
         " Between spots the ruling may differ."

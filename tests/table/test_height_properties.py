@@ -1,0 +1,195 @@
+"""What must hold of sight with heights on any table. Lines are judged here by plain code of its own."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import shapely
+
+from skirmish.analysis.matrix import matrix
+from skirmish.geometry.shapes import Disc, Patch
+from skirmish.table.measure import measure
+from skirmish.table.position import Target
+from tests.support.boards import box, carried, model, on_a_grid, piece, raised, scattered, table_of, vehicle
+from tests.support.one_line import inside, point_in
+
+in_both_modes = pytest.mark.parametrize("mode", ["eye", "base"])
+# Just over what the rules promise: the clearance, and the woods to spare.
+PROMISED = {"eye": (0.00101, 0.004), "base": (0.0101, 0.05)}
+
+
+class Line:
+    """Through two points in space. Lengths along it are as seen from above."""
+
+    def __init__(self, start, end, heights):
+        self.start, self.end, self.heights, self.length = start, end, heights, math.dist(start, end)
+
+    def height(self, along):
+        return self.heights[0] + (self.heights[1] - self.heights[0]) * along / self.length
+
+    def at(self, along, aside=0.0):
+        point = complex(*self.start) + (complex(*self.end) - complex(*self.start)) / self.length * complex(along, aside)
+        return point.real, point.imag
+
+    def within(self, thing):
+        slope = (self.heights[1] - self.heights[0]) / self.length or 1e-30
+        low, high = sorted((it - self.heights[0]) / slope for it in (thing.bottom - 1e-9, thing.top + 1e-9))
+        cut = ((max(near, low), min(far, high)) for near, far in inside(thing.shape, self.start, self.end))
+        return [(near, far) for near, far in cut if near <= far]
+
+    def judged(self, attacker, target):
+        return max((far for _, far in self.within(attacker)), default=0), min(
+            self.within(target), default=[self.length]
+        )[0]
+
+    def woods(self, table, attacker, target):
+        reached, last = (
+            inside(attacker.shape, self.start, self.end)[0][1],
+            inside(target.shape, self.start, self.end)[0][0],
+        )
+        total, woods = 0.0, (it for it in table.terrain.values() if it.sight == "obscures")
+        for near, far in sorted(stretch for wood in woods for stretch in self.within(wood)):
+            total, reached = total + max(0, min(far, last) - max(near, reached)), max(reached, far)
+        return total
+
+    def is_stopped(self, table, attacker, target):
+        first, last = self.judged(attacker, target)
+        walls = (it for it in table.terrain.values() if it.sight == "blocks")
+        return any(near < last - 1e-7 and far > first + 1e-7 for wall in walls for near, far in self.within(wall))
+
+
+def planted(seed, mode):
+    """A line is chosen, and then walls are crowded against it from the left, the right, above and below."""
+    rng, (clear, _) = random.Random(seed), PROMISED[mode]
+    far = rng.choice([4, 6, 15, 40])
+
+    def figure(name, x):
+        flat = (
+            vehicle(name, x, 0, 2.5, 1.5, rng.uniform(0, 360))
+            if rng.random() < 0.2
+            else model(name, x, 0, rng.uniform(0.4, 1.2))
+        )
+        feet = rng.choice([1, 1, rng.uniform(1, 8)])
+        return replace(flat, height=rng.choice([1.25, rng.uniform(0.4, 3)]), elevation=feet, feet=feet)
+
+    attacker, target = figure("a", 0), figure("b", far)
+    start = point_in(attacker.shape, rng, clear) if mode == "base" else attacker.at
+    heights = [rng.uniform(it.feet + clear, it.top - clear) for it in (attacker, target)]
+    line = Line(start, point_in(target.body, rng, clear), (heights[0] if mode == "base" else attacker.top, heights[1]))
+    things = []
+    for number in range(rng.randint(4, 9)):
+        along, size, side = rng.uniform(*line.judged(attacker, target)), rng.uniform(0.02, 1), (-1) ** number
+        if number % 4 < 2:
+            tip = [line.at(along + run, side * (clear + aside)) for run, aside in ((0, 0), (size, 3), (-size, 3))]
+            shape = rng.choice([Patch(shapely.Polygon(tip)), Disc(line.at(along, side * (size + clear)), size)])
+            things.append(piece(f"beside-{number}", "wall", shape))
+            continue
+        # Its edges are slanted, so that the slit is no level one.
+        lean = rng.uniform(-0.5, 0.5)
+        corners = [
+            line.at(along + run + lean * aside, aside) for run, aside in ((0, -4), (size, -4), (size, 4), (0, 4))
+        ]
+        over = [line.height(it) for it in (along - 1.2 * clear, along + size + 1.2 * clear)]
+        elevation = max(over) + clear if side > 0 else min(over) - clear - 20
+        things.append(
+            replace(piece(f"across-{number}", "wall", Patch(shapely.Polygon(corners))), height=20, elevation=elevation)
+        )
+    for number in range(rng.randint(0, 2)):
+        wood = piece(
+            f"wood-{number}", "woods", Disc(line.at(rng.uniform(0, far), rng.uniform(-1, 1)), rng.uniform(0.5, 1.6))
+        )
+        things.append(replace(wood, height=rng.uniform(1, 9), elevation=rng.choice([0, 0, 2])))
+    return table_of(attacker, target, *things, sight_from=mode), attacker, target, line
+
+
+def grown(table, by):
+    def each(it):
+        shape = Disc(it.shape.centre, it.shape.radius + by) if it.sight == "obscures" else it.shape
+        return replace(it, shape=shape, elevation=it.elevation - by, height=it.height and it.height + 2 * by)
+
+    return replace(table, terrain={name: each(it) for name, it in table.terrain.items()})
+
+
+@in_both_modes
+def test_a_planted_line_or_a_better_one_is_found(mode):
+    (clear, spare), passing = PROMISED[mode], 0
+    for seed in range(100):
+        table, attacker, target, line = planted(seed, mode)
+        assert not line.is_stopped(table, attacker, target)
+        if (woods := line.woods(grown(table, clear), attacker, target)) < 3 - spare:
+            found, passing = measure(table, attacker, Target.of(target)), passing + 1
+            assert found.visible, seed
+            assert found.woods <= woods + spare, seed
+            assert not Line(*found.line, found.line_heights).is_stopped(table, attacker, target), seed
+    assert passing > 70
+
+
+@in_both_modes
+def test_stacked_pieces_never_leak(mode):
+    for seed in range(40):
+        rng = random.Random(seed)
+        thicknesses = [rng.choice([0.1, 0.25, 1.25, 1 / 3, rng.uniform(0.05, 1)]) for _ in range(rng.randint(2, 8))] + [
+            9
+        ]
+        bottoms, seam = np.cumsum([0, *thicknesses[:-1]]).tolist(), rng.choice([0, rng.uniform(-1, 1)])
+        courses = [
+            replace(piece(f"brick-{row}-{side}", "wall", shape), elevation=bottom, height=height)
+            for row, (bottom, height) in enumerate(zip(bottoms, thicknesses, strict=True))
+            for side, shape in enumerate([box(4, -9, 4.02, seam), box(4, seam, 4.02, 9)])
+        ]
+        # Their feet or their eyes are level with the joints.
+        feet = [max(0, rng.choice(bottoms) - rng.choice([0, 1.25])) for _ in range(2)]
+        ends = [
+            replace(model(name, x, 0, facing=0), elevation=it, feet=it)
+            for name, x, it in zip("ab", (0, 8), feet, strict=True)
+        ]
+        table = carried(table_of(*courses, *ends, sight_from=mode), rng.choice([0, 90, rng.uniform(0, 360)]))
+        assert not matrix(table).visible.any(), seed
+
+
+@in_both_modes
+@pytest.mark.parametrize("seed", range(4))
+def test_moving_the_table_changes_nothing(mode, seed):
+    table, rng = raised(scattered(seed, 14, sight_from=mode), seed), random.Random(seed)
+    up = rng.uniform(0, 30)
+    lifted = replace(
+        table,
+        terrain={name: replace(it, elevation=it.elevation + up) for name, it in table.terrain.items()},
+        models={name: replace(it, feet=it.feet + up) for name, it in table.models.items()},
+    )
+    before, after = matrix(table), matrix(carried(lifted, rng.uniform(0, 360), (rng.uniform(-900, 900), 70), seed % 2))
+    assert 0.2 < before.visible.mean() < 0.9
+    assert (before.visible == after.visible).all() and (before.cover == after.cover).all()
+    assert after.distance == pytest.approx(before.distance)
+
+
+@in_both_modes
+@pytest.mark.parametrize("board", [on_a_grid, scattered])
+def test_raising_a_blocker_reveals_nothing(mode, board):
+    hidden = 0
+    for seed in range(4):
+        table, rng = raised(board(seed, sight_from=mode), seed), random.Random(seed)
+        taller = {name: replace(it, height=it.height + rng.choice([0.25, 1, 4])) for name, it in table.terrain.items()}
+        before, after = matrix(table).visible, matrix(replace(table, terrain=taller)).visible
+        assert not (after & ~before).any()
+        hidden += (before & ~after).sum()
+    assert hidden > 10
+
+
+@in_both_modes
+@pytest.mark.parametrize("seed", range(5))
+def test_tall_pieces_and_level_models_give_the_flat_ruling(mode, seed):
+    flat = scattered(seed, 14, sight_from=mode)
+    flat = replace(flat, terrain={name: it for name, it in flat.terrain.items() if it.sight != "crests"})
+    tall = replace(flat, terrain={name: replace(it, height=10) for name, it in flat.terrain.items()})
+    for one, other in zip(matrix(flat).measurements(), matrix(tall).measurements(), strict=True):
+        assert (one.visible, one.cover, one.cover_from, one.distance) == (
+            other.visible,
+            other.cover,
+            other.cover_from,
+            other.distance,
+        )
+        assert other.showing == pytest.approx(one.showing, abs=0.01)
+        assert (other.woods or 0) >= (one.woods or 0) - 0.01  # by how much more, the planted lines say
