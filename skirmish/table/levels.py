@@ -106,10 +106,9 @@ class Levels:
     @cached_property
     def showing(self) -> Showing | None:
         """None if nothing does, or if some of the target shows at its very feet and some at its very top."""
-        bands, target = self.bands, self.target
-        rows = np.flatnonzero(bands.passes)
-        if not (target.model and len(rows)):
+        if not (self.target.model and self.bands.passes.any()):
             return None
+        bands, target, rows = self.bands, self.target, np.flatnonzero(self.bands.passes)
         lowest, highest = rows[bands.bottom[rows].argmin()], rows[bands.top[rows].argmax()]
         over = self._stopping(lowest, -1) if bands.bottom[lowest] > target.bottom + TAPE / 2 else None
         under = self._stopping(highest, 1) if bands.top[highest] < target.top - TAPE / 2 else None

@@ -29,7 +29,7 @@ def touched(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
     first, last = _shares(*_heights(each, from_base, START, 0), (bottom - TOUCH, top + TOUCH))
     rows, found = np.flatnonzero(first <= last), [pair[:0]]
     for some in np.array_split(rows, 1 + len(rows) * SIDES // (4 * BATCH)):
-        ground = _covered(each[some], from_base, first[some], last[some])
+        ground = _covered(each[some], from_base, first[some], last[some], _WAYS)
         found.append(some[within(pairs.obstacles.shapes[thing[some]], Shapes.angular(ground), TOUCH)])
     return pair[np.concatenate(found)], thing[np.concatenate(found)]
 
@@ -45,31 +45,42 @@ def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, fr
 
     unsure = ~sure & (first < last)
     aside = np.flatnonzero(unsure & ~from_above.sure & ~from_above.unsure)
-    shapes, ends = (
-        obstacles.shapes[thing[aside]],
-        (pairs.sources.shape[pairs.source[aside]], pairs.targets.shape[pairs.target[aside]]),
-    )
-    unsure[aside] = np.logical_or(*(within(shapes, end.shrunk(START), 0) for end in ends))
-    if len(rows := np.flatnonzero(unsure)):
-        sure[rows] = _through(pairs[rows], thing[rows], from_base, inset, (span[0][rows], span[1][rows]))
+    unsure[aside] = _over_or_under_an_end(pairs[aside], obstacles.shapes[thing[aside]], from_base, inset)
+    for ways in (_WAYS[::8], _WAYS):  # rough outlines are quick, and whatever they find is there
+        if len(rows := np.flatnonzero(unsure & ~sure)):
+            sure[rows] = _through(pairs[rows], thing[rows], from_base, inset, (span[0][rows], span[1][rows]), ways)
     return sure
 
 
-def _through(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Span) -> Bools:
+def _over_or_under_an_end(pairs: Pairs, shapes: Shapes, from_base: bool, inset: float) -> Bools:
+    """Whether each shape reaches into a footprint that lines can pass over or under."""
+    found, others = np.zeros(len(pairs), bool), _heights(pairs, from_base, inset, inset)[::-1]
+    for ends, rows, (low, high) in zip(
+        (pairs.sources, pairs.targets), (pairs.source, pairs.target), others, strict=True
+    ):
+        beyond = (low < ends.feet[rows]) | (high > ends.top[rows])
+        found[beyond] |= within(shapes[beyond], ends.shape[rows[beyond]].shrunk(START), 0)
+    return found
+
+
+def _through(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Span, ways: Points) -> Bools:
     """Level by level, as between the two ends' feet and tops it is the same footprints that do not count."""
     silhouettes = _heights(pairs, True, 0, 0)
     cuts = np.sort([*span, *(np.clip(it, *span) for heights in silhouettes for it in heights)], axis=0)
     shapes, found = pairs.obstacles.shapes[thing], np.zeros(len(pairs), bool)
     pieces = shapes.core.copy()
-    pieces[shapes.is_round] = shapely.buffer(pieces[shapes.is_round], shapes.radius[shapes.is_round], quad_segs=SIDES)
+    pieces[shapes.is_round] = shapely.buffer(
+        pieces[shapes.is_round], shapes.radius[shapes.is_round], quad_segs=len(ways)
+    )
     for bottom, top in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
         first, last = _shares(*_heights(pairs, from_base, inset, inset), (bottom, top))
-        rows = np.flatnonzero(~found & (first < last) & (top > bottom))
-        ground = shapely.intersection(_covered(pairs[rows], from_base, first[rows], last[rows]), pieces[rows])
+        if not len(rows := np.flatnonzero(~found & (first < last) & (top > bottom))):
+            continue
+        ground = shapely.intersection(_covered(pairs[rows], from_base, first[rows], last[rows], ways), pieces[rows])
         rows, ground = rows[met := shapely.area(ground) > 0], ground[met]
         for footprints, (feet, head) in zip(pairs[rows].footprints, silhouettes, strict=True):
             level = (feet <= bottom)[rows] & (top <= head)[rows]
-            outlines = _polygons(_farthest(footprints[level].grown(START / 2), 1 / np.cos(np.pi / SIDES)))
+            outlines = _polygons(_farthest(footprints[level].grown(START / 2), ways / np.cos(np.pi / len(ways))))
             ground[level] = shapely.difference(ground[level], outlines)
         found[rows] = shapely.area(ground) > AREA
     return found
@@ -97,22 +108,23 @@ def _shares(start: Span, end: Span, span: Span) -> Span:
     return first, last
 
 
-def _covered(pairs: Pairs, from_base: bool, first: Floats, last: Floats) -> NDArray[np.object_]:
+def _covered(pairs: Pairs, from_base: bool, first: Floats, last: Floats, ways: Points) -> NDArray[np.object_]:
     source, target = pairs.cores
-    starts, ends = _farthest(source) if from_base else source.centre[:, None], _farthest(target)
+    starts, ends = _farthest(source, ways) if from_base else source.centre[:, None], _farthest(target, ways)
     near, far = (starts + (ends - starts) * share[:, None] for share in (first, last))
-    return _polygons(np.where(((far - near) * _WAYS.conj()).real > 0, far, near))
+    return _polygons(np.where(((far - near) * ways.conj()).real > 0, far, near))
 
 
-def _farthest(footprints: Footprints, scale: float = 1.0) -> Points:
+def _farthest(footprints: Footprints, ways: Points) -> Points:
     """Each one's farthest point in each direction."""
-    points: Points = footprints.centre[:, None] + footprints.reach[:, None] * scale * _WAYS
+    points: Points = footprints.centre[:, None] + footprints.reach[:, None] * ways
     hulls = footprints[rows := footprints.hulls]
-    local, corner = _WAYS * hulls.heading.conj()[:, None], hulls.corner[:, None]
+    local, corner = ways * hulls.heading.conj()[:, None], hulls.corner[:, None]
     offsets = np.copysign(corner.real, local.real) + 1j * np.copysign(corner.imag, local.imag)
     points[rows] = hulls.centre[:, None] + offsets * hulls.heading[:, None]
     return points
 
 
 def _polygons(corners: Points) -> NDArray[np.object_]:
-    return np.asarray(shapely.polygons(np.stack([corners.real, corners.imag], -1)), object)
+    """Through their hull, as corners that repeat or stand in a row would make a polygon invalid."""
+    return np.asarray(shapely.convex_hull(shapely.linestrings(np.stack([corners.real, corners.imag], -1))), object)

@@ -29,7 +29,7 @@ class Lanes(Rows):
         length = np.maximum(np.abs(run), TOUCH)
         # When the two ends are within `close` times their reach, lines run every way and the lane is boundless.
         slant = 1 / np.sqrt(
-            np.maximum((1 - ((source + target) / length) ** 2) * (length >= close * (source + target)), ANGLE**4)
+            np.maximum((1 - ((source + target) / length) ** 2) * (np.abs(run) >= close * (source + target)), ANGLE**4)
         )
         return cls(eye, (unit(run) + (run == 0)).conj(), length, source, target, slant)
 
