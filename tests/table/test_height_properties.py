@@ -193,3 +193,14 @@ def test_tall_pieces_and_level_models_give_the_flat_ruling(mode, seed):
         )
         assert other.showing == pytest.approx(one.showing, abs=0.01)
         assert (other.woods or 0) >= (one.woods or 0) - 0.01  # by how much more, the planted lines say
+
+
+@in_both_modes
+@pytest.mark.parametrize(("edge", "visible"), [(0.5, False), (0.45, None), (-0.1, True)])
+def test_a_floor_hides_the_model_under_it_if_it_covers_both_bases(mode, edge, visible):
+    """Bases of 1" at x = 0. Straight down from x = 0.47 is a clear line; from the eye, at x = 0, it is not."""
+    floor = replace(piece("floor", "floor", box(-5, -5, edge, 5)), elevation=2, height=0.1)
+    above = replace(model("above", 0, 0.1, 0.5), elevation=2.1, feet=2.1)
+    table = table_of(floor, above, model("below", 0, 0, 0.5), sight_from=mode)
+    seen = mode == "base" if visible is None else visible
+    assert matrix(table).visible.tolist() == [[False, seen], [seen, False]]

@@ -14,7 +14,7 @@ from skirmish.geometry.sight.crossing import Across
 from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.pairs import Pairs
-from skirmish.geometry.tolerances import AREA, NOTHING, START, TOUCH
+from skirmish.geometry.tolerances import AREA, LENGTH, NOTHING, START, TOUCH
 
 Span = tuple[Floats, Floats]  # from bottom to top, or from one share of the way to another
 
@@ -32,6 +32,19 @@ def touched(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
         ground = _covered(each[some], from_base, first[some], last[some], _WAYS)
         found.append(some[within(pairs.obstacles.shapes[thing[some]], Shapes.angular(ground), TOUCH)])
     return pair[np.concatenate(found)], thing[np.concatenate(found)]
+
+
+def floored(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Ints:
+    """The pairs with one end above the other, and one of these solids under all of the lines in between."""
+    each, (bottom, top) = pairs[pair], pairs.heights_of(pair, thing)
+    (feet, head), (other_feet, other_head) = _heights(each, True, 0, 0)
+    ceiling, floor = np.minimum(head, other_head), np.maximum(feet, other_feet)
+    between = np.maximum(bottom, ceiling) <= np.minimum(top, floor) + LENGTH
+    if not len(rows := np.flatnonzero(between)):
+        return rows
+    ground = _covered(each[rows], from_base, np.zeros(len(rows)), np.ones(len(rows)), _WAYS)
+    beside = shapely.difference(ground, pairs.obstacles.shapes.core[thing[rows]])
+    return pair[rows[shapely.area(beside) < AREA * shapely.area(ground)]]
 
 
 def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, from_above: Across) -> Bools:

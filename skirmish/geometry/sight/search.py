@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from skirmish.geometry.arrays import BATCH, Bools, Ints, distinct, marked, whole_groups
+from skirmish.geometry.sight.hulls import floored
 from skirmish.geometry.sight.lanes import barred, outlines_in_lane
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.pairs import Pairs
@@ -23,9 +24,13 @@ def bundled(pairs: Pairs, from_base: bool) -> Bundle:
     lowest = np.minimum((sources.feet if from_base else sources.top)[pairs.source], targets.feet[pairs.target])
     highest = np.maximum(sources.top[pairs.source], targets.top[pairs.target])
     level = (bottom <= highest[pair] + TOUCH) & (top >= lowest[pair] - TOUCH)
-    walls = (bottom <= lowest[pair]) & (top >= highest[pair]) & pairs.obstacles.is_solid(thing)
-    walls &= pairs.obstacles.shapes.radius[thing] == 0
+    angular = pairs.obstacles.is_solid(thing) & (pairs.obstacles.shapes.radius[thing] == 0)
+    walls = angular & (bottom <= lowest[pair]) & (top >= highest[pair])
     hopeless = marked(barred(pairs, pair[walls], thing[walls], from_base), len(pairs))
+    if pairs.towers:  # tubes are slow to tell when one model is right over another, flush with the floor's edge
+        source, target = pairs.footprints
+        floors = angular & (np.abs(pairs.aim - pairs.eye) < source.reach + target.reach)[pair]
+        hopeless[floored(pairs, pair[floors], thing[floors], from_base)] = True
     wanted = level & ~hopeless[pair]
     tubes = Tubes.holding(pairs, from_base)
     return Bundle.of(
