@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import shapely
@@ -17,6 +17,7 @@ Entry = dict[str, Any]
 PLOT = 12  # inches square, with one piece of terrain each
 PLOTS = ["ruined house", "forest", "building", "hedge", "copse", "barricade", "forest", "building"]
 BASES = [25, 25, 25, 32, 32, 40, 50]
+HEIGHTS = {"building": (2.5, 7), "wall": (0.6, 5), "woods": (2, 5), "hedge": (0.8, 1.6), "barricade": (0.6, 1)}
 
 
 def outline_of(entry: dict[str, Any]) -> shapely.Polygon:
@@ -85,6 +86,23 @@ class Board:
             footprint = outline_of({**model, "at": _xy(at)})
             if board.contains(footprint) and not shapely.dwithin(self._taken, footprint, 0.01).any():
                 return _xy(at)
+
+    def raised(self) -> Self:
+        """Every piece and model gets a height. Each building gets a balcony, with a model on it and one on the roof."""
+        rng, models = self._rng, list(self.models.values())
+        for model in models:
+            model["height"] = round(rng.uniform(0.8, 1.2) * (0.5 + model.get("base", 32) / 32), 2)
+        climbers = (model for model in models if "base" in model)
+        for name, piece in list(self.terrain.items()):
+            piece["height"] = round(rng.uniform(*HEIGHTS[piece["kind"]]), 2)
+            if rect := piece.get("rect"):
+                out = cmath.rect(1, math.radians(rect["rotation"]))
+                middle, edge = complex(*rect["at"]), complex(*rect["at"]) + out * rect["size"][0] / 2
+                slab = {"at": _xy(edge), "size": [2, 2], "rotation": rect["rotation"]}
+                self.terrain[f"{name}-balcony"] = {"kind": "floor", "rect": slab, "stands_on": name}
+                next(climbers)["at"] = _xy(2 * middle - edge + out * 0.3)
+                next(climbers).update(at=_xy(edge + out * 0.3), stands_on=f"{name}-balcony")
+        return self
 
     def moves(self, count: int) -> Iterator[Entry]:
         """Cases that each move their attacker and their target."""

@@ -40,7 +40,7 @@ class Sampler:
     def __init__(self, table: Table) -> None:
         models, flat = table.in_play, not table.has_heights
         self.from_base, self.rows = table.conventions.sight_from == "base", 1 if flat else 4
-        self.walls = [_triangles(piece, flat) for piece in table.terrain.values() if piece.sight == "blocks"]
+        self.walls = [_triangles(piece, flat) for piece in table.ground.parts if piece.sight == "blocks"]
         self.screens = [_triangles(model, flat) for model in models]
         self.centre = np.array([complex(*model.at) for model in models])
         self.area = np.array([model.footprint.area for model in models]).round(9)

@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 from tempfile import TemporaryDirectory
+
+import numpy as np
 
 import skirmish
 from bench.boards import Board
@@ -11,6 +14,8 @@ from bench.sampling import Sampler
 from bench.timing import best_of, duration, run_command, run_python
 from skirmish.analysis.matrix import matrix
 from skirmish.loading import load_scenario
+from skirmish.table.position import Table, Target
+from skirmish.table.sight import Lineup
 
 CASES = 5000
 RUNS = 9
@@ -27,9 +32,13 @@ print(time.perf_counter() - start)
 def measurements() -> Iterator[tuple[str, str]]:
     with TemporaryDirectory() as name:
         folder, board = Path(name), Board(1)
-        small, large = board.save(folder / "small.yaml"), Board(1, 600).save(folder / "large.yaml")
-        for mode in ("eye", "base"):
-            yield from _matrices(f"flat, from the {mode}", small, large, mode)
+        for sort, boards in (
+            ("flat", (board, Board(1, 600))),
+            ("heights", (Board(1).raised(), Board(1, 600).raised())),
+        ):
+            small, large = (it.save(folder / f"{len(it.models)}.yaml") for it in boards)
+            for mode in ("eye", "base"):
+                yield from _matrices(f"{sort}, from the {mode}", small, large, mode)
         cases = board.save(folder / "cases.yaml", cases=[*board.moves(CASES)])
         seconds = best_of(3, lambda _: run_command("check", cases))
         yield f"the command `check`, on {CASES:,} cases that each move two models", duration(seconds)
@@ -56,7 +65,19 @@ def _matrices(sort: str, small: Path, large: Path, mode: str) -> Iterator[tuple[
     evidence = best_of(3, lambda found: found.measurements(), lambda: load().matrix())
     yield f"{sort}: every pair with its evidence", duration(evidence)
 
+    yield f"{sort}: the slowest pair, asked by itself", duration(_slowest_pair(table))
+
     printed, megabytes = run_python(LARGE, large, mode)
     a_pair = float(printed) / (600 * 599) / (exact / (60 * 59))
     figure = f"{duration(float(printed))} and {megabytes:.0f} MB: a pair takes {a_pair:.1f} times as long as at 60"
     yield f"{sort}: `matrix()`, 600 models", figure
+
+
+def _slowest_pair(table: Table) -> float:
+    """Each is timed once, and the slowest few again, since a busy machine can stall any of them."""
+    lineup, rows = Lineup(table, table.in_play, list(map(Target.of, table.in_play))), np.arange(len(table.in_play))
+
+    def seconds(pair: tuple[np.ndarray, np.ndarray], runs: int = 1) -> float:
+        return best_of(runs, lambda _: lineup.visible(*pair))
+
+    return max(seconds(pair, 3) for pair in sorted(permutations(rows[:, None], 2), key=seconds)[-20:])

@@ -25,18 +25,21 @@ def measurements() -> Iterator[tuple[str, str]]:
     if find_spec("uvicorn") is None:
         yield "the web table", "needs the extra [web]"
         return
-    board = Board(1)
-    with TemporaryDirectory() as folder:
-        text = board.save(Path(folder, "board.yaml")).read_text(encoding="utf-8")
     command = [sys.executable, "-m", "skirmish", "serve", "--port", "0", "--no-browser"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
         try:
             connection = http.client.HTTPConnection(urlsplit(server.stdout.readline().split()[-1]).netloc)
-            for sort, question in _sorts(connection, text).items():
-                questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
-                yield f"the web table, 60 models: {sort}", _timed(connection, questions)
+            for table, board in (("flat", Board(1)), ("with heights", Board(1).raised())):
+                for sort, question in _sorts(connection, _text(board)).items():
+                    questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
+                    yield f"the web table, 60 models, {table}: {sort}", _timed(connection, questions)
         finally:
             server.terminate()
+
+
+def _text(board: Board) -> str:
+    with TemporaryDirectory() as folder:
+        return board.save(Path(folder, "board.yaml")).read_text(encoding="utf-8")
 
 
 def _sorts(connection: http.client.HTTPConnection, text: str) -> dict[str, Callable[[Question], Question]]:

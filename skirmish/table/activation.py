@@ -13,6 +13,7 @@ from skirmish.table.played import Aimed, Attacked, Bar, Entry, Game, Moved, Resu
 from skirmish.table.position import FARTHEST, Table
 from skirmish.table.rolls import condition
 from skirmish.table.shots import Limits
+from skirmish.table.standing import is_under
 from skirmish.table.strike import declared_attack, shoot
 from skirmish.table.things import Attack, Model
 
@@ -88,16 +89,19 @@ class _Moment:
 
     def move(self, order: MoveAction) -> Entry:
         model, table = self.model, self.table
-        stays = Moved(model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0)
+        stays = Moved(model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0, model.feet)
         if stays.reason:
             return self.entry(stays, table)
         try:
             after = apply(table, order.move)
         except SkirmishError as error:
             return self.entry(replace(stays, reason="too_far_to_touch"), table, str(error))
-        if obstacle := _obstacle(table, ends := after.models[model.id]):
+        ends, support = after.models[model.id], order.move.stands_on
+        not_underfoot = support and not is_under(table.terrain[support], ends)
+        if obstacle := f"no top of '{support}' is under '{model.id}'" if not_underfoot else _obstacle(table, ends):
             return self.entry(replace(stays, reason="illegal_position"), table, obstacle)
-        result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, math.dist(model.at, ends.at))
+        distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
+        result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet)
         return self.entry(result, after)
 
     def attack(self, order: AttackAction, shared: Dice | None) -> Entry:

@@ -64,7 +64,8 @@ def changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> dict[
             return {model.id: replace(model, touching=None) for model in touching}
         case Move():  # in play, nobody turns to follow it
             model = moved(table, change)
-            stayed = model.footprint == table.models[model.id].footprint
+            was = table.models[model.id]
+            stayed = (model.footprint, model.feet) == (was.footprint, was.feet)
             return changed_by(table, Lift(() if stayed else [model.id]), bystanders) | {model.id: model}
         case Drag(model, snap, feet):
             left = changed_by(table, Lift([model.id]), others := list(bystanders))

@@ -17,7 +17,6 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.heights import KERB, gap_in_space
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import FIRST, PASSING, Lineup
-from skirmish.table.standing import underfoot
 from skirmish.table.things import Model, Piece, Thing
 
 COLUMNS = 96  # across the body, besides those in each opening
@@ -70,16 +69,15 @@ class Levels:
     viewer: Model
     openings: list[tuple[float, float]]
 
-    def under(self, model: Model | None) -> Piece | None:
-        return underfoot(self.table.ground, model) if model and model.feet else None
-
     def edges(self, names: list[str]) -> list[str]:
         """Of these pieces, those that one of the two stands on, and that the other is not beneath."""
         ends = (self.attacker, self.target.shape), (self.target.model, self.attacker.shape)
         return [
             piece.id
             for model, other in ends
-            if (piece := self.under(model)) and piece.id in names and not within(piece.shape, Disc(other.centre), 0)
+            if (piece := self.table.under(model))
+            and piece.id in names
+            and not within(piece.shape, Disc(other.centre), 0)
         ]
 
     @cached_property
@@ -131,7 +129,7 @@ class Levels:
 
     def cleared(self, line: Course) -> list[tuple[Piece, float]]:
         """The blockers that the line passes over, each with the room to spare, or under, with less than 0."""
-        stood_on = self.under(self.attacker), self.under(self.target.model)
+        stood_on = self.table.under(self.attacker), self.table.under(self.target.model)
         rooms: dict[str, list[float]] = {}
         (west, east), (south, north) = map(sorted, zip(line.start, line.end, strict=True))
         for part in self.table.ground.standing_room.near((west, south, east, north), 0):

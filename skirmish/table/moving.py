@@ -32,11 +32,14 @@ class Move:
     at: Spot | Tape | None = None
     facing: float | str | None = None
     touching: str | None = None
+    stands_on: str | None = None
 
 
 def moved(table: Table, move: Move) -> Model:
     """The model after the move, which may not be a legal position. Raises SkirmishError if it cannot touch."""
     model = table.model(move.model)
+    if move.stands_on:
+        model = replace(model, stands_on=move.stands_on, elevation=None)
     towards = table.model(move.facing).at if isinstance(move.facing, str) else move.facing
     result = table.stood(set_down(model, move.at or model.at, towards, table.models), feet_of(move.at))
     if move.touching is not None:
@@ -44,7 +47,7 @@ def moved(table: Table, move: Move) -> Model:
         if (touching := brought_to_touch(table, result, thing)) is None:
             raise SkirmishError(too_far_to_touch(result, thing))
         result = touching
-    elif result.footprint == model.footprint:
+    elif (result.footprint, result.feet) == (model.footprint, model.feet):
         result = replace(result, touching=model.touching)
     return turned_towards(result, towards) if isinstance(towards, tuple) else result
 

@@ -23,7 +23,7 @@ class Aimed:
 
 @dataclass(frozen=True)
 class Moved:
-    """`at` and `facing` are as the model then stands. `distance` is the straight line from centre to centre."""
+    """`at`, `feet` and `facing` are as the model then stands. `distance` is the straight line from centre to centre."""
 
     model: str
     type: Literal["move"]
@@ -33,6 +33,7 @@ class Moved:
     at: Point
     facing: float | None
     distance: float
+    feet: float
 
 
 @dataclass(frozen=True)

@@ -116,13 +116,14 @@ class Table:
         contact = self.conventions.contact
         return settled(self.ground, model, contact) if feet is None else held_at(self.ground, model, feet, contact)
 
+    def under(self, model: Model | None) -> Piece | None:
+        """The piece that it stands on; None on the table, or in the air."""
+        return underfoot(self.ground, model) if model and model.feet else None
+
     def floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
         """Each surface at its centre that has room for it, with the piece whose top that is, the lowest first."""
         heights = surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
-        return [
-            (feet, underfoot(self.ground, replace(model, feet=feet, stands_on=None)) if feet else None)
-            for feet in heights
-        ]
+        return [(feet, self.under(replace(model, feet=feet, stands_on=None))) for feet in heights]
 
     def is_under_a_floor(self, model: Model) -> bool:
         """Or under anything else that blocks."""

@@ -10,11 +10,9 @@ from typing import Self
 
 import numpy as np
 import shapely
-from shapely.geometry.base import BaseGeometry
 
 from skirmish.dice import Dice
 from skirmish.geometry.overlaps import runs_through
-from skirmish.geometry.polygons import fine_outline, ground_in
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
 from skirmish.geometry.sight import BestLines
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
@@ -26,6 +24,7 @@ from skirmish.table.eye_view import EyeView
 from skirmish.table.heights import gap_in_space, on_one_level
 from skirmish.table.levels import Course, Levels
 from skirmish.table.measure import line_to, measure_rows
+from skirmish.table.plan_view import PlanView
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import level_range
 from skirmish.table.shots import Shot, ShotOptions
@@ -167,7 +166,7 @@ class Ruling:
             it for it in table.ground.parts if it.height is not None and (it.sight, it.cover) != ("clear", "none")
         )
         shapes = chain((it.shape for it in table.in_play if it.feet), (it.shape for it in topped))
-        between = (self.all_lines.distance(shape.core) <= shape.radius + CLEAR for shape in shapes)
+        between = (self.plan_view.all_lines.distance(shape.core) <= shape.radius + CLEAR for shape in shapes)
         if not (self.has_heights and (attacker.feet or target.feet or any(between))):
             return None
         table = table if table.has_heights else replace(table, raised=True)
@@ -179,6 +178,10 @@ class Ruling:
             )
             return Levels(table, attacker, target, viewer.attacker, viewer.openings)
         return Levels(table, attacker, target, attacker, self.openings)
+
+    @cached_property
+    def plan_view(self) -> PlanView:
+        return PlanView(self)
 
     @cached_property
     def side_view(self) -> SideView | None:
@@ -339,43 +342,3 @@ class Ruling:
         others = (it for it in self.table.in_play if not (it.id == self.attacker.id and template.kind == "flamer"))
         off = (it for it in others if not template.levels[0] - LENGTH <= it.feet <= template.levels[1] + LENGTH)
         return {it.id: it.feet - template.feet for it in off if template.gap_from_above(it.footprint) <= LENGTH}
-
-    @cached_property
-    def all_lines(self) -> BaseGeometry:
-        """The ground that sight lines cross, whether they pass or not."""
-        start = fine_outline(self.attacker.footprint) if self.from_base else shapely.Point(self.attacker.at)
-        return shapely.GeometryCollection([start, fine_outline(self.target.body)]).convex_hull
-
-    @cached_property
-    def parts_showing(self) -> list[list[Point]]:
-        """The stretch of the body's outline that each opening reaches."""
-        openings = self.openings if self.target.model else ()
-        return [shadows.near_side(self.attacker.at, self.target.body, *angles) for angles in openings]
-
-    @cached_property
-    def passing_lines(self) -> list[BaseGeometry]:
-        """The ground that each opening covers."""
-        return [shadows.wedge(self.attacker.at, side) for side in self.parts_showing]
-
-    @cached_property
-    def _hiding(self) -> list[Thing]:
-        return self.in_the_way if self.verdict.visible else list(map(self.table.thing, self.hidden_by))
-
-    @property
-    def shadow_is_exact(self) -> bool:
-        """The shadow of woods, and any shadow from a whole base, is traced along many lines rather than all."""
-        return self.in_full_view or self.has_heights or not (self.from_base or any(map(shadows.obscures, self._hiding)))
-
-    @cached_property
-    def shadow(self) -> BaseGeometry:
-        """The ground that is hidden by whatever hides some or all of the target, as far as any picture goes."""
-        if self.in_full_view or self.has_heights:  # with heights, what is hidden depends on how tall it is
-            return shapely.Polygon()
-        attacker, target = self.attacker.footprint, self.target.footprint
-        eyes = [attacker.centre]
-        if self.from_base:
-            eyes += [*shadows.viewpoints(attacker, target.centre), *(self.verdict.line or ())[:1]]
-        west, south, east, north = self.table.extent([attacker, target])
-        around = Disc(attacker.centre, 2 * math.hypot(east - west, north - south) + 30)
-        lit = shadows.lit_from(eyes, self._hiding, attacker, target, 2 * around.radius)
-        return ground_in(shapely.box(*around.bounds).difference(ground_in(lit, *self.passing_lines)))

@@ -57,7 +57,7 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
     except SkirmishError as error:
         return {"verdict": f"No ruling: {error}.", "tone": "plain", "steps": [], "overlay": None}
     # A shadow that must be traced is slow, so the page asks for it later.
-    told, shot, is_whole = explain(ruling), ruling.shot, ruling.shadow_is_exact
+    told, shot, is_whole = explain(ruling), ruling.shot, ruling.plan_view.shadow_is_exact
     return {
         "verdict": told.verdict,
         "tone": told.tone,

@@ -101,7 +101,7 @@ def test_json_has_every_action_and_all_that_shot_prints():
     refused = {"outcome": "refused", "reason": "illegal_position", "action_spent": False}
     assert game == {
         "actions": [
-            {"model": "hero", "type": "move", **refused, "at": [0, 0], "facing": 0, "distance": 0},
+            {"model": "hero", "type": "move", **refused, "at": [0, 0], "facing": 0, "distance": 0, "feet": 0},
             {"model": "hero", "type": "aim", "outcome": "done", "reason": None, "action_spent": True},
             {"model": "hero", "type": "attack", **shot},
         ],

@@ -1,9 +1,14 @@
 """Heights in words and pictures, on a yard whose figures are worked by similar triangles."""
 
+import json
+
 import numpy as np
 import pytest
+from click.testing import CliRunner
 
+import skirmish
 from skirmish.analysis.survey import Prospect, exposure, field_of_fire
+from skirmish.cli import main
 from skirmish.table.ruling import Ruling
 from skirmish.table.shots import ShotOptions
 from skirmish.views.pictures import heights_picture, ruling_picture
@@ -114,3 +119,14 @@ def test_a_sight_map_has_a_layer_for_each_storey():
     assert at(field.prospects, -2, 3) == [Prospect.HIDDEN, Prospect.PLAIN_SIGHT]  # under the bridge, and on it
     assert np.array_equal(at(exposure(table, (-4, -2, 12, 10)).seen_by, -2, 3), [0, 1])
     assert "1 floor up" in words_in(field_of_fire_picture(table, field))
+
+
+def test_a_move_says_where_it_ends_up(tmp_path):
+    moves = [{"stands_on": "bridge"}, {"at": [-2, 0]}, {"at": [1, 4]}, {"stands_on": "bridge"}]
+    turns = [{"model": "thug", "actions": [{"move": it}]} for it in moves]
+    (path := tmp_path / "yard.yaml").write_text(f"{YARD}  thug: {{at: [-2, 6]}}\nactivations: {json.dumps(turns)}\n")
+    made = [(it.reason, it.feet, it.distance) for it in skirmish.load(path).play().actions]
+    assert made == [(None, 3, 3), (None, 3, 6), (None, 0, pytest.approx(34**0.5)), ("illegal_position", 0, 0)]
+    told = " ".join(CliRunner().invoke(main, ["play", str(path)]).output.split())
+    for words in ('(-2, 6), on bridge, 3" up.', 'on hotel, 3" up.', "(1, 4), on the table.", "no top of 'bridge' is"):
+        assert words in told

@@ -138,6 +138,7 @@ class MoveForm(Form):
     at: forms.Position | None = optional("Where it ends.")
     facing: Facing | None = optional("Which way it then faces.")
     touching: Id | None = optional("A piece or a model that it ends in contact with.")
+    stands_on: Id | None = optional("A piece that it ends on top of, such as an upper floor.")
 
 
 class ActionForm(ShotForm):

@@ -149,7 +149,8 @@ class Script:
             if move.origin.sound and not move.given():
                 self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")
             self.names.wrong_keys(model, move, move.given(), self.report)
-            return MoveAction(Move(model, position(move.at) if move.at else None, move.facing, move.touching), where)
+            at = position(move.at) if move.at else None
+            return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)
         if form.origin.broken.isdisjoint(("move", ANY_KEY)) and not (form.mentions("attack") and form.mentions("to")):
             self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
         options = self._shot(form, model)

@@ -12,7 +12,7 @@ from skirmish.table.played import Aimed, Attacked, Entry, Game, Moved
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model
-from skirmish.views.words import rules
+from skirmish.views.words import heights, rules
 from skirmish.views.words.explanation import Step, Tone
 from skirmish.views.words.figures import counted, degrees, inches, listed, odds, point
 from skirmish.views.words.measurement import in_cover
@@ -82,6 +82,9 @@ def _move(entry: Entry, result: Moved) -> Step:
     assert isinstance(entry.order, MoveAction)
     move = entry.order.move
     parts = [f"Moves {inches(result.distance)} to {point(result.at)}" if result.distance > LENGTH else "Stays put"]
+    if result.feet or entry.before.models[result.model].feet:
+        piece = entry.after.under(entry.after.models[result.model])
+        parts.append(heights.footing(piece, result.feet))
     if move.touching is not None:
         parts.append(f"touching {move.touching}")
     if move.facing is not None:

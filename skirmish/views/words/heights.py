@@ -3,7 +3,7 @@
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.levels import TAPE, Levels, Showing
 from skirmish.table.ruling import Ruling
-from skirmish.table.things import SKY, STANDARD_HEIGHT, Model, Thing
+from skirmish.table.things import SKY, STANDARD_HEIGHT, Model, Piece, Thing
 from skirmish.views.words import rules
 from skirmish.views.words.explanation import Step
 from skirmish.views.words.figures import counted, inches, listed, named
@@ -23,9 +23,13 @@ def heights_step(ruling: Ruling) -> list[Step]:
 
 
 def _standing(levels: Levels, model: Model) -> str:
-    piece = levels.under(model)
-    where = f"stands on {piece.id}, {_up(model.feet)}" if piece else f"is {_up(model.feet)}"
-    return f"{model.id} {where}{'' if model.height == STANDARD_HEIGHT else f', and is {inches(model.height)} tall'}."
+    piece = levels.table.under(model)
+    tall = "" if model.height == STANDARD_HEIGHT else f", and is {inches(model.height)} tall"
+    return f"{model.id} {'stands' if piece else 'is'} {footing(piece, model.feet)}{tall}."
+
+
+def footing(piece: Piece | None, feet: float) -> str:
+    return f"on {piece.id}, {_up(feet)}" if piece else _up(feet)
 
 
 def marked(thing: Thing, in_full: bool = False) -> str:

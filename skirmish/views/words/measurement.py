@@ -108,11 +108,12 @@ class MeasurementWords:
                 f"Sight is one-way: {self.whom} {'cannot' if self.measured.visible else 'can'} see {self.who}."
             )
         if self.ruling.seen_only_from_the_base:
-            details.append(f"It can be seen from the edge of {self.who}'s base, which 'sight_from: base' would allow.")
+            part = f"another part of {self.who}" if self.ruling.levels else f"the edge of {self.who}'s base"
+            details.append(f"It can be seen from {part}, which 'sight_from: base' would allow.")
         if self.ruling.from_base:
-            cited.append(rules.FROM_THE_BASE)
+            cited.append(rules.FROM_ALL_OVER if self.ruling.levels else rules.FROM_THE_BASE)
         elif one_way or not self.measured.visible:
-            cited.append(rules.FROM_THE_EYE)
+            cited.append(rules.FROM_THE_TOP if self.ruling.levels else rules.FROM_THE_EYE)
         return Step("Sight", "yes" if self.measured.visible else "no", finding, details, cited)
 
     def _visible(self) -> tuple[str, list[str], list[Rule]]:

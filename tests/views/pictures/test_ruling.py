@@ -156,7 +156,7 @@ def test_the_shadow_of_woods_starts_where_their_depths_add_up_to_the_limit():
     # Eastwards: 1" of one wood, a glade in a second, and the rest of the limit beyond the glade.
     woods = shapely.box(2, -9, 3, 9) | (shapely.box(5, -9, 30, 9) - shapely.box(5.5, -8, 10, 8))
     things = SPY.moved_to((0, 0)), GUARD.moved_to((20, 0)), piece("forest", "woods", Patch(woods))
-    shadow = ruled(table_of(*things, board=None)).shadow
+    shadow = ruled(table_of(*things, board=None)).plan_view.shadow
     assert shadow.intersection(shapely.LineString([(-40, 0), (40, 0)])).bounds[::2] == pytest.approx(
         (10 + WOODS_LIMIT - 1.5, 40), abs=1e-4
     )

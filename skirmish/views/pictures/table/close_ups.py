@@ -55,19 +55,21 @@ def windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
 def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
     verdict, body = ruling.verdict, ruling.target.body
     if not verdict.visible:
-        return not ruling.has_heights and not ruling.shadow.covers(body.core.buffer(body.radius + _PLAIN / whole.scale))
+        return not ruling.has_heights and not ruling.plan_view.shadow.covers(
+            body.core.buffer(body.radius + _PLAIN / whole.scale)
+        )
     return bool(not ruling.in_full_view or verdict.cover_from or verdict.close_calls or ruling.nearly_cover)
 
 
 def _near_the_target(ruling: Ruling) -> Iterator[Margin]:
     attacker, target = ruling.attacker, ruling.target
-    if ruling.parts_showing and not ruling.in_full_view:
+    if ruling.plan_view.parts_showing and not ruling.in_full_view:
         widths = [last - first for first, last in ruling.openings]
-        side = ruling.parts_showing[widths.index(max(widths))]
+        side = ruling.plan_view.parts_showing[widths.index(max(widths))]
         x, y = side[len(side) // 2]
         yield Margin("What shows", (x, y), max(widths) * math.dist(attacker.at, (x, y)))
-    if not ruling.verdict.visible and ruling.shadow_is_exact and not ruling.shadow.is_empty:
-        yield _margin("The shadow's edge", target.body, ruling.shadow.boundary)
+    if not ruling.verdict.visible and ruling.plan_view.shadow_is_exact and not ruling.plan_view.shadow.is_empty:
+        yield _margin("The shadow's edge", target.body, ruling.plan_view.shadow.boundary)
     if (edges := attacker.arc_edges) and attacker.at != target.footprint.centre:
         beyond = 2 * (math.dist(attacker.at, target.footprint.centre) + target.footprint.reach)
         yield _margin("The arc's edge", target.footprint, fan(attacker.at, *edges, beyond))

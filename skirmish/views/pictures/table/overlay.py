@@ -33,12 +33,13 @@ def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> Non
     if shadow:
         board = ruling.table.board
         canvas.paint(
-            ruling.shadow & shapely.box(0, 0, board.width, board.depth) if board else ruling.shadow, looks.SHADOW
+            ruling.plan_view.shadow & shapely.box(0, 0, board.width, board.depth) if board else ruling.plan_view.shadow,
+            looks.SHADOW,
         )
     paint_arc(canvas, ruling.attacker)
     if ruling.template:
         canvas.paint(ruling.template.outline, looks.TEMPLATE)
-    for opening in ruling.passing_lines:
+    for opening in ruling.plan_view.passing_lines:
         canvas.paint(opening, looks.OPENING_FROM_CENTRE if ruling.from_base else looks.OPENING)
 
 
@@ -54,7 +55,7 @@ def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
     marks = [*_paint_lines(canvas, ruling), _paint_target(canvas, ruling.target)]
     if not ruling.from_base:
         paint_eye(canvas, ruling.attacker)
-    return [*marks, *ruling.passing_lines]
+    return [*marks, *ruling.plan_view.passing_lines]
 
 
 def paint_eye(canvas: Canvas, model: Model) -> None:
@@ -95,9 +96,9 @@ def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
     verdict = ruling.verdict
     if not verdict.visible:
         canvas.paint(_outer_lines(canvas, ruling), looks.STOPPED)
-        yield ruling.all_lines
+        yield ruling.plan_view.all_lines
     if not ruling.in_full_view:
-        for side in ruling.parts_showing:
+        for side in ruling.plan_view.parts_showing:
             canvas.paint(shapely.LineString(side), looks.SEEN)
     line, style = (verdict.line, looks.SIGHT_LINE) if verdict.line else (ruling.thinnest_line, looks.THINNEST_LINE)
     if line:
@@ -107,7 +108,7 @@ def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
 
 def _outer_lines(canvas: Canvas, ruling: Ruling) -> BaseGeometry:
     """The outermost sight lines, between the two footprints."""
-    lines = ruling.all_lines.boundary if ruling.all_lines.area else ruling.all_lines
+    lines = ruling.plan_view.all_lines.boundary if ruling.plan_view.all_lines.area else ruling.plan_view.all_lines
     for end in (ruling.attacker.footprint, ruling.target.body):
         lines = lines.difference(fine_outline(end, canvas.inches(0.2)))
     return lines

@@ -73,7 +73,7 @@ def _painted(ruling: Ruling, window: Window, backdrop: Backdrop | None = None, *
     scene.models += [model for model in (ruling.attacker, ruling.target.model) if model and model.out_of_action]
     scene.all_models()
     scene.keep_clear += paint_marks(scene.canvas, ruling)
-    areas = [ruling.shadow, *([ruling.template.outline] if ruling.template else [])]
+    areas = [ruling.plan_view.shadow, *([ruling.template.outline] if ruling.template else [])]
     scene.rather_clear += [area.boundary for area in areas if area.area]
     return scene
 

@@ -171,7 +171,8 @@ def _put_on(page: Page, scene: Scene, storey: int, storeys: int, viewer: Model |
 
 def _finish(page: Page, table: Table, grid: Lattice, order: Sequence[Style]) -> None:
     page.legend(order)
-    start = "the centre of a base" if table.conventions.sight_from == "eye" else "any point of a base"
+    eye, whole = ("the centre of a model's top", "a model") if table.has_heights else ("the centre of a base", "a base")
+    start = eye if table.conventions.sight_from == "eye" else f"any point of {whole}"
     page.note(
         f"Each spot is the centre of a square of {inches(grid.spacing)}, ruled on exactly, with sight from {start}."
         " Between spots the ruling may differ."
