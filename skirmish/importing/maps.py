@@ -13,7 +13,7 @@ from skirmish.loading import read_text
 from skirmish.problems import Problem, SkirmishError
 
 SMALLEST_SQUARE, LARGEST_SQUARE = 0.25, 12.0
-LOWEST_WALL, TALLEST_WALL = 0.1, 24.0
+LOWEST_WALL, TALLEST_WALL = 0.1, 12.0
 _LONGEST_NAME = 2_000  # bytes kept free for the background's name
 _SIMPLIFY = "export a smaller part of the map, or one with simpler walls"
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 
-from skirmish.table.heights import on_one_level
 from skirmish.table.moving import Move, in_contact, moved, turned_towards
 from skirmish.table.position import Table
 from skirmish.table.shots import Condition
@@ -69,17 +68,10 @@ def changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> dict[
             return changed_by(table, Lift(() if stayed else [model.id]), bystanders) | {model.id: model}
         case Drag(model, snap, feet):
             left = changed_by(table, Lift([model.id]), others := list(bystanders))
-            return _placed(table, left | {model.id: snapped(table, _put_down(table, model, feet), snap)}, others)
+            stood = table.stood_level_with(model, model.feet) if feet is None else table.stood(model, feet)
+            return _placed(table, left | {model.id: snapped(table, stood, snap)}, others)
         case Place(models):
             return _placed(table, {model.id: model for model in models}, bystanders)
-
-
-def _put_down(table: Table, model: Model, feet: float | None) -> Model:
-    if feet is not None:
-        return table.stood(replace(model, elevation=None), feet)
-    stood = table.stood(model)
-    level = (it for it, _ in table.floors_under(model) if on_one_level(it, model.feet))
-    return stood if on_one_level(stood.feet, model.feet) else table.stood(stood, next(level, None))
 
 
 def _placed(table: Table, placed: dict[str, Model], bystanders: Iterable[str]) -> dict[str, Model]:

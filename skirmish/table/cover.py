@@ -9,14 +9,19 @@ from skirmish.geometry import sight as kernel
 from skirmish.geometry.arrays import Bools, Ints, marked, members
 from skirmish.geometry.shapes import Disc, within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.table.heights import KERB, gap_in_space, shared_height
+from skirmish.table.heights import gap_in_space, is_a_kerb, shared_height
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import Lineup
 from skirmish.table.things import COVERS, Cover, Model
 
 
-def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, near: float) -> tuple[Ints, Ints]:
-    """Each pair and the things, numbered in `scenery.cover`, that are this near its target and across the view."""
+def across_the_view(
+    lineup: Lineup, attacker: Ints, target: Ints, near: float, kerbs: bool = False
+) -> tuple[Ints, Ints]:
+    """Each pair and the things, numbered in `scenery.cover`, that are this near its target and across the view.
+
+    They are those that are high enough to give cover, or else the `kerbs`.
+    """
     things = lineup.scenery.cover
     whose, beside = _beside(lineup, np.flatnonzero(marked(target, len(lineup.targets))), near)
     pair, row = members(whose, target, len(lineup.targets))
@@ -26,7 +31,7 @@ def across_the_view(lineup: Lineup, attacker: Ints, target: Ints, near: float) -
     wanted = (thing != itself[attacker[pair]]) & (lineup.aims.footprint.reach[target[pair]] > 0)
     if lineup.has_heights:  # a kerb is not enough, unless the attacker looks up at it
         top, feet = np.array([lineup.table.thing(it.id).top for it in things])[thing], lineup.aims.feet[target[pair]]
-        wanted &= (top - feet >= KERB - LENGTH) | (lineup.sources.top[attacker[pair]] < feet - LENGTH)
+        wanted &= kerbs == (is_a_kerb(top, feet) & (lineup.sources.top[attacker[pair]] >= feet - LENGTH))
     pair, thing = pair[wanted], thing[wanted]
     if len(pair):
         # So that a graze gives nothing, the lines join points that are well inside the two.

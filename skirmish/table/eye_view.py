@@ -21,11 +21,16 @@ _MOST = 60  # things; any more are too small to make out
 
 
 class Seen(NamedTuple):
-    """The `cap` is its top or its underside, whichever faces the eye."""
+    """The `cap` is its top or its underside, whichever faces the eye. `left` is what nothing nearer covers."""
 
     thing: Thing
     whole: BaseGeometry
     cap: BaseGeometry
+    left: BaseGeometry
+
+
+def is_opaque(thing: Thing) -> bool:
+    return isinstance(thing, Model) or thing.sight == "blocks"
 
 
 class _Part(NamedTuple):
@@ -85,7 +90,20 @@ class EyeView:
         things: list[Thing] = [*table.terrain.values(), *(it for it in table.in_play if it.id not in ends)]
         found = [(min(map(self._depth, parts)), thing, parts) for thing in things if (parts := self._in_view(thing))]
         found.sort(key=lambda it: (-it[0], it[1].top))
-        return [self._whole(thing, parts) for _, thing, parts in found[-_MOST:]]
+        seen: list[Seen] = []
+        for each in (self._whole(thing, parts) for _, thing, parts in found[-_MOST:]):
+            if is_opaque(each.thing):
+                seen = [it._replace(left=ground_in(it.left - each.whole)) for it in seen]
+            seen.append(each)
+        return seen
+
+    def tower(self, screen: Thing) -> BaseGeometry:
+        """What a screen stops when it is on one level with the two."""
+        return self._whole(screen, [_Part(outline(screen.shape), 0, self._sky)]).whole
+
+    @property
+    def _sky(self) -> float:
+        return self.levels.viewer.top + 2 * _AROUND * self._camera.distance
 
     @cached_property
     def _ground(self) -> BaseGeometry:
@@ -96,7 +114,7 @@ class EyeView:
         return around.convex_hull.intersection(outline(Disc(eye.at, self._camera.distance + model.shape.reach)))
 
     def _in_view(self, thing: Thing) -> list[_Part]:
-        sky = self.levels.viewer.top + 2 * _AROUND * self._camera.distance
+        sky = self._sky
         near = (it for it in thing.parts if self._ground.distance(it.shape.core) <= it.shape.radius)
         parts = (_Part(ground_in(outline(it.shape) & self._ground), max(it.bottom, 0), min(it.top, sky)) for it in near)
         return [part for part in parts if part.ground.area and part.bottom < part.top]
@@ -120,4 +138,4 @@ class EyeView:
         faces = [(camera.cap(part.ground, height), height in (bottom, top)) for part, height in caps]
         sides = (side for part in parts for side in camera.sides(*part))
         whole = ground_in(*sides, *(face for face, _ in faces)).buffer(LENGTH, join_style="mitre")
-        return Seen(thing, whole, ground_in(*(face for face, is_outermost in faces if is_outermost)))
+        return Seen(thing, whole, ground_in(*(face for face, is_outermost in faces if is_outermost)), whole)

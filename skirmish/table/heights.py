@@ -18,6 +18,10 @@ def on_one_level(*feet: Floats | float) -> Bools:
     return np.asarray(np.maximum.reduce(each) - np.minimum.reduce(each) < ONE_LEVEL - LENGTH)
 
 
+def is_a_kerb(top: Floats | float, feet: Floats | float) -> Bools:
+    return np.asarray(top - feet < KERB - LENGTH)
+
+
 def shared_height(first: Prism, second: Prism) -> float:
     """How far each reaches into the other's heights, which is less than 0 if one is above the other."""
     return min(first.top - second.bottom, second.top - first.bottom)

@@ -14,7 +14,6 @@ from skirmish.geometry.overlaps import overlap
 from skirmish.geometry.polygons import fine_outline
 from skirmish.geometry.shapes import Disc, Point, Prism, Shape, within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.table.heights import KERB, gap_in_space
 from skirmish.table.position import Table, Target
 from skirmish.table.sight import FIRST, PASSING, Lineup
 from skirmish.table.things import Model, Piece, Thing
@@ -144,7 +143,7 @@ class Levels:
         """How much taller a hidden target would have to be to show, if it has room to be."""
         if (model := self.target.model) is None:
             return None
-        near = self.table.ground.standing_room.near(model.shape.bounds, 0)
+        near = self.table.scenery.for_standing.near(model.shape.bounds, 0)
         ceilings = (it for it in near if it.bottom >= model.top - LENGTH and overlap(model.shape, it.shape) > LENGTH)
         most = int(min([MOST_GROWTH, *(it.bottom - model.top + LENGTH for it in ceilings)]) / TAPE)
         hidden, shown = 0, most + 1
@@ -156,10 +155,3 @@ class Levels:
             shown = min([shown, *(it for it, is_seen in zip(tries, seen, strict=True) if is_seen)])
             hidden = max([hidden, *(it for it in tries if it < shown)])
         return shown * TAPE if shown <= most else None
-
-    @property
-    def kerbs(self) -> list[Piece]:
-        """The pieces that the target touches, and that are too low to give it cover."""
-        target, contact = self.target, self.table.conventions.widest_contact
-        low = (it for it in self.table.terrain.values() if LENGTH < it.top - target.feet < KERB - LENGTH)
-        return [it for it in low if it.cover != "none" and gap_in_space(target, it) <= contact]

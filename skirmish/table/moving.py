@@ -19,7 +19,7 @@ _TURNS = 50
 class Tape:
     """`distance` is edge to edge from `origin`, a model's id or a point. `bearing` is centre to centre, in degrees."""
 
-    origin: str | Point
+    origin: str | Spot
     distance: float
     bearing: float
 
@@ -41,7 +41,7 @@ def moved(table: Table, move: Move) -> Model:
     if move.stands_on:
         model = replace(model, stands_on=move.stands_on, elevation=None)
     towards = table.model(move.facing).at if isinstance(move.facing, str) else move.facing
-    result = table.stood(set_down(model, move.at or model.at, towards, table.models), feet_of(move.at))
+    result = stood_at(table, set_down(model, move.at or model.at, towards, table.models), move.at, table.models)
     if move.touching is not None:
         thing = table.thing(move.touching)
         if (touching := brought_to_touch(table, result, thing)) is None:
@@ -50,6 +50,13 @@ def moved(table: Table, move: Move) -> Model:
     elif (result.footprint, result.feet) == (model.footprint, model.feet):
         result = replace(result, touching=model.touching)
     return turned_towards(result, towards) if isinstance(towards, tuple) else result
+
+
+def stood_at(table: Table, model: Model, at: Spot | Tape | None, others: Mapping[str, Model]) -> Model:
+    """A tape is laid level, so the model is on the floor that the tape starts from, if that reaches so far."""
+    if isinstance(at, Tape) and (feet := others[at.origin].feet if isinstance(at.origin, str) else feet_of(at.origin)):
+        return table.stood_level_with(model, feet)
+    return table.stood(model, feet_of(at))
 
 
 def feet_of(at: object) -> float | None:
@@ -62,7 +69,7 @@ def set_down(model: Model, at: Spot | Tape, facing: float | Point | None, others
     if not isinstance(at, Tape):
         at = at[0], at[1]
         return model.moved_to(at, _degrees(at, facing) if isinstance(facing, tuple) else facing)
-    origin = others[at.origin].footprint if isinstance(at.origin, str) else Disc(at.origin)
+    origin = others[at.origin].footprint if isinstance(at.origin, str) else Disc(at.origin[:2])
     centre = step(origin.centre, math.radians(at.bearing), at.distance + 1)
     # Where a hull stands depends on which way it points, and that can depend on where it stands.
     for _ in range(_TURNS):

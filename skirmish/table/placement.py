@@ -25,7 +25,7 @@ LONGEST_SLIDE = 1.0
 class Fault:
     """Why `model` may not stand where it does. `other` is the model or the piece in its way."""
 
-    kind: Literal["off_board", "in_terrain", "in_ceiling", "cut_in_two", "on_model", "wall_between"]
+    kind: Literal["off_board", "in_terrain", "in_ceiling", "sunk", "cut_in_two", "on_model", "wall_between"]
     model: str
     other: str | None = None
     depth: float = 0.0
@@ -37,6 +37,7 @@ class Fault:
             "off_board": f"'{self.model}' is {depth} over the edge of the board",
             "in_terrain": f"'{self.model}' is {depth} into '{self.other}', which blocks",
             "in_ceiling": f"'{self.model}' is {depth} too tall to stand under '{self.other}'",
+            "sunk": f"'{self.model}' has its feet {depth} below the top of '{self.other}'",
             "cut_in_two": f"'{self.other}' runs through '{self.model}' and cuts its footprint in two",
             "on_model": f"'{self.model}' overlaps '{self.other}' by {depth}",
             "wall_between": f"'{self.model}' and '{self.other}' meet through '{self.wall}'",
@@ -100,13 +101,12 @@ def _terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> Iterat
     grazed = []
     for piece in pieces:
         if (depth := overlap(model.footprint, piece.shape)) > allowed:
-            too_tall = model.top - piece.bottom
-            is_ceiling = piece.bottom > model.feet and too_tall < depth
-            yield (
-                Fault("in_ceiling", model.id, piece.id, too_tall)
-                if is_ceiling
-                else Fault("in_terrain", model.id, piece.id, depth)
-            )
+            if piece.bottom > model.feet and (too_tall := model.top - piece.bottom) < depth:
+                yield Fault("in_ceiling", model.id, piece.id, too_tall)
+            elif model.feet > 0 and (too_low := piece.top - model.feet) < min(depth, model.height):
+                yield Fault("sunk", model.id, piece.id, too_low)
+            else:
+                yield Fault("in_terrain", model.id, piece.id, depth)
         elif depth > LENGTH and isinstance(piece.shape, Patch):
             grazed.append((depth, piece.id, piece.shape.core))
     if grazed and cuts_in_two(model.footprint, [outline for *_, outline in grazed]):

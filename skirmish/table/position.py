@@ -10,6 +10,7 @@ from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Shape, extent,
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.ground import Ground, Scenery
+from skirmish.table.heights import on_one_level
 from skirmish.table.standing import held_at, settled, surfaces_at, underfoot
 from skirmish.table.things import STANDARD_HEIGHT, Attack, Board, Conventions, Model, Piece, Spot, Thing
 
@@ -115,6 +116,13 @@ class Table:
         """The model on what is under it, or with its feet at this height."""
         contact = self.conventions.contact
         return settled(self.ground, model, contact) if feet is None else held_at(self.ground, model, feet, contact)
+
+    def stood_level_with(self, model: Model, feet: float) -> Model:
+        """On a floor that is on one level with these feet, if one is under it and nothing else holds it up."""
+        stood = self.stood(model)
+        if stood.stands_on or stood.elevation is not None or on_one_level(stood.feet, feet):
+            return stood
+        return self.stood(stood, next((it for it, _ in self.floors_under(model) if on_one_level(it, feet)), None))
 
     def under(self, model: Model | None) -> Piece | None:
         """The piece that it stands on; None on the table, or in the air."""

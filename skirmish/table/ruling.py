@@ -21,7 +21,7 @@ from skirmish.table.arc import angles_outside_arc, outside_arc
 from skirmish.table.cover import across_the_view, covers, shared
 from skirmish.table.doubt import woods_in_doubt
 from skirmish.table.eye_view import EyeView
-from skirmish.table.heights import gap_in_space, on_one_level
+from skirmish.table.heights import gap_in_space, is_a_kerb, on_one_level
 from skirmish.table.levels import Course, Levels
 from skirmish.table.measure import line_to, measure_rows
 from skirmish.table.plan_view import PlanView
@@ -32,7 +32,7 @@ from skirmish.table.side_view import SideView
 from skirmish.table.sight import FIRST, Lineup, sees, shielding
 from skirmish.table.strike import shoot
 from skirmish.table.templates import BURSTS_AT, Template
-from skirmish.table.things import COVERS, NEARLY_TOUCHING, Attack, Model, Thing
+from skirmish.table.things import COVERS, NEARLY_TOUCHING, STANDARD_HEIGHT, Attack, Model, Thing
 from skirmish.table.verdicts import Measurement
 
 SLIVER = 0.1  # of the body's width
@@ -160,12 +160,15 @@ class Ruling:
 
     @cached_property
     def levels(self) -> Levels | None:
-        """None unless heights bear on the ruling: one of the two is off the table, or something between has a top."""
+        """None unless heights bear on the ruling: one of the two is up high, or something between has a top."""
         table, attacker, target = self.table, self.attacker, self.target
         topped = (
             it for it in table.ground.parts if it.height is not None and (it.sight, it.cover) != ("clear", "none")
         )
-        shapes = chain((it.shape for it in table.in_play if it.feet), (it.shape for it in topped))
+        is_level = attacker.height == STANDARD_HEIGHT and (target.model or attacker).height == STANDARD_HEIGHT
+        others = (it for it in table.in_play if it.id not in (attacker.id, target.name))
+        uneven = (it for it in others if it.feet or it.height != STANDARD_HEIGHT or not is_level)
+        shapes = chain((it.shape for it in uneven), (it.shape for it in topped))
         between = (self.plan_view.all_lines.distance(shape.core) <= shape.radius + CLEAR for shape in shapes)
         if not (self.has_heights and (attacker.feet or target.feet or any(between))):
             return None
@@ -283,6 +286,19 @@ class Ruling:
         things = map(self.table.thing, dict.fromkeys(names))
         better = (thing for thing in things if COVERS.index(thing.cover) > COVERS.index(self.verdict.cover))
         return sorted(((thing, gap_in_space(self.target, thing)) for thing in better), key=lambda it: it[1])
+
+    @property
+    def kerbs(self) -> list[Thing]:
+        """What would give the target cover, if it rose higher."""
+        contact, things = self.table.conventions.contact, self.table.scenery.cover
+        found = across_the_view(self._lineup, FIRST, FIRST, contact, kerbs=True)[1] if self.has_heights else ()
+        low = map(self.table.thing, dict.fromkeys(things[it].id for it in found))
+        return [it for it in low if it.top > self.target.feet + LENGTH]
+
+    @property
+    def is_covered_from_below(self) -> bool:
+        """By something that would be too low, if the attacker were not looking up at it."""
+        return any(is_a_kerb(self.table.thing(name).top, self.target.feet) for name in self.verdict.cover_from)
 
     @property
     def shared_cover(self) -> list[str]:

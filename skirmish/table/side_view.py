@@ -76,7 +76,7 @@ class SideView:
         cuts = ((thing, ground_in(*map(self._cut, parts))) for thing, parts in met if parts)
         return [(thing, cut) for thing, cut in cuts if cut.area]
 
-    def tower(self, screen: Model) -> BaseGeometry:
+    def tower(self, screen: Thing) -> BaseGeometry:
         """What a screen stops when it is on one level with the two."""
         return self._cut(screen, endless=True)
 

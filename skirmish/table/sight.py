@@ -12,7 +12,7 @@ from skirmish.geometry.shapes import Disc, Point, Shapes, gap, within
 from skirmish.geometry.sight import Ends, Obstacles, Pairs
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.table.ground import whole_of
-from skirmish.table.heights import ONE_LEVEL, gap_in_space, on_one_level
+from skirmish.table.heights import gap_in_space, on_one_level
 from skirmish.table.position import Table, Target
 from skirmish.table.things import Model, SightFrom
 
@@ -129,7 +129,7 @@ class Lineup:
                 row, is_model = rows[place], (thing >= scenery.screens.start) & (thing < scenery.screens.stop)
                 on_it = is_point[row] & is_model & within(scenery.for_sight.shapes[thing], ends.shape[row], LENGTH)
                 obstacles, height = scenery.for_sight, ends.feet[row]
-                on_it &= (obstacles.bottom[thing] - ONE_LEVEL < height) & (height <= obstacles.top[thing])
+                on_it &= (obstacles.bottom[thing] - LENGTH <= height) & (height <= obstacles.top[thing])
                 chosen = on_it | np.isin(thing, scenery.hills)
                 row, thing = row[chosen], thing[chosen]
             found.append(Couples(row, thing))

@@ -78,9 +78,7 @@ def stooped(ground: Ground, model: Model, contact: float) -> Model:
 
 def held_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
     """With its feet at this height: on whatever is there, or else in the air."""
-    if model.elevation is not None:
-        return settled(ground, replace(model, elevation=feet), contact)
-    free = settled(ground, replace(model, stands_on=None), contact)
+    free = settled(ground, replace(model, stands_on=None, elevation=None), contact)
     if abs(free.feet - feet) <= LENGTH:
         return free
     support = next((it for it in ground.values() if _is_top(it, feet) and is_under(it, model)), None)

@@ -102,7 +102,7 @@ def test_a_drawing_names_the_doors_and_not_the_walls():
 def test_walls_and_doors_can_be_given_a_height():
     assert run("--wall-height", "50.8mm").exit_code == 0
     assert {piece.top for piece in load_scenario("crypt.yaml").table.terrain.values()} == {2}
-    for height, why in [("0", 'from 0.1" to 24"'), ("50", "such as 2 or 50mm"), ("tall", "--wall-height")]:
+    for height, why in [("0", 'from 0.1" to 12"'), ("50", "such as 2 or 50mm"), ("tall", "--wall-height")]:
         with pytest.raises(SkirmishError, match=why):
             import_map.command.callback("crypt.dd2vtt", "other.yaml", "1", height, False)
     assert "other.yaml" not in files()

@@ -3,6 +3,7 @@
 import pytest
 from shapely import Point
 
+import skirmish
 from tests.support.reading import codes, model, only_problem, scenario
 
 TOWN = """\
@@ -40,6 +41,7 @@ def test_where_a_model_stands(keys, feet, top):
     [
         ("at: [4, 2], elevation: 1", "in-terrain", "into 'hotel'"),
         ("at: [23.9, 2]", "in-terrain", "0.25\" too tall to stand under 'porch'"),
+        ("at: [9, 1, 2.9]", "in-terrain", "0.1\" below the top of 'bridge'; move it, or stand it on top"),
         ("at: [19.8, 1]", "in-terrain", "'stands_on: crate'"),
         ("at: [9, 9], stands_on: bridge", "not-underfoot", "'bridge' is not under 'it'"),
         ("at: [9, 1], stands_on: brige", "unknown-id", "did you mean 'bridge'"),
@@ -109,3 +111,48 @@ def test_one_window_may_be_above_another():
     drawn = ["".join(".#"[is_solid(x + 0.5, height + 0.5)] for x in range(6)) for height in reversed(range(5))]
     assert drawn == ["######", "##..##", "######", "#..###", "######"]
     assert codes(windows(1.5)) == ["bad-opening"]
+
+
+def test_a_wall_keeps_its_top_when_a_slit_runs_from_end_to_end():
+    slit = "{slit: {kind: door, open: true, from: 0, width: 6, sill: 0.1, height: 0.6}}"
+    models = "{a: {at: [3, 0]}, b: {at: [3, 9.7], touching: wall}, c: {at: [1, 9.3], stands_on: wall}}"
+    bunker = skirmish.loads(f"terrain: {{wall: {{{WALL}, openings: {slit}}}}}\nmodels: {models}\n")
+    assert (bunker.measure("a", "b").cover, bunker.model("c").feet) == ("hard", 2)
+
+
+def test_a_piece_that_is_not_hollow_has_no_openings():
+    piece = f"{{kind: wall, {RECT}, hollow: false, openings: {{door: {{kind: door, at: [3, 1.5], width: 0.5}}}}}}"
+    assert codes(f"terrain: {{hut: {piece}}}") == ["conflicting-keys"]
+
+
+def test_a_hairline_is_found_over_a_second_support_unless_the_first_fills_it():
+    def under_a_floor(corner):
+        low = f"  low: {{kind: building, rect: {{corner: {corner}, size: [2, 2]}}, height: 2.98}}\n"
+        return codes(f"{TOWN}{low}  deck: {{kind: floor, rect: {{corner: [3, 2], size: [9, 2]}}, stands_on: hotel}}\n")
+
+    assert (under_a_floor([10, 2.5]), under_a_floor([3, 1])) == (["hairline-gap"], [])
+
+
+def test_touching_a_low_wall_from_on_top_of_it_gets_a_warning():
+    problem = only_problem(f"{TOWN}models:\n  it: {{at: [20.1, 1], touching: crate}}\n")
+    assert (problem.level, "stands on top" in problem.message) == ("warning", True)
+
+
+@pytest.mark.parametrize(
+    ("keys", "steps", "feet"),
+    [
+        ("at: [9, 9]", [(9, 9, 2), (9, 11, 0), (4, 2)], 3),  # it lands, and then goes onto a roof as any model does
+        ("at: [9, 9], profile: drone", [(9, 11, 0)], 0),
+        ("at: [4, 2], profile: drone, stands_on: hotel", [(9, 9)], 0),
+        ("at: {from: lookout, distance: 1, bearing: east}", [], 3),
+        ("at: {from: lookout, distance: 2, bearing: north}", [], 0),
+        ("at: {from: [7, 1, 3], distance: 2, bearing: east}", [], 3),
+    ],
+)
+def test_a_models_level_is_kept_by_place_and_by_saving(keys, steps, feet, tmp_path):
+    models = f"models:\n  lookout: {{at: [7, 1], stands_on: bridge}}\n  it: {{{keys}}}\n"
+    town = skirmish.loads(f"{TOWN}profiles: {{drone: {{elevation: 6}}}}\n{models}").place("it", side="red")
+    for at in steps:
+        town = town.place("it", at=at)
+    town.place("lookout", at=(30, 30)).save(tmp_path / "later.yaml")
+    assert [it.model("it").feet for it in (town, skirmish.load(tmp_path / "later.yaml"))] == pytest.approx([feet] * 2)

@@ -204,3 +204,36 @@ def test_a_floor_hides_the_model_under_it_if_it_covers_both_bases(mode, edge, vi
     table = table_of(floor, above, model("below", 0, 0, 0.5), sight_from=mode)
     seen = mode == "base" if visible is None else visible
     assert matrix(table).visible.tolist() == [[False, seen], [seen, False]]
+
+
+@pytest.mark.parametrize(("step", "gap", "visible"), [(0, 0, False), (0.1, 0, False), (0, 0.03, True)])
+def test_nobody_sees_straight_down_through_the_seam_of_a_floor(step, gap, visible):
+    tiles = [
+        replace(piece("west", "floor", box(-5, -5, 0, 5)), elevation=2 - step, height=0.1),
+        replace(piece("east", "floor", box(gap, -5, 5, 5)), elevation=2, height=0.1),
+    ]
+    above = replace(model("above", 0.3, 0), elevation=2.1, feet=2.1)
+    assert matrix(table_of(*tiles, above, model("below", -0.2, 0), sight_from="base")).visible[0, 1] == visible
+
+
+@pytest.mark.parametrize(("radius", "visible"), [(0.5, False), (0.48, True)])
+def test_a_model_in_a_stack_hides_those_that_are_no_wider(radius, visible):
+    stack = [replace(model(f"m{it}", 1, 1, radius if it == 2 else 0.5), elevation=it, feet=it) for it in (0, 2, 4)]
+    assert matrix(table_of(*stack, sight_from="base")).visible[0, 2] == visible
+
+
+@pytest.mark.parametrize("upside_down", [False, True])
+@pytest.mark.parametrize(("x", "visible"), [(-0.5, False), (-0.4, True)])
+def test_a_split_level_floor_lets_through_only_lines_that_lean_back(x, visible, upside_down):
+    """From x = 0.1 at the head, a line that is at 0.01 as it passes the near floor is at -0.03 by the far one."""
+
+    def at(thing, bottom, height):
+        return replace(thing, elevation=6 - bottom - height if upside_down else bottom, height=height)
+
+    floors = (
+        at(piece("near", "floor", box(-5, -5, 0, 5)), 2, 0.1),
+        at(piece("far", "floor", box(0, -5, 5, 5)), 2.5, 0.1),
+    )
+    ends = at(model("a", x, 0.25), 0, 1.25), at(model("b", 0, 0), 4, 1.25)
+    table = table_of(*floors, *(replace(it, feet=it.elevation) for it in ends), sight_from="base")
+    assert matrix(table).visible.tolist() == [[False, visible], [visible, False]]

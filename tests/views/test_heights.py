@@ -130,3 +130,21 @@ def test_a_move_says_where_it_ends_up(tmp_path):
     told = " ".join(CliRunner().invoke(main, ["play", str(path)]).output.split())
     for words in ('(-2, 6), on bridge, 3" up.', 'on hotel, 3" up.', "(1, 4), on the table.", "no top of 'bridge' is"):
         assert words in told
+
+
+def test_a_kerb_behind_the_target_is_not_blamed():
+    assert "rises only" not in said(ruled("at: [19.5, 0]"))
+
+
+def test_a_model_screens_a_point_that_it_hovers_over_but_not_one_that_it_stands_on():
+    def sees_the_point(feet):
+        models = {"it": {"at": [9, 9], "elevation": feet}, "hawk": {"at": [9, 9.2], "elevation": 5}}
+        return skirmish.loads({"models": models}).measure("hawk", (9, 9)).visible
+
+    assert (sees_the_point(0), sees_the_point(0.9)) == (True, False)
+
+
+def test_a_giant_is_shown_why_a_dog_hides_his_target():
+    table = scenario("models: {giant: {at: [0, 0], height: 4}, dog: {at: [3, 0]}, thug: {at: [6, 0]}}").table
+    giant = table.model("giant")
+    assert "has no top" in " ".join(words_in(heights_picture(Ruling(table, giant, table.target(giant, "thug")))))

@@ -19,6 +19,7 @@ from skirmish.geometry.tolerances import AREA, LENGTH, NOTHING, START, TOUCH
 Span = tuple[Floats, Floats]  # from bottom to top, or from one share of the way to another
 
 SIDES = 128  # for a round base; they stay within a third of the leeway that the rules give
+FARTHEST_ON = 10  # inches; any more would magnify the error of those sides beyond it
 _WAYS = towards(np.linspace(0, 2 * np.pi, SIDES, endpoint=False))
 
 
@@ -34,17 +35,38 @@ def touched(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
     return pair[np.concatenate(found)], thing[np.concatenate(found)]
 
 
-def floored(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Ints:
-    """The pairs with one end above the other, and one of these solids under all of the lines in between."""
-    each, (bottom, top) = pairs[pair], pairs.heights_of(pair, thing)
-    (feet, head), (other_feet, other_head) = _heights(each, True, 0, 0)
-    ceiling, floor = np.minimum(head, other_head), np.maximum(feet, other_feet)
-    between = np.maximum(bottom, ceiling) <= np.minimum(top, floor) + LENGTH
-    if not len(rows := np.flatnonzero(between)):
-        return rows
-    ground = _covered(each[rows], from_base, np.zeros(len(rows)), np.ones(len(rows)), _WAYS)
-    beside = shapely.difference(ground, pairs.obstacles.shapes.core[thing[rows]])
-    return pair[rows[shapely.area(beside) < AREA * shapely.area(ground)]]
+def floored(pair: Pairs, things: Ints, from_base: bool) -> bool:
+    """For one pair with one end above the other: whether these things surely stop all its lines on the way.
+
+    Level by level from each end in turn, it keeps the ground where a line could still be.
+    """
+    silhouettes = [(float(feet[0]), float(head[0])) for feet, head in _heights(pair, True, 0, 0)]
+    ceiling, floor = min(head for _, head in silhouettes), max(feet for feet, _ in silhouettes)
+    if ceiling > floor + LENGTH:
+        return False
+    things = things[pair.obstacles.is_solid(things)]
+    shapes, (bottom, top) = pair.obstacles.shapes[things], pair.heights_of(0 * things, things)
+    outlines = shapely.buffer(shapes.core, shapes.radius + TOUCH, quad_segs=SIDES // 4)
+    levels = np.unique(np.clip([bottom, top], ceiling, floor)).tolist()
+    for end, heights in zip(pair.cores, silhouettes, strict=True):
+        left, before = shapely.Polygon(), heights[0]
+        for level in sorted(levels, key=lambda it: abs(it - heights[0])):
+            first, last = _shares(*_heights(pair, from_base, 0, 0), (level - LENGTH, level + LENGTH))
+            ground = _covered(pair, from_base, first, last, _WAYS)[0]
+            onward = [abs(level - before) / (abs(before - it) + NOTHING) for it in heights]
+            if not left.is_empty and max(onward) * end.reach[0] < FARTHEST_ON:
+                ground &= _carried_on(left, _farthest(end, _WAYS)[0], onward)
+            there = shapely.union_all(outlines[(bottom - LENGTH <= level) & (level <= top + LENGTH)])
+            if (left := ground - there).is_empty:
+                return True
+            before = level
+    return False
+
+
+def _carried_on(through: shapely.Geometry, origins: Points, onward: list[float]) -> shapely.Geometry:
+    """Where lines from the origins through this ground can be, when they have gone so many times as far again."""
+    corners = (shapely.get_coordinates(shapely.convex_hull(through)) @ np.array([1, 1j]))[:, None]
+    return _polygons(np.ravel([corners + (corners - origins) * it for it in onward])[None])[0]  # type: ignore[no-any-return]
 
 
 def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, from_above: Across) -> Bools:

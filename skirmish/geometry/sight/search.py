@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from skirmish.geometry.arrays import BATCH, Bools, Ints, distinct, marked, whole_groups
-from skirmish.geometry.sight.hulls import floored
+from skirmish.geometry.arrays import BATCH, Bools, Ints, batches, distinct, marked, whole_groups
 from skirmish.geometry.sight.lanes import barred, outlines_in_lane
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.pairs import Pairs
@@ -24,13 +23,9 @@ def bundled(pairs: Pairs, from_base: bool) -> Bundle:
     lowest = np.minimum((sources.feet if from_base else sources.top)[pairs.source], targets.feet[pairs.target])
     highest = np.maximum(sources.top[pairs.source], targets.top[pairs.target])
     level = (bottom <= highest[pair] + TOUCH) & (top >= lowest[pair] - TOUCH)
-    angular = pairs.obstacles.is_solid(thing) & (pairs.obstacles.shapes.radius[thing] == 0)
-    walls = angular & (bottom <= lowest[pair]) & (top >= highest[pair])
+    walls = (bottom <= lowest[pair]) & (top >= highest[pair]) & pairs.obstacles.is_solid(thing)
+    walls &= pairs.obstacles.shapes.radius[thing] == 0
     hopeless = marked(barred(pairs, pair[walls], thing[walls], from_base), len(pairs))
-    if pairs.towers:  # tubes are slow to tell when one model is right over another, flush with the floor's edge
-        source, target = pairs.footprints
-        floors = angular & (np.abs(pairs.aim - pairs.eye) < source.reach + target.reach)[pair]
-        hopeless[floored(pairs, pair[floors], thing[floors], from_base)] = True
     wanted = level & ~hopeless[pair]
     tubes = Tubes.holding(pairs, from_base)
     return Bundle.of(
@@ -44,9 +39,10 @@ def standing(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Standing
     return Standing(it.a, it.b, it.radius, it.thing, owner, *pairs.heights_of(owner, it.thing))
 
 
-def in_lots(bundle: Bundle) -> Iterator[Bundle]:
-    """A few pairs' tubes at a time."""
-    for some in whole_groups(bundle.tubes.pair, 4 + np.bincount(bundle.tube, minlength=len(bundle.tubes)), BATCH):
+def in_lots(bundle: Bundle, whole_pairs: bool = True) -> Iterator[Bundle]:
+    """So many tubes at a time that memory stays flat."""
+    weights = 4 + np.bincount(bundle.tube, minlength=len(bundle.tubes))
+    for some in whole_groups(bundle.tubes.pair, weights, BATCH) if whole_pairs else batches(weights, BATCH):
         if some.stop > some.start:
             yield bundle.part(some)
 

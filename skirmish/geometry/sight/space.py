@@ -7,6 +7,7 @@ import numpy as np
 from skirmish.geometry.arrays import Bools, Floats, Ints, chain_ends, marked, towards, wrapped
 from skirmish.geometry.sight.beams import Beams
 from skirmish.geometry.sight.evidence import BestLines, as_showing
+from skirmish.geometry.sight.hulls import floored
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.sight.search import bundled, in_lots
 from skirmish.geometry.sight.slices import Cut, Slopes
@@ -14,6 +15,7 @@ from skirmish.geometry.sight.tubes import Bundle, Standing, Tubes
 from skirmish.geometry.sight.woods import Thinnest, thinnest_rows
 from skirmish.geometry.tolerances import LEEWAY, LENGTH, POINT
 
+MANY_TUBES = 500  # for one pair
 COLUMNS = 48  # slices across a target, besides one between each two corners, to find what shows
 CLOSER_LOOKS = 4  # between two that differ, each a quarter as far apart
 
@@ -67,8 +69,14 @@ class ThinnestInSpace(Thinnest):
     def explore(self, whole: Bundle) -> None:
         leeway = LEEWAY[whole.from_base]
         waiting = list(in_lots(whole.only(self.goal[whole.tubes.pair] > 0)))
+        tried, hopeless = np.zeros(self.count, np.intp), np.zeros(self.count, bool)
         while waiting:
             bundle = waiting.pop()
+            # An upright line is in a slice of every direction, so tubes are slow to close a floor's seams.
+            before, tried = tried, tried + np.bincount(bundle.tubes.pair, minlength=self.count)
+            for row in np.flatnonzero((before < MANY_TUBES) & (tried >= MANY_TUBES)).tolist():
+                things = np.unique(whole.outlines.thing[whole.outlines.pair == row])
+                hopeless[row] = floored(whole.pairs[row : row + 1], things, whole.from_base)
             pair, (hits, cut) = bundle.tubes.pair, bundle.middle()
             goal = self.goal[pair] * hits
             woods, lines = cut.best(goal, self.limit if self.accuracy is None else 0)
@@ -76,10 +84,10 @@ class ThinnestInSpace(Thinnest):
             self.take_from(bundle, cut, thinnest_rows(pair, woods, self.woods), lines, woods)
 
             wide = np.maximum(bundle.tubes.first, bundle.tubes.last) > leeway.sideways / 2
-            if len((bundle := bundle.only(wide & (self.goal[pair] > 0))).tubes):
+            if len((bundle := bundle.only(wide & (self.goal[pair] > 0) & ~hopeless[pair])).tubes):
                 hits, cut = bundle.bound(leeway.sideways, leeway.upwards)
                 goal = self.goal[bundle.tubes.pair] * hits
-                waiting += in_lots(bundle.quartered(cut.best(goal, goal)[0] < goal))
+                waiting += in_lots(bundle.quartered(cut.best(goal, goal)[0] < goal), whole_pairs=False)
 
     def prefer(self, bundle: Bundle) -> None:
         """Take each pair's one slice, if its line is as good as the best."""

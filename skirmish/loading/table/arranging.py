@@ -11,7 +11,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.layers import Layer
 from skirmish.loading.references import in_order, loop_text
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.table.forms import MODEL_TRAITS, TapeForm
+from skirmish.loading.table.forms import FOOTING, MODEL_TRAITS, TapeForm
 from skirmish.problems import inches
 from skirmish.table.moving import (
     Tape,
@@ -19,6 +19,7 @@ from skirmish.table.moving import (
     feet_of,
     in_contact,
     set_down,
+    stood_at,
     too_far_to_touch,
     turned_towards,
 )
@@ -44,6 +45,11 @@ class Listing:
         at = self.values["at"]
         return at.from_ if isinstance(at, TapeForm) and isinstance(at.from_, str) else None
 
+    def at_gives_feet(self, model: Model) -> bool:
+        """By a third number, or by a tape from an upper floor."""
+        by_tape = isinstance(self.values["at"], TapeForm) and model.stands_on and "stands_on" not in self.values
+        return bool(by_tape) or feet_of(self.values["at"]) is not None
+
     @property
     def faces(self) -> str | None:
         facing = self.values.get("facing")
@@ -53,7 +59,7 @@ class Listing:
 def position(at: Spot | TapeForm) -> Spot | Tape:
     if isinstance(at, tuple):
         return at
-    return Tape(at.from_ if isinstance(at.from_, str) else at.from_[:2], at.distance, at.bearing)
+    return Tape(at.from_, at.distance, at.bearing)
 
 
 def _has_bare_commas(node: Node) -> bool:
@@ -111,11 +117,15 @@ class Arrangement:
         else:
             self.models = {name: self._stood(model, listings[name]) for name, model in self.models.items()}
 
+    @property
+    def _all(self) -> ChainMap[str, Model]:
+        return ChainMap(self.models, self.table.models)  # type: ignore[arg-type]
+
     def _stood(self, model: Model, listing: Listing) -> Model:
         """A `stands_on` that is not under the base is a mistake, unless only a new `at` has left it behind."""
-        own, at = listing.entry.values, listing.values["at"]
-        feet = feet_of(at) if "at" in own or own.keys().isdisjoint(("elevation", "stands_on")) else None
-        stood = self.table.stood(model, feet)
+        own = listing.entry.values
+        at = position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
+        feet, stood = feet_of(at), stood_at(self.table, model, at, self._all)
         if "stands_on" in own and stood.stands_on is None and (piece := self.table.terrain.get(own["stands_on"])):
             self.blamed.add(model.id)
             why, advice = f"is not under {called(model.id)}", "move the model onto it, or delete 'stands_on'"
@@ -165,8 +175,9 @@ class Arrangement:
         if (faces and faced is None) or (listing.origin and self._find(listing.origin, self.models) is None):
             self._written.pop(name, None)
         elif faced or name not in self._written:
-            others = ChainMap(self.models, self.table.models)  # type: ignore[arg-type]
-            self._written[name] = set_down(model, position(listing.values["at"]), faced.at if faced else None, others)
+            self._written[name] = set_down(
+                model, position(listing.values["at"]), faced.at if faced else None, self._all
+            )
 
     def _slide(self, name: str, listing: Listing) -> None:
         if (model := self._written.get(name)) is None:
@@ -192,6 +203,10 @@ class Arrangement:
         listing = self.listings[name]
         if listing.faces and (faced := self._find(listing.faces, self.models)):
             model = turned_towards(model, faced.at)
+        if model.touching and not model.stands_on and (piece := self.table.under(model)) and piece.id == model.touching:
+            message = f"{quoted(name)} has its centre over {quoted(piece.id)}, so it stands on top of it"
+            advice = "to stand it beside, put 'at' on that side; or else delete 'touching'"
+            self.report.warning(listing.entry.where("touching"), "touching-undone", message, advice, spot=model.at)
         if model.touching and (other := self.models.get(model.touching)) and not in_contact(self.table, model, other):
             message = f"{quoted(other.id)} slides away after {quoted(name)} has slid up to it"
             self.report.warning(
@@ -222,8 +237,8 @@ class Arrangement:
         may_slide = fault.kind != "wall_between" and "touching" not in self.listings[fault.model].values
         slide = f"slide it into contact with 'touching: {fault.other}'" if may_slide and fault.depth <= 1 else ""
         piece, model = self.table.terrain.get(fault.other or ""), self.models[fault.model]
-        if piece and fault.kind == "in_ceiling":
-            slide = f"stand it on top with 'stands_on: {piece.id}'"
+        if piece and fault.kind in ("in_ceiling", "sunk"):
+            slide = "" if piece.remains else f"stand it on top with 'stands_on: {piece.id}'"
         elif piece and piece.top < model.top and is_under(piece, model):
             slide = ", or ".join(filter(None, [f"stand it on top with 'stands_on: {piece.id}'", slide]))
         if fault.kind == "on_model":

@@ -239,6 +239,7 @@ SHAPE_KEYS = (
     "rotation",
     "shift",
 )
+FOOTING = ("elevation", "stands_on")  # either says how high a thing stands
 PIECE_TRAITS = _traits(PieceForm, *SHAPE_KEYS)
 
 

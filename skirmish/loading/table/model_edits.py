@@ -10,16 +10,15 @@ from skirmish.document.splice import Edit, Remove, Set
 from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.geometry.tolerances import HAIR
 from skirmish.loading.numbers import INCHES_IN
-from skirmish.loading.table.forms import MODEL_TRAITS
+from skirmish.loading.table.forms import FOOTING, MODEL_TRAITS
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.values import COMPASS, WINDS
-from skirmish.table.moving import feet_of, turned_towards
+from skirmish.table.moving import turned_towards
 from skirmish.table.position import Table
 from skirmish.table.things import Model
 
 _UNIT = re.compile(r"[\d.¼-¾⅐-⅞]( ?(?:[^\W\d_x]+|[\"'°]))")
 _PRIMES = str.maketrans(dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′´", "'"))
-_FOOTING = ("elevation", "stands_on")
 _MOST_PLACES = 17
 _NEAT_PLACES = 3
 
@@ -60,12 +59,12 @@ class ModelEdits:
                 yield self._edit(model, "touching", value=model.touching)
             if name in self.turned:
                 yield self._edit(model, "facing", value=self._facing(model))
-            # A third number goes with the `at` that it is in, so the footing is then written under its own key.
-            afresh = name in self.pinned and feet_of(self.listings[name].values["at"]) is not None
+            # What the old `at` said of the footing goes with it, and is then written under its own key.
+            afresh = name in self.pinned and self.listings[name].at_gives_feet(self.old[name])
             for key in MODEL_TRAITS if afresh or model is not self.old[name] else ():
-                if afresh and key in _FOOTING:
+                if afresh and key in FOOTING:
                     yield self._edit(model, key, value=getattr(model, key))
-                elif name not in self.given or (key in _FOOTING and (name, key) not in self.written):
+                elif name not in self.given or (key in FOOTING and (name, key) not in self.written):
                     yield from self._trait(model, key)
 
     def correct(self, read: Table) -> bool:
@@ -73,10 +72,13 @@ class ModelEdits:
         wrong = [(self.new[name], read.models.get(name)) for name in self.differing(read)]
         if any([self._widen(model, found) for model, found in wrong]):  # noqa: C419, as each must be widened
             return True
-        loose = [model for model, _ in wrong if model.touching]
+        # Only an `elevation` of its own can bring a model down from that of its profile.
+        aloft = [it for it, found in wrong if found and found.elevation is not None and it.elevation is None]
+        self.new.update((model.id, replace(model, elevation=model.feet, stands_on=None)) for model in aloft)
+        loose = [model for model, _ in wrong if model.touching and not aloft]
         # Contact across a gap of under a millimetre cannot be stated, since `touching` would close the gap.
         self.new.update((model.id, replace(model, touching=None)) for model in loose)
-        return bool(loose)
+        return bool(aloft or loose)
 
     def _widen(self, model: Model, found: Model | None) -> bool:
         """Take the first remedy that has not been tried. What it touches may be read before that has slid."""

@@ -97,7 +97,8 @@ def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tu
         opening = Piece(name, form.kind, shape, sight, cover, part_of=wall.id)
         found.append(_between(opening, *_heights(name, form, wall, report)))
     parts = [replace(wall, shape=Patch(rest)), *_above_and_below(wall, found, drawing.walls or drawing.width)]
-    parts = [part for part in parts if part.shape.area]
+    # The first stands for the whole, so it has the wall's top even if an opening runs from end to end.
+    parts = sorted((part for part in parts if part.shape.area), key=lambda part: -part.top)
     return replace(parts[0], remains=tuple(parts[1:])) if parts else None, found
 
 

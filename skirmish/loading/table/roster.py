@@ -13,7 +13,7 @@ from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table.arranging import Arrangement, Listing, body_fits, called
 from skirmish.loading.table.case_forms import TableForm
-from skirmish.loading.table.forms import ChangeForm, ProfileForm
+from skirmish.loading.table.forms import FOOTING, ChangeForm, ProfileForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.values import as_millimetres
 from skirmish.problems import inches
@@ -28,7 +28,7 @@ TALLEST_BARE_MODEL = 15
 
 DISPLACES = {"base": "hull", "hull": "base", "at": "touching", "elevation": "stands_on", "stands_on": "elevation"}
 # With a mistake in one of these, nobody knows what ground the model stands on.
-_FOOTING = frozenset({"at", "base", "hull", "touching", "profile", "height", "elevation", "stands_on"})
+_PLACING = frozenset({"at", "base", "hull", "touching", "profile", "height", "elevation", "stands_on"})
 
 
 class Roster:
@@ -78,11 +78,7 @@ class Roster:
 
     def _wrong_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> set[str]:
         """A case may try out a giant, so there a height that looks like millimetres is only warned of."""
-        ways = [
-            key
-            for key in values
-            if key in ("elevation", "stands_on") or (key == "at" and feet_of(values[key]) is not None)
-        ]
+        ways = [key for key in values if key in FOOTING or (key == "at" and feet_of(values[key]) is not None)]
         if ways[1:]:
             message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
             report.error(form.key(ways[1]), "conflicting-keys", message, "keep one")
@@ -128,7 +124,7 @@ class Roster:
         if adrift and broken.isdisjoint(("facing", "profile", "base", ANY_KEY)):
             message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
             report.error(listing.entry.label, "missing-key", message)
-        if adrift or broken & _FOOTING or ("hull" in listing.values and "facing" in broken):
+        if adrift or broken & _PLACING or ("hull" in listing.values and "facing" in broken):
             return None
         if listing.faces == name:
             message = f"{quoted(name)} cannot face itself, as its profile says"
@@ -194,7 +190,9 @@ class Roster:
         keys = ("base", "hull", "height", "elevation", "stands_on", *(["facing"] if "hull" in before else []))
         if "touching" in given or any(listing.values.get(key) != before.get(key) for key in keys):
             return False
-        listing.values["at"] = standing.at if feet_of(before["at"]) is None else (*standing.at, standing.feet)
+        listing.values["at"] = (
+            (*standing.at, standing.feet) if self.listings[name].at_gives_feet(standing) else standing.at
+        )
         listing.values.pop("touching", None)
         if "hull" in before:
             listing.values["facing"] = standing.facing

@@ -16,7 +16,7 @@ from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, is_whole, section
 from skirmish.loading.table import outlines
 from skirmish.loading.table.case_forms import TableForm
-from skirmish.loading.table.forms import PIECE_TRAITS, OpeningForm, PieceForm, RectForm
+from skirmish.loading.table.forms import FOOTING, PIECE_TRAITS, OpeningForm, PieceForm, RectForm
 from skirmish.loading.table.limits import MOST_VERTICES, too_many_vertices
 from skirmish.loading.table.openings import check_opening, check_places, cut
 from skirmish.loading.table.outlines import Drawing
@@ -26,7 +26,6 @@ from skirmish.table.things import FLOOR_THICKNESS, KINDS, Piece
 
 _SHAPES = ("rect", "circle", "polygon", "line", "copy")
 _GOES_WITH = {"holes": "polygon", "width": "line", "openings": "line", "mirror": "copy", "shift": "copy"}
-_FOOTING = ("elevation", "stands_on")
 _MIRRORS = {"point": (-1.0, -1.0), "x": (-1.0, 1.0), "y": (1.0, -1.0)}
 
 
@@ -100,7 +99,7 @@ class _Builder:
         if (plan := self.plans.get(name)) is None or (form := self.forms[name]) is None:
             return
         traits = ({"height": FLOOR_THICKNESS} if plan.traits["kind"] == "floor" else {}) | plan.traits
-        ways = [key for key in _FOOTING if key in traits]
+        ways = [key for key in FOOTING if key in traits]
         key = form.key(ways[-1]) if ways and ways[-1] in form.given() else self.forms.ids[name]
         if ways[1:]:
             self.report.error(
@@ -163,8 +162,9 @@ class _Builder:
         elif shapes == ["copy"] and form.hollow is not None:
             self.report.error(form.key("hollow"), "conflicting-keys", "a copy has its original's shape", "delete it")
         elif len(shapes) == 1:
+            may_be_hollow = form.mentions("hollow") and form.hollow is not False
             for key, shape in (*_GOES_WITH.items(), ("rotation", "copy")):
-                if form[key] is not None and shape not in shapes and not (shape == "line" and form.mentions("hollow")):
+                if form[key] is not None and shape not in shapes and not (shape == "line" and may_be_hollow):
                     advice = "put it inside the rect" if (key, *shapes) == ("rotation", "rect") else "delete it"
                     if shape == "line" and shapes != ["copy"]:
                         advice = "add 'hollow: true' to give it walls, or delete it"
@@ -269,9 +269,7 @@ class _Builder:
         drawing = drawing.turned(form.rotation or 0, drawing.middle).shifted(form.shift or (0, 0))
         openings = {f"{name}.{it.removeprefix(original + '.')}": opening for it, opening in plan.openings.items()}
         own = _traits(form)
-        inherited = {
-            key: it for key, it in plan.traits.items() if key not in _FOOTING or own.keys().isdisjoint(_FOOTING)
-        }
+        inherited = {key: it for key, it in plan.traits.items() if key not in FOOTING or own.keys().isdisjoint(FOOTING)}
         return _Plan(drawing, inherited | own, openings)
 
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:

@@ -10,6 +10,7 @@ import shapely
 
 from skirmish.document.source import file_within
 from skirmish.document.tree import Mapping, Node, Scalar, walk
+from skirmish.geometry.polygons import outline
 from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, gap, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.loading.forms import ANY_KEY, Form
@@ -23,7 +24,7 @@ from skirmish.loading.table.slits import HAIRLINE, SEAM, find_slits
 from skirmish.loading.table.terrain import Terrain
 from skirmish.problems import inches
 from skirmish.table.ground import Solids
-from skirmish.table.heights import KERB
+from skirmish.table.heights import is_a_kerb
 from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
 
 LONGEST_TABLE = 150  # inches
@@ -71,15 +72,30 @@ def hairline_gaps_in_height(inspection: Inspection) -> None:
     ]
     walls = Solids.of(pieces)
     upper, lower = walls.index.within(walls.index.shapes[raised := np.flatnonzero(walls.bottom > 0)], 0)
-    under: dict[int, tuple[float, str]] = dict.fromkeys(raised.tolist(), (0.0, "the table"))
+    supports: dict[int, list[Piece]] = {one: [] for one in raised.tolist()}
     for one, other in zip(raised[upper].tolist(), lower.tolist(), strict=True):
         if pieces[other].top <= pieces[one].bottom + LENGTH:
-            under[one] = max(under[one], (pieces[other].top, quoted(pieces[other].id)))
-    for piece, (top, name) in ((pieces[one], it) for one, it in under.items()):
-        if SEAM < piece.bottom - top < HAIRLINE - LENGTH:
-            message = f"sight leaks through a gap of {inches(piece.bottom - top)} between {quoted(piece.id)} and {name}"
-            advice = f"write 'stands_on: {name[1:-1]}' for its 'elevation'" if top else "delete its 'elevation'"
+            supports[one].append(pieces[other])
+    for piece, under in ((pieces[one], its) for one, its in supports.items()):
+        if leak := _gap_under(piece, under):
+            gap, name = inches(leak[0]), leak[1] and quoted(leak[1])
+            message = f"sight leaks through a gap of {gap} between {quoted(piece.id)} and {name or 'the table'}"
+            advice = f"write 'stands_on: {leak[1]}' for its 'elevation'" if name else "delete its 'elevation'"
+            if any(it.top >= piece.bottom - SEAM for it in under):
+                advice = f"make {name} that much higher"
             inspection.report.warning(terrain.labels[piece.id], "hairline-gap", message, advice, spot=_middle(piece))
+
+
+def _gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
+    """A hairline over one of its supports that no higher one fills, or else over the table, which has no name."""
+    bare = outline(piece.shape)
+    for support in sorted(supports, key=lambda it: -it.top)[:_NEIGHBOURS]:
+        if (gap := piece.bottom - support.top) >= HAIRLINE - LENGTH:
+            return None
+        before, bare = bare, bare - outline(support.shape)
+        if gap > SEAM and before.area - bare.area > LENGTH:
+            return gap, support.id
+    return (piece.bottom, "") if not supports and SEAM < piece.bottom < HAIRLINE - LENGTH else None
 
 
 def nearly_in_cover(inspection: Inspection) -> None:
@@ -94,7 +110,7 @@ def nearly_in_cover(inspection: Inspection) -> None:
         near = [
             piece for piece in near if piece is not model and within(piece.shape, model.shape, NEARLY_TOUCHING - LENGTH)
         ]
-        near = [piece for piece in near if piece.top - model.feet >= KERB and piece.bottom < model.top]
+        near = [piece for piece in near if not is_a_kerb(piece.top, model.feet) and piece.bottom < model.top]
         has = max((COVERS.index(it.cover) for it in near if within(it.shape, model.footprint, contact)), default=0)
         if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
             apart, name = min(missed)

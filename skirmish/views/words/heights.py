@@ -3,6 +3,7 @@
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.levels import TAPE, Levels, Showing
 from skirmish.table.ruling import Ruling
+from skirmish.table.shadows import obscures
 from skirmish.table.things import SKY, STANDARD_HEIGHT, Model, Piece, Thing
 from skirmish.views.words import rules
 from skirmish.views.words.explanation import Step
@@ -38,8 +39,9 @@ def marked(thing: Thing, in_full: bool = False) -> str:
         return f"{thing.id}, {_up(thing.feet)}" if thing.feet else thing.id
     if thing.top >= SKY or (thing.part_of and not in_full):
         return thing.id
-    is_raised = thing.bottom > 0 and thing.kind != "floor"
-    return f"{thing.id}, {f'{inches(thing.bottom)[:-1]}–' if is_raised else ''}{inches(thing.top)}"
+    bottom = min(part.bottom for part in thing.parts)
+    is_raised = bottom > 0 and thing.kind != "floor"
+    return f"{thing.id}, {f'{inches(bottom)[:-1]}–' if is_raised else ''}{inches(thing.top)}"
 
 
 def storey_name(storey: int) -> str:
@@ -83,12 +85,18 @@ def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
         return f"{edge} in {thing.id}" if thing in ruling.table.thing(thing.id).parts[1:] else thing.id
 
     if over and under:
+        if any(map(obscures, (over, under))):
+            return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet."
         gap = f"through an opening in {over.id}" if over.id == under.id else f"over {over.id} and under {under.id}"
         return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet, {gap}."
     if over:
         part = f"The top {inches(height - bottom)} of it" if height - bottom >= TAPE / 2 else "Only the very top of it"
+        if obscures(over):
+            return f"{part} shows. Lower lines cross too much woods."
         return f"{part} shows over {past(over, 'a sill')}."
     part = f"The lowest {inches(top)} of it" if top >= TAPE / 2 else "Only the very bottom of it"
+    if under and obscures(under):
+        return f"{part} shows. Higher lines cross too much woods."
     return f"{part} shows under {past(under, 'a lintel')}."
 
 

@@ -212,10 +212,10 @@ class MeasurementWords:
             details.append(f"{listed(could)} would give cover, if the file gave it a key such as 'cover: hard'.")
         if could or any(name in self.table.models for name in measured.cover_from):
             cited.append(rules.MODEL_COVER)
-        if measured.cover == "none" and self.ruling.levels and (kerbs := self.ruling.levels.kerbs):
+        if measured.cover == "none" and (kerbs := self.ruling.kerbs):
             details += [f"{it.id} rises only {inches(it.top - self.target.feet, KERB)} above its feet." for it in kerbs]
             cited.append(rules.KERB)
-        elif any(self.table.thing(name).top < self.target.feet + KERB for name in measured.cover_from):
+        elif self.ruling.is_covered_from_below:
             cited.append(rules.KERB)
         if shared := self.ruling.shared_cover:
             details.append(f"They are in contact, and both stand in {listed(shared)}.")

@@ -12,7 +12,7 @@ from skirmish.web.editing.settling import applied, kept_as_case, set_aside
 from skirmish.web.messages import Add, AddModel, Delete, Dispute, MoveModel, PageChange, Rename, SetValues
 
 # The keys that change the ground that a model or a piece stands on.
-_FOOTING = frozenset(
+_SHIFTING = frozenset(
     {"at", "base", "hull", "facing", "profile", "touching", "height", "elevation", "stands_on", *SHAPE_KEYS}
 )
 
@@ -54,9 +54,9 @@ def _with_values(draft: Draft, change: SetValues) -> Edited:
         model = draft.table.models.get(name)
         if model and model.footprint.radius:
             keys.discard("facing")  # a round base turns on the spot
-        if keys & _FOOTING:
+        if keys & _SHIFTING:
             edits += standing_still(draft, name)
-    elif len(change.path) == 2 and change.path[0] == "profiles" and _FOOTING & {path[0] for path, _ in change.values}:
+    elif len(change.path) == 2 and change.path[0] == "profiles" and _SHIFTING & {path[0] for path, _ in change.values}:
         users = [
             name for name, it in draft.loaded.roster.listings.items() if it.values.get("profile") == change.path[1]
         ]

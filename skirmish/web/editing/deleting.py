@@ -7,7 +7,7 @@ from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading.report import Report
 from skirmish.loading.sections import plain
 from skirmish.loading.table.case_forms import TableForm
-from skirmish.loading.table.forms import PIECE_TRAITS
+from skirmish.loading.table.forms import FOOTING, PIECE_TRAITS
 from skirmish.loading.table.terrain import Terrain, build_terrain
 from skirmish.problems import SkirmishError
 from skirmish.web.draft import Draft, remembered
@@ -83,7 +83,7 @@ def _inherited(draft: Draft, name: str) -> dict[str, Any]:
     if form.copy_ and isinstance(openings := keys.get("openings"), dict):
         keys["openings"] = {f"{name}.{it.removeprefix(form.copy_ + '.')}": each for it, each in openings.items()}
     if form.elevation is not None or form.stands_on:
-        keys = {key: value for key, value in keys.items() if key not in ("elevation", "stands_on")}
+        keys = {key: value for key, value in keys.items() if key not in FOOTING}
     return keys | {key: plain(form[key]) for key in (*PIECE_TRAITS, "openings") if form[key] is not None}
 
 

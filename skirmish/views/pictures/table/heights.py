@@ -7,7 +7,7 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.polygons import ground_in
 from skirmish.geometry.shapes import Disc
-from skirmish.table.eye_view import EyeView
+from skirmish.table.eye_view import EyeView, is_opaque
 from skirmish.table.ruling import Ruling
 from skirmish.table.side_view import SideView
 from skirmish.table.things import Model, Thing
@@ -78,7 +78,7 @@ def _from_the_side(page: Page, ruling: Ruling, side: SideView) -> None:
             looks.OPENING_FROM_CENTRE if side.levels.viewer is ruling.attacker and ruling.from_base else looks.OPENING,
         )
     for thing, cut in things:
-        if isinstance(thing, Model) and thing.id in ruling.hidden_by and ruling.has_no_top(thing):
+        if _is_a_tower(ruling, thing):
             canvas.paint(drawn(side.tower(thing)), looks.TOWER)
         canvas.paint(cut, _look(ruling, thing))
         if thing.id in ruling.hidden_by:
@@ -112,18 +112,19 @@ def _through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
     canvas = Canvas(window)
     canvas.paint(window.box, _AIR)
     canvas.paint(view.table, looks.BOARD)
-    things: list[tuple[Thing, BaseGeometry]] = []
-    for thing, whole, cap in (it for it in view.things if _is_worth_drawing(it.thing)):
-        look, is_glass = _look(ruling, thing), not isinstance(thing, Model) and thing.sight != "blocks"
-        canvas.paint(whole, replace(look, opacity=0.3) if is_glass else look)
+    things = [it for it in view.things if _is_worth_drawing(it.thing)]
+    for thing, whole, cap, _ in things:
+        if _is_a_tower(ruling, thing):
+            canvas.paint(view.tower(thing), looks.TOWER)
+        look = _look(ruling, thing)
+        canvas.paint(whole, look if is_opaque(thing) else replace(look, opacity=0.3))
         canvas.paint(cap, _LIT)
-        things = [(it, left if is_glass else ground_in(left - whole)) for it, left in things]
-        things.append((thing, ground_in(whole & window.box)))
     canvas.paint(view.body, replace(looks.HALO, weight=2.4))
     canvas.paint(view.body, looks.HIDDEN_PART if view.showing.area < 0.999 * view.body.area else Style())
     canvas.paint(view.showing, looks.SHOWING_PART)
 
-    in_view = [(thing, shape) for thing, shape in things if shape.area > canvas.inches(12) ** 2]
+    framed = ((it.thing, ground_in(it.left & window.box)) for it in things)
+    in_view = [(thing, shape) for thing, shape in framed if shape.area > canvas.inches(12) ** 2]
     lettering = _named(window, ruling, [Label(view.model.id, view.body, bold=True)], in_view, [view.body])
     is_the_eye = view.levels.viewer is ruling.attacker
     whose = (
@@ -132,6 +133,10 @@ def _through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
     page.heading(whose, MARGIN, INNER)
     page.show(canvas, MARGIN, lettering, below=_TITLE)
     page.y += _TITLE + _EYE_HEIGHT + 8
+
+
+def _is_a_tower(ruling: Ruling, thing: Thing) -> bool:
+    return isinstance(thing, Model) and thing.id in ruling.hidden_by and ruling.has_no_top(thing)
 
 
 def _is_worth_drawing(thing: Thing) -> bool:
