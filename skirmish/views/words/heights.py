@@ -3,7 +3,6 @@
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.levels import TAPE, Levels, Showing
 from skirmish.table.ruling import Ruling
-from skirmish.table.shadows import obscures
 from skirmish.table.things import SKY, STANDARD_HEIGHT, Model, Piece, Thing
 from skirmish.views.words import rules
 from skirmish.views.words.explanation import Step
@@ -77,6 +76,10 @@ def _room(length: float) -> str:
     return inches(length) if length >= TAPE / 2 else "just"
 
 
+def _is_woods(thing: Thing | None) -> bool:
+    return isinstance(thing, Piece) and thing.sight == "obscures"
+
+
 def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
     (bottom, top, over, under), height = showing, ruling.target.top - ruling.target.feet
 
@@ -85,17 +88,17 @@ def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
         return f"{edge} in {thing.id}" if thing in ruling.table.thing(thing.id).parts[1:] else thing.id
 
     if over and under:
-        if any(map(obscures, (over, under))):
+        if any(map(_is_woods, (over, under))):
             return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet."
         gap = f"through an opening in {over.id}" if over.id == under.id else f"over {over.id} and under {under.id}"
         return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet, {gap}."
     if over:
         part = f"The top {inches(height - bottom)} of it" if height - bottom >= TAPE / 2 else "Only the very top of it"
-        if obscures(over):
+        if _is_woods(over):
             return f"{part} shows. Lower lines cross too much woods."
         return f"{part} shows over {past(over, 'a sill')}."
     part = f"The lowest {inches(top)} of it" if top >= TAPE / 2 else "Only the very bottom of it"
-    if under and obscures(under):
+    if _is_woods(under):
         return f"{part} shows. Higher lines cross too much woods."
     return f"{part} shows under {past(under, 'a lintel')}."
 
