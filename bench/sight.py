@@ -51,8 +51,9 @@ def _matrices(sort: str, small: Path, large: Path, mode: str) -> Iterator[tuple[
     table = load_scenario(small, sight_from=mode).table
     sampler = Sampler(table)
     no_woods = replace(table, terrain={name: it for name, it in table.terrain.items() if it.sight != "obscures"})
-    wrong = (matrix(no_woods).visible != sampler.who_sees_whom()).sum()
-    yield f"{sort}: pairs that 32 rays get wrong, with the woods taken away", f"{wrong} of 3,540"
+    # Only misses count: with heights, rays also pass over screens that the rules give no top.
+    missed = ((visible := matrix(no_woods).visible) & ~sampler.who_sees_whom()).sum()
+    yield f"{sort}: visible pairs that 32 rays miss, with no woods", f"{missed} of {visible.sum():,}"
 
     # By turns, so that a busy machine slows both alike.
     turns = [

@@ -6,7 +6,7 @@ the real part is the distance along that direction and the imaginary part the di
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Self, dataclass_transform
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +21,13 @@ Bools = NDArray[np.bool_]
 BATCH = 60_000  # rows handled at once: enough to keep numpy busy, and few enough to stay in cache
 
 
-@dataclass(frozen=True)
+@dataclass_transform(eq_default=False, frozen_default=True)
 class Rows:
     """A table held as one array for each field. Indexing it picks rows."""
+
+    def __init_subclass__(cls) -> None:
+        """Only the type checker holds them frozen, which makes them much quicker to define and to make."""
+        dataclass(cls, eq=False, repr=False)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> Self:
         if not isinstance(rows, slice) and rows.dtype == bool:

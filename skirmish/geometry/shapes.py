@@ -158,7 +158,6 @@ class Upright(NamedTuple):
     top: float = math.inf
 
 
-@dataclass(frozen=True)
 class Shapes(Rows):
     """Many shapes. `bounds` has a row for each."""
 

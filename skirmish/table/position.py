@@ -131,7 +131,7 @@ class Table:
     def floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
         """Each surface at its centre that has room for it, with the piece whose top that is, the lowest first."""
         heights = surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
-        return [(feet, self.under(replace(model, feet=feet, stands_on=None))) for feet in heights]
+        return [(feet, self.under(replace(model, feet=feet, stands_on=None)) if feet else None) for feet in heights]
 
     def is_under_a_floor(self, model: Model) -> bool:
         """Or under anything else that blocks."""

@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from skirmish.problems import Problem, SkirmishError
-from skirmish.views.pictures import heights_picture, ruling_overlay
+from skirmish.views.pictures import ruling_overlay
 from skirmish.views.words import explain
 from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
@@ -56,7 +56,7 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
         ruling, next_die = rule(draft, dispute)
     except SkirmishError as error:
         return {"verdict": f"No ruling: {error}.", "tone": "plain", "steps": [], "overlay": None}
-    # A shadow that must be traced is slow, so the page asks for it later.
+    # A shadow that must be traced is slow, as are the two views of heights, so the page asks for them later.
     told, shot, is_whole = explain(ruling), ruling.shot, ruling.plan_view.shadow_is_exact
     return {
         "verdict": told.verdict,
@@ -66,8 +66,8 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
             for step in told.steps
         ],
         "overlay": ruling_overlay(ruling, scale, shadow=is_whole),
-        "heights": heights_picture(ruling),
-        "is_whole": is_whole,
+        "has_heights": ruling.levels is not None,
+        "is_whole": is_whole and ruling.levels is None,
         "next_die": next_die,
         "needs_dice": bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die)),
         "has_effect": bool(shot and shot.hits),

@@ -17,7 +17,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures import ruling_overlay, ruling_picture
+from skirmish.views.pictures import heights_picture, ruling_overlay, ruling_picture
 from skirmish.web import guards, photo
 from skirmish.web.answers import answer
 from skirmish.web.dispute import rule
@@ -115,7 +115,7 @@ class _Desk:
     def overlay(self, body: bytes, query: Mapping[str, str]) -> Response:
         question = Question.model_validate_json(body)
         ruling, _ = rule(Draft.of(question.text), question.dispute)
-        return _json({"overlay": ruling_overlay(ruling, question.scale)})
+        return _json({"overlay": ruling_overlay(ruling, question.scale), "heights": heights_picture(ruling)})
 
     def sight(self, body: bytes, query: Mapping[str, str]) -> Response:
         return _json(sight_map(Question.model_validate_json(body)))

@@ -47,6 +47,7 @@ def table_json(draft: Draft) -> Json:
 def _model(draft: Draft, model: Model) -> Json:
     assert draft.scenario, "there are no models without one"
     roster, footprint = draft.scenario.roster, model.footprint
+    floors = draft.table.floors_under(model) if draft.table.has_heights else ()
     return {
         "id": model.id,
         "at": model.at,
@@ -57,7 +58,7 @@ def _model(draft: Draft, model: Model) -> Json:
         "illegal": model.id in roster.arrangement.blamed,
         **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet")},
         "is_under_a_floor": draft.table.is_under_a_floor(model),
-        "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in draft.table.floors_under(model)],
+        "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in floors],
     }
 
 

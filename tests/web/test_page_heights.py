@@ -21,7 +21,7 @@ def test_a_model_is_dragged_onto_a_roof_and_along_a_bridge(visit, file, device):
     player.tap((8.5, 14), (16.7, 4))
     player.sees("sniper can attack runner: in hard cover")
     expect(player.page.get_by_text('The top 0.6" of it shows over garden-wall.')).to_be_attached()
-    player.page.wait_for_function("document.querySelector('img.heights').naturalWidth > 0")
+    player.page.wait_for_function("document.querySelector('img.heights')?.naturalWidth > 0")
 
     player.drag((16.7, 4), (12, 4), (7.5, 3.5))
     assert saved(player, file).models["runner"].feet == 3

@@ -26,7 +26,6 @@ from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import NOTHING, TOUCH
 
 
-@dataclass(frozen=True)
 class Marks(Rows):
     """Places where something changes for a beam: when its line passes `aside` to the right of `at`."""
 
@@ -44,7 +43,6 @@ class Marks(Rows):
         return cls(beam, outlines.a, outlines.radius)
 
 
-@dataclass(frozen=True)
 class Beams(Rows):
     """The lines at angles from `first` to `last` that pass `offset` to the left of `pivot`.
 

@@ -1,7 +1,5 @@
 """What one eye sees of a body on a table with heights, a column at a time, for the words and pictures of a ruling."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Rows, chain_ends, distinct, members, towards
@@ -16,7 +14,6 @@ NO_THING = -1
 _IN_WOODS = 24  # bands between two corners, as the depth of woods changes there too
 
 
-@dataclass(frozen=True)
 class Bands(Rows):
     """Each column's lines from the eye to the body, from the lowest up, between the slopes `low` and `high`.
 

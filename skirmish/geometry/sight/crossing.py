@@ -3,7 +3,6 @@
 Apart from what is inside the two footprints, those lines fill the four-sided strip between the cores' outer tangents.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +17,6 @@ from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import CLEAR, NOTHING
 
 
-@dataclass(frozen=True)
 class Strips(Rows):
     """Counter-clockwise: the source's right, the target's right, the target's left and the source's left."""
 

@@ -1,6 +1,5 @@
 """Lines from the eye. Most things simply cast a shadow, and only the rest need their beams cut into cells."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +13,6 @@ from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import CLEAR, NOTHING
 
 
-@dataclass(frozen=True)
 class Shadows(Rows):
     """Outlines that every line crosses between the footprints, from `first` to `last` of the view (0 to 1)."""
 

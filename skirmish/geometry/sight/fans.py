@@ -42,7 +42,6 @@ from skirmish.geometry.tolerances import GRAZE, WOODS_RIM
 BULGE = np.sqrt(2) - 1
 
 
-@dataclass(frozen=True)
 class Fans(Rows):
     """All the lines that pass `offset` to the left of `pivot`."""
 

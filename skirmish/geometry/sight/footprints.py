@@ -1,7 +1,6 @@
 """Many footprints at once: bases, hulls and points."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,7 +17,6 @@ class Chord(NamedTuple):
     leave: Floats
 
 
-@dataclass(frozen=True)
 class Footprints(Rows):
     """A base has no `corner`. A hull has: half its length + i half its width, before it turns to `heading`.
 

@@ -1,7 +1,5 @@
 """The lane that holds all of a pair's lines, and what can be told from it without trying any one line."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows, batches, chain_ends, marked, unit
@@ -11,7 +9,6 @@ from skirmish.geometry.sight.woods import length_inside
 from skirmish.geometry.tolerances import ANGLE, NOTHING, TOUCH
 
 
-@dataclass(frozen=True)
 class Lanes(Rows):
     """A bound on each pair's lines, which widens beyond the two ends like an hourglass."""
 
@@ -61,7 +58,6 @@ class Lanes(Rows):
         return np.minimum(*ends), np.maximum(*ends)
 
 
-@dataclass(frozen=True)
 class InLane(Rows):
     """Outlines that a lane's lines may cross, in order of `owner`, and the side of the lane where each end lies."""
 

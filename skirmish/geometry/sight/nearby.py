@@ -1,6 +1,5 @@
 """Finding the few things that each pair's lines can meet, without trying them all."""
 
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -13,7 +12,6 @@ from skirmish.geometry.tolerances import ANGLE, TOUCH
 TURN = 2 * np.pi
 
 
-@dataclass(frozen=True)
 class Sectors(Rows):
     """Angles seen from numbered eyes: from `first`, counter-clockwise through `width`."""
 

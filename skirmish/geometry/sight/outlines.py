@@ -1,6 +1,5 @@
 """The outlines of many shapes, and the one test of where a line crosses them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -18,7 +17,6 @@ class Crossing(NamedTuple):
     enters: Bools
 
 
-@dataclass(frozen=True)
 class Outlines(Rows):
     """Edges and half circles, each of which a line crosses at most once.
 

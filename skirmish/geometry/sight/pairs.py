@@ -13,7 +13,6 @@ from skirmish.geometry.sight.obstacles import Obstacles
 from skirmish.geometry.tolerances import HAIR, POINT
 
 
-@dataclass(frozen=True)
 class Ends(Rows):
     """One end of the lines: they are judged from outside `footprint`, and must pass through `core`."""
 

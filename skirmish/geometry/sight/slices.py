@@ -15,7 +15,6 @@ from skirmish.geometry.sight.woods import length_inside, thinnest_rows
 from skirmish.geometry.tolerances import INTERIOR, LENGTH, NOTHING, ROUNDING
 
 
-@dataclass(frozen=True)
 class Rects(Rows):
     """`near` may be beyond `far`: that stops a line which is within its heights both before `far` and after `near`."""
 
@@ -25,7 +24,6 @@ class Rects(Rows):
     top: Floats
 
 
-@dataclass(frozen=True)
 class Blocks(Rects):
     """What is in the slices, in order of `slice`."""
 
@@ -34,7 +32,6 @@ class Blocks(Rects):
     is_solid: Bools
 
 
-@dataclass(frozen=True)
 class Slopes(Rows):
     """Lines within slices: each is at `height` where it is `at` along its slice."""
 
@@ -61,7 +58,6 @@ class Slopes(Rows):
         return np.maximum(enter, rects.near), np.minimum(leave, rects.far)
 
 
-@dataclass(frozen=True)
 class Slices(Rows):
     """Lines run from `start`, in the `source`, to the `body`, in the `target`. From the eye, `start` is a point."""
 
@@ -246,7 +242,6 @@ class Cut:
         return found or [Corners(blocks.slice[:0], near[:0], near[:0], near[:0], overhang[:0])]
 
 
-@dataclass(frozen=True)
 class Corners(Rows):
     """A line can rest on one only if it rises, for a `lean` of 1, or falls, for -1. Those `above` keep a line down."""
 

@@ -16,7 +16,6 @@ from skirmish.geometry.tolerances import INTERIOR, LENGTH, NOTHING, POINT, START
 CLOSE = 1.5  # times the two ends' reach; any nearer, and lines run every way
 
 
-@dataclass(frozen=True)
 class Tubes(Rows):
     """The lines that pass within `first` of `start` and within `last` of `end`, measured `across`."""
 
@@ -77,7 +76,6 @@ class Tubes(Rows):
         return Girth(first * scale, last * scale, 1 / length)
 
 
-@dataclass(frozen=True)
 class Girth(Rows):
     first: Floats
     last: Floats
@@ -93,7 +91,6 @@ class Girth(Rows):
         )
 
 
-@dataclass(frozen=True)
 class Standing(Outlines):
     """Outlines with the heights that their things have for one pair."""
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from itertools import compress
+from itertools import chain, compress
 from pathlib import Path
 
 import numpy as np
@@ -101,18 +101,24 @@ def _gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
 def nearly_in_cover(inspection: Inspection) -> None:
     table = inspection.roster.table
     pieces = table.scenery.cover
-    boxes, contact = Index(Shapes.of([piece.shape for piece in pieces])), table.conventions.widest_contact
-    for model in table.in_play:
+    models = [
+        model
+        for model in table.in_play
+        if "touching" not in inspection.roster.listings[model.id].values
+        and model.id not in inspection.roster.arrangement.blamed
+    ]
+    boxes = Index(Shapes.of([piece.shape for piece in pieces]))
+    beside = [boxes.near(model.footprint.bounds, NEARLY_TOUCHING)[:_NEIGHBOURS] for model in models]
+    whose, which = np.repeat(np.arange(len(models)), [*map(len, beside)]), np.fromiter(chain(*beside), np.intp)
+    shapes, bases = boxes.shapes[which], Shapes.of([model.shape for model in models])[whose]
+    close, meet = (within(shapes, bases, it) for it in (NEARLY_TOUCHING - LENGTH, table.conventions.widest_contact))
+    for row in np.unique(whose[close & ~meet]).tolist():
+        model, rows = models[row], np.arange(*whose.searchsorted([row, row + 1]))
         listing = inspection.roster.listings[model.id]
-        if "touching" in listing.values or model.id in inspection.roster.arrangement.blamed:
-            continue
-        near = [pieces[index] for index in boxes.near(model.footprint.bounds, NEARLY_TOUCHING)[:_NEIGHBOURS]]
-        near = [
-            piece for piece in near if piece is not model and within(piece.shape, model.shape, NEARLY_TOUCHING - LENGTH)
-        ]
-        near = [piece for piece in near if not is_a_kerb(piece.top, model.feet) and piece.bottom < model.top]
-        has = max((COVERS.index(it.cover) for it in near if within(it.shape, model.footprint, contact)), default=0)
-        if missed := [(gap(model.footprint, it.shape), it.id) for it in near if COVERS.index(it.cover) > has]:
+        near = [(pieces[which[it]], meet[it]) for it in rows[close[rows]] if pieces[which[it]] is not model]
+        near = [(it, meets) for it, meets in near if not is_a_kerb(it.top, model.feet) and it.bottom < model.top]
+        has = max((COVERS.index(it.cover) for it, meets in near if meets), default=0)
+        if missed := [(gap(model.footprint, it.shape), it.id) for it, _ in near if COVERS.index(it.cover) > has]:
             apart, name = min(missed)
             message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"
             advice = f"if they touch, add 'touching: {name}'"

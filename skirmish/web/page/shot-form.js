@@ -23,6 +23,7 @@ export function shotForm({ ruling, problems }) {
     !ruling?.next_die && parties(),
     ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
     !isIllegal && typeof work.dispute.attack === "string" && modifiers(),
+    ruling?.has_heights && !ruling.heights && h("p", { class: "heights" }, "Drawing the side view…"),
     ruling?.heights &&
       h("img", {
         class: "heights",

@@ -149,6 +149,7 @@ interface Ruling {
   tone: string;
   steps: Step[];
   overlay: string | null;
+  has_heights?: boolean;
   heights?: string | null;
   is_whole?: boolean;
   next_die?: string | null;

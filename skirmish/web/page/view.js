@@ -28,7 +28,7 @@ export function startView() {
   new ResizeObserver(() => (fitted && now.panel !== "tall" ? fitBoard() : refresh())).observe(byId("stage"));
 }
 
-/** An answer may leave out a slow shadow, and its strokes suit one scale. Once all is still, both are put right. */
+/** An answer leaves out what is slow to draw, and its strokes suit one scale. Once all is still, both are put right. */
 export function keepOverlayCurrent() {
   const [ruling, { scale }] = [now.answer?.ruling, camera.view];
   clearTimeout(timer);
@@ -37,6 +37,7 @@ export function keepOverlayCurrent() {
     now.drawnAt = scale;
     const drawn = await ask("overlay", { text: work.text, dispute: work.dispute, scale }).catch(() => ruling);
     if (scale === camera.view.scale) ruling.overlay = drawn.overlay;
+    ruling.heights = drawn.heights;
     refresh();
   }, 120);
 }
