@@ -50,7 +50,7 @@ def command(
     loaded = options.load(file, overrides)
     outputs.claim_position(out, svg, loaded)
     if as_json:
-        from skirmish.table.plain import game_json
+        from skirmish.table.played import game_json
         from skirmish.views.as_json import sections_text
 
         game = play(loaded.table, loaded.activations, source)

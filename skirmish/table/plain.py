@@ -1,6 +1,5 @@
 """Rulings as plain data, under the keys that the JSON prints and that a case's `expect` names."""
 
-from skirmish.table.played import Attacked, Game, Moved, Result
 from skirmish.table.shots import Shot
 from skirmish.table.verdicts import Measurement
 
@@ -8,17 +7,6 @@ from skirmish.table.verdicts import Measurement
 def verdict_json(verdict: Measurement) -> dict[str, object]:
     """Only dicts, lists, text and numbers, exactly as a script would read them back."""
     return _measured(verdict) | _shot(verdict) if isinstance(verdict, Shot) else _measured(verdict)
-
-
-def game_json(game: Game) -> dict[str, object]:
-    models = {name: vars(condition) for name, condition in game.models.items()}
-    return {"actions": list(map(_action, game.actions)), "models": models}
-
-
-def _action(result: Result) -> dict[str, object]:
-    if isinstance(result, Attacked):
-        return {"model": result.model, "type": result.type} | verdict_json(result)
-    return vars(result) | ({"at": list(result.at)} if isinstance(result, Moved) else {})
 
 
 def _measured(measured: Measurement) -> dict[str, object]:

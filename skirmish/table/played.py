@@ -5,6 +5,7 @@ from typing import Literal
 
 from skirmish.geometry.shapes import Point
 from skirmish.table.orders import Action, AttackAction
+from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table
 from skirmish.table.shots import Condition, Shot
 from skirmish.table.things import Spot
@@ -90,3 +91,14 @@ class Game:
     unused_dice: list[str]
     log: list[Entry] = field(repr=False, compare=False)
     table: Table = field(repr=False, compare=False)
+
+
+def game_json(game: Game) -> dict[str, object]:
+    models = {name: vars(condition) for name, condition in game.models.items()}
+    return {"actions": list(map(_action, game.actions)), "models": models}
+
+
+def _action(result: Result) -> dict[str, object]:
+    if isinstance(result, Attacked):
+        return {"model": result.model, "type": result.type} | verdict_json(result)
+    return vars(result) | ({"at": list(result.at)} if isinstance(result, Moved) else {})

@@ -21,7 +21,8 @@ def light_from(
     solid = sectors[obstacles.is_solid(outlines.thing)]
     edges = np.concatenate([solid.first, solid.first + solid.width])
     every = np.concatenate([angles, edges - INTERIOR, edges + INTERIOR])
-    angles = np.unique(np.rint(every % (2 * np.pi) / INTERIOR)) * INTERIOR
+    steps = np.sort(np.rint(every % (2 * np.pi) / INTERIOR))
+    angles = steps[np.diff(steps, prepend=-1) > 0] * INTERIOR  # np.unique would import all of numpy.ma
     lines, origin, direction = np.arange(len(angles)), np.full(len(angles), eye), towards(angles)
 
     line, row = distinct(*Sectors(0 * lines, angles, 0 * angles).overlaps(sectors))

@@ -112,7 +112,7 @@ def nearly_in_cover(inspection: Inspection) -> None:
     whose, which = np.repeat(np.arange(len(models)), [*map(len, beside)]), np.fromiter(chain(*beside), np.intp)
     shapes, bases = boxes.shapes[which], Shapes.of([model.shape for model in models])[whose]
     close, meet = (within(shapes, bases, it) for it in (NEARLY_TOUCHING - LENGTH, table.conventions.widest_contact))
-    for row in np.unique(whose[close & ~meet]).tolist():
+    for row in dict.fromkeys(whose[close & ~meet].tolist()):
         model, rows = models[row], np.arange(*whose.searchsorted([row, row + 1]))
         listing = inspection.roster.listings[model.id]
         near = [(pieces[which[it]], meet[it]) for it in rows[close[rows]] if pieces[which[it]] is not model]
