@@ -7,7 +7,7 @@ import numpy as np
 
 from skirmish.geometry import sight as kernel
 from skirmish.geometry.arrays import Bools, Ints, marked, members
-from skirmish.geometry.shapes import Disc, within
+from skirmish.geometry.shapes import Disc, gap, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.heights import gap_in_space, is_a_kerb, shared_height
 from skirmish.table.position import Table, Target
@@ -48,12 +48,14 @@ def _beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints]:
     for number, thing in enumerate(things):
         parts[thing.id].append(number)
     touched_by = [(thing.touching, thing.id) for thing in things if isinstance(thing, Model) and thing.touching]
-    place, nearby = lineup.scenery.for_cover.index.within(lineup.aims.shape[targets], near + LENGTH)
-    found = {
-        (row, things[each].id)
-        for row, each in zip(targets[place].tolist(), nearby.tolist(), strict=True)
-        if not lineup.has_heights or gap_in_space(lineup.targets[row], things[each]) <= near + LENGTH
-    }
+    solids, aims = lineup.scenery.for_cover, lineup.aims
+    place, nearby = solids.index.within(aims.shape[targets], near + LENGTH)
+    rows = targets[place]
+    if lineup.has_heights:
+        upright = np.maximum(solids.bottom[nearby] - aims.top[rows], aims.feet[rows] - solids.top[nearby]).clip(0)
+        close = np.hypot(gap(solids.shapes[nearby], aims.shape[rows]), upright) <= near + LENGTH
+        rows, nearby = rows[close], nearby[close]
+    found = {(row, things[each].id) for row, each in zip(rows.tolist(), nearby.tolist(), strict=True)}
     for row in targets.tolist():
         if model := lineup.targets[row].model:
             found.update(

@@ -21,6 +21,7 @@ Span = tuple[Floats, Floats]  # from bottom to top, or from one share of the way
 SIDES = 128  # for a round base; they stay within a third of the leeway that the rules give
 FARTHEST_ON = 10  # inches; any more would magnify the error of those sides beyond it
 _WAYS = towards(np.linspace(0, 2 * np.pi, SIDES, endpoint=False))
+_ROUGH_WAYS = _WAYS[::8]
 
 
 def touched(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
@@ -81,7 +82,10 @@ def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, fr
     unsure = ~sure & (first < last)
     aside = np.flatnonzero(unsure & ~from_above.sure & ~from_above.unsure)
     unsure[aside] = _over_or_under_an_end(pairs[aside], obstacles.shapes[thing[aside]], from_base, inset)
-    for ways in (_WAYS[::8], _WAYS):  # rough outlines are quick, and whatever they find is there
+    rows = np.flatnonzero(unsure)
+    around = _blends(pairs[rows], from_base, first[rows], last[rows], _outside(_ROUGH_WAYS))
+    unsure[rows] = within(obstacles.shapes[thing[rows]], Shapes.angular(_polygons(np.hstack(around))), 0)
+    for ways in (_ROUGH_WAYS, _WAYS):  # rough outlines are quick, and whatever they find is there
         if len(rows := np.flatnonzero(unsure & ~sure)):
             sure[rows] = _through(pairs[rows], thing[rows], from_base, inset, (span[0][rows], span[1][rows]), ways)
     return sure
@@ -115,7 +119,7 @@ def _through(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Spa
         rows, ground = rows[met := shapely.area(ground) > 0], ground[met]
         for footprints, (feet, head) in zip(pairs[rows].footprints, silhouettes, strict=True):
             level = (feet <= bottom)[rows] & (top <= head)[rows]
-            outlines = _polygons(_farthest(footprints[level].grown(START / 2), ways / np.cos(np.pi / len(ways))))
+            outlines = _polygons(_farthest(footprints[level].grown(START / 2), _outside(ways)))
             ground[level] = shapely.difference(ground[level], outlines)
         found[rows] = shapely.area(ground) > AREA
     return found
@@ -144,10 +148,20 @@ def _shares(start: Span, end: Span, span: Span) -> Span:
 
 
 def _covered(pairs: Pairs, from_base: bool, first: Floats, last: Floats, ways: Points) -> NDArray[np.object_]:
+    near, far = _blends(pairs, from_base, first, last, ways)
+    return _polygons(np.where(((far - near) * ways.conj()).real > 0, far, near))
+
+
+def _blends(pairs: Pairs, from_base: bool, first: Floats, last: Floats, ways: Points) -> list[Points]:
     source, target = pairs.cores
     starts, ends = _farthest(source, ways) if from_base else source.centre[:, None], _farthest(target, ways)
-    near, far = (starts + (ends - starts) * share[:, None] for share in (first, last))
-    return _polygons(np.where(((far - near) * ways.conj()).real > 0, far, near))
+    return [starts + (ends - starts) * share[:, None] for share in (first, last)]
+
+
+def _outside(ways: Points) -> Points:
+    """Long enough that a polygon with these corners holds the circle."""
+    longer: Points = ways / np.cos(np.pi / len(ways))
+    return longer
 
 
 def _farthest(footprints: Footprints, ways: Points) -> Points:
