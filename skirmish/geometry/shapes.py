@@ -170,8 +170,8 @@ class Shapes(Rows):
     def of(cls, shapes: Sequence[Shape]) -> Self:
         hub = np.array([shape.hub for shape in shapes], complex)
         core = np.array([None if shape.is_round else shape.core for shape in shapes], object)
-        discs = ~np.isnan(hub)
-        core[discs] = shapely.points(hub.real[discs], hub.imag[discs])
+        if len(discs := np.flatnonzero(~np.isnan(hub))):
+            core[discs] = shapely.points(hub[discs].view(float).reshape(-1, 2))
         radius = np.array([shape.radius for shape in shapes], float)
         return cls(core, radius, hub, shapely.bounds(core) + radius[:, None] * (-1, -1, 1, 1))
 

@@ -181,11 +181,15 @@ class Sweep:
     def _marks(self) -> Marks:
         busy = np.flatnonzero(marked(self.beam, len(self.beams)))
         woods = ~self.pairs.obstacles.is_solid(self.outlines.thing)
-        marks = [Marks.limbs(self.beam, self.outlines), self._turns(self.beam[woods], self.outlines[woods])]
-        for footprints in self.pairs[self.beams.pair].footprints:
-            rims = footprints[busy].outlines()
-            marks += [Marks.limbs(busy[rims.thing], rims), self._turns(busy[rims.thing], rims)]
-            marks.append(Marks.points(*rim_crossings(footprints, self.beam, self.outlines)))
+        ends, count = Footprints.joined(self.pairs[self.beams.pair].footprints), len(self.beams)
+        rims = ends[np.concatenate([busy, busy + count])].outlines()
+        on_rim, twice = np.concatenate([busy, busy])[rims.thing], Outlines.joined([self.outlines] * 2)
+        end, crossings = rim_crossings(ends, np.concatenate([self.beam, self.beam + count]), twice)
+        marks = [
+            Marks.limbs(np.concatenate([self.beam, on_rim]), Outlines.joined([self.outlines, rims])),
+            self._turns(np.concatenate([self.beam[woods], on_rim]), Outlines.joined([self.outlines[woods], rims])),
+            Marks.points(end % max(count, 1), crossings),
+        ]
         return Marks.joined(marks)
 
     def _turns(self, beam: Ints, outlines: Outlines) -> Marks:

@@ -16,6 +16,8 @@ from skirmish.geometry.sight.outlines import Outlines
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import CLEAR, NOTHING
 
+JUST_BEFORE = 0.1  # inches, which is inside most of what a target hugs
+
 
 class Strips(Rows):
     """Counter-clockwise: the source's right, the target's right, the target's left and the source's left."""
@@ -30,9 +32,7 @@ class Strips(Rows):
         hulls = marked(np.concatenate([source.hulls, target.hulls]), len(run))
         for rows, count in ((np.flatnonzero(~hulls), 1), (np.flatnonzero(hulls), 4)):
             if len(rows):
-                ends = source[rows], target[rows]
-                for side, columns in ((-1, [0, 1]), (1, [3, 2])):
-                    corners[rows[:, None], columns] = _tangent(*ends, unit(run[rows]), side, count)
+                corners[rows] = _tangents(source[rows], target[rows], unit(run[rows]), count)
         return cls(corners)
 
     def share_at(self, strip: Ints, points: Points) -> Floats:
@@ -53,17 +53,21 @@ class Strips(Rows):
         return first, last
 
 
-def _tangent(source: Footprints, target: Footprints, ahead: Points, side: int, count: int) -> Points:
-    """Where the outer tangent on one side touches each. A hull's corners count as circles with no radius."""
+def _tangents(source: Footprints, target: Footprints, ahead: Points, count: int) -> Points:
+    """Where the two outer tangents touch each. A hull's corners count as circles with no radius."""
     (starts, near), (ends, far) = (
-        (it.corners() if count > 1 else it.centre[:, None], it.radius) for it in (source, target)
+        (it.corners() if count > 1 and it.reach.any() else it.centre[:, None], it.radius) for it in (source, target)
     )
     run = (ends[:, None, :] - starts[:, :, None]) * ahead.conj()[:, None, None]
-    turns = side * np.angle(run) + np.arcsin(np.clip((far - near)[:, None, None] / np.abs(run), -1, 1))
-    rows, start = np.arange(len(run)), turns.max(axis=2).argmin(axis=1)
-    end = turns[rows, start].argmax(axis=1)
-    outward = 1j * side * ahead * towards(side * turns[rows, start, end])
-    return np.column_stack([starts[rows, start] + near * outward, ends[rows, end] + far * outward])
+    bearing, lean = np.angle(run), np.arcsin(np.clip((far - near)[:, None, None] / np.abs(run), -1, 1))
+    rows, found = np.arange(len(run)), []
+    for side in (-1, 1):
+        turns = side * bearing + lean
+        start = turns.max(axis=2).argmin(axis=1)
+        end = turns[rows, start].argmax(axis=1)
+        outward = 1j * side * ahead * towards(side * turns[rows, start, end])
+        found += [starts[rows, start] + near * outward, ends[rows, end] + far * outward][::-side]
+    return np.column_stack(found)
 
 
 class Across(NamedTuple):
@@ -80,20 +84,21 @@ def across(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
     """Seen from above, for each pair and its own thing. Ends that nearly meet are left unsure, as are a few circles."""
     obstacles, (source, target), (start, core) = pairs.obstacles, pairs.footprints, pairs.cores
     apart = gap(pairs.sources.shape[pairs.source], pairs.targets.shape[pairs.target]) > CLEAR
-    rows = np.flatnonzero(apart)
-    corners = np.zeros((len(pairs), 4), complex)
-    corners[rows] = Strips.between((start if from_base else start.grown(-np.inf))[rows], core[rows]).corners
-    strips, unsure = Strips(corners), ~apart
 
-    # If no outline crosses a strip, the thing is all over it or nowhere on it.
+    # If no outline crosses a strip, the thing is all over it or nowhere on it. Cover is likeliest near the target.
     ahead = unit(target.centre - source.centre)
     leave, meet = pairs.between(source.centre, ahead)
     shapes, angular = obstacles.shapes[thing], obstacles.shapes.radius[thing] == 0
     shapely.prepare(obstacles.shapes.core)
-    midway = source.centre + ahead * (leave + meet) / 2
-    inside = np.abs(midway - shapes.hub) < shapes.radius - CLEAR / 10
-    inside[angular] = shapely.contains_xy(shapes.core[angular], midway.real[angular], midway.imag[angular])
-    found = [(held := np.flatnonzero(inside & apart), midway[held])]
+    tried = source.centre + ahead * np.maximum((leave + meet) / 2, meet - JUST_BEFORE)
+    inside = np.abs(tried - shapes.hub) < shapes.radius - CLEAR / 10
+    inside[angular] = shapely.contains_xy(shapes.core[angular], tried.real[angular], tried.imag[angular])
+    found = [(held := np.flatnonzero(inside & apart), tried[held])]
+
+    rows = np.flatnonzero(apart if pairs.towers else apart & ~inside)  # with heights, one point may not be enough
+    corners = np.zeros((len(pairs), 4), complex)
+    corners[rows] = Strips.between((start if from_base else start.grown(-np.inf))[rows], core[rows]).corners
+    strips, unsure = Strips(corners), ~apart
     in_lane = outlines_in_lane(pairs, rows, thing[rows], from_base)
     radius = in_lane.outlines.radius
     edges, circles = in_lane[radius == 0], in_lane[radius > 0]

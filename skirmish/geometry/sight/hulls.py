@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, distinct, marked, towards
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, distinct, marked, renumbered, towards
 from skirmish.geometry.shapes import Shapes, within
 from skirmish.geometry.sight.crossing import Across
 from skirmish.geometry.sight.footprints import Footprints
@@ -81,7 +81,7 @@ def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, fr
 
     unsure = ~sure & (first < last)
     aside = np.flatnonzero(unsure & ~from_above.sure & ~from_above.unsure)
-    unsure[aside] = _over_or_under_an_end(pairs[aside], obstacles.shapes[thing[aside]], from_base, inset)
+    unsure[aside] = _over_or_under_an_end(pairs[aside], thing[aside], from_base, inset)
     rows = np.flatnonzero(unsure)
     around = _blends(pairs[rows], from_base, first[rows], last[rows], _outside(_ROUGH_WAYS))
     unsure[rows] = within(obstacles.shapes[thing[rows]], Shapes.angular(_polygons(np.hstack(around))), 0)
@@ -91,13 +91,14 @@ def across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float, fr
     return sure
 
 
-def _over_or_under_an_end(pairs: Pairs, shapes: Shapes, from_base: bool, inset: float) -> Bools:
-    """Whether each shape reaches into a footprint that lines can pass over or under."""
+def _over_or_under_an_end(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
+    """Whether each thing reaches into a footprint, above or below its model, where lines can pass."""
+    shapes, bottom, top = pairs.obstacles.shapes[thing], pairs.obstacles.bottom[thing], pairs.obstacles.top[thing]
     found, others = np.zeros(len(pairs), bool), _heights(pairs, from_base, inset, inset)[::-1]
     for ends, rows, (low, high) in zip(
         (pairs.sources, pairs.targets), (pairs.source, pairs.target), others, strict=True
     ):
-        beyond = (low < ends.feet[rows]) | (high > ends.top[rows])
+        beyond = (np.maximum(low, bottom) < ends.feet[rows]) | (np.minimum(high, top) > ends.top[rows])
         found[beyond] |= within(shapes[beyond], ends.shape[rows[beyond]].shrunk(START), 0)
     return found
 
@@ -117,10 +118,12 @@ def _through(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Spa
             continue
         ground = shapely.intersection(_covered(pairs[rows], from_base, first[rows], last[rows], ways), pieces[rows])
         rows, ground = rows[met := shapely.area(ground) > 0], ground[met]
-        for footprints, (feet, head) in zip(pairs[rows].footprints, silhouettes, strict=True):
-            level = (feet <= bottom)[rows] & (top <= head)[rows]
-            outlines = _polygons(_farthest(footprints[level].grown(START / 2), _outside(ways)))
-            ground[level] = shapely.difference(ground[level], outlines)
+        for ends, end in ((pairs.targets, pairs.target[rows]), (pairs.sources, pairs.source[rows])):
+            level = (ends.feet[end] <= bottom[rows]) & (top[rows] <= ends.top[end])
+            level &= shapely.distance(ground, ends.shape.core[end]) <= ends.shape.radius[end] + START
+            used, place = renumbered(end[level], len(ends))
+            outlines = _polygons(_farthest(ends.footprint[used].grown(START / 2), _outside(ways)))
+            ground[level] = shapely.difference(ground[level], outlines[place])
         found[rows] = shapely.area(ground) > AREA
     return found
 

@@ -80,18 +80,27 @@ def outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool, clo
     return InLane.joined(found)
 
 
-def barred(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Ints:
-    """The pairs whose whole lane is crossed, between the footprints, by a bar of one of these things."""
+def barred(pairs: Pairs, pair: Ints, thing: Ints, top: Floats, from_base: bool) -> Ints:
+    """The pairs whose whole lane is crossed, between the footprints and high enough, by a bar of one of these."""
     lanes, (source, target), found = Lanes.of(pairs, from_base)[pair], pairs.footprints, []
-    half = (np.maximum(lanes.source_reach, lanes.target_reach) + TOUCH) * lanes.slant
-    for ends in zip(*pairs.obstacles.bars, strict=True):
-        a, b = (lanes.local(end[thing]) for end in ends)
-        rows = np.flatnonzero((np.minimum(a.imag, b.imag) < -half) & (np.maximum(a.imag, b.imag) > half))
-        a, run, whose = a[rows], (b - a)[rows], pair[rows]
-        along, spread = a.real - a.imag * run.real / run.imag, half[rows] * np.abs(run.real / run.imag)
-        found.append(
-            whose[(along - spread > source.reach[whose]) & (along + spread < lanes.length[rows] - target.reach[whose])]
-        )
+    radius, heads = (
+        pairs.obstacles.shapes.radius[thing],
+        (pairs.sources.top[pairs.source], pairs.targets.top[pairs.target]),
+    )
+    diameter = 1j * radius * lanes.turn.conj()  # a circle's bar
+    for one, other in zip(*pairs.obstacles.bars, strict=True):
+        a, b = one[thing] + diameter, other[thing] - diameter
+        rows = np.flatnonzero(lanes.side(a) * lanes.side(b) < 0)
+        lane, whose = lanes[rows], pair[rows]
+        a, run = lane.local(a[rows]), (b - a)[rows] * lane.turn
+        near, far, slope = lane.source_reach, lane.target_reach, run.real / (run.imag + NOTHING)
+        along, spread = a.real - a.imag * slope, (np.maximum(near, far) + TOUCH) * lane.slant * np.abs(slope)
+        between = (along - spread > source.reach[whose]) & (along + spread < lane.length - target.reach[whose])
+        # The highest line crosses it between these shares of its way.
+        first = (along - spread - near) / (np.abs(lane.length + far - near) + NOTHING)
+        last = (along + spread + near) / (np.abs(lane.length - far + near) + NOTHING)
+        start, rise = heads[0][whose], (heads[1] - heads[0])[whose]
+        found.append(whose[between & (top[rows] >= start + np.maximum(rise * first, rise * last))])
     return np.concatenate(found)
 
 

@@ -85,10 +85,12 @@ class Obstacles:
 
     @cached_property
     def bars(self) -> tuple[Points, Points]:
-        """The ends of two long lines within each thing: diagonals if it has four corners, or else its longest edges."""
+        """The ends of two long lines in each thing: a box's diagonals, or the longest edge and that most across it."""
         outlines, stops = self.outlines, self.sizes.cumsum()
         run = outlines.b - outlines.a
-        longest = np.lexsort((np.abs(run), outlines.thing))[[stops - 1, stops - 2]]
+        first = np.lexsort((np.abs(run), outlines.thing))[stops - 1]
+        across = np.abs((run * run[first].conj()[outlines.thing]).imag)
+        longest = np.array([first, np.lexsort((across, outlines.thing))[stops - 1]])
         inward = (run[np.arange(len(run)) + self.onward] * run.conj()).imag < 0
         boxes = (self.sizes == 4) & ~marked(outlines.thing[inward], len(self))
         corners = outlines.a[(stops - self.sizes + np.arange(4)[:, None] * boxes)]

@@ -1,7 +1,7 @@
 """A question for the kernel: who looks at whom, and past what."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self, cast
 
 import numpy as np
@@ -31,7 +31,7 @@ class Ends(Rows):
         return cls(many, core, Shapes.of(footprints), feet, top)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Pairs:
     """Each pair is a row of `sources` and a row of `targets`.
 
@@ -51,7 +51,8 @@ class Pairs:
         return len(self.source)
 
     def __getitem__(self, rows: Ints | slice) -> "Pairs":
-        return replace(self, source=self.source[rows], target=self.target[rows])
+        source, target = self.source[rows], self.target[rows]
+        return Pairs(self.obstacles, self.counts, self.sources, self.targets, source, target, self.towers)
 
     def heights_of(self, pair: Ints, thing: Ints) -> tuple[Floats, Floats]:
         bottom, top = self.obstacles.bottom[thing], self.obstacles.top[thing]

@@ -31,13 +31,15 @@ def visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     if len(rows := np.flatnonzero(~seen & (crowded | from_base))):
         seen[rows], unsure = sift(pairs[rows], limit, from_base)
         if len(rows := rows[unsure]):
-            seen[rows] = _exactly_visible(pairs[rows], limit, from_base)
+            seen[rows] = _exactly_visible(pairs[rows], crowded[rows], limit, from_base)
     return seen
 
 
-def _exactly_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
+def _exactly_visible(pairs: Pairs, crowded: Bools, limit: float, from_base: bool) -> Bools:
+    """Only the crowded ones have not been searched from the eye."""
     thinnest = Thinnest(len(pairs), limit)
-    thinnest.search(eye.openings(pairs))
+    if crowded.any():
+        thinnest.search(eye.openings(pairs))
     if from_base:
         fans.improve(pairs, thinnest)
     return thinnest.woods < limit

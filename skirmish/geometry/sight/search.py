@@ -23,9 +23,8 @@ def bundled(pairs: Pairs, from_base: bool) -> Bundle:
     lowest = np.minimum((sources.feet if from_base else sources.top)[pairs.source], targets.feet[pairs.target])
     highest = np.maximum(sources.top[pairs.source], targets.top[pairs.target])
     level = (bottom <= highest[pair] + TOUCH) & (top >= lowest[pair] - TOUCH)
-    walls = (bottom <= lowest[pair]) & (top >= highest[pair]) & pairs.obstacles.is_solid(thing)
-    walls &= pairs.obstacles.shapes.radius[thing] == 0
-    hopeless = marked(barred(pairs, pair[walls], thing[walls], from_base), len(pairs))
+    walls = np.flatnonzero(level & (bottom <= lowest[pair]) & pairs.obstacles.is_solid(thing))
+    hopeless = marked(barred(pairs, pair[walls], thing[walls], top[walls], from_base), len(pairs))
     wanted = level & ~hopeless[pair]
     tubes = Tubes.holding(pairs, from_base)
     return Bundle.of(

@@ -9,7 +9,7 @@ from skirmish.geometry.arrays import Bools, Floats, Ints
 from skirmish.geometry.sight.beams import Beams, Line, Sweep
 from skirmish.geometry.tolerances import NOTHING, ROUNDING, SHOWING
 
-BRANCHES = 4
+BRANCHES = 8
 
 
 def depth(cells: Sweep, line: Line) -> Floats:
