@@ -22,7 +22,7 @@ def test_a_model_is_dragged_onto_a_roof_and_along_a_bridge(visit, file, device):
     player.sees("sniper can attack runner: in hard cover")
     # Lines fall 3.25 in the 7.625 to the wall's far edge, and so are 0.63 up at the base's side, 8.49 east of the eye.
     expect(player.page.get_by_text('The top 0.62" of it shows over garden-wall.')).to_be_attached()
-    player.page.wait_for_function("document.querySelector('img.heights')?.naturalWidth > 0")
+    expect(player.page.locator("img.heights")).not_to_have_js_property("naturalWidth", 0)
 
     player.drag((16.7, 4), (12, 4), (7.5, 3.5))
     assert saved(player, file).models["runner"].feet == 3
