@@ -122,6 +122,7 @@ def test_a_planted_line_or_a_better_one_is_found(mode):
             found, passing = measure(table, attacker, Target.of(target)), passing + 1
             assert found.visible, seed
             assert found.woods <= woods + spare, seed
+            assert attacker.feet - 1e-6 <= found.line_heights[0] <= attacker.top + 1e-6, seed
             assert not Line(*found.line, found.line_heights).is_stopped(table, attacker, target), seed
     assert passing > 70
 
@@ -237,3 +238,15 @@ def test_a_split_level_floor_lets_through_only_lines_that_lean_back(x, visible, 
     ends = at(model("a", x, 0.25), 0, 1.25), at(model("b", 0, 0), 4, 1.25)
     table = table_of(*floors, *(replace(it, feet=it.elevation) for it in ends), sight_from="base")
     assert matrix(table).visible.tolist() == [[False, visible], [visible, False]]
+
+
+def test_a_line_from_the_base_starts_on_the_attacker_even_if_it_rests_on_a_floors_edge():
+    """The head-to-head line is stopped, so the one found rests on the underside of the floor, above the attacker."""
+    for seed in range(30):
+        rng = random.Random(seed)
+        floor = replace(piece("floor", "floor", box(-5, -5, rng.uniform(0.7, 1), 5)), elevation=3, height=0.25)
+        below = replace(model("below", 0, 0, 1.2), height=rng.uniform(1, 2.6))
+        above = replace(model("above", rng.uniform(0.5, 0.7), rng.uniform(-1, 1)), elevation=3.25, feet=3.25)
+        found = measure(table_of(floor, below, above, sight_from="base"), below, Target.of(above))
+        if found.visible:
+            assert math.dist(found.line[0], below.at) <= 1.2 + 1e-6 and found.line_heights[0] <= below.top + 1e-6, seed

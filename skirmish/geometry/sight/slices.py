@@ -70,8 +70,9 @@ class Slices(Rows):
         return self.source.far < self.target.near
 
     def head_to_head(self) -> Slopes:
+        """In arrays of their own, as better lines are written over them."""
         start, body = self.start, self.body
-        return Slopes.through(np.arange(len(self)), _inner(start)[1], start.top, _inner(body)[0], body.top)
+        return Slopes.through(np.arange(len(self)), _inner(start)[1], start.top.copy(), _inner(body)[0], body.top)
 
     def highest(self) -> Slopes:
         return self._tangent(self.start.top, self.body.top, self.body.top >= self.start.top)
