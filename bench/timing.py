@@ -20,9 +20,7 @@ def best_of(runs: int, job: Callable[[Any], object], prepare: Callable[[], objec
 
 
 def duration(seconds: float) -> str:
-    if seconds >= 1:
-        return f"{seconds:.1f} s"
-    return f"{seconds * 1e3:.0f} ms" if seconds >= 0.002 else f"{seconds * 1e6:.3g} µs"
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1e3:.0f} ms"
 
 
 # Linux counts a process's peak memory from the moment that it was forked, unless the process is asked itself.
