@@ -167,7 +167,8 @@ class Sweep:
         Within a cell each crossing of woods, and each end of the judged part, moves only one way along the line.
         """
         parent, first, last = self.beams.split(self._marks(), self.pairs.hair)
-        for some in batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH):
+        # Tracing a batch makes a dozen arrays of its size, and large ones are fetched from the system each time.
+        for some in batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH // 8):
             yield self.narrowed(parent[some], first[some], last[some])
 
     def open_cells(self) -> Iterator["Sweep"]:

@@ -21,7 +21,7 @@ def length_inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, en
     """For each cell, how much of the way from start to end has more entries than exits before it."""
     length = np.maximum(end - start, 0)[cell]
     along = np.minimum(np.maximum(distance - start[cell], 0), length)
-    order = (cell + along / (2 * length + NOTHING)).argsort()
+    order = (cell + along / (2 * length + NOTHING)).argsort(kind="stable")  # the quickest on rows nearly in order
     along, inside = along[order], (2 * enters[order] - 1).cumsum() > 0
     return np.bincount(cell[order[1:]], (along[1:] - along[:-1]) * inside[:-1], len(start)).astype(float, copy=False)
 
