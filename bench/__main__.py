@@ -1,4 +1,4 @@
-"""Prints each part's figures as a Markdown table, as docs/performance.md has them."""
+"""Prints the figures that docs/performance.md quotes."""
 
 import os
 import platform
