@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from skirmish.web.guards import Entrance
     from skirmish.web.home import Home
 
-_NEEDS = ("starlette", "uvicorn", "segno", "ifaddr")
+_NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "pi_heif", "platformdirs")
 
 
 @click.command("serve")

@@ -10,6 +10,8 @@ from skirmish.table.shots import ShotOptions
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Spot = tuple[Coordinate, Coordinate]
 Path = tuple[str | int, ...]
+Zoom = Annotated[float, Field(ge=0.001, le=100_000)]
+Pixels = Annotated[float, Field(ge=1, le=100_000)]
 
 
 class Message(BaseModel):
@@ -103,7 +105,7 @@ class Question(Message):
     preview: bool = False  # the change is only to be looked at, so its text is not needed
     terrain_stamp: str | None = None  # of the terrain that the page has, which is not sent again
     dispute: Dispute = Dispute()
-    scale: float = Field(20, ge=0.001, le=100_000)
+    scale: Zoom = 20
     picture: Base64Bytes | None = None
 
 
@@ -116,10 +118,15 @@ class Save(Message):
 
 
 class Photo(Message):
-    """`taps` are the corners of something of this `size`, in the upright picture's pixels and in any order."""
+    """`taps` are the corners of something of this `size`, in the upright picture's pixels and in any order.
+
+    `zooms` are the screen's pixels to one of the photo's as each was set, and `screen` is the room for the board.
+    """
 
     picture: Base64Bytes
     taps: tuple[Spot, Spot, Spot, Spot]
     size: tuple[str, str]
     is_board: bool
     swapped: bool = False
+    zooms: tuple[Zoom, Zoom, Zoom, Zoom] | None = None
+    screen: tuple[Pixels, Pixels] | None = None
