@@ -1,7 +1,8 @@
-"""A scenario file or a Universal VTT map, as text for the page."""
+"""A scenario file or a Universal VTT map, as text for the page; or a picture, as a background."""
 
 import hashlib
 import io
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,9 @@ from PIL import Image
 from skirmish.document.source import MOST_BYTES, decode
 from skirmish.importing import is_map, read_map
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table.background import small_enough
+from skirmish.views.pictures.table.background import LARGEST, small_enough
 from skirmish.web.draft import BLANK, Draft
+from skirmish.web.photo import as_photo, reading
 
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 
@@ -31,8 +33,8 @@ def opened(data: bytes, name: str) -> Opened:
         imported = read_map(data, name, 1.0)
         picture = small_enough(imported.picture, name) if imported.picture else None
         return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
-    if name.lower().endswith((".jpeg", *_SUFFIXES.values())):
-        return Opened("", small_enough(data, name))
+    if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
+        return Opened("", _as_background(data, name))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
     text = decode(name, data).text
@@ -44,6 +46,15 @@ def opened(data: bytes, name: str) -> Opened:
     return Opened(text)
 
 
+def _as_background(data: bytes, name: str) -> bytes:
+    with reading(data, name) as image:
+        if image.format == "HEIF":  # which few browsers can show
+            return as_photo(image)
+        if len(data) <= LARGEST:  # a larger one is decoded as it is scaled down
+            image.load()
+    return small_enough(data, name)
+
+
 def picture_name(picture: bytes) -> str:
     """Made from its content, so that it is never the name of some other file."""
     return f"background-{hashlib.sha256(picture).hexdigest()[:10]}{picture_suffix(picture)}"
@@ -51,6 +62,7 @@ def picture_name(picture: bytes) -> str:
 
 def picture_suffix(picture: bytes) -> str:
     try:
-        return _SUFFIXES.get(Image.open(io.BytesIO(picture), formats=list(_SUFFIXES)).format or "", ".jpg")
+        with warnings.catch_warnings(action="ignore"):
+            return _SUFFIXES.get(Image.open(io.BytesIO(picture), formats=list(_SUFFIXES)).format or "", ".jpg")
     except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
         raise SkirmishError("the background is not a PNG, JPEG, GIF or WebP picture; save it as one") from None

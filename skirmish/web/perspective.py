@@ -12,7 +12,7 @@ from skirmish.problems import SkirmishError
 
 Array = NDArray[np.float64]
 
-SLIP = 3  # pixels by which a tap may be off
+SLIP = 3  # pixels by which a tap may be off: the screen's or the photo's, whichever are larger
 _TRIALS = 300
 _SHARE = 90  # per cent of spots and trials that the error covers
 _SMALLEST = 20  # pixels between two taps
@@ -61,20 +61,26 @@ def _misfit(corners: Array, size: Point, picture: tuple[int, int]) -> float:
     return abs(math.log(np.linalg.norm(axes[:, 0]) / np.linalg.norm(axes[:, 1])))
 
 
-def likely_error(taps: Array, size: Point, spots: Array) -> float:
-    """How far these spots on the table move among themselves, when every tap is SLIP pixels off in some direction."""
+def likely_error(taps: Array, size: Point, spots: Array, zooms: Array | float = 1, scale: float = math.inf) -> float:
+    """How far these spots on the table move among themselves, when every tap is SLIP pixels off in some direction.
+
+    `zooms` are the screen's pixels to one of the photo's at each corner, and `scale` is those to an inch at the spots.
+    """
     random = np.random.default_rng(0)
     corners = corners_of(size)
     seen = mapped(homography(corners, taps), spots)
     truth = _about_centre(spots)
 
-    def slipped(points: Array) -> Array:
+    def slipped(points: Array, by: Array | float) -> Array:
         angles = random.uniform(0, math.tau, len(points))
-        return np.asarray(points + SLIP * np.column_stack([np.cos(angles), np.sin(angles)]))
+        return np.asarray(points + np.column_stack([by * np.cos(angles), by * np.sin(angles)]))
 
     errors = []
     for _ in range(_TRIALS):
-        found = _about_centre(mapped(homography(slipped(taps), corners), slipped(seen)))
+        to_table = homography(slipped(taps, SLIP / np.minimum(zooms, 1)), corners)
+        shown = mapped(to_table, seen)
+        slips = mapped(to_table, slipped(seen, SLIP)) - shown
+        found = _about_centre(shown + slips * np.maximum(1, SLIP / scale / np.hypot(*slips.T))[:, None])
         turn = np.vdot(found, truth)  # a shift or a turn of the whole table changes no ruling
         errors.append(np.abs(found * turn / abs(turn) - truth))
     return float(np.percentile(errors, _SHARE))

@@ -3,25 +3,32 @@
 import io
 import math
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
+import pi_heif  # type: ignore[import-untyped]
 import shapely
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw
 
 from skirmish.geometry.shapes import Point
 from skirmish.loading.table.flags import parse_length
 from skirmish.problems import SkirmishError
+from skirmish.views.pictures.table.background import upright_on_white
 from skirmish.web.messages import Photo
 from skirmish.web.perspective import SLIP, Array, corners_of, homography, in_order, likely_error, mapped
 
 MOST_PIXELS = 70_000_000
 LONGEST_SIDE = 2400  # pixels, of the upright picture and of the straightened one
 AROUND = 30  # inches of table that are kept on each side of a mat or a sheet, if the photo shows them
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+_FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF")
 _UNSEEN = (228, 228, 228)
 _STEP = 0.05  # inches, to which the tolerance is rounded up
+_CLOSE = 0.25  # inches of tolerance that call for no advice
 _SIZES = (1, 600)  # inches
+
+pi_heif.register_heif_opener()  # it sets a picture upright itself, and resets the EXIF tag to match
 
 
 @dataclass(frozen=True)
@@ -34,35 +41,45 @@ class Straightened:
 
 def upright(data: bytes) -> bytes:
     """As the camera was held, no larger than is useful, and without its EXIF data, which may say where it was taken."""
-    return _as_jpeg(_opened(data), quality=92)
+    with reading(data, "that file") as image:
+        return as_photo(image)
 
 
-def _opened(data: bytes) -> Image.Image:
-    too_large = SkirmishError(f"that picture has over {MOST_PIXELS // 10**6} million pixels; use a smaller copy")
+@contextmanager
+def reading(data: bytes, name: str) -> Iterator[Image.Image]:
+    """Pillow decodes a picture only when it is used, so damage may come to light anywhere in the block."""
+    if not data:
+        raise SkirmishError(f"{name} is empty; choose another picture")
     try:
         with warnings.catch_warnings(action="ignore"):
-            image = Image.open(io.BytesIO(data), formats=_FORMATS)
-            if image.width * image.height > MOST_PIXELS:
-                raise too_large
-            image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-            return ImageOps.exif_transpose(image).convert("RGB")
+            yield Image.open(io.BytesIO(data), formats=_FORMATS)
     except Image.DecompressionBombError:
-        raise too_large from None
-    except (OSError, ValueError, SyntaxError):
-        raise SkirmishError("that is not a whole JPEG, PNG, WebP or GIF picture; save the photo as a JPEG") from None
+        raise SkirmishError(f"{name} has over {MOST_PIXELS // 10**6} million pixels; use a smaller copy") from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # the last two are pi_heif's
+        why = "is not a whole JPEG, PNG, HEIC, WebP or GIF picture"
+        raise SkirmishError(f"{name} {why}; save it again as a JPEG") from None
+
+
+def as_photo(image: Image.Image) -> bytes:
+    return _as_jpeg(_shrunk(image), quality=92)
+
+
+def _shrunk(image: Image.Image) -> Image.Image:
+    if image.width * image.height > MOST_PIXELS:
+        raise Image.DecompressionBombError
+    return upright_on_white(image, LONGEST_SIDE)
 
 
 def _as_jpeg(image: Image.Image, quality: int) -> bytes:
     file = io.BytesIO()
-    image.save(file, "JPEG", quality=quality, comment=b"")
+    image.save(file, "JPEG", quality=quality)
     return file.getvalue()
 
 
 def straightened(photo: Photo) -> Straightened:
-    image = _opened(photo.picture)
-    size = parse_length("the width", photo.size[0]), parse_length("the depth", photo.size[1])
-    if not _SIZES[0] <= min(size) <= max(size) <= _SIZES[1]:
-        raise SkirmishError(f'each side must be from {_SIZES[0]}" to {_SIZES[1]}"; give millimetres as in 297mm')
+    with reading(photo.picture, "the photo") as file:
+        image = _shrunk(file)
+    size = _side("the width", photo.size[0]), _side("the depth", photo.size[1])
     taps = in_order(photo.taps, size, image.size, swapped=photo.swapped)
     to_photo = homography(corners_of(size), taps)
     margin = 0 if photo.is_board else AROUND
@@ -73,9 +90,22 @@ def straightened(photo: Photo) -> Straightened:
     board = (
         (round(size[0], 6), round(size[1], 6)) if photo.is_board else (math.ceil(east - west), math.ceil(north - south))
     )
-    tolerance = round(math.ceil(likely_error(taps, size, _spread_over(seen)) / _STEP) * _STEP, 2)
+    spots, zooms = _spread_over(seen), dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
+    scale = min(photo.screen[0] / board[0], photo.screen[1] / board[1]) if photo.screen else math.inf
+    error = likely_error(taps, size, spots, np.array([zooms[x, y] for x, y in taps]), scale)
+    tolerance = round(math.ceil(error / _STEP) * _STEP, 2)
+    note = _note(tolerance, photo.is_board, blames_screen=error > 1.25 * likely_error(taps, size, spots))
     picture = _from_above(image, to_photo, seen, (west, south), board)
-    return Straightened(_as_jpeg(picture, quality=85), board, tolerance, _note(tolerance, photo.is_board))
+    return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
+
+
+def _side(name: str, text: str) -> float:
+    inches = parse_length(f"{name} in inches", text)
+    if not _SIZES[0] <= inches <= _SIZES[1]:
+        raise SkirmishError(
+            f"{name} must be from {_SIZES[0]} to {_SIZES[1]} inches; give any other unit, as in 90cm or 297mm"
+        )
+    return inches
 
 
 def _in_view(to_photo: Array, picture: tuple[int, int], area: shapely.Polygon) -> shapely.Polygon:
@@ -116,11 +146,13 @@ def _from_above(image: Image.Image, to_photo: Array, seen: shapely.Polygon, corn
     return Image.composite(flat, Image.new("RGB", size, _UNSEEN), mask)
 
 
-def _note(tolerance: float, is_board: bool) -> str:
-    note = (
-        f'If your taps are {SLIP} pixels off, positions move by up to about {tolerance:g}", so that is the tolerance. '
-        "A shot that so small a move would change is in doubt, and the doubt roll decides it."
-    )
-    if is_board or tolerance <= 5 * _STEP:
-        return note
-    return f"{note.replace('so small a move', 'such a move')} The corners of something larger would do better."
+def _note(tolerance: float, is_board: bool, *, blames_screen: bool) -> str:
+    sentences = [
+        f'Taps {SLIP} pixels off can move things about {tolerance:g}", so that is the tolerance.',
+        "Doubtful arc or sight gets a roll; range and cover are only named as close calls.",
+    ]
+    if tolerance > _CLOSE and blames_screen:
+        sentences.append("Zooming in to tap gives a closer fit.")
+    if tolerance > _CLOSE and not is_board:
+        sentences.append("The corners of something larger would do better.")
+    return " ".join(sentences)

@@ -57,3 +57,29 @@ def red_spots(picture, board):
         spots.append(tuple(left[near].mean(axis=0)))
         left = left[~near]
     return spots
+
+
+def tapping_errors(camera, zooms, screen, games=400):
+    """Inches by which bases end up out of place among themselves, when every tap is 3 pixels of the screen off."""
+    random = np.random.default_rng(7)
+    inch = min(screen[0] / BOARD[0], screen[1] / BOARD[1])
+
+    def slips(count):
+        ways = random.normal(size=(count, 2))
+        return 3 * ways / np.linalg.norm(ways, axis=1, keepdims=True)
+
+    errors = []
+    for _ in range(games):
+        taps = camera.corners() + slips(4) / np.array(zooms)[:, None]
+        equations = []
+        for (u, v), (x, y) in zip(taps, [(0, 0), (BOARD[0], 0), BOARD, (0, BOARD[1])], strict=True):
+            equations += [[u, v, 1, 0, 0, 0, -x * u, -x * v, -x], [0, 0, 0, u, v, 1, -y * u, -y * v, -y]]
+        flatten = np.linalg.svd(equations)[2][-1].reshape(3, 3)
+        bases = random.uniform((0, 0), BOARD, (20, 2))
+        shown = np.array([flatten @ [*camera.sees(base), 1] for base in bases])
+        shown = shown[:, :2] / shown[:, 2:]
+        shown, bases = shown - shown.mean(axis=0), bases - bases.mean(axis=0)
+        left, _, right = np.linalg.svd(shown.T @ bases)  # the turn that best lays the picture over the table
+        placed = shown + slips(len(bases)) / inch
+        errors.extend(np.linalg.norm(placed @ left @ right - bases, axis=1))
+    return np.array(errors)

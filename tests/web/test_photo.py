@@ -4,13 +4,14 @@ import itertools
 import math
 import random
 
+import numpy as np
 import pytest
 from PIL import Image
 
 from skirmish.problems import SkirmishError
 from skirmish.web import photo
 from skirmish.web.messages import Photo
-from tests.support.photos import BASES, BOARD, Camera, red_spots
+from tests.support.photos import BASES, BOARD, Camera, red_spots, tapping_errors
 
 A4 = (297 / 25.4, 210 / 25.4)
 
@@ -55,6 +56,62 @@ def test_a_sheet_of_paper_gives_the_whole_table_but_a_wide_tolerance():
 def test_the_tolerance_from_straight_above_is_a_few_pixels_worth():
     camera = Camera((18, 11.99, 40))  # 1280 / 40 = 32 pixels an inch, so a slip of 3 is 0.094"
     assert 0.094 < straightened(camera, camera.corners()).tolerance <= 2 * 0.094
+
+
+@pytest.mark.parametrize(
+    ("eye", "zooms", "screen"),
+    [
+        ((9, -15, 34), (360 / 1600,) * 4, (360, 500)),
+        ((18, -22, 26), (360 / 1600,) * 4, (360, 500)),
+        ((18, -22, 26), (1, 1, 0.1, 0.1), (360, 500)),
+        ((9, -15, 34), (1,) * 4, (360, 150)),
+        ((9, -15, 34), (0.5,) * 4, (900, 700)),
+    ],
+)
+def test_the_tolerance_covers_about_nine_errors_in_ten(eye, zooms, screen):
+    camera = Camera(eye)
+    tolerance = straightened(camera, camera.corners(), zooms=zooms, screen=screen).tolerance
+    errors = tapping_errors(camera, zooms, screen)
+    assert np.mean(errors <= tolerance) > 0.87
+    assert np.mean(errors <= tolerance - 0.05) < 0.93  # it is rounded up by as much
+
+
+def test_each_zoom_stays_with_its_corner():
+    camera = Camera((18, -22, 26))
+
+    def tolerance(zooms, order):
+        taps = [camera.corners()[corner] for corner in order]
+        return straightened(camera, taps, zooms=[zooms[corner] for corner in order]).tolerance
+
+    rough_far, rough_near = (1, 1, 0.1, 0.1), (0.1, 0.1, 1, 1)
+    assert tolerance(rough_far, (0, 1, 2, 3)) == tolerance(rough_far, (2, 3, 1, 0))
+    assert tolerance(rough_far, (2, 3, 1, 0)) > tolerance(rough_near, (2, 3, 1, 0))
+
+
+def test_no_screen_shows_more_than_the_photo_holds():
+    camera = Camera()
+    assert straightened(camera, camera.corners(), zooms=(8,) * 4, screen=(9000, 9000)) == straightened(
+        camera, camera.corners()
+    )
+
+
+def test_the_note_says_what_is_rolled_for_and_advises_zooming_only_where_that_helps():
+    camera = Camera()
+    phone = straightened(camera, camera.corners(), zooms=(0.225,) * 4, screen=(360, 500))
+    sheet = straightened(camera, camera.corners(A4, at=(12, 8)), ("297mm", "210mm"), False, screen=(1900, 1000))
+    assert f'{phone.tolerance:g}", so that is the tolerance' in phone.note
+    assert "arc or sight gets a roll; range and cover are only named" in phone.note
+    assert "Zooming in" in phone.note and "something larger" not in phone.note
+    assert "Zooming in" not in sheet.note and "something larger" in sheet.note
+
+
+@pytest.mark.parametrize(
+    ("size", "side"),
+    [(("900", "24"), "width"), (("36", "0.6"), "depth"), (("", "24"), "width"), (("36", "-2"), "depth")],
+)
+def test_a_wrong_size_is_refused_with_its_side_and_the_unit(size, side):
+    with pytest.raises(SkirmishError, match=f"the {side} .*inches"):
+        straightened(Camera(), Camera().corners(), size)
 
 
 def test_a_photo_is_set_upright_and_loses_its_exif():

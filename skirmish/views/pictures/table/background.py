@@ -2,11 +2,14 @@
 
 import base64
 import io
+import struct
 import warnings
 from functools import lru_cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 from xml.etree.ElementTree import Element
 
+import numpy as np
 import shapely
 
 from skirmish.document.source import file_within
@@ -14,6 +17,9 @@ from skirmish.problems import SkirmishError
 from skirmish.table.things import Board
 from skirmish.views.pictures.canvas import Window
 from skirmish.views.pictures.svg import element
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 LARGEST = 7_000_000  # bytes; rsvg-convert, like much else built on libxml2, refuses an attribute of over 10 MB
 LARGEST_FILE = 250 * 2**20  # as for a map, which may be nearly all picture
@@ -74,21 +80,51 @@ def _read(name: str, folder: Path) -> bytes:
 
 @lru_cache(maxsize=1)  # one command may draw many pictures of a board
 def _scaled_down(picture: bytes) -> bytes:
-    """An upright JPEG on a fresh white sheet, which carries nothing of where a photo was taken."""
-    from PIL import Image, ImageOps
+    from PIL import Image
 
+    file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
-        image: Image.Image = Image.open(io.BytesIO(picture), formats=[kind.upper() for kind in _SIGNATURES])
-        if image.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to white
-            image = image.point(lambda grey: grey / 257).convert("L")
-        elif image.mode in ("1", "P"):  # which it would shrink by dropping pixels, and thin lines with them
-            image = image.convert("RGBA")
-        image.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
-        image = ImageOps.exif_transpose(image).convert("RGBA")
-    sheet, file = Image.new("RGB", image.size, "white"), io.BytesIO()
-    sheet.paste(image, mask=image)
-    sheet.save(file, "JPEG", quality=88)
+        image = Image.open(io.BytesIO(picture), formats=[kind.upper() for kind in _SIGNATURES])
+        upright_on_white(image, LONGEST_SIDE).save(file, "JPEG", quality=88)
     return file.getvalue()
+
+
+def upright_on_white(image: "Image.Image", longest_side: int) -> "Image.Image":
+    """A newly opened picture, shrunk onto a fresh RGB sheet, which carries nothing of where a photo was taken."""
+    from PIL import Image
+
+    plain = image
+    if image.mode.startswith("I"):  # 16 bits of grey, which Pillow would clip to white
+        grey = np.asarray(image)
+        plain = Image.fromarray(np.where(grey == image.info.get("transparency", -1), 255, grey >> 8).astype(np.uint8))
+    elif image.mode in ("1", "P") or "transparency" in image.info:  # shrinking would lose thin lines, or what is clear
+        plain = image.convert("RGBA")
+    plain.thumbnail((longest_side, longest_side))
+    plain = plain.convert("RGBA")
+    sheet = Image.new("RGB", plain.size, "white")
+    sheet.paste(plain, mask=plain)
+    turn = _turn(image)
+    return sheet if turn is None else sheet.transpose(turn)
+
+
+def _turn(image: "Image.Image") -> "Image.Transpose | None":
+    """Pillow's exif_transpose also writes the other tags back, and fails on any that a camera got wrong."""
+    from PIL.ExifTags import Base
+    from PIL.Image import Transpose
+
+    try:
+        orientation = image.getexif().get(Base.Orientation, 1)
+    except (SyntaxError, ValueError, TypeError, struct.error):  # the picture may be sound though its tags are not
+        return None
+    return {
+        2: Transpose.FLIP_LEFT_RIGHT,
+        3: Transpose.ROTATE_180,
+        4: Transpose.FLIP_TOP_BOTTOM,
+        5: Transpose.TRANSPOSE,
+        6: Transpose.ROTATE_270,
+        7: Transpose.TRANSVERSE,
+        8: Transpose.ROTATE_90,
+    }.get(orientation)
 
 
 def _left_out(name: str, why: str) -> SkirmishError:
