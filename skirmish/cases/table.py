@@ -10,6 +10,7 @@ from skirmish.cases.matching import Matching
 from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.problems import SkirmishError
+from skirmish.table.changes import with_only
 from skirmish.table.measure import measure_all
 from skirmish.table.moving import feet_of
 from skirmish.table.plain import verdict_json
@@ -26,10 +27,11 @@ ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the tab
 
 @dataclass(frozen=True, slots=True)
 class Asked:
-    """`table` has the case's conventions, but its models stand where the file puts them."""
+    """`table` has the case's conventions and doors, but the models in `placed` are yet to be put on it."""
 
     case: Case
     table: Table
+    placed: tuple[Model, ...]
     attacker: Model
     target: Target
     bystanders: tuple[Model, ...]  # the other models that the case changes, if they could affect the measurement
@@ -37,7 +39,7 @@ class Asked:
     @property
     def position(self) -> Table:
         """The whole table as the case has it."""
-        return self.table.with_models(*self.case.placed) if self.case.placed else self.table
+        return self.table.with_models(*self.placed) if self.placed else self.table
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,9 +87,10 @@ def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAn
     for case in cases:
         # A case that gives heights to a flat table must not change how the others are ruled.
         raised = any(model.has_heights for model in case.placed) or feet_of(case.to) is not None
-        if (conventions := (case.sight_from, case.tolerance, raised)) not in tables:
-            tables[conventions] = replace(_played_as(case, table), raised=raised)
-        batches[tables[conventions]].append(_question(case, tables[conventions]))
+        if (conventions := (case.sight_from, case.tolerance, raised, *case.doors.items())) not in tables:
+            tables[conventions] = replace(_played_as(case, table), raised=raised).with_doors(case.doors)
+        question = _question(case, tables[conventions])
+        batches[question.table].append(question)
     for played, questions in batches.items():
         for some, measured in _measured(played, questions):
             for question, measurement in zip(some, measured, strict=True):
@@ -124,6 +127,8 @@ def _played_as(case: Case, table: Table) -> Table:
 
 def _question(case: Case, table: Table) -> Asked:
     placed = {model.id: model for model in case.placed}
+    if case.only is not None:
+        table, placed = with_only(table.with_models(*case.placed), case.only), {}
     attacker = placed.get(case.from_) or table.models[case.from_]
     moved = placed.get(case.to) if isinstance(case.to, str) else None
     target = Target.of(moved) if moved else table.target(attacker, case.to)
@@ -133,7 +138,7 @@ def _question(case: Case, table: Table) -> Asked:
         if name not in (case.from_, case.to)
         and any(could_matter(it, attacker, target, table.conventions.tolerance) for it in (model, table.models[name]))
     ]
-    return Asked(case, table, attacker, target, tuple(bystanders))
+    return Asked(case, table, tuple(placed.values()), attacker, target, tuple(bystanders))
 
 
 def _answer(question: Asked, measured: Measurement) -> TableAnswer | SkirmishError:
@@ -143,7 +148,7 @@ def _answer(question: Asked, measured: Measurement) -> TableAnswer | SkirmishErr
     # A table that stays the same keeps what the kernel has prepared for it.
     alone = all(
         it.id in (case.from_, case.to) and it.cover == question.table.models[it.id].cover == "none"
-        for it in case.placed
+        for it in question.placed
     )
     table = question.table if alone else question.position
     try:

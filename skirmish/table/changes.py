@@ -50,6 +50,13 @@ def apply(table: Table, change: Change) -> Table:
     return table.with_models(*changed.values()) if changed else table
 
 
+def with_only(table: Table, names: Collection[object]) -> Table:
+    """Every other model is lifted off. The table is still ruled with heights, even if only they had any."""
+    kept = {name: model for name, model in table.models.items() if name in names}
+    lifted = Lift(table.models.keys() - kept.keys())
+    return replace(table, models=kept | changed_by(table, lifted, kept), raised=table.has_heights)
+
+
 def changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> dict[str, Model]:
     """The models that the change is about, and then those of the bystanders that it alters."""
     match change:

@@ -24,6 +24,18 @@ class Ground(dict[str, Piece]):
         self.woods = [part for part in parts if part.sight == "obscures"]
         self.cover = [part for part in parts if part.cover != "none"]
         self.has_heights = any(part.height is not None for part in parts)
+        self._swung: dict[frozenset[str], Ground] = {}
+
+    @cached_property
+    def doors(self) -> dict[str, Piece]:
+        return {name: piece for name, piece in self.items() if piece.when_closed}
+
+    def with_doors(self, doors: Mapping[str, bool]) -> "Ground":
+        """With each of these open, if true, or else closed. All who ask for the same share one ground."""
+        swung = frozenset(name for name, is_open in doors.items() if self[name].is_open != is_open)
+        if swung and swung not in self._swung:
+            self._swung[swung] = Ground(self | {name: self[name].swung(doors[name]) for name in swung})
+        return self._swung[swung] if swung else self
 
     @cached_property
     def blockers_alone(self) -> "Ground":

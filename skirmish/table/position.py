@@ -112,6 +112,11 @@ class Table:
     def with_models(self, *changed: Model) -> Self:
         return replace(self, models={**self.models, **{model.id: model for model in changed}})
 
+    def with_doors(self, doors: Mapping[str, bool]) -> Self:
+        """With each of these open, if true, or else closed. Nobody is moved by it."""
+        ground = self.ground.with_doors(doors)
+        return self if ground is self.ground else replace(self, terrain=ground)
+
     def stood(self, model: Model, feet: float | None = None) -> Model:
         """The model on what is under it, or with its feet at this height."""
         contact = self.conventions.contact

@@ -52,6 +52,7 @@ class Piece:
     elevation: float = 0.0
     stands_on: str | None = None
     remains: tuple["Piece", ...] = ()
+    when_closed: tuple[Sight, Cover] | None = field(default=None, compare=False)  # a door's, which are its wall's
 
     @property
     def bottom(self) -> float:
@@ -65,6 +66,16 @@ class Piece:
     def parts(self) -> tuple["Piece", ...]:
         """Each is one shape between two heights, and has the id of the whole."""
         return self, *self.remains
+
+    @property
+    def is_open(self) -> bool:
+        return self.when_closed is not None and (self.sight, self.cover) == KINDS["open"]
+
+    def swung(self, is_open: bool) -> Self:
+        """The door, open or closed."""
+        assert self.when_closed
+        sight, cover = KINDS["open"] if is_open else self.when_closed
+        return replace(self, sight=sight, cover=cover)
 
 
 @dataclass(frozen=True)

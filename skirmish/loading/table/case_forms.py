@@ -27,6 +27,7 @@ from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
 Modifier = Annotated[int, whole(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
 CloseCalls = Annotated[tuple[str, ...], list_of(one_of("close call", ["arc", "sight", "cover", "range"]))]
 Ends = Annotated[tuple[str, ...], list_of(one_of("end of a line", ["from", "to"]))]
+DoorState = Annotated[str, one_of("state of a door", ["open", "closed"], {"shut": "closed"})]
 
 
 class TemplateForm(Form):
@@ -127,6 +128,8 @@ class CaseForm(ShotForm):
     sight_from: SightFromWord | None = optional("Overrides the convention for this case.")
     tolerance: Length | None = optional("Overrides the convention for this case.")
     place: Named[forms.ChangeForm] | None = optional("Keys of models, overridden for this case only.")
+    only_placed: Boolean | None = optional("Takes every model off the table but the two and those that place names.")
+    doors: Named[DoorState] | None = optional("Doors that are open or closed for this case only.")
     expect: ExpectForm | None = optional("What the ruling should be.")
 
 

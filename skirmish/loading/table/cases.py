@@ -1,21 +1,25 @@
 """A file's cases and activations, as checked records."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from skirmish.document.source import Source, Where
 from skirmish.document.tree import Mapping, Node, Scalar
+from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.expectations import check_expects_something
 from skirmish.loading.forms import ANY_KEY
 from skirmish.loading.report import Report, listed, quoted
-from skirmish.loading.sections import Named, plain
+from skirmish.loading.sections import Named, plain, section
 from skirmish.loading.table.arranging import position
 from skirmish.loading.table.case_forms import ActionForm, ActivationForm, CaseForm, ExpectForm, MeasuredForm, ShotForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.values import items_of
+from skirmish.table.changes import with_only
 from skirmish.table.moving import Move
 from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
+from skirmish.table.placement import each_fault
+from skirmish.table.position import Table
 from skirmish.table.shots import ShotOptions
 from skirmish.table.things import Model, SightFrom, Spot
 
@@ -31,6 +35,7 @@ class Case:
 
     `placed` holds the models that differ from the table's for this case, already checked. `expect` holds JSON's
     types: a list for a point, and text for a chance. `index` is the case's place in `cases`, counted from 0.
+    `only` names the models that are on the table, unless all are. `doors` says of each whether it is open.
     """
 
     name: str
@@ -46,6 +51,8 @@ class Case:
     where: Where
     node: Mapping
     index: int
+    only: frozenset[str] | None = None
+    doors: dict[str, bool] = field(default_factory=dict)
 
     @property
     def attack(self) -> str | None:
@@ -68,10 +75,15 @@ class Script:
         if form.to:
             self.names.target(form, form.from_, form.to, report)
         before_placing = report.failures
-        placed = self.roster.placed(form.place, (form.from_, form.to), report, in_a_case=True) if form.place else ()
+        doors, only, pair = self._doors(form), _only(form), (form.from_, form.to)
+        placed = (
+            self.roster.placed(form.place, pair, report, in_a_case=True, doors=doors, only=only) if form.place else ()
+        )
         changes = form.place.values() if form.place else ()
         sure = report.failures == before_placing and all(change and change.origin.sound for change in changes)
         sure = sure and form.origin.broken.isdisjoint(("place", ANY_KEY))
+        if sure and form.doors:
+            self._check_doorways(form.doors, self.roster.table.with_doors(doors).with_models(*placed), only)
         options = self._shot(form, form.from_ if sure else None, placed)
         if form.attack is None and form.origin.broken.isdisjoint(("attack", ANY_KEY)):
             self._check_not_a_shot(form)
@@ -93,7 +105,31 @@ class Script:
             self.source.where(form.origin.node.start),
             form.origin.node,
             index,
+            only,
+            doors,
         )
+
+    def _doors(self, form: CaseForm) -> dict[str, bool]:
+        """With a mistake among them all are open, so that nobody is blamed for standing in one."""
+        if not form.mentions("doors"):
+            return {}
+        written: Named[str] = section(form, "doors")
+        known = [name for name, label in written.ids.items() if self.names.door(label, name, self.report)]
+        if form.doors is None or len(known) < len(written) or None in written.values():
+            return dict.fromkeys(self.roster.table.ground.doors, True)
+        return {name: state == "open" for name, state in written.items()}
+
+    def _check_doorways(self, doors: Named[str], table: Table, only: frozenset[str] | None) -> None:
+        """No door may close on a model. One that the case moves has already been checked."""
+        table = table if only is None else with_only(table, only)
+        for name, label in doors.ids.items():
+            if (door := table.terrain[name]).is_open or not self.roster.table.terrain[name].is_open:
+                continue
+            near = table.scenery.for_standing.near(door.shape.bounds, LENGTH)
+            faults = (fault for it in near if isinstance(it, Model) for fault in each_fault(table, it))
+            if fault := next((it for it in faults if name in (it.other, it.wall) or it.kind == "cut_in_two"), None):
+                advice = "leave the door open, or move the model with 'place'"
+                self.report.error(label, "in-terrain", str(fault), advice, spot=table.models[fault.model].at)
 
     def _shot(
         self, form: CaseForm | ActionForm, attacker: str | None, placed: tuple[Model, ...] = ()
@@ -157,6 +193,13 @@ class Script:
         if form.to is None or not self.names.target(form, model, form.to, self.report):
             return None
         return AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where) if options else None
+
+
+def _only(form: CaseForm) -> frozenset[str] | None:
+    """A mistake in `only_placed` counts as true, so that nobody is blamed for overlapping a model that is to go."""
+    if not (form.only_placed or "only_placed" in form.origin.broken):
+        return None
+    return frozenset(name for name in (form.from_, form.to, *(form.place or ())) if isinstance(name, str))
 
 
 def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:

@@ -1,5 +1,7 @@
 """The ids that a scenario declares, and the checks on whatever refers to them."""
 
+from functools import cached_property
+
 from skirmish.document.tree import Node, Scalar
 from skirmish.loading.forms import Form
 from skirmish.loading.report import Report, quoted
@@ -20,7 +22,7 @@ class Names:
             return section(form, key).ids if is_whole(form, key) else None
 
         self.models, self.attacks, self.profiles = ids("models"), ids("attacks"), ids("profiles")
-        self.pieces = terrain.labels
+        self.pieces, self._terrain = terrain.labels, terrain
         self.things = {**terrain.labels, **self.models} if terrain.whole and self.models is not None else None
         self.used_attacks: set[str | None] = set()
         self.used_profiles: set[str | None] = set()
@@ -42,6 +44,18 @@ class Names:
         return report.knows(
             node, name, self.pieces if self.things is not None or name in self.pieces else None, "piece"
         )
+
+    def door(self, node: Node, name: str, report: Report) -> bool:
+        built, doors = self._terrain.pieces, self._doors
+        if name not in doors and (name in built or name in (self.models or ())):
+            report.error(node, "unknown-id", f"{quoted(name)} is not a door", report.offer(name, doors))
+            return False
+        is_sure = name in doors or (self._terrain.whole and name not in self.pieces)
+        return report.knows(node, name, doors if is_sure else None, "door")
+
+    @cached_property
+    def _doors(self) -> dict[str, Node]:
+        return {name: self.pieces[name] for name, piece in self._terrain.pieces.items() if piece.when_closed}
 
     def attack(self, node: Node, name: str, report: Report) -> bool:
         known = report.knows(node, name, self.attacks, "attack")

@@ -91,10 +91,9 @@ def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tu
     rest, shapes = outlines.cut_out(drawing, wall.shape.core, spans)
     found = []
     for (name, form), shape in zip(openings.items(), map(Patch, shapes), strict=True):
-        sight, cover = (
-            KINDS["barricade"] if form.kind == "window" else KINDS["open"] if form.open else (wall.sight, wall.cover)
-        )
-        opening = Piece(name, form.kind, shape, sight, cover, part_of=wall.id)
+        opening = Piece(name, form.kind, shape, *KINDS["barricade"], part_of=wall.id)
+        if form.kind == "door":
+            opening = replace(opening, when_closed=(wall.sight, wall.cover)).swung(bool(form.open))
         found.append(_between(opening, *_heights(name, form, wall, report)))
     parts = [replace(wall, shape=Patch(rest)), *_above_and_below(wall, found, drawing.walls or drawing.width)]
     # The first stands for the whole, so it has the wall's top even if an opening runs from end to end.

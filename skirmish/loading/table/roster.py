@@ -1,7 +1,7 @@
 """The scenario's models: from their entries and profiles, and again with some keys overridden by a `place`."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +17,7 @@ from skirmish.loading.table.forms import FOOTING, ChangeForm, ProfileForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.values import as_millimetres
 from skirmish.problems import inches
-from skirmish.table.changes import Place, changed_by
+from skirmish.table.changes import Place, changed_by, with_only
 from skirmish.table.moving import feet_of
 from skirmish.table.placement import Fault
 from skirmish.table.position import Table
@@ -141,35 +141,46 @@ class Roster:
         return any(layer and layer.form.origin.broken & {"attacks", ANY_KEY} for layer in layers)
 
     def placed(
-        self, changes: Named[ChangeForm], concerned: Iterable[object], report: Report, in_a_case: bool = False
+        self,
+        changes: Named[ChangeForm],
+        concerned: Iterable[object],
+        report: Report,
+        in_a_case: bool = False,
+        doors: Mapping[str, bool] | None = None,
+        only: Collection[object] | None = None,
     ) -> tuple[Model, ...]:
-        """The changed models, and then those of `concerned` that now face another way or have lost contact."""
+        """The changed models, and then those of `concerned` that now face another way or have lost contact.
+
+        They need room with the `doors` in that state, and among `only` those models, if any are given.
+        """
+        table = self.table.with_doors(doors) if doors else self.table
         listings = dict(self._relisted(changes, report, in_a_case))
         if len(listings) < len(changes):
-            self._check_ground(listings, report)
+            self._check_ground(table, listings, report)
             return ()
         held = [name for name, listing in listings.items() if self._keeps_its_ground(name, listing)]
-        arrangement = Arrangement(self.table, listings, report)
+        arrangement = Arrangement(table, listings, report)
         models, standing = arrangement.models, self.table.models
         if len(models) < len(listings):
             return ()
         stirred = [name for name in models if name not in held or standing[name].out_of_action]
-        for fault in arrangement.first_faults(self.table, stirred, models.values()):
+        among = table if only is None else with_only(table, only)
+        for fault in arrangement.first_faults(among, stirred, models.values()):
             arrangement.report_fault(fault)
         models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
         bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
-        return tuple(changed_by(self.table, Place(models.values()), bystanders).values())
+        return tuple(changed_by(table, Place(models.values()), bystanders).values())
 
-    def _check_ground(self, listings: dict[str, Listing], report: Report) -> None:
+    def _check_ground(self, table: Table, listings: dict[str, Listing], report: Report) -> None:
         """Where some of a `place` is unknown, the rest can still be held against the board and the terrain."""
         alone = {
             name: listing
             for name, listing in listings.items()
             if "at" in listing.entry.values and not (listing.origin or listing.faces or "touching" in listing.values)
         }
-        arrangement = Arrangement(self.table, alone, report)
-        for fault in arrangement.first_faults(self.table, arrangement.models):
-            if fault.other not in self.table.models:
+        arrangement = Arrangement(table, alone, report)
+        for fault in arrangement.first_faults(table, arrangement.models):
+            if fault.other not in table.models:
                 arrangement.report_fault(fault)
 
     def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
