@@ -6,7 +6,9 @@ import secrets
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import closing, suppress
+from datetime import datetime
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,6 +21,7 @@ from skirmish.views import terminal
 if TYPE_CHECKING:
     from skirmish.web.guards import Entrance
     from skirmish.web.home import Home
+    from skirmish.web.shared import SharedTable
 
 _NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "pi_heif", "platformdirs")
 
@@ -29,7 +32,7 @@ _NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "pi_heif", "p
 @click.option("--no-browser", is_flag=True, help="Print the link, and open no browser.")
 @click.option("--lan", is_flag=True, help="Let phones on this network in, by a link with a token and its QR code.")
 def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> None:
-    """Open FILE, or an empty board, as a table in the browser.
+    """Open FILE, or an empty board, as one table for every browser that joins.
 
     FILE is a scenario, which the first save makes if it is not there, or a Universal VTT map.
 
@@ -47,20 +50,36 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     from skirmish.web.app import build_app
     from skirmish.web.guards import LOOPBACK, Entrance
     from skirmish.web.home import Home
+    from skirmish.web.shared import SharedTable
 
-    home = Home(Path(file) if file else None)
-    remark = _about(home)
-    addresses = listening.lan_addresses() if lan else []
-    sockets = listening.listen([LOOPBACK, *addresses], port)
-    entrance = Entrance(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
-    server = listening.server_for(build_app(home, entrance))
-    _announce(entrance, remark)
-    if not no_browser:
-        threading.Thread(target=webbrowser.open, args=[entrance.link()], daemon=True).start()
-    gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
-    gc.set_threshold(20_000)  # an answer makes about that many objects, and few cycles
-    with suppress(KeyboardInterrupt):
-        server.run(sockets)
+    with closing(SharedTable(Home(Path(file) if file else None))) as table:
+        remarks = [_about(table.home), _about_work(table)]
+        addresses = listening.lan_addresses() if lan else []
+        sockets = listening.listen([LOOPBACK, *addresses], port)
+        entrance = Entrance(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
+        server = listening.server_for(build_app(table, entrance))
+        _announce(entrance, filter(None, remarks))
+        if not no_browser:
+            threading.Thread(target=webbrowser.open, args=[entrance.link()], daemon=True).start()
+        gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
+        gc.set_threshold(20_000)  # an answer makes about that many objects, and few cycles
+        sys.setswitchinterval(0.0005)  # a quick answer waits this long for a slow one, at each call of numpy
+        with suppress(KeyboardInterrupt):
+            server.run(sockets)
+
+
+def _about_work(table: "SharedTable") -> str | None:
+    from skirmish.web.shared.journal import work_folder
+
+    if table.journal.path is None:
+        return (
+            f"Unsaved work cannot be kept in {work_folder()}, and will be lost when this stops. "
+            "Set SKIRMISH_WORK to a folder that can be written."
+        )
+    if table.restored:
+        when = f"{datetime.fromtimestamp(table.restored):%d %B at %H:%M}".lstrip("0")
+        return f"The table has its unsaved work from {when}. The page asks whether to go on with it."
+    return None
 
 
 def _about(home: "Home") -> str | None:
@@ -77,7 +96,7 @@ def _about(home: "Home") -> str | None:
     return None
 
 
-def _announce(entrance: "Entrance", remark: str | None) -> None:
+def _announce(entrance: "Entrance", remarks: Iterable[str]) -> None:
     terminal.say(f"The table is at {entrance.link()}")
     for index, address in enumerate(entrance.addresses):
         where = "Or, on another of its networks," if index else "On a phone on this network, open"
@@ -88,7 +107,7 @@ def _announce(entrance: "Entrance", remark: str | None) -> None:
         terminal.say(
             "Anyone with that link can change the file, and it is not encrypted: use a network that you trust."
         )
-    if remark:
+    for remark in remarks:
         terminal.say(remark)
     terminal.say("Press Ctrl+C to stop.")
     sys.stdout.flush()

@@ -141,7 +141,7 @@ class _Planner:
         """The root, and the nodes along as much of the path as exists."""
         trail = [self.patcher.root]
         for depth, part in enumerate(path):
-            node, same = trail[-1], _sameness(path, depth)
+            node, same = trail[-1], sameness(path, depth)
             if (index := self.index(node, path, depth)) is not None:
                 trail.append(node.pairs[index][1] if isinstance(node, Mapping) else children(node)[index])  # type: ignore[arg-type]
             elif isinstance(node, Mapping) and (inherited := _values(node, same, part) if node.merged else None):
@@ -152,7 +152,7 @@ class _Planner:
 
     def index(self, node: Node, path: Path, depth: int) -> int | None:
         """Where the path's next part is among the node's own entries."""
-        part, same = path[depth], _sameness(path, depth)
+        part, same = path[depth], sameness(path, depth)
         if isinstance(node, Sequence):
             return part if isinstance(part, int) and 0 <= part < len(node.items) else None
         if not isinstance(node, Mapping):
@@ -163,7 +163,7 @@ class _Planner:
 
     def made_its_own(self, edit: Edit, depth: int, node: Node) -> _Step | None:
         """What must be done first, if the node or the entry that is to change in it is shared with others."""
-        here, part, same = edit.path[:depth], edit.path[depth], _sameness(edit.path, depth)
+        here, part, same = edit.path[:depth], edit.path[depth], sameness(edit.path, depth)
         if node.original:
             return _Step(here, [_spelt_out(node)], [edit])
         if sharers := [alias for alias in self.aliases.get(node, ()) if not self.overrides(alias, same, part)]:
@@ -240,7 +240,7 @@ def _nested(path: Path, value: object) -> object:
     return value
 
 
-def _sameness(path: Path, depth: int) -> Callable[[str], str]:
+def sameness(path: Path, depth: int) -> Callable[[str], str]:
     """How the keys of the mapping at this depth of the path are told apart."""
     ids = False
     for part in path[:depth]:
@@ -264,7 +264,7 @@ def _in_parts(edit: Set, node: Node) -> list[Edit] | None:
     """The edit as one for each entry, which keeps the comments between them; None if it must be made whole."""
     value, path = edit.value, edit.path
     if isinstance(node, Mapping) and node.pairs and isinstance(value, dict) and value:
-        same = _sameness(path, len(path))
+        same = sameness(path, len(path))
         kept = {same(str(key)) for key in value}
         wanted = [(str(key), item) for key, item in value.items()]
         gone: list[str] | range = [key.text for key, _ in node.entries(same) if same(key.text) not in kept]

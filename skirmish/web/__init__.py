@@ -1,1 +1,1 @@
-"""The table in a browser. The scenario's text is the one document: the page sends it, and holds no rules."""
+"""The table in a browser. The scenario's text is the one document: the server holds it, and the page holds no rules."""

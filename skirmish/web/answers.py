@@ -1,14 +1,16 @@
-"""The answer to the page's one question: make this change, and tell me the table and the ruling."""
+"""The answer to a question about a text: the table and the ruling that there would be, with this change."""
 
 from dataclasses import asdict
 
 from skirmish.problems import Problem, SkirmishError
+from skirmish.table.ruling import Ruling
 from skirmish.views.pictures import ruling_overlay
 from skirmish.views.words import explain
 from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
-from skirmish.web.dispute import fitted, rule
-from skirmish.web.draft import MISPLACED, Draft, remembered
+from skirmish.web.desks import remembered
+from skirmish.web.dispute import fitted, following, needs_dice, rule
+from skirmish.web.draft import MISPLACED, Draft
 from skirmish.web.editing import Edited, changed
 from skirmish.web.editing.models import glimpsed
 from skirmish.web.messages import Dispute, MoveModel, Question, Rename
@@ -20,9 +22,8 @@ def answer(question: Question) -> Json:
     edited = changed(draft, change, dispute) if change and not glimpse else Edited(draft.text)
     if change and change.do != "keep_case":
         dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
-    if isinstance(change, Rename):
-        keys = ("attack",) if change.section == "attacks" else ("attacker", "target")
-        dispute = dispute.model_copy(update={key: edited.made for key in keys if getattr(dispute, key) == change.id})
+    if isinstance(change, Rename) and edited.made:
+        dispute = following(dispute, change, edited.made)
     draft = glimpse or remembered(edited.text)
     if not draft.broken:
         dispute = fitted(dispute, draft.table)
@@ -31,10 +32,14 @@ def answer(question: Question) -> Json:
         "table": table_json(draft),
         "terrain_stamp": (stamp := terrain_stamp(draft)),
         "terrain": None if stamp == question.terrain_stamp else terrain(draft),
-        "problems": [_problem(draft, problem) for problem in draft.file.problems],
+        "problems": problems_json(draft),
         "dispute": dispute.model_dump(),
         "ruling": _ruling(draft, dispute, question.scale),
     }
+
+
+def problems_json(draft: Draft) -> list[Json]:
+    return [_problem(draft, problem) for problem in draft.file.problems]
 
 
 def _problem(draft: Draft, problem: Problem) -> Json:
@@ -50,14 +55,28 @@ def _problem(draft: Draft, problem: Problem) -> Json:
 
 
 def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
-    if draft.table_errors or dispute.attacker is None or dispute.target is None:
-        return None
     try:
-        ruling, next_die = rule(draft, dispute)
+        found = ruled(draft, dispute)
     except SkirmishError as error:
-        return {"verdict": f"No ruling: {error}.", "tone": "plain", "steps": [], "overlay": None}
-    # A shadow that must be traced is slow, as are the two views of heights, so the page asks for them later.
-    told, shot, is_whole = explain(ruling), ruling.shot, ruling.plan_view.shadow_is_exact
+        return no_ruling(error)
+    if found is None:
+        return None
+    ruling = found[0]
+    return ruling_json(*found) | {"overlay": ruling_overlay(ruling, scale, shadow=ruling.plan_view.shadow_is_exact)}
+
+
+def ruled(draft: Draft, dispute: Dispute) -> tuple[Ruling, str | None] | None:
+    """None until there is a pair, on a legal table."""
+    return None if draft.table_errors or dispute.attacker is None or dispute.target is None else rule(draft, dispute)
+
+
+def no_ruling(why: object) -> Json:
+    return {"verdict": f"No ruling: {why}.", "tone": "plain", "steps": [], "overlay": None}
+
+
+def ruling_json(ruling: Ruling, next_die: str | None) -> Json:
+    """A shadow that must be traced is slow, as are the two views of heights, so those follow if it is not whole."""
+    told, shot = explain(ruling, pending=True), ruling.shot
     return {
         "verdict": told.verdict,
         "tone": told.tone,
@@ -65,10 +84,11 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
             asdict(step) | {"rules": [{"source": SOURCES[it.source], "text": it.text} for it in step.rules]}
             for step in told.steps
         ],
-        "overlay": ruling_overlay(ruling, scale, shadow=is_whole),
+        "named": [*(shot.targets if shot else ()), *ruling.hidden_by, *ruling.giving_cover],
         "has_heights": ruling.levels is not None,
-        "is_whole": is_whole and ruling.levels is None,
+        "is_whole": ruling.plan_view.shadow_is_exact and ruling.levels is None,
         "next_die": next_die,
-        "needs_dice": bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die)),
+        "needs_dice": needs_dice(ruling),
+        "is_rolled": bool(shot and (shot.rolls or shot.working.doubt_die)),
         "has_effect": bool(shot and shot.hits),
     }

@@ -1,54 +1,49 @@
-"""The routes. They are private to the page."""
+"""The routes: the page, the shared table, and questions about a text that comes with them."""
 
-import base64
-import json
-import threading
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from pydantic import ValidationError
 from starlette.applications import Starlette
-from starlette.concurrency import run_in_threadpool
-from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
-from skirmish.problems import SkirmishError
 from skirmish.views.pictures import heights_picture, ruling_overlay, ruling_picture
 from skirmish.web import guards, photo
 from skirmish.web.answers import answer
+from skirmish.web.desks import Desks
 from skirmish.web.dispute import rule
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.home import ChangedOnDisk, Home
+from skirmish.web.endpoints import Handler, as_json, endpoint
+from skirmish.web.home import Home
 from skirmish.web.messages import Photo, Question, Save
 from skirmish.web.opening import Opened, opened, picture_name
+from skirmish.web.shared import SharedTable
+from skirmish.web.shared.routes import shared_routes
 from skirmish.web.sight_map import sight_map
-
-Handler = Callable[[bytes, Mapping[str, str]], Response]
 
 # Stated here, as Windows' own list often takes a script for plain text.
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def build_app(home: Home, entrance: guards.Entrance) -> ASGIApp:
-    desk = _Desk(home, threading.Lock())
-    gets = {"/file": desk.file, "/background": desk.background, **_page()}
+def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
+    clerk = _Clerk(table.home, table.desks)
+    gets = {"/file": clerk.file, "/background": clerk.background, **_page()}
     posts = {
-        "/answer": desk.answer,
-        "/overlay": desk.overlay,
-        "/sight": desk.sight,
-        "/picture": desk.picture,
-        "/open": desk.open,
-        "/save": desk.save,
-        "/photo/upright": desk.upright,
-        "/photo/straighten": desk.straighten,
+        "/answer": clerk.answer,
+        "/overlay": clerk.overlay,
+        "/sight": clerk.sight,
+        "/picture": clerk.picture,
+        "/open": clerk.open,
+        "/save": clerk.save,
+        "/photo/upright": clerk.upright,
+        "/photo/straighten": clerk.straighten,
     }
-    routes = [Route(path, _endpoint(handler), methods=["GET"]) for path, handler in gets.items()]
-    routes += [Route(path, _endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
-    return guards.Guard(Starlette(routes=routes), entrance)
+    routes = [Route(path, endpoint(handler), methods=["GET"]) for path, handler in gets.items()]
+    routes += [Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
+    return guards.Guard(Starlette(routes=[*shared_routes(table), *routes]), entrance)
 
 
 def _page() -> dict[str, Handler]:
@@ -63,62 +58,37 @@ def _page() -> dict[str, Handler]:
     return {"/": handlers.pop("/index.html"), **handlers}
 
 
-def _endpoint(handler: Handler) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
-        try:
-            return await run_in_threadpool(handler, await guards.body_of(request), request.query_params)
-        except guards.TooLarge:
-            return _json({"error": f"that is over {guards.MOST_BYTES // 2**20} MB; use a smaller file"}, 413)
-        except ChangedOnDisk as error:
-            return _json({"error": str(error), "stamp": error.stamp}, 409)
-        except SkirmishError as error:
-            return _json({"error": str(error)}, 422)
-        except ValidationError as error:
-            first = error.errors()[0]
-            return _json(
-                {"error": f"{' '.join(map(str, first['loc'][-1:])) or 'request'}: {first['msg'].lower()}"}, 400
-            )
-        except ClientDisconnect:
-            return Response(status_code=400)
-
-    return endpoint
-
-
-def _json(data: Mapping[str, object], status: int = 200) -> Response:
-    text = json.dumps(data, separators=(",", ":"), default=lambda raw: base64.b64encode(raw).decode())
-    return Response(text, status, media_type="application/json")
-
-
 def _opened_json(found: Opened) -> dict[str, object]:
     picture = {"name": picture_name(found.picture), "data": found.picture} if found.picture else None
     return {"text": found.text, "picture": picture, "notes": found.notes}
 
 
 @dataclass(frozen=True)
-class _Desk:
+class _Clerk:
     home: Home
-    turn: threading.Lock  # answers share their tables, and shapely's shapes must not be used by two threads at once
+    desks: Desks
 
     def file(self, body: bytes, query: Mapping[str, str]) -> Response:
         home, disk = self.home, self.home.read()
         facts = {"name": home.name, "key": home.key, "can_save": home.can_save, "stamp": disk.stamp, "blank": BLANK}
-        return _json(facts | _opened_json(disk.opened))
+        return as_json(facts | _opened_json(disk.opened))
 
     def background(self, body: bytes, query: Mapping[str, str]) -> Response:
         kind, data = self.home.background(query.get("name", ""))
         return Response(data, media_type=f"image/{kind}")
 
     def answer(self, body: bytes, query: Mapping[str, str]) -> Response:
-        with self.turn:
-            return _json(answer(Question.model_validate_json(body)))
+        question = Question.model_validate_json(body)
+        with self.desks.taken(question.text):
+            return as_json(answer(question))
 
     def overlay(self, body: bytes, query: Mapping[str, str]) -> Response:
         question = Question.model_validate_json(body)
         ruling, _ = rule(Draft.of(question.text), question.dispute)
-        return _json({"overlay": ruling_overlay(ruling, question.scale), "heights": heights_picture(ruling)})
+        return as_json({"overlay": ruling_overlay(ruling, question.scale), "heights": heights_picture(ruling)})
 
     def sight(self, body: bytes, query: Mapping[str, str]) -> Response:
-        return _json(sight_map(Question.model_validate_json(body)))
+        return as_json(sight_map(Question.model_validate_json(body)))
 
     def picture(self, body: bytes, query: Mapping[str, str]) -> Response:
         """The page sends the background, as it may not be saved yet."""
@@ -128,17 +98,17 @@ class _Desk:
         return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
     def open(self, body: bytes, query: Mapping[str, str]) -> Response:
-        return _json(_opened_json(opened(body, query.get("name", "the file"))))
+        return as_json(_opened_json(opened(body, query.get("name", "the file"))))
 
     def save(self, body: bytes, query: Mapping[str, str]) -> Response:
         save = Save.model_validate_json(body)
         draft = Draft.of(save.text)
         stamp = self.home.save(save.text, save.stamp, save.picture)
-        return _json({"stamp": stamp, "errors": len(draft.file.errors), "failing": draft.failing_cases()})
+        return as_json({"stamp": stamp, "errors": len(draft.file.errors), "failing": draft.failing_cases()})
 
     def upright(self, body: bytes, query: Mapping[str, str]) -> Response:
         return Response(photo.upright(body), media_type="image/jpeg")
 
     def straighten(self, body: bytes, query: Mapping[str, str]) -> Response:
         flat = photo.straightened(Photo.model_validate_json(body))
-        return _json(vars(flat) | {"picture": {"name": picture_name(flat.picture), "data": flat.picture}})
+        return as_json(vars(flat) | {"picture": {"name": picture_name(flat.picture), "data": flat.picture}})

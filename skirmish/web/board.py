@@ -1,6 +1,7 @@
 """The table as plain data, for the page to draw and to fill its forms with. Lengths are inches."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import shapely
@@ -9,7 +10,7 @@ from skirmish.geometry.shapes import Disc, Hull, Shape, extent
 from skirmish.loading.forms import choices_of
 from skirmish.loading.sections import plain
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from skirmish.table.things import KINDS, SKY, Model, Piece
+from skirmish.table.things import FLOOR_THICKNESS, KINDS, SKY, Model, Piece
 from skirmish.views.pictures.styles import patterns
 from skirmish.views.pictures.svg import markup, number
 from skirmish.views.pictures.table import looks
@@ -24,10 +25,10 @@ _FIELDS = {
 }
 
 
-def table_json(draft: Draft) -> Json:
+def table_json(draft: Draft, order_of_sides: Sequence[str] = ()) -> Json:
     """All but the terrain, which most changes leave as it was."""
     table = draft.table
-    sides = looks.of_sides(table)
+    sides = looks.of_sides(table, order_of_sides)
     styles = [*sides.values(), *map(looks.of_piece, table.terrain.values())]
     return {
         "name": table.name,
@@ -37,6 +38,7 @@ def table_json(draft: Draft) -> Json:
         "attacks": [asdict(attack) for attack in table.attacks.values()],
         "profiles": {name: plain(form) for name, form in draft.forms("profiles").items()},
         "kinds": list(KINDS),
+        "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
         "patterns": markup(patterns(styles)),
@@ -95,7 +97,9 @@ def _piece(draft: Draft, piece: Piece) -> Json:
         "has_top": piece.top < SKY,
         "coats": style.coats(1),
         "path": _path(piece.shape),
-        "bounds": extent([piece.shape]),
+        "bounds": (bounds := extent([piece.shape])),
+        "middle": [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2],
+        "is_open": piece.is_open,
         "written": plain(form) if form else {},
     }
 

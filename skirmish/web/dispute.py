@@ -1,13 +1,14 @@
 """The ruling on the page's dispute, from the same rules as every command."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from skirmish.dice import Face, GivenDice, dice_from
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
 from skirmish.web.draft import Draft
-from skirmish.web.messages import Dispute
+from skirmish.web.messages import Dispute, Rename
 
 
 def fitted(dispute: Dispute, table: Table) -> Dispute:
@@ -24,6 +25,16 @@ def fitted(dispute: Dispute, table: Table) -> Dispute:
     return dispute.model_copy(update={"target": target, "attack": attack})
 
 
+def following(dispute: Dispute, renaming: Rename, name: str) -> Dispute:
+    keys = {"things": ("attacker", "target"), "attacks": ("attack",)}.get(renaming.section, ())
+    return dispute.model_copy(update={key: name for key in keys if getattr(dispute, key) == renaming.id})
+
+
+def needs_dice(ruling: Ruling) -> bool:
+    shot = ruling.shot
+    return bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die))
+
+
 def rule(draft: Draft, dispute: Dispute) -> tuple[Ruling, str | None]:
     """With what the next die is for, if the players have more to enter. Until they do, nothing is rolled."""
     if draft.table_errors:
@@ -31,8 +42,11 @@ def rule(draft: Draft, dispute: Dispute) -> tuple[Ruling, str | None]:
     table, dispute = draft.table, fitted(dispute, draft.table)
     if dispute.attacker is None or dispute.target is None:
         raise SkirmishError("pick an attacker and a target first")
-    attacker = table.model(dispute.attacker)
-    measured = Ruling(table, attacker, table.target(attacker, dispute.target))
+    attacker, pair = table.model(dispute.attacker), (dispute.attacker, dispute.target)
+    if pair not in draft.measured:
+        draft.measured.clear()
+        draft.measured[pair] = Ruling(table, attacker, table.target(attacker, dispute.target))
+    measured = copy(draft.measured[pair])  # the evidence for one shot is not that for the next
     if not isinstance(dispute.attack, str):
         return measured, None
     try:

@@ -1,11 +1,12 @@
-"""A scenario's text as the page holds it, with as much of its table as can be made out."""
+"""A scenario's text as the players have it, with as much of its table as can be made out."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 from skirmish.cases.either_game import failing
+from skirmish.document.spelling import as_id, as_word
 from skirmish.document.splice import Edit, splice
 from skirmish.document.tree import Mapping, Node, Scalar, under
 from skirmish.loading import LoadedFile, LoadedScenario, read_text
@@ -13,20 +14,24 @@ from skirmish.loading.report import Report
 from skirmish.loading.sections import section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import PieceForm
+from skirmish.loading.table.terrain import Terrain, build_terrain
 from skirmish.problems import Problem, SkirmishError
 from skirmish.table.position import Table
+from skirmish.table.ruling import Ruling
 
 BLANK = "name: New table\n\nboard: {width: 36, depth: 24}\n"
 
 # What can be put right by dragging. Any other error takes something off the table.
 MISPLACED = frozenset({"overlap", "in-terrain", "off-board", "too-far-to-touch", "self-crossing", "bad-hole"})
 SCRIPTS = ("cases", "activations")
+_SPELT = {"standson": "stands_on"}
 
 
 @dataclass(frozen=True, eq=False)
 class Draft:
     text: str
     file: LoadedFile
+    measured: dict[object, Ruling] = field(default_factory=dict)  # the last pair, for each die and choice that follows
 
     @classmethod
     def of(cls, text: str) -> Self:
@@ -88,19 +93,28 @@ class Draft:
         """The terrain as it is written, with lengths in inches."""
         return self.forms("terrain")
 
+    @cached_property
+    def terrain(self) -> Terrain:
+        """With the drawings that its pieces were made from."""
+        return build_terrain(form, Report()) if (form := self._form("board", "terrain")) else Terrain()
+
     def forms(self, name: str) -> dict[str, Any]:
         """The entries of this section that can be read."""
+        return dict(section(form, name).readable()) if (form := self._form(name)) else {}
+
+    def _form(self, *names: str) -> TableForm | None:
+        pairs = [(Scalar(0, 0, name), node) for name in names if (node := self.section(name))]
+        return TableForm.read(Mapping(0, 0, pairs), Report()) if pairs else None
+
+    def written(self, name: str, entry: str) -> dict[str, object]:
+        """An entry of this section, with each value as it was typed."""
         node = self.section(name)
-        form = node and TableForm.read(Mapping(0, 0, [(Scalar(0, 0, name), node)]), Report())
-        return dict(section(form, name).readable()) if form else {}
+        for key, value in node.entries() if isinstance(node, Mapping) else ():
+            if as_id(key.text) == entry and isinstance(value, Mapping):
+                return {_SPELT.get(word := as_word(label.text), word): it for label, it in value.entries()}
+        raise SkirmishError(f"there is no {name.removesuffix('s')} '{entry}'")
 
     @property
     def ids(self) -> set[str]:
         drafts = self.scenario.roster.listings if self.scenario else ()
         return {*drafts, *self.table.terrain, *self.pieces}
-
-
-@lru_cache(maxsize=8)
-def remembered(text: str) -> Draft:
-    """Every step of a drag starts from the same text."""
-    return Draft.of(text)

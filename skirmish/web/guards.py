@@ -5,9 +5,10 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import Request
+from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture
@@ -59,13 +60,15 @@ class Guard:
             await send(message)
 
         if scope["type"] == "http":
-            await (self._turned_away(Request(scope)) or self.app)(scope, receive, with_headers)
+            await (self._turned_away(HTTPConnection(scope)) or self.app)(scope, receive, with_headers)
+        elif scope["type"] == "websocket":
+            await (WebSocketClose() if self._turned_away(HTTPConnection(scope)) else self.app)(scope, receive, send)
 
-    def _turned_away(self, request: Request) -> Response | None:
+    def _turned_away(self, request: HTTPConnection) -> Response | None:
         headers, entrance, cookie = request.headers, self.entrance, f"skirmish-{self.entrance.port}"
         if not entrance.is_ours(host := headers.get("host", "")):
             return PlainTextResponse("That is not this table's address. Use the link that skirmish printed.", 400)
-        is_front_page = request.method == "GET" and request.scope["path"] == "/"
+        is_front_page = request.scope.get("method") == "GET" and request.scope["path"] == "/"
         from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_front_page
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("Only the table's own page may ask that.", 403)

@@ -41,7 +41,7 @@ class Home:
         self.path = path and path.absolute()
         self.name = path.name if path else "table.yaml"
         self.can_save = path is not None and not is_map(path.name)
-        # Tells the page's drafts of different files apart, without telling the page where they are.
+        # Tells the work on different files apart, without telling a page where they are.
         self.key = _stamp(os.fsencode(self.path or ""))
         self._backgrounds: set[str] = set()
         self._only_named: set[str] = set()  # by a page's save, which did not send the picture
@@ -59,6 +59,20 @@ class Home:
         if self.can_save and (name := _background_of(found.text)) and name not in self._only_named:
             self._backgrounds.add(name)
         return OnDisk(found, _stamp(data))
+
+    def stamp(self) -> str:
+        try:
+            return ABSENT if (data := self._bytes()) is None else _stamp(data)
+        except (OSError, SkirmishError):
+            return "unreadable"
+
+    def signature(self) -> tuple[int, ...]:
+        """Quicker than a stamp, and the same for as long as the file is."""
+        try:
+            facts = self.path and self.path.stat()
+        except OSError:
+            return ()
+        return (facts.st_mtime_ns, facts.st_size, facts.st_ino) if facts else ()
 
     def _bytes(self) -> bytes | None:
         if self.path is None or not self.path.exists():

@@ -13,8 +13,10 @@ from starlette.types import ASGIApp
 
 from skirmish.problems import SkirmishError
 
-# The same port each time, since that is where the browser keeps unsaved work.
+# The same port each time, so that a page that was left open finds the server again.
 USUAL_PORTS = range(8737, 8757)
+MOST_CONNECTIONS = 256
+_LONGEST_MESSAGE = 1024  # bytes; over its WebSocket, a page says only how far it has zoomed
 # Likeliest first: a home or a club's network, a larger one, and then a phone's hotspot or a container's.
 _LOCAL_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
 _BUSY = {errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", errno.EADDRINUSE)}
@@ -54,6 +56,14 @@ def _bound(addresses: Sequence[str], port: int) -> list[socket.socket]:
 
 def server_for(app: ASGIApp) -> uvicorn.Server:
     config = uvicorn.Config(
-        app, log_level="error", lifespan="off", ws="none", proxy_headers=False, timeout_graceful_shutdown=3
+        app,
+        log_level="error",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=_LONGEST_MESSAGE,
+        ws_per_message_deflate=False,
+        limit_concurrency=MOST_CONNECTIONS,
+        proxy_headers=False,
+        timeout_graceful_shutdown=3,
     )
     return uvicorn.Server(config)

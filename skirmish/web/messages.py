@@ -1,4 +1,4 @@
-"""What the page may ask. Only the page uses these shapes, so they may change with it."""
+"""What a page may ask about a text, and the changes that it may make to one."""
 
 from typing import Annotated, Literal
 
@@ -10,6 +10,8 @@ from skirmish.table.shots import ShotOptions
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Spot = tuple[Coordinate, Coordinate]
 Path = tuple[str | int, ...]
+Section = Literal["things", "attacks", "profiles"]  # models, pieces and openings share their ids
+Mirror = Literal["point", "x", "y"]
 Zoom = Annotated[float, Field(ge=0.001, le=100_000)]
 Pixels = Annotated[float, Field(ge=1, le=100_000)]
 
@@ -45,6 +47,7 @@ class AddModel(Message):
     at: Spot
     side: str
     base: float | Literal["hull"] = 25
+    profile: str | None = None
     snap: float = 0
 
 
@@ -77,15 +80,51 @@ class SetValues(Message):
 
 class Delete(Message):
     do: Literal["delete"]
-    section: Literal["things", "attacks"] = "things"
+    section: Section = "things"
     id: str
 
 
 class Rename(Message):
     do: Literal["rename"]
-    section: Literal["things", "attacks"]
+    section: Section
     id: str
     to: str
+
+
+class Copy(Message):
+    do: Literal["copy"]
+    section: Section = "things"
+    id: str
+    mirror: Mirror | None = None
+
+
+class Reshape(Message):
+    """Give the piece a window or a door; or, if it is a copy, a shape of its own."""
+
+    do: Literal["add_window", "add_door", "own_shape"]
+    id: str
+
+
+class Slide(Message):
+    """A window or a door goes to the nearest place on its wall."""
+
+    do: Literal["slide"]
+    id: str
+    at: Spot
+
+
+class Swing(Message):
+    do: Literal["swing"]
+    id: str
+    open: bool
+
+
+class SetProfile(Message):
+    """`make_profile` makes one from the model."""
+
+    do: Literal["set_profile", "make_profile"]
+    id: str
+    profile: str | None = None
 
 
 class Settle(Message):
@@ -94,7 +133,8 @@ class Settle(Message):
     do: Literal["apply", "keep_case", "set_aside"]
 
 
-PageChange = Annotated[AddModel | MoveModel | Add | SetValues | Delete | Rename | Settle, Field(discriminator="do")]
+Alteration = AddModel | MoveModel | Add | SetValues | Delete | Rename | Copy | Reshape | Slide | Swing | SetProfile
+PageChange = Annotated[Alteration | Settle, Field(discriminator="do")]
 
 
 class Question(Message):

@@ -13,7 +13,7 @@ from skirmish.importing import is_map, read_map
 from skirmish.problems import SkirmishError
 from skirmish.views.pictures.table.background import LARGEST, small_enough
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.photo import as_photo, reading
+from skirmish.web.photo import from_heic, reading
 
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 
@@ -34,7 +34,7 @@ def opened(data: bytes, name: str) -> Opened:
         picture = small_enough(imported.picture, name) if imported.picture else None
         return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
-        return Opened("", _as_background(data, name))
+        return Opened("", from_heic(data, name) or _as_background(data, name))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
     text = decode(name, data).text
@@ -48,8 +48,6 @@ def opened(data: bytes, name: str) -> Opened:
 
 def _as_background(data: bytes, name: str) -> bytes:
     with reading(data, name) as image:
-        if image.format == "HEIF":  # which few browsers can show
-            return as_photo(image)
         if len(data) <= LARGEST:  # a larger one is decoded as it is scaled down
             image.load()
     return small_enough(data, name)

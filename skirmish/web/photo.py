@@ -4,8 +4,10 @@ import io
 import math
 import warnings
 from collections.abc import Iterator
+from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from multiprocessing import get_context
 
 import numpy as np
 import pi_heif  # type: ignore[import-untyped]
@@ -28,8 +30,6 @@ _STEP = 0.05  # inches, to which the tolerance is rounded up
 _CLOSE = 0.25  # inches of tolerance that call for no advice
 _SIZES = (1, 600)  # inches
 
-pi_heif.register_heif_opener()  # it sets a picture upright itself, and resets the EXIF tag to match
-
 
 @dataclass(frozen=True)
 class Straightened:
@@ -41,8 +41,27 @@ class Straightened:
 
 def upright(data: bytes) -> bytes:
     """As the camera was held, no larger than is useful, and without its EXIF data, which may say where it was taken."""
-    with reading(data, "that file") as image:
-        return as_photo(image)
+    return from_heic(data, "that file") or _upright(data, "that file")
+
+
+def _upright(data: bytes, name: str) -> bytes:
+    with reading(data, name) as image:
+        return _as_jpeg(_shrunk(image), quality=92)
+
+
+def from_heic(data: bytes, name: str) -> bytes | None:
+    """A JPEG, if that is a HEIC. It is read in a process of its own, as some damage makes the decoder crash."""
+    if not pi_heif.is_supported(data):
+        return None
+    with ProcessPoolExecutor(1, get_context("spawn"), pi_heif.register_heif_opener) as decoder:
+        try:
+            return decoder.submit(_upright, data, name).result()
+        except BrokenProcessPool:
+            raise _not_whole(name) from None
+
+
+def _not_whole(name: str) -> SkirmishError:
+    return SkirmishError(f"{name} is not a whole JPEG, PNG, HEIC, WebP or GIF picture; save it again as a JPEG")
 
 
 @contextmanager
@@ -52,16 +71,11 @@ def reading(data: bytes, name: str) -> Iterator[Image.Image]:
         raise SkirmishError(f"{name} is empty; choose another picture")
     try:
         with warnings.catch_warnings(action="ignore"):
-            yield Image.open(io.BytesIO(data), formats=_FORMATS)
+            yield Image.open(io.BytesIO(data), formats=[it for it in _FORMATS if it != "HEIF" or it in Image.OPEN])
     except Image.DecompressionBombError:
         raise SkirmishError(f"{name} has over {MOST_PIXELS // 10**6} million pixels; use a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # the last two are pi_heif's
-        why = "is not a whole JPEG, PNG, HEIC, WebP or GIF picture"
-        raise SkirmishError(f"{name} {why}; save it again as a JPEG") from None
-
-
-def as_photo(image: Image.Image) -> bytes:
-    return _as_jpeg(_shrunk(image), quality=92)
+        raise _not_whole(name) from None
 
 
 def _shrunk(image: Image.Image) -> Image.Image:

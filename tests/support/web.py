@@ -11,10 +11,11 @@ from skirmish.web import listening
 from skirmish.web.app import build_app
 from skirmish.web.guards import LOOPBACK, Entrance
 from skirmish.web.home import Home
+from skirmish.web.shared import SharedTable
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
-    "phone": {"viewport": {"width": 390, "height": 760}, "has_touch": True, "is_mobile": True},
+    "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 PATIENCE = 30_000  # milliseconds; only a failure waits so long
@@ -22,6 +23,9 @@ PATIENCE = 30_000  # milliseconds; only a failure waits so long
 _TO_PIXELS = """([id, x, y]) => {
     const at = new DOMPoint(x, y).matrixTransform(document.getElementById(id).getScreenCTM());
     return [at.x, at.y];
+}"""
+_UNSHIELDED = """async () => {
+    do await new Promise(requestAnimationFrame); while (!document.getElementById("shield").hidden);
 }"""
 _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
@@ -31,7 +35,8 @@ def served(path, token=None):
     """Gives the link. The socket is listening already, so nothing needs to wait for the server."""
     sockets = listening.listen([LOOPBACK], 0)
     door = Entrance(sockets[0].getsockname()[1], token=token)
-    server = listening.server_for(build_app(Home(path), door))
+    table = SharedTable(Home(path))
+    server = listening.server_for(build_app(table, door))
     thread = threading.Thread(target=server.run, args=[sockets])
     thread.start()
     try:
@@ -39,6 +44,7 @@ def served(path, token=None):
     finally:
         server.should_exit = True
         thread.join()
+        table.close()
 
 
 def saved(player, file):
@@ -71,6 +77,7 @@ class Player:
     def settle(self):
         self.page.evaluate(_NEXT_FRAME)
         expect(self.page.locator("body")).to_have_attribute("aria-busy", "false")
+        self.page.evaluate(_UNSHIELDED)
 
     def reload(self):
         self.page.reload()

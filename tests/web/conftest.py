@@ -19,6 +19,13 @@ def browser():
         yield playwright.chromium.launch(executable_path=found, args=QUIET)
 
 
+@pytest.fixture(autouse=True)
+def work_folder(tmp_path_factory, monkeypatch):
+    """Where the server keeps unsaved work, so that no test touches the user's own."""
+    monkeypatch.setenv("SKIRMISH_WORK", str(folder := tmp_path_factory.mktemp("work")))
+    return folder
+
+
 @pytest.fixture
 def file(tmp_path):
     return tmp_path / "game.yaml"

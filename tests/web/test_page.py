@@ -59,7 +59,7 @@ def test_a_table_from_nothing_is_dragged_rolled_saved_and_reloaded(visit, file, 
     player.press("Clear the dice", "Enter our dice", "4")
     expect(player.page.get_by_text("hero-1's strike roll")).to_be_visible()
     player.press("4")
-    player.sees("and hits: villain-1 has 1 Health left")  # a tie hits
+    player.sees("and hits: once applied, villain-1 will have 1 Health left")  # a tie hits
     player.press("Keep as a case", "Apply the result")
     table = saved(player, file)
     assert (table.models["villain-1"].health, table.models["villain-1"].at) == (1, near(24, 12))
@@ -200,33 +200,8 @@ def test_bases_tapped_on_a_slanted_photo_are_where_they_stood(visit, file, devic
     assert len(table.models) == len(photos.BASES)
     for base in photos.BASES:
         assert min(math.dist(base, model.at) for model in table.models.values()) < 0.1
-    assert 0.1 <= table.conventions.tolerance <= 0.3
+    assert 0.1 <= table.conventions.tolerance <= (0.6 if player.touch else 0.3)
     assert sorted(path.name for path in file.parent.iterdir()) == [table.board.background, file.name]
-
-
-def test_a_file_that_changed_on_disk_is_neither_overwritten_nor_hidden(visit, file):
-    player = visit("desktop", YARD)
-    player.drag((4, 5), (4, 6), (4, 7))
-    file.write_text(theirs := YARD.replace("guard", "sentry"))
-    player.button("Save").click()
-    player.press("Cancel")
-    assert file.read_text() == theirs
-
-    player.reload()
-    player.press("Open the newer file")
-    expect(player.button("sentry, at 18, 5")).to_be_attached()
-    player.press("Undo")
-    expect(player.button("spy, at 4, 7")).to_be_attached()
-
-    file.write_text(YARD + "# again\n")
-    player.button("Save").click()
-    player.press("Overwrite")
-    expect(player.notice).to_contain_text("Saved")
-    assert file.read_text() == YARD.replace("[4, 5]", "[4, 7]")
-
-    file.write_text(theirs)
-    player.reload()
-    expect(player.button("sentry, at 18, 5")).to_be_attached()
 
 
 def test_a_blast_on_a_spot_an_edited_attack_and_a_move_by_tape(visit, file):

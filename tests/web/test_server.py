@@ -12,6 +12,7 @@ from skirmish.web import guards
 from skirmish.web.app import build_app
 from skirmish.web.guards import Entrance
 from skirmish.web.home import Home
+from skirmish.web.shared import SharedTable
 from tests.support.photos import Camera
 
 HERE, ON_THE_LAN = "http://127.0.0.1:8737", "http://192.168.1.20:8737"
@@ -37,7 +38,7 @@ class InProcess(httpx.BaseTransport):
 
 
 def client_for(path, url=HERE, **door):
-    app = build_app(Home(path), Entrance(8737, **door))
+    app = build_app(SharedTable(Home(path)), Entrance(8737, **door))
     return httpx.Client(transport=InProcess(app), base_url=url, follow_redirects=True, trust_env=False)
 
 

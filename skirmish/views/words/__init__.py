@@ -11,5 +11,6 @@ from skirmish.views.words.shot import explain_shot
 __all__ = ["Explanation", "Rule", "Step", "explain"]
 
 
-def explain(ruling: Ruling) -> Explanation:
-    return explain_shot(ruling) if ruling.shot else explain_measurement(ruling)
+def explain(ruling: Ruling, *, pending: bool = False) -> Explanation:
+    """`pending` tells a shot's effects as what will be so, for players who have yet to apply them."""
+    return explain_shot(ruling, pending) if ruling.shot else explain_measurement(ruling)

@@ -55,7 +55,11 @@ def roll_steps(shot: Shot, attack: Attack) -> Iterator[Step]:
         )
 
 
-def effects_step(shot: Shot, attack: Attack) -> Step:
+def tense(pending: bool) -> tuple[str, str]:
+    return ("will be", "will have") if pending else ("is", "has")
+
+
+def effects_step(shot: Shot, attack: Attack, pending: bool = False) -> Step:
     cited = [rules.EFFECTS]
     if any(each.roll.hit and attack.status in each.before.statuses for each in shot.working.exchanges):
         cited.append(rules.REPEATED_STATUS)
@@ -63,16 +67,16 @@ def effects_step(shot: Shot, attack: Attack) -> Step:
         cited.append(rules.LEAVES_THE_TABLE)
     if len(shot.rolls) < attack.strikes * len(shot.targets):
         cited.append(rules.SEVERAL_STRIKES)
-    first, *others = (_condition(shot, name) for name in shot.hits)
+    first, *others = (_condition(shot, name, *tense(pending)) for name in shot.hits)
     return Step("Effects", "plain", first, others, cited)
 
 
-def _condition(shot: Shot, name: str) -> str:
+def _condition(shot: Shot, name: str, is_: str, has: str) -> str:
     now = shot.after[name]
     if now.health == 0:
-        return f"{name} is out of action."
-    statuses = f", and is {listed([status_name(status) for status in now.statuses])}" if now.statuses else ""
-    return f"{name} has {now.health} Health left{statuses}."
+        return f"{name} {is_} out of action."
+    statuses = f", and {is_} {listed([status_name(status) for status in now.statuses])}" if now.statuses else ""
+    return f"{name} {has} {now.health} Health left{statuses}."
 
 
 def _effect(exchange: Exchange) -> str:

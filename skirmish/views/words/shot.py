@@ -13,14 +13,14 @@ from skirmish.views.words import heights, rules
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import against, counted, inches, listed, odds, point
 from skirmish.views.words.measurement import NAMES_IN_A_VERDICT, MeasurementWords, in_cover
-from skirmish.views.words.rolls import effects_step, odds_step, roll_steps, status_name
+from skirmish.views.words.rolls import effects_step, odds_step, roll_steps, status_name, tense
 
 TEMPLATES = {"blast3": '3" blast', "blast5": '5" blast', "flamer": "flamer"}
 NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody will ask about
 
 
-def explain_shot(ruling: Ruling) -> Explanation:
-    words = ShotWords(ruling)
+def explain_shot(ruling: Ruling, pending: bool = False) -> Explanation:
+    words = ShotWords(ruling, pending)
     steps = list(words.steps())
     if words.shot.outcome == "refused":
         steps.append(Step("Action", "plain", "Not spent.", rules=[rules.FREE_REFUSAL]))
@@ -28,8 +28,9 @@ def explain_shot(ruling: Ruling) -> Explanation:
 
 
 class ShotWords:
-    def __init__(self, ruling: Ruling) -> None:
+    def __init__(self, ruling: Ruling, pending: bool = False) -> None:
         assert ruling.shot and ruling.attack
+        self.pending = pending
         self.ruling, self.shot, self.attack = ruling, ruling.shot, ruling.attack
         self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
         self.seen = MeasurementWords(ruling)
@@ -51,7 +52,7 @@ class ShotWords:
             return f"{allowed}: {in_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
         if not shot.hits:
             return f"{allowed}, but misses.", "yes"
-        return f"{allowed}, and hits: {self.whom} {self._fate(self.whom)}.", "yes"
+        return f"{allowed}, and hits: {'once applied, ' * self.pending}{self.whom} {self._fate(self.whom)}.", "yes"
 
     def _template_verdict(self) -> tuple[str, Tone]:
         shot, weapon = self.shot, f"{self.who}'s {self.attack.id}"
@@ -67,11 +68,11 @@ class ShotWords:
         return f"{weapon} catches {len(shot.targets)} models, and hits {hit}.", "yes"
 
     def _fate(self, name: str) -> str:
-        now = self.shot.after[name]
+        now, (is_, has) = self.shot.after[name], tense(self.pending)
         if now.health == 0:
-            return "is out of action"
+            return f"{is_} out of action"
         gained = [status_name(status) for status in now.statuses if status not in self.table.models[name].statuses]
-        return f"is {listed(gained)}" if gained else f"has {now.health} Health left"
+        return f"{is_} {listed(gained)}" if gained else f"{has} {now.health} Health left"
 
     def _why_refused(self) -> str:
         if barred := self._barred():
@@ -133,7 +134,7 @@ class ShotWords:
             yield Step("Odds", "plain", f"If the roll is won: {listed(allowed)}.")
         yield from roll_steps(shot, self.attack)
         if shot.hits:
-            yield effects_step(shot, self.attack)
+            yield effects_step(shot, self.attack, self.pending)
 
     def _declaration(self) -> Step:
         attack = self.attack

@@ -1,15 +1,38 @@
 """Each change that the page can ask for, and the check that none of them spoils the scenario."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading.table.forms import SHAPE_KEYS
 from skirmish.problems import SkirmishError
-from skirmish.web.draft import Draft, remembered
-from skirmish.web.editing.deleting import deleted, without_attack
+from skirmish.web.desks import remembered
+from skirmish.web.dispute import rule
+from skirmish.web.draft import Draft
+from skirmish.web.editing.copying import copied, with_own_shape
+from skirmish.web.editing.deleting import deleted
 from skirmish.web.editing.edited import Edited, fresh_id
+from skirmish.web.editing.keeping import case_of, with_case
 from skirmish.web.editing.models import added, moved, standing_still
+from skirmish.web.editing.openings import OUTLINE_KEYS, added_opening, held, slid
+from skirmish.web.editing.profiles import made_profile, with_profile
 from skirmish.web.editing.renaming import renamed
-from skirmish.web.editing.settling import applied, kept_as_case, set_aside
-from skirmish.web.messages import Add, AddModel, Delete, Dispute, MoveModel, PageChange, Rename, SetValues
+from skirmish.web.editing.settling import applied, set_aside
+from skirmish.web.messages import (
+    Add,
+    AddModel,
+    Copy,
+    Delete,
+    Dispute,
+    MoveModel,
+    PageChange,
+    Rename,
+    Reshape,
+    SetProfile,
+    SetValues,
+    Slide,
+    Swing,
+)
 
 # The keys that change the ground that a model or a piece stands on.
 _SHIFTING = frozenset(
@@ -21,6 +44,9 @@ def changed(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
     """An illegal position is let through, to be shown. A value that cannot be read raises SkirmishError."""
     if draft.broken:
         raise SkirmishError(f"mend line {draft.broken.line} under Text first: {draft.broken.message}")
+    if isinstance(change, Slide | Swing | Delete | Rename) and (piece := draft.table.terrain.get(change.id)):
+        is_a_thing = getattr(change, "section", "things") == "things"
+        draft = with_own_shape(draft, piece.part_of) if piece.part_of and is_a_thing else draft
     edited = _made(draft, change, dispute)
     if error := remembered(edited.text).broken:
         raise SkirmishError(error.message)
@@ -34,17 +60,40 @@ def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
         case MoveModel():
             return moved(draft, change)
         case Add():
-            name = fresh_id(change.stem, {*draft.ids, *draft.table.attacks})
+            name = fresh_id(change.stem, {*draft.ids, *draft.table.attacks, *draft.forms("profiles")})
             return Edited(_spliced(draft, [Set((*change.path, name), change.keys)]), name)
         case SetValues():
             return _with_values(draft, change)
         case Delete():
-            return (without_attack if change.section == "attacks" else deleted)(draft, change.id)
+            return deleted(draft, change)
+        case Copy():
+            return copied(draft, change)
+        case Reshape(do="own_shape"):
+            return Edited(with_own_shape(draft, change.id).text)
+        case Reshape():
+            return added_opening(with_own_shape(draft, change.id), change.id, change.do.removeprefix("add_"))
+        case Slide():
+            return slid(draft, _wall_of(draft, change.id), change.id, change.at)
+        case Swing():
+            door = ("terrain", _wall_of(draft, change.id), "openings", change.id, "open")
+            return Edited(draft.spliced([*standing_still(draft, change.id), Set(door, change.open)]))
+        case SetProfile(do="make_profile"):
+            return made_profile(draft, change.id)
+        case SetProfile():
+            return with_profile(draft, change.id, change.profile)
         case Rename():
             return renamed(draft, change)
     if change.do == "set_aside":
         return set_aside(draft)
-    return applied(draft, dispute) if change.do == "apply" else kept_as_case(draft, dispute)
+    return (
+        applied(draft, rule(draft, dispute)[0]) if change.do == "apply" else with_case(draft, case_of(draft, dispute))
+    )
+
+
+def _wall_of(draft: Draft, opening: str) -> str:
+    if (piece := draft.table.terrain.get(opening)) is None or piece.part_of is None:
+        raise SkirmishError(f"there is no window or door '{opening}'")
+    return piece.part_of
 
 
 def _with_values(draft: Draft, change: SetValues) -> Edited:
@@ -61,12 +110,19 @@ def _with_values(draft: Draft, change: SetValues) -> Edited:
             name for name, it in draft.loaded.roster.listings.items() if it.values.get("profile") == change.path[1]
         ]
         edits += standing_still(draft, *users)
-    for path, value in change.values:
-        edits.append(Remove((*change.path, *path)) if value is None else Set((*change.path, *path), value))
-    return Edited(_spliced(draft, edits))
+    return Edited(_spliced(draft, chain(edits, _given(draft, change))))
 
 
-def _spliced(draft: Draft, edits: list[Edit]) -> str:
+def _given(draft: Draft, change: SetValues) -> Iterator[Edit]:
+    """A wall's openings are held in place, unless the change itself says where they go."""
+    edits = [Remove((*change.path, *at)) if it is None else Set((*change.path, *at), it) for at, it in change.values]
+    yield from edits
+    keys = {path[0] for path, _ in change.values}
+    if len(change.path) == 2 and change.path[0] == "terrain" and keys.intersection(OUTLINE_KEYS):
+        yield from () if "openings" in keys else held(draft, str(change.path[1]), edits)
+
+
+def _spliced(draft: Draft, edits: Iterable[Edit]) -> str:
     try:
         return draft.spliced(edits)
     except (IndexError, TypeError, ValueError):

@@ -18,6 +18,7 @@ from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model, Thing
 from skirmish.views.words.figures import named
+from skirmish.web.desks import remembered
 from skirmish.web.dispute import rule
 from skirmish.web.draft import Draft
 from skirmish.web.editing.edited import Edited
@@ -59,7 +60,7 @@ def with_case(draft: Draft, case: dict[str, object]) -> Edited:
     names = chain([str(case["name"])], (f"{case['name']} ({number})" for number in count(2)))
     name = next(it for it in names if it not in taken)
     text = draft.spliced([Set(("cases", len(written)), case | {"name": name})])
-    new = next((it for it in Draft.of(text).loaded.cases if it.index == len(written)), None)
+    new = next((it for it in remembered(text).loaded.cases if it.index == len(written)), None)
     if new is None:
         raise SkirmishError("the table has changed since that ruling, so it is not kept; try again")
     if same := next((it for it in cases if _gist(it) == _gist(new)), None):

@@ -7,11 +7,12 @@ from typing import Any
 from skirmish.document.parser import Mistake
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.document.tree import tree_of
-from skirmish.geometry.shapes import Disc, Hull, Point
+from skirmish.geometry.shapes import Disc, Footprint, Hull, Point
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading import LoadedScenario
 from skirmish.loading.forms import Needs
 from skirmish.loading.report import Report
+from skirmish.loading.table.forms import ProfileForm
 from skirmish.loading.table.model_edits import ModelEdits
 from skirmish.loading.table.values import read_point
 from skirmish.problems import SkirmishError
@@ -19,7 +20,7 @@ from skirmish.table.changes import Drag, Lift, apply
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table
 from skirmish.table.snapping import PLACES
-from skirmish.table.things import Model
+from skirmish.table.things import STANDARD_BASE, Model
 from skirmish.web.draft import Draft
 from skirmish.web.editing.edited import Edited, fresh_id
 from skirmish.web.messages import AddModel, MoveModel
@@ -36,26 +37,31 @@ _STEMS = {"heroes": "hero", "villains": "villain"}
 
 
 def added(draft: Draft, change: AddModel) -> Edited:
-    loaded = draft.loaded
-    name = fresh_id("vehicle" if change.base == "hull" else _STEMS.get(change.side, change.side), draft.ids)
-    size: dict[str, Any]
-    if change.base == "hull":
-        size, footprint = {"hull": STARTER_HULL, "facing": 0}, Hull(change.at, *STARTER_HULL, 0)
-    else:
-        size, footprint = {"base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)  # type: ignore[assignment]
+    loaded, profile = draft.loaded, draft.forms("profiles").get(change.profile or "")
+    if change.profile and profile is None:
+        raise SkirmishError(f"there is no profile '{change.profile}'")
+    stem = change.profile or ("vehicle" if change.base == "hull" else _STEMS.get(change.side, change.side))
+    name, (keys, footprint) = fresh_id(stem, draft.ids), _of_profile(change, profile) if profile else _starter(change)
     model = _dragged(loaded, Model(name, footprint, footprint), change.snap).models[name]
-    entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), "side": change.side, **size}
-    edits: list[Edit] = [] if loaded.table.attacks else [Set(("attacks",), STARTER_ATTACKS)]
-    edits.append(Set(("models", name), entry | _fighting_keys(loaded.table, change.side)))
-    return Edited(draft.spliced(edits), name)
+    edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
+    entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
+    if profile is None:  # so that it can shoot and be shot at straight away
+        entry |= {**STARTER_MODEL, "attacks": list(loaded.table.attacks or STARTER_ATTACKS)}
+    return Edited(draft.spliced([*edits, Set(("models", name), entry)]), name)
 
 
-def _fighting_keys(table: Table, side: str) -> dict[str, object]:
-    """Like the last of its side that can fight, so that it can shoot and be shot at straight away."""
-    able = [model for model in table.in_play if model.attacks and model.defence is not None]
-    if like := max(reversed(able), key=lambda model: model.side == side, default=None):
-        return {"defence": like.defence, "health": like.health, "attacks": like.attacks}
-    return {**STARTER_MODEL, "attacks": list(table.attacks or STARTER_ATTACKS)}
+def _starter(change: AddModel) -> tuple[dict[str, Any], Footprint]:
+    if change.base == "hull":
+        return {"side": change.side, "hull": STARTER_HULL, "facing": 0}, Hull(change.at, *STARTER_HULL, 0)
+    return {"side": change.side, "base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)
+
+
+def _of_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any], Footprint]:
+    keys: dict[str, Any] = {"profile": change.profile} | ({} if profile.side == change.side else {"side": change.side})
+    if profile.hull is None:
+        return keys, Disc(change.at, (profile.base or STANDARD_BASE) / 2)
+    facing = profile.facing if isinstance(profile.facing, float) else 0
+    return keys | ({} if facing else {"facing": 0}), Hull(change.at, *profile.hull, facing)
 
 
 def moved(draft: Draft, change: MoveModel) -> Edited:

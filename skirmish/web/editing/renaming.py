@@ -1,4 +1,4 @@
-"""Giving a model, a piece or an attack another id, wherever the text names it."""
+"""Giving a model, a piece, an attack or a profile another id, wherever the text names it."""
 
 from collections.abc import Iterator
 
@@ -8,33 +8,40 @@ from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.loading.table.rewriting import is_json
 from skirmish.loading.table.values import COMPASS
 from skirmish.problems import SkirmishError
-from skirmish.web.draft import Draft, remembered
+from skirmish.web.desks import remembered
+from skirmish.web.draft import Draft
 from skirmish.web.editing.edited import Edited
 from skirmish.web.editing.models import family
 from skirmish.web.messages import Rename
 
 # The keys whose mappings are by id, and the keys whose values are ids.
 _BY_ID = {
-    "things": {"models", "terrain", "openings", "place", "after", "chances", "chancesout", "chancesifallowed"},
+    "things": {"models", "terrain", "openings", "doors", "place", "after", "chances", "chancesout", "chancesifallowed"},
     "attacks": {"attacks"},
+    "profiles": {"profiles"},
 }
 _NAMING = {
     "things": {"facing", "touching", "from", "to", "model", "copy", "standson"}
     | {"target", "blockedby", "coverfrom", "targets", "hits"},
     "attacks": {"attack", "attacks"},
+    "profiles": {"profile"},
 }
-_ALL_BY_ID = {"profiles"}.union(*_BY_ID.values())
+_ALL_BY_ID = set[str]().union(*_BY_ID.values())
 
 
 def renamed(draft: Draft, change: Rename) -> Edited:
     old, new = change.id, as_id(change.to)
     if not new:
         raise SkirmishError("a name cannot be empty")
-    if new != old and new in (draft.table.attacks if change.section == "attacks" else draft.ids):
+    if new != old and new in (draft.ids if change.section == "things" else draft.forms(change.section)):
         raise SkirmishError(f"something else is called '{new}'; choose another name")
     names = {old: new}
     if change.section == "things" and old in draft.pieces and draft.pieces[old].copy_:
         names |= {it: new + it.removeprefix(old) for it in family(draft, old) if it.startswith(f"{old}.")}
+    if change.section == "things" and (wall := draft.table.terrain.get(old)) and wall.part_of:
+        copies = family(draft, wall.part_of) & draft.pieces.keys() - {wall.part_of}
+        own = [it.removeprefix(f"{wall.part_of}.") for it in (old, new)]
+        names |= {f"{copy}.{own[0]}": f"{copy}.{own[1]}" for copy in copies}
     text = draft.text
     mentions = {node.start: node for node in _mentions(draft.loaded.root, "", change.section)}
     for _, node in sorted(mentions.items(), reverse=True):

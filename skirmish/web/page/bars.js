@@ -1,21 +1,24 @@
-// The header, the tools, and the strip of options over the board.
+// The tools, and the strips of options over the board.
 
+import { edit, travel } from "./changes.js";
+import { choose } from "./dialogs.js";
 import { byId, h, show } from "./dom.js";
 import { button, choiceField, icon, iconButton } from "./fields.js";
-import { download, downloadBackground, pickFile, revert, save, startAfresh } from "./files.js";
 import { floorChoice, heightChoice } from "./heights.js";
-import { pickToolByKey, showKeys } from "./keys.js";
+import { pickToolByKey } from "./keys.js";
+import { condition } from "./labels.js";
 import { openPhoto } from "./photo.js";
-import { edit, setter, travel } from "./scenario.js";
 import { sightLegend } from "./sight.js";
-import { isUnsaved, modelCalled, now, pieceCalled, refresh, update, work } from "./state.js";
+import { modelCalled, now, openingCalled, pieces, refresh, update, work } from "./state.js";
 import {
   canFinish,
+  chosenModel,
   chosenSide,
   finishTrace,
   isDraggedOut,
   makeAttacker,
   makeTarget,
+  pick,
   pickTool,
   sides,
 } from "./tools.js";
@@ -31,61 +34,23 @@ const SHAPES = [
 ];
 const LINES = ["wall", "hedge", "barricade", "fence"];
 const OUTLINES = ["woods", "hill"];
+/** @type {Record<string, string | null>} */
+const COPIES = {
+  "Beside it": null,
+  "Mirror through the centre": "point",
+  "Mirror left to right": "x",
+  "Mirror top to bottom": "y",
+};
 
 export function showBars() {
-  show(byId("header"), ...header());
   show(byId("tools"), ...tools());
-  show(byId("options"), heightOptions(), options());
+  show(byId("options"), options(), heightOptions());
+  show(byId("legend"), sightLegend());
   show(
-    byId("corner"),
-    h(
-      "div",
-      { class: "zoom" },
-      iconButton("plus", "Zoom in", () => camera.zoom(1.4)),
-      iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.4)),
-      iconButton("fit", "Fit the board", fitBoard),
-    ),
-    sightLegend(),
-  );
-}
-
-function header() {
-  const { name, can_save } = now.file;
-  const title = now.answer?.table.name ?? "skirmish";
-  const status = !can_save ? "Kept in this browser" : `${isUnsaved() ? "Unsaved" : "Saved"}: ${name}`;
-  const isNew = can_save && work.stamp === "absent" && !isUnsaved();
-  document.title = `${isUnsaved() ? "• " : ""}${title} – skirmish`;
-  return [
-    h("img", { src: "icon.svg", alt: "" }),
-    h("div", { class: "title" }, h("h1", {}, title), h("p", { id: "status" }, isNew ? `${name} is new` : status)),
-    iconButton("undo", "Undo", () => travel("undo"), { disabled: !work.undo.length }),
-    iconButton("redo", "Redo", () => travel("redo"), { disabled: !work.redo.length }),
-    button(can_save ? "Save" : "Download", save, { class: isUnsaved() ? "save due" : "save" }),
-    iconButton("menu", "Menu", () => setMenu(!now.menuOpen), { "aria-expanded": now.menuOpen }),
-    now.menuOpen && menu(),
-  ];
-}
-
-/** @param {boolean} open */
-function setMenu(open) {
-  now.menuOpen = open;
-  refresh();
-}
-
-function menu() {
-  return h(
-    "div",
-    { class: "veil", onclick: () => setMenu(false) },
-    h(
-      "div",
-      { class: "menu" },
-      button("Open a scenario or a map…", pickFile),
-      button("Start an empty table", startAfresh),
-      work.stamp !== "absent" && button(`Go back to ${now.file.name}`, revert),
-      button("Download the scenario", download),
-      now.answer?.table.board?.background && button("Download the background", downloadBackground),
-      button("Keys", showKeys),
-    ),
+    byId("zoom"),
+    iconButton("plus", "Zoom in", () => camera.zoom(1.4)),
+    iconButton("minus", "Zoom out", () => camera.zoom(1 / 1.4)),
+    iconButton("fit", "Fit the board", fitBoard),
   );
 }
 
@@ -106,31 +71,41 @@ function tools() {
   ];
 }
 
+/** @param {string} key @param {Child[]} controls */
+const strip = (key, ...controls) => h("div", { class: `strip ${key}`, "data-key": key }, ...controls);
+
 function options() {
   const done = button("Done", () => pickTool("select"));
-  /** @param {Child[]} controls */
-  const strip = (...controls) => h("div", { class: "strip", "data-key": work.tool }, ...controls);
-  if (work.tool === "model") return strip(...modelOptions(), done);
-  if (work.tool === "terrain") return strip(...terrainOptions(), work.trace.length === 0 && done);
-  if (work.tool === "spot") return strip(h("b", {}, "Tap the spot to aim at"), done);
-  return work.selected !== null && strip(...selectionOptions(work.selected));
+  if (now.unclear.length) return strip("unclear", h("p", {}, h("b", {}, "Which one?")), ...now.unclear.map(candidate));
+  if (work.tool === "model") return strip("adding", ...modelOptions(), done);
+  if (work.tool === "terrain") return strip("drawing", ...terrainOptions(), work.trace.length === 0 && done);
+  if (work.tool === "spot") return strip("aiming", h("b", {}, "Tap the spot to aim at"), done);
+  return work.selected !== null && strip("selection", ...selectionOptions(work.selected));
 }
+
+/** @param {string} id */
+const candidate = (id) => button(id, () => pick(id), { "aria-label": `Select ${id}` });
 
 /** In a strip of its own, as a phone has no room for it beside the others. */
 function heightOptions() {
   const model = work.tool === "select" && modelCalled(work.selected);
   const choice = model ? floorChoice(model, "Floor") : work.tool === "terrain" && !work.trace.length && heightChoice();
-  return choice && h("div", { class: "strip", "data-key": "height" }, choice);
+  return choice && !now.unclear.length && strip("height", choice);
 }
 
 function modelOptions() {
+  const { profiles } = now.live.table;
   /** @type {[string, string][]} */
-  const sizes = BASES.map((size) => [String(size), `${size} mm`]);
+  const choices = [
+    ...Object.keys(profiles).map((id) => /** @type {[string, string]} */ ([`profile ${id}`, id])),
+    ...BASES.map((size) => /** @type {[string, string]} */ ([String(size), `${size} mm`])),
+    ["hull", "vehicle"],
+  ];
+  /** @param {string} adding */
+  const add = (adding) => update({ adding, side: profiles[adding.slice("profile ".length)]?.side ?? work.side });
   return [
     choiceField("Side to add", chosenSide(), sides(), (side) => update({ side })),
-    choiceField("Size to add", String(work.base), [...sizes, ["hull", "vehicle"]], (size) =>
-      update({ base: size === "hull" ? size : Number(size) }),
-    ),
+    choiceField("Model to add", chosenModel(), choices, add),
   ];
 }
 
@@ -138,41 +113,51 @@ function terrainOptions() {
   if (work.trace.length) {
     return [
       h("b", {}, isDraggedOut() ? "Now its far edge" : "Tap a corner"),
-      button("Back", () => update({ trace: work.trace.slice(0, -1) })),
+      button("Back", () => travel("undo")),
       !isDraggedOut() && button("Finish", finishTrace, { class: "primary", disabled: !canFinish() }),
     ];
   }
   return [
-    choiceField("Kind to draw", work.kind, now.answer?.table.kinds ?? [], (kind) =>
+    choiceField("Kind to draw", work.kind, now.live.table.kinds, (kind) =>
       update({ kind, height: "", shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect" }),
     ),
     choiceField("Shape to draw", work.shape, SHAPES, (shape) => update({ shape })),
   ];
 }
 
-/** For a wall with one door, as each of a map's doorways is.
+/** For a door, or a wall that has just one.
  * @param {string} id */
 function doorButton(id) {
-  const doors = Object.entries(pieceCalled(id)?.written.openings ?? {}).filter(([, { kind }]) => kind === "door");
+  const doors = pieces().filter((it) => it.kind === "door" && (it.id === id || it.owner === id));
   if (doors.length !== 1) return null;
-  const [[door, { open }]] = doors;
-  const swing = () => setter(["terrain", id, "openings", door])("open")(!open);
-  return button(open ? "Close" : "Open", swing, { "aria-label": `${open ? "Close" : "Open"} ${door}` });
+  const [{ id: door, is_open }] = doors;
+  const word = is_open ? "Close" : "Open";
+  return button(word, () => edit({ do: "swing", id: door, open: !is_open }), { "aria-label": `${word} ${door}` });
+}
+
+/** @param {string} id */
+export async function copy(id) {
+  const canMirror = now.live.table.board && !openingCalled(id);
+  const words = "A piece's mirror image follows it when it changes, which keeps a table fair.";
+  const choice = canMirror ? await choose(`Copy ${id}`, words, [...Object.keys(COPIES), "Cancel"]) : "Beside it";
+  if (choice in COPIES) edit({ do: "copy", id, mirror: COPIES[choice] });
 }
 
 /** @param {string} id */
 function selectionOptions(id) {
-  const { attacker, target } = work.dispute;
+  const [{ attacker, target }, model, opening] = [now.live.dispute, modelCalled(id), openingCalled(id)];
   function showForm() {
     if (now.panel === "folded") now.panel = "usual";
-    update({ tab: "edit" });
+    work.tab = "edit";
+    refresh();
   }
   return [
-    h("b", {}, id),
-    modelCalled(id) && button("Attacker", () => makeAttacker(id), { "aria-pressed": attacker === id }),
+    h("p", {}, h("b", {}, id), model ? ` ${condition(model)}` : opening && ` in ${opening.owner}`),
+    model && button("Attacker", () => makeAttacker(id), { "aria-pressed": attacker === id }),
     doorButton(id),
     button("Target", () => makeTarget(id), { "aria-pressed": target === id }),
     button("Edit", showForm, { "aria-label": `Edit ${id}` }),
+    iconButton("copy", `Copy ${id}`, () => copy(id)),
     iconButton("bin", `Delete ${id}`, () => edit({ do: "delete", id })),
   ];
 }

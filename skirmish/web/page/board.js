@@ -2,20 +2,21 @@
 
 import { byId, show, showDrawing, svg } from "./dom.js";
 import { handles } from "./handles.js";
+import { condition, labels, text } from "./labels.js";
 import { urlOf } from "./pictures.js";
-import { apart, neat, rounded } from "./points.js";
+import { neat } from "./points.js";
 import { sightShown } from "./sight.js";
-import { inPlay, now, update, work } from "./state.js";
+import { inPlay, now, select, shown, work } from "./state.js";
+import { tracedPath } from "./tools.js";
 import { camera } from "./view.js";
 
 const GRID_STEPS = [1, 6, 12, 60, 120, 600, 6000, 60000];
-const MOST_NAMED = 150;
 const USUAL_THICKNESS = 0.25;
-const LETTER = 6.4; // pixels across, on average
+/** @type {unknown[]} */
+let terrainDrawn = [];
 
 export function drawBoard() {
-  if (!now.answer) return;
-  const { table, ruling, problems } = now.answer;
+  const { table, terrain, ruling, problems } = shown();
   const [pixel, sight] = [camera.units(1), sightShown()];
   const background = table.board?.background && urlOf(table.board.background);
   byId("world").setAttribute("transform", camera.transform);
@@ -25,7 +26,9 @@ export function drawBoard() {
     pattern.setAttribute("patternTransform", `scale(${pixel} ${-pixel})`);
   }
   show(byId("ground"), ...ground(table, background));
-  show(byId("terrain"), ...now.terrain.map(piece));
+  const basis = [terrain, pixel, work.selected, work.tool];
+  if (basis.some((it, index) => it !== terrainDrawn[index])) show(byId("terrain"), ...terrain.map(piece));
+  terrainDrawn = basis;
   show(byId("sight"), ...(sight && !now.dragging ? sightMap(sight) : []));
   show(
     byId("models"),
@@ -35,7 +38,7 @@ export function drawBoard() {
   );
   show(byId("edge"), ...edge(table));
   showDrawing(byId("overlay"), ruling?.overlay ?? "");
-  show(byId("labels"), ...problems.map(trouble), ...labels());
+  show(byId("labels"), ...problems.map(trouble), ...labels(), ...ghosts());
   show(byId("handles"), ...handles().map(handle), ...tracing());
 }
 
@@ -47,17 +50,11 @@ const dot = (at, pixels, more) => svg("circle", { cx: at[0], cy: at[1], r: camer
 function edge({ board, extent }) {
   const [[west, south, east, north], margin] = [board ? extent : camera.bounds, camera.units(16)];
   const [width, height] = [east - west + 2 * margin, north - south + 2 * margin];
-  const { target } = work.dispute;
+  const { target } = shown().dispute;
   return [
     svg("rect", { x: west - margin, y: south - margin, width, height }),
     Array.isArray(target) && dot(target, 24, {}),
   ];
-}
-
-/** @param {string} words @param {Point} at @param {string} look */
-function text(words, at, look) {
-  const pixel = camera.units(1);
-  return svg("text", { class: look, transform: `translate(${at}) scale(${pixel} ${-pixel})` }, words);
 }
 
 /** @param {Table} table @param {string | null | undefined} href */
@@ -92,14 +89,14 @@ function ground({ board }, href) {
 /** Reaching a thing by keyboard selects it. A press has its own ideas about what it has hit.
  * @param {string} id @param {string} label @param {Point} at */
 const focusable = (id, label, at) => ({
-  tabindex: 0,
+  tabindex: work.tool === "select" ? 0 : -1,
   role: "button",
   "aria-label": label,
   "aria-pressed": work.selected === id,
   onfocusin: (/** @type {FocusEvent} */ event) => {
     if (work.selected === id || !(event.target instanceof Element && event.target.matches(":focus-visible"))) return;
     camera.reveal(at);
-    update({ selected: id });
+    select(id);
   },
 });
 
@@ -108,7 +105,11 @@ function piece(it) {
   const label = `${it.id}, ${it.kind}`;
   return svg(
     "g",
-    { "data-key": it.id, "data-piece": it.owner, class: "piece", ...focusable(it.owner, label, it.inside) },
+    {
+      "data-key": it.id,
+      class: it.owner === work.selected ? "piece selected" : "piece",
+      ...focusable(it.id, label, it.inside),
+    },
     svg("title", {}, `${it.id}: ${it.meaning}`),
     svg("path", { class: "halo", d: it.path }),
     ...it.coats.map((coat) => svg("path", { class: "coat", d: it.path, ...coat })),
@@ -143,6 +144,7 @@ function model(it, table) {
       transform: `translate(${it.at}) rotate(${it.facing ?? 0})`,
       ...focusable(it.id, label, it.at),
     },
+    svg("title", {}, `${it.id}: ${condition(it)}`),
     footprint({ class: "halo" }),
     it.is_under_a_floor &&
       footprint({ class: "indoors", transform: `scale(${1 + camera.units(6) / Math.min(length, width)})` }),
@@ -155,43 +157,12 @@ function model(it, table) {
 /** @param {Problem} problem */
 const trouble = ({ spot, kind }) => spot && kind === "misplaced" && dot(spot, 24, { class: "trouble" });
 
-/** @param {string} words @param {Point} at @param {Model} model */
-const covers = (words, at, model) =>
-  Math.abs(model.at[0] - at[0]) < model.radius + camera.units((LETTER * words.length) / 2) &&
-  Math.abs(model.at[1] - at[1] - camera.units(4)) < model.radius + camera.units(5);
-
-/** As many names as fit without covering each other, those in the dispute first. */
-function labels() {
-  const leading = [work.selected, work.dispute.attacker, work.dispute.target];
-  const all = inPlay();
-  const named = all.map(({ id, at, hull, radius, statuses, feet }) => {
-    const below = (hull ? Math.hypot(...hull) / 2 : radius) + camera.units(leading.includes(id) ? 18 : 13);
-    const name = feet ? `${id}, ${rounded(feet, 2)}" up` : id;
-    const words = statuses.length ? `${name} (${statuses.join(", ").replaceAll("_", " ")})` : name;
-    const crowds = (/** @type {Model} */ other) => other.id !== id && covers(words, [at[0], at[1] - below], other);
-    const y = all.length <= MOST_NAMED && all.some(crowds) ? at[1] + below - camera.units(8) : at[1] - below;
-    return { id, words, at: /** @type {Point} */ ([at[0], y]), look: "name" };
-  });
-  const piecesAreFew = now.terrain.length < 60;
-  for (const { id, name, owner, bounds, inside, sight, written, has_top } of now.terrain) {
-    const across = Math.max(bounds[2] - bounds[0], bounds[3] - bounds[1]);
-    // A name across a wall would look like a gap in it.
-    if (id !== owner || written.line || written.hollow || !piecesAreFew) continue;
-    if (across <= camera.units(LETTER * name.length + 16)) continue;
-    if (all.some((model) => covers(name, inside, model))) continue;
-    named.push({ id, words: name, at: inside, look: `name terrain ${has_top ? "" : sight}` });
-  }
-  named.sort((a, b) => Number(leading.includes(b.id)) - Number(leading.includes(a.id)));
-  /** @type {typeof named} */
-  const placed = [];
-  for (const label of named.slice(0, MOST_NAMED)) {
-    const clashes = (/** @type {typeof label} */ other) =>
-      Math.abs(other.at[1] - label.at[1]) < camera.units(14) &&
-      Math.abs(other.at[0] - label.at[0]) < camera.units((LETTER * (other.words.length + label.words.length)) / 2);
-    const crowded = named.length > 16 && camera.view.scale < 12;
-    if (!placed.some(clashes) && (leading.includes(label.id) || !crowded)) placed.push(label);
-  }
-  return placed.map(({ id, words, at, look }) => text(words, at, leading.includes(id) ? `${look} leading` : look));
+/** Where things are going, when the server has yet to say that they are there. */
+function ghosts() {
+  const waiting = now.isSlow || now.link !== "live" ? [...work.outbox.map(({ ghost }) => ghost), now.ghost] : [];
+  return waiting.map(
+    (it) => it && svg("path", { class: "ghost", d: it.path, transform: `translate(${it.shift ?? 0})` }),
+  );
 }
 
 /** @param {Storey} map */
@@ -206,25 +177,17 @@ const handle = (it) =>
     "g",
     { "data-key": it.key, class: `handle ${it.look}`, tabindex: 0, role: "button", "aria-label": it.label },
     it.from && svg("path", { d: `M${it.from}L${it.at}` }),
-    dot(it.at, { turn: 8, size: 6, add: 4.5 }[it.look], {}),
+    dot(it.at, { turn: 8, size: 6, add: 4.5, slide: 7 }[it.look], {}),
   );
 
 /** The shape so far, and the cross that the keyboard moves. */
 function tracing() {
   if (work.tool === "select") return [];
   const points = now.cursor ? [...work.trace, now.cursor] : work.trace;
-  const [first, last] = [work.trace[0], points[points.length - 1]];
   const arm = camera.units(12);
   const cross = now.cursor && `M${now.cursor}m${-arm} 0h${2 * arm}m${-arm} ${-arm}v${2 * arm}`;
-  /** @type {Record<string, () => Element>} */
-  const outlines = {
-    rect: () => svg("path", { class: "trace", d: `M${first}H${last[0]}V${last[1]}H${first[0]}Z` }),
-    circle: () => svg("circle", { class: "trace", cx: first[0], cy: first[1], r: apart(first, last) }),
-    polygon: () => svg("path", { class: "trace", d: `M${points.join("L")}` }),
-    line: () => svg("path", { class: "trace open", d: `M${points.join("L")}` }),
-  };
   return [
-    first && outlines[work.shape](),
+    work.trace.length > 0 && svg("path", { class: `trace ${work.shape}`, d: tracedPath(points) }),
     ...work.trace.map((at) => dot(at, 4, { class: "traced" })),
     cross && svg("path", { class: "cross", d: cross }),
   ];

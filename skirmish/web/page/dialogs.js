@@ -1,23 +1,35 @@
 // Telling the players something, and asking them.
 
 import { byId, h, show } from "./dom.js";
-import { button, iconButton } from "./fields.js";
+import { button } from "./fields.js";
+
+const IN_PASSING = 6000; // milliseconds
+let timer = 0;
 
 export function dismiss() {
+  clearTimeout(timer);
+  timer = 0;
   show(byId("notice"));
 }
 
-/** A notice stays until the players do something else. */
+/** A notice stays until the player does something else, and a touch goes through it. */
 export function watchNotices() {
-  /** @param {Event} event */
-  const moveOn = (event) => byId("notice").contains(/** @type {Node} */ (event.target)) || dismiss();
-  for (const type of ["pointerdown", "keydown"]) addEventListener(type, moveOn, { capture: true });
+  for (const type of ["pointerdown", "keydown"]) addEventListener(type, dismiss, { capture: true });
 }
 
 /** @param {string} message @param {{bad?: boolean}} [how] */
 export function tell(message, { bad = false } = {}) {
-  const notice = h("div", { class: bad ? "bad" : "" }, h("p", {}, message), iconButton("close", "Dismiss", dismiss));
-  show(byId("notice"), notice);
+  dismiss();
+  if (message) show(byId("notice"), h("p", { class: bad ? "bad" : "" }, message));
+}
+
+/** What another player has done. It goes by itself, and never takes the place of what this one has been told.
+ * @param {string} message */
+export function mention(message) {
+  if (!timer && byId("notice").hasChildNodes()) return;
+  dismiss();
+  show(byId("notice"), h("p", { class: "passing" }, message));
+  timer = setTimeout(dismiss, IN_PASSING);
 }
 
 /** The server's messages are written to follow "error:". A file's name or an id keeps its own letters.
@@ -40,7 +52,7 @@ export function choose(title, body, labels) {
   dialog.replaceChildren(
     h("h2", { id: "question-title" }, title),
     h("div", {}, body),
-    h("div", { class: "buttons" }, ...buttons),
+    h("div", { class: "buttons arriving" }, ...buttons),
   );
   dialog.returnValue = "";
   dialog.showModal();

@@ -2,11 +2,22 @@
 
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
-const EVENTS = ["onclick", "onchange", "oninput", "onkeydown", "onfocusin"];
+const EVENTS = ["onclick", "onchange", "oninput", "onkeydown", "onfocusin", "onpointerdown"];
 /** @type {WeakMap<Element, Attributes>} */
 const given = new WeakMap();
 /** @type {WeakSet<Element>} */
 const listening = new WeakSet();
+
+/** The fields whose content is the player's, and not yet the table's.
+ * @type {Map<EventTarget | null, "typing" | "sent">} */
+const edited = new Map();
+addEventListener("input", ({ target }) => edited.set(target, "typing"), { capture: true });
+addEventListener("change", ({ target }) => edited.set(target, "sent"), { capture: true });
+addEventListener("focusout", ({ target }) => edited.get(target) === "typing" && edited.delete(target));
+
+export function releaseFields() {
+  for (const [field, state] of edited) if (state === "sent") edited.delete(field);
+}
 
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
@@ -33,21 +44,18 @@ function filled(element, attributes, children) {
 /** @param {Child[]} children */
 const present = (children) => children.filter((child) => typeof child === "string" || child instanceof Element);
 
-/** Takes on the handlers and the value. What is being typed is left alone, unless the value itself has changed.
+/** Takes on the handlers and the value. What is being typed is left alone, whatever another player does.
  * @param {Element} element @param {Attributes} attributes */
 function adopt(element, attributes) {
-  const before = given.get(element);
   given.set(element, attributes);
   if (!listening.has(element) && EVENTS.some((name) => attributes[name])) {
     listening.add(element);
     for (const name of EVENTS) element.addEventListener(name.slice(2), handle);
   }
   const field = /** @type {HTMLInputElement} */ (element);
+  if (edited.has(element) && element.tagName !== "TEXTAREA") return; // the page keeps what is typed in that
   if ("checked" in attributes) field.checked = Boolean(attributes.checked);
-  const typing = element === document.activeElement && element.tagName !== "SELECT";
-  if ("value" in attributes && field.value !== String(attributes.value)) {
-    if (!typing || before?.value !== attributes.value) field.value = String(attributes.value);
-  }
+  if ("value" in attributes && field.value !== String(attributes.value)) field.value = String(attributes.value);
 }
 
 /** @param {Event} event */

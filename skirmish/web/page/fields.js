@@ -20,6 +20,7 @@ const ICONS = {
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   swap: "M4 8h15l-4-4M20 16H5l4 4",
   bin: "M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13",
+  copy: "M9 9h11v11H9zM5 15H4V4h11v1",
   tall: "m8 8 4-4 4 4M8 16l4 4 4-4M12 4v16",
   fold: "m6 9 6 6 6-6",
 };
@@ -93,12 +94,17 @@ export const row = (...fields) => h("div", { class: "row" }, ...fields);
 export const buttons = (...children) => h("div", { class: "buttons" }, ...children);
 
 /** @param {string} title @param {Child[]} fields */
-export const group = (title, ...fields) =>
-  h("fieldset", { "data-key": title }, h("legend", {}, title), h("div", { class: "stack" }, ...fields));
+export const group = (title, ...fields) => keyedGroup(title, title, ...fields);
 
-/** @param {string} title @param {Child[]} fields */
+/** For a thing that can be renamed.
+ * @param {string} key @param {string} title @param {Child[]} fields */
+export const keyedGroup = (key, title, ...fields) =>
+  h("fieldset", { "data-key": key }, h("legend", {}, title), h("div", { class: "stack" }, ...fields));
+
+/** Whatever follows a colon in the title may change, and it stays open.
+ * @param {string} title @param {Child[]} fields */
 export const folded = (title, ...fields) =>
-  h("details", { "data-key": title }, h("summary", {}, title), h("div", { class: "stack" }, ...fields));
+  h("details", { "data-key": title.split(":")[0] }, h("summary", {}, title), h("div", { class: "stack" }, ...fields));
 
 /** @param {string} words */
 export const hint = (words) => h("p", { class: "hint" }, words);

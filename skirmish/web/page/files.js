@@ -1,153 +1,146 @@
 // Opening, saving and downloading.
 
+import { edit, setting } from "./changes.js";
 import { choose, tell } from "./dialogs.js";
 import { byId } from "./dom.js";
-import { isNewTab, storedWork } from "./drafts.js";
-import { keepSent, kept, pictureCalled, retryMissingPictures } from "./pictures.js";
-import { askAgain, edit, inTurn, replaceText, setting } from "./scenario.js";
-import { asBase64, ask, Refusal, request } from "./server.js";
-import { isUnsaved, now, work } from "./state.js";
+import { loadPhoto } from "./photo.js";
+import { pictureCalled, sendPicture } from "./pictures.js";
+import { asBase64, ask, fromBase64, request } from "./server.js";
+import { now, work } from "./state.js";
+import { useTyped } from "./text-form.js";
 import { fitBoard } from "./view.js";
+import { busyWith } from "./waiting.js";
 
-// In place of a stamp, once the page holds some other scenario than the file's.
-const ANOTHER = "another";
-
-const background = () => now.answer?.table.board?.background;
-const stem = () => now.file.name.replace(/\.[^.]*$/, "");
-
-/** The file as it is on disk, or else the work that this browser has kept on it. */
-export async function start() {
-  /** @type {OnDisk} */
-  const disk = await ask("file");
-  now.file = disk;
-  await keepSent(disk.picture);
-  const stored = storedWork();
-  Object.assign(work, stored ?? { text: disk.text, savedText: disk.text, stamp: disk.stamp });
-  if (!stored && disk.notes.length) tell(disk.notes.join(" "));
-  if (stored && isNewTab() && work.text !== disk.text) {
-    tell(
-      `This is the table as this browser last had it. The menu can ${disk.stamp === "absent" ? "start an empty one" : "go back to the file"}.`,
-    );
-  }
-  await askAgain();
-  if (!now.answer) await inTurn(() => takeUp(disk));
-  return disk;
-}
-
-/** @param {OnDisk} disk */
-async function takeUp(disk) {
-  await keepSent(disk.picture);
-  await replaceText(disk.text, work.dispute);
-  Object.assign(work, { savedText: work.text, stamp: disk.stamp });
-}
-
-/** A newer file is never hidden behind old work, and unsaved work is never dropped without a word.
- * @param {OnDisk} disk */
-export async function catchUpWith(disk) {
-  if (disk.stamp === work.stamp || disk.stamp === "absent" || disk.text === work.savedText) return;
-  if (isUnsaved() && disk.text !== work.text) {
-    const words = "It is newer than the unsaved changes in this browser. If you open it, Undo brings them back.";
-    const choices = ["Open the newer file", "Keep my changes"];
-    if ((await choose(`${disk.name} has changed on disk`, words, choices)) !== choices[0]) return;
-  }
-  await inTurn(() => takeUp(disk));
-  tell(`${disk.name} has changed on disk, and this is the new version.`);
-}
+const background = () => now.live.table.board?.background;
+const stem = () => now.live.file.name.replace(/\.[^.]*$/, "");
 
 export function watchFiles() {
   const input = /** @type {HTMLInputElement} */ (byId("scenario-file"));
-  input.addEventListener("change", async () => {
-    const files = [...(input.files ?? [])].sort((a, b) => Number(isPicture(a)) - Number(isPicture(b)));
+  input.addEventListener("change", () => {
+    const files = [...(input.files ?? [])];
     input.value = "";
-    for (const file of files) await open(file);
-  });
-  document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && now.file.can_save && !isUnsaved()) ask("file").then(catchUpWith, () => {});
+    open(files.find((file) => !isPicture(file)) ?? null, files.find(isPicture) ?? null);
   });
 }
 
 /** @param {File} file */
-const isPicture = (file) => file.type.startsWith("image/");
+const isPicture = (file) => /\.(png|jpe?g|gif|webp|hei[cf])$/i.test(file.name);
 
 export const pickFile = () => byId("scenario-file").click();
 
-/** @param {File} file */
-const open = (file) =>
-  inTurn(async () => {
-    /** @type {Opened} */
-    const { text, picture, notes } = await ask(`open?${new URLSearchParams({ name: file.name })}`, file);
-    await keepSent(picture);
-    if (!text) {
-      edit(setting(["board"], [[["background"], picture?.name]]));
-      return;
-    }
-    await begin(text);
-    tell([`Opened ${file.name}.`, ...notes].join(" "));
+/** @param {File} file @returns {Promise<Opened>} */
+const read = (file) => ask(`open?${new URLSearchParams({ name: file.name })}`, file);
+
+/** Nothing changes unless both can be read.
+ * @param {File | null} scenario @param {File | null} picture */
+async function open(scenario, picture) {
+  /** @type {(Opened | null)[]} */
+  let found = [];
+  await busyWith(async () => {
+    found = await Promise.all([scenario && read(scenario), picture && read(picture)]);
   });
-
-export const revert = () => inTurn(async () => takeUp(await ask("file")));
-
-export const startAfresh = () => inTurn(() => begin(now.file.blank));
-
-/** @param {string} text */
-async function begin(text) {
-  await replaceText(text, {});
-  if (now.file.can_save && work.stamp !== "absent" && isUnsaved()) work.stamp = ANOTHER;
-  fitBoard();
-}
-
-export const save = () => (now.file.can_save ? inTurn(() => saveOver(work.stamp)) : download());
-
-/** @param {string} stamp @returns {Promise<void>} */
-async function saveOver(stamp) {
-  const { name } = now.file;
-  const picture = await kept(background() ?? "");
-  try {
-    const saved = await ask("save", { text: work.text, stamp, picture: picture && (await asBase64(picture)) });
-    Object.assign(work, { stamp: saved.stamp, savedText: work.text });
-    retryMissingPictures();
-    const mistakes = saved.errors ? " It has mistakes, which are listed under Table." : "";
-    const failing = saved.failing.length ? ` Cases that no longer hold: ${saved.failing.slice(0, 5).join("; ")}.` : "";
-    tell(`Saved ${name}.${mistakes}${failing}`);
-  } catch (error) {
-    if (!(error instanceof Refusal && error.stamp)) throw error;
-    const [title, words] =
-      stamp === ANOTHER
-        ? [`Replace ${name}?`, "This table did not come from that file, and saving replaces what it holds."]
-        : [`${name} has changed on disk`, "Saving would overwrite those changes with this table."];
-    const choice = await choose(title, words, ["Cancel", "Download mine", "Open the file", "Overwrite"]);
-    if (choice === "Download mine") download();
-    if (choice === "Open the file") await takeUp(await ask("file"));
-    if (choice === "Overwrite") await saveOver(error.stamp);
+  const [table, image] = found;
+  if (scenario && table) {
+    if (!(await mayReplace(`Open ${scenario.name}?`, "Open it"))) return;
+    await busyWith(() => begin(table, scenario.name, image?.picture ?? null));
+  } else if (picture && image?.picture) {
+    const [sent, choices] = [image.picture, ["Cancel", "Straighten a photo", "Stretch it over the board"]];
+    const words = "A plan can be stretched to fit the board. A photo must be straightened, or its distances are wrong.";
+    const choice = await choose(`${picture.name} is a picture`, words, choices);
+    if (choice === choices[1]) loadPhoto(picture);
+    if (choice === choices[2]) await busyWith(() => layUnder(sent));
   }
 }
 
+/** @param {Opened} table @param {string} name @param {SentPicture | null} picture */
+async function begin({ text, picture: own, notes }, name, picture) {
+  if (own) await sendPicture(fromBase64(own.data));
+  if ((await edit({ do: "begin", text, name })).refusal) return;
+  fitBoard();
+  if (picture && (await layUnder(picture)).refusal) return;
+  tell([`Opened ${name}${picture ? ", with its picture stretched over the board" : ""}.`, ...notes].join(" "));
+}
+
+/** @param {SentPicture} picture */
+async function layUnder(picture) {
+  if (!now.live.table.board) throw new Error("a picture covers the board, so give the board a size under Table first");
+  return edit(setting(["board"], [[["background"], await sendPicture(fromBase64(picture.data))]]));
+}
+
+/** @param {string} title @param {string} label */
+async function mayReplace(title, label) {
+  if (!now.live.file.has_work && now.live.here.length < 2) return true;
+  const words =
+    "It takes the place of this table for every player, with any unsaved changes. Your Undo brings it back.";
+  return (await choose(title, words, ["Cancel", label])) === label;
+}
+
+export async function revert() {
+  if (await mayReplace(`Go back to ${now.live.file.name}?`, "Go back")) await edit({ do: "revert" });
+}
+
+export async function startAfresh() {
+  if (await mayReplace("Start an empty table?", "Start it")) await edit({ do: "begin" }).then(fitBoard);
+}
+
+/** What is typed under Text is part of what the player means to save. */
+async function hasTypedGoneIn() {
+  await useTyped();
+  if (work.typed) tell(`Nothing is saved, as the typed text is refused. ${now.refusal}`, { bad: true });
+  return !work.typed;
+}
+
+export async function save() {
+  if (!now.live.file.can_save) return download();
+  if (!work.typed || (await hasTypedGoneIn())) await saveOver(null);
+}
+
+/** @param {string | null} over */
+async function saveOver(over) {
+  const { stamp } = await edit({ do: "save", over });
+  if (!stamp) return;
+  const { name, state } = now.live.file;
+  const [title, words, more] =
+    state === "another"
+      ? [`Replace ${name}?`, "This table did not come from that file, and saving replaces what it holds.", []]
+      : [`${name} has changed on disk`, "Saving would overwrite those changes with this table.", ["Keep both"]];
+  const choice = await choose(title, words, ["Cancel", ...more, "Download ours", "Overwrite"]);
+  if (choice === "Download ours") download();
+  if (choice === "Keep both" && !(await edit({ do: "keep_both" })).refusal) await saveOver(null);
+  if (choice === "Overwrite") await saveOver(stamp);
+}
+
 /** @param {Blob} blob @param {string} name */
-function offer(blob, name) {
+export function offer(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }
 
-export const download = () =>
-  inTurn(async () => {
-    const name = /\.(ya?ml|json)$/i.test(now.file.name) ? now.file.name : `${stem()}.yaml`;
-    offer(new Blob([work.text], { type: "application/yaml" }), name);
-    if (!now.file.can_save) work.savedText = work.text;
-    if (background())
-      tell("Its background is a file of its own: download that from the menu, and keep the two together.");
-  });
+/** It works offline too, and is then the table as this page last had it. */
+export async function download() {
+  if (now.link === "live") {
+    if (work.typed && !(await hasTypedGoneIn())) return;
+    await edit(() => undefined); // after whatever is still on its way
+  }
+  const name = /\.(ya?ml|json)$/i.test(now.live.file.name) ? now.live.file.name : `${stem()}.yaml`;
+  offer(new Blob([now.live.text], { type: "application/yaml" }), name);
+  if (work.outbox.length || work.typed)
+    tell("It is without the changes that this page has yet to send.", { bad: true });
+  else if (background()) tell("Its background is a file of its own: download that from the menu, and keep both.");
+}
 
 export const downloadBackground = () =>
-  inTurn(async () => {
+  busyWith(async () => {
     const name = background();
     if (name) offer(await pictureCalled(name), name);
   });
 
+export const downloadLog = () => busyWith(async () => offer(await request("table/log"), `${stem()}-log.txt`));
+
 export const downloadRuling = () =>
-  inTurn(async () => {
-    const name = background();
+  busyWith(async () => {
+    const [{ text, dispute }, name] = [now.live, background()];
     const picture = name && (await pictureCalled(name).then(asBase64, () => null));
-    const response = await request("picture", { text: work.text, dispute: work.dispute, picture });
-    offer(await response.blob(), `${stem()}-ruling.svg`);
+    offer(await request("picture", { text, dispute, picture }), `${stem()}-ruling.svg`);
   });

@@ -42,7 +42,10 @@ export function watchGestures(camera, pressed) {
       camera.pin(camera.under(from), to);
     } else {
       const wobble = press.gesture.eager ? 0 : event.pointerType === "touch" ? 7 : 3;
-      press.moved ||= apart(press.start, to) > wobble;
+      if (!press.moved && apart(press.start, to) > wobble) {
+        press.moved = true;
+        press.gesture.start?.();
+      }
       if (press.moved && press.gesture.drag) press.gesture.drag(camera.under(to));
       else if (press.moved) camera.pin(press.at, to);
     }

@@ -1,22 +1,46 @@
 // The handles on the selected model or piece.
 
 import { apart, bearing, between, minus, neat, plus, rounded, times, turned } from "./points.js";
-import { centreOf, modelFacing, modelScaled, onModel, onPiece, pieceTurned, rectCentre } from "./reshaping.js";
-import { modelCalled, now, pieceCalled, work } from "./state.js";
+import {
+  centreOf,
+  isRing,
+  modelFacing,
+  modelScaled,
+  onModel,
+  onPiece,
+  pieceTurned,
+  rectCentre,
+  withCorner,
+  withoutCorner,
+} from "./reshaping.js";
+import { modelCalled, openingCalled, pieceCalled, pieces, work } from "./state.js";
 import { snappedToCorner } from "./tools.js";
 import { camera } from "./view.js";
 
 const STALK = 34; // pixels from the thing to its turning handle
 const ROOMY = 13; // pixels of radius; on anything smaller a sizing handle would be grabbed by mistake
+const CLEAR = 26; // pixels from a base to its sizing handle, which is more than a finger's slip
 const MOST_CORNERS = 80;
 const SMALLEST = 0.1;
 
 /** @returns {Handle[]} */
 export function handles() {
   const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
-  if (work.tool !== "select" || !now.answer) return [];
-  return model?.health ? modelHandles(model) : piece ? pieceHandles(piece) : [];
+  if (work.tool !== "select" || !(piece || model?.health)) return [];
+  if (model) return modelHandles(model);
+  const openings = pieces().filter((it) => it.id !== it.owner && [it.id, it.owner].includes(work.selected ?? ""));
+  if (!piece || openingCalled(work.selected)) return openings.map(sliding);
+  return [...pieceHandles(piece), ...openings.map(sliding)];
 }
+
+/** @param {Piece} opening @returns {Handle} */
+const sliding = ({ id, middle }) => ({
+  key: `opening ${id}`,
+  label: `Slide ${id}`,
+  look: "slide",
+  at: middle,
+  to: (at) => ({ do: "slide", id, at: neat(at) }),
+});
 
 /** @param {Point} from @param {number} reach @param {number} degrees @param {(degrees: number) => Change} turn
  * @returns {Handle} */
@@ -35,13 +59,14 @@ function modelHandles(model) {
   const facing = model.facing ?? 90;
   const turn = turning(at, hull ? hull[0] / 2 : radius, facing, (degrees) => modelFacing(model, degrees));
   if ((hull ? hull[1] / 2 : radius) < camera.units(ROOMY)) return [turn];
-  const corner = plus(at, hull ? turned(times(hull, -0.5), facing) : turned([radius, 0], facing - 135));
+  const from = plus(at, hull ? turned(times(hull, -0.5), facing) : turned([radius, 0], facing - 135));
+  const stalk = turned([camera.units(CLEAR), 0], facing - 135);
   /** @param {Point} to */
   const resize = (to) =>
     hull
-      ? onModel(model, [[["hull"], atLeast(times(turned(minus(to, at), -facing), 2))]])
-      : modelScaled(model, apart(at, to) / radius);
-  return [turn, { key: "size", label: "Resize", look: "size", at: corner, to: resize }];
+      ? onModel(model, [[["hull"], atLeast(times(turned(minus(minus(to, stalk), at), -facing), 2))]])
+      : modelScaled(model, (apart(at, to) - camera.units(CLEAR)) / radius);
+  return [turn, { key: "size", label: "Resize", look: "size", from, at: plus(from, stalk), to: resize }];
 }
 
 /** @param {Piece} piece @returns {Handle[]} */
@@ -85,11 +110,9 @@ function rectHandles(piece, rect) {
 function cornerHandles(piece, key, points) {
   const [west, south, east, north] = camera.bounds;
   const last = points.length - 1;
-  const isRing = key === "line" && last > 2 && apart(points[0], points[last]) === 0;
   /** @param {Point[]} changed */
   const rewritten = (changed) => onPiece(piece, [[[key], changed]]);
   const all = points.flatMap((at, index) => {
-    const twins = isRing && index === 0 ? [0, last] : [index];
     const next = points[index + 1] ?? (key === "polygon" ? points[0] : at);
     /** @type {Handle} */
     const corner = {
@@ -97,12 +120,8 @@ function cornerHandles(piece, key, points) {
       label: `Corner ${index + 1}`,
       look: "size",
       at,
-      to: (to, snap) =>
-        onPiece(
-          piece,
-          twins.map((twin) => [[key, twin], snappedToCorner(to, snap, piece.owner)]),
-        ),
-      remove: rewritten(points.toSpliced(index, 1)),
+      to: (to, snap) => rewritten(withCorner(points, index, snappedToCorner(to, snap, piece.owner))),
+      remove: rewritten(withoutCorner(points, index)),
     };
     /** @type {Handle} */
     const side = {
@@ -112,7 +131,7 @@ function cornerHandles(piece, key, points) {
       at: between(at, next),
       to: (to) => rewritten(points.toSpliced(index + 1, 0, neat(to))),
     };
-    return isRing && index === last ? [] : apart(at, next) > camera.units(110) ? [corner, side] : [corner];
+    return isRing(points) && index === last ? [] : apart(at, next) > camera.units(110) ? [corner, side] : [corner];
   });
   const inView = all.filter(({ at: [x, y] }) => x >= west && x <= east && y >= south && y <= north);
   return inView.length > MOST_CORNERS ? [] : inView;

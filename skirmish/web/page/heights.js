@@ -1,8 +1,8 @@
 // Heights to offer for new terrain, and the floors that a model can choose from.
 
+import { edit } from "./changes.js";
 import { choiceField } from "./fields.js";
 import { rounded } from "./points.js";
-import { edit } from "./scenario.js";
 import { modelCalled, now, update, work } from "./state.js";
 
 /** The usual one comes first. A floor's is that of its top.
@@ -18,7 +18,6 @@ const OFFERED = {
   hill: [1, 0.5, 2],
   floor: [3, 2, 4, 6],
 };
-const FLOOR_THICKNESS = 0.1;
 
 /** @param {string} kind */
 export const usualHeight = (kind) => OFFERED[kind]?.[0];
@@ -27,14 +26,14 @@ export const usualHeight = (kind) => OFFERED[kind]?.[0];
 function chosenHeight() {
   const offered = OFFERED[work.kind] ?? [];
   if (offered.includes(Number(work.height))) return Number(work.height);
-  const isFlat = work.height === "none" || !now.terrain.some((piece) => piece.has_top);
+  const isFlat = work.height === "none" || !now.live.terrain.some((piece) => piece.has_top);
   return isFlat && work.kind !== "floor" ? undefined : offered[0];
 }
 
 /** The keys for the piece that is being drawn. */
 export function heightKeys() {
   const height = chosenHeight();
-  return height && work.kind === "floor" ? { elevation: rounded(height - FLOOR_THICKNESS) } : { height };
+  return height && work.kind === "floor" ? { elevation: rounded(height - now.live.table.floor_thickness) } : { height };
 }
 
 export function heightChoice() {

@@ -1,14 +1,15 @@
 // The keyboard. Whatever a finger can do on the board, a key can.
 
+import { copy } from "./bars.js";
+import { edit, enterDie, travel } from "./changes.js";
 import { choose } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { save } from "./files.js";
 import { handles } from "./handles.js";
 import { ARROWS, plus, times } from "./points.js";
 import { modelFacing, modelMoved, modelScaled, pieceScaled, pieceShifted, pieceTurned } from "./reshaping.js";
-import { edit, enterDie, travel } from "./scenario.js";
-import { modelCalled, now, pieceCalled, refresh, update, work } from "./state.js";
-import { fillDispute, finishTrace, makeAttacker, makeTarget, pickTool, place } from "./tools.js";
+import { modelCalled, now, openingCalled, pieceCalled, refresh, select, update, work } from "./state.js";
+import { finishTrace, makeAttacker, makeTarget, pick, pickTool, place } from "./tools.js";
 import { camera, fitBoard } from "./view.js";
 
 const STEP = 0.25;
@@ -16,20 +17,21 @@ const FINE_STEP = 0.02;
 const CURSOR_STEP = 1;
 
 const HELP = [
-  ["Tab", "Select the next piece or model"],
+  ["Tab", "Select the next piece or model; with a tool in hand, go to its options"],
   ["H", "Go to its next handle, such as a corner"],
   ["E  R", "Go to its exact values, or to the ruling"],
   ["Arrows", 'Move it ¼", or with Shift 0.02"; with nothing selected, pan'],
   ["[  ]", "Turn it 15°, or with Shift 1°"],
   ["<  >", "Make it smaller or larger"],
   ["A  T", "Make it the attacker, or the target"],
+  ["C", "Copy or mirror it"],
   ["Delete", "Delete it, or the corner"],
   ["M  D", 'Add models, or draw terrain: arrows move the cross 1", or with Shift 0.1"'],
   ["Enter", "Place at the cross; twice on a point finishes an outline"],
   ["1 to 6", "Give the next of your own dice"],
   ["Esc", "Go back to the board, put the tool down, or select nothing"],
   ["+  −  0", "Zoom in, zoom out, fit the board"],
-  ["Ctrl+Z  Ctrl+Y", "Undo, redo"],
+  ["Ctrl+Z  Ctrl+Y", "Undo or redo your own last change"],
   ["Ctrl+S", "Save"],
 ];
 
@@ -38,11 +40,27 @@ export function showKeys() {
   choose("Keys", h("dl", {}, ...lines), ["Close"]);
 }
 
+/** The key of the handle that the arrows move. It is not lost when the handle is drawn afresh, or goes.
+ * @type {string | null} */
+let held = null;
+let isInThePanel = false;
+
+/** @param {Event} event */
+function noteThePlace(event) {
+  const target = /** @type {Element} */ (event.target);
+  isInThePanel = byId("panel").contains(target);
+  held = (event.type === "focusin" && target.closest(".handle")?.getAttribute("data-key")) || null;
+}
+
 export function watchKeys() {
+  for (const type of ["focusin", "pointerdown"]) addEventListener(type, noteThePlace, { capture: true });
   addEventListener("keydown", (event) => {
     const target = /** @type {Element} */ (event.target);
     if (document.querySelector("dialog[open]") || (event.altKey && !/^[[\]{}]$/.test(event.key))) return;
-    const onBoard = target === document.body || byId("board").contains(target);
+    // Enter belongs to the button that has the focus, and Backspace to the form, even if its field has just gone.
+    const isTaken = target.matches("button, summary, input") && ["Enter", " "].includes(event.key);
+    const onBoard = !isTaken && !now.menuOpen && !(isInThePanel && isDelete(event));
+    if (event.repeat && isTaken) return event.preventDefault();
     const typing = target.matches("input:not([type=checkbox]), textarea");
     const plain = !typing && !target.matches("select") && (anywhere(event.key) ?? (onBoard && boardAction(event)));
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey; // many keyboards need AltGr for a bracket
@@ -110,9 +128,11 @@ function nextHandle() {
 function backOut() {
   if (now.menuOpen) now.menuOpen = false;
   else if (byId("panel").contains(document.activeElement)) byId("board").focus();
+  else if (now.unclear.length) now.unclear = [];
   else if (work.trace.length) work.trace = [];
   else if (work.tool !== "select") pickTool("select");
-  else work.selected = null;
+  else select(null);
+  held = null;
   refresh();
 }
 
@@ -130,7 +150,7 @@ function boardAction(event) {
 function toolAction(event) {
   const [arrow, cursor] = [ARROWS[event.key], now.cursor];
   if (event.key === "Enter") return cursor ? () => place(cursor) : finishTrace;
-  if (event.key === "Backspace") return () => update({ trace: work.trace.slice(0, -1) });
+  if (event.key === "Backspace") return () => work.trace.length && travel("undo");
   if (!arrow) return undefined;
   return () => {
     now.cursor = plus(cursor ?? camera.centre, times(arrow, event.shiftKey ? CURSOR_STEP / 10 : CURSOR_STEP));
@@ -141,18 +161,28 @@ function toolAction(event) {
 
 /** @param {KeyboardEvent} event */
 function handleAction(event) {
-  const [arrow, key] = [ARROWS[event.key], /** @type {Element} */ (event.target).getAttribute("data-key")];
-  const focused = () => handles().find((handle) => handle.key === key);
-  if (!focused()) return undefined;
-  if (isDelete(event) && focused()?.remove) return () => edit(() => focused()?.remove);
-  if (!arrow) return undefined;
-  const by = times(arrow, event.shiftKey ? FINE_STEP : STEP);
-  return () =>
-    edit(() => {
-      const handle = focused();
-      return handle?.to(plus(handle.at, by), 0);
-    });
+  const [key, owner] = [held, work.selected];
+  const handle = () => (work.selected === owner ? handles().find((it) => it.key === key) : undefined);
+  if (key?.startsWith("corner") && isDelete(event)) return () => edit(() => handle()?.remove);
+  if (key === null || !ARROWS[event.key]) return undefined;
+  function moved() {
+    const it = handle();
+    if (it) camera.reveal(plus(it.at, times(stepOf(event), 2)));
+    return it?.to(plus(it.at, stepOf(event)), 0);
+  }
+  return async () => {
+    // A side's handle makes a corner, and the next press moves that.
+    const next = key.startsWith("side") ? `corner ${Number(key.slice(5)) + 1}` : key;
+    held = next;
+    await edit(moved, { run: `${next} ${owner}` });
+    refresh();
+    if (held === next)
+      /** @type {SVGElement | null} */ (byId("handles").querySelector(`[data-key="${CSS.escape(next)}"]`))?.focus();
+  };
 }
+
+/** @param {KeyboardEvent} event */
+const stepOf = (event) => times(ARROWS[event.key] ?? [0, 0], event.shiftKey ? FINE_STEP : STEP);
 
 /** @param {KeyboardEvent} event */
 const isDelete = (event) => event.key === "Delete" || event.key === "Backspace";
@@ -164,14 +194,18 @@ function selectionAction(event, id) {
   const factor = { "<": 1 / 1.1, ">": 1.1 }[key];
   /** @param {(model: Model) => Change} ofModel @param {(piece: Piece) => Change} ofPiece */
   const either = (ofModel, ofPiece) => () =>
-    edit(() => {
-      const [model, piece] = [modelCalled(id), pieceCalled(id)];
-      if (model) camera.reveal(model.at);
-      return model ? ofModel(model) : piece && ofPiece(piece);
-    });
+    edit(
+      () => {
+        const [model, piece, opening] = [modelCalled(id), pieceCalled(id), openingCalled(id)];
+        if (model) camera.reveal(model.at);
+        if (opening) return arrow && { do: "slide", id, at: plus(opening.middle, stepOf(event)) };
+        return model ? ofModel(model) : piece && ofPiece(piece);
+      },
+      { run: `${arrow ? "move" : turn ? "turn" : "resize"} ${id}` },
+    );
   if (arrow) {
     // Just over half a step, so that a model cannot step past contact and can always step out of it.
-    const [by, snap] = event.shiftKey ? [times(arrow, FINE_STEP), 0] : [times(arrow, STEP), 0.55 * STEP];
+    const [by, snap] = [stepOf(event), event.shiftKey ? 0 : 0.55 * STEP];
     return either(
       (model) => modelMoved(model, plus(model.at, by), snap),
       (piece) => pieceShifted(piece, by),
@@ -190,7 +224,8 @@ function selectionAction(event, id) {
     );
   }
   if (isDelete(event)) return () => edit({ do: "delete", id }).then(() => byId("board").focus());
-  if (key === "enter" || key === " ") return () => fillDispute(() => id);
+  if (key === "enter" || key === " ") return () => pick(id);
+  if (key === "c") return () => copy(id);
   if (key === "a" && modelCalled(id)) return () => makeAttacker(id);
   return key === "t" ? () => makeTarget(id) : undefined;
 }

@@ -1,31 +1,45 @@
 // Starts the page.
 
+import { showBanners } from "./banners.js";
 import { showBars } from "./bars.js";
 import { drawBoard } from "./board.js";
-import { sentence, tell, watchNotices } from "./dialogs.js";
-import { keepWorkOnLeaving, keepWorkSoon } from "./drafts.js";
-import { catchUpWith, start, watchFiles } from "./files.js";
+import { keepFieldsTrue, watchOutbox } from "./changes.js";
+import { tell, watchNotices } from "./dialogs.js";
+import { watchFiles } from "./files.js";
+import { showHeader } from "./header.js";
 import { watchKeys } from "./keys.js";
+import { LINK_WORDS, link, startLink, until } from "./link.js";
+import { hear } from "./news.js";
 import { showPanel } from "./panel.js";
 import { showPhotoForm, watchPhoto } from "./photo.js";
 import { watchCorners } from "./photo-corners.js";
-import { forgetOldPictures } from "./pictures.js";
+import { forgetOldPhoto } from "./pictures.js";
 import { watchBoard } from "./pressing.js";
-import { askAgain } from "./scenario.js";
+import { guardSecondTap, watchTaps } from "./second-tap.js";
 import { keepSightMapCurrent } from "./sight.js";
-import { now, update, watchers } from "./state.js";
-import { keepOverlayCurrent, startView } from "./view.js";
+import { modelCalled, now, pieceCalled, refresh, watchers, work } from "./state.js";
+import { keepWorkOnLeaving, keepWorkSoon, recalled, recallWork, store } from "./storage.js";
+import { keepScaleTold, startView } from "./view.js";
+import { showWaiting } from "./waiting.js";
 
-try {
-  const disk = await start();
-  startView();
-  watchers.push(keepSightMapCurrent, keepOverlayCurrent, drawBoard, showBars, showPanel, showPhotoForm, keepWorkSoon);
-  for (const watch of [watchBoard, watchKeys, watchFiles, watchCorners, watchPhoto, keepWorkOnLeaving]) watch();
-  watchNotices();
-  await askAgain();
-  if (now.answer?.problems.some(({ kind }) => kind === "broken")) update({ tab: "text" });
-  await catchUpWith(disk);
-  forgetOldPictures().catch(() => {}); // a browser that keeps none has none to forget
-} catch (error) {
-  tell(sentence(error), { bad: true });
-}
+const excuse = () => now.live || tell(LINK_WORDS[now.link][1], { bad: true });
+link.addEventListener("change", excuse);
+startLink(hear);
+await until(() => Boolean(now.live));
+link.removeEventListener("change", excuse);
+
+const { file, problems, revision } = now.live;
+recallWork();
+if (!modelCalled(work.selected) && !pieceCalled(work.selected)) work.selected = null;
+if (problems.some(({ kind }) => kind === "broken")) work.tab = "text";
+tell(recalled(store("sessionStorage"), "skirmish word") ?? (revision || work.view ? "" : file.notes.join(" ")));
+store("sessionStorage")?.removeItem("skirmish word");
+
+watchers.push(keepFieldsTrue, keepSightMapCurrent, keepScaleTold, showHeader, showBanners, showBars, drawBoard);
+watchers.push(showPanel, showPhotoForm, guardSecondTap, showWaiting, keepWorkSoon);
+startView();
+for (const watch of [watchBoard, watchKeys, watchFiles, watchCorners, watchPhoto, watchNotices, watchTaps]) watch();
+watchOutbox();
+keepWorkOnLeaving();
+refresh();
+forgetOldPhoto().catch(() => {}); // a browser that keeps none has none to forget

@@ -1,5 +1,6 @@
 // A model's exact values.
 
+import { edit, setter } from "./changes.js";
 import {
   button,
   choiceField,
@@ -14,9 +15,9 @@ import {
 } from "./fields.js";
 import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
+import { profileChoice } from "./profile-form.js";
 import { onModel } from "./reshaping.js";
-import { edit, setter } from "./scenario.js";
-import { inPlay, modelCalled, models, now, update, work } from "./state.js";
+import { inPlay, modelCalled, models, now, pieces, select, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
 const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on"];
@@ -25,13 +26,13 @@ const USUAL_HULL = [4.5, 2.25];
 const tape = { from: "", distance: null, bearing: null };
 
 export function modelList() {
-  const ids = [...models().map(({ id }) => id), ...new Set(now.terrain.map(({ owner }) => owner))];
+  const ids = [...models().map(({ id }) => id), ...new Set(pieces().flatMap(({ id, owner }) => [owner, id]))];
   return choiceField("Model or piece", work.selected ?? "", [["", "Tap one, or choose it here"], ...ids], (id) =>
-    update({ selected: id || null }),
+    select(id || null),
   );
 }
 
-/** @param {string} id @param {"things" | "attacks"} section */
+/** @param {string} id @param {Section} section */
 export const nameField = (id, section) => textField("Name", id, (to) => edit({ do: "rename", section, id, to }));
 
 /** @param {Model} model @param {Table} table */
@@ -51,6 +52,7 @@ export function modelForm(model, table) {
   const attacks = table.attacks.map(({ id }) => id);
   return [
     row(nameField(model.id, "things"), textField("Side", model.side, set("side"))),
+    profileChoice(model, table),
     row(
       valueField("x", model.at[0], moveAlong(0)),
       valueField("y", model.at[1], moveAlong(1)),
@@ -117,13 +119,20 @@ const heldUp = (model, feet) =>
     [["elevation"], feet],
   ]);
 
-/** @param {Model} model @param {boolean} on */
-const asVehicle = (model, on) =>
-  onModel(model, [
-    [["base"], on ? null : 25],
-    [["hull"], on ? USUAL_HULL : null],
-    [["facing"], model.faces ?? model.facing ?? 0],
+/** The file has room for a base or a hull, so this tab remembers the other.
+ * @param {Model} model @param {boolean} on */
+function asVehicle(model, on) {
+  const last = work.sizes[model.id] ?? {};
+  const profile = now.live.table.profiles[model.profile ?? ""] ?? {};
+  work.sizes[model.id] = model.hull ? { ...last, hull: model.hull } : { base: 2 * model.radius, facing: model.facing };
+  const base = rounded((last.base ?? profile.base ?? 25 / MILLIMETRES) * MILLIMETRES);
+  const neverTurned = !on && last.facing === null && model.facing === 0;
+  return onModel(model, [
+    [["base"], on ? null : base],
+    [["hull"], on ? (last.hull ?? profile.hull ?? USUAL_HULL) : null],
+    [["facing"], neverTurned ? null : (model.faces ?? model.facing ?? 0)],
   ]);
+}
 
 /** @param {Model} model */
 function tapeFields(model) {

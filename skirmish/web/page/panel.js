@@ -2,27 +2,30 @@
 
 import { byId, h, show } from "./dom.js";
 import { button, iconButton } from "./fields.js";
+import { logForm } from "./log-form.js";
 import { modelForm, modelList } from "./model-form.js";
 import { pieceForm } from "./piece-form.js";
 import { shotForm } from "./shot-form.js";
-import { inPlay, modelCalled, now, pieceCalled, refresh, update, work } from "./state.js";
-import { tableForm, textForm } from "./table-form.js";
+import { inPlay, isRulingLate, keyOf, modelCalled, now, pieceCalled, refresh, shown, update, work } from "./state.js";
+import { tableForm } from "./table-form.js";
+import { textForm } from "./text-form.js";
 import { isDraggedOut } from "./tools.js";
 
-/** @type {Record<string, [label: string, form: (answer: Answer) => Child[]]>} */
+/** @type {Record<string, [label: string, form: (shown: Shown) => Child[]]>} */
 const TABS = {
   shot: ["Shot", shotForm],
   edit: ["Selected", selectedForm],
   table: ["Table", tableForm],
+  log: ["Log", logForm],
   text: ["Text", textForm],
 };
 /** @type {Record<string, string>} */
-const SIGNS = { yes: "✓", no: "✕", doubt: "?", illegal: "!", plain: "i" };
+const SIGNS = { yes: "✓", no: "✕", doubt: "?", illegal: "!", plain: "i", waiting: "…" };
 let lastTopic = "";
 
 export function showPanel() {
-  if (!now.answer) return;
-  const [words, tone] = verdict(now.answer);
+  const [state, { modifiers }] = [shown(), now.live];
+  const [words, tone] = verdict(state);
   /** @param {typeof now.panel} size */
   function toggle(size) {
     now.panel = now.panel === size ? "usual" : size;
@@ -33,10 +36,15 @@ export function showPanel() {
   show(
     byId("verdict"),
     h("span", { class: "sign", "aria-hidden": true }, SIGNS[tone]),
-    h("p", { "aria-live": "polite", "aria-busy": now.dragging }, words),
+    h(
+      "div",
+      {},
+      h("p", { "aria-live": "polite", "aria-busy": now.dragging }, words),
+      state.ruling && modifiers.length > 0 && h("small", { id: "modifiers" }, `The shot is ${modifiers.join(", ")}.`),
+    ),
     iconButton("fold", now.panel === "folded" ? "Show the panel" : "Hide the panel", () => toggle("folded")),
   );
-  const stale = now.answer.problems.filter(({ kind }) => kind !== "warning").length;
+  const stale = state.problems.filter(({ kind }) => kind !== "warning").length;
   const tabs = Object.entries(TABS).map(([tab, [label]]) =>
     button(label, () => update({ tab }), {
       "aria-pressed": work.tab === tab,
@@ -48,17 +56,21 @@ export function showPanel() {
     ...tabs,
     iconButton("tall", "Enlarge the panel", () => toggle("tall"), { "aria-pressed": now.panel === "tall" }),
   );
+  const key =
+    work.tab === "edit"
+      ? `edit ${keyOf("things", pieceCalled(work.selected)?.owner ?? work.selected ?? "")}`
+      : work.tab;
   const wasOnDice = document.activeElement?.closest("#dice");
-  show(byId("form"), h("div", { class: "stack", "data-key": work.tab }, ...TABS[work.tab][1](now.answer)));
+  show(byId("form"), h("div", { class: "stack", "data-key": key }, ...TABS[work.tab][1](state)));
   // Another form starts at its top, and so does the question of which die is next.
-  const topic = JSON.stringify([work.tab, work.tab === "edit" && work.selected, Boolean(now.answer.ruling?.next_die)]);
+  const topic = JSON.stringify([key, Boolean(state.ruling?.next_die)]);
   if (topic !== lastTopic) byId("form").scrollTop = 0;
   lastTopic = topic;
   // A button that rolls gives way to others, and the keyboard goes on from those.
   if (wasOnDice && document.activeElement === document.body) byId("dice")?.querySelector("button")?.focus();
 }
 
-/** @param {Answer} answer @returns {[words: string, tone: string]} */
+/** @param {Shown} state @returns {[words: string, tone: string]} */
 function verdict({ ruling, problems }) {
   const broken = problems.find(({ kind }) => kind === "broken");
   const misplaced = problems.filter(({ kind }) => kind === "misplaced");
@@ -67,17 +79,19 @@ function verdict({ ruling, problems }) {
     const more = misplaced.length > 1 ? `, and ${misplaced.length - 1} more` : "";
     return [`Illegal position: ${misplaced[0].message}${more}.`, "illegal"];
   }
+  if (isRulingLate())
+    return [now.link === "live" ? "Working out the ruling…" : "No ruling until the server answers.", "waiting"];
   return ruling ? [ruling.verdict, ruling.tone] : [nextStep(), "plain"];
 }
 
 function nextStep() {
   if (work.tool === "terrain") return isDraggedOut() ? "Drag on the board to draw it." : "Tap each corner in turn.";
-  const role = work.dispute.attacker ? "target" : "attacker";
+  const role = now.live.dispute.attacker ? "target" : "attacker";
   if (work.tool === "model") return `Tap the board where the ${role} stands.`;
   return inPlay().length < 2 ? "Add two models, or start from a photo of your table." : `Tap the ${role}.`;
 }
 
-/** @param {Answer} answer */
+/** @param {Shown} state */
 function selectedForm({ table }) {
   const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
   return [modelList(), ...(model ? modelForm(model, table) : piece ? pieceForm(piece, table) : [])];

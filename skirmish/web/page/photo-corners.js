@@ -7,6 +7,7 @@ import { ARROWS, apart, minus, plus, times } from "./points.js";
 import { refresh, work } from "./state.js";
 
 const MAGNIFIED = 24; // pixels of the screen that the magnifier spans
+const WOBBLE = 7; // pixels of the screen, which a tap may slide without meaning to
 const THUMB_GEARING = 0.4; // a corner moves less than the finger, so that it can be set finely
 
 const camera = new Camera(byId("photo-view"), -1, drawCorners);
@@ -30,6 +31,16 @@ export async function showPhoto(blob) {
   fit();
 }
 
+/** Notes how finely the corner is being set, which the tolerance depends on.
+ * @param {number} index @param {number} zoom */
+function setAt(index, zoom) {
+  if (work.photo)
+    work.photo.zooms = Object.assign(
+      taps().map((_, each) => work.photo?.zooms?.[each] ?? zoom),
+      { [index]: zoom },
+    );
+}
+
 /** @param {number | null} index */
 function hold(index) {
   held = index;
@@ -43,6 +54,7 @@ function pressed(at, event) {
   if (isNew && taps().length === 4) return {};
   const index = isNew ? taps().push(at) - 1 : taps().indexOf(nearest);
   const [start, gearing] = [taps()[index], event.pointerType === "touch" ? THUMB_GEARING : 1];
+  if (isNew) setAt(index, camera.view.scale);
   hold(index);
   return {
     eager: true,
@@ -50,10 +62,12 @@ function pressed(at, event) {
     drop: () => hold(null),
     drag(to) {
       taps()[index] = plus(start, times(minus(to, at), gearing));
+      setAt(index, camera.view.scale / (apart(to, at) > camera.units(WOBBLE) ? gearing : 1));
       drawCorners();
     },
     cancel() {
       taps().splice(index, 1, ...(isNew ? [] : [start]));
+      if (isNew) work.photo?.zooms?.pop();
       hold(null);
     },
   };
@@ -63,6 +77,7 @@ function pressed(at, event) {
 export function addCorner() {
   const index = taps().length;
   taps().push([picture.width * (index % 2 ? 0.75 : 0.25), picture.height * (index > 1 ? 0.25 : 0.75)]);
+  setAt(index, camera.view.scale);
   hold(index);
   /** @type {SVGElement} */ (byId("photo-world").querySelectorAll(".corner")[index]).focus();
 }

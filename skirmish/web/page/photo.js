@@ -1,22 +1,22 @@
 // From a photo: the steps from choosing it to laying it, straightened, under the board.
 
+import { edit, setting } from "./changes.js";
 import { dismiss, sentence, tell } from "./dialogs.js";
 import { byId, h, show } from "./dom.js";
 import { button, buttons, choiceField, iconButton, row, textField, tickField } from "./fields.js";
 import { addCorner, drawCorners, showPhoto } from "./photo-corners.js";
-import { keep, keepSent, kept } from "./pictures.js";
+import { keepPhoto, kept, PHOTO, sendPicture } from "./pictures.js";
 import { rounded } from "./points.js";
-import { edit, inTurn, setting } from "./scenario.js";
-import { asBase64, ask, request } from "./server.js";
+import { asBase64, ask, fromBase64, request } from "./server.js";
 import { inPlay, now, refresh, work } from "./state.js";
 import { pickTool } from "./tools.js";
-import { fitBoard } from "./view.js";
+import { fitBoard, roomForBoard } from "./view.js";
+import { busyWith } from "./waiting.js";
 
-const ORIGINAL = " the photo"; // no background's name starts with a space
 /** @type {Record<string, {words: string, size?: [string, string]}>} */
 const KNOWN = {
   board: { words: "the board" },
-  mat: { words: "a mat, or anything else" },
+  mat: { words: "a mat, or the like" },
   a4: { words: "a sheet of A4", size: ["297mm", "210mm"] },
   letter: { words: "a sheet of US Letter", size: ["11", "8.5"] },
 };
@@ -29,11 +29,14 @@ export function watchPhoto() {
   input.addEventListener("change", () => {
     const file = input.files?.[0];
     input.value = "";
-    if (file) inTurn(() => load(file).catch(blame));
+    if (file) loadPhoto(file);
   });
   dialog.addEventListener("close", () => change({ open: dialog.open }));
   if (work.photo?.open) openPhoto();
 }
+
+/** @param {File} file */
+export const loadPhoto = (file) => busyWith(() => load(file).catch(blame));
 
 /** @param {unknown} error */
 function blame(error) {
@@ -50,8 +53,8 @@ function change(changes) {
 /** The last photo comes back with its corners, to be adjusted. */
 export function openPhoto() {
   if (!work.photo) return input.click();
-  inTurn(async () => {
-    const blob = await kept(ORIGINAL);
+  busyWith(async () => {
+    const blob = await kept(PHOTO);
     if (blob) return reveal(blob);
     work.photo = null;
     input.click();
@@ -61,13 +64,13 @@ export function openPhoto() {
 /** @param {File} file */
 async function load(file) {
   tell("Loading the photo…");
-  const blob = await (await request("photo/upright", file)).blob();
+  const blob = await request("photo/upright", file);
   dismiss();
-  await keep(ORIGINAL, blob);
-  const { width, depth } = now.answer?.table.board ?? { width: 36, depth: 24 };
+  await keepPhoto(blob);
+  const { width, depth } = now.live.table.board ?? { width: 36, depth: 24 };
   /** @type {[string, string]} */
   const size = [String(rounded(width)), String(rounded(depth))];
-  work.photo = { what: "board", size, ...work.photo, taps: [], swapped: false, open: true };
+  work.photo = { what: "board", size, ...work.photo, taps: [], zooms: [], swapped: false, open: true };
   await reveal(blob);
 }
 
@@ -80,32 +83,31 @@ async function reveal(blob) {
 }
 
 /** @param {PhotoWork} photo */
-async function straighten({ taps, what, size, swapped }) {
-  const picture = await asBase64((await kept(ORIGINAL)) ?? new Blob());
+async function straighten({ taps, zooms, what, size, swapped }) {
+  const picture = await asBase64((await kept(PHOTO)) ?? new Blob());
   const known = { size: KNOWN[what].size ?? size, is_board: what === "board" };
-  const flat = await ask("photo/straighten", { picture, taps, swapped, ...known });
-  await keepSent(flat.picture);
+  const onScreen = zooms?.length === taps.length ? { zooms, screen: roomForBoard() } : {};
+  const flat = await ask("photo/straighten", { picture, taps, swapped, ...known, ...onScreen });
+  const background = await sendPicture(fromBase64(flat.picture.data));
   /** @type {Values} */
   const values = [
     [["board", "width"], flat.board[0]],
     [["board", "depth"], flat.board[1]],
-    [["board", "background"], flat.picture.name],
+    [["board", "background"], background],
     [["conventions", "tolerance"], flat.tolerance],
   ];
   dialog.close();
-  tell(inPlay().length || now.terrain.length ? `${flat.note} What was on the board has not moved.` : flat.note);
-  edit(setting([], values));
-  inTurn(async () => {
-    fitBoard();
-    pickTool(inPlay().length ? "select" : "model");
-  });
+  if ((await edit(setting([], values))).refusal) return;
+  tell(inPlay().length || now.live.terrain.length ? `${flat.note} What was on the board has not moved.` : flat.note);
+  fitBoard();
+  pickTool(inPlay().length ? "select" : "model");
 }
 
 /** @param {PhotoWork} photo */
 function submit(photo) {
   [trouble, busy] = ["", true];
   refresh();
-  inTurn(async () => {
+  busyWith(async () => {
     await straighten(photo).catch((error) => {
       trouble = sentence(error);
     });
@@ -120,7 +122,7 @@ export function showPhotoForm() {
   const step = left ? `Tap its corners, in any order: ${left} to go.` : "Drag any corner that is off.";
   /** @type {[string, string][]} */
   const choices = Object.entries(KNOWN).map(([key, { words }]) => [key, words]);
-  const sides = ["Its width", "Its depth"].map((label, axis) =>
+  const sides = ["Width (inches)", "Depth (inches)"].map((label, axis) =>
     textField(label, photo.size[axis], (text) =>
       change({ size: axis ? [photo.size[0], text] : [text, photo.size[1]] }),
     ),
@@ -144,7 +146,7 @@ export function showPhotoForm() {
     tickField("It came out stretched: swap its sides", photo.swapped, (swapped) => change({ swapped })),
     buttons(
       button("New photo", () => input.click()),
-      left ? button("Add corner", addCorner) : button("Clear", () => change({ taps: [] })),
+      left ? button("Add corner", addCorner) : button("Clear", () => change({ taps: [], zooms: [] })),
       button(busy ? "Working…" : "Straighten", () => submit(photo), { class: "primary", disabled: left > 0 || busy }),
     ),
   );

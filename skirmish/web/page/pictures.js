@@ -1,12 +1,13 @@
-// Backgrounds and photos. Those that came through this browser are kept in it, since they may be nowhere else.
+// Backgrounds, which the server keeps; and the photo that one is being made from, which this browser does.
 
 import { complain, tell } from "./dialogs.js";
-import { fromBase64, request } from "./server.js";
+import { ask, request, Unreachable } from "./server.js";
 import { now, refresh, work } from "./state.js";
 
+export const PHOTO = " the photo"; // no background's name starts with a space
 const KEPT_FOR = 30 * 24 * 60 * 60 * 1000;
-/** @type {Map<string, Blob>} */
-const held = new Map();
+/** @type {Blob | undefined} */
+let photo;
 /** @type {Map<string, string | null>} */
 const urls = new Map();
 
@@ -23,38 +24,45 @@ async function shelf() {
   return (await outcome(opening)).transaction("pictures", "readwrite").objectStore("pictures");
 }
 
-/** @param {string} name @param {Blob} blob */
-export async function keep(name, blob) {
-  held.set(name, blob);
-  URL.revokeObjectURL(urls.get(name) ?? "");
-  urls.set(name, URL.createObjectURL(blob));
+/** @param {Blob} blob */
+export async function keepPhoto(blob) {
+  photo = blob;
   try {
-    const entry = { bytes: await blob.arrayBuffer(), name, file: now.file.key, time: Date.now() };
-    await outcome((await shelf()).put(entry, [now.file.key, name]));
+    const entry = { bytes: await blob.arrayBuffer(), name: PHOTO, file: now.live.file.key, time: Date.now() };
+    await outcome((await shelf()).put(entry, [entry.file, PHOTO]));
   } catch {
-    tell("This browser cannot keep the picture, so save before you reload.", { bad: true });
+    tell("This browser cannot keep the photo, so straighten it before you reload.", { bad: true });
   }
 }
 
-/** @param {SentPicture | null} picture */
-export async function keepSent(picture) {
-  if (picture) await keep(picture.name, fromBase64(picture.data));
-}
-
-/** @param {string} name @returns {Promise<Blob | undefined>} */
+/** The photo, or a background that the first release's page kept.
+ * @param {string} name @returns {Promise<Blob | undefined>} */
 export async function kept(name) {
-  if (held.has(name)) return held.get(name);
+  if (name === PHOTO && photo) return photo;
   try {
-    const entry = await outcome((await shelf()).get([now.file.key, name]));
+    const entry = await outcome((await shelf()).get([now.live.file.key, name]));
     return entry && new Blob([entry.bytes]);
   } catch {
     return undefined;
   }
 }
 
+export async function forgetOldPhoto() {
+  const [pictures, key] = [await shelf(), [now.live.file.key, PHOTO]];
+  const entry = await outcome(pictures.get(key));
+  if (entry && !work.photo && Date.now() - entry.time > KEPT_FOR) pictures.delete(key);
+}
+
+/** Resolves to its name.
+ * @param {Blob} blob @returns {Promise<string>} */
+export async function sendPicture(blob) {
+  const { name } = await ask("table/picture", blob);
+  retryMissingPictures();
+  return name;
+}
+
 /** @param {string} name */
-export const pictureCalled = async (name) =>
-  (await kept(name)) ?? (await request(`background?${new URLSearchParams({ name })}`)).blob();
+export const pictureCalled = (name) => request(`table/picture?${new URLSearchParams({ name })}`);
 
 /** Null until it has loaded.
  * @param {string} name */
@@ -63,7 +71,7 @@ export function urlOf(name) {
     urls.set(name, null);
     pictureCalled(name)
       .then((blob) => urls.set(name, URL.createObjectURL(blob)))
-      .then(refresh, complain);
+      .then(refresh, (error) => error instanceof Unreachable || complain(error));
   }
   return urls.get(name) ?? null;
 }
@@ -82,14 +90,4 @@ export function urlOfDrawing(markup) {
 
 export function retryMissingPictures() {
   for (const [name, url] of urls) if (url === null) urls.delete(name);
-}
-
-/** Those of this file that are old, and that no step of its history shows. */
-export async function forgetOldPictures() {
-  const store = await shelf();
-  const texts = [work, ...work.undo, ...work.redo].map((moment) => moment.text);
-  for (const { name, file, time } of await outcome(store.getAll())) {
-    const unused = file === now.file.key && !work.photo?.open && !texts.some((text) => text.includes(name));
-    if (unused && Date.now() - time > KEPT_FOR) store.delete([file, name]);
-  }
 }

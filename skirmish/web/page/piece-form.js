@@ -1,25 +1,26 @@
 // A piece of terrain's exact values.
 
+import { edit, setter } from "./changes.js";
 import { button, choiceField, folded, hint, iconButton, otherFields, row, tickField, valueField } from "./fields.js";
 import { usualHeight } from "./heights.js";
 import { nameField } from "./model-form.js";
 import { openingFields } from "./opening-form.js";
-import { onPiece } from "./reshaping.js";
-import { edit, setter } from "./scenario.js";
-import { now } from "./state.js";
+import { isRing, onPiece, withCorner, withoutCorner } from "./reshaping.js";
+import { pieceCalled, pieces } from "./state.js";
 
 const PLACED = ["kind", "height", "elevation", "stands_on"];
+const ENTERED = ["building", "wall", "ruin"];
 const MOST_LISTED = 60; // corners; longer lists are easier under Text
 
 /** @param {Piece} piece @param {Table} table */
 export function pieceForm(piece, table) {
-  const { written, owner } = piece;
+  const { written, owner, kind } = piece;
   const set = setter(["terrain", owner]);
   return [
     row(nameField(owner, "things"), choiceField("Kind", written.kind ?? piece.kind, table.kinds, set("kind"))),
     ...shapeFields(piece),
     ...heightFields(piece),
-    (written.line || written.hollow) && openingFields(piece),
+    (written.line || written.hollow || ENTERED.includes(written.kind ?? kind)) && openingFields(piece),
     folded("Sight and cover", row(...otherFields(table.fields.piece, PLACED, written, set, "as its kind"))),
     hint(`${piece.meaning}.`),
   ];
@@ -29,7 +30,7 @@ export function pieceForm(piece, table) {
 function heightFields(piece) {
   const { written, owner } = piece;
   const [set, usual] = [setter(["terrain", owner]), usualHeight(written.kind ?? piece.kind)];
-  const supports = now.terrain.flatMap((it) => (it.has_top && it.id === it.owner && it.id !== owner ? it.id : []));
+  const supports = pieces().flatMap((it) => (it.has_top && it.id === it.owner && it.id !== owner ? it.id : []));
   /** @param {"elevation" | "stands_on"} key @param {"elevation" | "stands_on"} other */
   const raise = (key, other) => (/** @type {unknown} */ value) =>
     edit(
@@ -87,13 +88,20 @@ function shapeFields(piece) {
     return [
       row(...shifts, valueField("Rotation", rotation ?? 0, set("rotation"))),
       hint(`A copy of ${copy}, whose shape it follows.`),
+      button("Give it a shape of its own", () => edit({ do: "own_shape", id: piece.owner })),
     ];
   }
-  const [key, points] = [polygon ? "polygon" : "line", polygon ?? line ?? []];
-  const corners = points.slice(0, MOST_LISTED).map((point, index) =>
+  const [key, points] = /** @type {const} */ ([polygon ? "polygon" : "line", polygon ?? line ?? []]);
+  /** @param {(points: Point[]) => unknown} change */
+  const rewrite = (change) =>
+    edit(() => onPiece(piece, [[[key], change(pieceCalled(piece.owner)?.written[key] ?? points)]]));
+  /** @param {number} index @param {number} axis */
+  const move = (index, axis) => (/** @type {unknown} */ value) =>
+    value !== null && rewrite((all) => withCorner(all, index, /** @type {unknown[]} */ (all[index]).with(axis, value)));
+  const corners = points.slice(0, Math.min(MOST_LISTED, points.length - Number(isRing(points)))).map((point, index) =>
     row(
-      ...pair([key, index], point, [`x ${index + 1}`, `y ${index + 1}`]),
-      iconButton("bin", `Delete corner ${index + 1}`, () => edit(onPiece(piece, [[[key, index], null]]))),
+      ...point.map((value, axis) => valueField(`${"xy"[axis]} ${index + 1}`, value, move(index, axis))),
+      iconButton("bin", `Delete corner ${index + 1}`, () => rewrite((all) => withoutCorner(all, index))),
     ),
   );
   return [

@@ -38,5 +38,9 @@ export const neat = (at, places = 2) => [rounded(at[0], places), rounded(at[1], 
 /** @type {(bounds: Bounds) => Point} */
 export const middle = ([west, south, east, north]) => between([west, south], [east, north]);
 
+/** As the data of an SVG path.
+ * @type {(at: Point, radius: number) => string} */
+export const disc = ([x, y], r) => `M${x - r} ${y}a${r} ${r} 0 0 0 ${2 * r} 0a${r} ${r} 0 0 0 ${-2 * r} 0Z`;
+
 /** @type {Record<string, Point | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] };

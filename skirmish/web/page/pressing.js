@@ -1,14 +1,18 @@
-// What a press on the board does.
+// What a press on the board does. A drag pans, unless it starts on what is selected or plainly on a base.
 
+import { edit } from "./changes.js";
 import { byId } from "./dom.js";
 import { watchGestures } from "./gestures.js";
+import { endGlimpse, glimpse, stopGlimpsing } from "./glimpse.js";
 import { handles } from "./handles.js";
-import { apart, minus, plus, turned } from "./points.js";
+import { AIM, beyondRim, isWithin, plainBase, thingsAt } from "./hits.js";
+import { apart, disc, minus, neat, plus } from "./points.js";
 import { modelMoved, pieceShifted } from "./reshaping.js";
-import { askAgain, edit, preview } from "./scenario.js";
-import { inPlay, now, pieceCalled, refresh, update, work } from "./state.js";
-import { fillDispute, finishTrace, isDraggedOut, place, snappedToCorner, snapReach } from "./tools.js";
+import { modelCalled, now, openingCalled, pieceCalled, pieces, refresh, select, update, work } from "./state.js";
+import { finishTrace, isDraggedOut, pick, place, snappedToCorner, snapReach } from "./tools.js";
 import { camera } from "./view.js";
+
+const ON_A_HANDLE = 12; // pixels; farther from it, a press on the selected thing moves that
 
 export function watchBoard() {
   watchGestures(camera, pressed);
@@ -21,52 +25,87 @@ export function watchBoard() {
 
 /** @param {Point} at @param {PointerEvent} event @returns {Gesture} */
 function pressed(at, event) {
-  const slack = camera.units(event.pointerType === "touch" ? 20 : 8);
-  const model = nearest(inPlay(), at, (it) => beyondRim(it, at) <= slack);
-  const handle = nearest(handles(), at, (it) => apart(it.at, at) <= slack);
+  const aim = event.pointerType === "touch" ? AIM.finger : AIM.mouse;
   if (work.tool === "terrain" && isDraggedOut()) return draggingOut(at);
   if (work.tool === "terrain" || work.tool === "spot") return { tap: place };
-  if (handle && !(model && apart(model.at, at) < apart(handle.at, at))) {
-    return dragging((to) => handle.to(plus(to, minus(handle.at, at))));
-  }
-  if (model) {
-    const gesture = dragging((to) => modelMoved(model, plus(to, minus(model.at, at)), event.altKey ? 0 : snapReach()));
-    if (work.tool === "model" && beyondRim(model, at) > 0) return { ...gesture, tap: place };
-    update({ selected: model.id });
-    return { ...gesture, tap: () => fillDispute(() => model.id) };
-  }
-  if (work.tool === "model") return { tap: place };
-  const id = /** @type {Element} */ (event.target).closest("[data-piece]")?.getAttribute("data-piece") ?? null;
-  const piece = pieceCalled(id);
-  // Terrain covers much of a board, so it moves only once it is selected. Until then a drag pans.
-  if (piece && id === work.selected) return dragging((to) => pieceShifted(piece, minus(to, at)));
-  return { tap: () => update({ selected: id }) };
+  const base = plainBase(at, aim);
+  const drag = work.tool === "model" ? base && modelDrag(base, at, event) : dragFrom(at, event, base, aim);
+  const isPlacing = work.tool === "model" && !(base && beyondRim(base, at) <= 0);
+  return { ...drag, tap: isPlacing ? place : () => tapped(thingsAt(at, aim)) };
 }
 
-/** @template {{at: Point}} T @param {T[]} things @param {Point} at @param {(thing: T) => boolean} isNear
- * @returns {T | undefined} */
-const nearest = (things, at, isNear) => things.filter(isNear).sort((a, b) => apart(a.at, at) - apart(b.at, at))[0];
-
-/** @param {Model} model @param {Point} at */
-function beyondRim(model, at) {
-  if (!model.hull) return apart(model.at, at) - model.radius;
-  const [ahead, aside] = turned(minus(at, model.at), -(model.facing ?? 0));
-  return Math.max(Math.abs(ahead) - model.hull[0] / 2, Math.abs(aside) - model.hull[1] / 2);
+/** @param {string[]} ids */
+function tapped(ids) {
+  if (ids.length < 2) return pick(ids[0] ?? null);
+  now.unclear = ids;
+  refresh();
 }
 
-/** @param {(to: Point) => Change} change @returns {Gesture} */
-const dragging = (change) => ({
+/** @param {Point} at @param {PointerEvent} event @param {Model | undefined} base @param {typeof AIM.mouse} aim */
+function dragFrom(at, event, base, aim) {
+  const pixelsTo = (/** @type {Point} */ point) => apart(point, at) * camera.view.scale;
+  const [handle] = handles().sort((a, b) => pixelsTo(a.at) - pixelsTo(b.at));
+  const [model, piece, { target }] = [modelCalled(work.selected), pieceCalled(work.selected), now.live.dispute];
+  const off = handle ? pixelsTo(handle.at) : Number.POSITIVE_INFINITY;
+  const rim = model?.health ? beyondRim(model, at) : Number.POSITIVE_INFINITY;
+  const wall = piece && !openingCalled(work.selected) ? pieces().filter((it) => it.owner === piece.owner) : [];
+  const isOnPiece = wall.some((it) => isWithin(it, at, aim.doubt));
+  const across = Math.max(0, ...wall.flatMap(({ bounds: [west, south, east, north] }) => [east - west, north - south]));
+  const isAllHandles = isOnPiece && across < camera.units(3 * ON_A_HANDLE);
+  if (!isAllHandles && off <= (isOnPiece || base ? Math.min(ON_A_HANDLE, aim.near) : aim.near + 4) && off < rim) {
+    const moved = (/** @type {Point} */ to) => plus(to, minus(handle.at, at));
+    return dragging(
+      (to) => handle.to(moved(to)),
+      (to) => ({ path: disc(moved(to), camera.units(8)) }),
+    );
+  }
+  if (Array.isArray(target) && pixelsTo(target) <= (base ? aim.doubt : aim.near)) return aimDrag(target, at);
+  if (base) return modelDrag(base, at, event);
+  if (model && rim <= aim.near) return modelDrag(model, at, event);
+  if (!piece || !isOnPiece) return undefined;
+  return dragging(
+    (to) => pieceShifted(piece, minus(to, at)),
+    (to) => ({ path: piece.path, shift: minus(to, at) }),
+  );
+}
+
+/** @param {Model} model @param {Point} at @param {PointerEvent} event @returns {Gesture} */
+function modelDrag(model, at, event) {
+  const moved = (/** @type {Point} */ to) => plus(to, minus(model.at, at));
+  const gesture = dragging(
+    (to) => modelMoved(model, moved(to), event.altKey ? 0 : snapReach()),
+    (to) => ({ path: disc(moved(to), model.hull ? model.hull[1] / 2 : model.radius) }),
+  );
+  return { ...gesture, start: () => select(model.id) };
+}
+
+/** @param {Point} spot @param {Point} at @returns {Gesture} */
+function aimDrag(spot, at) {
+  const moved = (/** @type {Point} */ to) => neat(plus(to, minus(spot, at)));
+  return dragging(
+    (to) => ({ do: "target", id: moved(to) }),
+    (to) => ({ path: disc(moved(to), camera.units(8)) }),
+    (to) => ({ target: moved(to) }),
+  );
+}
+
+/** @param {(to: Point) => Change} change @param {(to: Point) => Ghost} ghost
+ * @param {(to: Point) => import("./glimpse.js").Trial} trial @returns {Gesture} */
+const dragging = (change, ghost, trial = (to) => ({ change: change(to) })) => ({
   drag(to) {
-    now.dragging = true;
-    preview(change(to));
+    Object.assign(now, { dragging: true, ghost: ghost(to), unclear: [] });
+    glimpse(trial(to));
+    if (now.isSlow || now.link !== "live") refresh();
   },
   drop(to) {
-    now.dragging = false;
-    edit(change(to));
+    Object.assign(now, { dragging: false, ghost: null });
+    stopGlimpsing();
+    edit(change(to), { ghost: ghost(to) });
   },
   cancel() {
-    if (now.dragging) askAgain();
-    now.dragging = false;
+    Object.assign(now, { dragging: false, ghost: null });
+    endGlimpse();
+    refresh();
   },
 });
 

@@ -1,7 +1,7 @@
 // The changes that move, turn and resize a model or a piece.
 
-import { MILLIMETRES, middle, minus, neat, plus, rounded, times, turned, wrapped } from "./points.js";
-import { setting } from "./scenario.js";
+import { setting } from "./changes.js";
+import { apart, MILLIMETRES, middle, minus, neat, plus, rounded, times, turned, wrapped } from "./points.js";
 
 // So many that pieces which meet, or lie on each other's corners, still do when they are turned alike.
 const PLACES = 6;
@@ -30,22 +30,33 @@ export const rectCentre = (rect) =>
 
 /** @param {Piece} piece @returns {Point} */
 export function centreOf({ written, bounds }) {
-  const points = written.polygon ?? written.line;
+  const all = written.polygon ?? written.line;
+  const points = all && isRing(all) ? all.slice(1) : all;
   if (points) return times(points.reduce(plus), 1 / points.length);
   return written.rect ? rectCentre(written.rect) : middle(bounds);
 }
 
-/** Every point that the piece is written with, put somewhere else.
- * @param {Written} written @param {(point: Point) => Point} place @returns {Values} */
-function placed(written, place) {
-  /** @param {Point} point */
-  const put = (point) => neat(place(point), PLACES);
-  /** @type {Values} */
-  const openings = [];
-  for (const [id, { at }] of Object.entries(written.openings ?? {}))
-    if (at) openings.push([["openings", id, "at"], put(at)]);
-  return [...outline(written, put), ...openings];
+/** Whether the last point is the first again.
+ * @param {Point[]} points */
+export const isRing = (points) => points.length > 3 && apart(points[0], points[points.length - 1]) === 0;
+
+/** @template T @param {Point[]} points @param {number} index @param {T} corner @returns {(Point | T)[]} */
+export function withCorner(points, index, corner) {
+  const twins = isRing(points) && index === 0 ? [0, points.length - 1] : [index];
+  return points.map((point, each) => (twins.includes(each) ? corner : point));
 }
+
+/** A ring stays closed, for as long as it has the corners to be one.
+ * @param {Point[]} points @param {number} index */
+export function withoutCorner(points, index) {
+  if (!isRing(points)) return points.toSpliced(index, 1);
+  const rest = points.slice(0, -1).toSpliced(index, 1);
+  return rest.length > 2 ? [...rest, rest[0]] : rest;
+}
+
+/** Every point that the piece's outline is written with, put somewhere else. The server brings its openings along.
+ * @param {Written} written @param {(point: Point) => Point} place */
+const placed = (written, place) => outline(written, (point) => neat(place(point), PLACES));
 
 /** @param {Written} written @param {(point: Point) => Point} put @returns {Values} */
 function outline({ rect, circle, polygon, holes, line }, put) {

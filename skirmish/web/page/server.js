@@ -1,4 +1,4 @@
-// Talking to the server.
+// Asking the server.
 
 export class Refusal extends Error {
   /** `stamp` is given when the file has changed on disk.
@@ -9,23 +9,37 @@ export class Refusal extends Error {
   }
 }
 
-/** A GET, or with a body a POST. Throws a Refusal that says what went wrong.
- * @param {string} route @param {object} [body] */
-export async function request(route, body) {
+/** Nobody knows whether the request arrived. */
+export class Unreachable extends Error {
+  /** @param {number} [status] */
+  constructor(status) {
+    super("the server does not answer; is skirmish serve still running?");
+    this.status = status;
+  }
+}
+
+const SHUT_OUT = [403, 503];
+
+/** @returns {never} */
+function lost() {
+  throw new Unreachable();
+}
+
+/** A GET, or with a body a POST.
+ * @param {string} route @param {object} [body] @param {AbortSignal} [signal] */
+export async function request(route, body, signal) {
   const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(route, sent).catch(() => {
-    throw new Refusal(
-      "The server does not answer. Is skirmish serve still running? Your work is kept in this browser.",
-    );
-  });
-  if (response.ok) return response;
-  if (!response.headers.get("content-type")?.includes("json")) throw new Refusal(await response.text());
-  const { error, stamp } = await response.json();
+  const response = await fetch(route, { ...sent, signal: signal ?? null }).catch(lost);
+  if (SHUT_OUT.includes(response.status)) throw new Unreachable(response.status);
+  const answer = await response.blob().catch(lost);
+  if (response.ok) return answer;
+  if (!answer.type.includes("json")) throw new Refusal(await answer.text());
+  const { error, stamp } = JSON.parse(await answer.text());
   throw new Refusal(error, stamp);
 }
 
-/** @param {string} route @param {object} [body] */
-export const ask = async (route, body) => (await request(route, body)).json();
+/** @param {string} route @param {object} [body] @param {AbortSignal} [signal] */
+export const ask = async (route, body, signal) => JSON.parse(await (await request(route, body, signal)).text());
 
 /** @param {Blob} blob @returns {Promise<string>} */
 export const asBase64 = (blob) =>

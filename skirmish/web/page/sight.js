@@ -7,7 +7,7 @@ import { ask } from "./server.js";
 import { now, refresh, update, work } from "./state.js";
 
 const LEGEND = {
-  plain_sight: "In plain sight",
+  plain_sight: "Plain sight",
   soft_cover: "Soft cover",
   hard_cover: "Hard cover",
   out_of_range: "Out of range",
@@ -18,9 +18,10 @@ let shown = "";
 let asking = false;
 
 function question() {
-  const { attacker, attack } = work.dispute;
-  const legal = !now.answer?.problems.some(({ kind }) => kind === "misplaced" || kind === "broken");
-  return work.showSight && attacker && legal ? { text: work.text, dispute: { attacker, attack } } : null;
+  const { text, dispute, problems } = now.live;
+  const { attacker, attack } = dispute;
+  const legal = !problems.some(({ kind }) => kind === "misplaced" || kind === "broken");
+  return work.showSight && attacker && legal ? { text, dispute: { attacker, attack } } : null;
 }
 
 export function keepSightMapCurrent() {
@@ -29,7 +30,7 @@ export function keepSightMapCurrent() {
   if (key === shown || now.dragging) return;
   now.sight = null;
   shown = "";
-  if (!wanted || asking) return;
+  if (!wanted || asking || now.link !== "live") return;
   asking = true;
   ask("sight", wanted)
     .catch((error) => {
@@ -62,7 +63,7 @@ export function sightLegend() {
   const entries = Object.entries(LEGEND)
     .filter(([zone]) => sightShown()?.areas[zone] || sightShown()?.spots[zone]?.length)
     .map(([zone, words]) => h("li", {}, h("i", { class: zone }), words));
-  entries.push(h("li", {}, h("i", {}), "No room for a base"));
+  entries.push(h("li", {}, h("i", {}), "No room"));
   const label = "A 25 mm base there would be";
   return h(
     "ul",

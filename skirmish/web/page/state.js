@@ -1,14 +1,9 @@
 // What the page knows. Whatever changes it calls `refresh`.
 
-/** @type {Work} */
+/** This tab's own. The table itself is the server's.
+ * @type {Work} */
 export const work = {
-  text: "",
-  dispute: {},
   selected: null,
-  stamp: "",
-  savedText: "",
-  undo: [],
-  redo: [],
   tab: "shot",
   view: null,
   showSight: false,
@@ -16,20 +11,30 @@ export const work = {
   trace: [],
   tool: "select",
   side: "heroes",
-  base: 25,
+  adding: null,
   kind: "building",
   shape: "rect",
   height: "",
   typed: null,
   photo: null,
+  sizes: {},
+  outbox: [],
 };
 
 /** What a reload works out afresh. */
 export const now = {
-  file: { name: "", key: "", can_save: false, blank: "" },
-  answer: /** @type {Answer | null} */ (null),
-  drawnAt: /** @type {number | undefined} */ (undefined), // the scale that the whole ruling is drawn for
-  terrain: /** @type {Piece[]} */ ([]),
+  live: /** @type {Live} */ (/** @type {unknown} */ (null)), // nothing else starts until it has come
+  ruling: /** @type {Ruling | null} */ (null),
+  isRuled: false, // whether that is for the table as it now is
+  glimpse: /** @type {Shown | null} */ (null), // what a drag would make of it
+  isGlimpsing: false,
+  ghost: /** @type {Ghost | null} */ (null), // where the finger has it
+  link: /** @type {Link} */ ("offline"),
+  isSlow: false,
+  jobs: 0,
+  refusal: "",
+  selections: 0,
+  unclear: /** @type {string[]} */ ([]), // what a tap may have meant
   sight: /** @type {SightMap | null} */ (null),
   cursor: /** @type {Point | null} */ (null),
   dragging: false,
@@ -39,9 +44,22 @@ export const now = {
 
 /** @type {(() => void)[]} */
 export const watchers = [];
+let frame = 0;
+let isRefreshing = false;
 
 export function refresh() {
-  for (const watcher of watchers) watcher();
+  if (isRefreshing) return refreshSoon(); // a field that is taken away reports what was typed in it
+  cancelAnimationFrame(frame);
+  [frame, isRefreshing] = [0, true];
+  try {
+    for (const watcher of watchers) watcher();
+  } finally {
+    isRefreshing = false;
+  }
+}
+
+export function refreshSoon() {
+  frame ||= requestAnimationFrame(refresh);
 }
 
 /** @param {Partial<Work>} changes */
@@ -50,14 +68,54 @@ export function update(changes) {
   refresh();
 }
 
-export const models = () => now.answer?.table.models ?? [];
-export const inPlay = () => models().filter((model) => model.health > 0);
-export const isUnsaved = () => work.text !== work.savedText;
+/** By the player's own hand, which no answer that is still on its way may overrule.
+ * @param {string | null} selected */
+export function select(selected) {
+  now.selections += 1;
+  now.unclear = [];
+  update({ selected });
+}
 
-/** @param {string | null | undefined} id */
+/** Whether the ruling at hand is for some earlier position, and has been for long enough to mislead. */
+export const isRulingLate = () => now.isSlow && (now.isGlimpsing || !(now.glimpse || now.isRuled));
+
+/** @returns {Shown} */
+export function shown() {
+  const { table, terrain, problems, dispute } = now.glimpse ?? now.live;
+  const ruling = isRulingLate() ? null : now.glimpse ? now.glimpse.ruling : now.ruling;
+  return { table, terrain, problems, dispute, ruling };
+}
+
+export const models = () => shown().table.models;
+export const inPlay = () => models().filter((model) => model.health > 0);
+export const pieces = () => shown().terrain;
+
+export function isUnsaved() {
+  const { can_save, has_work, state } = now.live.file;
+  return work.typed !== null || (can_save && (has_work || !["same", "new"].includes(state)));
+}
+
+/** @param {unknown} id */
 export const modelCalled = (id) => models().find((model) => model.id === id);
 
 /** A wall that is all door has no piece of its own, and then its door stands for it.
  * @param {string | null} id */
 export const pieceCalled = (id) =>
-  now.terrain.find((piece) => piece.id === id) ?? now.terrain.find((piece) => piece.owner === id);
+  pieces().find((piece) => piece.id === id) ?? pieces().find((piece) => piece.owner === id);
+
+/** @param {string | null} id */
+export const openingCalled = (id) => pieces().find((piece) => piece.id === id && piece.owner !== id);
+
+/** @type {Map<string, string>} */
+const firstNames = new Map();
+
+/** The same for a thing when it is renamed, so that its fields stay, with the focus in them.
+ * @param {Section} section @param {string} id */
+export const keyOf = (section, id) => firstNames.get(`${section} ${id}`) ?? `${section} ${id}`;
+
+/** @param {Renaming} renaming */
+export function followRenaming([section, old, id]) {
+  const key = keyOf(section, old);
+  firstNames.set(`${section} ${old}`, `${key} again`).set(`${section} ${id}`, key);
+  if (section === "things" && work.selected === old) work.selected = id;
+}

@@ -1,14 +1,13 @@
-// The whole table: its mistakes, board, conventions and attacks, and its text.
+// The whole table: its mistakes, board, conventions, attacks and profiles.
 
-import { byId, h } from "./dom.js";
+import { edit, setter, setting } from "./changes.js";
 import {
   button,
-  buttons,
   choiceField,
   folded,
-  group,
   hint,
   iconButton,
+  keyedGroup,
   row,
   textField,
   tickField,
@@ -16,11 +15,11 @@ import {
 } from "./fields.js";
 import { nameField } from "./model-form.js";
 import { MILLIMETRES, rounded } from "./points.js";
-import { edit, inTurn, replaceText, setter, setting } from "./scenario.js";
-import { now, update, work } from "./state.js";
+import { profilesForm } from "./profile-form.js";
+import { keyOf, now } from "./state.js";
+import { problemList } from "./text-form.js";
 import { fitBoard } from "./view.js";
 
-const MOST_PROBLEMS = 30;
 /** @type {[string, string][]} */
 const TEMPLATES = [
   ["", "none"],
@@ -29,7 +28,7 @@ const TEMPLATES = [
   ["flamer", "flamer"],
 ];
 
-/** @param {Answer} answer */
+/** @param {Shown} shown */
 export function tableForm({ table, problems }) {
   const { conventions, board } = table;
   const convention = setter(["conventions"]);
@@ -38,7 +37,6 @@ export function tableForm({ table, problems }) {
     ["eye", "the base's centre"],
     ["base", "any part of the base"],
   ];
-  const profiles = Object.entries(table.profiles);
   const newAttack = { type: "ranged", range: 12, strike: 8 };
   return [
     problemList(problems),
@@ -61,12 +59,7 @@ export function tableForm({ table, problems }) {
       ...table.attacks.map(attackFields),
       button("Add an attack", () => edit({ do: "add", path: ["attacks"], stem: "attack", keys: newAttack })),
     ),
-    profiles.length > 0 &&
-      folded(
-        "Profiles",
-        hint("A profile's values are those of every model that uses it, unless the model has its own."),
-        ...profiles.map(([id, profile]) => profileFields(id, profile, table.attacks)),
-      ),
+    profilesForm(table),
   ];
 }
 
@@ -74,7 +67,7 @@ export function tableForm({ table, problems }) {
 const resize = (key) => async (/** @type {unknown} */ value) => {
   await edit(() => {
     if (value === null) return setting([], [[["board"], null]]);
-    if (now.answer?.table.board) return setting(["board"], [[[key], value]]);
+    if (now.live.table.board) return setting(["board"], [[[key], value]]);
     return setting([], [[["board"], { width: value, depth: value }]]);
   });
   fitBoard();
@@ -101,11 +94,13 @@ function houseRules(conventions) {
 /** @param {Attack} attack */
 function attackFields(attack) {
   const set = setter(["attacks", attack.id]);
-  return group(
+  return keyedGroup(
+    keyOf("attacks", attack.id),
     attack.id,
     row(
       nameField(attack.id, "attacks"),
       choiceField("Type", attack.type, ["ranged", "melee"], set("type")),
+      iconButton("copy", `Copy the attack ${attack.id}`, () => edit({ do: "copy", section: "attacks", id: attack.id })),
       iconButton("bin", `Delete the attack ${attack.id}`, () =>
         edit({ do: "delete", section: "attacks", id: attack.id }),
       ),
@@ -121,81 +116,4 @@ function attackFields(attack) {
       choiceField("Template", attack.template ?? "", TEMPLATES, set("template")),
     ),
   );
-}
-
-/** @param {string} id @param {Profile} profile @param {Attack[]} attacks */
-function profileFields(id, profile, attacks) {
-  const set = setter(["profiles", id]);
-  /** @param {string} attack @param {boolean} on */
-  const toggle = (attack, on) =>
-    edit(() => {
-      const others = (now.answer?.table.profiles[id]?.attacks ?? []).filter((other) => other !== attack);
-      return setting(["profiles", id], [[["attacks"], on ? [...others, attack] : others]]);
-    });
-  return group(
-    id,
-    row(
-      !profile.hull &&
-        valueField("Base (mm)", profile.base && profile.base * MILLIMETRES, set("base"), { placeholder: "25" }),
-      valueField("Defence", profile.defence, set("defence")),
-      valueField("Health", profile.health, set("health"), { placeholder: "1" }),
-      valueField("Arc (°)", profile.arc, set("arc"), { placeholder: "180" }),
-    ),
-    row(...attacks.map((it) => tickField(it.id, profile.attacks?.includes(it.id), (on) => toggle(it.id, on)))),
-  );
-}
-
-/** @param {Problem[]} problems */
-function problemList(problems) {
-  const items = problems
-    .toSorted((a, b) => Number(a.kind === "warning") - Number(b.kind === "warning"))
-    .slice(0, MOST_PROBLEMS)
-    .map(({ kind, line, message }) =>
-      h(
-        "li",
-        { class: kind },
-        button(`Line ${line}`, () => goTo(line)),
-        h("p", {}, message),
-      ),
-    );
-  const more = problems.length > MOST_PROBLEMS && h("li", {}, `And ${problems.length - MOST_PROBLEMS} more.`);
-  return items.length > 0 && h("ul", { class: "problems", "aria-label": "Problems" }, ...items, more);
-}
-
-/** @param {number} line */
-function goTo(line) {
-  update({ tab: "text" });
-  const area = /** @type {HTMLTextAreaElement} */ (byId("text"));
-  const lines = area.value.split("\n");
-  const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-  area.focus();
-  area.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-  area.scrollTop = (area.scrollHeight * (line - 3)) / lines.length;
-}
-
-/** A text area has only line feeds, so the file's own line ends are put back. */
-const useTyped = () =>
-  inTurn(async () => {
-    const { typed, text } = work;
-    if (typed === null) return;
-    await replaceText(text.includes("\r\n") ? typed.replaceAll("\n", "\r\n") : typed, work.dispute);
-    if (work.typed === typed) work.typed = null;
-  });
-
-/** @param {Answer} answer */
-export function textForm({ problems }) {
-  return [
-    h("textarea", {
-      id: "text",
-      "aria-label": "The scenario's text",
-      value: work.typed ?? work.text.replaceAll("\r\n", "\n"),
-      spellcheck: "false",
-      autocapitalize: "off",
-      wrap: "off",
-      oninput: (event) => update({ typed: event.target.value }),
-      onchange: useTyped,
-    }),
-    buttons(button("Use this text", useTyped, { class: work.typed === null ? "" : "primary" })),
-    problemList(problems),
-  ];
 }

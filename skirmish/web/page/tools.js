@@ -1,9 +1,9 @@
 // What each tool does with a point on the board.
 
+import { edit, untraced } from "./changes.js";
 import { heightKeys } from "./heights.js";
-import { apart, between, minus, neat, rounded } from "./points.js";
-import { dispute, edit } from "./scenario.js";
-import { inPlay, modelCalled, now, update, work } from "./state.js";
+import { apart, between, disc, minus, neat, rounded } from "./points.js";
+import { inPlay, modelCalled, now, select, update, work } from "./state.js";
 import { camera } from "./view.js";
 
 const SNAP = 9; // pixels
@@ -18,37 +18,39 @@ export const canFinish = () => work.trace.length >= (work.shape === "polygon" ? 
 
 /** @param {Work["tool"]} tool */
 export function pickTool(tool) {
-  now.cursor = null;
+  Object.assign(now, { cursor: null, unclear: [] });
+  untraced.length = 0;
   update({ tool, trace: [] });
 }
 
 export function sides() {
-  const named = now.answer?.table.sides.flatMap((side) => side.name ?? []) ?? [];
+  const named = [...new Set(now.live.table.models.flatMap((model) => model.side ?? []))];
   return named.length > 1 ? named : [...new Set([...named, "heroes", "villains"])].slice(0, 2);
 }
 
 export const chosenSide = () => (sides().includes(work.side) ? work.side : sides()[0]);
 
-/** Taking the other part swaps the two.
- * @param {string} id */
-export const makeAttacker = (id) =>
-  dispute(({ attacker, target }) => ({ attacker: id, target: target === id ? attacker : target }));
+/** Until the player chooses, it is the first profile of that side, or else a plain model. */
+export function chosenModel() {
+  const profiles = Object.entries(now.live.table.profiles);
+  const isGone = work.adding?.startsWith("profile ") && !profiles.some(([id]) => work.adding === `profile ${id}`);
+  const usual = profiles.find(([, { side, hull }]) => side === chosenSide() && !hull);
+  return (isGone ? null : work.adding) ?? (usual ? `profile ${usual[0]}` : "25");
+}
+
+/** @param {string} id */
+export const makeAttacker = (id) => edit({ do: "attacker", id });
 
 /** @param {string | Point} id */
-export const makeTarget = (id) =>
-  dispute(({ attacker, target }) => {
-    const former = typeof target === "string" && modelCalled(target) ? target : null;
-    return { target: id, attacker: attacker === id ? former : attacker };
-  });
+export const makeTarget = (id) => edit({ do: "target", id });
 
-/** The first model that is picked attacks, and the second is its target.
- * @param {() => string | null} which */
-export const fillDispute = (which) =>
-  dispute(({ attacker, target }) => {
-    const id = modelCalled(which())?.id;
-    if (!id || id === attacker || id === target || (attacker && target)) return null;
-    return attacker ? { target: id } : { attacker: id };
-  });
+/** Selects it. The first model that is picked attacks, and the second is its target.
+ * @param {string | null} id */
+export function pick(id) {
+  const { attacker, target } = now.live.dispute;
+  select(id);
+  if (modelCalled(id) && !(attacker && target)) edit({ do: "either", id });
+}
 
 /** @param {Point} at */
 export function place(at) {
@@ -62,20 +64,23 @@ export function place(at) {
 
 /** @param {Point} at */
 function addModel(at) {
-  edit(() => {
-    const side = chosenSide();
+  const snap = Math.min(snapReach(), now.live.table.board?.background ? SNAP_ON_A_PICTURE : MOST_SNAP);
+  function adding() {
+    const [side, what] = [chosenSide(), chosenModel()];
     // After the very first model, the next is most likely its target.
     if (!inPlay().length) work.side = sides().find((other) => other !== side) ?? side;
-    const snap = Math.min(snapReach(), now.answer?.table.board?.background ? SNAP_ON_A_PICTURE : MOST_SNAP);
-    return { do: "add_model", at: neat(at), side, base: work.base, snap };
-  });
-  fillDispute(() => work.selected);
+    const keys = what.startsWith("profile ")
+      ? { profile: what.slice("profile ".length) }
+      : { base: Number(what) || what };
+    return { do: "add_model", at: neat(at), side, snap, ...keys };
+  }
+  edit(adding, { ghost: { path: disc(at, 0.5) } });
 }
 
 /** A corner near another piece's goes on it, so that walls meet and no sight leaks between them.
  * @param {Point} at @param {number} reach @param {string} [except] @returns {Point} */
 export function snappedToCorner(at, reach = snapReach(), except = undefined) {
-  const others = now.terrain.filter((piece) => piece.owner !== except);
+  const others = now.live.terrain.filter((piece) => piece.owner !== except);
   const corners = others.flatMap(({ written }) => written.line ?? written.polygon ?? []);
   const near = corners.filter((corner) => apart(corner, at) < reach);
   return near.sort((a, b) => apart(a, at) - apart(b, at))[0] ?? neat(at);
@@ -91,15 +96,32 @@ function trace(at) {
   } else if (isOn(work.trace.at(-1))) {
     finishTrace();
   } else {
+    untraced.length = 0;
     update({ trace: [...work.trace, snappedToCorner(at)] });
     if (isDraggedOut()) finishTrace();
   }
 }
 
+/** The shape so far, as the data of an SVG path.
+ * @param {Point[]} points */
+export function tracedPath(points) {
+  const [first, last] = [points[0], points[points.length - 1]];
+  if (work.shape === "rect") return `M${first}H${last[0]}V${last[1]}H${first[0]}Z`;
+  return work.shape === "circle" ? disc(first, apart(first, last)) : `M${points.join("L")}`;
+}
+
+/** An outline that is refused comes back, to be mended. */
 export function finishTrace() {
   if (!canFinish()) return;
-  const keys = { kind: work.kind, ...traced(work.trace), ...heightKeys() };
-  edit({ do: "add", path: ["terrain"], stem: work.kind, keys });
+  const { trace: points, shape, kind } = work;
+  const keys = { kind, ...traced(points), ...heightKeys() };
+  edit({ do: "add", path: ["terrain"], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
+    ({ refusal }) => {
+      if (refusal && !isDraggedOut() && work.shape === shape && !work.trace.length)
+        update({ trace: points, tool: "terrain" });
+    },
+  );
+  untraced.length = 0;
   now.cursor = document.activeElement?.matches("#board:focus-visible") ? now.cursor : null;
   update({ trace: [] });
 }

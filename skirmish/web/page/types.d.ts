@@ -6,6 +6,10 @@ type Coat = Record<string, string>;
 type Path = (string | number)[];
 type Values = [Path, unknown][];
 type Change = { do: string } & Record<string, unknown>;
+type Section = "things" | "attacks" | "profiles";
+type Renaming = [section: Section, old: string, id: string];
+type Link = "live" | "offline" | "shut out" | "full";
+type Ghost = { path: string; shift?: Point };
 type Child = Element | string | false | null | undefined;
 
 interface Model {
@@ -76,6 +80,8 @@ interface Piece {
   path: string;
   bounds: Bounds;
   inside: Point;
+  middle: Point;
+  is_open: boolean;
   written: Written;
 }
 
@@ -115,6 +121,7 @@ interface Table {
   attacks: Attack[];
   profiles: Record<string, Profile>;
   kinds: string[];
+  floor_thickness: number;
   fields: Record<"model" | "piece", Field[]>;
   sides: { name: string | null; coats: Coat[] }[];
   patterns: string;
@@ -149,6 +156,8 @@ interface Ruling {
   tone: string;
   steps: Step[];
   overlay: string | null;
+  named?: string[];
+  is_rolled?: boolean;
   has_heights?: boolean;
   heights?: string | null;
   is_whole?: boolean;
@@ -164,16 +173,79 @@ interface Problem {
   kind: "misplaced" | "broken" | "stale" | "warning";
 }
 
-interface Answer {
-  text: string;
-  made: string | null;
-  notice: string | null;
+/** What the page draws: the table as the server has it, or as a drag would leave it. */
+interface Shown {
   table: Table;
-  terrain: Piece[] | null;
-  terrain_stamp: string;
+  terrain: Piece[];
   problems: Problem[];
   dispute: Dispute;
   ruling: Ruling | null;
+}
+
+interface Live extends Omit<Shown, "ruling"> {
+  revision: number;
+  topic: number;
+  shot: number;
+  text: string;
+  terrain_stamp: string;
+  modifiers: string[];
+  file: TableFile;
+  log: LogEntry[];
+  you: { number: number; name: string; has_forgotten: boolean; undo: string | null; redo: string | null };
+  here: string[];
+}
+
+/** `restored` is when the unsaved work was done that the server began with. */
+interface TableFile {
+  name: string;
+  key: string;
+  can_save: boolean;
+  has_work: boolean;
+  state: "new" | "same" | "changed" | "deleted" | "another";
+  stamp: string;
+  restored: number | null;
+  is_kept: boolean;
+  notes: string[];
+}
+
+/** `over` are the players whose changes it came after. */
+interface LogEntry {
+  revision: number;
+  time: number;
+  player: number | null;
+  name: string;
+  words: string;
+  details: string[];
+  renaming: Renaming | null;
+  over: number[];
+}
+
+/** With neither, it says only that the server is still there. Terrain that has not changed is left out. */
+interface News {
+  table?: Omit<Live, "terrain"> & { terrain: Piece[] | null };
+  ruled?: { ruling: Ruling | null };
+}
+
+interface Unsent {
+  id: string;
+  seen: number;
+  shot?: number;
+  run?: string;
+  ghost?: Ghost | null;
+  change?: Change | null;
+}
+
+/** `stamp` is the file's, when a save is refused because it has changed. */
+interface Outcome {
+  made?: string | null;
+  notice?: string | null;
+  refusal?: string | null;
+  stamp?: string | undefined;
+}
+
+interface Banner {
+  words: string;
+  choices: Record<string, () => unknown>;
 }
 
 interface Storey {
@@ -197,14 +269,6 @@ interface Opened {
   notes: string[];
 }
 
-interface OnDisk extends Opened {
-  name: string;
-  key: string;
-  stamp: string;
-  can_save: boolean;
-  blank: string;
-}
-
 /** The point in the middle of the screen, and pixels to the unit. */
 interface View {
   x: number;
@@ -212,26 +276,26 @@ interface View {
   scale: number;
 }
 
-interface Moment {
-  text: string;
-  dispute: Dispute;
-  selected: string | null;
-}
-
 interface PhotoWork {
   taps: Point[];
+  zooms?: number[];
   what: string;
   size: [string, string];
   swapped: boolean;
   open: boolean;
 }
 
-/** All that outlives a reload. `stamp` and `savedText` are the file's when the page last read or wrote it. */
-interface Work extends Moment {
-  stamp: string;
-  savedText: string;
-  undo: Moment[];
-  redo: Moment[];
+/** `base` is the text that it was typed over. */
+interface Typed {
+  text: string;
+  base: string;
+}
+
+/** All of a tab's own that outlives a reload. */
+interface Work {
+  selected: string | null;
+  outbox: Unsent[];
+  sizes: Record<string, { base?: number; hull?: Point; facing?: number | null }>;
   tab: string;
   view: View | null;
   showSight: boolean;
@@ -239,16 +303,17 @@ interface Work extends Moment {
   trace: Point[];
   tool: "select" | "model" | "terrain" | "spot";
   side: string;
-  base: number | "hull";
+  adding: string | null;
   kind: string;
   shape: string;
   height: string;
-  typed: string | null;
+  typed: Typed | null;
   photo: PhotoWork | null;
 }
 
 /** What a press does. With no `drag`, dragging pans. */
 interface Gesture {
+  start?: () => void;
   tap?: (at: Point) => void;
   drag?: (at: Point) => void;
   drop?: (at: Point) => void;
@@ -260,7 +325,7 @@ interface Gesture {
 interface Handle {
   key: string;
   label: string;
-  look: "turn" | "size" | "add";
+  look: "turn" | "size" | "add" | "slide";
   at: Point;
   from?: Point;
   to: (at: Point, snap?: number) => Change;

@@ -2,23 +2,30 @@
 
 import { Camera } from "./camera.js";
 import { byId } from "./dom.js";
-import { ask } from "./server.js";
-import { now, refresh, work } from "./state.js";
+import { tellScale } from "./link.js";
+import { now, refresh, refreshSoon, work } from "./state.js";
 
-const ROOM_FOR_OPTIONS = 56;
-let frame = 0;
+const ROOM_FOR_OPTIONS = 60;
 let timer = 0;
 let fitted = false;
 
 export const camera = new Camera(byId("board"), 1, (view) => {
   work.view = view;
   fitted = false;
-  cancelAnimationFrame(frame);
-  frame = requestAnimationFrame(refresh);
+  refreshSoon();
 });
 
+const margin = () => (camera.screen.clientWidth < 600 ? 16 : 36);
+
+/** The pixels across and up into which the board is fitted.
+ * @returns {Point} */
+export const roomForBoard = () => [
+  Math.max(1, camera.screen.clientWidth - 2 * margin()),
+  Math.max(1, camera.screen.clientHeight - 2 * margin() - ROOM_FOR_OPTIONS),
+];
+
 export function fitBoard() {
-  if (now.answer) camera.fit(now.answer.table.extent, camera.screen.clientWidth < 600 ? 16 : 36, ROOM_FOR_OPTIONS);
+  camera.fit(now.live.table.extent, margin(), ROOM_FOR_OPTIONS);
   fitted = true;
 }
 
@@ -28,16 +35,13 @@ export function startView() {
   new ResizeObserver(() => (fitted && now.panel !== "tall" ? fitBoard() : refresh())).observe(byId("stage"));
 }
 
-/** An answer leaves out what is slow to draw, and its strokes suit one scale. Once all is still, both are put right. */
-export function keepOverlayCurrent() {
-  const [ruling, { scale }] = [now.answer?.ruling, camera.view];
+let board = "";
+
+/** Once the zooming has stopped. A board that another player has resized is fitted again, if it was before. */
+export function keepScaleTold() {
+  const size = JSON.stringify([now.live.table.board?.width, now.live.table.board?.depth]);
+  if (fitted && board && size !== board) fitBoard();
+  board = size;
   clearTimeout(timer);
-  if (!ruling?.overlay || now.dragging || now.drawnAt === scale) return;
-  timer = setTimeout(async () => {
-    now.drawnAt = scale;
-    const drawn = await ask("overlay", { text: work.text, dispute: work.dispute, scale }).catch(() => ruling);
-    if (scale === camera.view.scale) ruling.overlay = drawn.overlay;
-    ruling.heights = drawn.heights;
-    refresh();
-  }, 120);
+  timer = setTimeout(() => tellScale(camera.view.scale), 100);
 }

@@ -1,5 +1,6 @@
 """How each thing on the table is painted, and what the legend calls it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from skirmish.table.position import Table
@@ -97,9 +98,9 @@ def of_piece(piece: Piece) -> Style:
     return style if piece.cover == "none" else replace(style, meaning=f"{style.meaning}, {piece.cover} cover")
 
 
-def of_sides(table: Table) -> dict[str | None, Style]:
-    """A look for each side, in the order of first mention."""
-    sides = dict.fromkeys(model.side for model in table.models.values() if model.side is not None)
+def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]:
+    """A look for each side, in this order and then in that of first mention."""
+    sides = dict.fromkeys([*order, *(model.side for model in table.models.values() if model.side is not None)])
     looks: dict[str | None, Style] = dict.fromkeys(sides, _MORE_SIDES)
     for side, style in zip(sides, _SIDES, strict=False):
         looks[side] = replace(style, meaning=f"Side: {side}", stroke=INK, sample="disc")

@@ -1,0 +1,141 @@
+// The player's changes. Each waits in the outbox until the server has said what became of it.
+
+import { sentence, tell } from "./dialogs.js";
+import { releaseFields } from "./dom.js";
+import { endGlimpse } from "./glimpse.js";
+import { dropLink, LINK_WORDS, link, until, whileLinked } from "./link.js";
+import { ask, Refusal, Unreachable } from "./server.js";
+import { modelCalled, now, pieceCalled, refresh, refreshSoon, update, work } from "./state.js";
+import { freshToken, keepWork, player } from "./storage.js";
+import { waitAfresh } from "./waiting.js";
+
+// These mean nothing unless the shot is still the one that the player saw.
+const ON_THE_SHOT = ["roll", "enter_dice", "die", "back_a_die", "clear_dice", "apply", "keep_case"];
+const LEAVE_THE_SELECTION = ["rename", "add_window", "add_door"];
+const LEAVE_A_REFUSAL = ["save", "attacker", "target", "either"];
+
+/** What a reload cannot keep.
+ * @type {Map<Unsent, {make: () => Change | undefined, done: (outcome: Outcome) => void, selections: number}>} */
+const callers = new Map();
+let isSending = false;
+
+/** A function is called when its turn comes, so that it sees the changes before it.
+ * Changes with the same `run` are undone together, and a `ghost` shows one that has to wait.
+ * @param {Change | (() => Change | undefined)} change @param {{run?: string, ghost?: Ghost | null}} [how]
+ * @returns {Promise<Outcome>} */
+export function edit(change, how = {}) {
+  const make = typeof change === "function" ? change : () => change;
+  /** @type {Unsent} */
+  const unsent = { id: freshToken(), seen: now.live.revision, ...how };
+  if (!work.outbox.length) waitAfresh();
+  work.outbox.push(unsent);
+  if (now.link !== "live") tell(`Not made yet. ${LINK_WORDS[now.link][1]}`, { bad: true });
+  return new Promise((done) => {
+    callers.set(unsent, { make, done, selections: now.selections });
+    if (typeof change !== "function" && (!ON_THE_SHOT.includes(change.do) || now.link !== "live")) settle(unsent);
+    sendAll();
+    refresh();
+  });
+}
+
+/** @param {Unsent} unsent */
+function settle(unsent) {
+  unsent.change ??= callers.get(unsent)?.make() ?? null;
+  if (unsent.change && ON_THE_SHOT.includes(unsent.change.do)) unsent.shot ??= now.live.shot;
+}
+
+export function watchOutbox() {
+  addEventListener("pagehide", () => work.outbox.forEach(settle), { capture: true });
+  link.addEventListener("change", () => now.link === "live" || endGlimpse());
+  sendAll();
+}
+
+async function sendAll() {
+  if (isSending) return;
+  isSending = true;
+  while (work.outbox.length) {
+    if (now.link !== "live") await until(() => now.link === "live");
+    const [unsent] = work.outbox;
+    settle(unsent);
+    keepWork();
+    const outcome = unsent.change ? await send(unsent) : {};
+    if (!outcome) continue;
+    work.outbox.shift();
+    conclude(unsent, outcome);
+  }
+  isSending = false;
+}
+
+/** Null if it must be sent again, which is safe, as the server knows it by its id.
+ * @param {Unsent} unsent @returns {Promise<Outcome | null>} */
+async function send({ ghost, ...submission }) {
+  const signal = whileLinked();
+  try {
+    const receipt = await ask("table/change", { ...submission, player, table: now.live.file.key }, signal);
+    await until(() => now.live.revision >= receipt.revision || signal.aborted);
+    return signal.aborted ? null : receipt;
+  } catch (error) {
+    if (!(error instanceof Unreachable)) {
+      return { refusal: sentence(error), stamp: error instanceof Refusal ? error.stamp : undefined };
+    }
+    if (!signal.aborted) dropLink();
+    return null;
+  }
+}
+
+/** @param {Unsent} unsent @param {Outcome} outcome */
+function conclude(unsent, outcome) {
+  const [{ made, notice, refusal, stamp }, caller, what] = [outcome, callers.get(unsent), unsent.change?.do ?? ""];
+  const isAThing = modelCalled(made) || pieceCalled(made ?? null);
+  if (isAThing && !LEAVE_THE_SELECTION.includes(what) && caller?.selections === now.selections)
+    work.selected = made ?? null;
+  if (refusal && !(stamp && caller)) {
+    now.refusal = sentence(refusal);
+    tell(now.refusal, { bad: true });
+  } else if (what === "save" && now.refusal && notice) {
+    tell(`${notice} It is without your last change: ${now.refusal}`, { bad: true });
+    now.refusal = "";
+  } else if (notice) {
+    tell(notice);
+  }
+  if (!refusal && what && !LEAVE_A_REFUSAL.includes(what)) now.refusal = "";
+  if (!now.dragging && !work.outbox.length) endGlimpse();
+  callers.delete(unsent);
+  caller?.done(outcome);
+  keepWork();
+  waitAfresh();
+  refreshSoon();
+}
+
+/** Once nothing is on its way, every field shows what the table has, and not what was typed and refused. */
+export const keepFieldsTrue = () => work.outbox.length || releaseFields();
+
+/** @param {Path} path @param {Values} values @returns {Change} */
+export const setting = (path, values) => ({ do: "set", path, values });
+
+/** For a form's fields: gives the handler that sets a key under this path.
+ * @param {Path} path @returns {(...key: Path) => (value: unknown) => unknown} */
+export const setter =
+  (path) =>
+  (...key) =>
+  (value) =>
+    edit(setting(path, [[key, value === "" ? null : value]]));
+
+/** The players' next die, if one is wanted.
+ * @param {number} face */
+export const enterDie = (face) => edit(() => (now.live.dispute.dice ? { do: "die", face } : undefined));
+
+/** The corners that Undo has taken off the outline that is being traced.
+ * @type {Point[]} */
+export const untraced = [];
+
+/** While an outline is being traced, its corners are the latest changes.
+ * @param {"undo" | "redo"} way */
+export function travel(way) {
+  if (way === "undo" && work.trace.length) {
+    untraced.push(...work.trace.slice(-1));
+    return update({ trace: work.trace.slice(0, -1) });
+  }
+  if (way === "redo" && untraced.length) return update({ trace: [...work.trace, ...untraced.splice(-1)] });
+  return edit({ do: way });
+}

@@ -1,0 +1,55 @@
+// Taking in what the server says, and telling the player what the others have done.
+
+import { mention, tell } from "./dialogs.js";
+import { endGlimpse, glimpseAgain } from "./glimpse.js";
+import { retryMissingPictures } from "./pictures.js";
+import { followRenaming, modelCalled, now, pieceCalled, refreshSoon, work } from "./state.js";
+import { keepWork, remember, store } from "./storage.js";
+import { waitAfresh } from "./waiting.js";
+
+/** @param {News} news @param {boolean} isFirst */
+export function hear({ table, ruled }, isFirst) {
+  if (table && now.live && table.file.key !== now.live.file.key) return moveOver(table.file.name);
+  if (table) takeUp(table, isFirst);
+  if (ruled) Object.assign(now, { ruling: ruled.ruling, isRuled: true });
+  if (!table && !ruled) return;
+  waitAfresh();
+  refreshSoon();
+}
+
+/** Nothing that was meant for one table is done to another.
+ * @param {string} name */
+function moveOver(name) {
+  const unsent = work.outbox.length ? " Your unsent changes wait in this tab for the old one." : "";
+  remember(store("sessionStorage"), "skirmish word", `The server now has another table, ${name}.${unsent}`);
+  now.link = "offline";
+  keepWork();
+  addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
+  location.reload();
+}
+
+/** @param {NonNullable<News["table"]>} table @param {boolean} isFirst */
+function takeUp(table, isFirst) {
+  const last = /** @type {Live | null} */ (now.live);
+  now.live = { ...table, terrain: table.terrain ?? last?.terrain ?? [] };
+  if (!last) return;
+  if (isFirst || table.topic !== last.topic) {
+    now.isRuled = false;
+    now.ruling = now.glimpse ? now.glimpse.ruling : now.ruling;
+    if (now.dragging) glimpseAgain();
+    else endGlimpse();
+  }
+  if (isFirst || table.file.stamp !== last.file.stamp) retryMissingPictures();
+  const entries = table.log.filter((entry) => entry.revision > last.revision).toReversed();
+  for (const { renaming } of entries) if (renaming) followRenaming(renaming);
+  if (!modelCalled(work.selected) && !pieceCalled(work.selected)) work.selected = null;
+  report(entries.filter((entry) => entry.player !== table.you.number));
+}
+
+/** @param {LogEntry[]} entries */
+function report(entries) {
+  const mine = entries.findLast((entry) => entry.over.includes(now.live.you.number));
+  const last = entries.at(-1);
+  if (mine) tell(`${mine.name} ${mine.words}. That came after your change to it.`);
+  else if (last) mention(`${last.name} ${last.words}.`);
+}

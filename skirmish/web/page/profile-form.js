@@ -1,0 +1,65 @@
+// Profiles: the numbers that several models share.
+
+import { edit, setter, setting } from "./changes.js";
+import {
+  button,
+  choiceField,
+  folded,
+  hint,
+  iconButton,
+  keyedGroup,
+  row,
+  textField,
+  tickField,
+  valueField,
+} from "./fields.js";
+import { nameField } from "./model-form.js";
+import { MILLIMETRES } from "./points.js";
+import { keyOf, now } from "./state.js";
+
+/** @param {Table} table */
+export const profilesForm = ({ profiles, attacks }) =>
+  folded(
+    "Profiles",
+    hint("A profile's values are those of every model that uses it, unless the model has its own."),
+    ...Object.entries(profiles).map(([id, profile]) => profileFields(id, profile, attacks)),
+    button("Add a profile", () => edit({ do: "add", path: ["profiles"], stem: "profile", keys: { defence: 8 } })),
+  );
+
+/** @param {Model} model @param {Table} table */
+export const profileChoice = ({ id, profile }, { profiles }) =>
+  row(
+    choiceField("Profile", profile ?? "", [["", "none"], ...Object.keys(profiles)], (chosen) =>
+      edit({ do: "set_profile", id, profile: chosen || null }),
+    ),
+    button("Make one from it", () => edit({ do: "make_profile", id }), { "aria-label": `Make a profile from ${id}` }),
+  );
+
+/** @param {string} id @param {Profile} profile @param {Attack[]} attacks */
+function profileFields(id, profile, attacks) {
+  const set = setter(["profiles", id]);
+  /** @param {string} attack @param {boolean} on */
+  const toggle = (attack, on) =>
+    edit(() => {
+      const others = (now.live.table.profiles[id]?.attacks ?? []).filter((other) => other !== attack);
+      return setting(["profiles", id], [[["attacks"], on ? [...others, attack] : others]]);
+    });
+  return keyedGroup(
+    keyOf("profiles", id),
+    id,
+    row(
+      nameField(id, "profiles"),
+      textField("Side", profile.side ?? null, set("side")),
+      iconButton("copy", `Copy the profile ${id}`, () => edit({ do: "copy", section: "profiles", id })),
+      iconButton("bin", `Delete the profile ${id}`, () => edit({ do: "delete", section: "profiles", id })),
+    ),
+    row(
+      !profile.hull &&
+        valueField("Base (mm)", profile.base && profile.base * MILLIMETRES, set("base"), { placeholder: "25" }),
+      valueField("Defence", profile.defence, set("defence")),
+      valueField("Health", profile.health, set("health"), { placeholder: "1" }),
+      valueField("Arc (°)", profile.arc, set("arc"), { placeholder: "180" }),
+    ),
+    row(...attacks.map((it) => tickField(it.id, profile.attacks?.includes(it.id), (on) => toggle(it.id, on)))),
+  );
+}

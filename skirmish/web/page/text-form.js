@@ -1,0 +1,85 @@
+// The scenario's own text, and the mistakes in it.
+
+import { edit } from "./changes.js";
+import { byId, h } from "./dom.js";
+import { button, buttons, hint } from "./fields.js";
+import { now, update, work } from "./state.js";
+
+const MOST_PROBLEMS = 30;
+/** @type {{typed: Typed, done: Promise<unknown>} | null} */
+let sending = null;
+
+/** A text area has only line feeds, so the file's own line ends are put back. */
+export function useTyped() {
+  const { typed } = work;
+  if (!typed || sending?.typed === typed) return sending?.done;
+  const text = typed.base.includes("\r\n") ? typed.text.replaceAll("\n", "\r\n") : typed.text;
+  const done = edit({ do: "retype", text, base: typed.base }).then(({ refusal }) => {
+    sending = null;
+    if (!refusal && work.typed) update({ typed: work.typed === typed ? null : { ...work.typed, base: text } });
+  });
+  sending = { typed, done };
+  return done;
+}
+
+function dropTyped() {
+  now.refusal = "";
+  update({ typed: null });
+}
+
+/** What is in the box while it has the focus, which another player's change must not pull from under the caret. */
+let inTheBox = "";
+
+/** @param {Shown} shown */
+export function textForm({ problems }) {
+  const { typed } = work;
+  if (document.activeElement?.id !== "text" || sending || !inTheBox) inTheBox = now.live.text;
+  const base = typed?.base ?? inTheBox;
+  return [
+    h("textarea", {
+      id: "text",
+      "aria-label": "The scenario's text",
+      value: typed?.text ?? base.replaceAll("\r\n", "\n"),
+      spellcheck: "false",
+      autocapitalize: "off",
+      wrap: "off",
+      oninput: (event) => update({ typed: { text: event.target.value, base: work.typed?.base ?? base } }),
+      onchange: useTyped,
+    }),
+    buttons(
+      button("Use this text", useTyped, { class: typed ? "primary" : "" }),
+      button("Drop what I typed", dropTyped, { disabled: !typed, onpointerdown: (event) => event.preventDefault() }),
+    ),
+    typed && now.refusal && h("p", { class: "bad" }, now.refusal),
+    base !== now.live.text && hint("The table has changed meanwhile. Those changes will stay, beside yours."),
+    problemList(problems),
+  ];
+}
+
+/** @param {Problem[]} problems */
+export function problemList(problems) {
+  const items = problems
+    .toSorted((a, b) => Number(a.kind === "warning") - Number(b.kind === "warning"))
+    .slice(0, MOST_PROBLEMS)
+    .map(({ kind, line, message }) =>
+      h(
+        "li",
+        { class: kind },
+        button(`Line ${line}`, () => goTo(line)),
+        h("p", {}, message),
+      ),
+    );
+  const more = problems.length > MOST_PROBLEMS && h("li", {}, `And ${problems.length - MOST_PROBLEMS} more.`);
+  return items.length > 0 && h("ul", { class: "problems", "aria-label": "Problems" }, ...items, more);
+}
+
+/** @param {number} line */
+function goTo(line) {
+  update({ tab: "text" });
+  const area = /** @type {HTMLTextAreaElement} */ (byId("text"));
+  const lines = area.value.split("\n");
+  const start = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
+  area.focus();
+  area.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
+  area.scrollTop = (area.scrollHeight * (line - 3)) / lines.length;
+}

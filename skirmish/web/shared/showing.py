@@ -1,0 +1,71 @@
+"""The shared table as the pages are sent it, and its log as a file."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import islice
+
+from skirmish.table.position import Table
+from skirmish.views.terminal import safe
+from skirmish.web.answers import problems_json
+from skirmish.web.board import Json, table_json, terrain, terrain_stamp
+from skirmish.web.desks import remembered
+from skirmish.web.shared.journal import Journal
+from skirmish.web.shared.records import LogEntry, Moment, Standing
+from skirmish.web.shared.shooting import modifiers
+
+ENTRIES_SHOWN = 60
+_MOST_SIDES = 20
+
+
+@dataclass(frozen=True)
+class Showing:
+    """`topic` is a number that changes when the ruling may. `players` are by their tokens, which nobody is sent."""
+
+    moment: Moment
+    topic: int
+    facts: Json
+    terrain: list[Json]
+    players: Mapping[str, Json]
+
+
+def showing_of(now: Standing, file: Json, log: Sequence[LogEntry], journal: Journal, last: Showing | None) -> Showing:
+    moment, draft = now.moment, remembered(now.moment.text)
+    is_same = last and (last.moment.text, last.moment.dispute) == (moment.text, moment.dispute)
+    topic, stamp = last.topic + (not is_same) if last else 0, terrain_stamp(draft)
+    facts: Json = {
+        "revision": now.revision,
+        "topic": topic,
+        "shot": now.shot,
+        "text": moment.text,
+        "table": table_json(draft, now.sides),
+        "terrain_stamp": stamp,
+        "problems": problems_json(draft),
+        "dispute": moment.dispute.model_dump(),
+        "modifiers": modifiers(moment.dispute),
+        "file": file,
+        "log": [vars(entry) for entry in islice(reversed(log), ENTRIES_SHOWN)],
+    }
+    players: dict[str, Json] = {
+        token: player._asdict() | {way: journal.next_words(player.number, way) for way in ("undo", "redo")}
+        for token, player in journal.players().items()
+    }
+    pieces = last.terrain if last and last.facts["terrain_stamp"] == stamp else terrain(draft)
+    return Showing(moment, topic, facts, pieces, players)
+
+
+def sides_of(table: Table, before: Sequence[str]) -> list[str]:
+    """A side keeps its place, and so its colour, until it is gone and a new one takes that."""
+    present, sides = dict.fromkeys(it.side for it in table.models.values() if it.side is not None), list(before)
+    for side in (it for it in present if it not in before):
+        place = next((index for index, it in enumerate(sides) if it not in present), len(sides))
+        sides[place : place + 1] = [side]
+    return sides[:_MOST_SIDES]
+
+
+def log_text(entries: Iterable[LogEntry]) -> str:
+    lines = []
+    for entry in entries:
+        lines.append(f"{datetime.fromtimestamp(entry.time):%Y-%m-%d %H:%M:%S}  {entry.name} {entry.words}.")
+        lines += [f"{'':23}{detail}" for detail in entry.details]
+    return "".join(f"{safe(line)}\n" for line in lines)

@@ -1,0 +1,91 @@
+"""Taking back one player's change, from a table that others may have changed since."""
+
+import math
+from dataclasses import replace
+
+from skirmish.document.merging import Keys, differences, merged, overlap
+from skirmish.document.splice import Edit, Remove, Set
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.problems import SkirmishError
+from skirmish.web.desks import remembered
+from skirmish.web.messages import Rename
+from skirmish.web.shared.altering import altered, with_text
+from skirmish.web.shared.records import Deed, Moment, Renaming, Stride
+from skirmish.web.shared.shooting import bears_on, has_dice
+
+_PLACES = 9
+
+
+class Overtaken(SkirmishError):
+    """Taking it back would take back somebody else's change too."""
+
+
+def is_only_the_shots(stride: Stride) -> bool:
+    return (stride.before.text, stride.before.origin) == (stride.after.text, stride.after.origin)
+
+
+def taken_back(moment: Moment, stride: Stride) -> Deed:
+    before, after = stride.before, stride.after
+    if is_only_the_shots(stride):
+        if moment.dispute != after.dispute or bears_on(after.dispute, remembered(after.text), remembered(moment.text)):
+            raise Overtaken("the shot has changed since")
+        return Deed(replace(moment, dispute=before.dispute))
+    if stride.renaming:
+        return _renamed_back(moment, stride.renaming)
+    deed = with_text(moment, _text(moment, stride), "", stride.subjects)
+    result = deed.after if before.origin == after.origin else replace(deed.after, origin=before.origin)
+    # The dice come back with the table that they were rolled for.
+    same_table = not bears_on(before.dispute, remembered(before.text), remembered(result.text))
+    if before.dispute != after.dispute == moment.dispute and same_table and not has_dice(moment.dispute):
+        result = replace(result, dispute=before.dispute)
+    return replace(deed, after=result)
+
+
+def _renamed_back(moment: Moment, renaming: Renaming) -> Deed:
+    try:
+        if renaming.section == "things" and renaming.new not in remembered(moment.text).ids:
+            raise SkirmishError(f"there is no {renaming.new} now")
+        return altered(moment, Rename(do="rename", section=renaming.section, id=renaming.new, to=renaming.old))
+    except SkirmishError as error:
+        raise Overtaken(str(error)) from None
+
+
+def _text(moment: Moment, stride: Stride) -> str:
+    """What the change did by the way, such as giving a new table its attacks, stays if others now depend on it."""
+    before, after = stride.before.text, stride.after.text
+    if moment.text == after:
+        return before
+    others = differences(after, moment.text)
+    # A piece's shape and its openings make sense only together.
+    clashes = [it for it in stride.subjects if it[0] == "terrain" and any(overlap(it, other) for other in others)]
+    for only in (None, stride.subjects):
+        try:
+            text, found = merged(after, before, moment.text, ours_win=False, only=only)
+        except SkirmishError as error:
+            raise Overtaken(str(error)) from None
+        if clash := next((it for it in stride.subjects if any(overlap(it, one) for one in clashes + found)), None):
+            raise Overtaken(f"{_called(clash)} has been changed since")
+        if not remembered(text).broken:
+            return _with_all_in_place(text, moment, stride)
+        if not stride.subjects:
+            break
+    raise Overtaken("a later change depends on it")
+
+
+def _called(keys: Keys) -> str:
+    return keys[-1] if len(keys) > 1 else f"the {keys[0]}"
+
+
+def _with_all_in_place(text: str, moment: Moment, stride: Stride) -> str:
+    """A model that is placed from another, or touches it, must not be dragged along."""
+    draft = remembered(text)
+    before, after, now = (remembered(it.text).table.models for it in (stride.before, stride.after, moment))
+    edits: list[Edit] = []
+    for name, model in draft.table.models.items():
+        goes_back = name in before and (name not in now or (name in after and after[name].at == now[name].at))
+        wanted = (before if goes_back else now).get(name, model)
+        is_stretched = model.touching and name in draft.loaded.roster.arrangement.blamed
+        if math.dist(model.at, wanted.at) > LENGTH or is_stretched:
+            at = [round(part, _PLACES) for part in wanted.at]
+            edits += [Set(("models", name, "at"), at), Remove(("models", name, "touching"))]
+    return draft.spliced(edits) if edits else text
