@@ -2,12 +2,14 @@
 
 import http.client
 import json
+import os
 import random
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,16 +27,29 @@ def measurements() -> Iterator[tuple[str, str]]:
     if find_spec("uvicorn") is None:
         yield "the web table", "needs the extra [web]"
         return
-    command = [sys.executable, "-m", "skirmish", "serve", "--port", "0", "--no-browser"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            connection = http.client.HTTPConnection(urlsplit(server.stdout.readline().split()[-1]).netloc)
-            for table, board in (("flat", Board(1)), ("with heights", Board(1).raised())):
-                for sort, question in _sorts(connection, _text(board)).items():
-                    questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
-                    yield f"the web table, 60 models, {table}: {sort}", _timed(connection, questions)
-        finally:
-            server.terminate()
+    with serving() as link:
+        connection = http.client.HTTPConnection(urlsplit(link).netloc)
+        for table, board in boards().items():
+            for sort, question in _sorts(connection, _text(board)).items():
+                questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
+                yield f"the web table, 60 models, {table}: {sort}", _timed(connection, questions)
+
+
+def boards() -> dict[str, Board]:
+    return {"flat": Board(1), "with heights": Board(1).raised()}
+
+
+@contextmanager
+def serving(*file: Path) -> Iterator[str]:
+    """Gives the link. Its unsaved work is kept apart from the user's own."""
+    command = [sys.executable, "-m", "skirmish", "serve", *file, "--port", "0", "--no-browser"]
+    with TemporaryDirectory() as work:
+        environment = os.environ | {"SKIRMISH_WORK": work}
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+            try:
+                yield server.stdout.readline().split()[-1]
+            finally:
+                server.terminate()
 
 
 def _text(board: Board) -> str:
@@ -43,7 +58,7 @@ def _text(board: Board) -> str:
 
 
 def _sorts(connection: http.client.HTTPConnection, text: str) -> dict[str, Callable[[Question], Question]]:
-    """As the page asks them. It is sent the terrain once, and again only when that changes."""
+    """A step of a drag is as the page asks it. It is sent the terrain once, and again only when that changes."""
     connection.request("POST", "/answer", json.dumps({"text": text}))
     shown = {"text": text, "terrain_stamp": json.load(connection.getresponse())["terrain_stamp"]}
     return {
@@ -64,7 +79,7 @@ def _moves(board: Board) -> Iterator[tuple[Question, Question]]:
 
 def _timed(connection: http.client.HTTPConnection, questions: list[Question]) -> str:
     """One pass, as a player meets each question once."""
-    return _spread([_seconds(connection, json.dumps(question).encode()) for question in questions])
+    return spread([_seconds(connection, json.dumps(question).encode()) for question in questions])
 
 
 def _seconds(connection: http.client.HTTPConnection, body: bytes) -> float:
@@ -76,5 +91,5 @@ def _seconds(connection: http.client.HTTPConnection, body: bytes) -> float:
     return seconds
 
 
-def _spread(times: list[float]) -> str:
+def spread(times: list[float]) -> str:
     return f"{duration(statistics.median(times))} / {duration(statistics.quantiles(times, n=20)[-1])}"

@@ -1,8 +1,12 @@
 """A real server on the loopback address, and a player who uses its page by mouse or by finger."""
 
 import re
+import subprocess
+import sys
 import threading
 from contextlib import contextmanager
+from itertools import takewhile
+from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
@@ -18,7 +22,7 @@ DEVICES = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
-PATIENCE = 30_000  # milliseconds; only a failure waits so long
+PATIENCE = 8_000  # milliseconds; only a failure waits so long
 
 _TO_PIXELS = """([id, x, y]) => {
     const at = new DOMPoint(x, y).matrixTransform(document.getElementById(id).getScreenCTM());
@@ -31,9 +35,9 @@ _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimatio
 
 
 @contextmanager
-def served(path, token=None):
+def served(path, token=None, port=0):
     """Gives the link. The socket is listening already, so nothing needs to wait for the server."""
-    sockets = listening.listen([LOOPBACK], 0)
+    sockets = listening.listen([LOOPBACK], port)
     door = Entrance(sockets[0].getsockname()[1], token=token)
     table = SharedTable(Home(path))
     server = listening.server_for(build_app(table, door))
@@ -47,6 +51,25 @@ def served(path, token=None):
         table.close()
 
 
+class Server:
+    """`skirmish serve` in a process of its own, which can be killed and started again at the same port."""
+
+    def __init__(self, path):
+        self.port = 0
+        self.start(path)
+
+    def start(self, path):
+        command = [sys.executable, "-m", "skirmish", "serve", path, "--port", str(self.port), "--no-browser"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+        self.said = list(takewhile(lambda line: "Ctrl+C" not in line, self.process.stdout))
+        self.link = self.said[0].split()[-1]
+        self.port = urlsplit(self.link).port
+
+    def close(self):
+        with self.process:
+            self.process.kill()
+
+
 def saved(player, file):
     player.press("Save")
     expect(player.notice).to_contain_text("Saved")
@@ -56,9 +79,9 @@ def saved(player, file):
 class Player:
     """Points are inches on the board, or with `on="photo-world"` pixels of the photo."""
 
-    def __init__(self, browser, device, link, **options):
+    def __init__(self, browser, device, link, context=None):
         expect.set_options(timeout=PATIENCE)
-        self.context = browser.new_context(**DEVICES[device], **options)
+        self.context, self.link, self.touches = context or browser.new_context(**DEVICES[device]), link, 0
         self.page = page = self.context.new_page()
         page.set_default_timeout(PATIENCE)
         self.touch = self.context.new_cdp_session(page) if device == "phone" else None
@@ -67,6 +90,8 @@ class Player:
         page.on("console", lambda said: "Content Security" in said.text and self.faults.append(said.text))
         page.on("request", lambda request: self.requests.append(request.url))
         self.verdict, self.notice = page.locator("#verdict p"), page.locator("#notice")
+        self.status = page.locator("#status")
+        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(link)
         self.ready()
 
@@ -83,6 +108,9 @@ class Player:
         self.page.reload()
         self.ready()
 
+    def model(self, name, at=""):
+        return self.page.locator(".model").and_(self.page.get_by_label(f"{name}, at {at}"))
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
@@ -91,11 +119,13 @@ class Player:
 
     def press(self, *names):
         for name in names:
+            self.touches += 1
             (self.button(name).tap if self.touch else self.button(name).click)()
             self.settle()
 
     def unfold(self, title):
         self.page.locator("summary", has_text=title).click()
+        self.settle()
 
     def type(self, label, text):
         self.field(label).fill(text)
@@ -103,6 +133,7 @@ class Player:
         self.settle()
 
     def choose(self, label, value):
+        self.touches += 2
         self.field(label).select_option(value)
         self.settle()
 
@@ -122,6 +153,7 @@ class Player:
         self.touch.send("Input.dispatchTouchEvent", {"type": f"touch{what}", "touchPoints": points})
 
     def hold(self, point, on="world"):
+        self.touches += 1
         if self.touch:
             self.fingers("Start", self.pixel(point, on))
         else:
@@ -134,8 +166,11 @@ class Player:
         else:
             self.page.mouse.move(*self.pixel(point, on))
 
-    def release(self):
+    def lift(self):
         self.fingers("End") if self.touch else self.page.mouse.up()
+
+    def release(self):
+        self.lift()
         self.settle()
 
     def tap(self, *points, on="world"):
@@ -164,5 +199,7 @@ class Player:
     def upload(self, name, content, *buttons):
         with self.page.expect_file_chooser() as chooser:
             self.press(*buttons)
-        chooser.value.set_files({"name": name, "mimeType": "application/octet-stream", "buffer": content})
+        self.touches += 2  # in the phone's own picker
+        files = {name: content} if isinstance(name, str) else dict(zip(name, content, strict=True))
+        chooser.value.set_files([{"name": it, "mimeType": "", "buffer": data} for it, data in files.items()])
         self.settle()

@@ -1,11 +1,12 @@
 import os
 import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.web import QUIET, Player, served
+from tests.support.seats import YARD
+from tests.support.web import QUIET, Player, Server, served
 
 
 @pytest.fixture(scope="module")
@@ -32,6 +33,13 @@ def file(tmp_path):
 
 
 @pytest.fixture
+def server(file):
+    file.write_text(YARD, encoding="utf-8")
+    with closing(Server(file)) as started:
+        yield started
+
+
+@pytest.fixture
 def visit(browser, file):
     """Serves the file, with this text if any, and opens it. The page may not fail, nor ask any other host."""
     players = []
@@ -45,6 +53,14 @@ def visit(browser, file):
             stack.callback(player.context.close)
             return player
 
+        def join(first, device="phone", *, in_its_browser=False):
+            """Another player at the table of a player or a server, or another tab of that player's."""
+            player = Player(browser, device, first.link, first.context if in_its_browser else None)
+            players.append((player, first.link.partition("?")[0]))
+            stack.callback(player.context.close)
+            return player
+
+        visit.join = join
         yield visit
     for player, home in players:
         assert player.faults == []

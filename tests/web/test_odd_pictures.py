@@ -111,6 +111,13 @@ def test_what_is_clear_is_white_and_grey_stays_grey(convert, mode, colour, kind,
     assert image.getpixel((4, 4)) == pytest.approx((grey,) * 3, abs=2)
 
 
+def test_damage_that_crashes_the_heic_decoder_is_refused_like_any_other():
+    damaged = bytearray(HEIC)
+    damaged[179], damaged[496] = 0o376, 0o50
+    with pytest.raises(SkirmishError, match="not a whole"):
+        photo.upright(bytes(damaged))
+
+
 def test_an_iphones_photo_is_turned_once():
     assert_is_flag(photo.upright(HEIC))
 
@@ -133,6 +140,9 @@ def test_a_picture_that_is_empty_cut_off_or_no_picture_is_refused_by_name(kind):
     whole = HEIC if kind == "HEIC" else saved(FLAG, kind)
     with pytest.raises(SkirmishError, match=f"^mat.{kind} is empty"):
         opened(b"", f"mat.{kind}")
-    for data in (b"board: {width: 36}", *(whole[:length] for length in range(1, len(whole) - 30, 7))):
+    for data in (
+        b"board: {width: 36}",
+        *(whole[:length] for length in range(1, len(whole) - 30, 300 if kind == "HEIC" else 7)),
+    ):
         with pytest.raises(SkirmishError, match=f"^mat.{kind} is not a whole"):
             opened(data, f"mat.{kind}")

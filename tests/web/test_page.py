@@ -11,22 +11,11 @@ from playwright.sync_api import expect
 from skirmish.cli import main
 from skirmish.loading import load_scenario
 from tests.support import maps, photos
+from tests.support.seats import YARD
 from tests.support.web import DEVICES, saved
 
 on_both = pytest.mark.parametrize("device", DEVICES)
 MM = 1 / 25.4
-
-YARD = """\
-# Agreed on Tuesday.
-board: {width: 24, depth: 16}
-terrain:
-  shed: {kind: building, rect: {at: [12, 12], size: [4, 4]}}   # it has a tin roof
-attacks:
-  pistol: {type: ranged, range: 18, strike: 8}
-models:
-  spy: {at: [4, 5], defence: 8, attacks: [pistol]}
-  guard: {at: [18, 5], defence: 8, health: 2}
-"""
 
 
 def near(*point):

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from itertools import product
 from typing import Any
 
+import shapely
+
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.geometry.shapes import Point, extent
 from skirmish.loading.sections import plain
@@ -82,12 +84,22 @@ def _piece(draft: Draft, original: str, mirror: Mirror | None) -> Edited:
     if mirror:
         notice = f"{name} mirrors {original}, and follows it when that changes."
         return Edited(draft.spliced([Set(("terrain", name), {"copy": original, "mirror": mirror})]), name, notice)
-    shapes = [it.shape for it in draft.table.terrain.values() if original in (it.id, it.part_of)]
-    (west, south, east, north), (left, bottom, right, top) = extent(shapes), draft.table.extent()
-    shifts = [(round(x * (east - west + _GAP), 2), round(y * (north - south + _GAP), 2)) for x, y in _WAYS]
-    fits = (it for it in shifts if left - west <= it[0] <= right - east and bottom - south <= it[1] <= top - north)
-    text = draft.spliced([Set(("terrain", name), {"copy": original, "shift": next(fits, (_GAP, -_GAP))})])
+    text = draft.spliced([Set(("terrain", name), {"copy": original, "shift": _clear_shift(draft.table, original)})])
     return Edited(with_own_shape(remembered(text), name).text, name)
+
+
+def _clear_shift(table: Table, name: str) -> Point:
+    """To the side of the piece where its copy stays on the board, and covers the fewest models and other pieces."""
+    west, south, east, north = extent([it.shape for it in table.terrain.values() if name in (it.id, it.part_of)])
+
+    def crowding(by: Point) -> list[int]:
+        box = shapely.box(west + by[0], south + by[1], east + by[0], north + by[1])
+        is_off = table.board is not None and not shapely.box(*table.extent()).covers(box)
+        groups = table.in_play, table.terrain.values()
+        return [is_off, *(sum(box.distance(it.shape.core) <= it.shape.radius for it in group) for group in groups)]
+
+    shifts = [(round(x * (east - west + _GAP), 2), round(y * (north - south + _GAP), 2)) for x, y in _WAYS]
+    return min(shifts, key=crowding)
 
 
 def with_own_shape(draft: Draft, name: str) -> Draft:

@@ -17,8 +17,8 @@ from skirmish.web.answers import no_ruling, ruled, ruling_json
 from skirmish.web.board import Json
 from skirmish.web.desks import remembered
 from skirmish.web.messages import Zoom
+from skirmish.web.shared.display import Display
 from skirmish.web.shared.requests import Token
-from skirmish.web.shared.showing import Showing
 from skirmish.web.shared.table import SharedTable
 
 MOST_PAGES = 32
@@ -82,64 +82,64 @@ class Audience:
         """To be called after anything that may have changed the table."""
         for page in self._pages:
             page.stirred.set()
-        topic = self._table.showing.topic
+        topic = self._table.display.topic
         if self._is_wanting() and topic not in self._rulings and len(self._rulings) < _MOST_RULINGS:
-            self._rulings[topic] = asyncio.create_task(self._rule(self._table.showing))
+            self._rulings[topic] = asyncio.create_task(self._rule(self._table.display))
         if self._pages and (self._watch is None or self._watch.done()):
             self._watch = asyncio.create_task(self._watch_the_file())
 
     def _is_wanting(self) -> bool:
         ruled = self._ruled
-        if ruled.topic != self._table.showing.topic:
+        if ruled.topic != self._table.display.topic:
             return bool(self._pages)
         return bool(ruled.overlays) and any(not ruled.is_whole or it.scale not in ruled.overlays for it in self._pages)
 
-    async def _rule(self, showing: Showing) -> None:
-        found: _Ruled | None = _Ruled(showing.topic, no_ruling("skirmish has failed, and its terminal says how"))
+    async def _rule(self, display: Display) -> None:
+        found: _Ruled | None = _Ruled(display.topic, no_ruling("skirmish has failed, and its terminal says how"))
         try:
-            if is_again := self._ruled.topic == showing.topic:
+            if is_again := self._ruled.topic == display.topic:
                 await asyncio.sleep(_PAUSE)
-            if showing.topic == self._table.showing.topic:
-                found = await asyncio.to_thread(self._drawn, showing, {it.scale for it in self._pages}, is_again)
+            if display.topic == self._table.display.topic:
+                found = await asyncio.to_thread(self._drawn, display, {it.scale for it in self._pages}, is_again)
         finally:
-            if found and showing.topic == self._table.showing.topic:
+            if found and display.topic == self._table.display.topic:
                 self._ruled = found
-            del self._rulings[showing.topic]
+            del self._rulings[display.topic]
             self.stir()
 
-    def _drawn(self, showing: Showing, scales: set[float], whole: bool) -> _Ruled:
+    def _drawn(self, display: Display, scales: set[float], whole: bool) -> _Ruled:
         """At first without a shadow that must be traced, or the two views of heights."""
-        with self._table.desks.taken(showing.moment.text):
+        with self._table.desks.taken(display.moment.text):
             try:
-                found = ruled(remembered(showing.moment.text), showing.moment.dispute)
+                found = ruled(remembered(display.moment.text), display.moment.dispute)
             except SkirmishError as error:
-                return _Ruled(showing.topic, no_ruling(error))
+                return _Ruled(display.topic, no_ruling(error))
             if found is None:
-                return _Ruled(showing.topic, None)
+                return _Ruled(display.topic, None)
             ruling, facts = found[0], ruling_json(*found)
             shadow = whole or ruling.plan_view.shadow_is_exact
             overlays = {scale: ruling_overlay(ruling, scale, shadow=shadow) for scale in scales or {_Page.scale}}
             more: Json = {"heights": heights_picture(ruling), "is_whole": True} if whole else {}
-            return _Ruled(showing.topic, facts | more, overlays)
+            return _Ruled(display.topic, facts | more, overlays)
 
     async def _send_to(self, page: _Page) -> None:
         with suppress(SkirmishError):  # a full disk refuses changes, in words, but the table can still be seen
             await asyncio.to_thread(self._table.look_at_the_file)
             await asyncio.to_thread(self._table.admit, page.token)
         self.stir()
-        shown: tuple[Showing | None, list[object]] = None, []
+        shown: tuple[Display | None, list[object]] = None, []
         told = None
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
                 page.stirred.clear()
-                showing, ruled, news = self._table.showing, self._ruled, dict[str, object]()
-                here = [it["name"] for token, it in showing.players.items() if token in {p.token for p in self._pages}]
-                if showing is not shown[0] or here != shown[1]:
-                    terrain = None if shown[0] and shown[0].terrain is showing.terrain else showing.terrain
-                    you = showing.players.get(page.token, {})
-                    news["table"] = showing.facts | {"terrain": terrain, "you": you, "here": here}
-                    shown = showing, here
-                if ruled is not told and ruled.topic == showing.topic:
+                display, ruled, news = self._table.display, self._ruled, dict[str, object]()
+                here = [it["name"] for token, it in display.players.items() if token in {p.token for p in self._pages}]
+                if display is not shown[0] or here != shown[1]:
+                    terrain = None if shown[0] and shown[0].terrain is display.terrain else display.terrain
+                    you = display.players.get(page.token, {})
+                    news["table"] = display.facts | {"terrain": terrain, "you": you, "here": here}
+                    shown = display, here
+                if ruled is not told and ruled.topic == display.topic:
                     overlay = ruled.overlays.get(page.scale) or next(iter(ruled.overlays.values()), None)
                     news["ruled"], told = {"ruling": ruled.ruling and ruled.ruling | {"overlay": overlay}}, ruled
                 await page.socket.send_text(json.dumps(news, separators=(",", ":")))

@@ -11,13 +11,13 @@ from skirmish.web.draft import BLANK, Draft
 from skirmish.web.home import ABSENT, Home, OnDisk
 from skirmish.web.messages import Dispute
 from skirmish.web.shared.altering import with_text
-from skirmish.web.shared.records import ANOTHER, Deed, Moment, Origin
+from skirmish.web.shared.records import ANOTHER, Deed, FileCopy, Moment
 from skirmish.web.shared.requests import Begin
 
 FileState = Literal["new", "same", "changed", "deleted", "another"]
 
 
-def file_state(origin: Origin, stamp: str) -> FileState:
+def file_state(origin: FileCopy, stamp: str) -> FileState:
     """`stamp` is the file's as it now is."""
     if stamp == origin.stamp:
         return "new" if stamp == ABSENT else "same"
@@ -32,7 +32,7 @@ def saved(moment: Moment, home: Home, over: str | None, picture: bytes | None) -
     """Raises ChangedOnDisk if that would overwrite what the players have not seen."""
     stamp = home.save(moment.text, ABSENT if home.stamp() == ABSENT else over or moment.origin.stamp, picture)
     mistakes = " It has mistakes, which are listed under Table." if remembered(moment.text).file.errors else ""
-    after = replace(moment, origin=Origin(stamp, moment.text))
+    after = replace(moment, origin=FileCopy(stamp, moment.text))
     return Deed(after, f"saved {home.name}", notice=f"Saved {home.name}.{mistakes}", can_be_undone=False)
 
 
@@ -52,14 +52,14 @@ def begun(moment: Moment, begin: Begin, home: Home) -> Deed:
 
 def taken_up(moment: Moment, disk: OnDisk, words: str) -> Deed:
     deed = with_text(moment, disk.opened.text, words)
-    return replace(deed, after=replace(deed.after, origin=Origin(disk.stamp, disk.opened.text)))
+    return replace(deed, after=replace(deed.after, origin=FileCopy(disk.stamp, disk.opened.text)))
 
 
 def followed(moment: Moment, disk: OnDisk) -> Deed | None:
     """What comes of a change on disk by itself. None if the players must be asked."""
     is_only_saved_again = disk.opened.text == moment.origin.text and moment.origin.stamp != ANOTHER
     if disk.opened.text == moment.text or is_only_saved_again:
-        return Deed(replace(moment, origin=Origin(disk.stamp, disk.opened.text)))
+        return Deed(replace(moment, origin=FileCopy(disk.stamp, disk.opened.text)))
     return None if has_work(moment) else taken_up(moment, disk, "changed on disk, and this is the new version")
 
 
@@ -72,4 +72,4 @@ def with_both(moment: Moment, disk: OnDisk, name: str) -> Deed:
     deed = with_text(moment, text, f"brought in the changes to {name}")
     both = listed(list(dict.fromkeys(keys[:2][-1] for keys in clashes)), 4)
     notice = f"The table has the changes to {name}." + (f" Both changed {both}; the table's stand." if both else "")
-    return replace(deed, after=replace(deed.after, origin=Origin(disk.stamp, disk.opened.text)), notice=notice)
+    return replace(deed, after=replace(deed.after, origin=FileCopy(disk.stamp, disk.opened.text)), notice=notice)

@@ -16,7 +16,7 @@ from platformdirs import user_state_path
 
 from skirmish.problems import SkirmishError
 from skirmish.web.messages import Dispute
-from skirmish.web.shared.records import LogEntry, Moment, Origin, Receipt, Renaming, Standing, Stride, Way
+from skirmish.web.shared.records import FileCopy, LogEntry, Moment, Receipt, Renaming, Stride, TableState, Way
 
 MOST_ENTRIES = 5_000  # in the log; also how many changes back Undo and the receipts reach
 MOST_TEXT = 64 * 2**20  # bytes, once compressed, for Undo to go back through
@@ -29,7 +29,7 @@ PRAGMA locking_mode = EXCLUSIVE;
 PRAGMA journal_mode = WAL;
 PRAGMA synchronous = FULL;
 PRAGMA user_version = 1;
-CREATE TABLE IF NOT EXISTS standing (only INTEGER PRIMARY KEY, is_unsaved, time, body);
+CREATE TABLE IF NOT EXISTS state (only INTEGER PRIMARY KEY, is_unsaved, time, body);
 CREATE TABLE IF NOT EXISTS texts (digest PRIMARY KEY, revision, body);
 CREATE TABLE IF NOT EXISTS strides (revision INTEGER PRIMARY KEY, player, way, words, body);
 CREATE INDEX IF NOT EXISTS stacks ON strides (player, way, revision);
@@ -72,7 +72,7 @@ class Journal:
         for path in folder.glob(f"{key[:20]}-*.sqlite"):
             with suppress(sqlite3.DatabaseError):
                 free.append(cls(path))
-        free.sort(key=lambda it: it._db.execute("SELECT is_unsaved, time FROM standing").fetchone() or ())
+        free.sort(key=lambda it: it._db.execute("SELECT is_unsaved, time FROM state").fetchone() or ())
         for other in free[:-1]:
             other.close()
         names = (folder / f"{key[:20]}-{number}.sqlite" for number in count(1))
@@ -90,14 +90,14 @@ class Journal:
         except sqlite3.Error as error:
             raise SkirmishError(f"that cannot be kept in {work_folder()} ({error}); make room there") from None
 
-    def standing(self) -> Standing | None:
-        facts = self._body("SELECT body FROM standing")
-        return facts and Standing(**facts | {"moment": self._moment(facts["moment"])})
+    def state(self) -> TableState | None:
+        facts = self._body("SELECT body FROM state")
+        return facts and TableState(**facts | {"moment": self._moment(facts["moment"])})
 
-    def stand(self, standing: Standing) -> None:
-        moment, revision = standing.moment, standing.revision
-        facts = _shallow(standing) | {"moment": self._stored(moment, revision)}
-        self._put("standing", 1, moment.text != moment.origin.text, standing.time, json.dumps(facts))
+    def keep_state(self, state: TableState) -> None:
+        moment, revision = state.moment, state.revision
+        facts = _shallow(state) | {"moment": self._stored(moment, revision)}
+        self._put("state", 1, moment.text != moment.origin.text, state.time, json.dumps(facts))
         if revision % _TIDY_EVERY == 0:
             self._tidy(revision)
 
@@ -184,7 +184,7 @@ class Journal:
     def _moment(self, stored: list[Any]) -> Moment:
         rows = (self._db.execute("SELECT body FROM texts WHERE digest = ?", [it]) for it in (stored[0], stored[3]))
         text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
-        return Moment(text, Dispute(**stored[1]), Origin(stored[2], saved))
+        return Moment(text, Dispute(**stored[1]), FileCopy(stored[2], saved))
 
     def _body(self, query: str, *values: object) -> Any:
         row = self._db.execute(f"{query} LIMIT 1", values).fetchone()
@@ -198,7 +198,7 @@ class Journal:
         self._db.execute(f"DELETE FROM {table} WHERE {order} <= ({last})")
 
 
-def _shallow(record: Standing | Stride) -> dict[str, object]:
+def _shallow(record: TableState | Stride) -> dict[str, object]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 

@@ -12,7 +12,7 @@ ANOTHER = "another"  # in the place of a stamp, when the table is some other sce
 Way = Literal["undo", "redo"]
 
 
-class Origin(NamedTuple):
+class FileCopy(NamedTuple):
     """The file as it was last read or written."""
 
     stamp: str
@@ -23,7 +23,7 @@ class Origin(NamedTuple):
 class Moment:
     text: str
     dispute: Dispute
-    origin: Origin
+    origin: FileCopy
 
 
 class Renaming(NamedTuple):
@@ -86,7 +86,7 @@ class Receipt:
 
 
 @dataclass(frozen=True)
-class Standing:
+class TableState:
     """All that outlives the server, beside the log and the strides.
 
     `shot` counts the changes that bear on the shot. `sides` are in the order of their colours.

@@ -19,10 +19,10 @@ from skirmish.web.home import ABSENT, Home, OnDisk
 from skirmish.web.messages import Alteration, Dispute, Settle
 from skirmish.web.opening import picture_name
 from skirmish.web.shared import altering, filing, shooting
+from skirmish.web.shared.display import Display, display_of, sides_of
 from skirmish.web.shared.journal import MOST_ENTRIES, Journal, Player
-from skirmish.web.shared.records import Deed, LogEntry, Moment, Origin, Receipt, Standing, Stride, Way
+from skirmish.web.shared.records import Deed, FileCopy, LogEntry, Moment, Receipt, Stride, TableState, Way
 from skirmish.web.shared.requests import Begin, CallMe, Choose, Filing, Pick, Retype, Submission, Throw, Travel
-from skirmish.web.shared.showing import Showing, showing_of, sides_of
 from skirmish.web.shared.undoing import Overtaken, is_only_the_shots, taken_back
 
 LONGEST_NAME = 24
@@ -32,7 +32,7 @@ Doing = Callable[[Moment], Deed]
 
 
 class SharedTable:
-    """`showing` is what the pages show. It never changes: each change makes a new one."""
+    """`display` is what the pages show. It never changes: each change makes a new one."""
 
     def __init__(self, home: Home) -> None:
         self.home, self.desks, self._lock = home, Desks(), threading.Lock()
@@ -43,10 +43,10 @@ class SharedTable:
             self.journal = Journal(None)  # the terminal and the page both say so
         self._stamp, self._notes = disk.stamp, disk.opened.notes
         self._log = deque(self.journal.log(), MOST_ENTRIES)
-        fresh = Moment(disk.opened.text, Dispute(), Origin(disk.stamp, disk.opened.text))
-        self.showing: Showing
+        fresh = Moment(disk.opened.text, Dispute(), FileCopy(disk.stamp, disk.opened.text))
+        self.display: Display
         with self.desks.taken(fresh.text):
-            self._now = self.journal.standing() or Standing(fresh, sides=sides_of(remembered(fresh.text).table, ()))
+            self._now = self.journal.state() or TableState(fresh, sides=sides_of(remembered(fresh.text).table, ()))
             self.restored = self._now.time if filing.has_work(self._now.moment) else None
             self._show()
             self._follow(disk)
@@ -117,14 +117,14 @@ class SharedTable:
                     deed, run = replace(deed, words=""), None
                 elif deed.can_be_undone:
                     self._remember(player, deed, submission.run, run)
-            standing, entry = self._written(deed, player, run)
+            state, entry = self._written(deed, player, run)
             late = [it for it in self._earlier(deed, player) if it.revision > submission.seen] if entry else []
             notices = [deed.notice, *(f"{it.name} had just {it.words}. Yours came later." for it in late[:1])]
-            receipt = Receipt(standing.revision, deed.made, " ".join(filter(None, notices)) or None, refusal)
+            receipt = Receipt(state.revision, deed.made, " ".join(filter(None, notices)) or None, refusal)
             journal.issue(submission.id, receipt)
         if isinstance(change, Filing | Begin):
             self.restored, self._stamp = None, self.home.stamp()
-        self._advance(standing, entry, run)
+        self._advance(state, entry, run)
         return receipt
 
     def _deed(self, submission: Submission, player: Player, run: Stride | None) -> Deed:
@@ -203,27 +203,27 @@ class SharedTable:
 
     def _written(
         self, deed: Deed, player: Player | None, run: Stride | None = None
-    ) -> tuple[Standing, LogEntry | None]:
+    ) -> tuple[TableState, LogEntry | None]:
         now, moment, entry = self._now, deed.after, None
         before, after = remembered(now.moment.text), remembered(moment.text)
         shot = now.shot + (moment.dispute != now.moment.dispute or shooting.bears_on(moment.dispute, before, after))
-        standing = Standing(moment, now.revision + 1, shot, sides_of(after.table, now.sides), time.time())
-        self.journal.stand(standing)
+        state = TableState(moment, now.revision + 1, shot, sides_of(after.table, now.sides), time.time())
+        self.journal.keep_state(state)
         if deed.words:
             over = sorted({it.player for it in self._earlier(deed, player) if it.player})
             number, name = (player.number, player.name) if player else (None, self.home.name)
             words, details = deed.words[:_LONGEST_WORDS], [it[: 2 * _LONGEST_WORDS] for it in deed.details[:100]]
             entry = LogEntry(
-                standing.revision, standing.time, number, name, words, details, deed.subjects, deed.renaming, over
+                state.revision, state.time, number, name, words, details, deed.subjects, deed.renaming, over
             )
             self.journal.enter(entry, run.revision if run else None)
-        return standing, entry
+        return state, entry
 
-    def _advance(self, standing: Standing, entry: LogEntry | None, run: Stride | None = None) -> None:
+    def _advance(self, state: TableState, entry: LogEntry | None, run: Stride | None = None) -> None:
         if entry and run and self._log and self._log[-1].revision == run.revision:
             self._log.pop()
         self._log.extend([entry] if entry else [])
-        self._now = standing
+        self._now = state
         self._show()
 
     def _show(self) -> None:
@@ -239,7 +239,7 @@ class SharedTable:
             "is_kept": self.journal.path is not None,
             "notes": self._notes,
         }
-        self.showing = showing_of(self._now, file, self._log, self.journal, getattr(self, "showing", None))
+        self.display = display_of(self._now, file, self._log, self.journal, getattr(self, "display", None))
 
     def look_at_the_file(self) -> None:
         """A newer file is taken up, unless that would drop unsaved work. Then the pages ask."""

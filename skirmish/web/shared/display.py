@@ -11,7 +11,7 @@ from skirmish.web.answers import problems_json
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
 from skirmish.web.desks import remembered
 from skirmish.web.shared.journal import Journal
-from skirmish.web.shared.records import LogEntry, Moment, Standing
+from skirmish.web.shared.records import LogEntry, Moment, TableState
 from skirmish.web.shared.shooting import modifiers
 
 ENTRIES_SHOWN = 60
@@ -19,7 +19,7 @@ _MOST_SIDES = 20
 
 
 @dataclass(frozen=True)
-class Showing:
+class Display:
     """`topic` is a number that changes when the ruling may. `players` are by their tokens, which nobody is sent."""
 
     moment: Moment
@@ -29,7 +29,7 @@ class Showing:
     players: Mapping[str, Json]
 
 
-def showing_of(now: Standing, file: Json, log: Sequence[LogEntry], journal: Journal, last: Showing | None) -> Showing:
+def display_of(now: TableState, file: Json, log: Sequence[LogEntry], journal: Journal, last: Display | None) -> Display:
     moment, draft = now.moment, remembered(now.moment.text)
     is_same = last and (last.moment.text, last.moment.dispute) == (moment.text, moment.dispute)
     topic, stamp = last.topic + (not is_same) if last else 0, terrain_stamp(draft)
@@ -51,7 +51,7 @@ def showing_of(now: Standing, file: Json, log: Sequence[LogEntry], journal: Jour
         for token, player in journal.players().items()
     }
     pieces = last.terrain if last and last.facts["terrain_stamp"] == stamp else terrain(draft)
-    return Showing(moment, topic, facts, pieces, players)
+    return Display(moment, topic, facts, pieces, players)
 
 
 def sides_of(table: Table, before: Sequence[str]) -> list[str]:

@@ -1,0 +1,51 @@
+"""A player who sends changes straight to the shared table, with no page."""
+
+from uuid import uuid4
+
+from skirmish.web.draft import Draft
+from skirmish.web.shared.requests import Submission
+
+YARD = """\
+# Agreed on Tuesday.
+board: {width: 24, depth: 16}
+terrain:
+  shed: {kind: building, rect: {at: [12, 12], size: [4, 4]}}   # it has a tin roof
+attacks:
+  pistol: {type: ranged, range: 18, strike: 8}
+models:
+  spy: {at: [4, 5], defence: 8, attacks: [pistol]}
+  guard: {at: [18, 5], defence: 8, health: 2}
+"""
+DOG = "  dog: {at: [20, 14], defence: 6}   # it bites\n"
+
+
+class Seat:
+    def __init__(self, shared, token):
+        self.shared, self.token = shared, token
+
+    def __call__(self, do, *, envelope=(), **keys):
+        sent = {"table": self.shared.home.key, "player": self.token, "id": uuid4().hex, "seen": self.facts["revision"]}
+        return self.shared.submit(Submission.model_validate(sent | dict(envelope) | {"change": {"do": do, **keys}}))
+
+    def set(self, name, key, value, **more):
+        return self("set", path=["models", name], values=[[[key], value]], **more)
+
+    def each(self, *changes):
+        for change in changes:
+            self("die", face=change) if isinstance(change, int) else self(change)
+
+    @property
+    def facts(self):
+        return self.shared.display.facts
+
+    @property
+    def text(self):
+        return self.facts["text"]
+
+    @property
+    def dispute(self):
+        return self.shared.display.moment.dispute
+
+    @property
+    def models(self):
+        return Draft.of(self.text).table.models

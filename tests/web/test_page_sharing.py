@@ -1,0 +1,356 @@
+"""Two players at one table, in real Chromium: nothing is lost, and the page never shows what is not so."""
+
+import base64
+import json
+import re
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from skirmish.loading import load_scenario
+from skirmish.web import dispute
+from skirmish.web.home import Home
+from skirmish.web.opening import picture_name
+from tests.support.photos import Camera
+from tests.support.seats import DOG, YARD
+from tests.support.web import Player, saved, served
+
+CHANGE = "**/table/change"
+
+
+def test_two_players_each_move_a_model_and_one_save_has_both(visit, file):
+    ann = visit("phone", YARD)
+    bob = visit.join(ann)
+    ann.drag((4, 5), (4, 6), (4, 7))
+    expect(bob.model("spy", "4, 7")).to_be_attached()
+    expect(bob.status).to_have_text("Unsaved: game.yaml")
+    expect(bob.notice).to_have_text('Player 1 moved spy 2" to (4, 7).')
+    bob.drag((18, 5), (18, 4), (18, 3))
+    saved(ann, file)
+    assert file.read_text() == YARD.replace("[4, 5]", "[4, 7]").replace("[18, 5]", "[18, 3]")
+    expect(bob.status).to_have_text("Saved: game.yaml")
+
+    bob.drag((4, 7), (5, 7), (6, 7))
+    expect(ann.notice).to_have_text('Player 2 moved spy 2" to (6, 7). That came after your change to it.')
+    ann.press("Undo")
+    expect(ann.notice).to_contain_text('Cannot undo “moved spy 2" to (4, 7)”: spy has been changed since')
+    bob.press("Undo")
+    expect(bob.notice).to_have_text('Undid “moved spy 2" to (6, 7)”.')
+    expect(ann.model("spy", "4, 7")).to_be_attached()
+
+
+def test_both_see_one_shot_and_the_log_says_who_rolled_what(visit):
+    ann = visit("phone", YARD)
+    bob = visit.join(ann, "desktop")
+    bob.press("Log")
+    bob.type("Your name", "<b>Bob</b>")
+    bob.press("Shot")
+    ann.tap((4, 5), (18, 5))
+    bob.unfold("Aim, doubt")
+    bob.field("Aimed").check()
+    ann.sees("13/18")  # one ahead: 26 of the 36 pairs
+    ann.press("Enter our dice", "5")
+    bob.press("4")
+    for player in (ann, bob):
+        expect(player.page.locator("#dice")).to_contain_text("Strike 13 = 8 + 1 aiming + 4 on the die")
+    ann.press("Log")
+    expect(ann.page.locator(".log li").first).to_contain_text("<b>Bob</b> entered 4 for spy's strike roll")
+    assert "Player 1 entered 5 for guard's defence roll." in ann.download("Download the log").decode()
+
+
+def test_undoing_open_the_file_does_not_let_save_overwrite_it_unasked(visit, file):
+    player = visit("desktop", YARD)
+    player.drag((4, 5), (4, 6), (4, 7))
+    file.write_text(YARD + DOG)
+    expect(player.status).to_have_text("Changed on disk")
+    player.press("Open the file", "Go back")
+    expect(player.model("dog")).to_be_attached()
+    player.press("Undo", "Save", "Cancel")
+    assert file.read_text() == YARD + DOG
+    player.press("Not now", "Save", "Keep both")
+    expect(player.notice).to_contain_text("Saved")
+    assert file.read_text() == YARD.replace("[4, 5]", "[4, 7]") + DOG
+
+    file.write_text(YARD)
+    expect(player.model("spy", "4, 5")).to_be_attached()
+    player.drag((4, 5), (4, 6), (4, 8))
+    file.write_text(YARD + DOG)
+    player.press("Save", "Overwrite")
+    assert file.read_text() == YARD.replace("[4, 5]", "[4, 8]")
+
+
+def test_save_takes_in_typed_text_and_never_hides_a_refusal(visit, file):
+    ann = visit("desktop", YARD)
+    bob = visit.join(ann)
+    ann.press("Text")
+    ann.field("The scenario's text").fill(YARD + DOG)
+    ann.reload()
+    expect(ann.status).to_have_text("Unsaved: typed text")
+    bob.drag((4, 5), (4, 6), (4, 7))
+    saved(ann, file)
+    assert file.read_text() == YARD.replace("[4, 5]", "[4, 7]") + DOG
+
+    ann.press("Table")
+    ann.field("Board width").fill("two yards")
+    ann.press("Save")
+    expect(ann.notice).to_contain_text(re.compile("Saved game.yaml. It is without your last change: .*two yards"))
+    expect(ann.field("Board width")).to_have_value("24")
+
+
+def test_closing_tabs_loses_nothing_not_even_undo(visit):
+    first = visit("phone", YARD)
+    idle = visit.join(first, in_its_browser=True)
+    first.drag((4, 5), (4, 6), (4, 7))
+    idle.page.close(), first.page.close()
+    again = visit.join(first, in_its_browser=True)
+    expect(again.model("spy", "4, 7")).to_be_attached()
+    again.press("Undo")
+    expect(again.status).to_have_text("Saved: game.yaml")
+
+
+def test_a_page_left_open_never_writes_one_table_over_another(visit, server, file):
+    player = visit.join(server)
+    player.drag((4, 5), (4, 6), (4, 7))
+    server.close()
+    expect(player.status).to_have_text("Offline")
+    player.button("Save").tap()
+    (other := file.with_name("other.yaml")).write_text("name: Another\n")
+    server.start(other)
+    expect(player.notice).to_contain_text("The server now has another table, other.yaml")
+    player.settle()
+    assert (other.read_text(), file.read_text()) == ("name: Another\n", YARD)
+
+    server.close(), server.start(file)
+    assert "unsaved work" in server.said[1]
+    expect(player.notice).to_contain_text("Saved game.yaml")  # which had been waiting for this table
+    assert load_scenario(file).table.models["spy"].at == (4, 7)
+
+
+def test_a_deleted_file_is_not_called_saved_and_an_emptied_text_is_not_written(visit, file):
+    player = visit("desktop", YARD)
+    file.unlink()
+    expect(player.status).to_have_text("Deleted from disk")
+    saved(player, file)
+    player.press("Text")
+    player.field("The scenario's text").fill("")
+    player.press("Save")
+    expect(player.notice).to_contain_text("Nothing is saved")
+    assert file.read_text() == YARD
+    player.press("Drop what I typed")
+    expect(player.field("The scenario's text")).to_have_value(YARD)
+
+
+def test_a_killed_server_offers_its_work_at_the_next_start(visit, server, file):
+    player = visit.join(server)
+    player.drag((4, 5), (4, 6), (4, 7))
+    server.close(), server.start(file)
+    newcomer = visit.join(server)
+    expect(newcomer.model("spy", "4, 7")).to_be_attached()
+    expect(player.page.locator("#banner")).to_contain_text("unsaved work from")
+    newcomer.press("Go back to game.yaml", "Go back")
+    expect(player.model("spy", "4, 5")).to_be_attached()
+    expect(player.page.locator("#banner")).to_be_empty()
+
+
+def test_a_phone_is_told_when_it_needs_the_new_link(browser, file):
+    with served(file, "old") as link:
+        player = Player(browser, "phone", link)
+    with served(file, "new", int(re.search(r":(\d+)/", link)[1])) as link, player.context:
+        expect(player.page.locator("#banner")).to_contain_text("Scan its new QR code")
+        Player(browser, "phone", link, player.context)
+        expect(player.status).to_have_text("game.yaml is new")
+
+
+def test_work_that_a_browser_kept_for_the_first_release_is_offered_with_its_picture(visit, file):
+    player, picture = visit("phone", YARD), Camera(size=(80, 60)).photo()
+    name, key = picture_name(picture), Home(file).key
+    text = YARD.replace("[18, 5]", "[19, 5]").replace("depth: 16", f"depth: 16, background: {name}")
+    work = {"text": text, "savedText": YARD, "stamp": "old", "typed": text + DOG, "undo": [], "redo": [], "trace": []}
+    player.page.evaluate(
+        """async ([key, work, name, data]) => {
+            localStorage.setItem(`skirmish ${key}`, work);
+            const opening = indexedDB.open("skirmish");
+            await new Promise((done) => opening.addEventListener("success", done));
+            const bytes = Uint8Array.from(atob(data), (it) => it.charCodeAt(0)).buffer;
+            const shelf = opening.result.transaction("pictures", "readwrite");
+            shelf.objectStore("pictures").put({ bytes, name, file: key, time: 0 }, [key, name]);
+            await new Promise((done) => shelf.addEventListener("complete", done));
+        }""",
+        [key, json.dumps(work), name, base64.b64encode(picture).decode()],
+    )
+    player.drag((4, 5), (4, 6), (4, 7))
+    player.reload()
+    player.press("Put it on the table")
+    saved(player, file)
+    assert file.read_text() == text.replace("[4, 5]", "[4, 7]") + DOG
+    assert (file.parent / name).read_bytes() == picture
+    player.reload()
+    expect(player.page.locator("#banner")).to_be_empty()
+
+
+def test_aim_doubt_and_modifiers_show_and_go_with_their_shot(visit):
+    player = visit("desktop", YARD + "  sentry: {at: [4, 14], defence: 8}\n")
+    player.tap((4, 5), (18, 5))
+    player.unfold("Aim, doubt")
+    player.field("Aimed").check(), player.choose("Strike modifier", "2"), player.field("We doubt it").check()
+    player.press("Table")
+    expect(player.page.locator("#modifiers")).to_have_text("The shot is aimed, in doubt, strike +2.")
+    player.drag((18, 5), (17, 9), (16.5, 15))
+    player.sees("hidden by shed")  # the doubt was about where it stood before
+    player.tap((4, 14))
+    player.press("Target")
+    player.sees("spy can attack sentry: no cover, 7/12")
+    expect(player.page.locator("#modifiers")).to_have_count(0)
+
+
+def test_health_and_statuses_are_on_the_board_and_change_only_when_applied(visit):
+    player = visit("phone", YARD.replace("strike: 8", "strike: 8, status: stunned").replace("health: 2", "health: 3"))
+    badge = player.page.locator(".badge[data-of=guard]")
+    player.tap((4, 5), (18, 5))
+    player.press("Enter our dice", "1", "6")
+    expect(player.page.get_by_text("guard will have 2 Health left, and will be stunned.")).to_be_attached()
+    expect(badge).to_have_text("3")
+    player.press("Apply the result")
+    expect(badge).to_have_text("2S")
+    expect(player.page.locator("text.name[data-of=guard]")).to_have_text("guard (stunned)")
+    player.press("Undo")
+    player.sees("once applied, guard will be stunned")
+    expect(badge).to_have_text("3")
+
+
+def test_what_cannot_be_sent_is_not_shown_as_made_and_is_made_when_the_link_comes_back(visit):
+    player = visit("phone", YARD)
+    player.tap((4, 5), (18, 5))
+    player.hold((18, 5)), player.slide((17, 9)), player.slide((16.5, 15))
+    player.sees("hidden by shed")
+    player.context.set_offline(True)
+    player.lift()
+    expect(player.status).to_have_text("Offline: 1 to send")
+    player.sees("7/12")
+    expect(player.model("guard", "18, 5")).to_be_attached()
+    player.button("Terrain").tap()
+    player.field("Kind to draw").select_option("fence")
+    for corner in ((2, 8), (6, 8), (6, 11)):
+        player.hold(corner), player.lift()
+    player.button("Finish").tap()
+    expect(player.page.locator(".ghost")).to_have_count(2)
+    player.context.set_offline(False)
+    expect(player.model("guard", "16.5, 15")).to_be_attached()
+    expect(player.button("fence-1, fence")).to_be_attached()
+    expect(player.page.locator(".ghost")).to_have_count(0)
+
+
+def test_a_slow_change_shows_that_it_is_waiting_and_outlasts_a_reload(visit):
+    player, held = visit("phone", YARD), []
+    player.page.route(CHANGE, lambda route: held.append(route), times=1)
+    player.hold((4, 5)), player.slide((4, 6)), player.slide((4, 7)), player.lift()
+    expect(player.status).to_have_text("Waiting…")
+    expect(player.model("spy", "4, 5")).to_be_attached()
+    player.reload()
+    expect(player.model("spy", "4, 7")).to_be_attached()
+
+
+def test_a_slow_ruling_says_so_and_the_other_player_plays_on(visit, monkeypatch):
+    may_end, real = threading.Event(), dispute.Ruling
+    monkeypatch.setattr(dispute, "Ruling", lambda *it: (it[2].name == "dog" and may_end.wait(120), real(*it))[1])
+    ann = visit("desktop", YARD + DOG)
+    bob = visit.join(ann)
+    ann.tap((4, 5), (18, 5))
+    try:
+        ann.field("Target").select_option("dog")
+        bob.sees("Working out the ruling")
+        expect(bob.button("Roll")).to_have_count(0)
+        bob.field("Target").select_option("guard")
+        ann.sees("7/12")
+    finally:
+        may_end.set()
+
+
+def test_undo_takes_a_corner_off_an_outline_and_a_run_of_arrows_back_at_once(visit, file):
+    player = visit("desktop", YARD)
+    player.tap((4, 5))
+    player.keys(*["ArrowUp"] * 8, "Control+z")
+    expect(player.model("spy", "4, 5")).to_be_attached()
+    player.press("Terrain")
+    player.choose("Kind to draw", "fence")
+    player.tap((2, 8), (6, 8))
+    player.press("Finish")
+    player.tap((16, 8), (20, 8), (20, 10), (22, 12))
+    player.keys("Control+z", "Control+z", "Control+y")
+    player.press("Finish")
+    terrain = saved(player, file).terrain
+    assert "fence-1" in terrain and terrain["fence-2"].shape.bounds[2:] == pytest.approx((20.125, 10), abs=0.03)
+
+
+def test_renaming_keeps_the_focus_and_never_takes_the_selection_back(visit, file):
+    player, held = visit("desktop", YARD), []
+    player.tap((4, 5))
+    player.press("Table")
+    player.unfold("Attacks")
+    player.field("Name").fill("revolver")
+    player.keys("Tab")
+    expect(player.field("Type")).to_be_focused()
+    player.press("Delete the attack revolver")
+    player.keys("Backspace", "Control+z")
+    player.press("Selected")
+    player.page.route(CHANGE, lambda route: held.append(route), times=1)
+    player.field("Name").fill("agent")
+    player.hold((18, 5)), player.lift()
+    expect(player.status).to_have_text("Waiting…")
+    held[0].continue_()
+    player.settle()
+    player.press("Delete guard")
+    assert [(it.id, it.attacks) for it in saved(player, file).models.values()] == [("agent", ("revolver",))]
+
+
+def test_what_i_am_typing_outlasts_their_change_to_the_same_model(visit, file):
+    ann = visit("desktop", YARD)
+    bob = visit.join(ann, "desktop")
+    for player in (ann, bob):
+        player.tap((18, 5)), player.press("Selected")
+    ann.field("Health").fill("7")
+    bob.type("Health", "4"), bob.type("Name", "sentry")
+    expect(ann.field("Name")).to_have_value("sentry")
+    ann.keys("Enter")
+    assert saved(ann, file).models["sentry"].health == 7
+
+
+def test_a_closed_line_turns_on_the_spot_stays_closed_and_keeps_its_door(visit, file):
+    gate = "{gate: {kind: door, from: 7, width: 1}}"
+    pen = f"  pen: {{kind: wall, line: [[6, 7], [10, 7], [10, 9], [6, 9], [6, 7]], openings: {gate}}}\n"
+    player = visit("desktop", YARD.replace("attacks:\n", f"{pen}attacks:\n"))
+    player.tap((7, 7))
+    player.drag(player.handle("Corner 2"), (11, 7), (12, 7))
+    assert saved(player, file).terrain["gate"].shape.bounds == pytest.approx((8, 8.875, 9, 9.125), abs=1e-4)
+    player.keys("Control+z", *["["] * 6)
+    assert saved(player, file).terrain["pen"].shape.bounds == pytest.approx((6.875, 5.875, 9.125, 10.125), abs=1e-4)
+    player.keys("Control+z", "h", "h", "Delete")
+    saved(player, file)
+    assert "line: [[10, 7], [10, 9], [6, 9], [10, 7]]" in file.read_text()
+
+
+def test_a_result_is_applied_though_a_model_stands_where_a_case_puts_another(visit, file):
+    case = "cases:\n  - {from: spy, to: dog, place: {dog: {at: [18, 3]}}, expect: {visible: true}}\n"
+    player = visit("phone", YARD + DOG + case)
+    player.tap((4, 5), (18, 5))
+    player.drag((18, 5), (18, 4), (18, 3))
+    player.press("Enter our dice", "1", "6", "Apply the result")
+    player.press("Save")
+    assert file.read_text() == YARD.replace("[18, 5]", "[18, 3]").replace("health: 2", "health: 1") + DOG + case
+
+
+def test_a_picture_picked_with_open_changes_nothing_unasked(visit):
+    player, picture = visit("phone", YARD), Camera(size=(80, 60)).photo()
+    opening, image = ("Menu", "Open a scenario or a map…"), player.page.locator("#ground image")
+    player.upload(["two.yaml", "plan.jpg"], [b"name: a\n---\nname: b\n", picture], *opening)
+    expect(player.notice).to_contain_text("2 scenarios")
+    player.upload("plan.jpg", picture, *opening)
+    player.press("Cancel")
+    expect(player.status).to_have_text("Saved: game.yaml")
+    player.upload("plan.jpg", picture, *opening)
+    player.press("Stretch it over the board")
+    expect(visit.join(player).page.locator("#ground image")).to_be_visible()
+    player.upload("empty.png", b"", *opening)
+    expect(player.notice).to_contain_text("empty.png is empty")
+    expect(image).to_be_visible()
