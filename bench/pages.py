@@ -83,6 +83,9 @@ def _rounds(pages: list[Any], board: Board) -> Iterator[tuple[float, float, floa
         others = [it for it in pages if it is not page]
         for label, name in (("Attacker", attacker), ("Target", target)):
             page.locator(f"select[aria-label={label}]").select_option(name)
+        page.locator("#tabs").get_by_text("Selected").dispatch_event("click")
+        page.get_by_label("Model or piece").select_option(target)  # another model may be right above it
+        page.locator("#tabs").get_by_text("Shot").dispatch_event("click")
         _rest(pages)
         start = page.locator(f'#models [data-key="{target}"]').get_attribute("transform").split(")")[0].split("(")[1]
         end = page.evaluate("pixel", board.free_spot(board.models[target]))

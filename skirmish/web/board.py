@@ -47,6 +47,12 @@ def table_json(draft: Draft, order_of_sides: Sequence[str] = ()) -> Json:
 
 
 def _model(draft: Draft, model: Model) -> Json:
+    if model.id not in draft.drawn or draft.drawn[model.id][0] is not model:
+        draft.drawn[model.id] = model, _model_afresh(draft, model)
+    return draft.drawn[model.id][1]
+
+
+def _model_afresh(draft: Draft, model: Model) -> Json:
     assert draft.scenario, "there are no models without one"
     roster, footprint = draft.scenario.roster, model.footprint
     floors = draft.table.floors_under(model) if draft.table.has_heights else ()

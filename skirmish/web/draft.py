@@ -18,6 +18,7 @@ from skirmish.loading.table.terrain import Terrain, build_terrain
 from skirmish.problems import Problem, SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
+from skirmish.table.things import Model
 
 BLANK = "name: New table\n\nboard: {width: 36, depth: 24}\n"
 
@@ -31,7 +32,9 @@ _SPELT = {"standson": "stands_on"}
 class Draft:
     text: str
     file: LoadedFile
-    measured: dict[object, Ruling] = field(default_factory=dict)  # the last pair, for each die and choice that follows
+    # The last pair, for each die and choice that follows; and each model as it was last drawn, for a drag's steps.
+    measured: dict[object, Ruling] = field(default_factory=dict)
+    drawn: dict[str, tuple[Model, dict[str, object]]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, text: str) -> Self:

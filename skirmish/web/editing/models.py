@@ -73,7 +73,7 @@ def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
     table = _after(draft.loaded, change)
     if draft.table_errors or not is_legal(draft.table, table.models[change.id]):
         return None
-    return Draft(draft.text, replace(draft.file, scenarios=(replace(draft.loaded, table=table),)))
+    return replace(draft, file=replace(draft.file, scenarios=(replace(draft.loaded, table=table),)), measured={})
 
 
 def _after(loaded: LoadedScenario, change: MoveModel) -> Table:

@@ -42,7 +42,7 @@ export function drawBoard() {
   show(byId("handles"), ...handles().map(handle), ...tracing());
 }
 
-/** @param {Point} at @param {number} pixels @param {import("./dom.js").Attributes} more */
+/** @param {Point} at @param {number} pixels @param {Attributes} more */
 const dot = (at, pixels, more) => svg("circle", { cx: at[0], cy: at[1], r: camera.units(pixels), ...more });
 
 /** The ruling is drawn on the board and round a spot that is aimed at, and its range does not sweep over the desk.
@@ -128,7 +128,7 @@ function doorMarks({ kind, path, sight, written }) {
 /** @param {Model} it @param {Table} table */
 function model(it, table) {
   const [length, width] = it.hull ?? [2 * it.radius, 2 * it.radius];
-  /** @param {import("./dom.js").Attributes} paint */
+  /** @param {Attributes} paint */
   const footprint = (paint) =>
     it.hull
       ? svg("rect", { x: -length / 2, y: -width / 2, width: length, height: width, ...paint })

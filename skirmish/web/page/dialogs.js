@@ -49,7 +49,9 @@ export function choose(title, body, labels) {
   const buttons = labels.map((label, index) =>
     button(label, () => dialog.close(label), { class: index ? "" : "primary" }),
   );
-  dialog.replaceChildren(
+  show(dialog);
+  show(
+    dialog,
     h("h2", { id: "question-title" }, title),
     h("div", {}, body),
     h("div", { class: "buttons arriving" }, ...buttons),

@@ -1,12 +1,11 @@
-// Building elements, and bringing the page into line with them. Text only ever goes in as text.
+// Describing elements, and bringing the page into line with that. Text only ever goes in as text.
 
-/** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
-
+const SVG = "http://www.w3.org/2000/svg";
 const EVENTS = ["onclick", "onchange", "oninput", "onkeydown", "onfocusin", "onpointerdown"];
-/** @type {WeakMap<Element, Attributes>} */
+
+/** What each element was last made to look like.
+ * @type {WeakMap<Node, Tag>} */
 const given = new WeakMap();
-/** @type {WeakSet<Element>} */
-const listening = new WeakSet();
 
 /** The fields whose content is the player's, and not yet the table's.
  * @type {Map<EventTarget | null, "typing" | "sent">} */
@@ -22,67 +21,26 @@ export function releaseFields() {
 /** @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
-/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
-export const h = (tag, attributes = {}, ...children) => filled(document.createElement(tag), attributes, children);
+/** @param {string} name @param {Attributes} attributes @param {Child[]} children @returns {Tag} */
+export const h = (name, attributes = {}, ...children) => ({ name, attributes, children, isSvg: false });
 
-/** @param {string} tag @param {Attributes} attributes @param {Child[]} children */
-export const svg = (tag, attributes = {}, ...children) =>
-  filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+/** @param {string} name @param {Attributes} attributes @param {Child[]} children @returns {Tag} */
+export const svg = (name, attributes = {}, ...children) => ({ name, attributes, children, isSvg: true });
 
-/** @param {Element} element @param {Attributes} attributes @param {Child[]} children */
-function filled(element, attributes, children) {
-  for (const [name, value] of Object.entries(attributes)) {
-    if (typeof value === "function" || value === null || value === undefined) continue;
-    if (name.startsWith("aria-")) element.setAttribute(name, String(value));
-    else if (value !== false) element.setAttribute(name, value === true ? "" : String(value));
-  }
-  element.append(...present(children));
-  adopt(element, attributes);
-  return element;
-}
-
-/** @param {Child[]} children */
-const present = (children) => children.filter((child) => typeof child === "string" || child instanceof Element);
-
-/** Takes on the handlers and the value. What is being typed is left alone, whatever another player does.
- * @param {Element} element @param {Attributes} attributes */
-function adopt(element, attributes) {
-  given.set(element, attributes);
-  if (!listening.has(element) && EVENTS.some((name) => attributes[name])) {
-    listening.add(element);
-    for (const name of EVENTS) element.addEventListener(name.slice(2), handle);
-  }
-  const field = /** @type {HTMLInputElement} */ (element);
-  if (edited.has(element) && element.tagName !== "TEXTAREA") return; // the page keeps what is typed in that
-  if ("checked" in attributes) field.checked = Boolean(attributes.checked);
-  if ("value" in attributes && field.value !== String(attributes.value)) field.value = String(attributes.value);
-}
-
-/** @param {Event} event */
-function handle(event) {
-  const handler = given.get(/** @type {Element} */ (event.currentTarget))?.[`on${event.type}`];
-  if (typeof handler === "function") handler(event);
-}
-
-/** @param {Node} node */
-const identity = (node) => `${node.nodeName} ${node instanceof Element ? node.getAttribute("data-key") : ""}`;
+/** @param {Tag | string | undefined} it */
+const identity = (it) => (typeof it === "object" ? `${it.name} ${it.attributes["data-key"] ?? ""}` : "");
 
 /** Makes these the parent's children. Elements are kept where they can be, and so are focus and presses.
  * @param {Element} parent @param {Child[]} children */
 export function show(parent, ...children) {
-  reconcile(
-    parent,
-    present(children).map((child) => (typeof child === "string" ? document.createTextNode(child) : child)),
-  );
-}
-
-/** @param {Element} parent @param {Node[]} wanted */
-function reconcile(parent, wanted) {
   /** @type {Map<string, Node[]>} */
   const spare = new Map();
-  for (const node of parent.childNodes) spare.set(identity(node), [...(spare.get(identity(node)) ?? []), node]);
-  const nodes = wanted.map((node) => updated(spare.get(identity(node))?.shift(), node));
-  for (const node of [...spare.values()].flat()) node.parentNode?.removeChild(node);
+  for (let node = parent.lastChild; node; node = node.previousSibling) {
+    const key = identity(given.get(node));
+    if (!spare.get(key)?.push(node)) spare.set(key, [node]);
+  }
+  const nodes = children.flatMap((it) => (it ? updated(spare.get(identity(it))?.pop(), it) : []));
+  for (const rest of spare.values()) for (const node of rest) node.parentNode?.removeChild(node);
   /** @type {Node | null} */
   let next = parent.firstChild;
   for (const node of nodes) {
@@ -91,20 +49,51 @@ function reconcile(parent, wanted) {
   }
 }
 
-/** @param {Node | undefined} old @param {Node} fresh */
-function updated(old, fresh) {
-  if (!old) return fresh;
-  if (old instanceof Element && fresh instanceof Element) {
-    for (const name of old.getAttributeNames()) {
-      if (!fresh.hasAttribute(name) && name !== "open") old.removeAttribute(name);
-    }
-    for (const { name, value } of fresh.attributes) if (old.getAttribute(name) !== value) old.setAttribute(name, value);
-    reconcile(old, [...fresh.childNodes]);
-    adopt(old, given.get(fresh) ?? {});
-  } else if (old.nodeValue !== fresh.nodeValue) {
-    old.nodeValue = fresh.nodeValue;
+/** @param {Node | undefined} old @param {Tag | string} wanted @returns {Node} */
+function updated(old, wanted) {
+  if (typeof wanted === "string") {
+    if (old && old.nodeValue !== wanted) old.nodeValue = wanted;
+    return old ?? document.createTextNode(wanted);
   }
-  return old;
+  const { name, attributes, children, isSvg } = wanted;
+  const made = () => (isSvg ? document.createElementNS(SVG, name) : document.createElement(name));
+  const element = /** @type {Element | undefined} */ (old) ?? made();
+  const before = given.get(element) ?? h(name);
+  given.set(element, wanted);
+  for (const key in before.attributes) if (!(key in attributes)) element.removeAttribute(key);
+  for (const key in attributes) if (attributes[key] !== before.attributes[key]) set(element, key, attributes[key]);
+  const isAsItWas = children.length === before.children.length && children.every(isText(before.children));
+  if (!isAsItWas) show(element, ...children);
+  fill(/** @type {HTMLInputElement} */ (element), attributes);
+  return element;
+}
+
+/** @param {Child[]} before @returns {(child: Child, index: number) => boolean} */
+const isText = (before) => (child, index) => typeof child !== "object" && child === before[index];
+
+/** @param {Element} element @param {string} key @param {Attributes[string]} value */
+function set(element, key, value) {
+  const isAria = key.startsWith("aria-");
+  if (key === "value" && element.tagName !== "OPTION") return;
+  if (EVENTS.includes(key)) element.addEventListener(key.slice(2), handle);
+  else if (value === null || value === undefined || (value === false && !isAria)) element.removeAttribute(key);
+  else element.setAttribute(key, value === true && !isAria ? "" : String(value));
+}
+
+/** What is being typed is left alone, whatever another player does.
+ * @param {HTMLInputElement} field @param {Attributes} attributes */
+function fill(field, attributes) {
+  if (!("value" in attributes || "checked" in attributes)) return;
+  if (edited.has(field) && field.tagName !== "TEXTAREA") return; // the page keeps what is typed in that
+  if ("checked" in attributes) field.checked = Boolean(attributes.checked);
+  if ("value" in attributes && field.tagName !== "OPTION" && field.value !== String(attributes.value))
+    field.value = String(attributes.value);
+}
+
+/** @param {Event} event */
+function handle(event) {
+  const handler = given.get(/** @type {Element} */ (event.currentTarget))?.attributes[`on${event.type}`];
+  if (typeof handler === "function") handler(event);
 }
 
 /** @type {WeakMap<Element, string>} */
@@ -115,6 +104,6 @@ const drawings = new WeakMap();
 export function showDrawing(parent, markup) {
   if (drawings.get(parent) === markup) return;
   drawings.set(parent, markup);
-  const whole = `<svg xmlns="http://www.w3.org/2000/svg">${markup}</svg>`;
+  const whole = `<svg xmlns="${SVG}">${markup}</svg>`;
   parent.replaceChildren(...new DOMParser().parseFromString(whole, "image/svg+xml").documentElement.children);
 }

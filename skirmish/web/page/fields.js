@@ -3,8 +3,6 @@
 import { h, svg } from "./dom.js";
 import { rounded } from "./points.js";
 
-/** @typedef {import("./dom.js").Attributes} Attributes */
-
 const ICONS = {
   select: "M6 3v16l4.5-4 2.7 6 2.6-1.2-2.7-5.8h5.9z",
   model: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 8.5v7M8.5 12h7",
@@ -40,7 +38,7 @@ export const iconButton = (name, label, act, more) =>
     icon(name),
   );
 
-/** @param {string} label @param {Element} control */
+/** @param {string} label @param {Tag} control */
 const labelled = (label, control) => h("label", { class: "field", "data-key": label }, h("span", {}, label), control);
 
 /** @param {string} label @param {string | null} value @param {(text: string) => unknown} act @param {Attributes} [more] */

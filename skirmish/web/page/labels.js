@@ -26,7 +26,7 @@ canvas.font = `700 11.5px ${getComputedStyle(document.body).fontFamily}`;
 /** @typedef {{at: Point, half: Point}} Box */
 /** @typedef {{model: Model, at: Point, radius: number, marks: string[]}} Mark */
 
-/** @param {string} words @param {Point} at @param {string} look @param {import("./dom.js").Attributes} [more] */
+/** @param {string} words @param {Point} at @param {string} look @param {Attributes} [more] */
 export function text(words, at, look, more) {
   const pixel = camera.units(1);
   return svg("text", { class: look, transform: `translate(${at}) scale(${pixel} ${-pixel})`, ...more }, words);

@@ -118,7 +118,7 @@ export function drawCorners() {
   );
   const outline = svg("polygon", { points: all.toSorted((a, b) => angle(a) - angle(b)).join(" ") });
   byId("photo-world").setAttribute("transform", camera.transform);
-  show(byId("photo-world"), picture.href && svg("image", picture), outline, ...corners);
+  show(byId("photo-world"), picture.href && svg("image", { ...picture }), outline, ...corners);
   magnify(all[held ?? -1]);
 }
 
@@ -127,5 +127,8 @@ function magnify(at) {
   const span = Math.max(MAGNIFIED, camera.units(MAGNIFIED));
   const side = at && at[0] < camera.view.x ? "right" : "left";
   const viewBox = at && `${at[0] - span / 2} ${at[1] - span / 2} ${span} ${span}`;
-  show(byId("magnifier"), at && svg("svg", { class: side, viewBox }, svg("image", picture), ...cross(at, span / 2)));
+  show(
+    byId("magnifier"),
+    at && svg("svg", { class: side, viewBox }, svg("image", { ...picture }), ...cross(at, span / 2)),
+  );
 }

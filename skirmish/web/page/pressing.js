@@ -76,7 +76,7 @@ function modelDrag(model, at, event) {
     (to) => modelMoved(model, moved(to), event.altKey ? 0 : snapReach()),
     (to) => ({ path: disc(moved(to), model.hull ? model.hull[1] / 2 : model.radius) }),
   );
-  return { ...gesture, start: () => select(model.id) };
+  return { ...gesture, start: () => work.selected === model.id || select(model.id) };
 }
 
 /** @param {Point} spot @param {Point} at @returns {Gesture} */

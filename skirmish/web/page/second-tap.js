@@ -1,6 +1,7 @@
 // A second tap never lands on a different action. When what is under the last tap changes, it is shielded for a moment.
 
 import { byId } from "./dom.js";
+import { now } from "./state.js";
 
 const SHIELDED_FOR = 450; // milliseconds
 const WATCHED_FOR = 5000; // so long may a slow answer take to change it
@@ -43,7 +44,7 @@ export function watchTaps() {
 }
 
 export function guardSecondTap() {
-  if (!last || performance.now() - last.time > WATCHED_FOR) return;
+  if (!last || now.dragging || performance.now() - last.time > WATCHED_FOR) return;
   const action = actionAt(last.at);
   if (action && action !== last.action) shield();
   last.action = action;

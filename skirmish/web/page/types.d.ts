@@ -10,7 +10,11 @@ type Section = "things" | "attacks" | "profiles";
 type Renaming = [section: Section, old: string, id: string];
 type Link = "live" | "offline" | "shut out" | "full";
 type Ghost = { path: string; shift?: Point };
-type Child = Element | string | false | null | undefined;
+type Attributes = Record<string, string | number | boolean | null | undefined | Handler>;
+// biome-ignore lint/suspicious/noExplicitAny: each handler knows its own event
+type Handler = (event: any) => unknown;
+type Tag = { name: string; attributes: Attributes; children: Child[]; isSvg: boolean };
+type Child = Tag | string | false | null | undefined;
 
 interface Model {
   id: string;
