@@ -64,3 +64,6 @@ ANGLE = 1e-9
 
 # Stands in for zero in a divisor.
 NOTHING = 1e-100
+
+# A route may come this much too near to a thing, or stray so far from its floor. The rules allow 0.005 in its length.
+STRAY = 1e-4

@@ -111,6 +111,7 @@ class Model:
     height: float = STANDARD_HEIGHT
     elevation: float | None = None
     stands_on: str | None = None
+    move: float | None = None
     feet: float = 0.0
     stoop: float = 0.0  # by how much a ceiling lowers its head
     touching: str | None = None
@@ -192,6 +193,7 @@ class Conventions:
     aim: int = 1
     per_status: int = -1
     actions: int = 2
+    move: float | None = None
 
     @property
     def widest_contact(self) -> float:

@@ -80,6 +80,7 @@ class ConventionsForm(Form):
     aim: Whole | None = optional("Added to strike for aiming. 1 by default.")
     per_status: Whole | None = optional("Added to a roll for each status of the model that rolls. -1 by default.")
     actions: Annotated[int, whole(1)] | None = optional("Actions in an activation. 2 by default.")
+    move: Size | None = optional("How far a model goes in one move. With it, an activation's moves must obey it.")
 
 
 class RectForm(Form):
@@ -199,6 +200,7 @@ class ProfileForm(Form):
     height: Size | None = optional("From its feet to its eye. A bare number is inches. 1.25 by default.")
     elevation: Elevation | None = optional("Holds its feet at this height, as on a ladder or in flight.")
     cover: CoverWord | None = optional("The cover that it gives others, as a parked car might. None by default.")
+    move: Size | None = optional("How far it goes in one move, if that is not the conventions' move.")
 
 
 class ChangeForm(ProfileForm):

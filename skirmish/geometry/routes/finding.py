@@ -1,0 +1,171 @@
+"""The shortest way to a goal: ever farther afield, and then ever more finely along the rims where it climbs or ends."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, count
+from typing import Any
+
+import numpy as np
+import shapely
+
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points
+from skirmish.geometry.routes.course import Course, as_pairs
+from skirmish.geometry.routes.levels import Level
+from skirmish.geometry.routes.pinches import is_sealed
+from skirmish.geometry.routes.rims import Rims, Samples
+from skirmish.geometry.routes.search import Levels, Search, Stops
+from skirmish.geometry.routes.ways import Mark, Way
+from skirmish.geometry.shapes import Disc, Shape
+from skirmish.geometry.tolerances import LENGTH
+
+_SPACING = 0.4  # inches between the first stops on a rim
+_SLACK = 1.5  # spacings, by which a way through stops may be longer than the one near it that is not
+_FINER = 5  # times, with each closer look
+_LOOKS = (16, 6, 3)  # how many stops each looks round
+_SPREAD_SPACING = 0.15
+
+
+@dataclass(frozen=True)
+class Goal:
+    """A point, with its `feet`. Or ground within `reach` of the shape: `accepts` says which, within its `outlines`."""
+
+    shape: Shape
+    feet: float = 0.0
+    reach: float = 0.0
+    outlines: Sequence[Any] = ()
+    accepts: Callable[[Points, float], Bools] | None = None
+
+    @property
+    def points(self) -> list[complex]:
+        return [] if self.accepts else [self.shape.hub]
+
+    def to_go(self, points: Points) -> Floats:
+        if self.shape.is_round:
+            return (np.abs(points - self.shape.hub) - self.shape.radius - self.reach).clip(0)
+        return (shapely.distance(self.shape.core, shapely.points(as_pairs(points))) - self.reach).clip(0)
+
+
+def shortest(course: Course, start: complex, feet: float, goal: Goal, longest: float = math.inf) -> Way | None:
+    """None if there is none, or none that is no longer than `longest`."""
+    course = replace(course, also=(feet, goal.feet))
+    least = float(goal.to_go(np.array([start]))[0]) + (0 if goal.accepts else abs(goal.feet - feet))
+    if goal.points and abs(goal.feet - feet) <= LENGTH and least <= longest:
+        level = Level(course.near(start, goal.shape, least), feet)
+        if level.clear(np.array([start]), np.array(goal.points))[0]:
+            return Way.to(Mark(least, goal.shape.hub, 0, feet, Mark(0, start, 0, feet)))
+    farthest = longest + _SLACK * _SPACING  # it may yet be shortened
+    for attempt in count():
+        bound = min(least + 2 * 4**attempt, farthest)
+        nearby = course.near(start, goal.shape, bound + goal.reach + _SLACK * _SPACING)
+        bound = farthest if len(nearby.top) == len(course.top) else bound
+        if end := _Finder(nearby, start, feet, goal).best(bound):
+            return Way.to(end) if end.length <= longest else None
+        if bound >= farthest or (attempt == 1 and is_sealed(course, start, goal.shape, goal.reach)):
+            break
+    return None
+
+
+def lengths_to(course: Course, start: complex, feet: float, spots: Points, heights: Floats, longest: float) -> Floats:
+    """To each spot; endless if it is farther than `longest`. A way that climbs may be up to 0.1" over the shortest."""
+    here = Disc((start.real, start.imag))
+    course = replace(course, also=(feet, *np.unique(heights).tolist())).near(start, here, 2 * longest)
+    finder = _Finder(course, start, feet, Goal(here, feet))
+    stops = finder.stops(finder.rims.points(finder.rims.samples(_SPREAD_SPACING)))
+    stops.is_end[:] = False
+    level = course.level_at(heights)
+    is_end = level[:, None] == np.arange(len(course.heights))
+    stands, shaft = course.footing(spots)
+    # From the air, a way may come down anywhere.
+    ends = Stops(spots, stands if course.aloft else stands & is_end, shaft, stands & is_end)
+    search = Search(finder.levels, Stops.joined([stops, ends]), lambda points: 0 * points.real, longest, math.inf)
+    search.run([(0, finder.level)])
+    found = np.minimum(search.walked, search.climbed)[len(stops) + np.arange(len(spots)), level]
+    return np.where(found <= longest, found, np.inf)
+
+
+class _Finder:
+    def __init__(self, course: Course, start: complex, feet: float, goal: Goal) -> None:
+        self.course, self.start, self.goal, self.levels = course, start, goal, Levels(course)
+        self.level, self.fixed = int(course.level_at(feet)), np.array([start, *goal.points])
+        self.rims = Rims(course, goal.outlines, self._of_use)
+
+    def _of_use(self, points: Points) -> Bools:
+        stops = self._plain_stops(points)
+        return stops.is_end.any(axis=1) | stops.can_climb(self.course)
+
+    def _plain_stops(self, points: Points) -> Stops:
+        stands, shaft = self.course.footing(points)
+        is_end = np.zeros_like(stands)
+        if accepts := self.goal.accepts:
+            near = stands & (self.goal.to_go(points) <= LENGTH)[:, None]
+            for level in np.flatnonzero(near.any(axis=0)).tolist():
+                is_end[near[:, level], level] = accepts(points[near[:, level]], float(self.course.heights[level]))
+        return Stops(points, stands, shaft, is_end)
+
+    def stops(self, points: Points) -> Stops:
+        """After the start, and the goal if that is a point. Either may be in the air."""
+        stops = self._plain_stops(np.concatenate([self.fixed, points]))
+        stops.stands[0, self.level] = True
+        if self.goal.points:
+            level = self.course.level_at(self.goal.feet)
+            stops.stands[1, level] = stops.is_end[1, level] = True
+        return stops
+
+    def best(self, bound: float) -> Mark | None:
+        spacing, samples = _SPACING, self.rims.samples(_SPACING)
+        search = self._searched(samples, bound + _SLACK * spacing, _SLACK * spacing)
+        if (best := search.best) is None or best.length > bound:
+            return None
+        for most in _LOOKS:
+            if not len(promising := self._promising(search, samples, most)):
+                break
+            closer = self.rims.around(samples[promising], spacing, _FINER)
+            spacing, samples = spacing / _FINER, Samples.joined([closer, self._straighter(best)]).in_order()
+            search = self._searched(samples, best.length + _SLACK * spacing, _SLACK * spacing)
+            best = search.best if search.best and search.best.length < best.length else best
+        return best
+
+    def _searched(self, samples: Samples, bound: float, slack: float) -> Search:
+        stops = self.stops(self.rims.points(samples))
+        search = Search(self.levels, stops, self.goal.to_go, bound, slack if len(samples) else 0)
+        search.run([(0, self.level)])
+        return search
+
+    def _promising(self, search: Search, samples: Samples, most: int) -> Ints:
+        """Those on the best way, then those that are better than their neighbours, then the rest that are near it."""
+        stops, fixed = search.stops, len(self.fixed)
+        through = np.where(stops.is_end, np.minimum(search.walked, search.climbed), np.inf)
+        if search.best is None or not len(samples):
+            return np.zeros(0, np.intp)
+        to_go = self.goal.to_go(stops.at)[:, None] + search.to_climb
+        if (search.climbed + to_go <= search.bound)[fixed:].any():
+            home = np.zeros_like(stops.is_end)
+            home[0, self.level] = True
+            to_start = Goal(Disc((self.start.real, self.start.imag))).to_go
+            back = Search(
+                self.levels, Stops(stops.at, stops.stands, stops.shaft, home), to_start, search.bound, math.inf
+            )
+            back.run(np.argwhere(through <= search.bound).tolist())
+            through = np.minimum(through, search.climbed + back.walked)
+        length = through.min(axis=1)[fixed:]
+        apart = np.diff(samples.rim) != 0
+        is_least = np.append(True, apart | (length[1:] < length[:-1])) & np.append(
+            apart | (length[:-1] <= length[1:]), True
+        )
+        is_on_the_way = np.isin(np.arange(len(samples)) + fixed, [mark.stop for mark in search.best.trail()])
+        order = np.lexsort((length, ~is_least, ~is_on_the_way))
+        return order[(is_on_the_way | (length <= search.bound))[order]][: most + is_on_the_way.sum()]
+
+    def _straighter(self, end: Mark) -> Samples:
+        """Where the way would cross the rims, if it did not bend to climb."""
+        lines, run = [], [self.start]
+        for mark in end.trail()[1:]:
+            run.append(mark.at)
+            if mark.last and mark.last.radius:
+                run = [mark.left, mark.at]
+            if mark.stop < 0 or mark is end:
+                lines += [pair for pair in combinations(dict.fromkeys(run), 2) if len(set(run)) > 2]
+                run = [mark.at]
+        starts, ends = np.array(lines, complex).reshape(-1, 2).T
+        return self.rims.crossed_by(starts, ends)

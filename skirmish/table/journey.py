@@ -1,0 +1,125 @@
+"""One question of "can it get there?": the shortest route, or why there is none."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import shapely
+
+from skirmish.geometry.routes import Way, pinch, shortest
+from skirmish.geometry.shapes import Point
+from skirmish.table.moving import feet_of
+from skirmish.table.placement import Fault, each_fault
+from skirmish.table.position import Table
+from skirmish.table.things import Model, Spot, Thing
+from skirmish.table.walking import Walk, move_of, moves_for, pieces_crossed, stated_move
+
+
+@dataclass(frozen=True)
+class Route:
+    """`length`, `moves` and `route` are None if there is none. `route` is of points `(x, y, feet)`.
+
+    `crosses` is how far the centre travels through each piece.
+    """
+
+    from_: str
+    to: str | Spot
+    length: float | None
+    moves: int | None
+    route: list[tuple[float, float, float]] | None
+    crosses: dict[str, float]
+
+
+@dataclass(frozen=True)
+class NoWay:
+    """`names` are those out of action, the foes or closed doors that stop it, or the two sides of a gap.
+
+    A gap with one name is between that and the board's edge. It is from one of its `ends` to the other.
+    """
+
+    kind: Literal["out_of_action", "illegal", "too_steep", "foes", "doors", "gap", "no_room", "walled_off"]
+    names: Sequence[str] = ()
+    fault: Fault | None = None
+    ends: tuple[Point, Point] | None = None
+    too_narrow_by: float = 0.0
+
+
+class Journey:
+    """`to` is a model, a piece or a point. Raises SkirmishError if it is none of them."""
+
+    def __init__(self, table: Table, model: Model, to: str | Sequence[float]) -> None:
+        self.table, self.model, target = table, model, table.target(model, to)
+        self.move, self.is_move_stated = move_of(table, model), stated_move(table, model) is not None
+        self.thing: Thing | None = target.model or target.piece
+        self.to = target.name
+        set_down = replace(model.moved_to(target.footprint.centre), stands_on=None)
+        self._there = self.thing or table.stood(set_down, feet_of(self.to))
+
+    @cached_property
+    def way(self) -> Way | None:
+        return None if self._no_start else Walk(self.table, self.model, self._there).way()
+
+    @cached_property
+    def route(self) -> Route:
+        if (way := self.way) is None:
+            return Route(self.model.id, self.to, None, None, None, {})
+        crosses = pieces_crossed(self.table.terrain.values(), self.model, way, self.table.conventions.contact)
+        return Route(self.model.id, self.to, way.length, moves_for(way.length, self.move), way.points, crosses)
+
+    @cached_property
+    def ends(self) -> Model | None:
+        """The model where the route ends; or at a point, where it would."""
+        if self.thing is None and isinstance(self._there, Model):
+            return self._there
+        if self.way is None:
+            return None
+        x, y, feet = self.way.points[-1]
+        return self.table.stood(self.model.moved_to((x, y)), feet)
+
+    @cached_property
+    def _no_start(self) -> NoWay | None:
+        if gone := [it.id for it in (self.model, self.thing) if isinstance(it, Model) and it.out_of_action]:
+            return NoWay("out_of_action", gone)
+        fault = next(each_fault(self.table, self.ends), None) if self.thing is None and self.ends else None
+        return fault and NoWay("illegal", fault=fault)
+
+    @cached_property
+    def no_way(self) -> NoWay | None:
+        """Found by asking again with one thing changed, so it costs a few routes."""
+        if self._no_start or self.way:
+            return self._no_start
+        table, walk = self.table, Walk(self.table, self.model, self._there)
+        goal = walk.goal()
+        if math.isfinite(walk.course.steepest) and table.has_heights:
+            nimble = replace(walk.course, steepest=math.inf)
+            if shortest(nimble, walk.start, self.model.feet, goal):
+                return NoWay("too_steep")
+        doors = [door.id for door in table.ground.doors.values() if door.sight == "blocks"]
+        if names := self._stopped_by(walk, doors):
+            return NoWay("doors", names)
+        if found := pinch(walk.course, walk.start, goal.shape, goal.reach):
+            sides = [walk.thing(row).id for row in found.between if row is not None]
+            return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
+        if names := self._stopped_by(walk, [it.id for it in table.in_play if it is not self.thing]):
+            return NoWay("foes", names)
+        anywhere_near = replace(goal, accepts=lambda spots, _: spots == spots)
+        is_crowded = self.thing and shortest(walk.course, walk.start, self.model.feet, anywhere_near)
+        return NoWay("no_room" if is_crowded else "walled_off")
+
+    def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:
+        """Those that it would pass through, if it could pass through any."""
+        way = Walk(self.table, self.model, self._there, names).way() if names else None
+        if way is None:
+            return []
+        line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
+        met = shapely.dwithin(course.shapes.core, line, course.shapes.radius + course.clearance - 0.002)
+        return list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
+
+
+def route_json(route: Route) -> dict[str, object]:
+    to = route.to if isinstance(route.to, str) else list(route.to)
+    points = route.route and [list(point) for point in route.route]
+    facts = {"length": route.length, "moves": route.moves, "route": points, "crosses": route.crosses}
+    return {"from": route.from_, "to": to, **facts}

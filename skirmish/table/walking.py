@@ -1,0 +1,160 @@
+"""The rules of movement as geometry: what is in a model's way, and where it may end."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import shapely
+
+from skirmish.geometry import routes
+from skirmish.geometry.arrays import Bools, Floats, Points
+from skirmish.geometry.overlaps import overlap
+from skirmish.geometry.routes import Course, Goal, Way, grown
+from skirmish.geometry.shapes import Disc, Hull, Patch, Shape, Shapes, gap
+from skirmish.geometry.tolerances import LENGTH, STRAY
+from skirmish.table.heights import ONE_LEVEL, on_one_level, shared_height
+from skirmish.table.placement import room_for
+from skirmish.table.position import Table
+from skirmish.table.things import SKY, Model, Piece, Thing
+
+USUAL_MOVE = 6.0
+GRACE = 0.005  # by which a route may be longer than its moves, as that is how nearly the shortest is found
+
+
+def stated_move(table: Table, model: Model) -> float | None:
+    return table.conventions.move if model.move is None else model.move
+
+
+def move_of(table: Table, model: Model) -> float:
+    return USUAL_MOVE if (move := stated_move(table, model)) is None else move
+
+
+def moves_for(length: float, move: float) -> int:
+    return max(0, math.ceil((length - GRACE - LENGTH) / move))
+
+
+def way_to(table: Table, model: Model, ends: Model, longest: float = math.inf) -> Way | None:
+    """`ends` is the model where it is going, in a legal position. None if it cannot, within `longest`."""
+    return Walk(table, model, ends).way(longest)
+
+
+def lengths_to(table: Table, model: Model, spots: Points, feet: Floats, longest: float) -> Floats:
+    """Of a route to each spot, in one search. With climbs it may not be quite the shortest; with none it is endless."""
+    return routes.lengths_to(Walk(table, model, model).course, complex(*model.at), model.feet, spots, feet, longest)
+
+
+class Walk:
+    """A model on its way to `ends`, which is itself somewhere else, or a thing to touch.
+
+    `things` are the course's shapes. Those that are `let_by` are left out, to learn whether they are what stops it.
+    """
+
+    def __init__(self, table: Table, model: Model, ends: Thing, let_by: Collection[str] = ()) -> None:
+        self.table, self.model, self.ends, footprint = table, model, ends, model.footprint
+        self.start = complex(*model.at)
+        self.radius = footprint.width / 2 if isinstance(footprint, Hull) else footprint.radius
+        solids, contact = table.scenery.for_standing, table.conventions.contact
+        is_piece = np.arange(len(solids.things)) < len(table.ground.walls)
+        in_the_way = np.append(is_piece[is_piece], [self._is_foe(it) for it in table.scenery.models]).astype(bool)
+        if let_by:
+            in_the_way &= [it.id not in let_by for it in solids.things]
+        self._rows = np.flatnonzero(in_the_way)
+        self._there = [model, ends] if isinstance(ends, Model) and ends.id == model.id else [model]
+        self.course = Course(
+            *(solids.index.shapes, solids.bottom, solids.top, self._clearances(), is_piece & (solids.top < SKY)),
+            *(self.radius, contact, model.height - contact, self._bounds()),
+            aloft=model.elevation or 0.0,
+            steepest=math.inf if footprint.is_round else ONE_LEVEL - LENGTH,
+        )[self._rows]
+
+    def thing(self, row: int) -> Thing:
+        return self.table.scenery.for_standing.things[self._rows[row]]
+
+    def _is_foe(self, other: Model) -> bool:
+        return other.id != self.model.id and (other.side is None or other.side != self.model.side)
+
+    def _clearances(self) -> Floats:
+        """What it overlaps by more than half of `contact` at either end, it may overlap that much throughout."""
+        solids, contact = self.table.scenery.for_standing, self.table.conventions.contact
+        allowed = np.full(len(solids.things), contact / 2)
+        for end in self._there:
+            base = Disc(end.at, self.radius)
+            for thing in solids.near(base.bounds, 0):
+                is_level = thing.id != end.id and shared_height(end, thing) > contact + LENGTH
+                if is_level and (depth := overlap(base, thing.shape)) > contact / 2:
+                    parts = [row for row, it in enumerate(solids.things) if it.id == thing.id]
+                    allowed[parts] = np.maximum(allowed[parts], depth)
+        return (self.radius - allowed).clip(10 * STRAY)
+
+    def _bounds(self) -> tuple[float, float, float, float] | None:
+        if (board := self.table.board) is None:
+            return None
+        edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._there))
+        margin = min(self.radius - self.table.conventions.contact / 2, *edges)
+        return margin, margin, board.width - margin, board.depth - margin
+
+    def way(self, longest: float = math.inf) -> Way | None:
+        return routes.shortest(self.course, self.start, self.model.feet, self.goal(), longest)
+
+    def goal(self) -> Goal:
+        if self._there[1:]:
+            return Goal(Disc(self._there[1].at), self._there[1].feet)
+        model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self.ends.parts]
+        whole = shapes[0] if len(shapes) == 1 else Patch(shapely.union_all([it.core for it in shapes]))  # type: ignore[arg-type]
+        # It may pass through a friend, but not end on one.
+        near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
+        friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not self._is_foe(it)]
+        outlines = [*self._centres_within(shapes, contact), *self._centres_within(friends, STRAY - contact)]
+        return Goal(whole, model.feet, model.footprint.reach + contact, outlines, self._touches)
+
+    def _centres_within(self, shapes: list[Shape], apart: float) -> Any:
+        """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
+        footprint, each = self.model.footprint, Shapes.of(shapes)
+        if isinstance(footprint, Hull):
+            corners = np.array(footprint.corners) - footprint.centre
+            each = replace(each, core=np.array([_swept(core, corners) for core in each.core], object))
+        return grown(each, footprint.radius + apart, min(STRAY, self.table.conventions.widest_contact))
+
+    def _touches(self, spots: Points, feet: float) -> Bools:
+        model, ends, footprint = self.model, self.ends, self.model.footprint
+        if isinstance(ends, Model) and not on_one_level(feet, ends.feet):
+            return np.zeros(len(spots), bool)
+        bases = Shapes.of([footprint.moved_to((at.real, at.imag)) for at in spots.tolist()])
+        rises = (max(0.0, part.bottom - feet - model.height, feet - part.top) for part in ends.parts)
+        gaps = [
+            np.hypot(gap(bases, part.shape), 0 if isinstance(ends, Model) else rise)
+            for part, rise in zip(ends.parts, rises, strict=True)
+        ]
+        touches: Bools = np.min(gaps, axis=0) <= self.table.conventions.widest_contact
+        touches[touches] = room_for(self.table, model, spots[touches], np.full(touches.sum(), feet))
+        return touches
+
+
+def _swept(core: Any, corners: Floats) -> Any:
+    """The ground that a convex outline covers, as its middle goes all over the core."""
+    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(core)) if core.area else [core])
+    sides = np.concatenate([np.stack([ring, np.roll(ring, 1, axis=0)], 1) for ring in rings])
+    clouds = shapely.multipoints((sides[:, :, None] + corners).reshape(len(sides), -1, 2))
+    return shapely.union_all([core, *shapely.convex_hull(clouds)])
+
+
+def pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact: float) -> dict[str, float]:
+    """How far the centre travels through each, in the order in which it meets them."""
+    points = np.array(way.points)
+    level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
+    lines, feet = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1)), points[level, 2]
+    (west, south), (east, north), found = points[:, :2].min(axis=0), points[:, :2].max(axis=0), []
+    for piece in pieces:
+        left, bottom, right, top = piece.shape.bounds
+        if left <= east and west <= right and bottom <= north and south <= top:
+            inches = np.max([_through(part, lines, feet, model.height, contact) for part in piece.parts], axis=0)
+            found += [(int((inches > 0).argmax()), piece.id, float(inches.sum()))] if inches.sum() > 5 * STRAY else []
+    return {name: inches for _, name, inches in sorted(found, key=lambda it: it[0])}
+
+
+def _through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
+    outline = grown(Shapes.of([part.shape]), 0)[0] if part.shape.is_round else part.shape.core
+    is_in = (feet + contact + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
+    return np.asarray(shapely.length(shapely.intersection(lines, outline)) * is_in)

@@ -1,0 +1,131 @@
+"""Random tables of boxes and drums, and plain twins of the router that share no code with it."""
+
+import heapq
+import math
+from itertools import pairwise, product
+
+import numpy as np
+
+from skirmish.document.notation import inline
+from skirmish.loading import read_text
+
+SIZE = 12
+
+
+def random_layout(rng, heights, contact):
+    """Each thing is a dict of x, y, and either a radius or two half sizes and a turn; with a bottom and a top."""
+    things = []
+    for _ in range(rng.randint(4, 8)):
+        thing = {"x": rng.uniform(1, SIZE - 1), "y": rng.uniform(1, SIZE - 1), "bottom": -math.inf, "top": math.inf}
+        if rng.random() < 0.25:
+            thing["radius"] = rng.uniform(0.3, 1.5)
+        else:
+            thing |= {"half": (rng.uniform(0.5, 3), rng.choice([0.1, 0.3, 1, 1.5])), "turn": rng.uniform(0, 180)}
+        if heights and rng.random() < 0.8:
+            bottom = rng.choice([0, 0, 0, 0.9, 1.6])
+            thing |= {"bottom": bottom, "top": bottom + (0.4 if bottom else rng.choice([0.5, 0.75, 1.3, 2]))}
+        things.append(thing)
+    return {"things": things, "radius": rng.choice([0.4, 0.5, 0.8]), "contact": contact, "has_board": True}
+
+
+def turned(layout, degrees):
+    """About the origin. A board cannot be turned, so it must have none."""
+    things = [it | dict(zip("xy", turn((it["x"], it["y"]), degrees), strict=True)) for it in layout["things"]]
+    return layout | {"things": [it | ({"turn": it["turn"] + degrees} if "turn" in it else {}) for it in things]}
+
+
+def turn(at, degrees):
+    there = complex(*at[:2]) * np.exp(1j * math.radians(degrees))
+    return float(there.real), float(there.imag), *at[2:]
+
+
+def table_of(layout, at):
+    """With `runner` at this spot; None if it may not stand there."""
+    terrain = {}
+    for number, it in enumerate(layout["things"]):
+        centre = [it["x"], it["y"]]
+        shape = {"circle": {"at": centre, "diameter": 2 * it["radius"]}} if "radius" in it else {}
+        shape = shape or {"rect": {"at": centre, "size": [2 * half for half in it["half"]], "rotation": it["turn"]}}
+        height = {"elevation": it["bottom"], "height": it["top"] - it["bottom"]} if it["top"] < math.inf else {}
+        terrain[f"p{number}"] = {"kind": "wall", **shape, **height}
+    data = {"conventions": {"contact": f"{layout['contact']}in"}, "terrain": terrain}
+    data |= {"board": {"width": SIZE, "depth": SIZE}} if layout["has_board"] else {}
+    file = read_text(inline(data | {"models": {"runner": {"at": list(at), "base": f"{2 * layout['radius']}in"}}}))
+    return None if file.errors else file.scenarios[0].table
+
+
+def distance(thing, x, y):
+    offset = x - thing["x"] + 1j * (y - thing["y"])
+    if "radius" in thing:
+        return np.abs(offset) - thing["radius"]
+    offset = offset * np.exp(-1j * math.radians(thing["turn"]))
+    return np.hypot(
+        *(
+            np.maximum(np.abs(part) - half, 0)
+            for part, half in zip((offset.real, offset.imag), thing["half"], strict=True)
+        )
+    )
+
+
+def is_clear(layout, x, y, low, high, ends=(), leeway=0.0):
+    """For feet anywhere from `low` to `high`, at each of these points. The model is 1.25 high."""
+    radius, contact = layout["radius"], layout["contact"]
+    margin = min([radius - contact / 2, *(min(*at[:2], SIZE - at[0], SIZE - at[1]) for at in ends)]) - leeway
+    clear = (np.minimum(x, y) >= margin) & (np.maximum(x, y) <= SIZE - margin) | (not layout["has_board"])
+
+    def is_level(thing, low, high):
+        return thing["top"] > low + contact + 1e-6 and thing["bottom"] < high + 1.25 - contact - 1e-6
+
+    for it in layout["things"]:
+        if is_level(it, low, high):
+            least = min([radius - contact / 2, *(distance(it, *at[:2]) for at in ends if is_level(it, at[2], at[2]))])
+            clear &= distance(it, x, y) >= least - leeway
+    return clear
+
+
+def is_held(layout, x, y, feet, leeway=0.0):
+    floors = (it for it in layout["things"] if abs(it["top"] - feet) < 1e-6)
+    return np.logical_or.reduce(
+        [0 * x + feet == 0, *(distance(it, x, y) <= layout["radius"] + leeway for it in floors)]
+    )
+
+
+def is_legal_route(layout, points, leeway=0.003):
+    """The leeway is for the chords that stand for arcs."""
+    for (x, y, feet), (x2, y2, feet2) in pairwise(points):
+        xs, ys = (np.linspace(*ends, 2 + int(math.dist((x, y), (x2, y2)) / 0.01)) for ends in ((x, x2), (y, y2)))
+        if feet != feet2 and (x, y) != (x2, y2):
+            return False
+        clear = is_clear(layout, xs, ys, min(feet, feet2), max(feet, feet2), (points[0], points[-1]), leeway)
+        if not (clear.all() and (feet != feet2 or is_held(layout, xs, ys, feet, leeway).all())):
+            return False
+    return True
+
+
+def lattice_lengths(layout, start, step):
+    """From the start, which is on the lattice, to each (column, row, feet) that it can get to."""
+    x, y = np.meshgrid(*[np.arange(0, SIZE + step / 2, step)] * 2, indexing="ij")
+    levels = sorted({0, *(it["top"] for it in layout["things"] if it["top"] < math.inf)})
+    steps = [(i, j) for i, j in product(range(-3, 4), repeat=2) if math.gcd(i, j) == 1]
+
+    def walkable(feet, i, j):
+        along = [(x + i * step * share, y + j * step * share) for share in np.linspace(0, 1, 9)]
+        each = [is_clear(layout, *at, feet, feet, leeway=-0.002) & is_held(layout, *at, feet, -0.02) for at in along]
+        return np.logical_and.reduce(each).tolist()
+
+    walks = {feet: [(i, j, step * math.hypot(i, j), walkable(feet, i, j)) for i, j in steps] for feet in levels}
+    climbs = {
+        (feet, other): (is_clear(layout, x, y, *sorted((feet, other))) & is_held(layout, x, y, other)).tolist()
+        for feet, other in product(levels, repeat=2)
+    }
+    found, waiting = {}, [(0.0, (round(start[0] / step), round(start[1] / step), start[2]))]
+    while waiting:
+        length, node = heapq.heappop(waiting)
+        if node not in found:
+            found[node], (column, row, feet) = length, node
+            nexts = [(far, (column + i, row + j, feet)) for i, j, far, can in walks[feet] if can[column][row]]
+            nexts += [(abs(it - feet), (column, row, it)) for it in levels if climbs[feet, it][column][row]]
+            for far, there in nexts:
+                if there not in found:
+                    heapq.heappush(waiting, (length + far, there))
+    return found
