@@ -53,7 +53,7 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     from skirmish.web.shared import SharedTable
 
     with closing(SharedTable(Home(Path(file) if file else None))) as table:
-        remarks = [_about(table.home), _about_work(table)]
+        remarks = [_about(table.home), table.warning, _about_work(table)]
         addresses = listening.lan_addresses() if lan else []
         sockets = listening.listen([LOOPBACK, *addresses], port)
         entrance = Entrance(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
@@ -69,15 +69,8 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
 
 
 def _about_work(table: "SharedTable") -> str | None:
-    from skirmish.web.shared.journal import work_folder
-
-    if table.journal.path is None:
-        return (
-            f"Unsaved work cannot be kept in {work_folder()}, and will be lost when this stops. "
-            "Set SKIRMISH_WORK to a folder that can be written."
-        )
-    if table.restored:
-        when = f"{datetime.fromtimestamp(table.restored):%d %B at %H:%M}".lstrip("0")
+    if table.filer.restored:
+        when = f"{datetime.fromtimestamp(table.filer.restored):%d %B at %H:%M}".lstrip("0")
         return f"The table has its unsaved work from {when}. The page asks whether to go on with it."
     return None
 

@@ -1,8 +1,10 @@
 """Two sets of changes to one text, made into one: value by value, with the comments and layout of both."""
 
+import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import lru_cache
 from typing import NamedTuple
 
 from skirmish.document.documents import read_documents
@@ -13,6 +15,8 @@ from skirmish.document.tree import Mapping, Node, Sequence
 from skirmish.problems import SkirmishError
 
 Keys = tuple[str, ...]
+
+_QUOTE_OR_COMMENT = re.compile(r"""(?<!\w)"(?:\\.|[^"\\])*"|(?<!\w)'[^']*'|(?<!\S)#.*""")
 
 
 class Merged(NamedTuple):
@@ -68,6 +72,7 @@ class _Entries(dict[_Key, _Value]):
     """A section that is a list, as `cases` is. An entry is known by all that it says."""
 
 
+@lru_cache(maxsize=4)
 def _values(text: str) -> dict[_Key, _Value] | None:
     documents = read_documents(Source("scenario", text))
     if len(documents) != 1 or documents[0].problems or not isinstance(root := documents[0].root, Mapping):
@@ -176,9 +181,29 @@ def _line_by_line(base: str, ours: str, theirs: str) -> tuple[str, bool]:
     mine, yours = (list(_hunks(lines, text.splitlines(keepends=True))) for text in (ours, theirs))
     yours = [hunk for hunk in yours if hunk not in mine]
     clear = [hunk for hunk in yours if not any(hunk.start < it.end and it.start < hunk.end for it in mine)]
+    for hunk in yours:
+        for ours_there in [it for it in mine if hunk not in clear and hunk.start < it.end and it.start < hunk.end][:1]:
+            _keep_comments(lines[hunk.start : hunk.end], hunk.lines, ours_there.lines)
     for hunk in reversed(sorted([*clear, *mine], key=lambda it: it[:2])):  # noqa: C413, as theirs stay first
         lines[hunk.start : hunk.end] = hunk.lines
     return "".join(lines), len(clear) == len(yours)
+
+
+def _keep_comments(old: list[str], theirs: list[str], ours: list[str]) -> None:
+    """Those that they added to lines which ours replace: at the end of our line, or else on lines before it."""
+    known = [_comment(line) for line in (*old, *ours)]
+    for line in reversed(theirs):
+        if (comment := _comment(line)) and comment not in known:
+            if len(ours) == len(old) == 1 and _comment(ours[0]) == _comment(old[0]):
+                content = ours[0].rstrip().removesuffix(_comment(ours[0])).rstrip()
+                space = line[len(line[: line.rindex(comment)].rstrip()) : line.rindex(comment)] or " "
+                ours[0] = f"{content}{space}{comment}{ours[0][len(ours[0].rstrip()) :]}"
+            else:
+                ours.insert(0, f"{comment}{line[len(line.rstrip()) :] or chr(10)}")
+
+
+def _comment(line: str) -> str:
+    return next((found[0].rstrip() for found in _QUOTE_OR_COMMENT.finditer(line) if found[0][0] == "#"), "")
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[_Hunk]:

@@ -52,11 +52,11 @@ class AddModel(Message):
 
 
 class MoveModel(Message):
-    """Text in `at` is a length as typed. `feet` chooses among the floors there."""
+    """Text in `at` is a length as typed, and None is as it was. `feet` chooses among the floors there."""
 
     do: Literal["move"]
     id: str
-    at: tuple[Coordinate | str, Coordinate | str]
+    at: tuple[Coordinate | str | None, Coordinate | str | None]
     snap: float = 0
     feet: Annotated[float, Field(ge=0, le=FARTHEST)] | None = None
 
@@ -76,6 +76,17 @@ class SetValues(Message):
     do: Literal["set"]
     path: Path
     values: list[tuple[Annotated[Path, Field(min_length=1)], JsonValue]]
+
+
+class Tick(Message):
+    """One word goes into a list or out of it, whatever else is there by then."""
+
+    do: Literal["tick"]
+    section: Literal["things", "profiles"] = "things"
+    id: str
+    key: Literal["statuses", "attacks"]
+    word: str
+    on: bool
 
 
 class Delete(Message):
@@ -133,7 +144,9 @@ class Settle(Message):
     do: Literal["apply", "keep_case", "set_aside"]
 
 
-Alteration = AddModel | MoveModel | Add | SetValues | Delete | Rename | Copy | Reshape | Slide | Swing | SetProfile
+Alteration = (
+    AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | Reshape | Slide | Swing | SetProfile
+)
 PageChange = Annotated[Alteration | Settle, Field(discriminator="do")]
 
 

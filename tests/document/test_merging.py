@@ -31,6 +31,13 @@ def test_changes_to_one_line_both_stand_with_the_comments_of_both():
     assert merged(BASE, ours, theirs, ours_win=True) == (both, [])
 
 
+def test_a_comment_that_they_put_on_a_line_that_we_changed_is_kept():
+    ours, theirs = BASE.replace("[1, 1]", "[2, 2]"), BASE.replace("# ours", '# 2" tall, #1')
+    assert merged(BASE, ours, theirs, ours_win=True).text == theirs.replace("[1, 1]", "[2, 2]")
+    both = merged(BASE, ours.replace("# ours", "# mine"), theirs, ours_win=True).text
+    assert '# 2" tall, #1\n  spy: {at: [2, 2], health: 2}   # mine' in both
+
+
 @pytest.mark.parametrize(("ours_win", "at"), [(True, "[2, 1]"), (False, "[1, 3]")])
 def test_a_position_is_one_value_and_a_clash_is_named(ours_win, at):
     ours, theirs = BASE.replace("[1, 1]", "[2, 1]"), BASE.replace("[1, 1]", "[1, 3]")

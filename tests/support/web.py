@@ -29,7 +29,7 @@ _TO_PIXELS = """([id, x, y]) => {
     return [at.x, at.y];
 }"""
 _UNSHIELDED = """async () => {
-    do await new Promise(requestAnimationFrame); while (!document.getElementById("shield").hidden);
+    do await new Promise(requestAnimationFrame); while (document.querySelector("#shield:not([hidden])"));
 }"""
 _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))"
 

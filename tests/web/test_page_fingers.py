@@ -79,6 +79,14 @@ def test_on_a_crowded_table_a_drag_pans_unless_it_starts_on_a_base(visit, file):
     expect(player.model("thug-6", "45, 27")).to_be_attached()
 
 
+def test_a_handle_that_lies_over_a_small_base_gives_way_to_it(visit):
+    player = visit("phone", FULL_GAME)
+    player.tap((32, 42))
+    assert math.dist(player.handle("Turn"), (30, 35)) * player.scale() < 14
+    player.drag((30, 35), (30, 38))
+    expect(player.model("robot", "30, 38")).to_be_attached()
+
+
 def test_a_tap_on_terrain_is_never_taken_for_a_model_beside_it(visit):
     player = visit("phone", FULL_GAME)
     for name, at in (("farmhouse", (16, 15.3)), ("hedge", (34.5, 12.1)), ("sandbags", (26, 32)), ("knoll", (8, 7))):
@@ -155,12 +163,23 @@ def test_a_second_tap_never_lands_on_a_different_action(visit):
     player.tap((4, 5), (18, 5))
     tap_twice(player, "Roll", player.button("Apply the result"))
     tap_twice(player, "Apply the result", player.button("Roll"))
+    player.press("Enter our dice")
+    tap_twice(player, "4", player.page.get_by_text("After 4"))
     player.press("Terrain")
     player.drag((2, 8), (3, 9), (6, 11))
     tap_twice(player, "Done", player.button("Delete building-1"))
     tap_twice(player, "Delete building-1", player.page.locator("#options:empty"))
     log = player.download("Menu", "Download the log").decode()
-    assert re.findall(r"Player 1 (\w+)", log) == ["set", "rolled", "applied", "added", "deleted"]
+    assert re.findall(r"Player 1 (\w+)", log) == ["set", "rolled", "applied", "took", "entered", "added", "deleted"]
+
+
+def test_a_button_that_another_player_has_just_brought_up_takes_no_press(visit):
+    player = visit("phone", YARD.replace("strike: 8", "strike: 20"))
+    player.tap((4, 5), (18, 5))
+    other = visit.join(player)
+    player.page.evaluate("addEventListener('animationstart', ({target}) => target.getAnimations()[0].pause())")
+    other.press("Roll")
+    expect(player.button("Apply the result")).to_have_css("pointer-events", "none")
 
 
 def test_a_wrong_last_die_is_taken_back_and_aiming_leaves_the_dice(visit):

@@ -316,6 +316,98 @@ def test_what_i_am_typing_outlasts_their_change_to_the_same_model(visit, file):
     assert saved(ann, file).models["sentry"].health == 7
 
 
+def held_back(player):
+    """Its next change waits until the test lets it go."""
+    held = []
+    player.page.route(CHANGE, lambda route: held.append(route), times=1)
+    return held
+
+
+def test_apply_never_applies_a_roll_that_its_player_has_not_seen(visit):
+    ann = visit("phone", YARD + DOG + "  cat: {at: [8, 2], defence: 1}\n")
+    bob = visit.join(ann)
+    ann.tap((4, 5), (18, 5))
+    ann.press("Enter our dice", "1", "6")
+    held = held_back(ann)
+    ann.hold((20, 14)), ann.slide((22, 14)), ann.lift()
+    ann.button("Apply the result").tap()
+    bob.choose("Target", "cat"), bob.press("Roll")
+    held[0].continue_()
+    expect(ann.notice).to_contain_text("The shot has just changed")
+    expect(bob.model("cat")).to_be_attached()
+
+
+def test_a_change_whose_answer_never_comes_is_sent_again(visit):
+    player = visit("phone", YARD)
+    player.page.clock.install(), player.reload(), held_back(player)
+    player.hold((4, 5)), player.slide((4, 7)), player.lift()
+    expect(player.status).to_have_text("Waiting…")
+    player.page.clock.run_for(8000)
+    expect(player.model("spy", "4, 7")).to_be_attached()
+
+
+def test_typed_text_goes_in_once_though_the_page_is_reloaded(visit, file):
+    ann = visit("desktop", YARD)
+    bob = visit.join(ann)
+    ann.press("Text"), held_back(ann)
+    ann.field("The scenario's text").fill(YARD.replace("[4, 5]", "[6, 6]"))
+    ann.button("Use this text").click()
+    ann.reload()
+    expect(bob.model("spy", "6, 6")).to_be_attached()
+    ann.field("The scenario's text").focus()
+    bob.drag((6, 6), (8, 8))
+    expect(ann.page.get_by_text("The table has changed meanwhile")).to_be_attached()
+    ann.keys("Control+End", "#", "Control+s")
+    expect(ann.notice).to_contain_text("Saved")
+    assert file.read_text() == YARD.replace("[4, 5]", "[8, 8]") + "#"
+    expect(ann.field("The scenario's text")).to_have_value(file.read_text())
+
+
+def test_what_is_done_offline_outlasts_a_reload_and_a_closing_tab_is_warned(visit, server, file):
+    player, warnings = visit.join(server), []
+    player.tap((18, 5)), player.press("Edit guard")
+    server.close()
+    expect(player.status).to_have_text("Offline")
+    player.field("stunned").tap(), player.field("weakened").tap()
+    for label, value in (("x", "19"), ("y", "6")):
+        player.field(label).fill(value), player.field(label).press("Enter")
+    player.page.on("dialog", lambda dialog: warnings.append(dialog.type))
+    player.page.goto("about:blank")
+    server.start(file)
+    player.page.goto(server.link), player.ready()
+    guard = saved(player, file).models["guard"]
+    assert (guard.at, guard.statuses, warnings) == ((19, 6), ("stunned", "weakened"), ["beforeunload"])
+
+
+def test_my_drag_follows_what_they_do_to_the_table_meanwhile(visit, file):
+    ann = visit("desktop", YARD + DOG)
+    bob = visit.join(ann, "desktop")
+    bob.tap((4, 5), (18, 5)), bob.press("Selected")
+    ann.hold((18, 5)), ann.slide((18, 3))
+    bob.drag((20, 14), (22, 14))
+    expect(ann.model("dog", "22, 14")).to_be_attached()
+    bob.tap((18, 5)), bob.type("Name", "sentry")
+    expect(ann.model("sentry")).to_be_attached()
+    ann.release()
+    assert saved(ann, file).models["sentry"].at == (18, 3)
+    ann.hold((18, 3)), ann.slide((16, 3))
+    bob.press("Delete sentry")
+    expect(ann.model("sentry")).to_have_count(0)
+    ann.release()
+    expect(ann.page.locator("#options")).to_be_empty()
+
+
+def test_what_i_type_is_not_taken_for_dice_when_they_delete_its_model(visit):
+    ann = visit("desktop", YARD + DOG)
+    bob = visit.join(ann)
+    ann.tap((4, 5), (18, 5)), ann.press("Enter our dice"), ann.tap((20, 14)), ann.press("Selected")
+    ann.field("Facing").focus()
+    bob.tap((20, 14)), bob.press("Delete dog")
+    expect(ann.field("Facing")).to_have_count(0)
+    ann.keys("3", "5")
+    assert "entered" not in ann.download("Menu", "Download the log").decode()
+
+
 def test_a_closed_line_turns_on_the_spot_stays_closed_and_keeps_its_door(visit, file):
     gate = "{gate: {kind: door, from: 7, width: 1}}"
     pen = f"  pen: {{kind: wall, line: [[6, 7], [10, 7], [10, 9], [6, 9], [6, 7]], openings: {gate}}}\n"

@@ -1,5 +1,6 @@
 """The shared table by itself: order, Undo, the shot, the file, and what outlives the server."""
 
+import os
 import random
 import sqlite3
 import threading
@@ -14,7 +15,7 @@ from skirmish.web.draft import Draft
 from skirmish.web.home import ChangedOnDisk, Home
 from skirmish.web.shared import SharedTable, journal
 from skirmish.web.shared import table as shared_table
-from skirmish.web.shared.display import log_text
+from skirmish.web.shared.log import log_text
 from tests.support.photos import Camera
 from tests.support.seats import DOG, YARD, Seat
 
@@ -160,6 +161,43 @@ def test_two_players_who_undo_all_they_did_in_any_order_are_back_at_the_start(si
     assert seats[0].models == start and len(Draft.of(seats[0].text).loaded.cases) == 6
 
 
+def test_a_refused_undo_can_be_made_once_they_have_undone_theirs(sit, file):
+    ann, bob = sit(YARD)
+    ann.set("guard", "health", 5), bob.set("guard", "health", 6)
+    assert ann("undo").refusal
+    bob("undo"), ann("undo")
+    assert ann.text == YARD
+
+
+def test_undo_never_mixes_two_tables_nor_does_a_change_that_was_meant_for_the_last(sit):
+    ann, bob = sit(YARD + DOG)
+    other = "name: Another\nmodels:\n  spy: {at: [1, 1]}\n"
+    ann("delete", id="dog"), bob("begin", text=other, name="other.yaml")
+    assert ann.facts["log"][0]["over"] == [1] and "another table has been opened" in ann("undo").refusal
+    with pytest.raises(SkirmishError, match="before Player 2 opened other"):
+        ann("delete", id="spy", envelope={"seen": 1})
+    ann("move", id="spy", at=[2, 2])
+    assert "must be undone first" in bob("undo").refusal
+    ann("undo"), bob("undo"), ann("undo")
+    assert (ann.text, ann.facts["file"]["state"]) == (YARD + DOG, "same")
+
+
+def test_a_table_that_was_saved_over_by_mistake_comes_back_for_good(sit, file):
+    ann, _ = sit(YARD)
+    ann("begin"), ann("save", over=ann.facts["file"]["stamp"]), ann("undo")
+    ann, _ = sit()
+    assert ann.text == YARD and ann.facts["file"]["restored"]
+
+
+def test_undo_does_not_claim_what_it_has_not_done_and_says_what_it_has_made_illegal(sit):
+    ann, bob = sit(YARD + DOG)
+    ann("delete", id="dog"), ann("copy", id="spy"), ann("rename", section="things", id="spy", to="x")
+    bob("delete", id="x"), bob("rename", section="things", id="guard", to="x"), bob("move", id="x", at=[20, 14])
+    bob("rename", section="things", id="spy-2", to="twin")
+    assert [bool(ann("undo").refusal) for _ in range(2)] == [True, True]
+    assert "overlaps" in ann("undo").notice and set(ann.models) == {"x", "twin", "dog"}
+
+
 def test_a_run_of_small_moves_is_one_line_of_the_log_and_one_undo(sit):
     ann, _ = sit(YARD)
     for step in range(1, 9):
@@ -271,6 +309,27 @@ def test_two_servers_on_one_file_each_keep_their_work_and_both_are_offered(sit):
     assert ann.models["guard"].health == 6
     ann("revert")
     assert sit()[0].models["guard"].health == 5
+
+
+def test_work_is_found_however_the_path_is_spelt_and_only_saved_work_is_cleared_out(sit, file, work_folder):
+    sit(YARD)[0].set("guard", "health", 5)
+    sit(YARD, file.with_name("other.yaml"))[0].shared.close()
+    for path in work_folder.iterdir():
+        os.utime(path, (0, 0))
+    assert sit(path=file.parent / ".." / file.parent.name / file.name)[0].models["guard"].health == 5
+    assert len(list(work_folder.glob("*.sqlite"))) == 1
+
+
+def test_a_damaged_journal_is_set_aside_with_a_word(sit, work_folder):
+    ann, _ = sit(YARD)
+    ann.set("guard", "health", 5), ann.shared.close()
+    [path] = work_folder.iterdir()
+    whole = path.read_bytes()
+    for page in range(0, len(whole), 4096):
+        path.write_bytes(whole[:page] + bytes(4096) + whole[page + 4096 :])
+        ann, _ = sit()
+        assert ann.text == YARD and "is damaged" in ann.facts["file"]["warning"]
+        ann.shared.close()
 
 
 def test_with_nowhere_to_keep_work_it_says_so_and_a_full_disk_changes_nothing(sit, file, monkeypatch):

@@ -32,6 +32,7 @@ from skirmish.web.messages import (
     SetValues,
     Slide,
     Swing,
+    Tick,
 )
 
 # The keys that change the ground that a model or a piece stands on.
@@ -64,6 +65,8 @@ def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
             return Edited(_spliced(draft, [Set((*change.path, name), change.keys)]), name)
         case SetValues():
             return _with_values(draft, change)
+        case Tick():
+            return _ticked(draft, change)
         case Delete():
             return deleted(draft, change)
         case Copy():
@@ -88,6 +91,14 @@ def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
     return (
         applied(draft, rule(draft, dispute)[0]) if change.do == "apply" else with_case(draft, case_of(draft, dispute))
     )
+
+
+def _ticked(draft: Draft, tick: Tick) -> Edited:
+    section = "profiles" if tick.section == "profiles" else "models"
+    draft.written(section, tick.id)  # says so if there is none
+    holder = draft.forms(section)[tick.id] if section == "profiles" else draft.table.model(tick.id)
+    others = [word for word in getattr(holder, tick.key) or () if word != tick.word]
+    return Edited(draft.spliced([Set((section, tick.id, tick.key), [*others, tick.word] if tick.on else others)]))
 
 
 def _wall_of(draft: Draft, opening: str) -> str:

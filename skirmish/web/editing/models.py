@@ -77,7 +77,9 @@ def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
 
 
 def _after(loaded: LoadedScenario, change: MoveModel) -> Table:
-    return _dragged(loaded, loaded.table.model(change.id).moved_to(_point(change.at)), change.snap, change.feet)
+    model = loaded.table.model(change.id)
+    x, y = (was if given is None else given for given, was in zip(change.at, model.at, strict=True))
+    return _dragged(loaded, model.moved_to(_point((x, y))), change.snap, change.feet)
 
 
 def _point(at: tuple[float | str, float | str]) -> Point:

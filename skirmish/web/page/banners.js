@@ -11,7 +11,7 @@ import { now, refresh } from "./state.js";
 const putOff = new Set();
 
 export function showBanners() {
-  const banner = shutOut() ?? changedOnDisk() ?? restored() ?? earlierWork() ?? notKept();
+  const banner = shutOut() ?? changedOnDisk() ?? restored() ?? earlierWork() ?? warning();
   const choices = Object.entries(banner?.choices ?? {}).map(([label, act]) => button(label, act));
   show(
     byId("banner"),
@@ -50,8 +50,7 @@ function restored() {
 }
 
 /** @returns {Banner | null} */
-function notKept() {
-  if (now.live.file.is_kept || putOff.has("not kept")) return null;
-  const words = "The server has nowhere to keep unsaved work, so save before you stop it.";
-  return { words, choices: { "I see": later("not kept") } };
+function warning() {
+  const words = now.live.file.warning;
+  return words && !putOff.has(words) ? { words, choices: { "I see": later(words) } } : null;
 }

@@ -137,10 +137,11 @@ function doorButton(id) {
 
 /** @param {string} id */
 export async function copy(id) {
+  const seen = now.live.revision;
   const canMirror = now.live.table.board && !openingCalled(id);
   const words = "A piece's mirror image follows it when it changes, which keeps a table fair.";
   const choice = canMirror ? await choose(`Copy ${id}`, words, [...Object.keys(COPIES), "Cancel"]) : "Beside it";
-  if (choice in COPIES) edit({ do: "copy", id, mirror: COPIES[choice] });
+  if (choice in COPIES) edit({ do: "copy", id, mirror: COPIES[choice] }, { seen });
 }
 
 /** @param {string} id */

@@ -14,38 +14,44 @@ const ON_THE_SHOT = ["roll", "enter_dice", "die", "back_a_die", "clear_dice", "a
 const LEAVE_THE_SELECTION = ["rename", "add_window", "add_door"];
 const LEAVE_A_REFUSAL = ["save", "attacker", "target", "either"];
 
+const PATIENCE = 8000; // milliseconds, after which a change is sent again; twice as long each time
+
 /** What a reload cannot keep.
- * @type {Map<Unsent, {make: () => Change | undefined, done: (outcome: Outcome) => void, selections: number}>} */
+ * @type {Map<Unsent, {remake: (() => Change | undefined) | null, done: (outcome: Outcome) => void, selections: number}>} */
 const callers = new Map();
 let isSending = false;
 
-/** A function is called when its turn comes, so that it sees the changes before it.
- * Changes with the same `run` are undone together, and a `ghost` shows one that has to wait.
- * @param {Change | (() => Change | undefined)} change @param {{run?: string, ghost?: Ghost | null}} [how]
+/** A function is called again when its turn comes, so that it sees the changes before it.
+ * Changes with the same `run` are undone together, a `ghost` shows one that has to wait, and `seen` is the revision
+ * at which the player began it.
+ * @param {Change | (() => Change | undefined)} change @param {{run?: string, ghost?: Ghost, seen?: number}} [how]
  * @returns {Promise<Outcome>} */
 export function edit(change, how = {}) {
-  const make = typeof change === "function" ? change : () => change;
+  const remake = typeof change === "function" ? change : null;
   /** @type {Unsent} */
-  const unsent = { id: freshToken(), seen: now.live.revision, ...how };
+  const unsent = {
+    id: freshToken(),
+    seen: now.live.revision,
+    change: typeof change === "function" ? change() : change,
+    ...how,
+  };
+  if (ON_THE_SHOT.includes(unsent.change?.do ?? "")) unsent.shot = now.shot;
   if (!work.outbox.length) waitAfresh();
   work.outbox.push(unsent);
+  keepWork();
   if (now.link !== "live") tell(`Not made yet. ${LINK_WORDS[now.link][1]}`, { bad: true });
   return new Promise((done) => {
-    callers.set(unsent, { make, done, selections: now.selections });
-    if (typeof change !== "function" && (!ON_THE_SHOT.includes(change.do) || now.link !== "live")) settle(unsent);
+    callers.set(unsent, {
+      remake: work.outbox.length > 1 || now.link !== "live" ? remake : null,
+      done,
+      selections: now.selections,
+    });
     sendAll();
     refresh();
   });
 }
 
-/** @param {Unsent} unsent */
-function settle(unsent) {
-  unsent.change ??= callers.get(unsent)?.make() ?? null;
-  if (unsent.change && ON_THE_SHOT.includes(unsent.change.do)) unsent.shot ??= now.live.shot;
-}
-
 export function watchOutbox() {
-  addEventListener("pagehide", () => work.outbox.forEach(settle), { capture: true });
   link.addEventListener("change", () => now.link === "live" || endGlimpse());
   sendAll();
 }
@@ -53,13 +59,17 @@ export function watchOutbox() {
 async function sendAll() {
   if (isSending) return;
   isSending = true;
-  while (work.outbox.length) {
+  for (let patience = PATIENCE; work.outbox.length; patience = Math.min(2 * patience, 16 * PATIENCE)) {
     if (now.link !== "live") await until(() => now.link === "live");
     const [unsent] = work.outbox;
-    settle(unsent);
+    const caller = callers.get(unsent);
+    if (caller?.remake) [unsent.change, caller.remake] = [caller.remake(), null];
     keepWork();
+    const timer = setTimeout(dropLink, patience);
     const outcome = unsent.change ? await send(unsent) : {};
+    clearTimeout(timer);
     if (!outcome) continue;
+    patience = PATIENCE / 2;
     work.outbox.shift();
     conclude(unsent, outcome);
   }
@@ -98,6 +108,10 @@ function conclude(unsent, outcome) {
   } else if (notice) {
     tell(notice);
   }
+  // The shot that the player's own change has led to is as good as seen.
+  for (const each of [now, ...work.outbox])
+    if (outcome.shots && each.shot === outcome.shots[0]) each.shot = outcome.shots[1];
+  if (what === "retype" && !refusal) typedHasGoneIn(String(unsent.change?.text));
   if (!refusal && what && !LEAVE_A_REFUSAL.includes(what)) now.refusal = "";
   if (!now.dragging && !work.outbox.length) endGlimpse();
   callers.delete(unsent);
@@ -105,6 +119,14 @@ function conclude(unsent, outcome) {
   keepWork();
   waitAfresh();
   refreshSoon();
+}
+
+/** Whatever has been typed since is a change to that.
+ * @param {string} text */
+function typedHasGoneIn(text) {
+  const isAll = work.typed?.text === text.replaceAll("\r\n", "\n");
+  work.typed = work.typed && !isAll ? { ...work.typed, base: text } : null;
+  now.inTheBox = null;
 }
 
 /** Once nothing is on its way, every field shows what the table has, and not what was typed and refused. */
@@ -123,7 +145,8 @@ export const setter =
 
 /** The players' next die, if one is wanted.
  * @param {number} face */
-export const enterDie = (face) => edit(() => (now.live.dispute.dice ? { do: "die", face } : undefined));
+export const enterDie = (face) =>
+  (now.live.dispute.dice || work.outbox.at(-1)?.change?.do === "enter_dice") && edit({ do: "die", face });
 
 /** The corners that Undo has taken off the outline that is being traced.
  * @type {Point[]} */

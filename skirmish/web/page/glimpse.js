@@ -33,14 +33,15 @@ export async function glimpseAgain() {
 
 /** @param {Trial} it @param {AbortSignal} signal @returns {Promise<Shown | null>} */
 async function askAbout({ change, target }, signal) {
-  const { text, dispute, terrain_stamp, terrain, table } = now.live;
+  const { topic, text, dispute, terrain_stamp, terrain, table } = now.live;
   const shot = { ...dispute, ...(target && { target, dice: null, seed: null }) };
   const question = { text, change, preview: true, dispute: shot, terrain_stamp, scale: work.view?.scale };
   try {
     const answer = await ask("answer", question, signal);
-    return { ...answer, terrain: answer.terrain ?? terrain, table: { ...answer.table, sides: table.sides } };
+    return { ...answer, topic, terrain: answer.terrain ?? terrain, table: { ...answer.table, sides: table.sides } };
   } catch (error) {
-    return error instanceof Refusal ? now.glimpse : null; // a shape that is impossible on the way may yet end well
+    // A shape that is impossible on the way may yet end well.
+    return error instanceof Refusal && now.glimpse?.topic === topic ? now.glimpse : null;
   }
 }
 

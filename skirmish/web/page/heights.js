@@ -3,7 +3,7 @@
 import { edit } from "./changes.js";
 import { choiceField } from "./fields.js";
 import { rounded } from "./points.js";
-import { modelCalled, now, update, work } from "./state.js";
+import { now, update, work } from "./state.js";
 
 /** The usual one comes first. A floor's is that of its top.
  * @type {Record<string, number[] | undefined>} */
@@ -56,6 +56,6 @@ export function floorChoice({ id, floors, feet, stands_on }, label) {
   if (!floors.some((it) => it.feet === feet)) choices.push(choice(feet, stands_on ?? "in the air"));
   if (choices.length < 2) return null;
   return choiceField(label, String(feet), choices, (height) =>
-    edit(() => ({ do: "move", id, at: modelCalled(id)?.at, feet: Number(height) })),
+    edit({ do: "move", id, at: [null, null], feet: Number(height) }),
   );
 }

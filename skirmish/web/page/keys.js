@@ -15,6 +15,7 @@ import { camera, fitBoard } from "./view.js";
 const STEP = 0.25;
 const FINE_STEP = 0.02;
 const CURSOR_STEP = 1;
+const TYPED_IN = "input:not([type=checkbox]), textarea";
 
 const HELP = [
   ["Tab", "Select the next piece or model; with a tool in hand, go to its options"],
@@ -44,11 +45,13 @@ export function showKeys() {
  * @type {string | null} */
 let held = null;
 let isInThePanel = false;
+let wasTyping = false;
 
 /** @param {Event} event */
 function noteThePlace(event) {
   const target = /** @type {Element} */ (event.target);
   isInThePanel = byId("panel").contains(target);
+  wasTyping = event.type === "focusin" && target.matches(TYPED_IN);
   held = (event.type === "focusin" && target.closest(".handle")?.getAttribute("data-key")) || null;
 }
 
@@ -61,7 +64,7 @@ export function watchKeys() {
     const isTaken = target.matches("button, summary, input") && ["Enter", " "].includes(event.key);
     const onBoard = !isTaken && !now.menuOpen && !(isInThePanel && isDelete(event));
     if (event.repeat && isTaken) return event.preventDefault();
-    const typing = target.matches("input:not([type=checkbox]), textarea");
+    const typing = target.matches(TYPED_IN) || (wasTyping && target === document.body); // its field has been taken away
     const plain = !typing && !target.matches("select") && (anywhere(event.key) ?? (onBoard && boardAction(event)));
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey; // many keyboards need AltGr for a bracket
     const action = event.key === "Escape" ? backOut : isCommand ? command(event, typing) : plain;
@@ -132,7 +135,7 @@ function backOut() {
   else if (work.trace.length) work.trace = [];
   else if (work.tool !== "select") pickTool("select");
   else select(null);
-  held = null;
+  [held, wasTyping] = [null, false];
   refresh();
 }
 

@@ -51,13 +51,13 @@ function hangUp() {
   clearTimeout(timer);
   if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
   socket = null;
+  broken.abort();
+  broken = new AbortController();
 }
 
 /** @param {Link} [why] */
 export function dropLink(why) {
   hangUp();
-  broken.abort();
-  broken = new AbortController();
   now.link = why ?? (now.link === "live" ? "offline" : now.link);
   timer = setTimeout(connect, RETRIES[failures++] ?? RETRIES.at(-1));
   if (!why) diagnose();

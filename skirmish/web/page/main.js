@@ -9,7 +9,7 @@ import { watchFiles } from "./files.js";
 import { showHeader } from "./header.js";
 import { watchKeys } from "./keys.js";
 import { LINK_WORDS, link, startLink, until } from "./link.js";
-import { hear } from "./news.js";
+import { forgetWhatHasGone, hear } from "./news.js";
 import { showPanel } from "./panel.js";
 import { showPhotoForm, watchPhoto } from "./photo.js";
 import { watchCorners } from "./photo-corners.js";
@@ -17,11 +17,15 @@ import { forgetOldPhoto } from "./pictures.js";
 import { watchBoard } from "./pressing.js";
 import { guardSecondTap, watchTaps } from "./second-tap.js";
 import { keepSightMapCurrent } from "./sight.js";
-import { modelCalled, now, pieceCalled, refresh, watchers, work } from "./state.js";
+import { now, refresh, watchers, work } from "./state.js";
 import { keepWorkOnLeaving, keepWorkSoon, recalled, recallWork, store } from "./storage.js";
 import { keepScaleTold, startView } from "./view.js";
 import { showWaiting } from "./waiting.js";
 
+if (!Array.prototype.toSorted) {
+  tell("This browser is too old for the table. It needs Chrome 111, Firefox 115 or Safari 16.2.", { bad: true });
+  await until(() => false);
+}
 const excuse = () => now.live || tell(LINK_WORDS[now.link][1], { bad: true });
 link.addEventListener("change", excuse);
 startLink(hear);
@@ -30,7 +34,7 @@ link.removeEventListener("change", excuse);
 
 const { file, problems, revision } = now.live;
 recallWork();
-if (!modelCalled(work.selected) && !pieceCalled(work.selected)) work.selected = null;
+forgetWhatHasGone();
 if (problems.some(({ kind }) => kind === "broken")) work.tab = "text";
 tell(recalled(store("sessionStorage"), "skirmish word") ?? (revision || work.view ? "" : file.notes.join(" ")));
 store("sessionStorage")?.removeItem("skirmish word");

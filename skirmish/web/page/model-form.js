@@ -40,10 +40,7 @@ export function modelForm(model, table) {
   const set = setter(["models", model.id]);
   /** @param {0 | 1} axis */
   const moveAlong = (axis) => (/** @type {number | string | null} */ value) =>
-    edit(() => {
-      const at = /** @type {unknown[]} */ ((modelCalled(model.id) ?? model).at);
-      return { do: "move", id: model.id, at: at.with(axis, value ?? "") };
-    });
+    edit({ do: "move", id: model.id, at: axis ? [null, value ?? ""] : [value ?? "", null] });
   /** @param {"statuses" | "attacks"} key @param {string[]} words */
   const ticks = (key, words) =>
     words.map((word) =>
@@ -92,11 +89,7 @@ export function modelForm(model, table) {
 }
 
 /** @param {Model} model @param {"statuses" | "attacks"} key @param {string} word @param {boolean} on */
-const toggle = (model, key, word, on) =>
-  edit(() => {
-    const others = (modelCalled(model.id) ?? model)[key].filter((other) => other !== word);
-    return onModel(model, [[[key], on ? [...others, word] : others]]);
-  });
+const toggle = ({ id }, key, word, on) => edit({ do: "tick", id, key, word, on });
 
 /** @param {Model} model */
 function sizeFields(model) {

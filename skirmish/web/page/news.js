@@ -3,7 +3,7 @@
 import { mention, tell } from "./dialogs.js";
 import { endGlimpse, glimpseAgain } from "./glimpse.js";
 import { retryMissingPictures } from "./pictures.js";
-import { followRenaming, modelCalled, now, pieceCalled, refreshSoon, work } from "./state.js";
+import { followRenaming, now, refreshSoon, work } from "./state.js";
 import { keepWork, remember, store } from "./storage.js";
 import { waitAfresh } from "./waiting.js";
 
@@ -12,6 +12,7 @@ export function hear({ table, ruled }, isFirst) {
   if (table && now.live && table.file.key !== now.live.file.key) return moveOver(table.file.name);
   if (table) takeUp(table, isFirst);
   if (ruled) Object.assign(now, { ruling: ruled.ruling, isRuled: true });
+  if (now.isRuled) now.shot = now.live.shot;
   if (!table && !ruled) return;
   waitAfresh();
   refreshSoon();
@@ -42,8 +43,15 @@ function takeUp(table, isFirst) {
   if (isFirst || table.file.stamp !== last.file.stamp) retryMissingPictures();
   const entries = table.log.filter((entry) => entry.revision > last.revision).toReversed();
   for (const { renaming } of entries) if (renaming) followRenaming(renaming);
-  if (!modelCalled(work.selected) && !pieceCalled(work.selected)) work.selected = null;
+  forgetWhatHasGone();
   report(entries.filter((entry) => entry.player !== table.you.number));
+}
+
+export function forgetWhatHasGone() {
+  const { table, terrain } = now.live;
+  const ids = new Set([...table.models.map(({ id }) => id), ...terrain.flatMap(({ id, owner }) => [id, owner])]);
+  if (work.selected !== null && !ids.has(work.selected)) work.selected = null;
+  now.unclear = now.unclear.filter((id) => ids.has(id));
 }
 
 /** @param {LogEntry[]} entries */

@@ -48,6 +48,7 @@ export function showPanel() {
   const tabs = Object.entries(TABS).map(([tab, [label]]) =>
     button(label, () => update({ tab }), {
       "aria-pressed": work.tab === tab,
+      "aria-label": label,
       "data-count": tab === "table" && (stale || null),
     }),
   );

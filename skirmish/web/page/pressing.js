@@ -12,6 +12,7 @@ import { modelCalled, now, openingCalled, pieceCalled, pieces, refresh, select, 
 import { finishTrace, isDraggedOut, pick, place, snappedToCorner, snapReach } from "./tools.js";
 import { camera } from "./view.js";
 
+const SMALL_BASE = 12; // pixels of radius; a handle that lies over a smaller one hides it, and must give way
 const ON_A_HANDLE = 12; // pixels; farther from it, a press on the selected thing moves that
 
 export function watchBoard() {
@@ -52,7 +53,13 @@ function dragFrom(at, event, base, aim) {
   const isOnPiece = wall.some((it) => isWithin(it, at, aim.doubt));
   const across = Math.max(0, ...wall.flatMap(({ bounds: [west, south, east, north] }) => [east - west, north - south]));
   const isAllHandles = isOnPiece && across < camera.units(3 * ON_A_HANDLE);
-  if (!isAllHandles && off <= (isOnPiece || base ? Math.min(ON_A_HANDLE, aim.near) : aim.near + 4) && off < rim) {
+  const isOnASmallBase = base && (base.hull ? base.hull[1] / 2 : base.radius) < camera.units(SMALL_BASE);
+  if (
+    !isAllHandles &&
+    !isOnASmallBase &&
+    off <= (isOnPiece || base ? Math.min(ON_A_HANDLE, aim.near) : aim.near + 4) &&
+    off < rim
+  ) {
     const moved = (/** @type {Point} */ to) => plus(to, minus(handle.at, at));
     return dragging(
       (to) => handle.to(moved(to)),
@@ -91,7 +98,7 @@ function aimDrag(spot, at) {
 
 /** @param {(to: Point) => Change} change @param {(to: Point) => Ghost} ghost
  * @param {(to: Point) => import("./glimpse.js").Trial} trial @returns {Gesture} */
-const dragging = (change, ghost, trial = (to) => ({ change: change(to) })) => ({
+const dragging = (change, ghost, trial = (to) => ({ change: change(to) }), seen = now.live.revision) => ({
   drag(to) {
     Object.assign(now, { dragging: true, ghost: ghost(to), unclear: [] });
     glimpse(trial(to));
@@ -100,7 +107,7 @@ const dragging = (change, ghost, trial = (to) => ({ change: change(to) })) => ({
   drop(to) {
     Object.assign(now, { dragging: false, ghost: null });
     stopGlimpsing();
-    edit(change(to), { ghost: ghost(to) });
+    edit(change(to), { ghost: ghost(to), seen });
   },
   cancel() {
     Object.assign(now, { dragging: false, ghost: null });

@@ -1,6 +1,6 @@
 // Profiles: the numbers that several models share.
 
-import { edit, setter, setting } from "./changes.js";
+import { edit, setter } from "./changes.js";
 import {
   button,
   choiceField,
@@ -15,7 +15,7 @@ import {
 } from "./fields.js";
 import { nameField } from "./model-form.js";
 import { MILLIMETRES } from "./points.js";
-import { keyOf, now } from "./state.js";
+import { keyOf } from "./state.js";
 
 /** @param {Table} table */
 export const profilesForm = ({ profiles, attacks }) =>
@@ -38,12 +38,8 @@ export const profileChoice = ({ id, profile }, { profiles }) =>
 /** @param {string} id @param {Profile} profile @param {Attack[]} attacks */
 function profileFields(id, profile, attacks) {
   const set = setter(["profiles", id]);
-  /** @param {string} attack @param {boolean} on */
-  const toggle = (attack, on) =>
-    edit(() => {
-      const others = (now.live.table.profiles[id]?.attacks ?? []).filter((other) => other !== attack);
-      return setting(["profiles", id], [[["attacks"], on ? [...others, attack] : others]]);
-    });
+  /** @param {string} word @param {boolean} on */
+  const toggle = (word, on) => edit({ do: "tick", section: "profiles", id, key: "attacks", word, on });
   return keyedGroup(
     keyOf("profiles", id),
     id,

@@ -11,36 +11,41 @@ const CONTROLS = "button, select, input, label, summary, textarea, #board, #phot
 let last = null;
 let timer = 0;
 
+const element = byId("shield");
+
 /** @param {Point} at */
 function actionAt(at) {
-  const top = document.elementsFromPoint(...at).find((element) => element.id !== "shield");
-  const control = top?.closest(CONTROLS);
+  const control = document
+    .elementsFromPoint(...at)
+    .find((it) => it !== element)
+    ?.closest(CONTROLS);
   const named = control?.closest("label") ?? control;
-  return named ? (named.getAttribute("aria-label") ?? named.getAttribute("data-key") ?? named.textContent) : "";
+  const names = ["data-action", "aria-label", "data-key"].map((key) => named?.getAttribute(key));
+  return names.find(Boolean) ?? named?.textContent ?? "";
 }
 
+/** Nothing outside an open dialog can be over it. */
 function shield() {
-  const element = byId("shield");
+  ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
   Object.assign(element.style, { left: `${last?.at[0]}px`, top: `${last?.at[1]}px` });
   element.hidden = false;
   clearTimeout(timer);
-  timer = setTimeout(() => Object.assign(element, { hidden: true }), SHIELDED_FOR);
+  timer = setTimeout(() => document.body.append(Object.assign(element, { hidden: true })), SHIELDED_FOR);
 }
 
 export function watchTaps() {
   /** @param {PointerEvent} event */
   function lifted(event) {
-    if (event.target === byId("shield")) return;
+    if (event.target === element) return;
     const at = /** @type {Point} */ ([event.clientX, event.clientY]);
     last = { at, action: actionAt(at), time: performance.now() };
     requestAnimationFrame(guardSecondTap);
   }
   addEventListener("pointerup", lifted, { capture: true });
   addEventListener("close", guardSecondTap, { capture: true }); // a dialog's
-  byId("shield").addEventListener("pointerdown", (event) => {
-    event.preventDefault();
-    shield();
-  });
+  element.addEventListener("pointerdown", (event) => event.preventDefault());
+  // So that no click follows, even if the shield is lowered before the finger is lifted.
+  element.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
 }
 
 export function guardSecondTap() {

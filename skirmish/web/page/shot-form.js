@@ -80,7 +80,9 @@ function dice(ruling) {
   const stage = (key, ...children) => h("div", { class: "stack arriving", "data-key": key }, ...children);
   const back = iconButton("undo", "Back a die", () => edit({ do: "back_a_die" }), { disabled });
   if (ruling.next_die) {
-    const faces = [1, 2, 3, 4, 5, 6].map((it) => button(String(it), () => enterDie(it), { class: "die", disabled }));
+    const faces = [1, 2, 3, 4, 5, 6].map((it) =>
+      button(String(it), () => enterDie(it), { class: "die", "data-action": `die ${entered?.length}`, disabled }),
+    );
     const words = entered?.length ? `After ${entered.join(", ")}, the die for ` : "The die for ";
     return stage("entering", h("p", {}, words, h("b", {}, ruling.next_die)), buttons(...faces, back));
   }

@@ -26,6 +26,8 @@ export const now = {
   live: /** @type {Live} */ (/** @type {unknown} */ (null)), // nothing else starts until it has come
   ruling: /** @type {Ruling | null} */ (null),
   isRuled: false, // whether that is for the table as it now is
+  shot: 0, // the number of the shot that the player has been shown
+  inTheBox: /** @type {string | null} */ (null), // under Text, where nobody else's change may move the caret
   glimpse: /** @type {Shown | null} */ (null), // what a drag would make of it
   isGlimpsing: false,
   ghost: /** @type {Ghost | null} */ (null), // where the finger has it

@@ -14,9 +14,10 @@ export function useTyped() {
   const { typed } = work;
   if (!typed || sending?.typed === typed) return sending?.done;
   const text = typed.base.includes("\r\n") ? typed.text.replaceAll("\n", "\r\n") : typed.text;
-  const done = edit({ do: "retype", text, base: typed.base }).then(({ refusal }) => {
+  // A reload may have left it in the outbox, and to make it twice would undo what came between.
+  const isWaiting = work.outbox.some(({ change }) => change?.do === "retype" && change.text === text);
+  const done = edit(isWaiting ? () => undefined : { do: "retype", text, base: typed.base }).then(() => {
     sending = null;
-    if (!refusal && work.typed) update({ typed: work.typed === typed ? null : { ...work.typed, base: text } });
   });
   sending = { typed, done };
   return done;
@@ -27,14 +28,12 @@ function dropTyped() {
   update({ typed: null });
 }
 
-/** What is in the box while it has the focus, which another player's change must not pull from under the caret. */
-let inTheBox = "";
-
 /** @param {Shown} shown */
 export function textForm({ problems }) {
   const { typed } = work;
-  if (document.activeElement?.id !== "text" || sending || !inTheBox) inTheBox = now.live.text;
-  const base = typed?.base ?? inTheBox;
+  if (document.activeElement?.id !== "text") now.inTheBox = null;
+  now.inTheBox ??= now.live.text;
+  const base = typed?.base ?? now.inTheBox;
   return [
     h("textarea", {
       id: "text",

@@ -65,16 +65,17 @@ export function place(at) {
 /** @param {Point} at */
 function addModel(at) {
   const snap = Math.min(snapReach(), now.live.table.board?.background ? SNAP_ON_A_PICTURE : MOST_SNAP);
-  function adding() {
-    const [side, what] = [chosenSide(), chosenModel()];
-    // After the very first model, the next is most likely its target.
-    if (!inPlay().length) work.side = sides().find((other) => other !== side) ?? side;
-    const keys = what.startsWith("profile ")
-      ? { profile: what.slice("profile ".length) }
-      : { base: Number(what) || what };
-    return { do: "add_model", at: neat(at), side, snap, ...keys };
-  }
-  edit(adding, { ghost: { path: disc(at, 0.5) } });
+  const waiting = work.outbox.flatMap(({ change }) =>
+    change?.do === "add_model" ? [/** @type {Point} */ (change.at)] : [],
+  );
+  if (waiting.some((other) => apart(other, at) < 0.5)) return; // a second tap, before the first has been answered
+  const [side, what] = [chosenSide(), chosenModel()];
+  // After the very first model, the next is most likely its target.
+  if (!inPlay().length && !waiting.length) work.side = sides().find((other) => other !== side) ?? side;
+  const keys = what.startsWith("profile ")
+    ? { profile: what.slice("profile ".length) }
+    : { base: Number(what) || what };
+  edit({ do: "add_model", at: neat(at), side, snap, ...keys }, { ghost: { path: disc(at, 0.5) } });
 }
 
 /** A corner near another piece's goes on it, so that walls meet and no sight leaks between them.

@@ -179,6 +179,7 @@ interface Problem {
 
 /** What the page draws: the table as the server has it, or as a drag would leave it. */
 interface Shown {
+  topic?: number;
   table: Table;
   terrain: Piece[];
   problems: Problem[];
@@ -209,6 +210,7 @@ interface TableFile {
   stamp: string;
   restored: number | null;
   is_kept: boolean;
+  warning: string | null;
   notes: string[];
 }
 
@@ -236,7 +238,7 @@ interface Unsent {
   shot?: number;
   run?: string;
   ghost?: Ghost | null;
-  change?: Change | null;
+  change: Change | undefined;
 }
 
 /** `stamp` is the file's, when a save is refused because it has changed. */
@@ -245,6 +247,7 @@ interface Outcome {
   notice?: string | null;
   refusal?: string | null;
   stamp?: string | undefined;
+  shots?: [before: number, after: number];
 }
 
 interface Banner {

@@ -10,6 +10,7 @@ from skirmish.loading.table.forms import SHAPE_KEYS
 from skirmish.problems import SkirmishError
 from skirmish.table.ruling import Ruling
 from skirmish.views.words.figures import inches, listed, point
+from skirmish.views.words.rolls import status_name
 from skirmish.web.desks import remembered
 from skirmish.web.dispute import following
 from skirmish.web.draft import Draft
@@ -30,6 +31,7 @@ from skirmish.web.messages import (
     SetValues,
     Slide,
     Swing,
+    Tick,
 )
 from skirmish.web.shared.records import Deed, Moment, Renaming
 from skirmish.web.shared.requests import Pick, Retype
@@ -157,6 +159,11 @@ def _words(change: Alteration | Settle, before: Draft, after: Draft, made: str |
             return f"added {made}"
         case SetValues():
             return _set_words(change, before, after)
+        case Tick():
+            word = change.word
+            if change.key == "statuses":
+                return f"marked {change.id} as {'no longer ' * (not change.on)}{status_name(word)}"
+            return f"gave {change.id} {word}" if change.on else f"took {word} from {change.id}"
         case Delete():
             return f"deleted {change.id}"
         case Rename():
@@ -183,7 +190,7 @@ def _set_words(change: SetValues, before: Draft, after: Draft) -> str:
         old, new = (draft.table.terrain.get(owner) for draft in (before, after))
         is_alike = old and new and math.isclose(old.shape.area, new.shape.area, rel_tol=1e-4)
         return f"{'moved' if is_alike else 'reshaped'} {owner}"
-    if "at" in keys and change.path[0] == "models" and owner in after.table.models:
+    if "at" in keys and change.path[:1] == ("models",) and owner in after.table.models:
         return f"placed {owner} at {point(after.table.models[owner].at)}"
     whose = f"{owner}'s" if owner else "the board's" if change.path == ("board",) else "the"
     what = f"{whose} {listed([key.replace('_', ' ') for key in keys])}"

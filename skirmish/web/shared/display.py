@@ -1,16 +1,15 @@
-"""The shared table as the pages are sent it, and its log as a file."""
+"""The shared table as the pages are sent it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from itertools import islice
 
 from skirmish.table.position import Table
-from skirmish.views.terminal import safe
 from skirmish.web.answers import problems_json
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
 from skirmish.web.desks import remembered
-from skirmish.web.shared.journal import Journal
+from skirmish.web.shared.history import History
+from skirmish.web.shared.journal import Player
 from skirmish.web.shared.records import LogEntry, Moment, TableState
 from skirmish.web.shared.shooting import modifiers
 
@@ -29,7 +28,14 @@ class Display:
     players: Mapping[str, Json]
 
 
-def display_of(now: TableState, file: Json, log: Sequence[LogEntry], journal: Journal, last: Display | None) -> Display:
+def display_of(
+    now: TableState,
+    file: Json,
+    log: Sequence[LogEntry],
+    players: Mapping[str, Player],
+    history: History,
+    last: Display | None,
+) -> Display:
     moment, draft = now.moment, remembered(now.moment.text)
     is_same = last and (last.moment.text, last.moment.dispute) == (moment.text, moment.dispute)
     topic, stamp = last.topic + (not is_same) if last else 0, terrain_stamp(draft)
@@ -46,12 +52,12 @@ def display_of(now: TableState, file: Json, log: Sequence[LogEntry], journal: Jo
         "file": file,
         "log": [vars(entry) for entry in islice(reversed(log), ENTRIES_SHOWN)],
     }
-    players: dict[str, Json] = {
-        token: player._asdict() | {way: journal.next_words(player.number, way) for way in ("undo", "redo")}
-        for token, player in journal.players().items()
+    seats: dict[str, Json] = {
+        token: player._asdict() | {way: history.next_words(player.number, way) for way in ("undo", "redo")}
+        for token, player in players.items()
     }
     pieces = last.terrain if last and last.facts["terrain_stamp"] == stamp else terrain(draft)
-    return Display(moment, topic, facts, pieces, players)
+    return Display(moment, topic, facts, pieces, seats)
 
 
 def sides_of(table: Table, before: Sequence[str]) -> list[str]:
@@ -61,11 +67,3 @@ def sides_of(table: Table, before: Sequence[str]) -> list[str]:
         place = next((index for index, it in enumerate(sides) if it not in present), len(sides))
         sides[place : place + 1] = [side]
     return sides[:_MOST_SIDES]
-
-
-def log_text(entries: Iterable[LogEntry]) -> str:
-    lines = []
-    for entry in entries:
-        lines.append(f"{datetime.fromtimestamp(entry.time):%Y-%m-%d %H:%M:%S}  {entry.name} {entry.words}.")
-        lines += [f"{'':23}{detail}" for detail in entry.details]
-    return "".join(f"{safe(line)}\n" for line in lines)

@@ -1,39 +1,25 @@
-"""The shared table and its file: saving, opening, and what to do when the file changes."""
+"""The shared table and its file: saving, opening, its background, and what to do when the file changes."""
 
 from dataclasses import replace
-from typing import Literal
 
 from skirmish.document.merging import merged
 from skirmish.problems import SkirmishError
+from skirmish.views.pictures.table.background import LARGEST
 from skirmish.views.words.figures import listed
+from skirmish.web.board import Json
 from skirmish.web.desks import remembered
 from skirmish.web.draft import BLANK, Draft
 from skirmish.web.home import ABSENT, Home, OnDisk
 from skirmish.web.messages import Dispute
+from skirmish.web.opening import picture_name
 from skirmish.web.shared.altering import with_text
-from skirmish.web.shared.records import ANOTHER, Deed, FileCopy, Moment
-from skirmish.web.shared.requests import Begin
-
-FileState = Literal["new", "same", "changed", "deleted", "another"]
-
-
-def file_state(origin: FileCopy, stamp: str) -> FileState:
-    """`stamp` is the file's as it now is."""
-    if stamp == origin.stamp:
-        return "new" if stamp == ABSENT else "same"
-    return "deleted" if stamp == ABSENT else "another" if origin.stamp == ANOTHER else "changed"
+from skirmish.web.shared.journal import Journal
+from skirmish.web.shared.records import ANOTHER, EVERYTHING, Deed, FileCopy, Moment
+from skirmish.web.shared.requests import Begin, Filing
 
 
 def has_work(moment: Moment) -> bool:
     return moment.text != moment.origin.text
-
-
-def saved(moment: Moment, home: Home, over: str | None, picture: bytes | None) -> Deed:
-    """Raises ChangedOnDisk if that would overwrite what the players have not seen."""
-    stamp = home.save(moment.text, ABSENT if home.stamp() == ABSENT else over or moment.origin.stamp, picture)
-    mistakes = " It has mistakes, which are listed under Table." if remembered(moment.text).file.errors else ""
-    after = replace(moment, origin=FileCopy(stamp, moment.text))
-    return Deed(after, f"saved {home.name}", notice=f"Saved {home.name}.{mistakes}", can_be_undone=False)
 
 
 def about_cases(text: str) -> str:
@@ -42,34 +28,112 @@ def about_cases(text: str) -> str:
     return f" Cases that no longer hold: {'; '.join(failing[:5])}." if failing else ""
 
 
-def begun(moment: Moment, begin: Begin, home: Home) -> Deed:
-    text, origin = begin.text or BLANK, moment.origin
-    remembered(text)  # refuses what the page could never show
-    if home.can_save and origin.stamp != ABSENT and text != origin.text:
-        origin = origin._replace(stamp=ANOTHER)
-    return Deed(Moment(text, Dispute(), origin), f"opened {begin.name}" if begin.text else "started an empty table")
+class Filer:
+    """`restored` is when the unsaved work was done that the server began with, until the players have answered."""
+
+    def __init__(self, home: Home, journal: Journal, disk: OnDisk) -> None:
+        self._home, self._journal, self._stamp, self._notes = home, journal, disk.stamp, disk.opened.notes
+        self.restored: float | None = None
+
+    def facts(self, moment: Moment) -> Json:
+        home, stamp, origin = self._home, self._stamp, moment.origin.stamp
+        state = "deleted" if stamp == ABSENT else "another" if origin == ANOTHER else "changed"
+        return {
+            "name": home.name,
+            "key": home.key,
+            "can_save": home.can_save,
+            "has_work": has_work(moment),
+            "state": state if stamp != origin else "new" if stamp == ABSENT else "same",
+            "stamp": stamp,
+            "restored": self.restored,
+            "is_kept": self._journal.path is not None,
+            "notes": self._notes,
+        }
+
+    def has_changed(self) -> bool:
+        """Since it was last looked at."""
+        last, self._stamp = self._stamp, self._home.stamp()
+        return self._stamp != last
+
+    def settle(self) -> None:
+        """The players have said what is to become of the table and its file."""
+        self.restored, self._stamp = None, self._home.stamp()
+
+    def begun(self, moment: Moment, begin: Begin, revision: int) -> Deed:
+        text, origin = begin.text or BLANK, moment.origin
+        remembered(text)  # refuses what the page could never show
+        if self._home.can_save and origin.stamp != ABSENT and text != origin.text:
+            origin = origin._replace(stamp=ANOTHER)
+        words = f"opened {begin.name}" if begin.text else "started an empty table"
+        return Deed(Moment(text, Dispute(), origin, revision), words, [EVERYTHING])
+
+    def filed(self, moment: Moment, filing: Filing) -> Deed:
+        if filing.do == "resume":
+            return Deed(moment, can_be_undone=False)
+        if filing.do == "save":
+            return self._saved(moment, filing.over)
+        if (disk := self._home.read()).stamp == ABSENT:
+            raise SkirmishError(f"there is no file {self._home.name} to go back to")
+        self._keep_its_picture(disk)
+        if filing.do == "keep_both":
+            return self._with_both(moment, disk)
+        return replace(
+            _taken_up(moment, disk, disk.opened.text, f"went back to {self._home.name}"), subjects=[EVERYTHING]
+        )
+
+    def _saved(self, moment: Moment, over: str | None) -> Deed:
+        """Raises ChangedOnDisk if that would overwrite what the players have not seen."""
+        home = self._home
+        stamp = ABSENT if home.stamp() == ABSENT else over or moment.origin.stamp
+        after = replace(moment, origin=FileCopy(home.save(moment.text, stamp, self._background(moment)), moment.text))
+        mistakes = " It has mistakes, which are listed under Table." if remembered(moment.text).file.errors else ""
+        return Deed(after, f"saved {home.name}", notice=f"Saved {home.name}.{mistakes}", can_be_undone=False)
+
+    def _with_both(self, moment: Moment, disk: OnDisk) -> Deed:
+        """The file's changes, on top of the table's. Where the two differ, the table's stand."""
+        name = self._home.name
+        if moment.origin.stamp == ANOTHER:
+            raise SkirmishError(f"this table did not come from {name}, so the two cannot be joined")
+        text, clashes = merged(moment.origin.text, moment.text, disk.opened.text, ours_win=True)
+        if error := remembered(text).broken:
+            raise SkirmishError(f"the changes in {name} do not fit: {error.message}")
+        both = listed(list(dict.fromkeys(keys[:2][-1] for keys in clashes)), 4)
+        notice = f"The table has the changes to {name}." + (f" Both changed {both}; the table's stand." if both else "")
+        return replace(_taken_up(moment, disk, text, f"brought in the changes to {name}"), notice=notice)
+
+    def followed(self, moment: Moment, disk: OnDisk) -> Deed | None:
+        """What comes of a change on disk by itself. None if nothing does, or the players must be asked."""
+        self._stamp, text = disk.stamp, disk.opened.text
+        self._keep_its_picture(disk)
+        if disk.stamp in (ABSENT, moment.origin.stamp):
+            return None
+        if text == moment.text or (text == moment.origin.text and moment.origin.stamp != ANOTHER):
+            self.restored = None if text == moment.text else self.restored
+            return _taken_up(moment, disk, moment.text, "")
+        return (
+            None if has_work(moment) else _taken_up(moment, disk, text, "changed on disk, and this is the new version")
+        )
+
+    def picture(self, name: str) -> bytes:
+        return self._journal.picture(name) or self._home.background(name)[1]
+
+    def keep_picture(self, picture: bytes, moment: Moment) -> str:
+        if len(picture) > LARGEST:
+            raise SkirmishError(f"the background is over {LARGEST // 10**6} MB; use a smaller copy")
+        # The one in use goes in again first, so that it is never the oldest.
+        for each in (*filter(None, [self._background(moment)]), picture):
+            self._journal.keep_picture(name := picture_name(each), each)
+        return name
+
+    def _keep_its_picture(self, disk: OnDisk) -> None:
+        if picture := disk.opened.picture:
+            self._journal.keep_picture(picture_name(picture), picture)
+
+    def _background(self, moment: Moment) -> bytes | None:
+        board = remembered(moment.text).table.board
+        return self._journal.picture(board.background) if board and board.background else None
 
 
-def taken_up(moment: Moment, disk: OnDisk, words: str) -> Deed:
-    deed = with_text(moment, disk.opened.text, words)
+def _taken_up(moment: Moment, disk: OnDisk, text: str, words: str) -> Deed:
+    deed = with_text(moment, text, words)
     return replace(deed, after=replace(deed.after, origin=FileCopy(disk.stamp, disk.opened.text)))
-
-
-def followed(moment: Moment, disk: OnDisk) -> Deed | None:
-    """What comes of a change on disk by itself. None if the players must be asked."""
-    is_only_saved_again = disk.opened.text == moment.origin.text and moment.origin.stamp != ANOTHER
-    if disk.opened.text == moment.text or is_only_saved_again:
-        return Deed(replace(moment, origin=FileCopy(disk.stamp, disk.opened.text)))
-    return None if has_work(moment) else taken_up(moment, disk, "changed on disk, and this is the new version")
-
-
-def with_both(moment: Moment, disk: OnDisk, name: str) -> Deed:
-    """The file's changes, on top of the table's. Where the two differ, the table's stand."""
-    text, clashes = merged(moment.origin.text, moment.text, disk.opened.text, ours_win=True)
-    if moment.origin.stamp == ANOTHER or (error := remembered(text).broken):
-        why = "this table did not come from it" if moment.origin.stamp == ANOTHER else error and error.message
-        raise SkirmishError(f"the changes in {name} do not fit: {why}")
-    deed = with_text(moment, text, f"brought in the changes to {name}")
-    both = listed(list(dict.fromkeys(keys[:2][-1] for keys in clashes)), 4)
-    notice = f"The table has the changes to {name}." + (f" Both changed {both}; the table's stand." if both else "")
-    return replace(deed, after=replace(deed.after, origin=FileCopy(disk.stamp, disk.opened.text)), notice=notice)

@@ -1,18 +1,14 @@
-"""Where the shared table is kept between changes: a SQLite file for each scenario, in the user's own folder."""
+"""Where the shared table is kept between changes: a SQLite file."""
 
 import hashlib
 import json
-import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, fields
-from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, Self
-
-from platformdirs import user_state_path
+from typing import Any, NamedTuple
 
 from skirmish.problems import SkirmishError
 from skirmish.web.messages import Dispute
@@ -38,6 +34,9 @@ CREATE TABLE IF NOT EXISTS receipts (id PRIMARY KEY, revision, body);
 CREATE TABLE IF NOT EXISTS pictures (name PRIMARY KEY, body);
 CREATE TABLE IF NOT EXISTS players (number INTEGER PRIMARY KEY AUTOINCREMENT, token UNIQUE, name, seen, has_forgotten);
 """
+_TOP_STRIDE = """
+FROM strides WHERE player = ? AND way = ? AND revision NOT IN (SELECT value FROM json_each(?)) ORDER BY revision DESC
+"""
 
 
 class Player(NamedTuple):
@@ -48,10 +47,6 @@ class Player(NamedTuple):
     has_forgotten: bool
 
 
-def work_folder() -> Path:
-    return Path(os.environ.get("SKIRMISH_WORK") or user_state_path("skirmish", appauthor=False))
-
-
 class Journal:
     """For one thread at a time. It is locked against other servers for as long as it is open."""
 
@@ -60,23 +55,17 @@ class Journal:
         self._db = sqlite3.connect(path or ":memory:", timeout=0, check_same_thread=False)
         try:
             self._db.executescript(_SCHEMA)
-        except sqlite3.Error:
+            if self._db.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise sqlite3.DatabaseError
+            self.state()
+        except BaseException:
             self._db.close()
             raise
 
-    @classmethod
-    def for_table(cls, key: str) -> Self:
-        """Of those that no other server has open, the latest with unsaved work. Raises OSError or sqlite3.Error."""
-        (folder := work_folder()).mkdir(mode=0o700, parents=True, exist_ok=True)
-        free = []
-        for path in folder.glob(f"{key[:20]}-*.sqlite"):
-            with suppress(sqlite3.DatabaseError):
-                free.append(cls(path))
-        free.sort(key=lambda it: it._db.execute("SELECT is_unsaved, time FROM state").fetchone() or ())
-        for other in free[:-1]:
-            other.close()
-        names = (folder / f"{key[:20]}-{number}.sqlite" for number in count(1))
-        return free[-1] if free else cls(next(name for name in names if not name.exists()))
+    def worth(self) -> tuple[bool, float]:
+        """Whether it has unsaved work, and when it was last written."""
+        is_unsaved, time = self._db.execute("SELECT is_unsaved, time FROM state").fetchone() or (False, 0)
+        return bool(is_unsaved), time
 
     def close(self) -> None:
         self._db.close()
@@ -88,7 +77,7 @@ class Journal:
             with self._db:
                 yield
         except sqlite3.Error as error:
-            raise SkirmishError(f"that cannot be kept in {work_folder()} ({error}); make room there") from None
+            raise SkirmishError(f"that cannot be kept in {self.path} ({error}); make room there") from None
 
     def state(self) -> TableState | None:
         facts = self._body("SELECT body FROM state")
@@ -110,16 +99,14 @@ class Journal:
         for table, last in (("strides", oldest), ("texts", oldest), ("receipts", revision - MOST_ENTRIES)):
             self._db.execute(f"DELETE FROM {table} WHERE revision <= ?", [last])
 
-    def last_stride(self, player: int, way: Way) -> Stride | None:
-        query = "SELECT body FROM strides WHERE player = ? AND way = ? ORDER BY revision DESC"
-        if (facts := self._body(query, player, way)) is None:
+    def last_stride(self, player: int, way: Way, but: Iterable[int]) -> Stride | None:
+        if (facts := self._body(f"SELECT body {_TOP_STRIDE}", player, way, json.dumps(list(but)))) is None:
             return None
         facts.update({end: self._moment(facts[end]) for end in ("before", "after")})
         return Stride(**_with_keys(facts))
 
-    def next_words(self, player: int, way: Way) -> str | None:
-        query = "SELECT words FROM strides WHERE player = ? AND way = ? ORDER BY revision DESC"
-        words: str | None = self._body(query, player, way)
+    def next_words(self, player: int, way: Way, but: Iterable[int]) -> str | None:
+        words: str | None = self._body(f"SELECT words {_TOP_STRIDE}", player, way, json.dumps(list(but)))
         return words
 
     def push(self, player: int, way: Way, stride: Stride) -> None:
@@ -172,7 +159,7 @@ class Journal:
 
     def _stored(self, moment: Moment, revision: int) -> list[object]:
         text, saved = (self._stored_text(it, revision) for it in (moment.text, moment.origin.text))
-        return [text, moment.dispute.model_dump(exclude_defaults=True), moment.origin.stamp, saved]
+        return [text, moment.dispute.model_dump(exclude_defaults=True), moment.origin.stamp, saved, moment.begun]
 
     def _stored_text(self, text: str, revision: int) -> str:
         """A text that several moments have is kept once, for as long as the latest of them."""
@@ -183,8 +170,11 @@ class Journal:
 
     def _moment(self, stored: list[Any]) -> Moment:
         rows = (self._db.execute("SELECT body FROM texts WHERE digest = ?", [it]) for it in (stored[0], stored[3]))
-        text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
-        return Moment(text, Dispute(**stored[1]), FileCopy(stored[2], saved))
+        try:
+            text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
+        except (zlib.error, TypeError):
+            raise SkirmishError(f"that part of {self.path} is damaged") from None
+        return Moment(text, Dispute(**stored[1]), FileCopy(stored[2], saved), stored[4])
 
     def _body(self, query: str, *values: object) -> Any:
         row = self._db.execute(f"{query} LIMIT 1", values).fetchone()

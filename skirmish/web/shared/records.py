@@ -8,6 +8,7 @@ from skirmish.document.merging import Keys
 from skirmish.web.messages import Dispute, Section
 
 ANOTHER = "another"  # in the place of a stamp, when the table is some other scenario than the file's
+EVERYTHING: Keys = ()
 
 Way = Literal["undo", "redo"]
 
@@ -21,9 +22,12 @@ class FileCopy(NamedTuple):
 
 @dataclass(frozen=True)
 class Moment:
+    """`begun` is the revision at which this scenario took the place of another."""
+
     text: str
     dispute: Dispute
     origin: FileCopy
+    begun: int = 0
 
 
 class Renaming(NamedTuple):
@@ -75,14 +79,18 @@ class LogEntry:
     subjects: Sequence[Keys] = ()
     renaming: Renaming | None = None
     over: Sequence[int] = ()
+    is_another_table: bool = False
 
 
 @dataclass(frozen=True)
 class Receipt:
+    """`shots` are the shot's number before it and after."""
+
     revision: int
     made: str | None = None
     notice: str | None = None
     refusal: str | None = None
+    shots: Sequence[int] = ()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from starlette.routing import BaseRoute, Route, WebSocketRoute
 
 from skirmish.web.endpoints import as_json, endpoint
 from skirmish.web.shared.audience import MOST_PAGES, Audience
-from skirmish.web.shared.display import log_text
+from skirmish.web.shared.log import log_text
 from skirmish.web.shared.requests import Submission
 from skirmish.web.shared.table import SharedTable
 

@@ -10,7 +10,7 @@ from skirmish.problems import SkirmishError
 from skirmish.web.desks import remembered
 from skirmish.web.messages import Rename
 from skirmish.web.shared.altering import altered, with_text
-from skirmish.web.shared.records import Deed, Moment, Renaming, Stride
+from skirmish.web.shared.records import ANOTHER, EVERYTHING, Deed, FileCopy, Moment, Renaming, Stride
 from skirmish.web.shared.shooting import bears_on, has_dice
 
 _PLACES = 9
@@ -21,11 +21,17 @@ class Overtaken(SkirmishError):
 
 
 def is_only_the_shots(stride: Stride) -> bool:
-    return (stride.before.text, stride.before.origin) == (stride.after.text, stride.after.origin)
+    return replace(stride.before, dispute=stride.after.dispute) == stride.after
 
 
 def taken_back(moment: Moment, stride: Stride) -> Deed:
     before, after = stride.before, stride.after
+    if moment.begun != after.begun:
+        raise Overtaken("another table has been opened since")
+    if before.begun != after.begun:
+        if moment.text != after.text:
+            raise Overtaken("that table has been changed since, and those changes must be undone first")
+        return Deed(replace(before, origin=_origin(moment, stride)))
     if is_only_the_shots(stride):
         if moment.dispute != after.dispute or bears_on(after.dispute, remembered(after.text), remembered(moment.text)):
             raise Overtaken("the shot has changed since")
@@ -33,12 +39,20 @@ def taken_back(moment: Moment, stride: Stride) -> Deed:
     if stride.renaming:
         return _renamed_back(moment, stride.renaming)
     deed = with_text(moment, _text(moment, stride), "", stride.subjects)
-    result = deed.after if before.origin == after.origin else replace(deed.after, origin=before.origin)
+    if (result := replace(deed.after, origin=_origin(moment, stride))) == moment:
+        raise Overtaken("it has been changed since")
     # The dice come back with the table that they were rolled for.
     same_table = not bears_on(before.dispute, remembered(before.text), remembered(result.text))
     if before.dispute != after.dispute == moment.dispute and same_table and not has_dice(moment.dispute):
         result = replace(result, dispute=before.dispute)
     return replace(deed, after=result)
+
+
+def _origin(moment: Moment, stride: Stride) -> FileCopy:
+    """A table that no longer has what the file brought to it must ask before it overwrites that."""
+    if stride.before.origin == stride.after.origin:
+        return moment.origin
+    return stride.before.origin if moment.origin == stride.after.origin else moment.origin._replace(stamp=ANOTHER)
 
 
 def _renamed_back(moment: Moment, renaming: Renaming) -> Deed:
@@ -55,25 +69,23 @@ def _text(moment: Moment, stride: Stride) -> str:
     before, after = stride.before.text, stride.after.text
     if moment.text == after:
         return before
-    others = differences(after, moment.text)
+    others, subjects = differences(after, moment.text), stride.subjects or [EVERYTHING]
     # A piece's shape and its openings make sense only together.
-    clashes = [it for it in stride.subjects if it[0] == "terrain" and any(overlap(it, other) for other in others)]
-    for only in (None, stride.subjects):
+    clashes = [it for it in subjects if it[:1] == ("terrain",) and any(overlap(it, other) for other in others)]
+    for only in (None, subjects):
         try:
             text, found = merged(after, before, moment.text, ours_win=False, only=only)
         except SkirmishError as error:
             raise Overtaken(str(error)) from None
-        if clash := next((it for it in stride.subjects if any(overlap(it, one) for one in clashes + found)), None):
+        if clash := next((it or one for it in subjects for one in clashes + found if overlap(it, one)), None):
             raise Overtaken(f"{_called(clash)} has been changed since")
         if not remembered(text).broken:
             return _with_all_in_place(text, moment, stride)
-        if not stride.subjects:
-            break
     raise Overtaken("a later change depends on it")
 
 
 def _called(keys: Keys) -> str:
-    return keys[-1] if len(keys) > 1 else f"the {keys[0]}"
+    return keys[:2][-1] if len(keys) > 1 else f"the {keys[0]}"
 
 
 def _with_all_in_place(text: str, moment: Moment, stride: Stride) -> str:
