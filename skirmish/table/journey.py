@@ -16,6 +16,8 @@ from skirmish.table.position import Table
 from skirmish.table.things import Model, Spot, Thing
 from skirmish.table.walking import Walk, move_of, moves_for, pieces_crossed, stated_move
 
+_CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
+
 
 @dataclass(frozen=True)
 class Route:
@@ -83,7 +85,7 @@ class Journey:
         if gone := [it.id for it in (self.model, self.thing) if isinstance(it, Model) and it.out_of_action]:
             return NoWay("out_of_action", gone)
         fault = next(each_fault(self.table, self.ends), None) if self.thing is None and self.ends else None
-        return fault and NoWay("illegal", fault=fault)
+        return NoWay("illegal", fault=fault) if fault else None
 
     @cached_property
     def no_way(self) -> NoWay | None:
@@ -114,12 +116,12 @@ class Journey:
         if way is None:
             return []
         line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
-        met = shapely.dwithin(course.shapes.core, line, course.shapes.radius + course.clearance - 0.002)
+        met = shapely.distance(course.shapes.core, line) < course.shapes.radius + course.clearance - _CHORD_CUT
         return list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
 
 
 def route_json(route: Route) -> dict[str, object]:
     to = route.to if isinstance(route.to, str) else list(route.to)
-    points = route.route and [list(point) for point in route.route]
+    points = [list(point) for point in route.route] if route.route else None
     facts = {"length": route.length, "moves": route.moves, "route": points, "crosses": route.crosses}
     return {"from": route.from_, "to": to, **facts}

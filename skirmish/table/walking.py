@@ -1,7 +1,7 @@
 """The rules of movement as geometry: what is in a model's way, and where it may end."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -70,7 +70,7 @@ class Walk:
         )[self._rows]
 
     def thing(self, row: int) -> Thing:
-        return self.table.scenery.for_standing.things[self._rows[row]]
+        return self.table.scenery.for_standing.things[int(self._rows[row])]
 
     def _is_foe(self, other: Model) -> bool:
         return other.id != self.model.id and (other.side is None or other.side != self.model.side)
@@ -86,7 +86,7 @@ class Walk:
                 if is_level and (depth := overlap(base, thing.shape)) > contact / 2:
                     parts = [row for row, it in enumerate(solids.things) if it.id == thing.id]
                     allowed[parts] = np.maximum(allowed[parts], depth)
-        return (self.radius - allowed).clip(10 * STRAY)
+        return np.maximum(self.radius - allowed, 10 * STRAY)
 
     def _bounds(self) -> tuple[float, float, float, float] | None:
         if (board := self.table.board) is None:
@@ -109,7 +109,7 @@ class Walk:
         outlines = [*self._centres_within(shapes, contact), *self._centres_within(friends, STRAY - contact)]
         return Goal(whole, model.feet, model.footprint.reach + contact, outlines, self._touches)
 
-    def _centres_within(self, shapes: list[Shape], apart: float) -> Any:
+    def _centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
         """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
         footprint, each = self.model.footprint, Shapes.of(shapes)
         if isinstance(footprint, Hull):
@@ -122,10 +122,11 @@ class Walk:
         if isinstance(ends, Model) and not on_one_level(feet, ends.feet):
             return np.zeros(len(spots), bool)
         bases = Shapes.of([footprint.moved_to((at.real, at.imag)) for at in spots.tolist()])
-        rises = (max(0.0, part.bottom - feet - model.height, feet - part.top) for part in ends.parts)
+        parts: Sequence[Thing] = ends.parts
+        rises = (max(0.0, part.bottom - feet - model.height, feet - part.top) for part in parts)
         gaps = [
             np.hypot(gap(bases, part.shape), 0 if isinstance(ends, Model) else rise)
-            for part, rise in zip(ends.parts, rises, strict=True)
+            for part, rise in zip(parts, rises, strict=True)
         ]
         touches: Bools = np.min(gaps, axis=0) <= self.table.conventions.widest_contact
         touches[touches] = room_for(self.table, model, spots[touches], np.full(touches.sum(), feet))

@@ -71,7 +71,7 @@ class Course:
         return (self.top > low + self.ankle + LENGTH) & (self.bottom < high + self.brow - LENGTH)
 
     def floors_at(self, height: Floats | float) -> Bools:
-        return self.is_floor & (np.abs(self.top - np.asarray(height)[..., None]) <= LENGTH)
+        return np.asarray(self.is_floor & (np.abs(self.top - np.asarray(height)[..., None]) <= LENGTH))
 
     def is_within_bounds(self, points: Points) -> Bools:
         if self.bounds is None:

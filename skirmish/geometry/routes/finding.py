@@ -155,7 +155,7 @@ class _Finder:
         )
         is_on_the_way = np.isin(np.arange(len(samples)) + fixed, [mark.stop for mark in search.best.trail()])
         order = np.lexsort((length, ~is_least, ~is_on_the_way))
-        return order[(is_on_the_way | (length <= search.bound))[order]][: most + is_on_the_way.sum()]
+        return np.asarray(order[(is_on_the_way | (length <= search.bound))[order]][: most + is_on_the_way.sum()])
 
     def _straighter(self, end: Mark) -> Samples:
         """Where the way would cross the rims, if it did not bend to climb."""

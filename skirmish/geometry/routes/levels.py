@@ -36,11 +36,11 @@ class Level:
         is_round = shapes.is_round
         self._hubs, self._radii = shapes.hub[is_round], (shapes.radius + clearance)[is_round]
         self._polygons, self._clearance = shapes.core[~is_round], clearance[~is_round]
-        self._walls = [
+        self._walls: list[tuple[Any, float]] = [
             (shapely.multilinestrings(shapely.get_parts(shapely.boundary(self._polygons[self._clearance == it]))), it)
             for it in set(self._clearance.tolist())
         ]
-        self._floor = None
+        self._floor: Any = None
         if not course.is_open_air(height):
             self._floor = shapely.union_all(grown(course.shapes[course.floors_at(height)], course.radius + 3 * STRAY))
         shapely.prepare([self._floor, *(wall for wall, _ in self._walls)])

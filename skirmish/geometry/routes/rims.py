@@ -62,7 +62,7 @@ class Rims:
         return Samples(rim, along.clip(0, self.lengths[rim]))
 
     def crossed_by(self, starts: Points, ends: Points) -> Samples:
-        cuts = shapely.multilinestrings(shapely.linestrings(as_pairs(np.stack([starts, ends], 1))))
+        cuts = shapely.MultiLineString(list(as_pairs(np.stack([starts, ends], 1))))
         near = np.flatnonzero(shapely.intersects(cuts, self.lines)) if len(starts) else np.zeros(0, np.intp)
         pairs, which = shapely.get_coordinates(shapely.intersection(self.lines[near], cuts), return_index=True)
         return self._at(near[which], shapely.points(pairs))

@@ -3,7 +3,7 @@
 import cmath
 import heapq
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import count
 
@@ -38,7 +38,7 @@ class Stops(Rows):
     def can_climb(self, course: Course) -> Bools:
         levels = np.flatnonzero(self.stands.any(axis=0)).tolist()
         each = [np.isfinite(self.climbs_from(level, course)).any(axis=1) for level in levels]
-        return np.logical_or.reduce([np.zeros(len(self), bool), *each])
+        return np.asarray(np.logical_or.reduce([np.zeros(len(self), bool), *each]))
 
 
 class Levels(dict[int, Level]):
@@ -86,7 +86,7 @@ class Search:
         self._waiting: list[tuple[float, int, Mark]] = []
         self._order = count()
 
-    def run(self, starts: Iterable[tuple[int, int]]) -> None:
+    def run(self, starts: Iterable[Sequence[int]]) -> None:
         """From each of these stops, on its level."""
         for stop, level in starts:
             mark = Mark(0.0, complex(self.stops.at[stop]), level, float(self.course.heights[level]), stop=stop)

@@ -86,8 +86,10 @@ function fill(field, attributes) {
   if (!("value" in attributes || "checked" in attributes)) return;
   if (edited.has(field) && field.tagName !== "TEXTAREA") return; // the page keeps what is typed in that
   if ("checked" in attributes) field.checked = Boolean(attributes.checked);
-  if ("value" in attributes && field.tagName !== "OPTION" && field.value !== String(attributes.value))
-    field.value = String(attributes.value);
+  if (!("value" in attributes) || field.tagName === "OPTION" || field.value === String(attributes.value)) return;
+  const isToBeTypedOver = field.selectionStart === 0 && field.selectionEnd === field.value.length;
+  field.value = String(attributes.value);
+  if (isToBeTypedOver && field === document.activeElement) field.select();
 }
 
 /** @param {Event} event */
