@@ -86,7 +86,7 @@ class Walk:
                 if is_level and (depth := overlap(base, thing.shape)) > contact / 2:
                     parts = [row for row, it in enumerate(solids.things) if it.id == thing.id]
                     allowed[parts] = np.maximum(allowed[parts], depth)
-        return np.maximum(self.radius - allowed, 10 * STRAY)
+        return np.asarray(np.maximum(self.radius - allowed, 10 * STRAY))
 
     def _bounds(self) -> tuple[float, float, float, float] | None:
         if (board := self.table.board) is None:

@@ -56,10 +56,10 @@ class Course:
     def heights(self) -> Floats:
         """Of its levels, the lowest first."""
         each = np.sort(np.concatenate([[0, self.aloft, *self.also], self.top[self.is_floor]]))
-        return each[np.diff(each, prepend=-1) > LENGTH]
+        return np.asarray(each[np.diff(each, prepend=-1) > LENGTH])
 
     def level_at(self, feet: Floats | float) -> Ints:
-        return np.searchsorted(self.heights, np.asarray(feet) - 2 * LENGTH)
+        return np.asarray(np.searchsorted(self.heights, np.asarray(feet) - 2 * LENGTH))
 
     def is_open_air(self, height: Floats | float) -> Bools:
         """Whether it needs no floor there."""
