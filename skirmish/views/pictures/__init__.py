@@ -3,7 +3,8 @@
 from skirmish.views.pictures.table.heights import heights_picture
 from skirmish.views.pictures.table.mistakes import mistakes_picture
 from skirmish.views.pictures.table.overlay import ruling_overlay
+from skirmish.views.pictures.table.route import route_picture
 from skirmish.views.pictures.table.ruling import ruling_picture
 from skirmish.views.pictures.table.whole import table_picture
 
-__all__ = ["heights_picture", "mistakes_picture", "ruling_overlay", "ruling_picture", "table_picture"]
+__all__ = ["heights_picture", "mistakes_picture", "route_picture", "ruling_overlay", "ruling_picture", "table_picture"]

@@ -2,6 +2,7 @@
 
 from skirmish.table.shots import Modifier
 from skirmish.table.things import Conventions
+from skirmish.table.walking import USUAL_MOVE
 from skirmish.views.words.explanation import Rule, Source
 from skirmish.views.words.figures import counted, degrees, inches, millimetres
 
@@ -62,6 +63,18 @@ FREE_ACTION = Rule("ours", "an action that is refused is not spent.")
 MOVES = Rule("ours", "a move may be of any length, but must end where the model may stand.")
 SLIDES = Rule("ours", "a move that ends in contact must be given a place near to that contact.")
 
+SHORTEST_ROUTE = Rule("ours", "a move is measured by its centre's shortest route, round blocking terrain and foes.")
+CLIMBS = Rule("ours", "a climb may be made anywhere, and counts in full, up or down.")
+NO_CLIMB = Rule("ours", "a piece that blocks and has no height cannot be climbed.")
+VEHICLE_ROUTE = Rule("ours", 'a vehicle is routed as a round base as wide as its hull, and climbs less than 1".')
+PAST_MODELS = Rule("ours", "a model may pass through its own side, and no other; one with no side has no friends.")
+LEGAL_END = Rule("ours", "a route must end where the model may stand.")
+ENDS_TOUCHING = Rule("ours", "a route to a model or a piece ends where the two touch, and on one level with a model.")
+ROUGH_GROUND = Rule("ours", "rough ground costs nothing here, so charge for it as your table does.")
+WHO_MAY_MOVE = Rule("ours", "a model that is knocked down or stunned may not move.")
+ONE_STRIKE = Rule("ours", "the odds are of one unaimed strike; actions are not counted.")
+FACES_ANY_WAY = Rule("ours", "a model that moves may face any way, and with no moves it keeps its facing.")
+
 UNDER_TEMPLATE = Rule("book", "every model under the template is struck in turn.")
 TEMPLATE_ORDER = Rule("ours", "touching it counts, friend or foe, seen or not; the nearest to the attacker is first.")
 BLAST_CENTRED = Rule("ours", "a blast is centred on its target.")
@@ -99,6 +112,15 @@ def own_arc(arc: float) -> Rule:
 def contact(conventions: Conventions) -> Rule:
     source = _whose(conventions.contact, USUAL.contact, "ours")
     return Rule(source, f"things touch when they are at most {millimetres(conventions.contact)} apart.")
+
+
+def move(length: float) -> Rule:
+    return Rule(_whose(length, USUAL_MOVE), f"a move is up to {inches(length)}.")
+
+
+def squeeze(conventions: Conventions) -> Rule:
+    source = _whose(conventions.contact, USUAL.contact, "ours")
+    return Rule(source, f"a base passes a gap that is up to {millimetres(conventions.contact)} narrower than itself.")
 
 
 def actions(conventions: Conventions) -> Rule:

@@ -77,6 +77,17 @@ TOWER = Style("A screen on one level has no top", "#d5dde6", opacity=0.5, stroke
 HIDDEN_PART = Style("Hidden part of the target", stroke=INK, weight=1.2, dashes=(3, 2))
 SHOWING_PART = Style("Part that the eye sees", YELLOW, stroke=RED, weight=1.6)
 
+ROUTE = Style("Route of its centre", stroke=BLUE, weight=2.2, sample="line")
+TOO_FAR = Style("Beyond one move", stroke=RED, weight=2.2, dashes=(5, 3), sample="line")
+MOVE_ENDS = Style("Where a move runs out", PAPER, stroke=INK, weight=1.4, sample="square")
+CLIMB = Style("Climb", YELLOW, stroke=INK, sample="triangle")
+ARRIVAL = Style("Where it ends", PAPER, opacity=0.55, stroke=BLUE, weight=1.6, dashes=(3, 2), sample="disc")
+NO_ARRIVAL = Style("Where it cannot get to", stroke=RED, weight=1.6, dashes=(3, 2), sample="disc")
+IN_THE_WAY = Style("In the way", stroke=RED, weight=2.6)
+NARROW_GAP = Style("Gap that is too narrow", stroke=AMBER, weight=4, sample="line")
+ATTACK_LINE = Style("Line of attack", stroke=RED, weight=1.3, sample="line")
+
+MOVING = (TARGET, ROUTE, TOO_FAR, MOVE_ENDS, CLIMB, ARRIVAL, NO_ARRIVAL, NARROW_GAP, IN_THE_WAY, ATTACK_LINE)
 # The legend leads with what bears on a ruling.
 EVIDENCE = (
     *(EYE, TARGET, SIGHT_LINE, OPENING, OPENING_FROM_CENTRE, SEEN, STOPPED, THINNEST_LINE, SHADOW, HIDES, COVER),

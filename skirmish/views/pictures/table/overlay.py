@@ -46,13 +46,13 @@ def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> Non
 def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
     """Returns the marks that no label may cover."""
     paint_limits(canvas, ruling.attacker, ruling.attack, ruling.range_from_above)
-    _outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
-    _outline_all(canvas, ruling.table, ruling.giving_cover, looks.COVER)
+    outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
+    outline_all(canvas, ruling.table, ruling.giving_cover, looks.COVER)
     if ruling.shot and ruling.template:
         canvas.paint(ruling.template.outline, looks.TEMPLATE_EDGE)  # again, as it reaches over walls
-        _outline_all(canvas, ruling.table, ruling.shot.targets, looks.CAUGHT)
-        _outline_all(canvas, ruling.table, ruling.shot.working.shielded, looks.SHIELDED)
-    marks = [*_paint_lines(canvas, ruling), _paint_target(canvas, ruling.target)]
+        outline_all(canvas, ruling.table, ruling.shot.targets, looks.CAUGHT)
+        outline_all(canvas, ruling.table, ruling.shot.working.shielded, looks.SHIELDED)
+    marks = [*_paint_lines(canvas, ruling), paint_target(canvas, ruling.target)]
     if not ruling.from_base:
         paint_eye(canvas, ruling.attacker)
     return [*marks, *ruling.plan_view.passing_lines]
@@ -86,7 +86,7 @@ def paint_limits(canvas: Canvas, model: Model, attack: Attack | None, reach: flo
         canvas.paint(canvas.ring(model.footprint, reach), replace(looks.RANGE, meaning=meaning))
 
 
-def _outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
+def outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
     for shape in (part.shape for name in names for part in table.thing(name).parts):
         canvas.paint(shape, replace(looks.HALO, weight=style.weight + 1.2))
         canvas.paint(shape, style)
@@ -120,7 +120,7 @@ def target_sights(canvas: Canvas, target: Target) -> BaseGeometry:
     return sights(target.footprint.centre, radius, min(canvas.inches(6), radius / 2))
 
 
-def _paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
+def paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
     mark = target_sights(canvas, target)
     canvas.paint(mark, looks.HALO)
     canvas.paint(mark, looks.TARGET)

@@ -1,0 +1,81 @@
+"""What the pictures of moves share: a route with its climbs, a model set down elsewhere, and the caption."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+import shapely
+
+from skirmish.geometry.polygons import outline
+from skirmish.geometry.routes import Way
+from skirmish.geometry.shapes import Disc, Point, Shape
+from skirmish.table.things import Model
+from skirmish.views.pictures.canvas import square, triangle
+from skirmish.views.pictures.labels import Label
+from skirmish.views.pictures.page import Page
+from skirmish.views.pictures.styles import Style
+from skirmish.views.pictures.table import looks
+from skirmish.views.pictures.table.scene import Scene, label_for
+from skirmish.views.words import Explanation
+from skirmish.views.words.figures import inches
+
+_MOST_MARKED = 12  # moves; any more would bury the route
+
+
+def ground_covered(way: Way | None) -> list[Shape]:
+    return [Disc((x, y)) for x, y, _ in way.points] if way else []
+
+
+def paint_way(scene: Scene, way: Way, move: float = math.inf, moves: int = 1) -> list[Label]:
+    """It takes so many `moves`, each of this length. Returns the labels of its marks."""
+    canvas, points = scene.canvas, np.array(way.points)
+    along = np.array([*accumulate((math.dist(*ends) for ends in pairwise(way.points)), initial=0.0)])
+
+    def at(length: float) -> Point:
+        return float(np.interp(length, along, points[:, 0])), float(np.interp(length, along, points[:, 1]))
+
+    first = move if moves > 1 else math.inf
+    within, beyond = [*points[along < first, :2], at(first)], [at(first), *points[along > first, :2]]
+    for run, style in ((within, looks.ROUTE), (beyond, looks.TOO_FAR)):
+        if run[1:] and (line := shapely.LineString(run)).length:
+            canvas.paint(line, replace(looks.HALO, weight=style.weight + 1.6))
+            canvas.paint(line, style)
+            scene.keep_clear.append(line)
+    marks = [
+        (triangle(to[:2], canvas.inches(5)), looks.CLIMB, f"{'up' if rise > 0 else 'down'} {inches(abs(rise))}")
+        for start, to in pairwise(way.points)
+        if (rise := to[2] - start[2])
+    ]
+    for count in range(1, min(moves, _MOST_MARKED + 1)):
+        marks.append((square(at(count * move), canvas.inches(3)), looks.MOVE_ENDS, inches(count * move)))
+    for mark, style, _ in marks:
+        canvas.paint(mark, style)
+        scene.keep_clear.append(mark)
+    return [Label(words, mark) for mark, _, words in marks]
+
+
+def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> shapely.Geometry:
+    """Returns its outline, for a label."""
+    scene.canvas.paint(model.footprint, style)
+    scene.keep_clear.append(drawn := outline(model.footprint))
+    return drawn
+
+
+def put_on(page: Page, scene: Scene, leading: Iterable[str], labels: Sequence[Label]) -> None:
+    """The things that are `leading` are named first, in bold."""
+    first = {name: label_for(scene.table.thing(name), bold=True) for name in leading}
+    lettering = scene.lettering([*first.values(), *labels], [it for it in scene.worth_naming if it.id not in first])
+    scene.put_on(page, lettering)
+    page.key(lettering)
+
+
+def finish(page: Page, told: Explanation, shades: Sequence[Style] = ()) -> str:
+    for step in told.steps:
+        page.step(
+            step.title, " ".join([step.finding, *step.details]), map(str, step.rules if step.tone == "no" else [])
+        )
+    page.rule()
+    page.legend([*shades, *looks.MOVING])
+    return page.finished()
