@@ -11,7 +11,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Thing
 from skirmish.views.words.figures import USUAL_PLACES, inches, point
-from skirmish.views.words.landmarks import part_of, wind
+from skirmish.views.words.landmarks import opening_at, part_of, wind
 
 _ONE_TURN = 0.75  # inches; corners that are nearer together are passed in one turn
 _LONG_TURN = 2.0  # a longer one is a stretch of its own
@@ -42,10 +42,16 @@ def _legs(table: Table, model: Model, way: Way) -> Iterator[tuple[float, str]]:
         points = [(x, y) for x, y, _ in level]
         there = replace(model.moved_to(points[0]), feet=feet, stands_on=None)
         if feet != last:
-            onto = piece.id if (piece := table.under(there)) else f"{inches(feet)} up" if feet else "the table"
-            yield abs(feet - last), f"{'up' if feet > last else 'down'}, to {'the top of ' * bool(piece)}{onto}"
+            yield abs(feet - last), f"{'up' if feet > last else 'down'}, to {_level(table, there)}"
         yield from _stretches(table, there, points)
         last = feet
+
+
+def _level(table: Table, model: Model) -> str:
+    """A climb is made with the base barely over the edge, so a slightly wider one is asked what it is on."""
+    if piece := table.under(replace(model, footprint=Disc(model.at, model.footprint.reach + _HUGS))):
+        return f"the top of {piece.id}"
+    return f"{inches(model.feet)} above the table" if model.feet else "the table"
 
 
 def _stretches(table: Table, model: Model, points: Sequence[Point]) -> Iterator[tuple[float, str]]:
@@ -93,10 +99,8 @@ def _hugged(table: Table, model: Model, at: Point) -> Thing | None:
 def _passed(table: Table, thing: Thing | None, at: Point) -> str:
     if thing is None:
         return "the edge of its floor"
-    openings = (it for it in table.terrain.values() if it.part_of == thing.id and it.sight != "blocks")
-    beside = gap(Disc(at), thing.shape) + _HUGS
-    through = next((it for it in openings if gap(Disc(at), it.shape) <= beside), None)
-    if through is None:
+    jamb, _ = shortest_line(thing.shape, Disc(at))
+    if (through := opening_at(table, thing.id, jamb)) is None:
         return part_of(thing, at)
-    middle, (jamb, _) = through.shape.core.centroid, shortest_line(thing.shape, Disc(at))
+    middle = through.shape.core.centroid
     return f"the {wind((middle.x, middle.y), jamb)} side of {through.id}"

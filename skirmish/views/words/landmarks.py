@@ -4,16 +4,17 @@ import math
 
 import shapely
 
-from skirmish.geometry.shapes import Point, bearing, gap, shortest_line
+from skirmish.geometry.shapes import Disc, Point, bearing, gap, shortest_line
 from skirmish.loading.table.values import WINDS
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Thing
+from skirmish.table.things import Model, Piece, Thing
 from skirmish.views.words.figures import degrees, inches, listed, point
 from skirmish.views.words.heights import footing
 
 _AROUND_A_CORNER = 0.75  # inches; what a piece looks like within this is what its corner is called by
 _THICKEST_END = 0.7
 _NEAR = 3.0
+_ON_AN_EDGE = 0.02
 
 
 def wind(start: Point, end: Point) -> str:
@@ -40,6 +41,12 @@ def part_of(thing: Thing, beside: Point) -> str:
     arms = shapely.get_num_geometries(shapely.line_merge(core & around.boundary))
     is_end = arms == 1 and rim < _THICKEST_END
     return f"the {wind((inside.x, inside.y), (x, y))} {'end' if is_end else 'corner'} of {thing.id}"
+
+
+def opening_at(table: Table, wall: str, at: Point) -> Piece | None:
+    """The window or open door of this wall that the point is in, or on the edge of."""
+    openings = (it for it in table.terrain.values() if it.part_of == wall and it.sight != "blocks")
+    return next((it for it in openings if gap(Disc(at), it.shape) <= _ON_AN_EDGE), None)
 
 
 def place_words(table: Table, model: Model) -> str:

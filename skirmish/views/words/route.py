@@ -7,7 +7,7 @@ from skirmish.views.words import rules
 from skirmish.views.words.directions import climbing, directions
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import against, counted, inches, listed, named, point
-from skirmish.views.words.landmarks import place_words, whereabouts
+from skirmish.views.words.landmarks import opening_at, place_words, whereabouts
 from skirmish.views.words.measurement import NAMES_IN_A_VERDICT
 from skirmish.views.words.rolls import status_name
 
@@ -96,7 +96,7 @@ def why_no_way(journey: Journey) -> str:
     assert no_way
     names, are = listed(no_way.names, NAMES_IN_A_VERDICT), "are" if no_way.names[1:] else "is"
     if no_way.kind == "gap":
-        return f"the gap {_sides(no_way)} is {inches(no_way.too_narrow_by)} too narrow"
+        return f"{_gap(journey, no_way)} is {inches(no_way.too_narrow_by)} too narrow"
     return {
         "out_of_action": f"{names} {are} out of action",
         "illegal": f"there, {no_way.fault}",
@@ -108,9 +108,12 @@ def why_no_way(journey: Journey) -> str:
     }[no_way.kind]
 
 
-def _sides(gap: NoWay) -> str:
+def _gap(journey: Journey, gap: NoWay) -> str:
     first, second = [*gap.names, "the board's edge"][:2]
-    return f"in {first}" if first == second else f"between {first} and {second}"
+    if first != second:
+        return f"the gap between {first} and {second}"
+    opening = gap.ends and opening_at(journey.table, first, gap.ends[0])
+    return opening.id if opening else f"the gap in {first}"
 
 
 def _no_way_step(journey: Journey) -> Step:

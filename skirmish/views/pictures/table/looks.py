@@ -84,7 +84,7 @@ CLIMB = Style("Climb", YELLOW, stroke=INK, sample="triangle")
 ARRIVAL = Style("Where it ends", PAPER, opacity=0.55, stroke=BLUE, weight=1.6, dashes=(3, 2), sample="disc")
 NO_ARRIVAL = Style("Where it cannot get to", stroke=RED, weight=1.6, dashes=(3, 2), sample="disc")
 IN_THE_WAY = Style("In the way", stroke=RED, weight=2.6)
-NARROW_GAP = Style("Gap that is too narrow", stroke=AMBER, weight=4, sample="line")
+NARROW_GAP = Style("Gap that is too narrow", stroke=RED, weight=4.5, sample="line")
 ATTACK_LINE = Style("Line of attack", stroke=RED, weight=1.3, sample="line")
 
 MOVING = (TARGET, ROUTE, TOO_FAR, MOVE_ENDS, CLIMB, ARRIVAL, NO_ARRIVAL, NARROW_GAP, IN_THE_WAY, ATTACK_LINE)

@@ -1,5 +1,7 @@
 """The picture of a route, or of what bars the way."""
 
+from dataclasses import replace
+
 import shapely
 
 from skirmish.geometry.shapes import Disc, Shape, extent
@@ -53,6 +55,7 @@ def _paint_bar(scene: Scene, no_way: NoWay) -> list[Label]:
     if no_way.ends is None:
         outline_all(scene.canvas, scene.table, _bars(no_way), looks.IN_THE_WAY)
         return []
+    scene.canvas.line(*no_way.ends, replace(looks.HALO, weight=looks.NARROW_GAP.weight + 2))
     scene.canvas.line(*no_way.ends, looks.NARROW_GAP)
     scene.keep_clear.append(gap := shapely.LineString(no_way.ends).buffer(scene.canvas.inches(2)))
     return [Label(f"{inches(no_way.too_narrow_by)} too narrow", gap, bold=True, pointed=True)]

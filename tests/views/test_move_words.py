@@ -1,0 +1,153 @@
+"""Bases are 1" across and `contact` is 0, so that every figure can be worked by hand."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from skirmish.table.journey import Journey
+from skirmish.views.words.landmarks import facing_words, whereabouts
+from skirmish.views.words.moves import explain_route, why_no_way
+from tests.support.errands import CORNER, PEN, ROOF, table_with
+from tests.support.reading import scenario
+
+
+def journey(table, to):
+    return Journey(table, table.models["scout"], to)
+
+
+def steps(told):
+    return {step.title: step for step in told.steps}
+
+
+@pytest.mark.parametrize(
+    ("to", "verdict", "tone"),
+    [
+        ((4.5, 6.6), 'scout can reach the point (4.5, 6.6): 5.6" of 6".', "yes"),
+        ((4.5, 8.2), 'scout cannot reach the point (4.5, 8.2) in one move: 1.2" too far.', "no"),
+        ((4.5, 1), "scout is already at the point (4.5, 1).", "yes"),
+        ("shed", "scout already touches shed.", "yes"),
+    ],
+)
+def test_the_verdict_on_a_straight_route(to, verdict, tone):
+    told = explain_route(journey(table_with(CORNER), to))
+    assert (told.verdict, told.tone) == (verdict, tone)
+
+
+@pytest.mark.parametrize(
+    ("length", "ending"), [(5.999, '5.999" of 6".'), (6.004, '6" of 6".'), (6.006, '0.01" too far.')]
+)
+def test_no_figure_seems_to_contradict_the_verdict(length, ending):
+    assert explain_route(journey(table_with(CORNER), (4.5, 1 + length))).verdict.endswith(f": {ending}")
+
+
+def test_a_turn_is_told_by_its_corner_and_the_stretches_add_up():
+    # 4" north, a quarter circle of 0.785" and 3" east. The turn's middle is 0.354" each way from the corner.
+    told = steps(explain_route(journey(table_with(CORNER), (8, 5.5))))
+    assert told["Move"].finding == '7.79", which takes 2 moves of 6".'
+    first, second = told["Route"].details
+    assert re.fullmatch(r'4\.\d+" north, to pass the north-west corner of shed at \(4\.6\d, 5\.3\d\)\.', first)
+    assert re.fullmatch(r'3\.\d+" east, to \(8, 5\.5\)\.', second)
+    assert sum(float(line.split('"')[0]) for line in (first, second)) == pytest.approx(7.79)
+
+
+def test_a_thin_wall_has_an_end_and_a_doorway_a_side():
+    wall = "wall: {kind: wall, line: [[6, 0], [6, 5]]}"
+    assert "the north end of wall" in steps(explain_route(journey(table_with(wall), (8, 1))))["Route"].details[0]
+    door = "wall: {kind: wall, line: [[6, 0], [6, 20]], openings: {gate: {kind: door, from: 4, width: 2, open: true}}}"
+    assert "the south side of gate" in steps(explain_route(journey(table_with(door), (8, 1))))["Route"].details[0]
+
+
+def test_a_climb_says_onto_what():
+    told = explain_route(journey(table_with(ROOF), (7.1, 1)))
+    assert told.verdict == 'scout can reach the point (7.1, 1): 5.6" of 6", climbing 3".'
+    assert steps(told)["Route"].details == ['3" up, to the top of shed.', '2.6" east, to (7.1, 1).']
+    assert steps(told)["Ends"].finding == 'At (7.1, 1), on shed, 3" up.'
+
+
+def test_climbs_down_are_told_apart():
+    table = table_with("wall: {kind: wall, line: [[6, 0], [6, 20]], height: 1}")
+    assert explain_route(journey(table, (7.5, 1))).verdict.endswith('5" of 6", climbing 1" up and 1" down.')
+    assert explain_route(journey(table_with(ROOF, at=(6, 1)), (4, 1))).verdict.endswith('5" of 6", climbing 3" down.')
+
+
+def test_what_it_crosses_is_given_for_players_to_charge_for():
+    bog = "bog: {kind: open, rect: {corner: [0, 2], size: [9, 1.5]}}"
+    copse = "copse: {kind: woods, rect: {corner: [0, 4], size: [9, 1]}}"
+    told = steps(explain_route(journey(table_with(bog, copse), (4.5, 6))))
+    assert told["Crosses"].finding == '1.5" of bog and 1" of copse.'
+
+
+def test_the_usual_move_is_owned_up_to_and_another_is_a_house_rule():
+    usual, own = (steps(explain_route(journey(table_with(keys=it), (4.5, 2))))["Move"] for it in ("", "move: 8"))
+    assert usual.details == ["The file gives scout no 'move', so 6\" is used."]
+    assert [str(rule) for rule in usual.rules] == ['Common play: a move is up to 6".']
+    assert (own.details, [str(rule) for rule in own.rules]) == ([], ['House rule: a move is up to 8".'])
+
+
+def test_a_model_that_may_not_move_is_measured_all_the_same():
+    told = explain_route(journey(table_with(keys="statuses: [knocked_down]"), (4.5, 2)))
+    assert told.verdict.startswith("scout is knocked down, and may not move. Measured all the same, scout can reach")
+    assert told.tone == "doubt"
+
+
+@pytest.mark.parametrize(
+    ("terrain", "models", "to", "why"),
+    [
+        (PEN, "", (4.5, 10), 'the gap between shed and wall is 0.2" too narrow'),
+        (
+            ["wall: {kind: wall, rect: {corner: [0.7, 5], size: [19.3, 1]}}"],
+            "",
+            (4.5, 10),
+            "the gap between wall and the board's edge is 0.3\" too narrow",
+        ),
+        (
+            ["wall: {kind: wall, line: [[0, 5], [20, 5]], openings: {gate: {kind: door, from: 4, width: 2}}}"],
+            "",
+            (4.5, 10),
+            "gate is closed",
+        ),
+        (
+            ["wall: {kind: wall, line: [[0, 5], [20, 5]], openings: {slit: {kind: window, from: 4, width: 0.6}}}"],
+            "",
+            (4.5, 10),
+            'slit is 0.4" too narrow',
+        ),
+        (["wall: {kind: wall, line: [[0, 5], [20, 5]]}"], "", (4.5, 10), "it is shut off on every side"),
+        ([], "", (4.5, -1), "there, 'scout' is 1.5\" over the edge of the board"),
+        ([CORNER], "", (5.25, 3), "there, 'scout' is 0.75\" into 'shed', which blocks"),
+        ([], "thug: {at: [9, 9], health: 0}", "thug", "thug is out of action"),
+    ],
+)
+def test_why_there_is_no_way(terrain, models, to, why):
+    asked = journey(table_with(*terrain, models=[models]), to)
+    assert why_no_way(asked) == why
+    told = explain_route(asked)
+    assert told.verdict.endswith(f": {why}.") and told.tone == "no" and told.steps[-1].rules
+
+
+def test_a_spot_is_given_from_the_nearest_edges_and_a_piece():
+    table = table_with(CORNER, at=(13, 7))
+    assert whereabouts(table, table.models["scout"]) == (
+        'Its centre is 7" from the east edge and 7" from the south edge; from its base it is 1.5" south to shed.'
+    )
+
+
+def test_with_no_board_a_spot_is_given_from_a_piece_alone():
+    table = scenario(f"terrain:\n  {CORNER}\nmodels:\n  scout: {{at: [4.5, 2], base: 25.4}}").table
+    assert whereabouts(table, table.models["scout"]) == "Its base touches the west side of shed."
+
+
+def test_a_facing_has_its_degrees_unless_it_is_a_wind():
+    assert [facing_words(it) for it in (90, -45, 359.9, 100)] == ["north", "south-east", "east", "roughly north (100°)"]
+
+
+@pytest.mark.parametrize("name", ["street", "village"])
+def test_every_route_between_a_shipped_tables_models_can_be_told(name):
+    table = scenario((Path(__file__).parents[2] / "scenarios" / f"{name}.yaml").read_text("utf-8")).table
+    first, *others = table.in_play
+    for asked in (Journey(table, model, first.id) for model in others):
+        told = steps(explain_route(asked))
+        if asked.way:
+            lengths = [float(line.split('"')[0]) for line in told["Route"].details]
+            assert sum(lengths) == pytest.approx(asked.way.length, abs=0.0051)
