@@ -122,6 +122,7 @@ class Form(BaseModel):
     example: ClassVar[str]
     mistaken: ClassVar[dict[str, str]] = {}  # words that people try, and the key that they want
     nullable: ClassVar[frozenset[str]] = frozenset()  # keys for which nothing is a value, and not the same as absent
+    either: ClassVar[tuple[str, ...]] = ()  # keys of which it must have just one
 
     origin: Origin
 
@@ -140,11 +141,13 @@ class Form(BaseModel):
         origin = keys.sort(node, report)
         given: dict[str, object] = {"origin": origin}
         for name, (_, value) in origin.pairs.items():
-            if not value.empty or (name in keys.required and isinstance(value, Scalar) and value.text):
+            if not value.empty or (isinstance(value, Scalar) and value.text and keys.is_needed(name, origin)):
                 given[name] = value
         if missing := [name for name in keys.required if name not in given]:
             keys.report_missing(origin, missing, report)
             given.update(dict.fromkeys(missing, _ABSENT))
+        if cls.either:
+            keys.check_either(origin, [name for name in given if name in cls.either], report)
         form = handler(given)
         for name, value in origin.repeated:  # read for its mistakes alone, as it may be the one that is kept
             handler({"origin": origin, **dict.fromkeys(keys.required, _ABSENT), name: value})
@@ -236,6 +239,23 @@ class _Keys:
         above = [name for name, (known, _) in origin.pairs.items() if known.start < key.start]
         is_hollow = above and above[-1] in self.nested and origin.pairs[above[-1]][1].empty
         return above[-1] if is_hollow and not origin.node.flow else None
+
+    def is_needed(self, name: str, origin: Origin) -> bool:
+        """A key that is needed takes `null` for a word, as that may be an id."""
+        either = self.form.either
+        others = (value for key, (_, value) in origin.pairs.items() if key in either)
+        return name in self.required or (name in either and all(value.empty for value in others))
+
+    def check_either(self, origin: Origin, given: list[str], report: Report) -> None:
+        if len(given) == 1:
+            return
+        form, choice = self.form, " or ".join(map(quoted, self.form.either))
+        if given:
+            message = f"{form.called} has {choice}, and not both"
+            report.error(origin.pairs[given[1]][0], "conflicting-keys", message, "keep one")
+        elif origin.broken.isdisjoint((ANY_KEY, *form.either)):
+            report.error(origin.node, "missing-key", f"{form.called} needs {choice}, as in {form.example}")
+        origin.broken.update(form.either)
 
     def report_missing(self, origin: Origin, missing: list[str], report: Report) -> None:
         if ANY_KEY not in origin.broken and (untold := [name for name in missing if name not in origin.broken]):

@@ -17,6 +17,8 @@ class _ForEditors(GenerateJsonSchema):
     def model_schema(self, schema: core_schema.ModelSchema) -> Json:
         form = super().model_schema(schema)
         form["properties"]["note"] = {"description": "Any remark. It changes nothing."}
+        if either := schema["cls"].either:
+            form["oneOf"] = [{"required": [key], "properties": {key: {"not": {"type": "null"}}}} for key in either]
         if schema["cls"] in whole_forms():
             form["properties"]["$schema"] = {"type": "string"}
         return {**form, "title": schema["cls"].called.capitalize()}

@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 
 from skirmish.dice import Dice, dice_from
 from skirmish.problems import Problem, ScenarioError, SkirmishError
-from skirmish.table.changes import Hurt, apply
-from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
+from skirmish.table.changes import Hurt, Recover, apply
+from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
 from skirmish.table.placement import each_fault
-from skirmish.table.played import Aimed, Attacked, Bar, Entry, Game, Moved, Result, SoFar
+from skirmish.table.played import Aimed, Attacked, Bar, Breach, Entry, Game, Moved, Recovered, Result, SoFar
 from skirmish.table.position import FARTHEST, Table
 from skirmish.table.rolls import condition
 from skirmish.table.shots import Limits
 from skirmish.table.standing import is_under
 from skirmish.table.strike import declared_attack, shoot
 from skirmish.table.things import Attack, Model
+from skirmish.table.walking import move_of, moves_for, stated_move, way_to
+
+_HOLDING: tuple[Breach, ...] = ("knocked_down", "stunned")
 
 
 def play(
@@ -72,6 +75,8 @@ class _Moment:
                 return self.entry(Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar), self.table)
             case MoveAction():
                 return self.move(self.order)
+            case RecoverAction():
+                return self.recover(self.order.status)
             case AttackAction():
                 try:
                     return self.attack(self.order, dice)
@@ -92,6 +97,10 @@ class _Moment:
         stays = Moved(model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0, model.feet)
         if stays.reason:
             return self.entry(stays, table)
+        must_obey = stated_move(table, model) is not None
+        breaches = [status for status in _HOLDING if status in model.statuses]
+        if must_obey and breaches:
+            return self.entry(replace(stays, reason=breaches[0]), table)
         try:
             after = apply(table, order.move)
         except SkirmishError as error:
@@ -100,9 +109,23 @@ class _Moment:
         not_underfoot = support and not is_under(table.terrain[support], ends)
         if obstacle := f"no top of '{support}' is under '{model.id}'" if not_underfoot else _obstacle(table, ends):
             return self.entry(replace(stays, reason="illegal_position"), table, obstacle)
-        distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
-        result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet)
-        return self.entry(result, after)
+        way = way_to(table, model, ends)
+        if way is None or moves_for(way.length, move_of(table, model)) > 1:
+            breaches.append("too_far" if way else "no_route")
+        if must_obey and breaches:
+            result, after = replace(stays, reason=breaches[0]), table
+        else:
+            distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
+            result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet)
+        result = replace(result, length=way.length, route=way.points) if way else result
+        return replace(self.entry(result, after), ends=ends, breaches=tuple(breaches))
+
+    def recover(self, status: str) -> Entry:
+        model, table = self.model, self.table
+        if (bar := self.bar()) or status not in model.statuses:
+            return self.entry(Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status), table)
+        result = Recovered(model.id, "recover", "done", None, True, status)
+        return self.entry(result, apply(table, Recover(model.id, status)))
 
     def attack(self, order: AttackAction, shared: Dice | None) -> Entry:
         model, table = self.model, self.table

@@ -41,7 +41,13 @@ class Hurt:
     conditions: Mapping[str, Condition]
 
 
-Change = Place | Lift | Drag | Move | Hurt
+@dataclass(frozen=True)
+class Recover:
+    model: str
+    status: str
+
+
+Change = Place | Lift | Drag | Move | Hurt | Recover
 
 
 def apply(table: Table, change: Change) -> Table:
@@ -65,6 +71,9 @@ def changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> dict[
                 name: replace(table.models[name], health=now.health, statuses=tuple(now.statuses))
                 for name, now in conditions.items()
             }
+        case Recover(name, status):
+            was = table.models[name]
+            return {name: replace(was, statuses=tuple(it for it in was.statuses if it != status))}
         case Lift(names):
             touching = (table.models[name] for name in bystanders if table.models[name].touching in names)
             return {model.id: replace(model, touching=None) for model in touching}

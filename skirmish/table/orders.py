@@ -22,6 +22,12 @@ class MoveAction:
 
 
 @dataclass(frozen=True)
+class RecoverAction:
+    status: str
+    where: Where
+
+
+@dataclass(frozen=True)
 class AttackAction:
     to: str | Spot
     options: ShotOptions
@@ -31,7 +37,7 @@ class AttackAction:
     where: Where
 
 
-Action = AimAction | MoveAction | AttackAction
+Action = AimAction | MoveAction | RecoverAction | AttackAction
 
 
 @dataclass(frozen=True)

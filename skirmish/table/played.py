@@ -8,9 +8,10 @@ from skirmish.table.orders import Action, AttackAction
 from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table
 from skirmish.table.shots import Condition, Shot
-from skirmish.table.things import Spot
+from skirmish.table.things import Model, Spot
 
 Bar = Literal["out_of_action", "no_actions_left"]
+Breach = Literal["knocked_down", "stunned", "no_route", "too_far"]  # of the rules for moves
 
 
 @dataclass(frozen=True)
@@ -24,17 +25,33 @@ class Aimed:
 
 @dataclass(frozen=True)
 class Moved:
-    """`at`, `feet` and `facing` are as the model then stands. `distance` is the straight line from centre to centre."""
+    """`at`, `feet` and `facing` are as the model then stands. `distance` is the straight line from centre to centre.
+
+    `length` and `route` are of the shortest route, even if that is too far. They are None if there is none, or if the
+    move was refused before one was sought.
+    """
 
     model: str
     type: Literal["move"]
     outcome: Literal["done", "refused"]
-    reason: Bar | Literal["too_far_to_touch", "illegal_position"] | None
+    reason: Bar | Breach | Literal["too_far_to_touch", "illegal_position"] | None
     action_spent: bool
     at: Point
     facing: float | None
     distance: float
     feet: float
+    length: float | None = None
+    route: list[tuple[float, float, float]] | None = field(default=None, hash=False)
+
+
+@dataclass(frozen=True)
+class Recovered:
+    model: str
+    type: Literal["recover"]
+    outcome: Literal["done", "refused"]
+    reason: Bar | Literal["no_such_status"] | None
+    action_spent: bool
+    status: str
 
 
 @dataclass(frozen=True)
@@ -43,7 +60,7 @@ class Attacked(Shot):
     type: Literal["attack"]
 
 
-Result = Aimed | Moved | Attacked
+Result = Aimed | Moved | Recovered | Attacked
 
 
 @dataclass(frozen=True)
@@ -67,6 +84,8 @@ class Entry:
     after: Table
     result: Result
     obstacle: str | None = None  # why a move could not end where it was told to
+    ends: Model | None = None  # where a move that was routed ends, or would have
+    breaches: tuple[Breach, ...] = ()  # which refuse only the move of a model that has a `move`
 
     @property
     def unrolled(self) -> bool:
@@ -101,4 +120,7 @@ def game_json(game: Game) -> dict[str, object]:
 def _action(result: Result) -> dict[str, object]:
     if isinstance(result, Attacked):
         return {"model": result.model, "type": result.type} | verdict_json(result)
-    return vars(result) | ({"at": list(result.at)} if isinstance(result, Moved) else {})
+    if isinstance(result, Moved):
+        route = [list(point) for point in result.route] if result.route else None
+        return vars(result) | {"at": list(result.at), "route": route}
+    return dict(vars(result))

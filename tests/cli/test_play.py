@@ -99,9 +99,10 @@ def test_json_has_every_action_and_all_that_shot_prints():
     game = as_json("play game.yaml --dice 3,3")
     shot = as_json("shot game.yaml hero guard --attack rifle --aim --dice 3,3")
     refused = {"outcome": "refused", "reason": "illegal_position", "action_spent": False}
+    stays = {"at": [0, 0], "facing": 0, "distance": 0, "feet": 0}
     assert game == {
         "actions": [
-            {"model": "hero", "type": "move", **refused, "at": [0, 0], "facing": 0, "distance": 0, "feet": 0},
+            {"model": "hero", "type": "move", **refused, **stays, "length": None, "route": None},
             {"model": "hero", "type": "aim", "outcome": "done", "reason": None, "action_spent": True},
             {"model": "hero", "type": "attack", **shot},
         ],

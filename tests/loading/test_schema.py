@@ -46,6 +46,12 @@ def test_every_shipped_scenario_passes_and_has_no_warnings(validator, path):
         ("board: {width: wide, depth: 3}", False),
         ("conventions: {contact: 1}", False),
         ("format: 2", False),
+        ("conventions: {move: 15cm}\nmodels: {a: {at: [1, 2], move: 4}}", True),
+        ("conventions: {move: 0}", False),
+        ("models: {a: {at: [1, 2]}}\nactivations: [{model: a, actions: [{recover: stunned}]}]", True),
+        ("models: {a: {at: [1, 2]}}\ncases: [{from: a, route: [3, 4], expect: {length: null}}]", True),
+        ("models: {a: {at: [1, 2]}}\ncases: [{from: a, route: [3, 4], to: [3, 4]}]", False),
+        ("models: {a: {at: [1, 2]}}\ncases: [{from: a}]", False),
     ],
 )
 def test_the_schema_and_the_loader_agree(validator, text, right):

@@ -18,8 +18,10 @@ from skirmish.loading.table.values import (
     Points,
     Rise,
     Share,
+    Status,
     Statuses,
     TwoNumbers,
+    Waypoints,
 )
 from skirmish.loading.values import Boolean, Count, Format, Id, Ids, Seed, Text, Whole, list_of, one_of, whole
 from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
@@ -59,11 +61,25 @@ class AfterForm(Form):
     statuses: Statuses | None = None
 
 
-class MeasuredForm(Form):
-    """The keys of `measure`'s JSON."""
+class EndsForm(Form):
+    """The keys that the JSON of every ruling has."""
 
     from_: Id | None = None
     to: IdOrPoint | None = None
+
+
+class RoutedForm(EndsForm):
+    """The keys of `route`'s JSON."""
+
+    length: Length | None = optional("Of the shortest route; null if there is none.")
+    moves: Count | None = optional("How many moves the route takes; null if there is none.")
+    route: Waypoints | None = optional("Its points in order, each [x, y, feet]; null if there is none.")
+    crosses: Named[Length] | None = optional("How far the centre travels through each piece.")
+
+
+class MeasuredForm(EndsForm):
+    """The keys of `measure`'s JSON."""
+
     distance: Length | None = optional("Edge to edge.")
     in_arc: Boolean | None = None
     visible: Boolean | None = None
@@ -80,12 +96,12 @@ class MeasuredForm(Form):
     line_heights: TwoNumbers | None = optional("The heights of the sight line's two ends; null if hidden.")
 
 
-class ExpectForm(MeasuredForm):
-    """Keys of the JSON of `measure`, or of `shot` if the case has an attack."""
+class ExpectForm(RoutedForm, MeasuredForm):
+    """Keys of the JSON of `measure`; of `shot` if the case has an attack; or of `route` if it has a route."""
 
     called = "an expected ruling"
     example = "{visible: true, cover: none}"
-    nullable = frozenset({"line", "line_heights", "woods", "seed", "reason", "template"})
+    nullable = frozenset({"line", "line_heights", "woods", "seed", "reason", "template", "length", "moves", "route"})
 
     attack: Id | None = None
     seed: Seed | None = None
@@ -119,11 +135,13 @@ class ShotForm(Form):
 class CaseForm(ShotForm):
     called = "a case"
     example = "{from: gunman, to: minion, expect: {visible: true}}"
-    mistaken: ClassVar = {"attacker": "from", "target": "to", "weapon": "attack"}
+    mistaken: ClassVar = {"attacker": "from", "target": "to", "weapon": "attack", "move": "route", "path": "route"}
+    either = ("to", "route")
 
     name: Text | None = optional("What the case shows.")
-    from_: Id = required("The attacker.")
-    to: IdOrPoint = required("A model, a piece of terrain, or [x, y].")
+    from_: Id = required("The attacker, or the model that moves.")
+    to: IdOrPoint | None = optional("A model, a piece of terrain, or [x, y]. Give this or route.")
+    route: IdOrPoint | None = optional("Makes the case a route, to this model, piece of terrain or [x, y].")
     attack: Id | None = optional("Makes the case a shot, and not only a measurement.")
     sight_from: SightFromWord | None = optional("Overrides the convention for this case.")
     tolerance: Length | None = optional("Overrides the convention for this case.")
@@ -131,6 +149,11 @@ class CaseForm(ShotForm):
     only_placed: Boolean | None = optional("Takes every model off the table but the two and those that place names.")
     doors: Named[DoorState] | None = optional("Doors that are open or closed for this case only.")
     expect: ExpectForm | None = optional("What the ruling should be.")
+
+    @property
+    def end_key(self) -> str:
+        """The key that names its other end."""
+        return "to" if self.route is None else "route"
 
 
 class MoveForm(Form):
@@ -146,10 +169,11 @@ class MoveForm(Form):
 
 class ActionForm(ShotForm):
     called = "an action"
-    example = "aim, {move: {at: [6, 12]}} or {attack: pistol, to: minion}"
-    mistaken: ClassVar = {"target": "to", "weapon": "attack"}
+    example = "aim, {move: {at: [6, 12]}}, {recover: stunned} or {attack: pistol, to: minion}"
+    mistaken: ClassVar = {"target": "to", "weapon": "attack", "route": "move", "stand": "recover", "standup": "recover"}
 
     move: MoveForm | None = optional("Moves the model.")
+    recover: Status | None = optional("Rids the model of this status. To stand up, it is knocked_down.")
     attack: Id | None = optional("The attack to make.")
     to: IdOrPoint | None = optional("A model, a piece of terrain, or [x, y].")
     card: Boolean | None = optional("A card or a gadget waives the activation's limits.")
@@ -168,9 +192,10 @@ Action = Annotated[
 class ActivationForm(Form):
     called = "an activation"
     example = "{model: gunman, actions: [aim, {attack: pistol, to: minion}]}"
+    mistaken: ClassVar = dict.fromkeys(["move", "recover"], "actions")
 
     model: Id = required("Who acts.")
-    actions: Listed[Action] = required("In order: aim, {move: {at, facing}} or {attack, to}.")
+    actions: Listed[Action] = required("In order: aim, {move: {at, facing}}, {recover: STATUS} or {attack, to}.")
 
 
 class TableForm(Form):
@@ -178,7 +203,14 @@ class TableForm(Form):
 
     called = "a scenario"
     example = "models: {spy: {at: [4, 12]}}"
-    mistaken: ClassVar = {"table": "board", "title": "name", "weapons": "attacks", "units": "models", "tests": "cases"}
+    mistaken: ClassVar = {
+        "table": "board",
+        "title": "name",
+        "weapons": "attacks",
+        "units": "models",
+        "tests": "cases",
+        "move": "conventions",
+    }
 
     format: Format | None = optional("The version of the file format.")
     name: Text | None = optional("The scenario's title.")

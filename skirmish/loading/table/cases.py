@@ -1,5 +1,6 @@
 """A file's cases and activations, as checked records."""
 
+from collections.abc import Set
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -7,35 +8,51 @@ from skirmish.document.source import Source, Where
 from skirmish.document.tree import Mapping, Node, Scalar
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.expectations import check_expects_something
-from skirmish.loading.forms import ANY_KEY
+from skirmish.loading.forms import ANY_KEY, Form
 from skirmish.loading.report import Report, listed, quoted
 from skirmish.loading.sections import Named, plain, section
 from skirmish.loading.table.arranging import position
-from skirmish.loading.table.case_forms import ActionForm, ActivationForm, CaseForm, ExpectForm, MeasuredForm, ShotForm
+from skirmish.loading.table.case_forms import (
+    ActionForm,
+    ActivationForm,
+    CaseForm,
+    ExpectForm,
+    MeasuredForm,
+    RoutedForm,
+    ShotForm,
+)
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.values import items_of
 from skirmish.table.changes import with_only
 from skirmish.table.moving import Move
-from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction
+from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
 from skirmish.table.placement import each_fault
 from skirmish.table.position import Table
 from skirmish.table.shots import ShotOptions
 from skirmish.table.things import Model, SightFrom, Spot
 
-_SHOT_KEYS = frozenset(ShotForm.model_fields) - {"origin"}
+
+def _keys(form: type[Form]) -> frozenset[str]:
+    return frozenset(form.model_fields) - {"origin"}
+
+
+_SHOT_KEYS = _keys(ShotForm)
 _OPTIONS = _SHOT_KEYS - {"dice", "seed"}
-_RULED_BY_A_SHOT = frozenset(ExpectForm.model_fields) - frozenset(MeasuredForm.model_fields)
+_RULED_BY_A_SHOT = _keys(ExpectForm) - _keys(MeasuredForm) - _keys(RoutedForm)
+_RULED_BY_A_ROUTE = _keys(RoutedForm) - _keys(MeasuredForm)
+_NOT_RULED_BY_A_ROUTE = _keys(ExpectForm) - _keys(RoutedForm)
 _NAMING = ("from", "to", "blocked_by", "cover_from", "targets", "hits")
 
 
 @dataclass(frozen=True)
 class Case:
-    """`options` is None for a measurement, and `expect` is None if the case has none.
+    """`options` is None unless it is a shot, and `expect` is None if the case has none.
 
     `placed` holds the models that differ from the table's for this case, already checked. `expect` holds JSON's
     types: a list for a point, and text for a chance. `index` is the case's place in `cases`, counted from 0.
     `only` names the models that are on the table, unless all are. `doors` says of each whether it is open.
+    If it `is_route`, `to` is where the route leads.
     """
 
     name: str
@@ -53,6 +70,7 @@ class Case:
     index: int
     only: frozenset[str] | None = None
     doors: dict[str, bool] = field(default_factory=dict)
+    is_route: bool = False
 
     @property
     def attack(self) -> str | None:
@@ -72,10 +90,10 @@ class Script:
         report, failures = self.report, self.report.failures
         if form.from_:
             self.names.model(form.node("from"), form.from_, report)
-        if form.to:
-            self.names.target(form, form.from_, form.to, report)
+        if to := form[form.end_key]:
+            self.names.target(form, form.from_, to, report, form.end_key)
         before_placing = report.failures
-        doors, only, pair = self._doors(form), _only(form), (form.from_, form.to)
+        doors, only, pair = self._doors(form), _only(form), (form.from_, to)
         placed = (
             self.roster.placed(form.place, pair, report, in_a_case=True, doors=doors, only=only) if form.place else ()
         )
@@ -84,17 +102,16 @@ class Script:
         sure = sure and form.origin.broken.isdisjoint(("place", ANY_KEY))
         if sure and form.doors:
             self._check_doorways(form.doors, self.roster.table.with_doors(doors).with_models(*placed), only)
-        options = self._shot(form, form.from_ if sure else None, placed)
-        if form.attack is None and form.origin.broken.isdisjoint(("attack", ANY_KEY)):
-            self._check_not_a_shot(form)
+        options = None if form.route else self._shot(form, form.from_ if sure else None, placed)
+        self._check_kind(form)
         self._check_expect(form)
         if report.failures > failures or not form.origin.sound:
             return None
-        to = form.to if isinstance(form.to, str) else ",".join(f"{number:g}" for number in form.to)
+        end = to if isinstance(to, str) else ",".join(f"{number:g}" for number in to)
         return Case(
-            form.name or f"{form.from_} to {to}",
+            form.name or f"{form.from_} to {end}",
             form.from_,
-            form.to,
+            to,
             options,
             form.dice,
             form.seed,
@@ -107,6 +124,7 @@ class Script:
             index,
             only,
             doors,
+            form.route is not None,
         )
 
     def _doors(self, form: CaseForm) -> dict[str, bool]:
@@ -148,12 +166,30 @@ class Script:
             self.report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
         return ShotOptions(form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
 
-    def _check_not_a_shot(self, case: CaseForm) -> None:
-        for form, keys in ((case, _SHOT_KEYS), (case.expect, _RULED_BY_A_SHOT)):
-            if form and not keys.isdisjoint(form.origin.pairs) and (given := [it for it in form.given() if it in keys]):
-                message = f"'{given[0]}' belongs to a shot"
-                self.report.error(form.key(given[0]), "missing-key", message, "add 'attack' to the case, or delete it")
+    def _check_kind(self, case: CaseForm) -> None:
+        """A measurement, a shot and a route each have keys that the others do not."""
+        broken, error = case.origin.broken, self.report.error
+        if case.mentions("route"):
+            if "to" in broken:
                 return
+            if stray := _first(case, _SHOT_KEYS | {"attack"}):
+                advice = "delete it, or write 'to' for 'route'"
+                error(stray, "conflicting-keys", f"{quoted(stray.text)} belongs to a shot, and this is a route", advice)
+            elif stray := _first(case.expect, _NOT_RULED_BY_A_ROUTE):
+                advice = "expect its 'length', 'moves', 'route' or 'crosses'"
+                error(stray, "conflicting-keys", f"a route has no {quoted(stray.text)}", advice)
+            return
+        if case.to and (stray := _first(case.expect, _RULED_BY_A_ROUTE)):
+            advice = "write 'route' for the case's 'to', or delete it"
+            error(stray, "missing-key", f"{quoted(stray.text)} belongs to a route", advice)
+        is_no_shot = case.attack is None and broken.isdisjoint(("attack", ANY_KEY))
+        if is_no_shot and (stray := _first(case, _SHOT_KEYS) or _first(case.expect, _RULED_BY_A_SHOT)):
+            error(
+                stray,
+                "missing-key",
+                f"{quoted(stray.text)} belongs to a shot",
+                "add 'attack' to the case, or delete it",
+            )
 
     def _check_expect(self, form: CaseForm) -> None:
         check_expects_something(form, self.report)
@@ -176,18 +212,21 @@ class Script:
         return Activation(form.model, tuple(filter(None, actions)), self.source.where(form.origin.node.start))
 
     def _action(self, model: str, form: ActionForm, where: Where) -> Action | None:
-        given = form.given()
+        kind = "move" if form.move else "recover" if form.recover else None
+        if kind and (other := next((key for key in form.given() if key not in (kind, "card")), None)):
+            message = f"an action does one thing, so '{other}' does not go with '{kind}'"
+            self.report.error(form.key(other), "conflicting-keys", message, "make it two")
         if form.move:
-            if other := next((key for key in given if key not in ("move", "card")), None):
-                message = f"an action is a move or an attack, so '{other}' does not go with 'move'"
-                self.report.error(form.key(other), "conflicting-keys", message, "make it two")
             move = form.move
             if move.origin.sound and not move.given():
                 self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")
             self.names.wrong_keys(model, move, move.given(), self.report)
             at = position(move.at) if move.at else None
             return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)
-        if form.origin.broken.isdisjoint(("move", ANY_KEY)) and not (form.mentions("attack") and form.mentions("to")):
+        if form.recover:
+            return RecoverAction(form.recover, where)
+        is_attack = form.mentions("attack") and form.mentions("to")
+        if form.origin.broken.isdisjoint(("move", "recover", ANY_KEY)) and not is_attack:
             self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
         options = self._shot(form, model)
         if form.to is None or not self.names.target(form, model, form.to, self.report):
@@ -195,11 +234,18 @@ class Script:
         return AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where) if options else None
 
 
+def _first(form: Form | None, keys: Set[str]) -> Scalar | None:
+    """The first of these keys that the form gives, as it is written."""
+    if form is None or keys.isdisjoint(form.origin.pairs):
+        return None
+    return next((form.origin.pairs[key][0] for key in form.given() if key in keys), None)
+
+
 def _only(form: CaseForm) -> frozenset[str] | None:
     """A mistake in `only_placed` counts as true, so that nobody is blamed for overlapping a model that is to go."""
     if not (form.only_placed or "only_placed" in form.origin.broken):
         return None
-    return frozenset(name for name in (form.from_, form.to, *(form.place or ())) if isinstance(name, str))
+    return frozenset(name for name in (form.from_, form[form.end_key], *(form.place or ())) if isinstance(name, str))
 
 
 def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:

@@ -19,6 +19,7 @@ from skirmish.loading.table.values import (
     Height,
     IdOrPoint,
     Length,
+    MoveLength,
     Points,
     Rings,
     Size,
@@ -35,6 +36,7 @@ MOST_STRIKES = 100
 
 _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandbags": "barricade", "road": "open"}
 _KINDS_TRIED |= dict.fromkeys(["roof", "bridge", "gantry", "walkway", "platform"], "floor")
+_MOVE_TRIED = dict.fromkeys(["speed", "movement"], "move")
 _LOW_WALL = "write 'kind: wall' with a height, such as 'height: 0.75'; or 'barricade' for one that never hides anybody"
 
 SightWord = Annotated[Sight, one_of("effect on sight", get_args(Sight))]
@@ -68,6 +70,7 @@ class FlamerForm(Form):
 class ConventionsForm(Form):
     called = "the set of conventions"
     example = "{sight_from: eye, tolerance: 0.1}"
+    mistaken: ClassVar = _MOVE_TRIED
 
     sight_from: SightFromWord | None = optional("Where sight lines start. The eye by default.")
     tolerance: Length | None = optional("How far out the measurements may be. 0 by default.")
@@ -80,7 +83,7 @@ class ConventionsForm(Form):
     aim: Whole | None = optional("Added to strike for aiming. 1 by default.")
     per_status: Whole | None = optional("Added to a roll for each status of the model that rolls. -1 by default.")
     actions: Annotated[int, whole(1)] | None = optional("Actions in an activation. 2 by default.")
-    move: Size | None = optional("How far a model goes in one move. With it, an activation's moves must obey it.")
+    move: MoveLength | None = optional("How far a model goes in one move. With it, an activation's moves must obey it.")
 
 
 class RectForm(Form):
@@ -185,7 +188,14 @@ Position = Annotated[
 class ProfileForm(Form):
     called = "a profile"
     example = "{base: 25, defence: 8, attacks: [pistol]}"
-    mistaken: ClassVar = {"size": "base", "wounds": "health", "hp": "health", "weapons": "attacks", "team": "side"}
+    mistaken: ClassVar = {
+        "size": "base",
+        "wounds": "health",
+        "hp": "health",
+        "weapons": "attacks",
+        "team": "side",
+        **_MOVE_TRIED,
+    }
 
     base: Diameter | None = optional("The round base's diameter. A bare number is millimetres. 25 by default.")
     hull: Sizes | None = optional("A vehicle's [length, width], with its length along its facing.")
@@ -200,7 +210,7 @@ class ProfileForm(Form):
     height: Size | None = optional("From its feet to its eye. A bare number is inches. 1.25 by default.")
     elevation: Elevation | None = optional("Holds its feet at this height, as on a ladder or in flight.")
     cover: CoverWord | None = optional("The cover that it gives others, as a parked car might. None by default.")
-    move: Size | None = optional("How far it goes in one move, if that is not the conventions' move.")
+    move: MoveLength | None = optional("How far it goes in one move, if that is not the conventions' move.")
 
 
 class ChangeForm(ProfileForm):

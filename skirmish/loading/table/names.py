@@ -67,12 +67,12 @@ class Names:
         self.used_profiles.add(name if known else report.nearest(name, self.profiles or ()))
         return known
 
-    def target(self, form: Form, attacker: str, to: str | Spot, report: Report) -> bool:
+    def target(self, form: Form, attacker: str, to: str | Spot, report: Report, key: str = "to") -> bool:
         if to == attacker:
             message = f"{quoted(attacker)} cannot be its own target"
-            report.error(form.node("to"), "self-reference", message, "name another model, a piece or a point")
+            report.error(form.node(key), "self-reference", message, "name another model, a piece or a point")
             return False
-        return not isinstance(to, str) or self.thing(form.node("to"), to, report)
+        return not isinstance(to, str) or self.thing(form.node(key), to, report)
 
     def wrong_keys(self, owner: str | None, form: Form, values: dict[str, object], report: Report) -> set[str]:
         """Those of a model's, a profile's or a move's keys that name what they cannot."""

@@ -19,6 +19,7 @@ from skirmish.table.things import Spot
 
 SMALLEST_BARE_BASE = 10  # millimetres
 TALLEST_BARE = 24  # inches, of terrain; from there on, millimetres are likelier
+LONGEST_BARE_MOVE = 30
 RULED_STATUSES = ("stunned", "knocked_down", "weakened")
 
 WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
@@ -137,11 +138,29 @@ def _unless_millimetres(read: Reader[float]) -> Reader[float]:
     return read_height
 
 
-def as_millimetres(number: float) -> str:
-    return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so high'
+def as_millimetres(number: float, how: str = "high") -> str:
+    return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so {how}'
 
 
 read_elevation = _unless_millimetres(read_length)
+
+
+def _read_move(node: Node, report: Report) -> float:
+    if not isinstance(node, Scalar):
+        advice = "give a length, such as 6; to move a model, put {move: {at: [x, y]}} among an activation's 'actions'"
+        raise Mistake(node, "wrong-type", "here 'move' is how far a model goes in one move", advice)
+    if (inches := read_coordinate(node, report)) <= LENGTH:
+        raise Mistake(node, "out-of-range", "a move must be more than 0", "give how far it goes, such as 6")
+    if inches > LONGEST_BARE_MOVE and not _measure(node)[2]:
+        report.warning(node, "millimetres", f"this is {inches:g} inches", as_millimetres(inches, "far"))
+    return inches
+
+
+def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]:
+    """A point with no third number is on the table."""
+    if not isinstance(node, Sequence) or not all(isinstance(item, Sequence) for item in node.items):
+        raise Mistake(node, "wrong-type", "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
+    return tuple((*spot, 0.0)[:3] for spot in every(read_spot, node.items, report))
 
 
 def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
@@ -245,10 +264,12 @@ Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLES
 Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
 Height = Annotated[float, Reads(_unless_millimetres(read_size), _SIZE_SCHEMA)]
 Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
+MoveLength = Annotated[float, Reads(_read_move, _SIZE_SCHEMA)]
 Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
 TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
 Sizes = Annotated[Point, Reads(_pair(read_size), _pair_schema(_SIZE_SCHEMA))]
 Points = Annotated[tuple[Point, ...], Reads(_read_points, _POINTS_SCHEMA)]
+Waypoints = Annotated[tuple[Spot, ...], Reads(_read_waypoints, {"type": "array", "items": SPOT_SCHEMA})]
 Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(_read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
 Angle = Annotated[float, Reads(read_angle, _number_schema())]
 Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]

@@ -1,26 +1,34 @@
 """A played game in words: each action in a few lines, and how things stand at the end."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import takewhile
 
+from skirmish.geometry.routes import Way
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.table.values import WINDS
 from skirmish.table.activation import actions_allowed
+from skirmish.table.journey import Journey
 from skirmish.table.orders import AttackAction, MoveAction
-from skirmish.table.played import Aimed, Attacked, Entry, Game, Moved
+from skirmish.table.played import Aimed, Attacked, Breach, Entry, Game, Moved, Recovered
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model
+from skirmish.table.walking import move_of
 from skirmish.views.words import heights, rules
-from skirmish.views.words.explanation import Step, Tone
-from skirmish.views.words.figures import counted, degrees, inches, listed, odds, point
+from skirmish.views.words.directions import climbing
+from skirmish.views.words.explanation import Rule, Step, Tone
+from skirmish.views.words.figures import against, counted, degrees, inches, listed, odds, point
 from skirmish.views.words.measurement import in_cover
+from skirmish.views.words.moves import why_no_way
 from skirmish.views.words.rolls import roll_steps, status_name
 from skirmish.views.words.shot import ShotWords
 
 MOST_UNCHANGED = 12
 REFUSED = "Refused"
+
+_RECOVERING = Rule("ours", "it takes an action to be rid of one status; players who roll for that do so first.")
 
 
 def heading(entry: Entry) -> str:
@@ -39,6 +47,8 @@ def action_steps(entry: Entry) -> list[Step]:
         first, rolls = _refusal(entry, result), []
     elif isinstance(result, Moved):
         first, rolls = _move(entry, result), []
+    elif isinstance(result, Recovered):
+        first, rolls = _recovery(result.status), []
     else:
         first, rolls = Step("", "plain", "Takes aim."), []
     title = f"Action {entry.so_far.spent + 1}" if result.action_spent else REFUSED if result.reason else "In doubt"
@@ -64,24 +74,63 @@ def _remarks(entry: Entry) -> Iterator[str]:
         yield "Not rolled, so play goes on as if it had no effect."
 
 
-def _refusal(entry: Entry, result: Aimed | Moved) -> Step:
+def _refusal(entry: Entry, result: Aimed | Moved | Recovered) -> Step:
     who = result.model
-    if isinstance(entry.order, MoveAction) and entry.obstacle:
-        at = entry.order.move.at
-        what = f"move to {point(at)}" if isinstance(at, tuple) else "make that move"
-        rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.MOVES
-        return Step("", "no", f"{who} cannot {what}.", [f"There, {entry.obstacle}."], [rule])
+    if isinstance(result, Moved) and (entry.obstacle or entry.breaches):
+        return _refused_route(entry, result)
     if result.reason == "out_of_action":
         why, rule = "is out of action", rules.LEAVES_THE_TABLE
+    elif result.reason in ("knocked_down", "stunned"):
+        why, rule = f"is {status_name(result.reason)}", rules.WHO_MAY_MOVE
+    elif isinstance(result, Recovered) and result.reason == "no_such_status":
+        why, rule = f"is not {status_name(result.status)}", _RECOVERING
     else:
         why, rule = "has no actions left", rules.actions(entry.before.conventions)
     return Step("", "no", f"{who} cannot {result.type}: {who} {why}.", rules=[rule])
 
 
+def _refused_route(entry: Entry, result: Moved) -> Step:
+    assert isinstance(entry.order, MoveAction)
+    at, model = entry.order.move.at, entry.before.models[result.model]
+    cannot = f"{model.id} cannot " + (f"move to {point(at)}" if isinstance(at, tuple) else "make that move")
+    if entry.ends is None:
+        rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.LEGAL_END
+        return Step("", "no", f"{cannot}.", [f"There, {entry.obstacle}."], [rule])
+    why, cited = _breach(entry, result, entry.breaches[0])
+    details = _straight_line(result, math.dist((*model.at, model.feet), (*entry.ends.at, entry.ends.feet)))
+    if result.reason == "no_route":
+        # A hull needs room at the end only for the way that it then faces.
+        turned = model.moved_to(model.at, entry.ends.facing)
+        journey = Journey(entry.before, turned, (*entry.ends.at, entry.ends.feet))
+        details = [f"No way through: {why_no_way(journey)}."] if journey.no_way else []
+    return Step("", "no", f"{cannot}: {why}.", details, cited)
+
+
+def _breach(entry: Entry, result: Moved, breach: Breach) -> tuple[str, list[Rule]]:
+    """What is wrong with the move, and the rules that say so."""
+    if breach == "no_route":
+        return "there is no route", [rules.SHORTEST_ROUTE]
+    if breach != "too_far":
+        return f"{result.model} is {status_name(breach)}", [rules.WHO_MAY_MOVE]
+    allowed = move_of(entry.before, entry.before.models[result.model])
+    length, _, over = against(result.length or 0, allowed)
+    return f"the route is {length}{_climbing(result)}, which is {over} too far", [rules.move(allowed)]
+
+
+def _climbing(result: Moved) -> str:
+    return climbing(Way(result.length, result.route)) if result.length and result.route else ""
+
+
+def _straight_line(result: Moved, distance: float) -> list[str]:
+    is_longer = result.length and inches(result.length) != inches(distance)
+    return [f"It is {inches(distance)} in a straight line."] if is_longer else []
+
+
 def _move(entry: Entry, result: Moved) -> Step:
     assert isinstance(entry.order, MoveAction)
     move = entry.order.move
-    parts = [f"Moves {inches(result.distance)} to {point(result.at)}" if result.distance > LENGTH else "Stays put"]
+    length = result.length or result.distance
+    parts = [f"Moves {inches(length)} to {point(result.at)}" if result.distance > LENGTH else "Stays put"]
     if result.feet or entry.before.models[result.model].feet:
         piece = entry.after.under(entry.after.models[result.model])
         parts.append(heights.footing(piece, result.feet))
@@ -89,7 +138,18 @@ def _move(entry: Entry, result: Moved) -> Step:
         parts.append(f"touching {move.touching}")
     if move.facing is not None:
         parts.append(f"facing {move.facing if isinstance(move.facing, str) else _direction(move.facing)}")
-    return Step("", "plain", f"{', '.join(parts)}.")
+    finding, details = f"{', '.join(parts)}.", _straight_line(result, result.distance)
+    if not entry.breaches:
+        return Step("", "plain", finding, details)
+    wrongs = [_breach(entry, result, breach) for breach in entry.breaches]
+    details.append(f"It should not have: {'; '.join(why for why, _ in wrongs)}.")
+    details.append(f"The move stands, as the file gives {result.model} no 'move'.")
+    return Step("", "doubt", finding, details, list(dict.fromkeys(rule for _, cited in wrongs for rule in cited)))
+
+
+def _recovery(status: str) -> Step:
+    finding = "Stands up." if status == "knocked_down" else f"Recovers, and is no longer {status_name(status)}."
+    return Step("", "plain", finding, rules=[_RECOVERING])
 
 
 def _direction(angle: float) -> str:
