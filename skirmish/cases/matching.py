@@ -1,7 +1,7 @@
 """When a ruling is what a case expects. Both are given as JSON's types."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from skirmish.geometry.tolerances import LENGTH
@@ -24,17 +24,21 @@ class Mismatch(NamedTuple):
 
 @dataclass(frozen=True)
 class Matching:
-    """A game's lists that are compared otherwise than in order, by their keys."""
+    """A game's lists that are compared otherwise than in order, by their keys.
+
+    `leeway` is how far out the ruling itself may be, for any key whose number is not exact.
+    """
 
     any_order: frozenset[str] = frozenset()
     must_include: frozenset[str] = frozenset()
+    leeway: Mapping[str, float] = field(default_factory=dict)
 
     def mismatches(self, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Mismatch]:
         return list(self._in_mapping((), expected, actual))
 
     def _in_mapping(self, path: Path, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> Iterator[Mismatch]:
         for key, value in expected.items():
-            if not _same_scalar(value, found := actual.get(key, ABSENT)):
+            if not _same_scalar(value, found := actual.get(key, ABSENT), 0 if path else self.leeway.get(key, 0)):
                 yield from self._in((*path, key), value, found)
 
     def _in(self, path: Path, expected: Any, actual: Any) -> Iterator[Mismatch]:
@@ -66,12 +70,12 @@ class Matching:
             yield Mismatch(path, expected, actual)
 
 
-def _same_scalar(expected: object, actual: object) -> bool:
+def _same_scalar(expected: object, actual: object, leeway: float = 0) -> bool:
     """To Python, True is 1. Here it is not."""
     if isinstance(expected, bool) or isinstance(actual, bool):
         return expected is actual
     if isinstance(expected, int | float) and isinstance(actual, int | float):
-        return abs(expected - actual) <= WITHIN + LENGTH
+        return abs(expected - actual) <= WITHIN + leeway + LENGTH
     return not isinstance(expected, dict | list) and expected == actual
 
 

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from skirmish.cases.bystanders import could_matter, measure_among
 from skirmish.cases.matching import Matching
+from skirmish.cases.routes import RouteAnswer, route_answer
 from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.problems import SkirmishError
@@ -81,7 +82,7 @@ class TableAnswer:
         return caveats
 
 
-def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | SkirmishError]]:
+def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | RouteAnswer | SkirmishError]]:
     tables: dict[tuple[object, ...], Table] = {}
     batches: dict[Table, list[Asked]] = defaultdict(list)
     for case in cases:
@@ -89,6 +90,9 @@ def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAn
         raised = any(model.has_heights for model in case.placed) or feet_of(case.to) is not None
         if (conventions := (case.sight_from, case.tolerance, raised, *case.doors.items())) not in tables:
             tables[conventions] = replace(_played_as(case, table), raised=raised).with_doors(case.doors)
+        if case.is_route:
+            yield case, route_answer(case, tables[conventions])
+            continue
         question = _question(case, tables[conventions])
         batches[question.table].append(question)
     for played, questions in batches.items():

@@ -22,6 +22,7 @@ from skirmish.table.things import COVERS
 
 ROWS_ABOVE = 200  # the most that a title and its notes may take
 
+_NO_ROUTES = "a sheet cannot hold routes", "list them under the scenario's 'cases', as in {from: spy, route: [4, 12]}"
 _SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])[^\r\n]*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d")  # and not one that could mark thousands
 _DECIMAL_POINT = re.compile(r"\d\.\d")
@@ -103,6 +104,9 @@ class _Reader:
             return None
         separator, headings = _find_headings(text)
         columns = self.columns(headings)
+        if "to" not in columns and (route := next(filter(_asks_for_routes, headings), None)):
+            self.tell(route, "unknown-key", *_NO_ROUTES)
+            return None
         if missing := [name for name in ("from", "to") if name not in columns]:
             needs = f"a sheet needs a row of headings with {' and '.join(map(quoted, missing))} in it"
             self.tell(headings[0], "missing-key", f"{needs}, above its cases, as in: from,to,visible")
@@ -134,7 +138,11 @@ class _Reader:
                 continue
             cells, name = list(sheet.cells_in(place)), quoted(heading.text)
             keep = "to keep it as a remark, start its heading with #"
-            if meant := _meant(heading.text, sheet):
+            if _asks_for_routes(heading):
+                self.tell(
+                    heading, "unknown-key", f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1], "warning"
+                )
+            elif meant := _meant(heading.text, sheet):
                 self.tell(heading, "unknown-key", f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
             elif cells and all(_is_a_ruling(cell.text) for cell in cells) and (heading.text or place):
                 what = f"the column {name}" if heading.text else "this column, which has no heading,"
@@ -185,6 +193,10 @@ def _meant(heading: str, sheet: Sheet) -> str | None:
         return words.MISTAKEN[word]
     near = get_close_matches(word, free, n=1, cutoff=0.76) or [it for it in free if word == f"expected{it}"]
     return free[near[0]] if near else None
+
+
+def _asks_for_routes(heading: Cell) -> bool:
+    return as_word(heading.text[:100]) == "route"
 
 
 def _is_a_ruling(text: str) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from skirmish.cases.results import Answer
+from skirmish.cases.routes import RouteAnswer
 from skirmish.cases.table import TableAnswer
 from skirmish.views.check.dungeon import TurnAccount
 
@@ -15,9 +16,12 @@ _STEPS = {
     **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call"},
     **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
 }
+_ROUTE_STEPS = {"length": "Route", "route": "Route", "moves": "Move", "crosses": "Crosses"}
 
 
-def account_of(answer: Answer) -> "TableAccount | TurnAccount":
+def account_of(answer: Answer) -> "TableAccount | RouteAccount | TurnAccount":
+    if isinstance(answer, RouteAnswer):
+        return RouteAccount(answer)
     if isinstance(answer, TableAnswer):
         return TableAccount(answer)
     from skirmish.cases.dungeon import TurnAnswer
@@ -50,3 +54,25 @@ class TableAccount:
         from skirmish.views.pictures import ruling_picture
 
         return ruling_picture(self.answer.ruling())
+
+
+@dataclass(frozen=True)
+class RouteAccount:
+    answer: RouteAnswer
+
+    def reasons(self, keys: Collection[object]) -> list[str]:
+        """The verdict, and then the steps that bear on these keys. With no route, the verdict says it all."""
+        from skirmish.views.words.moves import explain_route
+
+        told = explain_route(self.answer.journey)
+        titles = {title for key, title in _ROUTE_STEPS.items() if key in keys and self.answer.journey.way}
+        steps = (step for step in told.steps if step.title in titles)
+        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+
+    def in_brief(self) -> dict[str, object]:
+        return {key: self.answer.actual[key] for key in self.answer.essentials}
+
+    def picture(self) -> str:
+        from skirmish.views.pictures import route_picture
+
+        return route_picture(self.answer.journey)

@@ -16,12 +16,13 @@ from skirmish.web.messages import Rename
 
 # The keys whose mappings are by id, and the keys whose values are ids.
 _BY_ID = {
-    "things": {"models", "terrain", "openings", "doors", "place", "after", "chances", "chancesout", "chancesifallowed"},
+    "things": {"models", "terrain", "openings", "doors", "place"}
+    | {"after", "chances", "chancesout", "chancesifallowed", "crosses"},
     "attacks": {"attacks"},
     "profiles": {"profiles"},
 }
 _NAMING = {
-    "things": {"facing", "touching", "from", "to", "model", "copy", "standson"}
+    "things": {"facing", "touching", "from", "to", "route", "model", "copy", "standson"}
     | {"target", "blockedby", "coverfrom", "targets", "hits"},
     "attacks": {"attack", "attacks"},
     "profiles": {"profile"},
@@ -56,7 +57,7 @@ def _mentions(node: Node, key: str, section: str) -> Iterator[Scalar]:
         is_direction = key == "facing" and (as_word(node.text) in COMPASS or not node.text[:1].isalpha())
         if key in _NAMING[section] and not is_direction:
             yield node
-    elif isinstance(node, Sequence) and key not in ("from", "to"):  # those would be points
+    elif isinstance(node, Sequence) and key not in ("from", "to", "route"):  # those would be points
         for item in node.items:
             yield from _mentions(item, key, section)
     elif isinstance(node, Mapping):
