@@ -27,7 +27,7 @@ profiles:
 models:
   marksman:  {at: [3, 10], facing: east, profile: raider, attacks: [rifle]}
   spy:       {at: [15, 12.5], facing: east, profile: raider, health: 3}
-  sapper:    {at: [6, 4], facing: east, profile: raider, attacks: [gas, pistol]}
+  sapper:    {at: [6, 4], facing: east, profile: raider, attacks: [gas, pistol], move: 9}
   bodyguard: {at: [19, 10], facing: west, profile: guard, base: 32}
   professor: {at: [23, 10], facing: west, profile: guard, health: 3, attacks: [pistol]}
   sergeant:  {at: [15.6, 13.3], facing: spy, profile: guard, health: 2, touching: spy}
@@ -64,7 +64,7 @@ activations:
   - model: professor
     actions:
       - {attack: pistol, to: spy, dice: [5, 2, 1, 4]}
-      - {move: {at: [26.5, 15], facing: south}}           # round the corner of the pump house
+      - {move: {at: [26.5, 14.8], facing: south}}         # round the corner of the pump house
 
 cases:
   - name: the bodyguard's 32 mm base hides the professor

@@ -102,6 +102,7 @@ def test_a_new_profile_or_footprint_is_saved_as_it_was_given(tmp_path):
 OTHER_VALUES = {
     **{"arc": 90, "side": "reds", "defence": 3, "health": 5, "statuses": ("stunned",), "attacks": ("knife", "rifle")},
     **{"cover": "soft", "kind": "woods", "sight": "clear", "height": 2, "elevation": 3, "stands_on": "mat"},
+    "move": 4.5,
 }
 
 
