@@ -11,7 +11,7 @@ import shapely
 from skirmish.geometry import routes
 from skirmish.geometry.arrays import Bools, Floats, Points
 from skirmish.geometry.overlaps import overlap
-from skirmish.geometry.routes import Course, Goal, Way, grown
+from skirmish.geometry.routes import Goal, ObstacleCourse, Way, grown
 from skirmish.geometry.shapes import Disc, Hull, Patch, Shape, Shapes, gap
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.table.heights import ONE_LEVEL, on_one_level, shared_height
@@ -62,7 +62,7 @@ class Walk:
             in_the_way &= [it.id not in let_by for it in solids.things]
         self._rows = np.flatnonzero(in_the_way)
         self._there = [model, ends] if isinstance(ends, Model) and ends.id == model.id else [model]
-        self.course = Course(
+        self.course = ObstacleCourse(
             *(solids.index.shapes, solids.bottom, solids.top, self._clearances(), is_piece & (solids.top < SKY)),
             *(self.radius, contact, model.height - contact, self._bounds()),
             aloft=model.elevation or 0.0,

@@ -14,7 +14,7 @@ from skirmish.geometry.tolerances import LENGTH, STRAY
 
 
 @dataclass(frozen=True, eq=False)
-class Course:
+class ObstacleCourse:
     """The walker's centre keeps each shape's `clearance` from it, and stays within `bounds`.
 
     A shape is in the way if it is between `ankle` and `brow` above the walker's feet. The walker stands on the ground,

@@ -10,11 +10,11 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points
-from skirmish.geometry.routes.course import Course, as_pairs
+from skirmish.geometry.routes.course import ObstacleCourse, as_pairs
 from skirmish.geometry.routes.levels import Level
 from skirmish.geometry.routes.pinches import is_sealed
 from skirmish.geometry.routes.rims import Rims, Samples
-from skirmish.geometry.routes.search import Levels, Search, Stops
+from skirmish.geometry.routes.search import Decks, Search, Stops
 from skirmish.geometry.routes.ways import Mark, Way
 from skirmish.geometry.shapes import Disc, Shape
 from skirmish.geometry.tolerances import LENGTH
@@ -46,7 +46,7 @@ class Goal:
         return (shapely.distance(self.shape.core, shapely.points(as_pairs(points))) - self.reach).clip(0)
 
 
-def shortest(course: Course, start: complex, feet: float, goal: Goal, longest: float = math.inf) -> Way | None:
+def shortest(course: ObstacleCourse, start: complex, feet: float, goal: Goal, longest: float = math.inf) -> Way | None:
     """None if there is none, or none that is no longer than `longest`."""
     course = replace(course, also=(feet, goal.feet))
     least = float(goal.to_go(np.array([start]))[0]) + (0 if goal.accepts else abs(goal.feet - feet))
@@ -66,7 +66,9 @@ def shortest(course: Course, start: complex, feet: float, goal: Goal, longest: f
     return None
 
 
-def lengths_to(course: Course, start: complex, feet: float, spots: Points, heights: Floats, longest: float) -> Floats:
+def lengths_to(
+    course: ObstacleCourse, start: complex, feet: float, spots: Points, heights: Floats, longest: float
+) -> Floats:
     """To each spot; endless if it is farther than `longest`. A way that climbs may be up to 0.1" over the shortest."""
     here = Disc((start.real, start.imag))
     course = replace(course, also=(feet, *np.unique(heights).tolist())).near(start, here, 2 * longest)
@@ -85,8 +87,8 @@ def lengths_to(course: Course, start: complex, feet: float, spots: Points, heigh
 
 
 class _Finder:
-    def __init__(self, course: Course, start: complex, feet: float, goal: Goal) -> None:
-        self.course, self.start, self.goal, self.levels = course, start, goal, Levels(course)
+    def __init__(self, course: ObstacleCourse, start: complex, feet: float, goal: Goal) -> None:
+        self.course, self.start, self.goal, self.levels = course, start, goal, Decks(course)
         self.level, self.fixed = int(course.level_at(feet)), np.array([start, *goal.points])
         self.rims = Rims(course, goal.outlines, self._of_use)
 

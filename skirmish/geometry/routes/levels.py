@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.arrays import Bools, Floats, Points, Rows
-from skirmish.geometry.routes.course import Course, as_pairs, grown
+from skirmish.geometry.routes.course import ObstacleCourse, as_pairs, grown
 from skirmish.geometry.tolerances import ANGLE, NOTHING, STRAY
 
 
@@ -29,7 +29,7 @@ class Bends(Rows):
 
 
 class Level:
-    def __init__(self, course: Course, height: float) -> None:
+    def __init__(self, course: ObstacleCourse, height: float) -> None:
         self.course, self.height = course, height
         rows = course.in_the_way(height, height)
         shapes, clearance = course.shapes[rows], course.clearance[rows]

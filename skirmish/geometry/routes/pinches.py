@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.arrays import Bools
-from skirmish.geometry.routes.course import Course
+from skirmish.geometry.routes.course import ObstacleCourse
 from skirmish.geometry.shapes import Point, Shape
 from skirmish.geometry.tolerances import STRAY
 
@@ -22,12 +22,12 @@ class Pinch(NamedTuple):
     too_narrow_by: float
 
 
-def is_sealed(course: Course, start: complex, goal: Shape, reach: float) -> bool:
+def is_sealed(course: ObstacleCourse, start: complex, goal: Shape, reach: float) -> bool:
     """By what it can get neither over nor under. If so there is surely no way, and if not there may be."""
     return _room(course[_impassable(course)], start, goal, reach, 0)[1] is None
 
 
-def pinch(course: Course, start: complex, goal: Shape, reach: float) -> Pinch | None:
+def pinch(course: ObstacleCourse, start: complex, goal: Shape, reach: float) -> Pinch | None:
     """None if it is not sealed, or would be however small it was."""
     rows = np.flatnonzero(_impassable(course))
     course = course[rows]
@@ -48,11 +48,11 @@ def pinch(course: Course, start: complex, goal: Shape, reach: float) -> Pinch | 
     return _across(course, rows, at, float(course.clearance.max()) - passable)
 
 
-def _impassable(course: Course) -> Bools:
+def _impassable(course: ObstacleCourse) -> Bools:
     return np.asarray(course.in_the_way(course.heights, course.heights).all(axis=0))
 
 
-def _room(course: Course, start: complex, goal: Shape, reach: float, less: float) -> tuple[Any, Any]:
+def _room(course: ObstacleCourse, start: complex, goal: Shape, reach: float, less: float) -> tuple[Any, Any]:
     """With clearances that are `less`: the ground that it can get to, and that again if the goal is on it."""
     here, shapes = shapely.Point(start.real, start.imag), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)
@@ -66,7 +66,7 @@ def _room(course: Course, start: complex, goal: Shape, reach: float, less: float
     return ours, ours if shapely.dwithin(ours, goal.core, goal.radius + reach + STRAY) else None
 
 
-def _across(course: Course, rows: Any, at: Any, clearance: float) -> Pinch | None:
+def _across(course: ObstacleCourse, rows: Any, at: Any, clearance: float) -> Pinch | None:
     """From the nearest thing to a point in the gap, to the nearest on its other side."""
     margin = float(course.clearance.max())
     edge = [shapely.box(*course.bounds).buffer(margin, join_style="mitre").boundary] if course.bounds else []

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, runs
-from skirmish.geometry.routes.course import Course, as_pairs, as_points, grown
+from skirmish.geometry.routes.course import ObstacleCourse, as_pairs, as_points, grown
 from skirmish.geometry.tolerances import STRAY
 
 _SHARP = 0.3  # radians; where a rim turns by more, two curves meet
@@ -24,7 +24,7 @@ class Samples(Rows):
 class Rims:
     """`outlines` bound the ground on which a way may end. Only the stretches that are `of_use` are kept."""
 
-    def __init__(self, course: Course, outlines: Sequence[Any], of_use: Callable[[Points], Bools]) -> None:
+    def __init__(self, course: ObstacleCourse, outlines: Sequence[Any], of_use: Callable[[Points], Bools]) -> None:
         floors = grown(course.shapes[course.is_floor], course.radius + STRAY)
         areas = np.array([*floors, *outlines], object)
         self.lines: Any = areas[:0]
@@ -33,7 +33,7 @@ class Rims:
         self.lengths: Floats = shapely.length(self.lines)
 
     @staticmethod
-    def _lines(course: Course, areas: Any, of_use: Callable[[Points], Bools]) -> Any:
+    def _lines(course: ObstacleCourse, areas: Any, of_use: Callable[[Points], Bools]) -> Any:
         if not course.aloft:  # then nothing matters but what is beside a floor or an end
             near = shapely.STRtree(areas).query(course.shapes.core, "dwithin", course.shapes.radius + course.radius)
             course = course[np.unique(near[0])]

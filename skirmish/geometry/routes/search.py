@@ -10,7 +10,7 @@ from itertools import count
 import numpy as np
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.routes.course import Course
+from skirmish.geometry.routes.course import ObstacleCourse
 from skirmish.geometry.routes.levels import Bends, Level, arc
 from skirmish.geometry.routes.ways import Mark
 from skirmish.geometry.tolerances import HAIR, NOTHING, STRAY
@@ -29,22 +29,22 @@ class Stops(Rows):
     shaft: Ints
     is_end: Bools
 
-    def climbs_from(self, level: int, course: Course) -> Floats:
+    def climbs_from(self, level: int, course: ObstacleCourse) -> Floats:
         """How far it is to each other level; endless where there is no climbing there."""
         rise = np.abs(course.heights - course.heights[level])
         linked = self.stands & self.stands[:, [level]] & (self.shaft == self.shaft[:, [level]])
         return np.where(linked & (rise > 0) & (rise <= course.steepest), rise, np.inf)
 
-    def can_climb(self, course: Course) -> Bools:
+    def can_climb(self, course: ObstacleCourse) -> Bools:
         levels = np.flatnonzero(self.stands.any(axis=0)).tolist()
         each = [np.isfinite(self.climbs_from(level, course)).any(axis=1) for level in levels]
         return np.asarray(np.logical_or.reduce([np.zeros(len(self), bool), *each]))
 
 
-class Levels(dict[int, Level]):
+class Decks(dict[int, Level]):
     """Each is prepared when it is first walked on."""
 
-    def __init__(self, course: Course) -> None:
+    def __init__(self, course: ObstacleCourse) -> None:
         super().__init__()
         self.course, self.open_bends = course, dict[tuple[int, int], bool]()
 
@@ -74,7 +74,7 @@ class Search:
     """
 
     def __init__(
-        self, levels: Levels, stops: Stops, to_go: Callable[[Points], Floats], bound: float, slack: float
+        self, levels: Decks, stops: Stops, to_go: Callable[[Points], Floats], bound: float, slack: float
     ) -> None:
         self.levels, self.course, self.stops, self.to_go = levels, levels.course, stops, to_go
         self.bound, self.slack = bound, slack
