@@ -45,6 +45,8 @@ python:
 
 .venv/.bench: pyproject.toml | python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check -e '.[bench]'
+	@# It asks for an older numpy than ours, and works with ours.
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps extremitypathfinder==2.7.2
 	@touch $@ .venv/.product .venv/.web
 
 .venv/.tools: pyproject.toml | python

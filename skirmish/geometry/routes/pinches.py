@@ -24,7 +24,7 @@ class Pinch(NamedTuple):
 
 def is_sealed(course: ObstacleCourse, start: complex, goal: Shape, reach: float) -> bool:
     """By what it can get neither over nor under. If so there is surely no way, and if not there may be."""
-    return _room(course[_impassable(course)], start, goal, reach, 0)[1] is None
+    return _room(course[_impassable(course)], start, goal, reach, 0, _SIDES)[1] is None
 
 
 def pinch(course: ObstacleCourse, start: complex, goal: Shape, reach: float) -> Pinch | None:
@@ -52,11 +52,13 @@ def _impassable(course: ObstacleCourse) -> Bools:
     return np.asarray(course.in_the_way(course.heights, course.heights).all(axis=0))
 
 
-def _room(course: ObstacleCourse, start: complex, goal: Shape, reach: float, less: float) -> tuple[Any, Any]:
+def _room(
+    course: ObstacleCourse, start: complex, goal: Shape, reach: float, less: float, sides: int = 8 * _SIDES
+) -> tuple[Any, Any]:
     """With clearances that are `less`: the ground that it can get to, and that again if the goal is on it."""
     here, shapes = shapely.Point(start.real, start.imag), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)
-    blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=_SIDES if not less else 4 * _SIDES))
+    blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=sides))
     everything = shapely.union_all([blocked.envelope, here, goal.core.envelope]).envelope.buffer(
         1 + reach + goal.radius
     )
@@ -71,7 +73,9 @@ def _across(course: ObstacleCourse, rows: Any, at: Any, clearance: float) -> Pin
     margin = float(course.clearance.max())
     edge = [shapely.box(*course.bounds).buffer(margin, join_style="mitre").boundary] if course.bounds else []
     cores, radii = np.array([*course.shapes.core, *edge], object), np.append(course.shapes.radius, [0] * len(edge))
-    parts, shape = shapely.get_parts(shapely.intersection(cores, shapely.buffer(at, radii + clearance + 0.1)), True)
+    parts, shape = shapely.get_parts(
+        shapely.intersection(cores, shapely.buffer(at, radii + clearance + 0.1)), return_index=True
+    )
     parts, shape = parts[~shapely.is_empty(parts)], shape[~shapely.is_empty(parts)]
     towards = np.diff(shapely.get_coordinates(shapely.shortest_line(at, parts)).view(complex).reshape(-1, 2))[:, 0]
     order = np.argsort(np.abs(towards) - radii[shape]).tolist()
