@@ -8,9 +8,9 @@ from itertools import compress
 from typing import Self
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
+from skirmish.analysis.contacts import rings_round, spots_along
 from skirmish.analysis.matrix import verdicts
 from skirmish.geometry.arrays import Bools, Floats, Ints
 from skirmish.geometry.shapes import Box, Disc, Shape
@@ -221,15 +221,8 @@ def _standing_at(spot: Sequence[float]) -> Model:
 
 def _in_contact(shapes: Sequence[Shape], spacing: float) -> Spots:
     """Spots all round each shape, and round each of its holes, where a standard base just touches it."""
-    rings = [shapely.get_parts(shape.core.buffer(shape.radius + RADIUS).boundary) for shape in shapes]
-    spacing = max(spacing, sum(ring.length for each in rings for ring in each) / MOST_CONTACTS)
-    spots = [np.empty((0, 2))]
-    for shape, around in zip(shapes, rings, strict=True):
-        for ring in around:
-            shares = np.linspace(0, 1, max(4, round(ring.length / spacing)), endpoint=False)
-            rough = shapely.line_interpolate_point(ring, shares, normalized=True)
-            # A buffer cuts its corners, so each spot is set again at its true distance.
-            ends = shapely.get_coordinates(shapely.shortest_line(shape.core, rough))
-            nearest, way = ends[::2], ends[1::2] - ends[::2]
-            spots.append(nearest + way / np.linalg.norm(way, axis=1, keepdims=True) * (shape.radius + RADIUS))
-    return np.concatenate(spots)
+    rings = [(shape, ring) for shape in shapes for ring in rings_round(shape, RADIUS)]
+    spacing = max(spacing, sum(ring.length for _, ring in rings) / MOST_CONTACTS)
+    each = (spots_along(ring, max(4, round(ring.length / spacing)), shape, RADIUS)[0] for shape, ring in rings)
+    spots = np.concatenate([np.zeros(0, complex), *each])
+    return np.column_stack([spots.real, spots.imag])

@@ -1,0 +1,139 @@
+"""Who can attack a model, from where they stand or after moving."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from skirmish.analysis.spots import (
+    COARSE,
+    MOST_STANCES,
+    FiringSpot,
+    SpotSearch,
+    by_chance,
+    placed_at,
+    too_wide,
+    way_there,
+)
+from skirmish.analysis.stances import Stances, checked_moves
+from skirmish.analysis.trials import is_foe
+from skirmish.geometry.routes import Way
+from skirmish.geometry.shapes import Point
+from skirmish.problems import SkirmishError
+from skirmish.table.position import Table
+from skirmish.table.things import Model
+from skirmish.table.walking import stated_move
+
+_MOST_IN_ALL = 15 * MOST_STANCES
+_FIRST_LOOK = 2.0  # inches; each later one goes three times as far
+
+
+@dataclass(frozen=True)
+class Threat:
+    """A foe's likeliest attack, and the nearest spot from which it has that chance."""
+
+    from_: str
+    attack: str
+    at: Point
+    feet: float
+    facing: float | None
+    length: float
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Threats:
+    """The likeliest first, then the nearest, then in the file's order."""
+
+    to: str
+    threats: list[Threat]
+
+
+class ThreatSearch:
+    """Raises SkirmishError if the question makes no sense, or is too wide.
+
+    `harmless` foes have no spot, though those of them that are `in_doubt` could attack from where they stand if they
+    won the doubt roll. The `barred` cannot strike, for the strike action's reason or else for having `no_attacks`.
+    """
+
+    def __init__(self, table: Table, model: Model, moves: int = 0) -> None:
+        self.table, self.model, self.moves = table, model, checked_moves(moves)
+        if model.out_of_action:
+            raise SkirmishError(f"'{model.id}' is out of action and has left the table; name a model that is in play")
+        self.barred: dict[str, str] = {}
+        searches: dict[str, list[SpotSearch]] = {}
+        for foe in (it for it in table.models.values() if is_foe(model, it)):
+            each = [
+                SpotSearch(table, foe, model.id, table.attacks[it], self.moves) for it in dict.fromkeys(foe.attacks)
+            ]
+            if bar := each[0].bar if each else "out_of_action" if foe.out_of_action else "no_attacks":
+                self.barred[foe.id] = bar
+            else:
+                searches[foe.id] = each
+        _check_size([search for each in searches.values() for search in each])
+        found = {name: _worst(each) for name, each in searches.items()}
+        self.threats = Threats(model.id, sorted(filter(None, found.values()), key=lambda it: (-it.chance, it.length)))
+        self.harmless = [name for name, threat in found.items() if threat is None]
+        self.in_doubt = [
+            name for name in self.harmless if any(model.id in it.shot.chances_if_allowed for it in searches[name])
+        ]
+        self.uses_usual_move = any(stated_move(table, table.models[name]) is None for name in searches)
+        self._ways = {
+            (name, *key): way for name, each in searches.items() for it in each for key, way in it.ways.items()
+        }
+
+    def placed(self, threat: Threat) -> Model:
+        return placed_at(self.table, self.table.models[threat.from_], threat.at, threat.feet, threat.facing)
+
+    def way_to(self, threat: Threat) -> Way:
+        known = self._ways.get((threat.from_, threat.at, threat.feet))
+        way = known or way_there(self.table, self.table.models[threat.from_], self.placed(threat))
+        assert way
+        return way
+
+
+def _check_size(searches: list[SpotSearch]) -> None:
+    counts = [it.roaming.count(it.in_reach, COARSE) for it in searches]
+    if sum(counts) > _MOST_IN_ALL or max(counts, default=0) > MOST_STANCES:
+        widest = searches[int(np.argmax(counts))]
+        raise too_wide(widest.model, widest.roaming.longest)
+
+
+def _worst(searches: list[SpotSearch]) -> Threat | None:
+    """Of one foe's attacks."""
+    worst: Threat | None = None
+    for search in sorted(searches, key=lambda it: -it.trial.ceiling):
+        if worst and (search.trial.ceiling, 0) <= (float(worst.chance), -worst.length):
+            continue
+        spot = _likeliest(search, float(worst.chance) if worst else 0.0)
+        if spot and (worst is None or (spot.chance, -spot.length) > (worst.chance, -worst.length)):
+            worst = Threat(search.model.id, search.attack.id, spot.at, spot.feet, spot.facing, spot.length, spot.chance)
+    return worst
+
+
+def _likeliest(search: SpotSearch, least: float) -> FiringSpot | None:
+    """It looks ever farther, until it has a chance that nothing beats."""
+    roaming, trial, staying = search.roaming, search.trial, search.staying()
+    if not search.moves or (staying and float(staying.chance) == trial.ceiling):
+        return staying
+    search.attempt(search.on_the_spot(), least)
+    if trial.ceiling not in search.found.chance:
+        left = Stances.joined([roaming.lattice(search.in_reach, COARSE), search.in_contact()])
+        left, looked, longest = left[trial.may_reach(left)], 0.0, _FIRST_LOOK
+        while looked < roaming.farthest and trial.ceiling not in search.found.chance:
+            longest = longest if 1.5 * longest < roaming.farthest else roaming.farthest
+            reached = roaming.reached(left, longest)
+            # Those that it has are nearer, so only a better chance is of use.
+            to_beat = np.nextafter(search.found.chance.max(initial=-1.0), 2)
+            search.attempt(reached[reached.length > looked], max(least, float(to_beat)))
+            looked, longest = longest, 3 * longest
+        search.look_closer(by_chance, COARSE)
+    return search.winner(by_chance)
+
+
+def threats_json(threats: Threats) -> dict[str, object]:
+    def plain(threat: Threat) -> dict[str, object]:
+        where = {"at": list(threat.at), "feet": threat.feet, "facing": threat.facing, "length": threat.length}
+        return {"from": threat.from_, "attack": threat.attack, **where, "chance": str(threat.chance)}
+
+    return {"to": threats.to, "threats": [plain(threat) for threat in threats.threats]}

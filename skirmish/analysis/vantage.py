@@ -1,0 +1,104 @@
+"""Where a model can move to make an attack: the nearest spot, and the best."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from skirmish.analysis.spots import (
+    COARSE,
+    FINE,
+    MOST_STANCES,
+    FiringSpot,
+    SpotSearch,
+    any_spot,
+    by_chance_then_cover,
+    cover_at,
+    placed_at,
+    too_wide,
+    way_there,
+)
+from skirmish.analysis.stances import Stances, checked_moves
+from skirmish.geometry.routes import Way
+from skirmish.table.position import Table
+from skirmish.table.strike import declared_attack
+from skirmish.table.things import COVERS, Model, Spot
+from skirmish.table.walking import move_of, stated_move
+
+__all__ = ["FiringSpot", "Vantage", "VantageSearch", "vantage_json"]
+
+_MOST_FINE = 10_000
+
+
+@dataclass(frozen=True)
+class Vantage:
+    """`nearest` has the shortest route, and `best` the best chance and then the most cover."""
+
+    from_: str
+    to: str | Spot
+    attack: str
+    nearest: FiringSpot | None
+    best: FiringSpot | None
+
+
+class VantageSearch:
+    """`to` is a model, a piece or a point. Raises SkirmishError if the question makes no sense, or is too wide.
+
+    `reachable` are the spots of a lattice, `spacing` apart, that it can get to. Each has its feet, and its chance if
+    the attack can be made from there. There are none with no moves, or where there is a `bar`.
+    """
+
+    def __init__(
+        self, table: Table, model: Model, to: str | Sequence[float], attack: str | None = None, moves: int = 1
+    ) -> None:
+        self.table, self.model, self.target, self.moves = table, model, table.target(model, to), checked_moves(moves)
+        self.attack = declared_attack(table, model, attack)
+        self.move, self.is_move_stated = move_of(table, model), stated_move(table, model) is not None
+        self._search = search = SpotSearch(table, model, to, self.attack, self.moves)
+        self.bar, roaming = search.bar, search.roaming
+        self.spacing = FINE if roaming.count(roaming.area(), FINE) <= _MOST_FINE else COARSE
+        if self.bar or not self.moves:
+            lattice, nearest, best = search.found, (staying := search.staying()), staying
+        else:
+            lattice, (nearest, best) = self._survey(), self._winners()
+        self.reachable, self.reachable_feet, self.chances = lattice.at, lattice.feet, lattice.chance
+        self.vantage = Vantage(model.id, self.target.name, self.attack.id, nearest, best)
+
+    def _survey(self) -> Stances:
+        search, roaming = self._search, self._search.roaming
+        if roaming.count(roaming.area(), self.spacing) > MOST_STANCES:
+            raise too_wide(self.model, roaming.longest)
+        search.attempt(search.on_the_spot(), with_cover=True)
+        lattice = roaming.lattice(roaming.area(), self.spacing)
+        ruled = search.attempt(roaming.reached(Stances.joined([lattice, search.in_contact()])), with_cover=True)
+        is_on_it = (ruled.at == ((ruled.at / self.spacing).round() * self.spacing).round(2)).astype(bool)
+        return ruled[is_on_it & (ruled.length <= roaming.longest)].each_once()
+
+    def _winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
+        search = self._search
+        search.look_closer(any_spot, self.spacing, any_chance=True, with_cover=True)
+        if not search.is_nearest_the_best(by_chance_then_cover):
+            search.look_closer(by_chance_then_cover, self.spacing, with_cover=True)
+        # The exact router has the last word on which is nearer.
+        spots = [spot for merit in (any_spot, by_chance_then_cover) if (spot := search.winner(merit))]
+        nearest = min(spots, key=lambda it: (it.length, -it.chance, -COVERS.index(it.cover)), default=None)
+        return nearest, min(spots, key=lambda it: (-it.chance, -COVERS.index(it.cover), it.length), default=None)
+
+    def placed(self, spot: FiringSpot) -> Model:
+        return placed_at(self.table, self.model, spot.at, spot.feet, spot.facing)
+
+    def way_to(self, spot: FiringSpot) -> Way:
+        way = self._search.ways.get((spot.at, spot.feet)) or way_there(self.table, self.model, self.placed(spot))
+        assert way
+        return way
+
+    def cover_from(self, spot: FiringSpot) -> list[str]:
+        """What gives the mover its cover there."""
+        return cover_at(self.table, self.placed(spot), self.target)[1]
+
+
+def vantage_json(vantage: Vantage) -> dict[str, object]:
+    def plain(spot: FiringSpot | None) -> dict[str, object] | None:
+        return None if spot is None else vars(spot) | {"at": list(spot.at), "chance": str(spot.chance)}
+
+    to = vantage.to if isinstance(vantage.to, str) else list(vantage.to)
+    spots = {"nearest": plain(vantage.nearest), "best": plain(vantage.best)}
+    return {"from": vantage.from_, "to": to, "attack": vantage.attack, **spots}
