@@ -152,7 +152,7 @@ class SpotSearch:
     def winner(self, merit: Merit) -> FiringSpot | None:
         """The first that the exact router and the strike action confirm."""
         found = self.found
-        decimals = sum(found.at != found.at.round(places) for places in range(3))
+        decimals = np.sum([found.at != found.at.round(places) for places in range(3)], axis=0)
         order = np.lexsort((decimals, -found.cover, -found.chance, found.length.round(6), -merit(found)))
         found, worth = found[order], merit(found)[order]
         # Of those that may be too far, only the nearest two of each merit have any hope.

@@ -79,7 +79,7 @@ class Roaming:
 
     def lattice(self, area: Box, spacing: float) -> Stances:
         xs, ys = (np.arange(math.ceil(area[it] / spacing), math.floor(area[it + 2] / spacing) + 1) for it in (0, 1))
-        return self._on_each_floor(((xs + 1j * ys[:, None]).ravel() * spacing).round(2))
+        return self._on_each_floor(np.asarray((xs + 1j * ys[:, None]) * spacing, complex).ravel().round(2))
 
     def around(self, seeds: Stances, reach: float, spacing: float) -> Stances:
         """A finer lattice, on their floors and within reach of any of them."""
@@ -109,14 +109,14 @@ class Roaming:
     def _on_each_floor(self, spots: Points, facing: Floats | None = None) -> Stances:
         """The table, the height at which it flies, and every top that is under any of its base."""
         rows = np.flatnonzero(np.abs(spots - self.start) <= self.longest)
-        pairs = [rows + 1j * feet for feet in {0.0, self.model.elevation or 0.0}]
+        pairs = [rows + 1j * height for height in {0.0, self.model.elevation or 0.0}]
         if self.table.ground.has_heights:
             walls = self.table.ground.standing_room
             row, wall = walls.index.within(Shapes.discs(spots[rows]), self.radius)
             pairs.append((rows[row] + 1j * walls.top[wall].clip(max=SKY))[walls.top[wall] < SKY])
         each = np.unique(np.concatenate(pairs))
-        rows = each.real.astype(np.intp)
-        found = self._stances(spots[rows], each.imag, np.full(len(rows), np.nan) if facing is None else facing[rows])
+        rows, feet = each.real.astype(np.intp), each.imag.astype(float)
+        found = self._stances(spots[rows], feet, np.full(len(rows), np.nan) if facing is None else facing[rows])
         return found[found.length <= self.longest]
 
     def _stances(self, at: Points, feet: Floats, facing: Floats) -> Stances:
@@ -146,7 +146,8 @@ class Roaming:
     def hull_facings(self) -> list[float]:
         """As it is, along the longest walls near by, and then all round. Each stands for its opposite too."""
         near = self.table.ground.standing_room.near(self.area(), self.model.footprint.reach)
-        rings = shapely.get_rings(shapely.get_parts([it.shape.core for it in near if not it.shape.is_round] or [None]))
+        outlines = np.array([it.shape.core for it in near if not it.shape.is_round], object)
+        rings = shapely.get_rings(shapely.get_parts(outlines))
         corners, ring = shapely.get_coordinates(rings, return_index=True)
         sides = np.diff(corners.view(complex).ravel())[ring[1:] == ring[:-1]]
         along = dict.fromkeys((np.angle(sides[np.argsort(-np.abs(sides))], deg=True).round(1) % 180).round(1).tolist())
@@ -161,7 +162,8 @@ class Roaming:
             centre, facing = (at.real, at.imag), None if math.isnan(facing) else facing
             footprint = model.footprint.moved_to(centre, facing)
             body = footprint if model.body is model.footprint else model.body.moved_to(centre, facing)
-            moved = Model(**keys | {"footprint": footprint, "body": body, "facing": facing, "feet": feet})
+            keys.update(footprint=footprint, body=body, facing=facing, feet=feet)
+            moved = Model(**keys)
             must_stoop = ground.has_heights and ground.has_ceiling_at(moved.top, contact + LENGTH)
             models.append(stooped(ground, moved, contact) if must_stoop else moved)
         return models
