@@ -9,6 +9,7 @@ PEN = (
     "shed: {kind: building, rect: {corner: [0, 5], size: [8, 2]}}",
     "wall: {kind: wall, rect: {corner: [8.8, 5], size: [11.2, 2]}}",
 )
+THUG = "thug: {at: [4.5, 17], base: 25.4, side: them, defence: 8, attacks: [rifle]}"
 
 
 def text_with(*terrain, at=(4.5, 1), keys="", models=()):

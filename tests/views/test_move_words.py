@@ -5,10 +5,12 @@ from pathlib import Path
 
 import pytest
 
+from skirmish.analysis.threats import ThreatSearch
+from skirmish.analysis.vantage import VantageSearch
 from skirmish.table.journey import Journey
 from skirmish.views.words.landmarks import facing_words, whereabouts
-from skirmish.views.words.moves import explain_route, why_no_way
-from tests.support.errands import CORNER, PEN, ROOF, table_with
+from skirmish.views.words.moves import explain_route, explain_threats, explain_vantage, why_no_way
+from tests.support.errands import CORNER, PEN, ROOF, THUG, table_with
 from tests.support.reading import scenario
 
 
@@ -151,3 +153,94 @@ def test_every_route_between_a_shipped_tables_models_can_be_told(name):
         if asked.way:
             lengths = [float(line.split('"')[0]) for line in told["Route"].details]
             assert sum(lengths) == pytest.approx(asked.way.length, abs=0.0051)
+
+
+@pytest.mark.parametrize(
+    ("at", "part"), [((6.625, 3), "east side"), ((6.625, 4.8), "east side"), ((6, 5.5), "north end")]
+)
+def test_a_thin_wall_is_touched_on_its_side_or_its_end(at, part):
+    table = table_with("wall: {kind: wall, rect: {corner: [5.875, 0], size: [0.25, 5]}}", at=at)
+    assert whereabouts(table, table.models["scout"]).endswith(f"its base touches the {part} of wall.")
+
+
+def test_a_model_that_hangs_over_an_edge_is_said_to():
+    table = table_with(ROOF, at=(4.75, 2), keys="stands_on: shed")
+    assert "only the rim of its base is on shed" in whereabouts(table, table.models["scout"])
+
+
+def vantage(table, to="thug", moves=1):
+    return explain_vantage(VantageSearch(table, table.models["scout"], to, moves=moves))
+
+
+def threats(table, moves=0):
+    return explain_threats(ThreatSearch(table, table.models["scout"], moves))
+
+
+@pytest.mark.parametrize(
+    ("at", "keys", "how"),
+    [
+        ((4.5, 1), "", 'after moving 3"'),
+        ((4.5, 9), "facing: north", "from where it stands"),
+        ((4.5, 9), "facing: south", "after turning on the spot"),
+    ],
+)
+def test_vantage_says_how_it_gets_its_shot(at, keys, how):
+    told = vantage(table_with(at=at, keys=keys, models=[THUG]))
+    assert told.verdict == f"scout can attack thug with rifle {how}: 7/12 (58%) to hit."
+    assert list(steps(told)) == ["Spot", "Move"]
+
+
+def test_the_best_spot_is_told_when_it_is_not_the_nearest():
+    # Hard cover is +2, which leaves 10 of the 36 pairs. From level with the thug, the sandbags are not in the way.
+    bags = "bags: {kind: barricade, rect: {corner: [3, 16], size: [3, 0.5]}}"
+    told = vantage(table_with(bags, at=(9, 14), models=[THUG]))
+    assert re.fullmatch(r'.* it stands: 5/18 \(28%\) to hit\. The best spot, [\d.]+" away, gives 7/12 .*', told.verdict)
+    assert list(steps(told)) == ["Nearest", "Best", "Move"]
+
+
+def test_finding_no_spot_says_how_fine_the_search_was():
+    told = vantage(table_with(keys="move: 2", models=[THUG]))
+    assert told.verdict == 'No spot was found within 2" from which scout can attack thug with rifle.'
+    assert told.steps[0].finding.startswith('Spots come from a search, every 0.25"')
+
+
+@pytest.mark.parametrize(
+    ("keys", "thug", "to", "why"),
+    [
+        ("statuses: [stunned]", THUG, "thug", "scout is stunned"),
+        ("", THUG.replace("}", ", health: 0}"), "thug", "thug is out of action"),
+        ("", THUG, (3, 3), "rifle has no template"),
+    ],
+)
+def test_vantage_says_when_no_spot_could_do(keys, thug, to, why):
+    told = vantage(table_with(keys=keys, models=[thug]), to)
+    assert told.verdict.endswith(f" from anywhere: {why}.") and told.steps[0].rules
+
+
+def test_threats_account_for_every_foe():
+    foes = [
+        THUG,
+        "brute: {at: [5.5, 1], base: 25.4, attacks: [knife]}",  # strike 9 against 8 hits on 26 of the 36 pairs
+        "gunman: {at: [9, 7], attacks: [rifle]}",
+        "drunk: {at: [1, 5], attacks: [rifle], statuses: [knocked_down]}",
+        "cat: {at: [19, 19]}",
+        "dog: {at: [17, 19]}",
+    ]
+    told = threats(table_with(models=foes))
+    assert told.verdict == "2 models can attack scout without moving: the likeliest is brute, with 13/18 (72%) to hit."
+    assert [(step.title, step.finding, *step.details) for step in told.steps[:-1]] == [
+        ("brute", "13/18 (72%) to hit with knife, from where it stands."),
+        ("gunman", "7/12 (58%) to hit with rifle, from where it stands."),
+        ("No threat", "Out of arc, sight or range: thug."),
+        ("Left out", "drunk is knocked down.", "cat and dog have no attacks."),
+    ]
+
+
+def test_safety_is_certain_only_when_nothing_was_searched_for():
+    table = table_with(models=[THUG.replace("}", ", move: 2}")])
+    assert threats(table).verdict == "Nobody can attack scout without moving."
+    searched = threats(table, 1)
+    assert searched.verdict == "Nobody was found who can attack scout after one move."
+    assert "Spots come from a search" in steps(searched)["No threat"].details[0]
+    assert not steps(searched)["Move"].details
+    assert '6" is used' in steps(threats(table_with(models=[THUG]), 1))["Move"].details[0]

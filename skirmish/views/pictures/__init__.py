@@ -5,6 +5,17 @@ from skirmish.views.pictures.table.mistakes import mistakes_picture
 from skirmish.views.pictures.table.overlay import ruling_overlay
 from skirmish.views.pictures.table.route import route_picture
 from skirmish.views.pictures.table.ruling import ruling_picture
+from skirmish.views.pictures.table.threats import threats_picture
+from skirmish.views.pictures.table.vantage import vantage_picture
 from skirmish.views.pictures.table.whole import table_picture
 
-__all__ = ["heights_picture", "mistakes_picture", "route_picture", "ruling_overlay", "ruling_picture", "table_picture"]
+__all__ = [
+    "heights_picture",
+    "mistakes_picture",
+    "route_picture",
+    "ruling_overlay",
+    "ruling_picture",
+    "table_picture",
+    "threats_picture",
+    "vantage_picture",
+]

@@ -33,14 +33,16 @@ def part_of(thing: Thing, beside: Point) -> str:
     core = thing.shape.core
     if thing.shape.is_round:
         return f"the {wind((core.centroid.x, core.centroid.y), beside)} side of {thing.id}"
-    x, y = shapely.shortest_line(core, shapely.Point(beside)).coords[0]
-    around = shapely.Point(x, y).buffer(_AROUND_A_CORNER)
-    inside, rim = (core & around).centroid, (core & around.boundary).length
-    if rim > 0.8 * math.pi * _AROUND_A_CORNER:
-        return f"the {wind((x, y), beside)} side of {thing.id}"
-    arms = shapely.get_num_geometries(shapely.line_merge(core & around.boundary))
-    is_end = arms == 1 and rim < _THICKEST_END
-    return f"the {wind((inside.x, inside.y), (x, y))} {'end' if is_end else 'corner'} of {thing.id}"
+    at, _ = shortest_line(thing.shape, Disc(beside))
+    around = shapely.Point(at).buffer(_AROUND_A_CORNER)
+    inside, arms = (core & around).centroid, shapely.line_merge(core & around.boundary)
+    outwards, facing = wind((inside.x, inside.y), at), wind(at, beside)
+    is_at_a_corner = shapely.extract_unique_points(core).distance(shapely.Point(at)) <= _ON_AN_EDGE
+    if shapely.get_num_geometries(arms) == 1 and arms.length < _THICKEST_END and (is_at_a_corner or outwards == facing):
+        return f"the {outwards} end of {thing.id}"
+    if is_at_a_corner and arms.length < 0.8 * math.pi * _AROUND_A_CORNER:
+        return f"the {outwards} corner of {thing.id}"
+    return f"the {facing} side of {thing.id}"
 
 
 def opening_at(table: Table, wall: str, at: Point) -> Piece | None:
@@ -61,6 +63,8 @@ def whereabouts(table: Table, model: Model) -> str:
         x, y = model.at
         edges = min((x, "west"), (board.width - x, "east")), min((y, "south"), (board.depth - y, "north"))
         told.append("its centre is " + listed([f"{inches(far)} from the {edge} edge" for far, edge in edges]))
+    if (floor := table.under(model)) and gap(Disc(model.at), floor.shape) > _ON_AN_EDGE:
+        told.append(f"only the rim of its base is on {floor.id}")
     if landmark := _landmark(table, model):
         told.append(landmark)
     sentence = "; ".join(told)

@@ -17,21 +17,21 @@ _GROUNDED = ("knocked_down", "stunned")
 def explain_route(journey: Journey) -> Explanation:
     model = journey.model
     if journey.way is None:
-        return Explanation(_refusal(journey), "no", [*grounded_step(model), _no_way_step(journey)])
+        return Explanation(_refusal(journey), "no", [*_grounded_step(model), _no_way_step(journey)])
     verdict, tone = _verdict(journey, journey.way)
-    if state := grounded(model):
+    if state := _grounded(model):
         verdict, tone = f"{model.id} is {state}, and may not move. Measured all the same, {verdict}", "doubt"
-    steps = [*grounded_step(model), _length_step(journey), _route_step(journey, journey.way)]
-    return Explanation(verdict, tone, [*steps, *crossing_step(journey.route.crosses), *_end_step(journey)])
+    steps = [*_grounded_step(model), _length_step(journey), _route_step(journey, journey.way)]
+    return Explanation(verdict, tone, [*steps, *_crossing_step(journey.route.crosses), *_end_step(journey)])
 
 
-def grounded(model: Model) -> str:
+def _grounded(model: Model) -> str:
     """The statuses that keep it from moving, if it has any."""
     return listed([status_name(status) for status in model.statuses if status in _GROUNDED])
 
 
-def grounded_step(model: Model) -> list[Step]:
-    state = grounded(model)
+def _grounded_step(model: Model) -> list[Step]:
+    state = _grounded(model)
     return [Step("Note", "doubt", f"{model.id} is {state}.", rules=[rules.WHO_MAY_MOVE])] if state else []
 
 
@@ -39,9 +39,12 @@ def usual_move(who: str, move: float) -> str:
     return f"The file gives {who} no 'move', so {inches(move)} is used."
 
 
-def crossing_step(crosses: dict[str, float]) -> list[Step]:
-    each = listed([f"{inches(length)} of {name}" for name, length in crosses.items()])
-    return [Step("Crosses", "plain", f"{each}.", rules=[rules.ROUGH_GROUND])] if crosses else []
+def crossed(crosses: dict[str, float]) -> str:
+    return listed([f"{inches(length)} of {name}" for name, length in crosses.items()])
+
+
+def _crossing_step(crosses: dict[str, float]) -> list[Step]:
+    return [Step("Crosses", "plain", f"{crossed(crosses)}.", rules=[rules.ROUGH_GROUND])] if crosses else []
 
 
 def _figures(journey: Journey) -> tuple[str, str, str]:

@@ -60,7 +60,6 @@ NEAREST_POINT = Rule("ours", "to target terrain is to target its nearest point."
 ONE_WALL = Rule("ours", "a wall and its openings are one piece, so neither hides the other as a target.")
 FREE_REFUSAL = Rule("ours", "an attack that is refused spends no action.")
 FREE_ACTION = Rule("ours", "an action that is refused is not spent.")
-MOVES = Rule("ours", "a move may be of any length, but must end where the model may stand.")
 SLIDES = Rule("ours", "a move that ends in contact must be given a place near to that contact.")
 
 SHORTEST_ROUTE = Rule("ours", "a move is measured by its centre's shortest route, round blocking terrain and foes.")

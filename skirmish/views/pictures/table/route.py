@@ -21,9 +21,10 @@ from skirmish.views.words.route import explain_route
 def route_picture(journey: Journey, backdrop: Backdrop | None = None) -> str:
     table, model, told = journey.table, journey.model, explain_route(journey)
     scene = Scene(table, Canvas(window_on(extent(_action(journey)), heights=(210, 420), margin=48)), backdrop)
-    # One that is out of action has left the table, but the question is about where it was.
-    scene.models += [it for it in (model, journey.thing) if isinstance(it, Model) and it.out_of_action]
-    scene.everything()
+    scene.ground()
+    scene.low_terrain()
+    scene.blocking_terrain()
+    ways.paint_models(scene, model, journey.thing)
     if journey.ends:
         ways.paint_set_down(scene, journey.ends, looks.ARRIVAL if journey.way else looks.NO_ARRIVAL)
     if isinstance(journey.thing, Model) or not journey.ends:
@@ -32,7 +33,8 @@ def route_picture(journey: Journey, backdrop: Backdrop | None = None) -> str:
     labels += _paint_bar(scene, journey.no_way) if journey.no_way else []
     page = Page(told.verdict)
     ways.put_on(page, scene, [model.id, *([journey.thing.id] if journey.thing else []), *_bars(journey.no_way)], labels)
-    return ways.finish(page, told)
+    ways.caption(page, told.steps)
+    return page.finished()
 
 
 def _bars(no_way: NoWay | None) -> list[str]:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.analysis.survey import NO_ROOM_TO_STAND, Exposure, FieldOfFire, Lattice, Prospect, storey_of
 from skirmish.geometry.shapes import Box
@@ -128,8 +129,7 @@ def _shaded(
     scene.ground()
     for squares, style in shades:
         see_through = replace(style, opacity=0.7) if table.board and table.board.background else style
-        merged = shapely.union_all(shapely.box(*grid.strips(squares).T))  # which makes a far smaller file
-        scene.canvas.paint(merged.intersection(board), see_through)
+        scene.canvas.paint(merged_squares(grid, squares).intersection(board), see_through)
     for piece in scene.pieces:
         style = looks.of_piece(piece)
         if not (is_endless(piece) or is_thin(piece) or piece.part_of):
@@ -139,6 +139,11 @@ def _shaded(
                 scene.canvas.paint(piece.shape, replace(looks.HALO, weight=style.weight + 0.8))
         scene.piece(piece, style)
     return scene
+
+
+def merged_squares(grid: Lattice, squares: NDArray[np.bool_]) -> BaseGeometry:
+    """As one shape, which makes a far smaller file."""
+    return shapely.union_all(shapely.box(*grid.strips(squares).T))
 
 
 def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> None:

@@ -1,24 +1,27 @@
 """What the pictures of moves share: a route with its climbs, a model set down elsewhere, and the caption."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.polygons import outline
 from skirmish.geometry.routes import Way
 from skirmish.geometry.shapes import Disc, Point, Shape
-from skirmish.table.things import Model
+from skirmish.table.position import Target
+from skirmish.table.ruling import Ruling
+from skirmish.table.things import Model, Thing
 from skirmish.views.pictures.canvas import square, triangle
 from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.styles import Style
 from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.scene import Scene, label_for
-from skirmish.views.words import Explanation
+from skirmish.views.words import Step
 from skirmish.views.words.figures import inches
 
 _MOST_MARKED = 12  # moves; any more would bury the route
@@ -56,26 +59,40 @@ def paint_way(scene: Scene, way: Way, move: float = math.inf, moves: int = 1) ->
     return [Label(words, mark) for mark, _, words in marks]
 
 
-def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> shapely.Geometry:
+def paint_models(scene: Scene, *parties: Thing | None) -> None:
+    """One of the parties that is out of action has left the table, but the question is about where it was."""
+    scene.models += [it for it in parties if isinstance(it, Model) and it.out_of_action]
+    scene.all_models()
+
+
+def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> BaseGeometry:
     """Returns its outline, for a label."""
     scene.canvas.paint(model.footprint, style)
     scene.keep_clear.append(drawn := outline(model.footprint))
     return drawn
 
 
-def put_on(page: Page, scene: Scene, leading: Iterable[str], labels: Sequence[Label]) -> None:
-    """The things that are `leading` are named first, in bold."""
+def paint_attack(scene: Scene, attacker: Model, target: Target) -> None:
+    """Along the ruling's own sight line, since one between their centres may run through a wall."""
+    if line := Ruling(scene.table.with_models(attacker), attacker, target).verdict.line:
+        scene.canvas.line(*line, looks.ATTACK_LINE)
+        scene.rather_clear.append(shapely.LineString(line))
+
+
+def put_on(
+    page: Page, scene: Scene, leading: Iterable[str], labels: Sequence[Label], labelled: Collection[str] = ()
+) -> None:
+    """The things that are `leading` are named first, in bold. Those that are `labelled` have one of the labels."""
     first = {name: label_for(scene.table.thing(name), bold=True) for name in leading}
-    lettering = scene.lettering([*first.values(), *labels], [it for it in scene.worth_naming if it.id not in first])
+    rest = [it for it in scene.worth_naming if it.id not in first and it.id not in labelled]
+    lettering = scene.lettering([*first.values(), *labels], rest)
     scene.put_on(page, lettering)
     page.key(lettering)
 
 
-def finish(page: Page, told: Explanation, shades: Sequence[Style] = ()) -> str:
-    for step in told.steps:
-        page.step(
-            step.title, " ".join([step.finding, *step.details]), map(str, step.rules if step.tone == "no" else [])
-        )
+def caption(page: Page, steps: Iterable[Step], shades: Sequence[Style] = ()) -> None:
+    for step in steps:
+        cited = map(str, step.rules if step.tone == "no" else [])
+        page.step(step.title, " ".join([step.finding, *step.details]), cited)
     page.rule()
     page.legend([*shades, *looks.MOVING])
-    return page.finished()
