@@ -12,10 +12,13 @@ from skirmish.problems import Problem, ScenarioError, SkirmishError
 
 if TYPE_CHECKING:
     from skirmish.analysis.matrix import Matrix
+    from skirmish.analysis.threats import Threats
+    from skirmish.analysis.vantage import Vantage
     from skirmish.api.dungeon import Dungeon
     from skirmish.api.scenario import Scenario
     from skirmish.dungeon.rulings import HostileTurns
     from skirmish.loading import LoadedFile
+    from skirmish.table.journey import Route
     from skirmish.table.played import Game
     from skirmish.table.shots import Shot
     from skirmish.table.verdicts import Measurement
@@ -27,10 +30,13 @@ __all__ = [
     "Matrix",
     "Measurement",
     "Problem",
+    "Route",
     "Scenario",
     "ScenarioError",
     "Shot",
     "SkirmishError",
+    "Threats",
+    "Vantage",
     "load",
     "loads",
 ]
@@ -42,8 +48,11 @@ _HOMES = {
     "HostileTurns": "dungeon.rulings",
     "Matrix": "analysis.matrix",
     "Measurement": "table.verdicts",
+    "Route": "table.journey",
     "Scenario": "api.scenario",
     "Shot": "table.shots",
+    "Threats": "analysis.threats",
+    "Vantage": "analysis.vantage",
 }
 
 

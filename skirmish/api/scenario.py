@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 
 from skirmish.analysis.matrix import Matrix, matrix
+from skirmish.analysis.threats import Threats, ThreatSearch
+from skirmish.analysis.vantage import Vantage, VantageSearch
 from skirmish.api.values import keys_given
 from skirmish.dice import dice_from
 from skirmish.document.formats import write_scenario
@@ -18,6 +20,7 @@ from skirmish.loading.table.rewriting import background_from, keys_written, play
 from skirmish.problems import SkirmishError
 from skirmish.table.activation import play
 from skirmish.table.changes import Hurt, apply
+from skirmish.table.journey import Journey, Route
 from skirmish.table.measure import measure
 from skirmish.table.played import Game
 from skirmish.table.position import Table
@@ -90,6 +93,18 @@ class Scenario:
         attacker = self._table.model(from_)
         options = ShotOptions(attack, doubt, aim, strike_mod, defence_mod, strike_dice, defence_dice)
         return shoot(self._table, attacker, self._table.target(attacker, to), options, dice_from(dice, seed))
+
+    def route(self, model: str, to: str | Sequence[float]) -> Route:
+        """The shortest route to a point, or to touch a model or a piece. Its `length` is None if there is none."""
+        return Journey(self._table, self._table.model(model), to).route
+
+    def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> Vantage:
+        """The nearest spot within so many moves from which the attack can be made, and the best."""
+        return VantageSearch(self._table, self._table.model(from_), to, attack, moves).vantage
+
+    def threats(self, model: str, *, moves: int = 0) -> Threats:
+        """Who can attack it after so many moves, the likeliest first."""
+        return ThreatSearch(self._table, self._table.model(model), moves).threats
 
     def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> Game:
         """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""

@@ -52,6 +52,17 @@ def svg_option(function: Function) -> Function:
     return click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")(function)
 
 
+def attack_option(function: Function) -> Function:
+    """Gives the command `attack`."""
+    return click.option("--attack", metavar="ID", help="Which attack, if the model has several.")(function)
+
+
+def moves_option(default: int) -> Callable[[Function], Function]:
+    """Gives the command `moves`."""
+    told = f"How many moves may come before the attack. The default is {default}."
+    return click.option("--moves", metavar="N", default=default, help=told)
+
+
 def table_options(function: Callable[..., None]) -> Callable[..., None]:
     """Gives the command `overrides`, to pass on to `load`."""
 

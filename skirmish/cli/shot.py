@@ -10,7 +10,7 @@ from skirmish.cli import options, outputs
 
 @click.command("shot", cls=options.TakesPoints)
 @options.dispute_arguments
-@click.option("--attack", metavar="ID", help="Which attack, if the model has several.")
+@options.attack_option
 @options.dice_options
 @click.option("--doubt", is_flag=True, help="The players doubt the arc or the sight: roll for it.")
 @click.option("--aim", is_flag=True, help="The attacker has aimed.")
