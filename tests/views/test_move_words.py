@@ -10,7 +10,7 @@ from skirmish.analysis.vantage import VantageSearch
 from skirmish.table.journey import Journey
 from skirmish.views.words.landmarks import facing_words, whereabouts
 from skirmish.views.words.moves import explain_route, explain_threats, explain_vantage, why_no_way
-from tests.support.errands import CORNER, PEN, ROOF, THUG, table_with
+from tests.support.errands import CORNER, PEN, ROOF, THUG, table_with, text_with
 from tests.support.reading import scenario
 
 
@@ -201,7 +201,20 @@ def test_the_best_spot_is_told_when_it_is_not_the_nearest():
 def test_finding_no_spot_says_how_fine_the_search_was():
     told = vantage(table_with(keys="move: 2", models=[THUG]))
     assert told.verdict == 'No spot was found within 2" from which scout can attack thug with rifle.'
-    assert told.steps[0].finding.startswith('Spots come from a search, every 0.25"')
+    assert steps(told)["Now"].finding == 'scout misses thug: 3" out of range.'
+    assert steps(told)["Search"].finding.startswith('Spots come from a search, every 0.25"')
+
+
+def test_an_attack_that_is_in_doubt_is_not_said_to_be_impossible():
+    # The thug's rim just reaches the edge of the arc, so 0.1" either way changes the ruling.
+    text = text_with(at=(5, 10), keys="facing: east", models=[THUG]).replace("contact: 0", "tolerance: 0.1")
+    told = vantage(scenario(text).table, moves=0)
+    assert told.verdict.endswith("from where it stands, unless it wins the doubt roll.") and told.tone == "doubt"
+
+
+def test_vantage_says_that_a_point_is_off_the_board():
+    table = scenario(text_with().replace("range: 12,", "range: 12, template: blast3,")).table
+    assert vantage(table, (-1, 5)).steps[0].finding == 'That point is off the board, which is 20" by 20".'
 
 
 @pytest.mark.parametrize(

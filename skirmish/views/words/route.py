@@ -47,14 +47,14 @@ def _crossing_step(crosses: dict[str, float]) -> list[Step]:
     return [Step("Crosses", "plain", f"{crossed(crosses)}.", rules=[rules.ROUGH_GROUND])] if crosses else []
 
 
-def _figures(journey: Journey) -> tuple[str, str, str]:
+def figures(journey: Journey) -> tuple[str, str, str]:
     """A route that is over by less than it is measured to is not too far, and must not read so."""
     length, moves = journey.route.length or 0.0, journey.route.moves or 0
     return against(min(length, max(moves, 1) * journey.move), journey.move)
 
 
 def _verdict(journey: Journey, way: Way) -> tuple[str, Tone]:
-    who, where, (length, move, over) = journey.model.id, named(journey.to), _figures(journey)
+    who, where, (length, move, over) = journey.model.id, named(journey.to), figures(journey)
     if (journey.route.moves or 0) > 1:
         return f"{who} cannot reach {where} in one move: {over} too far{climbing(way)}.", "no"
     if len(way.points) == 1:
@@ -63,7 +63,7 @@ def _verdict(journey: Journey, way: Way) -> tuple[str, Tone]:
 
 
 def _length_step(journey: Journey) -> Step:
-    (length, move, difference), moves = _figures(journey), journey.route.moves or 0
+    (length, move, difference), moves = figures(journey), journey.route.moves or 0
     finding = f"{length} of {move}, with {difference} to spare."
     if moves > 1:
         finding = f"{length}, which takes {counted(moves, 'move')} of {move}."

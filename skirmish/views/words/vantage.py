@@ -1,13 +1,17 @@
 """Where a model can move to make an attack, in words."""
 
 from skirmish.analysis.vantage import FiringSpot, VantageSearch
+from skirmish.table.ruling import Ruling
+from skirmish.table.shots import ShotOptions
 from skirmish.table.walking import pieces_crossed
 from skirmish.views.words import rules, spots
 from skirmish.views.words.directions import directions
 from skirmish.views.words.explanation import Explanation, Step
 from skirmish.views.words.figures import inches, listed, named, odds
 from skirmish.views.words.landmarks import whereabouts
+from skirmish.views.words.measurement import MeasurementWords
 from skirmish.views.words.route import crossed, usual_move
+from skirmish.views.words.shot import explain_shot
 
 
 def explain_vantage(search: VantageSearch) -> Explanation:
@@ -25,7 +29,7 @@ def explain_vantage(search: VantageSearch) -> Explanation:
         gain = _prospect(search, best) if best.chance != nearest.chance else f"{best.cover} cover too"
         verdict += f". The best spot, {inches(min(best.length, _longest(search)))} away, gives {gain}"
         steps = [_spot_step(search, "Nearest", nearest), _spot_step(search, "Best", best)]
-    return Explanation(f"{verdict}.", "yes", [*steps, _move_step(search)])
+    return Explanation(f"{verdict}.", "yes", [*_off_the_board(search), *steps, _move_step(search)])
 
 
 def _longest(search: VantageSearch) -> float:
@@ -43,12 +47,23 @@ def _bar_step(search: VantageSearch) -> Step:
 
 
 def _nowhere(search: VantageSearch, attack: str) -> Explanation:
-    who = search.model.id
+    who, now = search.model.id, explain_shot(_as_it_stands(search).with_shot(ShotOptions(search.attack.id), None))
+    steps = [*_off_the_board(search), Step("Now", now.tone, now.verdict)]
     if not search.moves:
-        return Explanation(f"{who} cannot {attack} from where it stands.", "no", [_move_step(search)])
+        unless = ", unless it wins the doubt roll" * (now.tone == "doubt")
+        verdict = f"{who} cannot {attack} from where it stands{unless}."
+        return Explanation(verdict, "doubt" if unless else "no", [*steps, _move_step(search)])
     verdict = f"No spot was found within {inches(_longest(search))} from which {who} can {attack}."
     finding, *details = spots.how_fine(search.table, search.spacing)
-    return Explanation(verdict, "no", [Step("Search", "no", finding, details), _move_step(search)])
+    return Explanation(verdict, "no", [*steps, Step("Search", "no", finding, details), _move_step(search)])
+
+
+def _as_it_stands(search: VantageSearch) -> Ruling:
+    return Ruling(search.table, search.model, search.target)
+
+
+def _off_the_board(search: VantageSearch) -> list[Step]:
+    return [] if search.target.model else MeasurementWords(_as_it_stands(search)).off_the_board()
 
 
 def _getting_to(search: VantageSearch, spot: FiringSpot) -> str:
