@@ -126,10 +126,11 @@ def hard_questions(seed, move):
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
 def test_no_patch_is_missed_or_nearer_or_better(seed):
-    table, mover, target = next(hard_questions(seed, 1.25))
+    asked = ((question, list(patches(one_by_one(*question, 1.25)))) for question in hard_questions(seed, 1.25))
+    (table, mover, target), some = next(it for it in asked if it[1])
     found = VantageSearch(table, mover, target.id, "gun").vantage
     threats = {it.from_: it for it in ThreatSearch(table, target, 1).threats.threats}
-    for patch in patches(one_by_one(table, mover, target, 1.25)):
+    for patch in some:
         assert found.nearest.length <= min(length for length, *_ in patch) + 0.05
         worst, best = min(spot[1:] for spot in patch), (found.best.chance, COVERS.index(found.best.cover))
         assert best >= worst
