@@ -38,7 +38,7 @@ def measurements() -> Iterator[tuple[str, str]]:
                     for each, trip, length in zip(times, trips, lengths, strict=True)
                     if _bends(table, trip, length)
                 ]
-                figure = f"{_fine(times)}; {_fine(bent)} for the {len(bent)} that bend or climb, and at most {duration(max(times))}"
+                figure = f"{_fine(times)}; {_fine(bent)} for the {len(bent)} not straight; most {duration(max(times))}"
                 yield f"a route, {count} models, {kind}: {sort}", figure
                 if (count, kind) == (60, "flat"):
                     yield f"extremitypathfinder: {sort}", _raced(board, table, trips)

@@ -53,7 +53,7 @@ def test_views_cannot_reach_the_kernel():
 
 
 def test_the_rules_ask_the_kernel_through_its_door():
-    inner = re.compile(r"skirmish\.geometry\.sight\.\w+\.")
+    inner = re.compile(r"skirmish\.geometry\.(sight|routes)\.\w+\.")
     assert [each for each in modules_imported_by("table", "analysis", "cases", "loading") if inner.match(each[0])] == []
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from skirmish.analysis.stances import Roaming, Stances
-from skirmish.analysis.trials import Trial, is_foe
+from skirmish.analysis.trials import Trial
 from skirmish.geometry.arrays import Floats
 from skirmish.geometry.routes import Way
 from skirmish.geometry.shapes import Box, Point, Shape
@@ -22,7 +22,7 @@ from skirmish.table.reach import LOW_KINDS
 from skirmish.table.shots import Reason, Shot, ShotOptions
 from skirmish.table.strike import shoot
 from skirmish.table.things import COVERS, Attack, Cover, Model
-from skirmish.table.walking import way_to
+from skirmish.table.walking import is_foe, way_to
 
 # Every patch 0.25" in radius holds a spot of either lattice. The widest search covers a 6' x 4' board.
 FINE, COARSE = 0.25, 0.3

@@ -70,6 +70,13 @@ class Lattice:
             if rows * columns <= max(most, 1):
                 return cls(west, south, spacing, rows, columns)
 
+    @classmethod
+    def holding(cls, spots: NDArray[np.complex128], spacing: float) -> tuple[Self, Ints, Ints]:
+        """The smallest that has these spots of a lattice at its centres, with each one's row and column."""
+        west, south = spots.real.min(), spots.imag.min()
+        row, column = (np.rint(it / spacing).astype(np.intp) for it in (spots.imag - south, spots.real - west))
+        return cls(west - spacing / 2, south - spacing / 2, spacing, row.max() + 1, column.max() + 1), row, column
+
     def strips(self, squares: NDArray[np.bool_]) -> NDArray[np.float64]:
         """The west, south, east and north of each run of these squares in a row."""
         rows, columns = np.nonzero(np.diff(squares, axis=1, prepend=False, append=False))

@@ -16,13 +16,12 @@ from skirmish.analysis.spots import (
     way_there,
 )
 from skirmish.analysis.stances import Stances, checked_moves
-from skirmish.analysis.trials import is_foe
 from skirmish.geometry.routes import Way
 from skirmish.geometry.shapes import Point
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.things import Model
-from skirmish.table.walking import stated_move
+from skirmish.table.walking import is_foe, stated_move
 
 _MOST_IN_ALL = 15 * MOST_STANCES
 _FIRST_LOOK = 2.0  # inches; each later one goes three times as far

@@ -23,13 +23,10 @@ from skirmish.table.sight import Lineup
 from skirmish.table.targets import caught_by
 from skirmish.table.templates import BLAST_DIAMETERS, Template
 from skirmish.table.things import COVERS, Attack, Model
+from skirmish.table.walking import is_foe
 
 _AT_ONCE = 4000  # stances, so that memory stays flat
 _WIDE_ARC = 10  # degrees; with this much, a facing need have no decimals
-
-
-def is_foe(model: Model, other: Model) -> bool:
-    return other.id != model.id and (other.side is None or other.side != model.side)
 
 
 class Trial:

@@ -16,9 +16,7 @@ from skirmish.table.shots import Limits
 from skirmish.table.standing import is_under
 from skirmish.table.strike import declared_attack, shoot
 from skirmish.table.things import Attack, Model
-from skirmish.table.walking import move_of, moves_for, stated_move, way_to
-
-_HOLDING: tuple[Breach, ...] = ("knocked_down", "stunned")
+from skirmish.table.walking import holding_statuses, move_of, moves_for, stated_move, way_to
 
 
 def play(
@@ -98,7 +96,7 @@ class _Moment:
         if stays.reason:
             return self.entry(stays, table)
         must_obey = stated_move(table, model) is not None
-        breaches = [status for status in _HOLDING if status in model.statuses]
+        breaches: list[Breach] = [*holding_statuses(model)]
         if must_obey and breaches:
             return self.entry(replace(stays, reason=breaches[0]), table)
         try:

@@ -106,8 +106,7 @@ class Journey:
             return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
         if names := self._stopped_by(walk, [it.id for it in table.in_play if it is not self.thing]):
             return NoWay("foes", names)
-        anywhere_near = replace(goal, accepts=lambda spots, _: spots == spots)
-        is_crowded = self.thing and shortest(walk.course, walk.start, self.model.feet, anywhere_near)
+        is_crowded = self.thing and shortest(walk.course, walk.start, self.model.feet, walk.goal(needs_room=False))
         return NoWay("no_room" if is_crowded else "walled_off")
 
     def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:

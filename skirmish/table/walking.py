@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 import shapely
@@ -19,8 +19,20 @@ from skirmish.table.placement import room_for
 from skirmish.table.position import Table
 from skirmish.table.things import SKY, Model, Piece, Thing
 
+Holding = Literal["knocked_down", "stunned"]
+
 USUAL_MOVE = 6.0
 GRACE = 0.005  # by which a route may be longer than its moves, as that is how nearly the shortest is found
+
+
+def is_foe(model: Model, other: Model) -> bool:
+    """A model with no side has no friends."""
+    return other.id != model.id and (other.side is None or other.side != model.side)
+
+
+def holding_statuses(model: Model) -> list[Holding]:
+    """Those that keep it from moving."""
+    return [status for status in get_args(Holding) if status in model.statuses]
 
 
 def stated_move(table: Table, model: Model) -> float | None:
@@ -57,7 +69,7 @@ class Walk:
         self.radius = footprint.width / 2 if isinstance(footprint, Hull) else footprint.radius
         solids, contact = table.scenery.for_standing, table.conventions.contact
         is_piece = np.arange(len(solids.things)) < len(table.ground.walls)
-        in_the_way = np.append(is_piece[is_piece], [self._is_foe(it) for it in table.scenery.models]).astype(bool)
+        in_the_way = np.append(is_piece[is_piece], [is_foe(model, it) for it in table.scenery.models]).astype(bool)
         if let_by:
             in_the_way &= [it.id not in let_by for it in solids.things]
         self._rows = np.flatnonzero(in_the_way)
@@ -71,9 +83,6 @@ class Walk:
 
     def thing(self, row: int) -> Thing:
         return self.table.scenery.for_standing.things[int(self._rows[row])]
-
-    def _is_foe(self, other: Model) -> bool:
-        return other.id != self.model.id and (other.side is None or other.side != self.model.side)
 
     def _clearances(self) -> Floats:
         """What it overlaps by more than half of `contact` at either end, it may overlap that much throughout."""
@@ -98,16 +107,18 @@ class Walk:
     def way(self, longest: float = math.inf) -> Way | None:
         return routes.shortest(self.course, self.start, self.model.feet, self.goal(), longest)
 
-    def goal(self) -> Goal:
+    def goal(self, *, needs_room: bool = True) -> Goal:
         if self._there[1:]:
             return Goal(Disc(self._there[1].at), self._there[1].feet)
         model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self.ends.parts]
         whole = shapes[0] if len(shapes) == 1 else Patch(shapely.union_all([it.core for it in shapes]))  # type: ignore[arg-type]
         # It may pass through a friend, but not end on one.
         near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
-        friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not self._is_foe(it)]
+        friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
         outlines = [*self._centres_within(shapes, contact), *self._centres_within(friends, STRAY - contact)]
-        return Goal(whole, model.feet, model.footprint.reach + contact, outlines, self._touches)
+        return Goal(
+            whole, model.feet, model.footprint.reach + contact, outlines, self._may_end if needs_room else self._touches
+        )
 
     def _centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
         """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
@@ -128,8 +139,11 @@ class Walk:
             np.hypot(gap(bases, part.shape), 0 if isinstance(ends, Model) else rise)
             for part, rise in zip(parts, rises, strict=True)
         ]
-        touches: Bools = np.min(gaps, axis=0) <= self.table.conventions.widest_contact
-        touches[touches] = room_for(self.table, model, spots[touches], np.full(touches.sum(), feet))
+        return np.asarray(np.min(gaps, axis=0) <= self.table.conventions.widest_contact)
+
+    def _may_end(self, spots: Points, feet: float) -> Bools:
+        touches = self._touches(spots, feet)
+        touches[touches] = room_for(self.table, self.model, spots[touches], np.full(touches.sum(), feet))
         return touches
 
 
@@ -145,17 +159,25 @@ def pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact: flo
     """How far the centre travels through each, in the order in which it meets them."""
     points = np.array(way.points)
     level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
-    lines, feet = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1)), points[level, 2]
+    lines: Any = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1))
+    feet = points[level, 2]
     (west, south), (east, north), found = points[:, :2].min(axis=0), points[:, :2].max(axis=0), []
     for piece in pieces:
         left, bottom, right, top = piece.shape.bounds
         if left <= east and west <= right and bottom <= north and south <= top:
             inches = np.max([_through(part, lines, feet, model.height, contact) for part in piece.parts], axis=0)
-            found += [(int((inches > 0).argmax()), piece.id, float(inches.sum()))] if inches.sum() > 5 * STRAY else []
+            if inches.sum() > 5 * STRAY:
+                first = int((inches > 0).argmax())
+                inside = shapely.intersection(lines[first], _outline(piece)) or lines[first]
+                met = first, shapely.distance(inside, shapely.get_point(lines[first], 0))
+                found.append((met, piece.id, float(inches.sum())))
     return {name: inches for _, name, inches in sorted(found, key=lambda it: it[0])}
 
 
+def _outline(part: Piece) -> Any:
+    return grown(Shapes.of([part.shape]), 0)[0] if part.shape.is_round else part.shape.core
+
+
 def _through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
-    outline = grown(Shapes.of([part.shape]), 0)[0] if part.shape.is_round else part.shape.core
     is_in = (feet + contact + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
-    return np.asarray(shapely.length(shapely.intersection(lines, outline)) * is_in)
+    return np.asarray(shapely.length(shapely.intersection(lines, _outline(part))) * is_in)

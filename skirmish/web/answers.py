@@ -5,7 +5,7 @@ from dataclasses import asdict
 from skirmish.problems import Problem, SkirmishError
 from skirmish.table.ruling import Ruling
 from skirmish.views.pictures import ruling_overlay
-from skirmish.views.words import explain
+from skirmish.views.words import Explanation, explain
 from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
 from skirmish.web.desks import remembered
@@ -14,6 +14,8 @@ from skirmish.web.draft import MISPLACED, Draft
 from skirmish.web.editing import Edited, changed
 from skirmish.web.editing.models import glimpsed
 from skirmish.web.messages import Dispute, MoveModel, Question, Rename
+
+_OUT_OF_PLACE = ("out_of_arc", "no_sight")
 
 
 def answer(question: Question) -> Json:
@@ -74,9 +76,7 @@ def no_ruling(why: object) -> Json:
     return {"verdict": f"No ruling: {why}.", "tone": "plain", "steps": [], "overlay": None}
 
 
-def ruling_json(ruling: Ruling, next_die: str | None) -> Json:
-    """A shadow that must be traced is slow, as are the two views of heights, so those follow if it is not whole."""
-    told, shot = explain(ruling, pending=True), ruling.shot
+def explanation_json(told: Explanation) -> Json:
     return {
         "verdict": told.verdict,
         "tone": told.tone,
@@ -84,11 +84,20 @@ def ruling_json(ruling: Ruling, next_die: str | None) -> Json:
             asdict(step) | {"rules": [{"source": SOURCES[it.source], "text": it.text} for it in step.rules]}
             for step in told.steps
         ],
+    }
+
+
+def ruling_json(ruling: Ruling, next_die: str | None) -> Json:
+    """A shadow that must be traced is slow, as are the two views of heights, so those follow if it is not whole."""
+    told, shot = explain(ruling, pending=True), ruling.shot
+    return {
+        **explanation_json(told),
         "named": [*(shot.targets if shot else ()), *ruling.hidden_by, *ruling.giving_cover],
         "has_heights": ruling.levels is not None,
         "is_whole": ruling.plan_view.shadow_is_exact and ruling.levels is None,
         "next_die": next_die,
         "needs_dice": needs_dice(ruling),
+        "needs_a_move": bool(shot and (shot.reason in _OUT_OF_PLACE or not (shot.reason or shot.in_range))),
         "is_rolled": bool(shot and (shot.rolls or shot.working.doubt_die)),
         "has_effect": bool(shot and shot.hits),
     }

@@ -1,9 +1,10 @@
 """The routes: the page, the shared table, and questions about a text that comes with them."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
+from typing import TypeVar
 
 from starlette.applications import Starlette
 from starlette.responses import Response
@@ -11,18 +12,21 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from skirmish.views.pictures import heights_picture, ruling_overlay, ruling_picture
-from skirmish.web import guards, photo
+from skirmish.web import guards, moves, photo
 from skirmish.web.answers import answer
+from skirmish.web.board import Json
 from skirmish.web.desks import Desks
 from skirmish.web.dispute import rule
 from skirmish.web.draft import BLANK, Draft
 from skirmish.web.endpoints import Handler, as_json, endpoint
 from skirmish.web.home import Home
-from skirmish.web.messages import Photo, Question, Save
+from skirmish.web.messages import Dragging, Enquiry, Photo, Question, Save
 from skirmish.web.opening import Opened, opened, picture_name
 from skirmish.web.shared import SharedTable
 from skirmish.web.shared.routes import shared_routes
 from skirmish.web.sight_map import sight_map
+
+Asked = TypeVar("Asked", Dragging, Enquiry)
 
 # Stated here, as Windows' own list often takes a script for plain text.
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -31,7 +35,7 @@ _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
     clerk = _Clerk(table.home, table.desks)
     gets = {"/file": clerk.file, "/background": clerk.background, **_page()}
-    posts = {
+    posts: dict[str, Handler] = {
         "/answer": clerk.answer,
         "/overlay": clerk.overlay,
         "/sight": clerk.sight,
@@ -41,9 +45,30 @@ def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
         "/photo/upright": clerk.upright,
         "/photo/straighten": clerk.straighten,
     }
+    posts |= _about_moves()
     routes = [Route(path, endpoint(handler), methods=["GET"]) for path, handler in gets.items()]
     routes += [Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
     return guards.Guard(Starlette(routes=[*shared_routes(table), *routes]), entrance)
+
+
+def _about_moves() -> dict[str, Handler]:
+    """At desks of their own, so that no step of a drag waits for a route."""
+    desks = Desks()
+
+    def asking(kind: type[Asked], answerer: Callable[[Asked], Json]) -> Handler:
+        def handler(body: bytes, query: Mapping[str, str]) -> Response:
+            question = kind.model_validate_json(body)
+            with desks.taken(question.text):
+                return as_json(answerer(question))
+
+        return handler
+
+    return {
+        "/moves/route": asking(Dragging, moves.tape),
+        "/moves/reach": asking(Dragging, moves.reach),
+        "/moves/vantage": asking(Enquiry, moves.vantage),
+        "/moves/threats": asking(Enquiry, moves.threats),
+    }
 
 
 def _page() -> dict[str, Handler]:

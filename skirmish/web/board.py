@@ -11,6 +11,7 @@ from skirmish.loading.forms import choices_of
 from skirmish.loading.sections import plain
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
 from skirmish.table.things import FLOOR_THICKNESS, KINDS, SKY, Model, Piece
+from skirmish.table.walking import USUAL_MOVE
 from skirmish.views.pictures.styles import patterns
 from skirmish.views.pictures.svg import markup, number
 from skirmish.views.pictures.table import looks
@@ -38,6 +39,7 @@ def table_json(draft: Draft, order_of_sides: Sequence[str] = ()) -> Json:
         "attacks": [asdict(attack) for attack in table.attacks.values()],
         "profiles": {name: plain(form) for name, form in draft.forms("profiles").items()},
         "kinds": list(KINDS),
+        "usual_move": USUAL_MOVE if table.conventions.move is None else table.conventions.move,
         "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],

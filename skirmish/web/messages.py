@@ -59,6 +59,7 @@ class MoveModel(Message):
     at: tuple[Coordinate | str | None, Coordinate | str | None]
     snap: float = 0
     feet: Annotated[float, Field(ge=0, le=FARTHEST)] | None = None
+    facing: Annotated[float, Field(ge=-360, le=360)] | None = None
 
 
 class Add(Message):
@@ -160,6 +161,21 @@ class Question(Message):
     dispute: Dispute = Dispute()
     scale: Zoom = 20
     picture: Base64Bytes | None = None
+
+
+class Dragging(Message):
+    text: str
+    change: MoveModel
+
+
+class Enquiry(Message):
+    """About what the model could do, or have done to it, after so many moves."""
+
+    text: str
+    model: str
+    to: str | Spot | None = None
+    attack: str | None = None
+    moves: int
 
 
 class Save(Message):

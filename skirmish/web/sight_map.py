@@ -29,10 +29,12 @@ def _storey(field: FieldOfFire, storey: int) -> Json:
     in_cover = (Prospect.SOFT_COVER, Prospect.HARD_COVER)
     return {
         "name": storey_name(storey),
-        "areas": {it.name.lower(): _squares(field.grid, squares == it) for it in Prospect if it != Prospect.NO_FLOOR},
+        "areas": {
+            it.name.lower(): squares_path(field.grid, squares == it) for it in Prospect if it != Prospect.NO_FLOOR
+        },
         "spots": {it.name.lower(): field.contacts[contacts == it].round(3).tolist() for it in in_cover},
     }
 
 
-def _squares(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
+def squares_path(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
     return "".join(f"M{w:g} {s:g}H{e:g}v{grid.spacing:g}H{w:g}Z" for w, s, e, _ in grid.strips(chosen).tolist())

@@ -16,7 +16,8 @@ HALF_CONTACT = 0.5 / 25.4
 
 def journey(terrain, to, at="[2, 5]", keys="base: 25.4", others="", head=EXACT):
     pieces = "".join(f"  {line}\n" for line in terrain)
-    text = f"{head}board: {{width: 20, depth: 10}}\nterrain:\n{pieces}models:\n  m: {{at: {at}, side: a, {keys}}}\n{others}"
+    models = f"  m: {{at: {at}, side: a, {keys}}}\n{others}"
+    text = f"{head}board: {{width: 20, depth: 10}}\nterrain:\n{pieces}models:\n{models}"
     table = read_text(text).only().table
     return Journey(table, table.models["m"], to)
 
@@ -123,6 +124,14 @@ def test_it_crosses_what_is_at_its_own_height():
     bridge = "bridge: {kind: floor, rect: {corner: [0, 4], size: [20, 2]}, elevation: 2.9}"
     assert journey([woods, bridge], (14, 5)).route.crosses == {"wood": near(4)}
     assert journey([woods, bridge], (14, 5, 3), "[2, 5, 3]").route.crosses == {}
+    pond = "pond: {kind: open, circle: {at: [4, 5], diameter: 1}}"
+    assert list(journey([woods, pond], (14, 5)).route.crosses) == ["pond", "wood"]
+
+
+def test_a_model_on_a_floor_that_cannot_be_got_to_is_shut_off_and_not_crowded():
+    room = "room: {kind: wall, hollow: true, rect: {corner: [8, 2], size: [6, 6]}, height: 4}"
+    floors = [f"f{at}: {{kind: floor, rect: {{corner: [8, 2], size: [6, 6]}}, elevation: {at}}}" for at in (2, 4)]
+    assert journey([room, *floors], "foe", others="  foe: {at: [11, 5, 2.1]}\n").no_way.kind == "walled_off"
 
 
 def test_on_a_map_it_goes_through_an_open_door_and_down_a_corridor_one_square_wide():

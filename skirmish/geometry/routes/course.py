@@ -46,7 +46,7 @@ class ObstacleCourse:
 
         def apart(box: Box) -> Floats:
             across, up = np.maximum(west - box[2], box[0] - east), np.maximum(south - box[3], box[1] - north)
-            return np.hypot(across.clip(0), up.clip(0))
+            return np.asarray(np.hypot(across.clip(0), up.clip(0)))
 
         rows = np.flatnonzero(apart(Disc((start.real, start.imag)).bounds) + apart(end.bounds) <= reach)
         shapes = self.shapes[rows]

@@ -28,8 +28,6 @@ from skirmish.views.words.shot import ShotWords
 MOST_UNCHANGED = 12
 REFUSED = "Refused"
 
-_RECOVERING = Rule("ours", "it takes an action to be rid of one status; players who roll for that do so first.")
-
 
 def heading(entry: Entry) -> str:
     """For the activation that this entry begins."""
@@ -83,7 +81,7 @@ def _refusal(entry: Entry, result: Aimed | Moved | Recovered) -> Step:
     elif result.reason in ("knocked_down", "stunned"):
         why, rule = f"is {status_name(result.reason)}", rules.WHO_MAY_MOVE
     elif isinstance(result, Recovered) and result.reason == "no_such_status":
-        why, rule = f"is not {status_name(result.status)}", _RECOVERING
+        why, rule = f"is not {status_name(result.status)}", rules.RECOVERING
     else:
         why, rule = "has no actions left", rules.actions(entry.before.conventions)
     return Step("", "no", f"{who} cannot {result.type}: {who} {why}.", rules=[rule])
@@ -149,7 +147,7 @@ def _move(entry: Entry, result: Moved) -> Step:
 
 def _recovery(status: str) -> Step:
     finding = "Stands up." if status == "knocked_down" else f"Recovers, and is no longer {status_name(status)}."
-    return Step("", "plain", finding, rules=[_RECOVERING])
+    return Step("", "plain", finding, rules=[rules.RECOVERING])
 
 
 def _direction(angle: float) -> str:

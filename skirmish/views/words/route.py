@@ -3,6 +3,7 @@
 from skirmish.geometry.routes import Way
 from skirmish.table.journey import Journey, NoWay
 from skirmish.table.things import Model
+from skirmish.table.walking import holding_statuses
 from skirmish.views.words import rules
 from skirmish.views.words.directions import climbing, directions
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
@@ -10,8 +11,6 @@ from skirmish.views.words.figures import against, counted, inches, listed, named
 from skirmish.views.words.landmarks import opening_at, place_words, whereabouts
 from skirmish.views.words.measurement import NAMES_IN_A_VERDICT
 from skirmish.views.words.rolls import status_name
-
-_GROUNDED = ("knocked_down", "stunned")
 
 
 def explain_route(journey: Journey) -> Explanation:
@@ -27,7 +26,7 @@ def explain_route(journey: Journey) -> Explanation:
 
 def _grounded(model: Model) -> str:
     """The statuses that keep it from moving, if it has any."""
-    return listed([status_name(status) for status in model.statuses if status in _GROUNDED])
+    return listed([status_name(status) for status in holding_statuses(model)])
 
 
 def _grounded_step(model: Model) -> list[Step]:

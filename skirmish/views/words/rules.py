@@ -70,6 +70,7 @@ PAST_MODELS = Rule("ours", "a model may pass through its own side, and no other;
 LEGAL_END = Rule("ours", "a route must end where the model may stand.")
 ENDS_TOUCHING = Rule("ours", "a route to a model or a piece ends where the two touch, and on one level with a model.")
 ROUGH_GROUND = Rule("ours", "rough ground costs nothing here, so charge for it as your table does.")
+RECOVERING = Rule("ours", "it takes an action to be rid of one status; players who roll for that do so first.")
 WHO_MAY_MOVE = Rule("ours", "a model that is knocked down or stunned may not move.")
 ONE_STRIKE = Rule("ours", "the odds are of one unaimed strike; actions are not counted.")
 FACES_ANY_WAY = Rule("ours", "a model that moves may face any way, and with no moves it keeps its facing.")

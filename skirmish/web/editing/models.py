@@ -65,21 +65,26 @@ def _of_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any],
 
 
 def moved(draft: Draft, change: MoveModel) -> Edited:
-    return Edited(draft.spliced(ModelEdits(draft.loaded.roster, _after(draft.loaded, change), 0).edits()))
+    return Edited(draft.spliced(ModelEdits(draft.loaded.roster, dragged_to(draft.loaded, change), 0).edits()))
 
 
 def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
     """The table after a move, without writing it and reading it back. None if the loader would have more to say."""
-    table = _after(draft.loaded, change)
+    table = dragged_to(draft.loaded, change)
     if draft.table_errors or not is_legal(draft.table, table.models[change.id]):
         return None
     return replace(draft, file=replace(draft.file, scenarios=(replace(draft.loaded, table=table),)), measured={})
 
 
-def _after(loaded: LoadedScenario, change: MoveModel) -> Table:
+def dragged_to(loaded: LoadedScenario, change: MoveModel) -> Table:
     model = loaded.table.model(change.id)
     x, y = (was if given is None else given for given, was in zip(change.at, model.at, strict=True))
-    return _dragged(loaded, model.moved_to(_point((x, y))), change.snap, change.feet)
+    return _dragged(
+        loaded,
+        replace(model, faces=model.faces if change.facing is None else None).moved_to(_point((x, y)), change.facing),
+        change.snap,
+        change.feet,
+    )
 
 
 def _point(at: tuple[float | str, float | str]) -> Point:

@@ -10,7 +10,7 @@ from skirmish.web.editing.edited import Edited, fresh_id
 from skirmish.web.editing.models import standing_still
 
 # What a model is, as against whose it is, where it stands and what has befallen it.
-_NUMBERS = ("base", "hull", "body", "arc", "defence", "health", "attacks", "height", "cover")
+_NUMBERS = ("base", "hull", "body", "arc", "defence", "health", "attacks", "height", "cover", "move")
 _ITS_OWN = ("side", "facing", "statuses", "elevation")
 
 

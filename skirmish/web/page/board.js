@@ -1,5 +1,6 @@
 // Drawing the table from the server's answer.
 
+import { adviceMarks, adviceShading } from "./advice.js";
 import { byId, show, showDrawing, svg } from "./dom.js";
 import { handles } from "./handles.js";
 import { condition, labels, text } from "./labels.js";
@@ -7,6 +8,7 @@ import { urlOf } from "./pictures.js";
 import { neat } from "./points.js";
 import { sightShown } from "./sight.js";
 import { inPlay, now, select, shown, work } from "./state.js";
+import { reachShading, tapeMarks } from "./tape.js";
 import { tracedPath } from "./tools.js";
 import { camera } from "./view.js";
 
@@ -30,6 +32,7 @@ export function drawBoard() {
   if (basis.some((it, index) => it !== terrainDrawn[index])) show(byId("terrain"), ...terrain.map(piece));
   terrainDrawn = basis;
   show(byId("sight"), ...(sight && !now.dragging ? sightMap(sight) : []));
+  show(byId("shading"), reachShading() || null, ...adviceShading());
   show(
     byId("models"),
     ...inPlay()
@@ -38,7 +41,7 @@ export function drawBoard() {
   );
   show(byId("edge"), ...edge(table));
   showDrawing(byId("overlay"), ruling?.overlay ?? "");
-  show(byId("labels"), ...problems.map(trouble), ...labels(), ...ghosts());
+  show(byId("labels"), ...problems.map(trouble), ...adviceMarks(), ...labels(), ...ghosts(), ...tapeMarks());
   show(byId("handles"), ...handles().map(handle), ...tracing());
 }
 

@@ -1,5 +1,6 @@
 // The names on the board, and each model's Health and statuses. A name is beside its own model, or has a line to it.
 
+import { advised } from "./advice.js";
 import { byId, svg } from "./dom.js";
 import { handles } from "./handles.js";
 import { apart, minus, plus, rounded, times } from "./points.js";
@@ -49,7 +50,7 @@ const meet = (a, b) => [0, 1].every((axis) => Math.abs(a.at[axis] - b.at[axis]) 
 export function labels() {
   const { dispute, ruling, terrain } = shown();
   const leading = [work.selected, dispute.attacker, dispute.target, ...now.unclear];
-  const needed = [...leading, ...(ruling?.named ?? [])];
+  const needed = [...leading, ...(ruling?.named ?? []), ...advised()];
   const [west, south, east, north] = camera.bounds.map((side) => side * camera.view.scale);
   /** @type {Box} */
   const screen = { at: [(west + east) / 2, (south + north) / 2], half: [(east - west) / 2, (north - south) / 2] };

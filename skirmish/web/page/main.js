@@ -1,5 +1,6 @@
 // Starts the page.
 
+import { keepAdviceCurrent } from "./advice.js";
 import { showBanners } from "./banners.js";
 import { showBars } from "./bars.js";
 import { drawBoard } from "./board.js";
@@ -39,7 +40,16 @@ if (problems.some(({ kind }) => kind === "broken")) work.tab = "text";
 tell(recalled(store("sessionStorage"), "skirmish word") ?? (revision || work.view ? "" : file.notes.join(" ")));
 store("sessionStorage")?.removeItem("skirmish word");
 
-watchers.push(keepFieldsTrue, keepSightMapCurrent, keepScaleTold, showHeader, showBanners, showBars, drawBoard);
+watchers.push(
+  keepFieldsTrue,
+  keepSightMapCurrent,
+  keepAdviceCurrent,
+  keepScaleTold,
+  showHeader,
+  showBanners,
+  showBars,
+  drawBoard,
+);
 watchers.push(showPanel, showPhotoForm, guardSecondTap, showWaiting, keepWorkSoon);
 startView();
 for (const watch of [watchBoard, watchKeys, watchFiles, watchCorners, watchPhoto, watchNotices, watchTaps]) watch();

@@ -1,8 +1,10 @@
 // A model's exact values.
 
+import { threatsButton } from "./advice.js";
 import { edit, setter } from "./changes.js";
 import {
   button,
+  buttons,
   choiceField,
   folded,
   group,
@@ -20,7 +22,7 @@ import { onModel } from "./reshaping.js";
 import { inPlay, modelCalled, models, now, pieces, select, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
-const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on"];
+const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on", "move"];
 const USUAL_HULL = [4.5, 2.25];
 /** @type {{from: string, distance: unknown, bearing: unknown}} */
 const tape = { from: "", distance: null, bearing: null };
@@ -50,6 +52,7 @@ export function modelForm(model, table) {
   return [
     row(nameField(model.id, "things"), textField("Side", model.side, set("side"))),
     profileChoice(model, table),
+    buttons(threatsButton(model)),
     row(
       valueField("x", model.at[0], moveAlong(0)),
       valueField("y", model.at[1], moveAlong(1)),
@@ -64,8 +67,9 @@ export function modelForm(model, table) {
     row(
       valueField("Height", model.height, set("height")),
       valueField("Held up at", model.elevation, (feet) => edit(heldUp(model, feet)), { placeholder: "it stands" }),
-      floorChoice(model, "Stands on"),
+      valueField("Move", model.move, set("move"), { placeholder: String(table.usual_move) }),
     ),
+    row(floorChoice(model, "Stands on")),
     group(
       "Statuses",
       row(...ticks("statuses", [...new Set([...STATUSES, ...model.statuses])])),

@@ -9,6 +9,7 @@ import { AIM, beyondRim, isWithin, plainBase, thingsAt } from "./hits.js";
 import { apart, disc, minus, neat, plus } from "./points.js";
 import { modelMoved, pieceShifted } from "./reshaping.js";
 import { modelCalled, now, openingCalled, pieceCalled, pieces, refresh, select, update, work } from "./state.js";
+import { measure, putTheTapeAway } from "./tape.js";
 import { finishTrace, isDraggedOut, pick, place, snappedToCorner, snapReach } from "./tools.js";
 import { camera } from "./view.js";
 
@@ -102,16 +103,19 @@ const dragging = (change, ghost, trial = (to) => ({ change: change(to) }), seen 
   drag(to) {
     Object.assign(now, { dragging: true, ghost: ghost(to), unclear: [] });
     glimpse(trial(to));
+    if (change(to).do === "move") measure(change(to));
     if (now.isSlow || now.link !== "live") refresh();
   },
   drop(to) {
     Object.assign(now, { dragging: false, ghost: null });
     stopGlimpsing();
+    putTheTapeAway();
     edit(change(to), { ghost: ghost(to), seen });
   },
   cancel() {
     Object.assign(now, { dragging: false, ghost: null });
     endGlimpse();
+    putTheTapeAway();
     refresh();
   },
 });

@@ -54,6 +54,7 @@ function profileFields(id, profile, attacks) {
         valueField("Base (mm)", profile.base && profile.base * MILLIMETRES, set("base"), { placeholder: "25" }),
       valueField("Defence", profile.defence, set("defence")),
       valueField("Health", profile.health, set("health"), { placeholder: "1" }),
+      valueField("Move", profile.move, set("move")),
       valueField("Arc (°)", profile.arc, set("arc"), { placeholder: "180" }),
     ),
     row(...attacks.map((it) => tickField(it.id, profile.attacks?.includes(it.id), (on) => toggle(it.id, on)))),

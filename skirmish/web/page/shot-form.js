@@ -1,12 +1,13 @@
 // Who attacks what, the dice, and the ruling's reasons.
 
+import { adviceForm, threatsButton, vantageButton } from "./advice.js";
 import { edit, enterDie } from "./changes.js";
 import { h } from "./dom.js";
 import { button, buttons, choiceField, folded, hint, iconButton, row, tickField } from "./fields.js";
 import { downloadRuling } from "./files.js";
 import { pickToolByKey } from "./keys.js";
 import { urlOfDrawing } from "./pictures.js";
-import { modelCalled, models, now, pieces } from "./state.js";
+import { modelCalled, models, now, pieces, work } from "./state.js";
 import { makeAttacker, makeTarget } from "./tools.js";
 
 // No id starts with a space.
@@ -21,11 +22,15 @@ const choose = (choices) => edit({ do: "choose", ...choices });
 /** @param {Shown} shown */
 export function shotForm({ ruling, problems }) {
   const isIllegal = problems.some(({ kind }) => kind === "misplaced");
+  const [advice, selected] = [adviceForm(), modelCalled(work.selected)];
+  if (advice) return advice;
   const hasDice = ruling?.next_die || ruling?.is_rolled;
   return [
+    ruling?.needs_a_move && buttons(vantageButton()),
     !hasDice && parties(),
     ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
     ruling?.is_rolled && parties(),
+    selected && !isIllegal && !hasDice && buttons(threatsButton(selected)),
     !isIllegal && typeof now.live.dispute.attack === "string" && modifiers(),
     ruling?.has_heights && !ruling.heights && h("p", { class: "heights" }, "Drawing the side view…"),
     ruling?.heights &&
@@ -34,7 +39,7 @@ export function shotForm({ ruling, problems }) {
         src: urlOfDrawing(ruling.heights),
         alt: "The shot from the side, and through the attacker's eye. The reasons below say what it shows.",
       }),
-    ruling && h("ol", { class: "steps", "aria-label": "Reasons" }, ...ruling.steps.map(step)),
+    ruling && stepList(ruling.steps, "Reasons"),
     ruling?.overlay &&
       buttons(
         button("Keep as a case", () => edit({ do: "keep_case" })),
@@ -133,6 +138,9 @@ function modifiers() {
     row(amount("Defence modifier", "defence_mod"), amount("Defence dice", "defence_dice")),
   );
 }
+
+/** @param {Step[]} steps @param {string} label */
+export const stepList = (steps, label) => h("ol", { class: "steps", "aria-label": label }, ...steps.map(step));
 
 /** @param {Step} it */
 const step = (it) =>

@@ -86,6 +86,7 @@ function houseRules(conventions) {
     row(flamer("Flamer length", "length"), flamer("Flamer tip", "tip"), flamer("Flamer end", "end")),
     row(
       valueField("Contact", `${rounded(conventions.contact * MILLIMETRES)}mm`, set("contact")),
+      valueField("Move", conventions.move, set("move"), { placeholder: "not stated" }),
       tickField("Walls stop templates", conventions.walls_stop_templates, set("walls_stop_templates")),
     ),
   ];

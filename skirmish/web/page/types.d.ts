@@ -34,6 +34,7 @@ interface Model {
   attacks: string[];
   touching: string | null;
   height: number;
+  move: number | null;
   elevation: number | null;
   stands_on: string | null;
   feet: number;
@@ -109,6 +110,7 @@ interface Profile {
   defence?: number;
   health?: number;
   attacks?: string[];
+  move?: number;
 }
 
 interface Table {
@@ -119,6 +121,7 @@ interface Table {
     sight_from: string;
     tolerance: number;
     contact: number;
+    move: number | null;
     walls_stop_templates: boolean;
     flamer: Record<"length" | "tip" | "end", number>;
   } & Record<"soft_cover" | "hard_cover" | "melee_cover" | "aim" | "per_status" | "actions", number>;
@@ -126,6 +129,7 @@ interface Table {
   profiles: Record<string, Profile>;
   kinds: string[];
   floor_thickness: number;
+  usual_move: number;
   fields: Record<"model" | "piece", Field[]>;
   sides: { name: string | null; coats: Coat[] }[];
   patterns: string;
@@ -161,6 +165,7 @@ interface Ruling {
   steps: Step[];
   overlay: string | null;
   named?: string[];
+  needs_a_move?: boolean;
   is_rolled?: boolean;
   has_heights?: boolean;
   heights?: string | null;
@@ -253,6 +258,35 @@ interface Outcome {
 interface Banner {
   words: string;
   choices: Record<string, () => unknown>;
+}
+
+type Waypoint = [x: number, y: number, feet: number];
+
+interface Tape {
+  at: Point;
+  route: Waypoint[] | null;
+  words: string;
+  tone: string;
+}
+
+/** `change` puts the asker's own model there. */
+interface AdviceSpot {
+  name: string;
+  model: string;
+  at: Point;
+  radius: number;
+  aim: Point;
+  route: Waypoint[];
+  change?: Change;
+}
+
+/** An area's `share` is its chance, as a part of the best. */
+interface Advice {
+  verdict: string;
+  tone: string;
+  steps: Step[];
+  areas: { path: string; share: number }[];
+  spots: AdviceSpot[];
 }
 
 interface Storey {

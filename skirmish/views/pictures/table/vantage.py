@@ -78,10 +78,7 @@ def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot
 
 def _paint_shading(scene: Scene, search: VantageSearch) -> list[Style]:
     """Returns its styles, in the legend's order."""
-    spots, spacing = search.reachable, search.spacing
-    west, south = spots.real.min(), spots.imag.min()
-    row, column = (np.rint(it / spacing).astype(int) for it in (spots.imag - south, spots.real - west))
-    grid = Lattice(west - spacing / 2, south - spacing / 2, spacing, row.max() + 1, column.max() + 1)
+    grid, row, column = Lattice.holding(search.reachable, search.spacing)
     # Of the spots in one square, that with the best chance and then the lowest.
     order = np.lexsort((search.reachable_feet, -np.nan_to_num(search.chances, nan=-1)))
     shown = order[np.unique((row * grid.columns + column)[order], return_index=True)[1]]

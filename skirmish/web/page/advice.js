@@ -1,0 +1,104 @@
+// The next question: where can I get this shot, and who can hit me? Only the player who asks sees the answer.
+
+import { edit } from "./changes.js";
+import { sentence } from "./dialogs.js";
+import { h, svg } from "./dom.js";
+import { button, buttons, hint } from "./fields.js";
+import { ask } from "./server.js";
+import { stepList } from "./shot-form.js";
+import { modelCalled, now, refresh, work } from "./state.js";
+import { routeLine } from "./tape.js";
+
+/** @type {{route: string, about: Record<string, unknown>, asked: string, found: Advice | null} | null} */
+let advice = null;
+let isAsking = false;
+
+/** @param {string} route @param {Record<string, unknown>} about */
+function consult(route, about) {
+  advice = { route, about, asked: "", found: null };
+  if (now.panel === "folded") now.panel = "usual";
+  work.tab = "shot";
+  refresh();
+}
+
+function close() {
+  advice = null;
+  refresh();
+}
+
+export function vantageButton() {
+  const { attacker, target, attack } = now.live.dispute;
+  const about = { model: attacker, to: target, attack: typeof attack === "string" ? attack : null, moves: 1 };
+  return button("Where can I get this shot?", () => consult("moves/vantage", about));
+}
+
+/** @param {Model} model */
+export const threatsButton = ({ id, health }) =>
+  health > 0 &&
+  button("Who can hit me?", () => consult("moves/threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
+
+/** It is asked again whenever the table changes, and what was found for the last table is not shown meanwhile. */
+export function keepAdviceCurrent() {
+  const mine = advice;
+  if (mine && !modelCalled(mine.about.model)) advice = null;
+  const question = mine && { text: now.live.text, ...mine.about };
+  if (!mine || mine.asked === JSON.stringify(question)) return;
+  mine.found = null;
+  if (isAsking || !question || now.link !== "live") return;
+  isAsking = true;
+  now.jobs += 1;
+  ask(mine.route, question)
+    .catch((error) => ({ verdict: sentence(error), tone: "no", steps: [], areas: [], spots: [] }))
+    .then((found) => {
+      Object.assign(mine, { found, asked: JSON.stringify(question) });
+      isAsking = false;
+      now.jobs -= 1;
+      refresh();
+    });
+}
+
+/** In the place of the shot's form; null if nothing has been asked. */
+export function adviceForm() {
+  if (!advice) return null;
+  const { found, about, route } = advice;
+  const counts = route.endsWith("threats") ? [0, 1, 2] : [1, 2];
+  /** @param {number} moves */
+  const after = (moves) =>
+    button(["Now", "1 move", "2 moves"][moves], () => consult(route, { ...about, moves }), {
+      "aria-pressed": about.moves === moves,
+    });
+  const offers = found?.spots.filter(({ change }) => change) ?? [];
+  return [
+    h("p", { id: "advice", class: `finding ${found?.tone ?? ""}`, role: "status" }, found?.verdict ?? "Searching…"),
+    offers.length > 0 &&
+      h(
+        "div",
+        { class: "buttons arriving" },
+        ...offers.map((it) => button(`Move to the ${it.name}`, () => go(it), { class: "primary" })),
+      ),
+    buttons(...counts.map(after), button("Close", close, { "aria-label": "Close the answer" })),
+    found ? stepList(found.steps, "The answer's reasons") : hint("It takes a moment on a crowded table."),
+  ];
+}
+
+/** @param {AdviceSpot} spot */
+function go({ change }) {
+  if (change) edit(change);
+  close();
+}
+
+/** The ids of the models that the answer names. */
+export const advised = () => advice?.found?.spots.map(({ model }) => model) ?? [];
+
+export const adviceShading = () =>
+  (advice?.found?.areas ?? []).map(({ path, share }) =>
+    svg("path", { class: "chance", d: path, "fill-opacity": 0.25 + 0.4 * share }),
+  );
+
+/** Each spot, the way to it, and the line of fire from it. */
+export const adviceMarks = () =>
+  (now.dragging ? [] : (advice?.found?.spots ?? [])).flatMap(({ at, radius, route, aim }) => [
+    svg("path", { class: "fire", d: `M${at}L${aim}` }),
+    route.length > 1 && routeLine(route, "yes"),
+    svg("circle", { class: "stand", cx: at[0], cy: at[1], r: radius }),
+  ]);

@@ -1,0 +1,64 @@
+// While a model is dragged: its route from where it stood, how long that is, and how far it can go.
+
+import { svg } from "./dom.js";
+import { text } from "./labels.js";
+import { ask } from "./server.js";
+import { now, refreshSoon } from "./state.js";
+import { camera } from "./view.js";
+
+/** @type {{wanted: Change | null, isAsking: boolean, route: Tape | null, reach: string, stop: AbortController} | null} */
+let drag = null;
+
+/** A route may take longer than a step of the drag, so it is asked for beside that, and only ever the latest.
+ * @param {Change} change */
+export async function measure(change) {
+  const isNew = !drag;
+  drag ??= { wanted: null, isAsking: false, route: null, reach: "", stop: new AbortController() };
+  const mine = Object.assign(drag, { wanted: change });
+  /** @param {string} route @param {Change} it */
+  const asked = (route, it) => ask(route, { text: now.live.text, change: it }, mine.stop.signal).catch(() => null);
+  if (mine.isAsking) return;
+  mine.isAsking = true;
+  for (let isFirst = isNew; drag === mine && (mine.wanted || isFirst); isFirst = false) {
+    const latest = mine.wanted ?? change;
+    Object.assign(mine, { wanted: null });
+    mine.route = await asked("moves/route", latest);
+    refreshSoon();
+    if (isFirst) asked("moves/reach", latest).then((found) => Object.assign(mine, found) && refreshSoon());
+  }
+  mine.isAsking = false;
+}
+
+export function putTheTapeAway() {
+  drag?.stop.abort();
+  drag = null;
+}
+
+export const reachShading = () => drag?.reach && svg("path", { class: "reach", d: drag.reach });
+
+/** With a dot where it climbs.
+ * @param {Waypoint[]} points @param {string} look */
+export function routeLine(points, look) {
+  const climbs = points.filter((point, index) => index > 0 && point[2] !== points[index - 1][2]);
+  const d = `M${points.map(([x, y]) => `${x} ${y}`).join("L")}`;
+  return svg(
+    "g",
+    { class: `route ${look}` },
+    svg("path", { class: "under", d }),
+    svg("path", { d }),
+    ...[points[0], ...climbs].map(([cx, cy], index) => svg("circle", { cx, cy, r: camera.units(index ? 4 : 2.5) })),
+  );
+}
+
+/** Its words are well above the model, where the finger does not cover them. */
+export function tapeMarks() {
+  const it = drag?.route;
+  if (!it) return [];
+  const [[west, , east, north], half] = [camera.bounds, camera.units(4.2 * it.words.length)];
+  const above = it.at[1] + camera.units(46);
+  const at = /** @type {Point} */ ([
+    Math.min(Math.max(it.at[0], west + half), east - half),
+    above < north - camera.units(14) ? above : it.at[1] - camera.units(56),
+  ]);
+  return [it.route && routeLine(it.route, it.tone), text(it.words, at, `name tape ${it.tone}`, { id: "tape" })];
+}
