@@ -12,7 +12,18 @@ from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.ground import Ground, Scenery
 from skirmish.table.heights import on_one_level
 from skirmish.table.standing import held_at, settled, surfaces_at, underfoot
-from skirmish.table.things import STANDARD_HEIGHT, Attack, Board, Conventions, Model, Piece, Spot, Thing
+from skirmish.table.things import (
+    STANDARD_HEIGHT,
+    Attack,
+    Board,
+    Conventions,
+    Model,
+    Objective,
+    Piece,
+    Spot,
+    Thing,
+    Zone,
+)
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
 _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
@@ -67,6 +78,8 @@ class Table:
     models: Mapping[str, Model] = field(default_factory=dict)
     attacks: Mapping[str, Attack] = field(default_factory=dict)
     raised: bool = False  # ruled with heights, even if nothing on it has one
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    objectives: Mapping[str, Objective] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         if not isinstance(self.terrain, Ground):

@@ -165,6 +165,24 @@ Thing = Piece | Model
 
 
 @dataclass(frozen=True)
+class Zone:
+    """Where a side sets up. It bears on no ruling."""
+
+    id: str
+    side: str
+    shape: Shape
+
+
+@dataclass(frozen=True)
+class Objective:
+    """A point to be reached. It bears on no ruling."""
+
+    id: str
+    at: Point
+    feet: float = 0.0
+
+
+@dataclass(frozen=True)
 class Board:
     width: float
     depth: float
@@ -194,6 +212,8 @@ class Conventions:
     per_status: int = -1
     actions: int = 2
     move: float | None = None
+    fair_exposure: float = 0.1
+    fair_distance: float = 2.0
 
     @property
     def widest_contact(self) -> float:
