@@ -10,10 +10,11 @@ import shapely
 
 from skirmish.geometry.routes import Way, pinch, shortest
 from skirmish.geometry.shapes import Point
+from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.moving import feet_of
 from skirmish.table.placement import Fault, each_fault
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Spot, Thing
+from skirmish.table.things import Model, Objective, Spot, Thing
 from skirmish.table.walking import Walk, move_of, moves_for, pieces_crossed, stated_move
 
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
@@ -49,15 +50,24 @@ class NoWay:
 
 
 class Journey:
-    """`to` is a model, a piece or a point. Raises SkirmishError if it is none of them."""
+    """`to` is a model, a piece, an objective or a point. Raises SkirmishError if it is none of them."""
 
     def __init__(self, table: Table, model: Model, to: str | Sequence[float]) -> None:
-        self.table, self.model, target = table, model, table.target(model, to)
+        self.table, self.model = table, model
         self.move, self.is_move_stated = move_of(table, model), stated_move(table, model) is not None
+        self.objective = table.objectives.get(to) if isinstance(to, str) else None
+        if (
+            isinstance(to, str)
+            and table.objectives
+            and to not in (known := [*table.models, *table.terrain, *table.objectives])
+        ):
+            raise SkirmishError(f"there is no model, piece of terrain or objective '{to}'; {suggestion(to, known)}")
+        target = table.point(*self.objective.at) if self.objective else table.target(model, to)
         self.thing: Thing | None = target.model or target.piece
-        self.to = target.name
+        self.to = self.objective.id if self.objective else target.name
         set_down = replace(model.moved_to(target.footprint.centre), stands_on=None)
-        self._there = self.thing or table.stood(set_down, feet_of(self.to))
+        self._at_the_point = None if isinstance(to, str) else table.stood(set_down, feet_of(self.to))
+        self._there: Thing | Objective = self.objective or self.thing or self._at_the_point or model
 
     @cached_property
     def way(self) -> Way | None:
@@ -73,10 +83,8 @@ class Journey:
     @cached_property
     def ends(self) -> Model | None:
         """The model where the route ends; or at a point, where it would."""
-        if self.thing is None and isinstance(self._there, Model):
-            return self._there
-        if self.way is None:
-            return None
+        if self._at_the_point or self.way is None:
+            return self._at_the_point
         x, y, feet = self.way.points[-1]
         return self.table.stood(self.model.moved_to((x, y)), feet)
 
@@ -84,7 +92,7 @@ class Journey:
     def _no_start(self) -> NoWay | None:
         if gone := [it.id for it in (self.model, self.thing) if isinstance(it, Model) and it.out_of_action]:
             return NoWay("out_of_action", gone)
-        fault = next(each_fault(self.table, self.ends), None) if self.thing is None and self.ends else None
+        fault = next(each_fault(self.table, self._at_the_point), None) if self._at_the_point else None
         return NoWay("illegal", fault=fault) if fault else None
 
     @cached_property
@@ -96,17 +104,17 @@ class Journey:
         goal = walk.goal()
         if math.isfinite(walk.course.steepest) and table.has_heights:
             nimble = replace(walk.course, steepest=math.inf)
-            if shortest(nimble, walk.start, self.model.feet, goal):
+            if shortest(nimble, walk.start, goal):
                 return NoWay("too_steep")
         doors = [door.id for door in table.ground.doors.values() if door.sight == "blocks"]
         if names := self._stopped_by(walk, doors):
             return NoWay("doors", names)
-        if found := pinch(walk.course, walk.start, goal.shape, goal.reach):
+        if found := pinch(walk.course, walk.start.at, goal.shape, goal.reach):
             sides = [walk.thing(row).id for row in found.between if row is not None]
             return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
         if names := self._stopped_by(walk, [it.id for it in table.in_play if it is not self.thing]):
             return NoWay("foes", names)
-        is_crowded = self.thing and shortest(walk.course, walk.start, self.model.feet, walk.goal(needs_room=False))
+        is_crowded = not self._at_the_point and shortest(walk.course, walk.start, walk.goal(needs_room=False))
         return NoWay("no_room" if is_crowded else "walled_off")
 
     def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
+from operator import itemgetter
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -11,13 +12,13 @@ import shapely
 from skirmish.geometry import routes
 from skirmish.geometry.arrays import Bools, Floats, Points
 from skirmish.geometry.overlaps import overlap
-from skirmish.geometry.routes import Goal, ObstacleCourse, Way, grown
-from skirmish.geometry.shapes import Disc, Hull, Patch, Shape, Shapes, gap
+from skirmish.geometry.routes import Goal, ObstacleCourse, Starts, Way, grown
+from skirmish.geometry.shapes import Disc, Hull, Patch, Prism, Shape, Shapes, Upright, gap
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.table.heights import ONE_LEVEL, on_one_level, shared_height
 from skirmish.table.placement import room_for
 from skirmish.table.position import Table
-from skirmish.table.things import SKY, Model, Piece, Thing
+from skirmish.table.things import SKY, Model, Objective, Piece, Thing
 
 Holding = Literal["knocked_down", "stunned"]
 
@@ -54,18 +55,43 @@ def way_to(table: Table, model: Model, ends: Model, longest: float = math.inf) -
 
 def lengths_to(table: Table, model: Model, spots: Points, feet: Floats, longest: float) -> Floats:
     """Of a route to each spot, in one search. With climbs it may not be quite the shortest; with none it is endless."""
-    return routes.lengths_to(Walk(table, model, model).course, complex(*model.at), model.feet, spots, feet, longest)
+    walk = Walk(table, model, model)
+    return routes.lengths_to(walk.course, walk.start, spots, feet, longest)
+
+
+def way_from_any(table: Table, model: Model, spots: Points, feet: Floats, objective: Objective) -> Way | None:
+    """The shortest from any of the spots, at each of which the model may stand."""
+    walk = Walk(table, model, objective, sets_off=False)
+    goal, course, starts = walk.goal(), walk.course, Starts(spots, feet)
+    course = replace(course, also=tuple(np.unique(feet).tolist()))
+    is_clear = course.footing(spots)[0][np.arange(len(spots)), course.level_at(feet)]
+    best = routes.shortest(course, starts[is_clear], goal) if is_clear.any() else None
+    # One that overlaps something may overlap it all the way, so it has a course of its own.
+    wedged = starts[~is_clear]
+    for to_go, at, height in sorted(zip(goal.to_go(wedged.at), wedged.at, wedged.feet, strict=True), key=itemgetter(0)):
+        if to_go < (longest := best.length - GRACE if best else math.inf):
+            there = table.stood(model.moved_to((float(at.real), float(at.imag))), float(height))
+            best = Walk(table, there, objective).way(longest) or best
+    return best
 
 
 class Walk:
-    """A model on its way to `ends`, which is itself somewhere else, or a thing to touch.
+    """A model on its way to `ends`, which is itself somewhere else, a thing to touch or an objective to stand over.
 
-    `things` are the course's shapes. Those that are `let_by` are left out, to learn whether they are what stops it.
+    What is `let_by` is left out, to learn whether that is what stops it. Unless it `sets_off`, it is nowhere yet.
     """
 
-    def __init__(self, table: Table, model: Model, ends: Thing, let_by: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        table: Table,
+        model: Model,
+        ends: Thing | Objective,
+        let_by: Collection[str] = (),
+        *,
+        sets_off: bool = True,
+    ) -> None:
         self.table, self.model, self.ends, footprint = table, model, ends, model.footprint
-        self.start = complex(*model.at)
+        self.start = Starts.one(model.at, model.feet)
         self.radius = footprint.width / 2 if isinstance(footprint, Hull) else footprint.radius
         solids, contact = table.scenery.for_standing, table.conventions.contact
         is_piece = np.arange(len(solids.things)) < len(table.ground.walls)
@@ -73,7 +99,8 @@ class Walk:
         if let_by:
             in_the_way &= [it.id not in let_by for it in solids.things]
         self._rows = np.flatnonzero(in_the_way)
-        self._there = [model, ends] if isinstance(ends, Model) and ends.id == model.id else [model]
+        self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
+        self._there = [model] * sets_off + [*filter(None, [self._set_down])]
         self.course = ObstacleCourse(
             *(solids.index.shapes, solids.bottom, solids.top, self._clearances(), is_piece & (solids.top < SKY)),
             *(self.radius, contact, model.height - contact, self._bounds()),
@@ -101,24 +128,32 @@ class Walk:
         if (board := self.table.board) is None:
             return None
         edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._there))
-        margin = min(self.radius - self.table.conventions.contact / 2, *edges)
+        margin = min([self.radius - self.table.conventions.contact / 2, *edges])
         return margin, margin, board.width - margin, board.depth - margin
 
     def way(self, longest: float = math.inf) -> Way | None:
-        return routes.shortest(self.course, self.start, self.model.feet, self.goal(), longest)
+        return routes.shortest(self.course, self.start, self.goal(), longest)
 
     def goal(self, *, needs_room: bool = True) -> Goal:
-        if self._there[1:]:
-            return Goal(Disc(self._there[1].at), self._there[1].feet)
-        model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self.ends.parts]
+        if self._set_down:
+            return Goal(Disc(self._set_down.at), self._set_down.feet)
+        model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self._parts]
         whole = shapes[0] if len(shapes) == 1 else Patch(shapely.union_all([it.core for it in shapes]))  # type: ignore[arg-type]
         # It may pass through a friend, but not end on one.
         near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
         friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
-        outlines = [*self._centres_within(shapes, contact), *self._centres_within(friends, STRAY - contact)]
+        outlines = [*self._centres_within(shapes, self._widest_gap), *self._centres_within(friends, STRAY - contact)]
         return Goal(
             whole, model.feet, model.footprint.reach + contact, outlines, self._may_end if needs_room else self._touches
         )
+
+    @property
+    def _parts(self) -> Sequence[Prism]:
+        return [Upright(Disc(self.ends.at))] if isinstance(self.ends, Objective) else self.ends.parts
+
+    @property
+    def _widest_gap(self) -> float:
+        return 0.0 if isinstance(self.ends, Objective) else self.table.conventions.contact
 
     def _centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
         """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
@@ -130,16 +165,16 @@ class Walk:
 
     def _touches(self, spots: Points, feet: float) -> Bools:
         model, ends, footprint = self.model, self.ends, self.model.footprint
-        if isinstance(ends, Model) and not on_one_level(feet, ends.feet):
+        if not isinstance(ends, Piece) and not on_one_level(feet, ends.feet):
             return np.zeros(len(spots), bool)
         bases = Shapes.of([footprint.moved_to((at.real, at.imag)) for at in spots.tolist()])
-        parts: Sequence[Thing] = ends.parts
+        parts = self._parts
         rises = (max(0.0, part.bottom - feet - model.height, feet - part.top) for part in parts)
         gaps = [
             np.hypot(gap(bases, part.shape), 0 if isinstance(ends, Model) else rise)
             for part, rise in zip(parts, rises, strict=True)
         ]
-        return np.asarray(np.min(gaps, axis=0) <= self.table.conventions.widest_contact)
+        return np.asarray(np.min(gaps, axis=0) <= self._widest_gap + LENGTH)
 
     def _may_end(self, spots: Points, feet: float) -> Bools:
         touches = self._touches(spots, feet)

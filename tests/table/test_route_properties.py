@@ -3,13 +3,15 @@
 import math
 import os
 import random
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from skirmish.table.journey import Journey
-from skirmish.table.walking import lengths_to
+from skirmish.table.things import Objective
+from skirmish.table.walking import Walk, lengths_to, way_from_any
 from tests.support import walks
 
 SEEDS = range(int(os.environ.get("SEEDS", "6")))
@@ -98,3 +100,17 @@ def test_the_route_to_touch_a_piece_is_no_longer_than_to_any_spot_that_touches_i
         assert (math.inf if found.length is None else found.length) <= length(
             layout, start, (x[row], y[row], 0)
         ) + WITHIN
+
+
+@each_table
+def test_the_way_to_an_objective_from_any_of_many_spots_is_the_least_of_the_ways_from_each(seed, heights):
+    rng = random.Random(seed)
+    layout = walks.random_layout(rng, heights, 0.2)  # so wide that some spots are wedged
+    tables, spots = zip(*(standing(rng, layout) for _ in range(7)), strict=True)
+    objective, table = Objective("flag", spots[0][:2], spots[0][2]), replace(tables[0], models={})
+    each = [Walk(it, it.models["runner"], objective).way() for it in tables[1:]]
+    at, feet = np.array([complex(*it[:2]) for it in spots[1:]]), np.array([it[2] for it in spots[1:]])
+    way = way_from_any(table, tables[0].models["runner"], at, feet, objective)
+    least = min((it.length for it in each if it), default=None)
+    assert (way and way.length) == (least if least is None else pytest.approx(least, abs=WITHIN))
+    assert way is None or math.dist(way.points[-1][:2], objective.at) <= layout["radius"] + 1e-5

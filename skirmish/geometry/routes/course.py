@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points
-from skirmish.geometry.shapes import Box, Disc, Index, Shape, Shapes, gap
+from skirmish.geometry.shapes import Box, Index, Shape, Shapes, gap
 from skirmish.geometry.tolerances import LENGTH, STRAY
 
 
@@ -38,7 +38,7 @@ class ObstacleCourse:
         columns: dict[str, Any] = {it: getattr(self, it)[rows] for it in ("bottom", "top", "clearance", "is_floor")}
         return replace(self, shapes=self.shapes[rows], **columns)
 
-    def near(self, start: complex, end: Shape, length: float) -> Self:
+    def near(self, start: Shape, end: Shape, length: float) -> Self:
         """Only what a way of this length, from the start to the end, could meet."""
         if math.isinf(length):
             return self
@@ -48,9 +48,9 @@ class ObstacleCourse:
             across, up = np.maximum(west - box[2], box[0] - east), np.maximum(south - box[3], box[1] - north)
             return np.asarray(np.hypot(across.clip(0), up.clip(0)))
 
-        rows = np.flatnonzero(apart(Disc((start.real, start.imag)).bounds) + apart(end.bounds) <= reach)
+        rows = np.flatnonzero(apart(start.bounds) + apart(end.bounds) <= reach)
         shapes = self.shapes[rows]
-        return self[rows[gap(shapes, Disc((start.real, start.imag))) + gap(shapes, end) <= reach]]
+        return self[rows[gap(shapes, start) + gap(shapes, end) <= reach]]
 
     @cached_property
     def heights(self) -> Floats:

@@ -9,15 +9,15 @@ from typing import Any
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.routes.course import ObstacleCourse, as_pairs
 from skirmish.geometry.routes.levels import Level
 from skirmish.geometry.routes.pinches import is_sealed
 from skirmish.geometry.routes.rims import Rims, Samples
 from skirmish.geometry.routes.search import Decks, Search, Stops
 from skirmish.geometry.routes.ways import Mark, Way
-from skirmish.geometry.shapes import Disc, Shape
-from skirmish.geometry.tolerances import LENGTH
+from skirmish.geometry.shapes import Disc, Patch, Point, Shape
+from skirmish.geometry.tolerances import LENGTH, STRAY
 
 _SPACING = 0.4  # inches between the first stops on a rim
 _SLACK = 1.5  # spacings, by which a way through stops may be longer than the one near it that is not
@@ -46,33 +46,51 @@ class Goal:
         return (shapely.distance(self.shape.core, shapely.points(as_pairs(points))) - self.reach).clip(0)
 
 
-def shortest(course: ObstacleCourse, start: complex, feet: float, goal: Goal, longest: float = math.inf) -> Way | None:
+class Starts(Rows):
+    """A way may begin at any of these."""
+
+    at: Points
+    feet: Floats
+
+    @classmethod
+    def one(cls, at: Point, feet: float) -> "Starts":
+        return cls(np.array([complex(*at)]), np.array([feet], float))
+
+    def shape(self) -> Shape:
+        """One that holds them all."""
+        if len(self) == 1:
+            return Disc((float(self.at[0].real), float(self.at[0].imag)))
+        return Patch(shapely.MultiPoint(as_pairs(self.at)).convex_hull.buffer(STRAY, quad_segs=1))
+
+
+def shortest(course: ObstacleCourse, starts: Starts, goal: Goal, longest: float = math.inf) -> Way | None:
     """None if there is none, or none that is no longer than `longest`."""
-    course = replace(course, also=(feet, goal.feet))
-    least = float(goal.to_go(np.array([start]))[0]) + (0 if goal.accepts else abs(goal.feet - feet))
+    course = replace(course, also=(*np.unique(starts.feet).tolist(), goal.feet))
+    to_go = goal.to_go(starts.at) + (0 if goal.accepts else np.abs(goal.feet - starts.feet))
+    least, start, feet = float(to_go.min()), complex(starts.at[to_go.argmin()]), float(starts.feet[to_go.argmin()])
     if goal.points and abs(goal.feet - feet) <= LENGTH and least <= longest:
-        level = Level(course.near(start, goal.shape, least), feet)
+        level = Level(course.near(Disc((start.real, start.imag)), goal.shape, least), feet)
         if level.clear(np.array([start]), np.array(goal.points))[0]:
             return Way.to(Mark(least, goal.shape.hub, 0, feet, Mark(0, start, 0, feet)))
     farthest = longest + _SLACK * _SPACING  # it may yet be shortened
     for attempt in count():
-        bound = min(least + 2 * 4**attempt, farthest)
-        nearby = course.near(start, goal.shape, bound + goal.reach + _SLACK * _SPACING)
-        bound = farthest if len(nearby.top) == len(course.top) else bound
-        if end := _Finder(nearby, start, feet, goal).best(bound):
+        if (bound := min(least + 2 * 4**attempt, farthest)) < least:
+            break
+        near = starts[to_go <= bound]
+        nearby = course.near(near.shape(), goal.shape, bound + goal.reach + _SLACK * _SPACING)
+        bound = farthest if (len(nearby.top), len(near)) == (len(course.top), len(starts)) else bound
+        if end := _Finder(nearby, near, goal).best(bound):
             return Way.to(end) if end.length <= longest else None
-        if bound >= farthest or (attempt == 1 and is_sealed(course, start, goal.shape, goal.reach)):
+        if bound >= farthest or (attempt == 1 and is_sealed(course, starts.at, goal.shape, goal.reach)):
             break
     return None
 
 
-def lengths_to(
-    course: ObstacleCourse, start: complex, feet: float, spots: Points, heights: Floats, longest: float
-) -> Floats:
+def lengths_to(course: ObstacleCourse, start: Starts, spots: Points, heights: Floats, longest: float) -> Floats:
     """To each spot; endless if it is farther than `longest`. A way that climbs may be up to 0.1" over the shortest."""
-    here = Disc((start.real, start.imag))
-    course = replace(course, also=(feet, *np.unique(heights).tolist())).near(start, here, 2 * longest)
-    finder = _Finder(course, start, feet, Goal(here, feet))
+    here, feet = start.shape(), float(start.feet[0])
+    course = replace(course, also=(feet, *np.unique(heights).tolist())).near(here, here, 2 * longest)
+    finder = _Finder(course, start, Goal(here, feet))
     stops = finder.stops(finder.rims.points(finder.rims.samples(_SPREAD_SPACING)))
     stops.is_end[:] = False
     level = course.level_at(heights)
@@ -81,15 +99,16 @@ def lengths_to(
     # From the air, a way may come down anywhere.
     ends = Stops(spots, stands if course.aloft else stands & is_end, shaft, stands & is_end)
     search = Search(finder.levels, Stops.joined([stops, ends]), lambda points: 0 * points.real, longest, math.inf)
-    search.run([(0, finder.level)])
+    search.run(finder.first)
     found = np.minimum(search.walked, search.climbed)[len(stops) + np.arange(len(spots)), level]
     return np.where(found <= longest, found, np.inf)
 
 
 class _Finder:
-    def __init__(self, course: ObstacleCourse, start: complex, feet: float, goal: Goal) -> None:
-        self.course, self.start, self.goal, self.levels = course, start, goal, Decks(course)
-        self.level, self.fixed = int(course.level_at(feet)), np.array([start, *goal.points])
+    def __init__(self, course: ObstacleCourse, starts: Starts, goal: Goal) -> None:
+        self.course, self.starts, self.goal, self.levels = course, starts, goal, Decks(course)
+        self.first = np.column_stack([np.arange(len(starts)), course.level_at(starts.feet)]).tolist()
+        self.fixed = np.append(starts.at, goal.points)
         self.rims = Rims(course, goal.outlines, self._of_use)
 
     def _of_use(self, points: Points) -> Bools:
@@ -106,12 +125,12 @@ class _Finder:
         return Stops(points, stands, shaft, is_end)
 
     def stops(self, points: Points) -> Stops:
-        """After the start, and the goal if that is a point. Either may be in the air."""
+        """After the starts, and the goal if that is a point. Either may be in the air."""
         stops = self._plain_stops(np.concatenate([self.fixed, points]))
-        stops.stands[0, self.level] = True
+        stops.stands[tuple(zip(*self.first, strict=True))] = True
         if self.goal.points:
             level = self.course.level_at(self.goal.feet)
-            stops.stands[1, level] = stops.is_end[1, level] = True
+            stops.stands[len(self.starts), level] = stops.is_end[len(self.starts), level] = True
         return stops
 
     def best(self, bound: float) -> Mark | None:
@@ -131,7 +150,7 @@ class _Finder:
     def _searched(self, samples: Samples, bound: float, slack: float) -> Search:
         stops = self.stops(self.rims.points(samples))
         search = Search(self.levels, stops, self.goal.to_go, bound, slack if len(samples) else 0)
-        search.run([(0, self.level)])
+        search.run(self.first)
         return search
 
     def _promising(self, search: Search, samples: Samples, most: int) -> Ints:
@@ -143,8 +162,8 @@ class _Finder:
         to_go = self.goal.to_go(stops.at)[:, None] + search.to_climb
         if (search.climbed + to_go <= search.bound)[fixed:].any():
             home = np.zeros_like(stops.is_end)
-            home[0, self.level] = True
-            to_start = Goal(Disc((self.start.real, self.start.imag))).to_go
+            home[tuple(zip(*self.first, strict=True))] = True
+            to_start = Goal(self.starts.shape()).to_go
             back = Search(
                 self.levels, Stops(stops.at, stops.stands, stops.shaft, home), to_start, search.bound, math.inf
             )
@@ -161,7 +180,7 @@ class _Finder:
 
     def _straighter(self, end: Mark) -> Samples:
         """Where the way would cross the rims, if it did not bend to climb."""
-        lines, run = [], [self.start]
+        lines, run = [], [end.trail()[0].at]
         for mark in end.trail()[1:]:
             run.append(mark.at)
             if mark.last and mark.last.radius:

@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools
-from skirmish.geometry.routes.course import ObstacleCourse
+from skirmish.geometry.arrays import Bools, Points
+from skirmish.geometry.routes.course import ObstacleCourse, as_pairs
 from skirmish.geometry.shapes import Point, Shape
 from skirmish.geometry.tolerances import STRAY
 
@@ -22,12 +22,12 @@ class Pinch(NamedTuple):
     too_narrow_by: float
 
 
-def is_sealed(course: ObstacleCourse, start: complex, goal: Shape, reach: float) -> bool:
+def is_sealed(course: ObstacleCourse, start: Points, goal: Shape, reach: float) -> bool:
     """By what it can get neither over nor under. If so there is surely no way, and if not there may be."""
     return _room(course[_impassable(course)], start, goal, reach, 0, _SIDES)[1] is None
 
 
-def pinch(course: ObstacleCourse, start: complex, goal: Shape, reach: float) -> Pinch | None:
+def pinch(course: ObstacleCourse, start: Points, goal: Shape, reach: float) -> Pinch | None:
     """None if it is not sealed, or would be however small it was."""
     rows = np.flatnonzero(_impassable(course))
     course = course[rows]
@@ -53,10 +53,10 @@ def _impassable(course: ObstacleCourse) -> Bools:
 
 
 def _room(
-    course: ObstacleCourse, start: complex, goal: Shape, reach: float, less: float, sides: int = 8 * _SIDES
+    course: ObstacleCourse, start: Points, goal: Shape, reach: float, less: float, sides: int = 8 * _SIDES
 ) -> tuple[Any, Any]:
     """With clearances that are `less`: the ground that it can get to, and that again if the goal is on it."""
-    here, shapes = shapely.Point(start.real, start.imag), course.shapes
+    here, shapes = shapely.MultiPoint(as_pairs(start)), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)
     blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=sides))
     everything = shapely.union_all([blocked.envelope, here, goal.core.envelope]).envelope.buffer(

@@ -88,9 +88,9 @@ class Search:
 
     def run(self, starts: Iterable[Sequence[int]]) -> None:
         """From each of these stops, on its level."""
-        for stop, level in starts:
+        each = list(starts)
+        for (stop, level), to_go in zip(each, self.to_go(self.stops.at[[it[0] for it in each]]).tolist(), strict=True):
             mark = Mark(0.0, complex(self.stops.at[stop]), level, float(self.course.heights[level]), stop=stop)
-            to_go = float(self.to_go(self.stops.at[[stop]])[0])
             self.climbed[stop, level] = 0
             self._wait(mark, to_go)
             self._reach(mark, to_go, self.stops[np.array([stop])].climbs_from(level, self.course)[0])
