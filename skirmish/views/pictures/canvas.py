@@ -144,5 +144,9 @@ def square(centre: Point, radius: float) -> shapely.Polygon:
     return shapely.box(centre[0] - radius, centre[1] - radius, centre[0] + radius, centre[1] + radius)
 
 
+def diamond(centre: Point, radius: float) -> shapely.Polygon:
+    return shapely.Polygon(centre + radius * np.array([(0, 1), (-1, 0), (0, -1), (1, 0)]))
+
+
 def triangle(centre: Point, radius: float) -> shapely.Polygon:
     return shapely.Polygon(centre + radius * np.array([(0, 1.15), (-1.1, -0.75), (1.1, -0.75)]))

@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 import shapely
 
 from skirmish.geometry.shapes import Disc
-from skirmish.views.pictures.canvas import Canvas, Window, sights, square, triangle
+from skirmish.views.pictures.canvas import Canvas, Window, diamond, sights, square, triangle
 from skirmish.views.pictures.labels import Lettering
 from skirmish.views.pictures.lettering import FONTS, width_of, wrapped
 from skirmish.views.pictures.styles import FAINT, GREY, INK, PAPER, Style, patterns
@@ -147,6 +147,7 @@ def _sample(style: Style) -> Canvas:
         "bracket": shapely.LineString([(-10, 4), (-10, -3), (10, -3), (10, 4)]),
         "square": square(centre, 3.5),
         "triangle": triangle(centre, 6),
+        "diamond": diamond(centre, 5),
         "sights": sights(centre, 7, 4.5),
     }
     canvas.paint(shapes.get(style.sample, Disc(centre, 3.5 if style.sample == "dot" else 7)), style)

@@ -72,7 +72,7 @@ class Style:
     stroke: str | None = None
     weight: float = 1.0
     dashes: tuple[float, ...] = ()
-    sample: Literal["area", "line", "disc", "dot", "square", "triangle", "sights", "bracket"] = "area"
+    sample: Literal["area", "line", "disc", "dot", "square", "triangle", "diamond", "sights", "bracket"] = "area"
 
     def coats(self, pixel: float) -> list[dict[str, str]]:
         """The attributes of each coat of paint, first to last."""
@@ -83,7 +83,7 @@ class Style:
             coats.append({"fill": f"url(#{self.texture.name(pixel)})"})
         if self.stroke:
             coats[-1] |= {"stroke": self.stroke, "stroke-width": number(self.weight * pixel, 5)}
-        if self.dashes:
+        if self.stroke and self.dashes:
             coats[-1]["stroke-dasharray"] = " ".join(number(dash * pixel, 5) for dash in self.dashes)
         return coats
 

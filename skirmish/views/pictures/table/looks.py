@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from skirmish.table.position import Table
-from skirmish.table.things import Piece
+from skirmish.table.things import Piece, Zone
 from skirmish.views.pictures.styles import (
     AMBER,
     BLUE,
@@ -47,6 +47,10 @@ _SIDES = (
     Style(fill=SKY, texture=Texture("upright", INK, 3, 0.8)),
 )
 _MORE_SIDES = Style("Other sides", "#858585", stroke=INK, sample="disc")
+# The colour of each side's zones, and dashes that tell them apart without it.
+_ZONES = ((BLUE, (7, 3)), ("#c77f00", (2, 2.5)), (GREEN, (7, 2, 2, 2)), (PURPLE, (12, 3)), ("#3d9bd1", (4, 5)))
+_MORE_ZONES = Style("Zones of other sides", GREY, opacity=0.1, stroke=GREY, weight=0.9, dashes=(1, 4))
+OBJECTIVE = Style("Objective", PAPER, stroke=PURPLE, weight=1.6, sample="diamond")
 BASE = Style("Base round a smaller body", PAPER, opacity=0.6, stroke=INK, dashes=(2, 1.5), sample="disc")
 UNDER_A_FLOOR = Style("Under a floor", stroke=INK, weight=1.1, dashes=(2, 2), sample="disc")
 FACING = Style("Facing", PAPER, stroke=INK, weight=0.7, sample="triangle")
@@ -111,11 +115,24 @@ def of_piece(piece: Piece) -> Style:
 
 def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]:
     """A look for each side, in this order and then in that of first mention."""
-    sides = dict.fromkeys([*order, *(model.side for model in table.models.values() if model.side is not None)])
+    sides = _sides(table, order)
     looks: dict[str | None, Style] = dict.fromkeys(sides, _MORE_SIDES)
     for side, style in zip(sides, _SIDES, strict=False):
         looks[side] = replace(style, meaning=f"Side: {side}", stroke=INK, sample="disc")
     return looks | {None: Style("No side" if sides else "Model", "#d5dde6", stroke=INK, sample="disc")}
+
+
+def of_zone(table: Table, zone: Zone, order: Sequence[str] = ()) -> Style:
+    """A tint of the colour that `of_sides` gives its side."""
+    for side, (colour, dashes) in zip(_sides(table, order), _ZONES, strict=False):
+        if side == zone.side:
+            return Style(f"Zone: {side}", colour, opacity=0.11, stroke=colour, weight=0.9, dashes=dashes)
+    return _MORE_ZONES
+
+
+def _sides(table: Table, order: Sequence[str]) -> list[str]:
+    named = [*(model.side for model in table.models.values()), *(zone.side for zone in table.zones.values())]
+    return list(dict.fromkeys([*order, *(side for side in named if side is not None)]))
 
 
 LAYERS = ("crests", "obscures", "clear", "floor", "blocks")  # in the order of painting

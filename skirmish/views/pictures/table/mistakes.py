@@ -13,7 +13,7 @@ from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import MARGIN, Page
 from skirmish.views.pictures.styles import AMBER, INK, PAPER, RED, Style
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.scene import Scene, window_on
+from skirmish.views.pictures.table.scene import Scene, places_of, window_on
 from skirmish.views.words.figures import counted
 
 Mark = tuple[Point, str, str]  # where, level, message
@@ -31,7 +31,7 @@ def mistakes_picture(table: Table, marks: Sequence[Mark], folder: Path | None = 
     found = f"{counted(errors, 'error')} and {counted(len(marks) - errors, 'warning')}"
     page.say(f"Marked on the table: {found}." if marks else "There are no mistakes to mark on the table.")
     shown = marks[:MOST_MARKS]
-    area = table.extent([Disc(where) for where, _, _ in shown])
+    area = table.extent([*places_of(table), *(Disc(where) for where, _, _ in shown)])
     scene = Scene(table, Canvas(window_on(area, margin=14)), folder)
     scene.everything()
     lettering = scene.lettering(

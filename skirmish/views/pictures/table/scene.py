@@ -8,15 +8,15 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.polygons import outline
-from skirmish.geometry.shapes import Box, step
-from skirmish.problems import SkirmishError
+from skirmish.geometry.shapes import Box, Disc, Shape, step
+from skirmish.problems import SkirmishError, inches
 from skirmish.table.position import Table
-from skirmish.table.things import SKY, Model, Piece
+from skirmish.table.things import SKY, Model, Objective, Piece
 from skirmish.views.pictures import labels, rulers
-from skirmish.views.pictures.canvas import Canvas, Window
+from skirmish.views.pictures.canvas import Canvas, Window, diamond
 from skirmish.views.pictures.labels import Label, Lettering
 from skirmish.views.pictures.page import INNER, MARGIN, Page
-from skirmish.views.pictures.styles import Style
+from skirmish.views.pictures.styles import GREY, PAPER, PURPLE, Style
 from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.background import Backdrop, background
 from skirmish.views.words.heights import marked
@@ -26,6 +26,7 @@ _MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, 
 _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
 _SPECK = 3  # pixels across; too small to show which way it faces
 _SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
+_OBJECTIVE = 4.5  # pixels from its middle to a corner
 _THIN = 0.6  # inches
 _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
 
@@ -37,6 +38,11 @@ def window_on(area: Box, heights: tuple[float, float] = (90, 560), margin: float
     area = (west - wider, south - taller, east + wider, north + taller)
     width = INNER - rulers.breadth(Window.fitting(area, INNER, heights, margin))
     return Window.fitting(area, width, heights, margin)
+
+
+def places_of(table: Table) -> list[Shape]:
+    """Its zones and objectives, for a picture that must take them all in."""
+    return [*(zone.shape for zone in table.zones.values()), *(Disc(it.at) for it in table.objectives.values())]
 
 
 @dataclass
@@ -56,11 +62,13 @@ class Scene:
         shows = self.canvas.window.shows
         self.pieces = sorted((piece for piece in self.table.terrain.values() if shows(piece.shape)), key=looks.layer)
         self.models = [model for model in self.table.in_play if shows(model.footprint)]
+        self.zones = [zone for zone in self.table.zones.values() if shows(zone.shape)]
+        self.objectives = [it for it in self.table.objectives.values() if shows(Disc(it.at))]
         self._notes: list[str] = []
         self._sides = looks.of_sides(self.table)
 
     def ground(self, *, plain: bool = False) -> None:
-        """The board, and unless it is to be `plain`, its picture and a grid."""
+        """The board and the tint of its zones, and unless it is to be `plain`, its picture and a grid."""
         window, board = self.canvas.window, self.table.board
         ground = shapely.box(0, 0, board.width, board.depth) if board else window.box
         self.canvas.paint(window.box, looks.OFF_BOARD)
@@ -70,6 +78,8 @@ class Scene:
             (xs, ys), (west, south, east, north) = rulers.marks(window), window.bounds()
             lines = [[(x, south), (x, north)] for x in xs] + [[(west, y), (east, y)] for y in ys]
             self.canvas.paint(shapely.MultiLineString(lines).intersection(ground), looks.GRID)
+        for zone in self.zones:
+            self.canvas.paint(zone.shape, replace(looks.of_zone(self.table, zone), meaning=None, stroke=None))
         if board:
             self.canvas.paint(ground, looks.BOARD_EDGE)
 
@@ -89,9 +99,24 @@ class Scene:
                 self.piece(piece, looks.of_piece(piece))
 
     def blocking_terrain(self) -> None:
+        """What goes over any shading, with the `places` on top."""
         for piece in self.pieces:
             if is_endless(piece):
                 self.piece(piece, looks.of_piece(piece))
+        self.places()
+
+    def places(self) -> None:
+        """The edges of the zones, and the objectives."""
+        for zone in self.zones:
+            style = looks.of_zone(self.table, zone)
+            self.canvas.paint(zone.shape, replace(style, meaning=None, fill=None))
+            self.canvas.styles[style] = None  # the legend shows the tint and the edge as one
+        for objective in self.objectives:
+            self.canvas.paint(mark := self.mark_of(objective), looks.OBJECTIVE)
+            self.keep_clear.append(mark)
+
+    def mark_of(self, objective: Objective) -> BaseGeometry:
+        return diamond(objective.at, self.canvas.inches(_OBJECTIVE))
 
     def piece(self, piece: Piece, style: Style) -> None:
         self.canvas.paint(self._widened(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
@@ -143,14 +168,22 @@ class Scene:
     def lettering(
         self, first: Sequence[Label] = (), rest: Sequence[Piece | Model] | None = None, keyed: bool = True
     ) -> Lettering:
-        """Place the `first` labels, and then name the `rest`, which is by default all that is `worth_naming`."""
+        """Place the `first` labels, and then name the `rest`, which is by default all that is `worth_naming`.
+
+        Objectives and zones are named too, unless one of the `first` is about them.
+        """
         rest = self.worth_naming if rest is None else rest
         pieces = sum(isinstance(thing, Piece) for thing in self.worth_naming)
         named = [thing for thing in rest if (len(self.models) if isinstance(thing, Model) else pieces) <= _MOST_NAMED]
-        names = [*first, *map(label_for, named)]
+        places = [it for it in self._place_labels() if not any(it.thing.equals(other.thing) for other in first)]
+        names = [*first, *places, *map(label_for, named)]
         lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed)
         lettering.left_out += len(rest) - len(named)
         return lettering
+
+    def _place_labels(self) -> list[Label]:
+        objectives = [Label(marked_objective(it), self.mark_of(it), badge=(PAPER, PURPLE)) for it in self.objectives]
+        return objectives + [Label(zone.id, outline(zone.shape), badge=(PAPER, GREY)) for zone in self.zones]
 
     @property
     def things(self) -> list[Piece | Model]:
@@ -178,6 +211,10 @@ def label_for(thing: Piece | Model, bold: bool = False) -> Label:
     return Label(
         marked(thing, in_full=bold), outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None
     )
+
+
+def marked_objective(objective: Objective) -> str:
+    return f"{objective.id}, {inches(objective.feet)} up" if objective.feet else objective.id
 
 
 def is_endless(piece: Piece) -> bool:

@@ -138,6 +138,7 @@ def _shaded(
             if (piece.sight, piece.cover) != ("clear", "none"):
                 scene.canvas.paint(piece.shape, replace(looks.HALO, weight=style.weight + 0.8))
         scene.piece(piece, style)
+    scene.places()
     return scene
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from skirmish.table.position import Table
 from skirmish.views.pictures.canvas import Canvas
 from skirmish.views.pictures.page import Page
-from skirmish.views.pictures.table.scene import Scene, window_on
+from skirmish.views.pictures.table.scene import Scene, places_of, window_on
 from skirmish.views.words.figures import counted
 
 
 def table_picture(table: Table, folder: Path | None = None) -> str:
     page = Page(table.name or "The table")
     page.say(_summary(table))
-    scene = Scene(table, Canvas(window_on(table.extent())), folder)
+    scene = Scene(table, Canvas(window_on(table.extent(places_of(table)))), folder)
     scene.everything()
     lettering = scene.lettering()
     scene.put_on(page, lettering)
