@@ -1,0 +1,97 @@
+"""The spots at which a side may set up."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import accumulate
+
+import numpy as np
+import shapely
+
+from skirmish.analysis.standard import RADIUS, STANDARD_MODEL, round_spacings, standard_surfaces
+from skirmish.geometry.arrays import Bools, Floats, Points
+from skirmish.geometry.shapes import Disc, Shape
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.problems import SkirmishError
+from skirmish.table.placement import room_for
+from skirmish.table.position import Table
+from skirmish.table.things import Board
+
+MOST_SPOTS = 20_000  # of all the sides together
+
+_MOST_SQUARES = 200 * MOST_SPOTS  # round the zones; with more, even counting the spots would take too long
+_AT_ONCE = 5_000
+
+
+def sides_with_zones(table: Table) -> list[str]:
+    return list(dict.fromkeys(zone.side for zone in table.zones.values()))
+
+
+def side_spots(table: Table, side: str, step: float) -> tuple[Points, Floats]:
+    """Each spot and its feet, in rows from the south-west and the lowest first. The table's models are ignored."""
+    found = [(np.zeros(0, complex), np.zeros(0)), *_some_spots(replace(table, models={}), side, step)]
+    spots, feet = np.concatenate([it for it, _ in found]), np.concatenate([it for _, it in found])
+    order = np.lexsort((feet, spots.real, spots.imag))
+    return spots[order], feet[order]
+
+
+def check_step(table: Table, step: float) -> None:
+    """Raises SkirmishError unless it is a length that gives few enough spots."""
+    if isinstance(step, bool) or not isinstance(step, int | float) or not 0 < step < math.inf:
+        raise SkirmishError(f"the step is the inches between spots, a number above 0 such as 1, and not {step!r}")
+    if _is_too_fine(table, step):
+        enough = next(it for it in round_spacings() if it > step and not _is_too_fine(table, it))
+        raise SkirmishError(f'a step of {step:g}" would give over {MOST_SPOTS:,} spots; a step of {enough:g}" would do')
+
+
+def board_of(table: Table) -> Board:
+    if table.board is None:
+        raise SkirmishError("a review needs a board; add one, such as 'board: {width: 48, depth: 48}'")
+    return table.board
+
+
+def _is_too_fine(table: Table, step: float) -> bool:
+    boxes = (_room(board_of(table), zone.shape) for zone in table.zones.values())
+    if step < LENGTH or sum(math.prod(max(b - a, 0) / step for a, b in box) for box in boxes) > _MOST_SQUARES:
+        return True
+    counts = (len(spots) for side in sides_with_zones(table) for spots, _ in _some_spots(table, side, step))
+    return any(total > MOST_SPOTS for total in accumulate(counts))
+
+
+def _some_spots(table: Table, side: str, step: float) -> Iterator[tuple[Points, Floats]]:
+    """A batch at a time, so that counting them can stop early."""
+    board, shapes = board_of(table), [zone.shape for zone in table.zones.values() if zone.side == side]
+    for number, shape in enumerate(shapes):
+        for middles in _middles(board, shape, step):
+            spots = middles[_holds_a_base(shape, middles)]
+            for earlier in shapes[:number]:
+                spots = spots[~_holds_a_base(earlier, spots)]
+            if len(spots):
+                spot, feet = standard_surfaces(table, spots)
+                free = room_for(table, STANDARD_MODEL, spots[spot], feet)
+                yield spots[spot[free]], feet[free]
+
+
+def _room(board: Board, shape: Shape) -> list[tuple[float, float]]:
+    """From the board's centre, the least and the most x, and then y, of a spot in the shape."""
+    (west, south, east, north), inset = shape.bounds, RADIUS - 2 * LENGTH
+    spans = (west, east, board.width), (south, north, board.depth)
+    return [(max(low + inset, 0) - size / 2, min(high - inset, size) - size / 2) for low, high, size in spans]
+
+
+def _middles(board: Board, shape: Shape, step: float) -> Iterator[Points]:
+    """Of the squares round the shape. They have a corner at the board's centre, so mirrored zones get mirrored ones."""
+    columns, rows = (range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in _room(board, shape))
+    count = len(rows) * len(columns)
+    for start in range(0, count, _AT_ONCE):
+        row, column = np.divmod(np.arange(start, min(start + _AT_ONCE, count)), len(columns))
+        squares = (columns.start + column + 0.5) + 1j * (rows.start + row + 0.5)
+        yield squares * step + complex(board.width, board.depth) / 2
+
+
+def _holds_a_base(shape: Shape, spots: Points) -> Bools:
+    if isinstance(shape, Disc):
+        return np.abs(spots - shape.hub) + RADIUS <= shape.radius + LENGTH
+    holds = np.asarray(shapely.contains_xy(shape.core, spots.real, spots.imag))
+    holds[holds] = ~shapely.dwithin(shape.edge, shapely.points(spots[holds].real, spots[holds].imag), RADIUS - LENGTH)
+    return holds
