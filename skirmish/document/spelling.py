@@ -6,7 +6,7 @@ from functools import lru_cache
 
 # Under these keys, a mapping's own keys are ids, in which every letter counts.
 ID_SECTIONS = frozenset({
-    "terrain", "openings", "attacks", "profiles", "models", "place", "doors", "after",
+    "terrain", "openings", "zones", "objectives", "attacks", "profiles", "models", "place", "doors", "after",
     "chances", "chancesout", "chancesifallowed", "crosses",
     "spaces", "sees", "heroes", "hostiles", "actions",
 })  # fmt: skip

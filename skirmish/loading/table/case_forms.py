@@ -210,6 +210,8 @@ class TableForm(Form):
         "units": "models",
         "tests": "cases",
         "move": "conventions",
+        "deployment": "zones",
+        "deploymentzones": "zones",
     }
 
     format: Format | None = optional("The version of the file format.")
@@ -217,6 +219,8 @@ class TableForm(Form):
     board: forms.BoardForm | None = optional("With no board, the table has no edge.")
     conventions: forms.ConventionsForm | None = optional("How the club plays what the rulebook leaves open.")
     terrain: Named[forms.PieceForm] | None = optional("The pieces of terrain, by id.")
+    zones: Named[forms.ZoneForm] | None = optional("Where each side sets up, by id.")
+    objectives: Named[forms.ObjectiveForm] | None = optional("The points to be reached, by id.")
     attacks: Named[forms.AttackForm] | None = optional("The attacks that models can have, by id.")
     profiles: Named[forms.ProfileForm] | None = optional("Keys that several models share, by id.")
     models: Named[forms.ModelForm] | None = optional("The models and vehicles, by id.")

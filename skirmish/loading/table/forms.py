@@ -22,6 +22,7 @@ from skirmish.loading.table.values import (
     MoveLength,
     Points,
     Rings,
+    Share,
     Size,
     Sizes,
     Status,
@@ -38,7 +39,10 @@ _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandb
 _KINDS_TRIED |= dict.fromkeys(["roof", "bridge", "gantry", "walkway", "platform"], "floor")
 _MOVE_TRIED = dict.fromkeys(["speed", "movement"], "move")
 _LOW_WALL = "write 'kind: wall' with a height, such as 'height: 0.75'; or 'barricade' for one that never hides anybody"
+_EDGES_TRIED = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
+_POINT = Reads(read_spot, SPOT_SCHEMA)
 
+EdgeWord = Annotated[str, one_of("edge of the board", ["north", "south", "east", "west"], _EDGES_TRIED)]
 SightWord = Annotated[Sight, one_of("effect on sight", get_args(Sight))]
 CoverWord = Annotated[Cover, one_of("kind of cover", get_args(Cover))]
 SightFromWord = Annotated[SightFrom, one_of("place to see from", get_args(SightFrom))]
@@ -84,6 +88,8 @@ class ConventionsForm(Form):
     per_status: Whole | None = optional("Added to a roll for each status of the model that rolls. -1 by default.")
     actions: Annotated[int, whole(1)] | None = optional("Actions in an activation. 2 by default.")
     move: MoveLength | None = optional("How far a model goes in one move. With it, an activation's moves must obey it.")
+    fair_exposure: Share | None = optional("How much two sides' exposed shares may differ. 0.1 by default.")
+    fair_distance: Length | None = optional("How much two sides' distances to objectives may differ. 2 by default.")
 
 
 class RectForm(Form):
@@ -120,10 +126,26 @@ class OpeningForm(Form):
     open: Boolean | None = optional("Whether a door is open. It is closed by default.")
 
 
-class PieceForm(Form):
-    called = "a piece of terrain"
-    example = "{kind: building, rect: {at: [18, 14], size: [6, 4]}}"
-    mistaken: ClassVar = {"type": "kind", "points": "polygon"} | dict.fromkeys(["rectangle", "at", "size"], "rect")
+class ShapeForm(Form):
+    """The keys that give a piece or a zone its shape."""
+
+    rect: RectForm | None = optional("A rectangle.")
+    circle: CircleForm | None = optional("A true circle.")
+    polygon: Points | None = optional("The corners, in order round the edge.")
+    holes: Rings | None = optional("Polygons cut out of the polygon.")
+    line: Points | None = optional("The points along the middle of a wall or a hedge.")
+    hollow: Boolean | None = optional("Only the walls of the rect, circle or polygon, inside its outline.")
+    width: Size | None = optional("The thickness of a line, or of a hollow shape's walls. 0.25 by default.")
+    copy_: Id | None = optional("The id of another to repeat.")
+    mirror: Annotated[str, one_of("way to mirror", ["point", "x", "y"])] | None = optional(
+        "Mirrors a copy through the board's centre: x swaps left and right, y top and bottom, and point both."
+    )
+    rotation: Angle | None = optional("Turns a copy about its own middle, after any mirror.")
+    shift: TwoNumbers | None = optional("Moves a copy by [x, y], last of all.")
+
+
+class SubstanceForm(Form):
+    """What a piece is, whatever its shape."""
 
     kind: KindWord | None = optional("Sets its sight and cover. Only a copy may do without.")
     sight: SightWord | None = optional("Overrides the kind's effect on sight.")
@@ -131,20 +153,37 @@ class PieceForm(Form):
     height: Height | None = optional("With none, it has no top and no bottom. A floor is 0.1 thick by default.")
     elevation: Elevation | None = optional("How high its bottom is. 0 by default.")
     stands_on: Id | None = optional("The piece on whose top its bottom is.")
-    rect: RectForm | None = optional("A rectangle.")
-    circle: CircleForm | None = optional("A true circle.")
-    polygon: Points | None = optional("The corners, in order round the edge.")
-    holes: Rings | None = optional("Polygons cut out of the polygon.")
-    line: Points | None = optional("The points along the middle of a wall or a hedge.")
-    hollow: Boolean | None = optional("Only the walls of the rect, circle or polygon, inside its outline.")
-    width: Size | None = optional("The thickness of a line, or of a hollow piece's walls. 0.25 by default.")
+
+
+class PieceForm(ShapeForm, SubstanceForm):
+    called = "a piece of terrain"
+    example = "{kind: building, rect: {at: [18, 14], size: [6, 4]}}"
+    mistaken: ClassVar = {"type": "kind", "points": "polygon"} | dict.fromkeys(["rectangle", "at", "size"], "rect")
+
     openings: Named[OpeningForm] | None = optional("The windows and doors, by id.")
-    copy_: Id | None = optional("The id of a piece to repeat.")
-    mirror: Annotated[str, one_of("way to mirror", ["point", "x", "y"])] | None = optional(
-        "Mirrors a copy through the board's centre: x swaps left and right, y top and bottom, and point both."
+
+
+class ZoneForm(ShapeForm):
+    called = "a zone"
+    example = "{side: red, edge: south, depth: 6}"
+    mistaken: ClassVar = (
+        {"points": "polygon", "deep": "depth"}
+        | dict.fromkeys(["team", "player", "army"], "side")
+        | dict.fromkeys(["rectangle", "at", "size"], "rect")
     )
-    rotation: Angle | None = optional("Turns a copy about its own middle, after any mirror.")
-    shift: TwoNumbers | None = optional("Moves a copy by [x, y], last of all.")
+
+    side: Text | None = optional("Who sets up in it. Only a copy may do without.")
+    edge: EdgeWord | None = optional("The edge of the board that it runs the whole way along.")
+    depth: Size | None = optional("How far it reaches in from its edge.")
+
+
+class ObjectiveForm(Form):
+    called = "an objective"
+    example = "{at: [24, 24]}"
+    mistaken: ClassVar = dict.fromkeys(["position", "x", "y", "point"], "at") | {"on": "stands_on"}
+
+    at: Annotated[Spot, _POINT] = required("Where it is, as [x, y], or as [x, y, z] with how high it is.")
+    stands_on: Id | None = optional("A piece under it. By default it is on the lowest surface with room for a model.")
 
 
 class AttackForm(Form):
@@ -171,9 +210,6 @@ class TapeForm(Form):
     from_: IdOrPoint = required("The model, or the point, that the tape starts from.")
     distance: Length = required("Edge to edge.")
     bearing: Bearing = required("From centre to centre: degrees counter-clockwise from +x, or a compass word.")
-
-
-_POINT = Reads(read_spot, SPOT_SCHEMA)
 
 
 def _point_or_tape(node: Node, as_tape: Handler, info: Info) -> object:

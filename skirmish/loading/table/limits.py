@@ -12,16 +12,22 @@ def check_limits(root: Node) -> None:
     if len(models) > MOST_MODELS:
         message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
         raise Mistake(models[MOST_MODELS], "too-many", message, "split it")
+    _check_vertices(root, "terrain", "piece")
+    _check_vertices(root, "zones", "zone")
+
+
+def _check_vertices(root: Node, key: str, noun: str) -> None:
     vertices = 0
-    for label, piece in (entry for section in under(root, "terrain") for entry in _entries(section)):
+    for label, piece in (entry for section in under(root, key) for entry in _entries(section)):
         holes = [ring for rings in under(piece, "holes") for ring in _items(rings)]
         vertices += sum(len(_items(ring)) for ring in [*under(piece, "polygon", "line"), *holes])
         if vertices > MOST_VERTICES:
-            raise too_many_vertices(label)
+            raise too_many_vertices(label, noun)
 
 
-def too_many_vertices(label: Node) -> Mistake:
-    return Mistake(label, "too-many", f"with this piece the terrain has over {MOST_VERTICES:,} vertices", "simplify it")
+def too_many_vertices(label: Node, noun: str) -> Mistake:
+    whole = "the terrain has" if noun == "piece" else f"the {noun}s have"
+    return Mistake(label, "too-many", f"with this {noun} {whole} over {MOST_VERTICES:,} vertices", "simplify it")
 
 
 def _entries(node: Node) -> list[tuple[Node, Node]]:

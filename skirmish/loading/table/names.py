@@ -1,6 +1,7 @@
 """The ids that a scenario declares, and the checks on whatever refers to them."""
 
 from functools import cached_property
+from itertools import combinations
 
 from skirmish.document.tree import Node, Scalar
 from skirmish.loading.forms import Form
@@ -24,8 +25,18 @@ class Names:
         self.models, self.attacks, self.profiles = ids("models"), ids("attacks"), ids("profiles")
         self.pieces, self._terrain = terrain.labels, terrain
         self.things = {**terrain.labels, **self.models} if terrain.whole and self.models is not None else None
+        self.objectives = ids("objectives")
         self.used_attacks: set[str | None] = set()
         self.used_profiles: set[str | None] = set()
+
+    def check_distinct(self, report: Report) -> None:
+        """Any of these may be where a route leads, so no two share an id."""
+        kinds = {"an objective": self.objectives, "a model": self.models, "a piece of terrain": self.pieces}
+        for (one, ours), (other, theirs) in combinations(kinds.items(), 2):
+            for name, label in (ours or {}).items():
+                if theirs and name in theirs:
+                    later = max(label, theirs[name], key=lambda node: node.start)
+                    report.error(later, "duplicate-id", f"{one} and {other} cannot share an id", "rename one")
 
     def model(self, node: Node, name: str, report: Report) -> bool:
         if name in self.pieces and name not in (self.models or ()):

@@ -2,9 +2,9 @@
 
 from skirmish.loading.table.case_forms import ActivationForm, CaseForm
 from skirmish.loading.table.cases import Script
+from skirmish.loading.table.drafting import check_anchor
 from skirmish.loading.table.forms import ModelForm, OpeningForm, RectForm, TapeForm
 from skirmish.loading.table.openings import check_opening
-from skirmish.loading.table.terrain import check_anchor
 
 
 def check_remnants(script: Script) -> None:

@@ -16,10 +16,12 @@ from skirmish.loading.table.cases import Case, Script
 from skirmish.loading.table.forms import ChangeForm, ConventionsForm, PlaceForm
 from skirmish.loading.table.limits import check_limits
 from skirmish.loading.table.names import Names
+from skirmish.loading.table.objectives import build_objectives
 from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
 from skirmish.loading.table.warnings import CHECKS, Inspection
+from skirmish.loading.table.zones import build_zones
 from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
@@ -58,18 +60,17 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         return None
     terrain = build_terrain(form, report)
     names = Names(form, terrain)
-    for name, label in (names.models or {}).items():
-        if name in terrain.labels:
-            message = "a model and a piece of terrain cannot share an id"
-            advice = "rename one"
-            report.error(max(label, terrain.labels[name], key=lambda node: node.start), "duplicate-id", message, advice)
+    names.check_distinct(report)
+    deployment = build_zones(form, report)
     bare_table = Table(
         form.name,
         Board(**form.board.given()) if form.board else None,
         _conventions(form.conventions, report),
         terrain.pieces,
         attacks={name: Attack(name, **attack.given()) for name, attack in section(form, "attacks").readable()},
+        zones=deployment.zones | deployment.misshapen,
     )
+    bare_table = replace(bare_table, objectives=build_objectives(form, bare_table, names, report))
     roster = Roster(form, bare_table, names, report)
     _report_faults(roster, report)
     script = Script(source, names, roster, report)

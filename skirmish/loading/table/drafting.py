@@ -1,0 +1,194 @@
+"""From the keys of a shape to its drawing, checked. Pieces and zones both get their shapes here."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Generic, TypeVar
+
+import numpy as np
+import shapely
+
+from skirmish.geometry.shapes import Patch, Shape
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.forms import ANY_KEY
+from skirmish.loading.references import in_order, loop_text
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.sections import Named
+from skirmish.loading.table import outlines
+from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.forms import RectForm, ShapeForm
+from skirmish.loading.table.limits import MOST_VERTICES, too_many_vertices
+from skirmish.loading.table.outlines import Drawing
+from skirmish.problems import inches
+from skirmish.table.position import FARTHEST
+
+Shaped = TypeVar("Shaped", bound=ShapeForm)
+
+_SHAPES = ("rect", "circle", "polygon", "line", "edge", "copy")
+_GOES_WITH = {
+    "holes": "polygon",
+    "width": "line",
+    "openings": "line",
+    "mirror": "copy",
+    "shift": "copy",
+    "rotation": "copy",
+    "depth": "edge",
+}
+_MIRRORS = {"point": (-1.0, -1.0), "x": (-1.0, 1.0), "y": (1.0, -1.0)}
+
+
+class Drafter(Generic[Shaped]):
+    """Draws the entries of one section, each of which is a `noun`. A drawing is None once its mistake is reported."""
+
+    def __init__(self, scenario: TableForm, forms: Named[Shaped], noun: str, report: Report) -> None:
+        self.scenario, self.forms, self.noun, self.report = scenario, forms, noun, report
+        self.likenesses: dict[str, Patch] = {}  # of the polygons that are refused, to be shown
+        self.vertices = 0
+
+    def originals_first(self) -> Iterator[tuple[str, Shaped]]:
+        for name in in_order(self.forms, self.original_of, self.report_loop):
+            if form := self.forms[name]:
+                yield name, form
+
+    def original_of(self, name: str) -> list[str]:
+        form = self.forms[name]
+        return [form.copy_] if form and form.copy_ and form.copy_ in self.forms else []
+
+    def report_loop(self, names: list[str]) -> None:
+        message = f"these are copies of each other: {loop_text(names)}"
+        self.report.error(self.forms.ids[names[0]], "loop", message, "give one of them a shape of its own")
+
+    def shapes_of(self, name: str, form: Shaped) -> list[str]:
+        """The shapes that it has keys for. Any number but one is reported."""
+        known = [key for key in _SHAPES if form.has_key(key)]
+        shapes = [key for key in known if form.mentions(key)]
+        if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
+            message = f"a {self.noun} has one shape, and this has '{written[0]}' and '{written[1]}'"
+            self.report.error(form.key(written[1]), "conflicting-keys", message, f"make it two {self.noun}s")
+        elif not shapes and ANY_KEY not in form.origin.broken:
+            message = f"{quoted(name)} needs a shape: {', '.join(known[:-2])} or {known[-2]}, as in {form.example}"
+            self.report.error(self.forms.ids[name], "missing-key", message)
+        elif shapes == ["copy"] and form.hollow is not None:
+            self.report.error(form.key("hollow"), "conflicting-keys", "a copy has its original's shape", "delete it")
+        elif len(shapes) == 1:
+            self.check_companions(form, shapes[0])
+        return shapes
+
+    def check_companions(self, form: Shaped, own: str) -> None:
+        may_be_hollow = form.mentions("hollow") and form.hollow is not False
+        for key in form.given():
+            if (shape := _GOES_WITH.get(key, own)) != own and not (shape == "line" and may_be_hollow):
+                advice = "put it inside the rect" if (key, own) == ("rotation", "rect") else "delete it"
+                if shape == "line" and own not in ("copy", "edge"):
+                    advice = "add 'hollow: true' to give it walls, or delete it"
+                elif (key, own) == ("width", "edge"):
+                    advice = "give its 'depth', or use a 'rect' for part of an edge"
+                message = f"'{key}' goes with '{shape}', and not beside '{own}'"
+                self.report.error(form.key(key), "conflicting-keys", message, advice)
+
+    def drawn(self, name: str, form: Shaped, drawing: Drawing | None = None) -> Drawing | None:
+        """`drawing` is its outline, if that comes from keys that only its own section has."""
+        if form.rect:
+            drawing = self.rectangle(form.rect)
+        elif form.circle:
+            drawing = Drawing("circle", (np.array([form.circle.at]),), form.circle.diameter)
+        elif form.polygon is not None:
+            drawing = self.polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
+        elif form.line is not None:
+            drawing = self.line(name, form, np.array(form.line))
+        if drawing and form.hollow:
+            drawing = self.hollowed(name, form, drawing)
+        return drawing
+
+    def hollowed(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
+        walls = form.width or outlines.LINE_WIDTH
+        if drawing.form == "line":
+            self.report.error(form.key("hollow"), "conflicting-keys", "a line has no inside", "delete 'hollow'")
+        elif not drawing.inside(walls).area:
+            message = f"walls {inches(walls)} thick leave no room inside {quoted(name)}"
+            self.report.error(form.node("hollow"), "no-area", message, "give it a smaller 'width'")
+        else:
+            return replace(drawing, walls=walls)
+        return None
+
+    def rectangle(self, rect: RectForm) -> Drawing | None:
+        if check_anchor(rect, self.report) and rect.origin.sound and (anchor := rect.at or rect.corner):
+            return outlines.rectangle(anchor, rect.size, rect.rotation or 0, by_corner=rect.at is None)
+        return None
+
+    def polygon(self, name: str, form: ShapeForm, rings: list[outlines.Ring]) -> Drawing | None:
+        for index, ring in enumerate(rings):
+            if outlines.is_flat(ring):
+                what, key = (f"a hole in {quoted(name)}", "holes") if index else (quoted(name), "polygon")
+                message = f"{what} has no area"
+                advice = "give three or more corners that are not in a row, or use 'line'"
+                self.report.error(
+                    form.node(key), "no-area", message, advice, spot=tuple(ring[0]) if len(ring) else None
+                )
+                return None
+        if (found := outlines.flaw(shapely.Polygon(rings[0], rings[1:]))) is None:
+            return Drawing("polygon", tuple(rings))
+        if (likeness := outlines.likeness(rings)).area:
+            self.likenesses[name] = Patch(likeness)
+        if crossing := outlines.flaw(shapely.Polygon(rings[0])):
+            x, y = crossing[1]
+            message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]"
+            advice = "list its corners in order round the edge"
+            self.report.error(form.node("polygon"), "self-crossing", message, advice, spot=(x, y))
+        else:
+            x, y = found[1]
+            message = f"a hole goes wrong at [{x:g}, {y:g}]"
+            advice = f"keep each inside {quoted(name)}, and clear of every edge"
+            self.report.error(form.node("holes"), "bad-hole", message, advice, spot=(x, y))
+        return None
+
+    def line(self, name: str, form: ShapeForm, points: outlines.Ring) -> Drawing | None:
+        if outlines.crossings(points) > outlines.MOST_CROSSINGS:
+            message = f"{quoted(name)} crosses itself thousands of times"
+            self.report.error(form.node("line"), "self-crossing", message, "list its points in order along it")
+            return None
+        if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
+            return Drawing("line", (points,), form.width or outlines.LINE_WIDTH)
+        self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length", "give two different points")
+        return None
+
+    def copied(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
+        """`drawing` is its original's, if that has one."""
+        self.report.knows(form.node("copy"), form.copy_ or "", self.forms.ids, f"{self.noun} to copy called")
+        board = self.scenario.board
+        if form.mirror and board is None and not self.scenario.mentions("board"):
+            message = "a mirror works through the board's centre"
+            advice = "add a 'board', or use 'shift' and 'rotation'"
+            self.report.error(form.node("mirror"), "missing-key", message, advice)
+        if drawing is None or (form.mirror and board is None):
+            return None
+        if form.mirror and board:
+            drawing = drawing.mirrored(_MIRRORS[form.mirror], (board.width / 2, board.depth / 2))
+        return drawing.turned(form.rotation or 0, drawing.middle).shifted(form.shift or (0, 0))
+
+    def is_within_limits(self, name: str, drawing: Drawing, more_vertices: int = 0) -> bool:
+        label = self.forms.ids[name]
+        self.vertices += drawing.vertices + more_vertices
+        if self.vertices > MOST_VERTICES:
+            raise too_many_vertices(label, self.noun)
+        if np.abs(drawing.rings[0]).max() > FARTHEST:
+            self.report.error(label, "too-far", f'{quoted(name)} reaches beyond {FARTHEST:,}"', "move it")
+            return False
+        return True
+
+    def shape(self, name: str, drawing: Drawing) -> Shape | None:
+        shape = drawing.shape()
+        if shape.is_round or (shape.area > 0 and shape.core.is_valid):
+            return shape
+        message = f"{quoted(name)} is too small or too thin to have an area"
+        self.report.error(self.forms.ids[name], "no-area", message, "enlarge it")
+        return None
+
+
+def check_anchor(rect: RectForm, report: Report) -> bool:
+    """Whether it is placed in just one way."""
+    ways = [key for key in ("at", "corner") if rect.mentions(key)]
+    if len(ways) == 2 and all(key in rect.origin.pairs for key in ways):
+        report.error(rect.key("corner"), "conflicting-keys", "a rect has 'at' or 'corner'", "keep one of them")
+    elif not ways and ANY_KEY not in rect.origin.broken:
+        report.error(rect.origin.node, "missing-key", "a rect needs 'at', its centre, or 'corner'")
+    return len(ways) == 1
