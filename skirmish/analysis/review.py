@@ -86,7 +86,7 @@ class Reviewing:
         models, found = {side: self._models(side) for side in self.spots}, dict[str, Sightings]()
 
         def progress(share: float) -> None:
-            tell(_SIGHT_SHARE * (len(found) + share) / len(models))
+            tell((len(found) + share) / len(models) * _SIGHT_SHARE)
 
         for side, ours in models.items():
             watchers = [model for other, theirs in models.items() if other != side for model in theirs]

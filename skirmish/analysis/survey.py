@@ -1,8 +1,8 @@
 """How a standard model would be seen from place to place. Each spot is an exact ruling; between spots there is none."""
 
 import math
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from enum import IntEnum
 from itertools import compress
 from typing import Self
@@ -12,18 +12,16 @@ from numpy.typing import NDArray
 
 from skirmish.analysis.contacts import rings_round, spots_along
 from skirmish.analysis.matrix import verdicts
+from skirmish.analysis.standard import RADIUS, STANDARD_MODEL, round_spacings, standard_at, standard_surfaces
 from skirmish.geometry.arrays import Bools, Floats, Ints
-from skirmish.geometry.shapes import Box, Disc, Shape
+from skirmish.geometry.shapes import Box, Shape
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError
 from skirmish.table.placement import room_for
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import level_range, reach
-from skirmish.table.standing import stooped, surfaces
 from skirmish.table.strike import declared_attack
-from skirmish.table.things import STANDARD_BASE, STANDARD_HEIGHT, Attack, Model, Thing
-
-RADIUS = STANDARD_BASE / 2
+from skirmish.table.things import Attack, Model, Thing
 
 # These keep a survey to a few seconds and its picture small. Sight from the base is the dearer.
 MOST_SPOTS = 16_000
@@ -63,7 +61,7 @@ class Lattice:
     def over(cls, area: Box, most: int) -> Self:
         """The finest grid of a round spacing that covers the area with no more spots than this."""
         west, south, east, north = area
-        spacings = iter(_spacings())
+        spacings = round_spacings()
         while True:
             spacing = next(spacings)
             rows, columns = math.ceil((north - south) / spacing), math.ceil((east - west) / spacing)
@@ -87,12 +85,6 @@ class Lattice:
     def spots(self) -> Spots:
         row, column = np.divmod(np.arange(self.rows * self.columns), self.columns)
         return np.asarray((np.column_stack([column, row]) + 0.5) * self.spacing + (self.west, self.south))
-
-
-def _spacings() -> Iterator[float]:
-    yield from _SPACINGS
-    for power in range(7):
-        yield from (10**power * digit for digit in (1, 1.5, 2, 3, 4, 6))
 
 
 @dataclass(frozen=True)
@@ -194,7 +186,7 @@ def _prospects(table: Table, attacker: Model, attack: Attack | None, spots: Spot
 
 
 def _surfaces(table: Table, spots: Spots) -> tuple[Ints, Floats]:
-    return surfaces(table.ground, spots @ np.array([1, 1j]), STANDARD_HEIGHT - table.conventions.contact)
+    return standard_surfaces(table, spots @ np.array([1, 1j]))
 
 
 def storey_of(table: Table, thing: Thing) -> int:
@@ -209,21 +201,14 @@ def _stands(table: Table, spots: Spots) -> tuple[Bools, tuple[Ints, Ints], list[
     storey = np.arange(len(spot)) - spot.searchsorted(spot)
     has_floor = np.zeros((storey.max(initial=0) + 1, len(spots)), bool)
     has_floor[0], has_floor[storey, spot] = True, True
-    free = room_for(table, _standing_at((0, 0)), spots[spot] @ np.array([1, 1j]), feet)
+    free = room_for(table, STANDARD_MODEL, spots[spot] @ np.array([1, 1j]), feet)
     stands = zip(spots[spot[free]].tolist(), feet[free].tolist(), strict=True)
-    return has_floor, (storey[free], spot[free]), [_target(table, at, height) for at, height in stands]
+    return has_floor, (storey[free], spot[free]), [_target(table, complex(*at), height) for at, height in stands]
 
 
-def _target(table: Table, spot: Sequence[float], feet: float) -> Target:
-    base, top = Disc((spot[0], spot[1]), RADIUS), feet + STANDARD_HEIGHT
-    if table.ground.has_heights and table.ground.has_ceiling_at(top, table.conventions.widest_contact):
-        top = stooped(table.ground, replace(_standing_at(spot), feet=feet), table.conventions.contact).top
-    return Target(base, base, feet=feet, bottom=feet, top=top)
-
-
-def _standing_at(spot: Sequence[float]) -> Model:
-    base = Disc((spot[0], spot[1]), RADIUS)
-    return Model("", base, base)  # no model in a file has an empty id, so this displaces none
+def _target(table: Table, spot: complex, feet: float) -> Target:
+    model = standard_at(table, spot, feet)
+    return Target(model.footprint, model.body, feet=feet, bottom=feet, top=model.top)
 
 
 def _in_contact(shapes: Sequence[Shape], spacing: float) -> Spots:
