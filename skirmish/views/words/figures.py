@@ -1,12 +1,16 @@
 """Numbers and lists as players read them. No figure is rounded so far that it seems to contradict a ruling."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import Self
 
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 
 USUAL_PLACES = 2
 MOST_PLACES = 7  # enough to tell apart any two lengths that the rules do
+
+Pairs = Sequence[tuple[float, float]]
 
 
 def inches(length: float, limit: float = 0.0) -> str:
@@ -21,6 +25,46 @@ def against(length: float, limit: float) -> tuple[str, str, str]:
     places = max(_places(length, limit, USUAL_PLACES), _places(length if length > LENGTH else 0, 0, USUAL_PLACES))
     difference = abs(round(length, places) - round(limit, places))
     return f'{_number(length, places)}"', f'{_number(limit, places)}"', f'{_number(difference, places)}"'
+
+
+@dataclass(frozen=True)
+class Rounding:
+    """For figures that are compared in pairs, and may differ by at most what is `allowed`."""
+
+    places: int
+    allowed: float
+
+    @classmethod
+    def telling(
+        cls, pairs: Pairs, over: Pairs, allowed: float, least: int, ends: tuple[float, float] | None = None
+    ) -> Self:
+        """The fewest places at which just the pairs that are `over` read so, and no figure is rounded to the `ends`.
+
+        A pair that was let off for being barely over reads as over at any number of places, and is left so.
+        """
+        within = [pair for pair in pairs if abs(pair[0] - pair[1]) <= allowed + LENGTH]
+        within = [pair for pair in within if pair not in over and pair[::-1] not in over]
+        figures = [figure for pair in pairs for figure in pair if ends and figure not in ends]
+        for places in range(least, MOST_PLACES):
+            it = cls(places, allowed)
+            agrees = all(map(it._reads_over, over)) and not any(map(it._reads_over, within))
+            if agrees and not any(round(figure, places) in (ends or ()) for figure in figures):
+                return it
+        return cls(MOST_PLACES, allowed)
+
+    def __call__(self, figure: float) -> str:
+        return _number(figure, self.places)
+
+    @property
+    def limit(self) -> str:
+        return _number(self.allowed, max(self.places, USUAL_PLACES))
+
+    def widest(self, pairs: Pairs) -> str:
+        """The largest difference, as a reader would work it out from the rounded figures."""
+        return self(max(abs(float(self(a)) - float(self(b))) for a, b in pairs))
+
+    def _reads_over(self, pair: tuple[float, float]) -> bool:
+        return float(self.widest([pair])) > float(self.limit)
 
 
 def millimetres(length: float, limit: float = 0.0) -> str:

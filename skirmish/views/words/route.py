@@ -81,13 +81,19 @@ def _end_step(journey: Journey) -> list[Step]:
     if journey.ends is None or not journey.route.length:
         return []
     finding = f"At {place_words(journey.table, journey.ends)}"
+    if journey.objective:
+        finding += f", with {journey.objective.id} under its base"
     finding += f", touching {journey.thing.id}." if journey.thing else "."
     details = [*filter(None, [whereabouts(journey.table, journey.ends)])]
-    return [Step("Ends", "plain", finding, details, [rules.ENDS_TOUCHING] if journey.thing else [])]
+    return [Step("Ends", "plain", finding, details, _how_it_ends(journey))]
+
+
+def _how_it_ends(journey: Journey) -> list[Rule]:
+    return [rules.ENDS_ON_AN_OBJECTIVE] if journey.objective else [rules.ENDS_TOUCHING] if journey.thing else []
 
 
 def _refusal(journey: Journey) -> str:
-    is_barred = journey.no_way and journey.no_way.kind in ("gap", "doors", "foes", "walled_off")
+    is_barred = journey.no_way and journey.no_way.kind in ("gap", "too_low", "doors", "foes", "walled_off")
     how = ", as there is no way through" if is_barred else ""
     return f"{journey.model.id} cannot reach {named(journey.to)}{how}: {why_no_way(journey)}."
 
@@ -105,7 +111,8 @@ def why_no_way(journey: Journey) -> str:
         "too_steep": 'every way has a climb of 1" or more, which a vehicle cannot make',
         "doors": f"{names} {are} closed",
         "foes": f"{names} {are} in the way",
-        "no_room": f"nowhere that {who} can get to has room to stand touching it",
+        "too_low": f"{who} is too tall to pass under {names}",
+        "no_room": f"nowhere that {who} can get to has room to stand {'on' if journey.objective else 'touching'} it",
         "walled_off": "it is shut off on every side",
     }[no_way.kind]
 
@@ -130,8 +137,9 @@ def _no_way_step(journey: Journey) -> Step:
         "illegal": [rules.LEGAL_END],
         "too_steep": [rules.VEHICLE_ROUTE],
         "foes": [rules.PAST_MODELS],
+        "too_low": [rules.SHORTEST_ROUTE],
         "gap": [rules.SHORTEST_ROUTE, rules.squeeze(journey.table.conventions)],
-        "no_room": [rules.ENDS_TOUCHING, rules.LEGAL_END],
+        "no_room": [*_how_it_ends(journey), rules.LEGAL_END],
     }
     walls = [rules.SHORTEST_ROUTE, rules.NO_CLIMB]
     return Step("Route", "no", f"None: {why_no_way(journey)}.", details, cited.get(no_way.kind, walls))

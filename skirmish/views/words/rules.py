@@ -74,6 +74,16 @@ RECOVERING = Rule("ours", "it takes an action to be rid of one status; players w
 WHO_MAY_MOVE = Rule("ours", "a model that is knocked down or stunned may not move.")
 ONE_STRIKE = Rule("ours", "the odds are of one unaimed strike; actions are not counted.")
 FACES_ANY_WAY = Rule("ours", "a model that moves may face any way, and with no moves it keeps its facing.")
+ENDS_ON_AN_OBJECTIVE = Rule("ours", "a route to an objective ends with it under the base, and on one level with it.")
+
+REVIEW_SPOTS = Rule(
+    "ours", "a spot is where a standard model may stand wholly in its side's zone; the file's models are ignored."
+)
+EXPOSED = Rule("ours", "a spot is exposed if it is visible from a spot of another side, at any range and any facing.")
+TO_AN_OBJECTIVE = Rule(
+    "ours", "a side's distance is the shortest route from any of its spots until the objective is under the base."
+)
+NO_ROUTE_MATCHES = Rule("ours", "an objective with no route matches only another such.")
 
 UNDER_TEMPLATE = Rule("book", "every model under the template is struck in turn.")
 TEMPLATE_ORDER = Rule("ours", "touching it counts, friend or foe, seen or not; the nearest to the attacker is first.")
@@ -132,6 +142,16 @@ def flamer(conventions: Conventions) -> Rule:
     size = conventions.flamer
     text = f"a flamer is {inches(size.length)} long, and {inches(size.end)} across its far end."
     return Rule(_whose(size, USUAL.flamer), text)
+
+
+def fair_exposure(conventions: Conventions, allowed: str) -> Rule:
+    source = _whose(conventions.fair_exposure, USUAL.fair_exposure, "ours")
+    return Rule(source, f"on a fair table, the shares of exposed spots differ by at most {allowed}.")
+
+
+def fair_distance(conventions: Conventions, allowed: str) -> Rule:
+    source = _whose(conventions.fair_distance, USUAL.fair_distance, "ours")
+    return Rule(source, f"on a fair table, the distances, nearest first, differ one for one by at most {allowed}.")
 
 
 def _whose(value: object, usual: object, source: Source = "play") -> Source:
