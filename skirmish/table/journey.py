@@ -4,18 +4,20 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
+import numpy as np
 import shapely
 
-from skirmish.geometry.routes import Way, pinch, shortest
+from skirmish.geometry.arrays import Bools
+from skirmish.geometry.routes import ObstacleCourse, Way, pinch, shortest
 from skirmish.geometry.shapes import Point
 from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.moving import feet_of
 from skirmish.table.placement import Fault, each_fault
 from skirmish.table.position import Table
 from skirmish.table.things import Model, Objective, Spot, Thing
-from skirmish.table.walking import Walk, move_of, moves_for, pieces_crossed, stated_move
+from skirmish.table.walking import Walk, is_foe, move_of, moves_for, pieces_crossed, stated_move
 
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
 
@@ -37,12 +39,12 @@ class Route:
 
 @dataclass(frozen=True)
 class NoWay:
-    """`names` are those out of action, the foes or closed doors that stop it, or the two sides of a gap.
+    """`names` are those out of action, the foes, closed doors or low pieces that stop it, or the two sides of a gap.
 
     A gap with one name is between that and the board's edge. It is from one of its `ends` to the other.
     """
 
-    kind: Literal["out_of_action", "illegal", "too_steep", "foes", "doors", "gap", "no_room", "walled_off"]
+    kind: Literal["out_of_action", "illegal", "too_steep", "foes", "doors", "gap", "too_low", "no_room", "walled_off"]
     names: Sequence[str] = ()
     fault: Fault | None = None
     ends: tuple[Point, Point] | None = None
@@ -107,15 +109,37 @@ class Journey:
             if shortest(nimble, walk.start, goal):
                 return NoWay("too_steep")
         doors = [door.id for door in table.ground.doors.values() if door.sight == "blocks"]
+        foes = [it.id for it in table.in_play if it is not self.thing and is_foe(self.model, it)]
+        if names := self._stopped_by(walk, foes):
+            return NoWay("foes", names)
         if names := self._stopped_by(walk, doors):
             return NoWay("doors", names)
-        if found := pinch(walk.course, walk.start.at, goal.shape, goal.reach):
+        is_crowded = not self._at_the_point and shortest(walk.course, walk.start, walk.goal(needs_room=False))
+        if is_crowded:
+            return NoWay("no_room")
+        if names := self._stopped_by(walk, [*doors, *foes]) if doors and foes else []:
+            return NoWay("doors", [name for name in names if name in doors])
+        opened = Walk(table, self.model, self._there, [*doors, *foes])
+        return self._too_low(opened) or self._too_narrow(opened) or NoWay("walled_off")
+
+    def _too_low(self, walk: Walk) -> NoWay | None:
+        course = walk.course
+        way = self.table.has_heights and shortest(replace(course, brow=2 * course.ankle), walk.start, walk.goal())
+        if not way:
+            return None
+        points = np.array([way.points[0], *way.points])
+        lines = shapely.linestrings(np.stack([points[:-1, :2], points[1:, :2]], 1))
+        level = course.in_the_way(*np.sort(np.stack([points[:-1, 2], points[1:, 2]]), axis=0))
+        met = (level & _meets(course, np.asarray(lines)[:, None])).any(axis=0)
+        names = list(dict.fromkeys(walk.thing(row).id for row in np.flatnonzero(met).tolist()))
+        return NoWay("too_low", names) if names else None
+
+    def _too_narrow(self, walk: Walk) -> NoWay | None:
+        goal = walk.goal()
+        if found := pinch(walk.course, walk.start.at, [self.model.feet, goal.feet], goal.shape, goal.reach):
             sides = [walk.thing(row).id for row in found.between if row is not None]
             return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
-        if names := self._stopped_by(walk, [it.id for it in table.in_play if it is not self.thing]):
-            return NoWay("foes", names)
-        is_crowded = not self._at_the_point and shortest(walk.course, walk.start, walk.goal(needs_room=False))
-        return NoWay("no_room" if is_crowded else "walled_off")
+        return None
 
     def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:
         """Those that it would pass through, if it could pass through any."""
@@ -123,8 +147,13 @@ class Journey:
         if way is None:
             return []
         line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
-        met = shapely.distance(course.shapes.core, line) < course.shapes.radius + course.clearance - _CHORD_CUT
+        met = _meets(course, line)
         return list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
+
+
+def _meets(course: ObstacleCourse, lines: Any) -> Bools:
+    apart = shapely.distance(course.shapes.core, lines)
+    return np.asarray(apart < course.shapes.radius + course.clearance - _CHORD_CUT)
 
 
 def route_json(route: Route) -> dict[str, object]:

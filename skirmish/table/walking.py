@@ -10,10 +10,10 @@ import numpy as np
 import shapely
 
 from skirmish.geometry import routes
-from skirmish.geometry.arrays import Bools, Floats, Points
+from skirmish.geometry.arrays import Bools, Floats, Points, marked
 from skirmish.geometry.overlaps import overlap
 from skirmish.geometry.routes import Goal, ObstacleCourse, Starts, Way, grown
-from skirmish.geometry.shapes import Disc, Hull, Patch, Prism, Shape, Shapes, Upright, gap
+from skirmish.geometry.shapes import Disc, Hull, Index, Patch, Prism, Shape, Shapes, Upright, gap
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.table.heights import ONE_LEVEL, on_one_level, shared_height
 from skirmish.table.placement import room_for
@@ -177,7 +177,10 @@ class Walk:
         return np.asarray(np.min(gaps, axis=0) <= self._widest_gap + LENGTH)
 
     def _may_end(self, spots: Points, feet: float) -> Bools:
-        touches = self._touches(spots, feet)
+        touches, course = self._touches(spots, feet), self.course
+        if not course.is_open_air(feet):  # a route may stray from its floor by a hair, but must end on it
+            under = Index(course.shapes[course.floors_at(feet)]).within(Shapes.discs(spots), self.radius)[0]
+            touches &= marked(under, len(spots))
         touches[touches] = room_for(self.table, self.model, spots[touches], np.full(touches.sum(), feet))
         return touches
 

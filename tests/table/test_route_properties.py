@@ -93,6 +93,7 @@ def test_the_route_to_touch_a_piece_is_no_longer_than_to_any_spot_that_touches_i
     if found.route:
         x, y, feet = found.route[-1]
         assert walks.is_legal_route(layout, found.route) and walks.distance(piece, x, y) <= reach + 1e-5
+        assert walks.is_held(layout, x, y, feet, 1e-6)
         assert piece["bottom"] - 1.25 - 0.04 <= feet <= piece["top"] + 0.04
     x, y = np.random.default_rng(seed).uniform(0, walks.SIZE, (2, 200_000))
     beside = np.flatnonzero(np.abs(walks.distance(piece, x, y) - reach + 0.002) < 0.002)[:6]

@@ -65,6 +65,31 @@ def test_a_foe_in_a_doorway_or_a_closed_door_is_named_and_a_friend_is_passed():
     assert journey([box("wall", 8, 0, 9, 10)], (14, 5)).no_way.kind == "walled_off"
 
 
+@pytest.mark.parametrize(
+    ("door", "foe", "kind", "names"),
+    [
+        ("width: 0.8, open: true", False, "gap", ["wall", "wall"]),
+        ("width: 0.8", False, "gap", ["wall", "wall"]),  # to open it would not help
+        ("width: 1.5, height: 1, open: true", False, "too_low", ["wall"]),
+        ("width: 1.5, open: true", True, "foes", ["guard"]),
+    ],
+)
+def test_under_a_roof_the_reason_is_still_what_stops_it_at_the_door(door, foe, kind, names):
+    gate = f"{{gate: {{kind: door, at: [8, 5], {door}}}}}"
+    wall = f"wall: {{kind: wall, line: [[8, 0], [8, 10]], height: 3, openings: {gate}}}"
+    roof = "roof: {kind: floor, rect: {corner: [0, 0], size: [20, 10]}, elevation: 3}"
+    no_way = journey([wall, roof], (14, 5), others="  guard: {at: [8, 5]}\n" * foe, head="").no_way
+    assert (no_way.kind, no_way.names) == (kind, names)
+
+
+def test_a_vehicle_climbs_steps_but_not_a_sheer_wall_with_seams_in_it():
+    def pile(tread):
+        return [box(f"s{it}", 8 + it * tread, 0, 20, 10, f", elevation: {0.9 * it}, height: 0.9") for it in range(3)]
+
+    assert journey(pile(0.5), (16, 5), keys="hull: [3, 1], facing: 0", head="").route.length == near(14 + 2.7)
+    assert journey(pile(0), (16, 5), keys="hull: [3, 1], facing: 0", head="").no_way.kind == "too_steep"
+
+
 def test_it_ends_in_contact_beside_a_friend_who_has_the_nearest_place():
     others = "  foe: {at: [10, 5], base: 25.4}\n  friend: {at: [9, 5], base: 25.4, side: a}\n"
     # The three centres make an equal-sided triangle, and the line to its corner is clear of the foe.

@@ -83,11 +83,15 @@ class ObstacleCourse:
     def _index(self) -> Index:
         return Index(self.shapes)
 
-    def footing(self, points: Points) -> tuple[Bools, Ints]:
-        """For each point and level: whether it can stand there, and a number that is the same along a clear climb."""
+    def footing(self, points: Points) -> tuple[Bools, Bools, Ints]:
+        """For each point and level: whether it stands, whether it may go up from there, and which clear shaft it is in.
+
+        One that cannot make every climb does not rest on a ledge that is no more than a seam in a wall.
+        """
         heights, spots = self.heights, Shapes.discs(points)
         spot, shape = self._index.within(spots, self.radius + 2 * STRAY)
-        too_near = gap(self.shapes[shape], spots[spot]) < self.clearance[shape] - STRAY
+        apart = gap(self.shapes[shape], spots[spot])
+        too_near = apart < self.clearance[shape] - STRAY
 
         def any_of(marks: Bools, rows: Bools | slice) -> Bools:
             found = np.zeros((len(points), len(marks)), bool)
@@ -97,7 +101,12 @@ class ObstacleCourse:
         held = any_of(self.floors_at(heights), slice(None)) | self.is_open_air(heights)
         stands = held & ~any_of(self.in_the_way(heights, heights), too_near) & self.is_within_bounds(points)[:, None]
         below = np.concatenate([heights[:1], heights[:-1]])
-        return stands, any_of(self.in_the_way(below, heights), too_near).cumsum(axis=1)
+        firm = any_of(self.floors_at(heights), apart < self.radius - self.ankle - 3 * STRAY) | self.is_open_air(heights)
+        return (
+            stands,
+            firm | math.isinf(self.steepest),
+            any_of(self.in_the_way(below, heights), too_near).cumsum(axis=1),
+        )
 
 
 def grown(shapes: Shapes, by: Floats | float, stray: float = STRAY) -> Any:

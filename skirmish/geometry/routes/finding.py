@@ -95,9 +95,9 @@ def lengths_to(course: ObstacleCourse, start: Starts, spots: Points, heights: Fl
     stops.is_end[:] = False
     level = course.level_at(heights)
     is_end = level[:, None] == np.arange(len(course.heights))
-    stands, shaft = course.footing(spots)
+    stands, firm, shaft = course.footing(spots)
     # From the air, a way may come down anywhere.
-    ends = Stops(spots, stands if course.aloft else stands & is_end, shaft, stands & is_end)
+    ends = Stops(spots, stands if course.aloft else stands & is_end, firm, shaft, stands & is_end)
     search = Search(finder.levels, Stops.joined([stops, ends]), lambda points: 0 * points.real, longest, math.inf)
     search.run(finder.first)
     found = np.minimum(search.walked, search.climbed)[len(stops) + np.arange(len(spots)), level]
@@ -116,13 +116,13 @@ class _Finder:
         return stops.is_end.any(axis=1) | stops.can_climb(self.course)
 
     def _plain_stops(self, points: Points) -> Stops:
-        stands, shaft = self.course.footing(points)
+        stands, firm, shaft = self.course.footing(points)
         is_end = np.zeros_like(stands)
         if accepts := self.goal.accepts:
             near = stands & (self.goal.to_go(points) <= LENGTH)[:, None]
             for level in np.flatnonzero(near.any(axis=0)).tolist():
                 is_end[near[:, level], level] = accepts(points[near[:, level]], float(self.course.heights[level]))
-        return Stops(points, stands, shaft, is_end)
+        return Stops(points, stands, firm, shaft, is_end)
 
     def stops(self, points: Points) -> Stops:
         """After the starts, and the goal if that is a point. Either may be in the air."""
@@ -164,9 +164,7 @@ class _Finder:
             home = np.zeros_like(stops.is_end)
             home[tuple(zip(*self.first, strict=True))] = True
             to_start = Goal(self.starts.shape()).to_go
-            back = Search(
-                self.levels, Stops(stops.at, stops.stands, stops.shaft, home), to_start, search.bound, math.inf
-            )
+            back = Search(self.levels, replace(stops, is_end=home), to_start, search.bound, math.inf)
             back.run(np.argwhere(through <= search.bound).tolist())
             through = np.minimum(through, search.climbed + back.walked)
         length = through.min(axis=1)[fixed:]

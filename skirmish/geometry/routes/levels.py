@@ -11,6 +11,9 @@ from skirmish.geometry.arrays import Bools, Floats, Points, Rows
 from skirmish.geometry.routes.course import ObstacleCourse, as_pairs, grown
 from skirmish.geometry.tolerances import ANGLE, NOTHING, STRAY
 
+# Shares of a line's length. Most lines that leave a floor are off it at one of these, which is quick to learn.
+_TRIED_FIRST = (0.5, 0.25, 0.75, 0.12, 0.88, 0.38, 0.62)
+
 
 class Bends(Rows):
     """Circles to go round: counter-clockwise if the `radius` is above 0, and clockwise if it is below.
@@ -58,6 +61,10 @@ class Level:
     def clear(self, starts: Points, ends: Points) -> Bools:
         """Each line must begin somewhere that is clear."""
         is_clear = self._clear_of_round_things(starts, ends)
+        for share in _TRIED_FIRST if self._floor is not None and len(starts) > len(_TRIED_FIRST) else ():
+            rows = np.flatnonzero(is_clear)
+            between = starts[rows] + share * (ends[rows] - starts[rows])
+            is_clear[rows] = shapely.intersects_xy(self._floor, between.real, between.imag)
         if len(rows := np.flatnonzero(is_clear & (starts != ends))) and (self._walls or self._floor is not None):
             is_clear[rows] = self._clear_of_the_rest(shapely.linestrings(as_pairs(np.stack([starts, ends], 1)[rows])))
         return is_clear

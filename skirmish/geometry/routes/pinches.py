@@ -27,9 +27,9 @@ def is_sealed(course: ObstacleCourse, start: Points, goal: Shape, reach: float) 
     return _room(course[_impassable(course)], start, goal, reach, 0, _SIDES)[1] is None
 
 
-def pinch(course: ObstacleCourse, start: Points, goal: Shape, reach: float) -> Pinch | None:
-    """None if it is not sealed, or would be however small it was."""
-    rows = np.flatnonzero(_impassable(course))
+def pinch(course: ObstacleCourse, start: Points, heights: list[float], goal: Shape, reach: float) -> Pinch | None:
+    """Among what is in the way at all these heights. None if that does not seal it, or would however small it was."""
+    rows = np.flatnonzero(course.in_the_way(np.array(heights), np.array(heights)).all(axis=0))
     course = course[rows]
     sealed, passable = 0.0, float(course.clearance.max(initial=0)) - 2 * _PRECISION
     here, way = _room(course, start, goal, reach, sealed)

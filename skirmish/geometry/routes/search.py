@@ -21,11 +21,12 @@ _ASKEW = 2e-3  # radians by which a tangent may miss a corner's wedge, and still
 class Stops(Rows):
     """Points at which a way may climb or end, with a column for each level.
 
-    It may climb between two levels at which it `stands`, if they have the same `shaft`.
+    It may climb between two levels at which it `stands`, if they have the same `shaft` and the lower is `firm`.
     """
 
     at: Points
     stands: Bools
+    firm: Bools
     shaft: Ints
     is_end: Bools
 
@@ -33,6 +34,7 @@ class Stops(Rows):
         """How far it is to each other level; endless where there is no climbing there."""
         rise = np.abs(course.heights - course.heights[level])
         linked = self.stands & self.stands[:, [level]] & (self.shaft == self.shaft[:, [level]])
+        linked &= np.where(course.heights < course.heights[level], self.firm, self.firm[:, [level]])
         return np.where(linked & (rise > 0) & (rise <= course.steepest), rise, np.inf)
 
     def can_climb(self, course: ObstacleCourse) -> Bools:
@@ -96,8 +98,11 @@ class Search:
             self._reach(mark, to_go, self.stops[np.array([stop])].climbs_from(level, self.course)[0])
         while self._waiting and self._waiting[0][0] <= self.bound:
             mark = heapq.heappop(self._waiting)[2]
-            if self._is_first(mark) if mark.stop < 0 else mark.length <= self.climbed[mark.stop, mark.level]:
+            if self._is_first(mark) if mark.stop < 0 else self._is_best_at_its_stop(mark):
                 self._go_on(mark)
+
+    def _is_best_at_its_stop(self, mark: Mark) -> bool:
+        return bool(mark.length <= min(self.climbed[mark.stop, mark.level], self.walked[mark.stop, mark.level]))
 
     def _wait(self, mark: Mark, to_go: float) -> None:
         if (total := mark.length + to_go + self.to_climb[mark.level]) <= self.bound:
