@@ -12,7 +12,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp
 
 from skirmish.views.pictures import heights_picture, ruling_overlay, ruling_picture
-from skirmish.web import guards, moves, photo
+from skirmish.web import guards, moves, photo, reviewing
 from skirmish.web.answers import answer
 from skirmish.web.board import Json
 from skirmish.web.desks import Desks
@@ -20,13 +20,13 @@ from skirmish.web.dispute import rule
 from skirmish.web.draft import BLANK, Draft
 from skirmish.web.endpoints import Handler, as_json, endpoint
 from skirmish.web.home import Home
-from skirmish.web.messages import Dragging, Enquiry, Photo, Question, Save
+from skirmish.web.messages import Dragging, Enquiry, Photo, Question, Save, Scrutiny
 from skirmish.web.opening import Opened, opened, picture_name
 from skirmish.web.shared import SharedTable
 from skirmish.web.shared.routes import shared_routes
 from skirmish.web.sight_map import sight_map
 
-Asked = TypeVar("Asked", Dragging, Enquiry)
+Asked = TypeVar("Asked", Dragging, Enquiry, Scrutiny)
 
 # Stated here, as Windows' own list often takes a script for plain text.
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -45,13 +45,13 @@ def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
         "/photo/upright": clerk.upright,
         "/photo/straighten": clerk.straighten,
     }
-    posts |= _about_moves()
+    posts |= _slow_questions()
     routes = [Route(path, endpoint(handler), methods=["GET"]) for path, handler in gets.items()]
     routes += [Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
     return guards.Guard(Starlette(routes=[*shared_routes(table), *routes]), entrance)
 
 
-def _about_moves() -> dict[str, Handler]:
+def _slow_questions() -> dict[str, Handler]:
     """At desks of their own, so that no step of a drag waits for a route."""
     desks = Desks()
 
@@ -65,6 +65,7 @@ def _about_moves() -> dict[str, Handler]:
 
     return {
         "/moves/route": asking(Dragging, moves.tape),
+        "/review": asking(Scrutiny, reviewing.review),
         "/moves/reach": asking(Dragging, moves.reach),
         "/moves/vantage": asking(Enquiry, moves.vantage),
         "/moves/threats": asking(Enquiry, moves.threats),

@@ -20,6 +20,7 @@ from skirmish.web.draft import Draft
 
 Json = dict[str, object]
 
+_MARKER = 0.5  # inches of radius, with which an objective is drawn
 _FIELDS = {
     whose: [{"key": key, "about": about.description, "choices": choices_of(about)} for key, about in traits.items()]
     for whose, traits in (("model", MODEL_TRAITS), ("piece", PIECE_TRAITS))
@@ -44,6 +45,7 @@ def table_json(draft: Draft, order_of_sides: Sequence[str] = ()) -> Json:
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
         "patterns": markup(patterns(styles)),
+        "plans": _plans(draft),
         "models": [_model(draft, model) for model in table.models.values()],
     }
 
@@ -70,6 +72,24 @@ def _model_afresh(draft: Draft, model: Model) -> Json:
         "is_under_a_floor": draft.table.is_under_a_floor(model),
         "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in floors],
     }
+
+
+def _plans(draft: Draft) -> list[Json]:
+    """Zones and objectives, in the form of pieces. A zone's id starts with a space, as a piece may have its name."""
+    table, found = draft.table, list[Json]()
+    zones, objectives = (draft.forms(it) if getattr(table, it) else {} for it in ("zones", "objectives"))
+    for name, kind, shape, form in (
+        *((f" {it.id}", "zone", it.shape, zones.get(it.id)) for it in table.zones.values()),
+        *((it.id, "objective", Disc(it.at, _MARKER), objectives.get(it.id)) for it in table.objectives.values()),
+    ):
+        west, south, east, north = shape.bounds
+        written = plain(form) if form else {}
+        found.append(
+            {"id": name, "owner": name, "kind": kind, "path": _path(shape), "bounds": shape.bounds}
+            | {"middle": [(west + east) / 2, (south + north) / 2], "inside": shape.core.point_on_surface().coords[0]}
+            | {"written": written | ({"side": table.zones[name[1:]].side} if kind == "zone" else {})}
+        )
+    return found
 
 
 def terrain_stamp(draft: Draft) -> str:

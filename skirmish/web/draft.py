@@ -24,6 +24,7 @@ BLANK = "name: New table\n\nboard: {width: 36, depth: 24}\n"
 
 # What can be put right by dragging. Any other error takes something off the table.
 MISPLACED = frozenset({"overlap", "in-terrain", "off-board", "too-far-to-touch", "self-crossing", "bad-hole"})
+MISPLACED |= {"zones-overlap", "no-room"}
 SCRIPTS = ("cases", "activations")
 _SPELT = {"standson": "stands_on"}
 
@@ -120,4 +121,4 @@ class Draft:
     @property
     def ids(self) -> set[str]:
         drafts = self.scenario.roster.listings if self.scenario else ()
-        return {*drafts, *self.table.terrain, *self.pieces}
+        return {*drafts, *self.table.terrain, *self.pieces, *self.table.objectives}

@@ -10,7 +10,7 @@ from skirmish.table.shots import ShotOptions
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Spot = tuple[Coordinate, Coordinate]
 Path = tuple[str | int, ...]
-Section = Literal["things", "attacks", "profiles"]  # models, pieces and openings share their ids
+Section = Literal["things", "attacks", "profiles", "zones"]  # models, pieces and objectives share their ids
 Mirror = Literal["point", "x", "y"]
 Zoom = Annotated[float, Field(ge=0.001, le=100_000)]
 Pixels = Annotated[float, Field(ge=1, le=100_000)]
@@ -176,6 +176,11 @@ class Enquiry(Message):
     to: str | Spot | None = None
     attack: str | None = None
     moves: int
+
+
+class Scrutiny(Message):
+    text: str
+    step: float = 1
 
 
 class Save(Message):

@@ -28,7 +28,7 @@ _MOST_SQUARES = 3000
 
 
 def tape(question: Dragging) -> Json:
-    table, change = _legal(question.text), question.change
+    table, change = legal_table(question.text), question.change
     ends = dragged_to(remembered(question.text).loaded, change).models[change.id]
     journey = Journey(table, table.model(change.id), (*ends.at, ends.feet) if table.has_heights else ends.at)
     words, tone = tape_reading(journey)
@@ -37,15 +37,15 @@ def tape(question: Dragging) -> Json:
 
 def reach(question: Dragging) -> Json:
     """Where its centre can get to in one move, on any floor."""
-    table = _legal(question.text)
+    table = legal_table(question.text)
     roaming = Roaming(table, table.model(question.change.id), 1)
     spacing = Lattice.over(area := roaming.area(), _MOST_SQUARES).spacing
     reached = roaming.reached(roaming.lattice(area, spacing), roaming.longest)
-    return {"reach": _shading(reached.at, spacing)}
+    return {"reach": shading(reached.at, spacing)}
 
 
 def vantage(question: Enquiry) -> Json:
-    table = _legal(question.text)
+    table = legal_table(question.text)
     search = VantageSearch(table, table.model(question.model), question.to or "", question.attack, question.moves)
     found, spots = search.vantage, []
     named = {"nearest": found.nearest, "best": found.best} if found.nearest != found.best else {"spot": found.best}
@@ -57,20 +57,20 @@ def vantage(question: Enquiry) -> Json:
             spots.append(mark | {"name": name, "change": change})
     chances = np.unique(search.chances[search.chances >= 0]).tolist()
     areas = [
-        {"path": _shading(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
+        {"path": shading(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
         for it in chances
     ]
     return explanation_json(explain_vantage(search)) | {"areas": areas, "spots": spots}
 
 
 def threats(question: Enquiry) -> Json:
-    table = _legal(question.text)
+    table = legal_table(question.text)
     search = ThreatSearch(table, table.model(question.model), question.moves)
     spots = [_mark(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]
     return explanation_json(explain_threats(search)) | {"areas": [], "spots": spots}
 
 
-def _legal(text: str) -> Table:
+def legal_table(text: str) -> Table:
     if errors := (draft := remembered(text)).table_errors:
         raise SkirmishError(f"there is no answer while {errors[0].what}")
     return draft.table
@@ -81,7 +81,7 @@ def _mark(model: Model, way: Way, aim: Point) -> Json:
     return {"model": model.id, "at": model.at, "radius": radius, "aim": aim, "route": way.points}
 
 
-def _shading(spots: Points, spacing: float) -> str:
+def shading(spots: Points, spacing: float) -> str:
     if not len(spots):
         return ""
     grid, row, column = Lattice.holding(spots, spacing)

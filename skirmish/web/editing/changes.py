@@ -61,7 +61,9 @@ def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
         case MoveModel():
             return moved(draft, change)
         case Add():
-            name = fresh_id(change.stem, {*draft.ids, *draft.table.attacks, *draft.forms("profiles")})
+            name = fresh_id(
+                change.stem, {*draft.ids, *draft.table.attacks, *draft.forms("profiles"), *draft.table.zones}
+            )
             return Edited(_spliced(draft, [Set((*change.path, name), change.keys)]), name)
         case SetValues():
             return _with_values(draft, change)

@@ -20,6 +20,7 @@ from skirmish.web.desks import remembered
 from skirmish.web.draft import Draft
 from skirmish.web.editing.edited import Edited, next_id
 from skirmish.web.editing.openings import with_opening
+from skirmish.web.editing.plans import copied_objective, copied_zone
 from skirmish.web.messages import Copy, Mirror
 
 _PLACES = 9
@@ -28,11 +29,15 @@ _WAYS = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)]
 
 
 def copied(draft: Draft, change: Copy) -> Edited:
-    if change.section != "things":
+    if change.section in ("attacks", "profiles"):
         name = next_id(change.id, draft.forms(change.section))
         return Edited(draft.spliced([Set((change.section, name), draft.written(change.section, change.id))]), name)
     if change.mirror and draft.table.board is None:
         raise SkirmishError("a mirror works through the board's centre; give the board a size under Table")
+    if change.section == "zones":
+        return copied_zone(draft, change.id, change.mirror)
+    if change.id in draft.table.objectives:
+        return copied_objective(draft, change.id, change.mirror)
     if change.id in draft.table.models:
         return _model(draft, draft.table.models[change.id], change.mirror)
     if change.id in draft.pieces:

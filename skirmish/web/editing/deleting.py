@@ -1,4 +1,4 @@
-"""Taking a model, a piece, an attack or a profile away, and leaving all else as it stands."""
+"""Taking anything away, and leaving all else as it stands."""
 
 from collections.abc import Iterable, Iterator
 
@@ -8,6 +8,7 @@ from skirmish.web.draft import Draft
 from skirmish.web.editing.copying import spelt_out
 from skirmish.web.editing.edited import Edited
 from skirmish.web.editing.models import standing_still
+from skirmish.web.editing.plans import without_zone
 from skirmish.web.editing.profiles import without_profile
 from skirmish.web.editing.settling import tidied
 from skirmish.web.messages import Delete
@@ -16,8 +17,8 @@ _PLACES = 9
 
 
 def deleted(draft: Draft, change: Delete) -> Edited:
-    edits = {"things": _without_thing, "attacks": _without_attack, "profiles": without_profile}[change.section]
-    return tidied(draft, draft.spliced(edits(draft, change.id)))
+    edits = {"things": _without_thing, "attacks": _without_attack, "profiles": without_profile, "zones": without_zone}
+    return tidied(draft, draft.spliced(edits[change.section](draft, change.id)))
 
 
 def _without_thing(draft: Draft, name: str) -> Iterable[Edit]:
@@ -45,6 +46,8 @@ def _without_attack(draft: Draft, name: str) -> Iterable[Edit]:
 def _entry(draft: Draft, name: str) -> tuple[str, ...]:
     if name in draft.loaded.roster.listings:
         return "models", name
+    if name in draft.table.objectives:
+        return "objectives", name
     if name in draft.pieces:
         return "terrain", name
     for wall, form in draft.pieces.items():
@@ -54,7 +57,9 @@ def _entry(draft: Draft, name: str) -> tuple[str, ...]:
 
 
 def _held_up(draft: Draft, name: str) -> Iterator[Edit]:
-    """The pieces that stood on it stay as high as they are."""
+    """The pieces that stood on it stay as high as they are, and the objectives come down."""
+    objectives = draft.forms("objectives").items()
+    yield from (Remove(("objectives", other, "stands_on")) for other, form in objectives if form.stands_on == name)
     for other, form in draft.pieces.items():
         if form.stands_on == name and other in draft.table.terrain:
             yield Remove(("terrain", other, "stands_on"))

@@ -16,16 +16,18 @@ from skirmish.web.messages import Rename
 
 # The keys whose mappings are by id, and the keys whose values are ids.
 _BY_ID = {
-    "things": {"models", "terrain", "openings", "doors", "place"}
+    "things": {"models", "terrain", "objectives", "openings", "doors", "place"}
     | {"after", "chances", "chancesout", "chancesifallowed", "crosses"},
     "attacks": {"attacks"},
     "profiles": {"profiles"},
+    "zones": {"zones"},
 }
 _NAMING = {
     "things": {"facing", "touching", "from", "to", "route", "model", "copy", "standson"}
     | {"target", "blockedby", "coverfrom", "targets", "hits"},
     "attacks": {"attack", "attacks"},
     "profiles": {"profile"},
+    "zones": {"copy"},
 }
 _ALL_BY_ID = set[str]().union(*_BY_ID.values())
 
@@ -44,7 +46,7 @@ def renamed(draft: Draft, change: Rename) -> Edited:
         own = [it.removeprefix(f"{wall.part_of}.") for it in (old, new)]
         names |= {f"{copy}.{own[0]}": f"{copy}.{own[1]}" for copy in copies}
     text = draft.text
-    mentions = {node.start: node for node in _mentions(draft.loaded.root, "", change.section)}
+    mentions = {node.start: node for node in _mentions(draft.loaded.root, "", change.section, is_root=True)}
     for _, node in sorted(mentions.items(), reverse=True):
         if (name := names.get(as_id(node.text))) and not text.startswith(("&", "*"), node.start):
             text = text[: node.start] + inline(name, is_json(draft.loaded)) + text[node.end :]
@@ -52,7 +54,7 @@ def renamed(draft: Draft, change: Rename) -> Edited:
     return Edited(text, new)
 
 
-def _mentions(node: Node, key: str, section: str) -> Iterator[Scalar]:
+def _mentions(node: Node, key: str, section: str, *, is_root: bool = False) -> Iterator[Scalar]:
     if isinstance(node, Scalar):
         is_direction = key == "facing" and (as_word(node.text) in COMPASS or not node.text[:1].isalpha())
         if key in _NAMING[section] and not is_direction:
@@ -62,6 +64,8 @@ def _mentions(node: Node, key: str, section: str) -> Iterator[Scalar]:
             yield from _mentions(item, key, section)
     elif isinstance(node, Mapping):
         for label, value in node.entries():
+            if is_root and (as_word(label.text) == "zones") != (section == "zones"):
+                continue  # a zone's ids are its own, and so is what its `copy` names
             if key in _BY_ID[section]:
                 yield label
             yield from _mentions(value, "" if key in _ALL_BY_ID else as_word(label.text), section)

@@ -1,9 +1,9 @@
-// The next question: where can I get this shot, and who can hit me? Only the player who asks sees the answer.
+// The next question: where can I get this shot, who can hit me, and is the table fair? Only the player who asks sees the answer.
 
 import { edit } from "./changes.js";
 import { sentence } from "./dialogs.js";
 import { h, svg } from "./dom.js";
-import { button, buttons, hint } from "./fields.js";
+import { button, buttons, hint, iconButton } from "./fields.js";
 import { ask } from "./server.js";
 import { stepList } from "./shot-form.js";
 import { modelCalled, now, refresh, work } from "./state.js";
@@ -37,13 +37,16 @@ export const threatsButton = ({ id, health }) =>
   health > 0 &&
   button("Who can hit me?", () => consult("moves/threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
 
+export const reviewButton = () =>
+  button("Review the table", () => consult("review", { step: 1 }), { class: "primary" });
+
 /** It is asked again whenever the table changes, and what was found for the last table is not shown meanwhile. */
 export function keepAdviceCurrent() {
   const mine = advice;
-  if (mine && !modelCalled(mine.about.model)) advice = null;
+  if (mine?.about.model && !modelCalled(mine.about.model)) advice = null;
   const question = mine && { text: now.live.text, ...mine.about };
   if (!mine || mine.asked === JSON.stringify(question)) return;
-  mine.found = null;
+  Object.assign(mine, { found: null, asked: "" });
   if (isAsking || !question || now.link !== "live") return;
   isAsking = true;
   now.jobs += 1;
@@ -67,6 +70,9 @@ export function adviceForm() {
     button(["Now", "1 move", "2 moves"][moves], () => consult(route, { ...about, moves }), {
       "aria-pressed": about.moves === moves,
     });
+  /** @param {number} step */
+  const every = (step) =>
+    button(`${step}" apart`, () => consult(route, { step }), { "aria-pressed": about.step === step });
   const offers = found?.spots.filter(({ change }) => change) ?? [];
   return [
     h("p", { id: "advice", class: `finding ${found?.tone ?? ""}`, role: "status" }, found?.verdict ?? "Searching…"),
@@ -76,7 +82,10 @@ export function adviceForm() {
         { class: "buttons arriving" },
         ...offers.map((it) => button(`Move to the ${it.name}`, () => go(it), { class: "primary" })),
       ),
-    buttons(...counts.map(after), button("Close", close, { "aria-label": "Close the answer" })),
+    buttons(
+      ...(about.step ? [0.5, 1, 2].map(every) : counts.map(after)),
+      iconButton("close", "Close the answer", close),
+    ),
     found ? stepList(found.steps, "The answer's reasons") : hint("It takes a moment on a crowded table."),
   ];
 }
@@ -91,14 +100,20 @@ function go({ change }) {
 export const advised = () => advice?.found?.spots.map(({ model }) => model) ?? [];
 
 export const adviceShading = () =>
-  (advice?.found?.areas ?? []).map(({ path, share }) =>
-    svg("path", { class: "chance", d: path, "fill-opacity": 0.25 + 0.4 * share }),
+  (advice?.found?.areas ?? []).map(({ path, share, look }) =>
+    svg("path", { class: look ?? "chance", d: path, "fill-opacity": 0.25 + 0.4 * share }),
   );
 
 /** Each spot, the way to it, and the line of fire from it. */
-export const adviceMarks = () =>
-  (now.dragging ? [] : (advice?.found?.spots ?? [])).flatMap(({ at, radius, route, aim }) => [
-    svg("path", { class: "fire", d: `M${at}L${aim}` }),
-    route.length > 1 && routeLine(route, "yes"),
-    svg("circle", { class: "stand", cx: at[0], cy: at[1], r: radius }),
-  ]);
+export function adviceMarks() {
+  const { spots = [], routes = [], lanes = [] } = (now.dragging ? null : advice?.found) ?? {};
+  const [lines, ways] = [
+    [...lanes, ...spots.map(({ at, aim }) => [at, aim])],
+    [...routes, ...spots.map((it) => it.route)],
+  ];
+  return [
+    ...lines.map(([from, to]) => svg("path", { class: "fire", d: `M${from.slice(0, 2)}L${to.slice(0, 2)}` })),
+    ...ways.map((route) => route.length > 1 && routeLine(route, "yes")),
+    ...spots.map(({ at, radius }) => svg("circle", { class: "stand", cx: at[0], cy: at[1], r: radius })),
+  ];
+}

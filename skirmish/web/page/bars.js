@@ -9,7 +9,7 @@ import { pickToolByKey } from "./keys.js";
 import { condition } from "./labels.js";
 import { openPhoto } from "./photo.js";
 import { sightLegend } from "./sight.js";
-import { modelCalled, now, openingCalled, pieces, refresh, update, work } from "./state.js";
+import { modelCalled, naming, now, openingCalled, pieces, plans, refresh, update, work } from "./state.js";
 import {
   canFinish,
   chosenModel,
@@ -89,6 +89,12 @@ const candidate = (id) => button(id, () => pick(id), { "aria-label": `Select ${i
 /** In a strip of its own, as a phone has no room for it beside the others. */
 function heightOptions() {
   const model = work.tool === "select" && modelCalled(work.selected);
+  if (work.tool === "terrain" && work.kind === "zone") {
+    return strip(
+      "height",
+      choiceField("Whose zone", chosenSide(), sides(), (side) => update({ side })),
+    );
+  }
   const choice = model ? floorChoice(model, "Floor") : work.tool === "terrain" && !work.trace.length && heightChoice();
   return choice && !now.unclear.length && strip("height", choice);
 }
@@ -118,10 +124,10 @@ function terrainOptions() {
     ];
   }
   return [
-    choiceField("Kind to draw", work.kind, now.live.table.kinds, (kind) =>
+    choiceField("Kind to draw", work.kind, [...now.live.table.kinds, "zone", "objective"], (kind) =>
       update({ kind, height: "", shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect" }),
     ),
-    choiceField("Shape to draw", work.shape, SHAPES, (shape) => update({ shape })),
+    work.kind !== "objective" && choiceField("Shape to draw", work.shape, SHAPES, (shape) => update({ shape })),
   ];
 }
 
@@ -139,9 +145,9 @@ function doorButton(id) {
 export async function copy(id) {
   const seen = now.live.revision;
   const canMirror = now.live.table.board && !openingCalled(id);
-  const words = "A piece's mirror image follows it when it changes, which keeps a table fair.";
+  const words = "The mirror image of a piece or a zone follows it when it changes, which keeps a table fair.";
   const choice = canMirror ? await choose(`Copy ${id}`, words, [...Object.keys(COPIES), "Cancel"]) : "Beside it";
-  if (choice in COPIES) edit({ do: "copy", id, mirror: COPIES[choice] }, { seen });
+  if (choice in COPIES) edit({ do: "copy", ...naming(id), mirror: COPIES[choice] }, { seen });
 }
 
 /** @param {string} id */
@@ -156,9 +162,9 @@ function selectionOptions(id) {
     h("p", {}, h("b", {}, id), model ? ` ${condition(model)}` : opening && ` in ${opening.owner}`),
     model && button("Attacker", () => makeAttacker(id), { "aria-pressed": attacker === id }),
     doorButton(id),
-    button("Target", () => makeTarget(id), { "aria-pressed": target === id }),
+    !plans().some((it) => it.id === id) && button("Target", () => makeTarget(id), { "aria-pressed": target === id }),
     button("Edit", showForm, { "aria-label": `Edit ${id}` }),
     iconButton("copy", `Copy ${id}`, () => copy(id)),
-    iconButton("bin", `Delete ${id}`, () => edit({ do: "delete", id })),
+    iconButton("bin", `Delete ${id}`, () => edit({ do: "delete", ...naming(id) })),
   ];
 }

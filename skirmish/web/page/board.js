@@ -31,6 +31,7 @@ export function drawBoard() {
   const basis = [terrain, pixel, work.selected, work.tool];
   if (basis.some((it, index) => it !== terrainDrawn[index])) show(byId("terrain"), ...terrain.map(piece));
   terrainDrawn = basis;
+  show(byId("plans"), ...table.plans.map((it) => plan(it, table)));
   show(byId("sight"), ...(sight && !now.dragging ? sightMap(sight) : []));
   show(byId("shading"), reachShading() || null, ...adviceShading());
   show(
@@ -117,6 +118,22 @@ function piece(it) {
     svg("path", { class: "halo", d: it.path }),
     ...it.coats.map((coat) => svg("path", { class: "coat", d: it.path, ...coat })),
     ...doorMarks(it),
+  );
+}
+
+/** @param {Piece} it @param {Table} table */
+function plan({ id, kind, path, inside, written }, table) {
+  const [coat, ...over] = table.sides.find((side) => side.name === written.side && kind === "zone")?.coats ?? [];
+  const colour = [coat, ...over].map((each) => each?.fill).find((fill) => /^#(?!fff)/i.test(fill ?? "")) ?? "#5d6661";
+  const [[x, y], arm] = [inside, camera.units(5)];
+  return svg(
+    "g",
+    { "data-key": id, class: kind, color: colour, ...focusable(id, `${id.trim()}, ${kind}`, inside) },
+    svg("path", { class: "halo", d: path }),
+    svg("path", {
+      class: "ground",
+      d: kind === "zone" ? path : `M${x - arm} ${y}l${arm} ${arm} ${arm} ${-arm} ${-arm} ${-arm}z`,
+    }),
   );
 }
 

@@ -96,9 +96,10 @@ async function send({ ghost, ...submission }) {
 /** @param {Unsent} unsent @param {Outcome} outcome */
 function conclude(unsent, outcome) {
   const [{ made, notice, refusal, stamp }, caller, what] = [outcome, callers.get(unsent), unsent.change?.do ?? ""];
-  const isAThing = modelCalled(made) || pieceCalled(made ?? null);
-  if (isAThing && !LEAVE_THE_SELECTION.includes(what) && caller?.selections === now.selections)
-    work.selected = made ?? null;
+  const isAZone = [unsent.change?.section, String(unsent.change?.path)].includes("zones");
+  const thing = made && isAZone ? ` ${made}` : (made ?? null);
+  const isAThing = modelCalled(thing) || pieceCalled(thing);
+  if (isAThing && !LEAVE_THE_SELECTION.includes(what) && caller?.selections === now.selections) work.selected = thing;
   if (refusal && !(stamp && caller)) {
     now.refusal = sentence(refusal);
     tell(now.refusal, { bad: true });

@@ -28,6 +28,7 @@ export function handles() {
   const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
   if (work.tool !== "select" || !(piece || model?.health)) return [];
   if (model) return modelHandles(model);
+  if (piece?.written.edge || piece?.kind === "objective") return [];
   const openings = pieces().filter((it) => it.id !== it.owner && [it.id, it.owner].includes(work.selected ?? ""));
   if (!piece || openingCalled(work.selected)) return openings.map(sliding);
   return [...pieceHandles(piece), ...openings.map(sliding)];

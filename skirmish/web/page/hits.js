@@ -1,7 +1,7 @@
 // What is under a finger, and whether that is plain.
 
 import { apart, minus, turned } from "./points.js";
-import { inPlay, pieces } from "./state.js";
+import { inPlay, pieces, plans } from "./state.js";
 import { camera } from "./view.js";
 
 /** In pixels: how far off a press may be and still be `on` a thing, in `doubt` between two, or `near` one. */
@@ -17,14 +17,15 @@ export function beyondRim(model, at) {
   return camera.view.scale * (hull ? Math.max(ahead - hull[0] / 2, aside - hull[1] / 2) : apart(model.at, at) - radius);
 }
 
-/** @param {Piece} piece @param {Point} at @param {number} pixels */
-export function isWithin({ path, bounds }, [x, y], pixels) {
+/** A zone covers much of a board, so only its edge counts.
+ * @param {Piece} piece @param {Point} at @param {number} pixels */
+export function isWithin({ path, bounds, kind }, [x, y], pixels) {
   const [{ scale }, reach] = [camera.view, camera.units(pixels)];
   if (x < bounds[0] - reach || y < bounds[1] - reach || x > bounds[2] + reach || y > bounds[3] + reach) return false;
   const outline = new Path2D();
   outline.addPath(new Path2D(path), new DOMMatrix().scale(scale).translate(-x, -y));
   Object.assign(canvas, { lineWidth: 2 * pixels, lineJoin: "round" });
-  return canvas.isPointInPath(outline, 0, 0, "evenodd") || canvas.isPointInStroke(outline, 0, 0);
+  return (kind !== "zone" && canvas.isPointInPath(outline, 0, 0, "evenodd")) || canvas.isPointInStroke(outline, 0, 0);
 }
 
 /** @param {Piece} piece */
@@ -57,7 +58,11 @@ export function thingsAt(at, aim) {
   const whole = pieces().filter((it) => !isOpening(it) && !pierced.includes(it.id));
   const isThin = (/** @type {Piece} */ it) => it.kind !== "open" && Boolean(it.written.line || it.written.hollow);
   const under = whole.filter((it) => isWithin(it, at, isThin(it) ? aim.doubt : aim.on)).toReversed();
-  const standing = [...openings, ...under.filter((it) => it.kind !== "open")];
+  const standing = [
+    ...plans().filter((it) => isWithin(it, at, aim.doubt)),
+    ...openings,
+    ...under.filter((it) => it.kind !== "open"),
+  ];
   const found = [...models.slice(0, 2), ...standing, ...models.slice(2)];
   return (standing.length ? found : [...found, ...under]).slice(0, MOST_OFFERED).map(({ id }) => id);
 }

@@ -8,7 +8,7 @@ import { save } from "./files.js";
 import { handles } from "./handles.js";
 import { ARROWS, plus, times } from "./points.js";
 import { modelFacing, modelMoved, modelScaled, pieceScaled, pieceShifted, pieceTurned } from "./reshaping.js";
-import { modelCalled, now, openingCalled, pieceCalled, refresh, select, update, work } from "./state.js";
+import { modelCalled, naming, now, openingCalled, pieceCalled, refresh, select, update, work } from "./state.js";
 import { finishTrace, makeAttacker, makeTarget, pick, pickTool, place } from "./tools.js";
 import { camera, fitBoard } from "./view.js";
 
@@ -226,7 +226,7 @@ function selectionAction(event, id) {
       (piece) => pieceScaled(piece, factor),
     );
   }
-  if (isDelete(event)) return () => edit({ do: "delete", id }).then(() => byId("board").focus());
+  if (isDelete(event)) return () => edit({ do: "delete", ...naming(id) }).then(() => byId("board").focus());
   if (key === "enter" || key === " ") return () => pick(id);
   if (key === "c") return () => copy(id);
   if (key === "a" && modelCalled(id)) return () => makeAttacker(id);

@@ -48,7 +48,7 @@ const gapTo = ({ at, half }, point) =>
 const meet = (a, b) => [0, 1].every((axis) => Math.abs(a.at[axis] - b.at[axis]) < a.half[axis] + b.half[axis]);
 
 export function labels() {
-  const { dispute, ruling, terrain } = shown();
+  const { dispute, ruling, terrain, table } = shown();
   const leading = [work.selected, dispute.attacker, dispute.target, ...now.unclear];
   const needed = [...leading, ...(ruling?.named ?? []), ...advised()];
   const [west, south, east, north] = camera.bounds.map((side) => side * camera.view.scale);
@@ -72,6 +72,14 @@ export function labels() {
     taken.push(place.box);
     if (place.needsLine) drawn.push(lineTo(it, place.box));
     drawn.push(text(words, baseline(place.box), leading.includes(id) ? "name leading" : "name", { "data-of": id }));
+  }
+  for (const { id, kind, inside } of table.plans) {
+    const below = kind === "zone" ? 0 : HEIGHT;
+    /** @type {Box} */
+    const box = { at: minus(inPixels(inside), [0, below]), half: [canvas.measureText(id).width / 2, HEIGHT / 2] };
+    if (taken.some((it) => meet(it, box)) || all.some((it) => gapTo(box, it.at) < it.radius + 2)) continue;
+    taken.push(box);
+    drawn.push(text(id.trim(), baseline(box), "name terrain"));
   }
   for (const { id, name, owner, bounds, inside, sight, written, has_top } of terrain) {
     /** @type {Box} */

@@ -19,7 +19,7 @@ import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
 import { profileChoice } from "./profile-form.js";
 import { onModel } from "./reshaping.js";
-import { inPlay, modelCalled, models, now, pieces, select, work } from "./state.js";
+import { inPlay, modelCalled, models, now, pieces, plans, select, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
 const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on", "move"];
@@ -28,7 +28,10 @@ const USUAL_HULL = [4.5, 2.25];
 const tape = { from: "", distance: null, bearing: null };
 
 export function modelList() {
-  const ids = [...models().map(({ id }) => id), ...new Set(pieces().flatMap(({ id, owner }) => [owner, id]))];
+  const ids = [
+    ...models().map(({ id }) => id),
+    ...new Set([...pieces(), ...plans()].flatMap(({ id, owner }) => [owner, id])),
+  ];
   return choiceField("Model or piece", work.selected ?? "", [["", "Tap one, or choose it here"], ...ids], (id) =>
     select(id || null),
   );

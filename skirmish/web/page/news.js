@@ -49,7 +49,10 @@ function takeUp(table, isFirst) {
 
 export function forgetWhatHasGone() {
   const { table, terrain } = now.live;
-  const ids = new Set([...table.models.map(({ id }) => id), ...terrain.flatMap(({ id, owner }) => [id, owner])]);
+  const ids = new Set([
+    ...table.models.map(({ id }) => id),
+    ...[...terrain, ...table.plans].flatMap(({ id, owner }) => [id, owner]),
+  ]);
   if (work.selected !== null && !ids.has(work.selected)) work.selected = null;
   now.unclear = now.unclear.filter((id) => ids.has(id));
 }

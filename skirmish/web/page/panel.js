@@ -5,8 +5,21 @@ import { button, iconButton } from "./fields.js";
 import { logForm } from "./log-form.js";
 import { modelForm, modelList } from "./model-form.js";
 import { pieceForm } from "./piece-form.js";
+import { planForm } from "./plan-form.js";
 import { shotForm } from "./shot-form.js";
-import { inPlay, isRulingLate, keyOf, modelCalled, now, pieceCalled, refresh, shown, update, work } from "./state.js";
+import {
+  inPlay,
+  isRulingLate,
+  keyOf,
+  modelCalled,
+  now,
+  pieceCalled,
+  plans,
+  refresh,
+  shown,
+  update,
+  work,
+} from "./state.js";
 import { tableForm } from "./table-form.js";
 import { textForm } from "./text-form.js";
 import { isDraggedOut } from "./tools.js";
@@ -86,6 +99,7 @@ function verdict({ ruling, problems }) {
 }
 
 function nextStep() {
+  if (work.tool === "terrain" && work.kind === "objective") return "Tap where each objective is.";
   if (work.tool === "terrain") return isDraggedOut() ? "Drag on the board to draw it." : "Tap each corner in turn.";
   const role = now.live.dispute.attacker ? "target" : "attacker";
   if (work.tool === "model") return `Tap the board where the ${role} stands.`;
@@ -95,5 +109,8 @@ function nextStep() {
 /** @param {Shown} state */
 function selectedForm({ table }) {
   const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
-  return [modelList(), ...(model ? modelForm(model, table) : piece ? pieceForm(piece, table) : [])];
+  return [
+    modelList(),
+    ...(model ? modelForm(model, table) : piece ? (plans().includes(piece) ? planForm : pieceForm)(piece, table) : []),
+  ];
 }

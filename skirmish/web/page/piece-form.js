@@ -5,7 +5,7 @@ import { button, choiceField, folded, hint, iconButton, otherFields, row, tickFi
 import { usualHeight } from "./heights.js";
 import { nameField } from "./model-form.js";
 import { openingFields } from "./opening-form.js";
-import { isRing, onPiece, withCorner, withoutCorner } from "./reshaping.js";
+import { isRing, onPiece, pathOf, withCorner, withoutCorner } from "./reshaping.js";
 import { pieceCalled, pieces } from "./state.js";
 
 const PLACED = ["kind", "height", "elevation", "stands_on"];
@@ -60,9 +60,9 @@ function heightFields(piece) {
 }
 
 /** @param {Piece} piece @returns {Child[]} */
-function shapeFields(piece) {
+export function shapeFields(piece) {
   const { rect, circle, polygon, line, width, copy, shift, rotation } = piece.written;
-  const set = setter(["terrain", piece.owner]);
+  const set = setter(pathOf(piece));
   /** @param {Path} path @param {Point} point */
   const pair = (path, point, labels = ["x", "y"]) =>
     labels.map((label, axis) => valueField(label, point[axis], (value) => value !== null && set(...path, axis)(value)));
@@ -88,7 +88,7 @@ function shapeFields(piece) {
     return [
       row(...shifts, valueField("Rotation", rotation ?? 0, set("rotation"))),
       hint(`A copy of ${copy}, whose shape it follows.`),
-      button("Give it a shape of its own", () => edit({ do: "own_shape", id: piece.owner })),
+      piece.kind !== "zone" && button("Give it a shape of its own", () => edit({ do: "own_shape", id: piece.owner })),
     ];
   }
   const [key, points] = /** @type {const} */ ([polygon ? "polygon" : "line", polygon ?? line ?? []]);

@@ -8,7 +8,7 @@ import { handles } from "./handles.js";
 import { AIM, beyondRim, isWithin, plainBase, thingsAt } from "./hits.js";
 import { apart, disc, minus, neat, plus } from "./points.js";
 import { modelMoved, pieceShifted } from "./reshaping.js";
-import { modelCalled, now, openingCalled, pieceCalled, pieces, refresh, select, update, work } from "./state.js";
+import { modelCalled, now, openingCalled, pieceCalled, pieces, plans, refresh, select, update, work } from "./state.js";
 import { measure, putTheTapeAway } from "./tape.js";
 import { finishTrace, isDraggedOut, pick, place, snappedToCorner, snapReach } from "./tools.js";
 import { camera } from "./view.js";
@@ -50,7 +50,10 @@ function dragFrom(at, event, base, aim) {
   const [model, piece, { target }] = [modelCalled(work.selected), pieceCalled(work.selected), now.live.dispute];
   const off = handle ? pixelsTo(handle.at) : Number.POSITIVE_INFINITY;
   const rim = model?.health ? beyondRim(model, at) : Number.POSITIVE_INFINITY;
-  const wall = piece && !openingCalled(work.selected) ? pieces().filter((it) => it.owner === piece.owner) : [];
+  const wall =
+    piece && !openingCalled(work.selected) && !piece.written.edge
+      ? [...pieces(), ...plans()].filter((it) => it.owner === piece.owner)
+      : [];
   const isOnPiece = wall.some((it) => isWithin(it, at, aim.doubt));
   const across = Math.max(0, ...wall.flatMap(({ bounds: [west, south, east, north] }) => [east - west, north - south]));
   const isAllHandles = isOnPiece && across < camera.units(3 * ON_A_HANDLE);

@@ -10,7 +10,13 @@ const PLACES = 6;
 export const onModel = (model, values) => setting(["models", model.id], values);
 
 /** @param {Piece} piece @param {Values} values */
-export const onPiece = (piece, values) => setting(["terrain", piece.owner], values);
+export const onPiece = (piece, values) => setting(pathOf(piece), values);
+
+/** @param {Piece} piece */
+export const pathOf = ({ kind, owner }) => [
+  ["zone", "objective"].includes(kind) ? `${kind}s` : "terrain",
+  owner.trim(),
+];
 
 /** @param {Model} model @param {Point} at @param {number} snap @returns {Change} */
 export const modelMoved = (model, at, snap) => ({ do: "move", id: model.id, at: neat(at), snap });
@@ -59,7 +65,8 @@ export function withoutCorner(points, index) {
 const placed = (written, place) => outline(written, (point) => neat(place(point), PLACES));
 
 /** @param {Written} written @param {(point: Point) => Point} put @returns {Values} */
-function outline({ rect, circle, polygon, holes, line }, put) {
+function outline({ at, rect, circle, polygon, holes, line }, put) {
+  if (at) return put([at[0], at[1]]).map((value, axis) => [["at", axis], value]);
   if (rect) return [[["rect", rect.at ? "at" : "corner"], put(rect.at ?? rect.corner ?? [0, 0])]];
   if (circle) return [[["circle", "at"], put(circle.at)]];
   if (line) return [[["line"], line.map(put)]];

@@ -92,6 +92,13 @@ export const models = () => shown().table.models;
 export const inPlay = () => models().filter((model) => model.health > 0);
 export const pieces = () => shown().terrain;
 
+/** The zones and objectives, which are handled as pieces are. */
+export const plans = () => shown().table.plans;
+
+/** What a change calls it. On the page, a zone's id starts with a space.
+ * @param {string} id */
+export const naming = (id) => (id.startsWith(" ") ? { section: "zones", id: id.trim() } : { id });
+
 export function isUnsaved() {
   const { can_save, has_work, state } = now.live.file;
   return work.typed !== null || (can_save && (has_work || !["same", "new"].includes(state)));
@@ -103,7 +110,7 @@ export const modelCalled = (id) => models().find((model) => model.id === id);
 /** A wall that is all door has no piece of its own, and then its door stands for it.
  * @param {string | null} id */
 export const pieceCalled = (id) =>
-  pieces().find((piece) => piece.id === id) ?? pieces().find((piece) => piece.owner === id);
+  pieces().find((piece) => piece.id === id) ?? [...pieces(), ...plans()].find((piece) => piece.owner === id);
 
 /** @param {string | null} id */
 export const openingCalled = (id) => pieces().find((piece) => piece.id === id && piece.owner !== id);
@@ -120,4 +127,5 @@ export function followRenaming([section, old, id]) {
   const key = keyOf(section, old);
   firstNames.set(`${section} ${old}`, `${key} again`).set(`${section} ${id}`, key);
   if (section === "things" && work.selected === old) work.selected = id;
+  if (section === "zones") followRenaming(["things", ` ${old}`, ` ${id}`]);
 }

@@ -14,6 +14,7 @@ import {
   valueField,
 } from "./fields.js";
 import { nameField } from "./model-form.js";
+import { plansForm } from "./plan-form.js";
 import { MILLIMETRES, rounded } from "./points.js";
 import { profilesForm } from "./profile-form.js";
 import { keyOf, now } from "./state.js";
@@ -60,6 +61,7 @@ export function tableForm({ table, problems }) {
       button("Add an attack", () => edit({ do: "add", path: ["attacks"], stem: "attack", keys: newAttack })),
     ),
     profilesForm(table),
+    plansForm(table),
   ];
 }
 

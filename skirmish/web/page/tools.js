@@ -13,7 +13,7 @@ const SNAP_ON_A_PICTURE = 0.08; // inches; a base that is tapped on a photo stay
 const THICKNESS = { hedge: 1, barricade: 0.5 };
 
 export const snapReach = () => Math.min(MOST_SNAP, camera.units(SNAP));
-export const isDraggedOut = () => work.shape === "rect" || work.shape === "circle";
+export const isDraggedOut = () => work.kind !== "objective" && ["rect", "circle"].includes(work.shape);
 export const canFinish = () => work.trace.length >= (work.shape === "polygon" ? 3 : 2);
 
 /** @param {Work["tool"]} tool */
@@ -24,7 +24,11 @@ export function pickTool(tool) {
 }
 
 export function sides() {
-  const named = [...new Set(now.live.table.models.flatMap((model) => model.side ?? []))];
+  const named = [
+    ...new Set(
+      [...now.live.table.models, ...now.live.table.plans.map((it) => it.written)].flatMap((it) => it.side ?? []),
+    ),
+  ];
   return named.length > 1 ? named : [...new Set([...named, "heroes", "villains"])].slice(0, 2);
 }
 
@@ -55,7 +59,7 @@ export function pick(id) {
 /** @param {Point} at */
 export function place(at) {
   if (work.tool === "model") addModel(at);
-  if (work.tool === "terrain") trace(at);
+  if (work.tool === "terrain") (work.kind === "objective" ? addObjective : trace)(at);
   if (work.tool === "spot") {
     makeTarget(neat(at));
     pickTool("select");
@@ -77,6 +81,13 @@ function addModel(at) {
     : { base: Number(what) || what };
   edit({ do: "add_model", at: neat(at), side, snap, ...keys }, { ghost: { path: disc(at, 0.5) } });
 }
+
+/** @param {Point} at */
+const addObjective = (at) =>
+  edit(
+    { do: "add", path: ["objectives"], stem: "objective", keys: { at: neat(at) } },
+    { ghost: { path: disc(at, 0.5) } },
+  );
 
 /** A corner near another piece's goes on it, so that walls meet and no sight leaks between them.
  * @param {Point} at @param {number} reach @param {string} [except] @returns {Point} */
@@ -115,8 +126,9 @@ export function tracedPath(points) {
 export function finishTrace() {
   if (!canFinish()) return;
   const { trace: points, shape, kind } = work;
-  const keys = { kind, ...traced(points), ...heightKeys() };
-  edit({ do: "add", path: ["terrain"], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
+  const [section, own] = kind === "zone" ? ["zones", { side: chosenSide() }] : ["terrain", { kind }];
+  const keys = { ...own, ...traced(points), ...heightKeys() };
+  edit({ do: "add", path: [section], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
     ({ refusal }) => {
       if (refusal && !isDraggedOut() && work.shape === shape && !work.trace.length)
         update({ trace: points, tool: "terrain" });

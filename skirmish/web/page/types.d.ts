@@ -6,7 +6,7 @@ type Coat = Record<string, string>;
 type Path = (string | number)[];
 type Values = [Path, unknown][];
 type Change = { do: string } & Record<string, unknown>;
-type Section = "things" | "attacks" | "profiles";
+type Section = "things" | "attacks" | "profiles" | "zones";
 type Renaming = [section: Section, old: string, id: string];
 type Link = "live" | "offline" | "shut out" | "full";
 type Ghost = { path: string; shift?: Point };
@@ -53,6 +53,10 @@ interface Opening {
 }
 
 interface Written {
+  at?: number[];
+  side?: string;
+  edge?: string;
+  depth?: number;
   kind?: string;
   sight?: string;
   cover?: string;
@@ -121,6 +125,8 @@ interface Table {
     sight_from: string;
     tolerance: number;
     contact: number;
+    fair_exposure: number;
+    fair_distance: number;
     move: number | null;
     walls_stop_templates: boolean;
     flamer: Record<"length" | "tip" | "end", number>;
@@ -133,6 +139,7 @@ interface Table {
   fields: Record<"model" | "piece", Field[]>;
   sides: { name: string | null; coats: Coat[] }[];
   patterns: string;
+  plans: Piece[];
   models: Model[];
 }
 
@@ -285,7 +292,9 @@ interface Advice {
   verdict: string;
   tone: string;
   steps: Step[];
-  areas: { path: string; share: number }[];
+  areas: { path: string; share: number; look?: string }[];
+  routes?: Waypoint[][];
+  lanes?: [Point, Point][];
   spots: AdviceSpot[];
 }
 

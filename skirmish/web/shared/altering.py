@@ -38,6 +38,7 @@ from skirmish.web.shared.requests import Pick, Retype
 from skirmish.web.shared.shooting import CLEARED, afresh, has_dice, outlasting, with_pick
 
 _SECTIONS = {"models": "things", "terrain": "things", "attacks": "attacks", "profiles": "profiles"}
+_SECTIONS |= {"zones": "zones", "objectives": "things"}
 _MOST_SUBJECTS = 20
 
 
@@ -144,6 +145,8 @@ def _keys_of(name: str, *drafts: Draft) -> Keys:
             return ("terrain", piece.part_of, "openings", name)[: 4 if is_its_own else 2]
         if name in draft.table.models:
             return "models", name
+        if name in draft.table.objectives:
+            return "objectives", name
     return "terrain", name
 
 
@@ -190,6 +193,10 @@ def _set_words(change: SetValues, before: Draft, after: Draft) -> str:
         old, new = (draft.table.terrain.get(owner) for draft in (before, after))
         is_alike = old and new and math.isclose(old.shape.area, new.shape.area, rel_tol=1e-4)
         return f"{'moved' if is_alike else 'reshaped'} {owner}"
+    if change.path[:1] == ("zones",) and set(keys) <= set(SHAPE_KEYS):
+        return f"moved or reshaped {owner}"
+    if "at" in keys and change.path[:1] == ("objectives",) and owner in after.table.objectives:
+        return f"moved {owner} to {point(after.table.objectives[owner].at)}"
     if "at" in keys and change.path[:1] == ("models",) and owner in after.table.models:
         return f"placed {owner} at {point(after.table.models[owner].at)}"
     whose = f"{owner}'s" if owner else "the board's" if change.path == ("board",) else "the"

@@ -62,7 +62,8 @@ def display_of(
 
 def sides_of(table: Table, before: Sequence[str]) -> list[str]:
     """A side keeps its place, and so its colour, until it is gone and a new one takes that."""
-    present, sides = dict.fromkeys(it.side for it in table.models.values() if it.side is not None), list(before)
+    named = [*(it.side for it in table.models.values()), *(it.side for it in table.zones.values())]
+    present, sides = dict.fromkeys(it for it in named if it is not None), list(before)
     for side in (it for it in present if it not in before):
         place = next((index for index, it in enumerate(sides) if it not in present), len(sides))
         sides[place : place + 1] = [side]
