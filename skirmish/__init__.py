@@ -12,6 +12,7 @@ from skirmish.problems import Problem, ScenarioError, SkirmishError
 
 if TYPE_CHECKING:
     from skirmish.analysis.matrix import Matrix
+    from skirmish.analysis.review import Review
     from skirmish.analysis.threats import Threats
     from skirmish.analysis.vantage import Vantage
     from skirmish.api.dungeon import Dungeon
@@ -30,6 +31,7 @@ __all__ = [
     "Matrix",
     "Measurement",
     "Problem",
+    "Review",
     "Route",
     "Scenario",
     "ScenarioError",
@@ -48,6 +50,7 @@ _HOMES = {
     "HostileTurns": "dungeon.rulings",
     "Matrix": "analysis.matrix",
     "Measurement": "table.verdicts",
+    "Review": "analysis.review",
     "Route": "table.journey",
     "Scenario": "api.scenario",
     "Shot": "table.shots",

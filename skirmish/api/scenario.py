@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from skirmish.analysis.matrix import Matrix, matrix
+from skirmish.analysis.review import Review, Reviewing
 from skirmish.analysis.threats import Threats, ThreatSearch
 from skirmish.analysis.vantage import Vantage, VantageSearch
 from skirmish.api.values import keys_given
@@ -95,7 +96,7 @@ class Scenario:
         return shoot(self._table, attacker, self._table.target(attacker, to), options, dice_from(dice, seed))
 
     def route(self, model: str, to: str | Sequence[float]) -> Route:
-        """The shortest route to a point, or to touch a model or a piece. Its `length` is None if there is none."""
+        """The shortest route to a point or an objective, or to touch a model or a piece. Its `length` may be None."""
         return Journey(self._table, self._table.model(model), to).route
 
     def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> Vantage:
@@ -105,6 +106,10 @@ class Scenario:
     def threats(self, model: str, *, moves: int = 0) -> Threats:
         """Who can attack it after so many moves, the likeliest first."""
         return ThreatSearch(self._table, self._table.model(model), moves).threats
+
+    def review(self, step: float = 1) -> Review:
+        """Whether the table is fair: each side's exposure, longest firing lane and distances to the objectives."""
+        return Reviewing(self._table, step).review
 
     def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> Game:
         """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""

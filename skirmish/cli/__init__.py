@@ -26,6 +26,7 @@ COMMANDS = {
     "validate": ("validate", "Find every mistake in scenario files."),
     "matrix": ("matrix", "Who sees whom, for every pair of models."),
     "check": ("check", "Run the cases in files or a sheet, and compare the rulings."),
+    "review": ("review", "Is a table fair? Exposure, firing lanes and objectives."),
     "draw": ("draw", "Draw the table, or map where models can see."),
     "import": ("import_map", "Make a scenario of a Universal VTT map."),
     "serve": ("serve", "Open the table in a browser: drag, roll, or use a photo."),

@@ -1,6 +1,5 @@
 """`skirmish check`: whether the rulings are what the cases expect."""
 
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,6 @@ import click
 
 from skirmish.cli import BAD_INPUT, options, outputs
 from skirmish.document.saving import write_whole
-from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
@@ -24,9 +22,9 @@ FOUND_FAILURES = 1
     "--cases", "sheets", metavar="SHEET", multiple=True, help="Run the cases of this CSV, .xlsx or .ods instead."
 )
 @click.option("--update", is_flag=True, help="Fill in or correct what the cases expect.")
-@click.option("--junit", metavar="FILE", help="Write a JUnit XML report, for continuous integration.")
+@options.junit_option
 @click.option("--svg", metavar="DIR", help="Draw each failure in this folder.")
-@click.option("--sight-from", metavar="eye|base", help="Where sight lines start.")
+@options.sight_from_option
 @click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm.")
 @options.json_option
 @click.pass_context
@@ -59,8 +57,7 @@ def command(
     for file in (*files, *sheets):
         outputs.spare(junit, file, "the sheet" if file in sheets else "the scenario")
     outputs.claim(junit, outputs.REPORT)
-    if svg is not None and os.path.lexists(svg) and not Path(svg).is_dir():
-        raise SkirmishError(f"--svg needs a folder to draw the failures in, and {svg} is a file")
+    outputs.claim_folder(svg, "the failures")
     with progress_bar(sheets or files) as progress:
         suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
     _require_cases(suites, sheets or paths)
@@ -107,10 +104,7 @@ def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
 def _draw(suites: Sequence["Suite"], folder: str) -> None:
     from skirmish.views.check.pictures import failure_pictures
 
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SkirmishError(f"cannot make the folder {folder}: {(error.strerror or str(error)).lower()}") from None
+    outputs.make_folder(folder)
     for name, picture in failure_pictures(suites):
         outputs.claim(path := str(Path(folder, name)), outputs.PICTURE)
         outputs.write_picture(path, picture)

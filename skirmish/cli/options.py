@@ -52,6 +52,17 @@ def svg_option(function: Function) -> Function:
     return click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")(function)
 
 
+def junit_option(function: Function) -> Function:
+    """Gives the command `junit`."""
+    told = "Write a JUnit XML report, for continuous integration."
+    return click.option("--junit", metavar="FILE", help=told)(function)
+
+
+def sight_from_option(function: Function) -> Function:
+    """Gives the command `sight_from`."""
+    return click.option("--sight-from", metavar="eye|base", help="Where sight lines start.")(function)
+
+
 def attack_option(function: Function) -> Function:
     """Gives the command `attack`."""
     return click.option("--attack", metavar="ID", help="Which attack, if the model has several.")(function)
@@ -71,7 +82,7 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
         function(overrides={key: given.pop(key) for key in ("sight_from", "tolerance", "place", "stand")}, **given)
 
     return together(
-        click.option("--sight-from", metavar="eye|base", help="Where sight lines start."),
+        sight_from_option,
         click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm."),
         click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only."),
         click.option("--stand", metavar="ID=PIECE", multiple=True, help="Stand a model on a piece that is under it."),

@@ -69,6 +69,19 @@ def claim_position(out: str | None, svg: str | None, scenario: "Loaded") -> None
         claim(out, SCENARIO, scenario)
 
 
+def claim_folder(folder: str | None, drawn: str) -> None:
+    """For an `--svg` that takes several pictures."""
+    if folder is not None and os.path.lexists(folder) and not Path(folder).is_dir():
+        raise SkirmishError(f"--svg needs a folder to draw {drawn} in, and {folder} is a file")
+
+
+def make_folder(folder: str) -> None:
+    try:
+        Path(folder).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise SkirmishError(f"cannot make the folder {folder}: {(error.strerror or str(error)).lower()}") from None
+
+
 def spare(name: str | None, read: str | Path, called: str) -> None:
     """Refuses the name of a file that the command reads, however it is spelt or linked."""
     if name is not None and _same(name, read):

@@ -17,8 +17,8 @@ from skirmish.cli import options, outputs
 def command(file: str, model: str, to: str, overrides: options.Overrides, svg: str | None, as_json: bool) -> None:
     """Can MODEL get to TO? The shortest route for its base, round things and over them.
 
-    TO is a model or a piece of terrain to touch, or a point such as 10,5 for its centre. A third number is the height
-    of its feet.
+    TO is a model or a piece of terrain to touch, an objective to stand on, or a point such as 10,5 for its centre. A
+    third number is the height of its feet.
 
     \b
     Example:

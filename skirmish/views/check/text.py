@@ -37,7 +37,7 @@ def say_results(suite: Suite, reasons: words.Reasons) -> None:
         label = "updated" if result.changes else result.status
         if label != "passed":
             file, line, _ = result.case.where
-            _say(f"{file}:{line}: {label}: {words.title(suite, result)}", _COLOURS[label])
+            say_in(f"{file}:{line}: {label}: {words.title(suite, result)}", _COLOURS[label])
             for detail in _details(result, reasons):
                 terminal.say(_INDENT + detail)
 
@@ -46,7 +46,7 @@ def say_summary(suites: Sequence[Suite], tally: Tally) -> None:
     if tally.failed or tally.unchecked or tally.updated:
         terminal.say()
     files = len({suite.file for suite in suites if suite.results or suite.errors})
-    _say(words.summary(tally, files), "bold red" if tally.failed or tally.errors else "bold green")
+    say_in(words.summary(tally, files), "bold red" if tally.failed or tally.errors else "bold green")
 
 
 def _details(result: Result, reasons: words.Reasons) -> Iterator[str]:
@@ -59,7 +59,7 @@ def _details(result: Result, reasons: words.Reasons) -> Iterator[str]:
         yield from reasons.of(result)
 
 
-def _say(line: str, style: str) -> None:
+def say_in(line: str, style: str) -> None:
     if sys.stdout.isatty():  # rich is slow to import, and only a terminal shows its colours
         terminal.console().print(terminal.safe(line), style=style, soft_wrap=True)
     else:

@@ -3,6 +3,7 @@
 from skirmish.views.pictures.table.heights import heights_picture
 from skirmish.views.pictures.table.mistakes import mistakes_picture
 from skirmish.views.pictures.table.overlay import ruling_overlay
+from skirmish.views.pictures.table.review import review_picture
 from skirmish.views.pictures.table.route import route_picture
 from skirmish.views.pictures.table.ruling import ruling_picture
 from skirmish.views.pictures.table.threats import threats_picture
@@ -12,6 +13,7 @@ from skirmish.views.pictures.table.whole import table_picture
 __all__ = [
     "heights_picture",
     "mistakes_picture",
+    "review_picture",
     "route_picture",
     "ruling_overlay",
     "ruling_picture",

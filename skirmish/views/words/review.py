@@ -9,6 +9,8 @@ from skirmish.views.words import rules
 from skirmish.views.words.explanation import Explanation, Step
 from skirmish.views.words.figures import USUAL_PLACES, Rounding, counted, inches, listed, point
 
+MAY_BE_MISSED = "Each ruling is exact, but a line between spots may be missed."
+
 _RANKS = ("nearest", "second nearest", "third nearest")
 _MOST_TOLD = 6  # differences of one kind
 
@@ -137,7 +139,7 @@ class ReviewWords:
         return [Step("Distance", "no" if self._distances else "yes", finding, told, cited)]
 
     def spots_step(self) -> Step:
-        finding = f'One every {self._reviewing.step:g}". Each ruling is exact, but a line between spots may be missed.'
+        finding = f'One every {self._reviewing.step:g}". {MAY_BE_MISSED}'
         return Step("Spots", "plain", finding, rules=[rules.REVIEW_SPOTS])
 
 

@@ -20,7 +20,7 @@ from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.styles import Style
 from skirmish.views.pictures.table import looks
-from skirmish.views.pictures.table.scene import Scene, label_for
+from skirmish.views.pictures.table.scene import Scene, is_endless, label_for
 from skirmish.views.words import Step
 from skirmish.views.words.figures import inches
 
@@ -31,7 +31,9 @@ def ground_covered(way: Way | None) -> list[Shape]:
     return [Disc((x, y)) for x, y, _ in way.points] if way else []
 
 
-def paint_way(scene: Scene, way: Way, move: float = math.inf, moves: int = 1) -> list[Label]:
+def paint_way(
+    scene: Scene, way: Way, move: float = math.inf, moves: int = 1, style: Style = looks.ROUTE
+) -> list[Label]:
     """It takes so many `moves`, each of this length. Returns the labels of its marks."""
     canvas, points = scene.canvas, np.array(way.points)
     along = np.array([*accumulate((math.dist(*ends) for ends in pairwise(way.points)), initial=0.0)])
@@ -41,10 +43,10 @@ def paint_way(scene: Scene, way: Way, move: float = math.inf, moves: int = 1) ->
 
     first = move if moves > 1 else math.inf
     within, beyond = [*points[along < first, :2], at(first)], [at(first), *points[along > first, :2]]
-    for run, style in ((within, looks.ROUTE), (beyond, looks.TOO_FAR)):
+    for run, look in ((within, style), (beyond, looks.TOO_FAR)):
         if run[1:] and (line := shapely.LineString(run)).length:
-            canvas.paint(line, replace(looks.HALO, weight=style.weight + 1.6))
-            canvas.paint(line, style)
+            canvas.paint(line, replace(looks.HALO, weight=look.weight + 1.6))
+            canvas.paint(line, look)
             scene.keep_clear.append(line)
     marks = [
         (triangle(to[:2], canvas.inches(5)), looks.CLIMB, f"{'up' if rise > 0 else 'down'} {inches(abs(rise))}")
@@ -53,10 +55,17 @@ def paint_way(scene: Scene, way: Way, move: float = math.inf, moves: int = 1) ->
     ]
     for count in range(1, min(moves, _MOST_MARKED + 1)):
         marks.append((square(at(count * move), canvas.inches(3)), looks.MOVE_ENDS, inches(count * move)))
-    for mark, style, _ in marks:
-        canvas.paint(mark, style)
+    for mark, look, _ in marks:
+        canvas.paint(mark, look)
         scene.keep_clear.append(mark)
     return [Label(words, mark) for mark, _, words in marks]
+
+
+def paint_outlines(scene: Scene) -> None:
+    """The low terrain again, so that it can be seen what a shading is on."""
+    for piece in scene.pieces:
+        if not is_endless(piece) and (piece.sight, piece.cover) != ("clear", "none"):
+            scene.canvas.paint(piece.shape, replace(looks.of_piece(piece), meaning=None, fill=None, texture=None))
 
 
 def paint_models(scene: Scene, *parties: Thing | None) -> None:

@@ -1,0 +1,92 @@
+"""Reviewing files one after another. No bad file stops the rest."""
+
+import os
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from skirmish.analysis.review import Reviewing
+from skirmish.cli import outputs
+from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
+from skirmish.problems import ScenarioError, SkirmishError
+from skirmish.views.check.reviews import ReviewedFile
+from skirmish.views.words.review import explain_review
+
+_SPACES = "it is a board of spaces"
+
+
+def find_pack(paths: Sequence[str]) -> tuple[list[str], list[ReviewedFile]]:
+    """Each file once, and a refusal for each folder that has none."""
+    files, refused = [], []
+    for path in paths:
+        try:
+            files += find_files([path])
+        except SkirmishError as error:
+            refused.append(ReviewedFile.refused(path, error))
+    return find_files(files), refused
+
+
+@dataclass(frozen=True)
+class PackRun:
+    """A file that the `paths` name is never passed over. `picture_for` says where to draw one."""
+
+    paths: Sequence[str]
+    step: float
+    sight_from: str | None
+    picture_for: Callable[[str], str | None]
+    progress: Callable[[str, float], None]
+
+    def review(self, file: str) -> ReviewedFile:
+        started, result = time.perf_counter(), ReviewedFile(file)
+        self.progress(file, 0)
+        if loaded := self._read(result):
+            loaded = overridden(loaded, sight_from=self.sight_from)  # a mistyped flag is no fault of this file's
+            try:
+                self._review(result, loaded)
+            except SkirmishError as error:
+                result.refuse(error)
+        result.seconds = time.perf_counter() - started
+        return result
+
+    def _read(self, result: ReviewedFile) -> LoadedScenario | None:
+        try:
+            file = read_file(result.file)
+            why = _why_it_is_no_table_to_review(file)
+            if why and os.path.realpath(result.file) not in map(os.path.realpath, self.paths):
+                result.passed_over = why
+                return None
+            if why == _SPACES:
+                raise SkirmishError(f"{result.file} is a board of spaces, and a review needs an open table")
+            loaded = file.only()
+        except ScenarioError as error:
+            result.problems += error.problems
+        except SkirmishError as error:
+            result.refuse(error)
+        else:
+            assert isinstance(loaded, LoadedScenario)
+            result.problems += loaded.warnings
+            return loaded
+        return None
+
+    def _review(self, result: ReviewedFile, loaded: LoadedScenario) -> None:
+        outputs.claim(picture := self.picture_for(result.file), outputs.PICTURE, loaded)
+        try:
+            reviewing = Reviewing(loaded.table, self.step, partial(self.progress, result.file))
+        except SkirmishError as error:
+            raise SkirmishError(f"{result.file}: {error}") from None
+        result.review, result.told = reviewing.review, explain_review(reviewing)
+        if picture is not None:
+            from skirmish.views.pictures import review_picture
+
+            outputs.write_picture(picture, review_picture(reviewing, Path(result.file).parent))
+            result.picture = picture
+
+
+def _why_it_is_no_table_to_review(file: LoadedFile) -> str | None:
+    """A table with errors may have lost its zones to them, so it is not excused."""
+    tables = [it.table for it in file.scenarios if isinstance(it, LoadedScenario)]
+    if file.scenarios and not tables:
+        return _SPACES
+    return None if file.errors or any(table.zones for table in tables) else "it has no zones"

@@ -1,0 +1,125 @@
+"""`skirmish review`: whether a table is fair, or every table of a pack."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from skirmish.cli import BAD_INPUT, options, outputs
+from skirmish.document.saving import write_whole
+from skirmish.problems import SkirmishError
+from skirmish.views import terminal
+
+if TYPE_CHECKING:
+    from skirmish.views.check.reviews import ReviewedFile
+
+FOUND_UNFAIR = 1
+
+
+@click.command("review")
+@click.argument("paths", metavar="FILE...", nargs=-1, required=True)
+@click.option("--step", metavar="LENGTH", default="1", help='How far apart the spots are. The default is 1".')
+@click.option("--strict", is_flag=True, help="Exit with status 1 if a table is not fair.")
+@options.junit_option
+@click.option("--svg", metavar="FILE|DIR", help="Draw it in this .svg or .png file, or several in this folder.")
+@options.sight_from_option
+@options.json_option
+@click.pass_context
+def command(
+    ctx: click.Context,
+    paths: Sequence[str],
+    step: str,
+    strict: bool,
+    junit: str | None,
+    svg: str | None,
+    sight_from: str | None,
+    as_json: bool,
+) -> None:
+    """Is the table fair? How much of each side's zone can be seen, and how far it is from the objectives.
+
+    A FILE may be a folder to search for .yaml, .yml and .json files. With a folder or several files, each table gets
+    one line.
+
+    \b
+    Examples:
+      skirmish review scenario.yaml --svg review.svg
+      skirmish review pack --strict --junit report.xml
+    """
+    from skirmish.cli.packs import PackRun, find_pack
+    from skirmish.views.check.progress import progress_bar
+    from skirmish.views.check.reviews import ReviewedFile, pack_junit
+
+    spacing, (files, results) = _spacing(step), find_pack(paths)
+    is_pack = len(paths) > 1 or files != list(paths)
+    for file in files:
+        outputs.spare(junit, file, "the scenario")
+    outputs.claim(junit, outputs.REPORT)
+    picture_for = _pictures_in(svg) if is_pack and svg is not None else lambda _: svg
+    with progress_bar(files) as progress:
+        results += map(PackRun(paths, spacing, sight_from, picture_for, progress).review, files)
+    if not any(it.review or it.errors for it in results):
+        results.append(ReviewedFile.refused(paths[0], f"there is no table with zones in {', '.join(paths)}"))
+    try:
+        if junit is not None:
+            write_whole(junit, pack_junit(results))
+    finally:  # a report that cannot be written does not cost the results
+        (_say_pack if is_pack else _say_one)(results, as_json)
+    is_failed = strict and any(it.is_unfair for it in results)
+    ctx.exit(BAD_INPUT if any(it.errors for it in results) else FOUND_UNFAIR if is_failed else 0)
+
+
+def _spacing(step: str) -> float:
+    from skirmish.loading.table.flags import parse_length
+
+    if spacing := parse_length("--step", step):
+        return spacing
+    raise SkirmishError("--step needs a length above 0, such as 1 or 0.5")
+
+
+def _pictures_in(folder: str) -> Callable[[str], str]:
+    from skirmish.views.check.file_names import PictureNames
+
+    outputs.claim_folder(folder, "the tables")
+    if Path(folder).suffix.lower() in outputs.PICTURE.suffixes and not Path(folder).is_dir():
+        raise SkirmishError(f"with a folder or several files, --svg needs a folder to draw in, and not {folder}")
+    names = PictureNames()
+
+    def picture_for(file: str) -> str:
+        outputs.make_folder(folder)
+        return str(Path(folder, names.new(Path(file).stem)))
+
+    return picture_for
+
+
+def _say_one(results: Sequence["ReviewedFile"], as_json: bool) -> None:
+    from skirmish.analysis.review import review_json
+    from skirmish.views.as_json import print_json
+    from skirmish.views.check.text import say_mistakes
+    from skirmish.views.text import print_explanation
+
+    (result,) = results
+    options.mention_warnings([it for it in result.problems if it.level == "warning"])
+    if result.review and as_json:
+        print_json(review_json(result.review))
+    elif result.told:
+        print_explanation(result.told)
+        if result.picture:
+            terminal.say()
+            terminal.say(f"The picture is in {result.picture}")
+    say_mistakes(replace(result, problems=result.errors))
+
+
+def _say_pack(results: Sequence["ReviewedFile"], as_json: bool) -> None:
+    from skirmish.views.check.reviews import pack_json, say_pack_summary, say_verdict
+    from skirmish.views.check.text import say_mistakes
+
+    for result in results:
+        say_mistakes(result)
+        if not as_json:
+            say_verdict(result)
+    if as_json:
+        print(pack_json(results))
+    elif any(it.review for it in results):
+        say_pack_summary(results)
