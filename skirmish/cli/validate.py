@@ -37,7 +37,7 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
     to_draw, unread = None, 0
     for file in files:
         try:
-            loaded = read_file(file)
+            loaded = read_file(file, thorough=True)
         except SkirmishError as error:
             terminal.say(f"error: {error}", stderr=True)
             unread += 1

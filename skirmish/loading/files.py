@@ -80,12 +80,17 @@ def _of_one_game(file: LoadedFile, game: type[Game], otherwise: str) -> Game:
     return loaded
 
 
-def read_file(path: FilePath) -> LoadedFile:
-    """Mistakes in the file are returned. Only a file that cannot be opened raises SkirmishError."""
-    return read_text(read_bytes(path), os.fspath(path), Path(path).parent)
+def read_file(path: FilePath, *, thorough: bool = False) -> LoadedFile:
+    """Mistakes in the file are returned. Only a file that cannot be opened raises SkirmishError.
+
+    A `thorough` reading also gives the warnings that are too slow for every command.
+    """
+    return read_text(read_bytes(path), os.fspath(path), Path(path).parent, thorough=thorough)
 
 
-def read_text(content: str | bytes, name: str = "scenario", folder: Path | None = None) -> LoadedFile:
+def read_text(
+    content: str | bytes, name: str = "scenario", folder: Path | None = None, *, thorough: bool = False
+) -> LoadedFile:
     """As `read_file`, for what is already in memory. With a `folder`, the files that it names are looked for."""
     report = Report()
     if len(content) > MOST_BYTES:
@@ -96,7 +101,7 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
     with _no_collections():
         documents = read_documents(source)
         for index, document in enumerate(documents):
-            scenario, found = _read_document(document)
+            scenario, found = _read_document(document, thorough)
             problems += found
             if scenario:
                 scenarios.append(replace(scenario, problems=_in_order(found), document=index))
@@ -107,9 +112,13 @@ def read_text(content: str | bytes, name: str = "scenario", folder: Path | None 
     return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
 
 
-def _read_document(document: Document) -> tuple[AnyScenario | None, list[Problem]]:
+def _read_document(document: Document, thorough: bool) -> tuple[AnyScenario | None, list[Problem]]:
     report = Report()
     scenario = read_scenario(document.source, document.root, report) if document.root else None
+    if thorough and isinstance(scenario, LoadedScenario) and not (report.failures or document.problems):
+        from skirmish.loading.table.access import check_access  # late, to spare other commands the router
+
+        check_access(scenario, report)
     found = [problem for problem in report.problems(document.source) if problem.line not in document.patched_lines]
     return scenario, document.problems + found
 

@@ -31,7 +31,7 @@ def test_the_page_has_every_code_and_no_other():
 def test_the_wrong_example_says_what_the_page_shows_and_the_mended_one_nothing(code):
     (fence, wrong), (_, said), (_, mended) = re.findall(r"^```(.*?)\n(.*?)^```$", SECTIONS[code], re.M | re.S)
     encoding = fence.removeprefix("yaml wrong").strip() or "utf-8"
-    (problem,) = read_text(wrong.encode(encoding), "raid.yaml", ROOT / "docs").problems
+    (problem,) = read_text(wrong.encode(encoding), "raid.yaml", ROOT / "docs", thorough=True).problems
     assert problem.code == code
     assert problem_lines(problem) == said.splitlines()
-    assert read_text(mended, folder=ROOT / "docs").problems == ()
+    assert read_text(mended, folder=ROOT / "docs", thorough=True).problems == ()

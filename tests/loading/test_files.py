@@ -3,7 +3,7 @@
 import pytest
 
 from skirmish.loading import find_files, load_scenario, read_text
-from skirmish.loading.table import limits, terrain
+from skirmish.loading.table import drafting, limits
 from skirmish.problems import ScenarioError, SkirmishError
 from tests.support.reading import codes, only_problem, told
 
@@ -74,7 +74,7 @@ def test_the_limit_of_models():
 
 
 def test_the_limit_of_vertices_counts_copies(monkeypatch):
-    for module in (limits, terrain):
+    for module in (limits, drafting):
         monkeypatch.setattr(module, "MOST_VERTICES", 6)
     triangle = "{kind: woods, polygon: [[0, 0], [1, 0], [0, 1]]}"
     two = f"terrain:\n  a: {triangle}\n  b: {{copy: a, shift: [2, 0]}}\n"

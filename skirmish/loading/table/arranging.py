@@ -26,7 +26,7 @@ from skirmish.table.moving import (
 from skirmish.table.placement import Fault, each_fault
 from skirmish.table.position import FARTHEST, Table
 from skirmish.table.standing import is_under
-from skirmish.table.things import STANDARD_BASE, Model, Spot
+from skirmish.table.things import STANDARD_BASE, Model, Piece, Spot
 
 # A model is first set down where it is written to be, and then slid to what it touches.
 Step = tuple[Literal["set down", "slide"], str]
@@ -62,8 +62,23 @@ def position(at: Spot | TapeForm) -> Spot | Tape:
     return Tape(at.from_, at.distance, at.bearing)
 
 
-def _has_bare_commas(node: Node) -> bool:
-    return isinstance(node, Sequence) and node.items[1].start == node.items[0].end + 1
+def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, report: Report) -> None:
+    why, advice = f"is not under {called(model.id)}", f"move the {noun} onto it, or delete 'stands_on'"
+    if piece.height is None:
+        why, advice = "has no top to stand on", "give it a 'height'"
+    report.error(node, "not-underfoot", f"{quoted(piece.id)} {why}", advice, spot=model.at)
+
+
+def check_third_number(node: Node, stood: Model, report: Report) -> None:
+    """With no spaces after its commas, a point that is up in the air may be two numbers and a decimal comma."""
+    if (
+        stood.elevation is not None
+        and isinstance(node, Sequence)
+        and node.items[1:]
+        and node.items[1].start == node.items[0].end + 1
+    ):
+        message = f"this third number holds {called(stood.id)} {inches(stood.feet)} up in the air"
+        report.warning(node, "ambiguous-number", message, "if it has a decimal comma, use a point")
 
 
 def called(name: str) -> str:
@@ -128,14 +143,9 @@ class Arrangement:
         feet, stood = feet_of(at), stood_at(self.table, model, at, self._all)
         if "stands_on" in own and stood.stands_on is None and (piece := self.table.terrain.get(own["stands_on"])):
             self.blamed.add(model.id)
-            why, advice = f"is not under {called(model.id)}", "move the model onto it, or delete 'stands_on'"
-            if piece.height is None:
-                why, advice = "has no top to stand on", "give it a 'height'"
-            node = listing.entry.where("stands_on")
-            self.report.error(node, "not-underfoot", f"{quoted(piece.id)} {why}", advice, spot=model.at)
-        elif feet is not None and stood.elevation is not None and _has_bare_commas(node := listing.entry.where("at")):
-            message = f"this third number holds {called(model.id)} {inches(feet)} up in the air"
-            self.report.warning(node, "ambiguous-number", message, "if it has a decimal comma, use a point")
+            report_not_underfoot(listing.entry.where("stands_on"), piece, model, "model", self.report)
+        elif feet is not None:
+            check_third_number(listing.entry.where("at"), stood, self.report)
         return stood
 
     def _follow_references(self) -> None:

@@ -194,7 +194,8 @@ class Script:
     def _check_expect(self, form: CaseForm) -> None:
         check_expects_something(form, self.report)
         for node, name in _ids_in(form.expect) if form.expect else ():
-            self.names.thing(node, name, self.report)
+            is_the_end = form.route and form.expect and name == form.expect.to
+            (self.names.destination if is_the_end else self.names.thing)(node, name, self.report)
 
     def activation(self, form: ActivationForm) -> Activation | None:
         failures = self.report.failures

@@ -85,7 +85,7 @@ def _placed(loaded: LoadedScenario, texts: Sequence[str], stands: Sequence[str])
 def parse_target(table: Table, text: str) -> str | Spot:
     """An id, or else a point typed as `X,Y` or `X,Y,FEET`. An unknown id is left for the table to refuse."""
     name = as_id(text)
-    if name in table.models or name in table.terrain or not ("," in name or ";" in name):
+    if name in table.models or name in table.terrain or name in table.objectives or not ("," in name or ";" in name):
         return name
     try:
         first = name.strip("()[] ").replace(";", ",").partition(",")[0]

@@ -42,11 +42,27 @@ class Names:
         if name in self.pieces and name not in (self.models or ()):
             report.error(node, "unknown-id", f"{quoted(name)} is terrain", "name a model here")
             return False
-        return report.knows(node, name, self.models, "model")
+        return not self._is_an_objective(node, name, report) and report.knows(node, name, self.models, "model")
 
     def thing(self, node: Node, name: str, report: Report) -> bool:
         sure_of = self.pieces if name in self.pieces else self.models if name in (self.models or ()) else self.things
-        return report.knows(node, name, sure_of, "model or piece of terrain")
+        return not self._is_an_objective(node, name, report) and report.knows(
+            node, name, sure_of, "model or piece of terrain"
+        )
+
+    def destination(self, node: Node, name: str, report: Report) -> bool:
+        """Where a route may lead."""
+        if self.objectives == {} or name in self.pieces or name in (self.models or ()):
+            return self.thing(node, name, report)
+        ids = None if self.things is None or self.objectives is None else {**self.things, **self.objectives}
+        return name in (self.objectives or ()) or report.knows(node, name, ids, "model, piece of terrain or objective")
+
+    def _is_an_objective(self, node: Node, name: str, report: Report) -> bool:
+        """Reported if so, since only a route may name one."""
+        if name not in (self.objectives or ()) or name in self.pieces or name in (self.models or ()):
+            return False
+        report.error(node, "unknown-id", f"{quoted(name)} is an objective", "only a case's 'route' can name one")
+        return True
 
     def support(self, node: Node, name: str, report: Report) -> bool:
         if name in (self.models or ()):
@@ -83,7 +99,8 @@ class Names:
             message = f"{quoted(attacker)} cannot be its own target"
             report.error(form.node(key), "self-reference", message, "name another model, a piece or a point")
             return False
-        return not isinstance(to, str) or self.thing(form.node(key), to, report)
+        known = self.destination if key == "route" else self.thing
+        return not isinstance(to, str) or known(form.node(key), to, report)
 
     def wrong_keys(self, owner: str | None, form: Form, values: dict[str, object], report: Report) -> set[str]:
         """Those of a model's, a profile's or a move's keys that name what they cannot."""

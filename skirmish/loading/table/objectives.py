@@ -1,8 +1,9 @@
 """From the `objectives` section to objectives, each standing on what is under it."""
 
 from skirmish.geometry.shapes import Disc
-from skirmish.loading.report import Report, quoted
+from skirmish.loading.report import Report
 from skirmish.loading.sections import Named, section
+from skirmish.loading.table.arranging import check_third_number, report_not_underfoot
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import ObjectiveForm
 from skirmish.loading.table.names import Names
@@ -19,18 +20,16 @@ def build_objectives(scenario: TableForm, table: Table, names: Names, report: Re
 
 def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, report: Report) -> Objective:
     at = form.at[:2]
-    as_a_point = Objective(name, at, table.point(*form.at).feet)
-    if form.stands_on is None:
-        return as_a_point
-    node = form.node("stands_on")
-    if form.at[2:]:
+    marker, feet = Model(name, Disc(at), Disc(at)), table.point(*form.at).feet
+    if form.at[2:] and form.stands_on:
         message = "the third number of 'at' and 'stands_on' both say how high it is"
         report.error(form.key("stands_on"), "conflicting-keys", message, "keep one")
-    elif names.support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):
-        if is_under(piece, Model(name, Disc(at), Disc(at))):
-            return Objective(name, at, piece.top)
-        why, advice = f"is not under {quoted(name)}", "move the objective onto it, or delete 'stands_on'"
-        if piece.height is None:
-            why, advice = "has no top to stand on", "give it a 'height'"
-        report.error(node, "not-underfoot", f"{quoted(piece.id)} {why}", advice, spot=at)
-    return as_a_point
+    elif form.at[2:]:
+        check_third_number(form.node("at"), table.stood(marker, feet), report)
+    elif form.stands_on:
+        node = form.node("stands_on")
+        if names.support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):
+            if is_under(piece, marker):
+                return Objective(name, at, piece.top)
+            report_not_underfoot(node, piece, marker, "objective", report)
+    return Objective(name, at, feet)

@@ -3,7 +3,7 @@
 from skirmish.loading.table.case_forms import ActivationForm, CaseForm
 from skirmish.loading.table.cases import Script
 from skirmish.loading.table.drafting import check_anchor
-from skirmish.loading.table.forms import ModelForm, OpeningForm, RectForm, TapeForm
+from skirmish.loading.table.forms import ModelForm, ObjectiveForm, OpeningForm, RectForm, TapeForm
 from skirmish.loading.table.openings import check_opening
 
 
@@ -19,6 +19,8 @@ def check_remnants(script: Script) -> None:
                 script.case(0, form)
             case ActivationForm():
                 script.activation(form)
+            case ObjectiveForm() if form.stands_on:
+                script.names.support(form.node("stands_on"), form.stands_on, report)
             case RectForm():
                 check_anchor(form, report)
             case OpeningForm():

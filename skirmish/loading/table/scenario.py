@@ -6,7 +6,6 @@ from typing import Any
 
 from skirmish.document.source import Source
 from skirmish.document.tree import Node
-from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.loaded import Loaded
 from skirmish.loading.places import read_place
 from skirmish.loading.report import Report
@@ -14,19 +13,19 @@ from skirmish.loading.sections import Named, section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.cases import Case, Script
 from skirmish.loading.table.forms import ChangeForm, ConventionsForm, PlaceForm
+from skirmish.loading.table.layout import check_objectives, check_zones
 from skirmish.loading.table.limits import check_limits
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.objectives import build_objectives
 from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
+from skirmish.loading.table.units import wrong_unit
 from skirmish.loading.table.warnings import CHECKS, Inspection
 from skirmish.loading.table.zones import build_zones
 from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
-
-LONGEST_IN_FEET = 8
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +36,7 @@ class LoadedScenario(Loaded):
     cases: tuple[Case, ...] = ()
     activations: tuple[Activation, ...] = ()
     roster: Roster = field(repr=False)
+    objective_labels: Mapping[str, Node] = field(repr=False)
 
     def placed(
         self, changes: Mapping[str, Mapping[str, Any]], concerned: Iterable[object] | None = None
@@ -71,6 +71,8 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         zones=deployment.zones | deployment.misshapen,
     )
     bare_table = replace(bare_table, objectives=build_objectives(form, bare_table, names, report))
+    check_zones(form, bare_table, deployment.zones.values(), report)
+    check_objectives(form, bare_table, report)
     roster = Roster(form, bare_table, names, report)
     _report_faults(roster, report)
     script = Script(source, names, roster, report)
@@ -86,6 +88,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         cases=tuple(filter(None, cases)),
         activations=tuple(filter(None, activations)),
         roster=roster,
+        objective_labels=names.objectives or {},
     )
 
 
@@ -103,10 +106,9 @@ def _report_faults(roster: Roster, report: Report) -> None:
     faults, table = roster.faults(), roster.table
     roster.arrangement.blamed.update(fault.model for fault in faults)
     off = [fault for fault in faults if fault.kind == "off_board"]
-    if table.board and off and (advice := _wrong_unit([table.models[fault.model] for fault in off], table.board)):
+    if table.board and off and (advice := wrong_unit([table.models[fault.model].at for fault in off], table.board)):
         first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
         message = f"{first}{more}"
-        advice = f"a bare number is inches, so {advice}"
         report.error(
             roster.listings[first.model].entry.where("at"),
             "off-board",
@@ -117,19 +119,3 @@ def _report_faults(roster: Roster, report: Report) -> None:
         faults = [fault for fault in faults if fault.kind != "off_board"]
     for fault in faults:
         roster.arrangement.report_fault(fault)
-
-
-def _wrong_unit(off: list[Model], board: Board) -> str | None:
-    """Advice, if one slip of units would put all of these models off the board."""
-    in_feet = all(0 < model.at[0] < 12 * board.width and 0 < model.at[1] < 12 * board.depth for model in off)
-    if in_feet and max(board.width, board.depth) <= LONGEST_IN_FEET:
-        return f"if the board is in feet, write its size as in {board.width:g} ft"
-    if all(_fits_as_millimetres(model, board) for model in off):
-        return "if these are millimetres, write each as in 300mm"
-    return None
-
-
-def _fits_as_millimetres(model: Model, board: Board) -> bool:
-    """Whether it is far off the board, and would be on it if its coordinates were millimetres."""
-    across, up = model.at[0] / board.width, model.at[1] / board.depth
-    return min(across, up) > 0 and 2 < max(across, up) < 1 / MILLIMETRE

@@ -1,0 +1,43 @@
+"""Whether every side can reach every objective. It takes routes, so only a thorough reading asks."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from skirmish.analysis.deployment import MOST_SPOTS, side_spots, sides_with_zones
+from skirmish.analysis.standard import STANDARD_MODEL
+from skirmish.geometry.arrays import Floats, Points
+from skirmish.loading.report import Report, quoted
+from skirmish.loading.table.scenario import LoadedScenario
+from skirmish.table.placement import room_for
+from skirmish.table.position import Table
+from skirmish.table.walking import way_from_any
+from skirmish.table.zones import footholds
+
+
+def check_access(loaded: LoadedScenario, report: Report) -> None:
+    table, labels = replace(loaded.table, models={}), loaded.objective_labels
+    starts = {side: _starts(table, side) for side in sides_with_zones(table)} if labels else {}
+    for name, objective in table.objectives.items():
+        if cut_off := [
+            quoted(side)
+            for side, (spots, feet) in starts.items()
+            if len(spots) and way_from_any(table, STANDARD_MODEL, spots, feet, objective) is None
+        ]:
+            message = f"{' and '.join(cut_off)} {'have' if cut_off[1:] else 'has'} no route to {quoted(name)}"
+            advice = "move it, or open a way for a 25mm base"
+            report.warning(labels[name], "unreachable-objective", message, advice, spot=objective.at)
+
+
+def _starts(table: Table, side: str) -> tuple[Points, Floats]:
+    """The side's spots, and its footholds too, since a narrow zone or a table with no board has no spots."""
+    zones = [zone for zone in table.zones.values() if zone.side == side]
+    found = [foothold for zone in zones for foothold in footholds(table, zone, STANDARD_MODEL)]
+    spots, feet = np.array([complex(*at) for at, _ in found]), np.array([height for _, height in found])
+    free = room_for(table, STANDARD_MODEL, spots, feet)
+    if table.board is None:
+        return spots[free], feet[free]
+    area = sum((east - west) * (north - south) for west, south, east, north in (it.shape.bounds for it in zones))
+    more, their_feet = side_spots(table, side, max(1.0, math.sqrt(area / MOST_SPOTS)))
+    return np.append(spots[free], more), np.append(feet[free], their_feet)
