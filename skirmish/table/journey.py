@@ -19,6 +19,7 @@ from skirmish.table.position import Table
 from skirmish.table.things import Model, Objective, Spot, Thing
 from skirmish.table.walking import Walk, is_foe, move_of, moves_for, pieces_crossed, stated_move
 
+_MOST_SPARED = 6  # each costs a route
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
 
 
@@ -142,13 +143,17 @@ class Journey:
         return None
 
     def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:
-        """Those that it would pass through, if it could pass through any."""
+        """Those that it would pass through if it could, less any that it could go round."""
         way = Walk(self.table, self.model, self._there, names).way() if names else None
         if way is None:
             return []
         line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
         met = _meets(course, line)
-        return list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
+        needed = list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
+        for name in needed[:_MOST_SPARED]:
+            if (rest := [it for it in needed if it != name]) and Walk(self.table, self.model, self._there, rest).way():
+                needed = rest
+        return needed
 
 
 def _meets(course: ObstacleCourse, lines: Any) -> Bools:

@@ -28,6 +28,11 @@ terrain:
   twin: {copy: hut, mirror: point, rotation: 10, shift: [1, 0]}
   copse: {kind: woods, polygon: [[14, 2], [20, 2], [20, 8]], holes: [[[18, 3], [19, 3], [19, 4]]]}
   shed: {kind: building, rect: {corner: [2, 18], size: [3, 2], rotation: 5}}
+zones:
+  west: {side: red, edge: west, depth: 3}
+  east: {side: blue, copy: west, mirror: x}
+objectives:
+  flag: {at: [18, 20]}
 attacks:
   gun: {type: ranged, range: 24, strike: 7, template: blast3, status: stunned}
 profiles:
@@ -90,14 +95,20 @@ def test_reading_gives_a_scenario_or_located_messages(seed):
 
 
 SPACES = (ROOT / "scenarios" / "catacombs.yaml").read_text(encoding="utf-8")
+PLANNED = (ROOT / "scenarios" / "pack" / "fair.yaml").read_text(encoding="utf-8")
 RUNS = [
     (EVERYTHING, "validate --svg out.svg"),
     (EVERYTHING, "measure spy guard --svg out.svg"),
     (EVERYTHING, "shot spy guard --seed 1"),
     (EVERYTHING, "draw -o out.svg"),
+    (EVERYTHING, "route spy guard --svg out.svg"),
+    (EVERYTHING, "vantage spy guard"),
+    (EVERYTHING, "threats guard"),
+    (EVERYTHING, "review --step 3"),
     (EVERYTHING, "matrix"),
     (EVERYTHING, "check"),
     (EVERYTHING, "play --out out.yaml"),
+    (PLANNED, "review --step 3 --svg out.svg"),
     (SPACES, "validate --svg out.svg"),
     (SPACES, "draw -o out.svg"),
     (SPACES, "check"),
