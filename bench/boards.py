@@ -39,7 +39,7 @@ def _xy(point: complex) -> list[float]:
     return [round(point.real, 3), round(point.imag, 3)]
 
 
-def _piece(rng: random.Random, sort: str, centre: complex) -> Entry:
+def piece_of(rng: random.Random, sort: str, centre: complex) -> Entry:
     heading = cmath.rect(1, rng.uniform(0, math.tau))
     if sort == "building":
         size = [round(rng.uniform(3, 7), 1), round(rng.uniform(3, 5), 1)]
@@ -65,7 +65,7 @@ class Board:
         for number in range(rows * columns):
             middle = complex(number % columns + 0.5, number // columns + 0.5) * PLOT
             centre = middle + complex(rng.uniform(-1.4, 1.4), rng.uniform(-1.4, 1.4))
-            self.terrain[f"piece-{number}"] = _piece(rng, rng.choice(PLOTS), centre)
+            self.terrain[f"piece-{number}"] = piece_of(rng, rng.choice(PLOTS), centre)
         self._outlines = [outline_of(piece) for piece in self.terrain.values()]
         self._taken = [outline_of(piece) for piece in self.terrain.values() if piece["kind"] in ("building", "wall")]
         self.models: dict[str, Entry] = {}

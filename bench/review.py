@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 import yaml
 
-from bench.boards import HEIGHTS, Entry, _piece
+from bench.boards import HEIGHTS, Entry, piece_of
 from bench.timing import best_of, duration, run_python
 from skirmish.analysis.review import Reviewing
 from skirmish.loading import load_scenario
@@ -46,7 +46,7 @@ def _save(path: Path, sight_from: str, *, has_heights: bool) -> None:
     for number in range(COLUMNS * ROWS):
         row, column = divmod(number, COLUMNS)
         centre = complex(4 + column * (WIDTH - 8) / (COLUMNS - 1), (row + 0.5) * DEPTH / ROWS)
-        entry = _piece(rng, rng.choice(SORTS), centre)
+        entry = piece_of(rng, rng.choice(SORTS), centre)
         height = round(rng.uniform(*HEIGHTS[entry["kind"]]), 2)
         terrain[f"piece-{number}"] = {**entry, "height": height} if has_heights else entry
     scenario = {

@@ -81,9 +81,17 @@ def shortest(course: ObstacleCourse, starts: Starts, goal: Goal, longest: float 
         bound = farthest if (len(nearby.top), len(near)) == (len(course.top), len(starts)) else bound
         if end := _Finder(nearby, near, goal).best(bound):
             return Way.to(end) if end.length <= longest else None
+        if attempt == 0 and bound < farthest and goal.accepts and not _has_an_end(course, near, goal):
+            break
         if bound >= farthest or (attempt == 1 and is_sealed(course, starts.at, goal.shape, goal.reach)):
             break
     return None
+
+
+def _has_an_end(course: ObstacleCourse, starts: Starts, goal: Goal) -> bool:
+    """Anywhere, whether or not there is a way to it."""
+    finder = _Finder(course.near(goal.shape, goal.shape, 2 * (goal.reach + course.radius)), starts, goal)
+    return bool(finder.stops(finder.rims.points(finder.rims.samples(_SPACING))).is_end.any())
 
 
 def lengths_to(course: ObstacleCourse, start: Starts, spots: Points, heights: Floats, longest: float) -> Floats:
