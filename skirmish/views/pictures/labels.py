@@ -13,19 +13,22 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.views.pictures.canvas import Window
 from skirmish.views.pictures.lettering import width_of
+from skirmish.views.pictures.neighbours import Neighbours, Outlines
 from skirmish.views.pictures.styles import INK, PAPER
 from skirmish.views.pictures.svg import element, number, rect, text
 
 MOST_LABELS = 120
 _ROOMY = 24  # with more labels than this, the lettering is smaller
-_FEW = 2
+_BUSIEST = 0.2  # of the window, which labels may cover before names give way to letters
 _WIDEST = 0.45  # of the window; a longer name gives way to a letter
 _GAPS = (2.0, 8.0, 15.0, 24.0, 36.0, 52.0, 72.0)  # from a thing to its label; all but the first take a pointer
 _BESIDE = 4.0
+_MOST_HIDDEN = 0.25  # of another thing, by a label
+_BURYING = 120.0  # a label goes this many pixels farther away rather than hide the whole of something
+_OUTSIDE = 60.0  # and this many rather than be outside an underlay
+_POINTING = 2.0  # and this many rather than need a pointer
 _BEARINGS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
 _CLUTTER = 11.0  # a label goes this many pixels farther away rather than cover something
-
-Shapes = NDArray[np.object_]
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,7 @@ class Label:
     bold: bool = False
     italic: bool = False
     pointed: bool = False  # too small to be picked out without a pointer
+    underlay: bool = False  # it lies under everything, so that other labels are not taken for its own
     badge: tuple[str, str] = (PAPER, INK)  # the colours behind the words, and of them
 
 
@@ -62,27 +66,31 @@ def place(
     keep_clear: Iterable[BaseGeometry],
     rather_clear: Iterable[BaseGeometry],
     keyed: bool = True,
+    unnamed: Iterable[BaseGeometry] = (),
+    size: float | None = None,
 ) -> Lettering:
-    """Place the labels that are in the window, the first with the best choice. If `keyed`, letters may stand in."""
+    """Place the labels that are in the window, the first with the best choice. If `keyed`, letters may stand in.
+
+    No label may seem to name another's thing, or one of the `unnamed`.
+    """
     shown = [label for label in labels if window.box.intersects(label.thing)]
-    sheet = _Sheet(window, keep_clear, rather_clear, size=12 if len(shown) <= _ROOMY else 10)
-    lettering = _fill(sheet, shown[:MOST_LABELS], keyed, terse=False)
-    if keyed and lettering.left_out > _FEW:
-        # The first names took the room round a crowd, where letters would do for many more.
-        lettering = min(lettering, _fill(sheet, shown[:MOST_LABELS], keyed, terse=True), key=lambda each: each.left_out)
+    things = dict.fromkeys([*(label.thing for label in shown if not label.underlay), *unnamed])
+    sheet = _Sheet(window, things, keep_clear, rather_clear, size or 12)
+    if size is None and (len(shown) > _ROOMY or (keyed and _too_long(sheet, shown))):
+        sheet.size = 10
+    lettering = _fill(sheet, shown[:MOST_LABELS], keyed)
     lettering.left_out += len(shown[MOST_LABELS:])
     return lettering
 
 
-def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool, terse: bool) -> Lettering:
-    """If `terse`, a plain name is written only where it is right beside its thing."""
-    sheet.wipe()
+def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lettering:
     lettering = Lettering()
     names = {label.words for label in labels}
     letters = (letter for letter in _letters() if letter not in names)
     letter = next(letters)
-    for label in labels:
-        if sheet.write(label, label.words, near=terse and not label.bold):
+    too_long = _too_long(sheet, labels) if keyed else set()
+    for index, label in enumerate(labels):
+        if index not in too_long and sheet.write(label, label.words):
             continue
         if keyed and sheet.write(label, letter):
             lettering.key.append((letter, label.words))
@@ -93,6 +101,19 @@ def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool, terse: bool) ->
     return lettering
 
 
+def _too_long(sheet: "_Sheet", labels: Sequence[Label]) -> set[int]:
+    """The plain names, longest first, that must give way to letters if the labels are not to bury the drawing."""
+    areas = [4 * sheet.half(label.words, label.bold).prod() for label in labels]
+    excess = sum(areas) - _BUSIEST * sheet.page.area
+    lettered = 4 * sheet.half("AA").prod()
+    found = set()
+    for index in sorted(range(len(labels)), key=lambda index: -areas[index]):
+        if excess > 0 and areas[index] > lettered and not (labels[index].bold or labels[index].underlay):
+            found.add(index)
+            excess -= areas[index] - lettered
+    return found
+
+
 def _letters() -> Iterator[str]:
     return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
 
@@ -101,44 +122,62 @@ class _Sheet:
     """The window as it fills with labels."""
 
     def __init__(
-        self, window: Window, keep_clear: Iterable[BaseGeometry], rather_clear: Iterable[BaseGeometry], size: float
+        self,
+        window: Window,
+        things: Iterable[BaseGeometry],
+        keep_clear: Iterable[BaseGeometry],
+        rather_clear: Iterable[BaseGeometry],
+        size: float,
     ) -> None:
         self.window, self.size = window, size
         self.page = shapely.box(1, 1, window.width - 1, window.height - 1)
+        self.things = shapely.STRtree([window.on_page(thing) for thing in things])
         self.keep_clear = shapely.STRtree([window.on_page(thing) for thing in keep_clear])
         self.rather_clear = shapely.STRtree([window.on_page(thing) for thing in rather_clear])
-        self.wipe()
-
-    def wipe(self) -> None:
         self.taken: list[BaseGeometry] = []
         self.pointers: list[Element] = []
         self.writing: list[Element] = []
 
-    def write(self, label: Label, words: str, near: bool = False) -> bool:
+    def half(self, words: str, bold: bool = False) -> NDArray[np.float64]:
+        """Half the width and height of the words' box."""
+        return np.array([width_of(words, self.size, bold) / 2 + self.size / 6, self.size / 2 + self.size / 12])
+
+    def write(self, label: Label, words: str) -> bool:
         """Write the words in the best place for this label, if there is one."""
-        half = np.array([width_of(words, self.size, label.bold) / 2 + 2, self.size / 2 + 1])
+        half = self.half(words, label.bold)
         if half[0] > self.window.width * _WIDEST / 2:
             return False
+        itself = self.window.on_page(label.thing)
         thing = self.window.on_page(label.thing.intersection(self.window.box))
+        neighbours = Neighbours(self.things, itself, thing, concentric=label.bold)
         centres, costs = _beside(thing, half)
-        inner, inner_costs = _across(thing, half)
-        centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs])
+        inner, inner_costs = _across(thing, half, 21 if label.underlay else 11)
+        centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs + _OUTSIDE * label.underlay])
         boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
-        pointers = shapely.shortest_line(boxes, thing)
-        costs = costs + self._costs(boxes, pointers, thing, self.window.on_page(label.thing))
-        beside = shapely.length(pointers) <= _BESIDE
+        gaps = shapely.distance(boxes, thing)
+        lined = (gaps > _BESIDE) | neighbours.mistakable(boxes, gaps)
         if label.pointed and not shapely.contains(thing, boxes).any():
-            costs[beside] = np.inf
-        if near:
-            costs[~beside] = np.inf
+            lined[:] = True
+        pointers = shapely.shortest_line(boxes, np.where(lined, np.array(neighbours.aim), np.array(thing)))
+        costs = costs + self._costs(boxes, pointers, thing, itself) + _POINTING * lined
+        costs[lined & (shapely.length(pointers) <= _BESIDE)] = np.inf  # too short to be seen
+        if label.underlay:
+            costs += _CLUTTER * neighbours.within(boxes, self.size)
+        hidden = neighbours.hidden_by(boxes)
+        costs += _BURYING * hidden
+        if not label.bold:
+            costs[hidden > _MOST_HIDDEN] = np.inf
         best = int(np.argmin(costs))
         if np.isinf(costs[best]):
             return False
         self._put(label, words, boxes[best])
-        self._point(pointers[best])
+        if lined[best]:
+            self._point(pointers[best], dotted=neighbours.aim is not thing)
         return True
 
-    def _costs(self, boxes: Shapes, pointers: Shapes, thing: BaseGeometry, itself: BaseGeometry) -> NDArray[np.float64]:
+    def _costs(
+        self, boxes: Outlines, pointers: Outlines, thing: BaseGeometry, itself: BaseGeometry
+    ) -> NDArray[np.float64]:
         taken = shapely.STRtree(self.taken)
         barred = _meetings(taken, boxes) + _meetings(taken, pointers) + _meetings(self.keep_clear, boxes)
         barred += ~shapely.contains(self.page, boxes)
@@ -163,15 +202,17 @@ class _Sheet:
             line.set("font-style", "italic")
         self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
 
-    def _point(self, pointer: shapely.LineString) -> None:
-        if pointer.length > _BESIDE:
-            self.taken.append(pointer)
-            run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
-            self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=2, stroke_opacity=0.7))
-            self.pointers.append(element("path", d=run, stroke=INK, stroke_width=0.8))
+    def _point(self, pointer: shapely.LineString, dotted: bool) -> None:
+        self.taken.append(pointer)
+        run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
+        self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=self.size / 6, stroke_opacity=0.7))
+        self.pointers.append(element("path", d=run, stroke=INK, stroke_width=self.size / 15, class_="pointer"))
+        if dotted:
+            x, y = map(number, pointer.coords[-1])
+            self.pointers.append(element("circle", cx=x, cy=y, r=self.size / 10, fill=INK))
 
 
-def _meetings(tree: shapely.STRtree, shapes: Shapes) -> NDArray[np.intp]:
+def _meetings(tree: shapely.STRtree, shapes: Outlines) -> NDArray[np.intp]:
     return np.bincount(tree.query(shapes, "intersects")[0], minlength=len(shapes))
 
 
@@ -187,10 +228,12 @@ def _beside(thing: BaseGeometry, half: NDArray[np.float64]) -> tuple[NDArray[np.
     return centres, np.add.outer(np.array(_GAPS) + 3, np.arange(len(ways)) * 0.2).ravel()
 
 
-def _across(thing: BaseGeometry, half: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _across(
+    thing: BaseGeometry, half: NDArray[np.float64], tries: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Centres for a box that lies on the thing and leaves most of it in view, the most central cheapest."""
     west, south, east, north = thing.bounds
-    xs, ys = np.meshgrid(np.linspace(west, east, 11), np.linspace(south, north, 11))
+    xs, ys = np.meshgrid(np.linspace(west, east, tries), np.linspace(south, north, tries))
     centres = np.column_stack([xs.ravel(), ys.ravel()])
     boxes = shapely.box(*(centres - half).T, *(centres + half).T)
     fits = shapely.contains(thing, boxes) & (thing.area > 16 * half.prod())

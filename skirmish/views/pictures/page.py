@@ -65,7 +65,7 @@ class Page:
     def item(self, words: str, style: Style) -> None:
         """An entry in a list, beside a sample of its style."""
         self._said.append(words)
-        self._entry(_sample(style), words, MARGIN)
+        self._entry(sample_of(style), words, MARGIN)
 
     def note(self, words: str) -> None:
         """A paragraph of small print."""
@@ -85,7 +85,7 @@ class Page:
         rank = {style.meaning: index for index, style in enumerate(order)}
         meanings = {style.meaning: style for style in self._styles if style.meaning}
         entries = sorted(meanings.items(), key=lambda entry: rank.get(entry[0], len(rank)))
-        self._columns([(_sample(style), meaning) for meaning, style in entries])
+        self._columns([(sample_of(style), meaning) for meaning, style in entries])
 
     def key(self, lettering: Lettering) -> None:
         """The names that letters stand for, and how many are missing."""
@@ -139,7 +139,7 @@ class Page:
             self.y += size * _LEADING
 
 
-def _sample(style: Style) -> Canvas:
+def sample_of(style: Style) -> Canvas:
     canvas, centre = Canvas(_SAMPLE), _SAMPLE.centre
     shapes = {
         "area": shapely.box(-10.5, -6.5, 10.5, 6.5),

@@ -177,13 +177,16 @@ class Scene:
         named = [thing for thing in rest if (len(self.models) if isinstance(thing, Model) else pieces) <= _MOST_NAMED]
         places = [it for it in self._place_labels() if not any(it.thing.equals(other.thing) for other in first)]
         names = [*first, *places, *map(label_for, named)]
-        lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed)
+        things = [outline(thing.shape) for thing in self.worth_naming]
+        lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed, things)
         lettering.left_out += len(rest) - len(named)
         return lettering
 
     def _place_labels(self) -> list[Label]:
         objectives = [Label(marked_objective(it), self.mark_of(it), badge=(PAPER, PURPLE)) for it in self.objectives]
-        return objectives + [Label(zone.id, outline(zone.shape), badge=(PAPER, GREY)) for zone in self.zones]
+        return objectives + [
+            Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones
+        ]
 
     @property
     def things(self) -> list[Piece | Model]:
