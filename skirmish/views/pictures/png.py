@@ -7,6 +7,7 @@ from skirmish.views.pictures.lettering import FONTS
 from skirmish.views.pictures.svg import element, markup, text
 
 _ZOOM = 2  # so that it stays sharp on a phone
+_DPI = 144  # for a page whose size is in millimetres
 
 
 def as_png(svg: str) -> bytes:
@@ -14,7 +15,7 @@ def as_png(svg: str) -> bytes:
         raise SkirmishError(
             "this computer has no font for a PNG's words; install DejaVu Sans, or give a name that ends in .svg"
         )
-    return resvg_py.svg_to_bytes(svg, zoom=_ZOOM)
+    return resvg_py.svg_to_bytes(svg, zoom=_ZOOM, dpi=_DPI)
 
 
 def _has_a_font() -> bool:
