@@ -60,9 +60,11 @@ class ReviewWords:
     def _seen(self, first: str, *others: str) -> str:
         if not any(side.exposed for side in self.sides.values()):
             return "no side's zone was seen from another's"
-        watcher = f"{others[0]}'s" if len(self.sides) == 2 else "another side's"
-        *middle, last = (f"{self.share(side)} of {side}'s" for side in others)
-        return ", ".join([f"{self.share(first)} of {first}'s zone can be seen from {watcher}", *middle, f"and {last}"])
+        watcher = _of(others[0]) if len(self.sides) == 2 else "another side's"
+        *middle, last = (f"{self.share(side)} of {_of(side)}" for side in others)
+        return ", ".join(
+            [f"{self.share(first)} of {_of(first)} zone can be seen from {watcher}", *middle, f"and {last}"]
+        )
 
     def _farther(self, unfair: Unfairness) -> str:
         (worse, better), (far, near) = unfair.sides, unfair.figures
@@ -71,14 +73,16 @@ class ReviewWords:
         ours, theirs = unfair.objectives
         if far is None:
             lost = next(it for it, way in self.sides[worse].objectives.items() if way is None and self._has(better, it))
-            return f"{worse} has no route to {lost}, and {better} has one"
+            return f"there is no route to {lost} for {worse}, and there is one for {better}"
         if ours == theirs:
-            return f"{worse} is {self.length(far)} from {ours}, and {better} {self.length(near)}"
+            return f"the route to {ours} is {self.length(far)} for {worse}, and {self.length(near)} for {better}"
         ranked = _nearest_first(self.sides[worse].objectives)
         place = ranked.index(ours)
         rank = "farthest" if ours == ranked[-1] else _RANKS[place] if place < len(_RANKS) else ""
-        which = f"{rank} objective" if rank else f"objective {place + 1} in order of distance"
-        return f"{worse}'s {which} ({ours}) is {self.length(far)} away, and {better}'s ({theirs}) {self.length(near)}"
+        which = f"the {rank} objective" if rank else f"objective {place + 1} in order of distance"
+        return (
+            f"{which} is {self.length(far)} away for {worse} ({ours}), and {self.length(near)} for {better} ({theirs})"
+        )
 
     def _has(self, side: str, objective: str) -> bool:
         return self.sides[side].objectives[objective] is not None
@@ -114,15 +118,15 @@ class ReviewWords:
             finding = "The shares are all but the same."
         told = [f"{self._seen(*it.sides)}." for it in self._exposures] if len(self.sides) > 2 else []
         cited = [rules.EXPOSED, rules.fair_exposure(self._conventions, _points(self._shares.limit))]
-        cited += [rules.FROM_ALL_OVER if self._reviewing.table.has_heights else rules.FROM_THE_BASE] * (
-            self._conventions.sight_from == "base"
-        )
+        if self._conventions.sight_from == "base":
+            cited.append(rules.FROM_ALL_OVER if self._reviewing.table.has_heights else rules.FROM_THE_BASE)
         return Step("Exposure", "no" if self._exposures else "yes", finding, _the_first(told), cited)
 
     def distance_step(self) -> list[Step]:
         if not self._reviewing.table.objectives:
             return []
-        told = _the_first([f"{clause}." for clause in dict.fromkeys(map(self._farther, self._distances))])
+        clauses = dict.fromkeys(map(self._farther, self._distances))
+        told = _the_first([f"{clause[0].upper()}{clause[1:]}." for clause in clauses])
         cited = [rules.TO_AN_OBJECTIVE, rules.fair_distance(self._conventions, self._allowed_length)]
         if any(None in side.objectives.values() for side in self.sides.values()):
             cited.append(rules.NO_ROUTE_MATCHES)
@@ -133,7 +137,7 @@ class ReviewWords:
         most = self._lengths.widest(self._length_pairs)
         finding = f'The distances differ by {"up to " * (len(self._length_pairs) > 1)}{most}".'
         if not self._distances and float(most) > float(self._lengths.limit):
-            told.append(f"Routes are measured to {inches(GRACE)}, so that counts as {self._allowed_length}.")
+            told.append(f'Routes are measured to {GRACE:g}", so that counts as {self._allowed_length}.')
         if most == "0":
             finding = "The distances are the same."
         return [Step("Distance", "no" if self._distances else "yes", finding, told, cited)]
@@ -141,6 +145,11 @@ class ReviewWords:
     def spots_step(self) -> Step:
         finding = f'One every {self._reviewing.step:g}". {MAY_BE_MISSED}'
         return Step("Spots", "plain", finding, rules=[rules.REVIEW_SPOTS])
+
+
+def _of(side: str) -> str:
+    """Many a side has a plural for its name."""
+    return f"{side}'" if side.endswith("s") else f"{side}'s"
 
 
 def _nearest_first(distances: Mapping[str, float | None]) -> list[str]:
