@@ -7,6 +7,7 @@ import pytest
 from skirmish.analysis.survey import exposure
 from skirmish.table.things import Objective, Zone
 from skirmish.views.pictures import mistakes_picture, ruling_picture, table_picture
+from skirmish.views.pictures.styles import AMBER, BLUE
 from skirmish.views.pictures.table import looks
 from skirmish.views.pictures.table.surveys import exposure_picture, surveyed_area
 from tests.support.boards import box
@@ -47,3 +48,9 @@ def test_a_zone_has_its_sides_colour_and_a_side_with_no_models_has_one_of_its_ow
 def test_a_table_with_no_edge_is_drawn_as_far_as_its_objectives():
     table = replace(table_of(SPY, board=None), objectives={"far": Objective("far", (60, 40))})
     assert "far" in words_in(table_picture(table))
+
+
+def test_a_side_that_is_named_for_a_colour_has_no_other():
+    sides = looks.of_sides(TABLE, ["red", "orange", "Blue"])
+    assert (sides["red"].fill, sides["Blue"].fill) == (AMBER, BLUE)
+    assert len({(it.fill, it.texture) for it in sides.values()}) == len(sides)

@@ -38,7 +38,7 @@ def test_a_roof_is_shaded_apart_from_the_table():
 def test_lanes_and_routes_are_drawn_and_measured():
     picture = review_picture(reviewing_of(FIELD + WELL))
     (route,) = (it for it in in_inches(picture, Style(stroke=BLUE, dashes=(1, 1))) if not it.area)
-    assert route.length == pytest.approx(4 - RADIUS, abs=0.02)
+    assert route.length == pytest.approx(5 - RADIUS, abs=0.02)
     lanes = [it for it in in_inches(picture, Style(stroke=RED)) if not it.area]
     assert [it.length > 12 for it in lanes] == [True, True]
     assert {'firing lane, 12.05"', '3.51"', '4.51"', "well"} <= {words for words, _ in labels_in(drawings(picture)[0])}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import count
 
 from skirmish.table.position import Table
 from skirmish.table.things import Piece, Zone
@@ -46,6 +47,7 @@ _SIDES = (
     Style(fill="#f3c4e6", texture=Texture("dots", PURPLE, 5, 1.8)),
     Style(fill=SKY, texture=Texture("upright", INK, 3, 0.8)),
 )
+_NAMESAKES = {"blue": 0, "red": 1, "orange": 1, "green": 2, "purple": 3}  # the nearest of those to each colour
 _MORE_SIDES = Style("Other sides", "#858585", stroke=INK, sample="disc")
 # The colour of each side's zones, and dashes that tell them apart without it.
 _ZONES = ((BLUE, (7, 3)), ("#c77f00", (2, 2.5)), (GREEN, (7, 2, 2, 2)), (PURPLE, (12, 3)), ("#3d9bd1", (4, 5)))
@@ -117,22 +119,27 @@ def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]
     """A look for each side, in this order and then in that of first mention."""
     sides = _sides(table, order)
     looks: dict[str | None, Style] = dict.fromkeys(sides, _MORE_SIDES)
-    for side, style in zip(sides, _SIDES, strict=False):
-        looks[side] = replace(style, meaning=f"Side: {side}", stroke=INK, sample="disc")
+    for side, place in sides.items():
+        if place < len(_SIDES):
+            looks[side] = replace(_SIDES[place], meaning=f"Side: {side}", stroke=INK, sample="disc")
     return looks | {None: Style("No side" if sides else "Model", "#d5dde6", stroke=INK, sample="disc")}
 
 
 def of_zone(table: Table, zone: Zone, order: Sequence[str] = ()) -> Style:
     """A tint of the colour that `of_sides` gives its side."""
-    for side, (colour, dashes) in zip(_sides(table, order), _ZONES, strict=False):
-        if side == zone.side:
-            return Style(f"Zone: {side}", colour, opacity=0.11, stroke=colour, weight=0.9, dashes=dashes)
-    return _MORE_ZONES
+    if (place := _sides(table, order).get(zone.side, len(_ZONES))) >= len(_ZONES):
+        return _MORE_ZONES
+    colour, dashes = _ZONES[place]
+    return Style(f"Zone: {zone.side}", colour, opacity=0.11, stroke=colour, weight=0.9, dashes=dashes)
 
 
-def _sides(table: Table, order: Sequence[str]) -> list[str]:
+def _sides(table: Table, order: Sequence[str]) -> dict[str, int]:
+    """Which look each has. One that is named for a colour chooses first."""
     named = [*(model.side for model in table.models.values()), *(zone.side for zone in table.zones.values())]
-    return list(dict.fromkeys([*order, *(side for side in named if side is not None)]))
+    sides = list(dict.fromkeys([*order, *(side for side in named if side is not None)]))
+    owners = {_NAMESAKES[side.casefold()]: side for side in reversed(sides) if side.casefold() in _NAMESAKES}
+    chosen, free = {side: place for place, side in owners.items()}, (it for it in count() if it not in owners)
+    return {side: chosen[side] if side in chosen else next(free) for side in sides}
 
 
 LAYERS = ("crests", "obscures", "clear", "floor", "blocks")  # in the order of painting

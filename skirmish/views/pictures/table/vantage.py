@@ -13,10 +13,10 @@ from skirmish.views.pictures.canvas import Canvas
 from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import Page
 from skirmish.views.pictures.styles import INK, PURPLE, SKY, YELLOW, Style, Texture
-from skirmish.views.pictures.table import looks, ways
+from skirmish.views.pictures.table import ways
 from skirmish.views.pictures.table.background import Backdrop
 from skirmish.views.pictures.table.overlay import paint_target
-from skirmish.views.pictures.table.scene import Scene, is_endless, window_on
+from skirmish.views.pictures.table.scene import Scene, window_on
 from skirmish.views.pictures.table.surveys import merged_squares
 from skirmish.views.words.figures import inches, percent
 from skirmish.views.words.vantage import explain_vantage
@@ -88,9 +88,7 @@ def _paint_shading(scene: Scene, search: VantageSearch) -> list[Style]:
         squares[row[shown], column[shown]] = chosen[shown]
         scene.canvas.paint(merged_squares(grid, squares), style)
         styles.append(style)
-    for piece in scene.pieces:  # again, so that it can be seen what the shading is on
-        if not is_endless(piece) and (piece.sight, piece.cover) != ("clear", "none"):
-            scene.canvas.paint(piece.shape, replace(looks.of_piece(piece), meaning=None, fill=None, texture=None))
+    ways.paint_outlines(scene)
     return styles
 
 
