@@ -64,7 +64,7 @@ def command(
     tally = Tally.of(suites)
     _report(suites, tally, junit, as_json)
     if svg is not None and tally.failed:
-        _draw(suites, svg)
+        _draw(suites, svg, files)
         if not as_json:
             terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in {svg}")
     ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
@@ -101,10 +101,12 @@ def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
         suites.append(Suite(paths[0]).refuse(f"there are no cases in {', '.join(paths)}; {advice}"))
 
 
-def _draw(suites: Sequence["Suite"], folder: str) -> None:
+def _draw(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
     from skirmish.views.check.pictures import failure_pictures
 
     outputs.make_folder(folder)
+    spare_backgrounds = outputs.sparing_backgrounds(files)
     for name, picture in failure_pictures(suites):
         outputs.claim(path := str(Path(folder, name)), outputs.PICTURE)
+        spare_backgrounds(path)
         outputs.write_picture(path, picture)

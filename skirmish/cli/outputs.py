@@ -4,7 +4,7 @@ A command claims each name before it rules or rolls, so that a refusal costs not
 """
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -91,7 +91,23 @@ def spare(name: str | None, read: str | Path, called: str) -> None:
 def spare_scenario(name: str | None, scenario: "Loaded") -> None:
     spare(name, scenario.source.name, "the scenario")
     for background in _backgrounds(scenario):
-        spare(name, Path(scenario.source.name).parent / background, "the board's background")
+        spare(name, background, "the board's background")
+
+
+def sparing_backgrounds(files: Iterable[str]) -> Callable[[str], None]:
+    """For a folder of pictures, none of which may replace the background of any of these files."""
+    from skirmish.loading import read_file
+
+    owners: dict[Path, str] = {}
+    for file in files:
+        with suppress(SkirmishError):  # told when its turn comes
+            owners |= {path: file for it in read_file(file).scenarios for path in _backgrounds(it)}
+
+    def spare_all(name: str) -> None:
+        for background, owner in owners.items():
+            spare(name, background, f"{owner}'s background")
+
+    return spare_all
 
 
 def write_picture(name: str | Path, svg: str) -> None:
@@ -116,13 +132,14 @@ def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
     (write_whole if in_place and "#" in scenario.source.text else write_scenario)(name, data)
 
 
-def _backgrounds(scenario: "Loaded") -> Iterator[str]:
+def _backgrounds(scenario: "Loaded") -> Iterator[Path]:
     """As typed, since a board with a mistake in it still names one."""
     from skirmish.document.spelling import as_id
     from skirmish.document.tree import Scalar, under
 
     for board in under(scenario.root, "board"):
-        yield from (as_id(it.text) for it in under(board, "background") if isinstance(it, Scalar) and not it.empty)
+        names = (as_id(it.text) for it in under(board, "background") if isinstance(it, Scalar) and not it.empty)
+        yield from (Path(scenario.source.name).parent / name for name in names)
 
 
 def _suffix(name: str | Path) -> str:

@@ -56,7 +56,7 @@ def command(
     for file in files:
         outputs.spare(junit, file, "the scenario")
     outputs.claim(junit, outputs.REPORT)
-    picture_for = _pictures_in(svg) if is_pack and svg is not None else lambda _: svg
+    picture_for = _pictures_in(svg, files) if is_pack and svg is not None else lambda _: svg
     with progress_bar(files) as progress:
         results += map(PackRun(paths, spacing, sight_from, picture_for, progress).review, files)
     if not any(it.review or it.errors for it in results):
@@ -78,17 +78,18 @@ def _spacing(step: str) -> float:
     raise SkirmishError("--step needs a length above 0, such as 1 or 0.5")
 
 
-def _pictures_in(folder: str) -> Callable[[str], str]:
+def _pictures_in(folder: str, files: Sequence[str]) -> Callable[[str], str]:
     from skirmish.views.check.file_names import PictureNames
 
     outputs.claim_folder(folder, "the tables")
     if Path(folder).suffix.lower() in outputs.PICTURE.suffixes and not Path(folder).is_dir():
         raise SkirmishError(f"with a folder or several files, --svg needs a folder to draw in, and not {folder}")
-    names = PictureNames()
+    names, spare_backgrounds = PictureNames(), outputs.sparing_backgrounds(files)
 
     def picture_for(file: str) -> str:
         outputs.make_folder(folder)
-        return str(Path(folder, names.new(Path(file).stem)))
+        spare_backgrounds(picture := str(Path(folder, names.new(Path(file).stem))))
+        return picture
 
     return picture_for
 

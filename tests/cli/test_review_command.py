@@ -135,3 +135,19 @@ def test_a_sides_name_stays_text():
     assert name in run("odd.yaml --svg odd.svg --junit odd.xml").stdout
     assert name in words_in(Path("odd.svg").read_text(encoding="utf-8"))
     assert name in ElementTree.parse("odd.xml").find(".//failure").get("message")
+
+
+@pytest.mark.parametrize("command", ["review", "check"])
+def test_a_folder_of_pictures_spares_every_tables_background(command):
+    Path("duel").mkdir()
+    models = "models:\n  a: {at: [1, 1]}\n  b: {at: [5, 5]}\ncases:\n  - {from: a, to: b, expect: {visible: false}}\n"
+    Path("duel/first.yaml").write_text(FIELD + models, encoding="utf-8")
+    CliRunner().invoke(main, [command, "duel", "--svg", "duel"])
+    (picture,) = Path("duel").glob("*.svg")
+    picture.write_text(plan := '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="12"/>', encoding="utf-8")
+    with_map = FIELD.replace("depth: 12", f"depth: 12, background: {picture.name}")
+    Path("duel/second.yaml").write_text(with_map, encoding="utf-8")
+    result = CliRunner().invoke(main, [command, "duel", "--svg", "duel"])
+    assert result.exit_code == 2
+    assert "second.yaml's background" in result.output
+    assert picture.read_text(encoding="utf-8") == plan
