@@ -15,6 +15,7 @@ from skirmish.web.editing.edited import Edited, fresh_id
 from skirmish.web.editing.keeping import case_of, with_case
 from skirmish.web.editing.models import added, moved, standing_still
 from skirmish.web.editing.openings import OUTLINE_KEYS, added_opening, held, slid
+from skirmish.web.editing.plans import with_objectives_held
 from skirmish.web.editing.profiles import made_profile, with_profile
 from skirmish.web.editing.renaming import renamed
 from skirmish.web.editing.settling import applied, set_aside
@@ -48,7 +49,7 @@ def changed(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
     if isinstance(change, Slide | Swing | Delete | Rename) and (piece := draft.table.terrain.get(change.id)):
         is_a_thing = getattr(change, "section", "things") == "things"
         draft = with_own_shape(draft, piece.part_of) if piece.part_of and is_a_thing else draft
-    edited = _made(draft, change, dispute)
+    edited = with_objectives_held(draft, _made(draft, change, dispute))
     if error := remembered(edited.text).broken:
         raise SkirmishError(error.message)
     return edited

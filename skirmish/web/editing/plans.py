@@ -1,12 +1,18 @@
-"""Copying and deleting zones and objectives."""
+"""Copying and deleting zones and objectives, and keeping an objective on something."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import shapely
 
 from skirmish.document.splice import Edit, Remove, Set
-from skirmish.geometry.shapes import Shape
+from skirmish.geometry.shapes import Disc, Shape
 from skirmish.problems import SkirmishError
+from skirmish.table.position import Table
+from skirmish.table.standing import is_under
+from skirmish.table.things import Model, Objective
+from skirmish.views.words.figures import inches
+from skirmish.web.desks import remembered
 from skirmish.web.draft import Draft
 from skirmish.web.editing.edited import Edited, next_id
 from skirmish.web.messages import Mirror
@@ -34,7 +40,48 @@ def copied_objective(draft: Draft, original: str, mirror: Mirror | None) -> Edit
     at = [x + (_ASIDE if board is None or x < board.width / 2 else -_ASIDE), y]
     if mirror and board:
         at = [x if mirror == "y" else board.width - x, y if mirror == "x" else board.depth - y]
-    return Edited(draft.spliced([Set(("objectives", name), {"at": [round(it, _PLACES) for it in at]})]), name)
+    keys: dict[str, object] = {"at": [round(it, _PLACES) for it in at]}
+    copy, notice = replace(draft.table.objectives[original], at=(at[0], at[1])), None
+    if copy.feet and (support := _support(draft.table, copy)):
+        keys["stands_on"] = support
+    elif copy.feet:
+        notice = f"There is nothing {inches(copy.feet)} up to stand {name} on."
+    return Edited(draft.spliced([Set(("objectives", name), keys)]), name, notice)
+
+
+def with_objectives_held(before: Draft, edited: Edited) -> Edited:
+    """One that has lost what it stood on goes on another piece as high, or comes down."""
+    if not (raised := [it for it in before.table.objectives.values() if it.feet and _support(before.table, it)]):
+        return edited
+    after, edits, fallen = remembered(edited.text), list[Edit](), []
+    were, are = before.forms("objectives"), after.forms("objectives")
+    for objective in raised:
+        was, form, path = were.get(objective.id), are.get(objective.id), ("objectives", objective.id)
+        if was is None or form is None:
+            continue
+        moved, piece = replace(objective, at=form.at[:2]), after.table.terrain.get(form.stands_on or "")
+        if form.at[2:] and form.stands_on:
+            edits.append(Set((*path, "at"), list(moved.at)))
+        elif form.at[2:] and form.at[2:] == was.at[2:] and not _support(after.table, moved):
+            edits.append(Set((*path, "at"), list(moved.at)))
+            fallen.append(objective.id)
+        elif form.stands_on and form.stands_on == was.stands_on and not (piece and is_under(piece, _marker(moved))):
+            support = _support(after.table, moved)
+            edits.append(Set((*path, "stands_on"), support) if support else Remove((*path, "stands_on")))
+            fallen += [] if support else [objective.id]
+    if not edits:
+        return edited
+    notices = [edited.notice, *(f"Nothing holds {it} up there now, so it has come down." for it in fallen)]
+    return replace(edited, text=after.spliced(edits), notice=" ".join(filter(None, notices)) or None)
+
+
+def _support(table: Table, objective: Objective) -> str | None:
+    level = (it for it in table.terrain.values() if abs(it.top - objective.feet) <= table.conventions.widest_contact)
+    return next((it.id for it in level if not it.part_of and is_under(it, _marker(objective))), None)
+
+
+def _marker(objective: Objective) -> Model:
+    return Model(objective.id, Disc(objective.at), Disc(objective.at))
 
 
 def without_zone(draft: Draft, name: str) -> Iterator[Edit]:

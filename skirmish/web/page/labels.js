@@ -81,6 +81,9 @@ export function labels() {
     taken.push(box);
     drawn.push(text(id.trim(), baseline(box), "name terrain"));
   }
+  for (const { kind, inside } of table.plans) {
+    if (kind === "objective") taken.push({ at: inPixels(inside), half: [BADGE, BADGE] });
+  }
   for (const { id, name, owner, bounds, inside, sight, written, has_top } of terrain) {
     /** @type {Box} */
     const box = { at: inPixels(inside), half: [0, HEIGHT / 2] };

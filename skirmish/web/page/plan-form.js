@@ -54,7 +54,7 @@ export function planForm(it) {
       ...(written.edge
         ? [row(choiceField("Edge", written.edge, EDGES, set("edge")), valueField("Depth", written.depth, set("depth")))]
         : shapeFields(it)),
-      hint("Its side sets up in it. On the board, tap or drag it by its edge."),
+      hint(`Its side sets up in it. On the board, tap ${written.edge ? "" : "or drag "}it by its edge.`),
     ];
   }
   const floors = pieces().flatMap((piece) => (piece.has_top && piece.id === piece.owner ? piece.id : []));
