@@ -6,6 +6,8 @@ import { ask } from "./server.js";
 import { now, refreshSoon } from "./state.js";
 import { camera } from "./view.js";
 
+const LINGERING = 250; // ms; a quicker drag would never show its shading, and its drop would wait behind that
+
 /** @type {{wanted: Change | null, isAsking: boolean, route: Tape | null, reach: string, stop: AbortController} | null} */
 let drag = null;
 
@@ -17,6 +19,8 @@ export async function measure(change) {
   const mine = Object.assign(drag, { wanted: change });
   /** @param {string} route @param {Change} it */
   const asked = (route, it) => ask(route, { text: now.live.text, change: it }, mine.stop.signal).catch(() => null);
+  const shade = (/** @type {Change} */ it) =>
+    drag === mine && asked("moves/reach", it).then((found) => Object.assign(mine, found) && refreshSoon());
   if (mine.isAsking) return;
   mine.isAsking = true;
   for (let isFirst = isNew; drag === mine && (mine.wanted || isFirst); isFirst = false) {
@@ -24,7 +28,7 @@ export async function measure(change) {
     Object.assign(mine, { wanted: null });
     mine.route = await asked("moves/route", latest);
     refreshSoon();
-    if (isFirst) asked("moves/reach", latest).then((found) => Object.assign(mine, found) && refreshSoon());
+    if (isFirst) setTimeout(shade, LINGERING, latest);
   }
   mine.isAsking = false;
 }
