@@ -132,9 +132,19 @@ def _lines(ground: BaseGeometry) -> Iterator[Build]:
 
 
 def _outline(ground: BaseGeometry, walls: float = 0.0) -> Build:
-    a, b, c, *_ = _points(shapely.oriented_envelope(ground).boundary)
     rings = shapely.get_rings(shapely.get_parts(ground if walls else ground.simplify(_SMOOTH)))
-    return Build("outline", tuple(sorted((abs(b - a), abs(c - b)), reverse=True)), tuple(map(_corners, rings)), walls)
+    return Build("outline", _size(ground), tuple(map(_corners, rings)), walls)
+
+
+def _size(ground: BaseGeometry) -> tuple[float, ...]:
+    """Of the smallest box round it. A triangle has three, and that along its longest side is the one to measure."""
+    a, b, c, *_ = _points(shapely.oriented_envelope(ground).boundary)
+    corners = np.array(_corners(ground.convex_hull.boundary))
+    longest = max(corners - np.roll(corners, 1), key=abs)
+    turned = corners * abs(longest) / longest
+    length, width = float(np.ptp(turned.real)), float(np.ptp(turned.imag))
+    is_as_small = length * width <= abs(b - a) * abs(c - b) + _ALIKE
+    return tuple(sorted((length, width) if is_as_small else (abs(b - a), abs(c - b)), reverse=True))
 
 
 def _turns(corners: Run) -> Iterator[Run]:

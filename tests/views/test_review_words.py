@@ -108,3 +108,10 @@ def test_a_route_to_an_objective():
     assert explanation.verdict == 'spy can reach well: 3.51" of 6".'
     assert explanation.steps[-1].finding == "At (3.5, 5.01), with well under its base."
     assert explanation.steps[-1].rules == [rules.ENDS_ON_AN_OBJECTIVE]
+
+
+def test_the_verdict_tells_of_an_objective_that_nobody_can_reach():
+    pen = "terrain:\n  pen: {kind: building, hollow: true, rect: {at: [3.5, 5.5], size: [3, 3]}}\n"
+    verdict, _ = told(FIELD + WELL + pen)
+    assert verdict.startswith("Fair: ")
+    assert verdict.endswith(". No side has a route to well.")

@@ -49,6 +49,12 @@ class ReviewWords:
         return f'{self._lengths(length)}"'
 
     def verdict(self) -> str:
+        """A pack shows nothing else, so it tells of objectives that are out of everyone's reach."""
+        lost = [it for it in self._reviewing.table.objectives if not any(self._has(side, it) for side in self.sides)]
+        which = listed(lost) if 0 < len(lost) <= _MOST_TOLD else counted(len(lost), "objective")
+        return self._fairness() + f" No side has a route to {which}." * bool(lost)
+
+    def _fairness(self) -> str:
         """Of a table that is not fair, it tells the worst difference of each kind."""
         if self._reviewing.review.fair:
             has_routes = bool(self._length_pairs)

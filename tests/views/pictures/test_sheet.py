@@ -265,3 +265,8 @@ def test_the_command_refuses_what_has_no_sheet(text, flags, told, tmp_path):
     result = CliRunner().invoke(main, ["draw", str(file), "-o", str(tmp_path / "it.svg"), "--setup", *flags.split()])
     assert (result.exit_code, told in result.output) == (2, True), result.output
     assert not (tmp_path / "it.svg").exists()
+
+
+def test_a_triangle_is_measured_along_its_longest_side():
+    sheet = sheet_of({"terrain": {"rock": {"kind": "building", "polygon": [[3, 17], [9, 17], [5, 20]]}}})
+    assert re.search(r"outline 6 × 3(?![.\d])", " ".join(words_in(sheet)))
