@@ -6,6 +6,7 @@ import { ask } from "./server.js";
 import { now, refreshSoon } from "./state.js";
 import { camera } from "./view.js";
 
+const PAUSE = 100; // ms before each route; asked for without a break, they slow the steps of the drag
 const LINGERING = 250; // ms; a quicker drag would never show its shading, and its drop would wait behind that
 
 /** @type {{wanted: Change | null, isAsking: boolean, route: Tape | null, reach: string, stop: AbortController} | null} */
@@ -24,6 +25,8 @@ export async function measure(change) {
   if (mine.isAsking) return;
   mine.isAsking = true;
   for (let isFirst = isNew; drag === mine && (mine.wanted || isFirst); isFirst = false) {
+    await new Promise((done) => setTimeout(done, PAUSE));
+    if (drag !== mine) break;
     const latest = mine.wanted ?? change;
     Object.assign(mine, { wanted: null });
     mine.route = await asked("moves/route", latest);
