@@ -47,7 +47,7 @@ function connect() {
   };
 }
 
-function hangUp() {
+export function hangUp() {
   clearTimeout(timer);
   if (socket) Object.assign(socket, { onclose: null, onmessage: null }).close();
   socket = null;

@@ -2,6 +2,7 @@
 
 import { mention, tell } from "./dialogs.js";
 import { endGlimpse, glimpseAgain } from "./glimpse.js";
+import { hangUp } from "./link.js";
 import { retryMissingPictures } from "./pictures.js";
 import { followRenaming, now, refreshSoon, work } from "./state.js";
 import { keepWork, remember, store } from "./storage.js";
@@ -23,6 +24,7 @@ export function hear({ table, ruled }, isFirst) {
 function moveOver(name) {
   const unsent = work.outbox.length ? " Your unsent changes wait in this tab for the old one." : "";
   remember(store("sessionStorage"), "skirmish word", `The server now has another table, ${name}.${unsent}`);
+  hangUp(); // or the ruling that follows would revive the link, and the unsent changes would be sent and refused
   now.link = "offline";
   keepWork();
   addEventListener("beforeunload", (event) => event.stopImmediatePropagation(), { capture: true });
