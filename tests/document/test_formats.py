@@ -14,7 +14,9 @@ def converted(text):
     return as_json(Source("it.json", text))
 
 
-@pytest.mark.parametrize("path", sorted((Path(__file__).parents[2] / "scenarios").rglob("*.yaml")), ids=lambda it: it.name)
+@pytest.mark.parametrize(
+    "path", sorted((Path(__file__).parents[2] / "scenarios").rglob("*.yaml")), ids=lambda it: it.name
+)
 def test_a_shipped_scenario_has_the_values_that_a_yaml_library_reads(path):
     text = path.read_text("utf-8")
     assert json.loads(converted(text)) == json.loads(json.dumps(yaml.safe_load(text)))
