@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Literal, Self
 
-from skirmish.geometry.shapes import Footprint, Point, Shape
+from skirmish.geometry.shapes import Disc, Footprint, Point, Shape
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 
 Spot = Point | tuple[float, float, float]  # a third number is its feet
@@ -180,6 +180,11 @@ class Objective:
     id: str
     at: Point
     feet: float = 0.0
+
+    @property
+    def marker(self) -> Model:
+        """A model with no size, for asking what is under it."""
+        return Model(self.id, Disc(self.at), Disc(self.at))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """From the `objectives` section to objectives, each standing on what is under it."""
 
-from skirmish.geometry.shapes import Disc
 from skirmish.loading.report import Report
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table.arranging import check_third_number, report_not_underfoot
@@ -9,7 +8,7 @@ from skirmish.loading.table.forms import ObjectiveForm
 from skirmish.loading.table.names import Names
 from skirmish.table.position import Table
 from skirmish.table.standing import is_under
-from skirmish.table.things import Model, Objective
+from skirmish.table.things import Objective
 
 
 def build_objectives(scenario: TableForm, table: Table, names: Names, report: Report) -> dict[str, Objective]:
@@ -20,7 +19,7 @@ def build_objectives(scenario: TableForm, table: Table, names: Names, report: Re
 
 def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, report: Report) -> Objective:
     at = form.at[:2]
-    marker, feet = Model(name, Disc(at), Disc(at)), table.point(*form.at).feet
+    marker, feet = Objective(name, at).marker, table.point(*form.at).feet
     if form.at[2:] and form.stands_on:
         message = "the third number of 'at' and 'stands_on' both say how high it is"
         report.error(form.key("stands_on"), "conflicting-keys", message, "keep one")

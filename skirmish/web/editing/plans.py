@@ -6,11 +6,11 @@ from dataclasses import replace
 import shapely
 
 from skirmish.document.splice import Edit, Remove, Set
-from skirmish.geometry.shapes import Disc, Shape
+from skirmish.geometry.shapes import Shape
 from skirmish.problems import SkirmishError
 from skirmish.table.position import Table
 from skirmish.table.standing import is_under
-from skirmish.table.things import Model, Objective
+from skirmish.table.things import Objective
 from skirmish.views.words.figures import inches
 from skirmish.web.desks import remembered
 from skirmish.web.draft import Draft
@@ -65,7 +65,7 @@ def with_objectives_held(before: Draft, edited: Edited) -> Edited:
         elif form.at[2:] and form.at[2:] == was.at[2:] and not _support(after.table, moved):
             edits.append(Set((*path, "at"), list(moved.at)))
             fallen.append(objective.id)
-        elif form.stands_on and form.stands_on == was.stands_on and not (piece and is_under(piece, _marker(moved))):
+        elif form.stands_on and form.stands_on == was.stands_on and not (piece and is_under(piece, moved.marker)):
             support = _support(after.table, moved)
             edits.append(Set((*path, "stands_on"), support) if support else Remove((*path, "stands_on")))
             fallen += [] if support else [objective.id]
@@ -77,11 +77,7 @@ def with_objectives_held(before: Draft, edited: Edited) -> Edited:
 
 def _support(table: Table, objective: Objective) -> str | None:
     level = (it for it in table.terrain.values() if abs(it.top - objective.feet) <= table.conventions.widest_contact)
-    return next((it.id for it in level if not it.part_of and is_under(it, _marker(objective))), None)
-
-
-def _marker(objective: Objective) -> Model:
-    return Model(objective.id, Disc(objective.at), Disc(objective.at))
+    return next((it.id for it in level if not it.part_of and is_under(it, objective.marker)), None)
 
 
 def without_zone(draft: Draft, name: str) -> Iterator[Edit]:
