@@ -13,25 +13,40 @@ from skirmish.problems import ScenarioError, SkirmishError, suggestion
 from skirmish.views import terminal
 from skirmish.views.problems import say_problems
 
-# Name: (module in this package, its line in `skirmish --help`), in the order that a newcomer needs them.
-COMMANDS = {
-    "example": ("example", "Write a commented scenario to start from."),
-    "measure": ("measure", "Distance, arc, sight and cover to a target."),
-    "shot": ("shot", "Rule on an attack step by step, and roll it."),
-    "route": ("route", "Can a model get there? The shortest route."),
-    "vantage": ("vantage", "Where can a model move to make an attack?"),
-    "threats": ("threats", "Who can attack a model, now or after moving?"),
-    "play": ("play", "Play out a file's activations, in order."),
-    "hostiles": ("hostiles", "Run the hostiles' turn on a board of spaces."),
-    "validate": ("validate", "Find every mistake in scenario files."),
-    "matrix": ("matrix", "Who sees whom, for every pair of models."),
-    "check": ("check", "Run the cases in files or a sheet, and compare the rulings."),
-    "review": ("review", "Is a table fair? Exposure, firing lanes and objectives."),
-    "draw": ("draw", "Draw the table, or map where models can see."),
-    "import": ("import_map", "Make a scenario of a Universal VTT map."),
-    "serve": ("serve", "Open the table in a browser: drag, roll, or use a photo."),
-    "schema": ("schema", "Print the files' JSON Schema, for editors."),
+# What a person wants to do: {command: its line in `skirmish --help`}, in the order that a newcomer needs them.
+GROUPS = {
+    "Start a table": {
+        "example": "Write a commented file to type your table into.",
+        "serve": "Drag a table together in a browser, or from a photo.",
+        "import": "Make a table of a Universal VTT map.",
+    },
+    "Settle a shot or a move": {
+        "shot": "Rule on an attack step by step, and roll it.",
+        "measure": "Give distance, arc, sight and cover.",
+        "route": "Say whether a model can get there, and by what route.",
+    },
+    "Plan a move": {
+        "vantage": "Find where to stand for a shot.",
+        "threats": "Say who can attack a model.",
+    },
+    "Play a turn": {
+        "play": "Play out a file's activations.",
+        "hostiles": "Run the hostiles' turn on a board of spaces.",
+    },
+    "Study a table": {
+        "draw": "Draw it, map who can see where, or print a sheet to build it from.",
+        "matrix": "List who sees whom.",
+        "review": "Say whether it is fair to each side.",
+    },
+    "Check your files": {
+        "validate": "Find every mistake in a file.",
+        "check": "See that agreed rulings still hold.",
+        "schema": "Help a text editor to check a file as you type.",
+    },
 }
+COMMANDS = [name for group in GROUPS.values() for name in group]
+# A command's module has its name, unless Python has taken that.
+_MODULES = {"import": "import_map"}
 
 BAD_INPUT = 2
 # As a shell reports a program that the signal ended.
@@ -50,12 +65,19 @@ class Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(terminal.safe(f"there is no command '{cmd_name}'; {suggestion(cmd_name, COMMANDS)}"))
-        command: click.Command = import_module(f"{__name__}.{COMMANDS[cmd_name][0]}").command
+        command: click.Command = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        with formatter.section("Commands"):
-            formatter.write_dl([(name, summary) for name, (_, summary) in COMMANDS.items()])
+        width = max(map(len, COMMANDS))
+        for purpose, group in GROUPS.items():
+            with formatter.section(purpose):
+                formatter.write_dl([(name.ljust(width), summary) for name, summary in group.items()])
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        formatter.write_paragraph()
+        formatter.write_text("New here? Start with: skirmish example")
+        formatter.write_text("To learn about one command: skirmish shot --help")
 
     def invoke(self, ctx: click.Context) -> None:
         terminal.tolerate_any_streams()
@@ -90,12 +112,7 @@ def _report(error: SkirmishError) -> None:
         terminal.say(f"error: {error}", stderr=True)
 
 
-@click.group(
-    "skirmish",
-    cls=Commands,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="New here? Start with: skirmish example",
-)
+@click.group("skirmish", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="skirmish-referee", message="skirmish %(version)s")
 def main() -> None:
     """A referee for tabletop skirmish games: exact sight, cover, range and odds."""

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 import skirmish
-from skirmish.cli import COMMANDS, main
+from skirmish.cli import COMMANDS, GROUPS, main
 
 SCENARIO = """\
 terrain:
@@ -216,6 +216,18 @@ def test_the_example_replaces_a_file_only_when_told_to():
 def test_every_command_is_listed_and_has_help(name):
     assert re.search(rf"^  {name} ", run("--help").stdout, re.MULTILINE)
     assert run(f"{name} --help").stdout.startswith(f"Usage: skirmish {name} ")
+
+
+@pytest.mark.parametrize("columns", [80, 50])
+def test_help_groups_the_commands_by_purpose_in_one_column(columns, monkeypatch):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    text = main.get_help(main.make_context("skirmish", [], resilient_parsing=True))
+    groups = dict(re.findall(r"^(\w.*):\n((?:  .*\n)+)", text, re.MULTILINE))
+    del groups["Options"]
+    listed = {purpose: re.findall(r"^  (\w+)", rows, re.MULTILINE) for purpose, rows in groups.items()}
+    assert listed == {purpose: list(group) for purpose, group in GROUPS.items()}
+    assert len({len(margin) for margin in re.findall(r"^  \w* +", "".join(groups.values()), re.MULTILINE)}) == 1
+    assert max(map(len, text.splitlines())) <= columns
 
 
 def test_a_misspelt_command_and_the_version():
