@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bench.timing import best_of, duration
 from skirmish.dice import SeededDice
-from skirmish.dungeon.board import square_name
+from skirmish.dungeon.grid import square_name
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.turns import take_turns
 from skirmish.loading import LoadedDungeon, read_text

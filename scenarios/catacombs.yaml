@@ -1,5 +1,5 @@
-# A dungeon on a grid, with behaviour tables. Try:
-#   skirmish hostiles scenarios/catacombs.yaml --svg turn.svg --out next.yaml
+# A dungeon on a grid, with doors and behaviour tables. Try:
+#   skirmish hostiles scenarios/catacombs.yaml --close cell --brief --svg turn.svg --out next.yaml
 name: The catacombs
 
 # A full stop is floor and # is wall. Squares are named as in a spreadsheet, with a1 at the top left.
@@ -13,12 +13,20 @@ grid: |
   ............
   ......#.....
 
+# Each thin wall and each door lies between two squares that share a side. These fence off the bottom right corner.
+walls: [[k6, k7], [l6, l7], [j8, k8]]
+doors:
+  vault: {between: [j7, k7], open: false}
+  cell: {between: [d3, e3], open: true}
+  stairs: {between: [c5, c6], open: false}
+
 profiles:
   skeleton:
     group: skeletons     # one behaviour roll serves them all
     size: small
     move: 2
-    weapon: {type: melee, dice: [d6], damage: [1, 2]}
+    health: 2
+    weapon: {type: melee, dice: [d6], damage: 1/2}   # 1 on a success, and 2 on a critical
     actions: {hold: []}
     behaviour: {1-2: hold, 3-9: advance, 10-12: charge}
 
@@ -34,16 +42,18 @@ hostiles:
     at: l1
     size: small
     move: 3
-    weapon: {type: ranged, dice: [d8], damage: [1, 2]}
+    weapon: {type: ranged, dice: [d8], damage: 1/2}
     actions: {skirmish: [weapon, move, weapon]}   # besides advance and charge
     behaviour: {1-9: advance, 10-12: skirmish}
   ogre:
     at: e7
     size: large
     move: 2
-    weapon: {type: melee, dice: [d8, d8], damage: [2, 4]}   # the better die counts
+    health: 5
+    weapon: {type: melee, dice: [d8, d8], damage: 2/4}   # the better die counts
     actions: {frenzy: [move, weapon, weapon]}
     behaviour: {1-6: advance, 7-10: charge, 11-12: frenzy}
+  ghoul: {at: l8, profile: skeleton, group: ghouls, health: 3}
 
 cases:
   - name: no cutting the corner of a doorway
@@ -81,3 +91,19 @@ cases:
     choose: c7
     dice: [12, fail, success, fail]
     expect: {action: frenzy, route: [e7, d7, c7], damage: 2, heroes: {scholar: {grievous: 4, out: true}}}
+  - name: the ghoul is shut in, and no hostile opens a door
+    hostile: ghoul
+    action: charge
+    expect: {route: [l8], targets: []}
+  - name: let out, it takes the door squarely
+    note: The step from k8 to j7 would touch the end of a thin wall, so the only way is by k7.
+    hostile: ghoul
+    action: advance
+    doors: {vault: open}
+    expect: {route: [l8, k7, j7], targets: [knight]}
+  - name: with the cell closed, the skeleton turns to the knight
+    note: The hunter has no route. Only i5 is beside the knight on this side, and that is 5 steps, by g3, g4, h4, i4.
+    hostile: skeleton-1
+    action: charge
+    doors: {cell: closed}
+    expect: {ends: [i4], targets: []}

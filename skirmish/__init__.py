@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from skirmish.analysis.vantage import Vantage
     from skirmish.api.dungeon import Dungeon
     from skirmish.api.scenario import Scenario
+    from skirmish.dungeon.measure import SpaceMeasurement
     from skirmish.dungeon.rulings import HostileTurns
     from skirmish.loading import LoadedFile
     from skirmish.table.journey import Route
@@ -37,6 +38,7 @@ __all__ = [
     "ScenarioError",
     "Shot",
     "SkirmishError",
+    "SpaceMeasurement",
     "Threats",
     "Vantage",
     "load",
@@ -54,6 +56,7 @@ _HOMES = {
     "Route": "table.journey",
     "Scenario": "api.scenario",
     "Shot": "table.shots",
+    "SpaceMeasurement": "dungeon.measure",
     "Threats": "analysis.threats",
     "Vantage": "analysis.vantage",
 }

@@ -7,15 +7,17 @@ from skirmish.api.values import keys_given
 from skirmish.dice import dice_from
 from skirmish.document.formats import write_scenario
 from skirmish.document.saving import check_name
+from skirmish.dungeon.measure import SpaceMeasurement, measure
 from skirmish.dungeon.rulings import HostileTurns
 from skirmish.dungeon.turns import take_turns
 from skirmish.loading import LoadedDungeon
+from skirmish.loading.dungeon.flags import swung
 from skirmish.loading.dungeon.rewriting import rewritten, with_keys
 from skirmish.problems import SkirmishError
 
 
 class Dungeon:
-    """A checked position on a board of spaces. It never changes: `place` and `after` give a new one."""
+    """A checked position on a board of spaces. It never changes: each change gives a new one."""
 
     def __init__(self, loaded: LoadedDungeon) -> None:
         self._loaded, self._position = loaded, loaded.position
@@ -36,6 +38,10 @@ class Dungeon:
     def hostile_ids(self) -> list[str]:
         """In the file's order."""
         return list(self._position.hostiles)
+
+    def measure(self, from_: str, to: str) -> SpaceMeasurement:
+        """Distance and sight. Each end is a model or a space."""
+        return measure(self._position, *_ids(from_, to))
 
     def hostiles(
         self,
@@ -64,6 +70,14 @@ class Dungeon:
         """With these keys of the hero or the hostile changed. An illegal position raises SkirmishError."""
         return Dungeon(with_keys(self._loaded, id, keys_given(id, keys)))
 
+    def open(self, *doors: str) -> "Dungeon":
+        """With these doors open."""
+        return Dungeon(rewritten(self._loaded, swung(self._position, _ids(*doors), ())))
+
+    def close(self, *doors: str) -> "Dungeon":
+        """With these doors closed."""
+        return Dungeon(rewritten(self._loaded, swung(self._position, (), _ids(*doors))))
+
     def after(self, turns: HostileTurns) -> "Dungeon":
         """The position that results."""
         now = self._position
@@ -71,7 +85,7 @@ class Dungeon:
             before, after = (
                 (turns.turns[0].working.before, turns.turns[-1].working.after) if turns.turns else (now, now)
             )
-            if (before.heroes, before.hostiles) == (now.heroes, now.hostiles):
+            if (before.models, before.board.doors) == (now.models, now.board.doors):
                 return Dungeon(rewritten(self._loaded, after))
         raise SkirmishError("after takes turns that were run on this position; ask this dungeon for them")
 
@@ -79,6 +93,12 @@ class Dungeon:
         """Write it whole, with the comments and the layout of the text that it came from."""
         check_name(path)
         write_scenario(path, self._loaded.source.data)
+
+
+def _ids(*names: str) -> tuple[str, ...]:
+    if not _are_text(names):
+        raise SkirmishError(f"an id or a space is text, such as 'c2', and not {', '.join(map(repr, names))}")
+    return names
 
 
 def _are_text(values: Iterable[object]) -> bool:

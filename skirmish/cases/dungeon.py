@@ -37,7 +37,9 @@ def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[Tur
     for case in cases:
         dice, choose = dice_from(case.dice, case.seed), {case.hostile: case.choose} if case.choose else None
         try:
-            result = take_turns(position.with_models(*case.placed), [case.hostile], case.action, choose, dice)
+            if (arranged := case.set_up(position)).hostiles[case.hostile].off_board:
+                raise SkirmishError(f"'{case.hostile}' is slain, so it takes no turn; give it 'hurt: 0' under 'place'")
+            result = take_turns(arranged, [case.hostile], case.action, choose, dice)
         except SkirmishError as error:
             yield case, error
         else:

@@ -1,118 +1,135 @@
 """`skirmish hostiles`."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.dice import AskedDice
+from skirmish.cli.prompts import TypedDice
 from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.dungeon.rulings import HostileTurns, Turn
+    from skirmish.dungeon.position import Position
+    from skirmish.dungeon.rulings import HostileTurns
     from skirmish.loading import LoadedDungeon
+    from skirmish.views.turn_log import TurnLog
 
 
 @click.command("hostiles")
 @click.argument("file")
 @click.argument("ids", metavar="[ID...]", nargs=-1)
+@click.option("--place", metavar="ID=SPACE", multiple=True, help="First put a hero, or a hostile, in this space.")
+@options.door_options
+@click.option("--hurt", metavar="ID=N", multiple=True, help="First deal a hostile N more damage.")
 @click.option("--action", metavar="NAME", help="What they do, such as advance, instead of a behaviour roll.")
 @click.option("--choose", metavar="ID=SPACE[:HERO]", multiple=True, help="The leader's choice for a hostile.")
 @options.dice_options
 @click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario.")
+@click.option("--brief", is_flag=True, help="Print a line for each hostile, without the reasons.")
 @options.svg_option
 @options.json_option
 def command(
     file: str,
     ids: Sequence[str],
+    place: Sequence[str],
+    opened: Sequence[str],
+    closed: Sequence[str],
+    hurt: Sequence[str],
     action: str | None,
     choose: Sequence[str],
     dice: Sequence[str],
     seed: int | None,
     no_roll: bool,
     out: str | None,
+    brief: bool,
     svg: str | None,
     as_json: bool,
 ) -> None:
     """Run the turn of these hostiles or groups, by default all in the file's order, and explain each choice.
 
-    FILE is a board of spaces. It is not changed, unless --out names it.
+    FILE is a board of spaces. It is not changed, unless --out names it. Say what the heroes did with --place, --open,
+    --close and --hurt, each as often as you need, and one command is a whole round.
 
     Your own dice go in this order: the behaviour D12 unless --action is given, and then for each weapon action the
-    weapon's dice and, if they did damage, the defence die. Give those as fail, success or critical.
+    weapon's dice and, if they did damage, the defence die. Give those as fail, success or critical. With --dice ask,
+    the leader's choices are asked for too.
 
     \b
     Examples:
       skirmish hostiles crypt.yaml bats --action advance --no-roll
       skirmish hostiles crypt.yaml zombie --dice 7,critical,fail
-      skirmish hostiles crypt.yaml --choose zombie=e1:hunter --out next.yaml
+      skirmish hostiles crypt.yaml --choose zombie=e1:hunter
+      skirmish hostiles crypt.yaml --place hunter=c2 --hurt bats=1 -o next.yaml
     """
+    from skirmish.cli.leader import ask_the_leader
     from skirmish.dungeon.turns import take_turns
     from skirmish.loading import load_dungeon
+    from skirmish.loading.dungeon.flags import changed
 
     source = options.choose_dice(dice, seed, no_roll)
     loaded = load_dungeon(file)
     outputs.claim_position(out, svg, loaded)
     options.mention_warnings(loaded.warnings)
-    watch, tell = _telling(as_json, live=isinstance(source, AskedDice))
-    choices = _choices(choose, loaded.position.hostiles)
-    result = take_turns(loaded.position, ids or None, action, choices, source, watch)
+    start = changed(loaded, place=place, hurt=hurt, opened=opened, closed=closed)
+    choices = _choices(choose, start.hostiles)
+    leader = partial(ask_the_leader, source) if isinstance(source, TypedDice) else None
+    log = None if as_json else _log(loaded.position, start, brief, live=leader is not None)
+    result = take_turns(start, ids or None, action, choices, source, log.watch if log and leader else None, leader)
     saved: list[str] = []
     try:
         if svg is not None:
             from skirmish.views.pictures.dungeon import turns_picture
 
-            outputs.write_picture(svg, turns_picture(loaded.position, result.turns))
+            outputs.write_picture(svg, turns_picture(start, result.turns))
             saved.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
-            saved += _save_position(loaded, result, out)
+            saved += _save_position(loaded, result.turns[-1].working.after if result.turns else start, out)
     finally:  # dice that were rolled are not lost with a file that cannot be written
-        tell(result, saved)
+        if log:
+            log.close(result, saved)
+        else:
+            _print_json(result)
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
     options.mention_left_over(source)
 
 
 def _choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:
-    from skirmish.document.spelling import as_id
-    from skirmish.dungeon.choices import divisions
+    from skirmish.loading.dungeon.flags import assignments
 
     choices: dict[str, str] = {}
-    for text in texts:
-        ways = [(as_id(name), choice) for name, choice in divisions(text, "=")]
-        if not ways:
-            raise SkirmishError(f"--choose {text}: write ID=SPACE or ID=SPACE:HERO, as in zombie=e1:hunter")
-        name, choice = next((way for way in ways if way[0] in hostiles), ways[0])
+    for flag, name, choice in assignments(
+        "--choose", texts, hostiles, "ID=SPACE or ID=SPACE:HERO, as in zombie=e1:hunter"
+    ):
         if name in choices:
-            raise SkirmishError(f"--choose {text}: there is already a choice for '{name}'; keep one")
+            raise SkirmishError(f"{flag}: there is already a choice for '{name}'; keep one")
         choices[name] = choice
     return choices
 
 
-def _save_position(loaded: "LoadedDungeon", result: "HostileTurns", out: str) -> list[str]:
+def _log(before: "Position", start: "Position", brief: bool, live: bool) -> "TurnLog":
+    from skirmish.views.turn_log import BriefTurnLog, LiveTurnLog, TurnLog
+
+    return BriefTurnLog(before, start, live) if brief else (LiveTurnLog if live else TurnLog)(before, start)
+
+
+def _print_json(result: "HostileTurns") -> None:
+    from skirmish.dungeon.plain import turns_json
+    from skirmish.views.as_json import sections_text
+
+    print(sections_text(turns_json(result)))
+
+
+def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list[str]:
     from skirmish.loading.dungeon.rewriting import rewritten
 
-    after = result.turns[-1].working.after if result.turns else loaded.position
-    outputs.write_position(out, rewritten(loaded, after).source.data, loaded)
-    pinned = ["Its cases now have a 'place' that keeps the position they were written for."]
-    return [f"The position is in {out}", *(pinned if loaded.cases and after != loaded.position else [])]
-
-
-def _telling(
-    as_json: bool, live: bool
-) -> tuple[Callable[["Turn", bool], None] | None, Callable[["HostileTurns", Sequence[str]], None]]:
-    """What prints the turns as they go, if anything does, and what prints the result and where it is saved."""
-    if as_json:
-        from skirmish.dungeon.plain import turns_json
-        from skirmish.views.as_json import sections_text
-
-        return None, lambda result, saved: print(sections_text(turns_json(result)))
-
-    from skirmish.views.turn_log import LiveTurns, print_turns
-
-    if live:
-        log = LiveTurns()
-        return log.tell, log.close
-    return None, print_turns
+    written = rewritten(loaded, after)
+    outputs.write_position(out, written.source.data, loaded)
+    pinned = any(
+        (old.overrides, old.doors) != (new.overrides, new.doors)
+        for old, new in zip(loaded.cases, written.cases, strict=True)
+    )
+    return [f"The position is in {out}{'; its cases keep the one that they were written for' * pinned}"]

@@ -4,7 +4,6 @@ The rules and the loader are imported inside the functions, so that `--help` doe
 """
 
 import re
-import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
@@ -12,7 +11,8 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from skirmish.dice import AskedDice, Dice, GivenDice, SeededDice, fresh_seed
+from skirmish.cli.prompts import TypedDice
+from skirmish.dice import Dice, GivenDice, SeededDice, fresh_seed
 from skirmish.problems import Problem, SkirmishError
 from skirmish.views import terminal
 
@@ -89,6 +89,14 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
     )(with_overrides)
 
 
+def door_options(function: Function) -> Function:
+    """Gives the command `opened` and `closed`."""
+    return together(
+        click.option("--open", "opened", metavar="DOOR", multiple=True, help="First open a door of a board of spaces."),
+        click.option("--close", "closed", metavar="DOOR", multiple=True, help="First close one."),
+    )(function)
+
+
 def dice_options(function: Function) -> Function:
     """Gives the command `dice`, `seed` and `no_roll`, to pass on to `choose_dice`."""
     return together(
@@ -135,15 +143,7 @@ def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | 
     if not dice:
         return SeededDice(fresh_seed() if seed is None else seed)
     faces = ",".join(dice).replace(",", " ").split()
-    return AskedDice(_ask) if [face.lower() for face in faces] == ["ask"] else GivenDice(faces)
-
-
-def _ask(question: str) -> str | None:
-    print(terminal.safe(question), end=" ", file=sys.stderr, flush=True)
-    answer = sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else ""
-    if not (answer and sys.stdin.isatty()):
-        print(file=sys.stderr)  # no Enter key ended the line
-    return answer or None
+    return TypedDice() if [face.lower() for face in faces] == ["ask"] else GivenDice(faces)
 
 
 def mention_left_over(dice: Dice | None) -> None:

@@ -1,4 +1,4 @@
-"""Showing an answer on the open table: as text or JSON, and in a picture if one is asked for."""
+"""Showing an answer: as text or JSON, and in a picture if one is asked for."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING

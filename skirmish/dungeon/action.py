@@ -1,12 +1,13 @@
 """One hostile's action: each run of Moves and each weapon action, decided afresh."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, takewhile
 
 from skirmish.dice import Dice
 from skirmish.dungeon import wounds
-from skirmish.dungeon.choices import Choice, as_typed
+from skirmish.dungeon.barring import BarredAttack, barred_attack
+from skirmish.dungeon.choices import Choice, Leader, Tie, as_typed
 from skirmish.dungeon.planner import plan
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import Attack, Movement, WeaponAction
@@ -19,8 +20,11 @@ Deed = Movement | WeaponAction
 class Performance:
     """Carries out an action. `position` follows it, and `deeds` records it."""
 
-    def __init__(self, position: Position, name: str, action: str, choice: Choice, dice: Dice | None) -> None:
+    def __init__(
+        self, position: Position, name: str, action: str, choice: Choice, dice: Dice | None, leader: Leader | None
+    ) -> None:
         self.position, self._name, self._action, self._choice, self._dice = position, name, action, choice, dice
+        self._leader = leader
         self.deeds: list[Deed] = []
         self._quarry: str | None = None  # whom it went for, or last attacked
         # The action as runs: so many Moves, or so many weapon actions, in a row.
@@ -32,13 +36,13 @@ class Performance:
         return self.position.hostiles[self._name]
 
     def perform(self) -> Iterator[None]:
-        """It pauses whenever the last of `deeds` is an attack that is about to be rolled."""
+        """It pauses before the leader is asked, and whenever the last of `deeds` is an attack about to be rolled."""
         for index, (part, count) in enumerate(self._runs):
             if part == "move":
-                self.deeds.append(self._move(count, then_attacks=index + 1 < len(self._runs)))
+                self.deeds.append((yield from self._move(count, then_attacks=index + 1 < len(self._runs))))
             else:
                 for left in range(count, 0, -1):
-                    self.deeds.append(declared := self._weapon_action(left))
+                    self.deeds.append(declared := (yield from self._weapon_action(left)))
                     if declared.attack and self._dice:
                         yield
                         self.deeds[-1] = self._suffered(declared, self._rolled(declared.attack, self._dice))
@@ -58,7 +62,7 @@ class Performance:
             *[None] * (weapon_actions - len(choice.heroes)),
         ]
 
-    def _move(self, moves: int, then_attacks: bool) -> Movement:
+    def _move(self, moves: int, then_attacks: bool) -> Generator[None, None, Movement]:
         hostile, planned = self.hostile, plan(self.position, self.hostile, moves)
         run, number = self._done(Movement), self._done(WeaponAction)
         targets = {end: self.position.targets(hostile.weapon, end) if then_attacks else [] for end in planned.ends}
@@ -70,18 +74,26 @@ class Performance:
         space, hero = self._spaces[run], self._heroes[number] if then_attacks else None
         # Rule 5: the first hero, and the first space for that hero, of those that fit what the leader has said.
         pairs: list[tuple[str | None, str]] = [(name, end) for name, ends in planned.options.items() for end in ends]
-        fitting = [
-            (name, end)
-            for name, end in pairs or [(None, hostile.at)]
-            if space in (None, end) and hero in (None, *targets[end])
-        ]
-        if not fitting:
+        pairs = pairs or [(None, hostile.at)]
+
+        def fitting() -> list[tuple[str | None, str]]:
+            allowed = (it for it in pairs if space in (None, it[1]) and hero in (None, *targets[it[1]]))
+            return sorted(allowed, key=lambda pair: pair[0] != hero)
+
+        if not fitting():
             raise self._illegal(self._offer(legal))
-        self._quarry, end = next((pair for pair in fitting if pair[0] == hero), fitting[0])
+        while self._leader and len(ends := {end: [hero] if hero else targets[end] for _, end in fitting()}) > 1:
+            yield
+            space, named = self._leader(Tie(self.position, hostile.id, ends))
+            self._spaces[run] = space
+            if named is None:
+                break
+            hero = self._heroes[number] = named
+        self._quarry, end = fitting()[0]
         self.position = self.position.with_models(replace(hostile, at=end))
         return Movement(planned, hostile.at, end, self._quarry, targets, legal, chosen=bool(space or hero))
 
-    def _weapon_action(self, left: int) -> WeaponAction:
+    def _weapon_action(self, left: int) -> Generator[None, None, WeaponAction]:
         """As it stands before any roll. `left` counts this one and those that directly follow it."""
         hostile, heroes, number = self.hostile, self.position.heroes, self._done(WeaponAction)
         targets, chosen = self.position.targets(hostile.weapon, hostile.at), self._heroes[number]
@@ -89,13 +101,25 @@ class Performance:
         if chosen and chosen not in targets:
             raise self._illegal(self._offer(legal) if legal else f"it can attack nobody from {hostile.at}")
         if not targets:
-            return WeaponAction(hostile.at, targets)
+            return WeaponAction(hostile.at, targets, barred=self._barred_attacks())
         nearest = min(targets, key=lambda name: self.position.board.distance(hostile.at, heroes[name].at))
-        hero = heroes[chosen or (self._quarry if self._quarry in targets else nearest)]
+        usual = self._quarry if self._quarry in targets else nearest
+        if self._leader and not chosen and targets[1:]:
+            yield
+            offered = sorted(targets, key=lambda name: name != usual)
+            _, chosen = self._leader(Tie(self.position, hostile.id, {hostile.at: offered}))
+        hero = heroes[chosen or usual]
         self._quarry, in_a_row = hero.id, self._in_a_row(hero, self._heroes[number + 1 : number + left])
         odds = wounds.odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
         attack = Attack(hero.id, odds.damage, odds.out, [], None, None)
         return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, hero.condition, in_a_row)
+
+    def _barred_attacks(self) -> dict[str, BarredAttack]:
+        """After Moves, their plan has told it."""
+        position, hostile = self.position, self.hostile
+        heroes = [] if self.deeds else position.in_action
+        found = {hero.id: barred_attack(position, hostile.weapon, {hostile.at}, hero) for hero in heroes}
+        return {name: barred for name, barred in found.items() if barred}
 
     def _in_a_row(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, wounds.Odds] | None:
         last = self.deeds[-1] if self.deeds else None

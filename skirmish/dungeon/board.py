@@ -1,21 +1,27 @@
 """Boards of spaces: what is adjacent, what sees what, and how far apart things are. Models change none of it."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
-from functools import cached_property
-from itertools import accumulate
-from operator import add
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple, Self
 
-FLOOR, WALL = ".", "#"
 NO_ROUTE = math.inf  # farther than any distance
 
-# Straight before diagonal, so that of two equal routes the one without a swerve is found first.
-_DIRECTIONS = ((0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
-_SQUARE = re.compile(r"([a-z]{1,4}) ?([0-9]{1,6})")
+
+@dataclass(frozen=True)
+class Partition:
+    """A thin wall or, with an id, a door."""
+
+    between: tuple[str, str]
+    door: str | None = None
+    open: bool = False
+
+
+# What stops a step or a line of sight: a wall square by its name, a thin wall, or a closed door.
+Barrier = str | Partition
 
 
 class _Sight(NamedTuple):
@@ -24,21 +30,56 @@ class _Sight(NamedTuple):
 
 
 class Board(ABC):
-    """`spaces` gives each space's place in reading order, or in the order of first mention."""
+    """It never changes. `spaces` gives each space's place in reading order, or in the order of first mention."""
 
     spaces: Mapping[str, int]
 
-    def __init__(self) -> None:
+    def __init__(self, partitions: Iterable[Partition]) -> None:
+        self.partitions = tuple(partitions)
+        self.doors = {it.door: it for it in self.partitions if it.door is not None}
+        self.closed = [it for it in self.partitions if not it.open]
         self._distances: dict[str, dict[str, int]] = {}
         self._sight_of: defaultdict[str, _Sight] = defaultdict(lambda: _Sight(set(), set()))
+
+    @abstractmethod
+    def with_partitions(self, partitions: Iterable[Partition]) -> Self:
+        """The same spaces, with these thin walls and doors and no others."""
 
     @property
     @abstractmethod
     def neighbours(self) -> Mapping[str, Sequence[str]]: ...
 
     @abstractmethod
+    def touch(self, one: str, other: str) -> bool:
+        """Whether a thin wall or a door may lie between them."""
+
+    @abstractmethod
     def sees(self, one: str, other: str) -> bool:
         """Sight goes both ways."""
+
+    @abstractmethod
+    def barriers(self, one: str, other: str) -> list[Barrier]:
+        """All that stops the sight, or the single step, from the one space to the other."""
+
+    def with_doors(self, opened: Mapping[str, bool]) -> "Board":
+        """With each of these doors open or closed."""
+        swung = frozenset(name for name, is_open in opened.items() if self.doors[name].open != is_open)
+        return self._with_swung(swung) if swung else self
+
+    @cached_property
+    def _with_swung(self) -> "Callable[[frozenset[str]], Board]":
+        """Many cases set the doors alike, and so share a board with its distances."""
+
+        def build(swung: frozenset[str]) -> Board:
+            return self.with_partitions(replace(it, open=it.open != (it.door in swung)) for it in self.partitions)
+
+        return lru_cache(maxsize=8)(build)
+
+    @cached_property
+    def unbarred(self) -> "list[Board]":
+        """With every door open, and then with no thin walls either. One that would be no different is left out."""
+        opened = self.with_doors(dict.fromkeys(self.doors, True))
+        return [*([] if opened is self else [opened]), *([self.with_partitions(())] if opened.closed else [])]
 
     def seeing(self, goal: str, spaces: Set[str]) -> set[str]:
         """Those of the spaces that see the goal. The answers are kept, as each hostile asks of much the same spaces."""
@@ -80,121 +121,11 @@ class Board(ABC):
                     queue.append(neighbour)
         return found
 
-
-class NamedSpaces(Board):
-    """Each link and each line of sight need be given only one way."""
-
-    def __init__(self, links: Mapping[str, Sequence[str]], sight: Mapping[str, Sequence[str]]) -> None:
-        super().__init__()
-        mentioned = dict.fromkeys(name for space, others in links.items() for name in (space, *others))
-        self.spaces = {space: place for place, space in enumerate(mentioned)}
-        self._links, self._sight = self._both_ways(links), self._both_ways(sight)
-
-    def _both_ways(self, pairs: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
-        joined: dict[str, set[str]] = {space: set() for space in self.spaces}
-        for space, others in pairs.items():
-            for other in others:
-                joined[space].add(other)
-                joined[other].add(space)
-        return joined
-
-    @cached_property
-    def neighbours(self) -> dict[str, list[str]]:
-        return {space: self.in_order(others) for space, others in self._links.items()}
-
-    def adjacent(self, one: str, other: str) -> bool:
-        return one in self._links[other]
-
-    def sees(self, one: str, other: str) -> bool:
-        return one == other or one in self._links[other] or one in self._sight[other]
-
-    def seen_from_afar(self, space: str) -> list[str]:
-        return self.in_order(self._sight[space] - self._links[space])
-
-
-class Grid(Board):
-    """`rows` are text of equal length, top row first. `squares` gives each floor square's (column, row), from 0."""
-
-    def __init__(self, rows: Sequence[str]) -> None:
-        super().__init__()
-        self.rows, self.width, self.height = tuple(rows), len(rows[0]), len(rows)
-        letters = [column_name(x) for x in range(self.width)]
-        self.squares = {
-            f"{letters[x]}{y + 1}": (x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign != WALL
-        }
-        self.spaces = {name: place for place, name in enumerate(self.squares)}
-
-    def spelt(self, text: str) -> str:
-        square = square_named(text)
-        return square_name(*square) if square else text
-
-    @cached_property
-    def neighbours(self) -> dict[str, list[str]]:
-        floor = {square: name for name, square in self.squares.items()}
-        # For a straight step the two squares "beside" it are its own ends, so one test serves all eight.
-        return {
-            name: [
-                other
-                for dx, dy in _DIRECTIONS
-                if (other := floor.get((x + dx, y + dy))) and (x + dx, y) in floor and (x, y + dy) in floor
-            ]
-            for name, (x, y) in self.squares.items()
-        }
-
-    def sees(self, one: str, other: str) -> bool:
-        """In whole numbers. A band of rows is clear if the box round that part of the line has no wall in it.
-
-        Otherwise the band is halved, down to one row, where the box is just the squares that the line touches.
-        """
-        (x, top), (far_x, bottom) = self.squares[one], self.squares[other]
-        if top > bottom:
-            x, top, far_x, bottom = far_x, bottom, x, top
-        across, down = far_x - x, bottom - top
-        if down == 0:
-            return not self._walls_in(top, top, min(x, far_x), max(x, far_x))
-        bands = [(0, down)]
-        while bands:
-            first, last = bands.pop()
-            # How far across the line is where it enters and leaves the band, in squares times 2 * down.
-            enters = across * (2 * first - 1) if first else 0
-            leaves = across * (2 * last + 1 if last < down else 2 * down)
-            left, right = (enters, leaves) if across > 0 else (leaves, enters)
-            west, east = x - (down - left) // (2 * down), x + (right + down) // (2 * down)
-            if self._walls_in(top + first, top + last, west, east):
-                if first == last:
-                    return False
-                middle = (first + last) // 2
-                bands += (first, middle), (middle + 1, last)
-        return True
-
-    def _walls_in(self, top: int, bottom: int, left: int, right: int) -> int:
-        above, through = self._walls_before[top], self._walls_before[bottom + 1]
-        return through[right + 1] - through[left] - above[right + 1] + above[left]
-
-    @cached_property
-    def _walls_before(self) -> list[list[int]]:
-        """By row and column, how many walls are both above and to the left."""
-        counts = [[0] * (self.width + 1)]
-        for row in self.rows:
-            counts.append(list(map(add, counts[-1], accumulate((int(sign == WALL) for sign in row), initial=0))))
-        return counts
-
-
-def column_name(column: int) -> str:
-    """As in a spreadsheet: a to z, and then aa."""
-    rest, letter = divmod(column, 26)
-    return (column_name(rest - 1) if rest else "") + chr(ord("a") + letter)
-
-
-def square_name(column: int, row: int) -> str:
-    return f"{column_name(column)}{row + 1}"
-
-
-def square_named(text: str) -> tuple[int, int] | None:
-    """The (column, row) of a name such as a1 or A1, on the grid or off it."""
-    if (found := _SQUARE.fullmatch(text.lower())) is None:
-        return None
-    column = 0
-    for letter in found[1]:
-        column = 26 * column + ord(letter) - ord("a") + 1
-    return column - 1, int(found[2]) - 1
+    def shortest_route(self, start: str, goal: str, rather_on: "Board | None" = None) -> list[str]:
+        """Empty if there is none. Of equal steps, it takes one that the board `rather_on` allows too."""
+        distances, neighbours = self.distances_to(goal), (rather_on or self).neighbours
+        route = [start] if start in distances else []
+        while route and (here := route[-1]) != goal:
+            onward = (*neighbours[here], *self.neighbours[here])
+            route.append(next(space for space in onward if distances[space] < distances[here]))
+        return route

@@ -3,7 +3,7 @@
 For an action with several runs of Moves or weapon actions, commas divide them: `c1,e1:hunter,knight`.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from skirmish.document.spelling import as_id
@@ -23,6 +23,25 @@ class Choice:
     def __str__(self) -> str:
         spaces, heroes = (",".join(name or "" for name in names) for names in (self.spaces, self.heroes))
         return f"{spaces}:{heroes}" if heroes else spaces
+
+
+@dataclass(frozen=True)
+class Tie:
+    """What the leader is asked: the legal ends of a run of Moves, each with the heroes that it could then attack.
+
+    With just one end, the choice is of a hero. The first end, or the first hero, is what it takes by default.
+    """
+
+    position: Position
+    hostile: str
+    ends: Mapping[str, Sequence[str]]
+
+    def allows(self, space: str | None, hero: str | None) -> bool:
+        return any(space in (None, end) and hero in (None, *heroes) for end, heroes in self.ends.items())
+
+
+# Gives a space and a hero that the tie allows. Either may be None.
+Leader = Callable[[Tie], tuple[str | None, str | None]]
 
 
 def read_choice(position: Position, text: str) -> Choice:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
+from skirmish.dungeon.barring import BarredAttack, barred_attack
 from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.routes import Going, Route
@@ -31,6 +32,7 @@ class PassedOver:
     why: Hindrance
     spaces: Sequence[str] = ()
     filled_by: Sequence[str] = ()
+    barred: BarredAttack | None = None
 
 
 @dataclass
@@ -51,7 +53,8 @@ class Hindrances:
             return self._full(hero, "surrounded", beside)
         spaces = self.position.attacking_from(weapon, self._on_an_empty_board.keys(), hero)
         if not spaces:
-            return PassedOver(hero.id, "too_close" if distance - 1 <= self._allowance else "no_sight")
+            barred = barred_attack(self.position, weapon, self._on_an_empty_board.keys(), hero)
+            return PassedOver(hero.id, "too_close" if distance - 1 <= self._allowance else "no_sight", barred=barred)
         if not (free := board.in_order(spaces - self.going.full(spaces))):
             return self._full(hero, "no_room", spaces)
         if self._in_one_long_move.keys().isdisjoint(free):

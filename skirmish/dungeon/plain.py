@@ -1,9 +1,10 @@
-"""Turns as plain data, under the keys that the JSON prints and that a case's `expect` names. Chances are text."""
+"""Rulings as plain data, under the keys that the JSON prints and that a case's `expect` names. Chances are text."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
 from fractions import Fraction
 
+from skirmish.dungeon.measure import SpaceMeasurement
 from skirmish.dungeon.rulings import Attack, HostileTurns, Turn
 
 
@@ -36,4 +37,10 @@ def _chances(chances: Mapping[int, Fraction]) -> dict[str, str]:
 
 
 def turns_json(result: HostileTurns) -> dict[str, object]:
-    return {"turns": list(map(turn_json, result.turns)), "heroes": heroes_json(result), "seed": result.seed}
+    turns = list(map(turn_json, result.turns))
+    return {"turns": turns, "heroes": heroes_json(result), "slain": result.slain, "seed": result.seed}
+
+
+def measurement_json(found: SpaceMeasurement) -> dict[str, object]:
+    keys = ("from_", "to", "distance", "adjacent", "visible", "off_table")
+    return {key.rstrip("_"): getattr(found, key) for key in keys}

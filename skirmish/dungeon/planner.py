@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
+from skirmish.dungeon.barring import BarredWay, barred_way
 from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.hindrances import Hindrances, PassedOver
 from skirmish.dungeon.position import Position
@@ -26,6 +27,7 @@ class Plan:
     joins: Mapping[str, Sequence[str]]  # the small hostiles in each legal end, if rule 2 has it join them
     options: Options  # empty if it stays because no hero has a route
     routes: Mapping[str, Route]  # to each legal end, in the board's order
+    barred: Mapping[str, BarredWay]  # to each hero that would be as near as the one that it goes for, nearest first
 
     @property
     def ends(self) -> list[str]:
@@ -59,7 +61,12 @@ class _Planner:
             joins={space: self.going.small_hostiles(space) for space in ends} if joining else {},
             options={hero: self.board.in_order(spaces) for hero, spaces in options.items()},
             routes={space: self.reach[space] for space in ends},
+            barred=self.barred_ways(max((self.distances[hero] for hero in options), default=NO_ROUTE)),
         )
+
+    def barred_ways(self, at_most: float) -> dict[str, BarredWay]:
+        ways = {it.id: barred_way(self.board, self.hostile.at, it.at, at_most) for it in self.position.in_action}
+        return dict(sorted(((hero, way) for hero, way in ways.items() if way), key=lambda entry: entry[1].steps))
 
     def nearest_that_it_could_attack(self) -> tuple[Options, list[PassedOver]]:
         """Rule 1."""

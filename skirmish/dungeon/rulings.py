@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from skirmish.dungeon.barring import BarredAttack
 from skirmish.dungeon.planner import Plan
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.things import Condition, Result
@@ -51,6 +52,7 @@ class WeaponAction:
     after: Condition = field(default_factory=Condition)
     # On the first of several in a row against one hero: how many they are, and their odds in all.
     in_a_row: tuple[int, Odds] | None = None
+    barred: Mapping[str, BarredAttack] = field(default_factory=dict)  # by hero, if it attacks nobody and has not moved
 
 
 @dataclass(frozen=True)
@@ -88,9 +90,10 @@ class Turn:
 
 @dataclass(frozen=True)
 class HostileTurns:
-    """The turns in the order taken, and every hero's condition after them."""
+    """The turns in the order taken, every hero's condition after them, and the hostiles that are off the board."""
 
     turns: list[Turn]
     heroes: dict[str, Condition]
     seed: int | None
     unused_dice: list[str]
+    slain: list[str] = field(default_factory=list)

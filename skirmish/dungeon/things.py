@@ -64,6 +64,10 @@ class Hero:
     defence: Die
     condition: Condition = Condition()
 
+    @property
+    def off_board(self) -> bool:
+        return self.condition.out
+
 
 @dataclass(frozen=True)
 class Hostile:
@@ -77,6 +81,13 @@ class Hostile:
     group: str | None = None
     actions: Mapping[str, tuple[Part, ...]] = field(default_factory=STANDARD_ACTIONS.copy)
     behaviour: tuple[str, ...] = ()
+    health: int = 1
+    hurt: int = 0
+
+    @property
+    def off_board(self) -> bool:
+        """It is slain."""
+        return self.hurt >= self.health
 
 
 def as_ranges(faces: list[int]) -> str:

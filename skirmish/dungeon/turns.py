@@ -7,7 +7,7 @@ from dataclasses import replace
 from skirmish.dice import D12, Dice
 from skirmish.document.spelling import as_id, as_word
 from skirmish.dungeon.action import Performance
-from skirmish.dungeon.choices import Choice, read_choice
+from skirmish.dungeon.choices import Choice, Leader, read_choice
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import HostileTurns, Movement, Turn, WeaponAction, Working
 from skirmish.dungeon.things import Hostile, as_ranges
@@ -23,12 +23,14 @@ def take_turns(
     choose: Mapping[str, str] | None = None,
     dice: Dice | None = None,
     watch: Callable[[Turn, bool], None] | None = None,
+    leader: Leader | None = None,
 ) -> HostileTurns:
     """With no dice the hostiles move and give their odds, and nobody is hurt.
 
-    `watch` is shown the turn so far before each attack is rolled, and once more when it is over, and is told which.
+    The `leader` is asked whatever `choose` leaves open. `watch` is shown the turn so far before each such question
+    and each attack's roll, and once more when it is over, and is told which. A slain hostile takes no turn.
     """
-    acting = _acting(position, ids)
+    acting = [hostile for hostile in _named(position, ids) if not hostile.off_board]
     choices = _choices(position, acting, choose or {})
     given = {hostile.id: _action_without_a_roll(hostile, action, dice) for hostile in acting}
     group_rolls: dict[str, tuple[int, str]] = {}
@@ -39,7 +41,7 @@ def take_turns(
             assert dice is not None
             roll, rolled_by = _behaviour_roll(hostile, group_rolls, dice)
             taken = hostile.behaviour[roll - 1]
-        performance = Performance(position, hostile.id, taken, choices.get(hostile.id, Choice()), dice)
+        performance = Performance(position, hostile.id, taken, choices.get(hostile.id, Choice()), dice, leader)
         start = Working(position, position, (), rolled_by, action is not None)
         for _ in performance.perform():
             if watch:
@@ -49,7 +51,7 @@ def take_turns(
             watch(turns[-1], True)
         position = performance.position
     heroes = {name: hero.condition for name, hero in position.heroes.items()}
-    return HostileTurns(turns, heroes, dice.seed if dice else None, dice.left_over if dice else [])
+    return HostileTurns(turns, heroes, dice.seed if dice else None, dice.left_over if dice else [], position.slain)
 
 
 def action_named(hostile: Hostile, text: str) -> str | None:
@@ -67,7 +69,7 @@ def faces_giving(hostile: Hostile, action: str) -> str:
     return as_ranges([face for face, its in enumerate(hostile.behaviour, 1) if its == action])
 
 
-def _acting(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
+def _named(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
     if ids is None:
         return list(position.hostiles.values())
     acting = [hostile for name in ids for hostile in _hostile_or_group(position, as_id(name))]
@@ -80,10 +82,10 @@ def _hostile_or_group(position: Position, name: str) -> list[Hostile]:
     hostiles = position.hostiles
     if found := [hostiles[name]] if name in hostiles else [it for it in hostiles.values() if it.group == name]:
         return found
-    raise _no_hostile(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
+    raise no_hostile(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
 
 
-def _no_hostile(position: Position, name: str, choices: Iterable[str]) -> SkirmishError:
+def no_hostile(position: Position, name: str, choices: Iterable[str]) -> SkirmishError:
     what = f"'{name}' is a hero, and not a hostile" if name in position.heroes else f"there is no hostile '{name}'"
     return SkirmishError(f"{what}; {suggestion(name, choices)}")
 
@@ -92,7 +94,9 @@ def _choices(position: Position, acting: Sequence[Hostile], choose: Mapping[str,
     choices = {as_id(name): text for name, text in choose.items()}
     for name in choices:
         if name not in position.hostiles:
-            raise _no_hostile(position, name, position.hostiles)
+            raise no_hostile(position, name, position.hostiles)
+        if position.hostiles[name].off_board:
+            raise SkirmishError(f"there is a choice for '{name}', which is slain; drop that")
         if position.hostiles[name] not in acting:
             raise SkirmishError(f"there is a choice for '{name}', which is not taking a turn; name it, or drop that")
     return {name: read_choice(position, text) for name, text in choices.items()}

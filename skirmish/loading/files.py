@@ -57,12 +57,15 @@ def load_dungeon(path: FilePath) -> LoadedDungeon:
 
 
 def either(file: LoadedFile, **flags: Any) -> AnyScenario:
-    """The file's one scenario, whichever game it is for. The flags are for an open table."""
+    """The file's one scenario, whichever game it is for. Of the flags, a board of spaces takes only `place`."""
     loaded = file.only()
     if isinstance(loaded, LoadedScenario):
         return overridden(loaded, **flags)
+    place = flags.pop("place", ())
     refuse_table_flags(loaded, {f"--{key.replace('_', '-')}": None if it == () else it for key, it in flags.items()})
-    return loaded
+    from skirmish.loading.dungeon.flags import changed  # late, to spare a ruling on the table
+
+    return replace(loaded, position=changed(loaded, place=place))
 
 
 def refuse_table_flags(loaded: LoadedDungeon, flags: Mapping[str, object]) -> None:

@@ -115,6 +115,11 @@ def is_whole(form: Form, *keys: str) -> bool:
     return not any(key in broken or (ANY_KEY in broken and form[key] is None) for key in keys)
 
 
+def known_ids(form: Form, key: str) -> dict[str, Scalar] | None:
+    """None if the section could not be read, so that nothing is blamed for naming what it may hold."""
+    return section(form, key).ids if is_whole(form, key) else None
+
+
 def plain(value: object) -> Any:
     """Forms and sections as dicts and lists, as JSON would hold them."""
     if isinstance(value, str | float | int | None):

@@ -275,6 +275,6 @@ def test_ctrl_c_is_quiet(monkeypatch):
     def interrupt(_):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("skirmish.cli.options._ask", interrupt)
+    monkeypatch.setattr("skirmish.cli.prompts.TypedDice.ask", staticmethod(interrupt))
     result = run(f"{SHOT} --dice ask")
     assert (result.exit_code, result.output) == (130, "")

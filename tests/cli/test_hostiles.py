@@ -113,12 +113,11 @@ def test_every_choice_that_is_listed_can_be_typed_as_it_is_shown():
         ("hostiles bat-swarm.yaml --svg bat-swarm.yaml", "is the scenario itself"),
         ("hostiles bat-swarm.yaml --svg a --out a", "both name a"),
         ("hostiles rulebook.yaml", "is an open table"),
-        ("measure bat-swarm.yaml bats hunter", "is a board of spaces"),
         ("shot bat-swarm.yaml bats hunter", "is a board of spaces"),
         ("matrix bat-swarm.yaml", "is a board of spaces"),
         ("play bat-swarm.yaml", "is a board of spaces"),
         ("draw bat-swarm.yaml -o a.svg --heat", "--heat is for an open table"),
-        ("draw bat-swarm.yaml -o a.svg --place bats=1,2", "--place is for an open table"),
+        ("draw bat-swarm.yaml -o a.svg --stand bats=roof", "--stand is for an open table"),
         ("check bat-swarm.yaml --cases sheet.csv", "is a board of spaces"),
     ],
 )
@@ -175,7 +174,7 @@ def test_turn_after_turn_can_be_saved_and_read_again(form):
             name: it.at for name, it in after.hostiles.items()
         }
         assert found["heroes"] == {name: vars(it.condition) for name, it in after.heroes.items()}
-    assert run(f"validate --strict {file}").exit_code == 0 and as_json(f"check {file}")["passed"] == 7
+    assert run(f"validate --strict {file}").exit_code == 0 and as_json(f"check {file}")["passed"] == 10
     assert form == "yaml" or json.loads(Path(file).read_text())
 
 

@@ -209,7 +209,7 @@ def test_a_file_that_is_edited_during_the_game_is_not_overwritten(monkeypatch):
         Path("game.yaml").write_text("name: edited")
         return "3"
 
-    monkeypatch.setattr("skirmish.cli.options._ask", edit_and_answer)
+    monkeypatch.setattr("skirmish.cli.prompts.TypedDice.ask", staticmethod(edit_and_answer))
     assert "changed during the game" in run("play game.yaml --dice ask --out game.yaml", 2).stderr
     assert Path("game.yaml").read_text() == "name: edited"
 

@@ -1,6 +1,8 @@
 import pytest
 
-from skirmish.dungeon.board import NO_ROUTE, Grid, NamedSpaces, square_name, square_named
+from skirmish.dungeon.board import NO_ROUTE
+from skirmish.dungeon.grid import Grid, square_name, square_named
+from skirmish.dungeon.named_spaces import NamedSpaces, SightLine
 
 
 @pytest.mark.parametrize(("name", "square"), [("a1", (0, 0)), ("z9", (25, 8)), ("aa10", (26, 9)), ("cv100", (99, 99))])
@@ -34,7 +36,7 @@ def test_distance_goes_round_walls():
 
 
 def test_named_spaces_link_and_see_both_ways_in_the_order_of_first_mention():
-    board = NamedSpaces({"hall": ["yard", "stair"], "cellar": [], "yard": ["gate"]}, {"hall": ["gate"]})
+    board = NamedSpaces({"hall": ["yard", "stair"], "cellar": [], "yard": ["gate"]}, [SightLine("hall", "gate")])
     assert list(board.spaces) == ["hall", "yard", "stair", "cellar", "gate"]
     assert board.adjacent("gate", "yard") and board.sees("gate", "yard") and board.sees("gate", "hall")
     assert not board.adjacent("gate", "hall") and not board.sees("stair", "yard")

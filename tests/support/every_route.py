@@ -37,13 +37,30 @@ def touches(start, end, square):
     return first <= last
 
 
-def plain_grid(rows):
+def meets(start, end, between):
+    """Whether a segment between two centres meets the side that two squares share, its ends included."""
+    (x, y), (u, v) = between
+    middle, half = (Fraction(x + u, 2), Fraction(y + v, 2)), (Fraction(v - y, 2), Fraction(u - x, 2))
+    tip, other_tip = ([at + sign * by for at, by in zip(middle, half, strict=True)] for sign in (1, -1))
+
+    def turn(a, b, c):
+        return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
+
+    # No centre is in line with a side, so the two segments cannot overlap.
+    crosses_its_line = turn(tip, other_tip, start) * turn(tip, other_tip, end) < 0
+    return crosses_its_line and turn(start, end, tip) * turn(start, end, other_tip) <= 0
+
+
+def plain_grid(rows, shut=()):
+    """`shut` lists the pairs of squares that have a thin wall or a closed door between them."""
     walls = {(x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign == "#"}
     floor = {
         "abcdefghij"[x] + str(y + 1): (x, y) for y, row in enumerate(rows) for x in range(len(row)) if row[x] == "."
     }
     adjacent, visible = set(), set()
     for (one, (x, y)), (other, (u, v)) in product(floor.items(), repeat=2):
+        if any(meets((x, y), (u, v), (floor[a], floor[b])) for a, b in shut):
+            continue
         diagonal_by_a_wall = x != u and y != v and ((x, v) in walls or (u, y) in walls)
         if max(abs(x - u), abs(y - v)) == 1 and not diagonal_by_a_wall:
             adjacent.add((one, other))
@@ -52,15 +69,18 @@ def plain_grid(rows):
     return PlainBoard(list(floor), adjacent, visible)
 
 
-def plain_graph(links, sees):
+def plain_graph(links, sees, shut=(), open_doors=()):
+    """An entry of `sees` is a space and then the doors that it is seen through."""
     spaces = []
     for space, others in links.items():
         spaces += [name for name in dict.fromkeys([space, *others]) if name not in spaces]
 
     def both_ways(pairs):
-        return {pair for a, others in pairs.items() for b in others for pair in ((a, b), (b, a))}
+        return {pair for a, b in pairs for pair in ((a, b), (b, a))}
 
-    return PlainBoard(spaces, both_ways(links), both_ways(links) | both_ways(sees))
+    linked = both_ways((a, b) for a, others in links.items() for b in others)
+    afar = both_ways((a, b) for a, lines in sees.items() for b, *doors in lines if set(doors) <= set(open_doors))
+    return PlainBoard(spaces, linked - both_ways(shut), (linked | afar) - both_ways(shut))
 
 
 @dataclass

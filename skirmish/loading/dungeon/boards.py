@@ -1,18 +1,18 @@
 """The board that a file describes, and the checks on whatever names one of its spaces."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping
 
 from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Scalar
-from skirmish.dungeon.board import Board, Grid, NamedSpaces, square_name, square_named
-from skirmish.loading.dungeon.forms import DungeonForm
+from skirmish.dungeon.board import Board
+from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.named_spaces import NamedSpaces, SightLine
+from skirmish.loading.dungeon.forms import DungeonForm, SightLineForm
 from skirmish.loading.dungeon.grids import read_grid
 from skirmish.loading.dungeon.limits import MOST_LINKS, MOST_SPACES
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import is_whole, section
-
-Links = Mapping[str, Sequence[str]]
+from skirmish.loading.sections import is_whole, known_ids, section
 
 
 def read_board(source: Source, form: DungeonForm, report: Report) -> Board | None:
@@ -49,19 +49,28 @@ def _named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None:
         report.error(form.key("spaces"), "too-many", message, "split it")
         return None
     _warn_of_twins(mentions, report)
-    return NamedSpaces(_links(form, "spaces", mentions, report), _links(form, "sees", mentions, report))
+    linked = {
+        name: [other.text for other in others if _is_another(name, other, "spaces", report)]
+        for name, others in spaces.readable()
+    }
+    return NamedSpaces(linked, _sight_lines(form, mentions, report))
 
 
-def _links(form: DungeonForm, key: str, known: Mapping[str, object], report: Report) -> Links:
-    entries, links = section(form, key), {}
-    for name, others in entries.readable():
-        for other in others:
-            if other.text == name:
-                report.error(other, "self-reference", f"{quoted(name)} cannot name itself in '{key}'", "name another")
-        sound = [other.text for other in others if other.text != name and _is_known(other, other.text, known, report)]
-        if _is_known(entries.ids[name], name, known, report):
-            links[name] = sound
-    return links
+def _sight_lines(form: DungeonForm, known: Mapping[str, object], report: Report) -> Iterator[SightLine]:
+    sees, doors = section(form, "sees"), known_ids(form, "doors")
+    for name, entries in sees.readable():
+        is_known = _is_known(sees.ids[name], name, known, report)
+        for entry in filter(None, entries):
+            other, through = (entry.space, entry.through or ()) if isinstance(entry, SightLineForm) else (entry, ())
+            named = tuple(door.text for door in through if report.knows(door, door.text, doors, "door"))
+            if _is_another(name, other, "sees", report) and _is_known(other, other.text, known, report) and is_known:
+                yield SightLine(name, other.text, named)
+
+
+def _is_another(name: str, other: Scalar, key: str, report: Report) -> bool:
+    if other.text == name:
+        report.error(other, "self-reference", f"{quoted(name)} cannot name itself in '{key}'", "name another")
+    return other.text != name
 
 
 def _warn_of_twins(mentions: Mapping[str, Scalar], report: Report) -> None:
@@ -89,16 +98,8 @@ def space_named(board: Board | None, node: Scalar, report: Report) -> str | None
         return name if _is_known(node, name, board.spaces, report) else None
     if name in board.spaces:
         return name
-    if is_wall(board, name):
+    if board.is_wall(name):
         report.error(node, "in-wall", f"{name} is a wall", "choose a floor square, counting from a1 at the top left")
     else:
-        corners = f"a1 at the top left to {square_name(board.width - 1, board.height - 1)} at the bottom right"
-        report.error(node, "unknown-space", f"there is no square {quoted(node.text)}", f"they run from {corners}")
+        report.error(node, "unknown-space", f"there is no square {quoted(node.text)}", f"they run from {board.extent}")
     return None
-
-
-def is_wall(board: Board | None, name: str) -> bool:
-    square = square_named(name)
-    if not isinstance(board, Grid) or square is None:
-        return False
-    return square[0] < board.width and 0 <= square[1] < board.height and board.spelt(name) not in board.spaces

@@ -5,7 +5,7 @@ from typing import Any
 
 from skirmish.document.source import Source, Where
 from skirmish.document.tree import Mapping, Scalar
-from skirmish.dungeon.position import Model
+from skirmish.dungeon.position import Model, Position
 from skirmish.dungeon.things import Hostile
 from skirmish.dungeon.turns import only_action
 from skirmish.loading.dungeon.boards import space_named
@@ -28,16 +28,21 @@ class TurnCase:
     seed: int | None
     placed: tuple[Model, ...]
     overrides: frozenset[tuple[str, str]]  # the id and the key of each value in its `place`
+    doors: dict[str, bool]  # whether each that it names is open
     expect: dict[str, Any] | None
     where: Where
     node: Mapping
     index: int
+
+    def set_up(self, position: Position) -> Position:
+        return position.with_models(*self.placed).with_doors(self.doors)
 
 
 @dataclass(frozen=True)
 class CaseReader:
     source: Source
     roster: Roster
+    door_ids: dict[str, Scalar] | None
     report: Report
 
     def case(self, index: int, form: TurnCaseForm) -> TurnCase | None:
@@ -50,6 +55,9 @@ class CaseReader:
         action = self._action(form, hostile) if hostile else None
         if form.dice is not None and form.seed is not None:
             report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
+        doors = section(form, "doors")
+        for door, label in doors.ids.items():
+            report.knows(label, door, self.door_ids, "door")
         check_expects_something(form, report)
         expect = self._expected(form.expect, hostile) if form.expect else None
         if hostile is None or report.failures > failures or not form.origin.sound:
@@ -57,8 +65,9 @@ class CaseReader:
         title, node = form.name or f"{name}: {action or 'behaviour roll'}", form.origin.node
         where = self.source.where(node.start)
         overrides = frozenset((id, key) for id, change in section(form, "place").readable() for key in change.given())
-        rolls = form.dice, form.seed
-        return TurnCase(title, name, action, form.choose, *rolls, tuple(placed), overrides, expect, where, node, index)
+        asked = title, name, action, form.choose, form.dice, form.seed
+        opened: dict[str, bool] = {door: state == "open" for door, state in doors.items()}
+        return TurnCase(*asked, tuple(placed), overrides, opened, expect, where, node, index)
 
     def _action(self, form: TurnCaseForm, hostile: Hostile) -> str | None:
         if form.action:

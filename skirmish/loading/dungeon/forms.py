@@ -1,11 +1,14 @@
 """The shape of a file for a board of spaces."""
 
-from typing import ClassVar
+from typing import Annotated, Any, ClassVar
 
+from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.loading.dungeon.values import (
+    NAME,
     Amount,
     Behaviour,
     BehaviourRoll,
+    Between,
     Capacity,
     Damage,
     GridText,
@@ -20,9 +23,9 @@ from skirmish.loading.dungeon.values import (
     WeaponWord,
 )
 from skirmish.loading.expectations import Chance
-from skirmish.loading.forms import Form, optional, required
+from skirmish.loading.forms import Around, Form, Handler, Info, Json, Needs, optional, required
 from skirmish.loading.sections import Listed, Named
-from skirmish.loading.values import Boolean, Count, Format, Id, Seed, Text
+from skirmish.loading.values import Boolean, Count, DoorState, Format, Id, Seed, Text, items_of
 
 _AT = "A square such as c3, or the name of a space."
 _PROFILE = "Takes the keys of this profile, except those that it has itself."
@@ -39,13 +42,60 @@ class DungeonConventionsForm(Form):
     dice: Named[Sides] | None = optional("For each die, how many sides show a fail, a success and a critical.")
 
 
+class DoorForm(Form):
+    called = "a door"
+    example = "{between: [b2, c2], open: false}"
+    mistaken: ClassVar = {"at": "between", "from": "between", "spaces": "between", "squares": "between"}
+
+    between: Between = required("Two linked spaces, or two squares that share a side.")
+    open: Boolean | None = optional("Whether it is open. It is closed by default.")
+
+
+class SightLineForm(Form):
+    called = "a line of sight"
+    example = "{space: crypt, through: [vault]}"
+    mistaken: ClassVar = {"door": "through", "doors": "through", "via": "through", "to": "space", "room": "space"}
+
+    space: Name = required("The space that is seen.")
+    through: Names | None = optional("It is seen only while all these doors are open.")
+
+
+def _read_walls(node: Node, handler: Handler, info: Info) -> object:
+    """Bare names could as well be meant for wall squares, so one pair needs both its brackets too."""
+    if isinstance(node, Sequence) and not (node.items and all(_is_bare(item) for item in node.items)):
+        return handler(node.items)
+    needs = "a pair of spaces in brackets of its own for each thin wall, such as [[b1, c1], [b2, c2]]"
+    report: Any = info.context
+    Needs(node, needs).tell(report, info.field_name)
+    return None
+
+
+def _is_bare(node: Node) -> bool:
+    return isinstance(node, Scalar) and len(items_of(node)) == 1
+
+
+def _read_seen(node: Node, handler: Handler, info: Info) -> object:
+    """One entry or several, each a space's name or a line of sight."""
+    items = [] if node.empty else items_of(node)
+    return [handler(item) if isinstance(item, Mapping) else NAME.validate(item, info) for item in items]
+
+
+def _seen_schema(line: Json) -> Json:
+    entry = {"anyOf": [NAME.schema, line]}
+    return {"anyOf": [{"type": "array", "items": entry}, entry, {"type": "null"}]}
+
+
+Walls = Annotated[list[Between | None], Around(_read_walls, dict, list[Between])]
+Seen = Annotated[list[Scalar | SightLineForm | None], Around(_read_seen, _seen_schema, SightLineForm)]
+
+
 class WeaponForm(Form):
     called = "a weapon"
     example = "{type: melee, dice: [d6], damage: [1, 2]}"
 
     type: WeaponWord = required("Melee attacks an adjacent hero, ranged a visible one that is not, and dual either.")
     dice: Names = required("The dice that it rolls, of which the best counts.")
-    damage: Damage = required("On a success, and on a critical.")
+    damage: Damage = required("On a success, and on a critical: 1/2 or [1, 2].")
 
 
 class HeroKeys(Form):
@@ -62,6 +112,8 @@ class HostileKeys(Form):
     weapon: WeaponForm | None = optional("What it attacks with.")
     actions: Named[Parts] | None = optional("Actions of its own, besides advance and charge: lists of move and weapon.")
     behaviour: Behaviour | None = optional("The action for each roll of a D12.")
+    health: Capacity | None = optional("How much damage slays it. 1 by default.")
+    hurt: Count | None = optional("The damage that it has taken.")
 
 
 class DungeonProfileForm(HeroKeys, HostileKeys):
@@ -82,7 +134,7 @@ class HeroForm(HeroKeys):
 class HostileForm(HostileKeys):
     called = "a hostile"
     example = "{at: a1, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]}}"
-    mistaken: ClassVar = _SLIPS
+    mistaken: ClassVar = _SLIPS | {"hp": "health", "damage": "hurt", "wounds": "hurt"}
 
     at: Name = required(_AT)
     profile: Name | None = optional(_PROFILE)
@@ -95,6 +147,13 @@ class DungeonChangeForm(HeroKeys, HostileKeys):
 
     at: Name | None = optional(_AT)
     profile: Name | None = optional(_PROFILE)
+
+
+class DungeonPlaceForm(Form):
+    called = "a place"
+    example = "{place: {hunter: {at: c3}}}"
+
+    place: Named[DungeonChangeForm] | None = None
 
 
 class WoundsForm(Form):
@@ -151,6 +210,7 @@ class TurnCaseForm(Form):
     dice: Rolled | None = optional("In order: any behaviour D12, then each weapon action's dice and its defence die.")
     seed: Seed | None = optional("Rolls the same dice every time.")
     place: Named[DungeonChangeForm] | None = optional("Keys of heroes and hostiles, overridden for this case only.")
+    doors: Named[DoorState] | None = optional("Doors that are open or closed for this case only.")
     expect: TurnForm | None = optional("What the turn should be.")
 
 
@@ -175,7 +235,9 @@ class DungeonForm(Form):
     conventions: DungeonConventionsForm | None = optional("How the club plays what the rulebook leaves open.")
     grid: GridText | None = optional("Rows of squares under 'grid: |', with . for floor and # for wall.")
     spaces: Named[Names] | None = optional("Instead of a grid: each space, with those adjacent to it.")
-    sees: Named[Names] | None = optional("Each named space, with those that it sees and is not adjacent to.")
+    sees: Named[Seen] | None = optional("Each named space, with those that it sees and is not adjacent to.")
+    walls: Walls | None = optional("Thin walls, each between two spaces that touch: [[b1, c1]].")
+    doors: Named[DoorForm] | None = optional("The doors, by id.")
     profiles: Named[DungeonProfileForm] | None = optional("Keys that several hostiles or heroes share, by id.")
     heroes: Named[HeroForm] | None = optional("The heroes, by id.")
     hostiles: Named[HostileForm] | None = optional("The hostiles, by id, in the order that they act.")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from skirmish.document.parser import Mistake
 from skirmish.document.source import LINE_END, Source
 from skirmish.document.tree import Node, Scalar, Sequence, Unreadable
-from skirmish.dungeon.board import FLOOR, WALL, Grid, square_name
+from skirmish.dungeon.grid import FLOOR, WALL, Grid, square_name
 from skirmish.loading.dungeon.limits import MOST_SPACES
 from skirmish.loading.forms import Needs
 from skirmish.loading.report import Report, quoted

@@ -1,15 +1,16 @@
 """The heroes and hostiles: from their entries and profiles, and again with some keys overridden by a `place`."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
+from copy import copy
+from typing import Any, Self
 
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Scalar
 from skirmish.dungeon.board import Board
-from skirmish.dungeon.position import Model, fit_together
+from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.position import Model, by_space, fit_together
 from skirmish.dungeon.things import STANDARD_ACTIONS, STANDARD_DICE, Condition, Conventions, Hero, Hostile, Part, Weapon
-from skirmish.loading.dungeon.boards import is_wall, space_named
+from skirmish.loading.dungeon.boards import space_named
 from skirmish.loading.dungeon.dice import DiceBox
 from skirmish.loading.dungeon.forms import (
     DungeonChangeForm,
@@ -23,7 +24,7 @@ from skirmish.loading.dungeon.forms import (
 from skirmish.loading.forms import ANY_KEY, Form
 from skirmish.loading.layers import Layer, overlaid
 from skirmish.loading.report import Report, listed, quoted
-from skirmish.loading.sections import Named, is_whole, section
+from skirmish.loading.sections import Named, is_whole, known_ids, section
 
 _NEEDED = {HeroForm: ("defence",), HostileForm: ("size", "move", "weapon")}
 _UNARMED = Weapon("melee", (), (0, 0))
@@ -37,20 +38,25 @@ class Roster:
     """
 
     def __init__(self, form: DungeonForm, board: Board | None, conventions: Conventions, report: Report) -> None:
-        def ids(key: str) -> dict[str, Scalar] | None:
-            return section(form, key).ids if is_whole(form, key) else None
-
         self.board, self._conventions, self._report = board, conventions, report
         self._judges_room = is_whole(form, "conventions") and not (form.conventions and form.conventions.origin.broken)
         self._dice = DiceBox(form, report)
-        self.heroes, self.hostiles, self._profile_ids = ids("heroes"), ids("hostiles"), ids("profiles")
+        self.heroes, self.hostiles, self._profile_ids = (
+            known_ids(form, it) for it in ("heroes", "hostiles", "profiles")
+        )
         self.unused_profiles = dict(self._profile_ids or {})
         self._profiles = self._layers(section(form, "profiles"))
         self._entries = self._layers(section(form, "heroes")) | self._layers(section(form, "hostiles"))
         self.models = {name: model for name, own in self._entries.items() if (model := self._model(name, [own]))}
-        self._occupants = _by_space(self.models.values())
+        self._occupants = by_space(self.models.values())
         standing = {name: it for name in self._entries if (it := self.models.get(name) or self._stand_in(name))}
         self.trouble = self._walled_in() + self._crowding({}, standing, self._entries)
+
+    def reporting_to(self, report: Report) -> Self:
+        """For a `place` that is no part of the file."""
+        twin = copy(self)
+        twin._report, twin.unused_profiles = report, {}
+        return twin
 
     def placed(self, changes: Named[DungeonChangeForm]) -> list[Model]:
         """The models with these keys overridden."""
@@ -134,11 +140,16 @@ class Roster:
         own = self._entries[name]
         layers = [profile, own] if (profile := own.values.get("profile")) else [own]
         values, broken = overlaid(layers, {}), {key for layer in layers for key in layer.form.origin.broken}
-        if broken & {ANY_KEY, "profile", "at", "size", "out"} or values.get("profile", own) is None or not values["at"]:
+        if (
+            broken & {ANY_KEY, "profile", "at", "size", "out", "health", "hurt"}
+            or values.get("profile", own) is None
+            or not values["at"]
+        ):
             return None
         if isinstance(own.form, HeroForm):
             return Hero(name, values["at"], STANDARD_DICE["d6"], Condition(out=values.get("out", False)))
-        return Hostile(name, values["at"], values["size"], 0, _UNARMED) if "size" in values else None
+        harm = {key: values[key] for key in ("health", "hurt") if key in values}
+        return Hostile(name, values["at"], values["size"], 0, _UNARMED, **harm) if "size" in values else None
 
     def _has_keys_of_the_other_side(self, name: str, sort: type[HeroForm | HostileForm], layers: list[Layer]) -> bool:
         for layer in layers:
@@ -166,17 +177,19 @@ class Roster:
 
     def _walled_in(self) -> list[tuple[str, str]]:
         squares = {name: entry.form["at"].text.lower() for name, entry in self._entries.items()}
-        return [(at, f"{quoted(name)} is in a wall") for name, at in squares.items() if is_wall(self.board, at)]
+        if not isinstance(self.board, Grid):
+            return []
+        return [(at, f"{quoted(name)} is in a wall") for name, at in squares.items() if self.board.is_wall(at)]
 
     def _crowding(
         self, settled: Mapping[str, list[Model]], arriving: Mapping[str, Model], entries: Mapping[str, Layer]
     ) -> list[tuple[str, str]]:
         """Blames the first model in each space that has no place there. The settled ones are never at fault."""
         trouble = []
-        for space, newcomers in _by_space(arriving.values()).items():
+        for space, newcomers in by_space(arriving.values()).items():
             there = [model for model in settled.get(space, ()) if model.id not in arriving]
             for model in newcomers:
-                if message := self._blame(model, there, entries[model.id].where("at", "size", "out")):
+                if message := self._blame(model, there, entries[model.id].where("at", "size", "out", "hurt")):
                     trouble.append((space, message))
                     break
                 there.append(model)
@@ -205,11 +218,3 @@ def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | N
         more = "" if near else ", or add it to the hostile's 'actions'"
         report.error(node, "unknown-action", f"there is no action {quoted(node.text)}", f"{advice}{more}")
     return names.get(word)
-
-
-def _by_space(models: Iterable[Model]) -> dict[str, list[Model]]:
-    found = defaultdict(list)
-    for model in models:
-        if isinstance(model, Hostile) or not model.condition.out:
-            found[model.at].append(model)
-    return dict(found)

@@ -11,10 +11,11 @@ from skirmish.loading.dungeon.cases import CaseReader
 from skirmish.loading.dungeon.forms import DungeonForm
 from skirmish.loading.dungeon.limits import MOST_HEROES, MOST_HOSTILES
 from skirmish.loading.dungeon.loaded import LoadedDungeon
+from skirmish.loading.dungeon.partitions import Partitions
 from skirmish.loading.dungeon.roster import Roster
 from skirmish.loading.forms import Form
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import section
+from skirmish.loading.sections import known_ids, section
 
 
 def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon | None:
@@ -22,11 +23,12 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
     if (form := DungeonForm.read(root, report)) is None:
         return None
     board = read_board(source, form, report)
+    partitions = None if board is None else Partitions(form, board, report)
     given = form.conventions.given() if form.conventions else {}
     conventions = Conventions(**{key: value for key, value in given.items() if key != "dice"})
     _drop_shared_ids(form, report)
     roster = Roster(form, board, conventions, report)
-    reader = CaseReader(source, roster, report)
+    reader = CaseReader(source, roster, known_ids(form, "doors"), report)
     cases = [reader.case(index, case) for index, case in enumerate(form.cases or ()) if case]
     for remnant in report.remnants:
         if isinstance(remnant, Form):
@@ -34,14 +36,16 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
     for name, label in () if report.failures else roster.unused_profiles.items():
         report.warning(label, "unused", f"nothing has the profile {quoted(name)}", "use it, or delete it")
     _check_sight(form, roster, report)
-    if board is None:
+    if partitions is None:
         return None
+    position = Position(partitions.board, conventions=conventions, name=form.name)
     return LoadedDungeon(
         source=source,
         root=root,
-        position=Position(board, conventions=conventions, name=form.name).with_models(*roster.models.values()),
+        position=position.with_models(*roster.models.values()),
         cases=tuple(filter(None, cases)),
-        trouble=tuple(roster.trouble),
+        trouble=(*partitions.trouble, *roster.trouble),
+        roster=roster,
     )
 
 
@@ -50,7 +54,7 @@ def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
     if form.spaces is None or form.mentions("sees") or report.failures:
         return
     for name, model in roster.models.items():
-        if isinstance(model, Hostile) and model.weapon.type == "ranged":
+        if isinstance(model, Hostile) and model.weapon.type == "ranged" and not model.off_board:
             message = (
                 f"{quoted(name)} has a ranged weapon, but no space sees beyond its neighbours, so it never attacks"
             )

@@ -1,17 +1,18 @@
 """The values that only a board of spaces has: dice, damage, actions and behaviour tables."""
 
 import re
+import unicodedata
 from typing import Annotated, get_args
 
 from skirmish.dice import D12
 from skirmish.document.parser import Mistake
 from skirmish.document.spelling import as_id, as_word
-from skirmish.document.tree import Mapping, Node, Scalar
+from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.dungeon.things import RESULTS, Part, Result, Size, WeaponType, as_ranges
 from skirmish.loading.dungeon.limits import LARGEST_VALUE, MOST_PARTS
 from skirmish.loading.forms import Json, Needs, Reads
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.values import ID, TEXT_SCHEMA, every, items_of, list_of, one_of, read_id, scalar, whole
+from skirmish.loading.values import ID, TEXT_SCHEMA, every, items_of, list_of, one_of, read_id, scalar, split, whole
 
 _FACES = re.compile(r"(\d{1,9})(?: ?(?:[-‐-―−]|--|\.\.|to) ?(\d{1,9})|(\+))?")
 _AMOUNT = whole(0, LARGEST_VALUE)
@@ -27,6 +28,22 @@ def _amounts(count: int, what: str) -> Reads:
         return every(_AMOUNT.read, items, report)
 
     return Reads(read, {"type": "array", "items": _AMOUNT.schema, "minItems": count, "maxItems": count})
+
+
+def _read_damage(node: Node, report: Report) -> object:
+    """The rulebook prints it as 1/2, which a word processor makes into one character."""
+    items = items_of(node)
+    if len(items) == 1 and isinstance(printed := items[0], Scalar):
+        text = unicodedata.normalize("NFKC", as_id(printed.text)).replace("⁄", "/")
+        if "/" in text:
+            node = Sequence(node.start, node.end, list(split(Scalar(printed.start, printed.end, text), "/")))
+    return _TWO_AMOUNTS.read(node, report)
+
+
+def _read_between(node: Node, report: Report) -> tuple[Scalar, ...]:
+    if len(items := items_of(node)) != 2:
+        raise Needs(node, "the two spaces that it lies between, such as [b1, c1]")
+    return every(_read_name, items, report)
 
 
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
@@ -90,6 +107,9 @@ def _read_faces(node: Node, report: Report) -> range:
     return range(first, last + 1)
 
 
+_TWO_AMOUNTS = _amounts(2, "two numbers, for a success and a critical, such as 1/2 or [1, 2]")
+_PRINTED_DAMAGE_SCHEMA: Json = {"type": "string", "pattern": "^[0-9]+ */ *[0-9]+$"}
+_BETWEEN_SCHEMA: Json = {"type": "array", "items": TEXT_SCHEMA, "minItems": 2, "maxItems": 2}
 _NAMES_SCHEMA: Json = {"anyOf": [*list_of(ID).schema["anyOf"], {"type": "null"}]}
 _BEHAVIOUR_SCHEMA: Json = {
     "type": "object",
@@ -111,11 +131,13 @@ Results = Annotated[tuple[Result, ...], list_of(_RESULT)]
 Amount = Annotated[int, _AMOUNT]
 Capacity = Annotated[int, whole(1, LARGEST_VALUE)]
 BehaviourRoll = Annotated[int, _D12]
-Damage = Annotated[tuple[int, int], _amounts(2, "two numbers, for a success and a critical, such as [1, 2]")]
+Damage = Annotated[tuple[int, int], Reads(_read_damage, {"anyOf": [_TWO_AMOUNTS.schema, _PRINTED_DAMAGE_SCHEMA]})]
 Sides = Annotated[tuple[int, int, int], _amounts(3, "its sides that fail, succeed and are critical, such as [4, 1, 1]")]
 Parts = Annotated[tuple[Part, ...], Reads(_read_parts, {"anyOf": [*list_of(_PART).schema["anyOf"], {"type": "null"}]})]
-Name = Annotated[Scalar, Reads(_read_name, TEXT_SCHEMA)]
+NAME = Reads(_read_name, TEXT_SCHEMA)
+Name = Annotated[Scalar, NAME]
 Names = Annotated[tuple[Scalar, ...], Reads(_read_names, _NAMES_SCHEMA)]
+Between = Annotated[tuple[Scalar, Scalar], Reads(_read_between, _BETWEEN_SCHEMA)]
 Rolled = Annotated[tuple[int | str, ...], list_of(Reads(_read_rolled, {"anyOf": [_D12.schema, _RESULT.schema]}))]
 Behaviour = Annotated[tuple[Scalar, ...], Reads(_read_behaviour, _BEHAVIOUR_SCHEMA)]
 # Left as it is written, because its mistakes are located in the file's own text.

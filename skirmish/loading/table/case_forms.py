@@ -23,13 +23,25 @@ from skirmish.loading.table.values import (
     TwoNumbers,
     Waypoints,
 )
-from skirmish.loading.values import Boolean, Count, Format, Id, Ids, Seed, Text, Whole, list_of, one_of, whole
+from skirmish.loading.values import (
+    Boolean,
+    Count,
+    DoorState,
+    Format,
+    Id,
+    Ids,
+    Seed,
+    Text,
+    Whole,
+    list_of,
+    one_of,
+    whole,
+)
 from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
 
 Modifier = Annotated[int, whole(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
 CloseCalls = Annotated[tuple[str, ...], list_of(one_of("close call", ["arc", "sight", "cover", "range"]))]
 Ends = Annotated[tuple[str, ...], list_of(one_of("end of a line", ["from", "to"]))]
-DoorState = Annotated[str, one_of("state of a door", ["open", "closed"], {"shut": "closed"})]
 
 
 class TemplateForm(Form):

@@ -98,11 +98,15 @@ def counted(number: int, one: str, many: str | None = None) -> str:
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
-def listed(names: Sequence[str], most: int | None = None) -> str:
+def listed(names: Sequence[str], most: int | None = None, last: str = "and") -> str:
     """The names as in a sentence. Past `most`, the rest are only counted."""
     if most is not None and len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
-    return f"{', '.join(names[:-1])} and {names[-1]}" if len(names) > 1 else "".join(names)
+    return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def either(names: Sequence[str], most: int | None = None) -> str:
+    return listed(names, most, "or")
 
 
 def named(target: str | Sequence[float]) -> str:

@@ -4,7 +4,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from skirmish.dungeon.board import Grid, NamedSpaces
+from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.named_spaces import NamedSpaces
 from skirmish.dungeon.turns import take_turns
 from skirmish.views.pictures.dungeon import board_picture, turns_picture
 from skirmish.views.pictures.dungeon.rooms import MOST_SHOWN, RoomsMap

@@ -1,6 +1,19 @@
 """How each thing on a board of spaces is painted, and what the legend calls it."""
 
-from skirmish.views.pictures.styles import AMBER, BLUE, GREY, GROUND, INK, PAPER, PURPLE, RED, YELLOW, Style, Texture
+from skirmish.views.pictures.styles import (
+    AMBER,
+    BLUE,
+    GREEN,
+    GREY,
+    GROUND,
+    INK,
+    PAPER,
+    PURPLE,
+    RED,
+    YELLOW,
+    Style,
+    Texture,
+)
 
 FLOOR = Style(fill=GROUND)
 LINES = Style(stroke="#c9c5b8", weight=0.6)
@@ -9,6 +22,10 @@ ROOM = Style(fill=GROUND, stroke=GREY)
 BEHIND_A_NAME = Style(fill=GROUND)
 LINK = Style("Adjacent", stroke="#8c8c8c", weight=2, sample="line")
 SEES = Style("In sight, not adjacent", stroke=PURPLE, weight=1.2, dashes=(1.5, 3), sample="line")
+WOULD_SEE = Style("In sight with its doors open", stroke="#b9a3b4", weight=1, dashes=(1, 5), sample="line")
+THIN_WALL = Style("Thin wall", stroke=INK, weight=4, sample="line")
+CLOSED_DOOR = Style("Closed door", "#2b1c0e", Texture("rising", AMBER, 4, 1), stroke=INK)
+OPEN_DOOR = Style("Open door", PAPER, stroke=GREY, weight=1.3, dashes=(2.5, 2))
 
 HERO = Style("Hero", BLUE, stroke=INK, sample="disc")
 SMALL = Style("Small hostile", AMBER, stroke=INK, sample="square")
@@ -24,6 +41,9 @@ END = Style("Where it ends", YELLOW, stroke=INK, weight=1.6)
 OTHER_END = Style("Other legal end", "#fff6b8", Texture("rising", "#8f7700", 5, 0.8), stroke="#8f7700")
 ATTACK = Style("Attack", stroke=RED, weight=2, dashes=(5, 2.5), sample="line")
 TARGET = Style("Target", stroke=RED, weight=2.2, sample="sights")
+IN_SIGHT = Style("Line of sight", stroke=GREEN, weight=2, dashes=(7, 2.5), sample="line")
+HIDDEN = Style("Blocked line", stroke=RED, weight=2, dashes=(2, 3), sample="line")
+MEASURED = Style("From and to", YELLOW, stroke=INK, weight=1.6)
 MISTAKE = Style("Mistake", stroke=RED, weight=3)
 
 ORDER = (HERO, FALLEN, SMALL, LARGE, START, ROUTE, PAUSE, END, OTHER_END, ATTACK, TARGET, MISTAKE)

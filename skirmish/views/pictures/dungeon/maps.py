@@ -1,16 +1,22 @@
 """What a grid and a graph of named spaces both give to a picture. Lengths are pixels, with y down."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.dungeon.board import Partition
 from skirmish.geometry.shapes import Point
 from skirmish.views.pictures.canvas import Canvas, Window
+from skirmish.views.pictures.dungeon import looks
+from skirmish.views.pictures.labels import Label
 from skirmish.views.pictures.page import INNER
 from skirmish.views.pictures.styles import INK, Style
 from skirmish.views.pictures.svg import text
+
+_DOOR = 3.5  # half its thickness
 
 
 class Map(ABC):
@@ -28,6 +34,27 @@ class Map(ABC):
     def write(self, words: str, at: Point, size: float, colour: str = INK, bold: bool = False) -> None:
         weight = "bold" if bold else None
         self.canvas.elements.append(text(words, *at, size, text_anchor="middle", fill=colour, font_weight=weight))
+
+    def paint_partitions(self, partitions: Iterable[Partition]) -> list[Label]:
+        """Returns the doors' names, to be placed."""
+        walls, labels = [], []
+        for partition in partitions:
+            if all(map(self.shows, partition.between)):
+                line = self.across(*partition.between)
+                if partition.door is None:
+                    walls.append(line)
+                else:
+                    leaf = line.buffer(min(_DOOR, max(line.length / 6, 1)), cap_style="flat")
+                    self.paint(leaf, looks.OPEN_DOOR if partition.open else looks.CLOSED_DOOR)
+                    labels.append(Label(partition.door, upright(leaf), italic=True))
+        if walls:
+            weight = min(looks.THIN_WALL.weight, max(walls[0].length / 5, 1))
+            self.paint(shapely.line_merge(shapely.MultiLineString(walls)), replace(looks.THIN_WALL, weight=weight))
+        return labels
+
+    @abstractmethod
+    def across(self, one: str, other: str) -> shapely.LineString:
+        """Where a thin wall or a door between them lies."""
 
     @abstractmethod
     def paint_ground(self) -> None: ...

@@ -1,17 +1,19 @@
-"""The whole pictures: a board as it stands, and the hostiles' turns on it."""
+"""The whole pictures: a board as it stands, a measurement, and the hostiles' turns on it."""
 
 from collections.abc import Sequence
 
-from skirmish.dungeon.board import Grid
-from skirmish.dungeon.position import Position
+from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.measure import SpaceMeasurement
+from skirmish.dungeon.position import Model, Position
 from skirmish.dungeon.rulings import Movement, Turn
-from skirmish.dungeon.things import Condition
+from skirmish.dungeon.things import Condition, Hero
 from skirmish.views.pictures.dungeon import looks
 from skirmish.views.pictures.dungeon.scene import Scene
 from skirmish.views.pictures.labels import Lettering
 from skirmish.views.pictures.page import MARGIN, Page
-from skirmish.views.words.dungeon import explain_turn
+from skirmish.views.words.dungeon import explain_measurement, explain_turn
 from skirmish.views.words.dungeon.attacks import condition_text
+from skirmish.views.words.dungeon.changes import health_text
 from skirmish.views.words.figures import counted, listed
 
 MOST_PANELS = 8  # more turns than this share one drawing
@@ -25,13 +27,23 @@ def board_picture(position: Position, mistakes: Sequence[tuple[str, str]] = ()) 
     size = (
         f"A grid of {board.width} × {board.height}" if isinstance(board, Grid) else counted(len(board.spaces), "space")
     )
-    heroes, hostiles = counted(len(position.in_action), "hero", "heroes"), counted(len(position.hostiles), "hostile")
+    heroes = counted(len(position.in_action), "hero", "heroes")
+    hostiles = counted(len(position.hostiles) - len(position.slain), "hostile")
     page.say(f"{size}, with {heroes} and {hostiles}.")
-    scene = Scene(position, position, [], () if isinstance(board, Grid) else list(position.occupants()))
+    scene = Scene(position, position, [], () if isinstance(board, Grid) else [*dict(mistakes), *position.occupants()])
     _show(page, scene, [space for space, _ in mistakes])
-    for _, message in mistakes[:MOST_LINES]:
+    for message in list(dict.fromkeys(message for _, message in mistakes))[:MOST_LINES]:
         page.item(f"{message}.", looks.MISTAKE)
     return _finished(page, position, [scene])
+
+
+def measurement_picture(found: SpaceMeasurement) -> str:
+    told, working = explain_measurement(found), found.working
+    page, scene = Page(told.verdict), Scene(working.position, working.position, [], [*working.ends, *working.route])
+    for step in told.steps:
+        page.step(step.title, step.finding, [*step.details, *map(str, step.rules)])
+    _show(page, scene, measured=found)
+    return _finished(page, working.position, [scene])
 
 
 def turns_picture(position: Position, turns: Sequence[Turn]) -> str:
@@ -64,15 +76,16 @@ def _what_matters(turn: Turn) -> list[str]:
     """The route, the other ends, and the heroes that the choice was among."""
     spaces, heroes = list(turn.route), [*turn.targets, *(attack.target for attack in turn.attacks)]
     for plan in (deed.plan for deed in turn.working.deeds if isinstance(deed, Movement)):
-        considered = [*plan.options, *plan.nearest, *(passed.hero for passed in plan.passed_over)]
-        heroes += [hero for hero in considered if plan.distances[hero] <= _NEAR + len(turn.route)]
+        considered = [*plan.options, *plan.nearest, *(passed.hero for passed in plan.passed_over), *plan.barred]
+        away = {**plan.distances, **{hero: way.steps for hero, way in plan.barred.items()}}
+        heroes += [hero for hero in considered if away[hero] <= _NEAR + len(turn.route)]
         spaces += plan.ends
     return spaces + [turn.working.before.heroes[hero].at for hero in heroes]
 
 
-def _show(page: Page, scene: Scene, mistakes: Sequence[str] = ()) -> None:
+def _show(page: Page, scene: Scene, mistakes: Sequence[str] = (), measured: SpaceMeasurement | None = None) -> None:
     page.y += 4
-    page.show(scene.map.canvas, MARGIN, lettering := scene.painted(mistakes))
+    page.show(scene.map.canvas, MARGIN, lettering := scene.painted(mistakes, measured))
     page.y += scene.map.canvas.window.height + MARGIN
     if lettering.left_out:
         page.key(lettering)
@@ -84,11 +97,17 @@ def _finished(page: Page, position: Position, scenes: Sequence[Scene]) -> str:
     shown, key = {name for scene in scenes for name in scene.lettered}, Lettering()
     for name, letters in scenes[0].initials.items():
         if name in shown:
-            hero = position.heroes.get(name)
-            hurt = hero and hero.condition != Condition() and condition_text(hero.condition)
-            key.key.append((letters, f"{name} {hurt}" if hurt else name))
+            key.key.append((letters, _with_its_harm(position.models[name])))
     page.key(key)
     page.legend(looks.ORDER)
     if gone := [name for name, hero in position.heroes.items() if hero.condition.out and name not in shown]:
         page.note(f"Out of action, and off the board: {listed(gone)}.")
+    if position.slain:
+        page.note(f"Slain, and off the board: {listed(position.slain, MOST_LINES)}.")
     return page.finished()
+
+
+def _with_its_harm(model: Model) -> str:
+    if isinstance(model, Hero):
+        return f"{model.id} {condition_text(model.condition)}" if model.condition != Condition() else model.id
+    return f"{model.id} {health_text(model)}" if model.hurt else model.id

@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 import shapely
 
-from skirmish.dungeon.board import NamedSpaces
+from skirmish.dungeon.named_spaces import NamedSpaces
 from skirmish.geometry.shapes import Point
 from skirmish.views.pictures.dungeon import looks
 from skirmish.views.pictures.dungeon.layers import ACROSS, laid_out
@@ -22,13 +22,14 @@ _EDGE, _BETWEEN_ROWS = 14, 34
 _BENDS = (0, 45, -45, 60, -60, 80, -80)  # how far a line's middle may swing out
 _CLEARANCE = 5
 _LARGEST_RADIUS = 13
+_PARTITION = 22  # the length of a thin wall or a door across a link
 
 
 class RoomsMap(Map):
     def __init__(self, board: NamedSpaces, matter: Collection[str] = ()) -> None:
         shown = _nearest(board, matter)
         self._board, self.left_out = board, len(board.spaces) - len(shown)
-        self._links = {space: [it for it in board.neighbours[space] if it in shown] for space in board.in_order(shown)}
+        self._links = {space: board.in_order(board.links[space] & shown) for space in board.in_order(shown)}
         places = laid_out(self._links)
         columns, pitch = [column for column, _ in places.values()], (INNER - 2 * _EDGE - _WIDTH) / (ACROSS - 1)
         left = (INNER - _WIDTH - pitch * (min(columns) + max(columns))) / 2
@@ -39,12 +40,12 @@ class RoomsMap(Map):
         super().__init__(max(box.bounds[3] for box in self._boxes.values()) + _EDGE)
 
     def paint_ground(self) -> None:
-        order = self._board.spaces
-        for space, neighbours in self._links.items():
-            for others, style in ((self._board.seen_from_afar(space), looks.SEES), (neighbours, looks.LINK)):
-                for other in others:
-                    if self.shows(other) and order[space] < order[other]:
-                        self.paint(self.line(space, other), style)
+        board = self._board
+        for space, linked in self._links.items():
+            for other in (*board.in_line_with(space), *linked):
+                if self.shows(other) and board.spaces[space] < board.spaces[other]:
+                    afar = looks.SEES if board.sees(space, other) else looks.WOULD_SEE
+                    self.paint(self.line(space, other), looks.LINK if board.touch(space, other) else afar)
         for space in self._boxes:
             self.paint(self.area(space), looks.ROOM)
 
@@ -70,6 +71,13 @@ class RoomsMap(Map):
 
     def line(self, one: str, other: str) -> shapely.LineString:
         return self._between(one, other) if one < other else self._between(other, one).reverse()
+
+    def across(self, one: str, other: str) -> shapely.LineString:
+        link = self.line(one, other)
+        before, after = (np.array(link.interpolate(link.length / 2 + gap).coords[0]) for gap in (-1, 1))
+        middle, aside = (before + after) / 2, (after - before)[::-1] * (1, -1)
+        aside *= _PARTITION / 2 / np.hypot(*aside)
+        return shapely.LineString([middle - aside, middle + aside])
 
     def _curve(self, one: str, other: str) -> shapely.LineString:
         """From edge to edge, by the plainest way that misses every other box."""
@@ -118,7 +126,7 @@ def _nearest(board: NamedSpaces, matter: Collection[str]) -> set[str]:
     queue = list(dict.fromkeys(matter or list(board.spaces)[:1]))[: 4 * MOST_SHOWN]
     shown = set(queue)
     for space in queue:
-        for other in board.neighbours[space]:
+        for other in board.in_order(board.links[space]):
             if other not in shown and len(shown) < MOST_SHOWN:
                 shown.add(other)
                 queue.append(other)

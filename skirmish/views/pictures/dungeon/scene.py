@@ -8,7 +8,9 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from skirmish.dungeon.board import Grid, NamedSpaces
+from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.measure import SpaceMeasurement
+from skirmish.dungeon.named_spaces import NamedSpaces
 from skirmish.dungeon.position import Model, Position
 from skirmish.dungeon.rulings import Movement, Turn, WeaponAction
 from skirmish.dungeon.things import Hero
@@ -20,7 +22,7 @@ from skirmish.views.pictures.dungeon.rooms import RoomsMap
 from skirmish.views.pictures.dungeon.squares import SquaresMap
 from skirmish.views.pictures.labels import Label, Lettering, place
 from skirmish.views.pictures.lettering import width_of
-from skirmish.views.pictures.styles import INK, PAPER
+from skirmish.views.pictures.styles import INK, PAPER, Style
 
 _LETTERED = 6.5  # the least radius that has room for initials
 
@@ -35,21 +37,26 @@ class Scene:
         self.initials, self.lettered = initials([*before.heroes, *before.hostiles]), set[str]()
         self._turns, self._after = turns, after
         # A hero who fell in these turns is still shown, or the attack would point at nothing.
-        self._models: list[Model] = [*(after.heroes[hero.id] for hero in before.in_action), *after.hostiles.values()]
+        self._models = [after.models[it.id] for it in before.models.values() if not it.off_board]
         self._seats = self._seated()
         self._labels: list[Label] = []
+        self._lines: list[shapely.LineString] = []  # which labels had better not cover
 
-    def painted(self, mistakes: Iterable[str] = ()) -> Lettering:
+    def painted(self, mistakes: Iterable[str] = (), measured: SpaceMeasurement | None = None) -> Lettering:
         self.map.paint_ground()
         movements = [deed for turn in self._turns for deed in turn.working.deeds if isinstance(deed, Movement)]
         for spaces, style in (
             ([end for run in movements for end in run.plan.ends if end != run.end], looks.OTHER_END),
             ([turn.route[-1] for turn in self._turns], looks.END),
+            (measured.working.ends if measured else (), looks.MEASURED),
             (mistakes, looks.MISTAKE),
         ):
             for space in filter(self.map.shows, dict.fromkeys(spaces)):
                 self.map.paint(self.map.area(space), style)
+        doors = self.map.paint_partitions(self._after.board.partitions)
         self.map.write_names()
+        if measured:
+            self._measurement(measured)
         for turn in self._turns:
             self._route(turn)
             self._attacks(turn)
@@ -58,7 +65,8 @@ class Scene:
             if target in self._seats:
                 centre, radius = self._seats[target]
                 self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
-        return place(self.map.canvas.window, self._labels, map(upright, [*tokens, *self.map.margins]), [], keyed=False)
+        in_view = [*map(upright, [*tokens, *self.map.margins]), *(door.thing for door in doors)]
+        return place(self.map.canvas.window, [*self._labels, *doors], in_view, map(upright, self._lines), keyed=False)
 
     def _seated(self) -> dict[str | tuple[str], tuple[Point, float]]:
         """By id. An id in a tuple stands for the mark where that hostile started."""
@@ -74,13 +82,29 @@ class Scene:
             seats |= {name: (centre, radius) for name, centre in zip(spaces[space], centres, strict=True)}
         return seats
 
-    def _route(self, turn: Turn) -> None:
-        steps = [self.map.line(*step) for step in pairwise(turn.route) if all(map(self.map.shows, step))]
+    def _measurement(self, found: SpaceMeasurement) -> None:
+        self._walk(found.working.route)
+        start, goal = found.working.ends
+        if start != goal and (found.visible or found.working.barriers):
+            self._line(start, goal, looks.IN_SIGHT if found.visible else looks.HIDDEN)
+
+    def _line(self, one: str, other: str, style: Style) -> None:
+        if self.map.shows(one) and self.map.shows(other):
+            self._lines.append(line := self.map.line(one, other))
+            self.map.paint(line, looks.HALO)
+            self.map.paint(line, style)
+
+    def _walk(self, route: Sequence[str]) -> None:
+        steps = [self.map.line(*step) for step in pairwise(route) if all(map(self.map.shows, step))]
+        self._lines += steps
         if steps:
             self.map.paint(shapely.MultiLineString(steps), looks.HALO)
             self.map.paint(shapely.MultiLineString(steps), looks.ROUTE)
             for step in steps if isinstance(self.map, RoomsMap) else steps[-1:]:
                 self._arrow(step)
+
+    def _route(self, turn: Turn) -> None:
+        self._walk(turn.route)
         runs = (deed.plan.routes[deed.end] for deed in turn.working.deeds if isinstance(deed, Movement))
         for pause in filter(self.map.shows, [leg[-1] for run in runs for leg in run.legs()][:-1]):
             (centre,), radius = self.map.seats(pause, 1)
@@ -101,10 +125,7 @@ class Scene:
     def _attacks(self, turn: Turn) -> None:
         for deed in turn.working.deeds:
             if isinstance(deed, WeaponAction) and deed.attack:
-                ends = deed.at, self._after.heroes[deed.attack.target].at
-                if all(map(self.map.shows, ends)):
-                    self.map.paint(self.map.line(*ends), looks.HALO)
-                    self.map.paint(self.map.line(*ends), looks.ATTACK)
+                self._line(deed.at, self._after.heroes[deed.attack.target].at, looks.ATTACK)
 
     def _token(self, model: Model) -> shapely.Polygon:
         centre, radius = self._seats[model.id]

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 import shapely
 
-from skirmish.dungeon.board import WALL, Grid, column_name, square_named
+from skirmish.dungeon.grid import WALL, Grid, column_name, square_named
 from skirmish.geometry.shapes import Point
 from skirmish.views.pictures.dungeon import looks
 from skirmish.views.pictures.dungeon.maps import Map
@@ -72,6 +72,10 @@ class SquaresMap(Map):
 
     def line(self, one: str, other: str) -> shapely.LineString:
         return shapely.LineString([self.area(one).centroid, self.area(other).centroid])
+
+    def across(self, one: str, other: str) -> shapely.LineString:
+        (x, y), (far_x, far_y) = sorted(map(self._square, (one, other)))
+        return shapely.LineString([self._corner(far_x, far_y), self._corner(x + 1, y + 1)])
 
     def _square(self, space: str) -> tuple[int, int]:
         """A wall has a place too, for a mistake to be marked on."""

@@ -8,6 +8,7 @@ from skirmish.dungeon.rulings import Attack, WeaponAction
 from skirmish.dungeon.things import Condition, Hostile
 from skirmish.dungeon.wounds import STOPS, best, fatal_damage
 from skirmish.views.words.dungeon import rules
+from skirmish.views.words.dungeon.barriers import MOST_NAMED, barred_attack_text, hostiles_barred
 from skirmish.views.words.explanation import Step
 from skirmish.views.words.figures import counted, listed, odds
 
@@ -16,7 +17,9 @@ def attack_steps(position: Position, hostile: Hostile, deed: WeaponAction) -> It
     weapon, attack = hostile.weapon, deed.attack
     if attack is None:
         finding = f"It can attack nobody from {deed.at}, so no dice are rolled."
-        yield Step("Weapon", "no", finding, rules=[rules.WEAPONS[weapon.type]])
+        details = [barred_attack_text(*entry) for entry in deed.barred.items()][:MOST_NAMED]
+        barred = hostiles_barred(position.board, [it for each in deed.barred.values() for it in each.partitions])
+        yield Step("Weapon", "no", finding, details, [rules.WEAPONS[weapon.type], *barred])
         return
     defence, conventions = position.heroes[attack.target].defence, position.conventions
     dice = listed([die.name for die in weapon.dice])

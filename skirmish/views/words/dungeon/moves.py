@@ -1,17 +1,21 @@
 """Why a hostile went where it did: whom it passed over, whom it went for, and by what route."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
-from skirmish.dungeon.board import NO_ROUTE, Grid
+from skirmish.dungeon.board import NO_ROUTE, Partition
+from skirmish.dungeon.grid import Grid
 from skirmish.dungeon.hindrances import PassedOver
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import Movement
 from skirmish.dungeon.things import Hostile
 from skirmish.views.words.dungeon import rules
+from skirmish.views.words.dungeon.barriers import MOST_NAMED, barred_attack_text, barriers_text, hostiles_barred
 from skirmish.views.words.explanation import Rule, Step
-from skirmish.views.words.figures import counted, listed
+from skirmish.views.words.figures import counted, either, listed
 
-MOST_NAMED = 6
+MOST_BARRED = 3  # sentences about doors and thin walls
 
 
 class MoveWords:
@@ -20,6 +24,19 @@ class MoveWords:
         self.allowance = counted(hostile.move * self.plan.moves, "step")
 
     def hero_step(self) -> Step:
+        step, plan = self._hero_step(), self.plan
+        attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
+        ways: dict[tuple[Partition, ...], list[str]] = defaultdict(list)
+        for hero, way in plan.barred.items():
+            if hero not in attacks:
+                ways[tuple(way.partitions)].append(f"{hero} would be {counted(way.steps, 'space')} away")
+        told = [barred_attack_text(*entry) for entry in attacks.items()]
+        told += [f"But for {barriers_text(by)}, {listed(heroes, MOST_NAMED)}." for by, heroes in ways.items()]
+        partitions = [it for some in (*(attack.partitions for attack in attacks.values()), *ways) for it in some]
+        cited = hostiles_barred(self.position.board, partitions)
+        return replace(step, details=[*step.details, *told[:MOST_BARRED]], rules=[*step.rules, *cited])
+
+    def _hero_step(self) -> Step:
         plan, hero = self.plan, self.movement.goes_for
         details = list(self._passed_over())
         cited = [rule for passed in plan.passed_over for rule in self._hindrance_rules(passed)]
@@ -28,7 +45,7 @@ class MoveWords:
             return Step("Hero", "plain", f"It goes for {hero}.", details, [rules.NEAREST, *cited, *self._rule_two()])
         if hero:
             if others := [name for name in plan.options if name != hero]:
-                details.append(f"It could get as near to {_either(others)}, by as few steps.")
+                details.append(f"It could get as near to {either(others, MOST_NAMED)}, by as few steps.")
             finding = f"It can attack nobody, so it heads for {hero}."
             return Step("Hero", "no", finding, details, [*cited, rules.CLOSES_IN])
         finding = "It can attack nobody, and has no route to any hero." if details else "No hero is in action."
@@ -56,10 +73,15 @@ class MoveWords:
         return Step("Move", "plain", finding, details, [rules.FEWEST_STEPS])
 
     def _passed_over(self) -> Iterator[str]:
-        """A sentence for each hero, except that all who are simply too far, or out of sight, share one."""
+        """A sentence for each hero, except that all who are simply too far, out of sight, or cut off share one."""
+        cut_off = [passed.hero for passed in self.plan.passed_over if passed.why == "no_route"]
         alike = [passed.hero for passed in self.plan.passed_over if passed.why in ("too_far", "no_sight")]
         for passed in self.plan.passed_over:
-            if passed.hero not in alike or len(alike) == 1:
+            if passed.hero in cut_off[1:]:
+                continue
+            if passed.hero in cut_off and cut_off[1:]:
+                yield f"{self._how_far(cut_off)}."
+            elif passed.hero not in alike or len(alike) == 1:
                 yield f"{self._how_far([passed.hero])}, {self._hindrance(passed)}."
             elif passed.hero == alike[0]:
                 heroes = listed([f"{hero} ({self._away(hero)})" for hero in alike], MOST_NAMED)
@@ -82,7 +104,7 @@ class MoveWords:
         return f"{names} is nearest, {away}" if is_nearest else f"{names} is {away}"
 
     def _hindrance(self, passed: PassedOver) -> str:
-        hero, spaces = passed.hero, _either(passed.spaces)
+        hero, spaces = passed.hero, either(passed.spaces, MOST_NAMED)
         filled = f"{listed(passed.filled_by, MOST_NAMED)} {'fill' if passed.filled_by[1:] else 'fills'}"
         filled += f" {listed(passed.spaces, MOST_NAMED)}"
         free = f"but the way to {spaces}, where it could attack,"
@@ -120,10 +142,10 @@ class MoveWords:
             joined = list(dict.fromkeys(other for others in plan.joins.values() for other in others))
             verb, whom = ("are", "one of them") if joined[1:] else ("is", "it")
             must = "stays with" if plan.ends == [self.movement.start] else "must join"
-            beside = f"{listed(joined, MOST_NAMED)} {verb} beside {_either(left)}"
+            beside = f"{listed(joined, MOST_NAMED)} {verb} beside {either(left, MOST_NAMED)}"
             return f"{start}; {beside}, so {name} {must} {whom}."
         if len(left) < len(plan.nearest):
-            return f"{start}; {name} is small, and can end beside only {_either(left)}."
+            return f"{start}; {name} is small, and can end beside only {either(left, MOST_NAMED)}."
         could = f"{start}, and it can attack {'either' if len(left) == 2 else 'any of them'}" if left[1:] else start
         if not left[1:] and plan.passed_over:
             could += f"{', but' if plan.distances[left[0]] == NO_ROUTE else ', and'} can be attacked"
@@ -133,8 +155,3 @@ class MoveWords:
         plan = self.plan
         settled = len(plan.options) < len(plan.nearest)
         return [*[rules.BESIDE] * plan.closes, *[rules.JOINS] * bool(plan.joins), *[rules.SETTLES_TIES] * settled]
-
-
-def _either(names: Sequence[str]) -> str:
-    shown = [*names[: MOST_NAMED - 1], f"{len(names) - MOST_NAMED + 1} more"] if names[MOST_NAMED:] else names
-    return f"{', '.join(shown[:-1])} or {shown[-1]}" if shown[1:] else "".join(shown)

@@ -27,6 +27,13 @@ EACH_MOVE_ENDS = Rule("ours", "each of several Moves must end where there is roo
 HALTS = Rule("house", "a Move ends on entering a space beside a hero.")
 GRID_SIGHT = Rule("ours", "a wall blocks sight even at its corner; models do not.")
 
+GRID_PARTITIONS = Rule("ours", "no step or sight line may touch a thin wall or a closed door, even at its end.")
+NAMED_PARTITIONS = Rule("ours", "a thin wall or a closed door stops steps and sight.")
+OPENS_NO_DOORS = Rule("ours", "hostiles open no doors.")
+GRID_STEPS = Rule("ours", "a square is adjacent to the eight round it, but never across the corner of a wall.")
+NAMED_SIGHT = Rule("ours", "a space sees those adjacent to it and those that the board lists; models block nothing.")
+SLAIN = Rule("play", "a hostile that is hurt by as much as its health is slain, and leaves the board.")
+
 LEADER_PICKS_HERO = Rule("book", "the leader chooses among heroes that are tied, or that the weapon can attack.")
 LEADER_PICKS_SPACE = Rule("ours", "the leader chooses among spaces that are tied.")
 BY_DEFAULT = Rule("ours", "unless the leader says otherwise, it takes the first hero and that hero's first space.")

@@ -1,7 +1,7 @@
 """A hostile's whole turn in words: the verdict, and then each decision with the rules that made it."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 
 from skirmish.dungeon.rulings import Movement, Turn, WeaponAction
@@ -16,20 +16,20 @@ from skirmish.views.words.figures import listed
 A_LINE_EACH = 12  # choices; any more share lines
 
 
-def explain_turn(turn: Turn) -> Explanation:
+def explain_turn(turn: Turn, asked: bool = False) -> Explanation:
+    """If the leader is `asked`, the choices are not listed again as flags."""
     position, hostile = turn.working.before, turn.working.before.hostiles[turn.hostile]
     steps, last = [_action_step(turn)], None
     for deed in turn.working.deeds:
         if isinstance(deed, Movement):
             words = MoveWords(position, hostile, deed)
-            steps += [words.hero_step(), words.route_step(), *_choice_of_end(turn, deed)]
+            steps += [words.hero_step(), words.route_step(), *_choice_of_end(turn, deed, asked)]
         else:
             # Straight after Moves, the choice of hero has been listed along with that of the space.
-            steps += [] if isinstance(last, Movement) else _choice_of_hero(turn, deed)
+            steps += [] if isinstance(last, Movement) else _choice_of_hero(turn, deed, asked)
             steps += attack_steps(position, hostile, deed)
         last = deed
-    tone: Tone = "yes" if turn.damage else "no" if turn.attacks and turn.damage == 0 else "plain"
-    return Explanation(_verdict(turn), tone, list(each_rule_once(steps, set())))
+    return Explanation(f"{turn.hostile} {_outcome(turn)}.", _tone(turn), list(each_rule_once(steps, set())))
 
 
 def explain_turns(turns: Iterable[Turn]) -> Iterator[Explanation]:
@@ -52,18 +52,33 @@ def each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
         yield replace(step, rules=fresh)
 
 
-def _verdict(turn: Turn) -> str:
-    went = f"{turn.hostile} {'goes to' if turn.route[1:] else 'stays in'} {turn.route[-1]}"
+def turn_in_brief(turn: Turn, asked: bool = False) -> Step:
+    """All that the players must do on the board, and any choice that is still the leader's."""
+    heroes, deeds = turn.working.after.heroes, turn.working.deeds
+    hit = dict.fromkeys(it.target for it in turn.attacks if it.damage and not heroes[it.target].off_board)
+    wounds = "".join(f"; {name} {condition_text(heroes[name].condition)}" for name in hit)
+    tied = [] if asked else [deed.choices for deed in deeds if deed.choices[1:] and not deed.chosen]
+    choices = f" The leader has {len(tied[0])} choices." if tied else ""
+    return Step(turn.hostile, _tone(turn), f"{turn.action}: {_outcome(turn)}{wounds}.{choices}")
+
+
+def _tone(turn: Turn) -> Tone:
+    return "yes" if turn.damage else "no" if turn.attacks and turn.damage == 0 else "plain"
+
+
+def _outcome(turn: Turn) -> str:
+    """It follows the hostile's name."""
+    went = f"{'goes to' if turn.route[1:] else 'stays in'} {turn.route[-1]}"
     if not turn.attacks:
-        return f"{went} and attacks nobody."
+        return f"{went} and attacks nobody"
     targets = list(dict.fromkeys(attack.target for attack in turn.attacks))
     went += f" and attacks {listed(targets)}"
     if turn.damage is None:
         in_one_row = turn.target and not targets[1:] and _rows(turn) == 1
-        return f"{went}: {to_wound(turn.chances)}." if in_one_row else f"{went}."
+        return f"{went}: {to_wound(turn.chances)}" if in_one_row else went
     out = [name for name in targets if turn.working.after.heroes[name].condition.out]
     felled = f", and {listed(out)} {'are' if out[1:] else 'is'} out of action" if out else ""
-    return f"{went}: {turn.damage or 'no'} damage{felled}."
+    return f"{went}: {turn.damage or 'no'} damage{felled}"
 
 
 def _rows(turn: Turn) -> int:
@@ -88,29 +103,36 @@ def _action_step(turn: Turn) -> Step:
     )
 
 
-def _choice_of_end(turn: Turn, movement: Movement) -> list[Step]:
+def _choice_of_end(turn: Turn, movement: Movement, asked: bool) -> list[Step]:
     heroes = {*movement.plan.options, *(hero for targets in movement.targets.values() for hero in targets)}
     cited = [
         *[rules.LEADER_PICKS_HERO] * (len(heroes) > 1),
         *[rules.LEADER_PICKS_SPACE] * (len(movement.plan.ends) > 1),
     ]
-    return _choices(turn, movement.choices, movement.chosen, cited, rules.BY_DEFAULT)
+    return _choices(turn, movement, asked, cited, rules.BY_DEFAULT)
 
 
-def _choice_of_hero(turn: Turn, deed: WeaponAction) -> list[Step]:
-    return _choices(turn, deed.choices, deed.chosen, [rules.LEADER_PICKS_HERO], rules.KEEPS_TO_ITS_HERO)
+def _choice_of_hero(turn: Turn, deed: WeaponAction, asked: bool) -> list[Step]:
+    return _choices(turn, deed, asked, [rules.LEADER_PICKS_HERO], rules.KEEPS_TO_ITS_HERO)
 
 
-def _choices(turn: Turn, choices: Sequence[str], chosen: bool, cited: list[Rule], default: Rule) -> list[Step]:
+def _choices(turn: Turn, deed: Movement | WeaponAction, asked: bool, cited: list[Rule], default: Rule) -> list[Step]:
+    choices, chosen = deed.choices, deed.chosen
     if len(choices) < 2:
         return []
     typed = [_for_a_shell(f"{turn.hostile}={choice}") for choice in choices]
-    finding = f"The leader {'had' if chosen else 'has'} {len(choices)} legal choices"
-    if len(typed) > A_LINE_EACH:
+    finding = f"The leader {'had' if chosen or asked else 'has'} {len(choices)} legal choices"
+    if asked:
+        finding, details = f"{finding}.", []
+    elif len(typed) > A_LINE_EACH:
         finding, details = f"{finding}, each to follow --choose:", ["  ".join(typed)]
     else:
         finding, details = f"{finding}:", [f"--choose {choice}" for choice in typed]
-    return [Step("Choice", "plain" if chosen else "doubt", finding, details, cited if chosen else [*cited, default])]
+    return [
+        Step(
+            "Choice", "plain" if chosen or asked else "doubt", finding, details, cited if chosen else [*cited, default]
+        )
+    ]
 
 
 def _for_a_shell(text: str) -> str:

@@ -1,0 +1,36 @@
+"""Asking for the leader's choices, between the dice of `--dice ask`."""
+
+import sys
+from contextlib import suppress
+
+from skirmish.cli.prompts import TypedDice
+from skirmish.dungeon.choices import Tie, read_choice
+from skirmish.dungeon.things import RESULTS
+from skirmish.problems import SkirmishError
+from skirmish.views.words.dungeon.questions import options, question
+
+Answer = tuple[str | None, str | None]
+
+
+def ask_the_leader(dice: TypedDice, tie: Tie) -> Answer:
+    """A program that pipes in its dice need not answer: a die, like no answer, leaves the choice to the default."""
+    asking = question(tie)
+    while text := (dice.ask(asking) or "").strip():
+        if answer := _read(tie, text):
+            return answer
+        if not sys.stdin.isatty() and (text.lower() in RESULTS or text.isdecimal()):
+            dice.held = text
+            break
+        asking = f"'{text}' is no legal choice. Type {options(tie)}:"
+    return None, None
+
+
+def _read(tie: Tie, text: str) -> Answer | None:
+    """As it would follow `--choose`, with or without the hostile's id."""
+    for typed in (text, text.removeprefix("--choose").strip().removeprefix(f"{tie.hostile}=")):
+        with suppress(SkirmishError):
+            choice = read_choice(tie.position, typed)
+            (space, *more), (hero, *others) = choice.spaces or [None], choice.heroes or [None]
+            if not (more or others) and tie.allows(space, hero):
+                return space, hero
+    return None
