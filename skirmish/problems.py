@@ -1,9 +1,36 @@
 """What goes wrong with the players' input, and where."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
 from typing import Literal
+
+Level = Literal["error", "warning"]
+Topic = Literal["text", "keys", "ids", "table", "zones", "cases", "limits", "warnings", "spaces"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """A kind of mistake, declared beside the code that finds it. docs/problems.md is generated from these."""
+
+    code: str
+    explanation: str  # in Markdown
+    _: KW_ONLY
+    topic: Topic  # its part of the page
+    wrong: str  # a whole file with this mistake and no other
+    mend: tuple[str, str]  # some text that is in `wrong` once, and what to put in its place
+    level: Level = "error"
+    once_per_name: bool = False  # a wrong name that is used in several places is one mistake
+    saved_as: str = "utf-8"  # the encoding of `wrong`
+
+    @property
+    def mended(self) -> str:
+        return self.wrong.replace(*self.mend)
+
+    @property
+    def as_warning(self) -> "Check":
+        """For a place where the mistake need not stop a ruling."""
+        return replace(self, level="warning")
 
 
 @dataclass(frozen=True)
@@ -13,7 +40,7 @@ class Problem:
     file: str
     line: int
     column: int
-    level: Literal["error", "warning"]
+    level: Level
     code: str
     message: str
     # The file's line, or the part of a long one, and the (start, end) in it of what is wrong.

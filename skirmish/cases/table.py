@@ -10,6 +10,7 @@ from skirmish.cases.matching import Matching
 from skirmish.cases.routes import RouteAnswer, route_answer
 from skirmish.dice import dice_from
 from skirmish.loading import Case
+from skirmish.loading.expectations import EMPTY_EXPECT
 from skirmish.problems import SkirmishError
 from skirmish.table.changes import with_only
 from skirmish.table.measure import measure_all
@@ -78,7 +79,7 @@ class TableAnswer:
             caveats.append(("unused-dice", f"dice left over and not used: {', '.join(found.unused_dice)}"))
         if found.blocked_by and expect.get("blocked_by") == [] and "visible" not in expect:
             why = "the target is hidden, but 'blocked_by' need only include the ids given, so an empty one passes"
-            caveats.append(("empty-expect", f"{why}; to expect a clear line, add 'visible: true'"))
+            caveats.append((EMPTY_EXPECT.code, f"{why}; to expect a clear line, add 'visible: true'"))
         return caveats
 
 

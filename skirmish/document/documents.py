@@ -10,7 +10,7 @@ from skirmish.document import syntax
 from skirmish.document.parser import Mistake, Parsed, parse
 from skirmish.document.source import WINDOWS, Source
 from skirmish.document.tree import Node
-from skirmish.problems import Problem
+from skirmish.problems import Check, Problem
 
 _DIVIDER = re.compile(r"---(?=\s|$)(?<![^\r\n]---)")
 _FORBIDDEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -43,21 +43,39 @@ def read_documents(source: Source) -> list[Document]:
     return [document for document in documents if document.problems or (document.root and not document.root.empty)]
 
 
+ENCODING = Check(
+    "encoding",
+    "The file is not UTF-8 or UTF-16, so it is read as Windows-1252. Any other code page gives wrong letters.",
+    topic="text",
+    level="warning",
+    wrong="name: André  # saved as Windows-1252",
+    mend=("Windows-1252", "UTF-8"),
+    saved_as=WINDOWS,
+)
+
+
 def encoding_warnings(source: Source) -> Iterator[Problem]:
     if source.encoding == WINDOWS and (odd := re.search("[^\0-\x7f]", source.text)) and not _not_text(source):
         message = f"this file is not UTF-8, so it is read as Windows-1252, which makes this '{odd[0]}'"
-        yield replace(
-            _problem(source, Mistake(Node(*odd.span()), "encoding", message, "save it as UTF-8")), level="warning"
-        )
+        yield _problem(source, Mistake(Node(*odd.span()), ENCODING, message, "save it as UTF-8"))
+
+
+NOT_TEXT = Check(
+    "not-text",
+    "The file is a word processor's document, is damaged, or holds a control character.",
+    topic="text",
+    wrong="{\\rtf1\\ansi name: The raid}",
+    mend=("{\\rtf1\\ansi name: The raid}", "name: The raid"),
+)
 
 
 def _not_text(source: Source) -> Mistake | None:
     if source.text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
-        return Mistake(Node(0, 1), "not-text", "this is a word processor's document", "save it as plain text")
+        return Mistake(Node(0, 1), NOT_TEXT, "this is a word processor's document", "save it as plain text")
     if odd := _FORBIDDEN.search(source.text.removesuffix("\x1a")):
         message = "this character is not text"
         advice = "delete it, or save the file again as plain text in UTF-8"
-        return Mistake(Node(*odd.span()), "not-text", message, advice)
+        return Mistake(Node(*odd.span()), NOT_TEXT, message, advice)
     return None
 
 
@@ -74,7 +92,8 @@ def _for_the_parser(text: str) -> str:
 
 
 def _problem(source: Source, mistake: Mistake) -> Problem:
-    return source.problem(mistake.node.start, mistake.node.end, "error", mistake.code, mistake.what, mistake.advice)
+    node, check = mistake.node, mistake.check
+    return source.problem(node.start, node.end, check.level, check.code, mistake.what, mistake.advice)
 
 
 @dataclass
@@ -114,7 +133,7 @@ class _Reader:
                 document.patched_lines.add(problem.line)
                 return outcome
         mistake = syntax.as_reported(source, error)
-        rest = syntax.without_section(source.text, mistake.node.start) if mistake.code == "indentation" else None
+        rest = syntax.without_section(source.text, mistake.node.start) if mistake.check is syntax.INDENTATION else None
         if rest is None or self.budget < 0:
             return Parsed(None, [mistake])
         start, text = rest

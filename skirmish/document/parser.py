@@ -9,7 +9,7 @@ import yaml
 
 from skirmish.document.source import MOST_BYTES
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable, is_merge
-from skirmish.problems import advising
+from skirmish.problems import Check, advising
 
 DEEPEST = 32
 
@@ -23,9 +23,9 @@ Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 class Mistake(Exception):
     """Something wrong at a node."""
 
-    def __init__(self, node: Node, code: str, what: str, advice: str = "") -> None:
+    def __init__(self, node: Node, check: Check, what: str, advice: str = "") -> None:
         super().__init__(advising(what, advice))
-        self.node, self.code, self.what, self.advice = node, code, what, advice
+        self.node, self.check, self.what, self.advice = node, check, what, advice
 
 
 @dataclass
@@ -48,14 +48,66 @@ def parse(text: str, offset: int = 0) -> Parsed:
         return _Builder(_BARE_COLON.sub(" ", text), text, offset).build()
 
 
+TOO_DEEP = Check(
+    "too-deep",
+    "Lists and mappings are nested more than 32 deep.",
+    topic="limits",
+    wrong="note: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]",
+    mend=("[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]", "[]"),
+)
+
+
 def _too_deep(node: Node) -> Mistake:
-    return Mistake(node, "too-deep", f"this is nested more than {DEEPEST} deep", "look for brackets left open")
+    return Mistake(node, TOO_DEEP, f"this is nested more than {DEEPEST} deep", "look for brackets left open")
 
 
 def _one_escape(pair: re.Match[str]) -> str:
     """JSON's two escapes for an emoji as YAML's one, padded to the same length by an escaped NUL."""
     high, low = (int(half, 16) & 0x3FF for half in pair.groups())
     return f"\\U{0x10000 + (high << 10) + low:08x}\\0"
+
+
+MISSING_COLON = Check(
+    "missing-colon",
+    "A key has a colon and a space after it. Inside `{}` a comma ends a value, so text with a comma in it needs "
+    "quotes.",
+    topic="text",
+    wrong="models: {spy: {at: [4, 12], facing east}}",
+    mend=("facing", "facing:"),
+)
+YAML_SYNTAX = Check(
+    "yaml-syntax",
+    "Any other text that is not YAML, such as a lost comma, or a colon in text that has no quotes.",
+    topic="text",
+    wrong="name: Part 2: the raid",
+    mend=("Part 2: the raid", '"Part 2: the raid"'),
+)
+YAML_TAG = Check(
+    "yaml-tag",
+    "A value starts with `!`. No tag runs code, and only YAML's plain ones, such as `!!str`, are passed over.",
+    topic="text",
+    wrong="name: !urgent",
+    mend=("!urgent", '"!urgent"'),
+)
+UNKNOWN_ALIAS = Check(
+    "unknown-alias",
+    "`*name` repeats the value that is marked `&name` earlier in the same scenario.",
+    topic="text",
+    wrong="board: {width: 36, depth: *side}",
+    mend=("36", "&side 36"),
+)
+TOO_LARGE = Check(
+    "too-large",
+    "The file is over 10 MB, or would be with its aliases spelt out.",
+    topic="limits",
+    wrong="note:\n"
+    "  - &a [a long line of text that is repeated over and over, and over and over, and over and over again]\n"
+    "  - &b [*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a]\n"
+    "  - &c [*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b]\n"
+    "  - &d [*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c]\n"
+    "  - [*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d]",
+    mend=("*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d", "*d"),
+)
 
 
 @dataclass
@@ -89,7 +141,7 @@ class _Builder:
         if event.tag not in _HARMLESS_TAGS:
             node = Unreadable(node.start, node.end)
             message = "a tag such as '!name' means nothing in a scenario"
-            self.mistakes.append(Mistake(node, "yaml-tag", message, "delete it, or put the text in quotes"))
+            self.mistakes.append(Mistake(node, YAML_TAG, message, "delete it, or put the text in quotes"))
         if event.anchor is not None:
             self.anchors[event.anchor] = node, node.end - node.start + self.aliased - aliased, self.deepest - depth + 1
         self.deepest = max(self.deepest, deepest)
@@ -124,28 +176,28 @@ class _Builder:
         if event.anchor not in self.anchors:
             message = f"nothing above is marked '&{event.anchor}'"
             advice = "mark the value to repeat, or put this text in quotes"
-            self.mistakes.append(Mistake(here, "unknown-alias", message, advice))
+            self.mistakes.append(Mistake(here, UNKNOWN_ALIAS, message, advice))
             return here
         node, size, height = self.anchors[event.anchor]
         self.descend(here, depth + height - 1)
         self.aliased += size
         if len(self.text) + self.aliased > MOST_BYTES:
-            raise Mistake(here, "too-large", "with its aliases spelt out the file is over 10 MB", "repeat less")
+            raise Mistake(here, TOO_LARGE, "with its aliases spelt out the file is over 10 MB", "repeat less")
         return node.alias_at(here.start, here.end)
 
     def mapping(self, mapping: Mapping, children: list[Node]) -> Node:
         pairs = mapping.pairs
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Scalar):
-                return self.refuse(key, "yaml-syntax", "a key is a word and a colon", "look for a bracket too many")
+                return self.refuse(key, YAML_SYNTAX, "a key is a word and a colon", "look for a bracket too many")
             if value.start == value.end and mapping.flow and not self.has_colon(key):
                 if not _join_decimal(pairs, key):
-                    return self.refuse(key, "missing-colon", *_no_colon(pairs, key))
+                    return self.refuse(key, MISSING_COLON, *_no_colon(pairs, key))
             elif key.text == "<<" and is_merge(key):
                 sources = value.items if isinstance(value, Sequence) else [value]
                 for source in sources:
                     if not isinstance(source, Mapping):
-                        return self.refuse(source, "yaml-syntax", "'<<' takes keys from a mapping, as in '<<: *name'")
+                        return self.refuse(source, YAML_SYNTAX, "'<<' takes keys from a mapping, as in '<<: *name'")
                     mapping.merged += (source,)
                 pairs += [(key, value)] if sources else []
             else:
@@ -156,9 +208,9 @@ class _Builder:
         after = key.end - self.offset
         return self.as_typed[after : after + 80].lstrip().startswith(":")
 
-    def refuse(self, node: Node, code: str, what: str, advice: str = "") -> Unreadable:
+    def refuse(self, node: Node, check: Check, what: str, advice: str = "") -> Unreadable:
         if not isinstance(node, Unreadable):
-            self.mistakes.append(Mistake(node, code, what, advice))
+            self.mistakes.append(Mistake(node, check, what, advice))
         return Unreadable(node.start, node.end)
 
 

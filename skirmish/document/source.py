@@ -7,11 +7,11 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from skirmish.problems import Problem, SkirmishError, advising
+from skirmish.problems import Level, Problem, SkirmishError, advising
 
 MOST_BYTES = 10 * 2**20
 WINDOWS = "cp1252"
@@ -56,9 +56,7 @@ class Source:
         index = bisect_right(self._line_starts, min(offset, len(self.text))) - 1
         return Where(self.name, self.first_line + index, offset - self._line_starts[index] + 1)
 
-    def problem(
-        self, start: int, end: int, level: Literal["error", "warning"], code: str, what: str, advice: str = ""
-    ) -> Problem:
+    def problem(self, start: int, end: int, level: Level, code: str, what: str, advice: str = "") -> Problem:
         first, last = self.line_span(start)
         left, right = (first, last) if last - first < 3 * _EXCERPT else (max(first, start - _EXCERPT), start + _EXCERPT)
         lead = "..." if left > first else ""

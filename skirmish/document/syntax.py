@@ -10,9 +10,10 @@ from dataclasses import dataclass
 
 import yaml
 
-from skirmish.document.parser import Mistake
+from skirmish.document.parser import MISSING_COLON, YAML_SYNTAX, Mistake
 from skirmish.document.source import Source
 from skirmish.document.tree import Node
+from skirmish.problems import Check
 
 _SET_ASIDE = "!unreadable"  # a tag makes the value an Unreadable
 _CLOSERS = {"[": "]", "{": "}"}
@@ -46,9 +47,7 @@ def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
     opened = source.line_span(error.context_mark.index) if error.context_mark else here
     yield from _tabs(source, *here)
     if slashes := _SLASHES.search(source.text, 0, here[1]):
-        mistake = Mistake(
-            Node(*slashes.span()), "yaml-syntax", "a comment starts with '#' here", "use that, or a 'note'"
-        )
+        mistake = Mistake(Node(*slashes.span()), YAML_SYNTAX, "a comment starts with '#' here", "use that, or a 'note'")
         yield Slip(mistake, f"{source.text[: slashes.start()]}# {source.text[slashes.end() :]}")
     if "flow" in (error.context or "") and opened != here:
         above = here = opened  # the lines between are inside its brackets, and need not make sense alone
@@ -59,15 +58,33 @@ def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
             yield Slip(mistake, source.text[:start] + patch + source.text[start + len(line) :])
 
 
+YAML_TAB = Check(
+    "yaml-tab",
+    "YAML is indented with spaces. Tabs may stand anywhere else, and anywhere in JSON.",
+    topic="text",
+    wrong="models:\n\tspy: {at: [4, 12]}",
+    mend=("\t", "  "),
+)
+
+
 def _tabs(source: Source, start: int, end: int) -> Iterator[Slip]:
     if (tab := re.match(r"[ -]*(\t)", source.text[start:end])) is None:
         return
     indents = re.findall(r"(?<![^\r\n])[ \t]+(?=[^\s#])", source.text)
     others = sum("\t" in indent for indent in indents) - 1
     advice = "use spaces" + (f", here and on {others} more" if others > 0 else "")
-    mistake = Mistake(Node(start + tab.start(1), start + tab.end(1)), "yaml-tab", "a tab cannot indent a line", advice)
+    mistake = Mistake(Node(start + tab.start(1), start + tab.end(1)), YAML_TAB, "a tab cannot indent a line", advice)
     # Among spaces, nobody can tell how wide a tab was meant to be.
     yield Slip(mistake, None if " " in "".join(indents) else source.text.replace("\t", " "))
+
+
+UNCLOSED = Check(
+    "unclosed",
+    "A bracket or a quote has no partner.",
+    topic="text",
+    wrong="models: {spy: {at: [4, 12, facing: east}}",
+    mend=("12", "12]"),
+)
 
 
 def _slips_in(line: str, below: str, stop: int) -> Iterator[tuple[int, Mistake, str]]:
@@ -80,27 +97,27 @@ def _slips_in(line: str, below: str, stop: int) -> Iterator[tuple[int, Mistake, 
     if not key and (word := re.match(r"""([^\s:;=\[\]{},"'#]+)([\s:;=]*)""", value)):
         name, rest = word[1][:60], value[word.end() :].partition("#")[0]
         what = "a colon needs a space after it" if ":" in word[2] else f"'{name}' has no colon after it"
-        mistake = Mistake(here, "missing-colon", what, f"write '{name}:{(' ...' if rest else '')}'")
+        mistake = Mistake(here, MISSING_COLON, what, f"write '{name}:{(' ...' if rest else '')}'")
         heads_block = not rest and _indent(below) >= lead
         yield at + word.end(1), mistake, f"{line[:at]}{name}:" + ("" if heads_block else f" {_SET_ASIDE}")
     if unpaired := _unpaired(value):
         if value[unpaired[0]] in _CLOSERS and (_indent(below) > _indent(line) or value.endswith(("[", "{"))):
             return  # the brackets go on over more lines
-        yield at + unpaired[0], Mistake(here, "unclosed", *unpaired[1:]), without_value
+        yield at + unpaired[0], Mistake(here, UNCLOSED, *unpaired[1:]), without_value
     elif value[:1] in ("[", "{") and at < stop <= len(line):
         if colon := re.search(r"(\w+):(?=[\[{])", value):
             message = "a colon needs a space after it"
             yield (
                 at + colon.end(1),
-                Mistake(here, "missing-colon", message, f"write '{colon[1][:60]}: ...'"),
+                Mistake(here, MISSING_COLON, message, f"write '{colon[1][:60]}: ...'"),
                 without_value,
             )
         else:
             message = "a comma or a colon is missing or out of place near here"
-            yield stop, Mistake(here, "yaml-syntax", message, "write {key: value, key: [a, b]}"), without_value
+            yield stop, Mistake(here, YAML_SYNTAX, message, "write {key: value, key: [a, b]}"), without_value
     elif key and value and at <= stop <= len(line):
         message = "this text has a sign in it that YAML reads, such as ': '"
-        yield stop, Mistake(here, "yaml-syntax", message, "put it in quotes, or one key on each line"), without_value
+        yield stop, Mistake(here, YAML_SYNTAX, message, "put it in quotes, or one key on each line"), without_value
 
 
 def _indent(text: str) -> int:
@@ -131,33 +148,42 @@ def _unpaired(value: str) -> tuple[int, str, str] | None:
     return open_at[-1], f"this '{value[open_at[-1]]}' is never closed", f"add its '{_CLOSERS[value[open_at[-1]]]}'"
 
 
+INDENTATION = Check(
+    "indentation",
+    "Keys that belong together start in the same column, further in than the key that they belong to.",
+    topic="text",
+    wrong="models:\nspy: {at: [4, 12]}",
+    mend=("spy", "  spy"),
+)
+
+
 def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
     """What can be said from the parser's complaint alone."""
     stop, said = stops_at(error), f"{error.context} {error.problem}"
     opened = error.context_mark.index if error.context_mark else stop
     here, there = Node(stop, stop + 1), Node(opened, opened + 1)
     if "escape" in said or "hex" in said:
-        return Mistake(here, "yaml-syntax", "a backslash in double quotes starts a code", "use single quotes")
+        return Mistake(here, YAML_SYNTAX, "a backslash in double quotes starts a code", "use single quotes")
     if "quoted scalar" in said:
-        return Mistake(there, "unclosed", "this quote is never closed", "end the text with another")
+        return Mistake(there, UNCLOSED, "this quote is never closed", "end the text with another")
     if "flow" in said and not source.text[stop:].strip():
         last = len(source.text.rstrip())
         return Mistake(
             there if opened < last else Node(last - 1, last),
-            "unclosed",
+            UNCLOSED,
             "the file ends before the brackets are closed",
             "is it cut short?",
         )
     if "flow" in said:
         line = source.where(opened).line
-        return Mistake(here, "yaml-syntax", f"a comma, a colon or a bracket is missing between line {line} and here")
+        return Mistake(here, YAML_SYNTAX, f"a comma, a colon or a bracket is missing between line {line} and here")
     if "simple key" in said:
-        return Mistake(there, "missing-colon", "this line has no colon", "write 'key: value'")
+        return Mistake(there, MISSING_COLON, "this line has no colon", "write 'key: value'")
     if "block" in said or "not allowed" in said or "document start" in said:
         message = "this line does not line up with those above it"
         advice = "indent it as far as the others at its level"
-        return Mistake(Node(*_content(source, stop)), "indentation", message, advice)
-    return Mistake(here, "yaml-syntax", "this sign cannot stand here", "delete it, or put the text in quotes")
+        return Mistake(Node(*_content(source, stop)), INDENTATION, message, advice)
+    return Mistake(here, YAML_SYNTAX, "this sign cannot stand here", "delete it, or put the text in quotes")
 
 
 def without_section(text: str, offset: int) -> tuple[int, str] | None:

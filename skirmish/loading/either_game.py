@@ -13,6 +13,7 @@ from skirmish.loading.report import Report
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.scenario import LoadedScenario, read_table
 from skirmish.loading.values import FORMAT
+from skirmish.problems import Check
 
 AnyScenario = LoadedScenario | LoadedDungeon
 
@@ -46,8 +47,17 @@ def _is_for_hostiles(keys: Collection[str]) -> bool:
     return any(key in keys for key in ("grid", "spaces", "heroes", "hostiles"))
 
 
+NEWER_FORMAT = Check(
+    "newer-format",
+    "The file was written for a later skirmish. Upgrade; change the number only if it is a slip.",
+    topic="keys",
+    wrong="format: 2",
+    mend=("2", "1"),
+)
+
+
 def _check_format(node: Node | None) -> None:
     """Nothing else in a newer file can be judged."""
     if isinstance(node, Scalar) and (found := quantity(node)) and found[0] > FORMAT:
         message = f"this file is in format {found[0]:g}, and this skirmish reads format {FORMAT}"
-        raise Mistake(node, "newer-format", message, "upgrade skirmish")
+        raise Mistake(node, NEWER_FORMAT, message, "upgrade skirmish")

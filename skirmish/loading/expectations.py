@@ -11,13 +11,22 @@ from skirmish.loading.forms import Form, Needs, Reads
 from skirmish.loading.report import Report
 from skirmish.loading.sections import Named
 from skirmish.loading.values import scalar
+from skirmish.problems import Check
+
+EMPTY_EXPECT = Check(
+    "empty-expect",
+    "An `expect` with nothing in it could never fail.",
+    topic="cases",
+    wrong="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: [9, 12], expect: {}}]",
+    mend=("{}", "{visible: true}"),
+)
 
 
 def check_expects_something(case: Form, report: Report) -> None:
     if "expect" in case.origin.pairs and "expect" not in case.origin.broken:
         for label in _hollow(case.key("expect"), case["expect"]):
-            report.error(
-                label, "empty-expect", "this expects nothing", "give it what the ruling should have, or delete it"
+            report.tell(
+                label, EMPTY_EXPECT, "this expects nothing", "give it what the ruling should have, or delete it"
             )
 
 

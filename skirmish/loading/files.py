@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from skirmish.document.documents import Document, encoding_warnings, read_documents
+from skirmish.document.parser import TOO_LARGE
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.tree import Node
 from skirmish.loading.dungeon.loaded import LoadedDungeon
@@ -17,7 +18,7 @@ from skirmish.loading.loaded import Findings
 from skirmish.loading.report import Report
 from skirmish.loading.table.flags import overridden
 from skirmish.loading.table.scenario import LoadedScenario
-from skirmish.problems import Problem, ScenarioError, SkirmishError
+from skirmish.problems import Check, Problem, ScenarioError, SkirmishError
 
 SUFFIXES = (".yaml", ".yml", ".json")
 
@@ -91,13 +92,22 @@ def read_file(path: FilePath, *, thorough: bool = False) -> LoadedFile:
     return read_text(read_bytes(path), os.fspath(path), Path(path).parent, thorough=thorough)
 
 
+EMPTY_FILE = Check(
+    "empty-file",
+    "The file holds nothing but comments and blank lines.",
+    topic="text",
+    wrong="# The raid",
+    mend=("#", "name:"),
+)
+
+
 def read_text(
     content: str | bytes, name: str = "scenario", folder: Path | None = None, *, thorough: bool = False
 ) -> LoadedFile:
     """As `read_file`, for what is already in memory. With a `folder`, the files that it names are looked for."""
     report = Report()
     if len(content) > MOST_BYTES:
-        report.error(Node(0, 0), "too-large", "this file is over 10 MB", "split it, or simplify its terrain")
+        report.tell(Node(0, 0), TOO_LARGE, "this file is over 10 MB", "split it, or simplify its terrain")
         return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
     source = replace(decode(name, content), folder=folder and folder.absolute())
     problems, scenarios = list(encoding_warnings(source)), []
@@ -109,9 +119,7 @@ def read_text(
             if scenario:
                 scenarios.append(replace(scenario, problems=_in_order(found), document=index))
     if not documents:
-        report.error(
-            Node(0, 0), "empty-file", "there is no scenario here", "'skirmish example' writes one to start from"
-        )
+        report.tell(Node(0, 0), EMPTY_FILE, "there is no scenario here", "'skirmish example' writes one to start from")
     return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
 
 

@@ -4,25 +4,24 @@ Reading never stops at a mistake. The value becomes None, the mistake goes into 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cache
 from typing import Any, ClassVar, Self, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler, model_validator
 from pydantic.fields import FieldInfo
-from pydantic_core import CoreSchema, PydanticOmit, core_schema
+from pydantic_core import CoreSchema, core_schema
 
 from skirmish.document.parser import Mistake
-from skirmish.document.spelling import as_key, as_word
-from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
-from skirmish.loading.report import Report, listed, quoted
+from skirmish.document.tree import Mapping, Node, Scalar, Sequence, Unreadable
+from skirmish.loading.keys import Keys, Origin
+from skirmish.loading.report import Report, quoted
+from skirmish.problems import Check
 
 Json = dict[str, Any]
 Handler = core_schema.ValidatorFunctionWrapHandler
 Info = core_schema.ValidationInfo
 
-ANY_KEY = "?"  # in `broken`: a key that nothing resembles, which may have been meant for any that is missing
-_REMARKS = ("note", "$schema")
 _ABSENT = Unreadable(0, 0)
 
 
@@ -32,6 +31,15 @@ def optional(description: str) -> Any:
 
 def required(description: str) -> Any:
     return Field(description=description)
+
+
+WRONG_TYPE = Check(
+    "wrong-type",
+    "The value is not the sort that its key takes.",
+    topic="keys",
+    wrong="models: {spy: {at: [4, 12], health: three}}",
+    mend=("three", "3"),
+)
 
 
 class Needs(Exception):
@@ -47,7 +55,7 @@ class Needs(Exception):
             found = quoted(node.text) if node.text else "nothing"
         key = report.owners.get(node) or (key and key.rstrip("_"))
         subject = quoted(key) if key else "this"
-        report.error(node, "wrong-type", f"{subject} needs {self.what}, but has {found}")
+        report.tell(node, WRONG_TYPE, f"{subject} needs {self.what}, but has {found}")
 
 
 def tell(mistake: Mistake | Needs, report: Report, key: str | None) -> None:
@@ -92,25 +100,6 @@ class Around:
 
     def __get_pydantic_json_schema__(self, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
         return self.schema(handler(schema))
-
-
-@dataclass(slots=True)
-class Origin:
-    """Where a form was read from. `broken` holds the keys whose values are unknown because of a mistake."""
-
-    node: Mapping
-    pairs: dict[str, Pair] = field(default_factory=dict)
-    broken: set[str] = field(default_factory=set)
-    sound: bool = True  # no mistake at any depth
-    repeated: tuple[tuple[str, Node], ...] = ()  # keys that are given again, each with that value
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
-        return core_schema.any_schema()
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
-        raise PydanticOmit
 
 
 class Form(BaseModel):
@@ -183,84 +172,8 @@ class Form(BaseModel):
 
 
 @cache
-def _keys_of(form: type[Form]) -> "_Keys":
-    return _Keys(form)
-
-
-class _Keys:
-    """Matches what was typed to a form's keys."""
-
-    def __init__(self, form: type[Form]) -> None:
-        fields = {name.rstrip("_"): about for name, about in form.model_fields.items() if name != "origin"}
-        self.form, self.names = form, list(fields)
-        self.required = [name for name, about in fields.items() if about.is_required()]
-        self.nested = {name for name, about in fields.items() if any(map(_has_keys, get_args(about.annotation)))}
-        self.within = form.called.split()[-1]
-        self.by_spelling = {spelling: name for name in [*fields, *_REMARKS] for spelling in (name, as_word(name))}
-
-    def word(self, text: str) -> str:
-        return as_key(text, self.within)
-
-    def sort(self, node: Mapping, report: Report) -> Origin:
-        origin, strays = Origin(node), []
-        pairs = origin.pairs
-        for pair in node.entries(self.word):
-            name = self.by_spelling.get(pair[0].text) or self.by_spelling.get(self.word(pair[0].text))
-            if name is None:
-                strays.append(pair)
-            elif name in pairs:
-                report.error(pair[0], "duplicate-key", f"'{name}' is given twice", "keep one of them")
-                origin.broken.add(name)
-                if name not in _REMARKS and not pair[1].empty:
-                    origin.repeated += ((name, pair[1]),)
-            else:
-                pairs[name] = pair
-        for remark in _REMARKS:
-            pairs.pop(remark, None)
-        for key, _ in strays:
-            self.report_stray(origin, key, report)
-        return origin
-
-    def report_stray(self, origin: Origin, key: Scalar, report: Report) -> None:
-        known_slip = self.form.mistaken.get(self.word(key.text))
-        meant = known_slip or report.nearest(key.text, [*self.names, "note"])
-        if (parent := self.left_empty_above(origin, key)) and (not meant or parent in origin.broken):
-            if parent not in origin.broken:
-                report.error(key, "indentation", *indent_it(key.text, parent))
-            origin.broken.add(parent)
-        elif known_slip not in origin.broken:  # as `y` is after `x`, where both were meant for `at`
-            advice = f"did you mean '{meant}'?" if meant else f"its keys are {listed(self.names)}"
-            report.error(key, "unknown-key", f"{self.form.called} has no key {quoted(key.text)}", advice)
-            if meant not in origin.pairs:
-                origin.broken.add(meant or ANY_KEY)
-
-    def left_empty_above(self, origin: Origin, key: Scalar) -> str | None:
-        """The nearest key above this one, if it should have keys under it and has none."""
-        above = [name for name, (known, _) in origin.pairs.items() if known.start < key.start]
-        is_hollow = above and above[-1] in self.nested and origin.pairs[above[-1]][1].empty
-        return above[-1] if is_hollow and not origin.node.flow else None
-
-    def is_needed(self, name: str, origin: Origin) -> bool:
-        """A key that is needed takes `null` for a word, as that may be an id."""
-        either = self.form.either
-        others = (value for key, (_, value) in origin.pairs.items() if key in either)
-        return name in self.required or (name in either and all(value.empty for value in others))
-
-    def check_either(self, origin: Origin, given: list[str], report: Report) -> None:
-        if len(given) == 1:
-            return
-        form, choice = self.form, " or ".join(map(quoted, self.form.either))
-        if given:
-            message = f"{form.called} has {choice}, and not both"
-            report.error(origin.pairs[given[1]][0], "conflicting-keys", message, "keep one")
-        elif origin.broken.isdisjoint((ANY_KEY, *form.either)):
-            report.error(origin.node, "missing-key", f"{form.called} needs {choice}, as in {form.example}")
-        origin.broken.update(form.either)
-
-    def report_missing(self, origin: Origin, missing: list[str], report: Report) -> None:
-        if ANY_KEY not in origin.broken and (untold := [name for name in missing if name not in origin.broken]):
-            needs = " and ".join(map(quoted, untold))
-            report.error(origin.node, "missing-key", f"{self.form.called} needs {needs}, as in {self.form.example}")
+def _keys_of(form: type[Form]) -> Keys:
+    return Keys(form, _has_keys)
 
 
 def choices_of(key: FieldInfo) -> list[str] | None:
@@ -269,10 +182,6 @@ def choices_of(key: FieldInfo) -> list[str] | None:
     return next((reader.schema.get("enum") for reader in readers), None)
 
 
-def _has_keys(annotation: object) -> bool:
-    kind = get_origin(annotation) or annotation
-    return isinstance(kind, type) and issubclass(kind, Form | dict)
-
-
-def indent_it(key: str, parent: str) -> tuple[str, str]:
-    return f"{quoted(key)} seems to belong to {quoted(parent)}", "indent all that does two spaces further than that"
+def _has_keys(key: FieldInfo) -> bool:
+    kinds = (get_origin(kind) or kind for kind in get_args(key.annotation))
+    return any(isinstance(kind, type) and issubclass(kind, Form | dict) for kind in kinds)

@@ -29,8 +29,8 @@ def read_place(changes: Mapping[str, Mapping[str, Any]], shape: type[F], apply: 
     assert form is not None, "a mapping with no required key is always read"
     result = apply(form, report)
     for finding in report.findings:
-        if finding.level == "error":
-            raise PlaceError(*_blame(finding, entries), finding.code, finding.message)
+        if finding.check.level == "error":
+            raise PlaceError(*_blame(finding, entries), finding.check.code, finding.message)
     return result
 
 

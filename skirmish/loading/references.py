@@ -3,7 +3,17 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
+from skirmish.problems import Check
+
 Step = TypeVar("Step", bound=Hashable)
+
+SELF_REFERENCE = Check(
+    "self-reference",
+    "A model cannot target, face, touch or be measured from itself.",
+    topic="ids",
+    wrong="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: spy}]",
+    mend=("to: spy", "to: [9, 12]"),
+)
 
 
 def in_order(
@@ -25,6 +35,16 @@ def in_order(
                 on_loop(chain[chain.index(need) :])
             else:
                 waiting[need] = iter(needs(need))
+
+
+LOOP = Check(
+    "loop",
+    "Pieces or zones are copies of each other, pieces stand on each other, or models are measured from each other, "
+    "with nothing to start from.",
+    topic="ids",
+    wrong="terrain: {hut: {copy: shed, shift: [8, 0]}, shed: {copy: hut}}",
+    mend=("copy: hut", "kind: building, rect: {at: [5, 5], size: [4, 4]}"),
+)
 
 
 def loop_text(names: Iterable[str]) -> str:

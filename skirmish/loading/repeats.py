@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence, Set
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from skirmish.document.source import Source
 from skirmish.document.tree import Node
-from skirmish.problems import advising
+from skirmish.problems import Check, advising
 
 Spot = tuple[float, float] | None
 
-_NAMING_CODES = frozenset({"unknown-id", "lacks-attack", "unknown-space", "unknown-die", "unknown-action"})
 _LINES_LISTED = 6
 
 
@@ -25,8 +24,7 @@ class Misnomer(NamedTuple):
 
 class Finding(NamedTuple):
     node: Node
-    level: Literal["error", "warning"]
-    code: str
+    check: Check
     what: str
     advice: str
     or_in_a_file: str  # another remedy, with a key that a flag or a sheet cannot give
@@ -42,7 +40,7 @@ def each_once(findings: Iterable[Finding], in_use: Set[Node], source: Source) ->
     """`in_use` holds the ids that something names rightly. One that is only ever misnamed may be the slip."""
     alike: dict[object, dict[int, Finding]] = defaultdict(dict)
     for found in findings:
-        same: object = (found.code, found.message, None if found.code in _NAMING_CODES else found.node.start)
+        same: object = (found.check.code, found.message, None if found.check.once_per_name else found.node.start)
         if found.misnomer and found.misnomer.label not in in_use:
             same = found.misnomer
         alike[same][found.node.start] = found  # once, however many aliases lead to it

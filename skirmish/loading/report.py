@@ -9,14 +9,25 @@ from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Unreadable
 from skirmish.loading.repeats import Finding, Misnomer, Spot, each_once
-from skirmish.problems import Problem
+from skirmish.problems import Check, Problem
 
 _COMPARISONS = 100_000  # spent on "did you mean" in one scenario, or thousands of wrong names would take minutes
 _LISTED = 16
 
+UNKNOWN_ID = Check(
+    "unknown-id",
+    "No model, piece, door, zone, objective, profile or attack has this id. In an id, capitals count. A wrong name "
+    "that is used several times is told once, with its other lines. If it resembles an id that nothing names, the "
+    "slip may be in that id: the message points at it if it is a profile or an attack, and otherwise gives its line.",
+    topic="ids",
+    wrong="models: {guard: {at: [9, 12]}, spy: {at: [8, 12], touching: gaurd}}",
+    mend=("gaurd", "guard"),
+    once_per_name=True,
+)
+
 
 class Report:
-    """Every code is a literal at the call that reports it, and docs/problems.md has a section for each."""
+    """`failures` counts the errors, even those that are not told because their cause has been."""
 
     def __init__(self) -> None:
         self.findings: list[Finding] = []
@@ -27,23 +38,23 @@ class Report:
         self._comparisons = 0
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
-    def error(
-        self, node: Node, code: str, what: str, advice: str = "", *, spot: Spot = None, or_in_a_file: str = ""
+    def tell(
+        self, node: Node, check: Check, what: str, advice: str = "", *, spot: Spot = None, or_in_a_file: str = ""
     ) -> None:
-        self.failures += 1
-        if not isinstance(node, Unreadable):
-            self.findings.append(Finding(node, "error", code, what, advice, or_in_a_file, spot))
-
-    def warning(self, node: Node, code: str, what: str, advice: str = "", *, spot: Spot = None) -> None:
-        self.findings.append(Finding(node, "warning", code, what, advice, "", spot))
+        if check.level == "error":
+            self.failures += 1
+            if isinstance(node, Unreadable):
+                return
+        self.findings.append(Finding(node, check, what, advice, or_in_a_file, spot))
 
     def add(self, mistake: Mistake) -> None:
-        self.error(mistake.node, mistake.code, mistake.what, mistake.advice)
+        self.tell(mistake.node, mistake.check, mistake.what, mistake.advice)
 
     def problems(self, source: Source, *, in_a_file: bool = True) -> list[Problem]:
         def located(it: Finding) -> Problem:
             advice = f"{it.advice}, or {it.or_in_a_file}" if in_a_file and it.or_in_a_file else it.advice
-            return replace(source.problem(it.node.start, it.node.end, it.level, it.code, it.what, advice), spot=it.spot)
+            problem = source.problem(it.node.start, it.node.end, it.check.level, it.check.code, it.what, advice)
+            return replace(problem, spot=it.spot)
 
         return list(map(located, each_once(self.findings, self._in_use, source)))
 
@@ -78,7 +89,7 @@ class Report:
         self, node: Node, name: str, ids: Mapping[str, Node], what: str, advice: str, *, needs_use: bool = False
     ) -> None:
         """A name that is not among these ids, each of which comes with where it is given."""
-        self.error(node, "unknown-id", what, advice)
+        self.tell(node, UNKNOWN_ID, what, advice)
         if (near := self.nearest(name, ids)) and not isinstance(node, Unreadable):
             misnomer = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
             self.findings[-1] = self.findings[-1]._replace(misnomer=misnomer)

@@ -8,9 +8,12 @@ from pydantic import GetCoreSchemaHandler, GetJsonSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
 from skirmish.document.spelling import as_id, as_word
+from skirmish.document.syntax import INDENTATION
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
-from skirmish.loading.forms import ANY_KEY, Around, Form, Handler, Info, Json, Needs, indent_it
+from skirmish.loading.forms import Around, Form, Handler, Info, Json, Needs
+from skirmish.loading.keys import ANY_KEY, indent_it
 from skirmish.loading.report import Report, quoted
+from skirmish.problems import Check
 
 T = TypeVar("T")
 
@@ -56,9 +59,33 @@ def _regrouped(pairs: list[Pair], shape: type[Form], report: Report) -> list[Pai
         if not (stray and kept):
             kept.append((key, value))
         elif not isinstance(kept[-1][1], Unreadable):
-            report.error(key, "indentation", *indent_it(key.text, kept[-1][0].text))
+            report.tell(key, INDENTATION, *indent_it(key.text, kept[-1][0].text))
             kept[-1] = kept[-1][0], Unreadable(value.start, value.end)
     return kept
+
+
+DUPLICATE_ID = Check(
+    "duplicate-id",
+    "Terrain, openings, models and objectives share one set of ids. Attacks, profiles and zones each have their own.",
+    topic="ids",
+    wrong="models: {spy: {at: [4, 12]}, spy: {at: [9, 12]}}",
+    mend=(", spy", ", guard"),
+)
+BAD_ID = Check(
+    "bad-id",
+    "An id is any text but `note`, and cannot be empty.",
+    topic="ids",
+    wrong="models: {note: {at: [4, 12]}}",
+    mend=("note", "letter"),
+)
+UNUSED = Check(
+    "unused",
+    "Nothing names this profile or attack.",
+    topic="warnings",
+    level="warning",
+    wrong="profiles: {minion: {base: 32}}\nmodels: {guard: {at: [9, 12]}}",
+    mend=("12]", "12], profile: minion"),
+)
 
 
 def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[Node], list[Node]]:
@@ -71,9 +98,9 @@ def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[N
             continue
         if name.lower() == "note" or not name:
             why = "'note' is kept for remarks, so it is no id" if name else "an id cannot be empty"
-            report.error(key, "bad-id", why, "choose another")
+            report.tell(key, BAD_ID, why, "choose another")
         elif name in ids:
-            report.error(key, "duplicate-id", f"{quoted(name)} is here twice", "rename one, or merge the two")
+            report.tell(key, DUPLICATE_ID, f"{quoted(name)} is here twice", "rename one, or merge the two")
         else:
             ids[name] = key
             values.append(value)

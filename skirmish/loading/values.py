@@ -10,6 +10,7 @@ from skirmish.document.tree import Node, Scalar, Sequence
 from skirmish.loading.forms import Json, Needs, Reads, tell
 from skirmish.loading.numbers import quantity
 from skirmish.loading.report import Report, quoted
+from skirmish.problems import Check
 
 T = TypeVar("T")
 Reader = Callable[[Node, Report], T]
@@ -46,6 +47,24 @@ def read_boolean(node: Node, report: Report) -> bool:
     return value
 
 
+OUT_OF_RANGE = Check(
+    "out-of-range",
+    "A size is 0 or less, a length is negative, or a number is outside what its key allows.",
+    topic="keys",
+    wrong="models: {spy: {at: [4, 12], base: -32}}",
+    mend=("-32", "32"),
+)
+TOO_MANY = Check(
+    "too-many",
+    "There are too many models, vertices or dice.",
+    topic="limits",
+    wrong="attacks: {fist: {type: melee, strike: 7}}\n"
+    "models: {spy: {at: [4, 12], attacks: [fist]}, guard: {at: [5, 12]}}\n"
+    "cases: [{from: spy, to: guard, attack: fist, strike_dice: 21}]",
+    mend=("21", "2"),
+)
+
+
 def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
     def read(node: Node, report: Report) -> int:
         text = scalar(node, "a whole number")
@@ -56,10 +75,19 @@ def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
         value = int(text.text) if text.text.isdecimal() else int(found[0])
         if not least <= value <= most:
             bound = f"least is {least:,}" if value < least else f"most is {most:,}"
-            raise Mistake(node, "out-of-range", f"{quoted(text.text)} is out of range", f"the {bound}")
+            raise Mistake(node, OUT_OF_RANGE, f"{quoted(text.text)} is out of range", f"the {bound}")
         return value
 
     return Reads(read, {"type": "integer", "minimum": least, "maximum": most})
+
+
+UNKNOWN_WORD = Check(
+    "unknown-word",
+    "The value is not one of the words that its key takes.",
+    topic="keys",
+    wrong="terrain: {hut: {kind: biulding, rect: {at: [5, 5], size: [4, 4]}}}",
+    mend=("biulding", "building"),
+)
 
 
 def one_of(
@@ -73,7 +101,7 @@ def one_of(
         if (word := as_word(text)) in by_word:
             return by_word[word]
         offer = (advice or {}).get(word) or report.offer((mistaken or {}).get(word, text), by_word.values())
-        raise Mistake(node, "unknown-word", f"{quoted(text)} is no {what}", offer)
+        raise Mistake(node, UNKNOWN_WORD, f"{quoted(text)} is no {what}", offer)
 
     return Reads(read, {"enum": list(by_word.values())})
 

@@ -1,37 +1,59 @@
-"""docs/problems.md is the catalogue of codes: its examples are run, and it must list exactly those in the source."""
+"""Each check's examples are run, and docs/problems.md is held to what they give."""
 
 import ast
-import re
+from collections import Counter
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
-from skirmish.loading import read_text
-from skirmish.views.problems import problem_lines
+import skirmish
+from manual.mistakes import HEADINGS, PAGE, declared_checks, page, problems_in
+from skirmish.problems import Topic
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs" / "problems.md").read_text(encoding="utf-8")
-SECTIONS = dict(re.findall(r"^### `(\S+)`\n(.*?)(?=^##|\Z)", PAGE, re.MULTILINE | re.DOTALL))
-
-
-def codes_in_the_source():
-    for path in [*ROOT.glob("skirmish/document/**/*.py"), *ROOT.glob("skirmish/loading/**/*.py")]:
-        calls = (node for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))) if isinstance(node, ast.Call))
-        for call in calls:
-            reports = ast.unparse(call.func).split(".")[-1] in ("Mistake", "error", "warning", "refuse")
-            if reports and isinstance(call.args[1], ast.Constant):
-                yield call.args[1].value
+CHECKS = declared_checks()
+each_check = pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.code)
 
 
-def test_the_page_has_every_code_and_no_other():
-    assert set(SECTIONS) == set(codes_in_the_source())
+@pytest.fixture(scope="module")
+def source():
+    """Every node of the package's syntax."""
+    paths = Path(skirmish.__file__).parent.rglob("*.py")
+    return [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
 
 
-@pytest.mark.parametrize("code", SECTIONS)
-def test_the_wrong_example_says_what_the_page_shows_and_the_mended_one_nothing(code):
-    (fence, wrong), (_, said), (_, mended) = re.findall(r"^```(.*?)\n(.*?)^```$", SECTIONS[code], re.M | re.S)
-    encoding = fence.removeprefix("yaml wrong").strip() or "utf-8"
-    (problem,) = read_text(wrong.encode(encoding), "raid.yaml", ROOT / "docs", thorough=True).problems
-    assert problem.code == code
-    assert problem_lines(problem) == said.splitlines()
-    assert read_text(mended, folder=ROOT / "docs", thorough=True).problems == ()
+def is_a_declaration(node):
+    return isinstance(node, ast.Call) and getattr(node.func, "id", None) == "Check"
+
+
+@each_check
+def test_the_wrong_example_has_its_own_problem_and_no_other(check):
+    assert [(it.code, it.level) for it in problems_in(check.wrong, check.saved_as)] == [(check.code, check.level)]
+
+
+@each_check
+def test_one_replacement_mends_it(check):
+    assert check.wrong.count(check.mend[0]) == 1
+    assert [str(problem) for problem in problems_in(check.mended)] == []
+
+
+def test_no_code_is_declared_twice(source):
+    codes = Counter(node.args[0].value for node in source if is_a_declaration(node))
+    assert [code for code, times in codes.items() if times > 1] == []
+
+
+def test_every_check_is_used(source):
+    names = {node.targets[0].id for node in source if isinstance(node, ast.Assign) and is_a_declaration(node.value)}
+    assert (
+        names - {node.id for node in source if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)} == set()
+    )
+
+
+def test_every_check_has_a_place_on_the_page(source):
+    declared = {node.args[0].value for node in source if is_a_declaration(node)}
+    assert declared == {check.code for check in CHECKS}, "a check is a constant of a module in document/ or loading/"
+    assert set(HEADINGS) == set(get_args(Topic))
+
+
+def test_the_page_is_current():
+    assert PAGE.read_text(encoding="utf-8") == page(), "docs/problems.md is out of date; run `make docs`"

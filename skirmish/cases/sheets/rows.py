@@ -19,6 +19,8 @@ from skirmish.document.spelling import as_id, as_word
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
 from skirmish.loading import LoadedScenario
 from skirmish.loading.either_game import read_scenario
+from skirmish.loading.forms import WRONG_TYPE
+from skirmish.loading.keys import MISSING_KEY, UNKNOWN_KEY
 from skirmish.loading.report import Report
 
 _PLAIN = re.compile(r"[\d.]+").fullmatch
@@ -45,7 +47,7 @@ def cases_on(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
     loaded = read_scenario(sheet.source, Mapping(0, 0, [*kept, (Scalar(0, 0, "cases"), cases)]), report)
     assert isinstance(loaded, LoadedScenario), "it was read once already"
     # The scenario has no errors of its own, and its warnings have been told.
-    report.findings = [it for it in report.findings if it.level == "error" or isinstance(it.node, Value)]
+    report.findings = [it for it in report.findings if it.check.level == "error" or isinstance(it.node, Value)]
     return replace(loaded, table=scenario.table, problems=tuple(report.problems(sheet.source, in_a_file=False)))
 
 
@@ -67,7 +69,7 @@ class _Rows:
         start, end = row[0].start, row[-1].end
         if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
             advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
-            raise Mistake(Node(*stray[:2]), "unknown-key", "this row has more cells than there are headings", advice)
+            raise Mistake(Node(*stray[:2]), UNKNOWN_KEY, "this row has more cells than there are headings", advice)
         values = {
             name: self._value(name, row[place])
             for name, (place, _) in self.sheet.columns.items()
@@ -75,7 +77,7 @@ class _Rows:
         }
         if missing := [name for name in ("from", "to") if name not in values]:
             advice = "fill it in, or if the row is a remark, put it in one cell that starts with #"
-            raise Mistake(Node(start, end), "missing-key", f"this row has nothing under '{missing[0]}'", advice)
+            raise Mistake(Node(start, end), MISSING_KEY, f"this row has nothing under '{missing[0]}'", advice)
         asking = [self._pair(name, values[name]) for name in words.ASKING if name in values]
         expect = [self._pair(name, value) for name, value in values.items() if name in words.EXPECTING]
         place = [(values[who], Mapping(start, end, keys)) for who in ("from", "to") if (keys := _placing(who, values))]
@@ -116,7 +118,7 @@ class _Rows:
             node = _listing(value, [value.text])
         elif name == "line" and not value.empty:
             if len(numbers := _NUMBER.findall(value.text)) != 4:
-                raise Mistake(value, "wrong-type", "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
+                raise Mistake(value, WRONG_TYPE, "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
             node = Sequence(value.start, value.end, [_listing(value, numbers[:2]), _listing(value, numbers[2:])])
         elif name == "line_heights" and not value.empty:
             node = _listing(value, _NUMBER.findall(value.text))
@@ -148,7 +150,7 @@ def _placing(who: str, values: dict[str, Value]) -> list[Pair]:
         start, end = min(x.start, y.start), max(x.end, y.end)
         return [(Scalar(start, end, "at"), Sequence(start, end, [x, y])), *keys]
     if alone := x or y:
-        raise Mistake(alone, "missing-key", f"to move a model, give both '{who}_x' and '{who}_y'")
+        raise Mistake(alone, MISSING_KEY, f"to move a model, give both '{who}_x' and '{who}_y'")
     return keys
 
 

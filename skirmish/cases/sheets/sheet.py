@@ -6,18 +6,19 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from skirmish.cases.results import Suite
 from skirmish.cases.sheets import words
 from skirmish.cases.sheets.cells import SEPARATORS, Cell, Row, rows_of
 from skirmish.cases.sheets.workbooks import WORKBOOKS, tabs_as_csv
-from skirmish.document.documents import encoding_warnings
+from skirmish.document.documents import NOT_TEXT, encoding_warnings
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.spelling import as_word
-from skirmish.loading.numbers import DEGREES, INCHES_IN
+from skirmish.loading.keys import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
+from skirmish.loading.numbers import DEGREES, INCHES_IN, UNKNOWN_UNIT
 from skirmish.loading.report import listed, quoted
-from skirmish.problems import Problem, SkirmishError
+from skirmish.problems import Check, Problem, SkirmishError
 from skirmish.table.things import COVERS
 
 ROWS_ABOVE = 200  # the most that a title and its notes may take
@@ -92,24 +93,22 @@ class _Reader:
         self.source = source
         self.problems = list(encoding_warnings(source))
 
-    def tell(
-        self, cell: Cell, code: str, what: str, advice: str = "", level: Literal["error", "warning"] = "error"
-    ) -> None:
-        self.problems.append(self.source.problem(cell.start, cell.end, level, code, what, advice))
+    def tell(self, cell: Cell, check: Check, what: str, advice: str = "") -> None:
+        self.problems.append(self.source.problem(cell.start, cell.end, check.level, check.code, what, advice))
 
     def read(self) -> Sheet | None:
         text = self.source.text.removesuffix("\x1a")
         if (odd := text.find("\0")) >= 0:
-            self.tell(Cell(odd, odd + 1, ""), "not-text", "this is not text", "save the sheet again as CSV in UTF-8")
+            self.tell(Cell(odd, odd + 1, ""), NOT_TEXT, "this is not text", "save the sheet again as CSV in UTF-8")
             return None
         separator, headings = _find_headings(text)
         columns = self.columns(headings)
         if "to" not in columns and (route := next(filter(_asks_for_routes, headings), None)):
-            self.tell(route, "unknown-key", *_NO_ROUTES)
+            self.tell(route, UNKNOWN_KEY, *_NO_ROUTES)
             return None
         if missing := [name for name in ("from", "to") if name not in columns]:
             needs = f"a sheet needs a row of headings with {' and '.join(map(quoted, missing))} in it"
-            self.tell(headings[0], "missing-key", f"{needs}, above its cases, as in: from,to,visible")
+            self.tell(headings[0], MISSING_KEY, f"{needs}, above its cases, as in: from,to,visible")
             return None
         below = islice(rows_of(text, separator, headings[0].start), 1, None)
         sheet = Sheet(
@@ -125,9 +124,9 @@ class _Reader:
             if name is None:
                 continue
             if name in columns:
-                self.tell(cell, "duplicate-key", f"there are two columns '{name}'", "keep one of them")
+                self.tell(cell, DUPLICATE_KEY, f"there are two columns '{name}'", "keep one of them")
             if name in words.NUMBERS and unit and unit not in _units_for(name):
-                self.tell(cell, "unknown-unit", f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading")
+                self.tell(cell, UNKNOWN_UNIT, f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading")
             columns[name] = Column(place, unit if name in words.LENGTHS or unit == "%" else "")
         return columns
 
@@ -139,19 +138,17 @@ class _Reader:
             cells, name = list(sheet.cells_in(place)), quoted(heading.text)
             keep = "to keep it as a remark, start its heading with #"
             if _asks_for_routes(heading):
-                self.tell(
-                    heading, "unknown-key", f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1], "warning"
-                )
+                self.tell(heading, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1])
             elif meant := _meant(heading.text, sheet):
-                self.tell(heading, "unknown-key", f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
+                self.tell(heading, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
             elif cells and all(_is_a_ruling(cell.text) for cell in cells) and (heading.text or place):
                 what = f"the column {name}" if heading.text else "this column, which has no heading,"
                 advice = f"head it with one of {', '.join(words.EXPECTING[:7])}; or {keep}"
-                self.tell(heading, "unknown-key", f"{what} seems to hold rulings, but cannot be checked", advice)
+                self.tell(heading, UNKNOWN_KEY, f"{what} seems to hold rulings, but cannot be checked", advice)
             elif heading.text:
-                self.tell(heading, "unknown-key", f"the column {name} is not checked", keep, "warning")
+                self.tell(heading, UNKNOWN_KEY.as_warning, f"the column {name} is not checked", keep)
             elif cells:
-                self.tell(cells[0], "unknown-key", "this column has no heading, so it is not checked", "warning")
+                self.tell(cells[0], UNKNOWN_KEY, "this column has no heading, so it is not checked", "warning")
 
 
 def _find_headings(text: str) -> tuple[str, Row]:

@@ -11,8 +11,12 @@ from skirmish.dungeon.named_spaces import NamedSpaces, SightLine
 from skirmish.loading.dungeon.forms import DungeonForm, SightLineForm
 from skirmish.loading.dungeon.grids import read_grid
 from skirmish.loading.dungeon.limits import MOST_LINKS, MOST_SPACES
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.references import SELF_REFERENCE
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import is_whole, known_ids, section
+from skirmish.loading.values import TOO_MANY
+from skirmish.problems import Check
 
 
 def read_board(source: Source, form: DungeonForm, report: Report) -> Board | None:
@@ -22,7 +26,7 @@ def read_board(source: Source, form: DungeonForm, report: Report) -> Board | Non
         for key in ("spaces", "sees"):
             if form[key]:
                 message = f"a grid says what is adjacent and what is seen, so it takes no '{key}'"
-                report.error(form.key(key), "conflicting-keys", message, "keep one of the two")
+                report.tell(form.key(key), CONFLICTING_KEYS, message, "keep one of the two")
                 return None
         return read_grid(source, form.key("grid"), form.node("grid"), report)
     if form.spaces:
@@ -30,7 +34,7 @@ def read_board(source: Source, form: DungeonForm, report: Report) -> Board | Non
     if is_whole(form, "grid", "spaces"):
         message = "heroes and hostiles need a board"
         advice = f"add a 'grid', or named spaces as in {form.example}"
-        report.error(next(iter(written.values()))[0] if written else form.origin.node, "missing-key", message, advice)
+        report.tell(next(iter(written.values()))[0] if written else form.origin.node, MISSING_KEY, message, advice)
     return None
 
 
@@ -46,7 +50,7 @@ def _named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None:
     links = sum(len(others or ()) for others in [*spaces.values(), *sees.values()])
     if len(mentions) > MOST_SPACES or links > MOST_LINKS:
         message = f"a board has at most {MOST_SPACES:,} spaces, and {MOST_LINKS:,} links and lines of sight"
-        report.error(form.key("spaces"), "too-many", message, "split it")
+        report.tell(form.key("spaces"), TOO_MANY, message, "split it")
         return None
     _warn_of_twins(mentions, report)
     linked = {
@@ -69,8 +73,18 @@ def _sight_lines(form: DungeonForm, known: Mapping[str, object], report: Report)
 
 def _is_another(name: str, other: Scalar, key: str, report: Report) -> bool:
     if other.text == name:
-        report.error(other, "self-reference", f"{quoted(name)} cannot name itself in '{key}'", "name another")
+        report.tell(other, SELF_REFERENCE, f"{quoted(name)} cannot name itself in '{key}'", "name another")
     return other.text != name
+
+
+SIMILAR_SPACES = Check(
+    "similar-spaces",
+    "Naming a space under `spaces` is what makes it, so two spellings make two spaces.",
+    topic="spaces",
+    level="warning",
+    wrong="spaces: {hall: [back yard], Back-yard: [gate]}",
+    mend=("Back-yard", "back yard"),
+)
 
 
 def _warn_of_twins(mentions: Mapping[str, Scalar], report: Report) -> None:
@@ -79,13 +93,32 @@ def _warn_of_twins(mentions: Mapping[str, Scalar], report: Report) -> None:
     for name, node in mentions.items():
         if (twin := first.setdefault(as_word(name), name)) != name:
             message = f"{quoted(name)} and {quoted(twin)} are two different spaces"
-            report.warning(node, "similar-spaces", message, "if they are one, spell them alike")
+            report.tell(node, SIMILAR_SPACES, message, "if they are one, spell them alike")
+
+
+UNKNOWN_SPACE = Check(
+    "unknown-space",
+    "A square is off the grid, or a name is not under `spaces`.",
+    topic="spaces",
+    wrong="spaces: {hall: [stair]}\nheroes: {hunter: {at: stairs, defence: d8}}",
+    mend=("stairs", "stair"),
+    once_per_name=True,
+)
 
 
 def _is_known(node: Scalar, name: str, spaces: Mapping[str, object], report: Report) -> bool:
     if name not in spaces:
-        report.error(node, "unknown-space", f"there is no space {quoted(name)}", report.offer(name, spaces))
+        report.tell(node, UNKNOWN_SPACE, f"there is no space {quoted(name)}", report.offer(name, spaces))
     return name in spaces
+
+
+IN_WALL = Check(
+    "in-wall",
+    "A model, or an expected route, is on a wall square.",
+    topic="spaces",
+    wrong="grid: [.##.]\nheroes: {hunter: {at: b1, defence: d8}}",
+    mend=("b1", "a1"),
+)
 
 
 def space_named(board: Board | None, node: Scalar, report: Report) -> str | None:
@@ -99,7 +132,7 @@ def space_named(board: Board | None, node: Scalar, report: Report) -> str | None
     if name in board.spaces:
         return name
     if board.is_wall(name):
-        report.error(node, "in-wall", f"{name} is a wall", "choose a floor square, counting from a1 at the top left")
+        report.tell(node, IN_WALL, f"{name} is a wall", "choose a floor square, counting from a1 at the top left")
     else:
-        report.error(node, "unknown-space", f"there is no square {quoted(node.text)}", f"they run from {board.extent}")
+        report.tell(node, UNKNOWN_SPACE, f"there is no square {quoted(node.text)}", f"they run from {board.extent}")
     return None

@@ -12,6 +12,7 @@ from skirmish.loading.dungeon.boards import space_named
 from skirmish.loading.dungeon.forms import OddsForm, TurnCaseForm
 from skirmish.loading.dungeon.roster import Roster, find_action
 from skirmish.loading.expectations import check_expects_something
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import plain, section
 
@@ -54,7 +55,7 @@ class CaseReader:
         hostile = found if isinstance(found, Hostile) and report.failures == failures else None
         action = self._action(form, hostile) if hostile else None
         if form.dice is not None and form.seed is not None:
-            report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
+            report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
         doors = section(form, "doors")
         for door, label in doors.ids.items():
             report.knows(label, door, self.door_ids, "door")
@@ -76,10 +77,10 @@ class CaseReader:
             return None
         if not hostile.behaviour:
             message = f"{quoted(hostile.id)} has no 'behaviour', so the case needs an 'action', such as advance"
-            self.report.error(form.origin.node, "missing-key", message)
+            self.report.tell(form.origin.node, MISSING_KEY, message)
         elif form.dice is None and form.seed is None and only_action(hostile) is None:
             message = "this case needs an 'action', or else 'dice' that begin with the behaviour roll"
-            self.report.error(form.origin.node, "missing-key", message)
+            self.report.tell(form.origin.node, MISSING_KEY, message)
         return None
 
     def _expected(self, form: OddsForm, hostile: Hostile | None) -> dict[str, Any]:

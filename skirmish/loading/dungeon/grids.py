@@ -11,6 +11,8 @@ from skirmish.dungeon.grid import FLOOR, WALL, Grid, square_name
 from skirmish.loading.dungeon.limits import MOST_SPACES
 from skirmish.loading.forms import Needs
 from skirmish.loading.report import Report, quoted
+from skirmish.loading.values import TOO_MANY
+from skirmish.problems import Check
 
 _ELLIPSIS = "…"  # what a phone makes of three full stops
 _STRANGER = re.compile(f"[^{FLOOR}{WALL}{_ELLIPSIS}]")
@@ -50,6 +52,16 @@ def read_grid(source: Source, key: Node, node: Node, report: Report) -> Grid | N
     return Grid([row.squares for row in rows]) if report.failures == failures else None
 
 
+GRID_LAYOUT = Check(
+    "grid-layout",
+    "A grid's rows go under `grid: |`. Without the bar YAML runs them together, and takes a row that begins with a "
+    "wall for a comment. So it does with such a row that is indented too little.",
+    topic="spaces",
+    wrong="grid:\n  #..#",
+    mend=("grid:", "grid: |"),
+)
+
+
 def _rows(source: Source, key: Node, node: Node) -> list[_Row]:
     if isinstance(node, Sequence):
         rows = [_listed_row(item) for item in node.items]
@@ -59,13 +71,13 @@ def _rows(source: Source, key: Node, node: Node) -> list[_Row]:
         rows = _block_rows(source, node)
     elif node.style == ">" or (not node.style and (node.empty or LINE_END.search(source.text, key.end, node.end))):
         # YAML would run these rows together, and drop any that begins with a wall as a comment.
-        raise Mistake(key, "grid-layout", "without a '|' the rows are not kept apart", _USE_A_BLOCK)
+        raise Mistake(key, GRID_LAYOUT, "without a '|' the rows are not kept apart", _USE_A_BLOCK)
     else:
         rows = [_Row(line.strip(), node) for line in node.text.strip().splitlines()]
     if not any(row.text for row in rows):
-        raise Mistake(key, "grid-layout", "this grid has no squares", _USE_A_BLOCK)
+        raise Mistake(key, GRID_LAYOUT, "this grid has no squares", _USE_A_BLOCK)
     if (count := sum(len(row.squares) or 1 for row in rows)) > MOST_SPACES:
-        raise Mistake(key, "too-many", f"a grid has at most {MOST_SPACES:,} squares, and this has {count:,}", "crop it")
+        raise Mistake(key, TOO_MANY, f"a grid has at most {MOST_SPACES:,} squares, and this has {count:,}", "crop it")
     return rows
 
 
@@ -73,7 +85,7 @@ def _listed_row(item: Node) -> _Row:
     if not isinstance(item, Scalar):
         raise Needs(item, "a row of . and # for each entry")
     if item.empty:
-        raise Mistake(item, "grid-layout", "this row is empty, as a # starts a comment", "put each row in quotes")
+        raise Mistake(item, GRID_LAYOUT, "this row is empty, as a # starts a comment", "put each row in quotes")
     return _Row(item.text.strip(), item)
 
 
@@ -84,6 +96,15 @@ def _block_rows(source: Source, node: Scalar) -> list[_Row]:
     if len(written) != len(lines):
         return [_Row(line, node) for line in lines]
     return [_Row(line, Node(at.end() - len(line), at.end()), True) for line, at in zip(lines, written, strict=True)]
+
+
+GRID_CHARACTER = Check(
+    "grid-character",
+    "A grid holds only `.` for floor and `#` for wall.",
+    topic="spaces",
+    wrong="grid: [.XX.]",
+    mend=("XX", "##"),
+)
 
 
 def _check_characters(rows: list[_Row], report: Report) -> None:
@@ -101,7 +122,16 @@ def _check_characters(rows: list[_Row], report: Report) -> None:
             more = ", and place models with 'at'" if sign.isalnum() or sign == "@" else more
             message = f"{what} at {square} is no square"
             advice = f"use {FLOOR} for floor and {WALL} for wall{more}"
-            report.error(Node(start, start + 1) if row.located else row.node, "grid-character", message, advice)
+            report.tell(Node(start, start + 1) if row.located else row.node, GRID_CHARACTER, message, advice)
+
+
+RAGGED_GRID = Check(
+    "ragged-grid",
+    "Every row has the same number of squares.",
+    topic="spaces",
+    wrong="grid: [...., .##]",
+    mend=(".##", ".##."),
+)
 
 
 def _check_widths(rows: list[_Row], report: Report) -> None:
@@ -110,7 +140,7 @@ def _check_widths(rows: list[_Row], report: Report) -> None:
     for number, row in enumerate(rows, 1):
         if (width := len(row.squares)) != usual:
             message = f"row {number} is {width} wide, and row {model} is {usual}"
-            report.error(row.node, "ragged-grid", message, f"fill the shorter with {WALL} or {FLOOR}")
+            report.tell(row.node, RAGGED_GRID, message, f"fill the shorter with {WALL} or {FLOOR}")
 
 
 def _check_no_row_is_lost(source: Source, node: Node, width: int, report: Report) -> None:
@@ -118,4 +148,4 @@ def _check_no_row_is_lost(source: Source, node: Node, width: int, report: Report
     found = _ROW_AS_COMMENT.match(source.text, node.end) if not isinstance(node, Unreadable) else None
     if found and len(found[1]) == width > 1:
         message = "this looks like a row of the grid, but is read as a comment"
-        report.error(Node(*found.span(1)), "grid-layout", message, _USE_A_BLOCK)
+        report.tell(Node(*found.span(1)), GRID_LAYOUT, message, _USE_A_BLOCK)

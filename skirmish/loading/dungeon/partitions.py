@@ -9,6 +9,22 @@ from skirmish.loading.dungeon.boards import space_named
 from skirmish.loading.dungeon.forms import DungeonForm
 from skirmish.loading.report import Report, listed, quoted
 from skirmish.loading.sections import section
+from skirmish.problems import Check
+
+SPACES_APART = Check(
+    "spaces-apart",
+    "A thin wall or a door lies between two linked spaces, or two squares that share a side.",
+    topic="spaces",
+    wrong="grid: [.., ..]\ndoors: {vault: {between: [a1, b2]}}",
+    mend=("b2", "b1"),
+)
+DOUBLED_WALL = Check(
+    "doubled-wall",
+    "Only one thin wall or door may lie between two spaces.",
+    topic="spaces",
+    wrong="spaces: {hall: [crypt]}\nwalls: [[hall, crypt]]\ndoors: {vault: {between: [hall, crypt]}}",
+    mend=("walls: [[hall, crypt]]\n", ""),
+)
 
 
 class Partitions:
@@ -31,11 +47,11 @@ class Partitions:
         partition = Partition((one, other), door, is_open)
         if not self._bare.touch(one, other):
             message, advice = self._apart(partition)
-            self._report.error(pair[1], "spaces-apart", message, advice)
+            self._report.tell(pair[1], SPACES_APART, message, advice)
         elif (first := self._between.setdefault(frozenset((one, other)), partition)) is not partition:
             message = f"{_called(first)} is between {one} and {other} already"
             advice = "take out the wall, as a door needs none" if door and not first.door else "keep one of the two"
-            self._report.error(pair[0], "doubled-wall", message, advice)
+            self._report.tell(pair[0], DOUBLED_WALL, message, advice)
         else:
             return
         self.trouble += [(one, message), (other, message)]

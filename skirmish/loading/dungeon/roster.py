@@ -21,14 +21,40 @@ from skirmish.loading.dungeon.forms import (
     HostileKeys,
     WeaponForm,
 )
-from skirmish.loading.forms import ANY_KEY, Form
+from skirmish.loading.forms import Form
+from skirmish.loading.keys import ANY_KEY, MISSING_KEY, UNKNOWN_KEY
 from skirmish.loading.layers import Layer, overlaid
 from skirmish.loading.report import Report, listed, quoted
-from skirmish.loading.sections import Named, is_whole, known_ids, section
+from skirmish.loading.sections import DUPLICATE_ID, Named, is_whole, known_ids, section
+from skirmish.problems import Check
 
 _NEEDED = {HeroForm: ("defence",), HostileForm: ("size", "move", "weapon")}
 _UNARMED = Weapon("melee", (), (0, 0))
 _NOT_ITS_KEYS = {HeroForm: HostileKeys.model_fields, HostileForm: HeroKeys.model_fields}
+
+OVERFULL = Check(
+    "overfull",
+    "A space holds 2, or `space_holds`. A hero or a small hostile takes 1 of that, and any other hostile all of it.",
+    topic="spaces",
+    wrong="grid: [..]\nheroes: {ann: {at: a1, defence: d8}, bo: {at: a1, defence: d8}, cy: {at: a1, defence: d8}}",
+    mend=("cy: {at: a1", "cy: {at: b1"),
+)
+SHARED_SPACE = Check(
+    "shared-space",
+    "A hostile cannot enter a hero's space, so it cannot start in one. A hero who is out of action is in no space.",
+    topic="spaces",
+    wrong="spaces: {hall: [stair]}\n"
+    "heroes: {hunter: {at: hall, defence: d8}}\n"
+    "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]}}}",
+    mend=("hall, defence", "stair, defence"),
+)
+IMPOSSIBLE_WOUNDS = Check(
+    "impossible-wounds",
+    "A hero has at most one plain wound, and no more wounds of both kinds than activation spaces.",
+    topic="spaces",
+    wrong="spaces: {hall: [stair]}\nheroes: {hunter: {at: hall, defence: d8, wounds: 2}}",
+    mend=("wounds: 2", "grievous: 1"),
+)
 
 
 class Roster:
@@ -96,7 +122,7 @@ class Roster:
         values |= {key: read(values[key]) for key, read in readers.items() if key in values}
         if values.get("wounds", 0) > 1:
             message = "a hero has at most one plain wound, as a second makes it grievous"
-            report.error(form.node("wounds"), "impossible-wounds", message, "count each pair in 'grievous'")
+            report.tell(form.node("wounds"), IMPOSSIBLE_WOUNDS, message, "count each pair in 'grievous'")
             values["wounds"] = None
         return Layer(label, form, values)
 
@@ -110,7 +136,7 @@ class Roster:
         for name in own:
             if as_word(name) in taken:
                 message = f"it already has the action {quoted(taken[as_word(name)])}"
-                self._report.error(own.ids[name], "duplicate-id", message, "give this one another name")
+                self._report.tell(own.ids[name], DUPLICATE_ID, message, "give this one another name")
             taken[as_word(name)] = name
         actions = dict(own.readable())
         return STANDARD_ACTIONS | actions if len(taken) == len(STANDARD_ACTIONS) + len(actions) else None
@@ -127,7 +153,7 @@ class Roster:
             return None
         if missing := [key for key in _NEEDED[sort] if key not in values and key not in broken]:
             message = f"{sort.called} needs {' and '.join(map(quoted, missing))}, as in {sort.example}"
-            self._report.error(layers[-1].label, "missing-key", message)
+            self._report.tell(layers[-1].label, MISSING_KEY, message)
         # An unknown action is worth telling even of a hostile that has some other mistake.
         behaviour = () if "actions" in broken else self._behaviour(values)
         if missing or broken or None in values.values() or behaviour is None:
@@ -155,7 +181,7 @@ class Roster:
         for layer in layers:
             if key := next((key for key in layer.values if key in _NOT_ITS_KEYS[sort]), None):
                 message = f"{quoted(name)} is {sort.called}, which has no '{key}'"
-                self._report.error(layer.form.key(key), "unknown-key", message, "delete that")
+                self._report.tell(layer.form.key(key), UNKNOWN_KEY, message, "delete that")
                 return True
         return False
 
@@ -165,7 +191,7 @@ class Roster:
         if wounds > spaces and self._judges_room:
             message = f"{quoted(name)} has {wounds} wounds of both kinds, and room for {spaces}"
             advice = "correct them, and for a hero who took more add 'out: true'"
-            self._report.error(last.where("grievous", "wounds"), "impossible-wounds", message, advice)
+            self._report.tell(last.where("grievous", "wounds"), IMPOSSIBLE_WOUNDS, message, advice)
             return None
         return Hero(name, at, defence, condition)
 
@@ -199,14 +225,26 @@ class Roster:
         others, holds = listed(quoted(other.id) for other in there), self._conventions.space_holds
         if there and isinstance(there[0], Hero) != isinstance(model, Hero):
             message = f"{quoted(model.id)} is in {model.at} with {others}, and a hostile never shares a hero's space"
-            self._report.error(node, "shared-space", message, "move one of them")
+            self._report.tell(node, SHARED_SPACE, message, "move one of them")
         elif self._judges_room and not fit_together([*there, model], holds):
             message = f"{model.at} has no room for {quoted(model.id)} as well as {others}"
             why = f"a space holds {holds}, and a large or huge hostile takes all of it"
-            self._report.error(node, "overfull", f"{message}: {why}", "move one of them")
+            self._report.tell(node, OVERFULL, f"{message}: {why}", "move one of them")
         else:
             return None
         return message
+
+
+UNKNOWN_ACTION = Check(
+    "unknown-action",
+    "A behaviour table or a case names an action that is not `advance`, `charge` or one of the hostile's own.",
+    topic="spaces",
+    wrong="spaces: {hall: [stair]}\n"
+    "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]},\n"
+    "  behaviour: {1-3: hold, 4-12: advance}}}",
+    mend=("advance}", "advance}, actions: {hold: []}"),
+    once_per_name=True,
+)
 
 
 def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | None:
@@ -216,5 +254,5 @@ def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | N
         near = report.nearest(node.text, names.values())
         advice = f"did you mean {quoted(near)}?" if near else f"choose from {listed(names.values())}"
         more = "" if near else ", or add it to the hostile's 'actions'"
-        report.error(node, "unknown-action", f"there is no action {quoted(node.text)}", f"{advice}{more}")
+        report.tell(node, UNKNOWN_ACTION, f"there is no action {quoted(node.text)}", f"{advice}{more}")
     return names.get(word)

@@ -15,7 +15,9 @@ from skirmish.loading.dungeon.partitions import Partitions
 from skirmish.loading.dungeon.roster import Roster
 from skirmish.loading.forms import Form
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import known_ids, section
+from skirmish.loading.sections import DUPLICATE_ID, UNUSED, known_ids, section
+from skirmish.loading.values import TOO_MANY
+from skirmish.problems import Check
 
 
 def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon | None:
@@ -34,7 +36,7 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
         if isinstance(remnant, Form):
             roster.check_remnant(remnant)
     for name, label in () if report.failures else roster.unused_profiles.items():
-        report.warning(label, "unused", f"nothing has the profile {quoted(name)}", "use it, or delete it")
+        report.tell(label, UNUSED, f"nothing has the profile {quoted(name)}", "use it, or delete it")
     _check_sight(form, roster, report)
     if partitions is None:
         return None
@@ -49,6 +51,17 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
     )
 
 
+NO_SEES = Check(
+    "no-sees",
+    "A ranged weapon attacks only what is visible and not adjacent, and between named spaces that needs `sees`.",
+    topic="spaces",
+    level="warning",
+    wrong="spaces: {hall: [stair], stair: [gate]}\n"
+    "hostiles: {archer: {at: hall, size: small, move: 3, weapon: {type: ranged, dice: [d8], damage: [1, 2]}}}",
+    mend=("[gate]}", "[gate]}\nsees: {hall: [gate]}"),
+)
+
+
 def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
     """Between named spaces only `sees` gives sight beyond a neighbour, which a ranged weapon cannot attack."""
     if form.spaces is None or form.mentions("sees") or report.failures:
@@ -59,7 +72,7 @@ def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
                 f"{quoted(name)} has a ranged weapon, but no space sees beyond its neighbours, so it never attacks"
             )
             advice = "list the spaces that see each other under 'sees'"
-            report.warning(section(form, "hostiles").ids[name], "no-sees", message, advice)
+            report.tell(section(form, "hostiles").ids[name], NO_SEES, message, advice)
             return
 
 
@@ -71,7 +84,7 @@ def _check_limits(root: Mapping) -> None:
             ids: list[Node] = [label for label, _ in value.entries() if label.text != "note"]
             if len(ids) > most:
                 message = f"a board holds at most {most:,} {word}, and this has {len(ids):,}"
-                raise Mistake(ids[most], "too-many", message, "split it")
+                raise Mistake(ids[most], TOO_MANY, message, "split it")
 
 
 def _drop_shared_ids(form: DungeonForm, report: Report) -> None:
@@ -79,5 +92,5 @@ def _drop_shared_ids(form: DungeonForm, report: Report) -> None:
     if heroes and hostiles:
         for name in heroes.keys() & hostiles.keys():
             later = max(heroes.ids[name], hostiles.ids[name], key=lambda label: label.start)
-            report.error(later, "duplicate-id", "a hero and a hostile cannot share an id", "rename one")
+            report.tell(later, DUPLICATE_ID, "a hero and a hostile cannot share an id", "rename one")
             heroes[name] = hostiles[name] = None

@@ -10,9 +10,23 @@ from skirmish.document.spelling import as_id, as_word
 from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.dungeon.things import RESULTS, Part, Result, Size, WeaponType, as_ranges
 from skirmish.loading.dungeon.limits import LARGEST_VALUE, MOST_PARTS
-from skirmish.loading.forms import Json, Needs, Reads
+from skirmish.loading.forms import WRONG_TYPE, Json, Needs, Reads
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.values import ID, TEXT_SCHEMA, every, items_of, list_of, one_of, read_id, scalar, split, whole
+from skirmish.loading.values import (
+    ID,
+    OUT_OF_RANGE,
+    TEXT_SCHEMA,
+    TOO_MANY,
+    every,
+    items_of,
+    list_of,
+    one_of,
+    read_id,
+    scalar,
+    split,
+    whole,
+)
+from skirmish.problems import Check
 
 _FACES = re.compile(r"(\d{1,9})(?: ?(?:[-‐-―−]|--|\.\.|to) ?(\d{1,9})|(\+))?")
 _AMOUNT = whole(0, LARGEST_VALUE)
@@ -49,7 +63,7 @@ def _read_between(node: Node, report: Report) -> tuple[Scalar, ...]:
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
     if len(items := [] if node.empty else items_of(node)) > MOST_PARTS:
         message = f"an action has at most {MOST_PARTS} Moves and weapon actions"
-        raise Mistake(items[MOST_PARTS], "too-many", message, "shorten it")
+        raise Mistake(items[MOST_PARTS], TOO_MANY, message, "shorten it")
     return every(_PART.read, items, report)
 
 
@@ -64,6 +78,26 @@ def _read_name(node: Node, report: Report) -> Scalar:
 
 def _read_rolled(node: Node, report: Report) -> object:
     return (_D12 if scalar(node, "a D12's number, or a result").text[0].isdigit() else _RESULT).read(node, report)
+
+
+BEHAVIOUR_GAP = Check(
+    "behaviour-gap",
+    "Some roll of the D12 has no action.",
+    topic="spaces",
+    wrong="spaces: {hall: [stair]}\n"
+    "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]},\n"
+    "  behaviour: {1-8: advance, 10-12: charge}}}",
+    mend=("1-8", "1-9"),
+)
+BEHAVIOUR_OVERLAP = Check(
+    "behaviour-overlap",
+    "Some roll of the D12 has two actions.",
+    topic="spaces",
+    wrong="spaces: {hall: [stair]}\n"
+    "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]},\n"
+    "  behaviour: {1-9: advance, 9-12: charge}}}",
+    mend=("1-9", "1-8"),
+)
 
 
 def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
@@ -81,13 +115,13 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
             other = rows[row_of[shared[0]]][0].text
             message = f"a roll of {shared[0]} is also in {quoted(other)}"
             advice = "give each number from 1 to 12 one action"
-            mistakes.append(Mistake(rows[row][0], "behaviour-overlap", message, advice))
+            mistakes.append(Mistake(rows[row][0], BEHAVIOUR_OVERLAP, message, advice))
             beside_overlaps |= {end for each in (faces, ranges[row_of[shared[0]]]) for end in (each[0] - 1, each.stop)}
         row_of.update(dict.fromkeys(faces, row))
     # A row that is out by one overlaps at one end and leaves a gap at the other, and that is one mistake.
     if (missing := [face for face in D12 if face not in row_of]) and beside_overlaps.isdisjoint(missing):
         message = f"this has no action for a roll of {as_ranges(missing)}"
-        mistakes.append(Mistake(node, "behaviour-gap", message, "give each number from 1 to 12 one action"))
+        mistakes.append(Mistake(node, BEHAVIOUR_GAP, message, "give each number from 1 to 12 one action"))
     for mistake in mistakes[1:]:
         report.add(mistake)
     if mistakes:
@@ -98,12 +132,12 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
 def _read_faces(node: Node, report: Report) -> range:
     text = scalar(node, "a roll").text
     if (found := _FACES.fullmatch(" ".join(as_id(text).lower().split()))) is None:
-        raise Mistake(node, "wrong-type", f"{quoted(text)} is no roll of a D12", "write one as 12, or several as 1-3")
+        raise Mistake(node, WRONG_TYPE, f"{quoted(text)} is no roll of a D12", "write one as 12, or several as 1-3")
     first, last = int(found[1]), D12[-1] if found[3] else int(found[2] or found[1])
     if first not in D12 or last not in D12:
-        raise Mistake(node, "out-of-range", f"{quoted(text)} is out of range", "a D12 shows 1 to 12")
+        raise Mistake(node, OUT_OF_RANGE, f"{quoted(text)} is out of range", "a D12 shows 1 to 12")
     if first > last:
-        raise Mistake(node, "out-of-range", f"{quoted(text)} runs backwards", f"write {last}-{first}")
+        raise Mistake(node, OUT_OF_RANGE, f"{quoted(text)} runs backwards", f"write {last}-{first}")
     return range(first, last + 1)
 
 

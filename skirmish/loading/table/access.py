@@ -10,10 +10,23 @@ from skirmish.analysis.standard import STANDARD_MODEL
 from skirmish.geometry.arrays import Floats, Points
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table.scenario import LoadedScenario
+from skirmish.problems import Check
 from skirmish.table.placement import room_for
 from skirmish.table.position import Table
 from skirmish.table.walking import way_from_any
 from skirmish.table.zones import footholds
+
+UNREACHABLE_OBJECTIVE = Check(
+    "unreachable-objective",
+    "A standard model has no route to the objective from any zone of a side, with the doors as the file has them and "
+    "no other models. Only `validate` looks for this, and only in a scenario that has no errors.",
+    topic="zones",
+    level="warning",
+    wrong="terrain: {vault: {kind: wall, rect: {at: [18, 12], size: [6, 6]}, hollow: true}}\n"
+    "zones: {camp: {side: red, circle: {at: [5, 5], diameter: 6}}}\n"
+    "objectives: {safe: {at: [18, 12]}}",
+    mend=("{at: [18, 12]}", "{at: [18, 7]}"),
+)
 
 
 def check_access(loaded: LoadedScenario, report: Report) -> None:
@@ -27,7 +40,7 @@ def check_access(loaded: LoadedScenario, report: Report) -> None:
         ]:
             message = f"{' and '.join(cut_off)} {'have' if cut_off[1:] else 'has'} no route to {quoted(name)}"
             advice = "move it, or open a way for a 25mm base"
-            report.warning(labels[name], "unreachable-objective", message, advice, spot=objective.at)
+            report.tell(labels[name], UNREACHABLE_OBJECTIVE, message, advice, spot=objective.at)
 
 
 def _starts(table: Table, side: str) -> tuple[Points, Floats]:

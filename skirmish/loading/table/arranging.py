@@ -9,10 +9,13 @@ from skirmish.document.tree import Node, Sequence
 from skirmish.geometry.shapes import Disc, Footprint, Hull, Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.layers import Layer
-from skirmish.loading.references import in_order, loop_text
+from skirmish.loading.numbers import AMBIGUOUS_NUMBER
+from skirmish.loading.references import LOOP, in_order, loop_text
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table.forms import FOOTING, MODEL_TRAITS, TapeForm
-from skirmish.problems import inches
+from skirmish.loading.table.terrain import NOT_UNDERFOOT
+from skirmish.loading.table.values import TOO_FAR
+from skirmish.problems import Check, inches
 from skirmish.table.moving import (
     Tape,
     brought_to_touch,
@@ -25,7 +28,6 @@ from skirmish.table.moving import (
 )
 from skirmish.table.placement import Fault, each_fault
 from skirmish.table.position import FARTHEST, Table
-from skirmish.table.standing import is_under
 from skirmish.table.things import STANDARD_BASE, Model, Piece, Spot
 
 # A model is first set down where it is written to be, and then slid to what it touches.
@@ -66,7 +68,7 @@ def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, repo
     why, advice = f"is not under {called(model.id)}", f"move the {noun} onto it, or delete 'stands_on'"
     if piece.height is None:
         why, advice = "has no top to stand on", "give it a 'height'"
-    report.error(node, "not-underfoot", f"{quoted(piece.id)} {why}", advice, spot=model.at)
+    report.tell(node, NOT_UNDERFOOT, f"{quoted(piece.id)} {why}", advice, spot=model.at)
 
 
 def check_third_number(node: Node, stood: Model, report: Report) -> None:
@@ -78,11 +80,20 @@ def check_third_number(node: Node, stood: Model, report: Report) -> None:
         and node.items[1].start == node.items[0].end + 1
     ):
         message = f"this third number holds {called(stood.id)} {inches(stood.feet)} up in the air"
-        report.warning(node, "ambiguous-number", message, "if it has a decimal comma, use a point")
+        report.tell(node, AMBIGUOUS_NUMBER.as_warning, message, "if it has a decimal comma, use a point")
 
 
 def called(name: str) -> str:
     return quoted(name) if name else "this model"
+
+
+BODY_TOO_LARGE = Check(
+    "body-too-large",
+    "A body must fit on its base or its hull.",
+    topic="table",
+    wrong='models: {spy: {at: [4, 12], base: 1", body: 1.5"}}',
+    mend=("1.5", "0.75"),
+)
 
 
 def body_fits(name: str, listing: Listing, report: Report) -> bool:
@@ -92,7 +103,7 @@ def body_fits(name: str, listing: Listing, report: Report) -> bool:
         return True
     footprint = "hull" if "hull" in values else "base"
     message = f"the body of {called(name)} is {inches(values['body'] - room)} wider than its {footprint}"
-    report.error(listing.entry.where("body", footprint), "body-too-large", message, "make it smaller, or leave it out")
+    report.tell(listing.entry.where("body", footprint), BODY_TOO_LARGE, message, "make it smaller, or leave it out")
     return False
 
 
@@ -110,6 +121,27 @@ def _model(name: str, values: dict[str, Any], at: Point) -> Model:
 
 def _each_once(value: Any) -> Any:
     return tuple(dict.fromkeys(value)) if isinstance(value, tuple) else value
+
+
+TOO_FAR_TO_TOUCH = Check(
+    "too-far-to-touch",
+    "`touching` corrects a measurement, and does not make a move.",
+    topic="table",
+    wrong='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [6.5, 12], base: 1", touching: spy}}',
+    mend=("6.5", "5.1"),
+)
+TOUCHING_UNDONE = Check(
+    "touching-undone",
+    "Models slide in the file's order, so one that is touched should come before the one that touches it. It is also "
+    "given when a model's centre is over the low wall that it is `touching`, which stands it on top.",
+    topic="warnings",
+    level="warning",
+    wrong="models: {a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c}, c: {at: [6.6, 5]}}",
+    mend=(
+        "a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c}",
+        "b: {at: [5.2, 5], touching: c}, a: {at: [4, 5], touching: b}",
+    ),
+)
 
 
 class Arrangement:
@@ -173,7 +205,7 @@ class Arrangement:
         names = [name for _, name in steps]
         first = next(name for name in names if self.listings[name].origin)
         message = f"these are placed by each other: {loop_text(names)}"
-        self.report.error(self.listings[first].entry.where("at"), "loop", message, "give one of them 'at: [x, y]'")
+        self.report.tell(self.listings[first].entry.where("at"), LOOP, message, "give one of them 'at: [x, y]'")
 
     def _find(self, name: str, among: dict[str, Model]) -> Model | None:
         return among.get(name) if name in self.listings else self.table.models.get(name)
@@ -193,7 +225,7 @@ class Arrangement:
         if (model := self._written.get(name)) is None:
             return
         if max(map(abs, model.at)) > FARTHEST:
-            self.report.error(listing.entry.where("at"), "too-far", f'{quoted(name)} ends up beyond {FARTHEST:,}"')
+            self.report.tell(listing.entry.where("at"), TOO_FAR, f'{quoted(name)} ends up beyond {FARTHEST:,}"')
             return
         self.models[name] = model = self._stood(model, listing)
         if (touched := listing.values.get("touching")) is None:
@@ -207,7 +239,7 @@ class Arrangement:
         if thing:
             message = too_far_to_touch(model, thing)
             advice = "put 'at' nearer to where they meet"
-            self.report.error(listing.entry.where("touching", "at"), "too-far-to-touch", message, advice, spot=model.at)
+            self.report.tell(listing.entry.where("touching", "at"), TOO_FAR_TO_TOUCH, message, advice, spot=model.at)
 
     def _finished(self, name: str, model: Model) -> Model:
         listing = self.listings[name]
@@ -216,12 +248,10 @@ class Arrangement:
         if model.touching and not model.stands_on and (piece := self.table.under(model)) and piece.id == model.touching:
             message = f"{quoted(name)} has its centre over {quoted(piece.id)}, so it stands on top of it"
             advice = "to stand it beside, put 'at' on that side; or else delete 'touching'"
-            self.report.warning(listing.entry.where("touching"), "touching-undone", message, advice, spot=model.at)
+            self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, advice, spot=model.at)
         if model.touching and (other := self.models.get(model.touching)) and not in_contact(self.table, model, other):
             message = f"{quoted(other.id)} slides away after {quoted(name)} has slid up to it"
-            self.report.warning(
-                listing.entry.where("touching"), "touching-undone", message, "list it first", spot=model.at
-            )
+            self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, "list it first", spot=model.at)
             return replace(model, touching=None)
         return model
 
@@ -235,23 +265,3 @@ class Arrangement:
                     if fault.other not in later:
                         yield fault
                         break
-
-    def report_fault(self, fault: Fault) -> None:
-        node = self.listings[fault.model].entry.where(
-            "at", "base", "hull", "facing", "height", "elevation", "stands_on"
-        )
-        spot = self.models[fault.model].at
-        if fault.kind == "off_board":
-            self.report.error(node, "off-board", str(fault), "move it in, remembering to give its centre", spot=spot)
-            return
-        may_slide = fault.kind != "wall_between" and "touching" not in self.listings[fault.model].values
-        slide = f"slide it into contact with 'touching: {fault.other}'" if may_slide and fault.depth <= 1 else ""
-        piece, model = self.table.terrain.get(fault.other or ""), self.models[fault.model]
-        if piece and fault.kind in ("in_ceiling", "sunk"):
-            slide = "" if piece.remains else f"stand it on top with 'stands_on: {piece.id}'"
-        elif piece and piece.top < model.top and is_under(piece, model):
-            slide = ", or ".join(filter(None, [f"stand it on top with 'stands_on: {piece.id}'", slide]))
-        if fault.kind == "on_model":
-            self.report.error(node, "overlap", str(fault), "move it", spot=spot, or_in_a_file=slide)
-        else:
-            self.report.error(node, "in-terrain", str(fault), "move it", spot=spot, or_in_a_file=slide)

@@ -9,6 +9,7 @@ from skirmish.loading.forms import Around, Form, Handler, Info, optional, requir
 from skirmish.loading.sections import Listed, Named
 from skirmish.loading.table import forms
 from skirmish.loading.table.forms import CoverWord, SightFromWord, TemplateWord
+from skirmish.loading.table.statuses import Status, Statuses
 from skirmish.loading.table.values import (
     DiceCount,
     Faces,
@@ -18,8 +19,6 @@ from skirmish.loading.table.values import (
     Points,
     Rise,
     Share,
-    Status,
-    Statuses,
     TwoNumbers,
     Waypoints,
 )

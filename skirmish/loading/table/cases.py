@@ -8,7 +8,8 @@ from skirmish.document.source import Source, Where
 from skirmish.document.tree import Mapping, Node, Scalar
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.expectations import check_expects_something
-from skirmish.loading.forms import ANY_KEY, Form
+from skirmish.loading.forms import Form
+from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.report import Report, listed, quoted
 from skirmish.loading.sections import Named, plain, section
 from skirmish.loading.table.arranging import position
@@ -21,9 +22,11 @@ from skirmish.loading.table.case_forms import (
     RoutedForm,
     ShotForm,
 )
+from skirmish.loading.table.faults import IN_TERRAIN
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.values import items_of
+from skirmish.problems import Check
 from skirmish.table.changes import with_only
 from skirmish.table.moving import Move
 from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
@@ -75,6 +78,18 @@ class Case:
     @property
     def attack(self) -> str | None:
         return self.options.attack if self.options else None
+
+
+LACKS_ATTACK = Check(
+    "lacks-attack",
+    "The attack exists, but is not among the attacker's.",
+    topic="cases",
+    wrong="attacks: {fist: {type: melee, strike: 7}}\n"
+    "models: {spy: {at: [4, 12], attacks: [fist]}, guard: {at: [5, 12]}}\n"
+    "cases: [{from: guard, to: spy, attack: fist}]",
+    mend=("guard, to: spy", "spy, to: guard"),
+    once_per_name=True,
+)
 
 
 @dataclass
@@ -147,7 +162,7 @@ class Script:
             faults = (fault for it in near if isinstance(it, Model) for fault in each_fault(table, it))
             if fault := next((it for it in faults if name in (it.other, it.wall) or it.kind == "cut_in_two"), None):
                 advice = "leave the door open, or move the model with 'place'"
-                self.report.error(label, "in-terrain", str(fault), advice, spot=table.models[fault.model].at)
+                self.report.tell(label, IN_TERRAIN, str(fault), advice, spot=table.models[fault.model].at)
 
     def _shot(
         self, form: CaseForm | ActionForm, attacker: str | None, placed: tuple[Model, ...] = ()
@@ -161,34 +176,31 @@ class Script:
             advice = "add it to the model's 'attacks'"
             if others := self.roster.table.models[attacker].attacks:
                 advice += f", or choose from {listed(others)}"
-            self.report.error(node, "lacks-attack", message, advice)
+            self.report.tell(node, LACKS_ATTACK, message, advice)
         if form.dice is not None and form.seed is not None:
-            self.report.error(form.key("seed"), "conflicting-keys", "give your own 'dice' or a 'seed', and not both")
+            self.report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
         return ShotOptions(form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
 
     def _check_kind(self, case: CaseForm) -> None:
         """A measurement, a shot and a route each have keys that the others do not."""
-        broken, error = case.origin.broken, self.report.error
+        broken, tell = case.origin.broken, self.report.tell
         if case.mentions("route"):
             if "to" in broken:
                 return
             if stray := _first(case, _SHOT_KEYS | {"attack"}):
                 advice = "delete it, or write 'to' for 'route'"
-                error(stray, "conflicting-keys", f"{quoted(stray.text)} belongs to a shot, and this is a route", advice)
+                tell(stray, CONFLICTING_KEYS, f"{quoted(stray.text)} belongs to a shot, and this is a route", advice)
             elif stray := _first(case.expect, _NOT_RULED_BY_A_ROUTE):
                 advice = "expect its 'length', 'moves', 'route' or 'crosses'"
-                error(stray, "conflicting-keys", f"a route has no {quoted(stray.text)}", advice)
+                tell(stray, CONFLICTING_KEYS, f"a route has no {quoted(stray.text)}", advice)
             return
         if case.to and (stray := _first(case.expect, _RULED_BY_A_ROUTE)):
             advice = "write 'route' for the case's 'to', or delete it"
-            error(stray, "missing-key", f"{quoted(stray.text)} belongs to a route", advice)
+            tell(stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a route", advice)
         is_no_shot = case.attack is None and broken.isdisjoint(("attack", ANY_KEY))
         if is_no_shot and (stray := _first(case, _SHOT_KEYS) or _first(case.expect, _RULED_BY_A_SHOT)):
-            error(
-                stray,
-                "missing-key",
-                f"{quoted(stray.text)} belongs to a shot",
-                "add 'attack' to the case, or delete it",
+            tell(
+                stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a shot", "add 'attack' to the case, or delete it"
             )
 
     def _check_expect(self, form: CaseForm) -> None:
@@ -216,11 +228,11 @@ class Script:
         kind = "move" if form.move else "recover" if form.recover else None
         if kind and (other := next((key for key in form.given() if key not in (kind, "card")), None)):
             message = f"an action does one thing, so '{other}' does not go with '{kind}'"
-            self.report.error(form.key(other), "conflicting-keys", message, "make it two")
+            self.report.tell(form.key(other), CONFLICTING_KEYS, message, "make it two")
         if form.move:
             move = form.move
             if move.origin.sound and not move.given():
-                self.report.error(form.node("move"), "missing-key", f"a move needs 'at' or 'facing': {move.example}")
+                self.report.tell(form.node("move"), MISSING_KEY, f"a move needs 'at' or 'facing': {move.example}")
             self.names.wrong_keys(model, move, move.given(), self.report)
             at = position(move.at) if move.at else None
             return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)
@@ -228,7 +240,7 @@ class Script:
             return RecoverAction(form.recover, where)
         is_attack = form.mentions("attack") and form.mentions("to")
         if form.origin.broken.isdisjoint(("move", "recover", ANY_KEY)) and not is_attack:
-            self.report.error(form.origin.node, "missing-key", f"an action is {form.example}")
+            self.report.tell(form.origin.node, MISSING_KEY, f"an action is {form.example}")
         options = self._shot(form, model)
         if form.to is None or not self.names.target(form, model, form.to, self.report):
             return None

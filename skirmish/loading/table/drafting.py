@@ -9,8 +9,8 @@ import shapely
 
 from skirmish.geometry.shapes import Patch, Shape
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.forms import ANY_KEY
-from skirmish.loading.references import in_order, loop_text
+from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.references import LOOP, in_order, loop_text
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named
 from skirmish.loading.table import outlines
@@ -18,7 +18,8 @@ from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import RectForm, ShapeForm
 from skirmish.loading.table.limits import MOST_VERTICES, too_many_vertices
 from skirmish.loading.table.outlines import Drawing
-from skirmish.problems import inches
+from skirmish.loading.table.values import TOO_FAR
+from skirmish.problems import Check, inches
 from skirmish.table.position import FARTHEST
 
 Shaped = TypeVar("Shaped", bound=ShapeForm)
@@ -34,6 +35,28 @@ _GOES_WITH = {
     "depth": "edge",
 }
 _MIRRORS = {"point": (-1.0, -1.0), "x": (-1.0, 1.0), "y": (1.0, -1.0)}
+
+SELF_CROSSING = Check(
+    "self-crossing",
+    "A polygon's edge crosses or touches itself, most often because two corners are swapped.",
+    topic="table",
+    wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [4, 4], [4, 0], [0, 4]]}}",
+    mend=("[4, 4], [4, 0]", "[4, 0], [4, 4]"),
+)
+NO_AREA = Check(
+    "no-area",
+    "A polygon's corners are all in a row, or a line has no length.",
+    topic="table",
+    wrong="terrain: {wall: {kind: wall, polygon: [[0, 0], [6, 0]]}}",
+    mend=("polygon", "line"),
+)
+BAD_HOLE = Check(
+    "bad-hole",
+    "A hole crosses itself, another hole or the polygon's edge, or lies outside it.",
+    topic="table",
+    wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [9, 0], [0, 9]], holes: [[[1, 1], [3, 1], [1, 12]]]}}",
+    mend=("12", "3"),
+)
 
 
 class Drafter(Generic[Shaped]):
@@ -55,7 +78,7 @@ class Drafter(Generic[Shaped]):
 
     def report_loop(self, names: list[str]) -> None:
         message = f"these are copies of each other: {loop_text(names)}"
-        self.report.error(self.forms.ids[names[0]], "loop", message, "give one of them a shape of its own")
+        self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them a shape of its own")
 
     def shapes_of(self, name: str, form: Shaped) -> list[str]:
         """The shapes that it has keys for. Any number but one is reported."""
@@ -63,12 +86,12 @@ class Drafter(Generic[Shaped]):
         shapes = [key for key in known if form.mentions(key)]
         if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
             message = f"a {self.noun} has one shape, and this has '{written[0]}' and '{written[1]}'"
-            self.report.error(form.key(written[1]), "conflicting-keys", message, f"make it two {self.noun}s")
+            self.report.tell(form.key(written[1]), CONFLICTING_KEYS, message, f"make it two {self.noun}s")
         elif not shapes and ANY_KEY not in form.origin.broken:
             message = f"{quoted(name)} needs a shape: {', '.join(known[:-2])} or {known[-2]}, as in {form.example}"
-            self.report.error(self.forms.ids[name], "missing-key", message)
+            self.report.tell(self.forms.ids[name], MISSING_KEY, message)
         elif shapes == ["copy"] and form.hollow is not None:
-            self.report.error(form.key("hollow"), "conflicting-keys", "a copy has its original's shape", "delete it")
+            self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a copy has its original's shape", "delete it")
         elif len(shapes) == 1:
             self.check_companions(form, shapes[0])
         return shapes
@@ -83,7 +106,7 @@ class Drafter(Generic[Shaped]):
                 elif (key, own) == ("width", "edge"):
                     advice = "give its 'depth', or use a 'rect' for part of an edge"
                 message = f"'{key}' goes with '{shape}', and not beside '{own}'"
-                self.report.error(form.key(key), "conflicting-keys", message, advice)
+                self.report.tell(form.key(key), CONFLICTING_KEYS, message, advice)
 
     def drawn(self, name: str, form: Shaped, drawing: Drawing | None = None) -> Drawing | None:
         """`drawing` is its outline, if that comes from keys that only its own section has."""
@@ -102,10 +125,10 @@ class Drafter(Generic[Shaped]):
     def hollowed(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
         walls = form.width or outlines.LINE_WIDTH
         if drawing.form == "line":
-            self.report.error(form.key("hollow"), "conflicting-keys", "a line has no inside", "delete 'hollow'")
+            self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a line has no inside", "delete 'hollow'")
         elif not drawing.inside(walls).area:
             message = f"walls {inches(walls)} thick leave no room inside {quoted(name)}"
-            self.report.error(form.node("hollow"), "no-area", message, "give it a smaller 'width'")
+            self.report.tell(form.node("hollow"), NO_AREA, message, "give it a smaller 'width'")
         else:
             return replace(drawing, walls=walls)
         return None
@@ -121,9 +144,7 @@ class Drafter(Generic[Shaped]):
                 what, key = (f"a hole in {quoted(name)}", "holes") if index else (quoted(name), "polygon")
                 message = f"{what} has no area"
                 advice = "give three or more corners that are not in a row, or use 'line'"
-                self.report.error(
-                    form.node(key), "no-area", message, advice, spot=tuple(ring[0]) if len(ring) else None
-                )
+                self.report.tell(form.node(key), NO_AREA, message, advice, spot=tuple(ring[0]) if len(ring) else None)
                 return None
         if (found := outlines.flaw(shapely.Polygon(rings[0], rings[1:]))) is None:
             return Drawing("polygon", tuple(rings))
@@ -133,22 +154,22 @@ class Drafter(Generic[Shaped]):
             x, y = crossing[1]
             message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]"
             advice = "list its corners in order round the edge"
-            self.report.error(form.node("polygon"), "self-crossing", message, advice, spot=(x, y))
+            self.report.tell(form.node("polygon"), SELF_CROSSING, message, advice, spot=(x, y))
         else:
             x, y = found[1]
             message = f"a hole goes wrong at [{x:g}, {y:g}]"
             advice = f"keep each inside {quoted(name)}, and clear of every edge"
-            self.report.error(form.node("holes"), "bad-hole", message, advice, spot=(x, y))
+            self.report.tell(form.node("holes"), BAD_HOLE, message, advice, spot=(x, y))
         return None
 
     def line(self, name: str, form: ShapeForm, points: outlines.Ring) -> Drawing | None:
         if outlines.crossings(points) > outlines.MOST_CROSSINGS:
             message = f"{quoted(name)} crosses itself thousands of times"
-            self.report.error(form.node("line"), "self-crossing", message, "list its points in order along it")
+            self.report.tell(form.node("line"), SELF_CROSSING, message, "list its points in order along it")
             return None
         if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
             return Drawing("line", (points,), form.width or outlines.LINE_WIDTH)
-        self.report.error(form.node("line"), "no-area", f"{quoted(name)} has no length", "give two different points")
+        self.report.tell(form.node("line"), NO_AREA, f"{quoted(name)} has no length", "give two different points")
         return None
 
     def copied(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
@@ -158,7 +179,7 @@ class Drafter(Generic[Shaped]):
         if form.mirror and board is None and not self.scenario.mentions("board"):
             message = "a mirror works through the board's centre"
             advice = "add a 'board', or use 'shift' and 'rotation'"
-            self.report.error(form.node("mirror"), "missing-key", message, advice)
+            self.report.tell(form.node("mirror"), MISSING_KEY, message, advice)
         if drawing is None or (form.mirror and board is None):
             return None
         if form.mirror and board:
@@ -171,7 +192,7 @@ class Drafter(Generic[Shaped]):
         if self.vertices > MOST_VERTICES:
             raise too_many_vertices(label, self.noun)
         if np.abs(drawing.rings[0]).max() > FARTHEST:
-            self.report.error(label, "too-far", f'{quoted(name)} reaches beyond {FARTHEST:,}"', "move it")
+            self.report.tell(label, TOO_FAR, f'{quoted(name)} reaches beyond {FARTHEST:,}"', "move it")
             return False
         return True
 
@@ -180,7 +201,7 @@ class Drafter(Generic[Shaped]):
         if shape.is_round or (shape.area > 0 and shape.core.is_valid):
             return shape
         message = f"{quoted(name)} is too small or too thin to have an area"
-        self.report.error(self.forms.ids[name], "no-area", message, "enlarge it")
+        self.report.tell(self.forms.ids[name], NO_AREA, message, "enlarge it")
         return None
 
 
@@ -188,7 +209,7 @@ def check_anchor(rect: RectForm, report: Report) -> bool:
     """Whether it is placed in just one way."""
     ways = [key for key in ("at", "corner") if rect.mentions(key)]
     if len(ways) == 2 and all(key in rect.origin.pairs for key in ways):
-        report.error(rect.key("corner"), "conflicting-keys", "a rect has 'at' or 'corner'", "keep one of them")
+        report.tell(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
     elif not ways and ANY_KEY not in rect.origin.broken:
-        report.error(rect.origin.node, "missing-key", "a rect needs 'at', its centre, or 'corner'")
+        report.tell(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
     return len(ways) == 1

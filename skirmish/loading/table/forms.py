@@ -7,6 +7,7 @@ from pydantic.fields import FieldInfo
 from skirmish.document.tree import Mapping, Node
 from skirmish.loading.forms import Around, Form, Handler, Info, Reads, optional, required
 from skirmish.loading.sections import Named
+from skirmish.loading.table.statuses import Status, Statuses
 from skirmish.loading.table.values import (
     SPOT_SCHEMA,
     Angle,
@@ -25,8 +26,6 @@ from skirmish.loading.table.values import (
     Share,
     Size,
     Sizes,
-    Status,
-    Statuses,
     TwoNumbers,
     read_spot,
 )

@@ -8,12 +8,22 @@ from skirmish.geometry.shapes import Disc, Index, Point, Shapes
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.faults import IN_TERRAIN, OFF_BOARD
 from skirmish.loading.table.forms import ObjectiveForm, ZoneForm
 from skirmish.loading.table.units import wrong_unit
-from skirmish.problems import inches
+from skirmish.problems import Check, inches
 from skirmish.table.position import Table
 from skirmish.table.things import SKY, Objective, Zone
 from skirmish.table.zones import footholds, is_wide_enough, overhang, shared_spot, wall_round
+
+ZONES_OVERLAP = Check(
+    "zones-overlap",
+    "Zones of different sides overlap by more than `contact`. They may share an edge.",
+    topic="zones",
+    wrong="board: {width: 36, depth: 24}\n"
+    "zones: {south: {side: red, edge: south, depth: 14}, north: {side: blue, copy: south, mirror: y}}",
+    mend=("14", "6"),
+)
 
 
 def check_zones(scenario: TableForm, table: Table, zones: Collection[Zone], report: Report) -> None:
@@ -31,8 +41,17 @@ def check_zones(scenario: TableForm, table: Table, zones: Collection[Zone], repo
             if other.side != zone.side and (spot := shared_spot(table, zone, other)):
                 sides = f"{quoted(zone.side)} and {quoted(other.side)}"
                 message = f"{quoted(zone.id)} overlaps {quoted(other.id)}, where both {sides} would set up"
-                report.error(forms.ids[zone.id], "zones-overlap", message, "move one, or make it smaller", spot=spot)
+                report.tell(forms.ids[zone.id], ZONES_OVERLAP, message, "move one, or make it smaller", spot=spot)
                 break
+
+
+NO_ROOM = Check(
+    "no-room",
+    "On no surface can a standard model stand with its base wholly in the zone. The models in the file are ignored.",
+    topic="zones",
+    wrong="zones: {camp: {side: red, circle: {at: [5, 5], diameter: 0.5}}}",
+    mend=("0.5", "0.5 ft"),
+)
 
 
 def _has_its_place(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table, report: Report) -> bool:
@@ -45,12 +64,12 @@ def _has_its_place(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Ta
             advice = "lessen its 'depth', which is inches unless it has a unit"
         elif form.rect and form.rect.at:
             advice = "move it in, remembering that 'at' is its centre"
-        report.error(label, "off-board", message, advice, spot=spot)
+        report.tell(label, OFF_BOARD, message, advice, spot=spot)
     elif not is_wide_enough(zone, STANDARD_MODEL):
-        report.error(label, "no-room", f"{name} is too narrow for a 25mm base", "widen it", spot=_middle(zone))
+        report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=_middle(zone))
     elif next(footholds(table, zone, STANDARD_MODEL), None) is None:
         message = f"there is nowhere in {name} for a model on a 25mm base to stand"
-        report.error(label, "no-room", message, "enlarge it, or move what is in the way", spot=_middle(zone))
+        report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=_middle(zone))
     else:
         return True
     return False
@@ -71,11 +90,11 @@ def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
         elif _is_as_high_as_meant(form, objective, table) and (wall := wall_round(table, objective)):
             advice = "move it out" + (f", or stand it on top with 'stands_on: {wall.id}'" if wall.top < SKY else "")
             message = f"{quoted(name)} is inside {quoted(wall.id)}, which blocks"
-            report.error(form.node("at"), "in-terrain", message, advice, spot=objective.at)
+            report.tell(form.node("at"), IN_TERRAIN, message, advice, spot=objective.at)
     slip = wrong_unit([at for _, at, _ in off], board) if board and off else None
     for node, at, message in off[:1] if slip else off:
         more = f", like {len(off) - 1} more" if slip and off[1:] else ""
-        report.error(node, "off-board", message + more, slip or "move it in", spot=at)
+        report.tell(node, OFF_BOARD, message + more, slip or "move it in", spot=at)
 
 
 def _is_as_high_as_meant(form: ObjectiveForm, objective: Objective, table: Table) -> bool:

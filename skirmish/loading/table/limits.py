@@ -2,6 +2,7 @@
 
 from skirmish.document.parser import Mistake
 from skirmish.document.tree import Mapping, Node, Sequence, under
+from skirmish.loading.values import TOO_MANY
 
 MOST_MODELS = 5_000
 MOST_VERTICES = 200_000
@@ -11,7 +12,7 @@ def check_limits(root: Node) -> None:
     models = [key for section in under(root, "models") for key, _ in _entries(section)]
     if len(models) > MOST_MODELS:
         message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
-        raise Mistake(models[MOST_MODELS], "too-many", message, "split it")
+        raise Mistake(models[MOST_MODELS], TOO_MANY, message, "split it")
     _check_vertices(root, "terrain", "piece")
     _check_vertices(root, "zones", "zone")
 
@@ -27,7 +28,7 @@ def _check_vertices(root: Node, key: str, noun: str) -> None:
 
 def too_many_vertices(label: Node, noun: str) -> Mistake:
     whole = "the terrain has" if noun == "piece" else f"the {noun}s have"
-    return Mistake(label, "too-many", f"with this {noun} {whole} over {MOST_VERTICES:,} vertices", "simplify it")
+    return Mistake(label, TOO_MANY, f"with this {noun} {whole} over {MOST_VERTICES:,} vertices", "simplify it")
 
 
 def _entries(node: Node) -> list[tuple[Node, Node]]:

@@ -5,14 +5,28 @@ from itertools import combinations
 
 from skirmish.document.tree import Node, Scalar
 from skirmish.loading.forms import Form
-from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import is_whole, section
+from skirmish.loading.references import SELF_REFERENCE
+from skirmish.loading.report import UNKNOWN_ID, Report, quoted
+from skirmish.loading.sections import DUPLICATE_ID, is_whole, section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import TapeForm
 from skirmish.loading.table.terrain import Terrain
 from skirmish.loading.table.values import COMPASS
 from skirmish.loading.values import items_of
+from skirmish.problems import Check
 from skirmish.table.things import Spot
+
+AMBIGUOUS_FACING = Check(
+    "ambiguous-facing",
+    "A `facing` is read first as degrees, then as a compass word, and only then as an id.",
+    topic="warnings",
+    level="warning",
+    wrong="models: {007: {at: [4, 12]}, guard: {at: [9, 12], facing: 007}}",
+    mend=(
+        "007: {at: [4, 12]}, guard: {at: [9, 12], facing: 007",
+        "bond: {at: [4, 12]}, guard: {at: [9, 12], facing: bond",
+    ),
+)
 
 
 class Names:
@@ -36,11 +50,11 @@ class Names:
             for name, label in (ours or {}).items():
                 if theirs and name in theirs:
                     later = max(label, theirs[name], key=lambda node: node.start)
-                    report.error(later, "duplicate-id", f"{one} and {other} cannot share an id", "rename one")
+                    report.tell(later, DUPLICATE_ID, f"{one} and {other} cannot share an id", "rename one")
 
     def model(self, node: Node, name: str, report: Report) -> bool:
         if name in self.pieces and name not in (self.models or ()):
-            report.error(node, "unknown-id", f"{quoted(name)} is terrain", "name a model here")
+            report.tell(node, UNKNOWN_ID, f"{quoted(name)} is terrain", "name a model here")
             return False
         return not self._is_an_objective(node, name, report) and report.knows(node, name, self.models, "model")
 
@@ -61,12 +75,12 @@ class Names:
         """Reported if so, since only a route may name one."""
         if name not in (self.objectives or ()) or name in self.pieces or name in (self.models or ()):
             return False
-        report.error(node, "unknown-id", f"{quoted(name)} is an objective", "only a case's 'route' can name one")
+        report.tell(node, UNKNOWN_ID, f"{quoted(name)} is an objective", "only a case's 'route' can name one")
         return True
 
     def support(self, node: Node, name: str, report: Report) -> bool:
         if name in (self.models or ()):
-            report.error(node, "unknown-id", f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
+            report.tell(node, UNKNOWN_ID, f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
             return False
         return report.knows(
             node, name, self.pieces if self.things is not None or name in self.pieces else None, "piece"
@@ -75,7 +89,7 @@ class Names:
     def door(self, node: Node, name: str, report: Report) -> bool:
         built, doors = self._terrain.pieces, self._doors
         if name not in doors and (name in built or name in (self.models or ())):
-            report.error(node, "unknown-id", f"{quoted(name)} is not a door", report.offer(name, doors))
+            report.tell(node, UNKNOWN_ID, f"{quoted(name)} is not a door", report.offer(name, doors))
             return False
         is_sure = name in doors or (self._terrain.whole and name not in self.pieces)
         return report.knows(node, name, doors if is_sure else None, "door")
@@ -97,7 +111,7 @@ class Names:
     def target(self, form: Form, attacker: str, to: str | Spot, report: Report, key: str = "to") -> bool:
         if to == attacker:
             message = f"{quoted(attacker)} cannot be its own target"
-            report.error(form.node(key), "self-reference", message, "name another model, a piece or a point")
+            report.tell(form.node(key), SELF_REFERENCE, message, "name another model, a piece or a point")
             return False
         known = self.destination if key == "route" else self.thing
         return not isinstance(to, str) or known(form.node(key), to, report)
@@ -117,14 +131,14 @@ class Names:
         if not isinstance(value, str):
             if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:
                 message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
-                report.warning(node, "ambiguous-facing", message, f"write {value:g}° or rename the model")
+                report.tell(node, AMBIGUOUS_FACING, message, f"write {value:g}° or rename the model")
             return True
         if key == "stands_on":
             return self.support(node, value, report)
         if key == "profile":
             return self.profile(node, value, report)
         if value == owner:
-            report.error(node, "self-reference", f"{quoted(value)} cannot name itself in '{key}'", "name another")
+            report.tell(node, SELF_REFERENCE, f"{quoted(value)} cannot name itself in '{key}'", "name another")
             return False
         if key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
             near = report.nearest(value, [*self.models, *(word for word in COMPASS if len(word) > 2)])

@@ -1,5 +1,6 @@
 """From the `objectives` section to objectives, each standing on what is under it."""
 
+from skirmish.loading.keys import CONFLICTING_KEYS
 from skirmish.loading.report import Report
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table.arranging import check_third_number, report_not_underfoot
@@ -22,7 +23,7 @@ def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, repor
     marker, feet = Objective(name, at).marker, table.point(*form.at).feet
     if form.at[2:] and form.stands_on:
         message = "the third number of 'at' and 'stands_on' both say how high it is"
-        report.error(form.key("stands_on"), "conflicting-keys", message, "keep one")
+        report.tell(form.key("stands_on"), CONFLICTING_KEYS, message, "keep one")
     elif form.at[2:]:
         check_third_number(form.node("at"), table.stood(marker, feet), report)
     elif form.stands_on:

@@ -10,12 +10,12 @@ import shapely
 
 from skirmish.geometry.shapes import Patch
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.forms import ANY_KEY
+from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table import outlines
 from skirmish.loading.table.forms import OpeningForm
 from skirmish.loading.table.outlines import Drawing
-from skirmish.problems import inches
+from skirmish.problems import Check, inches
 from skirmish.table.things import KINDS, SKY, Piece
 
 Openings = Mapping[str, OpeningForm]
@@ -44,11 +44,21 @@ def spans_of(wall: Drawing, openings: Openings) -> Iterator[Span]:
 def check_opening(opening: OpeningForm, report: Report) -> None:
     """By itself."""
     if opening.open is not None and opening.kind == "window":
-        report.error(opening.key("open"), "conflicting-keys", "only a door is open or closed", "delete 'open'")
+        report.tell(opening.key("open"), CONFLICTING_KEYS, "only a door is open or closed", "delete 'open'")
     if opening.from_ is not None and opening.at is not None:
-        report.error(opening.key("at"), "conflicting-keys", "an opening has 'from' or 'at'", "keep one of them")
+        report.tell(opening.key("at"), CONFLICTING_KEYS, "an opening has 'from' or 'at'", "keep one of them")
     elif not (opening.mentions("from") or opening.mentions("at") or ANY_KEY in opening.origin.broken):
-        report.error(opening.origin.node, "missing-key", f"an opening needs 'from' or 'at', as in {opening.example}")
+        report.tell(opening.origin.node, MISSING_KEY, f"an opening needs 'from' or 'at', as in {opening.example}")
+
+
+BAD_OPENING = Check(
+    "bad-opening",
+    "A window or a door runs past the end of its line or the top of its wall, or overlaps another. One may be above "
+    "another.",
+    topic="table",
+    wrong="terrain: {wall: {kind: wall, line: [[0, 0], [6, 0]], openings: {gate: {kind: door, from: 5, width: 2}}}}",
+    mend=("from: 5", "from: 4"),
+)
 
 
 def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -> None:
@@ -59,12 +69,12 @@ def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -
         key, goes_round = ("from", False) if opening.at is None else ("at", outlines.is_closed(wall.tracks[span.track]))
         if wall.walls and key == "from":
             message = "the walls of a hollow piece have no start to measure from"
-            report.error(opening.key("from"), "bad-opening", message, "give the opening's middle as 'at: [x, y]'")
+            report.tell(opening.key("from"), BAD_OPENING, message, "give the opening's middle as 'at: [x, y]'")
         elif span.start < -LENGTH or span.end - span.start * goes_round > length + LENGTH:
             where = f"ends {inches(span.end)} along" if span.start >= 0 else f"starts {inches(-span.start)} before"
             message = f"{quoted(span.name)} {where} {quoted(name)}, which is {inches(length)} long"
             advice = "lessen its 'from' or its 'width'" if key == "from" else "move its 'at', or lessen its 'width'"
-            report.error(opening.node(key), "bad-opening", message, advice)
+            report.tell(opening.node(key), BAD_OPENING, message, advice)
     round_again = [it._replace(start=it.start - lengths[it.track], end=it.end - lengths[it.track]) for it in spans]
     reaching: list[Span] = []
     for span in sorted([*spans, *(it for it in round_again if it.end > LENGTH)]):
@@ -73,7 +83,7 @@ def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -
         if other := next((it for it in reaching if it.name != span.name and _level(openings[it.name], opening)), None):
             message = f"{quoted(span.name)} overlaps {quoted(other.name)} by {inches(other.end - span.start)}"
             node = opening.node("from" if opening.at is None else "at")
-            report.error(node, "bad-opening", message, "move one along the line")
+            report.tell(node, BAD_OPENING, message, "move one along the line")
             reaching.remove(other)
         reaching.append(span)
 
@@ -128,7 +138,7 @@ def _heights(name: str, opening: OpeningForm, wall: Piece, report: Report) -> tu
         )
         message = f"{quoted(name)} {reach} {quoted(wall.id)}, which is {inches(wall.top - wall.elevation)} high"
         node = opening.node("height" if opening.height else "sill")
-        report.error(node, "bad-opening", message, "lessen its 'sill' or its 'height'")
+        report.tell(node, BAD_OPENING, message, "lessen its 'sill' or its 'height'")
         return wall.bottom, wall.top
     return bottom, min(top, wall.top)
 

@@ -7,15 +7,17 @@ from typing import Any
 
 from skirmish.document.tree import Node, Scalar, walk
 from skirmish.geometry.shapes import Point
-from skirmish.loading.forms import ANY_KEY
+from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.layers import Layer, overlaid
+from skirmish.loading.references import SELF_REFERENCE
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table.arranging import Arrangement, Listing, body_fits, called
 from skirmish.loading.table.case_forms import TableForm
+from skirmish.loading.table.faults import OFF_BOARD, report_fault
 from skirmish.loading.table.forms import FOOTING, ChangeForm, ProfileForm
 from skirmish.loading.table.names import Names
-from skirmish.loading.table.values import as_millimetres
+from skirmish.loading.table.values import MILLIMETRES, NEEDS_UNIT, as_millimetres
 from skirmish.problems import inches
 from skirmish.table.changes import Place, changed_by, with_only
 from skirmish.table.moving import feet_of
@@ -66,7 +68,7 @@ class Roster:
         values = form.given()
         wrong = self._names.wrong_keys(owner, form, values, report)
         if all(key in form.origin.pairs and form.mentions(key) for key in ("base", "hull")):
-            report.error(form.key("hull"), "conflicting-keys", "a model has a round 'base' or a 'hull'", "keep one")
+            report.tell(form.key("hull"), CONFLICTING_KEYS, "a model has a round 'base' or a 'hull'", "keep one")
             wrong.add("hull")
         elif "hull" in values and not self._check_hull(form, values["hull"], report):
             wrong.add("hull")
@@ -81,15 +83,15 @@ class Roster:
         ways = [key for key in values if key in FOOTING or (key == "at" and feet_of(values[key]) is not None)]
         if ways[1:]:
             message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
-            report.error(form.key(ways[1]), "conflicting-keys", message, "keep one")
+            report.tell(form.key(ways[1]), CONFLICTING_KEYS, message, "keep one")
             return {ways[1]}
         height = values.get("height", 0)
         if height >= TALLEST_BARE_MODEL and isinstance(node := form.node("height"), Scalar) and node.text[-1].isdigit():
             message, advice = f"a bare {height:g} is inches here", as_millimetres(height)
             if in_a_case:
-                report.warning(node, "millimetres", message, advice)
+                report.tell(node, MILLIMETRES, message, advice)
                 return set()
-            report.error(node, "needs-unit", message, advice)
+            report.tell(node, NEEDS_UNIT, message, advice)
             return {"height"}
         return set()
 
@@ -100,10 +102,10 @@ class Roster:
         message = f"this hull is {inches(length)} long"
         advice = f"a bare number is inches here, so if these are millimetres, write each as in {length:g}mm"
         if self._board and length > math.hypot(self._board.width, self._board.depth):
-            report.error(form.node("hull"), "off-board", f"{message}, which is more than the board", advice)
+            report.tell(form.node("hull"), OFF_BOARD, f"{message}, which is more than the board", advice)
             return False
         if all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
-            report.warning(form.node("hull"), "millimetres", message, advice)
+            report.tell(form.node("hull"), MILLIMETRES, message, advice)
         return True
 
     def _check_body(self, name: str, listing: Listing, report: Report) -> None:
@@ -123,12 +125,12 @@ class Roster:
         adrift = "hull" in listing.values and "facing" not in listing.values
         if adrift and broken.isdisjoint(("facing", "profile", "base", ANY_KEY)):
             message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
-            report.error(listing.entry.label, "missing-key", message)
+            report.tell(listing.entry.label, MISSING_KEY, message)
         if adrift or broken & _PLACING or ("hull" in listing.values and "facing" in broken):
             return None
         if listing.faces == name:
             message = f"{quoted(name)} cannot face itself, as its profile says"
-            report.error(listing.entry.where("profile"), "self-reference", message, "give it a 'facing' of its own")
+            report.tell(listing.entry.where("profile"), SELF_REFERENCE, message, "give it a 'facing' of its own")
             return None
         return listing
 
@@ -166,7 +168,7 @@ class Roster:
         stirred = [name for name in models if name not in held or standing[name].out_of_action]
         among = table if only is None else with_only(table, only)
         for fault in arrangement.first_faults(among, stirred, models.values()):
-            arrangement.report_fault(fault)
+            report_fault(arrangement, fault)
         models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
         bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
         return tuple(changed_by(table, Place(models.values()), bystanders).values())
@@ -181,7 +183,7 @@ class Roster:
         arrangement = Arrangement(table, alone, report)
         for fault in arrangement.first_faults(table, arrangement.models):
             if fault.other not in table.models:
-                arrangement.report_fault(fault)
+                report_fault(arrangement, fault)
 
     def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
         for name, form in changes.items():

@@ -12,6 +12,7 @@ from skirmish.loading.report import Report
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.cases import Case, Script
+from skirmish.loading.table.faults import OFF_BOARD, report_fault
 from skirmish.loading.table.forms import ChangeForm, ConventionsForm, PlaceForm
 from skirmish.loading.table.layout import check_objectives, check_zones
 from skirmish.loading.table.limits import check_limits
@@ -21,8 +22,9 @@ from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
 from skirmish.loading.table.units import wrong_unit
-from skirmish.loading.table.warnings import CHECKS, Inspection
+from skirmish.loading.table.warnings import INSPECTORS, Inspection
 from skirmish.loading.table.zones import build_zones
+from skirmish.loading.values import OUT_OF_RANGE
 from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
@@ -79,8 +81,8 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     cases = [script.case(index, case) for index, case in enumerate(form.cases or ()) if case]
     activations = [script.activation(activation) for activation in form.activations or () if activation]
     check_remnants(script)
-    for check in CHECKS:
-        check(Inspection(form, terrain, names, roster, report, source.folder))
+    for inspect in INSPECTORS:
+        inspect(Inspection(form, terrain, names, roster, report, source.folder))
     return LoadedScenario(
         source=source,
         root=root,
@@ -98,7 +100,7 @@ def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
     flamer = Flamer(**form.flamer.given()) if form.flamer else Flamer()
     if form.flamer and form.flamer.origin.sound and flamer.length < max(flamer.tip, flamer.end):
         message = "the flamer cannot be wider than it is long"
-        report.error(form.node("flamer"), "out-of-range", message, "check its 'length', 'tip' and 'end'")
+        report.tell(form.node("flamer"), OUT_OF_RANGE, message, "check its 'length', 'tip' and 'end'")
     return Conventions(**{**form.given(), "flamer": flamer})
 
 
@@ -108,14 +110,8 @@ def _report_faults(roster: Roster, report: Report) -> None:
     off = [fault for fault in faults if fault.kind == "off_board"]
     if table.board and off and (advice := wrong_unit([table.models[fault.model].at for fault in off], table.board)):
         first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
-        message = f"{first}{more}"
-        report.error(
-            roster.listings[first.model].entry.where("at"),
-            "off-board",
-            message,
-            advice,
-            spot=table.models[first.model].at,
-        )
+        node = roster.listings[first.model].entry.where("at")
+        report.tell(node, OFF_BOARD, f"{first}{more}", advice, spot=table.models[first.model].at)
         faults = [fault for fault in faults if fault.kind != "off_board"]
     for fault in faults:
-        roster.arrangement.report_fault(fault)
+        report_fault(roster.arrangement, fault)

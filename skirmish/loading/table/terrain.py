@@ -9,15 +9,16 @@ import numpy as np
 from skirmish.document.tree import Node, Unreadable
 from skirmish.geometry.shapes import within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.forms import ANY_KEY
-from skirmish.loading.references import in_order, loop_text
+from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.references import LOOP, in_order, loop_text
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import Named, is_whole, section
+from skirmish.loading.sections import DUPLICATE_ID, Named, is_whole, section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.drafting import Drafter
 from skirmish.loading.table.forms import FOOTING, PIECE_TRAITS, OpeningForm, PieceForm
 from skirmish.loading.table.openings import check_opening, check_places, cut
 from skirmish.loading.table.outlines import Drawing
+from skirmish.problems import Check
 from skirmish.table.things import FLOOR_THICKNESS, KINDS, Piece
 
 
@@ -43,6 +44,16 @@ class _Plan:
 
 def build_terrain(form: TableForm, report: Report) -> Terrain:
     return _Builder(form, report).build()
+
+
+NOT_UNDERFOOT = Check(
+    "not-underfoot",
+    "A `stands_on` names a piece that has no `height`, or that is not under the model, the piece or the objective.",
+    topic="table",
+    wrong="terrain: {bridge: {kind: floor, rect: {at: [5, 5], size: [6, 2]}, elevation: 3}}\n"
+    "models: {spy: {at: [5, 8], stands_on: bridge}}",
+    mend=("[5, 8]", "[5, 5]"),
+)
 
 
 class _Builder:
@@ -77,7 +88,7 @@ class _Builder:
 
     def report_tower(self, names: list[str]) -> None:
         message = f"these stand on each other: {loop_text(names)}"
-        self.report.error(self.forms.ids[names[0]], "loop", message, "give one of them an 'elevation', or none")
+        self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them an 'elevation', or none")
         del self.plans[names[0]]
 
     def raise_up(self, name: str) -> None:
@@ -88,11 +99,9 @@ class _Builder:
         ways = [key for key in FOOTING if key in traits]
         key = form.key(ways[-1]) if ways and ways[-1] in form.given() else self.forms.ids[name]
         if ways[1:]:
-            self.report.error(
-                key, "conflicting-keys", "'elevation' and 'stands_on' both say how high it is", "keep one"
-            )
+            self.report.tell(key, CONFLICTING_KEYS, "'elevation' and 'stands_on' both say how high it is", "keep one")
         elif ways and "height" not in traits:
-            self.report.error(key, "missing-key", f"with '{ways[0]}', {quoted(name)} needs a 'height' too")
+            self.report.tell(key, MISSING_KEY, f"with '{ways[0]}', {quoted(name)} needs a 'height' too")
         elif (
             elevation := self.top_under(name, form, plan) if ways == ["stands_on"] else traits.get("elevation", 0.0)
         ) is not None:
@@ -107,16 +116,16 @@ class _Builder:
         if not self.report.knows(node, support, self.forms.ids, "piece") or (under := self.plans.get(support)) is None:
             return None
         if "height" not in under.traits:
-            self.report.error(node, "not-underfoot", f"{quoted(support)} has no top to stand on", "give it a 'height'")
+            self.report.tell(node, NOT_UNDERFOOT, f"{quoted(support)} has no top to stand on", "give it a 'height'")
             return None
         if form.stands_on and not within(under.drawing.shape(), plan.drawing.shape(), LENGTH):
             message, advice = f"{quoted(support)} is not under {quoted(name)}", "move one, or give an 'elevation'"
-            self.report.error(node, "not-underfoot", message, advice, spot=plan.drawing.middle)
+            self.report.tell(node, NOT_UNDERFOOT, message, advice, spot=plan.drawing.middle)
         return float(under.traits["elevation"] + under.traits["height"])
 
     def claim(self, name: str, label: Node) -> None:
         if name in self.terrain.labels:
-            self.report.error(label, "duplicate-id", f"another piece or opening is called {quoted(name)}", "rename one")
+            self.report.tell(label, DUPLICATE_ID, f"another piece or opening is called {quoted(name)}", "rename one")
         self.terrain.labels.setdefault(name, label)
 
     def plan(self, name: str, form: PieceForm) -> _Plan | None:
@@ -131,7 +140,7 @@ class _Builder:
     def has_one_shape(self, name: str, form: PieceForm) -> bool:
         label, shapes = self.forms.ids[name], self.drafter.shapes_of(name, form)
         if not (form.mentions("kind") or "copy" in shapes or ANY_KEY in form.origin.broken) and shapes:
-            self.report.error(label, "missing-key", f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
+            self.report.tell(label, MISSING_KEY, f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
         return len(shapes) == 1
 
     def drawn(self, name: str, form: PieceForm) -> _Plan | None:

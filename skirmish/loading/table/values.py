@@ -1,4 +1,4 @@
-"""The values of the open table: lengths, points, angles, facings and statuses."""
+"""The values of the open table: lengths, points, angles and facings."""
 
 import re
 from itertools import pairwise
@@ -6,21 +6,33 @@ from typing import Annotated
 
 from skirmish.dice import MOST_DICE
 from skirmish.document.parser import Mistake
-from skirmish.document.spelling import as_id, as_snake, as_word
+from skirmish.document.spelling import as_id, as_word
 from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.forms import Json, Needs, Reads
-from skirmish.loading.numbers import DEGREES, in_inches, quantity
+from skirmish.loading.forms import WRONG_TYPE, Json, Needs, Reads
+from skirmish.loading.numbers import AMBIGUOUS_NUMBER, DEGREES, UNKNOWN_UNIT, in_inches, quantity
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.values import TEXT_SCHEMA, Reader, every, list_of, read_id, scalar, split, whole
+from skirmish.loading.values import (
+    OUT_OF_RANGE,
+    TEXT_SCHEMA,
+    TOO_MANY,
+    UNKNOWN_WORD,
+    Reader,
+    every,
+    list_of,
+    read_id,
+    scalar,
+    split,
+    whole,
+)
+from skirmish.problems import Check
 from skirmish.table.position import FARTHEST
 from skirmish.table.things import Spot
 
 SMALLEST_BARE_BASE = 10  # millimetres
 TALLEST_BARE = 24  # inches, of terrain; from there on, millimetres are likelier
 LONGEST_BARE_MOVE = 30
-RULED_STATUSES = ("stunned", "knocked_down", "weakened")
 
 WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(WINDS)}
@@ -42,39 +54,58 @@ def _measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
     return text, *found
 
 
+TOO_FAR = Check(
+    "too-far",
+    'A coordinate or a length is beyond 100,000".',
+    topic="limits",
+    wrong="models: {spy: {at: [412000, 12]}}",
+    mend=("412000", "4"),
+)
+
+
 def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
     text, value, unit = _measure(node)
     if unit or bare:
         value = in_inches(text, value, unit or bare)
     if abs(value) > FARTHEST:
-        raise Mistake(node, "too-far", f'{quoted(text.text)} is beyond {FARTHEST:,}"', "check the number and its unit")
+        raise Mistake(node, TOO_FAR, f'{quoted(text.text)} is beyond {FARTHEST:,}"', "check the number and its unit")
     return value
 
 
 def read_length(node: Node, report: Report) -> float:
     if (value := read_coordinate(node, report)) < 0:
-        raise Mistake(node, "out-of-range", "a length cannot be negative", "drop the minus sign")
+        raise Mistake(node, OUT_OF_RANGE, "a length cannot be negative", "drop the minus sign")
     return value
 
 
 def read_size(node: Node, report: Report, bare: str = "") -> float:
     if (value := read_coordinate(node, report, bare)) <= LENGTH:
-        raise Mistake(node, "out-of-range", "a size must be more than 0")
+        raise Mistake(node, OUT_OF_RANGE, "a size must be more than 0")
     return value
+
+
+NEEDS_UNIT = Check(
+    "needs-unit",
+    "A bare `base` or `body` is millimetres, so one under 10 was probably meant as inches. `contact` always has a "
+    "unit. A bare `height` is inches, so a model's of 15 or more was probably meant as millimetres.",
+    topic="keys",
+    wrong="models: {spy: {at: [4, 12], base: 1}}",
+    mend=("base: 1", 'base: 1"'),
+)
 
 
 def _read_diameter(node: Node, report: Report) -> float:
     text, value, unit = _measure(node, 'a diameter, such as 25 (millimetres) or 1"')
     if not unit and 0 < value < SMALLEST_BARE_BASE:
         advice = f'write {text.text}" for inches, or {text.text}mm if it is really so small'
-        raise Mistake(node, "needs-unit", f"a bare {text.text} is millimetres here", advice)
+        raise Mistake(node, NEEDS_UNIT, f"a bare {text.text} is millimetres here", advice)
     return read_size(node, report, bare="mm")
 
 
 def _read_contact(node: Node, report: Report) -> float:
     text, value, unit = _measure(node)
     if value > 0 and not unit:
-        raise Mistake(node, "needs-unit", "'contact' must have a unit", f'write {text.text}mm or {text.text}"')
+        raise Mistake(node, NEEDS_UNIT, "'contact' must have a unit", f'write {text.text}mm or {text.text}"')
     return read_length(node, report)
 
 
@@ -97,10 +128,10 @@ def _two(node: Node) -> list[Node]:
                 return list(halves)
     if re.search(r"\d,\d", typed):
         message = "with a decimal comma it is not clear where one number ends"
-        raise Mistake(node, "ambiguous-number", message, "use a point, as in [12.5, 3]")
+        raise Mistake(node, AMBIGUOUS_NUMBER, message, "use a point, as in [12.5, 3]")
     if isinstance(node, Sequence):
         count = "one" if len(parts) == 1 else len(parts)
-        raise Mistake(node, "wrong-type", f"this needs two numbers with a comma between, such as [4, 12], not {count}")
+        raise Mistake(node, WRONG_TYPE, f"this needs two numbers with a comma between, such as [4, 12], not {count}")
     raise Needs(node, _PAIR)
 
 
@@ -129,10 +160,21 @@ def read_spot(node: Node, report: Report) -> Spot:
     return x, y, read_elevation(parts[2], report)
 
 
+MILLIMETRES = Check(
+    "millimetres",
+    'The table is over 150" long and nearly empty, a hull or a height is 24" or more, or a `move` is over 30". To '
+    "say that it really is, give the number its unit.",
+    topic="warnings",
+    level="warning",
+    wrong="board: {width: 1200, depth: 900}",
+    mend=("1200, depth: 900", "1200mm, depth: 900mm"),
+)
+
+
 def _unless_millimetres(read: Reader[float]) -> Reader[float]:
     def read_height(node: Node, report: Report) -> float:
         if (inches := read(node, report)) >= TALLEST_BARE and not _measure(node)[2]:
-            report.warning(node, "millimetres", f"this is {inches:g} inches", as_millimetres(inches))
+            report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches))
         return inches
 
     return read_height
@@ -148,48 +190,46 @@ read_elevation = _unless_millimetres(read_length)
 def _read_move(node: Node, report: Report) -> float:
     if not isinstance(node, Scalar):
         advice = "give a length, such as 6; to move a model, put {move: {at: [x, y]}} among an activation's 'actions'"
-        raise Mistake(node, "wrong-type", "here 'move' is how far a model goes in one move", advice)
+        raise Mistake(node, WRONG_TYPE, "here 'move' is how far a model goes in one move", advice)
     if (inches := read_coordinate(node, report)) <= LENGTH:
-        raise Mistake(node, "out-of-range", "a move must be more than 0", "give how far it goes, such as 6")
+        raise Mistake(node, OUT_OF_RANGE, "a move must be more than 0", "give how far it goes, such as 6")
     if inches > LONGEST_BARE_MOVE and not _measure(node)[2]:
-        report.warning(node, "millimetres", f"this is {inches:g} inches", as_millimetres(inches, "far"))
+        report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches, "far"))
     return inches
 
 
 def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]:
     """A point with no third number is on the table."""
     if not isinstance(node, Sequence) or not all(isinstance(item, Sequence) for item in node.items):
-        raise Mistake(node, "wrong-type", "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
+        raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
     return tuple((*spot, 0.0)[:3] for spot in every(read_spot, node.items, report))
 
 
 def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
     if not isinstance(node, Sequence) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
-        raise Mistake(node, "wrong-type", "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
+        raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
     return every(read_point, node.items, report)
 
 
 def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
     rings = node.items if isinstance(node, Sequence) else [node]
     if not all(isinstance(ring, Sequence) and all(isinstance(p, Sequence) for p in ring.items) for ring in rings):
-        raise Mistake(
-            node, "wrong-type", "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]"
-        )
+        raise Mistake(node, WRONG_TYPE, "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]")
     return every(_read_points, rings, report)
 
 
 def read_angle(node: Node, report: Report) -> float:
     _, value, unit = _measure(node, "an angle in degrees, such as 90")
     if unit not in DEGREES:
-        raise Mistake(node, "unknown-unit", f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
+        raise Mistake(node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
     if abs(value) > FARTHEST:
-        raise Mistake(node, "out-of-range", "this angle is far too many turns", "give it from 0 to 360")
+        raise Mistake(node, OUT_OF_RANGE, "this angle is far too many turns", "give it from 0 to 360")
     return value
 
 
 def _read_arc(node: Node, report: Report) -> float:
     if not 0 < (value := read_angle(node, report)) <= 360:
-        raise Mistake(node, "out-of-range", "an arc is more than 0 degrees and at most 360")
+        raise Mistake(node, OUT_OF_RANGE, "an arc is more than 0 degrees and at most 360")
     return value
 
 
@@ -204,7 +244,7 @@ def _read_bearing(node: Node, report: Report) -> float:
     if isinstance(bearing := _read_facing(node, report), str):
         near = report.nearest(bearing, WINDS)
         advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
-        raise Mistake(node, "unknown-word", f"{quoted(bearing)} is no bearing", advice)
+        raise Mistake(node, UNKNOWN_WORD, f"{quoted(bearing)} is no bearing", advice)
     return bearing
 
 
@@ -214,30 +254,10 @@ def _read_id_or_point(node: Node, report: Report) -> str | tuple[float, ...]:
     return read_spot(node, report) if isinstance(node, Sequence) else read_id(node, report)
 
 
-def read_status(node: Node, report: Report) -> str:
-    text = scalar(node, "a status, such as stunned").text
-    word = as_word(text)
-    for ruled in RULED_STATUSES:
-        if word == as_word(ruled):
-            return ruled
-        if _one_slip_apart(word, as_word(ruled)) or as_snake(text).startswith(ruled + "_"):
-            report.warning(node, "near-status", f"the status {quoted(text)} has no rules", f"did you mean '{ruled}'?")
-    return as_snake(text)
-
-
-def _one_slip_apart(typed: str, word: str) -> bool:
-    """One letter added, dropped or changed, or two swapped."""
-    same = next((index for index, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
-    if same is None:
-        return abs(len(typed) - len(word)) == 1
-    a, b = typed[same:], word[same:]
-    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
-
-
 def _read_dice_count(node: Node, report: Report) -> object:
     if (count := whole(0).read(node, report)) in range(MOST_DICE + 1):
         return count
-    raise Mistake(node, "too-many", f"a roll has at most {MOST_DICE} dice", "give fewer")
+    raise Mistake(node, TOO_MANY, f"a roll has at most {MOST_DICE} dice", "give fewer")
 
 
 def _read_share(node: Node, report: Report) -> float:
@@ -256,7 +276,6 @@ POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
 SPOT_SCHEMA = POINT_SCHEMA | {"maxItems": 3}
 _POINTS_SCHEMA: Json = {"type": "array", "items": POINT_SCHEMA}
 _DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"type": "string"}]}
-_STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
 
 Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=FARTHEST))]
 Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
@@ -276,8 +295,6 @@ Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maxim
 Facing = Annotated[float | str, Reads(_read_facing, _DIRECTION_SCHEMA)]
 Bearing = Annotated[float, Reads(_read_bearing, _DIRECTION_SCHEMA)]
 IdOrPoint = Annotated[str | Spot, Reads(_read_id_or_point, {"anyOf": [TEXT_SCHEMA, SPOT_SCHEMA]})]
-Status = Annotated[str, _STATUS]
-Statuses = Annotated[tuple[str, ...], list_of(_STATUS)]
 Faces = Annotated[tuple[int, ...], list_of(whole(1, 6))]
 DiceCount = Annotated[int, Reads(_read_dice_count, whole(0, MOST_DICE).schema)]
 Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]

@@ -1,4 +1,4 @@
-"""What is legal on a table, but probably not meant. A check is a function, listed in `CHECKS`."""
+"""What is legal on a table, but probably not meant. Each is found by a function that is listed in `INSPECTORS`."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
@@ -13,16 +13,18 @@ from skirmish.document.tree import Mapping, Node, Scalar, walk
 from skirmish.geometry.polygons import outline
 from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, gap, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
-from skirmish.loading.forms import ANY_KEY, Form
+from skirmish.loading.forms import Form
+from skirmish.loading.keys import ANY_KEY
 from skirmish.loading.numbers import quantity
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import section
+from skirmish.loading.sections import UNUSED, section
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.slits import HAIRLINE, SEAM, find_slits
 from skirmish.loading.table.terrain import Terrain
-from skirmish.problems import inches
+from skirmish.loading.table.values import MILLIMETRES
+from skirmish.problems import Check, inches
 from skirmish.table.ground import Solids
 from skirmish.table.heights import is_a_kerb
 from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
@@ -46,12 +48,24 @@ class Inspection:
     folder: Path | None
 
 
+HAIRLINE_GAP = Check(
+    "hairline-gap",
+    "Two blocking pieces, or a line's end and the rest of that line, are less than 0.05\" apart. Or a piece is so "
+    "little above another, or above the table. Sight is exact, so it passes between. Where hundreds of pieces all "
+    "lie on each other the search stops early, and this warning says so.",
+    topic="warnings",
+    level="warning",
+    wrong="terrain: {west: {kind: wall, line: [[0, 5], [6, 5]]}, east: {kind: wall, line: [[6.02, 5], [12, 5]]}}",
+    mend=("6.02", "6"),
+)
+
+
 def hairline_gaps(inspection: Inspection) -> None:
     terrain = inspection.terrain
 
     def give_up(name: str) -> None:
         message = "so many blocking pieces lie on each other that not all could be searched for gaps"
-        inspection.report.warning(terrain.labels[name], "hairline-gap", message, "merge some")
+        inspection.report.tell(terrain.labels[name], HAIRLINE_GAP, message, "merge some")
 
     blockers = [piece for piece in terrain.pieces.values() if piece.sight == "blocks"]
     for slit in find_slits(blockers, {name: it for name, it in terrain.drawings.items() if it.form == "line"}, give_up):
@@ -59,9 +73,7 @@ def hairline_gaps(inspection: Inspection) -> None:
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
         where = f"[{round(slit.spot[0], 2):g}, {round(slit.spot[1], 2):g}]"
         message = f"sight leaks through a gap of {inches(slit.width)} between {between} at {where}"
-        inspection.report.warning(
-            terrain.labels[last], "hairline-gap", message, "make them meet or overlap", spot=slit.spot
-        )
+        inspection.report.tell(terrain.labels[last], HAIRLINE_GAP, message, "make them meet or overlap", spot=slit.spot)
 
 
 def hairline_gaps_in_height(inspection: Inspection) -> None:
@@ -83,7 +95,7 @@ def hairline_gaps_in_height(inspection: Inspection) -> None:
             advice = f"write 'stands_on: {leak[1]}' for its 'elevation'" if name else "delete its 'elevation'"
             if any(it.top >= piece.bottom - SEAM for it in under):
                 advice = f"make {name} that much higher"
-            inspection.report.warning(terrain.labels[piece.id], "hairline-gap", message, advice, spot=_middle(piece))
+            inspection.report.tell(terrain.labels[piece.id], HAIRLINE_GAP, message, advice, spot=_middle(piece))
 
 
 def _gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
@@ -96,6 +108,16 @@ def _gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
         if gap > SEAM and before.area - bare.area > LENGTH:
             return gap, support.id
     return (piece.bottom, "") if not supports and SEAM < piece.bottom < HAIRLINE - LENGTH else None
+
+
+SHORT_OF_COVER = Check(
+    "nearly-touching",
+    'A model is less than 0.25" from a piece that would give it better cover than any that it touches.',
+    topic="warnings",
+    level="warning",
+    wrong='terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\nmodels: {spy: {at: [7.6, 5], base: 1"}}',
+    mend=('1"', '1", touching: hut'),
+)
 
 
 def nearly_in_cover(inspection: Inspection) -> None:
@@ -122,7 +144,17 @@ def nearly_in_cover(inspection: Inspection) -> None:
             apart, name = min(missed)
             message = f"{quoted(model.id)} is {inches(apart)} short of {quoted(name)}, so gets no cover from it"
             advice = f"if they touch, add 'touching: {name}'"
-            inspection.report.warning(listing.entry.where("at"), "nearly-touching", message, advice, spot=model.at)
+            inspection.report.tell(listing.entry.where("at"), SHORT_OF_COVER, message, advice, spot=model.at)
+
+
+STRAY_TERRAIN = Check(
+    "stray-terrain",
+    "No part of the piece is on the board.",
+    topic="warnings",
+    level="warning",
+    wrong="board: {width: 36, depth: 24}\nterrain: {hut: {kind: building, rect: {at: [5, 30], size: [4, 4]}}}",
+    mend=("5, 30", "30, 5"),
+)
 
 
 def stray_terrain(inspection: Inspection) -> None:
@@ -137,7 +169,17 @@ def stray_terrain(inspection: Inspection) -> None:
             f"{quoted(piece.id)} is wholly off the board",
             "check its position and its units, or delete it",
         )
-        inspection.report.warning(terrain.labels[piece.id], "stray-terrain", message, advice, spot=_middle(piece))
+        inspection.report.tell(terrain.labels[piece.id], STRAY_TERRAIN, message, advice, spot=_middle(piece))
+
+
+DOUBLED_TERRAIN = Check(
+    "doubled-terrain",
+    "Two pieces are alike in all but their ids, as when a copy has not been moved.",
+    topic="warnings",
+    level="warning",
+    wrong="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}, shed: {copy: hut}}",
+    mend=("copy: hut", "copy: hut, shift: [8, 0]"),
+)
 
 
 def doubled_terrain(inspection: Inspection) -> None:
@@ -156,7 +198,7 @@ def doubled_terrain(inspection: Inspection) -> None:
             told.add(first.id)
             message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
             advice = "move one, or delete it"
-            inspection.report.warning(terrain.labels[piece.id], "doubled-terrain", message, advice, spot=_middle(piece))
+            inspection.report.tell(terrain.labels[piece.id], DOUBLED_TERRAIN, message, advice, spot=_middle(piece))
 
 
 def _middle(piece: Piece) -> Point:
@@ -180,7 +222,7 @@ def millimetres(inspection: Inspection) -> None:
         if (found := _bare_number(node)) and abs(found) > LONGEST_TABLE:
             message = f"this is {abs(found):g} inches, which is {abs(found) / 12:.0f} feet"
             advice = f"write each with its unit, as in {found:g}mm, or as {found * MILLIMETRE:.1f}"
-            inspection.report.warning(node, "millimetres", message, f"if the file's lengths are millimetres, {advice}")
+            inspection.report.tell(node, MILLIMETRES, message, f"if the file's lengths are millimetres, {advice}")
             return
 
 
@@ -195,13 +237,23 @@ def _bare_number(node: Scalar) -> float | None:
     return found[0] if found else None
 
 
+NO_RANGE = Check(
+    "no-range",
+    "A ranged attack that is no flamer has no `range`.",
+    topic="warnings",
+    level="warning",
+    wrong="attacks: {gun: {type: ranged, strike: 7}}\nmodels: {spy: {at: [4, 12], attacks: [gun]}}",
+    mend=("strike", "range: 12, strike"),
+)
+
+
 def rangeless_attacks(inspection: Inspection) -> None:
     attacks = section(inspection.form, "attacks")
     for name, attack in attacks.readable():
         sure = attack.origin.broken.isdisjoint(("range", "template", ANY_KEY))
         if sure and attack.type == "ranged" and attack.range is None and attack.template != "flamer":
             message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches"
-            inspection.report.warning(attacks.ids[name], "no-range", message, "add one")
+            inspection.report.tell(attacks.ids[name], NO_RANGE, message, "add one")
 
 
 def unused(inspection: Inspection) -> None:
@@ -215,7 +267,7 @@ def unused(inspection: Inspection) -> None:
         for name, entry in entries.readable():
             if name not in used and id(entry.origin.node) not in merged:
                 message = f"no model has the {key[:-1]} {quoted(name)}"
-                inspection.report.warning(entries.ids[name], "unused", message, "give it to one, or delete it")
+                inspection.report.tell(entries.ids[name], UNUSED, message, "give it to one, or delete it")
 
 
 def _may_use_anything(user: Form | None) -> bool:
@@ -223,14 +275,25 @@ def _may_use_anything(user: Form | None) -> bool:
     return user is None or any(user.__dict__.get(key) is None for key in user.origin.broken & _NAMING)
 
 
+NO_BACKGROUND = Check(
+    "no-background",
+    "The board's `background` is not a file in the scenario's folder, or in a folder within that. Rulings do not "
+    "need it.",
+    topic="warnings",
+    level="warning",
+    wrong="board: {width: 36, depth: 24, background: ../mat.jpg}",
+    mend=(", background: ../mat.jpg", ""),
+)
+
+
 def lost_background(inspection: Inspection) -> None:
     board, folder = inspection.form.board, inspection.folder
     if board and board.background and folder and file_within(folder, board.background) is None:
         message = f"there is no picture {quoted(board.background)} in this file's folder, so the board is drawn bare"
-        inspection.report.warning(board.node("background"), "no-background", message, "put it there, or mend the name")
+        inspection.report.tell(board.node("background"), NO_BACKGROUND, message, "put it there, or mend the name")
 
 
-CHECKS: tuple[Callable[[Inspection], None], ...] = (
+INSPECTORS: tuple[Callable[[Inspection], None], ...] = (
     hairline_gaps,
     hairline_gaps_in_height,
     nearly_in_cover,

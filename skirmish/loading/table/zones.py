@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from skirmish.loading.forms import ANY_KEY
+from skirmish.loading.keys import ANY_KEY, MISSING_KEY
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, section
 from skirmish.loading.table import outlines
@@ -43,7 +43,7 @@ def _drawing(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Dr
     report, failures = drafter.report, drafter.report.failures
     shapes = drafter.shapes_of(name, form)
     if shapes and not (form.mentions("side") or "copy" in shapes or ANY_KEY in form.origin.broken):
-        report.error(drafter.forms.ids[name], "missing-key", f"{quoted(name)} needs a 'side', as in {form.example}")
+        report.tell(drafter.forms.ids[name], MISSING_KEY, f"{quoted(name)} needs a 'side', as in {form.example}")
     if len(shapes) != 1:
         return None
     if form.copy_:
@@ -57,9 +57,9 @@ def _drawing(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Dr
 
 def _strip(name: str, form: ZoneForm, scenario: TableForm, report: Report) -> Drawing | None:
     if not form.mentions("depth") and form.width is None and ANY_KEY not in form.origin.broken:
-        report.error(form.key("edge"), "missing-key", f"with 'edge', {quoted(name)} needs a 'depth' too")
+        report.tell(form.key("edge"), MISSING_KEY, f"with 'edge', {quoted(name)} needs a 'depth' too")
     if not scenario.mentions("board") and ANY_KEY not in scenario.origin.broken:
-        report.error(form.node("edge"), "missing-key", "with no board there is no edge", "add a 'board', or use 'rect'")
+        report.tell(form.node("edge"), MISSING_KEY, "with no board there is no edge", "add a 'board', or use 'rect'")
     if (board := scenario.board) is None or (depth := form.depth) is None:
         return None
     size = (board.width, depth) if form.edge in ("north", "south") else (depth, board.depth)
