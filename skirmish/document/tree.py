@@ -112,4 +112,5 @@ def tree_of(value: object) -> Node:
         return Mapping(0, 0, [(Scalar(0, 0, str(key), '"'), tree_of(item)) for key, item in value.items()])
     if isinstance(value, list | tuple):
         return Sequence(0, 0, [tree_of(item) for item in value])
-    return Scalar(0, 0, "" if value is None else str(value))
+    text = "" if value is None else str(value)
+    return Scalar(0, 0, text, '"' if text in _NULLS else "")  # the word null is still a word

@@ -3,7 +3,7 @@
 Doors are tried first and alone, since they are what the players can change.
 """
 
-from collections.abc import Iterable, Sequence, Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -17,7 +17,7 @@ class BarredWay:
     """But for the `partitions`, the way would be only so many steps."""
 
     steps: int
-    partitions: Sequence[Partition]
+    partitions: tuple[Partition, ...]
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class BarredAttack:
     """But for the `partitions`, the hero could be attacked from this space."""
 
     space: str
-    partitions: Sequence[Partition]
+    partitions: tuple[Partition, ...]
 
 
 def barred_way(board: Board, start: str, goal: str, at_most: float) -> BarredWay | None:
@@ -46,5 +46,5 @@ def barred_attack(position: Position, weapon: Weapon, spaces: Set[str], hero: He
     return None
 
 
-def _partitions(board: Board, lines: Iterable[tuple[str, str]]) -> list[Partition]:
-    return list(dict.fromkeys(it for line in lines for it in board.barriers(*line) if isinstance(it, Partition)))
+def _partitions(board: Board, lines: Iterable[tuple[str, str]]) -> tuple[Partition, ...]:
+    return tuple(dict.fromkeys(it for line in lines for it in board.barriers(*line) if isinstance(it, Partition)))

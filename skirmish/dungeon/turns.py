@@ -82,10 +82,10 @@ def _hostile_or_group(position: Position, name: str) -> list[Hostile]:
     hostiles = position.hostiles
     if found := [hostiles[name]] if name in hostiles else [it for it in hostiles.values() if it.group == name]:
         return found
-    raise no_hostile(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
+    raise _no_hostile(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
 
 
-def no_hostile(position: Position, name: str, choices: Iterable[str]) -> SkirmishError:
+def _no_hostile(position: Position, name: str, choices: Iterable[str]) -> SkirmishError:
     what = f"'{name}' is a hero, and not a hostile" if name in position.heroes else f"there is no hostile '{name}'"
     return SkirmishError(f"{what}; {suggestion(name, choices)}")
 
@@ -94,7 +94,7 @@ def _choices(position: Position, acting: Sequence[Hostile], choose: Mapping[str,
     choices = {as_id(name): text for name, text in choose.items()}
     for name in choices:
         if name not in position.hostiles:
-            raise no_hostile(position, name, position.hostiles)
+            raise _no_hostile(position, name, position.hostiles)
         if position.hostiles[name].off_board:
             raise SkirmishError(f"there is a choice for '{name}', which is slain; drop that")
         if position.hostiles[name] not in acting:

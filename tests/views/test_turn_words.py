@@ -105,3 +105,42 @@ def test_a_rule_is_quoted_once_in_a_run():
     game = position(".....", hero("ann", "c1"), hostile("it", "a1"), hostile("ox", "e1"))
     first, second = explain_turns(take_turns(game, action="advance").turns)
     assert any(step.rules for step in first.steps) and not any(step.rules for step in second.steps)
+
+
+@pytest.mark.parametrize(
+    ("game", "action", "sentence"),
+    [
+        (
+            position("...", hero("ann", "c1"), hostile("it", "a1"), doors={"vault": ("b1", "c1", False)}),
+            "advance",
+            "But for the closed door vault, ann would be 2 spaces away.",
+        ),
+        (
+            position("... ...", hero("ann", "b1"), hero("bob", "c2"), hostile("it", "a1"), walls=[("a1", "b1")]),
+            "advance",
+            "But for the thin wall between a1 and b1, ann would be 1 space away and bob would be 2 spaces away.",
+        ),
+        (
+            position(
+                "....", hero("ann", "d1"), hostile("it", "a1", type="ranged"), doors={"bars": ("a1", "b1", False)}
+            ),
+            "advance",
+            "But for the closed door bars, it could attack ann from a1.",
+        ),
+        (
+            position("..", hero("ann", "b1"), hostile("it", "a1", actions={"bite": "weapon"}), walls=[("b1", "a1")]),
+            "bite",
+            "But for the thin wall between b1 and a1, it could attack ann from a1.",
+        ),
+    ],
+)
+def test_a_door_or_a_thin_wall_that_matters_is_named_with_its_rule(game, action, sentence):
+    lines = said(game, action)
+    assert sentence in lines
+    assert "Our reading: no step or sight line may touch a thin wall or a closed door, even at its end." in lines
+    assert ("Our reading: hostiles open no doors." in lines) == ("door" in sentence)
+
+
+def test_a_door_that_would_change_nothing_is_not_mentioned():
+    models = hero("ann", "a1"), hero("bob", "g1"), hostile("it", "c1")
+    assert not any("door" in line for line in said(position(".......", *models, doors={"vault": ("e1", "f1", False)})))

@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from skirmish.document.spelling import as_id
 from skirmish.dungeon.choices import divisions
 from skirmish.dungeon.position import Position
-from skirmish.dungeon.turns import no_hostile
 from skirmish.loading.dungeon.forms import DungeonPlaceForm
 from skirmish.loading.dungeon.loaded import LoadedDungeon
 from skirmish.loading.places import PlaceError, read_place
@@ -59,7 +58,7 @@ def swung(position: Position, opened: Sequence[str], closed: Sequence[str]) -> P
     """With these doors opened and those closed."""
     doors, states = position.board.doors, dict[str, bool]()
     for verb, names in (("open", opened), ("close", closed)):
-        for name in map(as_id, names):
+        for name in (as_id(part) for text in names for part in ([text] if as_id(text) in doors else text.split(","))):
             if name not in doors:
                 advice = suggestion(name, doors) if doors else "this board has none, so add it under 'doors'"
                 raise SkirmishError(f"there is no door {quoted(name)} to {verb}; {advice}")
@@ -81,8 +80,10 @@ def _totals(position: Position, texts: Sequence[str]) -> dict[str, int]:
     """Several heroes may hit one hostile, so its amounts add up."""
     totals, form = dict[str, int](), "ID=N, where N is the damage that it takes, as in zombie=2"
     for flag, name, amount in assignments("--hurt", texts, position.models, form):
+        if name in position.heroes:
+            raise SkirmishError(f"{flag}: {quoted(name)} is a hero; change its 'wounds' and 'grievous' in the file")
         if (hostile := position.hostiles.get(name)) is None:
-            raise SkirmishError(f"{flag}: {no_hostile(position, name, position.hostiles)}")
+            raise SkirmishError(f"{flag}: there is no hostile {quoted(name)}; {suggestion(name, position.hostiles)}")
         if hostile.off_board:
             raise SkirmishError(f"{flag}: {quoted(name)} is slain already; drop that, or name another")
         if not re.fullmatch(r"\+?[0-9]{1,6}", amount.strip()):

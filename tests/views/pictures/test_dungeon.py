@@ -5,9 +5,10 @@ from xml.etree import ElementTree
 import pytest
 
 from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.measure import measure
 from skirmish.dungeon.named_spaces import NamedSpaces
 from skirmish.dungeon.turns import take_turns
-from skirmish.views.pictures.dungeon import board_picture, turns_picture
+from skirmish.views.pictures.dungeon import board_picture, measurement_picture, turns_picture
 from skirmish.views.pictures.dungeon.rooms import MOST_SHOWN, RoomsMap
 from skirmish.views.pictures.dungeon.scene import initials
 from skirmish.views.pictures.dungeon.squares import SquaresMap
@@ -74,3 +75,32 @@ def test_initials_are_short_and_never_alike():
     assert list(initials(["zombie", "rat-1", "rat-2", "scribe", "smith"]).values()) == ["Z", "R1", "R2", "Sc", "Sm"]
     awkward = ["a", "A", "a1", "a-1", "aa", "?", "!", "1", "11"]
     assert len(set(initials(awkward).values())) == len(awkward)
+
+
+@pytest.mark.parametrize(
+    ("board", "spaces"), [("....", ["a1", "b1", "c1", "d1"]), ({"p": ["q"], "q": ["r"], "r": ["s"]}, "pqrs")]
+)
+def test_thin_walls_and_doors_are_drawn_and_the_doors_named(board, spaces):
+    first, second, third, fourth = spaces
+    doors = {"vault": (second, third, False), "<gate>": (third, fourth, True)}
+    wanted = {"Thin wall", "Closed door", "Open door", "vault", "<gate>"}
+    assert wanted <= words_in(board_picture(position(board, walls=[(first, second)], doors=doors)))
+    assert wanted.isdisjoint(words_in(board_picture(position(board))))
+
+
+@pytest.mark.parametrize("pair", [("a1", "b1"), ("b2", "a2"), ("a1", "a2"), ("b2", "b1")])
+def test_a_thin_wall_is_drawn_on_the_side_that_its_squares_share(pair):
+    squares = SquaresMap(Grid(["..", ".."]))
+    assert squares.across(*pair).equals(squares.area(pair[0]).intersection(squares.area(pair[1])))
+
+
+def test_a_slain_hostile_is_not_drawn_and_a_hurt_one_has_its_health():
+    game = position("..", hostile("rat", "a1", hurt=1), hostile("ogre", "b1", health=5, hurt=2))
+    words = words_in(board_picture(game))
+    assert "R" not in words and {"Slain, and off the board: rat.", "ogre has 3 of 5 health left"} <= words
+
+
+def test_a_measurement_shows_its_route_and_whether_its_line_is_clear():
+    game = position("... ...", doors={"vault": ("a1", "b1", False)})
+    assert {"Route", "Blocked line"} <= words_in(measurement_picture(measure(game, "a1", "c1")))
+    assert {"Route", "Line of sight"} <= words_in(measurement_picture(measure(game, "a2", "c2")))

@@ -8,7 +8,7 @@ from skirmish.dungeon.rulings import Attack, WeaponAction
 from skirmish.dungeon.things import Condition, Hostile
 from skirmish.dungeon.wounds import STOPS, best, fatal_damage
 from skirmish.views.words.dungeon import rules
-from skirmish.views.words.dungeon.barriers import MOST_NAMED, barred_attack_text, hostiles_barred
+from skirmish.views.words.dungeon.barriers import barred_sentences, barring_rules
 from skirmish.views.words.explanation import Step
 from skirmish.views.words.figures import counted, listed, odds
 
@@ -17,9 +17,8 @@ def attack_steps(position: Position, hostile: Hostile, deed: WeaponAction) -> It
     weapon, attack = hostile.weapon, deed.attack
     if attack is None:
         finding = f"It can attack nobody from {deed.at}, so no dice are rolled."
-        details = [barred_attack_text(*entry) for entry in deed.barred.items()][:MOST_NAMED]
-        barred = hostiles_barred(position.board, [it for each in deed.barred.values() for it in each.partitions])
-        yield Step("Weapon", "no", finding, details, [rules.WEAPONS[weapon.type], *barred])
+        cited = [rules.WEAPONS[weapon.type], *barring_rules(position.board, deed.barred.values())]
+        yield Step("Weapon", "no", finding, barred_sentences(deed.barred, {}), cited)
         return
     defence, conventions = position.heroes[attack.target].defence, position.conventions
     dice = listed([die.name for die in weapon.dice])

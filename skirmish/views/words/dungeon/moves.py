@@ -1,21 +1,18 @@
 """Why a hostile went where it did: whom it passed over, whom it went for, and by what route."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from skirmish.dungeon.board import NO_ROUTE, Partition
+from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.grid import Grid
 from skirmish.dungeon.hindrances import PassedOver
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import Movement
 from skirmish.dungeon.things import Hostile
 from skirmish.views.words.dungeon import rules
-from skirmish.views.words.dungeon.barriers import MOST_NAMED, barred_attack_text, barriers_text, hostiles_barred
+from skirmish.views.words.dungeon.barriers import MOST_NAMED, barred_sentences, barring_rules
 from skirmish.views.words.explanation import Rule, Step
 from skirmish.views.words.figures import counted, either, listed
-
-MOST_BARRED = 3  # sentences about doors and thin walls
 
 
 class MoveWords:
@@ -26,15 +23,9 @@ class MoveWords:
     def hero_step(self) -> Step:
         step, plan = self._hero_step(), self.plan
         attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
-        ways: dict[tuple[Partition, ...], list[str]] = defaultdict(list)
-        for hero, way in plan.barred.items():
-            if hero not in attacks:
-                ways[tuple(way.partitions)].append(f"{hero} would be {counted(way.steps, 'space')} away")
-        told = [barred_attack_text(*entry) for entry in attacks.items()]
-        told += [f"But for {barriers_text(by)}, {listed(heroes, MOST_NAMED)}." for by, heroes in ways.items()]
-        partitions = [it for some in (*(attack.partitions for attack in attacks.values()), *ways) for it in some]
-        cited = hostiles_barred(self.position.board, partitions)
-        return replace(step, details=[*step.details, *told[:MOST_BARRED]], rules=[*step.rules, *cited])
+        cited = barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
+        details = [*step.details, *barred_sentences(attacks, plan.barred)]
+        return replace(step, details=details, rules=[*step.rules, *cited])
 
     def _hero_step(self) -> Step:
         plan, hero = self.plan, self.movement.goes_for

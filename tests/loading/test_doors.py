@@ -1,0 +1,89 @@
+"""Reading a board's thin walls and doors, and its hostiles' health and damage."""
+
+import pytest
+import yaml
+from jsonschema import Draft202012Validator
+
+from skirmish.dungeon.board import Partition
+from skirmish.loading import read_text
+from skirmish.loading.schema import json_schema
+from tests.support.reading import codes, scenario
+
+GRID = "grid: |\n  ...\n  .#.\n"
+ROOMS = "spaces: {hall: [nave], nave: [crypt]}\n"
+VAULT = "doors: {vault: {between: [nave, crypt]}}\n"
+
+
+def rat(damage="1/2", keys=""):
+    return f"{GRID}hostiles:\n  rat:\n    <<: {{at: a1, size: small, move: 1, {keys}}}\n" + (
+        f"    weapon:\n      type: melee\n      dice: d6\n      damage: {damage}\n"
+    )
+
+
+@pytest.mark.parametrize("damage", ["1/2", "1 / 2", "'1/2'", "[1/2]", "½", "“1/2”", "[1, 2]", "1, 2"])
+def test_damage_as_the_rulebook_prints_it(damage):
+    assert scenario(rat(damage)).position.hostiles["rat"].weapon.damage == (1, 2)
+
+
+@pytest.mark.parametrize("damage", ["1/2/3", "1/", "/2", "1/x", "0.5", "1.5/2", "[1/2, 3]"])
+def test_damage_that_is_not_two_whole_numbers(damage):
+    assert codes(rat(damage)) == ["wrong-type"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "slain"), [("", False), ("hurt: 1", True), ("health: 3, hurt: 2", False), ("health: 3, hurt: 5", True)]
+)
+def test_a_hostile_is_slain_when_hurt_by_its_health(keys, slain):
+    assert scenario(rat(keys=keys)).position.slain == ["rat"] * slain
+    assert codes(rat(keys=keys) + "heroes: {ann: {at: a1, defence: d8}}\n") == ([] if slain else ["shared-space"])
+
+
+@pytest.mark.parametrize("walls", ["[[a1, b1]]", "\n  - [A1, B1]", "\n  - a1, b1", "\n  - - a1\n    - b1"])
+def test_ways_of_typing_a_thin_wall(walls):
+    assert scenario(f"{GRID}walls: {walls}\n").position.board.partitions == (Partition(("a1", "b1")),)
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        (f"{GRID}walls: [a1, b1]", "wrong-type"),
+        (f"{GRID}walls: [[a1, b1, c1]]", "wrong-type"),
+        (f"{GRID}walls: [[a1, c1]]", "spaces-apart"),
+        (f"{GRID}walls: [[a1, a1]]", "spaces-apart"),
+        (f"{GRID}walls: [[b1, b2]]", "in-wall"),
+        (f"{GRID}walls: [[c1, d1]]", "unknown-space"),
+        (f"{GRID}walls: [[a1, b1], [b1, a1]]", "doubled-wall"),
+        (f"{GRID}doors: {{one: {{between: [a2, b1]}}}}", "spaces-apart"),
+        (f"{GRID}doors: {{one: {{between: [a1, b1]}}, two: {{between: [b1, a1], open: yes}}}}", "doubled-wall"),
+        (f"{GRID}doors: {{one: {{open: true}}}}", "missing-key"),
+        (f"{ROOMS}doors: {{one: {{between: [hall, crypt]}}}}", "spaces-apart"),
+        (f"{ROOMS}{VAULT}sees: {{hall: [{{space: crypt, through: [valt]}}]}}", "unknown-id"),
+        (f"{ROOMS}{VAULT}sees: {{hall: [{{space: crpyt, through: [vault]}}]}}", "unknown-space"),
+        (f"{ROOMS}{VAULT}sees: {{hall: [{{through: [vault]}}]}}", "missing-key"),
+        (
+            f"{ROOMS}doors: {{vault: {{between: [nave]}}}}\nsees: {{hall: {{space: crypt, through: vault}}}}",
+            "wrong-type",
+        ),
+        (rat() + "cases: [{hostile: rat, action: advance, doors: {vault: open}}]", "unknown-id"),
+        (rat(keys="health: 0"), "out-of-range"),
+        (f"{GRID}heroes: {{ann: {{at: a1, defence: d8, health: 3}}}}", "unknown-key"),
+    ],
+)
+def test_one_mistake_gives_one_message(text, code):
+    assert codes(text) == [code]
+
+
+def test_the_spaces_of_a_misplaced_door_are_marked():
+    (found,) = read_text(f"{GRID}doors: {{one: {{between: [a1, c1]}}}}").scenarios
+    assert [space for space, _ in found.trouble] == ["a1", "c1"]
+
+
+@pytest.mark.parametrize("sees", ["[{space: crypt, through: [vault]}]", "{space: crypt, through: vault}"])
+def test_sight_through_a_door_is_read_and_the_schema_allows_it(sees):
+    text = f"{ROOMS}{VAULT}walls: [[hall, nave]]\nsees: {{hall: {sees}}}\n"
+    board = scenario(text).position.board
+    assert not board.sees("hall", "crypt") and board.with_doors({"vault": True}).sees("hall", "crypt")
+    schema = Draft202012Validator(json_schema())
+    assert schema.is_valid(yaml.safe_load(text))
+    assert not schema.is_valid(yaml.safe_load(text.replace("[[hall, nave]]", "[hall, nave]")))
+    assert not schema.is_valid(yaml.safe_load(text.replace("through", "via")))
