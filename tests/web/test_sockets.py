@@ -98,6 +98,19 @@ def test_pages_are_bounded_and_a_place_that_is_left_is_free(client, monkeypatch)
             assert "bob" not in json.dumps(heard(third, lambda news: news.get("table")))
 
 
+def test_a_page_that_zooms_to_another_pages_scale_is_sent_strokes_to_suit(client):
+    def drawn_at(scale):
+        return lambda news: f'data-scale="{scale}"' in (news.get("ruled", {}).get("ruling") or {}).get("overlay", "")
+
+    change(client, "1", do="attacker", id="spy"), change(client, "2", do="target", id="dog")
+    with listen(client) as ann, listen(client, player="bob") as bob:
+        for page, scale in ((ann, 30), (bob, 40)):
+            page.send(str(scale))
+            heard(page, drawn_at(scale))
+        bob.send("30")
+        assert any(drawn_at(30)(json.loads(bob.recv(60))) for _ in range(5))
+
+
 def test_connections_are_bounded(file, monkeypatch):
     monkeypatch.setattr(listening, "MOST_CONNECTIONS", 4)
     with served(file) as link, ExitStack() as stack:

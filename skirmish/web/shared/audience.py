@@ -128,7 +128,7 @@ class Audience:
             await asyncio.to_thread(self._table.admit, page.token)
         self.stir()
         shown: tuple[Display | None, list[object]] = None, []
-        told = None
+        told: tuple[_Ruled | None, str | None] = None, None
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
                 page.stirred.clear()
@@ -139,9 +139,10 @@ class Audience:
                     you = display.players.get(page.token, {})
                     news["table"] = display.facts | {"terrain": terrain, "you": you, "here": here}
                     shown = display, here
-                if ruled is not told and ruled.topic == display.topic:
-                    overlay = ruled.overlays.get(page.scale) or next(iter(ruled.overlays.values()), None)
-                    news["ruled"], told = {"ruling": ruled.ruling and ruled.ruling | {"overlay": overlay}}, ruled
+                overlay = ruled.overlays.get(page.scale) or next(iter(ruled.overlays.values()), None)
+                if (ruled is not told[0] or overlay is not told[1]) and ruled.topic == display.topic:
+                    news["ruled"] = {"ruling": ruled.ruling and ruled.ruling | {"overlay": overlay}}
+                    told = ruled, overlay
                 await page.socket.send_text(json.dumps(news, separators=(",", ":")))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(BEAT):

@@ -26,7 +26,9 @@ def ruling_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) ->
     paint_shading(canvas, ruling, shadow=shadow)
     paint_marks(canvas, ruling)
     defs = patterns(canvas.styles, canvas.pixel)
-    return markup(element("g", defs, *canvas.elements, class_="ruling", stroke_linejoin="round", pointer_events="none"))
+    group = element("g", class_="ruling", data_scale=scale, stroke_linejoin="round", pointer_events="none")
+    group.extend([defs, *canvas.elements])
+    return markup(group)
 
 
 def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> None:
