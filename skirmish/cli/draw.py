@@ -34,6 +34,8 @@ def command(
 ) -> None:
     """Draw the table in FILE to scale, or its board of spaces, as an SVG or PNG picture.
 
+    On a board of spaces, --place takes ID=SPACE.
+
     \b
     Examples:
       skirmish draw scenario.yaml -o table.svg

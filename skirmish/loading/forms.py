@@ -50,12 +50,19 @@ class Needs(Exception):
 
     def tell(self, report: Report, key: str | None) -> None:
         node = self.node
-        found = "a list" if isinstance(node, Sequence) else "keys and values"
-        if isinstance(node, Scalar):
-            found = quoted(node.text) if node.text else "nothing"
         key = report.owners.get(node) or (key and key.rstrip("_"))
         subject = quoted(key) if key else "this"
-        report.tell(node, WRONG_TYPE, f"{subject} needs {self.what}, but has {found}")
+        report.tell(node, WRONG_TYPE, f"{subject} needs {self.what}, but has {_found(node)}")
+
+
+def _found(node: Node) -> str:
+    """A short list is quoted, since "a list" says nothing when a list of another shape is needed."""
+    if isinstance(node, Scalar):
+        return quoted(node.text) if node.text else "nothing"
+    if not isinstance(node, Sequence):
+        return "keys and values"
+    texts = [item.text for item in node.items if isinstance(item, Scalar)]
+    return quoted(f"[{', '.join(texts)}]") if len(texts) == len(node.items) else "a list"
 
 
 def tell(mistake: Mistake | Needs, report: Report, key: str | None) -> None:

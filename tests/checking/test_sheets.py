@@ -160,6 +160,12 @@ def test_a_column_that_is_plainly_something_else_is_said_to_be_unchecked(run_she
     assert "s.csv:1:17: warning: the column 'agreed by' is not checked" in run.stderr
 
 
+def test_remarks_with_no_heading_are_said_to_be_unchecked(run_sheet):
+    run = run_sheet("from,to,visible,\nhero,guard,yes,Anna agrees")
+    assert (run.exit_code, run.stdout) == (0, "1 passed.\n")
+    assert "s.csv:2:16: warning: this column has no heading, so it is not checked" in run.stderr
+
+
 def test_a_row_with_the_wrong_separator_is_no_subheading(run_sheet):
     run = run_sheet("name,from,to,visible\nopen,hero,guard,yes\nshed;hero;Zoë;yes", "--json")
     assert (run.counts, run.errors) == ((1, 0, 0), [("s.csv", 3, 1, "missing-key")])

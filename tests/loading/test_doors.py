@@ -87,3 +87,12 @@ def test_sight_through_a_door_is_read_and_the_schema_allows_it(sees):
     assert schema.is_valid(yaml.safe_load(text))
     assert not schema.is_valid(yaml.safe_load(text.replace("[[hall, nave]]", "[hall, nave]")))
     assert not schema.is_valid(yaml.safe_load(text.replace("through", "via")))
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [(rat("1/2/3"), "'1/2/3'"), (GRID + "walls: [a1, b1]", "'[a1, b1]'"), (GRID + "walls: [[a1]]", "'[a1]'")],
+)
+def test_a_value_of_the_wrong_shape_is_quoted(text, found):
+    (error,) = read_text(text).errors
+    assert error.message.endswith(f"but has {found}")

@@ -148,7 +148,7 @@ class _Reader:
             elif heading.text:
                 self.tell(heading, UNKNOWN_KEY.as_warning, f"the column {name} is not checked", keep)
             elif cells:
-                self.tell(cells[0], UNKNOWN_KEY, "this column has no heading, so it is not checked", "warning")
+                self.tell(cells[0], UNKNOWN_KEY.as_warning, "this column has no heading, so it is not checked", keep)
 
 
 def _find_headings(text: str) -> tuple[str, Row]:

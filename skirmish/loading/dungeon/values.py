@@ -49,7 +49,7 @@ def _read_damage(node: Node, report: Report) -> object:
     items = items_of(node)
     if len(items) == 1 and isinstance(printed := items[0], Scalar):
         text = unicodedata.normalize("NFKC", as_id(printed.text)).replace("⁄", "/")
-        if "/" in text:
+        if text.count("/") == 1:
             node = Sequence(node.start, node.end, list(split(Scalar(printed.start, printed.end, text), "/")))
     return _TWO_AMOUNTS.read(node, report)
 
