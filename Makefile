@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test lint lint-page bench
+.PHONY: run serve test lint lint-page docs bench
 
 run: .venv/.product
 	@mkdir -p out
@@ -21,6 +21,11 @@ lint: .venv/.tools
 # Needs Node.js, which nothing else does.
 lint-page: node_modules/.installed
 	npm run --silent lint
+
+# The screenshots need Chromium.
+docs: .venv/.tools
+	$(BIN)/python -m manual.pictures
+	$(BIN)/python -m manual.mistakes
 
 bench: .venv/.bench
 	$(BIN)/python -m bench
