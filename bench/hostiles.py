@@ -1,6 +1,7 @@
 """The hostiles' turn on a grid: at the usual size, with the longest Move, and with ten times the models."""
 
 import random
+from itertools import product
 from typing import NamedTuple
 
 from bench.timing import best_of, duration
@@ -18,10 +19,12 @@ class Size(NamedTuple):
     heroes: int = 6
     move: int = 4
     weapons: tuple[str, ...] = ("melee", "ranged", "dual")
+    doors: bool = False
 
     def __str__(self) -> str:
         who = f"{self.hostiles} {'' if self.weapons[1:] else self.weapons[0] + ' '}hostiles with Move {self.move}"
-        return f"{who} and {self.heroes} heroes on a {self.side} x {self.side} grid"
+        grid = f"{self.side} x {self.side} grid{' with doors' if self.doors else ''}"
+        return f"{who} and {self.heroes} heroes on a {grid}"
 
 
 ARCHERS = Size(side=200, hostiles=20, move=100, weapons=("ranged",))  # on the largest grid
@@ -29,7 +32,9 @@ ARCHERS = Size(side=200, hostiles=20, move=100, weapons=("ranged",))  # on the l
 SIZES = {
     Size(): 3,
     Size(move=12): 3,
+    Size(doors=True): 3,
     Size(side=200, hostiles=500, heroes=60): 1,
+    Size(side=200, hostiles=500, heroes=60, doors=True): 1,
     ARCHERS: 1,
     ARCHERS._replace(hostiles=200): 1,
 }
@@ -59,7 +64,21 @@ def dungeon_text(seed: int, size: Size) -> str:
             f"  foe-{number}: {{at: {square_name(*at)}, size: {bulk}, move: {size.move}, "
             f"weapon: {{type: {weapon}, dice: [d8], damage: [1, 2]}}, behaviour: {{1-6: advance, 7-12: charge}}}}"
         )
-    return "\n".join(lines) + "\n"
+    return "\n".join([*lines, *(_partitions(rows, chance) if size.doors else ())]) + "\n"
+
+
+def _partitions(rows: list[str], chance: random.Random) -> list[str]:
+    """Half of each doorway is a thin wall, and the other half a door. One door in four is closed."""
+    walls, doors = ["walls:"], ["doors:"]
+    for across, along in product(range(12, len(rows), 12), range(len(rows))):
+        for pair in (((across - 1, along), (across, along)), ((along, across - 1), (along, across))):
+            if along % 12 in (5, 6) and all(rows[y][x] == "." for x, y in pair):
+                between = f"[{', '.join(square_name(*at) for at in pair)}]"
+                if along % 12 == 5:
+                    walls.append(f"  - {between}")
+                else:
+                    doors.append(f"  door-{len(doors)}: {{between: {between}, open: {chance.random() > 0.25}}}")
+    return walls + doors
 
 
 def _position(text: str) -> Position:

@@ -38,12 +38,13 @@ def barred_way(board: Board, start: str, goal: str, at_most: float) -> BarredWay
 
 def barred_attack(position: Position, weapon: Weapon, spaces: Set[str], hero: Hero) -> BarredAttack | None:
     """For a hero whom the weapon can attack from none of the spaces."""
-    board = position.board
-    for unbarred in board.unbarred:
-        if found := replace(position, board=unbarred).attacking_from(weapon, spaces, hero):
-            space = board.in_order(found)[0]
-            return BarredAttack(space, _partitions(board, [(space, hero.at)]))
-    return None
+    board, attack = position.board, None
+    # The barest board first: what fails there fails on the other too, and most spaces do.
+    for unbarred in reversed(board.unbarred):
+        if spaces := replace(position, board=unbarred).attacking_from(weapon, spaces, hero):
+            space = board.in_order(spaces)[0]
+            attack = BarredAttack(space, _partitions(board, [(space, hero.at)]))
+    return attack
 
 
 def _partitions(board: Board, lines: Iterable[tuple[str, str]]) -> tuple[Partition, ...]:
