@@ -34,8 +34,6 @@ An **error** stops a ruling. A **warning** is about something legal that is prob
 | `--json` | prints `[{{file, line, column, level, code, message}}]` |
 | `--svg FILE` | draws the table with its mistakes marked; of several scenarios, the first that has any to mark |
 
-The exit status is 0 if there are no errors, 1 if there are, and 2 if a file cannot be opened.
-
 One mistake gives one message. A model whose `base` is misspelt is not also said to overlap its neighbour, so mending
 one mistake can bring another to light. A line with a lost colon or bracket is set aside, and the rest is still
 checked. So is a section, such as `terrain`, whose indentation cannot be followed, unless it holds an anchor or may

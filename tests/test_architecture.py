@@ -11,7 +11,8 @@ PACKAGE = ROOT / "skirmish"
 
 def documented_order():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
-    return re.findall(r"^\| `(\w+)(?:/|\.py)` \|", page, re.MULTILINE)
+    first_table = re.search(r"^\|.*?\n\n", page, re.MULTILINE | re.DOTALL)[0]
+    return re.findall(r"^\| `(\w+)(?:/|\.py)` \|", first_table, re.MULTILINE)
 
 
 def imports():

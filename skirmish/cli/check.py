@@ -66,7 +66,7 @@ def command(
     if svg is not None and tally.failed:
         _draw(suites, svg, files)
         if not as_json:
-            terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in {svg}")
+            terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in the folder {svg}")
     ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
 
 

@@ -1,5 +1,6 @@
 """`skirmish draw`."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 @click.option("--side", metavar="NAME", help="With --heat: count only the models of this side.")
 @click.option("--setup", is_flag=True, help="Draw a page to print, with the measurements to build the table from.")
 @options.table_options
+@options.door_options
 def command(
     file: str,
     out: str,
@@ -31,6 +33,8 @@ def command(
     side: str | None,
     setup: bool,
     overrides: options.Overrides,
+    opened: Sequence[str],
+    closed: Sequence[str],
 ) -> None:
     """Draw the table in FILE to scale, or its board of spaces, as an SVG or PNG picture.
 
@@ -58,10 +62,13 @@ def command(
     outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)
     if isinstance(loaded, LoadedDungeon):
+        from skirmish.loading.dungeon.flags import swung
         from skirmish.views.pictures.dungeon import board_picture
 
         refuse_table_flags(loaded, {"--from": from_, "--heat": heat or None, "--setup": setup or None})
-        outputs.write_picture(out, board_picture(loaded.position))
+        outputs.write_picture(out, board_picture(swung(loaded.position, opened, closed)))
+    elif opened or closed:
+        raise options.no_door_options(file, opened)
     elif setup:
         from skirmish.analysis.setting_out import set_out
         from skirmish.views.pictures.table.sheet import setup_sheet

@@ -79,6 +79,7 @@ def command(
     log = None if as_json else _log(loaded.position, start, brief, live=leader is not None)
     result = take_turns(start, ids or None, action, choices, source, log.watch if log and leader else None, leader)
     saved: list[str] = []
+    moved_on = False
     try:
         if svg is not None:
             from skirmish.views.pictures.dungeon import turns_picture
@@ -87,13 +88,16 @@ def command(
             saved.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
             saved += _save_position(loaded, result.turns[-1].working.after if result.turns else start, out)
+            moved_on = outputs.replaces(out, loaded)
     finally:  # dice that were rolled are not lost with a file that cannot be written
         if log:
-            log.close(result, saved)
+            log.close(result, saved, moved_on)
         else:
             _print_json(result)
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
+    for name in (name for name in loaded.position.slain if name in ids and result.turns):
+        terminal.say(f"warning: {name} is slain, and took no turn", stderr=True)
     options.mention_left_over(source)
 
 

@@ -16,11 +16,11 @@ def ask_the_leader(dice: TypedDice, tie: Tie) -> Answer:
     """A program that pipes in its dice need not answer: a die, like no answer, leaves the choice to the default."""
     asking = question(tie)
     while text := (dice.ask(asking) or "").strip():
-        if answer := _read(tie, text):
-            return answer
         if not sys.stdin.isatty() and (text.lower() in RESULTS or text.isdecimal()):
             dice.held = text
             break
+        if answer := _read(tie, text):
+            return answer
         asking = f"'{text}' is no legal choice. Type {options(tie)}:"
     return None, None
 

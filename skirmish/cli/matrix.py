@@ -11,7 +11,7 @@ from skirmish.problems import SkirmishError
     click.argument("file"),
     click.option("--from-side", metavar="NAME", help="Only attackers of this side."),
     click.option("--to-side", metavar="NAME", help="Only targets of this side."),
-    click.option("--within", metavar="INCHES", help="Only pairs at most this far apart, edge to edge."),
+    click.option("--within", metavar="LENGTH", help="Only pairs at most this far apart, edge to edge."),
     options.table_options,
     click.option("--csv", "as_csv", is_flag=True, help="Print a row for each pair, for a spreadsheet."),
     options.json_option,

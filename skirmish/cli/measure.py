@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.problems import SkirmishError
 
 if TYPE_CHECKING:
     from skirmish.dungeon.position import Position
@@ -49,10 +48,7 @@ def command(
 
         _on_spaces(swung(loaded.position, opened, closed), from_, to, svg, as_json)
     elif opened or closed:
-        flag = "--open" if opened else "--close"
-        raise SkirmishError(
-            f"{file} is an open table, and {flag} is for a board of spaces; set the door's 'open' there"
-        )
+        raise options.no_door_options(file, opened)
     else:
         from skirmish.cli.ruling import measured, present
 

@@ -97,6 +97,11 @@ def door_options(function: Function) -> Function:
     )(function)
 
 
+def no_door_options(file: str, opened: Sequence[str]) -> SkirmishError:
+    flag = "--open" if opened else "--close"
+    return SkirmishError(f"{file} is an open table, and {flag} is for a board of spaces; set the door's 'open' there")
+
+
 def dice_options(function: Function) -> Function:
     """Gives the command `dice`, `seed` and `no_roll`, to pass on to `choose_dice`."""
     return together(

@@ -65,8 +65,12 @@ def claim_position(out: str | None, svg: str | None, scenario: "Loaded") -> None
     if out is not None and svg is not None and _same(out, svg):
         raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
     claim(svg, PICTURE, scenario)
-    if out is not None and not _same(out, scenario.source.name):
+    if not replaces(out, scenario):
         claim(out, SCENARIO, scenario)
+
+
+def replaces(out: str | None, scenario: "Loaded") -> bool:
+    return out is not None and _same(out, scenario.source.name)
 
 
 def claim_folder(folder: str | None, drawn: str) -> None:

@@ -16,6 +16,7 @@ from typing import Self
 from skirmish.dungeon.board import Barrier, Board, Partition
 
 FLOOR, WALL = ".", "#"
+CHOOSE_FLOOR = "choose a floor square, counting from a1 at the top left"
 
 Cell = tuple[int, int]  # column and row of the lattice; the inside of the square (x, y) is (2x + 1, 2y + 1)
 

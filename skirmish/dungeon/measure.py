@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from skirmish.document.spelling import as_id
 from skirmish.dungeon.barring import BarredWay, barred_way
 from skirmish.dungeon.board import NO_ROUTE, Barrier
-from skirmish.dungeon.grid import Grid, square_named
+from skirmish.dungeon.grid import CHOOSE_FLOOR, Grid, square_named
 from skirmish.dungeon.position import Position
 from skirmish.problems import SkirmishError, suggestion
 
@@ -63,7 +63,7 @@ def _named(position: Position, text: str) -> str:
     if not isinstance(board, Grid):
         advice = suggestion(name, [*position.models, *board.spaces])
     elif board.is_wall(name):
-        raise SkirmishError(f"{board.spelt(name)} is a wall; choose a floor square, counting from a1 at the top left")
+        raise SkirmishError(f"{board.spelt(name)} is a wall; {CHOOSE_FLOOR}")
     else:
         advice = f"the squares run from {board.extent}" if square_named(name) else suggestion(name, position.models)
     raise SkirmishError(f"there is no model or space '{name}'; {advice}")

@@ -34,7 +34,8 @@ class TurnLog:
     def watch(self, turn: Turn, is_over: bool) -> None:
         """Is shown each turn as it goes."""
 
-    def close(self, result: HostileTurns, footnotes: Sequence[str]) -> None:
+    def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
+        """If the file has `moved_on`, the same command would play another round."""
         self._tell_changes()
         explanations = list(explain_turns(result.turns))
         if len(explanations) > 1 and result.turns[0].damage is not None:
@@ -43,7 +44,7 @@ class TurnLog:
         for told in earlier:
             print_explanation(told)
             terminal.say()
-        print_explanation(last, [*_remarks(result), *footnotes])
+        print_explanation(last, [*_remarks(result, moved_on), *footnotes])
 
     def _tell_changes(self) -> None:
         if self._changes:
@@ -69,7 +70,7 @@ class LiveTurnLog(TurnLog):
             self._console.print(Text("\n").join(lines), soft_wrap=True, end="\n\n" if is_over else "\n")
         self._told = 0 if is_over else len(told.steps)
 
-    def close(self, result: HostileTurns, footnotes: Sequence[str]) -> None:
+    def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
         print_explanation(_at_the_end(result), footnotes)
 
 
@@ -88,12 +89,12 @@ class BriefTurnLog(TurnLog):
         if self._live and is_over:
             self._tell(turn)
 
-    def close(self, result: HostileTurns, footnotes: Sequence[str]) -> None:
+    def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
         if not self._live:
             self._tell_changes()
             for turn in result.turns:
                 self._tell(turn)
-        for line in [*[_nobody(result)] * (not result.turns), *_remarks(result), *footnotes]:
+        for line in [*[_nobody(result)] * (not result.turns), *_remarks(result, moved_on), *footnotes]:
             terminal.say(line)
 
     def _tell_changes(self) -> None:
@@ -116,11 +117,14 @@ def _at_the_end(result: HostileTurns) -> Explanation:
     return Explanation("At the end", "plain", [heroes_step(result.heroes)])
 
 
-def _remarks(result: HostileTurns) -> list[str]:
+def _remarks(result: HostileTurns, moved_on: bool) -> list[str]:
     attacks = [attack for turn in result.turns for attack in turn.attacks]
     if len(attacks) > 1 and attacks[0].damage is None:
         return ["Nothing is rolled, so each attack's odds are for the wounds in the file."]
     if result.seed is None or not (attacks or any(turn.behaviour_roll for turn in result.turns)):
         return []
     has_choices = any(len(deed.choices) > 1 for turn in result.turns for deed in turn.working.deeds)
+    if moved_on:
+        advice = " To make the leader's choices, try a round without --out first, or use --dice ask."
+        return [f"The seed was {result.seed}.{advice * has_choices}"]
     return [f"To roll the same dice again{', or with another choice' * has_choices}, add --seed {result.seed}"]

@@ -109,6 +109,8 @@ def test_a_case_for_a_slain_hostile_says_so():
         ("--place ann", "write ID=SPACE"),
         ("--place anne=b1", "did you mean 'ann'?"),
         ("--place ann=b1 --place ann=b2", "placed twice"),
+        ("--place ann=b1,bob=b2", "give --place once for each model"),
+        ("--hurt 'zombie=1, ogre=1'", "give --hurt once for each model"),
         ("--hurt ann=1", "'ann' is a hero"),
         ("--hurt zomby=1", "did you mean 'zombie'?"),
         *((f"--hurt zombie{amount}", "write ID=N") for amount in ("", "=", "=-1", "=1.5", "=all")),
@@ -136,9 +138,27 @@ def test_brief_is_a_line_a_hostile():
     printed = run(f"{ADVANCE} --open vault --hurt ogre=1 --dice critical,fail --brief").stdout
     assert printed.splitlines() == [
         "vault is opened. ogre has 2 of 4 health left.",
-        "zombie  advance: goes to b1 and attacks ann: 2 damage; ann has 1 grievous wound. The leader has 2 choices.",
+        "zombie  advance: goes to b1 and attacks ann: 2 damage; ann has 1 grievous wound. Choices: b1:ann or b1:bob.",
         "ogre    advance: goes to c1 and attacks nobody.",
     ]
+
+
+def test_brief_tells_each_turn_before_the_next_hostiles_dice_are_asked_for():
+    shown = run("hostiles crypt.yaml --action charge --open vault --dice ask --brief", input="\nfail\n\nfail\n").output
+    assert shown.index("Die for zombie") < shown.index("zombie  charge: goes to") < shown.index("ogre    charge:")
+
+
+def test_a_round_that_replaces_its_file_is_not_offered_again():
+    line = f"{ADVANCE} --open vault --seed 4 --out"
+    assert "add --seed 4" in run(f"{line} next.yaml").stdout
+    printed = run(f"{line} ./crypt.yaml").stdout
+    assert "The seed was 4." in printed and "--seed" not in printed
+
+
+def test_naming_a_hostile_that_was_slain_in_an_earlier_round_is_remarked_on():
+    Path("crypt.yaml").write_text(CRYPT.replace("hurt: 1", "hurt: 4"))
+    assert run(f"{ADVANCE} zombie ogre").stderr == "warning: ogre is slain, and took no turn\n"
+    assert run(ADVANCE).stderr == ""
 
 
 # From a2 the rat can end in c1, c2 or c3. Ann is beside the first two, and Bob beside the last two.
@@ -184,6 +204,40 @@ def test_the_question_lists_the_choices_after_the_action_and_before_the_move():
     assert "--choose" not in shown
 
 
+def test_brief_counts_choices_that_are_too_many_to_name():
+    Path("tied.yaml").write_text(TIED.replace("heroes: {", "heroes: {cat: {at: d2, defence: d8}, "))
+    # The cat is beside all three ends, which adds three to the four choices.
+    assert "The leader has 7 choices." in run("hostiles tied.yaml --no-roll --brief").stdout
+
+
+def test_enter_takes_the_hero_that_the_question_says():
+    """Ann is first in the file, but the rat is going for Bob, who is nearer."""
+    board = "grid: [....]\nheroes: {ann: {at: d1, defence: d8}, bob: {at: b1, defence: d8}}\n"
+    Path("tied.yaml").write_text(board + TIED[TIED.index("hostiles:") :].replace("a2", "a1").replace("melee", "dual"))
+    result = run("hostiles tied.yaml --dice ask --json", input="7\n\nfail\n")
+    assert "Enter for bob" in result.stderr and json.loads(result.stdout)["turns"][0]["target"] == "bob"
+
+
+NUMBERED = """\
+spaces: {1: [2, 3], 4: [2, 3, 5], 5: [6]}
+profiles: {vermin: {size: small, move: 1, weapon: {type: melee, dice: d6, damage: 1/2}, behaviour: {1-12: advance}}}
+heroes: {ann: {at: 6, defence: d8}}
+hostiles: {rat: {at: 1, profile: vermin}, bat: {at: 4, profile: vermin}}
+"""
+
+
+@pytest.mark.parametrize(("typed", "end", "roll"), [("7|3|fail", "2", 3), ("7|rat=3|9|fail", "3", 9)])
+def test_a_piped_number_is_a_die_even_where_spaces_are_numbered(typed, end, roll):
+    Path("numbered.yaml").write_text(NUMBERED)
+    rat, bat = as_json("hostiles numbered.yaml --dice ask", input=typed.replace("|", "\n"))["turns"]
+    assert (rat["route"][-1], bat["behaviour_roll"]) == (end, roll)
+
+
+def test_the_question_names_the_hero_when_every_end_is_for_the_same_one():
+    Path("tied.yaml").write_text(TIED.replace(", bob: {at: d3, defence: d8}", ""))
+    assert "(c1 or c2, to attack ann; Enter for c1)" in run("hostiles tied.yaml --dice ask", input="7\nfail\n").stderr
+
+
 def test_at_a_keyboard_a_number_is_never_taken_for_the_next_die(monkeypatch):
     Path("tied.yaml").write_text(TIED)
     monkeypatch.setattr("click.testing._NamedTextIOWrapper.isatty", lambda stream: stream.name == "<stdin>")
@@ -226,12 +280,21 @@ def test_measuring_to_a_slain_hostile_says_so():
         ("measure crypt.yaml anne a1", "did you mean 'ann'?"),
         ("measure crypt.yaml ann a1 --tolerance 1", "--tolerance is for an open table"),
         ("measure scenario.yaml spy guard --open gate", "--open is for a board of spaces"),
+        ("draw scenario.yaml -o it.svg --close gate", "--close is for a board of spaces"),
     ],
 )
-def test_what_cannot_be_measured(line, message):
+def test_what_cannot_be_measured_or_drawn(line, message):
     run("example")
     result = run(line)
     assert result.exit_code == 2 and message in result.stderr
+
+
+def test_a_door_that_a_flag_opens_is_drawn_as_one_that_the_file_opens():
+    run("draw crypt.yaml -o closed.svg")
+    run("draw crypt.yaml -o flag.svg --open vault")
+    Path("crypt.yaml").write_text(CRYPT.replace("[b1, c1]}\n", "[b1, c1], open: true}\n"))
+    run("draw crypt.yaml -o file.svg")
+    assert Path("flag.svg").read_text() == Path("file.svg").read_text() != Path("closed.svg").read_text()
 
 
 def test_python_plays_a_round():

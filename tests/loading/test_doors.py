@@ -25,7 +25,7 @@ def test_damage_as_the_rulebook_prints_it(damage):
     assert scenario(rat(damage)).position.hostiles["rat"].weapon.damage == (1, 2)
 
 
-@pytest.mark.parametrize("damage", ["1/2/3", "1/", "/2", "1/x", "0.5", "1.5/2", "[1/2, 3]"])
+@pytest.mark.parametrize("damage", ["1/2/3", "1/", "/2", "1/x", "0.5", "1.5/2", "[1/2, 3]", "1½", "½1", "a/b"])
 def test_damage_that_is_not_two_whole_numbers(damage):
     assert codes(rat(damage)) == ["wrong-type"]
 

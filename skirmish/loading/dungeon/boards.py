@@ -6,7 +6,7 @@ from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Scalar
 from skirmish.dungeon.board import Board
-from skirmish.dungeon.grid import Grid
+from skirmish.dungeon.grid import CHOOSE_FLOOR, Grid
 from skirmish.dungeon.named_spaces import NamedSpaces, SightLine
 from skirmish.loading.dungeon.forms import DungeonForm, SightLineForm
 from skirmish.loading.dungeon.grids import read_grid
@@ -114,7 +114,7 @@ def _is_known(node: Scalar, name: str, spaces: Mapping[str, object], report: Rep
 
 IN_WALL = Check(
     "in-wall",
-    "A model, or an expected route, is on a wall square.",
+    "A model, a thin wall, a door or an expected route names a wall square.",
     topic="spaces",
     wrong="grid: [.##.]\nheroes: {hunter: {at: b1, defence: d8}}",
     mend=("b1", "a1"),
@@ -132,7 +132,7 @@ def space_named(board: Board | None, node: Scalar, report: Report) -> str | None
     if name in board.spaces:
         return name
     if board.is_wall(name):
-        report.tell(node, IN_WALL, f"{name} is a wall", "choose a floor square, counting from a1 at the top left")
+        report.tell(node, IN_WALL, f"{name} is a wall", CHOOSE_FLOOR)
     else:
         report.tell(node, UNKNOWN_SPACE, f"there is no square {quoted(node.text)}", f"they run from {board.extent}")
     return None

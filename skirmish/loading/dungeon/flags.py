@@ -73,7 +73,10 @@ def assignments(flag: str, texts: Sequence[str], ids: Collection[str], form: str
         ways = [(as_id(name), value) for name, value in divisions(text, "=") if name.strip() and value.strip()]
         if not ways:
             raise SkirmishError(f"{flag} {text}: write {form}")
-        yield f"{flag} {text}", *next((way for way in ways if way[0] in ids), ways[0])
+        name, value = next((way for way in ways if way[0] in ids), ways[0])
+        if any(as_id(other) in ids for other in re.findall("[,;]([^,;=]+)=", value)):
+            raise SkirmishError(f"{flag} {text}: give {flag} once for each model")
+        yield f"{flag} {text}", name, value
 
 
 def _totals(position: Position, texts: Sequence[str]) -> dict[str, int]:

@@ -29,6 +29,7 @@ from skirmish.loading.values import (
 from skirmish.problems import Check
 
 _FACES = re.compile(r"(\d{1,9})(?: ?(?:[-‐-―−]|--|\.\.|to) ?(\d{1,9})|(\+))?")
+_PRINTED_DAMAGE = "^[0-9]+ */ *[0-9]+$"
 _AMOUNT = whole(0, LARGEST_VALUE)
 _PART = one_of("part of an action", get_args(Part), {"attack": "weapon", "shoot": "weapon", "strike": "weapon"})
 _RESULT = one_of("result", RESULTS, {"miss": "fail", "hit": "success", "crit": "critical", "blank": "fail"})
@@ -48,8 +49,9 @@ def _read_damage(node: Node, report: Report) -> object:
     """The rulebook prints it as 1/2, which a word processor makes into one character."""
     items = items_of(node)
     if len(items) == 1 and isinstance(printed := items[0], Scalar):
-        text = unicodedata.normalize("NFKC", as_id(printed.text)).replace("⁄", "/")
-        if text.count("/") == 1:
+        text = re.sub("[¼-¾⅐-⅞]", r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
+        text = unicodedata.normalize("NFKC", text).replace("⁄", "/").strip()
+        if re.fullmatch(_PRINTED_DAMAGE, text):
             node = Sequence(node.start, node.end, list(split(Scalar(printed.start, printed.end, text), "/")))
     return _TWO_AMOUNTS.read(node, report)
 
@@ -142,7 +144,7 @@ def _read_faces(node: Node, report: Report) -> range:
 
 
 _TWO_AMOUNTS = _amounts(2, "two numbers, for a success and a critical, such as 1/2 or [1, 2]")
-_PRINTED_DAMAGE_SCHEMA: Json = {"type": "string", "pattern": "^[0-9]+ */ *[0-9]+$"}
+_PRINTED_DAMAGE_SCHEMA: Json = {"type": "string", "pattern": _PRINTED_DAMAGE}
 _BETWEEN_SCHEMA: Json = {"type": "array", "items": TEXT_SCHEMA, "minItems": 2, "maxItems": 2}
 _NAMES_SCHEMA: Json = {"anyOf": [*list_of(ID).schema["anyOf"], {"type": "null"}]}
 _BEHAVIOUR_SCHEMA: Json = {

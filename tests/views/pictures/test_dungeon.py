@@ -3,6 +3,7 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 import pytest
+import shapely
 
 from skirmish.dungeon.grid import Grid
 from skirmish.dungeon.measure import measure
@@ -10,7 +11,7 @@ from skirmish.dungeon.named_spaces import NamedSpaces
 from skirmish.dungeon.turns import take_turns
 from skirmish.views.pictures.dungeon import board_picture, measurement_picture, turns_picture
 from skirmish.views.pictures.dungeon.rooms import MOST_SHOWN, RoomsMap
-from skirmish.views.pictures.dungeon.scene import initials
+from skirmish.views.pictures.dungeon.scene import Scene, initials
 from skirmish.views.pictures.dungeon.squares import SquaresMap
 from tests.support.dungeons import hero, hostile, position
 
@@ -86,6 +87,15 @@ def test_thin_walls_and_doors_are_drawn_and_the_doors_named(board, spaces):
     wanted = {"Thin wall", "Closed door", "Open door", "vault", "<gate>"}
     assert wanted <= words_in(board_picture(position(board, walls=[(first, second)], doors=doors)))
     assert wanted.isdisjoint(words_in(board_picture(position(board))))
+
+
+def test_a_doors_name_leaves_no_gap_in_the_wall_that_it_is_in():
+    walls = [(f"j{row}", f"k{row}") for row in range(1, 21) if row != 10]
+    game = position(" ".join(["." * 26] * 20), walls=walls, doors={"vault": ("j10", "k10", False)})
+    scene = Scene(game, game, [], ())
+    (backing,) = (rect for label in scene.painted().elements for rect in label.iter("rect"))
+    x, y, width, height = (float(backing.get(key)) for key in ("x", "y", "width", "height"))
+    assert not any(shapely.box(x, y, x + width, y + height).intersects(scene.map.across(*wall)) for wall in walls)
 
 
 @pytest.mark.parametrize("pair", [("a1", "b1"), ("b2", "a2"), ("a1", "a2"), ("b2", "b1")])

@@ -20,13 +20,18 @@ _DOOR = 3.5  # half its thickness
 
 
 class Map(ABC):
-    """`left_out` counts the spaces that are not shown, and `margins` are where no label may go."""
+    """`left_out` counts the spaces that are not shown, and `margins` are where no label may go.
+
+    Of what has been painted, a label must not cover the `thin_walls`, and had better not cover the `lines`.
+    """
 
     left_out = 0
     margins: Sequence[BaseGeometry] = ()
 
     def __init__(self, height: float) -> None:
         self.canvas = Canvas(Window((INNER / 2, -height / 2), INNER, height, scale=1))
+        self.thin_walls: list[shapely.LineString] = []
+        self.lines: list[shapely.LineString] = []
 
     def paint(self, shape: BaseGeometry, style: Style) -> None:
         self.canvas.paint(upright(shape), style)
@@ -37,7 +42,7 @@ class Map(ABC):
 
     def paint_partitions(self, partitions: Iterable[Partition]) -> list[Label]:
         """Returns the doors' names, to be placed."""
-        walls, labels = [], []
+        walls, labels = self.thin_walls, []
         for partition in partitions:
             if all(map(self.shows, partition.between)):
                 line = self.across(*partition.between)

@@ -40,7 +40,6 @@ class Scene:
         self._models = [after.models[it.id] for it in before.models.values() if not it.off_board]
         self._seats = self._seated()
         self._labels: list[Label] = []
-        self._lines: list[shapely.LineString] = []  # which labels had better not cover
 
     def painted(self, mistakes: Iterable[str] = (), measured: SpaceMeasurement | None = None) -> Lettering:
         self.map.paint_ground()
@@ -65,8 +64,9 @@ class Scene:
             if target in self._seats:
                 centre, radius = self._seats[target]
                 self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
-        in_view = [*map(upright, [*tokens, *self.map.margins]), *(door.thing for door in doors)]
-        return place(self.map.canvas.window, [*self._labels, *doors], in_view, map(upright, self._lines), keyed=False)
+        in_view = [*map(upright, [*tokens, *self.map.margins, *self.map.thin_walls]), *(door.thing for door in doors)]
+        lines = map(upright, self.map.lines)
+        return place(self.map.canvas.window, [*self._labels, *doors], in_view, lines, keyed=False)
 
     def _seated(self) -> dict[str | tuple[str], tuple[Point, float]]:
         """By id. An id in a tuple stands for the mark where that hostile started."""
@@ -90,13 +90,13 @@ class Scene:
 
     def _line(self, one: str, other: str, style: Style) -> None:
         if self.map.shows(one) and self.map.shows(other):
-            self._lines.append(line := self.map.line(one, other))
+            self.map.lines.append(line := self.map.line(one, other))
             self.map.paint(line, looks.HALO)
             self.map.paint(line, style)
 
     def _walk(self, route: Sequence[str]) -> None:
         steps = [self.map.line(*step) for step in pairwise(route) if all(map(self.map.shows, step))]
-        self._lines += steps
+        self.map.lines += steps
         if steps:
             self.map.paint(shapely.MultiLineString(steps), looks.HALO)
             self.map.paint(shapely.MultiLineString(steps), looks.ROUTE)

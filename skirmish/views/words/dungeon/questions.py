@@ -12,10 +12,10 @@ def question(tie: Tie) -> str:
 
 
 def options(tie: Tie) -> str:
-    """Every one, however many. Ends say whom they allow it to attack, unless that is the same for all."""
+    """Every one, however many. Ends say whom they allow it to attack, once if that is the same for all."""
     (_, heroes), *others = tie.ends.items()
     if not others:
         return either(heroes)
     if all(its == heroes for _, its in others):
-        return either(list(tie.ends))
+        return either(list(tie.ends)) + (f", to attack {either(heroes)}" if heroes else "")
     return ", or ".join(f"{end} to attack {either(its) or 'nobody'}" for end, its in tie.ends.items())

@@ -11,9 +11,10 @@ from skirmish.views.words.dungeon import rules
 from skirmish.views.words.dungeon.attacks import attack_steps, condition_text, to_wound
 from skirmish.views.words.dungeon.moves import MoveWords
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
-from skirmish.views.words.figures import listed
+from skirmish.views.words.figures import either, listed
 
 A_LINE_EACH = 12  # choices; any more share lines
+NAMED_IN_BRIEF = 4  # choices; any more are counted
 
 
 def explain_turn(turn: Turn, asked: bool = False) -> Explanation:
@@ -58,7 +59,10 @@ def turn_in_brief(turn: Turn, asked: bool = False) -> Step:
     hit = dict.fromkeys(it.target for it in turn.attacks if it.damage and not heroes[it.target].off_board)
     wounds = "".join(f"; {name} {condition_text(heroes[name].condition)}" for name in hit)
     tied = [] if asked else [deed.choices for deed in deeds if deed.choices[1:] and not deed.chosen]
-    choices = f" The leader has {len(tied[0])} choices." if tied else ""
+    choices = ""
+    if tied:
+        few = len(tied[0]) <= NAMED_IN_BRIEF
+        choices = f" Choices: {either(tied[0])}." if few else f" The leader has {len(tied[0])} choices."
     return Step(turn.hostile, _tone(turn), f"{turn.action}: {_outcome(turn)}{wounds}.{choices}")
 
 
