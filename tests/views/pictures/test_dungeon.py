@@ -89,13 +89,15 @@ def test_thin_walls_and_doors_are_drawn_and_the_doors_named(board, spaces):
     assert wanted.isdisjoint(words_in(board_picture(position(board))))
 
 
-def test_a_doors_name_leaves_no_gap_in_the_wall_that_it_is_in():
-    walls = [(f"j{row}", f"k{row}") for row in range(1, 21) if row != 10]
-    game = position(" ".join(["." * 26] * 20), walls=walls, doors={"vault": ("j10", "k10", False)})
+@pytest.mark.parametrize("thin", [True, False])
+def test_a_doors_name_leaves_no_gap_in_the_wall_that_it_is_in(thin):
+    sides = [(f"j{row}", f"k{row}") for row in range(1, 21) if row != 10]
+    rows = ["." * 26 if thin or row == 10 else "." * 10 + "#" + "." * 15 for row in range(1, 21)]
+    game = position(" ".join(rows), walls=sides * thin, doors={"vault": ("j10", "k10", False)})
     scene = Scene(game, game, [], ())
     (backing,) = (rect for label in scene.painted().elements for rect in label.iter("rect"))
     x, y, width, height = (float(backing.get(key)) for key in ("x", "y", "width", "height"))
-    assert not any(shapely.box(x, y, x + width, y + height).intersects(scene.map.across(*wall)) for wall in walls)
+    assert not any(shapely.box(x, y, x + width, y + height).intersects(scene.map.across(*side)) for side in sides)
 
 
 @pytest.mark.parametrize("pair", [("a1", "b1"), ("b2", "a2"), ("a1", "a2"), ("b2", "b1")])

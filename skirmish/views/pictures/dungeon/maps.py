@@ -22,7 +22,7 @@ _DOOR = 3.5  # half its thickness
 class Map(ABC):
     """`left_out` counts the spaces that are not shown, and `margins` are where no label may go.
 
-    Of what has been painted, a label must not cover the `thin_walls`, and had better not cover the `lines`.
+    Of what has been painted, a label must not cover the `thin_walls`, and had better not cover what is `rather_clear`.
     """
 
     left_out = 0
@@ -31,7 +31,7 @@ class Map(ABC):
     def __init__(self, height: float) -> None:
         self.canvas = Canvas(Window((INNER / 2, -height / 2), INNER, height, scale=1))
         self.thin_walls: list[shapely.LineString] = []
-        self.lines: list[shapely.LineString] = []
+        self.rather_clear: list[BaseGeometry] = []
 
     def paint(self, shape: BaseGeometry, style: Style) -> None:
         self.canvas.paint(upright(shape), style)

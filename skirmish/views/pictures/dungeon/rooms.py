@@ -46,7 +46,7 @@ class RoomsMap(Map):
             for other in (*board.in_line_with(space), *linked):
                 if self.shows(other) and board.spaces[space] < board.spaces[other]:
                     afar = looks.SEES if board.sees(space, other) else looks.WOULD_SEE
-                    self.lines.append(line := self.line(space, other))
+                    self.rather_clear.append(line := self.line(space, other))
                     self.paint(line, looks.LINK if board.touch(space, other) else afar)
         for space in self._boxes:
             self.paint(self.area(space), looks.ROOM)

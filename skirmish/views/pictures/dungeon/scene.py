@@ -65,8 +65,8 @@ class Scene:
                 centre, radius = self._seats[target]
                 self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
         in_view = [*map(upright, [*tokens, *self.map.margins, *self.map.thin_walls]), *(door.thing for door in doors)]
-        lines = map(upright, self.map.lines)
-        return place(self.map.canvas.window, [*self._labels, *doors], in_view, lines, keyed=False)
+        rather_clear = map(upright, self.map.rather_clear)
+        return place(self.map.canvas.window, [*self._labels, *doors], in_view, rather_clear, keyed=False)
 
     def _seated(self) -> dict[str | tuple[str], tuple[Point, float]]:
         """By id. An id in a tuple stands for the mark where that hostile started."""
@@ -90,13 +90,13 @@ class Scene:
 
     def _line(self, one: str, other: str, style: Style) -> None:
         if self.map.shows(one) and self.map.shows(other):
-            self.map.lines.append(line := self.map.line(one, other))
+            self.map.rather_clear.append(line := self.map.line(one, other))
             self.map.paint(line, looks.HALO)
             self.map.paint(line, style)
 
     def _walk(self, route: Sequence[str]) -> None:
         steps = [self.map.line(*step) for step in pairwise(route) if all(map(self.map.shows, step))]
-        self.map.lines += steps
+        self.map.rather_clear += steps
         if steps:
             self.map.paint(shapely.MultiLineString(steps), looks.HALO)
             self.map.paint(shapely.MultiLineString(steps), looks.ROUTE)

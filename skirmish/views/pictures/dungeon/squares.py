@@ -47,8 +47,9 @@ class SquaresMap(Map):
             for run in re.compile(f"{WALL}+").finditer(self._grid.rows[y], columns.start, columns.stop)
         ]
         if runs:  # joined in whole numbers, which leaves no seams
-            walls = shapely.union_all(runs)
-            self.paint(shapely.transform(walls, lambda xy: xy * self._side + self._corner(0, 0)), looks.WALL)
+            walls = shapely.transform(shapely.union_all(runs), lambda xy: xy * self._side + self._corner(0, 0))
+            self.paint(walls, looks.WALL)
+            self.rather_clear += list(shapely.get_parts(walls))
 
     def write_names(self) -> None:
         across, down = math.ceil(17 / self._side), math.ceil(13 / self._side)
