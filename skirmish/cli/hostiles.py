@@ -96,9 +96,14 @@ def command(
             _print_json(result)
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
-    for name in (name for name in loaded.position.slain if name in ids and result.turns):
-        terminal.say(f"warning: {name} is slain, and took no turn", stderr=True)
+    for name in loaded.position.slain if result.turns else ():
+        if name in ids or _is_wiped_out(start, start.hostiles[name].group, ids):
+            terminal.say(f"warning: {name} is slain, and took no turn", stderr=True)
     options.mention_left_over(source)
+
+
+def _is_wiped_out(position: "Position", group: str | None, named: Collection[str]) -> bool:
+    return group in named and all(it.off_board for it in position.hostiles.values() if it.group == group)
 
 
 def _choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:

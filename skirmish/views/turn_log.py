@@ -123,8 +123,8 @@ def _remarks(result: HostileTurns, moved_on: bool) -> list[str]:
         return ["Nothing is rolled, so each attack's odds are for the wounds in the file."]
     if result.seed is None or not (attacks or any(turn.behaviour_roll for turn in result.turns)):
         return []
-    has_choices = any(len(deed.choices) > 1 for turn in result.turns for deed in turn.working.deeds)
+    tied = [deed for turn in result.turns for deed in turn.working.deeds if deed.choices[1:]]
     if moved_on:
         advice = " To make the leader's choices, try a round without --out first, or use --dice ask."
-        return [f"The seed was {result.seed}.{advice * has_choices}"]
-    return [f"To roll the same dice again{', or with another choice' * has_choices}, add --seed {result.seed}"]
+        return [f"The seed was {result.seed}.{advice * any(not deed.chosen for deed in tied)}"]
+    return [f"To roll the same dice again{', or with another choice' * bool(tied)}, add --seed {result.seed}"]

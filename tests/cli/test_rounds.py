@@ -159,6 +159,14 @@ def test_naming_a_hostile_that_was_slain_in_an_earlier_round_is_remarked_on():
     Path("crypt.yaml").write_text(CRYPT.replace("hurt: 1", "hurt: 4"))
     assert run(f"{ADVANCE} zombie ogre").stderr == "warning: ogre is slain, and took no turn\n"
     assert run(ADVANCE).stderr == ""
+    Path("crypt.yaml").write_text(CRYPT.replace("hurt: 1", "hurt: 4, group: brutes"))
+    assert "ogre is slain" in run(f"{ADVANCE} zombie brutes").stderr
+
+
+@pytest.mark.parametrize(("flags", "advised"), [("", True), ("--choose zombie=:bob", False)])
+def test_the_leader_is_told_how_to_choose_only_if_a_choice_was_left_open(flags, advised):
+    printed = run(f"{ADVANCE} --open vault --seed 4 --brief --out crypt.yaml {flags}").stdout
+    assert ("To make the leader's choices" in printed) == advised
 
 
 # From a2 the rat can end in c1, c2 or c3. Ann is beside the first two, and Bob beside the last two.
@@ -235,7 +243,9 @@ def test_a_piped_number_is_a_die_even_where_spaces_are_numbered(typed, end, roll
 
 def test_the_question_names_the_hero_when_every_end_is_for_the_same_one():
     Path("tied.yaml").write_text(TIED.replace(", bob: {at: d3, defence: d8}", ""))
-    assert "(c1 or c2, to attack ann; Enter for c1)" in run("hostiles tied.yaml --dice ask", input="7\nfail\n").stderr
+    assert (
+        "end, to attack ann (c1 or c2; Enter for c1)" in run("hostiles tied.yaml --dice ask", input="7\nfail\n").stderr
+    )
 
 
 def test_at_a_keyboard_a_number_is_never_taken_for_the_next_die(monkeypatch):

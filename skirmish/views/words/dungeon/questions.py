@@ -8,14 +8,15 @@ def question(tie: Tie) -> str:
     (first, heroes), *others = tie.ends.items()
     if not others:
         return f"Whom does {tie.hostile} attack ({options(tie)}; Enter for {heroes[0]})?"
-    return f"Where does {tie.hostile} end ({options(tie)}; Enter for {first})?"
+    aim = f", to attack {either(heroes)}" if heroes and all(its == heroes for _, its in others) else ""
+    return f"Where does {tie.hostile} end{aim} ({options(tie)}; Enter for {first})?"
 
 
 def options(tie: Tie) -> str:
-    """Every one, however many. Ends say whom they allow it to attack, once if that is the same for all."""
+    """Every one, however many. Ends say whom they allow it to attack, unless that is the same for all."""
     (_, heroes), *others = tie.ends.items()
     if not others:
         return either(heroes)
     if all(its == heroes for _, its in others):
-        return either(list(tie.ends)) + (f", to attack {either(heroes)}" if heroes else "")
+        return either(list(tie.ends))
     return ", or ".join(f"{end} to attack {either(its) or 'nobody'}" for end, its in tie.ends.items())
