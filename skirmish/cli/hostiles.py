@@ -65,7 +65,7 @@ def command(
       skirmish hostiles crypt.yaml --place hunter=c2 --hurt bats=1 -o next.yaml
     """
     from skirmish.cli.leader import ask_the_leader
-    from skirmish.dungeon.turns import take_turns
+    from skirmish.dungeon.turns import named_in_vain, take_turns
     from skirmish.loading import load_dungeon
     from skirmish.loading.dungeon.flags import changed
 
@@ -96,14 +96,11 @@ def command(
             _print_json(result)
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
-    for name in loaded.position.slain if result.turns else ():
-        if name in ids or _is_wiped_out(start, start.hostiles[name].group, ids):
+    passed_over = named_in_vain(start, ids) if result.turns else ()
+    for name in loaded.position.slain:
+        if name in passed_over:
             terminal.say(f"warning: {name} is slain, and took no turn", stderr=True)
     options.mention_left_over(source)
-
-
-def _is_wiped_out(position: "Position", group: str | None, named: Collection[str]) -> bool:
-    return group in named and all(it.off_board for it in position.hostiles.values() if it.group == group)
 
 
 def _choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:

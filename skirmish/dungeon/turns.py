@@ -54,6 +54,12 @@ def take_turns(
     return HostileTurns(turns, heroes, dice.seed if dice else None, dice.left_over if dice else [], position.slain)
 
 
+def named_in_vain(position: Position, ids: Iterable[str]) -> set[str]:
+    """The slain hostiles of each name that leaves nobody to take a turn."""
+    named = (_hostile_or_group(position, as_id(name)) for name in ids)
+    return {it.id for hostiles in named if all(it.off_board for it in hostiles) for it in hostiles}
+
+
 def action_named(hostile: Hostile, text: str) -> str | None:
     """The hostile's own spelling of an action's name."""
     return next((name for name in hostile.actions if as_word(name) == as_word(text)), None)

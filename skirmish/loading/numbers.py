@@ -23,7 +23,7 @@ _PLAIN = re.compile(r"-?[0-9]{1,15}(?:\.[0-9]*)?").fullmatch
 _SIGNS = str.maketrans(
     {**dict.fromkeys("“”„″", '"'), **dict.fromkeys("‘’′´", "'"), **dict.fromkeys("−–‐‑", "-"), "º": "°", "˚": "°"}
 )
-_VULGAR = re.compile("[¼-¾⅐-⅞]")
+VULGAR = re.compile("[¼-¾⅐-⅞]")
 _QUANTITY = re.compile(
     r"""(?P<sign>[-+]?)\ ?
     (?: (?:(?P<whole>\d+)(?:\ +|-))? (?P<top>\d+)\ ?[/⁄]\ ?(?P<bottom>\d+)
@@ -44,7 +44,7 @@ def quantity(node: Scalar) -> tuple[float, str] | None:
 
 
 def _tidied(text: str) -> str:
-    text = _VULGAR.sub(lambda found: " " + unicodedata.normalize("NFKD", found[0]), as_id(text))
+    text = VULGAR.sub(lambda found: " " + unicodedata.normalize("NFKD", found[0]), as_id(text))
     return " ".join(text.translate(_SIGNS).replace("''", '"').lower().split())
 
 

@@ -11,6 +11,7 @@ from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.dungeon.things import RESULTS, Part, Result, Size, WeaponType, as_ranges
 from skirmish.loading.dungeon.limits import LARGEST_VALUE, MOST_PARTS
 from skirmish.loading.forms import WRONG_TYPE, Json, Needs, Reads
+from skirmish.loading.numbers import VULGAR
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.values import (
     ID,
@@ -49,7 +50,7 @@ def _read_damage(node: Node, report: Report) -> object:
     """The rulebook prints it as 1/2, which a word processor makes into one character."""
     items = items_of(node)
     if len(items) == 1 and isinstance(printed := items[0], Scalar):
-        text = re.sub("[¼-¾⅐-⅞]", r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
+        text = VULGAR.sub(r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
         text = unicodedata.normalize("NFKC", text).replace("⁄", "/").strip()
         if re.fullmatch(_PRINTED_DAMAGE, text):
             node = Sequence(node.start, node.end, list(split(Scalar(printed.start, printed.end, text), "/")))

@@ -1,7 +1,7 @@
 """What a grid and a graph of named spaces both give to a picture. Lengths are pixels, with y down."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 
 import shapely
@@ -20,17 +20,16 @@ _DOOR = 3.5  # half its thickness
 
 
 class Map(ABC):
-    """`left_out` counts the spaces that are not shown, and `margins` are where no label may go.
+    """`left_out` counts the spaces that are not shown.
 
-    Of what has been painted, a label must not cover the `thin_walls`, and had better not cover what is `rather_clear`.
+    A label must not cover what is in `keep_clear`, and had better not cover what is in `rather_clear`.
     """
 
     left_out = 0
-    margins: Sequence[BaseGeometry] = ()
 
     def __init__(self, height: float) -> None:
         self.canvas = Canvas(Window((INNER / 2, -height / 2), INNER, height, scale=1))
-        self.thin_walls: list[shapely.LineString] = []
+        self.keep_clear: list[BaseGeometry] = []
         self.rather_clear: list[BaseGeometry] = []
 
     def paint(self, shape: BaseGeometry, style: Style) -> None:
@@ -42,7 +41,7 @@ class Map(ABC):
 
     def paint_partitions(self, partitions: Iterable[Partition]) -> list[Label]:
         """Returns the doors' names, to be placed."""
-        walls, labels = self.thin_walls, []
+        walls, labels = [], []
         for partition in partitions:
             if all(map(self.shows, partition.between)):
                 line = self.across(*partition.between)
@@ -53,6 +52,7 @@ class Map(ABC):
                     self.paint(leaf, looks.OPEN_DOOR if partition.open else looks.CLOSED_DOOR)
                     labels.append(Label(partition.door, upright(leaf), italic=True))
         if walls:
+            self.keep_clear += walls
             weight = min(looks.THIN_WALL.weight, max(walls[0].length / 5, 1))
             self.paint(shapely.line_merge(shapely.MultiLineString(walls)), replace(looks.THIN_WALL, weight=weight))
         return labels

@@ -35,10 +35,10 @@ class RoomsMap(Map):
         left = (INNER - _WIDTH - pitch * (min(columns) + max(columns))) / 2
         corners = {it: (left + x * pitch, _EDGE + y * (_HEIGHT + _BETWEEN_ROWS)) for it, (x, y) in places.items()}
         self._boxes = {space: shapely.box(x, y, x + _WIDTH, y + _HEIGHT) for space, (x, y) in corners.items()}
-        self.margins = list(self._boxes.values())
         self._tree = shapely.STRtree([box.buffer(_CLEARANCE) for box in self._boxes.values()])
         self._between, self._drawn = cache(self._curve), 0
         super().__init__(max(box.bounds[3] for box in self._boxes.values()) + _EDGE)
+        self.keep_clear += self._boxes.values()
 
     def paint_ground(self) -> None:
         board = self._board

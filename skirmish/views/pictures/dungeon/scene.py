@@ -64,7 +64,7 @@ class Scene:
             if target in self._seats:
                 centre, radius = self._seats[target]
                 self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
-        in_view = [*map(upright, [*tokens, *self.map.margins, *self.map.thin_walls]), *(door.thing for door in doors)]
+        in_view = [*map(upright, [*tokens, *self.map.keep_clear]), *(door.thing for door in doors)]
         rather_clear = map(upright, self.map.rather_clear)
         return place(self.map.canvas.window, [*self._labels, *doors], in_view, rather_clear, keyed=False)
 

@@ -31,8 +31,8 @@ class SquaresMap(Map):
         self._left = max(_GUTTER, (INNER - self._side * len(self._columns)) / 2)
         self.left_out = sum(not self.shows(space) for space in grid.spaces)
         height = _GUTTER + self._side * len(self._rows) + _EDGE
-        self.margins = [shapely.box(0, 0, INNER, _GUTTER - 4), shapely.box(0, 0, self._left - 4, height)]
         super().__init__(height)
+        self.keep_clear += [shapely.box(0, 0, INNER, _GUTTER - 4), shapely.box(0, 0, self._left - 4, height)]
 
     def paint_ground(self) -> None:
         columns, rows = self._columns, self._rows

@@ -8,7 +8,7 @@ def question(tie: Tie) -> str:
     (first, heroes), *others = tie.ends.items()
     if not others:
         return f"Whom does {tie.hostile} attack ({options(tie)}; Enter for {heroes[0]})?"
-    aim = f", to attack {either(heroes)}" if heroes and all(its == heroes for _, its in others) else ""
+    aim = f", to attack {either(heroes)}" if heroes and _ends_allow_the_same(tie) else ""
     return f"Where does {tie.hostile} end{aim} ({options(tie)}; Enter for {first})?"
 
 
@@ -17,6 +17,11 @@ def options(tie: Tie) -> str:
     (_, heroes), *others = tie.ends.items()
     if not others:
         return either(heroes)
-    if all(its == heroes for _, its in others):
+    if _ends_allow_the_same(tie):
         return either(list(tie.ends))
     return ", or ".join(f"{end} to attack {either(its) or 'nobody'}" for end, its in tie.ends.items())
+
+
+def _ends_allow_the_same(tie: Tie) -> bool:
+    first, *others = tie.ends.values()
+    return all(heroes == first for heroes in others)
