@@ -45,6 +45,10 @@ def _on_a_board(command: str, *flags: str) -> Job:
     return job
 
 
+def _heap(folder: Path, models: int) -> list[object]:
+    return ["validate", _saved(folder, {"models": {f"model-{n}": {"at": [5, 5]} for n in range(models)}})]
+
+
 def _rows(folder: Path, pairs: int) -> list[object]:
     return _on_a_board("matrix", "--csv")(folder, math.ceil(math.sqrt(pairs)))
 
@@ -74,6 +78,7 @@ def _map(folder: Path, rooms: int) -> list[object]:
 JOBS: dict[str, tuple[Job, int]] = {
     "`shot --svg`, {} models": (_on_a_board("shot", "model-0", "model-1", "--svg", "shot.svg"), 60),
     "`validate`, {} models": (_on_a_board("validate"), 60),
+    "`validate`, {} models at one point": (_heap, 500),
     "`matrix --csv`, {} pairs": (_rows, 3600),
     "`check`, {} cases": (_cases, 500),
     "`play`, {} activations": (_game, 30),
@@ -92,5 +97,5 @@ def measurements() -> Iterator[tuple[str, str]]:
 def _once(job: Job, size: int) -> str:
     with TemporaryDirectory() as folder:
         arguments, start = job(Path(folder), size), time.perf_counter()
-        megabytes = run_command(*arguments)
+        megabytes = run_command(*arguments, status=1 if job is _heap else 0)
         return f"{duration(time.perf_counter() - start)} and {megabytes:.0f} MB"

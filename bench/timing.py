@@ -32,15 +32,16 @@ atexit.register(lambda: print("", peak(), file=sys.stderr))
 """
 
 
-def run_python(code: str, *arguments: object) -> tuple[str, float]:
+def run_python(code: str, *arguments: object, status: int = 0) -> tuple[str, float]:
     """In a process of its own. Returns what it printed, and its peak memory in megabytes."""
     # An installed copy has its compiled files, so this one may keep them too.
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     command = [sys.executable, "-c", _WITH_PEAK + code, *map(str, arguments)]
-    done = subprocess.run(command, capture_output=True, check=True, text=True, env=environment)
+    done = subprocess.run(command, capture_output=True, text=True, env=environment)
+    assert done.returncode == status, done.stderr
     return done.stdout, float(done.stderr.split()[-1]) / 1024
 
 
-def run_command(*arguments: object) -> float:
+def run_command(*arguments: object, status: int = 0) -> float:
     """Returns its peak memory."""
-    return run_python("from skirmish.cli import main; main()", *arguments)[1]
+    return run_python("from skirmish.cli import main; main()", *arguments, status=status)[1]

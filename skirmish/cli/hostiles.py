@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @click.option("--action", metavar="NAME", help="What they do, such as advance, instead of a behaviour roll.")
 @click.option("--choose", metavar="ID=SPACE[:HERO]", multiple=True, help="The leader's choice for a hostile.")
 @options.dice_options
-@click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario.")
+@options.out_options
 @click.option("--brief", is_flag=True, help="Print a line for each hostile, without the reasons.")
 @options.svg_option
 @options.json_option
@@ -44,6 +44,7 @@ def command(
     seed: int | None,
     no_roll: bool,
     out: str | None,
+    force: bool,
     brief: bool,
     svg: str | None,
     as_json: bool,
@@ -71,7 +72,7 @@ def command(
 
     source = options.choose_dice(dice, seed, no_roll)
     loaded = load_dungeon(file)
-    outputs.claim_position(out, svg, loaded)
+    outputs.claim_position(out, svg, loaded, force)
     options.mention_warnings(loaded.warnings)
     start = changed(loaded, place=place, hurt=hurt, opened=opened, closed=closed)
     choices = _choices(choose, start.hostiles)

@@ -52,6 +52,14 @@ def svg_option(function: Function) -> Function:
     return click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")(function)
 
 
+def out_options(function: Function) -> Function:
+    """Gives the command `out` and `force`."""
+    return together(
+        click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario."),
+        click.option("--force", is_flag=True, help="Let --out replace a file other than the one that is read."),
+    )(function)
+
+
 def junit_option(function: Function) -> Function:
     """Gives the command `junit`."""
     told = "Write a JUnit XML report, for continuous integration."

@@ -60,13 +60,15 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
         )
 
 
-def claim_position(out: str | None, svg: str | None, scenario: "Loaded") -> None:
-    """For a game's `--out` and `--svg`. The position alone may replace the scenario that it came from."""
+def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: bool) -> None:
+    """For a game's `--out` and `--svg`. Unless forced, the position replaces only the scenario that it came from."""
     if out is not None and svg is not None and _same(out, svg):
         raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
     claim(svg, PICTURE, scenario)
-    if not replaces(out, scenario):
+    if out is not None and not replaces(out, scenario):
         claim(out, SCENARIO, scenario)
+        if _has_content(out) and not force:
+            raise SkirmishError(f"{out} already exists; give --out another name, or add --force to replace it")
 
 
 def replaces(out: str | None, scenario: "Loaded") -> bool:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 @click.command("play")
 @click.argument("file")
-@click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario.")
+@options.out_options
 @options.dice_options
 @options.table_options
 @click.option("--svg", metavar="FILE", help="Draw the position that results in this .svg or .png file.")
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 def command(
     file: str,
     out: str | None,
+    force: bool,
     dice: Sequence[str],
     seed: int | None,
     no_roll: bool,
@@ -48,7 +49,7 @@ def command(
 
     source = options.choose_dice(dice, seed, no_roll)
     loaded = options.load(file, overrides)
-    outputs.claim_position(out, svg, loaded)
+    outputs.claim_position(out, svg, loaded, force)
     if as_json:
         from skirmish.table.played import game_json
         from skirmish.views.as_json import sections_text

@@ -52,6 +52,8 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     from skirmish.web.home import Home
     from skirmish.web.shared import SharedTable
 
+    if file == "":
+        raise SkirmishError("the file's name is empty; name a scenario file, or leave it out for an empty board")
     with closing(SharedTable(Home(Path(file) if file else None))) as table:
         remarks = [_about(table.home), table.warning, _about_work(table)]
         addresses = listening.lan_addresses() if lan else []

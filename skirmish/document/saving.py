@@ -5,7 +5,7 @@ import signal
 import stat
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skirmish.problems import SkirmishError
@@ -22,6 +22,8 @@ def check_name(
     name: str | os.PathLike[str], what: str = "a scenario", suffixes: Sequence[str] = SCENARIO_SUFFIXES
 ) -> None:
     """Refuses a name that says that the file is something else. One that says nothing, such as /dev/stdout, will do."""
+    if not os.fspath(name):
+        raise SkirmishError(f"cannot write {what}: the file's name is empty")
     if (suffix := Path(name).suffix.lower()) in _TELLING and suffix not in suffixes:
         advice = f"give a name that ends in {' or '.join(suffixes)}"
         if ".svg" in suffixes and suffix == ".pdf":
@@ -65,7 +67,11 @@ def _replace(path: Path, content: bytes, mode: int | None) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        draft.replace(path)
+        try:
+            draft.replace(path)
+        except PermissionError:  # Windows replaces no file that is open, and scanners open every new one
+            advice = "if a virus scanner, a backup or another program has it open, try again in a moment"
+            raise PermissionError(f"it could not be replaced, and is as it was; {advice}") from None
 
 
 @contextmanager
@@ -87,8 +93,7 @@ def _draft_beside(path: Path) -> Iterator[Path]:
     try:
         yield draft
     finally:
-        try:
-            draft.unlink(missing_ok=True)
-        finally:
-            for number in fatal:
-                signal.signal(number, signal.SIG_DFL)
+        with suppress(OSError):  # a draft that is held open must not hide why the save failed
+            draft.unlink()
+        for number in fatal:
+            signal.signal(number, signal.SIG_DFL)

@@ -79,6 +79,8 @@ class Source:
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MOST_BYTES, kind: str = "scenario") -> bytes:
     """No more of the file than shows that it is over the limit."""
+    if not os.fspath(path):
+        raise SkirmishError(f"the file's name is empty; name a {kind} file")
     try:
         with Path(path).open("rb") as file:
             return file.read(limit + 1)

@@ -44,7 +44,7 @@ def quantity(node: Scalar) -> tuple[float, str] | None:
 
 
 def _tidied(text: str) -> str:
-    text = VULGAR.sub(lambda found: " " + unicodedata.normalize("NFKD", found[0]), as_id(text))
+    text = VULGAR.sub(lambda found: f" {unicodedata.normalize('NFKD', found[0])} ", as_id(text))
     return " ".join(text.translate(_SIGNS).replace("''", '"').lower().split())
 
 

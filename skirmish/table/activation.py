@@ -92,7 +92,9 @@ class _Moment:
 
     def move(self, order: MoveAction) -> Entry:
         model, table = self.model, self.table
-        stays = Moved(model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0, model.feet)
+        stays = Moved(
+            model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0, model.feet, None, None
+        )
         if stays.reason:
             return self.entry(stays, table)
         must_obey = stated_move(table, model) is not None
@@ -114,7 +116,7 @@ class _Moment:
             result, after = replace(stays, reason=breaches[0]), table
         else:
             distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
-            result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet)
+            result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet, None, None)
         result = replace(result, length=way.length, route=way.points) if way else result
         return replace(self.entry(result, after), ends=ends, breaches=tuple(breaches))
 

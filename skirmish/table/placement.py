@@ -84,13 +84,15 @@ def each_fault(table: Table, model: Model, moved: Collection[Model] = ()) -> Ite
     box = left, bottom, right, top = model.footprint.bounds
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
-    near = [it for it in table.scenery.for_standing.near(box, LENGTH) if shared_height(model, it) > allowed]
-    if pieces := [thing for thing in near if isinstance(thing, Piece)]:
+    walls, solids = table.ground.standing_room.near(box, LENGTH), table.scenery.for_standing
+    if pieces := [it for it in walls if isinstance(it, Piece) and shared_height(model, it) > allowed]:
         yield from _terrain_faults(model, pieces, allowed)
+    # Lazily, since in a heap of models the first fault is all that is asked for.
     replaced = {other.id for other in moved}
-    level = (other for other in moved if shared_height(model, other) > allowed)
-    for other in chain((thing for thing in near if thing.id not in replaced), level):
-        if isinstance(other, Model) and other.id != model.id and not other.out_of_action:
+    near = (solids.things[number] for number in solids.index.near(box, LENGTH))
+    others = chain((it for it in near if isinstance(it, Model) and it.id not in replaced), moved)
+    for other in others:
+        if other.id != model.id and not other.out_of_action and shared_height(model, other) > allowed:
             if (depth := overlap(model.footprint, other.footprint)) > allowed:
                 yield Fault("on_model", model.id, other.id, depth)
             elif gap(model.footprint, other.footprint) <= LENGTH and (wall := _wall_between(table, model, other)):

@@ -40,8 +40,8 @@ class Moved:
     facing: float | None
     distance: float
     feet: float
-    length: float | None = None
-    route: list[tuple[float, float, float]] | None = field(default=None, hash=False)
+    length: float | None
+    route: list[tuple[float, float, float]] | None = field(hash=False)
 
 
 @dataclass(frozen=True)

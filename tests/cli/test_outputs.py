@@ -10,10 +10,9 @@ from pathlib import Path
 
 import pytest
 import resvg_py
-from click.testing import CliRunner
 from PIL import Image
 
-from skirmish.cli import main
+from tests.support.commands import run
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 CELLAR = """\
@@ -39,10 +38,6 @@ def _in_a_players_folder(tmp_path, monkeypatch):
     Path("pairs").write_text("from,to,visible\na,b,true\n")
     Path("notes.txt").write_text("Bring the dice.")
     Path("army.json").write_text('{"points": 500}')
-
-
-def run(line):
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
 
 
 def refusal(line):
@@ -79,9 +74,41 @@ def test_the_background_of_a_board_with_a_mistake_is_spared_too():
     assert "is the board's background" in refusal("validate cellar.yaml --svg cellar.png")
 
 
-@pytest.mark.parametrize("command", WRITING)
+@pytest.mark.parametrize("command", [command for command in WRITING if command not in SAVING])
 def test_a_command_replaces_what_it_wrote_under_a_name_that_says_nothing(command):
     assert [run(f"{command} latest").exit_code for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize("content", [CELLAR, "services: {web: {image: nginx}}\n"])
+@pytest.mark.parametrize("name", ["other.yaml", "other.YML"])
+@pytest.mark.parametrize("command", SAVING)
+def test_a_position_replaces_another_file_only_by_force(command, name, content):
+    Path(name).write_text(content)
+    told = refusal(f"{command} {name} --dice ask")  # which prints nothing, so it has asked for no die
+    assert f"{name} already exists" in told
+    assert "--force" in told
+    assert run(f"{command} {name} --seed 1 --force").exit_code == run(f"validate {name}").exit_code == 0
+    assert Path(name).read_text() != content
+
+
+@pytest.mark.parametrize("command", SAVING)
+def test_the_file_that_was_read_is_updated_without_force_however_it_is_named(command):
+    read = Path(command.split()[1])
+    before = read.read_text()
+    Path("link.yaml").symlink_to(read)
+    assert run(f"{command} link.yaml --seed 1").exit_code == 0
+    assert read.read_text() != before
+
+
+@pytest.mark.parametrize("name", ["photo.jpg", "notes.txt", "cellar.png"])
+def test_force_replaces_no_file_of_another_kind(name):
+    assert name in refusal(f"play cellar.yaml --force --out {name}")
+
+
+@pytest.mark.parametrize("command", [*WRITING, "review", "validate", "check", "play", "example", "import -o map.yaml"])
+def test_an_empty_name_is_called_that(command):
+    result = run(f"{command} ''")
+    assert (result.exit_code, "name is empty" in result.output) == (2, True), result.output
 
 
 @pytest.mark.parametrize("command", DRAWING)

@@ -171,8 +171,11 @@ MILLIMETRES = Check(
 )
 
 
-def _unless_millimetres(read: Reader[float]) -> Reader[float]:
+def _vertical(read: Reader[float]) -> Reader[float]:
     def read_height(node: Node, report: Report) -> float:
+        if read_coordinate(node, report) < 0:
+            advice = "for a pit or a trench, raise the ground round it instead: a hill as high as the pit is deep"
+            raise Mistake(node, OUT_OF_RANGE, "nothing can be below the table", advice)
         if (inches := read(node, report)) >= TALLEST_BARE and not _measure(node)[2]:
             report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches))
         return inches
@@ -184,7 +187,7 @@ def as_millimetres(number: float, how: str = "high") -> str:
     return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so {how}'
 
 
-read_elevation = _unless_millimetres(read_length)
+read_elevation = _vertical(read_length)
 
 
 def _read_move(node: Node, report: Report) -> float:
@@ -281,7 +284,7 @@ Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=F
 Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
 Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
 Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
-Height = Annotated[float, Reads(_unless_millimetres(read_size), _SIZE_SCHEMA)]
+Height = Annotated[float, Reads(_vertical(read_size), _SIZE_SCHEMA)]
 Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
 MoveLength = Annotated[float, Reads(_read_move, _SIZE_SCHEMA)]
 Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
