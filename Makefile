@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run serve test lint lint-page docs bench
+.PHONY: run serve test test-page lint lint-page docs bench
 
 run: .venv/.product
 	@mkdir -p out
@@ -11,7 +11,11 @@ serve: .venv/.web
 	$(BIN)/skirmish serve
 
 test: .venv/.tools
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n auto --dist worksteal
+
+# Needs Chromium.
+test-page: .venv/.tools
+	$(BIN)/python -m pytest -q -n auto --dist worksteal -m browser
 
 lint: .venv/.tools
 	$(BIN)/ruff check .

@@ -59,11 +59,10 @@ def _text(board: Board) -> str:
 
 def _sorts(connection: http.client.HTTPConnection, text: str) -> dict[str, Callable[[Question], Question]]:
     """A step of a drag is as the page asks it. It is sent the terrain once, and again only when that changes."""
-    connection.request("POST", "/answer", json.dumps({"text": text}))
+    connection.request("POST", "/preview", json.dumps({"text": text}))
     shown = {"text": text, "terrain_stamp": json.load(connection.getresponse())["terrain_stamp"]}
     return {
-        "a step of a drag": lambda move: {**shown, "change": move, "preview": True},
-        "the drop, written into the text and loaded": lambda move: {**shown, "change": move},
+        "a step of a drag": lambda move: {**shown, "change": move},
         "a text not seen before": lambda move: {"text": f"{text}# {move}\n"},
     }
 
@@ -84,7 +83,7 @@ def _timed(connection: http.client.HTTPConnection, questions: list[Question]) ->
 
 def _seconds(connection: http.client.HTTPConnection, body: bytes) -> float:
     start = time.perf_counter()
-    connection.request("POST", "/answer", body)
+    connection.request("POST", "/preview", body)
     answer = connection.getresponse().read()
     seconds = time.perf_counter() - start
     assert json.loads(answer)["ruling"]["overlay"], "every position is legal, so each answer holds a ruling"

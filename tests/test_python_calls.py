@@ -9,8 +9,7 @@ import pytest
 
 import skirmish
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from skirmish.web.answers import answer
-from skirmish.web.messages import Question
+from tests.support.seats import edit, preview
 
 SCENARIOS = Path(__file__).parents[1] / "scenarios"
 YARD = """\
@@ -112,7 +111,7 @@ def test_no_key_of_a_model_is_dropped(key, tmp_path):
     yard = YARD.replace("attacks:\n", "  mat: {kind: open, rect: {at: [2, 2], size: [1, 1]}, height: 0.1}\nattacks:\n")
     again = reloaded(skirmish.loads(yard).place("spy", **{key: value}), tmp_path / "a.yaml")
     assert getattr(again.model("spy"), key) == value
-    table = answer(Question(text=(tmp_path / "a.yaml").read_text(encoding="utf-8")))["table"]
+    table = preview((tmp_path / "a.yaml").read_text(encoding="utf-8"))["table"]
     assert table["models"][0][key] == value
     assert key in [field["key"] for field in table["fields"]["model"]]
 
@@ -123,7 +122,7 @@ def test_no_key_of_a_piece_is_dropped_from_a_copy(key):
     first = {"kind": "wall", "rect": {"at": [0, 0], "size": [1, 1]}, "height": 1, key: value}
     mat = {"kind": "floor", "rect": {"at": [0, 0], "size": [20, 20]}}
     text = json.dumps({"terrain": {"mat": mat, "first": first, "second": {"copy": "first", "shift": [5, 0]}}})
-    alone = answer(Question(text=text, change={"do": "delete", "id": "first"}))["text"]
+    alone = edit(text, "delete", id="first").text
     copy, on_its_own = (skirmish.loads(it)._table.terrain["second"] for it in (text, alone))
     assert getattr(copy, key) == value
     assert replace(on_its_own, shape=None, stands_on=None) == replace(copy, shape=None, stands_on=None)

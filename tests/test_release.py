@@ -1,15 +1,18 @@
-"""Files that came with the release of format 1, and the answers that it gave. New keys may appear, and no more."""
+"""Files that each release shipped or wrote, and the answers that it gave. New keys may appear, and no more."""
 
 import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from skirmish.cli import main
+from tests.support.commands import run_json
 
-FOLDER = Path(__file__).with_name("release-1")
-ANSWERS = json.loads((FOLDER / "answers.json").read_text(encoding="utf-8"))
+RELEASES = Path(__file__).with_name("releases")
+ANSWERS = {
+    (file.parent.name, line): answer
+    for file in sorted(RELEASES.glob("*/answers.json"))
+    for line, answer in json.loads(file.read_text(encoding="utf-8")).items()
+}
 
 
 def as_then(now, then):
@@ -21,8 +24,7 @@ def as_then(now, then):
     return then if isinstance(then, float) and now == pytest.approx(then, abs=1e-5) else now
 
 
-@pytest.mark.parametrize("line", ANSWERS)
-def test_the_answer_is_the_releases(line, monkeypatch):
-    monkeypatch.chdir(FOLDER)
-    printed = CliRunner().invoke(main, [*line.split(), "--json"], catch_exceptions=False).stdout
-    assert as_then(json.loads(printed), ANSWERS[line]) == ANSWERS[line]
+@pytest.mark.parametrize(("release", "line"), ANSWERS)
+def test_the_answer_is_the_releases(release, line, monkeypatch):
+    monkeypatch.chdir(RELEASES / release)
+    assert as_then(run_json(line), ANSWERS[release, line]) == ANSWERS[release, line]

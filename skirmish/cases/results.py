@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
-from skirmish.cases.matching import Matching, Mismatch
+from skirmish.cases.matching import ABSENT, Matching, Mismatch
 from skirmish.document.source import Where
 from skirmish.document.tree import Node
 from skirmish.problems import Problem
@@ -13,6 +13,12 @@ Status = Literal["passed", "failed", "unchecked"]
 
 # The code of a problem that is about a whole file, or the whole run, and so has no line to show.
 UNUSABLE = "unusable"
+
+# The keys that hold figures or evidence, in either game. Every other holds a verdict.
+_FIGURES = frozenset(
+    {"distance", "rise", "woods", "showing", "line", "line_heights", "blocked_by", "cover_from", "close_calls"}
+    | {"chances", "chances_out", "chances_if_allowed", "chance_out", "template", "seed", "length", "route", "crosses"}
+)
 
 
 class AnyCase(Protocol):
@@ -60,6 +66,16 @@ class Result:
     @property
     def status(self) -> Status:
         return "unchecked" if self.case.expect is None else "failed" if self.mismatches else "passed"
+
+    @property
+    def reversals(self) -> list[Mismatch]:
+        """The changes that overturn a verdict that the case expected. To find a way, or lose it, is one."""
+        return [
+            change
+            for change in self.changes
+            if change.expected is not ABSENT
+            and (change.path[0] not in _FIGURES or (change.path[0] in ("length", "route") and None in change[1:]))
+        ]
 
 
 @dataclass

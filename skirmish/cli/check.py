@@ -90,6 +90,7 @@ def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_jso
         if as_json:
             print(check_json(suites, tally))
         elif any(suite.results for suite in suites):
+            text.say_reversals(suites)
             text.say_summary(suites, tally)
 
 

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from skirmish.web.home import Home
     from skirmish.web.shared import SharedTable
 
-_NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "pi_heif", "platformdirs")
+_NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "platformdirs")
 
 
 @click.command("serve")
@@ -55,7 +55,7 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     if file == "":
         raise SkirmishError("the file's name is empty; name a scenario file, or leave it out for an empty board")
     with closing(SharedTable(Home(Path(file) if file else None))) as table:
-        remarks = [_about(table.home), table.warning, _about_work(table)]
+        remarks = [_about(table.home), *table.warnings, _about_work(table)]
         addresses = listening.lan_addresses() if lan else []
         sockets = listening.listen([LOOPBACK, *addresses], port)
         entrance = Entrance(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)

@@ -8,7 +8,7 @@ import yaml
 
 from skirmish.document import syntax
 from skirmish.document.parser import Mistake, Parsed, parse
-from skirmish.document.source import WINDOWS, Source
+from skirmish.document.source import CODE_PAGES, Source
 from skirmish.document.tree import Node
 from skirmish.problems import Check, Problem
 
@@ -45,18 +45,20 @@ def read_documents(source: Source) -> list[Document]:
 
 ENCODING = Check(
     "encoding",
-    "The file is not UTF-8 or UTF-16, so it is read as Windows-1252. Any other code page gives wrong letters.",
+    "The file is not UTF-8 or UTF-16, so its letters are a guess: Windows-1251 if it has a Cyrillic word of three "
+    "letters or more, and otherwise Windows-1252. Any other code page gives wrong letters.",
     topic="text",
     level="warning",
     wrong="name: André  # saved as Windows-1252",
     mend=("Windows-1252", "UTF-8"),
-    saved_as=WINDOWS,
+    saved_as="cp1252",
 )
 
 
 def encoding_warnings(source: Source) -> Iterator[Problem]:
-    if source.encoding == WINDOWS and (odd := re.search("[^\0-\x7f]", source.text)) and not _not_text(source):
-        message = f"this file is not UTF-8, so it is read as Windows-1252, which makes this '{odd[0]}'"
+    guess = CODE_PAGES.get(source.encoding)
+    if guess and (odd := re.search("[^\0-\x7f]", source.text)) and not _not_text(source):
+        message = f"this file is not UTF-8, so it is read as {guess}, which makes this '{odd[0]}'"
         yield _problem(source, Mistake(Node(*odd.span()), ENCODING, message, "save it as UTF-8"))
 
 

@@ -14,11 +14,16 @@ from charset_normalizer import from_bytes
 from skirmish.problems import Level, Problem, SkirmishError, advising
 
 MOST_BYTES = 10 * 2**20
-WINDOWS = "cp1252"
+CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}  # nothing in a file says which it is in
 LINE_END = re.compile(r"\r\n?|\n")
 
-_ENCODINGS = ["utf_8", WINDOWS, "utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
+_CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{3,}+(?![A-Za-z])")
 _EXCERPT = 60  # characters shown on each side of a mistake in a long line
+
+
+class NeedsUtf8(SkirmishError):
+    """The new text cannot be saved in the file's encoding."""
 
 
 class Where(NamedTuple):
@@ -70,11 +75,14 @@ class Source:
         return self.encoded(self.text)
 
     def encoded(self, text: str) -> bytes:
-        """New text as this file was saved; as UTF-8 if the old encoding cannot hold it."""
-        try:
-            return (("\ufeff" if self.bom else "") + text).encode(self.encoding)
-        except UnicodeEncodeError:
-            return text.encode("utf-8", "replace")
+        """Returns new text as this file was saved. Raises NeedsUtf8 if it would not then read as the same text."""
+        data = (("\ufeff" if self.bom else "") + text).encode(self.encoding, "replace")
+        if self.encoding in CODE_PAGES and decode(self.name, data).text != text:
+            raise NeedsUtf8(
+                f"{self.name} is read as {CODE_PAGES[self.encoding]}, which cannot keep the new text's letters; "
+                "save it as UTF-8 in a text editor, and try again"
+            )
+        return data
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MOST_BYTES, kind: str = "scenario") -> bytes:
@@ -114,9 +122,11 @@ def decode(name: str, content: str | bytes) -> Source:
     """Bytes that are no text have NUL for what cannot be read, which no scenario may hold."""
     text, encoding, marked = content, "utf_8", False
     if isinstance(text, bytes):
-        possible = _ENCODINGS if b"\0" in text else _ENCODINGS[:2]  # a colon or a comma has a zero byte in the others
+        # Left to rank them all, the library takes "André" for Cyrillic, and some UTF-8 for Windows-1252.
+        code_page = "cp1251" if _CYRILLIC_WORD.search(text) else "cp1252"
+        possible = ["utf_8", code_page, *(_WIDE if b"\0" in text else ())]
         matches = from_bytes(text, cp_isolation=possible, threshold=1, preemptive_behaviour=False)
-        match = min(matches, key=lambda it: it.encoding == WINDOWS, default=None)  # nearly any bytes are that
+        match = min(matches, key=lambda it: it.encoding == code_page, default=None)
         if match is None:
             return Source(name, text.decode(errors="replace").replace("\ufffd", "\0"))
         text, encoding, marked = str(match), match.encoding, match.bom

@@ -36,7 +36,10 @@ class Portal(NamedTuple):
 
 @dataclass(frozen=True)
 class Export:
-    """`picture_name` is that of a file which the map names in place of a picture. It is never opened."""
+    """`picture_name` is that of a file which the map names in place of a picture. It is never opened.
+
+    `other_walls` counts the entries under each key that some converter has added for walls of its own kinds.
+    """
 
     origin: Point
     size: Point
@@ -46,6 +49,7 @@ class Export:
     picture: bytes | None
     picture_suffix: str
     picture_name: str | None
+    other_walls: dict[str, int]
 
 
 def is_map(name: str) -> bool:
@@ -53,7 +57,8 @@ def is_map(name: str) -> bool:
 
 
 def read_export(content: bytes, name: str) -> Export:
-    top = _Value(name, "", _parsed(content, name))
+    spellings: dict[str, str] = {}
+    top = _Value(name, "", _parsed(content, name, spellings))
     if not (isinstance(top.value, dict) and "resolution" in top.value):
         raise SkirmishError(f"{name} is not a Universal VTT map, as it has no 'resolution'; {_WANTED}")
     resolution = top.required("resolution")
@@ -67,12 +72,17 @@ def read_export(content: bytes, name: str) -> Export:
         [_portal(portal) for portal in top.optional("portals").items("a list of doors")],
         *((None, "") if named else _picture(image)),
         named,
+        {spellings[key]: len(it) for key, it in top.value.items() if "wall" in key and isinstance(it, list) and it},
     )
 
 
-def _parsed(content: bytes, name: str) -> object:
+def _parsed(content: bytes, name: str, spellings: dict[str, str]) -> object:
+    """Returns the JSON with each key as a bare word, and notes in `spellings` how those were written."""
+
     def keys_once(pairs: list[tuple[str, object]]) -> dict[str, object]:
         found = {as_word(key): value for key, value in pairs}
+        if "resolution" in found:
+            spellings.update((as_word(key), _printable(key)) for key, _ in pairs)
         if len(found) < len(pairs):
             [(twice, _)] = Counter(as_word(key) for key, _ in pairs).most_common(1)
             written = next(key for key, _ in pairs if as_word(key) == twice)
@@ -83,6 +93,8 @@ def _parsed(content: bytes, name: str) -> object:
         raise SkirmishError(f"{name} is over {MOST_MAP_BYTES // 2**20} MB; export it with fewer pixels to a square")
     if _suffix_of(content):
         raise SkirmishError(f"{name} is only a picture, with no walls in it; {_WANTED}")
+    if name.lower().endswith((".ros", ".rosz")) or re.search(rb'<roster\b|"roster"|^PK.*\.ros', content[:400], re.S):
+        raise SkirmishError(f"{name} is an army roster, and rosters are not read; list its models in a scenario file")
     if content.startswith(b"PK\x03\x04"):
         raise SkirmishError(f"{name} is a zip archive; unpack it, and import the map that is inside")
     source = decode(name, content)
@@ -196,6 +208,10 @@ def _file_named(image: _Value) -> str | None:
     if not (isinstance(image.value, str) and _PATH(path := image.value.strip())):
         return None
     name = PureWindowsPath(path.partition("?")[0]).name or path
+    return _printable(name)
+
+
+def _printable(name: str) -> str:
     return "".join(character if character.isprintable() else "?" for character in name[-100:])
 
 

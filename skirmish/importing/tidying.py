@@ -26,6 +26,7 @@ from skirmish.loading.table.limits import MOST_VERTICES
 from skirmish.problems import SkirmishError
 
 _MAP_PLACES = 8  # more than any editor writes, and fewer than show the rounding in taking away the origin
+_WINDOWS = "Dungeondraft marks windows as open doors. For a window, write 'kind: window' and delete its 'open'."
 
 
 def board_of(export: Export, square: float) -> Point:
@@ -57,6 +58,10 @@ def tidied(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
     closed = f"Closed {_counted(joints, 'joint')} that missed by under a tenth of a square."
     remarks += _remark("Joined the parts of {} that the map outlines, or draws more than once.", door=joined)
     remarks += _remark("Took out the wall that ran under {}.", door=doorways)
+    for key, count in export.other_walls.items():
+        remarks.append(f"Left out {_counted(count, 'wall')} under '{key}', which is no part of Universal VTT.")
+    if open_doors := [f"door-{number}" for number, door in enumerate(plan.doors, 1) if not door.closed]:
+        remarks += [f"Open, so sight and moves pass: {', '.join(open_doors)}.", _WINDOWS]
     if export.picture_name:
         advice = "To use it, put it beside the scenario and make it the board's 'background'."
         remarks += [f"The map does not hold its picture, but only names it: '{export.picture_name}'.", advice]

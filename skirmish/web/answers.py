@@ -9,28 +9,24 @@ from skirmish.views.words import Explanation, explain
 from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
 from skirmish.web.desks import remembered
-from skirmish.web.dispute import fitted, following, needs_dice, rule
+from skirmish.web.dispute import fitted, needs_dice, rule
 from skirmish.web.draft import MISPLACED, Draft
-from skirmish.web.editing import Edited, changed
+from skirmish.web.editing import changed
 from skirmish.web.editing.models import glimpsed
-from skirmish.web.messages import Dispute, MoveModel, Question, Rename
+from skirmish.web.messages import Dispute, MoveModel, Question
 
 _OUT_OF_PLACE = ("out_of_arc", "no_sight")
 
 
 def answer(question: Question) -> Json:
     draft, dispute, change = remembered(question.text), question.dispute, question.change
-    glimpse = glimpsed(draft, change) if question.preview and isinstance(change, MoveModel) else None
-    edited = changed(draft, change, dispute) if change and not glimpse else Edited(draft.text)
-    if change and change.do != "keep_case":
+    if change:
+        glimpse = glimpsed(draft, change) if isinstance(change, MoveModel) else None
+        draft = glimpse or remembered(changed(draft, change).text)
         dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
-    if isinstance(change, Rename) and edited.made:
-        dispute = following(dispute, change, edited.made)
-    draft = glimpse or remembered(edited.text)
     if not draft.broken:
         dispute = fitted(dispute, draft.table)
     return {
-        **asdict(edited),
         "table": table_json(draft),
         "terrain_stamp": (stamp := terrain_stamp(draft)),
         "terrain": None if stamp == question.terrain_stamp else terrain(draft),

@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
+from skirmish.document.source import NeedsUtf8
 from skirmish.problems import SkirmishError
 from skirmish.web import guards
 from skirmish.web.home import ChangedOnDisk
@@ -25,7 +26,9 @@ def endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> Callab
         except guards.TooLarge:
             return as_json({"error": f"that is over {guards.MOST_BYTES // 2**20} MB; use a smaller file"}, 413)
         except ChangedOnDisk as error:
-            return as_json({"error": str(error), "stamp": error.stamp}, 409)
+            return as_json({"error": str(error), "obstacle": {"stamp": error.stamp}}, 409)
+        except NeedsUtf8 as error:
+            return as_json({"error": str(error), "obstacle": {"encoding": True}}, 409)
         except SkirmishError as error:
             return as_json({"error": str(error)}, 422)
         except ValidationError as error:

@@ -41,8 +41,6 @@ class Home:
         self.path = path and path.absolute()
         self.name = path.name if path else "table.yaml"
         self.can_save = path is not None and not is_map(path.name)
-        # Tells the work on different files apart, without telling a page where they are.
-        self.key = _stamp(os.fsencode(self.path or ""))
         self._backgrounds: set[str] = set()
         self._only_named: set[str] = set()  # by a page's save, which did not send the picture
         self._lock = threading.Lock()
@@ -82,23 +80,23 @@ class Home:
         with self.path.open("rb") as file:
             return file.read(MOST_MAP_BYTES + 1)
 
-    def background(self, name: str) -> tuple[str, bytes]:
-        """Its kind and its bytes. Only a picture that the file came with, or that a page saved, is given out."""
+    def background(self, name: str) -> bytes:
+        """Only a picture that the file came with, or that a page saved, is given out."""
         if self.path is None or name not in self._backgrounds:
             raise SkirmishError(f"the background '{name}' is not here; choose Open in the menu, and pick that picture")
         return read_background(name, self.path.parent)
 
-    def save(self, text: str, stamp: str, picture: bytes | None) -> str:
-        """Returns the new stamp. The text is encoded as the file was."""
+    def save(self, text: str, stamp: str, picture: bytes | None, as_utf8: bool) -> str:
+        """Returns the new stamp. The text is encoded as the file was, unless the players have agreed to UTF-8."""
         if self.path is None or not self.can_save:
             raise SkirmishError("the server was given no scenario file to save to; download the scenario instead")
         with self._lock:
             old = self._bytes()
             if (now := ABSENT if old is None else _stamp(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
+            data = decode(self.name, "" if as_utf8 else old or "").encoded(text)
             if name := _background_of(text):
                 self._keep_background(self.path.parent, name, picture)
-            data = decode(self.name, old or "").encoded(text)
             write_whole(self.path, data)
             return _stamp(data)
 

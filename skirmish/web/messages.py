@@ -139,24 +139,24 @@ class SetProfile(Message):
     profile: str | None = None
 
 
-class Settle(Message):
-    """Apply the dispute's result, keep its ruling as a case, or set aside the cases that no longer fit."""
+class SetAside(Message):
+    """The cases that no longer fit become comments."""
 
-    do: Literal["apply", "keep_case", "set_aside"]
+    do: Literal["set_aside"]
 
 
 Alteration = (
-    AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | Reshape | Slide | Swing | SetProfile
+    (AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | Reshape | Slide | Swing)
+    | SetProfile
+    | SetAside
 )
-PageChange = Annotated[Alteration | Settle, Field(discriminator="do")]
 
 
 class Question(Message):
     """`scale` is the page's pixels to the inch. `picture` is a background that is not on disk yet."""
 
     text: str
-    change: PageChange | None = None
-    preview: bool = False  # the change is only to be looked at, so its text is not needed
+    change: Annotated[Alteration, Field(discriminator="do")] | None = None
     terrain_stamp: str | None = None  # of the terrain that the page has, which is not sent again
     dispute: Dispute = Dispute()
     scale: Zoom = 20
@@ -181,14 +181,6 @@ class Enquiry(Message):
 class Scrutiny(Message):
     text: str
     step: float = 1
-
-
-class Save(Message):
-    """`stamp` is that of the file as the page last saw it."""
-
-    text: str
-    stamp: str
-    picture: Base64Bytes | None = None
 
 
 class Photo(Message):

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 
 from PIL import Image
 
+from skirmish.document.documents import encoding_warnings
 from skirmish.document.source import MOST_BYTES, decode
 from skirmish.importing import is_map, read_map
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table.background import LARGEST, small_enough
+from skirmish.views.pictures.table.background import read_background
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.photo import from_heic, reading
+from skirmish.web.photo import from_heic
 
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 
@@ -25,32 +26,27 @@ class Opened:
     text: str
     picture: bytes | None = None
     notes: Sequence[str] = ()
+    warning: str | None = None
 
 
 def opened(data: bytes, name: str) -> Opened:
     """Mistakes in a scenario are for the page to show. What it could never show raises SkirmishError."""
     if is_map(name):
         imported = read_map(data, name, 1.0)
-        picture = small_enough(imported.picture, name) if imported.picture else None
+        picture = read_background(name, imported.picture) if imported.picture else None
         return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
-        return Opened("", from_heic(data, name) or _as_background(data, name))
+        return Opened("", from_heic(data, name) or read_background(name, data))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
-    text = decode(name, data).text
+    text = (source := decode(name, data)).text
     codes = {error.code: error.message for error in Draft.of(text).file.errors}
     if "not-text" in codes:
         raise SkirmishError(f"{name} is not a scenario or a map: {codes['not-text']}")
     if "empty-file" in codes:
         text = f"{text.rstrip()}\n{BLANK}".lstrip()
-    return Opened(text)
-
-
-def _as_background(data: bytes, name: str) -> bytes:
-    with reading(data, name) as image:
-        if len(data) <= LARGEST:  # a larger one is decoded as it is scaled down
-            image.load()
-    return small_enough(data, name)
+    guesses = (f"{name}, line {it.line}: {it.message}." for it in encoding_warnings(source))
+    return Opened(text, warning=next(guesses, None))
 
 
 def picture_name(picture: bytes) -> str:

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from multiprocessing import get_context
 
 import numpy as np
-import pi_heif  # type: ignore[import-untyped]
 import shapely
 from PIL import Image, ImageDraw
 
@@ -51,9 +50,14 @@ def _upright(data: bytes, name: str) -> bytes:
 
 def from_heic(data: bytes, name: str) -> bytes | None:
     """A JPEG, if that is a HEIC. It is read in a process of its own, as some damage makes the decoder crash."""
-    if not pi_heif.is_supported(data):
+    if data[4:8] != b"ftyp":
         return None
-    with ProcessPoolExecutor(1, get_context("spawn"), pi_heif.register_heif_opener) as decoder:
+    try:
+        import pillow_heif
+    except ImportError:
+        advice = 'save it as a JPEG, or in a copy of the repository run: pip install ".[heic]"'
+        raise SkirmishError(f"{name} seems to be a HEIC picture, which needs the extra [heic]; {advice}") from None
+    with ProcessPoolExecutor(1, get_context("spawn"), pillow_heif.register_heif_opener) as decoder:
         try:
             return decoder.submit(_upright, data, name).result()
         except BrokenProcessPool:
@@ -74,7 +78,7 @@ def reading(data: bytes, name: str) -> Iterator[Image.Image]:
             yield Image.open(io.BytesIO(data), formats=[it for it in _FORMATS if it != "HEIF" or it in Image.OPEN])
     except Image.DecompressionBombError:
         raise SkirmishError(f"{name} has over {MOST_PIXELS // 10**6} million pixels; use a smaller copy") from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # the last two are pi_heif's
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # the last two are pillow_heif's
         raise _not_whole(name) from None
 
 

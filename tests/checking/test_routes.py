@@ -7,9 +7,8 @@ import pytest
 import yaml
 
 from skirmish.cases.either_game import failing
-from skirmish.web.answers import answer
-from skirmish.web.messages import Question
 from tests.support.reading import scenario
+from tests.support.seats import edit
 
 YARD = """\
 conventions: {contact: 0.001mm}
@@ -109,5 +108,5 @@ def test_a_renaming_is_followed_into_routes(old, new):
         return with_cases(*cases).replace("copse:", f"{copse}:").replace("foe:", f"{foe}:")
 
     change = {"do": "rename", "section": "things", "id": old, "to": new}
-    renamed = answer(Question(text=text(), change=change))["text"]
+    renamed = edit(text(), **change).text
     assert renamed == (text(copse=new) if old == "copse" else text(foe=new))

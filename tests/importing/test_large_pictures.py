@@ -45,5 +45,5 @@ def test_it_is_saved_whole_and_scaled_down_when_drawn_or_served(tmp_path, monkey
 )
 def test_what_is_clear_becomes_white_and_deep_grey_stays_grey(monkeypatch, pixels, grey):
     monkeypatch.setattr(background, "LARGEST", 10)
-    image = Image.open(io.BytesIO(background.small_enough(as_png(pixels), "plan.png")))
+    image = Image.open(io.BytesIO(background.read_background("plan.png", as_png(pixels))))
     assert image.getpixel((4, 4)) == pytest.approx((grey,) * 3, abs=2)

@@ -5,6 +5,7 @@ import math
 
 import numpy as np
 from PIL import Image, ImageDraw
+from PIL.ExifTags import GPS, IFD, Base
 
 BOARD = (36, 24)
 BASES = [(4, 5), (18.5, 12.25), (31, 20), (9.75, 19.5), (29, 4.5)]
@@ -83,3 +84,20 @@ def tapping_errors(camera, zooms, screen, games=400):
         placed = shown + slips(len(bases)) / inch
         errors.extend(np.linalg.norm(placed @ left @ right - bases, axis=1))
     return np.array(errors)
+
+
+def tagged_photo(kind="JPEG"):
+    """Returns a phone's photo, stored on its side. Upright, it is 40 by 80 with a red top. It has a secret in it."""
+    image = Image.new("RGB", (80, 40), "blue")
+    image.paste("red", (0, 0, 40, 40))
+    exif = image.getexif()
+    exif[Base.Orientation], exif[Base.Artist] = 6, "SECRET"
+    exif.get_ifd(IFD.GPSInfo).update({GPS.GPSLatitude: (51, 30, 0), GPS.GPSAreaInformation: b"SECRET"})
+    image.save(file := io.BytesIO(), kind, exif=exif, xmp=b"<x>SECRET</x>", comment=b"SECRET")
+    return file.getvalue() + b"SECRET, where some phones put a film"
+
+
+def assert_is_upright_and_untagged(picture):
+    image = Image.open(io.BytesIO(picture))
+    assert b"SECRET" not in picture and not image.getexif()
+    assert image.size == (40, 80) and image.getpixel((20, 10))[0] > 200 > 50 > image.getpixel((20, 70))[0]

@@ -2,7 +2,12 @@
 
 from uuid import uuid4
 
+from pydantic import TypeAdapter
+
+from skirmish.web.answers import answer
 from skirmish.web.draft import Draft
+from skirmish.web.editing import changed
+from skirmish.web.messages import Alteration, Question
 from skirmish.web.shared.requests import Submission
 
 YARD = """\
@@ -24,7 +29,12 @@ class Seat:
         self.shared, self.token = shared, token
 
     def __call__(self, do, *, envelope=(), **keys):
-        sent = {"table": self.shared.home.key, "player": self.token, "id": uuid4().hex, "seen": self.facts["revision"]}
+        sent = {
+            "table": self.facts["file"]["key"],
+            "player": self.token,
+            "id": uuid4().hex,
+            "seen": self.facts["revision"],
+        }
         return self.shared.submit(Submission.model_validate(sent | dict(envelope) | {"change": {"do": do, **keys}}))
 
     def set(self, name, key, value, **more):
@@ -49,3 +59,13 @@ class Seat:
     @property
     def models(self):
         return Draft.of(self.text).table.models
+
+
+def edit(text, do, **keys):
+    """Returns what the page's change makes of this text: its `text`, and any `notice`."""
+    return changed(Draft.of(text), TypeAdapter(Alteration).validate_python({"do": do, **keys}))
+
+
+def preview(text, change=None, **keys):
+    """Returns what the page is sent for a step of a drag."""
+    return answer(Question.model_validate({"text": text, "change": change, **keys}))

@@ -5,11 +5,13 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.support.seats import YARD
+from skirmish.web.home import Home
+from skirmish.web.shared import SharedTable
+from tests.support.seats import YARD, Seat
 from tests.support.web import QUIET, Player, Server, served
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def browser():
     found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if found is None and os.environ.get("CI") == "true":
@@ -30,6 +32,25 @@ def work_folder(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def file(tmp_path):
     return tmp_path / "game.yaml"
+
+
+@pytest.fixture
+def sit(file):
+    """Starts a server on the file, in the place of the last, and gives two players."""
+    started = []
+
+    def sit(text=None, path=file, *, beside=False):
+        if text is not None:
+            path.write_text(text, encoding="utf-8")
+        if started and not beside:
+            started[-1].close()
+        started.append(shared := SharedTable(Home(path)))
+        shared.admit("ann"), shared.admit("bob")
+        return Seat(shared, "ann"), Seat(shared, "bob")
+
+    yield sit
+    for shared in started:
+        shared.close()
 
 
 @pytest.fixture

@@ -5,9 +5,8 @@ import math
 import pytest
 
 from skirmish.problems import SkirmishError
-from skirmish.web.answers import answer
 from skirmish.web.draft import Draft
-from skirmish.web.messages import Question
+from tests.support.seats import edit
 
 TOWN = """\
 board: {width: 40, depth: 30}
@@ -43,7 +42,7 @@ models:
 
 
 def edited(text, do, **keys):
-    return answer(Question.model_validate({"text": text, "change": {"do": do, **keys}}))["text"]
+    return edit(text, do, **keys).text
 
 
 def table(text):

@@ -17,6 +17,7 @@ from skirmish.web.answers import answer
 from skirmish.web.dispute import rule
 from skirmish.web.draft import BLANK, Draft
 from skirmish.web.messages import Dispute, Question
+from tests.support.seats import edit, preview
 
 RADIUS = 12.5 / 25.4
 SHIPPED = [
@@ -54,12 +55,12 @@ cases:
 """
 
 
-def ask(text, change=None, preview=False, **dispute):
-    return answer(Question.model_validate({"text": text, "change": change, "dispute": dispute, "preview": preview}))
+def ask(text, change=None, **dispute):
+    return preview(text, change, dispute=dispute)
 
 
 def edited(text, do, **keys):
-    return ask(text, {"do": do, **keys})["text"]
+    return edit(text, do, **keys).text
 
 
 def table_of(text):
@@ -99,17 +100,17 @@ def test_a_deletion_leaves_the_rest_standing_and_the_file_sound(name):
 
 
 def test_the_cases_of_a_deleted_model_are_kept_as_comments():
-    result = ask(TANGLE, {"do": "delete", "id": "taped"})
-    assert "#   - name: an open shot   # agreed\n#     from: spy\n" in result["text"]
-    assert "1 case" in result["notice"]
-    assert len(read_text(result["text"]).only().cases) == 1
+    result = edit(TANGLE, "delete", id="taped")
+    assert "#   - name: an open shot   # agreed\n#     from: spy\n" in result.text
+    assert "1 case" in result.notice
+    assert len(read_text(result.text).only().cases) == 1
 
 
 def test_a_case_that_is_stood_on_stops_no_ruling_and_can_be_set_aside():
-    result = ask(TANGLE, {"do": "move", "id": "taped", "at": [14, 14]}, attacker="spy", target="taped")
+    result = ask(text := edited(TANGLE, "move", id="taped", at=[14, 14]), attacker="spy", target="taped")
     assert [problem["kind"] for problem in result["problems"]] == ["stale"]
     assert "can attack" in result["ruling"]["verdict"]
-    assert [case.name for case in read_text(edited(result["text"], "set_aside")).only().cases] == ["an open shot"]
+    assert [case.name for case in read_text(edited(text, "set_aside")).only().cases] == ["an open shot"]
 
 
 @pytest.mark.parametrize(
@@ -168,7 +169,7 @@ def test_snapping_finds_a_wall_a_corner_and_the_seam_between_two_bases():
 
 
 def test_an_illegal_position_is_made_and_shown_with_its_reason():
-    result = ask(TANGLE, {"do": "move", "id": "lurker", "at": [19.75, 11]}, True, attacker="spy", target="taped")
+    result = ask(TANGLE, {"do": "move", "id": "lurker", "at": [19.75, 11]}, attacker="spy", target="taped")
     assert result["ruling"] is None
     assert [model["id"] for model in result["table"]["models"] if model["illegal"]] == ["lurker"]
     assert result["problems"][0]["message"] == "'lurker' is 0.242\" into 'crate', which blocks"
@@ -186,24 +187,21 @@ def test_new_models_can_shoot_and_be_shot(text):
     assert read_text(text).problems == ()
 
 
-def test_dice_are_asked_for_in_turn_and_their_result_is_applied():
+def test_dice_are_asked_for_in_turn_and_their_result_is_applied(sit):
     duel = {"attacker": "spy", "target": "taped", "doubt": True}
     wanted = [ask(TANGLE, **duel, dice=dice)["ruling"]["next_die"] for dice in ([], [4], [4, 2], [4, 2, 3])]
     assert wanted == ["the doubt roll", "taped's defence roll", "spy's strike roll against taped", None]
-    result = ask(TANGLE, {"do": "apply"}, **duel, dice=[4, 2, 3])  # 7 + 3 equals 8 + 2
-    taped = table_of(result["text"]).models["taped"]
-    assert (taped.health, taped.statuses, result["dispute"]["dice"]) == (1, ("stunned",), None)
-    assert table_of(result["text"]).models["hugger"].health == 2
+    ann, _ = sit(TANGLE)
+    ann("attacker", id="spy"), ann("target", id="taped"), ann("choose", doubt=True)
+    ann.each("enter_dice", 4, 2, 3, "apply")  # 7 + 3 equals 8 + 2
+    assert (ann.models["taped"].health, ann.models["taped"].statuses, ann.dispute.dice) == (1, ("stunned",), None)
+    assert ann.models["hugger"].health == 2
 
 
-def test_a_kept_case_outlives_a_move_and_notices_a_new_wall():
-    text = ask(
-        BLANK + TANGLE[TANGLE.index("attacks:\n") : TANGLE.index("  hugger")],
-        {"do": "keep_case"},
-        attacker="spy",
-        target="taped",
-        seed=5,
-    )["text"]
+def test_a_kept_case_outlives_a_move_and_notices_a_new_wall(sit):
+    ann, _ = sit(BLANK + TANGLE[TANGLE.index("attacks:\n") : TANGLE.index("  hugger")])
+    ann("attacker", id="spy"), ann("target", id="taped"), ann.each("roll", "keep_case")
+    text = ann.text
     text = edited(text, "move", id="taped", at=[30, 20])
     assert Draft.of(text).failing_cases() == []
     text = edited(text, "add", path=["terrain"], stem="wall", keys={"kind": "wall", "line": [[6, 5], [6, 15]]})
@@ -219,10 +217,11 @@ def test_on_real_files_a_drag_shows_what_its_drop_makes_and_disturbs_nothing(pat
         attacker, target = rng.sample(list(models), 2)
         at = [round(part + rng.uniform(-1.5, 1.5), 2) for part in models[target].at]
         move = {"do": "move", "id": target, "at": at, "snap": 0.3}
-        glimpse, drop = (ask(text, move, preview, attacker=attacker, target=target) for preview in (True, False))
+        dropped, pair = edited(text, **move), {"attacker": attacker, "target": target}
+        glimpse, drop = ask(text, move, **pair), ask(dropped, **pair)
         assert (glimpse["ruling"] or {}).get("verdict") == (drop["ruling"] or {}).get("verdict")
-        assert stands_as(drop["text"], footing(text, target))
-        text = drop["text"] if drop["ruling"] else text
+        assert stands_as(dropped, footing(text, target))
+        text = dropped if drop["ruling"] else text
     assert re.findall("#.*", text) == comments
 
 
@@ -233,7 +232,7 @@ def test_a_deleted_attack_is_taken_from_those_that_had_it():
         + "  - {from: spy, to: van, attack: pistol}\n"
     )
     answered = ask(text, {"do": "delete", "section": "attacks", "id": "pistol"}, attacker="spy", attack="pistol")
-    table = table_of(answered["text"])
+    table = table_of(edited(text, "delete", section="attacks", id="pistol"))
     assert (list(table.attacks), table.models["spy"].attacks, table.models["taped"].attacks) == (
         ["punch"],
         ("punch",),

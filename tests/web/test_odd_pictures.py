@@ -47,7 +47,7 @@ def assert_is_flag(picture):
 @pytest.fixture(params=["as a photo", "as a large background"])
 def convert(request, monkeypatch):
     monkeypatch.setattr(background, "LARGEST", 10)
-    return photo.upright if request.param == "as a photo" else lambda data: background.small_enough(data, "plan")
+    return photo.upright if request.param == "as a photo" else lambda data: background.read_background("plan", data)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])

@@ -3,8 +3,7 @@
 import pytest
 
 from skirmish.loading import read_text
-from skirmish.web.answers import answer
-from skirmish.web.messages import Question
+from tests.support.seats import edit
 
 TOWERS = """\
 board: {width: 24, depth: 24}
@@ -18,9 +17,9 @@ objectives:
 
 
 def after(**change):
-    answered = answer(Question.model_validate({"text": TOWERS, "change": change}))
-    objectives = read_text(answered["text"]).only().table.objectives
-    return {name: it.feet for name, it in objectives.items()}, answered["notice"] or ""
+    answered = edit(TOWERS, **change)
+    objectives = read_text(answered.text).only().table.objectives
+    return {name: it.feet for name, it in objectives.items()}, answered.notice or ""
 
 
 @pytest.mark.parametrize("name", ["flag", "bell"])
@@ -28,7 +27,7 @@ def test_a_mirror_image_is_as_high_or_the_players_are_told(name):
     assert after(do="copy", id=name, mirror="point") == ({"flag": 3.25, "bell": 3.25, f"{name}-2": 3.25}, "")
     text = TOWERS.replace("mirror: point", "shift: [8, 0]")
     copy = {"do": "copy", "id": name, "mirror": "point"}
-    assert 'nothing 3.25" up' in answer(Question.model_validate({"text": text, "change": copy}))["notice"]
+    assert 'nothing 3.25" up' in edit(text, **copy).notice
 
 
 @pytest.mark.parametrize("name", ["flag", "bell"])

@@ -3,21 +3,27 @@
 import asyncio
 import base64
 import codecs
+import io
+import re
 import tempfile
+from uuid import uuid4
 
 import httpx
 import pytest
+import yaml
+from PIL import Image
 
 from skirmish.web import guards
 from skirmish.web.app import build_app
 from skirmish.web.guards import Entrance
 from skirmish.web.home import Home
 from skirmish.web.shared import SharedTable
-from tests.support.photos import Camera
+from tests.support.photos import assert_is_upright_and_untagged, tagged_photo
 
 HERE, ON_THE_LAN = "http://127.0.0.1:8737", "http://192.168.1.20:8737"
 TEXT = "# café\r\nboard: {width: 10, depth: 10}\r\nmodels:\r\n  spy: {at: [2, 2]}\r\n"
-PICTURE = Camera(size=(80, 60)).photo()
+Image.new("RGB", (8, 8), "blue").save(_file := io.BytesIO(), "PNG")
+PICTURE, BLUE = _file.getvalue(), [(64, (0, 0, 255))]
 
 
 class InProcess(httpx.BaseTransport):
@@ -38,15 +44,26 @@ class InProcess(httpx.BaseTransport):
 
 
 def client_for(path, url=HERE, **door):
-    app = build_app(SharedTable(Home(path)), Entrance(8737, **door))
-    return httpx.Client(transport=InProcess(app), base_url=url, follow_redirects=True, trust_env=False)
+    app = build_app(table := SharedTable(Home(path)), Entrance(8737, **door))
+    client = httpx.Client(transport=InProcess(app), base_url=url, follow_redirects=True, trust_env=False)
+    client.table, client.key = table, table.display.facts["file"]["key"]
+    return client
 
 
-def save(client, text, picture=None, stamp=None):
-    stamp = stamp or client.get("/file").json()["stamp"]
-    return client.post(
-        "/save", json={"text": text, "stamp": stamp, "picture": picture and base64.b64encode(picture).decode()}
-    )
+def change(client, do, *, headers=None, **keys):
+    sent = {"table": client.key, "player": "ann", "id": uuid4().hex, "seen": 0, "change": {"do": do, **keys}}
+    return client.post("/table/change", json=sent, headers=headers)
+
+
+def save(client, text, picture=None, **keys):
+    if picture:
+        client.table.journal.keep_picture(yaml.safe_load(text)["board"]["background"], picture)
+    change(client, "retype", text=text, base=client.table.display.facts["text"])
+    return change(client, "save", **keys)
+
+
+def colours(picture):
+    return Image.open(io.BytesIO(picture)).getcolors()
 
 
 def with_background(name):
@@ -68,7 +85,7 @@ def with_background(name):
     ],
 )
 def test_other_hosts_and_origins_are_refused(file, headers, status):
-    response = client_for(file).post("/save", json={"text": TEXT, "stamp": "absent"}, headers=headers)
+    response = change(client_for(file), "save", headers=headers)
     assert (response.status_code, file.exists()) == (status, status == 200)
     assert "default-src 'none'" in response.headers["content-security-policy"]
 
@@ -76,9 +93,9 @@ def test_other_hosts_and_origins_are_refused(file, headers, status):
 @pytest.mark.parametrize("url", [HERE, ON_THE_LAN])
 def test_on_a_lan_everyone_needs_the_token(file, url):
     client = client_for(file, url, addresses=["192.168.1.20"], token="sesame")
-    for route in ("/", "/?token=", "/?token=sesamé", "/file", "/main.js", "/file?token=sesame"):
+    for route in ("/", "/?token=", "/?token=sesamé", "/table", "/main.js", "/table?token=sesame"):
         assert client.get(route).status_code == 403
-    assert client.post("/save", json={"text": TEXT, "stamp": "absent"}).status_code == 403
+    assert change(client, "save").status_code == 403
     welcome = client.get("/?token=sesame")
     assert (welcome.status_code, welcome.url) == (200, f"{url}/")
     assert save(client, TEXT).status_code == 200
@@ -87,14 +104,14 @@ def test_on_a_lan_everyone_needs_the_token(file, url):
 def test_a_request_is_capped_whether_or_not_it_states_its_length(file, monkeypatch):
     monkeypatch.setattr(guards, "MOST_BYTES", 1000)
     for content in (b" " * 1001, iter([b" " * 600] * 2)):
-        assert client_for(file).post("/answer", content=content).status_code == 413
+        assert client_for(file).post("/preview", content=content).status_code == 413
 
 
 @pytest.mark.parametrize(
     "body", [b"", b"[", b"\xff", b'{"text": 5}', b'{"text": "", "scale": NaN}', b'{"text": "", "change": {"do": "x"}}']
 )
 def test_a_malformed_request_gets_a_message(file, body):
-    response = client_for(file).post("/answer", content=body)
+    response = client_for(file).post("/preview", content=body)
     assert response.status_code == 400 and response.json()["error"]
 
 
@@ -104,18 +121,52 @@ def test_a_malformed_request_gets_a_message(file, body):
 def test_a_save_keeps_the_files_encoding_and_line_ends(file, mark, encoding):
     file.write_bytes(mark + TEXT.encode(encoding))
     client = client_for(file)
-    question = {"text": client.get("/file").json()["text"], "change": {"do": "move", "id": "spy", "at": [3, 2]}}
-    save(client, client.post("/answer", json=question).json()["text"])
+    change(client, "move", id="spy", at=[3, 2]), change(client, "save")
     assert file.read_bytes() == mark + TEXT.replace("[2, 2]", "[3, 2]").encode(encoding)
+
+
+def test_a_cyrillic_file_is_read_with_a_warning_and_saved_as_it_was(file):
+    text = "name: Засада\nmodels:\n  снайпер: {at: [2, 2]}\n"
+    file.write_bytes(text.encode("cp1251"))
+    client = client_for(file)
+    assert "read as Windows-1251" in client.table.display.facts["file"]["warnings"][0]
+    change(client, "rename", section="things", id="снайпер", to="часовой"), change(client, "save")
+    assert file.read_bytes() == text.replace("снайпер", "часовой").encode("cp1251")
+
+
+def test_a_save_changes_the_encoding_only_on_request(file):
+    file.write_bytes(before := TEXT.encode("cp1252"))
+    client = client_for(file)
+    change(client, "rename", section="things", id="spy", to="шпион")
+    assert (change(client, "save").json()["obstacle"], file.read_bytes()) == ({"encoding": True}, before)
+    change(client, "save", as_utf8=True)
+    assert file.read_bytes() == TEXT.replace("spy", "шпион").encode()
+    assert client.table.display.facts["file"]["warnings"] == []
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_nothing_that_the_page_is_sent_says_where_a_photo_was_taken(file, kind):
+    file.write_text(with_background("a.jpg"), encoding="utf-8")
+    file.with_name("a.jpg").write_bytes(photo := tagged_photo(kind))
+    client = client_for(file)
+    kept = client.post("/table/picture", content=photo).json()["name"]
+    shot = {"attacker": "spy", "target": [8, 8]}
+    question = {"text": with_background("a.jpg"), "dispute": shot, "picture": base64.b64encode(photo).decode()}
+    for sent in (
+        *(client.get("/table/picture", params={"name": name}).content for name in ("a.jpg", kept)),
+        base64.b64decode(client.post("/open?name=a.jpg", content=photo).json()["picture"]["data"]),
+        base64.b64decode(re.search('base64,(.*?)"', client.post("/picture", json=question).text)[1]),
+        client.post("/photo/upright", content=photo).content,
+    ):
+        assert_is_upright_and_untagged(sent)
 
 
 def test_a_file_that_appeared_or_changed_is_overwritten_only_on_request(file):
     client = client_for(file)
-    stamp = client.get("/file").json()["stamp"]
     file.write_text("name: theirs\n")
-    refused = save(client, with_background("a.jpg"), PICTURE, stamp)
+    refused = save(client, with_background("a.jpg"), PICTURE)
     assert (refused.status_code, file.read_text(), len(list(file.parent.iterdir()))) == (409, "name: theirs\n", 1)
-    assert save(client, TEXT, stamp=refused.json()["stamp"]).status_code == 200
+    assert save(client, TEXT, over=refused.json()["obstacle"]["stamp"]).status_code == 200
 
 
 @pytest.mark.parametrize(
@@ -143,25 +194,25 @@ def test_only_the_files_own_background_is_given_out(tmp_path):
         (tmp_path / name).write_bytes(PICTURE)
     (file := tmp_path / "games" / "game.yaml").write_text(with_background("table.jpg"), encoding="utf-8")
     client = client_for(file)
-    client.get("/file")
-    assert client.get("/background?name=table.jpg").content == PICTURE
+    assert colours(client.get("/table/picture?name=table.jpg").content) == BLUE
     for name in ("holiday.jpg", "../outside.jpg", "game.yaml"):
-        client.post("/answer", json={"text": with_background(name)})
-        assert client.get("/background", params={"name": name}).status_code == 422
+        change(client, "retype", text=with_background(name), base=client.table.display.facts["text"])
+        assert client.get("/table/picture", params={"name": name}).status_code == 422
     for name in ("holiday.jpg", "../outside.jpg", "game.yaml"):
         assert save(client, with_background(name)).status_code == 200
-        client.get("/file")
-        assert client.get("/background", params={"name": name}).status_code == 422
+        client.table.look_at_the_file(), change(client, "revert")
+        assert client.get("/table/picture", params={"name": name}).status_code == 422
     assert client.get("/game.yaml").status_code == 404
     save(client, with_background("new.jpg"), PICTURE)
-    assert client.get("/background?name=new.jpg").content == PICTURE
+    assert colours(client.get("/table/picture?name=new.jpg").content) == BLUE
 
 
 def test_a_rulings_picture_is_drawn_with_no_folder_to_write_in(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
     picture = base64.b64encode(PICTURE).decode()
     question = {"text": with_background("a.jpg"), "dispute": {"attacker": "spy", "target": [8, 8]}, "picture": picture}
-    assert picture in client_for(None).post("/picture", json=question).text
+    svg = client_for(None).post("/picture", json=question).text
+    assert colours(base64.b64decode(re.search('base64,(.*?)"', svg)[1])) == BLUE
 
 
 def test_with_no_file_nothing_can_be_saved():

@@ -1,8 +1,6 @@
-"""The shared table by itself: order, Undo, the shot, the file, and what outlives the server."""
+"""The shared table by itself: order, Undo, the shot and the file."""
 
-import os
 import random
-import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -12,33 +10,13 @@ import pytest
 from skirmish.problems import SkirmishError
 from skirmish.web import dispute
 from skirmish.web.draft import Draft
-from skirmish.web.home import ChangedOnDisk, Home
-from skirmish.web.shared import SharedTable, journal
+from skirmish.web.home import ChangedOnDisk
+from skirmish.web.shared import journal
 from skirmish.web.shared import table as shared_table
 from skirmish.web.shared.log import log_text
-from tests.support.photos import Camera
-from tests.support.seats import DOG, YARD, Seat
+from tests.support.seats import DOG, YARD
 
 RADIUS = 12.5 / 25.4
-
-
-@pytest.fixture
-def sit(file):
-    """Starts a server on the file, in the place of the last, and gives two players."""
-    started = []
-
-    def sit(text=None, path=file, *, beside=False):
-        if text is not None:
-            path.write_text(text, encoding="utf-8")
-        if started and not beside:
-            started[-1].close()
-        started.append(shared := SharedTable(Home(path)))
-        shared.admit("ann"), shared.admit("bob")
-        return Seat(shared, "ann"), Seat(shared, "bob")
-
-    yield sit
-    for shared in started:
-        shared.close()
 
 
 def duel(sit, text=YARD + DOG):
@@ -287,63 +265,6 @@ def test_typed_text_joins_what_was_done_meanwhile_and_a_mistake_in_it_stops_nobo
     for text, why in (("", "is empty"), ("# nothing\n", "is empty"), (YARD.replace("[18, 5]", "[18, x]"), "line 9")):
         with pytest.raises(SkirmishError, match=why):
             ann("retype", base=YARD, text=text)
-
-
-def test_unsaved_work_is_kept_elsewhere_with_its_picture_and_is_there_at_the_next_start(sit, file, work_folder):
-    ann, _ = duel(sit)
-    picture = Camera(size=(80, 60)).photo()
-    name = ann.shared.keep_picture(picture)
-    ann("set", path=["board"], values=[[["background"], name]]), ann.each("enter_dice", 6)
-    assert list(file.parent.iterdir()) == [file] and list(work_folder.iterdir())
-    ann, _ = sit()
-    assert ann.facts["file"]["restored"] and ann.dispute.dice == (6,) and file.read_text() == YARD + DOG
-    ann("save")
-    assert (file.parent / name).read_bytes() == picture and sit()[0].facts["file"]["restored"] is None
-
-
-def test_two_servers_on_one_file_each_keep_their_work_and_both_are_offered(sit):
-    first, second = sit(YARD)[0], sit(beside=True)[0]
-    first.set("guard", "health", 5), second.set("guard", "health", 6)
-    first.shared.close()
-    ann, _ = sit()
-    assert ann.models["guard"].health == 6
-    ann("revert")
-    assert sit()[0].models["guard"].health == 5
-
-
-def test_work_is_found_however_the_path_is_spelt_and_only_saved_work_is_cleared_out(sit, file, work_folder):
-    sit(YARD)[0].set("guard", "health", 5)
-    sit(YARD, file.with_name("other.yaml"))[0].shared.close()
-    for path in work_folder.iterdir():
-        os.utime(path, (0, 0))
-    assert sit(path=file.parent / ".." / file.parent.name / file.name)[0].models["guard"].health == 5
-    assert len(list(work_folder.glob("*.sqlite"))) == 1
-
-
-def test_a_damaged_journal_is_set_aside_with_a_word(sit, work_folder):
-    ann, _ = sit(YARD)
-    ann.set("guard", "health", 5), ann.shared.close()
-    [path] = work_folder.iterdir()
-    whole = path.read_bytes()
-    for page in range(0, len(whole), 4096):
-        path.write_bytes(whole[:page] + bytes(4096) + whole[page + 4096 :])
-        ann, _ = sit()
-        assert ann.text == YARD and "is damaged" in ann.facts["file"]["warning"]
-        ann.shared.close()
-
-
-def test_with_nowhere_to_keep_work_it_says_so_and_a_full_disk_changes_nothing(sit, file, monkeypatch):
-    monkeypatch.setenv("SKIRMISH_WORK", str(file / "inside"))
-    ann, _ = sit(YARD)
-    assert ann.facts["file"]["is_kept"] is False
-
-    def full(*_):
-        raise sqlite3.OperationalError("database or disk is full")
-
-    with monkeypatch.context() as patch, pytest.raises(SkirmishError, match="disk is full"):
-        patch.setattr(journal.Journal, "issue", full)
-        ann("delete", id="spy")
-    assert ann.text == YARD and ann.shared.journal.state() is None
 
 
 def test_an_edit_on_disk_is_taken_up_unless_there_is_unsaved_work(sit, file):

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from skirmish.cases.results import Suite
 from skirmish.cases.sheets import words
 from skirmish.cases.sheets.cells import SEPARATORS, Cell, Row, rows_of
-from skirmish.cases.sheets.workbooks import WORKBOOKS, tabs_as_csv
+from skirmish.cases.sheets.workbooks import WORKBOOKS, read_tabs, write_csv
 from skirmish.document.documents import NOT_TEXT, encoding_warnings
 from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.spelling import as_word
@@ -77,11 +77,12 @@ def sheet_from(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
 
 def _tab_of_cases(workbook: bytes, file: str) -> str:
     """The one tab that has headings; or else the first, to be told that it lacks them."""
-    tabs = tabs_as_csv(workbook, file)
-    headed = [name for name, text in tabs.items() if {"from", "to"} <= _columns_in(_find_headings(text)[1])]
+    tabs = read_tabs(workbook, file)
+    tops = {name: write_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
+    headed = [name for name, text in tops.items() if {"from", "to"} <= _columns_in(_find_headings(text)[1])]
     if len(headed) > 1:
         raise SkirmishError(f"{file} has cases on several tabs ({listed(headed)}); save each as a file of its own")
-    return tabs[headed[0]] if headed else next(iter(tabs.values()), "")
+    return write_csv(tabs[headed[0]], file) if headed else next(iter(tops.values()), "")
 
 
 def _columns_in(row: Row) -> set[str | None]:
@@ -141,7 +142,7 @@ class _Reader:
                 self.tell(heading, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1])
             elif meant := _meant(heading.text, sheet):
                 self.tell(heading, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
-            elif cells and all(_is_a_ruling(cell.text) for cell in cells) and (heading.text or place):
+            elif _are_rulings({cell.text for cell in cells}) and (heading.text or place):
                 what = f"the column {name}" if heading.text else "this column, which has no heading,"
                 advice = f"head it with one of {', '.join(words.EXPECTING[:7])}; or {keep}"
                 self.tell(heading, UNKNOWN_KEY, f"{what} seems to hold rulings, but cannot be checked", advice)
@@ -196,5 +197,6 @@ def _asks_for_routes(heading: Cell) -> bool:
     return as_word(heading.text[:100]) == "route"
 
 
-def _is_a_ruling(text: str) -> bool:
-    return words.truth(text) is not None or as_word(text) in COVERS
+def _are_rulings(cells: set[str]) -> bool:
+    """Ones with no zero among them may as well number a table or a round."""
+    return bool(cells - {"1"}) and all(words.truth(text) is not None or as_word(text) in COVERS for text in cells)

@@ -28,6 +28,8 @@ def _case_json(suite: Suite, result: Result) -> dict[str, object]:
         data["ruling"] = actual
     if result.changes:
         data["updated"] = list(dict.fromkeys(change.path[0] for change in result.changes))
+    if result.reversals:
+        data["reversed"] = list(dict.fromkeys(change.path[0] for change in result.reversals))
     if suite.on:
         data["scenario"] = suite.on
     return data

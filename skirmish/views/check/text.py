@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from skirmish.cases.results import UNUSABLE, Result, Suite, Tally
 from skirmish.views import terminal
@@ -11,7 +11,7 @@ from skirmish.views.problems import say_problems
 
 MOST_ALIKE = 3
 
-_COLOURS = {"failed": "red", "unchecked": "yellow", "updated": "cyan"}
+_COLOURS = {"failed": "red", "unchecked": "yellow", "updated": "cyan", "reversed": "red"}
 _INDENT = "    "
 
 
@@ -35,11 +35,24 @@ def say_mistakes(suite: Suite) -> None:
 def say_results(suite: Suite, reasons: words.Reasons) -> None:
     for result in suite.results:
         label = "updated" if result.changes else result.status
-        if label != "passed":
-            file, line, _ = result.case.where
-            say_in(f"{file}:{line}: {label}: {words.title(suite, result)}", _COLOURS[label])
-            for detail in _details(result, reasons):
-                terminal.say(_INDENT + detail)
+        if label != "passed" and not result.reversals:
+            _say_case(label, suite, result, _details(result, reasons))
+
+
+def say_reversals(suites: Sequence[Suite]) -> None:
+    """They come last, where they cannot be lost among the changed figures."""
+    if found := [(suite, result) for suite in suites for result in suite.results if result.reversals]:
+        terminal.say()
+        say_in(f"The update reversed {len(found):,} {'verdicts' if len(found) > 1 else 'verdict'}:", "bold red")
+        for suite, result in found:
+            _say_case("reversed", suite, result, words.changes(result))
+
+
+def _say_case(label: str, suite: Suite, result: Result, details: Iterable[str]) -> None:
+    file, line, _ = result.case.where
+    say_in(f"{file}:{line}: {label}: {words.title(suite, result)}", _COLOURS[label])
+    for detail in details:
+        terminal.say(_INDENT + detail)
 
 
 def say_summary(suites: Sequence[Suite], tally: Tally) -> None:

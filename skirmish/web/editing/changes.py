@@ -7,28 +7,26 @@ from skirmish.document.splice import Edit, Remove, Set
 from skirmish.loading.table.forms import SHAPE_KEYS
 from skirmish.problems import SkirmishError
 from skirmish.web.desks import remembered
-from skirmish.web.dispute import rule
 from skirmish.web.draft import Draft
 from skirmish.web.editing.copying import copied, with_own_shape
 from skirmish.web.editing.deleting import deleted
 from skirmish.web.editing.edited import Edited, fresh_id
-from skirmish.web.editing.keeping import case_of, with_case
 from skirmish.web.editing.models import added, moved, standing_still
 from skirmish.web.editing.openings import OUTLINE_KEYS, added_opening, held, slid
 from skirmish.web.editing.plans import with_objectives_held
 from skirmish.web.editing.profiles import made_profile, with_profile
 from skirmish.web.editing.renaming import renamed
-from skirmish.web.editing.settling import applied, set_aside
+from skirmish.web.editing.settling import set_aside
 from skirmish.web.messages import (
     Add,
     AddModel,
+    Alteration,
     Copy,
     Delete,
-    Dispute,
     MoveModel,
-    PageChange,
     Rename,
     Reshape,
+    SetAside,
     SetProfile,
     SetValues,
     Slide,
@@ -42,20 +40,20 @@ _SHIFTING = frozenset(
 )
 
 
-def changed(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
+def changed(draft: Draft, change: Alteration) -> Edited:
     """An illegal position is let through, to be shown. A value that cannot be read raises SkirmishError."""
     if draft.broken:
         raise SkirmishError(f"mend line {draft.broken.line} under Text first: {draft.broken.message}")
     if isinstance(change, Slide | Swing | Delete | Rename) and (piece := draft.table.terrain.get(change.id)):
         is_a_thing = getattr(change, "section", "things") == "things"
         draft = with_own_shape(draft, piece.part_of) if piece.part_of and is_a_thing else draft
-    edited = with_objectives_held(draft, _made(draft, change, dispute))
+    edited = with_objectives_held(draft, _made(draft, change))
     if error := remembered(edited.text).broken:
         raise SkirmishError(error.message)
     return edited
 
 
-def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
+def _made(draft: Draft, change: Alteration) -> Edited:
     match change:
         case AddModel():
             return added(draft, change)
@@ -89,11 +87,8 @@ def _made(draft: Draft, change: PageChange, dispute: Dispute) -> Edited:
             return with_profile(draft, change.id, change.profile)
         case Rename():
             return renamed(draft, change)
-    if change.do == "set_aside":
-        return set_aside(draft)
-    return (
-        applied(draft, rule(draft, dispute)[0]) if change.do == "apply" else with_case(draft, case_of(draft, dispute))
-    )
+        case SetAside():
+            return set_aside(draft)
 
 
 def _ticked(draft: Draft, tick: Tick) -> Edited:

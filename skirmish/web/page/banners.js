@@ -51,6 +51,6 @@ function restored() {
 
 /** @returns {Banner | null} */
 function warning() {
-  const words = now.live.file.warning;
-  return words && !putOff.has(words) ? { words, choices: { "I see": later(words) } } : null;
+  const words = now.live.file.warnings.find((it) => !putOff.has(it));
+  return words ? { words, choices: { "I see": later(words) } } : null;
 }

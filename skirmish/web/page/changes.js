@@ -86,7 +86,7 @@ async function send({ ghost, ...submission }) {
     return signal.aborted ? null : receipt;
   } catch (error) {
     if (!(error instanceof Unreachable)) {
-      return { refusal: sentence(error), stamp: error instanceof Refusal ? error.stamp : undefined };
+      return { refusal: sentence(error), obstacle: error instanceof Refusal ? error.obstacle : undefined };
     }
     if (!signal.aborted) dropLink();
     return null;
@@ -95,12 +95,12 @@ async function send({ ghost, ...submission }) {
 
 /** @param {Unsent} unsent @param {Outcome} outcome */
 function conclude(unsent, outcome) {
-  const [{ made, notice, refusal, stamp }, caller, what] = [outcome, callers.get(unsent), unsent.change?.do ?? ""];
+  const [{ made, notice, refusal, obstacle }, caller, what] = [outcome, callers.get(unsent), unsent.change?.do ?? ""];
   const isAZone = [unsent.change?.section, String(unsent.change?.path)].includes("zones");
   const thing = made && isAZone ? ` ${made}` : (made ?? null);
   const isAThing = modelCalled(thing) || pieceCalled(thing);
   if (isAThing && !LEAVE_THE_SELECTION.includes(what) && caller?.selections === now.selections) work.selected = thing;
-  if (refusal && !(stamp && caller)) {
+  if (refusal && !(obstacle && caller)) {
     now.refusal = sentence(refusal);
     tell(now.refusal, { bad: true });
   } else if (what === "save" && now.refusal && notice) {

@@ -96,10 +96,17 @@ export async function save() {
 }
 
 /** @param {string | null} over */
-async function saveOver(over) {
-  const { stamp } = await edit({ do: "save", over });
+async function saveOver(over, as_utf8 = false) {
+  const { obstacle } = await edit({ do: "save", over, as_utf8 });
+  const [{ name, state }, stamp] = [now.live.file, obstacle?.stamp];
+  if (obstacle?.encoding) {
+    const words =
+      "The file's own encoding cannot keep the letters that you have typed. Every name will be saved as it shows here, " +
+      "so if any looks wrong, cancel, and save the file as UTF-8 in a text editor first.";
+    const choice = await choose(`Save ${name} as UTF-8?`, words, ["Cancel", "Save as UTF-8"]);
+    if (choice === "Save as UTF-8") await saveOver(over, true);
+  }
   if (!stamp) return;
-  const { name, state } = now.live.file;
   const [title, words, more] =
     state === "another"
       ? [`Replace ${name}?`, "This table did not come from that file, and saving replaces what it holds.", []]

@@ -35,9 +35,9 @@ export async function glimpseAgain() {
 async function askAbout({ change, target }, signal) {
   const { topic, text, dispute, terrain_stamp, terrain, table } = now.live;
   const shot = { ...dispute, ...(target && { target, dice: null, seed: null }) };
-  const question = { text, change, preview: true, dispute: shot, terrain_stamp, scale: work.view?.scale };
+  const question = { text, change, dispute: shot, terrain_stamp, scale: work.view?.scale };
   try {
-    const answer = await ask("answer", question, signal);
+    const answer = await ask("preview", question, signal);
     return { ...answer, topic, terrain: answer.terrain ?? terrain, table: { ...answer.table, sides: table.sides } };
   } catch (error) {
     // A shape that is impossible on the way may yet end well.

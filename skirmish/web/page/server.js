@@ -1,11 +1,10 @@
 // Asking the server.
 
 export class Refusal extends Error {
-  /** `stamp` is given when the file has changed on disk.
-   * @param {string} message @param {string} [stamp] */
-  constructor(message, stamp) {
+  /** @param {string} message @param {Obstacle} [obstacle] */
+  constructor(message, obstacle) {
     super(message);
-    this.stamp = stamp;
+    this.obstacle = obstacle;
   }
 }
 
@@ -34,8 +33,8 @@ export async function request(route, body, signal) {
   const answer = await response.blob().catch(lost);
   if (response.ok) return answer;
   if (!answer.type.includes("json")) throw new Refusal(await answer.text());
-  const { error, stamp } = JSON.parse(await answer.text());
-  throw new Refusal(error, stamp);
+  const { error, obstacle } = JSON.parse(await answer.text());
+  throw new Refusal(error, obstacle);
 }
 
 /** @param {string} route @param {object} [body] @param {AbortSignal} [signal] */

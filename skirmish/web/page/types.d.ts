@@ -222,7 +222,7 @@ interface TableFile {
   stamp: string;
   restored: number | null;
   is_kept: boolean;
-  warning: string | null;
+  warnings: string[];
   notes: string[];
 }
 
@@ -253,12 +253,17 @@ interface Unsent {
   change: Change | undefined;
 }
 
-/** `stamp` is the file's, when a save is refused because it has changed. */
+/** What stops a save until the player agrees: the stamp of a file that has changed, or its encoding. */
+interface Obstacle {
+  stamp?: string;
+  encoding?: true;
+}
+
 interface Outcome {
   made?: string | null;
   notice?: string | null;
   refusal?: string | null;
-  stamp?: string | undefined;
+  obstacle?: Obstacle | undefined;
   shots?: [before: number, after: number];
 }
 

@@ -26,8 +26,8 @@ from skirmish.web.messages import (
     MoveModel,
     Rename,
     Reshape,
+    SetAside,
     SetProfile,
-    Settle,
     SetValues,
     Slide,
     Swing,
@@ -48,12 +48,12 @@ def with_text(moment: Moment, text: str, words: str, subjects: Iterable[Keys] = 
     return Deed(replace(moment, text=text, dispute=dispute), words, list(subjects), [CLEARED] * lost)
 
 
-def altered(moment: Moment, change: Alteration | Settle, run_from: Moment | None = None) -> Deed:
+def altered(moment: Moment, change: Alteration, run_from: Moment | None = None) -> Deed:
     """`run_from` is where a run of small changes began, which the words then sum up."""
     before = remembered(moment.text)
     if isinstance(change, SetValues) and not before.broken:
         _check_is_there(before, tuple(map(str, change.path)))
-    edited = changed(before, change, moment.dispute)
+    edited = changed(before, change)
     after = remembered(edited.text)
     words = _words(change, remembered(run_from.text) if run_from else before, after, edited.made)
     deed = with_text(moment, edited.text, words, _subjects(change, before, after, edited.made))
@@ -121,8 +121,8 @@ def _check_is_there(draft: Draft, path: Keys) -> None:
         raise SkirmishError(f"there is no window or door '{path[3]}'")
 
 
-def _subjects(change: Alteration | Settle, before: Draft, after: Draft, made: str | None) -> list[Keys]:
-    if isinstance(change, Settle):
+def _subjects(change: Alteration, before: Draft, after: Draft, made: str | None) -> list[Keys]:
+    if isinstance(change, SetAside):
         return []
     if isinstance(change, SetValues):
         paths = [change.path] if change.path[1:] else [(*change.path, *path)[:2] for path, _ in change.values]
@@ -150,7 +150,7 @@ def _keys_of(name: str, *drafts: Draft) -> Keys:
     return "terrain", name
 
 
-def _words(change: Alteration | Settle, before: Draft, after: Draft, made: str | None) -> str:
+def _words(change: Alteration, before: Draft, after: Draft, made: str | None) -> str:
     match change:
         case AddModel():
             return f"added {made} at {point(change.at)}"

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from skirmish.document.merging import merged
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table.background import LARGEST
+from skirmish.views.pictures.table.background import LARGEST, read_background
 from skirmish.views.words.figures import listed
 from skirmish.web.board import Json
 from skirmish.web.desks import remembered
@@ -34,13 +34,14 @@ class Filer:
     def __init__(self, home: Home, journal: Journal, disk: OnDisk) -> None:
         self._home, self._journal, self._stamp, self._notes = home, journal, disk.stamp, disk.opened.notes
         self.restored: float | None = None
+        self.warning = disk.opened.warning
 
     def facts(self, moment: Moment) -> Json:
         home, stamp, origin = self._home, self._stamp, moment.origin.stamp
         state = "deleted" if stamp == ABSENT else "another" if origin == ANOTHER else "changed"
         return {
             "name": home.name,
-            "key": home.key,
+            "key": self._journal.key,
             "can_save": home.can_save,
             "has_work": has_work(moment),
             "state": state if stamp != origin else "new" if stamp == ABSENT else "same",
@@ -71,7 +72,7 @@ class Filer:
         if filing.do == "resume":
             return Deed(moment, can_be_undone=False)
         if filing.do == "save":
-            return self._saved(moment, filing.over)
+            return self._saved(moment, filing)
         if (disk := self._home.read()).stamp == ABSENT:
             raise SkirmishError(f"there is no file {self._home.name} to go back to")
         self._keep_its_picture(disk)
@@ -81,11 +82,13 @@ class Filer:
             _taken_up(moment, disk, disk.opened.text, f"went back to {self._home.name}"), subjects=[EVERYTHING]
         )
 
-    def _saved(self, moment: Moment, over: str | None) -> Deed:
+    def _saved(self, moment: Moment, filing: Filing) -> Deed:
         """Raises ChangedOnDisk if that would overwrite what the players have not seen."""
         home = self._home
-        stamp = ABSENT if home.stamp() == ABSENT else over or moment.origin.stamp
-        after = replace(moment, origin=FileCopy(home.save(moment.text, stamp, self._background(moment)), moment.text))
+        stamp = ABSENT if home.stamp() == ABSENT else filing.over or moment.origin.stamp
+        stamp = home.save(moment.text, stamp, self._background(moment), filing.as_utf8)
+        after = replace(moment, origin=FileCopy(stamp, moment.text))
+        self.warning = None if filing.as_utf8 else self.warning
         mistakes = " It has mistakes, which are listed under Table." if remembered(moment.text).file.errors else ""
         return Deed(after, f"saved {home.name}", notice=f"Saved {home.name}.{mistakes}", can_be_undone=False)
 
@@ -103,7 +106,7 @@ class Filer:
 
     def followed(self, moment: Moment, disk: OnDisk) -> Deed | None:
         """What comes of a change on disk by itself. None if nothing does, or the players must be asked."""
-        self._stamp, text = disk.stamp, disk.opened.text
+        self._stamp, self.warning, text = disk.stamp, disk.opened.warning, disk.opened.text
         self._keep_its_picture(disk)
         if disk.stamp in (ABSENT, moment.origin.stamp):
             return None
@@ -115,7 +118,8 @@ class Filer:
         )
 
     def picture(self, name: str) -> bytes:
-        return self._journal.picture(name) or self._home.background(name)[1]
+        kept = self._journal.picture(name)
+        return read_background(name, kept) if kept else self._home.background(name)
 
     def keep_picture(self, picture: bytes, moment: Moment) -> str:
         if len(picture) > LARGEST:

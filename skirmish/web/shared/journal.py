@@ -2,29 +2,36 @@
 
 import hashlib
 import json
+import os
 import sqlite3
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import asdict, fields
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, fields
+from functools import cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
 
 from skirmish.problems import SkirmishError
 from skirmish.web.messages import Dispute
-from skirmish.web.shared.records import FileCopy, LogEntry, Moment, Receipt, Renaming, Stride, TableState, Way
+from skirmish.web.shared.records import FileCopy, LogEntry, Moment, Receipt, Stride, TableState, Way
 
+VERSION = 1
 MOST_ENTRIES = 5_000  # in the log; also how many changes back Undo and the receipts reach
 MOST_TEXT = 64 * 2**20  # bytes, once compressed, for Undo to go back through
 MOST_PICTURES = 20
 MOST_PLAYERS = 200
 _TIDY_EVERY = 50  # changes
 
-_SCHEMA = """
-PRAGMA locking_mode = EXCLUSIVE;
-PRAGMA journal_mode = WAL;
+# With no write-ahead log, each change is in the one file as soon as it is made.
+_SCHEMA = f"""
+PRAGMA journal_mode = TRUNCATE;
 PRAGMA synchronous = FULL;
-PRAGMA user_version = 1;
+BEGIN;
+PRAGMA user_version = {VERSION};
+CREATE TABLE IF NOT EXISTS scenario (only INTEGER PRIMARY KEY, path, key);
 CREATE TABLE IF NOT EXISTS state (only INTEGER PRIMARY KEY, is_unsaved, time, body);
 CREATE TABLE IF NOT EXISTS texts (digest PRIMARY KEY, revision, body);
 CREATE TABLE IF NOT EXISTS strides (revision INTEGER PRIMARY KEY, player, way, words, body);
@@ -33,10 +40,27 @@ CREATE TABLE IF NOT EXISTS log (revision INTEGER PRIMARY KEY, body);
 CREATE TABLE IF NOT EXISTS receipts (id PRIMARY KEY, revision, body);
 CREATE TABLE IF NOT EXISTS pictures (name PRIMARY KEY, body);
 CREATE TABLE IF NOT EXISTS players (number INTEGER PRIMARY KEY AUTOINCREMENT, token UNIQUE, name, seen, has_forgotten);
+COMMIT;
 """
 _TOP_STRIDE = """
 FROM strides WHERE player = ? AND way = ? AND revision NOT IN (SELECT value FROM json_each(?)) ORDER BY revision DESC
 """
+
+_adapter: Callable[[Any], TypeAdapter[Any]] = cache(TypeAdapter)
+
+Record = TypeVar("Record")
+_StoredMoment = tuple[str, Dispute, str, str, int]  # with digests in the place of its two texts
+
+
+@dataclass(frozen=True)
+class _StoredState(TableState):
+    moment: _StoredMoment  # type: ignore[assignment]
+
+
+@dataclass(frozen=True)
+class _StoredStride(Stride):
+    before: _StoredMoment  # type: ignore[assignment]
+    after: _StoredMoment  # type: ignore[assignment]
 
 
 class Player(NamedTuple):
@@ -47,25 +71,84 @@ class Player(NamedTuple):
     has_forgotten: bool
 
 
-class Journal:
-    """For one thread at a time. It is locked against other servers for as long as it is open."""
+class Damaged(SkirmishError):
+    """A journal does not hold what skirmish wrote."""
 
-    def __init__(self, path: Path | None) -> None:
-        self.path = path
-        self._db = sqlite3.connect(path or ":memory:", timeout=0, check_same_thread=False)
+
+class LaterVersion(Exception):
+    """A journal was written by a later skirmish."""
+
+
+class Summary(NamedTuple):
+    """`stamp` is that of the file that the table began from, and `scenario` is its path, if that is known."""
+
+    has_work: bool = False
+    time: float = 0
+    stamp: str | None = None
+    scenario: str | None = None
+
+
+class Journal:
+    """For one thread at a time. `key` tells the pages one table from another, without saying where its file is."""
+
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        """Unless it is read-only, it is locked against other servers for as long as it is open."""
+        self.path, self.key = path, ""
+        is_new = path is None or not path.exists()
+        uri = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}" if path else ":memory:"
+        self._db = sqlite3.connect(uri, uri=True, timeout=0, check_same_thread=False)
         try:
-            self._db.executescript(_SCHEMA)
-            if self._db.execute("PRAGMA quick_check").fetchone() != ("ok",):
-                raise sqlite3.DatabaseError
-            self.state()
+            if not read_only:
+                self._db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+            if version > VERSION:
+                raise LaterVersion
+            if version < 1 and not is_new:
+                raise Damaged(f"{path} is empty")
         except BaseException:
             self._db.close()
             raise
 
-    def worth(self) -> tuple[bool, float]:
-        """Whether it has unsaved work, and when it was last written."""
-        is_unsaved, time = self._db.execute("SELECT is_unsaved, time FROM state").fetchone() or (False, 0)
-        return bool(is_unsaved), time
+    def check(self) -> None:
+        """Raises Damaged, or sqlite3's own error, unless every record can be read. It changes nothing."""
+        if self._db.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise Damaged(f"{self.path} is damaged")
+        self.summary(), self.state(), self.log()
+        self._read(dict[str, Player], self.players())
+        for (body,) in self._db.execute("SELECT body FROM receipts"):
+            self._read(Receipt, self._parse(body))
+        for words, body in self._db.execute("SELECT words, body FROM strides"):
+            self._read(str, self._parse(words)), self._read(_StoredStride, self._parse(body))
+        self._db.execute("SELECT name, length(body) FROM pictures").fetchall()
+
+    def has_lost_changes(self, log: bytes) -> bool:
+        """Returns whether this write-ahead log, left by an earlier skirmish, held a change that SQLite gave up on."""
+        _, recovered, _ = self._db.execute("PRAGMA wal_checkpoint").fetchone()
+        # The layout is that of sqlite.org/fileformat.html: 32 bytes, and then each page behind 24 of its own.
+        (page_size,) = self._db.execute("PRAGMA page_size").fetchone()
+        frames = [log[at : at + 24] for at in range(32, len(log) - page_size - 23, page_size + 24)]
+        salts = {log[16:24], *(frame[8:16] for frame in frames[:1])}
+        return any(any(frame[4:8]) and frame[8:16] in salts for frame in frames[max(recovered, 0) :])
+
+    def adopt(self, scenario: str, key: str) -> None:
+        """Makes it this scenario's journal. The key is kept only if it has none for that scenario."""
+        self._db.executescript(_SCHEMA)
+        with self._db:
+            row = self._db.execute("SELECT key FROM scenario WHERE path = ?", [os.fsencode(scenario)]).fetchone()
+            self.key = str(row[0]) if row else key
+            self._put("scenario", 1, os.fsencode(scenario), self.key)
+
+    def copy_to(self, path: Path) -> None:
+        with closing(sqlite3.connect(path)) as copy:
+            self._db.backup(copy)
+
+    def summary(self) -> Summary:
+        if not (row := self._db.execute("SELECT is_unsaved, time, body FROM state").fetchone()):
+            return Summary()
+        is_named = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scenario'").fetchone()
+        (path,) = (is_named and self._db.execute("SELECT CAST(path AS BLOB) FROM scenario").fetchone()) or [None]
+        state = self._read(_StoredState, self._parse(row[2]))
+        return self._read(Summary, (*row[:2], state.moment[2], None))._replace(scenario=path and os.fsdecode(path))
 
     def close(self) -> None:
         self._db.close()
@@ -80,8 +163,10 @@ class Journal:
             raise SkirmishError(f"that cannot be kept in {self.path} ({error}); make room there") from None
 
     def state(self) -> TableState | None:
-        facts = self._body("SELECT body FROM state")
-        return facts and TableState(**facts | {"moment": self._moment(facts["moment"])})
+        if (facts := self._body("SELECT body FROM state")) is None:
+            return None
+        stored = self._read(_StoredState, facts)
+        return TableState(self._moment(stored.moment), stored.revision, stored.shot, stored.sides, stored.time)
 
     def keep_state(self, state: TableState) -> None:
         moment, revision = state.moment, state.revision
@@ -102,8 +187,9 @@ class Journal:
     def last_stride(self, player: int, way: Way, but: Iterable[int]) -> Stride | None:
         if (facts := self._body(f"SELECT body {_TOP_STRIDE}", player, way, json.dumps(list(but)))) is None:
             return None
-        facts.update({end: self._moment(facts[end]) for end in ("before", "after")})
-        return Stride(**_with_keys(facts))
+        stored = self._read(_StoredStride, facts)
+        before, after = self._moment(stored.before), self._moment(stored.after)
+        return Stride(before, after, stored.words, stored.subjects, stored.renaming, stored.run, stored.revision)
 
     def next_words(self, player: int, way: Way, but: Iterable[int]) -> str | None:
         words: str | None = self._body(f"SELECT words {_TOP_STRIDE}", player, way, json.dumps(list(but)))
@@ -123,7 +209,7 @@ class Journal:
 
     def log(self) -> list[LogEntry]:
         rows = self._db.execute("SELECT body FROM log ORDER BY revision")
-        return [LogEntry(**_with_keys(json.loads(body))) for (body,) in rows]
+        return [self._read(LogEntry, self._parse(body)) for (body,) in rows]
 
     def enter(self, entry: LogEntry, instead_of: int | None) -> None:
         self._put("log", entry.revision, json.dumps(asdict(entry)))
@@ -132,7 +218,7 @@ class Journal:
 
     def receipt(self, id: str) -> Receipt | None:
         facts = self._body("SELECT body FROM receipts WHERE id = ?", id)
-        return facts and Receipt(**facts)
+        return facts and self._read(Receipt, facts)
 
     def issue(self, id: str, receipt: Receipt) -> None:
         self._put("receipts", id, receipt.revision, json.dumps(asdict(receipt)))
@@ -168,17 +254,30 @@ class Journal:
             self._put("texts", digest, revision, zlib.compress(data, 1))
         return digest
 
-    def _moment(self, stored: list[Any]) -> Moment:
+    def _moment(self, stored: _StoredMoment) -> Moment:
         rows = (self._db.execute("SELECT body FROM texts WHERE digest = ?", [it]) for it in (stored[0], stored[3]))
         try:
             text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
         except (zlib.error, TypeError):
-            raise SkirmishError(f"that part of {self.path} is damaged") from None
-        return Moment(text, Dispute(**stored[1]), FileCopy(stored[2], saved), stored[4])
+            raise Damaged(f"that part of {self.path} is damaged") from None
+        return Moment(text, stored[1], FileCopy(stored[2], saved), stored[4])
+
+    def _parse(self, body: str) -> object:
+        try:
+            return json.loads(body)
+        except (ValueError, TypeError):
+            raise Damaged(f"that part of {self.path} is damaged") from None
+
+    def _read(self, kind: type[Record], facts: object) -> Record:
+        try:
+            record: Record = _adapter(kind).validate_python(facts, extra="forbid")
+        except ValidationError:
+            raise Damaged(f"that part of {self.path} is damaged") from None
+        return record
 
     def _body(self, query: str, *values: object) -> Any:
         row = self._db.execute(f"{query} LIMIT 1", values).fetchone()
-        return row and json.loads(row[0])
+        return row and self._parse(row[0])
 
     def _put(self, table: str, *values: object) -> None:
         self._db.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})", values)
@@ -190,9 +289,3 @@ class Journal:
 
 def _shallow(record: TableState | Stride) -> dict[str, object]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
-
-
-def _with_keys(facts: dict[str, Any]) -> dict[str, Any]:
-    """JSON has no tuples."""
-    renaming = facts["renaming"] and Renaming(*facts["renaming"])
-    return facts | {"subjects": list(map(tuple, facts["subjects"])), "renaming": renaming}

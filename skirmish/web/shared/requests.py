@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from skirmish.table.shots import LARGEST_MODIFIER
-from skirmish.web.messages import Alteration, Message, Settle, Spot
+from skirmish.web.messages import Alteration, Message, Spot
 
 Token = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
 _Modifier = Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]
@@ -36,6 +36,12 @@ class Throw(Message):
     face: Annotated[int, Field(ge=1, le=6)] = 1
 
 
+class Settle(Message):
+    """Apply the shot's result, or keep its ruling as a case."""
+
+    do: Literal["apply", "keep_case"]
+
+
 class Retype(Message):
     """`text` was made from `base`, and whatever has changed on the table since then stays."""
 
@@ -57,6 +63,7 @@ class Filing(Message):
 
     do: Literal["save", "revert", "keep_both", "resume"]
     over: str | None = None
+    as_utf8: bool = False
 
 
 class Travel(Message):

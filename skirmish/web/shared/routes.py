@@ -19,7 +19,7 @@ def shared_routes(table: SharedTable) -> list[BaseRoute]:
     audience = Audience(table)
 
     def key(body: bytes, query: Mapping[str, str]) -> Response:
-        return as_json({"key": table.home.key})
+        return as_json({"key": table.journal.key})
 
     def submit(body: bytes, query: Mapping[str, str]) -> Response:
         return as_json(asdict(table.submit(Submission.model_validate_json(body))))

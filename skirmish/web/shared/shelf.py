@@ -4,54 +4,106 @@ import hashlib
 import os
 import sqlite3
 import time
-from contextlib import closing, suppress
+from contextlib import ExitStack, closing, suppress
 from itertools import count
 from pathlib import Path
 
 from platformdirs import user_state_path
 
-from skirmish.problems import SkirmishError
-from skirmish.web.shared.journal import Journal
+from skirmish.web.home import ABSENT
+from skirmish.web.shared.journal import Damaged, Journal, LaterVersion, Summary
 
 KEPT_FOR = 90 * 24 * 60 * 60  # seconds, if it has no unsaved work
 
+_UNREADABLE = (sqlite3.Error, Damaged, UnicodeDecodeError)
+_NOT_ITS_FAULT = ("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_NOMEM")
 
-def journal_for(scenario: Path | None) -> tuple[Journal, str | None]:
-    """With a warning, if work has been lost or cannot be kept."""
+
+def journal_for(scenario: Path | None, stamp: str) -> tuple[Journal, list[str]]:
+    """Returns the journal of the scenario with this stamp, and warnings of work that is lost or cannot be kept."""
     folder = Path(os.environ.get("SKIRMISH_WORK") or user_state_path("skirmish", appauthor=False))
-    stem = hashlib.sha256(os.fsencode(os.path.realpath(scenario) if scenario else "")).hexdigest()[:20]
+    real_path, warnings = os.path.realpath(scenario) if scenario else "", list[str]()
+    key = _digest(scenario or "")  # as typed, which is what browsers have kept their work under
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        _clear_out(folder)
-        return _latest(folder, stem)
+        journal = _choose_journal(folder, _digest(real_path)[:20], stamp, warnings)
+        journal.adopt(real_path, key)
     except (OSError, sqlite3.Error):
         advice = "Set SKIRMISH_WORK to a folder that can be written."
-        return Journal(None), f"Unsaved work cannot be kept in {folder}, so save before the server stops. {advice}"
+        warnings.append(f"Unsaved work cannot be kept in {folder}, so save before the server stops. {advice}")
+        (journal := Journal(None)).adopt(real_path, key)
+    return journal, warnings
 
 
-def _latest(folder: Path, stem: str) -> tuple[Journal, str | None]:
-    """Of those that no other server has open, the latest with unsaved work."""
-    free, warning = [], None
-    for path in folder.glob(f"{stem}-*.sqlite"):
-        try:
-            free.append(Journal(path))
-        except sqlite3.OperationalError:
-            continue
-        except (sqlite3.DatabaseError, SkirmishError, ValueError):
-            aside = path.replace(path.with_suffix(".damaged"))
-            warning = f"The record of this table's last game is damaged, and is set aside as {aside}."
-    free.sort(key=Journal.worth)
+def _choose_journal(folder: Path, stem: str, stamp: str, warnings: list[str]) -> Journal:
+    """Returns, of those that no other server has open, the latest with unsaved work."""
+    free = [it for path in list(folder.glob(f"{stem}-*.sqlite")) if (it := _open_journal(path, warnings))]
+    free.sort(key=lambda it: it.summary()[:2])
+    own = free[-1].summary() if free else Summary()
+    names = (folder / f"{stem}-{number}.sqlite" for number in count(1))
+    new = next(name for name in names if not any(folder.glob(f"{name.stem}.*")))
+    others = _clear_out(folder, stem)
+    orphans = [path for path, it in others.items() if stamp != ABSENT and _is_orphaned(it, stamp, since=own.time)]
+    if orphans and not own.has_work:
+        # It is copied, since a journal that does not name its file may still have one.
+        with closing(Journal(max(orphans, key=lambda it: others[it].time), read_only=True)) as orphan:
+            orphan.copy_to(new)
+        free += filter(None, [_open_journal(new, warnings)])
     for other in free[:-1]:
         other.close()
-    names = (folder / f"{stem}-{number}.sqlite" for number in count(1))
-    return free[-1] if free else Journal(next(name for name in names if not name.exists())), warning
+    return free[-1] if free else Journal(new)
 
 
-def _clear_out(folder: Path) -> None:
-    for path in folder.glob("*-*.sqlite"):
-        with suppress(OSError, sqlite3.Error, SkirmishError, ValueError):
-            if len(path.stem.partition("-")[0]) == 20 and time.time() - path.stat().st_mtime > KEPT_FOR:
-                with closing(Journal(path)) as journal:
-                    has_work = journal.worth()[0]
-                if not has_work:
-                    path.unlink()
+def _is_orphaned(summary: Summary, stamp: str, since: float) -> bool:
+    """Returns whether it has newer work that began from the same bytes, in a file that has been renamed or moved."""
+    has_its_file = summary.scenario and os.path.lexists(summary.scenario)
+    return summary.has_work and summary.stamp == stamp and summary.time > since and not has_its_file
+
+
+def _open_journal(path: Path, warnings: list[str]) -> Journal | None:
+    """Returns None if another server has it, a later skirmish wrote it, or it is damaged and so is set aside."""
+    log_path = path.with_suffix(".sqlite-wal")
+    log = log_path.read_bytes() if log_path.exists() else b""  # SQLite deletes one that it cannot use
+    journal = None
+    try:
+        with ExitStack() as unless_sound:
+            journal = unless_sound.enter_context(closing(Journal(path)))
+            has_lost_changes = bool(log) and journal.has_lost_changes(log)
+            journal.check()
+            unless_sound.pop_all()
+        if not has_lost_changes:
+            return journal
+        warnings.append("The record of this table's last game is damaged, so its latest changes are lost. Check it.")
+    except LaterVersion:
+        warnings.append(f"A later skirmish has a record of this table, left as it is in {path}. Upgrade to open it.")
+        return None
+    except _UNREADABLE as error:
+        if (cause := getattr(error, "sqlite_errorname", "")).startswith("SQLITE_BUSY"):
+            return None
+        if cause.startswith(_NOT_ITS_FAULT):
+            raise
+        journal, aside = None, path.replace(path.with_suffix(".damaged"))
+        warnings.append(
+            f"The record of this table's last game is damaged, so any unsaved work is lost. It is set aside as {aside}."
+        )
+    if log:
+        path.with_suffix(".damaged-wal").write_bytes(log)
+    return journal
+
+
+def _clear_out(folder: Path, stem: str) -> dict[Path, Summary]:
+    """Returns other scenarios' journals, after deleting the old ones that have no unsaved work."""
+    summaries = {}
+    for path in folder.glob(f"{'[0-9a-f]' * len(stem)}-*.sqlite"):
+        with suppress(OSError, LaterVersion, *_UNREADABLE):  # its own server will say what is wrong
+            if not path.name.startswith(stem):
+                with closing(Journal(path, read_only=True)) as journal:
+                    summaries[path] = summary = journal.summary()
+                if not summary.has_work and time.time() - path.stat().st_mtime > KEPT_FOR:
+                    for part in folder.glob(f"{path.name}*"):
+                        part.unlink()
+    return summaries
+
+
+def _digest(path: str | Path) -> str:
+    return hashlib.sha256(os.fsencode(path)).hexdigest()

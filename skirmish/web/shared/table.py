@@ -12,7 +12,7 @@ from skirmish.web.desks import Desks, remembered
 from skirmish.web.dispute import rule
 from skirmish.web.editing.keeping import case_of
 from skirmish.web.home import Home, OnDisk
-from skirmish.web.messages import Alteration, Dispute, Settle
+from skirmish.web.messages import Alteration, Dispute
 from skirmish.web.shared import altering, filing, shooting
 from skirmish.web.shared.display import Display, display_of, sides_of
 from skirmish.web.shared.filing import Filer
@@ -20,7 +20,7 @@ from skirmish.web.shared.history import History
 from skirmish.web.shared.journal import MOST_ENTRIES, Player
 from skirmish.web.shared.log import Log
 from skirmish.web.shared.records import Deed, FileCopy, LogEntry, Moment, Receipt, Stride, TableState
-from skirmish.web.shared.requests import Begin, CallMe, Choose, Filing, Pick, Retype, Submission, Throw, Travel
+from skirmish.web.shared.requests import Begin, CallMe, Choose, Filing, Pick, Retype, Settle, Submission, Throw, Travel
 from skirmish.web.shared.shelf import journal_for
 from skirmish.web.shared.undoing import Overtaken
 
@@ -37,7 +37,7 @@ class SharedTable:
     def __init__(self, home: Home) -> None:
         self.home, self.desks, self._lock = home, Desks(), threading.Lock()
         disk = home.read()
-        self.journal, self.warning = journal_for(home.path)
+        self.journal, self._warnings = journal_for(home.path, disk.stamp)
         self._log = Log(self.journal.log(), MOST_ENTRIES)
         self._history, self.filer = History(self.journal, self._log), Filer(home, self.journal, disk)
         fresh = Moment(disk.opened.text, Dispute(), FileCopy(disk.stamp, disk.opened.text))
@@ -47,6 +47,10 @@ class SharedTable:
             self.filer.restored = self._now.time if filing.has_work(self._now.moment) else None
             self._follow(disk)
             self._show()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._warnings, *filter(None, [self.filer.warning])]
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
@@ -65,7 +69,7 @@ class SharedTable:
 
     def submit(self, submission: Submission) -> Receipt:
         """Raises SkirmishError if it is refused, and then nothing has changed."""
-        if submission.table != self.home.key:
+        if submission.table != self.journal.key:
             raise SkirmishError(f"that change was for another table, and the server now has {self.home.name}")
         while True:
             with self._lock:
@@ -91,7 +95,7 @@ class SharedTable:
     def _ruled(self, submission: Submission, moment: Moment) -> Doing | None:
         """Whatever needs a ruling, which may be slow, is worked out before its turn comes."""
         change = submission.change
-        if not isinstance(change, Throw | Choose) and change.do not in ("apply", "keep_case"):
+        if not isinstance(change, Throw | Choose | Settle):
             return None
         with self.desks.taken(moment.text):
             if isinstance(change, Throw | Choose):
@@ -148,8 +152,6 @@ class SharedTable:
                 return self.filer.begun(moment, change, self._now.revision + 1)
             case Filing():
                 return self.filer.filed(moment, change)
-            case Settle():
-                return altering.altered(moment, change)
         assert isinstance(change, Alteration)
         for renaming in filter(None, (entry.renaming for entry in self._log.since(submission.seen))):
             change = altering.under_its_new_name(change, renaming)
@@ -191,7 +193,7 @@ class SharedTable:
         self._show()
 
     def _show(self) -> None:
-        file = self.filer.facts(self._now.moment) | {"warning": self.warning}
+        file = self.filer.facts(self._now.moment) | {"warnings": self.warnings}
         last = getattr(self, "display", None)
         self.display = display_of(self._now, file, self._log, self.journal.players(), self._history, last)
 

@@ -24,8 +24,9 @@ if TYPE_CHECKING:
 LARGEST = 7_000_000  # bytes; rsvg-convert, like much else built on libxml2, refuses an attribute of over 10 MB
 LARGEST_FILE = 250 * 2**20  # as for a map, which may be nearly all picture
 LONGEST_SIDE = 2400  # pixels, once scaled down; even noise is then a JPEG of under LARGEST
+_SHARPEST_SIDE = 6000  # pixels
 _PALENESS = 0.55
-_SIGNATURES = {"png": (0, b"\x89PNG\r\n"), "jpeg": (0, b"\xff\xd8\xff"), "gif": (0, b"GIF8"), "webp": (8, b"WEBP")}
+_KINDS = {"PNG": "PNG", "GIF": "PNG", "JPEG": "JPEG", "WEBP": "JPEG"}  # each that is read, and what its copy is
 
 Backdrop = Path | bytes  # the scenario's folder, where its background is; or the picture itself
 
@@ -34,7 +35,8 @@ def background(board: Board, backdrop: Backdrop, window: Window) -> Element | No
     """The board's picture if it has one, paled so that what is drawn on it can be read."""
     if board.background is None:
         return None
-    kind, data = read_background(board.background, backdrop)
+    data = read_background(board.background, backdrop)
+    kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
     left, top, right, bottom = window.on_page(shapely.box(0, 0, board.width, board.depth)).bounds
     href = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"
     width, height = right - left, bottom - top
@@ -43,28 +45,16 @@ def background(board: Board, backdrop: Backdrop, window: Window) -> Element | No
     )
 
 
-def read_background(name: str, backdrop: Backdrop) -> tuple[str, bytes]:
-    """Its kind and its bytes. Pictures get passed round, so only an image in the scenario's folder goes into one."""
-    data = small_enough(backdrop if isinstance(backdrop, bytes) else _read(name, backdrop), name)
-    for kind, (offset, signature) in _SIGNATURES.items():
-        if data.startswith(signature, offset):
-            return kind, data
-    raise _left_out(name, "is not a PNG, JPEG, GIF or WebP picture; save it as one")
-
-
-def small_enough(picture: bytes, name: str) -> bytes:
-    """The picture itself, or a smaller copy if it is too large to go into an SVG or to a page."""
-    if len(picture) <= LARGEST:
-        return picture
+def read_background(name: str, backdrop: Backdrop) -> bytes:
+    """Returns a PNG or a JPEG that is safe to pass round: upright, small enough, and with nothing but its pixels."""
     from PIL import Image
 
     try:
-        return _scaled_down(picture)
+        return _copy_pixels(backdrop if isinstance(backdrop, bytes) else _read(name, backdrop))
     except Image.DecompressionBombError:
         raise _left_out(name, "has too many pixels to scale down; save a smaller copy") from None
-    except (OSError, ValueError, SyntaxError):
-        why = f"is over {LARGEST // 10**6} MB, and not a whole PNG, JPEG, GIF or WebP picture that could be scaled down"
-        raise _left_out(name, f"{why}; save it again as one") from None
+    except (OSError, ValueError, SyntaxError, EOFError):
+        raise _left_out(name, "is not a whole PNG, JPEG, GIF or WebP picture; save it again as one") from None
 
 
 def _read(name: str, folder: Path) -> bytes:
@@ -79,13 +69,18 @@ def _read(name: str, folder: Path) -> bytes:
 
 
 @lru_cache(maxsize=1)  # one command may draw many pictures of a board
-def _scaled_down(picture: bytes) -> bytes:
+def _copy_pixels(picture: bytes) -> bytes:
+    """Every picture is copied, as a file has more places to say where it was taken than could be looked in."""
     from PIL import Image
 
-    file = io.BytesIO()
     with warnings.catch_warnings(action="ignore"):
-        image = Image.open(io.BytesIO(picture), formats=[kind.upper() for kind in _SIGNATURES])
-        upright_on_white(image, LONGEST_SIDE).save(file, "JPEG", quality=88)
+        image = Image.open(io.BytesIO(picture), formats=list(_KINDS))
+        kind = _KINDS.get(image.format or "", "JPEG")
+        sheet = upright_on_white(image, _SHARPEST_SIDE if len(picture) <= LARGEST else LONGEST_SIDE)
+    sheet.save(file := io.BytesIO(), kind, quality=90, compress_level=3)
+    if file.tell() > LARGEST:
+        sheet.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
+        sheet.save(file := io.BytesIO(), "JPEG", quality=88)
     return file.getvalue()
 
 
