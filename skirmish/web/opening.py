@@ -12,9 +12,9 @@ from skirmish.document.documents import encoding_warnings
 from skirmish.document.source import MOST_BYTES, decode
 from skirmish.importing import is_map, read_map
 from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table.background import read_background
+from skirmish.views.pictures.table.background import copy_pixels, read_background
 from skirmish.web.draft import BLANK, Draft
-from skirmish.web.photo import from_heic
+from skirmish.web.photo import from_heic, reading
 
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 
@@ -36,7 +36,7 @@ def opened(data: bytes, name: str) -> Opened:
         picture = read_background(name, imported.picture) if imported.picture else None
         return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
-        return Opened("", from_heic(data, name) or read_background(name, data))
+        return Opened("", from_heic(data, name) or _as_background(data, name))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
     text = (source := decode(name, data)).text
@@ -47,6 +47,11 @@ def opened(data: bytes, name: str) -> Opened:
         text = f"{text.rstrip()}\n{BLANK}".lstrip()
     guesses = (f"{name}, line {it.line}: {it.message}." for it in encoding_warnings(source))
     return Opened(text, warning=next(guesses, None))
+
+
+def _as_background(data: bytes, name: str) -> bytes:
+    with reading(data, name):
+        return copy_pixels(data)
 
 
 def picture_name(picture: bytes) -> str:

@@ -244,3 +244,9 @@ def test_a_column_that_is_given_twice_is_one_mistake(tmp_path):
     (tmp_path / "twice.csv").write_text("from,to,visible,visible\nhero,guard,yes,no\n")
     _, problems = read_sheet(str(tmp_path / "twice.csv"))
     assert [(problem.column, problem.code) for problem in problems] == [(17, "duplicate-key")]
+
+
+@pytest.mark.parametrize(("cells", "status"), [("11", 0), ("12", 0), ("10", 2), ("yn", 2)])
+def test_a_column_of_table_numbers_is_not_taken_for_rulings(run_sheet, cells, status):
+    run = run_sheet("Table,from,to,visible\n" + "".join(f"{it},hero,guard,yes\n" for it in cells))
+    assert (run.exit_code, "the column 'Table'" in run.stderr) == (status, True)

@@ -43,7 +43,7 @@ def test_only_what_differs_changes(write, check, encoding, newline):
     run = check(file, "--update")
     assert file.read_bytes() == AFTER.replace("\n", newline).encode(encoding)
     assert run.exit_code == 0
-    assert run.stdout.splitlines()[:2] == ["a.yaml:14: updated: moved", "    visible: was true, now false"]
+    assert run.stdout.splitlines()[-4:-2] == ["a.yaml:14: reversed: moved", "    visible: was true, now false"]
     assert run.stdout.endswith("4 passed (3 after updating).\n")
     assert check(file).stdout == "4 passed.\n"
 
@@ -133,3 +133,26 @@ def test_the_worked_cases_can_be_spoilt_and_mended(write, check, name):
     file = write("a.yaml", spoilt)
     assert check(file, "--update").exit_code == 0
     assert file.read_text("utf-8") == text
+
+
+@pytest.mark.parametrize("in_a_sheet", [False, True])
+def test_reversed_verdicts_are_listed_apart_from_changed_figures(write, check, in_a_sheet):
+    rows = [
+        ("hidden", "Zoë", "yes", "none", 9),
+        ("far", "guard", "yes", "none", 5),
+        ("bare", "guard", "yes", "hard", 5),
+    ]
+    case = "{{name: {}, from: hero, to: {}, expect: {{visible: {}, cover: {}, distance: {}}}}}"
+
+    def update(*flags):
+        write("a.yaml", with_cases(*(case.format(*row) for row in rows)))
+        write(
+            "a.csv",
+            "from,name,to,visible,cover,distance\n" + "".join(f"hero,{','.join(map(str, it))}\n" for it in rows),
+        )
+        return check("a.yaml", "--update", *["--cases", "a.csv"][: 2 * in_a_sheet], *flags)
+
+    figures, verdicts = update().stdout.split("The update reversed 2 verdicts:")
+    assert re.findall(r": (\w+: \w+)$", figures, re.M) == ["updated: far"]
+    assert re.findall(r": (\w+: \w+)$", verdicts, re.M) == ["reversed: hidden", "reversed: bare"]
+    assert [it.get("reversed") for it in update("--json").found["cases"]] == [["visible"], None, ["cover"]]

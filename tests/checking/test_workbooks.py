@@ -1,12 +1,12 @@
 """Cases in a spreadsheet's own kind of file."""
 
+from datetime import timedelta
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
-from openpyxl import Workbook
+from openpyxl import Workbook, load_workbook
 
-from skirmish.cli import main
+from tests.support.commands import run
 from tests.support.yard import YARD
 
 HEADINGS = ["from", "to", "visible", "distance", "blocked_by"]
@@ -15,14 +15,17 @@ ROWS = [[], ["Agreed on Tuesday"], HEADINGS, ["hero", "guard", True, 6], ["hero"
 
 @pytest.fixture
 def check_tabs(tmp_path, monkeypatch):
-    def check(*flags, **tabs):
+    def check(*flags, cells=(), **tabs):
         book = Workbook()
         for name, rows in tabs.items():
             tab = book.create_sheet(name)
+            tab.sheet_state = "hidden" if name == "hidden" else "visible"
             for row in rows:
                 tab.append(row)
+            for place, value in dict(cells).items():
+                tab[place] = value
         book.save("book.xlsx")
-        return CliRunner().invoke(main, ["check", "yard.yaml", "--cases", "book.xlsx", *flags])
+        return run("check", "yard.yaml", "--cases", "book.xlsx", *flags)
 
     monkeypatch.chdir(tmp_path)
     Path("yard.yaml").write_text(YARD, encoding="utf-8")
@@ -44,3 +47,45 @@ def test_a_workbook_is_never_rewritten(check_tabs):
     result = check_tabs("--update", cases=[HEADINGS, ["hero", "guard", False]])
     assert result.exit_code == 2 and "save it as CSV" in result.stderr
     assert Path("book.xlsx").read_bytes().startswith(b"PK")
+
+
+def test_a_hidden_tab_is_ignored(check_tabs):
+    assert check_tabs(hidden=[HEADINGS, ["hero", "guard", False]], cases=ROWS).stdout == "2 passed.\n"
+
+
+@pytest.mark.parametrize(("cell", "shown"), [("#N/A", "'#N/A'"), ("#DIV/0!", "'#DIV/0!'"), ("=3+3", "no result")])
+@pytest.mark.parametrize("column", ["visible", "distance", "to_x", "to_height", "attack", "blocked_by"])
+def test_a_cell_with_an_error_or_no_result_never_passes(check_tabs, column, cell, shown):
+    result = check_tabs(cases=[["from", "to", "in_arc", column], ["hero", "guard", True, cell]])
+    assert result.exit_code == 2 and "book.xlsx:2:17: error" in result.stderr
+    assert column == "to_x" or shown in result.stderr
+
+
+def test_a_far_cell_is_named_and_on_another_tab_does_no_harm(check_tabs):
+    assert "stray cell at ZZ900000" in check_tabs(cases=ROWS, cells={"ZZ900000": "x"}).stderr
+    assert check_tabs(cases=ROWS, notes=[{"XFD": "x"}, *[[]] * 20_000, ["x"]]).stdout == "2 passed.\n"
+
+
+def test_a_duration_too_long_for_python_is_a_cell_like_any_other(check_tabs):
+    check_tabs(cases=[["from", "to", "visible", "notes"], ["hero", "guard", True, timedelta(1)]])
+    book = load_workbook("book.xlsx")
+    book["cases"]["D2"] = 1e15
+    book.save("book.xlsx")
+    assert run("check yard.yaml --cases book.xlsx").stdout == "1 passed.\n"
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
+def test_each_kind_that_libreoffice_saves_is_read_as_its_csv(check_tabs, suffix):
+    """The workbook has a hidden tab of wrong cases, and then these, under `from, to, visible, distance, showing (%)`.
+
+    hero, guard, =TRUE(), =2*3, 100%   |   hero, guard, yes, ="", (nothing)   |   hero, guard, yes, =1/0, (nothing)
+    """
+    result = run("check", "yard.yaml", "--cases", Path(__file__).with_name(f"formulas{suffix}"))
+    assert result.stdout == "2 passed and 1 error.\n"
+    assert ":4:16: error: 'distance'" in result.stderr and "'#DIV/0!'" in result.stderr
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".xls", ".ods"])
+def test_a_workbook_that_is_cut_short_is_refused_by_name(check_tabs, suffix):
+    Path("half").write_bytes(Path(__file__).with_name(f"formulas{suffix}").read_bytes()[:2000])
+    assert "half cannot be read as" in run("check yard.yaml --cases half").stderr

@@ -5,6 +5,7 @@ from click.testing import CliRunner
 
 from skirmish.cli import main
 from tests.support.gallery import SVG, parsed, words_in
+from tests.support.maps import PNG
 
 YARD = """\
 board: {width: 12, depth: 8}
@@ -70,7 +71,7 @@ def test_the_background_is_found_beside_the_scenario(draw):
     Path("game").mkdir()
     Path("game/yard.yaml").write_text(YARD.replace("depth: 8", "depth: 8, background: mat.png"))
     assert "warning: there is no picture 'mat.png'" in draw(file="game/yard.yaml").stderr
-    Path("game/mat.png").write_bytes(b"\x89PNG\r\n\x1a\n")
+    Path("game/mat.png").write_bytes(PNG)
     assert "data:image/png" in drawn(draw(file="game/yard.yaml"))
 
 

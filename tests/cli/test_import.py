@@ -1,4 +1,6 @@
+import json
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from click.testing import CliRunner
@@ -6,6 +8,7 @@ from click.testing import CliRunner
 from skirmish.cli import import_map, main
 from skirmish.loading import load_scenario
 from skirmish.problems import SkirmishError
+from tests.support import commands, maps
 from tests.support.gallery import words_in
 from tests.support.maps import PNG, ROOM, saved
 
@@ -106,3 +109,22 @@ def test_walls_and_doors_can_be_given_a_height():
         with pytest.raises(SkirmishError, match=why):
             import_map.command.callback("crypt.dd2vtt", "other.yaml", "1", height, False)
     assert "other.yaml" not in files()
+
+
+def test_it_names_the_open_doors_and_the_walls_that_it_left_out():
+    doors = [((3, 1), (4, 1), True), ((9, 3), (9, 4), False)]
+    extra = {"Foundry_Ethereal_Walls": [{"points": []}] * 2, "other_walls": [], "lights": [{}]}
+    Path("inn.uvtt").write_text(json.dumps(maps.export([maps.ROOM], doors) | extra))
+    said = commands.run("import inn.uvtt -o inn.yaml").stdout
+    assert "Left out 2 walls under 'Foundry_Ethereal_Walls'" in said and said.count("Left out") == 1
+    assert "sight and moves pass: door-2.\nDungeondraft marks windows as open" in said
+
+
+@pytest.mark.parametrize("name", ["army.ros", "army.ROSZ", "army.xml", "army.zip"])
+def test_a_roster_is_called_that(name):
+    roster = '<?xml version="1.0"?>\n<roster name="Patrol"/>'
+    Path(name).write_text(roster)
+    if "z" in name.lower():
+        with ZipFile(name, "w") as archive:
+            archive.writestr("Patrol.ros", roster)
+    assert "rosters are not read" in commands.run(f"import {name} -o army.yaml").stderr

@@ -1,6 +1,8 @@
 """What commands write: a file is what its name says, and takes the place of nothing else."""
 
+import base64
 import json
+import re
 import shlex
 import shutil
 import subprocess
@@ -13,6 +15,7 @@ import resvg_py
 from PIL import Image
 
 from tests.support.commands import run
+from tests.support.photos import assert_is_upright_and_untagged, tagged_photo
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 CELLAR = """\
@@ -162,3 +165,21 @@ def test_a_pipe_takes_a_picture():
 def test_a_closed_stream_is_quiet(line):
     result = in_a_shell(line)
     assert (result.returncode, result.stdout, result.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_a_photo_is_drawn_upright_and_says_nothing_of_where_it_was_taken(kind):
+    Path("phone.jpg").write_bytes(tagged_photo(kind))
+    Path("mat.yaml").write_text("board: {width: 10, depth: 20, background: phone.jpg}")
+    run("draw mat.yaml -o mat.svg"), run("draw mat.yaml -o mat.png")
+    assert_is_upright_and_untagged(base64.b64decode(re.search('base64,(.*?)"', Path("mat.svg").read_text("utf-8"))[1]))
+    drawn = Image.open("mat.png").convert("RGB")
+    down_the_middle = [drawn.getpixel((drawn.width // 2 + 7, y)) for y in range(drawn.height)]
+    reds, blues = ([y for y, it in enumerate(down_the_middle) if it[one] > it[2 - one] + 100] for one in (0, 2))
+    assert max(reds) < min(blues)
+
+
+def test_a_png_is_refused_if_no_font_has_a_letter_of_a_name():
+    Path("runes.yaml").write_text("name: é \U00016e40\nmodels: {spy: {at: [1, 1]}}", "utf-8")
+    told = refusal("draw runes.yaml -o runes.png")
+    assert "no font for \U00016e40, so" in told and run("draw runes.yaml -o runes.svg").exit_code == 0

@@ -143,7 +143,7 @@ def test_too_few_dice_writes_nothing():
 def test_the_table_flags_apply_and_only_the_position_is_saved():
     write(SHOOT, thug="at: [3.5, 0]")
     shots = {
-        flags: as_json(f"play game.yaml --no-roll {flags} --out next.yaml")["actions"][0]
+        flags: as_json(f"play game.yaml --no-roll {flags} --out next.yaml --force")["actions"][0]
         for flags in ("", "--tolerance 1", "--sight-from base --place thug=3.5,0.2")
     }
     assert [shot["outcome"] for shot in shots.values()] == ["refused", "in_doubt", "strike"]

@@ -6,6 +6,7 @@ import pytest
 from click.testing import CliRunner
 
 from skirmish.cli import main
+from tests.support.maps import PNG
 
 FILES = {
     "good.yaml": "models: {a: {at: [0, 0]}}",
@@ -62,7 +63,7 @@ def test_the_caret_allows_for_wide_characters_and_nothing_reaches_the_terminal_r
 
 
 def test_the_picture_has_the_boards_background(validate):
-    Path("mat.png").write_bytes(b"\x89PNG\r\n")
+    Path("mat.png").write_bytes(PNG)
     Path("mat.yaml").write_text("board: {width: 9, depth: 9, background: mat.png}")
     assert validate("mat.yaml", "--strict", "--svg", "out.svg").exit_code == 0
     assert "data:image/png" in Path("out.svg").read_text(encoding="utf-8")

@@ -48,7 +48,7 @@ def test_where_a_model_stands(keys, feet, top):
         ("at: [9, 1], stands_on: bridge, elevation: 3", "conflicting-keys", "keep one"),
         ("at: [9, 9], height: 32", "needs-unit", "32mm"),
         ("at: [9, 9], height: 0", "out-of-range", "more than 0"),
-        ("at: [9, 9], elevation: -1", "out-of-range", "negative"),
+        ("at: [9, 9], elevation: -1", "out-of-range", "below the table"),
     ],
 )
 def test_a_models_mistakes(keys, code, says):

@@ -1,12 +1,14 @@
 """Small Universal VTT maps, and a search for sight that leaks out of their rooms."""
 
 import base64
+import io
 import json
 import math
 from dataclasses import replace
 
 import numpy as np
 import shapely
+from PIL import Image
 
 from skirmish.geometry.shapes import Disc
 from skirmish.importing import read_map
@@ -15,7 +17,8 @@ from skirmish.table.measure import measure_all
 from skirmish.table.position import Target
 from skirmish.table.things import Model
 
-PNG = b"\x89PNG\r\n\x1a\n" + bytes(range(40))
+Image.new("RGB", (8, 8), "blue").save(_file := io.BytesIO(), "PNG")
+PNG = _file.getvalue()
 ROOM = [(1, 1), (9, 1), (9, 7), (1, 7), (1, 1)]
 
 

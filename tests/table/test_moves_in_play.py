@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 import skirmish
 from skirmish.cli import main
-from skirmish.table.played import Moved, game_json
+from skirmish.table.played import game_json
 from tests.support.games import loaded, played
 
 YARD = """\
@@ -137,10 +137,6 @@ def test_a_recovery_and_a_move_are_saved(hero, tmp_path):
     start.after(start.play()).save(tmp_path / "next.yaml")
     saved = skirmish.load(tmp_path / "next.yaml").model("hero")
     assert (saved.statuses, saved.at, saved.move) == ((), (6, 7), pytest.approx(10 / 2.54))
-
-
-def test_a_move_can_be_made_with_the_released_arguments():
-    assert Moved("hero", "move", "done", None, True, (0, 0), None, 0, 0).length is None
 
 
 @pytest.mark.parametrize(

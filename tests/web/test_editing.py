@@ -232,13 +232,13 @@ def test_a_deleted_attack_is_taken_from_those_that_had_it():
         + "  - {from: spy, to: van, attack: pistol}\n"
     )
     answered = ask(text, {"do": "delete", "section": "attacks", "id": "pistol"}, attacker="spy", attack="pistol")
-    table = table_of(edited(text, "delete", section="attacks", id="pistol"))
+    table = table_of((result := edit(text, "delete", section="attacks", id="pistol")).text)
     assert (list(table.attacks), table.models["spy"].attacks, table.models["taped"].attacks) == (
         ["punch"],
         ("punch",),
         (),
     )
-    assert answered["dispute"]["attack"] == "punch" and "Set aside 1 case" in answered["notice"]
+    assert answered["dispute"]["attack"] == "punch" and "Set aside 1 case" in result.notice
     assert table_of(edited(answered["text"], "delete", section="attacks", id="punch")).attacks == {}
 
 

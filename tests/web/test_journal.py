@@ -58,7 +58,7 @@ def test_the_releases_journal_opens_with_its_work_its_log_its_picture_and_undo(s
     bob("redo")
     assert "minion-a" not in bob.models
     bob("undo")
-    for seat in (ann,) * 6 + (bob, bob, ann):
+    for seat in (ann, ann, ann, ann, bob, bob, ann):  # the case, two dice, taking dice; a name, a move; the picture
         assert seat("undo").refusal is None
     assert ann.text == SAVED
 

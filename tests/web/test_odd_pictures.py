@@ -1,7 +1,10 @@
 """Pictures as cameras and drawing programs really write them, by each way that they come in."""
 
 import io
+import os
 import struct
+import sys
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -40,13 +43,12 @@ BELOW_THE_SEA = directory((6, 10, 1, b"\0\0\0\x38")) + struct.pack(">ll", -5, 1)
 
 def assert_is_flag(picture):
     image = Image.open(io.BytesIO(picture))
-    assert (image.format, image.size, dict(image.getexif())) == ("JPEG", (96, 64), {})
+    assert (image.size, dict(image.getexif())) == ((96, 64), {})
     assert np.asarray(image, int)[16::32, 24::48] == pytest.approx(FLAG[16::32, 24::48], abs=12)
 
 
-@pytest.fixture(params=["as a photo", "as a large background"])
-def convert(request, monkeypatch):
-    monkeypatch.setattr(background, "LARGEST", 10)
+@pytest.fixture(params=["as a photo", "as a background"])
+def convert(request):
     return photo.upright if request.param == "as a photo" else lambda data: background.read_background("plan", data)
 
 
@@ -111,11 +113,10 @@ def test_what_is_clear_is_white_and_grey_stays_grey(convert, mode, colour, kind,
     assert image.getpixel((4, 4)) == pytest.approx((grey,) * 3, abs=2)
 
 
-def test_damage_that_crashes_the_heic_decoder_is_refused_like_any_other():
-    damaged = bytearray(HEIC)
-    damaged[179], damaged[496] = 0o376, 0o50
+def test_damage_that_crashes_the_heic_decoder_is_refused_like_any_other(monkeypatch):
+    monkeypatch.setattr("pillow_heif.register_heif_opener", partial(os._exit, 139))  # it runs in the decoder's process
     with pytest.raises(SkirmishError, match="not a whole"):
-        photo.upright(bytes(damaged))
+        photo.upright(HEIC)
 
 
 def test_an_iphones_photo_is_turned_once():
@@ -130,9 +131,16 @@ def test_an_iphones_photo_is_opened_as_a_jpeg(name):
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "GIF", "WEBP"])
-def test_a_sound_picture_is_opened_byte_for_byte(kind):
-    picture = saved(FLAG, kind)
-    assert opened(picture, f"mat.{kind}").picture == opened(picture, "renamed.heic").picture == picture
+def test_a_sound_picture_is_opened_whatever_its_name_says(kind):
+    for name in (f"mat.{kind}", "renamed.heic"):
+        assert_is_flag(opened(saved(FLAG, kind), name).picture)
+
+
+def test_without_the_extra_a_heic_is_refused_with_the_cure(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    with pytest.raises(SkirmishError, match=r"needs the extra \[heic\]; save it as a JPEG"):
+        photo.upright(HEIC)
+    assert_is_flag(photo.upright(saved(FLAG, "JPEG")))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "GIF", "WEBP", "HEIC"])

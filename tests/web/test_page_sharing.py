@@ -446,3 +446,16 @@ def test_a_picture_picked_with_open_changes_nothing_unasked(visit):
     player.upload("empty.png", b"", *opening)
     expect(player.notice).to_contain_text("empty.png is empty")
     expect(image).to_be_visible()
+
+
+def test_a_guessed_encoding_is_shown_and_a_save_asks_before_it_changes_it(visit, file):
+    file.write_bytes(before := f"# café\n{YARD}".encode("cp1252"))
+    player = visit("phone")
+    expect(player.page.locator("#banner")).to_contain_text("read as Windows-1252")
+    player.press("Text")
+    player.field("The scenario's text").fill(text := f"# café, шпион\n{YARD}")
+    player.press("Save", "Cancel")
+    assert file.read_bytes() == before
+    player.press("Save", "Save as UTF-8")
+    expect(player.page.locator("#banner")).to_be_empty()
+    assert file.read_bytes() == text.encode()

@@ -18,12 +18,12 @@ from skirmish.web.app import build_app
 from skirmish.web.guards import Entrance
 from skirmish.web.home import Home
 from skirmish.web.shared import SharedTable
+from tests.support.maps import PNG as PICTURE
 from tests.support.photos import assert_is_upright_and_untagged, tagged_photo
 
 HERE, ON_THE_LAN = "http://127.0.0.1:8737", "http://192.168.1.20:8737"
 TEXT = "# café\r\nboard: {width: 10, depth: 10}\r\nmodels:\r\n  spy: {at: [2, 2]}\r\n"
-Image.new("RGB", (8, 8), "blue").save(_file := io.BytesIO(), "PNG")
-PICTURE, BLUE = _file.getvalue(), [(64, (0, 0, 255))]
+BLUE = [(64, (0, 0, 255))]
 
 
 class InProcess(httpx.BaseTransport):

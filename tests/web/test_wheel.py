@@ -75,7 +75,8 @@ def test_a_wheel_serves_the_page_and_rules_on_a_shot(installed):
                 if file.suffix != ".ts":
                     assert client.get(file.name.removesuffix("index.html")).content == file.read_bytes(), file.name
             dispute = {"attacker": "spy", "target": "guard", "attack": "pistol"}
-            answer = client.post("answer", json={"text": client.get("file").json()["text"], "dispute": dispute})
+            text = (elsewhere["cwd"] / "scenario.yaml").read_text("utf-8")
+            answer = client.post("preview", json={"text": text, "dispute": dispute})
         finally:
             server.terminate()
     # The guard's sandbags put the spy 2 behind, and 10 of the 36 pairs of dice make that up.

@@ -31,9 +31,8 @@ def read_tabs(workbook: bytes, file: str) -> dict[str, Tab]:
         archive = ZipFile(io.BytesIO(workbook))
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
             raise OverflowError
-        return dict(
-            _read_ods(archive.read("content.xml")) if "mimetype" in archive.namelist() else _read_xlsx(workbook)
-        )
+        is_ods = "content.xml" in archive.namelist()
+        return dict(_read_ods(archive.read("content.xml")) if is_ods else _read_xlsx(workbook))
     except OverflowError:
         raise SkirmishError(f"{file} has too many cells; split it into several workbooks") from None
     except Exception:  # the readers have no error of their own for a damaged file

@@ -111,7 +111,12 @@ class Journal:
 
     def check(self) -> None:
         """Raises Damaged, or sqlite3's own error, unless every record can be read. It changes nothing."""
-        if self._db.execute("PRAGMA quick_check").fetchone() != ("ok",):
+        with closing(sqlite3.connect(":memory:")) as fresh:
+            fresh.executescript(_SCHEMA)
+            wanted, found = (set(it.execute("SELECT name, sql FROM sqlite_master")) for it in (fresh, self._db))
+        # An earlier skirmish kept no table of the scenario.
+        is_ours = found <= wanted and {name for name, _ in wanted - found} <= {"scenario"}
+        if not is_ours or self._db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise Damaged(f"{self.path} is damaged")
         self.summary(), self.state(), self.log()
         self._read(dict[str, Player], self.players())

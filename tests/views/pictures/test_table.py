@@ -1,8 +1,10 @@
 import base64
+import io
 from dataclasses import replace
 from itertools import combinations
 
 import pytest
+from PIL import Image
 
 from skirmish.table.things import KINDS, Board
 from skirmish.views.pictures import mistakes_picture, ruling_picture, table_picture
@@ -23,8 +25,7 @@ from tests.support.gallery import (
     table_of,
     words_in,
 )
-
-PNG = b"\x89PNG\r\n\x1a\n and the rest"
+from tests.support.maps import PNG
 
 
 @pytest.mark.parametrize(
@@ -142,7 +143,8 @@ def with_background(name, folder):
 def test_the_background_is_embedded(tmp_path):
     (tmp_path / "mat.jpg").write_bytes(PNG)
     (image,) = parsed(with_background("mat.jpg", tmp_path)).iter(f"{SVG}image")
-    assert image.get("href") == "data:image/png;base64," + base64.b64encode(PNG).decode()
+    copy = base64.b64decode(image.get("href").removeprefix("data:image/png;base64,"))
+    assert Image.open(io.BytesIO(copy)).getcolors() == [(64, (0, 0, 255))]
     assert float(image.get("width")) / float(image.get("height")) == pytest.approx(24 / 18)
     assert "<image" in ruling_picture(ruled(table_of(SPY, GUARD, board=Board(24, 18, "mat.jpg"))), tmp_path)
 
@@ -153,9 +155,9 @@ def test_only_a_real_picture_in_the_folder_is_embedded(tmp_path):
     (tmp_path / "private.png").write_bytes(PNG)
     (folder / "link.png").symlink_to(tmp_path / "private.png")
     (folder / "notes.png").write_text("<svg>not a picture</svg>")
-    (folder / "huge.png").write_bytes(PNG + bytes(7_000_000))
+    (folder / "half.png").write_bytes(PNG[:50])
     elsewhere = ["link.png", "../private.png", str(tmp_path / "private.png"), "lost.png", ".", "a\x00b"]
-    reasons = {"notes.png": "not a PNG", "huge.png": "over 7 MB"}
+    reasons = {"notes.png": "not a whole PNG", "half.png": "not a whole PNG"}
     for name, reason in (dict.fromkeys(elsewhere, "not a file in the scenario's folder") | reasons).items():
         picture = with_background(name, folder)
         assert "<image" not in picture

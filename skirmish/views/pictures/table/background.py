@@ -50,7 +50,7 @@ def read_background(name: str, backdrop: Backdrop) -> bytes:
     from PIL import Image
 
     try:
-        return _copy_pixels(backdrop if isinstance(backdrop, bytes) else _read(name, backdrop))
+        return copy_pixels(backdrop if isinstance(backdrop, bytes) else _read(name, backdrop))
     except Image.DecompressionBombError:
         raise _left_out(name, "has too many pixels to scale down; save a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError):
@@ -69,8 +69,8 @@ def _read(name: str, folder: Path) -> bytes:
 
 
 @lru_cache(maxsize=1)  # one command may draw many pictures of a board
-def _copy_pixels(picture: bytes) -> bytes:
-    """Every picture is copied, as a file has more places to say where it was taken than could be looked in."""
+def copy_pixels(picture: bytes) -> bytes:
+    """Returns a fresh file, since the old has more places to say where it was taken than could be looked in."""
     from PIL import Image
 
     with warnings.catch_warnings(action="ignore"):
