@@ -239,7 +239,7 @@ def test_a_deleted_attack_is_taken_from_those_that_had_it():
         (),
     )
     assert answered["dispute"]["attack"] == "punch" and "Set aside 1 case" in result.notice
-    assert table_of(edited(answered["text"], "delete", section="attacks", id="punch")).attacks == {}
+    assert table_of(edited(result.text, "delete", section="attacks", id="punch")).attacks == {}
 
 
 def test_a_profiles_new_base_leaves_other_models_where_they_were():
