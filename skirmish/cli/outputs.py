@@ -22,15 +22,15 @@ _OPENING = 400  # bytes, in which a file shows its kind
 
 @dataclass(frozen=True)
 class Kind:
-    """`holds` tells one by its content, where the name leaves that open."""
+    """`holds` tells one that may be replaced, by its content."""
 
     called: str
     suffixes: tuple[str, ...]
     holds: Callable[[str], bool]
 
 
-def _opens_with(sign: bytes) -> Callable[[str], bool]:
-    return lambda name: sign in read_bytes(name, _OPENING)
+def _opens_with(*signs: bytes) -> Callable[[str], bool]:
+    return lambda name: any(sign in read_bytes(name, _OPENING) for sign in signs)
 
 
 def _is_scenario(name: str) -> bool:
@@ -39,9 +39,9 @@ def _is_scenario(name: str) -> bool:
     return not read_file(name).errors
 
 
-PICTURE = Kind("a picture", (".svg", ".png"), _opens_with(b"<svg"))
+PICTURE = Kind("a picture", (".svg", ".png"), _opens_with(b"'Liberation Sans', Roboto", b"Software\0skirmish"))
 SCENARIO = Kind("a scenario", SCENARIO_SUFFIXES, _is_scenario)
-REPORT = Kind("a JUnit report", (".xml",), _opens_with(b"<testsuite"))
+REPORT = Kind("a JUnit report", (".xml",), _opens_with(b'name="skirmish '))
 SCHEMA = Kind("a schema", (".json",), _opens_with(b"json-schema.org"))
 
 
@@ -52,11 +52,12 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
     for scenario in scenarios:
         spare_scenario(name, scenario)
     check_name(name, kind.called, kind.suffixes)
-    suffix = _suffix(os.path.realpath(name))
-    named_so = suffix in kind.suffixes and suffix != ".json"  # a scenario, a schema and much else are JSON
-    if _has_content(name) and not named_so and not kind.holds(name):
+    # A game's position may replace any YAML file, since that takes --force.
+    is_yaml = kind is SCENARIO and _suffix(os.path.realpath(name)) in (".yaml", ".yml")
+    if _has_content(name) and not is_yaml and not kind.holds(name):
         raise SkirmishError(
-            f"{name} is there already, and does not read as {kind.called}; name another file, or delete that one"
+            f"{name} is there already, and does not read as {kind.called} of skirmish's; "
+            "name another file, or delete that one"
         )
 
 

@@ -27,8 +27,9 @@ def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
 
 def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterator[str]:
     for case in result.set_aside:
-        no_comments = is_json(loaded) or names_json(out)
-        fate = f"is left out of {out}: {case_text(case)}" if no_comments else f"is now a comment at the end of {out}"
+        fate = f"is now in the note of {out}" if is_json(loaded) else f"is now a comment at the end of {out}"
+        if names_json(out) and not is_json(loaded):
+            fate = f"is left out of {out}: {case_text(case)}"
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
     if stale := [f"'{name}'" for name in failing(result.scenario)]:
         cases = f"{counted(len(stale), 'case')} ({listed(stale, MOST_NAMED)})"

@@ -32,7 +32,6 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
     files = find_files(paths)
     for file in files:
         outputs.spare(svg, file, "the scenario")
-    outputs.claim(svg, outputs.PICTURE)
     problems: list[Problem] = []
     to_draw, unread = None, 0
     for file in files:
@@ -42,8 +41,7 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
             terminal.say(f"error: {error}", stderr=True)
             unread += 1
             continue
-        for scenario in loaded.scenarios:
-            outputs.spare_scenario(svg, scenario)
+        outputs.claim(svg, outputs.PICTURE, *loaded.scenarios)
         problems += loaded.problems
         if not as_json:
             say_problems(loaded.problems)

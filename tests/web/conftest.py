@@ -10,10 +10,17 @@ from skirmish.web.shared import SharedTable
 from tests.support.seats import YARD, Seat
 from tests.support.web import QUIET, Player, Server, served
 
+BROWSERS = [
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+]  # the first is much the quickest
+
 
 @pytest.fixture(scope="session")
 def browser():
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     if found is None and os.environ.get("CI") == "true":
         pytest.fail("there is no Chromium on PATH, and CI must run the browser tests")
     if found is None:

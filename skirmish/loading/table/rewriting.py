@@ -12,6 +12,7 @@ from skirmish.document.source import LINE_END
 from skirmish.document.spelling import as_word
 from skirmish.document.splice import Edit, Remove, Set, splice
 from skirmish.document.tree import Mapping, Node, under
+from skirmish.document.tree import Sequence as List
 from skirmish.loading.files import read_text
 from skirmish.loading.table.cases import Case
 from skirmish.loading.table.model_edits import ModelEdits
@@ -30,7 +31,7 @@ _PLAYED = "Already played, and kept here for its comments:"
 class Rewritten:
     """`data` is the file as the old one was saved, and `scenario` is what it reads as.
 
-    `set_aside` holds the cases that had become illegal. They are kept as comments, unless the file is JSON.
+    `set_aside` holds the cases that had become illegal. They are kept as comments, or in JSON in its `note`.
     """
 
     data: bytes
@@ -68,9 +69,13 @@ def rewritten(
 
 
 def without(loaded: LoadedScenario, text: str, entries: Sequence[tuple[str, int]]) -> str:
-    """The text with these of the scenario's cases or activations set aside, as comments at the end."""
-    text = splice(text, [Remove(entry, loaded.document) for entry in reversed(entries)])
-    nodes = (items_of(under(loaded.root, section)[0])[index] for section, index in entries)
+    """Returns the text with these cases or activations set aside: as comments at the end, or in JSON in its `note`."""
+    edits: list[Edit] = [Remove(entry, loaded.document) for entry in reversed(entries)]
+    nodes = [items_of(under(loaded.root, section)[0])[index] for section, index in entries]
+    if is_json(loaded):
+        notes = [it for note in under(loaded.root, "note") for it in (note.items if isinstance(note, List) else [note])]
+        edits.append(Set(("note",), [*notes, _SET_ASIDE, *nodes], loaded.document))
+    text = splice(text, edits)
     return text + _as_comments(loaded, [_SET_ASIDE, *(line for node in nodes for line in _lines(loaded, node))], text)
 
 

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 
 import resvg_py
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from skirmish.problems import SkirmishError
 from skirmish.views.pictures.lettering import FONTS
@@ -30,7 +31,10 @@ def as_png(svg: str) -> bytes:
             f"this computer has no font for {' '.join(missing[:5])}, so a PNG would show boxes; "
             f"install one that has them, such as a Noto font for that script, {_OR_SVG}"
         )
-    return resvg_py.svg_to_bytes(svg, zoom=_ZOOM, dpi=_DPI)
+    image, tags = Image.open(io.BytesIO(resvg_py.svg_to_bytes(svg, zoom=_ZOOM, dpi=_DPI))), PngInfo()
+    tags.add_text("Software", "skirmish")  # by which it is known, and may be replaced
+    image.save(file := io.BytesIO(), "PNG", pnginfo=tags)
+    return file.getvalue()
 
 
 def _draw_letters(letters: list[str]) -> list[bytes]:

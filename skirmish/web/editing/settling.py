@@ -44,7 +44,6 @@ def set_aside(draft: Draft) -> Edited:
         return Edited(draft.text)
     kinds = [name for name, _ in stale]
     what = listed([counted(kinds.count(name), name.removesuffix("s")) for name in dict.fromkeys(kinds)])
-    notice = f"Set aside {what} that no longer fitted, as comments in the text."
-    if is_json(loaded):
-        notice = f"Removed {what} that no longer fitted. Undo brings them back."
+    where = "in the text's note" if is_json(loaded) else "as comments in the text"
+    notice = f"Set aside {what} that no longer fitted, {where}."
     return Edited(without(loaded, loaded.source.text, stale), notice=notice)

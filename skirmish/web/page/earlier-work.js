@@ -36,7 +36,9 @@ export function earlierWork() {
     choices: {
       "Put it on the table": () => busyWith(() => bringIn(first)),
       "Download it": () => offer(new Blob([first.typed ?? first.text]), "unsaved.yaml"),
-      "Discard it": () => discard(first),
+      "Discard it": async () =>
+        (await choose("Discard that work?", "It cannot be brought back.", ["Cancel", "Discard"])) === "Discard" &&
+        forget(first),
     },
   };
 }
@@ -58,12 +60,6 @@ async function bringIn(it) {
   if (it.photo) update({ photo: { ...it.photo, open: false } });
   forget(it);
   fitBoard();
-}
-
-/** @param {Earlier} it */
-async function discard(it) {
-  const choice = await choose("Discard that work?", "It cannot be brought back.", ["Cancel", "Discard"]);
-  if (choice === "Discard") forget(it);
 }
 
 /** @param {Earlier} it */
