@@ -15,7 +15,7 @@ BROWSERS = [
     "chromium",
     "chromium-browser",
     "google-chrome",
-]  # the first is much the quickest
+]  # the quickest first
 
 
 @pytest.fixture(scope="session")
