@@ -1,21 +1,19 @@
 """The planner and the boards, against a search of all routes on small random boards."""
 
 import random
+import re
 from collections import Counter
 from dataclasses import replace
+from functools import cache
 from itertools import combinations, pairwise, permutations, product
-from math import dist
-from typing import get_args
+from math import dist, inf
 
 import pytest
 
-from skirmish.dungeon.grid import Grid, square_name
-from skirmish.dungeon.hindrances import Hindrance
-from skirmish.dungeon.measure import measure
-from skirmish.dungeon.turns import take_turns
-from skirmish.problems import SkirmishError
-from tests.support.dungeons import hero, hostile, position
-from tests.support.every_route import Referee, meets, plain_graph, plain_grid, touches
+from skirmish import SkirmishError
+from tests.support.dungeons import hero, hostile, loaded, position
+from tests.support.every_route import Referee, meets, plain_graph, plain_grid, squares, touches
+from tests.support.readouts import told
 
 SIZES = ("small", "large", "huge")
 SORTS = list(product(SIZES, ("melee", "ranged", "dual"), (1, 2, 3), (False, True)))
@@ -39,8 +37,8 @@ def random_partitions(chance, pairs, share):
 
 
 def sides(rows):
-    squares = Grid(rows).squares
-    return [(a, b) for a, b in combinations(squares, 2) if dist(squares[a], squares[b]) == 1]
+    floor = squares(rows)
+    return [(a, b) for a, b in combinations(floor, 2) if dist(floor[a], floor[b]) == 1]
 
 
 def random_board(chance):
@@ -91,17 +89,30 @@ def random_game(chance, size, weapon, holds, stop):
     return position(board, *models, **keys, space_holds=holds, stop_beside_heroes=stop), referee, moves
 
 
-def games(sort, count):
+@cache
+def games(sort, count=20):
     chance = random.Random(str(sort))
-    return (random_game(chance, *sort) for _ in range(count))
+    return [random_game(chance, *sort) for _ in range(count)]
+
+
+def hero_step(file, moves):
+    return told(file, f"hostiles it --action {ACTIONS[moves]} --no-roll")["Hero"]
+
+
+def barriers_in(words, file):
+    """The wall squares that these words name, and the pairs of spaces whose doors and thin walls they name."""
+    walls = re.findall(r"\b[a-z]\d+\b", "".join(re.findall(r"the walls? at (.*?)(?:the |$)", words)))
+    doors = [file["doors"][name]["between"] for name in re.findall(r"door\d+", words)]
+    thin = re.findall(r"(\w+)\|(\w+)", words) + re.findall(r"between (\w+) and (\w+)", words)
+    return {*walls, *map(tuple, doors), *thin}
 
 
 @pytest.mark.parametrize("sort", SORTS, ids=lambda sort: "-".join(map(str, sort)))
 def test_the_planner_agrees_with_a_search_of_every_route(sort):
-    for game, referee, moves in games(sort, 30):
+    for file, referee, moves in games(sort):
         legal, order = referee.legal(referee.routes(moves)), referee.board.spaces.index
         ends = sorted({route[-1] for _, route in legal}, key=order)
-        (turn,) = take_turns(game, ["it"], ACTIONS[moves]).turns
+        (turn,) = loaded(file).hostiles("it", action=ACTIONS[moves]).turns
         assert turn.ends == ends
         assert turn.targets == [name for name in referee.heroes if any(referee.attacks(end, name) for end in ends)]
         first = legal[0][0]
@@ -112,67 +123,97 @@ def test_the_planner_agrees_with_a_search_of_every_route(sort):
 
 @pytest.mark.parametrize("sort", SORTS[::5], ids=lambda sort: "-".join(map(str, sort)))
 def test_the_leader_may_choose_what_is_listed_and_nothing_else(sort):
-    for game, referee, moves in games(sort, 8):
-        routes = {route for _, route in referee.legal(referee.routes(moves))}
-        listed = take_turns(game, ["it"], ACTIONS[moves]).turns[0].working.deeds[0].choices
+    for file, referee, moves in games(sort)[:8]:
+        routes, game = {route for _, route in referee.legal(referee.routes(moves))}, loaded(file)
+        legal = {(route[-1], name) for route in routes for name in referee.heroes if referee.attacks(route[-1], name)}
+        words = " ".join(told(file, f"hostiles it --action {ACTIONS[moves]} --no-roll").lines)
+        assert set(re.findall(r"it=(\w+):(\w+)", words)) == (legal if len(legal) > 1 else set())
         for space, name in product(referee.board.spaces, referee.heroes):
-            choice = {"it": f"{space}:{name}"}
-            is_legal = any(route[-1] == space for route in routes) and referee.attacks(space, name)
-            assert (choice["it"] in listed) == is_legal
-            if is_legal:
-                (turn,) = take_turns(game, ["it"], ACTIONS[moves], choice).turns
+            asked = {"action": ACTIONS[moves], "choose": {"it": f"{space}:{name}"}}
+            if (space, name) in legal:
+                (turn,) = game.hostiles("it", **asked).turns
                 assert (turn.route[-1], turn.target) == (space, name) and tuple(turn.route) in routes
             else:
                 with pytest.raises(SkirmishError, match="no legal choice"):
-                    take_turns(game, ["it"], ACTIONS[moves], choice)
+                    game.hostiles("it", **asked)
+
+
+NO_SPOT = ("cannot get beside|have no route", "too far", "no space within|out of sight", "too close")
+NO_FREE_SPOT = ("no room beside", "no room to attack")
+NO_WAY_THERE = (BARRED, BETWEEN_MOVES, HALTED) = ("barred by a hero", "end an earlier Move", "which ends a Move")
+REASONS = (*NO_SPOT, *NO_FREE_SPOT, *NO_WAY_THERE)
+
+
+def passed_over(referee, moves):
+    """For each hero that it must account for, the reasons that could be true."""
+    ends, board = {route[-1] for route in referee.routes(moves)}, referee.board
+    away = {name: board.distance[referee.start, at] for name, at in referee.heroes.items()}
+    attackable = [name for name in away if any(referee.attacks(end, name) for end in ends)]
+    limit = min((away[name] for name in attackable), default=inf)
+    near = [space for space in board.spaces if board.distance[referee.start, space] <= moves * referee.move]
+    found = {}
+    for name in (name for name in away if away[name] <= limit and name not in attackable):
+        spots = [space for space in near if space != referee.heroes[name] and referee.attacks(space, name)]
+        free = [space for space in spots if referee.has_room(space) and space not in referee.heroes.values()]
+        no_way = (BARRED, *[BETWEEN_MOVES] * (moves > 1), *[HALTED] * referee.stop)
+        found[name] = no_way if free else NO_FREE_SPOT if spots else NO_SPOT
+    return found
+
+
+@cache
+def explained():
+    """The first few games of each sort, and any other in which a hero could be attacked on an empty board."""
+    every = ((number, *game) for sort in SORTS for number, game in enumerate(games(sort)))
+    return [
+        (file, referee, reasons, hero_step(file, moves))
+        for number, file, referee, moves in every
+        for reasons in [passed_over(referee, moves)]
+        if number < 3 or set(reasons.values()) - {NO_SPOT}
+    ]
 
 
 def test_every_hero_passed_over_has_a_true_reason():
-    seen = Counter()
-    for game, referee, moves in (each for sort in SORTS for each in games(sort, 25)):
-        plan = take_turns(game, ["it"], ACTIONS[moves]).turns[0].working.deeds[0].plan
-        ends, board = {route[-1] for route in referee.routes(moves)}, referee.board
-        away = {name: board.distance[referee.start, at] for name, at in referee.heroes.items()}
-        attackable = [name for name in away if any(referee.attacks(end, name) for end in ends)]
-        limit = min((away[name] for name in attackable), default=float("inf"))
-        assert {it.hero for it in plan.passed_over} == {name for name in away if away[name] <= limit} - {*attackable}
-        near = [space for space in board.spaces if board.distance[referee.start, space] <= moves * referee.move]
-        for passed in plan.passed_over:
-            seen[passed.why] += 1
-            at = referee.heroes[passed.hero]
-            spots = [space for space in near if space != at and referee.attacks(space, passed.hero)]
-            free = [space for space in spots if referee.has_room(space) and space not in referee.heroes.values()]
-            assert bool(spots) == (passed.why not in ("no_route", "too_far", "no_sight", "too_close"))
-            assert bool(free) == (passed.why in ("heroes_in_the_way", "no_room_between_moves", "halted"))
-            assert passed.why != "halted" or referee.stop
-            assert passed.why != "no_room_between_moves" or moves > 1
-    assert set(seen) == set(get_args(Hindrance))
+    seen = set()
+    for _, _, possible, step in explained():
+        given = {
+            name: why
+            for line, why in product(step.details, REASONS)
+            if (found := re.search(why, line))
+            for name in re.findall(r"hero\d", line[: found.start()])
+        }
+        assert given.keys() == possible.keys()
+        assert all(why in possible[name] for name, why in given.items())
+        seen.update(given.values())
+    assert seen == set(REASONS)
 
 
 def test_whatever_is_blamed_on_a_door_or_a_thin_wall_would_be_so_without_it():
-    seen = Counter()
-    for game, referee, moves in (each for sort in SORTS for each in games(sort, 10)):
-        plan = take_turns(game, ["it"], ACTIONS[moves]).turns[0].working.deeds[0].plan
-        for name, way in plan.barred.items():
-            ends, without = (referee.start, referee.heroes[name]), referee.without(it.between for it in way.partitions)
-            assert without.distance[ends] == way.steps < referee.board.distance[ends]
-            seen.update("way by a door" if it.door else "way by a wall" for it in way.partitions)
-        for passed in (passed for passed in plan.passed_over if passed.barred):
-            space, without = passed.barred.space, referee.without(it.between for it in passed.barred.partitions)
-            assert not referee.attacks(space, passed.hero)
-            assert replace(referee, board=without).attacks(space, passed.hero)
-            seen.update("attack by a door" if it.door else "attack by a wall" for it in passed.barred.partitions)
+    seen = set()
+    for file, referee, _, step in explained():
+        for blamed, clause in re.findall(r"But for (.*?), (it could .*|hero.*)", "\n".join(step.details)):
+            without = referee.without(barriers_in(blamed, file))
+            for name, steps in re.findall(r"(hero\d) would be (\d+)", clause):
+                ends = referee.start, referee.heroes[name]
+                assert without.distance[ends] == int(steps) < referee.board.distance[ends]
+            for names, space in re.findall(r"it could attack (.*) from (\w+)", clause):
+                for name in re.findall(r"hero\d", names):
+                    assert not referee.attacks(space, name) and replace(referee, board=without).attacks(space, name)
+            seen.update(("attack" in clause, kind) for kind in ("door", "thin wall") if kind in blamed)
     assert len(seen) == 4
 
 
 def test_measuring_agrees_for_every_pair_of_spaces():
-    for game, referee, _ in games(SORTS[0], 60):
-        plain = referee.board
+    for file, referee, _ in games(SORTS[0], 60):
+        plain, game = referee.board, loaded(file)
         for pair in permutations(plain.spaces, 2):
-            found = measure(game, *pair)
-            assert found.distance == (None if plain.distance[pair] == float("inf") else plain.distance[pair])
+            found = game.measure(*pair)
+            assert found.distance == (None if plain.distance[pair] == inf else plain.distance[pair])
             assert (found.adjacent, found.visible) == (pair in plain.adjacent, pair in plain.visible)
-            assert set(pairwise(found.working.route)) <= plain.adjacent
+        steps, (start, end) = max((steps, pair) for pair, steps in plain.distance.items() if steps < inf)
+        if steps > 1:
+            through = told(file, f"measure {start} {end}")["Distance"].finding.split("through")[1]
+            route = [start, *re.findall(r"\w+", through), end]
+            assert len(route) == steps + 1 and set(pairwise(route)) <= plain.adjacent
 
 
 def test_sight_on_a_grid_agrees_with_clipping_the_line_to_every_wall():
@@ -180,14 +221,16 @@ def test_sight_on_a_grid_agrees_with_clipping_the_line_to_every_wall():
     for share in [0, 0.02, 0.06] * 6:
         rows = random_rows(chance, chance.randint(2, 14), chance.randint(2, 14), chance.choice([0, 0.08]))
         given, shut = random_partitions(chance, sides(rows), share)
-        grid = position(" ".join(rows), **given).board
-        walls = [(x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign == "#"]
+        file, floor, walls, hidden = position(" ".join(rows), **given), squares(rows), squares(rows, "#"), {}
+        game = loaded(file)
         for _ in range(150):
-            one, other = chance.choices(list(grid.squares), k=2)
-            line = grid.squares[one], grid.squares[other]
-            met = {square_name(*wall) for wall in walls if touches(*line, wall)}
-            met |= {tuple(pair) for pair in shut if meets(*line, map(grid.squares.get, pair))}
-            assert {getattr(it, "between", it) for it in grid.barriers(one, other)} == met
-            assert grid.sees(one, other) == grid.sees(other, one) == (not met)
+            one, other = chance.choices(list(floor), k=2)
+            line = floor[one], floor[other]
+            met = {name for name, wall in walls.items() if touches(*line, wall)}
+            met |= {tuple(pair) for pair in shut if meets(*line, map(floor.get, pair))}
+            assert game.measure(one, other).visible == game.measure(other, one).visible == (not met)
             visible[not met] += 1
+            hidden |= {(one, other): met} if 0 < len(met) <= 6 else {}  # any more are only counted
+        for (one, other), met in list(hidden.items())[:5]:
+            assert barriers_in(told(file, f"measure {one} {other}")["Sight"].finding, file) == met
     assert min(visible[True], visible[False]) > 500

@@ -1,23 +1,19 @@
-"""Small boards of spaces for tests, built without a file."""
+"""Small boards of spaces for tests, as the dicts that their files would hold."""
 
-from skirmish.dungeon.board import Partition
-from skirmish.dungeon.grid import Grid
-from skirmish.dungeon.named_spaces import NamedSpaces, SightLine
-from skirmish.dungeon.position import Position
-from skirmish.dungeon.things import STANDARD_ACTIONS, STANDARD_DICE, Condition, Conventions, Hero, Hostile, Weapon
+import json
 
-
-def weapon(type="melee", dice=("d6",), damage=(1, 2)):
-    return Weapon(type, tuple(STANDARD_DICE[name] for name in dice), damage)
+import skirmish
 
 
 def hero(id, at, defence="d8", **condition):
-    return Hero(id, at, STANDARD_DICE[defence], Condition(**condition))
+    return "heroes", id, {"at": at, "defence": defence, **condition}
 
 
 def hostile(id, at, size="large", move=2, type="melee", dice=("d6",), damage=(1, 2), actions=None, **keys):
-    own = {name: tuple(parts.split()) for name, parts in (actions or {}).items()}
-    return Hostile(id, at, size, move, weapon(type, dice, damage), actions=STANDARD_ACTIONS | own, **keys)
+    if actions:
+        keys["actions"] = {name: parts.split() for name, parts in actions.items()}
+    weapon = {"type": type, "dice": dice, "damage": damage}
+    return "hostiles", id, {"at": at, "size": size, "move": move, "weapon": weapon, **keys}
 
 
 def position(board, *models, sees=None, walls=(), doors=None, **conventions):
@@ -25,9 +21,23 @@ def position(board, *models, sees=None, walls=(), doors=None, **conventions):
 
     An entry of `sees` is a space, or a space and then doors. A door is two spaces, and then whether it is open.
     """
-    partitions = [Partition(tuple(pair)) for pair in walls]
-    partitions += [Partition((one, other), name, is_open) for name, (one, other, is_open) in (doors or {}).items()]
-    entries = ((space, [it] if isinstance(it, str) else it) for space, seen in (sees or {}).items() for it in seen)
-    lines = [SightLine(space, other, tuple(through)) for space, (other, *through) in entries]
-    built = Grid(board.split(), partitions) if isinstance(board, str) else NamedSpaces(board, lines, partitions)
-    return Position(built, conventions=Conventions(**conventions)).with_models(*models)
+    file = {"grid": board.split()} if isinstance(board, str) else {"spaces": board}
+    file["sees"] = {space: list(map(sight_line, seen)) for space, seen in (sees or {}).items() if seen}
+    file["doors"] = {name: {"between": pair, "open": is_open} for name, (*pair, is_open) in (doors or {}).items()}
+    file |= {"walls": walls, "conventions": conventions}
+    for section, id, keys in models:
+        file.setdefault(section, {})[id] = keys
+    return {key: value for key, value in file.items() if value}
+
+
+def sight_line(entry):
+    space, *doors = [entry] if isinstance(entry, str) else entry
+    return {"space": space, "through": doors} if doors else space
+
+
+def loaded(file):
+    return skirmish.loads(json.dumps(file))
+
+
+def dungeon(*board_and_models, **keys):
+    return loaded(position(*board_and_models, **keys))

@@ -1,7 +1,5 @@
 """Small tables for the questions about moves: a scout with a 1" base, on a board 20" square, with no `contact`."""
 
-from tests.support.reading import scenario
-
 CORNER = "shed: {kind: building, rect: {corner: [5, 0], size: [10, 5]}}"
 ROOF = "shed: {kind: building, rect: {corner: [5, 0], size: [10, 5]}, height: 3}"
 # Right across the board, but for 0.8".
@@ -26,7 +24,3 @@ def text_with(*terrain, at=(4.5, 1), keys="", models=()):
         *(f"  {model}" for model in (scout, *models)),
     ]
     return "\n".join(lines) + "\n"
-
-
-def table_with(*terrain, **more):
-    return scenario(text_with(*terrain, **more)).table

@@ -4,9 +4,8 @@ A board here is plain data: `spaces` in order, and `adjacent` and `visible` as s
 """
 
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import product
-from math import inf
+from itertools import combinations_with_replacement, product
+from math import inf, prod
 
 
 @dataclass
@@ -19,20 +18,23 @@ class PlainBoard:
         self.distance = {
             (a, b): 0 if a == b else 1 if (a, b) in self.adjacent else inf for a, b in product(self.spaces, repeat=2)
         }
-        for via, a, b in product(self.spaces, repeat=3):
-            self.distance[a, b] = min(self.distance[a, b], self.distance[a, via] + self.distance[via, b])
+        for via, a in product(self.spaces, repeat=2):
+            if (there := self.distance[a, via]) < inf:
+                for b in self.spaces:
+                    if there + self.distance[via, b] < self.distance[a, b]:
+                        self.distance[a, b] = there + self.distance[via, b]
         self.beside = {a: [b for b in self.spaces if (a, b) in self.adjacent] for a in self.spaces}
 
 
 def touches(start, end, square):
     """Whether a segment meets the closed unit square centred here, by clipping it to each pair of sides."""
-    first, last = Fraction(0), Fraction(1)
+    first, last = 0, (whole := 2 * prod(abs(b - a) or 1 for a, b in zip(start, end, strict=True)))  # keeps it exact
     for a, b, centre in zip(start, end, square, strict=True):
         if a == b:
             if a != centre:
                 return False
             continue
-        enters, leaves = sorted(Fraction(2 * (centre - a) + side, 2 * (b - a)) for side in (-1, 1))
+        enters, leaves = sorted((2 * (centre - a) + side) * whole // (2 * (b - a)) for side in (-1, 1))
         first, last = max(first, enters), min(last, leaves)
     return first <= last
 
@@ -40,8 +42,9 @@ def touches(start, end, square):
 def meets(start, end, between):
     """Whether a segment between two centres meets the side that two squares share, its ends included."""
     (x, y), (u, v) = between
-    middle, half = (Fraction(x + u, 2), Fraction(y + v, 2)), (Fraction(v - y, 2), Fraction(u - x, 2))
-    tip, other_tip = ([at + sign * by for at, by in zip(middle, half, strict=True)] for sign in (1, -1))
+    # In half squares.
+    start, end = (2 * start[0], 2 * start[1]), (2 * end[0], 2 * end[1])
+    tip, other_tip = (x + u + v - y, y + v + u - x), (x + u - v + y, y + v - u + x)
 
     def turn(a, b, c):
         return (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])
@@ -51,21 +54,23 @@ def meets(start, end, between):
     return crosses_its_line and turn(start, end, tip) * turn(start, end, other_tip) <= 0
 
 
+def squares(rows, sign="."):
+    """By name, in reading order."""
+    return {f"{chr(97 + x)}{y + 1}": (x, y) for y, row in enumerate(rows) for x, it in enumerate(row) if it == sign}
+
+
 def plain_grid(rows, shut=()):
     """`shut` lists the pairs of squares that have a thin wall or a closed door between them."""
-    walls = {(x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign == "#"}
-    floor = {
-        "abcdefghij"[x] + str(y + 1): (x, y) for y, row in enumerate(rows) for x in range(len(row)) if row[x] == "."
-    }
+    floor, walls = squares(rows), set(squares(rows, "#").values())
     adjacent, visible = set(), set()
-    for (one, (x, y)), (other, (u, v)) in product(floor.items(), repeat=2):
+    for (one, (x, y)), (other, (u, v)) in combinations_with_replacement(floor.items(), 2):
         if any(meets((x, y), (u, v), (floor[a], floor[b])) for a, b in shut):
             continue
         diagonal_by_a_wall = x != u and y != v and ((x, v) in walls or (u, y) in walls)
         if max(abs(x - u), abs(y - v)) == 1 and not diagonal_by_a_wall:
-            adjacent.add((one, other))
+            adjacent |= {(one, other), (other, one)}
         if not any(touches((x, y), (u, v), wall) for wall in walls):
-            visible.add((one, other))
+            visible |= {(one, other), (other, one)}
     return PlainBoard(list(floor), adjacent, visible)
 
 

@@ -6,9 +6,6 @@ radius of 12.5 mm.
 
 import math
 
-from skirmish.analysis.review import Reviewing
-from skirmish.loading import read_text
-
 RADIUS = 12.5 / 25.4
 CORNER_TO_CORNER = math.hypot(7, 11) - 2 * RADIUS
 
@@ -38,7 +35,3 @@ terrain:
   wall: {{kind: wall, line: [[0, 6], [8, 6]], height: 1.5}}
   hut: {{kind: building, rect: {{corner: [0, 0], size: [2, 2]}}, height: 4}}
 """
-
-
-def reviewing_of(text, step=1):
-    return Reviewing(read_text(text).only().table, step)

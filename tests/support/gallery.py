@@ -1,15 +1,16 @@
-"""Small tables that are awkward to draw, and ways to read a picture back."""
+"""Ways to read a picture back."""
 
 import re
 from dataclasses import replace
+from functools import cache
+from itertools import pairwise, takewhile
 from xml.etree import ElementTree
 
+import pytest
 import shapely
+from PIL import ImageFont
 
-from skirmish.dice import dice_from
-from skirmish.geometry.shapes import Disc, Patch
-from skirmish.table.ruling import Ruling
-from skirmish.table.strike import ShotOptions
+from skirmish.geometry.shapes import Disc
 from skirmish.table.things import Attack, Board
 from tests.support import boards
 
@@ -28,10 +29,6 @@ def model(name, x, y, radius=0.5, body=None, **keys):
     return boards.model(name, x, y, radius, body=Disc((x, y), body or radius), **keys)
 
 
-def vehicle(name, x, y, facing, **keys):
-    return replace(boards.vehicle(name, x, y, 4, 2, facing), defence=8, attacks=tuple(ATTACKS), **keys)
-
-
 def piece(name, kind, shape):
     """A shape may be given as the four bounds of a rectangle."""
     return boards.piece(name, kind, boards.box(*shape) if isinstance(shape, tuple) else shape)
@@ -41,80 +38,7 @@ def table_of(*things, board=BOARD, name=None, **conventions):
     return replace(boards.table_of(*things, **conventions), name=name, board=board, attacks=ATTACKS)
 
 
-def ruled(table, to="guard", attack=None, from_="spy", seed=None):
-    attacker = table.model(from_)
-    ruling = Ruling(table, attacker, table.target(attacker, to))
-    return ruling.with_shot(ShotOptions(attack), dice_from(seed=seed)) if attack else ruling
-
-
-SPY = model("spy", 4, 9, facing=0, side="heroes")
-GUARD = model("guard", 14, 9, facing=180, side="villains")
-COURT = Patch(shapely.box(8, 4, 20, 14).difference(shapely.box(9.5, 6, 18, 12)))
-
-# The spy's highest line to the guard crosses x = 9 at y = 9.2503.
-DISPUTES = {
-    "open": (table_of(SPY, GUARD), "guard", "pistol"),
-    "corner": (table_of(SPY, GUARD, piece("hut", "building", (12, 9, 13.5, 13))), "guard", "pistol"),
-    "sliver": (table_of(SPY, GUARD, piece("wall", "wall", (9, 5, 9.25, 9.249))), "guard", None),
-    "just hidden": (table_of(SPY, GUARD, piece("wall", "wall", (9, 5, 9.25, 9.252))), "guard", None),
-    "slit": (
-        table_of(SPY, GUARD, piece("left", "wall", (9, 9.0002, 9.25, 12)), piece("right", "wall", (9, 6, 9.25, 9))),
-        "guard",
-        None,
-    ),
-    "pole": (table_of(SPY, GUARD, piece("pole", "wall", Disc((11, 9), 0.02))), "guard", None),
-    "screened": (table_of(SPY, GUARD, model("thug", 9, 9.1)), "guard", "pistol"),
-    "deep woods": (table_of(SPY, GUARD, piece("copse", "woods", Disc((9, 9), 1.8))), "guard", None),
-    "edge of woods": (table_of(SPY, GUARD, piece("copse", "woods", Disc((9, 10), 1.8))), "guard", None),
-    "clearing": (table_of(SPY, GUARD, piece("forest", "woods", COURT)), "guard", None),
-    "hill": (table_of(SPY, GUARD, piece("knoll", "hill", Disc((9, 9.5), 2))), "guard", None),
-    "narrow arc": (table_of(replace(SPY, facing=60, arc=90), GUARD), "guard", "pistol"),
-    "wide arc": (table_of(replace(SPY, facing=180, arc=270), GUARD), "guard", None),
-    "out of range": (table_of(SPY, model("guard", 17.4, 9)), "guard", "pistol"),
-    "a hair out of range": (table_of(SPY, model("guard", 17.004, 9)), "guard", "pistol"),
-    "a hair out of arc": (table_of(SPY, model("guard", 3.49, 16)), "guard", "pistol"),
-    "a hair from cover": (table_of(SPY, GUARD, piece("bags", "barricade", (13, 7, 13.455, 11))), "guard", "pistol"),
-    "a hair under the blast": (table_of(SPY, model("guard", 11, 9), model("cook", 11, 10.99)), "guard", "grenade"),
-    "point": (table_of(SPY, GUARD), (15, 10.5), "grenade"),
-    "hidden point": (table_of(SPY, GUARD), (16, 9), None),
-    "point underfoot": (table_of(SPY, GUARD), (4, 9), "grenade"),
-    "terrain": (table_of(SPY, model("guard", 9, 12), piece("hut", "building", (10, 10, 14, 13))), "hut", "grenade"),
-    "flamer": (table_of(SPY, model("guard", 9, 9), model("cook", 11, 10.2), model("dog", 11, 6.9)), "guard", "flamer"),
-    "melee": (table_of(SPY, model("guard", 5, 9)), "guard", "punch"),
-    "hulls": (
-        table_of(
-            vehicle("spy", 4, 5, 20, arc=360), vehicle("guard", 18, 12, 110), piece("silo", "wall", Disc((13, 11), 1))
-        ),
-        "guard",
-        "pistol",
-    ),
-    "small body": (
-        table_of(SPY, model("guard", 14, 9, 1, body=0.3), piece("wall", "wall", (11, 5, 11.3, 9.4))),
-        "guard",
-        None,
-    ),
-    "from the base": (table_of(SPY, GUARD, piece("wall", "wall", (7, 5, 7.25, 9.3)), sight_from="base"), "guard", None),
-    "hidden from the base": (
-        table_of(SPY, GUARD, piece("hut", "wall", (8, 8, 10, 9.8)), sight_from="base"),
-        "guard",
-        None,
-    ),
-    "woods from the base": (
-        table_of(SPY, GUARD, piece("copse", "woods", Disc((9, 9), 2)), sight_from="base"),
-        "guard",
-        None,
-    ),
-    "no edge": (table_of(model("spy", -90_000, -500), model("guard", -89_990, -530), board=None), "guard", None),
-    "far apart": (
-        table_of(SPY, model("guard", 900, 9), piece("hut", "wall", (400, 9, 410, 20)), board=None),
-        "guard",
-        None,
-    ),
-    "doubt": (table_of(SPY, GUARD, piece("wall", "wall", (9, 5, 9.25, 9.23)), tolerance=0.1), "guard", "pistol"),
-    "fallen": (table_of(SPY, replace(GUARD, health=0)), "guard", "pistol"),
-}
-
-
+@cache
 def parsed(picture):
     return ElementTree.fromstring(picture)
 
@@ -137,31 +61,62 @@ def labels_in(drawing):
     return found
 
 
-def painted(group, style):
-    """The shapes that are painted in this style's last coat."""
-    coat = style.coats(1)[-1]
-    wanted = {name: coat[name] for name in ("stroke",) if name in coat}
-    fill = coat["fill"].split("-")[:2]
-    return [
-        shape_of(each)
-        for each in group
-        if each.tag.split("}")[-1] in ("path", "circle")
-        and each.get("fill", "").split("-")[:2] == fill
-        and wanted.items() <= each.attrib.items()
-        and ("stroke-dasharray" in coat) == ("stroke-dasharray" in each.attrib)
-    ]
+def legend(picture):
+    """For each entry, the attributes of the last coat of paint on its sample."""
+    page = list(parsed(picture))
+    samples = (it for it in pairwise(page) if it[0].tag == f"{SVG}svg" and it[0].get("width") == "24")
+    return {words.text: paint_of(sample[-1]) for sample, words in samples}
+
+
+def paint_of(element):
+    return {name: it for name, it in element.attrib.items() if name not in ("d", "fill-rule", "cx", "cy", "r")}
+
+
+def painted(picture, meaning, drawing=0):
+    """The shapes, in pixels, that look like the legend's entry. Its words after a comma may be left off."""
+    looks = [paint for words, paint in legend(picture).items() if f"{words},".startswith(f"{meaning},")]
+    return [shape_of(each) for each in drawings(picture)[drawing] if paint_of(each) in looks]
+
+
+def to_inches(picture, drawing=0):
+    """Turns a drawing's pixels into the board's inches, by the rulers along its edges."""
+    page, frame = list(parsed(picture)), drawings(picture)[drawing]
+    after = page[page.index(frame) + 2 :]  # past its border
+    figures = list(takewhile(lambda it: it.tag == f"{SVG}text", after))
+    ticks = after[len(figures)]
+    across = [(float(it.get("x")), float(it.text[:-1])) for it in figures if it.get("text-anchor") == "middle"]
+    (left, x), (right, far_x) = across[0], across[-1]
+    down, y = float(re.findall(r"([\d.]+)h", ticks.get("d"))[-1]), float(figures[-1].text[:-1])
+    scale, origin = (right - left) / (far_x - x), (left - float(frame.get("x")), down - float(frame.get("y")))
+    return lambda shape: shapely.transform(shape, lambda xy: (xy - origin) / (scale, -scale) + (x, y))
+
+
+def in_inches(picture, meaning, drawing=0):
+    return list(map(to_inches(picture, drawing), painted(picture, meaning, drawing)))
+
+
+@cache
+def fonts():
+    try:
+        return [ImageFont.truetype(f"DejaVuSans{weight}.ttf", 1000) for weight in ("", "-Bold")]
+    except OSError:
+        pytest.skip("needs the font DejaVu Sans")
+
+
+def true_width(words, size, bold):
+    """In DejaVu Sans, the widest font that a reader is likely to have."""
+    return fonts()[bold].getlength(words) * size / 1000
 
 
 def shape_of(drawn):
     if drawn.get("r"):
         return shapely.Point(float(drawn.get("cx")), float(drawn.get("cy"))).buffer(float(drawn.get("r")), 64)
-    shape = shapely.GeometryCollection()
+    area, lines = shapely.Polygon(), []
     for run, closed in re.findall("M([^MZ]+)(Z?)", drawn.get("d")):
         numbers = list(map(float, run.split()))
         points = list(zip(numbers[::2], numbers[1::2], strict=True))
-        shape = (
-            shape.symmetric_difference(shapely.make_valid(shapely.Polygon(points)).buffer(0))
-            if closed
-            else shape.union(shapely.LineString(points))
-        )
-    return shape
+        if closed:
+            area ^= shapely.make_valid(shapely.Polygon(points)).buffer(0)
+        else:
+            lines.append(shapely.LineString(points))
+    return shapely.union_all([area, *lines]) if lines else area

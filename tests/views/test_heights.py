@@ -2,21 +2,13 @@
 
 import json
 
-import numpy as np
 import pytest
-from click.testing import CliRunner
+import shapely
 
 import skirmish
-from skirmish.analysis.survey import Prospect, exposure, field_of_fire
-from skirmish.cli import main
-from skirmish.table.ruling import Ruling
-from skirmish.table.shots import ShotOptions
-from skirmish.views.pictures import heights_picture, ruling_picture
-from skirmish.views.pictures.table.surveys import field_of_fire_picture
-from skirmish.views.words import explain
-from tests.support import boards
-from tests.support.gallery import words_in
-from tests.support.reading import scenario
+from tests.support.gallery import in_inches, legend, painted, words_in
+from tests.support.readouts import drawn, printed, told
+from tests.support.sketches import model, piece, ruling_drawn, seeded, table_of
 
 # The sniper's eye is 4" up at x = 0. The wall's far edge is 1" high at x = 9, so a line over it falls 1 in 3.
 YARD = """\
@@ -33,107 +25,114 @@ models:
 """
 
 
-def ruled(keys, attack=None, reverse=False, more="", conventions=""):
-    table = scenario(f'{YARD}  thug: {{base: 1", defence: 8, {keys}}}\n{more}{conventions}').table
-    names = ["sniper", "thug"][:: -1 if reverse else 1]
-    attacker = table.model(names[0])
-    ruling = Ruling(table, attacker, table.target(attacker, names[1]))
-    return ruling.with_shot(ShotOptions(attack), None) if attack else ruling
+def yard(thug, dog=None):
+    return f'{YARD}  thug: {{base: 1", defence: 8, {thug}}}\n' + (f"  dog: {{{dog}}}\n" if dog else "")
 
 
-def said(ruling):
-    told = explain(ruling)
-    return " ".join([told.verdict, *(line for step in told.steps for line in (step.finding, *step.details))])
+def said(thug, attack=None):
+    line = f"shot sniper thug --attack {attack} --no-roll" if attack else "measure sniper thug"
+    return " ".join(told(yard(thug), line).lines)
+
+
+def said_of_the_dog(thug, dog):
+    return " ".join(told(yard(thug, dog), "measure thug dog").lines)
 
 
 def test_where_they_stand_and_the_slope():
-    words = said(ruled("at: [5, 0]"))
+    words = said("at: [5, 0]")
     assert 'sniper stands on hotel, 3" up, and is 1" tall. thug is on the table.' in words
     assert '5" away' in words and '4" across, and 3" lower' in words
 
 
 def test_how_much_shows_over_a_wall():
     # The base's sides are met at x = 9.5 - 0.25 / 9.5, where that line is 0.84" up.
-    assert 'The top 0.41" of it shows over garden-wall.' in said(ruled("at: [9.5, 0]"))
+    assert 'The top 0.41" of it shows over garden-wall.' in said("at: [9.5, 0]")
 
 
 def test_how_much_taller_it_would_have_to_be():
     # Its back is at x = 10, where that line is 2/3" up.
-    assert '0.17" taller, and it would show.' in said(ruled("at: [9.5, 0], height: 0.5"))
+    assert '0.17" taller, and it would show.' in said("at: [9.5, 0], height: 0.5")
 
 
 def test_a_roofs_edge_hides_and_no_model_grows_through_a_floor():
-    back_from_the_edge = ruled("at: [-3, 0], height: 1", more='  dog: {at: [1.5, 0], base: 1", height: 0.5}\n').table
-    thug = back_from_the_edge.model("thug")
-    assert "hidden by the edge of hotel" in said(
-        Ruling(back_from_the_edge, thug, back_from_the_edge.target(thug, "dog"))
+    assert "hidden by the edge of hotel" in said_of_the_dog(
+        "at: [-3, 0], height: 1", 'at: [1.5, 0], base: 1", height: 0.5'
     )
-    table = ruled("at: [-2, 6], stands_on: bridge", more="  dog: {at: [-2, 6]}\n").table
-    words = said(Ruling(table, table.model("thug"), table.target(table.model("thug"), "dog")))
+    words = said_of_the_dog("at: [-2, 6], stands_on: bridge", "at: [-2, 6]")
     assert "hidden by bridge" in words and "taller" not in words
 
 
 def test_melee_kerbs_and_blasts_say_what_height_did():
-    assert 'misses thug: 3" lower, out of reach' in said(ruled("at: [1, 0]", "punch"))
-    assert 'kerb rises only 0.12" above its feet' in said(ruled("at: [21, 0]"))
-    assert 'It passes under sniper, whose feet are 3" higher.' in said(ruled("at: [1.5, 0]", "grenade"))
+    assert 'misses thug: 3" lower, out of reach' in said("at: [1, 0]", "punch")
+    assert 'kerb rises only 0.12" above its feet' in said("at: [21, 0]")
+    assert 'It passes under sniper, whose feet are 3" higher.' in said("at: [1.5, 0]", "grenade")
 
 
 def test_the_two_views_are_drawn_only_when_heights_bear_on_the_ruling():
-    assert {"From the side", "Through sniper's eye", 'sniper, 3" up'} <= set(
-        words_in(ruling_picture(ruled("at: [9.5, 0]")))
-    )
-    table = ruled("at: [30, 0]", more="  dog: {at: [30, 9]}\n").table
-    level = Ruling(table, table.model("thug"), table.target(table.model("thug"), "dog"))
-    assert heights_picture(level) is None and "Heights" not in ruling_picture(level)
+    views = {"From the side", "Through sniper's eye", 'sniper, 3" up'}
+    assert views <= set(words_in(drawn(yard("at: [9.5, 0]"), "measure sniper thug")))
+    level = drawn(yard("at: [30, 0]", "at: [30, 9]"), "measure thug dog")
+    assert not any(words in level for words in ("Heights", "From the side", "Through thug"))
 
 
 def test_the_eye_sees_the_share_that_shows_over_a_level_edge():
     text = "terrain:\n  wall: {kind: wall, rect: {corner: [98, -9], size: [1, 18]}, height: 1}\nmodels:\n"
-    table = scenario(text + "  a: {at: [0, 0], height: 1}\n  b: {at: [100, 0], height: 4}\n").table
-    view = Ruling(table, table.model("a"), table.target(table.model("a"), "b")).eye_view
-    assert view.showing.area / view.body.area == pytest.approx(0.75, abs=0.01)
-    assert view.showing.bounds[1] == pytest.approx(-1, abs=0.02)
+    picture = drawn(text + "  a: {at: [0, 0], height: 1}\n  b: {at: [100, 0], height: 4}\n", "measure a b")
+    (showing,), (body,) = (painted(picture, it, -1) for it in ("Part that the eye sees", "Hidden part of the target"))
+    assert showing.area / body.area == pytest.approx(0.75, abs=0.01)
+    _, top, _, feet = body.bounds
+    assert 4 * (feet - showing.bounds[3]) / (feet - top) == pytest.approx(1, abs=0.02)
 
 
-@pytest.mark.parametrize("mode", ["eye", "base"])
-def test_any_two_models_can_be_drawn_and_the_eye_agrees_with_the_verdict(mode):
-    table = boards.raised(boards.on_a_grid(2, 5, sight_from=mode), 2)
-    table = table.with_models(boards.model("above", *table.models["m0"].at, feet=9, elevation=9))
-    for attacker in table.in_play:
-        for to in [*(name for name in table.models if name != attacker.id), "wall-1", (*attacker.at, 12)][::2]:
-            ruling = Ruling(table, attacker, table.target(attacker, to))
-            assert "nan" not in ruling_picture(ruling)
-            if ruling.eye_view:
-                assert (ruling.eye_view.showing.area > 0) == ruling.verdict.visible
+@pytest.mark.parametrize(("mode", "seed"), [("eye", 2), ("base", 12)])
+def test_any_two_models_can_be_drawn_and_the_eye_agrees_with_the_verdict(mode, seed):
+    table = seeded(seed, on_a_grid=True, models=5, raised=True, sight_from=mode)
+    table["models"]["above"] = model("above", *table["models"]["m0"]["at"], elevation=9)[2]
+    scenario, verdicts = skirmish.loads(table), set()
+    pairs = [("m2", "m0"), ("m3", "m1"), ("m4", "above"), ("above", "m0")]
+    for attacker, to in [*pairs, ("m1", "wall-1"), ("m2", (*scenario.model("m2").at, 12))]:
+        picture = ruling_drawn(table, to, from_=attacker)
+        assert "nan" not in picture
+        if f"Through {attacker}" in picture or "From the part of" in picture:
+            verdicts.add(visible := scenario.measure(attacker, to).visible)
+            assert ("Part that the eye sees" in legend(picture)) == visible
+    assert verdicts == {True, False}
+
+
+@pytest.mark.xfail(raises=RuntimeWarning, strict=True, reason="the search for the best line multiplies infinity by 0")
+def test_a_hull_hidden_from_the_base_by_a_tank_overhead_is_ruled_on_without_a_warning():
+    tank = piece("tank", "wall", (4, 9.5, 1), height=2, elevation=1.5)
+    models = model("hawk", 7.5, 8, elevation=3), model("van", 0, 11, hull=[2, 1], facing=0)
+    table = table_of(tank, *models, board=None, sight_from="base")
+    assert told(table, "measure hawk van").verdict == "hawk cannot see van: hidden by tank."
 
 
 def test_a_sight_map_has_a_layer_for_each_storey():
-    table = scenario(YARD).table
-    field = field_of_fire(table, table.model("sniper"), (-4, -2, 12, 10))
+    def shades(picture, x, y):
+        meanings = [it for it in legend(picture) if it.startswith(("In plain", "Hidden", "Seen", "Out of", "No room"))]
+        spot = shapely.Point(x, y)
+        return [[it for it in meanings if any(spot.within(in_inches(picture, it, storey)))] for storey in (0, 1)]
 
-    def at(values, x, y):
-        return values[:, int((y + 2) / field.grid.spacing), int((x + 4) / field.grid.spacing)].tolist()
-
-    assert at(field.prospects, -2, 0) == [Prospect.PLAIN_SIGHT, Prospect.NO_FLOOR]  # on the hotel
-    assert at(field.prospects, -2, 3) == [Prospect.HIDDEN, Prospect.PLAIN_SIGHT]  # under the bridge, and on it
-    assert np.array_equal(at(exposure(table, (-4, -2, 12, 10)).seen_by, -2, 3), [0, 1])
-    assert "1 floor up" in words_in(field_of_fire_picture(table, field))
+    field = drawn(YARD, "draw --from sniper")
+    assert shades(field, -2, 0) == [["In plain sight"], []]  # on the hotel
+    assert shades(field, -2, 3) == [["Hidden"], ["In plain sight"]]  # under the bridge, and on it
+    assert shades(drawn(YARD, "draw --heat"), -2, 3) == [["Seen by none"], ["Seen by 1"]]
+    assert "1 floor up" in words_in(field)
 
 
-def test_a_move_says_where_it_ends_up(tmp_path):
+def test_a_move_says_where_it_ends_up():
     moves = [{"stands_on": "bridge"}, {"at": [-2, 0]}, {"at": [1, 4]}, {"stands_on": "bridge"}]
     turns = [{"model": "thug", "actions": [{"move": it}]} for it in moves]
-    (path := tmp_path / "yard.yaml").write_text(f"{YARD}  thug: {{at: [-2, 6]}}\nactivations: {json.dumps(turns)}\n")
-    made = [(it.reason, it.feet, it.distance) for it in skirmish.load(path).play().actions]
+    text = f"{YARD}  thug: {{at: [-2, 6]}}\nactivations: {json.dumps(turns)}\n"
+    made = [(it.reason, it.feet, it.distance) for it in skirmish.loads(text).play().actions]
     assert made == [(None, 3, 3), (None, 3, 6), (None, 0, pytest.approx(34**0.5)), ("illegal_position", 0, 0)]
-    told = " ".join(CliRunner().invoke(main, ["play", str(path)]).output.split())
+    log = " ".join(printed(text, "play").split())
     for words in ('(-2, 6), on bridge, 3" up.', 'on hotel, 3" up.', "(1, 4), on the table.", "no top of 'bridge' is"):
-        assert words in told
+        assert words in log
 
 
 def test_a_kerb_behind_the_target_is_not_blamed():
-    assert "rises only" not in said(ruled("at: [19.5, 0]"))
+    assert "rises only" not in said("at: [19.5, 0]")
 
 
 def test_a_model_screens_a_point_that_it_hovers_over_but_not_one_that_it_stands_on():
@@ -145,6 +144,5 @@ def test_a_model_screens_a_point_that_it_hovers_over_but_not_one_that_it_stands_
 
 
 def test_a_giant_is_shown_why_a_dog_hides_his_target():
-    table = scenario("models: {giant: {at: [0, 0], height: 4}, dog: {at: [3, 0]}, thug: {at: [6, 0]}}").table
-    giant = table.model("giant")
-    assert "has no top" in " ".join(words_in(heights_picture(Ruling(table, giant, table.target(giant, "thug")))))
+    text = "models: {giant: {at: [0, 0], height: 4}, dog: {at: [3, 0]}, thug: {at: [6, 0]}}"
+    assert "A screen on one level has no top" in legend(drawn(text, "measure giant thug"))

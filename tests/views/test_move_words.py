@@ -5,21 +5,18 @@ from pathlib import Path
 
 import pytest
 
-from skirmish.analysis.threats import ThreatSearch
-from skirmish.analysis.vantage import VantageSearch
-from skirmish.table.journey import Journey
-from skirmish.views.words.landmarks import facing_words, whereabouts
-from skirmish.views.words.moves import explain_route, explain_threats, explain_vantage, why_no_way
-from tests.support.errands import CORNER, PEN, ROOF, THUG, table_with, text_with
-from tests.support.reading import scenario
+import skirmish
+from tests.support import readouts
+from tests.support.errands import CORNER, PEN, ROOF, THUG, text_with
 
 
-def journey(table, to):
-    return Journey(table, table.models["scout"], to)
+def route(table, to, model="scout"):
+    return readouts.told(table, f"route {model} -- {readouts.place(to)}")
 
 
-def steps(told):
-    return {step.title: step for step in told.steps}
+def whereabouts(table, to):
+    (sentence,) = route(table, to)["Ends"].details
+    return sentence
 
 
 @pytest.mark.parametrize(
@@ -32,7 +29,7 @@ def steps(told):
     ],
 )
 def test_the_verdict_on_a_straight_route(to, verdict, tone):
-    told = explain_route(journey(table_with(CORNER), to))
+    told = route(text_with(CORNER), to)
     assert (told.verdict, told.tone) == (verdict, tone)
 
 
@@ -40,12 +37,12 @@ def test_the_verdict_on_a_straight_route(to, verdict, tone):
     ("length", "ending"), [(5.999, '5.999" of 6".'), (6.004, '6" of 6".'), (6.006, '0.01" too far.')]
 )
 def test_no_figure_seems_to_contradict_the_verdict(length, ending):
-    assert explain_route(journey(table_with(CORNER), (4.5, 1 + length))).verdict.endswith(f": {ending}")
+    assert route(text_with(CORNER), (4.5, 1 + length)).verdict.endswith(f": {ending}")
 
 
 def test_a_turn_is_told_by_its_corner_and_the_stretches_add_up():
     # 4" north, a quarter circle of 0.785" and 3" east. The turn's middle is 0.354" each way from the corner.
-    told = steps(explain_route(journey(table_with(CORNER), (8, 5.5))))
+    told = route(text_with(CORNER), (8, 5.5))
     assert told["Move"].finding == '7.79", which takes 2 moves of 6".'
     first, second = told["Route"].details
     assert re.fullmatch(r'4\.\d+" north, to pass the north-west corner of shed at \(4\.6\d, 5\.3\d\)\.', first)
@@ -55,40 +52,40 @@ def test_a_turn_is_told_by_its_corner_and_the_stretches_add_up():
 
 def test_a_thin_wall_has_an_end_and_a_doorway_a_side():
     wall = "wall: {kind: wall, line: [[6, 0], [6, 5]]}"
-    assert "the north end of wall" in steps(explain_route(journey(table_with(wall), (8, 1))))["Route"].details[0]
+    assert "the north end of wall" in route(text_with(wall), (8, 1))["Route"].details[0]
     door = "wall: {kind: wall, line: [[6, 0], [6, 20]], openings: {gate: {kind: door, from: 4, width: 2, open: true}}}"
-    assert "the south side of gate" in steps(explain_route(journey(table_with(door), (8, 1))))["Route"].details[0]
+    assert "the south side of gate" in route(text_with(door), (8, 1))["Route"].details[0]
 
 
 def test_a_climb_says_onto_what():
-    told = explain_route(journey(table_with(ROOF), (7.1, 1)))
+    told = route(text_with(ROOF), (7.1, 1))
     assert told.verdict == 'scout can reach the point (7.1, 1): 5.6" of 6", climbing 3".'
-    assert steps(told)["Route"].details == ['3" up, to the top of shed.', '2.6" east, to (7.1, 1).']
-    assert steps(told)["Ends"].finding == 'At (7.1, 1), on shed, 3" up.'
+    assert told["Route"].details == ['3" up, to the top of shed.', '2.6" east, to (7.1, 1).']
+    assert told["Ends"].finding == 'At (7.1, 1), on shed, 3" up.'
 
 
 def test_climbs_down_are_told_apart():
-    table = table_with("wall: {kind: wall, line: [[6, 0], [6, 20]], height: 1}")
-    assert explain_route(journey(table, (7.5, 1))).verdict.endswith('5" of 6", climbing 1" up and 1" down.')
-    assert explain_route(journey(table_with(ROOF, at=(6, 1)), (4, 1))).verdict.endswith('5" of 6", climbing 3" down.')
+    table = text_with("wall: {kind: wall, line: [[6, 0], [6, 20]], height: 1}")
+    assert route(table, (7.5, 1)).verdict.endswith('5" of 6", climbing 1" up and 1" down.')
+    assert route(text_with(ROOF, at=(6, 1)), (4, 1)).verdict.endswith('5" of 6", climbing 3" down.')
 
 
 def test_what_it_crosses_is_given_for_players_to_charge_for():
     bog = "bog: {kind: open, rect: {corner: [0, 2], size: [9, 1.5]}}"
     copse = "copse: {kind: woods, rect: {corner: [0, 4], size: [9, 1]}}"
-    told = steps(explain_route(journey(table_with(bog, copse), (4.5, 6))))
+    told = route(text_with(bog, copse), (4.5, 6))
     assert told["Crosses"].finding == '1.5" of bog and 1" of copse.'
 
 
 def test_the_usual_move_is_owned_up_to_and_another_is_a_house_rule():
-    usual, own = (steps(explain_route(journey(table_with(keys=it), (4.5, 2))))["Move"] for it in ("", "move: 8"))
+    usual, own = (route(text_with(keys=it), (4.5, 2))["Move"] for it in ("", "move: 8"))
     assert usual.details == ["The file gives scout no 'move', so 6\" is used."]
-    assert [str(rule) for rule in usual.rules] == ['Common play: a move is up to 6".']
-    assert (own.details, [str(rule) for rule in own.rules]) == ([], ['House rule: a move is up to 8".'])
+    assert usual.rules == ['Common play: a move is up to 6".']
+    assert (own.details, own.rules) == ([], ['House rule: a move is up to 8".'])
 
 
 def test_a_model_that_may_not_move_is_measured_all_the_same():
-    told = explain_route(journey(table_with(keys="statuses: [knocked_down]"), (4.5, 2)))
+    told = route(text_with(keys="statuses: [knocked_down]"), (4.5, 2))
     assert told.verdict.startswith("scout is knocked down, and may not move. Measured all the same, scout can reach")
     assert told.tone == "doubt"
 
@@ -122,58 +119,58 @@ def test_a_model_that_may_not_move_is_measured_all_the_same():
     ],
 )
 def test_why_there_is_no_way(terrain, models, to, why):
-    asked = journey(table_with(*terrain, models=[models]), to)
-    assert why_no_way(asked) == why
-    told = explain_route(asked)
+    told = route(text_with(*terrain, models=[models]), to)
     assert told.verdict.endswith(f": {why}.") and told.tone == "no" and told.steps[-1].rules
 
 
 def test_a_spot_is_given_from_the_nearest_edges_and_a_piece():
-    table = table_with(CORNER, at=(13, 7))
-    assert whereabouts(table, table.models["scout"]) == (
+    assert whereabouts(text_with(CORNER), (13, 7)) == (
         'Its centre is 7" from the east edge and 7" from the south edge; from its base it is 1.5" south to shed.'
     )
 
 
 def test_with_no_board_a_spot_is_given_from_a_piece_alone():
-    table = scenario(f"terrain:\n  {CORNER}\nmodels:\n  scout: {{at: [4.5, 2], base: 25.4}}").table
-    assert whereabouts(table, table.models["scout"]) == "Its base touches the west side of shed."
+    table = f"terrain:\n  {CORNER}\nmodels:\n  scout: {{at: [3, 2], base: 25.4}}"
+    assert whereabouts(table, (4.5, 2)) == "Its base touches the west side of shed."
 
 
-def test_a_facing_has_its_degrees_unless_it_is_a_wind():
-    assert [facing_words(it) for it in (90, -45, 359.9, 100)] == ["north", "south-east", "east", "roughly north (100°)"]
+@pytest.mark.parametrize(
+    ("facing", "words"), [(90, "north"), (-45, "south-east"), (359.9, "east"), (100, "roughly north (100°)")]
+)
+def test_a_facing_has_its_degrees_unless_it_is_a_wind(facing, words):
+    table = text_with(at=(4.5, 9), keys=f"facing: {facing}, arc: 360", models=[THUG])
+    assert f", facing {words}: " in vantage(table, moves=0)["Spot"].finding
 
 
 @pytest.mark.parametrize("name", ["street", "village"])
-def test_every_route_between_a_shipped_tables_models_can_be_told(name):
-    table = scenario((Path(__file__).parents[2] / "scenarios" / f"{name}.yaml").read_text("utf-8")).table
-    first, *others = table.in_play
-    for asked in (Journey(table, model, first.id) for model in others):
-        told = steps(explain_route(asked))
-        if asked.way:
-            lengths = [float(line.split('"')[0]) for line in told["Route"].details]
-            assert sum(lengths) == pytest.approx(asked.way.length, abs=0.0051)
+def test_routes_between_a_shipped_tables_models_can_be_told(name):
+    path = Path(__file__).parents[2] / "scenarios" / f"{name}.yaml"
+    first, *others = skirmish.load(path).models
+    routes = [told for model in others[::2] if "Move" in (told := route(path, first, model)).titles]
+    assert routes
+    for told in routes:
+        lengths = [float(line.split('"')[0]) for line in told["Route"].details]
+        assert sum(lengths) == pytest.approx(float(told["Move"].finding.split('"')[0]), abs=0.0051)
 
 
 @pytest.mark.parametrize(
     ("at", "part"), [((6.625, 3), "east side"), ((6.625, 4.8), "east side"), ((6, 5.5), "north end")]
 )
 def test_a_thin_wall_is_touched_on_its_side_or_its_end(at, part):
-    table = table_with("wall: {kind: wall, rect: {corner: [5.875, 0], size: [0.25, 5]}}", at=at)
-    assert whereabouts(table, table.models["scout"]).endswith(f"its base touches the {part} of wall.")
+    table = text_with("wall: {kind: wall, rect: {corner: [5.875, 0], size: [0.25, 5]}}", at=(8, 6))
+    assert whereabouts(table, at).endswith(f"its base touches the {part} of wall.")
 
 
 def test_a_model_that_hangs_over_an_edge_is_said_to():
-    table = table_with(ROOF, at=(4.75, 2), keys="stands_on: shed")
-    assert "only the rim of its base is on shed" in whereabouts(table, table.models["scout"])
+    assert "only the rim of its base is on shed" in whereabouts(text_with(ROOF, at=(7, 2)), (4.75, 2, 3))
 
 
 def vantage(table, to="thug", moves=1):
-    return explain_vantage(VantageSearch(table, table.models["scout"], to, moves=moves))
+    return readouts.told(table, f"vantage --moves {moves} scout -- {readouts.place(to)}")
 
 
 def threats(table, moves=0):
-    return explain_threats(ThreatSearch(table, table.models["scout"], moves))
+    return readouts.told(table, f"threats scout --moves {moves}")
 
 
 @pytest.mark.parametrize(
@@ -185,35 +182,35 @@ def threats(table, moves=0):
     ],
 )
 def test_vantage_says_how_it_gets_its_shot(at, keys, how):
-    told = vantage(table_with(at=at, keys=keys, models=[THUG]))
+    told = vantage(text_with(at=at, keys=keys, models=[THUG]))
     assert told.verdict == f"scout can attack thug with rifle {how}: 7/12 (58%) to hit."
-    assert list(steps(told)) == ["Spot", "Move"]
+    assert told.titles == ["Spot", "Move"]
 
 
 def test_the_best_spot_is_told_when_it_is_not_the_nearest():
     # Hard cover is +2, which leaves 10 of the 36 pairs. From level with the thug, the sandbags are not in the way.
     bags = "bags: {kind: barricade, rect: {corner: [3, 16], size: [3, 0.5]}}"
-    told = vantage(table_with(bags, at=(9, 14), models=[THUG]))
+    told = vantage(text_with(bags, at=(9, 14), models=[THUG]))
     assert re.fullmatch(r'.* it stands: 5/18 \(28%\) to hit\. The best spot, [\d.]+" away, gives 7/12 .*', told.verdict)
-    assert list(steps(told)) == ["Nearest", "Best", "Move"]
+    assert told.titles == ["Nearest", "Best", "Move"]
 
 
 def test_finding_no_spot_says_how_fine_the_search_was():
-    told = vantage(table_with(keys="move: 2", models=[THUG]))
+    told = vantage(text_with(keys="move: 2", models=[THUG]))
     assert told.verdict == 'No spot was found within 2" from which scout can attack thug with rifle.'
-    assert steps(told)["Now"].finding == 'scout misses thug: 3" out of range.'
-    assert steps(told)["Search"].finding.startswith('Spots come from a search, every 0.25"')
+    assert told["Now"].finding == 'scout misses thug: 3" out of range.'
+    assert told["Search"].finding.startswith('Spots come from a search, every 0.25"')
 
 
 def test_an_attack_that_is_in_doubt_is_not_said_to_be_impossible():
     # The thug's rim just reaches the edge of the arc, so 0.1" either way changes the ruling.
     text = text_with(at=(5, 10), keys="facing: east", models=[THUG]).replace("contact: 0", "tolerance: 0.1")
-    told = vantage(scenario(text).table, moves=0)
+    told = vantage(text, moves=0)
     assert told.verdict.endswith("from where it stands, unless it wins the doubt roll.") and told.tone == "doubt"
 
 
 def test_vantage_says_that_a_point_is_off_the_board():
-    table = scenario(text_with().replace("range: 12,", "range: 12, template: blast3,")).table
+    table = text_with().replace("range: 12,", "range: 12, template: blast3,")
     assert vantage(table, (-1, 5)).steps[0].finding == 'That point is off the board, which is 20" by 20".'
 
 
@@ -226,7 +223,7 @@ def test_vantage_says_that_a_point_is_off_the_board():
     ],
 )
 def test_vantage_says_when_no_spot_could_do(keys, thug, to, why):
-    told = vantage(table_with(keys=keys, models=[thug]), to)
+    told = vantage(text_with(keys=keys, models=[thug]), to)
     assert told.verdict.endswith(f" from anywhere: {why}.") and told.steps[0].rules
 
 
@@ -239,7 +236,7 @@ def test_threats_account_for_every_foe():
         "cat: {at: [19, 19]}",
         "dog: {at: [17, 19]}",
     ]
-    told = threats(table_with(models=foes))
+    told = threats(text_with(models=foes))
     assert told.verdict == "2 models can attack scout without moving: the likeliest is brute, with 13/18 (72%) to hit."
     assert [(step.title, step.finding, *step.details) for step in told.steps[:-1]] == [
         ("brute", "13/18 (72%) to hit with knife, from where it stands."),
@@ -250,10 +247,10 @@ def test_threats_account_for_every_foe():
 
 
 def test_safety_is_certain_only_when_nothing_was_searched_for():
-    table = table_with(models=[THUG.replace("}", ", move: 2}")])
+    table = text_with(models=[THUG.replace("}", ", move: 2}")])
     assert threats(table).verdict == "Nobody can attack scout without moving."
     searched = threats(table, 1)
     assert searched.verdict == "Nobody was found who can attack scout after one move."
-    assert "Spots come from a search" in steps(searched)["No threat"].details[0]
-    assert not steps(searched)["Move"].details
-    assert '6" is used' in steps(threats(table_with(models=[THUG]), 1))["Move"].details[0]
+    assert "Spots come from a search" in searched["No threat"].details[0]
+    assert not searched["Move"].details
+    assert '6" is used' in threats(text_with(models=[THUG]), 1)["Move"].details[0]

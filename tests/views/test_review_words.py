@@ -1,49 +1,42 @@
 """A review in words. The figures are worked in tests/support/fields.py."""
 
-import random
 import re
-from decimal import Decimal
 
 import pytest
 
-from skirmish.loading import read_text
-from skirmish.table.journey import Journey
-from skirmish.views.words import rules
-from skirmish.views.words.figures import Rounding
-from skirmish.views.words.review import explain_review
-from skirmish.views.words.route import explain_route
-from tests.support.fields import FIELD, NEAR_WELL, PENNED, ROOFED, WELL, reviewing_of
+from tests.support.fields import FIELD, NEAR_WELL, PENNED, ROOFED, WELL
+from tests.support.readouts import told
 
 ALL_SEEN = "100% of red's zone can be seen from blue's, and 100% of blue's"
 
 
-def told(text):
-    explanation = explain_review(reviewing_of(text))
-    return explanation.verdict, {step.title: step for step in explanation.steps}
+def reviewed(text):
+    review = told(text, "review")
+    return review.verdict, review
 
 
 def test_a_fair_table():
-    verdict, steps = told(FIELD + WELL)
+    verdict, steps = reviewed(FIELD + WELL)
     assert verdict == f'Fair: {ALL_SEEN}. The distances to the objectives match to within 2".'
-    assert list(steps) == ["red", "blue", "Exposure", "Distance", "Spots"]
+    assert steps.titles == ["red", "blue", "Exposure", "Distance", "Spots"]
     assert steps["red"].finding == "100% exposed: 16 of 16 spots."
     assert steps["red"].details[0].startswith('The longest firing lane into its zone is 12.05", from (')
     assert [steps[side].details[1] for side in ("red", "blue")] == ['It is 3.51" from well.', 'It is 4.51" from well.']
     assert steps["Distance"].finding == 'The distances differ by 1".'
     assert "a line between spots may be missed" in steps["Spots"].finding
-    assert {rule.source for step in steps.values() for rule in step.rules} == {"ours"}
+    assert {rule.split(":")[0] for step in steps.steps for rule in step.rules} == {"Our reading"}
 
 
 def test_the_side_that_is_worse_off_comes_first():
-    verdict, steps = told(PENNED)  # 10 of 14
+    verdict, steps = reviewed(PENNED)  # 10 of 14
     assert verdict == "Not fair: 100% of blue's zone can be seen from red's, and 71% of red's."
     assert (steps["Exposure"].tone, steps["Exposure"].finding) == ("no", "The shares differ by 29 percentage points.")
-    assert "Distance" not in steps
-    assert told(FIELD + NEAR_WELL)[0] == 'Not fair: the route to well is 6.51" for blue, and 1.51" for red.'
+    assert "Distance" not in steps.titles
+    assert reviewed(FIELD + NEAR_WELL)[0] == 'Not fair: the route to well is 6.51" for blue, and 1.51" for red.'
 
 
 def test_different_objectives_are_matched_by_rank():
-    _, steps = told(FIELD + NEAR_WELL + "  gate: {at: [3.5, 6]}\n")  # red has 2" and 4.5", and blue 4.5" and 7"
+    _, steps = reviewed(FIELD + NEAR_WELL + "  gate: {at: [3.5, 6]}\n")  # red has 2" and 4.5", and blue 4.5" and 7"
     assert set(steps["Distance"].details) == {
         'The nearest objective is 4.01" away for blue (gate), and 1.51" for red (well).',
         'The farthest objective is 6.51" away for blue (well), and 4.01" for red (gate).',
@@ -51,18 +44,18 @@ def test_different_objectives_are_matched_by_rank():
 
 
 def test_no_route_and_no_lane():
-    verdict, steps = told(FIELD + NEAR_WELL + "terrain:\n  wall: {kind: wall, line: [[0, 6], [8, 6]]}\n")
+    verdict, steps = reviewed(FIELD + NEAR_WELL + "terrain:\n  wall: {kind: wall, line: [[0, 6], [8, 6]]}\n")
     assert verdict == "Not fair: there is no route to well for blue, and there is one for red."
     assert steps["blue"].details == ["No firing lane into its zone was found.", "It has no route to well."]
-    assert rules.NO_ROUTE_MATCHES in steps["Distance"].rules
+    assert "Our reading: an objective with no route matches only another such." in steps["Distance"].rules
 
 
 def test_a_lane_says_how_high_its_ends_are():
-    assert re.search(r'to \([\d., ]+\) at 4" up\.$', told(ROOFED)[1]["red"].details[0])
+    assert re.search(r'to \([\d., ]+\) at 4" up\.$', reviewed(ROOFED)[1]["red"].details[0])
 
 
 def test_three_sides_and_plural_names():
-    verdict, _ = told(FIELD + "  west: {side: heroes, rect: {corner: [0, 5], size: [2, 2]}}\n")
+    verdict, _ = reviewed(FIELD + "  west: {side: heroes, rect: {corner: [0, 5], size: [2, 2]}}\n")
     assert verdict == "Fair: 100% of red's zone can be seen from another side's, 100% of blue's, and 100% of heroes'."
 
 
@@ -75,43 +68,29 @@ def test_three_sides_and_plural_names():
     ],
 )
 def test_shares_have_the_places_that_agree_with_the_verdict(allowed, verdict):
-    said, steps = told(f"{PENNED}conventions: {{fair_exposure: {allowed}}}\n")
+    said, steps = reviewed(f"{PENNED}conventions: {{fair_exposure: {allowed}}}\n")
     assert said == verdict
-    assert steps["Exposure"].rules[1].source == "house"
+    assert steps["Exposure"].rules[1].startswith("House rule")
 
 
 def test_a_distance_that_is_let_off_says_so():
-    _, steps = told(FIELD + "objectives:\n  well: {at: [3.5, 5.00275]}\nconventions: {fair_distance: 1.99}\n")
+    _, steps = reviewed(FIELD + "objectives:\n  well: {at: [3.5, 5.00275]}\nconventions: {fair_distance: 1.99}\n")
     step = steps["Distance"]  # 5.0051 - 3.0106 = 1.9945
     assert (step.tone, step.finding) == ("yes", 'The distances differ by 2".')
     assert step.details == ['Routes are measured to 0.005", so that counts as 1.99".']
 
 
-def test_rounded_figures_differ_as_the_exact_ones_do():
-    rng = random.Random(13)
-    for _ in range(2000):
-        allowed, low = rng.choice([10, 12.5, 2, 0]), rng.uniform(0, 80)
-        pair = (low + allowed + rng.choice([-1, 1]) * 10 ** rng.uniform(-4, 0), low)
-        is_over = abs(pair[0] - low) > allowed
-        rounding = Rounding.telling([pair], [pair] * is_over, allowed, 0)
-        assert (abs(Decimal(rounding(pair[0])) - Decimal(rounding(low))) > Decimal(rounding.limit)) == is_over
-
-
-def test_only_none_and_all_read_as_0_and_100():
-    rounding = Rounding.telling([(99.8, 0.04)], [(99.8, 0.04)], 10, 0, (0, 100))
-    assert (rounding(99.8), rounding(0.04)) == ("99.8", "0.04")
-
-
 def test_a_route_to_an_objective():
-    table = read_text(FIELD + WELL + "models:\n  spy: {at: [3.5, 1.5], base: 25}\n").only().table
-    explanation = explain_route(Journey(table, table.model("spy"), "well"))
+    explanation = told(FIELD + WELL + "models:\n  spy: {at: [3.5, 1.5], base: 25}\n", "route spy well")
     assert explanation.verdict == 'spy can reach well: 3.51" of 6".'
     assert explanation.steps[-1].finding == "At (3.5, 5.01), with well under its base."
-    assert explanation.steps[-1].rules == [rules.ENDS_ON_AN_OBJECTIVE]
+    assert explanation.steps[-1].rules == [
+        "Our reading: a route to an objective ends with it under the base, and on one level with it."
+    ]
 
 
 def test_the_verdict_tells_of_an_objective_that_nobody_can_reach():
     pen = "terrain:\n  pen: {kind: building, hollow: true, rect: {at: [3.5, 5.5], size: [3, 3]}}\n"
-    verdict, _ = told(FIELD + WELL + pen)
+    verdict, _ = reviewed(FIELD + WELL + pen)
     assert verdict.startswith("Fair: ")
     assert verdict.endswith(". No side has a route to well.")

@@ -2,17 +2,14 @@
 
 import pytest
 
-from skirmish.dice import GivenDice
-from skirmish.dungeon.turns import take_turns
-from skirmish.views.words.dungeon import explain_turn, explain_turns
 from tests.support.dungeons import hero, hostile, position
+from tests.support.readouts import all_told, told
 
 ROUND = {"gate": ["near"], "near": ["spot", "far"], "far": ["spot"]}
 
 
 def said(game, action="advance", dice=None):
-    report = explain_turn(take_turns(game, ["it"], action, dice=dice and GivenDice(dice.split())).turns[0])
-    return [report.verdict, *(str(it) for step in report.steps for it in (step.finding, *step.details, *step.rules))]
+    return told(game, f"hostiles it --action {action} {f'--dice {dice}' if dice else '--no-roll'}").lines
 
 
 @pytest.mark.parametrize(
@@ -95,7 +92,7 @@ def test_a_reason_comes_with_its_rule(game, action, sentence, rule):
 
 def test_a_roll_shows_its_arithmetic():
     game = position("..", hero("ann", "b1", grievous=3), hostile("it", "a1", dice=("d6", "d8"), damage=(2, 5)))
-    lines = said(game, dice="fail critical success")
+    lines = said(game, dice="fail,critical,success")
     assert lines[0] == "it stays in a1 and attacks ann: 4 damage, and ann is out of action."
     assert "Weapon: critical, the best of fail and critical, for 5 damage." in lines
     assert "Defence: success, which stops 1." in lines
@@ -103,7 +100,7 @@ def test_a_roll_shows_its_arithmetic():
 
 def test_a_rule_is_quoted_once_in_a_run():
     game = position(".....", hero("ann", "c1"), hostile("it", "a1"), hostile("ox", "e1"))
-    first, second = explain_turns(take_turns(game, action="advance").turns)
+    first, second = all_told(game, "hostiles --action advance --no-roll")
     assert any(step.rules for step in first.steps) and not any(step.rules for step in second.steps)
 
 

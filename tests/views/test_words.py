@@ -1,10 +1,36 @@
 import pytest
 
-from skirmish.table.measure import measure
-from skirmish.table.ruling import Ruling
-from skirmish.table.strike import Limits
-from skirmish.views.words import explain
-from tests.support.duels import block, fire, guard, hero, parties, soldier, table_of
+from tests.support import sketches
+from tests.support.readouts import place, printed, told
+from tests.support.sketches import model, piece
+
+ATTACKS = {
+    "rifle": {"type": "ranged", "strike": 7, "range": 12},
+    "cosh": {"type": "melee", "strike": 7, "damage": 0, "status": "stunned"},
+    "grenade": {"type": "ranged", "strike": 8, "range": 8, "template": "blast3"},
+    "flamer": {"type": "ranged", "strike": 7, "template": "flamer"},
+}
+
+
+def soldier(name, x, y, **keys):
+    return model(name, x, y, **{"health": 2, **keys})
+
+
+def hero(**keys):
+    return soldier("hero", 0, 0, **{"facing": 0, **keys})
+
+
+def guard(x=7, y=0, **keys):
+    return soldier("guard", x, y, **keys)
+
+
+def block(name, kind, *bounds):
+    return piece(name, kind, bounds)
+
+
+def table_of(*things, **conventions):
+    return sketches.table_of(*things, board=None, attacks=ATTACKS, **conventions)
+
 
 OPEN = table_of(hero(), guard())
 SHED = block("shed", "building", 3, -2, 4, 2)
@@ -12,19 +38,16 @@ BAGS = block("bags", "barricade", 6, -2, 6.5, 2)
 
 
 def measured(*things, to="guard", **conventions):
-    table = table_of(*things, **conventions)
-    ruling = measure(table, *parties(table, to))
-    return explain(Ruling(table, *parties(table, to), ruling))
+    return told(table_of(*things, **conventions), f"measure hero {place(to)}")
 
 
-def shot(table, attack="rifle", to="guard", **options):
-    ruling = fire(table, attack, to=to, **options)
-    return explain(Ruling(table, *parties(table, to), ruling))
+def shot(table, attack="rifle", to="guard", dice=None, doubt=False, flags=""):
+    rolls = f"--dice {place(dice)}" if dice else "--no-roll"
+    return told(table, f"shot hero {to} --attack {attack} {rolls} {'--doubt' * doubt} {flags}")
 
 
 def said(report, title):
-    (step,) = (step for step in report.steps if step.title == title)
-    return "\n".join([step.finding, *step.details, *map(str, step.rules)])
+    return "\n".join(report[title].lines)
 
 
 def woods(depth):
@@ -93,24 +116,30 @@ def test_a_measurements_verdict(things, to, verdict):
     ],
 )
 def test_the_steps_stop_at_the_one_that_fails(table, options, titles):
-    assert ", ".join(step.title for step in shot(table, **options).steps) == titles
+    assert ", ".join(shot(table, **options).titles) == titles
+
+
+FIRE, COSH = ({"attack": attack, "to": "guard", "dice": [6, 1]} for attack in ("rifle", "cosh"))
 
 
 @pytest.mark.parametrize(
-    ("limits", "title", "words"),
+    ("actions", "words"),
     [
-        (Limits("no_actions_left"), "Attacker", "no actions left.\nCommon play: a model has 2 actions"),
-        (Limits("mixed_attacks"), "Attacker", "already made a melee attack.\nRulebook:"),
-        (Limits("second_ranged_action"), "Attacker", "already made a ranged attack.\nRulebook:"),
-        (Limits(lost_doubt_roll=True), "Doubt", "already lost.\nOur reading:"),
+        (["aim", "aim", FIRE], "no actions left. Common play: a model has 2 actions"),
+        ([COSH, FIRE], "already made a melee attack. If a card or a gadget allows it, add 'card: true'. Rulebook:"),
+        ([FIRE, FIRE], "already made a ranged attack. If a card or a gadget allows it, add 'card: true'. Rulebook:"),
+        ([FIRE | {"doubt": True, "dice": [1]}, FIRE], "already lost. Our reading:"),
     ],
 )
-def test_an_activations_refusals(limits, title, words):
-    assert words in said(shot(OPEN, limits=limits), title)
+def test_an_activations_refusals(actions, words):
+    game = table_of(hero(), guard(1)) | {"activations": [{"model": "hero", "actions": actions}]}
+    assert words in " ".join(printed(game, "play").split())
 
 
 def test_a_roll_shows_its_arithmetic():
-    report = shot(table_of(hero(statuses=("on_fire",)), guard(), BAGS), aim=True, strike_dice=3, dice=[3, 2, 4, 5])
+    report = shot(
+        table_of(hero(statuses=("on_fire",)), guard(), BAGS), flags="--aim --strike-dice 3", dice=[3, 2, 4, 5]
+    )
     assert said(report, "Roll").splitlines() == [
         "Hits guard: Health 2 to 1.",
         "Defence 13 = 8 + 2 hard cover + 3 on the die",
@@ -172,7 +201,6 @@ def test_measuring_to_a_model_that_has_left_the_table_says_so():
 
 def test_a_window_hidden_by_its_own_jamb_says_how_to_aim():
     jamb, window = block("wall", "wall", 4, -2, 4.25, 2), block("window", "barricade", 4, 2, 4.25, 3)
-    assert "is where it meets wall. To aim at another part" in said(
-        measured(hero(), jamb, window, to="window"), "Sight"
-    )
+    sight = said(measured(hero(), jamb, window, to="window"), "Sight")
+    assert "is where it meets wall. To aim at another part" in sight
     assert "where it meets" not in said(measured(hero(), SHED, BAGS, to="bags"), "Sight")

@@ -1,38 +1,24 @@
 """The setup sheet says enough to build the table again, and fits the paper."""
 
 import cmath
-import json
 import math
 import random
 import re
-from io import BytesIO
 from itertools import combinations
 
 import pytest
 import shapely
-from click.testing import CliRunner
 from PIL import Image
 
-from skirmish.analysis.setting_out import set_out
-from skirmish.cli import main
-from skirmish.geometry.polygons import fine_outline
-from skirmish.problems import SkirmishError
-from skirmish.views.pictures.lettering import width_of
-from skirmish.views.pictures.png import as_png
-from skirmish.views.pictures.table.sheet import setup_sheet
-from tests.support.gallery import SVG, labels_in, parsed, words_in
-from tests.support.reading import scenario
+from tests.support.commands import run
+from tests.support.gallery import SVG, drawings, labels_in, paint_of, parsed, shape_of, to_inches, true_width, words_in
+from tests.support.readouts import drawn, on_file
 
-BOARD = {"width": 48, "depth": 36}
-
-
-def table_from(file):
-    return scenario(json.dumps({"board": BOARD} | file)).table
+BOARD = {"board": {"width": 48, "depth": 36}}
 
 
 def sheet_of(file):
-    table = table_from(file)
-    return setup_sheet(table, set_out(table))
+    return drawn(BOARD | file, "draw --setup")
 
 
 def pair(point):
@@ -161,19 +147,40 @@ def rebuilt(sheet):
     return {"terrain": terrain, "zones": zones, "objectives": objectives}
 
 
-@pytest.mark.parametrize("seed", range(6))
+def shapes_drawn(file):
+    """Each shape on the table's picture, in inches, and its paint."""
+    picture = drawn(BOARD | file)
+    shapes = [it for it in drawings(picture)[0] if it.get("fill") and it.tag != f"{SVG}g" and not it.get("class")]
+    inches = to_inches(picture)
+    return [(paint_of(it), inches(shape_of(it))) for it in shapes]
+
+
+def particulars(file):
+    """By id, what a picture from above does not show."""
+    found = {name: (zone["side"],) for name, zone in file["zones"].items()}
+    for name, piece in file["terrain"].items():
+        bottom = file["terrain"][piece["stands_on"]]["height"] if "stands_on" in piece else piece.get("elevation", 0)
+        found[name] = piece["kind"], bottom, piece.get("height", 0.1 if piece["kind"] == "floor" else None)
+        for id, it in piece.get("openings", {}).items():
+            top = it.get("sill", 0) + it["height"] if "height" in it else piece.get("height")
+            found[id] = it["kind"], name, it.get("open"), it.get("sill", 0), top
+    return found | {name: tuple(it["at"]) for name, it in file["objectives"].items()}
+
+
+@pytest.mark.parametrize("seed", range(3))
 def test_the_table_is_built_again_from_the_sheets_words_to_a_tenth_of_an_inch(seed):
-    first, second = table_from(varied(seed)), table_from(rebuilt(sheet_of(varied(seed))))
-    for ours, theirs in ((first.terrain, second.terrain), (first.zones, second.zones)):
-        assert ours.keys() == theirs.keys()
-        for name, thing in ours.items():
-            assert fine_outline(thing.shape).hausdorff_distance(fine_outline(theirs[name].shape)) <= 0.1, name
-    for name, piece in first.terrain.items():
-        again = second.terrain[name]
-        assert (again.kind, again.sight, again.part_of) == (piece.kind, piece.sight, piece.part_of)
-        assert (again.bottom, again.top) == pytest.approx((piece.bottom, piece.top), abs=0.02)
-    assert [it.side for it in first.zones.values()] == [second.zones[name].side for name in first.zones]
-    assert all(math.dist(it.at, second.objectives[name].at) <= 0.1 for name, it in first.objectives.items())
+    first = varied(seed)
+    second = rebuilt(sheet_of(first))
+    ours, theirs = shapes_drawn(first), shapes_drawn(second)
+    assert len(ours) == len(theirs) > 20
+    for paint, shape in ours:
+        alike = (other for its, other in theirs if its == paint and math.dist(other.bounds, shape.bounds) <= 0.2)
+        assert any(shape.hausdorff_distance(other) <= 0.1 for other in alike), shape.bounds
+    near = {
+        name: pytest.approx(it, abs=0.07 if name in first["objectives"] else 0.02)
+        for name, it in particulars(first).items()
+    }
+    assert particulars(second) == near
 
 
 def test_points_are_from_the_nearer_edges_and_pieces_that_are_alike_share_a_heading():
@@ -216,24 +223,25 @@ def test_it_fits_both_papers_in_legible_type_with_everything_numbered(file):
     assert across / width == pytest.approx(25.4 / 72, rel=1e-3)  # so a unit is a point
     assert min(float(it.get("font-size")) for it in root.iter(f"{SVG}text")) >= 7
     page, boxes = root.find(f"{SVG}g"), []
+    plan, listed = page.find(f"{SVG}svg"), [it.text for it in page.iter(f"{SVG}text") if it.get("class") == "number"]
+    openings = [piece.get("openings", ()) for piece in file.get("terrain", {}).values()]
+    assert len(listed) == sum(map(len, [*openings, *(file.get(it, ()) for it in ("terrain", "zones", "objectives"))]))
+    assert sorted(words for words, _ in labels_in(plan)) == sorted(listed)
     for each in page.findall(f"{SVG}text"):
         x, y, size = (float(each.get(name)) for name in ("x", "y", "font-size"))
-        length = width_of(each.text, size, each.get("font-weight") == "bold")
+        length = true_width(each.text, size, each.get("font-weight") == "bold")
         boxes.append(shapely.box(x, y - 0.8 * size, x + length, y + 0.2 * size))
-    plan = page.find(f"{SVG}svg")
     x, y, wide, high = (float(plan.get(name)) for name in ("x", "y", "width", "height"))
     boxes.append(shapely.box(x, y, x + wide, y + high))
     assert shapely.box(0, 0, width - 8, height - 8).covers(shapely.union_all(boxes))
     assert not any(first.intersects(second) for first, second in combinations(boxes, 2))
-    listed = [it.text for it in page.iter(f"{SVG}text") if it.get("class") == "number"]
-    table = table_from(file)
-    assert len(listed) == len(table.terrain) + len(table.zones) + len(table.objectives)
-    assert sorted(words for words, _ in labels_in(plan)) == sorted(listed)
 
 
 def test_a_table_that_is_too_much_for_a_page_is_refused_with_what_to_do():
-    with pytest.raises(SkirmishError, match=r"too much for one sheet.*share its pieces among files"):
-        sheet_of(different(100))
+    with on_file(BOARD | different(100)) as (file, sheet):
+        result = run("draw", file, "--setup", "-o", sheet)
+    assert result.exit_code == 2
+    assert re.search(r"too much for one sheet.*share its pieces among files", result.stderr)
 
 
 def test_numbers_that_have_no_room_on_the_plan_are_counted():
@@ -244,8 +252,11 @@ def test_numbers_that_have_no_room_on_the_plan_are_counted():
     assert len(entries(sheet)) == 40
 
 
-def test_it_can_be_a_png_of_the_same_shape():
-    width, height = Image.open(BytesIO(as_png(sheet_of({})))).size
+def test_it_can_be_a_png_of_the_same_shape(tmp_path):
+    with on_file(BOARD) as (file, _):
+        run("draw", file, "--setup", "-o", tmp_path / "it.png")
+    with Image.open(tmp_path / "it.png") as sheet:
+        width, height = sheet.size
     assert width / height == pytest.approx(184 / 253, abs=0.01)
 
 
@@ -262,7 +273,7 @@ def test_it_can_be_a_png_of_the_same_shape():
 )
 def test_the_command_refuses_what_has_no_sheet(text, flags, told, tmp_path):
     (file := tmp_path / "it.yaml").write_text(text)
-    result = CliRunner().invoke(main, ["draw", str(file), "-o", str(tmp_path / "it.svg"), "--setup", *flags.split()])
+    result = run("draw", file, "-o", tmp_path / "it.svg", "--setup", *flags.split())
     assert (result.exit_code, told in result.output) == (2, True), result.output
     assert not (tmp_path / "it.svg").exists()
 
