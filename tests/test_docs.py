@@ -10,8 +10,8 @@ import pytest
 from manual import pictures, screenshots
 from manual.likeness import difference
 from manual.pages import IMAGES, PAGES, ROOT, blocks, follow, readers_folder
-from skirmish.cli import COMMANDS, GROUPS, main
-from skirmish.loading import read_text
+from tests.support.commands import COMMANDS, groups_in, main, run
+from tests.support.reading import errors
 
 followed = cache(follow)
 
@@ -39,7 +39,7 @@ def test_python_examples(page):
 @pages_with("yaml", [page for page in PAGES if page.name not in ("problems.md", "walk.md")])
 def test_scenarios_have_no_errors(page):
     whole = [text for text in blocks(page, "yaml") if re.search(r"^(models|terrain|grid|spaces):", text, re.MULTILINE)]
-    assert [str(error) for text in whole for error in read_text(text, page.name).errors] == []
+    assert [str(error) for text in whole for error in errors(text)] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -61,7 +61,8 @@ def test_the_readme_lists_every_page():
 def test_the_manual_groups_the_commands_as_help_does():
     table = (ROOT / "docs/commands.md").read_text("utf-8").partition("\n## ")[0]
     rows = re.findall(r"^\| ([\w ]*?) ?\| \[?`(\w+)", table, re.MULTILINE)
-    assert rows == [("" if row else purpose, name) for purpose in GROUPS for row, name in enumerate(GROUPS[purpose])]
+    groups = groups_in(run("--help").stdout)
+    assert rows == [("" if row else purpose, name) for purpose in groups for row, name in enumerate(groups[purpose])]
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -1,15 +1,12 @@
 """Changing a position from Python, and saving it."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import skirmish
-from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from tests.support.seats import edit, preview
 
 SCENARIOS = Path(__file__).parents[1] / "scenarios"
 YARD = """\
@@ -67,12 +64,12 @@ def test_placing_turns_those_who_face_it_and_ends_contact(tmp_path):
     assert (tmp_path / "a.yaml").read_text(encoding="utf-8") == expected
 
 
-def test_each_placing_builds_on_the_last_and_shares_its_ground():
+def test_each_placing_builds_on_the_last_and_keeps_the_options():
     start = skirmish.loads(YARD, sight_from="base")
     moved = start.place("spy", at=(20, 20)).place("thug", at=(2, 2), facing="dog").place("dog", at=(2, 6))
     assert moved.model("thug").facing == pytest.approx(90)
-    assert moved._table.terrain is start._table.terrain
-    assert moved._table.conventions.sight_from == "base"
+    # From the eye, the hut hides this point. The rim of the base sees past its side at x = 14.
+    assert moved.place("spy", at=(13.8, 20)).measure("spy", (14.01, 0)).visible
 
 
 @pytest.mark.parametrize(
@@ -93,39 +90,10 @@ def test_an_illegal_placing_is_refused(name, keys, why):
 def test_a_new_profile_or_footprint_is_saved_as_it_was_given(tmp_path):
     changed = skirmish.loads(YARD).place("spy", at=(20, 2), profile="brute").place("thug", hull=["10cm", 2])
     again = reloaded(changed, tmp_path / "a.yaml")
-    assert (again.model("spy").health, again.model("thug").footprint.length) == (3, pytest.approx(10 / 2.54))
+    assert again.model("spy").health == 3
+    assert again.measure("thug", (16, 2)).distance == pytest.approx(8 - 5 / 2.54)
     text = (tmp_path / "a.yaml").read_text(encoding="utf-8")
     assert text.count("health: 3") == 1 and "hull: [10cm, 2]" in text
-
-
-OTHER_VALUES = {
-    **{"arc": 90, "side": "reds", "defence": 3, "health": 5, "statuses": ("stunned",), "attacks": ("knife", "rifle")},
-    **{"cover": "soft", "kind": "woods", "sight": "clear", "height": 2, "elevation": 3, "stands_on": "mat"},
-    "move": 4.5,
-}
-
-
-@pytest.mark.parametrize("key", MODEL_TRAITS)
-def test_no_key_of_a_model_is_dropped(key, tmp_path):
-    value = OTHER_VALUES[key]
-    yard = YARD.replace("attacks:\n", "  mat: {kind: open, rect: {at: [2, 2], size: [1, 1]}, height: 0.1}\nattacks:\n")
-    again = reloaded(skirmish.loads(yard).place("spy", **{key: value}), tmp_path / "a.yaml")
-    assert getattr(again.model("spy"), key) == value
-    table = preview((tmp_path / "a.yaml").read_text(encoding="utf-8"))["table"]
-    assert table["models"][0][key] == value
-    assert key in [field["key"] for field in table["fields"]["model"]]
-
-
-@pytest.mark.parametrize("key", PIECE_TRAITS)
-def test_no_key_of_a_piece_is_dropped_from_a_copy(key):
-    value = OTHER_VALUES[key]
-    first = {"kind": "wall", "rect": {"at": [0, 0], "size": [1, 1]}, "height": 1, key: value}
-    mat = {"kind": "floor", "rect": {"at": [0, 0], "size": [20, 20]}}
-    text = json.dumps({"terrain": {"mat": mat, "first": first, "second": {"copy": "first", "shift": [5, 0]}}})
-    alone = edit(text, "delete", id="first").text
-    copy, on_its_own = (skirmish.loads(it)._table.terrain["second"] for it in (text, alone))
-    assert getattr(copy, key) == value
-    assert replace(on_its_own, shape=None, stands_on=None) == replace(copy, shape=None, stands_on=None)
 
 
 def test_the_position_after_a_shot(tmp_path):

@@ -2,9 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from skirmish.cli import main
+from tests.support import commands
 
 
 @pytest.fixture(autouse=True)
@@ -27,7 +26,7 @@ def check():
     """Runs the command. With --json, the run's `found` is what it printed."""
 
     def check(*arguments):
-        run = CliRunner().invoke(main, ["check", *map(str, arguments)], catch_exceptions=False)
+        run = commands.run("check", *arguments)
         if "--json" in arguments and run.stdout:
             run.found = json.loads(run.stdout)
             run.counts = tuple(run.found[key] for key in ("passed", "failed", "unchecked"))

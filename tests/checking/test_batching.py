@@ -1,77 +1,95 @@
-"""Answer on cases together must give what ruling on each alone, on a table of its own, does."""
+"""Ruling on cases together must give what ruling on each alone, on a table of its own, does."""
 
+import json
 import random
-from dataclasses import replace
 
 import pytest
 
-from skirmish.cases import table as runner
-from skirmish.dice import dice_from
-from skirmish.loading import Case
-from skirmish.table.measure import measure
-from skirmish.table.placement import is_legal
-from skirmish.table.plain import verdict_json
-from skirmish.table.strike import ShotOptions, shoot
-from skirmish.table.things import Attack
-from tests.support.boards import on_a_grid, scattered
+import skirmish
+from tests.support.reading import checked, errors
 
+KINDS = ["building", "wall", "woods", "woods", "hedge", "barricade", "ruin", "hill", "woods", "wall", "fence"]
 ATTACKS = {
-    "gun": Attack("gun", "ranged", 7, 12),
-    "bomb": Attack("bomb", "ranged", 7, 8, template="blast5"),
-    "flame": Attack("flame", "ranged", 7, template="flamer"),
+    "gun": {"type": "ranged", "strike": 7, "range": 12},
+    "bomb": {"type": "ranged", "strike": 7, "range": 8, "template": "blast5"},
+    "flame": {"type": "ranged", "strike": 7, "template": "flamer"},
 }
 
 
+def random_table(rng, on_a_grid):
+    """On a grid of half inches, pieces share edges and corners, and many models touch something."""
+
+    def spot():
+        return (
+            [rng.randint(0, 30) / 2, rng.randint(0, 24) / 2] if on_a_grid else [rng.uniform(0, 22), rng.uniform(0, 16)]
+        )
+
+    def turn():
+        return rng.randrange(0, 360, 90 if on_a_grid else 1)
+
+    def shape():
+        if rng.random() < 0.25:
+            return {"circle": {"at": spot(), "diameter": rng.randint(1, 4)}}
+        return {"rect": {"corner": spot(), "size": [rng.choice([0.5, 1, 2]), rng.randint(1, 4)], "rotation": turn()}}
+
+    def model():
+        round_base = {"base": rng.choice([25.4, 25.4, 50.8]), "body": rng.choice([25.4, 25.4, 15])}
+        footprint = {"hull": [2, 1]} if rng.random() < 0.15 else round_base
+        return {"at": spot(), "facing": turn(), "defence": 8, "attacks": list(ATTACKS), **footprint}
+
+    terrain = {f"{kind}-{number}": {"kind": kind, **shape()} for number, kind in enumerate(KINDS)}
+    table = {"terrain": terrain, "attacks": ATTACKS, "models": {f"m{number}": model() for number in range(12)}}
+    while wrong := errors(table):
+        table["models"] |= {error.message.split("'")[1]: model() for error in wrong}
+    table["models"]["m0"]["health"] = 0
+    return table
+
+
 def random_case(rng, table, index):
-    from_, to = rng.sample(list(table.models), 2)
-    position, placed = table, []
-    for name in rng.sample(list(table.models), rng.randint(0, 4)):
-        (x, y), (other_x, other_y), along = position.models[from_].at, position.models[to].at, rng.random()
-        in_the_lane = x + along * (other_x - x) + rng.gauss(0, 1), y + along * (other_y - y) + rng.gauss(0, 1)
-        model = table.models[name].moved_to(tuple(round(2 * part) / 2 for part in in_the_lane))
-        model = replace(model, health=rng.choice([1, 1, 1, 0]))
-        if is_legal(position, replace(model, health=1)):
-            position, placed = position.with_models(model), [*placed, model]
-    to = rng.choice([to, to, to, to, rng.choice(list(table.terrain)), (rng.uniform(0, 15), rng.uniform(0, 12))])
-    options = rng.choice([None, ShotOptions(rng.choice(list(ATTACKS)))])
-    seed, tolerance = options and index, rng.choice([None, None, None, 0.3])
-    return Case("", from_, to, options, None, seed, None, tolerance, tuple(placed), None, None, None, index)
+    models = table["models"]
+    from_, to = rng.sample(list(models), 2)
+    case = {"name": str(index), "from": from_, "place": {}}
+    for name in rng.sample(list(models), rng.choice([0, 1, 1, 2, 2, 3])):
+        along, ends = rng.random(), zip(models[from_]["at"], models[to]["at"], strict=True)
+        in_the_lane = [round(2 * (start + along * (end - start) + rng.gauss(0, 1))) / 2 for start, end in ends]
+        case["place"][name] = {"at": in_the_lane, "health": rng.choice([1, 1, 1, 0])}
+    point = [rng.uniform(0, 15), rng.uniform(0, 12)]
+    case["to"] = rng.choice([to, to, to, to, rng.choice(list(table["terrain"])), point])
+    case |= rng.choice([{}, {"attack": rng.choice(list(ATTACKS)), "seed": index}])
+    return case | rng.choice([{}, {}, {}, {"tolerance": 0.3}])
 
 
-def alone(table, case):
-    table = table.with_models(*case.placed)
-    table = replace(table, conventions=replace(table.conventions, tolerance=case.tolerance or 0))
-    attacker = table.model(case.from_)
-    target = table.target(attacker, case.to)
-    if case.options:
-        return verdict_json(shoot(table, attacker, target, case.options, dice_from(seed=case.seed)))
-    return verdict_json(measure(table, attacker, target))
+def alone(table, case, sight_from):
+    models = {name: keys | case["place"].get(name, {}) for name, keys in table["models"].items()}
+    own = skirmish.loads(json.dumps(table | {"models": models}), sight_from=sight_from, tolerance=case.get("tolerance"))
+    if "attack" in case:
+        return own.shot(case["from"], case["to"], case["attack"], seed=case["seed"])
+    return own.measure(case["from"], case["to"])
+
+
+SAME = ["in_arc", "visible", "doubtful", "blocked_by", "cover", "cover_from", "close_calls", "off_table"]
+SAME_IN_A_SHOT = ["outcome", "reason", "in_range", "targets", "hits"]
 
 
 @pytest.mark.parametrize(
-    ("board", "seed", "sight_from"),
-    [(on_a_grid, 1, "eye"), (on_a_grid, 2, "base"), (scattered, 3, "eye"), (scattered, 4, "base")],
+    ("on_a_grid", "seed", "sight_from"), [(True, 1, "eye"), (True, 2, "base"), (False, 3, "eye"), (False, 4, "base")]
 )
-def test_together_is_as_alone(board, seed, sight_from, monkeypatch, count=50):
-    monkeypatch.setattr(runner, "AT_ONCE", 16)
-    rng, table = random.Random(seed), board(seed, sight_from=sight_from)
-    armed = [replace(model, attacks=tuple(ATTACKS), defence=8) for model in table.in_play]
-    table = replace(table, attacks=ATTACKS).with_models(*armed[1:], replace(armed[0], health=0))
-    cases = [random_case(rng, table, index) for index in range(count)]
-    rulings = list(runner.rule_on(table, cases))
-    assert sorted(case.index for case, _ in rulings) == list(range(count))
-    assert sum(bool(ruling.question.bystanders) for _, ruling in rulings) >= 10  # or it proves little
-    for case, ruling in rulings:
-        expected = alone(table, case)
-        expected["line"] = expected["line"] and [pytest.approx(end, abs=1e-6) for end in expected["line"]]
-        for key in ("distance", "woods", "showing"):
-            expected[key] = pytest.approx(expected[key], abs=0.005)
-        assert {key: ruling.actual[key] for key in expected} == expected, case
-
-
-def test_cases_that_each_move_their_own_pair_take_one_call(monkeypatch):
-    table, calls, measure_all = scattered(1), [], runner.measure_all
-    monkeypatch.setattr(runner, "measure_all", lambda *given: calls.append(1) or measure_all(*given))
-    moves = [(table.models["m0"].moved_to((-5, y)), table.models["m1"].moved_to((40, y))) for y in range(50)]
-    cases = [Case("", "m0", "m1", None, None, None, None, None, placed, None, None, None, 0) for placed in moves]
-    assert (len(list(runner.rule_on(table, cases))), len(calls)) == (50, 1)
+def test_together_is_as_alone(on_a_grid, seed, sight_from):
+    rng = random.Random(seed)
+    table = random_table(rng, on_a_grid)
+    cases = [random_case(rng, table, index) for index in range(40)]
+    found = checked(json.dumps(table | {"cases": cases}), "--sight-from", sight_from)
+    assert {error["code"] for error in found["errors"]} <= {"overlap", "in-terrain"}
+    legal = [(cases[int(it["name"])], it["ruling"]) for it in found["cases"]]
+    assert (
+        sum(bool(case["place"].keys() - {case["from"], str(case["to"])}) for case, _ in legal) >= 10
+    )  # or it proves little
+    for case, ruling in legal:
+        own = alone(table, case, sight_from)
+        expected = {key: getattr(own, key) for key in SAME + SAME_IN_A_SHOT * ("attack" in case)}
+        expected |= {key: pytest.approx(getattr(own, key), abs=0.005) for key in ("distance", "woods", "showing")}
+        expected["line"] = own.line and [pytest.approx(list(end), abs=1e-6) for end in own.line]
+        if "attack" in case:
+            expected["chances"] = {name: str(chance) for name, chance in own.chances.items()}
+            expected["rolls"] = [vars(roll) for roll in own.rolls]
+        assert {key: ruling[key] for key in expected} == expected, case

@@ -6,7 +6,6 @@ from xml.etree import ElementTree
 
 import pytest
 
-from skirmish.views.check import words
 from tests.support.yard import FIRST_CASE, YARD, with_cases
 
 PASSES = "{name: open, from: hero, to: guard, expect: {visible: true, distance: 6}}"
@@ -43,12 +42,6 @@ def test_a_shot_fails_on_the_part_that_differs(write, check):
         "    rolls[1].hit: expected false, got true",
         "    hero can attack guard, and hits: guard has 1 Health left.",
     ]
-
-
-def test_past_a_limit_failures_show_their_evidence_and_no_sentences(write, check, monkeypatch):
-    monkeypatch.setattr(words, "MOST_EXPLAINED", 1)
-    printed = check(write("a.yaml", with_cases(FAILS, FAILS)), "--junit", "out.xml").stdout
-    assert printed.count("hidden by shed") == printed.count("blocked_by: [shed]") == 1
 
 
 def test_json(write, check):

@@ -1,15 +1,12 @@
 """`only_placed` and `doors`. Every base is 1" across, so that the figures can be worked in the head."""
 
-import json
+from pathlib import Path
+from xml.etree import ElementTree
 
-import jsonschema
 import pytest
 import yaml
-from click.testing import CliRunner
 
-from skirmish.cases.either_game import failing, rule_on
-from skirmish.cli import main
-from skirmish.loading import read_text
+from tests.support.reading import checked, passes, schema
 
 # The hut's wall runs up x = 10, with its door from y = 4 to 6. The far hut's runs up x = 20, and its door is open.
 # The spy looks along y = 5, through the door, at the guard; the brute stands between that and the sentry.
@@ -40,53 +37,49 @@ def text_of(*cases, table=YARD):
     return table + "".join(f"  - {{{case}}}\n" for case in cases)
 
 
-def sound(*cases, table=YARD):
-    file = read_text(text_of(*cases, table=table), "yard.yaml")
-    assert file.errors == []
-    assert len(file.scenarios[0].cases) == len(cases)
-    return file.scenarios[0]
+def assert_all_pass(*cases, table=YARD):
+    assert passes(text_of(*cases, table=table)) == [True] * len(cases)
 
 
 def test_only_the_placed_models_screen_and_only_in_that_case():
-    scenario = sound(
+    assert_all_pass(
         "from: guard, to: sentry, expect: {visible: false, blocked_by: [brute]}",
         "from: guard, to: sentry, only_placed: true, expect: {visible: true, distance: 3}",
         "from: guard, to: sentry, only_placed: true, place: {brute: {health: 2}}, expect: {visible: false}",
         "from: guard, to: sentry, only_placed: true, place: {cook: {at: [15, 5]}}, expect: {blocked_by: [cook]}",
         "from: guard, to: sentry, only_placed: false, expect: {visible: false}",
     )
-    assert failing(scenario) == []
 
 
 def test_a_template_catches_only_those_on_the_table():
     # The blast reaches 1.5" from x = 14, and both bases come within 0.5" of that.
     shot = "from: spy, to: [14, 5], attack: bomb, doubt: true, dice: [6, 1, 1, 1, 1], doors: {door: open}"
-    scenario = sound(
+    assert_all_pass(
         f"{shot}, expect: {{targets: [guard, brute]}}",
         f"{shot}, only_placed: true, place: {{brute: {{health: 1}}}}, expect: {{targets: [brute]}}",
     )
-    assert failing(scenario) == []
 
 
 def test_a_model_may_face_touch_or_be_taped_from_one_that_is_off_the_table():
-    scenario = sound(
+    assert_all_pass(
         "from: guard, to: sentry, only_placed: true, place: {guard: {facing: spy}}, expect: {in_arc: false}",
         "from: guard, to: sentry, only_placed: true, place: {guard: {at: [13.5, 5], touching: brute}}, "
         "expect: {distance: 2, visible: true}",
         "from: guard, to: sentry, only_placed: true, place: {guard: {at: {from: brute, distance: 0.5, bearing: 180}}}, "
         "expect: {distance: 2.5, visible: true}",
     )
-    assert failing(scenario) == []
-    assert {answer.ruling().attacker.touching for _, answer in rule_on(scenario)} == {None}
 
 
-def test_taking_off_the_only_tall_model_leaves_the_table_its_heights():
-    scenario = sound(
-        "from: guard, to: sentry, only_placed: true", table=YARD.replace("[35, 5],", "[35, 5], height: 3,")
-    )
-    ((_, answer),) = rule_on(scenario)
-    assert list(answer.ruling().table.models) == ["guard", "sentry"]
-    assert answer.ruling().has_heights
+def test_taking_off_the_only_tall_model_leaves_the_table_its_heights(write, check):
+    """Only on a table with heights is the rule for screens on one level cited."""
+    case = "from: guard, to: sentry, only_placed: true, place: {brute: {health: 2}}, expect: {visible: true}"
+
+    def picture(table):
+        check(write("yard.yaml", text_of(case, table=table)), "--svg", "out")
+        return " ".join(" ".join(ElementTree.parse(next(Path("out").iterdir())).getroot().itertext()).split())
+
+    flat, raised = picture(YARD), picture(YARD.replace("[35, 5],", "[35, 5], height: 3,"))
+    assert ("on one level" in flat, "on one level" in raised, "cook" in raised) == (False, True, False)
 
 
 def test_a_model_that_is_off_the_table_does_not_hem_in_a_doubt():
@@ -96,16 +89,15 @@ def test_a_model_that_is_off_the_table_does_not_hem_in_a_doubt():
         '  spy: {at: [5, 5], base: 1", facing: north}\n  guard: {at: [9, 4.45], base: 1"}\n'
         '  left: {at: [5, 4], base: 1"}\n  right: {at: [9, 5.45], base: 1"}\ncases:\n'
     )
-    scenario = sound(
+    assert_all_pass(
         "from: spy, to: guard, expect: {in_arc: false, doubtful: false}",
         "from: spy, to: guard, only_placed: true, expect: {in_arc: false, doubtful: true}",
         table=table,
     )
-    assert failing(scenario) == []
 
 
 def test_doors_are_as_each_case_has_them():
-    scenario = sound(
+    assert_all_pass(
         "from: spy, to: guard, doors: {door: open}, expect: {visible: true, distance: 7}",
         "from: spy, to: guard, expect: {visible: false, blocked_by: [door]}",
         "from: spy, to: guard, doors: {door: Closed, far-hut.door: open}, expect: {visible: false}",
@@ -115,7 +107,6 @@ def test_doors_are_as_each_case_has_them():
         "from: sentry, to: [25, 5], only_placed: true, doors: {gate: closed}, expect: {blocked_by: [gate]}",
         "from: spy, to: guard, doors: {door: open}, place: {guard: {at: [10, 5]}}, expect: {distance: 4}",
     )
-    assert failing(scenario) == []
 
 
 def test_a_closed_door_is_as_its_wall_even_if_the_wall_is_all_door():
@@ -124,12 +115,11 @@ def test_a_closed_door_is_as_its_wall_even_if_the_wall_is_all_door():
         "openings: {wicket: {kind: door, from: 0, width: 2, open: true}}}\n"
         'models:\n  spy: {at: [5, 5], base: 1"}\n  pig: {at: [10.625, 5], base: 1"}\ncases:\n'
     )
-    scenario = sound(
+    assert_all_pass(
         "from: spy, to: pig, expect: {cover: none}",
         "from: spy, to: pig, doors: {wicket: closed}, expect: {visible: true, cover: soft, cover_from: [wicket]}",
         table=table,
     )
-    assert failing(scenario) == []
 
 
 @pytest.mark.parametrize(
@@ -150,9 +140,9 @@ def test_a_closed_door_is_as_its_wall_even_if_the_wall_is_all_door():
     ],
 )
 def test_one_mistake_gives_one_message_and_leaves_out_that_case(keys, code, words):
-    file = read_text(text_of(f"from: spy, to: guard, {keys}", "from: spy, to: guard"), "yard.yaml")
-    assert [(error.code, words in error.message) for error in file.errors] == [(code, True)], file.errors
-    assert [case.index for case in file.scenarios[0].cases] == [1]
+    found = checked(text_of(f"from: spy, to: guard, {keys}", "name: sound, from: spy, to: guard"))
+    assert [(error["code"], words in error["message"]) for error in found["errors"]] == [(code, True)], found["errors"]
+    assert [case["name"] for case in found["cases"]] == ["sound"]
 
 
 def test_a_failure_is_told_drawn_and_updated_as_the_case_has_the_table(write, check, tmp_path):
@@ -168,7 +158,6 @@ def test_a_failure_is_told_drawn_and_updated_as_the_case_has_the_table(write, ch
 
 
 def test_the_schema_has_both_keys():
-    schema = jsonschema.Draft202012Validator(json.loads(CliRunner().invoke(main, ["schema"]).stdout))
     for state, is_valid in (("open", True), ("ajar", False)):
         text = text_of(f"from: spy, to: guard, only_placed: true, doors: {{door: {state}}}")
-        assert schema.is_valid(yaml.safe_load(text)) == is_valid
+        assert schema().is_valid(yaml.safe_load(text)) == is_valid

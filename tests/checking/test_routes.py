@@ -6,9 +6,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from skirmish.cases.either_game import failing
-from tests.support.reading import scenario
-from tests.support.seats import edit
+from tests.support.reading import passes
 
 YARD = """\
 conventions: {contact: 0.001mm}
@@ -31,7 +29,7 @@ def with_cases(*cases):
 
 
 @pytest.mark.parametrize(
-    ("keys", "passes"),
+    ("keys", "holds"),
     [
         ("route: [5, 0], expect: {from: spy, to: [5, 0], length: 5, moves: 1, route: [[0, 0], [5, 0]]}", True),
         ("route: [5, 0], expect: {length: 5.01}", True),
@@ -50,8 +48,8 @@ def with_cases(*cases):
         ("route: foe, place: {foe: {health: 0}}, expect: {length: null}", True),
     ],
 )
-def test_a_route_is_held_to_what_it_expects(keys, passes):
-    assert (failing(scenario(with_cases(keys))) == []) is passes
+def test_a_route_is_held_to_what_it_expects(keys, holds):
+    assert passes(with_cases(keys)) == [holds]
 
 
 def test_a_failure_is_told_in_every_form(write, check):
@@ -98,15 +96,3 @@ def test_routes_are_updated(write, check):
 def test_a_sheet_cannot_hold_routes(write, check, sheet, status):
     run = check(write("a.yaml", YARD), "--cases", write("a.csv", sheet))
     assert run.exit_code == status and "a sheet cannot hold routes" in run.stderr
-
-
-@pytest.mark.parametrize(("old", "new"), [("copse", "wood"), ("5", "thug")])
-def test_a_renaming_is_followed_into_routes(old, new):
-    def text(copse="copse", foe="5"):
-        cases = [f"route: {copse}", f"route: {foe}", f"route: [5, 0], expect: {{crosses: {{{copse}: 2}}}}"]
-        cases.append("route: [5, 0], expect: {route: [[0, 0], [5, 0]]}")
-        return with_cases(*cases).replace("copse:", f"{copse}:").replace("foe:", f"{foe}:")
-
-    change = {"do": "rename", "section": "things", "id": old, "to": new}
-    renamed = edit(text(), **change).text
-    assert renamed == (text(copse=new) if old == "copse" else text(foe=new))

@@ -4,11 +4,8 @@ import random
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from skirmish.cases.sheets import read_sheet
-from skirmish.cases.sheets.cells import rows_of
-from skirmish.cli import main
+from tests.support import commands
 from tests.support.yard import YARD, with_cases
 
 SHEET = """\
@@ -97,14 +94,12 @@ def test_every_way_of_saving_can_be_updated(run_sheet, check, way):
     assert check("yard.yaml", "--cases", "s.csv").stdout == "7 passed.\n"
 
 
-def test_cells_are_those_of_the_standard_reader():
+def test_cells_are_those_of_the_standard_reader(run_sheet):
     rng = random.Random(1)
-    for _ in range(300):
-        table = [["".join(rng.choices('a,;"\n\r ', k=rng.randint(0, 4))) for _ in range(3)] for _ in range(3)]
-        text = io.StringIO()
-        csv.writer(text).writerows(table)
-        found = [[cell.text for cell in row] for row in rows_of(text.getvalue(), ",")]
-        assert found == [*([cell.strip() for cell in row] for row in table), [""]]
+    names = ["".join(rng.choices('a,;"\n\r ', k=rng.randint(0, 4))) for _ in range(300)]
+    csv.writer(text := io.StringIO()).writerows([["from", "name", "to"], *(["hero", name, "guard"] for name in names)])
+    found = run_sheet(text.getvalue(), "--json").found["cases"]
+    assert [case["name"] for case in found] == [name.strip() or "hero to guard" for name in names]
 
 
 @pytest.mark.parametrize(
@@ -195,7 +190,7 @@ def test_the_sheet_takes_the_place_of_the_files_cases_on_each_scenario(run_sheet
 def test_what_matrix_writes_is_a_sheet_with_every_column_checked(write, run_sheet):
     names = ["=1+1", "007", "TRUE", "true", "a, b", "'x", "x", "-", 'big "Al"', "null", "#1", "1,5"]
     scenario = YARD + "".join(f"  {name!r}: {{at: [{3 * at - 9}, 3]}}\n" for at, name in enumerate(names))
-    written = CliRunner().invoke(main, ["matrix", str(write("yard.yaml", scenario)), "--csv"]).stdout
+    written = commands.run("matrix", write("yard.yaml", scenario), "--csv").stdout
     run = run_sheet(written, "--json", scenario=scenario)
     assert (run.errors, run.counts, "s.csv" in run.stderr) == ([], (15 * 14, 0, 0), False)
     headings = written.splitlines()[0]
@@ -240,10 +235,9 @@ def test_a_damaged_sheet_gets_a_result_or_a_message(run_sheet):
         assert run.exit_code == (2 if run.errors else 0)
 
 
-def test_a_column_that_is_given_twice_is_one_mistake(tmp_path):
-    (tmp_path / "twice.csv").write_text("from,to,visible,visible\nhero,guard,yes,no\n")
-    _, problems = read_sheet(str(tmp_path / "twice.csv"))
-    assert [(problem.column, problem.code) for problem in problems] == [(17, "duplicate-key")]
+def test_a_column_that_is_given_twice_is_one_mistake(run_sheet):
+    run = run_sheet("from,to,visible,visible\nhero,guard,yes,no\n", "--json")
+    assert run.errors == [("s.csv", 1, 17, "duplicate-key")]
 
 
 @pytest.mark.parametrize(("cells", "status"), [("11", 0), ("12", 0), ("10", 2), ("yn", 2)])

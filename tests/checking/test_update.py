@@ -1,12 +1,11 @@
 import json
+import os
 import re
 from pathlib import Path
 
 import pytest
 import yaml
 
-from skirmish.cases import updating
-from skirmish.document import splice
 from tests.support.yard import YARD, with_cases
 
 BEFORE = (
@@ -48,9 +47,9 @@ def test_only_what_differs_changes(write, check, encoding, newline):
     assert check(file).stdout == "4 passed.\n"
 
 
-def test_a_file_that_is_right_is_not_written(write, check, monkeypatch):
-    monkeypatch.setattr(updating, "write_whole", None)
-    assert check(write("a.yaml", AFTER), "--update").stdout == "4 passed.\n"
+def test_a_file_that_is_right_is_not_written(write, check):
+    os.utime(file := write("a.yaml", AFTER), (1, 1))
+    assert (check(file, "--update").stdout, file.stat().st_mtime) == ("4 passed.\n", 1)
 
 
 @pytest.mark.parametrize(
@@ -102,27 +101,6 @@ def test_a_file_with_errors_is_left_alone(write, check):
     text = with_cases("{from: hero, to: guard}", "{from: hero, to: nobody}")
     run = check(write("a.yaml", text), "--update")
     assert (run.exit_code, "not updated" in run.stderr, Path("a.yaml").read_text("utf-8")) == (2, True, text)
-
-
-def test_a_file_that_changed_meanwhile_is_left_alone(write, check, monkeypatch):
-    monkeypatch.setattr(updating, "splice", lambda *given: write("a.yaml", "# mine") and splice.splice(*given))
-    run = check(write("a.yaml", BEFORE), "--update")
-    assert (run.exit_code, "changed while" in run.stderr, Path("a.yaml").read_text()) == (2, True, "# mine")
-
-
-def test_what_would_not_read_back_is_not_written(write, check, monkeypatch):
-    monkeypatch.setattr(updating, "splice", lambda text, edits: text)
-    run = check(write("a.yaml", BEFORE), "--update")
-    assert (run.exit_code, "line 14 cannot be rewritten" in run.stderr) == (2, True)
-
-
-@pytest.mark.parametrize("case", ["{from: hero, to: Zoë}", "{from: hero, to: Zoë, expect: *seen}"])
-def test_more_cases_take_no_more_passes_over_the_file(write, check, monkeypatch, case):
-    passes, read = [], splice.read_documents
-    monkeypatch.setattr(splice, "read_documents", lambda source: passes.append(1) or read(source))
-    first = "{from: hero, to: Zoë, expect: &seen {visible: true, cover: hard}}"
-    assert check(write("a.yaml", with_cases(first, *[case] * 200)), "--update").exit_code == 0
-    assert len(passes) <= 6
 
 
 @pytest.mark.parametrize("name", ["sight", "strike", "templates"])

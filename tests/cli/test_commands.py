@@ -8,10 +8,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
 import skirmish
-from skirmish.cli import COMMANDS, GROUPS, main
+from tests.support.commands import COMMANDS, Keyboard, groups_in, main, run, run_json
 
 SCENARIO = """\
 terrain:
@@ -52,20 +51,12 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     Path("duel.yaml").write_text(SCENARIO, encoding="utf-8")
 
 
-def run(line, typed=None):
-    return CliRunner().invoke(main, shlex.split(line), input=typed, catch_exceptions=False)
-
-
-def ruling(line, typed=None):
-    return json.loads(run(f"{line} --json", typed).stdout)
-
-
 def run_for_real(line, **keys):
     return subprocess.run([sys.executable, "-m", "skirmish", *shlex.split(line)], stderr=subprocess.PIPE, **keys)
 
 
 def test_measure_prints_exactly_the_documented_keys():
-    assert ruling("measure duel.yaml hero guard") == MEASURED
+    assert run_json("measure duel.yaml hero guard") == MEASURED
 
 
 @pytest.mark.parametrize(
@@ -80,7 +71,7 @@ def test_measure_prints_exactly_the_documented_keys():
 def test_what_is_off_the_table_is_told_first_and_in_the_json(parties, ends, opening):
     models = "models: {hero: {at: [1, 1]}, fallen: {at: [5, 1], health: 0}}"
     Path("edge.yaml").write_text(f"board: {{width: 10, depth: 10}}\n{models}", encoding="utf-8")
-    assert ruling(f"measure edge.yaml {parties}")["off_table"] == ends
+    assert run_json(f"measure edge.yaml {parties}")["off_table"] == ends
     assert run(f"measure edge.yaml {parties}").stdout.startswith(opening)
 
 
@@ -91,7 +82,7 @@ def test_an_id_that_is_not_text_is_refused_in_python():
 
 def test_shot_prints_exactly_the_documented_keys():
     roll = {"defence_dice": [3], "defence_roll": 11, "strike_dice": [4], "strike_roll": 11}
-    assert ruling("shot duel.yaml hero guard --attack grenade --strike-mod -1 --dice 3,4") == MEASURED | {
+    assert run_json("shot duel.yaml hero guard --attack grenade --strike-mod -1 --dice 3,4") == MEASURED | {
         "attack": "grenade",
         "seed": None,
         "outcome": "strike",
@@ -110,15 +101,15 @@ def test_shot_prints_exactly_the_documented_keys():
 
 
 def test_a_point_may_be_negative_and_lengths_are_unrounded():
-    measured = ruling("measure duel.yaml hero -1,2")
+    measured = run_json("measure duel.yaml hero -1,2")
     assert (measured["to"], measured["distance"]) == ([-1, 2], pytest.approx(5**0.5 - 0.5, abs=1e-12))
 
 
 def test_the_flags_reach_the_rules():
     flags = "--doubt --aim --strike-mod 2 --defence-mod -1 --strike-dice 2 --defence-dice 0 --dice 4 --dice '5, 6'"
-    (roll,) = ruling(f"{SHOT} {flags}")["rolls"]
+    (roll,) = run_json(f"{SHOT} {flags}")["rolls"]
     assert (roll["defence_roll"], roll["strike_roll"]) == (8 - 1, 7 + 1 + 2 + 7)
-    assert ruling(f"{SHOT} --place guard=13.05,0 --tolerance 0.1")["close_calls"] == ["range"]
+    assert run_json(f"{SHOT} --place guard=13.05,0 --tolerance 0.1")["close_calls"] == ["range"]
 
 
 def test_a_refusal_is_a_ruling_and_not_an_error():
@@ -129,16 +120,16 @@ def test_a_refusal_is_a_ruling_and_not_an_error():
 def test_a_shot_rolls_with_a_fresh_seed_that_repeats_it():
     first = run(SHOT).stdout
     assert run(f"{SHOT} {re.search('--seed [0-9]+', first)[0]}").stdout == first
-    assert len({ruling(SHOT)["seed"] for _ in range(4)}) > 1
+    assert len({run_json(SHOT)["seed"] for _ in range(4)}) > 1
 
 
 def test_no_roll_gives_only_the_odds():
-    shot = ruling(f"{SHOT} --no-roll")
+    shot = run_json(f"{SHOT} --no-roll")
     assert (shot["seed"], shot["rolls"], shot["chances"]) == (None, [], {"guard": "5/12"})
 
 
 def test_prompts_and_left_over_dice_stay_out_of_the_json():
-    asked = run(f"{SHOT} --dice ask --json", "3\nseven\n4\n")
+    asked = run(f"{SHOT} --dice ask --json", input="3\nseven\n4\n")
     assert json.loads(asked.stdout)["hits"] == ["guard"]
     assert "Die for guard's defence roll (1 to 6):" in asked.stderr
     spare = run(f"{SHOT} --dice 3,4,5,6 --json")
@@ -202,7 +193,12 @@ def test_the_example_runs_as_it_says_with_no_warnings():
         "spy can attack guard: in hard cover, 5/18 (28%) to hit.",
         "",
     )
-    assert [run(line.replace("FILE", "'my table.yaml'"), "1\n" * 9).exit_code for line in suggested] == [0, 0, 0, 0]
+    assert [run(line.replace("FILE", "'my table.yaml'"), input="1\n" * 9).exit_code for line in suggested] == [
+        0,
+        0,
+        0,
+        0,
+    ]
 
 
 def test_the_example_replaces_a_file_only_when_told_to():
@@ -222,11 +218,10 @@ def test_every_command_is_listed_and_has_help(name):
 def test_help_groups_the_commands_by_purpose_in_one_column(columns, monkeypatch):
     monkeypatch.setenv("COLUMNS", str(columns))
     text = main.get_help(main.make_context("skirmish", [], resilient_parsing=True))
-    groups = dict(re.findall(r"^(\w.*):\n((?:  .*\n)+)", text, re.MULTILINE))
-    del groups["Options"]
-    listed = {purpose: re.findall(r"^  (\w+)", rows, re.MULTILINE) for purpose, rows in groups.items()}
-    assert listed == {purpose: list(group) for purpose, group in GROUPS.items()}
-    assert len({len(margin) for margin in re.findall(r"^  \w* +", "".join(groups.values()), re.MULTILINE)}) == 1
+    groups = groups_in(text)
+    assert len(groups) > 1 and [name for names in groups.values() for name in names] == COMMANDS
+    rows = text[text.index(next(iter(groups))) :]
+    assert len({len(margin) for margin in re.findall(r"^  \w* +", rows, re.MULTILINE)}) == 1
     assert max(map(len, text.splitlines())) <= columns
 
 
@@ -271,10 +266,9 @@ def test_a_point_off_the_board_is_pointed_out():
     assert "off the board" not in run("measure scenario.yaml spy 24,8").stdout
 
 
-def test_ctrl_c_is_quiet(monkeypatch):
-    def interrupt(_):
+def test_ctrl_c_is_quiet():
+    def interrupt():
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("skirmish.cli.prompts.TypedDice.ask", staticmethod(interrupt))
-    result = run(f"{SHOT} --dice ask")
-    assert (result.exit_code, result.output) == (130, "")
+    result = run(f"{SHOT} --dice ask", input=Keyboard(interrupt))
+    assert (result.exit_code, result.output) == (130, "Die for guard's defence roll (1 to 6): ")

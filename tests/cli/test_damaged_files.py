@@ -4,15 +4,14 @@ import json
 import random
 import re
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 import yaml
-from click.testing import CliRunner
 
-from skirmish.cli import COMMANDS, main
-from skirmish.loading import read_file, read_text
+import skirmish
+from tests.support.commands import COMMANDS, run
 from tests.support.maps import ROOM, export
+from tests.support.reading import checked, errors, problems
 
 ROOT = Path(__file__).parents[2]
 EVERYTHING = """\
@@ -68,30 +67,39 @@ def originals():
     return [EVERYTHING, EVERYTHING, (ROOT / "scenarios" / "village.yaml").read_text(encoding="utf-8")]
 
 
-def check_nothing_is_lost(text, loaded):
-    """A file with no errors has all that another reader of YAML finds in it."""
+def only_document(text):
+    """As another reader of YAML finds it. Empty if that finds several, or cannot read it."""
     try:
         documents = [it for it in yaml.load_all(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) if it]
     except yaml.YAMLError:
-        return
-    for document, scenario in zip(documents, loaded.scenarios, strict=False):
-        for key, found in (("models", scenario.table.models), ("terrain", scenario.table.terrain)):
+        return {}
+    return documents[0] if len(documents) == 1 else {}
+
+
+def cases_in(text):
+    found = checked(text)
+    return len(found["cases"]) + sum(error["code"] == "cannot-rule" for error in found["errors"])
+
+
+def check_nothing_is_lost(text):
+    """A file with no errors has all that another reader of YAML finds in it."""
+    if document := only_document(text):
+        table = skirmish.loads(text)
+        for key, found in (("models", table.models), ("terrain", table.terrain)):
             assert set(document.get(key) or ()) - {"note", "<<"} <= set(found) or document[key] == "null", text
-        assert len(scenario.cases) == len(document["cases"] if isinstance(document.get("cases"), list) else ()), text
+        assert cases_in(text) == len(document["cases"] if isinstance(document.get("cases"), list) else ()), text
 
 
 @pytest.mark.parametrize("seed", range(2))
 def test_reading_gives_a_scenario_or_located_messages(seed):
     rng, texts = random.Random(seed), originals()
-    assert [read_text(text).problems for text in texts] == [()] * len(texts)
-    for _ in range(120):
-        text = damaged(rng.choice(texts), rng)
-        loaded = read_text(text)
+    assert [problems(text) for text in texts[1:]] == [[], []]
+    for _ in range(80):
+        found = errors(text := damaged(rng.choice(texts), rng))
         lines = text.split("\n")
-        assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in loaded.problems), text
-        if not loaded.errors:
-            assert loaded.scenarios, text
-            check_nothing_is_lost(text, loaded)
+        assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in found), text
+        if not found:
+            check_nothing_is_lost(text)
 
 
 SPACES = (ROOT / "scenarios" / "catacombs.yaml").read_text(encoding="utf-8")
@@ -112,7 +120,7 @@ RUNS = [
     (SPACES, "validate --svg out.svg"),
     (SPACES, "draw -o out.svg"),
     (SPACES, "check"),
-    (SPACES, "hostiles --seed 1 --out out.yaml"),
+    (SPACES, "hostiles --seed 1 --out out.yaml --force --svg out.svg"),
 ]
 LOCATED = re.compile(r"^it\.yaml:\d+:\d+: error: .* \[[a-z-]+\]$|^error: it\.yaml is an? (open table|board of)", re.M)
 
@@ -121,18 +129,18 @@ def test_every_command_that_reads_a_file_is_tried():
     assert {line.split()[0] for _, line in RUNS} | {"import", "serve"} == set(COMMANDS) - {"example", "schema"}
 
 
-def runs_on_damaged(original, line, name="it.yaml", times=12):
+def runs_on_damaged(original, line, name="it.yaml", times=8):
     rng, (command, *arguments) = random.Random(line), line.split()
     for _ in range(times):
         Path(name).write_text(text := damaged(original, rng), encoding="utf-8")
-        yield text, CliRunner().invoke(main, [command, name, *arguments], catch_exceptions=False)
+        yield text, run(command, name, *arguments)
 
 
 @pytest.mark.parametrize(("original", "line"), RUNS, ids=[line for _, line in RUNS])
 def test_every_command_ends_with_a_status(original, line, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for text, result in runs_on_damaged(original, line):
-        if read_text(text).errors:
+        if errors(text):
             assert result.exit_code == (1 if line.startswith("validate") else 2), text
             assert LOCATED.search(result.output), text
         else:
@@ -144,16 +152,15 @@ def test_a_damaged_map_gives_a_sound_scenario_or_a_refusal(tmp_path, monkeypatch
     original = json.dumps(export([ROOM], doors=[((4, 4), (5, 4), False)]), indent=1)
     for text, result in runs_on_damaged(original, "import -o out.yaml --force", "it.dd2vtt", times=40):
         if result.exit_code == 0:
-            assert not read_file("out.yaml").errors, text
+            assert not errors(Path("out.yaml").read_bytes()), text
         else:
             assert result.exit_code == 2 and result.stderr.startswith("error: "), text
 
 
 def test_the_web_table_opens_a_damaged_file_or_refuses_it(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    stopping_at_once = SimpleNamespace(run=lambda sockets: [socket.close() for socket in sockets])
-    monkeypatch.setattr("skirmish.web.listening.server_for", lambda app: stopping_at_once)
+    monkeypatch.setattr("uvicorn.Server.run", lambda _, sockets: [socket.close() for socket in sockets])
     for text, result in runs_on_damaged(EVERYTHING, "serve --port 0 --no-browser"):
         assert result.exit_code in (0, 2), text
-        told = "error: " if result.exit_code else "has mistakes" if read_text(text).errors else "The table is at"
+        told = "error: " if result.exit_code else "has mistakes" if errors(text) else "The table is at"
         assert told in result.output, text

@@ -1,9 +1,8 @@
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from skirmish.cli import main
+from tests.support.commands import run
 from tests.support.gallery import SVG, parsed, words_in
 from tests.support.maps import PNG
 
@@ -24,7 +23,7 @@ models:
 def draw(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("yard.yaml").write_text(YARD)
-    return lambda *flags, file="yard.yaml": CliRunner().invoke(main, ["draw", file, "-o", "out.svg", *flags])
+    return lambda *flags, file="yard.yaml": run("draw", file, "-o", "out.svg", *flags)
 
 
 def drawn(result):

@@ -1,19 +1,15 @@
 import json
-import random
 import re
-import shlex
 import shutil
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
+import yaml
 
 import skirmish
-from skirmish.cli import main
-from skirmish.loading import load_dungeon, read_text
-from tests.cli.test_damaged_files import damaged
+from tests.support.commands import run, run_json
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 RAT = "size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]}"
@@ -26,14 +22,18 @@ def _in_a_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
-def run(line, **options):
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False, **options)
-
-
 def as_json(line):
     result = run(f"{line} --json")
     assert result.exit_code == 0, result.output
     return json.loads(result.stdout)
+
+
+def is_at(dungeon, name, space):
+    return dungeon.measure(name, space).distance == 0
+
+
+def heroes_in(file):
+    return run_json("hostiles", file, "--action", "advance", "--no-roll")["heroes"]
 
 
 def test_the_json_of_a_turn():
@@ -154,26 +154,23 @@ cases:
 def test_out_changes_only_the_models_concerned_and_the_cases_still_hold(encoding, newline):
     Path("it.yaml").write_text(SHARED, encoding, newline=newline)
     assert run("hostiles it.yaml rat --action advance --dice success,fail --out it.yaml").exit_code == 0
-    text, after = Path("it.yaml").read_bytes().decode(encoding), load_dungeon("it.yaml").position
+    text, after = Path("it.yaml").read_bytes().decode(encoding), skirmish.load("it.yaml")
     assert text.startswith(f"# Keep me.{newline}grid: |") and "# and me" in text and "{at: C2}" in text
-    assert {name: it.at for name, it in after.hostiles.items()} == {"rat": "c1", "twin": "a1"}
-    assert [(it.condition.wounds, it.condition.grievous) for it in after.heroes.values()] == [(0, 1), (1, 0)]
+    assert is_at(after, "rat", "c1") and is_at(after, "twin", "a1")
+    assert [(it["wounds"], it["grievous"]) for it in heroes_in("it.yaml").values()] == [(0, 1), (1, 0)]
     assert as_json("check it.yaml")["passed"] == 2
 
 
 @pytest.mark.parametrize("form", ["yaml", "json"])
 def test_turn_after_turn_can_be_saved_and_read_again(form):
     if form == "json":
-        import yaml
-
         Path("catacombs.json").write_text(json.dumps(yaml.safe_load(Path("catacombs.yaml").read_text()), indent=1))
     file = f"catacombs.{form}"
     for seed in range(6):
-        found, after = as_json(f"hostiles {file} --seed {seed} --out {file}"), load_dungeon(file).position
-        assert {turn["hostile"]: turn["route"][-1] for turn in found["turns"]} == {
-            name: it.at for name, it in after.hostiles.items()
-        }
-        assert found["heroes"] == {name: vars(it.condition) for name, it in after.heroes.items()}
+        found, after = as_json(f"hostiles {file} --seed {seed} --out {file}"), skirmish.load(file)
+        assert [turn["hostile"] for turn in found["turns"]] == after.hostile_ids
+        assert all(is_at(after, turn["hostile"], turn["route"][-1]) for turn in found["turns"])
+        assert found["heroes"] == {name: vars(it) for name, it in after.hostiles(action="advance").heroes.items()}
     assert run(f"validate --strict {file}").exit_code == 0 and as_json(f"check {file}")["passed"] == 10
     assert form == "yaml" or json.loads(Path(file).read_text())
 
@@ -197,7 +194,7 @@ def test_update_fills_in_a_case_with_no_expect():
     with Path("bat-swarm.yaml").open("a") as file:
         file.write("  - {hostile: brute, dice: [1, success, fail]}\n")
     assert run("check bat-swarm.yaml --update").exit_code == 0
-    expect = load_dungeon("bat-swarm.yaml").cases[-1].expect
+    expect = yaml.safe_load(Path("bat-swarm.yaml").read_text())["cases"][-1]["expect"]
     assert (expect["ends"], expect["damage"], expect["heroes"]["hunter"]["grievous"]) == (["door"], 2, 1)
 
 
@@ -225,15 +222,6 @@ def test_validate_marks_a_model_in_a_wall():
     Path("it.yaml").write_text("grid: |\n  .#\nheroes: {hunter: {at: B1, defence: d8}}\n")
     assert run("validate it.yaml --svg it.svg").exit_code == 1
     assert "'hunter' is in a wall" in Path("it.svg").read_text()
-
-
-@pytest.mark.parametrize("command", ["hostiles --seed 1 --out next.yaml --svg a.svg", "check", "draw -o a.svg"])
-def test_a_damaged_file_ends_with_a_status(command):
-    rng, texts = random.Random(command), [Path(name).read_text() for name in ("bat-swarm.yaml", "catacombs.yaml")]
-    for _ in range(20):
-        Path("it.yaml").write_text(text := damaged(rng.choice(texts), rng), encoding="utf-8")
-        result = run(f"{command} it.yaml")
-        assert result.output and result.exit_code in ((2,) if read_text(text).errors else (0, 1, 2)), text
 
 
 def test_python_rolls_only_when_asked_and_never_changes_the_dungeon():

@@ -1,13 +1,11 @@
+import errno
 import json
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
-from click.testing import CliRunner
+import yaml
 
-from skirmish.cli import import_map, main
-from skirmish.loading import load_scenario
-from skirmish.problems import SkirmishError
 from tests.support import commands, maps
 from tests.support.gallery import words_in
 from tests.support.maps import PNG, ROOM, saved
@@ -22,7 +20,11 @@ def _beside_a_map(tmp_path, monkeypatch):
 
 
 def run(*flags, file="crypt.dd2vtt", out="crypt.yaml"):
-    return CliRunner().invoke(main, ["import", file, "-o", out, *flags], catch_exceptions=False)
+    return commands.run("import", file, "-o", out, *flags)
+
+
+def keys_of(file):
+    return yaml.safe_load(Path(file).read_bytes())
 
 
 def files():
@@ -32,15 +34,15 @@ def files():
 def test_the_picture_goes_beside_the_scenario():
     Path("games").mkdir()
     assert run("--square", "50.8mm", out="games/night #2.yaml").exit_code == 0
-    board = load_scenario("games/night #2.yaml").table.board
-    assert (board.width, board.depth, board.background) == (20, 16, "night #2.png")
+    assert keys_of("games/night #2.yaml")["board"] == {"width": 20, "depth": 16, "background": "night #2.png"}
+    assert commands.run_json("validate", "games/night #2.yaml") == []
     assert Path("games/night #2.png").read_bytes() == PNG
 
 
 def test_with_no_picture_there_is_no_background():
     Path("crypt.dd2vtt").write_bytes(saved(ROOM))
     assert "with no picture" in run().output
-    assert load_scenario("crypt.yaml").table.board.background is None
+    assert "background" not in keys_of("crypt.yaml")["board"]
     assert set(files()) == {"crypt.dd2vtt", "crypt.yaml"}
 
 
@@ -67,12 +69,12 @@ def test_not_even_force_replaces_the_map(name):
 
 @pytest.mark.parametrize("had_picture", [False, True])
 def test_the_picture_is_put_back_if_the_scenario_cannot_be_written(monkeypatch, had_picture):
-    def write(path, data, really=import_map.write_whole):
+    def replace(draft, path, really=Path.replace):
         if path.suffix == ".yaml":
-            raise SkirmishError("the disk is full")
-        really(path, data)
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return really(draft, path)
 
-    monkeypatch.setattr(import_map, "write_whole", write)
+    monkeypatch.setattr(Path, "replace", replace)
     if had_picture:
         Path("crypt.png").write_text("mine")
     before = files()
@@ -98,16 +100,15 @@ def test_bad_usage_writes_nothing(flags, names, message):
 
 def test_a_drawing_names_the_doors_and_not_the_walls():
     run()
-    CliRunner().invoke(main, ["draw", "crypt.yaml", "-o", "crypt.svg"], catch_exceptions=False)
+    commands.run("draw crypt.yaml -o crypt.svg")
     assert {"door-1", "wall-1"} & set(words_in(Path("crypt.svg").read_text(encoding="utf-8"))) == {"door-1"}
 
 
 def test_walls_and_doors_can_be_given_a_height():
     assert run("--wall-height", "50.8mm").exit_code == 0
-    assert {piece.top for piece in load_scenario("crypt.yaml").table.terrain.values()} == {2}
+    assert {piece["height"] for piece in keys_of("crypt.yaml")["terrain"].values()} == {2}
     for height, why in [("0", 'from 0.1" to 12"'), ("50", "such as 2 or 50mm"), ("tall", "--wall-height")]:
-        with pytest.raises(SkirmishError, match=why):
-            import_map.command.callback("crypt.dd2vtt", "other.yaml", "1", height, False)
+        assert why in run("--wall-height", height, out="other.yaml").stderr
     assert "other.yaml" not in files()
 
 

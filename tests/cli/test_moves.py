@@ -4,16 +4,14 @@ The scout is 15" from the thug, edge to edge, so a 12" rifle needs a move of 3".
 of the 36 pairs of dice.
 """
 
-import json
 import shlex
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import skirmish
-from skirmish.cli import main
+from tests.support.commands import run, run_json
 from tests.support.errands import CORNER, THUG, text_with
 from tests.support.gallery import words_in
 
@@ -27,16 +25,8 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
     Path("yard.yaml").write_text(YARD, encoding="utf-8")
 
 
-def run(line):
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False)
-
-
-def answer(line):
-    return json.loads(run(f"{line} --json").stdout)
-
-
 def test_a_route_as_json():
-    assert answer("route yard.yaml scout 1.5,5") == {
+    assert run_json("route yard.yaml scout 1.5,5") == {
         "from": "scout",
         "to": [1.5, 5],
         "length": pytest.approx(5),
@@ -50,36 +40,39 @@ def test_a_route_as_json():
 def test_a_point_where_it_cannot_stand_is_a_ruling_and_no_error(to, why):
     result = run(f"route yard.yaml scout {to}")
     assert result.exit_code == 0 and why in result.stdout.splitlines()[0]
-    assert [answer(f"route yard.yaml scout {to}")[key] for key in ("length", "moves", "route")] == [None] * 3
+    assert [run_json(f"route yard.yaml scout {to}")[key] for key in ("length", "moves", "route")] == [None] * 3
 
 
 def test_vantage_as_json():
-    found = answer("vantage yard.yaml scout thug")
+    found = run_json("vantage yard.yaml scout thug")
     spot = {"at": pytest.approx([4.5, 4], abs=0.05), "feet": 0, "facing": None, "length": pytest.approx(3, abs=0.05)}
     assert found["nearest"] == spot | {"chance": "7/12", "cover": "none"}
     assert (found["from"], found["to"], found["attack"], found["best"]["chance"]) == ("scout", "thug", "rifle", "7/12")
-    assert answer("vantage yard.yaml scout thug --moves 0")["nearest"] is None
+    assert run_json("vantage yard.yaml scout thug --moves 0")["nearest"] is None
 
 
 def test_threats_stand_still_unless_given_moves():
-    assert answer("threats yard.yaml scout") == {"to": "scout", "threats": []}
-    (threat,) = answer("threats yard.yaml scout --moves 1")["threats"]
+    assert run_json("threats yard.yaml scout") == {"to": "scout", "threats": []}
+    (threat,) = run_json("threats yard.yaml scout --moves 1")["threats"]
     assert (threat["from"], threat["attack"], threat["chance"]) == ("thug", "rifle", "7/12")
     assert threat["length"] == pytest.approx(3, abs=0.05)
 
 
 def test_place_asks_about_another_position():
-    assert answer("route yard.yaml scout 1,9 --place scout=1,7")["length"] == pytest.approx(2)
-    assert answer("vantage yard.yaml scout thug --place scout=4.5,9")["nearest"]["length"] == 0
-    assert answer("threats yard.yaml scout --place scout=4.5,9")["threats"][0]["length"] == 0
+    assert run_json("route yard.yaml scout 1,9 --place scout=1,7")["length"] == pytest.approx(2)
+    assert run_json("vantage yard.yaml scout thug --place scout=4.5,9")["nearest"]["length"] == 0
+    assert run_json("threats yard.yaml scout --place scout=4.5,9")["threats"][0]["length"] == 0
 
 
 @pytest.mark.parametrize("line", QUESTIONS)
-def test_the_picture_has_the_verdict_and_may_be_a_png(line):
+def test_the_picture_has_the_verdict(line):
     printed = run(f"{line} --svg out.svg").stdout
     assert printed.endswith("The picture is in out.svg\n")
     assert printed.splitlines()[0] in " ".join(words_in(Path("out.svg").read_text("utf-8")))
-    assert answer(f"{line} --svg out.png") and Path("out.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_it_may_be_a_png():
+    assert run_json(f"{QUESTIONS[0]} --svg out.png") and Path("out.png").read_bytes().startswith(b"\x89PNG")
 
 
 @pytest.mark.parametrize("line", QUESTIONS)

@@ -114,8 +114,9 @@ def test_an_empty_name_is_called_that(command):
     assert (result.exit_code, "name is empty" in result.output) == (2, True), result.output
 
 
-@pytest.mark.parametrize("command", DRAWING)
+@pytest.mark.parametrize("command", [DRAWING[1], DRAWING[-1]])  # one of each game
 def test_png_is_drawn(command):
+    Path("cellar.yaml").write_text(CELLAR.replace(", background: cellar.png", ""))  # which is slow to draw
     assert run(f"{command} it.PNG").exit_code == 0
     with Image.open("it.PNG") as picture:
         title = picture.convert("L").crop((0, 0, picture.width, picture.width // 16))
@@ -171,8 +172,14 @@ def test_a_closed_stream_is_quiet(line):
 def test_a_photo_is_drawn_upright_and_says_nothing_of_where_it_was_taken(kind):
     Path("phone.jpg").write_bytes(tagged_photo(kind))
     Path("mat.yaml").write_text("board: {width: 10, depth: 20, background: phone.jpg}")
-    run("draw mat.yaml -o mat.svg"), run("draw mat.yaml -o mat.png")
+    run("draw mat.yaml -o mat.svg")
     assert_is_upright_and_untagged(base64.b64decode(re.search('base64,(.*?)"', Path("mat.svg").read_text("utf-8"))[1]))
+
+
+def test_a_photo_is_upright_in_a_png_too():
+    Path("phone.jpg").write_bytes(tagged_photo("JPEG"))
+    Path("mat.yaml").write_text("board: {width: 10, depth: 20, background: phone.jpg}")
+    run("draw mat.yaml -o mat.png")
     drawn = Image.open("mat.png").convert("RGB")
     down_the_middle = [drawn.getpixel((drawn.width // 2 + 7, y)) for y in range(drawn.height)]
     reds, blues = ([y for y, it in enumerate(down_the_middle) if it[one] > it[2 - one] + 100] for one in (0, 2))

@@ -1,14 +1,12 @@
 import json
 import re
-import shlex
 import shutil
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 import skirmish
-from skirmish.cli import main
+from tests.support import commands
 from tests.support.games import skirmish_text
 
 FIREFIGHT = Path(__file__).parents[2] / "scenarios" / "firefight.yaml"
@@ -28,7 +26,7 @@ def write(*activations, **keys):
 
 
 def run(line, status=0, typed=None):
-    result = CliRunner().invoke(main, shlex.split(line), input=typed, catch_exceptions=False)
+    result = commands.run(line, input=typed)
     assert result.exit_code == status, result.output
     return result
 
@@ -204,13 +202,13 @@ def test_the_game_is_still_told_when_a_file_cannot_be_written(flags):
     assert Path("game.yaml").read_bytes() == before
 
 
-def test_a_file_that_is_edited_during_the_game_is_not_overwritten(monkeypatch):
-    def edit_and_answer(question):
+def test_a_file_that_is_edited_during_the_game_is_not_overwritten():
+    def edit_and_answer():
         Path("game.yaml").write_text("name: edited")
         return "3"
 
-    monkeypatch.setattr("skirmish.cli.prompts.TypedDice.ask", staticmethod(edit_and_answer))
-    assert "changed during the game" in run("play game.yaml --dice ask --out game.yaml", 2).stderr
+    typed = commands.Keyboard(edit_and_answer)
+    assert "changed during the game" in run("play game.yaml --dice ask --out game.yaml", 2, typed).stderr
     assert Path("game.yaml").read_text() == "name: edited"
 
 

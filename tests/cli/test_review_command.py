@@ -1,15 +1,13 @@
 """`review`, as a command and from Python. The figures are worked in tests/support/fields.py."""
 
 import json
-import shlex
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
 import skirmish
-from skirmish.cli import main
+from tests.support import commands
 from tests.support.fields import CORNER_TO_CORNER, FIELD, PENNED, RADIUS, WELL
 from tests.support.gallery import words_in
 
@@ -26,7 +24,7 @@ def _in_a_scratch_folder(tmp_path, monkeypatch):
 
 
 def run(line):
-    return CliRunner().invoke(main, ["review", *shlex.split(line)], catch_exceptions=False)
+    return commands.run(f"review {line}")
 
 
 def outcomes(report):
@@ -142,12 +140,12 @@ def test_a_folder_of_pictures_spares_every_tables_background(command):
     Path("duel").mkdir()
     models = "models:\n  a: {at: [1, 1]}\n  b: {at: [5, 5]}\ncases:\n  - {from: a, to: b, expect: {visible: false}}\n"
     Path("duel/first.yaml").write_text(FIELD + models, encoding="utf-8")
-    CliRunner().invoke(main, [command, "duel", "--svg", "duel"])
+    commands.run(f"{command} duel --svg duel")
     (picture,) = Path("duel").glob("*.svg")
     picture.write_text(plan := '<svg xmlns="http://www.w3.org/2000/svg" width="8" height="12"/>', encoding="utf-8")
     with_map = FIELD.replace("depth: 12", f"depth: 12, background: {picture.name}")
     Path("duel/second.yaml").write_text(with_map, encoding="utf-8")
-    result = CliRunner().invoke(main, [command, "duel", "--svg", "duel"])
+    result = commands.run(f"{command} duel --svg duel")
     assert result.exit_code == 2
     assert "second.yaml's background" in result.output
     assert picture.read_text(encoding="utf-8") == plan

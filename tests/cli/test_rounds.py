@@ -1,15 +1,13 @@
 """Carrying a dungeon from round to round, and measuring on it."""
 
 import json
-import shlex
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
+import yaml
 
 import skirmish
-from skirmish.cli import main
-from skirmish.loading import load_dungeon
+from tests.support.commands import run
 
 # The vault is the only way between columns b and c.
 CRYPT = """\
@@ -40,10 +38,6 @@ def _in_a_folder(tmp_path, monkeypatch):
     Path("crypt.yaml").write_text(CRYPT)
 
 
-def run(line, **options):
-    return CliRunner().invoke(main, shlex.split(line), catch_exceptions=False, **options)
-
-
 def as_json(line, **options):
     result = run(f"{line} --json", **options)
     assert result.exit_code == 0, result.output
@@ -66,14 +60,15 @@ def test_one_command_is_a_whole_round():
     )
     assert [(turn["hostile"], turn["target"], turn["damage"]) for turn in found["turns"]] == [("zombie", "ann", 1)]
     assert found["slain"] == ["ogre"]
-    after = load_dungeon("next.yaml").position
-    assert (after.heroes["ann"].at, after.heroes["ann"].condition.wounds) == ("c1", 1)
-    assert (after.hostiles["ogre"].hurt, after.board.doors["vault"].open) == (4, True)
+    after = yaml.safe_load(Path("next.yaml").read_text())
+    assert (after["heroes"]["ann"]["at"], after["heroes"]["ann"]["wounds"]) == ("c1", 1)
+    assert (after["hostiles"]["ogre"]["hurt"], after["doors"]["vault"]["open"]) == (4, True)
     assert "# keep me" in Path("next.yaml").read_text() and as_json("check next.yaml")["passed"] == 2
 
     assert run("hostiles next.yaml --hurt zombie=2 --close vault --place ann=e2 -o next.yaml").exit_code == 0
-    after = load_dungeon("next.yaml").position
-    assert (after.slain, after.heroes["ann"].at, after.board.doors["vault"].open) == (["zombie", "ogre"], "e2", False)
+    after = skirmish.load("next.yaml")
+    assert (after.hostiles().slain, after.measure("ann", "e2").distance) == (["zombie", "ogre"], 0)
+    assert not after.measure("b1", "c1").adjacent
     assert run("validate --strict next.yaml").exit_code == 0 and as_json("check next.yaml")["passed"] == 2
 
 

@@ -3,9 +3,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
-from skirmish.cli import main
+from tests.support.commands import run
 from tests.support.maps import PNG
 
 FILES = {
@@ -20,7 +19,7 @@ def validate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, text in FILES.items():
         Path(name).write_text(text)
-    return lambda *arguments: CliRunner().invoke(main, ["validate", *arguments], catch_exceptions=False)
+    return lambda *arguments: run("validate", *arguments)
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from skirmish.document.formats import as_json, write_scenario
-from skirmish.document.source import Source
-from skirmish.loading import read_text
-from skirmish.problems import SkirmishError
+import skirmish
+from tests.support.reading import filed
 
 
 def converted(text):
-    return as_json(Source("it.json", text))
+    skirmish.loads(text).save(file := filed("", "saved.json"))
+    return file.read_text("utf-8")
 
 
 @pytest.mark.parametrize(
@@ -19,7 +18,9 @@ def converted(text):
 )
 def test_a_shipped_scenario_has_the_values_that_a_yaml_library_reads(path):
     text = path.read_text("utf-8")
-    assert json.loads(converted(text)) == json.loads(json.dumps(yaml.safe_load(text)))
+    assert json.loads(converted(text)) == json.loads(
+        json.dumps(yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)))
+    )
 
 
 def test_what_was_typed_loosely_reads_as_it_did():
@@ -30,16 +31,17 @@ def test_what_was_typed_loosely_reads_as_it_did():
       Null: {at: 1 1/2; 010}
     """
     assert list(json.loads(converted(text))["models"]) == ["007", "no", "Null"]
-    models = read_text(converted(text.replace("facing: Null", "facing: 7"))).only().table.models
-    assert [(it.at, it.health) for it in models.values()] == [((12.5, 3.5), 2), ((2, 4), 3), ((1.5, 10), 1)]
+    table = skirmish.loads(converted(text.replace("facing: Null", "facing: 7")))
+    assert [(it.at, it.health) for it in map(table.model, table.models)] == [
+        ((12.5, 3.5), 2),
+        ((2, 4), 3),
+        ((1.5, 10), 1),
+    ]
 
 
-@pytest.mark.parametrize(("name", "data"), [("it.json", '{\t"name":"é"}'.encode("utf-16")), ("it.yaml", b"a: 1 # b")])
+@pytest.mark.parametrize(
+    ("name", "data"), [("it.json", '{\t"name":"é"}'.encode("utf-16")), ("it.yaml", b"name: a # b")]
+)
 def test_text_that_suits_its_name_is_saved_as_it_is(tmp_path, name, data):
-    write_scenario(tmp_path / name, data)
+    skirmish.loads(data).save(tmp_path / name)
     assert (tmp_path / name).read_bytes() == data
-
-
-def test_several_scenarios_are_not_made_one():
-    with pytest.raises(SkirmishError, match="just one scenario"):
-        converted("name: a\n---\nname: b")

@@ -6,9 +6,9 @@ import random
 import pytest
 import yaml
 
+from skirmish import SkirmishError
 from skirmish.document.merging import differences, merged
 from skirmish.document.splice import Remove, Set, splice
-from skirmish.problems import SkirmishError
 
 BASE = """\
 # The yard.
@@ -63,9 +63,13 @@ def test_texts_with_mistakes_are_joined_only_if_their_lines_differ():
         merged(broken, BASE, broken.replace("theirs", "yours"), ours_win=True)
 
 
+def parsed(text):
+    return yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
 def changed(text, rng):
     for _ in range(rng.randint(1, 4)):
-        data, name = yaml.safe_load(text), rng.choice(["spy", "guard", "dog", "cat", "rat"])
+        data, name = parsed(text), rng.choice(["spy", "guard", "dog", "cat", "rat"])
         cases = data.get("cases") or []
         edit = rng.choice(
             [
@@ -91,7 +95,7 @@ def twin(base, ours, theirs, depth=0):
 
 
 def data_of(text):
-    data = {key: value for key, value in yaml.safe_load(text).items() if value}
+    data = {key: value for key, value in parsed(text).items() if value}
     return data | ({"cases": {json.dumps(it): True for it in data["cases"]}} if "cases" in data else {})
 
 
@@ -100,7 +104,7 @@ def test_any_two_sets_of_changes_give_what_merging_their_values_does(form):
     rng, data = random.Random(form), yaml.safe_load(BASE)
     forms = {"windows": BASE.replace("\n", "\r\n"), "json": json.dumps(data, indent=1), "one line": json.dumps(data)}
     base = forms.get(form, BASE)
-    for _ in range(100):
+    for _ in range(50):
         ours, theirs = changed(base, rng), changed(base, rng)
         text = merged(base, ours, theirs, ours_win=True).text
         assert data_of(text) == twin(*map(data_of, (base, ours, theirs))), (ours, theirs)

@@ -5,10 +5,10 @@ import random
 import pytest
 import yaml
 
+from skirmish import ScenarioError
 from skirmish.document import splice as splicing
 from skirmish.document.source import Source
 from skirmish.document.splice import Remove, Set, splice
-from skirmish.problems import ScenarioError
 
 BLOCK = """\
 # The standoff

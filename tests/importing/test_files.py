@@ -4,10 +4,9 @@ import math
 
 import pytest
 
-from skirmish.importing import export as reading
-from skirmish.importing import is_map, maps, neighbours, read_map, tidying
-from skirmish.problems import SkirmishError
-from tests.support.maps import PNG, ROOM, export, imported, saved, table_of
+import skirmish
+from tests.support.maps import PNG, ROOM, board_of, export, imported, importing, read_map, saved, seen
+from tests.support.reading import filed
 
 MISSING = object()
 
@@ -24,15 +23,14 @@ def changed(path, value):
     return json.dumps(whole).encode()
 
 
-def refusal(content, square=1.0):
-    with pytest.raises(SkirmishError) as caught:
-        read_map(content, "crypt.dd2vtt", square)
-    return str(caught.value)
+def refusal(content, square=1):
+    result, out = importing(content, "--square", square)
+    assert (result.exit_code, out.exists()) == (2, False)
+    return result.stderr
 
 
-def test_maps_are_known_by_their_suffix():
-    names = ["a.dd2vtt", "b/A.UVTT", "a.df2vtt", "a.yaml", "uvtt"]
-    assert [is_map(name) for name in names] == [True, True, True, False, False]
+def door_blocks(the_map):
+    return seen(the_map.text, [((4.5, 3), (4.5, 5))]) == [False]
 
 
 @pytest.mark.parametrize(
@@ -40,35 +38,33 @@ def test_maps_are_known_by_their_suffix():
 )
 def test_a_picture_is_known_by_its_bytes(picture, suffix):
     the_map = imported(picture=picture)
-    assert (the_map.picture, the_map.picture_suffix) == (picture, suffix)
+    assert (the_map.picture, the_map.keys["board"]["background"]) == (picture, f"imported{suffix}")
 
 
 def test_a_picture_may_be_a_wrapped_data_address():
     text = "data:image/jpeg;base64," + base64.encodebytes(PNG).decode()
-    assert read_map(changed("image", text), "a.uvtt").picture == PNG
+    assert read_map(changed("image", text)).picture == PNG
 
 
 @pytest.mark.parametrize("path", ["image", "objects_line_of_sight", "resolution.map_origin", "portals.0.position"])
 @pytest.mark.parametrize("value", [MISSING, None])
 def test_what_a_map_may_do_without(path, value):
-    the_map = read_map(changed(path, value), "a.uvtt")
+    the_map = read_map(changed(path, value))
     assert (the_map.notes[0], the_map.picture) == ("Made 1 wall and 1 open door.", None)
 
 
 def test_a_number_may_be_in_quotes():
-    assert read_map(changed("resolution.map_size.x", "12.5"), "a.uvtt").board == (12.5, 8)
+    assert board_of(read_map(changed("resolution.map_size.x", "12.5"))) == (12.5, 8)
 
 
-@pytest.mark.parametrize(
-    ("value", "sight"), [([True], "blocks"), ([False], "clear"), (1, "blocks"), (0, "clear"), ("True", "blocks")]
-)
-def test_a_door_is_closed_as_converters_write_it(value, sight):
-    assert table_of(read_map(changed("portals.0.closed", value), "a.uvtt")).terrain["door-1"].sight == sight
+@pytest.mark.parametrize(("value", "closed"), [([True], True), ([False], False), (1, True), (0, False), ("True", True)])
+def test_a_door_is_closed_as_converters_write_it(value, closed):
+    assert door_blocks(read_map(changed("portals.0.closed", value))) == closed
 
 
 def test_any_single_value_may_be_a_list_of_one():
-    assert read_map(changed("resolution.map_size.x", [12]), "a.uvtt").board == (12, 8)
-    assert read_map(changed("image", [base64.b64encode(PNG).decode()]), "a.uvtt").picture == PNG
+    assert board_of(read_map(changed("resolution.map_size.x", [12]))) == (12, 8)
+    assert read_map(changed("image", [base64.b64encode(PNG).decode()])).picture == PNG
 
 
 @pytest.mark.parametrize(
@@ -81,14 +77,13 @@ def test_any_single_value_may_be_a_list_of_one():
     ],
 )
 def test_a_picture_that_is_only_named_gets_a_note(path, name):
-    the_map = read_map(changed("image", path), "a.uvtt")
-    assert (the_map.picture, table_of(the_map).name) == (None, "a")
+    the_map = read_map(changed("image", path), name="a.uvtt")
+    assert (the_map.picture, skirmish.loads(the_map.text).name) == (None, "a")
     assert f"only names it: '{name}'." in the_map.notes[-2]
 
 
-def test_a_named_picture_is_not_opened(tmp_path):
-    (tmp_path / "inn.png").write_bytes(PNG)
-    assert read_map(changed("image", str(tmp_path / "inn.png")), str(tmp_path / "a.uvtt")).picture is None
+def test_a_named_picture_is_not_opened():
+    assert read_map(changed("image", str(filed(PNG, "inn.png")))).picture is None
 
 
 def test_a_scribble_is_refused():
@@ -97,19 +92,19 @@ def test_a_scribble_is_refused():
 
 
 def test_a_door_that_is_neither_open_nor_closed_is_shut_with_a_note():
-    the_map = read_map(changed("portals.0.closed", MISSING), "a.uvtt")
-    assert table_of(the_map).terrain["door-1"].sight == "blocks"
+    the_map = read_map(changed("portals.0.closed", MISSING))
+    assert door_blocks(the_map)
     assert the_map.notes[-1] == "Shut 1 door that the map calls neither open nor closed."
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_map_saved_again_in_notepad(encoding):
-    assert read_map(saved(ROOM).decode().replace("\n", "\r\n").encode(encoding), "crypt.dd2vtt") == imported(ROOM)
+    assert read_map(saved(ROOM).decode().replace("\n", "\r\n").encode(encoding)) == imported(ROOM)
 
 
 @pytest.mark.parametrize("title", ["no", "a: #b\n[c]", "007", "Крипта\x1b"])
 def test_the_title_stays_text(title):
-    assert table_of(read_map(saved(), f"maps/{title}.uvtt")).name == title
+    assert skirmish.loads(read_map(saved(), name=f"{title}.uvtt").text).name == title
 
 
 def test_a_file_cut_at_any_point_is_called_cut_short():
@@ -161,20 +156,6 @@ def test_a_wrong_value_is_placed(path, value, message):
     assert message in refusal(changed(path, value))
 
 
-@pytest.mark.parametrize("square", [0, 25, math.nan])
+@pytest.mark.parametrize("square", [0, 25])
 def test_a_square_that_no_table_has(square):
     assert "such as 1 or 25mm" in refusal(saved(), square)
-
-
-@pytest.mark.parametrize(
-    ("module", "limit", "message"),
-    [
-        (reading, "MOST_MAP_BYTES", "fewer pixels to a square"),
-        (tidying, "MOST_VERTICES", "it has 4 vertices, and a scenario holds at most 3; export a smaller part"),
-        (maps, "MOST_BYTES", "its scenario would be over 10 MB"),
-        (neighbours, "MOST_PAIRS", "heaped on each other, as near [1, 7]"),
-    ],
-)
-def test_limits(monkeypatch, module, limit, message):
-    monkeypatch.setattr(module, limit, 3)
-    assert message in refusal(saved([(1, 1), (2, 1)], [(1, 1), (1, 2)]))

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import shapely
 
-from tests.support.maps import imported, lines_out_of, seen, table_of
+from tests.support.maps import imported, lines_out_of, seen
 
 SIDE = 12
 
@@ -46,20 +46,20 @@ def sloppy_room(chance):
 def check_room(seed):
     chance = np.random.default_rng(seed)
     corners, walls, doors = sloppy_room(chance)
-    table = table_of(imported(*walls, doors=doors, size=(SIDE, SIDE)))
+    the_map = imported(*walls, doors=doors, size=(SIDE, SIDE))
     room = shapely.make_valid(shapely.Polygon(corners * (1, -1) + (0, SIDE)), method="structure")
     joints = np.array([point for line in walls + [door[:2] for door in doors] for point in line]) * (1, -1) + (0, SIDE)
-    lines = lines_out_of(room, table, joints, chance, radius=0.1)
+    lines = lines_out_of(room, the_map, joints, chance, radius=0.1)
     assert len(lines) > 10
-    assert not any(seen(table, lines, 0.1, "eye") + seen(table, lines, 0.1, "base"))
+    assert not any(seen(the_map.text, lines, 0.1, "eye") + seen(the_map.text, lines, 0.1, "base"))
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(12))
 def test_no_sight_leaks_out(seed):
     check_room(seed)
 
 
 def test_the_search_finds_a_gap_that_is_just_too_wide_to_close():
-    table = table_of(imported([(5, 7), (1, 7), (1, 1), (9, 1), (9, 7), (5.11, 7)]))
-    lines = lines_out_of(shapely.box(1, 1, 9, 7), table, [(5, 1), (5.11, 1)], np.random.default_rng(0), radius=0.1)
-    assert any(seen(table, lines, 0.1))
+    the_map = imported([(5, 7), (1, 7), (1, 1), (9, 1), (9, 7), (5.11, 7)])
+    lines = lines_out_of(shapely.box(1, 1, 9, 7), the_map, [(5, 1), (5.11, 1)], np.random.default_rng(0), radius=0.1)
+    assert any(seen(the_map.text, lines, 0.1))

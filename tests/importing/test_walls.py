@@ -3,9 +3,9 @@ from itertools import pairwise
 import pytest
 import shapely
 
-from skirmish.importing import read_map
-from skirmish.loading import read_text
-from tests.support.maps import ROOM, blockers, imported, saved, seen, table_of
+import skirmish
+from tests.support.maps import ROOM, blockers, board_of, imported, seen
+from tests.support.reading import errors, problems
 
 SIDES = [(4, 7), (1, 7), (1, 1), (9, 1), (9, 7), (5, 7)]  # ROOM, less a doorway in the south
 OUT_OF_THE_DOOR = [((4.5, 2), (4.5, 0.4))]
@@ -17,8 +17,8 @@ def joints(the_map):
 
 def test_the_origin_is_taken_away_and_y_is_flipped():
     the_map = imported([(3, 13), (6, 13), (6, 15)], origin=(2, 12))
-    assert the_map.plan.walls == [((1, 7), (4, 7), (4, 5))]
-    assert blockers(table_of(the_map)).bounds == pytest.approx((1, 5, 4.01, 7.01))
+    assert the_map.walls == [((1, 7), (4, 7), (4, 5))]
+    assert blockers(the_map).bounds == pytest.approx((1, 5, 4.01, 7.01))
 
 
 def test_a_cropped_export_gives_the_same_scenario():
@@ -29,55 +29,55 @@ def test_a_cropped_export_gives_the_same_scenario():
 
     plain = imported(wall, doors=[(*door, True)], size=(10, 10))
     crop = imported(moved(wall), doors=[(*moved(door), True)], size=(10, 10), origin=(21, 13))
-    assert plain.scenario_text(None) == crop.scenario_text(None)
+    assert plain.text == crop.text
 
 
 def test_a_square_scales_the_board_and_not_the_thickness():
-    table = table_of(imported([(1, 1), (3, 1)], square=1.5))
-    assert (table.board.width, table.board.depth) == (15, 12)
-    assert blockers(table).bounds == pytest.approx((1.5, 10.49, 4.5, 10.51))
+    the_map = imported([(1, 1), (3, 1)], square=1.5)
+    assert board_of(the_map) == (15, 12)
+    assert blockers(the_map).bounds == pytest.approx((1.5, 10.49, 4.5, 10.51))
 
 
 def test_a_large_empty_map_is_not_taken_for_millimetres():
-    assert imported(size=(300, 200)).warnings == ()
+    assert imported(size=(300, 200)).warnings == ""
 
 
 def test_a_base_walks_a_corridor_one_square_wide_and_turns_its_corner():
-    text = imported([(1, 1), (6, 1), (6, 6)], [(1, 2), (5, 2), (5, 6)]).scenario_text(None)
+    text = imported([(1, 1), (6, 1), (6, 6)], [(1, 2), (5, 2), (5, 6)]).text
     for at in ([1.5, 6.5], [5, 6.5], [5.5, 6.5], [5.5, 6], [5.5, 3]):
-        assert read_text(f"{text}models: {{hero: {{at: {at}}}}}").problems == ()
-    assert read_text(f"{text}models: {{hero: {{at: [3, 6.7]}}}}").errors
+        assert problems(f"{text}models: {{hero: {{at: {at}}}}}") == []
+    assert errors(f"{text}models: {{hero: {{at: [3, 6.7]}}}}")
 
 
 def test_the_commented_models_are_ready_to_use():
-    text = imported(ROOM).scenario_text(None).replace("# models", "models").replace("#   ", "  ")
-    assert list(read_text(text).only().table.models) == ["hero", "guard"]
+    text = imported(ROOM).text.replace("# models", "models").replace("#   ", "  ")
+    assert skirmish.loads(text).models == ["hero", "guard"]
 
 
 def test_one_word_opens_a_door():
-    text = imported(SIDES, doors=[((4, 7), (5, 7), True)]).scenario_text(None)
-    shut, opened = (read_text(it).only().table for it in (text, text.replace("open: false", "open: true")))
-    assert seen(shut, OUT_OF_THE_DOOR) + seen(opened, OUT_OF_THE_DOOR) == [False, True]
+    text = imported(SIDES, doors=[((4, 7), (5, 7), True)]).text
+    opened = text.replace("open: false", "open: true")
+    assert seen(text, OUT_OF_THE_DOOR) + seen(opened, OUT_OF_THE_DOOR) == [False, True]
 
 
 def test_a_slanting_door_leaves_no_sliver_of_wall():
-    assert list(table_of(imported(doors=[((1, 1), (2.1234, 3.777), False)])).terrain) == ["door-1"]
+    assert skirmish.loads(imported(doors=[((1, 1), (2.1234, 3.777), False)]).text).terrain == ["door-1"]
 
 
 def test_an_open_door_does_not_block_even_with_a_wall_under_it():
     the_map = imported(ROOM, doors=[((4, 7), (5, 7), False)])
-    assert seen(table_of(the_map), [*OUT_OF_THE_DOOR, ((3, 2), (3, 0.4))]) == [True, False]
+    assert seen(the_map.text, [*OUT_OF_THE_DOOR, ((3, 2), (3, 0.4))]) == [True, False]
     assert "Took out the wall that ran under 1 door." in the_map.notes
 
 
 def test_a_wall_that_meets_the_middle_of_a_door_is_not_cut():
     the_map = imported([(4.5, 3), (4.5, 7)], doors=[((4, 7), (5, 7), False)])
-    assert the_map.plan.walls == [((4.5, 1), (4.5, 5))]
+    assert the_map.walls == [((4.5, 1), (4.5, 5))]
 
 
 def test_what_is_outside_is_dropped_and_what_crosses_is_cut():
     the_map = imported([(-2, 2), (2, 4), (2, 20), (30, 20)], [(11, 1), (12, 1)], doors=[((20, 1), (21, 1), True)])
-    assert the_map.plan.lines == [((0, 5), (2, 4), (2, 0))]
+    assert (the_map.walls, the_map.doors) == ([((0, 5), (2, 4), (2, 0))], [])
     assert the_map.notes[2:] == [
         "Dropped 2 wall segments and 1 door outside the map.",
         "Cut 2 wall segments short at the map's edge.",
@@ -85,7 +85,7 @@ def test_what_is_outside_is_dropped_and_what_crosses_is_cut():
 
 
 def test_a_wall_along_the_edge_is_kept():
-    assert imported([(0, -3), (0, 4)]).plan.walls == [((0, 4), (0, 8))]
+    assert imported([(0, -3), (0, 4)]).walls == [((0, 4), (0, 8))]
 
 
 def test_repeats_and_things_of_no_length_are_dropped():
@@ -101,7 +101,7 @@ def test_repeats_and_things_of_no_length_are_dropped():
 
 
 def test_separate_segments_become_one_wall():
-    assert len(imported(*pairwise(ROOM)).plan.walls) == 1
+    assert len(imported(*pairwise(ROOM)).walls) == 1
 
 
 @pytest.mark.parametrize(
@@ -120,8 +120,8 @@ def test_separate_segments_become_one_wall():
 )
 def test_a_near_miss_is_closed_and_counted(walls, doors, through):
     the_map, (x, y) = imported(*walls, doors=doors), through
-    assert (joints(the_map), the_map.warnings) == (1, ())
-    assert seen(table_of(the_map), [((x, y - 1), (x, y + 1))], radius=0.005) == [False]
+    assert (joints(the_map), the_map.warnings) == (1, "")
+    assert seen(the_map.text, [((x, y - 1), (x, y + 1))], radius=0.005) == [False]
 
 
 @pytest.mark.parametrize(("gap", "square", "closed"), [(0.1, 1, 0), (0.12, 0.5, 0), (0.09, 3, 1), (1, 1, 0)])
@@ -129,7 +129,7 @@ def test_the_limit_is_a_tenth_of_a_square_at_any_scale(gap, square, closed):
     the_map = imported([(1, 4), (5, 4)], [(5 + gap, 4), (9, 4)], square=square)
     x = (5 + gap / 2) * square
     assert joints(the_map) == closed
-    assert seen(table_of(the_map), [((x, 3 * square), (x, 5 * square))]) == [not closed]
+    assert seen(the_map.text, [((x, 3 * square), (x, 5 * square))]) == [not closed]
 
 
 def test_an_end_that_overshoots_or_meets_a_slanting_wall_is_no_miss():
@@ -139,12 +139,13 @@ def test_an_end_that_overshoots_or_meets_a_slanting_wall_is_no_miss():
 def test_even_a_very_narrow_open_door_stays_open():
     the_map = imported([(1, 4), (4.99, 4)], [(5.07, 4), (9, 4)], doors=[((5, 4), (5.06, 4), False)])
     assert joints(the_map) == 2
-    assert seen(table_of(the_map), [((5.03, 3), (5.03, 5))], radius=0.005) == [True]
+    assert seen(the_map.text, [((5.03, 3), (5.03, 5))], radius=0.005) == [True]
 
 
 def test_open_double_doors_have_no_post_between_them():
     the_map = imported(doors=[((3, 4), (5, 4), False), ((5.06, 4), (7, 4), False)])
-    assert blockers(table_of(the_map)).is_empty
+    assert skirmish.loads(the_map.text).terrain == ["door-1", "door-2"]
+    assert [door["open"] for door in the_map.doors] == [True, True]
 
 
 @pytest.mark.parametrize(
@@ -161,7 +162,7 @@ def test_open_double_doors_have_no_post_between_them():
     ],
 )
 def test_an_awkward_line_is_covered_and_has_no_spike(line):
-    walls = blockers(table_of(read_map(saved(objects=[line]), "x.uvtt")))
+    walls = blockers(imported(objects=[line]))
     middle = shapely.LineString([(x, 8 - y) for x, y in line])
     assert walls.buffer(1e-6).covers(middle)
     assert middle.buffer(0.025).covers(walls)

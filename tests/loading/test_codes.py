@@ -1,15 +1,14 @@
 """Each check's examples are run, and docs/problems.md is held to what they give."""
 
 import ast
+import re
 from collections import Counter
 from pathlib import Path
-from typing import get_args
 
 import pytest
 
 import skirmish
 from manual.mistakes import HEADINGS, PAGE, declared_checks, page, problems_in
-from skirmish.problems import Topic
 
 CHECKS = declared_checks()
 each_check = pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.code)
@@ -17,9 +16,9 @@ each_check = pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.co
 
 @pytest.fixture(scope="module")
 def source():
-    """Every node of the package's syntax."""
-    paths = Path(skirmish.__file__).parent.rglob("*.py")
-    return [node for path in paths for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))]
+    """Every node of the syntax of each module that declares a check."""
+    texts = (path.read_text(encoding="utf-8") for path in Path(skirmish.__file__).parent.rglob("*.py"))
+    return [node for text in texts if "Check" in text for node in ast.walk(ast.parse(text))]
 
 
 def is_a_declaration(node):
@@ -44,15 +43,15 @@ def test_no_code_is_declared_twice(source):
 
 def test_every_check_is_used(source):
     names = {node.targets[0].id for node in source if isinstance(node, ast.Assign) and is_a_declaration(node.value)}
-    assert (
-        names - {node.id for node in source if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)} == set()
-    )
+    code = "".join(path.read_text(encoding="utf-8") for path in Path(skirmish.__file__).parent.rglob("*.py"))
+    uses = Counter(re.findall(r"\b[A-Z_]{3,}\b", code))
+    assert [name for name in names if uses[name] < 2] == []
 
 
 def test_every_check_has_a_place_on_the_page(source):
     declared = {node.args[0].value for node in source if is_a_declaration(node)}
     assert declared == {check.code for check in CHECKS}, "a check is a constant of a module in document/ or loading/"
-    assert set(HEADINGS) == set(get_args(Topic))
+    assert set(HEADINGS) == {check.topic for check in CHECKS}
 
 
 def test_the_page_is_current():

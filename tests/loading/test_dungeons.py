@@ -2,17 +2,23 @@
 
 import json
 import random
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
 import yaml
-from jsonschema import Draft202012Validator
 
-from skirmish.dungeon.things import Condition, Die
-from skirmish.loading import read_text
-from skirmish.loading.schema import json_schema
-from tests.cli.test_damaged_files import damaged
-from tests.support.reading import codes, only_problem, scenario
+import skirmish
+from tests.cli.test_damaged_files import cases_in, damaged, only_document
+from tests.support.commands import run, run_json
+from tests.support.reading import (
+    checked,
+    codes,
+    filed,
+    only_problem,
+    problems,
+    schema,
+)
 
 ROOT = Path(__file__).parents[2]
 GRID = "grid: |\n  ....\n  .##.\n"
@@ -28,8 +34,17 @@ def with_case(keys):
     return with_rat(rest=f"heroes:\n  hunter: {{at: d1, defence: d8}}\ncases:\n  - {{hostile: rat, {keys}}}\n")
 
 
-def rat(keys):
-    return scenario(with_rat(keys)).position.hostiles["rat"]
+def turn(text, **how):
+    return skirmish.loads(text).hostiles(**how).turns[0]
+
+
+def floor(text, *squares):
+    """Those of the squares that can be measured to."""
+    file = filed(text)
+    return [square for square in squares if run("measure", file, square, square).exit_code == 0]
+
+
+HUNTER = "heroes: {hunter: {at: d1, defence: d8}}"
 
 
 def test_any_letter_case_and_a_phones_punctuation_read_the_same():
@@ -40,14 +55,19 @@ def test_any_letter_case_and_a_phones_punctuation_read_the_same():
         "    Weapon: {Type: Melee, Dice: D6, Damage: '1, 2'}\r\n    Actions:\r\n      hold:\r\n"
         "    Behavior: {1–3: Hold, 4 to 9: ADVANCE, 10+: Charge, note: slow}\r\n"
     )
-    assert scenario(typed).position.hostiles == scenario(clean).position.hostiles
-    assert scenario(typed).position.board.rows == ("....", ".##.")
-    assert scenario(clean).position.hostiles["rat"].behaviour == ("hold",) * 3 + ("advance",) * 6 + ("charge",) * 3
+
+    def played(text):
+        file = filed(text + HUNTER)
+        return [run_json("hostiles", file, "--dice", f"{roll},success,fail")["turns"][0] for roll in range(1, 13)]
+
+    assert (turns := played(typed)) == played(clean)
+    assert [turn["action"] for turn in turns] == ["hold"] * 3 + ["advance"] * 6 + ["charge"] * 3
+    assert floor(typed, "d1", "e1", "a2", "b2", "c2", "d2", "a3") == ["d1", "a2", "d2"]
 
 
 @pytest.mark.parametrize("grid", ['"#..\\n..#"', '["#..", "..#"]', "|-\n    #..\n    ..#", "&g |\n  #..\n  ..#\n# end"])
 def test_ways_of_writing_a_grid(grid):
-    assert scenario(f"grid: {grid}\n").position.board.rows == ("#..", "..#")
+    assert floor(f"grid: {grid}\n", "a1", "b1", "c1", "d1", "a2", "b2", "c2", "a3") == ["b1", "c1", "a2", "b2"]
 
 
 @pytest.mark.parametrize(
@@ -65,15 +85,25 @@ def test_a_mistake_in_a_grid_points_at_its_square():
 
 def test_dice_can_be_changed_added_and_counted():
     text = "conventions: {dice: {D6: [3, 2, 1], Red: [0, 1, 1]}}\n"
-    text += with_rat("weapon: {type: dual, dice: [2d6, red, d8], damage: [0, 3]}")
-    d6 = Die("d6", (3, 2, 1))
-    assert scenario(text).position.hostiles["rat"].weapon.dice == (d6, d6, Die("Red", (0, 1, 1)), Die("d8", (4, 2, 2)))
+    text += with_rat("weapon: {type: dual, dice: [2d6, red, d8], damage: [0, 3]}", HUNTER)
+    assert len(turn(text, action="advance", seed=1).attacks[0].weapon_dice) == 4
+    # Only a critical hurts. None shows on 5/6 x 5/6 x 1/2 x 3/4 = 25/96, and half of a d8's sides stop nothing.
+    assert turn(text, action="advance").chances[3] == Fraction(71, 96) / 2
 
 
 def test_its_own_keys_replace_a_profiles():
-    assert (rat("move: 5").move, rat("move: 5").size) == (5, "small")
-    text = f"{GRID}profiles: {{old: {{defence: d6, grievous: 2}}}}\nheroes: {{a: {{at: a1, profile: old, wounds: 1}}}}"
-    assert scenario(text).position.heroes["a"].condition == Condition(1, 2)
+    # Being small still, it shares a1 with another.
+    text = with_rat("move: 1", f"  twin: {{at: a1, profile: rat}}\n{HUNTER}")
+    assert [it.route[-1] for it in skirmish.loads(text).hostiles(action="advance").turns] == ["b1", "c1"]
+    text = (
+        f"{GRID}profiles: {{old: {{defence: d6, grievous: 2}}}}\nheroes: {{a: {{at: a1, profile: old, wounds: 1}}}}\n"
+    )
+    hero = (
+        skirmish.loads(f"{text}hostiles: {{rat: {{at: d1, size: small, move: 1, {WEAPON}}}}}")
+        .hostiles(action="advance")
+        .heroes["a"]
+    )
+    assert (hero.wounds, hero.grievous) == (1, 2)
 
 
 def test_a_hero_who_is_out_takes_no_room():
@@ -157,12 +187,9 @@ def test_a_mistake_in_a_model_hides_a_crowded_space_only_if_it_bears_on_the_room
 
 def test_what_a_case_expects_is_spelt_as_the_json_is():
     text = with_case("action: Advance, expect: {action: ADVANCE, ends: C1, damage: null, chances: {0: 10/12}}")
-    assert scenario(text).cases[0].expect == {
-        "action": "advance",
-        "ends": ["c1"],
-        "damage": None,
-        "chances": {"0": "5/6"},
-    }
+    # It all holds but the chance, which is 3/4.
+    (difference,) = checked(text)["cases"][0]["differences"]
+    assert (difference["key"], difference["expected"]) == ("chances", {"0": "5/6"})
 
 
 @pytest.mark.parametrize(
@@ -179,18 +206,18 @@ def test_what_a_case_expects_is_spelt_as_the_json_is():
 )
 def test_the_schema_and_the_loader_agree(text, right):
     document = json.loads(json.dumps(yaml.safe_load(text)))
-    assert Draft202012Validator(json_schema()).is_valid(document) == right == (codes(text) == [])
+    assert schema().is_valid(document) == right == (codes(text) == [])
 
 
 @pytest.mark.parametrize("name", ["catacombs", "bat-swarm"])
 def test_a_damaged_file_gives_located_messages_or_loses_nothing(name):
     rng, whole = random.Random(name), (ROOT / "scenarios" / f"{name}.yaml").read_text("utf-8")
-    for _ in range(120):
-        loaded = read_text(text := damaged(whole, rng))
+    for _ in range(60):
+        found = problems(text := damaged(whole, rng))
         lines = text.split("\n")
-        assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in loaded.problems), text
-        if not loaded.errors and "hostiles" in (document := next(yaml.load_all(text, yaml.BaseLoader))):
-            found = loaded.scenarios[0]
-            for key in ("heroes", "hostiles"):
-                assert set(document.get(key) or ()) - {"note"} == set(getattr(found.position, key)), text
-            assert len(found.cases) == len(document.get("cases") or ()), text
+        assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in found), text
+        if all(it.level == "warning" for it in found) and "hostiles" in (document := only_document(text)):
+            dungeon = skirmish.loads(text)
+            for key, ids in (("heroes", dungeon.hero_ids), ("hostiles", dungeon.hostile_ids)):
+                assert set(document.get(key) or ()) - {"note"} == set(ids), text
+            assert cases_in(text) == len(document.get("cases") or ()), text

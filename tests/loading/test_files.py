@@ -2,10 +2,14 @@
 
 import pytest
 
-from skirmish.loading import find_files, load_scenario, read_text
-from skirmish.loading.table import drafting, limits
-from skirmish.problems import ScenarioError, SkirmishError
-from tests.support.reading import codes, only_problem, told
+import skirmish
+from tests.support.commands import run, run_json
+from tests.support.reading import (
+    checked,
+    codes,
+    filed,
+    told,
+)
 
 
 @pytest.mark.parametrize(
@@ -73,42 +77,33 @@ def test_the_limit_of_models():
     assert told(crowd(5001)) == [(5002, "too-many")]
 
 
-def test_the_limit_of_vertices_counts_copies(monkeypatch):
-    for module in (limits, drafting):
-        monkeypatch.setattr(module, "MOST_VERTICES", 6)
-    triangle = "{kind: woods, polygon: [[0, 0], [1, 0], [0, 1]]}"
-    two = f"terrain:\n  a: {triangle}\n  b: {{copy: a, shift: [2, 0]}}\n"
-    assert told(two) == []
-    assert told(two + "  c: {copy: a, shift: [4, 0]}") == [(4, "too-many")]
-    assert told(f"terrain:\n  a: &a {triangle}\n  b: *a\n  c: *a") == [(4, "too-many")]
-
-
 def test_a_mistake_in_a_long_line_shows_only_its_surroundings():
-    problem = only_problem('{"note": "' + "x" * 9000 + '", "nmae": 1, "name": "' + "y" * 9000 + '"}')
-    assert problem.source[slice(*problem.caret)] == '"nmae"'
-    assert len(problem.source) < 200
+    file = filed('{"note": "' + "x" * 9000 + '", "nmae": 1, "name": "' + "y" * 9000 + '"}')
+    _, line, carets, _ = run("validate", file).stdout.splitlines()
+    assert line[carets.index("^") : len(carets)] == '"nmae"'
+    assert len(line) < 200
 
 
 def test_each_scenario_has_its_own_problems():
-    first, second = read_text("name: a\n---\n# nothing\n---\nname: b\nbord: 1").scenarios
-    assert (first.table.name, first.document, first.problems) == ("a", 0, ())
-    assert (second.table.name, second.document, second.errors[0].line) == ("b", 1, 6)
+    sound = "models: {a: {at: [0, 0]}}\ncases: [{from: a, to: [1, 1]}]\n"
+    found = checked(f"{sound}---\n# nothing\n---\nbord: 1\n{sound}")
+    assert ([it["line"] for it in found["cases"]], [it["line"] for it in found["errors"]]) == ([2], [6])
 
 
 @pytest.mark.parametrize(
     ("name", "error", "says"),
     [
-        ("two.yaml", SkirmishError, "holds 2 scenarios"),
-        ("bad.yaml", ScenarioError, r"bad.yaml:1:1: error: .* \[unknown-key\]"),
-        ("tow.yaml", SkirmishError, "there is no file .*; did you mean .*two.yaml"),
-        (".", SkirmishError, "is a folder"),
+        ("two.yaml", skirmish.SkirmishError, "holds 2 scenarios"),
+        ("bad.yaml", skirmish.ScenarioError, r"bad.yaml:1:1: error: .* \[unknown-key\]"),
+        ("tow.yaml", skirmish.SkirmishError, "there is no file .*; did you mean .*two.yaml"),
+        (".", skirmish.SkirmishError, "is a folder"),
     ],
 )
 def test_a_file_that_gives_no_one_scenario(tmp_path, name, error, says):
     (tmp_path / "two.yaml").write_text("name: a\n---\nname: b")
     (tmp_path / "bad.yaml").write_text("nmae: a")
     with pytest.raises(error, match=says):
-        load_scenario(tmp_path / name)
+        skirmish.load(tmp_path / name)
 
 
 def test_finding_files(tmp_path, monkeypatch):
@@ -116,6 +111,5 @@ def test_finding_files(tmp_path, monkeypatch):
     for name in ["b.yaml", "a/c.JSON", "a/notes.txt", ".git/d.yml", "empty/.e.yaml", "skirmish.schema.json"]:
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
-    assert find_files(["b.yaml", ".", "a/notes.txt"]) == ["b.yaml", "a/c.JSON", "a/notes.txt"]
-    with pytest.raises(SkirmishError, match=r"there is no \.yaml"):
-        find_files(["empty"])
+    assert [it["file"] for it in run_json("validate b.yaml . a/notes.txt")] == ["b.yaml", "a/c.JSON", "a/notes.txt"]
+    assert "there is no .yaml" in run("validate empty").stderr

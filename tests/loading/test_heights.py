@@ -1,10 +1,9 @@
 """Heights in a file: what stands on what, and the mistakes that people make."""
 
 import pytest
-from shapely import Point
 
 import skirmish
-from tests.support.reading import codes, model, only_problem, scenario
+from tests.support.reading import codes, only_problem
 
 TOWN = """\
 terrain:
@@ -32,8 +31,10 @@ terrain:
     ],
 )
 def test_where_a_model_stands(keys, feet, top):
-    found = model(keys, TOWN)
-    assert (found.feet, found.top) == pytest.approx((feet, top))
+    town = skirmish.loads(f"{TOWN}models:\n  it: {{{keys}}}\n")
+    x, y = town.model("it").at
+    eye, _ = town.measure("it", (x + 0.6, y, feet)).line_heights
+    assert (town.model("it").feet, eye) == pytest.approx((feet, top))
 
 
 @pytest.mark.parametrize(
@@ -103,12 +104,16 @@ terrain:
 
 
 def test_one_window_may_be_above_another():
-    wall = scenario(windows(3)).table.terrain["wall"]
-
-    def is_solid(x, height):
-        return any(it.bottom < height < it.top and it.shape.core.contains(Point(x, 0)) for it in wall.parts)
-
-    drawn = ["".join(".#"[is_solid(x + 0.5, height + 0.5)] for x in range(6)) for height in reversed(range(5))]
+    models = "".join(
+        f"  {side}{x}{up}: {{at: [{x + 0.5}, {y}, {up + 0.4}], base: 5mm, height: 0.1, health: 0}}\n"
+        for x in range(6)
+        for up in range(5)
+        for side, y in (("s", -2), ("n", 2))
+    )
+    table = skirmish.loads(f"{windows(3)}models:\n{models}")
+    drawn = [
+        "".join("#."[table.measure(f"s{x}{up}", f"n{x}{up}").visible] for x in range(6)) for up in range(4, -1, -1)
+    ]
     assert drawn == ["######", "##..##", "######", "#..###", "######"]
     assert codes(windows(1.5)) == ["bad-opening"]
 

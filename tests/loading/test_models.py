@@ -1,8 +1,14 @@
+import math
+
 import pytest
 
-from skirmish.geometry.shapes import Disc, Hull, gap
-from skirmish.loading import read_text
-from tests.support.reading import codes, model, only_problem, scenario
+import skirmish
+from tests.support.drawn import drawn
+from tests.support.reading import (
+    codes,
+    model,
+    only_problem,
+)
 
 HUT = "terrain: {hut: {kind: building, rect: {corner: [10, 0], size: [4, 10]}}}"
 OF_ONE_PROFILE = ["a: {at: [0, 0], profile: p}", "b: {at: [4, 0], profile: p}"]
@@ -13,20 +19,34 @@ def models(*entries, rest=""):
 
 
 def standing(*entries, rest=""):
-    return scenario(models(*entries, rest=rest)).table.models
+    table = skirmish.loads(models(*entries, rest=rest))
+    return {name: table.model(name) for name in table.models}
+
+
+def reach(text, name, point):
+    """From the model's centre to its edge, towards the point."""
+    table = skirmish.loads(text)
+    return math.dist(table.model(name).at, point) - table.measure(name, point).distance
 
 
 def test_defaults():
     it = model("at: [1, 2]")
-    assert it.footprint == it.body == Disc((1, 2), pytest.approx(12.5 / 25.4))
+    assert (it.at, reach(models("it: {at: [1, 2]}"), "it", (5, 5))) == ((1, 2), pytest.approx(12.5 / 25.4))
     assert (it.facing, it.arc, it.health, it.defence, it.statuses) == (None, 180, 1, None, ())
 
 
 def test_a_models_own_keys_override_its_profile():
-    rest = "profiles: {big: {base: 50.8, defence: 9, health: 3, facing: north}}"
-    it = model("at: [0, 0], profile: big, defence: 7, body: 25.4", rest)
-    assert (it.footprint.radius, it.body.radius, it.defence, it.health, it.facing) == (1, 0.5, 7, 3, 90)
-    assert model("at: [0, 0], profile: big, hull: [4, 2]", rest).footprint == Hull((0, 0), 4, 2, 90)
+    # From the eye, the post hides a body of 1" and not one of 2".
+    rest = "profiles: {big: {base: 50.8, defence: 9, health: 3, facing: north}}\n"
+    rest += "terrain: {post: {kind: wall, rect: {corner: [2, -0.4], size: [0.1, 0.8]}}}"
+    table = skirmish.loads(
+        models("it: {at: [0, 0], profile: big, defence: 7, body: 25.4}", 'eye: {at: [5, 0], base: 1"}', rest=rest)
+    )
+    it, seen = table.model("it"), table.measure("eye", "it")
+    assert (it.defence, it.health, it.facing, seen.distance, seen.visible) == (7, 3, 90, 3.5, False)
+    assert table.place("it", body=50.8).measure("eye", "it").visible
+    van = models("it: {at: [0, 0], profile: big, hull: [4, 2]}", rest=rest)
+    assert [reach(van, "it", point) for point in ((0, 9), (9, 0))] == pytest.approx([2, 1])
 
 
 def test_facing_a_model_is_settled_after_both_have_slid():
@@ -37,8 +57,11 @@ def test_facing_a_model_is_settled_after_both_have_slid():
 
 
 def test_hulls_may_face_each_other():
-    found = standing("a: {at: [0, 0], hull: [4, 2], facing: b}", "b: {at: [9, 9], hull: [4, 2], facing: a}")
-    assert (found["a"].footprint.facing, found["b"].footprint.facing) == (45, 225)
+    table = skirmish.loads(
+        models("a: {at: [0, 0], hull: [4, 2], facing: b}", "b: {at: [9, 9], hull: [4, 2], facing: a}")
+    )
+    assert (table.model("a").facing, table.model("b").facing) == (45, 225)
+    assert table.measure("a", "b").distance == pytest.approx(9 * math.sqrt(2) - 4)
 
 
 def test_a_tape_runs_edge_to_edge_from_where_its_model_has_slid():
@@ -56,10 +79,10 @@ def test_a_tape_runs_edge_to_edge_from_where_its_model_has_slid():
 @pytest.mark.parametrize("first", ["base: 40", "hull: [4, 2], facing: 20"])
 @pytest.mark.parametrize("second", ["base: 25", "hull: [5, 2], facing: 70", "hull: [5, 2], facing: a"])
 def test_measuring_gives_the_tapes_reading_back(first, second, distance):
-    a, b = standing(
-        f"a: {{at: [0, 0], {first}}}", f"b: {{at: {{from: a, distance: {distance}, bearing: 45}}, {second}}}"
-    ).values()
-    assert gap(a.footprint, b.footprint) == pytest.approx(distance, abs=1e-7)
+    taped = f"b: {{at: {{from: a, distance: {distance}, bearing: 45}}, {second}}}"
+    table = skirmish.loads(models(f"a: {{at: [0, 0], {first}}}", taped))
+    b = table.model("b")
+    assert table.measure("a", "b").distance == pytest.approx(distance, abs=1e-7)
     assert b.at[0] == pytest.approx(b.at[1])
     assert b.facing in (None, 70, pytest.approx(225))
 
@@ -110,9 +133,10 @@ def test_an_overlap_through_an_alias_is_told_where_the_alias_is():
 
 
 def test_an_illegal_position_still_gives_a_table_to_show():
-    (loaded,) = read_text(models("a: {at: [12, 5]}", "b: {at: [0, 0]}", "c: {at: here}", rest=HUT)).scenarios
-    assert (list(loaded.table.terrain), list(loaded.table.models)) == (["hut"], ["a", "b"])
-    assert [problem.spot for problem in loaded.errors] == [(12, 5), None]
+    rest = f"board: {{width: 20, depth: 20}}\n{HUT}"
+    picture = drawn(models("a: {at: [12, 5]}", "b: {at: [1, 1]}", "c: {at: here}", rest=rest), 20)
+    assert {"hut", "a", "b", "c"} & picture.words == {"hut", "a", "b"}
+    assert picture.marks == [pytest.approx((12, 5), abs=0.01)]
 
 
 @pytest.mark.parametrize(("x", "warned"), [(9.5, False), (9.47, False), (9.45, True), (9.26, True), (9.25, False)])

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.reading import codes, model, only_problem, scenario
+from tests.support.reading import codes, model, only_problem, passes, rulings
 
 TABLE = """\
 terrain:
@@ -66,9 +66,7 @@ def test_a_move_or_a_recovery_in_the_wrong_place_or_shape(rest, code, words):
 
 
 def test_a_route():
-    (case,) = scenario(with_case("route: [3, 4], expect: {length: 127mm, route: [[0, 0], [3, 4, 0]]}")).cases
-    assert (case.is_route, case.to, case.options) == (True, (3, 4), None)
-    assert case.expect == {"length": 5, "route": [[0, 0, 0], [3, 4, 0]]}
+    assert passes(with_case("route: [3, 4], expect: {to: [3, 4], length: 127mm, route: [[0, 0], [3, 4, 0]]}")) == [True]
 
 
 @pytest.mark.parametrize(
@@ -76,8 +74,8 @@ def test_a_route():
     [("to: Null", "Null", False), ("route: Null", "Null", True), ("to: null, route: copse", "copse", True)],
 )
 def test_null_is_an_id_only_where_one_is_needed(keys, to, is_route):
-    (case,) = scenario(with_case(keys)).cases
-    assert (case.to, case.is_route) == (to, is_route)
+    (ruling,) = rulings(with_case(keys))
+    assert (ruling["to"], "length" in ruling) == (to, is_route)
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from skirmish.loading import read_file, read_text
-from tests.support.reading import codes, only_problem, told
+from tests.support.commands import run_json
+from tests.support.reading import codes, only_problem, problems, told
 
 VILLAGE = (Path(__file__).parents[2] / "scenarios" / "village.yaml").read_text(encoding="utf-8")
 DUEL = """\
@@ -54,7 +54,7 @@ def test_each_mistake_is_told_where_it_is_and_no_other(marked):
         for number, line in enumerate(marked.split("\n"), 1)
         for count, mark in enumerate(re.finditer(r"\^", line))
     ]
-    assert [(it.line, it.column) for it in read_text(marked.replace("^", "")).problems] == expected
+    assert [(it.line, it.column) for it in problems(marked.replace("^", ""))] == expected
 
 
 @pytest.mark.parametrize("name", ["hedge", "west-window", "rifle", "pistol", "cultist", "runner", "sniper"])
@@ -118,8 +118,8 @@ def test_a_heap_that_is_not_searched_to_the_end_says_so():
 def test_depth_in_a_piece_of_many_corners():
     ring = [[10 * math.cos(n * math.tau / 2000), 10 * math.sin(n * math.tau / 2000)] for n in range(2000)]
     text = f"terrain: {{keep: {{kind: building, polygon: {ring}}}}}\nmodels:\n"
-    problems = read_text(text + "  a: {at: [7, 0], base: 1in}\n  b: {at: [0, 10.25], base: 1in}").problems
-    assert [it.message.partition(" into")[0] for it in problems] == ["'a' is 3.5\"", "'b' is 0.25\""]
+    found = problems(text + "  a: {at: [7, 0], base: 1in}\n  b: {at: [0, 10.25], base: 1in}")
+    assert [it.message.partition(" into")[0] for it in found] == ["'a' is 3.5\"", "'b' is 0.25\""]
 
 
 @pytest.mark.parametrize(("name", "lost"), [("mat.png", False), ("map.png", True), ("../outside.png", True)])
@@ -128,4 +128,4 @@ def test_a_background_is_looked_for_in_the_files_folder(tmp_path, name, lost):
     for picture in (folder / "mat.png", tmp_path / "outside.png"):
         picture.write_bytes(b"\x89PNG\r\n")
     (folder / "raid.yaml").write_text(f"board: {{width: 9, depth: 9, background: {name}}}", encoding="utf-8")
-    assert [it.code for it in read_file(folder / "raid.yaml").problems] == ["no-background"] * lost
+    assert [it["code"] for it in run_json("validate", folder / "raid.yaml")] == ["no-background"] * lost

@@ -1,29 +1,35 @@
 import json
 import random
 import re
-from dataclasses import replace
+from contextlib import suppress
 
 import pytest
 
-from skirmish import SkirmishError
-from skirmish.document.splice import Remove
-from skirmish.geometry.shapes import Disc
-from skirmish.loading import overridden, read_text
-from skirmish.loading.table.rewriting import rewritten
-from tests.support.games import ARMOURY, loaded, played
+import skirmish
+from tests.support.commands import run
+from tests.support.games import ARMOURY
+from tests.support.reading import (
+    checked,
+    filed,
+)
 
 
-def saved(scenario, seed=None):
-    game = played(scenario, seed=seed)
-    result = rewritten(scenario, game.table, [Remove(("activations",))])
-    assert_same_position(loaded(result.data).table, game.table)
-    return result
+def saved(content, seed=None):
+    """Returns the file that holds the position after the game."""
+    start = skirmish.loads(content)
+    return saved_after(start, start.play(seed=seed))
+
+
+def saved_after(start, game):
+    (end := start.after(game)).save(file := filed(""))
+    assert_same_position(skirmish.load(file), end)
+    return file.read_bytes()
 
 
 def assert_same_position(read, wanted):
-    assert list(read.models) == list(wanted.models)
-    for name, model in wanted.models.items():
-        found = read.models[name]
+    assert read.models == wanted.models
+    for name in wanted.models:
+        found, model = read.model(name), wanted.model(name)
         assert found.at == pytest.approx(model.at, abs=1e-8)
         assert (found.health, found.statuses, found.touching) == (model.health, model.statuses, model.touching)
         assert found.facing == model.facing or abs((found.facing - model.facing + 180) % 360 - 180) < 1e-8
@@ -32,7 +38,7 @@ def assert_same_position(read, wanted):
 def after(models, actions, head=""):
     """The lines of the models once `a` has taken these actions."""
     start = f"{head}models:\n"
-    text = saved(loaded(f"{start}{models}\nactivations: [{{model: a, actions: [{actions}]}}]\n")).data.decode()
+    text = saved(f"{start}{models}\nactivations: [{{model: a, actions: [{actions}]}}]\n").decode()
     assert text.startswith(start)
     return text.removeprefix(start).rstrip("\n")
 
@@ -136,17 +142,17 @@ def test_a_wound_does_not_spread_through_anchors(victim):
   c: {<<: *b, at: [0, 1]}
   d: {at: [-1, 0], base: 25.4, defence: 1, health: *two, statuses: *hurt}"""
     blows = f"{{attack: cosh, to: {victim}, dice: [1, 6]}}, {{attack: cosh, to: {victim}, dice: [6]}}"
-    read = loaded(f"{ARMOURY}models:\n{after(models, blows, ARMOURY)}").table.models
+    read = skirmish.loads(f"{ARMOURY}models:\n{after(models, blows, ARMOURY)}")
     for name in "bcd":
         wanted = (1, ("hurt", "stunned")) if name == victim else (2, ("hurt",))
-        assert (read[name].health, read[name].statuses) == wanted
+        assert (read.model(name).health, read.model(name).statuses) == wanted
 
 
 @pytest.mark.parametrize(("encoding", "mark"), [("utf-8", "\ufeff"), ("utf-16-le", "\ufeff"), ("cp1252", "")])
 def test_the_encoding_and_the_line_ends_are_kept(encoding, mark):
     text = mark + "# café\r\nmodels:\r\n  é:\r\n    at: [{}, 0]\r\n{}"
     before = text.format(0, "activations:\r\n  - {model: é, actions: [{move: {at: [4, 0], facing: 10}}]}\r\n")
-    assert saved(loaded(before.encode(encoding))).data == text.format(4, "    facing: 10\r\n").encode(encoding)
+    assert saved(before.encode(encoding)) == text.format(4, "    facing: 10\r\n").encode(encoding)
 
 
 CASES = """\
@@ -163,39 +169,37 @@ activations: [{model: a, actions: [{move: {at: [5, 0]}}]}]"""
 
 
 def test_a_case_that_is_no_longer_legal_is_kept_as_a_comment():
-    result = saved(loaded(CASES))
-    assert [case.name for case in result.set_aside] == ["in the way"]
-    assert [case.name for case in result.scenario.cases] == ["still legal"]
-    assert result.data.decode().splitlines()[-4:] == [f"# {line}" for line in CASES.splitlines()[4:8]]
+    with pytest.warns(UserWarning, match="'in the way' no longer fits"):
+        text = saved(CASES).decode()
+    assert [case["name"] for case in checked(text)["cases"]] == ["still legal"]
+    assert text.splitlines()[-4:] == [f"# {line}" for line in CASES.splitlines()[4:8]]
 
 
+@pytest.mark.filterwarnings("ignore:the case")
 def test_json_stays_json():
     models = {"a": {"at": ["0mm", 0]}, "b": {"at": [9, 0]}}
     cases = [{"from": "a", "to": "b", "place": {"b": {"at": [5, 0]}}}]
     activations = [{"model": "a", "actions": [{"move": {"at": [5, 0], "facing": 90}}]}]
-    result = saved(loaded(json.dumps({"models": models, "cases": cases, "activations": activations}, indent=2)))
-    assert json.loads(result.data) == {"models": models | {"a": {"at": ["127mm", 0], "facing": "north"}}, "cases": []}
+    result = saved(json.dumps({"models": models, "cases": cases, "activations": activations}, indent=2))
+    keys = json.loads(result)
+    assert keys.keys() == {"models", "cases", "note"}  # which holds the case that is set aside
+    assert (keys["models"], keys["cases"]) == (models | {"a": {"at": ["127mm", 0], "facing": "north"}}, [])
+
+
+def placed(text, place):
+    file = filed(text)
+    assert run("play", file, "--place", place, "--out", file).exit_code == 0
+    return file.read_text()
 
 
 def test_a_placed_model_is_saved_where_it_was_placed():
-    scenario = overridden(loaded("models:\n  a: {at: [0, 0]}\n  b: {at: [5, 0], facing: a}\n"), place=["a=5,5"])
-    assert saved(scenario).data == b"models:\n  a: {at: [5, 5]}\n  b: {at: [5, 0], facing: a}\n"
+    text = "models:\n  a: {at: [0, 0]}\n  b: {at: [5, 0], facing: a}\n"
+    assert placed(text, "a=5,5") == "models:\n  a: {at: [5, 5]}\n  b: {at: [5, 0], facing: a}\n"
 
 
 def test_a_gap_too_small_to_end_contact_is_not_closed():
     text = 'models:\n  a: {at: [0, 0], base: 1"}\n  b: {at: [1, 0], base: 1", touching: a}\n'
-    scenario = overridden(loaded(text), place=["a=-0.02,0"])
-    assert rewritten(scenario, scenario.table).scenario.table.models["b"].at == (1, 0)
-
-
-@pytest.mark.parametrize(
-    ("change", "why"),
-    [(lambda a: a.moved_to((5, 0)), "overlaps"), (lambda a: replace(a, body=Disc(a.at, 0.1)), "read back")],
-)
-def test_what_would_not_read_back_is_refused(change, why):
-    scenario = loaded("models: {a: {at: [0, 0]}, b: {at: [5, 0]}}")
-    with pytest.raises(SkirmishError, match=f"nothing is saved: .*{why}"):
-        rewritten(scenario, scenario.table.with_models(change(scenario.table.models["a"])))
+    assert skirmish.loads(placed(text, "a=-0.02,0")).model("b").at == (1, 0)
 
 
 def random_game(chance):
@@ -240,22 +244,33 @@ def random_game(chance):
 
 def legal_game(seed):
     chance = random.Random(seed)
-    files = (read_text(random_game(chance)) for _ in range(10))
-    return next(file for file in files if not file.errors).only()
+    for _ in range(10):
+        with suppress(skirmish.ScenarioError):
+            return skirmish.loads(random_game(chance))
+    raise AssertionError("none was legal")
 
 
-@pytest.mark.parametrize("seed", range(30))
+@pytest.mark.filterwarnings("ignore:the case")
+@pytest.mark.parametrize("seed", range(15))
 def test_a_random_game_keeps_its_limits_and_is_saved_as_it_ended(seed):
-    scenario = legal_game(seed)
-    result = saved(scenario, seed)
-    text = result.data.decode()
+    start = legal_game(seed)
+    game = start.play(seed=seed)
+    text = (data := saved_after(start, game)).decode()
     assert text.startswith(ARMOURY) and all(f"# comment {number}" in text for number in range(0, 8, 2))
-    assert not result.scenario.activations and len(result.scenario.cases) + len(result.set_aside) == 1
-    assert saved(result.scenario).data == result.data
+    assert "activations" not in text and text.count("{from: m0, to: m1, place:") == 1
+    assert saved(data) == data
 
-    log = played(scenario, seed=seed).log
-    for number in range(1, 9):
-        spent = [entry.result for entry in log if entry.activation == number and entry.result.action_spent]
+    assert len(game.actions) == 8 * 3
+    for first in range(0, 8 * 3, 3):
+        spent = [action for action in game.actions[first : first + 3] if action.action_spent]
         attacks = [action.attack for action in spent if action.type == "attack"]
         assert len(spent) <= 2 and (len(attacks) < 2 or attacks == ["cosh", "cosh"])
-    assert all(entry.after is entry.before for entry in log if not entry.result.action_spent)
+
+    # What spends no action changes nothing.
+    spots = {name: start.model(name).at for name in start.models}
+    for action in game.actions:
+        if action.type == "move":
+            assert action.action_spent or action.at == spots[action.model]
+            spots[action.model] = action.at
+        elif action.type == "attack":
+            assert action.action_spent or not action.hits

@@ -1,32 +1,26 @@
-import json
 from pathlib import Path
 
 import pytest
 import yaml
-from click.testing import CliRunner
 from jsonschema import Draft202012Validator
 
-from skirmish.cli import main
-from tests.support.reading import codes
+from tests.support.reading import codes, schema
 
 ROOT = Path(__file__).parents[2]
 
 
-@pytest.fixture(scope="module")
-def validator():
-    schema = json.loads(CliRunner().invoke(main, ["schema"]).stdout)
-    Draft202012Validator.check_schema(schema)
-    return Draft202012Validator(schema)
+def test_it_is_a_schema():
+    Draft202012Validator.check_schema(schema().schema)
 
 
 @pytest.mark.parametrize(
     "path", sorted([*ROOT.glob("scenarios/*.yaml"), *ROOT.glob("skirmish/**/*.yaml")]), ids=lambda path: path.stem
 )
-def test_every_shipped_scenario_passes_and_has_no_warnings(validator, path):
+def test_every_shipped_scenario_passes_and_has_no_warnings(path):
     text = path.read_text(encoding="utf-8")
-    for document in yaml.safe_load_all(text):
-        validator.validate(document)
-    assert codes(text) == []
+    for document in yaml.load_all(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader)):
+        schema().validate(document)
+    assert path.parent.name == "scenarios" or codes(text) == []  # test_scenarios.py validates those
 
 
 @pytest.mark.parametrize(
@@ -54,6 +48,6 @@ def test_every_shipped_scenario_passes_and_has_no_warnings(validator, path):
         ("models: {a: {at: [1, 2]}}\ncases: [{from: a}]", False),
     ],
 )
-def test_the_schema_and_the_loader_agree(validator, text, right):
-    assert validator.is_valid(yaml.safe_load(text)) == right
+def test_the_schema_and_the_loader_agree(text, right):
+    assert schema().is_valid(yaml.safe_load(text)) == right
     assert (codes(text) == []) == right

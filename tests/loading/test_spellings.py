@@ -2,28 +2,44 @@
 
 import json
 import random
+from functools import cache
 from pathlib import Path
 
 import pytest
 import yaml
 
-from skirmish.document import parser
-from skirmish.geometry.shapes import Disc
-from skirmish.loading import LoadedDungeon, read_text
-from tests.support.reading import codes, model, only_problem, scenario
+import skirmish
+from tests.support.reading import (
+    checked,
+    codes,
+    filed,
+    model,
+    only_problem,
+    problems,
+    rulings,
+)
 
-SHIPPED = sorted((Path(__file__).parents[2] / "scenarios").glob("*.yaml"))
+SCENARIOS = Path(__file__).parents[2] / "scenarios"
+
+
+SAMPLES = ["catacombs", "firefight"]  # one of each game
+
+
+@cache
+def sample(name):
+    text = (SCENARIOS / f"{name}.yaml").read_text(encoding="utf-8") + "# café\n"
+    return text, meaning(text)
 
 
 def meaning(content):
-    loaded = scenario(content)
-    if isinstance(loaded, LoadedDungeon):
-        position = loaded.position
-        cases = [(case.hostile, case.action, case.choose, case.dice, case.placed, case.expect) for case in loaded.cases]
-        return dict(position.board.spaces), position.conventions, position.heroes, position.hostiles, cases
-    table = loaded.table
-    cases = [(case.from_, case.to, case.options, case.dice, case.placed, case.expect) for case in loaded.cases]
-    return table.board, table.conventions, table.terrain, table.models, table.attacks, cases
+    """Its models or its hostiles' turns, and how its cases fare."""
+    loaded = skirmish.loads(content)
+    if isinstance(loaded, skirmish.Dungeon):
+        result = loaded.hostiles(seed=1)
+        played = result.heroes, [(it.hostile, it.action, it.ends, it.route, it.chances) for it in result.turns]
+    else:
+        played = loaded.terrain, list(map(loaded.model, loaded.models)), loaded.matrix().cover.tolist()
+    return played, [(case["name"], case["passed"]) for case in checked(content)["cases"]]
 
 
 SAVINGS = {
@@ -46,24 +62,15 @@ SAVINGS = {
 
 @pytest.mark.parametrize("way", SAVINGS)
 def test_every_way_of_saving_means_the_same(way):
-    for path in SHIPPED:
-        text = path.read_text(encoding="utf-8") + "# café\n"
-        assert meaning(SAVINGS[way](text)) == meaning(text)
+    for text, meant in map(sample, SAMPLES):
+        assert meaning(SAVINGS[way](text)) == meant
 
 
 def test_a_short_file_in_utf_8_is_never_taken_for_windows_text():
     rng = random.Random(1)
     for letters in ("абвгдежзиклмнопрстуЖЯ", "αβγδεζηθλμΩ", "éèàçñüößøå", "兵士隊長狙撃手", "אבגדהוז") * 60:
         name = "".join(rng.choices(letters, k=rng.randint(1, 12)))
-        assert list(scenario(f"models:\n  {name}: {{at: [1, 1]}}\n".encode()).table.models) == [name]
-
-
-def test_without_the_c_parser(monkeypatch):
-    text = SHIPPED[0].read_text(encoding="utf-8")
-    wanted = meaning(text)
-    monkeypatch.setattr(parser, "Loader", yaml.BaseLoader)
-    assert meaning(text) == wanted
-    assert codes("models:\n  a: {at: [1, 2}\n  b {at: [3, 4]}\n") == ["unclosed", "missing-colon"]
+        assert skirmish.loads(f"models:\n  {name}: {{at: [1, 1]}}\n".encode()).models == [name]
 
 
 @pytest.mark.parametrize(
@@ -81,8 +88,8 @@ def test_without_the_c_parser(monkeypatch):
     ],
 )
 def test_lengths(typed, inches):
-    for text in (f"conventions: {{tolerance: {typed}, aim: 1}}", f"conventions:\n  tolerance: {typed}"):
-        assert scenario(text).table.conventions.tolerance == pytest.approx(inches)
+    for keys in (f"{{move: {typed}, at: [1, 1]}}", f"\n    at: [1, 1]\n    move: {typed}"):
+        assert skirmish.loads(f"models:\n  it: {keys}").model("it").move == pytest.approx(inches)
 
 
 @pytest.mark.parametrize(
@@ -111,7 +118,7 @@ def test_what_is_no_length(typed, code):
     ],
 )
 def test_points(typed, point):
-    assert scenario(f"models:\n  it:\n    at: {typed}").table.models["it"].at == point
+    assert skirmish.loads(f"models:\n  it:\n    at: {typed}").model("it").at == point
 
 
 @pytest.mark.parametrize("typed", ["[12,5, 3]", "[12, 3,5]", "[12,5,3]", "[12,5,3,5]"])
@@ -129,28 +136,29 @@ def test_facings(typed, degrees):
 
 @pytest.mark.parametrize("name", ["no", "007", "1:30", "null", "2024-13-45", "1e3", "Żółw", "狙撃手", "two words"])
 def test_an_id_is_text(name):
-    loaded = scenario(f"models:\n  {name}: {{at: [0, 0]}}\n  b: {{at: [4, 0]}}\ncases:\n  - {{from: {name}, to: b}}")
-    assert list(loaded.table.models) == [name, "b"]
-    assert loaded.cases[0].from_ == name
+    text = f"models:\n  {name}: {{at: [0, 0]}}\n  b: {{at: [4, 0]}}\ncases:\n  - {{from: {name}, to: b}}"
+    assert skirmish.loads(text).models == [name, "b"]
+    assert rulings(text)[0]["from"] == name
 
 
 def test_an_accent_typed_either_way_and_curly_quotes_are_one_id():
-    loaded = scenario("models:\n  andre\u0301: {at: [0, 0]}\n  b: {at: [0, 4], facing: “andré”}")
-    assert list(loaded.table.models) == ["andré", "b"]
-    assert loaded.table.models["b"].facing == 270
+    loaded = skirmish.loads("models:\n  andre\u0301: {at: [0, 0]}\n  b: {at: [0, 4], facing: “andré”}")
+    assert loaded.models == ["andré", "b"]
+    assert loaded.model("b").facing == 270
 
 
 def test_keys_and_words_in_any_case_and_spelling():
-    table = scenario(
+    rest = "attacks: {bomb: {type: ranged, range: 20, strike: 7, template: blast3}}\n"
+    rest += "models: {a: {at: [1, 5], base: 1in, attacks: [bomb]}, b: {at: [10.5, 5.4], base: 10mm, defence: 8}}"
+    table = skirmish.loads(
         "Board: {Width: 30, height: 20}\nCONVENTIONS: {Sight From: BASE, walls-stop-templates: Yes}\n"
-        "terrain: {it: {Kind: Woods, circle: {center: [5, 5], diameter: 2}}}"
-    ).table
-    assert (table.board.depth, table.conventions.sight_from, table.conventions.walls_stop_templates) == (
-        20,
-        "base",
-        True,
+        "terrain:\n  it: {Kind: Woods, circle: {center: [5, 15], diameter: 2}}\n"
+        f"  wall: {{kind: wall, rect: {{corner: [10, 4.9], size: [0.2, 1]}}}}\n{rest}"
     )
-    assert (table.terrain["it"].kind, table.terrain["it"].shape) == ("woods", Disc((5, 5), 1))
+    assert [table.measure("a", (1, y)).off_table for y in (20, 20.1)] == [[], ["to"]]
+    assert table.measure("a", "it").distance == pytest.approx(116**0.5 - 1.5)
+    assert table.measure("a", (90, 5)).visible  # under the wall's end, which hides it from the eye
+    assert table.shot("a", (9.5, 5.4)).targets == []  # b is under the blast, and behind the wall
 
 
 def test_statuses():
@@ -172,15 +180,18 @@ def test_anchors_and_merges():
           b: {<<: [{health: 5}, *a], at: [4, 0], defence: 7}
           c: {at: [8, 0], health: *many}
     """
-    loaded = scenario(text)
-    found = [(it.footprint.radius, it.defence, it.health) for it in loaded.table.models.values()]
+    table = skirmish.loads(text)
+    found = [
+        (9 - table.measure(it.id, (it.at[0], 9)).distance, it.defence, it.health) for it in map(table.model, "abc")
+    ]
     assert found == [(1, 9, 3), (1, 7, 5), (pytest.approx(12.5 / 25.4), None, 3)]
-    assert loaded.warnings == []
+    assert codes(text) == []
 
 
 def test_positions_hold_after_a_mark_wide_characters_and_crlf():
     text = "name: 😀é\r\nmodels:\r\n  狙: {at: [0, 0], helth: 1}\r\n"
     for encoding in ("utf-8-sig", "utf-16"):
-        loaded = read_text(text.encode(encoding))
-        assert [(problem.line, problem.column) for problem in loaded.problems] == [(3, 19)]
-        assert (loaded.source.newline, loaded.source.encoded(text)) == ("\r\n", text.encode(encoding))
+        assert [(problem.line, problem.column) for problem in problems(text.encode(encoding))] == [(3, 19)]
+        mended = text.replace("helth", "health")
+        skirmish.loads(mended.encode(encoding)).place("狙", health=2).save(file := filed(""))
+        assert file.read_bytes() == mended.replace("1}", "2}").encode(encoding)

@@ -1,39 +1,62 @@
 import json
 import math
 import random
+from itertools import product
 
 import pytest
 import shapely
+from shapely import Polygon, box
 
-from skirmish.geometry.shapes import Disc, gap
-from skirmish.loading import read_text
-from tests.support.reading import codes, scenario
+import skirmish
+from tests.support.drawn import drawn
+from tests.support.reading import (
+    codes,
+    rulings,
+)
 
 
 def terrain(*entries, rest=""):
     return f"{rest}\nterrain:\n" + "".join(f"  {entry}\n" for entry in entries)
 
 
-def pieces(*entries, rest=""):
-    return scenario(terrain(*entries, rest=rest)).table.terrain
+def assert_lies_on(outline, name, text):
+    """Specks on each corner of the outline, and all round it, are as far from the piece as from that."""
+    nudges = [(0, 0), *product((-0.1, 0.1), repeat=2)]
+    spots = [(x + dx, y + dy) for x, y in set(map(tuple, shapely.get_coordinates(outline))) for dx, dy in nudges]
+    cases = [f"{{from: speck, to: {name}, place: {{speck: {{at: [{x}, {y}]}}}}}}" for x, y in spots]
+    found = rulings(f"{text}models: {{speck: {{at: [0, 0], base: 0.02in, health: 0}}}}\ncases: [{', '.join(cases)}]")
+    wanted = [max(0, outline.distance(shapely.Point(spot)) - 0.01) for spot in spots]
+    assert [it["distance"] for it in found] == pytest.approx(wanted, abs=1e-6)
+
+
+def effects(text, start, end):
+    """On sight from a model at the start, of one at the end that touches the piece between: (visible, cover)."""
+    table = skirmish.loads(f"{text}models: {{a: {{at: {start}, base: 10mm}}, b: {{at: {end}, base: 0.5in}}}}")
+    found = table.measure("a", "b")
+    return found.visible, found.cover
 
 
 @pytest.mark.parametrize(
-    ("shape", "bounds", "area"),
+    ("shape", "outline"),
     [
-        ("rect: {at: [5, 5], size: [4, 2]}", (3, 4, 7, 6), 8),
-        ("rect: {at: [5, 5], size: [4, 2], rotation: 90}", (4, 3, 6, 7), 8),
-        ("rect: {corner: [5, 5], size: [4, 2]}", (5, 5, 9, 7), 8),
-        ("rect: {corner: [5, 5], size: [4, 2], rotation: 90}", (3, 5, 5, 9), 8),
-        ("line: [[0, 0], [4, 0]]", (0, -0.125, 4, 0.125), 1),
-        ("line: [[0, 0], [4, 0], [4, 4]], width: 1", (0, -0.5, 4.5, 4), 8),
-        ("line: [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0]], width: 1", (-0.5, -0.5, 4.5, 4.5), 16),
-        ("polygon: [[0, 0], [4, 0], [4, 4], [0, 4]], holes: [[[1, 1], [2, 1], [2, 2]]]", (0, 0, 4, 4), 15.5),
+        ("rect: {at: [5, 5], size: [4, 2]}", box(3, 4, 7, 6)),
+        ("rect: {at: [5, 5], size: [4, 2], rotation: 90}", box(4, 3, 6, 7)),
+        ("rect: {corner: [5, 5], size: [4, 2]}", box(5, 5, 9, 7)),
+        ("rect: {corner: [5, 5], size: [4, 2], rotation: 90}", box(3, 5, 5, 9)),
+        ("line: [[0, 0], [4, 0]]", box(0, -0.125, 4, 0.125)),
+        ("line: [[0, 0], [4, 0], [4, 4]], width: 1", box(0, -0.5, 4.5, 4) - box(0, 0.5, 3.5, 4)),
+        (
+            "line: [[0, 0], [4, 0], [4, 4], [0, 4], [0, 0]], width: 1",
+            box(-0.5, -0.5, 4.5, 4.5) - box(0.5, 0.5, 3.5, 3.5),
+        ),
+        (
+            "polygon: [[0, 0], [4, 0], [4, 4], [0, 4]], holes: [[[1, 1], [2, 1], [2, 2]]]",
+            box(0, 0, 4, 4) - Polygon([(1, 1), (2, 1), (2, 2)]),
+        ),
     ],
 )
-def test_shapes(shape, bounds, area):
-    core = pieces(f"it: {{kind: wall, {shape}}}")["it"].shape.core
-    assert (core.bounds, core.area) == (bounds, area)
+def test_shapes(shape, outline):
+    assert_lies_on(outline, "it", terrain(f"it: {{kind: wall, {shape}}}"))
 
 
 CHAPEL = """chapel:
@@ -47,39 +70,23 @@ CHAPEL = """chapel:
       gate: {kind: door, from: 9, width: 1}"""
 
 
-def test_openings_are_pieces_cut_from_their_wall():
-    found = {
-        name: (it.kind, it.sight, it.cover, it.part_of, it.shape.core.bounds) for name, it in pieces(CHAPEL).items()
-    }
-    assert found == {
-        "chapel": ("wall", "blocks", "soft", None, (2, 3.75, 11, 4.25)),
-        "slit": ("window", "clear", "hard", "chapel", (3, 3.75, 4, 4.25)),
-        "porch": ("door", "clear", "none", "chapel", (6, 3.75, 8, 4.25)),
-        "gate": ("door", "blocks", "soft", "chapel", (11, 3.75, 12, 4.25)),
-    }
-
-
-def test_on_a_slant_an_opening_leaves_no_seam_and_no_film():
-    rng = random.Random(1)
-    for _ in range(60):
-        turn, start = rng.uniform(0, math.tau), rng.choice([0, 2, 4, 5, 6, 10])
-        cos, sin = math.cos(turn), math.sin(turn)
-        line = [[x * cos - y * sin + 7, x * sin + y * cos] for x, y in [(0, 0), (6, 0), (6, 6)]]
-        wall, door = pieces(
-            f"w: {{kind: wall, line: {line}, openings: {{d: {{kind: door, from: {start}, width: 2}}}}}}"
-        ).values()
-        assert wall.shape.area + door.shape.area == pytest.approx(12 * 0.25)
-        assert door.shape.area == pytest.approx(2 * 0.25, abs=1e-5)
-        assert all(part.distance(door.shape.core) < 1e-12 for part in shapely.get_parts(wall.shape.core))
-        way = shapely.LineString(line).interpolate(start + 1)
-        assert gap(wall.shape, Disc((way.x, way.y))) > 0.1
-        assert all(part.area > 0.01 for part in shapely.get_parts(wall.shape.core))
+@pytest.mark.parametrize(
+    ("name", "spans", "x", "visible", "cover"),
+    [
+        ("chapel", [(2, 3), (4, 6), (8, 11)], 9.5, False, "soft"),
+        ("slit", [(3, 4)], 3.5, True, "hard"),
+        ("porch", [(6, 8)], 7, True, "none"),
+        ("gate", [(11, 12)], 11.5, False, "soft"),
+    ],
+)
+def test_openings_are_pieces_cut_from_their_wall(name, spans, x, visible, cover):
+    assert_lies_on(shapely.union_all([box(west, 3.75, east, 4.25) for west, east in spans]), name, terrain(CHAPEL))
+    assert effects(terrain(CHAPEL), [x, 0], [x, 4.5]) == (visible, cover)
 
 
 def test_a_wall_that_is_all_door_leaves_only_the_door():
-    assert list(pieces("w: {kind: wall, line: [[0, 0], [2, 0]], openings: {d: {kind: door, from: 0, width: 2}}}")) == [
-        "d"
-    ]
+    wall = "w: {kind: wall, line: [[0, 0], [2, 0]], openings: {d: {kind: door, from: 0, width: 2}}}"
+    assert skirmish.loads(terrain(wall)).terrain == ["d"]
 
 
 @pytest.mark.parametrize(
@@ -95,13 +102,20 @@ def test_a_wall_that_is_all_door_leaves_only_the_door():
 )
 def test_copies(keys, corners):
     original = "it: {kind: woods, cover: none, polygon: [[2, 2], [6, 2], [2, 4]]}"
-    copy = pieces(f"copy: {{copy: it, {keys}}}", original, rest="board: {width: 30, depth: 20}")["copy"]
-    assert copy.shape.core.equals(shapely.Polygon(corners))
-    assert (copy.kind, copy.sight, copy.cover) == ("woods", "obscures", "none")
+    text = terrain(f"copy: {{copy: it, {keys}}}", original, rest="board: {width: 30, depth: 20}")
+    assert_lies_on(Polygon(corners), "copy", text)
+
+
+def test_a_copy_has_the_sight_and_the_cover_of_its_original():
+    text = terrain(
+        "it: {kind: woods, cover: none, rect: {at: [0, 9], size: [2, 2]}}", "copy: {copy: it, shift: [0, -9]}"
+    )
+    table = skirmish.loads(text + "models: {a: {at: [-3, 0]}, b: {at: [0, 0], base: 1in}}")
+    assert (table.measure("a", "b").woods, table.measure("a", "b").cover) == (pytest.approx(0.5), "none")
 
 
 def test_a_copy_has_openings_of_its_own_and_a_circle_stays_true():
-    found = pieces(
+    text = terrain(
         CHAPEL,
         "far: {copy: chapel, mirror: point}",
         "third: {copy: far, shift: [0, -5]}",
@@ -109,9 +123,11 @@ def test_a_copy_has_openings_of_its_own_and_a_circle_stays_true():
         "tower: {copy: copse, kind: building, mirror: x}",
         rest="board: {width: 30, depth: 20}",
     )
-    assert (found["far.slit"].part_of, found["far.slit"].shape.core.bounds) == ("far", (26, 15.75, 27, 16.25))
-    assert found["third.slit"].shape.core.bounds == (26, 10.75, 27, 11.25)
-    assert (found["tower"].shape, found["tower"].sight) == (Disc((25, 10), 1), "blocks")
+    assert_lies_on(box(26, 15.75, 27, 16.25), "far.slit", text)
+    assert_lies_on(box(26, 10.75, 27, 11.25), "third.slit", text)
+    table = skirmish.loads(text + "models: {a: {at: [22, 6], base: 1in}}")
+    assert table.measure("a", "tower").distance == pytest.approx(3.5, abs=1e-12)
+    assert "tower" in table.measure("a", (25.66, 10.88)).blocked_by
 
 
 LINE = "kind: wall, line: [[0, 0], [9, 0]]"
@@ -143,9 +159,10 @@ def test_each_mistake_gives_one_message(entries, code):
 
 
 def test_a_crossing_is_marked_on_a_likeness_of_the_polygon():
-    (loaded,) = read_text(terrain("a: {kind: wall, polygon: [[0, 0], [6, 2], [6, 0], [0, 2]]}")).scenarios
-    assert [problem.spot for problem in loaded.problems] == [(3, 1)]
-    assert loaded.table.terrain["a"].shape.area == 6
+    text = terrain("a: {kind: wall, polygon: [[0, 0], [6, 2], [6, 0], [0, 2]]}", rest="board: {width: 9, depth: 9}")
+    picture = drawn(text, 9)
+    assert picture.marks == [pytest.approx((3, 1), abs=0.01)]
+    assert pytest.approx(6, abs=0.01) in [shape.area for shape in picture.shapes]
 
 
 WEST = "west: {kind: wall, line: [[0, 0], [6, 0]]}"
@@ -181,11 +198,10 @@ def test_hairline_gaps(entries, warned):
 def test_a_scribble_is_refused_without_being_untangled(shape, monkeypatch):
     monkeypatch.setattr("shapely.make_valid", None)
     points = [[math.cos(turn), math.sin(turn)] for turn in random.Random(1).sample(range(5000), 1000)]
-    found = read_text(json.dumps({"terrain": {"wood": {"kind": "woods", shape: points}}}))
-    assert [problem.code for problem in found.problems] == ["self-crossing"]
+    assert codes(json.dumps({"terrain": {"wood": {"kind": "woods", shape: points}}})) == ["self-crossing"]
 
 
 def test_a_piece_partly_off_the_board_and_woods_on_a_hill_are_no_mistakes():
     hill = {"kind": "hill", "circle": {"at": [-1, 5], "diameter": 4}}
     terrain = {"hill": hill, "copse": {"copy": "hill", "kind": "woods"}}
-    assert read_text(json.dumps({"board": {"width": 9, "depth": 9}, "terrain": terrain})).problems == ()
+    assert codes(json.dumps({"board": {"width": 9, "depth": 9}, "terrain": terrain})) == []

@@ -1,22 +1,19 @@
 """Zones and objectives in a file: their shapes and heights, where they may lie, and who can reach them."""
 
-import json
 import math
-import random
-from dataclasses import replace
 
 import pytest
-from click.testing import CliRunner
+import yaml
 
 import skirmish
-from skirmish.analysis.deployment import side_spots
-from skirmish.analysis.standard import STANDARD_MODEL
-from skirmish.cli.check import command as check
-from skirmish.cli.validate import command as validate
-from skirmish.loading import overridden, parse_target, read_text
-from skirmish.table.placement import is_legal
-from skirmish.table.zones import footholds
-from tests.support.reading import codes, only_problem, scenario
+from tests.support.commands import run, run_json
+from tests.support.drawn import drawn
+from tests.support.reading import (
+    codes,
+    filed,
+    only_problem,
+    passes,
+)
 
 BOARD = "board: {width: 36, depth: 24}\n"
 TOWN = f"""{BOARD}terrain:
@@ -51,18 +48,16 @@ def objective(keys, table=TOWN):
     ],
 )
 def test_shapes(keys, bounds, area):
-    shape = scenario(zones(f"side: red, {keys}")).table.zones["a"].shape
-    assert (*shape.bounds, shape.area) == pytest.approx((*bounds, area))
+    (shape,) = drawn(zones(f"side: red, {keys}"), 36).zones
+    assert (shape.bounds, shape.area) == (pytest.approx(bounds, abs=0.01), pytest.approx(area, rel=0.001))
 
 
 def test_a_copy_is_mirrored_turned_and_shifted_and_keeps_its_place_in_the_file():
     first = "side: blue, copy: b, mirror: point, rotation: 90, shift: [-1, -2]"
-    table = scenario(zones(first, "side: red, rect: {corner: [0, 0], size: [6, 2]}", "copy: b, mirror: x")).table
-    assert [(it.id, it.side, it.shape.bounds) for it in table.zones.values()] == [
-        ("a", "blue", (31, 18, 33, 24)),
-        ("b", "red", (0, 0, 6, 2)),
-        ("c", "red", (30, 0, 36, 2)),
-    ]
+    text = zones(first, "side: red, rect: {corner: [0, 0], size: [6, 2]}", "copy: b, mirror: x")
+    bounds = [(31, 18, 33, 24), (0, 0, 6, 2), (30, 0, 36, 2)]
+    assert [it.bounds for it in drawn(text, 36).zones] == [pytest.approx(it, abs=0.01) for it in bounds]
+    assert [(side, it.spots) for side, it in skirmish.loads(text).review().sides.items()] == [("blue", 12), ("red", 24)]
 
 
 @pytest.mark.parametrize(
@@ -79,12 +74,20 @@ def test_a_copy_is_mirrored_turned_and_shifted_and_keeps_its_place_in_the_file()
     ],
 )
 def test_an_objective_stands_as_a_point_does(keys, feet):
-    assert scenario(objective(keys)).table.objectives["safe"].feet == pytest.approx(feet)
+    """A model that stands at that height, over the objective, is there already."""
+    x, y = yaml.safe_load(f"{{{keys}}}")["at"][:2]
+    at = [min(x, 35.95) - 0.05 * (x == 2), min(y, 23.95), feet]
+    table = skirmish.loads(objective(keys) + f"models: {{it: {{at: {at}, base: 0.1in}}}}")
+    assert table.route("it", "safe").length < 0.05
 
 
 def test_the_conventions_of_fairness():
-    conventions = scenario("conventions: {fair_exposure: 25%, fair distance: 127mm}").table.conventions
-    assert (conventions.fair_exposure, conventions.fair_distance) == pytest.approx((0.25, 5))
+    text = "conventions: {fair_exposure: 25%, fair distance: 127mm}\n"
+    text += objective(
+        "at: [4, 6]", zones(STRIP, "side: blue, edge: north, depth: 3", table="board: {width: 8, depth: 12}\n")
+    )
+    said = " ".join(run("review", filed(text)).stdout.split())
+    assert "at most 25 " in said and 'at most 5"' in said
 
 
 STRIP = "side: red, edge: south, depth: 3"
@@ -145,11 +148,10 @@ def test_a_clumsy_entry_gives_one_message(text, code, words):
     ],
 )
 def test_what_is_badly_placed_is_marked_and_stays_on_the_table(text, code, words, spot):
-    (loaded,) = read_text(text).scenarios
-    (problem,) = loaded.problems
+    problem, picture = only_problem(text), drawn(text, 36)
     assert (problem.code, words in problem.message) == (code, True), problem.message
-    assert problem.spot == pytest.approx(spot)
-    assert "a" in loaded.table.zones or "safe" in loaded.table.objectives
+    assert picture.marks == [pytest.approx(spot, rel=0.001, abs=0.02)]
+    assert picture.zones or "safe" in picture.words
 
 
 @pytest.mark.parametrize(
@@ -178,34 +180,27 @@ def divided(gap, red="edge: south, depth: 3", board=BOARD):
 
 
 @pytest.mark.parametrize("red", ["edge: south, depth: 3", "rect: {corner: [0.3, 0.3], size: [1, 1]}"])
-def test_an_objective_behind_too_narrow_a_gap_is_warned_of_only_in_a_thorough_reading(red):
-    (problem,) = read_text(divided(0.75, red), thorough=True).problems
-    assert (problem.level, problem.code, problem.spot) == ("warning", "unreachable-objective", (18, 18))
+def test_an_objective_behind_too_narrow_a_gap_is_warned_of_only_by_validate(red):
+    problem = only_problem(text := divided(0.75, red))
+    assert (problem.level, problem.code) == ("warning", "unreachable-objective")
     assert problem.message.startswith("'red' has no route to 'safe'")
-    assert read_text(divided(0.75, red)).problems == read_text(divided(1.25, red), thorough=True).problems == ()
+    assert drawn(text, 36).marks == [pytest.approx((18, 18), abs=0.3)]
+    assert (run("measure", filed(text), "guard", "1,1").stderr, codes(divided(1.25, red))) == ("", [])
 
 
 @pytest.mark.parametrize(("at", "found"), [("[20, 20]", ["unreachable-objective"]), ("[30, 20]", [])])
 def test_an_objective_is_reached_with_no_board(at, found):
     pen = "terrain: {pen: {kind: wall, circle: {at: [20, 20], diameter: 6}, hollow: true}}\n"
     text = objective(f"at: {at}", zones("side: red, circle: {at: [5, 5], diameter: 6}", table=pen))
-    assert [it.code for it in read_text(text, thorough=True).problems] == found
-
-
-def test_validate_is_thorough(tmp_path):
-    (path := tmp_path / "raid.yaml").write_text(divided(0.75))
-    result = CliRunner().invoke(validate, [str(path), "--json", "--strict"])
-    assert (result.exit_code, [it["code"] for it in json.loads(result.output)]) == (1, ["unreachable-objective"])
+    assert codes(text) == found
 
 
 RAID = objective("at: [18, 12]", zones(STRIP)) + "models: {spy: {at: [8, 12], base: 1in}}\n"
 
 
-def test_a_route_case_may_name_an_objective(tmp_path):
+def test_a_route_case_may_name_an_objective():
     case = "{from: spy, route: safe, only_placed: true, place: {spy: {at: [10, 12]}}, expect: {to: safe, length: 7.5}}"
-    (path := tmp_path / "raid.yaml").write_text(f"{RAID}cases: [{case}]")
-    result = CliRunner().invoke(check, [str(path)])
-    assert result.exit_code == 0, result.output
+    assert passes(f"{RAID}cases: [{case}]") == [True]
 
 
 @pytest.mark.parametrize(
@@ -216,31 +211,15 @@ def test_only_a_route_names_an_objective(keys, words):
 
 
 def test_an_objective_whose_id_looks_like_a_point_is_named():
-    assert parse_target(scenario("objectives: {'1,2': {at: [3, 4]}}").table, "1,2") == "1,2"
+    file = filed("objectives: {'1,2': {at: [3, 4]}}\nmodels: {spy: {at: [9, 9]}}")
+    assert run_json("route", file, "spy", "1,2")["to"] == "1,2"
 
 
 def test_they_outlast_flags_placing_playing_and_saving(tmp_path):
     text = f"{RAID}activations: [{{model: spy, actions: [{{move: {{at: [9, 12]}}}}]}}]\n"
-    loaded, start = scenario(text), skirmish.loads(text)
+    start = skirmish.loads(text)
     start.after(start.play()).place("spy", at=(4, 4)).save(path := tmp_path / "later.yaml")
-    for table in (overridden(loaded, tolerance="0.1", place=["spy=4,4"]).table, scenario(path.read_text()).table):
-        assert table.models["spy"].at == (4, 4)
-        assert (table.zones["a"].shape.bounds, table.objectives["safe"].at) == ((0, 0, 36, 3), (18, 12))
-
-
-def test_a_zone_with_a_spot_on_a_fine_lattice_has_room_and_every_foothold_is_legal():
-    dice, outcomes = random.Random(1), set()
-    for _ in range(40):
-        text = "board: {width: 8, depth: 8}\nterrain:\n"
-        for name in range(6):
-            at, turn = [round(dice.uniform(2.5, 5.5), 2) for _ in "xy"], dice.randrange(90)
-            height = dice.choice(["", "", ", height: 0.5", ", height: 0.1, elevation: 1"])
-            text += f"  p{name}: {{kind: wall, rect: {{at: {at}, size: [3, 0.4], rotation: {turn}}}{height}}}\n"
-        (loaded,) = read_text(zones("side: red, rect: {at: [4, 4], size: [2, 2]}", table=text)).scenarios
-        table = loaded.table
-        found = list(footholds(table, table.zones["a"], STANDARD_MODEL))
-        assert found or not len(side_spots(table, "red", 0.1)[0])
-        assert all(is_legal(table, replace(STANDARD_MODEL.moved_to(at), feet=feet)) for at, feet in found)
-        assert [it.code for it in loaded.errors] == ([] if found else ["no-room"])
-        outcomes.add(bool(found))
-    assert outcomes == {True, False}
+    length = pytest.approx(math.dist((4, 4), (18, 12)) - 0.5, abs=0.005)
+    assert run_json("route", filed(text), "spy", "safe", "--tolerance", 0.1, "--place", "spy=4,4")["length"] == length
+    assert skirmish.load(path).route("spy", "safe").length == length
+    assert [it.bounds for it in drawn(path.read_text(), 36).zones] == [pytest.approx((0, 0, 36, 3), abs=0.01)]

@@ -4,18 +4,16 @@ import base64
 import io
 import json
 import math
-from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import shapely
+import yaml
 from PIL import Image
 
-from skirmish.geometry.shapes import Disc
-from skirmish.importing import read_map
-from skirmish.loading import read_text
-from skirmish.table.measure import measure_all
-from skirmish.table.position import Target
-from skirmish.table.things import Model
+import skirmish
+from tests.support.commands import run
+from tests.support.reading import checked, filed
 
 Image.new("RGB", (8, 8), "blue").save(_file := io.BytesIO(), "PNG")
 PNG = _file.getvalue()
@@ -42,32 +40,69 @@ def saved(*walls, **rest):
     return json.dumps(export(walls, **rest), indent=1).encode()
 
 
-def imported(*walls, square=1.0, **rest):
-    return read_map(saved(*walls, **rest), "crypt.dd2vtt", square)
+def importing(content, *flags, name="crypt.dd2vtt"):
+    """Returns click's result, and the name that the scenario was to have."""
+    file = filed(content, name)
+    for old in file.parent.glob("imported.*"):
+        old.unlink()
+    return run("import", file, "-o", out := file.with_name("imported.yaml"), *flags), out
 
 
-def table_of(the_map):
-    return read_text(the_map.scenario_text(None)).only().table
+def read_map(content, *flags, **name):
+    """What `import` makes of it: the scenario's `text`, and its `keys`, `walls`, `objects` and `doors` as data."""
+    result, out = importing(content, *flags, **name)
+    assert result.exit_code == 0, result.stderr
+    keys = yaml.load(text := out.read_text("utf-8"), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    pieces, background = keys.get("terrain", {}), keys["board"].get("background")
+
+    def lines(word):
+        return [tuple(map(tuple, it["line"])) for name, it in pieces.items() if name.startswith(word)]
+
+    return SimpleNamespace(
+        text=text,
+        keys=keys,
+        walls=lines("wall-"),
+        objects=lines("object-"),
+        doors=[door for piece in pieces.values() for door in piece.get("openings", {}).values()],
+        picture=background and out.with_name(background).read_bytes(),
+        notes=result.stdout.splitlines()[1:],
+        warnings=result.stderr,
+    )
 
 
-def blockers(table):
-    return shapely.union_all([piece.shape.core for piece in table.terrain.values() if piece.sight == "blocks"])
+def imported(*walls, square=1, **rest):
+    return read_map(saved(*walls, **rest), "--square", square)
 
 
-def seen(table, lines, radius=0.2, sight_from="eye"):
+def board_of(the_map):
+    return the_map.keys["board"]["width"], the_map.keys["board"]["depth"]
+
+
+def blockers(the_map):
+    """The ground under its walls and closed doors."""
+    pieces = the_map.keys.get("terrain", {}).values()
+    shut = [it for it in pieces if not any(door["open"] for door in it.get("openings", {}).values())]
+    square = {"cap_style": "flat", "join_style": "mitre"}
+    return shapely.union_all([shapely.LineString(it["line"]).buffer(it["width"] / 2, **square) for it in shut])
+
+
+def seen(text, lines, radius=0.2, sight_from="eye"):
     """For each (start, end), whether a model at the start sees one at the end."""
+    # One that is out of action may be anywhere, and is measured as if it were there.
+    model = f"{{at: [0, 0], base: {2 * radius}in, health: 0}}"
+    if len(lines) == 1:  # which is quicker without a sheet
+        a, b = (model.replace("0, 0", "{:.9f}, {:.9f}".format(*at)) for at in lines[0])
+        return [skirmish.loads(f"{text}models: {{a: {a}, b: {b}}}", sight_from=sight_from).measure("a", "b").visible]
+    rows = "".join("a,b,{:.9f},{:.9f},{:.9f},{:.9f},yes\n".format(*start, *end) for start, end in lines)
+    sheet = filed(f"from,to,from_x,from_y,to_x,to_y,visible\n{rows}", "lines.csv")
+    found = checked(f"{text}models: {{a: {model}, b: {model}}}", "--cases", sheet, "--sight-from", sight_from)
+    assert found["errors"] == []
+    return [case["passed"] for case in found["cases"]]
 
-    def model(name, at):
-        return Model(name, Disc(tuple(at), radius), Disc(tuple(at), radius))
 
-    table = replace(table, conventions=replace(table.conventions, sight_from=sight_from))
-    pairs = [(model("a", start), Target.of(model("b", end))) for start, end in lines]
-    return [ruling.visible for ruling in measure_all(table, pairs)]
-
-
-def lines_out_of(room, table, corners, chance, radius, tries=12):
+def lines_out_of(room, the_map, corners, chance, radius, tries=12):
     """From inside to outside: straight through each corner, and at random. No base is on a wall or off the board."""
-    board = shapely.box(0, 0, table.board.width, table.board.depth).buffer(-radius)
+    board = shapely.box(0, 0, *board_of(the_map)).buffer(-radius)
     through = np.repeat(np.reshape(corners, (-1, 2)), tries, axis=0)
     angles = chance.uniform(0, math.tau, len(through))
     angles[::3] = chance.integers(0, 8, len(angles[::3])) * math.tau / 8
@@ -75,7 +110,7 @@ def lines_out_of(room, table, corners, chance, radius, tries=12):
     starts, ends = (through + sign * ways * chance.uniform(radius, 1.5, (len(ways), 1)) for sign in (-1, 1))
     starts = np.vstack([starts, chance.uniform(room.bounds[:2], room.bounds[2:], (4 * tries, 2))])
     ends = np.vstack([ends, chance.uniform(board.bounds[:2], board.bounds[2:], (4 * tries, 2))])
-    walls = blockers(table) | room.boundary
+    walls = blockers(the_map) | room.boundary
     shapely.prepare(walls)
     fit = shapely.contains_xy(room, starts) & ~shapely.contains_xy(room, ends)
     for spots in (starts, ends):
