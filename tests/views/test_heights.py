@@ -99,7 +99,6 @@ def test_any_two_models_can_be_drawn_and_the_eye_agrees_with_the_verdict(mode, s
     assert verdicts == {True, False}
 
 
-@pytest.mark.xfail(raises=RuntimeWarning, strict=True, reason="the search for the best line multiplies infinity by 0")
 def test_a_hull_hidden_from_the_base_by_a_tank_overhead_is_ruled_on_without_a_warning():
     tank = piece("tank", "wall", (4, 9.5, 1), height=2, elevation=1.5)
     models = model("hawk", 7.5, 8, elevation=3), model("van", 0, 11, hull=[2, 1], facing=0)

@@ -78,7 +78,7 @@ class ThinnestInSpace(Thinnest):
                 things = np.unique(whole.outlines.thing[whole.outlines.pair == row])
                 hopeless[row] = floored(whole.pairs[row : row + 1], things, whole.from_base)
             pair, (hits, cut) = bundle.tubes.pair, bundle.middle()
-            goal = self.goal[pair] * hits
+            goal = np.where(hits, self.goal[pair], 0)
             woods, lines = cut.best(goal, self.limit if self.accuracy is None else 0)
             woods[~hits] = np.inf
             self.take_from(bundle, cut, thinnest_rows(pair, woods, self.woods), lines, woods)
@@ -86,7 +86,7 @@ class ThinnestInSpace(Thinnest):
             wide = np.maximum(bundle.tubes.first, bundle.tubes.last) > leeway.sideways / 2
             if len((bundle := bundle.only(wide & (self.goal[pair] > 0) & ~hopeless[pair])).tubes):
                 hits, cut = bundle.bound(leeway.sideways, leeway.upwards)
-                goal = self.goal[bundle.tubes.pair] * hits
+                goal = np.where(hits, self.goal[bundle.tubes.pair], 0)
                 waiting += in_lots(bundle.quartered(cut.best(goal, goal)[0] < goal), whole_pairs=False)
 
     def prefer(self, bundle: Bundle) -> None:
