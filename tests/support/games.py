@@ -1,9 +1,5 @@
 """Small games from text. Bases are 1" across, so that every figure can be worked by hand."""
 
-from skirmish.dice import dice_from
-from skirmish.loading import read_text
-from skirmish.table.activation import play
-
 ARMOURY = """\
 attacks:
   rifle: {type: ranged, range: 12, strike: 7}
@@ -12,14 +8,6 @@ attacks:
 profiles:
   trooper: {base: 25.4, defence: 8, health: 2, attacks: [rifle, cosh, gas]}
 """
-
-
-def loaded(text):
-    return read_text(text, "game.yaml").only()
-
-
-def played(scenario, dice=None, seed=None):
-    return play(scenario.table, scenario.activations, dice_from(dice, seed))
 
 
 def skirmish_text(*activations, rest="", **models):

@@ -4,7 +4,7 @@ import math
 
 import shapely
 
-from skirmish.geometry.shapes import Disc
+from tests.support.boards import Disc
 
 
 def inside(shape, start, end):
@@ -26,7 +26,7 @@ class Line:
 
     def __init__(self, table, attacker, target, start, end):
         self.table, self.attacker, self.target, self.ends = table, attacker, target, (start, end)
-        leaves, meets = inside(attacker.footprint, start, end), inside(target.footprint, start, end)
+        leaves, meets = inside(attacker.shape, start, end), inside(target.shape, start, end)
         self.joins = bool(leaves and meets and inside(target.body, start, end)) and sum(leaves[0]) < sum(meets[0])
         if self.joins:
             self.end = meets[0][0]
@@ -47,10 +47,10 @@ class Line:
             stood_on = any(eye.distance(piece.shape.core) <= piece.shape.radius + 1e-9 for eye in eyes)
             if piece.sight == "blocks" or (piece.sight == "crests" and not stood_on):
                 yield piece.id, piece.shape
-        for other in self.table.in_play:
-            large_enough = other.footprint.area >= self.target.footprint.area - 1e-9
+        for other in self.table.models.values():
+            large_enough = other.shape.area >= self.target.shape.area - 1e-9
             if large_enough and other.id not in (self.attacker.id, self.target.id):
-                yield other.id, other.footprint
+                yield other.id, other.shape
 
     def touches(self, within):
         return {name for name, shape in self.stoppers() if self.clearance(shape) <= within}
@@ -76,8 +76,8 @@ def point_in(shape, rng, inset=0.0):
 
 def sampled(table, attacker, target, rng, count, inset=0.0):
     for _ in range(count):
-        from_base = table.conventions.sight_from == "base"
-        start = point_in(attacker.footprint, rng, inset) if from_base else attacker.at
+        from_base = table.conventions["sight_from"] == "base"
+        start = point_in(attacker.shape, rng, inset) if from_base else attacker.at
         line = Line(table, attacker, target, start, point_in(target.body, rng, inset))
         if line.joins:
             yield line

@@ -1,13 +1,12 @@
 """Random tables of boxes and drums, and plain twins of the router that share no code with it."""
 
-import heapq
 import math
 from itertools import pairwise, product
 
 import numpy as np
+import skirmish
 
-from skirmish.document.notation import inline
-from skirmish.loading import read_text
+from tests.support import boards
 
 SIZE = 12
 
@@ -39,22 +38,32 @@ def turn(at, degrees):
     return float(there.real), float(there.imag), *at[2:]
 
 
-def table_of(layout, at):
-    """With `runner` at this spot; None if it may not stand there."""
-    terrain = {}
+def table_of(layout):
+    """With a `runner` who is out of action, and so in nothing's way."""
+    pieces = []
     for number, it in enumerate(layout["things"]):
-        centre = [it["x"], it["y"]]
-        shape = {"circle": {"at": centre, "diameter": 2 * it["radius"]}} if "radius" in it else {}
-        shape = shape or {"rect": {"at": centre, "size": [2 * half for half in it["half"]], "rotation": it["turn"]}}
-        height = {"elevation": it["bottom"], "height": it["top"] - it["bottom"]} if it["top"] < math.inf else {}
-        terrain[f"p{number}"] = {"kind": "wall", **shape, **height}
-    data = {"conventions": {"contact": f"{layout['contact']}in"}, "terrain": terrain}
-    data |= {"board": {"width": SIZE, "depth": SIZE}} if layout["has_board"] else {}
-    file = read_text(inline(data | {"models": {"runner": {"at": list(at), "base": f"{2 * layout['radius']}in"}}}))
-    return None if file.errors else file.scenarios[0].table
+        if "radius" in it:
+            shape = boards.Disc((it["x"], it["y"]), it["radius"])
+        else:
+            shape = boards.Patch(boards.Hull((it["x"], it["y"]), *(2 * half for half in it["half"]), it["turn"]).core)
+        heights = (it["top"] - it["bottom"], it["bottom"]) if it["top"] < math.inf else ()
+        pieces.append(boards.piece(f"p{number}", "wall", shape, *heights))
+    runner = boards.model("runner", 1, 1, layout["radius"], health=0)
+    table = boards.table_of(*pieces, runner, contact=f"{layout['contact']}in")
+    return table.plus(board={"width": SIZE, "depth": SIZE}) if layout["has_board"] else table
+
+
+def with_runner(table, at):
+    """The scenario with `runner` in play at this spot; None if it may not stand there."""
+    try:
+        return table.scenario.place("runner", at=at, health=1)
+    except skirmish.SkirmishError:
+        return None
 
 
 def distance(thing, x, y):
+    if "distances" in thing:  # worked out already, for these very points
+        return thing["distances"]
     offset = x - thing["x"] + 1j * (y - thing["y"])
     if "radius" in thing:
         return np.abs(offset) - thing["radius"]
@@ -108,24 +117,35 @@ def lattice_lengths(layout, start, step):
     levels = sorted({0, *(it["top"] for it in layout["things"] if it["top"] < math.inf)})
     steps = [(i, j) for i, j in product(range(-3, 4), repeat=2) if math.gcd(i, j) == 1]
 
-    def walkable(feet, i, j):
-        along = [(x + i * step * share, y + j * step * share) for share in np.linspace(0, 1, 9)]
-        each = [is_clear(layout, *at, feet, feet, leeway=-0.002) & is_held(layout, *at, feet, -0.02) for at in along]
-        return np.logical_and.reduce(each).tolist()
+    def walkable(i, j):
+        """For each level, from which points the step can be made."""
+        shares = np.linspace(0, 1, 9)[:, None, None]
+        at = x + i * step * shares, y + j * step * shares
+        measured = layout | {"things": [it | {"distances": distance(it, *at)} for it in layout["things"]]}
+        return np.array(
+            [
+                (is_clear(measured, *at, it, it, leeway=-0.002) & is_held(measured, *at, it, -0.02)).all(0)
+                for it in levels
+            ]
+        )
 
-    walks = {feet: [(i, j, step * math.hypot(i, j), walkable(feet, i, j)) for i, j in steps] for feet in levels}
-    climbs = {
-        (feet, other): (is_clear(layout, x, y, *sorted((feet, other))) & is_held(layout, x, y, other)).tolist()
-        for feet, other in product(levels, repeat=2)
+    def held_and_clear(feet, other):
+        return is_clear(layout, x, y, *sorted((feet, other))) & is_held(layout, x, y, other)
+
+    # What each step adds to a route that makes it, which is endless where it cannot be made.
+    walks = {(i, j): np.where(walkable(i, j), step * math.hypot(i, j), np.inf) for i, j in steps if (i, j) > (0, 0)}
+    climbs = np.array([[np.where(held_and_clear(a, b), abs(b - a), np.inf) for b in levels] for a in levels])
+    found, before = np.full((len(levels), *x.shape), np.inf), None
+    found[np.abs(np.array(levels) - start[2]).argmin(), round(start[0] / step), round(start[1] / step)] = 0
+    while not np.array_equal(found, before):
+        before, found = found, np.minimum(found, (found[:, None] + climbs).min(0))
+        for (i, j), far in walks.items():
+            here, there = (
+                (..., *(slice(max(-it * way, 0), len(x) - max(it * way, 0)) for it in (i, j))) for way in (1, -1)
+            )
+            found[there] = np.minimum(found[there], found[here] + far[here])
+            found[here] = np.minimum(found[here], found[there] + far[here])
+    return {
+        (column, row, levels[level]): found[level, column, row]
+        for level, column, row in np.argwhere(found < np.inf).tolist()
     }
-    found, waiting = {}, [(0.0, (round(start[0] / step), round(start[1] / step), start[2]))]
-    while waiting:
-        length, node = heapq.heappop(waiting)
-        if node not in found:
-            found[node], (column, row, feet) = length, node
-            nexts = [(far, (column + i, row + j, feet)) for i, j, far, can in walks[feet] if can[column][row]]
-            nexts += [(abs(it - feet), (column, row, it)) for it in levels if climbs[feet, it][column][row]]
-            for far, there in nexts:
-                if there not in found:
-                    heapq.heappush(waiting, (length + far, there))
-    return found

@@ -1,7 +1,8 @@
 import pytest
+import skirmish
 
-from skirmish import ScenarioError
-from tests.support.games import loaded, played, skirmish_text
+from tests.support.boards import said
+from tests.support.games import skirmish_text
 
 SHOOT = "{attack: rifle, to: guard}"
 PUNCH = "{attack: cosh, to: thug}"
@@ -11,7 +12,12 @@ SHED = "terrain: {shed: {kind: building, rect: {at: [0, -5], size: [2, 2]}}}\n"
 
 
 def game(*activations, dice=None, seed=None, **keys):
-    return played(loaded(skirmish_text(*activations, **keys)), dice, seed)
+    return skirmish.loads(skirmish_text(*activations, **keys)).play(dice=dice, seed=seed)
+
+
+def after(*activations, **keys):
+    scenario = skirmish.loads(skirmish_text(*activations, **keys))
+    return scenario.after(scenario.play())
 
 
 def reasons(*activations, **keys):
@@ -119,9 +125,9 @@ def test_a_lost_doubt_roll_stands_for_a_point():
 
 
 def test_a_doubt_die_that_is_not_rolled_decides_and_spends_nothing():
-    result = game(f"{plus(SHOOT, 'doubt: true')}, aim, {SHOOT}")
-    assert [action.outcome for action in result.actions] == ["in_doubt", "done", "strike"]
-    assert [entry.unrolled for entry in result.log] == [True, False, True]
+    actions = f"{plus(SHOOT, 'doubt: true')}, aim, {SHOOT}"
+    assert [action.outcome for action in game(actions).actions] == ["in_doubt", "done", "strike"]
+    assert said("play", skirmish_text(actions), "--no-roll").count("Not rolled, so play goes on") == 2
 
 
 def test_a_model_out_of_action_stops_screening_and_frees_its_place():
@@ -173,11 +179,12 @@ def test_a_move_is_of_any_length_and_may_cross_anything():
     ],
 )
 def test_a_move_that_is_refused_leaves_the_model_where_it_was(move, reason):
-    result = game(f"{{move: {{{move}, facing: 90}}}}, aim, aim", rest=SHED)
+    actions = f"{{move: {{{move}, facing: 90}}}}, aim, aim"
+    result = game(actions, rest=SHED)
     refused = result.actions[0]
     assert [action.reason for action in result.actions] == [reason, None, None]
     assert (refused.at, refused.facing, refused.distance, refused.action_spent) == ((0, 0), 0, 0, False)
-    assert result.table.models["hero"].at == (0, 0)
+    assert after(actions, rest=SHED).model("hero").at == (0, 0)
 
 
 def test_a_move_must_end_on_the_board():
@@ -188,17 +195,16 @@ def test_a_move_must_end_on_the_board():
 
 def test_a_move_is_measured_from_models_as_they_then_stand():
     move = "{move: {at: {from: guard, distance: 2, bearing: south}, facing: guard}}"
-    result = game(("guard", "{move: {at: [10, 10]}}"), move, ("guard", "{move: {at: [20, 7]}}"))
-    hero = result.table.models["hero"]
+    hero = after(("guard", "{move: {at: [10, 10]}}"), move, ("guard", "{move: {at: [20, 7]}}")).model("hero")
     assert (*hero.at, hero.facing) == pytest.approx((10, 7, 90))
 
 
 def test_a_move_ends_contact_both_ways_and_a_turn_on_the_spot_does_not():
     keys = {"thug": "at: [0.6, 0.9], touching: hero"}
-    assert game(STEP, **keys).table.models["thug"].touching is None
-    assert game(("thug", STEP), **keys).table.models["thug"].touching is None
-    turns = game("{move: {facing: 90}}", ("thug", "{move: {facing: 90}}"), **keys)
-    assert turns.table.models["thug"].touching == "hero"
+    assert after(STEP, **keys).model("thug").touching is None
+    assert after(("thug", STEP), **keys).model("thug").touching is None
+    turns = after("{move: {facing: 90}}", ("thug", "{move: {facing: 90}}"), **keys)
+    assert turns.model("thug").touching == "hero"
 
 
 def test_a_move_can_end_in_contact():
@@ -236,6 +242,7 @@ def test_an_action_with_a_seed_rolls_the_same_in_every_game():
 
 
 @pytest.mark.parametrize(("keys", "dice"), [("dice: [3]", [1, 1]), ("card: false", [3]), ("dice: []", [1, 1])])
-def test_too_few_dice_is_an_error_at_the_action(keys, dice):
-    with pytest.raises(ScenarioError, match=r"^game.yaml:12:34: error: too few dice.* \[cannot-rule\]"):
-        game(f"aim, {plus(SHOOT, keys)}", dice=dice)
+def test_too_few_dice_is_an_error_at_the_action(keys, dice, tmp_path):
+    (file := tmp_path / "game.yaml").write_text(skirmish_text(f"aim, {plus(SHOOT, keys)}"), encoding="utf-8")
+    with pytest.raises(skirmish.ScenarioError, match=r"game.yaml:12:34: error: too few dice.* \[cannot-rule\]"):
+        skirmish.load(file).play(dice=dice)

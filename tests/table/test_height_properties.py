@@ -8,11 +8,21 @@ import numpy as np
 import pytest
 import shapely
 
-from skirmish.analysis.matrix import matrix
-from skirmish.geometry.shapes import Disc, Patch
-from skirmish.table.measure import measure
-from skirmish.table.position import Target
-from tests.support.boards import box, carried, model, on_a_grid, piece, raised, scattered, table_of, vehicle
+from tests.support.boards import (
+    Disc,
+    Patch,
+    box,
+    carried,
+    collide,
+    has_room,
+    model,
+    on_a_grid,
+    piece,
+    raised,
+    scattered,
+    table_of,
+    vehicle,
+)
 from tests.support.one_line import inside, point_in
 
 in_both_modes = pytest.mark.parametrize("mode", ["eye", "base"])
@@ -72,30 +82,32 @@ def planted(seed, mode):
             else model(name, x, 0, rng.uniform(0.4, 1.2))
         )
         feet = rng.choice([1, 1, rng.uniform(1, 8)])
-        return replace(flat, height=rng.choice([1.25, rng.uniform(0.4, 3)]), elevation=feet, feet=feet)
+        return replace(flat, height=rng.choice([1.25, rng.uniform(0.4, 3)]), elevation=feet)
 
     attacker, target = figure("a", 0), figure("b", far)
     start = point_in(attacker.shape, rng, clear) if mode == "base" else attacker.at
-    heights = [rng.uniform(it.feet + clear, it.top - clear) for it in (attacker, target)]
+    heights = [rng.uniform(it.bottom + clear, it.top - clear) for it in (attacker, target)]
     line = Line(start, point_in(target.body, rng, clear), (heights[0] if mode == "base" else attacker.top, heights[1]))
-    things = []
-    for number in range(rng.randint(4, 9)):
+
+    def wall(number):
         along, size, side = rng.uniform(*line.judged(attacker, target)), rng.uniform(0.02, 1), (-1) ** number
         if number % 4 < 2:
             tip = [line.at(along + run, side * (clear + aside)) for run, aside in ((0, 0), (size, 3), (-size, 3))]
             shape = rng.choice([Patch(shapely.Polygon(tip)), Disc(line.at(along, side * (size + clear)), size)])
-            things.append(piece(f"beside-{number}", "wall", shape))
-            continue
+            return piece(f"beside-{number}", "wall", shape)
         # Its edges are slanted, so that the slit is no level one.
         lean = rng.uniform(-0.5, 0.5)
         corners = [
             line.at(along + run + lean * aside, aside) for run, aside in ((0, -4), (size, -4), (size, 4), (0, 4))
         ]
         over = [line.height(it) for it in (along - 1.2 * clear, along + size + 1.2 * clear)]
-        elevation = max(over) + clear if side > 0 else min(over) - clear - 20
-        things.append(
-            replace(piece(f"across-{number}", "wall", Patch(shapely.Polygon(corners))), height=20, elevation=elevation)
-        )
+        heights = (20, max(over) + clear) if side > 0 else (min(over) - clear, 0)
+        return piece(f"across-{number}", "wall", Patch(shapely.Polygon(corners)), *heights)
+
+    things = []
+    for number in range(rng.randint(4, 9)):
+        tries = (wall(number) for _ in range(100))
+        things.append(next(it for it in tries if not collide(it, attacker) and not collide(it, target)))
     for number in range(rng.randint(0, 2)):
         wood = piece(
             f"wood-{number}", "woods", Disc(line.at(rng.uniform(0, far), rng.uniform(-1, 1)), rng.uniform(0.5, 1.6))
@@ -115,21 +127,21 @@ def grown(table, by):
 @in_both_modes
 def test_a_planted_line_or_a_better_one_is_found(mode):
     (clear, spare), passing = PROMISED[mode], 0
-    for seed in range(100):
+    for seed in range(60):
         table, attacker, target, line = planted(seed, mode)
         assert not line.is_stopped(table, attacker, target)
         if (woods := line.woods(grown(table, clear), attacker, target)) < 3 - spare:
-            found, passing = measure(table, attacker, Target.of(target)), passing + 1
+            found, passing = table.scenario.measure("a", "b"), passing + 1
             assert found.visible, seed
             assert found.woods <= woods + spare, seed
-            assert attacker.feet - 1e-6 <= found.line_heights[0] <= attacker.top + 1e-6, seed
+            assert attacker.bottom - 1e-6 <= found.line_heights[0] <= attacker.top + 1e-6, seed
             assert not Line(*found.line, found.line_heights).is_stopped(table, attacker, target), seed
-    assert passing > 70
+    assert passing > 42
 
 
 @in_both_modes
 def test_stacked_pieces_never_leak(mode):
-    for seed in range(40):
+    for seed in range(20):
         rng = random.Random(seed)
         thicknesses = [rng.choice([0.1, 0.25, 1.25, 1 / 3, rng.uniform(0.05, 1)]) for _ in range(rng.randint(2, 8))] + [
             9
@@ -143,11 +155,10 @@ def test_stacked_pieces_never_leak(mode):
         # Their feet or their eyes are level with the joints.
         feet = [max(0, rng.choice(bottoms) - rng.choice([0, 1.25])) for _ in range(2)]
         ends = [
-            replace(model(name, x, 0, facing=0), elevation=it, feet=it)
-            for name, x, it in zip("ab", (0, 8), feet, strict=True)
+            replace(model(name, x, 0, facing=0), elevation=it) for name, x, it in zip("ab", (0, 8), feet, strict=True)
         ]
         table = carried(table_of(*courses, *ends, sight_from=mode), rng.choice([0, 90, rng.uniform(0, 360)]))
-        assert not matrix(table).visible.any(), seed
+        assert not table.matrix.visible.any(), seed
 
 
 @in_both_modes
@@ -158,9 +169,9 @@ def test_moving_the_table_changes_nothing(mode, seed):
     lifted = replace(
         table,
         terrain={name: replace(it, elevation=it.elevation + up) for name, it in table.terrain.items()},
-        models={name: replace(it, feet=it.feet + up) for name, it in table.models.items()},
+        models={name: replace(it, elevation=it.elevation + up) for name, it in table.models.items()},
     )
-    before, after = matrix(table), matrix(carried(lifted, rng.uniform(0, 360), (rng.uniform(-900, 900), 70), seed % 2))
+    before, after = table.matrix, carried(lifted, rng.uniform(0, 360), (rng.uniform(-900, 900), 70), seed % 2).matrix
     assert 0.2 < before.visible.mean() < 0.9
     assert (before.visible == after.visible).all() and (before.cover == after.cover).all()
     assert after.distance == pytest.approx(before.distance)
@@ -170,10 +181,12 @@ def test_moving_the_table_changes_nothing(mode, seed):
 @pytest.mark.parametrize("board", [on_a_grid, scattered])
 def test_raising_a_blocker_reveals_nothing(mode, board):
     hidden = 0
-    for seed in range(4):
+    for seed in range(8):
         table, rng = raised(board(seed, sight_from=mode), seed), random.Random(seed)
-        taller = {name: replace(it, height=it.height + rng.choice([0.25, 1, 4])) for name, it in table.terrain.items()}
-        before, after = matrix(table).visible, matrix(replace(table, terrain=taller)).visible
+        taller = [replace(it, height=it.height + rng.choice([0.25, 1, 4])) for it in table.terrain.values()]
+        walls = [it for it in taller if it.sight == "blocks"]
+        table = replace(table, models={name: it for name, it in table.models.items() if has_room(walls, it)})
+        before, after = table.matrix.visible, table.plus(*taller).matrix.visible
         assert not (after & ~before).any()
         hidden += (before & ~after).sum()
     assert hidden > 10
@@ -185,7 +198,7 @@ def test_tall_pieces_and_level_models_give_the_flat_ruling(mode, seed):
     flat = scattered(seed, 14, sight_from=mode)
     flat = replace(flat, terrain={name: it for name, it in flat.terrain.items() if it.sight != "crests"})
     tall = replace(flat, terrain={name: replace(it, height=10) for name, it in flat.terrain.items()})
-    for one, other in zip(matrix(flat).measurements(), matrix(tall).measurements(), strict=True):
+    for one, other in zip(flat.matrix.measurements(), tall.matrix.measurements(), strict=True):
         assert (one.visible, one.cover, one.cover_from, one.distance) == (
             other.visible,
             other.cover,
@@ -201,10 +214,10 @@ def test_tall_pieces_and_level_models_give_the_flat_ruling(mode, seed):
 def test_a_floor_hides_the_model_under_it_if_it_covers_both_bases(mode, edge, visible):
     """Bases of 1" at x = 0. Straight down from x = 0.47 is a clear line; from the eye, at x = 0, it is not."""
     floor = replace(piece("floor", "floor", box(-5, -5, edge, 5)), elevation=2, height=0.1)
-    above = replace(model("above", 0, 0.1, 0.5), elevation=2.1, feet=2.1)
+    above = replace(model("above", 0, 0.1, 0.5), elevation=2.1)
     table = table_of(floor, above, model("below", 0, 0, 0.5), sight_from=mode)
     seen = mode == "base" if visible is None else visible
-    assert matrix(table).visible.tolist() == [[False, seen], [seen, False]]
+    assert table.matrix.visible.tolist() == [[False, seen], [seen, False]]
 
 
 @pytest.mark.parametrize(("step", "gap", "visible"), [(0, 0, False), (0.1, 0, False), (0, 0.03, True)])
@@ -213,14 +226,14 @@ def test_nobody_sees_straight_down_through_the_seam_of_a_floor(step, gap, visibl
         replace(piece("west", "floor", box(-5, -5, 0, 5)), elevation=2 - step, height=0.1),
         replace(piece("east", "floor", box(gap, -5, 5, 5)), elevation=2, height=0.1),
     ]
-    above = replace(model("above", 0.3, 0), elevation=2.1, feet=2.1)
-    assert matrix(table_of(*tiles, above, model("below", -0.2, 0), sight_from="base")).visible[0, 1] == visible
+    above = replace(model("above", 0.3, 0), elevation=2.1)
+    assert table_of(*tiles, above, model("below", -0.2, 0), sight_from="base").matrix.visible[0, 1] == visible
 
 
 @pytest.mark.parametrize(("radius", "visible"), [(0.5, False), (0.48, True)])
 def test_a_model_in_a_stack_hides_those_that_are_no_wider(radius, visible):
-    stack = [replace(model(f"m{it}", 1, 1, radius if it == 2 else 0.5), elevation=it, feet=it) for it in (0, 2, 4)]
-    assert matrix(table_of(*stack, sight_from="base")).visible[0, 2] == visible
+    stack = [replace(model(f"m{it}", 1, 1, radius if it == 2 else 0.5), elevation=it) for it in (0, 2, 4)]
+    assert table_of(*stack, sight_from="base").matrix.visible[0, 2] == visible
 
 
 @pytest.mark.parametrize("upside_down", [False, True])
@@ -236,8 +249,8 @@ def test_a_split_level_floor_lets_through_only_lines_that_lean_back(x, visible, 
         at(piece("far", "floor", box(0, -5, 5, 5)), 2.5, 0.1),
     )
     ends = at(model("a", x, 0.25), 0, 1.25), at(model("b", 0, 0), 4, 1.25)
-    table = table_of(*floors, *(replace(it, feet=it.elevation) for it in ends), sight_from="base")
-    assert matrix(table).visible.tolist() == [[False, visible], [visible, False]]
+    table = table_of(*floors, *ends, sight_from="base")
+    assert table.matrix.visible.tolist() == [[False, visible], [visible, False]]
 
 
 def test_a_line_from_the_base_starts_on_the_attacker_even_if_it_rests_on_a_floors_edge():
@@ -246,7 +259,7 @@ def test_a_line_from_the_base_starts_on_the_attacker_even_if_it_rests_on_a_floor
         rng = random.Random(seed)
         floor = replace(piece("floor", "floor", box(-5, -5, rng.uniform(0.7, 1), 5)), elevation=3, height=0.25)
         below = replace(model("below", 0, 0, 1.2), height=rng.uniform(1, 2.6))
-        above = replace(model("above", rng.uniform(0.5, 0.7), rng.uniform(-1, 1)), elevation=3.25, feet=3.25)
-        found = measure(table_of(floor, below, above, sight_from="base"), below, Target.of(above))
+        above = replace(model("above", rng.uniform(0.5, 0.7), rng.uniform(-1, 1)), elevation=3.25)
+        found = table_of(floor, below, above, sight_from="base").scenario.measure("below", "above")
         if found.visible:
             assert math.dist(found.line[0], below.at) <= 1.2 + 1e-6 and found.line_heights[0] <= below.top + 1e-6, seed

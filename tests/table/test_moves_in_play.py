@@ -3,12 +3,10 @@
 import math
 
 import pytest
-from click.testing import CliRunner
-
 import skirmish
-from skirmish.cli import main
-from skirmish.table.played import game_json
-from tests.support.games import loaded, played
+
+from tests.support.boards import on_file, said
+from tests.support.commands import run_json
 
 YARD = """\
 conventions: {{contact: 0.001mm, {conventions}}}
@@ -37,7 +35,7 @@ def text(actions, hero="", at="9.5, 7", conventions=""):
 
 
 def game(*arguments, **keys):
-    return played(loaded(text(*arguments, **keys)))
+    return skirmish.loads(text(*arguments, **keys)).play()
 
 
 def to(at):
@@ -85,7 +83,7 @@ def test_a_models_own_move_comes_before_its_profiles_and_the_conventions(hero, c
 
 
 def test_the_distance_stays_the_straight_line():
-    move = game_json(game(to("11.5, 7"), "move: 9"))["actions"][0]
+    move = on_file(run_json, "play", text(to("11.5, 7"), "move: 9"))["actions"][0]
     assert (move["distance"], move["length"]) == (2, pytest.approx(ROUND_THE_WALL, abs=0.002))
     assert (move["route"][0], move["route"][-1]) == ([9.5, 7, 0], [11.5, 7, 0])
 
@@ -112,7 +110,7 @@ def test_a_model_with_no_move_goes_where_the_file_says():
 
 
 def test_recovering_is_rid_of_one_status():
-    result = game_json(game("{recover: Knocked down}", "statuses: [burning, knocked_down]"))
+    result = on_file(run_json, "play", text("{recover: Knocked down}", "statuses: [burning, knocked_down]"))
     done = {"outcome": "done", "reason": None, "action_spent": True}
     assert result["actions"] == [{"model": "hero", "type": "recover", **done, "status": "knocked_down"}]
     assert result["models"]["hero"]["statuses"] == ["burning"]
@@ -155,6 +153,5 @@ def test_a_recovery_and_a_move_are_saved(hero, tmp_path):
         ("{recover: knocked_down}", "", "9.5, 7", "hero cannot recover: hero is not knocked down."),
     ],
 )
-def test_the_log_says_why_and_whose_rule_it_is(actions, hero, at, words, tmp_path):
-    (file := tmp_path / "game.yaml").write_text(text(actions, hero, at), encoding="utf-8")
-    assert words in " ".join(CliRunner().invoke(main, ["play", str(file)], catch_exceptions=False).stdout.split())
+def test_the_log_says_why_and_whose_rule_it_is(actions, hero, at, words):
+    assert words in said("play", text(actions, hero, at))

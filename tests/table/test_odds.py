@@ -4,7 +4,17 @@ from itertools import product
 import icepool
 import pytest
 
-from skirmish.table.odds import chance_to_hit, score
+from tests.support.duels import fire, guard, hero, table_of
+
+EVEN = table_of(hero(), guard(defence=7))
+
+
+def chance_to_hit(lead, strike, defence):
+    return fire(EVEN, strike_mod=lead, strike_dice=strike, defence_dice=defence).chances["guard"]
+
+
+def score(faces):
+    return max(faces, default=0) + sum(face >= 4 for face in sorted(faces)[:-1])
 
 
 @pytest.mark.parametrize(
@@ -12,7 +22,8 @@ from skirmish.table.odds import chance_to_hit, score
     [([], 0), ([1], 1), ([6], 6), ([2, 4, 5], 6), ([3, 3, 3], 3), ([4, 4], 5), ([4, 3], 4), ([6, 6, 6], 8)],
 )
 def test_the_highest_die_and_one_for_each_other_of_four_or_more(faces, expected):
-    assert score(faces) == expected
+    (roll,) = fire(EVEN, strike_dice=len(faces), dice=[1, *faces]).rolls
+    assert roll.strike_roll - 7 == score(faces) == expected
 
 
 @pytest.mark.parametrize(("lead", "ways"), [(-6, 0), (-5, 1), (-3, 6), (-2, 10), (-1, 15), (0, 21), (4, 35), (5, 36)])

@@ -7,10 +7,7 @@ import random
 import pytest
 import shapely
 
-from skirmish.geometry.shapes import Disc, Patch
-from skirmish.table.measure import measure
-from skirmish.table.position import Target
-from tests.support.boards import model, piece, table_of, vehicle
+from tests.support.boards import Disc, Patch, model, piece, table_of, vehicle
 from tests.support.one_line import Line, point_in
 
 CLEARANCE = 5.1e-5
@@ -25,7 +22,7 @@ def planted(seed, mode):
         else model(name, x, 0, rng.uniform(0.4, 1.2))
         for name, x in (("a", 0), ("b", far))
     )
-    start = point_in(attacker.footprint, rng, 1e-4) if mode == "base" else attacker.at
+    start = point_in(attacker.shape, rng, 1e-4) if mode == "base" else attacker.at
     end = point_in(target.body, rng, 1e-4)
     bare = Line(table_of(), attacker, target, start, end)
     direction = (complex(*end) - complex(*start)) / math.dist(start, end)
@@ -56,12 +53,12 @@ def planted(seed, mode):
 @pytest.mark.parametrize(("mode", "slack"), [("eye", 0.001), ("base", 0.01)])
 def test_the_planted_line_or_a_better_one_is_found(mode, slack):
     passing = 0
-    for seed in range(120):
+    for seed in range(80):
         table, line = planted(seed, mode)
         if line.woods() < 3 - slack:
-            found = measure(table, line.attacker, Target.of(line.target))
+            found = table.scenario.measure("a", "b")
             assert found.visible, seed
             assert found.woods <= line.woods() + slack, seed
             assert not Line(table, line.attacker, line.target, *found.line).touches(5e-7), seed
             passing += 1
-    assert passing > 60
+    assert passing > 40

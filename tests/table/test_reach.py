@@ -16,7 +16,7 @@ def test_range_0_reaches_a_target_in_contact(millimetres, in_range):
 
 @pytest.mark.parametrize(
     ("kind", "in_range"),
-    [("barricade", True), ("fence", True), ("hedge", True), ("window", True), ("ruin", False), ("woods", False)],
+    [("barricade", True), ("fence", True), ("hedge", True), ("ruin", False), ("woods", False)],
 )
 def test_range_0_reaches_across_low_terrain_only(kind, in_range):
     assert fire(table_of(hero(), guard(1.5), block("low", kind, 0.5, -2, 1, 2)), "cosh").in_range is in_range
@@ -29,6 +29,12 @@ def test_range_0_reaches_across_low_terrain_only(kind, in_range):
 )
 def test_both_must_touch_it_and_be_within_an_inch(left, right, x, in_range):
     assert fire(table_of(hero(), guard(x), block("bags", "barricade", left, -2, right, 2)), "cosh").in_range is in_range
+
+
+def test_range_0_reaches_through_a_window():
+    window = {"kind": "window", "from": 1, "width": 4}
+    wall = {"kind": "wall", "line": [[0.75, -3], [0.75, 3]], "width": 0.5, "openings": {"window": window}}
+    assert fire(table_of(hero(), guard(1.5)).plus(terrain={"wall": wall}), "cosh").in_range
 
 
 def test_a_barricade_beside_them_is_not_between_them():

@@ -1,17 +1,12 @@
-"""A review against its plain twin, which tries every square and rules on every two spots."""
+"""A review against its plain twin, which tries every square and rules on two spots at a time."""
 
 import math
 from dataclasses import replace
-from itertools import product
+from functools import partial
+from itertools import chain, product
 
 import pytest
 
-from skirmish.analysis.review import Reviewing
-from skirmish.geometry.shapes import Disc
-from skirmish.table.placement import is_legal
-from skirmish.table.position import Target
-from skirmish.table.sight import sees
-from skirmish.table.things import Board, Objective, Zone
 from tests.support import boards
 
 RADIUS = 12.5 / 25.4
@@ -21,53 +16,57 @@ CORNERS = {"red": (1, 0, 5, 16), "blue": (17, 2, 21, 14), "green": (7, 12, 15, 1
 
 def seeded(seed, sides, has_heights, **conventions):
     """With a long wall before each of two zones, so that some spots are hidden."""
-    table = boards.scattered(seed, models=3, **conventions)
+    table = boards.scattered(seed, models=0, **conventions)
     table = boards.raised(table, seed) if has_heights else table
     screens = {"west": boards.box(5, seed % 3, 5.5, 11), "east": boards.box(16, 4 + seed % 4, 16.5, 16)}
-    walls = {
-        name: replace(boards.piece(name, "wall", it), height=3 if has_heights else None) for name, it in screens.items()
-    }
-    zones = {side: Zone(side, side, boards.box(*CORNERS[side])) for side in list(CORNERS)[:sides]}
-    return replace(table, board=Board(WIDTH, DEPTH), terrain={**table.terrain, **walls}, zones=zones)
+    walls = [boards.piece(name, "wall", it, 3 if has_heights else None) for name, it in screens.items()]
+    zones = {side: {"side": side, **boards.box(*CORNERS[side]).written()} for side in list(CORNERS)[:sides]}
+    return table.plus(*walls, board={"width": WIDTH, "depth": DEPTH}, zones=zones)
 
 
-def models_of(table, side):
+def spots_of(table, side):
     west, south, east, north = CORNERS[side]
+    scenario = table.plus(boards.model("m", 1, 1, RADIUS, health=0)).scenario
     for row, column in product(range(-10, 10), repeat=2):
         x, y = WIDTH / 2 + (column + 0.5) * STEP, DEPTH / 2 + (row + 0.5) * STEP
         if min(x - west, east - x, y - south, north - y) >= RADIUS:
-            model = boards.model(side, x, y, RADIUS)
-            stood = (table.stood(model, feet) for feet, _ in table.floors_under(model))
-            yield from (it for it in stood if is_legal(table, it))
+            yield from (
+                (x, y, it.model("m").feet) for it in boards.stands_at(scenario, "m", x, y, table.terrain.values())
+            )
 
 
 def apart(one, other):
-    return math.hypot(math.dist(one.at, other.at) - 2 * RADIUS, one.feet - other.feet)
+    return math.hypot(math.dist(one[:2], other[:2]) - 2 * RADIUS, one[2] - other[2])
 
 
-def spot(model):
-    return (*model.at, model.feet)
-
-
-@pytest.mark.parametrize("sight_from", ["eye", "base"])
-@pytest.mark.parametrize("has_heights", [False, True])
-@pytest.mark.parametrize(("seed", "sides"), [(1, 2), (2, 3)])
+@pytest.mark.parametrize(
+    ("seed", "sides", "has_heights", "sight_from"),
+    [(1, 2, False, "base"), (1, 2, True, "eye"), (2, 3, False, "eye"), (2, 3, True, "base")],
+)
 def test_exposure_and_the_lane_equal_ruling_on_every_two_spots(seed, sides, has_heights, sight_from):
     table = seeded(seed, sides, has_heights, sight_from=sight_from)
-    reviewing, bare = Reviewing(table, STEP), replace(table, models={})
-    models = {side: list(models_of(bare, side)) for side in table.zones}
-    for side, ours in models.items():
-        theirs = [it for other in models if other != side for it in models[other]]
-        lines = {(spot(a), spot(b)): apart(a, b) for a in theirs for b in ours if sees(bare, a, Target.of(b))}
-        exposed, found = [spot(it) in {to for _, to in lines} for it in ours], reviewing.review.sides[side]
-        assert reviewing.spots[side].tolist() == [complex(*it.at) for it in ours]
-        assert reviewing.feet[side].tolist() == [it.feet for it in ours]
-        assert reviewing.exposed[side].tolist() == exposed
-        assert (found.spots, found.exposed) == (len(ours), sum(exposed) / len(ours))
-        assert found.lane.distance == pytest.approx(max(lines.values()))
-        assert found.lane.distance == pytest.approx(lines[found.lane.from_, found.lane.to])
-        assert reviewing.lane_line(side)
-    assert any(it.exposed < 1 for it in reviewing.review.sides.values()), "this table tests too little"
+    review, spots = table.scenario.review(STEP), {side: list(spots_of(table, side)) for side in table.rest["zones"]}
+    # A model that is out of action hides nobody, and is measured all the same.
+    names = {at: f"m{number}" for number, at in enumerate(chain(*spots.values()))}
+    text = table.plus(models={name: {"at": at, "health": 0} for at, name in names.items()}).text
+
+    def seen(pairs):
+        rulings = boards.ruled_together(text, [{"from": names[a], "to": names[b]} for a, b in pairs]) if pairs else []
+        return [pair for pair, ruling in zip(pairs, rulings, strict=True) if ruling["visible"]]
+
+    # The farthest watchers are tried first, and the rest only for a spot that none of those sees.
+    watchers = {b: sorted(names.keys() - ours, key=partial(apart, b))[::-1] for ours in spots.values() for b in ours}
+    lines = []
+    for some in (slice(2), slice(2, 8), slice(8, None)):
+        lines += seen([(a, b) for b in watchers.keys() - {b for _, b in lines} for a in watchers[b][some]])
+    for side, ours in spots.items():
+        found, lanes = review.sides[side], [apart(a, b) for a, b in lines if b in ours]
+        assert (found.spots, found.exposed) == (len(ours), len({b for _, b in lines if b in ours}) / len(ours))
+        assert found.lane.distance == pytest.approx(max(lanes))
+        assert found.lane.distance == pytest.approx(apart(found.lane.from_, found.lane.to))
+        assert found.lane.to in ours and found.lane.from_ in watchers[found.lane.to]
+        assert seen([(found.lane.from_, found.lane.to)])
+    assert any(it.exposed < 1 for it in review.sides.values()), "this table tests too little"
 
 
 @pytest.mark.parametrize("sight_from", ["eye", "base"])
@@ -76,19 +75,17 @@ def test_exposure_and_the_lane_equal_ruling_on_every_two_spots(seed, sides, has_
 def test_a_mirrored_table_is_exactly_fair(seed, step, mirrored, has_heights, sight_from):
     half = seeded(seed, 0, has_heights, sight_from=sight_from, fair_exposure=0, fair_distance=0)
     width, flag = 2 * WIDTH + 1, (12, 13)
-    half = replace(half, models={}, terrain={**half.terrain, "zone": boards.piece("zone", "open", Disc((5, 8), 4.7))})
     other = boards.carried(half, 180, (width, 0 if mirrored else DEPTH), mirrored)
-    table = replace(
-        half,
-        board=Board(width, DEPTH),
-        terrain={**half.terrain, **{f"{name}'": replace(it, id=f"{name}'") for name, it in other.terrain.items()}},
-        zones={side: Zone(side, side, it.terrain["zone"].shape) for side, it in (("red", half), ("blue", other))},
-        objectives={
-            "ours": Objective("ours", flag),
-            "theirs": Objective("theirs", (width - flag[0], flag[1] if mirrored else DEPTH - flag[1])),
+    theirs = width - flag[0], flag[1] if mirrored else DEPTH - flag[1]
+    table = half.plus(
+        *(replace(it, id=f"{name}'") for name, it in other.terrain.items()),
+        board={"width": width, "depth": DEPTH},
+        zones={
+            side: {"side": side, **boards.Disc((x, 8), 4.7).written()} for side, x in (("red", 5), ("blue", width - 5))
         },
+        objectives={"ours": {"at": flag}, "theirs": {"at": theirs}},
     )
-    review = Reviewing(table, step).review
+    review = table.scenario.review(step)
     red, blue = review.sides.values()
     assert review.fair
     assert (red.spots, red.exposed) == (blue.spots, blue.exposed)

@@ -5,28 +5,18 @@ import math
 import pytest
 import shapely
 
-from skirmish.analysis.matrix import matrix
-from skirmish.geometry.shapes import Disc, Patch
-from skirmish.table.measure import measure
-from skirmish.table.ruling import Ruling
-from skirmish.table.sight import shielding
-from tests.support.boards import box, carried, model, piece, table_of, vehicle
+from tests.support.boards import Disc, Patch, box, carried, model, piece, said, table_of, vehicle
 
 A, B = model("a", 0, 0, facing=0), model("b", 10, 0, facing=180)
 both_modes = pytest.mark.parametrize("mode", ["eye", "base"])
 
 
-def ruling(table, to="b", attacker="a"):
-    attacker = table.models[attacker]
-    return measure(table, attacker, table.target(attacker, to))
+def ruling(table, to="b"):
+    return table.scenario.measure("a", to)
 
 
-def explanation(table, to="b"):
-    return Ruling(table, table.models["a"], table.target(table.models["a"], to), ruling(table, to))
-
-
-def reached(table, origin, models):
-    return [not walls for walls in shielding(table, origin, models)]
+def explanation(table):
+    return said("measure", table.text, "a", "b")
 
 
 def slit(half_width):
@@ -104,7 +94,7 @@ def test_blocked_by_is_nearest_first_and_the_explanation_is_shorter():
     things = piece("far", "wall", box(7, -3, 8, 3)), piece("bush", "woods", box(2, -1, 3, 1)), model("c", 5, 0.6)
     table = table_of(A, B, *things, model("small", 4, -0.2, 0.2), piece("behind", "wall", box(10.5, -3, 11, 3)))
     assert ruling(table).blocked_by == ["bush", "c", "far"]
-    assert explanation(table).hidden_by == ["far"]
+    assert "Hidden by far." in explanation(table)
 
 
 @both_modes
@@ -154,22 +144,22 @@ def test_hulls_flush_against_each_other_and_a_wall(mode):
 def test_sight_from_the_eye_can_be_one_way():
     table = table_of(A, B, piece("wall", "wall", box(1, -0.2, 1.25, 3)))
     assert not ruling(table).visible
-    assert explanation(table).one_way
+    assert "Sight is one-way: b can see a." in explanation(table)
 
 
 def test_from_the_base_a_sliver_is_judged_from_where_the_line_starts():
     # The wall hides the eye, but the base's rim reaches 0.3" past its end and sees all of the target.
     leaning = table_of(A, B, piece("wall", "wall", box(1, -0.2, 1.25, 3)), sight_from="base")
-    assert (ruling(leaning).showing, explanation(leaning).sliver) == (0, False)
-    assert explanation(table_of(A, B, *slit(0.01), sight_from="base")).sliver
+    assert (ruling(leaning).showing, "sliver" in explanation(leaning)) == (0, False)
+    assert "a sliver of b" in explanation(table_of(A, B, *slit(0.01), sight_from="base"))
 
 
 def test_the_explanation_says_how_near_it_was():
     woods = piece("strip", "woods", box(4, -5, 7.2, 5))
     why = explanation(table_of(model("a", 0, 0, facing=105), B, woods, piece("bags", "barricade", box(9, -1, 9.4, 1))))
-    assert why.outside_arc == pytest.approx(15 - math.degrees(math.asin(0.05)), abs=1e-4)
-    assert (why.least_woods, why.through) == (pytest.approx(3.2, abs=0.001), ["strip"])
-    assert [(piece.id, apart) for piece, apart in why.nearly_cover] == [("bags", pytest.approx(0.1))]
+    assert "12° outside the arc" in why  # 15°, less asin(0.05)
+    assert 'the best line crosses 3.2" of woods (strip)' in why
+    assert 'b is 0.1" (2.5 mm) short of touching bags' in why
 
 
 @pytest.mark.parametrize(
@@ -181,7 +171,7 @@ def test_other_arcs(arc, at, in_arc):
 
 
 def test_a_model_that_is_out_of_action_has_left_the_table():
-    found = matrix(table_of(A, model("fallen", 5, 0, health=0), B))
+    found = table_of(A, model("fallen", 5, 0, health=0), B).matrix
     assert (found.ids, found.visible.tolist()) == (["a", "b"], [[False, True], [True, False]])
     assert (found.distance.tolist(), found.cover.tolist()) == ([[0, 9], [9, 0]], [["none", "none"]] * 2)
 
@@ -189,7 +179,7 @@ def test_a_model_that_is_out_of_action_has_left_the_table():
 @both_modes
 @pytest.mark.parametrize("models", [[], [A]])
 def test_a_table_with_no_pairs(mode, models):
-    found = matrix(table_of(*models, sight_from=mode))
+    found = table_of(*models, sight_from=mode).matrix
     assert (found.visible.shape, found.measurements()) == ((len(models),) * 2, [])
 
 
@@ -221,12 +211,6 @@ class TestDoubt:
         walls = piece("ahead", "wall", box(0.5, -1, 1, 1)), piece("behind", "wall", box(-2, 7, -0.95, 9))
         assert ruling(table_of(*pair, tolerance=0.1)).close_calls == ["arc"]
         assert ruling(table_of(*pair, *walls, tolerance=0.1)).close_calls == []
-
-
-def test_a_template_may_start_on_a_wall_but_not_cross_it():
-    table = table_of(piece("wall", "wall", box(0, -3, 1, 3)), piece("wood", "woods", box(-9, -9, -1, 9)))
-    assert reached(table, (0, 0), [model("before", -6, 0), model("beyond", 2, 0)]) == [True, False]
-    assert reached(table, (0.5, 0), [model("before", -1, 0)]) == [False]
 
 
 def thinnest_from_the_base(target, *woods, attacker=A):

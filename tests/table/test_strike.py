@@ -1,20 +1,19 @@
-from dataclasses import replace
 from fractions import Fraction
 from itertools import product
 
 import numpy as np
 import pytest
+from skirmish import SkirmishError
 
-from skirmish.dice import GivenDice
-from skirmish.problems import SkirmishError
-from skirmish.table.changes import Hurt, apply
-from skirmish.table.measure import measure
-from skirmish.table.shots import Condition, Roll
-from skirmish.table.strike import Limits, ShotOptions, shoot
-from tests.support.duels import block, fire, guard, hero, parties, soldier, table_of
+from tests.support.boards import ruled_together
+from tests.support.duels import ATTACKS, block, fire, guard, hero, soldier, table_of
 
 OPEN = table_of(hero(), guard())
 SHED = block("shed", "building", 3, -2, 4, 2)
+
+
+def conditions(shot):
+    return {name: (it.health, it.statuses) for name, it in shot.after.items()}
 
 
 def totals(shot):
@@ -23,32 +22,42 @@ def totals(shot):
 
 def test_the_defender_rolls_first_and_a_tie_hits():
     shot = fire(OPEN, dice=[3, 4])
-    assert shot.rolls == [Roll("guard", "none", [3], 11, [4], 11, hit=True)]
-    assert (shot.hits, shot.after) == (["guard"], {"guard": Condition(1, [])})
+    assert [vars(roll) for roll in shot.rolls] == [
+        {
+            "target": "guard",
+            "cover": "none",
+            "defence_dice": [3],
+            "defence_roll": 11,
+            "strike_dice": [4],
+            "strike_roll": 11,
+            "hit": True,
+        }
+    ]
+    assert (shot.hits, conditions(shot)) == (["guard"], {"guard": (1, [])})
 
 
 def test_without_dice_it_gives_the_odds_and_changes_nobody():
     shot = fire(OPEN)
     assert (shot.chances, shot.rolls, shot.hits, shot.seed) == ({"guard": Fraction(5, 12)}, [], [], None)
-    assert shot.after == {"guard": Condition(2, [])}
+    assert conditions(shot) == {"guard": (2, [])}
 
 
 def test_the_first_step_that_fails_is_the_reason():
     """Everything is wrong at first, and each line mends the fault that the line before was refused for."""
     far = guard(30)
-    late = Limits("no_actions_left", lost_doubt_roll=True)
-    backwards = hero(facing=180, statuses=("stunned", "knocked_down"), health=0)
+    late, down = ["aim", "aim"], ("stunned", "knocked_down")
     attempts = [
-        (backwards, "shed", late, "out_of_action"),
-        (replace(backwards, health=1), "shed", late, "knocked_down"),
+        (hero(facing=180, statuses=down, health=0), "shed", late, "out_of_action"),
+        (hero(facing=180, statuses=down), "shed", late, "knocked_down"),
         (hero(facing=180, statuses=("stunned",)), "shed", late, "stunned"),
         (hero(facing=180), "shed", late, "no_actions_left"),
-        (hero(facing=180), "shed", None, "needs_template"),
-        (hero(facing=180), "guard", None, "out_of_arc"),
-        (hero(), "guard", None, "no_sight"),
+        (hero(facing=180), "shed", [], "needs_template"),
+        (hero(facing=180), "guard", [], "out_of_arc"),
+        (hero(), "guard", [], "no_sight"),
     ]
-    for attacker, to, limits, reason in attempts:
-        shot = fire(table_of(attacker, far, SHED), to=to, limits=limits, dice=[6, 6])
+    for attacker, to, before, reason in attempts:
+        orders = {"model": "hero", "actions": [*before, {"attack": "rifle", "to": to, "dice": [6, 6]}]}
+        shot = table_of(attacker, far, SHED).plus(activations=[orders]).scenario.play().actions[-1]
         assert (shot.outcome, shot.reason, shot.action_spent) == ("refused", reason, False)
         assert (shot.targets, shot.chances, shot.after, shot.unused_dice) == ([], {}, {}, ["6", "6"])
     assert fire(table_of(hero(), far)).outcome == "out_of_range"
@@ -71,11 +80,6 @@ def test_in_doubt_the_die_decides_whichever_way_the_ruling_fell(y):
 def test_a_won_doubt_roll_sees_past_a_building_but_adds_no_range():
     assert fire(table_of(hero(), guard(), SHED), doubt=True, dice=[4, 1, 6]).hits == ["guard"]
     assert fire(table_of(hero(), guard(30), SHED), doubt=True, dice=[4]).outcome == "out_of_range"
-
-
-def test_a_lost_doubt_roll_stands_and_is_not_rolled_again():
-    shot = fire(OPEN, doubt=True, dice=[6], limits=Limits(lost_doubt_roll=True))
-    assert (shot.reason, shot.unused_dice) == ("lost_doubt_roll", ["6"])
 
 
 @pytest.mark.parametrize(
@@ -108,13 +112,14 @@ def test_statuses_and_the_players_modifiers_add_up():
 
 def test_a_stunned_defender_rolls_no_dice_however_many_it_is_given():
     shot = fire(table_of(hero(), guard(statuses=("stunned",))), defence_dice=3, dice=[1])
-    assert shot.rolls == [Roll("guard", "none", [], 7, [1], 8, hit=True)]
+    assert totals(shot) == [("guard", 7, 8)]
+    assert [(roll.defence_dice, roll.strike_dice, roll.hit) for roll in shot.rolls] == [([], [1], True)]
 
 
 def test_a_status_counts_from_the_next_roll_and_costs_health_when_it_is_repeated():
     shot = fire(table_of(hero(), guard(1, health=5)), "flurry", dice=[1, 6, 1, 1])
     assert totals(shot) == [("guard", 9, 13), ("guard", 7, 8), ("guard", 7, 8)]
-    assert (shot.hits, shot.after) == (["guard"], {"guard": Condition(3, ["stunned"])})
+    assert (shot.hits, conditions(shot)) == (["guard"], {"guard": (3, ["stunned"])})
 
 
 def test_strikes_stop_when_the_target_is_out_of_action():
@@ -124,14 +129,14 @@ def test_strikes_stop_when_the_target_is_out_of_action():
 
 def test_health_stops_at_0():
     table = table_of(hero(), guard(health=1))
-    heavy = replace(table, attacks={"rifle": replace(table.attacks["rifle"], damage=3)})
+    heavy = table.plus(attacks=ATTACKS | {"rifle": ATTACKS["rifle"] | {"damage": 3}})
     assert fire(heavy, dice=[1, 6]).after["guard"].health == 0
 
 
 def test_a_status_from_its_own_blast_hampers_the_attackers_next_roll():
     shot = fire(table_of(hero(), guard(2)), "gas", dice=[1, 6, 3, 3])
     assert totals(shot) == [("hero", 9, 14), ("guard", 11, 10)]
-    assert shot.after == {"hero": Condition(2, ["weakened"]), "guard": Condition(2, [])}
+    assert conditions(shot) == {"hero": (2, ["weakened"]), "guard": (2, [])}
 
 
 def test_a_blast_goes_on_after_it_takes_out_its_thrower():
@@ -140,11 +145,10 @@ def test_a_blast_goes_on_after_it_takes_out_its_thrower():
 
 def test_the_chance_is_the_share_of_all_throws_that_hit():
     table = table_of(hero(statuses=("weakened",)), guard(), block("bags", "barricade", 6, -2, 6.5, 2))
-    measured, options = measure(table, *parties(table)), ShotOptions("rifle", aim=True, strike_dice=2)
-
-    shots = [shoot(table, *parties(table), options, GivenDice(t), measured) for t in product(range(1, 7), repeat=3)]
-    assert shots[0].chances["guard"] == Fraction(sum(bool(shot.hits) for shot in shots), 216)
-    assert 0 < shots[0].chances["guard"] < 1
+    case = {"from": "hero", "to": "guard", "attack": "rifle", "aim": True, "strike_dice": 2}
+    shots = ruled_together(table.text, [case | {"dice": throw} for throw in product(range(1, 7), repeat=3)])
+    chance = fire(table, aim=True, strike_dice=2).chances["guard"]
+    assert 0 < chance == Fraction(sum(bool(shot["hits"]) for shot in shots), 216) < 1
 
 
 def test_the_same_seed_gives_the_same_shot():
@@ -155,8 +159,8 @@ def test_the_same_seed_gives_the_same_shot():
 
 def test_the_table_after_a_shot_has_its_effects_and_the_old_one_is_unchanged():
     table = table_of(hero(), guard(4, health=1), soldier("behind", 8, 0))
-    after = apply(table, Hurt(fire(table, dice=[1, 6]).after))
-    assert (fire(table, to="behind").reason, fire(after, to="behind").reason) == ("no_sight", None)
+    after = table.scenario.after(fire(table, dice=[1, 6]))
+    assert (fire(table, to="behind").reason, after.shot("hero", "behind", "rifle").reason) == ("no_sight", None)
 
 
 def test_too_few_dice_says_exactly_which_is_next():
@@ -202,7 +206,7 @@ def test_the_attack_must_be_from_the_models_profile(attacks, name, message):
 )
 def test_options_that_cannot_be_used(options, message):
     with pytest.raises(SkirmishError, match=message):
-        ShotOptions(**options)
+        fire(OPEN, **options)
 
 
 def test_numpy_integers_do_not_overflow_the_odds():

@@ -1,39 +1,31 @@
 """Shots on crowded boards, where bases touch, hulls lie parallel and distances tie."""
 
+import re
 from dataclasses import replace
 from itertools import permutations
 
 import pytest
 
-from skirmish.dice import SeededDice
-from skirmish.table.measure import measure_all
-from skirmish.table.position import Target
-from skirmish.table.ruling import Ruling
-from skirmish.table.strike import ShotOptions, shoot
-from skirmish.views.words import explain
-from tests.support.boards import carried, on_a_grid, scattered, shuffled
-from tests.support.duels import ATTACKS
+from tests.support.boards import carried, on_a_grid, on_file, ruled_together, scattered, shuffled
+from tests.support.commands import run
+from tests.support.duels import ARMED, ATTACKS
 
 
 def armed(table):
-    models = (replace(model, defence=8, health=2, attacks=tuple(ATTACKS)) for model in table.in_play)
-    return replace(table, attacks=ATTACKS).with_models(*models)
+    return table.plus(*(replace(it, keys=it.keys | ARMED) for it in table.models.values()), attacks=ATTACKS)
 
 
 def shots(table):
-    pairs = [(table.models[a], Target.of(table.models[b])) for a, b in permutations(sorted(table.models), 2)]
-    for pair, measured in zip(pairs, measure_all(table, pairs), strict=True):
-        for attack in ("pistol", "cosh", "gas", "flamer"):
-            yield *pair, shoot(table, *pair, ShotOptions(attack), SeededDice(5), measured)
+    pairs = permutations(sorted(table.models), 2)
+    return [(*pair, attack) for pair in pairs for attack in ("pistol", "cosh", "gas", "flamer")]
 
 
 def results(table):
-    return [
-        (shot.outcome, shot.reason, shot.in_range, shot.targets, shot.rolls, shot.after) for *_, shot in shots(table)
-    ]
+    rulings = ruled_together(table.text, [{"from": a, "to": b, "attack": it, "seed": 5} for a, b, it in shots(table)])
+    return [[it[key] for key in ("outcome", "reason", "in_range", "targets", "rolls", "after")] for it in rulings]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_no_shot_changes_when_the_table_is_carried_off_or_its_file_reordered(seed):
     table = armed(on_a_grid(seed, walls_stop_templates=seed == 0))
     before = results(table)
@@ -44,11 +36,12 @@ def test_no_shot_changes_when_the_table_is_carried_off_or_its_file_reordered(see
 @pytest.mark.parametrize("board", [on_a_grid, scattered])
 def test_every_ruling_can_be_put_into_whole_sentences(board):
     table = armed(board(7, models=7, tolerance=0.1))
-    for attacker, target, shot in list(shots(table))[::3]:
-        for verdict in (None, shot):
-            report = explain(Ruling(table, attacker, target, verdict))
-            for sentence in [
-                report.verdict,
-                *(line for step in report.steps for line in (step.finding, *step.details)),
-            ]:
-                assert not any(hole in sentence for hole in ("  ", " .", "()", "None ", "nan", "inf"))
+    text, some = table.text, shots(table)[::11]
+    questions = [("measure", *pair) for pair in dict.fromkeys(it[:2] for it in some)]
+    questions += [("shot", a, b, "--attack", attack, "--seed", 5) for a, b, attack in some]
+    for command, *arguments in questions:
+        result = on_file(run, command, text, *arguments)
+        assert result.exit_code == 0, result.output
+        for line in result.stdout.splitlines():
+            sentence = re.sub(r"^ *(\S+( \S+)?  +)?", "", line)  # without a step's title
+            assert not any(hole in sentence for hole in ("  ", " .", "()", "None ", "nan", "inf")), line

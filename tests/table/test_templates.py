@@ -1,18 +1,12 @@
+import cmath
 import math
+import random
 
 import pytest
 import shapely
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from skirmish import SkirmishError
 
-from skirmish.geometry.shapes import Disc
-from skirmish.problems import SkirmishError
-from skirmish.table.position import Table
-from skirmish.table.templates import flame
-from skirmish.table.things import Flamer
 from tests.support.duels import block, fire, guard, hero, soldier, table_of
-
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 
 
 @pytest.mark.parametrize(("y", "caught"), [(2, True), (2.0000005, True), (2.00001, False)])
@@ -69,6 +63,16 @@ def test_a_blast_on_a_wall_strikes_those_in_front_and_not_those_behind():
     assert fire(table_of(*things, walls_stop_templates=True), "gas", to="wall").targets == ["guard"]
 
 
+def test_a_template_may_start_on_a_wall_but_not_cross_it_and_woods_stop_none():
+    def struck(attack, to, *things):
+        table = table_of(hero(-8), block("wall", "wall", 0, -3, 1, 3), *things, walls_stop_templates=True)
+        return list(fire(table, attack, to=to, doubt=True).chances_if_allowed)
+
+    assert struck("gas", (0, 0), soldier("before", -2, 0), soldier("beyond", 2, 0)) == ["before"]
+    assert struck("gas", (0.5, 0), soldier("before", -1, 0)) == []
+    assert struck("flamer", "guard", guard(-1), block("wood", "woods", -9, -9, -1, 9)) == ["guard"]
+
+
 @pytest.mark.parametrize(("x", "reached"), [(9.25, True), (9.26, False)])
 def test_a_flamers_range_is_its_length_and_it_spares_its_bearer(x, reached):
     shot = fire(table_of(hero(), guard(x)), "flamer")
@@ -83,16 +87,22 @@ def test_a_flamer_aimed_at_its_own_feet_follows_the_facing_or_is_an_error():
         fire(table_of(hero(facing=None), copse), "flamer", to="copse")
 
 
-@seeded
-@given(
-    st.floats(0, 6.28),
-    st.sampled_from([Flamer(), Flamer(6, 2, 2), Flamer(5, 3, 1), Flamer(3, 0, 2), Flamer(2, 0.5, 2)]),
-    st.tuples(st.floats(-1, 10), st.floats(-3, 3)),
-)
-def test_the_teardrop_is_the_convex_hull_of_its_circles(angle, size, offset):
-    ahead = complex(math.cos(angle), math.sin(angle))
-    template = flame(hero(), Table().point(5 * ahead.real, 5 * ahead.imag), size)
-    fine = shapely.union_all([c.core.buffer(c.radius, quad_segs=512) if c.radius else c.core for c in template.circles])
-    spot = complex(*offset) * ahead
-    base = Disc((spot.real, spot.imag), 0.5)
-    assert template.gap_from_above(base) == pytest.approx(max(0, fine.convex_hull.distance(base.core) - 0.5), abs=1e-5)
+@pytest.mark.parametrize(("length", "tip", "end"), [(8.25, 0.25, 2.6), (6, 2, 2), (5, 3, 1), (3, 0, 2), (2, 0.5, 2)])
+def test_the_teardrop_is_the_convex_hull_of_its_circles(length, tip, end):
+    """The guard stands just within its outline and just outside it, at spots all round."""
+    circles = [
+        shapely.Point(0.5 + x, 0).buffer(max(r, 1e-9), 512)
+        for x, r in ((tip / 2, tip / 2), (length - end / 2, end / 2))
+    ]
+    outline, rng = shapely.GeometryCollection(circles).convex_hull, random.Random(length)
+    scenario = table_of(hero(facing=None), guard(), flamer={"length": length, "tip": tip, "end": end}).scenario
+    around = outline.buffer(1).exterior.difference(shapely.Point(0, 0).buffer(2))
+    for _ in range(12):
+        outside = around.interpolate(rng.random(), normalized=True)
+        rim, away = (complex(*it) for it in shapely.shortest_line(outline, outside).coords)
+        ahead = cmath.rect(1, rng.uniform(0, math.tau))
+        for spare, targets in ((-1e-5, ["guard"]), (1e-5, [])):
+            spot = (rim + (away - rim) / abs(away - rim) * (0.5 + spare)) * ahead
+            there = scenario.place("guard", at=[spot.real, spot.imag])
+            shot = there.shot("hero", (ahead.real / 4, ahead.imag / 4), "flamer")
+            assert (shot.outcome, shot.targets) == ("strike", targets)

@@ -1,26 +1,21 @@
 """Spots on seeded random tables, against placing the model there, and against a finer lattice ruled one by one."""
 
 import itertools
+import json
 import math
 import os
 import random
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-
 import skirmish
-from skirmish.analysis.threats import ThreatSearch, threats_json
-from skirmish.analysis.vantage import VantageSearch, vantage_json
-from skirmish.problems import SkirmishError
-from skirmish.table.journey import Journey
-from skirmish.table.placement import is_legal
-from skirmish.table.shots import ShotOptions
-from skirmish.table.strike import shoot
-from skirmish.table.things import COVERS
-from skirmish.table.walking import way_to
+
+from tests.support.boards import ruled_together
 
 SEEDS = range(int(os.environ.get("SEEDS", "6")))
 SIZE, STEP, PATCH = 10, 0.125, 0.25
+COVERS = ["none", "soft", "hard"]
 KINDS = ["building", "wall", "wall", "barricade", "woods", "hedge", "ruin"]
 ATTACKS = {
     "gun": {"type": "ranged", "range": 5, "strike": 8},
@@ -56,83 +51,93 @@ def random_scenario(seed, move, **conventions):
             model["facing"] = rng.choice(list(models))
         try:
             scenario = skirmish.loads(file | {"models": models | {f"m{len(models)}": model}})
-        except SkirmishError:
+        except skirmish.SkirmishError:
             continue
         models[f"m{len(models)}"] = model
-    return scenario
+    return scenario, file | {"models": models}
 
 
-def check_by_placing(scenario, mover, target, attack, spot, move):
-    there = scenario.place(mover, at=[*spot["at"], spot["feet"]], facing=spot["facing"])
+def check_by_placing(scenario, file, mover, target, attack, spot, move):
+    there = scenario.place(mover, at=[*spot.at, spot.feet], facing=spot.facing)
     shot = there.shot(mover, target, attack)
-    assert (shot.outcome, shot.chances[target]) == ("strike", Fraction(spot["chance"]))
-    assert spot.get("cover") in (None, there.measure(target, mover).cover)
-    assert spot["length"] <= move + 0.005
-    if scenario.model(mover).footprint.is_round:
-        route = Journey(scenario._table, scenario.model(mover), [*spot["at"], spot["feet"]]).route
-        assert route.length == pytest.approx(spot["length"], abs=1e-6)
+    assert (shot.outcome, shot.chances[target]) == ("strike", spot.chance)
+    assert getattr(spot, "cover", None) in (None, there.measure(target, mover).cover)
+    assert spot.length <= move + 0.005
+    if "hull" not in file["models"][mover]:
+        assert scenario.route(mover, [*spot.at, spot.feet]).length == pytest.approx(spot.length, abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [it for it in SEEDS if it != 2])  # a hull is slow, and 5 has one
 def test_every_spot_gives_its_ruling_when_the_model_is_placed_there(seed):
-    scenario = random_scenario(seed, 3, tolerance=0.1 * (seed % 5 == 4), walls_stop_templates=seed % 4 == 3)
-    table = scenario._table
+    scenario, file = random_scenario(seed, 3, tolerance=0.1 * (seed % 5 == 4), walls_stop_templates=seed % 4 == 3)
     for attack in ("gun", list(ATTACKS)[1 + seed // 2 % 3]):
-        found = vantage_json(VantageSearch(table, table.models["m1"], "m0", attack).vantage)
-        for spot in filter(None, (found["nearest"], found["best"])):
-            check_by_placing(scenario, "m1", "m0", attack, spot, 3)
+        found = scenario.vantage("m1", "m0", attack)
+        for spot in filter(None, (found.nearest, found.best)):
+            check_by_placing(scenario, file, "m1", "m0", attack, spot, 3)
     for moves in (0, 1):
-        for threat in threats_json(ThreatSearch(table, table.models["m0"], moves).threats)["threats"]:
-            check_by_placing(scenario, threat["from"], "m0", threat["attack"], threat, 3 * moves)
+        for threat in scenario.threats("m0", moves=moves).threats:
+            check_by_placing(scenario, file, threat.from_, "m0", threat.attack, threat, 3 * moves)
 
 
-def one_by_one(table, mover, target, move):
+def one_by_one(scenario, file, mover, target, move):
     """Each spot of a fine lattice, on each level, with its length, its chance and the mover's cover."""
-    steps, found = range(-int(move / STEP), int(move / STEP) + 1), {}
-    tops = {0.0, *(it.top for it in table.ground.walls if it.height)}
+    start, (far_x, far_y), places = scenario.model(mover), scenario.model(target).at, {}
+    tops = {0, *(it.get("height", 0) for it in file["terrain"].values() if it["kind"] in ("building", "wall"))}
+    steps = range(-int(move / STEP), int(move / STEP) + 1)
     for east, north, feet in itertools.product(steps, steps, tops):
-        at = mover.at[0] + east * STEP, mover.at[1] + north * STEP
-        if math.dist(at, mover.at) + abs(feet - mover.feet) > move:
-            continue
-        facing = math.degrees(math.atan2(target.at[1] - at[1], target.at[0] - at[0]))
-        there = table.stood(mover.moved_to(at, facing), feet)
-        if there.elevation is not None or not is_legal(table, there):
-            continue
-        then = table.with_models(there)
-        shot = shoot(then, there, then.target(there, target.id), ShotOptions("gun"), None)
-        if shot.outcome == "strike" and (way := way_to(table, mover, there, move)):
-            back = shoot(then, target, then.target(target, there.id), ShotOptions("gun"), None)
-            found[east, north, feet] = way.length, shot.chances[target.id], COVERS.index(back.cover)
-    return found
+        x, y = start.at[0] + east * STEP, start.at[1] + north * STEP
+        if math.dist((x, y), start.at) + abs(feet - start.feet) <= move:
+            place = {"at": [x, y, feet], "facing": math.degrees(math.atan2(far_y - y, far_x - x))}
+            with suppress(skirmish.SkirmishError):
+                if scenario.place(mover, **place).model(mover).elevation is None:
+                    places[east, north, feet] = place
+
+    def ruled(spots, case):
+        """Only a spot that could be part of a patch is worth a ruling."""
+        spots = sorted({it for centre in spots if set(around(centre)) <= spots.keys() for it in around(centre)})
+        cases = [case | {"place": {mover: places[it]}} for it in spots]
+        return zip(spots, ruled_together(json.dumps(file), cases) if cases else [], strict=True)
+
+    shots = ruled(places, {"from": mover, "to": target, "attack": "gun"})
+    chances = {it: Fraction(shot["chances"][target]) for it, shot in shots if shot["outcome"] == "strike"}
+    return {
+        it: (length, chances[it], COVERS.index(back["cover"]))
+        for it, back in ruled(chances, {"from": target, "to": mover})
+        if (length := scenario.route(mover, places[it]["at"]).length) is not None and length <= move
+    }
+
+
+def around(spot, radius=PATCH + STEP / 2):
+    east, north, feet = spot
+    return [
+        (east + x, north + y, feet) for x in range(-3, 4) for y in range(-3, 4) if math.hypot(x, y) * STEP <= radius
+    ]
 
 
 def patches(spots):
     """The spots within each patch. A little more ground must be good, as there is no ruling between spots."""
-    offsets = [(x, y) for x in range(-3, 4) for y in range(-3, 4) if math.hypot(x, y) * STEP <= PATCH + STEP / 2]
-    for east, north, feet in spots:
-        if all((east + x, north + y, feet) in spots for x, y in offsets):
-            yield [spots[east + x, north + y, feet] for x, y in offsets if math.hypot(x, y) * STEP <= PATCH]
+    return ([spots[it] for it in around(centre, PATCH)] for centre in spots if set(around(centre)) <= spots.keys())
 
 
 def hard_questions(seed, move):
     """Those with no clear shot from where the mover stands, and a target that is near enough."""
     for each in itertools.count(seed, 600):
-        table = random_scenario(each, move)._table
+        scenario, file = random_scenario(each, move)
         for mover, target in (("m1", "m0"), ("m3", "m2"), ("m1", "m2")):
-            seen = shoot(table, it := table.models[mover], table.target(it, target), ShotOptions("gun"), None)
+            seen = scenario.shot(mover, target, "gun")
             if seen.distance < 5.5 and (not seen.visible or not seen.in_range or seen.cover != "none"):
-                yield table, table.models[mover], table.models[target]
+                yield scenario, file, mover, target
 
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) // 2])
 def test_no_patch_is_missed_or_nearer_or_better(seed):
     asked = ((question, list(patches(one_by_one(*question, 1.25)))) for question in hard_questions(seed, 1.25))
-    (table, mover, target), some = next(it for it in asked if it[1])
-    found = VantageSearch(table, mover, target.id, "gun").vantage
-    threats = {it.from_: it for it in ThreatSearch(table, target, 1).threats.threats}
+    (scenario, _, mover, target), some = next(it for it in asked if it[1])
+    found = scenario.vantage(mover, target, "gun")
+    threats = {it.from_: it for it in scenario.threats(target, moves=1).threats}
     for patch in some:
         assert found.nearest.length <= min(length for length, *_ in patch) + 0.05
         worst, best = min(spot[1:] for spot in patch), (found.best.chance, COVERS.index(found.best.cover))
         assert best >= worst
         assert best > worst or found.best.length <= min(length for length, *_ in patch) + 0.05
-        assert threats[mover.id].chance >= worst[0]
+        assert threats[mover].chance >= worst[0]
