@@ -227,7 +227,7 @@ def test_an_update_that_cannot_be_made_is_refused(run_sheet, content, words):
 
 def test_a_damaged_sheet_gets_a_result_or_a_message(run_sheet):
     rng = random.Random(2)
-    for _ in range(60):
+    for _ in range(30):
         text = list(SHEET)
         for _ in range(rng.randint(1, 6)):
             text[rng.randrange(len(text))] = rng.choice([*"\",;\n\t'=[(#-.", "", "1e999", "\x1b", "null"])

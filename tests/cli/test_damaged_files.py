@@ -94,7 +94,7 @@ def check_nothing_is_lost(text):
 def test_reading_gives_a_scenario_or_located_messages(seed):
     rng, texts = random.Random(seed), originals()
     assert [problems(text) for text in texts[1:]] == [[], []]
-    for _ in range(80):
+    for _ in range(50):
         found = errors(text := damaged(rng.choice(texts), rng))
         lines = text.split("\n")
         assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in found), text

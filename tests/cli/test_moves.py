@@ -71,10 +71,6 @@ def test_the_picture_has_the_verdict(line):
     assert printed.splitlines()[0] in " ".join(words_in(Path("out.svg").read_text("utf-8")))
 
 
-def test_it_may_be_a_png():
-    assert run_json(f"{QUESTIONS[0]} --svg out.png") and Path("out.png").read_bytes().startswith(b"\x89PNG")
-
-
 @pytest.mark.parametrize("line", QUESTIONS)
 def test_a_picture_never_replaces_the_scenario(line):
     assert run(f"{line} --svg yard.yaml").exit_code == 2

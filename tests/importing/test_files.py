@@ -108,7 +108,7 @@ def test_the_title_stays_text(title):
 
 
 def test_a_file_cut_at_any_point_is_called_cut_short():
-    content = saved([(1.5, -1e-7), (2, 2)], doors=[((4, 4), (5, 4), False)], picture=PNG)
+    content = json.dumps(export([[(1.5, -1e-7), (2, 2)]], doors=[((4, 4), (5, 4), False)], picture=PNG)).encode()
     assert all("is cut short" in refusal(content[:end]) for end in range(1, len(content)))
 
 
