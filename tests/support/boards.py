@@ -9,9 +9,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import shapely
-import skirmish
 from shapely import affinity
 
+import skirmish
 from tests.support.commands import run, run_json
 
 CONTACT = 1 / 25.4

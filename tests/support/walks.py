@@ -4,8 +4,8 @@ import math
 from itertools import pairwise, product
 
 import numpy as np
-import skirmish
 
+import skirmish
 from tests.support import boards
 
 SIZE = 12

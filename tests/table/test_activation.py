@@ -1,6 +1,6 @@
 import pytest
-import skirmish
 
+import skirmish
 from tests.support.boards import said
 from tests.support.games import skirmish_text
 

@@ -6,8 +6,8 @@ from fractions import Fraction
 from itertools import product
 
 import pytest
-import skirmish
 
+import skirmish
 from tests.support import boards
 from tests.support.commands import run, run_json
 

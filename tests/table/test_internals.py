@@ -9,13 +9,13 @@ from itertools import count, islice
 
 import numpy as np
 import pytest
+
 from skirmish import SkirmishError
 from skirmish.analysis.review import Reviewing
 from skirmish.analysis.survey import RADIUS, Lattice, Prospect, exposure, field_of_fire
 from skirmish.analysis.vantage import VantageSearch
 from skirmish.geometry import arrays
 from skirmish.table.walking import lengths_to
-
 from tests.support import boards, walks
 from tests.support.boards import Disc, gap
 from tests.support.duels import block, guard, hero, soldier, table_of

@@ -3,8 +3,8 @@
 import math
 
 import pytest
-import skirmish
 
+import skirmish
 from tests.support.boards import on_file, said
 from tests.support.commands import run_json
 

@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 import shapely
-import skirmish
 
+import skirmish
 from tests.support.boards import Disc, Patch, box, model, on_file, piece, table_of, vehicle
 from tests.support.commands import run_json
 

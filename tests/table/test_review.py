@@ -4,8 +4,8 @@ import math
 from pathlib import Path
 
 import pytest
-import skirmish
 
+import skirmish
 from tests.support.boards import Disc, box, model, on_file, piece, said, table_of
 from tests.support.commands import run_json
 

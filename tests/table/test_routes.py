@@ -4,8 +4,8 @@ import math
 import re
 
 import pytest
-import skirmish
 
+import skirmish
 from tests.support import maps
 from tests.support.boards import said
 from tests.support.commands import run

@@ -3,8 +3,8 @@ from itertools import product
 
 import numpy as np
 import pytest
-from skirmish import SkirmishError
 
+from skirmish import SkirmishError
 from tests.support.boards import ruled_together
 from tests.support.duels import ATTACKS, block, fire, guard, hero, soldier, table_of
 

@@ -4,8 +4,8 @@ import random
 
 import pytest
 import shapely
-from skirmish import SkirmishError
 
+from skirmish import SkirmishError
 from tests.support.duels import block, fire, guard, hero, soldier, table_of
 
 

@@ -4,8 +4,8 @@ import math
 from fractions import Fraction
 
 import pytest
-from skirmish import SkirmishError
 
+from skirmish import SkirmishError
 from tests.support.boards import on_file, said
 from tests.support.commands import run_json
 from tests.support.duels import block, guard, hero, soldier, table_of

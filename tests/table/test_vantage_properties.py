@@ -9,8 +9,8 @@ from contextlib import suppress
 from fractions import Fraction
 
 import pytest
-import skirmish
 
+import skirmish
 from tests.support.boards import ruled_together
 
 SEEDS = range(int(os.environ.get("SEEDS", "6")))
