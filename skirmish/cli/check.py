@@ -108,6 +108,6 @@ def _draw(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
     outputs.make_folder(folder)
     spare_backgrounds = outputs.sparing_backgrounds(files)
     for name, picture in failure_pictures(suites):
-        outputs.claim(path := str(Path(folder, name)), outputs.PICTURE)
-        spare_backgrounds(path)
+        spare_backgrounds(path := str(Path(folder, name)))
+        outputs.claim(path, outputs.PICTURE)
         outputs.write_picture(path, picture)

@@ -42,7 +42,7 @@ def _is_scenario(name: str) -> bool:
 PICTURE = Kind("a picture", (".svg", ".png"), _opens_with(b"'Liberation Sans', Roboto", b"Software\0skirmish"))
 SCENARIO = Kind("a scenario", SCENARIO_SUFFIXES, _is_scenario)
 REPORT = Kind("a JUnit report", (".xml",), _opens_with(b'name="skirmish '))
-SCHEMA = Kind("a schema", (".json",), _opens_with(b"json-schema.org"))
+SCHEMA = Kind("a schema", (".json",), _opens_with(b"A skirmish scenario"))
 
 
 def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:

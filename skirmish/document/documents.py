@@ -45,8 +45,8 @@ def read_documents(source: Source) -> list[Document]:
 
 ENCODING = Check(
     "encoding",
-    "The file is not UTF-8 or UTF-16, so its letters are a guess: Windows-1251 if it has a Cyrillic word of three "
-    "letters or more, and otherwise Windows-1252. Any other code page gives wrong letters.",
+    "The file is not UTF-8 or UTF-16, so its letters are a guess: Windows-1251 if its words look Cyrillic, and "
+    "otherwise Windows-1252. Any other code page gives wrong letters.",
     topic="text",
     level="warning",
     wrong="name: André  # saved as Windows-1252",

@@ -18,7 +18,8 @@ CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}  # nothing in 
 LINE_END = re.compile(r"\r\n?|\n")
 
 _WIDE = ["utf_16_le", "utf_16_be", "utf_32_le", "utf_32_be"]
-_CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z\xc0-\xff])[\xc0-\xff]{3,}+(?![A-Za-z])")
+_HIGH = rb"[\xc0-\xff\xa8\xb8\xaa\xba\xaf\xbf\xb2\xb3]"  # Windows-1251's letters
+_WORD = re.compile(rb"[A-Za-z]?%b+[A-Za-z]?" % _HIGH)
 _EXCERPT = 60  # characters shown on each side of a mistake in a long line
 
 
@@ -123,7 +124,7 @@ def decode(name: str, content: str | bytes) -> Source:
     text, encoding, marked = content, "utf_8", False
     if isinstance(text, bytes):
         # Left to rank them all, the library takes "André" for Cyrillic, and some UTF-8 for Windows-1252.
-        code_page = "cp1251" if _CYRILLIC_WORD.search(text) else "cp1252"
+        code_page = _guess_code_page(text)
         possible = ["utf_8", code_page, *(_WIDE if b"\0" in text else ())]
         matches = from_bytes(text, cp_isolation=possible, threshold=1, preemptive_behaviour=False)
         match = min(matches, key=lambda it: it.encoding == code_page, default=None)
@@ -131,3 +132,9 @@ def decode(name: str, content: str | bytes) -> Source:
             return Source(name, text.decode(errors="replace").replace("\ufffd", "\0"))
         text, encoding, marked = str(match), match.encoding, match.bom
     return Source(name, text.lstrip("\ufeff"), encoding, marked or text.startswith("\ufeff"))
+
+
+def _guess_code_page(data: bytes) -> str:
+    """Returns Windows-1251 if more high bytes make whole words, as Cyrillic does, than stand among Latin letters."""
+    words = [] if data.isascii() else [it for it in _WORD.findall(data) if len(set(it)) > 1]
+    return "cp1251" if sum(len(it) if min(it) > 127 else -1 for it in words) > 0 else "cp1252"

@@ -1,7 +1,9 @@
 """Cases in a spreadsheet's own kind of file."""
 
+import re
 from datetime import timedelta
 from pathlib import Path
+from zipfile import ZipFile
 
 import pytest
 from openpyxl import Workbook, load_workbook
@@ -89,3 +91,25 @@ def test_each_kind_that_libreoffice_saves_is_read_as_its_csv(check_tabs, suffix)
 def test_a_workbook_that_is_cut_short_is_refused_by_name(check_tabs, suffix):
     Path("half").write_bytes(Path(__file__).with_name(f"formulas{suffix}").read_bytes()[:2000])
     assert "half cannot be read as" in run("check yard.yaml --cases half").stderr
+
+
+def test_a_heading_or_a_whole_row_that_is_an_error_is_no_remark(check_tabs):
+    assert "heading is the error '#REF!'" in check_tabs(cases=[["from", "to", "#REF!"], ["hero", "guard", 5]]).stderr
+    assert check_tabs(cases=[*ROWS, ["#N/A"]]).exit_code == 2
+
+
+def test_a_percent_sign_that_is_only_for_show_multiplies_nothing(check_tabs):
+    check_tabs(cases=[["from", "to", "showing (%)"], ["hero", "guard", 100]])
+    book = load_workbook("book.xlsx")
+    book["cases"]["C2"].number_format = '0" %"'
+    book.save("book.xlsx")
+    assert run("check yard.yaml --cases book.xlsx").stdout == "1 passed.\n"
+
+
+def test_strict_open_xml_is_read(check_tabs):
+    check_tabs(cases=ROWS)
+    with ZipFile("book.xlsx") as usual, ZipFile("strict.xlsx", "w") as strict:
+        for name in usual.namelist():
+            namespace = rb"http://schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006/"
+            strict.writestr(name, re.sub(namespace, rb"http://purl.oclc.org/ooxml/\1/", usual.read(name)))
+    assert run("check yard.yaml --cases strict.xlsx").stdout == "2 passed.\n"

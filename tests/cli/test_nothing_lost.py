@@ -27,8 +27,9 @@ def _in_a_players_folder(tmp_path, monkeypatch):
         ("draw game.json -o", "a.png", PNG),
         ("draw game.json -o", "a.svg", b'<svg xmlns="http://www.w3.org/2000/svg"/>'),
         ("check game.json --junit", "a.xml", b'<testsuites name="pytest"/>'),
+        ("schema -o", "a.json", b'{"$schema": "https://json-schema.org/draft/2020-12/schema"}'),
     ],
-    ids=["png", "svg", "xml"],
+    ids=["png", "svg", "xml", "json"],
 )
 def test_only_skirmishs_own_file_is_replaced(command, name, theirs):
     assert [run(f"{command} {name}").exit_code for _ in range(2)] == [0, 0]

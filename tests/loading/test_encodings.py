@@ -8,8 +8,8 @@ import skirmish
 from tests.support.commands import run
 
 NAMES = {
-    "cp1252": ["André", "à", "größe", "þýðing", "créée", "Åsa", "ÉLITE", "½"],
-    "cp1251": ["дом", "Иван", "часовой-2", "у стены"],
+    "cp1252": ["André", "à", "größe", "þýðing", "créée", "Åsa", "ÉLITE", "½", "André ×××"],
+    "cp1251": ["дом", "Иван", "часовой-2", "у стены", "Ян", "Кіт", "Пёс"],
     "utf-8": ["André", "狙击手", "🙂", "Ж", "дом"],
 }
 

@@ -1,7 +1,6 @@
 """Ways to read a picture back."""
 
 import re
-from dataclasses import replace
 from functools import cache
 from itertools import pairwise, takewhile
 from xml.etree import ElementTree
@@ -10,32 +9,7 @@ import pytest
 import shapely
 from PIL import ImageFont
 
-from skirmish.geometry.shapes import Disc
-from skirmish.table.things import Attack, Board
-from tests.support import boards
-
 SVG = "{http://www.w3.org/2000/svg}"
-BOARD = Board(24, 18)
-ATTACKS = {
-    "pistol": Attack("pistol", "ranged", 8, range=12),
-    "grenade": Attack("grenade", "ranged", 8, range=8, template="blast3"),
-    "flamer": Attack("flamer", "ranged", 8, template="flamer"),
-    "punch": Attack("punch", "melee", 7),
-}
-
-
-def model(name, x, y, radius=0.5, body=None, **keys):
-    keys = {"defence": 8, "attacks": tuple(ATTACKS)} | keys
-    return boards.model(name, x, y, radius, body=Disc((x, y), body or radius), **keys)
-
-
-def piece(name, kind, shape):
-    """A shape may be given as the four bounds of a rectangle."""
-    return boards.piece(name, kind, boards.box(*shape) if isinstance(shape, tuple) else shape)
-
-
-def table_of(*things, board=BOARD, name=None, **conventions):
-    return replace(boards.table_of(*things, **conventions), name=name, board=board, attacks=ATTACKS)
 
 
 @cache

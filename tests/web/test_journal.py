@@ -130,6 +130,27 @@ def test_work_follows_a_renamed_file_and_is_offered_once(sit, file, stopped):
     ann("undo")
     ann, _ = sit(path=renamed)
     assert (ann.text, ann.facts["file"]["restored"]) == (YARD, None)
+    assert sit(YARD, file.with_name("fresh.yaml"))[0].text == YARD
+
+
+def test_work_follows_a_file_that_is_renamed_back_or_whose_old_name_is_used_again(sit, file, stopped):
+    sit(path=(renamed := file.rename(file.with_name("final.yaml"))))[0].set("guard", "health", 6)
+    assert sit(path=renamed.rename(file))[0].models["guard"].health == 6
+    file.rename(renamed), file.write_text("name: the next game")
+    assert sit(path=renamed)[0].models["guard"].health == 6
+
+
+def test_the_releases_work_does_not_go_to_a_copy_beside_its_file(sit, file, killed):
+    assert sit(SAVED, file.with_name("copy.yaml"))[0].text == SAVED
+
+
+def test_work_on_a_cyrillic_file_that_the_release_misread_is_put_right(sit, file, monkeypatch):
+    file.write_bytes((text := YARD.replace("spy", "шпион")).encode("cp1251"))
+    with monkeypatch.context() as as_the_release:
+        as_the_release.setattr("skirmish.document.source._guess_code_page", lambda data: "cp1252")
+        sit()[0]("rename", section="things", id="guard", to="часовой")
+    sit()[0]("save")
+    assert file.read_bytes() == text.replace("guard", "часовой").encode("cp1251")
 
 
 def test_the_releases_work_follows_a_renamed_file(sit, file, killed):
@@ -144,7 +165,7 @@ def test_work_goes_neither_to_a_copy_nor_to_another_text(sit, file, stopped):
 
 def test_a_later_versions_journal_is_left_untouched_however_old(sit, file, stopped):
     with closing(sqlite3.connect(stopped)) as database:
-        database.executescript("UPDATE state SET is_unsaved = 0; PRAGMA user_version = 2")
+        database.executescript("UPDATE state SET is_unsaved = 0; PRAGMA user_version = 3")
     before = stopped.read_bytes()
     os.utime(stopped, (0, 0))
     assert warnings(sit(YARD, file.with_name("other.yaml"))[0]) == ""
@@ -154,7 +175,7 @@ def test_a_later_versions_journal_is_left_untouched_however_old(sit, file, stopp
 
 
 @pytest.mark.parametrize("table", ["state", "log", "strides", "receipts"])
-@pytest.mark.parametrize("body", ["json_set(body, '$.colour', 1)", "json_set(body, '$.revision', 'x')", "'[]'", "5"])
+@pytest.mark.parametrize("body", ["json_set(body, '$.colour', 1)", "json_set(body, '$.revision', 7)", "'[]'", "5"])
 def test_a_record_that_we_did_not_write_sets_the_journal_aside(sit, file, stopped, table, body):
     with closing(sqlite3.connect(stopped)) as database:
         database.executescript(f"UPDATE {table} SET body = {body}")

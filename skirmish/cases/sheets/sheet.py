@@ -138,7 +138,9 @@ class _Reader:
                 continue
             cells, name = list(sheet.cells_in(place)), quoted(heading.text)
             keep = "to keep it as a remark, start its heading with #"
-            if _asks_for_routes(heading):
+            if words.is_error(heading.text):
+                self.tell(heading, UNKNOWN_KEY, f"this heading is the error {name}", "type the column's name again")
+            elif _asks_for_routes(heading):
                 self.tell(heading, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1])
             elif meant := _meant(heading.text, sheet):
                 self.tell(heading, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
@@ -168,7 +170,7 @@ def _find_headings(text: str) -> tuple[str, Row]:
 def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
     """Not an empty row, a subheading or a remark, nor the headings over again."""
     filled = [cell.text for cell in row if cell.text]
-    if not filled or (len(filled) == 1 and filled[0].startswith("#")):
+    if not filled or (len(filled) == 1 and filled[0].startswith("#") and not words.is_error(filled[0])):
         return False
     if filled[0] == next(cell.text for cell in headings if cell.text) and filled == [
         it.text for it in headings if it.text

@@ -36,6 +36,7 @@ YES_AND_NO = [(yes, no) for yes, _, no in (pair.partition("/") for pair in _YES_
 _TRUTH = {word.upper(): word == yes for yes, no in YES_AND_NO for word in (yes, no)}
 _DRESSED_TRUTH = re.compile(r"=?(\w+?)(?:\(\)|[.,]0+)")
 
+is_error = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:\d+").fullmatch  # what a spreadsheet shows for a broken formula
 _REMARK = re.compile(r"#.*|(notes?|comments?|remarks?)\b.*", re.IGNORECASE | re.DOTALL)
 _WITH_UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]", re.DOTALL)
 _AS_TEXT = re.compile(r"""'(\s*[-=+@'\d].*)|="(.*)\"""", re.DOTALL)
@@ -48,7 +49,7 @@ def truth(text: str) -> bool | None:
 
 
 def is_remark(heading: str) -> bool:
-    return bool(_REMARK.fullmatch(heading))
+    return bool(_REMARK.fullmatch(heading)) and not is_error(heading)
 
 
 def heading_parts(heading: str) -> tuple[str | None, str]:

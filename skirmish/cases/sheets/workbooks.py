@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -17,6 +18,7 @@ LONGEST_GAP = 10_000  # empty rows, after which a cell is a stray one
 
 Tab = dict[tuple[int, int], str]  # the cells that hold anything, by row and column from 0
 
+_STRICT = b"http://purl.oclc.org/ooxml/"
 _NOT_CALCULATED = "(a formula with no result; open the workbook and save it)"
 _OFFICE, _TABLE, _STYLE, _TEXT = (
     f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table", "style", "text")
@@ -32,7 +34,9 @@ def read_tabs(workbook: bytes, file: str) -> dict[str, Tab]:
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
             raise OverflowError
         is_ods = "content.xml" in archive.namelist()
-        return dict(_read_ods(archive.read("content.xml")) if is_ods else _read_xlsx(workbook))
+        return dict(
+            _read_ods(archive.read("content.xml")) if is_ods else _read_xlsx(_make_transitional(archive) or workbook)
+        )
     except OverflowError:
         raise SkirmishError(f"{file} has too many cells; split it into several workbooks") from None
     except Exception:  # the readers have no error of their own for a damaged file
@@ -61,6 +65,18 @@ def write_csv(tab: Tab, file: str, most_rows: int | None = None) -> str:
         if text.tell() > MOST_BYTES:
             raise SkirmishError(f"{file} would be over 10 MB as CSV; split it into several workbooks")
     return text.getvalue()
+
+
+def _make_transitional(archive: ZipFile) -> bytes | None:
+    """Returns a Strict Open XML workbook as the usual kind, which alone openpyxl reads; or None if it is not one."""
+    if _STRICT not in archive.read("_rels/.rels"):
+        return None
+    with ZipFile(file := io.BytesIO(), "w") as usual:
+        for name in archive.namelist():
+            usual.writestr(
+                name, re.sub(_STRICT + rb"(\w+)/", rb"http://schemas.openxmlformats.org/\1/2006/", archive.read(name))
+            )
+    return file.getvalue()
 
 
 def _read_xlsx(workbook: bytes) -> Iterator[tuple[str, Tab]]:
@@ -133,5 +149,5 @@ def _read_ods_cell(cell: ElementTree.Element) -> str:
 def _format_cell(value: object, number_format: str | None) -> str:
     if isinstance(value, bool) or not isinstance(value, float | int):
         return str(value)
-    is_percentage = "%" in (number_format or "").replace('"%"', "").replace("\\%", "")
+    is_percentage = "%" in re.sub(r'"[^"]*"|\\.', "", number_format or "")
     return f"{100 * value:.15g}%" if is_percentage else f"{value:.15g}"

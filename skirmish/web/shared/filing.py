@@ -108,6 +108,10 @@ class Filer:
         """What comes of a change on disk by itself. None if nothing does, or the players must be asked."""
         self._stamp, self.warning, text = disk.stamp, disk.opened.warning, disk.opened.text
         self._keep_its_picture(disk)
+        if disk.stamp == moment.origin.stamp and text != moment.origin.text and disk.opened.warning:
+            # An earlier skirmish guessed another code page, in which each byte was another letter.
+            letters = str.maketrans(dict(zip(moment.origin.text, text, strict=False)))
+            return _taken_up(moment, disk, moment.text.translate(letters), "")
         if disk.stamp in (ABSENT, moment.origin.stamp):
             return None
         if text == moment.text or (text == moment.origin.text and moment.origin.stamp != ANOTHER):

@@ -18,7 +18,7 @@ from skirmish.problems import SkirmishError
 from skirmish.web.messages import Dispute
 from skirmish.web.shared.records import FileCopy, LogEntry, Moment, Receipt, Stride, TableState, Way
 
-VERSION = 1
+VERSION = 2  # whose records have checksums; those of version 1 are read as they are
 MOST_ENTRIES = 5_000  # in the log; also how many changes back Undo and the receipts reach
 MOST_TEXT = 64 * 2**20  # bytes, once compressed, for Undo to go back through
 MOST_PICTURES = 20
@@ -176,7 +176,7 @@ class Journal:
     def keep_state(self, state: TableState) -> None:
         moment, revision = state.moment, state.revision
         facts = _shallow(state) | {"moment": self._stored(moment, revision)}
-        self._put("state", 1, moment.text != moment.origin.text, state.time, json.dumps(facts))
+        self._put("state", 1, moment.text != moment.origin.text, state.time, _seal(facts))
         if revision % _TIDY_EVERY == 0:
             self._tidy(revision)
 
@@ -202,9 +202,7 @@ class Journal:
 
     def push(self, player: int, way: Way, stride: Stride) -> None:
         ends = {end: self._stored(getattr(stride, end), stride.revision) for end in ("before", "after")}
-        self._put(
-            "strides", stride.revision, player, way, json.dumps(stride.words), json.dumps(_shallow(stride) | ends)
-        )
+        self._put("strides", stride.revision, player, way, json.dumps(stride.words), _seal(_shallow(stride) | ends))
 
     def drop(self, stride: Stride) -> None:
         self._db.execute("DELETE FROM strides WHERE revision = ?", [stride.revision])
@@ -217,7 +215,7 @@ class Journal:
         return [self._read(LogEntry, self._parse(body)) for (body,) in rows]
 
     def enter(self, entry: LogEntry, instead_of: int | None) -> None:
-        self._put("log", entry.revision, json.dumps(asdict(entry)))
+        self._put("log", entry.revision, _seal(asdict(entry)))
         self._db.execute("DELETE FROM log WHERE revision = ?", [instead_of])
         self._keep_latest("log", "revision", MOST_ENTRIES)
 
@@ -226,7 +224,7 @@ class Journal:
         return facts and self._read(Receipt, facts)
 
     def issue(self, id: str, receipt: Receipt) -> None:
-        self._put("receipts", id, receipt.revision, json.dumps(asdict(receipt)))
+        self._put("receipts", id, receipt.revision, _seal(asdict(receipt)))
 
     def picture(self, name: str) -> bytes | None:
         row = self._db.execute("SELECT body FROM pictures WHERE name = ?", [name]).fetchone()
@@ -269,9 +267,12 @@ class Journal:
 
     def _parse(self, body: str) -> object:
         try:
-            return json.loads(body)
+            facts = json.loads(body)
         except (ValueError, TypeError):
             raise Damaged(f"that part of {self.path} is damaged") from None
+        if isinstance(facts, dict) and facts.pop("crc", None) not in (None, _compute_checksum(facts)):
+            raise Damaged(f"that part of {self.path} is damaged")
+        return facts
 
     def _read(self, kind: type[Record], facts: object) -> Record:
         try:
@@ -294,3 +295,12 @@ class Journal:
 
 def _shallow(record: TableState | Stride) -> dict[str, object]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
+
+
+def _seal(facts: dict[str, Any]) -> str:
+    """Returns the record as JSON, with a checksum, since SQLite keeps none."""
+    return json.dumps(facts | {"crc": _compute_checksum(facts)})
+
+
+def _compute_checksum(facts: dict[str, Any]) -> int:
+    return zlib.crc32(json.dumps(facts).encode())

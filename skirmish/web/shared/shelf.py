@@ -15,6 +15,7 @@ from skirmish.web.shared.journal import Damaged, Journal, LaterVersion, Summary
 
 KEPT_FOR = 90 * 24 * 60 * 60  # seconds, if it has no unsaved work
 
+_STEM = 20  # digits of the path's digest, with which a journal's name starts
 _UNREADABLE = (sqlite3.Error, Damaged, UnicodeDecodeError)
 _NOT_ITS_FAULT = ("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_NOMEM")
 
@@ -26,7 +27,7 @@ def journal_for(scenario: Path | None, stamp: str) -> tuple[Journal, list[str]]:
     key = _digest(scenario or "")  # as typed, which is what browsers have kept their work under
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        journal = _choose_journal(folder, _digest(real_path)[:20], stamp, warnings)
+        journal = _choose_journal(folder, real_path, stamp, warnings)
         journal.adopt(real_path, key)
     except (OSError, sqlite3.Error):
         advice = "Set SKIRMISH_WORK to a folder that can be written."
@@ -35,29 +36,44 @@ def journal_for(scenario: Path | None, stamp: str) -> tuple[Journal, list[str]]:
     return journal, warnings
 
 
-def _choose_journal(folder: Path, stem: str, stamp: str, warnings: list[str]) -> Journal:
+def _choose_journal(folder: Path, scenario: str, stamp: str, warnings: list[str]) -> Journal:
     """Returns, of those that no other server has open, the latest with unsaved work."""
+    stem = _digest(scenario)[:_STEM]
     free = [it for path in list(folder.glob(f"{stem}-*.sqlite")) if (it := _open_journal(path, warnings))]
     free.sort(key=lambda it: it.summary()[:2])
     own = free[-1].summary() if free else Summary()
     names = (folder / f"{stem}-{number}.sqlite" for number in count(1))
     new = next(name for name in names if not any(folder.glob(f"{name.stem}.*")))
     others = _clear_out(folder, stem)
-    orphans = [path for path, it in others.items() if stamp != ABSENT and _is_orphaned(it, stamp, since=own.time)]
-    if orphans and not own.has_work:
-        # It is copied, since a journal that does not name its file may still have one.
-        with closing(Journal(max(orphans, key=lambda it: others[it].time), read_only=True)) as orphan:
-            orphan.copy_to(new)
+    if orphan := None if stamp == ABSENT or own.has_work else _find_orphan(others, scenario, stamp, since=own.time):
+        with closing(Journal(orphan, read_only=True)) as journal:
+            journal.copy_to(new)
         free += filter(None, [_open_journal(new, warnings)])
+        if (old_name := others[orphan].scenario) and not os.path.lexists(old_name):
+            _delete_journal(orphan)
+        else:
+            warnings.append("That unsaved work was done in another file with the same text, perhaps since renamed.")
     for other in free[:-1]:
         other.close()
     return free[-1] if free else Journal(new)
 
 
-def _is_orphaned(summary: Summary, stamp: str, since: float) -> bool:
-    """Returns whether it has newer work that began from the same bytes, in a file that has been renamed or moved."""
-    has_its_file = summary.scenario and os.path.lexists(summary.scenario)
-    return summary.has_work and summary.stamp == stamp and summary.time > since and not has_its_file
+def _find_orphan(others: dict[Path, Summary], scenario: str, stamp: str, since: float) -> Path | None:
+    """Returns the latest journal with newer work that began from the same bytes, in a file that has lost its name."""
+
+    def has_its_file(path: Path) -> bool:
+        if name := others[path].scenario:
+            return Path(name).is_file() and hashlib.sha256(Path(name).read_bytes()).hexdigest() == stamp
+        # An earlier skirmish did not write down its file's name, so the likeliest are tried.
+        return any(path.name.startswith(_digest(it)[:_STEM]) for it in Path(scenario).parent.iterdir())
+
+    alike = (path for path, it in others.items() if it.has_work and it.stamp == stamp and it.time > since)
+    return max((path for path in alike if not has_its_file(path)), key=lambda path: others[path].time, default=None)
+
+
+def _delete_journal(path: Path) -> None:
+    for part in path.parent.glob(f"{path.name}*"):
+        part.unlink()
 
 
 def _open_journal(path: Path, warnings: list[str]) -> Journal | None:
@@ -100,8 +116,7 @@ def _clear_out(folder: Path, stem: str) -> dict[Path, Summary]:
                 with closing(Journal(path, read_only=True)) as journal:
                     summaries[path] = summary = journal.summary()
                 if not summary.has_work and time.time() - path.stat().st_mtime > KEPT_FOR:
-                    for part in folder.glob(f"{path.name}*"):
-                        part.unlink()
+                    _delete_journal(path)
     return summaries
 
 
