@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Or each process that a test starts would compile the whole package again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run serve test test-page lint lint-page docs bench
 
@@ -13,9 +15,9 @@ serve: .venv/.web
 test: .venv/.tools
 	$(BIN)/python -m pytest -q -n auto --dist worksteal
 
-# Needs Chromium.
+# Needs Chromium. They wait on the page, so there are more at once than there are cores.
 test-page: .venv/.tools
-	$(BIN)/python -m pytest -q -n auto --dist worksteal -m browser
+	$(BIN)/python -m pytest -q -n 4 --dist worksteal -m browser
 
 lint: .venv/.tools
 	$(BIN)/ruff check .
