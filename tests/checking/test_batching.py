@@ -7,6 +7,7 @@ import pytest
 
 import skirmish
 from tests.support.reading import checked, errors
+from tests.support.sizes import choose_size
 
 KINDS = ["building", "wall", "woods", "woods", "hedge", "barricade", "ruin", "hill", "woods", "wall", "fence"]
 ATTACKS = {
@@ -77,7 +78,7 @@ SAME_IN_A_SHOT = ["outcome", "reason", "in_range", "targets", "hits"]
 def test_together_is_as_alone(on_a_grid, seed, sight_from):
     rng = random.Random(seed)
     table = random_table(rng, on_a_grid)
-    cases = [random_case(rng, table, index) for index in range(40)]
+    cases = [random_case(rng, table, index) for index in range(choose_size(40, 50))]
     found = checked(json.dumps(table | {"cases": cases}), "--sight-from", sight_from)
     assert {error["code"] for error in found["errors"]} <= {"overlap", "in-terrain"}
     legal = [(cases[int(it["name"])], it["ruling"]) for it in found["cases"]]

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import commands
+from tests.support.sizes import choose_size
 from tests.support.yard import YARD, with_cases
 
 SHEET = """\
@@ -227,7 +228,7 @@ def test_an_update_that_cannot_be_made_is_refused(run_sheet, content, words):
 
 def test_a_damaged_sheet_gets_a_result_or_a_message(run_sheet):
     rng = random.Random(2)
-    for _ in range(30):
+    for _ in range(choose_size(30, 60)):
         text = list(SHEET)
         for _ in range(rng.randint(1, 6)):
             text[rng.randrange(len(text))] = rng.choice([*"\",;\n\t'=[(#-.", "", "1e999", "\x1b", "null"])

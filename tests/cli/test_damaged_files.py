@@ -12,6 +12,7 @@ import skirmish
 from tests.support.commands import COMMANDS, run
 from tests.support.maps import ROOM, export
 from tests.support.reading import checked, errors, problems
+from tests.support.sizes import choose_size
 
 ROOT = Path(__file__).parents[2]
 EVERYTHING = """\
@@ -94,7 +95,7 @@ def check_nothing_is_lost(text):
 def test_reading_gives_a_scenario_or_located_messages(seed):
     rng, texts = random.Random(seed), originals()
     assert [problems(text) for text in texts[1:]] == [[], []]
-    for _ in range(50):
+    for _ in range(choose_size(50, 120)):
         found = errors(text := damaged(rng.choice(texts), rng))
         lines = text.split("\n")
         assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in found), text

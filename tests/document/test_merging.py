@@ -9,6 +9,7 @@ import yaml
 from skirmish import SkirmishError
 from skirmish.document.merging import differences, merged
 from skirmish.document.splice import Remove, Set, splice
+from tests.support.sizes import choose_size
 
 BASE = """\
 # The yard.
@@ -104,7 +105,7 @@ def test_any_two_sets_of_changes_give_what_merging_their_values_does(form):
     rng, data = random.Random(form), yaml.safe_load(BASE)
     forms = {"windows": BASE.replace("\n", "\r\n"), "json": json.dumps(data, indent=1), "one line": json.dumps(data)}
     base = forms.get(form, BASE)
-    for _ in range(50):
+    for _ in range(choose_size(50, 100)):
         ours, theirs = changed(base, rng), changed(base, rng)
         text = merged(base, ours, theirs, ours_win=True).text
         assert data_of(text) == twin(*map(data_of, (base, ours, theirs))), (ours, theirs)

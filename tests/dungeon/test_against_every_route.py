@@ -14,9 +14,11 @@ from skirmish import SkirmishError
 from tests.support.dungeons import hero, hostile, loaded, position
 from tests.support.every_route import Referee, meets, plain_graph, plain_grid, squares, touches
 from tests.support.readouts import told
+from tests.support.sizes import choose_size
 
 SIZES = ("small", "large", "huge")
 SORTS = list(product(SIZES, ("melee", "ranged", "dual"), (1, 2, 3), (False, True)))
+GAMES = choose_size(20, 30)  # of each sort
 ACTIONS = {1: "advance", 2: "charge", 3: "sprint"}
 
 
@@ -90,7 +92,7 @@ def random_game(chance, size, weapon, holds, stop):
 
 
 @cache
-def games(sort, count=20):
+def games(sort, count=GAMES):
     chance = random.Random(str(sort))
     return [random_game(chance, *sort) for _ in range(count)]
 

@@ -8,6 +8,7 @@ import pytest
 import shapely
 
 from tests.support.maps import imported, lines_out_of, seen
+from tests.support.sizes import choose_size
 
 SIDE = 12
 
@@ -54,7 +55,7 @@ def check_room(seed):
     assert not any(seen(the_map.text, lines, 0.1, "eye") + seen(the_map.text, lines, 0.1, "base"))
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(choose_size(12, 25)))
 def test_no_sight_leaks_out(seed):
     check_room(seed)
 

@@ -19,6 +19,7 @@ from tests.support.reading import (
     problems,
     schema,
 )
+from tests.support.sizes import choose_size
 
 ROOT = Path(__file__).parents[2]
 GRID = "grid: |\n  ....\n  .##.\n"
@@ -212,7 +213,7 @@ def test_the_schema_and_the_loader_agree(text, right):
 @pytest.mark.parametrize("name", ["catacombs", "bat-swarm"])
 def test_a_damaged_file_gives_located_messages_or_loses_nothing(name):
     rng, whole = random.Random(name), (ROOT / "scenarios" / f"{name}.yaml").read_text("utf-8")
-    for _ in range(40):
+    for _ in range(choose_size(40, 120)):
         found = problems(text := damaged(whole, rng))
         lines = text.split("\n")
         assert all(1 <= it.column <= len(lines[it.line - 1]) + 1 for it in found), text

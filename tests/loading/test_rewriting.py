@@ -12,6 +12,7 @@ from tests.support.reading import (
     checked,
     filed,
 )
+from tests.support.sizes import choose_size
 
 
 def saved(content, seed=None):
@@ -251,7 +252,7 @@ def legal_game(seed):
 
 
 @pytest.mark.filterwarnings("ignore:the case")
-@pytest.mark.parametrize("seed", range(15))
+@pytest.mark.parametrize("seed", range(choose_size(15, 30)))
 def test_a_random_game_keeps_its_limits_and_is_saved_as_it_ended(seed):
     start = legal_game(seed)
     game = start.play(seed=seed)

@@ -24,6 +24,7 @@ from tests.support.boards import (
     vehicle,
 )
 from tests.support.one_line import inside, point_in
+from tests.support.sizes import choose_size
 
 in_both_modes = pytest.mark.parametrize("mode", ["eye", "base"])
 # Just over what the rules promise: the clearance, and the woods to spare.
@@ -127,7 +128,7 @@ def grown(table, by):
 @in_both_modes
 def test_a_planted_line_or_a_better_one_is_found(mode):
     (clear, spare), passing = PROMISED[mode], 0
-    for seed in range(60):
+    for seed in range(choose_size(60, 100)):
         table, attacker, target, line = planted(seed, mode)
         assert not line.is_stopped(table, attacker, target)
         if (woods := line.woods(grown(table, clear), attacker, target)) < 3 - spare:
@@ -141,7 +142,7 @@ def test_a_planted_line_or_a_better_one_is_found(mode):
 
 @in_both_modes
 def test_stacked_pieces_never_leak(mode):
-    for seed in range(20):
+    for seed in range(choose_size(20, 40)):
         rng = random.Random(seed)
         thicknesses = [rng.choice([0.1, 0.25, 1.25, 1 / 3, rng.uniform(0.05, 1)]) for _ in range(rng.randint(2, 8))] + [
             9

@@ -9,6 +9,7 @@ import shapely
 
 from tests.support.boards import Disc, Patch, model, piece, table_of, vehicle
 from tests.support.one_line import Line, point_in
+from tests.support.sizes import choose_size
 
 CLEARANCE = 5.1e-5
 
@@ -53,7 +54,7 @@ def planted(seed, mode):
 @pytest.mark.parametrize(("mode", "slack"), [("eye", 0.001), ("base", 0.01)])
 def test_the_planted_line_or_a_better_one_is_found(mode, slack):
     passing = 0
-    for seed in range(80):
+    for seed in range(choose_size(80, 120)):
         table, line = planted(seed, mode)
         if line.woods() < 3 - slack:
             found = table.scenario.measure("a", "b")

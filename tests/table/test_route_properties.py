@@ -9,8 +9,9 @@ import numpy as np
 import pytest
 
 from tests.support import boards, walks
+from tests.support.sizes import choose_size
 
-SEEDS = range(int(os.environ.get("SEEDS", "4")))
+SEEDS = range(int(os.environ.get("SEEDS", choose_size(4, 6))))
 WITHIN = 0.005
 each_table = pytest.mark.parametrize(("seed", "heights"), [(seed, it) for seed in SEEDS for it in (False, True)])
 

@@ -10,6 +10,7 @@ import pytest
 from tests.support import boards
 from tests.support.boards import Disc, gap
 from tests.support.one_line import Line, fan, sampled
+from tests.support.sizes import choose_size
 
 SEEDS = range(12)
 every_sort = pytest.mark.parametrize("make", [boards.on_a_grid, boards.scattered])
@@ -25,7 +26,7 @@ def some_pairs(table, seed, count):
 
 @every_sort
 @both_modes
-@pytest.mark.parametrize("seed", SEEDS[:6])
+@pytest.mark.parametrize("seed", SEEDS[: choose_size(6, 12)])
 def test_shifting_turning_mirroring_and_reordering_change_nothing(make, mode, seed):
     table, rng = make(seed, sight_from=mode), random.Random(seed)
     degrees = rng.uniform(0, 360) if seed % 3 else 30 * seed

@@ -9,6 +9,7 @@ import pytest
 from tests.support.boards import carried, on_a_grid, on_file, ruled_together, scattered, shuffled
 from tests.support.commands import run
 from tests.support.duels import ARMED, ATTACKS
+from tests.support.sizes import choose_size
 
 
 def armed(table):
@@ -25,7 +26,7 @@ def results(table):
     return [[it[key] for key in ("outcome", "reason", "in_range", "targets", "rolls", "after")] for it in rulings]
 
 
-@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("seed", range(choose_size(2, 4)))
 def test_no_shot_changes_when_the_table_is_carried_off_or_its_file_reordered(seed):
     table = armed(on_a_grid(seed, walls_stop_templates=seed == 0))
     before = results(table)
@@ -36,7 +37,7 @@ def test_no_shot_changes_when_the_table_is_carried_off_or_its_file_reordered(see
 @pytest.mark.parametrize("board", [on_a_grid, scattered])
 def test_every_ruling_can_be_put_into_whole_sentences(board):
     table = armed(board(7, models=7, tolerance=0.1))
-    text, some = table.text, shots(table)[::11]
+    text, some = table.text, shots(table)[:: choose_size(11, 3)]
     questions = [("measure", *pair) for pair in dict.fromkeys(it[:2] for it in some)]
     questions += [("shot", a, b, "--attack", attack, "--seed", 5) for a, b, attack in some]
     for command, *arguments in questions:

@@ -12,6 +12,7 @@ import pytest
 
 import skirmish
 from tests.support.boards import ruled_together
+from tests.support.sizes import choose_size
 
 SEEDS = range(int(os.environ.get("SEEDS", "6")))
 SIZE, STEP, PATCH = 10, 0.125, 0.25
@@ -67,7 +68,7 @@ def check_by_placing(scenario, file, mover, target, attack, spot, move):
         assert scenario.route(mover, [*spot.at, spot.feet]).length == pytest.approx(spot.length, abs=1e-6)
 
 
-@pytest.mark.parametrize("seed", [it for it in SEEDS if it != 2])  # a hull is slow, and 5 has one
+@pytest.mark.parametrize("seed", [it for it in SEEDS if it != choose_size(2, None)])  # a hull is slow, and 5 has one
 def test_every_spot_gives_its_ruling_when_the_model_is_placed_there(seed):
     scenario, file = random_scenario(seed, 3, tolerance=0.1 * (seed % 5 == 4), walls_stop_templates=seed % 4 == 3)
     for attack in ("gun", list(ATTACKS)[1 + seed // 2 % 3]):

@@ -7,6 +7,7 @@ from shapely import affinity
 
 import skirmish
 from tests.support.gallery import SVG, drawings, in_inches, labels_in, painted, parsed, words_in
+from tests.support.sizes import choose_size
 from tests.support.sketches import DISPUTES, GUARD, SPY, changed, piece, ruling_drawn, seeded, table_of
 
 SHADOW, OPENING = "Shadow, out of sight", "Lines that see the target"
@@ -113,7 +114,7 @@ def test_a_close_up_shows_the_margin_that_decides(name, titles):
     assert [words.split(", ×")[0] for words in words_in(picture_of(name)) if ", ×" in words] == titles
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(choose_size(10, 20)))
 def test_the_shadow_never_contradicts_the_ruling(seed):
     table = seeded(seed, on_a_grid=seed % 2, sight_from="eye" if seed % 3 else "base")
     to, attack = [("m1", None), ("m1", "pistol"), ("m2", "flamer"), ((9, 7), "grenade"), ("wall-1", None)][seed // 2]

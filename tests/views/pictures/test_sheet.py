@@ -13,6 +13,7 @@ from PIL import Image
 from tests.support.commands import run
 from tests.support.gallery import SVG, drawings, labels_in, paint_of, parsed, shape_of, to_inches, true_width, words_in
 from tests.support.readouts import drawn, on_file
+from tests.support.sizes import choose_size
 
 BOARD = {"board": {"width": 48, "depth": 36}}
 
@@ -167,7 +168,7 @@ def particulars(file):
     return found | {name: tuple(it["at"]) for name, it in file["objectives"].items()}
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(choose_size(3, 6)))
 def test_the_table_is_built_again_from_the_sheets_words_to_a_tenth_of_an_inch(seed):
     first = varied(seed)
     second = rebuilt(sheet_of(first))
