@@ -170,7 +170,7 @@ def explained():
         (file, referee, reasons, hero_step(file, moves))
         for number, file, referee, moves in every
         for reasons in [passed_over(referee, moves)]
-        if number < 3 or set(reasons.values()) - {NO_SPOT}
+        if number < choose_size(3, 25) or set(reasons.values()) - {NO_SPOT}
     ]
 
 
