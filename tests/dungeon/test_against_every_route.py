@@ -140,7 +140,7 @@ def test_the_leader_may_choose_what_is_listed_and_nothing_else(sort):
                     game.hostiles("it", **asked)
 
 
-NO_SPOT = ("cannot get beside|have no route", "too far", "no space within|out of sight", "too close")
+NO_SPOT = ("cannot get beside|have no route[.]", "too far", "no space within|out of sight", "too close")
 NO_FREE_SPOT = ("no room beside", "no room to attack")
 NO_WAY_THERE = (BARRED, BETWEEN_MOVES, HALTED) = ("barred by a hero", "end an earlier Move", "which ends a Move")
 REASONS = (*NO_SPOT, *NO_FREE_SPOT, *NO_WAY_THERE)
@@ -183,7 +183,7 @@ def test_every_hero_passed_over_has_a_true_reason():
             if (found := re.search(why, line))
             for name in re.findall(r"hero\d", line[: found.start()])
         }
-        assert given.keys() == possible.keys()
+        assert given.keys() == possible.keys(), step.details
         assert all(why in possible[name] for name, why in given.items())
         seen.update(given.values())
     assert seen == set(REASONS)

@@ -117,9 +117,8 @@ def test_a_close_up_shows_the_margin_that_decides(name, titles):
 @pytest.mark.parametrize("seed", range(choose_size(10, 20)))
 def test_the_shadow_never_contradicts_the_ruling(seed):
     table = seeded(seed, on_a_grid=seed % 2, sight_from="eye" if seed % 3 else "base")
-    to, attack = [("m1", None), ("m1", "pistol"), ("m2", "flamer"), ((9, 7), "grenade"), ("wall-1", None)][
-        seed // 2 % 5
-    ]
+    shots = [("m1", None), ("m1", "pistol"), ("m2", "flamer"), ((9, 7), "grenade"), ("wall-1", None)]
+    to, attack = shots[seed // 2 % len(shots)]
     picture, ruling = ruling_drawn(table, to, attack, "m0"), skirmish.loads(table).measure("m0", to)
     shadow, models = shapely.union_all(in_inches(picture, SHADOW)), table["models"]
     if not ruling.visible:
