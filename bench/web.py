@@ -8,15 +8,18 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
+import skirmish
 from bench.boards import Board
 from bench.timing import duration
+from skirmish.web.editing import apply_change
+from skirmish.web.editing.values import SetValues
 
 ROUNDS = 100
 
@@ -27,12 +30,12 @@ def measurements() -> Iterator[tuple[str, str]]:
     if find_spec("uvicorn") is None:
         yield "the web table", "needs the extra [web]"
         return
-    with serving() as link:
-        connection = http.client.HTTPConnection(urlsplit(link).netloc)
-        for table, board in boards().items():
-            for sort, question in _sorts(connection, _text(board)).items():
-                questions = [question(move) | {"dispute": dispute} for move, dispute in _moves(board)]
-                yield f"the web table, 60 models, {table}: {sort}", _timed(connection, questions)
+    for table, board in boards().items():
+        with TemporaryDirectory() as folder, serving(board.save(Path(folder, "board.yaml"))) as link:
+            connection = http.client.HTTPConnection(urlsplit(link).netloc)
+            for thing, drags in (("a model", _moves(board)), ("a piece", _shifts(board))):
+                questions = [{"revision": 0, "change": change, "dispute": dispute} for change, dispute in drags]
+                yield f"the web table, 60 models, {table}: a step in dragging {thing}", _timed(connection, questions)
 
 
 def boards() -> dict[str, Board]:
@@ -52,21 +55,6 @@ def serving(*file: Path) -> Iterator[str]:
                 server.terminate()
 
 
-def _text(board: Board) -> str:
-    with TemporaryDirectory() as folder:
-        return board.save(Path(folder, "board.yaml")).read_text(encoding="utf-8")
-
-
-def _sorts(connection: http.client.HTTPConnection, text: str) -> dict[str, Callable[[Question], Question]]:
-    """A step of a drag is as the page asks it. It is sent the terrain once, and again only when that changes."""
-    connection.request("POST", "/preview", json.dumps({"text": text}))
-    shown = {"text": text, "terrain_stamp": json.load(connection.getresponse())["terrain_stamp"]}
-    return {
-        "a step of a drag": lambda move: {**shown, "change": move},
-        "a text not seen before": lambda move: {"text": f"{text}# {move}\n"},
-    }
-
-
 def _moves(board: Board) -> Iterator[tuple[Question, Question]]:
     """Each is about another pair, whose target goes somewhere new."""
     rng = random.Random(1)
@@ -74,6 +62,24 @@ def _moves(board: Board) -> Iterator[tuple[Question, Question]]:
         attacker, target = rng.sample(list(board.models), 2)
         move = {"do": "move", "id": target, "at": board.free_spot(board.models[target]), "snap": 0.3}
         yield move, {"attacker": attacker, "target": target}
+
+
+def _shifts(board: Board) -> Iterator[tuple[Question, Question]]:
+    """Each moves a rectangular or round piece by up to 1", wherever that leaves the models still legal."""
+    rng, found = random.Random(1), 0
+    with TemporaryDirectory() as folder:
+        scenario = skirmish.load(board.save(Path(folder, "board.yaml")))
+    shapes = [
+        (name, key, it[key]) for name, it in scenario.get_entries("terrain").items() for key in ("rect", "circle")
+    ]
+    while found < ROUNDS:
+        name, key, shape = rng.choice([it for it in shapes if it[2] and it[2].at])
+        at = [round(part + rng.uniform(-1, 1), 2) for part in shape.at]
+        change = {"do": "set", "path": ["terrain", name], "values": [[[key, "at"], at]]}
+        with suppress(skirmish.SkirmishError):
+            if not apply_change(scenario, SetValues.model_validate(change)).scenario.table_errors:
+                found += 1
+                yield change, dict(zip(("attacker", "target"), rng.sample(list(board.models), 2), strict=True))
 
 
 def _timed(connection: http.client.HTTPConnection, questions: list[Question]) -> str:

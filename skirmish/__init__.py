@@ -15,11 +15,11 @@ if TYPE_CHECKING:
     from skirmish.analysis.review import Review
     from skirmish.analysis.threats import Threats
     from skirmish.analysis.vantage import Vantage
-    from skirmish.api.dungeon import Dungeon
-    from skirmish.api.scenario import Scenario
     from skirmish.dungeon.measure import SpaceMeasurement
     from skirmish.dungeon.rulings import HostileTurns
+    from skirmish.dungeon_scenario import Dungeon
     from skirmish.loading import LoadedFile
+    from skirmish.scenario import Scenario
     from skirmish.table.journey import Route
     from skirmish.table.played import Game
     from skirmish.table.shots import Shot
@@ -47,14 +47,14 @@ __all__ = [
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
 _HOMES = {
-    "Dungeon": "api.dungeon",
+    "Dungeon": "dungeon_scenario",
     "Game": "table.played",
     "HostileTurns": "dungeon.rulings",
     "Matrix": "analysis.matrix",
     "Measurement": "table.verdicts",
     "Review": "analysis.review",
     "Route": "table.journey",
-    "Scenario": "api.scenario",
+    "Scenario": "scenario",
     "Shot": "table.shots",
     "SpaceMeasurement": "dungeon.measure",
     "Threats": "analysis.threats",
@@ -81,16 +81,16 @@ def loads(
     text: str | bytes | Mapping[str, Any], *, sight_from: str | None = None, tolerance: str | float | None = None
 ) -> "Scenario | Any":
     """As `load`, for a scenario's text, or a dict with the keys that its file would have."""
-    from skirmish.api.values import text_of
+    from skirmish.document.values import text_of
     from skirmish.loading import read_text
 
     return _opened(read_text(text_of(text)), sight_from, tolerance)
 
 
 def _opened(file: "LoadedFile", sight_from: str | None, tolerance: str | float | None) -> "Scenario | Dungeon":
-    from skirmish.api.dungeon import Dungeon
-    from skirmish.api.scenario import Scenario
+    from skirmish.dungeon_scenario import Dungeon
     from skirmish.loading import LoadedDungeon, either
+    from skirmish.scenario import Scenario
 
     loaded = either(file, sight_from=sight_from, tolerance=tolerance)
     return Dungeon(loaded) if isinstance(loaded, LoadedDungeon) else Scenario(loaded)

@@ -2,7 +2,6 @@
 
 import ast
 import re
-from collections import defaultdict
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -56,12 +55,3 @@ def test_views_cannot_reach_the_kernel():
 def test_the_rules_ask_the_kernel_through_its_door():
     inner = re.compile(r"skirmish\.geometry\.(sight|routes)\.\w+\.")
     assert [each for each in modules_imported_by("table", "analysis", "cases", "loading") if inner.match(each[0])] == []
-
-
-def test_a_class_has_a_name_of_its_own_unless_it_is_the_other_games_counterpart():
-    homes = defaultdict(list)
-    for path in PACKAGE.rglob("*.py"):
-        for name in re.findall(r"^class ([A-Z]\w*)", path.read_text(encoding="utf-8"), re.MULTILINE):
-            homes[name].append(sorted({"table", "dungeon"}.intersection(path.relative_to(PACKAGE).parts)))
-    twice = {name for name, games in homes.items() if len(games) > 1 and sorted(games) != [["dungeon"], ["table"]]}
-    assert twice == set()

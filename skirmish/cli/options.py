@@ -17,7 +17,7 @@ from skirmish.problems import Problem, SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.loading import LoadedScenario
+    from skirmish.scenario import Scenario
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -119,13 +119,14 @@ def dice_options(function: Function) -> Function:
     )(function)
 
 
-def load(file: str, overrides: Overrides) -> "LoadedScenario":
+def load(file: str, overrides: Overrides) -> "Scenario":
     """Read one scenario, and mention its warnings on standard error."""
     from skirmish.loading import load_scenario
+    from skirmish.scenario import Scenario
 
     loaded = load_scenario(file, **overrides)
     mention_warnings(loaded.warnings)
-    return loaded
+    return Scenario(loaded)
 
 
 def mention_warnings(warnings: Sequence[Problem]) -> None:

@@ -12,7 +12,7 @@ from skirmish.problems import Problem
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.loading import LoadedScenario
+    from skirmish.scenario import Scenario
     from skirmish.table.played import Game
 
 
@@ -48,21 +48,21 @@ def command(
     from skirmish.table.activation import play
 
     source = options.choose_dice(dice, seed, no_roll)
-    loaded = options.load(file, overrides)
-    outputs.claim_position(out, svg, loaded, force)
+    scenario = options.load(file, overrides)
+    outputs.claim_position(out, svg, scenario.loaded, force)
     if as_json:
         from skirmish.table.played import game_json
         from skirmish.views.as_json import sections_text
 
-        game = play(loaded.table, loaded.activations, source)
-        _finish(loaded, game, source, out, svg, lambda saved: print(sections_text(game_json(game))))
+        game = play(scenario.table, scenario.activations, source)
+        _finish(scenario, game, source, out, svg, lambda saved: print(sections_text(game_json(game))))
         return
 
     from skirmish.views.battle_log import BattleLog
 
     # Players who are asked for a die need to know what has happened so far.
-    log, live = BattleLog(loaded.table), isinstance(source, AskedDice)
-    game = play(loaded.table, loaded.activations, source, log.tell if live else None)
+    log, live = BattleLog(scenario.table), isinstance(source, AskedDice)
+    game = play(scenario.table, scenario.activations, source, log.tell if live else None)
 
     def tell(saved: list[str]) -> None:
         for entry in () if live else game.log:
@@ -72,11 +72,11 @@ def command(
         for line in ["", *footnotes] if footnotes else ():
             terminal.say(line)
 
-    _finish(loaded, game, source, out, svg, tell)
+    _finish(scenario, game, source, out, svg, tell)
 
 
 def _finish(
-    loaded: "LoadedScenario",
+    scenario: "Scenario",
     game: "Game",
     source: Dice | None,
     out: str | None,
@@ -89,13 +89,13 @@ def _finish(
         if svg is not None:
             from skirmish.views.pictures import table_picture
 
-            outputs.write_picture(svg, table_picture(game.table, Path(loaded.source.name).parent))
+            outputs.write_picture(svg, table_picture(game.table, Path(scenario.source.name).parent))
             saved.append(f"The picture is in {svg}")
         # Last, so that a run which fails has not replaced its own input.
         if out is not None:
             from skirmish.cli.play_out import save_position
 
-            warnings += [f"warning: {warning}" for warning in save_position(loaded, game, out)]
+            warnings += [f"warning: {warning}" for warning in save_position(scenario, game, out)]
             saved.append(f"The position is in {out}")
     finally:  # dice that were rolled are not lost with a file that cannot be written
         tell(saved)

@@ -6,31 +6,30 @@ from pathlib import Path
 from skirmish.cases.either_game import failing
 from skirmish.cli.outputs import write_position
 from skirmish.document.formats import names_json
-from skirmish.document.splice import Remove
-from skirmish.loading import LoadedScenario
-from skirmish.loading.table.rewriting import Rewritten, background_from, case_text, is_json, played_remarks, rewritten
+from skirmish.loading.table.rewriting import case_text, is_json
+from skirmish.scenario import Scenario
 from skirmish.table.played import Game
 from skirmish.views.words.figures import counted, listed
 
 MOST_NAMED = 3
 
 
-def save_position(loaded: LoadedScenario, game: Game, out: str) -> list[str]:
+def save_position(scenario: Scenario, game: Game, out: str) -> list[str]:
     """Returns the warnings."""
-    edits, warnings = background_from(loaded, Path(out))
-    result = rewritten(loaded, game.table, [Remove(("activations",), loaded.document), *edits], played_remarks(loaded))
-    write_position(out, result.data, loaded)
+    after = scenario.after(game).written
+    data, warnings = after.encode_for(Path(out))
+    write_position(out, data, scenario.loaded)
     if unrolled := sum(entry.unrolled for entry in game.log):
         warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
-    return [*warnings, *_about_cases(loaded, result, out)]
+    return [*warnings, *_about_cases(after, out)]
 
 
-def _about_cases(loaded: LoadedScenario, result: Rewritten, out: str) -> Iterator[str]:
-    for case in result.set_aside:
-        fate = f"is now in the note of {out}" if is_json(loaded) else f"is now a comment at the end of {out}"
-        if names_json(out) and not is_json(loaded):
+def _about_cases(after: Scenario, out: str) -> Iterator[str]:
+    for case in after.set_aside:
+        fate = f"is now in the note of {out}" if is_json(after.loaded) else f"is now a comment at the end of {out}"
+        if names_json(out) and not is_json(after.loaded):
             fate = f"is left out of {out}: {case_text(case)}"
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
-    if stale := [f"'{name}'" for name in failing(result.scenario)]:
+    if stale := [f"'{name}'" for name in failing(after.loaded)]:
         cases = f"{counted(len(stale), 'case')} ({listed(stale, MOST_NAMED)})"
         yield f"the new position goes against {cases}; to see how, run: skirmish check {out}"

@@ -30,9 +30,9 @@ def command(file: str, model: str, to: str, overrides: options.Overrides, svg: s
     from skirmish.table.journey import Journey, route_json
     from skirmish.views.words.route import explain_route
 
-    loaded = options.load(file, overrides)
-    outputs.claim(svg, outputs.PICTURE, loaded)
-    journey = Journey(loaded.table, loaded.table.model(as_id(model)), parse_target(loaded.table, to))
+    scenario = options.load(file, overrides)
+    outputs.claim(svg, outputs.PICTURE, scenario.loaded)
+    journey = Journey(scenario.table, scenario.table.model(as_id(model)), parse_target(scenario.table, to))
 
     def picture() -> str:
         from skirmish.views.pictures import route_picture

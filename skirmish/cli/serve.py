@@ -78,7 +78,6 @@ def _about_work(table: "SharedTable") -> str | None:
 
 
 def _about(home: "Home") -> str | None:
-    from skirmish.web.draft import Draft
     from skirmish.web.home import ABSENT
 
     disk = home.read()
@@ -86,7 +85,7 @@ def _about(home: "Home") -> str | None:
         return "There is no scenario file to save to, so the page downloads one. To save in place, name a .yaml file."
     if disk.stamp == ABSENT:
         return f"{home.name} is not there yet; the first save makes it."
-    if errors := Draft.of(disk.opened.text).file.errors:
+    if errors := disk.opened.scenario.file.errors:
         return f"{home.name} has mistakes, which the page shows. The first is on line {errors[0].line}."
     return None
 

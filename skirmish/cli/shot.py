@@ -51,7 +51,7 @@ def command(
     from skirmish.table.shots import ShotOptions
 
     chosen, source = ShotOptions(attack and as_id(attack), **choices), options.choose_dice(dice, seed, no_roll)
-    loaded = options.load(file, overrides)
-    outputs.claim(svg, outputs.PICTURE, loaded)
-    present(file, measured(loaded.table, from_, to).with_shot(chosen, source), svg, as_json)
+    scenario = options.load(file, overrides)
+    outputs.claim(svg, outputs.PICTURE, scenario.loaded)
+    present(file, measured(scenario.table, from_, to).with_shot(chosen, source), svg, as_json)
     options.mention_left_over(source)

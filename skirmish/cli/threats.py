@@ -27,9 +27,9 @@ def command(file: str, model: str, moves: int, overrides: options.Overrides, svg
     from skirmish.document.spelling import as_id
     from skirmish.views.words.threats import explain_threats
 
-    loaded = options.load(file, overrides)
-    outputs.claim(svg, outputs.PICTURE, loaded)
-    search = ThreatSearch(loaded.table, loaded.table.model(as_id(model)), moves)
+    scenario = options.load(file, overrides)
+    outputs.claim(svg, outputs.PICTURE, scenario.loaded)
+    search = ThreatSearch(scenario.table, scenario.table.model(as_id(model)), moves)
 
     def picture() -> str:
         from skirmish.views.pictures import threats_picture

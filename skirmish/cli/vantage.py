@@ -38,9 +38,9 @@ def command(
     from skirmish.loading import parse_target
     from skirmish.views.words.vantage import explain_vantage
 
-    loaded = options.load(file, overrides)
-    outputs.claim(svg, outputs.PICTURE, loaded)
-    table = loaded.table
+    scenario = options.load(file, overrides)
+    outputs.claim(svg, outputs.PICTURE, scenario.loaded)
+    table = scenario.table
     search = VantageSearch(table, table.model(as_id(from_)), parse_target(table, to), attack and as_id(attack), moves)
 
     def picture() -> str:

@@ -1,48 +1,60 @@
-"""The answer to a question about a text: the table and the ruling that there would be, with this change."""
+"""What a page shows of a scenario: its problems and its ruling, and what a change would make of them."""
 
 from dataclasses import asdict
+from typing import Annotated
+
+from pydantic import Field
 
 from skirmish.problems import Problem, SkirmishError
+from skirmish.scenario import MISPLACED, Scenario
 from skirmish.table.ruling import Ruling
 from skirmish.views.pictures import ruling_overlay
 from skirmish.views.words import Explanation, explain
 from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
-from skirmish.web.desks import remembered
 from skirmish.web.dispute import fitted, needs_dice, rule
-from skirmish.web.draft import MISPLACED, Draft
-from skirmish.web.editing import changed
-from skirmish.web.editing.models import glimpsed
-from skirmish.web.messages import Dispute, MoveModel, Question
+from skirmish.web.editing import AnyChange, apply_change
+from skirmish.web.messages import Dispute, Question, Zoom
 
 _OUT_OF_PLACE = ("out_of_arc", "no_sight")
 
 
-def answer(question: Question) -> Json:
-    draft, dispute, change = remembered(question.text), question.dispute, question.change
-    if change:
-        glimpse = glimpsed(draft, change) if isinstance(change, MoveModel) else None
-        draft = glimpse or remembered(changed(draft, change).text)
-        dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
-    if not draft.broken:
-        dispute = fitted(dispute, draft.table)
-    return {
-        "table": table_json(draft),
-        "terrain_stamp": (stamp := terrain_stamp(draft)),
-        "terrain": None if stamp == question.terrain_stamp else terrain(draft),
-        "problems": problems_json(draft),
-        "dispute": dispute.model_dump(),
-        "ruling": _ruling(draft, dispute, question.scale),
-    }
+class Preview(Question):
+    """A step of a drag. `scale` is the page's pixels to the inch."""
+
+    change: Annotated[AnyChange, Field(discriminator="do")] | None = None
+    dispute: Dispute = Dispute()
+    scale: Zoom = 20
+
+    def answer(self, scenario: Scenario) -> Json:
+        """Returns the table and the ruling that there would be. The terrain is None if the page has it already."""
+        after, dispute, is_same_terrain = scenario, self.dispute, True
+        if self.change:
+            dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
+            if shown := None if scenario.broken else self.change.preview(scenario):
+                shown.cache["drawn"] = scenario.cache.setdefault("drawn", {})
+                after, is_same_terrain = shown, shown.table.ground is scenario.table.ground
+            else:
+                after = apply_change(scenario, self.change).scenario
+                is_same_terrain = terrain_stamp(after) == terrain_stamp(scenario)
+        if not after.broken:
+            dispute = fitted(dispute, after.table)
+        return {
+            "table": table_json(after),
+            "terrain": None if is_same_terrain else terrain(after),
+            "problems": problems_json(after),
+            "dispute": dispute.model_dump(),
+            "ruling": _ruling(after, dispute, self.scale),
+        }
 
 
-def problems_json(draft: Draft) -> list[Json]:
-    return [_problem(draft, problem) for problem in draft.file.problems]
+def problems_json(scenario: Scenario) -> list[Json]:
+    return [_problem(scenario, problem) for problem in scenario.file.problems]
 
 
-def _problem(draft: Draft, problem: Problem) -> Json:
+def _problem(scenario: Scenario, problem: Problem) -> Json:
     """On the page a thing is put right by dragging it, so the advice for a file is left off."""
-    stops = problem in draft.table_errors
+    stops = problem in scenario.table_errors
     misplaced = stops and problem.code in MISPLACED
     return {
         "line": problem.line,
@@ -52,9 +64,9 @@ def _problem(draft: Draft, problem: Problem) -> Json:
     }
 
 
-def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
+def _ruling(scenario: Scenario, dispute: Dispute, scale: float) -> Json | None:
     try:
-        found = ruled(draft, dispute)
+        found = ruled(scenario, dispute)
     except SkirmishError as error:
         return no_ruling(error)
     if found is None:
@@ -63,9 +75,11 @@ def _ruling(draft: Draft, dispute: Dispute, scale: float) -> Json | None:
     return ruling_json(*found) | {"overlay": ruling_overlay(ruling, scale, shadow=ruling.plan_view.shadow_is_exact)}
 
 
-def ruled(draft: Draft, dispute: Dispute) -> tuple[Ruling, str | None] | None:
+def ruled(scenario: Scenario, dispute: Dispute) -> tuple[Ruling, str | None] | None:
     """None until there is a pair, on a legal table."""
-    return None if draft.table_errors or dispute.attacker is None or dispute.target is None else rule(draft, dispute)
+    return (
+        None if scenario.table_errors or dispute.attacker is None or dispute.target is None else rule(scenario, dispute)
+    )
 
 
 def no_ruling(why: object) -> Json:

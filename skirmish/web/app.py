@@ -1,74 +1,61 @@
-"""The routes: the page, the shared table, and questions about a text that comes with them."""
+"""The routes: the page, the shared table, and questions about it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
-from typing import TypeVar
 
 from starlette.applications import Starlette
 from starlette.responses import Response
 from starlette.routing import Route
 from starlette.types import ASGIApp
 
+from skirmish.problems import SkirmishError
 from skirmish.views.pictures import ruling_picture
-from skirmish.web import guards, moves, photo, reviewing
-from skirmish.web.answers import answer
-from skirmish.web.board import Json
-from skirmish.web.desks import Desks
+from skirmish.web import guards, photo
+from skirmish.web.answers import Preview
 from skirmish.web.dispute import rule
-from skirmish.web.draft import Draft
 from skirmish.web.endpoints import Handler, as_json, endpoint
-from skirmish.web.messages import Dragging, Enquiry, Photo, Question, Scrutiny
+from skirmish.web.messages import Dispute, Message, Photo, Question
+from skirmish.web.moves import Reach, Tape, WhereToShootFrom, WhoCanHit
 from skirmish.web.opening import opened, picture_name
+from skirmish.web.reviewing import IsItFair
 from skirmish.web.shared import SharedTable
 from skirmish.web.shared.routes import shared_routes
-from skirmish.web.sight_map import sight_map
+from skirmish.web.sight_map import SightMap
 
-Asked = TypeVar("Asked", Dragging, Enquiry, Scrutiny)
+QUESTIONS: dict[str, type[Question]] = {
+    "/preview": Preview,
+    "/sight": SightMap,
+    "/review": IsItFair,
+    "/moves/route": Tape,
+    "/moves/reach": Reach,
+    "/moves/vantage": WhereToShootFrom,
+    "/moves/threats": WhoCanHit,
+}
 
 # Stated here, as Windows' own list often takes a script for plain text.
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
-    def preview(body: bytes, query: Mapping[str, str]) -> Response:
-        question = Question.model_validate_json(body)
-        with table.desks.taken(question.text):
-            return as_json(answer(question))
-
     posts: dict[str, Handler] = {
-        "/preview": preview,
-        "/sight": _sight,
-        "/picture": _picture,
+        **{path: partial(_answer, table, kind) for path, kind in QUESTIONS.items()},
+        "/picture": partial(_picture, table),
         "/open": _open,
         "/photo/upright": _upright,
         "/photo/straighten": _straighten,
     }
-    posts |= _slow_questions()
     routes = [Route(path, endpoint(handler), methods=["GET"]) for path, handler in _page().items()]
     routes += [Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
     return guards.Guard(Starlette(routes=[*shared_routes(table), *routes]), entrance)
 
 
-def _slow_questions() -> dict[str, Handler]:
-    """At desks of their own, so that no step of a drag waits for a route."""
-    desks = Desks()
-
-    def asking(kind: type[Asked], answerer: Callable[[Asked], Json]) -> Handler:
-        def handler(body: bytes, query: Mapping[str, str]) -> Response:
-            question = kind.model_validate_json(body)
-            with desks.taken(question.text):
-                return as_json(answerer(question))
-
-        return handler
-
-    return {
-        "/moves/route": asking(Dragging, moves.tape),
-        "/review": asking(Scrutiny, reviewing.review),
-        "/moves/reach": asking(Dragging, moves.reach),
-        "/moves/vantage": asking(Enquiry, moves.vantage),
-        "/moves/threats": asking(Enquiry, moves.threats),
-    }
+def _answer(table: SharedTable, kind: type[Question], body: bytes, query: Mapping[str, str]) -> Response:
+    question = kind.model_validate_json(body)
+    with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
+        return as_json(question.answer(scenario))
 
 
 def _page() -> dict[str, Handler]:
@@ -83,15 +70,19 @@ def _page() -> dict[str, Handler]:
     return {"/": handlers.pop("/index.html"), **handlers}
 
 
-def _sight(body: bytes, query: Mapping[str, str]) -> Response:
-    return as_json(sight_map(Question.model_validate_json(body)))
+class _Download(Message):
+    revision: int
+    dispute: Dispute
 
 
-def _picture(body: bytes, query: Mapping[str, str]) -> Response:
-    """The page sends the background, as it may not be saved yet."""
-    question = Question.model_validate_json(body)
-    ruling, _ = rule(Draft.of(question.text), question.dispute)
-    return Response(ruling_picture(ruling, question.picture).encode(errors="replace"), media_type="image/svg+xml")
+def _picture(table: SharedTable, body: bytes, query: Mapping[str, str]) -> Response:
+    asked, background = _Download.model_validate_json(body), None
+    with table.borrow(asked.revision, is_slow=True) as scenario:
+        if (board := scenario.table.board) and board.background:
+            with suppress(SkirmishError):  # the page has said that it is missing
+                background = table.picture(board.background)
+        svg = ruling_picture(rule(scenario, asked.dispute)[0], background)
+    return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
 
 def _open(body: bytes, query: Mapping[str, str]) -> Response:

@@ -1,8 +1,9 @@
 """The table as plain data, for the page to draw and to fill its forms with. Lengths are inches."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import shapely
 
@@ -10,13 +11,13 @@ from skirmish.geometry.shapes import Disc, Hull, Shape, extent
 from skirmish.loading.forms import choices_of
 from skirmish.loading.sections import plain
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from skirmish.table.things import FLOOR_THICKNESS, KINDS, SKY, Model, Piece
+from skirmish.scenario import Scenario
+from skirmish.table.things import FLOOR_THICKNESS, KINDS, SKY, Model, Piece, Thing
 from skirmish.table.walking import USUAL_MOVE
 from skirmish.views.pictures.styles import patterns
 from skirmish.views.pictures.svg import markup, number
 from skirmish.views.pictures.table import looks
 from skirmish.views.words.heights import marked
-from skirmish.web.draft import Draft
 
 Json = dict[str, object]
 
@@ -27,9 +28,9 @@ _FIELDS = {
 }
 
 
-def table_json(draft: Draft, order_of_sides: Sequence[str] = ()) -> Json:
+def table_json(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> Json:
     """All but the terrain, which most changes leave as it was."""
-    table = draft.table
+    table = scenario.table
     sides = looks.of_sides(table, order_of_sides)
     styles = [*sides.values(), *map(looks.of_piece, table.terrain.values())]
     return {
@@ -38,28 +39,31 @@ def table_json(draft: Draft, order_of_sides: Sequence[str] = ()) -> Json:
         "extent": table.extent(),
         "conventions": asdict(table.conventions),
         "attacks": [asdict(attack) for attack in table.attacks.values()],
-        "profiles": {name: plain(form) for name, form in draft.forms("profiles").items()},
+        "profiles": {name: plain(form) for name, form in scenario.get_entries("profiles").items()},
         "kinds": list(KINDS),
         "usual_move": USUAL_MOVE if table.conventions.move is None else table.conventions.move,
         "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
         "patterns": markup(patterns(styles)),
-        "plans": _plans(draft),
-        "models": [_model(draft, model) for model in table.models.values()],
+        "plans": _plans(scenario),
+        "models": [_describe(scenario, model, _model) for model in table.models.values()],
     }
 
 
-def _model(draft: Draft, model: Model) -> Json:
-    if model.id not in draft.drawn or draft.drawn[model.id][0] is not model:
-        draft.drawn[model.id] = model, _model_afresh(draft, model)
-    return draft.drawn[model.id][1]
+def _describe(scenario: Scenario, thing: Thing, afresh: Callable[[Scenario, Any], Json]) -> Json:
+    """Returns the thing as it was last drawn, if it is the very same one, as most are in a step of a drag."""
+    drawn = scenario.cache.setdefault("drawn", {})
+    if thing.id not in drawn or drawn[thing.id][0] is not thing:
+        drawn[thing.id] = thing, afresh(scenario, thing)
+    found: Json = drawn[thing.id][1]
+    return found
 
 
-def _model_afresh(draft: Draft, model: Model) -> Json:
-    assert draft.scenario, "there are no models without one"
-    roster, footprint = draft.scenario.roster, model.footprint
-    floors = draft.table.floors_under(model) if draft.table.has_heights else ()
+def _model(scenario: Scenario, model: Model) -> Json:
+    assert scenario.partial, "there are no models without one"
+    roster, footprint = scenario.partial.roster, model.footprint
+    floors = scenario.table.floors_under(model) if scenario.table.has_heights else ()
     return {
         "id": model.id,
         "at": model.at,
@@ -69,15 +73,15 @@ def _model_afresh(draft: Draft, model: Model) -> Json:
         "profile": roster.listings[model.id].values.get("profile"),
         "illegal": model.id in roster.arrangement.blamed,
         **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet")},
-        "is_under_a_floor": draft.table.is_under_a_floor(model),
+        "is_under_a_floor": scenario.table.is_under_a_floor(model),
         "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in floors],
     }
 
 
-def _plans(draft: Draft) -> list[Json]:
+def _plans(scenario: Scenario) -> list[Json]:
     """Zones and objectives, in the form of pieces. A zone's id starts with a space, as a piece may have its name."""
-    table, found = draft.table, list[Json]()
-    zones, objectives = (draft.forms(it) if getattr(table, it) else {} for it in ("zones", "objectives"))
+    table, found = scenario.table, list[Json]()
+    zones, objectives = (scenario.get_entries(it) if getattr(table, it) else {} for it in ("zones", "objectives"))
     for name, kind, shape, form in (
         *((f" {it.id}", "zone", it.shape, zones.get(it.id)) for it in table.zones.values()),
         *((it.id, "objective", Disc(it.at, _MARKER), objectives.get(it.id)) for it in table.objectives.values()),
@@ -92,19 +96,17 @@ def _plans(draft: Draft) -> list[Json]:
     return found
 
 
-def terrain_stamp(draft: Draft) -> str:
+def terrain_stamp(scenario: Scenario) -> str:
     """The same for two texts only if their terrain is, which an alias or a mistake might reach from elsewhere."""
-    section = None if draft.broken else draft.section("terrain")
-    written = draft.text[section.start : section.end] if section else "*"
-    basis = draft.text if "*" in written else f"{draft.table.board} {written}"
+    section = None if scenario.broken else scenario.get_section("terrain")
+    written = scenario.text[section.start : section.end] if section else "*"
+    basis = scenario.text if "*" in written else f"{scenario.table.board} {written}"
     return hashlib.sha256(basis.encode(errors="replace")).hexdigest()
 
 
-def terrain(draft: Draft) -> list[Json]:
+def terrain(scenario: Scenario) -> list[Json]:
     """In the order of painting."""
-    pieces = sorted(draft.table.terrain.values(), key=_layer)
-    insides = shapely.get_coordinates(shapely.point_on_surface([piece.shape.core for piece in pieces])).tolist()
-    return [_piece(draft, piece) | {"inside": inside} for piece, inside in zip(pieces, insides, strict=True)]
+    return [_describe(scenario, piece, _piece) for piece in sorted(scenario.table.terrain.values(), key=_layer)]
 
 
 def _layer(piece: Piece) -> tuple[int, float, float]:
@@ -112,9 +114,9 @@ def _layer(piece: Piece) -> tuple[int, float, float]:
     return (len(looks.LAYERS), piece.top, -piece.shape.area) if piece.part_of else looks.layer(piece)
 
 
-def _piece(draft: Draft, piece: Piece) -> Json:
+def _piece(scenario: Scenario, piece: Piece) -> Json:
     owner, style = piece.part_of or piece.id, looks.of_piece(piece)
-    form = draft.pieces.get(owner)
+    form = scenario.get_entries("terrain").get(owner)
     return {
         "id": piece.id,
         "owner": owner,
@@ -127,6 +129,7 @@ def _piece(draft: Draft, piece: Piece) -> Json:
         "path": _path(piece.shape),
         "bounds": (bounds := extent([piece.shape])),
         "middle": [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2],
+        "inside": piece.shape.core.point_on_surface().coords[0],
         "is_open": piece.is_open,
         "written": plain(form) if form else {},
     }

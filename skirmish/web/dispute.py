@@ -5,10 +5,10 @@ from copy import copy
 
 from skirmish.dice import Face, GivenDice, dice_from
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
-from skirmish.web.draft import Draft
-from skirmish.web.messages import Dispute, Rename
+from skirmish.web.messages import Dispute
 
 
 def fitted(dispute: Dispute, table: Table) -> Dispute:
@@ -25,28 +25,22 @@ def fitted(dispute: Dispute, table: Table) -> Dispute:
     return dispute.model_copy(update={"target": target, "attack": attack})
 
 
-def following(dispute: Dispute, renaming: Rename, name: str) -> Dispute:
-    keys = {"things": ("attacker", "target"), "attacks": ("attack",)}.get(renaming.section, ())
-    return dispute.model_copy(update={key: name for key in keys if getattr(dispute, key) == renaming.id})
-
-
 def needs_dice(ruling: Ruling) -> bool:
     shot = ruling.shot
     return bool(shot and (shot.outcome == "in_doubt" or shot.targets or shot.working.doubt_die))
 
 
-def rule(draft: Draft, dispute: Dispute) -> tuple[Ruling, str | None]:
+def rule(scenario: Scenario, dispute: Dispute) -> tuple[Ruling, str | None]:
     """With what the next die is for, if the players have more to enter. Until they do, nothing is rolled."""
-    if draft.table_errors:
-        raise SkirmishError(f"there is no ruling while {draft.table_errors[0].message}")
-    table, dispute = draft.table, fitted(dispute, draft.table)
+    if scenario.table_errors:
+        raise SkirmishError(f"there is no ruling while {scenario.table_errors[0].message}")
+    table, dispute = scenario.table, fitted(dispute, scenario.table)
     if dispute.attacker is None or dispute.target is None:
         raise SkirmishError("pick an attacker and a target first")
     attacker, pair = table.model(dispute.attacker), (dispute.attacker, dispute.target)
-    if pair not in draft.measured:
-        draft.measured.clear()
-        draft.measured[pair] = Ruling(table, attacker, table.target(attacker, dispute.target))
-    measured = copy(draft.measured[pair])  # the evidence for one shot is not that for the next
+    if scenario.cache.get("pair") != pair:  # kept for each die and choice that follows
+        scenario.cache.update(ruling=Ruling(table, attacker, table.target(attacker, dispute.target)), pair=pair)
+    measured: Ruling = copy(scenario.cache["ruling"])  # the evidence for one shot is not that for the next
     if not isinstance(dispute.attack, str):
         return measured, None
     try:

@@ -11,9 +11,9 @@ from skirmish.document.saving import write_whole
 from skirmish.document.source import decode, read_bytes
 from skirmish.importing import MOST_MAP_BYTES, is_map
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.views.pictures.table.background import LARGEST, read_background
-from skirmish.web.draft import BLANK, Draft
-from skirmish.web.opening import Opened, opened, picture_suffix
+from skirmish.web.opening import BLANK, Opened, opened, picture_suffix
 
 ABSENT = "absent"  # the stamp of a file that is not there
 
@@ -51,10 +51,10 @@ class Home:
 
     def read(self) -> OnDisk:
         if (data := self._bytes()) is None:
-            return OnDisk(Opened(BLANK), ABSENT)
+            return OnDisk(Opened(Scenario(BLANK)), ABSENT)
         if not (found := opened(data, self.name)).text:
             raise SkirmishError(f"{self.name} is a picture; run 'skirmish serve' with no file, and choose Photo")
-        if self.can_save and (name := _background_of(found.text)) and name not in self._only_named:
+        if self.can_save and (name := _background_of(found.scenario)) and name not in self._only_named:
             self._backgrounds.add(name)
         return OnDisk(found, _stamp(data))
 
@@ -86,7 +86,7 @@ class Home:
             raise SkirmishError(f"the background '{name}' is not here; choose Open in the menu, and pick that picture")
         return read_background(name, self.path.parent)
 
-    def save(self, text: str, stamp: str, picture: bytes | None, as_utf8: bool) -> str:
+    def save(self, scenario: Scenario, stamp: str, picture: bytes | None, as_utf8: bool) -> str:
         """Returns the new stamp. The text is encoded as the file was, unless the players have agreed to UTF-8."""
         if self.path is None or not self.can_save:
             raise SkirmishError("the server was given no scenario file to save to; download the scenario instead")
@@ -94,8 +94,8 @@ class Home:
             old = self._bytes()
             if (now := ABSENT if old is None else _stamp(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
-            data = decode(self.name, "" if as_utf8 else old or "").encoded(text)
-            if name := _background_of(text):
+            data = decode(self.name, "" if as_utf8 else old or "").encoded(scenario.text)
+            if name := _background_of(scenario):
                 self._keep_background(self.path.parent, name, picture)
             write_whole(self.path, data)
             return _stamp(data)
@@ -120,8 +120,8 @@ class Home:
             raise SkirmishError(f"another file is called {name}, so nothing is saved; rename the 'background' in Text")
 
 
-def _background_of(text: str) -> str | None:
-    board = Draft.of(text).table.board
+def _background_of(scenario: Scenario) -> str | None:
+    board = scenario.table.board
     return board.background if board else None
 
 

@@ -12,6 +12,7 @@ from skirmish.geometry.arrays import Points
 from skirmish.geometry.routes import Way
 from skirmish.geometry.shapes import Point
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.table.journey import Journey
 from skirmish.table.position import Table
 from skirmish.table.things import Model
@@ -19,61 +20,79 @@ from skirmish.views.words.moves import explain_threats, explain_vantage
 from skirmish.views.words.tape import tape_reading
 from skirmish.web.answers import explanation_json
 from skirmish.web.board import Json
-from skirmish.web.desks import remembered
-from skirmish.web.editing.models import dragged_to
-from skirmish.web.messages import Dragging, Enquiry
+from skirmish.web.editing.models import MoveModel
+from skirmish.web.messages import Question, Spot
 from skirmish.web.sight_map import squares_path
 
 _MOST_SQUARES = 3000
 
 
-def tape(question: Dragging) -> Json:
-    table, change = legal_table(question.text), question.change
-    ends = dragged_to(remembered(question.text).loaded, change).models[change.id]
-    journey = Journey(table, table.model(change.id), (*ends.at, ends.feet) if table.has_heights else ends.at)
-    words, tone = tape_reading(journey)
-    return {"at": ends.at, "route": journey.route.route, "words": words, "tone": tone}
+class Tape(Question):
+    """The route of a model that is being dragged."""
+
+    change: MoveModel
+
+    def answer(self, scenario: Scenario) -> Json:
+        table = legal_table(scenario)
+        ends = self.change.drag(scenario).models[self.change.id]
+        journey = Journey(table, table.model(self.change.id), (*ends.at, ends.feet) if table.has_heights else ends.at)
+        words, tone = tape_reading(journey)
+        return {"at": ends.at, "route": journey.route.route, "words": words, "tone": tone}
 
 
-def reach(question: Dragging) -> Json:
+class Reach(Question):
     """Where its centre can get to in one move, on any floor."""
-    table = legal_table(question.text)
-    roaming = Roaming(table, table.model(question.change.id), 1)
-    spacing = Lattice.over(area := roaming.area(), _MOST_SQUARES).spacing
-    reached = roaming.reached(roaming.lattice(area, spacing), roaming.longest)
-    return {"reach": shading(reached.at, spacing)}
+
+    change: MoveModel
+
+    def answer(self, scenario: Scenario) -> Json:
+        table = legal_table(scenario)
+        roaming = Roaming(table, table.model(self.change.id), 1)
+        spacing = Lattice.over(area := roaming.area(), _MOST_SQUARES).spacing
+        reached = roaming.reached(roaming.lattice(area, spacing), roaming.longest)
+        return {"reach": shading(reached.at, spacing)}
 
 
-def vantage(question: Enquiry) -> Json:
-    table = legal_table(question.text)
-    search = VantageSearch(table, table.model(question.model), question.to or "", question.attack, question.moves)
-    found, spots = search.vantage, []
-    named = {"nearest": found.nearest, "best": found.best} if found.nearest != found.best else {"spot": found.best}
-    for name, spot in named.items():
-        if spot:
-            feet = spot.feet if table.has_heights else None
-            change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
-            mark = _mark(search.placed(spot), search.way_to(spot), search.target.footprint.centre)
-            spots.append(mark | {"name": name, "change": change})
-    chances = np.unique(search.chances[search.chances >= 0]).tolist()
-    areas = [
-        {"path": shading(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
-        for it in chances
-    ]
-    return explanation_json(explain_vantage(search)) | {"areas": areas, "spots": spots}
+class WhereToShootFrom(Question):
+    model: str
+    to: str | Spot | None = None
+    attack: str | None = None
+    moves: int
+
+    def answer(self, scenario: Scenario) -> Json:
+        table = legal_table(scenario)
+        search = VantageSearch(table, table.model(self.model), self.to or "", self.attack, self.moves)
+        found, spots = search.vantage, []
+        named = {"nearest": found.nearest, "best": found.best} if found.nearest != found.best else {"spot": found.best}
+        for name, spot in named.items():
+            if spot:
+                feet = spot.feet if table.has_heights else None
+                change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
+                mark = _mark(search.placed(spot), search.way_to(spot), search.target.footprint.centre)
+                spots.append(mark | {"name": name, "change": change})
+        chances = np.unique(search.chances[search.chances >= 0]).tolist()
+        areas = [
+            {"path": shading(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
+            for it in chances
+        ]
+        return explanation_json(explain_vantage(search)) | {"areas": areas, "spots": spots}
 
 
-def threats(question: Enquiry) -> Json:
-    table = legal_table(question.text)
-    search = ThreatSearch(table, table.model(question.model), question.moves)
-    spots = [_mark(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]
-    return explanation_json(explain_threats(search)) | {"areas": [], "spots": spots}
+class WhoCanHit(Question):
+    model: str
+    moves: int
+
+    def answer(self, scenario: Scenario) -> Json:
+        table = legal_table(scenario)
+        search = ThreatSearch(table, table.model(self.model), self.moves)
+        spots = [_mark(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]
+        return explanation_json(explain_threats(search)) | {"areas": [], "spots": spots}
 
 
-def legal_table(text: str) -> Table:
-    if errors := (draft := remembered(text)).table_errors:
+def legal_table(scenario: Scenario) -> Table:
+    if errors := scenario.table_errors:
         raise SkirmishError(f"there is no answer while {errors[0].what}")
-    return draft.table
+    return scenario.table
 
 
 def _mark(model: Model, way: Way, aim: Point) -> Json:

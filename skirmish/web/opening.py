@@ -12,10 +12,11 @@ from skirmish.document.documents import encoding_warnings
 from skirmish.document.source import MOST_BYTES, decode
 from skirmish.importing import is_map, read_map
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.views.pictures.table.background import copy_pixels, read_background
-from skirmish.web.draft import BLANK, Draft
 from skirmish.web.photo import from_heic, reading
 
+BLANK = "name: New table\n\nboard: {width: 36, depth: 24}\n"
 _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 
 
@@ -23,10 +24,14 @@ _SUFFIXES = {"JPEG": ".jpg", "PNG": ".png", "WEBP": ".webp", "GIF": ".gif"}
 class Opened:
     """`picture` is a background: a map's, or with no `text`, the file itself."""
 
-    text: str
+    scenario: Scenario
     picture: bytes | None = None
     notes: Sequence[str] = ()
     warning: str | None = None
+
+    @property
+    def text(self) -> str:
+        return self.scenario.text
 
 
 def opened(data: bytes, name: str) -> Opened:
@@ -34,19 +39,20 @@ def opened(data: bytes, name: str) -> Opened:
     if is_map(name):
         imported = read_map(data, name, 1.0)
         picture = read_background(name, imported.picture) if imported.picture else None
-        return Opened(imported.scenario_text(picture_name(picture) if picture else None), picture, imported.notes)
+        text = imported.scenario_text(picture_name(picture) if picture else None)
+        return Opened(Scenario(text), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
-        return Opened("", from_heic(data, name) or _as_background(data, name))
+        return Opened(Scenario(""), from_heic(data, name) or _as_background(data, name))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
-    text = (source := decode(name, data)).text
-    codes = {error.code: error.message for error in Draft.of(text).file.errors}
+    scenario = Scenario((source := decode(name, data)).text)
+    codes = {error.code: error.message for error in scenario.file.errors}
     if "not-text" in codes:
         raise SkirmishError(f"{name} is not a scenario or a map: {codes['not-text']}")
     if "empty-file" in codes:
-        text = f"{text.rstrip()}\n{BLANK}".lstrip()
+        scenario = Scenario(f"{source.text.rstrip()}\n{BLANK}".lstrip())
     guesses = (f"{name}, line {it.line}: {it.message}." for it in encoding_warnings(source))
-    return Opened(text, warning=next(guesses, None))
+    return Opened(scenario, warning=next(guesses, None))
 
 
 def _as_background(data: bytes, name: str) -> bytes:

@@ -5,23 +5,25 @@ from numpy.typing import NDArray
 
 from skirmish.analysis.survey import FieldOfFire, Lattice, Prospect, field_of_fire
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.views.pictures.table.surveys import surveyed_area
 from skirmish.views.words.heights import storey_name
 from skirmish.web.board import Json
 from skirmish.web.dispute import fitted
-from skirmish.web.draft import Draft
-from skirmish.web.messages import Question
+from skirmish.web.messages import Dispute, Question
 
 
-def sight_map(question: Question) -> Json:
-    draft = Draft.of(question.text)  # its own, as this is slow and runs beside other answers
-    table, dispute = draft.table, fitted(question.dispute, draft.table)
-    if draft.table_errors or dispute.attacker is None:
-        raise SkirmishError("pick an attacker on a legal table first")
-    attack = dispute.attack if isinstance(dispute.attack, str) else None
-    field = field_of_fire(table, table.model(dispute.attacker), surveyed_area(table), attack)
-    ground, *upstairs = (_storey(field, storey) for storey in range(len(field.prospects)))
-    return ground | {"upstairs": upstairs}
+class SightMap(Question):
+    dispute: Dispute
+
+    def answer(self, scenario: Scenario) -> Json:
+        table, dispute = scenario.table, fitted(self.dispute, scenario.table)
+        if scenario.table_errors or dispute.attacker is None:
+            raise SkirmishError("pick an attacker on a legal table first")
+        attack = dispute.attack if isinstance(dispute.attack, str) else None
+        field = field_of_fire(table, table.model(dispute.attacker), surveyed_area(table), attack)
+        ground, *upstairs = (_storey(field, storey) for storey in range(len(field.prospects)))
+        return ground | {"upstairs": upstairs}
 
 
 def _storey(field: FieldOfFire, storey: int) -> Json:

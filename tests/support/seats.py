@@ -4,10 +4,9 @@ from uuid import uuid4
 
 from pydantic import TypeAdapter
 
-from skirmish.web.answers import answer
-from skirmish.web.draft import Draft
-from skirmish.web.editing import changed
-from skirmish.web.messages import Alteration, Question
+from skirmish import Scenario
+from skirmish.web.answers import Preview
+from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.shared.requests import Submission
 
 YARD = """\
@@ -22,6 +21,7 @@ models:
   guard: {at: [18, 5], defence: 8, health: 2}
 """
 DOG = "  dog: {at: [20, 14], defence: 6}   # it bites\n"
+CHANGES = TypeAdapter(AnyChange)
 
 
 class Seat:
@@ -58,14 +58,14 @@ class Seat:
 
     @property
     def models(self):
-        return Draft.of(self.text).table.models
+        return Scenario(self.text).table.models
 
 
 def edit(text, do, **keys):
-    """Returns what the page's change makes of this text: its `text`, and any `notice`."""
-    return changed(Draft.of(text), TypeAdapter(Alteration).validate_python({"do": do, **keys}))
+    """Returns what the page's change makes of this text: its `scenario`, and any `notice`."""
+    return apply_change(Scenario(text), CHANGES.validate_python({"do": do, **keys}))
 
 
 def preview(text, change=None, **keys):
     """Returns what the page is sent for a step of a drag."""
-    return answer(Question.model_validate({"text": text, "change": change, **keys}))
+    return Preview.model_validate({"revision": 0, "change": change, **keys}).answer(Scenario(text))

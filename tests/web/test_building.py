@@ -4,8 +4,8 @@ import math
 
 import pytest
 
+from skirmish import Scenario
 from skirmish.problems import SkirmishError
-from skirmish.web.draft import Draft
 from tests.support.seats import edit
 
 TOWN = """\
@@ -42,11 +42,11 @@ models:
 
 
 def edited(text, do, **keys):
-    return edit(text, do, **keys).text
+    return edit(text, do, **keys).scenario.text
 
 
 def table(text):
-    draft = Draft.of(text)
+    draft = Scenario(text)
     assert draft.file.errors == []
     return draft.table
 

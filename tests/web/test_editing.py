@@ -1,23 +1,21 @@
 """Changes to the text: what they do, and all that they must leave alone."""
 
+import json
 import math
 import random
 import re
-from itertools import permutations
 from pathlib import Path
 
 import pytest
 
+from skirmish import Scenario
 from skirmish.loading import read_text
 from skirmish.problems import SkirmishError
-from skirmish.table.measure import measure
-from skirmish.table.ruling import Ruling
-from skirmish.views.words import explain
-from skirmish.web.answers import answer
-from skirmish.web.dispute import rule
-from skirmish.web.draft import BLANK, Draft
-from skirmish.web.messages import Dispute, Question
-from tests.support.seats import edit, preview
+from skirmish.web import board
+from skirmish.web.editing import apply_change
+from skirmish.web.opening import BLANK
+from skirmish.web.shared.filing import list_failing_cases
+from tests.support.seats import CHANGES, edit, preview
 
 RADIUS = 12.5 / 25.4
 SHIPPED = [
@@ -60,7 +58,7 @@ def ask(text, change=None, **dispute):
 
 
 def edited(text, do, **keys):
-    return edit(text, do, **keys).text
+    return edit(text, do, **keys).scenario.text
 
 
 def table_of(text):
@@ -69,7 +67,7 @@ def table_of(text):
 
 def footing(text, *but):
     """Where every model and piece stands, except these."""
-    table = Draft.of(text).table
+    table = Scenario(text).table
     shapes = {name: model.footprint for name, model in table.models.items()}
     shapes |= {name: piece.shape for name, piece in table.terrain.items()}
     return {name: pytest.approx((*it.core.bounds, it.area), abs=1e-6) for name, it in shapes.items() if name not in but}
@@ -101,9 +99,9 @@ def test_a_deletion_leaves_the_rest_standing_and_the_file_sound(name):
 
 def test_the_cases_of_a_deleted_model_are_kept_as_comments():
     result = edit(TANGLE, "delete", id="taped")
-    assert "#   - name: an open shot   # agreed\n#     from: spy\n" in result.text
+    assert "#   - name: an open shot   # agreed\n#     from: spy\n" in result.scenario.text
     assert "1 case" in result.notice
-    assert len(read_text(result.text).only().cases) == 1
+    assert len(read_text(result.scenario.text).only().cases) == 1
 
 
 def test_a_case_that_is_stood_on_stops_no_ruling_and_can_be_set_aside():
@@ -203,9 +201,9 @@ def test_a_kept_case_outlives_a_move_and_notices_a_new_wall(sit):
     ann("attacker", id="spy"), ann("target", id="taped"), ann.each("roll", "keep_case")
     text = ann.text
     text = edited(text, "move", id="taped", at=[30, 20])
-    assert Draft.of(text).failing_cases() == []
+    assert list_failing_cases(Scenario(text)) == []
     text = edited(text, "add", path=["terrain"], stem="wall", keys={"kind": "wall", "line": [[6, 5], [6, 15]]})
-    assert Draft.of(text).failing_cases() == ["spy to taped"]
+    assert list_failing_cases(Scenario(text)) == ["spy to taped"]
 
 
 @pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
@@ -213,7 +211,7 @@ def test_on_real_files_a_drag_shows_what_its_drop_makes_and_disturbs_nothing(pat
     rng, text = random.Random(path.stem), path.read_text(encoding="utf-8")
     comments = re.findall("#.*", text)
     for _ in range(5):
-        models = Draft.of(text).table.models
+        models = Scenario(text).table.models
         attacker, target = rng.sample(list(models), 2)
         at = [round(part + rng.uniform(-1.5, 1.5), 2) for part in models[target].at]
         move = {"do": "move", "id": target, "at": at, "snap": 0.3}
@@ -232,14 +230,14 @@ def test_a_deleted_attack_is_taken_from_those_that_had_it():
         + "  - {from: spy, to: van, attack: pistol}\n"
     )
     answered = ask(text, {"do": "delete", "section": "attacks", "id": "pistol"}, attacker="spy", attack="pistol")
-    table = table_of((result := edit(text, "delete", section="attacks", id="pistol")).text)
+    table = table_of((result := edit(text, "delete", section="attacks", id="pistol")).scenario.text)
     assert (list(table.attacks), table.models["spy"].attacks, table.models["taped"].attacks) == (
         ["punch"],
         ("punch",),
         (),
     )
     assert answered["dispute"]["attack"] == "punch" and "Set aside 1 case" in result.notice
-    assert table_of(edited(result.text, "delete", section="attacks", id="punch")).attacks == {}
+    assert table_of(edited(result.scenario.text, "delete", section="attacks", id="punch")).attacks == {}
 
 
 def test_a_profiles_new_base_leaves_other_models_where_they_were():
@@ -250,32 +248,51 @@ def test_a_profiles_new_base_leaves_other_models_where_they_were():
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "is_sent"),
+    ("path", "key", "value", "is_sent"),
     [
-        ("at: [14, 4]", "at: [14, 5]", False),
-        ("# three feet by two", "# a yard", False),
-        ("size: [2, 2]", "size: [2, 3]", True),
-        ("width: 36", "width: 40", True),  # a mirrored copy moves with the board's centre
+        (["models", "van"], ["at"], [14, 5], False),
+        ([], ["name"], "a yard", False),
+        (["terrain", "crate"], ["rect", "size"], [2, 3], True),
+        (["board"], ["width"], 40, True),  # a mirrored copy moves with the board's centre
     ],
 )
-def test_the_terrain_is_sent_again_only_if_it_may_have_changed(old, new, is_sent):
-    question = Question(text=TANGLE.replace(old, new), terrain_stamp=ask(TANGLE)["terrain_stamp"])
-    assert (answer(question)["terrain"] is not None) == is_sent
+def test_the_terrain_is_sent_again_only_if_it_may_have_changed(path, key, value, is_sent):
+    assert (ask(TANGLE, {"do": "set", "path": path, "values": [[key, value]]})["terrain"] is not None) == is_sent
 
 
-def test_terrain_that_takes_a_value_from_elsewhere_is_sent_when_that_changes():
+def test_terrain_that_takes_a_value_from_elsewhere_is_sent_when_that_changes(sit):
     text = "attacks: {bow: {type: ranged, strike: 5, range: &far 4}}\n"
-    text += "terrain: {pit: {kind: open, circle: {at: [0, 0], diameter: *far}}}"
-    question = Question(text=text.replace("&far 4", "&far 6"), terrain_stamp=ask(text)["terrain_stamp"])
-    assert answer(question)["terrain"][0]["bounds"] == pytest.approx((-3, -3, 3, 3))
+    ann, _ = sit(text := text + "terrain: {pit: {kind: open, circle: {at: [0, 0], diameter: *far}}}")
+    ann("retype", base=text, text=text.replace("&far 4", "&far 6"))
+    assert ann.shared.display.terrain[0]["bounds"] == pytest.approx((-3, -3, 3, 3))
 
 
-@pytest.mark.parametrize("path", SHIPPED, ids=lambda path: path.stem)
-def test_the_pages_reasons_are_those_of_the_commands(path):
-    draft = Draft.of(path.read_text("utf-8"))
-    pairs = list(permutations(draft.table.in_play, 2))
-    for attacker, other in random.Random(1).sample(pairs, min(12, len(pairs))):
-        ruling, _ = rule(draft, Dispute(attacker=attacker.id, target=other.id, attack=None))
-        parties = draft.table, attacker, ruling.target
-        assert ruling.verdict == measure(*parties)
-        assert explain(ruling) == explain(Ruling(*parties, measure(*parties)))
+@pytest.mark.parametrize("text", [TANGLE, *(it.read_text("utf-8") for it in SHIPPED)], ids=lambda it: it[:20])
+def test_a_drag_of_terrain_shows_what_its_drop_makes(text):
+    rng, scenario, were_quick = random.Random(text), Scenario(text), []
+    for name, form in list(scenario.get_entries("terrain").items())[:8]:
+        by = rng.uniform(-1, 1), rng.uniform(-1, 1)
+
+        def shift(point, by=by):
+            return [round(part + step, 2) for part, step in zip(point, by, strict=True)]
+
+        if form.line or form.polygon:
+            values = [[["line" if form.line else "polygon"], [shift(it) for it in form.line or form.polygon]]]
+        elif shape := form.rect or form.circle:
+            key = "at" if shape.at else "corner"
+            values = [[["rect" if form.rect else "circle", key], shift(shape[key])]]
+        else:
+            values = [[["shift"], shift(form.shift or (0, 0))]]
+        change = CHANGES.validate_python({"do": "set", "path": ["terrain", name], "values": values})
+        were_quick.append(shown := change.preview(scenario))
+        if shown:
+            made = apply_change(scenario, change).scenario
+            assert made.table_errors == []
+            assert rounded([board.terrain(shown), board.table_json(shown)["models"]]) == rounded(
+                [board.terrain(made), board.table_json(made)["models"]]
+            )
+    assert any(were_quick)
+
+
+def rounded(facts):
+    return json.loads(json.dumps(facts), parse_int=float, parse_float=lambda it: round(float(it), 4))

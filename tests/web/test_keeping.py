@@ -8,11 +8,12 @@ from pathlib import Path
 import pytest
 import yaml
 
+from skirmish import Scenario
 from skirmish.problems import SkirmishError
 from skirmish.table.placement import is_legal
-from skirmish.web.draft import Draft
 from skirmish.web.editing.keeping import case_of, with_case
 from skirmish.web.messages import Dispute
+from skirmish.web.shared.filing import list_failing_cases
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 
@@ -38,18 +39,18 @@ LOOK = Dispute(attacker="spy", target="guard", attack=None)
 
 
 def kept(text, dispute=LOOK):
-    draft = Draft.of(text)
+    draft = Scenario(text)
     return with_case(draft, case_of(draft, dispute))
 
 
 def failing(text):
-    draft = Draft.of(text)
+    draft = Scenario(text)
     assert draft.file.errors == []
-    return draft.failing_cases()
+    return list_failing_cases(draft)
 
 
 def test_a_case_fixes_only_what_bears_on_it():
-    case = case_of(Draft.of(YARD), LOOK)
+    case = case_of(Scenario(YARD), LOOK)
     assert json.loads(json.dumps(case)) == case
     assert (list(case["place"]), case["doors"]) == (["spy", "guard", "cat"], {"door": "open"})
     assert case["expect"] == {"in_arc": True, "visible": True, "cover": "none", "distance": 7}
@@ -58,23 +59,23 @@ def test_a_case_fixes_only_what_bears_on_it():
 @pytest.mark.parametrize("options", [{}, {"doubt": True}, {"seed": 3}, {"dice": (1, 2, 3, 4), "seed": 3}])
 def test_a_blast_keeps_those_who_are_under_it(options):
     dispute = Dispute(attacker="spy", target="guard", attack="bomb", **options)
-    assert list(case_of(Draft.of(YARD), dispute)["place"]) == ["spy", "guard", "cat", "sentry"]
-    assert failing(kept(YARD, dispute).text.replace("[13, 7.5]", "[13, 17]", 1)) == []
+    assert list(case_of(Scenario(YARD), dispute)["place"]) == ["spy", "guard", "cat", "sentry"]
+    assert failing(kept(YARD, dispute).scenario.text.replace("[13, 7.5]", "[13, 17]", 1)) == []
 
 
 def test_it_waits_for_the_rest_of_the_dice():
     with pytest.raises(SkirmishError, match="enter the rest of the dice"):
-        case_of(Draft.of(YARD), Dispute(attacker="spy", target="guard", attack="bomb", dice=(1,)))
+        case_of(Scenario(YARD), Dispute(attacker="spy", target="guard", attack="bomb", dice=(1,)))
 
 
 def test_cases_for_one_pair_are_numbered_and_none_is_kept_twice():
     first = kept(YARD)
     assert (first.made, first.notice) == (None, "Kept as the case 'spy to guard'. Save to write it to the file.")
-    second = kept(first.text.replace("guard:  {at: [13, 5]", "guard:  {at: [14, 5]"))
-    assert [case.name for case in Draft.of(second.text).loaded.cases] == ["spy to guard", "spy to guard (2)"]
-    renamed = second.text.replace('"spy to guard (2)"', "a step back")
+    second = kept(first.scenario.text.replace("guard:  {at: [13, 5]", "guard:  {at: [14, 5]"))
+    assert [case.name for case in Scenario(second.scenario.text).loaded.cases] == ["spy to guard", "spy to guard (2)"]
+    renamed = second.scenario.text.replace('"spy to guard (2)"', "a step back")
     again = kept(renamed)
-    assert (again.text, again.notice) == (renamed, "This is already kept, as the case 'a step back'.")
+    assert (again.scenario.text, again.notice) == (renamed, "This is already kept, as the case 'a step back'.")
 
 
 @pytest.mark.parametrize("other", ["{from: spy, to: guard}", "{name: spy to guard, from: spy, to: nobody}"])
@@ -84,11 +85,11 @@ def test_a_case_with_no_name_or_with_a_mistake_still_takes_its_name(other):
 
 def test_a_case_is_not_kept_if_its_table_has_gone():
     with pytest.raises(SkirmishError, match="the table has changed"):
-        with_case(Draft.of(YARD.replace("cat: ", "dog: ")), case_of(Draft.of(YARD), LOOK))
+        with_case(Scenario(YARD.replace("cat: ", "dog: ")), case_of(Scenario(YARD), LOOK))
 
 
 def test_it_outlasts_a_screen_a_closed_door_and_a_turn_but_not_a_new_wall():
-    text = kept(YARD).text
+    text = kept(YARD).scenario.text
     for old, new in (
         ("cook:   {at: [5, 15]", "cook:   {at: [11.5, 5]"),
         ("open: true", "open: false"),
@@ -139,11 +140,11 @@ def any_dispute(table, dice):
 def test_kept_cases_hold_however_the_game_goes_on(name, tolerance):
     dice, data = random.Random(f"{name} {tolerance}"), yaml.safe_load((SCENARIOS / f"{name}.yaml").read_text("utf-8"))
     data |= {"cases": [], "activations": [], "conventions": data.get("conventions", {}) | {"tolerance": tolerance}}
-    table = Draft.of(json.dumps(data)).table
+    table = Scenario(json.dumps(data)).table
     spots = [dice.choice(table.in_play).at, *(door.shape.bounds[:2] for door in table.ground.doors.values())]
     cases = []
     for position in (data, scattered(data, table, dice, spots)):
-        draft = Draft.of(json.dumps(position))
+        draft = Scenario(json.dumps(position))
         cases += [case_of(draft, any_dispute(draft.table, dice)) for _ in range(6)]
         assert failing(json.dumps(position | {"cases": cases})) == []
 
@@ -151,6 +152,6 @@ def test_kept_cases_hold_however_the_game_goes_on(name, tolerance):
     newcomers = {"giant": {"base": 50, "height": 3, "cover": "hard"}, "child": {"base": 20}}
     newcomers = {name: keys | {"at": [-9, -9]} for name, keys in newcomers.items()}
     data |= {"models": data["models"] | newcomers}
-    table = Draft.of(json.dumps(data)).table
+    table = Scenario(json.dumps(data)).table
     for _ in range(2):
         assert failing(json.dumps(scattered(data, table, dice, spots) | {"cases": cases})) == []

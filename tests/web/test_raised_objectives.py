@@ -18,7 +18,7 @@ objectives:
 
 def after(**change):
     answered = edit(TOWERS, **change)
-    objectives = read_text(answered.text).only().table.objectives
+    objectives = read_text(answered.scenario.text).only().table.objectives
     return {name: it.feet for name, it in objectives.items()}, answered.notice or ""
 
 

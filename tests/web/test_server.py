@@ -108,7 +108,7 @@ def test_a_request_is_capped_whether_or_not_it_states_its_length(file, monkeypat
 
 
 @pytest.mark.parametrize(
-    "body", [b"", b"[", b"\xff", b'{"text": 5}', b'{"text": "", "scale": NaN}', b'{"text": "", "change": {"do": "x"}}']
+    "body", [b"", b"[", b"\xff", b'{"text": 5}', b'{"revision": 0, "scale": NaN}', b'{"change": {"do": "x"}}']
 )
 def test_a_malformed_request_gets_a_message(file, body):
     response = client_for(file).post("/preview", content=body)
@@ -151,7 +151,7 @@ def test_nothing_that_the_page_is_sent_says_where_a_photo_was_taken(file, kind):
     client = client_for(file)
     kept = client.post("/table/picture", content=photo).json()["name"]
     shot = {"attacker": "spy", "target": [8, 8]}
-    question = {"text": with_background("a.jpg"), "dispute": shot, "picture": base64.b64encode(photo).decode()}
+    question = {"revision": 0, "dispute": shot}
     for sent in (
         *(client.get("/table/picture", params={"name": name}).content for name in ("a.jpg", kept)),
         base64.b64decode(client.post("/open?name=a.jpg", content=photo).json()["picture"]["data"]),
@@ -209,11 +209,27 @@ def test_only_the_files_own_background_is_given_out(tmp_path):
 
 def test_a_rulings_picture_is_drawn_with_no_folder_to_write_in(monkeypatch, tmp_path):
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "absent"))
-    picture = base64.b64encode(PICTURE).decode()
-    question = {"text": with_background("a.jpg"), "dispute": {"attacker": "spy", "target": [8, 8]}, "picture": picture}
-    svg = client_for(None).post("/picture", json=question).text
+    client = client_for(None)
+    name = client.post("/table/picture", content=PICTURE).json()["name"]
+    revision = change(client, "begin", text=with_background(name)).json()["revision"]
+    svg = client.post("/picture", json={"revision": revision, "dispute": {"attacker": "spy", "target": [8, 8]}}).text
     assert colours(base64.b64decode(re.search('base64,(.*?)"', svg)[1])) == BLUE
 
 
 def test_with_no_file_nothing_can_be_saved():
     assert "download" in save(client_for(None), TEXT).json()["error"]
+
+
+def test_a_question_is_about_the_revision_that_the_page_showed(file):
+    file.write_text(TEXT, encoding="utf-8")
+    client = client_for(file)
+
+    def find_spy(revision):
+        found = client.post("/preview", json={"revision": revision}).json()
+        return found.get("error") or found["table"]["models"][0]["at"]
+
+    change(client, "move", id="spy", at=[3, 2])
+    assert [find_spy(0), find_spy(1)] == [[2, 2], [3, 2]]
+    for x in range(4, 8):
+        change(client, "move", id="spy", at=[x, 2])
+    assert [find_spy(0), find_spy(5)] == ["the table has changed since that was asked", [7, 2]]

@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from skirmish import Scenario
 from skirmish.problems import SkirmishError
 from skirmish.web import dispute
-from skirmish.web.draft import Draft
 from skirmish.web.home import ChangedOnDisk
 from skirmish.web.shared import journal
 from skirmish.web.shared import table as shared_table
@@ -103,7 +103,7 @@ def test_undo_is_refused_if_it_would_spoil_their_change_and_then_goes_on_to_the_
 def test_undoing_the_first_model_leaves_the_attacks_that_the_second_has(sit):
     ann, bob = sit()
     ann("add_model", at=[5, 5], side="heroes"), bob("add_model", at=[9, 5], side="villains"), ann("undo")
-    assert list(ann.models) == ["villain-1"] and Draft.of(ann.text).file.errors == []
+    assert list(ann.models) == ["villain-1"] and Scenario(ann.text).file.errors == []
 
 
 def test_undo_drags_along_no_model_that_has_since_been_put_against_mine(sit):
@@ -136,7 +136,7 @@ def test_two_players_who_undo_all_they_did_in_any_order_are_back_at_the_start(si
         seats[turn](**rng.choice(changes))
     rng.shuffle(turns)
     assert [seats[turn]("undo").refusal for turn in turns] == [None] * len(turns)
-    assert seats[0].models == start and len(Draft.of(seats[0].text).loaded.cases) == 6
+    assert seats[0].models == start and len(Scenario(seats[0].text).loaded.cases) == 6
 
 
 def test_a_refused_undo_can_be_made_once_they_have_undone_theirs(sit, file):

@@ -128,7 +128,7 @@ def test_one_slow_ruling_holds_up_no_answer_no_change_and_no_other_ruling(client
         return real(table, attacker, target)
 
     def ask(target):
-        return client.post("/preview", json={"text": YARD + DOG, "dispute": {"attacker": "spy", "target": target}})
+        return client.post("/preview", json={"revision": 0, "dispute": {"attacker": "spy", "target": target}})
 
     monkeypatch.setattr(dispute, "Ruling", slow_for_the_dog)
     with listen(client) as page, ThreadPoolExecutor() as pool, ExitStack() as stack:

@@ -75,8 +75,7 @@ def test_a_wheel_serves_the_page_and_rules_on_a_shot(installed):
                 if file.suffix != ".ts":
                     assert client.get(file.name.removesuffix("index.html")).content == file.read_bytes(), file.name
             dispute = {"attacker": "spy", "target": "guard", "attack": "pistol"}
-            text = (elsewhere["cwd"] / "scenario.yaml").read_text("utf-8")
-            answer = client.post("preview", json={"text": text, "dispute": dispute})
+            answer = client.post("preview", json={"revision": 0, "dispute": dispute})
         finally:
             server.terminate()
     # The guard's sandbags put the spy 2 behind, and 10 of the 36 pairs of dice make that up.

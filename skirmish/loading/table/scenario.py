@@ -18,6 +18,7 @@ from skirmish.loading.table.layout import check_objectives, check_zones
 from skirmish.loading.table.limits import check_limits
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.objectives import build_objectives
+from skirmish.loading.table.outlines import Drawing
 from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
@@ -29,6 +30,8 @@ from skirmish.table.orders import Activation
 from skirmish.table.position import Table
 from skirmish.table.things import Attack, Board, Conventions, Flamer, Model
 
+_BY_ID = ("terrain", "attacks", "profiles", "models", "zones", "objectives")
+
 
 @dataclass(frozen=True, kw_only=True)
 class LoadedScenario(Loaded):
@@ -39,6 +42,8 @@ class LoadedScenario(Loaded):
     activations: tuple[Activation, ...] = ()
     roster: Roster = field(repr=False)
     objective_labels: Mapping[str, Node] = field(repr=False)
+    entries: Mapping[str, Mapping[str, Any]] = field(repr=False)  # each section's forms by id, with lengths in inches
+    drawings: Mapping[str, Drawing] = field(repr=False)  # that the pieces were made from
 
     def placed(
         self, changes: Mapping[str, Mapping[str, Any]], concerned: Iterable[object] | None = None
@@ -91,6 +96,8 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         activations=tuple(filter(None, activations)),
         roster=roster,
         objective_labels=names.objectives or {},
+        entries={name: dict(section(form, name).readable()) for name in _BY_ID},
+        drawings=terrain.drawings,
     )
 
 

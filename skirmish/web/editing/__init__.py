@@ -1,6 +1,28 @@
-"""Making the page's changes in the scenario's text, so that its comments and layout stay."""
+"""The changes that a page can make to a scenario's text, so that its comments and layout stay. Each is one class."""
 
-from skirmish.web.editing.changes import changed
-from skirmish.web.editing.edited import Edited
+from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
+from skirmish.web.editing.change import Change, Edited
+from skirmish.web.editing.copying import Copy, OwnShape
+from skirmish.web.editing.deleting import Delete
+from skirmish.web.editing.models import AddModel, MoveModel
+from skirmish.web.editing.openings import AddOpening, Slide, Swing
+from skirmish.web.editing.plans import with_objectives_held
+from skirmish.web.editing.profiles import MakeProfile, SetProfile
+from skirmish.web.editing.renaming import Rename
+from skirmish.web.editing.settling import SetAside
+from skirmish.web.editing.values import Add, SetValues, Tick
 
-__all__ = ["Edited", "changed"]
+AnyChange = (AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | OwnShape) | (
+    AddOpening | Slide | Swing | SetProfile | MakeProfile | SetAside
+)
+
+
+def apply_change(scenario: Scenario, change: Change) -> Edited:
+    """Returns the result, even if it is an illegal position. A value that cannot be read raises SkirmishError."""
+    if scenario.broken:
+        raise SkirmishError(f"mend line {scenario.broken.line} under Text first: {scenario.broken.message}")
+    edited = with_objectives_held(scenario, change.apply(scenario))
+    if error := edited.scenario.broken:
+        raise SkirmishError(error.message)
+    return edited

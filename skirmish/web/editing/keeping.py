@@ -12,25 +12,24 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading import Case
 from skirmish.loading.table.case_forms import ShotForm
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.table.moving import brought_to_touch
 from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model, Thing
 from skirmish.views.words.figures import named
-from skirmish.web.desks import remembered
 from skirmish.web.dispute import rule
-from skirmish.web.draft import Draft
-from skirmish.web.editing.edited import Edited
+from skirmish.web.editing.change import Edited
 from skirmish.web.messages import Dispute
 
 _EXPECTED = ("in_arc", "visible", "cover", "distance", "outcome", "reason", "chances")
 _PLACES = 9
 
 
-def case_of(draft: Draft, dispute: Dispute) -> dict[str, object]:
+def case_of(scenario: Scenario, dispute: Dispute) -> dict[str, object]:
     """It fixes the models and doors that bear on the ruling as they are, and takes the other models off."""
-    ruling, next_die = rule(draft, dispute)
+    ruling, next_die = rule(scenario, dispute)
     if next_die:
         raise SkirmishError(f"enter the rest of the dice first; the next is for {next_die}")
     table, attacker, around = ruling.table, ruling.attacker, Surroundings(ruling)
@@ -51,21 +50,21 @@ def case_of(draft: Draft, dispute: Dispute) -> dict[str, object]:
     }
 
 
-def with_case(draft: Draft, case: dict[str, object]) -> Edited:
+def with_case(scenario: Scenario, case: dict[str, object]) -> Edited:
     """The table may have changed since the case was made, so it is read back."""
-    section, cases = draft.section("cases"), draft.loaded.cases
+    section, cases = scenario.get_section("cases"), scenario.loaded.cases
     written = section.items if isinstance(section, Sequence) else []
     taken = {it.name for it in cases}
     taken.update(as_id(it.text) for node in written for it in under(node, "name") if isinstance(it, Scalar))
     names = chain([str(case["name"])], (f"{case['name']} ({number})" for number in count(2)))
     name = next(it for it in names if it not in taken)
-    text = draft.spliced([Set(("cases", len(written)), case | {"name": name})])
-    new = next((it for it in remembered(text).loaded.cases if it.index == len(written)), None)
+    after = scenario.edit([Set(("cases", len(written)), case | {"name": name})])
+    new = next((it for it in after.loaded.cases if it.index == len(written)), None)
     if new is None:
         raise SkirmishError("the table has changed since that ruling, so it is not kept; try again")
     if same := next((it for it in cases if _gist(it) == _gist(new)), None):
-        return Edited(draft.text, notice=f"This is already kept, as the case '{same.name}'.")
-    return Edited(text, notice=f"Kept as the case '{name}'. Save to write it to the file.")
+        return Edited(scenario, notice=f"This is already kept, as the case '{same.name}'.")
+    return Edited(after, notice=f"Kept as the case '{name}'. Save to write it to the file.")
 
 
 def _gist(case: Case) -> dict[str, object]:

@@ -1,8 +1,11 @@
 """Adding and moving models. Whatever was measured from one, or touched it, stays where it stands."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from skirmish.document.parser import Mistake
 from skirmish.document.splice import Edit, Remove, Set
@@ -16,14 +19,15 @@ from skirmish.loading.table.forms import ProfileForm
 from skirmish.loading.table.model_edits import ModelEdits
 from skirmish.loading.table.values import read_point
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.table.changes import Drag, Lift, apply
 from skirmish.table.placement import is_legal
-from skirmish.table.position import Table
+from skirmish.table.position import FARTHEST, Table
 from skirmish.table.snapping import PLACES
 from skirmish.table.things import STANDARD_BASE, Model
-from skirmish.web.draft import Draft
-from skirmish.web.editing.edited import Edited, fresh_id
-from skirmish.web.messages import AddModel, MoveModel
+from skirmish.views.words.figures import inches, point
+from skirmish.web.editing.change import Change, ChangeToOne, Edited, fresh_id
+from skirmish.web.messages import Coordinate, Spot
 
 STARTER_ATTACKS = {
     "rifle": {"type": "ranged", "range": 24, "strike": 8},
@@ -36,18 +40,34 @@ STARTER_HULL = (4.5, 2.25)
 _STEMS = {"heroes": "hero", "villains": "villain"}
 
 
-def added(draft: Draft, change: AddModel) -> Edited:
-    loaded, profile = draft.loaded, draft.forms("profiles").get(change.profile or "")
-    if change.profile and profile is None:
-        raise SkirmishError(f"there is no profile '{change.profile}'")
-    stem = change.profile or ("vehicle" if change.base == "hull" else _STEMS.get(change.side, change.side))
-    name, (keys, footprint) = fresh_id(stem, draft.ids), _of_profile(change, profile) if profile else _starter(change)
-    model = _dragged(loaded, Model(name, footprint, footprint), change.snap).models[name]
-    edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
-    entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
-    if profile is None:  # so that it can shoot and be shot at straight away
-        entry |= {**STARTER_MODEL, "attacks": list(loaded.table.attacks or STARTER_ATTACKS)}
-    return Edited(draft.spliced([*edits, Set(("models", name), entry)]), name)
+class AddModel(Change):
+    """`snap` is how far it may be drawn into contact, in inches."""
+
+    do: Literal["add_model"]
+    at: Spot
+    side: str
+    base: float | Literal["hull"] = 25
+    profile: str | None = None
+    snap: float = 0
+
+    def apply(self, scenario: Scenario) -> Edited:
+        loaded, profile = scenario.loaded, scenario.get_entries("profiles").get(self.profile or "")
+        if self.profile and profile is None:
+            raise SkirmishError(f"there is no profile '{self.profile}'")
+        stem = self.profile or ("vehicle" if self.base == "hull" else _STEMS.get(self.side, self.side))
+        name, (keys, footprint) = (
+            fresh_id(stem, scenario.ids),
+            _of_profile(self, profile) if profile else _starter(self),
+        )
+        model = _dragged(loaded, Model(name, footprint, footprint), self.snap).models[name]
+        edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
+        entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
+        if profile is None:  # so that it can shoot and be shot at straight away
+            entry |= {**STARTER_MODEL, "attacks": list(loaded.table.attacks or STARTER_ATTACKS)}
+        return Edited(scenario.edit([*edits, Set(("models", name), entry)]), name)
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"added {edited.made} at {point(self.at)}"
 
 
 def _starter(change: AddModel) -> tuple[dict[str, Any], Footprint]:
@@ -64,27 +84,34 @@ def _of_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any],
     return keys | ({} if facing else {"facing": 0}), Hull(change.at, *profile.hull, facing)
 
 
-def moved(draft: Draft, change: MoveModel) -> Edited:
-    return Edited(draft.spliced(ModelEdits(draft.loaded.roster, dragged_to(draft.loaded, change), 0).edits()))
+class MoveModel(ChangeToOne):
+    """Text in `at` is a length as typed, and None is as it was. `feet` chooses among the floors there."""
 
+    do: Literal["move"]
+    at: tuple[Coordinate | str | None, Coordinate | str | None]
+    snap: float = 0
+    feet: Annotated[float, Field(ge=0, le=FARTHEST)] | None = None
+    facing: Annotated[float, Field(ge=-360, le=360)] | None = None
 
-def glimpsed(draft: Draft, change: MoveModel) -> Draft | None:
-    """The table after a move, without writing it and reading it back. None if the loader would have more to say."""
-    table = dragged_to(draft.loaded, change)
-    if draft.table_errors or not is_legal(draft.table, table.models[change.id]):
-        return None
-    return replace(draft, file=replace(draft.file, scenarios=(replace(draft.loaded, table=table),)), measured={})
+    def apply(self, scenario: Scenario) -> Edited:
+        return Edited(scenario.edit(ModelEdits(scenario.loaded.roster, self.drag(scenario), 0).edits()))
 
+    def preview(self, scenario: Scenario) -> Scenario | None:
+        table = self.drag(scenario)
+        is_sound = not scenario.table_errors and is_legal(scenario.table, table.models[self.id])
+        return scenario.preview(table=table) if is_sound else None
 
-def dragged_to(loaded: LoadedScenario, change: MoveModel) -> Table:
-    model = loaded.table.model(change.id)
-    x, y = (was if given is None else given for given, was in zip(change.at, model.at, strict=True))
-    return _dragged(
-        loaded,
-        replace(model, faces=model.faces if change.facing is None else None).moved_to(_point((x, y)), change.facing),
-        change.snap,
-        change.feet,
-    )
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        old, new = before.table.model(self.id), edited.scenario.table.model(self.id)
+        height = f", {inches(new.feet)} up" if new.feet else ""
+        return f"moved {self.id} {inches(math.dist(old.at, new.at))} to {point(new.at)}{height}"
+
+    def drag(self, scenario: Scenario) -> Table:
+        """Returns the table with the model put down."""
+        model = scenario.loaded.table.model(self.id)
+        x, y = (was if given is None else given for given, was in zip(self.at, model.at, strict=True))
+        turned = model if self.facing is None else replace(model, faces=None)
+        return _dragged(scenario.loaded, turned.moved_to(_point((x, y)), self.facing), self.snap, self.feet)
 
 
 def _point(at: tuple[float | str, float | str]) -> Point:
@@ -106,9 +133,9 @@ def _dragged(loaded: LoadedScenario, model: Model, snap: float, feet: float | No
     return table
 
 
-def standing_still(draft: Draft, *changing: str, going: bool = False) -> Iterator[Edit]:
+def standing_still(scenario: Scenario, *changing: str, going: bool = False) -> Iterator[Edit]:
     """Edits that leave every other model as it stands when these models or pieces are reshaped, moved or `going`."""
-    loaded, names = draft.loaded, {member for name in changing for member in family(draft, name)}
+    loaded, names = scenario.loaded, {member for name in changing for member in family(scenario, name)}
     edits = ModelEdits(loaded.roster, apply(loaded.table, Lift(names)), 0)
     for other, entry in loaded.roster.listings.items():
         if changing != (other,) and other in loaded.table.models:
@@ -127,9 +154,9 @@ def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
     return any(user.faces == name and "facing" not in user.entry.values for user in users)
 
 
-def family(draft: Draft, name: str) -> set[str]:
+def family(scenario: Scenario, name: str) -> set[str]:
     """The model or the piece, with whatever changes when it does: its copies, and all their openings."""
     names = {name}
-    while copies := {other for other, form in draft.pieces.items() if form.copy_ in names} - names:
+    while copies := {other for other, form in scenario.get_entries("terrain").items() if form.copy_ in names} - names:
         names |= copies
-    return names | {piece.id for piece in draft.table.terrain.values() if piece.part_of in names}
+    return names | {piece.id for piece in scenario.table.terrain.values() if piece.part_of in names}

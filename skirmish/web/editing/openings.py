@@ -2,47 +2,102 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import shapely
 
-from skirmish.document.notation import inline
-from skirmish.document.splice import Edit, Set, splice
+from skirmish.document.splice import Edit, Set
 from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.sections import plain, section
 from skirmish.loading.table.openings import spans_of
 from skirmish.loading.table.outlines import Drawing, Ring, distances_along, is_closed
 from skirmish.problems import SkirmishError
-from skirmish.web.desks import remembered
-from skirmish.web.draft import Draft
-from skirmish.web.editing.edited import Edited, fresh_id
+from skirmish.scenario import Scenario
+from skirmish.web.editing.change import ChangeToOne, Edited, fresh_id
 from skirmish.web.editing.models import standing_still
+from skirmish.web.editing.pieces import preview_pieces, redraw_pieces, with_own_shape, with_own_wall
+from skirmish.web.messages import Spot
 
 USUAL = {"window": {"width": 1, "sill": 0.6, "height": 1}, "door": {"width": 1.5, "height": 1.75}}
 OUTLINE_KEYS = ("rect", "circle", "polygon", "holes", "line")
+_SHAPING = ("kind", *OUTLINE_KEYS, "hollow", "width")
 _PLACES = 6
 _NARROWEST = 0.1
 
 
-def added_opening(draft: Draft, wall: str, kind: str) -> Edited:
-    """A solid piece becomes hollow, as a window in it would lead nowhere."""
-    form, notice = draft.pieces[wall], None
-    if not (form.line or form.hollow):
-        draft = remembered(draft.spliced([*standing_still(draft, wall), Set(("terrain", wall, "hollow"), True)]))
-        if draft.broken:
-            raise SkirmishError(draft.broken.message)
-        notice = f"{wall} is now hollow, with room inside{' and no roof' if form.height else ''}."
-    usual = USUAL[kind]
-    is_tall = (form.height or 0) > usual.get("sill", 0) + usual["height"]
-    keys = {"kind": kind, **(usual if is_tall else {"width": usual["width"]})}
-    return Edited(with_opening(draft, wall, name := fresh_id(kind, draft.ids), keys).text, name, notice)
+class AddOpening(ChangeToOne):
+    """A piece gets a window or a door. A solid one becomes hollow, as a window in it would lead nowhere."""
+
+    do: Literal["add_window", "add_door"]
+
+    def apply(self, scenario: Scenario) -> Edited:
+        wall, kind, scenario = self.id, self.do.removeprefix("add_"), with_own_shape(scenario, self.id)
+        form, notice = scenario.get_entries("terrain")[wall], None
+        if not (form.line or form.hollow):
+            scenario = scenario.edit([*standing_still(scenario, wall), Set(("terrain", wall, "hollow"), True)])
+            if scenario.broken:
+                raise SkirmishError(scenario.broken.message)
+            notice = f"{wall} is now hollow, with room inside{' and no roof' if form.height else ''}."
+        usual = USUAL[kind]
+        is_tall = (form.height or 0) > usual.get("sill", 0) + usual["height"]
+        keys = {"kind": kind, **(usual if is_tall else {"width": usual["width"]})}
+        return Edited(with_opening(scenario, wall, name := fresh_id(kind, scenario.ids), keys).scenario, name, notice)
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"gave {self.id} {edited.made}"
 
 
-def with_opening(draft: Draft, wall: str, name: str, keys: dict[str, Any]) -> Edited:
+class Slide(ChangeToOne):
+    """A window or a door goes to the nearest place on its wall."""
+
+    do: Literal["slide"]
+    at: Spot
+
+    def apply(self, scenario: Scenario) -> Edited:
+        scenario = with_own_wall(scenario, self.id)
+        return Edited(scenario.edit([*standing_still(scenario, self.id), self._plan_edit(scenario)]))
+
+    def preview(self, scenario: Scenario) -> Scenario | None:
+        wall = _get_wall_of(scenario, self.id)
+        if scenario.table_errors or scenario.get_entries("terrain")[wall].copy_:
+            return None
+        return preview_pieces(scenario, wall, [self._plan_edit(scenario)])
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"moved {self.id} along its wall"
+
+    def _plan_edit(self, scenario: Scenario) -> Edit:
+        drawing, openings = _wall(scenario, wall := _get_wall_of(scenario, self.id))
+        opening = openings[self.id]
+        return _seated(drawing, wall, self.id, "at" if opening.at else "from", np.array(self.at), opening.width)
+
+
+class Swing(ChangeToOne):
+    """A door is opened or closed."""
+
+    do: Literal["swing"]
+    open: bool
+
+    def apply(self, scenario: Scenario) -> Edited:
+        scenario = with_own_wall(scenario, self.id)
+        door = ("terrain", _get_wall_of(scenario, self.id), "openings", self.id, "open")
+        return Edited(scenario.edit([*standing_still(scenario, self.id), Set(door, self.open)]))
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"{'opened' if self.open else 'closed'} {self.id}"
+
+
+def _get_wall_of(scenario: Scenario, opening: str) -> str:
+    if (piece := scenario.table.terrain.get(opening)) is None or piece.part_of is None:
+        raise SkirmishError(f"there is no window or door '{opening}'")
+    return piece.part_of
+
+
+def with_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) -> Edited:
     """It goes in the middle of the longest straight stretch that is left; of equals, the nearest to the south."""
-    drawing, openings = _wall(draft, wall)
+    drawing, openings = _wall(scenario, wall)
     spans, free = list(spans_of(drawing, openings)), []
     for number, track in enumerate(drawing.tracks):
         length = distances_along(track)[-1]
@@ -57,26 +112,19 @@ def with_opening(draft: Draft, wall: str, name: str, keys: dict[str, Any]) -> Ed
     key = "at" if drawing.walls or any(it.at for it in openings.values()) else "from"
     rest = {key: value for key, value in keys.items() if key not in ("at", "from", "width")}
     entry = {"kind": keys["kind"], key: _written(key, drawing.tracks[number], middle, width), "width": width} | rest
-    return Edited(draft.spliced([Set(("terrain", wall, "openings", name), entry)]), name)
+    return Edited(scenario.edit([Set(("terrain", wall, "openings", name), entry)]), name)
 
 
-def slid(draft: Draft, wall: str, name: str, to: Point) -> Edited:
-    drawing, openings = _wall(draft, wall)
-    opening = openings[name]
-    edit = _seated(drawing, wall, name, "at" if opening.at else "from", np.array(to), opening.width)
-    return Edited(draft.spliced([*standing_still(draft, name), edit]))
-
-
-def held(draft: Draft, wall: str, reshaping: list[Edit]) -> Iterator[Edit]:
+def held(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Iterator[Edit]:
     """Edits that keep each opening on its own stretch of the wall, and as far from any end of that which stays put."""
-    form = draft.pieces.get(wall)
-    if form is None or not form.openings or wall not in draft.terrain.drawings:
+    form = scenario.get_entries("terrain").get(wall)
+    if form is None or not form.openings or wall not in scenario.loaded.drawings:
         return
-    shape = {key: plain(form[key]) for key in ("kind", *OUTLINE_KEYS, "hollow", "width") if form[key] is not None}
-    alone = Draft.of(splice(inline({"terrain": {wall: shape}}), reshaping))
-    if (new := alone.terrain.drawings.get(wall)) is None:
+    shape = {key: plain(form[key]) for key in _SHAPING if form[key] is not None}
+    redrawn = redraw_pieces(scenario, {wall: shape}, [it for it in reshaping if it.path[2] in _SHAPING])
+    if redrawn is None or (new := redrawn[1].drawings.get(wall)) is None:
         return
-    old, openings = _wall(draft, wall)
+    old, openings = _wall(scenario, wall)
     for span in spans_of(old, openings):
         opening = openings[span.name]
         middle = np.array(opening.at or _point(old.tracks[span.track], (span.start + span.end) / 2))
@@ -148,7 +196,7 @@ def _written(key: str, track: Ring, middle: float, width: float) -> object:
     return _point(track, middle) if key == "at" else max(0, round(float(middle) - width / 2, _PLACES + 1))
 
 
-def _wall(draft: Draft, name: str) -> tuple[Drawing, dict[str, Any]]:
-    if name not in draft.terrain.drawings:
+def _wall(scenario: Scenario, name: str) -> tuple[Drawing, dict[str, Any]]:
+    if name not in scenario.loaded.drawings:
         raise SkirmishError(f"'{name}' crosses itself; mend that first")
-    return draft.terrain.drawings[name], dict(section(draft.pieces[name], "openings").readable())
+    return scenario.loaded.drawings[name], dict(section(scenario.get_entries("terrain")[name], "openings").readable())

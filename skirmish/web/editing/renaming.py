@@ -1,6 +1,7 @@
 """Giving a model, a piece, an attack or a profile another id, wherever the text names it."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from skirmish.document.notation import inline
 from skirmish.document.spelling import as_id, as_word
@@ -8,11 +9,10 @@ from skirmish.document.tree import Mapping, Node, Scalar, Sequence
 from skirmish.loading.table.rewriting import is_json
 from skirmish.loading.table.values import COMPASS
 from skirmish.problems import SkirmishError
-from skirmish.web.desks import remembered
-from skirmish.web.draft import Draft
-from skirmish.web.editing.edited import Edited
+from skirmish.scenario import Scenario
+from skirmish.web.editing.change import ChangeToOne, Edited
 from skirmish.web.editing.models import family
-from skirmish.web.messages import Rename
+from skirmish.web.editing.pieces import with_own_wall
 
 # The keys whose mappings are by id, and the keys whose values are ids.
 _BY_ID = {
@@ -32,26 +32,38 @@ _NAMING = {
 _ALL_BY_ID = set[str]().union(*_BY_ID.values())
 
 
-def renamed(draft: Draft, change: Rename) -> Edited:
-    old, new = change.id, as_id(change.to)
-    if not new:
-        raise SkirmishError("a name cannot be empty")
-    if new != old and new in (draft.ids if change.section == "things" else draft.forms(change.section)):
-        raise SkirmishError(f"something else is called '{new}'; choose another name")
-    names = {old: new}
-    if change.section == "things" and old in draft.pieces and draft.pieces[old].copy_:
-        names |= {it: new + it.removeprefix(old) for it in family(draft, old) if it.startswith(f"{old}.")}
-    if change.section == "things" and (wall := draft.table.terrain.get(old)) and wall.part_of:
-        copies = family(draft, wall.part_of) & draft.pieces.keys() - {wall.part_of}
-        own = [it.removeprefix(f"{wall.part_of}.") for it in (old, new)]
-        names |= {f"{copy}.{own[0]}": f"{copy}.{own[1]}" for copy in copies}
-    text = draft.text
-    mentions = {node.start: node for node in _mentions(draft.loaded.root, "", change.section, is_root=True)}
-    for _, node in sorted(mentions.items(), reverse=True):
-        if (name := names.get(as_id(node.text))) and not text.startswith(("&", "*"), node.start):
-            text = text[: node.start] + inline(name, is_json(draft.loaded)) + text[node.end :]
-    _check(draft, remembered(text), new)
-    return Edited(text, new)
+class Rename(ChangeToOne):
+    do: Literal["rename"]
+    to: str
+
+    def apply(self, scenario: Scenario) -> Edited:
+        scenario = with_own_wall(scenario, self.id) if self.section == "things" else scenario
+        old, new = self.id, as_id(self.to)
+        if not new:
+            raise SkirmishError("a name cannot be empty")
+        if new != old and new in (scenario.ids if self.section == "things" else scenario.get_entries(self.section)):
+            raise SkirmishError(f"something else is called '{new}'; choose another name")
+        names = {old: new}
+        if (
+            self.section == "things"
+            and old in scenario.get_entries("terrain")
+            and scenario.get_entries("terrain")[old].copy_
+        ):
+            names |= {it: new + it.removeprefix(old) for it in family(scenario, old) if it.startswith(f"{old}.")}
+        if self.section == "things" and (wall := scenario.table.terrain.get(old)) and wall.part_of:
+            copies = family(scenario, wall.part_of) & scenario.get_entries("terrain").keys() - {wall.part_of}
+            own = [it.removeprefix(f"{wall.part_of}.") for it in (old, new)]
+            names |= {f"{copy}.{own[0]}": f"{copy}.{own[1]}" for copy in copies}
+        text = scenario.text
+        mentions = {node.start: node for node in _mentions(scenario.loaded.root, "", self.section, is_root=True)}
+        for _, node in sorted(mentions.items(), reverse=True):
+            if (name := names.get(as_id(node.text))) and not text.startswith(("&", "*"), node.start):
+                text = text[: node.start] + inline(name, is_json(scenario.loaded)) + text[node.end :]
+        _check(scenario, renamed := Scenario(text), new)
+        return Edited(renamed, new)
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"renamed {self.id} as {edited.made}"
 
 
 def _mentions(node: Node, key: str, section: str, *, is_root: bool = False) -> Iterator[Scalar]:
@@ -71,7 +83,7 @@ def _mentions(node: Node, key: str, section: str, *, is_root: bool = False) -> I
             yield from _mentions(value, "" if key in _ALL_BY_ID else as_word(label.text), section)
 
 
-def _check(before: Draft, after: Draft, new: str) -> None:
+def _check(before: Scenario, after: Scenario, new: str) -> None:
     """A name such as `north` would turn whoever faced it."""
     if len(after.file.errors) > len(before.file.errors):
         raise SkirmishError(f"it cannot be called '{new}' here: {after.file.errors[0].message}")

@@ -44,7 +44,7 @@ export const reviewButton = () =>
 export function keepAdviceCurrent() {
   const mine = advice;
   if (mine?.about.model && !modelCalled(mine.about.model)) advice = null;
-  const question = mine && { text: now.live.text, ...mine.about };
+  const question = mine && { revision: now.live.text_revision, ...mine.about };
   if (!mine || mine.asked === JSON.stringify(question)) return;
   Object.assign(mine, { found: null, asked: "" });
   if (isAsking || !question || now.link !== "live") return;

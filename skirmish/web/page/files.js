@@ -5,7 +5,7 @@ import { choose, tell } from "./dialogs.js";
 import { byId } from "./dom.js";
 import { loadPhoto } from "./photo.js";
 import { pictureCalled, sendPicture } from "./pictures.js";
-import { asBase64, ask, fromBase64, request } from "./server.js";
+import { ask, fromBase64, request } from "./server.js";
 import { now, work } from "./state.js";
 import { useTyped } from "./text-form.js";
 import { fitBoard } from "./view.js";
@@ -147,7 +147,6 @@ export const downloadLog = () => busyWith(async () => offer(await request("table
 
 export const downloadRuling = () =>
   busyWith(async () => {
-    const [{ text, dispute }, name] = [now.live, background()];
-    const picture = name && (await pictureCalled(name).then(asBase64, () => null));
-    offer(await request("picture", { text, dispute, picture }), `${stem()}-ruling.svg`);
+    const { text_revision, dispute } = now.live;
+    offer(await request("picture", { revision: text_revision, dispute }), `${stem()}-ruling.svg`);
   });

@@ -33,9 +33,9 @@ export async function glimpseAgain() {
 
 /** @param {Trial} it @param {AbortSignal} signal @returns {Promise<Shown | null>} */
 async function askAbout({ change, target }, signal) {
-  const { topic, text, dispute, terrain_stamp, terrain, table } = now.live;
+  const { topic, text_revision, dispute, terrain, table } = now.live;
   const shot = { ...dispute, ...(target && { target, dice: null, seed: null }) };
-  const question = { text, change, dispute: shot, terrain_stamp, scale: work.view?.scale };
+  const question = { revision: text_revision, change, dispute: shot, scale: work.view?.scale };
   try {
     const answer = await ask("preview", question, signal);
     return { ...answer, topic, terrain: answer.terrain ?? terrain, table: { ...answer.table, sides: table.sides } };

@@ -18,10 +18,10 @@ let shown = "";
 let asking = false;
 
 function question() {
-  const { text, dispute, problems } = now.live;
+  const { text_revision, dispute, problems } = now.live;
   const { attacker, attack } = dispute;
   const legal = !problems.some(({ kind }) => kind === "misplaced" || kind === "broken");
-  return work.showSight && attacker && legal ? { text, dispute: { attacker, attack } } : null;
+  return work.showSight && attacker && legal ? { revision: text_revision, dispute: { attacker, attack } } : null;
 }
 
 export function keepSightMapCurrent() {

@@ -204,7 +204,7 @@ interface Live extends Omit<Shown, "ruling"> {
   topic: number;
   shot: number;
   text: string;
-  terrain_stamp: string;
+  text_revision: number;
   modifiers: string[];
   file: TableFile;
   log: LogEntry[];

@@ -15,7 +15,6 @@ from skirmish.problems import SkirmishError
 from skirmish.views.pictures import heights_picture, ruling_overlay
 from skirmish.web.answers import no_ruling, ruled, ruling_json
 from skirmish.web.board import Json
-from skirmish.web.desks import remembered
 from skirmish.web.messages import Zoom
 from skirmish.web.shared.display import Display
 from skirmish.web.shared.requests import Token
@@ -109,9 +108,9 @@ class Audience:
 
     def _drawn(self, display: Display, scales: set[float], whole: bool) -> _Ruled:
         """At first without a shadow that must be traced, or the two views of heights."""
-        with self._table.desks.taken(display.moment.text):
+        with self._table.pool.borrow(display.moment.scenario) as scenario:
             try:
-                found = ruled(remembered(display.moment.text), display.moment.dispute)
+                found = ruled(scenario, display.moment.dispute)
             except SkirmishError as error:
                 return _Ruled(display.topic, no_ruling(error))
             if found is None:

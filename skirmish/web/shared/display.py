@@ -7,7 +7,6 @@ from itertools import islice
 from skirmish.table.position import Table
 from skirmish.web.answers import problems_json
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
-from skirmish.web.desks import remembered
 from skirmish.web.shared.history import History
 from skirmish.web.shared.journal import Player
 from skirmish.web.shared.records import LogEntry, Moment, TableState
@@ -23,8 +22,10 @@ class Display:
 
     moment: Moment
     topic: int
+    text_revision: int  # at which the text last changed
     facts: Json
     terrain: list[Json]
+    terrain_stamp: str
     players: Mapping[str, Json]
 
 
@@ -36,17 +37,18 @@ def display_of(
     history: History,
     last: Display | None,
 ) -> Display:
-    moment, draft = now.moment, remembered(now.moment.text)
+    moment, scenario = now.moment, now.moment.scenario
     is_same = last and (last.moment.text, last.moment.dispute) == (moment.text, moment.dispute)
-    topic, stamp = last.topic + (not is_same) if last else 0, terrain_stamp(draft)
+    topic, stamp = last.topic + (not is_same) if last else 0, terrain_stamp(scenario)
+    text_revision = last.text_revision if last and last.moment.text == moment.text else now.revision
     facts: Json = {
         "revision": now.revision,
+        "text_revision": text_revision,
         "topic": topic,
         "shot": now.shot,
         "text": moment.text,
-        "table": table_json(draft, now.sides),
-        "terrain_stamp": stamp,
-        "problems": problems_json(draft),
+        "table": table_json(scenario, now.sides),
+        "problems": problems_json(scenario),
         "dispute": moment.dispute.model_dump(),
         "modifiers": modifiers(moment.dispute),
         "file": file,
@@ -56,8 +58,8 @@ def display_of(
         token: player._asdict() | {way: history.next_words(player.number, way) for way in ("undo", "redo")}
         for token, player in players.items()
     }
-    pieces = last.terrain if last and last.facts["terrain_stamp"] == stamp else terrain(draft)
-    return Display(moment, topic, facts, pieces, seats)
+    pieces = last.terrain if last and last.terrain_stamp == stamp else terrain(scenario)
+    return Display(moment, topic, text_revision, facts, pieces, stamp, seats)
 
 
 def sides_of(table: Table, before: Sequence[str]) -> list[str]:

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from skirmish.cases.either_game import failing
 from skirmish.document.merging import merged
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.views.pictures.table.background import LARGEST, read_background
 from skirmish.views.words.figures import listed
 from skirmish.web.board import Json
-from skirmish.web.desks import remembered
-from skirmish.web.draft import BLANK, Draft
 from skirmish.web.home import ABSENT, Home, OnDisk
 from skirmish.web.messages import Dispute
-from skirmish.web.opening import picture_name
-from skirmish.web.shared.altering import with_text
+from skirmish.web.opening import BLANK, picture_name
+from skirmish.web.shared.altering import with_scenario
 from skirmish.web.shared.journal import Journal
 from skirmish.web.shared.records import ANOTHER, EVERYTHING, Deed, FileCopy, Moment
 from skirmish.web.shared.requests import Begin, Filing
@@ -22,10 +22,15 @@ def has_work(moment: Moment) -> bool:
     return moment.text != moment.origin.text
 
 
-def about_cases(text: str) -> str:
+def list_failing_cases(scenario: Scenario) -> list[str]:
+    """Returns the names of the cases that do not hold, if the table can be ruled on."""
+    return failing(scenario.partial) if scenario.partial and not scenario.table_errors else []
+
+
+def about_cases(scenario: Scenario) -> str:
     """Slow, as it rules on each."""
-    failing = Draft.of(text).failing_cases()
-    return f" Cases that no longer hold: {'; '.join(failing[:5])}." if failing else ""
+    names = list_failing_cases(scenario)
+    return f" Cases that no longer hold: {'; '.join(names[:5])}." if names else ""
 
 
 class Filer:
@@ -62,11 +67,11 @@ class Filer:
 
     def begun(self, moment: Moment, begin: Begin, revision: int) -> Deed:
         text, origin = begin.text or BLANK, moment.origin
-        remembered(text)  # refuses what the page could never show
+        (scenario := Scenario(text)).check_is_one_table()
         if self._home.can_save and origin.stamp != ABSENT and text != origin.text:
             origin = origin._replace(stamp=ANOTHER)
         words = f"opened {begin.name}" if begin.text else "started an empty table"
-        return Deed(Moment(text, Dispute(), origin, revision), words, [EVERYTHING])
+        return Deed(Moment(scenario, Dispute(), origin, revision), words, [EVERYTHING])
 
     def filed(self, moment: Moment, filing: Filing) -> Deed:
         if filing.do == "resume":
@@ -79,17 +84,17 @@ class Filer:
         if filing.do == "keep_both":
             return self._with_both(moment, disk)
         return replace(
-            _taken_up(moment, disk, disk.opened.text, f"went back to {self._home.name}"), subjects=[EVERYTHING]
+            _taken_up(moment, disk, disk.opened.scenario, f"went back to {self._home.name}"), subjects=[EVERYTHING]
         )
 
     def _saved(self, moment: Moment, filing: Filing) -> Deed:
         """Raises ChangedOnDisk if that would overwrite what the players have not seen."""
         home = self._home
         stamp = ABSENT if home.stamp() == ABSENT else filing.over or moment.origin.stamp
-        stamp = home.save(moment.text, stamp, self._background(moment), filing.as_utf8)
+        stamp = home.save(moment.scenario, stamp, self._background(moment), filing.as_utf8)
         after = replace(moment, origin=FileCopy(stamp, moment.text))
         self.warning = None if filing.as_utf8 else self.warning
-        mistakes = " It has mistakes, which are listed under Table." if remembered(moment.text).file.errors else ""
+        mistakes = " It has mistakes, which are listed under Table." if moment.scenario.file.errors else ""
         return Deed(after, f"saved {home.name}", notice=f"Saved {home.name}.{mistakes}", can_be_undone=False)
 
     def _with_both(self, moment: Moment, disk: OnDisk) -> Deed:
@@ -98,11 +103,11 @@ class Filer:
         if moment.origin.stamp == ANOTHER:
             raise SkirmishError(f"this table did not come from {name}, so the two cannot be joined")
         text, clashes = merged(moment.origin.text, moment.text, disk.opened.text, ours_win=True)
-        if error := remembered(text).broken:
+        if error := (scenario := Scenario(text)).broken:
             raise SkirmishError(f"the changes in {name} do not fit: {error.message}")
         both = listed(list(dict.fromkeys(keys[:2][-1] for keys in clashes)), 4)
         notice = f"The table has the changes to {name}." + (f" Both changed {both}; the table's stand." if both else "")
-        return replace(_taken_up(moment, disk, text, f"brought in the changes to {name}"), notice=notice)
+        return replace(_taken_up(moment, disk, scenario, f"brought in the changes to {name}"), notice=notice)
 
     def followed(self, moment: Moment, disk: OnDisk) -> Deed | None:
         """What comes of a change on disk by itself. None if nothing does, or the players must be asked."""
@@ -116,9 +121,11 @@ class Filer:
             return None
         if text == moment.text or (text == moment.origin.text and moment.origin.stamp != ANOTHER):
             self.restored = None if text == moment.text else self.restored
-            return _taken_up(moment, disk, moment.text, "")
+            return _taken_up(moment, disk, moment.scenario, "")
         return (
-            None if has_work(moment) else _taken_up(moment, disk, text, "changed on disk, and this is the new version")
+            None
+            if has_work(moment)
+            else _taken_up(moment, disk, disk.opened.scenario, "changed on disk, and this is the new version")
         )
 
     def picture(self, name: str) -> bytes:
@@ -138,10 +145,10 @@ class Filer:
             self._journal.keep_picture(picture_name(picture), picture)
 
     def _background(self, moment: Moment) -> bytes | None:
-        board = remembered(moment.text).table.board
+        board = moment.scenario.table.board
         return self._journal.picture(board.background) if board and board.background else None
 
 
-def _taken_up(moment: Moment, disk: OnDisk, text: str, words: str) -> Deed:
-    deed = with_text(moment, text, words)
+def _taken_up(moment: Moment, disk: OnDisk, scenario: Scenario, words: str) -> Deed:
+    deed = with_scenario(moment, scenario, words)
     return replace(deed, after=replace(deed.after, origin=FileCopy(disk.stamp, disk.opened.text)))

@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 from skirmish.problems import SkirmishError
-from skirmish.web.desks import remembered
 from skirmish.web.shared.journal import Journal, Player
 from skirmish.web.shared.log import Log
 from skirmish.web.shared.records import Deed, Stride, TableState, Way
@@ -49,8 +48,8 @@ class History:
         self._journal.drop(stride)
         back = Stride(now.moment, deed.after, stride.words, stride.subjects, deed.renaming, None, now.revision + 1)
         self._journal.push(player.number, "redo" if way == "undo" else "undo", back)
-        done, errors = "undid" if way == "undo" else "redid", remembered(deed.after.text).table_errors
-        is_newly_illegal = errors and not remembered(now.moment.text).table_errors
+        done, errors = "undid" if way == "undo" else "redid", deed.after.scenario.table_errors
+        is_newly_illegal = errors and not now.moment.scenario.table_errors
         notice = f"{done.title()} “{stride.words}”." + (f" Now {errors[0].what}." if is_newly_illegal else "")
         return replace(deed, words=f"{done} “{stride.words}”", subjects=stride.subjects, notice=notice)
 

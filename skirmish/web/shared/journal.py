@@ -15,6 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.web.messages import Dispute
 from skirmish.web.shared.records import FileCopy, LogEntry, Moment, Receipt, Stride, TableState, Way
 
@@ -263,7 +264,7 @@ class Journal:
             text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
         except (zlib.error, TypeError):
             raise Damaged(f"that part of {self.path} is damaged") from None
-        return Moment(text, stored[1], FileCopy(stored[2], saved), stored[4])
+        return Moment(Scenario(text), stored[1], FileCopy(stored[2], saved), stored[4])
 
     def _parse(self, body: str) -> object:
         try:

@@ -1,10 +1,11 @@
 """The shared table at one moment, what a player does to it, and what is written down of that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from skirmish.document.merging import Keys
+from skirmish.scenario import Scenario
 from skirmish.web.messages import Dispute, Section
 
 ANOTHER = "another"  # in the place of a stamp, when the table is some other scenario than the file's
@@ -24,10 +25,14 @@ class FileCopy(NamedTuple):
 class Moment:
     """`begun` is the revision at which this scenario took the place of another."""
 
-    text: str
+    scenario: Scenario = field(compare=False)
     dispute: Dispute
     origin: FileCopy
     begun: int = 0
+    text: str = field(init=False)  # by which two moments are compared
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", self.scenario.text)
 
 
 class Renaming(NamedTuple):

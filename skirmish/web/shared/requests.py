@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from skirmish.table.shots import LARGEST_MODIFIER
-from skirmish.web.messages import Alteration, Message, Spot
+from skirmish.web.editing import AnyChange
+from skirmish.web.messages import Message, Spot
 
 Token = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
 _Modifier = Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]
@@ -75,7 +76,7 @@ class CallMe(Message):
     name: Annotated[str, Field(max_length=200)]
 
 
-Request = Alteration | Settle | Pick | Choose | Throw | Retype | Begin | Filing | Travel | CallMe
+Request = AnyChange | Settle | Pick | Choose | Throw | Retype | Begin | Filing | Travel | CallMe
 
 
 class Submission(Message):

@@ -5,13 +5,12 @@ from dataclasses import replace
 from skirmish.cases.bystanders import could_matter
 from skirmish.dice import fresh_seed
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.table.ruling import Ruling
 from skirmish.views.words import explain
 from skirmish.views.words.figures import listed, named
 from skirmish.web.board import terrain_stamp
-from skirmish.web.desks import remembered
 from skirmish.web.dispute import fitted, needs_dice, rule
-from skirmish.web.draft import Draft
 from skirmish.web.messages import Dispute
 from skirmish.web.shared.records import Deed, Moment
 from skirmish.web.shared.requests import Choose, Pick, Throw
@@ -43,15 +42,15 @@ def modifiers(dispute: Dispute) -> list[str]:
     ]
 
 
-def with_pick(dispute: Dispute, pick: Pick, draft: Draft) -> Dispute:
+def with_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
     """Taking the other part swaps the two. Aim, doubt and modifiers were for the last pair, and go with it."""
     attacker, target, name = dispute.attacker, dispute.target, pick.id
     if isinstance(name, str):
-        draft.table.thing(name) if pick.do == "target" else draft.table.model(name)
+        scenario.table.thing(name) if pick.do == "target" else scenario.table.model(name)
     if pick.do == "either" and (name in (attacker, target) or (attacker and target)):
         return dispute
     if pick.do == "target" or (pick.do == "either" and attacker):
-        former = target if isinstance(target, str) and target in draft.table.models else None
+        former = target if isinstance(target, str) and target in scenario.table.models else None
         attacker, target = former if attacker == name else attacker, name
     elif isinstance(name, str):
         attacker, target = name, attacker if target == name else target
@@ -59,19 +58,19 @@ def with_pick(dispute: Dispute, pick: Pick, draft: Draft) -> Dispute:
         return dispute
     is_another_spot = isinstance(target, tuple) and isinstance(dispute.target, tuple) and attacker == dispute.attacker
     kept = dispute.model_copy(update=NO_DICE | {"doubt": False}) if is_another_spot else afresh(dispute)
-    return fitted(kept.model_copy(update={"attacker": attacker, "target": target}), draft.table)
+    return fitted(kept.model_copy(update={"attacker": attacker, "target": target}), scenario.table)
 
 
 def picked(moment: Moment, pick: Pick) -> Deed:
-    dispute = with_pick(moment.dispute, pick, remembered(moment.text))
+    dispute = with_pick(moment.dispute, pick, moment.scenario)
     lost = has_dice(moment.dispute) and not has_dice(dispute)
     words = f"set {dispute.attacker} against {named(dispute.target)}" if dispute.attacker and dispute.target else ""
     return Deed(replace(moment, dispute=dispute), words, details=[CLEARED] * lost, can_be_undone=lost)
 
 
 def chosen(moment: Moment, choice: Choose) -> Deed:
-    old, draft = moment.dispute, remembered(moment.text)
-    new = fitted(old.model_copy(update=choice.model_dump(exclude={"do"}, exclude_unset=True)), draft.table)
+    old, scenario = moment.dispute, moment.scenario
+    new = fitted(old.model_copy(update=choice.model_dump(exclude={"do"}, exclude_unset=True)), scenario.table)
     new.options()  # refuses what no shot could have
     words = f"made the shot {listed(modifiers(new))}" if modifiers(new) else "took the modifiers off the shot"
     if new.attack != old.attack:
@@ -79,30 +78,30 @@ def chosen(moment: Moment, choice: Choose) -> Deed:
     if has_dice(old) and any(getattr(old, key) != getattr(new, key) for key in _ORDERING):
         notice = "Each die would now be for something else, so the dice are cleared. Undo brings them back."
         return Deed(replace(moment, dispute=new.model_copy(update=NO_DICE)), words, details=[CLEARED], notice=notice)
-    return Deed(replace(moment, dispute=new), words, details=_result(*rule(draft, new)) if has_dice(new) else ())
+    return Deed(replace(moment, dispute=new), words, details=_result(*rule(scenario, new)) if has_dice(new) else ())
 
 
 def thrown(moment: Moment, throw: Throw) -> Deed:
-    dispute, draft = moment.dispute, remembered(moment.text)
+    dispute, scenario = moment.dispute, moment.scenario
     dice: dict[str, object]
     if throw.do == "clear_dice" or (throw.do == "back_a_die" and not dispute.dice):
         dice, words = dict(NO_DICE), "cleared the dice"
     elif throw.do == "back_a_die" and dispute.dice:
         dice, words = {"dice": dispute.dice[:-1]}, f"took back the {dispute.dice[-1]}"
     elif throw.do == "die":
-        if (purpose := rule(draft, dispute)[1]) is None:
+        if (purpose := rule(scenario, dispute)[1]) is None:
             raise SkirmishError("no die is wanted now")
         dice, words = {"dice": (*(dispute.dice or ()), throw.face)}, f"entered {throw.face} for {purpose}"
     elif has_dice(dispute):
         raise SkirmishError("the dice for this shot are already on the table; clear them to roll again")
-    elif not needs_dice(rule(draft, dispute)[0]):
+    elif not needs_dice(rule(scenario, dispute)[0]):
         raise SkirmishError("there is nothing to roll for")
     else:
         shot = f"{dispute.attacker}'s {dispute.attack} at {named(dispute.target or '')}"
         dice = {"dice": None, "seed": fresh_seed()} if throw.do == "roll" else {"dice": ()}
         words = f"rolled for {shot}, with seed {dice['seed']}" if throw.do == "roll" else f"took dice for {shot}"
     dispute = dispute.model_copy(update=dice)
-    details = _result(*rule(draft, dispute)) if has_dice(dispute) else ()
+    details = _result(*rule(scenario, dispute)) if has_dice(dispute) else ()
     return Deed(replace(moment, dispute=dispute), words, details=details)
 
 
@@ -114,7 +113,7 @@ def _result(ruling: Ruling, next_die: str | None) -> list[str]:
     return [told.verdict, *(f"{step.finding} {'. '.join(it.rstrip('.') for it in step.details)}." for step in rolls)]
 
 
-def outlasting(dispute: Dispute, before: Draft, after: Draft) -> Dispute:
+def outlasting(dispute: Dispute, before: Scenario, after: Scenario) -> Dispute:
     """The shot on the changed table. Its dice, and any doubt, were about the old one."""
     if after.broken:
         return dispute.model_copy(update=NO_DICE)
@@ -124,7 +123,7 @@ def outlasting(dispute: Dispute, before: Draft, after: Draft) -> Dispute:
     return kept.model_copy(update=NO_DICE | {"doubt": False}) if bears_on(dispute, before, after) else kept
 
 
-def bears_on(dispute: Dispute, before: Draft, after: Draft) -> bool:
+def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
     """Whether the change could alter the shot. No ruling is made, so this errs towards yes."""
     old, new = before.table, after.table
     if before.text == after.text or dispute.attacker is None or dispute.target is None:

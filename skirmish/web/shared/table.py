@@ -7,12 +7,14 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from skirmish.problems import SkirmishError
+from skirmish.scenario import Scenario
 from skirmish.views.terminal import safe
-from skirmish.web.desks import Desks, remembered
 from skirmish.web.dispute import rule
+from skirmish.web.editing.change import Change
 from skirmish.web.editing.keeping import case_of
 from skirmish.web.home import Home, OnDisk
-from skirmish.web.messages import Alteration, Dispute
+from skirmish.web.messages import Dispute
+from skirmish.web.pool import Pool
 from skirmish.web.shared import altering, filing, shooting
 from skirmish.web.shared.display import Display, display_of, sides_of
 from skirmish.web.shared.filing import Filer
@@ -27,6 +29,7 @@ from skirmish.web.shared.undoing import Overtaken
 LONGEST_NAME = 24
 _LONGEST_WORDS = 300
 _MOST_DETAILS = 100
+_MOST_RECENT = 4
 
 Doing = Callable[[Moment], Deed]
 
@@ -35,18 +38,18 @@ class SharedTable:
     """`display` is what the pages show. It never changes: each change makes a new one."""
 
     def __init__(self, home: Home) -> None:
-        self.home, self.desks, self._lock = home, Desks(), threading.Lock()
+        self.home, self.pool, self._lock = home, Pool(), threading.Lock()
         disk = home.read()
         self.journal, self._warnings = journal_for(home.path, disk.stamp)
         self._log = Log(self.journal.log(), MOST_ENTRIES)
         self._history, self.filer = History(self.journal, self._log), Filer(home, self.journal, disk)
-        fresh = Moment(disk.opened.text, Dispute(), FileCopy(disk.stamp, disk.opened.text))
+        fresh = Moment(disk.opened.scenario, Dispute(), FileCopy(disk.stamp, disk.opened.text))
         self.display: Display
-        with self.desks.taken(fresh.text):
-            self._now = self.journal.state() or TableState(fresh, sides=sides_of(remembered(fresh.text).table, ()))
-            self.filer.restored = self._now.time if filing.has_work(self._now.moment) else None
-            self._follow(disk)
-            self._show()
+        self._recent: dict[int, Scenario] = {}  # by revision, for questions that were on their way
+        self._now = self.journal.state() or TableState(fresh, sides=sides_of(fresh.scenario.table, ()))
+        self.filer.restored = self._now.time if filing.has_work(self._now.moment) else None
+        self._follow(disk)
+        self._show()
 
     @property
     def warnings(self) -> list[str]:
@@ -54,8 +57,17 @@ class SharedTable:
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
-        with self._lock, self.desks.taken(self._now.moment.text):
+        with self._lock, self.pool.borrow(self._now.moment.scenario) as scenario:
+            self._now = replace(self._now, moment=replace(self._now.moment, scenario=scenario))
             yield
+
+    @contextmanager
+    def borrow(self, revision: int, *, is_slow: bool = False) -> Iterator[Scenario]:
+        """Yields the scenario that a page showed at that `text_revision`, for this thread alone."""
+        if (scenario := self._recent.get(revision)) is None:
+            raise SkirmishError("the table has changed since that was asked")
+        with self.pool.borrow(scenario, is_slow=is_slow) as lent:
+            yield lent
 
     def close(self) -> None:
         with self._lock:
@@ -81,9 +93,10 @@ class SharedTable:
             with self._turn():
                 if self.journal.receipt(submission.id) or (ruled and self._now.shot != now.shot):
                     continue
-                receipt, text = self._make(submission, ruled), self._now.moment.text
+                receipt, saved = self._make(submission, ruled), self._now.moment.scenario
             if submission.change.do == "save":
-                return replace(receipt, notice=f"{receipt.notice}{filing.about_cases(text)}")
+                with self.pool.borrow(saved, is_slow=True) as scenario:
+                    return replace(receipt, notice=f"{receipt.notice}{filing.about_cases(scenario)}")
             return receipt
 
     def _check_is_the_same_shot(self, submission: Submission) -> None:
@@ -97,14 +110,15 @@ class SharedTable:
         change = submission.change
         if not isinstance(change, Throw | Choose | Settle):
             return None
-        with self.desks.taken(moment.text):
+        with self.pool.borrow(moment.scenario) as scenario:
+            moment = replace(moment, scenario=scenario)
             if isinstance(change, Throw | Choose):
                 deed = shooting.thrown(moment, change) if isinstance(change, Throw) else shooting.chosen(moment, change)
                 return lambda now: replace(deed, after=replace(now, dispute=deed.after.dispute))
             if change.do == "apply":
-                ruling, _ = rule(remembered(moment.text), moment.dispute)
+                ruling, _ = rule(moment.scenario, moment.dispute)
                 return lambda now: altering.result_applied(now, ruling)
-            case = case_of(remembered(moment.text), moment.dispute)
+            case = case_of(moment.scenario, moment.dispute)
             return lambda now: altering.case_kept(now, case)
 
     def _make(self, submission: Submission, ruled: Doing | None) -> Receipt:
@@ -152,9 +166,9 @@ class SharedTable:
                 return self.filer.begun(moment, change, self._now.revision + 1)
             case Filing():
                 return self.filer.filed(moment, change)
-        assert isinstance(change, Alteration)
+        assert isinstance(change, Change)
         for renaming in filter(None, (entry.renaming for entry in self._log.since(submission.seen))):
-            change = altering.under_its_new_name(change, renaming)
+            change = change.follow_renaming(*renaming)
         return altering.altered(moment, change, run.before if run else None)
 
     def _called(self, player: Player, name: str) -> Deed:
@@ -165,7 +179,7 @@ class SharedTable:
 
     def _written(self, deed: Deed, player: Player | None, run: Stride | None) -> tuple[TableState, LogEntry | None]:
         now, moment = self._now, deed.after
-        before, after = remembered(now.moment.text), remembered(moment.text)
+        before, after = now.moment.scenario, moment.scenario
         shot = now.shot + (moment.dispute != now.moment.dispute or shooting.bears_on(moment.dispute, before, after))
         state = TableState(moment, now.revision + 1, shot, sides_of(after.table, now.sides), time.time())
         self.journal.keep_state(state)
@@ -195,7 +209,9 @@ class SharedTable:
     def _show(self) -> None:
         file = self.filer.facts(self._now.moment) | {"warnings": self.warnings}
         last = getattr(self, "display", None)
-        self.display = display_of(self._now, file, self._log, self.journal.players(), self._history, last)
+        display = display_of(self._now, file, self._log, self.journal.players(), self._history, last)
+        recent = self._recent | {display.text_revision: display.moment.scenario}
+        self._recent, self.display = dict(list(recent.items())[-_MOST_RECENT:]), display
 
     def look_at_the_file(self) -> None:
         """A newer file is taken up, unless that would drop unsaved work. Then the pages ask."""

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterable, Mapping
 
-from skirmish.api.values import keys_given
 from skirmish.dice import dice_from
 from skirmish.document.formats import write_scenario
 from skirmish.document.saving import check_name
+from skirmish.document.values import keys_given
 from skirmish.dungeon.measure import SpaceMeasurement, measure
 from skirmish.dungeon.rulings import HostileTurns
 from skirmish.dungeon.turns import take_turns

@@ -1,1 +1,0 @@
-"""The objects that programs ask: a scenario of either game, with the text that it came from."""

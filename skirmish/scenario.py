@@ -1,0 +1,324 @@
+"""One scenario of the open table: its text, its tree, its position and its problems. An edit gives the next."""
+
+import os
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from skirmish.dice import dice_from
+from skirmish.document.saving import check_name
+from skirmish.document.source import Source
+from skirmish.document.spelling import as_id, as_word
+from skirmish.document.tree import Mapping as MappingNode
+from skirmish.document.tree import Node, under
+from skirmish.loading import Case, LoadedFile, LoadedScenario, read_text
+from skirmish.problems import Problem, SkirmishError
+from skirmish.table.measure import measure
+from skirmish.table.orders import Activation
+from skirmish.table.position import Table
+from skirmish.table.shots import Shot, ShotOptions
+from skirmish.table.things import Model
+from skirmish.table.verdicts import Measurement
+
+# The rest is imported where it is used, so that one question does not wait for the others' code.
+if TYPE_CHECKING:
+    from skirmish.analysis.matrix import Matrix
+    from skirmish.analysis.review import Review
+    from skirmish.analysis.threats import Threats
+    from skirmish.analysis.vantage import Vantage
+    from skirmish.document.splice import Edit
+    from skirmish.table.journey import Route
+    from skirmish.table.played import Game
+
+# The errors that can be put right by moving something. Any other leaves part of the table unread.
+MISPLACED = frozenset({"overlap", "in-terrain", "off-board", "too-far-to-touch", "self-crossing", "bad-hole"})
+MISPLACED |= {"zones-overlap", "no-room"}
+SCRIPTS = ("cases", "activations")
+_SPELT = {"standson": "stands_on"}
+
+
+@dataclass(frozen=True)
+class _Unwritten:
+    """What a text still needs, beside its models' new places, to describe a changed position."""
+
+    edits: Sequence["Edit"] = ()
+    is_played: bool = False
+
+
+class Scenario:
+    """A position on the open table. It never changes: `place` and `after` give a new one.
+
+    A target is the id of a model or of a piece of terrain, or a point (x, y) in inches.
+    """
+
+    def __init__(
+        self,
+        origin: str | LoadedFile | LoadedScenario,
+        unwritten: _Unwritten | None = None,
+        set_aside: Sequence[Case] = (),
+    ) -> None:
+        """A text is read when it is first needed. `set_aside` are the cases that earlier changes have spoilt."""
+        if isinstance(origin, LoadedScenario):
+            origin = LoadedFile(source=origin.source, problems=origin.problems, scenarios=(origin,))
+        self._file = None if isinstance(origin, str) else origin
+        self.source = Source("the scenario", origin) if isinstance(origin, str) else origin.source
+        self._unwritten, self._set_aside = unwritten, set_aside
+        self.cache: dict[object, Any] = {}  # for whoever has worked something out from it
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}: {len(self.models)} models, {len(self.terrain)} pieces of terrain>"
+
+    @property
+    def name(self) -> str | None:
+        return self.table.name
+
+    @property
+    def models(self) -> list[str]:
+        """The ids, in the file's order."""
+        return list(self.table.models)
+
+    @property
+    def terrain(self) -> list[str]:
+        """The ids, in the file's order."""
+        return list(self.table.terrain)
+
+    def model(self, id: str) -> Model:
+        """Where it stands, and its other keys."""
+        return self.table.model(id)
+
+    def measure(self, from_: str, to: str | Sequence[float]) -> Measurement:
+        """Distance, arc, sight and cover, with the evidence."""
+        attacker = self.table.model(from_)
+        return measure(self.table, attacker, self.table.target(attacker, to))
+
+    def shot(
+        self,
+        from_: str,
+        to: str | Sequence[float],
+        attack: str | None = None,
+        *,
+        dice: Iterable[int] | None = None,
+        seed: int | None = None,
+        doubt: bool = False,
+        aim: bool = False,
+        strike_mod: int = 0,
+        defence_mod: int = 0,
+        strike_dice: int = 1,
+        defence_dice: int = 1,
+    ) -> Shot:
+        """The strike action. It gives the odds, and rolls only when given `dice` or a `seed`."""
+        from skirmish.table.strike import shoot
+
+        attacker = self.table.model(from_)
+        options = ShotOptions(attack, doubt, aim, strike_mod, defence_mod, strike_dice, defence_dice)
+        return shoot(self.table, attacker, self.table.target(attacker, to), options, dice_from(dice, seed))
+
+    def route(self, model: str, to: str | Sequence[float]) -> "Route":
+        """The shortest route to a point or an objective, or to touch a model or a piece. Its `length` may be None."""
+        from skirmish.table.journey import Journey
+
+        return Journey(self.table, self.table.model(model), to).route
+
+    def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> "Vantage":
+        """The nearest spot within so many moves from which the attack can be made, and the best."""
+        from skirmish.analysis.vantage import VantageSearch
+
+        return VantageSearch(self.table, self.table.model(from_), to, attack, moves).vantage
+
+    def threats(self, model: str, *, moves: int = 0) -> "Threats":
+        """Who can attack it after so many moves, the likeliest first."""
+        from skirmish.analysis.threats import ThreatSearch
+
+        return ThreatSearch(self.table, self.table.model(model), moves).threats
+
+    def review(self, step: float = 1) -> "Review":
+        """Whether the table is fair: each side's exposure, longest firing lane and distances to the objectives."""
+        from skirmish.analysis.review import Reviewing
+
+        return Reviewing(self.table, step).review
+
+    def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> "Game":
+        """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""
+        from skirmish.table.activation import play
+
+        return play(self.table, self.activations, dice_from(dice, seed))
+
+    def matrix(self) -> "Matrix":
+        """Sight, arc, distance and cover for every ordered pair of models that are in play."""
+        from skirmish.analysis.matrix import matrix
+
+        return matrix(self.table)
+
+    def place(self, id: str, /, **keys: object) -> "Scenario":
+        """With these keys of the model changed, as by a case's `place`. An illegal position raises SkirmishError."""
+        from skirmish.document.values import keys_given
+        from skirmish.loading.table.rewriting import keys_written
+
+        given, loaded = keys_given(id, keys), self.written.loaded
+        table = self.table.with_models(*loaded.placed({self.model(id).id: given}))
+        return self._with_models_of(table, _Unwritten(list(keys_written(loaded, id, given))))
+
+    def after(self, result: "Shot | Game") -> "Scenario":
+        """The position that results. A game's activations have been played, so they are gone from it."""
+        from skirmish.table.changes import Hurt, apply
+        from skirmish.table.played import Game
+        from skirmish.table.rolls import condition
+
+        models = self.table.models
+        if isinstance(result, Game) and (result.log[0].before if result.log else result.table).models == models:
+            return self._with_models_of(result.table, _Unwritten(is_played=True))
+        if isinstance(result, Shot) and models.keys() >= result.after.keys():
+            before = result.after | {it.roll.target: it.before for it in reversed(result.working.exchanges)}
+            if all(condition(models[name]) == was for name, was in before.items()):
+                return self._with_models_of(apply(self.table, Hurt(result.after)), _Unwritten())
+        raise SkirmishError("after takes a shot or a game that was ruled on this position; ask this scenario for one")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write it whole, with the comments and the layout of the text that it came from."""
+        from skirmish.document.formats import write_scenario
+
+        check_name(path)
+        data, remarks = self.encode_for(Path(path))
+        write_scenario(path, data)
+        for remark in [
+            *remarks,
+            *(f"the case '{it.name}' no longer fits, so it is set aside" for it in self.set_aside),
+        ]:
+            warnings.warn(remark, stacklevel=2)
+
+    # What follows is for skirmish's own commands and server, and is no part of the API.
+
+    @property
+    def text(self) -> str:
+        """The text that was read. After `place` or `after`, `written.text` is the new one."""
+        return self.source.text
+
+    @property
+    def file(self) -> LoadedFile:
+        """All that was made of the text. Raises SkirmishError if that is not one open table."""
+        if self._file is None:
+            self._file = _read_one_table(self.source)
+        return self._file
+
+    def check_is_one_table(self) -> None:
+        """Raises SkirmishError for a text of several scenarios, or of a board of spaces."""
+        self._file = self.file
+
+    @property
+    def problems(self) -> Sequence[Problem]:
+        return self.file.problems
+
+    @property
+    def partial(self) -> LoadedScenario | None:
+        """As much as could be loaded, whatever its mistakes."""
+        return next((it for it in self.file.scenarios if isinstance(it, LoadedScenario)), None)
+
+    @property
+    def loaded(self) -> LoadedScenario:
+        """What was loaded. Raises SkirmishError unless its text is sound enough to be edited in place."""
+        if self.partial is None or self.partial.source is not self.file.source:
+            first = self.file.errors[0]
+            raise SkirmishError(f"mend line {first.line} of the text first: {first.message}")
+        return self.partial
+
+    @cached_property
+    def table(self) -> Table:
+        return self.partial.table if self.partial else Table()
+
+    @property
+    def activations(self) -> Sequence[Activation]:
+        return self.loaded.activations
+
+    @cached_property
+    def table_errors(self) -> list[Problem]:
+        """The errors that stop a ruling, as one in a case or an activation does not."""
+        loaded = self.partial and replace(self.partial, problems=self.file.problems)
+        return loaded.errors_outside(*SCRIPTS) if loaded else self.file.errors
+
+    @property
+    def broken(self) -> Problem | None:
+        """The first error that leaves part of the table unread."""
+        return next((error for error in self.table_errors if error.code not in MISPLACED), None)
+
+    @property
+    def ids(self) -> set[str]:
+        """Those of its models, pieces, openings and objectives, which may not be used twice."""
+        return {*self.get_entries("models"), *self.table.terrain, *self.get_entries("terrain"), *self.table.objectives}
+
+    def get_section(self, name: str) -> Node | None:
+        """Returns that part of its tree."""
+        return next(iter(under(self.partial.root, name)), None) if self.partial else None
+
+    def get_entries(self, section: str) -> Mapping[str, Any]:
+        """Returns the forms of that section's entries by id, with lengths in inches."""
+        return self.partial.entries[section] if self.partial else {}
+
+    def get_typed_keys(self, section: str, name: str) -> dict[str, object]:
+        """Returns an entry's keys, each with its value as it was typed. Raises SkirmishError if there is no entry."""
+        node = self.get_section(section)
+        for key, value in node.entries() if isinstance(node, MappingNode) else ():
+            if as_id(key.text) == name and isinstance(value, MappingNode):
+                return {_SPELT.get(word := as_word(label.text), word): it for label, it in value.entries()}
+        raise SkirmishError(f"there is no {section.removesuffix('s')} '{name}'")
+
+    def edit(self, edits: Iterable["Edit"]) -> "Scenario":
+        """Returns the scenario whose text has these edits, and is otherwise as it was."""
+        from skirmish.document.splice import splice
+
+        root = None if self.file.errors else self.loaded.root  # with no mistakes it is whole, and is used again
+        return Scenario(splice(self.loaded.source.text, edits, root))
+
+    def preview(self, **changed: Any) -> "Scenario":
+        """Returns it with these parts of `loaded` changed and its text as it was, which is quick but only for show."""
+        return Scenario(replace(self.file, scenarios=(replace(self.loaded, **changed),)))
+
+    def encode_for(self, path: Path) -> tuple[bytes, list[str]]:
+        """Returns the bytes of a file at that path, and a warning if it would not find its background there."""
+        from skirmish.document.splice import splice
+        from skirmish.loading.table.rewriting import background_from
+
+        edits, remarks = background_from(self.written.loaded, path)
+        return self.source.encoded(splice(self.written.text, edits)), remarks
+
+    @property
+    def set_aside(self) -> Sequence[Case]:
+        """The cases that its changes have made illegal."""
+        return self.written._set_aside
+
+    @cached_property
+    def written(self) -> "Scenario":
+        """The same position with a text that describes it. Trying a thousand spots need not write a thousand texts."""
+        if self._unwritten is None:
+            return self
+        from skirmish.document.splice import Remove
+        from skirmish.loading.table.rewriting import played_remarks, rewritten
+
+        loaded, edits, remarks = self.loaded, self._unwritten.edits, []
+        if self._unwritten.is_played:
+            edits, remarks = [Remove(("activations",), loaded.document)], played_remarks(loaded)
+        result = rewritten(loaded, self.table, edits, remarks)
+        return Scenario(result.scenario, None, [*self._set_aside, *result.set_aside])
+
+    def _with_models_of(self, table: Table, unwritten: _Unwritten) -> "Scenario":
+        table = replace(self.table, models=table.models)  # on the same ground, with the same conventions
+        loaded = self.written.loaded
+        activations = () if unwritten.is_played else loaded.activations
+        return Scenario(replace(loaded, table=table, activations=activations), unwritten, self.set_aside)
+
+
+def _read_one_table(source: Source) -> LoadedFile:
+    file = read_text(source.text, source.name)
+    if len(file.scenarios) > 1:
+        raise SkirmishError(
+            f"this file holds {len(file.scenarios)} scenarios, divided by '---', and only one can be shown; "
+            "save the one that you want in a file of its own"
+        )
+    if not all(isinstance(scenario, LoadedScenario) for scenario in file.scenarios):
+        raise SkirmishError(
+            "this file is a board of spaces ('grid' or 'spaces'), and only an open table can be shown; "
+            "use 'skirmish hostiles' or 'skirmish draw' on it"
+        )
+    return file
