@@ -16,10 +16,17 @@ from skirmish.document.tree import Mapping as MappingNode
 from skirmish.document.tree import Node, under
 from skirmish.loading import Case, LoadedFile, LoadedScenario, read_text
 from skirmish.problems import Problem, SkirmishError
-from skirmish.table.measure import measure
+from skirmish.questions import (
+    MeasureQuestion,
+    ReviewQuestion,
+    RouteQuestion,
+    ShotQuestion,
+    ThreatsQuestion,
+    VantageQuestion,
+)
 from skirmish.table.orders import Activation
 from skirmish.table.position import Table
-from skirmish.table.shots import Shot, ShotOptions
+from skirmish.table.shots import Shot
 from skirmish.table.things import Model
 from skirmish.table.verdicts import Measurement
 
@@ -91,8 +98,7 @@ class Scenario:
 
     def measure(self, from_: str, to: str | Sequence[float]) -> Measurement:
         """Distance, arc, sight and cover, with the evidence."""
-        attacker = self.table.model(from_)
-        return measure(self.table, attacker, self.table.target(attacker, to))
+        return MeasureQuestion(from_, to).ask(self.table).record
 
     def shot(
         self,
@@ -102,43 +108,29 @@ class Scenario:
         *,
         dice: Iterable[int] | None = None,
         seed: int | None = None,
-        doubt: bool = False,
-        aim: bool = False,
-        strike_mod: int = 0,
-        defence_mod: int = 0,
-        strike_dice: int = 1,
-        defence_dice: int = 1,
+        **options: Any,
     ) -> Shot:
-        """The strike action. It gives the odds, and rolls only when given `dice` or a `seed`."""
-        from skirmish.table.strike import shoot
+        """The strike action. It gives the odds, and rolls only when given `dice` or a `seed`.
 
-        attacker = self.table.model(from_)
-        options = ShotOptions(attack, doubt, aim, strike_mod, defence_mod, strike_dice, defence_dice)
-        return shoot(self.table, attacker, self.table.target(attacker, to), options, dice_from(dice, seed))
+        The `options` are the flags of `skirmish shot`, such as `aim=True` and `strike_mod=-1`.
+        """
+        return ShotQuestion(from_, to, attack=attack, dice=dice_from(dice, seed), **options).ask(self.table).record
 
     def route(self, model: str, to: str | Sequence[float]) -> "Route":
         """The shortest route to a point or an objective, or to touch a model or a piece. Its `length` may be None."""
-        from skirmish.table.journey import Journey
-
-        return Journey(self.table, self.table.model(model), to).route
+        return RouteQuestion(model, to).ask(self.table).record
 
     def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> "Vantage":
         """The nearest spot within so many moves from which the attack can be made, and the best."""
-        from skirmish.analysis.vantage import VantageSearch
-
-        return VantageSearch(self.table, self.table.model(from_), to, attack, moves).vantage
+        return VantageQuestion(from_, to, attack=attack, moves=moves).ask(self.table).record
 
     def threats(self, model: str, *, moves: int = 0) -> "Threats":
         """Who can attack it after so many moves, the likeliest first."""
-        from skirmish.analysis.threats import ThreatSearch
-
-        return ThreatSearch(self.table, self.table.model(model), moves).threats
+        return ThreatsQuestion(model, moves=moves).ask(self.table).record
 
     def review(self, step: float = 1) -> "Review":
         """Whether the table is fair: each side's exposure, longest firing lane and distances to the objectives."""
-        from skirmish.analysis.review import Reviewing
-
-        return Reviewing(self.table, step).review
+        return ReviewQuestion(step).ask(self.table).record
 
     def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> "Game":
         """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""

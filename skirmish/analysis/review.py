@@ -16,7 +16,7 @@ from skirmish.table.position import Table, Target
 from skirmish.table.things import Model
 from skirmish.table.walking import way_from_any
 
-__all__ = ["STANDARD_MODEL", "Lane", "Review", "Reviewing", "SideReview", "Unfairness", "review_json", "side_spots"]
+__all__ = ["STANDARD_MODEL", "Lane", "Review", "Reviewing", "SideReview", "Unfairness", "side_spots"]
 
 _SIGHT_SHARE = 0.9  # of the progress; the rest is for the routes
 
@@ -125,17 +125,3 @@ def _sides(table: Table) -> list[str]:
             "add one under 'zones', such as 'north: {side: blue, edge: north, depth: 6}'"
         )
     return sides
-
-
-def review_json(review: Review) -> dict[str, object]:
-    sides = {
-        name: {
-            "spots": side.spots,
-            "exposed": side.exposed,
-            "objectives": dict(side.objectives),
-            "lane": side.lane
-            and {"from": list(side.lane.from_), "to": list(side.lane.to), "distance": side.lane.distance},
-        }
-        for name, side in review.sides.items()
-    }
-    return {"step": review.step, "fair": review.fair, "sides": sides}

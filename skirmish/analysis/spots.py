@@ -16,10 +16,11 @@ from skirmish.geometry.shapes import Box, Point, Shape
 from skirmish.problems import SkirmishError, inches
 from skirmish.table.changes import Place, apply
 from skirmish.table.cover import covers
+from skirmish.table.options import ShotOptions
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import LOW_KINDS
-from skirmish.table.shots import Reason, Shot, ShotOptions
+from skirmish.table.shots import Reason, Shot
 from skirmish.table.strike import shoot
 from skirmish.table.things import COVERS, Attack, Cover, Model
 from skirmish.table.walking import is_foe, way_to
@@ -177,7 +178,7 @@ class SpotSearch:
         return self._spot(table, there, self._shoot(table, there), way.length)
 
     def _shoot(self, table: Table, model: Model) -> Shot:
-        return shoot(table, model, table.target(model, self.to), ShotOptions(self.attack.id), None)
+        return shoot(table, model, table.target(model, self.to), ShotOptions(attack=self.attack.id), None)
 
     def _spot(self, table: Table, there: Model, shot: Shot, length: float) -> FiringSpot | None:
         target = self.trial.target

@@ -19,9 +19,10 @@ from skirmish.analysis.stances import Stances, checked_moves
 from skirmish.geometry.routes import Way
 from skirmish.geometry.shapes import Point
 from skirmish.problems import SkirmishError
-from skirmish.table.position import Table
+from skirmish.table.measure import measure
+from skirmish.table.position import Table, Target
 from skirmish.table.things import Model
-from skirmish.table.walking import is_foe, stated_move
+from skirmish.table.walking import is_foe, pieces_crossed, stated_move
 
 _MOST_IN_ALL = 15 * MOST_STANCES
 _FIRST_LOOK = 2.0  # inches; each later one goes three times as far
@@ -90,6 +91,20 @@ class ThreatSearch:
         assert way
         return way
 
+    def find_line(self, spot: Threat) -> tuple[Point, Point] | None:
+        """Returns the sight line from there, since one between their centres may run through a wall."""
+        there = self.placed(spot)
+        return measure(self.table.with_models(there), there, Target.of(self.model)).line
+
+    def find_crossed(self, spot: Threat) -> dict[str, float]:
+        """Returns how far the way there goes through each piece."""
+        return pieces_crossed(
+            self.table.terrain.values(),
+            self.table.models[spot.from_],
+            self.way_to(spot),
+            self.table.conventions.contact,
+        )
+
 
 def _check_size(searches: list[SpotSearch]) -> None:
     counts = [it.roaming.count(it.in_reach, COARSE) for it in searches]
@@ -128,11 +143,3 @@ def _likeliest(search: SpotSearch, least: float) -> FiringSpot | None:
             looked, longest = longest, 3 * longest
         search.look_closer(by_chance, COARSE)
     return search.winner(by_chance)
-
-
-def threats_json(threats: Threats) -> dict[str, object]:
-    def plain(threat: Threat) -> dict[str, object]:
-        where = {"at": list(threat.at), "feet": threat.feet, "facing": threat.facing, "length": threat.length}
-        return {"from": threat.from_, "attack": threat.attack, **where, "chance": str(threat.chance)}
-
-    return {"to": threats.to, "threats": [plain(threat) for threat in threats.threats]}

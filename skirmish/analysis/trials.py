@@ -15,10 +15,10 @@ from skirmish.table.arc import outside_arc
 from skirmish.table.changes import Lift, apply
 from skirmish.table.cover import Covers
 from skirmish.table.measure import measure_rows
+from skirmish.table.options import ShotOptions
 from skirmish.table.position import Target
 from skirmish.table.reach import REACH_ACROSS, reach
 from skirmish.table.rolls import Strikes, chance
-from skirmish.table.shots import ShotOptions
 from skirmish.table.sight import Lineup
 from skirmish.table.targets import caught_by
 from skirmish.table.templates import BLAST_DIAMETERS, Template

@@ -18,12 +18,16 @@ from skirmish.analysis.spots import (
 )
 from skirmish.analysis.stances import Stances, checked_moves
 from skirmish.geometry.routes import Way
+from skirmish.geometry.shapes import Point
+from skirmish.table.measure import measure
+from skirmish.table.options import ShotOptions
 from skirmish.table.position import Table
+from skirmish.table.ruling import Ruling
 from skirmish.table.strike import declared_attack
 from skirmish.table.things import COVERS, Model, Spot
-from skirmish.table.walking import move_of, stated_move
+from skirmish.table.walking import move_of, pieces_crossed, stated_move
 
-__all__ = ["FiringSpot", "Vantage", "VantageSearch", "vantage_json"]
+__all__ = ["FiringSpot", "Vantage", "VantageSearch"]
 
 _MOST_FINE = 10_000
 
@@ -94,11 +98,17 @@ class VantageSearch:
         """What gives the mover its cover there."""
         return cover_at(self.table, self.placed(spot), self.target)[1]
 
+    def rule_now(self) -> Ruling:
+        """Returns the ruling on the attack from where the model stands, unrolled."""
+        return Ruling(self.table, self.model, self.target).with_shot(ShotOptions(attack=self.attack.id), None)
 
-def vantage_json(vantage: Vantage) -> dict[str, object]:
-    def plain(spot: FiringSpot | None) -> dict[str, object] | None:
-        return None if spot is None else vars(spot) | {"at": list(spot.at), "chance": str(spot.chance)}
+    def find_line(self, spot: FiringSpot) -> tuple[Point, Point] | None:
+        """Returns the sight line from there, since one between their centres may run through a wall."""
+        there = self.placed(spot)
+        return measure(self.table.with_models(there), there, self.table.target(there, self.vantage.to)).line
 
-    to = vantage.to if isinstance(vantage.to, str) else list(vantage.to)
-    spots = {"nearest": plain(vantage.nearest), "best": plain(vantage.best)}
-    return {"from": vantage.from_, "to": to, "attack": vantage.attack, **spots}
+    def find_crossed(self, spot: FiringSpot) -> dict[str, float]:
+        """Returns how far the way there goes through each piece."""
+        return pieces_crossed(
+            self.table.terrain.values(), self.model, self.way_to(spot), self.table.conventions.contact
+        )

@@ -6,12 +6,12 @@ from typing import Any, ClassVar
 
 from skirmish.cases.matching import Matching
 from skirmish.dice import dice_from
-from skirmish.dungeon.plain import heroes_json, turn_json
 from skirmish.dungeon.position import Position
 from skirmish.dungeon.rulings import Turn
 from skirmish.dungeon.turns import take_turns
 from skirmish.loading.dungeon.cases import TurnCase
 from skirmish.problems import SkirmishError
+from skirmish.records import to_plain
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,5 +43,5 @@ def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[Tur
         except SkirmishError as error:
             yield case, error
         else:
-            actual = turn_json(result.turns[0]) | {"heroes": heroes_json(result)}
+            actual = to_plain(result.turns[0]) | {"heroes": to_plain(result.heroes)}
             yield case, TurnAnswer(result.turns[0], actual, result.unused_dice)

@@ -6,8 +6,9 @@ from typing import Any, ClassVar
 
 from skirmish.cases.matching import Matching
 from skirmish.loading import Case
+from skirmish.questions import Answer, RouteQuestion
 from skirmish.table.changes import with_only
-from skirmish.table.journey import Journey, route_json
+from skirmish.table.journey import Journey, Route
 from skirmish.table.position import Table
 from skirmish.table.walking import GRACE
 
@@ -17,7 +18,7 @@ class RouteAnswer:
     matching: ClassVar[Matching] = Matching(leeway={"length": GRACE})
     caveats: ClassVar[tuple[tuple[str, str], ...]] = ()
 
-    journey: Journey
+    answer: Answer[Journey, Route]
     actual: Mapping[str, Any]
 
     @property
@@ -29,5 +30,5 @@ def route_answer(case: Case, table: Table) -> RouteAnswer:
     """`table` has the case's conventions and doors, but not yet its models."""
     table = table.with_models(*case.placed) if case.placed else table
     table = table if case.only is None else with_only(table, case.only)
-    journey = Journey(table, table.models[case.from_], case.to)
-    return RouteAnswer(journey, route_json(journey.route))
+    answer = RouteQuestion(case.from_, case.to).ask(table)
+    return RouteAnswer(answer, answer.to_json())

@@ -12,10 +12,10 @@ from skirmish.dice import dice_from
 from skirmish.loading import Case
 from skirmish.loading.expectations import EMPTY_EXPECT
 from skirmish.problems import SkirmishError
+from skirmish.records import to_plain
 from skirmish.table.changes import with_only
 from skirmish.table.measure import measure_all
 from skirmish.table.moving import feet_of
-from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table, Target
 from skirmish.table.ruling import Ruling
 from skirmish.table.shots import Shot
@@ -149,7 +149,7 @@ def _question(case: Case, table: Table) -> Asked:
 def _answer(question: Asked, measured: Measurement) -> TableAnswer | SkirmishError:
     case = question.case
     if case.options is None:
-        return TableAnswer(question, measured, verdict_json(measured))
+        return TableAnswer(question, measured, to_plain(measured))
     # A table that stays the same keeps what the kernel has prepared for it.
     alone = all(
         it.id in (case.from_, case.to) and it.cover == question.table.models[it.id].cover == "none"
@@ -160,4 +160,4 @@ def _answer(question: Asked, measured: Measurement) -> TableAnswer | SkirmishErr
         shot = shoot(table, question.attacker, question.target, case.options, dice_from(case.dice, case.seed), measured)
     except SkirmishError as error:
         return error
-    return TableAnswer(question, shot, verdict_json(shot) | {"unused_dice": shot.unused_dice})
+    return TableAnswer(question, shot, to_plain(shot) | {"unused_dice": shot.unused_dice})

@@ -1,4 +1,4 @@
-"""The `skirmish` command. Each subcommand is a module with a click `command`, imported only when it is run."""
+"""The `skirmish` command. A subcommand is a question, or a module with a click `command` that is imported when run."""
 
 import atexit
 import gc
@@ -10,6 +10,7 @@ from importlib import import_module
 import click
 
 from skirmish.problems import ScenarioError, SkirmishError, suggestion
+from skirmish.questions import PLAN, QUESTIONS, SETTLE
 from skirmish.views import terminal
 from skirmish.views.problems import say_problems
 
@@ -20,14 +21,9 @@ GROUPS = {
         "serve": "Drag a table together in a browser, or from a photo.",
         "import": "Make a table of a Universal VTT map.",
     },
-    "Settle a shot or a move": {
-        "shot": "Rule on an attack step by step, and roll it.",
-        "measure": "Give distance, arc, sight and cover.",
-        "route": "Say whether a model can get there, and by what route.",
-    },
-    "Plan a move": {
-        "vantage": "Find where to stand for a shot.",
-        "threats": "Say who can attack a model.",
+    **{
+        heading: {name: it.listing[1] for name, it in QUESTIONS.items() if it.listing[0] == heading}
+        for heading in (SETTLE, PLAN)
     },
     "Play a turn": {
         "play": "Play out a file's activations.",
@@ -65,6 +61,10 @@ class Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(terminal.safe(f"there is no command '{cmd_name}'; {suggestion(cmd_name, COMMANDS)}"))
+        if cmd_name in QUESTIONS and cmd_name != "measure":  # which can also be asked of a board of spaces
+            from skirmish.cli.asking import build_command
+
+            return build_command(cmd_name, QUESTIONS[cmd_name])
         command: click.Command = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command
         return command
 

@@ -49,9 +49,9 @@ def command(
       skirmish check scenarios
       skirmish check scenario.yaml --cases agreed.csv --svg failures
     """
+    from skirmish.cases.report.progress import progress_bar
     from skirmish.cases.results import Tally
     from skirmish.cases.running import Run, find_scenarios
-    from skirmish.views.check.progress import progress_bar
 
     files, suites = find_scenarios(paths)
     for file in (*files, *sheets):
@@ -72,14 +72,14 @@ def command(
 
 def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
     """A closed pipe does not cost the JUnit report, and a report that cannot be written does not cost the results."""
-    from skirmish.views.check import text
-    from skirmish.views.check.as_json import check_json
-    from skirmish.views.check.words import Reasons
+    from skirmish.cases.report import text
+    from skirmish.cases.report.as_json import check_json
+    from skirmish.cases.report.words import Reasons
 
     reasons = Reasons()
     try:
         if junit is not None:
-            from skirmish.views.check.junit import junit_xml
+            from skirmish.cases.report.junit import junit_xml
 
             write_whole(junit, junit_xml(suites, reasons))
     finally:
@@ -103,7 +103,7 @@ def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
 
 
 def _draw(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
-    from skirmish.views.check.pictures import failure_pictures
+    from skirmish.cases.report.pictures import failure_pictures
 
     outputs.make_folder(folder)
     spare_backgrounds = outputs.sparing_backgrounds(files)

@@ -124,10 +124,10 @@ def _log(before: "Position", start: "Position", brief: bool, live: bool) -> "Tur
 
 
 def _print_json(result: "HostileTurns") -> None:
-    from skirmish.dungeon.plain import turns_json
+    from skirmish.records import to_plain
     from skirmish.views.as_json import sections_text
 
-    print(sections_text(turns_json(result)))
+    print(sections_text(to_plain(result)))
 
 
 def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list[str]:

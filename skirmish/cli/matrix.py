@@ -42,10 +42,10 @@ def command(
     inches = None if within is None else parse_length("--within", within)
     chosen = Selection(options.load(file, overrides).table, sides[0], sides[1], inches)
     if as_json:
-        from skirmish.table.plain import verdict_json
+        from skirmish.records import to_plain
         from skirmish.views.as_json import print_json_list
 
-        print_json_list(map(verdict_json, chosen.measurements()))
+        print_json_list(map(to_plain, chosen.measurements()))
     elif as_csv:
         from skirmish.views.as_csv import print_csv
 

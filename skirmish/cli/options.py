@@ -37,11 +37,6 @@ def together(*options: Callable[[Function], Function]) -> Callable[[Function], F
     return decorate
 
 
-def dispute_arguments(function: Function) -> Function:
-    """Gives the command `file`, `from_` and `to`."""
-    return together(click.argument("file"), click.argument("from_", metavar="FROM"), click.argument("to"))(function)
-
-
 def json_option(function: Function) -> Function:
     """Gives the command `as_json`."""
     return click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(function)
@@ -74,12 +69,6 @@ def sight_from_option(function: Function) -> Function:
 def attack_option(function: Function) -> Function:
     """Gives the command `attack`."""
     return click.option("--attack", metavar="ID", help="Which attack, if the model has several.")(function)
-
-
-def moves_option(default: int) -> Callable[[Function], Function]:
-    """Gives the command `moves`."""
-    told = f"How many moves may come before the attack. The default is {default}."
-    return click.option("--moves", metavar="N", default=default, help=told)
 
 
 def table_options(function: Callable[..., None]) -> Callable[..., None]:

@@ -7,12 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from skirmish.analysis.review import Reviewing
+from skirmish.cases.report.reviews import ReviewedFile
 from skirmish.cli import outputs
 from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
 from skirmish.problems import ScenarioError, SkirmishError
-from skirmish.views.check.reviews import ReviewedFile
-from skirmish.views.words.review import explain_review
+from skirmish.questions import ReviewQuestion
 
 _SPACES = "it is a board of spaces"
 
@@ -73,14 +72,12 @@ class PackRun:
     def _review(self, result: ReviewedFile, loaded: LoadedScenario) -> None:
         outputs.claim(picture := self.picture_for(result.file), outputs.PICTURE, loaded)
         try:
-            reviewing = Reviewing(loaded.table, self.step, partial(self.progress, result.file))
+            answer = ReviewQuestion(self.step, partial(self.progress, result.file)).ask(loaded.table)
         except SkirmishError as error:
             raise SkirmishError(f"{result.file}: {error}") from None
-        result.review, result.told = reviewing.review, explain_review(reviewing)
+        result.review, result.told = answer.record, answer.explain()
         if picture is not None:
-            from skirmish.views.pictures import review_picture
-
-            outputs.write_picture(picture, review_picture(reviewing, Path(result.file).parent))
+            outputs.write_picture(picture, answer.draw(Path(result.file).parent))
             result.picture = picture
 
 

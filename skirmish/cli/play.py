@@ -51,11 +51,11 @@ def command(
     scenario = options.load(file, overrides)
     outputs.claim_position(out, svg, scenario.loaded, force)
     if as_json:
-        from skirmish.table.played import game_json
+        from skirmish.records import to_plain
         from skirmish.views.as_json import sections_text
 
         game = play(scenario.table, scenario.activations, source)
-        _finish(scenario, game, source, out, svg, lambda saved: print(sections_text(game_json(game))))
+        _finish(scenario, game, source, out, svg, lambda saved: print(sections_text(to_plain(game))))
         return
 
     from skirmish.views.battle_log import BattleLog

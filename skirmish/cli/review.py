@@ -13,7 +13,7 @@ from skirmish.problems import SkirmishError
 from skirmish.views import terminal
 
 if TYPE_CHECKING:
-    from skirmish.views.check.reviews import ReviewedFile
+    from skirmish.cases.report.reviews import ReviewedFile
 
 FOUND_UNFAIR = 1
 
@@ -47,9 +47,9 @@ def command(
       skirmish review scenario.yaml --svg review.svg
       skirmish review pack --strict --junit report.xml
     """
+    from skirmish.cases.report.progress import progress_bar
+    from skirmish.cases.report.reviews import ReviewedFile, pack_junit
     from skirmish.cli.packs import PackRun, find_pack
-    from skirmish.views.check.progress import progress_bar
-    from skirmish.views.check.reviews import ReviewedFile, pack_junit
 
     spacing, (files, results) = _spacing(step), find_pack(paths)
     is_pack = len(paths) > 1 or files != list(paths)
@@ -79,7 +79,7 @@ def _spacing(step: str) -> float:
 
 
 def _pictures_in(folder: str, files: Sequence[str]) -> Callable[[str], str]:
-    from skirmish.views.check.file_names import PictureNames
+    from skirmish.cases.report.file_names import PictureNames
 
     outputs.claim_folder(folder, "the tables")
     if Path(folder).suffix.lower() in outputs.PICTURE.suffixes and not Path(folder).is_dir():
@@ -95,15 +95,15 @@ def _pictures_in(folder: str, files: Sequence[str]) -> Callable[[str], str]:
 
 
 def _say_one(results: Sequence["ReviewedFile"], as_json: bool) -> None:
-    from skirmish.analysis.review import review_json
+    from skirmish.cases.report.text import say_mistakes
+    from skirmish.records import to_plain
     from skirmish.views.as_json import print_json
-    from skirmish.views.check.text import say_mistakes
     from skirmish.views.text import print_explanation
 
     (result,) = results
     options.mention_warnings([it for it in result.problems if it.level == "warning"])
     if result.review and as_json:
-        print_json(review_json(result.review))
+        print_json(to_plain(result.review))
     elif result.told:
         print_explanation(result.told)
         if result.picture:
@@ -113,8 +113,8 @@ def _say_one(results: Sequence["ReviewedFile"], as_json: bool) -> None:
 
 
 def _say_pack(results: Sequence["ReviewedFile"], as_json: bool) -> None:
-    from skirmish.views.check.reviews import pack_json, say_pack_summary, say_verdict
-    from skirmish.views.check.text import say_mistakes
+    from skirmish.cases.report.reviews import pack_json, say_pack_summary, say_verdict
+    from skirmish.cases.report.text import say_mistakes
 
     for result in results:
         say_mistakes(result)

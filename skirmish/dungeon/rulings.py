@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import ClassVar
 
 from skirmish.dungeon.barring import BarredAttack
 from skirmish.dungeon.planner import Plan
@@ -97,3 +98,4 @@ class HostileTurns:
     seed: int | None
     unused_dice: list[str]
     slain: list[str] = field(default_factory=list)
+    leading: ClassVar = ("turns", "heroes", "slain")

@@ -159,10 +159,3 @@ class Journey:
 def _meets(course: ObstacleCourse, lines: Any) -> Bools:
     apart = shapely.distance(course.shapes.core, lines)
     return np.asarray(apart < course.shapes.radius + course.clearance - _CHORD_CUT)
-
-
-def route_json(route: Route) -> dict[str, object]:
-    to = route.to if isinstance(route.to, str) else list(route.to)
-    points = [list(point) for point in route.route] if route.route else None
-    facts = {"length": route.length, "moves": route.moves, "route": points, "crosses": route.crosses}
-    return {"from": route.from_, "to": to, **facts}

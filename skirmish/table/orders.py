@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from skirmish.document.source import Where
 from skirmish.table.moving import Move
-from skirmish.table.shots import ShotOptions
+from skirmish.table.options import ShotOptions
 from skirmish.table.things import Spot
 
 

@@ -1,11 +1,10 @@
 """The record of a played game: what each action came to, and how things stand at the end."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal
 
 from skirmish.geometry.shapes import Point
 from skirmish.table.orders import Action, AttackAction
-from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table
 from skirmish.table.shots import Condition, Shot
 from skirmish.table.things import Model, Spot
@@ -58,6 +57,7 @@ class Recovered:
 class Attacked(Shot):
     model: str
     type: Literal["attack"]
+    leading: ClassVar = ("model", "type")
 
 
 Result = Aimed | Moved | Recovered | Attacked
@@ -110,17 +110,3 @@ class Game:
     unused_dice: list[str]
     log: list[Entry] = field(repr=False, compare=False)
     table: Table = field(repr=False, compare=False)
-
-
-def game_json(game: Game) -> dict[str, object]:
-    models = {name: vars(condition) for name, condition in game.models.items()}
-    return {"actions": list(map(_action, game.actions)), "models": models}
-
-
-def _action(result: Result) -> dict[str, object]:
-    if isinstance(result, Attacked):
-        return {"model": result.model, "type": result.type} | verdict_json(result)
-    if isinstance(result, Moved):
-        route = [list(point) for point in result.route] if result.route else None
-        return vars(result) | {"at": list(result.at), "route": route}
-    return dict(vars(result))

@@ -8,7 +8,8 @@ from fractions import Fraction
 from skirmish.dice import D6, Dice
 from skirmish.problems import SkirmishError
 from skirmish.table.odds import chance_to_hit, score
-from skirmish.table.shots import Condition, Contest, Exchange, Modifier, Pool, Roll, ShotOptions
+from skirmish.table.options import ShotOptions
+from skirmish.table.shots import Condition, Contest, Exchange, Modifier, Pool, Roll
 from skirmish.table.targets import Defender
 from skirmish.table.things import Attack, Conventions, Cover, Model
 

@@ -24,10 +24,11 @@ from skirmish.table.eye_view import EyeView
 from skirmish.table.heights import gap_in_space, is_a_kerb, on_one_level
 from skirmish.table.levels import Course, Levels
 from skirmish.table.measure import line_to, measure_rows
+from skirmish.table.options import ShotOptions
 from skirmish.table.plan_view import PlanView
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import level_range
-from skirmish.table.shots import Shot, ShotOptions
+from skirmish.table.shots import Shot
 from skirmish.table.side_view import SideView
 from skirmish.table.sight import FIRST, Lineup, sees, shielding
 from skirmish.table.strike import shoot

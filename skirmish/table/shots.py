@@ -1,12 +1,10 @@
-"""What the players ask of a shot, and the record of what happened."""
+"""The record of a shot."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from numbers import Integral
 from typing import Literal
 
-from skirmish.dice import MOST_DICE
-from skirmish.problems import SkirmishError
+from skirmish.table.options import ShotOptions
 from skirmish.table.templates import Template
 from skirmish.table.things import Cover
 from skirmish.table.verdicts import Measurement
@@ -24,38 +22,6 @@ Reason = Literal[
     "no_sight",
     "lost_doubt_roll",
 ]
-
-LARGEST_MODIFIER = 1000
-
-
-@dataclass(frozen=True)
-class ShotOptions:
-    """The players' choices. `strike_dice` and `defence_dice` are the dice in all, and not the extra ones."""
-
-    attack: str | None = None
-    doubt: bool = False
-    aim: bool = False
-    strike_mod: int = 0
-    defence_mod: int = 0
-    strike_dice: int = 1
-    defence_dice: int = 1
-
-    def __post_init__(self) -> None:
-        if self.attack is not None and not isinstance(self.attack, str):
-            raise SkirmishError(f"an attack is named by its id, such as 'pistol', and not {self.attack!r}")
-        for name, value in (("doubt", self.doubt), ("aim", self.aim)):
-            if value not in (True, False):
-                raise SkirmishError(f"{name} is true or false, and not {value!r}")
-        self._whole_number("strike_mod", "the strike modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER)
-        self._whole_number("defence_mod", "the defence modifier", -LARGEST_MODIFIER, LARGEST_MODIFIER)
-        self._whole_number("strike_dice", "the number of strike dice", 0, MOST_DICE)
-        self._whole_number("defence_dice", "the number of defence dice", 0, MOST_DICE)
-
-    def _whole_number(self, name: str, what: str, least: int, most: int) -> None:
-        value = getattr(self, name)
-        if isinstance(value, bool) or not isinstance(value, Integral) or not least <= int(value) <= most:
-            raise SkirmishError(f"{what} must be a whole number from {least} to {most}, and not {value!r}")
-        object.__setattr__(self, name, int(value))  # numpy's integers would overflow in the odds
 
 
 @dataclass(frozen=True)

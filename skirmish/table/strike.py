@@ -6,10 +6,11 @@ from dataclasses import replace
 from skirmish.dice import D6, Dice
 from skirmish.problems import SkirmishError, suggestion
 from skirmish.table.measure import measure
+from skirmish.table.options import ShotOptions
 from skirmish.table.position import Table, Target
 from skirmish.table.reach import is_close_call, reach
 from skirmish.table.rolls import Strikes, chances, condition
-from skirmish.table.shots import Limits, Outcome, Reach, Reason, Shot, ShotOptions, Working
+from skirmish.table.shots import Limits, Outcome, Reach, Reason, Shot, Working
 from skirmish.table.targets import Defender, caught_by, with_cover
 from skirmish.table.things import Attack, Model
 from skirmish.table.verdicts import Measurement

@@ -224,3 +224,7 @@ class Conventions:
     def widest_contact(self) -> float:
         """The widest gap that is contact, and the deepest overlap that is allowed."""
         return self.contact + LENGTH
+
+
+# The points of the compass, counter-clockwise. North is the board's far edge.
+WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")

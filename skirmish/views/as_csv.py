@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from functools import lru_cache
 
-from skirmish.table.plain import verdict_json
+from skirmish.records import to_plain
 from skirmish.table.verdicts import Measurement
 from skirmish.views import terminal
 
@@ -39,7 +39,7 @@ def print_csv(measurements: Iterable[Measurement]) -> None:
     writer = csv.writer(sys.stdout, lineterminator="\n")
     keys = [field.name.rstrip("_") for field in fields(Measurement) if field.name != "off_table"]  # all are in play
     writer.writerow(keys)
-    writer.writerows([_cell(key, row[key]) for key in keys] for row in map(verdict_json, measurements))
+    writer.writerows([_cell(key, row[key]) for key in keys] for row in map(to_plain, measurements))
 
 
 def as_text(text: str) -> str:

@@ -14,12 +14,12 @@ from skirmish.views.words.explanation import SOURCES
 from skirmish.web.board import Json, table_json, terrain, terrain_stamp
 from skirmish.web.dispute import fitted, needs_dice, rule
 from skirmish.web.editing import AnyChange, apply_change
-from skirmish.web.messages import Dispute, Question, Zoom
+from skirmish.web.messages import Dispute, Request, Zoom
 
 _OUT_OF_PLACE = ("out_of_arc", "no_sight")
 
 
-class Preview(Question):
+class Preview(Request):
     """A step of a drag. `scale` is the page's pixels to the inch."""
 
     change: Annotated[AnyChange, Field(discriminator="do")] | None = None

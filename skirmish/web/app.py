@@ -17,22 +17,19 @@ from skirmish.web import guards, photo
 from skirmish.web.answers import Preview
 from skirmish.web.dispute import rule
 from skirmish.web.endpoints import Handler, as_json, endpoint
-from skirmish.web.messages import Dispute, Message, Photo, Question
-from skirmish.web.moves import Reach, Tape, WhereToShootFrom, WhoCanHit
+from skirmish.web.messages import Dispute, Message, Photo, Request
+from skirmish.web.moves import Ask, Reach, Tape
 from skirmish.web.opening import opened, picture_name
-from skirmish.web.reviewing import IsItFair
 from skirmish.web.shared import SharedTable
 from skirmish.web.shared.routes import shared_routes
 from skirmish.web.sight_map import SightMap
 
-QUESTIONS: dict[str, type[Question]] = {
+REQUESTS: dict[str, type[Request]] = {
     "/preview": Preview,
     "/sight": SightMap,
-    "/review": IsItFair,
+    "/ask": Ask,
     "/moves/route": Tape,
     "/moves/reach": Reach,
-    "/moves/vantage": WhereToShootFrom,
-    "/moves/threats": WhoCanHit,
 }
 
 # Stated here, as Windows' own list often takes a script for plain text.
@@ -41,7 +38,7 @@ _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".
 
 def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
     posts: dict[str, Handler] = {
-        **{path: partial(_answer, table, kind) for path, kind in QUESTIONS.items()},
+        **{path: partial(_answer, table, kind) for path, kind in REQUESTS.items()},
         "/picture": partial(_picture, table),
         "/open": _open,
         "/photo/upright": _upright,
@@ -52,7 +49,7 @@ def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
     return guards.Guard(Starlette(routes=[*shared_routes(table), *routes]), entrance)
 
 
-def _answer(table: SharedTable, kind: type[Question], body: bytes, query: Mapping[str, str]) -> Response:
+def _answer(table: SharedTable, kind: type[Request], body: bytes, query: Mapping[str, str]) -> Response:
     question = kind.model_validate_json(body)
     with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
         return as_json(question.answer(scenario))

@@ -1,12 +1,12 @@
 """What the messages from a page are made of."""
 
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, create_model
 
 from skirmish.scenario import Scenario
+from skirmish.table.options import MODIFIERS, ShotOptions
 from skirmish.table.position import FARTHEST
-from skirmish.table.shots import ShotOptions
 
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Spot = tuple[Coordinate, Coordinate]
@@ -21,24 +21,24 @@ class Message(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
 
-class Dispute(Message):
+if TYPE_CHECKING:
+    Modifiers = Message
+else:
+    Modifiers = create_model("Modifiers", __base__=Message, **{it.name: (it.type, it.default) for it in MODIFIERS})
+
+
+class Dispute(Modifiers):
     """Who attacks what. With no `attack` it is a measurement, and with no `dice` or `seed` nothing is rolled."""
 
     attacker: str | None = None
     target: str | Spot | None = None
     attack: str | Literal[True] | None = True  # True leaves the choice to the server
-    doubt: bool = False
-    aim: bool = False
-    strike_mod: int = 0
-    defence_mod: int = 0
-    strike_dice: int = 1
-    defence_dice: int = 1
     dice: tuple[int, ...] | None = None
     seed: int | None = None
 
     def options(self) -> ShotOptions:
         choices = self.model_dump(exclude={"attacker", "target", "attack", "dice", "seed"})
-        return ShotOptions(self.attack if isinstance(self.attack, str) else None, **choices)
+        return ShotOptions(attack=self.attack if isinstance(self.attack, str) else None, **choices)
 
     def follow_renaming(self, section: Section, old: str, new: str) -> "Dispute":
         """Returns it with the new id in the place of the old."""
@@ -46,7 +46,7 @@ class Dispute(Message):
         return self.model_copy(update={key: new for key in keys if getattr(self, key) == old})
 
 
-class Question(Message):
+class Request(Message):
     """About the scenario that a page showed. `revision` is that at which its text last changed."""
 
     revision: int

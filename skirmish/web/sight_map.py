@@ -10,10 +10,10 @@ from skirmish.views.pictures.table.surveys import surveyed_area
 from skirmish.views.words.heights import storey_name
 from skirmish.web.board import Json
 from skirmish.web.dispute import fitted
-from skirmish.web.messages import Dispute, Question
+from skirmish.web.messages import Dispute, Request
 
 
-class SightMap(Question):
+class SightMap(Request):
     dispute: Dispute
 
     def answer(self, scenario: Scenario) -> Json:

@@ -1,7 +1,11 @@
 """The shape of cases and activations, and of the open table's whole file."""
 
-from typing import Annotated, ClassVar, Literal, get_args
+from dataclasses import Field
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
+from pydantic import create_model
+
+from skirmish.dice import MOST_DICE
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Scalar
 from skirmish.loading.expectations import Chance
@@ -36,9 +40,9 @@ from skirmish.loading.values import (
     one_of,
     whole,
 )
-from skirmish.table.shots import LARGEST_MODIFIER, Outcome, Reason
+from skirmish.table.options import MODIFIERS
+from skirmish.table.shots import Outcome, Reason
 
-Modifier = Annotated[int, whole(-LARGEST_MODIFIER, LARGEST_MODIFIER)]
 CloseCalls = Annotated[tuple[str, ...], list_of(one_of("close call", ["arc", "sight", "cover", "range"]))]
 Ends = Annotated[tuple[str, ...], list_of(one_of("end of a line", ["from", "to"]))]
 
@@ -130,17 +134,25 @@ class ExpectForm(RoutedForm, MeasuredForm):
     after: Named[AfterForm] | None = optional("Each target's health and statuses.")
 
 
-class ShotForm(Form):
-    """The options of `shot`."""
-
+class DiceForm(Form):
     dice: Faces | None = optional("The players' own dice in order: any doubt die, then defence before strike.")
     seed: Seed | None = optional("Rolls the same dice every time.")
-    doubt: Boolean | None = optional("The players declare doubt, so a die decides arc and sight.")
-    aim: Boolean | None = optional("The attacker has aimed.")
-    strike_mod: Modifier | None = optional("Added to each strike roll.")
-    defence_mod: Modifier | None = optional("Added to each defence roll.")
-    strike_dice: DiceCount | None = optional("Dice in each strike roll, in all.")
-    defence_dice: DiceCount | None = optional("Dice in each defence roll, in all.")
+
+
+def _choose_reader(choice: Field[Any]) -> Any:
+    """Returns the type by which a file's value for this option of a shot is read."""
+    if choice.type is bool:
+        return Boolean
+    return (
+        DiceCount if choice.metadata["bounds"] == (0, MOST_DICE) else Annotated[int, whole(*choice.metadata["bounds"])]
+    )
+
+
+if TYPE_CHECKING:
+    ShotForm = DiceForm
+else:
+    _keys = {it.name: (_choose_reader(it) | None, optional(it.metadata["about"])) for it in MODIFIERS}
+    ShotForm = create_model("ShotForm", __base__=DiceForm, **_keys)
 
 
 class CaseForm(ShotForm):

@@ -29,10 +29,10 @@ from skirmish.loading.values import items_of
 from skirmish.problems import Check
 from skirmish.table.changes import with_only
 from skirmish.table.moving import Move
+from skirmish.table.options import ShotOptions
 from skirmish.table.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
 from skirmish.table.placement import each_fault
 from skirmish.table.position import Table
-from skirmish.table.shots import ShotOptions
 from skirmish.table.things import Model, SightFrom, Spot
 
 
@@ -179,7 +179,7 @@ class Script:
             self.report.tell(node, LACKS_ATTACK, message, advice)
         if form.dice is not None and form.seed is not None:
             self.report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
-        return ShotOptions(form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
+        return ShotOptions(attack=form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
 
     def _check_kind(self, case: CaseForm) -> None:
         """A measurement, a shot and a route each have keys that the others do not."""

@@ -12,10 +12,10 @@ from skirmish.geometry.tolerances import HAIR
 from skirmish.loading.numbers import INCHES_IN
 from skirmish.loading.table.forms import FOOTING, MODEL_TRAITS
 from skirmish.loading.table.roster import Roster
-from skirmish.loading.table.values import COMPASS, WINDS
+from skirmish.loading.table.values import COMPASS
 from skirmish.table.moving import turned_towards
 from skirmish.table.position import Table
-from skirmish.table.things import Model
+from skirmish.table.things import WINDS, Model
 
 _UNIT = re.compile(r"[\d.¼-¾⅐-⅞]( ?(?:[^\W\d_x]+|[\"'°]))")
 _PRIMES = str.maketrans(dict.fromkeys("“”„″", '"') | dict.fromkeys("‘’′´", "'"))

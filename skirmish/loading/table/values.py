@@ -28,13 +28,12 @@ from skirmish.loading.values import (
 )
 from skirmish.problems import Check
 from skirmish.table.position import FARTHEST
-from skirmish.table.things import Spot
+from skirmish.table.things import WINDS, Spot
 
 SMALLEST_BARE_BASE = 10  # millimetres
 TALLEST_BARE = 24  # inches, of terrain; from there on, millimetres are likelier
 LONGEST_BARE_MOVE = 30
 
-WINDS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(WINDS)}
 COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)] for wind in WINDS}
 

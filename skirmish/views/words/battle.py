@@ -7,22 +7,21 @@ from itertools import takewhile
 
 from skirmish.geometry.routes import Way
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.table.values import WINDS
 from skirmish.table.activation import actions_allowed
 from skirmish.table.journey import Journey
 from skirmish.table.orders import AttackAction, MoveAction
 from skirmish.table.played import Aimed, Attacked, Breach, Entry, Game, Moved, Recovered
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
-from skirmish.table.things import Model
+from skirmish.table.things import WINDS, Model
 from skirmish.table.walking import move_of
 from skirmish.views.words import heights, rules
 from skirmish.views.words.directions import climbing
 from skirmish.views.words.explanation import Rule, Step, Tone
 from skirmish.views.words.figures import against, counted, degrees, inches, listed, odds, point
 from skirmish.views.words.measurement import in_cover
-from skirmish.views.words.moves import why_no_way
 from skirmish.views.words.rolls import roll_steps, status_name
+from skirmish.views.words.route import why_no_way
 from skirmish.views.words.shot import ShotWords
 
 MOST_UNCHANGED = 12

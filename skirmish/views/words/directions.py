@@ -1,26 +1,18 @@
-"""A route as directions: from one turn or climb to the next, each told by what it passes."""
+"""Places and routes as a tape finds them on a real table, each told by what is near it."""
 
-import math
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from itertools import accumulate, groupby, pairwise
+from itertools import accumulate, pairwise
 
 from skirmish.geometry.routes import Way
-from skirmish.geometry.shapes import Disc, Point, gap, shortest_line
-from skirmish.geometry.tolerances import LENGTH
+from skirmish.table.landmarks import Climb, Part, Stretch, find_landmark, is_on_the_rim, split_into_legs
 from skirmish.table.position import Table
-from skirmish.table.things import Model, Thing
-from skirmish.views.words.figures import USUAL_PLACES, inches, point
-from skirmish.views.words.landmarks import opening_at, part_of, wind
-
-_ONE_TURN = 0.75  # inches; corners that are nearer together are passed in one turn
-_LONG_TURN = 2.0  # a longer one is a stretch of its own
-_HUGS = 0.02
+from skirmish.table.things import WINDS, Model
+from skirmish.views.words.figures import USUAL_PLACES, degrees, inches, listed, point
+from skirmish.views.words.heights import footing
 
 
 def directions(table: Table, model: Model, way: Way) -> list[str]:
     """A sentence for each stretch and climb. Their lengths are rounded so that they add up."""
-    legs = list(_legs(table, model, way))
+    legs = [(leg.length, _describe_leg(leg)) for leg in split_into_legs(table, model, way)]
     sums = list(accumulate((length for length, _ in legs), initial=0.0))
     # The route's points cut its arcs short.
     rounded = [round(each * way.length / (sums[-1] or 1), USUAL_PLACES) for each in sums]
@@ -33,74 +25,46 @@ def climbing(way: Way) -> str:
     up, down = sum(it for it in way.climbs if it > 0), -sum(it for it in way.climbs if it < 0)
     if up and down:
         return f", climbing {inches(up)} up and {inches(down)} down"
-    return f", climbing {inches(up or down)}{' down' * bool(down)}" if way.climbs else ""
+    return f", climbing {inches(up or down)}{' down' if down else ''}" if way.climbs else ""
 
 
-def _legs(table: Table, model: Model, way: Way) -> Iterator[tuple[float, str]]:
-    last = way.points[0][2]
-    for feet, level in groupby(way.points, key=lambda it: it[2]):
-        points = [(x, y) for x, y, _ in level]
-        there = replace(model.moved_to(points[0]), feet=feet, stands_on=None)
-        if feet != last:
-            yield abs(feet - last), f"{'up' if feet > last else 'down'}, to {_level(table, there)}"
-        yield from _stretches(table, there, points)
-        last = feet
+def _describe_leg(leg: Climb | Stretch) -> str:
+    if isinstance(leg, Climb):
+        level = f"{inches(leg.feet)} above the table" if leg.feet else "the table"
+        return f"{'up' if leg.is_up else 'down'}, to {f'the top of {leg.piece.id}' if leg.piece else level}"
+    passed = _name_part(leg.part) if leg.part else "the edge of its floor"
+    manners = {"straight": "to", "round": f"round {passed}, to", "passing": f"to pass {passed} at"}
+    return f"{leg.wind}, {manners[leg.manner]} {point(leg.to)}"
 
 
-def _level(table: Table, model: Model) -> str:
-    """A climb is made with the base barely over the edge, so a slightly wider one is asked what it is on."""
-    if piece := table.under(replace(model, footprint=Disc(model.at, model.footprint.reach + _HUGS))):
-        return f"the top of {piece.id}"
-    return f"{inches(model.feet)} above the table" if model.feet else "the table"
+def _name_part(part: Part) -> str:
+    return f"the {part.wind} {part.kind} of {part.id}"
 
 
-def _stretches(table: Table, model: Model, points: Sequence[Point]) -> Iterator[tuple[float, str]]:
-    along, start = list(accumulate((math.dist(*ends) for ends in pairwise(points)), initial=0.0)), 0
-
-    def to(end: int, words: str) -> tuple[float, str]:
-        return along[end] - along[start], f"{wind(points[start], points[end])}, {words}"
-
-    for first, last, thing in _turns(table, model, points):
-        middle = (first + last) // 2
-        passed = _passed(table, thing, points[middle])
-        if along[last] - along[first] > _LONG_TURN:
-            yield to(first, f"to {point(points[first])}")
-            start = first
-            yield to(last, f"round {passed}, to {point(points[last])}")
-            start = last
-        elif min(along[middle] - along[start], along[-1] - along[middle]) > 10 * _HUGS:
-            yield to(middle, f"to pass {passed} at {point(points[middle])}")
-            start = middle
-    if along[-1] - along[start] > LENGTH:
-        yield to(len(points) - 1, f"to {point(points[-1])}")
+def facing_words(angle: float) -> str:
+    whole = round(angle) % 360
+    nearest = WINDS[round(whole / 45) % len(WINDS)]
+    return f"roughly {nearest} ({degrees(whole)})" if whole % 45 else nearest
 
 
-def _turns(table: Table, model: Model, points: Sequence[Point]) -> list[tuple[int, int, Thing | None]]:
-    """The first and last point of each, and what it goes round, unless that is the edge of its floor."""
-    turns: list[tuple[int, int, Thing | None]] = []
-    for index in range(1, len(points) - 1):
-        thing = _hugged(table, model, points[index])
-        if turns and turns[-1][2] is thing and math.dist(points[index - 1], points[index]) < _ONE_TURN:
-            turns[-1] = (turns[-1][0], index, thing)
-        else:
-            turns.append((index, index, thing))
-    return turns
+def place_words(table: Table, model: Model) -> str:
+    """Its point, and on a table with heights its floor."""
+    return f"{point(model.at)}, {footing(table.under(model), model.feet)}" if table.has_heights else point(model.at)
 
 
-def _hugged(table: Table, model: Model, at: Point) -> Thing | None:
-    reach, contact = model.footprint.reach + _HUGS, table.conventions.contact
-    near = [it for it in table.scenery.for_standing.near((*at, *at), reach) if it.id != model.id]
-    level = [it for it in near if it.top > model.feet + contact and it.bottom < model.top - contact]
-    solid = [it for it in level if not (isinstance(it, Model) and it.side is not None and it.side == model.side)]
-    apart, thing = min(((gap(Disc(at), it.shape), it) for it in solid), key=lambda it: it[0], default=(0.0, None))
-    return thing if apart <= reach else None
-
-
-def _passed(table: Table, thing: Thing | None, at: Point) -> str:
-    if thing is None:
-        return "the edge of its floor"
-    jamb, _ = shortest_line(thing.shape, Disc(at))
-    if (through := opening_at(table, thing.id, jamb)) is None:
-        return part_of(thing, at)
-    middle = through.shape.core.centroid
-    return f"the {wind((middle.x, middle.y), jamb)} side of {through.id}"
+def whereabouts(table: Table, model: Model) -> str:
+    """A sentence by which to set the model down there."""
+    told = []
+    if board := table.board:
+        x, y = model.at
+        edges = min((x, "west"), (board.width - x, "east")), min((y, "south"), (board.depth - y, "north"))
+        told.append("its centre is " + listed([f"{inches(far)} from the {edge} edge" for far, edge in edges]))
+    if (floor := table.under(model)) and is_on_the_rim(floor, model):
+        told.append(f"only the rim of its base is on {floor.id}")
+    if (landmark := find_landmark(table, model)) and landmark.touched:
+        told.append(f"its base touches {_name_part(landmark.touched)}")
+    elif landmark:
+        far = inches(landmark.distance, table.conventions.contact)
+        told.append(f"from its base it is {far} {landmark.wind} to {landmark.id}")
+    sentence = "; ".join(told)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."

@@ -2,13 +2,13 @@
 
 from skirmish.geometry.routes import Way
 from skirmish.table.journey import Journey, NoWay
+from skirmish.table.landmarks import find_opening
 from skirmish.table.things import Model
 from skirmish.table.walking import holding_statuses
 from skirmish.views.words import rules
-from skirmish.views.words.directions import climbing, directions
+from skirmish.views.words.directions import climbing, directions, place_words, whereabouts
 from skirmish.views.words.explanation import Explanation, Rule, Step, Tone
 from skirmish.views.words.figures import against, counted, inches, listed, named, point
-from skirmish.views.words.landmarks import opening_at, place_words, whereabouts
 from skirmish.views.words.measurement import NAMES_IN_A_VERDICT
 from skirmish.views.words.rolls import status_name
 
@@ -121,7 +121,7 @@ def _gap(journey: Journey, gap: NoWay) -> str:
     first, second = [*gap.names, "the board's edge"][:2]
     if first != second:
         return f"the gap between {first} and {second}"
-    opening = gap.ends and opening_at(journey.table, first, gap.ends[0])
+    opening = gap.ends and find_opening(journey.table, first, gap.ends[0])
     return opening.id if opening else f"the gap in {first}"
 
 

@@ -6,9 +6,8 @@ from skirmish.analysis.stances import CONTACT_SPACING
 from skirmish.geometry.routes import Way
 from skirmish.table.position import Table
 from skirmish.table.things import Model
-from skirmish.views.words.directions import climbing
+from skirmish.views.words.directions import climbing, facing_words, place_words
 from skirmish.views.words.figures import inches, listed
-from skirmish.views.words.landmarks import facing_words, place_words
 from skirmish.views.words.rolls import status_name
 
 MOST_NAMED = 12

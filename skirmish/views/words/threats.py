@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from skirmish.analysis.spots import COARSE
 from skirmish.analysis.threats import Threat, ThreatSearch
-from skirmish.table.walking import USUAL_MOVE, move_of, pieces_crossed
+from skirmish.table.walking import USUAL_MOVE, move_of
 from skirmish.views.words import rules, spots
+from skirmish.views.words.directions import whereabouts
 from skirmish.views.words.explanation import Explanation, Step
 from skirmish.views.words.figures import counted, inches, listed, odds
-from skirmish.views.words.landmarks import whereabouts
 from skirmish.views.words.route import crossed
 
 
@@ -39,7 +39,7 @@ def _threat_step(search: ThreatSearch, threat: Threat) -> Step:
         details.append(f"At {spots.stance(table, there)}.")
     if way.points[1:]:
         details.append(whereabouts(table, there))
-        if crosses := pieces_crossed(table.terrain.values(), foe, way, table.conventions.contact):
+        if crosses := search.find_crossed(threat):
             details.append(f"On the way it crosses {crossed(crosses)}.")
     return Step(foe.id, "plain", f"{odds(threat.chance)} to hit with {threat.attack}, {how}.", [*filter(None, details)])
 

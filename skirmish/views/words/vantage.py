@@ -1,14 +1,10 @@
 """Where a model can move to make an attack, in words."""
 
 from skirmish.analysis.vantage import FiringSpot, VantageSearch
-from skirmish.table.ruling import Ruling
-from skirmish.table.shots import ShotOptions
-from skirmish.table.walking import pieces_crossed
 from skirmish.views.words import rules, spots
-from skirmish.views.words.directions import directions
+from skirmish.views.words.directions import directions, whereabouts
 from skirmish.views.words.explanation import Explanation, Step
 from skirmish.views.words.figures import inches, listed, named, odds
-from skirmish.views.words.landmarks import whereabouts
 from skirmish.views.words.measurement import MeasurementWords
 from skirmish.views.words.route import crossed, usual_move
 from skirmish.views.words.shot import explain_shot
@@ -47,7 +43,10 @@ def _bar_step(search: VantageSearch) -> Step:
 
 
 def _nowhere(search: VantageSearch, attack: str) -> Explanation:
-    who, now = search.model.id, explain_shot(_as_it_stands(search).with_shot(ShotOptions(search.attack.id), None))
+    who, now = (
+        search.model.id,
+        explain_shot(search.rule_now()),
+    )
     steps = [*_off_the_board(search), Step("Now", now.tone, now.verdict)]
     if not search.moves:
         unless = ", unless it wins the doubt roll" * (now.tone == "doubt")
@@ -58,12 +57,8 @@ def _nowhere(search: VantageSearch, attack: str) -> Explanation:
     return Explanation(verdict, "no", [*steps, Step("Search", "no", finding, details), _move_step(search)])
 
 
-def _as_it_stands(search: VantageSearch) -> Ruling:
-    return Ruling(search.table, search.model, search.target)
-
-
 def _off_the_board(search: VantageSearch) -> list[Step]:
-    return [] if search.target.model else MeasurementWords(_as_it_stands(search)).off_the_board()
+    return [] if search.target.model else MeasurementWords(search.rule_now()).off_the_board()
 
 
 def _getting_to(search: VantageSearch, spot: FiringSpot) -> str:
@@ -81,7 +76,7 @@ def _spot_step(search: VantageSearch, title: str, spot: FiringSpot) -> Step:
     finding, details = f"At {spots.stance(table, there)}: {_prospect(search, spot)}.", []
     if way.points[1:]:
         details += [whereabouts(table, there), f"The way there: {' '.join(directions(table, model, way))}"]
-        if crosses := pieces_crossed(table.terrain.values(), model, way, table.conventions.contact):
+        if crosses := search.find_crossed(spot):
             details.append(f"It crosses {crossed(crosses)}.")
     if target := search.target.model:
         cover = "no cover" if spot.cover == "none" else f"{spot.cover} cover from {listed(search.cover_from(spot))}"

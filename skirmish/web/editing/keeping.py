@@ -12,9 +12,9 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading import Case
 from skirmish.loading.table.case_forms import ShotForm
 from skirmish.problems import SkirmishError
+from skirmish.records import to_plain
 from skirmish.scenario import Scenario
 from skirmish.table.moving import brought_to_touch
-from skirmish.table.plain import verdict_json
 from skirmish.table.position import Table
 from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model, Thing
@@ -41,7 +41,7 @@ def case_of(scenario: Scenario, dispute: Dispute) -> dict[str, object]:
     return {
         "name": f"{attacker.id} to {named(ruling.target.name)}",
         "from": attacker.id,
-        "to": verdict_json(ruling.verdict)["to"],
+        "to": to_plain(ruling.verdict)["to"],
         **_options(ruling, dispute),
         "only_placed": True,
         "place": place,
@@ -100,6 +100,6 @@ def _stays_put(model: Model, touched: Thing, table: Table) -> bool:
 
 
 def _expected(ruling: Ruling) -> dict[str, object]:
-    facts = verdict_json(ruling.verdict) | {"distance": round(ruling.verdict.distance, 3)}
+    facts = to_plain(ruling.verdict) | {"distance": round(ruling.verdict.distance, 3)}
     expected = {key: facts[key] for key in _EXPECTED if facts.get(key) not in (None, {})}
     return expected | ({"hits": ruling.shot.hits} if ruling.shot and ruling.shot.rolls else {})

@@ -28,14 +28,14 @@ function close() {
 
 export function vantageButton() {
   const { attacker, target, attack } = now.live.dispute;
-  const about = { model: attacker, to: target, attack: typeof attack === "string" ? attack : null, moves: 1 };
-  return button("Where can I get this shot?", () => consult("moves/vantage", about));
+  const about = { from_: attacker, to: target, attack: typeof attack === "string" ? attack : null, moves: 1 };
+  return button("Where can I get this shot?", () => consult("vantage", about));
 }
 
 /** @param {Model} model */
 export const threatsButton = ({ id, health }) =>
   health > 0 &&
-  button("Who can hit me?", () => consult("moves/threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
+  button("Who can hit me?", () => consult("threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
 
 export const reviewButton = () =>
   button("Review the table", () => consult("review", { step: 1 }), { class: "primary" });
@@ -43,14 +43,15 @@ export const reviewButton = () =>
 /** It is asked again whenever the table changes, and what was found for the last table is not shown meanwhile. */
 export function keepAdviceCurrent() {
   const mine = advice;
-  if (mine?.about.model && !modelCalled(mine.about.model)) advice = null;
-  const question = mine && { revision: now.live.text_revision, ...mine.about };
+  const model = mine?.about.model ?? mine?.about.from_;
+  if (model && !modelCalled(model)) advice = null;
+  const question = mine && { revision: now.live.text_revision, name: mine.route, options: mine.about };
   if (!mine || mine.asked === JSON.stringify(question)) return;
   Object.assign(mine, { found: null, asked: "" });
   if (isAsking || !question || now.link !== "live") return;
   isAsking = true;
   now.jobs += 1;
-  ask(mine.route, question)
+  ask("ask", question)
     .catch((error) => ({ verdict: sentence(error), tone: "no", steps: [], areas: [], spots: [] }))
     .then((found) => {
       Object.assign(mine, { found, asked: JSON.stringify(question) });
@@ -64,7 +65,7 @@ export function keepAdviceCurrent() {
 export function adviceForm() {
   if (!advice) return null;
   const { found, about, route } = advice;
-  const counts = route.endsWith("threats") ? [0, 1, 2] : [1, 2];
+  const counts = route === "threats" ? [0, 1, 2] : [1, 2];
   /** @param {number} moves */
   const after = (moves) =>
     button(["Now", "1 move", "2 moves"][moves], () => consult(route, { ...about, moves }), {

@@ -120,7 +120,7 @@ function dice(ruling) {
 const isRoll = (it) => it.title.startsWith("Roll");
 
 function modifiers() {
-  /** @param {string} label @param {"strike_mod" | "defence_mod" | "strike_dice" | "defence_dice"} key */
+  /** @param {string} label @param {string} key */
   function amount(label, key) {
     const least = key.endsWith("mod") ? -MOST_DICE : 0;
     const choices = Array.from({ length: MOST_DICE - least + 1 }, (_, index) => String(least + index));
@@ -131,8 +131,8 @@ function modifiers() {
       ? `Aim, doubt and modifiers: ${now.live.modifiers.join(", ")}`
       : "Aim, doubt and modifiers",
     row(
-      tickField("Aimed", now.live.dispute.aim, (aim) => choose({ aim })),
-      tickField("We doubt it", now.live.dispute.doubt, (doubt) => choose({ doubt })),
+      tickField("Aimed", Boolean(now.live.dispute.aim), (aim) => choose({ aim })),
+      tickField("We doubt it", Boolean(now.live.dispute.doubt), (doubt) => choose({ doubt })),
     ),
     row(amount("Strike modifier", "strike_mod"), amount("Strike dice", "strike_dice")),
     row(amount("Defence modifier", "defence_mod"), amount("Defence dice", "defence_dice")),

@@ -148,14 +148,9 @@ interface Dispute {
   attacker?: string | null;
   target?: string | Point | null;
   attack?: string | true | null;
-  doubt?: boolean;
-  aim?: boolean;
-  strike_mod?: number;
-  defence_mod?: number;
-  strike_dice?: number;
-  defence_dice?: number;
   dice?: number[] | null;
   seed?: number | null;
+  [modifier: string]: unknown;
 }
 
 interface Step {

@@ -4,12 +4,10 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from skirmish.table.shots import LARGEST_MODIFIER
 from skirmish.web.editing import AnyChange
-from skirmish.web.messages import Message, Spot
+from skirmish.web.messages import Message, Modifiers, Spot
 
 Token = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
-_Modifier = Annotated[int, Field(ge=-LARGEST_MODIFIER, le=LARGEST_MODIFIER)]
 
 
 class Pick(Message):
@@ -19,17 +17,11 @@ class Pick(Message):
     id: str | Spot
 
 
-class Choose(Message):
+class Choose(Modifiers):
     """Only what is given changes. An `attack` of None only measures."""
 
     do: Literal["choose"]
     attack: str | None = None
-    doubt: bool = False
-    aim: bool = False
-    strike_mod: _Modifier = 0
-    defence_mod: _Modifier = 0
-    strike_dice: int = 1
-    defence_dice: int = 1
 
 
 class Throw(Message):
@@ -76,7 +68,7 @@ class CallMe(Message):
     name: Annotated[str, Field(max_length=200)]
 
 
-Request = AnyChange | Settle | Pick | Choose | Throw | Retype | Begin | Filing | Travel | CallMe
+AnyRequest = AnyChange | Settle | Pick | Choose | Throw | Retype | Begin | Filing | Travel | CallMe
 
 
 class Submission(Message):
@@ -91,4 +83,4 @@ class Submission(Message):
     seen: int
     shot: int | None = None
     run: Annotated[str, Field(max_length=400)] | None = None
-    change: Annotated[Request, Field(discriminator="do")]
+    change: Annotated[AnyRequest, Field(discriminator="do")]

@@ -1,11 +1,12 @@
 """The shared shot: who attacks what, the modifiers and the dice, and which changes to the table it outlasts."""
 
-from dataclasses import replace
+from dataclasses import fields, replace
 
 from skirmish.cases.bystanders import could_matter
 from skirmish.dice import fresh_seed
 from skirmish.problems import SkirmishError
 from skirmish.scenario import Scenario
+from skirmish.table.options import MODIFIERS, ShotOptions
 from skirmish.table.ruling import Ruling
 from skirmish.views.words import explain
 from skirmish.views.words.figures import listed, named
@@ -19,7 +20,7 @@ NO_DICE = {"dice": None, "seed": None}
 CLEARED = "That cleared the dice."
 _WIDEST_BLAST = 5  # inches
 # With another of these, each die would be for something else.
-_ORDERING = ("attack", "doubt", "strike_dice", "defence_dice")
+_ORDERING = [it.name for it in fields(ShotOptions) if it.metadata.get("orders_dice")]
 
 
 def has_dice(dispute: Dispute) -> bool:
@@ -33,13 +34,8 @@ def afresh(dispute: Dispute) -> Dispute:
 
 def modifiers(dispute: Dispute) -> list[str]:
     """Whatever the players have set, in a word or two each."""
-    amounts = {"strike": dispute.strike_mod, "defence": dispute.defence_mod}
-    dice = {"strike": dispute.strike_dice, "defence": dispute.defence_dice}
-    return [
-        *(word for word, is_set in (("aimed", dispute.aim), ("in doubt", dispute.doubt)) if is_set),
-        *(f"{whose} {amount:+}" for whose, amount in amounts.items() if amount),
-        *(f"{number} {whose} dice" for whose, number in dice.items() if number != 1),
-    ]
+    chosen = ((it, getattr(dispute, it.name)) for it in sorted(MODIFIERS, key=lambda it: it.name != "aim"))
+    return [it.metadata["shown"].format(value) for it, value in chosen if value != it.default]
 
 
 def with_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:

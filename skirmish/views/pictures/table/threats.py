@@ -31,7 +31,7 @@ def threats_picture(search: ThreatSearch, backdrop: Backdrop | None = None) -> s
     labels, climbs = [], []
     for threat in threats:
         foe, there, way = table.models[threat.from_], search.placed(threat), search.way_to(threat)
-        ways.paint_attack(scene, there, target)
+        ways.paint_attack(scene, search.find_line(threat))
         if way.points[1:]:
             ways.paint_set_down(scene, there)
             climbs += ways.paint_way(scene, way)

@@ -70,7 +70,7 @@ def _action(search: VantageSearch) -> list[Shape]:
 
 def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot) -> list[Label]:
     there = search.placed(spot)
-    ways.paint_attack(scene, there, search.table.target(there, search.vantage.to))
+    ways.paint_attack(scene, search.find_line(spot))
     drawn = ways.paint_set_down(scene, there)
     climbs = ways.paint_way(scene, search.way_to(spot))
     return [Label(f"{name}, {percent(spot.chance)}", drawn, bold=True), *climbs]

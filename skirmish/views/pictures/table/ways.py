@@ -12,8 +12,6 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.geometry.polygons import outline
 from skirmish.geometry.routes import Way
 from skirmish.geometry.shapes import Disc, Point, Shape
-from skirmish.table.position import Target
-from skirmish.table.ruling import Ruling
 from skirmish.table.things import Model, Thing
 from skirmish.views.pictures.canvas import square, triangle
 from skirmish.views.pictures.labels import Label
@@ -81,9 +79,8 @@ def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> 
     return drawn
 
 
-def paint_attack(scene: Scene, attacker: Model, target: Target) -> None:
-    """Along the ruling's own sight line, since one between their centres may run through a wall."""
-    if line := Ruling(scene.table.with_models(attacker), attacker, target).verdict.line:
+def paint_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
+    if line:
         scene.canvas.line(*line, looks.ATTACK_LINE)
         scene.rather_clear.append(shapely.LineString(line))
 

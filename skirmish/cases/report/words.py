@@ -3,9 +3,9 @@
 from typing import Any
 
 from skirmish.cases.matching import ABSENT, Mismatch, Path, rounded
+from skirmish.cases.report.accounts import account_of
 from skirmish.cases.results import Result, Suite, Tally
 from skirmish.document.notation import inline
-from skirmish.views.check.accounts import account_of
 
 MOST_EXPLAINED = 250  # failures in one run; the rest have their ruling and its evidence, without the sentences
 

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from skirmish.cases.report.dungeon import TurnAccount
 from skirmish.cases.results import Answer
 from skirmish.cases.routes import RouteAnswer
 from skirmish.cases.table import TableAnswer
-from skirmish.views.check.dungeon import TurnAccount
 
 # The title of the step that accounts for each key.
 _STEPS = {
@@ -62,10 +62,8 @@ class RouteAccount:
 
     def reasons(self, keys: Collection[object]) -> list[str]:
         """The verdict, and then the steps that bear on these keys. With no route, the verdict says it all."""
-        from skirmish.views.words.moves import explain_route
-
-        told = explain_route(self.answer.journey)
-        titles = {title for key, title in _ROUTE_STEPS.items() if key in keys and self.answer.journey.way}
+        told = self.answer.answer.explain()
+        titles = {title for key, title in _ROUTE_STEPS.items() if key in keys and self.answer.answer.working.way}
         steps = (step for step in told.steps if step.title in titles)
         return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
 
@@ -73,6 +71,4 @@ class RouteAccount:
         return {key: self.answer.actual[key] for key in self.answer.essentials}
 
     def picture(self) -> str:
-        from skirmish.views.pictures import route_picture
-
-        return route_picture(self.answer.journey)
+        return self.answer.answer.draw()

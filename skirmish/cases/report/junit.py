@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from skirmish.cases.report import words
+from skirmish.cases.report.report import ReportEntry, ReportSuite, report_xml
 from skirmish.cases.results import Result, Suite
-from skirmish.views.check import words
-from skirmish.views.check.report import ReportEntry, ReportSuite, report_xml
 
 
 def junit_xml(suites: Sequence[Suite], reasons: words.Reasons) -> bytes:

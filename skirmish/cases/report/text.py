@@ -4,9 +4,9 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from skirmish.cases.report import words
 from skirmish.cases.results import UNUSABLE, Result, Suite, Tally
 from skirmish.views import terminal
-from skirmish.views.check import words
 from skirmish.views.problems import say_problems
 
 MOST_ALIKE = 3

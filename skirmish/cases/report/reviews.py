@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from skirmish.analysis.review import Review, review_json
+from skirmish.analysis.review import Review
+from skirmish.cases.report.report import ReportEntry, ReportSuite, report_xml
+from skirmish.cases.report.text import say_in
 from skirmish.cases.results import Suite
+from skirmish.records import to_plain
 from skirmish.views import terminal
 from skirmish.views.as_json import sections_text
-from skirmish.views.check.report import ReportEntry, ReportSuite, report_xml
-from skirmish.views.check.text import say_in
 from skirmish.views.problems import problem_json
 from skirmish.views.words.explanation import Explanation
 from skirmish.views.words.figures import counted, listed
@@ -65,7 +66,7 @@ def pack_json(files: Sequence[ReviewedFile]) -> str:
             "unfair": unfair,
             "errors": [problem_json(error) for it in files for error in it.errors],
             "passed_over": [{"file": it.file, "why": it.passed_over} for it in files if it.passed_over],
-            "reviews": [{"file": it.file, **review_json(it.review)} for it in files if it.review],
+            "reviews": [{"file": it.file, **to_plain(it.review)} for it in files if it.review],
         }
     )
 

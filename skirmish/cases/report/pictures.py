@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from skirmish.cases.report.accounts import account_of
+from skirmish.cases.report.file_names import PictureNames
 from skirmish.cases.results import Suite
-from skirmish.views.check.accounts import account_of
-from skirmish.views.check.file_names import PictureNames
 
 
 def failure_pictures(suites: Sequence[Suite]) -> Iterator[tuple[str, str]]:

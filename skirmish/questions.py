@@ -1,0 +1,271 @@
+"""The questions about an open table. Each is declared once, for the commands, cases, Python and the page.
+
+A question's docstring is its command's help, and its fields are the arguments and flags. Rules, words and pictures are
+imported only when they are wanted, so that `--help` waits for none of them, and JSON for no picture.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from skirmish.dice import Dice
+from skirmish.records import to_plain
+from skirmish.table.options import ShotOptions, option
+
+if TYPE_CHECKING:
+    from skirmish.analysis.review import Review, Reviewing
+    from skirmish.analysis.threats import Threats, ThreatSearch
+    from skirmish.analysis.vantage import Vantage, VantageSearch
+    from skirmish.table.journey import Journey, Route
+    from skirmish.table.position import Table
+    from skirmish.table.ruling import Ruling
+    from skirmish.table.shots import Shot
+    from skirmish.table.verdicts import Measurement
+    from skirmish.views.pictures.table.background import Backdrop
+    from skirmish.views.words import Explanation
+
+Working = TypeVar("Working")
+Record = TypeVar("Record")
+Target = str | Sequence[float]  # an id, or a point
+
+SETTLE, PLAN = "Settle a shot or a move", "Plan a move"
+_MOVES = "How many moves may come before the attack. The default is {}."
+
+
+@dataclass(frozen=True)
+class Answer(Generic[Working, Record]):
+    """`record` is what programs are given, and `working` holds the evidence for it."""
+
+    question: "Question[Working, Record]"
+    working: Working
+    record: Record
+
+    def to_json(self) -> dict[str, Any]:
+        """Returns the record as plain data."""
+        plain: dict[str, Any] = to_plain(self.record)
+        return plain
+
+    def explain(self) -> "Explanation":
+        """Returns the verdict and its reasons, in words."""
+        return self.question.explain(self.working)
+
+    def draw(self, backdrop: "Backdrop | None" = None) -> str:
+        """Returns the picture, as SVG."""
+        return self.question.draw(self.working, backdrop)
+
+
+class Question(Generic[Working, Record]):
+    """`listing` is its heading and its line in `skirmish --help`."""
+
+    listing: ClassVar[tuple[str, str]]
+
+    def ask(self, table: "Table") -> Answer[Working, Record]:
+        """Returns the answer on this table. Raises SkirmishError if the question makes no sense there."""
+        raise NotImplementedError
+
+    def explain(self, working: Working) -> "Explanation":
+        raise NotImplementedError
+
+    def draw(self, working: Working, backdrop: "Backdrop | None") -> str:
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class _AboutTwo(Question["Ruling", Record]):
+    from_: str
+    to: Target
+
+    def rule(self, table: "Table") -> "Ruling":
+        """Returns the two measured, with no attack yet."""
+        from skirmish.table.ruling import Ruling
+
+        attacker = table.model(self.from_)
+        return Ruling(table, attacker, table.target(attacker, self.to))
+
+    def explain(self, working: "Ruling") -> "Explanation":
+        from skirmish.views.words import explain
+
+        return explain(working)
+
+    def draw(self, working: "Ruling", backdrop: "Backdrop | None") -> str:
+        from skirmish.views.pictures import ruling_picture
+
+        return ruling_picture(working, backdrop)
+
+
+@dataclass(frozen=True)
+class ShotQuestion(_AboutTwo["Shot"], ShotOptions):
+    """Rule on an attack by the model FROM on TO, step by step, and roll it. FILE is not changed.
+
+    TO is a model or, for an attack with a template, a piece of terrain or a point such as 10,5.
+
+    Your own dice go in this order: the doubt die if there is doubt, and then for each target and each strike the
+    defender's and then the attacker's.
+
+    \b
+    Examples:
+      skirmish shot scenario.yaml spy guard --attack pistol --no-roll
+      skirmish shot scenario.yaml spy guard --attack pistol --dice 3,5
+    """
+
+    listing = SETTLE, "Rule on an attack step by step, and roll it."
+    dice: Dice | None = field(default=None, kw_only=True)
+
+    def ask(self, table: "Table") -> "Answer[Ruling, Shot]":
+        ruling = self.rule(table).with_shot(self, self.dice)
+        assert ruling.shot
+        return Answer(self, ruling, ruling.shot)
+
+
+@dataclass(frozen=True)
+class MeasureQuestion(_AboutTwo["Measurement"]):
+    """Distance, arc, sight and cover from the model FROM to TO, on the table that FILE describes.
+
+    TO is a model, a piece of terrain, or a point such as 10,5.
+
+    On a board of spaces, FROM and TO are models or spaces, the distance is in steps, and --place takes ID=SPACE.
+
+    \b
+    Examples:
+      skirmish measure scenario.yaml spy guard --svg ruling.svg
+      skirmish measure crypt.yaml hunter c2 --open vault
+    """
+
+    listing = SETTLE, "Give distance, arc, sight and cover."
+
+    def ask(self, table: "Table") -> "Answer[Ruling, Measurement]":
+        return Answer(self, ruling := self.rule(table), ruling.verdict)
+
+
+@dataclass(frozen=True)
+class RouteQuestion(Question["Journey", "Route"]):
+    """Can MODEL get to TO? The shortest route for its base, round things and over them.
+
+    TO is a model or a piece of terrain to touch, an objective to stand on, or a point such as 10,5 for its centre. A
+    third number is the height of its feet.
+
+    \b
+    Example:
+      skirmish route scenario.yaml spy guard --svg route.svg
+    """
+
+    listing = SETTLE, "Say whether a model can get there, and by what route."
+    model: str
+    to: Target
+
+    def ask(self, table: "Table") -> "Answer[Journey, Route]":
+        from skirmish.table.journey import Journey
+
+        working = Journey(table, table.model(self.model), self.to)
+        return Answer(self, working, working.route)
+
+    def explain(self, working: "Journey") -> "Explanation":
+        from skirmish.views.words.route import explain_route
+
+        return explain_route(working)
+
+    def draw(self, working: "Journey", backdrop: "Backdrop | None") -> str:
+        from skirmish.views.pictures import route_picture
+
+        return route_picture(working, backdrop)
+
+
+@dataclass(frozen=True)
+class VantageQuestion(Question["VantageSearch", "Vantage"]):
+    """Where can the model FROM move to attack TO? The nearest spot, and the best.
+
+    TO is a model or, for an attack with a template, a piece of terrain or a point such as 10,5.
+
+    \b
+    Example:
+      skirmish vantage scenario.yaml spy guard --attack pistol --svg spots.svg
+    """
+
+    listing = PLAN, "Find where to stand for a shot."
+    from_: str
+    to: Target
+    _: KW_ONLY
+    attack: str | None = option(None, "Which attack, if the model has several.")
+    moves: int = option(1, _MOVES.format(1))
+
+    def ask(self, table: "Table") -> "Answer[VantageSearch, Vantage]":
+        from skirmish.analysis.vantage import VantageSearch
+
+        working = VantageSearch(table, table.model(self.from_), self.to, self.attack, self.moves)
+        return Answer(self, working, working.vantage)
+
+    def explain(self, working: "VantageSearch") -> "Explanation":
+        from skirmish.views.words.vantage import explain_vantage
+
+        return explain_vantage(working)
+
+    def draw(self, working: "VantageSearch", backdrop: "Backdrop | None") -> str:
+        from skirmish.views.pictures import vantage_picture
+
+        return vantage_picture(working, backdrop)
+
+
+@dataclass(frozen=True)
+class ThreatsQuestion(Question["ThreatSearch", "Threats"]):
+    """Who can attack MODEL, from where they stand or after moving, and at what odds?
+
+    \b
+    Examples:
+      skirmish threats scenario.yaml spy
+      skirmish threats scenario.yaml spy --moves 1 --place spy=10,5 --svg threats.svg
+    """
+
+    listing = PLAN, "Say who can attack a model."
+    model: str
+    _: KW_ONLY
+    moves: int = option(0, _MOVES.format(0))
+
+    def ask(self, table: "Table") -> "Answer[ThreatSearch, Threats]":
+        from skirmish.analysis.threats import ThreatSearch
+
+        working = ThreatSearch(table, table.model(self.model), self.moves)
+        return Answer(self, working, working.threats)
+
+    def explain(self, working: "ThreatSearch") -> "Explanation":
+        from skirmish.views.words.threats import explain_threats
+
+        return explain_threats(working)
+
+    def draw(self, working: "ThreatSearch", backdrop: "Backdrop | None") -> str:
+        from skirmish.views.pictures import threats_picture
+
+        return threats_picture(working, backdrop)
+
+
+@dataclass(frozen=True)
+class ReviewQuestion(Question["Reviewing", "Review"]):
+    """Whether the table is fair to each side. `progress` is told what share has been done."""
+
+    step: float = 1
+    progress: Callable[[float], None] | None = None
+
+    def ask(self, table: "Table") -> "Answer[Reviewing, Review]":
+        from skirmish.analysis.review import Reviewing
+
+        working = Reviewing(table, self.step, self.progress)
+        return Answer(self, working, working.review)
+
+    def explain(self, working: "Reviewing") -> "Explanation":
+        from skirmish.views.words.review import explain_review
+
+        return explain_review(working)
+
+    def draw(self, working: "Reviewing", backdrop: "Backdrop | None") -> str:
+        from skirmish.views.pictures import review_picture
+
+        return review_picture(working, backdrop)
+
+
+# Each of these is a command. A review has one of its own, which takes several files.
+QUESTIONS: dict[str, type[Question[Any, Any]]] = {
+    "shot": ShotQuestion,
+    "measure": MeasureQuestion,
+    "route": RouteQuestion,
+    "vantage": VantageQuestion,
+    "threats": ThreatsQuestion,
+}
