@@ -13,6 +13,7 @@ from skirmish.analysis.deployment import side_spots
 from skirmish.analysis.standard import STANDARD_MODEL
 from skirmish.cases import table as runner
 from skirmish.cases import updating
+from skirmish.cases.report import words
 from skirmish.document import parser, splice
 from skirmish.geometry.shapes import Disc, gap
 from skirmish.importing import export, maps, neighbours, tidying
@@ -21,7 +22,6 @@ from skirmish.loading.table import drafting, limits
 from skirmish.loading.table.rewriting import rewritten
 from skirmish.table.placement import is_legal
 from skirmish.table.zones import footholds
-from skirmish.views.check import words
 from tests.support.commands import run
 from tests.support.maps import importing, saved
 from tests.support.reading import codes, filed, passes, told

@@ -37,7 +37,7 @@ def yard(**conventions):
 
 
 def spys_field(table, attack=None):
-    return field_of_fire(table.scenario._table, table.scenario.model("spy"), AREA, attack)
+    return field_of_fire(table.scenario.table, table.scenario.model("spy"), AREA, attack)
 
 
 @pytest.fixture(scope="module")
@@ -119,7 +119,7 @@ def test_a_blow_reaches_the_spots_that_touch_the_attacker():
 
 
 def test_exposure_counts_sight_whatever_the_facing():
-    table = yard().scenario._table
+    table = yard().scenario.table
     found, heroes = exposure(table, AREA), exposure(table, AREA, "heroes")
     spots = [(12.1, 9.1), (12.1, 5.1), (8.1, 5.1)]
     assert [at(found.grid, found.seen_by, *spot) for spot in spots] == [2, 1, -1]
@@ -183,7 +183,7 @@ def test_the_lengths_to_many_spots_at_once_are_nearly_those_of_their_routes(seed
     start, *others = islice(filter(is_not_wedged, tries), 9)
     ends = [it.model("runner") for it in others]
     spots, feet = np.array([complex(*it.at) for it in ends]), np.array([it.feet for it in ends], float)
-    for end, roughly in zip(ends, lengths_to(start._table, start.model("runner"), spots, feet, 60), strict=True):
+    for end, roughly in zip(ends, lengths_to(start.table, start.model("runner"), spots, feet, 60), strict=True):
         length = start.route("runner", (*end.at, end.feet)).length or math.inf
         assert length - 0.005 <= roughly <= length + (0.1 if heights else 0.005)
 
@@ -192,7 +192,7 @@ def reviewing(progress=None):
     zones = {side: {"side": side, "edge": edge, "depth": 2} for side, edge in (("red", "south"), ("blue", "north"))}
     zones["green"] = {"side": "green", **boards.box(0, 5, 2, 7).written()}
     table = boards.table_of().plus(board={"width": 10, "depth": 12}, zones=zones, objectives={"a": {"at": [5, 5]}})
-    return Reviewing(table.scenario._table, 1, progress)
+    return Reviewing(table.scenario.table, 1, progress)
 
 
 def test_a_reviews_progress_only_rises_and_ends_at_one():
@@ -211,7 +211,7 @@ def test_a_lanes_line_runs_from_the_watchers_eye_to_the_rim_of_the_base():
 
 
 def test_a_vantages_shading_has_every_spot_within_the_move():
-    table = table_of(hero(move=1), guard(13.5)).scenario._table
+    table = table_of(hero(move=1), guard(13.5)).scenario.table
     found = VantageSearch(table, table.models["hero"], "guard", "rifle", 1)
     assert (found.spacing, len(found.reachable), found.is_move_stated) == (0.25, 49, True)  # Gauss's circle, of 4
     assert sorted(found.reachable[~np.isnan(found.chances)], key=lambda it: (it.real, it.imag)) == [

@@ -288,9 +288,9 @@ def test_a_drag_of_terrain_shows_what_its_drop_makes(text):
         if shown:
             made = apply_change(scenario, change).scenario
             assert made.table_errors == []
-            assert rounded([board.terrain(shown), board.table_json(shown)["models"]]) == rounded(
-                [board.terrain(made), board.table_json(made)["models"]]
-            )
+            assert rounded(board.terrain(shown)) == rounded(board.terrain(made))
+            for one, other in zip(*(rounded(board.table_json(it)["models"]) for it in (shown, made)), strict=True):
+                assert one == other, name
     assert any(were_quick)
 
 

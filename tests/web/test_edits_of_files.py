@@ -7,7 +7,6 @@ import pytest
 
 import skirmish
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from skirmish.web.draft import Draft
 from tests.checking.test_routes import with_cases
 from tests.support.seats import edit, preview
 from tests.test_python_calls import YARD
@@ -36,8 +35,8 @@ def test_no_key_of_a_piece_is_dropped_from_a_copy(key):
     first = {"kind": "wall", "rect": {"at": [0, 0], "size": [1, 1]}, "height": 1, key: value}
     mat = {"kind": "floor", "rect": {"at": [0, 0], "size": [20, 20]}}
     text = json.dumps({"terrain": {"mat": mat, "first": first, "second": {"copy": "first", "shift": [5, 0]}}})
-    alone = edit(text, "delete", id="first").text
-    copy, on_its_own = (Draft.of(it).table.terrain["second"] for it in (text, alone))
+    alone = edit(text, "delete", id="first").scenario.text
+    copy, on_its_own = (skirmish.loads(it).table.terrain["second"] for it in (text, alone))
     assert getattr(copy, key) == value
     assert replace(on_its_own, shape=None, stands_on=None) == replace(copy, shape=None, stands_on=None)
 
@@ -50,5 +49,5 @@ def test_a_renaming_is_followed_into_routes(old, new):
         return with_cases(*cases).replace("copse:", f"{copse}:").replace("foe:", f"{foe}:")
 
     change = {"do": "rename", "section": "things", "id": old, "to": new}
-    renamed = edit(text(), **change).text
+    renamed = edit(text(), **change).scenario.text
     assert renamed == (text(copse=new) if old == "copse" else text(foe=new))

@@ -19,6 +19,7 @@ from skirmish.table.changes import Lift, apply
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table
 from skirmish.table.things import Model
+from skirmish.web.editing.models import family
 
 _PLACES = 9
 
@@ -56,7 +57,7 @@ def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scen
     old = {key: it for key, it in loaded.table.terrain.items() if (it.part_of or key) in names}
     if old.keys() != new.pieces.keys():
         return None
-    table = replace(apply(loaded.table, Lift(old.keys())), terrain={**loaded.table.terrain, **new.pieces})
+    table = replace(apply(loaded.table, Lift(family(scenario, name))), terrain={**loaded.table.terrain, **new.pieces})
     shapes = [it.shape for it in (*old.values(), *new.pieces.values())]
     west, south, east, north = extent(shapes)
     for model in table.in_play:

@@ -116,7 +116,7 @@ class Filer:
         if disk.stamp == moment.origin.stamp and text != moment.origin.text and disk.opened.warning:
             # An earlier skirmish guessed another code page, in which each byte was another letter.
             letters = str.maketrans(dict(zip(moment.origin.text, text, strict=False)))
-            return _taken_up(moment, disk, moment.text.translate(letters), "")
+            return _taken_up(moment, disk, Scenario(moment.text.translate(letters)), "")
         if disk.stamp in (ABSENT, moment.origin.stamp):
             return None
         if text == moment.text or (text == moment.origin.text and moment.origin.stamp != ANOTHER):
