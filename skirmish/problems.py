@@ -1,8 +1,9 @@
 """What goes wrong with the players' input, and where."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from difflib import get_close_matches
+from itertools import islice
 from typing import Literal
 
 Level = Literal["error", "warning"]
@@ -73,15 +74,26 @@ class ScenarioError(SkirmishError):
         self.problems = list(problems)
 
 
-def suggestion(word: str, choices: Iterable[str]) -> str:
+def find_nearest(
+    word: str, choices: Iterable[str], *, key: Callable[[str], str] = str, cutoff: float = 0.6
+) -> str | None:
+    """The choice that is spelt most like the word, if any is near enough. Each is compared by its `key`."""
+    by_key = {key(choice): choice for choice in choices}
+    near = get_close_matches(key(word), by_key, n=1, cutoff=cutoff)
+    return by_key[near[0]] if near else None
+
+
+def suggestion(word: str, choices: Collection[str]) -> str:
     """A sentence's tail that offers the nearest choice, or else lists a few."""
-    names = list(choices)
-    by_lower = {name.lower(): name for name in names}
-    if near := get_close_matches(word.lower(), by_lower, n=1):
-        return f"did you mean '{by_lower[near[0]]}'?"
-    if not names:
-        return "there are none to choose from"
-    return "choose from " + ", ".join(names[:8]) + (", ..." if len(names) > 8 else "")
+    if near := find_nearest(word, choices, key=str.lower):
+        return f"did you mean '{near}'?"
+    return f"choose from {list_first(choices, 8)}" if choices else "there are none to choose from"
+
+
+def list_first(names: Iterable[str], most: int = 16) -> str:
+    """The first few names with commas between them, and dots if there are more."""
+    shown = [name[:60] for name in islice(names, most + 1)]
+    return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
 
 
 def inches(length: float) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from charset_normalizer import from_bytes
 
-from skirmish.problems import Level, Problem, SkirmishError, advising
+from skirmish.problems import Level, Problem, SkirmishError, advising, find_nearest
 
 MOST_BYTES = 10 * 2**20
 CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}  # nothing in a file says which it is in
@@ -110,13 +110,11 @@ def file_within(folder: Path, name: str) -> Path | None:
 
 
 def _nearest_file(path: Path) -> str:
-    from difflib import get_close_matches
-
     try:
-        near = get_close_matches(path.name, [other.name for other in path.parent.iterdir()], n=1, cutoff=0.7)
+        near = find_nearest(path.name, (other.name for other in path.parent.iterdir()), cutoff=0.7)
     except OSError:
         return ""
-    return f"; did you mean {path.with_name(near[0])}?" if near and near[0] != path.name else ""
+    return f"; did you mean {path.with_name(near)}?" if near and near != path.name else ""
 
 
 def decode(name: str, content: str | bytes) -> Source:

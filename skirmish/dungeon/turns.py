@@ -1,7 +1,7 @@
 """The hostiles' turns, one after another: who acts, and the behaviour rolls that say what they do."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 from skirmish.dice import D12, Dice
@@ -91,7 +91,7 @@ def _hostile_or_group(position: Position, name: str) -> list[Hostile]:
     raise _no_hostile(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
 
 
-def _no_hostile(position: Position, name: str, choices: Iterable[str]) -> SkirmishError:
+def _no_hostile(position: Position, name: str, choices: Collection[str]) -> SkirmishError:
     what = f"'{name}' is a hero, and not a hostile" if name in position.heroes else f"there is no hostile '{name}'"
     return SkirmishError(f"{what}; {suggestion(name, choices)}")
 

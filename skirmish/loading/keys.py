@@ -11,8 +11,8 @@ from pydantic_core import CoreSchema, PydanticOmit, core_schema
 from skirmish.document.spelling import as_key, as_word
 from skirmish.document.syntax import INDENTATION
 from skirmish.document.tree import Mapping, Node, Pair, Scalar
-from skirmish.loading.report import Report, listed, quoted
-from skirmish.problems import Check
+from skirmish.loading.report import Report, quoted
+from skirmish.problems import Check, list_first
 
 if TYPE_CHECKING:
     from skirmish.loading.forms import Form
@@ -113,7 +113,7 @@ class Keys:
                 report.tell(key, INDENTATION, *indent_it(key.text, parent))
             origin.broken.add(parent)
         elif known_slip not in origin.broken:  # as `y` is after `x`, where both were meant for `at`
-            advice = f"did you mean '{meant}'?" if meant else f"its keys are {listed(self.names)}"
+            advice = f"did you mean '{meant}'?" if meant else f"its keys are {list_first(self.names)}"
             report.tell(key, UNKNOWN_KEY, f"{self.form.called} has no key {quoted(key.text)}", advice)
             if meant not in origin.pairs:
                 origin.broken.add(meant or ANY_KEY)

@@ -1,18 +1,16 @@
 """Collecting a scenario's mistakes, so that one run tells them all."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from difflib import get_close_matches
 
 from skirmish.document.parser import Mistake
 from skirmish.document.source import Source
 from skirmish.document.spelling import as_word
 from skirmish.document.tree import Node, Unreadable
 from skirmish.loading.repeats import Finding, Misnomer, Spot, each_once
-from skirmish.problems import Check, Problem
+from skirmish.problems import Check, Problem, find_nearest, list_first
 
 _COMPARISONS = 100_000  # spent on "did you mean" in one scenario, or thousands of wrong names would take minutes
-_LISTED = 16
 
 UNKNOWN_ID = Check(
     "unknown-id",
@@ -63,16 +61,14 @@ class Report:
             return None
         if (question := (word, tuple(choices))) not in self._nearest:
             self._comparisons += len(choices)
-            by_word = {as_word(choice[:80]): choice for choice in choices}
-            near = get_close_matches(as_word(word[:80]), by_word, n=1)
-            self._nearest[question] = by_word[near[0]] if near else None
+            self._nearest[question] = find_nearest(word, choices, key=lambda name: as_word(name[:80]))
         return self._nearest[question]
 
     def offer(self, word: str, choices: Collection[str]) -> str:
         """A sentence's tail: the nearest choice, or else the choices."""
         if near := self.nearest(word, choices):
             return f"did you mean {quoted(near)}?"
-        return f"choose from {listed(choices)}" if choices else "the scenario has none, so add it"
+        return f"choose from {list_first(choices)}" if choices else "the scenario has none, so add it"
 
     def knows(self, node: Node, name: str, names: Mapping[str, Node] | None, what: str) -> bool:
         """Whether the name is among these. None stands for a section that is already reported as unreadable."""
@@ -97,8 +93,3 @@ class Report:
 
 def quoted(text: str) -> str:
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
-
-
-def listed(names: Iterable[str]) -> str:
-    shown = [name[:60] for name, _ in zip(names, range(_LISTED + 1), strict=False)]
-    return ", ".join(shown[:_LISTED]) + (", ..." if len(shown) > _LISTED else "")

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
@@ -17,8 +16,8 @@ from skirmish.document.source import MOST_BYTES, Source, decode, read_bytes
 from skirmish.document.spelling import as_word
 from skirmish.loading.keys import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY
 from skirmish.loading.numbers import DEGREES, INCHES_IN, UNKNOWN_UNIT
-from skirmish.loading.report import listed, quoted
-from skirmish.problems import Check, Problem, SkirmishError
+from skirmish.loading.report import quoted
+from skirmish.problems import Check, Problem, SkirmishError, find_nearest, list_first
 from skirmish.table.things import COVERS
 
 ROWS_ABOVE = 200  # the most that a title and its notes may take
@@ -81,7 +80,7 @@ def _tab_of_cases(workbook: bytes, file: str) -> str:
     tops = {name: write_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
     headed = [name for name, text in tops.items() if {"from", "to"} <= _columns_in(_find_headings(text)[1])]
     if len(headed) > 1:
-        raise SkirmishError(f"{file} has cases on several tabs ({listed(headed)}); save each as a file of its own")
+        raise SkirmishError(f"{file} has cases on several tabs ({list_first(headed)}); save each as a file of its own")
     return write_csv(tabs[headed[0]], file) if headed else next(iter(tops.values()), "")
 
 
@@ -191,8 +190,8 @@ def _meant(heading: str, sheet: Sheet) -> str | None:
     free = {spelling: name for spelling, name in words.COLUMNS.items() if name not in sheet.columns}
     if words.MISTAKEN.get(word) in free.values():
         return words.MISTAKEN[word]
-    near = get_close_matches(word, free, n=1, cutoff=0.76) or [it for it in free if word == f"expected{it}"]
-    return free[near[0]] if near else None
+    near = find_nearest(word, free, cutoff=0.76) or word.removeprefix("expected")
+    return free.get(near)
 
 
 def _asks_for_routes(heading: Cell) -> bool:

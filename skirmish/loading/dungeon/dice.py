@@ -7,10 +7,10 @@ from skirmish.document.spelling import as_word
 from skirmish.document.tree import Scalar
 from skirmish.dungeon.things import STANDARD_DICE, Die, Weapon
 from skirmish.loading.dungeon.forms import DungeonForm, WeaponForm
-from skirmish.loading.report import Report, listed, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import DUPLICATE_ID, is_whole, section
 from skirmish.loading.values import OUT_OF_RANGE
-from skirmish.problems import Check
+from skirmish.problems import Check, list_first
 
 _SEVERAL = re.compile(r"([1-9][0-9]{0,3}) ?[x×]? ?(\D.*)")  # as in 2d6
 
@@ -42,7 +42,7 @@ class DiceBox:
     def die(self, node: Scalar, report: Report) -> Die | None:
         word = as_word(node.text)
         if word not in self._dice and self._whole:
-            advice = f"choose from {listed(self._dice)}, or give its sides under 'dice' in 'conventions'"
+            advice = f"choose from {list_first(self._dice)}, or give its sides under 'dice' in 'conventions'"
             report.tell(node, UNKNOWN_DIE, f"there is no die {quoted(node.text)}", advice)
         elif self._dice.get(word) is None:
             report.failures += 1

@@ -7,9 +7,9 @@ from skirmish.dungeon.board import Board, Partition
 from skirmish.dungeon.grid import Grid
 from skirmish.loading.dungeon.boards import space_named
 from skirmish.loading.dungeon.forms import DungeonForm
-from skirmish.loading.report import Report, listed, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import section
-from skirmish.problems import Check
+from skirmish.problems import Check, list_first
 
 SPACES_APART = Check(
     "spaces-apart",
@@ -66,7 +66,7 @@ class Partitions:
         else:
             why = "they are not linked under 'spaces'"
         message = f"{_called(partition)} cannot be between {one} and {other}, as {why}"
-        return message, f"{one} touches {listed(touching)}" if touching else "name two spaces that touch"
+        return message, f"{one} touches {list_first(touching)}" if touching else "name two spaces that touch"
 
 
 def _called(partition: Partition) -> str:

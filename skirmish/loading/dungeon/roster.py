@@ -24,9 +24,9 @@ from skirmish.loading.dungeon.forms import (
 from skirmish.loading.forms import Form
 from skirmish.loading.keys import ANY_KEY, MISSING_KEY, UNKNOWN_KEY
 from skirmish.loading.layers import Layer, overlaid
-from skirmish.loading.report import Report, listed, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import DUPLICATE_ID, Named, is_whole, known_ids, section
-from skirmish.problems import Check
+from skirmish.problems import Check, list_first
 
 _NEEDED = {HeroForm: ("defence",), HostileForm: ("size", "move", "weapon")}
 _UNARMED = Weapon("melee", (), (0, 0))
@@ -222,7 +222,7 @@ class Roster:
         return trouble
 
     def _blame(self, model: Model, there: list[Model], node: Node) -> str | None:
-        others, holds = listed(quoted(other.id) for other in there), self._conventions.space_holds
+        others, holds = list_first(quoted(other.id) for other in there), self._conventions.space_holds
         if there and isinstance(there[0], Hero) != isinstance(model, Hero):
             message = f"{quoted(model.id)} is in {model.at} with {others}, and a hostile never shares a hero's space"
             self._report.tell(node, SHARED_SPACE, message, "move one of them")
@@ -252,7 +252,7 @@ def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | N
     names = {as_word(name): name for name in actions}
     if (word := as_word(node.text)) not in names:
         near = report.nearest(node.text, names.values())
-        advice = f"did you mean {quoted(near)}?" if near else f"choose from {listed(names.values())}"
+        advice = f"did you mean {quoted(near)}?" if near else f"choose from {list_first(names.values())}"
         more = "" if near else ", or add it to the hostile's 'actions'"
         report.tell(node, UNKNOWN_ACTION, f"there is no action {quoted(node.text)}", f"{advice}{more}")
     return names.get(word)

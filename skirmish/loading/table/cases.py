@@ -10,7 +10,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.expectations import check_expects_something
 from skirmish.loading.forms import Form
 from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
-from skirmish.loading.report import Report, listed, quoted
+from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, plain, section
 from skirmish.loading.table.arranging import position
 from skirmish.loading.table.case_forms import (
@@ -26,7 +26,7 @@ from skirmish.loading.table.faults import IN_TERRAIN
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.values import items_of
-from skirmish.problems import Check
+from skirmish.problems import Check, list_first
 from skirmish.table.changes import with_only
 from skirmish.table.moving import Move
 from skirmish.table.options import ShotOptions
@@ -175,7 +175,7 @@ class Script:
             message = f"{quoted(attacker)} has no attack {quoted(form.attack)}"
             advice = "add it to the model's 'attacks'"
             if others := self.roster.table.models[attacker].attacks:
-                advice += f", or choose from {listed(others)}"
+                advice += f", or choose from {list_first(others)}"
             self.report.tell(node, LACKS_ATTACK, message, advice)
         if form.dice is not None and form.seed is not None:
             self.report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
