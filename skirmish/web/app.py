@@ -1,14 +1,15 @@
 """The routes: the page, the shared table, and questions about it."""
 
+import mimetypes
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
-from importlib.resources import files
 from pathlib import Path
 
 from starlette.applications import Starlette
 from starlette.responses import Response
-from starlette.routing import Route
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from skirmish.problems import SkirmishError
@@ -44,27 +45,22 @@ def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
         "/photo/upright": _upright,
         "/photo/straighten": _straighten,
     }
-    routes = [Route(path, endpoint(handler), methods=["GET"]) for path, handler in _page().items()]
-    routes += [Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()]
-    return guards.Guard(Starlette(routes=[*shared_routes(table), *routes]), entrance)
+    for suffix, media_type in _MEDIA.items():
+        mimetypes.add_type(media_type, suffix)
+    # Some installers link a package's files to a cache of their own.
+    page = StaticFiles(directory=Path(__file__).with_name("page"), html=True, follow_symlink=True)
+    routes = [
+        *shared_routes(table),
+        *(Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()),
+        Mount("/", page),
+    ]
+    return guards.Guard(Starlette(routes=routes, max_body_size=guards.MOST_BYTES), entrance)
 
 
 def _answer(table: SharedTable, kind: type[Request], body: bytes, query: Mapping[str, str]) -> Response:
     question = kind.model_validate_json(body)
     with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
         return as_json(question.answer(scenario))
-
-
-def _page() -> dict[str, Handler]:
-    def serving(content: bytes, media_type: str) -> Handler:
-        return lambda body, query: Response(content, media_type=media_type)
-
-    handlers = {
-        f"/{file.name}": serving(file.read_bytes(), _MEDIA[suffix])
-        for file in files(__package__).joinpath("page").iterdir()
-        if (suffix := Path(file.name).suffix) in _MEDIA
-    }
-    return {"/": handlers.pop("/index.html"), **handlers}
 
 
 class _Download(Message):

@@ -11,7 +11,6 @@ from starlette.responses import Response
 
 from skirmish.document.source import NeedsUtf8
 from skirmish.problems import SkirmishError
-from skirmish.web import guards
 from skirmish.web.home import ChangedOnDisk
 
 Handler = Callable[[bytes, Mapping[str, str]], Response]
@@ -20,11 +19,7 @@ Handler = Callable[[bytes, Mapping[str, str]], Response]
 def endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> Callable[[Request], Awaitable[Response]]:
     async def respond(request: Request) -> Response:
         try:
-            return await to_thread.run_sync(
-                handler, await guards.body_of(request), request.query_params, limiter=threads
-            )
-        except guards.TooLarge:
-            return as_json({"error": f"that is over {guards.MOST_BYTES // 2**20} MB; use a smaller file"}, 413)
+            return await to_thread.run_sync(handler, await request.body(), request.query_params, limiter=threads)
         except ChangedOnDisk as error:
             return as_json({"error": str(error), "obstacle": {"stamp": error.stamp}}, 409)
         except NeedsUtf8 as error:

@@ -5,13 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from starlette.datastructures import MutableHeaders
-from starlette.requests import HTTPConnection, Request
+from starlette.requests import HTTPConnection
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 LOOPBACK = "127.0.0.1"
-MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture
+MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture. page/server.js tells the player this figure
 
 HEADERS = {
     "content-security-policy": (
@@ -23,10 +23,6 @@ HEADERS = {
     "cross-origin-resource-policy": "same-origin",
     "cache-control": "no-cache, private",
 }
-
-
-class TooLarge(Exception):
-    """The request's body is over MOST_BYTES."""
 
 
 @dataclass(frozen=True)
@@ -79,15 +75,3 @@ class Guard:
         if not entrance.opens_to(request.cookies.get(cookie, "")):
             return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
         return None
-
-
-async def body_of(request: Request) -> bytes:
-    """Counted as it comes, since a chunked body does not say how long it is."""
-    if (promised := request.headers.get("content-length", "")).isdecimal() and float(promised) > MOST_BYTES:
-        raise TooLarge
-    body = bytearray()
-    async for chunk in request.stream():
-        body += chunk
-        if len(body) > MOST_BYTES:
-            raise TooLarge
-    return bytes(body)

@@ -246,6 +246,13 @@ def test_a_map_opens_with_its_picture_and_a_foreign_file_is_refused(visit):
     assert b"villain-1" in player.download("Download")
 
 
+def test_a_file_that_is_over_the_cap_is_refused_with_advice(visit, monkeypatch):
+    monkeypatch.setattr("skirmish.web.guards.MOST_BYTES", 1000)
+    player = visit("phone", path=None)
+    player.upload("huge.dd2vtt", b" " * 1001, "Menu", "Open a scenario or a map…")
+    expect(player.notice).to_contain_text("use a smaller file")
+
+
 def test_a_maps_door_can_be_seen_and_opened_with_a_tap(visit, tmp_path):
     walls = [(5, 0), (5, 3)], [(5, 5), (5, 8)]
     (path := tmp_path / "cellar.dd2vtt").write_bytes(maps.saved(*walls, doors=[((5, 3), (5, 5), True)]))

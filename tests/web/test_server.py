@@ -4,6 +4,7 @@ import asyncio
 import base64
 import codecs
 import io
+import mimetypes
 import re
 import tempfile
 from uuid import uuid4
@@ -105,6 +106,15 @@ def test_a_request_is_capped_whether_or_not_it_states_its_length(file, monkeypat
     monkeypatch.setattr(guards, "MOST_BYTES", 1000)
     for content in (b" " * 1001, iter([b" " * 600] * 2)):
         assert client_for(file).post("/preview", content=content).status_code == 413
+
+
+def test_the_page_tells_the_cap_that_the_server_has(file):
+    assert f"over {guards.MOST_BYTES // 2**20} MB" in client_for(file).get("/server.js").text
+
+
+def test_a_script_is_served_as_one_where_the_system_takes_it_for_plain_text(file):
+    mimetypes.add_type("text/plain", ".js")
+    assert client_for(file).get("/main.js").headers["content-type"].startswith("text/javascript")
 
 
 @pytest.mark.parametrize(

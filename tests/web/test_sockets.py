@@ -73,8 +73,12 @@ def test_the_socket_needs_them_too(client):
         assert heard(page, lambda news: news.get("table"))["text"] == YARD + DOG
 
 
-def test_sizes_are_capped_and_nonsense_is_turned_away(client, monkeypatch):
+@pytest.fixture
+def low_cap(monkeypatch):
     monkeypatch.setattr(guards, "MOST_BYTES", 1000)
+
+
+def test_sizes_are_capped_and_nonsense_is_turned_away(low_cap, client):
     for route in ("/table/change", "/table/picture"):
         assert [client.post(route, content=body).status_code // 100 for body in (b"[", b"")] == [4, 4]
         assert client.post(route, content=b" " * 1001).status_code == 413

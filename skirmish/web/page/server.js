@@ -18,6 +18,7 @@ export class Unreachable extends Error {
 }
 
 const SHUT_OUT = [403, 503];
+const TOO_LARGE = 413;
 
 /** @returns {never} */
 function lost() {
@@ -30,6 +31,7 @@ export async function request(route, body, signal) {
   const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
   const response = await fetch(route, { ...sent, signal: signal ?? null }).catch(lost);
   if (SHUT_OUT.includes(response.status)) throw new Unreachable(response.status);
+  if (response.status === TOO_LARGE) throw new Refusal("that is over 64 MB; use a smaller file");
   const answer = await response.blob().catch(lost);
   if (response.ok) return answer;
   if (!answer.type.includes("json")) throw new Refusal(await answer.text());

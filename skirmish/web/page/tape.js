@@ -19,7 +19,8 @@ export async function measure(change) {
   drag ??= { wanted: null, isAsking: false, route: null, reach: "", stop: new AbortController() };
   const mine = Object.assign(drag, { wanted: change });
   /** @param {string} route @param {Change} it */
-  const asked = (route, it) => ask(route, { revision: now.live.text_revision, change: it }, mine.stop.signal).catch(() => null);
+  const asked = (route, it) =>
+    ask(route, { revision: now.live.text_revision, change: it }, mine.stop.signal).catch(() => null);
   const shade = (/** @type {Change} */ it) =>
     drag === mine && asked("moves/reach", it).then((found) => Object.assign(mine, found) && refreshSoon());
   if (mine.isAsking) return;
