@@ -18,6 +18,7 @@ from skirmish.scenario import Scenario
 from skirmish.table.changes import Lift, apply
 from skirmish.table.placement import is_legal
 from skirmish.table.position import Table
+from skirmish.table.standing import is_under
 from skirmish.table.things import Model
 from skirmish.web.editing.models import family
 
@@ -58,6 +59,8 @@ def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scen
     if old.keys() != new.pieces.keys():
         return None
     table = replace(apply(loaded.table, Lift(family(scenario, name))), terrain={**loaded.table.terrain, **new.pieces})
+    if table.has_heights != loaded.table.has_heights:
+        return None
     shapes = [it.shape for it in (*old.values(), *new.pieces.values())]
     west, south, east, north = extent(shapes)
     for model in table.in_play:
@@ -72,10 +75,21 @@ def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scen
 
 
 def _is_unaffected(model: Model, before: Table, after: Table) -> bool:
-    """Returns whether it stands legally on the table top, and as it did."""
-    if model.feet or after.stood(model).feet or before.is_under_a_floor(model) or after.is_under_a_floor(model):
+    """Returns whether it stands legally, and just as it did."""
+
+    def find_footing(table: Table) -> object:
+        floors = [(feet, piece and piece.id) for feet, piece in table.floors_under(model)]
+        return (
+            table.stood(model).feet,
+            (under := table.under(model)) and under.id,
+            floors,
+            table.is_under_a_floor(model),
+        )
+
+    support = after.terrain.get(model.stands_on or "")
+    if support and not is_under(support, model):
         return False
-    return is_legal(after, model)
+    return (not after.has_heights or find_footing(before) == find_footing(after)) and is_legal(after, model)
 
 
 def _find_linked(forms: Mapping[str, PieceForm], name: str) -> set[str]:
