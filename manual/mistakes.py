@@ -35,9 +35,8 @@ An **error** stops a ruling. A **warning** is about something legal that is prob
 | `--svg FILE` | draws the table with its mistakes marked; of several scenarios, the first that has any to mark |
 
 One mistake gives one message. A model whose `base` is misspelt is not also said to overlap its neighbour, so mending
-one mistake can bring another to light. A line with a lost colon or bracket is set aside, and the rest is still
-checked. So is a section, such as `terrain`, whose indentation cannot be followed, unless it holds an anchor or may
-have swallowed the next section. Then, and where tabs are mixed with spaces, nothing more is checked in that scenario.
+one mistake can bring another to light. Text that is not YAML, such as a line with a lost colon or bracket, gives one
+error, and nothing more is checked in that scenario.
 
 Each example below is a whole file: `-` marks a wrong line, `+` that line mended, and `!` what `validate` says."""
 

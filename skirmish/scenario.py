@@ -210,8 +210,8 @@ class Scenario:
 
     @property
     def loaded(self) -> LoadedScenario:
-        """What was loaded. Raises SkirmishError unless its text is sound enough to be edited in place."""
-        if self.partial is None or self.partial.source is not self.file.source:
+        """What was loaded. Raises SkirmishError if nothing could be."""
+        if self.partial is None:
             first = self.file.errors[0]
             raise SkirmishError(f"mend line {first.line} of the text first: {first.message}")
         return self.partial

@@ -113,9 +113,4 @@ def _record(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: Answer |
 
 def _sound(loaded: LoadedFile) -> list[AnyScenario]:
     """The scenarios whose only errors, if any, are in single cases. The loader has left those cases out."""
-    return [
-        scenario
-        for scenario in loaded.scenarios
-        # Where the text had to be patched before it could be read, any case may have been misread.
-        if not scenario.errors or (scenario.source is loaded.source and not scenario.errors_outside("cases"))
-    ]
+    return [scenario for scenario in loaded.scenarios if not scenario.errors_outside("cases")]

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 import yaml
 
-from skirmish.document import syntax
 from skirmish.document.parser import Mistake, Parsed, parse
 from skirmish.document.source import CODE_PAGES, Source
+from skirmish.document.syntax import explain_error
 from skirmish.document.tree import Node
 from skirmish.problems import Check, Problem
 
@@ -19,27 +19,24 @@ _ODD_SPACE = re.compile("[\x0b\x0c\x1a\x85\xa0\u2000-\u200a\u2028\u2029\u202f\u2
 _IDLE_TABS = re.compile(r"(?<![^\r\n])[ \t]+(?=[#\r\n]|$)")
 # A version directive, and the fences round a scenario that is copied from a page or a chat.
 _WRAPPING = re.compile(r"(?:%YAML (?<![^\r\n]%YAML )|```(?<![^\r\n]```))[^\r\n]*")
-_PATCHING_BUDGET = 2_000_000  # characters parsed in trying patches, for each file
 
 
 @dataclass
 class Document:
-    """`root` is None if the text could not be read. Where lines were patched, `source` is the patched text."""
+    """`root` is None if the text could not be parsed."""
 
-    source: Source
     root: Node | None
-    problems: list[Problem] = field(default_factory=list)
-    patched_lines: set[int] = field(default_factory=set)
+    problems: list[Problem]
 
 
 def read_documents(source: Source) -> list[Document]:
     """Those that hold anything. They are divided by `---`, and a mistake in one does not stop the next."""
     if mistake := _not_text(source):
-        return [Document(source, None, [_problem(source, mistake)])]
+        return [Document(None, [_problem(source, mistake)])]
     text = _for_the_parser(source.text)
     starts = sorted({0, *(divider.start() for divider in _DIVIDER.finditer(text))})
-    reader = _Reader(source)
-    documents = (reader.read(text[start:end], start) for start, end in zip(starts, [*starts[1:], None], strict=True))
+    ends = [*starts[1:], len(text)]
+    documents = (_read_document(source, text[start:end], start) for start, end in zip(starts, ends, strict=True))
     return [document for document in documents if document.problems or (document.root and not document.root.empty)]
 
 
@@ -98,58 +95,13 @@ def _problem(source: Source, mistake: Mistake) -> Problem:
     return source.problem(node.start, node.end, check.level, check.code, mistake.what, mistake.advice)
 
 
-@dataclass
-class _Reader:
-    source: Source
-    budget: int = _PATCHING_BUDGET
-
-    def read(self, text: str, offset: int) -> Document:
-        document = Document(self.source, None)
-        outcome = _try(text, offset)
-        if isinstance(outcome, yaml.MarkedYAMLError):
-            document.source = replace(self.source, text=text, first_line=self.source.where(offset).line)
-        while isinstance(outcome, yaml.MarkedYAMLError):
-            outcome = self.patch(document, outcome)
-        document.root = outcome.root
-        found = (_problem(document.source, mistake) for mistake in outcome.mistakes)
-        document.problems += [problem for problem in found if problem.line not in document.patched_lines]
-        return document
-
-    def patch(self, document: Document, error: yaml.MarkedYAMLError) -> Parsed | yaml.MarkedYAMLError:
-        """Report the slip whose patch gets the parser past this error, and go on with the patched text."""
-        source = document.source
-        stopped = source.where(syntax.stops_at(error)).line
-        for slip in syntax.likely_slips(source, error):
-            if slip.patched is None:
-                return Parsed(None, [slip.mistake])
-            problem, patched = _problem(source, slip.mistake), replace(source, text=slip.patched)
-            if self.budget < 0 or problem.line in document.patched_lines:
-                continue
-            self.budget -= len(slip.patched)
-            outcome = _try(slip.patched, 0)
-            if isinstance(outcome, Parsed) or patched.where(syntax.stops_at(outcome)).line > (
-                stopped if outcome.problem == error.problem else problem.line
-            ):
-                document.source = patched
-                document.problems.append(problem)
-                document.patched_lines.add(problem.line)
-                return outcome
-        mistake = syntax.as_reported(source, error)
-        rest = syntax.without_section(source.text, mistake.node.start) if mistake.check is syntax.INDENTATION else None
-        if rest is None or self.budget < 0:
-            return Parsed(None, [mistake])
-        start, text = rest
-        self.budget -= len(text)
-        document.patched_lines.add(source.where(start).line)
-        document.problems.append(_problem(source, mistake))
-        document.source = replace(source, text=text)
-        return _try(text, 0)
-
-
-def _try(text: str, offset: int) -> Parsed | yaml.MarkedYAMLError:
+def _read_document(source: Source, text: str, offset: int) -> Document:
+    """Returns the document whose text starts at this offset. Text that is not YAML gives one error and no tree."""
     try:
-        return parse(text, offset)
+        parsed = parse(text, offset)
     except Mistake as mistake:
-        return Parsed(None, [mistake])
+        parsed = Parsed(None, [mistake])
     except yaml.MarkedYAMLError as error:
-        return error
+        source = Source(source.name, text, first_line=source.where(offset).line)
+        parsed = Parsed(None, [explain_error(source, error)])
+    return Document(parsed.root, [_problem(source, mistake) for mistake in parsed.mistakes])

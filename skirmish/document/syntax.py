@@ -1,12 +1,10 @@
 """What is wrong with text that is not YAML, in the players' words.
 
 A parser stops where it can no longer make sense of the text, which is often lines after the slip. So the lines
-nearby are searched for the usual slips, and each comes with a patch that lets the caller try it.
+nearby are searched for the usual slips.
 """
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
 
 import yaml
 
@@ -15,11 +13,10 @@ from skirmish.document.source import Source
 from skirmish.document.tree import Node
 from skirmish.problems import Check
 
-_SET_ASIDE = "!unreadable"  # a tag makes the value an Unreadable
+_NO_SPACE = "a colon needs a space after it"
 _CLOSERS = {"[": "]", "{": "}"}
-_SLASHES = re.compile(r"(?<!\S)//")
-_TOP_LINE = re.compile(r"(?<![^\r\n])[^\s#-]")
-_SECTION_HEAD = re.compile(r"(\w+:) *(?:#[^\r\n]*)?(?=[\r\n])")
+_SLASHES = re.compile(r"""(?:^|[\r\n]|[,"\[\]{}] ) *(//)""")
+_COMMENTED_WORD = re.compile(r" *[\w-]+ +#")
 _LEAD = re.compile(r"[ \t]*(?:-[ \t]+)*")
 _KEY = re.compile(r"""(?:"[^"]*"|'[^']*'|[^\s:\[\]{},"'#][^:\[\]{},#]*(?::[^\s:\[\]{},]+)*)[ \t]*:(?:[ \t]+|$)""")
 # A quote opens text only at the start of a value; elsewhere it is inches, feet or an apostrophe.
@@ -28,34 +25,27 @@ _TOKEN = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Slip:
-    """A mistake, and the text with its line patched so that reading can go on; None if there is no patch."""
-
-    mistake: Mistake
-    patched: str | None = None
-
-
-def stops_at(error: yaml.MarkedYAMLError) -> int:
-    return error.problem_mark.index if error.problem_mark else 0
-
-
-def likely_slips(source: Source, error: yaml.MarkedYAMLError) -> Iterator[Slip]:
-    stop = stops_at(error)
-    here = source.line_span(stop)
-    above = source.line_span(max(0, len(source.text[: here[0]].rstrip()) - 1))
-    opened = source.line_span(error.context_mark.index) if error.context_mark else here
-    yield from _tabs(source, *here)
-    if slashes := _SLASHES.search(source.text, 0, here[1]):
-        mistake = Mistake(Node(*slashes.span()), YAML_SYNTAX, "a comment starts with '#' here", "use that, or a 'note'")
-        yield Slip(mistake, f"{source.text[: slashes.start()]}# {source.text[slashes.end() :]}")
-    if "flow" in (error.context or "") and opened != here:
-        above = here = opened  # the lines between are inside its brackets, and need not make sense alone
-    for start, end in dict.fromkeys([opened, above, here]):
-        line = source.text[start:end].rstrip().removesuffix(",")
-        for column, mistake, patch in _slips_in(line, source.text[end : end + 2000], stop - start):
-            mistake.node = Node(start + column, start + column + 1)
-            yield Slip(mistake, source.text[:start] + patch + source.text[start + len(line) :])
+def explain_error(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
+    """Returns the likeliest slip behind the parser's complaint."""
+    stop = error.problem_mark.index if error.problem_mark else 0
+    opened = error.context_mark.index if error.context_mark else stop
+    said = f"{error.context} {error.problem}"
+    start, end = source.line_span(stop)
+    if tab := _find_tab(source, start, end):
+        return tab
+    if slashes := _SLASHES.search(source.text, 0, end):
+        return Mistake(Node(*slashes.span(1)), YAML_SYNTAX, "a comment starts with '#' here", "use that, or a 'note'")
+    above, _ = source.line_span(len(source.text[:start].rstrip()))
+    suspects = []
+    if "block" not in said:
+        suspects.append(opened)  # inside brackets or quotes, only the line that opens them need make sense alone
+    elif ":" in source.text[start:end]:  # any other line may be text, such as a grid's row
+        suspects.append(stop)
+    runs_on = "not allowed" in said and ": " not in source.text[start:stop]
+    if runs_on or ("block" in said and _COMMENTED_WORD.match(source.text, above)):
+        suspects.insert(0, above)  # a key without its colon is read as text, and trips up the next line
+    slips = (_find_slip(source, offset, stop) for offset in suspects)
+    return next(filter(None, slips), None) or _translate_complaint(source, said, opened, stop)
 
 
 YAML_TAB = Check(
@@ -67,15 +57,13 @@ YAML_TAB = Check(
 )
 
 
-def _tabs(source: Source, start: int, end: int) -> Iterator[Slip]:
+def _find_tab(source: Source, start: int, end: int) -> Mistake | None:
     if (tab := re.match(r"[ -]*(\t)", source.text[start:end])) is None:
-        return
+        return None
     indents = re.findall(r"(?<![^\r\n])[ \t]+(?=[^\s#])", source.text)
     others = sum("\t" in indent for indent in indents) - 1
     advice = "use spaces" + (f", here and on {others} more" if others > 0 else "")
-    mistake = Mistake(Node(start + tab.start(1), start + tab.end(1)), YAML_TAB, "a tab cannot indent a line", advice)
-    # Among spaces, nobody can tell how wide a tab was meant to be.
-    yield Slip(mistake, None if " " in "".join(indents) else source.text.replace("\t", " "))
+    return Mistake(Node(start + tab.start(1), start + tab.end(1)), YAML_TAB, "a tab cannot indent a line", advice)
 
 
 UNCLOSED = Check(
@@ -87,37 +75,35 @@ UNCLOSED = Check(
 )
 
 
-def _slips_in(line: str, below: str, stop: int) -> Iterator[tuple[int, Mistake, str]]:
-    """Each with its column and the line as patched."""
-    here = Node(0, 0)
+def _find_slip(source: Source, offset: int, stop: int) -> Mistake | None:
+    """Returns the usual slip that the line at this offset has, if any. The parser gave up at `stop`."""
+    start, end = source.line_span(offset)
+    line = source.text[start:end].rstrip().removesuffix(",")
     lead = _LEAD.match(line).end()  # type: ignore[union-attr]
     key = _KEY.match(line, lead)
-    at = key.end() if key else lead
-    value, without_value = line[at:], f"{line[:at]}{_SET_ASIDE}"
+    column = key.end() if key else lead
+    value, stop = line[column:], stop - start - column
+
+    def mistake_at(index: int, check: Check, what: str, advice: str) -> Mistake:
+        return Mistake(Node(start + column + index, start + column + index + 1), check, what, advice)
+
     if not key and (word := re.match(r"""([^\s:;=\[\]{},"'#]+)([\s:;=]*)""", value)):
         name, rest = word[1][:60], value[word.end() :].partition("#")[0]
-        what = "a colon needs a space after it" if ":" in word[2] else f"'{name}' has no colon after it"
-        mistake = Mistake(here, MISSING_COLON, what, f"write '{name}:{(' ...' if rest else '')}'")
-        heads_block = not rest and _indent(below) >= lead
-        yield at + word.end(1), mistake, f"{line[:at]}{name}:" + ("" if heads_block else f" {_SET_ASIDE}")
+        what = _NO_SPACE if ":" in word[2] else f"'{name}' has no colon after it"
+        return mistake_at(word.end(1), MISSING_COLON, what, f"write '{name}:{(' ...' if rest else '')}'")
     if unpaired := _unpaired(value):
-        if value[unpaired[0]] in _CLOSERS and (_indent(below) > _indent(line) or value.endswith(("[", "{"))):
-            return  # the brackets go on over more lines
-        yield at + unpaired[0], Mistake(here, UNCLOSED, *unpaired[1:]), without_value
-    elif value[:1] in ("[", "{") and at < stop <= len(line):
+        index, what, advice = unpaired
+        goes_on = _indent(source.text[end : end + 2000]) > _indent(line) or value.endswith(("[", "{"))
+        return None if value[index] in _CLOSERS and goes_on else mistake_at(index, UNCLOSED, what, advice)
+    if value[:1] in _CLOSERS and 0 < stop <= len(value):
         if colon := re.search(r"(\w+):(?=[\[{])", value):
-            message = "a colon needs a space after it"
-            yield (
-                at + colon.end(1),
-                Mistake(here, MISSING_COLON, message, f"write '{colon[1][:60]}: ...'"),
-                without_value,
-            )
-        else:
-            message = "a comma or a colon is missing or out of place near here"
-            yield stop, Mistake(here, YAML_SYNTAX, message, "write {key: value, key: [a, b]}"), without_value
-    elif key and value and at <= stop <= len(line):
+            return mistake_at(colon.end(1), MISSING_COLON, _NO_SPACE, f"write '{colon[1][:60]}: ...'")
+        message = "a comma or a colon is missing or out of place near here"
+        return mistake_at(stop, YAML_SYNTAX, message, "write {key: value, key: [a, b]}")
+    if key and value and 0 <= stop <= len(value):
         message = "this text has a sign in it that YAML reads, such as ': '"
-        yield stop, Mistake(here, YAML_SYNTAX, message, "put it in quotes, or one key on each line"), without_value
+        return mistake_at(stop, YAML_SYNTAX, message, "put it in quotes, or one key on each line")
+    return None
 
 
 def _indent(text: str) -> int:
@@ -157,10 +143,8 @@ INDENTATION = Check(
 )
 
 
-def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
-    """What can be said from the parser's complaint alone."""
-    stop, said = stops_at(error), f"{error.context} {error.problem}"
-    opened = error.context_mark.index if error.context_mark else stop
+def _translate_complaint(source: Source, said: str, opened: int, stop: int) -> Mistake:
+    """Returns the mistake as far as the parser's own words tell it."""
     here, there = Node(stop, stop + 1), Node(opened, opened + 1)
     if "escape" in said or "hex" in said:
         return Mistake(here, YAML_SYNTAX, "a backslash in double quotes starts a code", "use single quotes")
@@ -184,21 +168,6 @@ def as_reported(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
         advice = "indent it as far as the others at its level"
         return Mistake(Node(*_content(source, stop)), INDENTATION, message, advice)
     return Mistake(here, YAML_SYNTAX, "this sign cannot stand here", "delete it, or put the text in quotes")
-
-
-def without_section(text: str, offset: int) -> tuple[int, str] | None:
-    """Where the section round this offset starts, and the text with it set aside; None if others might need it."""
-    tops = [line.start() for line in _TOP_LINE.finditer(text)]
-    start = max((top for top in tops if top <= offset), default=0)
-    end = min((top for top in tops if top > offset), default=len(text))
-    head = _SECTION_HEAD.match(text, start)
-    if head is None or offset < head.end() or "&" in text[start:end]:
-        return None
-    body = text[head.end() : end]
-    indents = [len(spaces) for spaces in re.findall(r"(?<![^\r\n])( *)[^\s#]", body)]
-    if not indents or min(indents) < indents[0]:  # such a line may be a section of its own
-        return None
-    return start, f"{text[:start]}{head[1]} {_SET_ASIDE}" + re.sub(r"[^\r\n]", "", body) + text[end:]
 
 
 def _content(source: Source, offset: int) -> tuple[int, int]:

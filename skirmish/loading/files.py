@@ -114,7 +114,7 @@ def read_text(
     with _no_collections():
         documents = read_documents(source)
         for index, document in enumerate(documents):
-            scenario, found = _read_document(document, thorough)
+            scenario, found = _read_document(source, document, thorough)
             problems += found
             if scenario:
                 scenarios.append(replace(scenario, problems=_in_order(found), document=index))
@@ -123,15 +123,14 @@ def read_text(
     return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
 
 
-def _read_document(document: Document, thorough: bool) -> tuple[AnyScenario | None, list[Problem]]:
+def _read_document(source: Source, document: Document, thorough: bool) -> tuple[AnyScenario | None, list[Problem]]:
     report = Report()
-    scenario = read_scenario(document.source, document.root, report) if document.root else None
+    scenario = read_scenario(source, document.root, report) if document.root else None
     if thorough and isinstance(scenario, LoadedScenario) and not (report.failures or document.problems):
         from skirmish.loading.table.access import check_access  # late, to spare other commands the router
 
         check_access(scenario, report)
-    found = [problem for problem in report.problems(document.source) if problem.line not in document.patched_lines]
-    return scenario, document.problems + found
+    return scenario, document.problems + report.problems(source)
 
 
 def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:

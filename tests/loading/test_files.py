@@ -22,6 +22,9 @@ from tests.support.reading import (
         ("models\n  a: {at: [1, 2]}\n  b: {at: [4, 2], facing: a}", 1, "missing-colon"),
         ("models:\n  a:\n    facing east\n    at: [1, 2]", 3, "missing-colon"),
         ("models:\n  a:\n    at: [1, 2]\n    facing:east", 4, "missing-colon"),
+        ("models:\n  a  # the spy\n    at: [1, 2]", 2, "missing-colon"),
+        ("grid: |\n  ....\n ....\nheroes: {}", 3, "indentation"),
+        ("note: see // below\nmodels:\n  a: {at: [1, 2}", 3, "unclosed"),
         ("models:\n  a: {at:[1, 2]}", 2, "missing-colon"),
         ("models:\n  a: {at: [1, 2], facing east}", 2, "missing-colon"),
         ("models:\n  a: {at: [1, 2] facing: 0}", 2, "yaml-syntax"),
@@ -48,10 +51,9 @@ def test_a_slip_is_told_once_and_on_its_own_line(text, line, code):
     assert told(text) == [(line, code)]
 
 
-def test_one_run_reads_on_past_broken_lines_and_scenarios():
+def test_text_that_is_not_yaml_is_one_error_and_the_next_scenario_is_still_checked():
     text = "models:\n  a: {at: [1, 2}\n  b {at: [4, 2]}\n  c: {at: [7, 2], helth: 1}\n---\n a: 1\nb: 2\n---\nnmae: x\n"
-    wanted = [(2, "unclosed"), (3, "missing-colon"), (4, "unknown-key"), (7, "indentation"), (9, "unknown-key")]
-    assert told(text) == wanted
+    assert told(text) == [(2, "unclosed"), (7, "indentation"), (9, "unknown-key")]
 
 
 def test_a_tag_runs_nothing(tmp_path):

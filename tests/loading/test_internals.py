@@ -35,7 +35,7 @@ def table_of(text):
 def test_without_the_c_parser(monkeypatch):
     monkeypatch.setattr(parser, "Loader", yaml.BaseLoader)
     assert passes(with_cases("{from: hero, to: Zoë, expect: {distance: 9, blocked_by: [shed]}}")) == [True]
-    assert codes("models:\n  a: {at: [1, 2}\n  b {at: [3, 4]}\n") == ["unclosed", "missing-colon"]
+    assert codes("models:\n  a: {at: [1, 2}\n---\nmodels:\n  b {at: [3, 4]}\n") == ["unclosed", "missing-colon"]
 
 
 def test_the_limit_of_vertices_counts_copies(monkeypatch):

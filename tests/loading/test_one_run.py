@@ -41,7 +41,7 @@ INDEPENDENT = [
     DUEL + "cases: [{from: spy, to: guard, place: {spy: {at: [5, 1]}, ^gaurd: {at: [9, 1]}}}]",
     DUEL + "activations: [^{actions: [{attack: ^cosh, to: ^nobody}]}]",
     DUEL + "activations: [{model: spy, actions: [^{attack: ^cosh}]}]",
-    "terrain:\n  a:\n    kind: wall\n   ^width: 1\nmodels:\n  b: {at: [1, 1], touching: a, base: ^-1}",
+    "terrain:\n  a:\n    kind: wall\n   ^width: 1\nmodels:\n  b: {at: [1, 1], touching: a, base: -1}",
     "terrain:\n  a: {kind: hill, circle: {at: [1, 1], diameter: 2}}\n ^models:\n  b: {at: [1, 1]}\ncases: [{from: b, to: a}]",  # noqa: E501
     "profiles:\n  a: &a\n    base: 25\n   ^arc: 90\nmodels:\n  b: {<<: *a, at: [1, 1]}",
 ]
