@@ -2,6 +2,7 @@
 
 import ast
 import re
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
@@ -55,3 +56,12 @@ def test_views_cannot_reach_the_kernel():
 def test_the_rules_ask_the_kernel_through_its_door():
     inner = re.compile(r"skirmish\.geometry\.(sight|routes)\.\w+\.")
     assert [each for each in modules_imported_by("table", "analysis", "cases", "loading") if inner.match(each[0])] == []
+
+
+def test_the_pages_scripts_import_each_other_in_no_circle():
+    imported_by = {
+        path.name: re.findall(r'"\./([\w-]+\.js)"', path.read_text(encoding="utf-8"))
+        for path in (PACKAGE / "web" / "page").glob("*.js")
+    }
+    *_, last = TopologicalSorter(imported_by).static_order()  # raises CycleError, which names the circle
+    assert last == "main.js"

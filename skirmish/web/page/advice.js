@@ -3,9 +3,8 @@
 import { edit } from "./changes.js";
 import { sentence } from "./dialogs.js";
 import { h, svg } from "./dom.js";
-import { button, buttons, hint, iconButton } from "./fields.js";
+import { button, buttons, hint, iconButton, stepList } from "./fields.js";
 import { ask } from "./server.js";
-import { stepList } from "./shot-form.js";
 import { modelCalled, now, refresh, work } from "./state.js";
 import { routeLine } from "./tape.js";
 

@@ -1,7 +1,6 @@
 // The tools, and the strips of options over the board.
 
 import { edit, travel } from "./changes.js";
-import { choose } from "./dialogs.js";
 import { byId, h, show } from "./dom.js";
 import { button, choiceField, icon, iconButton } from "./fields.js";
 import { floorChoice, heightChoice } from "./heights.js";
@@ -14,6 +13,7 @@ import {
   canFinish,
   chosenModel,
   chosenSide,
+  copy,
   finishTrace,
   isDraggedOut,
   makeAttacker,
@@ -34,13 +34,6 @@ const SHAPES = [
 ];
 const LINES = ["wall", "hedge", "barricade", "fence"];
 const OUTLINES = ["woods", "hill"];
-/** @type {Record<string, string | null>} */
-const COPIES = {
-  "Beside it": null,
-  "Mirror through the centre": "point",
-  "Mirror left to right": "x",
-  "Mirror top to bottom": "y",
-};
 
 export function showBars() {
   show(byId("tools"), ...tools());
@@ -139,15 +132,6 @@ function doorButton(id) {
   const [{ id: door, is_open }] = doors;
   const word = is_open ? "Close" : "Open";
   return button(word, () => edit({ do: "swing", id: door, open: !is_open }), { "aria-label": `${word} ${door}` });
-}
-
-/** @param {string} id */
-export async function copy(id) {
-  const seen = now.live.revision;
-  const canMirror = now.live.table.board && !openingCalled(id);
-  const words = "The mirror image of a piece or a zone follows it when it changes, which keeps a table fair.";
-  const choice = canMirror ? await choose(`Copy ${id}`, words, [...Object.keys(COPIES), "Cancel"]) : "Beside it";
-  if (choice in COPIES) edit({ do: "copy", ...naming(id), mirror: COPIES[choice] }, { seen });
 }
 
 /** @param {string} id */

@@ -1,6 +1,6 @@
 // Drawing the table from the server's answer.
 
-import { adviceMarks, adviceShading } from "./advice.js";
+import { adviceMarks, adviceShading, advised } from "./advice.js";
 import { byId, show, showDrawing, svg } from "./dom.js";
 import { handles } from "./handles.js";
 import { condition, labels, text } from "./labels.js";
@@ -42,7 +42,7 @@ export function drawBoard() {
   );
   show(byId("edge"), ...edge(table));
   showDrawing(byId("overlay"), ruling?.overlay ?? "");
-  show(byId("labels"), ...problems.map(trouble), ...adviceMarks(), ...labels(), ...ghosts(), ...tapeMarks());
+  show(byId("labels"), ...problems.map(trouble), ...adviceMarks(), ...labels(advised()), ...ghosts(), ...tapeMarks());
   show(byId("handles"), ...handles().map(handle), ...tracing());
 }
 

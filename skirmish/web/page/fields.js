@@ -1,4 +1,4 @@
-// Labelled controls.
+// What forms are made of: labelled controls, and the list of an answer's reasons.
 
 import { h, svg } from "./dom.js";
 import { rounded } from "./points.js";
@@ -119,3 +119,21 @@ export const otherFields = (fields, placed, values, set, unset) =>
         ? choiceField(label, values[key] ?? "", [["", unset], ...choices], (word) => set(key)(word || null))
         : valueField(label, values[key], set(key), { title: about });
     });
+
+/** @param {Step[]} steps @param {string} label */
+export const stepList = (steps, label) => h("ol", { class: "steps", "aria-label": label }, ...steps.map(step));
+
+/** @param {Step} it */
+const step = (it) =>
+  h(
+    "li",
+    { class: it.tone },
+    h("h3", {}, it.title),
+    h(
+      "div",
+      {},
+      h("p", { class: "finding" }, it.finding),
+      ...it.details.map((detail) => h("p", {}, detail)),
+      ...it.rules.map((rule) => h("p", { class: "rule" }, h("b", {}, `${rule.source}: `), rule.text)),
+    ),
+  );

@@ -1,6 +1,5 @@
 // The keyboard. Whatever a finger can do on the board, a key can.
 
-import { copy } from "./bars.js";
 import { edit, enterDie, travel } from "./changes.js";
 import { choose } from "./dialogs.js";
 import { byId, h } from "./dom.js";
@@ -9,7 +8,7 @@ import { handles } from "./handles.js";
 import { ARROWS, plus, times } from "./points.js";
 import { modelFacing, modelMoved, modelScaled, pieceScaled, pieceShifted, pieceTurned } from "./reshaping.js";
 import { modelCalled, naming, now, openingCalled, pieceCalled, refresh, select, update, work } from "./state.js";
-import { finishTrace, makeAttacker, makeTarget, pick, pickTool, place } from "./tools.js";
+import { copy, finishTrace, makeAttacker, makeTarget, pick, pickTool, place } from "./tools.js";
 import { camera, fitBoard } from "./view.js";
 
 const STEP = 0.25;

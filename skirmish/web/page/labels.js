@@ -1,6 +1,5 @@
 // The names on the board, and each model's Health and statuses. A name is beside its own model, or has a line to it.
 
-import { advised } from "./advice.js";
 import { byId, svg } from "./dom.js";
 import { handles } from "./handles.js";
 import { apart, minus, plus, rounded, times } from "./points.js";
@@ -47,10 +46,11 @@ const gapTo = ({ at, half }, point) =>
 /** @param {Box} a @param {Box} b */
 const meet = (a, b) => [0, 1].every((axis) => Math.abs(a.at[axis] - b.at[axis]) < a.half[axis] + b.half[axis]);
 
-export function labels() {
+/** @param {string[]} advised the models that the advice names, whose names are always shown */
+export function labels(advised) {
   const { dispute, ruling, terrain, table } = shown();
   const leading = [work.selected, dispute.attacker, dispute.target, ...now.unclear];
-  const needed = [...leading, ...(ruling?.named ?? []), ...advised()];
+  const needed = [...leading, ...(ruling?.named ?? []), ...advised];
   const [west, south, east, north] = camera.bounds.map((side) => side * camera.view.scale);
   /** @type {Box} */
   const screen = { at: [(west + east) / 2, (south + north) / 2], half: [(east - west) / 2, (north - south) / 2] };

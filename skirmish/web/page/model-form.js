@@ -17,7 +17,6 @@ import {
 } from "./fields.js";
 import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
-import { profileChoice } from "./profile-form.js";
 import { onModel } from "./reshaping.js";
 import { inPlay, modelCalled, models, now, pieces, plans, select, work } from "./state.js";
 
@@ -39,6 +38,15 @@ export function modelList() {
 
 /** @param {string} id @param {Section} section */
 export const nameField = (id, section) => textField("Name", id, (to) => edit({ do: "rename", section, id, to }));
+
+/** @param {Model} model @param {Table} table */
+const profileChoice = ({ id, profile }, { profiles }) =>
+  row(
+    choiceField("Profile", profile ?? "", [["", "none"], ...Object.keys(profiles)], (chosen) =>
+      edit({ do: "set_profile", id, profile: chosen || null }),
+    ),
+    button("Make one from it", () => edit({ do: "make_profile", id }), { "aria-label": `Make a profile from ${id}` }),
+  );
 
 /** @param {Model} model @param {Table} table */
 export function modelForm(model, table) {

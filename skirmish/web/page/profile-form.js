@@ -1,18 +1,7 @@
 // Profiles: the numbers that several models share.
 
 import { edit, setter } from "./changes.js";
-import {
-  button,
-  choiceField,
-  folded,
-  hint,
-  iconButton,
-  keyedGroup,
-  row,
-  textField,
-  tickField,
-  valueField,
-} from "./fields.js";
+import { button, folded, hint, iconButton, keyedGroup, row, textField, tickField, valueField } from "./fields.js";
 import { nameField } from "./model-form.js";
 import { MILLIMETRES } from "./points.js";
 import { keyOf } from "./state.js";
@@ -24,15 +13,6 @@ export const profilesForm = ({ profiles, attacks }) =>
     hint("A profile's values are those of every model that uses it, unless the model has its own."),
     ...Object.entries(profiles).map(([id, profile]) => profileFields(id, profile, attacks)),
     button("Add a profile", () => edit({ do: "add", path: ["profiles"], stem: "profile", keys: { defence: 8 } })),
-  );
-
-/** @param {Model} model @param {Table} table */
-export const profileChoice = ({ id, profile }, { profiles }) =>
-  row(
-    choiceField("Profile", profile ?? "", [["", "none"], ...Object.keys(profiles)], (chosen) =>
-      edit({ do: "set_profile", id, profile: chosen || null }),
-    ),
-    button("Make one from it", () => edit({ do: "make_profile", id }), { "aria-label": `Make a profile from ${id}` }),
   );
 
 /** @param {string} id @param {Profile} profile @param {Attack[]} attacks */

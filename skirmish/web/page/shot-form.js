@@ -3,7 +3,7 @@
 import { adviceForm, threatsButton, vantageButton } from "./advice.js";
 import { edit, enterDie } from "./changes.js";
 import { h } from "./dom.js";
-import { button, buttons, choiceField, folded, hint, iconButton, row, tickField } from "./fields.js";
+import { button, buttons, choiceField, folded, hint, iconButton, row, stepList, tickField } from "./fields.js";
 import { downloadRuling } from "./files.js";
 import { pickToolByKey } from "./keys.js";
 import { urlOfDrawing } from "./pictures.js";
@@ -138,21 +138,3 @@ function modifiers() {
     row(amount("Defence modifier", "defence_mod"), amount("Defence dice", "defence_dice")),
   );
 }
-
-/** @param {Step[]} steps @param {string} label */
-export const stepList = (steps, label) => h("ol", { class: "steps", "aria-label": label }, ...steps.map(step));
-
-/** @param {Step} it */
-const step = (it) =>
-  h(
-    "li",
-    { class: it.tone },
-    h("h3", {}, it.title),
-    h(
-      "div",
-      {},
-      h("p", { class: "finding" }, it.finding),
-      ...it.details.map((detail) => h("p", {}, detail)),
-      ...it.rules.map((rule) => h("p", { class: "rule" }, h("b", {}, `${rule.source}: `), rule.text)),
-    ),
-  );

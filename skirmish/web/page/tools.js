@@ -1,9 +1,10 @@
-// What each tool does with a point on the board.
+// What each tool does with a point on the board, and what can be done with the thing that is selected.
 
 import { edit, untraced } from "./changes.js";
+import { choose } from "./dialogs.js";
 import { heightKeys } from "./heights.js";
 import { apart, between, disc, minus, neat, rounded } from "./points.js";
-import { inPlay, modelCalled, now, select, update, work } from "./state.js";
+import { inPlay, modelCalled, naming, now, openingCalled, select, update, work } from "./state.js";
 import { camera } from "./view.js";
 
 const SNAP = 9; // pixels
@@ -11,6 +12,13 @@ const MOST_SNAP = 0.3; // inches, so that a model can stand just clear of someth
 const SNAP_ON_A_PICTURE = 0.08; // inches; a base that is tapped on a photo stays where the photo shows it
 /** @type {Record<string, number | undefined>} */
 const THICKNESS = { hedge: 1, barricade: 0.5 };
+/** @type {Record<string, string | null>} */
+const COPIES = {
+  "Beside it": null,
+  "Mirror through the centre": "point",
+  "Mirror left to right": "x",
+  "Mirror top to bottom": "y",
+};
 
 export const snapReach = () => Math.min(MOST_SNAP, camera.units(SNAP));
 export const isDraggedOut = () => work.kind !== "objective" && ["rect", "circle"].includes(work.shape);
@@ -54,6 +62,15 @@ export function pick(id) {
   const { attacker, target } = now.live.dispute;
   select(id);
   if (modelCalled(id) && !(attacker && target)) edit({ do: "either", id });
+}
+
+/** @param {string} id */
+export async function copy(id) {
+  const seen = now.live.revision;
+  const canMirror = now.live.table.board && !openingCalled(id);
+  const words = "The mirror image of a piece or a zone follows it when it changes, which keeps a table fair.";
+  const choice = canMirror ? await choose(`Copy ${id}`, words, [...Object.keys(COPIES), "Cancel"]) : "Beside it";
+  if (choice in COPIES) edit({ do: "copy", ...naming(id), mirror: COPIES[choice] }, { seen });
 }
 
 /** @param {Point} at */
