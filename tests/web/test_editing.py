@@ -216,8 +216,8 @@ def test_on_real_files_a_drag_shows_what_its_drop_makes_and_disturbs_nothing(pat
         at = [round(part + rng.uniform(-1.5, 1.5), 2) for part in models[target].at]
         move = {"do": "move", "id": target, "at": at, "snap": 0.3}
         dropped, pair = edited(text, **move), {"attacker": attacker, "target": target}
-        glimpse, drop = ask(text, move, **pair), ask(dropped, **pair)
-        assert (glimpse["ruling"] or {}).get("verdict") == (drop["ruling"] or {}).get("verdict")
+        preview, drop = ask(text, move, **pair), ask(dropped, **pair)
+        assert (preview["ruling"] or {}).get("verdict") == (drop["ruling"] or {}).get("verdict")
         assert stands_as(dropped, footing(text, target))
         text = dropped if drop["ruling"] else text
     assert re.findall("#.*", text) == comments

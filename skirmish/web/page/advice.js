@@ -13,7 +13,7 @@ let advice = null;
 let isAsking = false;
 
 /** @param {string} route @param {Record<string, unknown>} about */
-function consult(route, about) {
+function askAdvice(route, about) {
   advice = { route, about, asked: "", found: null };
   if (now.panel === "folded") now.panel = "usual";
   work.tab = "shot";
@@ -28,16 +28,16 @@ function close() {
 export function vantageButton() {
   const { attacker, target, attack } = now.live.dispute;
   const about = { from_: attacker, to: target, attack: typeof attack === "string" ? attack : null, moves: 1 };
-  return button("Where can I get this shot?", () => consult("vantage", about));
+  return button("Where can I get this shot?", () => askAdvice("vantage", about));
 }
 
 /** @param {Model} model */
 export const threatsButton = ({ id, health }) =>
   health > 0 &&
-  button("Who can hit me?", () => consult("threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
+  button("Who can hit me?", () => askAdvice("threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
 
 export const reviewButton = () =>
-  button("Review the table", () => consult("review", { step: 1 }), { class: "primary" });
+  button("Review the table", () => askAdvice("review", { step: 1 }), { class: "primary" });
 
 /** It is asked again whenever the table changes, and what was found for the last table is not shown meanwhile. */
 export function keepAdviceCurrent() {
@@ -67,12 +67,12 @@ export function adviceForm() {
   const counts = route === "threats" ? [0, 1, 2] : [1, 2];
   /** @param {number} moves */
   const after = (moves) =>
-    button(["Now", "1 move", "2 moves"][moves], () => consult(route, { ...about, moves }), {
+    button(["Now", "1 move", "2 moves"][moves], () => askAdvice(route, { ...about, moves }), {
       "aria-pressed": about.moves === moves,
     });
   /** @param {number} step */
   const every = (step) =>
-    button(`${step}" apart`, () => consult(route, { step }), { "aria-pressed": about.step === step });
+    button(`${step}" apart`, () => askAdvice(route, { step }), { "aria-pressed": about.step === step });
   const offers = found?.spots.filter(({ change }) => change) ?? [];
   return [
     h("p", { id: "advice", class: `finding ${found?.tone ?? ""}`, role: "status" }, found?.verdict ?? "Searching…"),

@@ -1,6 +1,6 @@
 // The tools, and the strips of options over the board.
 
-import { edit, travel } from "./changes.js";
+import { edit, undoOrRedo } from "./changes.js";
 import { byId, h, show } from "./dom.js";
 import { button, choiceField, icon, iconButton } from "./fields.js";
 import { floorChoice, heightChoice } from "./heights.js";
@@ -112,7 +112,7 @@ function terrainOptions() {
   if (work.trace.length) {
     return [
       h("b", {}, isDraggedOut() ? "Now its far edge" : "Tap a corner"),
-      button("Back", () => travel("undo")),
+      button("Back", () => undoOrRedo("undo")),
       !isDraggedOut() && button("Finish", finishTrace, { class: "primary", disabled: !canFinish() }),
     ];
   }

@@ -2,8 +2,8 @@
 
 import { sentence, tell } from "./dialogs.js";
 import { releaseFields } from "./dom.js";
-import { endGlimpse } from "./glimpse.js";
 import { dropLink, LINK_WORDS, link, until, whileLinked } from "./link.js";
+import { endPreview } from "./preview.js";
 import { ask, Refusal, Unreachable } from "./server.js";
 import { modelCalled, now, pieceCalled, refresh, refreshSoon, update, work } from "./state.js";
 import { freshToken, keepWork, player } from "./storage.js";
@@ -52,7 +52,7 @@ export function edit(change, how = {}) {
 }
 
 export function watchOutbox() {
-  link.addEventListener("change", () => now.link === "live" || endGlimpse());
+  link.addEventListener("change", () => now.link === "live" || endPreview());
   sendAll();
 }
 
@@ -114,7 +114,7 @@ function conclude(unsent, outcome) {
     if (outcome.shots && each.shot === outcome.shots[0]) each.shot = outcome.shots[1];
   if (what === "retype" && !refusal) typedHasGoneIn(String(unsent.change?.text));
   if (!refusal && what && !LEAVE_A_REFUSAL.includes(what)) now.refusal = "";
-  if (!now.dragging && !work.outbox.length) endGlimpse();
+  if (!now.dragging && !work.outbox.length) endPreview();
   callers.delete(unsent);
   caller?.done(outcome);
   keepWork();
@@ -155,7 +155,7 @@ export const untraced = [];
 
 /** While an outline is being traced, its corners are the latest changes.
  * @param {"undo" | "redo"} way */
-export function travel(way) {
+export function undoOrRedo(way) {
   if (way === "undo" && work.trace.length) {
     untraced.push(...work.trace.slice(-1));
     return update({ trace: work.trace.slice(0, -1) });

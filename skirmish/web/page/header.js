@@ -1,6 +1,6 @@
 // The header: the table's name and how it stands, Undo, Save and the menu.
 
-import { travel, untraced } from "./changes.js";
+import { undoOrRedo, untraced } from "./changes.js";
 import { tell } from "./dialogs.js";
 import { byId, h, show } from "./dom.js";
 import { button, iconButton } from "./fields.js";
@@ -18,7 +18,7 @@ export function showHeader() {
   function travelling(way, label, isTracing) {
     const what = isTracing ? "a corner" : you[way];
     const disabled = !what && !work.outbox.length && !(way === "undo" && you.has_forgotten);
-    return iconButton(way, label, () => travel(way), { disabled, title: what ? `${label}: ${what}` : label });
+    return iconButton(way, label, () => undoOrRedo(way), { disabled, title: what ? `${label}: ${what}` : label });
   }
   show(
     byId("header"),

@@ -1,6 +1,6 @@
 // The keyboard. Whatever a finger can do on the board, a key can.
 
-import { edit, enterDie, travel } from "./changes.js";
+import { edit, enterDie, undoOrRedo } from "./changes.js";
 import { choose } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { save } from "./files.js";
@@ -78,7 +78,7 @@ function command(event, typing) {
   const key = event.key.toLowerCase();
   if (key === "s") return saveWhatIsTyped;
   if (typing || !["y", "z"].includes(key)) return undefined;
-  return () => travel(key === "y" || event.shiftKey ? "redo" : "undo");
+  return () => undoOrRedo(key === "y" || event.shiftKey ? "redo" : "undo");
 }
 
 function saveWhatIsTyped() {
@@ -152,7 +152,7 @@ function boardAction(event) {
 function toolAction(event) {
   const [arrow, cursor] = [ARROWS[event.key], now.cursor];
   if (event.key === "Enter") return cursor ? () => place(cursor) : finishTrace;
-  if (event.key === "Backspace") return () => work.trace.length && travel("undo");
+  if (event.key === "Backspace") return () => work.trace.length && undoOrRedo("undo");
   if (!arrow) return undefined;
   return () => {
     now.cursor = plus(cursor ?? camera.centre, times(arrow, event.shiftKey ? CURSOR_STEP / 10 : CURSOR_STEP));

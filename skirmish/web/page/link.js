@@ -10,20 +10,20 @@ const FULL = 1013;
 
 /** @type {WebSocket | null} */
 let socket = null;
-/** @type {(news: News, isFirst: boolean) => void} */
-let hear = () => {};
+/** @type {(broadcast: Broadcast, isFirst: boolean) => void} */
+let onBroadcast = () => {};
 let [failures, timer, told] = [0, 0, 0];
 let broken = new AbortController();
 
-/** Says "change" when the link comes or goes, or news has been taken in. */
+/** Says "change" when the link comes or goes, or a broadcast has been taken in. */
 export const link = new EventTarget();
 
 /** Aborts whatever is on its way when the link is lost. */
 export const whileLinked = () => broken.signal;
 
-/** @param {typeof hear} listener */
+/** @param {typeof onBroadcast} listener */
 export function startLink(listener) {
-  hear = listener;
+  onBroadcast = listener;
   addEventListener("offline", () => dropLink());
   addEventListener("online", () => socket ?? connect());
   // A phone that has slept does not know that its socket is dead.
@@ -41,7 +41,7 @@ function connect() {
   mine.onmessage = (event) => {
     clearTimeout(timer);
     [failures, timer, now.link] = [0, setTimeout(dropLink, SILENCE), "live"];
-    hear(JSON.parse(event.data), isFirst);
+    onBroadcast(JSON.parse(event.data), isFirst);
     isFirst = false;
     link.dispatchEvent(new Event("change"));
   };

@@ -4,13 +4,13 @@ import { keepAdviceCurrent } from "./advice.js";
 import { showBanners } from "./banners.js";
 import { showBars } from "./bars.js";
 import { drawBoard } from "./board.js";
+import { forgetWhatHasGone, receiveBroadcast } from "./broadcast.js";
 import { keepFieldsTrue, watchOutbox } from "./changes.js";
 import { tell, watchNotices } from "./dialogs.js";
 import { watchFiles } from "./files.js";
 import { showHeader } from "./header.js";
 import { watchKeys } from "./keys.js";
 import { LINK_WORDS, link, startLink, until } from "./link.js";
-import { forgetWhatHasGone, hear } from "./news.js";
 import { showPanel } from "./panel.js";
 import { showPhotoForm, watchPhoto } from "./photo.js";
 import { watchCorners } from "./photo-corners.js";
@@ -29,7 +29,7 @@ if (!Array.prototype.toSorted) {
 }
 const excuse = () => now.live || tell(LINK_WORDS[now.link][1], { bad: true });
 link.addEventListener("change", excuse);
-startLink(hear);
+startLink(receiveBroadcast);
 await until(() => Boolean(now.live));
 link.removeEventListener("change", excuse);
 

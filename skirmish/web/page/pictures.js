@@ -18,7 +18,7 @@ const outcome = (asked) =>
     asked.onerror = () => reject(asked.error);
   });
 
-async function shelf() {
+async function openPictureStore() {
   const opening = indexedDB.open("skirmish");
   opening.onupgradeneeded = () => opening.result.createObjectStore("pictures");
   return (await outcome(opening)).transaction("pictures", "readwrite").objectStore("pictures");
@@ -29,7 +29,7 @@ export async function keepPhoto(blob) {
   photo = blob;
   try {
     const entry = { bytes: await blob.arrayBuffer(), name: PHOTO, file: now.live.file.key, time: Date.now() };
-    await outcome((await shelf()).put(entry, [entry.file, PHOTO]));
+    await outcome((await openPictureStore()).put(entry, [entry.file, PHOTO]));
   } catch {
     tell("This browser cannot keep the photo, so straighten it before you reload.", { bad: true });
   }
@@ -40,7 +40,7 @@ export async function keepPhoto(blob) {
 export async function kept(name) {
   if (name === PHOTO && photo) return photo;
   try {
-    const entry = await outcome((await shelf()).get([now.live.file.key, name]));
+    const entry = await outcome((await openPictureStore()).get([now.live.file.key, name]));
     return entry && new Blob([entry.bytes]);
   } catch {
     return undefined;
@@ -48,7 +48,7 @@ export async function kept(name) {
 }
 
 export async function forgetOldPhoto() {
-  const [pictures, key] = [await shelf(), [now.live.file.key, PHOTO]];
+  const [pictures, key] = [await openPictureStore(), [now.live.file.key, PHOTO]];
   const entry = await outcome(pictures.get(key));
   if (entry && !work.photo && Date.now() - entry.time > KEPT_FOR) pictures.delete(key);
 }

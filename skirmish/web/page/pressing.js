@@ -3,10 +3,10 @@
 import { edit } from "./changes.js";
 import { byId } from "./dom.js";
 import { watchGestures } from "./gestures.js";
-import { endGlimpse, glimpse, stopGlimpsing } from "./glimpse.js";
 import { handles } from "./handles.js";
 import { AIM, beyondRim, isWithin, plainBase, thingsAt } from "./hits.js";
 import { apart, disc, minus, neat, plus } from "./points.js";
+import { endPreview, freezePreview, showPreview } from "./preview.js";
 import { modelMoved, pieceShifted } from "./reshaping.js";
 import { modelCalled, now, openingCalled, pieceCalled, pieces, plans, refresh, select, update, work } from "./state.js";
 import { measure, putTheTapeAway } from "./tape.js";
@@ -101,23 +101,23 @@ function aimDrag(spot, at) {
 }
 
 /** @param {(to: Point) => Change} change @param {(to: Point) => Ghost} ghost
- * @param {(to: Point) => import("./glimpse.js").Trial} trial @returns {Gesture} */
-const dragging = (change, ghost, trial = (to) => ({ change: change(to) }), seen = now.live.revision) => ({
+ * @param {(to: Point) => import("./preview.js").Proposal} proposal @returns {Gesture} */
+const dragging = (change, ghost, proposal = (to) => ({ change: change(to) }), seen = now.live.revision) => ({
   drag(to) {
     Object.assign(now, { dragging: true, ghost: ghost(to), unclear: [] });
-    glimpse(trial(to));
+    showPreview(proposal(to));
     if (change(to).do === "move") measure(change(to));
     if (now.isSlow || now.link !== "live") refresh();
   },
   drop(to) {
     Object.assign(now, { dragging: false, ghost: null });
-    stopGlimpsing();
+    freezePreview();
     putTheTapeAway();
     edit(change(to), { ghost: ghost(to), seen });
   },
   cancel() {
     Object.assign(now, { dragging: false, ghost: null });
-    endGlimpse();
+    endPreview();
     putTheTapeAway();
     refresh();
   },

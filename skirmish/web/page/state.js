@@ -28,8 +28,8 @@ export const now = {
   isRuled: false, // whether that is for the table as it now is
   shot: 0, // the number of the shot that the player has been shown
   inTheBox: /** @type {string | null} */ (null), // under Text, where nobody else's change may move the caret
-  glimpse: /** @type {Shown | null} */ (null), // what a drag would make of it
-  isGlimpsing: false,
+  preview: /** @type {Shown | null} */ (null), // what a drag would make of it
+  isPreviewing: false,
   ghost: /** @type {Ghost | null} */ (null), // where the finger has it
   link: /** @type {Link} */ ("offline"),
   isSlow: false,
@@ -79,12 +79,12 @@ export function select(selected) {
 }
 
 /** Whether the ruling at hand is for some earlier position, and has been for long enough to mislead. */
-export const isRulingLate = () => now.isSlow && (now.isGlimpsing || !(now.glimpse || now.isRuled));
+export const isRulingLate = () => now.isSlow && (now.isPreviewing || !(now.preview || now.isRuled));
 
 /** @returns {Shown} */
 export function shown() {
-  const { table, terrain, problems, dispute } = now.glimpse ?? now.live;
-  const ruling = isRulingLate() ? null : now.glimpse ? now.glimpse.ruling : now.ruling;
+  const { table, terrain, problems, dispute } = now.preview ?? now.live;
+  const ruling = isRulingLate() ? null : now.preview ? now.preview.ruling : now.ruling;
   return { table, terrain, problems, dispute, ruling };
 }
 

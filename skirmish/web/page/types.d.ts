@@ -234,7 +234,7 @@ interface LogEntry {
 }
 
 /** With neither, it says only that the server is still there. Terrain that has not changed is left out. */
-interface News {
+interface Broadcast {
   table?: Omit<Live, "terrain"> & { terrain: Piece[] | null };
   ruled?: { ruling: Ruling | null };
 }

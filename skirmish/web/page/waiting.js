@@ -6,7 +6,7 @@ import { now, refresh, work } from "./state.js";
 const NOTICEABLE = 350; // milliseconds
 let timer = 0;
 
-const isWaiting = () => work.outbox.length > 0 || !now.isRuled || now.isGlimpsing || now.jobs > 0;
+const isWaiting = () => work.outbox.length > 0 || !now.isRuled || now.isPreviewing || now.jobs > 0;
 
 /** Whenever something has been asked, or has come. */
 export function waitAfresh() {
@@ -15,7 +15,7 @@ export function waitAfresh() {
   timer = setTimeout(() => {
     now.isSlow = isWaiting();
     if (!now.isSlow) return;
-    if (!now.dragging) now.glimpse = null; // a move that has not arrived is not shown as made
+    if (!now.dragging) now.preview = null; // a move that has not arrived is not shown as made
     refresh();
   }, NOTICEABLE);
 }

@@ -1,17 +1,17 @@
 // Taking in what the server says, and telling the player what the others have done.
 
 import { mention, tell } from "./dialogs.js";
-import { endGlimpse, glimpseAgain } from "./glimpse.js";
 import { hangUp } from "./link.js";
 import { retryMissingPictures } from "./pictures.js";
+import { endPreview, refreshPreview } from "./preview.js";
 import { followRenaming, now, refreshSoon, work } from "./state.js";
 import { keepWork, remember, store } from "./storage.js";
 import { waitAfresh } from "./waiting.js";
 
-/** @param {News} news @param {boolean} isFirst */
-export function hear({ table, ruled }, isFirst) {
-  if (table && now.live && table.file.key !== now.live.file.key) return moveOver(table.file.name);
-  if (table) takeUp(table, isFirst);
+/** @param {Broadcast} broadcast @param {boolean} isFirst */
+export function receiveBroadcast({ table, ruled }, isFirst) {
+  if (table && now.live && table.file.key !== now.live.file.key) return switchTable(table.file.name);
+  if (table) adoptTable(table, isFirst);
   if (ruled) Object.assign(now, { ruling: ruled.ruling, isRuled: true });
   if (now.isRuled) now.shot = now.live.shot;
   if (!table && !ruled) return;
@@ -21,7 +21,7 @@ export function hear({ table, ruled }, isFirst) {
 
 /** Nothing that was meant for one table is done to another.
  * @param {string} name */
-function moveOver(name) {
+function switchTable(name) {
   const unsent = work.outbox.length ? " Your unsent changes wait in this tab for the old one." : "";
   remember(store("sessionStorage"), "skirmish word", `The server now has another table, ${name}.${unsent}`);
   hangUp(); // or the ruling that follows would revive the link, and the unsent changes would be sent and refused
@@ -31,22 +31,22 @@ function moveOver(name) {
   location.reload();
 }
 
-/** @param {NonNullable<News["table"]>} table @param {boolean} isFirst */
-function takeUp(table, isFirst) {
+/** @param {NonNullable<Broadcast["table"]>} table @param {boolean} isFirst */
+function adoptTable(table, isFirst) {
   const last = /** @type {Live | null} */ (now.live);
   now.live = { ...table, terrain: table.terrain ?? last?.terrain ?? [] };
   if (!last) return;
   if (isFirst || table.topic !== last.topic) {
     now.isRuled = false;
-    now.ruling = now.glimpse ? now.glimpse.ruling : now.ruling;
-    if (now.dragging) glimpseAgain();
-    else endGlimpse();
+    now.ruling = now.preview ? now.preview.ruling : now.ruling;
+    if (now.dragging) refreshPreview();
+    else endPreview();
   }
   if (isFirst || table.file.stamp !== last.file.stamp) retryMissingPictures();
   const entries = table.log.filter((entry) => entry.revision > last.revision).toReversed();
   for (const { renaming } of entries) if (renaming) followRenaming(renaming);
   forgetWhatHasGone();
-  report(entries.filter((entry) => entry.player !== table.you.number));
+  reportChanges(entries.filter((entry) => entry.player !== table.you.number));
 }
 
 export function forgetWhatHasGone() {
@@ -60,7 +60,7 @@ export function forgetWhatHasGone() {
 }
 
 /** @param {LogEntry[]} entries */
-function report(entries) {
+function reportChanges(entries) {
   const mine = entries.findLast((entry) => entry.over.includes(now.live.you.number));
   const last = entries.at(-1);
   if (mine) tell(`${mine.name} ${mine.words}. That came after your change to it.`);

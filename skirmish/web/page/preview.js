@@ -4,35 +4,35 @@ import { ask, Refusal } from "./server.js";
 import { now, refresh, work } from "./state.js";
 import { waitAfresh } from "./waiting.js";
 
-/** @typedef {{change?: Change, target?: Point}} Trial */
-/** @type {Trial | null} */
-let trial = null;
+/** @typedef {{change?: Change, target?: Point}} Proposal */
+/** @type {Proposal | null} */
+let proposal = null;
 let isDue = false;
 let asking = new AbortController();
 
 /** Of those that pile up during a drag, only the last is asked about.
- * @param {Trial} wanted */
-export function glimpse(wanted) {
-  trial = wanted;
-  glimpseAgain();
+ * @param {Proposal} wanted */
+export function showPreview(wanted) {
+  proposal = wanted;
+  refreshPreview();
 }
 
-export async function glimpseAgain() {
+export async function refreshPreview() {
   isDue = true;
-  if (now.isGlimpsing) return;
+  if (now.isPreviewing) return;
   const { signal } = asking;
-  while (isDue && trial && now.link === "live" && !signal.aborted) {
-    [isDue, now.isGlimpsing] = [false, true];
+  while (isDue && proposal && now.link === "live" && !signal.aborted) {
+    [isDue, now.isPreviewing] = [false, true];
     waitAfresh();
-    const found = await askAbout(trial, signal);
+    const found = await fetchPreview(proposal, signal);
     if (signal.aborted) return;
-    Object.assign(now, { glimpse: found, isGlimpsing: false, isSlow: false });
+    Object.assign(now, { preview: found, isPreviewing: false, isSlow: false });
     refresh();
   }
 }
 
-/** @param {Trial} it @param {AbortSignal} signal @returns {Promise<Shown | null>} */
-async function askAbout({ change, target }, signal) {
+/** @param {Proposal} it @param {AbortSignal} signal @returns {Promise<Shown | null>} */
+async function fetchPreview({ change, target }, signal) {
   const { topic, text_revision, dispute, terrain, table } = now.live;
   const shot = { ...dispute, ...(target && { target, dice: null, seed: null }) };
   const question = { revision: text_revision, change, dispute: shot, scale: work.view?.scale };
@@ -41,17 +41,17 @@ async function askAbout({ change, target }, signal) {
     return { ...answer, topic, terrain: answer.terrain ?? terrain, table: { ...answer.table, sides: table.sides } };
   } catch (error) {
     // A shape that is impossible on the way may yet end well.
-    return error instanceof Refusal && now.glimpse?.topic === topic ? now.glimpse : null;
+    return error instanceof Refusal && now.preview?.topic === topic ? now.preview : null;
   }
 }
 
 /** The last one stays in view, until the table that it led to comes. */
-export function stopGlimpsing() {
+export function freezePreview() {
   asking.abort();
-  [asking, trial, now.isGlimpsing] = [new AbortController(), null, false];
+  [asking, proposal, now.isPreviewing] = [new AbortController(), null, false];
 }
 
-export function endGlimpse() {
-  stopGlimpsing();
-  now.glimpse = null;
+export function endPreview() {
+  freezePreview();
+  now.preview = null;
 }
