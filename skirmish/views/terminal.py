@@ -3,6 +3,7 @@
 Pass anything that came from a file or the command line through `safe`. `say` does that itself.
 """
 
+import codecs
 import io
 import os
 import re
@@ -14,11 +15,12 @@ if TYPE_CHECKING:
 
 # Control characters, line separators, the marks that reverse the text after them, and halves of characters.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_IN_ASCII = {"°": " degrees", "×": "x", "–": "-", "—": "-", "…": "...", "“": '"', "”": '"', "‘": "'", "’": "'"}
 
 
 def safe(text: str) -> str:
     """The text on one line, with anything that a terminal would obey spelt out, as in `\\x1b`."""
-    return _UNPRINTABLE.sub(lambda found: found[0].encode("unicode_escape").decode("ascii"), text)
+    return _UNPRINTABLE.sub(lambda found: _spelt_out(found[0]), text)
 
 
 def say(line: str = "", *, stderr: bool = False) -> None:
@@ -44,6 +46,18 @@ def tolerate_any_streams() -> None:
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
+    codecs.register_error("skirmish", _substitute)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(errors="skirmish")
+
+
+def _substitute(error: UnicodeError) -> tuple[str, int]:
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    lacking = error.object[error.start : error.end]
+    return "".join(_IN_ASCII.get(character) or _spelt_out(character) for character in lacking), error.end
+
+
+def _spelt_out(character: str) -> str:
+    return character.encode("unicode_escape").decode("ascii")

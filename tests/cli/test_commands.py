@@ -241,7 +241,7 @@ def test_an_ascii_terminal_gets_the_ruling_spelt_out():
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     result = run_for_real("measure duel.yaml hero [red]Żółw", stdout=subprocess.PIPE, env=ascii_only)
     assert result.stdout.startswith(rb"hero cannot see [red]\u017b\xf3\u0142w")
-    assert rb"180\xb0" in result.stdout
+    assert b"180 degrees" in result.stdout
 
 
 @pytest.mark.parametrize("flags", ["", "--json"])
