@@ -34,9 +34,10 @@ An **error** stops a ruling. A **warning** is about something legal that is prob
 | `--json` | prints `[{{file, line, column, level, code, message}}]` |
 | `--svg FILE` | draws the table with its mistakes marked; of several scenarios, the first that has any to mark |
 
-One mistake gives one message. A model whose `base` is misspelt is not also said to overlap its neighbour, so mending
-one mistake can bring another to light. Text that is not YAML, such as a line with a lost colon or bracket, gives one
-error, and nothing more is checked in that scenario.
+One mistake gives one message. An entry with a mistake, such as a model, a piece or a case, is set aside: its id may
+still be named, and everything else is still checked. Every key or value in it that cannot be read is told at once, but
+what it names and where it stands may be checked only when those are mended. Text that is not YAML, such as a line with
+a lost colon or bracket, gives one error, and nothing more is checked in that scenario.
 
 Each example below is a whole file: `-` marks a wrong line, `+` that line mended, and `!` what `validate` says."""
 

@@ -39,7 +39,7 @@ def explain_error(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
     suspects = []
     if "block" not in said:
         suspects.append(opened)  # inside brackets or quotes, only the line that opens them need make sense alone
-    elif ":" in source.text[start:end]:  # any other line may be text, such as a grid's row
+    elif source.text[start:stop].strip():  # a line that is refused from its first letter is only out of line
         suspects.append(stop)
     runs_on = "not allowed" in said and ": " not in source.text[start:stop]
     if runs_on or ("block" in said and _COMMENTED_WORD.match(source.text, above)):

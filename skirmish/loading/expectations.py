@@ -23,7 +23,7 @@ EMPTY_EXPECT = Check(
 
 
 def check_expects_something(case: Form, report: Report) -> None:
-    if "expect" in case.origin.pairs and "expect" not in case.origin.broken:
+    if "expect" in case.origin.pairs:
         for label in _hollow(case.key("expect"), case["expect"]):
             report.tell(
                 label, EMPTY_EXPECT, "this expects nothing", "give it what the ruling should have, or delete it"
@@ -34,16 +34,16 @@ def _hollow(label: Node, value: object) -> Iterator[Node]:
     """The keys, at any depth, that hold nothing to compare and so could never fail."""
     if isinstance(value, Form):
         origin = value.origin
-        if origin.sound and not origin.pairs:
+        if not origin.pairs:
             yield label
         for key, (inner, _) in origin.pairs.items():
-            if key not in origin.broken and not (key in value.nullable and value[key] is None):
+            if not (key in value.nullable and value[key] is None):
                 yield from _hollow(inner, value[key])
     elif isinstance(value, Named):
         yield from (inner for name, entry in value.readable() for inner in _hollow(value.ids[name], entry))
     elif isinstance(value, list):
         # A roll may be `{}`, which says that there was one.
-        yield from (inner for roll in value if roll and roll.origin.pairs for inner in _hollow(label, roll))
+        yield from (inner for roll in value if roll.origin.pairs for inner in _hollow(label, roll))
     elif value is None:
         yield label
 

@@ -1,6 +1,7 @@
 """The machinery of forms: pydantic models that are read from a tree, and that also give the JSON Schema.
 
-Reading never stops at a mistake. The value becomes None, the mistake goes into the report, and the rest is read.
+Reading never stops at a mistake. It goes into the report, and the rest is read. An entry with a mistake at any depth
+is then set aside whole, as None, so whatever is given an entry's form can trust every key of it.
 """
 
 from collections.abc import Callable
@@ -119,6 +120,7 @@ class Form(BaseModel):
     mistaken: ClassVar[dict[str, str]] = {}  # words that people try, and the key that they want
     nullable: ClassVar[frozenset[str]] = frozenset()  # keys for which nothing is a value, and not the same as absent
     either: ClassVar[tuple[str, ...]] = ()  # keys of which it must have just one
+    is_section: ClassVar[bool] = False  # each of its keys is set aside alone, as a scenario's are
 
     origin: Origin
 
@@ -147,13 +149,10 @@ class Form(BaseModel):
         form = handler(given)
         for name, value in origin.repeated:  # read for its mistakes alone, as it may be the one that is kept
             handler({"origin": origin, **dict.fromkeys(keys.required, _ABSENT), name: value})
-        if report.failures > failures:
-            origin.sound = False
-            origin.broken.update(name for name in given if form[name] is None)
-        if origin.broken and not origin.broken.isdisjoint(keys.required):
-            report.remnants.append(form)
-            return None
-        return form
+        if report.failures == failures:
+            return form
+        origin.unread.update(name for name in given if form[name] is None)
+        return form if cls.is_section else None
 
     @classmethod
     def has_key(cls, text: str) -> bool:
@@ -172,10 +171,6 @@ class Form(BaseModel):
 
     def key(self, key: str) -> Node:
         return self.origin.pairs[key][0]
-
-    def mentions(self, key: str) -> bool:
-        """Whether the key was given a value, right or wrong."""
-        return self[key] is not None or key in self.origin.broken
 
 
 @cache

@@ -17,18 +17,16 @@ from skirmish.problems import Check, list_first
 if TYPE_CHECKING:
     from skirmish.loading.forms import Form
 
-ANY_KEY = "?"  # in `broken`: a key that nothing resembles, which may have been meant for any that is missing
 _REMARKS = ("note", "$schema")
 
 
 @dataclass(slots=True)
 class Origin:
-    """Where a form was read from. `broken` holds the keys whose values are unknown because of a mistake."""
+    """Where a form was read from. `unread` holds the keys whose values a mistake leaves unknown."""
 
     node: Mapping
     pairs: dict[str, Pair] = field(default_factory=dict)
-    broken: set[str] = field(default_factory=set)
-    sound: bool = True  # no mistake at any depth
+    unread: set[str] = field(default_factory=set)
     repeated: tuple[tuple[str, Node], ...] = ()  # keys that are given again, each with that value
 
     @classmethod
@@ -94,29 +92,33 @@ class Keys:
                 strays.append(pair)
             elif name in pairs:
                 report.tell(pair[0], DUPLICATE_KEY, f"'{name}' is given twice", "keep one of them")
-                origin.broken.add(name)
+                origin.unread.add(name)
                 if name not in _REMARKS and not pair[1].empty:
                     origin.repeated += ((name, pair[1]),)
             else:
                 pairs[name] = pair
         for remark in _REMARKS:
             pairs.pop(remark, None)
-        for key, _ in strays:
-            self.report_stray(origin, key, report)
+        meanings = [self.report_stray(origin, key, report) for key, _ in strays]
+        if None in meanings:  # a key that nothing resembles may have been meant for any that is missing
+            origin.unread.update(name for name in self.names if name not in pairs or pairs[name][1].empty)
         return origin
 
-    def report_stray(self, origin: Origin, key: Scalar, report: Report) -> None:
+    def report_stray(self, origin: Origin, key: Scalar, report: Report) -> str | None:
+        """Returns the key that this unknown one was meant for, or to be under, if that can be guessed."""
         known_slip = self.form.mistaken.get(self.word(key.text))
         meant = known_slip or report.nearest(key.text, [*self.names, "note"])
-        if (parent := self.left_empty_above(origin, key)) and (not meant or parent in origin.broken):
-            if parent not in origin.broken:
+        if (parent := self.left_empty_above(origin, key)) and (not meant or parent in origin.unread):
+            if parent not in origin.unread:
                 report.tell(key, INDENTATION, *indent_it(key.text, parent))
-            origin.broken.add(parent)
-        elif known_slip not in origin.broken:  # as `y` is after `x`, where both were meant for `at`
+            origin.unread.add(parent)
+            return parent
+        if known_slip not in origin.unread:  # as `y` is after `x`, where both were meant for `at`
             advice = f"did you mean '{meant}'?" if meant else f"its keys are {list_first(self.names)}"
             report.tell(key, UNKNOWN_KEY, f"{self.form.called} has no key {quoted(key.text)}", advice)
-            if meant not in origin.pairs:
-                origin.broken.add(meant or ANY_KEY)
+        if meant and meant not in origin.pairs:
+            origin.unread.add(meant)
+        return meant
 
     def left_empty_above(self, origin: Origin, key: Scalar) -> str | None:
         """The nearest key above this one, if it should have keys under it and has none."""
@@ -137,12 +139,11 @@ class Keys:
         if given:
             message = f"{form.called} has {choice}, and not both"
             report.tell(origin.pairs[given[1]][0], CONFLICTING_KEYS, message, "keep one")
-        elif origin.broken.isdisjoint((ANY_KEY, *form.either)):
+        elif origin.unread.isdisjoint(form.either):
             report.tell(origin.node, MISSING_KEY, f"{form.called} needs {choice}, as in {form.example}")
-        origin.broken.update(form.either)
 
     def report_missing(self, origin: Origin, missing: list[str], report: Report) -> None:
-        if ANY_KEY not in origin.broken and (untold := [name for name in missing if name not in origin.broken]):
+        if untold := [name for name in missing if name not in origin.unread]:
             needs = " and ".join(map(quoted, untold))
             report.tell(origin.node, MISSING_KEY, f"{self.form.called} needs {needs}, as in {self.form.example}")
 

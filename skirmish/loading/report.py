@@ -31,7 +31,6 @@ class Report:
         self.findings: list[Finding] = []
         self.failures = 0
         self.owners: dict[Node, str] = {}  # the id that a node stands under, for a message about it
-        self.remnants: list[object] = []  # forms that were given up, whose other keys are still worth checking
         self._in_use: set[Node] = set()
         self._comparisons = 0
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}

@@ -11,7 +11,7 @@ from skirmish.document.spelling import as_id, as_word
 from skirmish.document.syntax import INDENTATION
 from skirmish.document.tree import Mapping, Node, Pair, Scalar, Sequence, Unreadable
 from skirmish.loading.forms import Around, Form, Handler, Info, Json, Needs
-from skirmish.loading.keys import ANY_KEY, indent_it
+from skirmish.loading.keys import indent_it
 from skirmish.loading.report import Report, quoted
 from skirmish.problems import Check
 
@@ -19,9 +19,10 @@ T = TypeVar("T")
 
 
 class Named(dict[str, T | None]):
-    """Things by id, in the file's order. One that could not be read is None, and its id is still known."""
+    """Things by id, in the file's order. One with a mistake is set aside as None, and its id is still known."""
 
     ids: dict[str, Scalar]
+    nodes: dict[str, Node]  # each entry as written
 
     def readable(self) -> Iterator[tuple[str, T]]:
         return ((name, entry) for name, entry in self.items() if entry is not None)
@@ -46,8 +47,8 @@ class Named(dict[str, T | None]):
         pairs = _regrouped(node.entries(), shape, report) if shape and not node.flow else node.entries()
         ids, values, refused = _by_id(pairs, report)
         named = cls(zip(ids, handler(values), strict=True))
-        named.ids = ids
-        report.remnants += filter(None, handler(refused))
+        named.ids, named.nodes = ids, dict(zip(ids, values, strict=True))
+        handler(refused)  # for their mistakes alone
         return named
 
 
@@ -123,7 +124,7 @@ def _without_null(schema: Json) -> Json:
     return {**schema, "items": choices[0] if len(choices) == 1 else {"anyOf": choices}}
 
 
-# A list in which an entry that could not be read is None.
+# A list in which an entry with a mistake is set aside as None.
 Listed = Annotated[list[T | None], Around(_items, _without_null)]
 
 
@@ -132,14 +133,13 @@ def section(form: Form, key: str) -> Named[Any]:
     found: Named[Any] | None = form[key]
     if found is None:
         found = Named()
-        found.ids = {}
+        found.ids, found.nodes = {}, {}
     return found
 
 
 def is_whole(form: Form, *keys: str) -> bool:
     """Whether every id under these keys is known, so that a name that is not among them is a mistake of its own."""
-    broken = form.origin.broken
-    return not any(key in broken or (ANY_KEY in broken and form[key] is None) for key in keys)
+    return form.origin.unread.isdisjoint(keys)
 
 
 def known_ids(form: Form, key: str) -> dict[str, Scalar] | None:

@@ -165,9 +165,14 @@ def test_one_mistake_gives_one_message(text, code):
     assert codes(text) == [code]
 
 
-def test_a_mistake_does_not_hide_the_next_in_the_same_entry():
-    assert codes(GRID + "heroes: {a: {at: [1, 2], defence: d7}}") == ["wrong-type", "unknown-die"]
-    assert codes(with_rat("weapon: {type: claw, dice: d7, damage: [1, 2]}")) == ["unknown-word", "unknown-die"]
+def test_a_mistake_does_not_hide_one_in_another_entry():
+    heroes = "heroes: {a: {at: [1, 2], defence: d8}, b: {at: a1, defence: d7}}"
+    assert codes(GRID + heroes) == ["wrong-type", "unknown-die"]
+
+
+def test_a_weapons_dice_are_looked_up_once_its_keys_can_be_read():
+    assert codes(with_rat("weapon: {type: claw, dice: d7, damage: [1, 2]}")) == ["unknown-word"]
+    assert codes(with_rat("weapon: {type: melee, dice: d7, damage: [1, 2]}")) == ["unknown-die"]
 
 
 @pytest.mark.parametrize(
@@ -176,8 +181,10 @@ def test_a_mistake_does_not_hide_the_next_in_the_same_entry():
         ("behaviour: {1-3: charge, 3-5: advance, 6-9: charge}", "", ["behaviour-gap", "behaviour-overlap"]),
         ("behaviour: {1-3: charge, 3-7: advance, 9-12: charge}", "", ["behaviour-overlap"]),
         ("behaviour: {1-3: charge, 3-8: advance, 8-12: charge}", "", ["behaviour-overlap", "behaviour-overlap"]),
-        ("behaviour: {1-11: advance}", "  ogre: {at: a1, profile: rat, size: large}", ["behaviour-gap", "overfull"]),
-        ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2}}", ["impossible-wounds", "shared-space"]),
+        ("behaviour: {1-11: advance}", "  ogre: {at: a1, profile: rat, size: large}", ["behaviour-gap"]),
+        ("behaviour: {1-12: advance}", "  ogre: {at: a1, profile: rat, size: large}", ["overfull"]),
+        ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2}}", ["impossible-wounds"]),
+        ("", "heroes: {ann: {at: a1, defence: d8, wounds: 1}}", ["shared-space"]),
         ("", "heroes: {ann: {at: a1, defence: d8, wounds: 2, out: true}}", ["impossible-wounds"]),
         ("size: smal", "  ogre: {at: a1, profile: rat}\n  bat: {at: a1, profile: rat}", ["unknown-word"]),
     ],

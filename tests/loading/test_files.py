@@ -23,6 +23,7 @@ from tests.support.reading import (
         ("models:\n  a:\n    facing east\n    at: [1, 2]", 3, "missing-colon"),
         ("models:\n  a:\n    at: [1, 2]\n    facing:east", 4, "missing-colon"),
         ("models:\n  a  # the spy\n    at: [1, 2]", 2, "missing-colon"),
+        ("cases:\n  - {from: a, to: b}\n  x {from: a, to: b}", 3, "indentation"),
         ("grid: |\n  ....\n ....\nheroes: {}", 3, "indentation"),
         ("note: see // below\nmodels:\n  a: {at: [1, 2}", 3, "unclosed"),
         ("models:\n  a: {at:[1, 2]}", 2, "missing-colon"),

@@ -124,8 +124,9 @@ def test_each_mistake_gives_one_message(entries, rest, code):
     assert codes(models(*entries, rest=rest)) == [code]
 
 
-def test_a_slip_in_one_key_does_not_hide_where_the_model_stands():
-    assert codes(models("a: {at: [0, 0]}", "b: {at: [0.5, 0], health: lots}")) == ["overlap", "wrong-type"]
+def test_a_model_with_a_slip_is_set_aside_and_the_others_still_stand():
+    found = codes(models("a: {at: [0, 0]}", "b: {at: [0.5, 0], health: lots}", "c: {at: [0, 0.5], facing: b}"))
+    assert found == ["wrong-type", "overlap"]
 
 
 def test_an_overlap_through_an_alias_is_told_where_the_alias_is():

@@ -19,35 +19,59 @@ BOW_TIE = "polygon: [[0, 0], [2, 2], [2, 0], [0, 2]]"
 
 # Each mistake starts at a ^.
 INDEPENDENT = [
-    "models: {no: {at: ^[12,5, 3], facing: ^noth}}",
-    "models: {a: ^{attacks: [^gun], body: ^40}}",
-    "models: {a: {at: {from: ^nobody, distance: ^-1, bearing: 5}}}",
-    "models: {a: {at: [1, 1], profile: ^none, base: 25, body: ^40}}",
-    "models: {a: {at: [1, 1], base: ^wide, ^hull: [2, 2]}}",
-    "models: {a: ^{at: [^x, 1], hull: [2, 2]}}",
+    "models: {no: {at: ^[12,5, 3], facing: 0, health: ^lots}}",
     "models: {a: {at: [1, 1], hull: [2, 2], ^whither: 90}}",
-    "models: {a: {at: [1, 1]}, ^a: {at: [^x, 1], facing: ^noth}}",
     "models: {a: {at: [1, 1], ^at: [^x, 2]}}",
     "models: {a: {at: [1, 1]}}\n^models: {b: {at: [4, 1], base: ^-3}}",
-    "attacks: {^gun: {type: ranged, strike: 7, damage: ^lots}}\nmodels: {a: {at: [1, 1], attacks: [gun]}}",
+    "models: {a: {at: [^x, 1]}, b: {at: [4, 1], touching: a}, c: {at: [8, 1], touching: ^nobody}}",
+    "conventions: {^whim: 1}\nmodels: {a: {at: [1, 1]}, b: {at: ^[1, 1.5]}}",
     f"terrain: {{^a: {{{BOW_TIE.replace('[[', '^[[')}}}}}",
     "terrain: {a: {copy: ^nothing, ^width: 2}}",
-    "terrain: {a: {kind: wall, rect: ^{size: [^x, 1]}}}",
     "terrain: {a: {kind: wall, rect: {at: [1, 1], ^width: 2, height: 1}}}",
-    "terrain: {a: {kind: wall, line: [[0, 0], [^x, 0]], openings: {b: {kind: window, from: 1, width: 1, ^open: no}}}}",
-    DUEL + "cases: [^{from: ^nobody, attack: ^cosh, expect: {blocked_by: [^nothing]}}]",
-    DUEL + "cases: [{from: guard, to: spy, attack: ^gun, aim: ^maybe}]",
-    DUEL + "cases: [{from: spy, to: guard, place: {spy: {at: ^[50, 1]}, guard: {at: [^x, 1]}}}]",
+    DUEL + "terrain: {hut: {kind: ^hvt, line: [[9, 0], [9, 5]]}}\ncases: [{from: spy, to: hut}, {from: spy, to: ^x}]",
+    DUEL + "terrain: {hut: {^opnings: {gate: {}}}}\ncases: [{from: spy, to: gate}]",
+    DUEL + "cases: [{from: ^nobody, to: spy, attack: ^cosh, expect: {blocked_by: [^nothing]}}]",
     DUEL + "cases: [{from: spy, to: guard, place: {spy: {at: [5, 1]}, ^gaurd: {at: [9, 1]}}}]",
-    DUEL + "activations: [^{actions: [{attack: ^cosh, to: ^nobody}]}]",
     DUEL + "activations: [{model: spy, actions: [^{attack: ^cosh}]}]",
+    "terrain: {loft: {kind: floor, rect: {at: [1, 1], size: [4, 4]}, elevation: 3, ^whim: 1}}\n"
+    "models: {a: {at: [1, 1]}, b: {at: [1, 1], stands_on: loft}}",
     "terrain:\n  a:\n    kind: wall\n   ^width: 1\nmodels:\n  b: {at: [1, 1], touching: a, base: -1}",
     "terrain:\n  a: {kind: hill, circle: {at: [1, 1], diameter: 2}}\n ^models:\n  b: {at: [1, 1]}\ncases: [{from: b, to: a}]",  # noqa: E501
     "profiles:\n  a: &a\n    base: 25\n   ^arc: 90\nmodels:\n  b: {<<: *a, at: [1, 1]}",
 ]
 
 
-@pytest.mark.parametrize("marked", INDEPENDENT)
+# An entry with a mistake is set aside. Each of these has its first mistake mended, and a ~ marks what that uncovers.
+SET_ASIDE = [
+    ("models: {no: {at: ^[12,5, 3], facing: ~noth}}", "^[12,5, 3]", "[12, 3]"),
+    ("models: {a: ^{attacks: [~gun]}}", "^{", "{at: [1, 1], "),
+    ("models: {a: ^{body: ~40}}", "^{", "{at: [1, 1], "),
+    ("models: {a: {at: {from: ~nobody, distance: ^-1, bearing: 5}}}", "^-1", "1"),
+    ("models: {a: {at: [1, 1], base: 25, body: ~40, profile: ^none}}", ", profile: ^none", ""),
+    ("models: {a: {at: [1, 1], base: ^wide, ~hull: [2, 2]}}", "^wide", "25"),
+    ("models: {~a: {at: [^x, 1], hull: [2, 2]}}", "^x", "1"),
+    ("models: {a: {at: [1, 1]}, ^a: {at: [^x, 1], facing: ~noth}}", "^a: {at: [^x", "b: {at: [5"),
+    ("attacks: {~gun: {type: ranged, strike: 7, damage: ^x}}\nmodels: {a: {at: [1, 1], attacks: [gun]}}", "^x", "1"),
+    ("terrain: {a: {kind: wall, rect: ~{size: [^x, 1]}}}", "^x", "1"),
+    (
+        "terrain: {a: {kind: wall, line: [[0, 0], [^x, 0]],\n"
+        "  openings: {b: {kind: window, from: 1, width: 1, ~open: no}}}}",
+        "^x",
+        "5",
+    ),
+    (DUEL + "cases: [^{from: ~nobody, attack: ~cosh, expect: {blocked_by: [~nothing]}}]", "^{", "{to: spy, "),
+    (DUEL + "cases: [{from: guard, to: spy, attack: ~gun, aim: ^maybe}]", "^maybe", "yes"),
+    (DUEL + "cases: [{from: spy, to: guard, place: {spy: {at: ~[50, 1]}, guard: {at: [^x, 1]}}}]", "^x", "9"),
+    (DUEL + "activations: [^{actions: [{attack: ~cosh, to: ~nobody}]}]", "^{", "{model: spy, "),
+]
+BY_TURNS = [
+    text
+    for marked, wrong, mended in SET_ASIDE
+    for text in (marked.replace("~", ""), marked.replace(wrong, mended).replace("~", "^"))
+]
+
+
+@pytest.mark.parametrize("marked", INDEPENDENT + BY_TURNS)
 def test_each_mistake_is_told_where_it_is_and_no_other(marked):
     expected = [
         (number, mark.start() - count + 1)

@@ -61,7 +61,7 @@ class CaseReader:
             report.knows(label, door, self.door_ids, "door")
         check_expects_something(form, report)
         expect = self._expected(form.expect, hostile) if form.expect else None
-        if hostile is None or report.failures > failures or not form.origin.sound:
+        if hostile is None or report.failures > failures:
             return None
         title, node = form.name or f"{name}: {action or 'behaviour roll'}", form.origin.node
         where = self.source.where(node.start)
@@ -73,8 +73,6 @@ class CaseReader:
     def _action(self, form: TurnCaseForm, hostile: Hostile) -> str | None:
         if form.action:
             return find_action(form.action, hostile.actions, self.report)
-        if form.origin.broken:
-            return None
         if not hostile.behaviour:
             message = f"{quoted(hostile.id)} has no 'behaviour', so the case needs an 'action', such as advance"
             self.report.tell(form.origin.node, MISSING_KEY, message)
@@ -105,7 +103,7 @@ class CaseReader:
             case "action":
                 return hostile and find_action(value, hostile.actions, report)
             case "attacks":
-                return [attack and self._expected(attack, hostile) for attack in value]
+                return [self._expected(attack, hostile) for attack in value]
         return plain(value)
 
     def _hero(self, node: Scalar) -> str:

@@ -34,6 +34,7 @@ _SLIPS = {"position": "at", "space": "at", "square": "at", "speed": "move", "mov
 
 class DungeonConventionsForm(Form):
     called = "the set of conventions"
+    is_section = True
     example = "{space_holds: 2, stop_beside_heroes: true}"
 
     space_holds: Capacity | None = optional("How many heroes or small hostiles fit in a space. 2 by default.")
@@ -151,6 +152,7 @@ class DungeonChangeForm(HeroKeys, HostileKeys):
 
 class DungeonPlaceForm(Form):
     called = "a place"
+    is_section = True
     example = "{place: {hunter: {at: c3}}}"
 
     place: Named[DungeonChangeForm] | None = None
@@ -218,6 +220,7 @@ class DungeonForm(Form):
     """A board of spaces, on which hostiles run themselves."""
 
     called = "a board of spaces"
+    is_section = True
     example = "spaces: {hall: [stair, yard]}"
     mistaken: ClassVar = {
         "board": "grid",

@@ -9,7 +9,7 @@ from skirmish.document.tree import Node, Scalar
 from skirmish.dungeon.board import Board
 from skirmish.dungeon.grid import Grid
 from skirmish.dungeon.position import Model, by_space, fit_together
-from skirmish.dungeon.things import STANDARD_ACTIONS, STANDARD_DICE, Condition, Conventions, Hero, Hostile, Part, Weapon
+from skirmish.dungeon.things import STANDARD_ACTIONS, Condition, Conventions, Hero, Hostile, Part
 from skirmish.loading.dungeon.boards import space_named
 from skirmish.loading.dungeon.dice import DiceBox
 from skirmish.loading.dungeon.forms import (
@@ -19,17 +19,15 @@ from skirmish.loading.dungeon.forms import (
     HeroKeys,
     HostileForm,
     HostileKeys,
-    WeaponForm,
 )
 from skirmish.loading.forms import Form
-from skirmish.loading.keys import ANY_KEY, MISSING_KEY, UNKNOWN_KEY
+from skirmish.loading.keys import MISSING_KEY, UNKNOWN_KEY
 from skirmish.loading.layers import Layer, overlaid
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import DUPLICATE_ID, Named, is_whole, known_ids, section
 from skirmish.problems import Check, list_first
 
 _NEEDED = {HeroForm: ("defence",), HostileForm: ("size", "move", "weapon")}
-_UNARMED = Weapon("melee", (), (0, 0))
 _NOT_ITS_KEYS = {HeroForm: HostileKeys.model_fields, HostileForm: HeroKeys.model_fields}
 
 OVERFULL = Check(
@@ -65,7 +63,7 @@ class Roster:
 
     def __init__(self, form: DungeonForm, board: Board | None, conventions: Conventions, report: Report) -> None:
         self.board, self._conventions, self._report = board, conventions, report
-        self._judges_room = is_whole(form, "conventions") and not (form.conventions and form.conventions.origin.broken)
+        self._judges_room = is_whole(form, "conventions") and not (form.conventions and form.conventions.origin.unread)
         self._dice = DiceBox(form, report)
         self.heroes, self.hostiles, self._profile_ids = (
             known_ids(form, it) for it in ("heroes", "hostiles", "profiles")
@@ -75,8 +73,7 @@ class Roster:
         self._entries = self._layers(section(form, "heroes")) | self._layers(section(form, "hostiles"))
         self.models = {name: model for name, own in self._entries.items() if (model := self._model(name, [own]))}
         self._occupants = by_space(self.models.values())
-        standing = {name: it for name in self._entries if (it := self.models.get(name) or self._stand_in(name))}
-        self.trouble = self._walled_in() + self._crowding({}, standing, self._entries)
+        self.trouble = self._walled_in() + self._crowding({}, self.models, self._entries)
 
     def reporting_to(self, report: Report) -> Self:
         """For a `place` that is no part of the file."""
@@ -98,13 +95,6 @@ class Roster:
         elif not self.trouble:
             self._crowding(self._occupants, models, layers)
         return list(models.values())
-
-    def check_remnant(self, form: Form) -> None:
-        """What is named by an entry that could not be read whole, so that one run tells every mistake."""
-        if isinstance(form, WeaponForm) and form.dice is not None:
-            self._dice.weapon(form, self._report)
-        elif isinstance(form, HeroKeys | HostileKeys):
-            self._layer(form.origin.node, form)
 
     def _layers(self, forms: Named[Any]) -> dict[str, Layer]:
         return {name: self._layer(forms.ids[name], form) for name, form in forms.readable()}
@@ -146,36 +136,19 @@ class Roster:
         if profile := overlaid(layers, {}).get("profile"):
             layers = [profile, *layers]
         values = overlaid(layers, {})
-        broken = {key for layer in layers for key in layer.form.origin.broken}
-        if ANY_KEY in broken or "profile" in broken or values.get("profile", True) is None:
+        if values.get("profile", True) is None:
             return None
         if self._has_keys_of_the_other_side(name, sort, layers):
             return None
-        if missing := [key for key in _NEEDED[sort] if key not in values and key not in broken]:
+        if missing := [key for key in _NEEDED[sort] if key not in values]:
             message = f"{sort.called} needs {' and '.join(map(quoted, missing))}, as in {sort.example}"
             self._report.tell(layers[-1].label, MISSING_KEY, message)
         # An unknown action is worth telling even of a hostile that has some other mistake.
-        behaviour = () if "actions" in broken else self._behaviour(values)
-        if missing or broken or None in values.values() or behaviour is None:
+        behaviour = self._behaviour(values)
+        if missing or None in values.values() or behaviour is None:
             return None
         keys = {key: value for key, value in values.items() if key not in ("profile", "behaviour")}
         return self._hero(name, keys, layers[-1]) if sort is HeroForm else Hostile(name, **keys, behaviour=behaviour)
-
-    def _stand_in(self, name: str) -> Model | None:
-        """For a model with a mistake that leaves no doubt of the room that it takes."""
-        own = self._entries[name]
-        layers = [profile, own] if (profile := own.values.get("profile")) else [own]
-        values, broken = overlaid(layers, {}), {key for layer in layers for key in layer.form.origin.broken}
-        if (
-            broken & {ANY_KEY, "profile", "at", "size", "out", "health", "hurt"}
-            or values.get("profile", own) is None
-            or not values["at"]
-        ):
-            return None
-        if isinstance(own.form, HeroForm):
-            return Hero(name, values["at"], STANDARD_DICE["d6"], Condition(out=values.get("out", False)))
-        harm = {key: values[key] for key in ("health", "hurt") if key in values}
-        return Hostile(name, values["at"], values["size"], 0, _UNARMED, **harm) if "size" in values else None
 
     def _has_keys_of_the_other_side(self, name: str, sort: type[HeroForm | HostileForm], layers: list[Layer]) -> bool:
         for layer in layers:

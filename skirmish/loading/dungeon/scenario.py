@@ -13,7 +13,6 @@ from skirmish.loading.dungeon.limits import MOST_HEROES, MOST_HOSTILES
 from skirmish.loading.dungeon.loaded import LoadedDungeon
 from skirmish.loading.dungeon.partitions import Partitions
 from skirmish.loading.dungeon.roster import Roster
-from skirmish.loading.forms import Form
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import DUPLICATE_ID, UNUSED, known_ids, section
 from skirmish.loading.values import TOO_MANY
@@ -32,9 +31,6 @@ def read_dungeon(source: Source, root: Mapping, report: Report) -> LoadedDungeon
     roster = Roster(form, board, conventions, report)
     reader = CaseReader(source, roster, known_ids(form, "doors"), report)
     cases = [reader.case(index, case) for index, case in enumerate(form.cases or ()) if case]
-    for remnant in report.remnants:
-        if isinstance(remnant, Form):
-            roster.check_remnant(remnant)
     for name, label in () if report.failures else roster.unused_profiles.items():
         report.tell(label, UNUSED, f"nothing has the profile {quoted(name)}", "use it, or delete it")
     _check_sight(form, roster, report)
@@ -64,7 +60,7 @@ NO_SEES = Check(
 
 def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
     """Between named spaces only `sees` gives sight beyond a neighbour, which a ranged weapon cannot attack."""
-    if form.spaces is None or form.mentions("sees") or report.failures:
+    if form.spaces is None or form.sees is not None or report.failures:
         return
     for name, model in roster.models.items():
         if isinstance(model, Hostile) and model.weapon.type == "ranged" and not model.off_board:

@@ -225,6 +225,7 @@ class TableForm(Form):
     """An open table, measured in inches."""
 
     called = "a scenario"
+    is_section = True
     example = "models: {spy: {at: [4, 12]}}"
     mistaken: ClassVar = {
         "table": "board",

@@ -9,7 +9,7 @@ from skirmish.document.tree import Mapping, Node, Scalar
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.expectations import check_expects_something
 from skirmish.loading.forms import Form
-from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import Named, plain, section
 from skirmish.loading.table.arranging import position
@@ -103,24 +103,21 @@ class Script:
 
     def case(self, index: int, form: CaseForm) -> Case | None:
         report, failures = self.report, self.report.failures
-        if form.from_:
-            self.names.model(form.node("from"), form.from_, report)
-        if to := form[form.end_key]:
-            self.names.target(form, form.from_, to, report, form.end_key)
+        to = form[form.end_key]
+        self.names.model(form.node("from"), form.from_, report)
+        self.names.target(form, form.from_, to, report, form.end_key)
         before_placing = report.failures
         doors, only, pair = self._doors(form), _only(form), (form.from_, to)
-        placed = (
-            self.roster.placed(form.place, pair, report, in_a_case=True, doors=doors, only=only) if form.place else ()
-        )
-        changes = form.place.values() if form.place else ()
-        sure = report.failures == before_placing and all(change and change.origin.sound for change in changes)
-        sure = sure and form.origin.broken.isdisjoint(("place", ANY_KEY))
+        placed: tuple[Model, ...] = ()
+        if form.place and report.failures == before_placing:
+            placed = self.roster.placed(form.place, pair, report, in_a_case=True, doors=doors, only=only)
+        sure = report.failures == before_placing
         if sure and form.doors:
             self._check_doorways(form.doors, self.roster.table.with_doors(doors).with_models(*placed), only)
         options = None if form.route else self._shot(form, form.from_ if sure else None, placed)
         self._check_kind(form)
         self._check_expect(form)
-        if report.failures > failures or not form.origin.sound:
+        if report.failures > failures:
             return None
         end = to if isinstance(to, str) else ",".join(f"{number:g}" for number in to)
         return Case(
@@ -143,14 +140,10 @@ class Script:
         )
 
     def _doors(self, form: CaseForm) -> dict[str, bool]:
-        """With a mistake among them all are open, so that nobody is blamed for standing in one."""
-        if not form.mentions("doors"):
-            return {}
+        """Returns whether each door that the case names is open."""
         written: Named[str] = section(form, "doors")
         known = [name for name, label in written.ids.items() if self.names.door(label, name, self.report)]
-        if form.doors is None or len(known) < len(written) or None in written.values():
-            return dict.fromkeys(self.roster.table.ground.doors, True)
-        return {name: state == "open" for name, state in written.items()}
+        return {name: written[name] == "open" for name in known}
 
     def _check_doorways(self, doors: Named[str], table: Table, only: frozenset[str] | None) -> None:
         """No door may close on a model. One that the case moves has already been checked."""
@@ -183,10 +176,8 @@ class Script:
 
     def _check_kind(self, case: CaseForm) -> None:
         """A measurement, a shot and a route each have keys that the others do not."""
-        broken, tell = case.origin.broken, self.report.tell
-        if case.mentions("route"):
-            if "to" in broken:
-                return
+        tell = self.report.tell
+        if case.route:
             if stray := _first(case, _SHOT_KEYS | {"attack"}):
                 advice = "delete it, or write 'to' for 'route'"
                 tell(stray, CONFLICTING_KEYS, f"{quoted(stray.text)} belongs to a shot, and this is a route", advice)
@@ -194,11 +185,10 @@ class Script:
                 advice = "expect its 'length', 'moves', 'route' or 'crosses'"
                 tell(stray, CONFLICTING_KEYS, f"a route has no {quoted(stray.text)}", advice)
             return
-        if case.to and (stray := _first(case.expect, _RULED_BY_A_ROUTE)):
+        if stray := _first(case.expect, _RULED_BY_A_ROUTE):
             advice = "write 'route' for the case's 'to', or delete it"
             tell(stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a route", advice)
-        is_no_shot = case.attack is None and broken.isdisjoint(("attack", ANY_KEY))
-        if is_no_shot and (stray := _first(case, _SHOT_KEYS) or _first(case.expect, _RULED_BY_A_SHOT)):
+        if case.attack is None and (stray := _first(case, _SHOT_KEYS) or _first(case.expect, _RULED_BY_A_SHOT)):
             tell(
                 stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a shot", "add 'attack' to the case, or delete it"
             )
@@ -211,16 +201,13 @@ class Script:
 
     def activation(self, form: ActivationForm) -> Activation | None:
         failures = self.report.failures
-        if form.model:
-            self.names.model(form.node("model"), form.model, self.report)
-        if form.actions is None:
-            return None
+        self.names.model(form.node("model"), form.model, self.report)
         places = (self.source.where(node.start) for node in items_of(form.node("actions")))
         actions = [
-            self._action(form.model, action, where) if isinstance(action, ActionForm) else action and AimAction(where)
+            self._action(form.model, action, where) if isinstance(action, ActionForm) else AimAction(where)
             for action, where in zip(form.actions, places, strict=True)
         ]
-        if self.report.failures > failures or not form.origin.sound:
+        if self.report.failures > failures:
             return None
         return Activation(form.model, tuple(filter(None, actions)), self.source.where(form.origin.node.start))
 
@@ -231,15 +218,14 @@ class Script:
             self.report.tell(form.key(other), CONFLICTING_KEYS, message, "make it two")
         if form.move:
             move = form.move
-            if move.origin.sound and not move.given():
+            if not move.given():
                 self.report.tell(form.node("move"), MISSING_KEY, f"a move needs 'at' or 'facing': {move.example}")
-            self.names.wrong_keys(model, move, move.given(), self.report)
+            self.names.check_keys(model, move, self.report)
             at = position(move.at) if move.at else None
             return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)
         if form.recover:
             return RecoverAction(form.recover, where)
-        is_attack = form.mentions("attack") and form.mentions("to")
-        if form.origin.broken.isdisjoint(("move", "recover", ANY_KEY)) and not is_attack:
+        if form.attack is None or form.to is None:
             self.report.tell(form.origin.node, MISSING_KEY, f"an action is {form.example}")
         options = self._shot(form, model)
         if form.to is None or not self.names.target(form, model, form.to, self.report):
@@ -255,8 +241,8 @@ def _first(form: Form | None, keys: Set[str]) -> Scalar | None:
 
 
 def _only(form: CaseForm) -> frozenset[str] | None:
-    """A mistake in `only_placed` counts as true, so that nobody is blamed for overlapping a model that is to go."""
-    if not (form.only_placed or "only_placed" in form.origin.broken):
+    """Returns the models that are on the table for this case, or None if all are."""
+    if not form.only_placed:
         return None
     return frozenset(name for name in (form.from_, form[form.end_key], *(form.place or ())) if isinstance(name, str))
 

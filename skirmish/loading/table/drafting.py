@@ -9,10 +9,10 @@ import shapely
 
 from skirmish.geometry.shapes import Patch, Shape
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.references import LOOP, in_order, loop_text
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import Named
+from skirmish.loading.sections import Named, is_whole
 from skirmish.loading.table import outlines
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import RectForm, ShapeForm
@@ -83,11 +83,11 @@ class Drafter(Generic[Shaped]):
     def shapes_of(self, name: str, form: Shaped) -> list[str]:
         """The shapes that it has keys for. Any number but one is reported."""
         known = [key for key in _SHAPES if form.has_key(key)]
-        shapes = [key for key in known if form.mentions(key)]
+        shapes = [key for key in known if form[key] is not None]
         if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
             message = f"a {self.noun} has one shape, and this has '{written[0]}' and '{written[1]}'"
             self.report.tell(form.key(written[1]), CONFLICTING_KEYS, message, f"make it two {self.noun}s")
-        elif not shapes and ANY_KEY not in form.origin.broken:
+        elif not shapes:
             message = f"{quoted(name)} needs a shape: {', '.join(known[:-2])} or {known[-2]}, as in {form.example}"
             self.report.tell(self.forms.ids[name], MISSING_KEY, message)
         elif shapes == ["copy"] and form.hollow is not None:
@@ -97,9 +97,8 @@ class Drafter(Generic[Shaped]):
         return shapes
 
     def check_companions(self, form: Shaped, own: str) -> None:
-        may_be_hollow = form.mentions("hollow") and form.hollow is not False
         for key in form.given():
-            if (shape := _GOES_WITH.get(key, own)) != own and not (shape == "line" and may_be_hollow):
+            if (shape := _GOES_WITH.get(key, own)) != own and not (shape == "line" and form.hollow):
                 advice = "put it inside the rect" if (key, own) == ("rotation", "rect") else "delete it"
                 if shape == "line" and own not in ("copy", "edge"):
                     advice = "add 'hollow: true' to give it walls, or delete it"
@@ -134,8 +133,12 @@ class Drafter(Generic[Shaped]):
         return None
 
     def rectangle(self, rect: RectForm) -> Drawing | None:
-        if check_anchor(rect, self.report) and rect.origin.sound and (anchor := rect.at or rect.corner):
+        if rect.at and rect.corner:
+            self.report.tell(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
+        elif anchor := rect.at or rect.corner:
             return outlines.rectangle(anchor, rect.size, rect.rotation or 0, by_corner=rect.at is None)
+        else:
+            self.report.tell(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
         return None
 
     def polygon(self, name: str, form: ShapeForm, rings: list[outlines.Ring]) -> Drawing | None:
@@ -176,7 +179,7 @@ class Drafter(Generic[Shaped]):
         """`drawing` is its original's, if that has one."""
         self.report.knows(form.node("copy"), form.copy_ or "", self.forms.ids, f"{self.noun} to copy called")
         board = self.scenario.board
-        if form.mirror and board is None and not self.scenario.mentions("board"):
+        if form.mirror and board is None and is_whole(self.scenario, "board"):
             message = "a mirror works through the board's centre"
             advice = "add a 'board', or use 'shift' and 'rotation'"
             self.report.tell(form.node("mirror"), MISSING_KEY, message, advice)
@@ -203,13 +206,3 @@ class Drafter(Generic[Shaped]):
         message = f"{quoted(name)} is too small or too thin to have an area"
         self.report.tell(self.forms.ids[name], NO_AREA, message, "enlarge it")
         return None
-
-
-def check_anchor(rect: RectForm, report: Report) -> bool:
-    """Whether it is placed in just one way."""
-    ways = [key for key in ("at", "corner") if rect.mentions(key)]
-    if len(ways) == 2 and all(key in rect.origin.pairs for key in ways):
-        report.tell(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
-    elif not ways and ANY_KEY not in rect.origin.broken:
-        report.tell(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
-    return len(ways) == 1

@@ -72,6 +72,7 @@ class FlamerForm(Form):
 
 class ConventionsForm(Form):
     called = "the set of conventions"
+    is_section = True
     example = "{sight_from: eye, tolerance: 0.1}"
     mistaken: ClassVar = _MOVE_TRIED
 
@@ -294,6 +295,7 @@ class PlaceForm(Form):
     """A `place` that comes from the command line or a spreadsheet."""
 
     called = "a place"
+    is_section = True
     example = "{place: {spy: {at: [4, 12]}}}"
 
     place: Named[ChangeForm] | None = None

@@ -100,4 +100,4 @@ def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
 def _is_as_high_as_meant(form: ObjectiveForm, objective: Objective, table: Table) -> bool:
     """If not, that is the mistake, and it is told already."""
     support = table.terrain.get(form.stands_on or "")
-    return form.origin.sound and (form.stands_on is None or (support is not None and support.top == objective.feet))
+    return form.stands_on is None or (support is not None and support.top == objective.feet)

@@ -7,7 +7,7 @@ from skirmish.document.tree import Node, Scalar
 from skirmish.loading.forms import Form
 from skirmish.loading.references import SELF_REFERENCE
 from skirmish.loading.report import UNKNOWN_ID, Report, quoted
-from skirmish.loading.sections import DUPLICATE_ID, is_whole, section
+from skirmish.loading.sections import DUPLICATE_ID, known_ids
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.forms import TapeForm
 from skirmish.loading.table.terrain import Terrain
@@ -33,13 +33,10 @@ class Names:
     """Each set of ids is None where its section could not be read, so that nothing is blamed for naming one."""
 
     def __init__(self, form: TableForm, terrain: Terrain) -> None:
-        def ids(key: str) -> dict[str, Scalar] | None:
-            return section(form, key).ids if is_whole(form, key) else None
-
-        self.models, self.attacks, self.profiles = ids("models"), ids("attacks"), ids("profiles")
+        self.models, self.attacks = known_ids(form, "models"), known_ids(form, "attacks")
+        self.profiles, self.objectives = known_ids(form, "profiles"), known_ids(form, "objectives")
         self.pieces, self._terrain = terrain.labels, terrain
         self.things = {**terrain.labels, **self.models} if terrain.whole and self.models is not None else None
-        self.objectives = ids("objectives")
         self.used_attacks: set[str | None] = set()
         self.used_profiles: set[str | None] = set()
 
@@ -116,37 +113,38 @@ class Names:
         known = self.destination if key == "route" else self.thing
         return not isinstance(to, str) or known(form.node(key), to, report)
 
-    def wrong_keys(self, owner: str | None, form: Form, values: dict[str, object], report: Report) -> set[str]:
-        """Those of a model's, a profile's or a move's keys that name what they cannot."""
-        return {
-            key for key, value in values.items() if key in _NAMING and not self._check(owner, form, key, value, report)
-        }
+    def check_keys(self, owner: str | None, form: Form, report: Report) -> None:
+        """Reports those of a model's, a profile's or a move's keys that name what they cannot."""
+        for key, value in form.given().items():
+            if key in _NAMING:
+                self._check_key(owner, form, key, value, report)
 
-    def _check(self, owner: str | None, form: Form, key: str, value: object, report: Report) -> bool:
+    def _check_key(self, owner: str | None, form: Form, key: str, value: object, report: Report) -> None:
         node = form.node(key)
         if isinstance(value, TapeForm):
             node, value = value.node("from"), value.from_
         if key == "attacks" and isinstance(value, tuple):
-            return all([self.attack(at, name, report) for at, name in zip(items_of(node), value, strict=True)])  # noqa: C419
-        if not isinstance(value, str):
+            for at, name in zip(items_of(node), value, strict=True):
+                self.attack(at, name, report)
+        elif not isinstance(value, str):
             if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:
                 message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
                 report.tell(node, AMBIGUOUS_FACING, message, f"write {value:g}° or rename the model")
-            return True
-        if key == "stands_on":
-            return self.support(node, value, report)
-        if key == "profile":
-            return self.profile(node, value, report)
-        if value == owner:
+        elif key == "stands_on":
+            self.support(node, value, report)
+        elif key == "profile":
+            self.profile(node, value, report)
+        elif value == owner:
             report.tell(node, SELF_REFERENCE, f"{quoted(value)} cannot name itself in '{key}'", "name another")
-            return False
-        if key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
+        elif key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
             near = report.nearest(value, [*self.models, *(word for word in COMPASS if len(word) > 2)])
             advice = f"did you mean {quoted(near)}?" if near else "give degrees, a word such as north, or a model's id"
             suspects = {near: self.models[near]} if near in self.models else {}
             report.unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model", advice)
-            return False
-        return self.thing(node, value, report) if key == "touching" else self.model(node, value, report)
+        elif key == "touching":
+            self.thing(node, value, report)
+        else:
+            self.model(node, value, report)
 
 
 _NAMING = frozenset({"at", "facing", "touching", "profile", "attacks", "stands_on"})

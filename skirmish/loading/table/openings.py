@@ -10,7 +10,7 @@ import shapely
 
 from skirmish.geometry.shapes import Patch
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.table import outlines
 from skirmish.loading.table.forms import OpeningForm
@@ -47,7 +47,7 @@ def check_opening(opening: OpeningForm, report: Report) -> None:
         report.tell(opening.key("open"), CONFLICTING_KEYS, "only a door is open or closed", "delete 'open'")
     if opening.from_ is not None and opening.at is not None:
         report.tell(opening.key("at"), CONFLICTING_KEYS, "an opening has 'from' or 'at'", "keep one of them")
-    elif not (opening.mentions("from") or opening.mentions("at") or ANY_KEY in opening.origin.broken):
+    elif opening.from_ is None and opening.at is None:
         report.tell(opening.origin.node, MISSING_KEY, f"an opening needs 'from' or 'at', as in {opening.example}")
 
 

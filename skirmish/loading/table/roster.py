@@ -7,7 +7,7 @@ from typing import Any
 
 from skirmish.document.tree import Node, Scalar, walk
 from skirmish.geometry.shapes import Point
-from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.layers import Layer, overlaid
 from skirmish.loading.references import SELF_REFERENCE
 from skirmish.loading.report import Report, quoted
@@ -29,15 +29,13 @@ LONGEST_HULL = 24  # inches; beyond it, millimetres are likelier
 TALLEST_BARE_MODEL = 15
 
 DISPLACES = {"base": "hull", "hull": "base", "at": "touching", "elevation": "stands_on", "stands_on": "elevation"}
-# With a mistake in one of these, nobody knows what ground the model stands on.
-_PLACING = frozenset({"at", "base", "hull", "touching", "profile", "height", "elevation", "stands_on"})
 
 
 class Roster:
-    """`table` is the position, less any models whose keys are too broken to stand them on it."""
+    """`table` is the position, less the models that are set aside for a mistake in their keys."""
 
     def __init__(self, form: TableForm, bare_table: Table, names: Names, report: Report) -> None:
-        self._names, self._board = names, bare_table.board
+        self._names, self._board, self._pieces = names, bare_table.board, bare_table.terrain
         self._profiles = self._layers(section(form, "profiles"), report, own=False)
         for name, profile in self._profiles.items():
             if not profile.values.keys().isdisjoint(("base", "hull")):
@@ -52,61 +50,49 @@ class Roster:
     def faults(self) -> list[Fault]:
         return list(self.arrangement.first_faults(self.table, self.table.models))
 
-    def check_remnant(self, form: ChangeForm, report: Report) -> None:
-        """A model that cannot stand on the table, for want of an id or of an `at`."""
-        label = form.origin.node
-        self._listing("", [self._layer(None, label, form, report)], report)
-
     def _layers(
         self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
     ) -> dict[str, Layer]:
-        return {name: self._layer(name if own else None, forms.ids[name], it, report) for name, it in forms.readable()}
+        return {
+            name: layer
+            for name, form in forms.readable()
+            if (layer := self._layer(name if own else None, forms.ids[name], form, report))
+        }
 
     def _layer(
         self, owner: str | None, label: Node, form: ProfileForm, report: Report, in_a_case: bool = False
-    ) -> Layer:
-        values = form.given()
-        wrong = self._names.wrong_keys(owner, form, values, report)
-        if all(key in form.origin.pairs and form.mentions(key) for key in ("base", "hull")):
+    ) -> Layer | None:
+        """Returns the entry's values, or None if it is set aside."""
+        failures, values = report.failures, form.given()
+        self._names.check_keys(owner, form, report)
+        if "base" in values and "hull" in values:
             report.tell(form.key("hull"), CONFLICTING_KEYS, "a model has a round 'base' or a 'hull'", "keep one")
-            wrong.add("hull")
-        elif "hull" in values and not self._check_hull(form, values["hull"], report):
-            wrong.add("hull")
-        wrong |= self._wrong_heights(form, values, report, in_a_case)
-        for key in wrong:
-            form.origin.broken.add(key)
-            values.pop(key, None)
-        return Layer(label, form, values)
+        elif "hull" in values:
+            self._check_hull(form, values["hull"], report)
+        self._check_heights(form, values, report, in_a_case)
+        return Layer(label, form, values) if report.failures == failures else None
 
-    def _wrong_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> set[str]:
+    def _check_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> None:
         """A case may try out a giant, so there a height that looks like millimetres is only warned of."""
         ways = [key for key in values if key in FOOTING or (key == "at" and feet_of(values[key]) is not None)]
         if ways[1:]:
             message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
             report.tell(form.key(ways[1]), CONFLICTING_KEYS, message, "keep one")
-            return {ways[1]}
         height = values.get("height", 0)
         if height >= TALLEST_BARE_MODEL and isinstance(node := form.node("height"), Scalar) and node.text[-1].isdigit():
-            message, advice = f"a bare {height:g} is inches here", as_millimetres(height)
-            if in_a_case:
-                report.tell(node, MILLIMETRES, message, advice)
-                return set()
-            report.tell(node, NEEDS_UNIT, message, advice)
-            return {"height"}
-        return set()
+            check = MILLIMETRES if in_a_case else NEEDS_UNIT
+            report.tell(node, check, f"a bare {height:g} is inches here", as_millimetres(height))
 
-    def _check_hull(self, form: ProfileForm, hull: Point, report: Report) -> bool:
-        """Whether it could be on the board. As a bare `base` is millimetres, people take a hull to be so too."""
+    def _check_hull(self, form: ProfileForm, hull: Point, report: Report) -> None:
+        """As a bare `base` is millimetres, people take a hull to be so too."""
         if (length := max(hull)) <= LONGEST_HULL:
-            return True
+            return
         message = f"this hull is {inches(length)} long"
         advice = f"a bare number is inches here, so if these are millimetres, write each as in {length:g}mm"
         if self._board and length > math.hypot(self._board.width, self._board.depth):
             report.tell(form.node("hull"), OFF_BOARD, f"{message}, which is more than the board", advice)
-            return False
-        if all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
+        elif all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
             report.tell(form.node("hull"), MILLIMETRES, message, advice)
-        return True
 
     def _check_body(self, name: str, listing: Listing, report: Report) -> None:
         if "body" in listing.values and not body_fits(name, listing, report):
@@ -117,16 +103,13 @@ class Roster:
             if profile not in self._profiles:
                 return None
             layers = [self._profiles[profile], *layers]
-        broken = {key for layer in layers for key in layer.form.origin.broken}
         listing = Listing(overlaid(layers, DISPLACES), layers[-1])
-        own_footprint = any(key in listing.entry.values for key in ("base", "hull"))
-        if broken.isdisjoint(("base", "hull")) and (own_footprint or "profile" not in broken):
-            self._check_body(name, listing, report)
-        adrift = "hull" in listing.values and "facing" not in listing.values
-        if adrift and broken.isdisjoint(("facing", "profile", "base", ANY_KEY)):
+        self._check_body(name, listing, report)
+        if "stands_on" in listing.values and listing.values["stands_on"] not in self._pieces:
+            return None  # that piece is set aside
+        if "hull" in listing.values and "facing" not in listing.values:
             message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
             report.tell(listing.entry.label, MISSING_KEY, message)
-        if adrift or broken & _PLACING or ("hull" in listing.values and "facing" in broken):
             return None
         if listing.faces == name:
             message = f"{quoted(name)} cannot face itself, as its profile says"
@@ -137,10 +120,7 @@ class Roster:
     def may_have(self, name: str, attack: str, placed: Iterable[Model] = ()) -> bool:
         """Whether the model has the attack, or a mistake elsewhere leaves that unknown."""
         model = next((model for model in placed if model.id == name), self.table.models.get(name))
-        if model is None or attack in model.attacks:
-            return True
-        layers = (self._entries[name], self._profiles.get(self.listings[name].values.get("profile", "")))
-        return any(layer and layer.form.origin.broken & {"attacks", ANY_KEY} for layer in layers)
+        return model is None or attack in model.attacks
 
     def placed(
         self,
@@ -158,7 +138,7 @@ class Roster:
         table = self.table.with_doors(doors) if doors else self.table
         listings = dict(self._relisted(changes, report, in_a_case))
         if len(listings) < len(changes):
-            self._check_ground(table, listings, report)
+            report.failures += 1
             return ()
         held = [name for name, listing in listings.items() if self._keeps_its_ground(name, listing)]
         arrangement = Arrangement(table, listings, report)
@@ -173,25 +153,12 @@ class Roster:
         bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
         return tuple(changed_by(table, Place(models.values()), bystanders).values())
 
-    def _check_ground(self, table: Table, listings: dict[str, Listing], report: Report) -> None:
-        """Where some of a `place` is unknown, the rest can still be held against the board and the terrain."""
-        alone = {
-            name: listing
-            for name, listing in listings.items()
-            if "at" in listing.entry.values and not (listing.origin or listing.faces or "touching" in listing.values)
-        }
-        arrangement = Arrangement(table, alone, report)
-        for fault in arrangement.first_faults(table, arrangement.models):
-            if fault.other not in table.models:
-                report_fault(arrangement, fault)
-
     def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
         for name, form in changes.items():
             if self._names.model(changes.ids[name], name, report) and form:
                 change = self._layer(name, changes.ids[name], form, report, in_a_case)
-                if name in self.table.models and (
-                    listing := self._listing(name, [self._entries[name], change], report)
-                ):
+                layers = [self._entries[name], change] if change and name in self.table.models else None
+                if layers and (listing := self._listing(name, layers, report)):
                     yield name, listing
 
     def _keeps_its_ground(self, name: str, listing: Listing) -> bool:

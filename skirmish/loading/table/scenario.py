@@ -19,7 +19,6 @@ from skirmish.loading.table.limits import check_limits
 from skirmish.loading.table.names import Names
 from skirmish.loading.table.objectives import build_objectives
 from skirmish.loading.table.outlines import Drawing
-from skirmish.loading.table.remnants import check_remnants
 from skirmish.loading.table.roster import Roster
 from skirmish.loading.table.terrain import build_terrain
 from skirmish.loading.table.units import wrong_unit
@@ -85,7 +84,6 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     script = Script(source, names, roster, report)
     cases = [script.case(index, case) for index, case in enumerate(form.cases or ()) if case]
     activations = [script.activation(activation) for activation in form.activations or () if activation]
-    check_remnants(script)
     for inspect in INSPECTORS:
         inspect(Inspection(form, terrain, names, roster, report, source.folder))
     return LoadedScenario(
@@ -105,7 +103,7 @@ def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
     if form is None:
         return Conventions()
     flamer = Flamer(**form.flamer.given()) if form.flamer else Flamer()
-    if form.flamer and form.flamer.origin.sound and flamer.length < max(flamer.tip, flamer.end):
+    if form.flamer and flamer.length < max(flamer.tip, flamer.end):
         message = "the flamer cannot be wider than it is long"
         report.tell(form.node("flamer"), OUT_OF_RANGE, message, "check its 'length', 'tip' and 'end'")
     return Conventions(**{**form.given(), "flamer": flamer})

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from skirmish.document.tree import Node, Unreadable
+from skirmish.document.tree import Mapping, Node, Unreadable, under
 from skirmish.geometry.shapes import within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.keys import ANY_KEY, CONFLICTING_KEYS, MISSING_KEY
+from skirmish.loading.keys import CONFLICTING_KEYS, MISSING_KEY
 from skirmish.loading.references import LOOP, in_order, loop_text
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import DUPLICATE_ID, Named, is_whole, section
@@ -78,7 +78,7 @@ class _Builder:
                 self.claim(opening, label)
             if name in self.plans:
                 self.add(name, self.plans[name], own)
-            elif form is None or form.mentions("copy") or not is_whole(form, "openings"):
+            elif form.copy_ if form else _may_have_openings(self.forms.nodes[name]):
                 self.terrain.whole = False
         return self.terrain
 
@@ -133,19 +133,19 @@ class _Builder:
         if not self.has_one_shape(name, form):
             return None
         plan = self.copied(name, form, form.copy_) if form.copy_ else self.drawn(name, form)
-        if plan is None or self.report.failures > failures or not form.origin.broken <= {ANY_KEY, "cover", "note"}:
+        if plan is None or self.report.failures > failures:
             return None
         return plan if self.drafter.is_within_limits(name, plan.drawing, 4 * len(plan.openings)) else None
 
     def has_one_shape(self, name: str, form: PieceForm) -> bool:
         label, shapes = self.forms.ids[name], self.drafter.shapes_of(name, form)
-        if not (form.mentions("kind") or "copy" in shapes or ANY_KEY in form.origin.broken) and shapes:
+        if shapes and form.kind is None and "copy" not in shapes:
             self.report.tell(label, MISSING_KEY, f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
         return len(shapes) == 1
 
     def drawn(self, name: str, form: PieceForm) -> _Plan | None:
         drawing = self.drafter.drawn(name, form)
-        openings = self.openings(form) if form.openings and (form.mentions("line") or form.hollow) else {}
+        openings = self.openings(form) if form.openings and (form.line is not None or form.hollow) else {}
         if drawing is None or form.kind is None or openings is None:
             return None
         if openings:
@@ -158,8 +158,7 @@ class _Builder:
         written: Named[OpeningForm] = section(form, "openings")
         for _, opening in written.readable():
             check_opening(opening, self.report)
-        sound = self.report.failures == failures and all(it and it.origin.sound for it in written.values())
-        return dict(written.readable()) if sound else None
+        return dict(written.readable()) if self.report.failures == failures else None
 
     def copied(self, name: str, form: PieceForm, original: str) -> _Plan | None:
         plan = self.plans.get(original)
@@ -195,6 +194,13 @@ class _Builder:
         else:
             self.terrain.pieces.pop(name, None)
             self.terrain.labels.pop(name, None)
+
+
+def _may_have_openings(node: Node) -> bool:
+    """Returns whether a piece that is set aside may hold other ids than its own."""
+    if not isinstance(node, Mapping) or under(node, "openings", "copy"):
+        return True
+    return any(isinstance(value, Mapping) and not PieceForm.has_key(key.text) for key, value in node.entries())
 
 
 def _traits(form: PieceForm) -> dict[str, Any]:

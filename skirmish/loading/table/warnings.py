@@ -13,8 +13,6 @@ from skirmish.document.tree import Mapping, Node, Scalar, walk
 from skirmish.geometry.polygons import outline
 from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, gap, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
-from skirmish.loading.forms import Form
-from skirmish.loading.keys import ANY_KEY
 from skirmish.loading.numbers import quantity
 from skirmish.loading.report import Report, quoted
 from skirmish.loading.sections import UNUSED, section
@@ -32,7 +30,6 @@ from skirmish.table.things import COVERS, NEARLY_TOUCHING, Piece
 LONGEST_TABLE = 150  # inches
 SPARSE = 1000  # square inches for each model or piece; a crowded table has about 40
 _NOWHERE = Disc((0, 0))
-_NAMING = {"profile", "attacks", ANY_KEY}
 _NEIGHBOURS = 100  # pieces compared with each model, so that a heap of thousands stays quick
 
 
@@ -250,29 +247,23 @@ NO_RANGE = Check(
 def rangeless_attacks(inspection: Inspection) -> None:
     attacks = section(inspection.form, "attacks")
     for name, attack in attacks.readable():
-        sure = attack.origin.broken.isdisjoint(("range", "template", ANY_KEY))
-        if sure and attack.type == "ranged" and attack.range is None and attack.template != "flamer":
+        if attack.type == "ranged" and attack.range is None and attack.template != "flamer":
             message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches"
             inspection.report.tell(attacks.ids[name], NO_RANGE, message, "add one")
 
 
 def unused(inspection: Inspection) -> None:
     form, names = inspection.form, inspection.names
-    users = [*section(form, "models").values(), *section(form, "profiles").values()]
-    if names.models is None or names.profiles is None or any(map(_may_use_anything, users)):
+    if inspection.report.failures:  # what is set aside may name any of them
         return
-    merged = {id(it.original) for user in users if user for it in (user.origin.node, *user.origin.node.merged)}
+    users = [user for key in ("models", "profiles") for _, user in section(form, key).readable()]
+    merged = {id(it.original) for user in users for it in (user.origin.node, *user.origin.node.merged)}
     for key, used in (("profiles", names.used_profiles), ("attacks", names.used_attacks)):
         entries = section(form, key)
         for name, entry in entries.readable():
             if name not in used and id(entry.origin.node) not in merged:
                 message = f"no model has the {key[:-1]} {quoted(name)}"
                 inspection.report.tell(entries.ids[name], UNUSED, message, "give it to one, or delete it")
-
-
-def _may_use_anything(user: Form | None) -> bool:
-    """Whether a mistake hides which profile and attacks it names."""
-    return user is None or any(user.__dict__.get(key) is None for key in user.origin.broken & _NAMING)
 
 
 NO_BACKGROUND = Check(

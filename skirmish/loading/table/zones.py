@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from skirmish.loading.keys import ANY_KEY, MISSING_KEY
+from skirmish.loading.keys import MISSING_KEY
 from skirmish.loading.report import Report, quoted
-from skirmish.loading.sections import Named, section
+from skirmish.loading.sections import Named, is_whole, section
 from skirmish.loading.table import outlines
 from skirmish.loading.table.case_forms import TableForm
 from skirmish.loading.table.drafting import Drafter
@@ -28,7 +28,7 @@ def build_zones(scenario: TableForm, report: Report) -> Deployment:
     for name, form in drafter.originals_first():
         original = built.zones.get(form.copy_ or "")
         drawing = _drawing(name, form, drafter, built.drawings.get(form.copy_ or ""))
-        side = original.side if original and not form.mentions("side") else form.side
+        side = original.side if original and form.side is None else form.side
         if side is None:
             continue
         if drawing and (shape := drafter.shape(name, drawing)):
@@ -42,7 +42,7 @@ def build_zones(scenario: TableForm, report: Report) -> Deployment:
 def _drawing(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Drawing | None) -> Drawing | None:
     report, failures = drafter.report, drafter.report.failures
     shapes = drafter.shapes_of(name, form)
-    if shapes and not (form.mentions("side") or "copy" in shapes or ANY_KEY in form.origin.broken):
+    if shapes and form.side is None and "copy" not in shapes:
         report.tell(drafter.forms.ids[name], MISSING_KEY, f"{quoted(name)} needs a 'side', as in {form.example}")
     if len(shapes) != 1:
         return None
@@ -50,15 +50,15 @@ def _drawing(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Dr
         drawing = drafter.copied(form, original)
     else:
         drawing = drafter.drawn(name, form, _strip(name, form, drafter.scenario, report) if form.edge else None)
-    if drawing is None or report.failures > failures or not form.origin.broken <= {ANY_KEY, "note"}:
+    if drawing is None or report.failures > failures:
         return None
     return drawing if drafter.is_within_limits(name, drawing) else None
 
 
 def _strip(name: str, form: ZoneForm, scenario: TableForm, report: Report) -> Drawing | None:
-    if not form.mentions("depth") and form.width is None and ANY_KEY not in form.origin.broken:
+    if form.depth is None and form.width is None:
         report.tell(form.key("edge"), MISSING_KEY, f"with 'edge', {quoted(name)} needs a 'depth' too")
-    if not scenario.mentions("board") and ANY_KEY not in scenario.origin.broken:
+    if scenario.board is None and is_whole(scenario, "board"):
         report.tell(form.node("edge"), MISSING_KEY, "with no board there is no edge", "add a 'board', or use 'rect'")
     if (board := scenario.board) is None or (depth := form.depth) is None:
         return None
