@@ -11,7 +11,7 @@ import shapely
 
 from skirmish.analysis.contacts import rings_round, spots_along
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.shapes import Box, Disc, Hull, Shape, Shapes
+from skirmish.geometry.shapes import Box, Disc, Shape, Shapes
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.problems import SkirmishError
 from skirmish.table.placement import room_for
@@ -24,8 +24,8 @@ MOST_MOVES = 1000
 CONTACT_SPACING = 0.25
 _CLIMBING_SLACK = 0.1  # by which `lengths_to` may be over
 _ROUNDING = 0.008  # the most that two decimals move a spot
-_HULL_TURN = 15  # degrees between the facings that a hull tries
-_MOST_WALLS = 6  # that a hull tries to lie along
+_TURN = 15  # degrees between the facings that a model tries, if it needs room to turn
+_MOST_WALLS = 6  # that it tries to lie along
 
 
 class Stances(Rows):
@@ -60,8 +60,7 @@ class Roaming:
         self.table, self.model, self.start = table, model, complex(*model.at)
         self.longest = moves * move_of(table, model) + GRACE
         self.farthest = self.longest + _CLIMBING_SLACK * table.has_heights  # that is worth asking the exact router
-        self.hull = model.footprint if isinstance(model.footprint, Hull) else None
-        self.radius = self.hull.width / 2 if self.hull else model.footprint.radius
+        self.radius = model.footprint.width / 2
 
     def area(self, near: Shape | None = None, reach: float = 0.0) -> Box:
         """All that its centre could get to, or the part of that within reach of a shape. It may be inside out."""
@@ -94,10 +93,11 @@ class Roaming:
         return self._stances(np.array([self.start]), np.array([self.model.feet]), np.array([facing]))
 
     def touching(self, shapes: Sequence[Shape], area: Box) -> Stances:
-        """A hull touches with its side, or with its end."""
+        """Returns the spots in contact. A model that needs room to turn touches with its side, or with its end."""
         # Half way into the gap that is still contact, a spot can be written with two decimals.
         spare = _ROUNDING if self.table.conventions.contact > 2.5 * _ROUNDING else 0.0
-        ways = [(self.radius, 90.0), (self.hull.length / 2, 180.0)] if self.hull else [(self.radius, math.nan)]
+        side_and_end = [(self.radius, 90.0), (self.model.footprint.length / 2, 180.0)]
+        ways = [(self.radius, math.nan)] if self.model.turns_on_the_spot else side_and_end
         spots, facings = [np.zeros(0, complex)], [np.zeros(0)]
         for radius, turn in ways:
             for at, away in _all_round(shapes, radius + spare, area):
@@ -124,17 +124,17 @@ class Roaming:
         return Stances(at, feet, facing, as_the_crow_flies, np.full(len(at), np.nan), np.zeros(len(at), np.intp))
 
     def reached(self, stances: Stances, longest: float = math.inf) -> Stances:
-        """Those that it gets to, with their lengths. A round base has room there; a hull's depends on its facing."""
+        """Those that it gets to, with their lengths. It has room there, unless that depends on its facing."""
         longest = min(longest, self.farthest)
         stances = stances[stances.length <= longest]
         length, away = stances.length.copy(), stances.length > 0
         if away.any():
             length[away] = lengths_to(self.table, self.model, stances.at[away], stances.feet[away], longest)
         stances = replace(stances, length=length)[length <= longest]
-        return stances if self.hull else stances[self.has_room(stances)]
+        return stances[self.has_room(stances)] if self.model.turns_on_the_spot else stances
 
     def has_room(self, stances: Stances) -> Bools:
-        if not self.hull:
+        if self.model.turns_on_the_spot:
             return room_for(self.table, self.model, stances.at, stances.feet)
         room = np.zeros(len(stances), bool)
         for facing in np.unique(stances.facing % 180).tolist():
@@ -143,7 +143,7 @@ class Roaming:
         return room
 
     @cached_property
-    def hull_facings(self) -> list[float]:
+    def facings(self) -> list[float]:
         """As it is, along the longest walls near by, and then all round. Each stands for its opposite too."""
         near = self.table.ground.standing_room.near(self.area(), self.model.footprint.reach)
         outlines = np.array([it.shape.core for it in near if not it.shape.is_round], object)
@@ -151,7 +151,7 @@ class Roaming:
         corners, ring = shapely.get_coordinates(rings, return_index=True)
         sides = np.diff(corners.view(complex).ravel())[ring[1:] == ring[:-1]]
         along = dict.fromkeys((np.angle(sides[np.argsort(-np.abs(sides))], deg=True).round(1) % 180).round(1).tolist())
-        all_round = map(float, range(0, 180, _HULL_TURN))
+        all_round = map(float, range(0, 180, _TURN))
         return list(dict.fromkeys([(self.model.facing or 0.0) % 180, *list(along)[:_MOST_WALLS], *all_round]))
 
     def models(self, stances: Stances, like: Model | None = None) -> list[Model]:

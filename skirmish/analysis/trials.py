@@ -65,9 +65,10 @@ class Trial:
         """Each with a facing and its chance. A chance of less than `least` counts as none."""
         found = replace(stances, facing=stances.facing.copy(), chance=np.full(len(stances), np.nan))
         near = np.flatnonzero(self.may_reach(stances))
+        rule = self._facing_the_target if self.model.turns_on_the_spot else self._try_facings
         for some in batches(np.ones(len(near), np.intp), _AT_ONCE):
             rows = near[some]
-            ruled = (self._turning_a_hull if self.roaming.hull else self._facing_the_target)(stances[rows], least)
+            ruled = rule(stances[rows], least)
             found.facing[rows], found.chance[rows] = ruled.facing, ruled.chance
         return found
 
@@ -97,11 +98,11 @@ class Trial:
             stances = replace(stances, facing=facing)
         return replace(stances, chance=self._chances(stances, np.full(len(stances), least)))
 
-    def _turning_a_hull(self, stances: Stances, least: float) -> Stances:
+    def _try_facings(self, stances: Stances, least: float) -> Stances:
         """Each tries one facing after another, until no other could do better."""
         facing, chances = stances.facing.copy(), np.full(len(stances), np.nan)
         hope, bearings = self._hopes(stances), self._bearings(stances)
-        for turned, is_allowed in self._hull_facings(stances, bearings):
+        for turned, is_allowed in self._facings(stances, bearings):
             to_match = np.fmax(least, np.nextafter(chances, 2))
             if len(rows := np.flatnonzero(is_allowed & (hope >= to_match))):
                 found = self._chances(replace(stances, facing=turned)[rows], to_match[rows])
@@ -109,32 +110,28 @@ class Trial:
                 facing[better], chances[better] = turned[better], found[~np.isnan(found)]
         return replace(stances, facing=facing, chance=chances)
 
-    def _hull_facings(self, stances: Stances, bearings: Floats) -> Iterator[tuple[Floats, Bools]]:
+    def _facings(self, stances: Stances, bearings: Floats) -> Iterator[tuple[Floats, Bools]]:
         """The one that it is given; or head on, corner on for the longest reach, and then every way."""
 
         def nose_first(facing: Floats | float) -> Floats:
             is_away = np.abs(wrapped(np.radians(bearings - facing))) > np.pi / 2
             return np.asarray(np.where(is_away, (facing + 180) % 360, facing).round(6))
 
-        hull = self.roaming.hull
-        assert hull
-        is_free, corner = np.isnan(stances.facing), np.angle(complex(hull.length, hull.width), deg=True)
+        is_free, corner = np.isnan(stances.facing), np.angle(complex(*self.model.footprint.core_size), deg=True)
         yield stances.facing, ~is_free
         yield nose_first(stances.facing), ~is_free
         yield from ((self._tidy(bearings + turn), is_free) for turn in (0, corner, -corner))
-        yield from ((nose_first(facing), is_free) for facing in self.roaming.hull_facings)
+        yield from ((nose_first(facing), is_free) for facing in self.roaming.facings)
 
     def _hopes(self, stances: Stances) -> Floats:
-        """What no facing can beat. A circle round the hull sees most, and that or one inside it meets least cover."""
-        hull = self.roaming.hull
-        assert hull
+        """What no facing can beat. A circle round it sees most, and that or one inside it meets least cover."""
         rows, hope = np.arange(len(stances)), np.full(len(stances), -1.0)
 
         def as_round(radius: float, some: Stances) -> Lineup:
-            base = Disc(hull.centre, radius)
+            base = Disc(self.model.at, radius)
             return self._lineup(self.roaming.models(some, replace(self.model, footprint=base, body=base)))
 
-        outer = as_round(hull.reach, stances)
+        outer = as_round(self.model.footprint.reach, stances)
         is_too_near = outer.distance(rows, self._aims(rows)) <= LENGTH
         hope[is_too_near], rows = self.ceiling, rows[~is_too_near]
         rows = rows[outer.visible(rows, self._aims(rows))] if len(rows) else rows
@@ -142,7 +139,7 @@ class Trial:
         if self.target.model and len(rows):
             hope[rows] = self._at_the_target(outer, rows)
             if outer.from_base:
-                inner = as_round(min(hull.length, hull.width) / 2, stances[rows])
+                inner = as_round(self.model.footprint.inradius, stances[rows])
                 hope[rows] = np.maximum(hope[rows], self._at_the_target(inner, np.arange(len(rows))))
         return hope
 
@@ -179,7 +176,7 @@ class Trial:
         rows = rows[outside_arc(lineup, rows, self._aims(rows)) == 0] if len(rows) else rows
         rows = rows[lineup.visible(rows, self._aims(rows))] if len(rows) else rows
         rows = rows[is_struck(rows)] if len(rows) else rows
-        rows = rows[self.roaming.has_room(stances[rows])] if len(rows) and self.roaming.hull else rows
+        rows = rows[self.roaming.has_room(stances[rows])] if len(rows) and not self.model.turns_on_the_spot else rows
         rows = rows[is_certain(rows)] if len(rows) and self.table.conventions.tolerance else rows
         if not self.target.model and (pairs := [(row, foe) for row in rows.tolist() for foe in struck[row] or ()]):
             levels = Covers(*Lineup.of(self.table, [(lineup.attackers[row], Target.of(it)) for row, it in pairs])).level

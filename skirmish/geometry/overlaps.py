@@ -2,12 +2,15 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.shapes import Disc, Footprint, Hull, Point, Shape, bearing, shortest_line, step
+from skirmish.geometry.shapes import Disc, Footprint, Point, Shape, bearing, shortest_line, step
 from skirmish.geometry.tolerances import LENGTH
 
 Outline = shapely.Polygon | shapely.MultiPolygon
@@ -15,9 +18,9 @@ Outline = shapely.Polygon | shapely.MultiPolygon
 
 def overlap(footprint: Footprint, other: Shape) -> float:
     """How deep one reaches into the other, which is 0 for shapes that touch or are apart."""
-    if not isinstance(footprint, Hull) or other.is_round:
+    if footprint.is_round or other.is_round:
         return _overlap_with_disc(*((footprint, other) if footprint.is_round else (other, footprint)))
-    return _hulls_overlap(footprint, other) if isinstance(other, Hull) else _hull_overlap(footprint, other)
+    return _convex_overlap(footprint, other) if isinstance(other, Footprint) else _overlap_with_patch(footprint, other)
 
 
 def _overlap_with_disc(disc: Shape, other: Shape) -> float:
@@ -30,44 +33,55 @@ def _overlap_with_disc(disc: Shape, other: Shape) -> float:
     return max(0.0, disc.radius + (from_edge if other.core.contains(disc.core) else -from_edge))
 
 
-def _hulls_overlap(first: Hull, second: Hull) -> float:
-    """The least push that parts two rectangles is square to a side of one of them."""
+def _convex_overlap(first: Footprint, second: Footprint) -> float:
+    """Returns the least push that parts two convex polygons, which is square to a side of one of them."""
+    ours, theirs = ([complex(*corner) for corner in it.corners] for it in (first, second))
+    least = math.inf
+    for corners, others in ((ours, theirs), (theirs, ours)):
+        for start, end in pairwise([*corners, corners[0]]):
+            turn = (end - start).conjugate() / abs(end - start)
+            least = min(least, max(((other - start) * turn).imag for other in others))
+            if least <= 0:
+                return 0.0
+    return least
 
-    def reach(hull: Hull, axis: float) -> float:
-        turn = math.radians(hull.facing - axis)
-        return (hull.length * abs(math.cos(turn)) + hull.width * abs(math.sin(turn))) / 2
 
-    apart, towards = math.dist(first.centre, second.centre), bearing(first.centre, second.centre)
-    axes = (first.facing, first.facing + 90, second.facing, second.facing + 90)
-    pushes = (reach(first, a) + reach(second, a) - apart * abs(math.cos(towards - math.radians(a))) for a in axes)
-    return max(0.0, min(pushes))
-
-
-def _hull_overlap(hull: Hull, patch: Shape) -> float:
-    """The deeper of the outline's reach into the hull, and a corner's reach into the outline."""
+def _overlap_with_patch(footprint: Footprint, patch: Shape) -> float:
+    """Returns the deeper of the patch's reach into the footprint, and a corner's reach into the patch."""
     outline = patch.core
 
     def reaches(depth: float) -> bool:
-        return outline.intersects(Hull(hull.centre, hull.length - 2 * depth, hull.width - 2 * depth, hull.facing).core)
+        inner = replace(footprint, core_size=(footprint.length - 2 * depth, footprint.width - 2 * depth))
+        return bool(outline.intersects(inner.core))
 
     shapely.prepare(outline)
-    if not outline.intersects(hull.core):
+    if not outline.intersects(footprint.core):
         return 0.0
-    shallow, deep = 0.0, min(hull.length, hull.width) / 2 if reaches(LENGTH) else 0.0
+    shallow, deep = 0.0, footprint.inradius if reaches(LENGTH) else 0.0
     while deep - shallow > LENGTH:
         middle = (shallow + deep) / 2
         shallow, deep = (middle, deep) if reaches(middle) else (shallow, middle)
-    return max([shallow, *(_overlap_with_disc(Disc(corner), patch) for corner in hull.corners)])
+    return max([shallow, *(_overlap_with_disc(Disc(corner), patch) for corner in footprint.corners)])
+
+
+def sweep_core(footprint: Footprint, ground: Any) -> Any:
+    """Returns all that the footprint's core covers as its centre goes all over the ground: their Minkowski sum."""
+    if footprint.is_round:
+        return ground
+    corners = np.array(footprint.corners) - footprint.centre
+    edges = _edges(ground) if ground.area else [shapely.get_coordinates(ground)]
+    clouds = shapely.multipoints(np.concatenate([points[:, None] + corners for points in edges], axis=1))
+    return shapely.union_all([ground, *np.asarray(shapely.convex_hull(clouds))])
 
 
 def cuts_in_two(footprint: Footprint, outlines: Sequence[Outline]) -> bool:
     """Whether the outlines, between them, leave the footprint in more than one part."""
     cutter = shapely.union_all(shapely.intersection(outlines, _surroundings(footprint, 1.0)))
-    whole = footprint.core if isinstance(footprint, Hull) else _stand_in(footprint, cutter)
+    whole = _stand_in(footprint, cutter) if footprint.is_round else footprint.core
     return bool((shapely.area(shapely.get_parts(whole.difference(cutter))) > LENGTH**2).sum() > 1)
 
 
-def _stand_in(disc: Disc, cutter: shapely.Geometry) -> shapely.Polygon:
+def _stand_in(disc: Footprint, cutter: shapely.Geometry) -> shapely.Polygon:
     """A polygon that the cutter divides just as it does the circle, having a corner wherever the two could differ."""
     starts, ends = (points - disc.centre for points in _edges(cutter))
     normals = np.arctan2(*(ends - starts).T[::-1]) + math.pi / 2
@@ -101,7 +115,7 @@ def runs_through(start: Point, end: Point, shape: Shape) -> bool:
 def way_out(footprint: Footprint, other: Shape, within: float) -> Point | None:
     """The nearest centre at which an overlapping footprint only touches `other`; None if it is beyond `within`."""
     centre: Point | None
-    if isinstance(footprint, Hull) and isinstance(other, Disc):
+    if not footprint.is_round and isinstance(other, Disc):
         pushed = way_out(other, footprint, within)
         centre = pushed and step(footprint.centre, bearing(pushed, other.centre), math.dist(pushed, other.centre))
     elif isinstance(other, Disc):
@@ -112,25 +126,19 @@ def way_out(footprint: Footprint, other: Shape, within: float) -> Point | None:
 
 
 def _way_out_of(other: Shape, footprint: Footprint, within: float) -> Point | None:
-    if isinstance(footprint, Disc) and not other.core.intersects(footprint.core):
+    if footprint.is_round and not other.core.intersects(footprint.core):
         pushed = _pushed_clear(footprint, other)
         if overlap(pushed, other) <= LENGTH:
             return pushed.centre
     # The centres at which the two overlap make a region, and the way out is to its edge.
     nearby = other.core.intersection(_surroundings(footprint, 2 * within))
-    region: shapely.Geometry
-    if isinstance(footprint, Disc):
-        region = nearby.buffer(footprint.radius, quad_segs=256)
-    else:
-        corners = np.array(footprint.corners) - footprint.centre
-        swept = np.concatenate([points[:, None] + corners for points in _edges(nearby)], axis=1)
-        region = shapely.union_all([nearby, *(shapely.MultiPoint(edge).convex_hull for edge in swept)])
+    region = nearby.buffer(footprint.radius, quad_segs=256) if footprint.is_round else sweep_core(footprint, nearby)
     x, y = shapely.shortest_line(shapely.Point(footprint.centre), region.boundary).coords[1]
     if math.dist((x, y), footprint.centre) > within + LENGTH:
         return None
-    return _pushed_clear(footprint.moved_to((x, y)), other).centre if isinstance(footprint, Disc) else (x, y)
+    return _pushed_clear(footprint.moved_to((x, y)), other).centre if footprint.is_round else (x, y)
 
 
-def _pushed_clear(disc: Disc, other: Shape) -> Disc:
+def _pushed_clear(disc: Footprint, other: Shape) -> Footprint:
     nearest = shortest_line(Disc(disc.centre), other)[1]
     return disc.moved_to(step(nearest, bearing(nearest, disc.centre), disc.radius))

@@ -6,69 +6,41 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, ClassVar, NamedTuple, Protocol, Self, cast, overload
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from shapely.affinity import translate
+from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
+from skirmish.geometry.tolerances import HAIR, LENGTH
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, bottom, right, top
 
 
-@dataclass(frozen=True)
-class Disc:
-    """A true circle, or a point when it has no radius."""
+@cache
+def regular_polygon(sides: int) -> tuple[tuple[complex, ...], tuple[complex, ...]]:
+    """Returns the corners and outward normals, counter-clockwise from +x, of the one that just holds a unit circle."""
+    normals = np.exp(1j * math.tau * np.arange(sides) / sides)
+    corners = normals * complex(1, math.tan(math.pi / sides))
+    # Rounded, so that a square's are whole numbers.
+    return tuple(corners.round(14).tolist()), tuple(normals.round(14).tolist())
 
-    centre: Point
-    radius: float = 0.0
-    is_round: ClassVar[bool] = True
 
-    @property
-    def area(self) -> float:
-        return math.pi * self.radius**2
+class _Shape:
+    """What all shapes share. One whose core is a point is round, and its `hub` spares making that core."""
 
-    @property
-    def reach(self) -> float:
-        """From the centre to the farthest point."""
-        return self.radius
-
-    @property
-    def bounds(self) -> Box:
-        (x, y), radius = self.centre, self.radius
-        return x - radius, y - radius, x + radius, y + radius
+    is_round: ClassVar[bool] = False
+    core: Any
 
     @property
     def hub(self) -> complex:
-        """The centre of a round shape, which spares making its core. Any other shape's is not a number."""
-        return complex(*self.centre)
-
-    @cached_property
-    def core(self) -> shapely.Point:
-        return shapely.Point(self.centre)
-
-    @property
-    def edge(self) -> shapely.Geometry:
-        return self.core
-
-    def moved_to(self, centre: Point, facing: float | None = None) -> Self:
-        return type(self)(centre, self.radius)
-
-    def rim_distance(self, angle: float) -> float:
-        """How far the outline is from the centre, at this angle in radians."""
-        return self.radius
-
-
-class _Angular:
-    """What shapes with straight edges share."""
-
-    is_round: ClassVar[bool] = False
-    radius: ClassVar[float] = 0.0
-    hub: ClassVar[complex] = complex(math.nan)
-    core: Any
+        """The centre of a round shape. Any other shape's is not a number."""
+        return complex(math.nan)
 
     @cached_property
     def edge(self) -> shapely.Geometry:
@@ -79,21 +51,44 @@ class _Angular:
 
 
 @dataclass(frozen=True)
-class Hull(_Angular):
-    """A rectangle with its length along `facing`, in degrees."""
+class Footprint(_Shape):
+    """The ground that a model covers: a convex core, grown by a radius.
+
+    The core is a regular polygon, stretched to a length along `facing`, in degrees, and to a width. Its `sides` are a
+    multiple of 4. With none it is a point, and only then is there a radius.
+    """
 
     centre: Point
-    length: float
-    width: float
-    facing: float
+    radius: float = 0.0
+    core_size: Point = (0.0, 0.0)
+    facing: float = 0.0
+    sides: int = 0
+
+    @staticmethod
+    def rectangle(centre: Point, size: Point, facing: float) -> "Footprint":
+        return Footprint(centre, 0.0, size, facing, 4)
 
     @property
-    def area(self) -> float:
-        return self.length * self.width
+    def length(self) -> float:
+        return self.core_size[0] + 2 * self.radius
+
+    @property
+    def width(self) -> float:
+        return self.core_size[1] + 2 * self.radius
 
     @property
     def reach(self) -> float:
-        return math.hypot(self.length, self.width) / 2
+        """The radius of a circle that holds it, whichever way it faces."""
+        return math.hypot(*self.core_size) / 2 + self.radius
+
+    @property
+    def inradius(self) -> float:
+        """The radius of the largest circle that it holds."""
+        return min(self.core_size) / 2 + self.radius
+
+    @property
+    def area(self) -> float:
+        return self.length * self.width * self.sides * regular_polygon(self.sides)[0][0].imag / 4
 
     @property
     def bounds(self) -> Box:
@@ -101,30 +96,66 @@ class Hull(_Angular):
         return min(xs), min(ys), max(xs), max(ys)
 
     @cached_property
-    def core(self) -> shapely.Polygon:
+    def core(self) -> Any:
         return shapely.Polygon(self.corners)
 
     @property
     def corners(self) -> list[Point]:
-        """Counter-clockwise from the front left."""
+        """The core's, counter-clockwise from the front left."""
         cos, sin = math.cos(math.radians(self.facing)), math.sin(math.radians(self.facing))
         (x, y), ahead, aside = self.centre, self.length / 2, self.width / 2
-        offsets = ((ahead, aside), (-ahead, aside), (-ahead, -aside), (ahead, -aside))
+        offsets = [(it.real * ahead, it.imag * aside) for it in regular_polygon(self.sides)[0]]
         return [(x + a * cos - b * sin, y + a * sin + b * cos) for a, b in offsets]
 
-    def moved_to(self, centre: Point, facing: float | None = None) -> Self:
-        return type(self)(centre, self.length, self.width, self.facing if facing is None else facing)
+    def moved_to(self, centre: Point, facing: float | None = None) -> "Footprint":
+        return Footprint(centre, self.radius, self.core_size, self.facing if facing is None else facing, self.sides)
 
     def rim_distance(self, angle: float) -> float:
+        """Returns how far the outline is from the centre, at this angle in radians."""
         turn = angle - math.radians(self.facing)
-        return 0.5 / max(abs(math.cos(turn)) / self.length, abs(math.sin(turn)) / self.width)
+        ahead, aside = math.cos(turn) / self.length, math.sin(turn) / self.width
+        return 0.5 / max(ahead * it.real + aside * it.imag for it in regular_polygon(self.sides)[1])
+
+
+class Disc(Footprint):
+    """A true circle, or a point when it has no radius. Its core is its centre, so it takes short cuts."""
+
+    is_round = True
+
+    @property
+    def hub(self) -> complex:
+        return complex(*self.centre)
+
+    @property
+    def area(self) -> float:
+        return math.pi * self.radius**2
+
+    @property
+    def bounds(self) -> Box:
+        (x, y), radius = self.centre, self.radius
+        return x - radius, y - radius, x + radius, y + radius
+
+    @cached_property
+    def core(self) -> shapely.Point:
+        return shapely.Point(self.centre)
+
+    @property
+    def corners(self) -> list[Point]:
+        return [self.centre]
+
+    def moved_to(self, centre: Point, facing: float | None = None) -> "Disc":
+        return Disc(centre, self.radius)
+
+    def rim_distance(self, angle: float) -> float:
+        return self.radius
 
 
 @dataclass(frozen=True)
-class Patch(_Angular):
+class Patch(_Shape):
     """Ground with straight edges. It may have holes, or several parts, and must be valid."""
 
     core: shapely.Polygon | shapely.MultiPolygon
+    radius: ClassVar[float] = 0.0
 
     @property
     def area(self) -> float:
@@ -135,8 +166,7 @@ class Patch(_Angular):
         return self.core.bounds
 
 
-Footprint = Disc | Hull
-Shape = Disc | Hull | Patch
+Shape = Footprint | Patch
 
 
 class Prism(Protocol):
@@ -260,6 +290,28 @@ def shortest_line(first: Shape, second: Shape) -> tuple[Point, Point]:
     start = min(first.radius / apart, 1.0)
     end = max(1 - second.radius / apart, start)
     return (ax + (bx - ax) * start, ay + (by - ay) * start), (ax + (bx - ax) * end, ay + (by - ay) * end)
+
+
+def shortest_lines(first: Footprint, second: Footprint) -> BaseGeometry:
+    """Returns the shortest line; or for straight sides that are parallel, the whole strip of equally short ones."""
+    start, end = shortest_line(first, second)
+    if first.is_round or second.is_round:
+        return shapely.LineString([start, end])
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    starts = first.core.intersection(translate(second.core, -dx, -dy).buffer(LENGTH))
+    return shapely.GeometryCollection([starts, translate(starts, dx, dy)]).convex_hull
+
+
+def centre_at_gap(footprint: Footprint, origin: Footprint, angle: float, distance: float) -> Point:
+    """Returns the centre, at this angle in radians from the origin's, that leaves such a gap between the two."""
+    if footprint.is_round and origin.is_round:
+        return step(origin.centre, angle, origin.radius + distance + footprint.radius)
+    near, far = 0.0, origin.reach + distance + footprint.reach + 1
+    while far - near > HAIR / 10:
+        middle = (near + far) / 2
+        beyond = gap(origin, footprint.moved_to(step(origin.centre, angle, middle))) > distance
+        near, far = (near, middle) if beyond else (middle, far)
+    return step(origin.centre, angle, near)
 
 
 def bearing(start: Point, end: Point) -> float:

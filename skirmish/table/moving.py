@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from skirmish.geometry.shapes import Disc, Footprint, Point, bearing, gap, step
+from skirmish.geometry.shapes import Disc, Point, bearing, centre_at_gap, step
 from skirmish.geometry.tolerances import HAIR
 from skirmish.problems import SkirmishError, inches
 from skirmish.table.heights import gap_in_space, shared_height
@@ -74,22 +74,10 @@ def set_down(model: Model, at: Spot | Tape, facing: float | Point | None, others
     # Where a hull stands depends on which way it points, and that can depend on where it stands.
     for _ in range(_TURNS):
         model = set_down(model, centre, facing, others)
-        centre = _measured_out(model.footprint, origin, at)
+        centre = centre_at_gap(model.footprint, origin, math.radians(at.bearing), at.distance)
         if math.dist(centre, model.at) <= HAIR:
             break
     return model.moved_to(centre)
-
-
-def _measured_out(footprint: Footprint, origin: Footprint, tape: Tape) -> Point:
-    angle = math.radians(tape.bearing)
-    if footprint.is_round and origin.is_round:
-        return step(origin.centre, angle, origin.radius + tape.distance + footprint.radius)
-    near, far = 0.0, origin.reach + tape.distance + footprint.reach + 1
-    while far - near > HAIR / 10:
-        middle = (near + far) / 2
-        beyond = gap(origin, footprint.moved_to(step(origin.centre, angle, middle))) > tape.distance
-        near, far = (near, middle) if beyond else (middle, far)
-    return step(origin.centre, angle, near)
 
 
 def _degrees(start: Point, end: Point) -> float:
@@ -97,8 +85,8 @@ def _degrees(start: Point, end: Point) -> float:
 
 
 def turned_towards(model: Model, point: Point) -> Model:
-    """A hull stays as it is, since turning it would move it."""
-    return replace(model, facing=_degrees(model.at, point)) if model.footprint.is_round else model
+    """Returns the model facing the point, unless turning would move it."""
+    return replace(model, facing=_degrees(model.at, point)) if model.turns_on_the_spot else model
 
 
 def brought_to_touch(table: Table, model: Model, thing: Thing) -> Model | None:

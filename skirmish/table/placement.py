@@ -60,7 +60,7 @@ def room_for(table: Table, model: Model, spots: Points, feet: Floats | None = No
     level = np.minimum(solids.top[thing] - feet[spot], feet[spot] + model.height - solids.bottom[thing]) > allowed
     others = level & np.array([each.id != model.id for each in solids.things], bool)[thing]
     spot, thing = spot[others], thing[others]
-    spare = min(footprint.rim_distance(math.radians((model.facing or 0) + turn)) for turn in (0, 90)) - allowed
+    spare = footprint.inradius - allowed
     surely_not = within(index.shapes[thing], Shapes.discs(spots[spot]), spare - LENGTH) & (spare > LENGTH)
     legal, unsure = ~marked(spot[surely_not], len(spots)), marked(spot, len(spots))
     if board := table.board:

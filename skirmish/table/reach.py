@@ -2,11 +2,7 @@
 
 import math
 
-import shapely
-from shapely.affinity import translate
-from shapely.geometry.base import BaseGeometry
-
-from skirmish.geometry.shapes import Footprint, gap, shortest_line
+from skirmish.geometry.shapes import gap, shortest_lines
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.table.doubt import nudges
 from skirmish.table.heights import gap_in_space, on_one_level
@@ -81,7 +77,7 @@ def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
         stated = party.model is not None and party.model.touching == piece.id
         return stated or gap_in_space(party, piece) <= table.conventions.widest_contact
 
-    between = _shortest_lines(attacker.footprint, target.footprint)
+    between = shortest_lines(attacker.footprint, target.footprint)
     pieces = (
         piece.id
         for piece in table.terrain.values()
@@ -91,13 +87,3 @@ def _piece_between(table: Table, attacker: Model, target: Target) -> str | None:
         and between.distance(piece.shape.core) <= piece.shape.radius + LENGTH
     )
     return min(pieces, default=None)
-
-
-def _shortest_lines(first: Footprint, second: Footprint) -> BaseGeometry:
-    """The shortest line; or for hulls side by side, the whole strip of equally short ones."""
-    start, end = shortest_line(first, second)
-    if first.is_round or second.is_round:
-        return shapely.LineString([start, end])
-    dx, dy = end[0] - start[0], end[1] - start[1]
-    starts = first.core.intersection(translate(second.core, -dx, -dy).buffer(LENGTH))
-    return shapely.GeometryCollection([starts, translate(starts, dx, dy)]).convex_hull

@@ -117,10 +117,10 @@ class Ruling:
     @cached_property
     def only_the_rim_shows(self) -> bool:
         """Whether the target has no `body` of its own, and would be hidden if it had a usual one."""
-        base = self.target.footprint
-        if not (self.verdict.visible and self.target.model and base.is_round and self.target.body == base):
+        base, model = self.target.footprint, self.target.model
+        if not (self.verdict.visible and model and not model.is_vehicle and self.target.body == base):
             return False
-        figure = replace(self.target, body=Disc(base.centre, FIGURE * base.radius))
+        figure = replace(self.target, body=Disc(base.centre, FIGURE * base.inradius))
         return not self.in_full_view and not sees(self.table, self.attacker, figure)
 
     @cached_property
@@ -319,7 +319,7 @@ class Ruling:
             replace(it, cover="hard")
             for it in near
             if isinstance(it, Model) and it.cover == "none" and it.id not in (self.attacker.id, target.id)
-            if not it.shape.is_round or it.shape.area > target.shape.area * (1 + AREA)
+            if it.is_vehicle or it.shape.area > target.shape.area * (1 + AREA)
         ]
         found = covers(table.with_models(*models), [(self.attacker, self.target)])[0][1] if models else []
         return [model.id for model in models if model.id in found]

@@ -114,7 +114,7 @@ class Lineup:
         wholes, things = self.scenery.wholes, (target.model or target.piece for target in self.targets)
         attackers = np.array([wholes.get(model.id, -1) for model in self.attackers], np.intp)
         targets = np.array([wholes.get(whole_of(thing), -1) if thing else -1 for thing in things], np.intp)
-        return attackers, targets, self.aims.footprint.area * (1 - AREA)
+        return attackers, targets, np.array([it.footprint.area for it in self.targets]) * (1 - AREA)
 
     @cached_property
     def _underfoot(self) -> tuple[Couples, Couples]:

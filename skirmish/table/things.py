@@ -115,6 +115,7 @@ class Model:
     feet: float = 0.0
     stoop: float = 0.0  # by how much a ceiling lowers its head
     touching: str | None = None
+    is_vehicle: bool = False
     faces: str | None = field(default=None, compare=False)  # the model that its `facing` names
 
     @property
@@ -141,6 +142,11 @@ class Model:
     def shape(self) -> Footprint:
         """The ground that it covers, under the name that a piece has for its own."""
         return self.footprint
+
+    @property
+    def turns_on_the_spot(self) -> bool:
+        """Whether it covers the same ground whichever way it faces."""
+        return self.footprint.is_round
 
     @property
     def out_of_action(self) -> bool:

@@ -11,9 +11,9 @@ import shapely
 
 from skirmish.geometry import routes
 from skirmish.geometry.arrays import Bools, Floats, Points, marked
-from skirmish.geometry.overlaps import overlap
+from skirmish.geometry.overlaps import overlap, sweep_core
 from skirmish.geometry.routes import Goal, ObstacleCourse, Starts, Way, grown
-from skirmish.geometry.shapes import Disc, Hull, Index, Patch, Prism, Shape, Shapes, Upright, gap
+from skirmish.geometry.shapes import Disc, Index, Patch, Prism, Shape, Shapes, Upright, gap
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.table.heights import ONE_LEVEL, on_one_level, shared_height
 from skirmish.table.placement import room_for
@@ -90,9 +90,9 @@ class Walk:
         *,
         sets_off: bool = True,
     ) -> None:
-        self.table, self.model, self.ends, footprint = table, model, ends, model.footprint
+        self.table, self.model, self.ends = table, model, ends
         self.start = Starts.one(model.at, model.feet)
-        self.radius = footprint.width / 2 if isinstance(footprint, Hull) else footprint.radius
+        self.radius = model.footprint.width / 2
         solids, contact = table.scenery.for_standing, table.conventions.contact
         is_piece = np.arange(len(solids.things)) < len(table.ground.walls)
         in_the_way = np.append(is_piece[is_piece], [is_foe(model, it) for it in table.scenery.models]).astype(bool)
@@ -105,7 +105,7 @@ class Walk:
             *(solids.index.shapes, solids.bottom, solids.top, self._clearances(), is_piece & (solids.top < SKY)),
             *(self.radius, contact, model.height - contact, self._bounds()),
             aloft=model.elevation or 0.0,
-            steepest=math.inf if footprint.is_round else ONE_LEVEL - LENGTH,
+            steepest=ONE_LEVEL - LENGTH if model.is_vehicle else math.inf,
         )[self._rows]
 
     def thing(self, row: int) -> Thing:
@@ -158,9 +158,7 @@ class Walk:
     def _centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
         """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
         footprint, each = self.model.footprint, Shapes.of(shapes)
-        if isinstance(footprint, Hull):
-            corners = np.array(footprint.corners) - footprint.centre
-            each = replace(each, core=np.array([_swept(core, corners) for core in each.core], object))
+        each = replace(each, core=np.array([sweep_core(footprint, core) for core in each.core], object))
         return grown(each, footprint.radius + apart, min(STRAY, self.table.conventions.widest_contact))
 
     def _touches(self, spots: Points, feet: float) -> Bools:
@@ -183,14 +181,6 @@ class Walk:
             touches &= marked(under, len(spots))
         touches[touches] = room_for(self.table, self.model, spots[touches], np.full(touches.sum(), feet))
         return touches
-
-
-def _swept(core: Any, corners: Floats) -> Any:
-    """The ground that a convex outline covers, as its middle goes all over the core."""
-    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(core)) if core.area else [core])
-    sides = np.concatenate([np.stack([ring, np.roll(ring, 1, axis=0)], 1) for ring in rings])
-    clouds = shapely.multipoints((sides[:, :, None] + corners).reshape(len(sides), -1, 2))
-    return shapely.union_all([core, *shapely.convex_hull(clouds)])
 
 
 def pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact: float) -> dict[str, float]:

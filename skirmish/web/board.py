@@ -1,13 +1,16 @@
 """The table as plain data, for the page to draw and to fill its forms with. Lengths are inches."""
 
 import hashlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Any
 
 import shapely
 
-from skirmish.geometry.shapes import Disc, Hull, Shape, extent
+from skirmish.geometry.shapes import Disc, Footprint, Shape, extent, step
+from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.forms import choices_of
 from skirmish.loading.sections import plain
 from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
@@ -67,14 +70,31 @@ def _model(scenario: Scenario, model: Model) -> Json:
     return {
         "id": model.id,
         "at": model.at,
-        "radius": footprint.radius,
-        "hull": [footprint.length, footprint.width] if isinstance(footprint, Hull) else None,
+        **_describe_footprint(footprint.moved_to((0, 0), 0), model.is_vehicle),
         "body": model.body.radius if model.body != footprint else None,
         "profile": roster.listings[model.id].values.get("profile"),
         "illegal": model.id in roster.arrangement.blamed,
-        **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet")},
+        **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet", "is_vehicle")},
         "is_under_a_floor": scenario.table.is_under_a_floor(model),
         "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in floors],
+    }
+
+
+@lru_cache
+def _describe_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
+    """Returns a footprint that lies at the origin, facing east, with its handles and the key that gives its size."""
+    length, width, corners = footprint.length, footprint.width, footprint.corners
+    if is_vehicle:
+        size = {"key": "hull", "lengths": [length, width], "labels": ["Length", "Width"], "least": 0.1, "places": 2}
+    else:
+        size = {"key": "base", "lengths": [length / MILLIMETRE], "labels": ["Base (mm)"], "least": 10, "places": 0}
+    rear_right = step(min(corners, key=sum), math.radians(225), footprint.radius)
+    return {
+        **{key: getattr(footprint, key) for key in ("radius", "length", "width", "reach")},
+        "core": corners,
+        "outline": _path(footprint),
+        "handles": {"turn": [length / 2, 0], "size": rear_right},
+        "size": size,
     }
 
 

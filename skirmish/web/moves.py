@@ -1,6 +1,5 @@
 """The page's questions about moving: a dragged model's route and reach, where its shot is, and who can hit it."""
 
-import math
 from functools import singledispatch
 from typing import Any
 
@@ -120,8 +119,7 @@ def legal_table(scenario: Scenario) -> Table:
 
 
 def _mark(model: Model, way: Way, aim: Point) -> Json:
-    radius = model.footprint.rim_distance(math.radians((model.facing or 0) + 90))  # half a hull's width
-    return {"model": model.id, "at": model.at, "radius": radius, "aim": aim, "route": way.points}
+    return {"model": model.id, "at": model.at, "radius": model.footprint.width / 2, "aim": aim, "route": way.points}
 
 
 def shading(spots: Points, spacing: float) -> str:

@@ -271,7 +271,7 @@ def test_a_profile_is_made_given_renamed_and_deleted(visit, file):
 def test_sides_keep_their_colours_and_a_base_its_size(visit, file):
     text = YARD.replace("8, attacks", "8, side: red, attacks").replace("health: 2", "side: blue, base: 40")
     player = visit("phone", text + "  dog: {at: [20, 14], side: red}\n")
-    paint = player.model("guard").locator("circle[fill]").first
+    paint = player.model("guard").locator("path[fill]").first
     colour = paint.get_attribute("fill")
     player.tap((4, 5))
     player.press("Delete spy")

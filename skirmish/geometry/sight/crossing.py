@@ -29,10 +29,10 @@ class Strips(Rows):
         """The two must be apart."""
         run = target.centre - source.centre
         corners = np.empty((len(run), 4), complex)
-        hulls = marked(np.concatenate([source.hulls, target.hulls]), len(run))
-        for rows, count in ((np.flatnonzero(~hulls), 1), (np.flatnonzero(hulls), 4)):
+        is_angular = (source.sides | target.sides) != 0
+        for rows in (np.flatnonzero(~is_angular), np.flatnonzero(is_angular)):  # apart, as round ones are quicker
             if len(rows):
-                corners[rows] = _tangents(source[rows], target[rows], unit(run[rows]), count)
+                corners[rows] = _tangents(source[rows], target[rows], unit(run[rows]))
         return cls(corners)
 
     def share_at(self, strip: Ints, points: Points) -> Floats:
@@ -53,11 +53,9 @@ class Strips(Rows):
         return first, last
 
 
-def _tangents(source: Footprints, target: Footprints, ahead: Points, count: int) -> Points:
-    """Where the two outer tangents touch each. A hull's corners count as circles with no radius."""
-    (starts, near), (ends, far) = (
-        (it.corners() if count > 1 and it.reach.any() else it.centre[:, None], it.radius) for it in (source, target)
-    )
+def _tangents(source: Footprints, target: Footprints, ahead: Points) -> Points:
+    """Where the two outer tangents touch each. Each corner of a core counts as a circle."""
+    starts, near, ends, far = source.corners(), source.radius, target.corners(), target.radius
     run = (ends[:, None, :] - starts[:, :, None]) * ahead.conj()[:, None, None]
     bearing, lean = np.angle(run), np.arcsin(np.clip((far - near)[:, None, None] / np.abs(run), -1, 1))
     rows, found = np.arange(len(run)), []

@@ -137,9 +137,10 @@ def frame(pairs: Pairs, wanted: Ints) -> Fans:
     fans = [Fans.past(wanted, pairs.aim[wanted])]
     for cores in pairs[wanted].cores:
         inner = cores.grown(-GRAZE)
-        bases, hulls = np.flatnonzero(inner.radius), inner.hulls
+        bases, angular = np.flatnonzero(inner.radius), inner.angular
         fans += [Fans(wanted[bases], inner.centre[bases], side * inner.reach[bases]) for side in (1, -1)]
-        fans.append(Fans.past(wanted[hulls].repeat(4), inner[hulls].corners().ravel()))
+        corners = inner[angular].corners()
+        fans.append(Fans.past(wanted[angular].repeat(corners.shape[1]), corners.ravel()))
     return Fans.joined(fans)
 
 

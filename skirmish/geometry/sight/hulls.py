@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, distinct, marked, renumbered, towards
 from skirmish.geometry.shapes import Shapes, within
 from skirmish.geometry.sight.crossing import Across
-from skirmish.geometry.sight.footprints import Footprints
 from skirmish.geometry.sight.nearby import things_along
 from skirmish.geometry.sight.pairs import Pairs
 from skirmish.geometry.tolerances import AREA, LENGTH, NOTHING, START, TOUCH
@@ -56,7 +55,7 @@ def floored(pair: Pairs, things: Ints, from_base: bool) -> bool:
             ground = _covered(pair, from_base, first, last, _WAYS)[0]
             onward = [abs(level - before) / (abs(before - it) + NOTHING) for it in heights]
             if not left.is_empty and max(onward) * end.reach[0] < FARTHEST_ON:
-                ground &= _carried_on(left, _farthest(end, _WAYS)[0], onward)
+                ground &= _carried_on(left, end.farthest(_WAYS)[0], onward)
             there = shapely.union_all(outlines[(bottom - LENGTH <= level) & (level <= top + LENGTH)])
             if (left := ground - there).is_empty:
                 return True
@@ -122,7 +121,7 @@ def _through(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Spa
             level = (ends.feet[end] <= bottom[rows]) & (top[rows] <= ends.top[end])
             level &= shapely.distance(ground, ends.shape.core[end]) <= ends.shape.radius[end] + START
             used, place = renumbered(end[level], len(ends))
-            outlines = _polygons(_farthest(ends.footprint[used].grown(START / 2), _outside(ways)))
+            outlines = _polygons(ends.footprint[used].grown(START / 2).farthest(_outside(ways)))
             ground[level] = shapely.difference(ground[level], outlines[place])
         found[rows] = shapely.area(ground) > AREA
     return found
@@ -157,7 +156,7 @@ def _covered(pairs: Pairs, from_base: bool, first: Floats, last: Floats, ways: P
 
 def _blends(pairs: Pairs, from_base: bool, first: Floats, last: Floats, ways: Points) -> list[Points]:
     source, target = pairs.cores
-    starts, ends = _farthest(source, ways) if from_base else source.centre[:, None], _farthest(target, ways)
+    starts, ends = source.farthest(ways) if from_base else source.centre[:, None], target.farthest(ways)
     return [starts + (ends - starts) * share[:, None] for share in (first, last)]
 
 
@@ -165,16 +164,6 @@ def _outside(ways: Points) -> Points:
     """Long enough that a polygon with these corners holds the circle."""
     longer: Points = ways / np.cos(np.pi / len(ways))
     return longer
-
-
-def _farthest(footprints: Footprints, ways: Points) -> Points:
-    """Each one's farthest point in each direction."""
-    points: Points = footprints.centre[:, None] + footprints.reach[:, None] * ways
-    hulls = footprints[rows := footprints.hulls]
-    local, corner = ways * hulls.heading.conj()[:, None], hulls.corner[:, None]
-    offsets = np.copysign(corner.real, local.real) + 1j * np.copysign(corner.imag, local.imag)
-    points[rows] = hulls.centre[:, None] + offsets * hulls.heading[:, None]
-    return points
 
 
 def _polygons(corners: Points) -> NDArray[np.object_]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from skirmish.document.tree import Node, Sequence
-from skirmish.geometry.shapes import Disc, Footprint, Hull, Point
+from skirmish.geometry.shapes import Disc, Footprint, Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.layers import Layer
 from skirmish.loading.numbers import AMBIGUOUS_NUMBER
@@ -109,14 +109,13 @@ def body_fits(name: str, listing: Listing, report: Report) -> bool:
 
 def _model(name: str, values: dict[str, Any], at: Point) -> Model:
     facing, faces = (None, facing) if isinstance(facing := values.get("facing"), str) else (facing, None)
-    footprint: Footprint
     if "hull" in values:
-        footprint = Hull(at, values["hull"][0], values["hull"][1], facing or 0.0)
+        footprint = Footprint.rectangle(at, values["hull"], facing or 0.0)
     else:
         footprint = Disc(at, values.get("base", STANDARD_BASE) / 2)
     body = Disc(at, values["body"] / 2) if "body" in values else footprint
     traits = {key: _each_once(value) for key, value in values.items() if key in MODEL_TRAITS}
-    return Model(name, footprint, body, facing, faces=faces, **traits)
+    return Model(name, footprint, body, facing, faces=faces, is_vehicle="hull" in values, **traits)
 
 
 def _each_once(value: Any) -> Any:

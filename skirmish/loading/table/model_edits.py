@@ -117,7 +117,7 @@ class ModelEdits:
             yield self._edit(model, "at", value=[_length(length, typed) for length in model.at])
 
     def _faces(self, model: Model, other: str) -> bool:
-        if model.footprint.is_round:
+        if model.turns_on_the_spot:
             return _same_facing(model, turned_towards(model, self.new[other].at))
         return _same_facing(model, self.old[model.id]) and all(
             self.new[name].at == self.old[name].at for name in (model.id, other)
@@ -132,7 +132,7 @@ class ModelEdits:
         wind = None if degrees % 45 else WINDS[int(degrees % 360 // 45)]
         if wind and wind not in self.new and not in_degrees:
             return wind
-        if degrees != round(degrees, _NEAT_PLACES) and model.footprint.is_round and model.id not in self.by_angle:
+        if degrees != round(degrees, _NEAT_PLACES) and model.turns_on_the_spot and model.id not in self.by_angle:
             for name in self.new:
                 if name != model.id and self._faces(model, name) and _reads_as_an_id(name):
                     return name

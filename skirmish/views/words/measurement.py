@@ -122,7 +122,7 @@ class MeasurementWords:
             rim = "what is above the rim" if self.ruling.levels else "the rim"
             details.append(
                 f"Only {rim} of its base shows. If the figure is narrower than its base, give it a 'body', "
-                f"such as 'body: {round(2 * FIGURE * self.target.footprint.radius / MILLIMETRE, 1):g}mm'."
+                f"such as 'body: {round(2 * FIGURE * self.target.footprint.inradius / MILLIMETRE, 1):g}mm'."
             )
             cited = [rules.RIM]
         if self.ruling.line_is_outside_arc:

@@ -73,7 +73,7 @@ def _length_step(journey: Journey) -> Step:
 def _route_step(journey: Journey, way: Way) -> Step:
     table, model = journey.table, journey.model
     cited = [rules.SHORTEST_ROUTE, *[rules.CLIMBS] * bool(way.climbs)]
-    cited += [] if model.footprint.is_round else [rules.VEHICLE_ROUTE]
+    cited += [rules.VEHICLE_ROUTE] if model.is_vehicle else []
     return Step("Route", "plain", f"From {place_words(table, model)}:", directions(table, model, way), cited)
 
 

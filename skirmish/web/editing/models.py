@@ -10,7 +10,7 @@ from pydantic import Field
 from skirmish.document.parser import Mistake
 from skirmish.document.splice import Edit, Remove, Set
 from skirmish.document.tree import tree_of
-from skirmish.geometry.shapes import Disc, Footprint, Hull, Point
+from skirmish.geometry.shapes import Disc, Footprint, Point
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading import LoadedScenario
 from skirmish.loading.forms import Needs
@@ -72,7 +72,7 @@ class AddModel(Change):
 
 def _starter(change: AddModel) -> tuple[dict[str, Any], Footprint]:
     if change.base == "hull":
-        return {"side": change.side, "hull": STARTER_HULL, "facing": 0}, Hull(change.at, *STARTER_HULL, 0)
+        return {"side": change.side, "hull": STARTER_HULL, "facing": 0}, Footprint.rectangle(change.at, STARTER_HULL, 0)
     return {"side": change.side, "base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)
 
 
@@ -81,7 +81,7 @@ def _of_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any],
     if profile.hull is None:
         return keys, Disc(change.at, (profile.base or STANDARD_BASE) / 2)
     facing = profile.facing if isinstance(profile.facing, float) else 0
-    return keys | ({} if facing else {"facing": 0}), Hull(change.at, *profile.hull, facing)
+    return keys | ({} if facing else {"facing": 0}), Footprint.rectangle(change.at, profile.hull, facing)
 
 
 class MoveModel(ChangeToOne):
@@ -141,7 +141,7 @@ def standing_still(scenario: Scenario, *changing: str, going: bool = False) -> I
         if changing != (other,) and other in loaded.table.models:
             if entry.origin in names or entry.values.get("touching") in names:
                 edits.pinned.add(other)
-            if entry.faces in changing and (going or "hull" in entry.values):
+            if entry.faces in changing and (going or not loaded.table.models[other].turns_on_the_spot):
                 yield Set(("models", other, "facing"), round(loaded.table.models[other].facing or 0, PLACES))
     yield from edits.edits()
     for name in changing if going else ():

@@ -118,7 +118,7 @@ class SetValues(Change):
         keys = _SHIFTING.intersection(path[0] for path, _ in self.values)
         if (name := self._get_id_in("models", "terrain")) is not None:
             model = scenario.table.models.get(name)
-            only_turns = model and model.footprint.radius and keys == {"facing"}  # as a round base does, on the spot
+            only_turns = model and model.turns_on_the_spot and keys == {"facing"}
             return standing_still(scenario, name) if keys and not only_turns else ()
         if keys and (profile := self._get_id_in("profiles")) is not None:
             listings = scenario.loaded.roster.listings

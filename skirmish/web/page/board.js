@@ -147,12 +147,9 @@ function doorMarks({ kind, path, sight, written }) {
 
 /** @param {Model} it @param {Table} table */
 function model(it, table) {
-  const [length, width] = it.hull ?? [2 * it.radius, 2 * it.radius];
+  const { length, width, outline } = it;
   /** @param {Attributes} paint */
-  const footprint = (paint) =>
-    it.hull
-      ? svg("rect", { x: -length / 2, y: -width / 2, width: length, height: width, ...paint })
-      : svg("circle", { r: it.radius, ...paint });
+  const footprint = (paint) => svg("path", { d: outline, ...paint });
   const coats = table.sides.find((side) => side.name === it.side)?.coats ?? [];
   const [tip, head] = [0.45 * length, Math.min(0.4 * Math.min(length, width), camera.units(11))];
   const label = `${it.id}, at ${neat(it.at).join(", ")}${it.illegal ? ", in an illegal position" : ""}`;

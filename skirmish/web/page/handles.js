@@ -6,7 +6,6 @@ import {
   isRing,
   modelFacing,
   modelScaled,
-  onModel,
   onPiece,
   pieceTurned,
   rectCentre,
@@ -56,17 +55,19 @@ const atLeast = (size) => neat([Math.max(SMALLEST, Math.abs(size[0])), Math.max(
 
 /** @param {Model} model @returns {Handle[]} */
 function modelHandles(model) {
-  const { at, hull, radius } = model;
+  const { at, handles: grips, size } = model;
   const facing = model.facing ?? 90;
-  const turn = turning(at, hull ? hull[0] / 2 : radius, facing, (degrees) => modelFacing(model, degrees));
-  if ((hull ? hull[1] / 2 : radius) < camera.units(ROOMY)) return [turn];
-  const from = plus(at, hull ? turned(times(hull, -0.5), facing) : turned([radius, 0], facing - 135));
+  const turn = turning(at, grips.turn[0], facing, (degrees) => modelFacing(model, degrees));
+  if (model.width / 2 < camera.units(ROOMY)) return [turn];
+  const from = plus(at, turned(grips.size, facing));
   const stalk = turned([camera.units(CLEAR), 0], facing - 135);
-  /** @param {Point} to */
-  const resize = (to) =>
-    hull
-      ? onModel(model, [[["hull"], atLeast(times(turned(minus(minus(to, stalk), at), -facing), 2))]])
-      : modelScaled(model, (apart(at, to) - camera.units(CLEAR)) / radius);
+  /** One length follows the distance from the centre, and two follow an axis each.
+   * @param {Point} to */
+  function resize(to) {
+    if (size.lengths.length === 1) return modelScaled(model, (apart(at, to) - camera.units(CLEAR)) / apart(at, from));
+    const grip = turned(minus(minus(to, stalk), at), -facing);
+    return modelScaled(model, Math.abs(grip[0] / grips.size[0]), Math.abs(grip[1] / grips.size[1]));
+  }
   return [turn, { key: "size", label: "Resize", look: "size", from, at: plus(from, stalk), to: resize }];
 }
 

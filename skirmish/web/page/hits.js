@@ -1,6 +1,6 @@
 // What is under a finger, and whether that is plain.
 
-import { apart, minus, turned } from "./points.js";
+import { minus, signedDistance, turned } from "./points.js";
 import { inPlay, pieces, plans } from "./state.js";
 import { camera } from "./view.js";
 
@@ -12,9 +12,8 @@ const canvas = /** @type {CanvasRenderingContext2D} */ (document.createElement("
 /** In pixels, and less than none inside it.
  * @param {Model} model @param {Point} at */
 export function beyondRim(model, at) {
-  const [ahead, aside] = turned(minus(at, model.at), -(model.facing ?? 0)).map(Math.abs);
-  const { hull, radius } = model;
-  return camera.view.scale * (hull ? Math.max(ahead - hull[0] / 2, aside - hull[1] / 2) : apart(model.at, at) - radius);
+  const local = turned(minus(at, model.at), -(model.facing ?? 0));
+  return camera.view.scale * (signedDistance(model.core, local) - model.radius);
 }
 
 /** A zone covers much of a board, so only its edge counts.

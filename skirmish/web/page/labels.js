@@ -118,7 +118,7 @@ const baseline = ({ at }) => inInches([at[0], at[1] - 4]);
 /** In a distant view, a Health of 1 goes without saying.
  * @param {Model} model @returns {Mark} */
 function marked(model) {
-  const radius = (model.hull ? Math.hypot(...model.hull) / 2 : model.radius) * camera.view.scale;
+  const radius = model.reach * camera.view.scale;
   const health = model.health > 1 || radius >= 9 ? [String(model.health)] : [];
   const statuses = model.statuses.map((status) => [...status][0].toUpperCase());
   return { model, at: inPixels(model.at), radius, marks: [...health, ...statuses] };
@@ -127,7 +127,7 @@ function marked(model) {
 /** On the base's shoulder.
  * @param {Mark} it @returns {Box} */
 function badgeBox({ model, at, radius, marks }) {
-  const [wide, out] = [BADGE + 3.2 * (marks.join("").length - 1), (model.hull ? 0.3 : 0.7) * radius];
+  const [wide, out] = [BADGE + 3.2 * (marks.join("").length - 1), (model.is_vehicle ? 0.3 : 0.7) * radius];
   return { at: plus(at, [out + wide - 2, out + BADGE - 2]), half: [wide, BADGE] };
 }
 
@@ -173,6 +173,6 @@ function lineTo({ model, at, radius }, { at: middle, half }) {
   const end = /** @type {Point} */ (
     at.map((part, i) => Math.min(Math.max(part, middle[i] - half[i]), middle[i] + half[i]))
   );
-  const start = plus(at, times(minus(end, at), (model.hull ? 0 : radius) / apart(end, at)));
+  const start = plus(at, times(minus(end, at), (model.is_vehicle ? 0 : radius) / apart(end, at)));
   return svg("path", { class: "leader", "data-of": model.id, d: `M${inInches(start)}L${inInches(end)}` });
 }

@@ -17,7 +17,7 @@ import {
 } from "./fields.js";
 import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
-import { onModel } from "./reshaping.js";
+import { modelSized, onModel } from "./reshaping.js";
 import { inPlay, modelCalled, models, now, pieces, plans, select, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
@@ -97,7 +97,7 @@ export function modelForm(model, table) {
         }),
         ...otherFields(table.fields.model, PLACED, model, set, "not given"),
       ),
-      tickField("A vehicle, with a hull", model.hull !== null, (on) => edit(asVehicle(model, on))),
+      tickField("A vehicle, with a hull", model.is_vehicle, (on) => edit(asVehicle(model, on))),
     ),
     model.profile && hint(`A value set here is for this model alone. Its profile, ${model.profile}, is under Table.`),
   ];
@@ -108,15 +108,14 @@ const toggle = ({ id }, key, word, on) => edit({ do: "tick", id, key, word, on }
 
 /** @param {Model} model */
 function sizeFields(model) {
-  const set = setter(["models", model.id]);
-  const { hull } = model;
-  if (!hull) return [valueField("Base (mm)", 2 * model.radius * MILLIMETRES, set("base"))];
-  /** @param {0 | 1} axis */
-  const resize = (axis) => (/** @type {unknown} */ value) =>
-    edit(() =>
-      onModel(model, [[["hull"], /** @type {unknown[]} */ (modelCalled(model.id)?.hull ?? hull).with(axis, value)]]),
-    );
-  return [valueField("Length", hull[0], resize(0)), valueField("Width", hull[1], resize(1))];
+  /** @returns {unknown[]} */
+  const latest = () => {
+    const { key, lengths } = (modelCalled(model.id) ?? model).size;
+    return key === model.size.key ? lengths : model.size.lengths;
+  };
+  return model.size.labels.map((label, axis) =>
+    valueField(label, model.size.lengths[axis], (value) => edit(() => modelSized(model, latest().with(axis, value)))),
+  );
 }
 
 /** As on a ladder, or in flight.
@@ -132,7 +131,8 @@ const heldUp = (model, feet) =>
 function asVehicle(model, on) {
   const last = work.sizes[model.id] ?? {};
   const profile = now.live.table.profiles[model.profile ?? ""] ?? {};
-  work.sizes[model.id] = model.hull ? { ...last, hull: model.hull } : { base: 2 * model.radius, facing: model.facing };
+  const { length, width, facing } = model;
+  work.sizes[model.id] = model.is_vehicle ? { ...last, hull: [length, width] } : { base: length, facing };
   const base = rounded((last.base ?? profile.base ?? 25 / MILLIMETRES) * MILLIMETRES);
   const neverTurned = !on && last.facing === null && model.facing === 0;
   return onModel(model, [

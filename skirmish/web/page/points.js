@@ -29,6 +29,18 @@ export function turned([x, y], degrees) {
   return [x * cos - y * sin, x * sin + y * cos];
 }
 
+/** From a convex outline that runs counter-clockwise, or from one point. It is less than none inside.
+ * @type {(corners: Point[], at: Point) => number} */
+export function signedDistance(corners, at) {
+  const sides = corners.map((start, index) => {
+    const end = corners[(index + 1) % corners.length];
+    const [along, inward] = turned(minus(at, start), -bearing(start, end));
+    return { inward, gap: Math.hypot(Math.max(-along, 0, along - apart(start, end)), inward) };
+  });
+  const gap = Math.min(...sides.map((side) => side.gap));
+  return corners.length > 2 && sides.every((side) => side.inward > 0) ? -gap : gap;
+}
+
 /** @type {(value: number, places?: number) => number} */
 export const rounded = (value, places = 3) => Number(value.toFixed(places)) + 0;
 

@@ -57,7 +57,7 @@ function dragFrom(at, event, base, aim) {
   const isOnPiece = wall.some((it) => isWithin(it, at, aim.doubt));
   const across = Math.max(0, ...wall.flatMap(({ bounds: [west, south, east, north] }) => [east - west, north - south]));
   const isAllHandles = isOnPiece && across < camera.units(3 * ON_A_HANDLE);
-  const isOnASmallBase = base && (base.hull ? base.hull[1] / 2 : base.radius) < camera.units(SMALL_BASE);
+  const isOnASmallBase = base && base.width / 2 < camera.units(SMALL_BASE);
   if (
     !isAllHandles &&
     !isOnASmallBase &&
@@ -85,7 +85,7 @@ function modelDrag(model, at, event) {
   const moved = (/** @type {Point} */ to) => plus(to, minus(model.at, at));
   const gesture = dragging(
     (to) => modelMoved(model, moved(to), event.altKey ? 0 : snapReach()),
-    (to) => ({ path: disc(moved(to), model.hull ? model.hull[1] / 2 : model.radius) }),
+    (to) => ({ path: disc(moved(to), model.width / 2) }),
   );
   return { ...gesture, start: () => work.selected === model.id || select(model.id) };
 }

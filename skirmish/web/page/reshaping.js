@@ -1,7 +1,7 @@
 // The changes that move, turn and resize a model or a piece.
 
 import { setting } from "./changes.js";
-import { apart, MILLIMETRES, middle, minus, neat, plus, rounded, times, turned, wrapped } from "./points.js";
+import { apart, middle, minus, neat, plus, rounded, times, turned, wrapped } from "./points.js";
 
 // So many that pieces which meet, or lie on each other's corners, still do when they are turned alike.
 const PLACES = 6;
@@ -24,10 +24,17 @@ export const modelMoved = (model, at, snap) => ({ do: "move", id: model.id, at: 
 /** @param {Model} model @param {number} degrees */
 export const modelFacing = (model, degrees) => onModel(model, [[["facing"], wrapped(Math.round(degrees))]]);
 
-/** @param {Model} model @param {number} factor */
-export function modelScaled(model, factor) {
-  if (model.hull) return onModel(model, [[["hull"], neat(times(model.hull, factor))]]);
-  return onModel(model, [[["base"], Math.max(10, Math.round(2 * model.radius * MILLIMETRES * factor))]]);
+/** @param {Model} model @param {unknown[]} lengths */
+export function modelSized(model, lengths) {
+  const value = lengths.length > 1 ? lengths : lengths[0];
+  return onModel(model, [[[model.size.key], value === "" ? null : value]]);
+}
+
+/** @param {Model} model @param {number} along @param {number} across */
+export function modelScaled(model, along, across = along) {
+  const { lengths, least, places } = model.size;
+  const scaled = lengths.map((length, axis) => Math.max(least, rounded(length * (axis ? across : along), places)));
+  return modelSized(model, scaled);
 }
 
 /** @param {NonNullable<Written["rect"]>} rect @returns {Point} */

@@ -19,8 +19,17 @@ type Child = Tag | string | false | null | undefined;
 interface Model {
   id: string;
   at: Point;
+  is_vehicle: boolean;
+  /** The footprint is its core, grown by its radius. The core, outline and handles are at the origin, facing east. */
+  core: Point[];
   radius: number;
-  hull: Point | null;
+  outline: string;
+  handles: { turn: Point; size: Point };
+  length: number;
+  width: number;
+  reach: number;
+  /** As the file gives it. A gesture sets no length below `least`, and rounds to so many `places`. */
+  size: { key: string; lengths: number[]; labels: string[]; least: number; places: number };
   body: number | null;
   facing: number | null;
   faces: string | null;
