@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from bench.timing import best_of, duration
 from skirmish.dice import SeededDice
-from skirmish.dungeon.grid import square_name
+from skirmish.dungeon.board import name_square
+from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.dungeon.position import Position
+from skirmish.dungeon.text import explain_turns
 from skirmish.dungeon.turns import take_turns
-from skirmish.loading import LoadedDungeon, read_text
-from skirmish.views.words.dungeon import explain_turns
+from skirmish.loading.read import read_text
 
 
 class Size(NamedTuple):
@@ -56,12 +57,12 @@ def dungeon_text(seed: int, size: Size) -> str:
     near = [at for at in free if any(abs(at[0] - x) + abs(at[1] - y) < 9 for x, y in heroes)][: size.hostiles // 2]
     hostiles = near + [at for at in free if at not in near][: size.hostiles - len(near)]
     lines = ["grid: |", *(f"  {row}" for row in rows)]
-    lines += ["heroes:", *(f"  hero-{n}: {{at: {square_name(*at)}, defence: d8}}" for n, at in enumerate(heroes, 1))]
+    lines += ["heroes:", *(f"  hero-{n}: {{at: {name_square(*at)}, defence: d8}}" for n, at in enumerate(heroes, 1))]
     lines.append("hostiles:")
     for number, at in enumerate(hostiles, 1):
         bulk, weapon = chance.choice(["small", "small", "large"]), chance.choice(size.weapons)
         lines.append(
-            f"  foe-{number}: {{at: {square_name(*at)}, size: {bulk}, move: {size.move}, "
+            f"  foe-{number}: {{at: {name_square(*at)}, size: {bulk}, move: {size.move}, "
             f"weapon: {{type: {weapon}, dice: [d8], damage: [1, 2]}}, behaviour: {{1-6: advance, 7-12: charge}}}}"
         )
     return "\n".join([*lines, *(_partitions(rows, chance) if size.doors else ())]) + "\n"
@@ -73,7 +74,7 @@ def _partitions(rows: list[str], chance: random.Random) -> list[str]:
     for across, along in product(range(12, len(rows), 12), range(len(rows))):
         for pair in (((across - 1, along), (across, along)), ((along, across - 1), (along, across))):
             if along % 12 in (5, 6) and all(rows[y][x] == "." for x, y in pair):
-                between = f"[{', '.join(square_name(*at) for at in pair)}]"
+                between = f"[{', '.join(name_square(*at) for at in pair)}]"
                 if along % 12 == 5:
                     walls.append(f"  - {between}")
                 else:

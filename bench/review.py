@@ -9,8 +9,8 @@ import yaml
 
 from bench.boards import HEIGHTS, Entry, piece_of
 from bench.timing import best_of, duration, run_python
-from skirmish.analysis.review import Reviewing
-from skirmish.loading import load_scenario
+from skirmish.analysis.fairness import Reviewing
+from skirmish.loading.read import load_scenario
 
 WIDTH, DEPTH, COLUMNS, ROWS = 60, 44, 9, 5
 # Crowded, as the spots that nobody sees are the dear ones.
@@ -18,7 +18,7 @@ SORTS = ["ruined house"] * 4 + ["building", "building", "copse", "hedge", "barri
 OBJECTIVES = [(30, 22), (10, 17.6), (50, 26.4), (20, 35.2), (40, 8.8)]
 
 _COUNT_SPOTS = """
-from skirmish.analysis.review import Reviewing
+from skirmish.analysis.fairness import Reviewing
 from skirmish.loading import load_scenario
 import time
 table, start = load_scenario(pathlib.Path(sys.argv[1])).table, time.perf_counter()

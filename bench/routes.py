@@ -15,10 +15,10 @@ import shapely
 
 from bench.boards import Board, outline_of
 from bench.timing import duration
-from skirmish.loading import load_scenario
-from skirmish.table.journey import Journey
-from skirmish.table.placement import is_legal
-from skirmish.table.position import Table
+from skirmish.loading.read import load_scenario
+from skirmish.tabletop.movement import Journey
+from skirmish.tabletop.placement import is_legal
+from skirmish.tabletop.position import Table
 
 ROUTES = 100
 RACED = 5  # of them, as each takes the other seconds

@@ -8,9 +8,9 @@ import shapely
 from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 
-from skirmish.geometry.polygons import outline
-from skirmish.table.position import Table
-from skirmish.table.things import Thing
+from skirmish.geometry.drawing import outline
+from skirmish.tabletop.model import Thing
+from skirmish.tabletop.position import Table
 
 RAYS = 32
 SKY = 50.0

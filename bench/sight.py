@@ -12,10 +12,10 @@ import skirmish
 from bench.boards import Board
 from bench.sampling import Sampler
 from bench.timing import best_of, duration, run_command, run_python
-from skirmish.analysis.matrix import matrix
-from skirmish.loading import load_scenario
-from skirmish.table.position import Table, Target
-from skirmish.table.sight import Lineup
+from skirmish.analysis.matrix import compute_matrix
+from skirmish.loading.read import load_scenario
+from skirmish.tabletop.line_of_sight import Lineup
+from skirmish.tabletop.position import Table, Target
 
 CASES = 5000
 RUNS = 9
@@ -52,7 +52,7 @@ def _matrices(sort: str, small: Path, large: Path, mode: str) -> Iterator[tuple[
     sampler = Sampler(table)
     no_woods = replace(table, terrain={name: it for name, it in table.terrain.items() if it.sight != "obscures"})
     # Only misses count: with heights, rays also pass over screens that the rules give no top.
-    missed = ((visible := matrix(no_woods).visible) & ~sampler.who_sees_whom()).sum()
+    missed = ((visible := compute_matrix(no_woods).visible) & ~sampler.who_sees_whom()).sum()
     yield f"{sort}: visible pairs that 32 rays miss, with no woods", f"{missed} of {visible.sum():,}"
 
     # By turns, so that a busy machine slows both alike.

@@ -12,8 +12,8 @@ from bench.timing import best_of, duration
 from skirmish.analysis.threats import ThreatSearch
 from skirmish.analysis.vantage import VantageSearch
 from skirmish.geometry.shapes import gap
-from skirmish.loading import load_scenario
-from skirmish.table.position import Table
+from skirmish.loading.read import load_scenario
+from skirmish.tabletop.position import Table
 
 QUESTIONS = 15
 TARGETS = 7

@@ -5,9 +5,7 @@ import math
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from skirmish.views.pictures.lettering import FONTS
-from skirmish.views.pictures.styles import INK
-from skirmish.views.pictures.svg import element, markup, number, rect, text
+from skirmish.svg.elements import FONTS, INK, element, markup, number, rect, text
 
 # Points are complex numbers, with y running down.
 _EYE, _TARGET, _RADIUS = 30 + 145j, 465 + 111j, 75

@@ -7,9 +7,9 @@ from difflib import SequenceMatcher
 from importlib import import_module
 from pathlib import Path
 
-from skirmish import document, loading
-from skirmish.problems import Check, Problem, Topic
-from skirmish.views.problems import problem_lines
+from skirmish.errors import Check, Problem, Topic
+from skirmish.loading.read import read_text
+from skirmish.text.terminal import format_problem
 
 PAGE = Path(__file__).parents[1] / "docs" / "problems.md"
 
@@ -60,20 +60,21 @@ HEADINGS: dict[Topic, str] = {
 
 def declared_checks() -> list[Check]:
     """In the order of their codes."""
-    found = (it for part in (document, loading) for it in pkgutil.walk_packages(part.__path__, f"{part.__name__}."))
+    parts = [import_module(f"skirmish.{name}") for name in ("files", "dungeon", "loading")]
+    found = (it for part in parts for it in pkgutil.walk_packages(part.__path__, f"{part.__name__}."))
     checks = {it for module in found for it in vars(import_module(module.name)).values() if isinstance(it, Check)}
     return sorted(checks, key=lambda check: check.code)
 
 
 def problems_in(text: str, encoding: str = "utf-8") -> tuple[Problem, ...]:
     """As `validate` finds them."""
-    return loading.read_text(f"{text}\n".encode(encoding), "raid.yaml", PAGE.parent, thorough=True).problems
+    return read_text(f"{text}\n".encode(encoding), "raid.yaml", PAGE.parent, thorough=True).problems
 
 
 def page() -> str:
     checks = declared_checks()
     sample = next(check for check in checks if check.code == _SHOWN_IN_FULL)
-    parts = [_INTRODUCTION.format(sample="\n".join(problem_lines(problems_in(sample.wrong)[0])))]
+    parts = [_INTRODUCTION.format(sample="\n".join(format_problem(problems_in(sample.wrong)[0])))]
     for topic, heading in HEADINGS.items():
         parts += [f"## {heading}", *(_section(check) for check in checks if check.topic == topic)]
     return "\n\n".join(parts) + "\n"

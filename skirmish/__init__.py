@@ -8,22 +8,22 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from skirmish.problems import Problem, ScenarioError, SkirmishError
+from skirmish.errors import Problem, ScenarioError, SkirmishError
 
 if TYPE_CHECKING:
+    from skirmish.analysis.fairness import Review
     from skirmish.analysis.matrix import Matrix
-    from skirmish.analysis.review import Review
     from skirmish.analysis.threats import Threats
     from skirmish.analysis.vantage import Vantage
-    from skirmish.dungeon.measure import SpaceMeasurement
-    from skirmish.dungeon.rulings import HostileTurns
-    from skirmish.dungeon_scenario import Dungeon
-    from skirmish.loading import LoadedFile
+    from skirmish.dungeon.position import SpaceMeasurement
+    from skirmish.dungeon.scenario import Dungeon
+    from skirmish.dungeon.turns import HostileTurns
+    from skirmish.loading.read import LoadedFile
     from skirmish.scenario import Scenario
-    from skirmish.table.journey import Route
-    from skirmish.table.played import Game
-    from skirmish.table.shots import Shot
-    from skirmish.table.verdicts import Measurement
+    from skirmish.tabletop.activation import Game
+    from skirmish.tabletop.measurement import Measurement
+    from skirmish.tabletop.movement import Route
+    from skirmish.tabletop.shot import Shot
 
 __all__ = [
     "Dungeon",
@@ -47,16 +47,16 @@ __all__ = [
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
 _HOMES = {
-    "Dungeon": "dungeon_scenario",
-    "Game": "table.played",
-    "HostileTurns": "dungeon.rulings",
+    "Dungeon": "dungeon.scenario",
+    "Game": "tabletop.activation",
+    "HostileTurns": "dungeon.turns",
     "Matrix": "analysis.matrix",
-    "Measurement": "table.verdicts",
-    "Review": "analysis.review",
-    "Route": "table.journey",
+    "Measurement": "tabletop.measurement",
+    "Review": "analysis.fairness",
+    "Route": "tabletop.movement",
     "Scenario": "scenario",
-    "Shot": "table.shots",
-    "SpaceMeasurement": "dungeon.measure",
+    "Shot": "tabletop.shot",
+    "SpaceMeasurement": "dungeon.position",
     "Threats": "analysis.threats",
     "Vantage": "analysis.vantage",
 }
@@ -72,7 +72,7 @@ def load(
 
     A file with mistakes raises ScenarioError, which lists them all; one that cannot be read raises SkirmishError.
     """
-    from skirmish.loading import read_file
+    from skirmish.loading.read import read_file
 
     return _opened(read_file(path), sight_from, tolerance)
 
@@ -81,18 +81,19 @@ def loads(
     text: str | bytes | Mapping[str, Any], *, sight_from: str | None = None, tolerance: str | float | None = None
 ) -> "Scenario | Any":
     """As `load`, for a scenario's text, or a dict with the keys that its file would have."""
-    from skirmish.document.values import text_of
-    from skirmish.loading import read_text
+    from skirmish.files.convert import to_text
+    from skirmish.loading.read import read_text
 
-    return _opened(read_text(text_of(text)), sight_from, tolerance)
+    return _opened(read_text(to_text(text)), sight_from, tolerance)
 
 
 def _opened(file: "LoadedFile", sight_from: str | None, tolerance: str | float | None) -> "Scenario | Dungeon":
-    from skirmish.dungeon_scenario import Dungeon
-    from skirmish.loading import LoadedDungeon, either
+    from skirmish.dungeon.loaded import LoadedDungeon
+    from skirmish.dungeon.scenario import Dungeon
+    from skirmish.loading.read import pick_scenario
     from skirmish.scenario import Scenario
 
-    loaded = either(file, sight_from=sight_from, tolerance=tolerance)
+    loaded = pick_scenario(file, sight_from=sight_from, tolerance=tolerance)
     return Dungeon(loaded) if isinstance(loaded, LoadedDungeon) else Scenario(loaded)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from numbers import Integral
 from typing import TypeVar
 
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
 
 Face = TypeVar("Face", bound=int | str)
 
@@ -58,12 +58,14 @@ class GivenDice(Dice):
     def roll(self, faces: Sequence[Face], purpose: str) -> Face:
         if self._used == len(self._rolls):
             given = f"after {', '.join(self._rolls)} the next" if self._rolls else "the first"
-            raise SkirmishError(f"too few dice: {given} is for {purpose}; add it ({_choices(faces)})")
+            raise SkirmishError(f"too few dice: {given} is for {purpose}; add it ({_list_faces(faces)})")
         text = self._rolls[self._used]
         self._used += 1
-        face = _face_named(text, faces)
+        face = _find_face(text, faces)
         if face is None:
-            raise SkirmishError(f"die {self._used} is for {purpose} and cannot show '{text}'; give {_choices(faces)}")
+            raise SkirmishError(
+                f"die {self._used} is for {purpose} and cannot show '{text}'; give {_list_faces(faces)}"
+            )
         return face
 
     @property
@@ -78,15 +80,15 @@ class AskedDice(Dice):
         self._ask = ask
 
     def roll(self, faces: Sequence[Face], purpose: str) -> Face:
-        question = f"Die for {purpose} ({_choices(faces)}):"
+        question = f"Die for {purpose} ({_list_faces(faces)}):"
         while (answer := self._ask(question)) is not None:
-            if (face := _face_named(answer.strip(), faces)) is not None:
+            if (face := _find_face(answer.strip(), faces)) is not None:
                 return face
-            question = f"That die cannot show '{answer.strip()}'. Type {_choices(faces)}:"
+            question = f"That die cannot show '{answer.strip()}'. Type {_list_faces(faces)}:"
         raise SkirmishError(f"too few dice: the answers ended, and the next is for {purpose}")
 
 
-def dice_from(dice: Iterable[int | str] | None = None, seed: int | None = None) -> Dice | None:
+def make_dice(dice: Iterable[int | str] | None = None, seed: int | None = None) -> Dice | None:
     """The players' own dice, or seeded ones, or None when nothing is to be rolled."""
     if dice is None:
         return None if seed is None else SeededDice(seed)
@@ -97,16 +99,16 @@ def dice_from(dice: Iterable[int | str] | None = None, seed: int | None = None) 
     return GivenDice(dice)
 
 
-def fresh_seed() -> int:
+def make_seed() -> int:
     """A seed that nobody chose, short enough to read out and type again."""
     return random.SystemRandom().randrange(1_000_000)
 
 
-def _face_named(text: str, faces: Sequence[Face]) -> Face | None:
+def _find_face(text: str, faces: Sequence[Face]) -> Face | None:
     return next((face for face in faces if str(face) == text.lower()), None)
 
 
-def _choices(faces: Sequence[int | str]) -> str:
+def _list_faces(faces: Sequence[int | str]) -> str:
     if all(isinstance(face, int) for face in faces):
         return f"{faces[0]} to {faces[-1]}"
     *others, last = map(str, dict.fromkeys(faces))

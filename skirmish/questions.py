@@ -10,19 +10,19 @@ from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
 
 from skirmish.dice import Dice
 from skirmish.records import to_plain
-from skirmish.table.options import ShotOptions, option
+from skirmish.tabletop.shot_options import ShotOptions, option
 
 if TYPE_CHECKING:
-    from skirmish.analysis.review import Review, Reviewing
+    from skirmish.analysis.fairness import Review, Reviewing
     from skirmish.analysis.threats import Threats, ThreatSearch
     from skirmish.analysis.vantage import Vantage, VantageSearch
-    from skirmish.table.journey import Journey, Route
-    from skirmish.table.position import Table
-    from skirmish.table.ruling import Ruling
-    from skirmish.table.shots import Shot
-    from skirmish.table.verdicts import Measurement
-    from skirmish.views.pictures.table.background import Backdrop
-    from skirmish.views.words import Explanation
+    from skirmish.svg.background import Backdrop
+    from skirmish.tabletop.measurement import Measurement
+    from skirmish.tabletop.movement import Journey, Route
+    from skirmish.tabletop.position import Table
+    from skirmish.tabletop.ruling import Ruling
+    from skirmish.tabletop.shot import Shot
+    from skirmish.text.explanation import Explanation
 
 Working = TypeVar("Working")
 Record = TypeVar("Record")
@@ -77,20 +77,20 @@ class _AboutTwo(Question["Ruling", Record]):
 
     def rule(self, table: "Table") -> "Ruling":
         """Returns the two measured, with no attack yet."""
-        from skirmish.table.ruling import Ruling
+        from skirmish.tabletop.ruling import Ruling
 
         attacker = table.model(self.from_)
         return Ruling(table, attacker, table.target(attacker, self.to))
 
     def explain(self, working: "Ruling") -> "Explanation":
-        from skirmish.views.words import explain
+        from skirmish.text.shot import explain
 
         return explain(working)
 
     def draw(self, working: "Ruling", backdrop: "Backdrop | None") -> str:
-        from skirmish.views.pictures import ruling_picture
+        from skirmish.svg.ruling import draw_ruling
 
-        return ruling_picture(working, backdrop)
+        return draw_ruling(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -154,20 +154,20 @@ class RouteQuestion(Question["Journey", "Route"]):
     to: Target
 
     def ask(self, table: "Table") -> "Answer[Journey, Route]":
-        from skirmish.table.journey import Journey
+        from skirmish.tabletop.movement import Journey
 
         working = Journey(table, table.model(self.model), self.to)
         return Answer(self, working, working.route)
 
     def explain(self, working: "Journey") -> "Explanation":
-        from skirmish.views.words.route import explain_route
+        from skirmish.text.route import explain_route
 
         return explain_route(working)
 
     def draw(self, working: "Journey", backdrop: "Backdrop | None") -> str:
-        from skirmish.views.pictures import route_picture
+        from skirmish.svg.route import draw_route
 
-        return route_picture(working, backdrop)
+        return draw_route(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -195,14 +195,14 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
         return Answer(self, working, working.vantage)
 
     def explain(self, working: "VantageSearch") -> "Explanation":
-        from skirmish.views.words.vantage import explain_vantage
+        from skirmish.text.position_search import explain_vantage
 
         return explain_vantage(working)
 
     def draw(self, working: "VantageSearch", backdrop: "Backdrop | None") -> str:
-        from skirmish.views.pictures import vantage_picture
+        from skirmish.svg.route import draw_vantage
 
-        return vantage_picture(working, backdrop)
+        return draw_vantage(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -227,14 +227,14 @@ class ThreatsQuestion(Question["ThreatSearch", "Threats"]):
         return Answer(self, working, working.threats)
 
     def explain(self, working: "ThreatSearch") -> "Explanation":
-        from skirmish.views.words.threats import explain_threats
+        from skirmish.text.position_search import explain_threats
 
         return explain_threats(working)
 
     def draw(self, working: "ThreatSearch", backdrop: "Backdrop | None") -> str:
-        from skirmish.views.pictures import threats_picture
+        from skirmish.svg.route import draw_threats
 
-        return threats_picture(working, backdrop)
+        return draw_threats(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -245,20 +245,20 @@ class ReviewQuestion(Question["Reviewing", "Review"]):
     progress: Callable[[float], None] | None = None
 
     def ask(self, table: "Table") -> "Answer[Reviewing, Review]":
-        from skirmish.analysis.review import Reviewing
+        from skirmish.analysis.fairness import Reviewing
 
         working = Reviewing(table, self.step, self.progress)
         return Answer(self, working, working.review)
 
     def explain(self, working: "Reviewing") -> "Explanation":
-        from skirmish.views.words.review import explain_review
+        from skirmish.text.fairness import explain_review
 
         return explain_review(working)
 
     def draw(self, working: "Reviewing", backdrop: "Backdrop | None") -> str:
-        from skirmish.views.pictures import review_picture
+        from skirmish.svg.route import draw_review
 
-        return review_picture(working, backdrop)
+        return draw_review(working, backdrop)
 
 
 # Each of these is a command. A review has one of its own, which takes several files.

@@ -8,14 +8,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from skirmish.dice import dice_from
-from skirmish.document.saving import check_name
-from skirmish.document.source import Source
-from skirmish.document.spelling import as_id, as_word
-from skirmish.document.tree import Mapping as MappingNode
-from skirmish.document.tree import Node, under
-from skirmish.loading import Case, LoadedFile, LoadedScenario, read_text
-from skirmish.problems import Problem, SkirmishError
+from skirmish.dice import make_dice
+from skirmish.errors import Problem, SkirmishError
+from skirmish.files.io import Source, check_name
+from skirmish.files.yaml_tree import MappingNode, Node, as_id, as_word, get_values
+from skirmish.loading.cases import Case
+from skirmish.loading.read import LoadedFile, read_text
+from skirmish.loading.table import LoadedScenario
 from skirmish.questions import (
     MeasureQuestion,
     ReviewQuestion,
@@ -24,21 +23,21 @@ from skirmish.questions import (
     ThreatsQuestion,
     VantageQuestion,
 )
-from skirmish.table.orders import Activation
-from skirmish.table.position import Table
-from skirmish.table.shots import Shot
-from skirmish.table.things import Model
-from skirmish.table.verdicts import Measurement
+from skirmish.tabletop.measurement import Measurement
+from skirmish.tabletop.model import Model
+from skirmish.tabletop.orders import Activation
+from skirmish.tabletop.position import Table
+from skirmish.tabletop.shot import Shot
 
 # The rest is imported where it is used, so that one question does not wait for the others' code.
 if TYPE_CHECKING:
+    from skirmish.analysis.fairness import Review
     from skirmish.analysis.matrix import Matrix
-    from skirmish.analysis.review import Review
     from skirmish.analysis.threats import Threats
     from skirmish.analysis.vantage import Vantage
-    from skirmish.document.splice import Edit
-    from skirmish.table.journey import Route
-    from skirmish.table.played import Game
+    from skirmish.files.yaml_edit import Edit
+    from skirmish.tabletop.activation import Game
+    from skirmish.tabletop.movement import Route
 
 # The errors that can be put right by moving something. Any other leaves part of the table unread.
 MISPLACED = frozenset({"overlap", "in-terrain", "off-board", "too-far-to-touch", "self-crossing", "bad-hole"})
@@ -114,7 +113,7 @@ class Scenario:
 
         The `options` are the flags of `skirmish shot`, such as `aim=True` and `strike_mod=-1`.
         """
-        return ShotQuestion(from_, to, attack=attack, dice=dice_from(dice, seed), **options).ask(self.table).record
+        return ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options).ask(self.table).record
 
     def route(self, model: str, to: str | Sequence[float]) -> "Route":
         """The shortest route to a point or an objective, or to touch a model or a piece. Its `length` may be None."""
@@ -134,43 +133,43 @@ class Scenario:
 
     def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> "Game":
         """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""
-        from skirmish.table.activation import play
+        from skirmish.tabletop.activation import play
 
-        return play(self.table, self.activations, dice_from(dice, seed))
+        return play(self.table, self.activations, make_dice(dice, seed))
 
     def matrix(self) -> "Matrix":
         """Sight, arc, distance and cover for every ordered pair of models that are in play."""
-        from skirmish.analysis.matrix import matrix
+        from skirmish.analysis.matrix import compute_matrix
 
-        return matrix(self.table)
+        return compute_matrix(self.table)
 
     def place(self, id: str, /, **keys: object) -> "Scenario":
         """With these keys of the model changed, as by a case's `place`. An illegal position raises SkirmishError."""
-        from skirmish.document.values import keys_given
-        from skirmish.loading.table.rewriting import keys_written
+        from skirmish.files.convert import collect_given_keys
+        from skirmish.loading.rewriting import plan_key_edits
 
-        given, loaded = keys_given(id, keys), self.written.loaded
+        given, loaded = collect_given_keys(id, keys), self.written.loaded
         table = self.table.with_models(*loaded.placed({self.model(id).id: given}))
-        return self._with_models_of(table, _Unwritten(list(keys_written(loaded, id, given))))
+        return self._with_models_of(table, _Unwritten(list(plan_key_edits(loaded, id, given))))
 
     def after(self, result: "Shot | Game") -> "Scenario":
         """The position that results. A game's activations have been played, so they are gone from it."""
-        from skirmish.table.changes import Hurt, apply
-        from skirmish.table.played import Game
-        from skirmish.table.rolls import condition
+        from skirmish.tabletop.activation import Game
+        from skirmish.tabletop.attack import get_condition
+        from skirmish.tabletop.changes import Hurt, apply
 
         models = self.table.models
         if isinstance(result, Game) and (result.log[0].before if result.log else result.table).models == models:
             return self._with_models_of(result.table, _Unwritten(is_played=True))
         if isinstance(result, Shot) and models.keys() >= result.after.keys():
             before = result.after | {it.roll.target: it.before for it in reversed(result.working.exchanges)}
-            if all(condition(models[name]) == was for name, was in before.items()):
+            if all(get_condition(models[name]) == was for name, was in before.items()):
                 return self._with_models_of(apply(self.table, Hurt(result.after)), _Unwritten())
         raise SkirmishError("after takes a shot or a game that was ruled on this position; ask this scenario for one")
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it whole, with the comments and the layout of the text that it came from."""
-        from skirmish.document.formats import write_scenario
+        from skirmish.files.convert import write_scenario
 
         check_name(path)
         data, remarks = self.encode_for(Path(path))
@@ -242,7 +241,7 @@ class Scenario:
 
     def get_section(self, name: str) -> Node | None:
         """Returns that part of its tree."""
-        return next(iter(under(self.partial.root, name)), None) if self.partial else None
+        return next(iter(get_values(self.partial.root, name)), None) if self.partial else None
 
     def get_entries(self, section: str) -> Mapping[str, Any]:
         """Returns the forms of that section's entries by id, with lengths in inches."""
@@ -258,7 +257,7 @@ class Scenario:
 
     def edit(self, edits: Iterable["Edit"]) -> "Scenario":
         """Returns the scenario whose text has these edits, and is otherwise as it was."""
-        from skirmish.document.splice import splice
+        from skirmish.files.yaml_edit import splice
 
         root = None if self.file.errors else self.loaded.root  # with no mistakes it is whole, and is used again
         return Scenario(splice(self.loaded.source.text, edits, root))
@@ -269,10 +268,10 @@ class Scenario:
 
     def encode_for(self, path: Path) -> tuple[bytes, list[str]]:
         """Returns the bytes of a file at that path, and a warning if it would not find its background there."""
-        from skirmish.document.splice import splice
-        from skirmish.loading.table.rewriting import background_from
+        from skirmish.files.yaml_edit import splice
+        from skirmish.loading.rewriting import relocate_background
 
-        edits, remarks = background_from(self.written.loaded, path)
+        edits, remarks = relocate_background(self.written.loaded, path)
         return self.source.encoded(splice(self.written.text, edits)), remarks
 
     @property
@@ -285,13 +284,13 @@ class Scenario:
         """The same position with a text that describes it. Trying a thousand spots need not write a thousand texts."""
         if self._unwritten is None:
             return self
-        from skirmish.document.splice import Remove
-        from skirmish.loading.table.rewriting import played_remarks, rewritten
+        from skirmish.files.yaml_edit import Remove
+        from skirmish.loading.rewriting import quote_played_actions, rewrite_position
 
         loaded, edits, remarks = self.loaded, self._unwritten.edits, []
         if self._unwritten.is_played:
-            edits, remarks = [Remove(("activations",), loaded.document)], played_remarks(loaded)
-        result = rewritten(loaded, self.table, edits, remarks)
+            edits, remarks = [Remove(("activations",), loaded.document)], quote_played_actions(loaded)
+        result = rewrite_position(loaded, self.table, edits, remarks)
         return Scenario(result.scenario, None, [*self._set_aside, *result.set_aside])
 
     def _with_models_of(self, table: Table, unwritten: _Unwritten) -> "Scenario":

@@ -12,7 +12,7 @@ PACKAGE = ROOT / "skirmish"
 def documented_order():
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     first_table = re.search(r"^\|.*?\n\n", page, re.MULTILINE | re.DOTALL)[0]
-    return re.findall(r"^\| `(\w+)(?:/|\.py)` \|", first_table, re.MULTILINE)
+    return re.findall(r"`(\w+)(?:/|\.py)`", "".join(row.split("|")[1] for row in first_table.strip().splitlines()))
 
 
 def imports():
@@ -35,11 +35,12 @@ def test_a_part_imports_only_those_before_it():
 
 
 def test_the_two_games_know_nothing_of_each_other_and_geometry_knows_no_dice():
-    forbidden = {("dungeon", "table"), ("table", "dungeon"), ("geometry", "dice"), ("geometry", "document")}
+    forbidden = {("dungeon", "tabletop"), ("dungeon", "analysis"), ("geometry", "dice")}
     assert [each for each in imports() if each[:2] in forbidden] == []
 
 
 def modules_imported_by(*parts):
+    assert all((PACKAGE / part).is_dir() for part in parts)
     for path in (path for part in parts for path in (PACKAGE / part).rglob("*.py")):
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
             if isinstance(node, ast.ImportFrom):
@@ -47,15 +48,35 @@ def modules_imported_by(*parts):
 
 
 def test_views_cannot_reach_the_kernel():
-    asking = ("sight.Lineup", "sight.sees", "cover.", "arc.", "doubt.", "shadows.", "placement.")
-    kernel = ("skirmish.geometry.sight", "skirmish.geometry.overlaps", *(f"skirmish.table.{name}" for name in asking))
-    assert [each for each in modules_imported_by("views", "cli") if each[0].startswith(kernel)] == []
+    asking = ("line_of_sight.Lineup", "line_of_sight.sees", "cover.", "measurement.find_", "attack.shoot", "placement.")
+    kernel = (
+        "skirmish.geometry.visibility",
+        "skirmish.geometry.collision",
+        *(f"skirmish.tabletop.{it}" for it in asking),
+    )
+    assert [each for each in modules_imported_by("text", "svg", "cli") if each[0].startswith(kernel)] == []
     assert [each for each in modules_imported_by("web") if each[0].startswith(kernel[:-1])] == []
 
 
 def test_the_rules_ask_the_kernel_through_its_door():
-    inner = re.compile(r"skirmish\.geometry\.(sight|routes)\.\w+\.")
-    assert [each for each in modules_imported_by("table", "analysis", "cases", "loading") if inner.match(each[0])] == []
+    inner = re.compile(r"skirmish\.geometry\.(visibility|pathfinding)\.\w+\.")
+    assert [it for it in modules_imported_by("tabletop", "analysis", "check", "loading") if inner.match(it[0])] == []
+
+
+def test_modules_import_each_other_in_no_circle():
+    """Imports inside functions count too."""
+    paths = {".".join(it.relative_to(ROOT).with_suffix("").parts): it for it in PACKAGE.rglob("*.py")}
+    imported_by = {
+        name: {
+            module
+            for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
+            if isinstance(node, ast.ImportFrom)
+            for module in (node.module, *(f"{node.module}.{alias.name}" for alias in node.names))
+            if module in paths
+        }
+        for name, path in paths.items()
+    }
+    assert set(TopologicalSorter(imported_by).static_order()) == set(paths)  # or it raises CycleError
 
 
 def test_the_pages_scripts_import_each_other_in_no_circle():

@@ -1,4 +1,4 @@
-"""The spots at which a side may set up."""
+"""The standard model, and the spots at which a side may set it up."""
 
 import math
 from collections.abc import Iterator
@@ -8,14 +8,43 @@ from itertools import accumulate
 import numpy as np
 import shapely
 
-from skirmish.analysis.standard import RADIUS, STANDARD_MODEL, round_spacings, standard_surfaces
-from skirmish.geometry.arrays import Bools, Floats, Points
+from skirmish.errors import SkirmishError
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points
 from skirmish.geometry.shapes import Disc, Shape
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.problems import SkirmishError
-from skirmish.table.placement import room_for
-from skirmish.table.position import Table
-from skirmish.table.things import Board
+from skirmish.tabletop.model import STANDARD_BASE, STANDARD_HEIGHT, Board, Model
+from skirmish.tabletop.placement import has_room_for
+from skirmish.tabletop.position import Table, find_surfaces, lower_head
+
+# The standard model, which maps of sight and reviews try out from spot to spot.
+
+RADIUS = STANDARD_BASE / 2
+
+# No model in a file has an empty id, so this displaces none. With no facing, everything is in its arc.
+STANDARD_MODEL = Model("", Disc((0.0, 0.0), RADIUS), Disc((0.0, 0.0), RADIUS))
+
+
+def place_standard_model(table: Table, spot: complex, feet: float) -> Model:
+    base = Disc((spot.real, spot.imag), RADIUS)
+    model, ground = Model(STANDARD_MODEL.id, base, base, feet=feet), table.ground
+    if ground.has_heights and ground.has_ceiling_at(model.top, table.conventions.widest_contact):
+        return lower_head(ground, model, table.conventions.contact)
+    return model
+
+
+def find_standard_surfaces(table: Table, spots: Points) -> tuple[Ints, Floats]:
+    """Each spot with the height of each surface there that has headroom for it, the lowest first."""
+    return find_surfaces(table.ground, spots, STANDARD_HEIGHT - table.conventions.contact)
+
+
+def generate_round_spacings() -> Iterator[float]:
+    """For spots, from the finest."""
+    yield from (0.25, 0.5, 0.75)
+    for power in range(7):
+        yield from (10**power * digit for digit in (1, 1.5, 2, 3, 4, 6))
+
+
+# The spots at which a side may set up.
 
 MOST_SPOTS = 20_000  # of all the sides together
 
@@ -23,13 +52,13 @@ _MOST_SQUARES = 200 * MOST_SPOTS  # round the zones; with more, even counting th
 _AT_ONCE = 5_000
 
 
-def sides_with_zones(table: Table) -> list[str]:
+def list_sides_with_zones(table: Table) -> list[str]:
     return list(dict.fromkeys(zone.side for zone in table.zones.values()))
 
 
-def side_spots(table: Table, side: str, step: float) -> tuple[Points, Floats]:
+def list_side_spots(table: Table, side: str, step: float) -> tuple[Points, Floats]:
     """Each spot and its feet, in rows from the south-west and the lowest first. The table's models are ignored."""
-    found = [(np.zeros(0, complex), np.zeros(0)), *_some_spots(replace(table, models={}), side, step)]
+    found = [(np.zeros(0, complex), np.zeros(0)), *_generate_spots(replace(table, models={}), side, step)]
     spots, feet = np.concatenate([it for it, _ in found]), np.concatenate([it for _, it in found])
     order = np.lexsort((feet, spots.real, spots.imag))
     return spots[order], feet[order]
@@ -40,48 +69,50 @@ def check_step(table: Table, step: float) -> None:
     if isinstance(step, bool) or not isinstance(step, int | float) or not 0 < step < math.inf:
         raise SkirmishError(f"the step is the inches between spots, a number above 0 such as 1, and not {step!r}")
     if _is_too_fine(table, step):
-        enough = next(it for it in round_spacings() if it > step and not _is_too_fine(table, it))
+        enough = next(it for it in generate_round_spacings() if it > step and not _is_too_fine(table, it))
         raise SkirmishError(f'a step of {step:g}" would give over {MOST_SPOTS:,} spots; a step of {enough:g}" would do')
 
 
-def board_of(table: Table) -> Board:
+def require_board(table: Table) -> Board:
     if table.board is None:
         raise SkirmishError("a review needs a board; add one, such as 'board: {width: 48, depth: 48}'")
     return table.board
 
 
 def _is_too_fine(table: Table, step: float) -> bool:
-    boxes = (_room(board_of(table), zone.shape) for zone in table.zones.values())
+    boxes = (_measure_room(require_board(table), zone.shape) for zone in table.zones.values())
     if step < LENGTH or sum(math.prod(max(b - a, 0) / step for a, b in box) for box in boxes) > _MOST_SQUARES:
         return True
-    counts = (len(spots) for side in sides_with_zones(table) for spots, _ in _some_spots(table, side, step))
+    counts = (len(spots) for side in list_sides_with_zones(table) for spots, _ in _generate_spots(table, side, step))
     return any(total > MOST_SPOTS for total in accumulate(counts))
 
 
-def _some_spots(table: Table, side: str, step: float) -> Iterator[tuple[Points, Floats]]:
+def _generate_spots(table: Table, side: str, step: float) -> Iterator[tuple[Points, Floats]]:
     """A batch at a time, so that counting them can stop early."""
-    board, shapes = board_of(table), [zone.shape for zone in table.zones.values() if zone.side == side]
+    board, shapes = require_board(table), [zone.shape for zone in table.zones.values() if zone.side == side]
     for number, shape in enumerate(shapes):
-        for middles in _middles(board, shape, step):
+        for middles in _generate_square_centres(board, shape, step):
             spots = middles[_holds_a_base(shape, middles)]
             for earlier in shapes[:number]:
                 spots = spots[~_holds_a_base(earlier, spots)]
             if len(spots):
-                spot, feet = standard_surfaces(table, spots)
-                free = room_for(table, STANDARD_MODEL, spots[spot], feet)
+                spot, feet = find_standard_surfaces(table, spots)
+                free = has_room_for(table, STANDARD_MODEL, spots[spot], feet)
                 yield spots[spot[free]], feet[free]
 
 
-def _room(board: Board, shape: Shape) -> list[tuple[float, float]]:
+def _measure_room(board: Board, shape: Shape) -> list[tuple[float, float]]:
     """From the board's centre, the least and the most x, and then y, of a spot in the shape."""
     (west, south, east, north), inset = shape.bounds, RADIUS - 2 * LENGTH
     spans = (west, east, board.width), (south, north, board.depth)
     return [(max(low + inset, 0) - size / 2, min(high - inset, size) - size / 2) for low, high, size in spans]
 
 
-def _middles(board: Board, shape: Shape, step: float) -> Iterator[Points]:
+def _generate_square_centres(board: Board, shape: Shape, step: float) -> Iterator[Points]:
     """Of the squares round the shape. They have a corner at the board's centre, so mirrored zones get mirrored ones."""
-    columns, rows = (range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in _room(board, shape))
+    columns, rows = (
+        range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in _measure_room(board, shape)
+    )
     count = len(rows) * len(columns)
     for start in range(0, count, _AT_ONCE):
         row, column = np.divmod(np.arange(start, min(start + _AT_ONCE, count)), len(columns))

@@ -1,14 +1,75 @@
-"""Whether a table treats every two sides alike."""
+"""Whether a table is fair: how exposed each side starts, and how far it has to go."""
 
 import math
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Literal
 
+import numpy as np
+
+from skirmish.analysis.deployment import (
+    STANDARD_MODEL,
+    check_step,
+    list_side_spots,
+    list_sides_with_zones,
+    place_standard_model,
+    require_board,
+)
+from skirmish.errors import SkirmishError
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points
+from skirmish.geometry.pathfinding import Way
+from skirmish.geometry.shapes import Point
 from skirmish.geometry.tolerances import LENGTH, ROUNDING
-from skirmish.table.things import Conventions
-from skirmish.table.walking import GRACE
+from skirmish.tabletop.line_of_sight import Lineup
+from skirmish.tabletop.measurement import measure
+from skirmish.tabletop.model import Conventions, Model
+from skirmish.tabletop.movement import GRACE, find_way_from_any
+from skirmish.tabletop.position import Table, Target
+
+# Which of some models can be seen by any of some others, and the longest line by which one is.
+
+_GOLDEN = (5**0.5 - 1) / 2
+
+
+@dataclass(frozen=True, eq=False)
+class Sightings:
+    """`longest` is the watcher and the model that it sees, `distance` apart; None if none is exposed."""
+
+    exposed: Bools
+    longest: tuple[Model, Model] | None
+    distance: float
+
+
+def find_sightings(
+    table: Table, watchers: Sequence[Model], models: Sequence[Model], progress: Callable[[float], None]
+) -> Sightings:
+    """Arcs aside. A pair is ruled on unless its model is already exposed and a line as long is already known."""
+    lineup = Lineup(table, watchers, [Target.of(model) for model in models])
+    exposed, longest, farthest, done = np.zeros(len(models), bool), None, -1.0, 0
+    for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
+        watcher, model = some.repeat(len(models)), np.tile(np.arange(len(models)), len(some))
+        distance = lineup.distance(watcher, model)
+        asked = np.flatnonzero(~exposed[model] | (distance > farthest))
+        seen = asked[lineup.visible(watcher[asked], model[asked])] if len(asked) else asked
+        exposed[model[seen]] = True
+        if len(seen) and distance[row := seen[distance[seen].argmax()]] > farthest:
+            longest, farthest = (watchers[watcher[row]], models[model[row]]), float(distance[row])
+        done += len(some)
+        progress(done / len(watchers))
+    return Sightings(exposed, longest, farthest)
+
+
+def _scatter_batches(count: int, most: int) -> Iterator[Ints]:
+    """Every number in batches that start small. Neighbours see much the same, so those far apart come first."""
+    order, start = np.argsort(np.arange(count) * _GOLDEN % 1), 0
+    while start < count:
+        size = min(start // 2 + 1, most)
+        yield order[start : start + size]
+        start += size
+
+
+# Whether a table treats every two sides alike.
 
 Distances = Mapping[str, float | None]  # to each objective; None if there is no route
 
@@ -23,7 +84,7 @@ class Unfairness:
     objectives: tuple[str, str] | None = None
 
 
-def unfairness(
+def find_unfairness(
     exposed: Mapping[str, float], distances: Mapping[str, Distances], conventions: Conventions
 ) -> list[Unfairness]:
     """The worst first, which is the one that is the most times what is allowed."""
@@ -33,23 +94,136 @@ def unfairness(
         worse, better = map(_or_endless, it.figures)
         return (worse - better) / allowed[it.kind] if worse > better else 0.0
 
-    found = (it for sides in combinations(exposed, 2) for it in _comparisons(sides, exposed, distances))
+    found = (it for sides in combinations(exposed, 2) for it in _compare_sides(sides, exposed, distances))
     return sorted((it for it in found if times_allowed(it) > 1), key=times_allowed, reverse=True)
 
 
-def _comparisons(
+def _compare_sides(
     sides: tuple[str, str], exposed: Mapping[str, float], distances: Mapping[str, Distances]
 ) -> Iterator[Unfairness]:
     """Each both ways round."""
     for one, other in (sides, sides[::-1]):
         yield Unfairness("exposure", (one, other), (exposed[one], exposed[other]))
-        for ours, theirs in zip(_nearest_first(distances[one]), _nearest_first(distances[other]), strict=True):
+        for ours, theirs in zip(
+            _sort_nearest_first(distances[one]), _sort_nearest_first(distances[other]), strict=True
+        ):
             yield Unfairness("distance", (one, other), (distances[one][ours], distances[other][theirs]), (ours, theirs))
 
 
-def _nearest_first(distances: Distances) -> list[str]:
+def _sort_nearest_first(distances: Distances) -> list[str]:
     return sorted(distances, key=lambda name: _or_endless(distances[name]))
 
 
 def _or_endless(figure: float | None) -> float:
     return math.inf if figure is None else figure
+
+
+# A table before it is played: how exposed each side starts, how far it has to go, and whether that is fair.
+
+_SIGHT_SHARE = 0.9  # of the progress; the rest is for the routes
+
+
+@dataclass(frozen=True)
+class Lane:
+    """The longest sight line into a side's zone. Each spot is x, y and feet, and `distance` is from edge to edge."""
+
+    from_: tuple[float, float, float]
+    to: tuple[float, float, float]
+    distance: float
+
+
+@dataclass(frozen=True)
+class SideReview:
+    """`exposed` is a share of the spots. `objectives` has the distance to each, or None if there is no route."""
+
+    spots: int
+    exposed: float
+    objectives: dict[str, float | None]
+    lane: Lane | None
+
+
+@dataclass(frozen=True)
+class Review:
+    step: float
+    fair: bool
+    sides: dict[str, SideReview]
+
+
+class Reviewing:
+    """A review with its evidence. `progress` is told the share that is done. Raises SkirmishError if there is none."""
+
+    def __init__(self, table: Table, step: float = 1.0, progress: Callable[[float], None] | None = None) -> None:
+        self.table = table = replace(table, models={})
+        sides = _list_sides(table)
+        check_step(table, step)
+        self.step = float(step)
+        self.spots: dict[str, Points] = {}
+        self.feet: dict[str, Floats] = {}
+        for side in sides:
+            self.spots[side], self.feet[side] = list_side_spots(table, side, step)
+            if not len(self.spots[side]):
+                raise SkirmishError(
+                    f"the side '{side}' has no spot at a step of {step:g}\"; try a smaller step, "
+                    "or give it a zone with room for a whole base to stand"
+                )
+        tell = progress or (lambda _: None)
+        self._sightings = self._look(tell)
+        self.exposed: dict[str, Bools] = {side: seen.exposed for side, seen in self._sightings.items()}
+        self.ways = self._walk(tell)
+        reviews = {side: self._side_review(side) for side in sides}
+        self.unfair = find_unfairness(
+            {side: it.exposed for side, it in reviews.items()},
+            {side: it.objectives for side, it in reviews.items()},
+            table.conventions,
+        )
+        self.review = Review(self.step, not self.unfair, reviews)
+        tell(1.0)
+
+    def lane_line(self, side: str) -> tuple[Point, Point] | None:
+        """The sight line of the side's lane, from the watcher; None if it has no lane."""
+        pair = self._sightings[side].longest
+        return measure(self.table, pair[0], Target.of(pair[1])).line if pair else None
+
+    def _look(self, tell: Callable[[float], None]) -> dict[str, Sightings]:
+        models, found = {side: self._models(side) for side in self.spots}, dict[str, Sightings]()
+
+        def progress(share: float) -> None:
+            tell((len(found) + share) / len(models) * _SIGHT_SHARE)
+
+        for side, ours in models.items():
+            watchers = [model for other, theirs in models.items() if other != side for model in theirs]
+            found[side] = find_sightings(self.table, watchers, ours, progress)
+        return found
+
+    def _models(self, side: str) -> list[Model]:
+        stands = zip(self.spots[side].tolist(), self.feet[side].tolist(), strict=True)
+        return [place_standard_model(self.table, spot, feet) for spot, feet in stands]
+
+    def _walk(self, tell: Callable[[float], None]) -> dict[str, dict[str, Way | None]]:
+        ways: dict[str, dict[str, Way | None]] = {side: {} for side in self.spots}
+        errands = [(side, objective) for side in ways for objective in self.table.objectives.values()]
+        for done, (side, objective) in enumerate(errands):
+            tell(_SIGHT_SHARE + (1 - _SIGHT_SHARE) * done / len(errands))
+            ways[side][objective.id] = find_way_from_any(
+                self.table, STANDARD_MODEL, self.spots[side], self.feet[side], objective
+            )
+        return ways
+
+    def _side_review(self, side: str) -> SideReview:
+        seen, lane = self._sightings[side], None
+        if seen.longest:
+            watcher, model = seen.longest
+            lane = Lane((*watcher.at, watcher.feet), (*model.at, model.feet), seen.distance)
+        distances = {name: None if way is None else float(way.length) for name, way in self.ways[side].items()}
+        return SideReview(len(seen.exposed), float(seen.exposed.mean()), distances, lane)
+
+
+def _list_sides(table: Table) -> list[str]:
+    require_board(table)
+    if len(sides := list_sides_with_zones(table)) < 2:
+        has = f"only '{sides[0]}' has one" if sides else "there are none"
+        raise SkirmishError(
+            f"a review needs zones for two sides or more, and {has}; "
+            "add one under 'zones', such as 'north: {side: blue, edge: north, depth: 6}'"
+        )
+    return sides

@@ -6,15 +6,13 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import BATCH, Bools, batches
+from skirmish.geometry.arrays import BATCH, Bools, split_into_batches
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.table.arc import outside_arc
-from skirmish.table.cover import Covers
-from skirmish.table.measure import measure_rows
-from skirmish.table.position import Table, Target
-from skirmish.table.sight import Lineup
-from skirmish.table.things import COVERS, Model
-from skirmish.table.verdicts import Measurement, Verdicts
+from skirmish.tabletop.cover import Covers
+from skirmish.tabletop.line_of_sight import Lineup, measure_outside_arc
+from skirmish.tabletop.measurement import Measurement, Verdicts, measure_rows
+from skirmish.tabletop.model import COVERS, Model
+from skirmish.tabletop.position import Table, Target
 
 
 class Selection:
@@ -32,15 +30,15 @@ class Selection:
         )
         np.fill_diagonal(self.pairs, False)
         if within is not None:
-            for rows in _blocks(self.pairs.copy()):
+            for rows in _split_into_blocks(self.pairs.copy()):
                 self.pairs[rows] = self._lineup.distance(*rows) <= within + LENGTH
 
     def verdicts(self) -> Verdicts:
-        return _verdicts(self._lineup, self.pairs)
+        return _compute_verdicts(self._lineup, self.pairs)
 
     def measurements(self) -> Iterator[Measurement]:
         """Row by row, a block at a time."""
-        for rows in _blocks(self.pairs):
+        for rows in _split_into_blocks(self.pairs):
             yield from measure_rows(self._lineup, *rows)
 
     def doubtful(self) -> Bools:
@@ -62,30 +60,30 @@ class Matrix(Verdicts):
         return list(self._selection.measurements())
 
 
-def matrix(table: Table) -> Matrix:
+def compute_matrix(table: Table) -> Matrix:
     everyone = Selection(table)
     return Matrix(**vars(everyone.verdicts()), ids=[model.id for model in everyone.models], _selection=everyone)
 
 
-def _verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
+def _compute_verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
     """For the wanted pairs. The others are false, 0 and `none`."""
     visible, in_arc = np.zeros(wanted.shape, bool), np.zeros(wanted.shape, bool)
     distance, cover = np.zeros(wanted.shape), np.zeros(wanted.shape, np.int8)
-    for pairs in _blocks(wanted):
+    for pairs in _split_into_blocks(wanted):
         visible[pairs] = lineup.visible(*pairs)
-        in_arc[pairs] = outside_arc(lineup, *pairs) == 0
+        in_arc[pairs] = measure_outside_arc(lineup, *pairs) == 0
         distance[pairs] = lineup.distance(*pairs)
         cover[pairs] = Covers(lineup, *pairs).level
     return Verdicts(visible, in_arc, distance, np.array(COVERS)[cover])
 
 
-def verdicts(table: Table, attackers: Sequence[Model], targets: Sequence[Target]) -> Verdicts:
+def compute_verdicts(table: Table, attackers: Sequence[Model], targets: Sequence[Target]) -> Verdicts:
     """Each attacker against each target. Any of them may be a model of the table, tried out somewhere else."""
-    return _verdicts(Lineup(table, attackers, targets), np.ones((len(attackers), len(targets)), bool))
+    return _compute_verdicts(Lineup(table, attackers, targets), np.ones((len(attackers), len(targets)), bool))
 
 
-def _blocks(wanted: Bools) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
-    for some in batches(wanted.sum(1), BATCH):
+def _split_into_blocks(wanted: Bools) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+    for some in split_into_batches(wanted.sum(1), BATCH):
         attacker, target = wanted[some].nonzero()
         if len(attacker):
             yield attacker + some.start, target

@@ -5,26 +5,27 @@ from fractions import Fraction
 
 import numpy as np
 
-from skirmish.analysis.spots import (
+from skirmish.analysis.position_search import (
     COARSE,
-    MOST_STANCES,
+    MOST_CANDIDATES,
+    Candidates,
     FiringSpot,
     SpotSearch,
-    by_chance,
-    placed_at,
-    too_wide,
-    way_there,
+    check_moves,
+    find_way_there,
+    place_at,
+    refuse_as_too_wide,
+    score_by_chance,
 )
-from skirmish.analysis.stances import Stances, checked_moves
-from skirmish.geometry.routes import Way
+from skirmish.errors import SkirmishError
+from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
-from skirmish.problems import SkirmishError
-from skirmish.table.measure import measure
-from skirmish.table.position import Table, Target
-from skirmish.table.things import Model
-from skirmish.table.walking import is_foe, pieces_crossed, stated_move
+from skirmish.tabletop.measurement import measure
+from skirmish.tabletop.model import Model
+from skirmish.tabletop.movement import find_pieces_crossed, get_stated_move, is_foe
+from skirmish.tabletop.position import Table, Target
 
-_MOST_IN_ALL = 15 * MOST_STANCES
+_MOST_IN_ALL = 15 * MOST_CANDIDATES
 _FIRST_LOOK = 2.0  # inches; each later one goes three times as far
 
 
@@ -57,7 +58,7 @@ class ThreatSearch:
     """
 
     def __init__(self, table: Table, model: Model, moves: int = 0) -> None:
-        self.table, self.model, self.moves = table, model, checked_moves(moves)
+        self.table, self.model, self.moves = table, model, check_moves(moves)
         if model.out_of_action:
             raise SkirmishError(f"'{model.id}' is out of action and has left the table; name a model that is in play")
         self.barred: dict[str, str] = {}
@@ -71,23 +72,23 @@ class ThreatSearch:
             else:
                 searches[foe.id] = each
         _check_size([search for each in searches.values() for search in each])
-        found = {name: _worst(each) for name, each in searches.items()}
+        found = {name: _find_worst_threat(each) for name, each in searches.items()}
         self.threats = Threats(model.id, sorted(filter(None, found.values()), key=lambda it: (-it.chance, it.length)))
         self.harmless = [name for name, threat in found.items() if threat is None]
         self.in_doubt = [
             name for name in self.harmless if any(model.id in it.shot.chances_if_allowed for it in searches[name])
         ]
-        self.uses_usual_move = any(stated_move(table, table.models[name]) is None for name in searches)
+        self.uses_usual_move = any(get_stated_move(table, table.models[name]) is None for name in searches)
         self._ways = {
             (name, *key): way for name, each in searches.items() for it in each for key, way in it.ways.items()
         }
 
     def placed(self, threat: Threat) -> Model:
-        return placed_at(self.table, self.table.models[threat.from_], threat.at, threat.feet, threat.facing)
+        return place_at(self.table, self.table.models[threat.from_], threat.at, threat.feet, threat.facing)
 
     def way_to(self, threat: Threat) -> Way:
         known = self._ways.get((threat.from_, threat.at, threat.feet))
-        way = known or way_there(self.table, self.table.models[threat.from_], self.placed(threat))
+        way = known or find_way_there(self.table, self.table.models[threat.from_], self.placed(threat))
         assert way
         return way
 
@@ -98,7 +99,7 @@ class ThreatSearch:
 
     def find_crossed(self, spot: Threat) -> dict[str, float]:
         """Returns how far the way there goes through each piece."""
-        return pieces_crossed(
+        return find_pieces_crossed(
             self.table.terrain.values(),
             self.table.models[spot.from_],
             self.way_to(spot),
@@ -108,31 +109,31 @@ class ThreatSearch:
 
 def _check_size(searches: list[SpotSearch]) -> None:
     counts = [it.roaming.count(it.in_reach, COARSE) for it in searches]
-    if sum(counts) > _MOST_IN_ALL or max(counts, default=0) > MOST_STANCES:
+    if sum(counts) > _MOST_IN_ALL or max(counts, default=0) > MOST_CANDIDATES:
         widest = searches[int(np.argmax(counts))]
-        raise too_wide(widest.model, widest.roaming.longest)
+        raise refuse_as_too_wide(widest.model, widest.roaming.longest)
 
 
-def _worst(searches: list[SpotSearch]) -> Threat | None:
+def _find_worst_threat(searches: list[SpotSearch]) -> Threat | None:
     """Of one foe's attacks."""
     worst: Threat | None = None
     for search in sorted(searches, key=lambda it: -it.trial.ceiling):
         if worst and (search.trial.ceiling, 0) <= (float(worst.chance), -worst.length):
             continue
-        spot = _likeliest(search, float(worst.chance) if worst else 0.0)
+        spot = _find_likeliest_spot(search, float(worst.chance) if worst else 0.0)
         if spot and (worst is None or (spot.chance, -spot.length) > (worst.chance, -worst.length)):
             worst = Threat(search.model.id, search.attack.id, spot.at, spot.feet, spot.facing, spot.length, spot.chance)
     return worst
 
 
-def _likeliest(search: SpotSearch, least: float) -> FiringSpot | None:
+def _find_likeliest_spot(search: SpotSearch, least: float) -> FiringSpot | None:
     """It looks ever farther, until it has a chance that nothing beats."""
     roaming, trial, staying = search.roaming, search.trial, search.staying()
     if not search.moves or (staying and float(staying.chance) == trial.ceiling):
         return staying
     search.attempt(search.on_the_spot(), least)
     if trial.ceiling not in search.found.chance:
-        left = Stances.joined([roaming.lattice(search.in_reach, COARSE), search.in_contact()])
+        left = Candidates.joined([roaming.lattice(search.in_reach, COARSE), search.in_contact()])
         left, looked, longest = left[trial.may_reach(left)], 0.0, _FIRST_LOOK
         while looked < roaming.farthest and trial.ceiling not in search.found.chance:
             longest = longest if 1.5 * longest < roaming.farthest else roaming.farthest
@@ -141,5 +142,5 @@ def _likeliest(search: SpotSearch, least: float) -> FiringSpot | None:
             to_beat = np.nextafter(search.found.chance.max(initial=-1.0), 2)
             search.attempt(reached[reached.length > looked], max(least, float(to_beat)))
             looked, longest = longest, 3 * longest
-        search.look_closer(by_chance, COARSE)
-    return search.winner(by_chance)
+        search.look_closer(score_by_chance, COARSE)
+    return search.winner(score_by_chance)

@@ -3,29 +3,30 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from skirmish.analysis.spots import (
+from skirmish.analysis.position_search import (
     COARSE,
     FINE,
-    MOST_STANCES,
+    MOST_CANDIDATES,
+    Candidates,
     FiringSpot,
     SpotSearch,
-    any_spot,
-    by_chance_then_cover,
-    cover_at,
-    placed_at,
-    too_wide,
-    way_there,
+    check_moves,
+    find_cover_at,
+    find_way_there,
+    place_at,
+    refuse_as_too_wide,
+    score_all_alike,
+    score_by_chance_then_cover,
 )
-from skirmish.analysis.stances import Stances, checked_moves
-from skirmish.geometry.routes import Way
+from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
-from skirmish.table.measure import measure
-from skirmish.table.options import ShotOptions
-from skirmish.table.position import Table
-from skirmish.table.ruling import Ruling
-from skirmish.table.strike import declared_attack
-from skirmish.table.things import COVERS, Model, Spot
-from skirmish.table.walking import move_of, pieces_crossed, stated_move
+from skirmish.tabletop.attack import find_declared_attack
+from skirmish.tabletop.measurement import measure
+from skirmish.tabletop.model import COVERS, Model, Spot
+from skirmish.tabletop.movement import find_pieces_crossed, get_move, get_stated_move
+from skirmish.tabletop.position import Table
+from skirmish.tabletop.ruling import Ruling
+from skirmish.tabletop.shot_options import ShotOptions
 
 __all__ = ["FiringSpot", "Vantage", "VantageSearch"]
 
@@ -53,9 +54,9 @@ class VantageSearch:
     def __init__(
         self, table: Table, model: Model, to: str | Sequence[float], attack: str | None = None, moves: int = 1
     ) -> None:
-        self.table, self.model, self.target, self.moves = table, model, table.target(model, to), checked_moves(moves)
-        self.attack = declared_attack(table, model, attack)
-        self.move, self.is_move_stated = move_of(table, model), stated_move(table, model) is not None
+        self.table, self.model, self.target, self.moves = table, model, table.target(model, to), check_moves(moves)
+        self.attack = find_declared_attack(table, model, attack)
+        self.move, self.is_move_stated = get_move(table, model), get_stated_move(table, model) is not None
         self._search = search = SpotSearch(table, model, to, self.attack, self.moves)
         self.bar, roaming = search.bar, search.roaming
         self.spacing = FINE if roaming.count(roaming.area(), FINE) <= _MOST_FINE else COARSE
@@ -66,37 +67,37 @@ class VantageSearch:
         self.reachable, self.reachable_feet, self.chances = lattice.at, lattice.feet, lattice.chance
         self.vantage = Vantage(model.id, self.target.name, self.attack.id, nearest, best)
 
-    def _survey(self) -> Stances:
+    def _survey(self) -> Candidates:
         search, roaming = self._search, self._search.roaming
-        if roaming.count(roaming.area(), self.spacing) > MOST_STANCES:
-            raise too_wide(self.model, roaming.longest)
+        if roaming.count(roaming.area(), self.spacing) > MOST_CANDIDATES:
+            raise refuse_as_too_wide(self.model, roaming.longest)
         search.attempt(search.on_the_spot(), with_cover=True)
         lattice = roaming.lattice(roaming.area(), self.spacing)
-        ruled = search.attempt(roaming.reached(Stances.joined([lattice, search.in_contact()])), with_cover=True)
+        ruled = search.attempt(roaming.reached(Candidates.joined([lattice, search.in_contact()])), with_cover=True)
         is_on_it = (ruled.at == ((ruled.at / self.spacing).round() * self.spacing).round(2)).astype(bool)
         return ruled[is_on_it & (ruled.length <= roaming.longest)].each_once()
 
     def _winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
         search = self._search
-        search.look_closer(any_spot, self.spacing, any_chance=True, with_cover=True)
-        if not search.is_nearest_the_best(by_chance_then_cover):
-            search.look_closer(by_chance_then_cover, self.spacing, with_cover=True)
+        search.look_closer(score_all_alike, self.spacing, any_chance=True, with_cover=True)
+        if not search.is_nearest_the_best(score_by_chance_then_cover):
+            search.look_closer(score_by_chance_then_cover, self.spacing, with_cover=True)
         # The exact router has the last word on which is nearer.
-        spots = [spot for merit in (any_spot, by_chance_then_cover) if (spot := search.winner(merit))]
+        spots = [spot for merit in (score_all_alike, score_by_chance_then_cover) if (spot := search.winner(merit))]
         nearest = min(spots, key=lambda it: (it.length, -it.chance, -COVERS.index(it.cover)), default=None)
         return nearest, min(spots, key=lambda it: (-it.chance, -COVERS.index(it.cover), it.length), default=None)
 
     def placed(self, spot: FiringSpot) -> Model:
-        return placed_at(self.table, self.model, spot.at, spot.feet, spot.facing)
+        return place_at(self.table, self.model, spot.at, spot.feet, spot.facing)
 
     def way_to(self, spot: FiringSpot) -> Way:
-        way = self._search.ways.get((spot.at, spot.feet)) or way_there(self.table, self.model, self.placed(spot))
+        way = self._search.ways.get((spot.at, spot.feet)) or find_way_there(self.table, self.model, self.placed(spot))
         assert way
         return way
 
     def cover_from(self, spot: FiringSpot) -> list[str]:
         """What gives the mover its cover there."""
-        return cover_at(self.table, self.placed(spot), self.target)[1]
+        return find_cover_at(self.table, self.placed(spot), self.target)[1]
 
     def rule_now(self) -> Ruling:
         """Returns the ruling on the attack from where the model stands, unrolled."""
@@ -109,6 +110,6 @@ class VantageSearch:
 
     def find_crossed(self, spot: FiringSpot) -> dict[str, float]:
         """Returns how far the way there goes through each piece."""
-        return pieces_crossed(
+        return find_pieces_crossed(
             self.table.terrain.values(), self.model, self.way_to(spot), self.table.conventions.contact
         )

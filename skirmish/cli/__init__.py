@@ -9,10 +9,10 @@ from importlib import import_module
 
 import click
 
-from skirmish.problems import ScenarioError, SkirmishError, suggestion
+from skirmish.errors import ScenarioError, SkirmishError, suggestion
 from skirmish.questions import PLAN, QUESTIONS, SETTLE
-from skirmish.views import terminal
-from skirmish.views.problems import say_problems
+from skirmish.text import terminal
+from skirmish.text.terminal import say_problems
 
 # What a person wants to do: {command: its line in `skirmish --help`}, in the order that a newcomer needs them.
 GROUPS = {
@@ -116,10 +116,10 @@ def _report(error: SkirmishError) -> None:
 @click.version_option(package_name="skirmish-referee", message="skirmish %(version)s")
 def main() -> None:
     """A referee for tabletop skirmish games: exact sight, cover, range and odds."""
-    _hurry()
+    _tune_for_a_short_run()
 
 
-def _hurry() -> None:
+def _tune_for_a_short_run() -> None:
     """Most of a short run goes on importing libraries and on shutting down, so spare both what they do not need."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads for algebra that we never do
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them

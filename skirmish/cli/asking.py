@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.document.spelling import as_id
+from skirmish.files.yaml_tree import as_id
 from skirmish.questions import Answer, Question
-from skirmish.views import terminal
-from skirmish.views.as_json import print_json
+from skirmish.text import terminal
+from skirmish.text.terminal import print_json
 
 if TYPE_CHECKING:
     from skirmish.scenario import Scenario
-    from skirmish.views.words import Explanation
+    from skirmish.text.explanation import Explanation
 
 Decorator = Callable[[Any], Any]
 
@@ -37,7 +37,7 @@ def build_command(name: str, question: Any) -> click.Command:
 def declare_command(name: str, question: Any, *more: Decorator) -> Callable[[Callable[..., None]], click.Command]:
     """Returns a decorator that gives a function the question's help, arguments and flags, and any `more`."""
     shared = options.table_options, *more, options.svg_option, options.json_option
-    decorate = options.together(click.argument("file"), *_list_parameters(fields(question)), *shared)
+    decorate = options.combine_options(click.argument("file"), *_list_parameters(fields(question)), *shared)
     return lambda run: click.command(name, cls=options.TakesPoints, help=question.__doc__)(decorate(run))
 
 
@@ -59,7 +59,7 @@ def ask(
     scenario: "Scenario", question: Callable[..., Question[Any, Any]], given: Mapping[str, Any]
 ) -> Answer[Any, Any]:
     """Returns the answer, with what was typed read as the same ids and points would be in a file."""
-    from skirmish.loading import parse_target
+    from skirmish.loading.table import parse_target
 
     read: dict[str, Any] = {key: as_id(it) if isinstance(it, str) else it for key, it in given.items()}
     if "to" in given:
@@ -88,7 +88,7 @@ def present(
         if isinstance(answer, Mapping):
             print_json(answer)
         else:
-            from skirmish.views.text import print_explanation
+            from skirmish.text.explanation import print_explanation
 
             print_explanation(answer, footnotes)
     if svg is not None and not isinstance(answer, Mapping):

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from skirmish.cli import BAD_INPUT, options, outputs
-from skirmish.document.saving import write_whole
-from skirmish.views import terminal
+from skirmish.files.io import write_whole
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
-    from skirmish.cases.results import Suite, Tally
+    from skirmish.check.results import Suite, Tally
 
 FOUND_FAILURES = 1
 
@@ -49,16 +49,16 @@ def command(
       skirmish check scenarios
       skirmish check scenario.yaml --cases agreed.csv --svg failures
     """
-    from skirmish.cases.report.progress import progress_bar
-    from skirmish.cases.results import Tally
-    from skirmish.cases.running import Run, find_scenarios
+    from skirmish.check.report import show_progress_bar
+    from skirmish.check.results import Tally
+    from skirmish.check.run import Run, find_scenarios
 
     files, suites = find_scenarios(paths)
     for file in (*files, *sheets):
         outputs.spare(junit, file, "the sheet" if file in sheets else "the scenario")
     outputs.claim(junit, outputs.REPORT)
     outputs.claim_folder(svg, "the failures")
-    with progress_bar(sheets or files) as progress:
+    with show_progress_bar(sheets or files) as progress:
         suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
     _require_cases(suites, sheets or paths)
     tally = Tally.of(suites)
@@ -72,30 +72,28 @@ def command(
 
 def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
     """A closed pipe does not cost the JUnit report, and a report that cannot be written does not cost the results."""
-    from skirmish.cases.report import text
-    from skirmish.cases.report.as_json import check_json
-    from skirmish.cases.report.words import Reasons
+    from skirmish.check.report import Reasons, say_mistakes, say_results, say_reversals, say_summary, serialise_check
 
     reasons = Reasons()
     try:
         if junit is not None:
-            from skirmish.cases.report.junit import junit_xml
+            from skirmish.check.junit import write_check_report
 
-            write_whole(junit, junit_xml(suites, reasons))
+            write_whole(junit, write_check_report(suites, reasons))
     finally:
         for suite in suites:
-            text.say_mistakes(suite)
+            say_mistakes(suite)
             if not as_json:
-                text.say_results(suite, reasons)
+                say_results(suite, reasons)
         if as_json:
-            print(check_json(suites, tally))
+            print(serialise_check(suites, tally))
         elif any(suite.results for suite in suites):
-            text.say_reversals(suites)
-            text.say_summary(suites, tally)
+            say_reversals(suites)
+            say_summary(suites, tally)
 
 
 def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
-    from skirmish.cases.results import Suite
+    from skirmish.check.results import Suite
 
     if not any(suite.results or suite.errors for suite in suites):
         advice = "list some under 'cases:' in a scenario, or under the headings of a sheet given with --cases"
@@ -103,11 +101,11 @@ def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
 
 
 def _draw(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
-    from skirmish.cases.report.pictures import failure_pictures
+    from skirmish.check.report import draw_failures
 
     outputs.make_folder(folder)
-    spare_backgrounds = outputs.sparing_backgrounds(files)
-    for name, picture in failure_pictures(suites):
+    spare_backgrounds = outputs.make_background_guard(files)
+    for name, picture in draw_failures(suites):
         spare_backgrounds(path := str(Path(folder, name)))
         outputs.claim(path, outputs.PICTURE)
         outputs.write_picture(path, picture)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.problems import SkirmishError
-from skirmish.views import terminal
+from skirmish.errors import SkirmishError
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
-    from skirmish.table.position import Table
+    from skirmish.tabletop.position import Table
 
 
 @click.command("draw")
@@ -47,8 +47,8 @@ def command(
       skirmish draw scenario.yaml -o heat.svg --heat --side villains
       skirmish draw scenario.yaml -o sheet.svg --setup
     """
-    from skirmish.loading import LoadedDungeon, either, read_file
-    from skirmish.loading.files import refuse_table_flags
+    from skirmish.dungeon.loaded import LoadedDungeon
+    from skirmish.loading.read import pick_scenario, read_file, refuse_table_flags
 
     if setup:
         _refuse_beside_setup({"--from": from_, "--attack": attack, "--heat": heat or None, "--side": side}, overrides)
@@ -58,27 +58,27 @@ def command(
         raise SkirmishError("--attack needs --from, to say which model makes the attack")
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
-    loaded = either(read_file(file), **overrides)
+    loaded = pick_scenario(read_file(file), **overrides)
     outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)
     if isinstance(loaded, LoadedDungeon):
-        from skirmish.loading.dungeon.flags import swung
-        from skirmish.views.pictures.dungeon import board_picture
+        from skirmish.dungeon.scenario import swing_doors
+        from skirmish.dungeon.svg_turns import draw_board
 
         refuse_table_flags(loaded, {"--from": from_, "--heat": heat or None, "--setup": setup or None})
-        outputs.write_picture(out, board_picture(swung(loaded.position, opened, closed)))
+        outputs.write_picture(out, draw_board(swing_doors(loaded.position, opened, closed)))
     elif opened or closed:
-        raise options.no_door_options(file, opened)
+        raise options.refuse_door_options(file, opened)
     elif setup:
-        from skirmish.analysis.setting_out import set_out
-        from skirmish.views.pictures.table.sheet import setup_sheet
+        from skirmish.analysis.setup_sheet import set_out
+        from skirmish.svg.setup_sheet import draw_setup_sheet
 
-        outputs.write_picture(out, setup_sheet(loaded.table, set_out(loaded.table)))
+        outputs.write_picture(out, draw_setup_sheet(loaded.table, set_out(loaded.table)))
     else:
         table, folder = loaded.table, Path(file).parent
         if not any(warning.code == "no-background" for warning in loaded.warnings):
             options.mention_unusable_background(table.board.background if table.board else None, folder)
-        outputs.write_picture(out, _picture(table, folder, from_, attack, heat, side))
+        outputs.write_picture(out, _draw_picture(table, folder, from_, attack, heat, side))
     terminal.say(f"The picture is in {out}", stderr=True)  # standard output may be the picture
 
 
@@ -91,15 +91,17 @@ def _refuse_beside_setup(flags: dict[str, object], overrides: options.Overrides)
         )
 
 
-def _picture(table: "Table", folder: Path, from_: str | None, attack: str | None, heat: bool, side: str | None) -> str:
-    from skirmish.analysis.survey import exposure, field_of_fire
-    from skirmish.views.pictures import table_picture
-    from skirmish.views.pictures.table.surveys import exposure_picture, field_of_fire_picture, surveyed_area
+def _draw_picture(
+    table: "Table", folder: Path, from_: str | None, attack: str | None, heat: bool, side: str | None
+) -> str:
+    from skirmish.analysis.sight_map import map_exposure, map_field_of_fire
+    from skirmish.svg.sight_map import draw_exposure, draw_field_of_fire, get_surveyed_area
+    from skirmish.svg.table import draw_table
 
     if from_ is not None:
-        return field_of_fire_picture(
-            table, field_of_fire(table, table.model(from_), surveyed_area(table), attack), folder
+        return draw_field_of_fire(
+            table, map_field_of_fire(table, table.model(from_), get_surveyed_area(table), attack), folder
         )
     if heat:
-        return exposure_picture(table, exposure(table, surveyed_area(table), side), folder)
-    return table_picture(table, folder)
+        return draw_exposure(table, map_exposure(table, get_surveyed_area(table), side), folder)
+    return draw_table(table, folder)

@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.cli.prompts import TypedDice
-from skirmish.problems import SkirmishError
-from skirmish.views import terminal
+from skirmish.cli.options import TypedDice
+from skirmish.errors import SkirmishError
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
+    from skirmish.dungeon.loaded import LoadedDungeon
     from skirmish.dungeon.position import Position
-    from skirmish.dungeon.rulings import HostileTurns
-    from skirmish.loading import LoadedDungeon
-    from skirmish.views.turn_log import TurnLog
+    from skirmish.dungeon.text import TurnLog
+    from skirmish.dungeon.turns import HostileTurns
 
 
 @click.command("hostiles")
@@ -66,26 +66,26 @@ def command(
       skirmish hostiles crypt.yaml --place hunter=c2 --hurt bats=1 -o next.yaml
     """
     from skirmish.cli.leader import ask_the_leader
-    from skirmish.dungeon.turns import named_in_vain, take_turns
-    from skirmish.loading import load_dungeon
-    from skirmish.loading.dungeon.flags import changed
+    from skirmish.dungeon.scenario import apply_flags
+    from skirmish.dungeon.turns import find_named_in_vain, take_turns
+    from skirmish.loading.read import load_dungeon
 
     source = options.choose_dice(dice, seed, no_roll)
     loaded = load_dungeon(file)
     outputs.claim_position(out, svg, loaded, force)
     options.mention_warnings(loaded.warnings)
-    start = changed(loaded, place=place, hurt=hurt, opened=opened, closed=closed)
-    choices = _choices(choose, start.hostiles)
+    start = apply_flags(loaded, place=place, hurt=hurt, opened=opened, closed=closed)
+    choices = _read_choices(choose, start.hostiles)
     leader = partial(ask_the_leader, source) if isinstance(source, TypedDice) else None
-    log = None if as_json else _log(loaded.position, start, brief, live=leader is not None)
+    log = None if as_json else _open_log(loaded.position, start, brief, live=leader is not None)
     result = take_turns(start, ids or None, action, choices, source, log.watch if log and leader else None, leader)
     saved: list[str] = []
     moved_on = False
     try:
         if svg is not None:
-            from skirmish.views.pictures.dungeon import turns_picture
+            from skirmish.dungeon.svg_turns import draw_turns
 
-            outputs.write_picture(svg, turns_picture(start, result.turns))
+            outputs.write_picture(svg, draw_turns(start, result.turns))
             saved.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
             saved += _save_position(loaded, result.turns[-1].working.after if result.turns else start, out)
@@ -97,18 +97,18 @@ def command(
             _print_json(result)
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
-    passed_over = named_in_vain(start, ids) if result.turns else ()
+    passed_over = find_named_in_vain(start, ids) if result.turns else ()
     for name in loaded.position.slain:
         if name in passed_over:
             terminal.say(f"warning: {name} is slain, and took no turn", stderr=True)
     options.mention_left_over(source)
 
 
-def _choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:
-    from skirmish.loading.dungeon.flags import assignments
+def _read_choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:
+    from skirmish.dungeon.scenario import read_assignments
 
     choices: dict[str, str] = {}
-    for flag, name, choice in assignments(
+    for flag, name, choice in read_assignments(
         "--choose", texts, hostiles, "ID=SPACE or ID=SPACE:HERO, as in zombie=e1:hunter"
     ):
         if name in choices:
@@ -117,23 +117,23 @@ def _choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:
     return choices
 
 
-def _log(before: "Position", start: "Position", brief: bool, live: bool) -> "TurnLog":
-    from skirmish.views.turn_log import BriefTurnLog, LiveTurnLog, TurnLog
+def _open_log(before: "Position", start: "Position", brief: bool, live: bool) -> "TurnLog":
+    from skirmish.dungeon.text import BriefTurnLog, LiveTurnLog, TurnLog
 
     return BriefTurnLog(before, start, live) if brief else (LiveTurnLog if live else TurnLog)(before, start)
 
 
 def _print_json(result: "HostileTurns") -> None:
     from skirmish.records import to_plain
-    from skirmish.views.as_json import sections_text
+    from skirmish.text.terminal import format_json_sections
 
-    print(sections_text(to_plain(result)))
+    print(format_json_sections(to_plain(result)))
 
 
 def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list[str]:
-    from skirmish.loading.dungeon.rewriting import rewritten
+    from skirmish.dungeon.scenario import rewrite_position
 
-    written = rewritten(loaded, after)
+    written = rewrite_position(loaded, after)
     outputs.write_position(out, written.source.data, loaded)
     pinned = any(
         (old.overrides, old.doors) != (new.overrides, new.doors)

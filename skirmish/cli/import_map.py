@@ -7,10 +7,9 @@ from pathlib import Path
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.document.saving import write_whole
-from skirmish.document.source import read_bytes
-from skirmish.problems import SkirmishError
-from skirmish.views import terminal
+from skirmish.errors import SkirmishError
+from skirmish.files.io import read_bytes, write_whole
+from skirmish.text import terminal
 
 
 @click.command("import")
@@ -29,15 +28,16 @@ def command(map_file: str, out: str, square: str, wall_height: str | None, force
       skirmish import crypt.dd2vtt -o crypt.yaml
       skirmish import crypt.dd2vtt -o crypt.yaml --square 30mm --wall-height 2
     """
-    from skirmish.importing import MOST_MAP_BYTES, read_map
-    from skirmish.loading.table.flags import parse_length
+    from skirmish.importers.maps import read_map
+    from skirmish.importers.uvtt import MOST_MAP_BYTES
+    from skirmish.loading.table import parse_length
 
-    scenario, inches = _scenario_path(out, map_file), parse_length("--square", square)
+    scenario, inches = _check_scenario_path(out, map_file), parse_length("--square", square)
     height = None if wall_height is None else parse_length("--wall-height", wall_height)
     imported = read_map(read_bytes(map_file, MOST_MAP_BYTES, "map"), map_file, inches, height)
     files, picture = {}, None
     if imported.picture:
-        picture = scenario.with_name(_plain(scenario.stem) + imported.picture_suffix)
+        picture = scenario.with_name(_make_printable(scenario.stem) + imported.picture_suffix)
         files[picture] = imported.picture
     files[scenario] = imported.scenario_text(picture.name if picture else None).encode()
     _write_all({path: data for path, data in files.items() if _must_write(path, data, map_file, force)})
@@ -51,14 +51,14 @@ def command(map_file: str, out: str, square: str, wall_height: str | None, force
     options.mention_unusable_background(picture.name if picture else None, scenario.parent)
 
 
-def _scenario_path(out: str, map_file: str) -> Path:
+def _check_scenario_path(out: str, map_file: str) -> Path:
     outputs.spare(out, map_file, "the map")
     if Path(out).suffix.lower() not in (".yaml", ".yml"):
         raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
     return Path(out)
 
 
-def _plain(stem: str) -> str:
+def _make_printable(stem: str) -> str:
     """A name that the scenario can spell exactly."""
     return "".join(character if character.isprintable() else "_" for character in stem).strip() or "map"
 

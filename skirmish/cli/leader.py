@@ -3,11 +3,11 @@
 import sys
 from contextlib import suppress
 
-from skirmish.cli.prompts import TypedDice
-from skirmish.dungeon.choices import Tie, read_choice
-from skirmish.dungeon.things import RESULTS
-from skirmish.problems import SkirmishError
-from skirmish.views.words.dungeon.questions import options, question
+from skirmish.cli.options import TypedDice
+from skirmish.dungeon.model import RESULTS
+from skirmish.dungeon.text import options, question
+from skirmish.dungeon.turns import Tie, read_choice
+from skirmish.errors import SkirmishError
 
 Answer = tuple[str | None, str | None]
 

@@ -3,11 +3,11 @@
 import click
 
 from skirmish.cli import options
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
 
 
 @click.command("matrix")
-@options.together(
+@options.combine_options(
     click.argument("file"),
     click.option("--from-side", metavar="NAME", help="Only attackers of this side."),
     click.option("--to-side", metavar="NAME", help="Only targets of this side."),
@@ -33,8 +33,8 @@ def command(
       skirmish matrix scenario.yaml --within 12 --csv > pairs.csv
     """
     from skirmish.analysis.matrix import Selection
-    from skirmish.document.spelling import as_id
-    from skirmish.loading.table.flags import parse_length
+    from skirmish.files.yaml_tree import as_id
+    from skirmish.loading.table import parse_length
 
     if as_csv and as_json:
         raise SkirmishError("--csv and --json each say how to print; give only one of them")
@@ -43,14 +43,14 @@ def command(
     chosen = Selection(options.load(file, overrides).table, sides[0], sides[1], inches)
     if as_json:
         from skirmish.records import to_plain
-        from skirmish.views.as_json import print_json_list
+        from skirmish.text.terminal import print_json_list
 
         print_json_list(map(to_plain, chosen.measurements()))
     elif as_csv:
-        from skirmish.views.as_csv import print_csv
+        from skirmish.text.matrix import print_csv
 
         print_csv(chosen.measurements())
     else:
-        from skirmish.views.sight_grid import print_grid
+        from skirmish.text.matrix import print_grid
 
         print_grid(chosen)

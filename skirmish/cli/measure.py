@@ -21,17 +21,18 @@ def command(
     svg: str | None,
     as_json: bool,
 ) -> None:
-    from skirmish.loading import LoadedDungeon, either, read_file
+    from skirmish.dungeon.loaded import LoadedDungeon
+    from skirmish.loading.read import pick_scenario, read_file
 
-    loaded = either(read_file(file), **overrides)
+    loaded = pick_scenario(read_file(file), **overrides)
     options.mention_warnings(loaded.warnings)
     outputs.claim(svg, outputs.PICTURE, loaded)
     if isinstance(loaded, LoadedDungeon):
-        from skirmish.loading.dungeon.flags import swung
+        from skirmish.dungeon.scenario import swing_doors
 
-        _on_spaces(swung(loaded.position, opened, closed), from_, to, svg, as_json)
+        _measure_on_spaces(swing_doors(loaded.position, opened, closed), from_, to, svg, as_json)
     elif opened or closed:
-        raise options.no_door_options(file, opened)
+        raise options.refuse_door_options(file, opened)
     else:
         from skirmish.scenario import Scenario
 
@@ -40,15 +41,15 @@ def command(
         )
 
 
-def _on_spaces(position: "Position", from_: str, to: str, svg: str | None, as_json: bool) -> None:
-    from skirmish.dungeon.measure import measure
+def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | None, as_json: bool) -> None:
+    from skirmish.dungeon.position import measure
+    from skirmish.dungeon.text import explain_measurement
     from skirmish.records import to_plain
-    from skirmish.views.words.dungeon import explain_measurement
 
     def picture() -> str:
-        from skirmish.views.pictures.dungeon import measurement_picture
+        from skirmish.dungeon.svg_turns import draw_measurement
 
-        return measurement_picture(found)
+        return draw_measurement(found)
 
     found = measure(position, from_, to)
     asking.present(to_plain(found) if as_json else explain_measurement(found), svg, picture)

@@ -1,9 +1,7 @@
-"""The flags that several commands share, and what they ask for.
-
-The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
-"""
+"""The flags that several commands share, and the prompts of `--dice ask`."""
 
 import re
+import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
@@ -11,13 +9,35 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from skirmish.cli.prompts import TypedDice
-from skirmish.dice import Dice, GivenDice, SeededDice, fresh_seed
-from skirmish.problems import Problem, SkirmishError
-from skirmish.views import terminal
+from skirmish.dice import AskedDice, Dice, GivenDice, SeededDice, make_seed
+from skirmish.errors import Problem, SkirmishError
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
     from skirmish.scenario import Scenario
+
+
+# The questions of `--dice ask`. They go to standard error, which leaves standard output to the ruling.
+
+
+class TypedDice(AskedDice):
+    def __init__(self) -> None:
+        super().__init__(self.ask)
+        self.held: str | None = None  # an answer that was meant for the next question
+
+    def ask(self, question: str) -> str | None:
+        """None when the answers have ended."""
+        print(terminal.safe(question), end=" ", file=sys.stderr, flush=True)
+        answer = self.held or (sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else "")
+        self.held = None
+        if not (answer and sys.stdin.isatty()):
+            print(file=sys.stderr)  # no Enter key ended the line
+        return answer or None
+
+
+# The flags that several commands share, and what they ask for.
+#
+# The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
@@ -26,7 +46,7 @@ Overrides = dict[str, Any]
 MOST_WARNINGS = 3
 
 
-def together(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+def combine_options(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
     """Several of click's decorators as one, listed in `--help` in this order."""
 
     def decorate(function: Function) -> Function:
@@ -49,7 +69,7 @@ def svg_option(function: Function) -> Function:
 
 def out_options(function: Function) -> Function:
     """Gives the command `out` and `force`."""
-    return together(
+    return combine_options(
         click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario."),
         click.option("--force", is_flag=True, help="Let --out replace a file other than the one that is read."),
     )(function)
@@ -78,7 +98,7 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
     def with_overrides(**given: Any) -> None:
         function(overrides={key: given.pop(key) for key in ("sight_from", "tolerance", "place", "stand")}, **given)
 
-    return together(
+    return combine_options(
         sight_from_option,
         click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm."),
         click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only."),
@@ -88,20 +108,20 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
 
 def door_options(function: Function) -> Function:
     """Gives the command `opened` and `closed`."""
-    return together(
+    return combine_options(
         click.option("--open", "opened", metavar="DOOR", multiple=True, help="First open a door of a board of spaces."),
         click.option("--close", "closed", metavar="DOOR", multiple=True, help="First close one."),
     )(function)
 
 
-def no_door_options(file: str, opened: Sequence[str]) -> SkirmishError:
+def refuse_door_options(file: str, opened: Sequence[str]) -> SkirmishError:
     flag = "--open" if opened else "--close"
     return SkirmishError(f"{file} is an open table, and {flag} is for a board of spaces; set the door's 'open' there")
 
 
 def dice_options(function: Function) -> Function:
     """Gives the command `dice`, `seed` and `no_roll`, to pass on to `choose_dice`."""
-    return together(
+    return combine_options(
         click.option("--dice", metavar="3,5|ask", multiple=True, help="Your own dice in order, or ask for each."),
         click.option("--seed", metavar="N", type=int, help="Roll the same dice as the run that printed this seed."),
         click.option("--no-roll", is_flag=True, help="Give the odds, and roll nothing."),
@@ -110,7 +130,7 @@ def dice_options(function: Function) -> Function:
 
 def load(file: str, overrides: Overrides) -> "Scenario":
     """Read one scenario, and mention its warnings on standard error."""
-    from skirmish.loading import load_scenario
+    from skirmish.loading.read import load_scenario
     from skirmish.scenario import Scenario
 
     loaded = load_scenario(file, **overrides)
@@ -127,7 +147,7 @@ def mention_warnings(warnings: Sequence[Problem]) -> None:
 
 
 def mention_unusable_background(name: str | None, folder: Path) -> None:
-    from skirmish.views.pictures.table.background import read_background
+    from skirmish.svg.background import read_background
 
     if name is not None:
         try:
@@ -144,7 +164,7 @@ def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | 
     if no_roll:
         return None
     if not dice:
-        return SeededDice(fresh_seed() if seed is None else seed)
+        return SeededDice(make_seed() if seed is None else seed)
     faces = ",".join(dice).replace(",", " ").split()
     return TypedDice() if [face.lower() for face in faces] == ["ask"] else GivenDice(faces)
 

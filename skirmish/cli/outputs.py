@@ -10,12 +10,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from skirmish.document.saving import SCENARIO_SUFFIXES, check_name, write_whole
-from skirmish.document.source import read_bytes
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
+from skirmish.files.io import SCENARIO_SUFFIXES, check_name, read_bytes, write_whole
 
 if TYPE_CHECKING:
-    from skirmish.loading.loaded import Loaded
+    from skirmish.files.diagnostics import Loaded
 
 _OPENING = 400  # bytes, in which a file shows its kind
 
@@ -34,7 +33,7 @@ def _opens_with(*signs: bytes) -> Callable[[str], bool]:
 
 
 def _is_scenario(name: str) -> bool:
-    from skirmish.loading import read_file
+    from skirmish.loading.read import read_file
 
     return not read_file(name).errors
 
@@ -53,7 +52,7 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
         spare_scenario(name, scenario)
     check_name(name, kind.called, kind.suffixes)
     # A game's position may replace any YAML file, since that takes --force.
-    is_yaml = kind is SCENARIO and _suffix(os.path.realpath(name)) in (".yaml", ".yml")
+    is_yaml = kind is SCENARIO and _get_suffix(os.path.realpath(name)) in (".yaml", ".yml")
     if _has_content(name) and not is_yaml and not kind.holds(name):
         raise SkirmishError(
             f"{name} is there already, and does not read as {kind.called} of skirmish's; "
@@ -63,7 +62,7 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
 
 def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: bool) -> None:
     """For a game's `--out` and `--svg`. Unless forced, the position replaces only the scenario that it came from."""
-    if out is not None and svg is not None and _same(out, svg):
+    if out is not None and svg is not None and _is_same_file(out, svg):
         raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
     claim(svg, PICTURE, scenario)
     if out is not None and not replaces(out, scenario):
@@ -73,7 +72,7 @@ def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: 
 
 
 def replaces(out: str | None, scenario: "Loaded") -> bool:
-    return out is not None and _same(out, scenario.source.name)
+    return out is not None and _is_same_file(out, scenario.source.name)
 
 
 def claim_folder(folder: str | None, drawn: str) -> None:
@@ -91,24 +90,24 @@ def make_folder(folder: str) -> None:
 
 def spare(name: str | None, read: str | Path, called: str) -> None:
     """Refuses the name of a file that the command reads, however it is spelt or linked."""
-    if name is not None and _same(name, read):
+    if name is not None and _is_same_file(name, read):
         raise SkirmishError(f"{name} is {called} itself; name another file to write")
 
 
 def spare_scenario(name: str | None, scenario: "Loaded") -> None:
     spare(name, scenario.source.name, "the scenario")
-    for background in _backgrounds(scenario):
+    for background in _list_backgrounds(scenario):
         spare(name, background, "the board's background")
 
 
-def sparing_backgrounds(files: Iterable[str]) -> Callable[[str], None]:
+def make_background_guard(files: Iterable[str]) -> Callable[[str], None]:
     """For a folder of pictures, none of which may replace the background of any of these files."""
-    from skirmish.loading import read_file
+    from skirmish.loading.read import read_file
 
     owners: dict[Path, str] = {}
     for file in files:
         with suppress(SkirmishError):  # told when its turn comes
-            owners |= {path: file for it in read_file(file).scenarios for path in _backgrounds(it)}
+            owners |= {path: file for it in read_file(file).scenarios for path in _list_backgrounds(it)}
 
     def spare_all(name: str) -> None:
         for background, owner in owners.items():
@@ -118,8 +117,8 @@ def sparing_backgrounds(files: Iterable[str]) -> Callable[[str], None]:
 
 
 def write_picture(name: str | Path, svg: str) -> None:
-    if _suffix(name) == ".png":
-        from skirmish.views.pictures.png import as_png
+    if _get_suffix(name) == ".png":
+        from skirmish.svg.png import as_png
 
         write_whole(name, as_png(svg))
     else:
@@ -128,32 +127,31 @@ def write_picture(name: str | Path, svg: str) -> None:
 
 def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
     """A game with `--dice ask` can take long enough for somebody to edit the file that this is to replace."""
-    from skirmish.document.formats import write_scenario
-    from skirmish.document.source import decode
+    from skirmish.files.convert import write_scenario
+    from skirmish.files.io import decode
 
     file = scenario.source.name
-    in_place = Path(file).is_file() and _same(name, file)
+    in_place = Path(file).is_file() and _is_same_file(name, file)
     if in_place and decode(file, read_bytes(file)).text != scenario.source.text:
         raise SkirmishError(f"{name} was changed during the game, so it is left as it is; give --out another name")
     # Making true JSON of a .json file that has comments would lose the only copy of them.
     (write_whole if in_place and "#" in scenario.source.text else write_scenario)(name, data)
 
 
-def _backgrounds(scenario: "Loaded") -> Iterator[Path]:
+def _list_backgrounds(scenario: "Loaded") -> Iterator[Path]:
     """As typed, since a board with a mistake in it still names one."""
-    from skirmish.document.spelling import as_id
-    from skirmish.document.tree import Scalar, under
+    from skirmish.files.yaml_tree import Scalar, as_id, get_values
 
-    for board in under(scenario.root, "board"):
-        names = (as_id(it.text) for it in under(board, "background") if isinstance(it, Scalar) and not it.empty)
+    for board in get_values(scenario.root, "board"):
+        names = (as_id(it.text) for it in get_values(board, "background") if isinstance(it, Scalar) and not it.empty)
         yield from (Path(scenario.source.name).parent / name for name in names)
 
 
-def _suffix(name: str | Path) -> str:
+def _get_suffix(name: str | Path) -> str:
     return Path(name).suffix.lower()
 
 
-def _same(first: str | Path, second: str | Path) -> bool:
+def _is_same_file(first: str | Path, second: str | Path) -> bool:
     with suppress(OSError, ValueError):  # whatever reads or writes the file says what is wrong with it
         return os.path.realpath(first) == os.path.realpath(second) or Path(first).samefile(second)
     return False

@@ -7,10 +7,11 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from skirmish.cases.report.reviews import ReviewedFile
+from skirmish.check.review_report import ReviewedFile
 from skirmish.cli import outputs
-from skirmish.loading import LoadedFile, LoadedScenario, find_files, overridden, read_file
-from skirmish.problems import ScenarioError, SkirmishError
+from skirmish.errors import ScenarioError, SkirmishError
+from skirmish.loading.read import LoadedFile, find_files, read_file
+from skirmish.loading.table import LoadedScenario, apply_overrides
 from skirmish.questions import ReviewQuestion
 
 _SPACES = "it is a board of spaces"
@@ -41,7 +42,7 @@ class PackRun:
         started, result = time.perf_counter(), ReviewedFile(file)
         self.progress(file, 0)
         if loaded := self._read(result):
-            loaded = overridden(loaded, sight_from=self.sight_from)  # a mistyped flag is no fault of this file's
+            loaded = apply_overrides(loaded, sight_from=self.sight_from)  # a mistyped flag is no fault of this file's
             try:
                 self._review(result, loaded)
             except SkirmishError as error:

@@ -8,12 +8,12 @@ import click
 
 from skirmish.cli import options, outputs
 from skirmish.dice import AskedDice, Dice
-from skirmish.problems import Problem
-from skirmish.views import terminal
+from skirmish.errors import Problem
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
     from skirmish.scenario import Scenario
-    from skirmish.table.played import Game
+    from skirmish.tabletop.activation import Game
 
 
 @click.command("play")
@@ -45,20 +45,20 @@ def command(
       skirmish play firefight.yaml
       skirmish play firefight.yaml --seed 7 --out turn-2.yaml
     """
-    from skirmish.table.activation import play
+    from skirmish.tabletop.activation import play
 
     source = options.choose_dice(dice, seed, no_roll)
     scenario = options.load(file, overrides)
     outputs.claim_position(out, svg, scenario.loaded, force)
     if as_json:
         from skirmish.records import to_plain
-        from skirmish.views.as_json import sections_text
+        from skirmish.text.terminal import format_json_sections
 
         game = play(scenario.table, scenario.activations, source)
-        _finish(scenario, game, source, out, svg, lambda saved: print(sections_text(to_plain(game))))
+        _save_and_tell(scenario, game, source, out, svg, lambda saved: print(format_json_sections(to_plain(game))))
         return
 
-    from skirmish.views.battle_log import BattleLog
+    from skirmish.text.activation import BattleLog
 
     # Players who are asked for a die need to know what has happened so far.
     log, live = BattleLog(scenario.table), isinstance(source, AskedDice)
@@ -68,14 +68,14 @@ def command(
         for entry in () if live else game.log:
             log.tell(entry)
         log.close(game)
-        footnotes = [*_seed_note(game, source), *saved]
+        footnotes = [*_write_seed_note(game, source), *saved]
         for line in ["", *footnotes] if footnotes else ():
             terminal.say(line)
 
-    _finish(scenario, game, source, out, svg, tell)
+    _save_and_tell(scenario, game, source, out, svg, tell)
 
 
-def _finish(
+def _save_and_tell(
     scenario: "Scenario",
     game: "Game",
     source: Dice | None,
@@ -84,12 +84,12 @@ def _finish(
     tell: Callable[[list[str]], None],
 ) -> None:
     saved: list[str] = []
-    warnings = _unused_dice(game)
+    warnings = _warn_of_unused_dice(game)
     try:
         if svg is not None:
-            from skirmish.views.pictures import table_picture
+            from skirmish.svg.table import draw_table
 
-            outputs.write_picture(svg, table_picture(game.table, Path(scenario.source.name).parent))
+            outputs.write_picture(svg, draw_table(game.table, Path(scenario.source.name).parent))
             saved.append(f"The picture is in {svg}")
         # Last, so that a run which fails has not replaced its own input.
         if out is not None:
@@ -104,13 +104,13 @@ def _finish(
     options.mention_left_over(source)
 
 
-def _seed_note(game: "Game", source: Dice | None) -> list[str]:
+def _write_seed_note(game: "Game", source: Dice | None) -> list[str]:
     if source is None or source.seed is None or not any(entry.drew_on_shared_dice for entry in game.log):
         return []
     return [f"To play the same game again, add --seed {source.seed}"]
 
 
-def _unused_dice(game: "Game") -> list[str]:
+def _warn_of_unused_dice(game: "Game") -> list[str]:
     return [
         str(Problem(*entry.order.where, "warning", "unused-dice", f"dice left over and not used: {', '.join(left)}"))
         for entry in game.log

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from skirmish.cases.either_game import failing
+from skirmish.check.run import list_failing
 from skirmish.cli.outputs import write_position
-from skirmish.document.formats import names_json
-from skirmish.loading.table.rewriting import case_text, is_json
+from skirmish.files.convert import names_json
+from skirmish.loading.rewriting import format_case, is_json
 from skirmish.scenario import Scenario
-from skirmish.table.played import Game
-from skirmish.views.words.figures import counted, listed
+from skirmish.tabletop.activation import Game
+from skirmish.text.figures import counted, listed
 
 MOST_NAMED = 3
 
@@ -21,15 +21,15 @@ def save_position(scenario: Scenario, game: Game, out: str) -> list[str]:
     write_position(out, data, scenario.loaded)
     if unrolled := sum(entry.unrolled for entry in game.log):
         warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
-    return [*warnings, *_about_cases(after, out)]
+    return [*warnings, *_warn_about_cases(after, out)]
 
 
-def _about_cases(after: Scenario, out: str) -> Iterator[str]:
+def _warn_about_cases(after: Scenario, out: str) -> Iterator[str]:
     for case in after.set_aside:
         fate = f"is now in the note of {out}" if is_json(after.loaded) else f"is now a comment at the end of {out}"
         if names_json(out) and not is_json(after.loaded):
-            fate = f"is left out of {out}: {case_text(case)}"
+            fate = f"is left out of {out}: {format_case(case)}"
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
-    if stale := [f"'{name}'" for name in failing(after.loaded)]:
+    if stale := [f"'{name}'" for name in list_failing(after.loaded)]:
         cases = f"{counted(len(stale), 'case')} ({listed(stale, MOST_NAMED)})"
         yield f"the new position goes against {cases}; to see how, run: skirmish check {out}"

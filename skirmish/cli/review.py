@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 import click
 
 from skirmish.cli import BAD_INPUT, options, outputs
-from skirmish.document.saving import write_whole
-from skirmish.problems import SkirmishError
-from skirmish.views import terminal
+from skirmish.errors import SkirmishError
+from skirmish.files.io import write_whole
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
-    from skirmish.cases.report.reviews import ReviewedFile
+    from skirmish.check.review_report import ReviewedFile
 
 FOUND_UNFAIR = 1
 
@@ -47,44 +47,44 @@ def command(
       skirmish review scenario.yaml --svg review.svg
       skirmish review pack --strict --junit report.xml
     """
-    from skirmish.cases.report.progress import progress_bar
-    from skirmish.cases.report.reviews import ReviewedFile, pack_junit
+    from skirmish.check.report import show_progress_bar
+    from skirmish.check.review_report import ReviewedFile, write_pack_report
     from skirmish.cli.packs import PackRun, find_pack
 
-    spacing, (files, results) = _spacing(step), find_pack(paths)
+    spacing, (files, results) = _read_spacing(step), find_pack(paths)
     is_pack = len(paths) > 1 or files != list(paths)
     for file in files:
         outputs.spare(junit, file, "the scenario")
     outputs.claim(junit, outputs.REPORT)
-    picture_for = _pictures_in(svg, files) if is_pack and svg is not None else lambda _: svg
-    with progress_bar(files) as progress:
+    picture_for = _make_picture_namer(svg, files) if is_pack and svg is not None else lambda _: svg
+    with show_progress_bar(files) as progress:
         results += map(PackRun(paths, spacing, sight_from, picture_for, progress).review, files)
     if not any(it.review or it.errors for it in results):
         results.append(ReviewedFile.refused(paths[0], f"there is no table with zones in {', '.join(paths)}"))
     try:
         if junit is not None:
-            write_whole(junit, pack_junit(results))
+            write_whole(junit, write_pack_report(results))
     finally:  # a report that cannot be written does not cost the results
         (_say_pack if is_pack else _say_one)(results, as_json)
     is_failed = strict and any(it.is_unfair for it in results)
     ctx.exit(BAD_INPUT if any(it.errors for it in results) else FOUND_UNFAIR if is_failed else 0)
 
 
-def _spacing(step: str) -> float:
-    from skirmish.loading.table.flags import parse_length
+def _read_spacing(step: str) -> float:
+    from skirmish.loading.table import parse_length
 
     if spacing := parse_length("--step", step):
         return spacing
     raise SkirmishError("--step needs a length above 0, such as 1 or 0.5")
 
 
-def _pictures_in(folder: str, files: Sequence[str]) -> Callable[[str], str]:
-    from skirmish.cases.report.file_names import PictureNames
+def _make_picture_namer(folder: str, files: Sequence[str]) -> Callable[[str], str]:
+    from skirmish.check.report import PictureNames
 
     outputs.claim_folder(folder, "the tables")
     if Path(folder).suffix.lower() in outputs.PICTURE.suffixes and not Path(folder).is_dir():
         raise SkirmishError(f"with a folder or several files, --svg needs a folder to draw in, and not {folder}")
-    names, spare_backgrounds = PictureNames(), outputs.sparing_backgrounds(files)
+    names, spare_backgrounds = PictureNames(), outputs.make_background_guard(files)
 
     def picture_for(file: str) -> str:
         outputs.make_folder(folder)
@@ -95,10 +95,10 @@ def _pictures_in(folder: str, files: Sequence[str]) -> Callable[[str], str]:
 
 
 def _say_one(results: Sequence["ReviewedFile"], as_json: bool) -> None:
-    from skirmish.cases.report.text import say_mistakes
+    from skirmish.check.report import say_mistakes
     from skirmish.records import to_plain
-    from skirmish.views.as_json import print_json
-    from skirmish.views.text import print_explanation
+    from skirmish.text.explanation import print_explanation
+    from skirmish.text.terminal import print_json
 
     (result,) = results
     options.mention_warnings([it for it in result.problems if it.level == "warning"])
@@ -113,14 +113,14 @@ def _say_one(results: Sequence["ReviewedFile"], as_json: bool) -> None:
 
 
 def _say_pack(results: Sequence["ReviewedFile"], as_json: bool) -> None:
-    from skirmish.cases.report.reviews import pack_json, say_pack_summary, say_verdict
-    from skirmish.cases.report.text import say_mistakes
+    from skirmish.check.report import say_mistakes
+    from skirmish.check.review_report import say_pack_summary, say_verdict, serialise_pack
 
     for result in results:
         say_mistakes(result)
         if not as_json:
             say_verdict(result)
     if as_json:
-        print(pack_json(results))
+        print(serialise_pack(results))
     elif any(it.review for it in results):
         say_pack_summary(results)

@@ -5,8 +5,8 @@ import json
 import click
 
 from skirmish.cli import outputs
-from skirmish.document.saving import write_whole
-from skirmish.views import terminal
+from skirmish.files.io import write_whole
+from skirmish.text import terminal
 
 
 @click.command("schema")
@@ -19,10 +19,10 @@ def command(out: str | None) -> None:
     \b
     # yaml-language-server: $schema=skirmish.schema.json
     """
-    from skirmish.loading.schema import json_schema
+    from skirmish.loading.json_schema import build_json_schema
 
     outputs.claim(out, outputs.SCHEMA)
-    text = json.dumps(json_schema(), indent=2)
+    text = json.dumps(build_json_schema(), indent=2)
     if out is None:
         print(text)
     else:

@@ -15,13 +15,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from skirmish.problems import SkirmishError
-from skirmish.views import terminal
+from skirmish.errors import SkirmishError
+from skirmish.text import terminal
 
 if TYPE_CHECKING:
-    from skirmish.web.guards import Entrance
-    from skirmish.web.home import Home
-    from skirmish.web.shared import SharedTable
+    from skirmish.web.scenario_file import ScenarioFile
+    from skirmish.web.security import AccessPolicy
+    from skirmish.web.session import SharedTable
 
 _NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "platformdirs")
 
@@ -46,23 +46,22 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
             'the web table needs the extra [web]; in a copy of the repository, run: pip install ".[web]" '
             "(the package called skirmish on PyPI is somebody else's)"
         )
-    from skirmish.web import listening
     from skirmish.web.app import build_app
-    from skirmish.web.guards import LOOPBACK, Entrance
-    from skirmish.web.home import Home
-    from skirmish.web.shared import SharedTable
+    from skirmish.web.scenario_file import ScenarioFile
+    from skirmish.web.security import LOOPBACK, AccessPolicy, find_lan_addresses, listen, make_server
+    from skirmish.web.session import SharedTable
 
     if file == "":
         raise SkirmishError("the file's name is empty; name a scenario file, or leave it out for an empty board")
-    with closing(SharedTable(Home(Path(file) if file else None))) as table:
-        remarks = [_about(table.home), *table.warnings, _about_work(table)]
-        addresses = listening.lan_addresses() if lan else []
-        sockets = listening.listen([LOOPBACK, *addresses], port)
-        entrance = Entrance(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
-        server = listening.server_for(build_app(table, entrance))
-        _announce(entrance, filter(None, remarks))
+    with closing(SharedTable(ScenarioFile(Path(file) if file else None))) as table:
+        remarks = [_describe_file(table.home), *table.warnings, _describe_work(table)]
+        addresses = find_lan_addresses() if lan else []
+        sockets = listen([LOOPBACK, *addresses], port)
+        policy = AccessPolicy(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
+        server = make_server(build_app(table, policy))
+        _announce(policy, filter(None, remarks))
         if not no_browser:
-            threading.Thread(target=webbrowser.open, args=[entrance.link()], daemon=True).start()
+            threading.Thread(target=webbrowser.open, args=[policy.link()], daemon=True).start()
         gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
         gc.set_threshold(20_000)  # an answer makes about that many objects, and few cycles
         sys.setswitchinterval(0.0005)  # a quick answer waits this long for a slow one, at each call of numpy
@@ -70,15 +69,15 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
             server.run(sockets)
 
 
-def _about_work(table: "SharedTable") -> str | None:
-    if table.filer.restored:
-        when = f"{datetime.fromtimestamp(table.filer.restored):%d %B at %H:%M}".lstrip("0")
+def _describe_work(table: "SharedTable") -> str | None:
+    if table.file_sync.restored:
+        when = f"{datetime.fromtimestamp(table.file_sync.restored):%d %B at %H:%M}".lstrip("0")
         return f"The table has its unsaved work from {when}. The page asks whether to go on with it."
     return None
 
 
-def _about(home: "Home") -> str | None:
-    from skirmish.web.home import ABSENT
+def _describe_file(home: "ScenarioFile") -> str | None:
+    from skirmish.web.scenario_file import ABSENT
 
     disk = home.read()
     if not home.can_save:
@@ -90,14 +89,14 @@ def _about(home: "Home") -> str | None:
     return None
 
 
-def _announce(entrance: "Entrance", remarks: Iterable[str]) -> None:
-    terminal.say(f"The table is at {entrance.link()}")
-    for index, address in enumerate(entrance.addresses):
+def _announce(policy: "AccessPolicy", remarks: Iterable[str]) -> None:
+    terminal.say(f"The table is at {policy.link()}")
+    for index, address in enumerate(policy.addresses):
         where = "Or, on another of its networks," if index else "On a phone on this network, open"
-        terminal.say(f"{where} {entrance.link(address)}")
+        terminal.say(f"{where} {policy.link(address)}")
         if index == 0:
-            _print_qr_code(entrance.link(address))
-    if entrance.addresses:
+            _print_qr_code(policy.link(address))
+    if policy.addresses:
         terminal.say(
             "Anyone with that link can change the file, and it is not encrypted: use a network that you trust."
         )

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 import click
 
 from skirmish.cli import BAD_INPUT, options, outputs
-from skirmish.problems import Problem, SkirmishError
-from skirmish.views import terminal
-from skirmish.views.problems import problem_json, say_problems, summary
+from skirmish.errors import Problem, SkirmishError
+from skirmish.text import terminal
+from skirmish.text.terminal import say_problems, serialise_problem, summarise_problems
 
 if TYPE_CHECKING:
-    from skirmish.loading.either_game import AnyScenario
+    from skirmish.loading.read import AnyScenario
 
 FOUND_ERRORS = 1
 
@@ -27,7 +27,7 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
 
     A PATH is a file, or a folder to search for .yaml, .yml and .json files.
     """
-    from skirmish.loading import find_files, read_file
+    from skirmish.loading.read import find_files, read_file
 
     files = find_files(paths)
     for file in files:
@@ -46,12 +46,12 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
         if not as_json:
             say_problems(loaded.problems)
         for scenario in loaded.scenarios:
-            if to_draw is None or (_marked(scenario) and not _marked(to_draw)):
+            if to_draw is None or (_has_marks(scenario) and not _has_marks(to_draw)):
                 to_draw = scenario
     if as_json:
         _print_json(problems)
     elif unread < len(files):
-        terminal.say(summary(problems, len(files) - unread))
+        terminal.say(summarise_problems(problems, len(files) - unread))
     if svg is not None and unread < len(files):
         _draw(to_draw, svg, as_json)
     if unread:
@@ -60,13 +60,13 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
 
 
 def _print_json(problems: list[Problem]) -> None:
-    from skirmish.views.as_json import print_json
+    from skirmish.text.terminal import print_json
 
-    print_json([problem_json(problem) for problem in problems])
+    print_json([serialise_problem(problem) for problem in problems])
 
 
-def _marked(scenario: "AnyScenario") -> bool:
-    from skirmish.loading import LoadedDungeon
+def _has_marks(scenario: "AnyScenario") -> bool:
+    from skirmish.dungeon.loaded import LoadedDungeon
 
     if isinstance(scenario, LoadedDungeon):
         return bool(scenario.trouble)
@@ -75,18 +75,18 @@ def _marked(scenario: "AnyScenario") -> bool:
 
 def _draw(scenario: "AnyScenario | None", svg: str, as_json: bool) -> None:
     """Of several scenarios, the one given is the first that has anything to mark."""
-    from skirmish.loading import LoadedDungeon
-    from skirmish.views.pictures import mistakes_picture
-    from skirmish.views.pictures.dungeon import board_picture
+    from skirmish.dungeon.loaded import LoadedDungeon
+    from skirmish.dungeon.svg_turns import draw_board
+    from skirmish.svg.table import draw_mistakes
 
     if scenario is None:
         terminal.say(f"{svg} is not written: there is no table to draw until these errors are mended", stderr=True)
         return
     if isinstance(scenario, LoadedDungeon):
-        outputs.write_picture(svg, board_picture(scenario.position, scenario.trouble))
+        outputs.write_picture(svg, draw_board(scenario.position, scenario.trouble))
     else:
         marks = [(it.spot, it.level, f"{it.message} (line {it.line})") for it in scenario.problems if it.spot]
-        outputs.write_picture(svg, mistakes_picture(scenario.table, marks, scenario.source.folder))
+        outputs.write_picture(svg, draw_mistakes(scenario.table, marks, scenario.source.folder))
     if not as_json:
         file, line, _ = scenario.source.where(scenario.root.start)
         terminal.say(f"The picture of {file}{f' from line {line}' if scenario.document else ''} is in {svg}")

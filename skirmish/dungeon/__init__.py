@@ -1,1 +1,1 @@
-"""Part two of the rules: hostiles that run themselves on a board of spaces."""
+"""Hostiles on a board of spaces: the rules, the files, the words and the pictures."""

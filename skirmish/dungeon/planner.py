@@ -1,15 +1,176 @@
-"""The five rules by which a hostile chooses whom to go for, and where to end a run of Moves."""
+"""How a hostile chooses whom to go for, and where to end its Moves."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
+from typing import Literal, NamedTuple, Self
 
-from skirmish.dungeon.barring import BarredWay, barred_way
-from skirmish.dungeon.board import NO_ROUTE
-from skirmish.dungeon.hindrances import Hindrances, PassedOver
-from skirmish.dungeon.position import Position
-from skirmish.dungeon.routes import Going, Route
-from skirmish.dungeon.things import Hostile
+from skirmish.dungeon.board import NO_ROUTE, Board
+from skirmish.dungeon.model import Hero, Hostile
+from skirmish.dungeon.position import (
+    BarredAttack,
+    BarredWay,
+    Model,
+    Position,
+    can_fit_together,
+    find_barred_attack,
+    find_barred_way,
+)
+
+# Where a run of Moves can end, and the most direct way there.
+
+
+class Route(NamedTuple):
+    """The last step of a route, which leads back to all the others. `move` says which Move takes it, from 1."""
+
+    end: str
+    steps: int = 0
+    move: int = 0
+    before: "Route | None" = None
+
+    def legs(self) -> list[list[str]]:
+        """The spaces entered in each Move that takes a step."""
+        legs: dict[int, list[str]] = {}
+        step = self
+        while step.before is not None:
+            legs.setdefault(step.move, []).append(step.end)
+            step = step.before
+        return [leg[::-1] for leg in reversed(legs.values())]
+
+
+@dataclass(frozen=True)
+class Going:
+    """The board as one hostile finds it. `others` holds everyone else, by space."""
+
+    board: Board
+    hostile: Hostile
+    holds: int
+    others: dict[str, list[Model]]
+    barred: Set[str]  # it cannot enter these
+    halting: Set[str]  # entering one of these ends a Move
+
+    @classmethod
+    def of(cls, position: Position, hostile: Hostile) -> Self:
+        board, others = position.board, position.occupants()
+        others[hostile.at] = [model for model in others[hostile.at] if model.id != hostile.id]
+        barred = {hero.at for hero in position.in_action}
+        holds, stops = position.conventions.space_holds, position.conventions.stop_beside_heroes
+        halting = {beside for space in barred for beside in board.neighbours[space]} if stops else set()
+        return cls(board, hostile, holds, others, barred, halting)
+
+    def full(self, spaces: Set[str]) -> set[str]:
+        """Those of the spaces where it cannot end a Move."""
+        return {
+            space
+            for space in self.others.keys() & spaces
+            if space in self.barred or not can_fit_together([self.hostile, *self.others[space]], self.holds)
+        }
+
+    def small_hostiles(self, space: str) -> list[str]:
+        return [it.id for it in self.others.get(space, ()) if not isinstance(it, Hero) and it.size == "small"]
+
+    def reach(self, start: str, move: int, moves: int) -> dict[str, Route]:
+        """Every space where so many Moves in a row could end, `start` included, each by its fewest steps."""
+        ends = {start: Route(start)}
+        for number in range(1, moves + 1):
+            ends = self._one_move(ends, move, number)
+            for space in self.full(ends.keys()):
+                del ends[space]
+        return ends
+
+    def _one_move(self, starts: dict[str, Route], move: int, number: int) -> dict[str, Route]:
+        """A space is entered again only by fewer steps in all, since the earlier visit had more of the Move left."""
+        neighbours, best, walking = self.board.neighbours, dict(starts), list(starts.values())
+        for _ in range(move):
+            entered = {}
+            for route in walking:
+                steps = route.steps + 1
+                for space in neighbours[route.end]:
+                    known = best.get(space)
+                    if (known is None or steps < known.steps) and space not in self.barred:
+                        best[space] = entered[space] = Route(space, steps, number, route)
+            if not (walking := [route for space, route in entered.items() if space not in self.halting]):
+                break
+        return best
+
+
+# Why a hostile could not attack a hero from anywhere that it could end.
+
+Hindrance = Literal[
+    "no_route",  # a melee weapon, and no route at all
+    "too_far",  # a melee weapon, and too few steps even on an empty board
+    "no_sight",  # no space within its steps sees the hero
+    "too_close",  # a ranged weapon, and those that do are adjacent
+    "surrounded",  # a melee weapon, and no space beside the hero has room
+    "no_room",  # the spaces within its steps that allow the attack are full
+    "heroes_in_the_way",  # some are free, and every short enough route enters a hero's space
+    "no_room_between_moves",  # or has nowhere to end an earlier Move
+    "halted",  # or enters a space beside a hero too soon
+]
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """`spaces` are those that would have allowed the attack, and `filled_by` whoever leaves no room in them."""
+
+    hero: str
+    why: Hindrance
+    spaces: Sequence[str] = ()
+    filled_by: Sequence[str] = ()
+    barred: BarredAttack | None = None
+
+
+@dataclass
+class Hindrances:
+    """Finds the reason by starting from an empty board, and putting back one rule of movement at a time."""
+
+    position: Position
+    going: Going
+    hostile: Hostile
+    moves: int
+
+    def passed_over(self, hero: Hero) -> PassedOver:
+        board, weapon = self.position.board, self.hostile.weapon
+        distance = board.distance(self.hostile.at, hero.at)
+        if weapon.type == "melee" and distance - 1 > self._allowance:
+            return PassedOver(hero.id, "no_route" if distance == NO_ROUTE else "too_far")
+        if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self.going.full(beside):
+            return self._full(hero, "surrounded", beside)
+        spaces = self.position.attacking_from(weapon, self._on_an_empty_board.keys(), hero)
+        if not spaces:
+            barred = find_barred_attack(self.position, weapon, self._on_an_empty_board.keys(), hero)
+            return PassedOver(hero.id, "too_close" if distance - 1 <= self._allowance else "no_sight", barred=barred)
+        if not (free := board.in_order(spaces - self.going.full(spaces))):
+            return self._full(hero, "no_room", spaces)
+        if self._in_one_long_move.keys().isdisjoint(free):
+            return PassedOver(hero.id, "heroes_in_the_way", free)
+        return PassedOver(
+            hero.id, "no_room_between_moves" if self._unhalted.keys().isdisjoint(free) else "halted", free
+        )
+
+    def _full(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
+        spaces = self.position.board.in_order(full)
+        return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self.going.others[space]])
+
+    @property
+    def _allowance(self) -> int:
+        return self.hostile.move * self.moves
+
+    @cached_property
+    def _on_an_empty_board(self) -> dict[str, int]:
+        return self.position.board.within(self.hostile.at, self._allowance)
+
+    @cached_property
+    def _in_one_long_move(self) -> dict[str, Route]:
+        return replace(self.going, halting=set()).reach(self.hostile.at, self._allowance, 1)
+
+    @cached_property
+    def _unhalted(self) -> dict[str, Route]:
+        return replace(self.going, halting=set()).reach(self.hostile.at, self.hostile.move, self.moves)
+
+
+# The five rules by which a hostile chooses whom to go for, and where to end a run of Moves.
 
 # The heroes that are still in question, in the file's order, each with the spaces that are.
 Options = Mapping[str, Sequence[str]]
@@ -34,7 +195,7 @@ class Plan:
         return list(self.routes)
 
 
-def plan(position: Position, hostile: Hostile, moves: int) -> Plan:
+def plan_moves(position: Position, hostile: Hostile, moves: int) -> Plan:
     """Rules 1 to 4, for so many Moves in a row. Rule 5, the leader's choice, is among the plan's `options`."""
     return _Planner(position, hostile, moves).plan()
 
@@ -65,7 +226,7 @@ class _Planner:
         )
 
     def barred_ways(self, at_most: float) -> dict[str, BarredWay]:
-        ways = {it.id: barred_way(self.board, self.hostile.at, it.at, at_most) for it in self.position.in_action}
+        ways = {it.id: find_barred_way(self.board, self.hostile.at, it.at, at_most) for it in self.position.in_action}
         return dict(sorted(((hero, way) for hero, way in ways.items() if way), key=lambda entry: entry[1].steps))
 
     def nearest_that_it_could_attack(self) -> tuple[Options, list[PassedOver]]:
@@ -88,13 +249,13 @@ class _Planner:
         """Rule 2: the options that are adjacent to the hero, and those of them that join another small hostile."""
         if self.hostile.size != "small":
             return {}, {}
-        beside = _kept(options, lambda hero, space: self.board.adjacent(space, self.position.heroes[hero].at))
-        return beside, _kept(beside, lambda _, space: bool(self.going.small_hostiles(space)))
+        beside = _filter_options(options, lambda hero, space: self.board.adjacent(space, self.position.heroes[hero].at))
+        return beside, _filter_options(beside, lambda _, space: bool(self.going.small_hostiles(space)))
 
     def most_direct(self, options: Options) -> Options:
         """Rule 3, for each hero separately."""
         fewest = {hero: min(self.reach[space].steps for space in spaces) for hero, spaces in options.items()}
-        return _kept(options, lambda hero, space: self.reach[space].steps == fewest[hero])
+        return _filter_options(options, lambda hero, space: self.reach[space].steps == fewest[hero])
 
     def as_near_as_it_can(self) -> Options:
         """Rule 4. A hero who is more than all its steps farther off than the nearest cannot win."""
@@ -108,6 +269,6 @@ class _Planner:
         return {hero: spaces for hero, spaces in options.items() if spaces}
 
 
-def _kept(options: Options, keep: Callable[[str, str], bool]) -> Options:
+def _filter_options(options: Options, keep: Callable[[str, str], bool]) -> Options:
     kept = {hero: [space for space in spaces if keep(hero, space)] for hero, spaces in options.items()}
     return {hero: spaces for hero, spaces in kept.items() if spaces}

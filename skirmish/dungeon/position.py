@@ -1,13 +1,18 @@
-"""Who stands where, who has room, and whom a weapon can attack."""
+"""Who stands where, whom a weapon can attack, and distance and sight between two models."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
-from skirmish.dungeon.board import Board
-from skirmish.dungeon.things import Conventions, Hero, Hostile, Weapon
+from skirmish.dungeon.board import CHOOSE_FLOOR, NO_ROUTE, Barrier, Board, Grid, Partition, parse_square
+from skirmish.dungeon.model import Conventions, Hero, Hostile, Weapon
+from skirmish.errors import SkirmishError, suggestion
+from skirmish.files.yaml_tree import as_id
+
+# Who stands where, who has room, and whom a weapon can attack.
 
 Model = Hero | Hostile
 
@@ -44,7 +49,7 @@ class Position:
 
     def occupants(self) -> dict[str, list[Model]]:
         """The models in each space that has any, heroes first."""
-        return by_space(self.models.values())
+        return group_by_space(self.models.values())
 
     def attacking_from(self, weapon: Weapon, spaces: Set[str], hero: Hero) -> set[str]:
         """Those of the spaces from which the weapon can attack the hero."""
@@ -57,7 +62,7 @@ class Position:
         return [hero.id for hero in self.in_action if self.attacking_from(weapon, {space}, hero)]
 
 
-def by_space(models: Iterable[Model]) -> dict[str, list[Model]]:
+def group_by_space(models: Iterable[Model]) -> dict[str, list[Model]]:
     """Those that are on the board."""
     found = defaultdict(list)
     for model in models:
@@ -66,6 +71,111 @@ def by_space(models: Iterable[Model]) -> dict[str, list[Model]]:
     return dict(found)
 
 
-def fit_together(models: Iterable[Model], holds: int) -> bool:
+def can_fit_together(models: Iterable[Model], holds: int) -> bool:
     """Whether one space has room for them all."""
     return sum(1 if isinstance(model, Hero) or model.size == "small" else holds for model in models) <= holds
+
+
+# What thin walls and closed doors have to do with a ruling, found by asking again without them.
+#
+# Doors are tried first and alone, since they are what the players can change.
+
+
+@dataclass(frozen=True)
+class BarredWay:
+    """But for the `partitions`, the way would be only so many steps."""
+
+    steps: int
+    partitions: tuple[Partition, ...]
+
+
+@dataclass(frozen=True)
+class BarredAttack:
+    """But for the `partitions`, the hero could be attacked from this space."""
+
+    space: str
+    partitions: tuple[Partition, ...]
+
+
+def find_barred_way(board: Board, start: str, goal: str, at_most: float) -> BarredWay | None:
+    """A way that is shorter than the shortest there is, and no longer than `at_most`."""
+    for unbarred in board.unbarred:
+        if (steps := unbarred.distance(start, goal)) < board.distance(start, goal) and steps <= at_most:
+            return BarredWay(int(steps), _list_partitions(board, pairwise(unbarred.shortest_route(start, goal, board))))
+    return None
+
+
+def find_barred_attack(position: Position, weapon: Weapon, spaces: Set[str], hero: Hero) -> BarredAttack | None:
+    """For a hero whom the weapon can attack from none of the spaces."""
+    board, attack = position.board, None
+    # The barest board first: what fails there fails on the other too, and most spaces do.
+    for unbarred in reversed(board.unbarred):
+        if spaces := replace(position, board=unbarred).attacking_from(weapon, spaces, hero):
+            space = board.in_order(spaces)[0]
+            attack = BarredAttack(space, _list_partitions(board, [(space, hero.at)]))
+    return attack
+
+
+def _list_partitions(board: Board, lines: Iterable[tuple[str, str]]) -> tuple[Partition, ...]:
+    return tuple(dict.fromkeys(it for line in lines for it in board.barriers(*line) if isinstance(it, Partition)))
+
+
+# Distance and sight between two models or spaces.
+
+
+@dataclass(frozen=True)
+class Measuring:
+    """The evidence, for the words and the picture. It is no part of the API."""
+
+    position: Position
+    ends: tuple[str, str]
+    route: Sequence[str]
+    barred: BarredWay | None
+    barriers: Sequence[Barrier]
+
+
+@dataclass(frozen=True)
+class SpaceMeasurement:
+    """`distance` is None if there is no route. `off_table` holds `from` or `to` for a model that has left the board."""
+
+    from_: str
+    to: str
+    distance: int | None
+    adjacent: bool
+    visible: bool
+    off_table: list[str]
+    working: Measuring = field(repr=False, compare=False)
+
+
+def measure(position: Position, from_: str, to: str) -> SpaceMeasurement:
+    board, models = position.board, position.models
+    names = {"from": _find_space(position, from_), "to": _find_space(position, to)}
+    start, goal = (models[name].at if name in models else name for name in names.values())
+    route = board.shortest_route(start, goal)
+    return SpaceMeasurement(
+        from_=names["from"],
+        to=names["to"],
+        distance=len(route) - 1 if route else None,
+        adjacent=board.adjacent(start, goal),
+        visible=board.sees(start, goal),
+        off_table=[end for end, name in names.items() if name in models and models[name].off_board],
+        working=Measuring(
+            position, (start, goal), route, find_barred_way(board, start, goal, NO_ROUTE), board.barriers(start, goal)
+        ),
+    )
+
+
+def _find_space(position: Position, text: str) -> str:
+    """A model's id comes before a space's name."""
+    board, name = position.board, as_id(text)
+    if name in position.models:
+        return name
+    if board.spelt(name) in board.spaces:
+        return board.spelt(name)
+    if not isinstance(board, Grid):
+        advice = suggestion(name, [*position.models, *board.spaces])
+    elif board.is_wall(name):
+        raise SkirmishError(f"{board.spelt(name)} is a wall; {CHOOSE_FLOOR}")
+    else:
+        advice = f"the squares run from {board.extent}" if parse_square(name) else suggestion(name, position.models)
+    raise SkirmishError(f"there is no model or space '{name}'; {advice}")

@@ -1,17 +1,351 @@
-"""The hostiles' turns, one after another: who acts, and the behaviour rolls that say what they do."""
+"""The hostiles' turns, the leader's choices, and the record of both."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from itertools import groupby, takewhile
+from typing import ClassVar
 
 from skirmish.dice import D12, Dice
-from skirmish.document.spelling import as_id, as_word
-from skirmish.dungeon.action import Performance
-from skirmish.dungeon.choices import Choice, Leader, read_choice
-from skirmish.dungeon.position import Position
-from skirmish.dungeon.rulings import HostileTurns, Movement, Turn, WeaponAction, Working
-from skirmish.dungeon.things import Hostile, as_ranges
-from skirmish.problems import SkirmishError, suggestion
+from skirmish.dungeon.model import (
+    Condition,
+    Hero,
+    Hostile,
+    Odds,
+    Result,
+    apply_damage,
+    as_ranges,
+    compute_odds,
+    pick_best_result,
+    subtract_defence,
+)
+from skirmish.dungeon.planner import Plan, plan_moves
+from skirmish.dungeon.position import BarredAttack, Position, find_barred_attack
+from skirmish.errors import SkirmishError, suggestion
+from skirmish.files.yaml_tree import as_id, as_word
+
+# What the hostiles did. Text, JSON and pictures are views of these records.
+
+
+@dataclass(frozen=True)
+class Attack:
+    """A weapon action that had a target. `chances` and `chance_out` are as they stood before its roll."""
+
+    target: str
+    chances: dict[int, Fraction]
+    chance_out: Fraction
+    weapon_dice: list[Result]
+    defence_die: Result | None
+    damage: int | None
+
+
+@dataclass(frozen=True)
+class Movement:
+    """One run of Moves. `targets` holds, for each legal end, whom a weapon action straight after it could attack.
+
+    `choices` are those ends and targets, as the leader would type them.
+    """
+
+    plan: Plan
+    start: str
+    end: str
+    goes_for: str | None
+    targets: Mapping[str, Sequence[str]]
+    choices: Sequence[str]
+    chosen: bool  # by the leader, and not by default
+
+
+@dataclass(frozen=True)
+class WeaponAction:
+    """`attack` is None if there was nobody to attack. The hero's condition is `before` it and `after` it."""
+
+    at: str
+    targets: Sequence[str]
+    choices: Sequence[str] = ()
+    attack: Attack | None = None
+    chosen: bool = False
+    before: Condition = field(default_factory=Condition)
+    after: Condition = field(default_factory=Condition)
+    # On the first of several in a row against one hero: how many they are, and their odds in all.
+    in_a_row: tuple[int, Odds] | None = None
+    barred: Mapping[str, BarredAttack] = field(default_factory=dict)  # by hero, if it attacks nobody and has not moved
+
+
+@dataclass(frozen=True)
+class Working:
+    """How a turn came about, for the words and the picture. It is no part of the API."""
+
+    before: Position
+    after: Position
+    deeds: Sequence[Movement | WeaponAction]
+    rolled_by: str | None  # the hostile that made the behaviour roll, which may be another of its group
+    action_given: bool
+
+
+@dataclass(frozen=True)
+class Turn:
+    """One hostile's action.
+
+    `chances` and `chance_out` are for `target`: of the first weapon action together with any that directly follow
+    it against the same hero.
+    """
+
+    hostile: str
+    action: str
+    behaviour_roll: int | None
+    ends: list[str]
+    targets: list[str]
+    route: list[str]
+    target: str | None
+    chances: dict[int, Fraction]
+    chance_out: Fraction | None
+    attacks: list[Attack]
+    damage: int | None
+    working: Working = field(repr=False, compare=False)
+
+
+@dataclass(frozen=True)
+class HostileTurns:
+    """The turns in the order taken, every hero's condition after them, and the hostiles that are off the board."""
+
+    turns: list[Turn]
+    heroes: dict[str, Condition]
+    seed: int | None
+    unused_dice: list[str]
+    slain: list[str] = field(default_factory=list)
+    leading: ClassVar = ("turns", "heroes", "slain")
+
+
+# The leader's choices, as they are typed: `e1`, `e1:hunter` or `:hunter`.
+#
+# For an action with several runs of Moves or weapon actions, commas divide them: `c1,e1:hunter,knight`.
+
+Names = tuple[str | None, ...]  # None leaves that one to the default
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Like `ends` and `targets`, `spaces` are for the last runs of Moves and `heroes` for the first weapon actions."""
+
+    spaces: Names = ()
+    heroes: Names = ()
+
+    def __str__(self) -> str:
+        spaces, heroes = (",".join(name or "" for name in names) for names in (self.spaces, self.heroes))
+        return f"{spaces}:{heroes}" if heroes else spaces
+
+
+@dataclass(frozen=True)
+class Tie:
+    """What the leader is asked: the legal ends of a run of Moves, each with the heroes that it could then attack.
+
+    With just one end, the choice is of a hero. The first end, or the first hero, is what it takes by default.
+    """
+
+    position: Position
+    hostile: str
+    ends: Mapping[str, Sequence[str]]
+
+    def allows(self, space: str | None, hero: str | None) -> bool:
+        return any(space in (None, end) and hero in (None, *heroes) for end, heroes in self.ends.items())
+
+
+# Gives a space and a hero that the tie allows. Either may be None.
+Leader = Callable[[Tie], tuple[str | None, str | None]]
+
+
+def read_choice(position: Position, text: str) -> Choice:
+    """Any name may itself hold a colon or a comma, so each way of dividing the text is tried."""
+    board, heroes = position.board, position.heroes
+    for before, after in [(text, ""), *list_divisions(text, ":"), ("", text)]:
+        spaces, chosen = _read_names(before, board.spaces, board.spelt), _read_names(after, heroes, str)
+        if spaces is not None and chosen is not None and any(spaces + chosen):
+            return Choice(spaces, chosen)
+    before, _, after = text.partition(":")
+    for name in map(as_id, after.split(",")):
+        if name and name not in heroes:
+            raise SkirmishError(f"there is no hero '{name}' to choose; {suggestion(name, heroes)}")
+    spaces_typed = [board.spelt(as_id(name)) or None for name in before.split(",")]
+    if not any(spaces_typed):
+        raise SkirmishError("a choice is SPACE, SPACE:HERO or :HERO, and cannot be empty")
+    # A space that the board lacks is refused along with any other illegal end, where the legal ones are known.
+    return Choice(tuple(spaces_typed), _read_names(after, heroes, str) or ())
+
+
+def list_divisions(text: str, divider: str) -> Iterator[tuple[str, str]]:
+    return ((text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == divider)
+
+
+def _read_names(text: str, known: Collection[str], spelt: Callable[[str], str]) -> Names | None:
+    if not text.strip():
+        return ()
+    for parts in ([text], text.split(",")):
+        names = [spelt(as_id(part)) for part in parts]
+        if all(not name or name in known for name in names):
+            return tuple(name or None for name in names)
+    return None
+
+
+def as_typed(spaces: Sequence[str | None], heroes: Sequence[str | None]) -> str:
+    """The shortest text for these choices, given one for each run of Moves and each weapon action."""
+    first = next((index for index, space in enumerate(spaces) if space), len(spaces))
+    last = max((index + 1 for index, hero in enumerate(heroes) if hero), default=0)
+    return str(Choice(tuple(spaces[first:]), tuple(heroes[:last])))
+
+
+# One hostile's action: each run of Moves and each weapon action, decided afresh.
+
+Deed = Movement | WeaponAction
+
+
+class Performance:
+    """Carries out an action. `position` follows it, and `deeds` records it."""
+
+    def __init__(
+        self, position: Position, name: str, action: str, choice: Choice, dice: Dice | None, leader: Leader | None
+    ) -> None:
+        self.position, self._name, self._action, self._choice, self._dice = position, name, action, choice, dice
+        self._leader = leader
+        self.deeds: list[Deed] = []
+        self._quarry: str | None = None  # whom it went for, or last attacked
+        # The action as runs: so many Moves, or so many weapon actions, in a row.
+        self._runs = [(part, len(list(same))) for part, same in groupby(self.hostile.actions[action])]
+        self._spaces, self._heroes = self._one_for_each(choice)
+
+    @property
+    def hostile(self) -> Hostile:
+        return self.position.hostiles[self._name]
+
+    def perform(self) -> Iterator[None]:
+        """It pauses before the leader is asked, and whenever the last of `deeds` is an attack about to be rolled."""
+        for index, (part, count) in enumerate(self._runs):
+            if part == "move":
+                self.deeds.append((yield from self._move(count, then_attacks=index + 1 < len(self._runs))))
+            else:
+                for left in range(count, 0, -1):
+                    self.deeds.append(declared := (yield from self._weapon_action(left)))
+                    if declared.attack and self._dice:
+                        yield
+                        self.deeds[-1] = self._suffered(declared, self._rolled(declared.attack, self._dice))
+
+    def _one_for_each(self, choice: Choice) -> tuple[list[str | None], list[str | None]]:
+        """The leader's space for each run of Moves, and hero for each weapon action."""
+        runs = sum(part == "move" for part, _ in self._runs)
+        weapon_actions = sum(count for part, count in self._runs if part == "weapon")
+        spaces = () if not runs and choice.spaces == (self.hostile.at,) else choice.spaces
+        if len(spaces) > runs:
+            raise self._illegal(f"it has only {runs} run{'s' * (runs > 1)} of Moves" if runs else "it does not move")
+        if len(choice.heroes) > weapon_actions:
+            has = f"only {weapon_actions}" if weapon_actions else "no"
+            raise self._illegal(f"it has {has} weapon action{'s' * (weapon_actions > 1)}")
+        return [*[None] * (runs - len(spaces)), *spaces], [
+            *choice.heroes,
+            *[None] * (weapon_actions - len(choice.heroes)),
+        ]
+
+    def _move(self, moves: int, then_attacks: bool) -> Generator[None, None, Movement]:
+        hostile, planned = self.hostile, plan_moves(self.position, self.hostile, moves)
+        run, number = self._done(Movement), self._done(WeaponAction)
+        targets = {end: self.position.targets(hostile.weapon, end) if then_attacks else [] for end in planned.ends}
+        legal = [
+            as_typed(_with(self._spaces, run, end), [*self._heroes[:number], target])
+            for end in planned.ends
+            for target in targets[end] or [""]
+        ]
+        space, hero = self._spaces[run], self._heroes[number] if then_attacks else None
+        # Rule 5: the first hero, and the first space for that hero, of those that fit what the leader has said.
+        pairs: list[tuple[str | None, str]] = [(name, end) for name, ends in planned.options.items() for end in ends]
+        pairs = pairs or [(None, hostile.at)]
+
+        def fitting() -> list[tuple[str | None, str]]:
+            allowed = (it for it in pairs if space in (None, it[1]) and hero in (None, *targets[it[1]]))
+            return sorted(allowed, key=lambda pair: pair[0] != hero)
+
+        if not fitting():
+            raise self._illegal(self._offer(legal))
+        while self._leader and len(ends := {end: [hero] if hero else targets[end] for _, end in fitting()}) > 1:
+            yield
+            space, named = self._leader(Tie(self.position, hostile.id, ends))
+            self._spaces[run] = space
+            if named is None:
+                break
+            hero = self._heroes[number] = named
+        self._quarry, end = fitting()[0]
+        self.position = self.position.with_models(replace(hostile, at=end))
+        return Movement(planned, hostile.at, end, self._quarry, targets, legal, chosen=bool(space or hero))
+
+    def _weapon_action(self, left: int) -> Generator[None, None, WeaponAction]:
+        """As it stands before any roll. `left` counts this one and those that directly follow it."""
+        hostile, heroes, number = self.hostile, self.position.heroes, self._done(WeaponAction)
+        targets, chosen = self.position.targets(hostile.weapon, hostile.at), self._heroes[number]
+        legal = [as_typed(self._spaces, [*self._heroes[:number], target]) for target in targets]
+        if chosen and chosen not in targets:
+            raise self._illegal(self._offer(legal) if legal else f"it can attack nobody from {hostile.at}")
+        if not targets:
+            return WeaponAction(hostile.at, targets, barred=self._barred_attacks())
+        nearest = min(targets, key=lambda name: self.position.board.distance(hostile.at, heroes[name].at))
+        usual = self._quarry if self._quarry in targets else nearest
+        if self._leader and not chosen and targets[1:]:
+            yield
+            offered = sorted(targets, key=lambda name: name != usual)
+            _, chosen = self._leader(Tie(self.position, hostile.id, {hostile.at: offered}))
+        hero = heroes[chosen or usual]
+        self._quarry, in_a_row = hero.id, self._in_a_row(hero, self._heroes[number + 1 : number + left])
+        odds = compute_odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
+        attack = Attack(hero.id, odds.damage, odds.out, [], None, None)
+        return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, hero.condition, in_a_row)
+
+    def _barred_attacks(self) -> dict[str, BarredAttack]:
+        """After Moves, their plan has told it."""
+        position, hostile = self.position, self.hostile
+        heroes = [] if self.deeds else position.in_action
+        found = {hero.id: find_barred_attack(position, hostile.weapon, {hostile.at}, hero) for hero in heroes}
+        return {name: barred for name, barred in found.items() if barred}
+
+    def _in_a_row(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, Odds] | None:
+        last = self.deeds[-1] if self.deeds else None
+        times = 1 + len(list(takewhile(lambda chosen: chosen in (None, hero.id), following)))
+        if times == 1 or (isinstance(last, WeaponAction) and last.attack and last.attack.target == hero.id):
+            return None
+        return times, compute_odds(self.hostile.weapon, hero, self.position.conventions.activation_spaces, times)
+
+    def _rolled(self, attack: Attack, dice: Dice) -> Attack:
+        weapon, hero = self.hostile.weapon, self.position.heroes[attack.target]
+        scored = [dice.roll(die.faces, f"{self._name}'s weapon {die.name} against {hero.id}") for die in weapon.dice]
+        defence: Result | None = None
+        if damage := weapon.damage_on(pick_best_result(scored)):
+            defence = dice.roll(hero.defence.faces, f"{hero.id}'s defence {hero.defence.name}")
+            damage = subtract_defence(damage, defence)
+        return replace(attack, weapon_dice=scored, defence_die=defence, damage=damage)
+
+    def _suffered(self, declared: WeaponAction, attack: Attack) -> WeaponAction:
+        hero, done = self.position.heroes[attack.target], self._done(WeaponAction)
+        after = apply_damage(hero.condition, attack.damage or 0, self.position.conventions.activation_spaces)
+        self.position = self.position.with_models(replace(hero, condition=after))
+        if after.out:  # the leader chose before the dice fell, and any later choice of this hero lapses
+            self._heroes[done:] = [None if name == hero.id else name for name in self._heroes[done:]]
+        return replace(declared, attack=attack, after=after)
+
+    def _done(self, kind: type[Deed]) -> int:
+        return sum(isinstance(deed, kind) for deed in self.deeds)
+
+    def _offer(self, legal: Sequence[str]) -> str:
+        typed = ", ".join(f"{self._name}={choice}" for choice in legal)
+        return f"choose from {typed}" if len(legal) > 1 else f"the only one is {typed}"
+
+    def _illegal(self, why: str) -> SkirmishError:
+        """What is legal can depend on earlier rolls, so the seed that gives them again is told too."""
+        seed = f" (with seed {self._dice.seed})" if self._dice and self._dice.seed is not None else ""
+        return SkirmishError(f"{self._name}={self._choice} is no legal choice for its {self._action}{seed}; {why}")
+
+
+def _with(names: Sequence[str | None], index: int, name: str) -> list[str | None]:
+    """The choices before this one as they were, and those after it left open."""
+    return [*names[:index], name, *[None] * (len(names) - index - 1)]
+
+
+# The hostiles' turns, one after another: who acts, and the behaviour rolls that say what they do.
 
 _SAY_WHICH = "say what it does with --action"
 
@@ -30,23 +364,23 @@ def take_turns(
     The `leader` is asked whatever `choose` leaves open. `watch` is shown the turn so far before each such question
     and each attack's roll, and once more when it is over, and is told which. A slain hostile takes no turn.
     """
-    acting = [hostile for hostile in _named(position, ids) if not hostile.off_board]
-    choices = _choices(position, acting, choose or {})
-    given = {hostile.id: _action_without_a_roll(hostile, action, dice) for hostile in acting}
+    acting = [hostile for hostile in _find_hostiles(position, ids) if not hostile.off_board]
+    choices = _read_choices(position, acting, choose or {})
+    given = {hostile.id: _settle_action_without_a_roll(hostile, action, dice) for hostile in acting}
     group_rolls: dict[str, tuple[int, str]] = {}
     turns = []
     for hostile in acting:
         taken, roll, rolled_by = given[hostile.id], None, None
         if taken is None:
             assert dice is not None
-            roll, rolled_by = _behaviour_roll(hostile, group_rolls, dice)
+            roll, rolled_by = _roll_behaviour(hostile, group_rolls, dice)
             taken = hostile.behaviour[roll - 1]
         performance = Performance(position, hostile.id, taken, choices.get(hostile.id, Choice()), dice, leader)
         start = Working(position, position, (), rolled_by, action is not None)
         for _ in performance.perform():
             if watch:
-                watch(_turn(hostile, taken, roll, _so_far(start, performance), rolled=False), False)
-        turns.append(_turn(hostile, taken, roll, _so_far(start, performance), rolled=dice is not None))
+                watch(_record_turn(hostile, taken, roll, _record_working(start, performance), rolled=False), False)
+        turns.append(_record_turn(hostile, taken, roll, _record_working(start, performance), rolled=dice is not None))
         if watch:
             watch(turns[-1], True)
         position = performance.position
@@ -54,53 +388,53 @@ def take_turns(
     return HostileTurns(turns, heroes, dice.seed if dice else None, dice.left_over if dice else [], position.slain)
 
 
-def named_in_vain(position: Position, ids: Iterable[str]) -> set[str]:
+def find_named_in_vain(position: Position, ids: Iterable[str]) -> set[str]:
     """The slain hostiles of each name that leaves nobody to take a turn."""
-    named = (_hostile_or_group(position, as_id(name)) for name in ids)
+    named = (_find_hostile_or_group(position, as_id(name)) for name in ids)
     return {it.id for hostiles in named if all(it.off_board for it in hostiles) for it in hostiles}
 
 
-def action_named(hostile: Hostile, text: str) -> str | None:
+def find_action(hostile: Hostile, text: str) -> str | None:
     """The hostile's own spelling of an action's name."""
     return next((name for name in hostile.actions if as_word(name) == as_word(text)), None)
 
 
-def only_action(hostile: Hostile) -> str | None:
+def find_only_action(hostile: Hostile) -> str | None:
     """The action, if every face of the behaviour D12 gives the same one."""
     return hostile.behaviour[0] if len(set(hostile.behaviour)) == 1 else None
 
 
-def faces_giving(hostile: Hostile, action: str) -> str:
+def list_faces_giving(hostile: Hostile, action: str) -> str:
     """The behaviour rolls that give the action, as in `4-8`."""
     return as_ranges([face for face, its in enumerate(hostile.behaviour, 1) if its == action])
 
 
-def _named(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
+def _find_hostiles(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
     if ids is None:
         return list(position.hostiles.values())
-    acting = [hostile for name in ids for hostile in _hostile_or_group(position, as_id(name))]
+    acting = [hostile for name in ids for hostile in _find_hostile_or_group(position, as_id(name))]
     if twice := [name for name, times in Counter(hostile.id for hostile in acting).items() if times > 1]:
         raise SkirmishError(f"'{twice[0]}' is named twice, and a hostile takes one turn; name it once")
     return acting
 
 
-def _hostile_or_group(position: Position, name: str) -> list[Hostile]:
+def _find_hostile_or_group(position: Position, name: str) -> list[Hostile]:
     hostiles = position.hostiles
     if found := [hostiles[name]] if name in hostiles else [it for it in hostiles.values() if it.group == name]:
         return found
-    raise _no_hostile(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
+    raise _refuse_name(position, name, [*hostiles, *dict.fromkeys(it.group for it in hostiles.values() if it.group)])
 
 
-def _no_hostile(position: Position, name: str, choices: Collection[str]) -> SkirmishError:
+def _refuse_name(position: Position, name: str, choices: Collection[str]) -> SkirmishError:
     what = f"'{name}' is a hero, and not a hostile" if name in position.heroes else f"there is no hostile '{name}'"
     return SkirmishError(f"{what}; {suggestion(name, choices)}")
 
 
-def _choices(position: Position, acting: Sequence[Hostile], choose: Mapping[str, str]) -> dict[str, Choice]:
+def _read_choices(position: Position, acting: Sequence[Hostile], choose: Mapping[str, str]) -> dict[str, Choice]:
     choices = {as_id(name): text for name, text in choose.items()}
     for name in choices:
         if name not in position.hostiles:
-            raise _no_hostile(position, name, position.hostiles)
+            raise _refuse_name(position, name, position.hostiles)
         if position.hostiles[name].off_board:
             raise SkirmishError(f"there is a choice for '{name}', which is slain; drop that")
         if position.hostiles[name] not in acting:
@@ -108,24 +442,24 @@ def _choices(position: Position, acting: Sequence[Hostile], choose: Mapping[str,
     return {name: read_choice(position, text) for name, text in choices.items()}
 
 
-def _action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> str | None:
+def _settle_action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> str | None:
     """None if the behaviour roll decides. It is settled for every hostile before any die is thrown."""
     if action is not None:
-        if (named := action_named(hostile, action)) is None:
+        if (named := find_action(hostile, action)) is None:
             raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggestion(action, hostile.actions)}")
         return named
     if not hostile.behaviour:
         raise SkirmishError(f"'{hostile.id}' has no behaviour table; {_SAY_WHICH}: {', '.join(hostile.actions)}")
-    if dice is None and only_action(hostile) is None:
-        table = ", ".join(f"{name} on {faces_giving(hostile, name)}" for name in dict.fromkeys(hostile.behaviour))
+    if dice is None and find_only_action(hostile) is None:
+        table = ", ".join(f"{name} on {list_faces_giving(hostile, name)}" for name in dict.fromkeys(hostile.behaviour))
         raise SkirmishError(
             f"the action of '{hostile.id}' depends on its behaviour roll ({table}), and nothing is being rolled; "
             f"{_SAY_WHICH}, or give dice or a seed"
         )
-    return None if dice else only_action(hostile)
+    return None if dice else find_only_action(hostile)
 
 
-def _behaviour_roll(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], dice: Dice) -> tuple[int, str]:
+def _roll_behaviour(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], dice: Dice) -> tuple[int, str]:
     """The D12, and who rolled it: once for all the hostiles of a group."""
     if hostile.group is None:
         return dice.roll(D12, f"{hostile.id}'s behaviour D12"), hostile.id
@@ -134,11 +468,11 @@ def _behaviour_roll(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], d
     return group_rolls[hostile.group]
 
 
-def _so_far(start: Working, performance: Performance) -> Working:
+def _record_working(start: Working, performance: Performance) -> Working:
     return replace(start, after=performance.position, deeds=list(performance.deeds))
 
 
-def _turn(hostile: Hostile, action: str, roll: int | None, working: Working, rolled: bool) -> Turn:
+def _record_turn(hostile: Hostile, action: str, roll: int | None, working: Working, rolled: bool) -> Turn:
     movements = [deed for deed in working.deeds if isinstance(deed, Movement)]
     weapon_actions = [deed for deed in working.deeds if isinstance(deed, WeaponAction)]
     attacks = [deed.attack for deed in weapon_actions if deed.attack]
@@ -149,7 +483,7 @@ def _turn(hostile: Hostile, action: str, roll: int | None, working: Working, rol
         action=action,
         behaviour_roll=roll,
         ends=movements[-1].plan.ends if movements else [hostile.at],
-        targets=_first_targets(working),
+        targets=_list_first_targets(working),
         route=[hostile.at, *(space for run in movements for leg in run.plan.routes[run.end].legs() for space in leg)],
         target=first.target if first else None,
         chances=together[1].damage if together else first.chances if first else {},
@@ -160,7 +494,7 @@ def _turn(hostile: Hostile, action: str, roll: int | None, working: Working, rol
     )
 
 
-def _first_targets(working: Working) -> list[str]:
+def _list_first_targets(working: Working) -> list[str]:
     """Whom the first weapon action could attack: from any legal end, if Moves come before it."""
     if not working.deeds:
         return []

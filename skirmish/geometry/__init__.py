@@ -1,1 +1,1 @@
-"""Shapes and exact sight. Nothing here knows about dice or files."""
+"""Shapes, sight lines and routes. It knows no dice, and no rule of either game."""

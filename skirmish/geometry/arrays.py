@@ -45,33 +45,33 @@ class Rows:
         return cls(*[it[0].joined(it) if isinstance(it[0], Rows) else np.concatenate(it) for it in columns])
 
 
-def runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
     """Every number of every range, after the number of its range."""
     counts = stops - starts
     which = np.arange(len(counts)).repeat(counts)
     return which, np.arange(len(which)) + (stops - counts.cumsum())[which]
 
 
-def members(group: Ints, wanted: Ints, groups: int) -> tuple[Ints, Ints]:
+def list_members(group: Ints, wanted: Ints, groups: int) -> tuple[Ints, Ints]:
     """For each wanted group in turn, its place in `wanted` and its rows. `group` is sorted."""
     counts = np.bincount(group, minlength=groups)
     stops = counts.cumsum()[wanted]
-    return runs(stops - counts[wanted], stops)
+    return expand_ranges(stops - counts[wanted], stops)
 
 
-def marked(rows: Ints, count: int) -> Bools:
+def mark_rows(rows: Ints, count: int) -> Bools:
     mask = np.zeros(count, bool)
     mask[rows] = True
     return mask
 
 
-def renumbered(rows: Ints, count: int) -> tuple[Ints, Ints]:
+def renumber_rows(rows: Ints, count: int) -> tuple[Ints, Ints]:
     """The rows that are used, and the place of each row among those."""
-    used = marked(rows, count)
+    used = mark_rows(rows, count)
     return used.nonzero()[0], (used.cumsum() - 1)[rows]
 
 
-def distinct(first: Ints, second: Ints) -> tuple[Ints, Ints]:
+def list_distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
     """Each couple once, in order."""
     base = int(second.max(initial=0)) + 1
     keys = np.sort(first * base + second)
@@ -92,14 +92,14 @@ class Couples:
         return found
 
 
-def batches(weights: Ints, budget: int) -> Iterator[slice]:
+def split_into_batches(weights: Ints, budget: int) -> Iterator[slice]:
     """Slices of about `budget` weight each, to bound memory. There is always at least one."""
     starts = np.flatnonzero(np.diff((weights.cumsum() - weights) // budget)) + 1
     bounds = [0, *starts.tolist(), len(weights)]
     yield from map(slice, bounds, bounds[1:])
 
 
-def squashed(lengths: Floats) -> Floats:
+def squash_lengths(lengths: Floats) -> Floats:
     """In the same order, between -½ and ½. Added to the numbers of their groups, they need only one sort."""
     shares: Floats = lengths / (2 * np.abs(lengths) + 200)
     return shares
@@ -116,7 +116,7 @@ def towards(angles: Floats) -> Points:
     return directions
 
 
-def wrapped(angles: Floats) -> Floats:
+def wrap_angles(angles: Floats) -> Floats:
     """The same angles, between -π and π."""
     return angles - 2 * np.pi * np.rint(angles / (2 * np.pi))
 
@@ -127,14 +127,14 @@ def half_angle(radius: Floats, distance: Floats) -> Floats:
     return np.where(outside, np.arcsin(radius / np.where(outside, distance, np.inf)), np.pi)
 
 
-def chain_ends(breaks: Bools, count: int) -> tuple[Ints, Ints]:
+def find_chain_ends(breaks: Bools, count: int) -> tuple[Ints, Ints]:
     """The first and last row of each chain of `count` rows, where `breaks` parts each row from the next."""
     edges = np.ones(count + 1, bool)
     edges[1:-1] = breaks
     return edges[:-1].nonzero()[0], edges[1:].nonzero()[0]
 
 
-def whole_groups(group: Ints, weights: Ints, budget: int) -> Iterator[slice]:
+def split_into_whole_groups(group: Ints, weights: Ints, budget: int) -> Iterator[slice]:
     """As `batches`, but never dividing the rows of one group. `group` is sorted."""
-    for some in batches(np.bincount(group, weights).astype(np.intp), budget):
+    for some in split_into_batches(np.bincount(group, weights).astype(np.intp), budget):
         yield slice(*group.searchsorted([some.start, some.stop]).tolist())

@@ -1,161 +1,408 @@
-"""The values that any game's file holds: text, ids, keywords, yes or no, and whole numbers."""
+"""The values of the open table, and how much it may hold."""
 
 import re
-from collections.abc import Callable, Iterable
-from typing import Annotated, TypeVar
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Annotated
 
-from skirmish.document.parser import Mistake
-from skirmish.document.spelling import as_id, as_word
-from skirmish.document.tree import Node, Scalar, Sequence
-from skirmish.loading.forms import Json, Needs, Reads, tell
-from skirmish.loading.numbers import quantity
-from skirmish.loading.report import Report, quoted
-from skirmish.problems import Check
+from skirmish.dice import MOST_DICE
+from skirmish.errors import Check
+from skirmish.files.diagnostics import Report, quoted
+from skirmish.files.schema import WRONG_TYPE, Json, Needs, Reads
+from skirmish.files.values import (
+    AMBIGUOUS_NUMBER,
+    DEGREES,
+    OUT_OF_RANGE,
+    TEXT_SCHEMA,
+    TOO_MANY,
+    UNKNOWN_UNIT,
+    UNKNOWN_WORD,
+    Reader,
+    every,
+    in_inches,
+    list_of,
+    read_id,
+    read_quantity,
+    scalar,
+    split,
+    whole,
+)
+from skirmish.files.yaml_parser import Mistake
+from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_snake, as_word, get_values
+from skirmish.geometry.shapes import Point
+from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
+from skirmish.tabletop.model import WINDS, Board, Spot
+from skirmish.tabletop.position import FARTHEST
 
-T = TypeVar("T")
-Reader = Callable[[Node, Report], T]
+# How much a table may hold. It is counted in the bare tree, so that a refusal is quick.
 
-FORMAT = 1
-LARGEST_NUMBER = 1_000_000
+MOST_MODELS = 5_000
+MOST_VERTICES = 200_000
 
-# An editor reads `007` as a number, and an old one reads `no` as false.
-TEXT_SCHEMA: Json = {"type": ["string", "number", "boolean"]}
 
-_BOOLEANS = dict.fromkeys(["true", "yes", "y", "on", "1"], True) | dict.fromkeys(
-    ["false", "no", "n", "off", "0"], False
+def check_limits(root: Node) -> None:
+    models = [key for section in get_values(root, "models") for key, _ in _entries(section)]
+    if len(models) > MOST_MODELS:
+        message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
+        raise Mistake(models[MOST_MODELS], TOO_MANY, message, "split it")
+    _check_vertices(root, "terrain", "piece")
+    _check_vertices(root, "zones", "zone")
+
+
+def _check_vertices(root: Node, key: str, noun: str) -> None:
+    vertices = 0
+    for label, piece in (entry for section in get_values(root, key) for entry in _entries(section)):
+        holes = [ring for rings in get_values(piece, "holes") for ring in _items(rings)]
+        vertices += sum(len(_items(ring)) for ring in [*get_values(piece, "polygon", "line"), *holes])
+        if vertices > MOST_VERTICES:
+            raise too_many_vertices(label, noun)
+
+
+def too_many_vertices(label: Node, noun: str) -> Mistake:
+    whole = "the terrain has" if noun == "piece" else f"the {noun}s have"
+    return Mistake(label, TOO_MANY, f"with this {noun} {whole} over {MOST_VERTICES:,} vertices", "simplify it")
+
+
+def _entries(node: Node) -> list[tuple[Node, Node]]:
+    return [pair for pair in node.entries() if pair[0].text != "note"] if isinstance(node, MappingNode) else []
+
+
+def _items(node: Node) -> list[Node]:
+    return node.items if isinstance(node, SequenceNode) else []
+
+
+# The values of the open table: lengths, points, angles and facings.
+
+SMALLEST_BARE_BASE = 10  # millimetres
+TALLEST_BARE = 24  # inches, of terrain; from there on, millimetres are likelier
+LONGEST_BARE_MOVE = 30
+
+COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(WINDS)}
+COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)] for wind in WINDS}
+
+_LENGTH = 'a length, such as 6, 6" or 32mm'
+_PAIR = "two numbers in brackets, such as [4, 12]"
+_WITH_UNIT: Json = {"type": "string", "pattern": r"^\s*[-+]?[0-9.¼-¾⅐-⅞]"}
+
+
+def _number_schema(**bounds: float) -> Json:
+    return {"anyOf": [{"type": "number", **bounds}, _WITH_UNIT]}
+
+
+def _measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
+    text = scalar(node, what)
+    if (found := read_quantity(text)) is None:
+        raise Needs(node, what)
+    return text, *found
+
+
+TOO_FAR = Check(
+    "too-far",
+    'A coordinate or a length is beyond 100,000".',
+    topic="limits",
+    wrong="models: {spy: {at: [412000, 12]}}",
+    mend=("412000", "4"),
 )
 
 
-def scalar(node: Node, what: str) -> Scalar:
-    if isinstance(node, Scalar) and node.text:
-        return node
-    raise Needs(node, what)
-
-
-def read_text(node: Node, report: Report) -> str:
-    return as_id(scalar(node, "text (in quotes, if it has brackets)").text)
-
-
-def read_id(node: Node, report: Report) -> str:
-    return as_id(scalar(node, "an id").text)
-
-
-def read_boolean(node: Node, report: Report) -> bool:
-    value = _BOOLEANS.get(as_id(scalar(node, "true or false").text).lower())
-    if value is None:
-        raise Needs(node, "true or false")
+def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
+    text, value, unit = _measure(node)
+    if unit or bare:
+        value = in_inches(text, value, unit or bare)
+    if abs(value) > FARTHEST:
+        raise Mistake(node, TOO_FAR, f'{quoted(text.text)} is beyond {FARTHEST:,}"', "check the number and its unit")
     return value
 
 
-OUT_OF_RANGE = Check(
-    "out-of-range",
-    "A size is 0 or less, a length is negative, or a number is outside what its key allows.",
+def read_length(node: Node, report: Report) -> float:
+    if (value := read_coordinate(node, report)) < 0:
+        raise Mistake(node, OUT_OF_RANGE, "a length cannot be negative", "drop the minus sign")
+    return value
+
+
+def read_size(node: Node, report: Report, bare: str = "") -> float:
+    if (value := read_coordinate(node, report, bare)) <= LENGTH:
+        raise Mistake(node, OUT_OF_RANGE, "a size must be more than 0")
+    return value
+
+
+NEEDS_UNIT = Check(
+    "needs-unit",
+    "A bare `base` or `body` is millimetres, so one under 10 was probably meant as inches. `contact` always has a "
+    "unit. A bare `height` is inches, so a model's of 15 or more was probably meant as millimetres.",
     topic="keys",
-    wrong="models: {spy: {at: [4, 12], base: -32}}",
-    mend=("-32", "32"),
-)
-TOO_MANY = Check(
-    "too-many",
-    "There are too many models, vertices or dice.",
-    topic="limits",
-    wrong="attacks: {fist: {type: melee, strike: 7}}\n"
-    "models: {spy: {at: [4, 12], attacks: [fist]}, guard: {at: [5, 12]}}\n"
-    "cases: [{from: spy, to: guard, attack: fist, strike_dice: 21}]",
-    mend=("21", "2"),
+    wrong="models: {spy: {at: [4, 12], base: 1}}",
+    mend=("base: 1", 'base: 1"'),
 )
 
 
-def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
-    def read(node: Node, report: Report) -> int:
-        text = scalar(node, "a whole number")
-        found = quantity(text)
-        if found is None or found[1] or not found[0].is_integer():
-            raise Needs(node, "a whole number")
-        # A float would round a long seed.
-        value = int(text.text) if text.text.isdecimal() else int(found[0])
-        if not least <= value <= most:
-            bound = f"least is {least:,}" if value < least else f"most is {most:,}"
-            raise Mistake(node, OUT_OF_RANGE, f"{quoted(text.text)} is out of range", f"the {bound}")
-        return value
-
-    return Reads(read, {"type": "integer", "minimum": least, "maximum": most})
+def _read_diameter(node: Node, report: Report) -> float:
+    text, value, unit = _measure(node, 'a diameter, such as 25 (millimetres) or 1"')
+    if not unit and 0 < value < SMALLEST_BARE_BASE:
+        advice = f'write {text.text}" for inches, or {text.text}mm if it is really so small'
+        raise Mistake(node, NEEDS_UNIT, f"a bare {text.text} is millimetres here", advice)
+    return read_size(node, report, bare="mm")
 
 
-UNKNOWN_WORD = Check(
-    "unknown-word",
-    "The value is not one of the words that its key takes.",
-    topic="keys",
-    wrong="terrain: {hut: {kind: biulding, rect: {at: [5, 5], size: [4, 4]}}}",
-    mend=("biulding", "building"),
+def _read_contact(node: Node, report: Report) -> float:
+    text, value, unit = _measure(node)
+    if value > 0 and not unit:
+        raise Mistake(node, NEEDS_UNIT, "'contact' must have a unit", f'write {text.text}mm or {text.text}"')
+    return read_length(node, report)
+
+
+def _two(node: Node) -> list[Node]:
+    """The two numbers of a point or a size, wherever the commas leave no doubt of them."""
+    if isinstance(node, SequenceNode) and len(node.items) == 2:
+        first, second = node.items
+        if not (isinstance(first, Scalar) and isinstance(second, Scalar) and ";" in first.text + second.text):
+            return node.items
+    parts = node.items if isinstance(node, SequenceNode) else [node]
+    texts = [part for part in parts if isinstance(part, Scalar)]
+    if not texts or len(texts) < len(parts):
+        raise Needs(node, _PAIR)
+    typed = texts[0].text + "".join(("," if b.start == a.end + 1 else ", ") + b.text for a, b in pairwise(texts))
+    whole_text = Scalar(node.start, node.end, typed.strip("()[] "))
+    for divider in (";", r"(?<=[^a-z])[x×]|(?<=[mnt])\s*[x×]", r",\s", ","):
+        if len(halves := split(whole_text, divider)) == 2:
+            commas = [bool(re.search(r"\d,\d", half.text)) for half in halves]
+            if divider != r",\s" or commas[0] == commas[1]:
+                return list(halves)
+    if re.search(r"\d,\d", typed):
+        message = "with a decimal comma it is not clear where one number ends"
+        raise Mistake(node, AMBIGUOUS_NUMBER, message, "use a point, as in [12.5, 3]")
+    if isinstance(node, SequenceNode):
+        count = "one" if len(parts) == 1 else len(parts)
+        raise Mistake(node, WRONG_TYPE, f"this needs two numbers with a comma between, such as [4, 12], not {count}")
+    raise Needs(node, _PAIR)
+
+
+def _pair(read: Reader[float]) -> Reader[Point]:
+    def read_pair(node: Node, report: Report) -> Point:
+        first, second = every(read, _two(node), report)
+        return first, second
+
+    return read_pair
+
+
+read_point = _pair(read_coordinate)
+
+
+def read_spot(node: Node, report: Report) -> Spot:
+    """A point, which may have its feet for a third number. Three are read only where they are divided alike."""
+    parts = node.items if isinstance(node, SequenceNode) else [node]
+    if len(parts) == 1 and isinstance(text := parts[0], Scalar):
+        typed = Scalar(text.start, text.end, text.text.strip("()[] "))
+        parts = list(split(typed, ";" if ";" in typed.text else r",\s" if ", " in typed.text else ","))
+    elif len({after.start == before.end + 1 for before, after in pairwise(parts)}) > 1:
+        parts = []
+    if len(parts) != 3 or not all(isinstance(part, Scalar) and ";" not in part.text for part in parts):
+        return read_point(node, report)
+    x, y = every(read_coordinate, parts[:2], report)
+    return x, y, read_elevation(parts[2], report)
+
+
+MILLIMETRES = Check(
+    "millimetres",
+    'The table is over 150" long and nearly empty, a hull or a height is 24" or more, or a `move` is over 30". To '
+    "say that it really is, give the number its unit.",
+    topic="warnings",
+    level="warning",
+    wrong="board: {width: 1200, depth: 900}",
+    mend=("1200, depth: 900", "1200mm, depth: 900mm"),
 )
 
 
-def one_of(
-    what: str, words: Iterable[str], mistaken: dict[str, str] | None = None, advice: dict[str, str] | None = None
-) -> Reads:
-    """A keyword. `mistaken` holds words that people try, each with the one to offer; `advice`, those that need more."""
-    by_word = {as_word(word): word for word in words}
+def _vertical(read: Reader[float]) -> Reader[float]:
+    def read_height(node: Node, report: Report) -> float:
+        if read_coordinate(node, report) < 0:
+            advice = "for a pit or a trench, raise the ground round it instead: a hill as high as the pit is deep"
+            raise Mistake(node, OUT_OF_RANGE, "nothing can be below the table", advice)
+        if (inches := read(node, report)) >= TALLEST_BARE and not _measure(node)[2]:
+            report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches))
+        return inches
 
-    def read(node: Node, report: Report) -> str:
-        text = scalar(node, f"one of {', '.join(by_word.values())}").text
-        if (word := as_word(text)) in by_word:
-            return by_word[word]
-        offer = (advice or {}).get(word) or report.offer((mistaken or {}).get(word, text), by_word.values())
-        raise Mistake(node, UNKNOWN_WORD, f"{quoted(text)} is no {what}", offer)
-
-    return Reads(read, {"enum": list(by_word.values())})
+    return read_height
 
 
-def items_of(node: Node) -> list[Node]:
-    """A list's entries. One entry needs no brackets, and nor do several with commas between them."""
-    if isinstance(node, Sequence):
-        return node.items
-    return list(split(node, ",")) if isinstance(node, Scalar) else [node]
+def as_millimetres(number: float, how: str = "high") -> str:
+    return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so {how}'
 
 
-def split(node: Scalar, divider: str) -> list[Scalar]:
-    """The parts of some text, each located as nearly as it can be."""
-    located = node.end - node.start == len(node.text) and node.original is None
-    parts, at = [], node.start
-    for index, part in enumerate(re.split(f"({divider})", node.text)):
-        if index % 2 == 0:
-            start = at + len(part) - len(part.lstrip())
-            span = (start, start + len(part.strip())) if located else (node.start, node.end)
-            parts.append(Scalar(*span, part.strip()))
-        at += len(part)
-    return parts
+read_elevation = _vertical(read_length)
 
 
-def every(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T, ...]:
-    """Reads them all. Each mistake is reported, and then the whole is given up."""
-    values, last = [], None
-    for node in nodes:
-        try:
-            values.append(read(node, report))
-        except (Mistake, Needs) as mistake:
-            if last is not None:
-                tell(last, report, None)
-            last = mistake
-    if last is not None:
-        raise last
-    return tuple(values)
+def _read_move(node: Node, report: Report) -> float:
+    if not isinstance(node, Scalar):
+        advice = "give a length, such as 6; to move a model, put {move: {at: [x, y]}} among an activation's 'actions'"
+        raise Mistake(node, WRONG_TYPE, "here 'move' is how far a model goes in one move", advice)
+    if (inches := read_coordinate(node, report)) <= LENGTH:
+        raise Mistake(node, OUT_OF_RANGE, "a move must be more than 0", "give how far it goes, such as 6")
+    if inches > LONGEST_BARE_MOVE and not _measure(node)[2]:
+        report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches, "far"))
+    return inches
 
 
-def list_of(item: Reads) -> Reads:
-    return Reads(
-        lambda node, report: every(item.read, items_of(node), report),
-        {"anyOf": [{"type": "array", "items": item.schema}, item.schema]},
-    )
+def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]:
+    """A point with no third number is on the table."""
+    if not isinstance(node, SequenceNode) or not all(isinstance(item, SequenceNode) for item in node.items):
+        raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
+    return tuple((*spot, 0.0)[:3] for spot in every(read_spot, node.items, report))
 
 
-ID = Reads(read_id, TEXT_SCHEMA)
+def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
+    if not isinstance(node, SequenceNode) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
+        raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
+    return every(read_point, node.items, report)
 
-Text = Annotated[str, Reads(read_text, TEXT_SCHEMA)]
-Id = Annotated[str, ID]
-Ids = Annotated[tuple[str, ...], list_of(ID)]
-Boolean = Annotated[bool, Reads(read_boolean, {"type": "boolean"})]
-DoorState = Annotated[str, one_of("state of a door", ["open", "closed"], {"shut": "closed"})]
-Whole = Annotated[int, whole()]
-Count = Annotated[int, whole(0)]
-Seed = Annotated[int, whole(0, 2**64)]
-Format = Annotated[int, whole(1, FORMAT)]
+
+def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
+    rings = node.items if isinstance(node, SequenceNode) else [node]
+    if not all(
+        isinstance(ring, SequenceNode) and all(isinstance(p, SequenceNode) for p in ring.items) for ring in rings
+    ):
+        raise Mistake(node, WRONG_TYPE, "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]")
+    return every(_read_points, rings, report)
+
+
+def read_angle(node: Node, report: Report) -> float:
+    _, value, unit = _measure(node, "an angle in degrees, such as 90")
+    if unit not in DEGREES:
+        raise Mistake(node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
+    if abs(value) > FARTHEST:
+        raise Mistake(node, OUT_OF_RANGE, "this angle is far too many turns", "give it from 0 to 360")
+    return value
+
+
+def _read_arc(node: Node, report: Report) -> float:
+    if not 0 < (value := read_angle(node, report)) <= 360:
+        raise Mistake(node, OUT_OF_RANGE, "an arc is more than 0 degrees and at most 360")
+    return value
+
+
+def _read_facing(node: Node, report: Report) -> float | str:
+    text = scalar(node, "degrees, a compass word or the id of a model")
+    if not text.text.isalpha() and (found := read_quantity(text)) and found[1] in DEGREES:  # `inf` may be infantry
+        return read_angle(node, report)
+    return COMPASS.get(as_word(text.text), as_id(text.text))
+
+
+def _read_bearing(node: Node, report: Report) -> float:
+    if isinstance(bearing := _read_facing(node, report), str):
+        near = report.nearest(bearing, WINDS)
+        advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
+        raise Mistake(node, UNKNOWN_WORD, f"{quoted(bearing)} is no bearing", advice)
+    return bearing
+
+
+def _read_id_or_point(node: Node, report: Report) -> str | tuple[float, ...]:
+    if isinstance(node, MappingNode):
+        raise Needs(node, "an id, or a point such as [4, 12]")
+    return read_spot(node, report) if isinstance(node, SequenceNode) else read_id(node, report)
+
+
+def _read_dice_count(node: Node, report: Report) -> object:
+    if (count := whole(0).read(node, report)) in range(MOST_DICE + 1):
+        return count
+    raise Mistake(node, TOO_MANY, f"a roll has at most {MOST_DICE} dice", "give fewer")
+
+
+def _read_share(node: Node, report: Report) -> float:
+    _, value, unit = _measure(node, "a number from 0 to 1")
+    if unit not in ("", "%") or not 0 <= (value := value / 100 if unit else value) <= 1:
+        raise Needs(node, "a number from 0 to 1")
+    return value
+
+
+def _pair_schema(item: Json) -> Json:
+    return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
+
+
+_SIZE_SCHEMA = _number_schema(exclusiveMinimum=0, maximum=FARTHEST)
+POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
+SPOT_SCHEMA = POINT_SCHEMA | {"maxItems": 3}
+_POINTS_SCHEMA: Json = {"type": "array", "items": POINT_SCHEMA}
+_DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"type": "string"}]}
+
+Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=FARTHEST))]
+Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
+Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
+Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
+Height = Annotated[float, Reads(_vertical(read_size), _SIZE_SCHEMA)]
+Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
+MoveLength = Annotated[float, Reads(_read_move, _SIZE_SCHEMA)]
+Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
+TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
+Sizes = Annotated[Point, Reads(_pair(read_size), _pair_schema(_SIZE_SCHEMA))]
+Points = Annotated[tuple[Point, ...], Reads(_read_points, _POINTS_SCHEMA)]
+Waypoints = Annotated[tuple[Spot, ...], Reads(_read_waypoints, {"type": "array", "items": SPOT_SCHEMA})]
+Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(_read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
+Angle = Annotated[float, Reads(read_angle, _number_schema())]
+Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]
+Facing = Annotated[float | str, Reads(_read_facing, _DIRECTION_SCHEMA)]
+Bearing = Annotated[float, Reads(_read_bearing, _DIRECTION_SCHEMA)]
+IdOrPoint = Annotated[str | Spot, Reads(_read_id_or_point, {"anyOf": [TEXT_SCHEMA, SPOT_SCHEMA]})]
+Faces = Annotated[tuple[int, ...], list_of(whole(1, 6))]
+DiceCount = Annotated[int, Reads(_read_dice_count, whole(0, MOST_DICE).schema)]
+Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]
+
+
+# Telling when things are off the board because of one slip of units.
+
+LONGEST_IN_FEET = 8
+
+
+def guess_wrong_unit(off: Sequence[Point], board: Board) -> str | None:
+    """Advice, if one slip would put all of these points off the board."""
+    in_feet = all(0 < x < 12 * board.width and 0 < y < 12 * board.depth for x, y in off)
+    if in_feet and max(board.width, board.depth) <= LONGEST_IN_FEET:
+        return f"a bare number is inches, so if the board is in feet, write its size as in {board.width:g} ft"
+    if all(_fits_as_millimetres(point, board) for point in off):
+        return "a bare number is inches, so if these are millimetres, write each as in 300mm"
+    return None
+
+
+def _fits_as_millimetres(point: Point, board: Board) -> bool:
+    """Whether it is far off the board, and would be on it if its coordinates were millimetres."""
+    across, up = point[0] / board.width, point[1] / board.depth
+    return min(across, up) > 0 and 2 < max(across, up) < 1 / MILLIMETRE
+
+
+# A model's statuses: any words, of which a few have rules.
+
+RULED_STATUSES = ("stunned", "knocked_down", "weakened")
+
+NEAR_STATUS = Check(
+    "near-status",
+    "Any word is a status, but this one is a slip away from `stunned`, `knocked_down` or `weakened`, which have rules.",
+    topic="warnings",
+    level="warning",
+    wrong="models: {spy: {at: [4, 12], statuses: [stuned]}}",
+    mend=("stuned", "stunned"),
+)
+
+
+def read_status(node: Node, report: Report) -> str:
+    text = scalar(node, "a status, such as stunned").text
+    word = as_word(text)
+    for ruled in RULED_STATUSES:
+        if word == as_word(ruled):
+            return ruled
+        if _one_slip_apart(word, as_word(ruled)) or as_snake(text).startswith(ruled + "_"):
+            report.tell(node, NEAR_STATUS, f"the status {quoted(text)} has no rules", f"did you mean '{ruled}'?")
+    return as_snake(text)
+
+
+def _one_slip_apart(typed: str, word: str) -> bool:
+    """One letter added, dropped or changed, or two swapped."""
+    same = next((index for index, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
+    if same is None:
+        return abs(len(typed) - len(word)) == 1
+    a, b = typed[same:], word[same:]
+    return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
+
+
+_STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
+
+Status = Annotated[str, _STATUS]
+Statuses = Annotated[tuple[str, ...], list_of(_STATUS)]

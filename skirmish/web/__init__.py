@@ -1,1 +1,1 @@
-"""The table in a browser. The scenario's text is the one document: the server holds it, and the page holds no rules."""
+"""The server, the one table that it holds, and the page in `page/`."""

@@ -1,31 +1,111 @@
 """The routes: the page, the shared table, and questions about it."""
 
+import base64
+import json
 import mimetypes
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
+from anyio import CapacityLimiter, to_thread
+from pydantic import ValidationError
 from starlette.applications import Starlette
-from starlette.responses import Response
-from starlette.routing import Mount, Route
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from skirmish.problems import SkirmishError
-from skirmish.views.pictures import ruling_picture
-from skirmish.web import guards, photo
-from skirmish.web.answers import Preview
-from skirmish.web.dispute import rule
-from skirmish.web.endpoints import Handler, as_json, endpoint
-from skirmish.web.messages import Dispute, Message, Photo, Request
-from skirmish.web.moves import Ask, Reach, Tape
-from skirmish.web.opening import opened, picture_name
-from skirmish.web.shared import SharedTable
-from skirmish.web.shared.routes import shared_routes
-from skirmish.web.sight_map import SightMap
+from skirmish.errors import SkirmishError
+from skirmish.files.io import NeedsUtf8
+from skirmish.svg.ruling import draw_ruling
+from skirmish.web import photo
+from skirmish.web.broadcast import MOST_PAGES, Broadcast
+from skirmish.web.commands import Submission
+from skirmish.web.messages import Dispute, Message, Photo, Query
+from skirmish.web.queries import Ask, Preview, Reach, SightMap, Tape
+from skirmish.web.records import write_log
+from skirmish.web.scenario_file import ChangedOnDisk, name_picture, open_file
+from skirmish.web.security import MOST_BYTES, AccessPolicy, Guard
+from skirmish.web.session import SharedTable
+from skirmish.web.shot import rule
 
-REQUESTS: dict[str, type[Request]] = {
+# From a plain function to a route: it runs in a thread, and its refusals are answered in words.
+
+Handler = Callable[[bytes, Mapping[str, str]], Response]
+
+
+def make_endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> Callable[[Request], Awaitable[Response]]:
+    async def respond(request: Request) -> Response:
+        try:
+            return await to_thread.run_sync(handler, await request.body(), request.query_params, limiter=threads)
+        except ChangedOnDisk as error:
+            return as_json({"error": str(error), "obstacle": {"stamp": error.stamp}}, 409)
+        except NeedsUtf8 as error:
+            return as_json({"error": str(error), "obstacle": {"encoding": True}}, 409)
+        except SkirmishError as error:
+            return as_json({"error": str(error)}, 422)
+        except ValidationError as error:
+            first = error.errors()[0]
+            return as_json(
+                {"error": f"{' '.join(map(str, first['loc'][-1:])) or 'request'}: {first['msg'].lower()}"}, 400
+            )
+        except ClientDisconnect:
+            return Response(status_code=400)
+
+    return respond
+
+
+def as_json(data: Mapping[str, object], status: int = 200) -> Response:
+    text = json.dumps(data, separators=(",", ":"), default=lambda raw: base64.b64encode(raw).decode())
+    return Response(text, status, media_type="application/json")
+
+
+# The shared table's routes.
+
+
+def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
+    broadcast = Broadcast(table)
+
+    def key(body: bytes, query: Mapping[str, str]) -> Response:
+        return as_json({"key": table.journal.key})
+
+    def submit(body: bytes, query: Mapping[str, str]) -> Response:
+        return as_json(asdict(table.submit(Submission.model_validate_json(body))))
+
+    def log(body: bytes, query: Mapping[str, str]) -> Response:
+        return PlainTextResponse(write_log(table.log()))
+
+    def picture(body: bytes, query: Mapping[str, str]) -> Response:
+        return Response(table.picture(query.get("name", "")), media_type="application/octet-stream")
+
+    def keep_picture(body: bytes, query: Mapping[str, str]) -> Response:
+        return as_json({"name": table.keep_picture(body)})
+
+    # With threads of its own, however many slow questions are being answered.
+    submitting = make_endpoint(submit, CapacityLimiter(MOST_PAGES))
+
+    async def change(request: Request) -> Response:
+        try:
+            return await submitting(request)
+        finally:
+            broadcast.stir()
+
+    return [
+        Route("/table", make_endpoint(key)),
+        Route("/table/change", change, methods=["POST"]),
+        Route("/table/log", make_endpoint(log)),
+        Route("/table/picture", make_endpoint(picture)),
+        Route("/table/picture", make_endpoint(keep_picture), methods=["POST"]),
+        WebSocketRoute("/table/news", broadcast.attend),
+    ]
+
+
+# The routes: the page, the shared table, and questions about it.
+
+REQUESTS: dict[str, type[Query]] = {
     "/preview": Preview,
     "/sight": SightMap,
     "/ask": Ask,
@@ -37,27 +117,27 @@ REQUESTS: dict[str, type[Request]] = {
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
-def build_app(table: SharedTable, entrance: guards.Entrance) -> ASGIApp:
+def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
     posts: dict[str, Handler] = {
-        **{path: partial(_answer, table, kind) for path, kind in REQUESTS.items()},
-        "/picture": partial(_picture, table),
+        **{path: partial(_answer_request, table, kind) for path, kind in REQUESTS.items()},
+        "/picture": partial(_draw_ruling, table),
         "/open": _open,
-        "/photo/upright": _upright,
-        "/photo/straighten": _straighten,
+        "/photo/upright": _set_photo_upright,
+        "/photo/straighten": _straighten_photo,
     }
     for suffix, media_type in _MEDIA.items():
         mimetypes.add_type(media_type, suffix)
     # Some installers link a package's files to a cache of their own.
     page = StaticFiles(directory=Path(__file__).with_name("page"), html=True, follow_symlink=True)
     routes = [
-        *shared_routes(table),
-        *(Route(path, endpoint(handler), methods=["POST"]) for path, handler in posts.items()),
+        *build_shared_routes(table),
+        *(Route(path, make_endpoint(handler), methods=["POST"]) for path, handler in posts.items()),
         Mount("/", page),
     ]
-    return guards.Guard(Starlette(routes=routes, max_body_size=guards.MOST_BYTES), entrance)
+    return Guard(Starlette(routes=routes, max_body_size=MOST_BYTES), policy)
 
 
-def _answer(table: SharedTable, kind: type[Request], body: bytes, query: Mapping[str, str]) -> Response:
+def _answer_request(table: SharedTable, kind: type[Query], body: bytes, query: Mapping[str, str]) -> Response:
     question = kind.model_validate_json(body)
     with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
         return as_json(question.answer(scenario))
@@ -68,26 +148,26 @@ class _Download(Message):
     dispute: Dispute
 
 
-def _picture(table: SharedTable, body: bytes, query: Mapping[str, str]) -> Response:
+def _draw_ruling(table: SharedTable, body: bytes, query: Mapping[str, str]) -> Response:
     asked, background = _Download.model_validate_json(body), None
     with table.borrow(asked.revision, is_slow=True) as scenario:
         if (board := scenario.table.board) and board.background:
             with suppress(SkirmishError):  # the page has said that it is missing
                 background = table.picture(board.background)
-        svg = ruling_picture(rule(scenario, asked.dispute)[0], background)
+        svg = draw_ruling(rule(scenario, asked.dispute)[0], background)
     return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
 
 def _open(body: bytes, query: Mapping[str, str]) -> Response:
-    found = opened(body, query.get("name", "the file"))
-    picture = {"name": picture_name(found.picture), "data": found.picture} if found.picture else None
+    found = open_file(body, query.get("name", "the file"))
+    picture = {"name": name_picture(found.picture), "data": found.picture} if found.picture else None
     return as_json({"text": found.text, "picture": picture, "notes": [*found.notes, *filter(None, [found.warning])]})
 
 
-def _upright(body: bytes, query: Mapping[str, str]) -> Response:
-    return Response(photo.upright(body), media_type="image/jpeg")
+def _set_photo_upright(body: bytes, query: Mapping[str, str]) -> Response:
+    return Response(photo.set_upright(body), media_type="image/jpeg")
 
 
-def _straighten(body: bytes, query: Mapping[str, str]) -> Response:
-    flat = photo.straightened(Photo.model_validate_json(body))
-    return as_json(vars(flat) | {"picture": {"name": picture_name(flat.picture), "data": flat.picture}})
+def _straighten_photo(body: bytes, query: Mapping[str, str]) -> Response:
+    flat = photo.straighten_photo(Photo.model_validate_json(body))
+    return as_json(vars(flat) | {"picture": {"name": name_picture(flat.picture), "data": flat.picture}})

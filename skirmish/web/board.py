@@ -9,18 +9,15 @@ from typing import Any
 
 import shapely
 
+from skirmish.files.schema import choices_of, dump_form
 from skirmish.geometry.shapes import Disc, Footprint, Shape, extent, step
 from skirmish.geometry.tolerances import MILLIMETRE
-from skirmish.loading.forms import choices_of
-from skirmish.loading.sections import plain
-from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
+from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
 from skirmish.scenario import Scenario
-from skirmish.table.things import FLOOR_THICKNESS, KINDS, SKY, Model, Piece, Thing
-from skirmish.table.walking import USUAL_MOVE
-from skirmish.views.pictures.styles import patterns
-from skirmish.views.pictures.svg import markup, number
-from skirmish.views.pictures.table import looks
-from skirmish.views.words.heights import marked
+from skirmish.svg import looks
+from skirmish.svg.elements import define_patterns, markup, number
+from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, USUAL_MOVE, Model, Piece, Thing
+from skirmish.text.measurement import marked
 
 Json = dict[str, object]
 
@@ -31,7 +28,7 @@ _FIELDS = {
 }
 
 
-def table_json(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> Json:
+def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> Json:
     """All but the terrain, which most changes leave as it was."""
     table = scenario.table
     sides = looks.of_sides(table, order_of_sides)
@@ -42,15 +39,15 @@ def table_json(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> Json:
         "extent": table.extent(),
         "conventions": asdict(table.conventions),
         "attacks": [asdict(attack) for attack in table.attacks.values()],
-        "profiles": {name: plain(form) for name, form in scenario.get_entries("profiles").items()},
+        "profiles": {name: dump_form(form) for name, form in scenario.get_entries("profiles").items()},
         "kinds": list(KINDS),
         "usual_move": USUAL_MOVE if table.conventions.move is None else table.conventions.move,
         "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
-        "patterns": markup(patterns(styles)),
-        "plans": _plans(scenario),
-        "models": [_describe(scenario, model, _model) for model in table.models.values()],
+        "patterns": markup(define_patterns(styles)),
+        "plans": _serialise_plans(scenario),
+        "models": [_describe(scenario, model, _serialise_model) for model in table.models.values()],
     }
 
 
@@ -63,7 +60,7 @@ def _describe(scenario: Scenario, thing: Thing, afresh: Callable[[Scenario, Any]
     return found
 
 
-def _model(scenario: Scenario, model: Model) -> Json:
+def _serialise_model(scenario: Scenario, model: Model) -> Json:
     assert scenario.partial, "there are no models without one"
     roster, footprint = scenario.partial.roster, model.footprint
     floors = scenario.table.floors_under(model) if scenario.table.has_heights else ()
@@ -92,13 +89,13 @@ def _describe_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
     return {
         **{key: getattr(footprint, key) for key in ("radius", "length", "width", "reach")},
         "core": corners,
-        "outline": _path(footprint),
+        "outline": _write_path(footprint),
         "handles": {"turn": [length / 2, 0], "size": rear_right},
         "size": size,
     }
 
 
-def _plans(scenario: Scenario) -> list[Json]:
+def _serialise_plans(scenario: Scenario) -> list[Json]:
     """Zones and objectives, in the form of pieces. A zone's id starts with a space, as a piece may have its name."""
     table, found = scenario.table, list[Json]()
     zones, objectives = (scenario.get_entries(it) if getattr(table, it) else {} for it in ("zones", "objectives"))
@@ -107,16 +104,16 @@ def _plans(scenario: Scenario) -> list[Json]:
         *((it.id, "objective", Disc(it.at, _MARKER), objectives.get(it.id)) for it in table.objectives.values()),
     ):
         west, south, east, north = shape.bounds
-        written = plain(form) if form else {}
+        written = dump_form(form) if form else {}
         found.append(
-            {"id": name, "owner": name, "kind": kind, "path": _path(shape), "bounds": shape.bounds}
+            {"id": name, "owner": name, "kind": kind, "path": _write_path(shape), "bounds": shape.bounds}
             | {"middle": [(west + east) / 2, (south + north) / 2], "inside": shape.core.point_on_surface().coords[0]}
             | {"written": written | ({"side": table.zones[name[1:]].side} if kind == "zone" else {})}
         )
     return found
 
 
-def terrain_stamp(scenario: Scenario) -> str:
+def hash_terrain(scenario: Scenario) -> str:
     """The same for two texts only if their terrain is, which an alias or a mistake might reach from elsewhere."""
     section = None if scenario.broken else scenario.get_section("terrain")
     written = scenario.text[section.start : section.end] if section else "*"
@@ -124,17 +121,20 @@ def terrain_stamp(scenario: Scenario) -> str:
     return hashlib.sha256(basis.encode(errors="replace")).hexdigest()
 
 
-def terrain(scenario: Scenario) -> list[Json]:
+def serialise_terrain(scenario: Scenario) -> list[Json]:
     """In the order of painting."""
-    return [_describe(scenario, piece, _piece) for piece in sorted(scenario.table.terrain.values(), key=_layer)]
+    return [
+        _describe(scenario, piece, _serialise_piece)
+        for piece in sorted(scenario.table.terrain.values(), key=_rank_layer)
+    ]
 
 
-def _layer(piece: Piece) -> tuple[int, float, float]:
+def _rank_layer(piece: Piece) -> tuple[int, float, float]:
     """As in a picture, but with windows and doors on top."""
     return (len(looks.LAYERS), piece.top, -piece.shape.area) if piece.part_of else looks.layer(piece)
 
 
-def _piece(scenario: Scenario, piece: Piece) -> Json:
+def _serialise_piece(scenario: Scenario, piece: Piece) -> Json:
     owner, style = piece.part_of or piece.id, looks.of_piece(piece)
     form = scenario.get_entries("terrain").get(owner)
     return {
@@ -146,16 +146,16 @@ def _piece(scenario: Scenario, piece: Piece) -> Json:
         "name": marked(piece),
         "has_top": piece.top < SKY,
         "coats": style.coats(1),
-        "path": _path(piece.shape),
+        "path": _write_path(piece.shape),
         "bounds": (bounds := extent([piece.shape])),
         "middle": [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2],
         "inside": piece.shape.core.point_on_surface().coords[0],
         "is_open": piece.is_open,
-        "written": plain(form) if form else {},
+        "written": dump_form(form) if form else {},
     }
 
 
-def _path(shape: Shape) -> str:
+def _write_path(shape: Shape) -> str:
     if isinstance(shape, Disc):
         (x, y), radius = shape.centre, shape.radius
         return f"M{x - radius} {y}" + "".join(f"a{radius} {radius} 0 0 0 {way * 2 * radius} 0" for way in (1, -1)) + "Z"

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, create_model
 
 from skirmish.scenario import Scenario
-from skirmish.table.options import MODIFIERS, ShotOptions
-from skirmish.table.position import FARTHEST
+from skirmish.tabletop.position import FARTHEST
+from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
 
 Coordinate = Annotated[float, Field(ge=-FARTHEST, le=FARTHEST)]
 Spot = tuple[Coordinate, Coordinate]
@@ -46,7 +46,7 @@ class Dispute(Modifiers):
         return self.model_copy(update={key: new for key in keys if getattr(self, key) == old})
 
 
-class Request(Message):
+class Query(Message):
     """About the scenario that a page showed. `revision` is that at which its text last changed."""
 
     revision: int

@@ -1,9 +1,9 @@
-"""A photo of the real table: set upright, and then straightened to scale as the board's background."""
+"""A photo of the real table: set upright, and straightened to scale."""
 
 import io
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,14 +11,100 @@ from multiprocessing import get_context
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from skirmish.errors import SkirmishError
 from skirmish.geometry.shapes import Point
-from skirmish.loading.table.flags import parse_length
-from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table.background import upright_on_white
+from skirmish.loading.table import parse_length
+from skirmish.svg.background import flatten_upright
 from skirmish.web.messages import Photo
-from skirmish.web.perspective import SLIP, Array, corners_of, homography, in_order, likely_error, mapped
+
+# From four taps on a photo to inches on the table, and how far that can be trusted.
+
+Array = NDArray[np.float64]
+
+SLIP = 3  # pixels by which a tap may be off: the screen's or the photo's, whichever are larger
+_TRIALS = 300
+_SHARE = 90  # per cent of spots and trials that the error covers
+_SMALLEST = 20  # pixels between two taps
+_LENS = 0.75  # a phone's main camera: focal length over the picture's longer side
+
+
+def compute_homography(sources: Array, targets: Array) -> Array:
+    """The perspective that takes four points to four others. On their side of the horizon, w is positive."""
+
+    def from_basis(points: Array) -> Array:
+        columns = np.vstack([points.T, np.ones(4)])
+        return np.asarray(columns[:, :3] * np.linalg.solve(columns[:, :3], columns[:, 3]))
+
+    return np.asarray(from_basis(targets) @ np.linalg.inv(from_basis(sources)), np.float64)
+
+
+def map_points(matrix: Array, points: Array) -> Array:
+    projected = points @ matrix[:, :2].T + matrix[:, 2]
+    return np.asarray(projected[:, :2] / projected[:, 2:], np.float64)
+
+
+def list_corners(size: Point) -> Array:
+    return np.array([[0, 0], [size[0], 0], size, [0, size[1]]], np.float64)
+
+
+def in_order(taps: Sequence[Point], size: Point, picture: tuple[int, int], *, swapped: bool = False) -> Array:
+    """The taps as `corners_of` lists them. Which sides are the width is judged from the perspective."""
+    points = np.array(taps, float)
+    offsets = points - points.mean(axis=0)
+    points = points[np.argsort(np.arctan2(-offsets[:, 1], offsets[:, 0]))]  # a picture's y runs down
+    outline = shapely.Polygon(points)
+    if len(outline.convex_hull.simplify(1).boundary.coords if outline.area else ()) < 5 or (
+        np.hypot(*(points - np.roll(points, 1, axis=0)).T).min() < _SMALLEST
+    ):
+        raise SkirmishError("those four points are not the corners of a rectangle; drag each onto a corner")
+    nearest_first = sorted((np.roll(points, -turn, axis=0) for turn in range(4)), key=lambda it: -it[:2, 1].sum())
+    first = nearest_first[0]
+    across = next(it for it in nearest_first if not np.array_equal(it, first) and not np.array_equal(it[2], first[0]))
+    ways = sorted([first, across], key=lambda way: round(_measure_misfit(way, size, picture), 6))
+    return ways[swapped]
+
+
+def _measure_misfit(corners: Array, size: Point, picture: tuple[int, int]) -> float:
+    """How unlike in length a camera would find an inch across and an inch up, if these were the corners."""
+    axes = compute_homography(list_corners(size), (corners - np.array(picture) / 2) / (_LENS * max(picture)))
+    return abs(math.log(np.linalg.norm(axes[:, 0]) / np.linalg.norm(axes[:, 1])))
+
+
+def estimate_likely_error(
+    taps: Array, size: Point, spots: Array, zooms: Array | float = 1, scale: float = math.inf
+) -> float:
+    """How far these spots on the table move among themselves, when every tap is SLIP pixels off in some direction.
+
+    `zooms` are the screen's pixels to one of the photo's at each corner, and `scale` is those to an inch at the spots.
+    """
+    random = np.random.default_rng(0)
+    corners = list_corners(size)
+    seen = map_points(compute_homography(corners, taps), spots)
+    truth = _about_centre(spots)
+
+    def slipped(points: Array, by: Array | float) -> Array:
+        angles = random.uniform(0, math.tau, len(points))
+        return np.asarray(points + np.column_stack([by * np.cos(angles), by * np.sin(angles)]))
+
+    errors = []
+    for _ in range(_TRIALS):
+        to_table = compute_homography(slipped(taps, SLIP / np.minimum(zooms, 1)), corners)
+        shown = map_points(to_table, seen)
+        slips = map_points(to_table, slipped(seen, SLIP)) - shown
+        found = _about_centre(shown + slips * np.maximum(1, SLIP / scale / np.hypot(*slips.T))[:, None])
+        turn = np.vdot(found, truth)  # a shift or a turn of the whole table changes no ruling
+        errors.append(np.abs(found * turn / abs(turn) - truth))
+    return float(np.percentile(errors, _SHARE))
+
+
+def _about_centre(points: Array) -> NDArray[np.complex128]:
+    return np.asarray((points - points.mean(axis=0)) @ np.array([1, 1j]))
+
+
+# A photo of the real table: set upright, and then straightened to scale as the board's background.
 
 MOST_PIXELS = 70_000_000
 LONGEST_SIDE = 2400  # pixels, of the upright picture and of the straightened one
@@ -38,14 +124,14 @@ class Straightened:
     note: str
 
 
-def upright(data: bytes) -> bytes:
+def set_upright(data: bytes) -> bytes:
     """As the camera was held, no larger than is useful, and without its EXIF data, which may say where it was taken."""
-    return from_heic(data, "that file") or _upright(data, "that file")
+    return from_heic(data, "that file") or _set_upright(data, "that file")
 
 
-def _upright(data: bytes, name: str) -> bytes:
-    with reading(data, name) as image:
-        return _as_jpeg(_shrunk(image), quality=92)
+def _set_upright(data: bytes, name: str) -> bytes:
+    with open_picture(data, name) as image:
+        return _as_jpeg(_shrink_picture(image), quality=92)
 
 
 def from_heic(data: bytes, name: str) -> bytes | None:
@@ -59,17 +145,17 @@ def from_heic(data: bytes, name: str) -> bytes | None:
         raise SkirmishError(f"{name} seems to be a HEIC picture, which needs the extra [heic]; {advice}") from None
     with ProcessPoolExecutor(1, get_context("spawn"), pillow_heif.register_heif_opener) as decoder:
         try:
-            return decoder.submit(_upright, data, name).result()
+            return decoder.submit(_set_upright, data, name).result()
         except BrokenProcessPool:
-            raise _not_whole(name) from None
+            raise _refuse_picture(name) from None
 
 
-def _not_whole(name: str) -> SkirmishError:
+def _refuse_picture(name: str) -> SkirmishError:
     return SkirmishError(f"{name} is not a whole JPEG, PNG, HEIC, WebP or GIF picture; save it again as a JPEG")
 
 
 @contextmanager
-def reading(data: bytes, name: str) -> Iterator[Image.Image]:
+def open_picture(data: bytes, name: str) -> Iterator[Image.Image]:
     """Pillow decodes a picture only when it is used, so damage may come to light anywhere in the block."""
     if not data:
         raise SkirmishError(f"{name} is empty; choose another picture")
@@ -79,13 +165,13 @@ def reading(data: bytes, name: str) -> Iterator[Image.Image]:
     except Image.DecompressionBombError:
         raise SkirmishError(f"{name} has over {MOST_PIXELS // 10**6} million pixels; use a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # the last two are pillow_heif's
-        raise _not_whole(name) from None
+        raise _refuse_picture(name) from None
 
 
-def _shrunk(image: Image.Image) -> Image.Image:
+def _shrink_picture(image: Image.Image) -> Image.Image:
     if image.width * image.height > MOST_PIXELS:
         raise Image.DecompressionBombError
-    return upright_on_white(image, LONGEST_SIDE)
+    return flatten_upright(image, LONGEST_SIDE)
 
 
 def _as_jpeg(image: Image.Image, quality: int) -> bytes:
@@ -94,12 +180,12 @@ def _as_jpeg(image: Image.Image, quality: int) -> bytes:
     return file.getvalue()
 
 
-def straightened(photo: Photo) -> Straightened:
-    with reading(photo.picture, "the photo") as file:
-        image = _shrunk(file)
-    size = _side("the width", photo.size[0]), _side("the depth", photo.size[1])
+def straighten_photo(photo: Photo) -> Straightened:
+    with open_picture(photo.picture, "the photo") as file:
+        image = _shrink_picture(file)
+    size = _read_side("the width", photo.size[0]), _read_side("the depth", photo.size[1])
     taps = in_order(photo.taps, size, image.size, swapped=photo.swapped)
-    to_photo = homography(corners_of(size), taps)
+    to_photo = compute_homography(list_corners(size), taps)
     margin = 0 if photo.is_board else AROUND
     seen = _in_view(to_photo, image.size, shapely.box(-margin, -margin, size[0] + margin, size[1] + margin))
     if not seen.area:
@@ -110,14 +196,14 @@ def straightened(photo: Photo) -> Straightened:
     )
     spots, zooms = _spread_over(seen), dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
     scale = min(photo.screen[0] / board[0], photo.screen[1] / board[1]) if photo.screen else math.inf
-    error = likely_error(taps, size, spots, np.array([zooms[x, y] for x, y in taps]), scale)
+    error = estimate_likely_error(taps, size, spots, np.array([zooms[x, y] for x, y in taps]), scale)
     tolerance = round(math.ceil(error / _STEP) * _STEP, 2)
-    note = _note(tolerance, photo.is_board, blames_screen=error > 1.25 * likely_error(taps, size, spots))
+    note = _write_note(tolerance, photo.is_board, blames_screen=error > 1.25 * estimate_likely_error(taps, size, spots))
     picture = _from_above(image, to_photo, seen, (west, south), board)
     return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
 
 
-def _side(name: str, text: str) -> float:
+def _read_side(name: str, text: str) -> float:
     inches = parse_length(f"{name} in inches", text)
     if not _SIZES[0] <= inches <= _SIZES[1]:
         raise SkirmishError(
@@ -160,11 +246,13 @@ def _from_above(image: Image.Image, to_photo: Array, seen: shapely.Polygon, corn
     flat = image.transform(size, Image.Transform.PERSPECTIVE, numbers, Image.Resampling.BILINEAR, fillcolor=_UNSEEN)
     # What lies behind the camera would otherwise be filled with the sky, upside down.
     mask = Image.new("1", size)
-    ImageDraw.Draw(mask).polygon(mapped(np.linalg.inv(to_table), shapely.get_coordinates(seen)).flatten().tolist(), 1)
+    ImageDraw.Draw(mask).polygon(
+        map_points(np.linalg.inv(to_table), shapely.get_coordinates(seen)).flatten().tolist(), 1
+    )
     return Image.composite(flat, Image.new("RGB", size, _UNSEEN), mask)
 
 
-def _note(tolerance: float, is_board: bool, *, blames_screen: bool) -> str:
+def _write_note(tolerance: float, is_board: bool, *, blames_screen: bool) -> str:
     sentences = [
         f'Taps {SLIP} pixels off can move things about {tolerance:g}", so that is the tolerance.',
         "Doubtful arc or sight gets a roll; range and cover are only named as close calls.",

@@ -9,19 +9,22 @@ import shapely
 import yaml
 
 import skirmish
-from skirmish.analysis.deployment import side_spots
-from skirmish.analysis.standard import STANDARD_MODEL
-from skirmish.cases import table as runner
-from skirmish.cases import updating
-from skirmish.cases.report import words
-from skirmish.document import parser, splice
+from skirmish.analysis.deployment import STANDARD_MODEL, list_side_spots
+from skirmish.check import report as words
+from skirmish.check import table as runner
+from skirmish.check import update as updating
+from skirmish.files import yaml_edit as splice
+from skirmish.files import yaml_parser as parser
 from skirmish.geometry.shapes import Disc, gap
-from skirmish.importing import export, maps, neighbours, tidying
-from skirmish.loading import read_text
-from skirmish.loading.table import drafting, limits
-from skirmish.loading.table.rewriting import rewritten
-from skirmish.table.placement import is_legal
-from skirmish.table.zones import footholds
+from skirmish.importers import maps
+from skirmish.importers import maps as tidying
+from skirmish.importers import uvtt as export
+from skirmish.importers import walls as neighbours
+from skirmish.loading import shapes as drafting
+from skirmish.loading import values as limits
+from skirmish.loading.read import read_text
+from skirmish.loading.rewriting import rewrite_position
+from skirmish.tabletop.placement import find_footholds, is_legal
 from tests.support.commands import run
 from tests.support.maps import importing, saved
 from tests.support.reading import codes, filed, passes, told
@@ -89,8 +92,8 @@ def test_a_zone_with_a_spot_on_a_fine_lattice_has_room_and_every_foothold_is_leg
             text += f"  p{name}: {{kind: wall, rect: {{at: {at}, size: [3, 0.4], rotation: {turn}}}{height}}}\n"
         (loaded,) = read_text(text + "zones: {a: {side: red, rect: {at: [4, 4], size: [2, 2]}}}").scenarios
         table = loaded.table
-        found = list(footholds(table, table.zones["a"], STANDARD_MODEL))
-        assert found or not len(side_spots(table, "red", 0.1)[0])
+        found = list(find_footholds(table, table.zones["a"], STANDARD_MODEL))
+        assert found or not len(list_side_spots(table, "red", 0.1)[0])
         assert all(is_legal(table, replace(STANDARD_MODEL.moved_to(at), feet=feet)) for at, feet in found)
         assert [it.code for it in loaded.errors] == ([] if found else ["no-room"])
         outcomes.add(bool(found))
@@ -104,7 +107,7 @@ def test_a_zone_with_a_spot_on_a_fine_lattice_has_room_and_every_foothold_is_leg
 def test_what_would_not_read_back_is_refused(change, why):
     scenario = read_text("models: {a: {at: [0, 0]}, b: {at: [5, 0]}}").only()
     with pytest.raises(skirmish.SkirmishError, match=f"nothing is saved: .*{why}"):
-        rewritten(scenario, scenario.table.with_models(change(scenario.table.models["a"])))
+        rewrite_position(scenario, scenario.table.with_models(change(scenario.table.models["a"])))
 
 
 def test_an_update_that_would_not_read_back_is_not_written(monkeypatch):

@@ -5,9 +5,9 @@ from uuid import uuid4
 from pydantic import TypeAdapter
 
 from skirmish import Scenario
-from skirmish.web.answers import Preview
+from skirmish.web.commands import Submission
 from skirmish.web.editing import AnyChange, apply_change
-from skirmish.web.shared.requests import Submission
+from skirmish.web.queries import Preview
 
 YARD = """\
 # Agreed on Tuesday.
@@ -54,7 +54,7 @@ class Seat:
 
     @property
     def dispute(self):
-        return self.shared.display.moment.dispute
+        return self.shared.display.snapshot.dispute
 
     @property
     def models(self):

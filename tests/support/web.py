@@ -10,12 +10,12 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from skirmish.loading import load_scenario
-from skirmish.web import listening
+from skirmish.loading.read import load_scenario
+from skirmish.web import security as listening
 from skirmish.web.app import build_app
-from skirmish.web.guards import LOOPBACK, Entrance
-from skirmish.web.home import Home
-from skirmish.web.shared import SharedTable
+from skirmish.web.scenario_file import ScenarioFile
+from skirmish.web.security import LOOPBACK, AccessPolicy
+from skirmish.web.session import SharedTable
 
 DEVICES = {
     "desktop": {"viewport": {"width": 1280, "height": 800}},
@@ -38,9 +38,9 @@ _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimatio
 def served(path, token=None, port=0):
     """Gives the link. The socket is listening already, so nothing needs to wait for the server."""
     sockets = listening.listen([LOOPBACK], port)
-    door = Entrance(sockets[0].getsockname()[1], token=token)
-    table = SharedTable(Home(path))
-    server = listening.server_for(build_app(table, door))
+    door = AccessPolicy(sockets[0].getsockname()[1], token=token)
+    table = SharedTable(ScenarioFile(path))
+    server = listening.make_server(build_app(table, door))
     thread = threading.Thread(target=server.run, args=[sockets])
     thread.start()
     try:

@@ -7,11 +7,11 @@ from decimal import Decimal
 
 import pytest
 
-from skirmish.loading import read_text
-from skirmish.table.ruling import Ruling
-from skirmish.views.pictures import heights_picture, ruling_overlay
-from skirmish.views.pictures.lettering import width_of, wrapped
-from skirmish.views.words.figures import Rounding
+from skirmish.loading.read import read_text
+from skirmish.svg.elements import measure_text, wrap_text
+from skirmish.svg.ruling import draw_heights, draw_overlay
+from skirmish.tabletop.ruling import Ruling
+from skirmish.text.figures import Rounding
 from tests.support.gallery import parsed, shape_of, true_width
 from tests.support.sketches import DISPUTES
 
@@ -20,13 +20,13 @@ LETTERS = string.ascii_letters + string.digits + string.punctuation + " °×…�
 
 @pytest.mark.parametrize("bold", [False, True])
 def test_no_letter_is_wider_than_the_room_that_it_gets(bold):
-    assert [letter for letter in LETTERS if true_width(letter, 1, bold) > width_of(letter, 1, bold) + 0.001] == []
+    assert [letter for letter in LETTERS if true_width(letter, 1, bold) > measure_text(letter, 1, bold) + 0.001] == []
 
 
 def test_lines_fit_their_width_and_lose_nothing():
     words = "Check the line from (4, 9) to " + "狙" * 30
-    lines = wrapped(words, 130, 13)
-    assert all(width_of(line, 13) <= 130 for line in lines)
+    lines = wrap_text(words, 130, 13)
+    assert all(measure_text(line, 13) <= 130 for line in lines)
     assert "".join(lines).replace(" ", "") == words.replace(" ", "")
     assert any("(4, 9)" in line for line in lines)
 
@@ -49,7 +49,7 @@ def test_only_none_and_all_read_as_0_and_100():
 def test_the_overlay_is_in_board_inches_and_a_flat_table_has_no_side_view():
     table = read_text(json.dumps(DISPUTES["corner"][0])).only().table
     ruling = Ruling(table, table.model("spy"), table.target(table.model("spy"), "guard"))
-    overlay = parsed(ruling_overlay(ruling))
+    overlay = parsed(draw_overlay(ruling))
     assert overlay.tag == "g"
     assert (12, 9, 13.5, 13) in [shape_of(each).bounds for each in overlay if each.get("d")]  # the hut gives cover
-    assert heights_picture(ruling) is None
+    assert draw_heights(ruling) is None

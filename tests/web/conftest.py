@@ -5,8 +5,8 @@ from contextlib import ExitStack, closing
 import pytest
 from playwright.sync_api import sync_playwright
 
-from skirmish.web.home import Home
-from skirmish.web.shared import SharedTable
+from skirmish.web.scenario_file import ScenarioFile
+from skirmish.web.session import SharedTable
 from tests.support.seats import YARD, Seat
 from tests.support.web import QUIET, Player, Server, served
 
@@ -51,7 +51,7 @@ def sit(file):
             path.write_text(text, encoding="utf-8")
         if started and not beside:
             started[-1].close()
-        started.append(shared := SharedTable(Home(path)))
+        started.append(shared := SharedTable(ScenarioFile(path)))
         shared.admit("ann"), shared.admit("bob")
         return Seat(shared, "ann"), Seat(shared, "bob")
 

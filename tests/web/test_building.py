@@ -5,7 +5,7 @@ import math
 import pytest
 
 from skirmish import Scenario
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
 from tests.support.seats import edit
 
 TOWN = """\

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from skirmish import Scenario
-from skirmish.loading import read_text
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
+from skirmish.loading.read import read_text
 from skirmish.web import board
 from skirmish.web.editing import apply_change
-from skirmish.web.opening import BLANK
-from skirmish.web.shared.filing import list_failing_cases
+from skirmish.web.file_sync import list_failing_cases
+from skirmish.web.scenario_file import BLANK
 from tests.support.seats import CHANGES, edit, preview
 
 RADIUS = 12.5 / 25.4
@@ -288,8 +288,8 @@ def test_a_drag_of_terrain_shows_what_its_drop_makes(text):
         if shown:
             made = apply_change(scenario, change).scenario
             assert made.table_errors == []
-            assert rounded(board.terrain(shown)) == rounded(board.terrain(made))
-            for one, other in zip(*(rounded(board.table_json(it)["models"]) for it in (shown, made)), strict=True):
+            assert rounded(board.serialise_terrain(shown)) == rounded(board.serialise_terrain(made))
+            for one, other in zip(*(rounded(board.serialise_table(it)["models"]) for it in (shown, made)), strict=True):
                 assert one == other, name
     assert any(were_quick)
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 import skirmish
-from skirmish.loading.table.forms import MODEL_TRAITS, PIECE_TRAITS
-from tests.checking.test_routes import with_cases
+from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
+from tests.check.test_routes import with_cases
 from tests.support.seats import edit, preview
 from tests.test_python_calls import YARD
 

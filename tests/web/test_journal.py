@@ -15,7 +15,7 @@ import pytest
 from PIL import Image
 
 from skirmish import SkirmishError
-from skirmish.web.shared import journal
+from skirmish.web import journal
 from tests.support.photos import Camera
 from tests.support.seats import DOG, YARD
 
@@ -147,7 +147,7 @@ def test_the_releases_work_does_not_go_to_a_copy_beside_its_file(sit, file, kill
 def test_work_on_a_cyrillic_file_that_the_release_misread_is_put_right(sit, file, monkeypatch):
     file.write_bytes((text := YARD.replace("spy", "шпион")).encode("cp1251"))
     with monkeypatch.context() as as_the_release:
-        as_the_release.setattr("skirmish.document.source._guess_code_page", lambda data: "cp1252")
+        as_the_release.setattr("skirmish.files.io._guess_code_page", lambda data: "cp1252")
         sit()[0]("rename", section="things", id="guard", to="часовой")
     sit()[0]("save")
     assert file.read_bytes() == text.replace("guard", "часовой").encode("cp1251")

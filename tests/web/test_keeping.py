@@ -9,11 +9,11 @@ import pytest
 import yaml
 
 from skirmish import Scenario
-from skirmish.problems import SkirmishError
-from skirmish.table.placement import is_legal
-from skirmish.web.editing.keeping import case_of, with_case
+from skirmish.errors import SkirmishError
+from skirmish.tabletop.placement import is_legal
+from skirmish.web.editing.cases import build_case, with_case
+from skirmish.web.file_sync import list_failing_cases
 from skirmish.web.messages import Dispute
-from skirmish.web.shared.filing import list_failing_cases
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 
@@ -40,7 +40,7 @@ LOOK = Dispute(attacker="spy", target="guard", attack=None)
 
 def kept(text, dispute=LOOK):
     draft = Scenario(text)
-    return with_case(draft, case_of(draft, dispute))
+    return with_case(draft, build_case(draft, dispute))
 
 
 def failing(text):
@@ -50,7 +50,7 @@ def failing(text):
 
 
 def test_a_case_fixes_only_what_bears_on_it():
-    case = case_of(Scenario(YARD), LOOK)
+    case = build_case(Scenario(YARD), LOOK)
     assert json.loads(json.dumps(case)) == case
     assert (list(case["place"]), case["doors"]) == (["spy", "guard", "cat"], {"door": "open"})
     assert case["expect"] == {"in_arc": True, "visible": True, "cover": "none", "distance": 7}
@@ -59,13 +59,13 @@ def test_a_case_fixes_only_what_bears_on_it():
 @pytest.mark.parametrize("options", [{}, {"doubt": True}, {"seed": 3}, {"dice": (1, 2, 3, 4), "seed": 3}])
 def test_a_blast_keeps_those_who_are_under_it(options):
     dispute = Dispute(attacker="spy", target="guard", attack="bomb", **options)
-    assert list(case_of(Scenario(YARD), dispute)["place"]) == ["spy", "guard", "cat", "sentry"]
+    assert list(build_case(Scenario(YARD), dispute)["place"]) == ["spy", "guard", "cat", "sentry"]
     assert failing(kept(YARD, dispute).scenario.text.replace("[13, 7.5]", "[13, 17]", 1)) == []
 
 
 def test_it_waits_for_the_rest_of_the_dice():
     with pytest.raises(SkirmishError, match="enter the rest of the dice"):
-        case_of(Scenario(YARD), Dispute(attacker="spy", target="guard", attack="bomb", dice=(1,)))
+        build_case(Scenario(YARD), Dispute(attacker="spy", target="guard", attack="bomb", dice=(1,)))
 
 
 def test_cases_for_one_pair_are_numbered_and_none_is_kept_twice():
@@ -85,7 +85,7 @@ def test_a_case_with_no_name_or_with_a_mistake_still_takes_its_name(other):
 
 def test_a_case_is_not_kept_if_its_table_has_gone():
     with pytest.raises(SkirmishError, match="the table has changed"):
-        with_case(Scenario(YARD.replace("cat: ", "dog: ")), case_of(Scenario(YARD), LOOK))
+        with_case(Scenario(YARD.replace("cat: ", "dog: ")), build_case(Scenario(YARD), LOOK))
 
 
 def test_it_outlasts_a_screen_a_closed_door_and_a_turn_but_not_a_new_wall():
@@ -145,7 +145,7 @@ def test_kept_cases_hold_however_the_game_goes_on(name, tolerance):
     cases = []
     for position in (data, scattered(data, table, dice, spots)):
         draft = Scenario(json.dumps(position))
-        cases += [case_of(draft, any_dispute(draft.table, dice)) for _ in range(6)]
+        cases += [build_case(draft, any_dispute(draft.table, dice)) for _ in range(6)]
         assert failing(json.dumps(position | {"cases": cases})) == []
 
     spots = [keys["at"][:2] for case in cases for keys in case["place"].values()]

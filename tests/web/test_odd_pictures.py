@@ -11,10 +11,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from skirmish.problems import SkirmishError
-from skirmish.views.pictures.table import background
+from skirmish.errors import SkirmishError
+from skirmish.svg import background
 from skirmish.web import photo
-from skirmish.web.opening import opened, picture_name
+from skirmish.web.scenario_file import name_picture, open_file
 
 RED, BLUE, BLACK, WHITE = (255, 0, 0), (0, 0, 255), (0, 0, 0), (255, 255, 255)
 FLAG = np.array([[RED, BLUE], [BLACK, WHITE]], np.uint8).repeat(32, 0).repeat(48, 1)
@@ -49,7 +49,7 @@ def assert_is_flag(picture):
 
 @pytest.fixture(params=["as a photo", "as a background"])
 def convert(request):
-    return photo.upright if request.param == "as a photo" else lambda data: background.read_background("plan", data)
+    return photo.set_upright if request.param == "as a photo" else lambda data: background.read_background("plan", data)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
@@ -116,41 +116,41 @@ def test_what_is_clear_is_white_and_grey_stays_grey(convert, mode, colour, kind,
 def test_damage_that_crashes_the_heic_decoder_is_refused_like_any_other(monkeypatch):
     monkeypatch.setattr("pillow_heif.register_heif_opener", partial(os._exit, 139))  # it runs in the decoder's process
     with pytest.raises(SkirmishError, match="not a whole"):
-        photo.upright(HEIC)
+        photo.set_upright(HEIC)
 
 
 def test_an_iphones_photo_is_turned_once():
-    assert_is_flag(photo.upright(HEIC))
+    assert_is_flag(photo.set_upright(HEIC))
 
 
 @pytest.mark.parametrize("name", ["IMG_1.HEIC", "table.heif", "renamed.jpg"])
 def test_an_iphones_photo_is_opened_as_a_jpeg(name):
-    picture = opened(HEIC, name).picture
+    picture = open_file(HEIC, name).picture
     assert_is_flag(picture)
-    assert picture_name(picture).endswith(".jpg")
+    assert name_picture(picture).endswith(".jpg")
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "GIF", "WEBP"])
 def test_a_sound_picture_is_opened_whatever_its_name_says(kind):
     for name in (f"mat.{kind}", "renamed.heic"):
-        assert_is_flag(opened(saved(FLAG, kind), name).picture)
+        assert_is_flag(open_file(saved(FLAG, kind), name).picture)
 
 
 def test_without_the_extra_a_heic_is_refused_with_the_cure(monkeypatch):
     monkeypatch.setitem(sys.modules, "pillow_heif", None)
     with pytest.raises(SkirmishError, match=r"needs the extra \[heic\]; save it as a JPEG"):
-        photo.upright(HEIC)
-    assert_is_flag(photo.upright(saved(FLAG, "JPEG")))
+        photo.set_upright(HEIC)
+    assert_is_flag(photo.set_upright(saved(FLAG, "JPEG")))
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "GIF", "WEBP", "HEIC"])
 def test_a_picture_that_is_empty_cut_off_or_no_picture_is_refused_by_name(kind):
     whole = HEIC if kind == "HEIC" else saved(FLAG, kind)
     with pytest.raises(SkirmishError, match=f"^mat.{kind} is empty"):
-        opened(b"", f"mat.{kind}")
+        open_file(b"", f"mat.{kind}")
     for data in (
         b"board: {width: 36}",
         *(whole[:length] for length in range(1, len(whole) - 30, 300 if kind == "HEIC" else 7)),
     ):
         with pytest.raises(SkirmishError, match=f"^mat.{kind} is not a whole"):
-            opened(data, f"mat.{kind}")
+            open_file(data, f"mat.{kind}")

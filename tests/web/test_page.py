@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from skirmish.cli import main
-from skirmish.loading import load_scenario
+from skirmish.loading.read import load_scenario
 from tests.support import maps, photos
 from tests.support.seats import YARD
 from tests.support.web import DEVICES, saved
@@ -247,7 +247,7 @@ def test_a_map_opens_with_its_picture_and_a_foreign_file_is_refused(visit):
 
 
 def test_a_file_that_is_over_the_cap_is_refused_with_advice(visit, monkeypatch):
-    monkeypatch.setattr("skirmish.web.guards.MOST_BYTES", 1000)
+    monkeypatch.setattr("skirmish.web.app.MOST_BYTES", 1000)
     player = visit("phone", path=None)
     player.upload("huge.dd2vtt", b" " * 1001, "Menu", "Open a scenario or a map…")
     expect(player.notice).to_contain_text("use a smaller file")

@@ -10,7 +10,7 @@ from click.testing import CliRunner
 from playwright.sync_api import expect
 
 from skirmish.cli import main
-from skirmish.loading import load_scenario
+from skirmish.loading.read import load_scenario
 from tests.support import photos
 from tests.support.seats import DOG, YARD
 from tests.support.web import saved

@@ -12,7 +12,7 @@ import pytest
 import yaml
 from playwright.sync_api import Error, expect
 
-from skirmish.loading import load_scenario
+from skirmish.loading.read import load_scenario
 from tests.support.web import Server
 
 CHANGES = 200

@@ -9,9 +9,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from skirmish.loading import load_scenario
-from skirmish.web import dispute
-from skirmish.web.opening import picture_name
+from skirmish.loading.read import load_scenario
+from skirmish.web import shot as dispute
+from skirmish.web.scenario_file import name_picture
 from tests.support.photos import Camera
 from tests.support.seats import DOG, YARD
 from tests.support.web import Player, saved, served
@@ -164,7 +164,7 @@ def test_a_phone_is_told_when_it_needs_the_new_link(browser, file):
 
 def test_work_that_a_browser_kept_for_the_first_release_is_offered_with_its_picture(visit, file):
     player, picture = visit("phone", YARD), Camera(size=(80, 60)).photo()
-    name, key = picture_name(picture), hashlib.sha256(bytes(file)).hexdigest()
+    name, key = name_picture(picture), hashlib.sha256(bytes(file)).hexdigest()
     text = YARD.replace("[18, 5]", "[19, 5]").replace("depth: 16", f"depth: 16, background: {name}")
     work = {"text": text, "savedText": YARD, "stamp": "old", "typed": text + DOG, "undo": [], "redo": [], "trace": []}
     player.page.evaluate(

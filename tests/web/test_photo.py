@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.web import photo
 from skirmish.web.messages import Photo
 from tests.support.photos import BASES, BOARD, Camera, red_spots, tapping_errors
@@ -17,8 +17,8 @@ A4 = (297 / 25.4, 210 / 25.4)
 
 
 def straightened(camera, taps, size=("36", "24"), is_board=True, **more):
-    picture = base64.b64encode(photo.upright(camera.photo()))
-    return photo.straightened(Photo(picture=picture, taps=taps, size=size, is_board=is_board, **more))
+    picture = base64.b64encode(photo.set_upright(camera.photo()))
+    return photo.straighten_photo(Photo(picture=picture, taps=taps, size=size, is_board=is_board, **more))
 
 
 def distances(points):
@@ -115,7 +115,7 @@ def test_a_wrong_size_is_refused_with_its_side_and_the_unit(size, side):
 
 
 def test_a_photo_is_set_upright_and_loses_its_exif():
-    image = Image.open(io.BytesIO(photo.upright(Camera().photo(sideways=True))))
+    image = Image.open(io.BytesIO(photo.set_upright(Camera().photo(sideways=True))))
     red, green, _ = image.getpixel(tuple(map(round, Camera().sees(BASES[0]))))
     assert (image.size, dict(image.getexif())) == ((1600, 1200), {})
     assert red > 2 * green
@@ -144,4 +144,4 @@ def test_what_is_no_photo_or_too_large_is_refused():
         (vast.getvalue(), "million"),
     ):
         with pytest.raises(SkirmishError, match=why):
-            photo.upright(data)
+            photo.set_upright(data)

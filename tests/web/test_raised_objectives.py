@@ -2,7 +2,7 @@
 
 import pytest
 
-from skirmish.loading import read_text
+from skirmish.loading.read import read_text
 from tests.support.seats import edit
 
 TOWERS = """\

@@ -9,7 +9,7 @@ import uvicorn
 from click.testing import CliRunner
 
 from skirmish.cli import main, serve
-from skirmish.web import listening
+from skirmish.web import security as listening
 from tests.support import maps
 
 

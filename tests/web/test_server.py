@@ -14,11 +14,11 @@ import pytest
 import yaml
 from PIL import Image
 
-from skirmish.web import guards
+from skirmish.web import security as guards
 from skirmish.web.app import build_app
-from skirmish.web.guards import Entrance
-from skirmish.web.home import Home
-from skirmish.web.shared import SharedTable
+from skirmish.web.scenario_file import ScenarioFile
+from skirmish.web.security import AccessPolicy
+from skirmish.web.session import SharedTable
 from tests.support.maps import PNG as PICTURE
 from tests.support.photos import assert_is_upright_and_untagged, tagged_photo
 
@@ -45,7 +45,7 @@ class InProcess(httpx.BaseTransport):
 
 
 def client_for(path, url=HERE, **door):
-    app = build_app(table := SharedTable(Home(path)), Entrance(8737, **door))
+    app = build_app(table := SharedTable(ScenarioFile(path)), AccessPolicy(8737, **door))
     client = httpx.Client(transport=InProcess(app), base_url=url, follow_redirects=True, trust_env=False)
     client.table, client.key = table, table.display.facts["file"]["key"]
     return client
@@ -103,7 +103,7 @@ def test_on_a_lan_everyone_needs_the_token(file, url):
 
 
 def test_a_request_is_capped_whether_or_not_it_states_its_length(file, monkeypatch):
-    monkeypatch.setattr(guards, "MOST_BYTES", 1000)
+    monkeypatch.setattr("skirmish.web.app.MOST_BYTES", 1000)
     for content in (b" " * 1001, iter([b" " * 600] * 2)):
         assert client_for(file).post("/preview", content=content).status_code == 413
 

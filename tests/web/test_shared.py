@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 
 from skirmish import Scenario
-from skirmish.problems import SkirmishError
-from skirmish.web import dispute
-from skirmish.web.home import ChangedOnDisk
-from skirmish.web.shared import journal
-from skirmish.web.shared import table as shared_table
-from skirmish.web.shared.log import log_text
+from skirmish.errors import SkirmishError
+from skirmish.web import journal
+from skirmish.web import session as shared_table
+from skirmish.web import shot as dispute
+from skirmish.web.records import write_log
+from skirmish.web.scenario_file import ChangedOnDisk
 from tests.support.seats import DOG, YARD
 
 RADIUS = 12.5 / 25.4
@@ -204,7 +204,7 @@ def test_the_log_says_who_rolled_what_and_names_stay_text(sit):
     ann("call_me", name="Ann\x1b[2J"), ann.each("enter_dice"), bob.each(3), ann.each(4, "apply")
     with pytest.raises(SkirmishError, match="another player is called"):
         bob("call_me", name="Ann\x1b[2J")
-    assert [line[21:].strip() for line in log_text(ann.shared.log()).splitlines()[3:]] == [
+    assert [line[21:].strip() for line in write_log(ann.shared.log()).splitlines()[3:]] == [
         "Player 2 entered 3 for guard's defence roll.",
         "Ann\\x1b[2J entered 4 for spy's strike roll against guard.",
         "spy can attack guard, and hits: once applied, guard will have 1 Health left.",

@@ -12,8 +12,9 @@ import pytest
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from skirmish.web import dispute, guards, listening
-from skirmish.web.shared import audience
+from skirmish.web import broadcast as broadcast
+from skirmish.web import security as listening
+from skirmish.web import shot as dispute
 from tests.support.seats import DOG, YARD
 from tests.support.web import served
 
@@ -75,7 +76,7 @@ def test_the_socket_needs_them_too(client):
 
 @pytest.fixture
 def low_cap(monkeypatch):
-    monkeypatch.setattr(guards, "MOST_BYTES", 1000)
+    monkeypatch.setattr("skirmish.web.app.MOST_BYTES", 1000)
 
 
 def test_sizes_are_capped_and_nonsense_is_turned_away(low_cap, client):
@@ -90,7 +91,7 @@ def test_sizes_are_capped_and_nonsense_is_turned_away(low_cap, client):
 
 
 def test_pages_are_bounded_and_a_place_that_is_left_is_free(client, monkeypatch):
-    monkeypatch.setattr(audience, "MOST_PAGES", 2)
+    monkeypatch.setattr(broadcast, "MOST_PAGES", 2)
     with listen(client) as first:
         with listen(client, player="bob") as second:
             heard(second, lambda news: len(news.get("table", {}).get("here", ())) == 2)

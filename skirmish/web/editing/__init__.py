@@ -1,16 +1,12 @@
 """The changes that a page can make to a scenario's text, so that its comments and layout stay. Each is one class."""
 
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
+from skirmish.web.editing.cases import SetAside
 from skirmish.web.editing.change import Change, Edited
-from skirmish.web.editing.copying import Copy, OwnShape
-from skirmish.web.editing.deleting import Delete
-from skirmish.web.editing.models import AddModel, MoveModel
-from skirmish.web.editing.openings import AddOpening, Slide, Swing
-from skirmish.web.editing.plans import with_objectives_held
-from skirmish.web.editing.profiles import MakeProfile, SetProfile
-from skirmish.web.editing.renaming import Rename
-from skirmish.web.editing.settling import SetAside
+from skirmish.web.editing.entries import Copy, Delete, OwnShape, Rename
+from skirmish.web.editing.models import AddModel, MakeProfile, MoveModel, SetProfile
+from skirmish.web.editing.terrain import AddOpening, Slide, Swing, with_objectives_held
 from skirmish.web.editing.values import Add, SetValues, Tick
 
 AnyChange = (AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | OwnShape) | (

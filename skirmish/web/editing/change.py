@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Self
 
-from skirmish.document.merging import Keys
+from skirmish.files.yaml_merge import Keys
 from skirmish.scenario import Scenario
 from skirmish.web.messages import Message, Section
 
@@ -72,11 +72,11 @@ def locate_thing(name: str, *scenarios: Scenario) -> Keys:
     return "terrain", name
 
 
-def fresh_id(stem: str, taken: Container[str]) -> str:
+def make_fresh_id(stem: str, taken: Container[str]) -> str:
     return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
 
 
-def next_id(original: str, taken: Container[str]) -> str:
+def make_next_id(original: str, taken: Container[str]) -> str:
     """For a copy: `guard-2` after `guard` or `guard-1`."""
     stem = re.sub(r"-\d+$", "", original)
     return next(name for number in count(2) if (name := f"{stem}-{number}") not in taken)

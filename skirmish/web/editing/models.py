@@ -1,4 +1,4 @@
-"""Adding and moving models. Whatever was measured from one, or touched it, stays where it stands."""
+"""Adding and moving models, and their profiles."""
 
 import math
 from collections.abc import Iterator
@@ -7,27 +7,29 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from skirmish.document.parser import Mistake
-from skirmish.document.splice import Edit, Remove, Set
-from skirmish.document.tree import tree_of
+from skirmish.errors import SkirmishError
+from skirmish.files.diagnostics import Report
+from skirmish.files.schema import Needs
+from skirmish.files.yaml_edit import Edit, Remove, Set
+from skirmish.files.yaml_parser import Mistake
+from skirmish.files.yaml_tree import build_tree
 from skirmish.geometry.shapes import Disc, Footprint, Point
 from skirmish.geometry.tolerances import MILLIMETRE
-from skirmish.loading import LoadedScenario
-from skirmish.loading.forms import Needs
-from skirmish.loading.report import Report
-from skirmish.loading.table.forms import ProfileForm
-from skirmish.loading.table.model_edits import ModelEdits
-from skirmish.loading.table.values import read_point
-from skirmish.problems import SkirmishError
+from skirmish.loading.models import DISPLACES
+from skirmish.loading.rewriting import ModelEdits
+from skirmish.loading.schema import ProfileForm
+from skirmish.loading.table import LoadedScenario
+from skirmish.loading.values import read_point
 from skirmish.scenario import Scenario
-from skirmish.table.changes import Drag, Lift, apply
-from skirmish.table.placement import is_legal
-from skirmish.table.position import FARTHEST, Table
-from skirmish.table.snapping import PLACES
-from skirmish.table.things import STANDARD_BASE, Model
-from skirmish.views.words.figures import inches, point
-from skirmish.web.editing.change import Change, ChangeToOne, Edited, fresh_id
+from skirmish.tabletop.changes import PLACES, Drag, Lift, apply
+from skirmish.tabletop.model import STANDARD_BASE, Model
+from skirmish.tabletop.placement import is_legal
+from skirmish.tabletop.position import FARTHEST, Table
+from skirmish.text.figures import inches, point
+from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
 from skirmish.web.messages import Coordinate, Spot
+
+# Adding and moving models. Whatever was measured from one, or touched it, stays where it stands.
 
 STARTER_ATTACKS = {
     "rifle": {"type": "ranged", "range": 24, "strike": 8},
@@ -56,10 +58,10 @@ class AddModel(Change):
             raise SkirmishError(f"there is no profile '{self.profile}'")
         stem = self.profile or ("vehicle" if self.base == "hull" else _STEMS.get(self.side, self.side))
         name, (keys, footprint) = (
-            fresh_id(stem, scenario.ids),
-            _of_profile(self, profile) if profile else _starter(self),
+            make_fresh_id(stem, scenario.ids),
+            _make_from_profile(self, profile) if profile else _make_plain_model(self),
         )
-        model = _dragged(loaded, Model(name, footprint, footprint), self.snap).models[name]
+        model = _drag_model(loaded, Model(name, footprint, footprint), self.snap).models[name]
         edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
         entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
         if profile is None:  # so that it can shoot and be shot at straight away
@@ -70,13 +72,13 @@ class AddModel(Change):
         return f"added {edited.made} at {point(self.at)}"
 
 
-def _starter(change: AddModel) -> tuple[dict[str, Any], Footprint]:
+def _make_plain_model(change: AddModel) -> tuple[dict[str, Any], Footprint]:
     if change.base == "hull":
         return {"side": change.side, "hull": STARTER_HULL, "facing": 0}, Footprint.rectangle(change.at, STARTER_HULL, 0)
     return {"side": change.side, "base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)
 
 
-def _of_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any], Footprint]:
+def _make_from_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any], Footprint]:
     keys: dict[str, Any] = {"profile": change.profile} | ({} if profile.side == change.side else {"side": change.side})
     if profile.hull is None:
         return keys, Disc(change.at, (profile.base or STANDARD_BASE) / 2)
@@ -111,19 +113,19 @@ class MoveModel(ChangeToOne):
         model = scenario.loaded.table.model(self.id)
         x, y = (was if given is None else given for given, was in zip(self.at, model.at, strict=True))
         turned = model if self.facing is None else replace(model, faces=None)
-        return _dragged(scenario.loaded, turned.moved_to(_point((x, y)), self.facing), self.snap, self.feet)
+        return _drag_model(scenario.loaded, turned.moved_to(_read_point((x, y)), self.facing), self.snap, self.feet)
 
 
-def _point(at: tuple[float | str, float | str]) -> Point:
+def _read_point(at: tuple[float | str, float | str]) -> Point:
     try:
-        return read_point(tree_of(at), Report())
+        return read_point(build_tree(at), Report())
     except Mistake as mistake:
         raise SkirmishError(str(mistake)) from None
     except Needs:
         raise SkirmishError('a position is two lengths, such as 12, 12.5" or 30cm') from None
 
 
-def _dragged(loaded: LoadedScenario, model: Model, snap: float, feet: float | None = None) -> Table:
+def _drag_model(loaded: LoadedScenario, model: Model, snap: float, feet: float | None = None) -> Table:
     table = apply(loaded.table, Drag(model, snap, feet))
     # `touching` slides to where a later model is written to be, which is not where it ends up if it slides too.
     model, order = table.models[model.id], [*loaded.roster.listings, model.id]
@@ -133,9 +135,9 @@ def _dragged(loaded: LoadedScenario, model: Model, snap: float, feet: float | No
     return table
 
 
-def standing_still(scenario: Scenario, *changing: str, going: bool = False) -> Iterator[Edit]:
+def pin_other_models(scenario: Scenario, *changing: str, going: bool = False) -> Iterator[Edit]:
     """Edits that leave every other model as it stands when these models or pieces are reshaped, moved or `going`."""
-    loaded, names = scenario.loaded, {member for name in changing for member in family(scenario, name)}
+    loaded, names = scenario.loaded, {member for name in changing for member in find_family(scenario, name)}
     edits = ModelEdits(loaded.roster, apply(loaded.table, Lift(names)), 0)
     for other, entry in loaded.roster.listings.items():
         if changing != (other,) and other in loaded.table.models:
@@ -154,9 +156,85 @@ def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
     return any(user.faces == name and "facing" not in user.entry.values for user in users)
 
 
-def family(scenario: Scenario, name: str) -> set[str]:
+def find_family(scenario: Scenario, name: str) -> set[str]:
     """The model or the piece, with whatever changes when it does: its copies, and all their openings."""
     names = {name}
     while copies := {other for other, form in scenario.get_entries("terrain").items() if form.copy_ in names} - names:
         names |= copies
     return names | {piece.id for piece in scenario.table.terrain.values() if piece.part_of in names}
+
+
+# Making a profile from a model, giving a model one, and taking one away.
+
+# What a model is, as against whose it is, where it stands and what has befallen it.
+_NUMBERS = ("base", "hull", "body", "arc", "defence", "health", "attacks", "height", "cover", "move")
+_ITS_OWN = ("side", "facing", "statuses", "elevation")
+
+
+class MakeProfile(ChangeToOne):
+    """The model's numbers move into a new profile, and it stays as it is."""
+
+    do: Literal["make_profile"]
+
+    def apply(self, scenario: Scenario) -> Edited:
+        model, name = self.id, make_fresh_id("profile", scenario.get_entries("profiles"))
+        keys = _collect_inherited(scenario, model) | scenario.get_typed_keys("models", model)
+        edits: list[Edit] = [Set(("profiles", name), {key: keys[key] for key in _NUMBERS if key in keys})]
+        edits += _keep_profile_keys(scenario, model, *_ITS_OWN)
+        edits += [Set(("models", model, "profile"), name), *(Remove(("models", model, key)) for key in _NUMBERS)]
+        return Edited(scenario.edit(edits), notice=f"{model} now has the profile {name}. Rename it under Table.")
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"made a profile from {self.id}"
+
+
+class SetProfile(ChangeToOne):
+    """The model's own numbers give way to the profile's. With none, it keeps all that its last one gave it."""
+
+    do: Literal["set_profile"]
+    profile: str | None = None
+
+    def apply(self, scenario: Scenario) -> Edited:
+        model, profile = self.id, self.profile
+        if profile is None:
+            return Edited(scenario.edit(_detach_profile(scenario, model)))
+        given = scenario.get_typed_keys("profiles", profile)
+        gone = [key for key in _NUMBERS if key in given or DISPLACES.get(key) in given]
+        edits: list[Edit] = [*pin_other_models(scenario, model), Set(("models", model, "profile"), profile)]
+        edits += _keep_profile_keys(scenario, model, *(key for key in _ITS_OWN if key not in given))
+        edits += [Remove(("models", model, key)) for key in gone]
+        if "hull" in given and "facing" not in given and scenario.table.model(model).facing is None:
+            edits.append(Set(("models", model, "facing"), 0))
+        return Edited(scenario.edit(edits))
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"gave {self.id} the profile {self.profile}" if self.profile else f"gave {self.id} no profile"
+
+
+def without_profile(scenario: Scenario, name: str) -> Iterator[Edit]:
+    """Its models keep what it gave them."""
+    if name not in scenario.get_entries("profiles"):
+        raise SkirmishError(f"there is no profile '{name}' to delete")
+    for model, form in scenario.get_entries("models").items():
+        if form.profile == name:
+            yield from _detach_profile(scenario, model)
+    yield Remove(("profiles", name))
+
+
+def _detach_profile(scenario: Scenario, model: str) -> Iterator[Edit]:
+    yield from _keep_profile_keys(scenario, model, *_NUMBERS, *_ITS_OWN)
+    yield Remove(("models", model, "profile"))
+
+
+def _keep_profile_keys(scenario: Scenario, model: str, *keys: str) -> Iterator[Edit]:
+    """These of its profile's keys, written as its own."""
+    return (
+        Set(("models", model, key), value) for key, value in _collect_inherited(scenario, model).items() if key in keys
+    )
+
+
+def _collect_inherited(scenario: Scenario, model: str) -> dict[str, object]:
+    own = scenario.get_typed_keys("models", model)
+    profile = scenario.loaded.roster.listings[model].values.get("profile")
+    given = scenario.get_typed_keys("profiles", profile) if profile else {}
+    return {key: value for key, value in given.items() if key not in own and DISPLACES.get(key) not in own}

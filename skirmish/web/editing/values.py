@@ -6,18 +6,17 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
 
-from skirmish.document.merging import Keys
-from skirmish.document.spelling import as_word
-from skirmish.document.splice import Edit, Remove, Set
-from skirmish.loading.table.forms import SHAPE_KEYS
-from skirmish.problems import SkirmishError
+from skirmish.errors import SkirmishError
+from skirmish.files.yaml_edit import Edit, Remove, Set
+from skirmish.files.yaml_merge import Keys
+from skirmish.files.yaml_tree import as_word
+from skirmish.loading.schema import SHAPE_KEYS
 from skirmish.scenario import Scenario
-from skirmish.views.words.figures import listed, point
-from skirmish.views.words.rolls import status_name
-from skirmish.web.editing.change import Change, ChangeToOne, Edited, fresh_id
-from skirmish.web.editing.models import standing_still
-from skirmish.web.editing.openings import OUTLINE_KEYS, held
-from skirmish.web.editing.pieces import preview_pieces
+from skirmish.text.figures import listed, point
+from skirmish.text.shot import status_name
+from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
+from skirmish.web.editing.models import pin_other_models
+from skirmish.web.editing.terrain import OUTLINE_KEYS, hold_openings, preview_pieces
 from skirmish.web.messages import Path, Section
 
 # The sections whose entries are by id, and which set of ids each uses.
@@ -39,7 +38,9 @@ class Add(Change):
 
     def apply(self, scenario: Scenario) -> Edited:
         table = scenario.table
-        name = fresh_id(self.stem, {*scenario.ids, *table.attacks, *scenario.get_entries("profiles"), *table.zones})
+        name = make_fresh_id(
+            self.stem, {*scenario.ids, *table.attacks, *scenario.get_entries("profiles"), *table.zones}
+        )
         return Edited(_edit_anywhere(scenario, [Set((*self.path, name), self.keys)]), name)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
@@ -119,10 +120,10 @@ class SetValues(Change):
         if (name := self._get_id_in("models", "terrain")) is not None:
             model = scenario.table.models.get(name)
             only_turns = model and model.turns_on_the_spot and keys == {"facing"}
-            return standing_still(scenario, name) if keys and not only_turns else ()
+            return pin_other_models(scenario, name) if keys and not only_turns else ()
         if keys and (profile := self._get_id_in("profiles")) is not None:
             listings = scenario.loaded.roster.listings
-            return standing_still(
+            return pin_other_models(
                 scenario, *(name for name, it in listings.items() if it.values.get("profile") == profile)
             )
         return ()
@@ -132,7 +133,7 @@ class SetValues(Change):
         edits = [Remove((*self.path, *at)) if it is None else Set((*self.path, *at), it) for at, it in self.values]
         keys, wall = {path[0] for path, _ in self.values}, self._get_id_in("terrain")
         if wall is not None and keys.intersection(OUTLINE_KEYS) and "openings" not in keys:
-            return [*edits, *held(scenario, wall, edits)]
+            return [*edits, *hold_openings(scenario, wall, edits)]
         return edits
 
 

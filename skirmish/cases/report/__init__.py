@@ -1,1 +1,0 @@
-"""What `check` found: as text, JSON, JUnit XML and pictures."""

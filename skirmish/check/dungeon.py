@@ -1,0 +1,80 @@
+"""Answering the cases of a board of spaces."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from skirmish.check.results import Matching
+from skirmish.dice import make_dice
+from skirmish.dungeon.loaded import TurnCase
+from skirmish.dungeon.position import Position
+from skirmish.dungeon.turns import Turn, take_turns
+from skirmish.errors import SkirmishError
+from skirmish.records import to_plain
+
+# Running the cases of a board of spaces.
+
+
+@dataclass(frozen=True, slots=True)
+class TurnAnswer:
+    matching: ClassVar[Matching] = Matching(any_order=frozenset({"ends", "targets"}))
+
+    turn: Turn
+    actual: Mapping[str, Any]
+    left_over: Sequence[str]
+
+    @property
+    def essentials(self) -> list[str]:
+        turn = self.turn
+        wanted = {"action": turn.behaviour_roll, "ends": True, "targets": True, "damage": turn.damage is not None}
+        return [key for key, is_wanted in (wanted | {"heroes": turn.damage}).items() if is_wanted]
+
+    @property
+    def caveats(self) -> list[tuple[str, str]]:
+        return [("unused-dice", f"dice left over and not used: {', '.join(self.left_over)}")] if self.left_over else []
+
+
+def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnAnswer | SkirmishError]]:
+    for case in cases:
+        dice, choose = make_dice(case.dice, case.seed), {case.hostile: case.choose} if case.choose else None
+        try:
+            if (arranged := case.set_up(position)).hostiles[case.hostile].off_board:
+                raise SkirmishError(f"'{case.hostile}' is slain, so it takes no turn; give it 'hurt: 0' under 'place'")
+            result = take_turns(arranged, [case.hostile], case.action, choose, dice)
+        except SkirmishError as error:
+            yield case, error
+        else:
+            actual = to_plain(result.turns[0]) | {"heroes": to_plain(result.heroes)}
+            yield case, TurnAnswer(result.turns[0], actual, result.unused_dice)
+
+
+# The ruling of a case on a board of spaces, in words and as a picture.
+
+# The keys that each step accounts for.
+_KEYS = {
+    "Action": {"action", "behaviour_roll"},
+    **{title: {"ends", "targets", "target", "route"} for title in ("Hero", "Move")},
+    **{title: {"chances", "chance_out"} for title in ("Odds", "In all")},
+    **{title: {"attacks", "damage", "heroes"} for title in ("Roll", "Wounds")},
+}
+
+
+@dataclass(frozen=True)
+class TurnAccount:
+    answer: "TurnAnswer"
+
+    def reasons(self, keys: Collection[object]) -> list[str]:
+        """The verdict, and then the steps that bear on these keys."""
+        from skirmish.dungeon.text import explain_turn
+
+        told = explain_turn(self.answer.turn)
+        steps = (step for step in told.steps if not _KEYS.get(step.title, set()).isdisjoint(keys))
+        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+
+    def in_brief(self) -> dict[str, object]:
+        return {key: self.answer.actual[key] for key in (*self.answer.essentials, "route")}
+
+    def picture(self) -> str:
+        from skirmish.dungeon.svg_turns import draw_turns
+
+        return draw_turns(self.answer.turn.working.before, [self.answer.turn])

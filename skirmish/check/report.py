@@ -1,0 +1,317 @@
+"""A check in words, as JSON and in pictures."""
+
+import re
+import sys
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from skirmish.check.dungeon import TurnAccount
+from skirmish.check.results import ABSENT, UNUSABLE, Answer, KeyPath, Mismatch, Result, Suite, Tally, round_as_expected
+from skirmish.check.table import RouteAnswer, TableAnswer
+from skirmish.files.yaml_edit import inline
+from skirmish.text import terminal
+from skirmish.text.terminal import format_json_sections, say_problems, serialise_problem
+
+# A case's ruling in words and as a picture. These are the only views of a check that depend on the game.
+
+# The title of the step that accounts for each key.
+_STEPS = {
+    **dict.fromkeys(["visible", "line", "woods", "blocked_by", "showing"], "Sight"),
+    **dict.fromkeys(["cover", "cover_from"], "Cover"),
+    **dict.fromkeys(["targets", "template"], "Template"),
+    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call"},
+    **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
+}
+_ROUTE_STEPS = {"length": "Route", "route": "Route", "moves": "Move", "crosses": "Crosses"}
+
+
+def make_account(answer: Answer) -> "TableAccount | RouteAccount | TurnAccount":
+    if isinstance(answer, RouteAnswer):
+        return RouteAccount(answer)
+    if isinstance(answer, TableAnswer):
+        return TableAccount(answer)
+    from skirmish.check.dungeon import TurnAnswer
+
+    assert isinstance(answer, TurnAnswer)
+    return TurnAccount(answer)
+
+
+@dataclass(frozen=True)
+class TableAccount:
+    answer: TableAnswer
+
+    def reasons(self, keys: Collection[object]) -> list[str]:
+        """The verdict, and then the steps that bear on these keys."""
+        from skirmish.text.shot import explain
+
+        told = explain(ruling := self.answer.ruling())
+        titles = {title for key, title in _STEPS.items() if key in keys}
+        in_the_verdict = () if ruling.shot else ("Sight",)
+        steps = (it for it in told.steps if it.title in titles and (it.details or it.title not in in_the_verdict))
+        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+
+    def in_brief(self) -> dict[str, object]:
+        """The ruling with its evidence, which needs no more geometry."""
+        actual = self.answer.actual
+        evidence = (key for key in ("woods", "blocked_by", "cover_from") if actual[key])
+        return {key: actual[key] for key in (*self.answer.essentials, *evidence)}
+
+    def picture(self) -> str:
+        from skirmish.svg.ruling import draw_ruling
+
+        return draw_ruling(self.answer.ruling())
+
+
+@dataclass(frozen=True)
+class RouteAccount:
+    answer: RouteAnswer
+
+    def reasons(self, keys: Collection[object]) -> list[str]:
+        """The verdict, and then the steps that bear on these keys. With no route, the verdict says it all."""
+        told = self.answer.answer.explain()
+        titles = {title for key, title in _ROUTE_STEPS.items() if key in keys and self.answer.answer.working.way}
+        steps = (step for step in told.steps if step.title in titles)
+        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
+
+    def in_brief(self) -> dict[str, object]:
+        return {key: self.answer.actual[key] for key in self.answer.essentials}
+
+    def picture(self) -> str:
+        return self.answer.answer.draw()
+
+
+# A case's result in words, for the terminal and for JUnit. Values are written as they would be in `expect`.
+
+MOST_EXPLAINED = 250  # failures in one run; the rest have their ruling and its evidence, without the sentences
+
+
+def name_case(suite: Suite, result: Result) -> str:
+    return result.case.name + (f" (on {suite.on})" if suite.on else "")
+
+
+def describe_differences(result: Result) -> list[str]:
+    must_include = result.answer.matching.must_include
+    return [
+        f"{_format_key(path)}: expected {'to include ' if path[-1] in must_include else ''}{_format_value(expected)}, "
+        f"got {_format_value(actual, like=expected)}"
+        for path, expected, actual in result.mismatches
+    ]
+
+
+class Reasons:
+    """Why failures were ruled as they were. Putting that into words takes 20 times as long as the check did."""
+
+    def __init__(self) -> None:
+        self._told: dict[Result, list[str]] = {}
+
+    def of(self, result: Result) -> list[str]:
+        if result not in self._told:
+            account = make_account(result.answer)
+            if len(self._told) >= MOST_EXPLAINED:
+                return [f"The ruling is {_format_value(account.in_brief())}"]
+            self._told[result] = account.reasons({mismatch.path[0] for mismatch in result.mismatches})
+        return self._told[result]
+
+
+def describe_ruling(result: Result) -> str:
+    """Ready to be pasted in as the case's `expect`."""
+    return _format_value({key: result.answer.actual[key] for key in result.answer.essentials})
+
+
+def describe_changes(result: Result) -> list[str]:
+    if all(change.expected is ABSENT for change in result.changes):
+        return [f"now expects {_format_value({change.path[0]: change.actual for change in result.changes})}"]
+    return list(map(_describe_change, result.changes))
+
+
+def summarise_check(tally: Tally, files: int) -> str:
+    """As in `12 passed, 1 failed and 1 error in 3 files.`"""
+    counts = [f"{tally.passed:,} passed" + (f" ({tally.updated:,} after updating)" if tally.updated else "")]
+    others = {
+        "failed": tally.failed,
+        "unchecked": tally.unchecked,
+        "errors" if tally.errors > 1 else "error": tally.errors,
+    }
+    *first, last = counts + [f"{count:,} {what}" for what, count in others.items() if count]
+    return f"{', '.join(first)}{' and ' if first else ''}{last}{f' in {files:,} files' if files > 1 else ''}."
+
+
+def _describe_change(change: Mismatch) -> str:
+    now = "removed" if change.actual is ABSENT else _format_value(change.actual)
+    return f"{_format_key(change.path)}: was {_format_value(change.expected)}, now {now}"
+
+
+def _format_key(path: KeyPath) -> str:
+    """Entries of a list count from 1, as players would."""
+    return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
+
+
+def _format_value(value: Any, like: Any = ABSENT) -> str:
+    return "nothing" if value is ABSENT else inline(round_as_expected(value, like))
+
+
+# A check on the terminal. Cases that pass are only counted.
+
+MOST_ALIKE = 3
+
+_COLOURS = {"failed": "red", "unchecked": "yellow", "updated": "cyan", "reversed": "red"}
+_INDENT = "    "
+
+
+def say_mistakes(suite: Suite) -> None:
+    """Warnings take a line each, and of those with one code only the first few are told."""
+    told: Counter[str] = Counter()
+    for warning in (problem for problem in suite.problems if problem.level == "warning"):
+        told[warning.code] += 1
+        if told[warning.code] <= MOST_ALIKE or warning.code == "unknown-key":  # each names a column that is not checked
+            terminal.say(str(warning), stderr=True)
+    for code, count in told.items():
+        if count > MOST_ALIKE and code != "unknown-key":
+            terminal.say(f"... and {count - MOST_ALIKE:,} more in {suite.file} [{code}]", stderr=True)
+    for error in suite.errors:
+        if error.code == UNUSABLE:
+            terminal.say(f"error: {error.message}", stderr=True)
+        else:
+            say_problems([error], stderr=True)
+
+
+def say_results(suite: Suite, reasons: Reasons) -> None:
+    for result in suite.results:
+        label = "updated" if result.changes else result.status
+        if label != "passed" and not result.reversals:
+            _say_case(label, suite, result, _list_details(result, reasons))
+
+
+def say_reversals(suites: Sequence[Suite]) -> None:
+    """They come last, where they cannot be lost among the changed figures."""
+    if found := [(suite, result) for suite in suites for result in suite.results if result.reversals]:
+        terminal.say()
+        say_in(f"The update reversed {len(found):,} {'verdicts' if len(found) > 1 else 'verdict'}:", "bold red")
+        for suite, result in found:
+            _say_case("reversed", suite, result, describe_changes(result))
+
+
+def _say_case(label: str, suite: Suite, result: Result, details: Iterable[str]) -> None:
+    file, line, _ = result.case.where
+    say_in(f"{file}:{line}: {label}: {name_case(suite, result)}", _COLOURS[label])
+    for detail in details:
+        terminal.say(_INDENT + detail)
+
+
+def say_summary(suites: Sequence[Suite], tally: Tally) -> None:
+    if tally.failed or tally.unchecked or tally.updated:
+        terminal.say()
+    files = len({suite.file for suite in suites if suite.results or suite.errors})
+    say_in(summarise_check(tally, files), "bold red" if tally.failed or tally.errors else "bold green")
+
+
+def _list_details(result: Result, reasons: Reasons) -> Iterator[str]:
+    if result.changes:
+        yield from describe_changes(result)
+    elif result.status == "unchecked":
+        yield describe_ruling(result)
+    else:
+        yield from describe_differences(result)
+        yield from reasons.of(result)
+
+
+def say_in(line: str, style: str) -> None:
+    if sys.stdout.isatty():  # rich is slow to import, and only a terminal shows its colours
+        terminal.make_console().print(terminal.safe(line), style=style, soft_wrap=True)
+    else:
+        terminal.say(line)
+
+
+# A check as JSON, with a line for each error and each case.
+
+
+def serialise_check(suites: Sequence[Suite], tally: Tally) -> str:
+    errors = [serialise_problem(error) for suite in suites for error in suite.errors]
+    cases = [_serialise_case(suite, result) for suite in suites for result in suite.results]
+    counts = {"passed": tally.passed, "failed": tally.failed, "unchecked": tally.unchecked}
+    return format_json_sections(counts | {"errors": errors, "cases": cases})
+
+
+def _serialise_case(suite: Suite, result: Result) -> dict[str, object]:
+    case, actual = result.case, result.answer.actual
+    expect, keys = case.expect or {}, dict.fromkeys(str(mismatch.path[0]) for mismatch in result.mismatches)
+    data: dict[str, object] = {
+        "file": case.where.file,
+        "line": case.where.line,
+        "name": case.name,
+        "passed": None if case.expect is None else not keys,
+        "differences": [{"key": key, "expected": expect[key], "actual": actual.get(key)} for key in keys],
+    }
+    if case.expect is None:
+        data["ruling"] = actual
+    if result.changes:
+        data["updated"] = list(dict.fromkeys(change.path[0] for change in result.changes))
+    if result.reversals:
+        data["reversed"] = list(dict.fromkeys(change.path[0] for change in result.reversals))
+    if suite.on:
+        data["scenario"] = suite.on
+    return data
+
+
+# Names for the pictures in a folder, which are safe on any system.
+
+_ROOM = 50  # characters for all the parts; at 4 bytes each they still fit in a file's name
+
+
+class PictureNames:
+    """Gives no name twice."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def new(self, *parts: str | int) -> str:
+        longest = _ROOM // sum(isinstance(part, str) for part in parts)
+        name = stem = "-".join(filter(None, (_make_slug(str(part), longest) for part in parts))) or "table"
+        copy = 1
+        while name in self._taken:
+            copy += 1
+            name = f"{stem}-{copy}"
+        self._taken.add(name)
+        return f"{name}.svg"
+
+
+def _make_slug(text: str, longest: int) -> str:
+    """In lower case, as some systems take names that differ only in case for one."""
+    words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+    return words if len(words) <= longest else words[: longest + 1].rsplit("-", 1)[0]
+
+
+# A picture of each case that failed.
+
+
+def draw_failures(suites: Sequence[Suite]) -> Iterator[tuple[str, str]]:
+    """Each file's name, made of the case's file, line and name, and its SVG."""
+    names = PictureNames()
+    for suite in suites:
+        for result in suite.results:
+            if result.status == "failed":
+                name = names.new(Path(suite.file).stem, result.case.where.line, result.case.name)
+                yield name, make_account(result.answer).picture()
+
+
+# A progress bar for a check, on a terminal only.
+
+
+@contextmanager
+def show_progress_bar(files: Sequence[str]) -> Iterator[Callable[[str, float], None]]:
+    """Gives a function to be told a file and the share of it that is done. The bar is wiped at the end."""
+    if not (sys.stderr and sys.stderr.isatty()):
+        yield lambda file, done: None
+        return
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    before = {file: place for place, file in enumerate(files)}
+    columns = (BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False))
+    with Progress(*columns, console=terminal.make_console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("", total=len(files))
+        yield lambda file, done: bar.update(task, completed=before.get(file, 0) + done, description=terminal.safe(file))

@@ -1,0 +1,202 @@
+"""When a ruling is what a case expects, and what a check finds."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple, Protocol
+
+from skirmish.errors import Problem
+from skirmish.files.io import Where
+from skirmish.files.yaml_tree import Node
+from skirmish.geometry.tolerances import LENGTH
+
+# When a ruling is what a case expects. Both are given as JSON's types.
+
+WITHIN = 0.005  # how near a number must be to the one expected
+
+# Stands for a key that one side does not have. It is not None, which a ruling may hold and a case may expect.
+ABSENT: Any = object()
+
+KeyPath = tuple[str | int, ...]
+
+
+class Mismatch(NamedTuple):
+    """`path` leads from the top of `expect` to the smallest part that differs."""
+
+    path: KeyPath
+    expected: Any
+    actual: Any
+
+
+@dataclass(frozen=True)
+class Matching:
+    """A game's lists that are compared otherwise than in order, by their keys.
+
+    `leeway` is how far out the ruling itself may be, for any key whose number is not exact.
+    """
+
+    any_order: frozenset[str] = frozenset()
+    must_include: frozenset[str] = frozenset()
+    leeway: Mapping[str, float] = field(default_factory=dict)
+
+    def mismatches(self, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Mismatch]:
+        return list(self._in_mapping((), expected, actual))
+
+    def _in_mapping(self, path: KeyPath, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> Iterator[Mismatch]:
+        for key, value in expected.items():
+            if not _is_same_scalar(value, found := actual.get(key, ABSENT), 0 if path else self.leeway.get(key, 0)):
+                yield from self._in((*path, key), value, found)
+
+    def _in(self, path: KeyPath, expected: Any, actual: Any) -> Iterator[Mismatch]:
+        if isinstance(expected, dict) and isinstance(actual, dict):
+            # An empty mapping expects an empty one, or it could never fail. In a list it only holds a record's place.
+            if expected.keys().isdisjoint(actual) and (expected or (actual and isinstance(path[-1], str))):
+                yield Mismatch(path, expected, actual)
+            else:
+                yield from self._in_mapping(path, expected, actual)
+        elif isinstance(expected, list) and isinstance(actual, list):
+            yield from self._in_list(path, expected, actual)
+        elif not _is_same_scalar(expected, actual):
+            yield Mismatch(path, expected, actual)
+
+    def _in_list(self, path: KeyPath, expected: list[Any], actual: list[Any]) -> Iterator[Mismatch]:
+        if path[-1] in self.must_include:
+            same = set(expected) <= set(actual)
+        elif path[-1] in self.any_order:
+            same = sorted(expected) == sorted(actual)
+        elif len(expected) != len(actual):
+            same = False
+        elif any(isinstance(item, dict | list) for item in expected):
+            for index, pair in enumerate(zip(expected, actual, strict=True)):
+                yield from self._in((*path, index), *pair)
+            return
+        else:
+            same = all(map(_is_same_scalar, expected, actual))
+        if not same:
+            yield Mismatch(path, expected, actual)
+
+
+def _is_same_scalar(expected: object, actual: object, leeway: float = 0) -> bool:
+    """To Python, True is 1. Here it is not."""
+    if isinstance(expected, bool) or isinstance(actual, bool):
+        return expected is actual
+    if isinstance(expected, int | float) and isinstance(actual, int | float):
+        return abs(expected - actual) <= WITHIN + leeway + LENGTH
+    return not isinstance(expected, dict | list) and expected == actual
+
+
+def round_as_expected(value: Any, like: Any = ABSENT) -> Any:
+    """A ruling's value as a case would expect it. Records in a list keep to the keys that `like` gives its own."""
+    if isinstance(value, float):
+        return round(value, 3) + 0.0  # adding drops the sign of -0.0
+    if isinstance(value, dict):
+        return {key: round_as_expected(item) for key, item in value.items()}
+    if not isinstance(value, list):
+        return value
+    if isinstance(like, list) and (keys := {key for item in like if isinstance(item, dict) for key in item}):
+        value = [{key: part for key, part in item.items() if key in keys} for item in value]
+    return [round_as_expected(item) for item in value]
+
+
+# What a check finds. These records are the same whichever game a case is for.
+
+Status = Literal["passed", "failed", "unchecked"]
+
+# The code of a problem that is about a whole file, or the whole run, and so has no line to show.
+UNUSABLE = "unusable"
+
+# The keys that hold figures or evidence, in either game. Every other holds a verdict.
+_FIGURES = frozenset(
+    {"distance", "rise", "woods", "showing", "line", "line_heights", "blocked_by", "cover_from", "close_calls"}
+    | {"chances", "chances_out", "chances_if_allowed", "chance_out", "template", "seed", "length", "route", "crosses"}
+)
+
+
+class AnyCase(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def expect(self) -> dict[str, Any] | None: ...
+    @property
+    def where(self) -> Where: ...
+    @property
+    def node(self) -> Node: ...
+    @property
+    def index(self) -> int: ...
+
+
+class Answer(Protocol):
+    """What a game makes of one case."""
+
+    @property
+    def matching(self) -> Matching: ...
+
+    @property
+    def actual(self) -> Mapping[str, Any]:
+        """The ruling as its command's JSON has it."""
+
+    @property
+    def essentials(self) -> Sequence[str]:
+        """The keys that sum it up, for a case that does not say what to expect."""
+
+    @property
+    def caveats(self) -> Sequence[tuple[str, str]]:
+        """The code and the message of each thing about the case that was probably not meant."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Result:
+    """`document` is its scenario's place in the file. `changes` are what an update made of its `expect`."""
+
+    case: AnyCase
+    document: int
+    answer: Answer
+    mismatches: Sequence[Mismatch]
+    changes: Sequence[Mismatch] = ()
+
+    @property
+    def status(self) -> Status:
+        return "unchecked" if self.case.expect is None else "failed" if self.mismatches else "passed"
+
+    @property
+    def reversals(self) -> list[Mismatch]:
+        """The changes that overturn a verdict that the case expected. To find a way, or lose it, is one."""
+        return [
+            change
+            for change in self.changes
+            if change.expected is not ABSENT
+            and (change.path[0] not in _FIGURES or (change.path[0] in ("length", "route") and None in change[1:]))
+        ]
+
+
+@dataclass
+class Suite:
+    """One file's cases, or a sheet's on the one scenario that `on` names if there are several."""
+
+    file: str
+    results: list[Result] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    on: str | None = None
+    seconds: float = 0.0
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.level == "error"]
+
+    def refuse(self, why: object) -> "Suite":
+        self.problems.append(Problem(self.file, 1, 1, "error", UNUSABLE, str(why)))
+        return self
+
+
+class Tally(NamedTuple):
+    passed: int
+    failed: int
+    unchecked: int
+    errors: int
+    updated: int
+
+    @classmethod
+    def of(cls, suites: Sequence[Suite]) -> "Tally":
+        results = [result for suite in suites for result in suite.results]
+        count = [result.status for result in results].count
+        errors, updated = sum(len(suite.errors) for suite in suites), sum(bool(it.changes) for it in results)
+        return cls(count("passed"), count("failed"), count("unchecked"), errors, updated)

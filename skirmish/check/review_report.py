@@ -1,0 +1,93 @@
+"""The reviews of a pack of files: as a line each, as JSON, and as a JUnit report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+from skirmish.analysis.fairness import Review
+from skirmish.check.junit import ReportEntry, ReportSuite, write_report
+from skirmish.check.report import say_in
+from skirmish.check.results import Suite
+from skirmish.records import to_plain
+from skirmish.text import terminal
+from skirmish.text.explanation import Explanation
+from skirmish.text.fairness import MAY_BE_MISSED
+from skirmish.text.figures import counted, listed
+from skirmish.text.terminal import format_json_sections, serialise_problem
+
+
+@dataclass
+class ReviewedFile(Suite):
+    """With no `review`, it has errors or was `passed_over` for that reason. `picture` is where it was drawn."""
+
+    review: Review | None = None
+    told: Explanation | None = None
+    passed_over: str | None = None
+    picture: str | None = None
+
+    @classmethod
+    def refused(cls, path: str, why: object) -> Self:
+        return cls(path, problems=Suite(path).refuse(why).problems)
+
+    @property
+    def is_unfair(self) -> bool:
+        return self.review is not None and not self.review.fair
+
+
+def say_verdict(file: ReviewedFile) -> None:
+    if file.told:
+        say_in(f"{file.file}: {file.told.verdict}", "red" if file.is_unfair else "green")
+    elif file.passed_over:
+        say_in(f"{file.file}: Passed over: {file.passed_over}.", "dim")
+    if file.picture:
+        terminal.say(f"    The picture is in {file.picture}")
+
+
+def say_pack_summary(files: Sequence[ReviewedFile]) -> None:
+    fair, unfair = _count_fair_and_unfair(files)
+    errors, passed_over = sum(len(it.errors) for it in files), sum(bool(it.passed_over) for it in files)
+    others = [
+        (unfair, f"{unfair} not fair"),
+        (passed_over, f"{passed_over} passed over"),
+        (errors, counted(errors, "error")),
+    ]
+    counts = listed([f"{fair} fair", *(words for count, words in others if count)])
+    terminal.say()
+    say_in(f"{counts} in {counted(len(files), 'file')}.", "bold red" if unfair or errors else "bold green")
+    terminal.say(MAY_BE_MISSED)
+
+
+def serialise_pack(files: Sequence[ReviewedFile]) -> str:
+    fair, unfair = _count_fair_and_unfair(files)
+    return format_json_sections(
+        {
+            "fair": fair,
+            "unfair": unfair,
+            "errors": [serialise_problem(error) for it in files for error in it.errors],
+            "passed_over": [{"file": it.file, "why": it.passed_over} for it in files if it.passed_over],
+            "reviews": [{"file": it.file, **to_plain(it.review)} for it in files if it.review],
+        }
+    )
+
+
+def write_pack_report(files: Sequence[ReviewedFile]) -> bytes:
+    suites = [
+        ReportSuite(it.file, it.file, [*_build_entries(it), *map(ReportEntry.of_error, it.errors)], it.seconds)
+        for it in files
+    ]
+    return write_report("skirmish review", suites)
+
+
+def _build_entries(file: ReviewedFile) -> list[ReportEntry]:
+    name = "the table is fair"
+    if file.told and file.is_unfair:
+        steps = (" ".join([f"{step.title}:", step.finding, *step.details]) for step in file.told.steps)
+        return [ReportEntry(name, 1, "failure", file.told.verdict, "unfair", [file.told.verdict, *steps])]
+    if file.passed_over:
+        return [ReportEntry(name, 1, "skipped", file.passed_over)]
+    return [ReportEntry(name, 1)] if file.told else []
+
+
+def _count_fair_and_unfair(files: Sequence[ReviewedFile]) -> tuple[int, int]:
+    verdicts = [it.review.fair for it in files if it.review]
+    return verdicts.count(True), verdicts.count(False)

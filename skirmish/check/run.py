@@ -1,0 +1,140 @@
+"""Checking files: reading them, ruling on their cases, and comparing."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from skirmish.check import table
+from skirmish.check.results import Answer, AnyCase, Result, Suite
+from skirmish.dungeon.loaded import LoadedDungeon
+from skirmish.errors import SkirmishError
+from skirmish.loading.read import AnyScenario, LoadedFile, find_files, read_file
+from skirmish.loading.table import LoadedScenario, apply_overrides
+
+# Which game rules on a scenario's cases. Nothing else about checking a file depends on the game.
+
+
+def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Answer | SkirmishError]]:
+    """Each case, in any order, with its ruling or the reason that it can have none."""
+    if isinstance(scenario, LoadedDungeon):
+        from skirmish.check import dungeon
+
+        return dungeon.rule_on(scenario.position, scenario.cases)
+    return table.rule_on(scenario.table, scenario.cases)
+
+
+def list_failing(scenario: AnyScenario) -> list[str]:
+    """The names of the cases whose rulings are not what they expect, in the file's order."""
+    return [
+        case.name
+        for case, answer in sorted(rule_on(scenario), key=lambda ruled: ruled[0].index)
+        if isinstance(answer, SkirmishError) or answer.matching.mismatches(case.expect or {}, answer.actual)
+    ]
+
+
+# Checking files: reading them, ruling on their cases, and comparing. No mistake stops what it does not touch.
+
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
+
+
+def find_scenarios(paths: Sequence[str]) -> tuple[list[str], list[Suite]]:
+    """Each file once, and a refusal for each path that leads to no scenario."""
+    files, refused = [], []
+    for path in paths:
+        try:
+            if path.lower().endswith(_SHEETS):
+                raise SkirmishError(f"{path} is a sheet, so it needs a scenario: skirmish check FILE --cases {path}")
+            files += find_files([path])
+        except SkirmishError as error:
+            refused.append(Suite(path).refuse(error))
+    return sorted(find_files(files)), refused
+
+
+@dataclass(frozen=True)
+class Run:
+    """The overrides are as typed. `progress` is told a file's name, and the share of its cases that are done."""
+
+    sight_from: str | None = None
+    tolerance: str | None = None
+    update: bool = False
+    progress: Callable[[str, float], None] = lambda file, done: None
+
+    def check(self, files: Sequence[str], sheets: Sequence[str] = ()) -> list[Suite]:
+        """With sheets, their cases are run on each scenario of the files, and the files' own are not."""
+        if not sheets:
+            return list(map(self._check_file, files))
+        suites = list(map(Suite, files))
+        scenarios = [scenario for loaded in map(self._read, suites) if loaded for scenario in self._usable(loaded)]
+        if self.update and len(scenarios) > 1:
+            raise SkirmishError("--update can bring a sheet into line with only one scenario; name just one")
+        return suites + [suite for sheet in dict.fromkeys(sheets) for suite in self._check_sheet(sheet, scenarios)]
+
+    def _check_file(self, file: str) -> Suite:
+        started, suite = time.perf_counter(), Suite(file)
+        if loaded := self._read(suite):
+            self._rule(suite, self._usable(loaded))
+            if self.update:
+                from skirmish.check.update import update_file
+
+                update_file(suite, loaded)
+        return replace(suite, seconds=time.perf_counter() - started)
+
+    def _check_sheet(self, file: str, scenarios: Sequence[AnyScenario]) -> Iterator[Suite]:
+        from skirmish.check.spreadsheet import load_cases, read_sheet, update_sheet
+
+        sheet, problems = read_sheet(file)
+        yield Suite(file, problems=problems)
+        if sheet is None:
+            return
+        for scenario in scenarios:
+            started, where = time.perf_counter(), scenario.source.where(scenario.root.start)
+            if not isinstance(scenario, LoadedScenario):
+                why = "is a board of spaces, and a sheet's cases need an open table; list them under its 'cases'"
+                yield Suite(where.file).refuse(f"{where.file} {why}")
+                continue
+            with_rows = load_cases(sheet, scenario)
+            on = f"{where.file}:{where.line}" if len(scenarios) > 1 else None
+            suite = Suite(file, problems=list(with_rows.problems), on=on)
+            self._rule(suite, [with_rows])
+            if self.update:
+                update_sheet(suite, sheet, scenario)
+            yield replace(suite, seconds=time.perf_counter() - started)
+
+    def _read(self, suite: Suite) -> LoadedFile | None:
+        self.progress(suite.file, 0)
+        try:
+            loaded = read_file(suite.file)
+        except SkirmishError as error:
+            suite.refuse(error)
+            return None
+        suite.problems += loaded.problems
+        return loaded
+
+    def _usable(self, loaded: LoadedFile) -> list[AnyScenario]:
+        as_asked = partial(apply_overrides, sight_from=self.sight_from, tolerance=self.tolerance)
+        return [as_asked(it) if isinstance(it, LoadedScenario) else it for it in _list_sound_scenarios(loaded)]
+
+    def _rule(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
+        total = sum(len(scenario.cases) for scenario in scenarios)
+        for scenario in scenarios:
+            for case, answer in rule_on(scenario):
+                _record_results(suite, scenario, case, answer)
+                self.progress(suite.file, len(suite.results) / total)
+        suite.results.sort(key=lambda result: (result.document, result.case.index))
+        suite.problems.sort(key=lambda problem: (problem.line, problem.column))
+
+
+def _record_results(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: Answer | SkirmishError) -> None:
+    source, start, end = scenario.source, case.node.start, case.node.end
+    if isinstance(answer, SkirmishError):
+        suite.problems.append(source.problem(start, end, "error", "cannot-rule", str(answer)))
+        return
+    suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in answer.caveats)
+    mismatches = answer.matching.mismatches(case.expect, answer.actual) if case.expect else []
+    suite.results.append(Result(case, scenario.document, answer, mismatches))
+
+
+def _list_sound_scenarios(loaded: LoadedFile) -> list[AnyScenario]:
+    """The scenarios whose only errors, if any, are in single cases. The loader has left those cases out."""
+    return [scenario for scenario in loaded.scenarios if not scenario.errors_outside("cases")]

@@ -1,0 +1,545 @@
+"""Cases in a spreadsheet: reading its rows, and writing rulings into them."""
+
+import json
+import re
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+from skirmish.check.results import Suite, round_as_expected
+from skirmish.check.update import Changes, list_changes, save
+from skirmish.check.workbooks import WORKBOOKS, read_tabs, write_csv
+from skirmish.errors import Check, Problem, SkirmishError, find_nearest, list_first
+from skirmish.files.diagnostics import Report, quoted
+from skirmish.files.io import MOST_BYTES, Source, decode, read_bytes
+from skirmish.files.schema import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY, WRONG_TYPE
+from skirmish.files.values import DEGREES, INCHES_IN, UNKNOWN_UNIT
+from skirmish.files.yaml_parser import NOT_TEXT, Mistake, warn_of_encoding
+from skirmish.files.yaml_tree import MappingNode, Node, Pair, Scalar, SequenceNode, Unreadable, as_id, as_word
+from skirmish.loading.read import read_scenario
+from skirmish.loading.table import LoadedScenario
+from skirmish.tabletop.model import COVERS
+
+# CSV as cells that know where they are in the text, which the standard library's reader does not tell.
+
+SEPARATORS = ",;\t|"
+
+
+class Cell(NamedTuple):
+    """`text` is without its quotes or the spaces round it. `start` and `end` take in the quotes."""
+
+    start: int
+    end: int
+    text: str
+
+
+Row = list[Cell]
+
+
+def split_rows(text: str, separator: str, start: int = 0) -> Iterator[Row]:
+    """A quote that does not wrap a whole cell is a character like any other, as in 6"."""
+    mark, space = re.escape(separator), "[ ]*+"
+    cell = re.compile(rf'{space}(?:("(?:[^"]++|"")*+"){space}|([^{mark}\r\n]*+))({mark}|\r\n?|\n|\Z)')
+    row: Row = []
+    for found in cell.finditer(text, start):
+        wrapped, bare, ending = found.groups()
+        if wrapped:
+            row.append(Cell(*found.span(1), wrapped[1:-1].replace('""', '"').strip()))
+        else:
+            at = found.start(2)
+            row.append(Cell(at, at + len(bare.rstrip()), bare.strip()))
+        if ending != separator:
+            yield row
+            row = []
+
+
+def quote_cell(text: str, separator: str, quoted: bool = False) -> str:
+    """The text as a cell."""
+    if quoted or any(sign in text for sign in f'{separator}"\r\n'):
+        return '"' + text.replace('"', '""') + '"'
+    return text
+
+
+# A sheet's columns, and the words that spreadsheets put in them.
+
+ASKING = ("from", "to", "name", "attack")
+KEYS = ("facing", "height", "elevation", "stands_on")  # of either model, besides where it is
+PLACING = tuple(f"{who}_{key}" for who in ("from", "to") for key in ("x", "y", *KEYS))
+EXPECTING = (
+    *("visible", "in_arc", "cover", "distance", "woods", "in_range", "outcome"),
+    *("doubtful", "line", "blocked_by", "showing", "cover_from", "close_calls", "rise", "line_heights"),
+)
+COLUMNS = {as_word(name): name for name in (*ASKING, *PLACING, *EXPECTING)}
+
+LENGTHS = frozenset({"distance", "woods", "rise", *(it for it in PLACING if not it.endswith(("facing", "stands_on")))})
+NUMBERS = LENGTHS | {"from_facing", "to_facing", "showing"}
+TRUTHS = frozenset({"visible", "in_arc", "in_range", "doubtful"})
+LISTS = frozenset({"blocked_by", "cover_from", "close_calls"})
+
+# Headings that people try, and the column that they want.
+MISTAKEN = {
+    **dict.fromkeys(["attacker", "shooter"], "from"),
+    **dict.fromkeys(["los", "lineofsight", "sight", "sees", "seen", "cansee"], "visible"),
+    **{"target": "to", "weapon": "attack", "arc": "in_arc", "range": "distance", "result": "outcome"},
+    **{"x": "from_x", "y": "from_y", "facing": "from_facing"},
+}
+
+# A spreadsheet saves TRUE and FALSE in its own language. No word here is a yes in one and a no in another.
+_YES_AND_NO = """
+    true/false yes/no y/n 1/0 t/f on/off wahr/falsch vrai/faux verdadero/falso vero/falso verdadeiro/falso
+    waar/onwaar sant/falskt sand/falsk sann/usann tosi/epätosi prawda/fałsz pravda/nepravda igaz/hamis
+    истина/ложь doğru/yanlış ja/nein ja/nee ja/nej ja/nei oui/non sí/no si/no sì/no sim/não ✓/✗ ✔/✘ ☑/☐
+"""
+YES_AND_NO = [(yes, no) for yes, _, no in (pair.partition("/") for pair in _YES_AND_NO.split())]
+_TRUTH = {word.upper(): word == yes for yes, no in YES_AND_NO for word in (yes, no)}
+_DRESSED_TRUTH = re.compile(r"=?(\w+?)(?:\(\)|[.,]0+)")
+
+is_error = re.compile(r"#(N/A|[A-Z/0]+[!?])|Err:\d+").fullmatch  # what a spreadsheet shows for a broken formula
+_REMARK = re.compile(r"#.*|(notes?|comments?|remarks?)\b.*", re.IGNORECASE | re.DOTALL)
+_WITH_UNIT = re.compile(r"(.*?)\s*[(\[]([^()\[\]]*)[)\]]", re.DOTALL)
+_AS_TEXT = re.compile(r"""'(\s*[-=+@'\d].*)|="(.*)\"""", re.DOTALL)
+
+
+def read_truth(text: str) -> bool | None:
+    """Also as `=TRUE()` and `1.0`."""
+    dressed = _DRESSED_TRUTH.fullmatch(text)
+    return _TRUTH.get((dressed[1] if dressed else text).upper())
+
+
+def is_remark(heading: str) -> bool:
+    return bool(_REMARK.fullmatch(heading)) and not is_error(heading)
+
+
+def split_heading(heading: str) -> tuple[str | None, str]:
+    """The column that it names, and what follows in brackets, as in `Distance (cm)`."""
+    with_unit = _WITH_UNIT.fullmatch(heading[:100])
+    name, unit = with_unit.groups() if with_unit else (heading[:100], "")
+    return COLUMNS.get(as_word(name.strip("?:*'"))), unit.strip().lower()
+
+
+def strip_guard(text: str) -> str:
+    """Without the apostrophe or the `="..."` that stops a spreadsheet from taking text for a formula or a number."""
+    found = _AS_TEXT.fullmatch(text) if text.startswith(("'", "=")) else None
+    return (found[1] or found[2] or "").strip() if found else text
+
+
+# Opening a sheet: its encoding, its separator, and which row and columns are the headings.
+
+ROWS_ABOVE = 200  # the most that a title and its notes may take
+
+_NO_ROUTES = "a sheet cannot hold routes", "list them under the scenario's 'cases', as in {from: spy, route: [4, 12]}"
+_SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])[^\r\n]*', re.IGNORECASE)
+_DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d")  # and not one that could mark thousands
+_DECIMAL_POINT = re.compile(r"\d\.\d")
+
+
+class Column(NamedTuple):
+    """`unit` is that of its bare numbers, if the heading gives one."""
+
+    place: int
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """`rows` are those under the headings that hold a case."""
+
+    source: Source
+    separator: str
+    headings: Row
+    columns: dict[str, Column]
+    rows: list[Row]
+    is_workbook: bool = False
+
+    def cells_in(self, place: int) -> Iterator[Cell]:
+        return (row[place] for row in self.rows if place < len(row) and row[place].text)
+
+    @cached_property
+    def decimal_comma(self) -> bool:
+        places = [column.place for name, column in self.columns.items() if name in NUMBERS]
+        numbers = " ".join(cell.text for place in places for cell in self.cells_in(place))
+        return bool(_DECIMAL_COMMA.search(numbers)) or (self.separator == ";" and not _DECIMAL_POINT.search(numbers))
+
+
+def read_sheet(file: str) -> tuple[Sheet | None, list[Problem]]:
+    try:
+        return parse_sheet(read_bytes(file), file)
+    except SkirmishError as error:
+        return None, Suite(file).refuse(error).problems
+
+
+def parse_sheet(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
+    """With an error in the headings there is no sheet, as nobody knows what its rows mean."""
+    if len(data) > MOST_BYTES:
+        raise SkirmishError(f"{file} is over 10 MB; split it into several sheets")
+    is_workbook = data.startswith(WORKBOOKS)
+    reader = _Reader(decode(file, _find_tab_of_cases(data, file) if is_workbook else data))
+    sheet = (found := reader.read()) and replace(found, is_workbook=is_workbook)
+    problems = sorted(reader.problems, key=lambda problem: (problem.line, problem.column))
+    return None if any(problem.level == "error" for problem in problems) else sheet, problems
+
+
+def _find_tab_of_cases(workbook: bytes, file: str) -> str:
+    """The one tab that has headings; or else the first, to be told that it lacks them."""
+    tabs = read_tabs(workbook, file)
+    tops = {name: write_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
+    headed = [name for name, text in tops.items() if {"from", "to"} <= _list_columns(_find_headings(text)[1])]
+    if len(headed) > 1:
+        raise SkirmishError(f"{file} has cases on several tabs ({list_first(headed)}); save each as a file of its own")
+    return write_csv(tabs[headed[0]], file) if headed else next(iter(tops.values()), "")
+
+
+def _list_columns(row: Row) -> set[str | None]:
+    return {split_heading(cell.text)[0] for cell in row if cell.text} - {None}
+
+
+class _Reader:
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        self.problems = list(warn_of_encoding(source))
+
+    def tell(self, cell: Cell, check: Check, what: str, advice: str = "") -> None:
+        self.problems.append(self.source.problem(cell.start, cell.end, check.level, check.code, what, advice))
+
+    def read(self) -> Sheet | None:
+        text = self.source.text.removesuffix("\x1a")
+        if (odd := text.find("\0")) >= 0:
+            self.tell(Cell(odd, odd + 1, ""), NOT_TEXT, "this is not text", "save the sheet again as CSV in UTF-8")
+            return None
+        separator, headings = _find_headings(text)
+        columns = self.columns(headings)
+        if "to" not in columns and (route := next(filter(_asks_for_routes, headings), None)):
+            self.tell(route, UNKNOWN_KEY, *_NO_ROUTES)
+            return None
+        if missing := [name for name in ("from", "to") if name not in columns]:
+            needs = f"a sheet needs a row of headings with {' and '.join(map(quoted, missing))} in it"
+            self.tell(headings[0], MISSING_KEY, f"{needs}, above its cases, as in: from,to,visible")
+            return None
+        below = islice(split_rows(text, separator, headings[0].start), 1, None)
+        sheet = Sheet(
+            self.source, separator, headings, columns, [row for row in below if _is_case(row, headings, columns)]
+        )
+        self.check_other_columns(sheet)
+        return sheet
+
+    def columns(self, headings: Row) -> dict[str, Column]:
+        columns: dict[str, Column] = {}
+        for place, cell in enumerate(headings):
+            name, unit = split_heading(cell.text)
+            if name is None:
+                continue
+            if name in columns:
+                self.tell(cell, DUPLICATE_KEY, f"there are two columns '{name}'", "keep one of them")
+            if name in NUMBERS and unit and unit not in _list_units(name):
+                self.tell(cell, UNKNOWN_UNIT, f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading")
+            columns[name] = Column(place, unit if name in LENGTHS or unit == "%" else "")
+        return columns
+
+    def check_other_columns(self, sheet: Sheet) -> None:
+        """One that looks as if it was meant to be checked is an error, or a slip in a heading would pass every case."""
+        for place, heading in enumerate(sheet.headings):
+            if split_heading(heading.text)[0] or is_remark(heading.text):
+                continue
+            cells, name = list(sheet.cells_in(place)), quoted(heading.text)
+            keep = "to keep it as a remark, start its heading with #"
+            if is_error(heading.text):
+                self.tell(heading, UNKNOWN_KEY, f"this heading is the error {name}", "type the column's name again")
+            elif _asks_for_routes(heading):
+                self.tell(heading, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1])
+            elif meant := _guess_column(heading.text, sheet):
+                self.tell(heading, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
+            elif _are_rulings({cell.text for cell in cells}) and (heading.text or place):
+                what = f"the column {name}" if heading.text else "this column, which has no heading,"
+                advice = f"head it with one of {', '.join(EXPECTING[:7])}; or {keep}"
+                self.tell(heading, UNKNOWN_KEY, f"{what} seems to hold rulings, but cannot be checked", advice)
+            elif heading.text:
+                self.tell(heading, UNKNOWN_KEY.as_warning, f"the column {name} is not checked", keep)
+            elif cells:
+                self.tell(cells[0], UNKNOWN_KEY.as_warning, "this column has no heading, so it is not checked", keep)
+
+
+def _find_headings(text: str) -> tuple[str, Row]:
+    """The first row with `from` and `to` in it, by whichever separator; or else the likeliest, to be blamed."""
+    stated = _SEP_LINE.match(text)
+    best: tuple[tuple[int, int], str, Row] = ((0, 0), ",", [Cell(0, 0, "")])
+    for separator in (stated[1] if stated else "") + SEPARATORS:
+        for row in islice(split_rows(text, separator), ROWS_ABOVE):
+            names = _list_columns(row)
+            rank = (len(COLUMNS) if {"from", "to"} <= names else len(names), -row[0].start)
+            if rank > best[0]:
+                best = rank, separator, row
+    return best[1:]
+
+
+def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
+    """Not an empty row, a subheading or a remark, nor the headings over again."""
+    filled = [cell.text for cell in row if cell.text]
+    if not filled or (len(filled) == 1 and filled[0].startswith("#") and not is_error(filled[0])):
+        return False
+    if filled[0] == next(cell.text for cell in headings if cell.text) and filled == [
+        it.text for it in headings if it.text
+    ]:
+        return False
+    if len(filled) == 1 and any(filled[0].count(mark) > 1 for mark in SEPARATORS):
+        return True  # a whole row in one cell, which must not pass for a subheading
+    asked = (place < len(row) and row[place].text for name, (place, _) in columns.items() if name != "name")
+    return any(asked) or any(cell.text for cell in row[len(headings) :])
+
+
+def _list_units(name: str) -> frozenset[str]:
+    return frozenset(INCHES_IN) if name in LENGTHS else frozenset("%") if name == "showing" else DEGREES
+
+
+def _guess_column(heading: str, sheet: Sheet) -> str | None:
+    word = as_word(heading[:100])
+    free = {spelling: name for spelling, name in COLUMNS.items() if name not in sheet.columns}
+    if MISTAKEN.get(word) in free.values():
+        return MISTAKEN[word]
+    near = find_nearest(word, free, cutoff=0.76) or word.removeprefix("expected")
+    return free.get(near)
+
+
+def _asks_for_routes(heading: Cell) -> bool:
+    return as_word(heading.text[:100]) == "route"
+
+
+def _are_rulings(cells: set[str]) -> bool:
+    """Ones with no zero among them may as well number a table or a round."""
+    return bool(cells - {"1"}) and all(read_truth(text) is not None or as_word(text) in COVERS for text in cells)
+
+
+# A sheet's rows as a scenario's cases.
+#
+# Each row becomes the tree that the same case would be in a scenario file, located in the sheet. So the loader reads
+# its numbers, places its models and finds its mistakes, and a row means just what that case would.
+
+_PLAIN = re.compile(r"[\d.]+").fullmatch
+_COMMA_IN_A_NUMBER = re.compile(r"(?<=\d),(?=\d)")
+_A_POINT = re.compile(r"[(\[]?\s*[-+.\d].*[,;]")
+_DIVIDERS = ";\n|, "
+_NUMBER = re.compile(r"-?[\d.]+(?:e[-+]?\d+)?", re.IGNORECASE)
+_NOTHING = ("null", "none")
+
+
+class Value(Scalar):
+    """A cell as the loader takes it."""
+
+    __slots__ = ()
+
+
+def load_cases(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
+    """The scenario with the sheet's cases in the place of its own, and only the sheet's problems."""
+    assert isinstance(scenario.root, MappingNode)
+    report = Report()
+    rows = _Rows(sheet, scenario, report)
+    kept = [pair for pair in scenario.root.entries(as_word) if as_word(pair[0].text) not in ("cases", "activations")]
+    cases = SequenceNode(0, 0, [rows.case(row) for row in sheet.rows])
+    loaded = read_scenario(sheet.source, MappingNode(0, 0, [*kept, (Scalar(0, 0, "cases"), cases)]), report)
+    assert isinstance(loaded, LoadedScenario), "it was read once already"
+    # The scenario has no errors of its own, and its warnings have been told.
+    report.findings = [it for it in report.findings if it.check.level == "error" or isinstance(it.node, Value)]
+    return replace(loaded, table=scenario.table, problems=tuple(report.problems(sheet.source, in_a_file=False)))
+
+
+class _Rows:
+    def __init__(self, sheet: Sheet, scenario: LoadedScenario, report: Report) -> None:
+        self.sheet, self.report = sheet, report
+        self.ids = {*scenario.table.models, *scenario.table.terrain}
+        self.attacks = scenario.table.attacks
+        self.text, self.ids_in = cache(self._text), cache(self._ids_in)  # most cells are the same as some other
+
+    def case(self, row: Row) -> Node:
+        try:
+            return self._case(row)
+        except Mistake as mistake:
+            self.report.add(mistake)
+            return Unreadable(row[0].start, row[-1].end)
+
+    def _case(self, row: Row) -> MappingNode:
+        start, end = row[0].start, row[-1].end
+        if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
+            advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
+            raise Mistake(Node(*stray[:2]), UNKNOWN_KEY, "this row has more cells than there are headings", advice)
+        values = {
+            name: self._value(name, row[place])
+            for name, (place, _) in self.sheet.columns.items()
+            if place < len(row) and row[place].text
+        }
+        if missing := [name for name in ("from", "to") if name not in values]:
+            advice = "fill it in, or if the row is a remark, put it in one cell that starts with #"
+            raise Mistake(Node(start, end), MISSING_KEY, f"this row has nothing under '{missing[0]}'", advice)
+        asking = [self._pair(name, values[name]) for name in ASKING if name in values]
+        expect = [self._pair(name, value) for name, value in values.items() if name in EXPECTING]
+        place = [
+            (values[who], MappingNode(start, end, keys))
+            for who in ("from", "to")
+            if (keys := _list_place_keys(who, values))
+        ]
+        for key, pairs in (("place", place), ("expect", expect)):
+            if pairs:
+                asking.append((Scalar(start, end, key), MappingNode(start, end, list(pairs))))
+        return MappingNode(start, end, asking)
+
+    def _value(self, name: str, cell: Cell) -> Value:
+        text = self.text(name, cell.text)
+        nothing = name in ("woods", "line", "line_heights") and text.lower() in _NOTHING
+        value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
+        self.report.owners[value] = name  # the sheet's name for it, which may not be the case's
+        return value
+
+    def _text(self, name: str, typed: str) -> str:
+        if name in NUMBERS and _PLAIN(typed) and not name.endswith("facing"):
+            return typed + self.sheet.columns[name].unit
+        if name in LISTS:
+            return typed
+        if name in ("from", "to", "attack", "from_stands_on", "to_stands_on"):
+            return _match_id(typed, self.attacks if name == "attack" else self.ids)
+        if name.endswith("facing") and (model := _match_id(typed, self.ids)) in self.ids:
+            return model
+        text = strip_guard(typed)
+        if name in TRUTHS:
+            return {True: "true", False: "false", None: text}[read_truth(as_id(text))]
+        if name in NUMBERS:
+            text = _COMMA_IN_A_NUMBER.sub(".", text) if self.sheet.decimal_comma else text
+            return text + self.sheet.columns[name].unit if text[-1:].isdigit() else text
+        return text
+
+    def _pair(self, name: str, value: Value) -> Pair:
+        node: Node = value
+        if name in LISTS:
+            node = _make_list(value, self.ids_in(value.text))
+        elif name == "to" and value.text not in self.ids and _A_POINT.match(value.text):
+            node = _make_list(value, [value.text])
+        elif name == "line" and not value.empty:
+            if len(numbers := _NUMBER.findall(value.text)) != 4:
+                raise Mistake(value, WRONG_TYPE, "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
+            node = SequenceNode(
+                value.start, value.end, [_make_list(value, numbers[:2]), _make_list(value, numbers[2:])]
+            )
+        elif name == "line_heights" and not value.empty:
+            node = _make_list(value, _NUMBER.findall(value.text))
+        return Scalar(value.start, value.end, name), node
+
+    def _ids_in(self, text: str) -> list[str]:
+        """A JSON list, or ids with semicolons, commas or spaces between them."""
+        if text.startswith("[") and text not in self.ids:
+            with suppress(ValueError, RecursionError):
+                return [_match_id(str(item), self.ids) for item in json.loads(text)]
+        return [] if text.lower() in _NOTHING and text not in self.ids else self._split(text, _DIVIDERS)
+
+    def _split(self, text: str, dividers: str) -> list[str]:
+        """An id may hold any of the dividers, so the text is cut no further than it must be."""
+        if (name := _match_id(text, self.ids)) in self.ids or not dividers:
+            return [name] if name else []
+        parts = text.split(dividers[0])
+        return [name for part in parts for name in self._split(part, dividers[1:])]
+
+
+def _make_list(value: Value, texts: list[str]) -> SequenceNode:
+    return SequenceNode(value.start, value.end, [Scalar(value.start, value.end, text, '"') for text in texts])
+
+
+def _list_place_keys(who: str, values: dict[str, Value]) -> list[Pair]:
+    x, y = values.get(f"{who}_x"), values.get(f"{who}_y")
+    keys: list[Pair] = [(Scalar(it.start, it.end, key), it) for key in KEYS if (it := values.get(f"{who}_{key}"))]
+    if x and y:
+        start, end = min(x.start, y.start), max(x.end, y.end)
+        return [(Scalar(start, end, "at"), SequenceNode(start, end, [x, y])), *keys]
+    if alone := x or y:
+        raise Mistake(alone, MISSING_KEY, f"to move a model, give both '{who}_x' and '{who}_y'")
+    return keys
+
+
+def _match_id(typed: str, known: Collection[str]) -> str:
+    """Spreadsheets add capitals of their own accord, so letter case counts only where two ids differ by it."""
+    guarded, text = as_id(typed), as_id(strip_guard(typed))
+    for spelling in (text, guarded, guarded.removeprefix("'")):
+        if spelling in known:
+            return spelling
+    alike = [name for name in known if name.casefold() == text.casefold()]
+    return alike[0] if len(alike) == 1 else text
+
+
+# Writing rulings into a sheet's cells, in the sheet's own style. No other character of it changes.
+
+
+def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
+    """A row that expects nothing has the sheet's columns filled in. In any other, an empty cell stays empty."""
+    if sheet.is_workbook:
+        suite.refuse(
+            f"--update cannot write {suite.file} without losing its formatting; save it as CSV, and update that"
+        )
+        return
+    expecting = [name for name in sheet.columns if name in EXPECTING]
+    if not expecting:
+        suite.refuse(f"{suite.file} has no column for --update to fill in; add headings such as visible and cover")
+        return
+    changes = [
+        list_changes(result, (name for name in expecting if result.answer.actual.get(name) not in (None, [])))
+        for result in suite.results
+    ]
+
+    def rewrite() -> tuple[bytes, list[LoadedScenario]]:
+        writer, text, parts, at = _Writer(sheet), sheet.source.text, [], 0
+        for result, changed in zip(suite.results, changes, strict=True):
+            for start, end, cell in writer.patches(sheet.rows[result.case.index], changed, result.answer.actual):
+                parts += [text[at:start], cell]
+                at = end
+        data = sheet.source.encoded("".join(parts) + text[at:])
+        again, _ = parse_sheet(data, suite.file)
+        return data, [load_cases(again, scenario)] if again else []
+
+    save(suite, sheet.source, [error for error in suite.errors if error.code != "cannot-rule"], changes, rewrite)
+
+
+class _Writer:
+    def __init__(self, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.yes_and_no = cache(self._yes_and_no)
+
+    def patches(self, row: Row, changes: Changes, actual: Any) -> Iterator[tuple[int, int, str]]:
+        """In the order of the text. A row that stops short of a column is lengthened."""
+        sheet, cells = self.sheet, len(row)
+        for place, name in sorted({(sheet.columns[str(it.path[0])].place, str(it.path[0])) for it in changes}):
+            text = self._text(name, actual[name])
+            if place < len(row):
+                start, end, _ = row[place]
+                yield start, end, quote_cell(text, sheet.separator, sheet.source.text.startswith('"', start, end))
+            else:
+                yield (
+                    row[-1].end,
+                    row[-1].end,
+                    sheet.separator * (place + 1 - cells) + quote_cell(text, sheet.separator),
+                )
+                cells = place + 1
+
+    def _text(self, name: str, value: Any) -> str:
+        if isinstance(value, bool):
+            return self.yes_and_no(name)[not value]
+        if isinstance(value, float | int):
+            unit = self.sheet.columns[name].unit
+            scaled = value * 100 if unit == "%" else value / INCHES_IN.get(unit, 1)
+            return self._number(scaled, places=4 if INCHES_IN.get(unit, 1) > 1 else 3)
+        # In brackets, no id can be taken for a formula.
+        return value if isinstance(value, str) else json.dumps(round_as_expected(value), ensure_ascii=False)
+
+    def _number(self, value: float, places: int) -> str:
+        whole, _, decimals = f"{value:z.{places}f}".rstrip("0").partition(".")
+        if not decimals:
+            return whole
+        if not self.sheet.decimal_comma:
+            return f"{whole}.{decimals}"
+        return f"{whole},{decimals}" + "0" * (len(decimals) == 3)  # 1,234 could be read as thousands
+
+    def _yes_and_no(self, name: str) -> tuple[str, str]:
+        """The words that the column has, or else those that another has, in the same letter case."""
+        for column in (name, *sorted(TRUTHS & self.sheet.columns.keys())):
+            if typed := [cell.text for cell in self.sheet.cells_in(self.sheet.columns[column].place)]:
+                used = {text.upper() for text in typed}
+                yes, no = max(YES_AND_NO, key=lambda pair: len(used & {word.upper() for word in pair}))
+                case = str.upper if typed[0].isupper() else str.title if typed[0].istitle() else str.lower
+                return case(yes), case(no)
+        return "true", "false"

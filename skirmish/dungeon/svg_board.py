@@ -1,0 +1,380 @@
+"""Drawing a grid, or a graph of named spaces."""
+
+import math
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain, combinations, pairwise
+from statistics import fmean
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.dungeon import looks
+from skirmish.dungeon.board import WALL, Grid, NamedSpaces, Partition, name_column, parse_square
+from skirmish.geometry.shapes import Point
+from skirmish.svg.canvas import Canvas, Window
+from skirmish.svg.elements import GREY, INK, Style, measure_text, text
+from skirmish.svg.labels import Label
+from skirmish.svg.page import INNER
+
+# What a grid and a graph of named spaces both give to a picture. Lengths are pixels, with y down.
+
+_DOOR = 3.5  # half its thickness
+
+
+class Map(ABC):
+    """`left_out` counts the spaces that are not shown.
+
+    A label must not cover what is in `keep_clear`, and had better not cover what is in `rather_clear`.
+    """
+
+    left_out = 0
+
+    def __init__(self, height: float) -> None:
+        self.canvas = Canvas(Window((INNER / 2, -height / 2), INNER, height, scale=1))
+        self.keep_clear: list[BaseGeometry] = []
+        self.rather_clear: list[BaseGeometry] = []
+
+    def paint(self, shape: BaseGeometry, style: Style) -> None:
+        self.canvas.paint(upright(shape), style)
+
+    def write(self, words: str, at: Point, size: float, colour: str = INK, bold: bool = False) -> None:
+        weight = "bold" if bold else None
+        self.canvas.elements.append(text(words, *at, size, text_anchor="middle", fill=colour, font_weight=weight))
+
+    def paint_partitions(self, partitions: Iterable[Partition]) -> list[Label]:
+        """Returns the doors' names, to be placed."""
+        walls, labels = [], []
+        for partition in partitions:
+            if all(map(self.shows, partition.between)):
+                line = self.across(*partition.between)
+                if partition.door is None:
+                    walls.append(line)
+                else:
+                    leaf = line.buffer(min(_DOOR, max(line.length / 6, 1)), cap_style="flat")
+                    self.paint(leaf, looks.OPEN_DOOR if partition.open else looks.CLOSED_DOOR)
+                    labels.append(Label(partition.door, upright(leaf), italic=True))
+        if walls:
+            self.keep_clear += walls
+            weight = min(looks.THIN_WALL.weight, max(walls[0].length / 5, 1))
+            self.paint(shapely.line_merge(shapely.MultiLineString(walls)), replace(looks.THIN_WALL, weight=weight))
+        return labels
+
+    @abstractmethod
+    def across(self, one: str, other: str) -> shapely.LineString:
+        """Where a thin wall or a door between them lies."""
+
+    @abstractmethod
+    def paint_ground(self) -> None: ...
+
+    @abstractmethod
+    def write_names(self) -> None:
+        """Those of the spaces, over whatever has shaded them."""
+
+    @abstractmethod
+    def shows(self, space: str) -> bool: ...
+
+    @abstractmethod
+    def area(self, space: str) -> shapely.Polygon: ...
+
+    @abstractmethod
+    def seats(self, space: str, count: int) -> tuple[list[Point], float]:
+        """Where so many models stand in the space, and the radius that each has."""
+
+    @abstractmethod
+    def line(self, one: str, other: str) -> shapely.LineString:
+        """A step, or a line of sight, from the one space to the other."""
+
+
+def upright(shape: BaseGeometry) -> BaseGeometry:
+    """As a canvas has it, with y up."""
+    return shapely.transform(shape, lambda xy: xy * (1, -1))
+
+
+# Laying out a graph in rows, so that most links join one row to the next and few of them cross.
+
+Links = Mapping[str, Sequence[str]]
+Rows = list[list[str]]
+
+ACROSS = 4  # spaces in a row
+_TRIED = 24  # spaces tried as the top one, in each part of the graph
+_SWEEPS = 3
+
+
+def lay_out_graph(links: Links) -> dict[str, tuple[float, int]]:
+    """Each space's column, from 0 to ACROSS - 1 and not always whole, and its row."""
+    rows: Rows = []
+    placed: set[str] = set()
+    for first in links:
+        if first not in placed and links[first]:
+            part = [space for row in _assign_layers(links, first) for space in row]
+            rows += min(
+                (_sort_into_rows(links, top) for top in part[:_TRIED]), key=lambda rows: _score_clutter(links, rows)
+            )
+            placed.update(part)
+    rows += _wrap_rows([[space for space in links if space not in placed]])
+    columns = _assign_columns(links, rows)
+    return {space: (columns[space], number) for number, row in enumerate(rows) for space in row}
+
+
+def _assign_layers(links: Links, top: str) -> Rows:
+    layers, seen = [[top]], {top}
+    while below := list(dict.fromkeys(other for space in layers[-1] for other in links[space] if other not in seen)):
+        layers.append(below)
+        seen.update(below)
+    return layers
+
+
+def _sort_into_rows(links: Links, top: str) -> Rows:
+    """By distance from the top, each row sorted by where its neighbours are."""
+    layers = _assign_layers(links, top)
+    for sweep in [layers, layers[::-1], layers]:
+        for fixed, row in pairwise(sweep):
+            across = {space: (index + 0.5) / len(each) for each in (fixed, row) for index, space in enumerate(each)}
+            row.sort(key=lambda space: fmean([across[it] for it in links[space] if it in fixed] or [across[space]]))
+    return _wrap_rows(layers)
+
+
+def _wrap_rows(layers: Rows) -> Rows:
+    return [layer[start : start + ACROSS] for layer in layers for start in range(0, len(layer), ACROSS)]
+
+
+def _score_clutter(links: Links, rows: Rows) -> float:
+    """Links that cross, links that must bend round a space, and a little for height."""
+    at = {space: (number, index) for number, row in enumerate(rows) for index, space in enumerate(row)}
+    edges = [(at[space], at[other]) for space in at for other in links[space] if at[space] < at[other]]
+    bent = sum(b[0] - a[0] > 1 or (a[0] == b[0] and b[1] - a[1] > 1) for a, b in edges)
+    down: dict[int, list[tuple[int, int]]] = {}
+    for a, b in edges:
+        if b[0] - a[0] == 1:
+            down.setdefault(a[0], []).append((a[1], b[1]))
+    crossings = sum((p[0] - q[0]) * (p[1] - q[1]) < 0 for each in down.values() for p, q in combinations(each, 2))
+    return crossings + 2 * bent + len(rows) / 4
+
+
+def _assign_columns(links: Links, rows: Rows) -> dict[str, float]:
+    """Each space as nearly in line with its neighbours as its row has room for."""
+    columns = {space: (ACROSS - len(row)) / 2 + index for row in rows for index, space in enumerate(row)}
+    for row in [*rows, *rows[::-1]] * _SWEEPS:
+        wanted = [fmean([columns[it] for it in links[space] if it not in row] or [columns[space]]) for space in row]
+        # The mean of pushing them apart to the right and pushing them apart to the left.
+        for index, space in enumerate(row):
+            right = max(wanted[before] + index - before for before in range(index + 1))
+            left = min(wanted[after] + index - after for after in range(index, len(row)))
+            columns[space] = min(max((left + right) / 2, index), ACROSS - len(row) + index)
+    return columns
+
+
+# Named spaces as boxes, joined by lines that keep clear of the other boxes.
+
+MOST_SHOWN = 60
+
+_WIDTH, _HEIGHT, _NAME = 76, 52, 18  # of a box, and of the part of it that its name takes
+_ROOM_EDGE, _BETWEEN_ROWS = 14, 34
+_BENDS = (0, 45, -45, 60, -60, 80, -80)  # how far a line's middle may swing out
+_CLEARANCE = 5
+_LARGEST_RADIUS = 13
+_PARTITION = 22  # the length of a thin wall or a door across a link
+
+
+class RoomsMap(Map):
+    def __init__(self, board: NamedSpaces, matter: Collection[str] = ()) -> None:
+        shown = _pick_nearest(board, matter)
+        self._board, self.left_out = board, len(board.spaces) - len(shown)
+        self._links = {space: board.in_order(board.links[space] & shown) for space in board.in_order(shown)}
+        places = lay_out_graph(self._links)
+        columns, pitch = [column for column, _ in places.values()], (INNER - 2 * _ROOM_EDGE - _WIDTH) / (ACROSS - 1)
+        left = (INNER - _WIDTH - pitch * (min(columns) + max(columns))) / 2
+        corners = {it: (left + x * pitch, _ROOM_EDGE + y * (_HEIGHT + _BETWEEN_ROWS)) for it, (x, y) in places.items()}
+        self._boxes = {space: shapely.box(x, y, x + _WIDTH, y + _HEIGHT) for space, (x, y) in corners.items()}
+        self._tree = shapely.STRtree([box.buffer(_CLEARANCE) for box in self._boxes.values()])
+        self._between, self._drawn = cache(self._curve), 0
+        super().__init__(max(box.bounds[3] for box in self._boxes.values()) + _ROOM_EDGE)
+        self.keep_clear += self._boxes.values()
+
+    def paint_ground(self) -> None:
+        board = self._board
+        for space, linked in self._links.items():
+            for other in (*board.in_line_with(space), *linked):
+                if self.shows(other) and board.spaces[space] < board.spaces[other]:
+                    afar = looks.SEES if board.sees(space, other) else looks.WOULD_SEE
+                    self.rather_clear.append(line := self.line(space, other))
+                    self.paint(line, looks.LINK if board.touch(space, other) else afar)
+        for space in self._boxes:
+            self.paint(self.area(space), looks.ROOM)
+
+    def write_names(self) -> None:
+        for space, box in self._boxes.items():
+            size, name = 12 if measure_text(space, 12) < _WIDTH - 4 else 10, space[:40]
+            while measure_text(name, size) > _WIDTH - 4:
+                name = name[:-2] + "…"
+            x, y, half = box.centroid.x, box.bounds[1] + _NAME / 2 + 2, measure_text(name, size) / 2 + 1
+            self.paint(shapely.box(x - half, y - 6.5, x + half, y + 6.5), looks.BEHIND_A_NAME)
+            self.write(name, (x, y), size)
+
+    def shows(self, space: str) -> bool:
+        return space in self._boxes
+
+    def area(self, space: str) -> shapely.Polygon:
+        return self._boxes[space].buffer(-5).buffer(5, quad_segs=4)
+
+    def seats(self, space: str, count: int) -> tuple[list[Point], float]:
+        box, each = self._boxes[space], min(2 * _LARGEST_RADIUS + 6, (_WIDTH - 4) / count)
+        y = box.bounds[1] + (_NAME + _HEIGHT) / 2
+        return [(box.centroid.x + each * (index - (count - 1) / 2), y) for index in range(count)], each * 0.4
+
+    def line(self, one: str, other: str) -> shapely.LineString:
+        return self._between(one, other) if one < other else self._between(other, one).reverse()
+
+    def across(self, one: str, other: str) -> shapely.LineString:
+        link = self.line(one, other)
+        before, after = (np.array(link.interpolate(link.length / 2 + gap).coords[0]) for gap in (-1, 1))
+        middle, aside = (before + after) / 2, (after - before)[::-1] * (1, -1)
+        aside *= _PARTITION / 2 / np.hypot(*aside)
+        return shapely.LineString([middle - aside, middle + aside])
+
+    def _curve(self, one: str, other: str) -> shapely.LineString:
+        """From edge to edge, by the plainest way that misses every other box."""
+        upper, lower = sorted((self._boxes[one], self._boxes[other]), key=lambda box: box.bounds[1])
+        self._drawn += 1
+        for best in chain(
+            _generate_bent_links(upper, lower), _route_between_the_rows(upper, lower, lane=self._drawn % 3 - 1)
+        ):
+            if len(self._tree.query(best, "intersects")) == 2 and not _is_off_the_page(best):
+                break
+        outside = max(shapely.get_parts(best.difference(upper).difference(lower)), key=lambda part: part.length)
+        line = shapely.LineString(shapely.get_coordinates(outside))
+        return line if upper is self._boxes[one] else line.reverse()
+
+
+def _generate_bent_links(upper: shapely.Polygon, lower: shapely.Polygon) -> Iterator[shapely.LineString]:
+    start, end = (shapely.get_coordinates(box.centroid)[0] for box in (upper, lower))
+    along, t = end - start, np.linspace(0, 1, 41)[:, None]
+    aside = np.array([-along[1], along[0]]) / np.hypot(*along)
+    return (shapely.LineString(start + t * along + 4 * t * (1 - t) * bend * aside) for bend in _BENDS)
+
+
+def _route_between_the_rows(upper: shapely.Polygon, lower: shapely.Polygon, lane: int) -> Iterator[shapely.LineString]:
+    """Ways through the gaps, of which those down the page's edges are always open. Lanes keep them apart."""
+    (x, bottom), (far_x, top) = (upper.centroid.x, upper.bounds[3]), (lower.centroid.x, lower.bounds[1])
+    towards = np.sign(far_x - x) * _WIDTH / 3
+    x, far_x, below, above = x + towards, far_x - towards, bottom + _BETWEEN_ROWS / 2, top - _BETWEEN_ROWS / 2
+    if top < bottom:  # in the same row
+        under = bottom + _CLEARANCE + 3 + 2 * lane
+        return iter([shapely.LineString([(x, bottom), (x, under), (far_x, under), (far_x, bottom)])])
+    sloping = [(x, bottom), (x, bottom + _CLEARANCE + 1), (far_x, top - _CLEARANCE - 1), (far_x, top)]
+    edges = _ROOM_EDGE / 2 - 1 + 2 * lane, INNER - _ROOM_EDGE / 2 + 1 + 2 * lane
+    channels = sorted(
+        [*range(2 * _ROOM_EDGE, INNER - 2 * _ROOM_EDGE, 6), *edges], key=lambda at: abs(2 * at - x - far_x)
+    )
+    below, above = below + 5 * lane, above + 5 * lane
+    round_about = [[(x, bottom), (x, below), (at, below), (at, above), (far_x, above), (far_x, top)] for at in channels]
+    return map(shapely.LineString, (sloping, *round_about))
+
+
+def _is_off_the_page(curve: shapely.LineString) -> bool:
+    left, top, right, _ = curve.bounds
+    return left < 2 or top < 2 or right > INNER - 2
+
+
+def _pick_nearest(board: NamedSpaces, matter: Collection[str]) -> set[str]:
+    """All the spaces or, of too many to read, those that matter and the nearest to them."""
+    if len(board.spaces) <= MOST_SHOWN:
+        return set(board.spaces)
+    queue = list(dict.fromkeys(matter or list(board.spaces)[:1]))[: 4 * MOST_SHOWN]
+    shown = set(queue)
+    for space in queue:
+        for other in board.in_order(board.links[space]):
+            if other not in shown and len(shown) < MOST_SHOWN:
+                shown.add(other)
+                queue.append(other)
+    return shown
+
+
+# A grid, or the part of it that matters, with its letters and numbers round the edge.
+
+_GUTTER, _EDGE = 22, 6
+_LARGEST, _TALLEST = 46, 640  # a square, and the whole
+_WHOLE = 14  # squares across; a grid no larger than this is never cropped
+_AROUND = 2  # squares shown beyond those that matter
+_LINED = 6  # smaller squares have no lines between them
+_LEAST_RADIUS = 3.0
+
+
+class SquaresMap(Map):
+    def __init__(self, grid: Grid, matter: Collection[str] = ()) -> None:
+        self._grid = grid
+        squares = [grid.squares[space] for space in matter]
+        self._columns = _crop_range([x for x, _ in squares], grid.width)
+        self._rows = _crop_range([y for _, y in squares], grid.height)
+        self._side = min(_LARGEST, (INNER - _GUTTER - _EDGE) / len(self._columns), _TALLEST / len(self._rows))
+        self._left = max(_GUTTER, (INNER - self._side * len(self._columns)) / 2)
+        self.left_out = sum(not self.shows(space) for space in grid.spaces)
+        height = _GUTTER + self._side * len(self._rows) + _EDGE
+        super().__init__(height)
+        self.keep_clear += [shapely.box(0, 0, INNER, _GUTTER - 4), shapely.box(0, 0, self._left - 4, height)]
+
+    def paint_ground(self) -> None:
+        columns, rows = self._columns, self._rows
+        self.paint(self._box(columns.start, rows.start, len(columns), len(rows)), looks.FLOOR)
+        if self._side >= _LINED:
+            strips = [self._box(x, rows.start, 1, len(rows)) for x in columns]
+            strips += [self._box(columns.start, y, len(columns), 1) for y in rows]
+            self.paint(shapely.MultiLineString([strip.exterior for strip in strips]), looks.LINES)
+        runs = [
+            shapely.box(run.start(), y, run.end(), y + 1)
+            for y in rows
+            for run in re.compile(f"{WALL}+").finditer(self._grid.rows[y], columns.start, columns.stop)
+        ]
+        if runs:  # joined in whole numbers, which leaves no seams
+            walls = shapely.transform(shapely.union_all(runs), lambda xy: xy * self._side + self._corner(0, 0))
+            self.paint(walls, looks.WALL)
+            self.rather_clear += list(shapely.get_parts(walls))
+
+    def write_names(self) -> None:
+        across, down = math.ceil(17 / self._side), math.ceil(13 / self._side)
+        for x in self._columns[::across]:
+            self.write(name_column(x), (self._corner(x + 0.5, 0)[0], _GUTTER / 2 + 2), 11, GREY)
+        for y in self._rows[::down]:
+            self.write(str(y + 1), (self._left - _GUTTER / 2, self._corner(0, y + 0.5)[1]), 11, GREY)
+
+    def shows(self, space: str) -> bool:
+        x, y = self._square(space)
+        return x in self._columns and y in self._rows
+
+    def area(self, space: str) -> shapely.Polygon:
+        return self._box(*self._square(space), 1, 1)
+
+    def seats(self, space: str, count: int) -> tuple[list[Point], float]:
+        (x, y), across = self._square(space), math.ceil(math.sqrt(count))
+        places = [(0, 0), (1, 1)] if count == 2 else [divmod(index, across) for index in range(count)]
+        seats = [self._corner(x + (column + 0.5) / across, y + (row + 0.5) / across) for row, column in places]
+        return seats, max(self._side * (0.4 if count == 1 else 0.5 / across), _LEAST_RADIUS)
+
+    def line(self, one: str, other: str) -> shapely.LineString:
+        return shapely.LineString([self.area(one).centroid, self.area(other).centroid])
+
+    def across(self, one: str, other: str) -> shapely.LineString:
+        (x, y), (far_x, far_y) = sorted(map(self._square, (one, other)))
+        return shapely.LineString([self._corner(far_x, far_y), self._corner(x + 1, y + 1)])
+
+    def _square(self, space: str) -> tuple[int, int]:
+        """A wall has a place too, for a mistake to be marked on."""
+        return self._grid.squares.get(space) or parse_square(space) or (0, 0)
+
+    def _corner(self, x: float, y: float) -> Point:
+        return self._left + (x - self._columns.start) * self._side, _GUTTER + (y - self._rows.start) * self._side
+
+    def _box(self, x: int, y: int, across: int, down: int) -> shapely.Polygon:
+        return shapely.box(*self._corner(x, y), *self._corner(x + across, y + down))
+
+
+def _crop_range(matter: list[int], count: int) -> range:
+    if not matter or count <= _WHOLE:
+        return range(count)
+    around = max(_AROUND, (_WHOLE - 4 - max(matter) + min(matter)) // 2)
+    return range(max(min(matter) - around, 0), min(max(matter) + around + 1, count))

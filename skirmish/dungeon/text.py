@@ -1,0 +1,624 @@
+"""Measurements and the hostiles' turns in words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from skirmish.dungeon import rules
+from skirmish.dungeon.board import NO_ROUTE, Barrier, Board, Grid, Partition
+from skirmish.dungeon.model import STANDARD_ACTIONS, STOPS, Condition, Hostile, find_fatal_damage, pick_best_result
+from skirmish.dungeon.planner import PassedOver
+from skirmish.dungeon.position import BarredAttack, BarredWay, Position, SpaceMeasurement
+from skirmish.dungeon.turns import Attack, HostileTurns, Movement, Tie, Turn, WeaponAction, list_faces_giving
+from skirmish.text import terminal
+from skirmish.text.explanation import COLOURS, Explanation, Rule, Step, Tone, format_step, print_explanation
+from skirmish.text.figures import counted, either, listed, odds
+
+# Walls, thin walls and closed doors in words.
+
+MOST_NAMED = 6
+MOST_BARRED = 3  # sentences in one step
+
+
+def barriers_text(barriers: Sequence[Barrier]) -> str:
+    squares = [it for it in barriers if isinstance(it, str)]
+    doors = [it.door for it in barriers if isinstance(it, Partition) and it.door]
+    pairs = [it.between for it in barriers if isinstance(it, Partition) and not it.door]
+    walls = ["|".join(pair) if pairs[1:] else f"between {listed(pair)}" for pair in pairs]
+    kinds = (("the wall", " at", squares), ("the closed door", "", doors), ("the thin wall", "", walls))
+    return listed([f"{it}{'s' * (len(names) > 1)}{at} {listed(names, MOST_NAMED)}" for it, at, names in kinds if names])
+
+
+def describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, BarredWay]) -> list[str]:
+    """By hero. Those whom the same things shield share a sentence."""
+    shielded: dict[BarredAttack, list[str]] = defaultdict(list)
+    farther: dict[tuple[Partition, ...], list[str]] = defaultdict(list)
+    for hero, attack in attacks.items():
+        shielded[attack].append(hero)
+    for hero in (hero for hero in ways if hero not in attacks):
+        farther[ways[hero].partitions].append(f"{hero} would be {counted(ways[hero].steps, 'space')} away")
+    clauses = [
+        *(
+            (it.partitions, f"it could attack {either(heroes, MOST_NAMED)} from {it.space}")
+            for it, heroes in shielded.items()
+        ),
+        *((partitions, listed(heroes, MOST_NAMED)) for partitions, heroes in farther.items()),
+    ]
+    return [f"But for {barriers_text(partitions)}, {clause}." for partitions, clause in clauses[:MOST_BARRED]]
+
+
+def cite_partition_rule(board: Board) -> Rule:
+    return rules.GRID_PARTITIONS if isinstance(board, Grid) else rules.NAMED_PARTITIONS
+
+
+def cite_barring_rules(board: Board, barred: Iterable[BarredAttack | BarredWay]) -> list[Rule]:
+    """The rules by which these stand in a hostile's way."""
+    partitions = [partition for it in barred for partition in it.partitions]
+    return [
+        *[cite_partition_rule(board)] * bool(partitions),
+        *[rules.OPENS_NO_DOORS] * any(it.door for it in partitions),
+    ]
+
+
+# A weapon action in words: its odds, its rolls and its wounds.
+
+
+def explain_attack(position: Position, hostile: Hostile, deed: WeaponAction) -> Iterator[Step]:
+    weapon, attack = hostile.weapon, deed.attack
+    if attack is None:
+        finding = f"It can attack nobody from {deed.at}, so no dice are rolled."
+        cited = [rules.WEAPONS[weapon.type], *cite_barring_rules(position.board, deed.barred.values())]
+        yield Step("Weapon", "no", finding, describe_barred(deed.barred, {}), cited)
+        return
+    defence, conventions = position.heroes[attack.target].defence, position.conventions
+    dice = listed([die.name for die in weapon.dice])
+    usual, critical = weapon.damage
+    more = f", or {critical} on a critical" if critical != usual else ""
+    finding = f"It attacks {attack.target} with {dice}, for {usual} damage{more}."
+    yield Step(
+        "Weapon", "plain", finding, rules=[rules.WEAPONS[weapon.type], *[rules.BEST_DIE] * (len(weapon.dice) > 1)]
+    )
+    fatal = find_fatal_damage(deed.before, conventions.activation_spaces)
+    details = _amounts(attack.chances)
+    details.append(f"Out of action, which takes {fatal} damage: {_chance(attack.chance_out)}.")
+    cited = [*map(rules.sides, (*weapon.dice, defence)), rules.DEFENCE]
+    finding = f"{to_wound(attack.chances)}, against a {defence.name} defence."
+    yield Step("Odds", "plain", finding, details, cited)
+    if deed.in_a_row:
+        times, together = deed.in_a_row
+        finding = f"{to_wound(together.damage)}, over its {times} weapon actions in a row."
+        yield Step("In all", "plain", finding, [*_amounts(together.damage), f"Out of action: {_chance(together.out)}."])
+    if attack.damage is not None:
+        yield _roll_step(hostile, attack)
+    if attack.damage:
+        yield _explain_wounds(position, attack, deed)
+
+
+def condition_text(condition: Condition) -> str:
+    """It follows a hero's name."""
+    if condition.out:
+        return "is out of action"
+    held = {"plain wound": condition.wounds, "grievous wound": condition.grievous}
+    return f"has {listed([counted(count, kind) for kind, count in held.items() if count]) or 'no wounds'}"
+
+
+def to_wound(chances: Mapping[int, Fraction]) -> str:
+    return f"{odds(1 - chances.get(0, Fraction()))} to wound"
+
+
+def _amounts(chances: Mapping[int, Fraction]) -> list[str]:
+    return [f"{damage or 'No'} damage: {_chance(chance)}." for damage, chance in chances.items()]
+
+
+def _chance(chance: Fraction) -> str:
+    return "no chance" if chance == 0 else "certain" if chance == 1 else odds(chance)
+
+
+def _roll_step(hostile: Hostile, attack: Attack) -> Step:
+    scored = pick_best_result(attack.weapon_dice)
+    of = f", the best of {listed(attack.weapon_dice)}" if attack.weapon_dice[1:] else ""
+    details = [f"Weapon: {scored}{of}, for {hostile.weapon.damage_on(scored) or 'no'} damage."]
+    if attack.defence_die:
+        details.append(f"Defence: {attack.defence_die}, which stops {STOPS[attack.defence_die] or 'nothing'}.")
+    finding = f"{attack.damage or 'No'} damage to {attack.target}."
+    return Step("Roll", "yes" if attack.damage else "no", finding, details)
+
+
+def _explain_wounds(position: Position, attack: Attack, deed: WeaponAction) -> Step:
+    before, after = deed.before, deed.after
+    if after.out:
+        cited = [rules.ONE_AT_A_TIME, rules.OUT_OF_ACTION, rules.wound_spaces(position.conventions)]
+        return Step(
+            "Wounds", "yes", f"{attack.target} is out of action.", ["Remove its model and initiative card."], cited
+        )
+    filled = after.wounds + after.grievous - before.wounds - before.grievous
+    discard = [f"That fills {filled} more of its activation spaces; discard any die there."] if filled else []
+    finding = f"{attack.target} now {condition_text(after)}."
+    return Step("Wounds", "plain", finding, discard, [rules.ONE_AT_A_TIME])
+
+
+# Why a hostile went where it did: whom it passed over, whom it went for, and by what route.
+
+
+class MoveWords:
+    def __init__(self, position: Position, hostile: Hostile, movement: Movement) -> None:
+        self.position, self.hostile, self.movement, self.plan = position, hostile, movement, movement.plan
+        self.allowance = counted(hostile.move * self.plan.moves, "step")
+
+    def hero_step(self) -> Step:
+        step, plan = self._hero_step(), self.plan
+        attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
+        cited = cite_barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
+        details = [*step.details, *describe_barred(attacks, plan.barred)]
+        return replace(step, details=details, rules=[*step.rules, *cited])
+
+    def _hero_step(self) -> Step:
+        plan, hero = self.plan, self.movement.goes_for
+        details = list(self._passed_over())
+        cited = [rule for passed in plan.passed_over for rule in self._hindrance_rules(passed)]
+        if plan.nearest:
+            details.append(self._nearest())
+            return Step("Hero", "plain", f"It goes for {hero}.", details, [rules.NEAREST, *cited, *self._rule_two()])
+        if hero:
+            if others := [name for name in plan.options if name != hero]:
+                details.append(f"It could get as near to {either(others, MOST_NAMED)}, by as few steps.")
+            finding = f"It can attack nobody, so it heads for {hero}."
+            return Step("Hero", "no", finding, details, [*cited, rules.CLOSES_IN])
+        finding = "It can attack nobody, and has no route to any hero." if details else "No hero is in action."
+        return Step("Hero", "no", finding, details, [*cited, rules.STAYS])
+
+    def route_step(self) -> Step:
+        movement, plan = self.movement, self.plan
+        route, details = plan.routes[movement.end], []
+        legs = route.legs()
+        if len(legs) > 1:
+            finding = f"From {movement.start} to {movement.end}: {route.steps} of its {self.allowance}."
+            details = [f"Move {number}: {', '.join(leg)}." for number, leg in enumerate(legs, 1)]
+        elif legs:
+            through = f", through {', '.join(legs[0][:-1])}" if route.steps > 1 else ""
+            finding = f"From {movement.start} to {movement.end}{through}: {route.steps} of its {self.allowance}."
+        else:
+            finding = f"It stays in {movement.end}."
+        if plan.nearest:
+            steps = {plan.routes[spaces[0]].steps for spaces in plan.options.values()}
+            return Step("Move", "plain", finding, details, [rules.DIRECT, *[rules.STILL_TIED] * (len(steps) > 1)])
+        if movement.goes_for is None:
+            return Step("Move", "plain", finding, details)
+        left = self.position.board.distance(movement.end, self.position.heroes[movement.goes_for].at)
+        details.append(f"That is {counted(int(left), 'space')} from {movement.goes_for}, and it can end no nearer.")
+        return Step("Move", "plain", finding, details, [rules.FEWEST_STEPS])
+
+    def _passed_over(self) -> Iterator[str]:
+        """A sentence for each hero, except that all who are simply too far, out of sight, or cut off share one."""
+        cut_off = [passed.hero for passed in self.plan.passed_over if passed.why == "no_route"]
+        alike = [passed.hero for passed in self.plan.passed_over if passed.why in ("too_far", "no_sight")]
+        for passed in self.plan.passed_over:
+            if passed.hero in cut_off[1:]:
+                continue
+            if passed.hero in cut_off and cut_off[1:]:
+                yield f"{self._how_far(cut_off)}."
+            elif passed.hero not in alike or len(alike) == 1:
+                yield f"{self._how_far([passed.hero])}, {self._hindrance(passed)}."
+            elif passed.hero == alike[0]:
+                heroes = listed([f"{hero} ({self._away(hero)})" for hero in alike], MOST_NAMED)
+                why = "too far to get beside in" if passed.why == "too_far" else "out of sight of every space within"
+                yield f"{heroes} are {why} {self.allowance}."
+
+    def _away(self, hero: str) -> str:
+        return "no route" if self.plan.distances[hero] == NO_ROUTE else f"{self.plan.distances[hero]} away"
+
+    def _how_far(self, heroes: Sequence[str]) -> str:
+        """For heroes that are equally near."""
+        distances, several = list(self.plan.distances.values()), len(heroes) > 1
+        distance, names = self.plan.distances[heroes[0]], listed(heroes, MOST_NAMED)
+        if distance == NO_ROUTE:
+            return f"{names} {'have' if several else 'has'} no route"
+        away = f"{counted(int(distance), 'space')} away"
+        if several:
+            return f"{names} are {'both' if len(heroes) == 2 else 'all'} {away}"
+        is_nearest = distance == distances[0] and distances.count(distance) == 1
+        return f"{names} is nearest, {away}" if is_nearest else f"{names} is {away}"
+
+    def _hindrance(self, passed: PassedOver) -> str:
+        hero, spaces = passed.hero, either(passed.spaces, MOST_NAMED)
+        filled = f"{listed(passed.filled_by, MOST_NAMED)} {'fill' if passed.filled_by[1:] else 'fills'}"
+        filled += f" {listed(passed.spaces, MOST_NAMED)}"
+        free = f"but the way to {spaces}, where it could attack,"
+        return {
+            "no_route": "so it cannot get beside that hero",
+            "too_far": f"too far to get beside in {self.allowance}",
+            "no_sight": f"{'and' if self.plan.distances[hero] == NO_ROUTE else 'but'} no space within "
+            f"{self.allowance} sees {hero}",
+            "too_close": f"but within {self.allowance} it sees {hero} only from too close for a ranged weapon",
+            "surrounded": f"but there is no room beside {hero}: {filled}",
+            "no_room": f"but there is no room to attack from within {self.allowance}: {filled}",
+            "heroes_in_the_way": f"{free} is barred by a hero, and {self.allowance} will not go round",
+            "no_room_between_moves": f"{free} has no room for it to end an earlier Move",
+            "halted": f"{free} first enters a space beside a hero, which ends a Move",
+        }[passed.why]
+
+    def _hindrance_rules(self, passed: PassedOver) -> list[Rule]:
+        weapon, room = rules.WEAPONS[self.hostile.weapon.type], rules.room(self.position.conventions)
+        return {
+            "no_route": [rules.NO_ROUTE],
+            "too_far": [rules.DISTANCE],
+            "no_sight": [weapon, *[rules.GRID_SIGHT] * isinstance(self.position.board, Grid)],
+            "too_close": [weapon],
+            "surrounded": [room],
+            "no_room": [room],
+            "heroes_in_the_way": [rules.NOT_THROUGH_HEROES],
+            "no_room_between_moves": [rules.EACH_MOVE_ENDS, room],
+            "halted": [rules.HALTS],
+        }[passed.why]
+
+    def _nearest(self) -> str:
+        plan, name, left = self.plan, self.hostile.id, list(self.plan.options)
+        start = self._how_far(plan.nearest)
+        if plan.joins:
+            joined = list(dict.fromkeys(other for others in plan.joins.values() for other in others))
+            verb, whom = ("are", "one of them") if joined[1:] else ("is", "it")
+            must = "stays with" if plan.ends == [self.movement.start] else "must join"
+            beside = f"{listed(joined, MOST_NAMED)} {verb} beside {either(left, MOST_NAMED)}"
+            return f"{start}; {beside}, so {name} {must} {whom}."
+        if len(left) < len(plan.nearest):
+            return f"{start}; {name} is small, and can end beside only {either(left, MOST_NAMED)}."
+        could = f"{start}, and it can attack {'either' if len(left) == 2 else 'any of them'}" if left[1:] else start
+        if not left[1:] and plan.passed_over:
+            could += f"{', but' if plan.distances[left[0]] == NO_ROUTE else ', and'} can be attacked"
+        return f"{could}; {name} is small, so it must end adjacent." if plan.closes else f"{could}."
+
+    def _rule_two(self) -> list[Rule]:
+        plan = self.plan
+        settled = len(plan.options) < len(plan.nearest)
+        return [*[rules.BESIDE] * plan.closes, *[rules.JOINS] * bool(plan.joins), *[rules.SETTLES_TIES] * settled]
+
+
+# A hostile's whole turn in words: the verdict, and then each decision with the rules that made it.
+
+A_LINE_EACH = 12  # choices; any more share lines
+NAMED_IN_BRIEF = 4  # choices; any more are counted
+
+
+def explain_turn(turn: Turn, asked: bool = False) -> Explanation:
+    """If the leader is `asked`, the choices are not listed again as flags."""
+    position, hostile = turn.working.before, turn.working.before.hostiles[turn.hostile]
+    steps, last = [_explain_action(turn)], None
+    for deed in turn.working.deeds:
+        if isinstance(deed, Movement):
+            words = MoveWords(position, hostile, deed)
+            steps += [words.hero_step(), words.route_step(), *_explain_choice_of_end(turn, deed, asked)]
+        else:
+            # Straight after Moves, the choice of hero has been listed along with that of the space.
+            steps += [] if isinstance(last, Movement) else _explain_choice_of_hero(turn, deed, asked)
+            steps += explain_attack(position, hostile, deed)
+        last = deed
+    return Explanation(
+        f"{turn.hostile} {_outcome(turn)}.", _choose_tone(turn), list(quote_each_rule_once(steps, set()))
+    )
+
+
+def explain_turns(turns: Iterable[Turn]) -> Iterator[Explanation]:
+    """A rule is quoted the first time that it decides anything."""
+    quoted: set[Rule] = set()
+    for told in map(explain_turn, turns):
+        yield replace(told, steps=list(quote_each_rule_once(told.steps, quoted)))
+
+
+def explain_heroes(heroes: Mapping[str, Condition]) -> Step:
+    first, *others = [f"{name} {condition_text(condition)}." for name, condition in heroes.items()] or ["None."]
+    return Step("Heroes", "plain", first, others)
+
+
+def quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
+    """Leaves out the rules in `quoted`, and adds the others to it."""
+    for step in steps:
+        fresh = [rule for rule in dict.fromkeys(step.rules) if rule not in quoted]
+        quoted.update(fresh)
+        yield replace(step, rules=fresh)
+
+
+def summarise_turn(turn: Turn, asked: bool = False) -> Step:
+    """All that the players must do on the board, and any choice that is still the leader's."""
+    heroes, deeds = turn.working.after.heroes, turn.working.deeds
+    hit = dict.fromkeys(it.target for it in turn.attacks if it.damage and not heroes[it.target].off_board)
+    wounds = "".join(f"; {name} {condition_text(heroes[name].condition)}" for name in hit)
+    tied = [] if asked else [deed.choices for deed in deeds if deed.choices[1:] and not deed.chosen]
+    choices = ""
+    if tied:
+        few = len(tied[0]) <= NAMED_IN_BRIEF
+        choices = f" Choices: {either(tied[0])}." if few else f" The leader has {len(tied[0])} choices."
+    return Step(turn.hostile, _choose_tone(turn), f"{turn.action}: {_outcome(turn)}{wounds}.{choices}")
+
+
+def _choose_tone(turn: Turn) -> Tone:
+    return "yes" if turn.damage else "no" if turn.attacks and turn.damage == 0 else "plain"
+
+
+def _outcome(turn: Turn) -> str:
+    """It follows the hostile's name."""
+    went = f"{'goes to' if turn.route[1:] else 'stays in'} {turn.route[-1]}"
+    if not turn.attacks:
+        return f"{went} and attacks nobody"
+    targets = list(dict.fromkeys(attack.target for attack in turn.attacks))
+    went += f" and attacks {listed(targets)}"
+    if turn.damage is None:
+        in_one_row = turn.target and not targets[1:] and _rows(turn) == 1
+        return f"{went}: {to_wound(turn.chances)}" if in_one_row else went
+    out = [name for name in targets if turn.working.after.heroes[name].condition.out]
+    felled = f", and {listed(out)} {'are' if out[1:] else 'is'} out of action" if out else ""
+    return f"{went}: {turn.damage or 'no'} damage{felled}"
+
+
+def _rows(turn: Turn) -> int:
+    """How many times the action turns to its weapon."""
+    kinds = "".join("w" if isinstance(deed, WeaponAction) else " " for deed in turn.working.deeds)
+    return len(kinds.split())
+
+
+def _explain_action(turn: Turn) -> Step:
+    hostile, roll = turn.working.before.hostiles[turn.hostile], turn.behaviour_roll
+    parts = [{"move": "Move", "weapon": "weapon action"}[part] for part in hostile.actions[turn.action]]
+    finding = f"{turn.action}: {', '.join(parts) or 'it does nothing'}."
+    cited = [rules.OWN_ACTIONS] if parts and turn.action not in STANDARD_ACTIONS else []
+    if roll is None:
+        details = [] if turn.working.action_given else ["Every behaviour roll gives that."]
+        return Step("Action", "plain", finding, details, cited)
+    faces = list_faces_giving(hostile, turn.action)
+    whose = f"The behaviour roll of the group {hostile.group}" if hostile.group else "Its behaviour roll"
+    detail = f"{whose} {'is' if turn.working.rolled_by == hostile.id else 'was'} {roll}, and {faces} is {turn.action}."
+    return Step(
+        "Action", "plain", finding, [detail], [rules.BEHAVIOUR, *[rules.GROUP_ROLL] * bool(hostile.group), *cited]
+    )
+
+
+def _explain_choice_of_end(turn: Turn, movement: Movement, asked: bool) -> list[Step]:
+    heroes = {*movement.plan.options, *(hero for targets in movement.targets.values() for hero in targets)}
+    cited = [
+        *[rules.LEADER_PICKS_HERO] * (len(heroes) > 1),
+        *[rules.LEADER_PICKS_SPACE] * (len(movement.plan.ends) > 1),
+    ]
+    return _explain_choices(turn, movement, asked, cited, rules.BY_DEFAULT)
+
+
+def _explain_choice_of_hero(turn: Turn, deed: WeaponAction, asked: bool) -> list[Step]:
+    return _explain_choices(turn, deed, asked, [rules.LEADER_PICKS_HERO], rules.KEEPS_TO_ITS_HERO)
+
+
+def _explain_choices(
+    turn: Turn, deed: Movement | WeaponAction, asked: bool, cited: list[Rule], default: Rule
+) -> list[Step]:
+    choices, chosen = deed.choices, deed.chosen
+    if len(choices) < 2:
+        return []
+    typed = [_quote_for_a_shell(f"{turn.hostile}={choice}") for choice in choices]
+    finding = f"The leader {'had' if chosen or asked else 'has'} {len(choices)} legal choices"
+    if asked:
+        finding, details = f"{finding}.", []
+    elif len(typed) > A_LINE_EACH:
+        finding, details = f"{finding}, each to follow --choose:", ["  ".join(typed)]
+    else:
+        finding, details = f"{finding}:", [f"--choose {choice}" for choice in typed]
+    return [
+        Step(
+            "Choice", "plain" if chosen or asked else "doubt", finding, details, cited if chosen else [*cited, default]
+        )
+    ]
+
+
+def _quote_for_a_shell(text: str) -> str:
+    """Double quotes, which Windows knows too, unless a shell would still act on what is inside them."""
+    if re.fullmatch(r"[\w=:,./+-]+", text):
+        return text
+    return "'" + text.replace("'", "'\\''") + "'" if re.search(r'["$`\\!]', text) else f'"{text}"'
+
+
+# Distance and sight on a board of spaces, in words.
+
+
+def explain_measurement(found: SpaceMeasurement) -> Explanation:
+    sight = f"{found.from_} {'can' if found.visible else 'cannot'} see {found.to}"
+    near = {None: "and has no route there", 0: "in the same space", 1: "which is adjacent"}
+    away = near.get(found.distance, f"{found.distance} spaces away")
+    steps = [*_explain_off_the_board(found), _explain_distance(found), _explain_sight(found)]
+    return Explanation(f"{sight}, {away}.", "yes" if found.visible else "no", list(quote_each_rule_once(steps, set())))
+
+
+def _explain_off_the_board(found: SpaceMeasurement) -> list[Step]:
+    position = found.working.position
+    told = [
+        f"{name} is {'out of action' if name in position.heroes else 'slain'}, so this is for where it last stood."
+        for name in dict.fromkeys(found.from_ if end == "from" else found.to for end in found.off_table)
+    ]
+    return [Step("Note", "doubt", told[0], told[1:])] if told else []
+
+
+def _explain_distance(found: SpaceMeasurement) -> Step:
+    working, board = found.working, found.working.position.board
+    start, goal = working.ends
+    details, cited = [], [rules.DISTANCE, *[rules.GRID_STEPS] * isinstance(board, Grid)]
+    if way := working.barred:
+        details.append(f"But for {barriers_text(way.partitions)}, it would be {counted(way.steps, 'space')}.")
+        cited.append(cite_partition_rule(board))
+    if found.distance is None:
+        return Step("Distance", "no", f"There is no route from {start} to {goal}.", details, cited)
+    through = f", through {', '.join(working.route[1:-1])}" if found.distance > 1 else ""
+    return Step("Distance", "plain", f"{counted(found.distance, 'space')}: {start} to {goal}{through}.", details, cited)
+
+
+def _explain_sight(found: SpaceMeasurement) -> Step:
+    board, barriers = found.working.position.board, found.working.barriers
+    rule = rules.GRID_SIGHT if isinstance(board, Grid) else rules.NAMED_SIGHT
+    if found.visible:
+        return Step("Sight", "yes", "Visible.", rules=[rule])
+    if not barriers:
+        finding = f"Hidden: 'sees' has no line between {' and '.join(found.working.ends)}."
+        return Step("Sight", "no", finding, rules=[rule])
+    cited = [cite_partition_rule(board) if isinstance(it, Partition) else rule for it in barriers]
+    return Step("Sight", "no", f"Hidden by {barriers_text(barriers)}.", rules=cited)
+
+
+# What the heroes did before the hostiles' turn, in words.
+
+
+def explain_changes(before: Position, after: Position) -> list[Step]:
+    """Nothing, if the two are alike."""
+    doors, was = after.board.doors, before.models
+    hurt = [it for it in after.hostiles.values() if it.hurt != before.hostiles[it.id].hurt]
+    swung = [name for name in doors if doors[name] != before.board.doors[name]]
+    told = {
+        "Moved": [f"{it.id} goes to {it.at}." for it in after.models.values() if it.at != was[it.id].at],
+        "Doors": [f"{name} is {'opened' if doors[name].open else 'closed'}." for name in swung],
+        "Hurt": [f"{it.id} {health_text(it)}." for it in hurt],
+    }
+    cited = {"Hurt": [rules.SLAIN] * any(it.off_board for it in hurt)}
+    return [Step(title, "plain", its[0], its[1:], cited.get(title, ())) for title, its in told.items() if its]
+
+
+def health_text(hostile: Hostile) -> str:
+    """It follows a hostile's name."""
+    return "is slain" if hostile.off_board else f"has {hostile.health - hostile.hurt} of {hostile.health} health left"
+
+
+# What the leader is asked.
+
+
+def question(tie: Tie) -> str:
+    (first, heroes), *others = tie.ends.items()
+    if not others:
+        return f"Whom does {tie.hostile} attack ({options(tie)}; Enter for {heroes[0]})?"
+    aim = f", to attack {either(heroes)}" if heroes and _ends_allow_the_same(tie) else ""
+    return f"Where does {tie.hostile} end{aim} ({options(tie)}; Enter for {first})?"
+
+
+def options(tie: Tie) -> str:
+    """Every one, however many. Ends say whom they allow it to attack, unless that is the same for all."""
+    (_, heroes), *others = tie.ends.items()
+    if not others:
+        return either(heroes)
+    if _ends_allow_the_same(tie):
+        return either(list(tie.ends))
+    return ", or ".join(f"{end} to attack {either(its) or 'nobody'}" for end, its in tie.ends.items())
+
+
+def _ends_allow_the_same(tie: Tie) -> bool:
+    first, *others = tie.ends.values()
+    return all(heroes == first for heroes in others)
+
+
+# The hostiles' turns on the terminal, one after another.
+
+_WIDEST_NAME = 20  # a longer one is not lined up with the others
+_MOST_SLAIN = 12  # that are named
+
+
+class TurnLog:
+    """Every turn with its reasons, once all are over. `before` is the file's position, and `start` the turn's."""
+
+    def __init__(self, before: Position, start: Position) -> None:
+        self._changes = explain_changes(before, start)
+        self._console = terminal.make_console()
+
+    def watch(self, turn: Turn, is_over: bool) -> None:
+        """Is shown each turn as it goes."""
+
+    def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
+        """If the file has `moved_on`, the same command would play another round."""
+        self._tell_changes()
+        explanations = list(explain_turns(result.turns))
+        if len(explanations) > 1 and result.turns[0].damage is not None:
+            explanations.append(_at_the_end(result))
+        *earlier, last = explanations or [Explanation(_nobody(result), "plain", [explain_heroes(result.heroes)])]
+        for told in earlier:
+            print_explanation(told)
+            terminal.say()
+        print_explanation(last, [*_remarks(result, moved_on), *footnotes])
+
+    def _tell_changes(self) -> None:
+        if self._changes:
+            print_explanation(Explanation("Before their turn", "plain", self._changes))
+            terminal.say()
+
+
+class LiveTurnLog(TurnLog):
+    """Tells each step as it is reached, so that players who are asked for a die have seen the move and the odds."""
+
+    def __init__(self, before: Position, start: Position) -> None:
+        super().__init__(before, start)
+        self._quoted: set[Rule] = set()
+        self._told = 0  # steps of the turn that is under way
+        self._tell_changes()
+
+    def watch(self, turn: Turn, is_over: bool) -> None:
+        told = explain_turn(turn, asked=True)
+        steps = [*told.steps[self._told :], *[Step("Result", told.tone, told.verdict)] * is_over]
+        lines = [] if self._told else [Text(terminal.safe(f"The turn of {turn.hostile}"), "bold underline")]
+        lines += (
+            line for step in quote_each_rule_once(steps, self._quoted) for line in format_step(self._console, step)
+        )
+        if lines:
+            self._console.print(Text("\n").join(lines), soft_wrap=True, end="\n\n" if is_over else "\n")
+        self._told = 0 if is_over else len(told.steps)
+
+    def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
+        print_explanation(_at_the_end(result), footnotes)
+
+
+class BriefTurnLog(TurnLog):
+    """A line for each hostile. If it is `live`, each is told as soon as its turn is over."""
+
+    def __init__(self, before: Position, start: Position, live: bool) -> None:
+        super().__init__(before, start)
+        self._live = live
+        widths = (cell_len(terminal.safe(it.id)) for it in start.hostiles.values() if not it.off_board)
+        self._margin = max((width for width in widths if width <= _WIDEST_NAME), default=0)
+        if live:
+            self._tell_changes()
+
+    def watch(self, turn: Turn, is_over: bool) -> None:
+        if self._live and is_over:
+            self._tell(turn)
+
+    def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
+        if not self._live:
+            self._tell_changes()
+            for turn in result.turns:
+                self._tell(turn)
+        for line in [*[_nobody(result)] * (not result.turns), *_remarks(result, moved_on), *footnotes]:
+            terminal.say(line)
+
+    def _tell_changes(self) -> None:
+        if self._changes:
+            terminal.say(" ".join(line for step in self._changes for line in (step.finding, *step.details)))
+
+    def _tell(self, turn: Turn) -> None:
+        step = summarise_turn(turn, asked=self._live)
+        name = Text.assemble((terminal.safe(step.title), "bold"))
+        gap = " " * (max(self._margin - name.cell_len, 0) + 2)
+        self._console.print(Text.assemble(name, gap, (terminal.safe(step.finding), COLOURS[step.tone])), soft_wrap=True)
+
+
+def _nobody(result: HostileTurns) -> str:
+    slain = f": {listed(result.slain, _MOST_SLAIN)} {'are' if result.slain[1:] else 'is'} slain" if result.slain else ""
+    return f"There are no hostiles to take a turn{slain}."
+
+
+def _at_the_end(result: HostileTurns) -> Explanation:
+    return Explanation("At the end", "plain", [explain_heroes(result.heroes)])
+
+
+def _remarks(result: HostileTurns, moved_on: bool) -> list[str]:
+    attacks = [attack for turn in result.turns for attack in turn.attacks]
+    if len(attacks) > 1 and attacks[0].damage is None:
+        return ["Nothing is rolled, so each attack's odds are for the wounds in the file."]
+    if result.seed is None or not (attacks or any(turn.behaviour_roll for turn in result.turns)):
+        return []
+    tied = [deed for turn in result.turns for deed in turn.working.deeds if deed.choices[1:]]
+    if moved_on:
+        advice = " To make the leader's choices, try a round without --out first, or use --dice ask."
+        return [f"The seed was {result.seed}.{advice * any(not deed.chosen for deed in tied)}"]
+    return [f"To roll the same dice again{', or with another choice' * bool(tied)}, add --seed {result.seed}"]

@@ -1,0 +1,246 @@
+"""Collecting a scenario's mistakes, so that one run tells each of them once."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, TypeVar
+
+from skirmish.errors import Check, Problem, find_nearest, join_advice, list_first
+from skirmish.files.io import Source
+from skirmish.files.yaml_parser import Mistake
+from skirmish.files.yaml_tree import Node, Unreadable, as_word, get_values
+
+# One wrong name that is used in several places, told as the one mistake that it is.
+
+Spot = tuple[float, float] | None
+
+_LINES_LISTED = 6
+
+
+class Misnomer(NamedTuple):
+    """A name that nothing has, and the id that is nearest to it. Both are quoted; `label` is where that id is given."""
+
+    name: str
+    nearest: str
+    label: Node
+    needs_use: bool  # as a profile does, which is pointless unless it is named
+
+
+class Finding(NamedTuple):
+    node: Node
+    check: Check
+    what: str
+    advice: str
+    or_in_a_file: str  # another remedy, with a key that a flag or a sheet cannot give
+    spot: Spot
+    misnomer: Misnomer | None = None
+
+    @property
+    def message(self) -> str:
+        return join_advice(self.what, self.advice)
+
+
+def each_once(findings: Iterable[Finding], in_use: Set[Node], source: Source) -> Iterator[Finding]:
+    """`in_use` holds the ids that something names rightly. One that is only ever misnamed may be the slip."""
+    alike: dict[object, dict[int, Finding]] = defaultdict(dict)
+    for found in findings:
+        same: object = (found.check.code, found.message, None if found.check.once_per_name else found.node.start)
+        if found.misnomer and found.misnomer.label not in in_use:
+            same = found.misnomer
+        alike[same][found.node.start] = found  # once, however many aliases lead to it
+    for same, by_start in alike.items():
+        first = by_start[min(by_start)]
+        lines = sorted({source.where(start).line for start in by_start})
+        if isinstance(same, Misnomer) and len(by_start) > 1:
+            yield _misnamed(first, same, _lines(lines), source)
+        elif also := lines[1:] and f" (also on {_lines(lines[1:])})":
+            yield first._replace(advice=first.advice + also) if first.advice else first._replace(what=first.what + also)
+        else:
+            yield first
+
+
+def _misnamed(first: Finding, misnomer: Misnomer, lines: str, source: Source) -> Finding:
+    name, nearest, label, needs_use = misnomer
+    first = first._replace(what=f"there is no {name}, which is named on {lines}")
+    if needs_use:
+        return first._replace(node=label, advice=f"did you mean that here, and not {nearest}? Spell them alike")
+    return first._replace(advice=f"did you mean {nearest}, on line {source.where(label.start).line}? Spell them alike")
+
+
+def _lines(numbers: Sequence[int]) -> str:
+    *some, last = map(str, numbers)
+    if len(numbers) > _LINES_LISTED:
+        some, last = some[: _LINES_LISTED - 1], f"{len(numbers) - _LINES_LISTED + 1:,} more"
+    return f"lines {', '.join(some)} and {last}" if some else f"line {last}"
+
+
+# Collecting a scenario's mistakes, so that one run tells them all.
+
+_COMPARISONS = 100_000  # spent on "did you mean" in one scenario, or thousands of wrong names would take minutes
+
+UNKNOWN_ID = Check(
+    "unknown-id",
+    "No model, piece, door, zone, objective, profile or attack has this id. In an id, capitals count. A wrong name "
+    "that is used several times is told once, with its other lines. If it resembles an id that nothing names, the "
+    "slip may be in that id: the message points at it if it is a profile or an attack, and otherwise gives its line.",
+    topic="ids",
+    wrong="models: {guard: {at: [9, 12]}, spy: {at: [8, 12], touching: gaurd}}",
+    mend=("gaurd", "guard"),
+    once_per_name=True,
+)
+
+
+class Report:
+    """`failures` counts the errors, even those that are not told because their cause has been."""
+
+    def __init__(self) -> None:
+        self.findings: list[Finding] = []
+        self.failures = 0
+        self.owners: dict[Node, str] = {}  # the id that a node stands under, for a message about it
+        self._in_use: set[Node] = set()
+        self._comparisons = 0
+        self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
+
+    def tell(
+        self, node: Node, check: Check, what: str, advice: str = "", *, spot: Spot = None, or_in_a_file: str = ""
+    ) -> None:
+        if check.level == "error":
+            self.failures += 1
+            if isinstance(node, Unreadable):
+                return
+        self.findings.append(Finding(node, check, what, advice, or_in_a_file, spot))
+
+    def add(self, mistake: Mistake) -> None:
+        self.tell(mistake.node, mistake.check, mistake.what, mistake.advice)
+
+    def problems(self, source: Source, *, in_a_file: bool = True) -> list[Problem]:
+        def located(it: Finding) -> Problem:
+            advice = f"{it.advice}, or {it.or_in_a_file}" if in_a_file and it.or_in_a_file else it.advice
+            problem = source.problem(it.node.start, it.node.end, it.check.level, it.check.code, it.what, advice)
+            return replace(problem, spot=it.spot)
+
+        return list(map(located, each_once(self.findings, self._in_use, source)))
+
+    def nearest(self, word: str, choices: Collection[str]) -> str | None:
+        if self._comparisons > _COMPARISONS:
+            return None
+        if (question := (word, tuple(choices))) not in self._nearest:
+            self._comparisons += len(choices)
+            self._nearest[question] = find_nearest(word, choices, key=lambda name: as_word(name[:80]))
+        return self._nearest[question]
+
+    def offer(self, word: str, choices: Collection[str]) -> str:
+        """A sentence's tail: the nearest choice, or else the choices."""
+        if near := self.nearest(word, choices):
+            return f"did you mean {quoted(near)}?"
+        return f"choose from {list_first(choices)}" if choices else "the scenario has none, so add it"
+
+    def knows(self, node: Node, name: str, names: Mapping[str, Node] | None, what: str) -> bool:
+        """Whether the name is among these. None stands for a section that is already reported as unreadable."""
+        if names is None:
+            self.failures += 1
+        elif name in names:
+            self._in_use.add(names[name])
+        else:
+            message, advice = f"there is no {what} {quoted(name)}", self.offer(name, names)
+            self.unknown(node, name, names, message, advice, needs_use=what in ("attack", "profile"))
+        return names is not None and name in names
+
+    def unknown(
+        self, node: Node, name: str, ids: Mapping[str, Node], what: str, advice: str, *, needs_use: bool = False
+    ) -> None:
+        """A name that is not among these ids, each of which comes with where it is given."""
+        self.tell(node, UNKNOWN_ID, what, advice)
+        if (near := self.nearest(name, ids)) and not isinstance(node, Unreadable):
+            misnomer = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
+            self.findings[-1] = self.findings[-1]._replace(misnomer=misnomer)
+
+
+def quoted(text: str) -> str:
+    return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
+
+
+# Working through things that depend on each other.
+
+Step = TypeVar("Step", bound=Hashable)
+
+SELF_REFERENCE = Check(
+    "self-reference",
+    "A model cannot target, face, touch or be measured from itself.",
+    topic="ids",
+    wrong="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: spy}]",
+    mend=("to: spy", "to: [9, 12]"),
+)
+
+
+def in_order(
+    steps: Iterable[Step], needs: Callable[[Step], Iterable[Step]], on_loop: Callable[[list[Step]], None]
+) -> Iterator[Step]:
+    """Each step once, after those that it needs and otherwise in the order given. A chain may be any length."""
+    done: set[Step] = set()
+    for first in steps:
+        waiting = {} if first in done else {first: iter(needs(first))}
+        while waiting:
+            step = next(reversed(waiting))
+            need = next((need for need in waiting[step] if need not in done), None)
+            if need is None:
+                waiting.popitem()
+                done.add(step)
+                yield step
+            elif need in waiting:
+                chain = list(waiting)
+                on_loop(chain[chain.index(need) :])
+            else:
+                waiting[need] = iter(needs(need))
+
+
+LOOP = Check(
+    "loop",
+    "Pieces or zones are copies of each other, pieces stand on each other, or models are measured from each other, "
+    "with nothing to start from.",
+    topic="ids",
+    wrong="terrain: {hut: {copy: shed, shift: [8, 0]}, shed: {copy: hut}}",
+    mend=("copy: hut", "kind: building, rect: {at: [5, 5], size: [4, 4]}"),
+)
+
+
+def loop_text(names: Iterable[str]) -> str:
+    """As in `a -> b -> a`."""
+    once = list(dict.fromkeys(names))
+    return " -> ".join([*(once if len(once) <= 6 else [*once[:5], "..."]), once[0]])
+
+
+# What every game's scenario has once it is read.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Findings:
+    """`problems` are in the order of the file."""
+
+    source: Source = field(repr=False)
+    problems: tuple[Problem, ...] = ()
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.level == "error"]
+
+    @property
+    def warnings(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.level == "warning"]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loaded(Findings):
+    """`document` is its place among the file's scenarios, counted from 0, as `splice` takes it."""
+
+    root: Node = field(repr=False)
+    document: int = 0
+
+    def holds(self, node: Node, problem: Problem) -> bool:
+        """Whether the problem is somewhere in this part of its text."""
+        place = problem.file, problem.line, problem.column
+        return self.source.where(node.start) <= place <= self.source.where(node.end)
+
+    def errors_outside(self, *sections: str) -> list[Problem]:
+        nodes = get_values(self.root, *sections)
+        return [error for error in self.errors if not any(self.holds(node, error) for node in nodes)]

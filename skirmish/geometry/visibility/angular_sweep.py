@@ -1,0 +1,294 @@
+"""Sight on a flat table, by sweeping round the eye or round points of the base."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from skirmish.geometry.arrays import (
+    BATCH,
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    Rows,
+    expand_ranges,
+    half_angle,
+    list_distinct_pairs,
+    list_members,
+    mark_rows,
+    renumber_rows,
+    split_into_whole_groups,
+    wrap_angles,
+)
+from skirmish.geometry.tolerances import CLEAR, GRAZE, NOTHING, WOODS_RIM
+from skirmish.geometry.visibility.beams import Beams, Marks, Sweep, Thinnest, find_rim_crossings
+from skirmish.geometry.visibility.culling import (
+    Lanes,
+    Sectors,
+    bound_woods_below,
+    find_outlines_in_lane,
+    find_things_along,
+    is_among_lines,
+)
+from skirmish.geometry.visibility.obstacles import Ends, Obstacles, Outlines, Pairs
+
+# Lines from the eye. Most things simply cast a shadow, and only the rest need their beams cut into cells.
+
+
+class Shadows(Rows):
+    """Outlines that every line crosses between the footprints, from `first` to `last` of the view (0 to 1)."""
+
+    pair: Ints
+    thing: Ints
+    first: Floats
+    last: Floats
+
+
+class InView(NamedTuple):
+    """What is in each pair's view. A thing that meets a footprint is `tangled`: where it counts depends on the line."""
+
+    first: Floats
+    last: Floats
+    shadows: Shadows
+    tangled_pair: Ints
+    tangled_thing: Ints
+
+
+def in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
+    """Unless `hidden_too`, a pair that one solid's face plainly hides gets that shadow and no other."""
+    used, eye = renumber_rows(pairs.source, len(pairs.sources))
+    sources = pairs.sources.footprint[used]
+    beside_eye, beside_thing = pairs.obstacles.index.within(pairs.sources.shape[used], CLEAR)
+    sectors, faces, distance = _project_faces(pairs, sources.centre, beside_eye, beside_thing)
+
+    first, last = pairs.view()
+    width, eyes, aim, reach = last - first, pairs.eye, pairs.aim, pairs.targets.footprint.reach[pairs.target]
+    pair, face = Sectors(eye, first, width).overlaps(sectors)
+    near = np.flatnonzero(distance[face] <= (np.abs(aim - eyes) + reach)[pair])
+    pair, face = pair[near], face[near]
+    if not hidden_too:
+        beyond = np.maximum(*(np.abs(end - sources.centre[sectors.eye]) for end in (faces.a, faces.b)))
+        beyond[~pairs.obstacles.is_solid(faces.thing)] = np.inf
+        rows = np.flatnonzero((beyond[face] < (np.abs(aim - eyes) - reach)[pair]) & (sectors.width[face] > width[pair]))
+        start = wrap_angles(sectors.first[face[rows]] - first[pair[rows]])
+        rows = rows[(start < 0) & (start + sectors.width[face[rows]] > width[pair[rows]])]
+        rows = rows[pairs.in_play(pair[rows], faces.thing[face[rows]])]
+        hider = np.full(len(pairs), -1)
+        hider[pair[rows]] = rows
+        kept = np.flatnonzero((hider[pair] < 0) | mark_rows(hider[hider >= 0], len(pair)))
+        pair, face = pair[kept], face[kept]
+    in_play = np.flatnonzero(pairs.in_play(pair, faces.thing[face]))
+    pair, face = pair[in_play], face[in_play]
+
+    # If a straight line parts the outline from the target, whichever is on the eye's side of it comes first.
+    outlines, aim, reach = faces[face], aim[pair], reach[pair]
+    away = outlines.foot(aim) - aim
+    parted = np.abs(away) + outlines.radius > reach
+    in_front = np.flatnonzero(parted & (((eyes[pair] - aim) * away.conj()).real > reach * np.abs(away)))
+    shaded, caster = pair[in_front], face[in_front]
+    start, scale = wrap_angles(sectors.first[caster] - first[shaded]), 1 / np.maximum(width, NOTHING)[shaded]
+    shadows = Shadows(shaded, faces.thing[caster], start * scale, (start + sectors.width[caster]) * scale)
+
+    beside_pair, row = list_members(beside_eye, eye, len(used))
+    beside = pairs.in_play(beside_pair, beside_thing[row])
+    tangled_pair = np.concatenate([pair[~parted], beside_pair[beside]])
+    tangled_thing = np.concatenate([outlines.thing[~parted], beside_thing[row][beside]])
+    return InView(first, last, shadows[(shadows.first < 1) & (shadows.last > 0)], tangled_pair, tangled_thing)
+
+
+def _project_faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints) -> tuple[Sectors, Outlines, Floats]:
+    """How the outlines that face each eye look from it: their angles, themselves, and how near they come."""
+    outlines = pairs.obstacles.outlines
+    outlines = outlines[outlines.radius <= 0]
+    apart = np.ones((len(eyes), len(pairs.obstacles)), bool)
+    apart[skip_eye, skip_thing] = False
+    facing = ((outlines.a - eyes[:, None]) * (outlines.b - outlines.a).conj()).imag > 0
+    eye, row = np.nonzero((facing | (outlines.radius < 0)) & apart[:, outlines.thing])
+
+    faces, at = outlines[row], eyes[eye]
+    return Sectors.spanned_by(faces, eye, at), faces, np.abs(faces.foot(at) - at) + faces.radius
+
+
+def sweep_openings(pairs: Pairs) -> Sweep:
+    """The beams between the solids' shadows, each with the woods and the tangled things still to be judged."""
+    found = in_view(pairs, hidden_too=False)
+    solid = pairs.obstacles.is_solid(found.shadows.thing)
+    pair, start, stop = _find_gaps(found.shadows[solid], len(pairs))
+    first, width = found.first[pair], (found.last - found.first)[pair]
+    beams = Beams(pair, pairs.eye[pair], np.zeros(len(pair)), first + start * width, first + stop * width)
+    beams = beams[beams.last - beams.first > 2 * pairs.hair[pair]]
+
+    owner = np.concatenate([found.tangled_pair, found.shadows.pair[~solid]])
+    thing = np.concatenate([found.tangled_thing, found.shadows.thing[~solid]])
+    still_open = mark_rows(beams.pair, len(pairs))[owner]
+    in_lane = find_outlines_in_lane(pairs, *list_distinct_pairs(owner[still_open], thing[still_open]), from_base=False)
+    return Sweep.of(pairs, beams, in_lane.owner, in_lane.outlines)
+
+
+def _find_gaps(shadows: Shadows, count: int) -> tuple[Ints, Floats, Floats]:
+    """The parts of each view that no shadow covers, in order."""
+    dark = mark_rows(shadows.pair[(shadows.first <= 0) & (shadows.last >= 1)], count)
+    shadows, lit = shadows[~dark[shadows.pair]], np.flatnonzero(~dark)
+    # A shadow of no width at either end of each view marks it off.
+    edges = np.arange(2.0).repeat(len(lit))
+    pair = np.concatenate([lit, lit, shadows.pair])
+    starts = np.concatenate([edges, np.maximum(shadows.first, 0)])
+    stops = np.concatenate([edges, np.minimum(shadows.last, 1)])
+    order = (2 * pair + starts).argsort()
+    pair, starts, stops = pair[order], starts[order], stops[order]
+
+    reach = 2 * pair + stops
+    farthest = np.maximum.accumulate(np.arange(len(pair)) * (reach == np.maximum.accumulate(reach)))
+    covered = stops[farthest][:-1]
+    gaps = np.flatnonzero((starts[1:] > covered) & (pair[1:] == pair[:-1]))
+    return pair[gaps], covered[gaps], starts[1:][gaps]
+
+
+# Lines from any point of the base, reduced to fans like the eye's.
+#
+# Slide a line sideways, and nothing changes until it meets a corner, a circle, or the edge of either
+# footprint: no solid starts or stops touching it, and its depth of woods is concave. So if any line
+# passes, one that touches such a feature passes with no more woods, and each feature's lines are a fan.
+#
+# The exception is a round base that stands in woods, because its rim curves the other way. Fans at
+# close steps across that base bound what is lost between them.
+
+# Between the fan through a base's centre and the one along its edge, its rim bulges by this much of its radius.
+BULGE = np.sqrt(2) - 1
+
+
+class Fans(Rows):
+    """All the lines that pass `offset` to the left of `pivot`."""
+
+    pair: Ints
+    pivot: Points
+    offset: Floats
+
+    @classmethod
+    def past(cls, pair: Ints, point: Points, offset: float = 0.0) -> Self:
+        return cls(pair, point, np.full(len(pair), offset))
+
+
+@dataclass(frozen=True)
+class Corridors:
+    """The outlines that each pair's lines may cross, in order of `pair`."""
+
+    pairs: Pairs
+    pair: Ints
+    outlines: Outlines
+
+    def sweeps(self, fans: Fans) -> Iterator[Sweep]:
+        """The lines of the fans that join the two ends, in batches."""
+        fans = fans[fans.pair.argsort(kind="stable")]
+        work = np.bincount(self.pair, minlength=len(self.pairs))[fans.pair] + 1
+        for rows in _interleave_batches(fans.pair, work):
+            for some in split_into_whole_groups(fans.pair[rows], work[rows], BATCH):
+                yield Sweep.of(self.pairs, _find_joining_beams(self.pairs, fans[rows[some]]), self.pair, self.outlines)
+
+    def features(self) -> Fans:
+        """A fan for each corner, circle and crossing of outlines that a line of its pair could skim."""
+        solid = self.pairs.obstacles.is_solid(self.outlines.thing)
+        pair, circles = self.pair[self.outlines.radius > 0], self.outlines[self.outlines.radius > 0]
+        points = Fans.joined([*self._corners(solid), *self._on_the_rims(solid), self._joints(pair, circles)])
+        tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
+        return Fans.joined([points[is_among_lines(self.pairs, points.pair, points.pivot)], *tangents])
+
+    def _on_the_rims(self, solid: Bools) -> Iterator[Fans]:
+        """Where an outline crosses either footprint."""
+        for footprints in self.pairs.footprints:
+            for kind, offsets in ((solid, (GRAZE, -GRAZE)), (~solid, (0.0,))):
+                crossings = find_rim_crossings(footprints, self.pair[kind], self.outlines[kind])
+                yield from (Fans.past(*crossings, offset) for offset in offsets)
+
+    def _joints(self, pair: Ints, circles: Outlines) -> Fans:
+        """Where a round wood meets another, the two are thinnest."""
+        owner, joint = self.pairs.obstacles.joints
+        circle, row = list_members(owner, circles.thing, len(self.pairs.obstacles))
+        return Fans.past(pair[circle], joint[row])
+
+    def _corners(self, solid: Bools) -> list[Fans]:
+        """A line skims a corner only with both its edges on one side. In woods, an inward corner also matters."""
+        pair, outlines = self.pair, self.outlines
+        run, before = outlines.b - outlines.a, np.arange(len(pair)) - 1
+        follows = (outlines.a == outlines.b[before]) & (pair == pair[before])
+        leaving = Lanes.of(self.pairs, from_base=True)[pair].heads(run)
+        arriving = leaving[before] * follows
+        on_left, on_right = (leaving >= 0) & (arriving <= 0), (leaving <= 0) & (arriving >= 0)
+        inward = (run * run[before].conj()).imag < 0
+        wanted = ((solid & on_right, GRAZE), (solid & on_left, -GRAZE), (~solid & (on_left | on_right | inward), 0.0))
+        corners = [(np.flatnonzero(chosen & (outlines.radius == 0)), offset) for chosen, offset in wanted]
+        return [Fans.past(pair[rows], outlines.a[rows], offset) for rows, offset in corners]
+
+
+def _interleave_batches(pair: Ints, work: Ints) -> Iterator[Ints]:
+    """Each pair's first batch of rows, then its second. So a pair gets the same line in any company."""
+    helping = (np.arange(len(pair)) - pair.searchsorted(pair)) * work // BATCH
+    return (np.flatnonzero(helping == each) for each in np.unique(helping))
+
+
+def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:
+    """Search the base's lines for better than `thinnest` has found from the eye."""
+    wanted = np.flatnonzero(thinnest.goal > 0)
+    owner, thing = list_distinct_pairs(*find_things_along(pairs[wanted]))
+    in_lane = find_outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
+    hopeful = bound_woods_below(pairs, in_lane) < thinnest.goal
+    in_lane, wanted = in_lane[hopeful[in_lane.owner]], np.flatnonzero(hopeful)
+    corridors = Corridors(pairs, in_lane.owner, in_lane.outlines)
+    ends = (pairs.sources, pairs.source), (pairs.targets, pairs.target)
+    radii = [_find_radius_in_woods(pairs.obstacles, *end) * hopeful for end in ends]
+    slack = BULGE * (radii[0] + radii[1])
+    for sweep in corridors.sweeps(Fans.joined([build_edge_fans(pairs, wanted), corridors.features()])):
+        thinnest.search(sweep, slack)
+
+    near_miss = (thinnest.goal > 0) & (thinnest.woods < thinnest.goal + slack)
+    across = [
+        _build_base_fans(ends.centre, radius * near_miss) for ends, radius in zip(pairs.footprints, radii, strict=True)
+    ]
+    for sweep in corridors.sweeps(Fans.joined(across)):
+        thinnest.search(sweep)
+    return corridors
+
+
+def build_edge_fans(pairs: Pairs, wanted: Ints) -> Fans:
+    """Fans along the edges of both ends and through the target's centre. With the eye's, they cover the whole view."""
+    fans = [Fans.past(wanted, pairs.aim[wanted])]
+    for cores in pairs[wanted].cores:
+        inner = cores.grown(-GRAZE)
+        bases, angular = np.flatnonzero(inner.radius), inner.angular
+        fans += [Fans(wanted[bases], inner.centre[bases], side * inner.reach[bases]) for side in (1, -1)]
+        corners = inner[angular].corners()
+        fans.append(Fans.past(wanted[angular].repeat(corners.shape[1]), corners.ravel()))
+    return Fans.joined(fans)
+
+
+def _find_radius_in_woods(obstacles: Obstacles, ends: Ends, rows: Ints) -> Floats:
+    """The radius of each base that meets woods, and 0 for every other footprint."""
+    used, back = renumber_rows(rows, len(ends))
+    end, thing = obstacles.index.within(ends.shape[used], 0)
+    radii: Floats = ends.shape.radius[used] * mark_rows(end[~obstacles.is_solid(thing)], len(used))
+    return radii[back]
+
+
+def _build_base_fans(centre: Points, radius: Floats) -> Fans:
+    """Fans across each base, closer towards its edges. With n steps the rim bulges less than 4r/n² between two."""
+    steps = 2 * np.ceil(np.sqrt(radius / WOODS_RIM)).astype(np.intp)
+    pair, step = expand_ranges(np.minimum(steps, 1), steps)
+    turn = np.pi / 2 * np.cos(np.pi * step / steps[pair])
+    return Fans(pair, centre[pair], radius[pair] * np.sin(turn))
+
+
+def _find_joining_beams(pairs: Pairs, fans: Fans) -> Beams:
+    """The beams of each fan's lines that pass through the source and then the target."""
+    # Just inside both, or a fan whose pivot is on a rim would end with lines that rounding takes off it.
+    source, target = (core.grown(-GRAZE / 2) for core in pairs[fans.pair].cores)
+    run = target.centre - source.centre
+    heading, spread = np.angle(run), half_angle(source.reach + target.reach, np.abs(run))
+    beams = Beams(fans.pair, fans.pivot, fans.offset, heading - spread, heading + spread)
+    marks = [Marks.limbs(rims.thing, rims) for rims in (source.outlines(), target.outlines())]
+    parent, first, last = beams.split(Marks.joined(marks), pairs.hair)
+    beams = beams.narrowed(parent, first, last)
+    line = beams.line(beams.middle)
+    near, far = source[parent].chord(*line), target[parent].chord(*line)
+    return beams[near.hits & far.hits & (near.enter + near.leave < far.enter + far.leave)]

@@ -1,0 +1,328 @@
+"""What the kernel can be asked: whether a line passes, which is the best, and what an eye sees."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from skirmish.geometry.arrays import (
+    Bools,
+    Couples,
+    Floats,
+    Ints,
+    Points,
+    Rows,
+    find_chain_ends,
+    list_distinct_pairs,
+    list_members,
+    mark_rows,
+    towards,
+)
+from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, POINT, START, TOUCH, WOODS_DEPTH
+from skirmish.geometry.visibility.angular_sweep import (
+    Corridors,
+    Fans,
+    build_edge_fans,
+    improve_from_base,
+    in_view,
+    sweep_openings,
+)
+from skirmish.geometry.visibility.beams import (
+    Beams,
+    BestLines,
+    Sweep,
+    Thinnest,
+    as_showing,
+    find_passing,
+    measure_depth,
+)
+from skirmish.geometry.visibility.branch_and_bound import (
+    Bundle,
+    Tubes,
+    find_best_lines_in_space,
+    find_standing,
+    is_visible_in_space,
+    sift_pairs,
+)
+from skirmish.geometry.visibility.crossing import find_crossings
+from skirmish.geometry.visibility.culling import Sectors, find_outlines_in_lane, find_things_along
+from skirmish.geometry.visibility.obstacles import Footprints, Obstacles, Pairs
+from skirmish.geometry.visibility.sight_volume import find_touched_in_space, is_across_in_space
+from skirmish.geometry.visibility.vertical_sections import Cut, Slopes
+
+# The sight kernel's questions: does a line pass, which is the best, and what do the lines touch or cross?
+
+CROWDED = 40  # outlines in one beam, beyond which its cells would cost more than tubes
+
+
+def is_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
+    """Whether some line touches no solid and has less than `limit` of woods."""
+    if pairs.towers:
+        return is_visible_in_space(pairs, limit, from_base)
+    thinnest, beams = Thinnest(len(pairs), limit), sweep_openings(pairs)
+    crowded = mark_rows(beams.beams.pair[np.bincount(beams.beam, minlength=len(beams.beams)) > CROWDED], len(pairs))
+    thinnest.search(beams.only(~crowded[beams.beams.pair]))
+    seen = thinnest.woods < limit
+    if len(rows := np.flatnonzero(~seen & (crowded | from_base))):
+        seen[rows], unsure = sift_pairs(pairs[rows], limit, from_base)
+        if len(rows := rows[unsure]):
+            seen[rows] = _is_exactly_visible(pairs[rows], crowded[rows], limit, from_base)
+    return seen
+
+
+def _is_exactly_visible(pairs: Pairs, crowded: Bools, limit: float, from_base: bool) -> Bools:
+    """Only the crowded ones have not been searched from the eye."""
+    thinnest = Thinnest(len(pairs), limit)
+    if crowded.any():
+        thinnest.search(sweep_openings(pairs))
+    if from_base:
+        improve_from_base(pairs, thinnest)
+    return thinnest.woods < limit
+
+
+def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> BestLines:
+    """The woods are the least on any line, for pairs that have less than the limit or the ceiling."""
+    if pairs.towers:
+        return find_best_lines_in_space(pairs, limit, from_base, ceiling)
+    thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
+    first, last = pairs.view()
+    openings = Beams.joined(
+        [_find_best_of_fan(cells, thinnest, last - first) for cells in sweep_openings(pairs).open_cells()]
+    )
+    widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
+    showing = as_showing(np.bincount(openings.pair, widths, len(pairs)) / (last - first), thinnest.woods < limit)
+
+    woods, start, end = thinnest.woods.copy(), pairs.eye, _find_ends(pairs, thinnest)[1]
+    if from_base:
+        corridors = improve_from_base(pairs, thinnest)
+        better = (thinnest.woods + WOODS_DEPTH < woods) | ((thinnest.woods < limit) & (woods >= limit))
+        # Such a line skims something. Swinging it about one end and then the other brings it into the clear.
+        rows = np.flatnonzero(better & (thinnest.woods < limit))
+        for side in (1, 0):
+            for sweep in corridors.sweeps(Fans.past(rows, _find_ends(pairs, thinnest)[side][rows])):
+                for cells in sweep.open_cells():
+                    _find_best_of_fan(cells, thinnest, last - first)
+        woods[better] = thinnest.woods[better]
+        start[better], end[better] = (points[better] for points in _find_ends(pairs, thinnest))
+    return BestLines(
+        woods, start, end, pairs.sources.top[pairs.source], pairs.targets.top[pairs.target], openings, showing
+    )
+
+
+def _find_ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
+    start, end = pairs.between(thinnest.origin, thinnest.direction)
+    found = np.isfinite(thinnest.woods)
+    return thinnest.origin + thinnest.direction * start * found, thinnest.origin + thinnest.direction * end * found
+
+
+def _find_best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
+    """Find the least woods, prefer the middle of the widest opening that equals it, and return the openings."""
+    hair, beams = cells.pairs.hair, cells.beams
+    thinnest.narrow_down(cells)
+    openings = _merge_beams(find_passing(cells, thinnest.limit, view), hair)
+    choices = Beams.joined([openings, _merge_beams(beams[measure_depth(cells, cells.trace(beams.middle)) == 0], hair)])
+
+    choice, cell = list_members(beams.pair, choices.pair, len(cells.pairs))
+    angle = np.clip(choices.middle[choice], beams.first[cell], beams.last[cell])
+    holds = np.flatnonzero(np.abs(angle - choices.middle[choice]) <= 4 * hair[beams.pair[cell]])
+    lines = cells.narrowed(cell[holds], angle[holds], angle[holds])
+    woods, pair = measure_depth(lines, lines.trace(angle[holds])), lines.beams.pair
+
+    equal = np.flatnonzero((woods <= thinnest.woods[pair] + LENGTH) & (woods < thinnest.limit))
+    width = np.rint((choices.last - choices.first) / view[choices.pair] / LENGTH)[choice[holds]]
+    equal = equal[np.lexsort((-width[equal], pair[equal]))]
+    widest = equal[np.diff(pair[equal], prepend=-1) != 0]
+    thinnest.take(lines.beams[widest], angle[holds][widest], woods[widest])
+    return openings
+
+
+def _merge_beams(beams: Beams, hair: Floats) -> Beams:
+    """Neighbours joined, where the gap is too narrow for any solid's shadow."""
+    beams = beams[np.lexsort((beams.first, beams.pair))]
+    apart = (np.diff(beams.pair) != 0) | (beams.first[1:] - beams.last[:-1] > hair[beams.pair[1:]] * TOUCH / HAIR / 4)
+    starts, stops = find_chain_ends(apart, len(beams))
+    return beams.narrowed(starts, beams.first[starts], beams.last[stops])
+
+
+def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints, Ints]:
+    """Each pair and solid that some line touches between the footprints, whatever else is on that line.
+
+    With `through`, a line that has no length between the footprints touches nothing.
+    """
+    if pairs.towers:
+        return find_touched_in_space(pairs, from_base)
+    seen = in_view(pairs)
+    found = list_distinct_pairs(seen.shadows.pair, seen.shadows.thing)
+
+    pair, thing = _exclude_known(found, seen.tangled_pair, seen.tangled_thing)
+    each, rows = pairs[pair], np.arange(len(pair))
+    in_lane = find_outlines_in_lane(each, rows, thing, from_base=False)
+    views = Beams(rows, each.eye, np.zeros(len(rows)), seen.first[pair], seen.last[pair])
+    found = _add_to_known(
+        found, pair, thing, _find_stopped([Sweep(each, views, in_lane.owner, in_lane.outlines)], len(rows), through)
+    )
+    if from_base:
+        pair, thing = _exclude_known(found, *find_things_along(pairs))
+        each, rows = pairs[pair], np.arange(len(pair))
+        in_lane = find_outlines_in_lane(each, rows, thing, from_base=True)
+        corridors = Corridors(each, in_lane.owner, in_lane.outlines)
+        sweeps = corridors.sweeps(build_edge_fans(each, np.unique(corridors.pair)))
+        found = _add_to_known(found, pair, thing, _find_stopped(sweeps, len(rows), through))
+    return found
+
+
+def is_across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
+    """For each pair and its own thing, whether a line between points so far inside the two ends passes through it."""
+    sources, targets = (replace(it, core=it.footprint.grown(-inset, POINT)) for it in (pairs.sources, pairs.targets))
+    pairs = replace(pairs, sources=sources, targets=targets)
+    found = find_crossings(pairs, thing, from_base)
+    if pairs.towers:
+        return is_across_in_space(pairs, thing, from_base, inset, found)
+    if len(rows := np.flatnonzero(found.unsure)):
+        each, wanted = pairs[rows], thing[rows]
+        own = replace(each, sources=each.sources[each.source], source=np.arange(len(rows)))
+        pair, _ = find_touched(replace(own, counts=lambda who, _, which: which == wanted[who]), from_base, through=True)
+        found.sure[rows[pair]] = True
+    return found.sure
+
+
+def _find_stopped(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
+    """The pairs that have a line stopped."""
+    any_stopped = np.zeros(count, bool)
+    for cells in (cells for sweep in sweeps if len(sweep.beams) for cells in sweep.cells()):
+        beams = cells.beams
+        stopped = beams[cells.stopped(cells.trace(beams.middle))]
+        if through:
+            each = cells.pairs[stopped.pair]
+            sides = [each.between(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
+            stopped = stopped[np.maximum(*(end - start for start, end in sides)) > INTERIOR]
+        any_stopped |= mark_rows(stopped.pair, count)
+    return any_stopped
+
+
+def _exclude_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints) -> tuple[Ints, Ints]:
+    pair, thing = list_distinct_pairs(pair, thing)
+    new = ~Couples(*known).hold(pair, thing)
+    return pair[new], thing[new]
+
+
+def _add_to_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints, chosen: Bools) -> tuple[Ints, Ints]:
+    return list_distinct_pairs(np.concatenate([known[0], pair[chosen]]), np.concatenate([known[1], thing[chosen]]))
+
+
+# How far single lines get, from which a picture's shadows are drawn.
+
+
+def cast_light(
+    eye: complex, angles: Floats, obstacles: Obstacles, ends: Footprints, limit: float, far: float
+) -> Points:
+    """Where lines all round the eye are stopped: at these angles, and at each side of every solid's corners.
+
+    As in a ruling, nothing counts within the first of the two `ends`, and no woods within the second.
+    """
+    outlines = obstacles.outlines
+    sectors = Sectors.spanned_by(outlines, np.zeros(len(outlines), np.intp), np.full(len(outlines), eye))
+    solid = sectors[obstacles.is_solid(outlines.thing)]
+    edges = np.concatenate([solid.first, solid.first + solid.width])
+    every = np.concatenate([angles, edges - INTERIOR, edges + INTERIOR])
+    steps = np.sort(np.rint(every % (2 * np.pi) / INTERIOR))
+    angles = steps[np.diff(steps, prepend=-1) > 0] * INTERIOR  # np.unique would import all of numpy.ma
+    lines, origin, direction = np.arange(len(angles)), np.full(len(angles), eye), towards(angles)
+
+    line, row = list_distinct_pairs(*Sectors(0 * lines, angles, 0 * angles).overlaps(sectors))
+    crosses, distance, enters = outlines[row].crossing(origin[line], direction[line])
+    ahead = crosses & (distance > 0)
+    line, distance, steps = line[ahead], distance[ahead], np.where(enters, 1, -1)[ahead]
+    is_solid = obstacles.is_solid(outlines.thing[row[ahead]])
+
+    # Each line is cut into stretches, at its crossings and at the two ends.
+    source, target = (ends[np.full(len(lines), end)].chord(origin, direction) for end in (0, 1))
+    start = np.maximum(source.leave * source.hits, START)
+    cuts = [0 * start, start, np.maximum(target.enter, 0), np.maximum(target.leave, 0)]
+    whose, near = np.concatenate([np.tile(lines, len(cuts)), line]), np.concatenate([*cuts, distance])
+    order = np.lexsort((near, whose))
+    whose, near = whose[order], near[order]
+    length = np.maximum(np.diff(near, append=0), 0) * (np.diff(whose, append=-1) == 0)
+
+    def inside(changes: Floats) -> Floats:
+        """A line ends outside everything, which tells what it starts in."""
+        at_first = -np.bincount(line, changes, len(lines))
+        counts = np.concatenate([at_first, np.zeros((len(cuts) - 1) * len(lines)), changes])[order].cumsum()
+        return np.asarray(length * (counts > 0) * (near >= start[whose]))
+
+    in_target = target.hits[whose] & (near >= target.enter[whose]) & (near < target.leave[whose])
+    woods = inside(steps * ~is_solid) * ~in_target
+    before = woods.cumsum() - woods
+    left = limit - (before - before[whose.searchsorted(whose)])
+    stop = np.where(inside(steps * is_solid) > 0, near, np.where((woods >= left) & (left > 0), near + left, far))
+    reach = np.full(len(lines), far)
+    np.minimum.at(reach, whose, stop)
+    stops: Points = origin + direction * reach
+    return stops
+
+
+# What one eye sees of a body on a table with heights, a column at a time, for the words and pictures of a ruling.
+
+NO_THING = -1
+_IN_WOODS = 24  # bands between two corners, as the depth of woods changes there too
+
+
+class Bands(Rows):
+    """Each column's lines from the eye to the body, from the lowest up, between the slopes `low` and `high`.
+
+    They pass, or else a `thing` stops them. They would meet the target between the heights `bottom` and `top`.
+    """
+
+    column: Ints
+    low: Floats
+    high: Floats
+    bottom: Floats
+    top: Floats
+    passes: Bools
+    thing: Ints
+
+
+def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
+    """For a single pair, with a column at each of the angles."""
+    outlines, only = (
+        find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False),
+        np.zeros(len(angles), np.intp),
+    )
+    hits, cut = Bundle.of(pairs, False, outlines, Tubes.lines(only, pairs.eye[only], towards(angles))).middle()
+    column, low, high = _split_between_corners(cut, hits)
+    passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
+    first, last = find_chain_ends(
+        (np.diff(column) != 0) | (np.diff(thing) != 0) | (passes[1:] != passes[:-1]), len(column)
+    )
+    column, low, high, target = column[first], low[first], high[last], cut.slices.target[column[first]]
+    bottom, top = (
+        np.clip(_make_lines(cut, column, slope).height_at(target.near.clip(LENGTH)), target.bottom, target.top)
+        for slope in (low, high)
+    )
+    return Bands(column, low, high, bottom, top, passes[first], thing[first])
+
+
+def _make_lines(cut: Cut, column: Ints, slope: Floats) -> Slopes:
+    eye = cut.slices.start[column]
+    return Slopes(column, eye.near, eye.top, slope)
+
+
+def _split_between_corners(cut: Cut, hits: Bools) -> tuple[Ints, Floats, Floats]:
+    """Solids treat all the lines between two corners alike."""
+    lines = cut.resting_lines()
+    lines = lines[np.lexsort((lines.slope, lines.slice))]
+    rows = np.flatnonzero((np.diff(lines.slice) == 0) & (np.diff(lines.slope) > 0) & hits[lines.slice[1:]])
+    parts = 1 if cut.blocks.is_solid.all() else _IN_WOODS
+    edges = np.linspace(lines.slope[rows], lines.slope[rows + 1], parts + 1, axis=1)
+    return lines.slice[rows].repeat(parts), edges[:, :-1].ravel(), edges[:, 1:].ravel()
+
+
+def _trace_lines(cut: Cut, lines: Slopes, limit: float) -> tuple[Bools, Ints]:
+    """Whether each line passes, and if not, the nearest solid on it, or else its woods."""
+    line, row = list_members(cut.blocks.slice, lines.slice, len(cut.slices))
+    (enter, leave), (first, last) = lines[line].inside(cut.blocks[row]), cut.slices.judged(lines)
+    met = np.flatnonzero(np.maximum(enter, first[line]) <= np.minimum(leave, last[line]))
+    met = met[np.lexsort((-enter[met], cut.blocks.is_solid[row[met]]))]  # so that the one wanted is written last
+    thing, passes = np.full(len(lines), NO_THING), cut.woods_on(lines) < limit
+    thing[line[met]] = cut.blocks.thing[row[met]]
+    return passes, np.where(passes, NO_THING, thing)

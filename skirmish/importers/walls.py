@@ -1,0 +1,388 @@
+"""A map's walls as lines: cutting them, closing their joints, and dividing them into pieces."""
+
+import cmath
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from skirmish.errors import SkirmishError
+from skirmish.geometry.shapes import Point
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.shapes import Drawing
+from skirmish.loading.warnings import find_slits
+from skirmish.tabletop.model import KINDS, Piece
+
+# The middle lines of walls and doors, in inches on the board, and how to cut them.
+
+THICKNESS = 0.02  # a 25 mm base still fits between walls that are 1" apart
+PLACES = 4  # decimal places of an inch that are written
+ROUNDING = 2 * 10.0**-PLACES  # how far off a slanting wall a point on it may be, once both are rounded
+REACH = 0.1  # of a square; a joint that misses by less was meant to meet
+
+Line = tuple[Point, ...]
+Segment = tuple[Point, Point]
+Span = tuple[float, float]  # along a segment, from 0 at its start to 1 at its end
+
+
+class Door(NamedTuple):
+    line: Line
+    closed: bool
+
+    @property
+    def is_thick(self) -> bool:
+        """Whether its line goes round it, and not along it."""
+        return self.line[0] == self.line[-1]
+
+
+class FloorPlan(NamedTuple):
+    walls: list[Line]
+    objects: list[Line]
+    doors: list[Door]
+
+    @property
+    def lines(self) -> list[Line]:
+        return [*self.walls, *self.objects, *(door.line for door in self.doors)]
+
+
+def round_point(x: float, y: float) -> Point:
+    return round(x, PLACES) + 0.0, round(y, PLACES) + 0.0
+
+
+def without_repeats(points: Iterable[Point]) -> Line:
+    return tuple(point for point, _ in groupby(points))
+
+
+def normalise_direction(line: Line) -> Line:
+    """The same for a line and its reverse."""
+    return min(line, line[::-1])
+
+
+def length(line: Line) -> float:
+    return sum(math.dist(*segment) for segment in pairwise(line))
+
+
+def cut_part(segment: Segment, span: Span) -> Segment:
+    (x, y), (to_x, to_y) = segment
+    first, last = (round_point(x + (to_x - x) * share, y + (to_y - y) * share) for share in span)
+    return first, last
+
+
+def find_alongside(door: Segment, wall: Segment, within: float) -> Span | None:
+    """The stretch of the wall that is beside the door, if it is that near all along."""
+    origin, long = complex(*door[0]), math.dist(*door)
+    # With the door along the real axis, from 0 to `long`.
+    start, end = ((complex(*point) - origin) * long / (complex(*door[1]) - origin) for point in wall)
+    if abs((end - start).real) <= abs((end - start).imag):
+        return None
+    first, last = sorted(min(1.0, max(0.0, (at - start.real) / (end - start).real)) for at in (0, long))
+    aside = max(abs((start + (end - start) * share).imag) for share in (first, last))
+    return (first, last) if aside <= within else None
+
+
+def chain_segments(segments: Iterable[Segment]) -> Iterator[Line]:
+    """A line for each run of segments that follow on from each other."""
+    points: list[Point] = []
+    for start, end in segments:
+        if start == end:
+            continue
+        if points and points[-1] != start:
+            yield tuple(points)
+            points = []
+        points += [end] if points else [start, end]
+    if points:
+        yield tuple(points)
+
+
+def find_span_on_board(segment: Segment, board: Point, margin: float = 0.0) -> Span | None:
+    """A segment along the edge is on the board, and one that only touches it is not."""
+    first, last = 0.0, 1.0
+    for start, end, side in zip(*segment, board, strict=True):
+        if start != end:
+            enters, leaves = sorted((edge - start) / (end - start) for edge in (-margin, side + margin))
+            first, last = max(first, enters), min(last, leaves)
+        elif not -margin <= start <= side + margin:
+            return None
+    return (first, last) if first < last else None
+
+
+def crop_plan(plan: FloorPlan, board: Point, margin: float = 0.0) -> FloorPlan:
+    def crop(line: Line) -> Iterable[Line]:
+        if all(-margin <= x <= board[0] + margin and -margin <= y <= board[1] + margin for x, y in line):
+            return [line]
+        return chain_segments(
+            cut_part(it, span) for it in pairwise(line) if (span := find_span_on_board(it, board, margin))
+        )
+
+    def crop_door(door: Door) -> Iterable[Line]:
+        parts = list(crop(door.line))
+        goes_round = parts[1:] and parts[-1][-1] == parts[0][0]
+        return [parts[-1] + parts[0][1:], *parts[1:-1]] if goes_round else parts
+
+    return FloorPlan(
+        [kept for line in plan.walls for kept in crop(line)],
+        [kept for line in plan.objects for kept in crop(line)],
+        [Door(kept, door.closed) for door in plan.doors for kept in crop_door(door)],
+    )
+
+
+# Which segments lie near which. A scribble is refused, as comparing each of its lines with each would take hours.
+
+Shapes = NDArray[np.object_]
+Pairs = NDArray[np.intp]  # two rows of indices
+
+MOST_PAIRS = 2_000_000
+MOST_CROSSINGS = 20_000
+_AT_ONCE = 25  # few enough that a heap of walls is refused before it fills the memory
+
+
+def find_pairs_within(distance: float, shapes: Shapes, others: Shapes) -> Pairs:
+    tree, fault = shapely.STRtree(others), "too many walls are heaped on each other"
+    return _query_pairs(shapes, lambda some: tree.query(some, "dwithin", distance), MOST_PAIRS, fault)
+
+
+def refuse_a_tangle(lines: Iterable[Line]) -> None:
+    if segments := [segment for line in lines for segment in pairwise(line)]:
+        tree = shapely.STRtree(shapes := np.asarray(shapely.linestrings(segments)))
+        fault = f"its walls cross each other over {MOST_CROSSINGS:,} times"
+        _query_pairs(shapes, lambda some: tree.query(some, "crosses"), 2 * MOST_CROSSINGS, fault)
+
+
+def _query_pairs(shapes: Shapes, query: Callable[[Shapes], Pairs], most: int, fault: str) -> Pairs:
+    found, count = [np.empty((2, 0), np.intp)], 0
+    for start in range(0, len(shapes), _AT_ONCE):
+        pairs = query(shapes[start : start + _AT_ONCE]) + np.array([[start], [0]])
+        found.append(pairs)
+        if (count := count + pairs.shape[1]) > most:
+            x, y = shapely.get_coordinates(shapes[pairs[0, 0]])[0]
+            raise SkirmishError(f"{fault}, as near [{x:g}, {y:g}] on the board")
+    return np.hstack(found)
+
+
+# Dividing lines into pieces that keep their shape when a scenario thickens them.
+#
+# A piece that covers its own middle line seals whatever that line sealed, at any angle to the next piece.
+
+SHARPEST = math.radians(119)  # after a turn of 120°, a mitre's point is a whole thickness from the corner
+FARTHEST_OUT = 1.25 * THICKNESS  # that any part of a piece may be from the line that the map has
+MOST_POINTS = 500  # in one piece, as thickening a long scribble takes far more than linear time
+_TIP = THICKNESS / 10  # taken off a sharp corner, which the piece's thickness still covers
+
+
+def as_pieces(lines: Iterable[Line]) -> list[Line]:
+    """Lines that meet end to end become one, and part again only where they must."""
+    once = shapely.MultiLineString(sorted({normalise_direction(line) for line in lines}))
+    merged = [tuple((x, y) for x, y in line.coords) for line in shapely.get_parts(shapely.line_merge(once))]
+    return list(dict.fromkeys(normalise_direction(piece) for line in merged for piece in _split_faithfully(line)))
+
+
+def make_drawing(line: Line) -> Drawing:
+    return Drawing("line", (np.array(line),), THICKNESS)
+
+
+def is_faithful(piece: Line, original: Line) -> bool:
+    """Whether the piece, once thickened, covers all of the original line and strays nowhere from it."""
+    if len(piece) <= 2:
+        return piece == original
+    if _find_sharp_turns(piece):
+        return False
+    middle, band = shapely.LineString(original), make_drawing(piece).shape().core
+    shapely.prepare(middle)
+    return (
+        band.is_valid
+        and band.buffer(LENGTH, join_style="mitre").covers(middle)
+        and bool(shapely.dwithin(middle, shapely.points(shapely.get_coordinates(band)), FARTHEST_OUT).all())
+    )
+
+
+def _split_faithfully(line: Line) -> Iterator[Line]:
+    if len(line) <= MOST_POINTS and is_faithful(piece := _blunt_corners(line), line):
+        yield piece
+        return
+    turns = [index for index in _find_sharp_turns(line) if index] or [len(line) // 2]
+    parting = turns[len(turns) // 2]
+    yield from _split_faithfully(line[: parting + 1])
+    yield from _split_faithfully(line[parting:])
+
+
+def _blunt_corners(line: Line) -> Line:
+    """With the tip off each sharp corner, where a mitre would stick far out."""
+
+    def towards(corner: Point, neighbour: Point) -> Point:
+        return cut_part((corner, neighbour), (0, min(_TIP / math.dist(corner, neighbour), 1 / 3)))[1]
+
+    sharp, points = set(_find_sharp_turns(line)), []
+    for index, point in enumerate(line[:-1]):
+        points += (
+            [towards(point, line[index - 1 if index else -2]), towards(point, line[index + 1])]
+            if index in sharp
+            else [point]
+        )
+    return without_repeats([*points, points[0] if line[0] == line[-1] else line[-1]])
+
+
+def _is_sharp(before: Point, corner: Point, after: Point) -> bool:
+    turn = cmath.phase((complex(*after) - complex(*corner)) / (complex(*corner) - complex(*before)))
+    return abs(turn) > SHARPEST
+
+
+def _find_sharp_turns(line: Line) -> list[int]:
+    """A ring also turns at its start."""
+    at_start = [0] if line[0] == line[-1] and _is_sharp(line[-2], *line[:2]) else []
+    return at_start + [index for index in range(1, len(line) - 1) if _is_sharp(*line[index - 1 : index + 2])]
+
+
+# Closing the joints that a map's maker meant to meet.
+#
+# A joint is closed by a short bridge from a line's end. Nothing is moved, so closing one never opens another.
+
+
+class End(NamedTuple):
+    """`line` counts through the plan's lines, and `segment` through all of their segments."""
+
+    point: Point
+    line: int
+    segment: int
+
+
+def with_joints_closed(plan: FloorPlan, board: Point, reach: float) -> tuple[FloorPlan, list[Segment]]:
+    """The plan with a bridge over each miss of under `reach`, and those bridges."""
+    walls, objects, doors = list(plan.walls), list(plan.objects), list(plan.doors)
+    first_door = len(walls) + len(objects)
+    bridges = list(_find_bridges(plan, reach)) if plan.lines else []
+    for line, bridge in bridges:
+        if line < len(plan.walls):
+            walls.append(bridge)
+        elif line < first_door:
+            objects.append(bridge)
+        elif wider := _widen_door(doors[line - first_door], bridge):
+            doors[line - first_door] = wider
+        else:
+            walls.append(bridge)
+    to_edge = list(_find_bridges_to_the_edge(FloorPlan(walls, objects, doors), board, reach))
+    return FloorPlan(walls + to_edge, objects, doors), [bridge for _, bridge in bridges] + to_edge
+
+
+def _find_bridges_to_the_edge(plan: FloorPlan, board: Point, reach: float) -> Iterator[Segment]:
+    """A wall that stops just short of the board's edge, and meets nothing else there, was meant to reach it."""
+    (width, depth), lines = board, shapely.STRtree([shapely.LineString(line) for line in plan.lines])
+    for x, y in (wall[end] for wall in plan.walls if wall[0] != wall[-1] for end in (0, -1)):
+        miss, edge = min((x, (0.0, y)), (y, (x, 0.0)), (width - x, (width, y)), (depth - y, (x, depth)))
+        if 0 < miss < reach - LENGTH and len(lines.query(shapely.Point(x, y), "dwithin", ROUNDING)) == 1:
+            yield (x, y), edge
+
+
+def _widen_door(door: Door, bridge: Segment) -> Door | None:
+    """A bridge of wall between double doors would be a post in the doorway when they are open."""
+    if door.is_thick:
+        return None
+    start, end = bridge
+    line = (end, *door.line) if start == door.line[0] else (*door.line, end)
+    return Door(line, door.closed) if start in (door.line[0], door.line[-1]) and is_faithful(line, line) else None
+
+
+def _find_bridges(plan: FloorPlan, reach: float) -> Iterator[tuple[int, Segment]]:
+    """The narrowest misses come first, as closing one of them often closes a wider one beside it."""
+    segments: list[Segment] = []
+    ends: list[End] = []
+    thick: dict[int, int] = {}  # for each side of a thick door, its line
+    for index, line in enumerate(plan.lines):
+        if line[0] != line[-1]:
+            ends += [End(line[0], index, len(segments)), End(line[-1], index, len(segments) + len(line) - 2)]
+        elif index >= len(plan.walls) + len(plan.objects):
+            thick |= dict.fromkeys(range(len(segments), len(segments) + len(line) - 1), index)
+        segments += pairwise(line)
+    shapes = np.asarray(shapely.linestrings(segments))
+    ends += _find_nearest_spots(thick, shapes, reach)
+    if not ends:
+        return
+    tips = np.asarray(shapely.points([end.point for end in ends]))
+    tip, segment = find_pairs_within(reach - LENGTH, tips, shapes)
+    misses = np.round(shapely.distance(tips[tip], shapes[segment]), PLACES + 2)
+    candidates = sorted(zip(misses.tolist(), tip.tolist(), segment.tolist(), strict=True))
+    meets = _find_meetings(shapes, np.unique(segment))
+    around: defaultdict[int, set[int]] = defaultdict(set)
+    for _, index, other in candidates:
+        around[index].add(other)
+    joined: dict[int, set[int]] = {}
+    for _, index, other in candidates:
+        end = ends[index]
+        if other not in joined.get(index, ()):
+            joined[index] = _find_joined(end.segment, around[index], meets)
+        if other not in joined[index]:
+            meets[end.segment].add(other)
+            meets[other].add(end.segment)
+            yield end.line, (end.point, _find_landing(end.point, segments[other]))
+
+
+def _find_nearest_spots(sides: dict[int, int], shapes: Shapes, reach: float) -> Iterator[End]:
+    """A thick door has no ends, so it is joined from wherever it comes nearest to something else."""
+    indices = np.array(list(sides), np.intp)
+    near, others = find_pairs_within(reach, shapes[indices], shapes)
+    for side, other in zip(indices[near].tolist(), others.tolist(), strict=True):
+        if sides.get(other) != sides[side]:
+            yield End(round_point(*shapely.shortest_line(shapes[side], shapes[other]).coords[0]), sides[side], side)
+
+
+def _find_meetings(shapes: Shapes, wanted: NDArray[np.intp]) -> defaultdict[int, set[int]]:
+    """For each wanted segment, the others that it meets. Its end may be a hair from their side, but not their end."""
+    first, second = wanted[find_pairs_within(ROUNDING, shapes[wanted], shapes[wanted])]
+    meet = shapely.intersects(shapes[first], shapes[second])
+    sides = shapely.buffer(shapes[second[~meet]], ROUNDING, cap_style="flat")
+    meet[~meet] = shapely.intersects(shapes[first[~meet]], sides)
+    meets: defaultdict[int, set[int]] = defaultdict(set)
+    for one, other in zip(first[meet].tolist(), second[meet].tolist(), strict=True):
+        meets[one].add(other)
+        meets[other].add(one)
+    return meets
+
+
+def _find_joined(start: int, around: set[int], meets: defaultdict[int, set[int]]) -> set[int]:
+    """Those around an end that it is joined to on the spot. Being joined the long way round a room does not count."""
+    found, waiting = {start}, [start]
+    while waiting:
+        more = (meets[waiting.pop()] & around) - found
+        found |= more
+        waiting += more
+    return found
+
+
+def _find_landing(point: Point, segment: Segment) -> Point:
+    """The segment's nearest point; or its end if that is close by, as rounding could step off a flat end."""
+    nearest = round_point(*shapely.shortest_line(shapely.Point(point), shapely.LineString(segment)).coords[1])
+    corner = min(segment, key=lambda end: math.dist(end, nearest))
+    return corner if math.dist(corner, nearest) < THICKNESS or nearest == point else nearest
+
+
+# Plugging the hairline gaps that no line's end accounts for, as where a corner just misses a wall.
+
+_ROUNDS = 3  # each finds one gap for a pair of pieces
+
+
+def with_hairlines_plugged(plan: FloorPlan, reach: float) -> tuple[FloorPlan, list[Segment]]:
+    """The plan with a bridge over each gap that `validate` would warn of, if it is under `reach`; and those bridges."""
+    plugs: list[Segment] = []
+    for _ in range(_ROUNDS):
+        if not (more := list(_find_plugs(plan, reach))):
+            break
+        plugs += more
+        plan = plan._replace(walls=plan.walls + as_pieces(more))
+    return plan, plugs
+
+
+def _find_plugs(plan: FloorPlan, reach: float) -> Iterator[Segment]:
+    """Open doors count as closed, so that the gap that one fills is never plugged."""
+    lines, first_door = plan.lines, len(plan.walls) + len(plan.objects)
+    pieces = [Piece(str(index), "wall", make_drawing(line).shape(), *KINDS["wall"]) for index, line in enumerate(lines)]
+    for slit in find_slits(pieces, {}):
+        spot, between = shapely.Point(slit.spot), [int(name) for name in slit.between]
+        start, end = (
+            round_point(*shapely.shortest_line(spot, shapely.LineString(lines[it])).coords[1]) for it in between
+        )
+        if 0 < math.dist(start, end) < reach and min(between) < first_door:
+            yield start, end

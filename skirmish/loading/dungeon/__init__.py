@@ -1,1 +1,0 @@
-"""Reading a board of spaces, with its heroes, hostiles and cases."""

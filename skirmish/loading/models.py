@@ -1,0 +1,477 @@
+"""From the `models` section to models that stand legally on the table."""
+
+import math
+from collections import ChainMap
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from skirmish.errors import Check, format_length
+from skirmish.files.diagnostics import LOOP, SELF_REFERENCE, Report, in_order, loop_text, quoted
+from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Layer, Named, get_section, overlay_layers
+from skirmish.files.values import AMBIGUOUS_NUMBER
+from skirmish.files.yaml_tree import Node, Scalar, SequenceNode, walk
+from skirmish.geometry.shapes import Disc, Footprint, Point
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.names import Names
+from skirmish.loading.schema import FOOTING, MODEL_TRAITS, ChangeForm, ProfileForm, TableForm, TapeForm
+from skirmish.loading.terrain import NOT_UNDERFOOT
+from skirmish.loading.values import MILLIMETRES, NEEDS_UNIT, TOO_FAR, as_millimetres
+from skirmish.tabletop.changes import (
+    Place,
+    Tape,
+    bring_to_touch,
+    describe_too_far_to_touch,
+    get_feet,
+    in_contact,
+    list_changed_by,
+    set_down,
+    stand_at,
+    turn_towards,
+    with_only,
+)
+from skirmish.tabletop.model import STANDARD_BASE, Model, Piece, Spot
+from skirmish.tabletop.placement import Fault, find_faults
+from skirmish.tabletop.position import FARTHEST, Table, is_under
+
+# Standing models on the table, each after whatever it is measured from, and checking where they end up.
+
+# A model is first set down where it is written to be, and then slid to what it touches.
+Step = tuple[Literal["set down", "slide"], str]
+
+
+@dataclass(slots=True)
+class Listing:
+    """A model's keys, and the entry to blame for them."""
+
+    values: dict[str, Any]
+    entry: Layer
+
+    @property
+    def origin(self) -> str | None:
+        """The model that it is measured from."""
+        at = self.values["at"]
+        return at.from_ if isinstance(at, TapeForm) and isinstance(at.from_, str) else None
+
+    def at_gives_feet(self, model: Model) -> bool:
+        """By a third number, or by a tape from an upper floor."""
+        by_tape = isinstance(self.values["at"], TapeForm) and model.stands_on and "stands_on" not in self.values
+        return bool(by_tape) or get_feet(self.values["at"]) is not None
+
+    @property
+    def faces(self) -> str | None:
+        facing = self.values.get("facing")
+        return facing if isinstance(facing, str) else None
+
+
+def position(at: Spot | TapeForm) -> Spot | Tape:
+    if isinstance(at, tuple):
+        return at
+    return Tape(at.from_, at.distance, at.bearing)
+
+
+def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, report: Report) -> None:
+    why, advice = f"is not under {called(model.id)}", f"move the {noun} onto it, or delete 'stands_on'"
+    if piece.height is None:
+        why, advice = "has no top to stand on", "give it a 'height'"
+    report.tell(node, NOT_UNDERFOOT, f"{quoted(piece.id)} {why}", advice, spot=model.at)
+
+
+def check_third_number(node: Node, stood: Model, report: Report) -> None:
+    """With no spaces after its commas, a point that is up in the air may be two numbers and a decimal comma."""
+    if (
+        stood.elevation is not None
+        and isinstance(node, SequenceNode)
+        and node.items[1:]
+        and node.items[1].start == node.items[0].end + 1
+    ):
+        message = f"this third number holds {called(stood.id)} {format_length(stood.feet)} up in the air"
+        report.tell(node, AMBIGUOUS_NUMBER.as_warning, message, "if it has a decimal comma, use a point")
+
+
+def called(name: str) -> str:
+    return quoted(name) if name else "this model"
+
+
+BODY_TOO_LARGE = Check(
+    "body-too-large",
+    "A body must fit on its base or its hull.",
+    topic="table",
+    wrong='models: {spy: {at: [4, 12], base: 1", body: 1.5"}}',
+    mend=("1.5", "0.75"),
+)
+
+
+def body_fits(name: str, listing: Listing, report: Report) -> bool:
+    values = listing.values
+    room = min(values["hull"]) if "hull" in values else values.get("base", STANDARD_BASE)
+    if values.get("body", 0) <= room + LENGTH:
+        return True
+    footprint = "hull" if "hull" in values else "base"
+    message = f"the body of {called(name)} is {format_length(values['body'] - room)} wider than its {footprint}"
+    report.tell(listing.entry.where("body", footprint), BODY_TOO_LARGE, message, "make it smaller, or leave it out")
+    return False
+
+
+def _model(name: str, values: dict[str, Any], at: Point) -> Model:
+    facing, faces = (None, facing) if isinstance(facing := values.get("facing"), str) else (facing, None)
+    if "hull" in values:
+        footprint = Footprint.rectangle(at, values["hull"], facing or 0.0)
+    else:
+        footprint = Disc(at, values.get("base", STANDARD_BASE) / 2)
+    body = Disc(at, values["body"] / 2) if "body" in values else footprint
+    traits = {key: _each_once(value) for key, value in values.items() if key in MODEL_TRAITS}
+    return Model(name, footprint, body, facing, faces=faces, is_vehicle="hull" in values, **traits)
+
+
+def _each_once(value: Any) -> Any:
+    return tuple(dict.fromkeys(value)) if isinstance(value, tuple) else value
+
+
+TOO_FAR_TO_TOUCH = Check(
+    "too-far-to-touch",
+    "`touching` corrects a measurement, and does not make a move.",
+    topic="table",
+    wrong='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [6.5, 12], base: 1", touching: spy}}',
+    mend=("6.5", "5.1"),
+)
+TOUCHING_UNDONE = Check(
+    "touching-undone",
+    "Models slide in the file's order, so one that is touched should come before the one that touches it. It is also "
+    "given when a model's centre is over the low wall that it is `touching`, which stands it on top.",
+    topic="warnings",
+    level="warning",
+    wrong="models: {a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c}, c: {at: [6.6, 5]}}",
+    mend=(
+        "a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c}",
+        "b: {at: [5.2, 5], touching: c}, a: {at: [4, 5], touching: b}",
+    ),
+)
+
+
+class Arrangement:
+    """The listings as models, among those of `table` that they do not replace.
+
+    A listing that depends on something broken is left out. `blamed` holds those whose position is already reported.
+    """
+
+    def __init__(self, table: Table, listings: dict[str, Listing], report: Report) -> None:
+        self.table, self.listings, self.report = table, listings, report
+        self.models: dict[str, Model] = {}
+        self.blamed: set[str] = set()
+        for name, listing in listings.items():
+            if isinstance(at := listing.values["at"], tuple):
+                self.models[name] = _model(name, listing.values, at[:2])
+        if any(listing.faces or "touching" in listing.values for listing in listings.values()) or len(
+            self.models
+        ) < len(listings):
+            self._follow_references()
+        else:
+            self.models = {name: self._stood(model, listings[name]) for name, model in self.models.items()}
+
+    @property
+    def _all(self) -> ChainMap[str, Model]:
+        return ChainMap(self.models, self.table.models)  # type: ignore[arg-type]
+
+    def _stood(self, model: Model, listing: Listing) -> Model:
+        """A `stands_on` that is not under the base is a mistake, unless only a new `at` has left it behind."""
+        own = listing.entry.values
+        at = position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
+        feet, stood = get_feet(at), stand_at(self.table, model, at, self._all)
+        if "stands_on" in own and stood.stands_on is None and (piece := self.table.terrain.get(own["stands_on"])):
+            self.blamed.add(model.id)
+            report_not_underfoot(listing.entry.where("stands_on"), piece, model, "model", self.report)
+        elif feet is not None:
+            check_third_number(listing.entry.where("at"), stood, self.report)
+        return stood
+
+    def _follow_references(self) -> None:
+        self._order = {name: index for index, name in enumerate(self.listings)}
+        self._written = dict(self.models)
+        self.models = {}
+        steps: list[Step] = [("slide", name) for name in self.listings]
+        for step, name in in_order(steps, self._needs, self._report_loop):
+            (self._slide if step == "slide" else self._set_down)(name, self.listings[name])
+        self.models = {name: self._finished(name, self.models[name]) for name in self.listings if name in self.models}
+
+    def _needs(self, step: Step) -> Iterator[Step]:
+        name, listing = step[1], self.listings[step[1]]
+        if step[0] == "slide":
+            yield "set down", name
+            if (touched := listing.values.get("touching")) in self.listings:
+                yield "slide" if self._order[touched] < self._order[name] else "set down", touched
+            return
+        if listing.origin in self.listings:
+            yield "slide", listing.origin
+        if "hull" in listing.values and listing.faces in self.listings and listing.faces not in self._written:
+            yield "set down", listing.faces
+
+    def _report_loop(self, steps: list[Step]) -> None:
+        names = [name for _, name in steps]
+        first = next(name for name in names if self.listings[name].origin)
+        message = f"these are placed by each other: {loop_text(names)}"
+        self.report.tell(self.listings[first].entry.where("at"), LOOP, message, "give one of them 'at: [x, y]'")
+
+    def _find(self, name: str, among: dict[str, Model]) -> Model | None:
+        return among.get(name) if name in self.listings else self.table.models.get(name)
+
+    def _set_down(self, name: str, listing: Listing) -> None:
+        model = self._written.get(name) or _model(name, listing.values, (0, 0))
+        faces = listing.faces if "hull" in listing.values else None
+        faced = self._find(faces, self._written) if faces else None
+        if (faces and faced is None) or (listing.origin and self._find(listing.origin, self.models) is None):
+            self._written.pop(name, None)
+        elif faced or name not in self._written:
+            self._written[name] = set_down(
+                model, position(listing.values["at"]), faced.at if faced else None, self._all
+            )
+
+    def _slide(self, name: str, listing: Listing) -> None:
+        if (model := self._written.get(name)) is None:
+            return
+        if max(map(abs, model.at)) > FARTHEST:
+            self.report.tell(listing.entry.where("at"), TOO_FAR, f'{quoted(name)} ends up beyond {FARTHEST:,}"')
+            return
+        self.models[name] = model = self._stood(model, listing)
+        if (touched := listing.values.get("touching")) is None:
+            return
+        earlier = self._order.get(touched, 0) < self._order[name]
+        thing = self.table.terrain.get(touched) or self._find(touched, self.models if earlier else self._written)
+        if thing and (slid := bring_to_touch(self.table, model, thing)):
+            self.models[name] = slid
+            return
+        self.blamed.add(name)
+        if thing:
+            message = describe_too_far_to_touch(model, thing)
+            advice = "put 'at' nearer to where they meet"
+            self.report.tell(listing.entry.where("touching", "at"), TOO_FAR_TO_TOUCH, message, advice, spot=model.at)
+
+    def _finished(self, name: str, model: Model) -> Model:
+        listing = self.listings[name]
+        if listing.faces and (faced := self._find(listing.faces, self.models)):
+            model = turn_towards(model, faced.at)
+        if model.touching and not model.stands_on and (piece := self.table.under(model)) and piece.id == model.touching:
+            message = f"{quoted(name)} has its centre over {quoted(piece.id)}, so it stands on top of it"
+            advice = "to stand it beside, put 'at' on that side; or else delete 'touching'"
+            self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, advice, spot=model.at)
+        if model.touching and (other := self.models.get(model.touching)) and not in_contact(self.table, model, other):
+            message = f"{quoted(other.id)} slides away after {quoted(name)} has slid up to it"
+            self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, "list it first", spot=model.at)
+            return replace(model, touching=None)
+        return model
+
+    def first_faults(self, table: Table, names: Collection[str], moved: Collection[Model] = ()) -> Iterator[Fault]:
+        """One fault for each of these models that has any. Of two that overlap, the later is at fault."""
+        later = {*names, *self.blamed}
+        for name in names:
+            if name not in self.blamed:
+                later.remove(name)
+                for fault in find_faults(table, self.models[name], moved):
+                    if fault.other not in later:
+                        yield fault
+                        break
+
+
+# Telling of a model that has no room where it stands, with the key that would give it some.
+
+OVERLAP = Check(
+    "overlap",
+    "Two footprints overlap by more than `contact`.",
+    topic="table",
+    wrong='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [4.75, 12], base: 1"}}',
+    mend=("}}", ", touching: spy}}"),
+)
+IN_TERRAIN = Check(
+    "in-terrain",
+    "A footprint reaches more than `contact` into a piece that blocks. Or the piece, however thin, cuts a footprint "
+    "in two or passes between the centres of two that meet. With heights, a model may also be too tall for a "
+    "ceiling; where it could stand on top instead, the message says so. An objective is more than `contact` inside a "
+    "piece that blocks.",
+    topic="table",
+    wrong='terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\nmodels: {spy: {at: [7.2, 5], base: 1"}}',
+    mend=('1"', '1", touching: hut'),
+)
+OFF_BOARD = Check(
+    "off-board",
+    "A footprint, a zone or an objective is more than `contact` over the edge of the board. Of a round zone, only "
+    "the centre counts. Where one slip of units explains all the models or all the objectives, as a board in feet "
+    "can, it is told once.",
+    topic="table",
+    wrong='board: {width: 36, depth: 24}\nmodels: {spy: {at: [0, 12], base: 1"}}',
+    mend=("[0,", "[0.5,"),
+)
+
+
+def report_fault(arrangement: Arrangement, fault: Fault) -> None:
+    listing, model, report = arrangement.listings[fault.model], arrangement.models[fault.model], arrangement.report
+    node = listing.entry.where("at", "base", "hull", "facing", "height", "elevation", "stands_on")
+    if fault.kind == "off_board":
+        report.tell(node, OFF_BOARD, str(fault), "move it in, remembering to give its centre", spot=model.at)
+        return
+    may_slide = fault.kind != "wall_between" and "touching" not in listing.values
+    slide = f"slide it into contact with 'touching: {fault.other}'" if may_slide and fault.depth <= 1 else ""
+    piece = arrangement.table.terrain.get(fault.other or "")
+    if piece and fault.kind in ("in_ceiling", "sunk"):
+        slide = "" if piece.remains else f"stand it on top with 'stands_on: {piece.id}'"
+    elif piece and piece.top < model.top and is_under(piece, model):
+        slide = ", or ".join(filter(None, [f"stand it on top with 'stands_on: {piece.id}'", slide]))
+    if fault.kind == "on_model":
+        report.tell(node, OVERLAP, str(fault), "move it", spot=model.at, or_in_a_file=slide)
+    else:
+        report.tell(node, IN_TERRAIN, str(fault), "move it", spot=model.at, or_in_a_file=slide)
+
+
+# The scenario's models: from their entries and profiles, and again with some keys overridden by a `place`.
+
+LONGEST_HULL = 24  # inches; beyond it, millimetres are likelier
+TALLEST_BARE_MODEL = 15
+
+DISPLACES = {"base": "hull", "hull": "base", "at": "touching", "elevation": "stands_on", "stands_on": "elevation"}
+
+
+class Roster:
+    """`table` is the position, less the models that are set aside for a mistake in their keys."""
+
+    def __init__(self, form: TableForm, bare_table: Table, names: Names, report: Report) -> None:
+        self._names, self._board, self._pieces = names, bare_table.board, bare_table.terrain
+        self._profiles = self._layers(get_section(form, "profiles"), report, own=False)
+        for name, profile in self._profiles.items():
+            if not profile.values.keys().isdisjoint(("base", "hull")):
+                self._check_body(name, Listing(profile.values, profile), report)
+        self._entries = self._layers(get_section(form, "models"), report)
+        self.listings = {
+            name: listing for name, own in self._entries.items() if (listing := self._listing(name, [own], report))
+        }
+        self.arrangement = Arrangement(bare_table, self.listings, report)
+        self.table = replace(bare_table, models=self.arrangement.models)
+
+    def faults(self) -> list[Fault]:
+        return list(self.arrangement.first_faults(self.table, self.table.models))
+
+    def _layers(
+        self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
+    ) -> dict[str, Layer]:
+        return {
+            name: layer
+            for name, form in forms.readable()
+            if (layer := self._layer(name if own else None, forms.ids[name], form, report))
+        }
+
+    def _layer(
+        self, owner: str | None, label: Node, form: ProfileForm, report: Report, in_a_case: bool = False
+    ) -> Layer | None:
+        """Returns the entry's values, or None if it is set aside."""
+        failures, values = report.failures, form.given()
+        self._names.check_keys(owner, form, report)
+        if "base" in values and "hull" in values:
+            report.tell(form.key("hull"), CONFLICTING_KEYS, "a model has a round 'base' or a 'hull'", "keep one")
+        elif "hull" in values:
+            self._check_hull(form, values["hull"], report)
+        self._check_heights(form, values, report, in_a_case)
+        return Layer(label, form, values) if report.failures == failures else None
+
+    def _check_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> None:
+        """A case may try out a giant, so there a height that looks like millimetres is only warned of."""
+        ways = [key for key in values if key in FOOTING or (key == "at" and get_feet(values[key]) is not None)]
+        if ways[1:]:
+            message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
+            report.tell(form.key(ways[1]), CONFLICTING_KEYS, message, "keep one")
+        height = values.get("height", 0)
+        if height >= TALLEST_BARE_MODEL and isinstance(node := form.node("height"), Scalar) and node.text[-1].isdigit():
+            check = MILLIMETRES if in_a_case else NEEDS_UNIT
+            report.tell(node, check, f"a bare {height:g} is inches here", as_millimetres(height))
+
+    def _check_hull(self, form: ProfileForm, hull: Point, report: Report) -> None:
+        """As a bare `base` is millimetres, people take a hull to be so too."""
+        if (length := max(hull)) <= LONGEST_HULL:
+            return
+        message = f"this hull is {format_length(length)} long"
+        advice = f"a bare number is inches here, so if these are millimetres, write each as in {length:g}mm"
+        if self._board and length > math.hypot(self._board.width, self._board.depth):
+            report.tell(form.node("hull"), OFF_BOARD, f"{message}, which is more than the board", advice)
+        elif all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
+            report.tell(form.node("hull"), MILLIMETRES, message, advice)
+
+    def _check_body(self, name: str, listing: Listing, report: Report) -> None:
+        if "body" in listing.values and not body_fits(name, listing, report):
+            del listing.values["body"]
+
+    def _listing(self, name: str, layers: list[Layer], report: Report) -> Listing | None:
+        if (profile := layers[-1].values.get("profile") or layers[0].values.get("profile")) is not None:
+            if profile not in self._profiles:
+                return None
+            layers = [self._profiles[profile], *layers]
+        listing = Listing(overlay_layers(layers, DISPLACES), layers[-1])
+        self._check_body(name, listing, report)
+        if "stands_on" in listing.values and listing.values["stands_on"] not in self._pieces:
+            return None  # that piece is set aside
+        if "hull" in listing.values and "facing" not in listing.values:
+            message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
+            report.tell(listing.entry.label, MISSING_KEY, message)
+            return None
+        if listing.faces == name:
+            message = f"{quoted(name)} cannot face itself, as its profile says"
+            report.tell(listing.entry.where("profile"), SELF_REFERENCE, message, "give it a 'facing' of its own")
+            return None
+        return listing
+
+    def may_have(self, name: str, attack: str, placed: Iterable[Model] = ()) -> bool:
+        """Whether the model has the attack, or a mistake elsewhere leaves that unknown."""
+        model = next((model for model in placed if model.id == name), self.table.models.get(name))
+        return model is None or attack in model.attacks
+
+    def placed(
+        self,
+        changes: Named[ChangeForm],
+        concerned: Iterable[object],
+        report: Report,
+        in_a_case: bool = False,
+        doors: Mapping[str, bool] | None = None,
+        only: Collection[object] | None = None,
+    ) -> tuple[Model, ...]:
+        """The changed models, and then those of `concerned` that now face another way or have lost contact.
+
+        They need room with the `doors` in that state, and among `only` those models, if any are given.
+        """
+        table = self.table.with_doors(doors) if doors else self.table
+        listings = dict(self._relisted(changes, report, in_a_case))
+        if len(listings) < len(changes):
+            report.failures += 1
+            return ()
+        held = [name for name, listing in listings.items() if self._keeps_its_ground(name, listing)]
+        arrangement = Arrangement(table, listings, report)
+        models, standing = arrangement.models, self.table.models
+        if len(models) < len(listings):
+            return ()
+        stirred = [name for name in models if name not in held or standing[name].out_of_action]
+        among = table if only is None else with_only(table, only)
+        for fault in arrangement.first_faults(among, stirred, models.values()):
+            report_fault(arrangement, fault)
+        models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
+        bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
+        return tuple(list_changed_by(table, Place(models.values()), bystanders).values())
+
+    def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
+        for name, form in changes.items():
+            if self._names.model(changes.ids[name], name, report) and form:
+                change = self._layer(name, changes.ids[name], form, report, in_a_case)
+                layers = [self._entries[name], change] if change and name in self.table.models else None
+                if layers and (listing := self._listing(name, layers, report)):
+                    yield name, listing
+
+    def _keeps_its_ground(self, name: str, listing: Listing) -> bool:
+        """Pins the listing to where the model stands, if the change gives no reason to move it."""
+        given, standing = listing.entry.values, self.table.models[name]
+        if "at" in given:
+            return False
+        before = self.listings[name].values
+        keys = ("base", "hull", "height", "elevation", "stands_on", *(["facing"] if "hull" in before else []))
+        if "touching" in given or any(listing.values.get(key) != before.get(key) for key in keys):
+            return False
+        listing.values["at"] = (
+            (*standing.at, standing.feet) if self.listings[name].at_gives_feet(standing) else standing.at
+        )
+        listing.values.pop("touching", None)
+        if "hull" in before:
+            listing.values["facing"] = standing.facing
+        return True

@@ -1,0 +1,219 @@
+"""Reading files, and text, into checked scenarios of either game."""
+
+import gc
+import os
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from skirmish.dungeon.loaded import LoadedDungeon
+from skirmish.errors import Check, Problem, ScenarioError, SkirmishError
+from skirmish.files.diagnostics import Findings, Report
+from skirmish.files.io import MOST_BYTES, Source, decode, read_bytes
+from skirmish.files.schema import Form
+from skirmish.files.values import FORMAT, read_quantity
+from skirmish.files.yaml_parser import TOO_LARGE, Document, Mistake, read_documents, warn_of_encoding
+from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
+from skirmish.loading.schema import TableForm
+from skirmish.loading.table import LoadedScenario, apply_overrides, read_table
+
+# Which game a scenario is for. This is the one place where the kinds of file are told apart.
+
+AnyScenario = LoadedScenario | LoadedDungeon
+
+
+def list_whole_forms() -> tuple[type[Form], ...]:
+    """Each game's whole file, for the schema."""
+    from skirmish.dungeon.schema import DungeonForm
+
+    return TableForm, DungeonForm
+
+
+def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | None:
+    """None if nothing can be made of it. A game's reader raises Mistake to refuse a scenario outright."""
+    keys = {as_word(key.text): value for key, value in root.entries()} if isinstance(root, MappingNode) else {}
+    try:
+        _check_format(keys.get("format"))
+        if isinstance(root, MappingNode) and _is_for_hostiles(keys):
+            from skirmish.dungeon.load_models import read_dungeon  # late, to spare a ruling on the table
+
+            return read_dungeon(source, root, report)
+        return read_table(source, root, report)
+    except Mistake as refusal:
+        report.add(refusal)
+        return None
+
+
+def _is_for_hostiles(keys: Collection[str]) -> bool:
+    """Heroes and hostiles say so too, so that a lost or misspelt `grid` is told as the mistake that it is."""
+    if "models" in keys or "terrain" in keys:
+        return "heroes" in keys and "hostiles" in keys and ("grid" in keys or "spaces" in keys)
+    return any(key in keys for key in ("grid", "spaces", "heroes", "hostiles"))
+
+
+NEWER_FORMAT = Check(
+    "newer-format",
+    "The file was written for a later skirmish. Upgrade; change the number only if it is a slip.",
+    topic="keys",
+    wrong="format: 2",
+    mend=("2", "1"),
+)
+
+
+def _check_format(node: Node | None) -> None:
+    """Nothing else in a newer file can be judged."""
+    if isinstance(node, Scalar) and (found := read_quantity(node)) and found[0] > FORMAT:
+        message = f"this file is in format {found[0]:g}, and this skirmish reads format {FORMAT}"
+        raise Mistake(node, NEWER_FORMAT, message, "upgrade skirmish")
+
+
+# Reading files, and text, into checked scenarios. Every command comes this way.
+
+SUFFIXES = (".yaml", ".yml", ".json")
+
+FilePath = str | os.PathLike[str]
+Game = TypeVar("Game", LoadedScenario, LoadedDungeon)
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadedFile(Findings):
+    """All the problems of a file, and those of its scenarios that anything could be made of."""
+
+    scenarios: tuple[AnyScenario, ...] = ()
+
+    def only(self) -> AnyScenario:
+        """The one scenario, free of errors, that most commands need."""
+        if self.errors:
+            raise ScenarioError(self.errors)
+        if len(self.scenarios) > 1:
+            raise SkirmishError(
+                f"{self.source.name} holds {len(self.scenarios)} scenarios, divided by '---', and only check and "
+                "validate read several; save the one that you want in a file of its own"
+            )
+        return replace(self.scenarios[0], problems=self.problems)
+
+
+def load_scenario(path: FilePath, **flags: Any) -> LoadedScenario:
+    """The file's one scenario, on an open table. The flags are those of `overridden`."""
+    why = f"is a board of spaces, and this needs an open table; try: skirmish hostiles {path}"
+    loaded = _of_one_game(read_file(path), LoadedScenario, why)
+    return apply_overrides(loaded, **flags)
+
+
+def load_dungeon(path: FilePath) -> LoadedDungeon:
+    """The file's one scenario, on a board of spaces."""
+    why = "is an open table, and hostiles need a 'grid' or 'spaces'; try measure, shot or play"
+    return _of_one_game(read_file(path), LoadedDungeon, why)
+
+
+def pick_scenario(file: LoadedFile, **flags: Any) -> AnyScenario:
+    """The file's one scenario, whichever game it is for. Of the flags, a board of spaces takes only `place`."""
+    loaded = file.only()
+    if isinstance(loaded, LoadedScenario):
+        return apply_overrides(loaded, **flags)
+    place = flags.pop("place", ())
+    refuse_table_flags(loaded, {f"--{key.replace('_', '-')}": None if it == () else it for key, it in flags.items()})
+    from skirmish.dungeon.scenario import apply_flags  # late, to spare a ruling on the table
+
+    return replace(loaded, position=apply_flags(loaded, place=place))
+
+
+def refuse_table_flags(loaded: LoadedDungeon, flags: Mapping[str, object]) -> None:
+    for flag, value in flags.items():
+        if value is not None:
+            raise SkirmishError(f"{loaded.source.name} is a board of spaces, and {flag} is for an open table")
+
+
+def _of_one_game(file: LoadedFile, game: type[Game], otherwise: str) -> Game:
+    """The wrong game is told before any mistake, since mending those would not help."""
+    if file.scenarios and not any(isinstance(scenario, game) for scenario in file.scenarios):
+        raise SkirmishError(f"{file.source.name} {otherwise}")
+    loaded = file.only()
+    assert isinstance(loaded, game)
+    return loaded
+
+
+def read_file(path: FilePath, *, thorough: bool = False) -> LoadedFile:
+    """Mistakes in the file are returned. Only a file that cannot be opened raises SkirmishError.
+
+    A `thorough` reading also gives the warnings that are too slow for every command.
+    """
+    return read_text(read_bytes(path), os.fspath(path), Path(path).parent, thorough=thorough)
+
+
+EMPTY_FILE = Check(
+    "empty-file",
+    "The file holds nothing but comments and blank lines.",
+    topic="text",
+    wrong="# The raid",
+    mend=("#", "name:"),
+)
+
+
+def read_text(
+    content: str | bytes, name: str = "scenario", folder: Path | None = None, *, thorough: bool = False
+) -> LoadedFile:
+    """As `read_file`, for what is already in memory. With a `folder`, the files that it names are looked for."""
+    report = Report()
+    if len(content) > MOST_BYTES:
+        report.tell(Node(0, 0), TOO_LARGE, "this file is over 10 MB", "split it, or simplify its terrain")
+        return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
+    source = replace(decode(name, content), folder=folder and folder.absolute())
+    problems, scenarios = list(warn_of_encoding(source)), []
+    with _pause_garbage_collection():
+        documents = read_documents(source)
+        for index, document in enumerate(documents):
+            scenario, found = _read_document(source, document, thorough)
+            problems += found
+            if scenario:
+                scenarios.append(replace(scenario, problems=_in_order(found), document=index))
+    if not documents:
+        report.tell(Node(0, 0), EMPTY_FILE, "there is no scenario here", "'skirmish example' writes one to start from")
+    return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
+
+
+def _read_document(source: Source, document: Document, thorough: bool) -> tuple[AnyScenario | None, list[Problem]]:
+    report = Report()
+    scenario = read_scenario(source, document.root, report) if document.root else None
+    if thorough and isinstance(scenario, LoadedScenario) and not (report.failures or document.problems):
+        from skirmish.loading.access import check_access  # late, to spare other commands the router
+
+        check_access(scenario, report)
+    return scenario, document.problems + report.problems(source)
+
+
+def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
+    return tuple(sorted(problems, key=lambda problem: (problem.line, problem.column)))
+
+
+@contextmanager
+def _pause_garbage_collection() -> Iterator[None]:
+    """Reading makes many objects and no cycles, and looking for cycles would double the time that it takes."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def find_files(paths: Iterable[FilePath]) -> list[str]:
+    """Each once: the files named, and the YAML and JSON at any depth in the folders, hidden ones and schemas aside."""
+    found: dict[str, str] = {}
+    for path in map(str, paths):
+        files = sorted(_list_files(path)) if os.path.isdir(path) else [path]  # noqa: PTH112, as Path raises on odd names
+        if not files:
+            raise SkirmishError(f"there is no .yaml, .yml or .json file in {path}")
+        for file in files:
+            found.setdefault(os.path.realpath(file), file)
+    return list(found.values())
+
+
+def _list_files(top: str) -> Iterator[str]:
+    for folder, folders, names in os.walk(top):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        wanted = (name for name in names if name.lower().endswith(SUFFIXES) and not name.endswith(".schema.json"))
+        yield from (str(Path(folder, name)) for name in wanted if not name.startswith("."))

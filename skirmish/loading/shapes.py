@@ -1,0 +1,353 @@
+"""From the keys of a shape to its outline, for pieces and zones alike."""
+
+import math
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Generic, Literal, Self, TypeVar
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.errors import Check, format_length
+from skirmish.files.diagnostics import LOOP, Report, in_order, loop_text, quoted
+from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, is_whole
+from skirmish.geometry.drawing import fine_outline
+from skirmish.geometry.shapes import Disc, Patch, Point, Shape
+from skirmish.geometry.tolerances import LENGTH, START
+from skirmish.loading.schema import RectForm, ShapeForm, TableForm
+from skirmish.loading.values import MOST_VERTICES, TOO_FAR, too_many_vertices
+from skirmish.tabletop.position import FARTHEST
+
+# From the points in a file to a piece's shape, with a line's openings cut out of it.
+
+Ring = NDArray[np.float64]
+Outline = shapely.Polygon | shapely.MultiPolygon
+
+LINE_WIDTH = 0.25
+MOST_CROSSINGS = 5_000  # of one line
+_UNTANGLED = 500
+_SAMPLE = 40
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """A circle's centre, a line's points, or a polygon's edge and then its holes. `width` is across the first two.
+
+    A hollow one has `walls` so thick. `marks` are points that go wherever it goes.
+    """
+
+    form: Literal["circle", "line", "polygon"]
+    rings: tuple[Ring, ...]
+    width: float = 0.0
+    walls: float = 0.0
+    marks: Ring = field(default_factory=lambda: np.empty((0, 2)))
+
+    @property
+    def middle(self) -> Point:
+        x, y = (self.rings[0].min(axis=0) + self.rings[0].max(axis=0)) / 2
+        return float(x), float(y)
+
+    @property
+    def vertices(self) -> int:
+        return sum(map(len, self.rings))
+
+    def mirrored(self, signs: Point, about: Point) -> Self:
+        return self._moved(lambda ring: (ring - about) * signs + about)
+
+    def turned(self, degrees: float, about: Point) -> Self:
+        cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+        if degrees % 90 == 0:
+            cos, sin = round(cos), round(sin)  # so that a quarter turn keeps a piece on its grid
+        turn = np.array([[cos, sin], [-sin, cos]])
+        return self._moved(lambda ring: (ring - about) @ turn + about) if degrees else self
+
+    def shifted(self, by: Point) -> Self:
+        return self._moved(lambda ring: ring + by)
+
+    def _moved(self, move: Callable[[Ring], Ring]) -> Self:
+        return replace(self, rings=tuple(map(move, self.rings)), marks=move(self.marks))
+
+    def shape(self) -> Shape:
+        return (
+            Patch(remove_slivers(self.inside(0) - self.inside(self.walls), self.walls)) if self.walls else self._whole()
+        )
+
+    def inside(self, depth: float) -> BaseGeometry:
+        """What is at least so far inside the outline."""
+        whole = self._whole()
+        if whole.is_round:
+            return fine_outline(whole, -min(depth, whole.radius))
+        return whole.core.buffer(-depth, join_style="mitre") if depth else whole.core
+
+    @property
+    def tracks(self) -> list[Ring]:
+        """The middle of each wall."""
+        if not self.walls:
+            return [self.rings[0]]
+        return list(map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(self.inside(self.walls / 2)))))
+
+    def _whole(self) -> Shape:
+        if self.form == "circle":
+            return Disc(self.middle, self.width / 2)
+        if self.form == "line":
+            return Patch(_make_band(self.rings[0], self.width))
+        return Patch(shapely.Polygon(self.rings[0], self.rings[1:]))
+
+
+def make_rectangle(anchor: Point, size: Point, rotation: float, *, by_corner: bool) -> Drawing:
+    corners = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - (0 if by_corner else 0.5)) * size + anchor
+    return Drawing("polygon", (corners,)).turned(rotation, anchor)
+
+
+def _make_band(points: Ring, width: float) -> Outline:
+    line = shapely.LinearRing(points[:-1]) if is_closed(points) else shapely.LineString(points)
+    return line.buffer(width / 2, cap_style="flat", join_style="mitre")
+
+
+def is_flat(ring: Ring) -> bool:
+    """Whether the points all lie on one line."""
+    return len(ring) < 3 or shapely.LineString(ring).convex_hull.area <= LENGTH * float(np.ptp(ring, 0).max())
+
+
+def find_flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:
+    """GEOS's name for what makes a polygon invalid, and where."""
+    found = re.fullmatch(r"(.*)\[(\S+) (\S+)\]", shapely.is_valid_reason(outline))
+    return (found[1], (float(found[2]), float(found[3]))) if found else None
+
+
+def make_likeness(rings: list[Ring]) -> Outline:
+    """A valid outline that looks like an invalid polygon; or for a scribble, which would take minutes, its hull."""
+    if count_crossings(*rings) > _UNTANGLED:
+        return remove_slivers(shapely.LineString(rings[0]).convex_hull, 1.0)
+    return remove_slivers(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
+
+
+def count_crossings(*lines: Ring) -> int:
+    """About how many times they cross themselves and each other, judged from a sample of their stretches."""
+    if sum(map(len, lines)) < _SAMPLE:
+        return 0
+    stretches = np.asarray(shapely.linestrings(np.concatenate([np.stack([it[:-1], it[1:]], 1) for it in lines])))
+    sample = stretches[:: max(1, len(stretches) // _SAMPLE)]
+    return int(shapely.STRtree(stretches).query(sample, "crosses").shape[1]) * len(stretches) // len(sample) // 2
+
+
+def measure_distances_along(points: Ring) -> Ring:
+    return np.concatenate([[0], np.hypot(*np.diff(points, axis=0).T).cumsum()])
+
+
+def is_closed(points: Ring) -> bool:
+    return len(points) > 3 and math.dist(points[0], points[-1]) <= LENGTH
+
+
+def cut_out(wall: Drawing, whole: Outline, spans: list[tuple[Ring, float, float]]) -> tuple[Outline, list[Outline]]:
+    """What is left of the wall, and the part for each span of a track. The same edges cut both, so no seam opens."""
+    cutters, width = [], wall.walls or wall.width
+    for points, start, end in spans:
+        if is_closed(points) and end > measure_distances_along(points)[-1] + LENGTH:
+            points = np.concatenate([points, points[1:]])
+        along = measure_distances_along(points)
+        first, last = (np.column_stack([np.interp([at], along, axis) for axis in points.T]) for at in (start, end))
+        between = points[(along > start + LENGTH) & (along < end - LENGTH)]
+        # The sides of a round wall are not quite parallel to its track.
+        cutters.append(
+            _make_band(np.concatenate([first, between, last]), width + 2 * (START if wall.walls else LENGTH))
+        )
+    rest = remove_slivers(whole.difference(shapely.union_all(cutters)), width)
+    return rest, [remove_slivers(whole.intersection(cutter), width) for cutter in cutters]
+
+
+def remove_slivers(outline: shapely.Geometry, width: float) -> Outline:
+    """Without the films that rounding leaves where a cut meets the line's end or another cut."""
+    parts = [part for part in shapely.get_parts(outline) if part.area > LENGTH * width / 2]
+    return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
+
+
+# From the keys of a shape to its drawing, checked. Pieces and zones both get their shapes here.
+
+Shaped = TypeVar("Shaped", bound=ShapeForm)
+
+_SHAPES = ("rect", "circle", "polygon", "line", "edge", "copy")
+_GOES_WITH = {
+    "holes": "polygon",
+    "width": "line",
+    "openings": "line",
+    "mirror": "copy",
+    "shift": "copy",
+    "rotation": "copy",
+    "depth": "edge",
+}
+_MIRRORS = {"point": (-1.0, -1.0), "x": (-1.0, 1.0), "y": (1.0, -1.0)}
+
+SELF_CROSSING = Check(
+    "self-crossing",
+    "A polygon's edge crosses or touches itself, most often because two corners are swapped.",
+    topic="table",
+    wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [4, 4], [4, 0], [0, 4]]}}",
+    mend=("[4, 4], [4, 0]", "[4, 0], [4, 4]"),
+)
+NO_AREA = Check(
+    "no-area",
+    "A polygon's corners are all in a row, or a line has no length.",
+    topic="table",
+    wrong="terrain: {wall: {kind: wall, polygon: [[0, 0], [6, 0]]}}",
+    mend=("polygon", "line"),
+)
+BAD_HOLE = Check(
+    "bad-hole",
+    "A hole crosses itself, another hole or the polygon's edge, or lies outside it.",
+    topic="table",
+    wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [9, 0], [0, 9]], holes: [[[1, 1], [3, 1], [1, 12]]]}}",
+    mend=("12", "3"),
+)
+
+
+class Drafter(Generic[Shaped]):
+    """Draws the entries of one section, each of which is a `noun`. A drawing is None once its mistake is reported."""
+
+    def __init__(self, scenario: TableForm, forms: Named[Shaped], noun: str, report: Report) -> None:
+        self.scenario, self.forms, self.noun, self.report = scenario, forms, noun, report
+        self.likenesses: dict[str, Patch] = {}  # of the polygons that are refused, to be shown
+        self.vertices = 0
+
+    def originals_first(self) -> Iterator[tuple[str, Shaped]]:
+        for name in in_order(self.forms, self.original_of, self.report_loop):
+            if form := self.forms[name]:
+                yield name, form
+
+    def original_of(self, name: str) -> list[str]:
+        form = self.forms[name]
+        return [form.copy_] if form and form.copy_ and form.copy_ in self.forms else []
+
+    def report_loop(self, names: list[str]) -> None:
+        message = f"these are copies of each other: {loop_text(names)}"
+        self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them a shape of its own")
+
+    def shapes_of(self, name: str, form: Shaped) -> list[str]:
+        """The shapes that it has keys for. Any number but one is reported."""
+        known = [key for key in _SHAPES if form.has_key(key)]
+        shapes = [key for key in known if form[key] is not None]
+        if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
+            message = f"a {self.noun} has one shape, and this has '{written[0]}' and '{written[1]}'"
+            self.report.tell(form.key(written[1]), CONFLICTING_KEYS, message, f"make it two {self.noun}s")
+        elif not shapes:
+            message = f"{quoted(name)} needs a shape: {', '.join(known[:-2])} or {known[-2]}, as in {form.example}"
+            self.report.tell(self.forms.ids[name], MISSING_KEY, message)
+        elif shapes == ["copy"] and form.hollow is not None:
+            self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a copy has its original's shape", "delete it")
+        elif len(shapes) == 1:
+            self.check_companions(form, shapes[0])
+        return shapes
+
+    def check_companions(self, form: Shaped, own: str) -> None:
+        for key in form.given():
+            if (shape := _GOES_WITH.get(key, own)) != own and not (shape == "line" and form.hollow):
+                advice = "put it inside the rect" if (key, own) == ("rotation", "rect") else "delete it"
+                if shape == "line" and own not in ("copy", "edge"):
+                    advice = "add 'hollow: true' to give it walls, or delete it"
+                elif (key, own) == ("width", "edge"):
+                    advice = "give its 'depth', or use a 'rect' for part of an edge"
+                message = f"'{key}' goes with '{shape}', and not beside '{own}'"
+                self.report.tell(form.key(key), CONFLICTING_KEYS, message, advice)
+
+    def drawn(self, name: str, form: Shaped, drawing: Drawing | None = None) -> Drawing | None:
+        """`drawing` is its outline, if that comes from keys that only its own section has."""
+        if form.rect:
+            drawing = self.rectangle(form.rect)
+        elif form.circle:
+            drawing = Drawing("circle", (np.array([form.circle.at]),), form.circle.diameter)
+        elif form.polygon is not None:
+            drawing = self.polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
+        elif form.line is not None:
+            drawing = self.line(name, form, np.array(form.line))
+        if drawing and form.hollow:
+            drawing = self.hollowed(name, form, drawing)
+        return drawing
+
+    def hollowed(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
+        walls = form.width or LINE_WIDTH
+        if drawing.form == "line":
+            self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a line has no inside", "delete 'hollow'")
+        elif not drawing.inside(walls).area:
+            message = f"walls {format_length(walls)} thick leave no room inside {quoted(name)}"
+            self.report.tell(form.node("hollow"), NO_AREA, message, "give it a smaller 'width'")
+        else:
+            return replace(drawing, walls=walls)
+        return None
+
+    def rectangle(self, rect: RectForm) -> Drawing | None:
+        if rect.at and rect.corner:
+            self.report.tell(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
+        elif anchor := rect.at or rect.corner:
+            return make_rectangle(anchor, rect.size, rect.rotation or 0, by_corner=rect.at is None)
+        else:
+            self.report.tell(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
+        return None
+
+    def polygon(self, name: str, form: ShapeForm, rings: list[Ring]) -> Drawing | None:
+        for index, ring in enumerate(rings):
+            if is_flat(ring):
+                what, key = (f"a hole in {quoted(name)}", "holes") if index else (quoted(name), "polygon")
+                message = f"{what} has no area"
+                advice = "give three or more corners that are not in a row, or use 'line'"
+                self.report.tell(form.node(key), NO_AREA, message, advice, spot=tuple(ring[0]) if len(ring) else None)
+                return None
+        if (found := find_flaw(shapely.Polygon(rings[0], rings[1:]))) is None:
+            return Drawing("polygon", tuple(rings))
+        if (likeness := make_likeness(rings)).area:
+            self.likenesses[name] = Patch(likeness)
+        if crossing := find_flaw(shapely.Polygon(rings[0])):
+            x, y = crossing[1]
+            message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]"
+            advice = "list its corners in order round the edge"
+            self.report.tell(form.node("polygon"), SELF_CROSSING, message, advice, spot=(x, y))
+        else:
+            x, y = found[1]
+            message = f"a hole goes wrong at [{x:g}, {y:g}]"
+            advice = f"keep each inside {quoted(name)}, and clear of every edge"
+            self.report.tell(form.node("holes"), BAD_HOLE, message, advice, spot=(x, y))
+        return None
+
+    def line(self, name: str, form: ShapeForm, points: Ring) -> Drawing | None:
+        if count_crossings(points) > MOST_CROSSINGS:
+            message = f"{quoted(name)} crosses itself thousands of times"
+            self.report.tell(form.node("line"), SELF_CROSSING, message, "list its points in order along it")
+            return None
+        if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
+            return Drawing("line", (points,), form.width or LINE_WIDTH)
+        self.report.tell(form.node("line"), NO_AREA, f"{quoted(name)} has no length", "give two different points")
+        return None
+
+    def copied(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
+        """`drawing` is its original's, if that has one."""
+        self.report.knows(form.node("copy"), form.copy_ or "", self.forms.ids, f"{self.noun} to copy called")
+        board = self.scenario.board
+        if form.mirror and board is None and is_whole(self.scenario, "board"):
+            message = "a mirror works through the board's centre"
+            advice = "add a 'board', or use 'shift' and 'rotation'"
+            self.report.tell(form.node("mirror"), MISSING_KEY, message, advice)
+        if drawing is None or (form.mirror and board is None):
+            return None
+        if form.mirror and board:
+            drawing = drawing.mirrored(_MIRRORS[form.mirror], (board.width / 2, board.depth / 2))
+        return drawing.turned(form.rotation or 0, drawing.middle).shifted(form.shift or (0, 0))
+
+    def is_within_limits(self, name: str, drawing: Drawing, more_vertices: int = 0) -> bool:
+        label = self.forms.ids[name]
+        self.vertices += drawing.vertices + more_vertices
+        if self.vertices > MOST_VERTICES:
+            raise too_many_vertices(label, self.noun)
+        if np.abs(drawing.rings[0]).max() > FARTHEST:
+            self.report.tell(label, TOO_FAR, f'{quoted(name)} reaches beyond {FARTHEST:,}"', "move it")
+            return False
+        return True
+
+    def shape(self, name: str, drawing: Drawing) -> Shape | None:
+        shape = drawing.shape()
+        if shape.is_round or (shape.area > 0 and shape.core.is_valid):
+            return shape
+        message = f"{quoted(name)} is too small or too thin to have an area"
+        self.report.tell(self.forms.ids[name], NO_AREA, message, "enlarge it")
+        return None

@@ -1,0 +1,203 @@
+"""One open table, from its tree to a checked position, and with the flags that override it."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from skirmish.errors import SkirmishError
+from skirmish.files.diagnostics import Loaded, Report, quoted
+from skirmish.files.io import Source
+from skirmish.files.schema import Named, Needs, PlaceError, get_section, read_place
+from skirmish.files.values import OUT_OF_RANGE, read_quantity
+from skirmish.files.yaml_parser import Mistake
+from skirmish.files.yaml_tree import Node, Scalar, as_id, build_tree
+from skirmish.loading.cases import Case, Script
+from skirmish.loading.models import OFF_BOARD, Roster, report_fault
+from skirmish.loading.names import Names
+from skirmish.loading.schema import ChangeForm, ConventionsForm, PlaceForm, TableForm
+from skirmish.loading.shapes import Drawing
+from skirmish.loading.terrain import build_terrain
+from skirmish.loading.values import check_limits, guess_wrong_unit, read_length, read_spot
+from skirmish.loading.warnings import INSPECTORS, Inspection
+from skirmish.loading.zones import build_objectives, build_zones, check_objectives, check_zones
+from skirmish.tabletop.model import Attack, Board, Conventions, Flamer, Model, Spot
+from skirmish.tabletop.orders import Activation
+from skirmish.tabletop.position import Table
+
+# One open table's scenario, from its tree to a checked position with its cases and activations.
+
+_BY_ID = ("terrain", "attacks", "profiles", "models", "zones", "objectives")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadedScenario(Loaded):
+    """If it has errors, `table` holds what could be built, illegal positions and all, and is only for showing."""
+
+    table: Table
+    cases: tuple[Case, ...] = ()
+    activations: tuple[Activation, ...] = ()
+    roster: Roster = field(repr=False)
+    objective_labels: Mapping[str, Node] = field(repr=False)
+    entries: Mapping[str, Mapping[str, Any]] = field(repr=False)  # each section's forms by id, with lengths in inches
+    drawings: Mapping[str, Drawing] = field(repr=False)  # that the pieces were made from
+
+    def placed(
+        self, changes: Mapping[str, Mapping[str, Any]], concerned: Iterable[object] | None = None
+    ) -> tuple[Model, ...]:
+        """The models that differ from the file's when these keys are overridden, as by a case's `place`.
+
+        A value is a number, a list, or text as it would be typed. Of the models that only turn to face a moved one,
+        or lose contact with it, those in `concerned` are included: by default, all. Raises PlaceError.
+        """
+
+        def apply(form: PlaceForm, report: Report) -> tuple[Model, ...]:
+            place: Named[ChangeForm] = get_section(form, "place")
+            return self.roster.placed(place, self.table.models if concerned is None else concerned, report)
+
+        return read_place(changes, PlaceForm, apply)
+
+
+def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | None:
+    check_limits(root)
+    if (form := TableForm.read(root, report)) is None:
+        return None
+    terrain = build_terrain(form, report)
+    names = Names(form, terrain)
+    names.check_distinct(report)
+    deployment = build_zones(form, report)
+    bare_table = Table(
+        form.name,
+        Board(**form.board.given()) if form.board else None,
+        _conventions(form.conventions, report),
+        terrain.pieces,
+        attacks={name: Attack(name, **attack.given()) for name, attack in get_section(form, "attacks").readable()},
+        zones=deployment.zones | deployment.misshapen,
+    )
+    bare_table = replace(bare_table, objectives=build_objectives(form, bare_table, names, report))
+    check_zones(form, bare_table, deployment.zones.values(), report)
+    check_objectives(form, bare_table, report)
+    roster = Roster(form, bare_table, names, report)
+    _report_faults(roster, report)
+    script = Script(source, names, roster, report)
+    cases = [script.case(index, case) for index, case in enumerate(form.cases or ()) if case]
+    activations = [script.activation(activation) for activation in form.activations or () if activation]
+    for inspect in INSPECTORS:
+        inspect(Inspection(form, terrain, names, roster, report, source.folder))
+    return LoadedScenario(
+        source=source,
+        root=root,
+        table=replace(roster.table, terrain=terrain.pieces | terrain.misshapen) if terrain.misshapen else roster.table,
+        cases=tuple(filter(None, cases)),
+        activations=tuple(filter(None, activations)),
+        roster=roster,
+        objective_labels=names.objectives or {},
+        entries={name: dict(get_section(form, name).readable()) for name in _BY_ID},
+        drawings=terrain.drawings,
+    )
+
+
+def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
+    if form is None:
+        return Conventions()
+    flamer = Flamer(**form.flamer.given()) if form.flamer else Flamer()
+    if form.flamer and flamer.length < max(flamer.tip, flamer.end):
+        message = "the flamer cannot be wider than it is long"
+        report.tell(form.node("flamer"), OUT_OF_RANGE, message, "check its 'length', 'tip' and 'end'")
+    return Conventions(**{**form.given(), "flamer": flamer})
+
+
+def _report_faults(roster: Roster, report: Report) -> None:
+    faults, table = roster.faults(), roster.table
+    roster.arrangement.blamed.update(fault.model for fault in faults)
+    off = [fault for fault in faults if fault.kind == "off_board"]
+    if (
+        table.board
+        and off
+        and (advice := guess_wrong_unit([table.models[fault.model].at for fault in off], table.board))
+    ):
+        first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
+        node = roster.listings[first.model].entry.where("at")
+        report.tell(node, OFF_BOARD, f"{first}{more}", advice, spot=table.models[first.model].at)
+        faults = [fault for fault in faults if fault.kind != "off_board"]
+    for fault in faults:
+        report_fault(roster.arrangement, fault)
+
+
+# What is typed on the command line, read as the same value in a file would be.
+
+
+def apply_overrides(
+    loaded: LoadedScenario,
+    *,
+    sight_from: str | None = None,
+    tolerance: str | float | None = None,
+    place: Sequence[str] = (),
+    stand: Sequence[str] = (),
+) -> LoadedScenario:
+    """The scenario with its table as `--sight-from`, `--tolerance`, `--place` and `--stand` ask."""
+    table = loaded.table
+    for key, value in (("sight_from", sight_from), ("tolerance", tolerance)):
+        if value is not None:
+            table = replace(table, conventions=replace(table.conventions, **_read_convention(key, value)))
+    if place or stand:
+        table = table.with_models(*_read_placements(loaded, place, stand))
+    return replace(loaded, table=table)
+
+
+def parse_length(flag: str, text: str) -> float:
+    """Inches, or a length with a unit, that is not negative."""
+    try:
+        return read_length(Scalar(0, 0, text), Report())
+    except Mistake as mistake:
+        raise SkirmishError(f"{flag}: {mistake}") from None
+    except Needs:
+        raise SkirmishError(f'{flag} needs a length, such as 12, 12" or 30cm, but has {quoted(text)}') from None
+
+
+def _read_convention(key: str, value: str | float) -> dict[str, Any]:
+    report = Report()
+    form = ConventionsForm.read(build_tree({key: value}), report)
+    if form is None or not form.given():
+        why = report.findings[0].message if report.findings else "it needs a value"
+        raise SkirmishError(f"--{key.replace('_', '-')}: {why}")
+    return form.given()
+
+
+def _read_placements(loaded: LoadedScenario, texts: Sequence[str], stands: Sequence[str]) -> tuple[Model, ...]:
+    changes: dict[str, dict[str, object]] = {}
+    typed = {}
+    for text in texts:
+        name, _, rest = text.rpartition("=")
+        name, parts = as_id(name), rest.split(";" if ";" in rest else ",")
+        if not name or len(parts) not in (2, 3) or not all(part.strip() for part in parts):
+            raise SkirmishError(f"--place {text}: write ID=X,Y or ID=X,Y,FACING, with decimal points, as in spy=4.5,12")
+        if name in changes:
+            raise SkirmishError(f"--place {text}: {quoted(name)} is placed twice; keep one")
+        typed[name], changes[name] = (
+            f"--place {text}",
+            {"at": parts[:2], "facing": parts[2].strip() if parts[2:] else None},
+        )
+    for text in stands:
+        name, piece = map(as_id, text.partition("=")[::2])
+        if not (name and piece) or "stands_on" in changes.get(name, ()):
+            raise SkirmishError(f"--stand {text}: write ID=PIECE once for each model, as in spy=bridge")
+        typed[name] = f"{typed.get(name, '')} --stand {text}".strip()
+        changes.setdefault(name, {})["stands_on"] = piece
+    try:
+        return loaded.placed(changes)
+    except PlaceError as error:
+        raise SkirmishError(f"{typed.get(error.id or '', '--place')}: {error}") from None
+
+
+def parse_target(table: Table, text: str) -> str | Spot:
+    """An id, or else a point typed as `X,Y` or `X,Y,FEET`. An unknown id is left for the table to refuse."""
+    name = as_id(text)
+    if name in table.models or name in table.terrain or name in table.objectives or not ("," in name or ";" in name):
+        return name
+    try:
+        first = name.strip("()[] ").replace(";", ",").partition(",")[0]
+        return read_spot(Scalar(0, 0, name), Report()) if read_quantity(Scalar(0, 0, first)) else name
+    except Mistake as mistake:
+        raise SkirmishError(f"{quoted(text)} is no point: {mistake}") from None
+    except Needs:
+        raise SkirmishError(f"{quoted(text)} is no point: give two numbers, such as 10,5") from None

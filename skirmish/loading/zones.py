@@ -1,0 +1,196 @@
+"""From the `zones` and `objectives` sections to what they describe, checked."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from skirmish.analysis.deployment import STANDARD_MODEL
+from skirmish.errors import Check, format_length
+from skirmish.files.diagnostics import Report, quoted
+from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, get_section, is_whole
+from skirmish.geometry.drawing import outline
+from skirmish.geometry.shapes import Disc, Index, Point, Shapes
+from skirmish.loading.models import IN_TERRAIN, OFF_BOARD, check_third_number, report_not_underfoot
+from skirmish.loading.names import Names
+from skirmish.loading.schema import ObjectiveForm, TableForm, ZoneForm
+from skirmish.loading.shapes import Drafter, Drawing, make_rectangle
+from skirmish.loading.values import guess_wrong_unit
+from skirmish.tabletop.model import SKY, Objective, Zone
+from skirmish.tabletop.placement import (
+    find_footholds,
+    find_shared_spot,
+    find_wall_round,
+    is_wide_enough,
+    measure_overhang,
+)
+from skirmish.tabletop.position import Table, is_under
+
+# From the `zones` section to zones.
+
+
+@dataclass
+class Deployment:
+    """The zones that could be built, in the file's order."""
+
+    zones: dict[str, Zone] = field(default_factory=dict)
+    drawings: dict[str, Drawing] = field(default_factory=dict)
+    misshapen: dict[str, Zone] = field(default_factory=dict)  # only to be shown: nothing is checked against them
+
+
+def build_zones(scenario: TableForm, report: Report) -> Deployment:
+    forms: Named[ZoneForm] = get_section(scenario, "zones")
+    drafter, built = Drafter(scenario, forms, "zone", report), Deployment()
+    for name, form in drafter.originals_first():
+        original = built.zones.get(form.copy_ or "")
+        drawing = _drawing(name, form, drafter, built.drawings.get(form.copy_ or ""))
+        side = original.side if original and form.side is None else form.side
+        if side is None:
+            continue
+        if drawing and (shape := drafter.shape(name, drawing)):
+            built.zones[name], built.drawings[name] = Zone(name, side, shape), drawing
+        elif likeness := drafter.likenesses.get(name):
+            built.misshapen[name] = Zone(name, side, likeness)
+    built.zones = {name: built.zones[name] for name in forms if name in built.zones}
+    return built
+
+
+def _drawing(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Drawing | None) -> Drawing | None:
+    report, failures = drafter.report, drafter.report.failures
+    shapes = drafter.shapes_of(name, form)
+    if shapes and form.side is None and "copy" not in shapes:
+        report.tell(drafter.forms.ids[name], MISSING_KEY, f"{quoted(name)} needs a 'side', as in {form.example}")
+    if len(shapes) != 1:
+        return None
+    if form.copy_:
+        drawing = drafter.copied(form, original)
+    else:
+        drawing = drafter.drawn(name, form, _strip(name, form, drafter.scenario, report) if form.edge else None)
+    if drawing is None or report.failures > failures:
+        return None
+    return drawing if drafter.is_within_limits(name, drawing) else None
+
+
+def _strip(name: str, form: ZoneForm, scenario: TableForm, report: Report) -> Drawing | None:
+    if form.depth is None and form.width is None:
+        report.tell(form.key("edge"), MISSING_KEY, f"with 'edge', {quoted(name)} needs a 'depth' too")
+    if scenario.board is None and is_whole(scenario, "board"):
+        report.tell(form.node("edge"), MISSING_KEY, "with no board there is no edge", "add a 'board', or use 'rect'")
+    if (board := scenario.board) is None or (depth := form.depth) is None:
+        return None
+    size = (board.width, depth) if form.edge in ("north", "south") else (depth, board.depth)
+    corner = (board.width - depth if form.edge == "east" else 0, board.depth - depth if form.edge == "north" else 0)
+    return make_rectangle(corner, size, 0, by_corner=True)
+
+
+# From the `objectives` section to objectives, each standing on what is under it.
+
+
+def build_objectives(scenario: TableForm, table: Table, names: Names, report: Report) -> dict[str, Objective]:
+    """One that is badly placed is among them, so that it can be shown and moved."""
+    forms: Named[ObjectiveForm] = get_section(scenario, "objectives")
+    return {name: _objective(name, form, table, names, report) for name, form in forms.readable()}
+
+
+def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, report: Report) -> Objective:
+    at = form.at[:2]
+    marker, feet = Objective(name, at).marker, table.point(*form.at).feet
+    if form.at[2:] and form.stands_on:
+        message = "the third number of 'at' and 'stands_on' both say how high it is"
+        report.tell(form.key("stands_on"), CONFLICTING_KEYS, message, "keep one")
+    elif form.at[2:]:
+        check_third_number(form.node("at"), table.stood(marker, feet), report)
+    elif form.stands_on:
+        node = form.node("stands_on")
+        if names.support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):
+            if is_under(piece, marker):
+                return Objective(name, at, piece.top)
+            report_not_underfoot(node, piece, marker, "objective", report)
+    return Objective(name, at, feet)
+
+
+# Zones and objectives that are badly placed. Each has one error at most, and stays on the table to be moved.
+
+ZONES_OVERLAP = Check(
+    "zones-overlap",
+    "Zones of different sides overlap by more than `contact`. They may share an edge.",
+    topic="zones",
+    wrong="board: {width: 36, depth: 24}\n"
+    "zones: {south: {side: red, edge: south, depth: 14}, north: {side: blue, copy: south, mirror: y}}",
+    mend=("14", "6"),
+)
+
+
+def check_zones(scenario: TableForm, table: Table, zones: Collection[Zone], report: Report) -> None:
+    forms: Named[ZoneForm] = get_section(scenario, "zones")
+    blamed: set[str] = set()
+    for zone in zones:
+        form = forms[zone.id]
+        if form and (form.copy_ in blamed or not _has_its_place(zone, form, forms, table, report)):
+            blamed.add(zone.id)
+    if not (sound := [zone for zone in zones if zone.id not in blamed]):
+        return
+    index = Index(Shapes.of([zone.shape for zone in sound]))
+    for number, zone in enumerate(sound):
+        for other in (sound[it] for it in index.near(zone.shape.bounds, 0) if it < number):
+            if other.side != zone.side and (spot := find_shared_spot(table, zone, other)):
+                sides = f"{quoted(zone.side)} and {quoted(other.side)}"
+                message = f"{quoted(zone.id)} overlaps {quoted(other.id)}, where both {sides} would set up"
+                report.tell(forms.ids[zone.id], ZONES_OVERLAP, message, "move one, or make it smaller", spot=spot)
+                break
+
+
+NO_ROOM = Check(
+    "no-room",
+    "On no surface can a standard model stand with its base wholly in the zone. The models in the file are ignored.",
+    topic="zones",
+    wrong="zones: {camp: {side: red, circle: {at: [5, 5], diameter: 0.5}}}",
+    mend=("0.5", "0.5 ft"),
+)
+
+
+def _has_its_place(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table, report: Report) -> bool:
+    label, name = forms.ids[zone.id], quoted(zone.id)
+    over, spot = measure_overhang(table.board, zone.shape) if table.board else (0, (0, 0))
+    if over > table.conventions.widest_contact:
+        message = f"{'the centre of ' * zone.shape.is_round}{name} is {format_length(over)} over the edge of the board"
+        advice = "move it in, or make it smaller"
+        if form.edge:
+            advice = "lessen its 'depth', which is inches unless it has a unit"
+        elif form.rect and form.rect.at:
+            advice = "move it in, remembering that 'at' is its centre"
+        report.tell(label, OFF_BOARD, message, advice, spot=spot)
+    elif not is_wide_enough(zone, STANDARD_MODEL):
+        report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=_middle(zone))
+    elif next(find_footholds(table, zone, STANDARD_MODEL), None) is None:
+        message = f"there is nowhere in {name} for a model on a 25mm base to stand"
+        report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=_middle(zone))
+    else:
+        return True
+    return False
+
+
+def _middle(zone: Zone) -> Point:
+    x, y = outline(zone.shape).point_on_surface().coords[0]
+    return x, y
+
+
+def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
+    forms: Named[ObjectiveForm] = get_section(scenario, "objectives")
+    board, off = table.board, []
+    for name, form in forms.readable():
+        objective = table.objectives[name]
+        if board and (over := measure_overhang(board, Disc(objective.at))[0]) > table.conventions.widest_contact:
+            off.append((form.node("at"), objective.at, f"{quoted(name)} is {format_length(over)} off the board"))
+        elif _is_as_high_as_meant(form, objective, table) and (wall := find_wall_round(table, objective)):
+            advice = "move it out" + (f", or stand it on top with 'stands_on: {wall.id}'" if wall.top < SKY else "")
+            message = f"{quoted(name)} is inside {quoted(wall.id)}, which blocks"
+            report.tell(form.node("at"), IN_TERRAIN, message, advice, spot=objective.at)
+    slip = guess_wrong_unit([at for _, at, _ in off], board) if board and off else None
+    for node, at, message in off[:1] if slip else off:
+        more = f", like {len(off) - 1} more" if slip and off[1:] else ""
+        report.tell(node, OFF_BOARD, message + more, slip or "move it in", spot=at)
+
+
+def _is_as_high_as_meant(form: ObjectiveForm, objective: Objective, table: Table) -> bool:
+    """If not, that is the mistake, and it is told already."""
+    support = table.terrain.get(form.stands_on or "")
+    return form.stands_on is None or (support is not None and support.top == objective.feet)

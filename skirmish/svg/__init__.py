@@ -1,0 +1,1 @@
+"""Pictures, as SVG that stands alone."""

@@ -1,0 +1,309 @@
+"""Putting names beside things, clear of each other. Lengths are pixels."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import count, product
+from string import ascii_uppercase
+from xml.etree.ElementTree import Element
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.svg.canvas import Window
+from skirmish.svg.elements import INK, PAPER, element, measure_text, number, rect, text
+
+# What else is round a thing that is to be labelled, and could be taken for it. Lengths are pixels.
+
+Outlines = NDArray[np.object_]
+
+_CLEARLY = 2.0  # by so much a label is nearer its own thing than any other
+_ALOOF = 4.0  # and another is at least so far from it
+_INSET = 1.5
+_COMPACT = 0.06  # area over perimeter squared, which for a square is 1/16
+_SMALL = 400
+
+
+class Neighbours:
+    """Of `itself`, of which `shown` is in the window. If `concentric`, it may be a frame round one of the things."""
+
+    def __init__(self, things: shapely.STRtree, itself: BaseGeometry, shown: BaseGeometry, concentric: bool) -> None:
+        self._things = things
+        every = things.geometries
+        self._own, self._under = np.zeros(len(every), bool), np.zeros(len(every), bool)
+        near = things.query(shown, "dwithin", _INSET)
+        self._own[near] = shapely.equals_exact(every[near], itself)
+        if concentric:
+            centred = shapely.dwithin(shapely.centroid(every[near]), itself.centroid, 0.5)
+            self._own[near] |= centred & shapely.covers(itself, every[near])
+        near = near[~self._own[near]]
+        larger = shapely.area(every[near]) > itself.area * 0.999
+        self._under[near] = larger & shapely.intersects(every[near], shown.point_on_surface())
+        if itself.area > _COMPACT * itself.length**2 and itself.area < _SMALL:
+            near = near[~self._under[near]]  # a base or a mark stands out from whatever it is on
+        self.aim = _aim(shown, np.where(self._under[near], shapely.boundary(every[near]), every[near]))
+
+    def mistakable(self, boxes: Outlines, gaps: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """Which boxes, at these gaps from the thing, are about as near another. Of what it is on, the edge counts."""
+        box, other = self._meetings(boxes, 2 * _ALOOF)
+        under, things = self._under[other], self._things.geometries[other]
+        apart = shapely.distance(boxes[box], np.where(under, shapely.boundary(things), things))
+        close = apart <= np.where(under, gaps[box], np.maximum(gaps[box] + _CLEARLY, _ALOOF))
+        return np.bincount(box[close], minlength=len(boxes)) > 0
+
+    def within(self, boxes: Outlines, distance: float) -> NDArray[np.intp]:
+        """How many other things are so near to each box."""
+        return np.bincount(self._meetings(boxes, distance)[0], minlength=len(boxes))
+
+    def hidden_by(self, boxes: Outlines) -> NDArray[np.float64]:
+        """For each box, the largest share of another thing that it covers."""
+        box, other = self._meetings(boxes, 0)
+        things = self._things.geometries[other]
+        sound = shapely.is_valid(things) & (shapely.area(things) > 0)
+        shares, box, things = np.zeros(len(boxes)), box[sound], things[sound]
+        np.maximum.at(shares, box, shapely.area(shapely.intersection(boxes[box], things)) / shapely.area(things))
+        return shares
+
+    def _meetings(self, boxes: Outlines, within: float) -> NDArray[np.intp]:
+        found: NDArray[np.intp] = self._things.query(boxes, "dwithin", within)
+        return found[:, ~self._own[found[1]]]
+
+
+def _aim(thing: BaseGeometry, others: Outlines) -> BaseGeometry:
+    """Where a pointer may end: anywhere on the thing, or if others touch it, in a part that is plainly its own."""
+    touching = others[shapely.dwithin(others, thing, _INSET)]
+    if not len(touching) or not thing.area:
+        return thing
+    near = shapely.clip_by_rect(touching, *thing.buffer(2 * _INSET, quad_segs=1).bounds)
+    own = thing.difference(shapely.union_all(shapely.buffer(shapely.make_valid(near), _INSET / 3, quad_segs=2)))
+    insets = (part.buffer(-inset, quad_segs=2) for part in (own, thing) for inset in (_INSET, _INSET / 3))
+    return next((inset for inset in insets if inset.area), thing)
+
+
+# Puts names beside things, clear of each other and of whatever must stay in view. Lengths are pixels.
+
+MOST_LABELS = 120
+_ROOMY = 24  # with more labels than this, the lettering is smaller
+_BUSIEST = 0.2  # of the window, which labels may cover before names give way to letters
+_WIDEST = 0.45  # of the window; a longer name gives way to a letter
+_GAPS = (2.0, 8.0, 15.0, 24.0, 36.0, 52.0, 72.0)  # from a thing to its label; all but the first take a pointer
+_BESIDE = 4.0
+_MOST_HIDDEN = 0.25  # of another thing, by a label
+_BURYING = 120.0  # a label goes this many pixels farther away rather than hide the whole of something
+_OUTSIDE = 60.0  # and this many rather than be outside an underlay
+_POINTING = 2.0  # and this many rather than need a pointer
+_BEARINGS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
+_CLUTTER = 11.0  # a label goes this many pixels farther away rather than cover something
+
+
+@dataclass(frozen=True)
+class Label:
+    """A name for something on the board, in inches. It is written across the thing if there is room, or beside it."""
+
+    words: str
+    thing: BaseGeometry
+    bold: bool = False
+    italic: bool = False
+    pointed: bool = False  # too small to be picked out without a pointer
+    underlay: bool = False  # it lies under everything, so that other labels are not taken for its own
+    badge: tuple[str, str] = (PAPER, INK)  # the colours behind the words, and of them
+
+
+@dataclass
+class Lettering:
+    """Labels as placed. `key` explains the letters that stand in for names, and `left_out` counts the rest."""
+
+    elements: list[Element] = field(default_factory=list)
+    key: list[tuple[str, str]] = field(default_factory=list)
+    left_out: int = 0
+
+
+def draw_numeral(window: Window, at: BaseGeometry, count: int) -> Element:
+    """A number on a small disc, to go on a thing whose label may be some way off."""
+    centre = window.on_page(at).centroid
+    disc = element("circle", cx=number(centre.x), cy=number(centre.y), r=5.5, fill=PAPER)
+    return element("g", disc, text(str(count), centre.x, centre.y, 9.5, text_anchor="middle", font_weight="bold"))
+
+
+def place(
+    window: Window,
+    labels: Sequence[Label],
+    keep_clear: Iterable[BaseGeometry],
+    rather_clear: Iterable[BaseGeometry],
+    keyed: bool = True,
+    unnamed: Iterable[BaseGeometry] = (),
+    size: float | None = None,
+) -> Lettering:
+    """Place the labels that are in the window, the first with the best choice. If `keyed`, letters may stand in.
+
+    No label may seem to name another's thing, or one of the `unnamed`.
+    """
+    shown = [label for label in labels if window.box.intersects(label.thing)]
+    things = dict.fromkeys([*(label.thing for label in shown if not label.underlay), *unnamed])
+    sheet = _Sheet(window, things, keep_clear, rather_clear, size or 12)
+    if size is None and (len(shown) > _ROOMY or (keyed and _find_too_long(sheet, shown))):
+        sheet.size = 10
+    lettering = _fill(sheet, shown[:MOST_LABELS], keyed)
+    lettering.left_out += len(shown[MOST_LABELS:])
+    return lettering
+
+
+def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lettering:
+    lettering = Lettering()
+    names = {label.words for label in labels}
+    letters = (letter for letter in _generate_letters() if letter not in names)
+    letter = next(letters)
+    too_long = _find_too_long(sheet, labels) if keyed else set()
+    for index, label in enumerate(labels):
+        if index not in too_long and sheet.write(label, label.words):
+            continue
+        if keyed and sheet.write(label, letter):
+            lettering.key.append((letter, label.words))
+            letter = next(letters)
+        else:
+            lettering.left_out += 1
+    lettering.elements = sheet.pointers + sheet.writing
+    return lettering
+
+
+def _find_too_long(sheet: "_Sheet", labels: Sequence[Label]) -> set[int]:
+    """The plain names, longest first, that must give way to letters if the labels are not to bury the drawing."""
+    areas = [4 * sheet.half(label.words, label.bold).prod() for label in labels]
+    excess = sum(areas) - _BUSIEST * sheet.page.area
+    lettered = 4 * sheet.half("AA").prod()
+    found = set()
+    for index in sorted(range(len(labels)), key=lambda index: -areas[index]):
+        if excess > 0 and areas[index] > lettered and not (labels[index].bold or labels[index].underlay):
+            found.add(index)
+            excess -= areas[index] - lettered
+    return found
+
+
+def _generate_letters() -> Iterator[str]:
+    return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+
+
+class _Sheet:
+    """The window as it fills with labels."""
+
+    def __init__(
+        self,
+        window: Window,
+        things: Iterable[BaseGeometry],
+        keep_clear: Iterable[BaseGeometry],
+        rather_clear: Iterable[BaseGeometry],
+        size: float,
+    ) -> None:
+        self.window, self.size = window, size
+        self.page = shapely.box(1, 1, window.width - 1, window.height - 1)
+        self.things = shapely.STRtree([window.on_page(thing) for thing in things])
+        self.keep_clear = shapely.STRtree([window.on_page(thing) for thing in keep_clear])
+        self.rather_clear = shapely.STRtree([window.on_page(thing) for thing in rather_clear])
+        self.taken: list[BaseGeometry] = []
+        self.pointers: list[Element] = []
+        self.writing: list[Element] = []
+
+    def half(self, words: str, bold: bool = False) -> NDArray[np.float64]:
+        """Half the width and height of the words' box."""
+        return np.array([measure_text(words, self.size, bold) / 2 + self.size / 6, self.size / 2 + self.size / 12])
+
+    def write(self, label: Label, words: str) -> bool:
+        """Write the words in the best place for this label, if there is one."""
+        half = self.half(words, label.bold)
+        if half[0] > self.window.width * _WIDEST / 2:
+            return False
+        itself = self.window.on_page(label.thing)
+        thing = self.window.on_page(label.thing.intersection(self.window.box))
+        neighbours = Neighbours(self.things, itself, thing, concentric=label.bold)
+        centres, costs = _list_spots_beside(thing, half)
+        inner, inner_costs = _list_spots_across(thing, half, 21 if label.underlay else 11)
+        centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs + _OUTSIDE * label.underlay])
+        boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
+        gaps = shapely.distance(boxes, thing)
+        lined = (gaps > _BESIDE) | neighbours.mistakable(boxes, gaps)
+        if label.pointed and not shapely.contains(thing, boxes).any():
+            lined[:] = True
+        pointers = shapely.shortest_line(boxes, np.where(lined, np.array(neighbours.aim), np.array(thing)))
+        costs = costs + self._costs(boxes, pointers, thing, itself) + _POINTING * lined
+        costs[lined & (shapely.length(pointers) <= _BESIDE)] = np.inf  # too short to be seen
+        if label.underlay:
+            costs += _CLUTTER * neighbours.within(boxes, self.size)
+        hidden = neighbours.hidden_by(boxes)
+        costs += _BURYING * hidden
+        if not label.bold:
+            costs[hidden > _MOST_HIDDEN] = np.inf
+        best = int(np.argmin(costs))
+        if np.isinf(costs[best]):
+            return False
+        self._put(label, words, boxes[best])
+        if lined[best]:
+            self._point(pointers[best], dotted=neighbours.aim is not thing)
+        return True
+
+    def _costs(
+        self, boxes: Outlines, pointers: Outlines, thing: BaseGeometry, itself: BaseGeometry
+    ) -> NDArray[np.float64]:
+        taken = shapely.STRtree(self.taken)
+        barred = _find_meetings(taken, boxes) + _find_meetings(taken, pointers) + _find_meetings(self.keep_clear, boxes)
+        barred += ~shapely.contains(self.page, boxes)
+        crossings = _find_meetings(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
+        # A label that is as near to a neighbour as to its own thing would seem to name either.
+        crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
+        clutter = 2 * crossings + np.maximum(crowding - (shapely.length(pointers) <= _BESIDE), 0)
+        box, covered = self.rather_clear.query(boxes, "dwithin", _BESIDE / 2)
+        near = self.rather_clear.geometries[covered]
+        others = ~(shapely.equals_exact(near, itself) | shapely.equals_exact(near, itself.boundary))
+        clutter += np.bincount(box[others], minlength=len(boxes))
+        return np.where(barred, np.inf, _CLUTTER * clutter)
+
+    def _put(self, label: Label, words: str, box: shapely.Polygon) -> None:
+        left, top, right, bottom = box.bounds
+        self.taken.append(box.buffer(0.75, join_style="mitre"))
+        backing = rect(left, top, right - left, bottom - top, rx=2.5, fill=label.badge[0], fill_opacity=0.9)
+        line = text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle")
+        if label.bold:
+            line.set("font-weight", "bold")
+        if label.italic:
+            line.set("font-style", "italic")
+        self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
+
+    def _point(self, pointer: shapely.LineString, dotted: bool) -> None:
+        self.taken.append(pointer)
+        run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
+        self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=self.size / 6, stroke_opacity=0.7))
+        self.pointers.append(element("path", d=run, stroke=INK, stroke_width=self.size / 15, class_="pointer"))
+        if dotted:
+            x, y = map(number, pointer.coords[-1])
+            self.pointers.append(element("circle", cx=x, cy=y, r=self.size / 10, fill=INK))
+
+
+def _find_meetings(tree: shapely.STRtree, shapes: Outlines) -> NDArray[np.intp]:
+    return np.bincount(tree.query(shapes, "intersects")[0], minlength=len(shapes))
+
+
+def _list_spots_beside(
+    thing: BaseGeometry, half: NDArray[np.float64]
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Centres for a box all round the thing, at each of the gaps, and what each costs."""
+    ways = np.column_stack([np.cos(_BEARINGS), -np.sin(_BEARINGS)])
+    west, south, east, north = thing.bounds
+    afar = shapely.points(shapely.get_coordinates(thing.centroid) + ways * (2 + east - west + north - south) / 2)
+    rim = shapely.get_coordinates(shapely.shortest_line(thing, afar))[::2]
+    # The box's own edge or corner faces the thing, rather than its centre.
+    reach = half * np.clip(ways * 1.6, -1, 1)
+    centres = np.vstack([rim + ways * gap + reach for gap in _GAPS])
+    return centres, np.add.outer(np.array(_GAPS) + 3, np.arange(len(ways)) * 0.2).ravel()
+
+
+def _list_spots_across(
+    thing: BaseGeometry, half: NDArray[np.float64], tries: int
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Centres for a box that lies on the thing and leaves most of it in view, the most central cheapest."""
+    west, south, east, north = thing.bounds
+    xs, ys = np.meshgrid(np.linspace(west, east, tries), np.linspace(south, north, tries))
+    centres = np.column_stack([xs.ravel(), ys.ravel()])
+    boxes = shapely.box(*(centres - half).T, *(centres + half).T)
+    fits = shapely.contains(thing, boxes) & (thing.area > 16 * half.prod())
+    off_centre = shapely.distance(shapely.points(centres[fits]), thing.centroid)
+    return centres[fits], 2 * off_centre / (1 + east - west + north - south)

@@ -1,0 +1,174 @@
+"""A page as wide as a phone, filled from the top: a caption, drawings, a legend and notes. Lengths are pixels."""
+
+from collections.abc import Iterable, Sequence
+from xml.etree.ElementTree import Element
+
+import shapely
+
+from skirmish.geometry.shapes import Disc
+from skirmish.svg.canvas import Canvas, Window, diamond, sights, square, triangle
+from skirmish.svg.elements import (
+    FAINT,
+    FONTS,
+    GREY,
+    INK,
+    PAPER,
+    Style,
+    define_patterns,
+    element,
+    markup,
+    measure_text,
+    number,
+    rect,
+    text,
+    wrap_text,
+)
+from skirmish.svg.labels import Lettering
+
+WIDTH = 420
+MARGIN = 8
+INNER = WIDTH - 2 * MARGIN
+_ON_A_DESK = 1.6  # how much larger the page is shown where there is room
+_SAMPLE = Window((0, 0), 24, 18, scale=1)
+_INDENT = _SAMPLE.width + 5
+_TITLES = 70
+_SMALL = 12
+_LEADING = 1.3
+
+
+class Page:
+    def __init__(self, title: str, shown: bool = True) -> None:
+        """A title that is not `shown` is only for those who hear the picture."""
+        self.y: float = MARGIN
+        self._title = title
+        self._said: list[str] = []
+        self._elements: list[Element] = []
+        self._styles: dict[Style, None] = {}
+        if shown:
+            self._lines(title, MARGIN, INNER, 16, bold=True)
+            self.y += 2
+
+    def add(self, *elements: Element) -> None:
+        self._elements += elements
+
+    def say(self, words: str) -> None:
+        """A paragraph of the caption."""
+        self._said.append(words)
+        self._lines(words, MARGIN, INNER, 13)
+        self.y += 2
+
+    def step(self, title: str, words: str, small_print: Iterable[str]) -> None:
+        """A paragraph with its title in the margin."""
+        self._said.append(f"{title}: {words}")
+        self.heading(title, MARGIN, _TITLES - 4)
+        self._lines(words, MARGIN + _TITLES, INNER - _TITLES, 13)
+        for line in small_print:
+            self._lines(line, MARGIN + _TITLES, INNER - _TITLES, _SMALL, colour=GREY)
+        self.y += 3
+
+    def rule(self) -> None:
+        self.add(rect(MARGIN, self.y + 3, INNER, 1, fill=FAINT))
+        self.y += 10
+
+    def heading(self, words: str, x: float, room: float = INNER / 2) -> None:
+        """A drawing's title, at the present height, which stays as it is. It is made smaller if it would not fit."""
+        size = min(_SMALL, round(room / measure_text(words or " ", 1, bold=True), 1))
+        self.add(text(words, x, self.y + 8.8, size, font_weight="bold", fill=INK))
+
+    def item(self, words: str, style: Style) -> None:
+        """An entry in a list, beside a sample of its style."""
+        self._said.append(words)
+        self._entry(draw_sample(style), words, MARGIN)
+
+    def note(self, words: str) -> None:
+        """A paragraph of small print."""
+        self._said.append(words)
+        self._lines(words, MARGIN, INNER, _SMALL, colour=GREY)
+        self.y += 3
+
+    def show(self, canvas: Canvas, x: float, lettering: Lettering, below: float = 0) -> None:
+        """Put a drawing at the present height, which stays as it is so that another can go beside it."""
+        drawing, window = canvas.framed(x, self.y + below), canvas.window
+        drawing.extend(lettering.elements)
+        self.add(drawing, rect(x, self.y + below, window.width, window.height, fill="none", stroke=GREY))
+        self._styles |= canvas.styles
+
+    def legend(self, order: Sequence[Style] = ()) -> None:
+        """What each style on the page so far means. Those in `order` come first."""
+        rank = {style.meaning: index for index, style in enumerate(order)}
+        meanings = {style.meaning: style for style in self._styles if style.meaning}
+        entries = sorted(meanings.items(), key=lambda entry: rank.get(entry[0], len(rank)))
+        self._columns([(draw_sample(style), meaning) for meaning, style in entries])
+
+    def key(self, lettering: Lettering) -> None:
+        """The names that letters stand for, and how many are missing."""
+        self._columns([(_draw_letter(letter), words) for letter, words in lettering.key])
+        if lettering.left_out:
+            self.note(f"There is no room for {lettering.left_out:,} of the names.")
+
+    def finished(self) -> str:
+        height = round(self.y + MARGIN)
+        root = element(
+            "svg",
+            element("title", words=self._title),
+            element("desc", words=" ".join(self._said)),
+            define_patterns(self._styles),
+            rect(0, 0, WIDTH, height, fill=PAPER),
+            *self._elements,
+            xmlns="http://www.w3.org/2000/svg",
+            viewBox=f"0 0 {WIDTH} {height}",
+            width=number(WIDTH * _ON_A_DESK),
+            height=number(height * _ON_A_DESK),
+            style="max-width:100%;height:auto",
+            role="img",
+            font_family=FONTS,
+            stroke_linejoin="round",
+        )
+        return markup(root)
+
+    def _columns(self, entries: Iterable[tuple[Canvas, str]]) -> None:
+        """Two entries to a row, or one if it is long."""
+        column = INNER / 2
+        top, beside = self.y, False
+        for sample, words in entries:
+            short = measure_text(words, _SMALL) <= column - _INDENT - 2
+            x = MARGIN + (column if beside and short else 0)
+            top = self.y = top if beside and short else self.y
+            self._entry(sample, words, x)
+            beside = short and not beside
+        self.y += 4
+
+    def _entry(self, sample: Canvas, words: str, x: float) -> None:
+        self.add(sample.framed(x, self.y))
+        self._styles |= sample.styles
+        self.y += 1
+        self._lines(words, x + _INDENT, INNER - _INDENT, _SMALL)
+        self.y += 2
+
+    def _lines(self, words: str, x: float, width: float, size: float, bold: bool = False, colour: str = INK) -> None:
+        for line in wrap_text(words, width, size, bold):
+            middle = self.y + size * _LEADING / 2
+            self.add(text(line, x, middle, size, fill=colour, font_weight="bold" if bold else None))
+            self.y += size * _LEADING
+
+
+def draw_sample(style: Style) -> Canvas:
+    canvas, centre = Canvas(_SAMPLE), _SAMPLE.centre
+    shapes = {
+        "area": shapely.box(-10.5, -6.5, 10.5, 6.5),
+        "line": shapely.LineString([(-11, 0), (11, 0)]),
+        "bracket": shapely.LineString([(-10, 4), (-10, -3), (10, -3), (10, 4)]),
+        "square": square(centre, 3.5),
+        "triangle": triangle(centre, 6),
+        "diamond": diamond(centre, 5),
+        "sights": sights(centre, 7, 4.5),
+    }
+    canvas.paint(shapes.get(style.sample, Disc(centre, 3.5 if style.sample == "dot" else 7)), style)
+    return canvas
+
+
+def _draw_letter(letter: str) -> Canvas:
+    canvas = Canvas(_SAMPLE)
+    middle = (_SAMPLE.width / 2, _SAMPLE.height / 2)
+    canvas.elements.append(text(letter, *middle, _SMALL, text_anchor="middle", font_weight="bold", fill=INK))
+    return canvas

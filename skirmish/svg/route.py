@@ -1,0 +1,366 @@
+"""The pictures of moves: a route, where to attack from, who can attack, and a review's routes and lanes."""
+
+import math
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.analysis.deployment import place_standard_model
+from skirmish.analysis.fairness import Reviewing
+from skirmish.analysis.position_search import FiringSpot
+from skirmish.analysis.sight_map import Lattice
+from skirmish.analysis.threats import ThreatSearch
+from skirmish.analysis.vantage import VantageSearch
+from skirmish.geometry.arrays import Bools
+from skirmish.geometry.drawing import outline
+from skirmish.geometry.pathfinding import Way
+from skirmish.geometry.shapes import Disc, Point, Shape, extent
+from skirmish.svg import looks
+from skirmish.svg.background import Backdrop
+from skirmish.svg.canvas import Canvas, square, triangle
+from skirmish.svg.elements import INK, PAPER, PURPLE, RED, SKY, YELLOW, Style, Texture
+from skirmish.svg.labels import Label
+from skirmish.svg.page import Page
+from skirmish.svg.ruling import outline_all, paint_target
+from skirmish.svg.sight_map import merge_squares
+from skirmish.svg.table import Scene, fit_window, is_endless, make_label, marked_objective
+from skirmish.tabletop.model import Model, Thing
+from skirmish.tabletop.movement import Journey, NoWay
+from skirmish.tabletop.position import Target
+from skirmish.text.explanation import Step
+from skirmish.text.fairness import ReviewWords, explain_review
+from skirmish.text.figures import inches, percent
+from skirmish.text.measurement import marked
+from skirmish.text.position_search import explain_threats, explain_vantage
+from skirmish.text.route import explain_route
+
+# What the pictures of moves share: a route with its climbs, a model set down elsewhere, and the caption.
+
+_MOST_MARKED = 12  # moves; any more would bury the route
+
+
+def list_ground_covered(way: Way | None) -> list[Shape]:
+    return [Disc((x, y)) for x, y, _ in way.points] if way else []
+
+
+def paint_way(
+    scene: Scene, way: Way, move: float = math.inf, moves: int = 1, style: Style = looks.ROUTE
+) -> list[Label]:
+    """It takes so many `moves`, each of this length. Returns the labels of its marks."""
+    canvas, points = scene.canvas, np.array(way.points)
+    along = np.array([*accumulate((math.dist(*ends) for ends in pairwise(way.points)), initial=0.0)])
+
+    def at(length: float) -> Point:
+        return float(np.interp(length, along, points[:, 0])), float(np.interp(length, along, points[:, 1]))
+
+    first = move if moves > 1 else math.inf
+    within, beyond = [*points[along < first, :2], at(first)], [at(first), *points[along > first, :2]]
+    for run, look in ((within, style), (beyond, looks.TOO_FAR)):
+        if run[1:] and (line := shapely.LineString(run)).length:
+            canvas.paint(line, replace(looks.HALO, weight=look.weight + 1.6))
+            canvas.paint(line, look)
+            scene.keep_clear.append(line)
+    marks = [
+        (triangle(to[:2], canvas.inches(5)), looks.CLIMB, f"{'up' if rise > 0 else 'down'} {inches(abs(rise))}")
+        for start, to in pairwise(way.points)
+        if (rise := to[2] - start[2])
+    ]
+    for count in range(1, min(moves, _MOST_MARKED + 1)):
+        marks.append((square(at(count * move), canvas.inches(3)), looks.MOVE_ENDS, inches(count * move)))
+    for mark, look, _ in marks:
+        canvas.paint(mark, look)
+        scene.keep_clear.append(mark)
+    return [Label(words, mark) for mark, _, words in marks]
+
+
+def paint_outlines(scene: Scene) -> None:
+    """The low terrain again, so that it can be seen what a shading is on."""
+    for piece in scene.pieces:
+        if not is_endless(piece) and (piece.sight, piece.cover) != ("clear", "none"):
+            scene.canvas.paint(piece.shape, replace(looks.of_piece(piece), meaning=None, fill=None, texture=None))
+
+
+def paint_models(scene: Scene, *parties: Thing | None) -> None:
+    """One of the parties that is out of action has left the table, but the question is about where it was."""
+    scene.models += [it for it in parties if isinstance(it, Model) and it.out_of_action]
+    scene.all_models()
+
+
+def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> BaseGeometry:
+    """Returns its outline, for a label."""
+    scene.canvas.paint(model.footprint, style)
+    scene.keep_clear.append(drawn := outline(model.footprint))
+    return drawn
+
+
+def paint_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
+    if line:
+        scene.canvas.line(*line, looks.ATTACK_LINE)
+        scene.rather_clear.append(shapely.LineString(line))
+
+
+def add_scene(
+    page: Page, scene: Scene, leading: Iterable[str], labels: Sequence[Label], labelled: Collection[str] = ()
+) -> None:
+    """The things that are `leading` are named first, in bold. Those that are `labelled` have one of the labels."""
+    first = {name: make_label(scene.table.thing(name), bold=True) for name in leading}
+    rest = [it for it in scene.worth_naming if it.id not in first and it.id not in labelled]
+    lettering = scene.lettering([*first.values(), *labels], rest)
+    scene.put_on(page, lettering)
+    page.key(lettering)
+
+
+def add_caption(page: Page, steps: Iterable[Step], shades: Sequence[Style] = ()) -> None:
+    for step in steps:
+        cited = map(str, step.rules if step.tone == "no" else [])
+        page.step(step.title, " ".join([step.finding, *step.details]), cited)
+    page.rule()
+    page.legend([*shades, *looks.MOVING])
+
+
+# The picture of a route, or of what bars the way.
+
+
+def draw_route(journey: Journey, backdrop: Backdrop | None = None) -> str:
+    table, model, told = journey.table, journey.model, explain_route(journey)
+    scene = Scene(table, Canvas(fit_window(extent(_frame_route(journey)), heights=(210, 420), margin=48)), backdrop)
+    scene.ground()
+    scene.low_terrain()
+    scene.blocking_terrain()
+    paint_models(scene, model, journey.thing)
+    if journey.ends:
+        paint_set_down(scene, journey.ends, looks.ARRIVAL if journey.way else looks.NO_ARRIVAL)
+    if isinstance(journey.thing, Model) or not journey.ends:
+        scene.rather_clear.append(paint_target(scene.canvas, _get_target(journey)))
+    labels = paint_way(scene, journey.way, journey.move, journey.route.moves or 0) if journey.way else []
+    labels += _paint_bar(scene, journey.no_way) if journey.no_way else []
+    if objective := journey.objective:
+        scene.canvas.paint(mark := scene.mark_of(objective), looks.OBJECTIVE)  # again, as the route ends on it
+        labels.insert(0, Label(marked_objective(objective), mark, bold=True))
+    page = Page(told.verdict)
+    add_scene(
+        page, scene, [model.id, *([journey.thing.id] if journey.thing else []), *_list_bars(journey.no_way)], labels
+    )
+    add_caption(page, told.steps)
+    return page.finished()
+
+
+def _get_target(journey: Journey) -> Target:
+    table, objective = journey.table, journey.objective
+    return table.point(*objective.at) if objective else table.target(journey.model, journey.to)
+
+
+def _list_bars(no_way: NoWay | None) -> list[str]:
+    if no_way is None or no_way.kind == "out_of_action":
+        return []
+    return [*no_way.names, *([no_way.fault.other] if no_way.fault and no_way.fault.other else [])]
+
+
+def _frame_route(journey: Journey) -> list[Shape]:
+    """What the picture must take in."""
+    table, no_way = journey.table, journey.no_way
+    end = journey.ends or _get_target(journey)
+    shapes = [journey.model.shape, end.shape, *list_ground_covered(journey.way)]
+    if no_way and no_way.kind in ("doors", "foes"):
+        shapes += [table.thing(name).shape for name in no_way.names]
+    return shapes + [Disc(at) for at in (no_way and no_way.ends) or ()]
+
+
+def _paint_bar(scene: Scene, no_way: NoWay) -> list[Label]:
+    if no_way.ends is None:
+        outline_all(scene.canvas, scene.table, _list_bars(no_way), looks.IN_THE_WAY)
+        return []
+    scene.canvas.line(*no_way.ends, replace(looks.HALO, weight=looks.NARROW_GAP.weight + 2))
+    scene.canvas.line(*no_way.ends, looks.NARROW_GAP)
+    scene.keep_clear.append(gap := shapely.LineString(no_way.ends).buffer(scene.canvas.inches(2)))
+    return [Label(f"{inches(no_way.too_narrow_by)} too narrow", gap, bold=True, pointed=True)]
+
+
+# The picture of where a model can move to make an attack: its ground, shaded by the odds, and the two spots.
+
+_NO_ATTACK = Style("Can get there, but not attack", SKY, opacity=0.4)
+# The best chance first.
+_CHANCES = (
+    Style(fill=YELLOW, opacity=0.8),
+    Style(fill="#fbb257", texture=Texture("dots", "#7a4a00", 7, 1.6), opacity=0.8),
+    Style(fill="#c777b5", texture=Texture("level", PURPLE, 4, 0.8), opacity=0.8),
+)
+_ALOFT = Style("Above the table", texture=Texture("rising", INK, 5, 0.5))
+
+
+def draw_vantage(search: VantageSearch, backdrop: Backdrop | None = None) -> str:
+    table, model, told = search.table, search.model, explain_vantage(search)
+    scene = Scene(table, Canvas(fit_window(extent(_frame_vantage(search)), heights=(210, 460), margin=30)), backdrop)
+    scene.ground()
+    scene.low_terrain()
+    shades = _paint_shading(scene, search) if len(search.reachable) else []
+    scene.blocking_terrain()
+    paint_models(scene, model, search.target.model)
+    scene.rather_clear.append(paint_target(scene.canvas, search.target))
+    labels = [label for name, spot in _name_spots(search).items() for label in _paint_spot(scene, search, name, spot)]
+    page = Page(told.verdict)
+    target = search.target.model or search.target.piece
+    add_scene(page, scene, [model.id, *([target.id] if target else [])], labels)
+    add_caption(page, told.steps, shades)
+    if shades:
+        floors = " Where there are several floors, it shows the best." * table.has_heights
+        page.note(f"Each square of {inches(search.spacing)} has the ruling for a model at its centre.{floors}")
+        page.note("Spots in contact with the target or with cover are tried too, and are not shaded.")
+    return page.finished()
+
+
+def _name_spots(search: VantageSearch) -> dict[str, FiringSpot]:
+    nearest, best = search.vantage.nearest, search.vantage.best
+    if nearest is None or best is None:
+        return {}
+    return {"nearest and best": best} if nearest == best else {"nearest": nearest, "best": best}
+
+
+def _frame_vantage(search: VantageSearch) -> list[Shape]:
+    """What the picture must take in."""
+    shapes: list[Shape] = [search.model.shape, search.target.shape]
+    shapes += [search.placed(spot).shape for spot in _name_spots(search).values()]
+    if len(spots := search.reachable):
+        shapes += [Disc((spots.real.min(), spots.imag.min())), Disc((spots.real.max(), spots.imag.max()))]
+    return shapes
+
+
+def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot) -> list[Label]:
+    there = search.placed(spot)
+    paint_attack(scene, search.find_line(spot))
+    drawn = paint_set_down(scene, there)
+    climbs = paint_way(scene, search.way_to(spot))
+    return [Label(f"{name}, {percent(spot.chance)}", drawn, bold=True), *climbs]
+
+
+def _paint_shading(scene: Scene, search: VantageSearch) -> list[Style]:
+    """Returns its styles, in the legend's order."""
+    grid, row, column = Lattice.holding(search.reachable, search.spacing)
+    # Of the spots in one square, that with the best chance and then the lowest.
+    order = np.lexsort((search.reachable_feet, -np.nan_to_num(search.chances, nan=-1)))
+    shown = order[np.unique((row * grid.columns + column)[order], return_index=True)[1]]
+    styles = []
+    for chosen, style in _choose_shades(search):
+        squares = np.zeros((grid.rows, grid.columns), bool)
+        squares[row[shown], column[shown]] = chosen[shown]
+        scene.canvas.paint(merge_squares(grid, squares), style)
+        styles.append(style)
+    paint_outlines(scene)
+    return styles
+
+
+def _choose_shades(search: VantageSearch) -> Iterator[tuple[Bools, Style]]:
+    chances = search.chances
+    each = np.unique(chances[~np.isnan(chances)])[::-1].tolist()
+    for chance, style in zip(each, _CHANCES, strict=False):
+        is_the_rest = style is _CHANCES[-1] and chance != each[-1]
+        meaning = f"Can attack, {percent(chance)}{' or less' * is_the_rest} to hit"
+        yield chances <= chance if is_the_rest else chances == chance, replace(style, meaning=meaning)
+    yield np.isnan(chances), _NO_ATTACK
+    yield ~np.isnan(chances) & (search.reachable_feet > 0), _ALOFT
+
+
+# The picture of who can attack a model: each foe's spot, its way there, and its line.
+
+
+def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
+    table, target, threats, told = (
+        search.table,
+        Target.of(search.model),
+        search.threats.threats,
+        explain_threats(search),
+    )
+    area = extent(_frame_threats(search)) if threats else table.extent()
+    scene = Scene(table, Canvas(fit_window(area, heights=(210, 460), margin=48 if threats else 5)), backdrop)
+    scene.everything()
+    labels, climbs = [], []
+    for threat in threats:
+        foe, there, way = table.models[threat.from_], search.placed(threat), search.way_to(threat)
+        paint_attack(scene, search.find_line(threat))
+        if way.points[1:]:
+            paint_set_down(scene, there)
+            climbs += paint_way(scene, way)
+        labels.append(Label(f"{marked(foe)}: {percent(threat.chance)}", outline(foe.footprint), bold=True))
+    scene.rather_clear.append(paint_target(scene.canvas, target))
+    page = Page(told.verdict)
+    add_scene(page, scene, [search.model.id], [*labels, *climbs], labelled=[it.from_ for it in threats])
+    # The drawing shows where each spot is.
+    add_caption(page, [*(replace(it, details=()) for it in told.steps[: len(threats)]), *told.steps[len(threats) :]])
+    return page.finished()
+
+
+def _frame_threats(search: ThreatSearch) -> list[Shape]:
+    """What the picture must take in."""
+    shapes: list[Shape] = [search.model.shape]
+    for threat in search.threats.threats:
+        shapes += [search.table.models[threat.from_].shape, search.placed(threat).shape]
+        shapes += list_ground_covered(search.way_to(threat))
+    return shapes
+
+
+# The picture of a review: the exposed spots shaded, each side's longest firing lane, and its routes.
+
+_EXPOSED = Style("Exposed spots", YELLOW, Texture("dots", RED, 7, 1.1), 0.8)
+_LANE_ALOFT = Style("Exposed only above the table", YELLOW, Texture("rising", INK, 5, 0.6), 0.5)
+_LANE = Style("Longest firing lane", stroke=RED, weight=1.5, sample="line")
+_WATCHER = Style("Where a lane starts", RED, stroke=PAPER, sample="dot")
+_SEEN = Style("Where a lane ends", stroke=RED, weight=1.3, sample="disc")
+_MOST_MEASURED = 8  # routes; with more, the caption alone has their lengths
+
+
+def draw_review(reviewing: Reviewing, backdrop: Backdrop | None = None) -> str:
+    table, told, words = reviewing.table, explain_review(reviewing), ReviewWords(reviewing)
+    scene = Scene(table, Canvas(fit_window(table.extent())), backdrop)
+    scene.ground()
+    scene.low_terrain()
+    for side in words.sides:
+        _paint_exposure(scene, reviewing, side)
+    paint_outlines(scene)
+    scene.blocking_terrain()
+    lanes = [label for side in words.sides for label in _paint_lane(scene, reviewing, side)]
+    routes = [label for side in words.sides for label in _paint_routes(scene, reviewing, side, words)]
+    scene.places()  # again, since the routes end on the objectives
+    page = Page(told.verdict)
+    add_scene(page, scene, [], [*lanes, *routes])
+    add_caption(page, told.steps, [_EXPOSED, _LANE_ALOFT, _LANE, _WATCHER, _SEEN])
+    return page.finished()
+
+
+def _paint_exposure(scene: Scene, reviewing: Reviewing, side: str) -> None:
+    """A square may hold a spot on each of several floors, and one that is exposed on the table outranks the rest."""
+    grid, row, column = Lattice.holding(reviewing.spots[side], reviewing.step)
+    exposed, low, high = reviewing.exposed[side], *np.zeros((2, grid.rows, grid.columns), bool)
+    for squares, chosen in ((low, exposed & (reviewing.feet[side] <= 0)), (high, exposed)):
+        squares[row[chosen], column[chosen]] = True
+    for squares, style in ((low, _EXPOSED), (high & ~low, _LANE_ALOFT)):
+        if squares.any():
+            scene.canvas.paint(merge_squares(grid, squares), style)
+
+
+def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWords) -> list[Label]:
+    zone = looks.of_zone(scene.table, next(it for it in scene.table.zones.values() if it.side == side))
+    style = replace(looks.ROUTE, meaning=f"Route: {side}", stroke=zone.stroke, weight=1.6, dashes=zone.dashes)
+    is_measured, labels = len(words.sides) * len(scene.table.objectives) <= _MOST_MEASURED, []
+    for way in filter(None, reviewing.ways[side].values()):
+        climbs = paint_way(scene, way, style=style)
+        if is_measured and way.points[1:]:
+            middle = shapely.LineString([point[:2] for point in way.points]).interpolate(0.35, normalized=True)
+            labels += [Label(words.length(way.length), middle.buffer(scene.canvas.inches(1))), *climbs]
+    return labels
+
+
+def _paint_lane(scene: Scene, reviewing: Reviewing, side: str) -> list[Label]:
+    """Along the ruling's own sight line, since one between the two spots may run through a wall."""
+    lane, line = reviewing.review.sides[side].lane, reviewing.lane_line(side)
+    if lane is None or line is None:
+        return []
+    scene.canvas.line(*line, replace(looks.HALO, weight=_LANE.weight + 1.6))
+    scene.canvas.line(*line, _LANE)
+    scene.canvas.paint(Disc(line[0], scene.canvas.inches(2.6)), _WATCHER)
+    scene.rather_clear.append(shapely.LineString(line))
+    seen = paint_set_down(scene, place_standard_model(scene.table, complex(*lane.to[:2]), lane.to[2]), _SEEN)
+    return [Label(f"firing lane, {inches(lane.distance)}", seen, bold=True, badge=(PAPER, RED))]

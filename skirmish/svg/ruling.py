@@ -1,0 +1,498 @@
+"""The picture of a ruling, with its close-ups and its views of heights."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+from shapely.ops import substring
+
+from skirmish.geometry.drawing import fine_outline, outline, unite_areas
+from skirmish.geometry.shapes import Disc, Point, Shape, bearing, extent, shortest_line, step
+from skirmish.svg import labels, looks
+from skirmish.svg.background import Backdrop
+from skirmish.svg.canvas import DEPTH, Canvas, Window, draw_rulers, draw_scale_bar, fan, sights
+from skirmish.svg.elements import INK, PAPER, Style, define_patterns, element, markup
+from skirmish.svg.labels import Label, Lettering, draw_numeral
+from skirmish.svg.page import INNER, MARGIN, Page
+from skirmish.svg.table import Scene, fit_window, make_label
+from skirmish.tabletop.illustration import EyeView, SideView, is_opaque
+from skirmish.tabletop.model import Attack, Model, Thing
+from skirmish.tabletop.position import Table, Target
+from skirmish.tabletop.ruling import Ruling
+from skirmish.text.explanation import Step
+from skirmish.text.figures import inches
+from skirmish.text.measurement import MeasurementWords
+from skirmish.text.shot import explain
+
+# What a ruling adds to the table: shading under the models, and lines and marks over them.
+
+
+def draw_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) -> str:
+    """The ruling alone, as a `<g>` in board inches with y up. Its strokes suit `scale` pixels to the inch."""
+    west, south, east, north = ruling.table.extent([ruling.attacker.footprint, ruling.target.footprint])
+    window = Window(((west + east) / 2, (south + north) / 2), (east - west) * scale, (north - south) * scale, scale)
+    canvas = Canvas(window, in_inches=True)
+    paint_shading(canvas, ruling, shadow=shadow)
+    paint_marks(canvas, ruling)
+    defs = define_patterns(canvas.styles, canvas.pixel)
+    group = element("g", class_="ruling", data_scale=scale, stroke_linejoin="round", pointer_events="none")
+    group.extend([defs, *canvas.elements])
+    return markup(group)
+
+
+def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> None:
+    if shadow:
+        board = ruling.table.board
+        canvas.paint(
+            ruling.plan_view.shadow & shapely.box(0, 0, board.width, board.depth) if board else ruling.plan_view.shadow,
+            looks.SHADOW,
+        )
+    paint_arc(canvas, ruling.attacker)
+    if ruling.template:
+        canvas.paint(ruling.template.outline, looks.TEMPLATE)
+    for opening in ruling.plan_view.passing_lines:
+        canvas.paint(opening, looks.OPENING_FROM_CENTRE if ruling.from_base else looks.OPENING)
+
+
+def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
+    """Returns the marks that no label may cover."""
+    paint_limits(canvas, ruling.attacker, ruling.attack, ruling.range_from_above)
+    outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
+    outline_all(canvas, ruling.table, ruling.giving_cover, looks.COVER)
+    if ruling.shot and ruling.template:
+        canvas.paint(ruling.template.outline, looks.TEMPLATE_EDGE)  # again, as it reaches over walls
+        outline_all(canvas, ruling.table, ruling.shot.targets, looks.CAUGHT)
+        outline_all(canvas, ruling.table, ruling.shot.working.shielded, looks.SHIELDED)
+    marks = [*_paint_lines(canvas, ruling), paint_target(canvas, ruling.target)]
+    if not ruling.from_base:
+        paint_eye(canvas, ruling.attacker)
+    return [*marks, *ruling.plan_view.passing_lines]
+
+
+def paint_eye(canvas: Canvas, model: Model) -> None:
+    canvas.paint(Disc(model.at, canvas.inches(2.4)), looks.EYE)
+
+
+def paint_arc(canvas: Canvas, model: Model) -> None:
+    """A fan in front of the model, which shows on which side of its edges the arc is."""
+    if model.facing is None:
+        return
+    radius = shapely.Point(model.at).hausdorff_distance(outline(model.footprint)) + canvas.inches(14)
+    if edges := model.arc_edges:
+        canvas.paint(fan(model.at, *edges, radius), replace(looks.ARC, meaning=f"Front arc, {model.arc:g}°"))
+    else:
+        canvas.paint(Disc(model.at, radius), replace(looks.ARC, meaning="Arc, all round"))
+
+
+def paint_limits(canvas: Canvas, model: Model, attack: Attack | None, reach: float) -> None:
+    """The lines that a target's footprint must reach: the arc's edges, and the range, which is `reach` from above."""
+    for edge in model.arc_edges or ():
+        canvas.line(
+            step(model.at, edge, model.footprint.rim_distance(edge)),
+            step(model.at, edge, canvas.window.farthest_from(model.at)),
+            looks.ARC_EDGE,
+        )
+    if attack and reach:
+        meaning = f"Range, {inches(attack.range)}{'' if reach == attack.range else ', at that level'}"
+        canvas.paint(canvas.ring(model.footprint, reach), replace(looks.RANGE, meaning=meaning))
+
+
+def outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
+    for shape in (part.shape for name in names for part in table.thing(name).parts):
+        canvas.paint(shape, replace(looks.HALO, weight=style.weight + 1.2))
+        canvas.paint(shape, style)
+
+
+def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
+    verdict = ruling.verdict
+    if not verdict.visible:
+        canvas.paint(_find_outer_lines(canvas, ruling), looks.STOPPED)
+        yield ruling.plan_view.all_lines
+    if not ruling.in_full_view:
+        for side in ruling.plan_view.parts_showing:
+            canvas.paint(shapely.LineString(side), looks.SEEN)
+    line, style = (verdict.line, looks.SIGHT_LINE) if verdict.line else (ruling.thinnest_line, looks.THINNEST_LINE)
+    if line:
+        canvas.line(*line, style)
+        yield shapely.LineString(line)
+
+
+def _find_outer_lines(canvas: Canvas, ruling: Ruling) -> BaseGeometry:
+    """The outermost sight lines, between the two footprints."""
+    lines = ruling.plan_view.all_lines.boundary if ruling.plan_view.all_lines.area else ruling.plan_view.all_lines
+    for end in (ruling.attacker.footprint, ruling.target.body):
+        lines = lines.difference(fine_outline(end, canvas.inches(0.2)))
+    return lines
+
+
+def target_sights(canvas: Canvas, target: Target) -> BaseGeometry:
+    west, south, east, north = extent([target.footprint])
+    radius = max(east - west, north - south) / 2 + canvas.inches(3 if target.model else 7)
+    return sights(target.footprint.centre, radius, min(canvas.inches(6), radius / 2))
+
+
+def paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
+    mark = target_sights(canvas, target)
+    canvas.paint(mark, looks.HALO)
+    canvas.paint(mark, looks.TARGET)
+    if not target.model:
+        canvas.paint(Disc(target.footprint.centre, canvas.inches(2.4)), looks.SPOT)
+    return mark
+
+
+# Magnified views, for what a ruling turns on that is too fine to see in the whole drawing.
+
+# Pixels.
+_HEIGHT = 150
+_TITLE = 18
+_GUTTER = 8
+_NARROW = 4  # a margin narrower than this gets a closer view
+_PLAIN = 14  # in which it is this wide
+_CLOSEST = 20_000  # to the inch; nobody measures a table more finely
+
+
+class Margin(NamedTuple):
+    """A length that the ruling hangs on, and where it is."""
+
+    title: str
+    centre: Point
+    size: float
+
+
+def choose_windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
+    """The close-ups that the ruling needs, each with its title: the target, and then the narrowest margin."""
+    west, south, east, north = extent([ruling.target.footprint])
+    scale = 0.56 * _HEIGHT / (max(east - west, north - south) or 1.5)
+    views = []
+    if scale > 1.5 * whole.scale and _turns_on_the_target(ruling, whole):
+        views.append(("The target", ruling.target.footprint.centre, scale))
+    margins = [
+        margin for margin in _find_near_the_target(ruling) if margin.size * (scale if views else whole.scale) < _NARROW
+    ]
+    margins += [margin for margin in _find_under_the_template(ruling) if margin.size * whole.scale < _NARROW]
+    if margins:
+        title, centre, size = min(margins, key=lambda margin: margin.size)
+        # What touches exactly looks the same however near one goes.
+        views.append((title, centre, min(_PLAIN / size, _CLOSEST) if size > 1 / _CLOSEST else 4 * scale))
+    width = (INNER + _GUTTER) / max(1, len(views)) - _GUTTER
+    return [(title, Window(centre, width, _HEIGHT, scale)) for title, centre, scale in views]
+
+
+def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
+    verdict, body = ruling.verdict, ruling.target.body
+    if not verdict.visible:
+        return not ruling.has_heights and not ruling.plan_view.shadow.covers(
+            body.core.buffer(body.radius + _PLAIN / whole.scale)
+        )
+    return bool(not ruling.in_full_view or verdict.cover_from or verdict.close_calls or ruling.nearly_cover)
+
+
+def _find_near_the_target(ruling: Ruling) -> Iterator[Margin]:
+    attacker, target = ruling.attacker, ruling.target
+    if ruling.plan_view.parts_showing and not ruling.in_full_view:
+        widths = [last - first for first, last in ruling.openings]
+        side = ruling.plan_view.parts_showing[widths.index(max(widths))]
+        x, y = side[len(side) // 2]
+        yield Margin("What shows", (x, y), max(widths) * math.dist(attacker.at, (x, y)))
+    if not ruling.verdict.visible and ruling.plan_view.shadow_is_exact and not ruling.plan_view.shadow.is_empty:
+        yield _measure_margin("The shadow's edge", target.body, ruling.plan_view.shadow.boundary)
+    if (edges := attacker.arc_edges) and attacker.at != target.footprint.centre:
+        beyond = 2 * (math.dist(attacker.at, target.footprint.centre) + target.footprint.reach)
+        yield _measure_margin("The arc's edge", target.footprint, fan(attacker.at, *edges, beyond))
+    if reach := ruling.range_from_above:
+        yield _measure_margin("The range", target.footprint, fine_outline(attacker.footprint, reach))
+    for thing, gap in ruling.nearly_cover:
+        yield Margin("Short of cover", shortest_line(target.footprint, thing.shape)[0], gap)
+
+
+def _find_under_the_template(ruling: Ruling) -> Iterator[Margin]:
+    if template := ruling.template:
+        for _, name in ruling.near_the_template(1):
+            yield _measure_margin("The template's edge", ruling.table.models[name].footprint, template.outline)
+
+
+def _measure_margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:
+    """By how much the shape misses the region, or else about how far it reaches in."""
+    drawn = fine_outline(shape)
+    region = shapely.make_valid(region)  # an arc of 0° is a line
+    shared = drawn.intersection(region)
+    if shared.area:
+        return Margin(title, (shared.centroid.x, shared.centroid.y), 3 * shared.area / shared.length)
+    line = shapely.shortest_line(drawn, region.boundary if region.area else region)
+    return Margin(title, (line.centroid.x, line.centroid.y), line.length)
+
+
+def add_close_ups(page: Page, scenes: list[tuple[str, Scene, Lettering]], whole: Window) -> None:
+    """Side by side, each under its title."""
+    left = float(MARGIN)
+    for title, scene, lettering in scenes:
+        window = scene.canvas.window
+        times = window.scale / whole.scale
+        page.heading(f"{title}, ×{times:,.{0 if times >= 3 else 1}f}", left)
+        lettering.elements += draw_scale_bar(window)
+        page.show(scene.canvas, left, lettering, below=_TITLE)
+        left += window.width + _GUTTER
+    if scenes:
+        page.y += _TITLE + _HEIGHT + _GUTTER
+
+
+# The two views that show what heights have to do with a ruling: from the side, and through the attacker's eye.
+
+# Pixels.
+_BESIDE_THE_RULER = INNER - 26
+_SIDE_HEIGHTS = (110, 260)
+_EYE_HEIGHT = 170
+_LEAST_TALL = 22  # the target; if it would be less, heights are drawn larger than lengths
+_MOST_NAMED = 8
+
+_AIR = Style(fill="#f3f8fc")
+_TABLE = Style(fill="#e4e4e4", stroke=INK, weight=1.2)
+_LIT = Style(fill=PAPER, opacity=0.3, stroke=INK, weight=0.5)
+
+
+def draw_heights(ruling: Ruling) -> str | None:
+    """The two views by themselves, for the page, which has the plan and the words already."""
+    if ruling.levels is None:
+        return None
+    page = Page(f"What {ruling.attacker.id} sees, with heights", shown=False)
+    add_height_views(page, ruling)
+    page.legend(looks.EVIDENCE)
+    return page.finished()
+
+
+def add_height_views(page: Page, ruling: Ruling) -> None:
+    if side := ruling.side_view:
+        _from_the_side(page, ruling, side)
+    if view := ruling.eye_view:
+        _draw_through_the_eye(page, ruling, view)
+
+
+def _choose_look(ruling: Ruling, thing: Thing) -> Style:
+    if isinstance(thing, Model):
+        return looks.of_sides(ruling.table)[thing.side]
+    style = looks.of_piece(thing)
+    return replace(style, opacity=1, texture=None) if thing.kind == "floor" else style
+
+
+def _from_the_side(page: Page, ruling: Ruling, side: SideView) -> None:
+    west, south, east, north = side.bounds
+    lengths = _BESIDE_THE_RULER / (east - west)
+    tall = min(_LEAST_TALL / max(ruling.target.top - ruling.target.feet, 1), _SIDE_HEIGHTS[1] / (north - south) / 1.2)
+    times = max(1, int(tall / lengths))
+
+    def drawn(shape: BaseGeometry) -> BaseGeometry:
+        return shapely.transform(shape, lambda points: points * (1, times))
+
+    window = Window.fitting((west, south * times, east, north * times), _BESIDE_THE_RULER, _SIDE_HEIGHTS, 4)
+    spare = window.height / window.scale - (north - south) * times
+    window = replace(window, centre=(window.centre[0], window.centre[1] + max(0, spare / 2 - 8 / window.scale)))
+    canvas, (left, bottom, right, _) = Canvas(window), window.bounds(4)
+    canvas.paint(window.box, _AIR)
+    canvas.paint(shapely.box(left, min(bottom, -1), right, 0), _TABLE)
+    things = [(thing, drawn(cut)) for thing, cut in side.things if _is_worth_drawing(thing)]
+    things.sort(key=lambda it: (len(looks.LAYERS),) if isinstance(it[0], Model) else looks.layer(it[0]))
+    for sight_lines in map(drawn, side.lines(passing=True)):
+        canvas.paint(
+            sight_lines,
+            looks.OPENING_FROM_CENTRE if side.levels.viewer is ruling.attacker and ruling.from_base else looks.OPENING,
+        )
+    for thing, cut in things:
+        if _is_a_tower(ruling, thing):
+            canvas.paint(drawn(side.tower(thing)), looks.TOWER)
+        canvas.paint(cut, _choose_look(ruling, thing))
+        if thing.id in ruling.hidden_by:
+            canvas.paint(cut, replace(looks.HIDES, weight=1.6))
+    attacker, target = drawn(side.attacker), drawn(side.target)
+    canvas.paint(attacker, _choose_look(ruling, ruling.attacker))
+    if model := ruling.target.model:
+        canvas.paint(target, _choose_look(ruling, model))
+    else:
+        canvas.paint(Disc((target.centroid.x, target.centroid.y), canvas.inches(2.4)), looks.SPOT)
+    for sight_lines in map(drawn, side.lines(passing=False)):
+        canvas.paint(
+            sight_lines.boundary.difference(target.buffer(canvas.inches(0.5))) if sight_lines.area else sight_lines,
+            looks.STOPPED,
+        )
+    lines = [drawn(line)] if (line := side.sight_line) else []
+    for line in lines:
+        canvas.paint(line, looks.SIGHT_LINE)
+    canvas.paint(Disc((side.eye[0], side.eye[1] * times), canvas.inches(2.4)), looks.EYE)
+
+    names = [Label(ruling.attacker.id, attacker, bold=True), *([Label(model.id, target, bold=True)] if model else [])]
+    lettering = _label_things(window, ruling, names, things, [attacker, target, *lines])
+    page.heading("From the side" + (f", with heights drawn {times} times as large" if times > 1 else ""), MARGIN, INNER)
+    page.y += _TITLE
+    page.show(canvas, MARGIN + INNER - window.width, lettering)
+    page.add(*draw_rulers(window, MARGIN + INNER - window.width, page.y, times))
+    page.y += window.height + DEPTH + 4
+
+
+def _draw_through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
+    west, south, east, north = view.bounds
+    scale = 0.62 * min(_EYE_HEIGHT / (north - south), INNER / (east - west))
+    window = Window(((west + east) / 2, (south + north) / 2), INNER, _EYE_HEIGHT, scale)
+    canvas = Canvas(window)
+    canvas.paint(window.box, _AIR)
+    canvas.paint(view.table, looks.BOARD)
+    things = [it for it in view.things if _is_worth_drawing(it.thing)]
+    for thing, whole, cap, _ in things:
+        if _is_a_tower(ruling, thing):
+            canvas.paint(view.tower(thing), looks.TOWER)
+        look = _choose_look(ruling, thing)
+        canvas.paint(whole, look if is_opaque(thing) else replace(look, opacity=0.3))
+        canvas.paint(cap, _LIT)
+    canvas.paint(view.body, replace(looks.HALO, weight=2.4))
+    canvas.paint(view.body, looks.HIDDEN_PART if view.showing.area < 0.999 * view.body.area else Style())
+    canvas.paint(view.showing, looks.SHOWING_PART)
+
+    framed = ((it.thing, unite_areas(it.left & window.box)) for it in things)
+    in_view = [(thing, shape) for thing, shape in framed if shape.area > canvas.inches(12) ** 2]
+    lettering = _label_things(window, ruling, [Label(view.model.id, view.body, bold=True)], in_view, [view.body])
+    is_the_eye = view.levels.viewer is ruling.attacker
+    whose = (
+        f"Through {ruling.attacker.id}'s eye" if is_the_eye else f"From the part of {ruling.attacker.id} that sees it"
+    )
+    page.heading(whose, MARGIN, INNER)
+    page.show(canvas, MARGIN, lettering, below=_TITLE)
+    page.y += _TITLE + _EYE_HEIGHT + 8
+
+
+def _is_a_tower(ruling: Ruling, thing: Thing) -> bool:
+    return isinstance(thing, Model) and thing.id in ruling.hidden_by and ruling.has_no_top(thing)
+
+
+def _is_worth_drawing(thing: Thing) -> bool:
+    """With no height, what never blocks or obscures would fill the view and say nothing."""
+    return isinstance(thing, Model) or thing.sight != "clear" or (thing.height is not None and thing.cover != "none")
+
+
+def _label_things(
+    window: Window,
+    ruling: Ruling,
+    first: list[Label],
+    things: list[tuple[Thing, BaseGeometry]],
+    clear: list[BaseGeometry],
+) -> labels.Lettering:
+    """Those that the ruling speaks of come first."""
+    told = {*ruling.hidden_by, *ruling.giving_cover}
+    shown = sorted(
+        (it for it in things if window.box.buffer(-4 / window.scale).intersects(it[1])),
+        key=lambda it: it[0].id not in told,
+    )
+    rest = [Label(thing.id, shape, italic=not isinstance(thing, Model)) for thing, shape in shown[:_MOST_NAMED]]
+    return labels.place(
+        window, [*first, *rest], clear, [shape.boundary for _, shape in things if shape.boundary], keyed=False
+    )
+
+
+# The picture of a ruling: the verdict, the action, close-ups of what it turns on, and a legend.
+
+_DRAWN = ("Note", "Attacker", "Attack", "Heights", "Arc", "Sight", "Doubt", "Range", "Cover", "Close call", "Template")
+_ROOM_FOR_A_NUMBER = 14  # pixels across a base
+_NEAR_RANGE = 4.5  # inches; the picture widens to show a limit of range that is this near
+
+
+def draw_ruling(ruling: Ruling, backdrop: Backdrop | None = None) -> str:
+    window = fit_window(extent(_frame_ruling(ruling)), heights=(210, 420), margin=48)
+    told = explain(ruling)
+    page = Page(told.verdict)
+
+    scene = _paint_scene(ruling, window, backdrop)
+    lettering = _place_lettering(scene, ruling)
+    scene.put_on(page, lettering)
+    closer = [(title, *_close_up(ruling, view)) for title, view in choose_windows(ruling, window)]
+    add_close_ups(page, closer, window)
+    page.key(lettering)
+    add_height_views(page, ruling)
+    for each in filter(_is_drawn, told.steps):
+        page.step(
+            each.title, " ".join([each.finding, *each.details]), map(str, each.rules if each.tone == "no" else [])
+        )
+    page.rule()
+    page.legend(looks.EVIDENCE)
+    return page.finished()
+
+
+def _is_drawn(step: Step) -> bool:
+    """Dice have no place in a picture beyond the verdict, and the attack and the arc only when they go wrong."""
+    return step.title in _DRAWN and (step.tone == "no" or step.title not in ("Attack", "Arc"))
+
+
+def _frame_ruling(ruling: Ruling) -> list[Shape]:
+    """What the picture must take in."""
+    shapes: list[Shape] = [ruling.attacker.footprint, ruling.target.footprint]
+    if ruling.shot and ruling.template:
+        shapes += [*ruling.template.circles, *(ruling.table.models[name].shape for name in ruling.shot.targets)]
+    elif 0 < (spare := ruling.range_from_above - ruling.distance_from_above) < _NEAR_RANGE:
+        start, end = shortest_line(*shapes)
+        shapes.append(Disc(step(end, bearing(start, end), max(0, spare - 1))))
+    return shapes
+
+
+def _paint_scene(ruling: Ruling, window: Window, backdrop: Backdrop | None = None, *, plain: bool = False) -> Scene:
+    scene = Scene(ruling.table, Canvas(window), backdrop)
+    scene.ground(plain=plain)
+    scene.low_terrain()
+    paint_shading(scene.canvas, ruling)
+    scene.blocking_terrain()
+    # One that is out of action has left the table, but the ruling is about where it was.
+    scene.models += [model for model in (ruling.attacker, ruling.target.model) if model and model.out_of_action]
+    scene.all_models()
+    scene.keep_clear += paint_marks(scene.canvas, ruling)
+    areas = [ruling.plan_view.shadow, *([ruling.template.outline] if ruling.template else [])]
+    scene.rather_clear += [area.boundary for area in areas if area.area]
+    return scene
+
+
+def _close_up(ruling: Ruling, window: Window) -> tuple[Scene, Lettering]:
+    scene = _paint_scene(ruling, window, plain=True)
+    west, south, _, _ = window.bounds()
+    scene.keep_clear.append(shapely.box(west, south, west + scene.canvas.inches(95), south + scene.canvas.inches(16)))
+    return scene, scene.lettering(keyed=False)
+
+
+def _place_lettering(scene: Scene, ruling: Ruling) -> Lettering:
+    """Those that the ruling speaks of are named first, in bold; and those under a template are numbered in turn."""
+    target, shot = ruling.target.model or ruling.target.piece, ruling.shot
+    struck = shot.targets if shot and shot.template else []
+    names = [ruling.attacker.id, *([target.id] if target else []), *struck, *ruling.hidden_by]
+    leading = {name: make_label(ruling.table.thing(name), bold=True) for name in (*names, *ruling.giving_cover)}
+    if model := ruling.target.model:
+        leading[model.id] = replace(leading[model.id], thing=target_sights(scene.canvas, ruling.target).envelope)
+    for turn, name in enumerate(struck, 1):
+        label, hit = leading[name], shot and name in shot.hits
+        leading[name] = replace(label, words=f"{turn}. {label.words}{', hit' if hit else ''}")
+        if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
+            scene.canvas.elements.append(draw_numeral(scene.canvas.window, label.thing, turn))
+    rest = [thing for thing in scene.worth_naming if thing.id not in leading]
+    return scene.lettering([*leading.values(), *_draw_tape(scene, ruling)], rest)
+
+
+def _draw_tape(scene: Scene, ruling: Ruling) -> list[Label]:
+    """The distance from edge to edge, drawn to one side as on a plan, so that it hides no sight line."""
+    canvas, footprints = scene.canvas, (ruling.attacker.footprint, ruling.target.footprint)
+    start, end = shortest_line(*footprints)
+    if math.dist(start, end) < canvas.inches(4):
+        return []
+    across = bearing(start, end) + math.pi / 2
+    clear = min(max(shape.rim_distance(across) for shape in footprints) + canvas.inches(12), canvas.inches(38))
+    asides = [side * offset for offset in (clear, clear + canvas.inches(10)) for side in (-1, 1)]
+    sides = [shapely.LineString([step(at, across, aside) for at in (start, end)]) for aside in asides]
+    in_the_way = shapely.STRtree([*scene.keep_clear, *scene.rather_clear])
+    tape = min(sides, key=lambda side: len(in_the_way.query(side, "dwithin", canvas.inches(2))))
+    ties = [shapely.LineString(ends) for ends in zip((start, end), tape.coords, strict=True)]
+    bracket = shapely.MultiLineString([tape, *ties])
+    others = [outline(model.footprint) for model in scene.models if model.footprint not in footprints]
+    drawn = bracket.difference(unite_areas(*filter(bracket.intersects, others)))  # it passes under their bases
+    canvas.paint(drawn, replace(looks.HALO, weight=2))
+    canvas.paint(drawn, looks.TAPE)
+    first, middle, last = (substring(tape, *part, normalized=True) for part in pairwise((0, 0.25, 0.75, 1)))
+    scene.rather_clear += [*ties, first, middle, last]
+    # Rounded so as not to mislead about the range.
+    limit = ruling.attack.range if ruling.attack else 0
+    length = inches(ruling.verdict.distance, limit) if limit else MeasurementWords(ruling).how_far()
+    return [Label(f"{length} on the slope" if ruling.verdict.rise else length, middle)]

@@ -1,0 +1,347 @@
+"""The setup sheet: a numbered plan above a list of measurements."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+from xml.etree.ElementTree import Element
+
+from skirmish.analysis.setup_sheet import Setting, Taped
+from skirmish.errors import SkirmishError
+from skirmish.geometry.drawing import outline
+from skirmish.geometry.shapes import Disc
+from skirmish.svg import labels, looks
+from skirmish.svg.canvas import Canvas, Window
+from skirmish.svg.elements import (
+    FONTS,
+    INK,
+    PAPER,
+    Style,
+    define_patterns,
+    element,
+    markup,
+    measure_text,
+    number,
+    rect,
+    text,
+    wrap_text,
+)
+from skirmish.svg.labels import Label
+from skirmish.svg.page import draw_sample
+from skirmish.svg.table import Scene, list_places
+from skirmish.tabletop.model import KINDS, Objective, Piece, Zone
+from skirmish.tabletop.position import Table
+
+# The setup sheet's list of measurements, in two columns, with things that are alike under one heading.
+
+LEADING = 1.2
+_GUTTER = 10
+_SIGHTS = {"blocks": "blocks sight", "obscures": "obscures", "clear": "hides nothing", "crests": "hides as a hill"}
+
+Groups = dict[str, list[tuple[int, Setting]]]
+
+
+def group_settings(settings: Sequence[Setting]) -> Groups:
+    """Under their headings, and numbered in that order."""
+    alike: dict[str, list[Setting]] = {}
+    for setting in settings:
+        alike.setdefault(_write_heading(setting), []).append(setting)
+    numbers = iter(range(1, len(settings) + 1))
+    return {heading: [(next(numbers), setting) for setting in group] for heading, group in alike.items()}
+
+
+def _write_heading(setting: Setting) -> str:
+    thing = setting.thing
+    if isinstance(thing, Objective):
+        return f"Objective, {number(setting.bottom)} up" if setting.bottom else "Objective"
+    if isinstance(thing, Zone):
+        return f"Zone of {thing.side}: {_describe_shape(setting)}"
+    if thing.part_of:
+        kind = "Window" if thing.kind == "window" else "Open door" if thing.is_open else "Closed door"
+        top = f"{number(setting.top)} up" if math.isfinite(setting.top) else "the top"
+        return f"{kind} in {thing.part_of}: {_describe_shape(setting)}, from {number(setting.bottom)} to {top}"
+    height = f"{number(setting.top - setting.bottom)} high" if math.isfinite(setting.top) else "any height"
+    raised = f", its bottom {number(setting.bottom)} up" if setting.bottom else ""
+    if thing.kind == "open" and not math.isfinite(setting.top):
+        height = "flat"
+    support = f" on {thing.stands_on}" if thing.stands_on else ""
+    return f"{_describe_kind(thing)}: {_describe_shape(setting)}, {height}{raised}{support}"
+
+
+def _describe_kind(piece: Piece) -> str:
+    sight, cover = KINDS.get(piece.kind, (piece.sight, piece.cover))
+    sight = "blocks" if sight == "crests" and piece.height else sight
+    own = [_SIGHTS[piece.sight]] * (piece.sight != sight)
+    own += [f"{piece.cover.replace('none', 'no')} cover"] * (piece.cover != cover)
+    return ("Open ground" if piece.kind == "open" else piece.kind.capitalize()) + (f" ({', '.join(own)})" * bool(own))
+
+
+def _describe_shape(setting: Setting) -> str:
+    build = setting.build
+    size, thick = " × ".join(map(number, build.size)), f"{number(build.thick, 3)} thick"
+    if build.form == "line":
+        return f"line {size} long, {thick}" if build.thick else f"{size} wide"
+    if build.form in ("left L", "right L"):
+        return f"{build.form} {size}, {thick}"
+    shape = {"circle": f"circle {size} across", "rectangle": size, "outline": f"outline {size}"}[build.form]
+    return f"{shape}, hollow, {thick}" if build.thick else shape
+
+
+def _point(point: Taped) -> str:
+    return f"{point.side}{number(point.across)} {point.end}{number(point.along)}"
+
+
+class _Cell(NamedTuple):
+    x: float
+    words: str
+    role: str
+
+
+_Row = list[_Cell]
+
+
+@dataclass
+class SheetList:
+    """Set in type of this `size`. Lengths are points."""
+
+    groups: Groups
+    width: float
+    size: float
+
+    def __post_init__(self) -> None:
+        entries = [entry for group in self.groups.values() for entry in group]
+        points = (_point(point) for _, setting in entries for run in setting.runs for point in run)
+        widest = max((measure_text(point, self.size) for point in points), default=0)
+        self._column = (self.width - _GUTTER) / 2
+        self._indent = measure_text(str(len(entries)), self.size, bold=True) + 4
+        self._slots = max(1, min(4, int((self._column - self._indent) // (widest + self.size / 2))))
+        self._slot = (self._column - self._indent) / self._slots
+        self.columns = self._balanced()
+        self.height = max(map(len, self.columns)) * self.size * LEADING
+
+    def elements(self, top: float) -> Iterator[Element]:
+        pitch = self.size * LEADING
+        for left, rows in zip((0, self._column + _GUTTER), self.columns, strict=True):
+            for index, row in enumerate(rows):
+                y = top + index * pitch
+                if row[0].role == "heading":
+                    yield rect(left, y, self._column, pitch, fill="#e6e6e6")
+                for x, words, role in row:
+                    weight = "bold" if role == "number" else None
+                    yield text(words, left + x, y + pitch / 2, self.size, fill=INK, font_weight=weight, class_=role)
+
+    def _balanced(self) -> tuple[list[_Row], list[_Row]]:
+        """A group that runs on into the second column has its heading again."""
+        rows: list[_Row] = []
+        breaks: list[tuple[int, list[_Row]]] = []
+        for words, group in self.groups.items():
+            heading = [[_Cell(2, line, "heading")] for line in wrap_text(words, self._column - 4, self.size)]
+            for index, (count, setting) in enumerate(group):
+                breaks.append((len(rows), heading if index else []))
+                rows += ([] if index else heading) + self._entry(count, setting)
+        breaks.append((len(rows), []))
+        at, again = min(reversed(breaks), key=lambda it: max(it[0], len(rows) - it[0] + len(it[1])) + 1.5 * bool(it[1]))
+        return rows[:at], again + rows[at:]
+
+    def _entry(self, count: int, setting: Setting) -> list[_Row]:
+        lines = wrap_text(setting.thing.id, self._column - self._indent, self.size)
+        rows = [[_Cell(self._indent, line, "name")] for line in lines]
+        rows[0].insert(0, _Cell(0, str(count), "number"))
+        slot = max(self._slots - 2, math.ceil((measure_text(lines[-1], self.size) + 3) / self._slot))
+        if slot + min(2, len(setting.runs[0])) > self._slots:
+            rows.append([])
+            slot = max(0, self._slots - 2)
+        cells = [
+            cell
+            for index, run in enumerate(setting.runs)
+            for cell in [("and round", "edge")] * bool(index) + [(_point(point), "point") for point in run]
+        ]
+        for words, role in cells:
+            if slot == self._slots:
+                rows.append([])
+                slot = 0
+            rows[-1].append(_Cell(self._indent + slot * self._slot, words, role))
+            slot += 1
+        return rows
+
+
+# The setup sheet: one printed page, with a numbered plan above a list of measurements. Lengths are points.
+
+# A4 is the narrower paper and Letter the shorter. With the border, this leaves half an inch round both.
+WIDTH, HEIGHT = 514, 710
+_BORDER = 4
+_SIZES = (9.0, 8.0, 7.0)  # the last is the smallest type that is printed
+_TITLE = 12
+_PLANS = range(380, 169, -10)  # heights of the plan
+_ROOMY = 280  # the type is made smaller before the plan is lower than this
+_NARROWEST_NOTES = 125
+_EDGE = 11  # round the board, for the names of its edges
+_SAMPLE = 0.6  # of its size in other legends
+
+_FIRST = Style("First point", INK, stroke=PAPER, weight=0.4, sample="dot")
+_SECOND = Style("Second point", PAPER, stroke=INK, weight=0.7, sample="dot")
+_HOW = {
+    "rectangle": "Rectangle: the ends of a long side. Going from the first to the second, it is on your left.",
+    "L": "L: the outer corner, then the long arm's outer end. Going that way, the short arm is on the side named.",
+    "circle": "Circle: its centre.",
+    "line": "Line: points along its middle.",
+    "outline": "Outline: its corners in turn.",
+    "holes": '"And round" starts a hole or another part.',
+    "hollow": "Hollow: the walls are inside the outline.",
+    "opening": "Window or door: each end, on the wall's middle line. If it bends, its middle is between them.",
+    "up": '"Up" is from the table.',
+    "beyond": "A minus is beyond that edge.",
+}
+
+
+def draw_setup_sheet(table: Table, settings: Sequence[Setting]) -> str:
+    groups, title = group_settings(settings), f"Setting up {table.name or 'the table'}"
+    lines = wrap_text(title, WIDTH, _TITLE, bold=True)
+    top = len(lines) * _TITLE * LEADING + 3
+    layout = _choose_layout(table, settings, groups, HEIGHT - top)
+    size, window = layout.listing.size, layout.window
+    canvas, unnumbered = _draw_plan(table, groups, window, size)
+    elements = [
+        *(text(it, 0, (n + 0.5) * _TITLE * LEADING, _TITLE, font_weight="bold") for n, it in enumerate(lines)),
+        canvas.framed(0, top),
+        *layout.beside(top),
+        *layout.listing.elements(top + layout.depth),
+    ]
+    if unnumbered:
+        words = f"The plan has no room for {unnumbered} of the numbers. The list has everything."
+        elements.append(text(words, 0, HEIGHT - size * LEADING / 2, size))
+    width, height = WIDTH + 2 * _BORDER, HEIGHT + 2 * _BORDER
+    root = element(
+        "svg",
+        element("title", words=title),
+        define_patterns(canvas.styles),
+        rect(0, 0, width, height, fill=PAPER),
+        element("g", *elements, transform=f"translate({_BORDER} {_BORDER})"),
+        xmlns="http://www.w3.org/2000/svg",
+        viewBox=f"0 0 {width} {height}",
+        width=f"{number(width / 72 * 25.4)}mm",
+        height=f"{number(height / 72 * 25.4)}mm",
+        font_family=FONTS,
+        fill=INK,
+        stroke_linejoin="round",
+    )
+    return markup(root)
+
+
+@dataclass
+class _Layout:
+    """The plan with the notes and the legend beside it, and the list below."""
+
+    window: Window
+    notes: Sequence[str]
+    legend: Sequence[Style]
+    listing: SheetList
+
+    def __post_init__(self) -> None:
+        size, self._left = self.listing.size, self.window.width + 6
+        room, y = WIDTH - self._left, 0.0
+        self._lines: list[tuple[float, float, str]] = []
+        self._samples: list[tuple[float, Style]] = []
+        for note in self.notes:
+            for line in wrap_text(note, room, size):
+                self._lines.append((0, y, line))
+                y += size * LEADING
+            y += size / 4
+        for style in self.legend:
+            self._samples.append((y, style))
+            for line in wrap_text(style.meaning or "", room - 18, size):
+                self._lines.append((18, y, line))
+                y += size * LEADING
+            y += 2
+        self.depth = max(self.window.height, y) + 4
+        self.height = self.depth + self.listing.height + size * LEADING  # with a line for the footnote
+
+    def beside(self, top: float) -> Iterator[Element]:
+        size = self.listing.size
+        for x, y, line in self._lines:
+            yield text(line, self._left + x, top + y + size * LEADING / 2, size, class_="note")
+        for y, style in self._samples:
+            sample = draw_sample(style)
+            corner = f"{number(self._left)} {number(top + y + (size * LEADING - sample.window.height * _SAMPLE) / 2)}"
+            yield element("g", *sample.elements, transform=f"translate({corner}) scale({_SAMPLE})")
+
+
+def _choose_layout(table: Table, settings: Sequence[Setting], groups: Groups, room: float) -> _Layout:
+    """The largest type, and then the largest plan, that fit."""
+    area = table.extent([*list_places(table), *(piece.shape for piece in table.terrain.values())])
+    zones = dict.fromkeys(looks.of_zone(table, zone) for zone in table.zones.values())
+    legend = [_FIRST, _SECOND, *zones, *[looks.OBJECTIVE] * bool(table.objectives)]
+    notes = _write_notes(table, settings)
+    for size in _SIZES:
+        listing = SheetList(groups, WIDTH, size)
+        for height in (it for it in _PLANS if it >= _ROOMY or size == _SIZES[-1]):
+            window = Window.fitting(area, WIDTH - _NARROWEST_NOTES * size / _SIZES[-1], (60, height), _EDGE)
+            window = replace(window, width=max(90, round((area[2] - area[0]) * window.scale + 2 * _EDGE)))
+            layout = _Layout(window, notes, legend, listing)
+            if layout.height <= room:
+                return layout
+    needs = sum(map(len, listing.columns))
+    holds = 2 * max(0, int((room - layout.height + listing.height) / (size * LEADING)))
+    raise SkirmishError(
+        f"this table is too much for one sheet: its measurements take {needs:,} lines, in two columns, and a page"
+        f" holds {holds}; share its pieces among files with the same board and draw a sheet of each, or give"
+        " its outlines fewer corners"
+    )
+
+
+def _write_notes(table: Table, settings: Sequence[Setting]) -> list[str]:
+    """How to read the list, as far as this table needs."""
+    assert table.board
+    needed = set()
+    for setting in settings:
+        build = setting.build
+        if not isinstance(setting.thing, Objective):
+            needed.add("opening" if build.form == "line" and not build.thick else build.form.split()[-1])
+        cases = {
+            "holes": len(setting.runs) > 1,
+            "hollow": build.thick and build.form in ("circle", "rectangle", "outline"),
+            "up": setting.bottom or (isinstance(setting.thing, Piece) and setting.thing.part_of),
+            "beyond": any(min(point.across, point.along) < 0 for run in setting.runs for point in run),
+        }
+        needed |= {case for case, holds in cases.items() if holds}
+    return [
+        f'The board is {table.board.width:g}" from west to east and {table.board.depth:g}" from south to north.',
+        'Figures are inches. W3 N5 is the point 3" from the west edge and 5" from the north edge.',
+        *(words for case, words in _HOW.items() if case in needed),
+    ]
+
+
+def _draw_plan(table: Table, groups: Groups, window: Window, size: float) -> tuple[Canvas, int]:
+    """The table without its models, and how many things have no number on it."""
+    canvas = Canvas(window)
+    scene = Scene(table, canvas)
+    scene.models = []
+    scene.everything()
+    canvas.elements.pop(0)  # the grey beyond the board, which would waste ink
+    _name_edges(table, scene, size)
+    numbers = []
+    for count, setting in (entry for group in groups.values() for entry in group):
+        thing = setting.thing
+        if isinstance(thing, Objective):
+            numbers.append(Label(str(count), scene.mark_of(thing), bold=True))
+            continue
+        is_opening = isinstance(thing, Piece) and thing.part_of is not None
+        numbers.append(Label(str(count), setting.ground, True, pointed=is_opening, underlay=isinstance(thing, Zone)))
+        for point, style in zip(() if is_opening else setting.runs[0], (_FIRST, _SECOND), strict=False):
+            canvas.paint(dot := Disc((point.at.real, point.at.imag), canvas.inches(size / 5.5)), style)
+            scene.keep_clear.append(outline(dot))
+    numbers.sort(key=lambda label: label.thing.area)  # a small thing has the fewest places for its number
+    lettering = labels.place(window, numbers, scene.keep_clear, scene.rather_clear, keyed=False, size=size)
+    canvas.elements += lettering.elements
+    return canvas, lettering.left_out
+
+
+def _name_edges(table: Table, scene: Scene, size: float) -> None:
+    assert table.board
+    window, width, depth = scene.canvas.window, table.board.width, table.board.depth
+    out = scene.canvas.inches(_EDGE / 2)
+    middles = {"N": (width / 2, depth + out), "S": (width / 2, -out), "W": (-out, depth / 2)}
+    for letter, at in (middles | {"E": (width + out, depth / 2)}).items():
+        x, y = window.on_page(Disc(at).core).coords[0]
+        scene.canvas.elements.append(text(letter, x, y, size, text_anchor="middle", font_weight="bold"))
+        scene.keep_clear.append(outline(Disc(at, out)))

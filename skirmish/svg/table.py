@@ -1,0 +1,313 @@
+"""The table as it stands, by itself or with its file's mistakes marked."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.errors import SkirmishError, format_length
+from skirmish.geometry.drawing import outline
+from skirmish.geometry.shapes import Box, Disc, Point, Shape, gap, step
+from skirmish.svg import labels, looks
+from skirmish.svg.background import Backdrop, draw_background
+from skirmish.svg.canvas import DEPTH, Canvas, Window, diamond, draw_rulers, list_ruler_marks, measure_ruler, triangle
+from skirmish.svg.elements import AMBER, GREY, INK, PAPER, PURPLE, RED, Style
+from skirmish.svg.labels import Label, Lettering
+from skirmish.svg.page import INNER, MARGIN, Page
+from skirmish.tabletop.model import SKY, Model, Objective, Piece
+from skirmish.tabletop.position import Table
+from skirmish.text.figures import counted
+from skirmish.text.measurement import marked
+
+# The table as it stands, in the layers that every picture of it is built from.
+
+SMALLEST_VIEW = 6.0  # inches across
+_MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
+_MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its name goes on it
+_SPECK = 3  # pixels across; too small to show which way it faces
+_SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
+_OBJECTIVE = 4.5  # pixels from its middle to a corner
+_THIN = 0.6  # inches
+_THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
+
+
+def fit_window(area: Box, heights: tuple[float, float] = (90, 560), margin: float = 5) -> Window:
+    """A window on the area that fills the page's width beside the ruler."""
+    west, south, east, north = area
+    wider, taller = max(0, SMALLEST_VIEW - (east - west)) / 2, max(0, 1 - (north - south)) / 2
+    area = (west - wider, south - taller, east + wider, north + taller)
+    width = INNER - measure_ruler(Window.fitting(area, INNER, heights, margin))
+    return Window.fitting(area, width, heights, margin)
+
+
+def list_places(table: Table) -> list[Shape]:
+    """Its zones and objectives, for a picture that must take them all in."""
+    return [*(zone.shape for zone in table.zones.values()), *(Disc(it.at) for it in table.objectives.values())]
+
+
+@dataclass
+class Scene:
+    """Paints what is in the canvas's window, and gathers what labels must not cover.
+
+    With no `backdrop` the board's background is not drawn.
+    """
+
+    table: Table
+    canvas: Canvas
+    backdrop: Backdrop | None = None
+    keep_clear: list[BaseGeometry] = field(default_factory=list)
+    rather_clear: list[BaseGeometry] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        shows = self.canvas.window.shows
+        self.pieces = sorted((piece for piece in self.table.terrain.values() if shows(piece.shape)), key=looks.layer)
+        self.models = [model for model in self.table.in_play if shows(model.footprint)]
+        self.zones = [zone for zone in self.table.zones.values() if shows(zone.shape)]
+        self.objectives = [it for it in self.table.objectives.values() if shows(Disc(it.at))]
+        self._notes: list[str] = []
+        self._sides = looks.of_sides(self.table)
+
+    def ground(self, *, plain: bool = False) -> None:
+        """The board and the tint of its zones, and unless it is to be `plain`, its picture and a grid."""
+        window, board = self.canvas.window, self.table.board
+        ground = shapely.box(0, 0, board.width, board.depth) if board else window.box
+        self.canvas.paint(window.box, looks.OFF_BOARD)
+        self.canvas.paint(ground, looks.BOARD)
+        if not plain:
+            self._background()
+            (xs, ys), (west, south, east, north) = list_ruler_marks(window), window.bounds()
+            lines = [[(x, south), (x, north)] for x in xs] + [[(west, y), (east, y)] for y in ys]
+            self.canvas.paint(shapely.MultiLineString(lines).intersection(ground), looks.GRID)
+        for zone in self.zones:
+            self.canvas.paint(zone.shape, replace(looks.of_zone(self.table, zone), meaning=None, stroke=None))
+        if board:
+            self.canvas.paint(ground, looks.BOARD_EDGE)
+
+    def _background(self) -> None:
+        """A lost photograph is no reason to go without the ruling's picture."""
+        if self.table.board and self.backdrop:
+            try:
+                if (picture := draw_background(self.table.board, self.backdrop, self.canvas.window)) is not None:
+                    self.canvas.elements.append(picture)
+            except SkirmishError as error:
+                self._notes.append(f"Note: {error}.")
+
+    def low_terrain(self) -> None:
+        """What models stand on, which goes under any shading."""
+        for piece in self.pieces:
+            if not is_endless(piece):
+                self.piece(piece, looks.of_piece(piece))
+
+    def blocking_terrain(self) -> None:
+        """What goes over any shading, with the `places` on top."""
+        for piece in self.pieces:
+            if is_endless(piece):
+                self.piece(piece, looks.of_piece(piece))
+        self.places()
+
+    def places(self) -> None:
+        """The edges of the zones, and the objectives."""
+        for zone in self.zones:
+            style = looks.of_zone(self.table, zone)
+            self.canvas.paint(zone.shape, replace(style, meaning=None, fill=None))
+            self.canvas.styles[style] = None  # the legend shows the tint and the edge as one
+        for objective in self.objectives:
+            self.canvas.paint(mark := self.mark_of(objective), looks.OBJECTIVE)
+            self.keep_clear.append(mark)
+
+    def mark_of(self, objective: Objective) -> BaseGeometry:
+        return diamond(objective.at, self.canvas.inches(_OBJECTIVE))
+
+    def piece(self, piece: Piece, style: Style) -> None:
+        self.canvas.paint(self._widened(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
+        if piece.part_of:
+            self.keep_clear.append(piece.shape.core)
+        elif (piece.sight, piece.cover) != ("clear", "none"):
+            self.rather_clear.append(outline(piece.shape).boundary)
+            if is_endless(piece) or is_thin(
+                piece
+            ):  # each mention counts, and a label over a wall would look like a gap in it
+                self.rather_clear += [outline(piece.shape)] * 2
+
+    def _widened(self, opening: BaseGeometry) -> BaseGeometry:
+        wider = max(0.0, self.canvas.inches(_THINNEST_OPENING) - _SHEER) / 2
+        return opening.buffer(wider, join_style="mitre")
+
+    def all_models(self) -> None:
+        for model in sorted(self.models, key=lambda model: model.feet):
+            self.model(model)
+
+    def model(self, model: Model) -> None:
+        if model.body != model.footprint:
+            self.canvas.paint(model.footprint, looks.BASE)
+        self.canvas.paint(model.body, self._sides[model.side])
+        if self.table.is_under_a_floor(model):
+            self.canvas.paint(self.canvas.ring(model.footprint, self.canvas.inches(2)), looks.UNDER_A_FLOOR)
+        if model.footprint.area > self.canvas.inches(_MAGNIFIED) ** 2:
+            self.keep_clear.append(outline(model.footprint).boundary)
+            return
+        if model.facing is not None and model.footprint.area > self.canvas.inches(_SPECK) ** 2:
+            self._facing(model, math.radians(model.facing))
+        self.keep_clear.append(outline(model.footprint))
+
+    def _facing(self, model: Model, angle: float) -> None:
+        """An arrowhead that stays inside the footprint, so that no base looks larger than it is."""
+        ahead = model.footprint.rim_distance(angle)
+        length = min(0.8 * ahead, 1.2 * model.footprint.rim_distance(angle + math.pi / 2), self.canvas.inches(9))
+        tip = step(model.at, angle, ahead - min(0.1 * ahead, self.canvas.inches(3)))
+        heels = [step(tip, angle + math.pi + turn, length * 1.15) for turn in (-0.55, 0.55)]
+        thin = length < self.canvas.inches(4)
+        self.canvas.paint(shapely.Polygon([tip, *heels]), replace(looks.FACING, weight=0.4) if thin else looks.FACING)
+
+    def everything(self) -> None:
+        self.ground()
+        self.low_terrain()
+        self.blocking_terrain()
+        self.all_models()
+
+    def lettering(
+        self, first: Sequence[Label] = (), rest: Sequence[Piece | Model] | None = None, keyed: bool = True
+    ) -> Lettering:
+        """Place the `first` labels, and then name the `rest`, which is by default all that is `worth_naming`.
+
+        Objectives and zones are named too, unless one of the `first` is about them.
+        """
+        rest = self.worth_naming if rest is None else rest
+        pieces = sum(isinstance(thing, Piece) for thing in self.worth_naming)
+        named = [thing for thing in rest if (len(self.models) if isinstance(thing, Model) else pieces) <= _MOST_NAMED]
+        places = [it for it in self._place_labels() if not any(it.thing.equals(other.thing) for other in first)]
+        names = [*first, *places, *map(make_label, named)]
+        things = [outline(thing.shape) for thing in self.worth_naming]
+        lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed, things)
+        lettering.left_out += len(rest) - len(named)
+        return lettering
+
+    def _place_labels(self) -> list[Label]:
+        objectives = [Label(marked_objective(it), self.mark_of(it), badge=(PAPER, PURPLE)) for it in self.objectives]
+        return objectives + [
+            Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones
+        ]
+
+    @property
+    def things(self) -> list[Piece | Model]:
+        """In the order of their claim to a label."""
+        return [*self.models, *reversed(self.pieces)]
+
+    @property
+    def worth_naming(self) -> list[Piece | Model]:
+        return [it for it in self.things if isinstance(it, Model) or it.part_of or not _is_sheer(it)]
+
+    def put_on(self, page: Page, lettering: Lettering) -> None:
+        window = self.canvas.window
+        left = MARGIN + INNER - window.width
+        page.y += 5
+        page.show(self.canvas, left, lettering)
+        page.add(*draw_rulers(window, left, page.y))
+        page.y += window.height + DEPTH + 4
+        for note in self._notes:
+            page.note(note)
+
+
+def make_label(thing: Piece | Model, bold: bool = False) -> Label:
+    if isinstance(thing, Model):
+        return Label(marked(thing), outline(thing.footprint), bold)
+    return Label(
+        marked(thing, in_full=bold), outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None
+    )
+
+
+def marked_objective(objective: Objective) -> str:
+    return f"{objective.id}, {format_length(objective.feet)} up" if objective.feet else objective.id
+
+
+def is_endless(piece: Piece) -> bool:
+    """Whether it blocks, and has no top for a model to stand on."""
+    return piece.sight == "blocks" and piece.top >= SKY
+
+
+def is_thin(piece: Piece) -> bool:
+    """Whether it blocks, and is too narrow to write on."""
+    return piece.sight == "blocks" and 2 * piece.shape.area < _THIN * outline(piece.shape).length
+
+
+def _is_sheer(piece: Piece) -> bool:
+    return 2 * piece.shape.area < _SHEER * piece.shape.core.length
+
+
+# The whole table, with nothing ruled.
+
+
+def draw_table(table: Table, folder: Path | None = None) -> str:
+    page = Page(table.name or "The table")
+    page.say(_summarise_table(table))
+    scene = Scene(table, Canvas(fit_window(table.extent(list_places(table)))), folder)
+    scene.everything()
+    lettering = scene.lettering()
+    scene.put_on(page, lettering)
+    page.key(lettering)
+    page.legend()
+    if gone := [model.id for model in table.models.values() if model.out_of_action]:
+        page.note(f"Out of action, and off the table: {', '.join(gone)}.")
+    return page.finished()
+
+
+def _summarise_table(table: Table) -> str:
+    board = f'A board of {table.board.width:g}" × {table.board.depth:g}"' if table.board else "A table with no edge"
+    pieces = counted(sum(piece.part_of is None for piece in table.terrain.values()), "piece")
+    return f"{board}, with {counted(len(table.in_play), 'model')} and {pieces} of terrain."
+
+
+# A file's mistakes, numbered on the table and listed below it.
+
+Mark = tuple[Point, str, str]  # where, level, message
+
+MOST_MARKS = 50
+_UNCROWDED = 30  # models and pieces
+_NEAR = 1.5  # inches
+_ERROR = Style("Error", stroke=RED, weight=2.6, sample="disc")
+_WARNING = Style("Warning", AMBER, opacity=0.35, stroke="#8a5a00", weight=1.8, sample="triangle")
+
+
+def draw_mistakes(table: Table, marks: Sequence[Mark], folder: Path | None = None) -> str:
+    errors = sum(level == "error" for _, level, _ in marks)
+    page = Page(table.name or "The table")
+    found = f"{counted(errors, 'error')} and {counted(len(marks) - errors, 'warning')}"
+    page.say(f"Marked on the table: {found}." if marks else "There are no mistakes to mark on the table.")
+    shown = marks[:MOST_MARKS]
+    area = table.extent([*list_places(table), *(Disc(where) for where, _, _ in shown)])
+    scene = Scene(table, Canvas(fit_window(area, margin=14)), folder)
+    scene.everything()
+    lettering = scene.lettering(
+        [_mark(scene, count, mark) for count, mark in enumerate(shown, 1)], _list_worth_naming(scene, shown)
+    )
+    scene.put_on(page, lettering)
+    for count, (_, level, message) in enumerate(shown, 1):
+        page.item(f"{count}. {level.capitalize()}: {message}", _ERROR if level == "error" else _WARNING)
+    if rest := len(marks) - len(shown):
+        page.note(f"There are {rest:,} more, which validate lists.")
+    page.y += MARGIN
+    page.key(lettering)
+    page.legend([_ERROR, _WARNING])
+    return page.finished()
+
+
+def _list_worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Piece | Model]:
+    """On a crowded table, only what is near a mistake."""
+    if len(scene.things) <= _UNCROWDED or not marks:
+        return scene.things
+    places = [Disc(where) for where, _, _ in marks]
+    return [thing for thing in scene.things if any(gap(thing.shape, place) < _NEAR for place in places)]
+
+
+def _mark(scene: Scene, count: int, mark: Mark) -> Label:
+    """An outline that leaves the mistake itself in view, and its number."""
+    (where, level, _), canvas = mark, scene.canvas
+    is_error = level == "error"
+    shape = outline(Disc(where, canvas.inches(8))) if is_error else triangle(where, canvas.inches(10))
+    canvas.paint(shape, replace(looks.HALO, weight=5))
+    canvas.paint(shape, _ERROR if is_error else _WARNING)
+    scene.keep_clear.append(shape)
+    return Label(str(count), shape, bold=True, badge=(RED, PAPER) if is_error else (AMBER, INK))

@@ -1,0 +1,262 @@
+"""Playing activations, and the record of a played game."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import ClassVar, Literal
+
+from skirmish.dice import Dice, make_dice
+from skirmish.errors import Problem, ScenarioError, SkirmishError
+from skirmish.geometry.shapes import Point
+from skirmish.tabletop.attack import find_declared_attack, get_condition, shoot
+from skirmish.tabletop.changes import Hurt, Recover, apply
+from skirmish.tabletop.model import Attack, Model, Spot
+from skirmish.tabletop.movement import count_moves, find_way_to, get_move, get_stated_move, list_holding_statuses
+from skirmish.tabletop.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
+from skirmish.tabletop.placement import find_faults
+from skirmish.tabletop.position import FARTHEST, Table, is_under
+from skirmish.tabletop.shot import Condition, Limits, Shot
+
+# The record of a played game: what each action came to, and how things stand at the end.
+
+Bar = Literal["out_of_action", "no_actions_left"]
+Breach = Literal["knocked_down", "stunned", "no_route", "too_far"]  # of the rules for moves
+
+
+@dataclass(frozen=True)
+class Aimed:
+    model: str
+    type: Literal["aim"]
+    outcome: Literal["done", "refused"]
+    reason: Bar | None
+    action_spent: bool
+
+
+@dataclass(frozen=True)
+class Moved:
+    """`at`, `feet` and `facing` are as the model then stands. `distance` is the straight line from centre to centre.
+
+    `length` and `route` are of the shortest route, even if that is too far. They are None if there is none, or if the
+    move was refused before one was sought.
+    """
+
+    model: str
+    type: Literal["move"]
+    outcome: Literal["done", "refused"]
+    reason: Bar | Breach | Literal["too_far_to_touch", "illegal_position"] | None
+    action_spent: bool
+    at: Point
+    facing: float | None
+    distance: float
+    feet: float
+    length: float | None
+    route: list[tuple[float, float, float]] | None = field(hash=False)
+
+
+@dataclass(frozen=True)
+class Recovered:
+    model: str
+    type: Literal["recover"]
+    outcome: Literal["done", "refused"]
+    reason: Bar | Literal["no_such_status"] | None
+    action_spent: bool
+    status: str
+
+
+@dataclass(frozen=True)
+class Attacked(Shot):
+    model: str
+    type: Literal["attack"]
+    leading: ClassVar = ("model", "type")
+
+
+Result = Aimed | Moved | Recovered | Attacked
+
+
+@dataclass(frozen=True)
+class SoFar:
+    """What a model has done in this activation. `attacks` holds the types, melee and ranged, that it has made."""
+
+    spent: int = 0
+    aiming: bool = False
+    attacks: frozenset[str] = frozenset()
+    lost_doubt_rolls: frozenset[str | Spot] = frozenset()
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One action, with what the views need to tell of it. `activation` counts from 1."""
+
+    activation: int
+    order: Action
+    so_far: SoFar
+    before: Table
+    after: Table
+    result: Result
+    obstacle: str | None = None  # why a move could not end where it was told to
+    ends: Model | None = None  # where a move that was routed ends, or would have
+    breaches: tuple[Breach, ...] = ()  # which refuse only the move of a model that has a `move`
+
+    @property
+    def unrolled(self) -> bool:
+        """Whether it wanted dice and had none, so that play went on as if it had no effect."""
+        shot = self.result
+        return isinstance(shot, Attacked) and (shot.outcome == "in_doubt" or bool(shot.targets and not shot.rolls))
+
+    @property
+    def drew_on_shared_dice(self) -> bool:
+        order, shot = self.order, self.result
+        if not (isinstance(order, AttackAction) and isinstance(shot, Attacked)):
+            return False
+        return order.dice is None and order.seed is None and bool(shot.rolls or shot.working.doubt_die)
+
+
+@dataclass(frozen=True)
+class Game:
+    """A file's activations, played in order. `log` and `table` are for the views, and no part of the Python API."""
+
+    actions: list[Result]
+    models: dict[str, Condition]
+    unused_dice: list[str]
+    log: list[Entry] = field(repr=False, compare=False)
+    table: Table = field(repr=False, compare=False)
+
+
+# Playing activations: the limits on a model's actions, and the effects that carry over from one to the next.
+
+
+def play(
+    table: Table, activations: Iterable[Activation], dice: Dice | None, watch: Callable[[Entry], None] | None = None
+) -> Game:
+    """`dice` serve the attacks that have none of their own. `watch` is shown each action as soon as it is over."""
+    log = []
+    for number, activation in enumerate(activations, 1):
+        for entry in _activate(table, number, activation, dice):
+            table = entry.after
+            log.append(entry)
+            if watch:
+                watch(entry)
+    models = {name: get_condition(model) for name, model in table.models.items()}
+    return Game([entry.result for entry in log], models, dice.left_over if dice else [], log, table)
+
+
+def count_actions_allowed(table: Table, model: Model) -> int:
+    return 1 if "weakened" in model.statuses else table.conventions.actions
+
+
+def _activate(table: Table, number: int, activation: Activation, dice: Dice | None) -> Iterator[Entry]:
+    so_far = SoFar()
+    for order in activation.actions:
+        entry = _Moment(number, order, so_far, table, table.model(activation.model)).act(dice)
+        yield entry
+        table, so_far = entry.after, _record_action(so_far, entry.result, table)
+
+
+def _record_action(so_far: SoFar, result: Result, table: Table) -> SoFar:
+    """An action that is refused never happened, so it leaves an aim standing. Only a lost doubt roll is remembered."""
+    if isinstance(result, Attacked) and result.reason == "lost_doubt_roll":
+        return replace(so_far, lost_doubt_rolls=so_far.lost_doubt_rolls | {result.to})
+    if not result.action_spent:
+        return so_far
+    made = {table.attacks[result.attack].type} if isinstance(result, Attacked) else set()
+    return replace(so_far, spent=so_far.spent + 1, aiming=isinstance(result, Aimed), attacks=so_far.attacks | made)
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """A model about to take one action."""
+
+    activation: int
+    order: Action
+    so_far: SoFar
+    table: Table
+    model: Model
+
+    def act(self, dice: Dice | None) -> Entry:
+        match self.order:
+            case AimAction():
+                bar = self.bar()
+                return self.entry(Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar), self.table)
+            case MoveAction():
+                return self.move(self.order)
+            case RecoverAction():
+                return self.recover(self.order.status)
+            case AttackAction():
+                try:
+                    return self.attack(self.order, dice)
+                except SkirmishError as error:
+                    raise ScenarioError([Problem(*self.order.where, "error", "cannot-rule", str(error))]) from None
+
+    def entry(self, result: Result, after: Table, obstacle: str | None = None) -> Entry:
+        return Entry(self.activation, self.order, self.so_far, self.table, after, result, obstacle)
+
+    def bar(self) -> Bar | None:
+        """What stops any action at all. A model that is weakened by its own attack loses its next action at once."""
+        if self.model.out_of_action:
+            return "out_of_action"
+        return "no_actions_left" if self.so_far.spent >= count_actions_allowed(self.table, self.model) else None
+
+    def move(self, order: MoveAction) -> Entry:
+        model, table = self.model, self.table
+        stays = Moved(
+            model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0, model.feet, None, None
+        )
+        if stays.reason:
+            return self.entry(stays, table)
+        must_obey = get_stated_move(table, model) is not None
+        breaches: list[Breach] = [*list_holding_statuses(model)]
+        if must_obey and breaches:
+            return self.entry(replace(stays, reason=breaches[0]), table)
+        try:
+            after = apply(table, order.move)
+        except SkirmishError as error:
+            return self.entry(replace(stays, reason="too_far_to_touch"), table, str(error))
+        ends, support = after.models[model.id], order.move.stands_on
+        not_underfoot = support and not is_under(table.terrain[support], ends)
+        if obstacle := f"no top of '{support}' is under '{model.id}'" if not_underfoot else _find_obstacle(table, ends):
+            return self.entry(replace(stays, reason="illegal_position"), table, obstacle)
+        way = find_way_to(table, model, ends)
+        if way is None or count_moves(way.length, get_move(table, model)) > 1:
+            breaches.append("too_far" if way else "no_route")
+        if must_obey and breaches:
+            result, after = replace(stays, reason=breaches[0]), table
+        else:
+            distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
+            result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet, None, None)
+        result = replace(result, length=way.length, route=way.points) if way else result
+        return replace(self.entry(result, after), ends=ends, breaches=tuple(breaches))
+
+    def recover(self, status: str) -> Entry:
+        model, table = self.model, self.table
+        if (bar := self.bar()) or status not in model.statuses:
+            return self.entry(Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status), table)
+        result = Recovered(model.id, "recover", "done", None, True, status)
+        return self.entry(result, apply(table, Recover(model.id, status)))
+
+    def attack(self, order: AttackAction, shared: Dice | None) -> Entry:
+        model, table = self.model, self.table
+        own = make_dice(order.dice, order.seed)
+        attack, target = find_declared_attack(table, model, order.options.attack), table.target(model, order.to)
+        options = replace(order.options, aim=order.options.aim or self.so_far.aiming)
+        limits = replace(self.limits(attack, order.card), lost_doubt_roll=target.name in self.so_far.lost_doubt_rolls)
+        shot = shoot(table, model, target, options, own or shared, limits=limits)
+        # What is left of the shared dice is for the actions to come.
+        shot = replace(shot, unused_dice=own.left_over if own else [])
+        result = Attacked(**vars(shot), model=model.id, type="attack")
+        return self.entry(result, apply(table, Hurt(shot.after)) if shot.hits else table)
+
+    def limits(self, attack: Attack, card: bool) -> Limits:
+        """A card frees its own action from the limits on attacks, and gives no extra action."""
+        if self.bar() == "no_actions_left":
+            return Limits("no_actions_left")
+        if not card and self.so_far.attacks - {attack.type}:
+            return Limits("mixed_attacks")
+        if not card and "ranged" in self.so_far.attacks:
+            return Limits("second_ranged_action")
+        return Limits()
+
+
+def _find_obstacle(table: Table, model: Model) -> str | None:
+    if max(map(abs, model.at)) > FARTHEST:
+        return f"'{model.id}' is beyond {FARTHEST:,}\", off any table"
+    return next(map(str, find_faults(table, model)), None)

@@ -1,0 +1,472 @@
+"""The strike action: range, who is struck, the odds, the rolls and what a hit does."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import lru_cache
+from math import comb
+
+from skirmish.dice import D6, Dice
+from skirmish.errors import SkirmishError, suggestion
+from skirmish.geometry.shapes import gap, shortest_lines
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.tabletop.cover import find_covers
+from skirmish.tabletop.line_of_sight import find_shields
+from skirmish.tabletop.measurement import Measurement, list_nudges, measure
+from skirmish.tabletop.model import Attack, Conventions, Cover, Model, Piece
+from skirmish.tabletop.position import Table, Target, measure_gap_in_space, on_one_level
+from skirmish.tabletop.shot import (
+    Condition,
+    Contest,
+    Exchange,
+    Limits,
+    Modifier,
+    Outcome,
+    Pool,
+    Reach,
+    Reason,
+    Roll,
+    Shot,
+    Working,
+)
+from skirmish.tabletop.shot_options import ShotOptions
+from skirmish.tabletop.templates import BURSTS_AT, Template, find_short_landing, place_blast, place_flame
+
+# Range: whether an attack reaches its target, and whether the tape's tolerance could change that.
+
+# An attack of range 0 reaches this far over these kinds of terrain.
+REACH_ACROSS = 1.0
+LOW_KINDS = frozenset({"barricade", "fence", "hedge", "window"})
+
+
+def check_range(table: Table, attacker: Model, target: Target, attack: Attack) -> Reach:
+    """Whether the target is in range, and where the attack's template lands."""
+    if attack.template == "flamer":
+        template = place_flame(attacker, target, table.conventions.flamer)
+        under = template.covers(target)
+        return Reach(under, 0.0 if under else template.gap_to(target), template=template)
+
+    from_above, rise = gap(attacker.footprint, target.footprint), target.feet - attacker.feet
+    distance, across = math.hypot(from_above, rise), None
+    if attack.range:
+        in_range = distance <= attack.range + LENGTH
+    elif on_one_level(attacker.feet, target.feet):
+        in_range = from_above <= table.conventions.widest_contact
+        if not in_range and from_above <= REACH_ACROSS + LENGTH:
+            across = _find_piece_between(table, attacker, target)
+            in_range = across is not None
+    else:
+        in_range = False
+    short_by = 0.0 if in_range else distance - attack.range
+    if attack.template is None:
+        return Reach(in_range, short_by, across)
+    landing = (
+        (target.footprint.centre, target.feet)
+        if in_range
+        else find_short_landing(table, attacker, target, attack.range)
+    )
+    return Reach(in_range, short_by, across, place_blast(attack.template, *landing))
+
+
+def compute_level_range(attack: Attack, rise: float) -> float:
+    """How far its range reaches as seen from above, at feet that are this much higher. A flamer has none."""
+    return 0.0 if attack.template == "flamer" else math.sqrt(max(attack.range**2 - rise**2, 0))
+
+
+def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack, in_range: bool) -> bool:
+    """Whether moving either of them by the tolerance changes whether the target is in range."""
+    tolerance = table.conventions.tolerance
+    if tolerance == 0 or not _is_near_the_limit(table, attacker, target, attack):
+        return False
+    if target.is_said_to_touch(attacker):
+        return False
+    moves = list_nudges(table, attacker, target)
+    return any(check_range(table, mover, mark, attack).in_range != in_range for mover, mark in moves)
+
+
+def _is_near_the_limit(table: Table, attacker: Model, target: Target, attack: Attack) -> bool:
+    """A quick test that spares most shots the moves: none changes the distance by more than the tolerance."""
+    if attack.template == "flamer":
+        return True
+    distance = gap(attacker.footprint, target.footprint)
+    slack = table.conventions.tolerance + 2 * LENGTH
+    if attack.range == 0:
+        return distance <= max(REACH_ACROSS, table.conventions.contact) + slack
+    return abs(math.hypot(distance, target.feet - attacker.feet) - attack.range) <= slack
+
+
+def _find_piece_between(table: Table, attacker: Model, target: Target) -> str | None:
+    """A low piece that both are in contact with, and that lies on the shortest line between them."""
+
+    def touches(party: Target, piece: Piece) -> bool:
+        stated = party.model is not None and party.model.touching == piece.id
+        return stated or measure_gap_in_space(party, piece) <= table.conventions.widest_contact
+
+    between = shortest_lines(attacker.footprint, target.footprint)
+    pieces = (
+        piece.id
+        for piece in table.terrain.values()
+        if piece.kind in LOW_KINDS
+        and touches(Target.of(attacker), piece)
+        and touches(target, piece)
+        and between.distance(piece.shape.core) <= piece.shape.radius + LENGTH
+    )
+    return min(pieces, default=None)
+
+
+# Who an attack strikes, in what order, and with what cover. All are settled before the first roll.
+
+
+@dataclass(frozen=True)
+class Defender:
+    model: Model
+    cover: Cover
+    cover_from: list[str]
+
+
+def find_caught_by(
+    table: Table, template: Template, attacker: Model, target: Target
+) -> tuple[list[Model], list[Model]]:
+    """The models under the template, nearest first: those that it strikes, and those that a wall shields."""
+    # The two may be moved copies, which stand in for their namesakes.
+    models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
+    if template.kind == "flamer":
+        del models[attacker.id]
+    under = _sort_nearest_first(attacker, [model for model in models.values() if template.covers(model)])
+    if not (under and table.conventions.walls_stop_templates):
+        return under, []
+    shields = list(zip(under, find_shields(table, template.origin, under, template.feet + BURSTS_AT), strict=True))
+    return [model for model, walls in shields if not walls], [model for model, walls in shields if walls]
+
+
+def with_cover(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:
+    """Each has the cover that it has against the attacker, who has none."""
+    known: dict[object, tuple[Cover, list[str]]] = {
+        attacker.id: ("none", []),
+        measurement.to: (measurement.cover, measurement.cover_from),
+    }
+    if others := [model for model in models if model.id not in known]:
+        found = find_covers(table, [(attacker, Target.of(model)) for model in others])
+        known.update(zip((model.id for model in others), found, strict=True))
+    return [Defender(model, *known[model.id]) for model in models]
+
+
+def _sort_nearest_first(attacker: Model, models: Sequence[Model]) -> list[Model]:
+    """By distance and then by id, where distances that differ only by rounding are equal."""
+    distances = {model.id: math.hypot(gap(attacker.shape, model.shape), model.feet - attacker.feet) for model in models}
+    level = 0.0
+    for name in sorted(distances, key=distances.__getitem__):
+        if distances[name] > level + LENGTH:
+            level = distances[name]
+        distances[name] = level
+    return sorted(models, key=lambda model: (distances[model.id], model.id))
+
+
+# What a handful of dice scores, and the exact chance that one roll equals or beats another.
+
+EXTRA_DIE_NEEDS = 4
+
+
+def score_dice(faces: Sequence[int]) -> int:
+    """The highest die, plus 1 for each other die that shows 4 or more."""
+    highest, *others = sorted(faces, reverse=True) or [0]
+    return highest + sum(face >= EXTRA_DIE_NEEDS for face in others)
+
+
+@lru_cache(maxsize=4096)
+def compute_chance_to_hit(lead: int, strike_dice: int, defence_dice: int) -> Fraction:
+    """The chance of a hit, when the strike is `lead` ahead of the defence before any dice."""
+    hits = sum(
+        strike_ways * defence_ways
+        for strike, strike_ways in _count_ways_to_score(strike_dice).items()
+        for defence, defence_ways in _count_ways_to_score(defence_dice).items()
+        if strike + lead >= defence
+    )
+    return Fraction(hits, len(D6) ** (strike_dice + defence_dice))
+
+
+def _count_ways_to_score(dice: int) -> Counter[int]:
+    """How many of the possible throws give each score."""
+    if dice == 0:
+        return Counter({0: 1})
+    low_faces = EXTRA_DIE_NEEDS - 1
+    ways = Counter({highest: _count_ways_to_top(highest, dice) for highest in D6[:low_faces]})
+    for high_dice in range(1, dice + 1):
+        rest = comb(dice, high_dice) * low_faces ** (dice - high_dice)
+        for highest in D6[low_faces:]:
+            ways[highest + high_dice - 1] += rest * _count_ways_to_top(highest - low_faces, high_dice)
+    return ways
+
+
+def _count_ways_to_top(faces: int, dice: int) -> int:
+    """The throws in which every die shows one of so many faces, and at least one shows the best of them."""
+    return int(faces**dice - (faces - 1) ** dice)
+
+
+# The defence roll, the strike roll, and what a hit does.
+
+
+@dataclass(frozen=True)
+class Strikes:
+    """One attack as it is made, against any number of targets."""
+
+    attack: Attack
+    options: ShotOptions
+    conventions: Conventions
+
+    def contest(self, attacker: Model, defender: Model, cover: Cover) -> Contest:
+        return Contest(cover, self._defence(defender, cover), self._strike(attacker))
+
+    def contests(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Contest]:
+        """As things stand before the first roll."""
+        return {each.model.id: self.contest(attacker, each.model, each.cover) for each in defenders}
+
+    def roll(self, attacker: Model, defenders: Sequence[Defender], dice: Dice) -> Iterator[Exchange]:
+        """Every strike at each target in turn. A status counts from the next roll."""
+        for each in defenders:
+            defender = each.model
+            for number in range(1, self.attack.strikes + 1):
+                if defender.out_of_action:
+                    break
+                contest = self.contest(attacker, defender, each.cover)
+                which = f", strike {number} of {self.attack.strikes}" if self.attack.strikes > 1 else ""
+                roll = _roll(contest, attacker, defender, dice, which)
+                before = get_condition(defender)
+                if roll.hit:
+                    defender = apply_hit(defender, self.attack)
+                if defender.id == attacker.id:
+                    attacker = defender
+                yield Exchange(contest, roll, before, get_condition(defender))
+
+    def chances_out(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Fraction]:
+        """Over every way that the strikes could go. An attacker under its own blast may come out of it the worse."""
+        attackers, found = {attacker: Fraction(1)}, {}
+        for each in defenders:
+            ends: defaultdict[Model, Fraction] = defaultdict(Fraction)
+            for striker, weight in attackers.items():
+                for model, share in self._fates(striker, each).items():
+                    ends[model] += weight * share
+            found[each.model.id] = sum((share for model, share in ends.items() if model.out_of_action), Fraction())
+            attackers = ends if each.model.id == attacker.id else attackers
+        return found
+
+    def _fates(self, attacker: Model, defender: Defender) -> dict[Model, Fraction]:
+        """Each state in which the strikes could leave the defender, with its chance."""
+        states, hitting = [defender.model], []  # after each number of hits, and the chance of one more
+        while len(states) <= self.attack.strikes and not (now := states[-1]).out_of_action:
+            hitting.append(
+                compute_chance(self.contest(now if now.id == attacker.id else attacker, now, defender.cover))
+            )
+            states.append(apply_hit(now, self.attack))
+        shares = [Fraction(1), *(Fraction() for _ in hitting)]
+        for _ in range(self.attack.strikes):
+            for hits in reversed(range(len(hitting))):
+                moving = shares[hits] * hitting[hits]
+                shares[hits : hits + 2] = shares[hits] - moving, shares[hits + 1] + moving
+        fates: defaultdict[Model, Fraction] = defaultdict(Fraction)
+        for model, share in zip(states, shares, strict=True):
+            fates[model] += share
+        return fates
+
+    def _defence(self, defender: Model, cover: Cover) -> Pool:
+        if defender.defence is None:
+            raise SkirmishError(
+                f"'{defender.id}' would be struck but has no defence; add one, such as 'defence: 8', "
+                "to the model or its profile"
+            )
+        modifiers = (*self._cover(cover), *self._statuses(defender), *_list_given_modifier(self.options.defence_mod))
+        return Pool(defender.defence, modifiers, 0 if "stunned" in defender.statuses else self.options.defence_dice)
+
+    def _strike(self, attacker: Model) -> Pool:
+        aim = [Modifier("aim", self.conventions.aim)] if self.options.aim and self.attack.type == "ranged" else []
+        modifiers = (*aim, *self._statuses(attacker), *_list_given_modifier(self.options.strike_mod))
+        return Pool(self.attack.strike, modifiers, self.options.strike_dice)
+
+    def _cover(self, cover: Cover) -> list[Modifier]:
+        if cover == "none":
+            return []
+        if self.attack.type == "melee":
+            return [Modifier("melee_cover", self.conventions.melee_cover)]
+        if cover == "soft":
+            return [Modifier("soft_cover", self.conventions.soft_cover)]
+        return [Modifier("hard_cover", self.conventions.hard_cover)]
+
+    def _statuses(self, model: Model) -> list[Modifier]:
+        return [Modifier("per_status", self.conventions.per_status, status) for status in dict.fromkeys(model.statuses)]
+
+
+def compute_chance(contest: Contest) -> Fraction:
+    lead = contest.strike.before_dice - contest.defence.before_dice
+    return compute_chance_to_hit(lead, contest.strike.dice, contest.defence.dice)
+
+
+def compute_chances(contests: Mapping[str, Contest]) -> dict[str, Fraction]:
+    return {name: compute_chance(contest) for name, contest in contests.items()}
+
+
+def apply_hit(model: Model, attack: Attack) -> Model:
+    """The model after a hit. A status that it already has costs 1 more Health instead."""
+    damage, statuses = attack.damage, model.statuses
+    if attack.status in statuses:
+        damage += 1
+    elif attack.status is not None:
+        statuses = (*statuses, attack.status)
+    return replace(model, health=max(0, model.health - damage), statuses=statuses)
+
+
+def get_condition(model: Model) -> Condition:
+    return Condition(model.health, list(model.statuses))
+
+
+def _list_given_modifier(amount: int) -> list[Modifier]:
+    return [Modifier("given", amount)] if amount else []
+
+
+def _roll(contest: Contest, attacker: Model, defender: Model, dice: Dice, which: str) -> Roll:
+    defence_dice = _throw_dice(dice, contest.defence.dice, f"{defender.id}'s defence roll{which}")
+    strike_dice = _throw_dice(dice, contest.strike.dice, f"{attacker.id}'s strike roll against {defender.id}{which}")
+    defence = contest.defence.before_dice + score_dice(defence_dice)
+    strike = contest.strike.before_dice + score_dice(strike_dice)
+    return Roll(defender.id, contest.cover, defence_dice, defence, strike_dice, strike, hit=strike >= defence)
+
+
+def _throw_dice(dice: Dice, count: int, purpose: str) -> list[int]:
+    if count == 1:
+        return [dice.roll(D6, purpose)]
+    return [dice.roll(D6, f"{purpose}, die {number} of {count}") for number in range(1, count + 1)]
+
+
+# The strike action, in the rulebook's order.
+
+DOUBT_NEEDS = 4
+NO_LIMITS = Limits()
+
+
+def shoot(
+    table: Table,
+    attacker: Model,
+    target: Target,
+    options: ShotOptions,
+    dice: Dice | None,
+    measurement: Measurement | None = None,
+    limits: Limits = NO_LIMITS,
+) -> Shot:
+    """Rule on one attack. With no dice it gives the odds and rolls nothing. `measurement` saves measuring again."""
+    attack = find_declared_attack(table, attacker, options.attack)
+    measured = measurement or measure(table, attacker, target)
+    strikes = Strikes(attack, options, table.conventions)
+    working = Working(options, limits, check_range(table, attacker, target, attack))
+    if is_close_call(table, attacker, target, attack, working.reach.in_range):
+        measured = replace(measured, close_calls=[*measured.close_calls, "range"])
+
+    # 1. Who may strike, and 2. at what.
+    if reason := _check_attacker(attacker) or limits.refusal or _check_target(target, attack):
+        return _record_shot(measured, attack, dice, working, "refused", reason)
+
+    # 3. Arc, then sight. In doubt the die decides, whichever way the exact ruling fell.
+    if limits.lost_doubt_roll:
+        return _record_shot(measured, attack, dice, working, "refused", "lost_doubt_roll")
+    if options.doubt or measured.doubtful:
+        if dice is None:
+            able = [it for it in _find_struck(table, attacker, target, working.reach)[0] if it.defence is not None]
+            contests = strikes.contests(attacker, with_cover(table, attacker, able, measured))
+            return replace(
+                _record_shot(measured, attack, dice, working, "in_doubt"), chances_if_allowed=compute_chances(contests)
+            )
+        die = dice.roll(D6, "the doubt roll")
+        working = replace(working, doubt_die=die)
+        if die < DOUBT_NEEDS:
+            return _record_shot(measured, attack, dice, working, "refused", "lost_doubt_roll")
+    elif not measured.in_arc:
+        return _record_shot(measured, attack, dice, working, "refused", "out_of_arc")
+    elif not measured.visible:
+        return _record_shot(measured, attack, dice, working, "refused", "no_sight")
+
+    # 4. Range. A template lands somewhere even when the target is beyond it.
+    if not (working.reach.template or working.reach.in_range):
+        return _record_shot(measured, attack, dice, working, "out_of_range")
+    struck, shielded = _find_struck(table, attacker, target, working.reach)
+
+    # 5. Defence roll, then strike roll, for each target in turn, and 6. the effects of each hit.
+    defenders = with_cover(table, attacker, struck, measured)
+    working = replace(
+        working,
+        shielded=[model.id for model in shielded],
+        cover_from={each.model.id: each.cover_from for each in defenders},
+        contests=strikes.contests(attacker, defenders),
+        exchanges=list(strikes.roll(attacker, defenders, dice)) if dice else [],
+    )
+    shot = _record_shot(measured, attack, dice, working, "strike", defenders=defenders)
+    return replace(shot, chances_out=strikes.chances_out(attacker, defenders))
+
+
+def _find_struck(table: Table, attacker: Model, target: Target, reached: Reach) -> tuple[list[Model], list[Model]]:
+    """The models that are struck, in order, and those that a wall shields."""
+    if reached.template:
+        return find_caught_by(table, reached.template, attacker, target)
+    return [target.model] if target.model and reached.in_range else [], []
+
+
+def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Attack:
+    """The attack of that name from the model's profile. A model with only one need not name it."""
+    known = list(dict.fromkeys(attacker.attacks))
+    if not known:
+        raise SkirmishError(
+            f"'{attacker.id}' has no attacks; list some under its 'attacks', or use measure for sight and cover alone"
+        )
+    if name is None and len(known) > 1:
+        raise SkirmishError(f"'{attacker.id}' has several attacks; say which attack it makes: {', '.join(known)}")
+    if name is not None and name not in known:
+        raise SkirmishError(f"'{attacker.id}' has no attack '{name}'; {suggestion(name, known)}")
+    return table.attacks[known[0] if name is None else name]
+
+
+def _check_attacker(attacker: Model) -> Reason | None:
+    if attacker.out_of_action:
+        return "out_of_action"
+    if "knocked_down" in attacker.statuses:
+        return "knocked_down"
+    if "stunned" in attacker.statuses:
+        return "stunned"
+    return None
+
+
+def _check_target(target: Target, attack: Attack) -> Reason | None:
+    if target.model is None:
+        return None if attack.template else "needs_template"
+    return "out_of_action" if target.model.out_of_action else None
+
+
+def _record_shot(
+    measured: Measurement,
+    attack: Attack,
+    dice: Dice | None,
+    working: Working,
+    outcome: Outcome,
+    reason: Reason | None = None,
+    defenders: Sequence[Defender] = (),
+) -> Shot:
+    after = {each.model.id: get_condition(each.model) for each in defenders}
+    after.update((exchange.roll.target, exchange.after) for exchange in working.exchanges)
+    rolls = [exchange.roll for exchange in working.exchanges]
+    return Shot(
+        **vars(measured),
+        attack=attack.id,
+        seed=dice.seed if dice else None,
+        outcome=outcome,
+        reason=reason,
+        action_spent=outcome in ("strike", "out_of_range"),
+        in_range=working.reach.in_range,
+        template=working.reach.template if outcome == "strike" else None,
+        targets=list(after),
+        chances=compute_chances(working.contests),
+        chances_out={},
+        chances_if_allowed={},
+        rolls=rolls,
+        hits=list(dict.fromkeys(roll.target for roll in rolls if roll.hit)),
+        after=after,
+        unused_dice=dice.left_over if dice else [],
+        working=working,
+    )

@@ -1,0 +1,463 @@
+"""A ruling in heights, in shadows, from the side and through the eye. These illustrate it, and never decide it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from skirmish.geometry import visibility as kernel
+from skirmish.geometry.arrays import Floats, Points, towards
+from skirmish.geometry.collision import measure_overlap
+from skirmish.geometry.drawing import Camera, fine_outline, outline, unite_areas
+from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Prism, Shape, bearing, step, within
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.geometry.visibility import Footprints, Obstacles, cast_light
+from skirmish.tabletop.line_of_sight import FIRST, PASSING, Lineup
+from skirmish.tabletop.model import Model, Piece, Thing
+from skirmish.tabletop.position import Table, Target
+
+# What heights have to do with one ruling, in figures that a tape can check.
+
+COLUMNS = 96  # across the body, besides those in each opening
+MOST_GROWTH = 3.0  # a target that would have to be taller by more than this is simply hidden
+_IN_AN_OPENING = np.array([0, 1e-6, 0.25, 0.5, 0.75, 1 - 1e-6, 1])
+TAPE = 0.01  # the finest that anybody reads one
+
+
+class Course(NamedTuple):
+    """A line in space."""
+
+    start: Point
+    end: Point
+    heights: tuple[float, float]
+
+    def over(self, shape: Shape) -> list[tuple[float, float]]:
+        """Each stretch of it that is over the shape, as inches from its start when seen from above."""
+        line = shapely.LineString([self.start, self.end])
+        parts = shapely.get_parts(shapely.line_merge(line.intersection(fine_outline(shape)))) if line.length else ()
+        along = (np.hypot(*(shapely.get_coordinates(part) - self.start).T) for part in parts)
+        return sorted((float(it.min()), float(it.max())) for it in along if np.ptp(it) > LENGTH)
+
+    def heights_over(self, shape: Shape) -> list[tuple[float, float]]:
+        """Its lowest and its highest in each of those stretches."""
+        ends = (np.interp(it, (0, math.dist(self.start, self.end)), self.heights) for it in self.over(shape))
+        return [(float(it.min()), float(it.max())) for it in ends]
+
+    def meets(self, part: Prism) -> bool:
+        if math.dist(self.start, self.end) <= LENGTH:
+            return within(part.shape, Disc(self.start), 0)
+        return any(low <= part.top + LENGTH and high >= part.bottom for low, high in self.heights_over(part.shape))
+
+
+class Showing(NamedTuple):
+    """The target shows from `bottom` to `top` above its feet, `over` one thing and `under` another."""
+
+    bottom: float
+    top: float
+    over: Thing | None
+    under: Thing | None
+
+
+@dataclass
+class Levels:
+    """`viewer` is the attacker, or the part of its base that sees. `openings` are its passing lines, from above."""
+
+    table: Table
+    attacker: Model
+    target: Target
+    viewer: Model
+    openings: list[tuple[float, float]]
+
+    def edges(self, names: list[str]) -> list[str]:
+        """Of these pieces, those that one of the two stands on, and that the other is not beneath."""
+        ends = (self.attacker, self.target.shape), (self.target.model, self.attacker.shape)
+        return [
+            piece.id
+            for model, other in ends
+            if (piece := self.table.under(model))
+            and piece.id in names
+            and not within(piece.shape, Disc(other.centre), 0)
+        ]
+
+    @cached_property
+    def _lineup(self) -> Lineup:
+        return Lineup(self.table, [self.viewer], [self.target], "eye")
+
+    @cached_property
+    def angles(self) -> Floats:
+        """The edges of the columns, none of which is partly in an opening."""
+        (first,), (last,) = self._lineup.aims.core.view(np.array([complex(*self.viewer.at)]))
+        rounded = (1 - np.cos(np.linspace(0, math.pi, COLUMNS + 1))) / 2  # closer where the outline runs away
+        edges = np.concatenate(
+            [first + (last - first) * rounded, *(a + (b - a) * _IN_AN_OPENING for a, b in self.openings)]
+        )
+        return np.unique(edges.clip(first, last))
+
+    @cached_property
+    def bands(self) -> kernel.Bands:
+        return self.bands_at((self.angles[:-1] + self.angles[1:]) / 2)
+
+    def bands_at(self, angles: Floats) -> kernel.Bands:
+        return kernel.find_bands(self._lineup.pairs(self._lineup.scenery.for_sight, FIRST, FIRST), angles, PASSING)
+
+    @cached_property
+    def showing(self) -> Showing | None:
+        """None if nothing does, or if some of the target shows at its very feet and some at its very top."""
+        if not (self.target.model and self.bands.passes.any()):
+            return None
+        bands, target, rows = self.bands, self.target, np.flatnonzero(self.bands.passes)
+        lowest, highest = rows[bands.bottom[rows].argmin()], rows[bands.top[rows].argmax()]
+        over = self._stopping(lowest, -1) if bands.bottom[lowest] > target.bottom + TAPE / 2 else None
+        under = self._stopping(highest, 1) if bands.top[highest] < target.top - TAPE / 2 else None
+        heights = float(bands.bottom[lowest]) - target.feet, float(bands.top[highest]) - target.feet
+        return Showing(*heights, over, under) if over or under else None
+
+    def _stopping(self, row: int, way: int) -> Thing | None:
+        """What stops the next band of lines down or up."""
+        bands, scenery, beyond = self.bands, self.table.scenery, row + way
+        if not 0 <= beyond < len(bands) or bands.column[beyond] != bands.column[row]:
+            return None
+        if (number := int(bands.thing[beyond])) < scenery.screens.stop:
+            return scenery.things[number]
+        middle = float(self.angles[bands.column[row]])
+        run = math.dist(self.viewer.at, self.target.shape.centre)
+        end = complex(*self.viewer.at) + run * complex(math.cos(middle), math.sin(middle))
+        slope = (bands.low[beyond] + bands.high[beyond]) / 2
+        line = Course(self.viewer.at, (end.real, end.imag), (self.viewer.top, self.viewer.top + slope * run))
+        return next(filter(line.meets, self.table.ground.woods), None)
+
+    def cleared(self, line: Course) -> list[tuple[Piece, float]]:
+        """The blockers that the line passes over, each with the room to spare, or under, with less than 0."""
+        stood_on = self.table.under(self.attacker), self.table.under(self.target.model)
+        rooms: dict[str, list[float]] = {}
+        (west, east), (south, north) = map(sorted, zip(line.start, line.end, strict=True))
+        for part in self.table.ground.standing_room.near((west, south, east, north), 0):
+            for low, high in line.heights_over(part.shape) if part not in stood_on else ():
+                if low > part.top or high < part.bottom:
+                    rooms.setdefault(part.id, []).append(low - part.top if low > part.top else high - part.bottom)
+        aside = (name for name, its in rooms.items() if min(its) * max(its) > 0)  # and not through an opening
+        return [(self.table.terrain[name], min(rooms[name], key=abs)) for name in aside]
+
+    @cached_property
+    def growth(self) -> float | None:
+        """How much taller a hidden target would have to be to show, if it has room to be."""
+        if (model := self.target.model) is None:
+            return None
+        near = self.table.scenery.for_standing.near(model.shape.bounds, 0)
+        ceilings = (
+            it for it in near if it.bottom >= model.top - LENGTH and measure_overlap(model.shape, it.shape) > LENGTH
+        )
+        most = int(min([MOST_GROWTH, *(it.bottom - model.top + LENGTH for it in ceilings)]) / TAPE)
+        hidden, shown = 0, most + 1
+        while shown - hidden > 1:
+            tries = np.unique(np.linspace(hidden + 1, shown - 1, 18).astype(int)).tolist()
+            taller = [replace(self.target, top=model.top + it * TAPE) for it in tries]
+            rows = np.arange(len(tries))
+            seen = Lineup(self.table, [self.attacker], taller).visible(0 * rows, rows).tolist()
+            shown = min([shown, *(it for it, is_seen in zip(tries, seen, strict=True) if is_seen)])
+            hidden = max([hidden, *(it for it in tries if it < shown)])
+        return shown * TAPE if shown <= most else None
+
+
+# What the attacker sees and does not see, as shapes on the board. They illustrate a ruling, and never decide one.
+
+LINES = 720  # all round, for the curves between corners; a third as many again go across the target
+VIEWPOINTS = 16  # round a base that sees from anywhere
+
+
+def sample_near_side(eye: Point, body: Footprint, first: float, last: float) -> list[Point]:
+    """Points along the side of the body that faces the eye, from one angle to another."""
+    one, origin = Footprints.of([body]), complex(*eye)
+    if body.is_round:  # closer together at the ends, where the outline runs away from the eye
+        angles = first + (last - first) * (1 - np.cos(np.linspace(0, math.pi, 49))) / 2
+    else:
+        corners = first + (np.angle(one.corners()[0] - origin) - first) % math.tau
+        angles = np.sort([first, last, *corners[corners < last]])
+    lengths = one[np.zeros(len(angles), np.intp)].chord(np.full(len(angles), origin), towards(angles)).enter
+    return [(x, y) for x, y in _list_coordinates(origin + towards(angles) * lengths).tolist()]
+
+
+def outline_wedge(eye: Point, side: Sequence[Point]) -> BaseGeometry:
+    """All the lines from the eye to these points; a line, if they are one."""
+    shape = shapely.Polygon([eye, *side])
+    return shape if shape.is_valid and shape.area else shapely.LineString([eye, side[len(side) // 2]])
+
+
+def sample_viewpoints(footprint: Footprint, target: Point) -> list[Point]:
+    """Points round a footprint, with those that see farthest round either side of something at the target."""
+    if footprint.is_round:
+        angles = bearing(footprint.centre, target) + np.linspace(0, math.tau, VIEWPOINTS, endpoint=False)
+        rim = _list_coordinates(footprint.hub + footprint.radius * towards(angles))
+    else:
+        rim = shapely.get_coordinates(footprint.core.segmentize(footprint.reach * 2 / 3))
+    return [(x, y) for x, y in rim.tolist()]
+
+
+def find_lit_ground(
+    eyes: Sequence[Point], things: Sequence[Thing], attacker: Footprint, target: Footprint, far: float
+) -> BaseGeometry:
+    """The ground that a line from any of the eyes reaches past these things, up to `far` away."""
+    woods = {thing.id: thing for thing in things if obscures(thing)}
+    solids = Obstacles.solid([thing for thing in things if thing.id not in woods])
+    obstacles, ends = Obstacles.joined(solids, Obstacles.woods(list(woods.values()))), Footprints.of([attacker, target])
+    lines, lit = LINES if len(eyes) == 1 else LINES // 4, []
+    for eye in eyes:
+        origin, (first, last) = complex(*eye), ends[1:].view(np.array([complex(*eye)]))
+        across = np.linspace(1.5 * first[0] - last[0] / 2, 1.5 * last[0] - first[0] / 2, lines // 3)
+        angles = np.concatenate([np.linspace(0, math.tau, lines), across])
+        lit.append(shapely.Polygon(_list_coordinates(cast_light(origin, angles, obstacles, ends, PASSING, far))))
+    return unite_areas(*lit)
+
+
+def obscures(thing: Thing) -> bool:
+    return isinstance(thing, Piece) and thing.sight == "obscures"
+
+
+def _list_coordinates(points: Points) -> Floats:
+    return np.column_stack([points.real, points.imag])
+
+
+# The table cut along a sight line, and seen from the side. It illustrates a ruling, and never decides one.
+#
+# In it, x is inches from the attacker's eye as seen from above, and y is height.
+
+_BEYOND = 1.0  # inches that are shown past each of the two, and half as much above them
+
+
+@dataclass
+class SideView:
+    """`line` is the verdict's. With none, the cut goes through the target's centre."""
+
+    levels: Levels
+    line: Course | None
+
+    @cached_property
+    def _angle(self) -> float:
+        eye, aim = self.levels.viewer.at, self.levels.target.shape.centre
+        return bearing(eye, aim if self.line is None or math.dist(eye, self.line.end) <= LENGTH else self.line.end)
+
+    def _along(self, point: Point) -> float:
+        (x, y), (eye_x, eye_y) = point, self.levels.viewer.at
+        return (x - eye_x) * math.cos(self._angle) + (y - eye_y) * math.sin(self._angle)
+
+    @cached_property
+    def bounds(self) -> Box:
+        ends = self.levels.attacker, self.levels.target
+        reaches = [(self._along(it.shape.centre), it.shape.reach + _BEYOND) for it in ends]
+        west, east = min(at - reach for at, reach in reaches), max(at + reach for at, reach in reaches)
+        lowest = min(it.bottom for it in ends)
+        return (
+            west,
+            0.0 if lowest < (east - west) / 2 else lowest - _BEYOND,
+            east,
+            max(it.top for it in ends) + _BEYOND / 2,
+        )
+
+    def _cut(self, prism: Prism, endless: bool = False) -> BaseGeometry:
+        """As far as any picture goes."""
+        west, _, east, north = self.bounds
+        eye, spare = self.levels.viewer.at, 4 * (east - west + north)
+        course = Course(step(eye, self._angle, west - spare), step(eye, self._angle, east + spare), (0, 0))
+        bottom, top = (0, spare) if endless else (max(prism.bottom, 0), min(prism.top, spare))
+        stretches = course.over(prism.shape) if bottom < top else ()
+        return unite_areas(
+            *(shapely.box(near + west - spare, bottom, far + west - spare, top) for near, far in stretches)
+        )
+
+    @cached_property
+    def things(self) -> list[tuple[Thing, BaseGeometry]]:
+        """All that the cut goes through, but for the two."""
+        levels, table = self.levels, self.levels.table
+        west, _, east, _ = self.bounds
+        reach = shapely.LineString(
+            [step(levels.viewer.at, self._angle, it) for it in (2 * west - east, 2 * east - west)]
+        )
+        others = [it for it in table.in_play if it.id not in (levels.attacker.id, levels.target.name)]
+        things: list[Thing] = [*table.terrain.values(), *others]
+        met = (
+            (it, [part for part in it.parts if reach.distance(part.shape.core) <= part.shape.radius]) for it in things
+        )
+        cuts = ((thing, unite_areas(*map(self._cut, parts))) for thing, parts in met if parts)
+        return [(thing, cut) for thing, cut in cuts if cut.area]
+
+    def tower(self, screen: Thing) -> BaseGeometry:
+        """What a screen stops when it is on one level with the two."""
+        return self._cut(screen, endless=True)
+
+    @property
+    def attacker(self) -> BaseGeometry:
+        return self._figure(self.levels.attacker)
+
+    @property
+    def target(self) -> BaseGeometry:
+        target = self.levels.target
+        return (
+            self._figure(target.model) if target.model else shapely.Point(self._along(target.shape.centre), target.top)
+        )
+
+    def _figure(self, model: Model) -> BaseGeometry:
+        """A cut that only grazes the model would not look like one, so it has its whole length."""
+        at, ahead = self._along(model.at), model.shape.rim_distance(self._angle)
+        return (
+            cut
+            if (cut := self._cut(model)).area > ahead * model.height
+            else shapely.box(at - ahead, model.feet, at + ahead, model.top)
+        )
+
+    @property
+    def eye(self) -> Point:
+        return 0.0, self.levels.viewer.top
+
+    @property
+    def sight_line(self) -> BaseGeometry | None:
+        line = self.line
+        return line and shapely.LineString(list(zip(map(self._along, line[:2]), line.heights, strict=True)))
+
+    def lines(self, passing: bool) -> list[BaseGeometry]:
+        """The fans of lines from the eye to the target that pass, or that are stopped."""
+        levels, target = self.levels, self.target
+        if levels.target.model is None:
+            return [] if passing or self.line else [shapely.LineString([self.eye, *target.coords])]
+        bands = levels.bands_at(np.array([self._angle]))
+        far, fans = 2 * self.bounds[2], []
+        for low, high in zip(bands.low[bands.passes == passing], bands.high[bands.passes == passing], strict=True):
+            ends = (
+                step(self.eye, angle, far + self.bounds[3]) for angle in np.linspace(math.atan(low), math.atan(high), 5)
+            )
+            fans.append(shapely.Polygon([self.eye, *ends]))
+        before = shapely.GeometryCollection([shapely.Point(self.eye), target]).convex_hull.difference(target)
+        return [unite_areas(unite_areas(*fans).intersection(before))]
+
+
+# The target as the attacker's eye sees it, in perspective. It illustrates a ruling, and never decides one.
+
+_AROUND = 4.0  # times the target's size, within which things are drawn
+_MOST = 60  # things; any more are too small to make out
+
+
+class Seen(NamedTuple):
+    """The `cap` is its top or its underside, whichever faces the eye. `left` is what nothing nearer covers."""
+
+    thing: Thing
+    whole: BaseGeometry
+    cap: BaseGeometry
+    left: BaseGeometry
+
+
+def is_opaque(thing: Thing) -> bool:
+    return isinstance(thing, Model) or thing.sight == "blocks"
+
+
+class _Part(NamedTuple):
+    ground: BaseGeometry
+    bottom: float
+    top: float
+
+
+@dataclass
+class EyeView:
+    """Of a model. Lengths in it are inches, as measured at the middle of that model."""
+
+    levels: Levels
+    model: Model
+
+    @cached_property
+    def _camera(self) -> Camera:
+        viewer, model = self.levels.viewer, self.model
+        return Camera((*viewer.at, viewer.top), (*model.at, (model.feet + model.top) / 2))
+
+    @cached_property
+    def body(self) -> BaseGeometry:
+        model = self.model
+        return self._whole(model, [_Part(outline(model.body), model.feet, model.top)]).whole.convex_hull
+
+    @property
+    def bounds(self) -> Box:
+        """Round the body, or as much of it as anybody takes in at a glance."""
+        most = 2 * self._camera.distance
+        west, south, east, north = np.clip(self.body.bounds, -most, most).tolist()
+        return west, south, east, north
+
+    @cached_property
+    def showing(self) -> BaseGeometry:
+        """The part of the body that lines pass to."""
+        bands, angles, eye = self.levels.bands, self.levels.angles, np.array(self._camera.eye)
+        faces = []
+        for row in np.flatnonzero(bands.passes):
+            turns, tilts = (
+                angles[bands.column[row] + np.array([0, 1, 1, 0])],
+                np.arctan([bands.low[row], bands.high[row]]).repeat(2),
+            )
+            ways = np.column_stack([np.cos(turns) * np.cos(tilts), np.sin(turns) * np.cos(tilts), np.sin(tilts)])
+            faces.append(self._camera.face(eye + ways * self._camera.distance))
+        smoothing = math.sqrt(self.body.area) / 400
+        return unite_areas(unite_areas(*faces).buffer(smoothing, join_style="mitre").intersection(self.body))
+
+    @property
+    def table(self) -> BaseGeometry:
+        """As far as the horizon, or nearly."""
+        return self._camera.cap(outline(self.model.shape, 100 * self._camera.distance), 0)
+
+    @cached_property
+    def things(self) -> list[Seen]:
+        """What is before the model or beside it, the farthest first."""
+        table, ends = self.levels.table, (self.levels.viewer.id, self.model.id)
+        things: list[Thing] = [*table.terrain.values(), *(it for it in table.in_play if it.id not in ends)]
+        found = [(min(map(self._depth, parts)), thing, parts) for thing in things if (parts := self._in_view(thing))]
+        found.sort(key=lambda it: (-it[0], it[1].top))
+        seen: list[Seen] = []
+        for each in (self._whole(thing, parts) for _, thing, parts in found[-_MOST:]):
+            if is_opaque(each.thing):
+                seen = [it._replace(left=unite_areas(it.left - each.whole)) for it in seen]
+            seen.append(each)
+        return seen
+
+    def tower(self, screen: Thing) -> BaseGeometry:
+        """What a screen stops when it is on one level with the two."""
+        return self._whole(screen, [_Part(outline(screen.shape), 0, self._sky)]).whole
+
+    @property
+    def _sky(self) -> float:
+        return self.levels.viewer.top + 2 * _AROUND * self._camera.distance
+
+    @cached_property
+    def _ground(self) -> BaseGeometry:
+        """All that could be in the picture, as far as the model's back."""
+        model, eye = self.model, self.levels.viewer
+        size = max(model.shape.reach, model.height)
+        around = shapely.GeometryCollection([outline(eye.shape, size), outline(model.shape, _AROUND * size)])
+        return around.convex_hull.intersection(outline(Disc(eye.at, self._camera.distance + model.shape.reach)))
+
+    def _in_view(self, thing: Thing) -> list[_Part]:
+        sky = self._sky
+        near = (it for it in thing.parts if self._ground.distance(it.shape.core) <= it.shape.radius)
+        parts = (
+            _Part(unite_areas(outline(it.shape) & self._ground), max(it.bottom, 0), min(it.top, sky)) for it in near
+        )
+        return [part for part in parts if part.ground.area and part.bottom < part.top]
+
+    def _depth(self, part: _Part) -> float:
+        """What is under both the eye and the model's feet is behind everything else."""
+        eye = self.levels.viewer
+        if part.top <= min(eye.top, self.model.feet + LENGTH):
+            return math.inf
+        return math.hypot(
+            part.ground.distance(shapely.Point(eye.at)), max(part.bottom - eye.top, eye.top - part.top, 0)
+        )
+
+    def _whole(self, thing: Thing, parts: list[_Part]) -> Seen:
+        """Only its very top or its very bottom is picked out, as any other may be behind its own walls."""
+        camera, eye = self._camera, self.levels.viewer.top
+        bottom, top = min(part.bottom for part in parts), max(part.top for part in parts)
+        caps = [
+            (it, min(max(eye, it.bottom), it.top)) for it in parts if not it.bottom - LENGTH <= eye <= it.top + LENGTH
+        ]
+        faces = [(camera.cap(part.ground, height), height in (bottom, top)) for part, height in caps]
+        sides = (side for part in parts for side in camera.sides(*part))
+        whole = unite_areas(*sides, *(face for face, _ in faces)).buffer(LENGTH, join_style="mitre")
+        return Seen(thing, whole, unite_areas(*(face for face, is_outermost in faces if is_outermost)), whole)

@@ -1,0 +1,370 @@
+"""The rules of movement, and the shortest route under them."""
+
+import math
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import itemgetter
+from typing import Any, Literal, get_args
+
+import numpy as np
+import shapely
+
+from skirmish.errors import SkirmishError, suggestion
+from skirmish.geometry.arrays import Bools, Floats, Points, mark_rows
+from skirmish.geometry.collision import measure_overlap, sweep_core
+from skirmish.geometry.pathfinding import (
+    Goal,
+    ObstacleCourse,
+    Starts,
+    Way,
+    find_chokepoint,
+    find_shortest_way,
+    grow_shapes,
+    measure_ways_to,
+)
+from skirmish.geometry.shapes import Disc, Index, Patch, Point, Prism, Shape, Shapes, Upright, gap
+from skirmish.geometry.tolerances import LENGTH, STRAY
+from skirmish.tabletop.changes import get_feet
+from skirmish.tabletop.model import SKY, USUAL_MOVE, Model, Objective, Piece, Spot, Thing
+from skirmish.tabletop.placement import Fault, find_faults, has_room_for
+from skirmish.tabletop.position import ONE_LEVEL, Table, measure_shared_height, on_one_level
+
+# The rules of movement as geometry: what is in a model's way, and where it may end.
+
+Holding = Literal["knocked_down", "stunned"]
+
+GRACE = 0.005  # by which a route may be longer than its moves, as that is how nearly the shortest is found
+
+
+def is_foe(model: Model, other: Model) -> bool:
+    """A model with no side has no friends."""
+    return other.id != model.id and (other.side is None or other.side != model.side)
+
+
+def list_holding_statuses(model: Model) -> list[Holding]:
+    """Those that keep it from moving."""
+    return [status for status in get_args(Holding) if status in model.statuses]
+
+
+def get_stated_move(table: Table, model: Model) -> float | None:
+    return table.conventions.move if model.move is None else model.move
+
+
+def get_move(table: Table, model: Model) -> float:
+    return USUAL_MOVE if (move := get_stated_move(table, model)) is None else move
+
+
+def count_moves(length: float, move: float) -> int:
+    return max(0, math.ceil((length - GRACE - LENGTH) / move))
+
+
+def find_way_to(table: Table, model: Model, ends: Model, longest: float = math.inf) -> Way | None:
+    """`ends` is the model where it is going, in a legal position. None if it cannot, within `longest`."""
+    return Walk(table, model, ends).way(longest)
+
+
+def measure_lengths_to(table: Table, model: Model, spots: Points, feet: Floats, longest: float) -> Floats:
+    """Of a route to each spot, in one search. With climbs it may not be quite the shortest; with none it is endless."""
+    walk = Walk(table, model, model)
+    return measure_ways_to(walk.course, walk.start, spots, feet, longest)
+
+
+def find_way_from_any(table: Table, model: Model, spots: Points, feet: Floats, objective: Objective) -> Way | None:
+    """The shortest from any of the spots, at each of which the model may stand."""
+    walk = Walk(table, model, objective, sets_off=False)
+    goal, course, starts = walk.goal(), walk.course, Starts(spots, feet)
+    course = replace(course, also=tuple(np.unique(feet).tolist()))
+    is_clear = course.footing(spots)[0][np.arange(len(spots)), course.level_at(feet)]
+    best = find_shortest_way(course, starts[is_clear], goal) if is_clear.any() else None
+    # One that overlaps something may overlap it all the way, so it has a course of its own.
+    wedged = starts[~is_clear]
+    for to_go, at, height in sorted(zip(goal.to_go(wedged.at), wedged.at, wedged.feet, strict=True), key=itemgetter(0)):
+        if to_go < (longest := best.length - GRACE if best else math.inf):
+            there = table.stood(model.moved_to((float(at.real), float(at.imag))), float(height))
+            best = Walk(table, there, objective).way(longest) or best
+    return best
+
+
+class Walk:
+    """A model on its way to `ends`, which is itself somewhere else, a thing to touch or an objective to stand over.
+
+    What is `let_by` is left out, to learn whether that is what stops it. Unless it `sets_off`, it is nowhere yet.
+    """
+
+    def __init__(
+        self,
+        table: Table,
+        model: Model,
+        ends: Thing | Objective,
+        let_by: Collection[str] = (),
+        *,
+        sets_off: bool = True,
+    ) -> None:
+        self.table, self.model, self.ends = table, model, ends
+        self.start = Starts.one(model.at, model.feet)
+        self.radius = model.footprint.width / 2
+        solids, contact = table.scenery.for_standing, table.conventions.contact
+        is_piece = np.arange(len(solids.things)) < len(table.ground.walls)
+        in_the_way = np.append(is_piece[is_piece], [is_foe(model, it) for it in table.scenery.models]).astype(bool)
+        if let_by:
+            in_the_way &= [it.id not in let_by for it in solids.things]
+        self._rows = np.flatnonzero(in_the_way)
+        self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
+        self._there = [model] * sets_off + [*filter(None, [self._set_down])]
+        self.course = ObstacleCourse(
+            *(solids.index.shapes, solids.bottom, solids.top, self._clearances(), is_piece & (solids.top < SKY)),
+            *(self.radius, contact, model.height - contact, self._bounds()),
+            aloft=model.elevation or 0.0,
+            steepest=ONE_LEVEL - LENGTH if model.is_vehicle else math.inf,
+        )[self._rows]
+
+    def thing(self, row: int) -> Thing:
+        return self.table.scenery.for_standing.things[int(self._rows[row])]
+
+    def _clearances(self) -> Floats:
+        """What it overlaps by more than half of `contact` at either end, it may overlap that much throughout."""
+        solids, contact = self.table.scenery.for_standing, self.table.conventions.contact
+        allowed = np.full(len(solids.things), contact / 2)
+        for end in self._there:
+            base = Disc(end.at, self.radius)
+            for thing in solids.near(base.bounds, 0):
+                is_level = thing.id != end.id and measure_shared_height(end, thing) > contact + LENGTH
+                if is_level and (depth := measure_overlap(base, thing.shape)) > contact / 2:
+                    parts = [row for row, it in enumerate(solids.things) if it.id == thing.id]
+                    allowed[parts] = np.maximum(allowed[parts], depth)
+        return np.asarray(np.maximum(self.radius - allowed, 10 * STRAY))
+
+    def _bounds(self) -> tuple[float, float, float, float] | None:
+        if (board := self.table.board) is None:
+            return None
+        edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._there))
+        margin = min([self.radius - self.table.conventions.contact / 2, *edges])
+        return margin, margin, board.width - margin, board.depth - margin
+
+    def way(self, longest: float = math.inf) -> Way | None:
+        return find_shortest_way(self.course, self.start, self.goal(), longest)
+
+    def goal(self, *, needs_room: bool = True) -> Goal:
+        if self._set_down:
+            return Goal(Disc(self._set_down.at), self._set_down.feet)
+        model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self._parts]
+        whole = shapes[0] if len(shapes) == 1 else Patch(shapely.union_all([it.core for it in shapes]))  # type: ignore[arg-type]
+        # It may pass through a friend, but not end on one.
+        near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
+        friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
+        outlines = [*self._centres_within(shapes, self._widest_gap), *self._centres_within(friends, STRAY - contact)]
+        return Goal(
+            whole, model.feet, model.footprint.reach + contact, outlines, self._may_end if needs_room else self._touches
+        )
+
+    @property
+    def _parts(self) -> Sequence[Prism]:
+        return [Upright(Disc(self.ends.at))] if isinstance(self.ends, Objective) else self.ends.parts
+
+    @property
+    def _widest_gap(self) -> float:
+        return 0.0 if isinstance(self.ends, Objective) else self.table.conventions.contact
+
+    def _centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
+        """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
+        footprint, each = self.model.footprint, Shapes.of(shapes)
+        each = replace(each, core=np.array([sweep_core(footprint, core) for core in each.core], object))
+        return grow_shapes(each, footprint.radius + apart, min(STRAY, self.table.conventions.widest_contact))
+
+    def _touches(self, spots: Points, feet: float) -> Bools:
+        model, ends, footprint = self.model, self.ends, self.model.footprint
+        if not isinstance(ends, Piece) and not on_one_level(feet, ends.feet):
+            return np.zeros(len(spots), bool)
+        bases = Shapes.of([footprint.moved_to((at.real, at.imag)) for at in spots.tolist()])
+        parts = self._parts
+        rises = (max(0.0, part.bottom - feet - model.height, feet - part.top) for part in parts)
+        gaps = [
+            np.hypot(gap(bases, part.shape), 0 if isinstance(ends, Model) else rise)
+            for part, rise in zip(parts, rises, strict=True)
+        ]
+        return np.asarray(np.min(gaps, axis=0) <= self._widest_gap + LENGTH)
+
+    def _may_end(self, spots: Points, feet: float) -> Bools:
+        touches, course = self._touches(spots, feet), self.course
+        if not course.is_open_air(feet):  # a route may stray from its floor by a hair, but must end on it
+            under = Index(course.shapes[course.floors_at(feet)]).within(Shapes.discs(spots), self.radius)[0]
+            touches &= mark_rows(under, len(spots))
+        touches[touches] = has_room_for(self.table, self.model, spots[touches], np.full(touches.sum(), feet))
+        return touches
+
+
+def find_pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact: float) -> dict[str, float]:
+    """How far the centre travels through each, in the order in which it meets them."""
+    points = np.array(way.points)
+    level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
+    lines: Any = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1))
+    feet = points[level, 2]
+    (west, south), (east, north), found = points[:, :2].min(axis=0), points[:, :2].max(axis=0), []
+    for piece in pieces:
+        left, bottom, right, top = piece.shape.bounds
+        if left <= east and west <= right and bottom <= north and south <= top:
+            inches = np.max(
+                [_measure_through(part, lines, feet, model.height, contact) for part in piece.parts], axis=0
+            )
+            if inches.sum() > 5 * STRAY:
+                first = int((inches > 0).argmax())
+                inside = shapely.intersection(lines[first], _get_outline(piece)) or lines[first]
+                met = first, shapely.distance(inside, shapely.get_point(lines[first], 0))
+                found.append((met, piece.id, float(inches.sum())))
+    return {name: inches for _, name, inches in sorted(found, key=lambda it: it[0])}
+
+
+def _get_outline(part: Piece) -> Any:
+    return grow_shapes(Shapes.of([part.shape]), 0)[0] if part.shape.is_round else part.shape.core
+
+
+def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
+    is_in = (feet + contact + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
+    return np.asarray(shapely.length(shapely.intersection(lines, _get_outline(part))) * is_in)
+
+
+# One question of "can it get there?": the shortest route, or why there is none.
+
+_MOST_SPARED = 6  # each costs a route
+_CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
+
+
+@dataclass(frozen=True)
+class Route:
+    """`length`, `moves` and `route` are None if there is none. `route` is of points `(x, y, feet)`.
+
+    `crosses` is how far the centre travels through each piece.
+    """
+
+    from_: str
+    to: str | Spot
+    length: float | None
+    moves: int | None
+    route: list[tuple[float, float, float]] | None
+    crosses: dict[str, float]
+
+
+@dataclass(frozen=True)
+class NoWay:
+    """`names` are those out of action, the foes, closed doors or low pieces that stop it, or the two sides of a gap.
+
+    A gap with one name is between that and the board's edge. It is from one of its `ends` to the other.
+    """
+
+    kind: Literal["out_of_action", "illegal", "too_steep", "foes", "doors", "gap", "too_low", "no_room", "walled_off"]
+    names: Sequence[str] = ()
+    fault: Fault | None = None
+    ends: tuple[Point, Point] | None = None
+    too_narrow_by: float = 0.0
+
+
+class Journey:
+    """`to` is a model, a piece, an objective or a point. Raises SkirmishError if it is none of them."""
+
+    def __init__(self, table: Table, model: Model, to: str | Sequence[float]) -> None:
+        self.table, self.model = table, model
+        self.move, self.is_move_stated = get_move(table, model), get_stated_move(table, model) is not None
+        self.objective = table.objectives.get(to) if isinstance(to, str) else None
+        if (
+            isinstance(to, str)
+            and table.objectives
+            and to not in (known := [*table.models, *table.terrain, *table.objectives])
+        ):
+            raise SkirmishError(f"there is no model, piece of terrain or objective '{to}'; {suggestion(to, known)}")
+        target = table.point(*self.objective.at) if self.objective else table.target(model, to)
+        self.thing: Thing | None = target.model or target.piece
+        self.to = self.objective.id if self.objective else target.name
+        set_down = replace(model.moved_to(target.footprint.centre), stands_on=None)
+        self._at_the_point = None if isinstance(to, str) else table.stood(set_down, get_feet(self.to))
+        self._there: Thing | Objective = self.objective or self.thing or self._at_the_point or model
+
+    @cached_property
+    def way(self) -> Way | None:
+        return None if self._no_start else Walk(self.table, self.model, self._there).way()
+
+    @cached_property
+    def route(self) -> Route:
+        if (way := self.way) is None:
+            return Route(self.model.id, self.to, None, None, None, {})
+        crosses = find_pieces_crossed(self.table.terrain.values(), self.model, way, self.table.conventions.contact)
+        return Route(self.model.id, self.to, way.length, count_moves(way.length, self.move), way.points, crosses)
+
+    @cached_property
+    def ends(self) -> Model | None:
+        """The model where the route ends; or at a point, where it would."""
+        if self._at_the_point or self.way is None:
+            return self._at_the_point
+        x, y, feet = self.way.points[-1]
+        return self.table.stood(self.model.moved_to((x, y)), feet)
+
+    @cached_property
+    def _no_start(self) -> NoWay | None:
+        if gone := [it.id for it in (self.model, self.thing) if isinstance(it, Model) and it.out_of_action]:
+            return NoWay("out_of_action", gone)
+        fault = next(find_faults(self.table, self._at_the_point), None) if self._at_the_point else None
+        return NoWay("illegal", fault=fault) if fault else None
+
+    @cached_property
+    def no_way(self) -> NoWay | None:
+        """Found by asking again with one thing changed, so it costs a few routes."""
+        if self._no_start or self.way:
+            return self._no_start
+        table, walk = self.table, Walk(self.table, self.model, self._there)
+        goal = walk.goal()
+        if math.isfinite(walk.course.steepest) and table.has_heights:
+            nimble = replace(walk.course, steepest=math.inf)
+            if find_shortest_way(nimble, walk.start, goal):
+                return NoWay("too_steep")
+        doors = [door.id for door in table.ground.doors.values() if door.sight == "blocks"]
+        foes = [it.id for it in table.in_play if it is not self.thing and is_foe(self.model, it)]
+        if names := self._stopped_by(walk, foes):
+            return NoWay("foes", names)
+        if names := self._stopped_by(walk, doors):
+            return NoWay("doors", names)
+        is_crowded = not self._at_the_point and find_shortest_way(walk.course, walk.start, walk.goal(needs_room=False))
+        if is_crowded:
+            return NoWay("no_room")
+        if names := self._stopped_by(walk, [*doors, *foes]) if doors and foes else []:
+            return NoWay("doors", [name for name in names if name in doors])
+        opened = Walk(table, self.model, self._there, [*doors, *foes])
+        return self._too_low(opened) or self._too_narrow(opened) or NoWay("walled_off")
+
+    def _too_low(self, walk: Walk) -> NoWay | None:
+        course = walk.course
+        way = self.table.has_heights and find_shortest_way(
+            replace(course, brow=2 * course.ankle), walk.start, walk.goal()
+        )
+        if not way:
+            return None
+        points = np.array([way.points[0], *way.points])
+        lines = shapely.linestrings(np.stack([points[:-1, :2], points[1:, :2]], 1))
+        level = course.in_the_way(*np.sort(np.stack([points[:-1, 2], points[1:, 2]]), axis=0))
+        met = (level & _meets(course, np.asarray(lines)[:, None])).any(axis=0)
+        names = list(dict.fromkeys(walk.thing(row).id for row in np.flatnonzero(met).tolist()))
+        return NoWay("too_low", names) if names else None
+
+    def _too_narrow(self, walk: Walk) -> NoWay | None:
+        goal = walk.goal()
+        if found := find_chokepoint(walk.course, walk.start.at, [self.model.feet, goal.feet], goal.shape, goal.reach):
+            sides = [walk.thing(row).id for row in found.between if row is not None]
+            return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
+        return None
+
+    def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:
+        """Those that it would pass through if it could, less any that it could go round."""
+        way = Walk(self.table, self.model, self._there, names).way() if names else None
+        if way is None:
+            return []
+        line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
+        met = _meets(course, line)
+        needed = list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
+        for name in needed[:_MOST_SPARED]:
+            if (rest := [it for it in needed if it != name]) and Walk(self.table, self.model, self._there, rest).way():
+                needed = rest
+        return needed
+
+
+def _meets(course: ObstacleCourse, lines: Any) -> Bools:
+    apart = shapely.distance(course.shapes.core, lines)
+    return np.asarray(apart < course.shapes.radius + course.clearance - _CHORD_CUT)

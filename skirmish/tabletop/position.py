@@ -1,0 +1,473 @@
+"""The table at one moment: its ground, what each model stands on, and what it can aim at."""
+
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self, cast
+
+import numpy as np
+
+from skirmish.errors import SkirmishError, suggestion
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, list_members, mark_rows
+from skirmish.geometry.collision import measure_overlap
+from skirmish.geometry.shapes import (
+    Box,
+    Disc,
+    Footprint,
+    Index,
+    Point,
+    Prism,
+    Shape,
+    Shapes,
+    extent,
+    gap,
+    shortest_line,
+    within,
+)
+from skirmish.geometry.tolerances import INTERIOR, LENGTH
+from skirmish.geometry.visibility import Obstacles
+from skirmish.tabletop.model import (
+    SKY,
+    STANDARD_HEIGHT,
+    Attack,
+    Board,
+    Conventions,
+    Model,
+    Objective,
+    Piece,
+    Spot,
+    Thing,
+    Zone,
+)
+
+# How things lie above and below each other.
+
+ONE_LEVEL = 1.0  # feet that differ by less than this are on one level
+KERB = 0.25  # how far a piece must rise above a model's feet to give it cover
+
+
+def on_one_level(*feet: Floats | float) -> Bools:
+    each = np.broadcast_arrays(*feet)
+    return np.asarray(np.maximum.reduce(each) - np.minimum.reduce(each) < ONE_LEVEL - LENGTH)
+
+
+def is_a_kerb(top: Floats | float, feet: Floats | float) -> Bools:
+    return np.asarray(top - feet < KERB - LENGTH)
+
+
+def measure_shared_height(first: Prism, second: Prism) -> float:
+    """How far each reaches into the other's heights, which is less than 0 if one is above the other."""
+    return min(first.top - second.bottom, second.top - first.bottom)
+
+
+def measure_gap_in_space(prism: Prism, thing: Thing) -> float:
+    return min(
+        math.hypot(gap(prism.shape, it.shape), max(0.0, -measure_shared_height(prism, it))) for it in thing.parts
+    )
+
+
+# What lines and bases can run into: the terrain, which is prepared once, and the models of one position on it.
+
+
+class Ground(dict[str, Piece]):
+    """The pieces by id. Every position on it shares what is made of them, each part when it is first needed."""
+
+    def __init__(self, pieces: Mapping[str, Piece]) -> None:
+        super().__init__(pieces)
+        self.parts = parts = [part for piece in pieces.values() for part in piece.parts]
+        self.walls = [part for part in parts if part.sight == "blocks"]
+        self.blockers = [part for part in parts if part.sight in ("blocks", "crests")]
+        self.woods = [part for part in parts if part.sight == "obscures"]
+        self.cover = [part for part in parts if part.cover != "none"]
+        self.has_heights = any(part.height is not None for part in parts)
+        self._swung: dict[frozenset[str], Ground] = {}
+
+    @cached_property
+    def doors(self) -> dict[str, Piece]:
+        return {name: piece for name, piece in self.items() if piece.when_closed}
+
+    def with_doors(self, doors: Mapping[str, bool]) -> "Ground":
+        """With each of these open, if true, or else closed. All who ask for the same share one ground."""
+        swung = frozenset(name for name, is_open in doors.items() if self[name].is_open != is_open)
+        if swung and swung not in self._swung:
+            self._swung[swung] = Ground(self | {name: self[name].swung(doors[name]) for name in swung})
+        return self._swung[swung] if swung else self
+
+    @cached_property
+    def blockers_alone(self) -> "Ground":
+        return Ground({part.id: self[part.id] for part in self.blockers})
+
+    @cached_property
+    def standing_room(self) -> "Solids":
+        return Solids.of(self.walls)
+
+    def has_ceiling_at(self, head: float, slack: float) -> bool:
+        """Whether anything anywhere is just so low."""
+        return any(0 < head - bottom <= slack for bottom in self._ceilings)
+
+    @cached_property
+    def _ceilings(self) -> set[float]:
+        return {part.bottom for part in self.walls}
+
+    @cached_property
+    def blocking(self) -> Obstacles:
+        return Obstacles.solid(self.blockers)
+
+    @cached_property
+    def merged_woods(self) -> Obstacles:
+        return Obstacles.woods(self.woods)
+
+    @cached_property
+    def each_wood(self) -> Obstacles:
+        return Obstacles.solid(self.woods)
+
+    @cached_property
+    def covering(self) -> Obstacles:
+        return Obstacles.solid(self.cover, -INTERIOR)
+
+
+@dataclass(frozen=True)
+class Solids:
+    """What a base cannot stand in."""
+
+    things: Sequence[Thing]
+    index: Index
+    bottom: Floats
+    top: Floats
+
+    @classmethod
+    def of(cls, things: Sequence[Thing]) -> "Solids":
+        bottom, top = np.array([(it.bottom, it.top) for it in things]).reshape(-1, 2).T
+        return cls(things, Index(Shapes.of([it.shape for it in things])), bottom, top)
+
+    def near(self, box: Box, margin: float) -> list[Thing]:
+        return [self.things[number] for number in self.index.near(box, margin)]
+
+
+def get_whole_id(thing: Thing) -> str:
+    return (isinstance(thing, Piece) and thing.part_of) or thing.id
+
+
+class Scenery:
+    """The ground with the models that are in play. Obstacles are numbered as the list that they are made from."""
+
+    def __init__(self, ground: Ground, models: Sequence[Model]) -> None:
+        self.ground, self.models = ground, models
+        self.things: list[Thing] = [*ground.blockers, *models, *ground.woods]
+        self.cover: list[Thing] = [*ground.cover, *(model for model in models if model.cover != "none")]
+        # A wall and its openings are one piece to whoever aims at any of them.
+        self.wholes = {get_whole_id(thing): number for number, thing in enumerate(self.things)}
+        self.whole = np.array([self.wholes[get_whole_id(thing)] for thing in self.things], np.intp)
+        self.screens = slice(len(ground.blockers), len(ground.blockers) + len(models))
+        self.hills = [number for number, piece in enumerate(ground.blockers) if piece.sight == "crests"]
+        self.feet = np.array([*(thing.bottom for thing in self.things), 0.0]).clip(0)
+        self.size = np.full(len(self.things), np.inf)
+        self.size[self.screens] = [model.footprint.area for model in models]
+
+    @cached_property
+    def _screens(self) -> Obstacles:
+        return Obstacles.solid(self.models)
+
+    @cached_property
+    def for_sight(self) -> Obstacles:
+        return Obstacles.joined(self.ground.blocking, self._screens, self.ground.merged_woods)
+
+    @cached_property
+    def one_by_one(self) -> Obstacles:
+        return Obstacles.joined(self.ground.blocking, self._screens, self.ground.each_wood)
+
+    @cached_property
+    def for_cover(self) -> Obstacles:
+        models = self.cover[len(self.ground.cover) :]
+        return (
+            Obstacles.joined(self.ground.covering, Obstacles.solid(models, -INTERIOR))
+            if models
+            else self.ground.covering
+        )
+
+    @cached_property
+    def for_standing(self) -> "Solids":
+        walls, models = self.ground.standing_room, Solids.of(self.models)
+        shapes = Shapes.joined([walls.index.shapes, models.index.shapes])
+        return Solids(
+            [*walls.things, *models.things],
+            Index(shapes),
+            np.append(walls.bottom, models.bottom),
+            np.append(walls.top, models.top),
+        )
+
+
+# What a model stands on, and so how high its feet are.
+
+
+def find_surfaces(ground: Ground, spots: Points, room: float) -> tuple[Ints, Floats]:
+    """Each spot with the height of each surface under it that has this much room above it, the lowest first."""
+    walls, table = ground.standing_room, np.arange(len(spots))
+    spot, wall = walls.index.within(Shapes.discs(spots), LENGTH) if ground.has_heights else (table[:0], table[:0])
+    tops = walls.top[wall] < SKY
+    whose, feet = np.concatenate([table, spot[tops]]), np.concatenate([np.zeros(len(spots)), walls.top[wall[tops]]])
+    surface, row = list_members(spot, whose, len(spots))
+    in_the_way = (walls.bottom[wall[row]] < feet[surface] + room - LENGTH) & (
+        walls.top[wall[row]] > feet[surface] + LENGTH
+    )
+    order = np.lexsort((feet, whose))
+    order = order[~mark_rows(surface[in_the_way], len(feet))[order]]
+    fresh = (np.diff(whose[order], prepend=-1) != 0) | (np.diff(feet[order], prepend=0) > LENGTH)
+    return whose[order[fresh]], feet[order[fresh]]
+
+
+def find_surfaces_at(ground: Ground, at: Point, contact: float, height: float = STANDARD_HEIGHT) -> list[float]:
+    """Where there is no room on any, as in a wall with no top, it is the table."""
+    if not (ground.has_heights and ground.standing_room.near((*at, *at), LENGTH)):
+        return [0.0]
+    feet: list[float] = find_surfaces(ground, np.array([complex(*at)]), height - contact)[1].tolist()
+    return feet or [0.0]
+
+
+def is_under(piece: Piece, model: Model) -> bool:
+    """Whether the piece has a top, with some of the model's base over it."""
+    return any(_is_top(part, piece.top) and within(part.shape, model.shape, LENGTH) for part in piece.parts)
+
+
+def _is_top(part: Piece, height: float) -> bool:
+    return abs(part.top - height) <= LENGTH if part.height is not None else False
+
+
+def find_underfoot(ground: Ground, model: Model) -> Piece | None:
+    """The piece that it stands on; None on the table, or in the air."""
+    if model.stands_on and model.stands_on in ground:
+        return ground[model.stands_on]
+    near = (it for it in ground.standing_room.near(model.shape.bounds, LENGTH) if isinstance(it, Piece))
+    tops = (it for it in near if _is_top(it, model.feet) and within(it.shape, model.shape, LENGTH))
+    return max(tops, key=lambda part: within(part.shape, Disc(model.at), LENGTH), default=None)
+
+
+def settle_model(ground: Ground, model: Model, contact: float) -> Model:
+    """With its feet and its head where it now stands. It keeps a `stands_on` only while that is under its base."""
+    if not (ground.has_heights or model.has_heights or model.feet):
+        return model
+    support = ground.get(model.stands_on or "")
+    if model.elevation is not None:
+        model = replace(model, feet=model.elevation)
+    elif support and is_under(support, model):
+        model = replace(model, feet=support.top)
+    else:
+        model = replace(model, stands_on=None, feet=find_surfaces_at(ground, model.at, contact, model.height)[0])
+    return lower_head(ground, model, contact)
+
+
+def lower_head(ground: Ground, model: Model, contact: float) -> Model:
+    """A head that is just into a ceiling is lowered to it."""
+    head, near = model.feet + model.height, ground.standing_room.near(model.shape.bounds, 0)
+    low = (
+        it
+        for it in near
+        if 0 < head - it.bottom <= contact + LENGTH and measure_overlap(model.shape, it.shape) > LENGTH
+    )
+    stoop = max((head - ceiling.bottom for ceiling in low), default=0.0)
+    return model if stoop == model.stoop else replace(model, stoop=stoop)
+
+
+def hold_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
+    """With its feet at this height: on whatever is there, or else in the air."""
+    free = settle_model(ground, replace(model, stands_on=None, elevation=None), contact)
+    if abs(free.feet - feet) <= LENGTH:
+        return free
+    support = next((it for it in ground.values() if _is_top(it, feet) and is_under(it, model)), None)
+    return settle_model(
+        ground, replace(free, stands_on=support.id) if support else replace(free, elevation=feet), contact
+    )
+
+
+# The table at one moment, and what a model on it can aim at.
+
+FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
+_BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
+
+
+@dataclass(frozen=True)
+class Target:
+    """A model, a piece of terrain's nearest point, or a point on the ground."""
+
+    footprint: Footprint
+    body: Footprint
+    model: Model | None = None
+    piece: Piece | None = None
+    feet: float = 0.0
+    bottom: float = 0.0
+    top: float = STANDARD_HEIGHT
+    stated_feet: bool = False  # by a point's third number
+
+    @property
+    def shape(self) -> Footprint:
+        return self.footprint
+
+    @classmethod
+    def of(cls, model: Model) -> Self:
+        return cls(model.footprint, model.body, model, None, model.feet, model.feet, model.top)
+
+    def moved_to(self, at: Point) -> Self:
+        """It keeps its heights, and any contact that the file states."""
+        footprint, body = self.footprint.moved_to(at), self.body.moved_to(at)
+        model = self.model and replace(self.model, footprint=footprint, body=body)
+        return replace(self, footprint=footprint, body=body, model=model)
+
+    @property
+    def name(self) -> str | Spot:
+        if named := self.model or self.piece:
+            return named.id
+        return (*self.footprint.centre, self.feet) if self.stated_feet else self.footprint.centre
+
+    def is_said_to_touch(self, other: Model) -> bool:
+        """Contact that the file states is certain, whatever the tape's tolerance."""
+        return self.model is not None and (other.touching == self.model.id or self.model.touching == other.id)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """A checked position. It never changes: a move or a wound makes a new one."""
+
+    name: str | None = None
+    board: Board | None = None
+    conventions: Conventions = field(default_factory=Conventions)
+    terrain: Mapping[str, Piece] = field(default_factory=dict)
+    models: Mapping[str, Model] = field(default_factory=dict)
+    attacks: Mapping[str, Attack] = field(default_factory=dict)
+    raised: bool = False  # ruled with heights, even if nothing on it has one
+    zones: Mapping[str, Zone] = field(default_factory=dict)
+    objectives: Mapping[str, Objective] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.terrain, Ground):
+            object.__setattr__(self, "terrain", Ground(self.terrain))
+
+    @property
+    def ground(self) -> Ground:
+        return cast("Ground", self.terrain)
+
+    @cached_property
+    def has_heights(self) -> bool:
+        return self.raised or self.ground.has_heights or any(model.has_heights for model in self.models.values())
+
+    @cached_property
+    def scenery(self) -> Scenery:
+        return Scenery(self.ground, self.in_play)
+
+    @property
+    def in_play(self) -> list[Model]:
+        """The models on the table, in the file's order. Those that are out of action have left it."""
+        return [model for model in self.models.values() if not model.out_of_action]
+
+    def extent(self, also: Iterable[Shape] = ()) -> Box:
+        """The board and any model that is off it; or with no board, everything and a little more."""
+        shapes = [*(model.footprint for model in self.in_play), *also]
+        if self.board:
+            return extent([Disc((0, 0)), Disc((self.board.width, self.board.depth)), *shapes])
+        shapes += [piece.shape for piece in self.terrain.values()]
+        if not shapes:
+            return _BARE_TABLE
+        west, south, east, north = extent(shapes)
+        spare = max(2.0, 0.06 * max(east - west, north - south))
+        return west - spare, south - spare, east + spare, north + spare
+
+    def side(self, name: str | None) -> list[Model]:
+        """The models in play of that side, or of every side."""
+        sides = dict.fromkeys(model.side for model in self.models.values() if model.side is not None)
+        if name is not None and name not in sides:
+            hint = suggestion(name, sides) if sides else "give the models a 'side' in the file"
+            raise SkirmishError(f"there is no side '{name}'; {hint}")
+        return [model for model in self.in_play if name in (None, model.side)]
+
+    def with_models(self, *changed: Model) -> Self:
+        return replace(self, models={**self.models, **{model.id: model for model in changed}})
+
+    def with_doors(self, doors: Mapping[str, bool]) -> Self:
+        """With each of these open, if true, or else closed. Nobody is moved by it."""
+        ground = self.ground.with_doors(doors)
+        return self if ground is self.ground else replace(self, terrain=ground)
+
+    def stood(self, model: Model, feet: float | None = None) -> Model:
+        """The model on what is under it, or with its feet at this height."""
+        contact = self.conventions.contact
+        return settle_model(self.ground, model, contact) if feet is None else hold_at(self.ground, model, feet, contact)
+
+    def stood_level_with(self, model: Model, feet: float) -> Model:
+        """On a floor that is on one level with these feet, if one is under it and nothing else holds it up."""
+        stood = self.stood(model)
+        if stood.stands_on or stood.elevation is not None or on_one_level(stood.feet, feet):
+            return stood
+        return self.stood(stood, next((it for it, _ in self.floors_under(model) if on_one_level(it, feet)), None))
+
+    def under(self, model: Model | None) -> Piece | None:
+        """The piece that it stands on; None on the table, or in the air."""
+        return find_underfoot(self.ground, model) if model and model.feet else None
+
+    def floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
+        """Each surface at its centre that has room for it, with the piece whose top that is, the lowest first."""
+        heights = find_surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
+        return [(feet, self.under(replace(model, feet=feet, stands_on=None)) if feet else None) for feet in heights]
+
+    def is_under_a_floor(self, model: Model) -> bool:
+        """Or under anything else that blocks."""
+        near = self.ground.standing_room.near((*model.at, *model.at), 0) if self.ground.has_heights else ()
+        return any(it.bottom >= model.top - LENGTH and within(it.shape, Disc(model.at), 0) for it in near)
+
+    def model(self, name: str) -> Model:
+        if not isinstance(name, str):
+            raise SkirmishError(f"an id is text, such as '7', and not {name!r}")
+        if name in self.terrain:
+            raise SkirmishError(f"'{name}' is terrain, and a model is needed; {suggestion(name, self.models)}")
+        if name not in self.models:
+            raise SkirmishError(f"there is no model '{name}'; {suggestion(name, self.models)}")
+        return self.models[name]
+
+    def thing(self, name: str) -> Thing:
+        return self.terrain.get(name) or self.model(name)
+
+    def target(self, attacker: Model, to: str | Sequence[float]) -> Target:
+        """What `to` names: a model, a piece of terrain, or a point on the board."""
+        if not isinstance(to, str):
+            return self.point(*self._spot(to))
+        if to in self.terrain:
+            return self.nearest_on(self.terrain[to], attacker)
+        if to not in self.models:
+            choices = suggestion(to, [*self.models, *self.terrain])
+            raise SkirmishError(f"there is no model or piece of terrain '{to}'; {choices}")
+        if to == attacker.id:
+            raise SkirmishError(f"'{to}' cannot be its own target; name another model, a piece of terrain or a point")
+        return Target.of(self.models[to])
+
+    def point(self, x: float, y: float, feet: float | None = None) -> Target:
+        """It lies just above the surface where a standard model would stand."""
+        spot, contact = Disc((x, y)), self.conventions.contact
+        level = find_surfaces_at(self.ground, (x, y), contact)[0] if feet is None else feet
+        return Target(spot, spot, None, None, level, level + contact, level + contact, stated_feet=feet is not None)
+
+    def nearest_on(self, piece: Piece, attacker: Model) -> Target:
+        """Its nearest point to the eye, at the height nearest to the attacker's feet, but just above its bottom."""
+
+        def on(part: Piece) -> Target:
+            spot, feet = (
+                Disc(shortest_line(Disc(attacker.at), part.shape)[1]),
+                min(max(attacker.feet, part.bottom), part.top),
+            )
+            height = min(max(feet, part.bottom + self.conventions.contact), part.top)
+            return Target(spot, spot, None, piece, feet, height, height)
+
+        return min(
+            map(on, piece.parts),
+            key=lambda it: (round(math.dist(it.shape.centre, attacker.at) / LENGTH), abs(it.feet - attacker.feet)),
+        )
+
+    def _spot(self, to: Sequence[float]) -> list[float]:
+        try:
+            numbers = list(map(float, to))
+        except (TypeError, ValueError):
+            numbers = []
+        if len(numbers) not in (2, 3):
+            raise SkirmishError(f"a point is two numbers, such as (10, 5), or three with its height, and not {to!r}")
+        if not all(math.fabs(number) <= FARTHEST for number in numbers) or min(numbers[2:], default=0) < 0:
+            typed = ",".join(f"{number:g}" for number in numbers)
+            raise SkirmishError(f"the point {typed} is not on any table; give inches, up to {FARTHEST:,}")
+        return numbers

@@ -1,0 +1,143 @@
+"""The record of a shot."""
+
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from skirmish.tabletop.measurement import Measurement
+from skirmish.tabletop.model import Cover
+from skirmish.tabletop.shot_options import ShotOptions
+from skirmish.tabletop.templates import Template
+
+Outcome = Literal["strike", "out_of_range", "refused", "in_doubt"]
+Reason = Literal[
+    "out_of_action",
+    "knocked_down",
+    "stunned",
+    "no_actions_left",
+    "mixed_attacks",
+    "second_ranged_action",
+    "needs_template",
+    "out_of_arc",
+    "no_sight",
+    "lost_doubt_roll",
+]
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What the activation so far forbids. A shot on its own has none."""
+
+    refusal: Literal["no_actions_left", "mixed_attacks", "second_ranged_action"] | None = None
+    lost_doubt_roll: bool = False  # against this target
+
+
+@dataclass(frozen=True)
+class Modifier:
+    """`source` is the `conventions` key that sets the amount, or `given` for the players' own."""
+
+    source: Literal["soft_cover", "hard_cover", "melee_cover", "aim", "per_status", "given"]
+    amount: int
+    status: str | None = None
+
+
+@dataclass(frozen=True)
+class Pool:
+    """One side of a strike before it is rolled: a profile value, modifiers and a number of dice."""
+
+    value: int
+    modifiers: tuple[Modifier, ...]
+    dice: int
+
+    @property
+    def before_dice(self) -> int:
+        return self.value + sum(modifier.amount for modifier in self.modifiers)
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Both sides of one strike at one target."""
+
+    cover: Cover
+    defence: Pool
+    strike: Pool
+
+
+@dataclass(frozen=True)
+class Roll:
+    """One strike at one target: the faces, and the totals."""
+
+    target: str
+    cover: Cover
+    defence_dice: list[int]
+    defence_roll: int
+    strike_dice: list[int]
+    strike_roll: int
+    hit: bool
+
+
+@dataclass(frozen=True)
+class Condition:
+    health: int
+    statuses: list[str]
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """A roll, with what went into it and what it did to the target."""
+
+    contest: Contest
+    roll: Roll
+    before: Condition
+    after: Condition
+
+
+@dataclass(frozen=True)
+class Reach:
+    """Whether the attack reaches its target, and where its template would land."""
+
+    in_range: bool
+    short_by: float = 0.0
+    across: str | None = None  # the piece that an attack of range 0 reaches over
+    template: Template | None = None
+
+
+@dataclass(frozen=True)
+class Working:
+    """How a shot was worked out, for the views. It is no part of the Python API."""
+
+    options: ShotOptions
+    limits: Limits
+    reach: Reach
+    doubt_die: int | None = None
+    # Each target's contest as it stands before the first roll, and the pieces that give its cover.
+    contests: dict[str, Contest] = field(default_factory=dict)
+    cover_from: dict[str, list[str]] = field(default_factory=dict)
+    # Under the template, but spared by `walls_stop_templates`.
+    shielded: list[str] = field(default_factory=list)
+    exchanges: list[Exchange] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Shot(Measurement):
+    """The strike action's ruling. `chances` are for one strike, as things stand before the first roll.
+
+    `chances_out` are that the whole action puts each target out. `chances_if_allowed` would follow a won doubt roll.
+    """
+
+    attack: str
+    seed: int | None
+    outcome: Outcome
+    reason: Reason | None
+    action_spent: bool
+    in_range: bool
+    template: Template | None
+    targets: list[str]
+    chances: dict[str, Fraction]
+    chances_out: dict[str, Fraction]
+    chances_if_allowed: dict[str, Fraction]
+    rolls: list[Roll]
+    hits: list[str]
+    after: dict[str, Condition]
+    unused_dice: list[str]
+    working: Working = field(repr=False)

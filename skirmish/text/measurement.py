@@ -1,0 +1,358 @@
+"""Distance, arc, sight, cover, doubt and heights in words."""
+
+from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
+from skirmish.tabletop.illustration import TAPE, Levels, Showing
+from skirmish.tabletop.line_of_sight import WOODS_LIMIT
+from skirmish.tabletop.model import SKY, STANDARD_HEIGHT, Model, Piece, Thing
+from skirmish.tabletop.position import KERB, get_whole_id
+from skirmish.tabletop.ruling import FIGURE, Ruling
+from skirmish.text import rules
+from skirmish.text.explanation import Explanation, Rule, Step, Tone
+from skirmish.text.figures import counted, degrees, inches, listed, millimetres, named, percent, point
+
+# What heights add to a ruling, in words that a tape can check.
+
+MOST_CLEARED = 3
+
+
+def explain_heights(ruling: Ruling) -> list[Step]:
+    """Where each of the two stands, if that bears on the ruling."""
+    levels, target = ruling.levels, ruling.target
+    if levels is None:
+        return []
+    aim = (
+        _standing(levels, target.model) if target.model else f"The aim is at {named(target.name)}, {_up(target.feet)}."
+    )
+    return [Step("Heights", "plain", f"{_standing(levels, ruling.attacker)} {aim}", rules=[rules.HEIGHTS])]
+
+
+def _standing(levels: Levels, model: Model) -> str:
+    piece = levels.table.under(model)
+    tall = "" if model.height == STANDARD_HEIGHT else f", and is {inches(model.height)} tall"
+    return f"{model.id} {'stands' if piece else 'is'} {footing(piece, model.feet)}{tall}."
+
+
+def footing(piece: Piece | None, feet: float) -> str:
+    return f"on {piece.id}, {_up(feet)}" if piece else _up(feet)
+
+
+def marked(thing: Thing, in_full: bool = False) -> str:
+    """Its name on a plan, with the height of a model's feet or of a piece's top. An opening has that only `in_full`."""
+    if isinstance(thing, Model):
+        return f"{thing.id}, {_up(thing.feet)}" if thing.feet else thing.id
+    if thing.top >= SKY or (thing.part_of and not in_full):
+        return thing.id
+    bottom = min(part.bottom for part in thing.parts)
+    is_raised = bottom > 0 and thing.kind != "floor"
+    return f"{thing.id}, {f'{inches(bottom)[:-1]}–' if is_raised else ''}{inches(thing.top)}"
+
+
+def storey_name(storey: int) -> str:
+    return f"{counted(storey, 'floor')} up" if storey else "The ground, and roofs with no room under them"
+
+
+def _up(feet: float) -> str:
+    return f"{inches(feet)} up" if feet else "on the table"
+
+
+def up_or_down(rise: float, limit: float = 0.0) -> str:
+    return f"{inches(abs(rise), limit)} {'higher' if rise > 0 else 'lower'}"
+
+
+def describe_slope(ruling: Ruling) -> list[str]:
+    if abs(rise := ruling.verdict.rise) <= LENGTH:
+        return []
+    return [f"That is along the slope: {inches(ruling.distance_from_above)} across, and {up_or_down(rise)}."]
+
+
+def describe_what_shows(ruling: Ruling) -> list[str]:
+    """Of a target that is visible."""
+    levels, course = ruling.levels, ruling.course
+    if not (levels and course):
+        return []
+    told = [_part_that_shows(ruling, levels.showing)] if levels.showing else []
+    cleared = sorted(levels.cleared(course), key=lambda it: abs(it[1]))[:MOST_CLEARED]
+    passes = [f"{_room(abs(room))} {'over' if room > 0 else 'under'} {piece.id}" for piece, room in cleared]
+    return told + ([f"The best line passes {listed(passes)}."] if passes else [])
+
+
+def _room(length: float) -> str:
+    return inches(length) if length >= TAPE / 2 else "just"
+
+
+def _is_woods(thing: Thing | None) -> bool:
+    return isinstance(thing, Piece) and thing.sight == "obscures"
+
+
+def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
+    (bottom, top, over, under), height = showing, ruling.target.top - ruling.target.feet
+
+    def past(thing: Thing | None, edge: str) -> str:
+        assert thing
+        return f"{edge} in {thing.id}" if thing in ruling.table.thing(thing.id).parts[1:] else thing.id
+
+    if over and under:
+        if any(map(_is_woods, (over, under))):
+            return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet."
+        gap = f"through an opening in {over.id}" if over.id == under.id else f"over {over.id} and under {under.id}"
+        return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet, {gap}."
+    if over:
+        part = f"The top {inches(height - bottom)} of it" if height - bottom >= TAPE / 2 else "Only the very top of it"
+        if _is_woods(over):
+            return f"{part} shows. Lower lines cross too much woods."
+        return f"{part} shows over {past(over, 'a sill')}."
+    part = f"The lowest {inches(top)} of it" if top >= TAPE / 2 else "Only the very bottom of it"
+    if _is_woods(under):
+        return f"{part} shows. Higher lines cross too much woods."
+    return f"{part} shows under {past(under, 'a lintel')}."
+
+
+def list_hiders(ruling: Ruling) -> list[str]:
+    """The names of what hides the target, or of just its edge."""
+    edges = ruling.levels.edges(ruling.hidden_by) if ruling.levels else []
+    return [f"the edge of {name}" if name in edges else name for name in ruling.hidden_by]
+
+
+def describe_if_taller(ruling: Ruling) -> list[str]:
+    growth = ruling.levels and ruling.levels.growth
+    return [f"{inches(growth)} taller, and it would show."] if growth else []
+
+
+# Distance, arc, sight, cover and doubt in words.
+
+NAMES_IN_A_VERDICT = 3
+USUAL_ARC = 180
+NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt roll."
+
+
+def explain_measurement(ruling: Ruling) -> Explanation:
+    words = MeasurementWords(ruling)
+    steps = [*words.notes(), *explain_heights(ruling), words.distance(), words.arc(), words.sight()]
+    if ruling.verdict.doubtful:
+        steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
+    if ruling.target.model:
+        steps.append(words.cover())
+    return Explanation(*words.verdict(), [*steps, *words.close_calls()])
+
+
+class MeasurementWords:
+    """The steps that a measurement and a shot share."""
+
+    def __init__(self, ruling: Ruling) -> None:
+        self.ruling, self.measured = ruling, ruling.verdict
+        self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
+        self.who, self.whom = ruling.attacker.id, named(ruling.verdict.to)
+
+    def verdict(self) -> tuple[str, Tone]:
+        measured = self.measured
+        if not measured.visible:
+            verdict = f"{self.who} cannot see {self.whom}: {self.why_hidden()}."
+        elif not measured.in_arc:
+            verdict = f"{self.who} is not facing {self.whom}: visible, but {self.how_far_outside()}."
+        else:
+            seen = f"a sliver of {self.whom}" if self.ruling.sliver else self.whom
+            cover = f", {in_cover(measured.cover)}" if self.target.model else ""
+            verdict = f"{self.who} can see {seen}: in arc, {self.how_far()} away{cover}."
+        if measured.off_table:
+            return f"{self.why_off_the_table()}. Measured all the same, {verdict}", "doubt"
+        if measured.doubtful:
+            return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
+        return verdict, "yes" if measured.visible and measured.in_arc else "no"
+
+    def _gone(self) -> list[str]:
+        return [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
+
+    def why_off_the_table(self) -> str:
+        if gone := self._gone():
+            return f"{listed(gone)} {'are' if len(gone) > 1 else 'is'} out of action, and off the table"
+        return "That point is off the board"
+
+    def notes(self) -> list[Step]:
+        """Whatever is measured all the same, but is not on the table."""
+        gone = self._gone()
+        finding = "{} is out of action; this is measured at the place where it stood."
+        notes = [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
+        return notes + self.off_the_board()
+
+    def off_the_board(self) -> list[Step]:
+        board = self.table.board
+        if board is None or self.target.model or "to" not in self.measured.off_table:
+            return []
+        size = f"{inches(board.width)} by {inches(board.depth)}"
+        return [Step("Note", "doubt", f"That point is off the board, which is {size}.")]
+
+    def how_far(self) -> str:
+        """The distance, rounded so as not to mislead about the nearest range that the attacker has."""
+        distance = self.measured.distance
+        ranges = [self.table.attacks[name].range for name in self.attacker.attacks]
+        return inches(distance, min([self.table.conventions.contact, *ranges], key=lambda limit: abs(limit - distance)))
+
+    def distance(self) -> Step:
+        finding, slope = f"{self.how_far()}.", describe_slope(self.ruling)
+        cited = [rules.DISTANCE, rules.SLOPE] if slope else [rules.DISTANCE]
+        if self.target.piece:
+            finding = f"{self.how_far()} to the nearest point of {self.whom}, {point(self.target.footprint.centre)}."
+            cited.append(rules.NEAREST_POINT)
+        return Step("Distance", "plain", finding, slope, cited)
+
+    def how_far_outside(self) -> str:
+        return f"{degrees(self.ruling.outside_arc)} outside the arc"
+
+    def arc(self) -> Step:
+        if self.attacker.facing is None:
+            return Step("Arc", "yes", f"In arc: {self.who} has no facing.", rules=[rules.NO_FACING])
+        rule = rules.ARC if self.attacker.arc == USUAL_ARC else rules.own_arc(self.attacker.arc)
+        if self.measured.in_arc:
+            return Step("Arc", "yes", "In arc.", rules=[rule])
+        return Step("Arc", "no", f"The nearest part of {self.whom} is {self.how_far_outside()}.", rules=[rule])
+
+    def why_hidden(self) -> str:
+        if (woods := self.ruling.least_woods) is not None:
+            return f"{inches(woods, WOODS_LIMIT)} of woods in the way"
+        return f"hidden by {listed(list_hiders(self.ruling), NAMES_IN_A_VERDICT)}"
+
+    def sight(self) -> Step:
+        finding, details, cited = self._visible() if self.measured.visible else self._hidden()
+        if one_way := self.ruling.one_way:
+            details.append(
+                f"Sight is one-way: {self.whom} {'cannot' if self.measured.visible else 'can'} see {self.who}."
+            )
+        if self.ruling.seen_only_from_the_base:
+            part = f"another part of {self.who}" if self.ruling.levels else f"the edge of {self.who}'s base"
+            details.append(f"It can be seen from {part}, which 'sight_from: base' would allow.")
+        if self.ruling.from_base:
+            cited.append(rules.FROM_ALL_OVER if self.ruling.levels else rules.FROM_THE_BASE)
+        elif one_way or not self.measured.visible:
+            cited.append(rules.FROM_THE_TOP if self.ruling.levels else rules.FROM_THE_EYE)
+        return Step("Sight", "yes" if self.measured.visible else "no", finding, details, cited)
+
+    def _visible(self) -> tuple[str, list[str], list[Rule]]:
+        details, cited = describe_what_shows(self.ruling), [rules.SIGHT]
+        if self.ruling.only_the_rim_shows:
+            rim = "what is above the rim" if self.ruling.levels else "the rim"
+            details.append(
+                f"Only {rim} of its base shows. If the figure is narrower than its base, give it a 'body', "
+                f"such as 'body: {round(2 * FIGURE * self.target.footprint.inradius / MILLIMETRE, 1):g}mm'."
+            )
+            cited = [rules.RIM]
+        if self.ruling.line_is_outside_arc:
+            which = "Every line that passes" if self.ruling.seen_only_outside_arc else "The best line"
+            details.append(f"{which} ends outside {self.who}'s front arc, though another part of {self.whom} is in it.")
+            cited.append(rules.ARC_APART)
+        woods = self.measured.woods or 0.0
+        in_woods = woods > LENGTH and bool(self.ruling.through)
+        if self.measured.line and (in_woods or not self._all_shows()):
+            start, end = map(point, self.measured.line)
+            if self.ruling.levels and (up := self.measured.line_heights):
+                start, end = f"{start}, {inches(up[0])} up,", f"{end}, {inches(up[1])} up"
+            details.append(f"The best line runs from about {start} to {end}.")
+        if in_woods:
+            details.append(f"It crosses {self._woods(woods)}; no line has less.")
+            cited += self._woods_rules()
+        if hills := [it.id for it in self.ruling.passed_over if isinstance(it, Piece) and it.sight == "crests"]:
+            details.append(f"The line passes over {listed(hills)}, which one of them is on.")
+            cited.append(rules.HILLS)
+        if self.target.model and (smaller := [it.id for it in self.ruling.passed_over if isinstance(it, Model)]):
+            details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
+            cited.append(rules.SCREENS)
+        if self.target.piece and any(
+            get_whole_id(it) == get_whole_id(self.target.piece) for it in self.ruling.passed_over
+        ):
+            cited.append(rules.ONE_WALL)
+        return self._how_much_shows(), details, cited
+
+    def _all_shows(self) -> bool:
+        return round(self.measured.showing, 3) == 1
+
+    def _how_much_shows(self) -> str:
+        showing = self.measured.showing
+        if self.ruling.from_base and not self.ruling.openings:
+            return f"Visible from part of {self.who}'s base, though not from its centre."
+        if self.target.model is None:
+            return "Visible."
+        if self._all_shows():
+            return "Visible: its whole width shows."
+        share = percent(showing) if showing else "under 1%"
+        return f"Visible{', but only a sliver' if self.ruling.sliver else ''}: {share} of its width shows."
+
+    def _hidden(self) -> tuple[str, list[str], list[Rule]]:
+        hidden_by = self.ruling.hidden_by
+        details, cited = describe_if_taller(self.ruling), [rules.SIGHT]
+        if (woods := self.ruling.least_woods) is not None:
+            details.append(f"Even the best line crosses {self._woods(woods)}.")
+            cited += self._woods_rules()
+        if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
+            cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
+            if any("knocked_down" in model.statuses or self._is_friend(model) for model in screens):
+                cited.append(rules.ANY_SCREEN)
+            if self.ruling.has_heights and any(map(self.ruling.has_no_top, screens)):
+                cited.append(rules.NO_TOP)
+        sights = {self.table.terrain[name].sight for name in hidden_by if name in self.table.terrain}
+        if "obscures" in sights and woods is None:
+            cited.append(rules.WOODS)
+        if "crests" in sights:
+            cited.append(rules.HILLS)
+        if joined := self.ruling.meeting_the_target:
+            details.append(
+                f"The nearest point of {self.whom} is where it meets {listed(joined)}. "
+                "To aim at another part of it, give a point as the target."
+            )
+            cited.append(rules.NEAREST_POINT)
+        return f"Hidden by {listed(list_hiders(self.ruling))}{' together' * (len(hidden_by) > 1)}.", details, cited
+
+    def _is_friend(self, model: Model) -> bool:
+        return model.side is not None and model.side == self.attacker.side
+
+    def _woods(self, depth: float) -> str:
+        return f"{inches(depth, WOODS_LIMIT)} of woods ({listed(self.ruling.through)})"
+
+    def _woods_rules(self) -> list[Rule]:
+        return [rules.WOODS, rules.WOODS_ADD_UP] if len(self.ruling.through) > 1 else [rules.WOODS]
+
+    def cover(self) -> Step:
+        measured, conventions = self.measured, self.table.conventions
+        finding = (
+            "None." if measured.cover == "none" else f"{measured.cover.title()}, from {listed(measured.cover_from)}."
+        )
+        details = [
+            f"{self.whom} is {inches(gap, conventions.contact)} ({millimetres(gap, conventions.contact)}) short of "
+            f"touching {thing.id}, which would give {thing.cover} cover."
+            for thing, gap in self.ruling.nearly_cover
+        ]
+        cited = [rules.COVER, rules.contact(conventions)] if details else [rules.COVER]
+        if could := self.ruling.could_give_cover:
+            details.append(f"{listed(could)} would give cover, if the file gave it a key such as 'cover: hard'.")
+        if could or any(name in self.table.models for name in measured.cover_from):
+            cited.append(rules.MODEL_COVER)
+        if measured.cover == "none" and (kerbs := self.ruling.kerbs):
+            details += [f"{it.id} rises only {inches(it.top - self.target.feet, KERB)} above its feet." for it in kerbs]
+            cited.append(rules.KERB)
+        elif self.ruling.is_covered_from_below:
+            cited.append(rules.KERB)
+        if shared := self.ruling.shared_cover:
+            details.append(f"They are in contact, and both stand in {listed(shared)}.")
+            cited.append(rules.SHARED_COVER)
+        return Step("Cover", "plain", finding, details, cited)
+
+    def why_in_doubt(self) -> str:
+        tolerance = inches(self.table.conventions.tolerance)
+        if self.ruling.woods_in_doubt and self.measured.in_arc:
+            return f"The woods are within the tolerance, {tolerance}, of the {inches(WOODS_LIMIT)} that blocks sight."
+        calls = [call for call in self.measured.close_calls if call in ("arc", "sight")] or ["ruling"]
+        return f"A measurement that is out by {tolerance} could change the {listed(calls)}."
+
+    def close_calls(self) -> list[Step]:
+        """Those that the doubt step has not already told of."""
+        told = ("arc", "sight") if self.measured.doubtful else ()
+        calls = [call for call in self.measured.close_calls if call not in told]
+        if not calls:
+            return []
+        changes = listed(["whether it is in range" if call == "range" else f"the {call}" for call in calls])
+        finding = f"A measurement that is out by {inches(self.table.conventions.tolerance)} could change {changes}."
+        cited = [rules.CLOSE_CALL] if {"cover", "range"} & set(calls) else []
+        details = [NO_DOUBT] if {"arc", "sight"} & set(calls) else []
+        return [Step("Close call", "doubt", finding, details, cited)]
+
+
+def in_cover(cover: str) -> str:
+    return "no cover" if cover == "none" else f"in {cover} cover"

@@ -1,0 +1,231 @@
+"""Whether a model can get there, and by what way, in words."""
+
+from itertools import accumulate, pairwise
+
+from skirmish.geometry.pathfinding import Way
+from skirmish.tabletop.landmarks import (
+    Climb,
+    Part,
+    Stretch,
+    find_landmark,
+    find_opening,
+    is_on_the_rim,
+    split_into_legs,
+)
+from skirmish.tabletop.model import WINDS, Model
+from skirmish.tabletop.movement import Journey, NoWay, list_holding_statuses
+from skirmish.tabletop.position import Table
+from skirmish.text import rules
+from skirmish.text.explanation import Explanation, Rule, Step, Tone
+from skirmish.text.figures import USUAL_PLACES, against, counted, degrees, inches, listed, named, point
+from skirmish.text.measurement import NAMES_IN_A_VERDICT, footing
+from skirmish.text.shot import status_name
+
+# Places and routes as a tape finds them on a real table, each told by what is near it.
+
+
+def give_directions(table: Table, model: Model, way: Way) -> list[str]:
+    """A sentence for each stretch and climb. Their lengths are rounded so that they add up."""
+    legs = [(leg.length, _describe_leg(leg)) for leg in split_into_legs(table, model, way)]
+    sums = list(accumulate((length for length, _ in legs), initial=0.0))
+    # The route's points cut its arcs short.
+    rounded = [round(each * way.length / (sums[-1] or 1), USUAL_PLACES) for each in sums]
+    lengths = [after - before for before, after in pairwise(rounded)]
+    return [f"{inches(length)} {words}." for length, (_, words) in zip(lengths, legs, strict=True) if length]
+
+
+def climbing(way: Way) -> str:
+    """A clause to follow a length, or nothing if the route is level."""
+    up, down = sum(it for it in way.climbs if it > 0), -sum(it for it in way.climbs if it < 0)
+    if up and down:
+        return f", climbing {inches(up)} up and {inches(down)} down"
+    return f", climbing {inches(up or down)}{' down' if down else ''}" if way.climbs else ""
+
+
+def _describe_leg(leg: Climb | Stretch) -> str:
+    if isinstance(leg, Climb):
+        level = f"{inches(leg.feet)} above the table" if leg.feet else "the table"
+        return f"{'up' if leg.is_up else 'down'}, to {f'the top of {leg.piece.id}' if leg.piece else level}"
+    passed = _name_part(leg.part) if leg.part else "the edge of its floor"
+    manners = {"straight": "to", "round": f"round {passed}, to", "passing": f"to pass {passed} at"}
+    return f"{leg.wind}, {manners[leg.manner]} {point(leg.to)}"
+
+
+def _name_part(part: Part) -> str:
+    return f"the {part.wind} {part.kind} of {part.id}"
+
+
+def facing_words(angle: float) -> str:
+    whole = round(angle) % 360
+    nearest = WINDS[round(whole / 45) % len(WINDS)]
+    return f"roughly {nearest} ({degrees(whole)})" if whole % 45 else nearest
+
+
+def place_words(table: Table, model: Model) -> str:
+    """Its point, and on a table with heights its floor."""
+    return f"{point(model.at)}, {footing(table.under(model), model.feet)}" if table.has_heights else point(model.at)
+
+
+def describe_whereabouts(table: Table, model: Model) -> str:
+    """A sentence by which to set the model down there."""
+    told = []
+    if board := table.board:
+        x, y = model.at
+        edges = min((x, "west"), (board.width - x, "east")), min((y, "south"), (board.depth - y, "north"))
+        told.append("its centre is " + listed([f"{inches(far)} from the {edge} edge" for far, edge in edges]))
+    if (floor := table.under(model)) and is_on_the_rim(floor, model):
+        told.append(f"only the rim of its base is on {floor.id}")
+    if (landmark := find_landmark(table, model)) and landmark.touched:
+        told.append(f"its base touches {_name_part(landmark.touched)}")
+    elif landmark:
+        far = inches(landmark.distance, table.conventions.contact)
+        told.append(f"from its base it is {far} {landmark.wind} to {landmark.id}")
+    sentence = "; ".join(told)
+    return sentence and f"{sentence[0].upper()}{sentence[1:]}."
+
+
+# Whether a model can get there, in words.
+
+
+def explain_route(journey: Journey) -> Explanation:
+    model = journey.model
+    if journey.way is None:
+        return Explanation(_refusal(journey), "no", [*_explain_grounded(model), _explain_no_way(journey)])
+    verdict, tone = _give_verdict(journey, journey.way)
+    if state := _grounded(model):
+        verdict, tone = f"{model.id} is {state}, and may not move. Measured all the same, {verdict}", "doubt"
+    steps = [*_explain_grounded(model), _explain_length(journey), _explain_way(journey, journey.way)]
+    return Explanation(verdict, tone, [*steps, *_explain_crossings(journey.route.crosses), *_explain_end(journey)])
+
+
+def _grounded(model: Model) -> str:
+    """The statuses that keep it from moving, if it has any."""
+    return listed([status_name(status) for status in list_holding_statuses(model)])
+
+
+def _explain_grounded(model: Model) -> list[Step]:
+    state = _grounded(model)
+    return [Step("Note", "doubt", f"{model.id} is {state}.", rules=[rules.WHO_MAY_MOVE])] if state else []
+
+
+def usual_move(who: str, move: float) -> str:
+    return f"The file gives {who} no 'move', so {inches(move)} is used."
+
+
+def crossed(crosses: dict[str, float]) -> str:
+    return listed([f"{inches(length)} of {name}" for name, length in crosses.items()])
+
+
+def _explain_crossings(crosses: dict[str, float]) -> list[Step]:
+    return [Step("Crosses", "plain", f"{crossed(crosses)}.", rules=[rules.ROUGH_GROUND])] if crosses else []
+
+
+def figures(journey: Journey) -> tuple[str, str, str]:
+    """A route that is over by less than it is measured to is not too far, and must not read so."""
+    length, moves = journey.route.length or 0.0, journey.route.moves or 0
+    return against(min(length, max(moves, 1) * journey.move), journey.move)
+
+
+def _give_verdict(journey: Journey, way: Way) -> tuple[str, Tone]:
+    who, where, (length, move, over) = journey.model.id, named(journey.to), figures(journey)
+    if (journey.route.moves or 0) > 1:
+        return f"{who} cannot reach {where} in one move: {over} too far{climbing(way)}.", "no"
+    if len(way.points) == 1:
+        return f"{who} {'already touches' if journey.thing else 'is already at'} {where}.", "yes"
+    return f"{who} can reach {where}: {length} of {move}{climbing(way)}.", "yes"
+
+
+def _explain_length(journey: Journey) -> Step:
+    (length, move, difference), moves = figures(journey), journey.route.moves or 0
+    finding = f"{length} of {move}, with {difference} to spare."
+    if moves > 1:
+        finding = f"{length}, which takes {counted(moves, 'move')} of {move}."
+    details = [] if journey.is_move_stated else [usual_move(journey.model.id, journey.move)]
+    return Step("Move", "no" if moves > 1 else "yes", finding, details, [rules.move(journey.move)])
+
+
+def _explain_way(journey: Journey, way: Way) -> Step:
+    table, model = journey.table, journey.model
+    cited = [rules.SHORTEST_ROUTE, *[rules.CLIMBS] * bool(way.climbs)]
+    cited += [rules.VEHICLE_ROUTE] if model.is_vehicle else []
+    return Step("Route", "plain", f"From {place_words(table, model)}:", give_directions(table, model, way), cited)
+
+
+def _explain_end(journey: Journey) -> list[Step]:
+    if journey.ends is None or not journey.route.length:
+        return []
+    finding = f"At {place_words(journey.table, journey.ends)}"
+    if journey.objective:
+        finding += f", with {journey.objective.id} under its base"
+    finding += f", touching {journey.thing.id}." if journey.thing else "."
+    details = [*filter(None, [describe_whereabouts(journey.table, journey.ends)])]
+    return [Step("Ends", "plain", finding, details, _cite_how_it_ends(journey))]
+
+
+def _cite_how_it_ends(journey: Journey) -> list[Rule]:
+    return [rules.ENDS_ON_AN_OBJECTIVE] if journey.objective else [rules.ENDS_TOUCHING] if journey.thing else []
+
+
+def _refusal(journey: Journey) -> str:
+    is_barred = journey.no_way and journey.no_way.kind in ("gap", "too_low", "doors", "foes", "walled_off")
+    how = ", as there is no way through" if is_barred else ""
+    return f"{journey.model.id} cannot reach {named(journey.to)}{how}: {why_no_way(journey)}."
+
+
+def why_no_way(journey: Journey) -> str:
+    """A clause, for a journey that has no route."""
+    no_way, who = journey.no_way, journey.model.id
+    assert no_way
+    names, are = listed(no_way.names, NAMES_IN_A_VERDICT), "are" if no_way.names[1:] else "is"
+    if no_way.kind == "gap":
+        return f"{_gap(journey, no_way)} is {inches(no_way.too_narrow_by)} too narrow"
+    return {
+        "out_of_action": f"{names} {are} out of action",
+        "illegal": f"there, {no_way.fault}",
+        "too_steep": 'every way has a climb of 1" or more, which a vehicle cannot make',
+        "doors": f"{names} {are} closed",
+        "foes": f"{names} {are} in the way",
+        "too_low": f"{who} is too tall to pass under {names}",
+        "no_room": f"nowhere that {who} can get to has room to stand {'on' if journey.objective else 'touching'} it",
+        "walled_off": "it is shut off on every side",
+    }[no_way.kind]
+
+
+def _gap(journey: Journey, gap: NoWay) -> str:
+    first, second = [*gap.names, "the board's edge"][:2]
+    if first != second:
+        return f"the gap between {first} and {second}"
+    opening = gap.ends and find_opening(journey.table, first, gap.ends[0])
+    return opening.id if opening else f"the gap in {first}"
+
+
+def _explain_no_way(journey: Journey) -> Step:
+    no_way, details = journey.no_way, []
+    assert no_way
+    if no_way.ends:
+        details.append(f"The gap runs from {point(no_way.ends[0])} to {point(no_way.ends[1])}.")
+    if no_way.kind == "doors":
+        details.append("To open a door, give it 'open: true' in the file.")
+    cited: dict[str, list[Rule]] = {
+        "out_of_action": [rules.LEAVES_THE_TABLE],
+        "illegal": [rules.LEGAL_END],
+        "too_steep": [rules.VEHICLE_ROUTE],
+        "foes": [rules.PAST_MODELS],
+        "too_low": [rules.SHORTEST_ROUTE],
+        "gap": [rules.SHORTEST_ROUTE, rules.squeeze(journey.table.conventions)],
+        "no_room": [*_cite_how_it_ends(journey), rules.LEGAL_END],
+    }
+    walls = [rules.SHORTEST_ROUTE, rules.NO_CLIMB]
+    return Step("Route", "no", f"None: {why_no_way(journey)}.", details, cited.get(no_way.kind, walls))
+
+
+# A route in as few words as fit beside a model that is being dragged.
+
+
+def read_tape(journey: Journey) -> tuple[str, Tone]:
+    if journey.way is None:
+        return "no route", "no"
+    length, move, over = figures(journey)
+    if (journey.route.moves or 0) > 1:
+        return f"{length}: {over} too far{climbing(journey.way)}", "no"
+    return f"{length} of {move}{climbing(journey.way)}", "yes"

@@ -1,0 +1,394 @@
+"""The strike action in words, with its arithmetic."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.tabletop.attack import DOUBT_NEEDS, REACH_ACROSS, score_dice
+from skirmish.tabletop.model import Attack
+from skirmish.tabletop.position import ONE_LEVEL
+from skirmish.tabletop.ruling import Ruling
+from skirmish.tabletop.shot import Contest, Exchange, Modifier, Pool, Shot
+from skirmish.tabletop.templates import Template
+from skirmish.text import rules
+from skirmish.text.explanation import Explanation, Rule, Step, Tone
+from skirmish.text.figures import against, counted, inches, listed, odds, point
+from skirmish.text.measurement import (
+    NAMES_IN_A_VERDICT,
+    MeasurementWords,
+    describe_slope,
+    explain_heights,
+    explain_measurement,
+    in_cover,
+    up_or_down,
+)
+
+# Odds, rolls and effects in words, with their arithmetic.
+
+
+def status_name(status: str) -> str:
+    return status.replace("_", " ")
+
+
+def explain_odds(shot: Shot, attack: Attack) -> Step:
+    contests, options = shot.working.contests, shot.working.options
+    first = contests[shot.targets[0]]
+    each = f", with each of {attack.strikes} strikes" if attack.strikes > 1 else ""
+    if shot.template:
+        finding = f"Strike {_planned(first.strike, first)}{each}, against:"
+        details = [_chance_against(shot, name, contest) for name, contest in contests.items()]
+    else:
+        finding = f"{odds(shot.chances[shot.targets[0]])} to hit{each}."
+        details = [f"Strike {_planned(first.strike, first)} against defence {_planned(first.defence, first)}."]
+    if not shot.rolls:
+        likely = [
+            f"{name} {odds(chance)}" for name, chance in shot.chances_out.items() if 0 < chance != shot.chances[name]
+        ]
+        details += [f"Out of action when it is over: {listed(likely)}."] if likely else []
+    if options.aim and attack.type == "melee":
+        details.append("Aiming does not help a melee attack.")
+    cited = [rule for contest in contests.values() for rule in _cite_contest_rules(shot, contest)]
+    return Step("Odds", "plain", finding, details, list(dict.fromkeys([rules.HITS, *cited])))
+
+
+def roll_steps(shot: Shot, attack: Attack) -> Iterator[Step]:
+    """A step for each strike. Each quotes only the rules that the odds and the earlier strikes have not."""
+    exchanges = shot.working.exchanges
+    quoted = {rule for contest in shot.working.contests.values() for rule in _cite_contest_rules(shot, contest)}
+    for number, exchange in enumerate(exchanges, 1):
+        roll, contest = exchange.roll, exchange.contest
+        cited = [rule for rule in _cite_contest_rules(shot, contest) if rule not in quoted]
+        quoted.update(cited)
+        yield Step(
+            f"Roll {number}" if len(exchanges) > 1 else "Roll",
+            "yes" if roll.hit else "no",
+            f"Hits {roll.target}{_effect(exchange)}." if roll.hit else f"Misses {roll.target}.",
+            [
+                f"Defence {roll.defence_roll} = {_rolled(contest.defence, contest, roll.defence_dice)}",
+                f"Strike {roll.strike_roll} = {_rolled(contest.strike, contest, roll.strike_dice)}",
+            ],
+            cited,
+        )
+
+
+def tense(pending: bool) -> tuple[str, str]:
+    return ("will be", "will have") if pending else ("is", "has")
+
+
+def explain_effects(shot: Shot, attack: Attack, pending: bool = False) -> Step:
+    cited = [rules.EFFECTS]
+    if any(each.roll.hit and attack.status in each.before.statuses for each in shot.working.exchanges):
+        cited.append(rules.REPEATED_STATUS)
+    if any(now.health == 0 for now in shot.after.values()):
+        cited.append(rules.LEAVES_THE_TABLE)
+    if len(shot.rolls) < attack.strikes * len(shot.targets):
+        cited.append(rules.SEVERAL_STRIKES)
+    first, *others = (_condition(shot, name, *tense(pending)) for name in shot.hits)
+    return Step("Effects", "plain", first, others, cited)
+
+
+def _condition(shot: Shot, name: str, is_: str, has: str) -> str:
+    now = shot.after[name]
+    if now.health == 0:
+        return f"{name} {is_} out of action."
+    statuses = f", and {is_} {listed([status_name(status) for status in now.statuses])}" if now.statuses else ""
+    return f"{name} {has} {now.health} Health left{statuses}."
+
+
+def _effect(exchange: Exchange) -> str:
+    before, after = exchange.before, exchange.after
+    changes = [status_name(status) for status in after.statuses if status not in before.statuses]
+    if after.health != before.health:
+        changes.insert(0, f"Health {before.health} to {after.health}")
+    return f": {', '.join(changes) or 'no effect'}"
+
+
+def _chance_against(shot: Shot, name: str, contest: Contest) -> str:
+    pieces = shot.working.cover_from[name]
+    cover = f"; cover from {listed(pieces)}" if pieces and name != shot.to else ""
+    return f"{name}, defence {_planned(contest.defence, contest)}: {odds(shot.chances[name])}{cover}."
+
+
+def _cite_contest_rules(shot: Shot, contest: Contest) -> list[Rule]:
+    modifiers = (*contest.defence.modifiers, *contest.strike.modifiers)
+    cited = [rules.modifier(modifier) for modifier in modifiers if modifier.source != "given"]
+    if contest.defence.dice < shot.working.options.defence_dice:
+        cited.append(rules.STUNNED_DEFENDER)
+    if max(contest.defence.dice, contest.strike.dice) > 1:
+        cited.append(rules.SEVERAL_DICE)
+    return list(dict.fromkeys(cited))
+
+
+def _planned(pool: Pool, contest: Contest) -> str:
+    return _sum(pool, contest, "D6" if pool.dice == 1 else f"{pool.dice} dice")
+
+
+def _rolled(pool: Pool, contest: Contest, faces: Sequence[int]) -> str:
+    source = "the die" if len(faces) == 1 else f"the dice ({', '.join(map(str, faces))})"
+    return _sum(pool, contest, f"{score_dice(faces)} on {source}")
+
+
+def _sum(pool: Pool, contest: Contest, dice: str) -> str:
+    terms = [f"{'-' if each.amount < 0 else '+'} {abs(each.amount)} {_label(each, contest)}" for each in pool.modifiers]
+    return " ".join([str(pool.value), *terms]) + (f" + {dice}" if pool.dice else " with no dice")
+
+
+def _label(modifier: Modifier, contest: Contest) -> str:
+    if modifier.status is not None:
+        return status_name(modifier.status)
+    return {"aim": "aiming", "given": "modifier"}.get(modifier.source, f"{contest.cover} cover")
+
+
+# The strike action in words, as far as the step that ended it.
+
+TEMPLATES = {"blast3": '3" blast', "blast5": '5" blast', "flamer": "flamer"}
+NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody will ask about
+
+
+def explain_shot(ruling: Ruling, pending: bool = False) -> Explanation:
+    words = ShotWords(ruling, pending)
+    steps = list(words.steps())
+    if words.shot.outcome == "refused":
+        steps.append(Step("Action", "plain", "Not spent.", rules=[rules.FREE_REFUSAL]))
+    return Explanation(*words.verdict(), steps)
+
+
+class ShotWords:
+    def __init__(self, ruling: Ruling, pending: bool = False) -> None:
+        assert ruling.shot and ruling.attack
+        self.pending = pending
+        self.ruling, self.shot, self.attack = ruling, ruling.shot, ruling.attack
+        self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
+        self.seen = MeasurementWords(ruling)
+        self.who, self.whom = self.seen.who, self.seen.whom
+
+    def verdict(self) -> tuple[str, Tone]:
+        shot, allowed = self.shot, f"{self.who} can attack {self.whom}"
+        if shot.outcome == "refused":
+            return f"{self.who} cannot attack {self.whom}: {self._why_refused()}.", "no"
+        if shot.outcome == "in_doubt":
+            return f"In doubt: {allowed} on a D6 roll of {DOUBT_NEEDS} or more.", "doubt"
+        if shot.outcome == "out_of_range":
+            return f"{self.who} misses {self.whom}: {self.how_far_out()}.", "no"
+        if shot.template:
+            return self._template_verdict()
+        if shot.working.doubt_die:
+            allowed = f"{self.who} wins the doubt roll against {self.whom}"
+        if not shot.rolls:
+            return f"{allowed}: {in_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
+        if not shot.hits:
+            return f"{allowed}, but misses.", "yes"
+        return f"{allowed}, and hits: {'once applied, ' * self.pending}{self.whom} {self._fate(self.whom)}.", "yes"
+
+    def _template_verdict(self) -> tuple[str, Tone]:
+        shot, weapon = self.shot, f"{self.who}'s {self.attack.id}"
+        if not shot.in_range:
+            weapon += " falls short and"
+        if not shot.targets:
+            return f"{weapon} catches nobody.", "no"
+        if not shot.rolls:
+            return f"{weapon} catches {listed(shot.targets, NAMES_IN_A_VERDICT)}.", "yes"
+        hit = listed(shot.hits, NAMES_IN_A_VERDICT) or "none"
+        if len(shot.targets) == 1:
+            return f"{weapon} catches {shot.targets[0]}{', and hits' if shot.hits else ', but misses'}.", "yes"
+        return f"{weapon} catches {len(shot.targets)} models, and hits {hit}.", "yes"
+
+    def _fate(self, name: str) -> str:
+        now, (is_, has) = self.shot.after[name], tense(self.pending)
+        if now.health == 0:
+            return f"{is_} out of action"
+        gained = [status_name(status) for status in now.statuses if status not in self.table.models[name].statuses]
+        return f"{is_} {listed(gained)}" if gained else f"{has} {now.health} Health left"
+
+    def _why_refused(self) -> str:
+        if barred := self._barred():
+            return barred[0]
+        match self.shot.reason:
+            case "out_of_action":
+                return f"{self.whom} is out of action"
+            case "needs_template":
+                return f"{self.attack.id} has no template"
+            case "out_of_arc":
+                return self.seen.how_far_outside()
+            case "no_sight":
+                return self.seen.why_hidden()
+            case _:
+                return "the doubt roll was lost"
+
+    def _barred(self) -> tuple[str, Rule] | None:
+        """Why the attacker may not strike at all, and who says so."""
+        match self.shot.reason:
+            case "out_of_action" if self.attacker.out_of_action:
+                return f"{self.who} is out of action", rules.LEAVES_THE_TABLE
+            case "knocked_down" | "stunned" as status:
+                return f"{self.who} is {status_name(status)}", rules.WHO_MAY_STRIKE
+            case "no_actions_left":
+                return f"{self.who} has no actions left", rules.actions(self.table.conventions)
+            case "mixed_attacks":
+                other = "melee" if self.attack.type == "ranged" else "ranged"
+                return f"{self.who} has already made a {other} attack", rules.MIXED_ATTACKS
+            case "second_ranged_action":
+                return f"{self.who} has already made a ranged attack", rules.ONE_RANGED_ACTION
+            case _:
+                return None
+
+    def steps(self) -> Iterator[Step]:
+        shot = self.shot
+        if barred := self._barred():
+            yield Step("Attacker", "no", f"{barred[0]}.", rules=[barred[1]])
+            return
+        yield self._declaration()
+        yield from self.seen.off_the_board()
+        if shot.reason in ("out_of_action", "needs_template"):
+            return
+        yield from explain_heights(self.ruling)
+        yield self.seen.arc()
+        if shot.reason != "out_of_arc":
+            yield self.seen.sight()
+        yield from self._doubt()
+        if shot.outcome == "refused":
+            return
+        yield self._range()
+        if self.target.model and (shot.outcome == "in_doubt" or self.whom in shot.targets):
+            yield self._cover()
+        yield from self.seen.close_calls()
+        if shot.template:
+            yield self._template(shot.template)
+        if shot.targets:
+            yield explain_odds(shot, self.attack)
+        if allowed := [f"{odds(chance)} to hit {name}" for name, chance in shot.chances_if_allowed.items()]:
+            yield Step("Odds", "plain", f"If the roll is won: {listed(allowed)}.")
+        yield from roll_steps(shot, self.attack)
+        if shot.hits:
+            yield explain_effects(shot, self.attack, self.pending)
+
+    def _declaration(self) -> Step:
+        attack = self.attack
+        profile = [attack.type, f"strike {attack.strike}"]
+        if attack.template:
+            profile.append(TEMPLATES[attack.template])
+        if attack.strikes > 1:
+            profile.append(counted(attack.strikes, "strike"))
+        profile.append(f"damage {attack.damage}")
+        if attack.status:
+            profile.append(f"status {status_name(attack.status)}")
+        step = Step("Attack", "plain", f"{attack.id}: {', '.join(profile)}.")
+        if self.shot.reason == "out_of_action":
+            return replace(step, tone="no", details=[f"{self._why_refused()}."], rules=[rules.LEAVES_THE_TABLE])
+        if self.shot.reason == "needs_template":
+            return replace(step, tone="no", details=["It has no template."], rules=[rules.NEEDS_TEMPLATE])
+        if self.target.piece:
+            aimed = f"It is aimed at {self.whom}, at {point(self.target.footprint.centre)}."
+            return replace(step, details=[aimed], rules=[rules.NEAREST_POINT])
+        return step
+
+    def _doubt(self) -> Iterator[Step]:
+        shot, die = self.shot, self.shot.working.doubt_die
+        if shot.working.limits.lost_doubt_roll:
+            yield Step("Doubt", "no", "The roll for this target is already lost.", rules=[rules.LOST_DOUBT])
+            return
+        why = [self.seen.why_in_doubt() if shot.doubtful else "The players declared doubt."]
+        if shot.outcome == "in_doubt":
+            yield Step("Doubt", "doubt", "Not rolled. What follows holds if the roll is won.", why, [rules.DOUBT])
+        elif shot.reason == "lost_doubt_roll":
+            yield Step("Doubt", "no", f"Rolled {die}: lost.", why, [rules.DOUBT, rules.DIE_DECIDES, rules.LOST_DOUBT])
+        elif die is not None:
+            yield Step("Doubt", "yes", f"Rolled {die}: won.", why, [rules.DOUBT, rules.DIE_DECIDES])
+
+    def how_far_out(self) -> str:
+        distance = self.shot.distance
+        if self.attack.range:
+            return f"{against(distance, self.attack.range)[2]} out of range"
+        if not self.ruling.is_on_one_level:
+            return f"{up_or_down(self.shot.rise, ONE_LEVEL)}, out of reach"
+        distance = self.ruling.distance_from_above
+        nearer_limit = min(self.table.conventions.contact, REACH_ACROSS, key=lambda limit: abs(limit - distance))
+        return f"{inches(distance, nearer_limit)} away, out of reach"
+
+    def _range(self) -> Step:
+        shot = self.shot
+        if self.attack.template == "flamer":
+            return self._flamer_range()
+        finding, cited = self._reach_of_nothing() if self.attack.range == 0 else self._reach()
+        if not shot.in_range:
+            cited.append(rules.FALLS_SHORT if self.attack.template else rules.OUT_OF_RANGE)
+        slope = describe_slope(self.ruling) if self.attack.range else []
+        return Step("Range", "yes" if shot.in_range else "no", finding, slope, cited + [rules.SLOPE] * len(slope))
+
+    def _reach(self) -> tuple[str, list[Rule]]:
+        distance, limit, difference = against(self.shot.distance, self.attack.range)
+        if not self.shot.in_range:
+            return f"{difference} out of range: {distance} away, and the range is {limit}.", [rules.DISTANCE]
+        exactly = abs(self.shot.distance - self.attack.range) <= LENGTH
+        cited = [rules.DISTANCE, rules.AT_RANGE] if exactly else [rules.DISTANCE]
+        return f"In range: {distance} away, and the range is {limit}.", cited
+
+    def _reach_of_nothing(self) -> tuple[str, list[Rule]]:
+        """An attack of range 0."""
+        shot, contact = self.shot, rules.contact(self.table.conventions)
+        if across := shot.working.reach.across:
+            away = inches(self.ruling.distance_from_above, REACH_ACROSS)
+            return f"In reach: {away} away, across {across}.", [rules.REACH_ACROSS]
+        if shot.in_range:
+            return "In reach: they touch.", [contact, rules.ONE_LEVEL] if shot.rise else [contact]
+        if not self.ruling.is_on_one_level:
+            return f"{self.how_far_out()}: range 0 needs them on one level.", [rules.ONE_LEVEL]
+        return f"{self.how_far_out()}: range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
+
+    def _flamer_range(self) -> Step:
+        reach, away = (
+            self.shot.working.reach,
+            f"{inches(self.shot.distance, self.table.conventions.flamer.length)} away",
+        )
+        cited = [rules.flamer(self.table.conventions), rules.FLAMER_RANGE]
+        if reach.in_range:
+            return Step("Range", "yes", f"In range: {away}, and under the flame.", rules=cited)
+        return Step("Range", "no", f"{inches(reach.short_by)} beyond the flame: {away}.", rules=cited)
+
+    def _cover(self) -> Step:
+        step = self.seen.cover()
+        return (
+            replace(step, finding=f"{self.whom}: {step.finding[0].lower()}{step.finding[1:]}")
+            if self.shot.template
+            else step
+        )
+
+    def _template(self, template: Template) -> Step:
+        shot, cited = self.shot, [rules.UNDER_TEMPLATE, rules.TEMPLATE_ORDER]
+        if template.kind == "flamer":
+            finding = f"The flame runs from {point(template.origin)} towards {self.whom}."
+        elif shot.in_range:
+            finding = f"The {TEMPLATES[template.kind]} lands on {self.whom}."
+            cited.insert(0, rules.BLAST_CENTRED)
+        else:
+            finding = f"The {TEMPLATES[template.kind]} falls short, at {point(template.centre)}"
+            finding += f", {inches(template.feet)} up." if template.feet else "."
+        under = [f"{name} (the attacker)" if name == self.who else name for name in shot.targets]
+        details = [f"It catches {listed(under) or 'nobody'}."]
+        if shot.working.shielded:
+            details.append(f"Under it, but shielded: {listed(shot.working.shielded)}.")
+            cited.append(rules.WALLS_SHIELD)
+        if through := self.ruling.caught_through:
+            details += [f"{name} is caught through {listed(it, NAMES_IN_A_VERDICT)}." for name, it in through.items()]
+            details.append("If walls shield at your table, set 'walls_stop_templates: true' under 'conventions'.")
+            cited.append(rules.NO_SHIELD)
+        under_it = {*shot.targets, *shot.working.shielded, *self.ruling.off_the_templates_levels}
+        near = ((apart, name) for apart, name in self.ruling.near_the_template(NEAR_MISS) if name not in under_it)
+        details += [f"It misses {name} by {inches(apart)}." for apart, name in near]
+        if above := self.ruling.off_the_templates_levels:
+            details += [
+                f"It passes {'under' if rise > 0 else 'over'} {name}, whose feet are {up_or_down(rise)}."
+                for name, rise in above.items()
+            ]
+            cited.append(rules.TEMPLATE_LEVELS)
+        return Step("Template", "plain", finding, details, cited)
+
+
+# A ruling in the players' words, as plain data for the terminal, a caption, a log or a page.
+#
+# The text holds ids just as the file has them, so whatever shows it must escape it.
+
+
+def explain(ruling: Ruling, *, pending: bool = False) -> Explanation:
+    """`pending` tells a shot's effects as what will be so, for players who have yet to apply them."""
+    return explain_shot(ruling, pending) if ruling.shot else explain_measurement(ruling)

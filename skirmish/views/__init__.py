@@ -1,1 +1,0 @@
-"""Rulings as text, JSON, sheets and pictures."""

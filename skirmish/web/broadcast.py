@@ -1,0 +1,160 @@
+"""The open pages. Each is sent the latest table at once, and its ruling when that is ready.
+
+A page is only ever owed the latest of each, so a slow one piles nothing up.
+"""
+
+import asyncio
+import json
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from pydantic import TypeAdapter, ValidationError
+from starlette.websockets import WebSocket, WebSocketDisconnect
+
+from skirmish.errors import SkirmishError
+from skirmish.svg.ruling import draw_heights, draw_overlay
+from skirmish.web.board import Json
+from skirmish.web.commands import Token
+from skirmish.web.messages import Zoom
+from skirmish.web.queries import rule_if_ready, serialise_refusal, serialise_ruling
+from skirmish.web.session import Display, SharedTable
+
+MOST_PAGES = 32
+BEAT = 4  # seconds of silence, after which a page is told that the server is still there
+LOOK_EVERY = 0.25  # seconds, at the file on disk
+_MOST_RULINGS = 4  # at once; none can be stopped, and the latest must not wait for a slow one that nobody wants
+_PAUSE = 0.15  # seconds of stillness, before what is slow to draw is begun
+_REFUSED, _FULL = 1008, 1013
+_TOKEN, _ZOOM = TypeAdapter[str](Token), TypeAdapter[float](Zoom)
+
+
+@dataclass(eq=False)
+class _Page:
+    """`scale` is its pixels to the inch, which the ruling's strokes must suit."""
+
+    socket: WebSocket
+    token: str
+    scale: float = 20
+    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+
+
+@dataclass(frozen=True)
+class _Ruled:
+    topic: int
+    ruling: Json | None
+    overlays: dict[float, str] = field(default_factory=dict)
+
+    @property
+    def is_whole(self) -> bool:
+        return not self.overlays or bool(self.ruling and self.ruling["is_whole"])
+
+
+class Broadcast:
+    def __init__(self, table: SharedTable) -> None:
+        self._table, self._pages = table, set[_Page]()
+        self._ruled = _Ruled(-1, None)
+        self._rulings: dict[int, asyncio.Task[None]] = {}
+        self._watch: asyncio.Task[None] | None = None
+
+    async def attend(self, socket: WebSocket) -> None:
+        await socket.accept()
+        if len(self._pages) >= MOST_PAGES:
+            return await socket.close(_FULL)
+        try:
+            page = _Page(socket, _TOKEN.validate_python(socket.query_params.get("player")))
+        except ValidationError:
+            return await socket.close(_REFUSED)
+        self._pages.add(page)
+        sending = asyncio.create_task(self._send_to(page))
+        with suppress(WebSocketDisconnect, RuntimeError, ValidationError, KeyError):
+            try:
+                while True:
+                    page.scale = _ZOOM.validate_json(await socket.receive_text())
+                    self.stir()
+            finally:
+                self._pages.remove(page)
+                sending.cancel()
+                self.stir()
+
+    def stir(self) -> None:
+        """To be called after anything that may have changed the table."""
+        for page in self._pages:
+            page.stirred.set()
+        topic = self._table.display.topic
+        if self._is_wanting() and topic not in self._rulings and len(self._rulings) < _MOST_RULINGS:
+            self._rulings[topic] = asyncio.create_task(self._rule(self._table.display))
+        if self._pages and (self._watch is None or self._watch.done()):
+            self._watch = asyncio.create_task(self._watch_the_file())
+
+    def _is_wanting(self) -> bool:
+        ruled = self._ruled
+        if ruled.topic != self._table.display.topic:
+            return bool(self._pages)
+        return bool(ruled.overlays) and any(not ruled.is_whole or it.scale not in ruled.overlays for it in self._pages)
+
+    async def _rule(self, display: Display) -> None:
+        found: _Ruled | None = _Ruled(
+            display.topic, serialise_refusal("skirmish has failed, and its terminal says how")
+        )
+        try:
+            if is_again := self._ruled.topic == display.topic:
+                await asyncio.sleep(_PAUSE)
+            if display.topic == self._table.display.topic:
+                found = await asyncio.to_thread(self._drawn, display, {it.scale for it in self._pages}, is_again)
+        finally:
+            if found and display.topic == self._table.display.topic:
+                self._ruled = found
+            del self._rulings[display.topic]
+            self.stir()
+
+    def _drawn(self, display: Display, scales: set[float], whole: bool) -> _Ruled:
+        """At first without a shadow that must be traced, or the two views of heights."""
+        with self._table.pool.borrow(display.snapshot.scenario) as scenario:
+            try:
+                found = rule_if_ready(scenario, display.snapshot.dispute)
+            except SkirmishError as error:
+                return _Ruled(display.topic, serialise_refusal(error))
+            if found is None:
+                return _Ruled(display.topic, None)
+            ruling, facts = found[0], serialise_ruling(*found)
+            shadow = whole or ruling.plan_view.shadow_is_exact
+            overlays = {scale: draw_overlay(ruling, scale, shadow=shadow) for scale in scales or {_Page.scale}}
+            more: Json = {"heights": draw_heights(ruling), "is_whole": True} if whole else {}
+            return _Ruled(display.topic, facts | more, overlays)
+
+    async def _send_to(self, page: _Page) -> None:
+        with suppress(SkirmishError):  # a full disk refuses changes, in words, but the table can still be seen
+            await asyncio.to_thread(self._table.look_at_the_file)
+            await asyncio.to_thread(self._table.admit, page.token)
+        self.stir()
+        shown: tuple[Display | None, list[object]] = None, []
+        told: tuple[_Ruled | None, str | None] = None, None
+        with suppress(WebSocketDisconnect, RuntimeError):
+            while True:
+                page.stirred.clear()
+                display, ruled, news = self._table.display, self._ruled, dict[str, object]()
+                here = [it["name"] for token, it in display.players.items() if token in {p.token for p in self._pages}]
+                if display is not shown[0] or here != shown[1]:
+                    terrain = None if shown[0] and shown[0].terrain is display.terrain else display.terrain
+                    you = display.players.get(page.token, {})
+                    news["table"] = display.facts | {"terrain": terrain, "you": you, "here": here}
+                    shown = display, here
+                overlay = ruled.overlays.get(page.scale) or next(iter(ruled.overlays.values()), None)
+                if (ruled is not told[0] or overlay is not told[1]) and ruled.topic == display.topic:
+                    news["ruled"] = {"ruling": ruled.ruling and ruled.ruling | {"overlay": overlay}}
+                    told = ruled, overlay
+                await page.socket.send_text(json.dumps(news, separators=(",", ":")))
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(BEAT):
+                        await page.stirred.wait()
+
+    async def _watch_the_file(self) -> None:
+        """It is read once it has stayed the same for a moment, as an editor may write it in parts."""
+        looked_at, last = None, self._table.home.signature()
+        while self._pages:
+            await asyncio.sleep(LOOK_EVERY)
+            if (signature := self._table.home.signature()) == last != looked_at:
+                await asyncio.to_thread(self._table.look_at_the_file)
+                looked_at = signature
+                self.stir()
+            last = signature

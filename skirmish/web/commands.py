@@ -1,0 +1,299 @@
+"""What a player may do to the shared table, and what comes of each."""
+
+from collections.abc import Iterable
+from dataclasses import fields, replace
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from skirmish.check.table import could_matter
+from skirmish.dice import make_seed
+from skirmish.errors import SkirmishError
+from skirmish.files.yaml_merge import Keys, find_differences, merge_texts
+from skirmish.scenario import Scenario
+from skirmish.tabletop.ruling import Ruling
+from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
+from skirmish.text.figures import listed, named
+from skirmish.text.shot import explain
+from skirmish.web.board import hash_terrain
+from skirmish.web.editing import AnyChange, apply_change
+from skirmish.web.editing.cases import apply_result, with_case
+from skirmish.web.editing.change import Change
+from skirmish.web.editing.entries import Rename
+from skirmish.web.editing.models import AddModel
+from skirmish.web.editing.values import SECTIONS
+from skirmish.web.messages import Dispute, Message, Modifiers, Spot
+from skirmish.web.records import ChangeResult, Renaming, Snapshot
+from skirmish.web.shot import fit_to_table, needs_dice, rule
+
+# What a player may do to the shared table.
+
+Token = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
+
+
+class Pick(Message):
+    """`either` takes whichever part is free, the attacker's first."""
+
+    do: Literal["attacker", "target", "either"]
+    id: str | Spot
+
+
+class Choose(Modifiers):
+    """Only what is given changes. An `attack` of None only measures."""
+
+    do: Literal["choose"]
+    attack: str | None = None
+
+
+class Throw(Message):
+    do: Literal["roll", "enter_dice", "die", "back_a_die", "clear_dice"]
+    face: Annotated[int, Field(ge=1, le=6)] = 1
+
+
+class Settle(Message):
+    """Apply the shot's result, or keep its ruling as a case."""
+
+    do: Literal["apply", "keep_case"]
+
+
+class Retype(Message):
+    """`text` was made from `base`, and whatever has changed on the table since then stays."""
+
+    do: Literal["retype"]
+    text: str
+    base: str
+
+
+class Begin(Message):
+    """Another table in the place of this: the file called `name`, or with no `text`, an empty one."""
+
+    do: Literal["begin"]
+    text: str | None = None
+    name: Annotated[str, Field(max_length=255)] = ""
+
+
+class Filing(Message):
+    """`over` is the stamp of a file that the player has agreed to overwrite. `resume` accepts work that was kept."""
+
+    do: Literal["save", "revert", "keep_both", "resume"]
+    over: str | None = None
+    as_utf8: bool = False
+
+
+class Travel(Message):
+    do: Literal["undo", "redo"]
+
+
+class CallMe(Message):
+    do: Literal["call_me"]
+    name: Annotated[str, Field(max_length=200)]
+
+
+AnyRequest = AnyChange | Settle | Pick | Choose | Throw | Retype | Begin | Filing | Travel | CallMe
+
+
+class Submission(Message):
+    """One with the `id` of an earlier one is not made twice. Those of one `run` are undone together.
+
+    `table`, `seen` and `shot` are the key, the revision and the shot's number that the page showed.
+    """
+
+    table: str
+    player: Token
+    id: Token
+    seen: int
+    shot: int | None = None
+    run: Annotated[str, Field(max_length=400)] | None = None
+    change: Annotated[AnyRequest, Field(discriminator="do")]
+
+
+# The shared shot: who attacks what, the modifiers and the dice, and which changes to the table it outlasts.
+
+NO_DICE = {"dice": None, "seed": None}
+CLEARED = "That cleared the dice."
+_WIDEST_BLAST = 5  # inches
+# With another of these, each die would be for something else.
+_ORDERING = [it.name for it in fields(ShotOptions) if it.metadata.get("orders_dice")]
+
+
+def has_dice(dispute: Dispute) -> bool:
+    return bool(dispute.dice) or dispute.seed is not None
+
+
+def reset_shot(dispute: Dispute) -> Dispute:
+    """The same pair, with nothing left over from their last shot."""
+    return Dispute(attacker=dispute.attacker, target=dispute.target, attack=dispute.attack)
+
+
+def list_modifiers(dispute: Dispute) -> list[str]:
+    """Whatever the players have set, in a word or two each."""
+    chosen = ((it, getattr(dispute, it.name)) for it in sorted(MODIFIERS, key=lambda it: it.name != "aim"))
+    return [it.metadata["shown"].format(value) for it, value in chosen if value != it.default]
+
+
+def with_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
+    """Taking the other part swaps the two. Aim, doubt and modifiers were for the last pair, and go with it."""
+    attacker, target, name = dispute.attacker, dispute.target, pick.id
+    if isinstance(name, str):
+        scenario.table.thing(name) if pick.do == "target" else scenario.table.model(name)
+    if pick.do == "either" and (name in (attacker, target) or (attacker and target)):
+        return dispute
+    if pick.do == "target" or (pick.do == "either" and attacker):
+        former = target if isinstance(target, str) and target in scenario.table.models else None
+        attacker, target = former if attacker == name else attacker, name
+    elif isinstance(name, str):
+        attacker, target = name, attacker if target == name else target
+    if (attacker, target) == (dispute.attacker, dispute.target):
+        return dispute
+    is_another_spot = isinstance(target, tuple) and isinstance(dispute.target, tuple) and attacker == dispute.attacker
+    kept = dispute.model_copy(update=NO_DICE | {"doubt": False}) if is_another_spot else reset_shot(dispute)
+    return fit_to_table(kept.model_copy(update={"attacker": attacker, "target": target}), scenario.table)
+
+
+def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
+    dispute = with_pick(snapshot.dispute, pick, snapshot.scenario)
+    lost = has_dice(snapshot.dispute) and not has_dice(dispute)
+    words = f"set {dispute.attacker} against {named(dispute.target)}" if dispute.attacker and dispute.target else ""
+    return ChangeResult(replace(snapshot, dispute=dispute), words, details=[CLEARED] * lost, can_be_undone=lost)
+
+
+def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
+    old, scenario = snapshot.dispute, snapshot.scenario
+    new = fit_to_table(old.model_copy(update=choice.model_dump(exclude={"do"}, exclude_unset=True)), scenario.table)
+    new.options()  # refuses what no shot could have
+    words = f"made the shot {listed(list_modifiers(new))}" if list_modifiers(new) else "took the modifiers off the shot"
+    if new.attack != old.attack:
+        words = f"chose {new.attack} for {new.attacker}" if new.attack else "chose only to measure"
+    if has_dice(old) and any(getattr(old, key) != getattr(new, key) for key in _ORDERING):
+        notice = "Each die would now be for something else, so the dice are cleared. Undo brings them back."
+        return ChangeResult(
+            replace(snapshot, dispute=new.model_copy(update=NO_DICE)), words, details=[CLEARED], notice=notice
+        )
+    return ChangeResult(
+        replace(snapshot, dispute=new), words, details=_describe_result(*rule(scenario, new)) if has_dice(new) else ()
+    )
+
+
+def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
+    dispute, scenario = snapshot.dispute, snapshot.scenario
+    dice: dict[str, object]
+    if throw.do == "clear_dice" or (throw.do == "back_a_die" and not dispute.dice):
+        dice, words = dict(NO_DICE), "cleared the dice"
+    elif throw.do == "back_a_die" and dispute.dice:
+        dice, words = {"dice": dispute.dice[:-1]}, f"took back the {dispute.dice[-1]}"
+    elif throw.do == "die":
+        if (purpose := rule(scenario, dispute)[1]) is None:
+            raise SkirmishError("no die is wanted now")
+        dice, words = {"dice": (*(dispute.dice or ()), throw.face)}, f"entered {throw.face} for {purpose}"
+    elif has_dice(dispute):
+        raise SkirmishError("the dice for this shot are already on the table; clear them to roll again")
+    elif not needs_dice(rule(scenario, dispute)[0]):
+        raise SkirmishError("there is nothing to roll for")
+    else:
+        shot = f"{dispute.attacker}'s {dispute.attack} at {named(dispute.target or '')}"
+        dice = {"dice": None, "seed": make_seed()} if throw.do == "roll" else {"dice": ()}
+        words = f"rolled for {shot}, with seed {dice['seed']}" if throw.do == "roll" else f"took dice for {shot}"
+    dispute = dispute.model_copy(update=dice)
+    details = _describe_result(*rule(scenario, dispute)) if has_dice(dispute) else ()
+    return ChangeResult(replace(snapshot, dispute=dispute), words, details=details)
+
+
+def _describe_result(ruling: Ruling, next_die: str | None) -> list[str]:
+    if next_die:
+        return []
+    told = explain(ruling, pending=True)
+    rolls = (step for step in told.steps if step.title.startswith(("Roll", "Doubt")))
+    return [told.verdict, *(f"{step.finding} {'. '.join(it.rstrip('.') for it in step.details)}." for step in rolls)]
+
+
+def carry_shot_over(dispute: Dispute, before: Scenario, after: Scenario) -> Dispute:
+    """The shot on the changed table. Its dice, and any doubt, were about the old one."""
+    if after.broken:
+        return dispute.model_copy(update=NO_DICE)
+    kept = fit_to_table(dispute, after.table)
+    if (kept.attacker, kept.target) != (dispute.attacker, dispute.target):
+        return reset_shot(kept)
+    return kept.model_copy(update=NO_DICE | {"doubt": False}) if bears_on(dispute, before, after) else kept
+
+
+def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
+    """Whether the change could alter the shot. No ruling is made, so this errs towards yes."""
+    old, new = before.table, after.table
+    if before.text == after.text or dispute.attacker is None or dispute.target is None:
+        return False
+    if before.broken or after.broken or hash_terrain(before) != hash_terrain(after):
+        return True
+    name = dispute.attack if isinstance(dispute.attack, str) else ""
+    attack, conventions = old.attacks.get(name), old.conventions
+    if (conventions, attack, old.has_heights) != (new.conventions, new.attacks.get(name), new.has_heights):
+        return True
+    if fit_to_table(dispute, old) != dispute:
+        return True
+    attacker = old.model(dispute.attacker)
+    target, room = old.target(attacker, dispute.target), conventions.tolerance + conventions.widest_contact
+    room += max(_WIDEST_BLAST, conventions.flamer.length) if attack and attack.template else 0
+    changed = set(old.models.values()) ^ set(new.models.values())
+    return any(could_matter(model, attacker, target, room) for model in changed)
+
+
+# A change to the scenario's text as a result: what it is about, and what the log calls it.
+
+_MOST_SUBJECTS = 20
+
+
+def with_scenario(snapshot: Snapshot, scenario: Scenario, words: str, subjects: Iterable[Keys] = ()) -> ChangeResult:
+    dispute = carry_shot_over(snapshot.dispute, snapshot.scenario, scenario)
+    details = [CLEARED] if has_dice(snapshot.dispute) and not has_dice(dispute) else []
+    return ChangeResult(replace(snapshot, scenario=scenario, dispute=dispute), words, list(subjects), details)
+
+
+def alter_table(snapshot: Snapshot, change: Change, run_from: Snapshot | None = None) -> ChangeResult:
+    """`run_from` is where a run of small changes began, which the words then sum up."""
+    edited = apply_change(snapshot.scenario, change)
+    words = change.describe((run_from or snapshot).scenario, edited)
+    result = with_scenario(snapshot, edited.scenario, words, change.list_subjects(snapshot.scenario, edited))
+    if isinstance(change, Rename) and edited.made:
+        renaming = Renaming(change.section, change.id, edited.made)
+        renamed = replace(result.after, dispute=snapshot.dispute.follow_renaming(*renaming))
+        result = replace(result, after=renamed, details=(), renaming=renaming)
+    if isinstance(change, AddModel) and edited.made:
+        dispute = with_pick(result.after.dispute, Pick(do="either", id=edited.made), edited.scenario)
+        result = replace(result, after=replace(result.after, dispute=dispute))
+    return replace(result, made=edited.made, notice=" ".join(filter(None, [edited.notice, *result.details])) or None)
+
+
+def apply_shot_result(snapshot: Snapshot, ruling: Ruling) -> ChangeResult:
+    edited = apply_result(snapshot.scenario, ruling)
+    assert ruling.shot and edited.notice
+    dispute, target = reset_shot(snapshot.dispute), ruling.shot.after.get(str(snapshot.dispute.target))
+    if target and not target.health:  # so that the next tap is the next target
+        dispute = dispute.model_copy(update={"target": None})
+    return ChangeResult(
+        replace(snapshot, scenario=edited.scenario, dispute=dispute),
+        f"applied {ruling.attacker.id}'s hit on {listed(ruling.shot.hits, 4)}",
+        [("models", name) for name in ruling.shot.hits],
+        [edited.notice.removeprefix("Applied: ")],
+        edited.notice,
+    )
+
+
+def keep_case(snapshot: Snapshot, case: dict[str, object]) -> ChangeResult:
+    edited = with_case(snapshot.scenario, case)
+    return ChangeResult(replace(snapshot, scenario=edited.scenario), "kept the ruling as a case", notice=edited.notice)
+
+
+def retype_text(snapshot: Snapshot, typed: Retype) -> ChangeResult:
+    """A mistake stays in the typist's box, where it stops nobody else, unless the table is being mended."""
+    was_sound, scenario = not snapshot.scenario.broken, Scenario(typed.text)
+    if any(error.code == "empty-file" for error in scenario.file.errors):
+        raise SkirmishError("the text is empty; for an empty table, choose that in the menu")
+    if was_sound and scenario.broken:
+        raise SkirmishError(f"line {scenario.broken.line} of the text: {scenario.broken.message}")
+    text = merge_texts(typed.base, typed.text, snapshot.text, ours_win=True).text
+    scenario = scenario if text == typed.text else Scenario(text)
+    if (error := scenario.broken) and was_sound:
+        raise SkirmishError(f"the table has changed since that was typed, and now {error.message}")
+    subjects = [it for it in dict.fromkeys(keys[:2] for keys in find_differences(snapshot.text, text)) if it]
+    names = [keys[-1] if keys[0] in SECTIONS else keys[0] for keys in subjects]
+    words = f"changed {listed(list(dict.fromkeys(names)), 4)} in the text" if names else "changed the text"
+    return with_scenario(snapshot, scenario, words, subjects[:_MOST_SUBJECTS])

@@ -1,0 +1,466 @@
+"""Reshaping pieces, their windows and doors, and keeping zones and objectives in step."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+import shapely
+
+from skirmish.errors import SkirmishError
+from skirmish.files.diagnostics import Report
+from skirmish.files.schema import dump_form, get_section
+from skirmish.files.yaml_edit import Edit, Remove, Set
+from skirmish.files.yaml_tree import build_tree
+from skirmish.geometry.shapes import Point, Shape, extent, within
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.schema import FOOTING, PIECE_TRAITS, PieceForm, TableForm
+from skirmish.loading.shapes import Drawing, Ring, is_closed, measure_distances_along
+from skirmish.loading.terrain import Terrain, build_terrain, find_spans
+from skirmish.scenario import Scenario
+from skirmish.tabletop.changes import Lift, apply
+from skirmish.tabletop.model import Model, Objective
+from skirmish.tabletop.placement import is_legal
+from skirmish.tabletop.position import Table, is_under
+from skirmish.text.figures import inches
+from skirmish.web.editing.change import ChangeToOne, Edited, make_fresh_id, make_next_id
+from skirmish.web.editing.models import find_family, pin_other_models
+from skirmish.web.messages import Mirror, Spot
+
+# Pieces as an edit would leave them, worked out from their forms without writing a text; and spelling out copies.
+
+_PLACES = 9
+
+
+def redraw_pieces(
+    scenario: Scenario, entries: dict[str, Any], edits: Iterable[Edit]
+) -> tuple[dict[str, PieceForm], Terrain] | None:
+    """Returns the forms and the terrain of these entries alone, once edited; or None if they then have a mistake."""
+    board = scenario.table.board
+    keys: dict[str, Any] = {"terrain": entries, "board": board and {"width": board.width, "depth": board.depth}}
+    try:
+        for edit in edits:
+            holder: Any = keys
+            for key in edit.path[:-1]:
+                holder = holder[key]
+            if isinstance(edit, Set):
+                holder[edit.path[-1]] = edit.value
+            else:
+                holder.pop(edit.path[-1], None)
+    except (LookupError, TypeError, AttributeError):
+        return None
+    if (form := TableForm.read(build_tree(keys), report := Report())) is None:
+        return None
+    terrain = build_terrain(form, report)
+    return None if report.failures else (dict(get_section(form, "terrain").readable()), terrain)
+
+
+def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scenario | None:
+    """Returns the scenario with this piece edited, for show; or None if that could affect anything on it."""
+    loaded, forms = scenario.loaded, scenario.get_entries("terrain")
+    names = _find_linked(forms, name)
+    if (redrawn := redraw_pieces(scenario, {it: dump_form(forms[it]) for it in forms if it in names}, edits)) is None:
+        return None
+    new_forms, new = redrawn
+    old = {key: it for key, it in loaded.table.terrain.items() if (it.part_of or key) in names}
+    if old.keys() != new.pieces.keys():
+        return None
+    table = replace(
+        apply(loaded.table, Lift(find_family(scenario, name))), terrain={**loaded.table.terrain, **new.pieces}
+    )
+    if table.has_heights != loaded.table.has_heights:
+        return None
+    shapes = [it.shape for it in (*old.values(), *new.pieces.values())]
+    west, south, east, north = extent(shapes)
+    for model in table.in_play:
+        left, bottom, right, top = model.footprint.bounds
+        is_near = left <= east and right >= west and bottom <= north and top >= south
+        if is_near and not _is_unaffected(model, loaded.table, table):
+            return None
+    if any(within(shape, it.marker.shape, 0) for it in table.objectives.values() for shape in shapes):
+        return None
+    entries = {**loaded.entries, "terrain": {**forms, **new_forms}}
+    return scenario.preview(table=table, entries=entries, drawings={**loaded.drawings, **new.drawings})
+
+
+def _is_unaffected(model: Model, before: Table, after: Table) -> bool:
+    """Returns whether it stands legally, and just as it did."""
+
+    def find_footing(table: Table) -> object:
+        floors = [(feet, piece and piece.id) for feet, piece in table.floors_under(model)]
+        return (
+            table.stood(model).feet,
+            (under := table.under(model)) and under.id,
+            floors,
+            table.is_under_a_floor(model),
+        )
+
+    support = after.terrain.get(model.stands_on or "")
+    if support and not is_under(support, model):
+        return False
+    return (not after.has_heights or find_footing(before) == find_footing(after)) and is_legal(after, model)
+
+
+def _find_linked(forms: Mapping[str, PieceForm], name: str) -> set[str]:
+    """Returns the piece with all that are joined to it by `copy` or `stands_on`, either way."""
+    links = [{one, other} for one, form in forms.items() for other in (form.copy_, form.stands_on) if other]
+    names = {name}
+    while more := set[str]().union(*(link for link in links if link & names)) - names:
+        names |= more
+    return names
+
+
+def with_own_shape(scenario: Scenario, name: str) -> Scenario:
+    """The table as it is, but with this piece no longer a copy of another."""
+    if name not in scenario.get_entries("terrain"):
+        raise SkirmishError(f"there is no piece '{name}'")
+    return (
+        scenario.edit(spell_out_copies(scenario, [name])) if scenario.get_entries("terrain")[name].copy_ else scenario
+    )
+
+
+def spell_out_copies(scenario: Scenario, copies: Iterable[str]) -> Iterator[Edit]:
+    """Each copy gets the shape that it had."""
+    for copy in copies:
+        for key in ("copy", "mirror", "shift", "rotation"):
+            yield Remove(("terrain", copy, key))
+        keys = _collect_inherited(scenario, copy) | _write_shape(scenario, copy)
+        marks = iter(scenario.loaded.drawings[copy].marks.round(_PLACES).tolist())
+        for opening in keys.get("openings", {}).values():
+            opening.update({"at": next(marks)} if "at" in opening else {})
+        if (
+            "stands_on" in keys and not scenario.get_entries("terrain")[copy].stands_on
+        ):  # it may be nowhere near that piece
+            del keys["stands_on"]
+            keys["elevation"] = round(_find_elevation(scenario, copy), _PLACES)
+        for key, value in keys.items():
+            yield Set(("terrain", copy, key), value)
+
+
+def _collect_inherited(scenario: Scenario, name: str) -> dict[str, Any]:
+    form = scenario.get_entries("terrain")[name]
+    keys = _collect_inherited(scenario, form.copy_) if form.copy_ else {}
+    if form.copy_ and isinstance(openings := keys.get("openings"), dict):
+        keys["openings"] = {f"{name}.{it.removeprefix(form.copy_ + '.')}": each for it, each in openings.items()}
+    if form.elevation is not None or form.stands_on:
+        keys = {key: value for key, value in keys.items() if key not in FOOTING}
+    return keys | {key: dump_form(form[key]) for key in (*PIECE_TRAITS, "openings") if form[key] is not None}
+
+
+def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
+    if (drawing := scenario.loaded.drawings.get(name)) is None:
+        raise SkirmishError(f"'{name}' is a copy of a piece that crosses itself; mend that first")
+    edge, *holes = (ring.round(_PLACES).tolist() for ring in drawing.rings)
+    if drawing.form == "line":
+        return {"line": edge, "width": drawing.width}
+    walls = {"hollow": True, "width": drawing.walls} if drawing.walls else {}
+    if drawing.form == "circle":
+        return {"circle": {"at": edge[0], "diameter": drawing.width}, **walls}
+    original = scenario.get_entries("terrain")[name]
+    while original.copy_:
+        original = scenario.get_entries("terrain")[original.copy_]
+    if original.rect:
+        across, up = drawing.rings[0][1] - drawing.rings[0][0]
+        rect = {"at": [round(part, _PLACES) for part in drawing.middle], "size": original.rect.size}
+        rotation = round(math.degrees(math.atan2(up, across)), _PLACES) % 180
+        return {"rect": rect | ({"rotation": rotation} if rotation else {}), **walls}
+    return {"polygon": edge, **({"holes": holes} if holes else {}), **walls}
+
+
+def _find_elevation(scenario: Scenario, name: str) -> float:
+    """Returns how high a piece's bottom is. A wall that is all door has only its openings to tell by."""
+    terrain = scenario.table.terrain
+    return (
+        terrain[name].elevation if name in terrain else min(it.bottom for it in terrain.values() if it.part_of == name)
+    )
+
+
+def with_own_wall(scenario: Scenario, name: str) -> Scenario:
+    """Returns the scenario, in which any wall that this is a window or a door of is no longer a copy."""
+    piece = scenario.table.terrain.get(name)
+    return with_own_shape(scenario, piece.part_of) if piece and piece.part_of else scenario
+
+
+# Windows and doors: finding room for a new one, sliding one along its wall, and holding them while a wall changes.
+
+USUAL = {"window": {"width": 1, "sill": 0.6, "height": 1}, "door": {"width": 1.5, "height": 1.75}}
+OUTLINE_KEYS = ("rect", "circle", "polygon", "holes", "line")
+_SHAPING = ("kind", *OUTLINE_KEYS, "hollow", "width")
+_OPENING_PLACES = 6
+_NARROWEST = 0.1
+
+
+class AddOpening(ChangeToOne):
+    """A piece gets a window or a door. A solid one becomes hollow, as a window in it would lead nowhere."""
+
+    do: Literal["add_window", "add_door"]
+
+    def apply(self, scenario: Scenario) -> Edited:
+        wall, kind, scenario = self.id, self.do.removeprefix("add_"), with_own_shape(scenario, self.id)
+        form, notice = scenario.get_entries("terrain")[wall], None
+        if not (form.line or form.hollow):
+            scenario = scenario.edit([*pin_other_models(scenario, wall), Set(("terrain", wall, "hollow"), True)])
+            if scenario.broken:
+                raise SkirmishError(scenario.broken.message)
+            notice = f"{wall} is now hollow, with room inside{' and no roof' if form.height else ''}."
+        usual = USUAL[kind]
+        is_tall = (form.height or 0) > usual.get("sill", 0) + usual["height"]
+        keys = {"kind": kind, **(usual if is_tall else {"width": usual["width"]})}
+        return Edited(
+            with_opening(scenario, wall, name := make_fresh_id(kind, scenario.ids), keys).scenario, name, notice
+        )
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"gave {self.id} {edited.made}"
+
+
+class Slide(ChangeToOne):
+    """A window or a door goes to the nearest place on its wall."""
+
+    do: Literal["slide"]
+    at: Spot
+
+    def apply(self, scenario: Scenario) -> Edited:
+        scenario = with_own_wall(scenario, self.id)
+        return Edited(scenario.edit([*pin_other_models(scenario, self.id), self._plan_edit(scenario)]))
+
+    def preview(self, scenario: Scenario) -> Scenario | None:
+        wall = _get_wall_of(scenario, self.id)
+        if scenario.table_errors or scenario.get_entries("terrain")[wall].copy_:
+            return None
+        return preview_pieces(scenario, wall, [self._plan_edit(scenario)])
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"moved {self.id} along its wall"
+
+    def _plan_edit(self, scenario: Scenario) -> Edit:
+        drawing, openings = _get_wall(scenario, wall := _get_wall_of(scenario, self.id))
+        opening = openings[self.id]
+        return _place_opening(drawing, wall, self.id, "at" if opening.at else "from", np.array(self.at), opening.width)
+
+
+class Swing(ChangeToOne):
+    """A door is opened or closed."""
+
+    do: Literal["swing"]
+    open: bool
+
+    def apply(self, scenario: Scenario) -> Edited:
+        scenario = with_own_wall(scenario, self.id)
+        door = ("terrain", _get_wall_of(scenario, self.id), "openings", self.id, "open")
+        return Edited(scenario.edit([*pin_other_models(scenario, self.id), Set(door, self.open)]))
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"{'opened' if self.open else 'closed'} {self.id}"
+
+
+def _get_wall_of(scenario: Scenario, opening: str) -> str:
+    if (piece := scenario.table.terrain.get(opening)) is None or piece.part_of is None:
+        raise SkirmishError(f"there is no window or door '{opening}'")
+    return piece.part_of
+
+
+def with_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) -> Edited:
+    """It goes in the middle of the longest straight stretch that is left; of equals, the nearest to the south."""
+    drawing, openings = _get_wall(scenario, wall)
+    spans, free = list(find_spans(drawing, openings)), []
+    for number, track in enumerate(drawing.tracks):
+        length = measure_distances_along(track)[-1]
+        taken = [(it.start - lap, it.end - lap) for it in spans if it.track == number for lap in (0, length)]
+        ends = sorted([*_list_corners(drawing, track), *(at for span in taken for at in span if 0 < at < length)])
+        for start, end in pairwise(ends):
+            if not any(first < (start + end) / 2 < last for first, last in taken):
+                free.append(
+                    (round(end - start, 2), -_find_point(track, (start + end) / 2)[1], number, (start + end) / 2)
+                )
+    room, _, number, middle = max(free, default=(0, 0, 0, 0))
+    if (width := round(min(keys["width"], room / 2), 2)) < _NARROWEST:
+        raise SkirmishError(f"there is no room left in '{wall}' for another {keys['kind']}")
+    key = "at" if drawing.walls or any(it.at for it in openings.values()) else "from"
+    rest = {key: value for key, value in keys.items() if key not in ("at", "from", "width")}
+    entry = {
+        "kind": keys["kind"],
+        key: _write_opening_place(key, drawing.tracks[number], middle, width),
+        "width": width,
+    } | rest
+    return Edited(scenario.edit([Set(("terrain", wall, "openings", name), entry)]), name)
+
+
+def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Iterator[Edit]:
+    """Edits that keep each opening on its own stretch of the wall, and as far from any end of that which stays put."""
+    form = scenario.get_entries("terrain").get(wall)
+    if form is None or not form.openings or wall not in scenario.loaded.drawings:
+        return
+    shape = {key: dump_form(form[key]) for key in _SHAPING if form[key] is not None}
+    redrawn = redraw_pieces(scenario, {wall: shape}, [it for it in reshaping if it.path[2] in _SHAPING])
+    if redrawn is None or (new := redrawn[1].drawings.get(wall)) is None:
+        return
+    old, openings = _get_wall(scenario, wall)
+    for span in find_spans(old, openings):
+        opening = openings[span.name]
+        middle = np.array(opening.at or _find_point(old.tracks[span.track], (span.start + span.end) / 2))
+        key, (to, is_rigid) = "at" if opening.at else "from", _carry_to_new_wall(old, new, middle, opening.width)
+        if is_rigid and opening.at:
+            yield Set(("terrain", wall, "openings", span.name, "at"), to.round(_OPENING_PLACES).tolist())
+        elif not is_rigid or opening.from_ is not None:
+            yield _place_opening(new, wall, span.name, key, to, opening.width, may_turn_corners=is_rigid)
+
+
+def _carry_to_new_wall(old: Drawing, new: Drawing, point: Ring, width: float) -> tuple[Ring, bool]:
+    """Where a point of the old wall is on the new one, and whether its stretch is as long as it was."""
+    if old.form == new.form == "circle":
+        return new.rings[0][0] + (point - old.rings[0][0]) * new.width / old.width, old.width == new.width
+    before, after = _list_stretches(old), _list_stretches(new)
+    index = int(shapely.distance(shapely.linestrings(before), shapely.Point(point)).argmin())
+    if len(before) != len(after):
+        return point, bool((np.abs(after - before[index]).max(axis=(1, 2)) <= LENGTH).any())
+    (start, end), (first, last) = (map(lambda it: complex(*it), each[index]) for each in (before, after))  # noqa: C417
+    was, now = abs(end - start), abs(last - first)
+    if min(was, now) <= LENGTH:
+        return point, False
+    offset = (complex(*point) - start) / (end - start) * was
+    along = offset.real * now / was
+    if abs(first - start) <= LENGTH or abs(last - end) <= LENGTH:
+        along = offset.real if abs(first - start) <= LENGTH else offset.real + now - was
+    if not (is_rigid := abs(now - was) <= 10 ** (1 - _OPENING_PLACES)):
+        along = _clamp_opening(along, 0, now, width)
+    there = first + complex(along, offset.imag) * (last - first) / now
+    return np.array([there.real, there.imag]), is_rigid
+
+
+def _list_stretches(drawing: Drawing) -> Ring:
+    rings = [np.concatenate([ring, ring[:1]]) if drawing.form == "polygon" else ring for ring in drawing.rings]
+    return np.concatenate([np.stack([ring[:-1], ring[1:]], 1) for ring in rings])
+
+
+def _place_opening(
+    drawing: Drawing, wall: str, name: str, key: str, near: Ring, width: float, *, may_turn_corners: bool = False
+) -> Edit:
+    """The opening at the nearest place on the wall, and all on one straight stretch if that has room for it."""
+    point, lines = shapely.Point(near), [shapely.LineString(it) for it in drawing.tracks]
+    track = drawing.tracks[number := int(shapely.distance(lines, point).argmin())]
+    middle, corners = lines[number].project(point), _list_corners(drawing, track)
+    start, end = next((it for it in pairwise(corners) if middle <= it[1]), corners[-2:])
+    if end - start >= width and not may_turn_corners and drawing.form != "circle":
+        middle = _clamp_opening(middle, start, end, width)
+    if key == "from" or not is_closed(track):
+        middle = _clamp_opening(middle, 0, corners[-1], width)
+    return Set(("terrain", wall, "openings", name, key), _write_opening_place(key, track, middle, width))
+
+
+def _clamp_opening(middle: float, start: float, end: float, width: float) -> float:
+    return (start + end) / 2 if end - start < width else min(max(middle, start + width / 2), end - width / 2)
+
+
+def _list_corners(drawing: Drawing, track: Ring) -> list[float]:
+    """How far along each is. A round wall has none."""
+    along: list[float] = measure_distances_along(track).tolist()
+    return [0, along[-1]] if drawing.form == "circle" else along
+
+
+def _find_point(track: Ring, along: float) -> Point:
+    x, y = (round(float(np.interp(along, measure_distances_along(track), axis)), _OPENING_PLACES) for axis in track.T)
+    return x, y
+
+
+def _write_opening_place(key: str, track: Ring, middle: float, width: float) -> object:
+    return _find_point(track, middle) if key == "at" else max(0, round(float(middle) - width / 2, _OPENING_PLACES + 1))
+
+
+def _get_wall(scenario: Scenario, name: str) -> tuple[Drawing, dict[str, Any]]:
+    if name not in scenario.loaded.drawings:
+        raise SkirmishError(f"'{name}' crosses itself; mend that first")
+    return scenario.loaded.drawings[name], dict(
+        get_section(scenario.get_entries("terrain")[name], "openings").readable()
+    )
+
+
+# Copying and deleting zones and objectives, and keeping an objective on something.
+
+_ASIDE = 2  # inches from an objective to its copy
+
+
+def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
+    """A mirror image is the other side's."""
+    zone, name = scenario.table.zones.get(original), make_next_id(original, scenario.get_entries("zones"))
+    if zone is None:
+        raise SkirmishError(f"there is no zone '{original}'")
+    sides = [*(it.side for it in scenario.table.zones.values()), *(it.side for it in scenario.table.models.values())]
+    sides += ["heroes", "villains"]
+    other = next(side for side in sides if side not in (None, zone.side))
+    keys = (
+        {"side": other, "copy": original, "mirror": mirror}
+        if mirror
+        else {"side": zone.side, **_write_zone_shape(zone.shape)}
+    )
+    return Edited(scenario.edit([Set(("zones", name), keys)]), name)
+
+
+def copy_objective(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
+    (x, y), board, name = (
+        scenario.table.objectives[original].at,
+        scenario.table.board,
+        make_next_id(original, scenario.ids),
+    )
+    at = [x + (_ASIDE if board is None or x < board.width / 2 else -_ASIDE), y]
+    if mirror and board:
+        at = [x if mirror == "y" else board.width - x, y if mirror == "x" else board.depth - y]
+    keys: dict[str, object] = {"at": [round(it, _PLACES) for it in at]}
+    copy, notice = replace(scenario.table.objectives[original], at=(at[0], at[1])), None
+    if copy.feet and (support := _find_support(scenario.table, copy)):
+        keys["stands_on"] = support
+    elif copy.feet:
+        notice = f"There is nothing {inches(copy.feet)} up to stand {name} on."
+    return Edited(scenario.edit([Set(("objectives", name), keys)]), name, notice)
+
+
+def with_objectives_held(before: Scenario, edited: Edited) -> Edited:
+    """One that has lost what it stood on goes on another piece as high, or comes down."""
+    if not (raised := [it for it in before.table.objectives.values() if it.feet and _find_support(before.table, it)]):
+        return edited
+    after, edits, fallen = edited.scenario, list[Edit](), []
+    were, are = before.get_entries("objectives"), after.get_entries("objectives")
+    for objective in raised:
+        was, form, path = were.get(objective.id), are.get(objective.id), ("objectives", objective.id)
+        if was is None or form is None:
+            continue
+        moved, piece = replace(objective, at=form.at[:2]), after.table.terrain.get(form.stands_on or "")
+        if form.at[2:] and form.stands_on:
+            edits.append(Set((*path, "at"), list(moved.at)))
+        elif form.at[2:] and form.at[2:] == was.at[2:] and not _find_support(after.table, moved):
+            edits.append(Set((*path, "at"), list(moved.at)))
+            fallen.append(objective.id)
+        elif form.stands_on and form.stands_on == was.stands_on and not (piece and is_under(piece, moved.marker)):
+            support = _find_support(after.table, moved)
+            edits.append(Set((*path, "stands_on"), support) if support else Remove((*path, "stands_on")))
+            fallen += [] if support else [objective.id]
+    if not edits:
+        return edited
+    notices = [edited.notice, *(f"Nothing holds {it} up there now, so it has come down." for it in fallen)]
+    return replace(edited, scenario=after.edit(edits), notice=" ".join(filter(None, notices)) or None)
+
+
+def _find_support(table: Table, objective: Objective) -> str | None:
+    level = (it for it in table.terrain.values() if abs(it.top - objective.feet) <= table.conventions.widest_contact)
+    return next((it.id for it in level if not it.part_of and is_under(it, objective.marker)), None)
+
+
+def without_zone(scenario: Scenario, name: str) -> Iterator[Edit]:
+    """Its copies get shapes of their own."""
+    scenario.get_typed_keys("zones", name)  # says so if there is none
+    for other, form in scenario.get_entries("zones").items():
+        if form.copy_ == name:
+            yield from (Remove(("zones", other, key)) for key in ("copy", "mirror", "shift", "rotation"))
+            keys = {"side": (zone := scenario.table.zones[other]).side, **_write_zone_shape(zone.shape)}
+            yield from (Set(("zones", other, key), value) for key, value in keys.items())
+    yield Remove(("zones", name))
+
+
+def _write_zone_shape(shape: Shape) -> dict[str, object]:
+    if shape.is_round:
+        return {"circle": {"at": [shape.hub.real, shape.hub.imag], "diameter": 2 * shape.radius}}
+    rings = shapely.get_rings(shapely.get_parts(shape.core)[0])
+    edge, *holes = (shapely.get_coordinates(ring)[:-1].round(_PLACES).tolist() for ring in rings)
+    return {"polygon": edge, **({"holes": holes} if holes else {})}

@@ -1,0 +1,272 @@
+"""What a page may ask about the table: a preview of a drag, a ruling, a map of sight, or a question."""
+
+from dataclasses import asdict
+from functools import singledispatch
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, JsonValue, TypeAdapter
+
+from skirmish.analysis.fairness import Reviewing
+from skirmish.analysis.position_search import Roaming
+from skirmish.analysis.sight_map import FieldOfFire, Lattice, Prospect, map_field_of_fire
+from skirmish.analysis.threats import ThreatSearch
+from skirmish.analysis.vantage import VantageSearch
+from skirmish.errors import Problem, SkirmishError
+from skirmish.geometry.arrays import Points
+from skirmish.geometry.pathfinding import Way
+from skirmish.geometry.shapes import Point
+from skirmish.questions import QUESTIONS, Question, ReviewQuestion
+from skirmish.scenario import MISPLACED, Scenario
+from skirmish.svg.ruling import draw_overlay
+from skirmish.svg.sight_map import get_surveyed_area
+from skirmish.tabletop.model import Model
+from skirmish.tabletop.movement import Journey
+from skirmish.tabletop.position import Table
+from skirmish.tabletop.ruling import Ruling
+from skirmish.text.explanation import SOURCES, Explanation
+from skirmish.text.measurement import storey_name
+from skirmish.text.route import read_tape
+from skirmish.text.shot import explain
+from skirmish.web.board import Json, hash_terrain, serialise_table, serialise_terrain
+from skirmish.web.editing import AnyChange, apply_change
+from skirmish.web.editing.models import MoveModel
+from skirmish.web.messages import Dispute, Query, Zoom
+from skirmish.web.shot import fit_to_table, needs_dice, rule
+
+# What a page shows of a scenario: its problems and its ruling, and what a change would make of them.
+
+_OUT_OF_PLACE = ("out_of_arc", "no_sight")
+
+
+class Preview(Query):
+    """A step of a drag. `scale` is the page's pixels to the inch."""
+
+    change: Annotated[AnyChange, Field(discriminator="do")] | None = None
+    dispute: Dispute = Dispute()
+    scale: Zoom = 20
+
+    def answer(self, scenario: Scenario) -> Json:
+        """Returns the table and the ruling that there would be. The terrain is None if the page has it already."""
+        after, dispute, is_same_terrain = scenario, self.dispute, True
+        if self.change:
+            dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
+            if shown := None if scenario.broken else self.change.preview(scenario):
+                shown.cache["drawn"] = scenario.cache.setdefault("drawn", {})
+                after, is_same_terrain = shown, shown.table.ground is scenario.table.ground
+            else:
+                after = apply_change(scenario, self.change).scenario
+                is_same_terrain = hash_terrain(after) == hash_terrain(scenario)
+        if not after.broken:
+            dispute = fit_to_table(dispute, after.table)
+        return {
+            "table": serialise_table(after),
+            "terrain": None if is_same_terrain else serialise_terrain(after),
+            "problems": serialise_problems(after),
+            "dispute": dispute.model_dump(),
+            "ruling": _serialise_ruling(after, dispute, self.scale),
+        }
+
+
+def serialise_problems(scenario: Scenario) -> list[Json]:
+    return [_serialise_problem(scenario, problem) for problem in scenario.file.problems]
+
+
+def _serialise_problem(scenario: Scenario, problem: Problem) -> Json:
+    """On the page a thing is put right by dragging it, so the advice for a file is left off."""
+    stops = problem in scenario.table_errors
+    misplaced = stops and problem.code in MISPLACED
+    return {
+        "line": problem.line,
+        "spot": problem.spot,
+        "message": problem.what if misplaced else problem.message,
+        "kind": "misplaced" if misplaced else "broken" if stops else "stale" if problem.level == "error" else "warning",
+    }
+
+
+def _serialise_ruling(scenario: Scenario, dispute: Dispute, scale: float) -> Json | None:
+    try:
+        found = rule_if_ready(scenario, dispute)
+    except SkirmishError as error:
+        return serialise_refusal(error)
+    if found is None:
+        return None
+    ruling = found[0]
+    return serialise_ruling(*found) | {"overlay": draw_overlay(ruling, scale, shadow=ruling.plan_view.shadow_is_exact)}
+
+
+def rule_if_ready(scenario: Scenario, dispute: Dispute) -> tuple[Ruling, str | None] | None:
+    """None until there is a pair, on a legal table."""
+    return (
+        None if scenario.table_errors or dispute.attacker is None or dispute.target is None else rule(scenario, dispute)
+    )
+
+
+def serialise_refusal(why: object) -> Json:
+    return {"verdict": f"No ruling: {why}.", "tone": "plain", "steps": [], "overlay": None}
+
+
+def serialise_explanation(told: Explanation) -> Json:
+    return {
+        "verdict": told.verdict,
+        "tone": told.tone,
+        "steps": [
+            asdict(step) | {"rules": [{"source": SOURCES[it.source], "text": it.text} for it in step.rules]}
+            for step in told.steps
+        ],
+    }
+
+
+def serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
+    """A shadow that must be traced is slow, as are the two views of heights, so those follow if it is not whole."""
+    told, shot = explain(ruling, pending=True), ruling.shot
+    return {
+        **serialise_explanation(told),
+        "named": [*(shot.targets if shot else ()), *ruling.hidden_by, *ruling.giving_cover],
+        "has_heights": ruling.levels is not None,
+        "is_whole": ruling.plan_view.shadow_is_exact and ruling.levels is None,
+        "next_die": next_die,
+        "needs_dice": needs_dice(ruling),
+        "needs_a_move": bool(shot and (shot.reason in _OUT_OF_PLACE or not (shot.reason or shot.in_range))),
+        "is_rolled": bool(shot and (shot.rolls or shot.working.doubt_die)),
+        "has_effect": bool(shot and shot.hits),
+    }
+
+
+# Where the attacker can see and shoot, as a path for each sort of spot.
+
+
+class SightMap(Query):
+    dispute: Dispute
+
+    def answer(self, scenario: Scenario) -> Json:
+        table, dispute = scenario.table, fit_to_table(self.dispute, scenario.table)
+        if scenario.table_errors or dispute.attacker is None:
+            raise SkirmishError("pick an attacker on a legal table first")
+        attack = dispute.attack if isinstance(dispute.attack, str) else None
+        field = map_field_of_fire(table, table.model(dispute.attacker), get_surveyed_area(table), attack)
+        ground, *upstairs = (_serialise_storey(field, storey) for storey in range(len(field.prospects)))
+        return ground | {"upstairs": upstairs}
+
+
+def _serialise_storey(field: FieldOfFire, storey: int) -> Json:
+    squares, contacts = field.prospects[storey], field.contact_prospects[storey]
+    in_cover = (Prospect.SOFT_COVER, Prospect.HARD_COVER)
+    return {
+        "name": storey_name(storey),
+        "areas": {
+            it.name.lower(): write_squares_path(field.grid, squares == it) for it in Prospect if it != Prospect.NO_FLOOR
+        },
+        "spots": {it.name.lower(): field.contacts[contacts == it].round(3).tolist() for it in in_cover},
+    }
+
+
+def write_squares_path(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
+    return "".join(f"M{w:g} {s:g}H{e:g}v{grid.spacing:g}H{w:g}Z" for w, s, e, _ in grid.strips(chosen).tolist())
+
+
+# The page's questions about moving: a dragged model's route and reach, where its shot is, and who can hit it.
+
+_MOST_SQUARES = 3000
+# A shot is the shared table's, and is no one player's to ask.
+_QUESTIONS: dict[str, TypeAdapter[Question[Any, Any]]] = {
+    name: TypeAdapter(kind) for name, kind in {**QUESTIONS, "review": ReviewQuestion}.items() if name != "shot"
+}
+
+
+class Tape(Query):
+    """The route of a model that is being dragged."""
+
+    change: MoveModel
+
+    def answer(self, scenario: Scenario) -> Json:
+        table = require_legal_table(scenario)
+        ends = self.change.drag(scenario).models[self.change.id]
+        journey = Journey(table, table.model(self.change.id), (*ends.at, ends.feet) if table.has_heights else ends.at)
+        words, tone = read_tape(journey)
+        return {"at": ends.at, "route": journey.route.route, "words": words, "tone": tone}
+
+
+class Reach(Query):
+    """Where its centre can get to in one move, on any floor."""
+
+    change: MoveModel
+
+    def answer(self, scenario: Scenario) -> Json:
+        table = require_legal_table(scenario)
+        roaming = Roaming(table, table.model(self.change.id), 1)
+        spacing = Lattice.over(area := roaming.area(), _MOST_SQUARES).spacing
+        reached = roaming.reached(roaming.lattice(area, spacing), roaming.longest)
+        return {"reach": shade_spots(reached.at, spacing)}
+
+
+class Ask(Query):
+    """One of the questions that the commands ask. The page shows its words, and any marks that it has for the board."""
+
+    name: str
+    options: dict[str, JsonValue]
+
+    def answer(self, scenario: Scenario) -> Json:
+        if (kind := _QUESTIONS.get(self.name)) is None:
+            raise SkirmishError(f"there is no question '{self.name}'")
+        answer = kind.validate_python(self.options).ask(require_legal_table(scenario))
+        return serialise_explanation(answer.explain()) | {"areas": [], "spots": []} | _mark_answer(answer.working)
+
+
+@singledispatch
+def _mark_answer(working: object) -> Json:
+    """Returns the areas, spots and lines with which the board shows an answer."""
+    return {}
+
+
+@_mark_answer.register
+def _mark_vantage(search: VantageSearch) -> Json:
+    found, spots = search.vantage, []
+    named = {"nearest": found.nearest, "best": found.best} if found.nearest != found.best else {"spot": found.best}
+    for name, spot in named.items():
+        if spot:
+            feet = spot.feet if search.table.has_heights else None
+            change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
+            mark = _mark(search.placed(spot), search.way_to(spot), search.target.footprint.centre)
+            spots.append(mark | {"name": name, "change": change})
+    chances = np.unique(search.chances[search.chances >= 0]).tolist()
+    areas = [
+        {"path": shade_spots(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
+        for it in chances
+    ]
+    return {"areas": areas, "spots": spots}
+
+
+@_mark_answer.register
+def _mark_threats(search: ThreatSearch) -> Json:
+    return {"spots": [_mark(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]}
+
+
+@_mark_answer.register
+def _mark_review(found: Reviewing) -> Json:
+    exposed = [shade_spots(spots[found.exposed[side]], found.step) for side, spots in found.spots.items()]
+    return {
+        "areas": [{"path": path, "share": 0.5, "look": "exposed"} for path in exposed],
+        "routes": [way.points for ways in found.ways.values() for way in ways.values() if way],
+        "lanes": [found.lane_line(side) for side, it in found.review.sides.items() if it.lane],
+    }
+
+
+def require_legal_table(scenario: Scenario) -> Table:
+    if errors := scenario.table_errors:
+        raise SkirmishError(f"there is no answer while {errors[0].what}")
+    return scenario.table
+
+
+def _mark(model: Model, way: Way, aim: Point) -> Json:
+    return {"model": model.id, "at": model.at, "radius": model.footprint.width / 2, "aim": aim, "route": way.points}
+
+
+def shade_spots(spots: Points, spacing: float) -> str:
+    if not len(spots):
+        return ""
+    grid, row, column = Lattice.holding(spots, spacing)
+    squares = np.zeros((grid.rows, grid.columns), bool)
+    squares[row, column] = True
+    return write_squares_path(grid, squares)

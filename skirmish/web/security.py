@@ -1,0 +1,146 @@
+"""Where the server listens, and who may talk to it."""
+
+import errno
+import os
+import secrets
+import socket
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from ipaddress import IPv4Address, IPv4Network
+
+import ifaddr
+import uvicorn
+from starlette.datastructures import MutableHeaders
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from skirmish.errors import SkirmishError
+
+# Who may talk to the server, and how much they may say.
+
+LOOPBACK = "127.0.0.1"
+MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture. page/server.js tells the player this figure
+
+HEADERS = {
+    "content-security-policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; "
+        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "x-content-type-options": "nosniff",
+    "referrer-policy": "same-origin",
+    "cross-origin-resource-policy": "same-origin",
+    "cache-control": "no-cache, private",
+}
+
+
+@dataclass(frozen=True)
+class AccessPolicy:
+    """`addresses` are the machine's own on its network. With a `token`, every visitor needs it."""
+
+    port: int
+    addresses: Collection[str] = ()
+    token: str | None = None
+
+    def link(self, address: str = LOOPBACK) -> str:
+        return f"http://{address}:{self.port}/" + (f"?token={self.token}" if self.token else "")
+
+    def is_ours(self, host: str) -> bool:
+        names = (LOOPBACK, "localhost", *self.addresses)
+        return host.lower() in [f"{name}:{self.port}" for name in names] or (self.port == 80 and host in names)
+
+    def opens_to(self, token: str) -> bool:
+        return self.token is None or secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
+
+
+@dataclass(frozen=True)
+class Guard:
+    app: ASGIApp
+    policy: AccessPolicy
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                MutableHeaders(scope=message).update(HEADERS)
+            await send(message)
+
+        if scope["type"] == "http":
+            await (self._turned_away(HTTPConnection(scope)) or self.app)(scope, receive, with_headers)
+        elif scope["type"] == "websocket":
+            await (WebSocketClose() if self._turned_away(HTTPConnection(scope)) else self.app)(scope, receive, send)
+
+    def _turned_away(self, request: HTTPConnection) -> Response | None:
+        headers, policy, cookie = request.headers, self.policy, f"skirmish-{self.policy.port}"
+        if not policy.is_ours(host := headers.get("host", "")):
+            return PlainTextResponse("That is not this table's address. Use the link that skirmish printed.", 400)
+        is_front_page = request.scope.get("method") == "GET" and request.scope["path"] == "/"
+        from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_front_page
+        if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
+            return PlainTextResponse("Only the table's own page may ask that.", 403)
+        if policy.token and is_front_page and policy.opens_to(request.query_params.get("token", "")):
+            welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
+            welcome.set_cookie(cookie, policy.token, httponly=True, samesite="lax")
+            return welcome
+        if not policy.opens_to(request.cookies.get(cookie, "")):
+            return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
+        return None
+
+
+# The sockets that the server listens on.
+
+# The same port each time, so that a page that was left open finds the server again.
+USUAL_PORTS = range(8737, 8757)
+MOST_CONNECTIONS = 256
+_LONGEST_MESSAGE = 1024  # bytes; over its WebSocket, a page says only how far it has zoomed
+# Likeliest first: a home or a club's network, a larger one, and then a phone's hotspot or a container's.
+_LOCAL_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+_BUSY = {errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", errno.EADDRINUSE)}
+
+
+def find_lan_addresses() -> list[str]:
+    """This machine's addresses on private networks, read from its adapters. Nothing is sent."""
+    own = [IPv4Address(it.ip) for adapter in ifaddr.get_adapters() for it in adapter.ips if isinstance(it.ip, str)]
+    if found := [str(address) for network in _LOCAL_NETWORKS for address in own if address in network]:
+        return list(dict.fromkeys(found))
+    raise SkirmishError("this machine is on no local network; join the phones' Wi-Fi, or leave out --lan")
+
+
+def listen(addresses: Sequence[str], port: int | None) -> list[socket.socket]:
+    """A socket on each address, all at one port. With no `port`, the first of the usual ones that is free."""
+    for attempt in [*USUAL_PORTS, 0] if port is None else [port]:
+        try:
+            return _bind_sockets(addresses, attempt)
+        except OSError as error:
+            if error.errno not in _BUSY:
+                why = os.strerror(error.errno).lower() if error.errno else error
+                raise SkirmishError(f"cannot listen on port {attempt}: {why}; choose another with --port") from None
+    raise SkirmishError(f"port {port} is in use, perhaps by another skirmish; choose another, or leave out --port")
+
+
+def _bind_sockets(addresses: Sequence[str], port: int) -> list[socket.socket]:
+    with ExitStack() as undo:
+        sockets = []
+        for address in addresses:
+            sockets.append(undo.enter_context(socket.create_server((address, port))))
+            # Otherwise the last part of each answer waits 40 ms for the first to be acknowledged.
+            sockets[-1].setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            port = sockets[0].getsockname()[1]
+        undo.pop_all()
+        return sockets
+
+
+def make_server(app: ASGIApp) -> uvicorn.Server:
+    config = uvicorn.Config(
+        app,
+        log_level="error",
+        lifespan="off",
+        ws="websockets-sansio",
+        ws_max_size=_LONGEST_MESSAGE,
+        ws_per_message_deflate=False,
+        limit_concurrency=MOST_CONNECTIONS,
+        proxy_headers=False,
+        timeout_graceful_shutdown=3,
+    )
+    return uvicorn.Server(config)

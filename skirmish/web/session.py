@@ -1,0 +1,369 @@
+"""The shared table, which makes changes one at a time and lends its scenario to each request."""
+
+import threading
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+from weakref import WeakKeyDictionary
+
+from skirmish.errors import SkirmishError
+from skirmish.scenario import Scenario
+from skirmish.tabletop.position import Table
+from skirmish.text.terminal import safe
+from skirmish.web.board import Json, hash_terrain, serialise_table, serialise_terrain
+from skirmish.web.commands import (
+    Begin,
+    CallMe,
+    Choose,
+    Filing,
+    Pick,
+    Retype,
+    Settle,
+    Submission,
+    Throw,
+    Travel,
+    alter_table,
+    apply_shot_result,
+    bears_on,
+    choose_options,
+    keep_case,
+    list_modifiers,
+    pick_model,
+    retype_text,
+    throw_dice,
+)
+from skirmish.web.editing.cases import build_case
+from skirmish.web.editing.change import Change
+from skirmish.web.file_sync import FileSync, describe_failing_cases, has_work
+from skirmish.web.journal import MOST_ENTRIES, Player, open_journal_for
+from skirmish.web.messages import Dispute
+from skirmish.web.queries import serialise_problems
+from skirmish.web.records import ChangeResult, FileCopy, Log, LogEntry, Receipt, Snapshot, TableState, UndoEntry
+from skirmish.web.scenario_file import OnDisk, ScenarioFile
+from skirmish.web.shot import rule
+from skirmish.web.undo import History, Overtaken
+
+# Lending a scenario to one thread at a time, since no two may use one of shapely's shapes at once.
+#
+# Requests take turns, which is quickest. When one is slow, the next is lent a copy.
+
+PATIENCE = 0.06  # seconds, after which a request is overtaken
+_MOST_COPIES = 3  # that are kept of one scenario
+
+
+class Pool:
+    def __init__(self) -> None:
+        self._copies = WeakKeyDictionary[Scenario, list[Scenario]]()
+        self._lent: set[Scenario] = set()
+        self._turn = threading.Condition()
+        self._leader: Scenario | None = None
+        self._overtaken_at = 0.0
+
+    @contextmanager
+    def borrow(self, scenario: Scenario, *, is_slow: bool = False) -> Iterator[Scenario]:
+        """Yields the scenario or a copy of it. A request that is known to be slow gets a copy, and takes no turn."""
+        with self._turn:
+            while not is_slow and self._leader and (left := self._overtaken_at - time.monotonic()) > 0:
+                self._turn.wait(left)
+            copies = self._copies.setdefault(scenario, [])
+            lent = next((it for it in (copies if is_slow else [scenario, *copies]) if it not in self._lent), None)
+            if lent is None:
+                copies.append(lent := Scenario(scenario.text))
+                del copies[_MOST_COPIES:]
+            self._lent.add(lent)
+            if not is_slow:
+                self._leader, self._overtaken_at = lent, time.monotonic() + PATIENCE
+        try:
+            yield lent
+        finally:
+            with self._turn:
+                self._lent.remove(lent)
+                self._leader = None if self._leader is lent else self._leader
+                self._turn.notify_all()
+
+
+# The shared table as the pages are sent it.
+
+ENTRIES_SHOWN = 60
+_MOST_SIDES = 20
+
+
+@dataclass(frozen=True)
+class Display:
+    """`topic` is a number that changes when the ruling may. `players` are by their tokens, which nobody is sent."""
+
+    snapshot: Snapshot
+    topic: int
+    text_revision: int  # at which the text last changed
+    facts: Json
+    terrain: list[Json]
+    terrain_stamp: str
+    players: Mapping[str, Json]
+
+
+def build_display(
+    now: TableState,
+    file: Json,
+    log: Sequence[LogEntry],
+    players: Mapping[str, Player],
+    history: History,
+    last: Display | None,
+) -> Display:
+    snapshot, scenario = now.snapshot, now.snapshot.scenario
+    is_same = last and (last.snapshot.text, last.snapshot.dispute) == (snapshot.text, snapshot.dispute)
+    topic, stamp = last.topic + (not is_same) if last else 0, hash_terrain(scenario)
+    text_revision = last.text_revision if last and last.snapshot.text == snapshot.text else now.revision
+    facts: Json = {
+        "revision": now.revision,
+        "text_revision": text_revision,
+        "topic": topic,
+        "shot": now.shot,
+        "text": snapshot.text,
+        "table": serialise_table(scenario, now.sides),
+        "problems": serialise_problems(scenario),
+        "dispute": snapshot.dispute.model_dump(),
+        "modifiers": list_modifiers(snapshot.dispute),
+        "file": file,
+        "log": [vars(entry) for entry in islice(reversed(log), ENTRIES_SHOWN)],
+    }
+    seats: dict[str, Json] = {
+        token: player._asdict() | {way: history.next_words(player.number, way) for way in ("undo", "redo")}
+        for token, player in players.items()
+    }
+    pieces = last.terrain if last and last.terrain_stamp == stamp else serialise_terrain(scenario)
+    return Display(snapshot, topic, text_revision, facts, pieces, stamp, seats)
+
+
+def order_sides(table: Table, before: Sequence[str]) -> list[str]:
+    """A side keeps its place, and so its colour, until it is gone and a new one takes that."""
+    named = [*(it.side for it in table.models.values()), *(it.side for it in table.zones.values())]
+    present, sides = dict.fromkeys(it for it in named if it is not None), list(before)
+    for side in (it for it in present if it not in before):
+        place = next((index for index, it in enumerate(sides) if it not in present), len(sides))
+        sides[place : place + 1] = [side]
+    return sides[:_MOST_SIDES]
+
+
+# The shared table. Changes are made one at a time, and each is on the disk before anybody hears of it.
+
+LONGEST_NAME = 24
+_LONGEST_WORDS = 300
+_MOST_DETAILS = 100
+_MOST_RECENT = 4
+
+Doing = Callable[[Snapshot], ChangeResult]
+
+
+class SharedTable:
+    """`display` is what the pages show. It never changes: each change makes a new one."""
+
+    def __init__(self, home: ScenarioFile) -> None:
+        self.home, self.pool, self._lock = home, Pool(), threading.Lock()
+        disk = home.read()
+        self.journal, self._warnings = open_journal_for(home.path, disk.stamp)
+        self._log = Log(self.journal.log(), MOST_ENTRIES)
+        self._history, self.file_sync = History(self.journal, self._log), FileSync(home, self.journal, disk)
+        fresh = Snapshot(disk.opened.scenario, Dispute(), FileCopy(disk.stamp, disk.opened.text))
+        self.display: Display
+        self._recent: dict[int, Scenario] = {}  # by revision, for questions that were on their way
+        self._now = self.journal.state() or TableState(fresh, sides=order_sides(fresh.scenario.table, ()))
+        self.file_sync.restored = self._now.time if has_work(self._now.snapshot) else None
+        self._follow(disk)
+        self._show()
+
+    @property
+    def warnings(self) -> list[str]:
+        return [*self._warnings, *filter(None, [self.file_sync.warning])]
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        with self._lock, self.pool.borrow(self._now.snapshot.scenario) as scenario:
+            self._now = replace(self._now, snapshot=replace(self._now.snapshot, scenario=scenario))
+            yield
+
+    @contextmanager
+    def borrow(self, revision: int, *, is_slow: bool = False) -> Iterator[Scenario]:
+        """Yields the scenario that a page showed at that `text_revision`, for this thread alone."""
+        if (scenario := self._recent.get(revision)) is None:
+            raise SkirmishError("the table has changed since that was asked")
+        with self.pool.borrow(scenario, is_slow=is_slow) as lent:
+            yield lent
+
+    def close(self) -> None:
+        with self._lock:
+            self.journal.close()
+
+    def admit(self, token: str) -> None:
+        with self._turn():
+            with self.journal.writing():
+                self.journal.admit(token, time.time())
+            self._show()
+
+    def submit(self, submission: Submission) -> Receipt:
+        """Raises SkirmishError if it is refused, and then nothing has changed."""
+        if submission.table != self.journal.key:
+            raise SkirmishError(f"that change was for another table, and the server now has {self.home.name}")
+        while True:
+            with self._lock:
+                if receipt := self.journal.receipt(submission.id):
+                    return receipt
+                now = self._now
+                self._check_is_the_same_shot(submission)
+            ruled = self._ruled(submission, now.snapshot)
+            with self._turn():
+                if self.journal.receipt(submission.id) or (ruled and self._now.shot != now.shot):
+                    continue
+                receipt, saved = self._make(submission, ruled), self._now.snapshot.scenario
+            if submission.change.do == "save":
+                with self.pool.borrow(saved, is_slow=True) as scenario:
+                    return replace(receipt, notice=f"{receipt.notice}{describe_failing_cases(scenario)}")
+            return receipt
+
+    def _check_is_the_same_shot(self, submission: Submission) -> None:
+        """Or two players who both press Roll would roll twice, and Apply might apply what its player never saw."""
+        if submission.shot not in (None, self._now.shot):
+            cause = "".join(f" ({it.name} {it.words})" for it in self._log.since(submission.seen)[-1:])
+            raise SkirmishError(f"the shot has just changed{cause}, so that was not done")
+
+    def _ruled(self, submission: Submission, snapshot: Snapshot) -> Doing | None:
+        """Whatever needs a ruling, which may be slow, is worked out before its turn comes."""
+        change = submission.change
+        if not isinstance(change, Throw | Choose | Settle):
+            return None
+        with self.pool.borrow(snapshot.scenario) as scenario:
+            snapshot = replace(snapshot, scenario=scenario)
+            if isinstance(change, Throw | Choose):
+                result = throw_dice(snapshot, change) if isinstance(change, Throw) else choose_options(snapshot, change)
+                return lambda now: replace(result, after=replace(now, dispute=result.after.dispute))
+            if change.do == "apply":
+                ruling, _ = rule(snapshot.scenario, snapshot.dispute)
+                return lambda now: apply_shot_result(now, ruling)
+            case = build_case(snapshot.scenario, snapshot.dispute)
+            return lambda now: keep_case(now, case)
+
+    def _make(self, submission: Submission, ruled: Doing | None) -> Receipt:
+        change, now, journal = submission.change, self._now, self.journal
+        with journal.writing():
+            if submission.player not in journal.players():
+                journal.admit(submission.player, time.time())
+            player, refusal = journal.players()[submission.player], None
+            run = self._history.run_of(player, submission.run, now)
+            try:
+                result = ruled(now.snapshot) if ruled else self._result_(submission, player, run)
+            except Overtaken as why:  # it gets a receipt, or sending it again would undo the change before
+                result, refusal = ChangeResult(now.snapshot), str(why)
+            result = replace(result, words=result.words[:_LONGEST_WORDS])
+            if result.after == now.snapshot and not isinstance(change, Filing | CallMe):
+                result, run = replace(result, words=""), None
+            elif result.can_be_undone and not isinstance(change, Travel):
+                self._history.remember(player, result, now, submission.run, run)
+            state, entry = self._written(result, player, run)
+            late = [it for it in self._log.overtaken(result.subjects, player.number) if it.revision > submission.seen]
+            notices = [
+                result.notice,
+                *(f"{it.name} had just {it.words}. Yours came later." for it in late[:1] if entry),
+            ]
+            notice = " ".join(filter(None, notices)) or None
+            receipt = Receipt(state.revision, result.made, notice, refusal, [now.shot, state.shot])
+            journal.issue(submission.id, receipt)
+        if isinstance(change, Filing | Begin):
+            self.file_sync.settle()
+        self._advance(state, entry, run)
+        return receipt
+
+    def _result_(self, submission: Submission, player: Player, run: UndoEntry | None) -> ChangeResult:
+        snapshot, change = self._now.snapshot, submission.change
+        if isinstance(change, Travel):
+            return self._history.travelled(player, change.do, self._now)
+        if isinstance(change, CallMe):
+            return self._called(player, safe(" ".join(change.name.split()))[:LONGEST_NAME])
+        for entry in self._log.since(submission.seen, but=player.number):
+            if entry.is_another_table:
+                raise SkirmishError(f"that was meant for the table as it was before {entry.name} {entry.words}")
+        match change:
+            case Pick():
+                return pick_model(snapshot, change)
+            case Retype():
+                return retype_text(snapshot, change)
+            case Begin():
+                return self.file_sync.begun(snapshot, change, self._now.revision + 1)
+            case Filing():
+                return self.file_sync.filed(snapshot, change)
+        assert isinstance(change, Change)
+        for renaming in filter(None, (entry.renaming for entry in self._log.since(submission.seen))):
+            change = change.follow_renaming(*renaming)
+        return alter_table(snapshot, change, run.before if run else None)
+
+    def _called(self, player: Player, name: str) -> ChangeResult:
+        if not name or any(it.name == name and it != player for it in self.journal.players().values()):
+            raise SkirmishError(f"another player is called {name}; choose another name" if name else "type a name")
+        self.journal.call(player.number, name)
+        return ChangeResult(self._now.snapshot, f"is now called {name}" * (name != player.name), can_be_undone=False)
+
+    def _written(
+        self, result: ChangeResult, player: Player | None, run: UndoEntry | None
+    ) -> tuple[TableState, LogEntry | None]:
+        now, snapshot = self._now, result.after
+        before, after = now.snapshot.scenario, snapshot.scenario
+        shot = now.shot + (snapshot.dispute != now.snapshot.dispute or bears_on(snapshot.dispute, before, after))
+        state = TableState(snapshot, now.revision + 1, shot, order_sides(after.table, now.sides), time.time())
+        self.journal.keep_state(state)
+        if not result.words:
+            return state, None
+        number, name = (player.number, player.name) if player else (None, self.home.name)
+        entry = LogEntry(
+            *(state.revision, state.time, number, name, result.words),
+            details=[it[: 2 * _LONGEST_WORDS] for it in result.details[:_MOST_DETAILS]],
+            subjects=result.subjects,
+            renaming=result.renaming,
+            over=sorted({it.player for it in self._log.overtaken(result.subjects, number) if it.player and player}),
+            is_another_table=snapshot.begun != now.snapshot.begun,
+        )
+        self.journal.enter(entry, run.revision if run else None)
+        return state, entry
+
+    def _advance(self, state: TableState, entry: LogEntry | None, run: UndoEntry | None) -> None:
+        if entry:
+            if run and self._log and self._log[-1].revision == run.revision:
+                self._log.pop()
+            self._log.append(entry)
+            self._history.note_a_change_by(entry.player)
+        self._now = state
+        self._show()
+
+    def _show(self) -> None:
+        file = self.file_sync.facts(self._now.snapshot) | {"warnings": self.warnings}
+        last = getattr(self, "display", None)
+        display = build_display(self._now, file, self._log, self.journal.players(), self._history, last)
+        recent = self._recent | {display.text_revision: display.snapshot.scenario}
+        self._recent, self.display = dict(list(recent.items())[-_MOST_RECENT:]), display
+
+    def look_at_the_file(self) -> None:
+        """A newer file is taken up, unless that would drop unsaved work. Then the pages ask."""
+        with self._turn():
+            if self.file_sync.has_changed():
+                with suppress(SkirmishError):  # they show that it has changed, and opening it says what is wrong
+                    self._follow(self.home.read())
+                self._show()
+
+    def _follow(self, disk: OnDisk) -> None:
+        with self.journal.writing():
+            result = self.file_sync.followed(self._now.snapshot, disk)
+            written = result and self._written(result, None, None)
+        if written:
+            self._advance(*written, None)
+
+    def picture(self, name: str) -> bytes:
+        with self._lock:
+            return self.file_sync.picture(name)
+
+    def keep_picture(self, picture: bytes) -> str:
+        """Returns its name, for the board's `background`."""
+        with self._turn(), self.journal.writing():
+            return self.file_sync.keep_picture(picture, self._now.snapshot)
+
+    def log(self) -> list[LogEntry]:
+        with self._lock:
+            return list(self._log)
