@@ -54,7 +54,7 @@ def _trips(table: Table, least: float, most: float) -> Iterator[Trip]:
     while found < ROUTES:
         model = rng.choice(table.in_play)
         end = complex(*model.at) + cmath.rect(rng.uniform(least, most), rng.uniform(0, math.tau))
-        if is_legal(table, table.stood(replace(model.moved_to(at := (end.real, end.imag)), stands_on=None))):
+        if is_legal(table, table.stand(replace(model.moved_to(at := (end.real, end.imag)), stands_on=None))):
             found += 1
             yield model.id, at
 

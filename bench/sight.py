@@ -79,6 +79,6 @@ def _slowest_pair(table: Table) -> float:
     lineup, rows = Lineup(table, table.in_play, list(map(Target.of, table.in_play))), np.arange(len(table.in_play))
 
     def seconds(pair: tuple[np.ndarray, np.ndarray], runs: int = 1) -> float:
-        return best_of(runs, lambda _: lineup.visible(*pair))
+        return best_of(runs, lambda _: lineup.is_visible(*pair))
 
     return max(seconds(pair, 3) for pair in sorted(permutations(rows[:, None], 2), key=seconds)[-20:])

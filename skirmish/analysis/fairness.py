@@ -49,9 +49,9 @@ def find_sightings(
     exposed, longest, farthest, done = np.zeros(len(models), bool), None, -1.0, 0
     for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
         watcher, model = some.repeat(len(models)), np.tile(np.arange(len(models)), len(some))
-        distance = lineup.distance(watcher, model)
+        distance = lineup.measure_distance(watcher, model)
         asked = np.flatnonzero(~exposed[model] | (distance > farthest))
-        seen = asked[lineup.visible(watcher[asked], model[asked])] if len(asked) else asked
+        seen = asked[lineup.is_visible(watcher[asked], model[asked])] if len(asked) else asked
         exposed[model[seen]] = True
         if len(seen) and distance[row := seen[distance[seen].argmax()]] > farthest:
             longest, farthest = (watchers[watcher[row]], models[model[row]]), float(distance[row])

@@ -31,7 +31,7 @@ class Selection:
         np.fill_diagonal(self.pairs, False)
         if within is not None:
             for rows in _split_into_blocks(self.pairs.copy()):
-                self.pairs[rows] = self._lineup.distance(*rows) <= within + LENGTH
+                self.pairs[rows] = self._lineup.measure_distance(*rows) <= within + LENGTH
 
     def verdicts(self) -> Verdicts:
         return _compute_verdicts(self._lineup, self.pairs)
@@ -70,9 +70,9 @@ def _compute_verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
     visible, in_arc = np.zeros(wanted.shape, bool), np.zeros(wanted.shape, bool)
     distance, cover = np.zeros(wanted.shape), np.zeros(wanted.shape, np.int8)
     for pairs in _split_into_blocks(wanted):
-        visible[pairs] = lineup.visible(*pairs)
+        visible[pairs] = lineup.is_visible(*pairs)
         in_arc[pairs] = measure_outside_arc(lineup, *pairs) == 0
-        distance[pairs] = lineup.distance(*pairs)
+        distance[pairs] = lineup.measure_distance(*pairs)
         cover[pairs] = Covers(lineup, *pairs).level
     return Verdicts(visible, in_arc, distance, np.array(COVERS)[cover])
 

@@ -313,9 +313,9 @@ class HitChanceEvaluator:
             return self._lineup(self.roaming.models(some, replace(self.model, footprint=base, body=base)))
 
         outer = as_round(self.model.footprint.reach, candidates)
-        is_too_near = outer.distance(rows, self._aims(rows)) <= LENGTH
+        is_too_near = outer.measure_distance(rows, self._aims(rows)) <= LENGTH
         hope[is_too_near], rows = self.ceiling, rows[~is_too_near]
-        rows = rows[outer.visible(rows, self._aims(rows))] if len(rows) else rows
+        rows = rows[outer.is_visible(rows, self._aims(rows))] if len(rows) else rows
         hope[rows] = self.ceiling
         if self.target.model and len(rows):
             hope[rows] = self._at_the_target(outer, rows)
@@ -327,7 +327,7 @@ class HitChanceEvaluator:
     def _lineup(self, models: Sequence[Model]) -> Lineup:
         piece = self.target.piece
         return Lineup(
-            self.table, models, [self.table.nearest_on(piece, it) for it in models] if piece else [self.target]
+            self.table, models, [self.table.find_nearest_on(piece, it) for it in models] if piece else [self.target]
         )
 
     def _aims(self, rows: Ints) -> Ints:
@@ -355,7 +355,7 @@ class HitChanceEvaluator:
 
         rows = rows[chances >= least] if self.target.model else rows
         rows = rows[measure_outside_arc(lineup, rows, self._aims(rows)) == 0] if len(rows) else rows
-        rows = rows[lineup.visible(rows, self._aims(rows))] if len(rows) else rows
+        rows = rows[lineup.is_visible(rows, self._aims(rows))] if len(rows) else rows
         rows = rows[is_struck(rows)] if len(rows) else rows
         rows = rows[self.roaming.has_room(candidates[rows])] if len(rows) and not self.model.turns_on_the_spot else rows
         rows = rows[is_certain(rows)] if len(rows) and self.table.conventions.tolerance else rows
@@ -390,7 +390,7 @@ class HitChanceEvaluator:
         if defender.id not in self._odds:
             strikes = Strikes(self.attack, ShotOptions(), self.table.conventions)
             self._odds[defender.id] = np.array(
-                [float(compute_chance(strikes.contest(self.model, defender, it))) for it in COVERS]
+                [float(compute_chance(strikes.make_contest(self.model, defender, it))) for it in COVERS]
             )
         return self._odds[defender.id]
 
@@ -423,7 +423,7 @@ def place_at(table: Table, model: Model, at: Point, feet: float, facing: float |
     """As `place` would stand it, given these numbers."""
     if (at, feet, facing) == (model.at, model.feet, model.facing):
         return model
-    return table.stood(replace(model.moved_to(at, facing), faces=None), feet)
+    return table.stand(replace(model.moved_to(at, facing), faces=None), feet)
 
 
 def find_way_there(table: Table, model: Model, there: Model, longest: float = math.inf) -> Way | None:

@@ -75,8 +75,8 @@ class _Crowd(Lineup):
 
     present: Bools
 
-    def counts(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
-        return super().counts(attacker, target, thing) & self.present[target, thing]
+    def can_stop(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
+        return super().can_stop(attacker, target, thing) & self.present[target, thing]
 
 
 # Answering the cases that ask for a route.

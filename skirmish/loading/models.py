@@ -22,9 +22,9 @@ from skirmish.tabletop.changes import (
     Tape,
     bring_to_touch,
     describe_too_far_to_touch,
+    find_changed_models,
     get_feet,
     in_contact,
-    list_changed_by,
     set_down,
     stand_at,
     turn_towards,
@@ -250,7 +250,12 @@ class Arrangement:
         listing = self.listings[name]
         if listing.faces and (faced := self._find(listing.faces, self.models)):
             model = turn_towards(model, faced.at)
-        if model.touching and not model.stands_on and (piece := self.table.under(model)) and piece.id == model.touching:
+        if (
+            model.touching
+            and not model.stands_on
+            and (piece := self.table.find_piece_under(model))
+            and piece.id == model.touching
+        ):
             message = f"{quoted(name)} has its centre over {quoted(piece.id)}, so it stands on top of it"
             advice = "to stand it beside, put 'at' on that side; or else delete 'touching'"
             self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, advice, spot=model.at)
@@ -449,7 +454,7 @@ class Roster:
             report_fault(arrangement, fault)
         models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
         bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
-        return tuple(list_changed_by(table, Place(models.values()), bystanders).values())
+        return tuple(find_changed_models(table, Place(models.values()), bystanders).values())
 
     def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
         for name, form in changes.items():

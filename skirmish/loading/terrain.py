@@ -112,7 +112,7 @@ def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tu
     for (name, form), shape in zip(openings.items(), map(Patch, shapes), strict=True):
         opening = Piece(name, form.kind, shape, *KINDS["barricade"], part_of=wall.id)
         if form.kind == "door":
-            opening = replace(opening, when_closed=(wall.sight, wall.cover)).swung(bool(form.open))
+            opening = replace(opening, when_closed=(wall.sight, wall.cover)).swing(bool(form.open))
         found.append(_cut_between(opening, *_find_heights(name, form, wall, report)))
     parts = [replace(wall, shape=Patch(rest)), *_cut_above_and_below(wall, found, drawing.walls or drawing.width)]
     # The first stands for the whole, so it has the wall's top even if an opening runs from end to end.

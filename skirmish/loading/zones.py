@@ -97,7 +97,7 @@ def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, repor
         message = "the third number of 'at' and 'stands_on' both say how high it is"
         report.tell(form.key("stands_on"), CONFLICTING_KEYS, message, "keep one")
     elif form.at[2:]:
-        check_third_number(form.node("at"), table.stood(marker, feet), report)
+        check_third_number(form.node("at"), table.stand(marker, feet), report)
     elif form.stands_on:
         node = form.node("stands_on")
         if names.support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):

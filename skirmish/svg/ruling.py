@@ -211,7 +211,7 @@ def _find_near_the_target(ruling: Ruling) -> Iterator[Margin]:
 
 def _find_under_the_template(ruling: Ruling) -> Iterator[Margin]:
     if template := ruling.template:
-        for _, name in ruling.near_the_template(1):
+        for _, name in ruling.list_near_the_template(1):
             yield _measure_margin("The template's edge", ruling.table.models[name].footprint, template.outline)
 
 
@@ -295,14 +295,14 @@ def _from_the_side(page: Page, ruling: Ruling, side: SideView) -> None:
     canvas.paint(shapely.box(left, min(bottom, -1), right, 0), _TABLE)
     things = [(thing, drawn(cut)) for thing, cut in side.things if _is_worth_drawing(thing)]
     things.sort(key=lambda it: (len(looks.LAYERS),) if isinstance(it[0], Model) else looks.layer(it[0]))
-    for sight_lines in map(drawn, side.lines(passing=True)):
+    for sight_lines in map(drawn, side.outline_lines(passing=True)):
         canvas.paint(
             sight_lines,
             looks.OPENING_FROM_CENTRE if side.levels.viewer is ruling.attacker and ruling.from_base else looks.OPENING,
         )
     for thing, cut in things:
         if _is_a_tower(ruling, thing):
-            canvas.paint(drawn(side.tower(thing)), looks.TOWER)
+            canvas.paint(drawn(side.outline_unbounded(thing)), looks.TOWER)
         canvas.paint(cut, _choose_look(ruling, thing))
         if thing.id in ruling.hidden_by:
             canvas.paint(cut, replace(looks.HIDES, weight=1.6))
@@ -312,7 +312,7 @@ def _from_the_side(page: Page, ruling: Ruling, side: SideView) -> None:
         canvas.paint(target, _choose_look(ruling, model))
     else:
         canvas.paint(Disc((target.centroid.x, target.centroid.y), canvas.inches(2.4)), looks.SPOT)
-    for sight_lines in map(drawn, side.lines(passing=False)):
+    for sight_lines in map(drawn, side.outline_lines(passing=False)):
         canvas.paint(
             sight_lines.boundary.difference(target.buffer(canvas.inches(0.5))) if sight_lines.area else sight_lines,
             looks.STOPPED,
@@ -341,7 +341,7 @@ def _draw_through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
     things = [it for it in view.things if _is_worth_drawing(it.thing)]
     for thing, whole, cap, _ in things:
         if _is_a_tower(ruling, thing):
-            canvas.paint(view.tower(thing), looks.TOWER)
+            canvas.paint(view.outline_unbounded(thing), looks.TOWER)
         look = _choose_look(ruling, thing)
         canvas.paint(whole, look if is_opaque(thing) else replace(look, opacity=0.3))
         canvas.paint(cap, _LIT)

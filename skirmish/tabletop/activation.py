@@ -17,8 +17,6 @@ from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
 from skirmish.tabletop.shot import Condition, Limits, Shot
 
-# The record of a played game: what each action came to, and how things stand at the end.
-
 Bar = Literal["out_of_action", "no_actions_left"]
 Breach = Literal["knocked_down", "stunned", "no_route", "too_far"]  # of the rules for moves
 
@@ -128,7 +126,7 @@ class Game:
 def play(
     table: Table, activations: Iterable[Activation], dice: Dice | None, watch: Callable[[Entry], None] | None = None
 ) -> Game:
-    """`dice` serve the attacks that have none of their own. `watch` is shown each action as soon as it is over."""
+    """Returns the game as played. `dice` serve attacks with none of their own; `watch` sees each action as it ends."""
     log = []
     for number, activation in enumerate(activations, 1):
         for entry in _activate(table, number, activation, dice):
@@ -147,13 +145,13 @@ def count_actions_allowed(table: Table, model: Model) -> int:
 def _activate(table: Table, number: int, activation: Activation, dice: Dice | None) -> Iterator[Entry]:
     so_far = SoFar()
     for order in activation.actions:
-        entry = _Moment(number, order, so_far, table, table.model(activation.model)).act(dice)
+        entry = _Actor(number, order, so_far, table, table.model(activation.model)).act(dice)
         yield entry
         table, so_far = entry.after, _record_action(so_far, entry.result, table)
 
 
 def _record_action(so_far: SoFar, result: Result, table: Table) -> SoFar:
-    """An action that is refused never happened, so it leaves an aim standing. Only a lost doubt roll is remembered."""
+    """Returns `so_far` with this action. A refused one leaves an aim standing; only a lost doubt roll is kept."""
     if isinstance(result, Attacked) and result.reason == "lost_doubt_roll":
         return replace(so_far, lost_doubt_rolls=so_far.lost_doubt_rolls | {result.to})
     if not result.action_spent:
@@ -163,7 +161,7 @@ def _record_action(so_far: SoFar, result: Result, table: Table) -> SoFar:
 
 
 @dataclass(frozen=True)
-class _Moment:
+class _Actor:
     """A model about to take one action."""
 
     activation: int
@@ -175,8 +173,10 @@ class _Moment:
     def act(self, dice: Dice | None) -> Entry:
         match self.order:
             case AimAction():
-                bar = self.bar()
-                return self.entry(Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar), self.table)
+                bar = self.find_bar()
+                return self.make_entry(
+                    Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar), self.table
+                )
             case MoveAction():
                 return self.move(self.order)
             case RecoverAction():
@@ -187,11 +187,11 @@ class _Moment:
                 except SkirmishError as error:
                     raise ScenarioError([Problem(*self.order.where, "error", "cannot-rule", str(error))]) from None
 
-    def entry(self, result: Result, after: Table, obstacle: str | None = None) -> Entry:
+    def make_entry(self, result: Result, after: Table, obstacle: str | None = None) -> Entry:
         return Entry(self.activation, self.order, self.so_far, self.table, after, result, obstacle)
 
-    def bar(self) -> Bar | None:
-        """What stops any action at all. A model that is weakened by its own attack loses its next action at once."""
+    def find_bar(self) -> Bar | None:
+        """Returns what stops any action at all. A model weakened by its own attack loses its next action at once."""
         if self.model.out_of_action:
             return "out_of_action"
         return "no_actions_left" if self.so_far.spent >= count_actions_allowed(self.table, self.model) else None
@@ -199,22 +199,22 @@ class _Moment:
     def move(self, order: MoveAction) -> Entry:
         model, table = self.model, self.table
         stays = Moved(
-            model.id, "move", "refused", self.bar(), False, model.at, model.facing, 0.0, model.feet, None, None
+            model.id, "move", "refused", self.find_bar(), False, model.at, model.facing, 0.0, model.feet, None, None
         )
         if stays.reason:
-            return self.entry(stays, table)
+            return self.make_entry(stays, table)
         must_obey = get_stated_move(table, model) is not None
         breaches: list[Breach] = [*list_holding_statuses(model)]
         if must_obey and breaches:
-            return self.entry(replace(stays, reason=breaches[0]), table)
+            return self.make_entry(replace(stays, reason=breaches[0]), table)
         try:
             after = apply(table, order.move)
         except SkirmishError as error:
-            return self.entry(replace(stays, reason="too_far_to_touch"), table, str(error))
+            return self.make_entry(replace(stays, reason="too_far_to_touch"), table, str(error))
         ends, support = after.models[model.id], order.move.stands_on
         not_underfoot = support and not is_under(table.terrain[support], ends)
         if obstacle := f"no top of '{support}' is under '{model.id}'" if not_underfoot else _find_obstacle(table, ends):
-            return self.entry(replace(stays, reason="illegal_position"), table, obstacle)
+            return self.make_entry(replace(stays, reason="illegal_position"), table, obstacle)
         way = find_way_to(table, model, ends)
         if way is None or count_moves(way.length, get_move(table, model)) > 1:
             breaches.append("too_far" if way else "no_route")
@@ -224,30 +224,34 @@ class _Moment:
             distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
             result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet, None, None)
         result = replace(result, length=way.length, route=way.points) if way else result
-        return replace(self.entry(result, after), ends=ends, breaches=tuple(breaches))
+        return replace(self.make_entry(result, after), ends=ends, breaches=tuple(breaches))
 
     def recover(self, status: str) -> Entry:
         model, table = self.model, self.table
-        if (bar := self.bar()) or status not in model.statuses:
-            return self.entry(Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status), table)
+        if (bar := self.find_bar()) or status not in model.statuses:
+            return self.make_entry(
+                Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status), table
+            )
         result = Recovered(model.id, "recover", "done", None, True, status)
-        return self.entry(result, apply(table, Recover(model.id, status)))
+        return self.make_entry(result, apply(table, Recover(model.id, status)))
 
     def attack(self, order: AttackAction, shared: Dice | None) -> Entry:
         model, table = self.model, self.table
         own = make_dice(order.dice, order.seed)
         attack, target = find_declared_attack(table, model, order.options.attack), table.target(model, order.to)
         options = replace(order.options, aim=order.options.aim or self.so_far.aiming)
-        limits = replace(self.limits(attack, order.card), lost_doubt_roll=target.name in self.so_far.lost_doubt_rolls)
+        limits = replace(
+            self.find_limits(attack, order.card), lost_doubt_roll=target.name in self.so_far.lost_doubt_rolls
+        )
         shot = shoot(table, model, target, options, own or shared, limits=limits)
         # What is left of the shared dice is for the actions to come.
         shot = replace(shot, unused_dice=own.left_over if own else [])
         result = Attacked(**vars(shot), model=model.id, type="attack")
-        return self.entry(result, apply(table, Hurt(shot.after)) if shot.hits else table)
+        return self.make_entry(result, apply(table, Hurt(shot.after)) if shot.hits else table)
 
-    def limits(self, attack: Attack, card: bool) -> Limits:
-        """A card frees its own action from the limits on attacks, and gives no extra action."""
-        if self.bar() == "no_actions_left":
+    def find_limits(self, attack: Attack, card: bool) -> Limits:
+        """Returns the limits on this attack. A card frees its own action from them, and gives no extra action."""
+        if self.find_bar() == "no_actions_left":
             return Limits("no_actions_left")
         if not card and self.so_far.attacks - {attack.type}:
             return Limits("mixed_attacks")
@@ -257,6 +261,7 @@ class _Moment:
 
 
 def _find_obstacle(table: Table, model: Model) -> str | None:
+    """Returns why the model may not stand where it is, if it may not."""
     if max(map(abs, model.at)) > FARTHEST:
         return f"'{model.id}' is beyond {FARTHEST:,}\", off any table"
     return next(map(str, find_faults(table, model)), None)

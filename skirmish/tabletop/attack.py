@@ -42,7 +42,7 @@ LOW_KINDS = frozenset({"barricade", "fence", "hedge", "window"})
 
 
 def check_range(table: Table, attacker: Model, target: Target, attack: Attack) -> Reach:
-    """Whether the target is in range, and where the attack's template lands."""
+    """Returns whether the target is in range, and where the attack's template lands."""
     if attack.template == "flamer":
         template = place_flame(attacker, target, table.conventions.flamer)
         under = template.covers(target)
@@ -71,12 +71,12 @@ def check_range(table: Table, attacker: Model, target: Target, attack: Attack) -
 
 
 def compute_level_range(attack: Attack, rise: float) -> float:
-    """How far its range reaches as seen from above, at feet that are this much higher. A flamer has none."""
+    """Returns how far its range reaches as seen from above, at feet this much higher. A flamer has none."""
     return 0.0 if attack.template == "flamer" else math.sqrt(max(attack.range**2 - rise**2, 0))
 
 
 def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack, in_range: bool) -> bool:
-    """Whether moving either of them by the tolerance changes whether the target is in range."""
+    """Returns whether moving either of them by the tolerance changes whether the target is in range."""
     tolerance = table.conventions.tolerance
     if tolerance == 0 or not _is_near_the_limit(table, attacker, target, attack):
         return False
@@ -87,7 +87,7 @@ def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack,
 
 
 def _is_near_the_limit(table: Table, attacker: Model, target: Target, attack: Attack) -> bool:
-    """A quick test that spares most shots the moves: none changes the distance by more than the tolerance."""
+    """Returns whether the gap is within the tolerance of the range: a quick test that spares most shots the nudges."""
     if attack.template == "flamer":
         return True
     distance = gap(attacker.footprint, target.footprint)
@@ -98,7 +98,7 @@ def _is_near_the_limit(table: Table, attacker: Model, target: Target, attack: At
 
 
 def _find_piece_between(table: Table, attacker: Model, target: Target) -> str | None:
-    """A low piece that both are in contact with, and that lies on the shortest line between them."""
+    """Returns a low piece that both are in contact with, and that lies on the shortest line between them."""
 
     def touches(party: Target, piece: Piece) -> bool:
         stated = party.model is not None and party.model.touching == piece.id
@@ -129,7 +129,7 @@ class Defender:
 def find_caught_by(
     table: Table, template: Template, attacker: Model, target: Target
 ) -> tuple[list[Model], list[Model]]:
-    """The models under the template, nearest first: those that it strikes, and those that a wall shields."""
+    """Returns the models under the template, nearest first: those that it strikes, and those that a wall shields."""
     # The two may be moved copies, which stand in for their namesakes.
     models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
     if template.kind == "flamer":
@@ -141,8 +141,8 @@ def find_caught_by(
     return [model for model, walls in shields if not walls], [model for model, walls in shields if walls]
 
 
-def with_cover(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:
-    """Each has the cover that it has against the attacker, who has none."""
+def list_defenders(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:
+    """Returns each model with its cover against the attacker, who has none itself."""
     known: dict[object, tuple[Cover, list[str]]] = {
         attacker.id: ("none", []),
         measurement.to: (measurement.cover, measurement.cover_from),
@@ -154,7 +154,7 @@ def with_cover(table: Table, attacker: Model, models: Sequence[Model], measureme
 
 
 def _sort_nearest_first(attacker: Model, models: Sequence[Model]) -> list[Model]:
-    """By distance and then by id, where distances that differ only by rounding are equal."""
+    """Returns the models by distance and then by id. Distances that differ only by rounding are equal."""
     distances = {model.id: math.hypot(gap(attacker.shape, model.shape), model.feet - attacker.feet) for model in models}
     level = 0.0
     for name in sorted(distances, key=distances.__getitem__):
@@ -170,14 +170,14 @@ EXTRA_DIE_NEEDS = 4
 
 
 def score_dice(faces: Sequence[int]) -> int:
-    """The highest die, plus 1 for each other die that shows 4 or more."""
+    """Returns the highest die, plus 1 for each other die that shows 4 or more."""
     highest, *others = sorted(faces, reverse=True) or [0]
     return highest + sum(face >= EXTRA_DIE_NEEDS for face in others)
 
 
 @lru_cache(maxsize=4096)
 def compute_chance_to_hit(lead: int, strike_dice: int, defence_dice: int) -> Fraction:
-    """The chance of a hit, when the strike is `lead` ahead of the defence before any dice."""
+    """Returns the chance of a hit, when the strike is `lead` ahead of the defence before any dice."""
     hits = sum(
         strike_ways * defence_ways
         for strike, strike_ways in _count_ways_to_score(strike_dice).items()
@@ -188,7 +188,7 @@ def compute_chance_to_hit(lead: int, strike_dice: int, defence_dice: int) -> Fra
 
 
 def _count_ways_to_score(dice: int) -> Counter[int]:
-    """How many of the possible throws give each score."""
+    """Returns how many of the possible throws give each score."""
     if dice == 0:
         return Counter({0: 1})
     low_faces = EXTRA_DIE_NEEDS - 1
@@ -201,7 +201,7 @@ def _count_ways_to_score(dice: int) -> Counter[int]:
 
 
 def _count_ways_to_top(faces: int, dice: int) -> int:
-    """The throws in which every die shows one of so many faces, and at least one shows the best of them."""
+    """Returns how many throws have every die on one of so many faces, and at least one on the best of them."""
     return int(faces**dice - (faces - 1) ** dice)
 
 
@@ -216,23 +216,23 @@ class Strikes:
     options: ShotOptions
     conventions: Conventions
 
-    def contest(self, attacker: Model, defender: Model, cover: Cover) -> Contest:
-        return Contest(cover, self._defence(defender, cover), self._strike(attacker))
+    def make_contest(self, attacker: Model, defender: Model, cover: Cover) -> Contest:
+        return Contest(cover, self._make_defence_pool(defender, cover), self._make_strike_pool(attacker))
 
-    def contests(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Contest]:
-        """As things stand before the first roll."""
-        return {each.model.id: self.contest(attacker, each.model, each.cover) for each in defenders}
+    def make_contests(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Contest]:
+        """Returns each defender's contest, as things stand before the first roll."""
+        return {each.model.id: self.make_contest(attacker, each.model, each.cover) for each in defenders}
 
     def roll(self, attacker: Model, defenders: Sequence[Defender], dice: Dice) -> Iterator[Exchange]:
-        """Every strike at each target in turn. A status counts from the next roll."""
+        """Yields every strike at each target in turn. A status counts from the next roll."""
         for each in defenders:
             defender = each.model
             for number in range(1, self.attack.strikes + 1):
                 if defender.out_of_action:
                     break
-                contest = self.contest(attacker, defender, each.cover)
+                contest = self.make_contest(attacker, defender, each.cover)
                 which = f", strike {number} of {self.attack.strikes}" if self.attack.strikes > 1 else ""
-                roll = _roll(contest, attacker, defender, dice, which)
+                roll = _roll_contest(contest, attacker, defender, dice, which)
                 before = get_condition(defender)
                 if roll.hit:
                     defender = apply_hit(defender, self.attack)
@@ -240,24 +240,24 @@ class Strikes:
                     attacker = defender
                 yield Exchange(contest, roll, before, get_condition(defender))
 
-    def chances_out(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Fraction]:
-        """Over every way that the strikes could go. An attacker under its own blast may come out of it the worse."""
+    def compute_chances_out(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Fraction]:
+        """Returns each one's chance of being put out. An attacker under its own blast may strike the worse after."""
         attackers, found = {attacker: Fraction(1)}, {}
         for each in defenders:
             ends: defaultdict[Model, Fraction] = defaultdict(Fraction)
             for striker, weight in attackers.items():
-                for model, share in self._fates(striker, each).items():
+                for model, share in self._compute_fates(striker, each).items():
                     ends[model] += weight * share
             found[each.model.id] = sum((share for model, share in ends.items() if model.out_of_action), Fraction())
             attackers = ends if each.model.id == attacker.id else attackers
         return found
 
-    def _fates(self, attacker: Model, defender: Defender) -> dict[Model, Fraction]:
-        """Each state in which the strikes could leave the defender, with its chance."""
+    def _compute_fates(self, attacker: Model, defender: Defender) -> dict[Model, Fraction]:
+        """Returns each state in which the strikes could leave the defender, with its chance."""
         states, hitting = [defender.model], []  # after each number of hits, and the chance of one more
         while len(states) <= self.attack.strikes and not (now := states[-1]).out_of_action:
             hitting.append(
-                compute_chance(self.contest(now if now.id == attacker.id else attacker, now, defender.cover))
+                compute_chance(self.make_contest(now if now.id == attacker.id else attacker, now, defender.cover))
             )
             states.append(apply_hit(now, self.attack))
         shares = [Fraction(1), *(Fraction() for _ in hitting)]
@@ -270,21 +270,25 @@ class Strikes:
             fates[model] += share
         return fates
 
-    def _defence(self, defender: Model, cover: Cover) -> Pool:
+    def _make_defence_pool(self, defender: Model, cover: Cover) -> Pool:
         if defender.defence is None:
             raise SkirmishError(
                 f"'{defender.id}' would be struck but has no defence; add one, such as 'defence: 8', "
                 "to the model or its profile"
             )
-        modifiers = (*self._cover(cover), *self._statuses(defender), *_list_given_modifier(self.options.defence_mod))
+        modifiers = (
+            *self._list_cover_modifiers(cover),
+            *self._list_status_modifiers(defender),
+            *_list_given_modifier(self.options.defence_mod),
+        )
         return Pool(defender.defence, modifiers, 0 if "stunned" in defender.statuses else self.options.defence_dice)
 
-    def _strike(self, attacker: Model) -> Pool:
+    def _make_strike_pool(self, attacker: Model) -> Pool:
         aim = [Modifier("aim", self.conventions.aim)] if self.options.aim and self.attack.type == "ranged" else []
-        modifiers = (*aim, *self._statuses(attacker), *_list_given_modifier(self.options.strike_mod))
+        modifiers = (*aim, *self._list_status_modifiers(attacker), *_list_given_modifier(self.options.strike_mod))
         return Pool(self.attack.strike, modifiers, self.options.strike_dice)
 
-    def _cover(self, cover: Cover) -> list[Modifier]:
+    def _list_cover_modifiers(self, cover: Cover) -> list[Modifier]:
         if cover == "none":
             return []
         if self.attack.type == "melee":
@@ -293,7 +297,7 @@ class Strikes:
             return [Modifier("soft_cover", self.conventions.soft_cover)]
         return [Modifier("hard_cover", self.conventions.hard_cover)]
 
-    def _statuses(self, model: Model) -> list[Modifier]:
+    def _list_status_modifiers(self, model: Model) -> list[Modifier]:
         return [Modifier("per_status", self.conventions.per_status, status) for status in dict.fromkeys(model.statuses)]
 
 
@@ -307,7 +311,7 @@ def compute_chances(contests: Mapping[str, Contest]) -> dict[str, Fraction]:
 
 
 def apply_hit(model: Model, attack: Attack) -> Model:
-    """The model after a hit. A status that it already has costs 1 more Health instead."""
+    """Returns the model after a hit. A status that it already has costs 1 more Health instead."""
     damage, statuses = attack.damage, model.statuses
     if attack.status in statuses:
         damage += 1
@@ -324,7 +328,7 @@ def _list_given_modifier(amount: int) -> list[Modifier]:
     return [Modifier("given", amount)] if amount else []
 
 
-def _roll(contest: Contest, attacker: Model, defender: Model, dice: Dice, which: str) -> Roll:
+def _roll_contest(contest: Contest, attacker: Model, defender: Model, dice: Dice, which: str) -> Roll:
     defence_dice = _throw_dice(dice, contest.defence.dice, f"{defender.id}'s defence roll{which}")
     strike_dice = _throw_dice(dice, contest.strike.dice, f"{attacker.id}'s strike roll against {defender.id}{which}")
     defence = contest.defence.before_dice + score_dice(defence_dice)
@@ -353,7 +357,7 @@ def shoot(
     measurement: Measurement | None = None,
     limits: Limits = NO_LIMITS,
 ) -> Shot:
-    """Rule on one attack. With no dice it gives the odds and rolls nothing. `measurement` saves measuring again."""
+    """Returns the ruling on one attack; with no dice, just the odds. `measurement` saves measuring again."""
     attack = find_declared_attack(table, attacker, options.attack)
     measured = measurement or measure(table, attacker, target)
     strikes = Strikes(attack, options, table.conventions)
@@ -371,7 +375,7 @@ def shoot(
     if options.doubt or measured.doubtful:
         if dice is None:
             able = [it for it in _find_struck(table, attacker, target, working.reach)[0] if it.defence is not None]
-            contests = strikes.contests(attacker, with_cover(table, attacker, able, measured))
+            contests = strikes.make_contests(attacker, list_defenders(table, attacker, able, measured))
             return replace(
                 _record_shot(measured, attack, dice, working, "in_doubt"), chances_if_allowed=compute_chances(contests)
             )
@@ -390,27 +394,27 @@ def shoot(
     struck, shielded = _find_struck(table, attacker, target, working.reach)
 
     # 5. Defence roll, then strike roll, for each target in turn, and 6. the effects of each hit.
-    defenders = with_cover(table, attacker, struck, measured)
+    defenders = list_defenders(table, attacker, struck, measured)
     working = replace(
         working,
         shielded=[model.id for model in shielded],
         cover_from={each.model.id: each.cover_from for each in defenders},
-        contests=strikes.contests(attacker, defenders),
+        contests=strikes.make_contests(attacker, defenders),
         exchanges=list(strikes.roll(attacker, defenders, dice)) if dice else [],
     )
     shot = _record_shot(measured, attack, dice, working, "strike", defenders=defenders)
-    return replace(shot, chances_out=strikes.chances_out(attacker, defenders))
+    return replace(shot, chances_out=strikes.compute_chances_out(attacker, defenders))
 
 
 def _find_struck(table: Table, attacker: Model, target: Target, reached: Reach) -> tuple[list[Model], list[Model]]:
-    """The models that are struck, in order, and those that a wall shields."""
+    """Returns the models that are struck, in order, and those that a wall shields."""
     if reached.template:
         return find_caught_by(table, reached.template, attacker, target)
     return [target.model] if target.model and reached.in_range else [], []
 
 
 def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Attack:
-    """The attack of that name from the model's profile. A model with only one need not name it."""
+    """Returns the attack of that name from the model's profile. A model with only one need not name it."""
     known = list(dict.fromkeys(attacker.attacks))
     if not known:
         raise SkirmishError(

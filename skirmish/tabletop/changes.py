@@ -1,4 +1,4 @@
-"""Every way that a position can change."""
+"""Every way that a position can change, and so the one place that says who turns, slides or loses contact."""
 
 import math
 from collections.abc import Collection, Iterable, Mapping
@@ -39,7 +39,7 @@ class Move:
 
 
 def move_model(table: Table, move: Move) -> Model:
-    """The model after the move, which may not be a legal position. Raises SkirmishError if it cannot touch."""
+    """Returns the model after the move, which may not be a legal position. Raises SkirmishError if it cannot touch."""
     model = table.model(move.model)
     if move.stands_on:
         model = replace(model, stands_on=move.stands_on, elevation=None)
@@ -56,19 +56,19 @@ def move_model(table: Table, move: Move) -> Model:
 
 
 def stand_at(table: Table, model: Model, at: Spot | Tape | None, others: Mapping[str, Model]) -> Model:
-    """A tape is laid level, so the model is on the floor that the tape starts from, if that reaches so far."""
+    """Returns the model on its floor. A tape is laid level, so that is the one it starts from, if it reaches so far."""
     if isinstance(at, Tape) and (feet := others[at.origin].feet if isinstance(at.origin, str) else get_feet(at.origin)):
-        return table.stood_level_with(model, feet)
-    return table.stood(model, get_feet(at))
+        return table.stand_level_with(model, feet)
+    return table.stand(model, get_feet(at))
 
 
 def get_feet(at: object) -> float | None:
-    """A point's third number."""
+    """Returns a point's third number, if it has one."""
     return at[2] if isinstance(at, tuple) and len(at) == 3 else None
 
 
 def set_down(model: Model, at: Spot | Tape, facing: float | Point | None, others: Mapping[str, Model]) -> Model:
-    """`facing` is degrees, or a point to face."""
+    """Returns the model moved to the point or the tape's end. `facing` is degrees, or a point to face."""
     if not isinstance(at, Tape):
         at = at[0], at[1]
         return model.moved_to(at, _measure_bearing(at, facing) if isinstance(facing, tuple) else facing)
@@ -93,9 +93,10 @@ def turn_towards(model: Model, point: Point) -> Model:
 
 
 def bring_to_touch(table: Table, model: Model, thing: Thing) -> Model | None:
+    """Returns the model slid into contact with the thing, or None if it cannot be."""
     if (centre := slide_to_touch(table, model, thing)) is None:
         return None
-    slid = table.stood(replace(model.moved_to(centre), touching=thing.id))
+    slid = table.stand(replace(model.moved_to(centre), touching=thing.id))
     return slid if slid.feet == model.feet or in_contact(table, slid, thing) else None
 
 
@@ -120,7 +121,7 @@ _SLIDES = 60  # back and forth between the two sides of a corner
 
 
 def snap_model(table: Table, model: Model, reach: float) -> Model:
-    """The model, moved by at most `reach` to a legal spot where it touches one thing or two; or else as it was."""
+    """Returns the model moved at most `reach` to a legal spot where it touches one thing or two; or else as it was."""
     if reach <= 0:
         return model
     touches = [
@@ -149,7 +150,7 @@ def _find_near_things(table: Table, model: Model, reach: float) -> list[Thing]:
 
 
 def _slide_into_contact(table: Table, model: Model, thing: Thing, reach: float) -> Model | None:
-    """Standing in terrain is contact already, and needs no help."""
+    """Returns the model slid to touch the thing; None if it cannot, or stands in it, which is contact already."""
     if (slid := bring_to_touch(table, model, thing)) is None:
         return None
     return None if measure_overlap(slid.footprint, thing.shape) > LENGTH else slid
@@ -167,9 +168,6 @@ def _slide_into_corner(table: Table, model: Model, first: Thing, second: Thing) 
             return None  # they are side by side, with room to spare
         model = back
     return None
-
-
-# Every way that a position can change, and so the one place that says who turns, slides or loses contact.
 
 
 @dataclass(frozen=True)
@@ -213,20 +211,20 @@ Change = Place | Lift | Drag | Move | Hurt | Recover
 
 
 def apply(table: Table, change: Change) -> Table:
-    """The position that results, on the same ground. Whether it is legal is for `placement` to say."""
-    changed = list_changed_by(table, change, table.models)
+    """Returns the position that results, on the same ground. Whether it is legal is for `placement` to say."""
+    changed = find_changed_models(table, change, table.models)
     return table.with_models(*changed.values()) if changed else table
 
 
 def with_only(table: Table, names: Collection[object]) -> Table:
-    """Every other model is lifted off. The table is still ruled with heights, even if only they had any."""
+    """Returns the table with every other model lifted off, still ruled with heights even if only they had any."""
     kept = {name: model for name, model in table.models.items() if name in names}
     lifted = Lift(table.models.keys() - kept.keys())
-    return replace(table, models=kept | list_changed_by(table, lifted, kept), raised=table.has_heights)
+    return replace(table, models=kept | find_changed_models(table, lifted, kept), raised=table.has_heights)
 
 
-def list_changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> dict[str, Model]:
-    """The models that the change is about, and then those of the bystanders that it alters."""
+def find_changed_models(table: Table, change: Change, bystanders: Iterable[str]) -> dict[str, Model]:
+    """Returns the models that the change is about, and then those of the bystanders that it alters."""
     match change:
         case Hurt(conditions):
             return {
@@ -243,17 +241,17 @@ def list_changed_by(table: Table, change: Change, bystanders: Iterable[str]) -> 
             model = move_model(table, change)
             was = table.models[model.id]
             stayed = (model.footprint, model.feet) == (was.footprint, was.feet)
-            return list_changed_by(table, Lift(() if stayed else [model.id]), bystanders) | {model.id: model}
+            return find_changed_models(table, Lift(() if stayed else [model.id]), bystanders) | {model.id: model}
         case Drag(model, snap, feet):
-            left = list_changed_by(table, Lift([model.id]), others := list(bystanders))
-            stood = table.stood_level_with(model, model.feet) if feet is None else table.stood(model, feet)
+            left = find_changed_models(table, Lift([model.id]), others := list(bystanders))
+            stood = table.stand_level_with(model, model.feet) if feet is None else table.stand(model, feet)
             return _place_models(table, left | {model.id: snap_model(table, stood, snap)}, others)
         case Place(models):
             return _place_models(table, {model.id: model for model in models}, bystanders)
 
 
 def _place_models(table: Table, placed: dict[str, Model], bystanders: Iterable[str]) -> dict[str, Model]:
-    def following(model: Model) -> Model:
+    def follow(model: Model) -> Model:
         if model.faces and not placed.keys().isdisjoint((model.id, model.faces)):
             faced = placed.get(model.faces) or table.models.get(model.faces)
             model = turn_towards(model, faced.at) if faced else model
@@ -261,5 +259,5 @@ def _place_models(table: Table, placed: dict[str, Model], bystanders: Iterable[s
         return replace(model, touching=None) if other and not in_contact(table, model, other) else model
 
     others = (table.models[name] for name in bystanders if name not in placed)
-    altered = {model.id: after for model in others if (after := following(model)) is not model}
-    return {name: following(model) for name, model in placed.items()} | altered
+    altered = {model.id: after for model in others if (after := follow(model)) is not model}
+    return {name: follow(model) for name, model in placed.items()} | altered

@@ -17,7 +17,7 @@ from skirmish.tabletop.position import Table, Target, is_a_kerb, measure_gap_in_
 def find_across_the_view(
     lineup: Lineup, attacker: Ints, target: Ints, near: float, kerbs: bool = False
 ) -> tuple[Ints, Ints]:
-    """Each pair and the things, numbered in `scenery.cover`, that are this near its target and across the view.
+    """Returns each pair with the things, numbered in `scenery.cover`, this near its target and across the view.
 
     They are those that are high enough to give cover, or else the `kerbs`.
     """
@@ -30,11 +30,12 @@ def find_across_the_view(
     wanted = (thing != itself[attacker[pair]]) & (lineup.aims.footprint.reach[target[pair]] > 0)
     if lineup.has_heights:  # a kerb is not enough, unless the attacker looks up at it
         top, feet = np.array([lineup.table.thing(it.id).top for it in things])[thing], lineup.aims.feet[target[pair]]
-        wanted &= kerbs == (is_a_kerb(top, feet) & (lineup.sources.top[attacker[pair]] >= feet - LENGTH))
+        too_low = is_a_kerb(top, feet) & (lineup.sources.top[attacker[pair]] >= feet - LENGTH)
+        wanted &= too_low if kerbs else ~too_low
     pair, thing = pair[wanted], thing[wanted]
     if len(pair):
         # So that a graze gives nothing, the lines join points that are well inside the two.
-        pairs = lineup.pairs(lineup.scenery.for_cover, attacker[pair], target[pair])
+        pairs = lineup.make_pairs(lineup.scenery.for_cover, attacker[pair], target[pair])
         found = kernel.is_across_the_view(pairs, thing, lineup.from_base, inset=lineup.table.conventions.contact)
         found[found] = ~is_sharing_cover(lineup, attacker[pair[found]], target[pair[found]], thing[found])
         pair, thing = pair[found], thing[found]
@@ -42,7 +43,7 @@ def find_across_the_view(
 
 
 def _find_beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints]:
-    """Each target with every part of each other thing that is this near. Stated contact holds whatever the gap."""
+    """Returns each target with every part of each other thing this near. Stated contact holds whatever the gap."""
     things, parts = lineup.scenery.cover, defaultdict(list)
     for number, thing in enumerate(things):
         parts[thing.id].append(number)
@@ -68,7 +69,7 @@ def _find_beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints
 
 
 def is_sharing_cover(lineup: Lineup, attacker: Ints, target: Ints, thing: Ints) -> Bools:
-    """Whether the two are in contact with both their centres in the thing, as in a brawl inside a ruin."""
+    """Returns whether the two are in contact with both their centres in the thing, as in a brawl inside a ruin."""
     conventions, found = lineup.table.conventions, np.zeros(len(thing), bool)
     near = within(
         lineup.sources.shape[attacker], lineup.aims.shape[target], conventions.widest_contact + conventions.tolerance
@@ -98,7 +99,7 @@ class Covers:
         np.maximum.at(self.level, self._pair, self._given)
 
     def with_evidence(self) -> list[tuple[Cover, list[str]]]:
-        """Each pair's cover and the pieces that give it. Hard beats soft, so then soft pieces give nothing."""
+        """Returns each pair's cover and the pieces that give it. Hard beats soft, so then soft pieces give nothing."""
         found: list[tuple[Cover, list[str]]] = [(COVERS[level], []) for level in self.level.tolist()]
         best = self._given == self.level[self._pair]
         for pair, piece in zip(self._pair[best].tolist(), self._piece[best].tolist(), strict=True):

@@ -36,22 +36,24 @@ class Course(NamedTuple):
     end: Point
     heights: tuple[float, float]
 
-    def over(self, shape: Shape) -> list[tuple[float, float]]:
-        """Each stretch of it that is over the shape, as inches from its start when seen from above."""
+    def find_stretches_over(self, shape: Shape) -> list[tuple[float, float]]:
+        """Returns each stretch of it that is over the shape, as inches from its start when seen from above."""
         line = shapely.LineString([self.start, self.end])
         parts = shapely.get_parts(shapely.line_merge(line.intersection(fine_outline(shape)))) if line.length else ()
         along = (np.hypot(*(shapely.get_coordinates(part) - self.start).T) for part in parts)
         return sorted((float(it.min()), float(it.max())) for it in along if np.ptp(it) > LENGTH)
 
-    def heights_over(self, shape: Shape) -> list[tuple[float, float]]:
-        """Its lowest and its highest in each of those stretches."""
-        ends = (np.interp(it, (0, math.dist(self.start, self.end)), self.heights) for it in self.over(shape))
+    def find_heights_over(self, shape: Shape) -> list[tuple[float, float]]:
+        """Returns its lowest and its highest in each of those stretches."""
+        ends = (
+            np.interp(it, (0, math.dist(self.start, self.end)), self.heights) for it in self.find_stretches_over(shape)
+        )
         return [(float(it.min()), float(it.max())) for it in ends]
 
     def meets(self, part: Prism) -> bool:
         if math.dist(self.start, self.end) <= LENGTH:
             return within(part.shape, Disc(self.start), 0)
-        return any(low <= part.top + LENGTH and high >= part.bottom for low, high in self.heights_over(part.shape))
+        return any(low <= part.top + LENGTH and high >= part.bottom for low, high in self.find_heights_over(part.shape))
 
 
 class Showing(NamedTuple):
@@ -73,13 +75,13 @@ class Levels:
     viewer: Model
     openings: list[tuple[float, float]]
 
-    def edges(self, names: list[str]) -> list[str]:
-        """Of these pieces, those that one of the two stands on, and that the other is not beneath."""
+    def list_edges_underfoot(self, names: list[str]) -> list[str]:
+        """Returns those of these pieces that one of the two stands on, and that the other is not beneath."""
         ends = (self.attacker, self.target.shape), (self.target.model, self.attacker.shape)
         return [
             piece.id
             for model, other in ends
-            if (piece := self.table.under(model))
+            if (piece := self.table.find_piece_under(model))
             and piece.id in names
             and not within(piece.shape, Disc(other.centre), 0)
         ]
@@ -100,25 +102,25 @@ class Levels:
 
     @cached_property
     def bands(self) -> kernel.Bands:
-        return self.bands_at((self.angles[:-1] + self.angles[1:]) / 2)
+        return self.find_bands_at((self.angles[:-1] + self.angles[1:]) / 2)
 
-    def bands_at(self, angles: Floats) -> kernel.Bands:
-        return kernel.find_bands(self._lineup.pairs(self._lineup.scenery.for_sight, FIRST, FIRST), angles, PASSING)
+    def find_bands_at(self, angles: Floats) -> kernel.Bands:
+        return kernel.find_bands(self._lineup.make_pairs(self._lineup.scenery.for_sight, FIRST, FIRST), angles, PASSING)
 
     @cached_property
     def showing(self) -> Showing | None:
-        """None if nothing does, or if some of the target shows at its very feet and some at its very top."""
+        """The heights that show. None if none do, or if some shows at its very feet and some at its very top."""
         if not (self.target.model and self.bands.passes.any()):
             return None
         bands, target, rows = self.bands, self.target, np.flatnonzero(self.bands.passes)
         lowest, highest = rows[bands.bottom[rows].argmin()], rows[bands.top[rows].argmax()]
-        over = self._stopping(lowest, -1) if bands.bottom[lowest] > target.bottom + TAPE / 2 else None
-        under = self._stopping(highest, 1) if bands.top[highest] < target.top - TAPE / 2 else None
+        over = self._find_stopper(lowest, -1) if bands.bottom[lowest] > target.bottom + TAPE / 2 else None
+        under = self._find_stopper(highest, 1) if bands.top[highest] < target.top - TAPE / 2 else None
         heights = float(bands.bottom[lowest]) - target.feet, float(bands.top[highest]) - target.feet
         return Showing(*heights, over, under) if over or under else None
 
-    def _stopping(self, row: int, way: int) -> Thing | None:
-        """What stops the next band of lines down or up."""
+    def _find_stopper(self, row: int, way: int) -> Thing | None:
+        """Returns what stops the next band of lines down or up."""
         bands, scenery, beyond = self.bands, self.table.scenery, row + way
         if not 0 <= beyond < len(bands) or bands.column[beyond] != bands.column[row]:
             return None
@@ -131,13 +133,13 @@ class Levels:
         line = Course(self.viewer.at, (end.real, end.imag), (self.viewer.top, self.viewer.top + slope * run))
         return next(filter(line.meets, self.table.ground.woods), None)
 
-    def cleared(self, line: Course) -> list[tuple[Piece, float]]:
-        """The blockers that the line passes over, each with the room to spare, or under, with less than 0."""
-        stood_on = self.table.under(self.attacker), self.table.under(self.target.model)
+    def find_clearances(self, line: Course) -> list[tuple[Piece, float]]:
+        """Returns the blockers that the line passes over, each with the room to spare, or under, with less than 0."""
+        stood_on = self.table.find_piece_under(self.attacker), self.table.find_piece_under(self.target.model)
         rooms: dict[str, list[float]] = {}
         (west, east), (south, north) = map(sorted, zip(line.start, line.end, strict=True))
         for part in self.table.ground.standing_room.near((west, south, east, north), 0):
-            for low, high in line.heights_over(part.shape) if part not in stood_on else ():
+            for low, high in line.find_heights_over(part.shape) if part not in stood_on else ():
                 if low > part.top or high < part.bottom:
                     rooms.setdefault(part.id, []).append(low - part.top if low > part.top else high - part.bottom)
         aside = (name for name, its in rooms.items() if min(its) * max(its) > 0)  # and not through an opening
@@ -158,20 +160,20 @@ class Levels:
             tries = np.unique(np.linspace(hidden + 1, shown - 1, 18).astype(int)).tolist()
             taller = [replace(self.target, top=model.top + it * TAPE) for it in tries]
             rows = np.arange(len(tries))
-            seen = Lineup(self.table, [self.attacker], taller).visible(0 * rows, rows).tolist()
+            seen = Lineup(self.table, [self.attacker], taller).is_visible(0 * rows, rows).tolist()
             shown = min([shown, *(it for it, is_seen in zip(tries, seen, strict=True) if is_seen)])
             hidden = max([hidden, *(it for it in tries if it < shown)])
         return shown * TAPE if shown <= most else None
 
 
-# What the attacker sees and does not see, as shapes on the board. They illustrate a ruling, and never decide one.
+# What the attacker sees and does not see, as shapes on the board.
 
 LINES = 720  # all round, for the curves between corners; a third as many again go across the target
 VIEWPOINTS = 16  # round a base that sees from anywhere
 
 
 def sample_near_side(eye: Point, body: Footprint, first: float, last: float) -> list[Point]:
-    """Points along the side of the body that faces the eye, from one angle to another."""
+    """Returns points along the side of the body that faces the eye, from one angle to another."""
     one, origin = Footprints.of([body]), complex(*eye)
     if body.is_round:  # closer together at the ends, where the outline runs away from the eye
         angles = first + (last - first) * (1 - np.cos(np.linspace(0, math.pi, 49))) / 2
@@ -183,13 +185,13 @@ def sample_near_side(eye: Point, body: Footprint, first: float, last: float) -> 
 
 
 def outline_wedge(eye: Point, side: Sequence[Point]) -> BaseGeometry:
-    """All the lines from the eye to these points; a line, if they are one."""
+    """Returns all the lines from the eye to these points; a line, if they are one."""
     shape = shapely.Polygon([eye, *side])
     return shape if shape.is_valid and shape.area else shapely.LineString([eye, side[len(side) // 2]])
 
 
 def sample_viewpoints(footprint: Footprint, target: Point) -> list[Point]:
-    """Points round a footprint, with those that see farthest round either side of something at the target."""
+    """Returns points round a footprint, with those that see farthest round either side of something at the target."""
     if footprint.is_round:
         angles = bearing(footprint.centre, target) + np.linspace(0, math.tau, VIEWPOINTS, endpoint=False)
         rim = _list_coordinates(footprint.hub + footprint.radius * towards(angles))
@@ -201,7 +203,7 @@ def sample_viewpoints(footprint: Footprint, target: Point) -> list[Point]:
 def find_lit_ground(
     eyes: Sequence[Point], things: Sequence[Thing], attacker: Footprint, target: Footprint, far: float
 ) -> BaseGeometry:
-    """The ground that a line from any of the eyes reaches past these things, up to `far` away."""
+    """Returns the ground that a line from any of the eyes reaches past these things, up to `far` away."""
     woods = {thing.id: thing for thing in things if obscures(thing)}
     solids = Obstacles.solid([thing for thing in things if thing.id not in woods])
     obstacles, ends = Obstacles.joined(solids, Obstacles.woods(list(woods.values()))), Footprints.of([attacker, target])
@@ -222,16 +224,14 @@ def _list_coordinates(points: Points) -> Floats:
     return np.column_stack([points.real, points.imag])
 
 
-# The table cut along a sight line, and seen from the side. It illustrates a ruling, and never decides one.
-#
-# In it, x is inches from the attacker's eye as seen from above, and y is height.
+# The table cut along a sight line, and seen from the side. x is inches from the eye, from above, and y is height.
 
 _BEYOND = 1.0  # inches that are shown past each of the two, and half as much above them
 
 
 @dataclass
 class SideView:
-    """`line` is the verdict's. With none, the cut goes through the target's centre."""
+    """The table cut along `line`, the verdict's. With none, the cut goes through the target's centre."""
 
     levels: Levels
     line: Course | None
@@ -241,14 +241,15 @@ class SideView:
         eye, aim = self.levels.viewer.at, self.levels.target.shape.centre
         return bearing(eye, aim if self.line is None or math.dist(eye, self.line.end) <= LENGTH else self.line.end)
 
-    def _along(self, point: Point) -> float:
+    def _measure_along(self, point: Point) -> float:
+        """Returns how far along the cut the point is from the eye."""
         (x, y), (eye_x, eye_y) = point, self.levels.viewer.at
         return (x - eye_x) * math.cos(self._angle) + (y - eye_y) * math.sin(self._angle)
 
     @cached_property
     def bounds(self) -> Box:
         ends = self.levels.attacker, self.levels.target
-        reaches = [(self._along(it.shape.centre), it.shape.reach + _BEYOND) for it in ends]
+        reaches = [(self._measure_along(it.shape.centre), it.shape.reach + _BEYOND) for it in ends]
         west, east = min(at - reach for at, reach in reaches), max(at + reach for at, reach in reaches)
         lowest = min(it.bottom for it in ends)
         return (
@@ -259,12 +260,12 @@ class SideView:
         )
 
     def _cut(self, prism: Prism, endless: bool = False) -> BaseGeometry:
-        """As far as any picture goes."""
+        """Returns the prism's section, as far as any picture goes."""
         west, _, east, north = self.bounds
         eye, spare = self.levels.viewer.at, 4 * (east - west + north)
         course = Course(step(eye, self._angle, west - spare), step(eye, self._angle, east + spare), (0, 0))
         bottom, top = (0, spare) if endless else (max(prism.bottom, 0), min(prism.top, spare))
-        stretches = course.over(prism.shape) if bottom < top else ()
+        stretches = course.find_stretches_over(prism.shape) if bottom < top else ()
         return unite_areas(
             *(shapely.box(near + west - spare, bottom, far + west - spare, top) for near, far in stretches)
         )
@@ -285,24 +286,26 @@ class SideView:
         cuts = ((thing, unite_areas(*map(self._cut, parts))) for thing, parts in met if parts)
         return [(thing, cut) for thing, cut in cuts if cut.area]
 
-    def tower(self, screen: Thing) -> BaseGeometry:
-        """What a screen stops when it is on one level with the two."""
+    def outline_unbounded(self, screen: Thing) -> BaseGeometry:
+        """Returns what a screen stops when it is on one level with the two."""
         return self._cut(screen, endless=True)
 
     @property
     def attacker(self) -> BaseGeometry:
-        return self._figure(self.levels.attacker)
+        return self._cut_figure(self.levels.attacker)
 
     @property
     def target(self) -> BaseGeometry:
         target = self.levels.target
         return (
-            self._figure(target.model) if target.model else shapely.Point(self._along(target.shape.centre), target.top)
+            self._cut_figure(target.model)
+            if target.model
+            else shapely.Point(self._measure_along(target.shape.centre), target.top)
         )
 
-    def _figure(self, model: Model) -> BaseGeometry:
-        """A cut that only grazes the model would not look like one, so it has its whole length."""
-        at, ahead = self._along(model.at), model.shape.rim_distance(self._angle)
+    def _cut_figure(self, model: Model) -> BaseGeometry:
+        """Returns the model's section. One that only grazes it would not look like a model, so has its whole length."""
+        at, ahead = self._measure_along(model.at), model.shape.rim_distance(self._angle)
         return (
             cut
             if (cut := self._cut(model)).area > ahead * model.height
@@ -316,14 +319,14 @@ class SideView:
     @property
     def sight_line(self) -> BaseGeometry | None:
         line = self.line
-        return line and shapely.LineString(list(zip(map(self._along, line[:2]), line.heights, strict=True)))
+        return line and shapely.LineString(list(zip(map(self._measure_along, line[:2]), line.heights, strict=True)))
 
-    def lines(self, passing: bool) -> list[BaseGeometry]:
-        """The fans of lines from the eye to the target that pass, or that are stopped."""
+    def outline_lines(self, passing: bool) -> list[BaseGeometry]:
+        """Returns the fans of lines from the eye to the target that pass, or that are stopped."""
         levels, target = self.levels, self.target
         if levels.target.model is None:
             return [] if passing or self.line else [shapely.LineString([self.eye, *target.coords])]
-        bands = levels.bands_at(np.array([self._angle]))
+        bands = levels.find_bands_at(np.array([self._angle]))
         far, fans = 2 * self.bounds[2], []
         for low, high in zip(bands.low[bands.passes == passing], bands.high[bands.passes == passing], strict=True):
             ends = (
@@ -334,7 +337,7 @@ class SideView:
         return [unite_areas(unite_areas(*fans).intersection(before))]
 
 
-# The target as the attacker's eye sees it, in perspective. It illustrates a ruling, and never decides one.
+# The target as the attacker's eye sees it, in perspective.
 
 _AROUND = 4.0  # times the target's size, within which things are drawn
 _MOST = 60  # things; any more are too small to make out
@@ -374,7 +377,7 @@ class EyeView:
     @cached_property
     def body(self) -> BaseGeometry:
         model = self.model
-        return self._whole(model, [_Part(outline(model.body), model.feet, model.top)]).whole.convex_hull
+        return self._project(model, [_Part(outline(model.body), model.feet, model.top)]).whole.convex_hull
 
     @property
     def bounds(self) -> Box:
@@ -408,18 +411,22 @@ class EyeView:
         """What is before the model or beside it, the farthest first."""
         table, ends = self.levels.table, (self.levels.viewer.id, self.model.id)
         things: list[Thing] = [*table.terrain.values(), *(it for it in table.in_play if it.id not in ends)]
-        found = [(min(map(self._depth, parts)), thing, parts) for thing in things if (parts := self._in_view(thing))]
+        found = [
+            (min(map(self._measure_depth, parts)), thing, parts)
+            for thing in things
+            if (parts := self._list_parts_in_view(thing))
+        ]
         found.sort(key=lambda it: (-it[0], it[1].top))
         seen: list[Seen] = []
-        for each in (self._whole(thing, parts) for _, thing, parts in found[-_MOST:]):
+        for each in (self._project(thing, parts) for _, thing, parts in found[-_MOST:]):
             if is_opaque(each.thing):
                 seen = [it._replace(left=unite_areas(it.left - each.whole)) for it in seen]
             seen.append(each)
         return seen
 
-    def tower(self, screen: Thing) -> BaseGeometry:
-        """What a screen stops when it is on one level with the two."""
-        return self._whole(screen, [_Part(outline(screen.shape), 0, self._sky)]).whole
+    def outline_unbounded(self, screen: Thing) -> BaseGeometry:
+        """Returns what a screen stops when it is on one level with the two."""
+        return self._project(screen, [_Part(outline(screen.shape), 0, self._sky)]).whole
 
     @property
     def _sky(self) -> float:
@@ -433,7 +440,7 @@ class EyeView:
         around = shapely.GeometryCollection([outline(eye.shape, size), outline(model.shape, _AROUND * size)])
         return around.convex_hull.intersection(outline(Disc(eye.at, self._camera.distance + model.shape.reach)))
 
-    def _in_view(self, thing: Thing) -> list[_Part]:
+    def _list_parts_in_view(self, thing: Thing) -> list[_Part]:
         sky = self._sky
         near = (it for it in thing.parts if self._ground.distance(it.shape.core) <= it.shape.radius)
         parts = (
@@ -441,8 +448,8 @@ class EyeView:
         )
         return [part for part in parts if part.ground.area and part.bottom < part.top]
 
-    def _depth(self, part: _Part) -> float:
-        """What is under both the eye and the model's feet is behind everything else."""
+    def _measure_depth(self, part: _Part) -> float:
+        """Returns its distance from the eye. What is under both the eye and the model's feet is behind all else."""
         eye = self.levels.viewer
         if part.top <= min(eye.top, self.model.feet + LENGTH):
             return math.inf
@@ -450,8 +457,8 @@ class EyeView:
             part.ground.distance(shapely.Point(eye.at)), max(part.bottom - eye.top, eye.top - part.top, 0)
         )
 
-    def _whole(self, thing: Thing, parts: list[_Part]) -> Seen:
-        """Only its very top or its very bottom is picked out, as any other may be behind its own walls."""
+    def _project(self, thing: Thing, parts: list[_Part]) -> Seen:
+        """Returns the thing in perspective. Only its very top or bottom is a cap, as its walls may hide any other."""
         camera, eye = self._camera, self.levels.viewer.top
         bottom, top = min(part.bottom for part in parts), max(part.top for part in parts)
         caps = [

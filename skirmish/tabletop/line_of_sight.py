@@ -14,8 +14,6 @@ from skirmish.geometry.visibility import Ends, Obstacles, Pairs
 from skirmish.tabletop.model import Model, SightFrom
 from skirmish.tabletop.position import Table, Target, get_whole_id, measure_gap_in_space, on_one_level
 
-# The rules of sight: what stops a line for whom, and how much woods is too much.
-
 WOODS_LIMIT = 3.0
 PASSING = WOODS_LIMIT - LENGTH  # a line passes with less than this, as exactly 3" blocks
 FIRST = np.zeros(1, np.intp)  # the rows of a line-up of one pair
@@ -39,7 +37,7 @@ class Lineup:
 
     @classmethod
     def of(cls, table: Table, pairs: Sequence[tuple[Model, Target]]) -> tuple["Lineup", Ints, Ints]:
-        """A line-up of these pairs, and their rows in it. Pairs in a row with one attacker share its view."""
+        """Returns a line-up of these pairs, and their rows in it. Pairs in a row with one attacker share its view."""
         attackers: list[Model] = []
         rows = []
         for attacker, _ in pairs:
@@ -48,36 +46,36 @@ class Lineup:
             rows.append(len(attackers) - 1)
         return cls(table, attackers, [target for _, target in pairs]), np.array(rows, np.intp), np.arange(len(pairs))
 
-    def distance(self, attacker: Ints, target: Ints) -> Floats:
+    def measure_distance(self, attacker: Ints, target: Ints) -> Floats:
         apart = gap(self.sources.shape[attacker], self.aims.shape[target])
-        return np.hypot(apart, self.rise(attacker, target)) if self.has_heights else apart
+        return np.hypot(apart, self.measure_rise(attacker, target)) if self.has_heights else apart
 
-    def rise(self, attacker: Ints, target: Ints) -> Floats:
+    def measure_rise(self, attacker: Ints, target: Ints) -> Floats:
         return self._feet[target] - self.sources.feet[attacker]
 
     @cached_property
     def _feet(self) -> Floats:
         return np.array([target.feet for target in self.targets])
 
-    def visible(self, attacker: Ints, target: Ints) -> Bools:
-        blocks = in_blocks(self.pairs(self.scenery.for_sight, attacker, target))
+    def is_visible(self, attacker: Ints, target: Ints) -> Bools:
+        blocks = split_into_blocks(self.make_pairs(self.scenery.for_sight, attacker, target))
         return np.concatenate([kernel.is_visible(pairs, PASSING, self.from_base) for _, pairs in blocks])
 
-    def best_lines(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.BestLines:
-        """The least woods is right for visible targets, and for others up to `ceiling`."""
-        blocks = in_blocks(self.pairs(self.scenery.for_sight, attacker, target))
+    def find_best_lines(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> kernel.BestLines:
+        """Returns each pair's best line. Its woods are the least for visible targets, and others up to `ceiling`."""
+        blocks = split_into_blocks(self.make_pairs(self.scenery.for_sight, attacker, target))
         return kernel.BestLines.joined(
             [kernel.find_best_lines(pairs, PASSING, self.from_base, ceiling) for _, pairs in blocks]
         )
 
-    def in_the_way(self, attacker: Ints, target: Ints) -> list[list[str]]:
-        """Every blocker, screen and obscuring piece that some sight line touches, nearest first."""
+    def list_in_the_way(self, attacker: Ints, target: Ints) -> list[list[str]]:
+        """Returns every blocker, screen and obscuring piece that some sight line touches, nearest first."""
         names: list[list[str]] = [[] for _ in attacker]
         if not names:
             return names
         obstacles, ids = self.scenery.one_by_one, [thing.id for thing in self.scenery.things]
         alphabetical = np.argsort(np.argsort(np.array(ids, object)))
-        for start, pairs in in_blocks(self.pairs(obstacles, attacker, target)):
+        for start, pairs in split_into_blocks(self.make_pairs(obstacles, attacker, target)):
             pair, thing = kernel.find_touched(pairs, self.from_base)
             couples, couple = np.unique(pairs.source[pair] * len(ids) + thing, return_inverse=True)
             source, each = np.divmod(couples, max(len(ids), 1))
@@ -87,8 +85,8 @@ class Lineup:
                 names[row].append(ids[number])
         return [list(dict.fromkeys(each)) for each in names] if self.has_heights else names
 
-    def counts(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
-        """Whether each thing can stop the pair's lines. A model never hides behind a smaller one."""
+    def can_stop(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
+        """Returns whether each thing can stop the pair's lines. A model never hides behind a smaller one."""
         attackers, targets, smallest = self._own
         aside: Bools = (thing == attackers[attacker]) | (self.scenery.whole[thing] == targets[target])
         aside |= self.scenery.size[thing] < smallest[target]
@@ -96,12 +94,12 @@ class Lineup:
             aside |= underfoot.hold(rows, thing)
         return ~aside
 
-    def pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
-        towers = self._towers if self.has_heights else None
-        return Pairs(obstacles, self.counts, self.sources, self.aims, attacker, target, towers)
+    def make_pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
+        towers = self._is_unbounded if self.has_heights else None
+        return Pairs(obstacles, self.can_stop, self.sources, self.aims, attacker, target, towers)
 
-    def _towers(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
-        """On one level with both, a screen has no top: the rulebook asks only that the line pass over its base."""
+    def _is_unbounded(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
+        """Returns whether each thing has no top, as a screen on one level with both: only its base counts then."""
         screens = self.scenery.screens
         level = on_one_level(
             self.sources.feet[attacker], self._feet[target], self.scenery.feet.take(thing, mode="clip")
@@ -136,8 +134,8 @@ class Lineup:
         return found[0], found[1]
 
 
-def in_blocks(pairs: Pairs) -> Iterator[tuple[int, Pairs]]:
-    """A few attackers' pairs at a time, each block after its first row, so that memory stays flat."""
+def split_into_blocks(pairs: Pairs) -> Iterator[tuple[int, Pairs]]:
+    """Yields a few attackers' pairs at a time, each block after its first row, so that memory stays flat."""
     new_eye, outlines = np.diff(pairs.source, prepend=-1) != 0, len(pairs.obstacles.outlines)
     width = pairs.targets.core.reach[pairs.target] / np.maximum(np.abs(pairs.aim - pairs.eye), 1)
     in_view = (outlines * width / 16).astype(np.intp)
@@ -146,34 +144,31 @@ def in_blocks(pairs: Pairs) -> Iterator[tuple[int, Pairs]]:
 
 
 def sees(table: Table, attacker: Model, target: Target, sight_from: SightFrom | None = None) -> bool:
-    return bool(Lineup(table, [attacker], [target], sight_from).visible(FIRST, FIRST)[0])
+    return bool(Lineup(table, [attacker], [target], sight_from).is_visible(FIRST, FIRST)[0])
 
 
 def find_shields(table: Table, origin: Point, models: Sequence[Model], height: float = 0.0) -> list[list[str]]:
-    """For each model that no line from the origin reaches, the blocking terrain in the way; for any other, none."""
+    """Returns the blocking terrain in the way of each model that no line from the origin reaches; for others, none."""
     start, targets = Disc(origin, START), [replace(Target.of(model), body=model.shape) for model in models]
     walls_alone = Table(terrain=table.ground.blockers_alone, raised=table.has_heights)
     lineup = Lineup(walls_alone, [Model("", start, start, height=START, feet=height - START)], targets)
     rows = np.arange(len(models))
     shielded = rows[
-        ~lineup.visible(0 * rows, rows)
+        ~lineup.is_visible(0 * rows, rows)
         & np.array([measure_gap_in_space(lineup.attackers[0], it) > 0 for it in models], bool)
     ]
-    walls = dict(zip(shielded.tolist(), lineup.in_the_way(0 * shielded, shielded), strict=True))
+    walls = dict(zip(shielded.tolist(), lineup.list_in_the_way(0 * shielded, shielded), strict=True))
     return [walls.get(row, []) for row in range(len(models))]
 
 
-# The front arc.
-
-
 def measure_outside_arc(lineup: Lineup, attacker: Ints, target: Ints) -> Floats:
-    """The degrees by which each target's footprint misses the arc; 0 if it so much as touches it."""
+    """Returns the degrees by which each target's footprint misses the arc; 0 if it so much as touches it."""
     first, last = lineup.aims.footprint.grown(LENGTH)[target].view(lineup.sources.footprint.centre[attacker])
     return measure_angles_outside_arc(lineup.attackers, attacker, first, last)
 
 
 def measure_angles_outside_arc(models: Sequence[Model], attacker: Ints, first: Floats, last: Floats) -> Floats:
-    """The same, for the angles from `first` counter-clockwise to `last`, in radians."""
+    """Returns the degrees by which the radians from `first` counter-clockwise to `last` miss each attacker's arc."""
     facing = np.radians([model.facing or 0.0 for model in models])
     half_arc = np.radians([180.0 if model.facing is None else model.arc / 2 for model in models])
     nearest = np.abs(wrap_angles((first + last) / 2 - facing[attacker])) - (last - first) / 2

@@ -18,8 +18,6 @@ from skirmish.tabletop.model import STANDARD_HEIGHT, Cover, Model, Spot
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target, lower_head
 
-# What measuring finds.
-
 
 @dataclass(frozen=True)
 class Measurement:
@@ -67,8 +65,8 @@ class Doubt(NamedTuple):
 
 
 def list_nudges(table: Table, attacker: Model, target: Target) -> list[tuple[Model, Target]]:
-    """The legal positions with one of the two moved by `tolerance`."""
-    return [move for move in _list_moves(table, attacker, target) if _is_legal(table, attacker, *move)]
+    """Returns the legal positions with one of the two moved by `tolerance`."""
+    return [move for move in _generate_nudges(table, attacker, target) if _is_legal(table, attacker, *move)]
 
 
 def is_woods_in_doubt(table: Table, least_woods: Floats) -> Bools:
@@ -79,11 +77,11 @@ def is_woods_in_doubt(table: Table, least_woods: Floats) -> Bools:
 def find_doubts(
     table: Table, pairs: Sequence[tuple[Model, Target]], in_arc: Bools, visible: Bools, cover: Ints, least_woods: Floats
 ) -> list[Doubt]:
-    """For each pair, given its exact ruling."""
-    moves = [(row, move) for row, pair in enumerate(pairs) for move in _list_moves(table, *pair)]
+    """Returns the doubt and close calls of each pair, given its exact ruling."""
+    moves = [(row, move) for row, pair in enumerate(pairs) for move in _generate_nudges(table, *pair)]
     lineup, attacker, target = Lineup.of(table, [move for _, move in moves])
     rows = np.array([row for row, _ in moves], np.intp)
-    then_in_arc, then_visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.visible(attacker, target)
+    then_in_arc, then_visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.is_visible(attacker, target)
     changes = np.column_stack(
         [
             (then_in_arc & then_visible) != (in_arc & visible)[rows],
@@ -104,13 +102,13 @@ def find_doubts(
     ]
 
 
-def _list_moves(table: Table, attacker: Model, target: Target) -> Iterator[tuple[Model, Target]]:
-    """Each of the two, both ways along the line between their centres and across it; and taller and shorter."""
+def _generate_nudges(table: Table, attacker: Model, target: Target) -> Iterator[tuple[Model, Target]]:
+    """Yields the pair with either one moved each way along and across the line between them, or taller or shorter."""
     tolerance, along = table.conventions.tolerance, bearing(attacker.at, target.footprint.centre)
     for quarter in range(4 if tolerance else 0):
         angle = along + quarter * math.pi / 2
         moved = Target.of(attacker).moved_to(step(attacker.at, angle, tolerance)).model or attacker
-        yield moved, table.nearest_on(target.piece, moved) if target.piece else target
+        yield moved, table.find_nearest_on(target.piece, moved) if target.piece else target
         yield attacker, target.moved_to(step(target.footprint.centre, angle, tolerance))
     for change in (tolerance, -tolerance) if tolerance and table.has_heights else ():
         if attacker.height + change > 0:
@@ -129,8 +127,6 @@ def _is_legal(table: Table, unmoved: Model, attacker: Model, target: Target) -> 
     return target.model is None or is_legal(table, target.model, [attacker])
 
 
-# Distance, arc, sight, cover and doubt together, with their evidence.
-
 AT_ONCE = BATCH // 8  # pairs, as `tolerance` makes eight moves of each
 
 
@@ -139,12 +135,12 @@ def measure(table: Table, attacker: Model, target: Target) -> Measurement:
 
 
 def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Measurement]:
-    """The attackers and targets may be moved copies of the table's models."""
+    """Returns each pair's measurement. The attackers and targets may be moved copies of the table's models."""
     return measure_rows(*Lineup.of(table, pairs))
 
 
 def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines | None = None) -> list[Measurement]:
-    """`sight` is their best lines, if those are known."""
+    """Returns the measurement of each of these pairs of a line-up. `sight` is their best lines, if those are known."""
     if not 0 < len(attacker) <= AT_ONCE:
         blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
         return [measurement for some in blocks for measurement in measure_rows(lineup, attacker[some], target[some])]
@@ -152,18 +148,18 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines 
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = measure_outside_arc(lineup, attacker, target) == 0
     if sight is None:
-        sight = lineup.best_lines(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
+        sight = lineup.find_best_lines(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
     visible = sight.woods < PASSING
-    in_the_way = iter(lineup.in_the_way(attacker[~visible], target[~visible]))
+    in_the_way = iter(lineup.list_in_the_way(attacker[~visible], target[~visible]))
     covers = Covers(lineup, attacker, target)
     if tolerance:
         doubt = find_doubts(lineup.table, pairs, in_arc, visible, covers.level, sight.woods)
     else:
         doubt = [Doubt(False, []) for _ in pairs]
 
-    distance, ahead, seen = lineup.distance(attacker, target).tolist(), in_arc.tolist(), visible.tolist()
+    distance, ahead, seen = lineup.measure_distance(attacker, target).tolist(), in_arc.tolist(), visible.tolist()
     start, end, woods, showing = (column.tolist() for column in (sight.start, sight.end, sight.woods, sight.showing))
-    rise, heights = lineup.rise(attacker, target).tolist(), [(STANDARD_HEIGHT, STANDARD_HEIGHT)] * len(pairs)
+    rise, heights = lineup.measure_rise(attacker, target).tolist(), [(STANDARD_HEIGHT, STANDARD_HEIGHT)] * len(pairs)
     if lineup.has_heights:
         heights = list(zip(sight.start_height.tolist(), sight.end_height.tolist(), strict=True))
     cover, cover_from = zip(*covers.with_evidence(), strict=True)
@@ -196,9 +192,9 @@ def _list_off_table(table: Table, attacker: Model, target: Target) -> list[str]:
     else:
         (x, y), board = target.footprint.centre, table.board
         gone = board is not None and not target.piece and not (0 <= x <= board.width and 0 <= y <= board.depth)
-    return ["from"] * attacker.out_of_action + ["to"] * gone
+    return [end for end, is_off in (("from", attacker.out_of_action), ("to", gone)) if is_off]
 
 
 def draw_line_to(target: Target, start: complex, end: complex) -> tuple[Point, Point]:
-    """Lines to a point may stray a hair from it, but the one reported ends on it."""
+    """Returns the line's two ends. Lines to a point may stray a hair from it, but the one reported ends on it."""
     return (start.real, start.imag), (end.real, end.imag) if target.footprint.area else target.footprint.centre

@@ -65,15 +65,15 @@ class Piece:
 
     @property
     def parts(self) -> tuple["Piece", ...]:
-        """Each is one shape between two heights, and has the id of the whole."""
+        """Itself and its remains. Each is one shape between two heights, and has the id of the whole."""
         return self, *self.remains
 
     @property
     def is_open(self) -> bool:
         return self.when_closed is not None and (self.sight, self.cover) == KINDS["open"]
 
-    def swung(self, is_open: bool) -> Self:
-        """The door, open or closed."""
+    def swing(self, is_open: bool) -> Self:
+        """Returns the door, open or closed."""
         assert self.when_closed
         sight, cover = KINDS["open"] if is_open else self.when_closed
         return replace(self, sight=sight, cover=cover)
@@ -95,7 +95,7 @@ class Attack:
 class Model:
     """A model or a vehicle. `body` is what can be seen of it, and shares the footprint's centre.
 
-    `feet` and `stoop` follow from where it stands, and are set by `standing.settled`.
+    `feet` and `stoop` follow from where it stands, and are set by `position.settle_model`.
     """
 
     id: str
@@ -155,13 +155,13 @@ class Model:
 
     @property
     def arc_edges(self) -> tuple[float, float] | None:
-        """In radians, counter-clockwise; None if everything is in its arc."""
+        """The two edges of its arc in radians, counter-clockwise; None if everything is in its arc."""
         if self.facing is None or self.arc >= 360:
             return None
         return math.radians(self.facing - self.arc / 2), math.radians(self.facing + self.arc / 2)
 
     def moved_to(self, at: Point, facing: float | None = None) -> Self:
-        """The model somewhere else, where nothing says that it touches anything."""
+        """Returns the model somewhere else, where nothing says that it touches anything."""
         footprint, body = self.footprint.moved_to(at, facing), self.body.moved_to(at, facing)
         return replace(
             self, footprint=footprint, body=body, facing=self.facing if facing is None else facing, touching=None

@@ -38,12 +38,12 @@ GRACE = 0.005  # by which a route may be longer than its moves, as that is how n
 
 
 def is_foe(model: Model, other: Model) -> bool:
-    """A model with no side has no friends."""
+    """Returns whether the other is an enemy. A model with no side has no friends."""
     return other.id != model.id and (other.side is None or other.side != model.side)
 
 
 def list_holding_statuses(model: Model) -> list[Holding]:
-    """Those that keep it from moving."""
+    """Returns those of its statuses that keep it from moving."""
     return [status for status in get_args(Holding) if status in model.statuses]
 
 
@@ -60,20 +60,20 @@ def count_moves(length: float, move: float) -> int:
 
 
 def find_way_to(table: Table, model: Model, ends: Model, longest: float = math.inf) -> Way | None:
-    """`ends` is the model where it is going, in a legal position. None if it cannot, within `longest`."""
-    return Walk(table, model, ends).way(longest)
+    """Returns the shortest way to `ends`, the model in a legal position; None if there is none within `longest`."""
+    return Walk(table, model, ends).find_way(longest)
 
 
 def measure_lengths_to(table: Table, model: Model, spots: Points, feet: Floats, longest: float) -> Floats:
-    """Of a route to each spot, in one search. With climbs it may not be quite the shortest; with none it is endless."""
+    """Returns the length of a route to each spot, or infinity, in one search. With climbs it may not be the least."""
     walk = Walk(table, model, model)
     return measure_ways_to(walk.course, walk.start, spots, feet, longest)
 
 
 def find_way_from_any(table: Table, model: Model, spots: Points, feet: Floats, objective: Objective) -> Way | None:
-    """The shortest from any of the spots, at each of which the model may stand."""
+    """Returns the shortest way to the objective from any of the spots, at each of which the model may stand."""
     walk = Walk(table, model, objective, sets_off=False)
-    goal, course, starts = walk.goal(), walk.course, Starts(spots, feet)
+    goal, course, starts = walk.make_goal(), walk.course, Starts(spots, feet)
     course = replace(course, also=tuple(np.unique(feet).tolist()))
     is_clear = course.footing(spots)[0][np.arange(len(spots)), course.level_at(feet)]
     best = find_shortest_way(course, starts[is_clear], goal) if is_clear.any() else None
@@ -81,8 +81,8 @@ def find_way_from_any(table: Table, model: Model, spots: Points, feet: Floats, o
     wedged = starts[~is_clear]
     for to_go, at, height in sorted(zip(goal.to_go(wedged.at), wedged.at, wedged.feet, strict=True), key=itemgetter(0)):
         if to_go < (longest := best.length - GRACE if best else math.inf):
-            there = table.stood(model.moved_to((float(at.real), float(at.imag))), float(height))
-            best = Walk(table, there, objective).way(longest) or best
+            there = table.stand(model.moved_to((float(at.real), float(at.imag))), float(height))
+            best = Walk(table, there, objective).find_way(longest) or best
     return best
 
 
@@ -111,19 +111,25 @@ class Walk:
             in_the_way &= [it.id not in let_by for it in solids.things]
         self._rows = np.flatnonzero(in_the_way)
         self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
-        self._there = [model] * sets_off + [*filter(None, [self._set_down])]
+        self._there = [end for end in (model if sets_off else None, self._set_down) if end]
         self.course = ObstacleCourse(
-            *(solids.index.shapes, solids.bottom, solids.top, self._clearances(), is_piece & (solids.top < SKY)),
-            *(self.radius, contact, model.height - contact, self._bounds()),
+            *(
+                solids.index.shapes,
+                solids.bottom,
+                solids.top,
+                self._measure_clearances(),
+                is_piece & (solids.top < SKY),
+            ),
+            *(self.radius, contact, model.height - contact, self._find_bounds()),
             aloft=model.elevation or 0.0,
             steepest=ONE_LEVEL - LENGTH if model.is_vehicle else math.inf,
         )[self._rows]
 
-    def thing(self, row: int) -> Thing:
+    def get_thing(self, row: int) -> Thing:
         return self.table.scenery.for_standing.things[int(self._rows[row])]
 
-    def _clearances(self) -> Floats:
-        """What it overlaps by more than half of `contact` at either end, it may overlap that much throughout."""
+    def _measure_clearances(self) -> Floats:
+        """Returns how far its centre keeps from each solid. An end's overlap over half `contact` holds throughout."""
         solids, contact = self.table.scenery.for_standing, self.table.conventions.contact
         allowed = np.full(len(solids.things), contact / 2)
         for end in self._there:
@@ -135,17 +141,17 @@ class Walk:
                     allowed[parts] = np.maximum(allowed[parts], depth)
         return np.asarray(np.maximum(self.radius - allowed, 10 * STRAY))
 
-    def _bounds(self) -> tuple[float, float, float, float] | None:
+    def _find_bounds(self) -> tuple[float, float, float, float] | None:
         if (board := self.table.board) is None:
             return None
         edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._there))
         margin = min([self.radius - self.table.conventions.contact / 2, *edges])
         return margin, margin, board.width - margin, board.depth - margin
 
-    def way(self, longest: float = math.inf) -> Way | None:
-        return find_shortest_way(self.course, self.start, self.goal(), longest)
+    def find_way(self, longest: float = math.inf) -> Way | None:
+        return find_shortest_way(self.course, self.start, self.make_goal(), longest)
 
-    def goal(self, *, needs_room: bool = True) -> Goal:
+    def make_goal(self, *, needs_room: bool = True) -> Goal:
         if self._set_down:
             return Goal(Disc(self._set_down.at), self._set_down.feet)
         model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self._parts]
@@ -153,7 +159,10 @@ class Walk:
         # It may pass through a friend, but not end on one.
         near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
         friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
-        outlines = [*self._centres_within(shapes, self._widest_gap), *self._centres_within(friends, STRAY - contact)]
+        outlines = [
+            *self._find_centres_within(shapes, self._widest_gap),
+            *self._find_centres_within(friends, STRAY - contact),
+        ]
         return Goal(
             whole, model.feet, model.footprint.reach + contact, outlines, self._may_end if needs_room else self._touches
         )
@@ -166,8 +175,8 @@ class Walk:
     def _widest_gap(self) -> float:
         return 0.0 if isinstance(self.ends, Objective) else self.table.conventions.contact
 
-    def _centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
-        """For each shape, the ground on which the model's centre leaves no wider a gap to it."""
+    def _find_centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
+        """Returns, for each shape, the ground on which the model's centre leaves no wider a gap to it."""
         footprint, each = self.model.footprint, Shapes.of(shapes)
         each = replace(each, core=np.array([sweep_core(footprint, core) for core in each.core], object))
         return grow_shapes(each, footprint.radius + apart, min(STRAY, self.table.conventions.widest_contact))
@@ -195,7 +204,7 @@ class Walk:
 
 
 def find_pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact: float) -> dict[str, float]:
-    """How far the centre travels through each, in the order in which it meets them."""
+    """Returns how far the centre travels through each, in the order in which it meets them."""
     points = np.array(way.points)
     level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
     lines: Any = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1))
@@ -209,19 +218,19 @@ def find_pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact
             )
             if inches.sum() > 5 * STRAY:
                 first = int((inches > 0).argmax())
-                inside = shapely.intersection(lines[first], _get_outline(piece)) or lines[first]
+                inside = shapely.intersection(lines[first], _outline_part(piece)) or lines[first]
                 met = first, shapely.distance(inside, shapely.get_point(lines[first], 0))
                 found.append((met, piece.id, float(inches.sum())))
     return {name: inches for _, name, inches in sorted(found, key=lambda it: it[0])}
 
 
-def _get_outline(part: Piece) -> Any:
+def _outline_part(part: Piece) -> Any:
     return grow_shapes(Shapes.of([part.shape]), 0)[0] if part.shape.is_round else part.shape.core
 
 
 def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
     is_in = (feet + contact + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
-    return np.asarray(shapely.length(shapely.intersection(lines, _get_outline(part))) * is_in)
+    return np.asarray(shapely.length(shapely.intersection(lines, _outline_part(part))) * is_in)
 
 
 # One question of "can it get there?": the shortest route, or why there is none.
@@ -276,12 +285,12 @@ class Journey:
         self.thing: Thing | None = target.model or target.piece
         self.to = self.objective.id if self.objective else target.name
         set_down = replace(model.moved_to(target.footprint.centre), stands_on=None)
-        self._at_the_point = None if isinstance(to, str) else table.stood(set_down, get_feet(self.to))
+        self._at_the_point = None if isinstance(to, str) else table.stand(set_down, get_feet(self.to))
         self._there: Thing | Objective = self.objective or self.thing or self._at_the_point or model
 
     @cached_property
     def way(self) -> Way | None:
-        return None if self._no_start else Walk(self.table, self.model, self._there).way()
+        return None if self._no_start else Walk(self.table, self.model, self._there).find_way()
 
     @cached_property
     def route(self) -> Route:
@@ -296,7 +305,7 @@ class Journey:
         if self._at_the_point or self.way is None:
             return self._at_the_point
         x, y, feet = self.way.points[-1]
-        return self.table.stood(self.model.moved_to((x, y)), feet)
+        return self.table.stand(self.model.moved_to((x, y)), feet)
 
     @cached_property
     def _no_start(self) -> NoWay | None:
@@ -307,33 +316,35 @@ class Journey:
 
     @cached_property
     def no_way(self) -> NoWay | None:
-        """Found by asking again with one thing changed, so it costs a few routes."""
+        """Why there is no route, if so. It is found by asking again with one thing changed, so costs a few routes."""
         if self._no_start or self.way:
             return self._no_start
         table, walk = self.table, Walk(self.table, self.model, self._there)
-        goal = walk.goal()
+        goal = walk.make_goal()
         if math.isfinite(walk.course.steepest) and table.has_heights:
             nimble = replace(walk.course, steepest=math.inf)
             if find_shortest_way(nimble, walk.start, goal):
                 return NoWay("too_steep")
         doors = [door.id for door in table.ground.doors.values() if door.sight == "blocks"]
         foes = [it.id for it in table.in_play if it is not self.thing and is_foe(self.model, it)]
-        if names := self._stopped_by(walk, foes):
+        if names := self._find_stoppers(walk, foes):
             return NoWay("foes", names)
-        if names := self._stopped_by(walk, doors):
+        if names := self._find_stoppers(walk, doors):
             return NoWay("doors", names)
-        is_crowded = not self._at_the_point and find_shortest_way(walk.course, walk.start, walk.goal(needs_room=False))
+        is_crowded = not self._at_the_point and find_shortest_way(
+            walk.course, walk.start, walk.make_goal(needs_room=False)
+        )
         if is_crowded:
             return NoWay("no_room")
-        if names := self._stopped_by(walk, [*doors, *foes]) if doors and foes else []:
+        if names := self._find_stoppers(walk, [*doors, *foes]) if doors and foes else []:
             return NoWay("doors", [name for name in names if name in doors])
         opened = Walk(table, self.model, self._there, [*doors, *foes])
-        return self._too_low(opened) or self._too_narrow(opened) or NoWay("walled_off")
+        return self._find_low_ceilings(opened) or self._find_narrow_gap(opened) or NoWay("walled_off")
 
-    def _too_low(self, walk: Walk) -> NoWay | None:
+    def _find_low_ceilings(self, walk: Walk) -> NoWay | None:
         course = walk.course
         way = self.table.has_heights and find_shortest_way(
-            replace(course, brow=2 * course.ankle), walk.start, walk.goal()
+            replace(course, brow=2 * course.ankle), walk.start, walk.make_goal()
         )
         if not way:
             return None
@@ -341,26 +352,30 @@ class Journey:
         lines = shapely.linestrings(np.stack([points[:-1, :2], points[1:, :2]], 1))
         level = course.in_the_way(*np.sort(np.stack([points[:-1, 2], points[1:, 2]]), axis=0))
         met = (level & _meets(course, np.asarray(lines)[:, None])).any(axis=0)
-        names = list(dict.fromkeys(walk.thing(row).id for row in np.flatnonzero(met).tolist()))
+        names = list(dict.fromkeys(walk.get_thing(row).id for row in np.flatnonzero(met).tolist()))
         return NoWay("too_low", names) if names else None
 
-    def _too_narrow(self, walk: Walk) -> NoWay | None:
-        goal = walk.goal()
+    def _find_narrow_gap(self, walk: Walk) -> NoWay | None:
+        goal = walk.make_goal()
         if found := find_chokepoint(walk.course, walk.start.at, [self.model.feet, goal.feet], goal.shape, goal.reach):
-            sides = [walk.thing(row).id for row in found.between if row is not None]
+            sides = [walk.get_thing(row).id for row in found.between if row is not None]
             return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
         return None
 
-    def _stopped_by(self, walk: Walk, names: list[str]) -> list[str]:
-        """Those that it would pass through if it could, less any that it could go round."""
-        way = Walk(self.table, self.model, self._there, names).way() if names else None
+    def _find_stoppers(self, walk: Walk, names: list[str]) -> list[str]:
+        """Returns those of these that it would pass through if it could, less any that it could go round."""
+        way = Walk(self.table, self.model, self._there, names).find_way() if names else None
         if way is None:
             return []
         line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
         met = _meets(course, line)
-        needed = list(dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.thing(row).id) in names))
+        needed = list(
+            dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.get_thing(row).id) in names)
+        )
         for name in needed[:_MOST_SPARED]:
-            if (rest := [it for it in needed if it != name]) and Walk(self.table, self.model, self._there, rest).way():
+            if (rest := [it for it in needed if it != name]) and Walk(
+                self.table, self.model, self._there, rest
+            ).find_way():
                 needed = rest
         return needed
 

@@ -19,8 +19,6 @@ from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.model import SKY, Board, Model, Objective, Piece, Thing, Zone
 from skirmish.tabletop.position import Table, measure_shared_height
 
-# Where a model may stand, and how `touching` slides it into contact.
-
 LONGEST_SLIDE = 1.0
 
 
@@ -52,7 +50,7 @@ def is_legal(table: Table, model: Model, moved: Collection[Model] = ()) -> bool:
 
 
 def has_room_for(table: Table, model: Model, spots: Points, feet: Floats | None = None) -> Bools:
-    """Whether the model may stand at each spot, with its feet so high. Only near fits are judged one by one."""
+    """Returns whether the model may stand at each spot, with its feet so high. Only near fits are judged one by one."""
     footprint, solids, allowed = model.footprint, table.scenery.for_standing, table.conventions.widest_contact
     around, index, feet = (
         Shapes.discs(spots, footprint.reach),
@@ -77,7 +75,7 @@ def has_room_for(table: Table, model: Model, spots: Points, feet: Floats | None 
 
 
 def find_faults(table: Table, model: Model, moved: Collection[Model] = ()) -> Iterator[Fault]:
-    """What is wrong with the model standing here: the board's edge, then terrain, then models in the file's order.
+    """Yields what is wrong with the model standing here: the board's edge, terrain, then models in the file's order.
 
     It, and any others in `moved`, replace their namesakes.
     """
@@ -132,7 +130,7 @@ def _find_wall_between(table: Table, first: Model, second: Model) -> Thing | Non
 
 
 def slide_to_touch(table: Table, model: Model, thing: Thing) -> Point | None:
-    """Where the model's centre goes to touch the thing; None if that is farther than LONGEST_SLIDE, or it cannot."""
+    """Returns where the model's centre goes to touch the thing; None if it cannot, within LONGEST_SLIDE."""
     footprint, allowed = model.footprint, table.conventions.widest_contact
     in_reach = [part for part in thing.parts if measure_shared_height(model, part) >= -allowed]
     if not in_reach:
@@ -165,7 +163,7 @@ def _may_stay_in(table: Table, model: Model, thing: Thing) -> bool:
 
 
 def measure_overhang(board: Board, shape: Shape) -> tuple[float, Point]:
-    """How far it is over the board's edge, and where. Only a circle's centre counts, so that one may round a corner."""
+    """Returns how far over the board's edge it is, and where. Only a circle's centre counts: it may round a corner."""
 
     def over(point: Point) -> float:
         return max(-point[0], -point[1], point[0] - board.width, point[1] - board.depth)
@@ -175,7 +173,7 @@ def measure_overhang(board: Board, shape: Shape) -> tuple[float, Point]:
 
 
 def find_shared_spot(table: Table, first: Zone, second: Zone) -> Point | None:
-    """A point in both, if they overlap by more than contact."""
+    """Returns a point in both, if they overlap by more than contact."""
     if not within(first.shape, second.shape, 0):
         return None
     both = unite_areas(fine_outline(first.shape) & fine_outline(second.shape))
@@ -183,7 +181,7 @@ def find_shared_spot(table: Table, first: Zone, second: Zone) -> Point | None:
 
 
 def find_wall_round(table: Table, objective: Objective) -> Thing | None:
-    """The blocking piece that it is more than contact into. The seam where two meet is inside as well."""
+    """Returns the blocking piece that it is more than contact into. The seam where two meet is inside as well."""
     contact, spot = table.conventions.widest_contact, Disc(objective.at)
     near = table.ground.standing_room.near(spot.bounds, contact)
     walls = [it for it in near if it.bottom <= objective.feet + contact < it.top]
@@ -199,7 +197,7 @@ def is_wide_enough(zone: Zone, model: Model) -> bool:
 
 
 def find_footholds(table: Table, zone: Zone, model: Model) -> Iterator[tuple[Point, float]]:
-    """A point and its feet for each stretch of the zone where a round base may stand, whatever models are there.
+    """Yields a point and its feet for each stretch of the zone where a round base may stand, whatever models are there.
 
     No lattice is tried, so a stretch is found however narrow it is.
     """
@@ -219,7 +217,7 @@ def find_footholds(table: Table, zone: Zone, model: Model) -> Iterator[tuple[Poi
 
 
 def _find_centres_in(shape: Shape, model: Model) -> BaseGeometry:
-    """Where its base lies wholly in the shape. An exact fit is given a little width, so that it is not lost."""
+    """Returns where its base lies wholly in the shape. An exact fit is given a little width, so that it is not lost."""
     return _grow_shape(shape, STRAY - model.footprint.reach)
 
 

@@ -57,7 +57,7 @@ def is_a_kerb(top: Floats | float, feet: Floats | float) -> Bools:
 
 
 def measure_shared_height(first: Prism, second: Prism) -> float:
-    """How far each reaches into the other's heights, which is less than 0 if one is above the other."""
+    """Returns how far each reaches into the other's heights, which is less than 0 if one is above the other."""
     return min(first.top - second.bottom, second.top - first.bottom)
 
 
@@ -88,10 +88,10 @@ class Ground(dict[str, Piece]):
         return {name: piece for name, piece in self.items() if piece.when_closed}
 
     def with_doors(self, doors: Mapping[str, bool]) -> "Ground":
-        """With each of these open, if true, or else closed. All who ask for the same share one ground."""
+        """Returns the ground with each of these open, if true, or else closed. All who ask for the same share one."""
         swung = frozenset(name for name, is_open in doors.items() if self[name].is_open != is_open)
         if swung and swung not in self._swung:
-            self._swung[swung] = Ground(self | {name: self[name].swung(doors[name]) for name in swung})
+            self._swung[swung] = Ground(self | {name: self[name].swing(doors[name]) for name in swung})
         return self._swung[swung] if swung else self
 
     @cached_property
@@ -103,7 +103,7 @@ class Ground(dict[str, Piece]):
         return Solids.of(self.walls)
 
     def has_ceiling_at(self, head: float, slack: float) -> bool:
-        """Whether anything anywhere is just so low."""
+        """Returns whether anything anywhere is just so low."""
         return any(0 < head - bottom <= slack for bottom in self._ceilings)
 
     @cached_property
@@ -146,6 +146,7 @@ class Solids:
 
 
 def get_whole_id(thing: Thing) -> str:
+    """Returns the id of the wall that an opening is part of, or else the thing's own."""
     return (isinstance(thing, Piece) and thing.part_of) or thing.id
 
 
@@ -202,7 +203,7 @@ class Scenery:
 
 
 def find_surfaces(ground: Ground, spots: Points, room: float) -> tuple[Ints, Floats]:
-    """Each spot with the height of each surface under it that has this much room above it, the lowest first."""
+    """Returns each spot with the height of each surface under it that has this much room above, the lowest first."""
     walls, table = ground.standing_room, np.arange(len(spots))
     spot, wall = walls.index.within(Shapes.discs(spots), LENGTH) if ground.has_heights else (table[:0], table[:0])
     tops = walls.top[wall] < SKY
@@ -218,7 +219,7 @@ def find_surfaces(ground: Ground, spots: Points, room: float) -> tuple[Ints, Flo
 
 
 def find_surfaces_at(ground: Ground, at: Point, contact: float, height: float = STANDARD_HEIGHT) -> list[float]:
-    """Where there is no room on any, as in a wall with no top, it is the table."""
+    """Returns the height of each surface there with room to stand; if none, as in a wall with no top, the table's."""
     if not (ground.has_heights and ground.standing_room.near((*at, *at), LENGTH)):
         return [0.0]
     feet: list[float] = find_surfaces(ground, np.array([complex(*at)]), height - contact)[1].tolist()
@@ -226,7 +227,7 @@ def find_surfaces_at(ground: Ground, at: Point, contact: float, height: float = 
 
 
 def is_under(piece: Piece, model: Model) -> bool:
-    """Whether the piece has a top, with some of the model's base over it."""
+    """Returns whether the piece has a top, with some of the model's base over it."""
     return any(_is_top(part, piece.top) and within(part.shape, model.shape, LENGTH) for part in piece.parts)
 
 
@@ -235,7 +236,7 @@ def _is_top(part: Piece, height: float) -> bool:
 
 
 def find_underfoot(ground: Ground, model: Model) -> Piece | None:
-    """The piece that it stands on; None on the table, or in the air."""
+    """Returns the piece that it stands on; None on the table, or in the air."""
     if model.stands_on and model.stands_on in ground:
         return ground[model.stands_on]
     near = (it for it in ground.standing_room.near(model.shape.bounds, LENGTH) if isinstance(it, Piece))
@@ -244,7 +245,7 @@ def find_underfoot(ground: Ground, model: Model) -> Piece | None:
 
 
 def settle_model(ground: Ground, model: Model, contact: float) -> Model:
-    """With its feet and its head where it now stands. It keeps a `stands_on` only while that is under its base."""
+    """Returns the model with its feet and head where it stands. It keeps `stands_on` only while that is under it."""
     if not (ground.has_heights or model.has_heights or model.feet):
         return model
     support = ground.get(model.stands_on or "")
@@ -258,7 +259,7 @@ def settle_model(ground: Ground, model: Model, contact: float) -> Model:
 
 
 def lower_head(ground: Ground, model: Model, contact: float) -> Model:
-    """A head that is just into a ceiling is lowered to it."""
+    """Returns the model, with a head that is just into a ceiling lowered to it."""
     head, near = model.feet + model.height, ground.standing_room.near(model.shape.bounds, 0)
     low = (
         it
@@ -270,7 +271,7 @@ def lower_head(ground: Ground, model: Model, contact: float) -> Model:
 
 
 def hold_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
-    """With its feet at this height: on whatever is there, or else in the air."""
+    """Returns the model with its feet at this height: on whatever is there, or else in the air."""
     free = settle_model(ground, replace(model, stands_on=None, elevation=None), contact)
     if abs(free.feet - feet) <= LENGTH:
         return free
@@ -279,8 +280,6 @@ def hold_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
         ground, replace(free, stands_on=support.id) if support else replace(free, elevation=feet), contact
     )
 
-
-# The table at one moment, and what a model on it can aim at.
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
 _BARE_TABLE = (0.0, 0.0, 24.0, 12.0)
@@ -308,7 +307,7 @@ class Target:
         return cls(model.footprint, model.body, model, None, model.feet, model.feet, model.top)
 
     def moved_to(self, at: Point) -> Self:
-        """It keeps its heights, and any contact that the file states."""
+        """Returns the target somewhere else. It keeps its heights, and any contact that the file states."""
         footprint, body = self.footprint.moved_to(at), self.body.moved_to(at)
         model = self.model and replace(self.model, footprint=footprint, body=body)
         return replace(self, footprint=footprint, body=body, model=model)
@@ -320,7 +319,7 @@ class Target:
         return (*self.footprint.centre, self.feet) if self.stated_feet else self.footprint.centre
 
     def is_said_to_touch(self, other: Model) -> bool:
-        """Contact that the file states is certain, whatever the tape's tolerance."""
+        """Returns whether the file says that the two touch, which is certain whatever the tape's tolerance."""
         return self.model is not None and (other.touching == self.model.id or self.model.touching == other.id)
 
 
@@ -360,7 +359,7 @@ class Table:
         return [model for model in self.models.values() if not model.out_of_action]
 
     def extent(self, also: Iterable[Shape] = ()) -> Box:
-        """The board and any model that is off it; or with no board, everything and a little more."""
+        """Returns the board and any model that is off it; or with no board, everything and a little more."""
         shapes = [*(model.footprint for model in self.in_play), *also]
         if self.board:
             return extent([Disc((0, 0)), Disc((self.board.width, self.board.depth)), *shapes])
@@ -372,7 +371,7 @@ class Table:
         return west - spare, south - spare, east + spare, north + spare
 
     def side(self, name: str | None) -> list[Model]:
-        """The models in play of that side, or of every side."""
+        """Returns the models in play of that side, or of every side."""
         sides = dict.fromkeys(model.side for model in self.models.values() if model.side is not None)
         if name is not None and name not in sides:
             hint = suggestion(name, sides) if sides else "give the models a 'side' in the file"
@@ -383,33 +382,36 @@ class Table:
         return replace(self, models={**self.models, **{model.id: model for model in changed}})
 
     def with_doors(self, doors: Mapping[str, bool]) -> Self:
-        """With each of these open, if true, or else closed. Nobody is moved by it."""
+        """Returns the table with each of these open, if true, or else closed. Nobody is moved by it."""
         ground = self.ground.with_doors(doors)
         return self if ground is self.ground else replace(self, terrain=ground)
 
-    def stood(self, model: Model, feet: float | None = None) -> Model:
-        """The model on what is under it, or with its feet at this height."""
+    def stand(self, model: Model, feet: float | None = None) -> Model:
+        """Returns the model on what is under it, or with its feet at this height."""
         contact = self.conventions.contact
         return settle_model(self.ground, model, contact) if feet is None else hold_at(self.ground, model, feet, contact)
 
-    def stood_level_with(self, model: Model, feet: float) -> Model:
-        """On a floor that is on one level with these feet, if one is under it and nothing else holds it up."""
-        stood = self.stood(model)
+    def stand_level_with(self, model: Model, feet: float) -> Model:
+        """Returns the model on a floor on one level with these feet, if one is under it and nothing else holds it."""
+        stood = self.stand(model)
         if stood.stands_on or stood.elevation is not None or on_one_level(stood.feet, feet):
             return stood
-        return self.stood(stood, next((it for it, _ in self.floors_under(model) if on_one_level(it, feet)), None))
+        return self.stand(stood, next((it for it, _ in self.list_floors_under(model) if on_one_level(it, feet)), None))
 
-    def under(self, model: Model | None) -> Piece | None:
-        """The piece that it stands on; None on the table, or in the air."""
+    def find_piece_under(self, model: Model | None) -> Piece | None:
+        """Returns the piece that it stands on; None on the table, or in the air."""
         return find_underfoot(self.ground, model) if model and model.feet else None
 
-    def floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
-        """Each surface at its centre that has room for it, with the piece whose top that is, the lowest first."""
+    def list_floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
+        """Returns each surface at its centre with room for it, and the piece whose top that is, the lowest first."""
         heights = find_surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
-        return [(feet, self.under(replace(model, feet=feet, stands_on=None)) if feet else None) for feet in heights]
+        return [
+            (feet, self.find_piece_under(replace(model, feet=feet, stands_on=None)) if feet else None)
+            for feet in heights
+        ]
 
     def is_under_a_floor(self, model: Model) -> bool:
-        """Or under anything else that blocks."""
+        """Returns whether a floor, or anything else that blocks, is over its centre."""
         near = self.ground.standing_room.near((*model.at, *model.at), 0) if self.ground.has_heights else ()
         return any(it.bottom >= model.top - LENGTH and within(it.shape, Disc(model.at), 0) for it in near)
 
@@ -426,11 +428,11 @@ class Table:
         return self.terrain.get(name) or self.model(name)
 
     def target(self, attacker: Model, to: str | Sequence[float]) -> Target:
-        """What `to` names: a model, a piece of terrain, or a point on the board."""
+        """Returns what `to` names: a model, a piece of terrain, or a point on the board."""
         if not isinstance(to, str):
-            return self.point(*self._spot(to))
+            return self.point(*self._parse_point(to))
         if to in self.terrain:
-            return self.nearest_on(self.terrain[to], attacker)
+            return self.find_nearest_on(self.terrain[to], attacker)
         if to not in self.models:
             choices = suggestion(to, [*self.models, *self.terrain])
             raise SkirmishError(f"there is no model or piece of terrain '{to}'; {choices}")
@@ -439,15 +441,15 @@ class Table:
         return Target.of(self.models[to])
 
     def point(self, x: float, y: float, feet: float | None = None) -> Target:
-        """It lies just above the surface where a standard model would stand."""
+        """Returns a point as a target. It lies just above the surface where a standard model would stand."""
         spot, contact = Disc((x, y)), self.conventions.contact
         level = find_surfaces_at(self.ground, (x, y), contact)[0] if feet is None else feet
         return Target(spot, spot, None, None, level, level + contact, level + contact, stated_feet=feet is not None)
 
-    def nearest_on(self, piece: Piece, attacker: Model) -> Target:
-        """Its nearest point to the eye, at the height nearest to the attacker's feet, but just above its bottom."""
+    def find_nearest_on(self, piece: Piece, attacker: Model) -> Target:
+        """Returns the piece's nearest point to the eye, as level with the attacker's feet as may be, off its bottom."""
 
-        def on(part: Piece) -> Target:
+        def find_on(part: Piece) -> Target:
             spot, feet = (
                 Disc(shortest_line(Disc(attacker.at), part.shape)[1]),
                 min(max(attacker.feet, part.bottom), part.top),
@@ -456,11 +458,11 @@ class Table:
             return Target(spot, spot, None, piece, feet, height, height)
 
         return min(
-            map(on, piece.parts),
+            map(find_on, piece.parts),
             key=lambda it: (round(math.dist(it.shape.centre, attacker.at) / LENGTH), abs(it.feet - attacker.feet)),
         )
 
-    def _spot(self, to: Sequence[float]) -> list[float]:
+    def _parse_point(self, to: Sequence[float]) -> list[float]:
         try:
             numbers = list(map(float, to))
         except (TypeError, ValueError):

@@ -46,11 +46,11 @@ from skirmish.tabletop.shot import Shot
 from skirmish.tabletop.shot_options import ShotOptions
 from skirmish.tabletop.templates import BURSTS_AT, Template
 
-# A ruling's lines and shadows as seen from above. It illustrates a ruling, and never decides one.
-
 
 @dataclass
 class PlanView:
+    """A ruling's lines and shadows as seen from above. It illustrates a ruling, and never decides one."""
+
     ruling: "Ruling"
 
     @cached_property
@@ -73,7 +73,7 @@ class PlanView:
 
     @property
     def _has_a_shadow(self) -> bool:
-        """With heights, what is hidden depends on how tall it is."""
+        """Whether a shadow is drawn. With heights it is not, since what is hidden depends on how tall it is."""
         return not (self.ruling.in_full_view or self.ruling.has_heights)
 
     @cached_property
@@ -83,7 +83,7 @@ class PlanView:
 
     @property
     def shadow_is_exact(self) -> bool:
-        """The shadow of woods, and any shadow from a whole base, is traced along many lines rather than all."""
+        """Whether it is exact. That of woods, or from a whole base, is traced along many lines rather than all."""
         return not (self._has_a_shadow and (self.ruling.from_base or any(map(obscures, self._hiding))))
 
     @cached_property
@@ -102,14 +102,12 @@ class PlanView:
         return unite_areas(shapely.box(*around.bounds).difference(unite_areas(lit, *self.passing_lines)))
 
 
-# One dispute: its verdict, and each piece of evidence that players ask for, worked out once and when it is wanted.
-
 SLIVER = 0.1  # of the body's width
 FIGURE = 0.6  # of a base's width, which is about what a figure takes up
 
 
 class Ruling:
-    """`table` is as it stood before any shot. Without a `verdict`, the two are measured."""
+    """A verdict, measured unless given, and its evidence, worked out when wanted. `table` is as before any shot."""
 
     def __init__(self, table: Table, attacker: Model, target: Target, verdict: Measurement | None = None) -> None:
         self.table, self.attacker, self.target = table, attacker, target
@@ -118,7 +116,7 @@ class Ruling:
         self.verdict = verdict or measure_rows(self._lineup, FIRST, FIRST, self._best)[0]
 
     def with_shot(self, options: ShotOptions, dice: Dice | None) -> Self:
-        """The strike action that follows this measurement, with all the evidence found so far."""
+        """Returns the ruling on the strike action that follows this measurement, with all the evidence found so far."""
         ruling = copy(self)
         ruling.verdict = shoot(self.table, self.attacker, self.target, options, dice, self.verdict)
         return ruling
@@ -141,7 +139,7 @@ class Ruling:
 
     @cached_property
     def _best(self) -> BestLines:
-        return self._lineup.best_lines(FIRST, FIRST, ceiling=math.inf)
+        return self._lineup.find_best_lines(FIRST, FIRST, ceiling=math.inf)
 
     @cached_property
     def outside_arc(self) -> float:
@@ -161,13 +159,13 @@ class Ruling:
 
     @cached_property
     def sliver(self) -> bool:
-        """From the base, little must show from where the best line starts as well as from the eye."""
+        """Whether only a sliver shows: from the eye and, with sight from the base, from the best line's start too."""
         if self.verdict.line is None or self.verdict.showing >= SLIVER:
             return False
         if not self.from_base:
             return True
         lineup = Lineup(self.table, [self._at_the_lines_start], [self.target], "eye")
-        return bool(lineup.best_lines(FIRST, FIRST).showing[0] < SLIVER)
+        return bool(lineup.find_best_lines(FIRST, FIRST).showing[0] < SLIVER)
 
     @property
     def _at_the_lines_start(self) -> Model:
@@ -205,7 +203,7 @@ class Ruling:
 
     @property
     def seen_only_outside_arc(self) -> bool:
-        """The same, of every passing line from the eye."""
+        """Whether the target is in arc, though every passing line from the eye ends at a part of it that is not."""
         return self.line_is_outside_arc and not self.from_base and not any(self._in_arc(*it) for it in self.openings)
 
     def _in_arc(self, first: float, last: float) -> bool:
@@ -215,7 +213,7 @@ class Ruling:
 
     @property
     def least_woods(self) -> float | None:
-        """On a line that nothing else stops; None if every line is stopped."""
+        """The least woods on a line that nothing else stops; None if every line is stopped."""
         return woods if math.isfinite(woods := float(self._best.woods[0])) else None
 
     @property
@@ -231,7 +229,7 @@ class Ruling:
 
     @cached_property
     def levels(self) -> Levels | None:
-        """None unless heights bear on the ruling: one of the two is up high, or something between has a top."""
+        """The ruling's heights; None unless one of the two is up high, or something between has a top."""
         table, attacker, target = self.table, self.attacker, self.target
         topped = (
             it for it in table.ground.parts if it.height is not None and (it.sight, it.cover) != ("clear", "none")
@@ -303,7 +301,7 @@ class Ruling:
     @cached_property
     def in_the_way(self) -> list[Thing]:
         """Every blocker, screen and obscuring piece that some sight line touches, nearest first."""
-        names = self._lineup.in_the_way(FIRST, FIRST)[0] if self.verdict.visible else self.verdict.blocked_by
+        names = self._lineup.list_in_the_way(FIRST, FIRST)[0] if self.verdict.visible else self.verdict.blocked_by
         return list(map(self.table.thing, names))
 
     @cached_property
@@ -344,7 +342,7 @@ class Ruling:
         scenery, ends = self.table.scenery, (self.attacker.id, self.verdict.to)
         shapes = scenery.for_sight.shapes[: scenery.screens.stop]
         met = np.flatnonzero(shapely.distance(shapely.LineString(self.verdict.line), shapes.core) <= shapes.radius)
-        things = (scenery.things[number] for number in met[~self._lineup.counts(0 * met, 0 * met, met)])
+        things = (scenery.things[number] for number in met[~self._lineup.can_stop(0 * met, 0 * met, met)])
         if self.has_heights and (course := self.course):
             things = (it for it in things if course.meets(it) or (isinstance(it, Model) and self.has_no_top(it)))
         return [thing for thing in things if thing.id not in ends]
@@ -368,7 +366,7 @@ class Ruling:
 
     @property
     def is_covered_from_below(self) -> bool:
-        """By something that would be too low, if the attacker were not looking up at it."""
+        """Whether its cover is something that would be too low, if the attacker were not looking up at it."""
         return any(is_a_kerb(self.table.thing(name).top, self.target.feet) for name in self.verdict.cover_from)
 
     @property
@@ -396,7 +394,7 @@ class Ruling:
 
     @property
     def giving_cover(self) -> list[str]:
-        """To the target, or to anyone else who is struck."""
+        """Whatever gives cover to the target, or to anyone else who is struck."""
         others: Iterable[list[str]] = self.shot.working.cover_from.values() if self.shot else ()
         return list(dict.fromkeys(name for names in (self.verdict.cover_from, *others) for name in names))
 
@@ -413,8 +411,8 @@ class Ruling:
         )
         return {name: its for name, its in zip(self.shot.targets, walls, strict=True) if its}
 
-    def near_the_template(self, within: float) -> list[tuple[float, str]]:
-        """The gap to each model that is under the template or this near to it, nearest first."""
+    def list_near_the_template(self, within: float) -> list[tuple[float, str]]:
+        """Returns the gap to each model that is under the template or this near to it, nearest first."""
         if (template := self.template) is None:
             return []
         bearer = self.attacker.id if template.kind == "flamer" else None

@@ -35,14 +35,14 @@ class Template:
     bearer: tuple[Footprint, float] | None = field(default=None, repr=False)
 
     def covers(self, model: Model | Target) -> bool:
-        """Whether any of it is under the template, or touches it, at a height that is struck."""
+        """Returns whether any of it is under the template, or touches it, at a height that is struck."""
         return gap(self._bounds, model.footprint) <= LENGTH and self.gap_to(model) <= LENGTH
 
     def gap_from_above(self, footprint: Footprint) -> float:
         return min(gap(part, footprint) for part in self._parts)
 
     def gap_to(self, model: Model | Target) -> float:
-        """By how much it misses: to the side, above or below, or beyond the flame's length along the slope."""
+        """Returns by how much it misses: to the side, above or below, or beyond the flame's length along the slope."""
         misses = [self.gap_from_above(model.footprint), self.levels[0] - model.feet, model.feet - self.levels[1]]
         if self.bearer and model.feet != self.feet:
             misses.append(math.hypot(gap(self.bearer[0], model.footprint), model.feet - self.feet) - self.bearer[1])
@@ -79,7 +79,7 @@ def place_blast(kind: TemplateKind, centre: Point, feet: float) -> Template:
 
 
 def find_short_landing(table: Table, attacker: Model, target: Target, reach: float) -> tuple[Point, float]:
-    """The point `reach` along the slope from the attacker's footprint, and the surface that it comes down on."""
+    """Returns the point `reach` along the slope from the attacker's footprint, and the surface that it lands on."""
     angle = bearing(attacker.at, target.footprint.centre)
     rim, rise = attacker.footprint.rim_distance(angle), target.feet - attacker.feet
     run = max(math.dist(attacker.at, target.footprint.centre) - rim, 0)
@@ -89,8 +89,8 @@ def find_short_landing(table: Table, attacker: Model, target: Target, reach: flo
 
 
 def place_flame(attacker: Model, target: Target, size: Flamer) -> Template:
-    """The teardrop, with its tip where the line to the target's centre leaves the attacker's footprint."""
-    angle = _measure_nozzle(attacker, target)
+    """Returns the teardrop, with its tip where the line to the target's centre leaves the attacker's footprint."""
+    angle = _measure_flame_angle(attacker, target)
     tip = step(attacker.at, angle, attacker.footprint.rim_distance(angle))
     near = Disc(step(tip, angle, size.tip / 2), size.tip / 2)
     far = Disc(step(tip, angle, size.length - size.end / 2), size.end / 2)
@@ -99,7 +99,7 @@ def place_flame(attacker: Model, target: Target, size: Flamer) -> Template:
     return Template("flamer", far.centre, (near, far), tip, attacker.feet, levels, (attacker.footprint, size.length))
 
 
-def _measure_nozzle(attacker: Model, target: Target) -> float:
+def _measure_flame_angle(attacker: Model, target: Target) -> float:
     if math.dist(attacker.at, target.footprint.centre) > LENGTH:
         return bearing(attacker.at, target.footprint.centre)
     # The nearest point of woods that the bearer stands in is under its own feet.

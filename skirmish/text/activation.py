@@ -129,7 +129,7 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
     length = result.length or result.distance
     parts = [f"Moves {inches(length)} to {point(result.at)}" if result.distance > LENGTH else "Stays put"]
     if result.feet or entry.before.models[result.model].feet:
-        piece = entry.after.under(entry.after.models[result.model])
+        piece = entry.after.find_piece_under(entry.after.models[result.model])
         parts.append(footing(piece, result.feet))
     if move.touching is not None:
         parts.append(f"touching {move.touching}")

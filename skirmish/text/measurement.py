@@ -27,7 +27,7 @@ def explain_heights(ruling: Ruling) -> list[Step]:
 
 
 def _standing(levels: Levels, model: Model) -> str:
-    piece = levels.table.under(model)
+    piece = levels.table.find_piece_under(model)
     tall = "" if model.height == STANDARD_HEIGHT else f", and is {inches(model.height)} tall"
     return f"{model.id} {'stands' if piece else 'is'} {footing(piece, model.feet)}{tall}."
 
@@ -71,7 +71,7 @@ def describe_what_shows(ruling: Ruling) -> list[str]:
     if not (levels and course):
         return []
     told = [_part_that_shows(ruling, levels.showing)] if levels.showing else []
-    cleared = sorted(levels.cleared(course), key=lambda it: abs(it[1]))[:MOST_CLEARED]
+    cleared = sorted(levels.find_clearances(course), key=lambda it: abs(it[1]))[:MOST_CLEARED]
     passes = [f"{_room(abs(room))} {'over' if room > 0 else 'under'} {piece.id}" for piece, room in cleared]
     return told + ([f"The best line passes {listed(passes)}."] if passes else [])
 
@@ -109,7 +109,7 @@ def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
 
 def list_hiders(ruling: Ruling) -> list[str]:
     """The names of what hides the target, or of just its edge."""
-    edges = ruling.levels.edges(ruling.hidden_by) if ruling.levels else []
+    edges = ruling.levels.list_edges_underfoot(ruling.hidden_by) if ruling.levels else []
     return [f"the edge of {name}" if name in edges else name for name in ruling.hidden_by]
 
 

@@ -63,7 +63,11 @@ def facing_words(angle: float) -> str:
 
 def place_words(table: Table, model: Model) -> str:
     """Its point, and on a table with heights its floor."""
-    return f"{point(model.at)}, {footing(table.under(model), model.feet)}" if table.has_heights else point(model.at)
+    return (
+        f"{point(model.at)}, {footing(table.find_piece_under(model), model.feet)}"
+        if table.has_heights
+        else point(model.at)
+    )
 
 
 def describe_whereabouts(table: Table, model: Model) -> str:
@@ -73,7 +77,7 @@ def describe_whereabouts(table: Table, model: Model) -> str:
         x, y = model.at
         edges = min((x, "west"), (board.width - x, "east")), min((y, "south"), (board.depth - y, "north"))
         told.append("its centre is " + listed([f"{inches(far)} from the {edge} edge" for far, edge in edges]))
-    if (floor := table.under(model)) and is_on_the_rim(floor, model):
+    if (floor := table.find_piece_under(model)) and is_on_the_rim(floor, model):
         told.append(f"only the rim of its base is on {floor.id}")
     if (landmark := find_landmark(table, model)) and landmark.touched:
         told.append(f"its base touches {_name_part(landmark.touched)}")

@@ -373,7 +373,7 @@ class ShotWords:
             details.append("If walls shield at your table, set 'walls_stop_templates: true' under 'conventions'.")
             cited.append(rules.NO_SHIELD)
         under_it = {*shot.targets, *shot.working.shielded, *self.ruling.off_the_templates_levels}
-        near = ((apart, name) for apart, name in self.ruling.near_the_template(NEAR_MISS) if name not in under_it)
+        near = ((apart, name) for apart, name in self.ruling.list_near_the_template(NEAR_MISS) if name not in under_it)
         details += [f"It misses {name} by {inches(apart)}." for apart, name in near]
         if above := self.ruling.off_the_templates_levels:
             details += [

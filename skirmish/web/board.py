@@ -63,7 +63,7 @@ def _describe(scenario: Scenario, thing: Thing, afresh: Callable[[Scenario, Any]
 def _serialise_model(scenario: Scenario, model: Model) -> Json:
     assert scenario.partial, "there are no models without one"
     roster, footprint = scenario.partial.roster, model.footprint
-    floors = scenario.table.floors_under(model) if scenario.table.has_heights else ()
+    floors = scenario.table.list_floors_under(model) if scenario.table.has_heights else ()
     return {
         "id": model.id,
         "at": model.at,

@@ -112,7 +112,7 @@ def scattered(data, table, dice, spots):
         while True:
             (x, y), spread = dice.choice(spots), dice.choice([0, 1, 3]) + tries / 5
             at, tries = (x + dice.uniform(-spread, spread), y + dice.uniform(-spread, spread)), tries + 1
-            if is_legal(table, stood := table.stood(model.moved_to(at, facing), 0)) and stood.elevation is None:
+            if is_legal(table, stood := table.stand(model.moved_to(at, facing), 0)) and stood.elevation is None:
                 break
         table = table.with_models(stood)
         hurt = {"health": dice.choice([0, 1, 1, 1, 2]), "statuses": dice.choice([[], [], [], ["stunned"]])}

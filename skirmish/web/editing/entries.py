@@ -119,7 +119,7 @@ def _find_room_beside(table: Table, model: Model) -> Point:
         for far, (x, y) in product((1, 2, 3), _WAYS)
     ]
     twin = Model("", model.footprint, model.body, height=model.height, elevation=model.elevation)
-    return next((at for at in spots if is_legal(table, table.stood(twin.moved_to(at)))), spots[0])
+    return next((at for at in spots if is_legal(table, table.stand(twin.moved_to(at)))), spots[0])
 
 
 def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:

@@ -89,10 +89,10 @@ def _is_unaffected(model: Model, before: Table, after: Table) -> bool:
     """Returns whether it stands legally, and just as it did."""
 
     def find_footing(table: Table) -> object:
-        floors = [(feet, piece and piece.id) for feet, piece in table.floors_under(model)]
+        floors = [(feet, piece and piece.id) for feet, piece in table.list_floors_under(model)]
         return (
-            table.stood(model).feet,
-            (under := table.under(model)) and under.id,
+            table.stand(model).feet,
+            (under := table.find_piece_under(model)) and under.id,
             floors,
             table.is_under_a_floor(model),
         )
