@@ -34,7 +34,7 @@ from skirmish.tabletop.position import Target
 from skirmish.text.explanation import Step
 from skirmish.text.fairness import ReviewWords, explain_review
 from skirmish.text.figures import inches, percent
-from skirmish.text.measurement import marked
+from skirmish.text.measurement import label_with_height
 from skirmish.text.position_search import explain_threats, explain_vantage
 from skirmish.text.route import explain_route
 
@@ -284,7 +284,7 @@ def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
         if way.points[1:]:
             paint_set_down(scene, there)
             climbs += paint_way(scene, way)
-        labels.append(Label(f"{marked(foe)}: {percent(threat.chance)}", outline(foe.footprint), bold=True))
+        labels.append(Label(f"{label_with_height(foe)}: {percent(threat.chance)}", outline(foe.footprint), bold=True))
     scene.rather_clear.append(paint_target(scene.canvas, target))
     page = Page(told.verdict)
     add_scene(page, scene, [search.model.id], [*labels, *climbs], labelled=[it.from_ for it in threats])

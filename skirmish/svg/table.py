@@ -20,7 +20,7 @@ from skirmish.svg.page import INNER, MARGIN, Page
 from skirmish.tabletop.model import SKY, Model, Objective, Piece
 from skirmish.tabletop.position import Table
 from skirmish.text.figures import counted
-from skirmish.text.measurement import marked
+from skirmish.text.measurement import label_with_height
 
 # The table as it stands, in the layers that every picture of it is built from.
 
@@ -213,9 +213,13 @@ class Scene:
 
 def make_label(thing: Piece | Model, bold: bool = False) -> Label:
     if isinstance(thing, Model):
-        return Label(marked(thing), outline(thing.footprint), bold)
+        return Label(label_with_height(thing), outline(thing.footprint), bold)
     return Label(
-        marked(thing, in_full=bold), outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None
+        label_with_height(thing, in_full=bold),
+        outline(thing.shape),
+        bold,
+        italic=True,
+        pointed=thing.part_of is not None,
     )
 
 

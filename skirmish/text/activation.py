@@ -17,26 +17,24 @@ from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.text import rules, terminal
 from skirmish.text.explanation import Rule, Step, Tone, format_step
-from skirmish.text.figures import against, counted, degrees, inches, listed, odds, point
+from skirmish.text.figures import counted, degrees, format_against, inches, listed, odds, point
 from skirmish.text.measurement import footing, in_cover
-from skirmish.text.route import climbing, why_no_way
-from skirmish.text.shot import ShotWords, roll_steps, status_name
-
-# A played game in words: each action in a few lines, and how things stand at the end.
+from skirmish.text.route import climb_clause, why_no_way
+from skirmish.text.shot import ShotWords, explain_rolls, status_name
 
 MOST_UNCHANGED = 12
 REFUSED = "Refused"
 
 
 def write_heading(entry: Entry) -> str:
-    """For the activation that this entry begins."""
+    """Returns the heading of the activation that this entry begins."""
     model = entry.before.models[entry.result.model]
-    state = ["out of action"] if model.out_of_action else _statuses(model)
+    state = ["out of action"] if model.out_of_action else _name_statuses(model)
     return f"Activation {entry.activation}: {model.id}" + (f", who is {listed(state)}" if state else "")
 
 
 def explain_action(entry: Entry) -> list[Step]:
-    """The first step is the action, numbered if it was spent. Any others are its rolls."""
+    """Returns a step for the action, numbered if it was spent, and then one for each of its rolls."""
     result = entry.result
     if isinstance(result, Attacked):
         first, *rolls = _explain_attack(entry, result)
@@ -49,10 +47,10 @@ def explain_action(entry: Entry) -> list[Step]:
     else:
         first, rolls = Step("", "plain", "Takes aim."), []
     title = f"Action {entry.so_far.spent + 1}" if result.action_spent else REFUSED if result.reason else "In doubt"
-    return [replace(first, title=title, details=[*first.details, *_remarks(entry)]), *rolls]
+    return [replace(first, title=title, details=[*first.details, *_list_remarks(entry)]), *rolls]
 
 
-def _remarks(entry: Entry) -> Iterator[str]:
+def _list_remarks(entry: Entry) -> Iterator[str]:
     result, table = entry.result, entry.before
     model = table.models[result.model]
     ranged = isinstance(result, Attacked) and table.attacks[result.attack].type == "ranged"
@@ -94,7 +92,7 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
         rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.LEGAL_END
         return Step("", "no", f"{cannot}.", [f"There, {entry.obstacle}."], [rule])
     why, cited = _explain_breach(entry, result, entry.breaches[0])
-    details = _straight_line(result, math.dist((*model.at, model.feet), (*entry.ends.at, entry.ends.feet)))
+    details = _describe_straight_line(result, math.dist((*model.at, model.feet), (*entry.ends.at, entry.ends.feet)))
     if result.reason == "no_route":
         # A hull needs room at the end only for the way that it then faces.
         turned = model.moved_to(model.at, entry.ends.facing)
@@ -104,21 +102,21 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
 
 
 def _explain_breach(entry: Entry, result: Moved, breach: Breach) -> tuple[str, list[Rule]]:
-    """What is wrong with the move, and the rules that say so."""
+    """Returns what is wrong with the move, and the rules that say so."""
     if breach == "no_route":
         return "there is no route", [rules.SHORTEST_ROUTE]
     if breach != "too_far":
         return f"{result.model} is {status_name(breach)}", [rules.WHO_MAY_MOVE]
     allowed = get_move(entry.before, entry.before.models[result.model])
-    length, _, over = against(result.length or 0, allowed)
-    return f"the route is {length}{_climbing(result)}, which is {over} too far", [rules.move(allowed)]
+    length, _, over = format_against(result.length or 0, allowed)
+    return f"the route is {length}{_climb_clause(result)}, which is {over} too far", [rules.move(allowed)]
 
 
-def _climbing(result: Moved) -> str:
-    return climbing(Way(result.length, result.route)) if result.length and result.route else ""
+def _climb_clause(result: Moved) -> str:
+    return climb_clause(Way(result.length, result.route)) if result.length and result.route else ""
 
 
-def _straight_line(result: Moved, distance: float) -> list[str]:
+def _describe_straight_line(result: Moved, distance: float) -> list[str]:
     is_longer = result.length and inches(result.length) != inches(distance)
     return [f"It is {inches(distance)} in a straight line."] if is_longer else []
 
@@ -135,7 +133,7 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
         parts.append(f"touching {move.touching}")
     if move.facing is not None:
         parts.append(f"facing {move.facing if isinstance(move.facing, str) else _direction(move.facing)}")
-    finding, details = f"{', '.join(parts)}.", _straight_line(result, result.distance)
+    finding, details = f"{', '.join(parts)}.", _describe_straight_line(result, result.distance)
     if not entry.breaches:
         return Step("", "plain", finding, details)
     wrongs = [_explain_breach(entry, result, breach) for breach in entry.breaches]
@@ -156,13 +154,13 @@ def _direction(angle: float) -> str:
 def _explain_attack(entry: Entry, shot: Attacked) -> list[Step]:
     attacker = entry.before.models[shot.model]
     words = ShotWords(Ruling(entry.before, attacker, entry.before.target(attacker, shot.to), shot))
-    steps = list(takewhile(lambda step: step.title != "Odds", words.steps()))
+    steps = list(takewhile(lambda step: step.title != "Odds", words.explain_steps()))
     told = [step for step in steps if step.title in ("Note", "Doubt", "Close call", "Template")]
     details = [line for step in told for line in _retell_step(step)]
     deciding = [step for step in steps if step.tone == "no" or step.title == "Doubt"]
     cited = deciding[-1].rules if deciding else ()
     if shot.outcome == "refused":
-        return [Step("", "no", words.verdict()[0], details, cited)]
+        return [Step("", "no", words.give_verdict()[0], details, cited)]
     if not shot.rolls:
         each = " with each strike" if words.attack.strikes > 1 else ""
         details += [f"{odds(chance)} to hit {name}{each}." for name, chance in shot.chances.items()]
@@ -172,7 +170,7 @@ def _explain_attack(entry: Entry, shot: Attacked) -> list[Step]:
 
 
 def _retell_step(step: Step) -> list[str]:
-    """One of a shot's steps, without its title and its rules."""
+    """Returns the lines of one of a shot's steps, without its title and its rules."""
     if step.title == "Doubt":
         return [*step.details, f"Doubt: {step.finding[0].lower()}{step.finding[1:]}"]
     if step.title == "Template":
@@ -189,15 +187,15 @@ def _describe_prospects(words: ShotWords) -> str:
 
 
 def _explain_rolls(words: ShotWords) -> Iterator[Step]:
-    for step, exchange in zip(roll_steps(words.shot, words.attack), words.shot.working.exchanges, strict=True):
+    for step, exchange in zip(explain_rolls(words.shot, words.attack), words.shot.working.exchanges, strict=True):
         fate = f" {exchange.roll.target} is out of action." if exchange.after.health == 0 else ""
         repeated = exchange.roll.hit and words.attack.status in exchange.before.statuses
         cited = [rules.REPEATED_STATUS] if repeated else []
         yield replace(step, title=f"  {step.title}", finding=step.finding + fate, rules=cited)
 
 
-def explain_standing(start: Table, game: Game) -> list[Step]:
-    """A step for each side, and last one for the models that have none."""
+def explain_final_state(start: Table, game: Game) -> list[Step]:
+    """Returns a step for each side, and last one for the models that have none."""
     sides: dict[str | None, list[Model]] = {}
     for model in game.table.models.values():
         sides.setdefault(model.side, []).append(model)
@@ -213,23 +211,22 @@ def explain_standing(start: Table, game: Game) -> list[Step]:
 
 
 def _describe_state(before: Model, now: Model) -> str:
-    """Nothing, if there is nothing to tell."""
+    """Returns a sentence on the model's Health and statuses, or nothing if there is nothing to tell."""
     if now.out_of_action:
         return f"{now.id} is out of action."
     if now.health == before.health and not now.statuses:
         return ""
     health = f"{now.health} Health" + (f" left of {before.health}" if now.health < before.health else "")
-    return f"{now.id} has {health}" + (f", and is {listed(_statuses(now))}." if now.statuses else ".")
+    return f"{now.id} has {health}" + (f", and is {listed(_name_statuses(now))}." if now.statuses else ".")
 
 
-def _statuses(model: Model) -> list[str]:
+def _name_statuses(model: Model) -> list[str]:
     return [status_name(status) for status in model.statuses]
 
 
-# A played game on the terminal, an action at a time.
-
-
 class BattleLog:
+    """Prints a played game on the terminal, an action at a time."""
+
     def __init__(self, start: Table) -> None:
         self._start = start
         self._console = terminal.make_console()
@@ -240,18 +237,18 @@ class BattleLog:
     def tell(self, entry: Entry) -> None:
         if entry.activation != self._activation:
             self._activation = entry.activation
-            self._heading(write_heading(entry))
+            self._print_title(write_heading(entry))
         first, *rolls = explain_action(entry)
         if entry.result.reason and not self._any_refused:  # once is enough
             self._any_refused = True
             first = replace(first, rules=[*first.rules, rules.FREE_ACTION])
-        self._steps([first, *rolls])
+        self._print_steps([first, *rolls])
 
     def close(self, game: Game) -> None:
-        self._heading("At the end" if game.log else "There are no activations to play, so this is how things stand")
-        self._steps(explain_standing(self._start, game))
+        self._print_title("At the end" if game.log else "There are no activations to play, so this is how things stand")
+        self._print_steps(explain_final_state(self._start, game))
 
-    def _heading(self, text: str) -> None:
+    def _print_title(self, text: str) -> None:
         if self._begun:
             self._console.print()
         elif self._start.name:
@@ -259,6 +256,6 @@ class BattleLog:
         self._begun = True
         self._console.print(Text(terminal.safe(text), "bold underline"), soft_wrap=True)
 
-    def _steps(self, steps: Iterable[Step]) -> None:
+    def _print_steps(self, steps: Iterable[Step]) -> None:
         if lines := [line for step in steps for line in format_step(self._console, step)]:
             self._console.print(Text("\n").join(lines), soft_wrap=True)

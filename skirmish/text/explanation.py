@@ -9,8 +9,6 @@ from rich.text import Text
 
 from skirmish.text import terminal
 
-# The shape of an explained ruling.
-
 Source = Literal["book", "play", "ours", "house"]
 # Whether it goes the attacker's way, for colour. The words always say so too.
 Tone = Literal["yes", "no", "doubt", "plain"]
@@ -47,8 +45,6 @@ class Explanation:
     steps: Sequence[Step]
 
 
-# An explanation on the terminal: the verdict, and under it the steps, wrapped to fit.
-
 COLOURS: dict[Tone, str] = {"yes": "green", "no": "red", "doubt": "yellow", "plain": "default"}
 
 MARGIN = 12  # for the steps' titles
@@ -58,6 +54,7 @@ HANG = 2
 
 
 def print_explanation(told: Explanation, footnotes: Sequence[str] = ()) -> None:
+    """Prints the verdict, and under it the steps, wrapped to fit."""
     console = terminal.make_console()
     # The verdict stays one line whatever the width, for those who copy or pipe it.
     lines = [Text(terminal.safe(told.verdict), f"bold {COLOURS[told.tone]}"), Text()]
@@ -86,7 +83,7 @@ def format_step(console: Console, step: Step) -> list[Text]:
 
 
 def _wrap_text(console: Console, text: str, style: str, margin: int) -> Iterator[Text]:
-    """Lines after the first hang further in, so that it is plain where each sentence starts."""
+    """Yields the wrapped lines. Those after the first hang further in, to show where each sentence starts."""
     room = max(min(console.width, WIDEST) - margin, 2 * HANG)
     whole = Text(terminal.safe(text))
     first = whole.wrap(console, room)[0]

@@ -14,31 +14,32 @@ Pairs = Sequence[tuple[float, float]]
 
 
 def inches(length: float, limit: float = 0.0) -> str:
-    """A length, with as many places as it takes to show which side of the limit it is on."""
-    return against(length, limit)[0]
+    """Returns a length, with as many places as it takes to show which side of the limit it is on."""
+    return format_against(length, limit)[0]
 
 
-def against(length: float, limit: float) -> tuple[str, str, str]:
-    """A length, a limit and the difference between them, rounded alike so that the three add up."""
+def format_against(length: float, limit: float) -> tuple[str, str, str]:
+    """Returns a length, a limit and the difference between them, rounded alike so that the three add up."""
     if abs(length - limit) <= LENGTH:
         length = limit
-    places = max(_places(length, limit, USUAL_PLACES), _places(length if length > LENGTH else 0, 0, USUAL_PLACES))
+    places = _count_places(length, limit, USUAL_PLACES)
+    places = max(places, _count_places(length if length > LENGTH else 0, 0, USUAL_PLACES))
     difference = abs(round(length, places) - round(limit, places))
     return f'{_number(length, places)}"', f'{_number(limit, places)}"', f'{_number(difference, places)}"'
 
 
 @dataclass(frozen=True)
 class Rounding:
-    """For figures that are compared in pairs, and may differ by at most what is `allowed`."""
+    """A way to round figures that are compared in pairs, and may differ by at most what is `allowed`."""
 
     places: int
     allowed: float
 
     @classmethod
-    def telling(
+    def choose(
         cls, pairs: Pairs, over: Pairs, allowed: float, least: int, ends: tuple[float, float] | None = None
     ) -> Self:
-        """The fewest places at which just the pairs that are `over` read so, and no figure is rounded to the `ends`.
+        """Returns the coarsest rounding in which just the pairs that are `over` read so, and none rounds to the `ends`.
 
         A pair that was let off for being barely over reads as over at any number of places, and is left so.
         """
@@ -59,21 +60,21 @@ class Rounding:
     def limit(self) -> str:
         return _number(self.allowed, max(self.places, USUAL_PLACES))
 
-    def widest(self, pairs: Pairs) -> str:
-        """The largest difference, as a reader would work it out from the rounded figures."""
+    def format_widest_gap(self, pairs: Pairs) -> str:
+        """Returns the largest difference, as a reader would work it out from the rounded figures."""
         return self(max(abs(float(self(a)) - float(self(b))) for a, b in pairs))
 
     def _reads_over(self, pair: tuple[float, float]) -> bool:
-        return float(self.widest([pair])) > float(self.limit)
+        return float(self.format_widest_gap([pair])) > float(self.limit)
 
 
 def millimetres(length: float, limit: float = 0.0) -> str:
-    return f"{_number(length / MILLIMETRE, _places(length / MILLIMETRE, limit / MILLIMETRE, 1))} mm"
+    return f"{_number(length / MILLIMETRE, _count_places(length / MILLIMETRE, limit / MILLIMETRE, 1))} mm"
 
 
 def degrees(angle: float) -> str:
-    """Whole degrees, unless that would make a small angle look like none."""
-    return f"{_number(angle, _places(angle, 0, 0 if angle >= 10 else 1))}°"
+    """Returns whole degrees, unless that would make a small angle look like none."""
+    return f"{_number(angle, _count_places(angle, 0, 0 if angle >= 10 else 1))}°"
 
 
 def point(at: Sequence[float]) -> str:
@@ -81,7 +82,7 @@ def point(at: Sequence[float]) -> str:
 
 
 def percent(part: float | Fraction) -> str:
-    """0% and 100% are kept for never and always."""
+    """Returns a whole percentage. 0% and 100% are kept for never and always."""
     whole = round(part * 100)
     if whole == 0 and part > 0:
         return "under 1%"
@@ -95,11 +96,12 @@ def odds(chance: Fraction) -> str:
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:
+    """Returns the number and its noun, as in `1 move` or `2 moves`."""
     return f"{number} {one if number == 1 else many or one + 's'}"
 
 
 def listed(names: Sequence[str], most: int | None = None, last: str = "and") -> str:
-    """The names as in a sentence. Past `most`, the rest are only counted."""
+    """Returns the names as in a sentence. Past `most`, the rest are only counted."""
     if most is not None and len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return f"{', '.join(names[:-1])} {last} {names[-1]}" if len(names) > 1 else "".join(names)
@@ -113,7 +115,8 @@ def named(target: str | Sequence[float]) -> str:
     return target if isinstance(target, str) else f"the point {point(target)}"
 
 
-def _places(value: float, limit: float, least: int) -> int:
+def _count_places(value: float, limit: float, least: int) -> int:
+    """Returns the fewest decimal places, from `least` up, that tell the value from the limit."""
     if value == limit:
         return least
     telling = (places for places in range(least, MOST_PLACES) if round(value, places) != round(limit, places))

@@ -20,8 +20,6 @@ from skirmish.records import to_plain
 from skirmish.tabletop.measurement import Measurement, Verdicts
 from skirmish.text import terminal
 
-# Measurements as CSV: a row for each pair, and a column for each key of the JSON.
-
 # What a spreadsheet would run as a formula, or turn into a truth value.
 _NOT_KEPT = re.compile(r"[=+\-@'\s＝＋－＠]|(?i:true|false)$")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,14}")
@@ -32,27 +30,23 @@ _MONTHS = """
     febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre gennaio maggio giugno luglio
     settembre ottobre januari maart mrt mei janeiro fevereiro março maio setembro outubro dezembro maj
 """
-_IN_A_VALUE = {month[:letters] for month in _MONTHS.split() for letters in range(3, 11)} | {
-    "am",
-    "pm",
-    "kr",
-    "zł",
-    "chf",
-}
+_UNITS = {"am", "pm", "kr", "zł", "chf"}
+_IN_A_VALUE = {month[:letters] for month in _MONTHS.split() for letters in range(3, 11)} | _UNITS
 _MARKS = re.compile(r"(?<=\d) ?(?:[et](?=[-+]?\d)|[apz]$)")  # as in 1e5, 2024-01-02T03:04Z and 1 p
 
 
 def print_csv(measurements: Iterable[Measurement]) -> None:
+    """Prints a row for each pair, and a column for each key of the JSON."""
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8")
     writer = csv.writer(sys.stdout, lineterminator="\n")
     keys = [field.name.rstrip("_") for field in fields(Measurement) if field.name != "off_table"]  # all are in play
     writer.writerow(keys)
-    writer.writerows([_cell(key, row[key]) for key in keys] for row in map(to_plain, measurements))
+    writer.writerows([_format_cell(key, row[key]) for key in keys] for row in map(to_plain, measurements))
 
 
-def as_text(text: str) -> str:
-    """Behind an apostrophe if need be, so that a spreadsheet keeps it as it is."""
+def escape_for_spreadsheet(text: str) -> str:
+    """Returns the text, behind an apostrophe if need be, so that a spreadsheet keeps it as it is."""
     text = terminal.safe(text)
     return f"'{text}" if _NOT_KEPT.match(text) or _looks_like_a_value(text.lower()) else text
 
@@ -63,17 +57,15 @@ def _looks_like_a_value(text: str) -> bool:
     return any(map(str.isnumeric, text)) and _IN_A_VALUE.issuperset(words) and not _WHOLE_NUMBER.fullmatch(text)
 
 
-def _cell(key: str, value: object) -> object:
+def _format_cell(key: str, value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list):
         if key.startswith("line") or any(";" in name or name.startswith("[") for name in value):
             return json.dumps(value)  # so that nothing in an id is taken for a divider
-        return as_text("; ".join(value))
-    return as_text(value) if isinstance(value, str) else value
+        return escape_for_spreadsheet("; ".join(value))
+    return escape_for_spreadsheet(value) if isinstance(value, str) else value
 
-
-# Who sees whom, as a grid on the terminal with totals by side.
 
 # The letters alone tell the cells apart; colour only helps.
 MARKS = {
@@ -88,6 +80,7 @@ LONGEST_NAME = 24
 
 
 def print_grid(chosen: Selection) -> None:
+    """Prints who sees whom as a grid, with totals by side."""
     console = terminal.make_console()
     if not chosen.pairs.any():
         terminal.say("No pair of models is " + ("in play." if chosen.within is None else f'within {chosen.within:g}".'))
@@ -113,7 +106,7 @@ def _choose_marks(found: Verdicts, doubtful: NDArray[np.bool_], pairs: NDArray[n
 
 
 def _build_grid(chosen: Selection, marks: NDArray[np.str_], width: int) -> Iterator[Text]:
-    """Columns are headed by name if that fits, and otherwise by number, in as many panels as it takes."""
+    """Yields the grid's lines. Columns are headed by name if that fits, or else by number, in panels that do."""
     rows, columns = np.flatnonzero(chosen.pairs.any(1)).tolist(), np.flatnonzero(chosen.pairs.any(0)).tolist()
     names = [terminal.safe(model.id) for model in chosen.models]
     margin = max(cell_len(names[row]) for row in rows)
@@ -158,7 +151,7 @@ def _build_totals(chosen: Selection, found: Verdicts) -> Columns:
     for number, model in enumerate(chosen.models):
         sides.setdefault(model.side, []).append(number)
 
-    def add(names: Sequence[str], rows: Sequence[int], columns: Sequence[int]) -> None:
+    def add_total(names: Sequence[str], rows: Sequence[int], columns: Sequence[int]) -> None:
         counts = [int(each[np.ix_(rows, columns)].sum()) for each in counted]
         if counts[0]:
             totals.add_row(*(Text(terminal.safe(name)) for name in names), *(f"{count:,}" for count in counts))
@@ -166,7 +159,7 @@ def _build_totals(chosen: Selection, found: Verdicts) -> Columns:
     if set(sides) != {None}:
         for attackers, rows in sides.items():
             for targets, columns in sides.items():
-                add([attackers or "(no side)", targets or "(no side)"], rows, columns)
+                add_total([attackers or "(no side)", targets or "(no side)"], rows, columns)
     if totals.row_count != 1:
-        add(["(all)", "(all)"], range(len(chosen.models)), range(len(chosen.models)))
+        add_total(["(all)", "(all)"], range(len(chosen.models)), range(len(chosen.models)))
     return totals

@@ -16,28 +16,29 @@ MOST_CLEARED = 3
 
 
 def explain_heights(ruling: Ruling) -> list[Step]:
-    """Where each of the two stands, if that bears on the ruling."""
+    """Returns a step on where each of the two stands, if that bears on the ruling."""
     levels, target = ruling.levels, ruling.target
     if levels is None:
         return []
     aim = (
-        _standing(levels, target.model) if target.model else f"The aim is at {named(target.name)}, {_up(target.feet)}."
+        _say_where(levels, target.model) if target.model else f"The aim is at {named(target.name)}, {_up(target.feet)}."
     )
-    return [Step("Heights", "plain", f"{_standing(levels, ruling.attacker)} {aim}", rules=[rules.HEIGHTS])]
+    return [Step("Heights", "plain", f"{_say_where(levels, ruling.attacker)} {aim}", rules=[rules.HEIGHTS])]
 
 
-def _standing(levels: Levels, model: Model) -> str:
+def _say_where(levels: Levels, model: Model) -> str:
     piece = levels.table.find_piece_under(model)
     tall = "" if model.height == STANDARD_HEIGHT else f", and is {inches(model.height)} tall"
     return f"{model.id} {'stands' if piece else 'is'} {footing(piece, model.feet)}{tall}."
 
 
 def footing(piece: Piece | None, feet: float) -> str:
+    """Returns what a model stands on and how high, as in `on roof, 3" up`."""
     return f"on {piece.id}, {_up(feet)}" if piece else _up(feet)
 
 
-def marked(thing: Thing, in_full: bool = False) -> str:
-    """Its name on a plan, with the height of a model's feet or of a piece's top. An opening has that only `in_full`."""
+def label_with_height(thing: Thing, in_full: bool = False) -> str:
+    """Returns its name on a plan, with the height of a model's feet or a piece's top; an opening's only `in_full`."""
     if isinstance(thing, Model):
         return f"{thing.id}, {_up(thing.feet)}" if thing.feet else thing.id
     if thing.top >= SKY or (thing.part_of and not in_full):
@@ -66,17 +67,17 @@ def describe_slope(ruling: Ruling) -> list[str]:
 
 
 def describe_what_shows(ruling: Ruling) -> list[str]:
-    """Of a target that is visible."""
+    """Returns sentences on which part of a visible target shows, and what the best line passes over or under."""
     levels, course = ruling.levels, ruling.course
     if not (levels and course):
         return []
-    told = [_part_that_shows(ruling, levels.showing)] if levels.showing else []
+    told = [_describe_part_that_shows(ruling, levels.showing)] if levels.showing else []
     cleared = sorted(levels.find_clearances(course), key=lambda it: abs(it[1]))[:MOST_CLEARED]
-    passes = [f"{_room(abs(room))} {'over' if room > 0 else 'under'} {piece.id}" for piece, room in cleared]
+    passes = [f"{_clearance(abs(room))} {'over' if room > 0 else 'under'} {piece.id}" for piece, room in cleared]
     return told + ([f"The best line passes {listed(passes)}."] if passes else [])
 
 
-def _room(length: float) -> str:
+def _clearance(length: float) -> str:
     return inches(length) if length >= TAPE / 2 else "just"
 
 
@@ -84,10 +85,10 @@ def _is_woods(thing: Thing | None) -> bool:
     return isinstance(thing, Piece) and thing.sight == "obscures"
 
 
-def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
+def _describe_part_that_shows(ruling: Ruling, showing: Showing) -> str:
     (bottom, top, over, under), height = showing, ruling.target.top - ruling.target.feet
 
-    def past(thing: Thing | None, edge: str) -> str:
+    def name_edge(thing: Thing | None, edge: str) -> str:
         assert thing
         return f"{edge} in {thing.id}" if thing in ruling.table.thing(thing.id).parts[1:] else thing.id
 
@@ -100,15 +101,15 @@ def _part_that_shows(ruling: Ruling, showing: Showing) -> str:
         part = f"The top {inches(height - bottom)} of it" if height - bottom >= TAPE / 2 else "Only the very top of it"
         if _is_woods(over):
             return f"{part} shows. Lower lines cross too much woods."
-        return f"{part} shows over {past(over, 'a sill')}."
+        return f"{part} shows over {name_edge(over, 'a sill')}."
     part = f"The lowest {inches(top)} of it" if top >= TAPE / 2 else "Only the very bottom of it"
     if _is_woods(under):
         return f"{part} shows. Higher lines cross too much woods."
-    return f"{part} shows under {past(under, 'a lintel')}."
+    return f"{part} shows under {name_edge(under, 'a lintel')}."
 
 
 def list_hiders(ruling: Ruling) -> list[str]:
-    """The names of what hides the target, or of just its edge."""
+    """Returns the names of what hides the target, or of just its edge."""
     edges = ruling.levels.list_edges_underfoot(ruling.hidden_by) if ruling.levels else []
     return [f"the edge of {name}" if name in edges else name for name in ruling.hidden_by]
 
@@ -118,7 +119,7 @@ def describe_if_taller(ruling: Ruling) -> list[str]:
     return [f"{inches(growth)} taller, and it would show."] if growth else []
 
 
-# Distance, arc, sight, cover and doubt in words.
+# The steps of a measurement.
 
 NAMES_IN_A_VERDICT = 3
 USUAL_ARC = 180
@@ -127,12 +128,13 @@ NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt 
 
 def explain_measurement(ruling: Ruling) -> Explanation:
     words = MeasurementWords(ruling)
-    steps = [*words.notes(), *explain_heights(ruling), words.distance(), words.arc(), words.sight()]
+    steps = [*words.explain_off_the_table(), *explain_heights(ruling)]
+    steps += [words.explain_distance(), words.explain_arc(), words.explain_sight()]
     if ruling.verdict.doubtful:
         steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
     if ruling.target.model:
-        steps.append(words.cover())
-    return Explanation(*words.verdict(), [*steps, *words.close_calls()])
+        steps.append(words.explain_cover())
+    return Explanation(*words.give_verdict(), [*steps, *words.explain_close_calls()])
 
 
 class MeasurementWords:
@@ -143,7 +145,7 @@ class MeasurementWords:
         self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
         self.who, self.whom = ruling.attacker.id, named(ruling.verdict.to)
 
-    def verdict(self) -> tuple[str, Tone]:
+    def give_verdict(self) -> tuple[str, Tone]:
         measured = self.measured
         if not measured.visible:
             verdict = f"{self.who} cannot see {self.whom}: {self.why_hidden()}."
@@ -159,22 +161,22 @@ class MeasurementWords:
             return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
         return verdict, "yes" if measured.visible and measured.in_arc else "no"
 
-    def _gone(self) -> list[str]:
+    def _list_out_of_action(self) -> list[str]:
         return [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
 
     def why_off_the_table(self) -> str:
-        if gone := self._gone():
+        if gone := self._list_out_of_action():
             return f"{listed(gone)} {'are' if len(gone) > 1 else 'is'} out of action, and off the table"
         return "That point is off the board"
 
-    def notes(self) -> list[Step]:
-        """Whatever is measured all the same, but is not on the table."""
-        gone = self._gone()
+    def explain_off_the_table(self) -> list[Step]:
+        """Returns a note on whatever is measured all the same, but is not on the table."""
+        gone = self._list_out_of_action()
         finding = "{} is out of action; this is measured at the place where it stood."
         notes = [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
-        return notes + self.off_the_board()
+        return notes + self.explain_off_the_board()
 
-    def off_the_board(self) -> list[Step]:
+    def explain_off_the_board(self) -> list[Step]:
         board = self.table.board
         if board is None or self.target.model or "to" not in self.measured.off_table:
             return []
@@ -182,12 +184,12 @@ class MeasurementWords:
         return [Step("Note", "doubt", f"That point is off the board, which is {size}.")]
 
     def how_far(self) -> str:
-        """The distance, rounded so as not to mislead about the nearest range that the attacker has."""
+        """Returns the distance, rounded so as not to mislead about the nearest range that the attacker has."""
         distance = self.measured.distance
         ranges = [self.table.attacks[name].range for name in self.attacker.attacks]
         return inches(distance, min([self.table.conventions.contact, *ranges], key=lambda limit: abs(limit - distance)))
 
-    def distance(self) -> Step:
+    def explain_distance(self) -> Step:
         finding, slope = f"{self.how_far()}.", describe_slope(self.ruling)
         cited = [rules.DISTANCE, rules.SLOPE] if slope else [rules.DISTANCE]
         if self.target.piece:
@@ -198,7 +200,7 @@ class MeasurementWords:
     def how_far_outside(self) -> str:
         return f"{degrees(self.ruling.outside_arc)} outside the arc"
 
-    def arc(self) -> Step:
+    def explain_arc(self) -> Step:
         if self.attacker.facing is None:
             return Step("Arc", "yes", f"In arc: {self.who} has no facing.", rules=[rules.NO_FACING])
         rule = rules.ARC if self.attacker.arc == USUAL_ARC else rules.own_arc(self.attacker.arc)
@@ -211,12 +213,11 @@ class MeasurementWords:
             return f"{inches(woods, WOODS_LIMIT)} of woods in the way"
         return f"hidden by {listed(list_hiders(self.ruling), NAMES_IN_A_VERDICT)}"
 
-    def sight(self) -> Step:
-        finding, details, cited = self._visible() if self.measured.visible else self._hidden()
+    def explain_sight(self) -> Step:
+        finding, details, cited = self._describe_visible() if self.measured.visible else self._describe_hidden()
         if one_way := self.ruling.one_way:
-            details.append(
-                f"Sight is one-way: {self.whom} {'cannot' if self.measured.visible else 'can'} see {self.who}."
-            )
+            can = "cannot" if self.measured.visible else "can"
+            details.append(f"Sight is one-way: {self.whom} {can} see {self.who}.")
         if self.ruling.seen_only_from_the_base:
             part = f"another part of {self.who}" if self.ruling.levels else f"the edge of {self.who}'s base"
             details.append(f"It can be seen from {part}, which 'sight_from: base' would allow.")
@@ -226,7 +227,7 @@ class MeasurementWords:
             cited.append(rules.FROM_THE_TOP if self.ruling.levels else rules.FROM_THE_EYE)
         return Step("Sight", "yes" if self.measured.visible else "no", finding, details, cited)
 
-    def _visible(self) -> tuple[str, list[str], list[Rule]]:
+    def _describe_visible(self) -> tuple[str, list[str], list[Rule]]:
         details, cited = describe_what_shows(self.ruling), [rules.SIGHT]
         if self.ruling.only_the_rim_shows:
             rim = "what is above the rim" if self.ruling.levels else "the rim"
@@ -247,17 +248,15 @@ class MeasurementWords:
                 start, end = f"{start}, {inches(up[0])} up,", f"{end}, {inches(up[1])} up"
             details.append(f"The best line runs from about {start} to {end}.")
         if in_woods:
-            details.append(f"It crosses {self._woods(woods)}; no line has less.")
-            cited += self._woods_rules()
+            details.append(f"It crosses {self._describe_woods(woods)}; no line has less.")
+            cited += self._cite_woods_rules()
         if hills := [it.id for it in self.ruling.passed_over if isinstance(it, Piece) and it.sight == "crests"]:
             details.append(f"The line passes over {listed(hills)}, which one of them is on.")
             cited.append(rules.HILLS)
         if self.target.model and (smaller := [it.id for it in self.ruling.passed_over if isinstance(it, Model)]):
             details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
             cited.append(rules.SCREENS)
-        if self.target.piece and any(
-            get_whole_id(it) == get_whole_id(self.target.piece) for it in self.ruling.passed_over
-        ):
+        if self.target.piece and get_whole_id(self.target.piece) in map(get_whole_id, self.ruling.passed_over):
             cited.append(rules.ONE_WALL)
         return self._how_much_shows(), details, cited
 
@@ -275,12 +274,12 @@ class MeasurementWords:
         share = percent(showing) if showing else "under 1%"
         return f"Visible{', but only a sliver' if self.ruling.sliver else ''}: {share} of its width shows."
 
-    def _hidden(self) -> tuple[str, list[str], list[Rule]]:
+    def _describe_hidden(self) -> tuple[str, list[str], list[Rule]]:
         hidden_by = self.ruling.hidden_by
         details, cited = describe_if_taller(self.ruling), [rules.SIGHT]
         if (woods := self.ruling.least_woods) is not None:
-            details.append(f"Even the best line crosses {self._woods(woods)}.")
-            cited += self._woods_rules()
+            details.append(f"Even the best line crosses {self._describe_woods(woods)}.")
+            cited += self._cite_woods_rules()
         if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
             cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
             if any("knocked_down" in model.statuses or self._is_friend(model) for model in screens):
@@ -298,18 +297,19 @@ class MeasurementWords:
                 "To aim at another part of it, give a point as the target."
             )
             cited.append(rules.NEAREST_POINT)
-        return f"Hidden by {listed(list_hiders(self.ruling))}{' together' * (len(hidden_by) > 1)}.", details, cited
+        together = " together" if len(hidden_by) > 1 else ""
+        return f"Hidden by {listed(list_hiders(self.ruling))}{together}.", details, cited
 
     def _is_friend(self, model: Model) -> bool:
         return model.side is not None and model.side == self.attacker.side
 
-    def _woods(self, depth: float) -> str:
+    def _describe_woods(self, depth: float) -> str:
         return f"{inches(depth, WOODS_LIMIT)} of woods ({listed(self.ruling.through)})"
 
-    def _woods_rules(self) -> list[Rule]:
+    def _cite_woods_rules(self) -> list[Rule]:
         return [rules.WOODS, rules.WOODS_ADD_UP] if len(self.ruling.through) > 1 else [rules.WOODS]
 
-    def cover(self) -> Step:
+    def explain_cover(self) -> Step:
         measured, conventions = self.measured, self.table.conventions
         finding = (
             "None." if measured.cover == "none" else f"{measured.cover.title()}, from {listed(measured.cover_from)}."
@@ -341,8 +341,8 @@ class MeasurementWords:
         calls = [call for call in self.measured.close_calls if call in ("arc", "sight")] or ["ruling"]
         return f"A measurement that is out by {tolerance} could change the {listed(calls)}."
 
-    def close_calls(self) -> list[Step]:
-        """Those that the doubt step has not already told of."""
+    def explain_close_calls(self) -> list[Step]:
+        """Returns a step on the close calls that the doubt step has not already told of, if there are any."""
         told = ("arc", "sight") if self.measured.doubtful else ()
         calls = [call for call in self.measured.close_calls if call not in told]
         if not calls:

@@ -14,13 +14,13 @@ from skirmish.text.explanation import Explanation, Step
 from skirmish.text.figures import counted, inches, listed, named, odds
 from skirmish.text.measurement import MeasurementWords
 from skirmish.text.route import (
-    climbing,
-    crossed,
+    climb_clause,
+    describe_crossings,
+    describe_usual_move,
     describe_whereabouts,
     facing_words,
     give_directions,
     place_words,
-    usual_move,
 )
 from skirmish.text.shot import explain_shot, status_name
 
@@ -29,8 +29,8 @@ from skirmish.text.shot import explain_shot, status_name
 MOST_NAMED = 12
 
 
-def barred(names: Sequence[str], reason: str) -> str:
-    """A sentence on why these cannot strike."""
+def describe_barred(names: Sequence[str], reason: str) -> str:
+    """Returns a sentence on why these cannot strike."""
     is_, has = ("are", "have") if names[1:] else ("is", "has")
     why = f"{has} no attacks" if reason == "no_attacks" else f"{is_} {status_name(reason)}"
     return f"{listed(names, MOST_NAMED)} {why}."
@@ -41,25 +41,25 @@ def in_moves(moves: int) -> str:
 
 
 def how_it_gets_there(model: Model, there: Model, way: Way, longest: float) -> str:
-    """A clause. A route that is over `longest` by less than it is measured to must not read as too far."""
+    """Returns a clause on the move. One over `longest` by less than it is measured to must not read as too far."""
     if way.points[1:]:
-        return f"after moving {inches(min(way.length, longest), longest)}{climbing(way)}"
+        return f"after moving {inches(min(way.length, longest), longest)}{climb_clause(way)}"
     return "from where it stands" if there.facing == model.facing else "after turning on the spot"
 
 
-def stance(table: Table, there: Model) -> str:
+def describe_stance(table: Table, there: Model) -> str:
     return place_words(table, there) + ("" if there.facing is None else f", facing {facing_words(there.facing)}")
 
 
-def how_fine(table: Table, spacing: float) -> list[str]:
+def describe_spacing(table: Table, spacing: float) -> list[str]:
     told = [
         f"Spots come from a search, every {inches(spacing)} in the open and every {inches(CONTACT_SPACING)} in contact "
         "with the target or with cover. A smaller place could be missed."
     ]
-    return told + ["A spot that would need the doubt roll does not count."] * bool(table.conventions.tolerance)
+    return [*told, "A spot that would need the doubt roll does not count."] if table.conventions.tolerance else told
 
 
-# Where a model can move to make an attack, in words.
+# Where a model can move to make an attack.
 
 
 def explain_vantage(search: VantageSearch) -> Explanation:
@@ -70,17 +70,17 @@ def explain_vantage(search: VantageSearch) -> Explanation:
     attack = f"attack {whom} with {search.attack.id}"
     if nearest is None or best is None:
         return _explain_no_spot(search, attack)
-    verdict = f"{who} can {attack} {_getting_to(search, nearest)}: {_prospect(search, nearest)}"
+    verdict = f"{who} can {attack} {_describe_getting_to(search, nearest)}: {_describe_chance(search, nearest)}"
     if best == nearest:
         steps = [_explain_spot(search, "Spot", nearest)]
     else:
-        gain = _prospect(search, best) if best.chance != nearest.chance else f"{best.cover} cover too"
-        verdict += f". The best spot, {inches(min(best.length, _longest(search)))} away, gives {gain}"
+        gain = _describe_chance(search, best) if best.chance != nearest.chance else f"{best.cover} cover too"
+        verdict += f". The best spot, {inches(min(best.length, _get_move_allowance(search)))} away, gives {gain}"
         steps = [_explain_spot(search, "Nearest", nearest), _explain_spot(search, "Best", best)]
     return Explanation(f"{verdict}.", "yes", [*_explain_off_the_board(search), *steps, _explain_move(search)])
 
 
-def _longest(search: VantageSearch) -> float:
+def _get_move_allowance(search: VantageSearch) -> float:
     return search.moves * search.move
 
 
@@ -90,34 +90,31 @@ def _explain_bar(search: VantageSearch) -> Step:
         return Step("Attack", "no", f"{search.attack.id} has no template.", rules=[rules.NEEDS_TEMPLATE])
     if bar == "out_of_action":
         gone = model.id if model.out_of_action else named(search.vantage.to)
-        return Step("Note", "no", barred([gone], bar), rules=[rules.LEAVES_THE_TABLE])
-    return Step("Attacker", "no", barred([model.id], bar), rules=[rules.WHO_MAY_STRIKE, rules.WHO_MAY_MOVE])
+        return Step("Note", "no", describe_barred([gone], bar), rules=[rules.LEAVES_THE_TABLE])
+    return Step("Attacker", "no", describe_barred([model.id], bar), rules=[rules.WHO_MAY_STRIKE, rules.WHO_MAY_MOVE])
 
 
 def _explain_no_spot(search: VantageSearch, attack: str) -> Explanation:
-    who, now = (
-        search.model.id,
-        explain_shot(search.rule_now()),
-    )
+    who, now = search.model.id, explain_shot(search.rule_now())
     steps = [*_explain_off_the_board(search), Step("Now", now.tone, now.verdict)]
     if not search.moves:
-        unless = ", unless it wins the doubt roll" * (now.tone == "doubt")
+        unless = ", unless it wins the doubt roll" if now.tone == "doubt" else ""
         verdict = f"{who} cannot {attack} from where it stands{unless}."
         return Explanation(verdict, "doubt" if unless else "no", [*steps, _explain_move(search)])
-    verdict = f"No spot was found within {inches(_longest(search))} from which {who} can {attack}."
-    finding, *details = how_fine(search.table, search.spacing)
+    verdict = f"No spot was found within {inches(_get_move_allowance(search))} from which {who} can {attack}."
+    finding, *details = describe_spacing(search.table, search.spacing)
     return Explanation(verdict, "no", [*steps, Step("Search", "no", finding, details), _explain_move(search)])
 
 
 def _explain_off_the_board(search: VantageSearch) -> list[Step]:
-    return [] if search.target.model else MeasurementWords(search.rule_now()).off_the_board()
+    return [] if search.target.model else MeasurementWords(search.rule_now()).explain_off_the_board()
 
 
-def _getting_to(search: VantageSearch, spot: FiringSpot) -> str:
-    return how_it_gets_there(search.model, search.placed(spot), search.way_to(spot), _longest(search))
+def _describe_getting_to(search: VantageSearch, spot: FiringSpot) -> str:
+    return how_it_gets_there(search.model, search.placed(spot), search.way_to(spot), _get_move_allowance(search))
 
 
-def _prospect(search: VantageSearch, spot: FiringSpot) -> str:
+def _describe_chance(search: VantageSearch, spot: FiringSpot) -> str:
     if search.target.model:
         return f"{odds(spot.chance)} to hit"
     return f"at best {odds(spot.chance)} to hit a foe" if spot.chance else "no chance to hit a foe"
@@ -125,14 +122,14 @@ def _prospect(search: VantageSearch, spot: FiringSpot) -> str:
 
 def _explain_spot(search: VantageSearch, title: str, spot: FiringSpot) -> Step:
     table, model, there, way = search.table, search.model, search.placed(spot), search.way_to(spot)
-    finding, details = f"At {stance(table, there)}: {_prospect(search, spot)}.", []
+    finding, details = f"At {describe_stance(table, there)}: {_describe_chance(search, spot)}.", []
     if way.points[1:]:
         details += [
             describe_whereabouts(table, there),
             f"The way there: {' '.join(give_directions(table, model, way))}",
         ]
         if crosses := search.find_crossed(spot):
-            details.append(f"It crosses {crossed(crosses)}.")
+            details.append(f"It crosses {describe_crossings(crosses)}.")
     if target := search.target.model:
         cover = "no cover" if spot.cover == "none" else f"{spot.cover} cover from {listed(search.cover_from(spot))}"
         details.append(f"Against {target.id}, {model.id} has {cover} there.")
@@ -144,7 +141,7 @@ def _explain_move(search: VantageSearch) -> Step:
     if not search.moves:
         return Step("Move", "plain", "None.", rules=cited)
     finding = f"Up to {in_moves(search.moves)} of {inches(search.move)}."
-    details = [] if search.is_move_stated else [usual_move(search.model.id, search.move)]
+    details = [] if search.is_move_stated else [describe_usual_move(search.model.id, search.move)]
     return Step("Move", "plain", finding, details, [rules.move(search.move), rules.SHORTEST_ROUTE, *cited])
 
 
@@ -152,7 +149,7 @@ def _explain_move(search: VantageSearch) -> Step:
 
 
 def explain_threats(search: ThreatSearch) -> Explanation:
-    """The first steps are the threats, one each and in their order."""
+    """Returns the threats in words. The first steps are the threats, one each and in their order."""
     threats = search.threats.threats
     steps = [
         *(_explain_threat(search, threat) for threat in threats),
@@ -167,11 +164,10 @@ def _give_threats_verdict(search: ThreatSearch) -> str:
     when = f"after {in_moves(search.moves)}" if search.moves else "without moving"
     if not threats:
         nobody = "Nobody was found who" if search.moves and search.harmless else "Nobody"
-        return f"{nobody} can attack {whom} {when}{', unless a doubt roll is won' * bool(search.in_doubt)}."
+        return f"{nobody} can attack {whom} {when}{', unless a doubt roll is won' if search.in_doubt else ''}."
     worst = f"{threats[0].from_}, with {odds(threats[0].chance)} to hit"
-    return (
-        f"{counted(len(threats), 'model')} can attack {whom} {when}: {'the likeliest is ' * (len(threats) > 1)}{worst}."
-    )
+    likeliest = "the likeliest is " if len(threats) > 1 else ""
+    return f"{counted(len(threats), 'model')} can attack {whom} {when}: {likeliest}{worst}."
 
 
 def _explain_threat(search: ThreatSearch, threat: Threat) -> Step:
@@ -179,11 +175,11 @@ def _explain_threat(search: ThreatSearch, threat: Threat) -> Step:
     foe, details = table.models[threat.from_], []
     how = how_it_gets_there(foe, there, way, search.moves * get_move(table, foe))
     if (there.at, there.feet, there.facing) != (foe.at, foe.feet, foe.facing):
-        details.append(f"At {stance(table, there)}.")
+        details.append(f"At {describe_stance(table, there)}.")
     if way.points[1:]:
         details.append(describe_whereabouts(table, there))
         if crosses := search.find_crossed(threat):
-            details.append(f"On the way it crosses {crossed(crosses)}.")
+            details.append(f"On the way it crosses {describe_crossings(crosses)}.")
     return Step(foe.id, "plain", f"{odds(threat.chance)} to hit with {threat.attack}, {how}.", [*filter(None, details)])
 
 
@@ -193,15 +189,17 @@ def _explain_the_rest(search: ThreatSearch) -> Iterator[Step]:
         yield Step("In doubt", "doubt", finding, rules=[rules.DOUBT])
     if harmless := listed([name for name in search.harmless if name not in search.in_doubt], MOST_NAMED):
         if search.moves:
-            yield Step("No threat", "plain", f"No spot was found for {harmless}.", how_fine(search.table, COARSE))
+            yield Step(
+                "No threat", "plain", f"No spot was found for {harmless}.", describe_spacing(search.table, COARSE)
+            )
         else:
             yield Step("No threat", "plain", f"Out of arc, sight or range: {harmless}.")
     if search.barred:
-        cited = [rules.WHO_MAY_STRIKE] * bool({"knocked_down", "stunned"} & set(search.barred.values()))
+        cited = [rules.WHO_MAY_STRIKE] if {"knocked_down", "stunned"} & set(search.barred.values()) else []
         reasons = {
             reason: [it for it, why in search.barred.items() if why == reason] for reason in search.barred.values()
         }
-        first, *rest = (barred(names, reason) for reason, names in reasons.items())
+        first, *rest = (describe_barred(names, reason) for reason, names in reasons.items())
         yield Step("Left out", "plain", first, rest, cited)
     if not (search.threats.threats or search.harmless or search.barred):
         yield Step("Foes", "plain", f"Every other model is of {search.model.id}'s side.")
@@ -213,6 +211,5 @@ def _explain_foes_moves(search: ThreatSearch) -> Step:
         return Step("Move", "plain", "None: each attacks as it stands and faces.", rules=cited)
     details = [f"Where the file gives no 'move', {inches(USUAL_MOVE)} is used."] if search.uses_usual_move else []
     finding = f"Up to {in_moves(search.moves)} each, to the nearest spot that gives its best chance."
-    return Step(
-        "Move", "plain", finding, details, [*[rules.move(USUAL_MOVE)] * len(details), rules.SHORTEST_ROUTE, *cited]
-    )
+    usual = [rules.move(USUAL_MOVE)] if search.uses_usual_move else []
+    return Step("Move", "plain", finding, details, [*usual, rules.SHORTEST_ROUTE, *cited])

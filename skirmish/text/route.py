@@ -1,4 +1,4 @@
-"""Whether a model can get there, and by what way, in words."""
+"""Whether a model can get there, and by what way: as a tape finds it on a real table, by what is near it."""
 
 from itertools import accumulate, pairwise
 
@@ -17,15 +17,13 @@ from skirmish.tabletop.movement import Journey, NoWay, list_holding_statuses
 from skirmish.tabletop.position import Table
 from skirmish.text import rules
 from skirmish.text.explanation import Explanation, Rule, Step, Tone
-from skirmish.text.figures import USUAL_PLACES, against, counted, degrees, inches, listed, named, point
+from skirmish.text.figures import USUAL_PLACES, counted, degrees, format_against, inches, listed, named, point
 from skirmish.text.measurement import NAMES_IN_A_VERDICT, footing
 from skirmish.text.shot import status_name
 
-# Places and routes as a tape finds them on a real table, each told by what is near it.
-
 
 def give_directions(table: Table, model: Model, way: Way) -> list[str]:
-    """A sentence for each stretch and climb. Their lengths are rounded so that they add up."""
+    """Returns a sentence for each stretch and climb. Their lengths are rounded so that they add up."""
     legs = [(leg.length, _describe_leg(leg)) for leg in split_into_legs(table, model, way)]
     sums = list(accumulate((length for length, _ in legs), initial=0.0))
     # The route's points cut its arcs short.
@@ -34,8 +32,8 @@ def give_directions(table: Table, model: Model, way: Way) -> list[str]:
     return [f"{inches(length)} {words}." for length, (_, words) in zip(lengths, legs, strict=True) if length]
 
 
-def climbing(way: Way) -> str:
-    """A clause to follow a length, or nothing if the route is level."""
+def climb_clause(way: Way) -> str:
+    """Returns a clause on the climbs, to follow a length, or nothing if the route is level."""
     up, down = sum(it for it in way.climbs if it > 0), -sum(it for it in way.climbs if it < 0)
     if up and down:
         return f", climbing {inches(up)} up and {inches(down)} down"
@@ -62,7 +60,7 @@ def facing_words(angle: float) -> str:
 
 
 def place_words(table: Table, model: Model) -> str:
-    """Its point, and on a table with heights its floor."""
+    """Returns the model's point, and on a table with heights its floor."""
     return (
         f"{point(model.at)}, {footing(table.find_piece_under(model), model.feet)}"
         if table.has_heights
@@ -71,7 +69,7 @@ def place_words(table: Table, model: Model) -> str:
 
 
 def describe_whereabouts(table: Table, model: Model) -> str:
-    """A sentence by which to set the model down there."""
+    """Returns a sentence by which to set the model down there."""
     told = []
     if board := table.board:
         x, y = model.at
@@ -88,69 +86,66 @@ def describe_whereabouts(table: Table, model: Model) -> str:
     return sentence and f"{sentence[0].upper()}{sentence[1:]}."
 
 
-# Whether a model can get there, in words.
-
-
 def explain_route(journey: Journey) -> Explanation:
     model = journey.model
     if journey.way is None:
-        return Explanation(_refusal(journey), "no", [*_explain_grounded(model), _explain_no_way(journey)])
+        return Explanation(_describe_refusal(journey), "no", [*_explain_grounded(model), _explain_no_way(journey)])
     verdict, tone = _give_verdict(journey, journey.way)
-    if state := _grounded(model):
+    if state := _name_holding_statuses(model):
         verdict, tone = f"{model.id} is {state}, and may not move. Measured all the same, {verdict}", "doubt"
     steps = [*_explain_grounded(model), _explain_length(journey), _explain_way(journey, journey.way)]
     return Explanation(verdict, tone, [*steps, *_explain_crossings(journey.route.crosses), *_explain_end(journey)])
 
 
-def _grounded(model: Model) -> str:
-    """The statuses that keep it from moving, if it has any."""
+def _name_holding_statuses(model: Model) -> str:
+    """Returns the statuses that keep it from moving, if it has any."""
     return listed([status_name(status) for status in list_holding_statuses(model)])
 
 
 def _explain_grounded(model: Model) -> list[Step]:
-    state = _grounded(model)
+    state = _name_holding_statuses(model)
     return [Step("Note", "doubt", f"{model.id} is {state}.", rules=[rules.WHO_MAY_MOVE])] if state else []
 
 
-def usual_move(who: str, move: float) -> str:
+def describe_usual_move(who: str, move: float) -> str:
     return f"The file gives {who} no 'move', so {inches(move)} is used."
 
 
-def crossed(crosses: dict[str, float]) -> str:
+def describe_crossings(crosses: dict[str, float]) -> str:
     return listed([f"{inches(length)} of {name}" for name, length in crosses.items()])
 
 
 def _explain_crossings(crosses: dict[str, float]) -> list[Step]:
-    return [Step("Crosses", "plain", f"{crossed(crosses)}.", rules=[rules.ROUGH_GROUND])] if crosses else []
+    return [Step("Crosses", "plain", f"{describe_crossings(crosses)}.", rules=[rules.ROUGH_GROUND])] if crosses else []
 
 
-def figures(journey: Journey) -> tuple[str, str, str]:
-    """A route that is over by less than it is measured to is not too far, and must not read so."""
+def format_lengths(journey: Journey) -> tuple[str, str, str]:
+    """Returns the length, the move and their difference. One over by less than it is measured to reads as within."""
     length, moves = journey.route.length or 0.0, journey.route.moves or 0
-    return against(min(length, max(moves, 1) * journey.move), journey.move)
+    return format_against(min(length, max(moves, 1) * journey.move), journey.move)
 
 
 def _give_verdict(journey: Journey, way: Way) -> tuple[str, Tone]:
-    who, where, (length, move, over) = journey.model.id, named(journey.to), figures(journey)
+    who, where, (length, move, over) = journey.model.id, named(journey.to), format_lengths(journey)
     if (journey.route.moves or 0) > 1:
-        return f"{who} cannot reach {where} in one move: {over} too far{climbing(way)}.", "no"
+        return f"{who} cannot reach {where} in one move: {over} too far{climb_clause(way)}.", "no"
     if len(way.points) == 1:
         return f"{who} {'already touches' if journey.thing else 'is already at'} {where}.", "yes"
-    return f"{who} can reach {where}: {length} of {move}{climbing(way)}.", "yes"
+    return f"{who} can reach {where}: {length} of {move}{climb_clause(way)}.", "yes"
 
 
 def _explain_length(journey: Journey) -> Step:
-    (length, move, difference), moves = figures(journey), journey.route.moves or 0
+    (length, move, difference), moves = format_lengths(journey), journey.route.moves or 0
     finding = f"{length} of {move}, with {difference} to spare."
     if moves > 1:
         finding = f"{length}, which takes {counted(moves, 'move')} of {move}."
-    details = [] if journey.is_move_stated else [usual_move(journey.model.id, journey.move)]
+    details = [] if journey.is_move_stated else [describe_usual_move(journey.model.id, journey.move)]
     return Step("Move", "no" if moves > 1 else "yes", finding, details, [rules.move(journey.move)])
 
 
 def _explain_way(journey: Journey, way: Way) -> Step:
     table, model = journey.table, journey.model
-    cited = [rules.SHORTEST_ROUTE, *[rules.CLIMBS] * bool(way.climbs)]
+    cited = [rules.SHORTEST_ROUTE, rules.CLIMBS] if way.climbs else [rules.SHORTEST_ROUTE]
     cited += [rules.VEHICLE_ROUTE] if model.is_vehicle else []
     return Step("Route", "plain", f"From {place_words(table, model)}:", give_directions(table, model, way), cited)
 
@@ -170,19 +165,19 @@ def _cite_how_it_ends(journey: Journey) -> list[Rule]:
     return [rules.ENDS_ON_AN_OBJECTIVE] if journey.objective else [rules.ENDS_TOUCHING] if journey.thing else []
 
 
-def _refusal(journey: Journey) -> str:
+def _describe_refusal(journey: Journey) -> str:
     is_barred = journey.no_way and journey.no_way.kind in ("gap", "too_low", "doors", "foes", "walled_off")
     how = ", as there is no way through" if is_barred else ""
     return f"{journey.model.id} cannot reach {named(journey.to)}{how}: {why_no_way(journey)}."
 
 
 def why_no_way(journey: Journey) -> str:
-    """A clause, for a journey that has no route."""
+    """Returns a clause on why the journey has no route."""
     no_way, who = journey.no_way, journey.model.id
     assert no_way
     names, are = listed(no_way.names, NAMES_IN_A_VERDICT), "are" if no_way.names[1:] else "is"
     if no_way.kind == "gap":
-        return f"{_gap(journey, no_way)} is {inches(no_way.too_narrow_by)} too narrow"
+        return f"{_name_gap(journey, no_way)} is {inches(no_way.too_narrow_by)} too narrow"
     return {
         "out_of_action": f"{names} {are} out of action",
         "illegal": f"there, {no_way.fault}",
@@ -195,7 +190,7 @@ def why_no_way(journey: Journey) -> str:
     }[no_way.kind]
 
 
-def _gap(journey: Journey, gap: NoWay) -> str:
+def _name_gap(journey: Journey, gap: NoWay) -> str:
     first, second = [*gap.names, "the board's edge"][:2]
     if first != second:
         return f"the gap between {first} and {second}"
@@ -223,13 +218,11 @@ def _explain_no_way(journey: Journey) -> Step:
     return Step("Route", "no", f"None: {why_no_way(journey)}.", details, cited.get(no_way.kind, walls))
 
 
-# A route in as few words as fit beside a model that is being dragged.
-
-
 def read_tape(journey: Journey) -> tuple[str, Tone]:
+    """Returns a route in as few words as fit beside a model that is being dragged, and its tone."""
     if journey.way is None:
         return "no route", "no"
-    length, move, over = figures(journey)
+    length, move, over = format_lengths(journey)
     if (journey.route.moves or 0) > 1:
-        return f"{length}: {over} too far{climbing(journey.way)}", "no"
-    return f"{length} of {move}{climbing(journey.way)}", "yes"
+        return f"{length}: {over} too far{climb_clause(journey.way)}", "no"
+    return f"{length} of {move}{climb_clause(journey.way)}", "yes"

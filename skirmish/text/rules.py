@@ -109,9 +109,8 @@ _MODIFIERS = {
 
 
 def modifier(applied: Modifier) -> Rule:
-    return Rule(
-        _whose(applied.amount, getattr(USUAL, applied.source)), _MODIFIERS[applied.source].format(applied.amount)
-    )
+    source = _choose_source(applied.amount, getattr(USUAL, applied.source))
+    return Rule(source, _MODIFIERS[applied.source].format(applied.amount))
 
 
 def own_arc(arc: float) -> Rule:
@@ -119,39 +118,39 @@ def own_arc(arc: float) -> Rule:
 
 
 def contact(conventions: Conventions) -> Rule:
-    source = _whose(conventions.contact, USUAL.contact, "ours")
+    source = _choose_source(conventions.contact, USUAL.contact, "ours")
     return Rule(source, f"things touch when they are at most {millimetres(conventions.contact)} apart.")
 
 
 def move(length: float) -> Rule:
-    return Rule(_whose(length, USUAL_MOVE), f"a move is up to {inches(length)}.")
+    return Rule(_choose_source(length, USUAL_MOVE), f"a move is up to {inches(length)}.")
 
 
 def squeeze(conventions: Conventions) -> Rule:
-    source = _whose(conventions.contact, USUAL.contact, "ours")
+    source = _choose_source(conventions.contact, USUAL.contact, "ours")
     return Rule(source, f"a base passes a gap that is up to {millimetres(conventions.contact)} narrower than itself.")
 
 
 def actions(conventions: Conventions) -> Rule:
     text = f"a model has {counted(conventions.actions, 'action')}, or 1 if it is weakened."
-    return Rule(_whose(conventions.actions, USUAL.actions), text)
+    return Rule(_choose_source(conventions.actions, USUAL.actions), text)
 
 
 def flamer(conventions: Conventions) -> Rule:
     size = conventions.flamer
     text = f"a flamer is {inches(size.length)} long, and {inches(size.end)} across its far end."
-    return Rule(_whose(size, USUAL.flamer), text)
+    return Rule(_choose_source(size, USUAL.flamer), text)
 
 
 def fair_exposure(conventions: Conventions, allowed: str) -> Rule:
-    source = _whose(conventions.fair_exposure, USUAL.fair_exposure, "ours")
+    source = _choose_source(conventions.fair_exposure, USUAL.fair_exposure, "ours")
     return Rule(source, f"on a fair table, the shares of exposed spots differ by at most {allowed}.")
 
 
 def fair_distance(conventions: Conventions, allowed: str) -> Rule:
-    source = _whose(conventions.fair_distance, USUAL.fair_distance, "ours")
+    source = _choose_source(conventions.fair_distance, USUAL.fair_distance, "ours")
     return Rule(source, f"on a fair table, the distances, nearest first, differ one for one by at most {allowed}.")
 
 
-def _whose(value: object, usual: object, source: Source = "play") -> Source:
+def _choose_source(value: object, usual: object, source: Source = "play") -> Source:
     return source if value == usual else "house"

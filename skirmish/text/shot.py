@@ -12,7 +12,7 @@ from skirmish.tabletop.shot import Contest, Exchange, Modifier, Pool, Shot
 from skirmish.tabletop.templates import Template
 from skirmish.text import rules
 from skirmish.text.explanation import Explanation, Rule, Step, Tone
-from skirmish.text.figures import against, counted, inches, listed, odds, point
+from skirmish.text.figures import counted, format_against, inches, listed, odds, point
 from skirmish.text.measurement import (
     NAMES_IN_A_VERDICT,
     MeasurementWords,
@@ -22,8 +22,6 @@ from skirmish.text.measurement import (
     in_cover,
     up_or_down,
 )
-
-# Odds, rolls and effects in words, with their arithmetic.
 
 
 def status_name(status: str) -> str:
@@ -35,11 +33,11 @@ def explain_odds(shot: Shot, attack: Attack) -> Step:
     first = contests[shot.targets[0]]
     each = f", with each of {attack.strikes} strikes" if attack.strikes > 1 else ""
     if shot.template:
-        finding = f"Strike {_planned(first.strike, first)}{each}, against:"
-        details = [_chance_against(shot, name, contest) for name, contest in contests.items()]
+        finding = f"Strike {_format_pool(first.strike, first)}{each}, against:"
+        details = [_describe_chance_against(shot, name, contest) for name, contest in contests.items()]
     else:
         finding = f"{odds(shot.chances[shot.targets[0]])} to hit{each}."
-        details = [f"Strike {_planned(first.strike, first)} against defence {_planned(first.defence, first)}."]
+        details = [f"Strike {_format_pool(first.strike, first)} against defence {_format_pool(first.defence, first)}."]
     if not shot.rolls:
         likely = [
             f"{name} {odds(chance)}" for name, chance in shot.chances_out.items() if 0 < chance != shot.chances[name]
@@ -51,8 +49,8 @@ def explain_odds(shot: Shot, attack: Attack) -> Step:
     return Step("Odds", "plain", finding, details, list(dict.fromkeys([rules.HITS, *cited])))
 
 
-def roll_steps(shot: Shot, attack: Attack) -> Iterator[Step]:
-    """A step for each strike. Each quotes only the rules that the odds and the earlier strikes have not."""
+def explain_rolls(shot: Shot, attack: Attack) -> Iterator[Step]:
+    """Yields a step for each strike. Each quotes only the rules that the odds and the earlier strikes have not."""
     exchanges = shot.working.exchanges
     quoted = {rule for contest in shot.working.contests.values() for rule in _cite_contest_rules(shot, contest)}
     for number, exchange in enumerate(exchanges, 1):
@@ -62,16 +60,16 @@ def roll_steps(shot: Shot, attack: Attack) -> Iterator[Step]:
         yield Step(
             f"Roll {number}" if len(exchanges) > 1 else "Roll",
             "yes" if roll.hit else "no",
-            f"Hits {roll.target}{_effect(exchange)}." if roll.hit else f"Misses {roll.target}.",
+            f"Hits {roll.target}{_describe_effect(exchange)}." if roll.hit else f"Misses {roll.target}.",
             [
-                f"Defence {roll.defence_roll} = {_rolled(contest.defence, contest, roll.defence_dice)}",
-                f"Strike {roll.strike_roll} = {_rolled(contest.strike, contest, roll.strike_dice)}",
+                f"Defence {roll.defence_roll} = {_format_roll(contest.defence, contest, roll.defence_dice)}",
+                f"Strike {roll.strike_roll} = {_format_roll(contest.strike, contest, roll.strike_dice)}",
             ],
             cited,
         )
 
 
-def tense(pending: bool) -> tuple[str, str]:
+def choose_tense(pending: bool) -> tuple[str, str]:
     return ("will be", "will have") if pending else ("is", "has")
 
 
@@ -83,11 +81,11 @@ def explain_effects(shot: Shot, attack: Attack, pending: bool = False) -> Step:
         cited.append(rules.LEAVES_THE_TABLE)
     if len(shot.rolls) < attack.strikes * len(shot.targets):
         cited.append(rules.SEVERAL_STRIKES)
-    first, *others = (_condition(shot, name, *tense(pending)) for name in shot.hits)
+    first, *others = (_describe_condition(shot, name, *choose_tense(pending)) for name in shot.hits)
     return Step("Effects", "plain", first, others, cited)
 
 
-def _condition(shot: Shot, name: str, is_: str, has: str) -> str:
+def _describe_condition(shot: Shot, name: str, is_: str, has: str) -> str:
     now = shot.after[name]
     if now.health == 0:
         return f"{name} {is_} out of action."
@@ -95,7 +93,7 @@ def _condition(shot: Shot, name: str, is_: str, has: str) -> str:
     return f"{name} {has} {now.health} Health left{statuses}."
 
 
-def _effect(exchange: Exchange) -> str:
+def _describe_effect(exchange: Exchange) -> str:
     before, after = exchange.before, exchange.after
     changes = [status_name(status) for status in after.statuses if status not in before.statuses]
     if after.health != before.health:
@@ -103,10 +101,10 @@ def _effect(exchange: Exchange) -> str:
     return f": {', '.join(changes) or 'no effect'}"
 
 
-def _chance_against(shot: Shot, name: str, contest: Contest) -> str:
+def _describe_chance_against(shot: Shot, name: str, contest: Contest) -> str:
     pieces = shot.working.cover_from[name]
     cover = f"; cover from {listed(pieces)}" if pieces and name != shot.to else ""
-    return f"{name}, defence {_planned(contest.defence, contest)}: {odds(shot.chances[name])}{cover}."
+    return f"{name}, defence {_format_pool(contest.defence, contest)}: {odds(shot.chances[name])}{cover}."
 
 
 def _cite_contest_rules(shot: Shot, contest: Contest) -> list[Rule]:
@@ -119,16 +117,16 @@ def _cite_contest_rules(shot: Shot, contest: Contest) -> list[Rule]:
     return list(dict.fromkeys(cited))
 
 
-def _planned(pool: Pool, contest: Contest) -> str:
-    return _sum(pool, contest, "D6" if pool.dice == 1 else f"{pool.dice} dice")
+def _format_pool(pool: Pool, contest: Contest) -> str:
+    return _format_sum(pool, contest, "D6" if pool.dice == 1 else f"{pool.dice} dice")
 
 
-def _rolled(pool: Pool, contest: Contest, faces: Sequence[int]) -> str:
+def _format_roll(pool: Pool, contest: Contest, faces: Sequence[int]) -> str:
     source = "the die" if len(faces) == 1 else f"the dice ({', '.join(map(str, faces))})"
-    return _sum(pool, contest, f"{score_dice(faces)} on {source}")
+    return _format_sum(pool, contest, f"{score_dice(faces)} on {source}")
 
 
-def _sum(pool: Pool, contest: Contest, dice: str) -> str:
+def _format_sum(pool: Pool, contest: Contest, dice: str) -> str:
     terms = [f"{'-' if each.amount < 0 else '+'} {abs(each.amount)} {_label(each, contest)}" for each in pool.modifiers]
     return " ".join([str(pool.value), *terms]) + (f" + {dice}" if pool.dice else " with no dice")
 
@@ -147,10 +145,10 @@ NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody
 
 def explain_shot(ruling: Ruling, pending: bool = False) -> Explanation:
     words = ShotWords(ruling, pending)
-    steps = list(words.steps())
+    steps = list(words.explain_steps())
     if words.shot.outcome == "refused":
         steps.append(Step("Action", "plain", "Not spent.", rules=[rules.FREE_REFUSAL]))
-    return Explanation(*words.verdict(), steps)
+    return Explanation(*words.give_verdict(), steps)
 
 
 class ShotWords:
@@ -162,7 +160,7 @@ class ShotWords:
         self.seen = MeasurementWords(ruling)
         self.who, self.whom = self.seen.who, self.seen.whom
 
-    def verdict(self) -> tuple[str, Tone]:
+    def give_verdict(self) -> tuple[str, Tone]:
         shot, allowed = self.shot, f"{self.who} can attack {self.whom}"
         if shot.outcome == "refused":
             return f"{self.who} cannot attack {self.whom}: {self._why_refused()}.", "no"
@@ -171,16 +169,17 @@ class ShotWords:
         if shot.outcome == "out_of_range":
             return f"{self.who} misses {self.whom}: {self.how_far_out()}.", "no"
         if shot.template:
-            return self._template_verdict()
+            return self._give_template_verdict()
         if shot.working.doubt_die:
             allowed = f"{self.who} wins the doubt roll against {self.whom}"
         if not shot.rolls:
             return f"{allowed}: {in_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
         if not shot.hits:
             return f"{allowed}, but misses.", "yes"
-        return f"{allowed}, and hits: {'once applied, ' * self.pending}{self.whom} {self._fate(self.whom)}.", "yes"
+        when = "once applied, " if self.pending else ""
+        return f"{allowed}, and hits: {when}{self.whom} {self._describe_fate(self.whom)}.", "yes"
 
-    def _template_verdict(self) -> tuple[str, Tone]:
+    def _give_template_verdict(self) -> tuple[str, Tone]:
         shot, weapon = self.shot, f"{self.who}'s {self.attack.id}"
         if not shot.in_range:
             weapon += " falls short and"
@@ -193,15 +192,15 @@ class ShotWords:
             return f"{weapon} catches {shot.targets[0]}{', and hits' if shot.hits else ', but misses'}.", "yes"
         return f"{weapon} catches {len(shot.targets)} models, and hits {hit}.", "yes"
 
-    def _fate(self, name: str) -> str:
-        now, (is_, has) = self.shot.after[name], tense(self.pending)
+    def _describe_fate(self, name: str) -> str:
+        now, (is_, has) = self.shot.after[name], choose_tense(self.pending)
         if now.health == 0:
             return f"{is_} out of action"
         gained = [status_name(status) for status in now.statuses if status not in self.table.models[name].statuses]
         return f"{is_} {listed(gained)}" if gained else f"{has} {now.health} Health left"
 
     def _why_refused(self) -> str:
-        if barred := self._barred():
+        if barred := self._find_bar():
             return barred[0]
         match self.shot.reason:
             case "out_of_action":
@@ -215,8 +214,8 @@ class ShotWords:
             case _:
                 return "the doubt roll was lost"
 
-    def _barred(self) -> tuple[str, Rule] | None:
-        """Why the attacker may not strike at all, and who says so."""
+    def _find_bar(self) -> tuple[str, Rule] | None:
+        """Returns why the attacker may not strike at all, and the rule that says so; None if it may."""
         match self.shot.reason:
             case "out_of_action" if self.attacker.out_of_action:
                 return f"{self.who} is out of action", rules.LEAVES_THE_TABLE
@@ -232,37 +231,37 @@ class ShotWords:
             case _:
                 return None
 
-    def steps(self) -> Iterator[Step]:
+    def explain_steps(self) -> Iterator[Step]:
         shot = self.shot
-        if barred := self._barred():
+        if barred := self._find_bar():
             yield Step("Attacker", "no", f"{barred[0]}.", rules=[barred[1]])
             return
-        yield self._declaration()
-        yield from self.seen.off_the_board()
+        yield self._explain_declaration()
+        yield from self.seen.explain_off_the_board()
         if shot.reason in ("out_of_action", "needs_template"):
             return
         yield from explain_heights(self.ruling)
-        yield self.seen.arc()
+        yield self.seen.explain_arc()
         if shot.reason != "out_of_arc":
-            yield self.seen.sight()
-        yield from self._doubt()
+            yield self.seen.explain_sight()
+        yield from self._explain_doubt()
         if shot.outcome == "refused":
             return
-        yield self._range()
+        yield self._explain_range()
         if self.target.model and (shot.outcome == "in_doubt" or self.whom in shot.targets):
-            yield self._cover()
-        yield from self.seen.close_calls()
+            yield self._explain_cover()
+        yield from self.seen.explain_close_calls()
         if shot.template:
-            yield self._template(shot.template)
+            yield self._explain_template(shot.template)
         if shot.targets:
             yield explain_odds(shot, self.attack)
         if allowed := [f"{odds(chance)} to hit {name}" for name, chance in shot.chances_if_allowed.items()]:
             yield Step("Odds", "plain", f"If the roll is won: {listed(allowed)}.")
-        yield from roll_steps(shot, self.attack)
+        yield from explain_rolls(shot, self.attack)
         if shot.hits:
             yield explain_effects(shot, self.attack, self.pending)
 
-    def _declaration(self) -> Step:
+    def _explain_declaration(self) -> Step:
         attack = self.attack
         profile = [attack.type, f"strike {attack.strike}"]
         if attack.template:
@@ -282,7 +281,7 @@ class ShotWords:
             return replace(step, details=[aimed], rules=[rules.NEAREST_POINT])
         return step
 
-    def _doubt(self) -> Iterator[Step]:
+    def _explain_doubt(self) -> Iterator[Step]:
         shot, die = self.shot, self.shot.working.doubt_die
         if shot.working.limits.lost_doubt_roll:
             yield Step("Doubt", "no", "The roll for this target is already lost.", rules=[rules.LOST_DOUBT])
@@ -298,33 +297,33 @@ class ShotWords:
     def how_far_out(self) -> str:
         distance = self.shot.distance
         if self.attack.range:
-            return f"{against(distance, self.attack.range)[2]} out of range"
+            return f"{format_against(distance, self.attack.range)[2]} out of range"
         if not self.ruling.is_on_one_level:
             return f"{up_or_down(self.shot.rise, ONE_LEVEL)}, out of reach"
         distance = self.ruling.distance_from_above
         nearer_limit = min(self.table.conventions.contact, REACH_ACROSS, key=lambda limit: abs(limit - distance))
         return f"{inches(distance, nearer_limit)} away, out of reach"
 
-    def _range(self) -> Step:
+    def _explain_range(self) -> Step:
         shot = self.shot
         if self.attack.template == "flamer":
-            return self._flamer_range()
-        finding, cited = self._reach_of_nothing() if self.attack.range == 0 else self._reach()
+            return self._explain_flamer_range()
+        finding, cited = self._describe_range_zero() if self.attack.range == 0 else self._describe_range()
         if not shot.in_range:
             cited.append(rules.FALLS_SHORT if self.attack.template else rules.OUT_OF_RANGE)
         slope = describe_slope(self.ruling) if self.attack.range else []
-        return Step("Range", "yes" if shot.in_range else "no", finding, slope, cited + [rules.SLOPE] * len(slope))
+        cited += [rules.SLOPE] if slope else []
+        return Step("Range", "yes" if shot.in_range else "no", finding, slope, cited)
 
-    def _reach(self) -> tuple[str, list[Rule]]:
-        distance, limit, difference = against(self.shot.distance, self.attack.range)
+    def _describe_range(self) -> tuple[str, list[Rule]]:
+        distance, limit, difference = format_against(self.shot.distance, self.attack.range)
         if not self.shot.in_range:
             return f"{difference} out of range: {distance} away, and the range is {limit}.", [rules.DISTANCE]
         exactly = abs(self.shot.distance - self.attack.range) <= LENGTH
         cited = [rules.DISTANCE, rules.AT_RANGE] if exactly else [rules.DISTANCE]
         return f"In range: {distance} away, and the range is {limit}.", cited
 
-    def _reach_of_nothing(self) -> tuple[str, list[Rule]]:
-        """An attack of range 0."""
+    def _describe_range_zero(self) -> tuple[str, list[Rule]]:
         shot, contact = self.shot, rules.contact(self.table.conventions)
         if across := shot.working.reach.across:
             away = inches(self.ruling.distance_from_above, REACH_ACROSS)
@@ -335,25 +334,21 @@ class ShotWords:
             return f"{self.how_far_out()}: range 0 needs them on one level.", [rules.ONE_LEVEL]
         return f"{self.how_far_out()}: range 0 needs them to touch.", [contact, rules.REACH_ACROSS]
 
-    def _flamer_range(self) -> Step:
-        reach, away = (
-            self.shot.working.reach,
-            f"{inches(self.shot.distance, self.table.conventions.flamer.length)} away",
-        )
+    def _explain_flamer_range(self) -> Step:
+        reach = self.shot.working.reach
+        away = f"{inches(self.shot.distance, self.table.conventions.flamer.length)} away"
         cited = [rules.flamer(self.table.conventions), rules.FLAMER_RANGE]
         if reach.in_range:
             return Step("Range", "yes", f"In range: {away}, and under the flame.", rules=cited)
         return Step("Range", "no", f"{inches(reach.short_by)} beyond the flame: {away}.", rules=cited)
 
-    def _cover(self) -> Step:
-        step = self.seen.cover()
-        return (
-            replace(step, finding=f"{self.whom}: {step.finding[0].lower()}{step.finding[1:]}")
-            if self.shot.template
-            else step
-        )
+    def _explain_cover(self) -> Step:
+        step = self.seen.explain_cover()
+        if self.shot.template:
+            return replace(step, finding=f"{self.whom}: {step.finding[0].lower()}{step.finding[1:]}")
+        return step
 
-    def _template(self, template: Template) -> Step:
+    def _explain_template(self, template: Template) -> Step:
         shot, cited = self.shot, [rules.UNDER_TEMPLATE, rules.TEMPLATE_ORDER]
         if template.kind == "flamer":
             finding = f"The flame runs from {point(template.origin)} towards {self.whom}."
@@ -384,11 +379,9 @@ class ShotWords:
         return Step("Template", "plain", finding, details, cited)
 
 
-# A ruling in the players' words, as plain data for the terminal, a caption, a log or a page.
-#
-# The text holds ids just as the file has them, so whatever shows it must escape it.
-
-
 def explain(ruling: Ruling, *, pending: bool = False) -> Explanation:
-    """`pending` tells a shot's effects as what will be so, for players who have yet to apply them."""
+    """Returns a shot or a measurement in the players' words. Ids are as in the file, so what shows it must escape it.
+
+    `pending` tells a shot's effects as what will be so, for players who have yet to apply them.
+    """
     return explain_shot(ruling, pending) if ruling.shot else explain_measurement(ruling)

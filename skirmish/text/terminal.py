@@ -1,4 +1,7 @@
-"""Writing to a terminal: lines, mistakes and JSON. Users' text stays text."""
+"""Writing to a terminal: lines, mistakes and JSON. Users' text stays text.
+
+Pass anything that came from a file or the command line through `safe`. `say` does that itself.
+"""
 
 import codecs
 import io
@@ -16,29 +19,25 @@ if TYPE_CHECKING:
     from rich.console import Console
 
 
-# Writing to a terminal, where users' text must stay text.
-#
-# Pass anything that came from a file or the command line through `safe`. `say` does that itself.
-
 # Control characters, line separators, the marks that reverse the text after them, and halves of characters.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _IN_ASCII = {"°": " degrees", "×": "x", "–": "-", "—": "-", "…": "...", "“": '"', "”": '"', "‘": "'", "’": "'"}
 
 
 def safe(text: str) -> str:
-    """The text on one line, with anything that a terminal would obey spelt out, as in `\\x1b`."""
-    return _UNPRINTABLE.sub(lambda found: _spelt_out(found[0]), text)
+    """Returns the text on one line, with anything that a terminal would obey spelt out, as in `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda found: _spell_out(found[0]), text)
 
 
 def say(line: str = "", *, stderr: bool = False) -> None:
-    """Print one plain line."""
+    """Prints one plain line."""
     if stderr:
         sys.stdout.flush()  # keeps the order when both go to one place
     print(safe(line), file=sys.stderr if stderr else sys.stdout)
 
 
 def make_console(*, stderr: bool = False) -> "Console":
-    """A rich console that reads no markup or emoji codes. Style it with `rich.text.Text`."""
+    """Returns a rich console that reads no markup or emoji codes. Style it with `rich.text.Text`."""
     from rich.console import Console
 
     class PlainConsole(Console):
@@ -49,24 +48,24 @@ def make_console(*, stderr: bool = False) -> "Console":
 
 
 def tolerate_any_streams() -> None:
-    """Make the standard streams spell out what their encoding lacks. One that was closed, as by `>&-`, discards."""
+    """Makes the standard streams spell out what their encoding lacks. One that was closed, as by `>&-`, discards."""
     for name in ("stdout", "stderr"):
         if getattr(sys, name) is None:
             setattr(sys, name, open(os.devnull, "w", encoding="utf-8"))  # noqa: PTH123, SIM115
-    codecs.register_error("skirmish", _substitute)
+    codecs.register_error("skirmish", _replace_unencodable)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="skirmish")
 
 
-def _substitute(error: UnicodeError) -> tuple[str, int]:
+def _replace_unencodable(error: UnicodeError) -> tuple[str, int]:
     if not isinstance(error, UnicodeEncodeError):
         raise error
     lacking = error.object[error.start : error.end]
-    return "".join(_IN_ASCII.get(character) or _spelt_out(character) for character in lacking), error.end
+    return "".join(_IN_ASCII.get(character) or _spell_out(character) for character in lacking), error.end
 
 
-def _spelt_out(character: str) -> str:
+def _spell_out(character: str) -> str:
     return character.encode("unicode_escape").decode("ascii")
 
 
@@ -76,16 +75,14 @@ _JSON_KEYS = ("file", "line", "column", "level", "code", "message")
 
 
 def format_problem(problem: Problem) -> list[str]:
-    """Safe for any terminal."""
+    """Returns the lines that show a mistake, safe for any terminal."""
     lines = [safe(str(problem))]
     if problem.source.strip():
         start, end = problem.caret
         gutter = f"{problem.line:>5} | "
-        before, wrong = (
-            _measure_width(_shown(problem.source[:start])),
-            _measure_width(_shown(problem.source[start:end])),
-        )
-        lines += [gutter + _shown(problem.source), "| ".rjust(len(gutter)) + " " * before + "^" * max(wrong, 1)]
+        before = _measure_width(_format_source(problem.source[:start]))
+        wrong = _measure_width(_format_source(problem.source[start:end]))
+        lines += [gutter + _format_source(problem.source), "| ".rjust(len(gutter)) + " " * before + "^" * max(wrong, 1)]
     return lines
 
 
@@ -96,7 +93,7 @@ def say_problems(problems: Iterable[Problem], *, stderr: bool = False) -> None:
 
 
 def summarise_problems(problems: Sequence[Problem], files: int) -> str:
-    """As in `2 errors and 1 warning in 3 files.`"""
+    """Returns the totals, as in `2 errors and 1 warning in 3 files.`"""
     errors = sum(problem.level == "error" for problem in problems)
     counts = [(errors, "error"), (len(problems) - errors, "warning"), (files, "file")]
     *found, where = (f"{count:,} {what}{'s' if count > 1 else ''}" for count, what in counts if count)
@@ -107,14 +104,14 @@ def serialise_problem(problem: Problem) -> dict[str, object]:
     return {key: getattr(problem, key) for key in _JSON_KEYS}
 
 
-def _shown(text: str) -> str:
+def _format_source(text: str) -> str:
     return safe(text.replace("\t", "    "))
 
 
 def _measure_width(text: str) -> int:
-    """In a terminal's columns, of which an accent takes none and a Chinese character two."""
-    marks = ("Mn", "Me", "Cf")
-    return sum(1 + (unicodedata.east_asian_width(it) in "WF") for it in text if unicodedata.category(it) not in marks)
+    """Returns the width in a terminal's columns, of which an accent takes none and a Chinese character two."""
+    spacing = (it for it in text if unicodedata.category(it) not in ("Mn", "Me", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(it) in "WF" else 1 for it in spacing)
 
 
 # Printing JSON, with lengths unrounded.
@@ -124,7 +121,7 @@ _encode = json.JSONEncoder(ensure_ascii=True, allow_nan=False, check_circular=Fa
 
 
 def format_json(data: Mapping[str, object] | Sequence[object]) -> str:
-    """A line for each key of an object, or each item of a list: easy to read and compare, and quick to write."""
+    """Returns JSON with a line for each key or item: easy to read and compare, and quick to write."""
     if isinstance(data, Mapping):
         lines, (opening, closing) = [f"{_encode(key)}: {_encode(value)}" for key, value in data.items()], ("{", "}")
     else:
@@ -134,7 +131,7 @@ def format_json(data: Mapping[str, object] | Sequence[object]) -> str:
 
 
 def format_json_sections(data: Mapping[str, Any]) -> str:
-    """An object whose own lists and objects have a line for each entry."""
+    """Returns the JSON of an object whose own lists and objects have a line for each entry."""
     texts = {key: format_json(it) if isinstance(it, list | dict) else _encode(it) for key, it in data.items()}
     return "{" + ",".join(f'\n"{key}": {text}' for key, text in texts.items()).replace("\n", "\n  ") + "\n}"
 
@@ -144,7 +141,7 @@ def print_json(data: Mapping[str, object] | Sequence[object]) -> None:
 
 
 def print_json_list(items: Iterable[object]) -> None:
-    """As `print_json` prints a list, without holding it all."""
+    """Prints a list as `print_json` does, without holding it all."""
     opening = "[\n  "
     for item in items:
         sys.stdout.write(opening + _encode(item))

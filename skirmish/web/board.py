@@ -17,7 +17,7 @@ from skirmish.scenario import Scenario
 from skirmish.svg import looks
 from skirmish.svg.elements import define_patterns, markup, number
 from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, USUAL_MOVE, Model, Piece, Thing
-from skirmish.text.measurement import marked
+from skirmish.text.measurement import label_with_height
 
 Json = dict[str, object]
 
@@ -143,7 +143,7 @@ def _serialise_piece(scenario: Scenario, piece: Piece) -> Json:
         "kind": piece.kind,
         "sight": piece.sight,
         "meaning": style.meaning,
-        "name": marked(piece),
+        "name": label_with_height(piece),
         "has_top": piece.top < SKY,
         "coats": style.coats(1),
         "path": _write_path(piece.shape),

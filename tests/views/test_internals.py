@@ -37,12 +37,12 @@ def test_rounded_figures_differ_as_the_exact_ones_do():
         allowed, low = rng.choice([10, 12.5, 2, 0]), rng.uniform(0, 80)
         pair = (low + allowed + rng.choice([-1, 1]) * 10 ** rng.uniform(-4, 0), low)
         is_over = abs(pair[0] - low) > allowed
-        rounding = Rounding.telling([pair], [pair] * is_over, allowed, 0)
+        rounding = Rounding.choose([pair], [pair] * is_over, allowed, 0)
         assert (abs(Decimal(rounding(pair[0])) - Decimal(rounding(low))) > Decimal(rounding.limit)) == is_over
 
 
 def test_only_none_and_all_read_as_0_and_100():
-    rounding = Rounding.telling([(99.8, 0.04)], [(99.8, 0.04)], 10, 0, (0, 100))
+    rounding = Rounding.choose([(99.8, 0.04)], [(99.8, 0.04)], 10, 0, (0, 100))
     assert (rounding(99.8), rounding(0.04)) == ("99.8", "0.04")
 
 
