@@ -54,7 +54,7 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     if file == "":
         raise SkirmishError("the file's name is empty; name a scenario file, or leave it out for an empty board")
     with closing(SharedTable(ScenarioFile(Path(file) if file else None))) as table:
-        remarks = [_describe_file(table.home), *table.warnings, _describe_work(table)]
+        remarks = [_describe_file(table.file), *table.warnings, _describe_work(table)]
         addresses = find_lan_addresses() if lan else []
         sockets = listen([LOOPBACK, *addresses], port)
         policy = AccessPolicy(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
@@ -76,16 +76,16 @@ def _describe_work(table: "SharedTable") -> str | None:
     return None
 
 
-def _describe_file(home: "ScenarioFile") -> str | None:
+def _describe_file(file: "ScenarioFile") -> str | None:
     from skirmish.web.scenario_file import ABSENT
 
-    disk = home.read()
-    if not home.can_save:
+    disk = file.read()
+    if not file.can_save:
         return "There is no scenario file to save to, so the page downloads one. To save in place, name a .yaml file."
     if disk.stamp == ABSENT:
-        return f"{home.name} is not there yet; the first save makes it."
+        return f"{file.name} is not there yet; the first save makes it."
     if errors := disk.opened.scenario.file.errors:
-        return f"{home.name} has mistakes, which the page shows. The first is on line {errors[0].line}."
+        return f"{file.name} has mistakes, which the page shows. The first is on line {errors[0].line}."
     return None
 
 

@@ -32,12 +32,12 @@ from skirmish.web.security import MOST_BYTES, AccessPolicy, Guard
 from skirmish.web.session import SharedTable
 from skirmish.web.shot import rule
 
-# From a plain function to a route: it runs in a thread, and its refusals are answered in words.
-
 Handler = Callable[[bytes, Mapping[str, str]], Response]
 
 
 def make_endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> Callable[[Request], Awaitable[Response]]:
+    """Returns a route that runs the handler in a thread, and answers its refusals in words."""
+
     async def respond(request: Request) -> Response:
         try:
             return await to_thread.run_sync(handler, await request.body(), request.query_params, limiter=threads)
@@ -63,9 +63,6 @@ def as_json(data: Mapping[str, object], status: int = 200) -> Response:
     return Response(text, status, media_type="application/json")
 
 
-# The shared table's routes.
-
-
 def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
     broadcast = Broadcast(table)
 
@@ -76,10 +73,10 @@ def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
         return as_json(asdict(table.submit(Submission.model_validate_json(body))))
 
     def log(body: bytes, query: Mapping[str, str]) -> Response:
-        return PlainTextResponse(write_log(table.log()))
+        return PlainTextResponse(write_log(table.list_log()))
 
     def picture(body: bytes, query: Mapping[str, str]) -> Response:
-        return Response(table.picture(query.get("name", "")), media_type="application/octet-stream")
+        return Response(table.read_picture(query.get("name", "")), media_type="application/octet-stream")
 
     def keep_picture(body: bytes, query: Mapping[str, str]) -> Response:
         return as_json({"name": table.keep_picture(body)})
@@ -91,7 +88,7 @@ def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
         try:
             return await submitting(request)
         finally:
-            broadcast.stir()
+            broadcast.wake_pages()
 
     return [
         Route("/table", make_endpoint(key)),
@@ -99,11 +96,9 @@ def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
         Route("/table/log", make_endpoint(log)),
         Route("/table/picture", make_endpoint(picture)),
         Route("/table/picture", make_endpoint(keep_picture), methods=["POST"]),
-        WebSocketRoute("/table/news", broadcast.attend),
+        WebSocketRoute("/table/news", broadcast.serve_page),
     ]
 
-
-# The routes: the page, the shared table, and questions about it.
 
 REQUESTS: dict[str, type[Query]] = {
     "/preview": Preview,
@@ -121,7 +116,7 @@ def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
     posts: dict[str, Handler] = {
         **{path: partial(_answer_request, table, kind) for path, kind in REQUESTS.items()},
         "/picture": partial(_draw_ruling, table),
-        "/open": _open,
+        "/open": _open_file,
         "/photo/upright": _set_photo_upright,
         "/photo/straighten": _straighten_photo,
     }
@@ -153,12 +148,12 @@ def _draw_ruling(table: SharedTable, body: bytes, query: Mapping[str, str]) -> R
     with table.borrow(asked.revision, is_slow=True) as scenario:
         if (board := scenario.table.board) and board.background:
             with suppress(SkirmishError):  # the page has said that it is missing
-                background = table.picture(board.background)
+                background = table.read_picture(board.background)
         svg = draw_ruling(rule(scenario, asked.dispute)[0], background)
     return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
 
-def _open(body: bytes, query: Mapping[str, str]) -> Response:
+def _open_file(body: bytes, query: Mapping[str, str]) -> Response:
     found = open_file(body, query.get("name", "the file"))
     picture = {"name": name_picture(found.picture), "data": found.picture} if found.picture else None
     return as_json({"text": found.text, "picture": picture, "notes": [*found.notes, *filter(None, [found.warning])]})

@@ -29,7 +29,7 @@ _FIELDS = {
 
 
 def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> Json:
-    """All but the terrain, which most changes leave as it was."""
+    """Returns all but the terrain, which most changes leave as it was."""
     table = scenario.table
     sides = looks.of_sides(table, order_of_sides)
     styles = [*sides.values(), *map(looks.of_piece, table.terrain.values())]
@@ -46,12 +46,12 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.coats(1)} for side, style in sides.items()],
         "patterns": markup(define_patterns(styles)),
-        "plans": _serialise_plans(scenario),
-        "models": [_describe(scenario, model, _serialise_model) for model in table.models.values()],
+        "plans": _serialise_zones_and_objectives(scenario),
+        "models": [_serialise_cached(scenario, model, _serialise_model) for model in table.models.values()],
     }
 
 
-def _describe(scenario: Scenario, thing: Thing, afresh: Callable[[Scenario, Any], Json]) -> Json:
+def _serialise_cached(scenario: Scenario, thing: Thing, afresh: Callable[[Scenario, Any], Json]) -> Json:
     """Returns the thing as it was last drawn, if it is the very same one, as most are in a step of a drag."""
     drawn = scenario.cache.setdefault("drawn", {})
     if thing.id not in drawn or drawn[thing.id][0] is not thing:
@@ -67,7 +67,7 @@ def _serialise_model(scenario: Scenario, model: Model) -> Json:
     return {
         "id": model.id,
         "at": model.at,
-        **_describe_footprint(footprint.moved_to((0, 0), 0), model.is_vehicle),
+        **_serialise_footprint(footprint.moved_to((0, 0), 0), model.is_vehicle),
         "body": model.body.radius if model.body != footprint else None,
         "profile": roster.listings[model.id].values.get("profile"),
         "illegal": model.id in roster.arrangement.blamed,
@@ -78,7 +78,7 @@ def _serialise_model(scenario: Scenario, model: Model) -> Json:
 
 
 @lru_cache
-def _describe_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
+def _serialise_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
     """Returns a footprint that lies at the origin, facing east, with its handles and the key that gives its size."""
     length, width, corners = footprint.length, footprint.width, footprint.corners
     if is_vehicle:
@@ -95,8 +95,8 @@ def _describe_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
     }
 
 
-def _serialise_plans(scenario: Scenario) -> list[Json]:
-    """Zones and objectives, in the form of pieces. A zone's id starts with a space, as a piece may have its name."""
+def _serialise_zones_and_objectives(scenario: Scenario) -> list[Json]:
+    """Returns zones and objectives in the form of pieces. A zone's id starts with a space, lest a piece share it."""
     table, found = scenario.table, list[Json]()
     zones, objectives = (scenario.get_entries(it) if getattr(table, it) else {} for it in ("zones", "objectives"))
     for name, kind, shape, form in (
@@ -114,7 +114,7 @@ def _serialise_plans(scenario: Scenario) -> list[Json]:
 
 
 def hash_terrain(scenario: Scenario) -> str:
-    """The same for two texts only if their terrain is, which an alias or a mistake might reach from elsewhere."""
+    """Returns a digest that two texts share only if their terrain is the same, allowing for aliases and mistakes."""
     section = None if scenario.broken else scenario.get_section("terrain")
     written = scenario.text[section.start : section.end] if section else "*"
     basis = scenario.text if "*" in written else f"{scenario.table.board} {written}"
@@ -122,15 +122,15 @@ def hash_terrain(scenario: Scenario) -> str:
 
 
 def serialise_terrain(scenario: Scenario) -> list[Json]:
-    """In the order of painting."""
+    """Returns the pieces in the order of painting."""
     return [
-        _describe(scenario, piece, _serialise_piece)
+        _serialise_cached(scenario, piece, _serialise_piece)
         for piece in sorted(scenario.table.terrain.values(), key=_rank_layer)
     ]
 
 
 def _rank_layer(piece: Piece) -> tuple[int, float, float]:
-    """As in a picture, but with windows and doors on top."""
+    """Returns the piece's place in the order of painting: as in a picture, but with windows and doors on top."""
     return (len(looks.LAYERS), piece.top, -piece.shape.area) if piece.part_of else looks.layer(piece)
 
 

@@ -35,11 +35,11 @@ class _Page:
     socket: WebSocket
     token: str
     scale: float = 20
-    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
 
 
 @dataclass(frozen=True)
-class _Ruled:
+class _DrawnRuling:
     topic: int
     ruling: Json | None
     overlays: dict[float, str] = field(default_factory=dict)
@@ -52,11 +52,12 @@ class _Ruled:
 class Broadcast:
     def __init__(self, table: SharedTable) -> None:
         self._table, self._pages = table, set[_Page]()
-        self._ruled = _Ruled(-1, None)
+        self._ruled = _DrawnRuling(-1, None)
         self._rulings: dict[int, asyncio.Task[None]] = {}
         self._watch: asyncio.Task[None] | None = None
 
-    async def attend(self, socket: WebSocket) -> None:
+    async def serve_page(self, socket: WebSocket) -> None:
+        """Serves one page until it leaves."""
         await socket.accept()
         if len(self._pages) >= MOST_PAGES:
             return await socket.close(_FULL)
@@ -70,68 +71,68 @@ class Broadcast:
             try:
                 while True:
                     page.scale = _ZOOM.validate_json(await socket.receive_text())
-                    self.stir()
+                    self.wake_pages()
             finally:
                 self._pages.remove(page)
                 sending.cancel()
-                self.stir()
+                self.wake_pages()
 
-    def stir(self) -> None:
-        """To be called after anything that may have changed the table."""
+    def wake_pages(self) -> None:
+        """Wakes each page's sender, and starts any ruling that is wanted. Call it after any change to the table."""
         for page in self._pages:
-            page.stirred.set()
+            page.woken.set()
         topic = self._table.display.topic
-        if self._is_wanting() and topic not in self._rulings and len(self._rulings) < _MOST_RULINGS:
+        if self._needs_ruling() and topic not in self._rulings and len(self._rulings) < _MOST_RULINGS:
             self._rulings[topic] = asyncio.create_task(self._rule(self._table.display))
         if self._pages and (self._watch is None or self._watch.done()):
             self._watch = asyncio.create_task(self._watch_the_file())
 
-    def _is_wanting(self) -> bool:
+    def _needs_ruling(self) -> bool:
         ruled = self._ruled
         if ruled.topic != self._table.display.topic:
             return bool(self._pages)
         return bool(ruled.overlays) and any(not ruled.is_whole or it.scale not in ruled.overlays for it in self._pages)
 
     async def _rule(self, display: Display) -> None:
-        found: _Ruled | None = _Ruled(
+        found: _DrawnRuling | None = _DrawnRuling(
             display.topic, serialise_refusal("skirmish has failed, and its terminal says how")
         )
         try:
             if is_again := self._ruled.topic == display.topic:
                 await asyncio.sleep(_PAUSE)
             if display.topic == self._table.display.topic:
-                found = await asyncio.to_thread(self._drawn, display, {it.scale for it in self._pages}, is_again)
+                found = await asyncio.to_thread(self._draw_ruling, display, {it.scale for it in self._pages}, is_again)
         finally:
             if found and display.topic == self._table.display.topic:
                 self._ruled = found
             del self._rulings[display.topic]
-            self.stir()
+            self.wake_pages()
 
-    def _drawn(self, display: Display, scales: set[float], whole: bool) -> _Ruled:
-        """At first without a shadow that must be traced, or the two views of heights."""
+    def _draw_ruling(self, display: Display, scales: set[float], whole: bool) -> _DrawnRuling:
+        """Returns the ruling and its overlays. Unless `whole`, it lacks a traced shadow and the views of heights."""
         with self._table.pool.borrow(display.snapshot.scenario) as scenario:
             try:
                 found = rule_if_ready(scenario, display.snapshot.dispute)
             except SkirmishError as error:
-                return _Ruled(display.topic, serialise_refusal(error))
+                return _DrawnRuling(display.topic, serialise_refusal(error))
             if found is None:
-                return _Ruled(display.topic, None)
+                return _DrawnRuling(display.topic, None)
             ruling, facts = found[0], serialise_ruling(*found)
             shadow = whole or ruling.plan_view.shadow_is_exact
             overlays = {scale: draw_overlay(ruling, scale, shadow=shadow) for scale in scales or {_Page.scale}}
             more: Json = {"heights": draw_heights(ruling), "is_whole": True} if whole else {}
-            return _Ruled(display.topic, facts | more, overlays)
+            return _DrawnRuling(display.topic, facts | more, overlays)
 
     async def _send_to(self, page: _Page) -> None:
         with suppress(SkirmishError):  # a full disk refuses changes, in words, but the table can still be seen
             await asyncio.to_thread(self._table.look_at_the_file)
             await asyncio.to_thread(self._table.admit, page.token)
-        self.stir()
+        self.wake_pages()
         shown: tuple[Display | None, list[object]] = None, []
-        told: tuple[_Ruled | None, str | None] = None, None
+        told: tuple[_DrawnRuling | None, str | None] = None, None
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
-                page.stirred.clear()
+                page.woken.clear()
                 display, ruled, news = self._table.display, self._ruled, dict[str, object]()
                 here = [it["name"] for token, it in display.players.items() if token in {p.token for p in self._pages}]
                 if display is not shown[0] or here != shown[1]:
@@ -146,15 +147,15 @@ class Broadcast:
                 await page.socket.send_text(json.dumps(news, separators=(",", ":")))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(BEAT):
-                        await page.stirred.wait()
+                        await page.woken.wait()
 
     async def _watch_the_file(self) -> None:
-        """It is read once it has stayed the same for a moment, as an editor may write it in parts."""
-        looked_at, last = None, self._table.home.signature()
+        """Reads the file once it has stayed the same for a moment, as an editor may write it in parts."""
+        looked_at, last = None, self._table.file.read_signature()
         while self._pages:
             await asyncio.sleep(LOOK_EVERY)
-            if (signature := self._table.home.signature()) == last != looked_at:
+            if (signature := self._table.file.read_signature()) == last != looked_at:
                 await asyncio.to_thread(self._table.look_at_the_file)
                 looked_at = signature
-                self.stir()
+                self.wake_pages()
             last = signature

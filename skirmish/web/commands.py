@@ -26,8 +26,6 @@ from skirmish.web.messages import Dispute, Message, Modifiers, Spot
 from skirmish.web.records import ChangeResult, Renaming, Snapshot
 from skirmish.web.shot import fit_to_table, needs_dice, rule
 
-# What a player may do to the shared table.
-
 Token = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
 
 
@@ -72,7 +70,7 @@ class Begin(Message):
     name: Annotated[str, Field(max_length=255)] = ""
 
 
-class Filing(Message):
+class FileCommand(Message):
     """`over` is the stamp of a file that the player has agreed to overwrite. `resume` accepts work that was kept."""
 
     do: Literal["save", "revert", "keep_both", "resume"]
@@ -80,7 +78,7 @@ class Filing(Message):
     as_utf8: bool = False
 
 
-class Travel(Message):
+class UndoOrRedo(Message):
     do: Literal["undo", "redo"]
 
 
@@ -89,7 +87,7 @@ class CallMe(Message):
     name: Annotated[str, Field(max_length=200)]
 
 
-AnyRequest = AnyChange | Settle | Pick | Choose | Throw | Retype | Begin | Filing | Travel | CallMe
+AnyRequest = AnyChange | Settle | Pick | Choose | Throw | Retype | Begin | FileCommand | UndoOrRedo | CallMe
 
 
 class Submission(Message):
@@ -121,18 +119,18 @@ def has_dice(dispute: Dispute) -> bool:
 
 
 def reset_shot(dispute: Dispute) -> Dispute:
-    """The same pair, with nothing left over from their last shot."""
+    """Returns the same pair, with nothing left over from their last shot."""
     return Dispute(attacker=dispute.attacker, target=dispute.target, attack=dispute.attack)
 
 
 def list_modifiers(dispute: Dispute) -> list[str]:
-    """Whatever the players have set, in a word or two each."""
+    """Returns whatever the players have set, in a word or two each."""
     chosen = ((it, getattr(dispute, it.name)) for it in sorted(MODIFIERS, key=lambda it: it.name != "aim"))
     return [it.metadata["shown"].format(value) for it, value in chosen if value != it.default]
 
 
-def with_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
-    """Taking the other part swaps the two. Aim, doubt and modifiers were for the last pair, and go with it."""
+def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
+    """Returns the new dispute. Taking the other part swaps the two. Aim, doubt and modifiers go with the old pair."""
     attacker, target, name = dispute.attacker, dispute.target, pick.id
     if isinstance(name, str):
         scenario.table.thing(name) if pick.do == "target" else scenario.table.model(name)
@@ -151,10 +149,11 @@ def with_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
 
 
 def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
-    dispute = with_pick(snapshot.dispute, pick, snapshot.scenario)
+    dispute = apply_pick(snapshot.dispute, pick, snapshot.scenario)
     lost = has_dice(snapshot.dispute) and not has_dice(dispute)
     words = f"set {dispute.attacker} against {named(dispute.target)}" if dispute.attacker and dispute.target else ""
-    return ChangeResult(replace(snapshot, dispute=dispute), words, details=[CLEARED] * lost, can_be_undone=lost)
+    details = [CLEARED] if lost else []
+    return ChangeResult(replace(snapshot, dispute=dispute), words, details=details, can_be_undone=lost)
 
 
 def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
@@ -169,9 +168,8 @@ def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
         return ChangeResult(
             replace(snapshot, dispute=new.model_copy(update=NO_DICE)), words, details=[CLEARED], notice=notice
         )
-    return ChangeResult(
-        replace(snapshot, dispute=new), words, details=_describe_result(*rule(scenario, new)) if has_dice(new) else ()
-    )
+    details = _describe_result(*rule(scenario, new)) if has_dice(new) else ()
+    return ChangeResult(replace(snapshot, dispute=new), words, details=details)
 
 
 def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
@@ -207,7 +205,7 @@ def _describe_result(ruling: Ruling, next_die: str | None) -> list[str]:
 
 
 def carry_shot_over(dispute: Dispute, before: Scenario, after: Scenario) -> Dispute:
-    """The shot on the changed table. Its dice, and any doubt, were about the old one."""
+    """Returns the shot on the changed table. Its dice, and any doubt, were about the old one."""
     if after.broken:
         return dispute.model_copy(update=NO_DICE)
     kept = fit_to_table(dispute, after.table)
@@ -217,7 +215,7 @@ def carry_shot_over(dispute: Dispute, before: Scenario, after: Scenario) -> Disp
 
 
 def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
-    """Whether the change could alter the shot. No ruling is made, so this errs towards yes."""
+    """Returns whether the change could alter the shot. No ruling is made, so this errs towards yes."""
     old, new = before.table, after.table
     if before.text == after.text or dispute.attacker is None or dispute.target is None:
         return False
@@ -236,7 +234,7 @@ def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
     return any(could_matter(model, attacker, target, room) for model in changed)
 
 
-# A change to the scenario's text as a result: what it is about, and what the log calls it.
+# Changes to the scenario's text.
 
 _MOST_SUBJECTS = 20
 
@@ -248,7 +246,7 @@ def with_scenario(snapshot: Snapshot, scenario: Scenario, words: str, subjects: 
 
 
 def alter_table(snapshot: Snapshot, change: Change, run_from: Snapshot | None = None) -> ChangeResult:
-    """`run_from` is where a run of small changes began, which the words then sum up."""
+    """Returns the result of an edit. `run_from` is where a run of small changes began, which the words sum up."""
     edited = apply_change(snapshot.scenario, change)
     words = change.describe((run_from or snapshot).scenario, edited)
     result = with_scenario(snapshot, edited.scenario, words, change.list_subjects(snapshot.scenario, edited))
@@ -257,7 +255,7 @@ def alter_table(snapshot: Snapshot, change: Change, run_from: Snapshot | None = 
         renamed = replace(result.after, dispute=snapshot.dispute.follow_renaming(*renaming))
         result = replace(result, after=renamed, details=(), renaming=renaming)
     if isinstance(change, AddModel) and edited.made:
-        dispute = with_pick(result.after.dispute, Pick(do="either", id=edited.made), edited.scenario)
+        dispute = apply_pick(result.after.dispute, Pick(do="either", id=edited.made), edited.scenario)
         result = replace(result, after=replace(result.after, dispute=dispute))
     return replace(result, made=edited.made, notice=" ".join(filter(None, [edited.notice, *result.details])) or None)
 
@@ -283,7 +281,7 @@ def keep_case(snapshot: Snapshot, case: dict[str, object]) -> ChangeResult:
 
 
 def retype_text(snapshot: Snapshot, typed: Retype) -> ChangeResult:
-    """A mistake stays in the typist's box, where it stops nobody else, unless the table is being mended."""
+    """Returns the result of typed text. A mistake is refused, so it stops nobody else, unless the table is broken."""
     was_sound, scenario = not snapshot.scenario.broken, Scenario(typed.text)
     if any(error.code == "empty-file" for error in scenario.file.errors):
         raise SkirmishError("the text is empty; for an empty table, choose that in the menu")

@@ -9,7 +9,7 @@ from skirmish.scenario import Scenario
 from skirmish.svg.background import LARGEST, read_background
 from skirmish.text.figures import listed
 from skirmish.web.board import Json
-from skirmish.web.commands import Begin, Filing, with_scenario
+from skirmish.web.commands import Begin, FileCommand, with_scenario
 from skirmish.web.journal import Journal
 from skirmish.web.messages import Dispute
 from skirmish.web.records import ANOTHER, EVERYTHING, ChangeResult, FileCopy, Snapshot
@@ -26,7 +26,7 @@ def list_failing_cases(scenario: Scenario) -> list[str]:
 
 
 def describe_failing_cases(scenario: Scenario) -> str:
-    """Slow, as it rules on each."""
+    """Returns a sentence on the cases that no longer hold, if any. It is slow, as it rules on each."""
     names = list_failing_cases(scenario)
     return f" Cases that no longer hold: {'; '.join(names[:5])}." if names else ""
 
@@ -34,18 +34,18 @@ def describe_failing_cases(scenario: Scenario) -> str:
 class FileSync:
     """`restored` is when the unsaved work was done that the server began with, until the players have answered."""
 
-    def __init__(self, home: ScenarioFile, journal: Journal, disk: OnDisk) -> None:
-        self._home, self._journal, self._stamp, self._notes = home, journal, disk.stamp, disk.opened.notes
+    def __init__(self, file: ScenarioFile, journal: Journal, disk: OnDisk) -> None:
+        self._file, self._journal, self._stamp, self._notes = file, journal, disk.stamp, disk.opened.notes
         self.restored: float | None = None
         self.warning = disk.opened.warning
 
-    def facts(self, snapshot: Snapshot) -> Json:
-        home, stamp, origin = self._home, self._stamp, snapshot.origin.stamp
+    def serialise_file(self, snapshot: Snapshot) -> Json:
+        file, stamp, origin = self._file, self._stamp, snapshot.origin.stamp
         state = "deleted" if stamp == ABSENT else "another" if origin == ANOTHER else "changed"
         return {
-            "name": home.name,
+            "name": file.name,
             "key": self._journal.key,
-            "can_save": home.can_save,
+            "can_save": file.can_save,
             "has_work": has_work(snapshot),
             "state": state if stamp != origin else "new" if stamp == ABSENT else "same",
             "stamp": stamp,
@@ -55,50 +55,48 @@ class FileSync:
         }
 
     def has_changed(self) -> bool:
-        """Since it was last looked at."""
-        last, self._stamp = self._stamp, self._home.stamp()
+        """Returns whether the file has changed since it was last looked at."""
+        last, self._stamp = self._stamp, self._file.read_stamp()
         return self._stamp != last
 
     def settle(self) -> None:
-        """The players have said what is to become of the table and its file."""
-        self.restored, self._stamp = None, self._home.stamp()
+        """Notes that the players have said what is to become of the table and its file."""
+        self.restored, self._stamp = None, self._file.read_stamp()
 
-    def begun(self, snapshot: Snapshot, begin: Begin, revision: int) -> ChangeResult:
+    def begin_table(self, snapshot: Snapshot, begin: Begin, revision: int) -> ChangeResult:
         text, origin = begin.text or BLANK, snapshot.origin
         (scenario := Scenario(text)).check_is_one_table()
-        if self._home.can_save and origin.stamp != ABSENT and text != origin.text:
+        if self._file.can_save and origin.stamp != ABSENT and text != origin.text:
             origin = origin._replace(stamp=ANOTHER)
         words = f"opened {begin.name}" if begin.text else "started an empty table"
         return ChangeResult(Snapshot(scenario, Dispute(), origin, revision), words, [EVERYTHING])
 
-    def filed(self, snapshot: Snapshot, filing: Filing) -> ChangeResult:
-        if filing.do == "resume":
+    def run_file_command(self, snapshot: Snapshot, command: FileCommand) -> ChangeResult:
+        if command.do == "resume":
             return ChangeResult(snapshot, can_be_undone=False)
-        if filing.do == "save":
-            return self._saved(snapshot, filing)
-        if (disk := self._home.read()).stamp == ABSENT:
-            raise SkirmishError(f"there is no file {self._home.name} to go back to")
+        if command.do == "save":
+            return self._save(snapshot, command)
+        if (disk := self._file.read()).stamp == ABSENT:
+            raise SkirmishError(f"there is no file {self._file.name} to go back to")
         self._keep_its_picture(disk)
-        if filing.do == "keep_both":
-            return self._with_both(snapshot, disk)
-        return replace(
-            _take_up_file(snapshot, disk, disk.opened.scenario, f"went back to {self._home.name}"),
-            subjects=[EVERYTHING],
-        )
+        if command.do == "keep_both":
+            return self._merge_both(snapshot, disk)
+        result = _take_up_file(snapshot, disk, disk.opened.scenario, f"went back to {self._file.name}")
+        return replace(result, subjects=[EVERYTHING])
 
-    def _saved(self, snapshot: Snapshot, filing: Filing) -> ChangeResult:
-        """Raises ChangedOnDisk if that would overwrite what the players have not seen."""
-        home = self._home
-        stamp = ABSENT if home.stamp() == ABSENT else filing.over or snapshot.origin.stamp
-        stamp = home.save(snapshot.scenario, stamp, self._background(snapshot), filing.as_utf8)
+    def _save(self, snapshot: Snapshot, command: FileCommand) -> ChangeResult:
+        """Returns the result of saving. Raises ChangedOnDisk if that would overwrite what no player has seen."""
+        file = self._file
+        stamp = ABSENT if file.read_stamp() == ABSENT else command.over or snapshot.origin.stamp
+        stamp = file.save(snapshot.scenario, stamp, self._find_background(snapshot), command.as_utf8)
         after = replace(snapshot, origin=FileCopy(stamp, snapshot.text))
-        self.warning = None if filing.as_utf8 else self.warning
+        self.warning = None if command.as_utf8 else self.warning
         mistakes = " It has mistakes, which are listed under Table." if snapshot.scenario.file.errors else ""
-        return ChangeResult(after, f"saved {home.name}", notice=f"Saved {home.name}.{mistakes}", can_be_undone=False)
+        return ChangeResult(after, f"saved {file.name}", notice=f"Saved {file.name}.{mistakes}", can_be_undone=False)
 
-    def _with_both(self, snapshot: Snapshot, disk: OnDisk) -> ChangeResult:
-        """The file's changes, on top of the table's. Where the two differ, the table's stand."""
-        name = self._home.name
+    def _merge_both(self, snapshot: Snapshot, disk: OnDisk) -> ChangeResult:
+        """Returns the file's changes on top of the table's. Where the two differ, the table's stand."""
+        name = self._file.name
         if snapshot.origin.stamp == ANOTHER:
             raise SkirmishError(f"this table did not come from {name}, so the two cannot be joined")
         text, clashes = merge_texts(snapshot.origin.text, snapshot.text, disk.opened.text, ours_win=True)
@@ -108,8 +106,8 @@ class FileSync:
         notice = f"The table has the changes to {name}." + (f" Both changed {both}; the table's stand." if both else "")
         return replace(_take_up_file(snapshot, disk, scenario, f"brought in the changes to {name}"), notice=notice)
 
-    def followed(self, snapshot: Snapshot, disk: OnDisk) -> ChangeResult | None:
-        """What comes of a change on disk by itself. None if nothing does, or the players must be asked."""
+    def follow_disk(self, snapshot: Snapshot, disk: OnDisk) -> ChangeResult | None:
+        """Returns what comes of a change on disk by itself; None if nothing does, or the players must be asked."""
         self._stamp, self.warning, text = disk.stamp, disk.opened.warning, disk.opened.text
         self._keep_its_picture(disk)
         if disk.stamp == snapshot.origin.stamp and text != snapshot.origin.text and disk.opened.warning:
@@ -121,21 +119,19 @@ class FileSync:
         if text == snapshot.text or (text == snapshot.origin.text and snapshot.origin.stamp != ANOTHER):
             self.restored = None if text == snapshot.text else self.restored
             return _take_up_file(snapshot, disk, snapshot.scenario, "")
-        return (
-            None
-            if has_work(snapshot)
-            else _take_up_file(snapshot, disk, disk.opened.scenario, "changed on disk, and this is the new version")
-        )
+        if has_work(snapshot):
+            return None
+        return _take_up_file(snapshot, disk, disk.opened.scenario, "changed on disk, and this is the new version")
 
-    def picture(self, name: str) -> bytes:
-        kept = self._journal.picture(name)
-        return read_background(name, kept) if kept else self._home.background(name)
+    def read_picture(self, name: str) -> bytes:
+        kept = self._journal.find_picture(name)
+        return read_background(name, kept) if kept else self._file.read_background(name)
 
     def keep_picture(self, picture: bytes, snapshot: Snapshot) -> str:
         if len(picture) > LARGEST:
             raise SkirmishError(f"the background is over {LARGEST // 10**6} MB; use a smaller copy")
         # The one in use goes in again first, so that it is never the oldest.
-        for each in (*filter(None, [self._background(snapshot)]), picture):
+        for each in (*filter(None, [self._find_background(snapshot)]), picture):
             self._journal.keep_picture(name := name_picture(each), each)
         return name
 
@@ -143,9 +139,9 @@ class FileSync:
         if picture := disk.opened.picture:
             self._journal.keep_picture(name_picture(picture), picture)
 
-    def _background(self, snapshot: Snapshot) -> bytes | None:
+    def _find_background(self, snapshot: Snapshot) -> bytes | None:
         board = snapshot.scenario.table.board
-        return self._journal.picture(board.background) if board and board.background else None
+        return self._journal.find_picture(board.background) if board and board.background else None
 
 
 def _take_up_file(snapshot: Snapshot, disk: OnDisk, scenario: Scenario, words: str) -> ChangeResult:

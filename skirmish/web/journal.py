@@ -23,8 +23,6 @@ from skirmish.web.messages import Dispute
 from skirmish.web.records import FileCopy, LogEntry, Receipt, Snapshot, TableState, UndoEntry, Way
 from skirmish.web.scenario_file import ABSENT
 
-# Where the shared table is kept between changes: a SQLite file.
-
 VERSION = 2  # whose records have checksums; those of version 1 are read as they are
 MOST_ENTRIES = 5_000  # in the log; also how many changes back Undo and the receipts reach
 MOST_TEXT = 64 * 2**20  # bytes, once compressed, for Undo to go back through
@@ -32,7 +30,7 @@ MOST_PICTURES = 20
 MOST_PLAYERS = 200
 _TIDY_EVERY = 50  # changes
 
-# With no write-ahead log, each change is in the one file as soon as it is made.
+# With no write-ahead log, each change is in the one file as soon as it is made. `strides` holds the undo entries.
 _SCHEMA = f"""
 PRAGMA journal_mode = TRUNCATE;
 PRAGMA synchronous = FULL;
@@ -49,7 +47,7 @@ CREATE TABLE IF NOT EXISTS pictures (name PRIMARY KEY, body);
 CREATE TABLE IF NOT EXISTS players (number INTEGER PRIMARY KEY AUTOINCREMENT, token UNIQUE, name, seen, has_forgotten);
 COMMIT;
 """
-_TOP_STRIDE = """
+_TOP_ENTRY = """
 FROM strides WHERE player = ? AND way = ? AND revision NOT IN (SELECT value FROM json_each(?)) ORDER BY revision DESC
 """
 
@@ -99,7 +97,7 @@ class Journal:
     """For one thread at a time. `key` tells the pages one table from another, without saying where its file is."""
 
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
-        """Unless it is read-only, it is locked against other servers for as long as it is open."""
+        """Opens it. Unless it is read-only, it is locked against other servers for as long as it is open."""
         self.path, self.key = path, ""
         is_new = path is None or not path.exists()
         uri = f"{path.absolute().as_uri()}?mode={'ro' if read_only else 'rwc'}" if path else ":memory:"
@@ -125,12 +123,12 @@ class Journal:
         is_ours = found <= wanted and {name for name, _ in wanted - found} <= {"scenario"}
         if not is_ours or self._db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise Damaged(f"{self.path} is damaged")
-        self.summary(), self.state(), self.log()
-        self._read(dict[str, Player], self.players())
+        self.read_summary(), self.read_state(), self.read_log()
+        self._validate(dict[str, Player], self.read_players())
         for (body,) in self._db.execute("SELECT body FROM receipts"):
-            self._read(Receipt, self._parse(body))
+            self._validate(Receipt, self._parse(body))
         for words, body in self._db.execute("SELECT words, body FROM strides"):
-            self._read(str, self._parse(words)), self._read(_StoredUndoEntry, self._parse(body))
+            self._validate(str, self._parse(words)), self._validate(_StoredUndoEntry, self._parse(body))
         self._db.execute("SELECT name, length(body) FROM pictures").fetchall()
 
     def has_lost_changes(self, log: bytes) -> bool:
@@ -154,40 +152,43 @@ class Journal:
         with closing(sqlite3.connect(path)) as copy:
             self._db.backup(copy)
 
-    def summary(self) -> Summary:
+    def read_summary(self) -> Summary:
         if not (row := self._db.execute("SELECT is_unsaved, time, body FROM state").fetchone()):
             return Summary()
         is_named = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scenario'").fetchone()
         (path,) = (is_named and self._db.execute("SELECT CAST(path AS BLOB) FROM scenario").fetchone()) or [None]
-        state = self._read(_StoredState, self._parse(row[2]))
-        return self._read(Summary, (*row[:2], state.snapshot[2], None))._replace(scenario=path and os.fsdecode(path))
+        state = self._validate(_StoredState, self._parse(row[2]))
+        return self._validate(Summary, (*row[:2], state.snapshot[2], None))._replace(
+            scenario=path and os.fsdecode(path)
+        )
 
     def close(self) -> None:
         self._db.close()
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """All of it is on the disk afterwards, or none."""
+    def transaction(self) -> Iterator[None]:
+        """Makes the block one transaction: all of it is on the disk afterwards, or none."""
         try:
             with self._db:
                 yield
         except sqlite3.Error as error:
             raise SkirmishError(f"that cannot be kept in {self.path} ({error}); make room there") from None
 
-    def state(self) -> TableState | None:
-        if (facts := self._body("SELECT body FROM state")) is None:
+    def read_state(self) -> TableState | None:
+        if (facts := self._fetch_body("SELECT body FROM state")) is None:
             return None
-        stored = self._read(_StoredState, facts)
-        return TableState(self._snapshot(stored.snapshot), stored.revision, stored.shot, stored.sides, stored.time)
+        stored = self._validate(_StoredState, facts)
+        return TableState(self._load_snapshot(stored.snapshot), stored.revision, stored.shot, stored.sides, stored.time)
 
     def keep_state(self, state: TableState) -> None:
         snapshot, revision = state.snapshot, state.revision
-        facts = _get_fields(state) | {"snapshot": self._stored(snapshot, revision)}
+        facts = _get_fields(state) | {"snapshot": self._store_snapshot(snapshot, revision)}
         self._put("state", 1, snapshot.text != snapshot.origin.text, state.time, _seal(facts))
         if revision % _TIDY_EVERY == 0:
-            self._tidy(revision)
+            self._prune(revision)
 
-    def _tidy(self, revision: int) -> None:
+    def _prune(self, revision: int) -> None:
+        """Deletes the undo entries, texts and receipts that are too old, or take too much room."""
         sizes = "SELECT revision, sum(length(body)) OVER (ORDER BY revision DESC) AS total FROM texts"
         (full,) = self._db.execute(f"SELECT max(revision) FROM ({sizes}) WHERE total > ?", [MOST_TEXT]).fetchone()
         oldest = min(max(full or 0, revision - MOST_ENTRIES), revision - 1)
@@ -197,50 +198,44 @@ class Journal:
             self._db.execute(f"DELETE FROM {table} WHERE revision <= ?", [last])
 
     def get_last_entry(self, player: int, way: Way, but: Iterable[int]) -> UndoEntry | None:
-        if (facts := self._body(f"SELECT body {_TOP_STRIDE}", player, way, json.dumps(list(but)))) is None:
+        """Returns the top of the player's Undo or Redo stack, passing over the revisions in `but`."""
+        if (facts := self._fetch_body(f"SELECT body {_TOP_ENTRY}", player, way, json.dumps(list(but)))) is None:
             return None
-        stored = self._read(_StoredUndoEntry, facts)
-        before, after = self._snapshot(stored.before), self._snapshot(stored.after)
+        stored = self._validate(_StoredUndoEntry, facts)
+        before, after = self._load_snapshot(stored.before), self._load_snapshot(stored.after)
         return UndoEntry(before, after, stored.words, stored.subjects, stored.renaming, stored.run, stored.revision)
 
-    def next_words(self, player: int, way: Way, but: Iterable[int]) -> str | None:
-        words: str | None = self._body(f"SELECT words {_TOP_STRIDE}", player, way, json.dumps(list(but)))
+    def get_last_words(self, player: int, way: Way, but: Iterable[int]) -> str | None:
+        words: str | None = self._fetch_body(f"SELECT words {_TOP_ENTRY}", player, way, json.dumps(list(but)))
         return words
 
-    def push(self, player: int, way: Way, undo_entry: UndoEntry) -> None:
-        ends = {end: self._stored(getattr(undo_entry, end), undo_entry.revision) for end in ("before", "after")}
-        self._put(
-            "strides",
-            undo_entry.revision,
-            player,
-            way,
-            json.dumps(undo_entry.words),
-            _seal(_get_fields(undo_entry) | ends),
-        )
+    def push_entry(self, player: int, way: Way, entry: UndoEntry) -> None:
+        ends = {end: self._store_snapshot(getattr(entry, end), entry.revision) for end in ("before", "after")}
+        self._put("strides", entry.revision, player, way, json.dumps(entry.words), _seal(_get_fields(entry) | ends))
 
-    def drop(self, undo_entry: UndoEntry) -> None:
-        self._db.execute("DELETE FROM strides WHERE revision = ?", [undo_entry.revision])
+    def drop_entry(self, entry: UndoEntry) -> None:
+        self._db.execute("DELETE FROM strides WHERE revision = ?", [entry.revision])
 
     def drop_redos(self, player: int) -> None:
         self._db.execute("DELETE FROM strides WHERE player = ? AND way = 'redo'", [player])
 
-    def log(self) -> list[LogEntry]:
+    def read_log(self) -> list[LogEntry]:
         rows = self._db.execute("SELECT body FROM log ORDER BY revision")
-        return [self._read(LogEntry, self._parse(body)) for (body,) in rows]
+        return [self._validate(LogEntry, self._parse(body)) for (body,) in rows]
 
-    def enter(self, entry: LogEntry, instead_of: int | None) -> None:
+    def append_to_log(self, entry: LogEntry, instead_of: int | None) -> None:
         self._put("log", entry.revision, _seal(asdict(entry)))
         self._db.execute("DELETE FROM log WHERE revision = ?", [instead_of])
         self._keep_latest("log", "revision", MOST_ENTRIES)
 
-    def receipt(self, id: str) -> Receipt | None:
-        facts = self._body("SELECT body FROM receipts WHERE id = ?", id)
-        return facts and self._read(Receipt, facts)
+    def find_receipt(self, id: str) -> Receipt | None:
+        facts = self._fetch_body("SELECT body FROM receipts WHERE id = ?", id)
+        return facts and self._validate(Receipt, facts)
 
-    def issue(self, id: str, receipt: Receipt) -> None:
+    def keep_receipt(self, id: str, receipt: Receipt) -> None:
         self._put("receipts", id, receipt.revision, _seal(asdict(receipt)))
 
-    def picture(self, name: str) -> bytes | None:
+    def find_picture(self, name: str) -> bytes | None:
         row = self._db.execute("SELECT body FROM pictures WHERE name = ?", [name]).fetchone()
         return row[0] if row else None
 
@@ -248,30 +243,30 @@ class Journal:
         self._put("pictures", name, picture)
         self._keep_latest("pictures", "rowid", MOST_PICTURES)
 
-    def players(self) -> dict[str, Player]:
+    def read_players(self) -> dict[str, Player]:
         rows = self._db.execute("SELECT token, number, name, has_forgotten FROM players")
         return {token: Player(it, name or f"Player {it}", bool(forgot)) for token, it, name, forgot in rows}
 
-    def admit(self, token: str, time: float) -> None:
+    def admit_player(self, token: str, time: float) -> None:
         if not self._db.execute("UPDATE players SET seen = ? WHERE token = ?", [time, token]).rowcount:
             self._db.execute("INSERT INTO players (token, seen) VALUES (?, ?)", [token, time])
             self._keep_latest("players", "seen", MOST_PLAYERS)
 
-    def call(self, player: int, name: str) -> None:
+    def rename_player(self, player: int, name: str) -> None:
         self._db.execute("UPDATE players SET name = ? WHERE number = ?", [name, player])
 
-    def _stored(self, snapshot: Snapshot, revision: int) -> list[object]:
-        text, saved = (self._stored_text(it, revision) for it in (snapshot.text, snapshot.origin.text))
+    def _store_snapshot(self, snapshot: Snapshot, revision: int) -> list[object]:
+        text, saved = (self._store_text(it, revision) for it in (snapshot.text, snapshot.origin.text))
         return [text, snapshot.dispute.model_dump(exclude_defaults=True), snapshot.origin.stamp, saved, snapshot.begun]
 
-    def _stored_text(self, text: str, revision: int) -> str:
-        """A text that several snapshots have is kept once, for as long as the latest of them."""
+    def _store_text(self, text: str, revision: int) -> str:
+        """Returns the text's digest. It is stored once, for as long as the latest snapshot that has it."""
         digest = hashlib.sha256(data := text.encode(errors="surrogatepass")).hexdigest()
         if not self._db.execute("UPDATE texts SET revision = ? WHERE digest = ?", [revision, digest]).rowcount:
             self._put("texts", digest, revision, zlib.compress(data, 1))
         return digest
 
-    def _snapshot(self, stored: _StoredSnapshot) -> Snapshot:
+    def _load_snapshot(self, stored: _StoredSnapshot) -> Snapshot:
         rows = (self._db.execute("SELECT body FROM texts WHERE digest = ?", [it]) for it in (stored[0], stored[3]))
         try:
             text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
@@ -290,14 +285,14 @@ class Journal:
             facts["snapshot"] = facts.pop("moment")
         return facts
 
-    def _read(self, kind: type[Record], facts: object) -> Record:
+    def _validate(self, kind: type[Record], facts: object) -> Record:
         try:
             record: Record = _adapter(kind).validate_python(facts, extra="forbid")
         except ValidationError:
             raise Damaged(f"that part of {self.path} is damaged") from None
         return record
 
-    def _body(self, query: str, *values: object) -> Any:
+    def _fetch_body(self, query: str, *values: object) -> Any:
         row = self._db.execute(f"{query} LIMIT 1", values).fetchone()
         return row and self._parse(row[0])
 
@@ -351,11 +346,11 @@ def _choose_journal(folder: Path, scenario: str, stamp: str, warnings: list[str]
     """Returns, of those that no other server has open, the latest with unsaved work."""
     stem = _hash_path(scenario)[:_STEM]
     free = [it for path in list(folder.glob(f"{stem}-*.sqlite")) if (it := _open_journal(path, warnings))]
-    free.sort(key=lambda it: it.summary()[:2])
-    own = free[-1].summary() if free else Summary()
+    free.sort(key=lambda it: it.read_summary()[:2])
+    own = free[-1].read_summary() if free else Summary()
     names = (folder / f"{stem}-{number}.sqlite" for number in count(1))
     new = next(name for name in names if not any(folder.glob(f"{name.stem}.*")))
-    others = _clear_out(folder, stem)
+    others = _sweep_other_journals(folder, stem)
     if orphan := None if stamp == ABSENT or own.has_work else _find_orphan(others, scenario, stamp, since=own.time):
         with closing(Journal(orphan, read_only=True)) as journal:
             journal.copy_to(new)
@@ -418,14 +413,14 @@ def _open_journal(path: Path, warnings: list[str]) -> Journal | None:
     return journal
 
 
-def _clear_out(folder: Path, stem: str) -> dict[Path, Summary]:
+def _sweep_other_journals(folder: Path, stem: str) -> dict[Path, Summary]:
     """Returns other scenarios' journals, after deleting the old ones that have no unsaved work."""
     summaries = {}
     for path in folder.glob(f"{'[0-9a-f]' * len(stem)}-*.sqlite"):
         with suppress(OSError, LaterVersion, *_UNREADABLE):  # its own server will say what is wrong
             if not path.name.startswith(stem):
                 with closing(Journal(path, read_only=True)) as journal:
-                    summaries[path] = summary = journal.summary()
+                    summaries[path] = summary = journal.read_summary()
                 if not summary.has_work and time.time() - path.stat().st_mtime > KEPT_FOR:
                     _delete_journal(path)
     return summaries

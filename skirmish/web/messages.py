@@ -47,7 +47,7 @@ class Dispute(Modifiers):
 
 
 class Query(Message):
-    """About the scenario that a page showed. `revision` is that at which its text last changed."""
+    """A question about the scenario that a page showed. `revision` is that at which its text last changed."""
 
     revision: int
 

@@ -32,7 +32,7 @@ _LENS = 0.75  # a phone's main camera: focal length over the picture's longer si
 
 
 def compute_homography(sources: Array, targets: Array) -> Array:
-    """The perspective that takes four points to four others. On their side of the horizon, w is positive."""
+    """Returns the perspective that takes four points to four others. On their side of the horizon, w is positive."""
 
     def from_basis(points: Array) -> Array:
         columns = np.vstack([points.T, np.ones(4)])
@@ -50,8 +50,8 @@ def list_corners(size: Point) -> Array:
     return np.array([[0, 0], [size[0], 0], size, [0, size[1]]], np.float64)
 
 
-def in_order(taps: Sequence[Point], size: Point, picture: tuple[int, int], *, swapped: bool = False) -> Array:
-    """The taps as `corners_of` lists them. Which sides are the width is judged from the perspective."""
+def order_taps(taps: Sequence[Point], size: Point, picture: tuple[int, int], *, swapped: bool = False) -> Array:
+    """Returns the taps in the order of `list_corners`. Which sides are the width is judged from the perspective."""
     points = np.array(taps, float)
     offsets = points - points.mean(axis=0)
     points = points[np.argsort(np.arctan2(-offsets[:, 1], offsets[:, 0]))]  # a picture's y runs down
@@ -64,11 +64,11 @@ def in_order(taps: Sequence[Point], size: Point, picture: tuple[int, int], *, sw
     first = nearest_first[0]
     across = next(it for it in nearest_first if not np.array_equal(it, first) and not np.array_equal(it[2], first[0]))
     ways = sorted([first, across], key=lambda way: round(_measure_misfit(way, size, picture), 6))
-    return ways[swapped]
+    return ways[1 if swapped else 0]
 
 
 def _measure_misfit(corners: Array, size: Point, picture: tuple[int, int]) -> float:
-    """How unlike in length a camera would find an inch across and an inch up, if these were the corners."""
+    """Returns how unlike in length a camera would find an inch across and an inch up, if these were the corners."""
     axes = compute_homography(list_corners(size), (corners - np.array(picture) / 2) / (_LENS * max(picture)))
     return abs(math.log(np.linalg.norm(axes[:, 0]) / np.linalg.norm(axes[:, 1])))
 
@@ -76,35 +76,35 @@ def _measure_misfit(corners: Array, size: Point, picture: tuple[int, int]) -> fl
 def estimate_likely_error(
     taps: Array, size: Point, spots: Array, zooms: Array | float = 1, scale: float = math.inf
 ) -> float:
-    """How far these spots on the table move among themselves, when every tap is SLIP pixels off in some direction.
+    """Returns how far these spots move among themselves, when every tap is SLIP pixels off in some direction.
 
     `zooms` are the screen's pixels to one of the photo's at each corner, and `scale` is those to an inch at the spots.
     """
     random = np.random.default_rng(0)
     corners = list_corners(size)
     seen = map_points(compute_homography(corners, taps), spots)
-    truth = _about_centre(spots)
+    truth = _centre_points(spots)
 
-    def slipped(points: Array, by: Array | float) -> Array:
+    def jitter(points: Array, by: Array | float) -> Array:
         angles = random.uniform(0, math.tau, len(points))
         return np.asarray(points + np.column_stack([by * np.cos(angles), by * np.sin(angles)]))
 
     errors = []
     for _ in range(_TRIALS):
-        to_table = compute_homography(slipped(taps, SLIP / np.minimum(zooms, 1)), corners)
+        to_table = compute_homography(jitter(taps, SLIP / np.minimum(zooms, 1)), corners)
         shown = map_points(to_table, seen)
-        slips = map_points(to_table, slipped(seen, SLIP)) - shown
-        found = _about_centre(shown + slips * np.maximum(1, SLIP / scale / np.hypot(*slips.T))[:, None])
+        slips = map_points(to_table, jitter(seen, SLIP)) - shown
+        found = _centre_points(shown + slips * np.maximum(1, SLIP / scale / np.hypot(*slips.T))[:, None])
         turn = np.vdot(found, truth)  # a shift or a turn of the whole table changes no ruling
         errors.append(np.abs(found * turn / abs(turn) - truth))
     return float(np.percentile(errors, _SHARE))
 
 
-def _about_centre(points: Array) -> NDArray[np.complex128]:
+def _centre_points(points: Array) -> NDArray[np.complex128]:
     return np.asarray((points - points.mean(axis=0)) @ np.array([1, 1j]))
 
 
-# A photo of the real table: set upright, and then straightened to scale as the board's background.
+# Reading the photo, and straightening it as the board's background.
 
 MOST_PIXELS = 70_000_000
 LONGEST_SIDE = 2400  # pixels, of the upright picture and of the straightened one
@@ -125,8 +125,8 @@ class Straightened:
 
 
 def set_upright(data: bytes) -> bytes:
-    """As the camera was held, no larger than is useful, and without its EXIF data, which may say where it was taken."""
-    return from_heic(data, "that file") or _set_upright(data, "that file")
+    """Returns an upright JPEG, no larger than is useful, and without EXIF data, which may say where it was taken."""
+    return convert_heic(data, "that file") or _set_upright(data, "that file")
 
 
 def _set_upright(data: bytes, name: str) -> bytes:
@@ -134,8 +134,8 @@ def _set_upright(data: bytes, name: str) -> bytes:
         return _as_jpeg(_shrink_picture(image), quality=92)
 
 
-def from_heic(data: bytes, name: str) -> bytes | None:
-    """A JPEG, if that is a HEIC. It is read in a process of its own, as some damage makes the decoder crash."""
+def convert_heic(data: bytes, name: str) -> bytes | None:
+    """Returns a JPEG, if that is a HEIC. It is read in a process of its own, as some damage crashes the decoder."""
     if data[4:8] != b"ftyp":
         return None
     try:
@@ -156,7 +156,7 @@ def _refuse_picture(name: str) -> SkirmishError:
 
 @contextmanager
 def open_picture(data: bytes, name: str) -> Iterator[Image.Image]:
-    """Pillow decodes a picture only when it is used, so damage may come to light anywhere in the block."""
+    """Yields the image. Pillow decodes it only when it is used, so damage may show anywhere in the block."""
     if not data:
         raise SkirmishError(f"{name} is empty; choose another picture")
     try:
@@ -184,22 +184,22 @@ def straighten_photo(photo: Photo) -> Straightened:
     with open_picture(photo.picture, "the photo") as file:
         image = _shrink_picture(file)
     size = _read_side("the width", photo.size[0]), _read_side("the depth", photo.size[1])
-    taps = in_order(photo.taps, size, image.size, swapped=photo.swapped)
+    taps = order_taps(photo.taps, size, image.size, swapped=photo.swapped)
     to_photo = compute_homography(list_corners(size), taps)
     margin = 0 if photo.is_board else AROUND
-    seen = _in_view(to_photo, image.size, shapely.box(-margin, -margin, size[0] + margin, size[1] + margin))
+    seen = _clip_to_view(to_photo, image.size, shapely.box(-margin, -margin, size[0] + margin, size[1] + margin))
     if not seen.area:
         raise SkirmishError("those corners are outside the photo; drag each onto a corner")
     west, south, east, north = (0, 0, *size) if photo.is_board else seen.bounds
     board = (
         (round(size[0], 6), round(size[1], 6)) if photo.is_board else (math.ceil(east - west), math.ceil(north - south))
     )
-    spots, zooms = _spread_over(seen), dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
+    spots, zooms = _sample_spots(seen), dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
     scale = min(photo.screen[0] / board[0], photo.screen[1] / board[1]) if photo.screen else math.inf
     error = estimate_likely_error(taps, size, spots, np.array([zooms[x, y] for x, y in taps]), scale)
     tolerance = round(math.ceil(error / _STEP) * _STEP, 2)
     note = _write_note(tolerance, photo.is_board, blames_screen=error > 1.25 * estimate_likely_error(taps, size, spots))
-    picture = _from_above(image, to_photo, seen, (west, south), board)
+    picture = _warp_to_plan(image, to_photo, seen, (west, south), board)
     return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
 
 
@@ -212,8 +212,8 @@ def _read_side(name: str, text: str) -> float:
     return inches
 
 
-def _in_view(to_photo: Array, picture: tuple[int, int], area: shapely.Polygon) -> shapely.Polygon:
-    """The part of the area that the photo shows. Each edge of the photo is a straight line on the table."""
+def _clip_to_view(to_photo: Array, picture: tuple[int, int], area: shapely.Polygon) -> shapely.Polygon:
+    """Returns the part of the area that the photo shows. Each edge of the photo is a straight line on the table."""
     across, down, ahead = to_photo
     corners = shapely.get_coordinates(area)[:-1]
     for edge in (across, down, picture[0] * ahead - across, picture[1] * ahead - down):
@@ -229,14 +229,16 @@ def _in_view(to_photo: Array, picture: tuple[int, int], area: shapely.Polygon) -
     return shapely.Polygon(corners if len(corners) > 2 else None)
 
 
-def _spread_over(area: shapely.Polygon) -> Array:
+def _sample_spots(area: shapely.Polygon) -> Array:
     west, south, east, north = area.bounds
     xs, ys = (axis.ravel() for axis in np.meshgrid(np.linspace(west, east, 13), np.linspace(south, north, 13)))
     inside = shapely.contains_xy(area, xs, ys)
     return np.vstack([np.column_stack([xs[inside], ys[inside]]), shapely.get_coordinates(area)[:-1]])
 
 
-def _from_above(image: Image.Image, to_photo: Array, seen: shapely.Polygon, corner: Point, board: Point) -> Image.Image:
+def _warp_to_plan(
+    image: Image.Image, to_photo: Array, seen: shapely.Polygon, corner: Point, board: Point
+) -> Image.Image:
     pixels = [max(1, round(side * LONGEST_SIDE / max(board))) for side in board]
     to_table = np.array(
         [[board[0] / pixels[0], 0, corner[0]], [0, -board[1] / pixels[1], corner[1] + board[1]], [0, 0, 1]]

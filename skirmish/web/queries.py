@@ -35,8 +35,6 @@ from skirmish.web.editing.models import MoveModel
 from skirmish.web.messages import Dispute, Query, Zoom
 from skirmish.web.shot import fit_to_table, needs_dice, rule
 
-# What a page shows of a scenario: its problems and its ruling, and what a change would make of them.
-
 _OUT_OF_PLACE = ("out_of_arc", "no_sight")
 
 
@@ -65,7 +63,7 @@ class Preview(Query):
             "terrain": None if is_same_terrain else serialise_terrain(after),
             "problems": serialise_problems(after),
             "dispute": dispute.model_dump(),
-            "ruling": _serialise_ruling(after, dispute, self.scale),
+            "ruling": _preview_ruling(after, dispute, self.scale),
         }
 
 
@@ -74,7 +72,7 @@ def serialise_problems(scenario: Scenario) -> list[Json]:
 
 
 def _serialise_problem(scenario: Scenario, problem: Problem) -> Json:
-    """On the page a thing is put right by dragging it, so the advice for a file is left off."""
+    """Returns a problem for the page, without a file's advice where the thing is put right by dragging it."""
     stops = problem in scenario.table_errors
     misplaced = stops and problem.code in MISPLACED
     return {
@@ -85,7 +83,7 @@ def _serialise_problem(scenario: Scenario, problem: Problem) -> Json:
     }
 
 
-def _serialise_ruling(scenario: Scenario, dispute: Dispute, scale: float) -> Json | None:
+def _preview_ruling(scenario: Scenario, dispute: Dispute, scale: float) -> Json | None:
     try:
         found = rule_if_ready(scenario, dispute)
     except SkirmishError as error:
@@ -97,10 +95,10 @@ def _serialise_ruling(scenario: Scenario, dispute: Dispute, scale: float) -> Jso
 
 
 def rule_if_ready(scenario: Scenario, dispute: Dispute) -> tuple[Ruling, str | None] | None:
-    """None until there is a pair, on a legal table."""
-    return (
-        None if scenario.table_errors or dispute.attacker is None or dispute.target is None else rule(scenario, dispute)
-    )
+    """Returns the ruling and what the next die is for; or None until there is a pair, on a legal table."""
+    if scenario.table_errors or dispute.attacker is None or dispute.target is None:
+        return None
+    return rule(scenario, dispute)
 
 
 def serialise_refusal(why: object) -> Json:
@@ -119,7 +117,7 @@ def serialise_explanation(told: Explanation) -> Json:
 
 
 def serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
-    """A shadow that must be traced is slow, as are the two views of heights, so those follow if it is not whole."""
+    """Returns the ruling for the page. If it is not whole, the slow traced shadow and views of heights follow."""
     told, shot = explain(ruling, pending=True), ruling.shot
     return {
         **serialise_explanation(told),
@@ -228,7 +226,7 @@ def _mark_vantage(search: VantageSearch) -> Json:
         if spot:
             feet = spot.feet if search.table.has_heights else None
             change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
-            mark = _mark(search.placed(spot), search.way_to(spot), search.target.footprint.centre)
+            mark = _mark_spot(search.placed(spot), search.way_to(spot), search.target.footprint.centre)
             spots.append(mark | {"name": name, "change": change})
     chances = np.unique(search.chances[search.chances >= 0]).tolist()
     areas = [
@@ -240,7 +238,9 @@ def _mark_vantage(search: VantageSearch) -> Json:
 
 @_mark_answer.register
 def _mark_threats(search: ThreatSearch) -> Json:
-    return {"spots": [_mark(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]}
+    return {
+        "spots": [_mark_spot(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]
+    }
 
 
 @_mark_answer.register
@@ -259,7 +259,7 @@ def require_legal_table(scenario: Scenario) -> Table:
     return scenario.table
 
 
-def _mark(model: Model, way: Way, aim: Point) -> Json:
+def _mark_spot(model: Model, way: Way, aim: Point) -> Json:
     return {"model": model.id, "at": model.at, "radius": model.footprint.width / 2, "aim": aim, "route": way.points}
 
 

@@ -11,8 +11,6 @@ from skirmish.scenario import Scenario
 from skirmish.text.terminal import safe
 from skirmish.web.messages import Dispute, Section
 
-# The shared table at one moment, what a player does to it, and what is written down of that.
-
 ANOTHER = "another"  # in the place of a stamp, when the table is some other scenario than the file's
 EVERYTHING: Keys = ()
 
@@ -28,7 +26,7 @@ class FileCopy(NamedTuple):
 
 @dataclass(frozen=True)
 class Snapshot:
-    """`begun` is the revision at which this scenario took the place of another."""
+    """The shared table at one moment. `begun` is the revision at which this scenario took the place of another."""
 
     scenario: Scenario = field(compare=False)
     dispute: Dispute
@@ -48,7 +46,7 @@ class Renaming(NamedTuple):
 
 @dataclass(frozen=True)
 class ChangeResult:
-    """`words` follow the player's name in the log, and `notice` is for that player alone.
+    """What comes of a change. `words` follow the player's name in the log; `notice` is for that player alone.
 
     `subjects` are where in the text the things are that it is about.
     """
@@ -94,7 +92,7 @@ class LogEntry:
 
 @dataclass(frozen=True)
 class Receipt:
-    """`shots` are the shot's number before it and after."""
+    """The answer to a submission. `shots` are the shot's number before it and after."""
 
     revision: int
     made: str | None = None
@@ -105,7 +103,7 @@ class Receipt:
 
 @dataclass(frozen=True)
 class TableState:
-    """All that outlives the server, beside the log and the strides.
+    """All that outlives the server, beside the log and the undo entries.
 
     `shot` counts the changes that bear on the shot. `sides` are in the order of their colours.
     """
@@ -117,16 +115,13 @@ class TableState:
     time: float = 0
 
 
-# Who has done what, in order.
-
-
 class Log(deque[LogEntry]):
-    def since(self, revision: int, *, but: int | None = None) -> list[LogEntry]:
-        """Without the entries of the player `but`."""
+    def list_since(self, revision: int, *, but: int | None = None) -> list[LogEntry]:
+        """Returns the entries after that revision, without those of the player `but`."""
         return [it for it in self if it.revision > revision and (but is None or it.player != but)]
 
-    def overtaken(self, subjects: Iterable[Keys], player: int | None) -> list[LogEntry]:
-        """The last change to each of these things, where that was another player's."""
+    def list_overtaken(self, subjects: Iterable[Keys], player: int | None) -> list[LogEntry]:
+        """Returns the last change to each of these things, where that was another player's."""
         found = (
             next(
                 (entry for entry in reversed(self) if any(it and do_keys_overlap(keys, it) for it in entry.subjects)),

@@ -19,7 +19,7 @@ from skirmish.importers.maps import read_map
 from skirmish.importers.uvtt import MOST_MAP_BYTES, is_map
 from skirmish.scenario import Scenario
 from skirmish.svg.background import LARGEST, copy_pixels, read_background
-from skirmish.web.photo import from_heic, open_picture
+from skirmish.web.photo import convert_heic, open_picture
 
 # A scenario file or a Universal VTT map, as text for the page; or a picture, as a background.
 
@@ -42,14 +42,14 @@ class Opened:
 
 
 def open_file(data: bytes, name: str) -> Opened:
-    """Mistakes in a scenario are for the page to show. What it could never show raises SkirmishError."""
+    """Returns a scenario, map or picture as read. Only what the page could never show raises SkirmishError."""
     if is_map(name):
         imported = read_map(data, name, 1.0)
         picture = read_background(name, imported.picture) if imported.picture else None
         text = imported.scenario_text(name_picture(picture) if picture else None)
         return Opened(Scenario(text), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
-        return Opened(Scenario(""), from_heic(data, name) or _as_background(data, name))
+        return Opened(Scenario(""), convert_heic(data, name) or _as_background(data, name))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
     scenario = Scenario((source := decode(name, data)).text)
@@ -68,7 +68,7 @@ def _as_background(data: bytes, name: str) -> bytes:
 
 
 def name_picture(picture: bytes) -> str:
-    """Made from its content, so that it is never the name of some other file."""
+    """Returns a name made from the picture's content, so that it is never that of some other file."""
     return f"background-{hashlib.sha256(picture).hexdigest()[:10]}{choose_picture_suffix(picture)}"
 
 
@@ -117,7 +117,7 @@ class ScenarioFile:
             read_bytes(path)  # says so if it is missing
 
     def read(self) -> OnDisk:
-        if (data := self._bytes()) is None:
+        if (data := self._read_bytes()) is None:
             return OnDisk(Opened(Scenario(BLANK)), ABSENT)
         if not (found := open_file(data, self.name)).text:
             raise SkirmishError(f"{self.name} is a picture; run 'skirmish serve' with no file, and choose Photo")
@@ -125,21 +125,21 @@ class ScenarioFile:
             self._backgrounds.add(name)
         return OnDisk(found, _hash_content(data))
 
-    def stamp(self) -> str:
+    def read_stamp(self) -> str:
         try:
-            return ABSENT if (data := self._bytes()) is None else _hash_content(data)
+            return ABSENT if (data := self._read_bytes()) is None else _hash_content(data)
         except (OSError, SkirmishError):
             return "unreadable"
 
-    def signature(self) -> tuple[int, ...]:
-        """Quicker than a stamp, and the same for as long as the file is."""
+    def read_signature(self) -> tuple[int, ...]:
+        """Returns the file's time, size and inode: quicker than a stamp, and the same for as long as the file is."""
         try:
             facts = self.path and self.path.stat()
         except OSError:
             return ()
         return (facts.st_mtime_ns, facts.st_size, facts.st_ino) if facts else ()
 
-    def _bytes(self) -> bytes | None:
+    def _read_bytes(self) -> bytes | None:
         if self.path is None or not self.path.exists():
             return None
         if self.can_save:
@@ -147,8 +147,8 @@ class ScenarioFile:
         with self.path.open("rb") as file:
             return file.read(MOST_MAP_BYTES + 1)
 
-    def background(self, name: str) -> bytes:
-        """Only a picture that the file came with, or that a page saved, is given out."""
+    def read_background(self, name: str) -> bytes:
+        """Returns a picture, but only one that the file came with or that a page saved."""
         if self.path is None or name not in self._backgrounds:
             raise SkirmishError(f"the background '{name}' is not here; choose Open in the menu, and pick that picture")
         return read_background(name, self.path.parent)
@@ -158,7 +158,7 @@ class ScenarioFile:
         if self.path is None or not self.can_save:
             raise SkirmishError("the server was given no scenario file to save to; download the scenario instead")
         with self._lock:
-            old = self._bytes()
+            old = self._read_bytes()
             if (now := ABSENT if old is None else _hash_content(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
             data = decode(self.name, "" if as_utf8 else old or "").encoded(scenario.text)
@@ -168,7 +168,7 @@ class ScenarioFile:
             return _hash_content(data)
 
     def _keep_background(self, folder: Path, name: str, picture: bytes | None) -> None:
-        """A name alone opens nothing, or whoever can save could look at any picture in the folder."""
+        """Saves the picture. A name alone opens nothing, or whoever can save could see any picture in the folder."""
         if picture is not None:
             self._save_picture(folder, name, picture)
             self._backgrounds.add(name)

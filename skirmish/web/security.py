@@ -19,8 +19,6 @@ from starlette.websockets import WebSocketClose
 
 from skirmish.errors import SkirmishError
 
-# Who may talk to the server, and how much they may say.
-
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture. page/server.js tells the player this figure
 
@@ -47,11 +45,11 @@ class AccessPolicy:
     def link(self, address: str = LOOPBACK) -> str:
         return f"http://{address}:{self.port}/" + (f"?token={self.token}" if self.token else "")
 
-    def is_ours(self, host: str) -> bool:
+    def is_our_host(self, host: str) -> bool:
         names = (LOOPBACK, "localhost", *self.addresses)
         return host.lower() in [f"{name}:{self.port}" for name in names] or (self.port == 80 and host in names)
 
-    def opens_to(self, token: str) -> bool:
+    def accepts_token(self, token: str) -> bool:
         return self.token is None or secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
 
@@ -67,23 +65,24 @@ class Guard:
             await send(message)
 
         if scope["type"] == "http":
-            await (self._turned_away(HTTPConnection(scope)) or self.app)(scope, receive, with_headers)
+            await (self._intercept(HTTPConnection(scope)) or self.app)(scope, receive, with_headers)
         elif scope["type"] == "websocket":
-            await (WebSocketClose() if self._turned_away(HTTPConnection(scope)) else self.app)(scope, receive, send)
+            await (WebSocketClose() if self._intercept(HTTPConnection(scope)) else self.app)(scope, receive, send)
 
-    def _turned_away(self, request: HTTPConnection) -> Response | None:
+    def _intercept(self, request: HTTPConnection) -> Response | None:
+        """Returns a refusal, or the redirect that takes in a token; or None if the request may go through."""
         headers, policy, cookie = request.headers, self.policy, f"skirmish-{self.policy.port}"
-        if not policy.is_ours(host := headers.get("host", "")):
+        if not policy.is_our_host(host := headers.get("host", "")):
             return PlainTextResponse("That is not this table's address. Use the link that skirmish printed.", 400)
         is_front_page = request.scope.get("method") == "GET" and request.scope["path"] == "/"
         from_elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin") and not is_front_page
         if from_elsewhere or headers.get("origin", f"http://{host}") != f"http://{host}":
             return PlainTextResponse("Only the table's own page may ask that.", 403)
-        if policy.token and is_front_page and policy.opens_to(request.query_params.get("token", "")):
+        if policy.token and is_front_page and policy.accepts_token(request.query_params.get("token", "")):
             welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
             welcome.set_cookie(cookie, policy.token, httponly=True, samesite="lax")
             return welcome
-        if not policy.opens_to(request.cookies.get(cookie, "")):
+        if not policy.accepts_token(request.cookies.get(cookie, "")):
             return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
         return None
 
@@ -100,7 +99,7 @@ _BUSY = {errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", errno.EADDRINUSE)}
 
 
 def find_lan_addresses() -> list[str]:
-    """This machine's addresses on private networks, read from its adapters. Nothing is sent."""
+    """Returns this machine's addresses on private networks, read from its adapters. Nothing is sent."""
     own = [IPv4Address(it.ip) for adapter in ifaddr.get_adapters() for it in adapter.ips if isinstance(it.ip, str)]
     if found := [str(address) for network in _LOCAL_NETWORKS for address in own if address in network]:
         return list(dict.fromkeys(found))
@@ -108,7 +107,7 @@ def find_lan_addresses() -> list[str]:
 
 
 def listen(addresses: Sequence[str], port: int | None) -> list[socket.socket]:
-    """A socket on each address, all at one port. With no `port`, the first of the usual ones that is free."""
+    """Returns a socket on each address, all at one port. With no `port`, the first of the usual ones that is free."""
     for attempt in [*USUAL_PORTS, 0] if port is None else [port]:
         try:
             return _bind_sockets(addresses, attempt)

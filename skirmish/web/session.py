@@ -17,13 +17,13 @@ from skirmish.web.commands import (
     Begin,
     CallMe,
     Choose,
-    Filing,
+    FileCommand,
     Pick,
     Retype,
     Settle,
     Submission,
     Throw,
-    Travel,
+    UndoOrRedo,
     alter_table,
     apply_shot_result,
     bears_on,
@@ -112,8 +112,9 @@ def build_display(
     last: Display | None,
 ) -> Display:
     snapshot, scenario = now.snapshot, now.snapshot.scenario
-    is_same = last and (last.snapshot.text, last.snapshot.dispute) == (snapshot.text, snapshot.dispute)
-    topic, stamp = last.topic + (not is_same) if last else 0, hash_terrain(scenario)
+    topic, stamp = last.topic if last else 0, hash_terrain(scenario)
+    if last and (last.snapshot.text, last.snapshot.dispute) != (snapshot.text, snapshot.dispute):
+        topic += 1
     text_revision = last.text_revision if last and last.snapshot.text == snapshot.text else now.revision
     facts: Json = {
         "revision": now.revision,
@@ -129,7 +130,7 @@ def build_display(
         "log": [vars(entry) for entry in islice(reversed(log), ENTRIES_SHOWN)],
     }
     seats: dict[str, Json] = {
-        token: player._asdict() | {way: history.next_words(player.number, way) for way in ("undo", "redo")}
+        token: player._asdict() | {way: history.get_last_words(player.number, way) for way in ("undo", "redo")}
         for token, player in players.items()
     }
     pieces = last.terrain if last and last.terrain_stamp == stamp else serialise_terrain(scenario)
@@ -137,7 +138,7 @@ def build_display(
 
 
 def order_sides(table: Table, before: Sequence[str]) -> list[str]:
-    """A side keeps its place, and so its colour, until it is gone and a new one takes that."""
+    """Returns the sides in order of colour. Each keeps its place until it is gone and a new one takes that."""
     named = [*(it.side for it in table.models.values()), *(it.side for it in table.zones.values())]
     present, sides = dict.fromkeys(it for it in named if it is not None), list(before)
     for side in (it for it in present if it not in before):
@@ -153,32 +154,32 @@ _LONGEST_WORDS = 300
 _MOST_DETAILS = 100
 _MOST_RECENT = 4
 
-Doing = Callable[[Snapshot], ChangeResult]
+PreparedChange = Callable[[Snapshot], ChangeResult]
 
 
 class SharedTable:
     """`display` is what the pages show. It never changes: each change makes a new one."""
 
-    def __init__(self, home: ScenarioFile) -> None:
-        self.home, self.pool, self._lock = home, Pool(), threading.Lock()
-        disk = home.read()
-        self.journal, self._warnings = open_journal_for(home.path, disk.stamp)
-        self._log = Log(self.journal.log(), MOST_ENTRIES)
-        self._history, self.file_sync = History(self.journal, self._log), FileSync(home, self.journal, disk)
+    def __init__(self, file: ScenarioFile) -> None:
+        self.file, self.pool, self._lock = file, Pool(), threading.Lock()
+        disk = file.read()
+        self.journal, self._warnings = open_journal_for(file.path, disk.stamp)
+        self._log = Log(self.journal.read_log(), MOST_ENTRIES)
+        self._history, self.file_sync = History(self.journal, self._log), FileSync(file, self.journal, disk)
         fresh = Snapshot(disk.opened.scenario, Dispute(), FileCopy(disk.stamp, disk.opened.text))
         self.display: Display
         self._recent: dict[int, Scenario] = {}  # by revision, for questions that were on their way
-        self._now = self.journal.state() or TableState(fresh, sides=order_sides(fresh.scenario.table, ()))
+        self._now = self.journal.read_state() or TableState(fresh, sides=order_sides(fresh.scenario.table, ()))
         self.file_sync.restored = self._now.time if has_work(self._now.snapshot) else None
-        self._follow(disk)
-        self._show()
+        self._follow_disk(disk)
+        self._refresh_display()
 
     @property
     def warnings(self) -> list[str]:
         return [*self._warnings, *filter(None, [self.file_sync.warning])]
 
     @contextmanager
-    def _turn(self) -> Iterator[None]:
+    def _take_turn(self) -> Iterator[None]:
         with self._lock, self.pool.borrow(self._now.snapshot.scenario) as scenario:
             self._now = replace(self._now, snapshot=replace(self._now.snapshot, scenario=scenario))
             yield
@@ -196,39 +197,39 @@ class SharedTable:
             self.journal.close()
 
     def admit(self, token: str) -> None:
-        with self._turn():
-            with self.journal.writing():
-                self.journal.admit(token, time.time())
-            self._show()
+        with self._take_turn():
+            with self.journal.transaction():
+                self.journal.admit_player(token, time.time())
+            self._refresh_display()
 
     def submit(self, submission: Submission) -> Receipt:
-        """Raises SkirmishError if it is refused, and then nothing has changed."""
+        """Returns the receipt, once the change is made. A refusal raises SkirmishError, and nothing has changed."""
         if submission.table != self.journal.key:
-            raise SkirmishError(f"that change was for another table, and the server now has {self.home.name}")
+            raise SkirmishError(f"that change was for another table, and the server now has {self.file.name}")
         while True:
             with self._lock:
-                if receipt := self.journal.receipt(submission.id):
+                if receipt := self.journal.find_receipt(submission.id):
                     return receipt
                 now = self._now
                 self._check_is_the_same_shot(submission)
-            ruled = self._ruled(submission, now.snapshot)
-            with self._turn():
-                if self.journal.receipt(submission.id) or (ruled and self._now.shot != now.shot):
+            ruled = self._rule_ahead(submission, now.snapshot)
+            with self._take_turn():
+                if self.journal.find_receipt(submission.id) or (ruled and self._now.shot != now.shot):
                     continue
-                receipt, saved = self._make(submission, ruled), self._now.snapshot.scenario
+                receipt, saved = self._make_change(submission, ruled), self._now.snapshot.scenario
             if submission.change.do == "save":
                 with self.pool.borrow(saved, is_slow=True) as scenario:
                     return replace(receipt, notice=f"{receipt.notice}{describe_failing_cases(scenario)}")
             return receipt
 
     def _check_is_the_same_shot(self, submission: Submission) -> None:
-        """Or two players who both press Roll would roll twice, and Apply might apply what its player never saw."""
+        """Refuses a shot that has changed, or two Rolls would roll twice, and Apply apply what was never seen."""
         if submission.shot not in (None, self._now.shot):
-            cause = "".join(f" ({it.name} {it.words})" for it in self._log.since(submission.seen)[-1:])
+            cause = "".join(f" ({it.name} {it.words})" for it in self._log.list_since(submission.seen)[-1:])
             raise SkirmishError(f"the shot has just changed{cause}, so that was not done")
 
-    def _ruled(self, submission: Submission, snapshot: Snapshot) -> Doing | None:
-        """Whatever needs a ruling, which may be slow, is worked out before its turn comes."""
+    def _rule_ahead(self, submission: Submission, snapshot: Snapshot) -> PreparedChange | None:
+        """Returns the change ready to make, if it needs a ruling. That may be slow, so it is done before its turn."""
         change = submission.change
         if not isinstance(change, Throw | Choose | Settle):
             return None
@@ -243,43 +244,42 @@ class SharedTable:
             case = build_case(snapshot.scenario, snapshot.dispute)
             return lambda now: keep_case(now, case)
 
-    def _make(self, submission: Submission, ruled: Doing | None) -> Receipt:
+    def _make_change(self, submission: Submission, ruled: PreparedChange | None) -> Receipt:
         change, now, journal = submission.change, self._now, self.journal
-        with journal.writing():
-            if submission.player not in journal.players():
-                journal.admit(submission.player, time.time())
-            player, refusal = journal.players()[submission.player], None
-            run = self._history.run_of(player, submission.run, now)
+        with journal.transaction():
+            if submission.player not in journal.read_players():
+                journal.admit_player(submission.player, time.time())
+            player, refusal = journal.read_players()[submission.player], None
+            run = self._history.find_run(player, submission.run, now)
             try:
-                result = ruled(now.snapshot) if ruled else self._result_(submission, player, run)
+                result = ruled(now.snapshot) if ruled else self._compute_result(submission, player, run)
             except Overtaken as why:  # it gets a receipt, or sending it again would undo the change before
                 result, refusal = ChangeResult(now.snapshot), str(why)
             result = replace(result, words=result.words[:_LONGEST_WORDS])
-            if result.after == now.snapshot and not isinstance(change, Filing | CallMe):
+            if result.after == now.snapshot and not isinstance(change, FileCommand | CallMe):
                 result, run = replace(result, words=""), None
-            elif result.can_be_undone and not isinstance(change, Travel):
-                self._history.remember(player, result, now, submission.run, run)
-            state, entry = self._written(result, player, run)
-            late = [it for it in self._log.overtaken(result.subjects, player.number) if it.revision > submission.seen]
-            notices = [
-                result.notice,
-                *(f"{it.name} had just {it.words}. Yours came later." for it in late[:1] if entry),
+            elif result.can_be_undone and not isinstance(change, UndoOrRedo):
+                self._history.push_change(player, result, now, submission.run, run)
+            state, entry = self._write_result(result, player, run)
+            late = [
+                it for it in self._log.list_overtaken(result.subjects, player.number) if it.revision > submission.seen
             ]
-            notice = " ".join(filter(None, notices)) or None
+            warning = f"{late[0].name} had just {late[0].words}. Yours came later." if late and entry else None
+            notice = " ".join(filter(None, [result.notice, warning])) or None
             receipt = Receipt(state.revision, result.made, notice, refusal, [now.shot, state.shot])
-            journal.issue(submission.id, receipt)
-        if isinstance(change, Filing | Begin):
+            journal.keep_receipt(submission.id, receipt)
+        if isinstance(change, FileCommand | Begin):
             self.file_sync.settle()
         self._advance(state, entry, run)
         return receipt
 
-    def _result_(self, submission: Submission, player: Player, run: UndoEntry | None) -> ChangeResult:
+    def _compute_result(self, submission: Submission, player: Player, run: UndoEntry | None) -> ChangeResult:
         snapshot, change = self._now.snapshot, submission.change
-        if isinstance(change, Travel):
-            return self._history.travelled(player, change.do, self._now)
+        if isinstance(change, UndoOrRedo):
+            return self._history.undo_or_redo(player, change.do, self._now)
         if isinstance(change, CallMe):
-            return self._called(player, safe(" ".join(change.name.split()))[:LONGEST_NAME])
-        for entry in self._log.since(submission.seen, but=player.number):
+            return self._rename_player(player, safe(" ".join(change.name.split()))[:LONGEST_NAME])
+        for entry in self._log.list_since(submission.seen, but=player.number):
             if entry.is_another_table:
                 raise SkirmishError(f"that was meant for the table as it was before {entry.name} {entry.words}")
         match change:
@@ -288,40 +288,45 @@ class SharedTable:
             case Retype():
                 return retype_text(snapshot, change)
             case Begin():
-                return self.file_sync.begun(snapshot, change, self._now.revision + 1)
-            case Filing():
-                return self.file_sync.filed(snapshot, change)
+                return self.file_sync.begin_table(snapshot, change, self._now.revision + 1)
+            case FileCommand():
+                return self.file_sync.run_file_command(snapshot, change)
         assert isinstance(change, Change)
-        for renaming in filter(None, (entry.renaming for entry in self._log.since(submission.seen))):
+        for renaming in filter(None, (entry.renaming for entry in self._log.list_since(submission.seen))):
             change = change.follow_renaming(*renaming)
         return alter_table(snapshot, change, run.before if run else None)
 
-    def _called(self, player: Player, name: str) -> ChangeResult:
-        if not name or any(it.name == name and it != player for it in self.journal.players().values()):
+    def _rename_player(self, player: Player, name: str) -> ChangeResult:
+        if not name or any(it.name == name and it != player for it in self.journal.read_players().values()):
             raise SkirmishError(f"another player is called {name}; choose another name" if name else "type a name")
-        self.journal.call(player.number, name)
-        return ChangeResult(self._now.snapshot, f"is now called {name}" * (name != player.name), can_be_undone=False)
+        self.journal.rename_player(player.number, name)
+        words = "" if name == player.name else f"is now called {name}"
+        return ChangeResult(self._now.snapshot, words, can_be_undone=False)
 
-    def _written(
+    def _write_result(
         self, result: ChangeResult, player: Player | None, run: UndoEntry | None
     ) -> tuple[TableState, LogEntry | None]:
+        """Returns the next state and its log entry, if any, once both are in the journal."""
         now, snapshot = self._now, result.after
         before, after = now.snapshot.scenario, snapshot.scenario
-        shot = now.shot + (snapshot.dispute != now.snapshot.dispute or bears_on(snapshot.dispute, before, after))
+        is_new_shot = snapshot.dispute != now.snapshot.dispute or bears_on(snapshot.dispute, before, after)
+        shot = now.shot + 1 if is_new_shot else now.shot
         state = TableState(snapshot, now.revision + 1, shot, order_sides(after.table, now.sides), time.time())
         self.journal.keep_state(state)
         if not result.words:
             return state, None
-        number, name = (player.number, player.name) if player else (None, self.home.name)
+        number, name = (player.number, player.name) if player else (None, self.file.name)
         entry = LogEntry(
             *(state.revision, state.time, number, name, result.words),
             details=[it[: 2 * _LONGEST_WORDS] for it in result.details[:_MOST_DETAILS]],
             subjects=result.subjects,
             renaming=result.renaming,
-            over=sorted({it.player for it in self._log.overtaken(result.subjects, number) if it.player and player}),
+            over=sorted(
+                {it.player for it in self._log.list_overtaken(result.subjects, number) if it.player and player}
+            ),
             is_another_table=snapshot.begun != now.snapshot.begun,
         )
-        self.journal.enter(entry, run.revision if run else None)
+        self.journal.append_to_log(entry, run.revision if run else None)
         return state, entry
 
     def _advance(self, state: TableState, entry: LogEntry | None, run: UndoEntry | None) -> None:
@@ -331,39 +336,39 @@ class SharedTable:
             self._log.append(entry)
             self._history.note_a_change_by(entry.player)
         self._now = state
-        self._show()
+        self._refresh_display()
 
-    def _show(self) -> None:
-        file = self.file_sync.facts(self._now.snapshot) | {"warnings": self.warnings}
+    def _refresh_display(self) -> None:
+        file = self.file_sync.serialise_file(self._now.snapshot) | {"warnings": self.warnings}
         last = getattr(self, "display", None)
-        display = build_display(self._now, file, self._log, self.journal.players(), self._history, last)
+        display = build_display(self._now, file, self._log, self.journal.read_players(), self._history, last)
         recent = self._recent | {display.text_revision: display.snapshot.scenario}
         self._recent, self.display = dict(list(recent.items())[-_MOST_RECENT:]), display
 
     def look_at_the_file(self) -> None:
-        """A newer file is taken up, unless that would drop unsaved work. Then the pages ask."""
-        with self._turn():
+        """Takes up a newer file, unless that would drop unsaved work. Then the pages ask."""
+        with self._take_turn():
             if self.file_sync.has_changed():
                 with suppress(SkirmishError):  # they show that it has changed, and opening it says what is wrong
-                    self._follow(self.home.read())
-                self._show()
+                    self._follow_disk(self.file.read())
+                self._refresh_display()
 
-    def _follow(self, disk: OnDisk) -> None:
-        with self.journal.writing():
-            result = self.file_sync.followed(self._now.snapshot, disk)
-            written = result and self._written(result, None, None)
+    def _follow_disk(self, disk: OnDisk) -> None:
+        with self.journal.transaction():
+            result = self.file_sync.follow_disk(self._now.snapshot, disk)
+            written = result and self._write_result(result, None, None)
         if written:
             self._advance(*written, None)
 
-    def picture(self, name: str) -> bytes:
+    def read_picture(self, name: str) -> bytes:
         with self._lock:
-            return self.file_sync.picture(name)
+            return self.file_sync.read_picture(name)
 
     def keep_picture(self, picture: bytes) -> str:
-        """Returns its name, for the board's `background`."""
-        with self._turn(), self.journal.writing():
+        """Returns the name under which the picture is now kept, for the board's `background`."""
+        with self._take_turn(), self.journal.transaction():
             return self.file_sync.keep_picture(picture, self._now.snapshot)
 
-    def log(self) -> list[LogEntry]:
+    def list_log(self) -> list[LogEntry]:
         with self._lock:
             return list(self._log)

@@ -12,7 +12,7 @@ from skirmish.web.messages import Dispute
 
 
 def fit_to_table(dispute: Dispute, table: Table) -> Dispute:
-    """The dispute without whatever this table lacks, and with an attack if none has been chosen."""
+    """Returns the dispute without whatever this table lacks, and with an attack if none has been chosen."""
     attacker, target, attack = table.models.get(dispute.attacker or ""), dispute.target, dispute.attack
     if isinstance(target, str) and (
         target == dispute.attacker or not (target in table.models or target in table.terrain)
@@ -31,7 +31,7 @@ def needs_dice(ruling: Ruling) -> bool:
 
 
 def rule(scenario: Scenario, dispute: Dispute) -> tuple[Ruling, str | None]:
-    """With what the next die is for, if the players have more to enter. Until they do, nothing is rolled."""
+    """Returns the ruling, and what the next die is for if more must be entered. Until then, nothing is rolled."""
     if scenario.table_errors:
         raise SkirmishError(f"there is no ruling while {scenario.table_errors[0].message}")
     table, dispute = scenario.table, fit_to_table(dispute, scenario.table)

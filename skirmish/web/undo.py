@@ -24,8 +24,6 @@ from skirmish.web.records import (
     Way,
 )
 
-# Taking back one player's change, from a table that others may have changed since.
-
 _PLACES = 9
 
 
@@ -33,26 +31,28 @@ class Overtaken(SkirmishError):
     """Taking it back would take back somebody else's change too."""
 
 
-def is_only_the_shots(undo_entry: UndoEntry) -> bool:
-    return replace(undo_entry.before, dispute=undo_entry.after.dispute) == undo_entry.after
+def changes_only_the_shot(entry: UndoEntry) -> bool:
+    """Returns whether the entry changed the shot's choices or dice, and nothing else."""
+    return replace(entry.before, dispute=entry.after.dispute) == entry.after
 
 
-def take_back(snapshot: Snapshot, undo_entry: UndoEntry) -> ChangeResult:
-    before, after = undo_entry.before, undo_entry.after
+def take_back(snapshot: Snapshot, entry: UndoEntry) -> ChangeResult:
+    """Returns the table with that change undone. Raises Overtaken if a later change stands in the way."""
+    before, after = entry.before, entry.after
     if snapshot.begun != after.begun:
         raise Overtaken("another table has been opened since")
     if before.begun != after.begun:
         if snapshot.text != after.text:
             raise Overtaken("that table has been changed since, and those changes must be undone first")
-        return ChangeResult(replace(before, origin=_find_origin(snapshot, undo_entry)))
-    if is_only_the_shots(undo_entry):
+        return ChangeResult(replace(before, origin=_find_origin(snapshot, entry)))
+    if changes_only_the_shot(entry):
         if snapshot.dispute != after.dispute or bears_on(after.dispute, after.scenario, snapshot.scenario):
             raise Overtaken("the shot has changed since")
         return ChangeResult(replace(snapshot, dispute=before.dispute))
-    if undo_entry.renaming:
-        return _rename_back(snapshot, undo_entry.renaming)
-    result = with_scenario(snapshot, _merge_back(snapshot, undo_entry), "", undo_entry.subjects)
-    if (restored := replace(result.after, origin=_find_origin(snapshot, undo_entry))) == snapshot:
+    if entry.renaming:
+        return _rename_back(snapshot, entry.renaming)
+    result = with_scenario(snapshot, _merge_back(snapshot, entry), "", entry.subjects)
+    if (restored := replace(result.after, origin=_find_origin(snapshot, entry))) == snapshot:
         raise Overtaken("it has been changed since")
     # The dice come back with the table that they were rolled for.
     same_table = not bears_on(before.dispute, before.scenario, restored.scenario)
@@ -61,15 +61,11 @@ def take_back(snapshot: Snapshot, undo_entry: UndoEntry) -> ChangeResult:
     return replace(result, after=restored)
 
 
-def _find_origin(snapshot: Snapshot, undo_entry: UndoEntry) -> FileCopy:
-    """A table that no longer has what the file brought to it must ask before it overwrites that."""
-    if undo_entry.before.origin == undo_entry.after.origin:
+def _find_origin(snapshot: Snapshot, entry: UndoEntry) -> FileCopy:
+    """Returns the origin after an undo. A table that loses what the file brought must ask to overwrite it."""
+    if entry.before.origin == entry.after.origin:
         return snapshot.origin
-    return (
-        undo_entry.before.origin
-        if snapshot.origin == undo_entry.after.origin
-        else snapshot.origin._replace(stamp=ANOTHER)
-    )
+    return entry.before.origin if snapshot.origin == entry.after.origin else snapshot.origin._replace(stamp=ANOTHER)
 
 
 def _rename_back(snapshot: Snapshot, renaming: Renaming) -> ChangeResult:
@@ -81,12 +77,12 @@ def _rename_back(snapshot: Snapshot, renaming: Renaming) -> ChangeResult:
         raise Overtaken(str(error)) from None
 
 
-def _merge_back(snapshot: Snapshot, undo_entry: UndoEntry) -> Scenario:
-    """What the change did by the way, such as giving a new table its attacks, stays if others now depend on it."""
-    before, after = undo_entry.before.text, undo_entry.after.text
+def _merge_back(snapshot: Snapshot, entry: UndoEntry) -> Scenario:
+    """Returns the scenario without the change. Side effects, such as starter attacks, stay if others need them."""
+    before, after = entry.before.text, entry.after.text
     if snapshot.text == after:
-        return undo_entry.before.scenario
-    others, subjects = find_differences(after, snapshot.text), undo_entry.subjects or [EVERYTHING]
+        return entry.before.scenario
+    others, subjects = find_differences(after, snapshot.text), entry.subjects or [EVERYTHING]
     # A piece's shape and its openings make sense only together.
     clashes = [it for it in subjects if it[:1] == ("terrain",) and any(do_keys_overlap(it, other) for other in others)]
     for only in (None, subjects):
@@ -97,7 +93,7 @@ def _merge_back(snapshot: Snapshot, undo_entry: UndoEntry) -> Scenario:
         if clash := next((it or one for it in subjects for one in clashes + found if do_keys_overlap(it, one)), None):
             raise Overtaken(f"{_name_entry(clash)} has been changed since")
         if not (scenario := Scenario(text)).broken:
-            return _with_all_in_place(scenario, snapshot, undo_entry)
+            return _hold_models_in_place(scenario, snapshot, entry)
     raise Overtaken("a later change depends on it")
 
 
@@ -105,9 +101,9 @@ def _name_entry(keys: Keys) -> str:
     return keys[:2][-1] if len(keys) > 1 else f"the {keys[0]}"
 
 
-def _with_all_in_place(scenario: Scenario, snapshot: Snapshot, undo_entry: UndoEntry) -> Scenario:
-    """A model that is placed from another, or touches it, must not be dragged along."""
-    before, after, now = (it.scenario.table.models for it in (undo_entry.before, undo_entry.after, snapshot))
+def _hold_models_in_place(scenario: Scenario, snapshot: Snapshot, entry: UndoEntry) -> Scenario:
+    """Returns the scenario with no model dragged along by one that it touches or is placed from."""
+    before, after, now = (it.scenario.table.models for it in (entry.before, entry.after, snapshot))
     edits: list[Edit] = []
     for name, model in scenario.table.models.items():
         goes_back = name in before and (name not in now or (name in after and after[name].at == now[name].at))
@@ -119,71 +115,74 @@ def _with_all_in_place(scenario: Scenario, snapshot: Snapshot, undo_entry: UndoE
     return scenario.edit(edits) if edits else scenario
 
 
-# Each player's Undo and Redo.
-
-
 class History:
-    """An undo entry that cannot be taken back is passed over, until somebody else's change may have freed it."""
+    """Each player's two stacks. An entry that cannot be undone is passed over until another's change may free it."""
 
     def __init__(self, journal: Journal, log: Log) -> None:
         self._journal, self._log = journal, log
         self._passed_over: dict[int, int] = {}  # each undo entry's revision, with its player
 
-    def next_words(self, player: int, way: Way) -> str | None:
-        return self._journal.next_words(player, way, self._passed_over)
+    def get_last_words(self, player: int, way: Way) -> str | None:
+        return self._journal.get_last_words(player, way, self._passed_over)
 
     def note_a_change_by(self, player: int | None) -> None:
+        """Lets the other players try again the entries that they passed over."""
         self._passed_over = {revision: it for revision, it in self._passed_over.items() if it == player}
 
-    def run_of(self, player: Player, run: str | None, now: TableState) -> UndoEntry | None:
-        """The undo entry that a change of this run goes on with, if nothing has come between."""
-        undo_entry = self._last(player, "undo") if run else None
-        return undo_entry if undo_entry and (undo_entry.run, undo_entry.revision) == (run, now.revision) else None
+    def find_run(self, player: Player, run: str | None, now: TableState) -> UndoEntry | None:
+        """Returns the undo entry that a change of this run goes on with, if nothing has come between."""
+        entry = self._get_last_entry(player, "undo") if run else None
+        return entry if entry and (entry.run, entry.revision) == (run, now.revision) else None
 
-    def remember(
+    def push_change(
         self, player: Player, result: ChangeResult, now: TableState, tag: str | None, run: UndoEntry | None
     ) -> None:
+        """Puts a change on the player's Undo stack, in the place of any `run` that it continues, and empties Redo."""
         if run:
-            self._journal.drop(run)
+            self._journal.drop_entry(run)
         self._journal.drop_redos(player.number)
         before = run.before if run else now.snapshot
-        undo_entry = UndoEntry(
-            before, result.after, result.words, result.subjects, result.renaming, tag, now.revision + 1
-        )
-        self._journal.push(player.number, "undo", undo_entry)
+        entry = UndoEntry(before, result.after, result.words, result.subjects, result.renaming, tag, now.revision + 1)
+        self._journal.push_entry(player.number, "undo", entry)
 
-    def travelled(self, player: Player, way: Way, now: TableState) -> ChangeResult:
-        if (undo_entry := self._last(player, way)) is None:
+    def undo_or_redo(self, player: Player, way: Way, now: TableState) -> ChangeResult:
+        """Returns the result of the player's Undo or Redo, and moves its entry to the other stack."""
+        if (entry := self._get_last_entry(player, way)) is None:
             too_old = way == "undo" and player.has_forgotten
             raise SkirmishError("your earlier changes are too old to undo" if too_old else f"you have nothing to {way}")
         try:
-            self._check_the_name_is_still_its(player, undo_entry)
-            result = take_back(now.snapshot, undo_entry)
+            self._check_id_not_reused(player, entry)
+            result = take_back(now.snapshot, entry)
         except Overtaken as why:
-            self._pass_over(player, way, undo_entry)
-            raise Overtaken(f"cannot {way} “{undo_entry.words}”: {why}") from None
-        self._journal.drop(undo_entry)
+            self._pass_over(player, way, entry)
+            raise Overtaken(f"cannot {way} “{entry.words}”: {why}") from None
+        self._journal.drop_entry(entry)
         back = UndoEntry(
-            now.snapshot, result.after, undo_entry.words, undo_entry.subjects, result.renaming, None, now.revision + 1
+            now.snapshot, result.after, entry.words, entry.subjects, result.renaming, None, now.revision + 1
         )
-        self._journal.push(player.number, "redo" if way == "undo" else "undo", back)
+        self._journal.push_entry(player.number, "redo" if way == "undo" else "undo", back)
         done, errors = "undid" if way == "undo" else "redid", result.after.scenario.table_errors
         is_newly_illegal = errors and not now.snapshot.scenario.table_errors
-        notice = f"{done.title()} “{undo_entry.words}”." + (f" Now {errors[0].what}." if is_newly_illegal else "")
-        return replace(result, words=f"{done} “{undo_entry.words}”", subjects=undo_entry.subjects, notice=notice)
+        notice = f"{done.title()} “{entry.words}”." + (f" Now {errors[0].what}." if is_newly_illegal else "")
+        return replace(result, words=f"{done} “{entry.words}”", subjects=entry.subjects, notice=notice)
 
-    def _last(self, player: Player, way: Way) -> UndoEntry | None:
+    def _get_last_entry(self, player: Player, way: Way) -> UndoEntry | None:
         return self._journal.get_last_entry(player.number, way, self._passed_over)
 
-    def _pass_over(self, player: Player, way: Way, undo_entry: UndoEntry) -> None:
-        """A shot's dice and choices go together."""
-        self._passed_over[undo_entry.revision] = player.number
-        while is_only_the_shots(undo_entry) and (earlier := self._last(player, way)) and is_only_the_shots(earlier):
+    def _pass_over(self, player: Player, way: Way, entry: UndoEntry) -> None:
+        """Marks the entry to be skipped. A shot's dice and choices go together."""
+        self._passed_over[entry.revision] = player.number
+        while (
+            changes_only_the_shot(entry)
+            and (earlier := self._get_last_entry(player, way))
+            and changes_only_the_shot(earlier)
+        ):
             self._passed_over[earlier.revision] = player.number
 
-    def _check_the_name_is_still_its(self, player: Player, undo_entry: UndoEntry) -> None:
-        if mine := undo_entry.renaming:
-            theirs = [it.renaming for it in self._log.since(undo_entry.revision, but=player.number) if it.renaming]
+    def _check_id_not_reused(self, player: Player, entry: UndoEntry) -> None:
+        """Raises Overtaken if the entry is a renaming, and its new id now belongs to something else."""
+        if mine := entry.renaming:
+            theirs = [it.renaming for it in self._log.list_since(entry.revision, but=player.number) if it.renaming]
             given, taken = (sum(it.section == mine.section and it[end] == mine.new for it in theirs) for end in (2, 1))
             if given > taken:
                 raise Overtaken(f"something else is called {mine.new} now")

@@ -54,7 +54,7 @@ def test_the_releases_journal_opens_with_its_work_its_log_its_picture_and_undo(s
     assert (ann.text, warnings(ann), ann.facts["revision"]) == (UNSAVED, "", then["revision"])
     assert ann.facts["file"]["restored"] and json.loads(json.dumps(ann.facts["dispute"])) == then["dispute"]
     assert [{key: entry[key] for key in then["log"][0]} for entry in ann.facts["log"]] == then["log"]
-    assert Image.open(io.BytesIO(ann.shared.picture(then["background"]))).getcolors() == [(64, (0, 128, 0))]
+    assert Image.open(io.BytesIO(ann.shared.read_picture(then["background"]))).getcolors() == [(64, (0, 128, 0))]
     bob("redo")
     assert "minion-a" not in bob.models
     bob("undo")
@@ -109,9 +109,9 @@ def test_with_nowhere_to_keep_work_it_says_so_and_a_full_disk_changes_nothing(si
         raise sqlite3.OperationalError("database or disk is full")
 
     with monkeypatch.context() as patch, pytest.raises(SkirmishError, match="disk is full"):
-        patch.setattr(journal.Journal, "issue", full)
+        patch.setattr(journal.Journal, "keep_receipt", full)
         ann("delete", id="spy")
-    assert ann.text == YARD and ann.shared.journal.state() is None
+    assert ann.text == YARD and ann.shared.journal.read_state() is None
 
 
 def test_an_unsent_move_arrives_though_the_path_is_spelt_another_way(sit, file):

@@ -180,7 +180,7 @@ def test_a_run_of_small_moves_is_one_line_of_the_log_and_one_undo(sit):
     ann, _ = sit(YARD)
     for step in range(1, 9):
         ann("move", id="spy", at=[4 + step / 4, 5], envelope={"run": "move spy"})
-    assert [entry.words for entry in sit()[0].shared.log()] == ['moved spy 2" to (6, 5)']
+    assert [entry.words for entry in sit()[0].shared.list_log()] == ['moved spy 2" to (6, 5)']
     ann, _ = sit()
     ann("undo")
     assert ann.text == YARD
@@ -192,7 +192,7 @@ def test_the_log_and_undo_are_bounded_and_undo_says_when_it_has_run_out(sit, mon
     for health in range(3, 53):
         ann.set("guard", "health", health)
     ann, _ = sit()
-    assert len(ann.shared.log()) == 20
+    assert len(ann.shared.list_log()) == 20
     ann.each(*["undo"] * 20)
     assert ann.models["guard"].health == 32
     with pytest.raises(SkirmishError, match="too old to undo"):
@@ -204,7 +204,7 @@ def test_the_log_says_who_rolled_what_and_names_stay_text(sit):
     ann("call_me", name="Ann\x1b[2J"), ann.each("enter_dice"), bob.each(3), ann.each(4, "apply")
     with pytest.raises(SkirmishError, match="another player is called"):
         bob("call_me", name="Ann\x1b[2J")
-    assert [line[21:].strip() for line in write_log(ann.shared.log()).splitlines()[3:]] == [
+    assert [line[21:].strip() for line in write_log(ann.shared.list_log()).splitlines()[3:]] == [
         "Player 2 entered 3 for guard's defence roll.",
         "Ann\\x1b[2J entered 4 for spy's strike roll against guard.",
         "spy can attack guard, and hits: once applied, guard will have 1 Health left.",

@@ -6,7 +6,7 @@ from skirmish.web.editing.cases import SetAside
 from skirmish.web.editing.change import Change, Edited
 from skirmish.web.editing.entries import Copy, Delete, OwnShape, Rename
 from skirmish.web.editing.models import AddModel, MakeProfile, MoveModel, SetProfile
-from skirmish.web.editing.terrain import AddOpening, Slide, Swing, with_objectives_held
+from skirmish.web.editing.terrain import AddOpening, Slide, Swing, hold_objectives
 from skirmish.web.editing.values import Add, SetValues, Tick
 
 AnyChange = (AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | OwnShape) | (
@@ -18,7 +18,7 @@ def apply_change(scenario: Scenario, change: Change) -> Edited:
     """Returns the result, even if it is an illegal position. A value that cannot be read raises SkirmishError."""
     if scenario.broken:
         raise SkirmishError(f"mend line {scenario.broken.line} under Text first: {scenario.broken.message}")
-    edited = with_objectives_held(scenario, change.apply(scenario))
+    edited = hold_objectives(scenario, change.apply(scenario))
     if error := edited.scenario.broken:
         raise SkirmishError(error.message)
     return edited

@@ -25,14 +25,12 @@ from skirmish.web.editing.change import Change, Edited
 from skirmish.web.messages import Dispute
 from skirmish.web.shot import rule
 
-# Keeping a ruling as a case, which goes on holding however the game goes on.
-
 _EXPECTED = ("in_arc", "visible", "cover", "distance", "outcome", "reason", "chances")
 _PLACES = 9
 
 
 def build_case(scenario: Scenario, dispute: Dispute) -> dict[str, object]:
-    """It fixes the models and doors that bear on the ruling as they are, and takes the other models off."""
+    """Returns the ruling as a case. It fixes the models and doors that bear on it, and takes the other models off."""
     ruling, next_die = rule(scenario, dispute)
     if next_die:
         raise SkirmishError(f"enter the rest of the dice first; the next is for {next_die}")
@@ -55,7 +53,7 @@ def build_case(scenario: Scenario, dispute: Dispute) -> dict[str, object]:
 
 
 def with_case(scenario: Scenario, case: dict[str, object]) -> Edited:
-    """The table may have changed since the case was made, so it is read back."""
+    """Returns the scenario with the case added. The table may have changed since it was made, so it is read back."""
     section, cases = scenario.get_section("cases"), scenario.loaded.cases
     written = section.items if isinstance(section, SequenceNode) else []
     taken = {it.name for it in cases}
@@ -72,7 +70,7 @@ def with_case(scenario: Scenario, case: dict[str, object]) -> Edited:
 
 
 def _get_gist(case: Case) -> dict[str, object]:
-    """All but what it is called and where it is written."""
+    """Returns all but what it is called and where it is written."""
     return {key: value for key, value in vars(case).items() if key not in ("name", "where", "node", "index")}
 
 
@@ -98,7 +96,7 @@ def _write_place(model: Model, table: Table, placed: Mapping[str, Model]) -> dic
 
 
 def _stays_put(model: Model, touched: Thing, table: Table) -> bool:
-    """`touching` would slide it again, if what it touches has since shifted a hair."""
+    """Returns whether `touching` would leave it where it is, as what it touches may have since shifted a hair."""
     slid = bring_to_touch(table, model, touched)
     return slid is not None and math.dist(slid.at, model.at) <= LENGTH
 
@@ -107,9 +105,6 @@ def _write_expect(ruling: Ruling) -> dict[str, object]:
     facts = to_plain(ruling.verdict) | {"distance": round(ruling.verdict.distance, 3)}
     expected = {key: facts[key] for key in _EXPECTED if facts.get(key) not in (None, {})}
     return expected | ({"hits": ruling.shot.hits} if ruling.shot and ruling.shot.rolls else {})
-
-
-# Writing down a shot's result, and setting aside the cases that no longer fit.
 
 
 class SetAside(Change):
@@ -135,13 +130,13 @@ def apply_result(scenario: Scenario, ruling: Ruling) -> Edited:
 
 
 def set_aside_spoilt(before: Scenario, after: Scenario) -> Edited:
-    """The cases that a change has spoilt are set aside, unless some did not fit before it."""
+    """Returns `after` with the cases that the change has spoilt set aside, unless some did not fit before it."""
     had_stale_cases = len(before.file.errors) > len(before.table_errors)
     return Edited(after) if had_stale_cases or after.partial is None else set_aside(after)
 
 
 def set_aside(scenario: Scenario) -> Edited:
-    """Cases and activations with errors in them become comments at the end."""
+    """Returns the scenario with the cases and activations that have errors made into comments at the end."""
     loaded = scenario.loaded
     stale = [
         (name, index)

@@ -77,6 +77,6 @@ def make_fresh_id(stem: str, taken: Container[str]) -> str:
 
 
 def make_next_id(original: str, taken: Container[str]) -> str:
-    """For a copy: `guard-2` after `guard` or `guard-1`."""
+    """Returns an id for a copy: `guard-2` after `guard` or `guard-1`."""
     stem = re.sub(r"-\d+$", "", original)
     return next(name for number in count(2) if (name := f"{stem}-{number}") not in taken)

@@ -20,15 +20,15 @@ from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table
 from skirmish.web.editing.cases import set_aside_spoilt
 from skirmish.web.editing.change import ChangeToOne, Edited, make_next_id
-from skirmish.web.editing.models import find_family, pin_other_models, without_profile
+from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
 from skirmish.web.editing.terrain import (
+    add_opening,
     copy_objective,
     copy_zone,
+    plan_zone_deletion,
     spell_out_copies,
-    with_opening,
     with_own_shape,
     with_own_wall,
-    without_zone,
 )
 from skirmish.web.messages import Mirror
 
@@ -65,7 +65,7 @@ class Copy(ChangeToOne):
             raise SkirmishError(f"'{self.id}' is part of '{wall}'; mirror that")
         scenario = with_own_shape(scenario, wall)
         keys = dump_form(scenario.get_entries("terrain")[wall].openings)[self.id]
-        return with_opening(scenario, wall, make_next_id(self.id, scenario.ids), keys)
+        return add_opening(scenario, wall, make_next_id(self.id, scenario.ids), keys)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
         return [self.locate(edited.made or "", before, edited.scenario)]
@@ -88,11 +88,8 @@ class OwnShape(ChangeToOne):
 
 def _copy_model(scenario: Scenario, model: Model, mirror: Mirror | None) -> Edited:
     name, table = make_next_id(model.id, scenario.ids), scenario.table
-    keys = {
-        key: it
-        for key, it in scenario.get_typed_keys("models", model.id).items()
-        if key not in ("touching", "stands_on")
-    }
+    typed = scenario.get_typed_keys("models", model.id)
+    keys = {key: it for key, it in typed.items() if key not in ("touching", "stands_on")}
     at, facing = _mirror_model(table, model, mirror) if mirror else (_find_room_beside(table, model), model.facing)
     keys["at"] = [round(part, _PLACES) for part in at]
     if facing is not None and (mirror or model.faces):
@@ -111,7 +108,7 @@ def _mirror_model(table: Table, model: Model, mirror: Mirror) -> tuple[Point, fl
 
 
 def _find_room_beside(table: Table, model: Model) -> Point:
-    """The nearest of a few spots where there is room, or else the first of them."""
+    """Returns the nearest of a few spots where there is room, or else the first of them."""
     west, south, east, north = extent([model.footprint])
     across, up = east - west + _GAP, north - south + _GAP
     spots = [
@@ -123,7 +120,7 @@ def _find_room_beside(table: Table, model: Model) -> Point:
 
 
 def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
-    """A mirror image follows its original, which keeps a table fair. A plain copy is free of it."""
+    """Returns the table with a copy. A mirror image follows its original, for fairness; a plain copy is free."""
     name = make_next_id(original, scenario.ids)
     if mirror:
         notice = f"{name} mirrors {original}, and follows it when that changes."
@@ -135,17 +132,17 @@ def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edi
 
 
 def _find_clear_shift(table: Table, name: str) -> Point:
-    """To the side of the piece where its copy stays on the board, and covers the fewest models and other pieces."""
+    """Returns the shift that keeps the piece's copy on the board, over the fewest models and other pieces."""
     west, south, east, north = extent([it.shape for it in table.terrain.values() if name in (it.id, it.part_of)])
 
-    def crowding(by: Point) -> list[int]:
+    def measure_crowding(by: Point) -> list[int]:
         box = shapely.box(west + by[0], south + by[1], east + by[0], north + by[1])
         is_off = table.board is not None and not shapely.box(*table.extent()).covers(box)
         groups = table.in_play, table.terrain.values()
         return [is_off, *(sum(box.distance(it.shape.core) <= it.shape.radius for it in group) for group in groups)]
 
     shifts = [(round(x * (east - west + _GAP), 2), round(y * (north - south + _GAP), 2)) for x, y in _WAYS]
-    return min(shifts, key=crowding)
+    return min(shifts, key=measure_crowding)
 
 
 # Taking anything away, and leaving all else as it stands.
@@ -157,10 +154,10 @@ class Delete(ChangeToOne):
     def apply(self, scenario: Scenario) -> Edited:
         scenario = with_own_wall(scenario, self.id) if self.section == "things" else scenario
         plans = {
-            "things": _without_thing,
-            "attacks": _without_attack,
-            "profiles": without_profile,
-            "zones": without_zone,
+            "things": _plan_thing_deletion,
+            "attacks": _plan_attack_deletion,
+            "profiles": plan_profile_deletion,
+            "zones": plan_zone_deletion,
         }
         return set_aside_spoilt(scenario, scenario.edit(plans[self.section](scenario, self.id)))
 
@@ -168,19 +165,18 @@ class Delete(ChangeToOne):
         return f"deleted {self.id}"
 
 
-def _without_thing(scenario: Scenario, name: str) -> Iterable[Edit]:
+def _plan_thing_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
+    copies = [other for other, form in scenario.get_entries("terrain").items() if form.copy_ == name]
     return [
         *pin_other_models(scenario, name, going=True),
-        *spell_out_copies(
-            scenario, [other for other, form in scenario.get_entries("terrain").items() if form.copy_ == name]
-        ),
+        *spell_out_copies(scenario, copies),
         *_release_supported(scenario, name),
         Remove(_locate_entry(scenario, name)),
     ]
 
 
-def _without_attack(scenario: Scenario, name: str) -> Iterable[Edit]:
-    """The models and profiles that had it lose it."""
+def _plan_attack_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
+    """Returns the edits that delete an attack. The models and profiles that had it lose it."""
     if name not in scenario.table.attacks:
         raise SkirmishError(f"there is no attack '{name}' to delete")
     edits: list[Edit] = [
@@ -206,7 +202,7 @@ def _locate_entry(scenario: Scenario, name: str) -> tuple[str, ...]:
 
 
 def _release_supported(scenario: Scenario, name: str) -> Iterator[Edit]:
-    """The pieces that stood on it stay as high as they are, and the objectives come down."""
+    """Yields the edits by which the pieces that stood on it stay as high as they are, and objectives come down."""
     objectives = scenario.get_entries("objectives").items()
     yield from (Remove(("objectives", other, "stands_on")) for other, form in objectives if form.stands_on == name)
     for other, form in scenario.get_entries("terrain").items():
@@ -247,14 +243,11 @@ class Rename(ChangeToOne):
         if new != old and new in (scenario.ids if self.section == "things" else scenario.get_entries(self.section)):
             raise SkirmishError(f"something else is called '{new}'; choose another name")
         names = {old: new}
-        if (
-            self.section == "things"
-            and old in scenario.get_entries("terrain")
-            and scenario.get_entries("terrain")[old].copy_
-        ):
+        pieces = scenario.get_entries("terrain")
+        if self.section == "things" and old in pieces and pieces[old].copy_:
             names |= {it: new + it.removeprefix(old) for it in find_family(scenario, old) if it.startswith(f"{old}.")}
         if self.section == "things" and (wall := scenario.table.terrain.get(old)) and wall.part_of:
-            copies = find_family(scenario, wall.part_of) & scenario.get_entries("terrain").keys() - {wall.part_of}
+            copies = find_family(scenario, wall.part_of) & pieces.keys() - {wall.part_of}
             own = [it.removeprefix(f"{wall.part_of}.") for it in (old, new)]
             names |= {f"{copy}.{own[0]}": f"{copy}.{own[1]}" for copy in copies}
         text = scenario.text
@@ -262,7 +255,7 @@ class Rename(ChangeToOne):
         for _, node in sorted(mentions.items(), reverse=True):
             if (name := names.get(as_id(node.text))) and not text.startswith(("&", "*"), node.start):
                 text = text[: node.start] + inline(name, is_json(scenario.loaded)) + text[node.end :]
-        _check(scenario, renamed := Scenario(text), new)
+        _check_renaming(scenario, renamed := Scenario(text), new)
         return Edited(renamed, new)
 
     def describe(self, before: Scenario, edited: Edited) -> str:
@@ -286,8 +279,8 @@ def _find_mentions(node: Node, key: str, section: str, *, is_root: bool = False)
             yield from _find_mentions(value, "" if key in _ALL_BY_ID else as_word(label.text), section)
 
 
-def _check(before: Scenario, after: Scenario, new: str) -> None:
-    """A name such as `north` would turn whoever faced it."""
+def _check_renaming(before: Scenario, after: Scenario, new: str) -> None:
+    """Refuses a new id that spoils the text, such as `north`, which would turn whoever faced it."""
     if len(after.file.errors) > len(before.file.errors):
         raise SkirmishError(f"it cannot be called '{new}' here: {after.file.errors[0].message}")
     if [it.facing for it in before.table.models.values()] != [it.facing for it in after.table.models.values()]:

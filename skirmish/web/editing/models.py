@@ -57,10 +57,8 @@ class AddModel(Change):
         if self.profile and profile is None:
             raise SkirmishError(f"there is no profile '{self.profile}'")
         stem = self.profile or ("vehicle" if self.base == "hull" else _STEMS.get(self.side, self.side))
-        name, (keys, footprint) = (
-            make_fresh_id(stem, scenario.ids),
-            _make_from_profile(self, profile) if profile else _make_plain_model(self),
-        )
+        name = make_fresh_id(stem, scenario.ids)
+        keys, footprint = _make_from_profile(self, profile) if profile else _make_plain_model(self)
         model = _drag_model(loaded, Model(name, footprint, footprint), self.snap).models[name]
         edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
         entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
@@ -136,7 +134,7 @@ def _drag_model(loaded: LoadedScenario, model: Model, snap: float, feet: float |
 
 
 def pin_other_models(scenario: Scenario, *changing: str, going: bool = False) -> Iterator[Edit]:
-    """Edits that leave every other model as it stands when these models or pieces are reshaped, moved or `going`."""
+    """Yields edits that leave the other models as they stand when these things are reshaped, moved or `going`."""
     loaded, names = scenario.loaded, {member for name in changing for member in find_family(scenario, name)}
     edits = ModelEdits(loaded.roster, apply(loaded.table, Lift(names)), 0)
     for other, entry in loaded.roster.listings.items():
@@ -157,7 +155,7 @@ def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
 
 
 def find_family(scenario: Scenario, name: str) -> set[str]:
-    """The model or the piece, with whatever changes when it does: its copies, and all their openings."""
+    """Returns the model or the piece, with whatever changes when it does: its copies, and all their openings."""
     names = {name}
     while copies := {other for other, form in scenario.get_entries("terrain").items() if form.copy_ in names} - names:
         names |= copies
@@ -211,8 +209,8 @@ class SetProfile(ChangeToOne):
         return f"gave {self.id} the profile {self.profile}" if self.profile else f"gave {self.id} no profile"
 
 
-def without_profile(scenario: Scenario, name: str) -> Iterator[Edit]:
-    """Its models keep what it gave them."""
+def plan_profile_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
+    """Yields the edits that delete a profile. Its models keep what it gave them."""
     if name not in scenario.get_entries("profiles"):
         raise SkirmishError(f"there is no profile '{name}' to delete")
     for model, form in scenario.get_entries("models").items():
@@ -227,7 +225,7 @@ def _detach_profile(scenario: Scenario, model: str) -> Iterator[Edit]:
 
 
 def _keep_profile_keys(scenario: Scenario, model: str, *keys: str) -> Iterator[Edit]:
-    """These of its profile's keys, written as its own."""
+    """Yields the edits that write these of its profile's keys as the model's own."""
     return (
         Set(("models", model, key), value) for key, value in _collect_inherited(scenario, model).items() if key in keys
     )

@@ -113,27 +113,25 @@ def _find_linked(forms: Mapping[str, PieceForm], name: str) -> set[str]:
 
 
 def with_own_shape(scenario: Scenario, name: str) -> Scenario:
-    """The table as it is, but with this piece no longer a copy of another."""
+    """Returns the table as it is, but with this piece no longer a copy of another."""
     if name not in scenario.get_entries("terrain"):
         raise SkirmishError(f"there is no piece '{name}'")
-    return (
-        scenario.edit(spell_out_copies(scenario, [name])) if scenario.get_entries("terrain")[name].copy_ else scenario
-    )
+    is_copy = scenario.get_entries("terrain")[name].copy_
+    return scenario.edit(spell_out_copies(scenario, [name])) if is_copy else scenario
 
 
 def spell_out_copies(scenario: Scenario, copies: Iterable[str]) -> Iterator[Edit]:
-    """Each copy gets the shape that it had."""
+    """Yields the edits that give each copy, as its own, the shape that it had."""
     for copy in copies:
         for key in ("copy", "mirror", "shift", "rotation"):
             yield Remove(("terrain", copy, key))
         keys = _collect_inherited(scenario, copy) | _write_shape(scenario, copy)
         marks = iter(scenario.loaded.drawings[copy].marks.round(_PLACES).tolist())
         for opening in keys.get("openings", {}).values():
-            opening.update({"at": next(marks)} if "at" in opening else {})
-        if (
-            "stands_on" in keys and not scenario.get_entries("terrain")[copy].stands_on
-        ):  # it may be nowhere near that piece
-            del keys["stands_on"]
+            if "at" in opening:
+                opening["at"] = next(marks)
+        if "stands_on" in keys and not scenario.get_entries("terrain")[copy].stands_on:
+            del keys["stands_on"]  # it may be nowhere near that piece
             keys["elevation"] = round(_find_elevation(scenario, copy), _PLACES)
         for key, value in keys.items():
             yield Set(("terrain", copy, key), value)
@@ -208,9 +206,8 @@ class AddOpening(ChangeToOne):
         usual = USUAL[kind]
         is_tall = (form.height or 0) > usual.get("sill", 0) + usual["height"]
         keys = {"kind": kind, **(usual if is_tall else {"width": usual["width"]})}
-        return Edited(
-            with_opening(scenario, wall, name := make_fresh_id(kind, scenario.ids), keys).scenario, name, notice
-        )
+        name = make_fresh_id(kind, scenario.ids)
+        return Edited(add_opening(scenario, wall, name, keys).scenario, name, notice)
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"gave {self.id} {edited.made}"
@@ -227,7 +224,7 @@ class Slide(ChangeToOne):
         return Edited(scenario.edit([*pin_other_models(scenario, self.id), self._plan_edit(scenario)]))
 
     def preview(self, scenario: Scenario) -> Scenario | None:
-        wall = _get_wall_of(scenario, self.id)
+        wall = _get_wall_id(scenario, self.id)
         if scenario.table_errors or scenario.get_entries("terrain")[wall].copy_:
             return None
         return preview_pieces(scenario, wall, [self._plan_edit(scenario)])
@@ -236,7 +233,7 @@ class Slide(ChangeToOne):
         return f"moved {self.id} along its wall"
 
     def _plan_edit(self, scenario: Scenario) -> Edit:
-        drawing, openings = _get_wall(scenario, wall := _get_wall_of(scenario, self.id))
+        drawing, openings = _get_wall(scenario, wall := _get_wall_id(scenario, self.id))
         opening = openings[self.id]
         return _place_opening(drawing, wall, self.id, "at" if opening.at else "from", np.array(self.at), opening.width)
 
@@ -249,21 +246,21 @@ class Swing(ChangeToOne):
 
     def apply(self, scenario: Scenario) -> Edited:
         scenario = with_own_wall(scenario, self.id)
-        door = ("terrain", _get_wall_of(scenario, self.id), "openings", self.id, "open")
+        door = ("terrain", _get_wall_id(scenario, self.id), "openings", self.id, "open")
         return Edited(scenario.edit([*pin_other_models(scenario, self.id), Set(door, self.open)]))
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"{'opened' if self.open else 'closed'} {self.id}"
 
 
-def _get_wall_of(scenario: Scenario, opening: str) -> str:
+def _get_wall_id(scenario: Scenario, opening: str) -> str:
     if (piece := scenario.table.terrain.get(opening)) is None or piece.part_of is None:
         raise SkirmishError(f"there is no window or door '{opening}'")
     return piece.part_of
 
 
-def with_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) -> Edited:
-    """It goes in the middle of the longest straight stretch that is left; of equals, the nearest to the south."""
+def add_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) -> Edited:
+    """Returns the wall with a new opening, amid its longest free straight stretch; of equals, the southernmost."""
     drawing, openings = _get_wall(scenario, wall)
     spans, free = list(find_spans(drawing, openings)), []
     for number, track in enumerate(drawing.tracks):
@@ -280,16 +277,13 @@ def with_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any])
         raise SkirmishError(f"there is no room left in '{wall}' for another {keys['kind']}")
     key = "at" if drawing.walls or any(it.at for it in openings.values()) else "from"
     rest = {key: value for key, value in keys.items() if key not in ("at", "from", "width")}
-    entry = {
-        "kind": keys["kind"],
-        key: _write_opening_place(key, drawing.tracks[number], middle, width),
-        "width": width,
-    } | rest
+    place = _write_opening_place(key, drawing.tracks[number], middle, width)
+    entry = {"kind": keys["kind"], key: place, "width": width} | rest
     return Edited(scenario.edit([Set(("terrain", wall, "openings", name), entry)]), name)
 
 
 def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Iterator[Edit]:
-    """Edits that keep each opening on its own stretch of the wall, and as far from any end of that which stays put."""
+    """Yields edits that keep each opening on its own stretch of wall, and as far from any end that stays put."""
     form = scenario.get_entries("terrain").get(wall)
     if form is None or not form.openings or wall not in scenario.loaded.drawings:
         return
@@ -309,7 +303,7 @@ def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Itera
 
 
 def _carry_to_new_wall(old: Drawing, new: Drawing, point: Ring, width: float) -> tuple[Ring, bool]:
-    """Where a point of the old wall is on the new one, and whether its stretch is as long as it was."""
+    """Returns where a point of the old wall is on the new one, and whether its stretch is as long as it was."""
     if old.form == new.form == "circle":
         return new.rings[0][0] + (point - old.rings[0][0]) * new.width / old.width, old.width == new.width
     before, after = _list_stretches(old), _list_stretches(new)
@@ -338,7 +332,7 @@ def _list_stretches(drawing: Drawing) -> Ring:
 def _place_opening(
     drawing: Drawing, wall: str, name: str, key: str, near: Ring, width: float, *, may_turn_corners: bool = False
 ) -> Edit:
-    """The opening at the nearest place on the wall, and all on one straight stretch if that has room for it."""
+    """Returns the edit that puts the opening nearest to `near`, all on one straight stretch if that has room."""
     point, lines = shapely.Point(near), [shapely.LineString(it) for it in drawing.tracks]
     track = drawing.tracks[number := int(shapely.distance(lines, point).argmin())]
     middle, corners = lines[number].project(point), _list_corners(drawing, track)
@@ -355,7 +349,7 @@ def _clamp_opening(middle: float, start: float, end: float, width: float) -> flo
 
 
 def _list_corners(drawing: Drawing, track: Ring) -> list[float]:
-    """How far along each is. A round wall has none."""
+    """Returns how far along the track each corner is. A round wall has only its two ends."""
     along: list[float] = measure_distances_along(track).tolist()
     return [0, along[-1]] if drawing.form == "circle" else along
 
@@ -372,9 +366,8 @@ def _write_opening_place(key: str, track: Ring, middle: float, width: float) -> 
 def _get_wall(scenario: Scenario, name: str) -> tuple[Drawing, dict[str, Any]]:
     if name not in scenario.loaded.drawings:
         raise SkirmishError(f"'{name}' crosses itself; mend that first")
-    return scenario.loaded.drawings[name], dict(
-        get_section(scenario.get_entries("terrain")[name], "openings").readable()
-    )
+    openings = get_section(scenario.get_entries("terrain")[name], "openings")
+    return scenario.loaded.drawings[name], dict(openings.readable())
 
 
 # Copying and deleting zones and objectives, and keeping an objective on something.
@@ -383,7 +376,7 @@ _ASIDE = 2  # inches from an objective to its copy
 
 
 def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
-    """A mirror image is the other side's."""
+    """Returns the scenario with a copy of the zone. A mirror image is the other side's."""
     zone, name = scenario.table.zones.get(original), make_next_id(original, scenario.get_entries("zones"))
     if zone is None:
         raise SkirmishError(f"there is no zone '{original}'")
@@ -399,11 +392,8 @@ def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edite
 
 
 def copy_objective(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
-    (x, y), board, name = (
-        scenario.table.objectives[original].at,
-        scenario.table.board,
-        make_next_id(original, scenario.ids),
-    )
+    x, y = scenario.table.objectives[original].at
+    board, name = scenario.table.board, make_next_id(original, scenario.ids)
     at = [x + (_ASIDE if board is None or x < board.width / 2 else -_ASIDE), y]
     if mirror and board:
         at = [x if mirror == "y" else board.width - x, y if mirror == "x" else board.depth - y]
@@ -416,8 +406,8 @@ def copy_objective(scenario: Scenario, original: str, mirror: Mirror | None) -> 
     return Edited(scenario.edit([Set(("objectives", name), keys)]), name, notice)
 
 
-def with_objectives_held(before: Scenario, edited: Edited) -> Edited:
-    """One that has lost what it stood on goes on another piece as high, or comes down."""
+def hold_objectives(before: Scenario, edited: Edited) -> Edited:
+    """Returns the edit, with any objective that has lost its support on another piece as high, or come down."""
     if not (raised := [it for it in before.table.objectives.values() if it.feet and _find_support(before.table, it)]):
         return edited
     after, edits, fallen = edited.scenario, list[Edit](), []
@@ -447,8 +437,8 @@ def _find_support(table: Table, objective: Objective) -> str | None:
     return next((it.id for it in level if not it.part_of and is_under(it, objective.marker)), None)
 
 
-def without_zone(scenario: Scenario, name: str) -> Iterator[Edit]:
-    """Its copies get shapes of their own."""
+def plan_zone_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
+    """Yields the edits that delete a zone. Its copies get shapes of their own."""
     scenario.get_typed_keys("zones", name)  # says so if there is none
     for other, form in scenario.get_entries("zones").items():
         if form.copy_ == name:
