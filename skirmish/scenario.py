@@ -272,7 +272,7 @@ class Scenario:
         from skirmish.loading.rewriting import relocate_background
 
         edits, remarks = relocate_background(self.written.loaded, path)
-        return self.source.encoded(splice(self.written.text, edits)), remarks
+        return self.source.encode(splice(self.written.text, edits)), remarks
 
     @property
     def set_aside(self) -> Sequence[Case]:

@@ -488,7 +488,7 @@ def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
             for start, end, cell in writer.patches(sheet.rows[result.case.index], changed, result.answer.actual):
                 parts += [text[at:start], cell]
                 at = end
-        data = sheet.source.encoded("".join(parts) + text[at:])
+        data = sheet.source.encode("".join(parts) + text[at:])
         again, _ = parse_sheet(data, suite.file)
         return data, [load_cases(again, scenario)] if again else []
 

@@ -17,7 +17,7 @@ def update_file(suite: Suite, loaded: LoadedFile) -> None:
 
     def rewrite() -> tuple[bytes, Sequence[AnyScenario]]:
         edits = (edit for pair in zip(suite.results, changes, strict=True) for edit in _plan_edits(*pair))
-        data = loaded.source.encoded(splice(loaded.source.text, edits))
+        data = loaded.source.encode(splice(loaded.source.text, edits))
         return data, read_text(data, suite.file).scenarios
 
     save(suite, loaded.source, loaded.errors, changes, rewrite)

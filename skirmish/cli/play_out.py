@@ -5,7 +5,7 @@ from pathlib import Path
 
 from skirmish.check.run import list_failing
 from skirmish.cli.outputs import write_position
-from skirmish.files.convert import names_json
+from skirmish.files.convert import has_json_suffix
 from skirmish.loading.rewriting import format_case, is_json
 from skirmish.scenario import Scenario
 from skirmish.tabletop.activation import Game
@@ -27,7 +27,7 @@ def save_position(scenario: Scenario, game: Game, out: str) -> list[str]:
 def _warn_about_cases(after: Scenario, out: str) -> Iterator[str]:
     for case in after.set_aside:
         fate = f"is now in the note of {out}" if is_json(after.loaded) else f"is now a comment at the end of {out}"
-        if names_json(out) and not is_json(after.loaded):
+        if has_json_suffix(out) and not is_json(after.loaded):
             fate = f"is left out of {out}: {format_case(case)}"
         yield f"the case '{case.name}' places a model where it can no longer be, and {fate}"
     if stale := [f"'{name}'" for name in list_failing(after.loaded)]:

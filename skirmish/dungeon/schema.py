@@ -37,7 +37,7 @@ from skirmish.files.values import (
     Seed,
     Text,
     every,
-    items_of,
+    list_items,
     list_of,
     one_of,
     read_id,
@@ -70,7 +70,7 @@ _D12 = whole(D12[0], D12[-1])
 
 def _amounts(count: int, what: str) -> Reads:
     def read(node: Node, report: Report) -> tuple[object, ...]:
-        if len(items := items_of(node)) != count:
+        if len(items := list_items(node)) != count:
             raise Needs(node, what)
         return every(_AMOUNT.read, items, report)
 
@@ -79,7 +79,7 @@ def _amounts(count: int, what: str) -> Reads:
 
 def _read_damage(node: Node, report: Report) -> object:
     """The rulebook prints it as 1/2, which a word processor makes into one character."""
-    items = items_of(node)
+    items = list_items(node)
     if len(items) == 1 and isinstance(printed := items[0], Scalar):
         text = VULGAR.sub(r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
         text = unicodedata.normalize("NFKC", text).replace("⁄", "/").strip()
@@ -89,13 +89,13 @@ def _read_damage(node: Node, report: Report) -> object:
 
 
 def _read_between(node: Node, report: Report) -> tuple[Scalar, ...]:
-    if len(items := items_of(node)) != 2:
+    if len(items := list_items(node)) != 2:
         raise Needs(node, "the two spaces that it lies between, such as [b1, c1]")
     return every(_read_name, items, report)
 
 
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
-    if len(items := [] if node.empty else items_of(node)) > MOST_PARTS:
+    if len(items := [] if node.empty else list_items(node)) > MOST_PARTS:
         message = f"an action has at most {MOST_PARTS} Moves and weapon actions"
         raise Mistake(items[MOST_PARTS], TOO_MANY, message, "shorten it")
     return every(_PART.read, items, report)
@@ -103,7 +103,7 @@ def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
 
 def _read_names(node: Node, report: Report) -> tuple[Scalar, ...]:
     """Names that keep their place in the file, since what they name is checked later."""
-    return every(_read_name, [] if node.empty else items_of(node), report)
+    return every(_read_name, [] if node.empty else list_items(node), report)
 
 
 def _read_name(node: Node, report: Report) -> Scalar:
@@ -259,12 +259,12 @@ def _read_walls(node: Node, handler: Handler, info: Info) -> object:
 
 
 def _is_bare(node: Node) -> bool:
-    return isinstance(node, Scalar) and len(items_of(node)) == 1
+    return isinstance(node, Scalar) and len(list_items(node)) == 1
 
 
 def _read_seen(node: Node, handler: Handler, info: Info) -> object:
     """One entry or several, each a space's name or a line of sight."""
-    items = [] if node.empty else items_of(node)
+    items = [] if node.empty else list_items(node)
     return [handler(item) if isinstance(item, MappingNode) else NAME.validate(item, info) for item in items]
 
 

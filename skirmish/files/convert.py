@@ -5,30 +5,27 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from itertools import pairwise
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
 
 from skirmish.errors import ScenarioError, SkirmishError
 from skirmish.files.io import Source, decode, write_whole
-from skirmish.files.yaml_edit import format_entry, format_section, inline
+from skirmish.files.yaml_edit import format_entry, format_list, format_section, inline
 from skirmish.files.yaml_parser import DEEPEST, read_documents
 from skirmish.files.yaml_tree import ID_SECTIONS, MappingNode, Node, Scalar, SequenceNode, as_id, as_key, as_word, walk
-
-# Saving a scenario as what the file's name asks for. Any JSON is YAML too, so only YAML ever needs converting.
 
 _LITERAL = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?|true|false|null").fullmatch
 _WIDEST = 100  # characters in a value that stays on one line
 
 
-def names_json(path: str | os.PathLike[str]) -> bool:
+def has_json_suffix(path: str | os.PathLike[str]) -> bool:
     return Path(path).suffix.lower() == ".json"
 
 
 def write_scenario(path: str | os.PathLike[str], data: str | bytes) -> None:
-    """As it is, unless the name asks for JSON and it is not. JSON has no comments, so those are then left out."""
-    if names_json(path):
+    """Writes the text as it is, or converted if the name asks for JSON and it is not, which drops its comments."""
+    if has_json_suffix(path):
         source = decode(str(path), data)
         try:
             json.loads(source.text)
@@ -38,49 +35,45 @@ def write_scenario(path: str | os.PathLike[str], data: str | bytes) -> None:
 
 
 def as_json(source: Source) -> str:
-    """With every alias and merge spelt out, and each value in its own spelling, so that it reads as it did."""
+    """Returns JSON that reads as the text did: aliases and merges spelt out, and each value in its own spelling."""
     documents = read_documents(source)
     if problems := [problem for document in documents for problem in document.problems]:
         raise ScenarioError(problems)
     if len(documents) != 1 or (root := documents[0].root) is None:
         raise SkirmishError(f"cannot write {source.name}: JSON holds just one scenario; give a name that ends in .yaml")
     keys = {key.text for node in walk(root) if isinstance(node, MappingNode) for key, _ in node.pairs}
-    return _write_node(root, "", keys).replace("\n", source.newline) + source.newline
+    return _format_node(root, "", keys).replace("\n", source.newline) + source.newline
 
 
-def _write_node(node: Node, within: str, keys: set[str]) -> str:
-    """`within` is the key that it stands under, unless that is an id."""
+def _format_node(node: Node, within: str, keys: set[str]) -> str:
+    """Returns the node as JSON. `within` is the key that it stands under, unless that is an id."""
     if isinstance(node, MappingNode):
         has_ids = within in ID_SECTIONS
         entries = [
-            f"{inline(key.text, as_json=True)}: {_write_node(value, '' if has_ids else as_word(key.text), keys)}"
+            f"{inline(key.text, as_json=True)}: {_format_node(value, '' if has_ids else as_word(key.text), keys)}"
             for key, value in node.entries(as_id if has_ids else lambda text: as_key(text, within))
         ]
-        return _lay_out("{", entries, "}")
+        return _lay_out_in_brackets("{", entries, "}")
     if isinstance(node, SequenceNode):
-        items = [_write_node(item, "", keys) for item in node.items]
+        items = [_format_node(item, "", keys) for item in node.items]
         if not all(isinstance(item, Scalar) for item in node.items):
-            return _lay_out("[", items, "]")
-        # A comma with no space after it may be a decimal one.
-        commas = ["", *("," if after.start == before.end + 1 else ", " for before, after in pairwise(node.items))]
-        return "[" + "".join(comma + item for comma, item in zip(commas, items, strict=False)) + "]"
+            return _lay_out_in_brackets("[", items, "]")
+        return format_list(node, items)
     assert isinstance(node, Scalar), "its mistakes have been told"
     if not node.style and _LITERAL(node.text):
         return node.text
     return "null" if node.empty and node.text not in keys else inline(node.text, as_json=True)  # Null may be an id
 
 
-def _lay_out(opening: str, parts: list[str], closing: str) -> str:
+def _lay_out_in_brackets(opening: str, parts: list[str], closing: str) -> str:
+    """Returns the parts in their brackets, on one line if they fit, and otherwise one to a line."""
     if len(line := ", ".join(parts)) <= _WIDEST:
         return opening + line + closing
     return opening + ("\n" + ",\n".join(parts)).replace("\n", "\n  ") + "\n" + closing
 
 
-# Python's values as a scenario's.
-
-
 def to_file_types(value: object, depth: int = 0) -> Any:
-    """With only the types that a file can hold."""
+    """Returns the value with only the types that a file can hold."""
     if depth > DEEPEST:
         raise SkirmishError(f"this is nested more than {DEEPEST} deep; look for a list or a dict that holds itself")
     if hasattr(value, "tolist"):
@@ -97,14 +90,14 @@ def to_file_types(value: object, depth: int = 0) -> Any:
 
 
 def collect_given_keys(name: object, keys: Mapping[str, object]) -> dict[str, Any]:
-    """For `place`. A key whose value is None counts as not given."""
+    """Returns the keys given to `place`, as a file would hold them. One whose value is None counts as not given."""
     if not isinstance(name, str):
         raise SkirmishError(f"an id is text, such as '7', and not {name!r}")
     return {key: to_file_types(value) for key, value in keys.items() if value is not None}
 
 
 def to_text(scenario: object) -> str | bytes:
-    """A dict as a person would have typed it."""
+    """Returns a dict as the YAML that a person would have typed, and text as it is."""
     if isinstance(scenario, str | bytes):
         return scenario
     if not isinstance(scenario, Mapping):

@@ -10,8 +10,6 @@ from skirmish.files.io import Source
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Unreadable, as_word, get_values
 
-# One wrong name that is used in several places, told as the one mistake that it is.
-
 Spot = tuple[float, float] | None
 
 _LINES_LISTED = 6
@@ -40,8 +38,8 @@ class Finding(NamedTuple):
         return join_advice(self.what, self.advice)
 
 
-def each_once(findings: Iterable[Finding], in_use: Set[Node], source: Source) -> Iterator[Finding]:
-    """`in_use` holds the ids that something names rightly. One that is only ever misnamed may be the slip."""
+def _merge_repeats(findings: Iterable[Finding], in_use: Set[Node], source: Source) -> Iterator[Finding]:
+    """Yields each mistake once. `in_use` holds the ids that are named rightly; any other may itself be the slip."""
     alike: dict[object, dict[int, Finding]] = defaultdict(dict)
     for found in findings:
         same: object = (found.check.code, found.message, None if found.check.once_per_name else found.node.start)
@@ -52,14 +50,16 @@ def each_once(findings: Iterable[Finding], in_use: Set[Node], source: Source) ->
         first = by_start[min(by_start)]
         lines = sorted({source.where(start).line for start in by_start})
         if isinstance(same, Misnomer) and len(by_start) > 1:
-            yield _misnamed(first, same, _lines(lines), source)
-        elif also := lines[1:] and f" (also on {_lines(lines[1:])})":
+            yield _blame_either_spelling(first, same, _format_lines(lines), source)
+        elif len(lines) > 1:
+            also = f" (also on {_format_lines(lines[1:])})"
             yield first._replace(advice=first.advice + also) if first.advice else first._replace(what=first.what + also)
         else:
             yield first
 
 
-def _misnamed(first: Finding, misnomer: Misnomer, lines: str, source: Source) -> Finding:
+def _blame_either_spelling(first: Finding, misnomer: Misnomer, lines: str, source: Source) -> Finding:
+    """Returns one finding for all the uses of a wrong name, which allows that the slip may be in the id."""
     name, nearest, label, needs_use = misnomer
     first = first._replace(what=f"there is no {name}, which is named on {lines}")
     if needs_use:
@@ -67,14 +67,12 @@ def _misnamed(first: Finding, misnomer: Misnomer, lines: str, source: Source) ->
     return first._replace(advice=f"did you mean {nearest}, on line {source.where(label.start).line}? Spell them alike")
 
 
-def _lines(numbers: Sequence[int]) -> str:
+def _format_lines(numbers: Sequence[int]) -> str:
     *some, last = map(str, numbers)
     if len(numbers) > _LINES_LISTED:
         some, last = some[: _LINES_LISTED - 1], f"{len(numbers) - _LINES_LISTED + 1:,} more"
     return f"lines {', '.join(some)} and {last}" if some else f"line {last}"
 
-
-# Collecting a scenario's mistakes, so that one run tells them all.
 
 _COMPARISONS = 100_000  # spent on "did you mean" in one scenario, or thousands of wrong names would take minutes
 
@@ -91,7 +89,7 @@ UNKNOWN_ID = Check(
 
 
 class Report:
-    """`failures` counts the errors, even those that are not told because their cause has been."""
+    """The findings so far. `failures` counts the errors, even those that are not told because their cause has been."""
 
     def __init__(self) -> None:
         self.findings: list[Finding] = []
@@ -104,6 +102,7 @@ class Report:
     def tell(
         self, node: Node, check: Check, what: str, advice: str = "", *, spot: Spot = None, or_in_a_file: str = ""
     ) -> None:
+        """Records an error or a warning at the node. An error at an unreadable node is only counted."""
         if check.level == "error":
             self.failures += 1
             if isinstance(node, Unreadable):
@@ -114,14 +113,17 @@ class Report:
         self.tell(mistake.node, mistake.check, mistake.what, mistake.advice)
 
     def problems(self, source: Source, *, in_a_file: bool = True) -> list[Problem]:
-        def located(it: Finding) -> Problem:
+        """Returns the findings as problems with their lines and columns, each told once."""
+
+        def locate(it: Finding) -> Problem:
             advice = f"{it.advice}, or {it.or_in_a_file}" if in_a_file and it.or_in_a_file else it.advice
             problem = source.problem(it.node.start, it.node.end, it.check.level, it.check.code, it.what, advice)
             return replace(problem, spot=it.spot)
 
-        return list(map(located, each_once(self.findings, self._in_use, source)))
+        return list(map(locate, _merge_repeats(self.findings, self._in_use, source)))
 
     def nearest(self, word: str, choices: Collection[str]) -> str | None:
+        """Returns the choice that the word most resembles; None if none does, or the comparisons are all spent."""
         if self._comparisons > _COMPARISONS:
             return None
         if (question := (word, tuple(choices))) not in self._nearest:
@@ -130,13 +132,13 @@ class Report:
         return self._nearest[question]
 
     def offer(self, word: str, choices: Collection[str]) -> str:
-        """A sentence's tail: the nearest choice, or else the choices."""
+        """Returns advice that offers the nearest choice, or else lists the choices."""
         if near := self.nearest(word, choices):
             return f"did you mean {quoted(near)}?"
         return f"choose from {list_first(choices)}" if choices else "the scenario has none, so add it"
 
     def knows(self, node: Node, name: str, names: Mapping[str, Node] | None, what: str) -> bool:
-        """Whether the name is among these. None stands for a section that is already reported as unreadable."""
+        """Returns whether the name is among these, and reports it if not. None is a section reported as unreadable."""
         if names is None:
             self.failures += 1
         elif name in names:
@@ -149,7 +151,7 @@ class Report:
     def unknown(
         self, node: Node, name: str, ids: Mapping[str, Node], what: str, advice: str, *, needs_use: bool = False
     ) -> None:
-        """A name that is not among these ids, each of which comes with where it is given."""
+        """Reports a name that is not among these ids, each of which comes with where it is given."""
         self.tell(node, UNKNOWN_ID, what, advice)
         if (near := self.nearest(name, ids)) and not isinstance(node, Unreadable):
             misnomer = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
@@ -159,8 +161,6 @@ class Report:
 def quoted(text: str) -> str:
     return f"'{text}'" if len(text) <= 60 else f"'{text[:57]}...'"
 
-
-# Working through things that depend on each other.
 
 Step = TypeVar("Step", bound=Hashable)
 
@@ -173,10 +173,10 @@ SELF_REFERENCE = Check(
 )
 
 
-def in_order(
+def sort_topologically(
     steps: Iterable[Step], needs: Callable[[Step], Iterable[Step]], on_loop: Callable[[list[Step]], None]
 ) -> Iterator[Step]:
-    """Each step once, after those that it needs and otherwise in the order given. A chain may be any length."""
+    """Yields each step once, after those that it needs and otherwise in the order given. A chain may be any length."""
     done: set[Step] = set()
     for first in steps:
         waiting = {} if first in done else {first: iter(needs(first))}
@@ -204,18 +204,15 @@ LOOP = Check(
 )
 
 
-def loop_text(names: Iterable[str]) -> str:
-    """As in `a -> b -> a`."""
+def format_loop(names: Iterable[str]) -> str:
+    """Returns the names as a loop, as in `a -> b -> a`."""
     once = list(dict.fromkeys(names))
     return " -> ".join([*(once if len(once) <= 6 else [*once[:5], "..."]), once[0]])
 
 
-# What every game's scenario has once it is read.
-
-
 @dataclass(frozen=True, kw_only=True)
 class Findings:
-    """`problems` are in the order of the file."""
+    """A file's text, and its problems in the order of the file."""
 
     source: Source = field(repr=False)
     problems: tuple[Problem, ...] = ()
@@ -231,16 +228,17 @@ class Findings:
 
 @dataclass(frozen=True, kw_only=True)
 class Loaded(Findings):
-    """`document` is its place among the file's scenarios, counted from 0, as `splice` takes it."""
+    """A scenario once it is read. `document` is its place among the file's, counted from 0, as `splice` takes it."""
 
     root: Node = field(repr=False)
     document: int = 0
 
     def holds(self, node: Node, problem: Problem) -> bool:
-        """Whether the problem is somewhere in this part of its text."""
+        """Returns whether the problem is somewhere in this part of its text."""
         place = problem.file, problem.line, problem.column
         return self.source.where(node.start) <= place <= self.source.where(node.end)
 
     def errors_outside(self, *sections: str) -> list[Problem]:
+        """Returns the errors that are in none of these sections."""
         nodes = get_values(self.root, *sections)
         return [error for error in self.errors if not any(self.holds(node, error) for node in nodes)]

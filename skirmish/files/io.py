@@ -17,8 +17,6 @@ from charset_normalizer import from_bytes
 
 from skirmish.errors import Level, Problem, SkirmishError, find_nearest, join_advice
 
-# A file's text, how it was saved, and the line and column of any place in it.
-
 MOST_BYTES = 10 * 2**20
 CODE_PAGES = {"cp1252": "Windows-1252", "cp1251": "Windows-1251"}  # nothing in a file says which it is in
 LINE_END = re.compile(r"\r\n?|\n")
@@ -41,7 +39,7 @@ class Where(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Source:
-    """`text` has no byte-order mark, and keeps its own line ends."""
+    """A file's text, and how it was saved. `text` has no byte-order mark, and keeps its own line ends."""
 
     name: str
     text: str
@@ -60,7 +58,7 @@ class Source:
         return [0, *(found.end() for found in LINE_END.finditer(self.text)), len(self.text) + 1]
 
     def line_span(self, offset: int) -> tuple[int, int]:
-        """Where the line that holds this offset starts, and where the next one does."""
+        """Returns where the line that holds this offset starts, and where the next one does."""
         index = bisect_right(self._line_starts, min(offset, len(self.text)))
         return self._line_starts[index - 1], min(self._line_starts[index], len(self.text))
 
@@ -69,6 +67,7 @@ class Source:
         return Where(self.name, self.first_line + index, offset - self._line_starts[index] + 1)
 
     def problem(self, start: int, end: int, level: Level, code: str, what: str, advice: str = "") -> Problem:
+        """Returns a problem between these offsets, with an excerpt of its line."""
         first, last = self.line_span(start)
         left, right = (first, last) if last - first < 3 * _EXCERPT else (max(first, start - _EXCERPT), start + _EXCERPT)
         lead = "..." if left > first else ""
@@ -79,9 +78,9 @@ class Source:
 
     @property
     def data(self) -> bytes:
-        return self.encoded(self.text)
+        return self.encode(self.text)
 
-    def encoded(self, text: str) -> bytes:
+    def encode(self, text: str) -> bytes:
         """Returns new text as this file was saved. Raises NeedsUtf8 if it would not then read as the same text."""
         data = (("\ufeff" if self.bom else "") + text).encode(self.encoding, "replace")
         if self.encoding in CODE_PAGES and decode(self.name, data).text != text:
@@ -93,7 +92,7 @@ class Source:
 
 
 def read_bytes(path: str | os.PathLike[str], limit: int = MOST_BYTES, kind: str = "scenario") -> bytes:
-    """No more of the file than shows that it is over the limit."""
+    """Returns the file's bytes, but no more of them than show that it is over the limit."""
     if not os.fspath(path):
         raise SkirmishError(f"the file's name is empty; name a {kind} file")
     try:
@@ -108,7 +107,7 @@ def read_bytes(path: str | os.PathLike[str], limit: int = MOST_BYTES, kind: str 
 
 
 def find_file_within(folder: Path, name: str) -> Path | None:
-    """The file of this name, if it is in the folder or below it once every link is followed."""
+    """Returns the file of this name, if it is in the folder or below it once every link is followed."""
     with suppress(OSError, ValueError, RuntimeError):
         if (path := (folder / name).resolve()).is_relative_to(folder.resolve()) and path.is_file():
             return path
@@ -124,7 +123,7 @@ def _suggest_file(path: Path) -> str:
 
 
 def decode(name: str, content: str | bytes) -> Source:
-    """Bytes that are no text have NUL for what cannot be read, which no scenario may hold."""
+    """Returns the text, and how it was saved. What cannot be read becomes NUL, which no scenario may hold."""
     text, encoding, marked = content, "utf_8", False
     if isinstance(text, bytes):
         # Left to rank them all, the library takes "André" for Cyrillic, and some UTF-8 for Windows-1252.
@@ -143,8 +142,6 @@ def _guess_code_page(data: bytes) -> str:
     words = [] if data.isascii() else [it for it in _WORD.findall(data) if len(set(it)) > 1]
     return "cp1251" if sum(len(it) if min(it) > 127 else -1 for it in words) > 0 else "cp1252"
 
-
-# Writing a file whole or not at all.
 
 _ENDINGS = [signal.Signals[name] for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
@@ -168,7 +165,7 @@ def check_name(
 
 
 def write_whole(path: str | os.PathLike[str], data: str | bytes) -> None:
-    """Text is written as UTF-8, with its line ends as they are. A link is followed, and permissions are kept."""
+    """Writes all or nothing. Text is UTF-8, with its line ends as they are. Links are followed, permissions kept."""
     content = data.encode("utf-8", "replace") if isinstance(data, str) else data
     try:
         _write(Path(path), content)
@@ -192,11 +189,11 @@ def _write(path: Path, content: bytes) -> None:
     elif mode is not None and not os.access(path, os.W_OK):
         raise PermissionError("it is read-only")
     else:
-        _replace(Path(os.path.realpath(path)), content, mode)
+        _replace_atomically(Path(os.path.realpath(path)), content, mode)
 
 
-def _replace(path: Path, content: bytes, mode: int | None) -> None:
-    with _make_temporary_file(path) as draft:
+def _replace_atomically(path: Path, content: bytes, mode: int | None) -> None:
+    with _reserve_temporary_name(path) as draft:
         with draft.open("xb") as file:
             if mode is not None:
                 draft.chmod(stat.S_IMODE(mode))
@@ -211,8 +208,8 @@ def _replace(path: Path, content: bytes, mode: int | None) -> None:
 
 
 @contextmanager
-def _make_temporary_file(path: Path) -> Iterator[Path]:
-    """A name for a file that is gone afterwards, even if a signal ends the program meanwhile."""
+def _reserve_temporary_name(path: Path) -> Iterator[Path]:
+    """Yields a name for a file that is gone afterwards, even if a signal ends the program meanwhile."""
     draft = path.with_name(f".skirmish-{os.urandom(6).hex()}.tmp")
 
     def end(number: int, frame: object) -> None:

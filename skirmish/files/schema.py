@@ -26,8 +26,6 @@ from skirmish.files.yaml_tree import (
     walk,
 )
 
-# The keys of a mapping, held against those of its form: which are misspelt, doubled, missing or at odds.
-
 _REMARKS = ("note", "$schema")
 
 
@@ -91,14 +89,16 @@ class Keys:
         self.within = form.called.split()[-1]
         self.by_spelling = {spelling: name for name in [*fields, *_REMARKS] for spelling in (name, as_word(name))}
 
-    def word(self, text: str) -> str:
+    def normalise(self, text: str) -> str:
+        """Returns a typed key in the spelling by which keys are compared."""
         return as_key(text, self.within)
 
-    def sort(self, node: MappingNode, report: Report) -> Origin:
+    def match(self, node: MappingNode, report: Report) -> Origin:
+        """Returns the mapping's pairs under the form's names, and reports the keys that are unknown or doubled."""
         origin, strays = Origin(node), []
         pairs = origin.pairs
-        for pair in node.entries(self.word):
-            name = self.by_spelling.get(pair[0].text) or self.by_spelling.get(self.word(pair[0].text))
+        for pair in node.entries(self.normalise):
+            name = self.by_spelling.get(pair[0].text) or self.by_spelling.get(self.normalise(pair[0].text))
             if name is None:
                 strays.append(pair)
             elif name in pairs:
@@ -117,11 +117,11 @@ class Keys:
 
     def report_stray(self, origin: Origin, key: Scalar, report: Report) -> str | None:
         """Returns the key that this unknown one was meant for, or to be under, if that can be guessed."""
-        known_slip = self.form.mistaken.get(self.word(key.text))
+        known_slip = self.form.mistaken.get(self.normalise(key.text))
         meant = known_slip or report.nearest(key.text, [*self.names, "note"])
-        if (parent := self.left_empty_above(origin, key)) and (not meant or parent in origin.unread):
+        if (parent := self.find_empty_parent(origin, key)) and (not meant or parent in origin.unread):
             if parent not in origin.unread:
-                report.tell(key, INDENTATION, *indent_it(key.text, parent))
+                report.tell(key, INDENTATION, *_advise_indenting(key.text, parent))
             origin.unread.add(parent)
             return parent
         if known_slip not in origin.unread:  # as `y` is after `x`, where both were meant for `at`
@@ -131,19 +131,20 @@ class Keys:
             origin.unread.add(meant)
         return meant
 
-    def left_empty_above(self, origin: Origin, key: Scalar) -> str | None:
-        """The nearest key above this one, if it should have keys under it and has none."""
+    def find_empty_parent(self, origin: Origin, key: Scalar) -> str | None:
+        """Returns the nearest key above this one, if it should have keys under it and has none."""
         above = [name for name, (known, _) in origin.pairs.items() if known.start < key.start]
         is_hollow = above and above[-1] in self.nested and origin.pairs[above[-1]][1].empty
         return above[-1] if is_hollow and not origin.node.flow else None
 
     def is_needed(self, name: str, origin: Origin) -> bool:
-        """A key that is needed takes `null` for a word, as that may be an id."""
+        """Returns whether the form needs this key. If so it takes `null` for a word, as that may be an id."""
         either = self.form.either
         others = (value for key, (_, value) in origin.pairs.items() if key in either)
         return name in self.required or (name in either and all(value.empty for value in others))
 
     def check_either(self, origin: Origin, given: list[str], report: Report) -> None:
+        """Reports a mapping that has both of the form's two alternative keys, or neither."""
         if len(given) == 1:
             return
         form, choice = self.form, " or ".join(map(quoted, self.form.either))
@@ -159,11 +160,11 @@ class Keys:
             report.tell(origin.node, MISSING_KEY, f"{self.form.called} needs {needs}, as in {self.form.example}")
 
 
-def indent_it(key: str, parent: str) -> tuple[str, str]:
+def _advise_indenting(key: str, parent: str) -> tuple[str, str]:
     return f"{quoted(key)} seems to belong to {quoted(parent)}", "indent all that does two spaces further than that"
 
 
-# The machinery of forms: pydantic models that are read from a tree, and that also give the JSON Schema.
+# Forms: pydantic models that are read from a tree, and that also give the JSON Schema.
 #
 # Reading never stops at a mistake. It goes into the report, and the rest is read. An entry with a mistake at any depth
 # is then set aside whole, as None, so whatever is given an entry's form can trust every key of it.
@@ -202,11 +203,11 @@ class Needs(Exception):
         node = self.node
         key = report.owners.get(node) or (key and key.rstrip("_"))
         subject = quoted(key) if key else "this"
-        report.tell(node, WRONG_TYPE, f"{subject} needs {self.what}, but has {_found(node)}")
+        report.tell(node, WRONG_TYPE, f"{subject} needs {self.what}, but has {_describe_node(node)}")
 
 
-def _found(node: Node) -> str:
-    """A short list is quoted, since "a list" says nothing when a list of another shape is needed."""
+def _describe_node(node: Node) -> str:
+    """Returns what the node holds, in words. A short list is quoted, as "a list" says nothing of a wrong shape."""
     if isinstance(node, Scalar):
         return quoted(node.text) if node.text else "nothing"
     if not isinstance(node, SequenceNode):
@@ -275,6 +276,7 @@ class Form(BaseModel):
 
     @classmethod
     def read(cls, node: Node, report: Report) -> Self | None:
+        """Returns the form that the node holds, or None if it is set aside for a mistake, which is reported."""
         return cls.model_validate(node, context=report)
 
     @model_validator(mode="wrap")
@@ -284,8 +286,8 @@ class Form(BaseModel):
         if not isinstance(node, MappingNode):
             Needs(node, f"{cls.called}, such as {cls.example}").tell(report, info.field_name)
             return None
-        failures, keys = report.failures, _keys_of(cls)
-        origin = keys.sort(node, report)
+        failures, keys = report.failures, _get_keys(cls)
+        origin = keys.match(node, report)
         given: dict[str, object] = {"origin": origin}
         for name, (_, value) in origin.pairs.items():
             if not value.empty or (isinstance(value, Scalar) and value.text and keys.is_needed(name, origin)):
@@ -305,17 +307,17 @@ class Form(BaseModel):
 
     @classmethod
     def has_key(cls, text: str) -> bool:
-        return _keys_of(cls).word(text) in _keys_of(cls).by_spelling
+        return _get_keys(cls).normalise(text) in _get_keys(cls).by_spelling
 
     def __getitem__(self, key: str) -> Any:
         return self.__dict__[key if key in self.__dict__ else key + "_"]
 
     def given(self) -> dict[str, Any]:
-        """The keys that have a value, in the file's order."""
+        """Returns the keys that have a value, in the file's order."""
         return {key: value for key in self.origin.pairs if (value := self[key]) is not None or key in self.nullable}
 
     def node(self, key: str) -> Node:
-        """The key's value as written."""
+        """Returns the key's value as written."""
         return self.origin.pairs[key][1]
 
     def key(self, key: str) -> Node:
@@ -323,17 +325,17 @@ class Form(BaseModel):
 
 
 @cache
-def _keys_of(form: type[Form]) -> Keys:
-    return Keys(form, _has_keys)
+def _get_keys(form: type[Form]) -> Keys:
+    return Keys(form, _has_nested_keys)
 
 
-def choices_of(key: FieldInfo) -> list[str] | None:
-    """The words that an optional key may have, if it takes a keyword."""
+def list_keywords(key: FieldInfo) -> list[str] | None:
+    """Returns the words that an optional key may have, if it takes a keyword."""
     readers = (it for kind in get_args(key.annotation) for it in get_args(kind) if isinstance(it, Reads))
     return next((reader.schema.get("enum") for reader in readers), None)
 
 
-def _has_keys(key: FieldInfo) -> bool:
+def _has_nested_keys(key: FieldInfo) -> bool:
     kinds = (get_origin(kind) or kind for kind in get_args(key.annotation))
     return any(isinstance(kind, type) and issubclass(kind, Form | dict) for kind in kinds)
 
@@ -350,6 +352,7 @@ class Named(dict[str, T | None]):
     nodes: dict[str, Node]  # each entry as written
 
     def readable(self) -> Iterator[tuple[str, T]]:
+        """Yields each id with its entry, but for those that are set aside."""
         return ((name, entry) for name, entry in self.items() if entry is not None)
 
     @classmethod
@@ -369,23 +372,23 @@ class Named(dict[str, T | None]):
         if not isinstance(node, MappingNode):
             Needs(node, "entries by id, each as 'id: ...' with no dash before it").tell(report, info.field_name)
             return None
-        pairs = _regrouped(node.entries(), shape, report) if shape and not node.flow else node.entries()
-        ids, values, refused = _by_id(pairs, report)
+        pairs = _drop_unindented_keys(node.entries(), shape, report) if shape and not node.flow else node.entries()
+        ids, values, refused = _collect_ids(pairs, report)
         named = cls(zip(ids, handler(values), strict=True))
         named.ids, named.nodes = ids, dict(zip(ids, values, strict=True))
         handler(refused)  # for their mistakes alone
         return named
 
 
-def _regrouped(pairs: list[Pair], shape: type[Form], report: Report) -> list[Pair]:
-    """Without the keys that belong to the entry above them and have lost their indentation."""
+def _drop_unindented_keys(pairs: list[Pair], shape: type[Form], report: Report) -> list[Pair]:
+    """Returns the pairs without the keys that belong to the entry above and have lost their indentation."""
     kept: list[Pair] = []
     for key, value in pairs:
         stray = not isinstance(value, MappingNode) and as_word(key.text) != "note" and shape.has_key(key.text)
         if not (stray and kept):
             kept.append((key, value))
         elif not isinstance(kept[-1][1], Unreadable):
-            report.tell(key, INDENTATION, *indent_it(key.text, kept[-1][0].text))
+            report.tell(key, INDENTATION, *_advise_indenting(key.text, kept[-1][0].text))
             kept[-1] = kept[-1][0], Unreadable(value.start, value.end)
     return kept
 
@@ -414,8 +417,8 @@ UNUSED = Check(
 )
 
 
-def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[Node], list[Node]]:
-    """The ids, their values, and the entries whose ids are refused."""
+def _collect_ids(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[Node], list[Node]]:
+    """Returns the ids, their values, and the entries whose ids are refused."""
     ids: dict[str, Scalar] = {}
     values = []
     for key, value in pairs:
@@ -436,7 +439,7 @@ def _by_id(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], list[N
     return ids, values, [value for _, value in pairs if value not in kept and isinstance(value, MappingNode)]
 
 
-def _items(node: Node, handler: Handler, info: Info) -> object:
+def _read_list(node: Node, handler: Handler, info: Info) -> object:
     if isinstance(node, SequenceNode):
         return handler(node.items)
     report: Any = info.context
@@ -444,17 +447,17 @@ def _items(node: Node, handler: Handler, info: Info) -> object:
     return None
 
 
-def _without_null(schema: Json) -> Json:
+def _drop_null_choice(schema: Json) -> Json:
     choices = [choice for choice in schema["items"]["anyOf"] if choice != {"type": "null"}]
     return {**schema, "items": choices[0] if len(choices) == 1 else {"anyOf": choices}}
 
 
 # A list in which an entry with a mistake is set aside as None.
-Listed = Annotated[list[T | None], Around(_items, _without_null)]
+Listed = Annotated[list[T | None], Around(_read_list, _drop_null_choice)]
 
 
 def get_section(form: Form, key: str) -> Named[Any]:
-    """The form's entries under this key, which may be none."""
+    """Returns the form's entries under this key, which may be none."""
     found: Named[Any] | None = form[key]
     if found is None:
         found = Named()
@@ -463,17 +466,17 @@ def get_section(form: Form, key: str) -> Named[Any]:
 
 
 def is_whole(form: Form, *keys: str) -> bool:
-    """Whether every id under these keys is known, so that a name that is not among them is a mistake of its own."""
+    """Returns whether every id under these keys is known, so that a name not among them is a mistake of its own."""
     return form.origin.unread.isdisjoint(keys)
 
 
 def get_known_ids(form: Form, key: str) -> dict[str, Scalar] | None:
-    """None if the section could not be read, so that nothing is blamed for naming what it may hold."""
+    """Returns the section's ids; None if it is unreadable, so that nothing is blamed for naming what it may hold."""
     return get_section(form, key).ids if is_whole(form, key) else None
 
 
 def dump_form(value: object) -> Any:
-    """Forms and sections as dicts and lists, as JSON would hold them."""
+    """Returns forms and sections as dicts and lists, as JSON would hold them."""
     if isinstance(value, str | float | int | None):
         return value
     if isinstance(value, list | tuple):
@@ -494,7 +497,7 @@ class Layer:
     values: dict[str, Any]
 
     def where(self, *keys: str) -> Node:
-        """The first of these keys' values that is written in this entry; otherwise its id."""
+        """Returns the first of these keys' values that is written in this entry; otherwise its id."""
         origin = self.form.origin
         for key in keys:
             if key in origin.pairs and origin.node.start <= (node := origin.pairs[key][1]).start <= origin.node.end:
@@ -503,7 +506,7 @@ class Layer:
 
 
 def overlay_layers(layers: list[Layer], displaces: dict[str, str]) -> dict[str, Any]:
-    """Later layers win. Giving a key of `displaces` also drops the key that it names from those beneath."""
+    """Returns the layers' values, with later ones winning. A key of `displaces` drops the one it names from beneath."""
     values: dict[str, Any] = {}
     for layer in layers:
         for key, displaced in displaces.items():
@@ -512,8 +515,6 @@ def overlay_layers(layers: list[Layer], displaces: dict[str, str]) -> dict[str, 
         values.update(layer.values)
     return values
 
-
-# A `place` given as plain values, read by the same forms as one in a file.
 
 F = TypeVar("F", bound=Form)
 
@@ -527,7 +528,7 @@ class PlaceError(SkirmishError):
 
 
 def read_place(changes: Mapping[str, Mapping[str, Any]], shape: type[F], apply: Callable[[F, Report], T]) -> T:
-    """`shape` is a form with the one key `place`."""
+    """Returns what `apply` makes of the changes, or raises PlaceError. `shape` is a form with the one key `place`."""
     report = Report()
     entries = [(Scalar(0, 0, name), build_tree(dict(keys))) for name, keys in changes.items()]
     form = shape.read(MappingNode(0, 0, [(Scalar(0, 0, "place"), MappingNode(0, 0, entries))]), report)
@@ -540,6 +541,7 @@ def read_place(changes: Mapping[str, Mapping[str, Any]], shape: type[F], apply: 
 
 
 def _blame(finding: Finding, entries: list[Pair]) -> tuple[str | None, str | None]:
+    """Returns the id and the key that the finding is about, as far as they can be told."""
     for label, entry in entries:
         for key, value in entry.pairs if isinstance(entry, MappingNode) else ():
             if finding.node is key or finding.node in walk(value):

@@ -42,10 +42,10 @@ _ENDLESS = re.compile(r"[-+]?(?:\.?inf|infinity|infinite|\.?nan|∞)")
 
 
 def read_quantity(node: Scalar) -> tuple[float, str] | None:
-    """The number and whatever unit follows it, in lower case; None if the text is no number."""
+    """Returns the number and whatever unit follows it, in lower case; None if the text is no number."""
     if _PLAIN(node.text):
         return float(node.text), ""
-    return _read_quantity(node, _normalise_number(node.text)) if len(node.text) < 400 else None
+    return _parse_quantity(node, _normalise_number(node.text)) if len(node.text) < 400 else None
 
 
 def _normalise_number(text: str) -> str:
@@ -69,8 +69,8 @@ AMBIGUOUS_NUMBER = Check(
 )
 
 
-def _read_quantity(node: Scalar, text: str) -> tuple[float, str] | None:
-    if (feet := _FEET_AND_INCHES.fullmatch(text)) and (rest := _read_quantity(node, feet[2])):
+def _parse_quantity(node: Scalar, text: str) -> tuple[float, str] | None:
+    if (feet := _FEET_AND_INCHES.fullmatch(text)) and (rest := _parse_quantity(node, feet[2])):
         return 12 * float(feet[1]) + rest[0], rest[1]
     found = _QUANTITY.fullmatch(text)
     if found is None:
@@ -100,6 +100,7 @@ UNKNOWN_UNIT = Check(
 
 
 def in_inches(node: Scalar, value: float, unit: str) -> float:
+    """Returns the length in inches. Raises Mistake at the node if the unit is unknown."""
     if unit not in INCHES_IN:
         raise Mistake(node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit of length here", 'use mm, cm, in, " or ft')
     # Dividing keeps 25.4 mm exactly an inch.
@@ -117,12 +118,12 @@ LARGEST_NUMBER = 1_000_000
 # An editor reads `007` as a number, and an old one reads `no` as false.
 TEXT_SCHEMA: Json = {"type": ["string", "number", "boolean"]}
 
-_BOOLEANS = dict.fromkeys(["true", "yes", "y", "on", "1"], True) | dict.fromkeys(
-    ["false", "no", "n", "off", "0"], False
-)
+_BOOLEANS = dict.fromkeys(["true", "yes", "y", "on", "1"], True)
+_BOOLEANS |= dict.fromkeys(["false", "no", "n", "off", "0"], False)
 
 
 def scalar(node: Node, what: str) -> Scalar:
+    """Returns the node if it is text that is not empty. Otherwise raises Needs, with `what`."""
     if isinstance(node, Scalar) and node.text:
         return node
     raise Needs(node, what)
@@ -162,6 +163,8 @@ TOO_MANY = Check(
 
 
 def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
+    """Returns a reader of whole numbers between these bounds."""
+
     def read(node: Node, report: Report) -> int:
         text = scalar(node, "a whole number")
         found = read_quantity(text)
@@ -189,7 +192,7 @@ UNKNOWN_WORD = Check(
 def one_of(
     what: str, words: Iterable[str], mistaken: dict[str, str] | None = None, advice: dict[str, str] | None = None
 ) -> Reads:
-    """A keyword. `mistaken` holds words that people try, each with the one to offer; `advice`, those that need more."""
+    """Returns a reader of keywords. `mistaken` maps words that people try to the one to offer, `advice` to advice."""
     by_word = {as_word(word): word for word in words}
 
     def read(node: Node, report: Report) -> str:
@@ -202,15 +205,15 @@ def one_of(
     return Reads(read, {"enum": list(by_word.values())})
 
 
-def items_of(node: Node) -> list[Node]:
-    """A list's entries. One entry needs no brackets, and nor do several with commas between them."""
+def list_items(node: Node) -> list[Node]:
+    """Returns a list's entries. One entry needs no brackets, and nor do several with commas between them."""
     if isinstance(node, SequenceNode):
         return node.items
     return list(split(node, ",")) if isinstance(node, Scalar) else [node]
 
 
 def split(node: Scalar, divider: str) -> list[Scalar]:
-    """The parts of some text, each located as nearly as it can be."""
+    """Returns the parts of some text, each located as nearly as it can be."""
     located = node.end - node.start == len(node.text) and node.original is None
     parts, at = [], node.start
     for index, part in enumerate(re.split(f"({divider})", node.text)):
@@ -223,7 +226,7 @@ def split(node: Scalar, divider: str) -> list[Scalar]:
 
 
 def every(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T, ...]:
-    """Reads them all. Each mistake is reported, and then the whole is given up."""
+    """Returns what `read` makes of each node. Each mistake is reported, and then the whole is given up."""
     values, last = [], None
     for node in nodes:
         try:
@@ -239,7 +242,7 @@ def every(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T, ..
 
 def list_of(item: Reads) -> Reads:
     return Reads(
-        lambda node, report: every(item.read, items_of(node), report),
+        lambda node, report: every(item.read, list_items(node), report),
         {"anyOf": [{"type": "array", "items": item.schema}, item.schema]},
     )
 
@@ -270,26 +273,25 @@ EMPTY_EXPECT = Check(
 
 def check_expects_something(case: Form, report: Report) -> None:
     if "expect" in case.origin.pairs:
-        for label in _hollow(case.key("expect"), case["expect"]):
-            report.tell(
-                label, EMPTY_EXPECT, "this expects nothing", "give it what the ruling should have, or delete it"
-            )
+        for label in _find_empty_keys(case.key("expect"), case["expect"]):
+            advice = "give it what the ruling should have, or delete it"
+            report.tell(label, EMPTY_EXPECT, "this expects nothing", advice)
 
 
-def _hollow(label: Node, value: object) -> Iterator[Node]:
-    """The keys, at any depth, that hold nothing to compare and so could never fail."""
+def _find_empty_keys(label: Node, value: object) -> Iterator[Node]:
+    """Yields the keys, at any depth, that hold nothing to compare and so could never fail."""
     if isinstance(value, Form):
         origin = value.origin
         if not origin.pairs:
             yield label
         for key, (inner, _) in origin.pairs.items():
             if not (key in value.nullable and value[key] is None):
-                yield from _hollow(inner, value[key])
+                yield from _find_empty_keys(inner, value[key])
     elif isinstance(value, Named):
-        yield from (inner for name, entry in value.readable() for inner in _hollow(value.ids[name], entry))
+        yield from (inner for name, entry in value.readable() for inner in _find_empty_keys(value.ids[name], entry))
     elif isinstance(value, list):
         # A roll may be `{}`, which says that there was one.
-        yield from (inner for roll in value if roll.origin.pairs for inner in _hollow(label, roll))
+        yield from (inner for roll in value if roll.origin.pairs for inner in _find_empty_keys(label, roll))
     elif value is None:
         yield label
 

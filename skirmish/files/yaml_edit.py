@@ -26,8 +26,6 @@ from skirmish.files.yaml_tree import (
     walk,
 )
 
-# Writing values as they would be typed, in YAML or in JSON.
-
 _BARE = re.compile(r"\w[\w./\"'°-]*( [\w./\"'°-]+)*").fullmatch
 # What some reader of YAML would take for a number, a date, a truth value or nothing.
 _NOT_TEXT = re.compile(r"[\d_.-]+(e-?\d+)?|0[xob]\w+|true|false|yes|no|on|off|y|n|null", re.IGNORECASE).fullmatch
@@ -35,13 +33,13 @@ _UNSAFE = re.compile("[\x7f-\xa0\u2000-\u200a\u2028\u2029\u202f\u205f\u3000\ufef
 
 
 def inline(value: object, as_json: bool = False) -> str:
-    """Plain values on one line."""
+    """Returns a plain value or a node as one line of YAML, or of JSON."""
     if isinstance(value, dict):
         return "{" + ", ".join(format_entry(str(key), item, as_json) for key, item in value.items()) + "}"
     if isinstance(value, list | tuple):
         return "[" + ", ".join(inline(item, as_json) for item in value) + "]"
     if isinstance(value, Node):
-        return _as_written(value)
+        return _format_as_written(value)
     if isinstance(value, str):
         return value if _BARE(value) and not _NOT_TEXT(value) and not as_json else _quote(value)
     return json.dumps(int(value) if isinstance(value, float) and value.is_integer() else value, allow_nan=False)
@@ -52,7 +50,7 @@ def format_entry(key: str, value: object, as_json: bool = False) -> str:
 
 
 def format_section(value: object) -> list[str] | None:
-    """A line for each thing, if the value is a mapping or a list of things that have keys of their own."""
+    """Returns a line for each thing, if the value is a mapping or a list of things that have keys of their own."""
     if isinstance(value, dict) and value and all(isinstance(item, dict) for item in value.values()):
         return [format_entry(str(key), item) for key, item in value.items()]
     if isinstance(value, list | tuple) and value and all(isinstance(item, dict) for item in value):
@@ -60,25 +58,31 @@ def format_section(value: object) -> list[str] | None:
     return None
 
 
+def format_list(node: SequenceNode, items: Iterable[str]) -> str:
+    """Returns the items in brackets, with the node's own commas: one with no space after it may be a decimal one."""
+    commas = ["", *("," if after.start == before.end + 1 else ", " for before, after in pairwise(node.items))]
+    return "[" + "".join(comma + item for comma, item in zip(commas, items, strict=False)) + "]"
+
+
 def _quote(text: str) -> str:
     return _UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(text, ensure_ascii=False))
 
 
-def _as_written(node: Node) -> str:
-    """A node's own spellings, with every alias and merge spelt out."""
+def _format_as_written(node: Node) -> str:
+    """Returns a node on one line in its own spellings, with every alias and merge spelt out."""
     if isinstance(node, MappingNode):
-        return "{" + ", ".join(f"{_as_written(key)}: {_as_written(value)}" for key, value in node.entries()) + "}"
+        return (
+            "{"
+            + ", ".join(f"{_format_as_written(key)}: {_format_as_written(value)}" for key, value in node.entries())
+            + "}"
+        )
     if isinstance(node, SequenceNode):
-        # A comma with no space after it may be a decimal one.
-        commas = ["", *("," if after.start == before.end + 1 else ", " for before, after in pairwise(node.items))]
-        return "[" + "".join(comma + _as_written(item) for comma, item in zip(commas, node.items, strict=False)) + "]"
+        return format_list(node, map(_format_as_written, node.items))
     assert isinstance(node, Scalar), "text with mistakes in it is never rewritten"
     if node.style or re.search(r"[\[\]{},:?\n]", node.text):
         return _quote(node.text)
     return node.text or "null"
 
-
-# The small changes of text that add, replace or remove one entry of a mapping or a list.
 
 Container = MappingNode | SequenceNode
 
@@ -96,6 +100,8 @@ class Replacement(NamedTuple):
 
 @dataclass(frozen=True)
 class Patcher:
+    """Works out the replacements of text that add, replace or remove one entry of a mapping or a list."""
+
     source: Source
     root: Node
 
@@ -106,37 +112,37 @@ class Patcher:
 
     def replace(self, container: Container, index: int, value: object) -> list[Replacement]:
         node = list_children(container)[index]
-        start, end = node.start, self._span(container, index)[1]
+        start, end = node.start, self._find_span(container, index)[1]
         text = inline(value, self.as_json)
         if isinstance(container, SequenceNode):
             return [Replacement(start, end, text if node.start < node.end else f" {text}")]
         is_block = isinstance(node, Container) and not node.flow and node.original is None
-        section = self._section(container, value)
+        section = self._format_as_section(container, value)
         if section or is_block or node.start == node.end:
-            return [Replacement(self._colon(container.pairs[index][0]), end, section or f" {text}")]
+            return [Replacement(self._find_colon_end(container.pairs[index][0]), end, section or f" {text}")]
         return [Replacement(start, end, text)]
 
     def add(self, container: Container, key: str | None, value: object) -> list[Replacement]:
         text = inline(value, self.as_json) if key is None else format_entry(key, value, self.as_json)
-        if key is not None and (section := self._section(container, value)):
+        if key is not None and (section := self._format_as_section(container, value)):
             text = f"{inline(key)}:{section}"
         if not (count := len(list_children(container))):
             return [Replacement(container.end - 1, container.end - 1, text)]
-        start, end = self._span(container, count - 1)
+        start, end = self._find_span(container, count - 1)
         rest = _REST_OF_LINE.match(self.source.text, end)
         if not container.flow:
             at = rest.end() if rest else end
-            return [Replacement(at, at, self._new_line(start) + ("- " if key is None else "") + text)]
+            return [Replacement(at, at, self._break_line(start) + ("- " if key is None else "") + text)]
         if not self._starts_line(start):
             return [Replacement(end, end, f", {text}")]
         if rest is None:
-            return [Replacement(end, end, f",{self._new_line(start)}{text}")]
-        new_line = self._new_line(start) + text + rest[1]
+            return [Replacement(end, end, f",{self._break_line(start)}{text}")]
+        new_line = self._break_line(start) + text + rest[1]
         return [Replacement(end, end, "" if rest[1] else ","), Replacement(rest.end(), rest.end(), new_line)]
 
     def remove(self, container: Container, index: int) -> list[Replacement]:
         text, count = self.source.text, len(list_children(container))
-        start, end = self._span(container, index)
+        start, end = self._find_span(container, index)
         if container.flow:
             return self._remove_with_comma(container, index)
         if count == 1:
@@ -149,71 +155,75 @@ class Patcher:
             return [Replacement(start, end, f"  {nothing}")]
         if self._starts_line(start):
             return [Replacement(self.source.line_span(start)[0], self.source.line_span(end)[1])]
-        following = self._span(container, index + 1)[0]  # it is the first, after a dash
+        following = self._find_span(container, index + 1)[0]  # it is the first, after a dash
         return [Replacement(start, end if "#" in text[end:following] else following)]
 
     def spell_out(self, mapping: MappingNode, index: int, pairs: list[Pair]) -> list[Replacement]:
-        """These pairs in the place of one."""
-        start, end = self._span(mapping, index)
-        between = ", " if mapping.flow else self._new_line(start)
+        """Returns the replacement that puts these pairs in the place of one."""
+        start, end = self._find_span(mapping, index)
+        between = ", " if mapping.flow else self._break_line(start)
         return [Replacement(start, end, between.join(f"{inline(key)}: {inline(value)}" for key, value in pairs))]
 
     def _remove_with_comma(self, container: Container, index: int) -> list[Replacement]:
         text = self.source.text
-        start, end = self._span(container, index)
+        start, end = self._find_span(container, index)
         after = _COMMA.match(text, end)
-        comma = after or (_COMMA.match(text, self._span(container, index - 1)[1]) if index else None)
+        comma = after or (_COMMA.match(text, self._find_span(container, index - 1)[1]) if index else None)
         patches = [Replacement(comma.end() - 1, comma.end())] if comma else []
         if self._starts_line(start) and (rest := _REST_OF_LINE.match(text, end)):
             lines = Replacement(self.source.line_span(start)[0], self.source.line_span(end)[1])
             return [lines] if rest[1] else [lines, *patches]
         if comma and "#" not in text[min(comma.end(), end) : max(comma.end(), start)]:
             space = text[comma.end() : comma.end() + 2].removesuffix("#") != " " and text.startswith(" ", comma.end())
-            return [Replacement(start, comma.end() + space) if after else Replacement(comma.end() - 1, end)]
+            if after:
+                return [Replacement(start, comma.end() + 1 if space else comma.end())]
+            return [Replacement(comma.end() - 1, end)]
         return [Replacement(start, end), *patches]
 
-    def _section(self, container: Container, value: object) -> str | None:
-        """What follows the colon, if the value is a whole section of a file in block style."""
-        lines = format_section(value) if container is self.root and not container.flow else None
-        indent = self._new_line(self._span(container, 0)[0]) + "  " if lines else ""
-        return "".join(indent + line for line in lines) if lines else None
+    def _format_as_section(self, container: Container, value: object) -> str | None:
+        """Returns what follows the colon, if the value is a whole section of a file in block style."""
+        if container is not self.root or container.flow or not (lines := format_section(value)):
+            return None
+        indent = self._break_line(self._find_span(container, 0)[0]) + "  "
+        return "".join(indent + line for line in lines)
 
-    def _span(self, container: Container, index: int) -> tuple[int, int]:
-        """From an entry's key or dash to the end of its value."""
+    def _find_span(self, container: Container, index: int) -> tuple[int, int]:
+        """Returns the span from an entry's key or dash to the end of its value."""
         node = list_children(container)[index]
         if isinstance(container, MappingNode):
             key = container.pairs[index][0]
-            return key.start, self._end(node) if node.start < node.end else self._colon(key)
+            return key.start, self._find_end(node) if node.start < node.end else self._find_colon_end(key)
         if container.flow:
             return node.start, node.end
         dash = _DASH.match(self.source.text, container.items[index - 1].end if index else container.start)
-        return dash.end() - 1 if dash else container.start - 1, self._end(node)
+        return dash.end() - 1 if dash else container.start - 1, self._find_end(node)
 
-    def _end(self, node: Node) -> int:
-        """Text in a block ends after its blank lines, which are not wanted."""
+    def _find_end(self, node: Node) -> int:
+        """Returns where the node ends, short of the blank lines that text in a block takes in."""
         end = node.end
         while end > node.start and self.source.text[end - 1].isspace():
             end -= 1
         return end
 
-    def _colon(self, key: Scalar) -> int:
+    def _find_colon_end(self, key: Scalar) -> int:
         return self.source.text.index(":", key.end) + 1
 
     def _starts_line(self, offset: int) -> bool:
-        return self.source.where(offset).column < 200 and not self._before(offset).strip()
+        return self.source.where(offset).column < 200 and not self._get_line_before(offset).strip()
 
-    def _before(self, offset: int) -> str:
+    def _get_line_before(self, offset: int) -> str:
         return self.source.text[self.source.line_span(offset)[0] : offset]
 
-    def _new_line(self, under: int) -> str:
-        return self.source.newline + re.sub(r"\S", " ", self._before(under))
+    def _break_line(self, under: int) -> str:
+        """Returns a line end, and the indentation that reaches the column of this offset."""
+        return self.source.newline + re.sub(r"\S", " ", self._get_line_before(under))
 
 
 def list_children(container: Container) -> list[Node]:
     return container.items if isinstance(container, SequenceNode) else [value for _, value in container.pairs]
 
 
-# Changing values in a file's text, and nothing else: its comments, layout and other values stay as they are.
+# Edits by path. The text's comments, layout and other values stay as they are.
 
 Path = tuple[str | int, ...]
 
@@ -239,9 +249,9 @@ Edit = Set | Remove
 
 
 def splice(text: str, edits: Iterable[Edit], root: Node | None = None) -> str:
-    """The text with the edits made in order. Keys match in any spelling that the loader reads, and ids exactly.
+    """Returns the text with the edits made in order. Keys match in any spelling that the loader reads, ids exactly.
 
-    Whatever shares a changed value through an anchor keeps the old one. `Source.encoded` gives the bytes to save.
+    Whatever shares a changed value through an anchor keeps the old one. `Source.encode` gives the bytes to save.
     `root` saves parsing again a text that is known to be one sound document.
     """
     waiting = list(edits)
@@ -260,7 +270,7 @@ def splice(text: str, edits: Iterable[Edit], root: Node | None = None) -> str:
 
 
 def _add_first_key(source: Source, edits: list[Edit]) -> tuple[str, list[Edit]]:
-    """A file with nothing in it gets its first key."""
+    """Returns an empty file's text with the first key that the edits need, and the edits that are left."""
     if isinstance(edits[0], Remove):
         return source.text, edits[1:]
     gap = source.newline if source.text and not source.text.endswith(("\n", "\r")) else ""
@@ -278,7 +288,7 @@ class _Step:
 
 
 def _splice_one_round(source: Source, roots: list[Node], edits: list[Edit]) -> tuple[str, list[Edit]]:
-    """Make every edit that is clear of those before it, so that thousands need the text parsed only a few times."""
+    """Returns the text with each edit made that is clear of earlier ones, and the rest. Thousands need few parses."""
     planners = [_Planner(Patcher(source, root)) for root in roots]
     claimed: set[Path] = set()
     above_claimed: set[Path] = set()
@@ -326,36 +336,35 @@ class _Planner:
                 self.merged_into.update(dict.fromkeys(node.merged, node))
 
     def plan(self, edit: Edit) -> _Step:
-        trail = self.trail(edit.path)
+        """Returns the next step towards making the edit, which is an empty one if it is made already."""
+        trail = self.follow_path(edit.path)
         found, depth = trail[-1], len(trail) - 1
         there = depth == len(edit.path)
-        if (there and _is_already(found, edit.value)) if isinstance(edit, Set) else not there:
+        if (there and _has_value(found, edit.value)) if isinstance(edit, Set) else not there:
             return _Step(())
         for depth, node in enumerate(trail[: len(edit.path)]):
-            if step := self.made_its_own(edit, depth, node):
+            if step := self.plan_own_copy(edit, depth, node):
                 return step
         if there:
-            return self.change(edit, trail[-2], found)
+            return self.plan_change(edit, trail[-2], found)
         assert isinstance(edit, Set)
-        return self.add(edit, trail)
+        return self.plan_addition(edit, trail)
 
-    def trail(self, path: Path) -> list[Node]:
-        """The root, and the nodes along as much of the path as exists."""
+    def follow_path(self, path: Path) -> list[Node]:
+        """Returns the root, and the nodes along as much of the path as exists."""
         trail = [self.patcher.root]
         for depth, part in enumerate(path):
             node, same = trail[-1], choose_key_matcher(path, depth)
-            if (index := self.index(node, path, depth)) is not None:
+            if (index := self.find_index(node, path, depth)) is not None:
                 trail.append(node.pairs[index][1] if isinstance(node, MappingNode) else list_children(node)[index])  # type: ignore[arg-type]
-            elif isinstance(node, MappingNode) and (
-                inherited := _list_values(node, same, part) if node.merged else None
-            ):
+            elif isinstance(node, MappingNode) and node.merged and (inherited := _list_values(node, same, part)):
                 trail.append(inherited[0])
             else:
                 break
         return trail
 
-    def index(self, node: Node, path: Path, depth: int) -> int | None:
-        """Where the path's next part is among the node's own entries."""
+    def find_index(self, node: Node, path: Path, depth: int) -> int | None:
+        """Returns where the path's next part is among the node's own entries."""
         part, same = path[depth], choose_key_matcher(path, depth)
         if isinstance(node, SequenceNode):
             return part if isinstance(part, int) and 0 <= part < len(node.items) else None
@@ -365,8 +374,8 @@ class _Planner:
             self.indexes[node] = {same(key.text): index for index, (key, _) in enumerate(node.pairs)}
         return self.indexes[node].get(same(str(part)))
 
-    def made_its_own(self, edit: Edit, depth: int, node: Node) -> _Step | None:
-        """What must be done first, if the node or the entry that is to change in it is shared with others."""
+    def plan_own_copy(self, edit: Edit, depth: int, node: Node) -> _Step | None:
+        """Returns what must be done first, if the node or the entry that is to change in it is shared with others."""
         here, part, same = edit.path[:depth], edit.path[depth], choose_key_matcher(edit.path, depth)
         if node.original:
             return _Step(here, [_spell_out_alias(node)], [edit])
@@ -380,36 +389,37 @@ class _Planner:
             own = {key for key, _ in node.pairs}
             pairs = [pair for pair in node.entries(same) if pair[0] not in own]
             patches = self.patcher.spell_out(node, index, pairs) if pairs else self.patcher.remove(node, index)
-            return self.unshared(edit, node.pairs[index][1]) or _Step(here, patches, [edit])
-        if self.index(node, edit.path, depth) is None:
+            return self.plan_unsharing(edit, node.pairs[index][1]) or _Step(here, patches, [edit])
+        if self.find_index(node, edit.path, depth) is None:
             return _Step(here, self.patcher.add(node, str(part), _list_values(node, same, part)[0]), [edit])
         return None
 
     def overrides(self, alias: Node, same: Callable[[str], str], part: str | int) -> bool:
+        """Returns whether the alias is merged into a mapping that has this key of its own."""
         mapping = self.merged_into.get(alias)
         return mapping is not None and any(same(key.text) == same(str(part)) for key, _ in mapping.pairs)
 
-    def unshared(self, edit: Edit, *going: Node) -> _Step | None:
-        """Spell out the aliases of anything in the nodes that are about to go."""
+    def plan_unsharing(self, edit: Edit, *going: Node) -> _Step | None:
+        """Returns the step that spells out the aliases of anything in the nodes that are about to go, if any."""
         inside = (inner for node in going for inner in walk(node)) if self.aliases else ()
         patches = [_spell_out_alias(alias) for inner in inside for alias in self.aliases.get(inner, ())]
         return _Step((), patches, [edit]) if patches else None
 
-    def change(self, edit: Edit, parent: Node, node: Node) -> _Step:
-        index = self.index(parent, edit.path, len(edit.path) - 1)
+    def plan_change(self, edit: Edit, parent: Node, node: Node) -> _Step:
+        index = self.find_index(parent, edit.path, len(edit.path) - 1)
         assert index is not None and isinstance(parent, Container)
         if isinstance(edit, Remove):
             going = parent.pairs[index] if isinstance(parent, MappingNode) else [node]
             # The key may have shielded its mapping from a change to one that is merged in, anywhere in the text.
             within = () if isinstance(parent, MappingNode) and parent.merged else edit.path[:-1]
-            return self.unshared(edit, *going) or _Step(within, self.patcher.remove(parent, index))
-        if (parts := _in_parts(edit, node)) is not None:
+            return self.plan_unsharing(edit, *going) or _Step(within, self.patcher.remove(parent, index))
+        if (parts := _split_by_entry(edit, node)) is not None:
             return _Step((), [], parts)
         is_slight = isinstance(edit.value, int | float) and isinstance(node, Scalar) and _is_number(node)
         patches = self.patcher.replace(parent, index, edit.value)
-        return self.unshared(edit, node) or _Step(edit.path, patches, is_slight=is_slight)
+        return self.plan_unsharing(edit, node) or _Step(edit.path, patches, is_slight=is_slight)
 
-    def add(self, edit: Set, trail: list[Node]) -> _Step:
+    def plan_addition(self, edit: Set, trail: list[Node]) -> _Step:
         node, depth = trail[-1], len(trail) - 1
         here, part = edit.path[:depth], edit.path[depth]
         value = _nest_value(edit.path[depth + 1 :], edit.value)
@@ -421,11 +431,11 @@ class _Planner:
             return _Step(here, self.patcher.add(node, None, value))
         if not here:
             raise TypeError(f"{edit.path} does not fit a document that is no mapping")
-        index = self.index(trail[-2], here, depth - 1)
+        index = self.find_index(trail[-2], here, depth - 1)
         assert index is not None and isinstance(trail[-2], Container)
-        return self.unshared(edit, node) or _Step(
-            here, self.patcher.replace(trail[-2], index, _nest_value((part,), value))
-        )
+        if step := self.plan_unsharing(edit, node):
+            return step
+        return _Step(here, self.patcher.replace(trail[-2], index, _nest_value((part,), value)))
 
 
 def _is_number(node: Scalar) -> bool:
@@ -447,16 +457,16 @@ def _nest_value(path: Path, value: object) -> object:
 
 
 def choose_key_matcher(path: Path, depth: int) -> Callable[[str], str]:
-    """How the keys of the mapping at this depth of the path are told apart."""
+    """Returns the function by which the keys of the mapping at this depth of the path are told apart."""
     ids = False
     for part in path[:depth]:
         ids = not ids and isinstance(part, str) and as_word(part) in ID_SECTIONS
     return as_id if ids else partial(as_key, within=str(path[depth - 1]) if depth else "")
 
 
-def _is_already(node: Node, value: object) -> bool:
+def _has_value(node: Node, value: object) -> bool:
     if isinstance(node, SequenceNode) and isinstance(value, list | tuple):
-        return len(node.items) == len(value) and all(map(_is_already, node.items, value))
+        return len(node.items) == len(value) and all(map(_has_value, node.items, value))
     if isinstance(node, MappingNode):
         return value == {} and not node.pairs
     if not isinstance(node, Scalar) or isinstance(value, dict | list | tuple):
@@ -466,8 +476,8 @@ def _is_already(node: Node, value: object) -> bool:
     return not node.style and node.text in (inline(value), str(value) if isinstance(value, float) else None)
 
 
-def _in_parts(edit: Set, node: Node) -> list[Edit] | None:
-    """The edit as one for each entry, which keeps the comments between them; None if it must be made whole."""
+def _split_by_entry(edit: Set, node: Node) -> list[Edit] | None:
+    """Returns the edit as one for each entry, which keeps the comments between them; None if it must be made whole."""
     value, path = edit.value, edit.path
     if isinstance(node, MappingNode) and node.pairs and isinstance(value, dict) and value:
         same = choose_key_matcher(path, len(path))

@@ -19,14 +19,14 @@ _QUOTE_OR_COMMENT = re.compile(r"""(?<!\w)"(?:\\.|[^"\\])*"|(?<!\w)'[^']*'|(?<!\
 
 
 class Merged(NamedTuple):
-    """`clashes` are where the two changed one value in different ways."""
+    """The joined text. `clashes` are where the two changed one value in different ways."""
 
     text: str
     clashes: list[Keys]
 
 
 def merge_texts(base: str, ours: str, theirs: str, *, ours_win: bool, only: Collection[Keys] | None = None) -> Merged:
-    """With `only`, our changes count just under those keys. Raises SkirmishError if the two cannot be joined."""
+    """Returns `base` with both sides' changes, or raises SkirmishError. With `only`, ours count just under its keys."""
     if only is None and (theirs == base or ours in (base, theirs)):
         return Merged(ours if theirs == base else theirs, [])
     lines, is_clean = _merge_line_by_line(base, ours, theirs)
@@ -42,13 +42,13 @@ def merge_texts(base: str, ours: str, theirs: str, *, ours_win: bool, only: Coll
 
 
 def find_differences(first: str, second: str) -> list[Keys]:
-    """Where their values differ. If either cannot be read, that is everywhere."""
+    """Returns the keys at which two texts' values differ. If either cannot be read, that is everywhere."""
     one, other = _read_values(first), _read_values(second)
     return [()] if one is None or other is None else list(_find_differences(one, other, ()))
 
 
 def do_keys_overlap(first: Keys, second: Keys) -> bool:
-    """Whether one of them is the other, or is inside it."""
+    """Returns whether one of them is the other, or is inside it."""
     return first[: len(second)] == second[: len(first)]
 
 
@@ -73,6 +73,7 @@ class _Entries(dict[_Key, _Value]):
 
 @lru_cache(maxsize=4)
 def _read_values(text: str) -> dict[_Key, _Value] | None:
+    """Returns the text's values as nested dicts, or None unless it is one sound mapping."""
     documents = read_documents(Source("scenario", text))
     if len(documents) != 1 or documents[0].problems or not isinstance(root := documents[0].root, MappingNode):
         return None
@@ -102,12 +103,12 @@ def _read_value(node: Node, keys: Keys) -> _Value:
 
 
 def _is_section(keys: Keys) -> bool:
-    """Of which an empty one says no more than none."""
+    """Returns whether these keys lead to a section, of which an empty one says no more than none."""
     return len(keys) <= 1 or keys[2:] == ("openings",)
 
 
 def _split_into_entries(keys: Keys, *values: _Value | None) -> list[dict[_Key, _Value]] | None:
-    """The values, if they can be compared entry by entry."""
+    """Returns the values as dicts, if they can be compared entry by entry."""
     filled = [{} if value is None and _is_section(keys) else value for value in values]
     parts = [value for value in filled if isinstance(value, dict)]
     return parts if len(parts) == len(values) and len({type(it) for it in parts if it}) < 2 else None
@@ -146,6 +147,7 @@ class _Merger:
 
 
 def _plan_edits(found: _Value | None, wanted: _Value | None, keys: Keys) -> Iterator[Edit]:
+    """Yields the edits that turn what is found into what is wanted."""
     if found == wanted:
         return
     if wanted is None:
@@ -175,7 +177,7 @@ class _Hunk(NamedTuple):
 
 
 def _merge_line_by_line(base: str, ours: str, theirs: str) -> tuple[str, bool]:
-    """Ours, with those of their lines that we left alone; and whether that is all of theirs."""
+    """Returns ours, with those of their lines that we left alone; and whether that is all of theirs."""
     lines = base.splitlines(keepends=True)
     mine, yours = (list(_find_hunks(lines, text.splitlines(keepends=True))) for text in (ours, theirs))
     yours = [hunk for hunk in yours if hunk not in mine]
@@ -189,7 +191,7 @@ def _merge_line_by_line(base: str, ours: str, theirs: str) -> tuple[str, bool]:
 
 
 def _keep_comments(old: list[str], theirs: list[str], ours: list[str]) -> None:
-    """Those that they added to lines which ours replace: at the end of our line, or else on lines before it."""
+    """Puts into `ours` the comments that they added to the lines it replaces: at our line's end, or else before it."""
     known = [_find_comment(line) for line in (*old, *ours)]
     for line in reversed(theirs):
         if (comment := _find_comment(line)) and comment not in known:
@@ -206,6 +208,7 @@ def _find_comment(line: str) -> str:
 
 
 def _find_hunks(old: list[str], new: list[str]) -> Iterator[_Hunk]:
+    """Yields the runs of old lines that have changed, each with its new lines; line by line where they pair up."""
     for tag, start, end, first, last in SequenceMatcher(None, old, new).get_opcodes():
         if tag == "replace" and end - start == last - first:
             yield from (_Hunk(at, at + 1, [line]) for at, line in enumerate(new[first:last], start))

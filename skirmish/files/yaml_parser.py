@@ -37,15 +37,14 @@ class Parsed:
 
 
 def parse(text: str, offset: int = 0) -> Parsed:
-    """Raises YAMLError for broken text, and Mistake at a limit. `offset` is added to every node's."""
+    """Returns one document's tree, with `offset` added to its places. Raises YAMLError, or Mistake at a limit."""
     text = _SURROGATES.sub(_join_surrogates, text)
     try:
         return _Builder(text, text, offset).build()
     except yaml.MarkedYAMLError as error:
         if "nesting" in (error.problem or "") and error.problem_mark:  # the C parser looks ahead, and has its own limit
-            raise _refuse_nesting(
-                Node(error.problem_mark.index + offset, error.problem_mark.index + offset + 1)
-            ) from None
+            at = error.problem_mark.index + offset
+            raise _make_nesting_mistake(Node(at, at + 1)) from None
         # The C parser cannot read `{facing:}`, but to it `{facing }` is the same empty key.
         if error.problem != "found unexpected ':'" or not _BARE_COLON.search(text):
             raise
@@ -61,12 +60,12 @@ TOO_DEEP = Check(
 )
 
 
-def _refuse_nesting(node: Node) -> Mistake:
+def _make_nesting_mistake(node: Node) -> Mistake:
     return Mistake(node, TOO_DEEP, f"this is nested more than {DEEPEST} deep", "look for brackets left open")
 
 
 def _join_surrogates(pair: re.Match[str]) -> str:
-    """JSON's two escapes for an emoji as YAML's one, padded to the same length by an escaped NUL."""
+    """Returns JSON's two escapes for an emoji as YAML's one, padded to the same length by an escaped NUL."""
     high, low = (int(half, 16) & 0x3FF for half in pair.groups())
     return f"\\U{0x10000 + (high << 10) + low:08x}\\0"
 
@@ -130,18 +129,18 @@ class _Builder:
         self.next_event()
         if isinstance(self.next_event(), yaml.StreamEndEvent):
             return Parsed(None, [])
-        root = self.node(self.next_event(), 1)
+        root = self.build_node(self.next_event(), 1)
         self.next_event()
         self.next_event()  # complains of anything after the document's end
         return Parsed(root, self.mistakes)
 
-    def node(self, event: Any, depth: int) -> Node:
+    def build_node(self, event: Any, depth: int) -> Node:
         if type(event) is yaml.AliasEvent:
-            return self.alias(event, depth)
+            return self.build_alias(event, depth)
         if event.anchor is None and event.tag is None:
-            return self.content(event, depth)
+            return self.build_content(event, depth)
         aliased, deepest, self.deepest = self.aliased, self.deepest, depth - 1
-        node = self.content(event, depth)
+        node = self.build_content(event, depth)
         if event.tag not in _HARMLESS_TAGS:
             node = Unreadable(node.start, node.end)
             message = "a tag such as '!name' means nothing in a scenario"
@@ -151,7 +150,7 @@ class _Builder:
         self.deepest = max(self.deepest, deepest)
         return node
 
-    def content(self, event: Any, depth: int) -> Node:
+    def build_content(self, event: Any, depth: int) -> Node:
         offset, next_event = self.offset, self.next_event
         start = event.start_mark.index + offset
         if hasattr(event, "value"):
@@ -163,19 +162,20 @@ class _Builder:
             if kind is yaml.ScalarEvent and not (inner.style or inner.anchor or inner.tag):  # most of any file
                 children.append(Scalar(inner.start_mark.index + offset, inner.end_mark.index + offset, inner.value))
             else:
-                children.append(self.node(inner, depth + 1))
+                children.append(self.build_node(inner, depth + 1))
         # A block's own end mark lies beyond the comments that follow it.
         end = inner.end_mark.index + offset if event.flow_style else children[-1].end
         if kind is yaml.SequenceEndEvent:
             return SequenceNode(start, end, children, bool(event.flow_style))
-        return self.mapping(MappingNode(start, end, [], bool(event.flow_style)), children)
+        return self.fill_mapping(MappingNode(start, end, [], bool(event.flow_style)), children)
 
     def descend(self, node: Node, depth: int) -> None:
+        """Records that this depth is reached, and raises Mistake if it is too deep."""
         if depth > DEEPEST:
-            raise _refuse_nesting(node)
+            raise _make_nesting_mistake(node)
         self.deepest = max(self.deepest, depth)
 
-    def alias(self, event: Any, depth: int) -> Node:
+    def build_alias(self, event: Any, depth: int) -> Node:
         here = Unreadable(event.start_mark.index + self.offset, event.end_mark.index + self.offset)
         if event.anchor not in self.anchors:
             message = f"nothing above is marked '&{event.anchor}'"
@@ -189,7 +189,7 @@ class _Builder:
             raise Mistake(here, TOO_LARGE, "with its aliases spelt out the file is over 10 MB", "repeat less")
         return node.alias_at(here.start, here.end)
 
-    def mapping(self, mapping: MappingNode, children: list[Node]) -> Node:
+    def fill_mapping(self, mapping: MappingNode, children: list[Node]) -> Node:
         pairs = mapping.pairs
         for key, value in zip(children[::2], children[1::2], strict=True):
             if not isinstance(key, Scalar):
@@ -203,7 +203,8 @@ class _Builder:
                     if not isinstance(source, MappingNode):
                         return self.refuse(source, YAML_SYNTAX, "'<<' takes keys from a mapping, as in '<<: *name'")
                     mapping.merged += (source,)
-                pairs += [(key, value)] if sources else []
+                if sources:
+                    pairs.append((key, value))
             else:
                 pairs.append((key, value))
         return mapping
@@ -213,13 +214,14 @@ class _Builder:
         return self.as_typed[after : after + 80].lstrip().startswith(":")
 
     def refuse(self, node: Node, check: Check, what: str, advice: str = "") -> Unreadable:
+        """Returns an unreadable node in this one's place, and records the mistake unless it was unreadable already."""
         if not isinstance(node, Unreadable):
             self.mistakes.append(Mistake(node, check, what, advice))
         return Unreadable(node.start, node.end)
 
 
 def _join_decimal(pairs: list[Pair], key: Scalar) -> bool:
-    """In `{range: 12,5}` YAML sees a key `5`, which can only be the rest of the value before it."""
+    """Returns whether the key is the rest of the value before it, as in `{range: 12,5}`, and if so joins them."""
     value = pairs[-1][1] if pairs else None
     if not isinstance(value, Scalar) or value.style or value.original or key.start != value.end + 1:
         return False
@@ -231,13 +233,10 @@ def _join_decimal(pairs: list[Pair], key: Scalar) -> bool:
 def _advise_on_colon(pairs: list[Pair], key: Scalar) -> tuple[str, str]:
     word, *rest = re.split(r"[:\s]+", key.text[:60], maxsplit=1)
     if ":" in key.text and rest:
-        return "a colon needs a space after it", f"write '{word}: {rest[0]}'"
+        return _NO_SPACE, f"write '{word}: {rest[0]}'"
     if pairs and isinstance(value := pairs[-1][1], Scalar) and not value.style:
-        return (
-            f"'{key.text[:60]}' has no colon",
-            f"write 'key: value', or if it belongs to '{pairs[-1][0].text[:60]}', "
-            "put a list in [brackets] and text in quotes",
-        )
+        otherwise = f"if it belongs to '{pairs[-1][0].text[:60]}', put a list in [brackets] and text in quotes"
+        return f"'{key.text[:60]}' has no colon", f"write 'key: value', or {otherwise}"
     return f"'{word}' has no colon after it", f"write '{word}: {rest[0] if rest else '...'}'"
 
 
@@ -324,9 +323,9 @@ def _find_slip(source: Source, offset: int, stop: int) -> Mistake | None:
         name, rest = word[1][:60], value[word.end() :].partition("#")[0]
         what = _NO_SPACE if ":" in word[2] else f"'{name}' has no colon after it"
         return mistake_at(word.end(1), MISSING_COLON, what, f"write '{name}:{(' ...' if rest else '')}'")
-    if unpaired := _unpaired(value):
+    if unpaired := _find_unpaired(value):
         index, what, advice = unpaired
-        goes_on = _indent(source.text[end : end + 2000]) > _indent(line) or value.endswith(("[", "{"))
+        goes_on = _measure_indent(source.text[end : end + 2000]) > _measure_indent(line) or value.endswith(("[", "{"))
         return None if value[index] in _CLOSERS and goes_on else mistake_at(index, UNCLOSED, what, advice)
     if value[:1] in _CLOSERS and 0 < stop <= len(value):
         if colon := re.search(r"(\w+):(?=[\[{])", value):
@@ -339,13 +338,14 @@ def _find_slip(source: Source, offset: int, stop: int) -> Mistake | None:
     return None
 
 
-def _indent(text: str) -> int:
-    """Of the first line that is not blank or a comment."""
+def _measure_indent(text: str) -> int:
+    """Returns the indentation of the first line that is not blank or a comment, or -1 if there is none."""
     found = re.search(r"(?<![^\r\n])( *)[^\s#]", text)
     return len(found[1]) if found else -1
 
 
-def _unpaired(value: str) -> tuple[int, str, str] | None:
+def _find_unpaired(value: str) -> tuple[int, str, str] | None:
+    """Returns the index of a bracket or a quote that has no partner, with the message and the advice."""
     if value[:1] not in ("[", "{", '"', "'", "&") and not value.endswith(("]", "}")):
         return None
     open_at: list[int] = []
@@ -385,12 +385,8 @@ def _translate_complaint(source: Source, said: str, opened: int, stop: int) -> M
         return Mistake(there, UNCLOSED, "this quote is never closed", "end the text with another")
     if "flow" in said and not source.text[stop:].strip():
         last = len(source.text.rstrip())
-        return Mistake(
-            there if opened < last else Node(last - 1, last),
-            UNCLOSED,
-            "the file ends before the brackets are closed",
-            "is it cut short?",
-        )
+        place = there if opened < last else Node(last - 1, last)
+        return Mistake(place, UNCLOSED, "the file ends before the brackets are closed", "is it cut short?")
     if "flow" in said:
         line = source.where(opened).line
         return Mistake(here, YAML_SYNTAX, f"a comma, a colon or a bracket is missing between line {line} and here")
@@ -399,11 +395,12 @@ def _translate_complaint(source: Source, said: str, opened: int, stop: int) -> M
     if "block" in said or "not allowed" in said or "document start" in said:
         message = "this line does not line up with those above it"
         advice = "indent it as far as the others at its level"
-        return Mistake(Node(*_content(source, stop)), INDENTATION, message, advice)
+        return Mistake(Node(*_find_content_span(source, stop)), INDENTATION, message, advice)
     return Mistake(here, YAML_SYNTAX, "this sign cannot stand here", "delete it, or put the text in quotes")
 
 
-def _content(source: Source, offset: int) -> tuple[int, int]:
+def _find_content_span(source: Source, offset: int) -> tuple[int, int]:
+    """Returns the span of the line at this offset, without its indentation."""
     start, end = source.line_span(offset)
     return min(offset, end - len(source.text[start:end].lstrip())), end
 
@@ -421,15 +418,15 @@ _WRAPPING = re.compile(r"(?:%YAML (?<![^\r\n]%YAML )|```(?<![^\r\n]```))[^\r\n]*
 
 @dataclass
 class Document:
-    """`root` is None if the text could not be parsed."""
+    """One document of a file. `root` is None if the text could not be parsed."""
 
     root: Node | None
     problems: list[Problem]
 
 
 def read_documents(source: Source) -> list[Document]:
-    """Those that hold anything. They are divided by `---`, and a mistake in one does not stop the next."""
-    if mistake := _check_is_text(source):
+    """Returns the documents that hold anything. They are divided by `---`, and a mistake in one stops no other."""
+    if mistake := _find_non_text(source):
         return [Document(None, [_make_problem(source, mistake)])]
     text = _prepare_for_the_parser(source.text)
     starts = sorted({0, *(divider.start() for divider in _DIVIDER.finditer(text))})
@@ -452,7 +449,7 @@ ENCODING = Check(
 
 def warn_of_encoding(source: Source) -> Iterator[Problem]:
     guess = CODE_PAGES.get(source.encoding)
-    if guess and (odd := re.search("[^\0-\x7f]", source.text)) and not _check_is_text(source):
+    if guess and (odd := re.search("[^\0-\x7f]", source.text)) and not _find_non_text(source):
         message = f"this file is not UTF-8, so it is read as {guess}, which makes this '{odd[0]}'"
         yield _make_problem(source, Mistake(Node(*odd.span()), ENCODING, message, "save it as UTF-8"))
 
@@ -466,7 +463,7 @@ NOT_TEXT = Check(
 )
 
 
-def _check_is_text(source: Source) -> Mistake | None:
+def _find_non_text(source: Source) -> Mistake | None:
     if source.text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
         return Mistake(Node(0, 1), NOT_TEXT, "this is a word processor's document", "save it as plain text")
     if odd := _FORBIDDEN.search(source.text.removesuffix("\x1a")):
@@ -477,7 +474,7 @@ def _check_is_text(source: Source) -> Mistake | None:
 
 
 def _prepare_for_the_parser(text: str) -> str:
-    """The text with harmless oddities made into spaces, one for one, so that every offset still holds."""
+    """Returns the text with harmless oddities made into spaces, one for one, so that every offset still holds."""
 
     def blank(found: re.Match[str]) -> str:
         return " " * len(found[0])

@@ -7,8 +7,6 @@ from copy import copy
 from functools import lru_cache
 from typing import Self
 
-# When two spellings are the same word.
-
 # Under these keys, a mapping's own keys are ids, in which every letter counts.
 ID_SECTIONS = frozenset({
     "terrain", "openings", "zones", "objectives", "attacks", "profiles", "models", "place", "doors", "after",
@@ -23,7 +21,7 @@ _OTHER_SPELLINGS = {"defense": "defence", "center": "centre", "behavior": "behav
 
 
 def as_id(text: str) -> str:
-    """The text without what cannot be seen in it, or the curly quotes that a phone puts round it."""
+    """Returns the text without what cannot be seen in it, or the curly quotes that a phone puts round it."""
     if text.isascii():
         return text.strip()
     text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).strip()
@@ -32,13 +30,13 @@ def as_id(text: str) -> str:
 
 
 def as_snake(text: str) -> str:
-    """`Knocked down` as `knocked_down`."""
+    """Returns the text in snake case: `Knocked down` as `knocked_down`."""
     return _SEPARATORS.sub("_", unicodedata.normalize("NFKC", as_id(text)).casefold())
 
 
 @lru_cache(maxsize=4096)
 def as_word(text: str) -> str:
-    """A key or a keyword, whatever its letter case, spaces, hyphens and underscores, and in British spelling."""
+    """Returns a key or a keyword in lower case and British spelling, without spaces, hyphens or underscores."""
     word = as_snake(text).replace("_", "")
     for other, ours in _OTHER_SPELLINGS.items():
         word = word.replace(other, ours)
@@ -46,7 +44,7 @@ def as_word(text: str) -> str:
 
 
 def as_key(text: str, within: str = "") -> str:
-    """As `as_word`, with the second names that keys have under the key `within`."""
+    """Returns `as_word` of a key, or its first name if this is a second name that it has under the key `within`."""
     word = as_word(text)
     return _SECOND_NAMES.get((within, word), word)
 
@@ -54,13 +52,11 @@ def as_key(text: str, within: str = "") -> str:
 _SECOND_NAMES = {("board", "height"): "depth", ("rect", "centre"): "at", ("circle", "centre"): "at"}
 
 
-# A document as nodes that know where they stand in its text. A scalar stays text until its place gives it a type.
-
 _NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Node:
-    """`start` and `end` are offsets in the text.
+    """A part of a document. `start` and `end` are offsets in the text.
 
     An alias is a twin of its `original`, with the offsets of the `*name`; what is inside it is shared.
     """
@@ -90,7 +86,7 @@ class Unreadable(Node):
 
 
 class Scalar(Node):
-    """`style` is empty for plain text, or else the quote or the block sign."""
+    """It stays text until its place gives it a type. `style` is empty if plain, or else the quote or block sign."""
 
     __slots__ = ("style", "text")
 
@@ -122,7 +118,7 @@ class MappingNode(Node):
         self.merged: tuple[MappingNode, ...] = ()
 
     def entries(self, same: Callable[[str], str] = as_id) -> list[Pair]:
-        """The merged pairs that nothing overrides, and then its own. `same` tells which keys are one key."""
+        """Returns the merged pairs that nothing overrides, and then its own. `same` tells which keys are one key."""
         if not self.merged:
             return self.pairs
         own = [pair for pair in self.pairs if not is_merge(pair[0])]
@@ -140,14 +136,14 @@ def is_merge(key: Scalar) -> bool:
 
 
 def get_values(node: Node, *keys: str) -> list[Node]:
-    """The values of these keys, in any spelling, if the node is a mapping."""
-    return (
-        [value for key, value in node.entries() if as_word(key.text) in keys] if isinstance(node, MappingNode) else []
-    )
+    """Returns the values of these keys, in any spelling, if the node is a mapping."""
+    if not isinstance(node, MappingNode):
+        return []
+    return [value for key, value in node.entries() if as_word(key.text) in keys]
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """The node and every key and value written inside it. An alias has nothing written inside it."""
+    """Yields the node and every key and value written inside it. An alias has nothing written inside it."""
     yield node
     if node.original is None and isinstance(node, SequenceNode):
         for item in node.items:
@@ -159,7 +155,7 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 def build_tree(value: object) -> Node:
-    """Plain values as if they had been typed, so that they can be read and checked like a file's."""
+    """Returns plain values as if they had been typed, so that they can be read and checked like a file's."""
     if isinstance(value, dict):
         return MappingNode(0, 0, [(Scalar(0, 0, str(key), '"'), build_tree(item)) for key, item in value.items()])
     if isinstance(value, list | tuple):

@@ -8,7 +8,7 @@ from skirmish.errors import Check, list_first
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import Source, Where
 from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Form, Named, dump_form, get_section
-from skirmish.files.values import check_expects_something, items_of
+from skirmish.files.values import check_expects_something, list_items
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.models import IN_TERRAIN, Roster, position
@@ -188,7 +188,7 @@ class Script:
     def activation(self, form: ActivationForm) -> Activation | None:
         failures = self.report.failures
         self.names.model(form.node("model"), form.model, self.report)
-        places = (self.source.where(node.start) for node in items_of(form.node("actions")))
+        places = (self.source.where(node.start) for node in list_items(form.node("actions")))
         actions = [
             self._action(form.model, action, where) if isinstance(action, ActionForm) else AimAction(where)
             for action, where in zip(form.actions, places, strict=True)
@@ -244,5 +244,5 @@ def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:
         elif key in _NAMING and isinstance(value, str) and isinstance(node, Scalar):
             found.append((node, value))
         elif key in _NAMING and value and key != "to":
-            found += zip(items_of(node), value, strict=True)
+            found += zip(list_items(node), value, strict=True)
     return found

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from skirmish.errors import Check, format_length
-from skirmish.files.diagnostics import LOOP, SELF_REFERENCE, Report, in_order, loop_text, quoted
+from skirmish.files.diagnostics import LOOP, SELF_REFERENCE, Report, format_loop, quoted, sort_topologically
 from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Layer, Named, get_section, overlay_layers
 from skirmish.files.values import AMBIGUOUS_NUMBER
 from skirmish.files.yaml_tree import Node, Scalar, SequenceNode, walk
@@ -190,7 +190,7 @@ class Arrangement:
         self._written = dict(self.models)
         self.models = {}
         steps: list[Step] = [("slide", name) for name in self.listings]
-        for step, name in in_order(steps, self._needs, self._report_loop):
+        for step, name in sort_topologically(steps, self._needs, self._report_loop):
             (self._slide if step == "slide" else self._set_down)(name, self.listings[name])
         self.models = {name: self._finished(name, self.models[name]) for name in self.listings if name in self.models}
 
@@ -209,7 +209,7 @@ class Arrangement:
     def _report_loop(self, steps: list[Step]) -> None:
         names = [name for _, name in steps]
         first = next(name for name in names if self.listings[name].origin)
-        message = f"these are placed by each other: {loop_text(names)}"
+        message = f"these are placed by each other: {format_loop(names)}"
         self.report.tell(self.listings[first].entry.where("at"), LOOP, message, "give one of them 'at: [x, y]'")
 
     def _find(self, name: str, among: dict[str, Model]) -> Model | None:

@@ -6,7 +6,7 @@ from itertools import combinations
 from skirmish.errors import Check
 from skirmish.files.diagnostics import SELF_REFERENCE, UNKNOWN_ID, Report, quoted
 from skirmish.files.schema import DUPLICATE_ID, Form, get_known_ids
-from skirmish.files.values import items_of
+from skirmish.files.values import list_items
 from skirmish.files.yaml_tree import Node, Scalar
 from skirmish.loading.schema import TableForm, TapeForm
 from skirmish.loading.terrain import Terrain
@@ -121,7 +121,7 @@ class Names:
         if isinstance(value, TapeForm):
             node, value = value.node("from"), value.from_
         if key == "attacks" and isinstance(value, tuple):
-            for at, name in zip(items_of(node), value, strict=True):
+            for at, name in zip(list_items(node), value, strict=True):
                 self.attack(at, name, report)
         elif not isinstance(value, str):
             if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from skirmish.errors import SkirmishError
 from skirmish.files.io import LINE_END
-from skirmish.files.values import INCHES_IN, items_of
+from skirmish.files.values import INCHES_IN, list_items
 from skirmish.files.yaml_edit import Edit, Patcher, Remove, Set, inline, splice
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_word, get_values
 from skirmish.geometry.tolerances import HAIR
@@ -249,13 +249,13 @@ def rewrite_position(
         raise _unwritable(scenario.errors[0].message)
     if wrong := models.differing(scenario.table):
         raise _unwritable(f"'{wrong[0]}' would be read back differently")
-    return Rewritten(loaded.source.encoded(text), scenario, illegal)
+    return Rewritten(loaded.source.encode(text), scenario, illegal)
 
 
 def set_aside_entries(loaded: LoadedScenario, text: str, entries: Sequence[tuple[str, int]]) -> str:
     """Returns the text with these cases or activations set aside: as comments at the end, or in JSON in its `note`."""
     edits: list[Edit] = [Remove(entry, loaded.document) for entry in reversed(entries)]
-    nodes = [items_of(get_values(loaded.root, section)[0])[index] for section, index in entries]
+    nodes = [list_items(get_values(loaded.root, section)[0])[index] for section, index in entries]
     if is_json(loaded):
         notes = [
             it
@@ -319,7 +319,7 @@ def format_case(case: Case) -> str:
 
 
 def _read(loaded: LoadedScenario, text: str) -> LoadedScenario:
-    file = read_text(loaded.source.encoded(text), loaded.source.name, loaded.source.folder)
+    file = read_text(loaded.source.encode(text), loaded.source.name, loaded.source.folder)
     for scenario in file.scenarios:
         if isinstance(scenario, LoadedScenario) and scenario.document == loaded.document:
             return scenario

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import Check, format_length
-from skirmish.files.diagnostics import LOOP, Report, in_order, loop_text, quoted
+from skirmish.files.diagnostics import LOOP, Report, format_loop, quoted, sort_topologically
 from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, is_whole
 from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.shapes import Disc, Patch, Point, Shape
@@ -213,7 +213,7 @@ class Drafter(Generic[Shaped]):
         self.vertices = 0
 
     def originals_first(self) -> Iterator[tuple[str, Shaped]]:
-        for name in in_order(self.forms, self.original_of, self.report_loop):
+        for name in sort_topologically(self.forms, self.original_of, self.report_loop):
             if form := self.forms[name]:
                 yield name, form
 
@@ -222,7 +222,7 @@ class Drafter(Generic[Shaped]):
         return [form.copy_] if form and form.copy_ and form.copy_ in self.forms else []
 
     def report_loop(self, names: list[str]) -> None:
-        message = f"these are copies of each other: {loop_text(names)}"
+        message = f"these are copies of each other: {format_loop(names)}"
         self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them a shape of its own")
 
     def shapes_of(self, name: str, form: Shaped) -> list[str]:

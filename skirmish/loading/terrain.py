@@ -10,7 +10,7 @@ import numpy as np
 import shapely
 
 from skirmish.errors import Check, format_length
-from skirmish.files.diagnostics import LOOP, Report, in_order, loop_text, quoted
+from skirmish.files.diagnostics import LOOP, Report, format_loop, quoted, sort_topologically
 from skirmish.files.schema import CONFLICTING_KEYS, DUPLICATE_ID, MISSING_KEY, Named, get_section, is_whole
 from skirmish.files.yaml_tree import MappingNode, Node, Unreadable, get_values
 from skirmish.geometry.shapes import Patch, within
@@ -211,7 +211,7 @@ class _Builder:
                 self.plans[name] = plan
             elif piece.kind and (likeness := self.drafter.likenesses.get(name)):
                 self.terrain.misshapen[name] = Piece(name, piece.kind, likeness, *KINDS[piece.kind])
-        for name in in_order(list(self.plans), self.support_of, self.report_tower):
+        for name in sort_topologically(list(self.plans), self.support_of, self.report_tower):
             self.raise_up(name)
         for name, form in self.forms.items():
             own = get_section(form, "openings").ids if form else {}
@@ -228,7 +228,7 @@ class _Builder:
         return [support] if support in self.plans else []
 
     def report_tower(self, names: list[str]) -> None:
-        message = f"these stand on each other: {loop_text(names)}"
+        message = f"these stand on each other: {format_loop(names)}"
         self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them an 'elevation', or none")
         del self.plans[names[0]]
 

@@ -9,7 +9,7 @@ from typing import Any
 
 import shapely
 
-from skirmish.files.schema import choices_of, dump_form
+from skirmish.files.schema import dump_form, list_keywords
 from skirmish.geometry.shapes import Disc, Footprint, Shape, extent, step
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
@@ -23,7 +23,7 @@ Json = dict[str, object]
 
 _MARKER = 0.5  # inches of radius, with which an objective is drawn
 _FIELDS = {
-    whose: [{"key": key, "about": about.description, "choices": choices_of(about)} for key, about in traits.items()]
+    whose: [{"key": key, "about": about.description, "choices": list_keywords(about)} for key, about in traits.items()]
     for whose, traits in (("model", MODEL_TRAITS), ("piece", PIECE_TRAITS))
 }
 

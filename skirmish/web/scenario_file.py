@@ -161,7 +161,7 @@ class ScenarioFile:
             old = self._read_bytes()
             if (now := ABSENT if old is None else _hash_content(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
-            data = decode(self.name, "" if as_utf8 else old or "").encoded(scenario.text)
+            data = decode(self.name, "" if as_utf8 else old or "").encode(scenario.text)
             if name := _get_background(scenario):
                 self._keep_background(self.path.parent, name, picture)
             write_whole(self.path, data)
