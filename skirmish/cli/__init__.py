@@ -85,7 +85,7 @@ class Commands(click.Group):
             try:
                 super().invoke(ctx)
             except SkirmishError as error:
-                _report(error)
+                _report_error(error)
                 ctx.exit(BAD_INPUT)
             finally:
                 sys.stdout.flush()  # a closed pipe must show itself here, and not as Python shuts down
@@ -100,12 +100,12 @@ class Commands(click.Group):
 
 
 def _abandon_output() -> None:
-    """What could not be written would otherwise be tried again, noisily, as Python shuts down."""
+    """Discards what could not be written, or it would be tried again, noisily, as Python shuts down."""
     with suppress(OSError):
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _report(error: SkirmishError) -> None:
+def _report_error(error: SkirmishError) -> None:
     if isinstance(error, ScenarioError):
         say_problems(error.problems, stderr=True)
     else:
@@ -120,7 +120,7 @@ def main() -> None:
 
 
 def _tune_for_a_short_run() -> None:
-    """Most of a short run goes on importing libraries and on shutting down, so spare both what they do not need."""
+    """Speeds up importing libraries and shutting down, on which most of a short run goes."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads for algebra that we never do
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
     gc.set_threshold(200_000)

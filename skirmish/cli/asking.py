@@ -11,7 +11,6 @@ from skirmish.cli import options, outputs
 from skirmish.files.yaml_tree import as_id
 from skirmish.questions import Answer, Question
 from skirmish.text import terminal
-from skirmish.text.terminal import print_json
 
 if TYPE_CHECKING:
     from skirmish.scenario import Scenario
@@ -26,7 +25,7 @@ def build_command(name: str, question: Any) -> click.Command:
     def run(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
         if "dice" in given:
             given["dice"] = options.choose_dice(given["dice"], given.pop("seed"), given.pop("no_roll"))
-        scenario = options.load(file, overrides)
+        scenario = options.open_scenario(file, overrides)
         outputs.claim(svg, outputs.PICTURE, scenario.loaded)
         show_answer(ask(scenario, question, given), file, svg, as_json)
         options.mention_left_over(given.get("dice"))
@@ -71,22 +70,24 @@ def show_answer(answer: Answer[Any, Any], file: str, svg: str | None, as_json: b
     shot = getattr(answer.working, "shot", None)
     was_seeded = shot and shot.seed is not None and (shot.rolls or shot.working.doubt_die)
     footnotes = [f"To roll the same dice again, add --seed {shot.seed}"] if shot and was_seeded else []
-    present(answer.to_json() if as_json else answer.explain(), svg, lambda: answer.draw(Path(file).parent), footnotes)
+    print_and_draw(
+        answer.to_json() if as_json else answer.explain(), svg, lambda: answer.draw(Path(file).parent), footnotes
+    )
 
 
-def present(
+def print_and_draw(
     answer: "Explanation | Mapping[str, object]",
     svg: str | None,
     picture: Callable[[], str],
     footnotes: Sequence[str] = (),
 ) -> None:
-    """A mapping is printed as JSON. The picture is made, and its modules imported, only if there is an `svg`."""
+    """Prints the answer, a mapping as JSON. The picture is made, and its code imported, only for an `svg`."""
     try:
         if svg is not None:
             outputs.write_picture(svg, picture())
     finally:  # dice that were rolled are not lost with a picture that cannot be written
         if isinstance(answer, Mapping):
-            print_json(answer)
+            terminal.print_json(answer)
         else:
             from skirmish.text.explanation import print_explanation
 

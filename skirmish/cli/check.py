@@ -55,23 +55,23 @@ def command(
 
     files, suites = find_scenarios(paths)
     for file in (*files, *sheets):
-        outputs.spare(junit, file, "the sheet" if file in sheets else "the scenario")
+        outputs.refuse_overwriting(junit, file, "the sheet" if file in sheets else "the scenario")
     outputs.claim(junit, outputs.REPORT)
     outputs.claim_folder(svg, "the failures")
     with show_progress_bar(sheets or files) as progress:
         suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
     _require_cases(suites, sheets or paths)
     tally = Tally.of(suites)
-    _report(suites, tally, junit, as_json)
+    _report_results(suites, tally, junit, as_json)
     if svg is not None and tally.failed:
-        _draw(suites, svg, files)
+        _write_failure_pictures(suites, svg, files)
         if not as_json:
             terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in the folder {svg}")
     ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
 
 
-def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
-    """A closed pipe does not cost the JUnit report, and a report that cannot be written does not cost the results."""
+def _report_results(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
+    """Prints the results and writes the JUnit report. A closed pipe or an unwritable file does not cost the other."""
     from skirmish.check.report import Reasons, say_mistakes, say_results, say_reversals, say_summary, serialise_check
 
     reasons = Reasons()
@@ -93,6 +93,7 @@ def _report(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_jso
 
 
 def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
+    """Adds a refusal to the suites if none has a case or an error."""
     from skirmish.check.results import Suite
 
     if not any(suite.results or suite.errors for suite in suites):
@@ -100,12 +101,12 @@ def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
         suites.append(Suite(paths[0]).refuse(f"there are no cases in {', '.join(paths)}; {advice}"))
 
 
-def _draw(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
+def _write_failure_pictures(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
     from skirmish.check.report import draw_failures
 
     outputs.make_folder(folder)
-    spare_backgrounds = outputs.make_background_guard(files)
+    guard_backgrounds = outputs.make_background_guard(files)
     for name, picture in draw_failures(suites):
-        spare_backgrounds(path := str(Path(folder, name)))
+        guard_backgrounds(path := str(Path(folder, name)))
         outputs.claim(path, outputs.PICTURE)
         outputs.write_picture(path, picture)

@@ -89,7 +89,7 @@ def command(
             saved.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
             saved += _save_position(loaded, result.turns[-1].working.after if result.turns else start, out)
-            moved_on = outputs.replaces(out, loaded)
+            moved_on = outputs.is_in_place(out, loaded)
     finally:  # dice that were rolled are not lost with a file that cannot be written
         if log:
             log.close(result, saved, moved_on)
@@ -125,9 +125,8 @@ def _open_log(before: "Position", start: "Position", brief: bool, live: bool) ->
 
 def _print_json(result: "HostileTurns") -> None:
     from skirmish.records import to_plain
-    from skirmish.text.terminal import format_json_sections
 
-    print(format_json_sections(to_plain(result)))
+    print(terminal.format_json_sections(to_plain(result)))
 
 
 def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list[str]:
@@ -139,4 +138,5 @@ def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list
         (old.overrides, old.doors) != (new.overrides, new.doors)
         for old, new in zip(loaded.cases, written.cases, strict=True)
     )
-    return [f"The position is in {out}{'; its cases keep the one that they were written for' * pinned}"]
+    remark = "; its cases keep the one that they were written for" if pinned else ""
+    return [f"The position is in {out}{remark}"]

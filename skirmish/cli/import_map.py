@@ -52,20 +52,20 @@ def command(map_file: str, out: str, square: str, wall_height: str | None, force
 
 
 def _check_scenario_path(out: str, map_file: str) -> Path:
-    outputs.spare(out, map_file, "the map")
+    outputs.refuse_overwriting(out, map_file, "the map")
     if Path(out).suffix.lower() not in (".yaml", ".yml"):
         raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
     return Path(out)
 
 
 def _make_printable(stem: str) -> str:
-    """A name that the scenario can spell exactly."""
+    """Returns a name that the scenario can spell exactly."""
     return "".join(character if character.isprintable() else "_" for character in stem).strip() or "map"
 
 
 def _must_write(path: Path, data: bytes, map_file: str, force: bool) -> bool:
-    """A file that already holds just this is left alone."""
-    outputs.spare(str(path), map_file, "the map")
+    """Returns whether the file lacks just this data. Raises SkirmishError if it may not be replaced."""
+    outputs.refuse_overwriting(str(path), map_file, "the map")
     if not os.path.lexists(path):
         return True
     if path.is_dir():
@@ -78,7 +78,7 @@ def _must_write(path: Path, data: bytes, map_file: str, force: bool) -> bool:
 
 
 def _write_all(files: dict[Path, bytes]) -> None:
-    """If one cannot be written, those before it are put back as they were."""
+    """Writes every file. If one cannot be written, those before it are put back as they were."""
     before: dict[Path, bytes | None] = {}
     try:
         for path, data in files.items():

@@ -13,20 +13,20 @@ Answer = tuple[str | None, str | None]
 
 
 def ask_the_leader(dice: TypedDice, tie: Tie) -> Answer:
-    """A program that pipes in its dice need not answer: a die, like no answer, leaves the choice to the default."""
+    """Returns the chosen space and hero. A piped die, like no answer, leaves the choice to the default."""
     asking = question(tie)
     while text := (dice.ask(asking) or "").strip():
         if not sys.stdin.isatty() and (text.lower() in RESULTS or text.isdecimal()):
             dice.held = text
             break
-        if answer := _read(tie, text):
+        if answer := _read_answer(tie, text):
             return answer
         asking = f"'{text}' is no legal choice. Type {options(tie)}:"
     return None, None
 
 
-def _read(tie: Tie, text: str) -> Answer | None:
-    """As it would follow `--choose`, with or without the hostile's id."""
+def _read_answer(tie: Tie, text: str) -> Answer | None:
+    """Returns a legal choice, typed as it would follow `--choose`, with or without the hostile's id; or None."""
     for typed in (text, text.removeprefix("--choose").strip().removeprefix(f"{tie.hostile}=")):
         with suppress(SkirmishError):
             choice = read_choice(tie.position, typed)

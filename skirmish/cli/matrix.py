@@ -40,7 +40,7 @@ def command(
         raise SkirmishError("--csv and --json each say how to print; give only one of them")
     sides = [None if side is None else as_id(side) for side in (from_side, to_side)]
     inches = None if within is None else parse_length("--within", within)
-    chosen = Selection(options.load(file, overrides).table, sides[0], sides[1], inches)
+    chosen = Selection(options.open_scenario(file, overrides).table, sides[0], sides[1], inches)
     if as_json:
         from skirmish.records import to_plain
         from skirmish.text.terminal import print_json_list

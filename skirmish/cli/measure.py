@@ -36,9 +36,8 @@ def command(
     else:
         from skirmish.scenario import Scenario
 
-        asking.show_answer(
-            asking.ask(Scenario(loaded), MeasureQuestion, {"from_": from_, "to": to}), file, svg, as_json
-        )
+        answer = asking.ask(Scenario(loaded), MeasureQuestion, {"from_": from_, "to": to})
+        asking.show_answer(answer, file, svg, as_json)
 
 
 def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | None, as_json: bool) -> None:
@@ -52,4 +51,4 @@ def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | Non
         return draw_measurement(found)
 
     found = measure(position, from_, to)
-    asking.present(to_plain(found) if as_json else explain_measurement(found), svg, picture)
+    asking.print_and_draw(to_plain(found) if as_json else explain_measurement(found), svg, picture)

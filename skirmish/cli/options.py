@@ -17,16 +17,15 @@ if TYPE_CHECKING:
     from skirmish.scenario import Scenario
 
 
-# The questions of `--dice ask`. They go to standard error, which leaves standard output to the ruling.
-
-
 class TypedDice(AskedDice):
+    """The questions of `--dice ask`. They go to standard error, which leaves standard output to the ruling."""
+
     def __init__(self) -> None:
         super().__init__(self.ask)
         self.held: str | None = None  # an answer that was meant for the next question
 
     def ask(self, question: str) -> str | None:
-        """None when the answers have ended."""
+        """Returns the line that is typed, or None when the answers have ended."""
         print(terminal.safe(question), end=" ", file=sys.stderr, flush=True)
         answer = self.held or (sys.stdin.buffer.readline().decode(errors="replace") if sys.stdin else "")
         self.held = None
@@ -35,8 +34,6 @@ class TypedDice(AskedDice):
         return answer or None
 
 
-# The flags that several commands share, and what they ask for.
-#
 # The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -47,7 +44,7 @@ MOST_WARNINGS = 3
 
 
 def combine_options(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
-    """Several of click's decorators as one, listed in `--help` in this order."""
+    """Returns several of click's decorators as one, listed in `--help` in this order."""
 
     def decorate(function: Function) -> Function:
         for option in reversed(options):
@@ -86,13 +83,8 @@ def sight_from_option(function: Function) -> Function:
     return click.option("--sight-from", metavar="eye|base", help="Where sight lines start.")(function)
 
 
-def attack_option(function: Function) -> Function:
-    """Gives the command `attack`."""
-    return click.option("--attack", metavar="ID", help="Which attack, if the model has several.")(function)
-
-
 def table_options(function: Callable[..., None]) -> Callable[..., None]:
-    """Gives the command `overrides`, to pass on to `load`."""
+    """Gives the command `overrides`, to pass on to `open_scenario`."""
 
     @wraps(function)
     def with_overrides(**given: Any) -> None:
@@ -128,8 +120,8 @@ def dice_options(function: Function) -> Function:
     )(function)
 
 
-def load(file: str, overrides: Overrides) -> "Scenario":
-    """Read one scenario, and mention its warnings on standard error."""
+def open_scenario(file: str, overrides: Overrides) -> "Scenario":
+    """Returns the file's one scenario, and mentions its warnings on standard error."""
     from skirmish.loading.read import load_scenario
     from skirmish.scenario import Scenario
 
@@ -139,7 +131,7 @@ def load(file: str, overrides: Overrides) -> "Scenario":
 
 
 def mention_warnings(warnings: Sequence[Problem]) -> None:
-    """The first few, a line each, so that they do not bury the ruling."""
+    """Prints the first few, a line each, so that they do not bury the ruling."""
     for warning in warnings[:MOST_WARNINGS]:
         terminal.say(str(warning), stderr=True)
     if rest := warnings[MOST_WARNINGS:]:
@@ -157,7 +149,7 @@ def mention_unusable_background(name: str | None, folder: Path) -> None:
 
 
 def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | None:
-    """The dice that the flags ask for. With none of them, a fresh seed."""
+    """Returns the dice that the flags ask for. With none of them, a fresh seed."""
     flags = {"--dice": bool(dice), "--seed": seed is not None, "--no-roll": no_roll}
     if len(given := [flag for flag, used in flags.items() if used]) > 1:
         raise SkirmishError(f"{' and '.join(given)} each say how to roll; give only one of them")

@@ -21,7 +21,7 @@ _OPENING = 400  # bytes, in which a file shows its kind
 
 @dataclass(frozen=True)
 class Kind:
-    """`holds` tells one that may be replaced, by its content."""
+    """A kind of output file. `holds` tells one that may be replaced, by its content."""
 
     called: str
     suffixes: tuple[str, ...]
@@ -49,7 +49,7 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
     if name is None:
         return
     for scenario in scenarios:
-        spare_scenario(name, scenario)
+        _guard_scenario(name, scenario)
     check_name(name, kind.called, kind.suffixes)
     # A game's position may replace any YAML file, since that takes --force.
     is_yaml = kind is SCENARIO and _get_suffix(os.path.realpath(name)) in (".yaml", ".yml")
@@ -61,22 +61,22 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
 
 
 def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: bool) -> None:
-    """For a game's `--out` and `--svg`. Unless forced, the position replaces only the scenario that it came from."""
+    """Claims a game's `--out` and `--svg`. Unless forced, the position replaces only the scenario it came from."""
     if out is not None and svg is not None and _is_same_file(out, svg):
         raise SkirmishError(f"--out and --svg both name {out}; give each a file of its own")
     claim(svg, PICTURE, scenario)
-    if out is not None and not replaces(out, scenario):
+    if out is not None and not is_in_place(out, scenario):
         claim(out, SCENARIO, scenario)
         if _has_content(out) and not force:
             raise SkirmishError(f"{out} already exists; give --out another name, or add --force to replace it")
 
 
-def replaces(out: str | None, scenario: "Loaded") -> bool:
+def is_in_place(out: str | None, scenario: "Loaded") -> bool:
     return out is not None and _is_same_file(out, scenario.source.name)
 
 
 def claim_folder(folder: str | None, drawn: str) -> None:
-    """For an `--svg` that takes several pictures."""
+    """Refuses a file's name for an `--svg` that takes several pictures."""
     if folder is not None and os.path.lexists(folder) and not Path(folder).is_dir():
         raise SkirmishError(f"--svg needs a folder to draw {drawn} in, and {folder} is a file")
 
@@ -88,20 +88,20 @@ def make_folder(folder: str) -> None:
         raise SkirmishError(f"cannot make the folder {folder}: {(error.strerror or str(error)).lower()}") from None
 
 
-def spare(name: str | None, read: str | Path, called: str) -> None:
+def refuse_overwriting(name: str | None, read: str | Path, called: str) -> None:
     """Refuses the name of a file that the command reads, however it is spelt or linked."""
     if name is not None and _is_same_file(name, read):
         raise SkirmishError(f"{name} is {called} itself; name another file to write")
 
 
-def spare_scenario(name: str | None, scenario: "Loaded") -> None:
-    spare(name, scenario.source.name, "the scenario")
+def _guard_scenario(name: str | None, scenario: "Loaded") -> None:
+    refuse_overwriting(name, scenario.source.name, "the scenario")
     for background in _list_backgrounds(scenario):
-        spare(name, background, "the board's background")
+        refuse_overwriting(name, background, "the board's background")
 
 
 def make_background_guard(files: Iterable[str]) -> Callable[[str], None]:
-    """For a folder of pictures, none of which may replace the background of any of these files."""
+    """Returns a function that refuses a picture's name if it is the background of any of these files."""
     from skirmish.loading.read import read_file
 
     owners: dict[Path, str] = {}
@@ -109,11 +109,11 @@ def make_background_guard(files: Iterable[str]) -> Callable[[str], None]:
         with suppress(SkirmishError):  # told when its turn comes
             owners |= {path: file for it in read_file(file).scenarios for path in _list_backgrounds(it)}
 
-    def spare_all(name: str) -> None:
+    def guard_backgrounds(name: str) -> None:
         for background, owner in owners.items():
-            spare(name, background, f"{owner}'s background")
+            refuse_overwriting(name, background, f"{owner}'s background")
 
-    return spare_all
+    return guard_backgrounds
 
 
 def write_picture(name: str | Path, svg: str) -> None:
@@ -126,7 +126,7 @@ def write_picture(name: str | Path, svg: str) -> None:
 
 
 def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
-    """A game with `--dice ask` can take long enough for somebody to edit the file that this is to replace."""
+    """Writes the position, unless it would replace edits made to the file during a long `--dice ask` game."""
     from skirmish.files.convert import write_scenario
     from skirmish.files.io import decode
 
@@ -139,7 +139,7 @@ def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
 
 
 def _list_backgrounds(scenario: "Loaded") -> Iterator[Path]:
-    """As typed, since a board with a mistake in it still names one."""
+    """Yields the backgrounds' paths as typed, since a board with a mistake in it still names one."""
     from skirmish.files.yaml_tree import Scalar, as_id, get_values
 
     for board in get_values(scenario.root, "board"):

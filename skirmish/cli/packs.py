@@ -18,7 +18,7 @@ _SPACES = "it is a board of spaces"
 
 
 def find_pack(paths: Sequence[str]) -> tuple[list[str], list[ReviewedFile]]:
-    """Each file once, and a refusal for each folder that has none."""
+    """Returns each file once, and a refusal for each folder that has none."""
     files, refused = [], []
     for path in paths:
         try:
@@ -41,19 +41,19 @@ class PackRun:
     def review(self, file: str) -> ReviewedFile:
         started, result = time.perf_counter(), ReviewedFile(file)
         self.progress(file, 0)
-        if loaded := self._read(result):
+        if loaded := self._load_table(result):
             loaded = apply_overrides(loaded, sight_from=self.sight_from)  # a mistyped flag is no fault of this file's
             try:
-                self._review(result, loaded)
+                self._review_table(result, loaded)
             except SkirmishError as error:
                 result.refuse(error)
         result.seconds = time.perf_counter() - started
         return result
 
-    def _read(self, result: ReviewedFile) -> LoadedScenario | None:
+    def _load_table(self, result: ReviewedFile) -> LoadedScenario | None:
         try:
             file = read_file(result.file)
-            why = _why_it_is_no_table_to_review(file)
+            why = _find_reason_to_skip(file)
             if why and os.path.realpath(result.file) not in map(os.path.realpath, self.paths):
                 result.passed_over = why
                 return None
@@ -70,7 +70,7 @@ class PackRun:
             return loaded
         return None
 
-    def _review(self, result: ReviewedFile, loaded: LoadedScenario) -> None:
+    def _review_table(self, result: ReviewedFile, loaded: LoadedScenario) -> None:
         outputs.claim(picture := self.picture_for(result.file), outputs.PICTURE, loaded)
         try:
             answer = ReviewQuestion(self.step, partial(self.progress, result.file)).ask(loaded.table)
@@ -82,8 +82,8 @@ class PackRun:
             result.picture = picture
 
 
-def _why_it_is_no_table_to_review(file: LoadedFile) -> str | None:
-    """A table with errors may have lost its zones to them, so it is not excused."""
+def _find_reason_to_skip(file: LoadedFile) -> str | None:
+    """Returns why the file is not for review, or None. One with errors may have lost its zones, so is not excused."""
     tables = [it.table for it in file.scenarios if isinstance(it, LoadedScenario)]
     if file.scenarios and not tables:
         return _SPACES

@@ -10,6 +10,7 @@ from skirmish.cli import options, outputs
 from skirmish.dice import AskedDice, Dice
 from skirmish.errors import Problem
 from skirmish.text import terminal
+from skirmish.text.terminal import format_json_sections
 
 if TYPE_CHECKING:
     from skirmish.scenario import Scenario
@@ -48,11 +49,10 @@ def command(
     from skirmish.tabletop.activation import play
 
     source = options.choose_dice(dice, seed, no_roll)
-    scenario = options.load(file, overrides)
+    scenario = options.open_scenario(file, overrides)
     outputs.claim_position(out, svg, scenario.loaded, force)
     if as_json:
         from skirmish.records import to_plain
-        from skirmish.text.terminal import format_json_sections
 
         game = play(scenario.table, scenario.activations, source)
         _save_and_tell(scenario, game, source, out, svg, lambda saved: print(format_json_sections(to_plain(game))))

@@ -15,7 +15,7 @@ MOST_NAMED = 3
 
 
 def save_position(scenario: Scenario, game: Game, out: str) -> list[str]:
-    """Returns the warnings."""
+    """Writes the position after the game, and returns the warnings."""
     after = scenario.after(game).written
     data, warnings = after.encode_for(Path(out))
     write_position(out, data, scenario.loaded)

@@ -54,7 +54,7 @@ def command(
     spacing, (files, results) = _read_spacing(step), find_pack(paths)
     is_pack = len(paths) > 1 or files != list(paths)
     for file in files:
-        outputs.spare(junit, file, "the scenario")
+        outputs.refuse_overwriting(junit, file, "the scenario")
     outputs.claim(junit, outputs.REPORT)
     picture_for = _make_picture_namer(svg, files) if is_pack and svg is not None else lambda _: svg
     with show_progress_bar(files) as progress:
@@ -84,11 +84,11 @@ def _make_picture_namer(folder: str, files: Sequence[str]) -> Callable[[str], st
     outputs.claim_folder(folder, "the tables")
     if Path(folder).suffix.lower() in outputs.PICTURE.suffixes and not Path(folder).is_dir():
         raise SkirmishError(f"with a folder or several files, --svg needs a folder to draw in, and not {folder}")
-    names, spare_backgrounds = PictureNames(), outputs.make_background_guard(files)
+    names, guard_backgrounds = PictureNames(), outputs.make_background_guard(files)
 
     def picture_for(file: str) -> str:
         outputs.make_folder(folder)
-        spare_backgrounds(picture := str(Path(folder, names.new(Path(file).stem))))
+        guard_backgrounds(picture := str(Path(folder, names.new(Path(file).stem))))
         return picture
 
     return picture_for
@@ -98,12 +98,11 @@ def _say_one(results: Sequence["ReviewedFile"], as_json: bool) -> None:
     from skirmish.check.report import say_mistakes
     from skirmish.records import to_plain
     from skirmish.text.explanation import print_explanation
-    from skirmish.text.terminal import print_json
 
     (result,) = results
     options.mention_warnings([it for it in result.problems if it.level == "warning"])
     if result.review and as_json:
-        print_json(to_plain(result.review))
+        terminal.print_json(to_plain(result.review))
     elif result.told:
         print_explanation(result.told)
         if result.picture:

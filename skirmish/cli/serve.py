@@ -59,7 +59,7 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
         sockets = listen([LOOPBACK, *addresses], port)
         policy = AccessPolicy(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
         server = make_server(build_app(table, policy))
-        _announce(policy, filter(None, remarks))
+        _announce_links(policy, filter(None, remarks))
         if not no_browser:
             threading.Thread(target=webbrowser.open, args=[policy.link()], daemon=True).start()
         gc.freeze()  # or each collection would go through the libraries, and a drag would stutter
@@ -89,7 +89,7 @@ def _describe_file(file: "ScenarioFile") -> str | None:
     return None
 
 
-def _announce(policy: "AccessPolicy", remarks: Iterable[str]) -> None:
+def _announce_links(policy: "AccessPolicy", remarks: Iterable[str]) -> None:
     terminal.say(f"The table is at {policy.link()}")
     for index, address in enumerate(policy.addresses):
         where = "Or, on another of its networks," if index else "On a phone on this network, open"
@@ -107,7 +107,7 @@ def _announce(policy: "AccessPolicy", remarks: Iterable[str]) -> None:
 
 
 def _print_qr_code(link: str) -> None:
-    """White on black whatever the terminal's colours, and in plain spaces if it has no block characters."""
+    """Prints it white on black whatever the terminal's colours, in plain spaces if it has no block characters."""
     import segno
 
     code, blocks = segno.make(link, micro=False), io.StringIO()

@@ -31,7 +31,7 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
 
     files = find_files(paths)
     for file in files:
-        outputs.spare(svg, file, "the scenario")
+        outputs.refuse_overwriting(svg, file, "the scenario")
     problems: list[Problem] = []
     to_draw, unread = None, 0
     for file in files:
@@ -49,20 +49,14 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
             if to_draw is None or (_has_marks(scenario) and not _has_marks(to_draw)):
                 to_draw = scenario
     if as_json:
-        _print_json(problems)
+        terminal.print_json([serialise_problem(problem) for problem in problems])
     elif unread < len(files):
         terminal.say(summarise_problems(problems, len(files) - unread))
     if svg is not None and unread < len(files):
-        _draw(to_draw, svg, as_json)
+        _write_marked_picture(to_draw, svg, as_json)
     if unread:
         ctx.exit(BAD_INPUT)
     ctx.exit(FOUND_ERRORS if any(strict or problem.level == "error" for problem in problems) else 0)
-
-
-def _print_json(problems: list[Problem]) -> None:
-    from skirmish.text.terminal import print_json
-
-    print_json([serialise_problem(problem) for problem in problems])
 
 
 def _has_marks(scenario: "AnyScenario") -> bool:
@@ -73,8 +67,8 @@ def _has_marks(scenario: "AnyScenario") -> bool:
     return any(problem.spot for problem in scenario.problems)
 
 
-def _draw(scenario: "AnyScenario | None", svg: str, as_json: bool) -> None:
-    """Of several scenarios, the one given is the first that has anything to mark."""
+def _write_marked_picture(scenario: "AnyScenario | None", svg: str, as_json: bool) -> None:
+    """Draws the scenario with its mistakes marked. Of several, it is given the first that has anything to mark."""
     from skirmish.dungeon.loaded import LoadedDungeon
     from skirmish.dungeon.svg_turns import draw_board
     from skirmish.svg.table import draw_mistakes
