@@ -46,7 +46,7 @@ __all__ = [
 ]
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
-_HOMES = {
+_MODULES = {
     "Dungeon": "dungeon.scenario",
     "Game": "tabletop.activation",
     "HostileTurns": "dungeon.turns",
@@ -65,7 +65,7 @@ _HOMES = {
 def load(
     path: str | os.PathLike[str], *, sight_from: str | None = None, tolerance: str | float | None = None
 ) -> "Scenario | Any":
-    """Read and check a scenario file. The options override an open table's conventions.
+    """Returns the scenario in a file, checked. The options override an open table's conventions.
 
     A file with `grid` or `spaces` gives a Dungeon. That is the `Any`: a type checker takes the result for a Scenario
     unless told otherwise by `isinstance`.
@@ -74,20 +74,20 @@ def load(
     """
     from skirmish.loading.read import read_file
 
-    return _opened(read_file(path), sight_from, tolerance)
+    return _build_scenario(read_file(path), sight_from, tolerance)
 
 
 def loads(
     text: str | bytes | Mapping[str, Any], *, sight_from: str | None = None, tolerance: str | float | None = None
 ) -> "Scenario | Any":
-    """As `load`, for a scenario's text, or a dict with the keys that its file would have."""
+    """Returns what `load` would, for a scenario's text, or a dict with the keys that its file would have."""
     from skirmish.files.convert import to_text
     from skirmish.loading.read import read_text
 
-    return _opened(read_text(to_text(text)), sight_from, tolerance)
+    return _build_scenario(read_text(to_text(text)), sight_from, tolerance)
 
 
-def _opened(file: "LoadedFile", sight_from: str | None, tolerance: str | float | None) -> "Scenario | Dungeon":
+def _build_scenario(file: "LoadedFile", sight_from: str | None, tolerance: str | float | None) -> "Scenario | Dungeon":
     from skirmish.dungeon.loaded import LoadedDungeon
     from skirmish.dungeon.scenario import Dungeon
     from skirmish.loading.read import pick_scenario
@@ -98,6 +98,6 @@ def _opened(file: "LoadedFile", sight_from: str | None, tolerance: str | float |
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'skirmish' has no attribute {name!r}")
-    return getattr(import_module(f"skirmish.{_HOMES[name]}"), name)
+    return getattr(import_module(f"skirmish.{_MODULES[name]}"), name)

@@ -23,7 +23,7 @@ class Dice(ABC):
 
     @abstractmethod
     def roll(self, faces: Sequence[Face], purpose: str) -> Face:
-        """Roll one die. `faces` has an entry for each side, so a result on four sides is in it four times.
+        """Returns one die's result. `faces` has an entry for each side, so a result on four sides is in it four times.
 
         `purpose` completes "the next die is for ...", as in "guard's defence roll".
         """
@@ -89,7 +89,7 @@ class AskedDice(Dice):
 
 
 def make_dice(dice: Iterable[int | str] | None = None, seed: int | None = None) -> Dice | None:
-    """The players' own dice, or seeded ones, or None when nothing is to be rolled."""
+    """Returns the players' own dice, or seeded ones, or None when nothing is to be rolled."""
     if dice is None:
         return None if seed is None else SeededDice(seed)
     if seed is not None:
@@ -100,7 +100,7 @@ def make_dice(dice: Iterable[int | str] | None = None, seed: int | None = None) 
 
 
 def make_seed() -> int:
-    """A seed that nobody chose, short enough to read out and type again."""
+    """Returns a seed that nobody chose, short enough to read out and type again."""
     return random.SystemRandom().randrange(1_000_000)
 
 

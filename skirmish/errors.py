@@ -30,7 +30,7 @@ class Check:
 
     @property
     def as_warning(self) -> "Check":
-        """For a place where the mistake need not stop a ruling."""
+        """The same check as a warning, for a place where the mistake need not stop a ruling."""
         return replace(self, level="warning")
 
 
@@ -58,7 +58,7 @@ class Problem:
 
 
 def join_advice(what: str, advice: str) -> str:
-    """A message: what is wrong, and then how to mend it, unless that goes without saying."""
+    """Returns a message: what is wrong, and then how to mend it, unless that goes without saying."""
     return f"{what}; {advice}" if advice else what
 
 
@@ -77,25 +77,25 @@ class ScenarioError(SkirmishError):
 def find_nearest(
     word: str, choices: Iterable[str], *, key: Callable[[str], str] = str, cutoff: float = 0.6
 ) -> str | None:
-    """The choice that is spelt most like the word, if any is near enough. Each is compared by its `key`."""
+    """Returns the choice that is spelt most like the word, if any is near enough. Each is compared by its `key`."""
     by_key = {key(choice): choice for choice in choices}
     near = get_close_matches(key(word), by_key, n=1, cutoff=cutoff)
     return by_key[near[0]] if near else None
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:
-    """A sentence's tail that offers the nearest choice, or else lists a few."""
+    """Returns a sentence's tail that offers the nearest choice, or else lists a few."""
     if near := find_nearest(word, choices, key=str.lower):
         return f"did you mean '{near}'?"
     return f"choose from {list_first(choices, 8)}" if choices else "there are none to choose from"
 
 
 def list_first(names: Iterable[str], most: int = 16) -> str:
-    """The first few names with commas between them, and dots if there are more."""
+    """Returns the first few names with commas between them, and dots if there are more."""
     shown = [name[:60] for name in islice(names, most + 1)]
     return ", ".join(shown[:most]) + (", ..." if len(shown) > most else "")
 
 
 def format_length(length: float) -> str:
-    """A length for a message: to a thousandth of an inch."""
+    """Returns a length for a message: to a thousandth of an inch."""
     return f'{round(length, 3):g}"' if length >= 0.001 else 'under 0.001"'

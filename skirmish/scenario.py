@@ -92,11 +92,11 @@ class Scenario:
         return list(self.table.terrain)
 
     def model(self, id: str) -> Model:
-        """Where it stands, and its other keys."""
+        """Returns the model: where it stands, and its other keys."""
         return self.table.model(id)
 
     def measure(self, from_: str, to: str | Sequence[float]) -> Measurement:
-        """Distance, arc, sight and cover, with the evidence."""
+        """Returns distance, arc, sight and cover, with the evidence."""
         return MeasureQuestion(from_, to).ask(self.table).record
 
     def shot(
@@ -109,42 +109,42 @@ class Scenario:
         seed: int | None = None,
         **options: Any,
     ) -> Shot:
-        """The strike action. It gives the odds, and rolls only when given `dice` or a `seed`.
+        """Returns the ruling on a strike action. It gives the odds, and rolls only when given `dice` or a `seed`.
 
         The `options` are the flags of `skirmish shot`, such as `aim=True` and `strike_mod=-1`.
         """
         return ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options).ask(self.table).record
 
     def route(self, model: str, to: str | Sequence[float]) -> "Route":
-        """The shortest route to a point or an objective, or to touch a model or a piece. Its `length` may be None."""
+        """Returns the shortest route to a point or objective, or to touch a model or piece. `length` may be None."""
         return RouteQuestion(model, to).ask(self.table).record
 
     def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> "Vantage":
-        """The nearest spot within so many moves from which the attack can be made, and the best."""
+        """Returns the nearest spot within so many moves from which the attack can be made, and the best."""
         return VantageQuestion(from_, to, attack=attack, moves=moves).ask(self.table).record
 
     def threats(self, model: str, *, moves: int = 0) -> "Threats":
-        """Who can attack it after so many moves, the likeliest first."""
+        """Returns who can attack it after so many moves, the likeliest first."""
         return ThreatsQuestion(model, moves=moves).ask(self.table).record
 
     def review(self, step: float = 1) -> "Review":
-        """Whether the table is fair: each side's exposure, longest firing lane and distances to the objectives."""
+        """Returns how fair the table is: each side's exposure, longest firing lane and distances to objectives."""
         return ReviewQuestion(step).ask(self.table).record
 
     def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> "Game":
-        """The file's activations. An attack with no dice of its own is rolled only when given `dice` or a `seed`."""
+        """Returns the file's activations, played. An attack without dice is rolled only given `dice` or a `seed`."""
         from skirmish.tabletop.activation import play
 
         return play(self.table, self.activations, make_dice(dice, seed))
 
     def matrix(self) -> "Matrix":
-        """Sight, arc, distance and cover for every ordered pair of models that are in play."""
+        """Returns sight, arc, distance and cover for every ordered pair of models that are in play."""
         from skirmish.analysis.matrix import compute_matrix
 
         return compute_matrix(self.table)
 
     def place(self, id: str, /, **keys: object) -> "Scenario":
-        """With these keys of the model changed, as by a case's `place`. An illegal position raises SkirmishError."""
+        """Returns it with the model's keys changed, as by a case's `place`. Raises SkirmishError if that is illegal."""
         from skirmish.files.convert import collect_given_keys
         from skirmish.loading.rewriting import plan_key_edits
 
@@ -153,7 +153,7 @@ class Scenario:
         return self._with_models_of(table, _Unwritten(list(plan_key_edits(loaded, id, given))))
 
     def after(self, result: "Shot | Game") -> "Scenario":
-        """The position that results. A game's activations have been played, so they are gone from it."""
+        """Returns the position that results. A game's activations have been played, so they are gone from it."""
         from skirmish.tabletop.activation import Game
         from skirmish.tabletop.attack import get_condition
         from skirmish.tabletop.changes import Hurt, apply
@@ -168,16 +168,14 @@ class Scenario:
         raise SkirmishError("after takes a shot or a game that was ruled on this position; ask this scenario for one")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it whole, with the comments and the layout of the text that it came from."""
+        """Writes it whole, with the comments and the layout of the text that it came from."""
         from skirmish.files.convert import write_scenario
 
         check_name(path)
         data, remarks = self.encode_for(Path(path))
         write_scenario(path, data)
-        for remark in [
-            *remarks,
-            *(f"the case '{it.name}' no longer fits, so it is set aside" for it in self.set_aside),
-        ]:
+        spoilt = [f"the case '{it.name}' no longer fits, so it is set aside" for it in self.set_aside]
+        for remark in [*remarks, *spoilt]:
             warnings.warn(remark, stacklevel=2)
 
     # What follows is for skirmish's own commands and server, and is no part of the API.
