@@ -18,7 +18,7 @@ from skirmish.dungeon.turns import Movement, Turn, WeaponAction
 from skirmish.geometry.shapes import Point
 from skirmish.svg.canvas import sights, square
 from skirmish.svg.elements import INK, PAPER, Style, measure_text
-from skirmish.svg.labels import Label, Lettering, place
+from skirmish.svg.labels import Label, Lettering, place_labels
 from skirmish.svg.page import MARGIN, Page
 from skirmish.text.figures import counted, listed
 
@@ -66,7 +66,7 @@ class Scene:
                 self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
         in_view = [*map(upright, [*tokens, *self.map.keep_clear]), *(door.thing for door in doors)]
         rather_clear = map(upright, self.map.rather_clear)
-        return place(self.map.canvas.window, [*self._labels, *doors], in_view, rather_clear, keyed=False)
+        return place_labels(self.map.canvas.window, [*self._labels, *doors], in_view, rather_clear, keyed=False)
 
     def _seated(self) -> dict[str | tuple[str], tuple[Point, float]]:
         """By id. An id in a tuple stands for the mark where that hostile started."""
@@ -181,7 +181,7 @@ def draw_board(position: Position, mistakes: Sequence[tuple[str, str]] = ()) -> 
     scene = Scene(position, position, [], () if isinstance(board, Grid) else [*dict(mistakes), *position.occupants()])
     _show(page, scene, [space for space, _ in mistakes])
     for message in list(dict.fromkeys(message for _, message in mistakes))[:MOST_LINES]:
-        page.item(f"{message}.", looks.MISTAKE)
+        page.add_item(f"{message}.", looks.MISTAKE)
     return _finish_page(page, position, [scene])
 
 
@@ -189,7 +189,7 @@ def draw_measurement(found: SpaceMeasurement) -> str:
     told, working = explain_measurement(found), found.working
     page, scene = Page(told.verdict), Scene(working.position, working.position, [], [*working.ends, *working.route])
     for step in told.steps:
-        page.step(step.title, step.finding, [*step.details, *map(str, step.rules)])
+        page.add_step(step.title, step.finding, [*step.details, *map(str, step.rules)])
     _show(page, scene, measured=found)
     return _finish_page(page, working.position, [scene])
 
@@ -204,18 +204,18 @@ def draw_turns(position: Position, turns: Sequence[Turn]) -> str:
         scene = Scene(position, after, turns, [space for turn in turns for space in _list_what_matters(turn)])
         _show(page, scene)
         for told in explanations:
-            page.note(told.verdict)
+            page.add_note(told.verdict)
         if rest := len(turns) - len(explanations):
-            page.note(f"There are {rest:,} more turns.")
+            page.add_note(f"There are {rest:,} more turns.")
         return _finish_page(page, after, [scene])
     scenes = [Scene(turn.working.before, turn.working.after, [turn], _list_what_matters(turn)) for turn in turns]
     for told, scene in zip(explanations, scenes, strict=True):
         if len(turns) > 1:
-            page.rule()
+            page.add_divider()
             page.say(told.verdict)
         # With no Moves to explain, the action is the reason that it stays.
         for step in [step for step in told.steps if step.title in ("Hero", "Move")] or told.steps[:1]:
-            page.step(step.title, step.finding, [*step.details, *map(str, step.rules if len(turns) == 1 else ())])
+            page.add_step(step.title, step.finding, [*step.details, *map(str, step.rules if len(turns) == 1 else ())])
         _show(page, scene)
     return _finish_page(page, after, scenes)
 
@@ -236,9 +236,9 @@ def _show(page: Page, scene: Scene, mistakes: Sequence[str] = (), measured: Spac
     page.show(scene.map.canvas, MARGIN, lettering := scene.painted(mistakes, measured))
     page.y += scene.map.canvas.window.height + MARGIN
     if lettering.left_out:
-        page.key(lettering)
+        page.add_key(lettering)
     if scene.map.left_out:
-        page.note(f"This is part of the board: {scene.map.left_out:,} more spaces are not shown.")
+        page.add_note(f"This is part of the board: {scene.map.left_out:,} more spaces are not shown.")
 
 
 def _finish_page(page: Page, position: Position, scenes: Sequence[Scene]) -> str:
@@ -246,13 +246,13 @@ def _finish_page(page: Page, position: Position, scenes: Sequence[Scene]) -> str
     for name, letters in scenes[0].initials.items():
         if name in shown:
             key.key.append((letters, _with_its_harm(position.models[name])))
-    page.key(key)
-    page.legend(looks.ORDER)
+    page.add_key(key)
+    page.add_legend(looks.ORDER)
     if gone := [name for name, hero in position.heroes.items() if hero.condition.out and name not in shown]:
-        page.note(f"Out of action, and off the board: {listed(gone)}.")
+        page.add_note(f"Out of action, and off the board: {listed(gone)}.")
     if position.slain:
-        page.note(f"Slain, and off the board: {listed(position.slain, MOST_LINES)}.")
-    return page.finished()
+        page.add_note(f"Slain, and off the board: {listed(position.slain, MOST_LINES)}.")
+    return page.to_svg()
 
 
 def _with_its_harm(model: Model) -> str:

@@ -32,7 +32,7 @@ Backdrop = Path | bytes  # the scenario's folder, where its background is; or th
 
 
 def draw_background(board: Board, backdrop: Backdrop, window: Window) -> Element | None:
-    """The board's picture if it has one, paled so that what is drawn on it can be read."""
+    """Returns the board's picture if it has one, paled so that what is drawn on it can be read."""
     if board.background is None:
         return None
     data = read_background(board.background, backdrop)
@@ -50,14 +50,14 @@ def read_background(name: str, backdrop: Backdrop) -> bytes:
     from PIL import Image
 
     try:
-        return copy_pixels(backdrop if isinstance(backdrop, bytes) else _read(name, backdrop))
+        return copy_pixels(backdrop if isinstance(backdrop, bytes) else _read_file(name, backdrop))
     except Image.DecompressionBombError:
         raise _refuse_background(name, "has too many pixels to scale down; save a smaller copy") from None
     except (OSError, ValueError, SyntaxError, EOFError):
         raise _refuse_background(name, "is not a whole PNG, JPEG, GIF or WebP picture; save it again as one") from None
 
 
-def _read(name: str, folder: Path) -> bytes:
+def _read_file(name: str, folder: Path) -> bytes:
     try:
         if (path := find_file_within(folder, name)) is None:
             raise _refuse_background(name, "is not a file in the scenario's folder; put it beside the scenario")
@@ -85,7 +85,7 @@ def copy_pixels(picture: bytes) -> bytes:
 
 
 def flatten_upright(image: "Image.Image", longest_side: int) -> "Image.Image":
-    """A newly opened picture, shrunk onto a fresh RGB sheet, which carries nothing of where a photo was taken."""
+    """Returns a newly opened picture shrunk onto a fresh RGB sheet, which says nothing of where a photo was taken."""
     from PIL import Image
 
     plain = image
@@ -103,7 +103,7 @@ def flatten_upright(image: "Image.Image", longest_side: int) -> "Image.Image":
 
 
 def _read_orientation(image: "Image.Image") -> "Image.Transpose | None":
-    """Pillow's exif_transpose also writes the other tags back, and fails on any that a camera got wrong."""
+    """Returns the turn that sets it upright. exif_transpose writes the other tags back, and fails on any bad one."""
     from PIL.ExifTags import Base
     from PIL.Image import Transpose
 

@@ -15,8 +15,6 @@ from skirmish.geometry.drawing import ROUNDNESS, fine_outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape
 from skirmish.svg.elements import GREY, INK, PAPER, Style, element, measure_text, number, rect, text
 
-# A window on the board, and a canvas that paints the board's shapes in it.
-
 _BLEED = 12  # pixels drawn beyond the window, so that a cut edge is never seen
 _STRAY = 0.04  # pixels by which a path may leave its shape, which keeps files small
 _LARGEST_CIRCLE = 2000  # pixels of radius; renderers draw larger ones roughly
@@ -32,8 +30,8 @@ class Window:
     scale: float
 
     @classmethod
-    def fitting(cls, bounds: Box, width: float, heights: tuple[float, float], margin: float) -> Self:
-        """The closest view of `bounds` with that margin, and a height between the two given."""
+    def fit(cls, bounds: Box, width: float, heights: tuple[float, float], margin: float) -> Self:
+        """Returns the closest view of `bounds` with that margin, and a height between the two given."""
         west, south, east, north = bounds
         scale = min((width - 2 * margin) / (east - west), (heights[1] - 2 * margin) / (north - south))
         height = max(heights[0], round((north - south) * scale + 2 * margin))
@@ -54,7 +52,7 @@ class Window:
         return max(math.dist(point, corner) for corner in self.box.exterior.coords)
 
     def on_page(self, geometry: BaseGeometry) -> BaseGeometry:
-        """The geometry in pixels from the window's top left corner."""
+        """Returns the geometry in pixels from the window's top left corner."""
         middle = (self.width / 2, self.height / 2)
         return shapely.transform(geometry, lambda xy: (xy - self.centre) * (self.scale, -self.scale) + middle)
 
@@ -72,6 +70,7 @@ class Canvas:
         self._edge = shapely.box(*window.bounds(_BLEED))
 
     def inches(self, pixels: float) -> float:
+        """Returns the length on the board that so many pixels show."""
         return pixels / self.window.scale
 
     def paint(self, thing: Shape | BaseGeometry, style: Style) -> None:
@@ -83,61 +82,60 @@ class Canvas:
             return
         if not self._edge.contains(geometry):
             geometry = shapely.make_valid(geometry).intersection(self._edge)
-        if path := self._path(self._written(geometry.simplify(self.inches(_STRAY)))):
+        if path := self._write_path(self._project(geometry.simplify(self.inches(_STRAY)))):
             self._add("path", {"d": path, "fill-rule": "evenodd"}, style)
 
-    def ring(self, shape: Shape, apart: float) -> Shape | BaseGeometry:
-        """The line at this distance from the shape: a true circle where it can be, as that is quicker to write."""
+    def make_ring(self, shape: Shape, apart: float) -> Shape | BaseGeometry:
+        """Returns the line at this distance from the shape: a true circle where it can be, being quicker to write."""
         radius = shape.radius + apart
         if isinstance(shape, Disc) and radius < self.inches(_LARGEST_CIRCLE):
             return Disc(shape.centre, radius) if radius < self.window.farthest_from(shape.centre) else shapely.Point()
         return fine_outline(shape, apart).boundary
 
-    def line(self, start: Point, end: Point, style: Style) -> None:
+    def paint_line(self, start: Point, end: Point, style: Style) -> None:
         if start != end:
             self.paint(shapely.LineString([start, end]), style)
 
     def _paint_disc(self, disc: Disc, style: Style) -> None:
         if self.window.shows(disc):
-            x, y = shapely.get_coordinates(self._written(disc.core))[0]
+            x, y = shapely.get_coordinates(self._project(disc.core))[0]
             sizes = {"cx": x, "cy": y, "r": disc.radius * self.window.scale * self.pixel}
             self._add("circle", {name: number(size, self._places) for name, size in sizes.items()}, style)
 
     def _add(self, tag: str, outline: dict[str, str], style: Style) -> None:
         self.styles[style] = None
-        self.elements += [Element(tag, outline | coat) for coat in style.coats(self.pixel)]
+        self.elements += [Element(tag, outline | coat) for coat in style.list_coats(self.pixel)]
 
-    def _written(self, geometry: BaseGeometry) -> BaseGeometry:
+    def _project(self, geometry: BaseGeometry) -> BaseGeometry:
         return geometry if self._in_inches else self.window.on_page(geometry)
 
-    def _path(self, geometry: BaseGeometry) -> str:
+    def _write_path(self, geometry: BaseGeometry) -> str:
         if isinstance(geometry, shapely.Polygon):
-            return "".join(self._run(ring, closed=True) for ring in shapely.get_rings(geometry))
+            return "".join(self._write_subpath(ring, closed=True) for ring in shapely.get_rings(geometry))
         if isinstance(geometry, shapely.LineString):
-            return self._run(geometry, closed=False)
+            return self._write_subpath(geometry, closed=False)
         if isinstance(geometry, shapely.Point) or geometry.is_empty:
             return ""
-        return "".join(map(self._path, shapely.get_parts(geometry)))
+        return "".join(map(self._write_path, shapely.get_parts(geometry)))
 
-    def _run(self, line: BaseGeometry, closed: bool) -> str:
+    def _write_subpath(self, line: BaseGeometry, closed: bool) -> str:
         points = shapely.get_coordinates(line)[: -1 if closed else None]
-        return (
-            "M" + " ".join(number(value, self._places) for value in points.ravel().tolist()) + ("Z" if closed else "")
-        )
+        path = "M" + " ".join(number(value, self._places) for value in points.ravel().tolist())
+        return f"{path}Z" if closed else path
 
-    def framed(self, x: float, y: float) -> Element:
-        """All that was painted, cut to the window, with its top left corner here."""
+    def frame_at(self, x: float, y: float) -> Element:
+        """Returns all that was painted, cut to the window, with its top left corner here."""
         return element("svg", *self.elements, x=x, y=y, width=self.window.width, height=self.window.height)
 
 
 def fan(apex: Point, first: float, last: float, radius: float) -> shapely.Polygon:
-    """The sector from one angle counter-clockwise to another, in radians."""
+    """Returns the sector from one angle counter-clockwise to another, in radians."""
     angles = np.linspace(first, last, 2 + int((last - first) * ROUNDNESS))
     return shapely.Polygon([apex, *(apex + radius * np.column_stack([np.cos(angles), np.sin(angles)]))])
 
 
 def sights(centre: Point, radius: float, length: float) -> BaseGeometry:
-    """The four corners of a square, like those of a viewfinder."""
+    """Returns the four corners of a square, like those of a viewfinder."""
     corner = np.array([(radius - length, radius), (radius, radius), (radius, radius - length)])
     return shapely.MultiLineString([centre + corner * (x, y) for x in (-1, 1) for y in (-1, 1)])
 
@@ -161,7 +159,7 @@ DEPTH = 18  # of the ruler below a drawing
 
 
 def round_length(at_least: float) -> float:
-    """The next length in inches that a player would count by."""
+    """Returns the next length in inches that a player would count by."""
     if 1 <= at_least <= 24:
         return next(length for length in (1, 2, 3, 6, 12, 24) if length >= at_least)
     power = 10.0 ** math.floor(math.log10(at_least))
@@ -169,7 +167,7 @@ def round_length(at_least: float) -> float:
 
 
 def list_ruler_marks(window: Window, times: int = 1) -> tuple[list[float], list[float]]:
-    """The round values of x and of y that are in the window."""
+    """Returns the round values of x and of y that are in the window."""
     west, south, east, north = window.bounds()
     spacing = round_length(max(34, measure_text(f"-{max(-west, east):.0f}.5", SIZE) + 10) / window.scale)
     upright = spacing if times == 1 else round_length(20 / window.scale / times)
@@ -181,12 +179,12 @@ def list_ruler_marks(window: Window, times: int = 1) -> tuple[list[float], list[
 
 
 def measure_ruler(window: Window) -> float:
-    """The room that the ruler beside a drawing needs."""
+    """Returns the room that the ruler beside a drawing needs."""
     return max(measure_text(_inches(y), SIZE) for y in (*list_ruler_marks(window)[1], 10)) + 7
 
 
 def draw_rulers(window: Window, left: float, top: float, times: int = 1) -> Iterator[Element]:
-    """Coordinates below and beside a drawing whose top left corner is here, and whose y is so many times enlarged."""
+    """Yields coordinates below and beside a drawing whose top left corner is here, and whose y is `times` enlarged."""
     west, _, _, north = window.bounds()
     xs, ys = list_ruler_marks(window)[0], list_ruler_marks(window, times)[1]
     bottom = top + window.height
@@ -205,7 +203,7 @@ def draw_rulers(window: Window, left: float, top: float, times: int = 1) -> Iter
 
 
 def draw_scale_bar(window: Window) -> Iterator[Element]:
-    """In the bottom left corner of a drawing."""
+    """Yields a scale bar for the bottom left corner of a drawing."""
     length = round_length(20 / window.scale)
     pixels, y = length * window.scale, window.height - 8
     yield rect(0, y - 8, pixels + measure_text(_inches(length), SIZE) + 14, 16, fill=PAPER, fill_opacity=0.9)

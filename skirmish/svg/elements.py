@@ -24,16 +24,17 @@ _BREAK = re.compile(r" +(?!-?[\d.]+\))")  # spaces, but not the one inside a poi
 
 
 def printable(words: str) -> str:
-    """As the terminal shows it, less two more characters that XML forbids."""
+    """Returns the text as the terminal shows it, less two more characters that XML forbids."""
     return safe(words).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
 
 
 def measure_text(words: str, size: float, bold: bool = False) -> float:
-    return sum(_measure_ems(letter) + _BOLDER * bold for letter in printable(words)) * size
+    extra = _BOLDER if bold else 0.0
+    return sum(_measure_ems(letter) + extra for letter in printable(words)) * size
 
 
 def wrap_text(words: str, width: float, size: float, bold: bool = False) -> list[str]:
-    """Lines that fit the width, broken at spaces, and inside a word only if it is too long for a line."""
+    """Returns lines that fit the width, broken at spaces, and inside a word only if it is too long for a line."""
     lines = [""]
     for word in _BREAK.split(printable(words).strip()):
         joined = f"{lines[-1]} {word}".lstrip()
@@ -72,7 +73,7 @@ def number(value: float, places: int = 2) -> str:
 
 
 def element(tag: str, *children: Element, words: str | None = None, **attributes: str | float | None) -> Element:
-    """An element, with `stroke_width` written as `stroke-width`, `class_` as `class`, and None left out."""
+    """Returns an element, with `stroke_width` written as `stroke-width`, `class_` as `class`, and None left out."""
     made = Element(tag)
     for name, value in attributes.items():
         if value is not None:
@@ -84,7 +85,7 @@ def element(tag: str, *children: Element, words: str | None = None, **attributes
 
 
 def text(words: str, x: float, y: float, size: float, **attributes: str | float | None) -> Element:
-    """One line of text, where `y` is its middle: renderers disagree about baselines, but not about sums."""
+    """Returns a line of text whose middle is at `y`: renderers disagree about baselines, but not about sums."""
     return element("text", words=words, x=number(x), y=number(y + 0.35 * size), font_size=size, **attributes)
 
 
@@ -95,7 +96,7 @@ def rect(x: float, y: float, width: float, height: float, **attributes: str | fl
 
 
 def markup(root: Element) -> str:
-    """The element as text, a tag to a line."""
+    """Returns the element as text, a tag to a line."""
     return tostring(root, encoding="unicode").replace("><", ">\n<") + "\n"
 
 
@@ -140,16 +141,16 @@ class Texture:
     pitch: float = 6
     weight: float = 0.8
 
-    def name(self, pixel: float) -> str:
-        """An id that says all about it, so that pictures which share a web page cannot clash."""
+    def make_id(self, pixel: float) -> str:
+        """Returns an id that says all about it, so that pictures which share a web page cannot clash."""
         sizes = "-".join(number(size * pixel, 5).replace(".", "_") for size in (self.pitch, self.weight))
         return f"{self.weave}-{self.colour[1:]}-{sizes}"
 
-    def pattern(self, pixel: float) -> Element:
+    def make_pattern(self, pixel: float) -> Element:
         strokes = element("path", d=_STROKES[self.weave], fill="none", stroke=self.colour, stroke_linecap="round")
         strokes.set("stroke-width", number(self.weight * 8 / self.pitch))
         side = self.pitch * pixel
-        name = self.name(pixel)
+        name = self.make_id(pixel)
         return element(
             "pattern", strokes, id=name, width=side, height=side, viewBox="0 0 8 8", patternUnits="userSpaceOnUse"
         )
@@ -168,13 +169,13 @@ class Style:
     dashes: tuple[float, ...] = ()
     sample: Literal["area", "line", "disc", "dot", "square", "triangle", "diamond", "sights", "bracket"] = "area"
 
-    def coats(self, pixel: float) -> list[dict[str, str]]:
-        """The attributes of each coat of paint, first to last."""
+    def list_coats(self, pixel: float) -> list[dict[str, str]]:
+        """Returns the attributes of each coat of paint, first to last."""
         coats = [{"fill": self.fill or "none"}] if self.fill or not self.texture else []
         if self.fill and self.opacity < 1:
             coats[0]["fill-opacity"] = number(self.opacity)
         if self.texture:
-            coats.append({"fill": f"url(#{self.texture.name(pixel)})"})
+            coats.append({"fill": f"url(#{self.texture.make_id(pixel)})"})
         if self.stroke:
             coats[-1] |= {"stroke": self.stroke, "stroke-width": number(self.weight * pixel, 5)}
         if self.stroke and self.dashes:
@@ -183,6 +184,6 @@ class Style:
 
 
 def define_patterns(styles: Iterable[Style], pixel: float = 1.0) -> Element:
-    """The definitions that these styles refer to."""
+    """Returns the definitions that these styles refer to."""
     textures = dict.fromkeys(style.texture for style in styles if style.texture)
-    return element("defs", *(texture.pattern(pixel) for texture in textures))
+    return element("defs", *(texture.make_pattern(pixel) for texture in textures))

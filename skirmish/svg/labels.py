@@ -14,8 +14,6 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.svg.canvas import Window
 from skirmish.svg.elements import INK, PAPER, element, measure_text, number, rect, text
 
-# What else is round a thing that is to be labelled, and could be taken for it. Lengths are pixels.
-
 Outlines = NDArray[np.object_]
 
 _CLEARLY = 2.0  # by so much a label is nearer its own thing than any other
@@ -26,7 +24,10 @@ _SMALL = 400
 
 
 class Neighbours:
-    """Of `itself`, of which `shown` is in the window. If `concentric`, it may be a frame round one of the things."""
+    """What is round a thing that is to be labelled, and could be taken for it.
+
+    The thing is `itself`, of which `shown` is in the window. If `concentric`, it may be a frame round another.
+    """
 
     def __init__(self, things: shapely.STRtree, itself: BaseGeometry, shown: BaseGeometry, concentric: bool) -> None:
         self._things = things
@@ -42,36 +43,36 @@ class Neighbours:
         self._under[near] = larger & shapely.intersects(every[near], shown.point_on_surface())
         if itself.area > _COMPACT * itself.length**2 and itself.area < _SMALL:
             near = near[~self._under[near]]  # a base or a mark stands out from whatever it is on
-        self.aim = _aim(shown, np.where(self._under[near], shapely.boundary(every[near]), every[near]))
+        self.aim = _find_pointer_target(shown, np.where(self._under[near], shapely.boundary(every[near]), every[near]))
 
-    def mistakable(self, boxes: Outlines, gaps: NDArray[np.float64]) -> NDArray[np.bool_]:
-        """Which boxes, at these gaps from the thing, are about as near another. Of what it is on, the edge counts."""
-        box, other = self._meetings(boxes, 2 * _ALOOF)
+    def find_mistakable(self, boxes: Outlines, gaps: NDArray[np.float64]) -> NDArray[np.bool_]:
+        """Returns which boxes, at these gaps from the thing, are about as near another, or the edge of one under it."""
+        box, other = self._find_near(boxes, 2 * _ALOOF)
         under, things = self._under[other], self._things.geometries[other]
         apart = shapely.distance(boxes[box], np.where(under, shapely.boundary(things), things))
         close = apart <= np.where(under, gaps[box], np.maximum(gaps[box] + _CLEARLY, _ALOOF))
         return np.bincount(box[close], minlength=len(boxes)) > 0
 
-    def within(self, boxes: Outlines, distance: float) -> NDArray[np.intp]:
-        """How many other things are so near to each box."""
-        return np.bincount(self._meetings(boxes, distance)[0], minlength=len(boxes))
+    def count_within(self, boxes: Outlines, distance: float) -> NDArray[np.intp]:
+        """Returns how many other things are so near to each box."""
+        return np.bincount(self._find_near(boxes, distance)[0], minlength=len(boxes))
 
-    def hidden_by(self, boxes: Outlines) -> NDArray[np.float64]:
-        """For each box, the largest share of another thing that it covers."""
-        box, other = self._meetings(boxes, 0)
+    def measure_hidden(self, boxes: Outlines) -> NDArray[np.float64]:
+        """Returns, for each box, the largest share of another thing that it covers."""
+        box, other = self._find_near(boxes, 0)
         things = self._things.geometries[other]
         sound = shapely.is_valid(things) & (shapely.area(things) > 0)
         shares, box, things = np.zeros(len(boxes)), box[sound], things[sound]
         np.maximum.at(shares, box, shapely.area(shapely.intersection(boxes[box], things)) / shapely.area(things))
         return shares
 
-    def _meetings(self, boxes: Outlines, within: float) -> NDArray[np.intp]:
+    def _find_near(self, boxes: Outlines, within: float) -> NDArray[np.intp]:
         found: NDArray[np.intp] = self._things.query(boxes, "dwithin", within)
         return found[:, ~self._own[found[1]]]
 
 
-def _aim(thing: BaseGeometry, others: Outlines) -> BaseGeometry:
-    """Where a pointer may end: anywhere on the thing, or if others touch it, in a part that is plainly its own."""
+def _find_pointer_target(thing: BaseGeometry, others: Outlines) -> BaseGeometry:
+    """Returns where a pointer may end: anywhere on the thing, or if others touch it, in a part plainly its own."""
     touching = others[shapely.dwithin(others, thing, _INSET)]
     if not len(touching) or not thing.area:
         return thing
@@ -80,8 +81,6 @@ def _aim(thing: BaseGeometry, others: Outlines) -> BaseGeometry:
     insets = (part.buffer(-inset, quad_segs=2) for part in (own, thing) for inset in (_INSET, _INSET / 3))
     return next((inset for inset in insets if inset.area), thing)
 
-
-# Puts names beside things, clear of each other and of whatever must stay in view. Lengths are pixels.
 
 MOST_LABELS = 120
 _ROOMY = 24  # with more labels than this, the lettering is smaller
@@ -120,13 +119,13 @@ class Lettering:
 
 
 def draw_numeral(window: Window, at: BaseGeometry, count: int) -> Element:
-    """A number on a small disc, to go on a thing whose label may be some way off."""
+    """Returns a number on a small disc, to go on a thing whose label may be some way off."""
     centre = window.on_page(at).centroid
     disc = element("circle", cx=number(centre.x), cy=number(centre.y), r=5.5, fill=PAPER)
     return element("g", disc, text(str(count), centre.x, centre.y, 9.5, text_anchor="middle", font_weight="bold"))
 
 
-def place(
+def place_labels(
     window: Window,
     labels: Sequence[Label],
     keep_clear: Iterable[BaseGeometry],
@@ -135,7 +134,7 @@ def place(
     unnamed: Iterable[BaseGeometry] = (),
     size: float | None = None,
 ) -> Lettering:
-    """Place the labels that are in the window, the first with the best choice. If `keyed`, letters may stand in.
+    """Returns the window's labels as placed, the first with the best choice. If `keyed`, letters may stand in.
 
     No label may seem to name another's thing, or one of the `unnamed`.
     """
@@ -144,12 +143,12 @@ def place(
     sheet = _Sheet(window, things, keep_clear, rather_clear, size or 12)
     if size is None and (len(shown) > _ROOMY or (keyed and _find_too_long(sheet, shown))):
         sheet.size = 10
-    lettering = _fill(sheet, shown[:MOST_LABELS], keyed)
+    lettering = _write_labels(sheet, shown[:MOST_LABELS], keyed)
     lettering.left_out += len(shown[MOST_LABELS:])
     return lettering
 
 
-def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lettering:
+def _write_labels(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lettering:
     lettering = Lettering()
     names = {label.words for label in labels}
     letters = (letter for letter in _generate_letters() if letter not in names)
@@ -168,10 +167,10 @@ def _fill(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lettering:
 
 
 def _find_too_long(sheet: "_Sheet", labels: Sequence[Label]) -> set[int]:
-    """The plain names, longest first, that must give way to letters if the labels are not to bury the drawing."""
-    areas = [4 * sheet.half(label.words, label.bold).prod() for label in labels]
+    """Returns the indices of the plain names that must give way to letters, longest first, not to bury the drawing."""
+    areas = [4 * sheet.measure_half(label.words, label.bold).prod() for label in labels]
     excess = sum(areas) - _BUSIEST * sheet.page.area
-    lettered = 4 * sheet.half("AA").prod()
+    lettered = 4 * sheet.measure_half("AA").prod()
     found = set()
     for index in sorted(range(len(labels)), key=lambda index: -areas[index]):
         if excess > 0 and areas[index] > lettered and not (labels[index].bold or labels[index].underlay):
@@ -204,13 +203,13 @@ class _Sheet:
         self.pointers: list[Element] = []
         self.writing: list[Element] = []
 
-    def half(self, words: str, bold: bool = False) -> NDArray[np.float64]:
-        """Half the width and height of the words' box."""
+    def measure_half(self, words: str, bold: bool = False) -> NDArray[np.float64]:
+        """Returns half the width and height of the words' box."""
         return np.array([measure_text(words, self.size, bold) / 2 + self.size / 6, self.size / 2 + self.size / 12])
 
     def write(self, label: Label, words: str) -> bool:
-        """Write the words in the best place for this label, if there is one."""
-        half = self.half(words, label.bold)
+        """Writes the words in the best place for this label, and returns whether there was one."""
+        half = self.measure_half(words, label.bold)
         if half[0] > self.window.width * _WIDEST / 2:
             return False
         itself = self.window.on_page(label.thing)
@@ -218,36 +217,38 @@ class _Sheet:
         neighbours = Neighbours(self.things, itself, thing, concentric=label.bold)
         centres, costs = _list_spots_beside(thing, half)
         inner, inner_costs = _list_spots_across(thing, half, 21 if label.underlay else 11)
-        centres, costs = np.vstack([inner, centres]), np.concatenate([inner_costs, costs + _OUTSIDE * label.underlay])
+        costs = np.concatenate([inner_costs, costs + _OUTSIDE if label.underlay else costs])
+        centres = np.vstack([inner, centres])
         boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
         gaps = shapely.distance(boxes, thing)
-        lined = (gaps > _BESIDE) | neighbours.mistakable(boxes, gaps)
+        lined = (gaps > _BESIDE) | neighbours.find_mistakable(boxes, gaps)
         if label.pointed and not shapely.contains(thing, boxes).any():
             lined[:] = True
         pointers = shapely.shortest_line(boxes, np.where(lined, np.array(neighbours.aim), np.array(thing)))
-        costs = costs + self._costs(boxes, pointers, thing, itself) + _POINTING * lined
+        costs = costs + self._rate_spots(boxes, pointers, thing, itself) + _POINTING * lined
         costs[lined & (shapely.length(pointers) <= _BESIDE)] = np.inf  # too short to be seen
         if label.underlay:
-            costs += _CLUTTER * neighbours.within(boxes, self.size)
-        hidden = neighbours.hidden_by(boxes)
+            costs += _CLUTTER * neighbours.count_within(boxes, self.size)
+        hidden = neighbours.measure_hidden(boxes)
         costs += _BURYING * hidden
         if not label.bold:
             costs[hidden > _MOST_HIDDEN] = np.inf
         best = int(np.argmin(costs))
         if np.isinf(costs[best]):
             return False
-        self._put(label, words, boxes[best])
+        self._add_words(label, words, boxes[best])
         if lined[best]:
-            self._point(pointers[best], dotted=neighbours.aim is not thing)
+            self._add_pointer(pointers[best], dotted=neighbours.aim is not thing)
         return True
 
-    def _costs(
+    def _rate_spots(
         self, boxes: Outlines, pointers: Outlines, thing: BaseGeometry, itself: BaseGeometry
     ) -> NDArray[np.float64]:
         taken = shapely.STRtree(self.taken)
-        barred = _find_meetings(taken, boxes) + _find_meetings(taken, pointers) + _find_meetings(self.keep_clear, boxes)
+        barred = _count_overlaps(taken, boxes) + _count_overlaps(taken, pointers)
+        barred += _count_overlaps(self.keep_clear, boxes)
         barred += ~shapely.contains(self.page, boxes)
-        crossings = _find_meetings(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
+        crossings = _count_overlaps(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
         # A label that is as near to a neighbour as to its own thing would seem to name either.
         crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
         clutter = 2 * crossings + np.maximum(crowding - (shapely.length(pointers) <= _BESIDE), 0)
@@ -257,7 +258,7 @@ class _Sheet:
         clutter += np.bincount(box[others], minlength=len(boxes))
         return np.where(barred, np.inf, _CLUTTER * clutter)
 
-    def _put(self, label: Label, words: str, box: shapely.Polygon) -> None:
+    def _add_words(self, label: Label, words: str, box: shapely.Polygon) -> None:
         left, top, right, bottom = box.bounds
         self.taken.append(box.buffer(0.75, join_style="mitre"))
         backing = rect(left, top, right - left, bottom - top, rx=2.5, fill=label.badge[0], fill_opacity=0.9)
@@ -268,7 +269,7 @@ class _Sheet:
             line.set("font-style", "italic")
         self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
 
-    def _point(self, pointer: shapely.LineString, dotted: bool) -> None:
+    def _add_pointer(self, pointer: shapely.LineString, dotted: bool) -> None:
         self.taken.append(pointer)
         run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
         self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=self.size / 6, stroke_opacity=0.7))
@@ -278,14 +279,14 @@ class _Sheet:
             self.pointers.append(element("circle", cx=x, cy=y, r=self.size / 10, fill=INK))
 
 
-def _find_meetings(tree: shapely.STRtree, shapes: Outlines) -> NDArray[np.intp]:
+def _count_overlaps(tree: shapely.STRtree, shapes: Outlines) -> NDArray[np.intp]:
     return np.bincount(tree.query(shapes, "intersects")[0], minlength=len(shapes))
 
 
 def _list_spots_beside(
     thing: BaseGeometry, half: NDArray[np.float64]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Centres for a box all round the thing, at each of the gaps, and what each costs."""
+    """Returns centres for a box all round the thing, at each of the gaps, and what each costs."""
     ways = np.column_stack([np.cos(_BEARINGS), -np.sin(_BEARINGS)])
     west, south, east, north = thing.bounds
     afar = shapely.points(shapely.get_coordinates(thing.centroid) + ways * (2 + east - west + north - south) / 2)
@@ -299,7 +300,7 @@ def _list_spots_beside(
 def _list_spots_across(
     thing: BaseGeometry, half: NDArray[np.float64], tries: int
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Centres for a box that lies on the thing and leaves most of it in view, the most central cheapest."""
+    """Returns centres for a box that lies on the thing and leaves most of it in view, the most central cheapest."""
     west, south, east, north = thing.bounds
     xs, ys = np.meshgrid(np.linspace(west, east, tries), np.linspace(south, north, tries))
     centres = np.column_stack([xs.ravel(), ys.ravel()])

@@ -103,7 +103,7 @@ EVIDENCE = (
 
 
 def of_piece(piece: Piece) -> Style:
-    """A piece looks like what it does, since its own `sight` and `cover` override those of its kind."""
+    """Returns the look of what a piece does, since its own `sight` and `cover` override those of its kind."""
     if piece.kind == "door" and (piece.sight == "blocks" or (piece.sight, piece.cover) == ("clear", "none")):
         return CLOSED_DOOR if piece.sight == "blocks" else OPEN_DOOR
     if (piece.kind, piece.sight, piece.cover) == ("window", "clear", "hard"):
@@ -116,8 +116,8 @@ def of_piece(piece: Piece) -> Style:
 
 
 def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]:
-    """A look for each side, in this order and then in that of first mention."""
-    sides = _sides(table, order)
+    """Returns a look for each side, in this order and then in that of first mention."""
+    sides = _number_sides(table, order)
     looks: dict[str | None, Style] = dict.fromkeys(sides, _MORE_SIDES)
     for side, place in sides.items():
         if place < len(_SIDES):
@@ -126,15 +126,15 @@ def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]
 
 
 def of_zone(table: Table, zone: Zone, order: Sequence[str] = ()) -> Style:
-    """A tint of the colour that `of_sides` gives its side."""
-    if (place := _sides(table, order).get(zone.side, len(_ZONES))) >= len(_ZONES):
+    """Returns a tint of the colour that `of_sides` gives its side."""
+    if (place := _number_sides(table, order).get(zone.side, len(_ZONES))) >= len(_ZONES):
         return _MORE_ZONES
     colour, dashes = _ZONES[place]
     return Style(f"Zone: {zone.side}", colour, opacity=0.11, stroke=colour, weight=0.9, dashes=dashes)
 
 
-def _sides(table: Table, order: Sequence[str]) -> dict[str, int]:
-    """Which look each has. One that is named for a colour chooses first."""
+def _number_sides(table: Table, order: Sequence[str]) -> dict[str, int]:
+    """Returns the number of each side's look. One that is named for a colour chooses first."""
     named = [*(model.side for model in table.models.values()), *(zone.side for zone in table.zones.values())]
     sides = list(dict.fromkeys([*order, *(side for side in named if side is not None)]))
     owners = {_NAMESAKES[side.casefold()]: side for side in reversed(sides) if side.casefold() in _NAMESAKES}
@@ -146,7 +146,7 @@ LAYERS = ("crests", "obscures", "clear", "floor", "blocks")  # in the order of p
 
 
 def layer(piece: Piece) -> tuple[int, float, float]:
-    """Open ground lies under everything else, a low piece under a high one, and a large piece under a small one."""
+    """Returns a key for painting: open ground first, a low piece before a high one, and a large before a small."""
     is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
     kind = "floor" if piece.kind == "floor" else piece.sight
     return -1 if is_open else LAYERS.index(kind), piece.top, -piece.shape.area

@@ -45,68 +45,68 @@ class Page:
         self._elements: list[Element] = []
         self._styles: dict[Style, None] = {}
         if shown:
-            self._lines(title, MARGIN, INNER, 16, bold=True)
+            self._add_lines(title, MARGIN, INNER, 16, bold=True)
             self.y += 2
 
     def add(self, *elements: Element) -> None:
         self._elements += elements
 
     def say(self, words: str) -> None:
-        """A paragraph of the caption."""
+        """Adds a paragraph of the caption."""
         self._said.append(words)
-        self._lines(words, MARGIN, INNER, 13)
+        self._add_lines(words, MARGIN, INNER, 13)
         self.y += 2
 
-    def step(self, title: str, words: str, small_print: Iterable[str]) -> None:
-        """A paragraph with its title in the margin."""
+    def add_step(self, title: str, words: str, small_print: Iterable[str]) -> None:
+        """Adds a paragraph with its title in the margin."""
         self._said.append(f"{title}: {words}")
-        self.heading(title, MARGIN, _TITLES - 4)
-        self._lines(words, MARGIN + _TITLES, INNER - _TITLES, 13)
+        self.add_heading(title, MARGIN, _TITLES - 4)
+        self._add_lines(words, MARGIN + _TITLES, INNER - _TITLES, 13)
         for line in small_print:
-            self._lines(line, MARGIN + _TITLES, INNER - _TITLES, _SMALL, colour=GREY)
+            self._add_lines(line, MARGIN + _TITLES, INNER - _TITLES, _SMALL, colour=GREY)
         self.y += 3
 
-    def rule(self) -> None:
+    def add_divider(self) -> None:
         self.add(rect(MARGIN, self.y + 3, INNER, 1, fill=FAINT))
         self.y += 10
 
-    def heading(self, words: str, x: float, room: float = INNER / 2) -> None:
-        """A drawing's title, at the present height, which stays as it is. It is made smaller if it would not fit."""
+    def add_heading(self, words: str, x: float, room: float = INNER / 2) -> None:
+        """Adds a drawing's title without moving down the page. It is made smaller if it would not fit."""
         size = min(_SMALL, round(room / measure_text(words or " ", 1, bold=True), 1))
         self.add(text(words, x, self.y + 8.8, size, font_weight="bold", fill=INK))
 
-    def item(self, words: str, style: Style) -> None:
-        """An entry in a list, beside a sample of its style."""
+    def add_item(self, words: str, style: Style) -> None:
+        """Adds an entry in a list, beside a sample of its style."""
         self._said.append(words)
-        self._entry(draw_sample(style), words, MARGIN)
+        self._add_entry(draw_sample(style), words, MARGIN)
 
-    def note(self, words: str) -> None:
-        """A paragraph of small print."""
+    def add_note(self, words: str) -> None:
+        """Adds a paragraph of small print."""
         self._said.append(words)
-        self._lines(words, MARGIN, INNER, _SMALL, colour=GREY)
+        self._add_lines(words, MARGIN, INNER, _SMALL, colour=GREY)
         self.y += 3
 
     def show(self, canvas: Canvas, x: float, lettering: Lettering, below: float = 0) -> None:
-        """Put a drawing at the present height, which stays as it is so that another can go beside it."""
-        drawing, window = canvas.framed(x, self.y + below), canvas.window
+        """Puts a drawing at the present height, which stays as it is so that another can go beside it."""
+        drawing, window = canvas.frame_at(x, self.y + below), canvas.window
         drawing.extend(lettering.elements)
         self.add(drawing, rect(x, self.y + below, window.width, window.height, fill="none", stroke=GREY))
         self._styles |= canvas.styles
 
-    def legend(self, order: Sequence[Style] = ()) -> None:
-        """What each style on the page so far means. Those in `order` come first."""
+    def add_legend(self, order: Sequence[Style] = ()) -> None:
+        """Adds what each style on the page so far means. Those in `order` come first."""
         rank = {style.meaning: index for index, style in enumerate(order)}
         meanings = {style.meaning: style for style in self._styles if style.meaning}
         entries = sorted(meanings.items(), key=lambda entry: rank.get(entry[0], len(rank)))
-        self._columns([(draw_sample(style), meaning) for meaning, style in entries])
+        self._add_columns([(draw_sample(style), meaning) for meaning, style in entries])
 
-    def key(self, lettering: Lettering) -> None:
-        """The names that letters stand for, and how many are missing."""
-        self._columns([(_draw_letter(letter), words) for letter, words in lettering.key])
+    def add_key(self, lettering: Lettering) -> None:
+        """Adds the names that letters stand for, and how many are missing."""
+        self._add_columns([(_draw_letter(letter), words) for letter, words in lettering.key])
         if lettering.left_out:
-            self.note(f"There is no room for {lettering.left_out:,} of the names.")
+            self.add_note(f"There is no room for {lettering.left_out:,} of the names.")
 
-    def finished(self) -> str:
+    def to_svg(self) -> str:
         height = round(self.y + MARGIN)
         root = element(
             "svg",
@@ -126,26 +126,28 @@ class Page:
         )
         return markup(root)
 
-    def _columns(self, entries: Iterable[tuple[Canvas, str]]) -> None:
-        """Two entries to a row, or one if it is long."""
+    def _add_columns(self, entries: Iterable[tuple[Canvas, str]]) -> None:
+        """Adds the entries two to a row, or one if it is long."""
         column = INNER / 2
         top, beside = self.y, False
         for sample, words in entries:
             short = measure_text(words, _SMALL) <= column - _INDENT - 2
             x = MARGIN + (column if beside and short else 0)
             top = self.y = top if beside and short else self.y
-            self._entry(sample, words, x)
+            self._add_entry(sample, words, x)
             beside = short and not beside
         self.y += 4
 
-    def _entry(self, sample: Canvas, words: str, x: float) -> None:
-        self.add(sample.framed(x, self.y))
+    def _add_entry(self, sample: Canvas, words: str, x: float) -> None:
+        self.add(sample.frame_at(x, self.y))
         self._styles |= sample.styles
         self.y += 1
-        self._lines(words, x + _INDENT, INNER - _INDENT, _SMALL)
+        self._add_lines(words, x + _INDENT, INNER - _INDENT, _SMALL)
         self.y += 2
 
-    def _lines(self, words: str, x: float, width: float, size: float, bold: bool = False, colour: str = INK) -> None:
+    def _add_lines(
+        self, words: str, x: float, width: float, size: float, bold: bool = False, colour: str = INK
+    ) -> None:
         for line in wrap_text(words, width, size, bold):
             middle = self.y + size * _LEADING / 2
             self.add(text(line, x, middle, size, fill=colour, font_weight="bold" if bold else None))

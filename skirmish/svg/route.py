@@ -27,7 +27,7 @@ from skirmish.svg.labels import Label
 from skirmish.svg.page import Page
 from skirmish.svg.ruling import outline_all, paint_target
 from skirmish.svg.sight_map import merge_squares
-from skirmish.svg.table import Scene, fit_window, is_endless, make_label, marked_objective
+from skirmish.svg.table import Scene, fit_window, is_endless, label_objective, make_label
 from skirmish.tabletop.model import Model, Thing
 from skirmish.tabletop.movement import Journey, NoWay
 from skirmish.tabletop.position import Target
@@ -50,15 +50,15 @@ def list_ground_covered(way: Way | None) -> list[Shape]:
 def paint_way(
     scene: Scene, way: Way, move: float = math.inf, moves: int = 1, style: Style = looks.ROUTE
 ) -> list[Label]:
-    """It takes so many `moves`, each of this length. Returns the labels of its marks."""
+    """Paints a route that takes so many `moves`, each of this length. Returns the labels of its marks."""
     canvas, points = scene.canvas, np.array(way.points)
     along = np.array([*accumulate((math.dist(*ends) for ends in pairwise(way.points)), initial=0.0)])
 
-    def at(length: float) -> Point:
+    def locate(length: float) -> Point:
         return float(np.interp(length, along, points[:, 0])), float(np.interp(length, along, points[:, 1]))
 
     first = move if moves > 1 else math.inf
-    within, beyond = [*points[along < first, :2], at(first)], [at(first), *points[along > first, :2]]
+    within, beyond = [*points[along < first, :2], locate(first)], [locate(first), *points[along > first, :2]]
     for run, look in ((within, style), (beyond, looks.TOO_FAR)):
         if run[1:] and (line := shapely.LineString(run)).length:
             canvas.paint(line, replace(looks.HALO, weight=look.weight + 1.6))
@@ -70,7 +70,7 @@ def paint_way(
         if (rise := to[2] - start[2])
     ]
     for count in range(1, min(moves, _MOST_MARKED + 1)):
-        marks.append((square(at(count * move), canvas.inches(3)), looks.MOVE_ENDS, inches(count * move)))
+        marks.append((square(locate(count * move), canvas.inches(3)), looks.MOVE_ENDS, inches(count * move)))
     for mark, look, _ in marks:
         canvas.paint(mark, look)
         scene.keep_clear.append(mark)
@@ -78,20 +78,20 @@ def paint_way(
 
 
 def paint_outlines(scene: Scene) -> None:
-    """The low terrain again, so that it can be seen what a shading is on."""
+    """Outlines the low terrain again, so that it can be seen what a shading is on."""
     for piece in scene.pieces:
         if not is_endless(piece) and (piece.sight, piece.cover) != ("clear", "none"):
             scene.canvas.paint(piece.shape, replace(looks.of_piece(piece), meaning=None, fill=None, texture=None))
 
 
 def paint_models(scene: Scene, *parties: Thing | None) -> None:
-    """One of the parties that is out of action has left the table, but the question is about where it was."""
+    """Paints the models, with any of the parties that is out of action: the question is about where it was."""
     scene.models += [it for it in parties if isinstance(it, Model) and it.out_of_action]
-    scene.all_models()
+    scene.paint_models()
 
 
 def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> BaseGeometry:
-    """Returns its outline, for a label."""
+    """Paints a model where it would be set down. Returns its outline, for a label."""
     scene.canvas.paint(model.footprint, style)
     scene.keep_clear.append(drawn := outline(model.footprint))
     return drawn
@@ -99,27 +99,27 @@ def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> 
 
 def paint_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
     if line:
-        scene.canvas.line(*line, looks.ATTACK_LINE)
+        scene.canvas.paint_line(*line, looks.ATTACK_LINE)
         scene.rather_clear.append(shapely.LineString(line))
 
 
 def add_scene(
     page: Page, scene: Scene, leading: Iterable[str], labels: Sequence[Label], labelled: Collection[str] = ()
 ) -> None:
-    """The things that are `leading` are named first, in bold. Those that are `labelled` have one of the labels."""
+    """Adds the scene and its names, with the `leading` first, in bold. The `labelled` have one of the labels."""
     first = {name: make_label(scene.table.thing(name), bold=True) for name in leading}
     rest = [it for it in scene.worth_naming if it.id not in first and it.id not in labelled]
-    lettering = scene.lettering([*first.values(), *labels], rest)
+    lettering = scene.place_labels([*first.values(), *labels], rest)
     scene.put_on(page, lettering)
-    page.key(lettering)
+    page.add_key(lettering)
 
 
 def add_caption(page: Page, steps: Iterable[Step], shades: Sequence[Style] = ()) -> None:
     for step in steps:
         cited = map(str, step.rules if step.tone == "no" else [])
-        page.step(step.title, " ".join([step.finding, *step.details]), cited)
-    page.rule()
-    page.legend([*shades, *looks.MOVING])
+        page.add_step(step.title, " ".join([step.finding, *step.details]), cited)
+    page.add_divider()
+    page.add_legend([*shades, *looks.MOVING])
 
 
 # The picture of a route, or of what bars the way.
@@ -128,25 +128,24 @@ def add_caption(page: Page, steps: Iterable[Step], shades: Sequence[Style] = ())
 def draw_route(journey: Journey, backdrop: Backdrop | None = None) -> str:
     table, model, told = journey.table, journey.model, explain_route(journey)
     scene = Scene(table, Canvas(fit_window(extent(_frame_route(journey)), heights=(210, 420), margin=48)), backdrop)
-    scene.ground()
-    scene.low_terrain()
-    scene.blocking_terrain()
+    scene.paint_ground()
+    scene.paint_low_terrain()
+    scene.paint_blocking_terrain()
     paint_models(scene, model, journey.thing)
     if journey.ends:
         paint_set_down(scene, journey.ends, looks.ARRIVAL if journey.way else looks.NO_ARRIVAL)
     if isinstance(journey.thing, Model) or not journey.ends:
         scene.rather_clear.append(paint_target(scene.canvas, _get_target(journey)))
     labels = paint_way(scene, journey.way, journey.move, journey.route.moves or 0) if journey.way else []
-    labels += _paint_bar(scene, journey.no_way) if journey.no_way else []
+    labels += _paint_obstacle(scene, journey.no_way) if journey.no_way else []
     if objective := journey.objective:
-        scene.canvas.paint(mark := scene.mark_of(objective), looks.OBJECTIVE)  # again, as the route ends on it
-        labels.insert(0, Label(marked_objective(objective), mark, bold=True))
+        scene.canvas.paint(mark := scene.make_mark(objective), looks.OBJECTIVE)  # again, as the route ends on it
+        labels.insert(0, Label(label_objective(objective), mark, bold=True))
     page = Page(told.verdict)
-    add_scene(
-        page, scene, [model.id, *([journey.thing.id] if journey.thing else []), *_list_bars(journey.no_way)], labels
-    )
+    leading = [model.id, *([journey.thing.id] if journey.thing else []), *_list_obstacles(journey.no_way)]
+    add_scene(page, scene, leading, labels)
     add_caption(page, told.steps)
-    return page.finished()
+    return page.to_svg()
 
 
 def _get_target(journey: Journey) -> Target:
@@ -154,14 +153,14 @@ def _get_target(journey: Journey) -> Target:
     return table.point(*objective.at) if objective else table.target(journey.model, journey.to)
 
 
-def _list_bars(no_way: NoWay | None) -> list[str]:
+def _list_obstacles(no_way: NoWay | None) -> list[str]:
     if no_way is None or no_way.kind == "out_of_action":
         return []
     return [*no_way.names, *([no_way.fault.other] if no_way.fault and no_way.fault.other else [])]
 
 
 def _frame_route(journey: Journey) -> list[Shape]:
-    """What the picture must take in."""
+    """Returns what the picture must take in."""
     table, no_way = journey.table, journey.no_way
     end = journey.ends or _get_target(journey)
     shapes = [journey.model.shape, end.shape, *list_ground_covered(journey.way)]
@@ -170,12 +169,12 @@ def _frame_route(journey: Journey) -> list[Shape]:
     return shapes + [Disc(at) for at in (no_way and no_way.ends) or ()]
 
 
-def _paint_bar(scene: Scene, no_way: NoWay) -> list[Label]:
+def _paint_obstacle(scene: Scene, no_way: NoWay) -> list[Label]:
     if no_way.ends is None:
-        outline_all(scene.canvas, scene.table, _list_bars(no_way), looks.IN_THE_WAY)
+        outline_all(scene.canvas, scene.table, _list_obstacles(no_way), looks.IN_THE_WAY)
         return []
-    scene.canvas.line(*no_way.ends, replace(looks.HALO, weight=looks.NARROW_GAP.weight + 2))
-    scene.canvas.line(*no_way.ends, looks.NARROW_GAP)
+    scene.canvas.paint_line(*no_way.ends, replace(looks.HALO, weight=looks.NARROW_GAP.weight + 2))
+    scene.canvas.paint_line(*no_way.ends, looks.NARROW_GAP)
     scene.keep_clear.append(gap := shapely.LineString(no_way.ends).buffer(scene.canvas.inches(2)))
     return [Label(f"{inches(no_way.too_narrow_by)} too narrow", gap, bold=True, pointed=True)]
 
@@ -195,10 +194,10 @@ _ALOFT = Style("Above the table", texture=Texture("rising", INK, 5, 0.5))
 def draw_vantage(search: VantageSearch, backdrop: Backdrop | None = None) -> str:
     table, model, told = search.table, search.model, explain_vantage(search)
     scene = Scene(table, Canvas(fit_window(extent(_frame_vantage(search)), heights=(210, 460), margin=30)), backdrop)
-    scene.ground()
-    scene.low_terrain()
+    scene.paint_ground()
+    scene.paint_low_terrain()
     shades = _paint_shading(scene, search) if len(search.reachable) else []
-    scene.blocking_terrain()
+    scene.paint_blocking_terrain()
     paint_models(scene, model, search.target.model)
     scene.rather_clear.append(paint_target(scene.canvas, search.target))
     labels = [label for name, spot in _name_spots(search).items() for label in _paint_spot(scene, search, name, spot)]
@@ -207,10 +206,10 @@ def draw_vantage(search: VantageSearch, backdrop: Backdrop | None = None) -> str
     add_scene(page, scene, [model.id, *([target.id] if target else [])], labels)
     add_caption(page, told.steps, shades)
     if shades:
-        floors = " Where there are several floors, it shows the best." * table.has_heights
-        page.note(f"Each square of {inches(search.spacing)} has the ruling for a model at its centre.{floors}")
-        page.note("Spots in contact with the target or with cover are tried too, and are not shaded.")
-    return page.finished()
+        floors = " Where there are several floors, it shows the best." if table.has_heights else ""
+        page.add_note(f"Each square of {inches(search.spacing)} has the ruling for a model at its centre.{floors}")
+        page.add_note("Spots in contact with the target or with cover are tried too, and are not shaded.")
+    return page.to_svg()
 
 
 def _name_spots(search: VantageSearch) -> dict[str, FiringSpot]:
@@ -221,7 +220,7 @@ def _name_spots(search: VantageSearch) -> dict[str, FiringSpot]:
 
 
 def _frame_vantage(search: VantageSearch) -> list[Shape]:
-    """What the picture must take in."""
+    """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape, search.target.shape]
     shapes += [search.placed(spot).shape for spot in _name_spots(search).values()]
     if len(spots := search.reachable):
@@ -238,7 +237,7 @@ def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot
 
 
 def _paint_shading(scene: Scene, search: VantageSearch) -> list[Style]:
-    """Returns its styles, in the legend's order."""
+    """Shades the ground by the chance to hit. Returns the styles, in the legend's order."""
     grid, row, column = Lattice.holding(search.reachable, search.spacing)
     # Of the spots in one square, that with the best chance and then the lowest.
     order = np.lexsort((search.reachable_feet, -np.nan_to_num(search.chances, nan=-1)))
@@ -258,7 +257,7 @@ def _choose_shades(search: VantageSearch) -> Iterator[tuple[Bools, Style]]:
     each = np.unique(chances[~np.isnan(chances)])[::-1].tolist()
     for chance, style in zip(each, _CHANCES, strict=False):
         is_the_rest = style is _CHANCES[-1] and chance != each[-1]
-        meaning = f"Can attack, {percent(chance)}{' or less' * is_the_rest} to hit"
+        meaning = f"Can attack, {percent(chance)}{' or less' if is_the_rest else ''} to hit"
         yield chances <= chance if is_the_rest else chances == chance, replace(style, meaning=meaning)
     yield np.isnan(chances), _NO_ATTACK
     yield ~np.isnan(chances) & (search.reachable_feet > 0), _ALOFT
@@ -268,15 +267,11 @@ def _choose_shades(search: VantageSearch) -> Iterator[tuple[Bools, Style]]:
 
 
 def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
-    table, target, threats, told = (
-        search.table,
-        Target.of(search.model),
-        search.threats.threats,
-        explain_threats(search),
-    )
+    table, target = search.table, Target.of(search.model)
+    threats, told = search.threats.threats, explain_threats(search)
     area = extent(_frame_threats(search)) if threats else table.extent()
     scene = Scene(table, Canvas(fit_window(area, heights=(210, 460), margin=48 if threats else 5)), backdrop)
-    scene.everything()
+    scene.paint_everything()
     labels, climbs = [], []
     for threat in threats:
         foe, there, way = table.models[threat.from_], search.placed(threat), search.way_to(threat)
@@ -290,11 +285,11 @@ def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
     add_scene(page, scene, [search.model.id], [*labels, *climbs], labelled=[it.from_ for it in threats])
     # The drawing shows where each spot is.
     add_caption(page, [*(replace(it, details=()) for it in told.steps[: len(threats)]), *told.steps[len(threats) :]])
-    return page.finished()
+    return page.to_svg()
 
 
 def _frame_threats(search: ThreatSearch) -> list[Shape]:
-    """What the picture must take in."""
+    """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape]
     for threat in search.threats.threats:
         shapes += [search.table.models[threat.from_].shape, search.placed(threat).shape]
@@ -315,23 +310,23 @@ _MOST_MEASURED = 8  # routes; with more, the caption alone has their lengths
 def draw_review(reviewing: Reviewing, backdrop: Backdrop | None = None) -> str:
     table, told, words = reviewing.table, explain_review(reviewing), ReviewWords(reviewing)
     scene = Scene(table, Canvas(fit_window(table.extent())), backdrop)
-    scene.ground()
-    scene.low_terrain()
+    scene.paint_ground()
+    scene.paint_low_terrain()
     for side in words.sides:
         _paint_exposure(scene, reviewing, side)
     paint_outlines(scene)
-    scene.blocking_terrain()
+    scene.paint_blocking_terrain()
     lanes = [label for side in words.sides for label in _paint_lane(scene, reviewing, side)]
     routes = [label for side in words.sides for label in _paint_routes(scene, reviewing, side, words)]
-    scene.places()  # again, since the routes end on the objectives
+    scene.paint_places()  # again, since the routes end on the objectives
     page = Page(told.verdict)
     add_scene(page, scene, [], [*lanes, *routes])
     add_caption(page, told.steps, [_EXPOSED, _LANE_ALOFT, _LANE, _WATCHER, _SEEN])
-    return page.finished()
+    return page.to_svg()
 
 
 def _paint_exposure(scene: Scene, reviewing: Reviewing, side: str) -> None:
-    """A square may hold a spot on each of several floors, and one that is exposed on the table outranks the rest."""
+    """Shades the exposed spots. Of a square's spots on several floors, one exposed on the table outranks the rest."""
     grid, row, column = Lattice.holding(reviewing.spots[side], reviewing.step)
     exposed, low, high = reviewing.exposed[side], *np.zeros((2, grid.rows, grid.columns), bool)
     for squares, chosen in ((low, exposed & (reviewing.feet[side] <= 0)), (high, exposed)):
@@ -354,12 +349,12 @@ def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWo
 
 
 def _paint_lane(scene: Scene, reviewing: Reviewing, side: str) -> list[Label]:
-    """Along the ruling's own sight line, since one between the two spots may run through a wall."""
+    """Paints the longest firing lane along the ruling's sight line, since one between the spots may cross a wall."""
     lane, line = reviewing.review.sides[side].lane, reviewing.lane_line(side)
     if lane is None or line is None:
         return []
-    scene.canvas.line(*line, replace(looks.HALO, weight=_LANE.weight + 1.6))
-    scene.canvas.line(*line, _LANE)
+    scene.canvas.paint_line(*line, replace(looks.HALO, weight=_LANE.weight + 1.6))
+    scene.canvas.paint_line(*line, _LANE)
     scene.canvas.paint(Disc(line[0], scene.canvas.inches(2.6)), _WATCHER)
     scene.rather_clear.append(shapely.LineString(line))
     seen = paint_set_down(scene, place_standard_model(scene.table, complex(*lane.to[:2]), lane.to[2]), _SEEN)

@@ -12,11 +12,11 @@ from shapely.ops import substring
 
 from skirmish.geometry.drawing import fine_outline, outline, unite_areas
 from skirmish.geometry.shapes import Disc, Point, Shape, bearing, extent, shortest_line, step
-from skirmish.svg import labels, looks
+from skirmish.svg import looks
 from skirmish.svg.background import Backdrop
 from skirmish.svg.canvas import DEPTH, Canvas, Window, draw_rulers, draw_scale_bar, fan, sights
 from skirmish.svg.elements import INK, PAPER, Style, define_patterns, element, markup
-from skirmish.svg.labels import Label, Lettering, draw_numeral
+from skirmish.svg.labels import Label, Lettering, draw_numeral, place_labels
 from skirmish.svg.page import INNER, MARGIN, Page
 from skirmish.svg.table import Scene, fit_window, make_label
 from skirmish.tabletop.illustration import EyeView, SideView, is_opaque
@@ -32,7 +32,7 @@ from skirmish.text.shot import explain
 
 
 def draw_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) -> str:
-    """The ruling alone, as a `<g>` in board inches with y up. Its strokes suit `scale` pixels to the inch."""
+    """Returns the ruling alone, as a `<g>` in board inches with y up. Its strokes suit `scale` pixels to the inch."""
     west, south, east, north = ruling.table.extent([ruling.attacker.footprint, ruling.target.footprint])
     window = Window(((west + east) / 2, (south + north) / 2), (east - west) * scale, (north - south) * scale, scale)
     canvas = Canvas(window, in_inches=True)
@@ -46,11 +46,8 @@ def draw_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) -> s
 
 def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> None:
     if shadow:
-        board = ruling.table.board
-        canvas.paint(
-            ruling.plan_view.shadow & shapely.box(0, 0, board.width, board.depth) if board else ruling.plan_view.shadow,
-            looks.SHADOW,
-        )
+        board, hidden = ruling.table.board, ruling.plan_view.shadow
+        canvas.paint(hidden & shapely.box(0, 0, board.width, board.depth) if board else hidden, looks.SHADOW)
     paint_arc(canvas, ruling.attacker)
     if ruling.template:
         canvas.paint(ruling.template.outline, looks.TEMPLATE)
@@ -59,7 +56,7 @@ def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> Non
 
 
 def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
-    """Returns the marks that no label may cover."""
+    """Paints the ruling's lines and marks, and returns those that no label may cover."""
     paint_limits(canvas, ruling.attacker, ruling.attack, ruling.range_from_above)
     outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
     outline_all(canvas, ruling.table, ruling.giving_cover, looks.COVER)
@@ -78,7 +75,7 @@ def paint_eye(canvas: Canvas, model: Model) -> None:
 
 
 def paint_arc(canvas: Canvas, model: Model) -> None:
-    """A fan in front of the model, which shows on which side of its edges the arc is."""
+    """Paints a fan in front of the model, which shows on which side of its edges the arc is."""
     if model.facing is None:
         return
     radius = shapely.Point(model.at).hausdorff_distance(outline(model.footprint)) + canvas.inches(14)
@@ -89,16 +86,13 @@ def paint_arc(canvas: Canvas, model: Model) -> None:
 
 
 def paint_limits(canvas: Canvas, model: Model, attack: Attack | None, reach: float) -> None:
-    """The lines that a target's footprint must reach: the arc's edges, and the range, which is `reach` from above."""
+    """Paints the lines that a target's footprint must reach: the arc's edges, and the range, `reach` from above."""
     for edge in model.arc_edges or ():
-        canvas.line(
-            step(model.at, edge, model.footprint.rim_distance(edge)),
-            step(model.at, edge, canvas.window.farthest_from(model.at)),
-            looks.ARC_EDGE,
-        )
+        start = step(model.at, edge, model.footprint.rim_distance(edge))
+        canvas.paint_line(start, step(model.at, edge, canvas.window.farthest_from(model.at)), looks.ARC_EDGE)
     if attack and reach:
         meaning = f"Range, {inches(attack.range)}{'' if reach == attack.range else ', at that level'}"
-        canvas.paint(canvas.ring(model.footprint, reach), replace(looks.RANGE, meaning=meaning))
+        canvas.paint(canvas.make_ring(model.footprint, reach), replace(looks.RANGE, meaning=meaning))
 
 
 def outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
@@ -117,26 +111,26 @@ def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
             canvas.paint(shapely.LineString(side), looks.SEEN)
     line, style = (verdict.line, looks.SIGHT_LINE) if verdict.line else (ruling.thinnest_line, looks.THINNEST_LINE)
     if line:
-        canvas.line(*line, style)
+        canvas.paint_line(*line, style)
         yield shapely.LineString(line)
 
 
 def _find_outer_lines(canvas: Canvas, ruling: Ruling) -> BaseGeometry:
-    """The outermost sight lines, between the two footprints."""
+    """Returns the outermost sight lines, between the two footprints."""
     lines = ruling.plan_view.all_lines.boundary if ruling.plan_view.all_lines.area else ruling.plan_view.all_lines
     for end in (ruling.attacker.footprint, ruling.target.body):
         lines = lines.difference(fine_outline(end, canvas.inches(0.2)))
     return lines
 
 
-def target_sights(canvas: Canvas, target: Target) -> BaseGeometry:
+def make_target_mark(canvas: Canvas, target: Target) -> BaseGeometry:
     west, south, east, north = extent([target.footprint])
     radius = max(east - west, north - south) / 2 + canvas.inches(3 if target.model else 7)
     return sights(target.footprint.centre, radius, min(canvas.inches(6), radius / 2))
 
 
 def paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
-    mark = target_sights(canvas, target)
+    mark = make_target_mark(canvas, target)
     canvas.paint(mark, looks.HALO)
     canvas.paint(mark, looks.TARGET)
     if not target.model:
@@ -164,16 +158,15 @@ class Margin(NamedTuple):
 
 
 def choose_windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
-    """The close-ups that the ruling needs, each with its title: the target, and then the narrowest margin."""
+    """Returns the close-ups that the ruling needs, each with its title: the target, and then the narrowest margin."""
     west, south, east, north = extent([ruling.target.footprint])
     scale = 0.56 * _HEIGHT / (max(east - west, north - south) or 1.5)
     views = []
     if scale > 1.5 * whole.scale and _turns_on_the_target(ruling, whole):
         views.append(("The target", ruling.target.footprint.centre, scale))
-    margins = [
-        margin for margin in _find_near_the_target(ruling) if margin.size * (scale if views else whole.scale) < _NARROW
-    ]
-    margins += [margin for margin in _find_under_the_template(ruling) if margin.size * whole.scale < _NARROW]
+    closest = scale if views else whole.scale
+    margins = [margin for margin in _find_target_margins(ruling) if margin.size * closest < _NARROW]
+    margins += [margin for margin in _find_template_margins(ruling) if margin.size * whole.scale < _NARROW]
     if margins:
         title, centre, size = min(margins, key=lambda margin: margin.size)
         # What touches exactly looks the same however near one goes.
@@ -191,7 +184,7 @@ def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
     return bool(not ruling.in_full_view or verdict.cover_from or verdict.close_calls or ruling.nearly_cover)
 
 
-def _find_near_the_target(ruling: Ruling) -> Iterator[Margin]:
+def _find_target_margins(ruling: Ruling) -> Iterator[Margin]:
     attacker, target = ruling.attacker, ruling.target
     if ruling.plan_view.parts_showing and not ruling.in_full_view:
         widths = [last - first for first, last in ruling.openings]
@@ -209,14 +202,14 @@ def _find_near_the_target(ruling: Ruling) -> Iterator[Margin]:
         yield Margin("Short of cover", shortest_line(target.footprint, thing.shape)[0], gap)
 
 
-def _find_under_the_template(ruling: Ruling) -> Iterator[Margin]:
+def _find_template_margins(ruling: Ruling) -> Iterator[Margin]:
     if template := ruling.template:
         for _, name in ruling.list_near_the_template(1):
             yield _measure_margin("The template's edge", ruling.table.models[name].footprint, template.outline)
 
 
 def _measure_margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:
-    """By how much the shape misses the region, or else about how far it reaches in."""
+    """Returns by how much the shape misses the region, or else about how far it reaches in."""
     drawn = fine_outline(shape)
     region = shapely.make_valid(region)  # an arc of 0° is a line
     shared = drawn.intersection(region)
@@ -227,12 +220,12 @@ def _measure_margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:
 
 
 def add_close_ups(page: Page, scenes: list[tuple[str, Scene, Lettering]], whole: Window) -> None:
-    """Side by side, each under its title."""
+    """Adds the close-ups side by side, each under its title."""
     left = float(MARGIN)
     for title, scene, lettering in scenes:
         window = scene.canvas.window
         times = window.scale / whole.scale
-        page.heading(f"{title}, ×{times:,.{0 if times >= 3 else 1}f}", left)
+        page.add_heading(f"{title}, ×{times:,.{0 if times >= 3 else 1}f}", left)
         lettering.elements += draw_scale_bar(window)
         page.show(scene.canvas, left, lettering, below=_TITLE)
         left += window.width + _GUTTER
@@ -255,20 +248,20 @@ _LIT = Style(fill=PAPER, opacity=0.3, stroke=INK, weight=0.5)
 
 
 def draw_heights(ruling: Ruling) -> str | None:
-    """The two views by themselves, for the page, which has the plan and the words already."""
+    """Returns the two views by themselves, for the page, which has the plan and the words already."""
     if ruling.levels is None:
         return None
     page = Page(f"What {ruling.attacker.id} sees, with heights", shown=False)
     add_height_views(page, ruling)
-    page.legend(looks.EVIDENCE)
-    return page.finished()
+    page.add_legend(looks.EVIDENCE)
+    return page.to_svg()
 
 
 def add_height_views(page: Page, ruling: Ruling) -> None:
     if side := ruling.side_view:
-        _from_the_side(page, ruling, side)
+        _add_side_view(page, ruling, side)
     if view := ruling.eye_view:
-        _draw_through_the_eye(page, ruling, view)
+        _add_eye_view(page, ruling, view)
 
 
 def _choose_look(ruling: Ruling, thing: Thing) -> Style:
@@ -278,60 +271,57 @@ def _choose_look(ruling: Ruling, thing: Thing) -> Style:
     return replace(style, opacity=1, texture=None) if thing.kind == "floor" else style
 
 
-def _from_the_side(page: Page, ruling: Ruling, side: SideView) -> None:
+def _add_side_view(page: Page, ruling: Ruling, side: SideView) -> None:
     west, south, east, north = side.bounds
     lengths = _BESIDE_THE_RULER / (east - west)
     tall = min(_LEAST_TALL / max(ruling.target.top - ruling.target.feet, 1), _SIDE_HEIGHTS[1] / (north - south) / 1.2)
     times = max(1, int(tall / lengths))
 
-    def drawn(shape: BaseGeometry) -> BaseGeometry:
+    def stretch(shape: BaseGeometry) -> BaseGeometry:
         return shapely.transform(shape, lambda points: points * (1, times))
 
-    window = Window.fitting((west, south * times, east, north * times), _BESIDE_THE_RULER, _SIDE_HEIGHTS, 4)
+    window = Window.fit((west, south * times, east, north * times), _BESIDE_THE_RULER, _SIDE_HEIGHTS, 4)
     spare = window.height / window.scale - (north - south) * times
     window = replace(window, centre=(window.centre[0], window.centre[1] + max(0, spare / 2 - 8 / window.scale)))
     canvas, (left, bottom, right, _) = Canvas(window), window.bounds(4)
     canvas.paint(window.box, _AIR)
     canvas.paint(shapely.box(left, min(bottom, -1), right, 0), _TABLE)
-    things = [(thing, drawn(cut)) for thing, cut in side.things if _is_worth_drawing(thing)]
+    things = [(thing, stretch(cut)) for thing, cut in side.things if _is_worth_drawing(thing)]
     things.sort(key=lambda it: (len(looks.LAYERS),) if isinstance(it[0], Model) else looks.layer(it[0]))
-    for sight_lines in map(drawn, side.outline_lines(passing=True)):
-        canvas.paint(
-            sight_lines,
-            looks.OPENING_FROM_CENTRE if side.levels.viewer is ruling.attacker and ruling.from_base else looks.OPENING,
-        )
+    from_centre = side.levels.viewer is ruling.attacker and ruling.from_base
+    for sight_lines in map(stretch, side.outline_lines(passing=True)):
+        canvas.paint(sight_lines, looks.OPENING_FROM_CENTRE if from_centre else looks.OPENING)
     for thing, cut in things:
-        if _is_a_tower(ruling, thing):
-            canvas.paint(drawn(side.outline_unbounded(thing)), looks.TOWER)
+        if _hides_at_any_height(ruling, thing):
+            canvas.paint(stretch(side.outline_unbounded(thing)), looks.TOWER)
         canvas.paint(cut, _choose_look(ruling, thing))
         if thing.id in ruling.hidden_by:
             canvas.paint(cut, replace(looks.HIDES, weight=1.6))
-    attacker, target = drawn(side.attacker), drawn(side.target)
+    attacker, target = stretch(side.attacker), stretch(side.target)
     canvas.paint(attacker, _choose_look(ruling, ruling.attacker))
     if model := ruling.target.model:
         canvas.paint(target, _choose_look(ruling, model))
     else:
         canvas.paint(Disc((target.centroid.x, target.centroid.y), canvas.inches(2.4)), looks.SPOT)
-    for sight_lines in map(drawn, side.outline_lines(passing=False)):
-        canvas.paint(
-            sight_lines.boundary.difference(target.buffer(canvas.inches(0.5))) if sight_lines.area else sight_lines,
-            looks.STOPPED,
-        )
-    lines = [drawn(line)] if (line := side.sight_line) else []
+    for sight_lines in map(stretch, side.outline_lines(passing=False)):
+        edges = sight_lines.boundary.difference(target.buffer(canvas.inches(0.5))) if sight_lines.area else sight_lines
+        canvas.paint(edges, looks.STOPPED)
+    lines = [stretch(line)] if (line := side.sight_line) else []
     for line in lines:
         canvas.paint(line, looks.SIGHT_LINE)
     canvas.paint(Disc((side.eye[0], side.eye[1] * times), canvas.inches(2.4)), looks.EYE)
 
     names = [Label(ruling.attacker.id, attacker, bold=True), *([Label(model.id, target, bold=True)] if model else [])]
     lettering = _label_things(window, ruling, names, things, [attacker, target, *lines])
-    page.heading("From the side" + (f", with heights drawn {times} times as large" if times > 1 else ""), MARGIN, INNER)
+    enlarged = f", with heights drawn {times} times as large" if times > 1 else ""
+    page.add_heading(f"From the side{enlarged}", MARGIN, INNER)
     page.y += _TITLE
     page.show(canvas, MARGIN + INNER - window.width, lettering)
     page.add(*draw_rulers(window, MARGIN + INNER - window.width, page.y, times))
     page.y += window.height + DEPTH + 4
 
 
-def _draw_through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
+def _add_eye_view(page: Page, ruling: Ruling, view: EyeView) -> None:
     west, south, east, north = view.bounds
     scale = 0.62 * min(_EYE_HEIGHT / (north - south), INNER / (east - west))
     window = Window(((west + east) / 2, (south + north) / 2), INNER, _EYE_HEIGHT, scale)
@@ -340,7 +330,7 @@ def _draw_through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
     canvas.paint(view.table, looks.BOARD)
     things = [it for it in view.things if _is_worth_drawing(it.thing)]
     for thing, whole, cap, _ in things:
-        if _is_a_tower(ruling, thing):
+        if _hides_at_any_height(ruling, thing):
             canvas.paint(view.outline_unbounded(thing), looks.TOWER)
         look = _choose_look(ruling, thing)
         canvas.paint(whole, look if is_opaque(thing) else replace(look, opacity=0.3))
@@ -352,21 +342,19 @@ def _draw_through_the_eye(page: Page, ruling: Ruling, view: EyeView) -> None:
     framed = ((it.thing, unite_areas(it.left & window.box)) for it in things)
     in_view = [(thing, shape) for thing, shape in framed if shape.area > canvas.inches(12) ** 2]
     lettering = _label_things(window, ruling, [Label(view.model.id, view.body, bold=True)], in_view, [view.body])
-    is_the_eye = view.levels.viewer is ruling.attacker
-    whose = (
-        f"Through {ruling.attacker.id}'s eye" if is_the_eye else f"From the part of {ruling.attacker.id} that sees it"
-    )
-    page.heading(whose, MARGIN, INNER)
+    who = ruling.attacker.id
+    whose = f"Through {who}'s eye" if view.levels.viewer is ruling.attacker else f"From the part of {who} that sees it"
+    page.add_heading(whose, MARGIN, INNER)
     page.show(canvas, MARGIN, lettering, below=_TITLE)
     page.y += _TITLE + _EYE_HEIGHT + 8
 
 
-def _is_a_tower(ruling: Ruling, thing: Thing) -> bool:
+def _hides_at_any_height(ruling: Ruling, thing: Thing) -> bool:
     return isinstance(thing, Model) and thing.id in ruling.hidden_by and ruling.has_no_top(thing)
 
 
 def _is_worth_drawing(thing: Thing) -> bool:
-    """With no height, what never blocks or obscures would fill the view and say nothing."""
+    """Returns whether to draw it. With no height, what never blocks or obscures would fill the view to no purpose."""
     return isinstance(thing, Model) or thing.sight != "clear" or (thing.height is not None and thing.cover != "none")
 
 
@@ -376,17 +364,14 @@ def _label_things(
     first: list[Label],
     things: list[tuple[Thing, BaseGeometry]],
     clear: list[BaseGeometry],
-) -> labels.Lettering:
-    """Those that the ruling speaks of come first."""
+) -> Lettering:
+    """Returns the labels as placed. Things that the ruling speaks of come first."""
     told = {*ruling.hidden_by, *ruling.giving_cover}
-    shown = sorted(
-        (it for it in things if window.box.buffer(-4 / window.scale).intersects(it[1])),
-        key=lambda it: it[0].id not in told,
-    )
+    inner = window.box.buffer(-4 / window.scale)
+    shown = sorted((it for it in things if inner.intersects(it[1])), key=lambda it: it[0].id not in told)
     rest = [Label(thing.id, shape, italic=not isinstance(thing, Model)) for thing, shape in shown[:_MOST_NAMED]]
-    return labels.place(
-        window, [*first, *rest], clear, [shape.boundary for _, shape in things if shape.boundary], keyed=False
-    )
+    edges = [shape.boundary for _, shape in things if shape.boundary]
+    return place_labels(window, [*first, *rest], clear, edges, keyed=False)
 
 
 # The picture of a ruling: the verdict, the action, close-ups of what it turns on, and a legend.
@@ -404,26 +389,25 @@ def draw_ruling(ruling: Ruling, backdrop: Backdrop | None = None) -> str:
     scene = _paint_scene(ruling, window, backdrop)
     lettering = _place_lettering(scene, ruling)
     scene.put_on(page, lettering)
-    closer = [(title, *_close_up(ruling, view)) for title, view in choose_windows(ruling, window)]
+    closer = [(title, *_paint_close_up(ruling, view)) for title, view in choose_windows(ruling, window)]
     add_close_ups(page, closer, window)
-    page.key(lettering)
+    page.add_key(lettering)
     add_height_views(page, ruling)
     for each in filter(_is_drawn, told.steps):
-        page.step(
-            each.title, " ".join([each.finding, *each.details]), map(str, each.rules if each.tone == "no" else [])
-        )
-    page.rule()
-    page.legend(looks.EVIDENCE)
-    return page.finished()
+        cited = map(str, each.rules if each.tone == "no" else [])
+        page.add_step(each.title, " ".join([each.finding, *each.details]), cited)
+    page.add_divider()
+    page.add_legend(looks.EVIDENCE)
+    return page.to_svg()
 
 
 def _is_drawn(step: Step) -> bool:
-    """Dice have no place in a picture beyond the verdict, and the attack and the arc only when they go wrong."""
+    """Returns whether the caption has this step: never the dice, and the attack and arc only when they go wrong."""
     return step.title in _DRAWN and (step.tone == "no" or step.title not in ("Attack", "Arc"))
 
 
 def _frame_ruling(ruling: Ruling) -> list[Shape]:
-    """What the picture must take in."""
+    """Returns what the picture must take in."""
     shapes: list[Shape] = [ruling.attacker.footprint, ruling.target.footprint]
     if ruling.shot and ruling.template:
         shapes += [*ruling.template.circles, *(ruling.table.models[name].shape for name in ruling.shot.targets)]
@@ -435,45 +419,45 @@ def _frame_ruling(ruling: Ruling) -> list[Shape]:
 
 def _paint_scene(ruling: Ruling, window: Window, backdrop: Backdrop | None = None, *, plain: bool = False) -> Scene:
     scene = Scene(ruling.table, Canvas(window), backdrop)
-    scene.ground(plain=plain)
-    scene.low_terrain()
+    scene.paint_ground(plain=plain)
+    scene.paint_low_terrain()
     paint_shading(scene.canvas, ruling)
-    scene.blocking_terrain()
+    scene.paint_blocking_terrain()
     # One that is out of action has left the table, but the ruling is about where it was.
     scene.models += [model for model in (ruling.attacker, ruling.target.model) if model and model.out_of_action]
-    scene.all_models()
+    scene.paint_models()
     scene.keep_clear += paint_marks(scene.canvas, ruling)
     areas = [ruling.plan_view.shadow, *([ruling.template.outline] if ruling.template else [])]
     scene.rather_clear += [area.boundary for area in areas if area.area]
     return scene
 
 
-def _close_up(ruling: Ruling, window: Window) -> tuple[Scene, Lettering]:
+def _paint_close_up(ruling: Ruling, window: Window) -> tuple[Scene, Lettering]:
     scene = _paint_scene(ruling, window, plain=True)
     west, south, _, _ = window.bounds()
     scene.keep_clear.append(shapely.box(west, south, west + scene.canvas.inches(95), south + scene.canvas.inches(16)))
-    return scene, scene.lettering(keyed=False)
+    return scene, scene.place_labels(keyed=False)
 
 
 def _place_lettering(scene: Scene, ruling: Ruling) -> Lettering:
-    """Those that the ruling speaks of are named first, in bold; and those under a template are numbered in turn."""
+    """Returns the labels as placed: first, in bold, those that the ruling speaks of, numbered if under a template."""
     target, shot = ruling.target.model or ruling.target.piece, ruling.shot
     struck = shot.targets if shot and shot.template else []
     names = [ruling.attacker.id, *([target.id] if target else []), *struck, *ruling.hidden_by]
     leading = {name: make_label(ruling.table.thing(name), bold=True) for name in (*names, *ruling.giving_cover)}
     if model := ruling.target.model:
-        leading[model.id] = replace(leading[model.id], thing=target_sights(scene.canvas, ruling.target).envelope)
+        leading[model.id] = replace(leading[model.id], thing=make_target_mark(scene.canvas, ruling.target).envelope)
     for turn, name in enumerate(struck, 1):
         label, hit = leading[name], shot and name in shot.hits
         leading[name] = replace(label, words=f"{turn}. {label.words}{', hit' if hit else ''}")
         if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
             scene.canvas.elements.append(draw_numeral(scene.canvas.window, label.thing, turn))
     rest = [thing for thing in scene.worth_naming if thing.id not in leading]
-    return scene.lettering([*leading.values(), *_draw_tape(scene, ruling)], rest)
+    return scene.place_labels([*leading.values(), *_draw_tape(scene, ruling)], rest)
 
 
 def _draw_tape(scene: Scene, ruling: Ruling) -> list[Label]:
-    """The distance from edge to edge, drawn to one side as on a plan, so that it hides no sight line."""
+    """Paints the distance from edge to edge, to one side so that it hides no sight line. Returns its label."""
     canvas, footprints = scene.canvas, (ruling.attacker.footprint, ruling.target.footprint)
     start, end = shortest_line(*footprints)
     if math.dist(start, end) < canvas.inches(4):

@@ -10,7 +10,7 @@ from skirmish.analysis.setup_sheet import Setting, Taped
 from skirmish.errors import SkirmishError
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Disc
-from skirmish.svg import labels, looks
+from skirmish.svg import looks
 from skirmish.svg.canvas import Canvas, Window
 from skirmish.svg.elements import (
     FONTS,
@@ -26,13 +26,11 @@ from skirmish.svg.elements import (
     text,
     wrap_text,
 )
-from skirmish.svg.labels import Label
+from skirmish.svg.labels import Label, place_labels
 from skirmish.svg.page import draw_sample
 from skirmish.svg.table import Scene, list_places
 from skirmish.tabletop.model import KINDS, Objective, Piece, Zone
 from skirmish.tabletop.position import Table
-
-# The setup sheet's list of measurements, in two columns, with things that are alike under one heading.
 
 LEADING = 1.2
 _GUTTER = 10
@@ -42,7 +40,7 @@ Groups = dict[str, list[tuple[int, Setting]]]
 
 
 def group_settings(settings: Sequence[Setting]) -> Groups:
-    """Under their headings, and numbered in that order."""
+    """Returns the settings under their headings, and numbered in that order."""
     alike: dict[str, list[Setting]] = {}
     for setting in settings:
         alike.setdefault(_write_heading(setting), []).append(setting)
@@ -71,9 +69,10 @@ def _write_heading(setting: Setting) -> str:
 def _describe_kind(piece: Piece) -> str:
     sight, cover = KINDS.get(piece.kind, (piece.sight, piece.cover))
     sight = "blocks" if sight == "crests" and piece.height else sight
-    own = [_SIGHTS[piece.sight]] * (piece.sight != sight)
-    own += [f"{piece.cover.replace('none', 'no')} cover"] * (piece.cover != cover)
-    return ("Open ground" if piece.kind == "open" else piece.kind.capitalize()) + (f" ({', '.join(own)})" * bool(own))
+    own = [_SIGHTS[piece.sight]] if piece.sight != sight else []
+    own += [f"{piece.cover.replace('none', 'no')} cover"] if piece.cover != cover else []
+    kind = "Open ground" if piece.kind == "open" else piece.kind.capitalize()
+    return f"{kind} ({', '.join(own)})" if own else kind
 
 
 def _describe_shape(setting: Setting) -> str:
@@ -87,7 +86,7 @@ def _describe_shape(setting: Setting) -> str:
     return f"{shape}, hollow, {thick}" if build.thick else shape
 
 
-def _point(point: Taped) -> str:
+def _format_point(point: Taped) -> str:
     return f"{point.side}{number(point.across)} {point.end}{number(point.along)}"
 
 
@@ -102,7 +101,7 @@ _Row = list[_Cell]
 
 @dataclass
 class SheetList:
-    """Set in type of this `size`. Lengths are points."""
+    """The measurements in two columns of type of this `size`, like things under one heading. Lengths are points."""
 
     groups: Groups
     width: float
@@ -110,16 +109,16 @@ class SheetList:
 
     def __post_init__(self) -> None:
         entries = [entry for group in self.groups.values() for entry in group]
-        points = (_point(point) for _, setting in entries for run in setting.runs for point in run)
+        points = (_format_point(point) for _, setting in entries for run in setting.runs for point in run)
         widest = max((measure_text(point, self.size) for point in points), default=0)
         self._column = (self.width - _GUTTER) / 2
         self._indent = measure_text(str(len(entries)), self.size, bold=True) + 4
         self._slots = max(1, min(4, int((self._column - self._indent) // (widest + self.size / 2))))
         self._slot = (self._column - self._indent) / self._slots
-        self.columns = self._balanced()
+        self.columns = self._balance_columns()
         self.height = max(map(len, self.columns)) * self.size * LEADING
 
-    def elements(self, top: float) -> Iterator[Element]:
+    def draw(self, top: float) -> Iterator[Element]:
         pitch = self.size * LEADING
         for left, rows in zip((0, self._column + _GUTTER), self.columns, strict=True):
             for index, row in enumerate(rows):
@@ -130,20 +129,20 @@ class SheetList:
                     weight = "bold" if role == "number" else None
                     yield text(words, left + x, y + pitch / 2, self.size, fill=INK, font_weight=weight, class_=role)
 
-    def _balanced(self) -> tuple[list[_Row], list[_Row]]:
-        """A group that runs on into the second column has its heading again."""
+    def _balance_columns(self) -> tuple[list[_Row], list[_Row]]:
+        """Returns the rows of each column. A group that runs on into the second has its heading again."""
         rows: list[_Row] = []
         breaks: list[tuple[int, list[_Row]]] = []
         for words, group in self.groups.items():
             heading = [[_Cell(2, line, "heading")] for line in wrap_text(words, self._column - 4, self.size)]
             for index, (count, setting) in enumerate(group):
                 breaks.append((len(rows), heading if index else []))
-                rows += ([] if index else heading) + self._entry(count, setting)
+                rows += ([] if index else heading) + self._lay_out_entry(count, setting)
         breaks.append((len(rows), []))
         at, again = min(reversed(breaks), key=lambda it: max(it[0], len(rows) - it[0] + len(it[1])) + 1.5 * bool(it[1]))
         return rows[:at], again + rows[at:]
 
-    def _entry(self, count: int, setting: Setting) -> list[_Row]:
+    def _lay_out_entry(self, count: int, setting: Setting) -> list[_Row]:
         lines = wrap_text(setting.thing.id, self._column - self._indent, self.size)
         rows = [[_Cell(self._indent, line, "name")] for line in lines]
         rows[0].insert(0, _Cell(0, str(count), "number"))
@@ -151,11 +150,10 @@ class SheetList:
         if slot + min(2, len(setting.runs[0])) > self._slots:
             rows.append([])
             slot = max(0, self._slots - 2)
-        cells = [
-            cell
-            for index, run in enumerate(setting.runs)
-            for cell in [("and round", "edge")] * bool(index) + [(_point(point), "point") for point in run]
-        ]
+        cells = []
+        for index, run in enumerate(setting.runs):
+            cells += [("and round", "edge")] if index else []
+            cells += [(_format_point(point), "point") for point in run]
         for words, role in cells:
             if slot == self._slots:
                 rows.append([])
@@ -203,9 +201,9 @@ def draw_setup_sheet(table: Table, settings: Sequence[Setting]) -> str:
     canvas, unnumbered = _draw_plan(table, groups, window, size)
     elements = [
         *(text(it, 0, (n + 0.5) * _TITLE * LEADING, _TITLE, font_weight="bold") for n, it in enumerate(lines)),
-        canvas.framed(0, top),
-        *layout.beside(top),
-        *layout.listing.elements(top + layout.depth),
+        canvas.frame_at(0, top),
+        *layout.draw_notes(top),
+        *layout.listing.draw(top + layout.depth),
     ]
     if unnumbered:
         words = f"The plan has no room for {unnumbered} of the numbers. The list has everything."
@@ -256,7 +254,7 @@ class _Layout:
         self.depth = max(self.window.height, y) + 4
         self.height = self.depth + self.listing.height + size * LEADING  # with a line for the footnote
 
-    def beside(self, top: float) -> Iterator[Element]:
+    def draw_notes(self, top: float) -> Iterator[Element]:
         size = self.listing.size
         for x, y, line in self._lines:
             yield text(line, self._left + x, top + y + size * LEADING / 2, size, class_="note")
@@ -267,15 +265,15 @@ class _Layout:
 
 
 def _choose_layout(table: Table, settings: Sequence[Setting], groups: Groups, room: float) -> _Layout:
-    """The largest type, and then the largest plan, that fit."""
+    """Returns the layout with the largest type, and then the largest plan, that fit."""
     area = table.extent([*list_places(table), *(piece.shape for piece in table.terrain.values())])
     zones = dict.fromkeys(looks.of_zone(table, zone) for zone in table.zones.values())
-    legend = [_FIRST, _SECOND, *zones, *[looks.OBJECTIVE] * bool(table.objectives)]
+    legend = [_FIRST, _SECOND, *zones, *([looks.OBJECTIVE] if table.objectives else [])]
     notes = _write_notes(table, settings)
     for size in _SIZES:
         listing = SheetList(groups, WIDTH, size)
         for height in (it for it in _PLANS if it >= _ROOMY or size == _SIZES[-1]):
-            window = Window.fitting(area, WIDTH - _NARROWEST_NOTES * size / _SIZES[-1], (60, height), _EDGE)
+            window = Window.fit(area, WIDTH - _NARROWEST_NOTES * size / _SIZES[-1], (60, height), _EDGE)
             window = replace(window, width=max(90, round((area[2] - area[0]) * window.scale + 2 * _EDGE)))
             layout = _Layout(window, notes, legend, listing)
             if layout.height <= room:
@@ -290,7 +288,7 @@ def _choose_layout(table: Table, settings: Sequence[Setting], groups: Groups, ro
 
 
 def _write_notes(table: Table, settings: Sequence[Setting]) -> list[str]:
-    """How to read the list, as far as this table needs."""
+    """Returns notes on how to read the list, as far as this table needs."""
     assert table.board
     needed = set()
     for setting in settings:
@@ -312,18 +310,18 @@ def _write_notes(table: Table, settings: Sequence[Setting]) -> list[str]:
 
 
 def _draw_plan(table: Table, groups: Groups, window: Window, size: float) -> tuple[Canvas, int]:
-    """The table without its models, and how many things have no number on it."""
+    """Returns the table without its models, and how many things have no number on it."""
     canvas = Canvas(window)
     scene = Scene(table, canvas)
     scene.models = []
-    scene.everything()
+    scene.paint_everything()
     canvas.elements.pop(0)  # the grey beyond the board, which would waste ink
     _name_edges(table, scene, size)
     numbers = []
     for count, setting in (entry for group in groups.values() for entry in group):
         thing = setting.thing
         if isinstance(thing, Objective):
-            numbers.append(Label(str(count), scene.mark_of(thing), bold=True))
+            numbers.append(Label(str(count), scene.make_mark(thing), bold=True))
             continue
         is_opening = isinstance(thing, Piece) and thing.part_of is not None
         numbers.append(Label(str(count), setting.ground, True, pointed=is_opening, underlay=isinstance(thing, Zone)))
@@ -331,7 +329,7 @@ def _draw_plan(table: Table, groups: Groups, window: Window, size: float) -> tup
             canvas.paint(dot := Disc((point.at.real, point.at.imag), canvas.inches(size / 5.5)), style)
             scene.keep_clear.append(outline(dot))
     numbers.sort(key=lambda label: label.thing.area)  # a small thing has the fewest places for its number
-    lettering = labels.place(window, numbers, scene.keep_clear, scene.rather_clear, keyed=False, size=size)
+    lettering = place_labels(window, numbers, scene.keep_clear, scene.rather_clear, keyed=False, size=size)
     canvas.elements += lettering.elements
     return canvas, lettering.left_out
 

@@ -51,14 +51,14 @@ _HEAT = (
 
 
 def get_surveyed_area(table: Table) -> Box:
-    """The board; or with no edge, all that the picture shows."""
+    """Returns the board; or with no edge, all that the picture shows."""
     return (0, 0, table.board.width, table.board.depth) if table.board else fit_window(table.extent()).bounds()
 
 
 def draw_field_of_fire(table: Table, field: FieldOfFire, folder: Path | None = None) -> str:
     attacker, attack = field.attacker, field.attack
     page = Page(f"Where {attacker.id} can see" + (f", and reach with {attack.id}" if attack else ""))
-    page.say(f"{_table_named(table)}The ruling on a target with a 25 mm base at each spot.")
+    page.say(f"{_name_table(table)}The ruling on a target with a 25 mm base at each spot.")
     for storey, (prospects, contacts) in enumerate(zip(field.prospects, field.contact_prospects, strict=True)):
         shades = [(prospects == prospect, style) for prospect, style in _PROSPECTS.items()]
         if (scene := _shade_scene(table, folder, field.grid, shades, storey)) is None:
@@ -67,36 +67,37 @@ def draw_field_of_fire(table: Table, field: FieldOfFire, folder: Path | None = N
         for prospect, style in _CONTACTS.items():
             if prospect != Prospect.PLAIN_SIGHT or (attack and not attack.range and not attack.template):
                 _paint_spots(scene.canvas, field.contacts[contacts == prospect], style)
-        scene.models += [attacker] * (attacker not in scene.models)
-        scene.all_models()
+        if attacker not in scene.models:
+            scene.models.append(attacker)
+        scene.paint_models()
         if table.conventions.sight_from == "eye":
             paint_eye(scene.canvas, attacker)
-        _put_on(page, scene, storey, len(field.prospects), attacker)
+        _add_storey(page, scene, storey, len(field.prospects), attacker)
     _finish_page(page, table, field.grid, [*_PROSPECTS.values(), *_CONTACTS.values()])
-    page.note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
-    page.note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
+    page.add_note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
+    page.add_note("Cover needs contact, which squares would miss, so spots that touch each piece are ruled on too.")
     if attack is None:
-        page.note(f"{attacker.id} has no attacks, so nothing is out of range.")
-    return page.finished()
+        page.add_note(f"{attacker.id} has no attacks, so nothing is out of range.")
+    return page.to_svg()
 
 
 def draw_exposure(table: Table, exposure: Exposure, folder: Path | None = None) -> str:
     whose = "" if exposure.side is None else f": {exposure.side}"
     page = Page(f"How many models see each spot{whose}")
     watchers = counted(len(exposure.watchers), "model")
-    page.say(f"{_table_named(table)}Sight of a 25 mm base from {watchers}, at any range and with any facing.")
+    page.say(f"{_name_table(table)}Sight of a 25 mm base from {watchers}, at any range and with any facing.")
     seen_by = exposure.seen_by
     bands = [(seen_by == 0, _UNSEEN), *_split_into_bands(seen_by), (seen_by == NO_ROOM_TO_STAND, _NO_ROOM)]
     for storey in range(len(seen_by)):
         if scene := _shade_scene(table, folder, exposure.grid, [(it[storey], style) for it, style in bands], storey):
-            scene.all_models()
-            _put_on(page, scene, storey, len(seen_by))
+            scene.paint_models()
+            _add_storey(page, scene, storey, len(seen_by))
     _finish_page(page, table, exposure.grid, [style for _, style in bands])
-    return page.finished()
+    return page.to_svg()
 
 
 def _split_into_bands(seen_by: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.bool_], Style]]:
-    """The counts from 1 to the greatest, in bands that are as even as they can be."""
+    """Yields the counts from 1 to the greatest, in bands that are as even as they can be."""
     most = int(seen_by.max())
     count = max(0, min(most, len(_HEAT)))
     edges = [band * most // max(count, 1) for band in range(count + 1)]
@@ -106,16 +107,16 @@ def _split_into_bands(seen_by: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.bo
         yield (seen_by > below) & (seen_by <= top), replace(_HEAT[shade], meaning=f"Seen by {span}")
 
 
-def _table_named(table: Table) -> str:
+def _name_table(table: Table) -> str:
     return f"{table.name.rstrip('.')}. " if table.name else ""
 
 
 def _shade_scene(
     table: Table, folder: Path | None, grid: Lattice, shades: Sequence[tuple[NDArray[np.bool_], Style]], storey: int
 ) -> Scene | None:
-    """Terrain that models stand on is only outlined, so that the shading inside it can be read.
+    """Returns a storey shaded, or None for an empty upper one. An upper storey is shown only as far as it goes.
 
-    An upper storey is shown only as far as it goes.
+    Terrain that models stand on is only outlined, so that the shading inside it can be read.
     """
     area, strips = table.extent(), grid.strips(np.logical_or.reduce([squares for squares, _ in shades]))
     if storey and not len(strips):
@@ -126,7 +127,7 @@ def _shade_scene(
     if table.has_heights:
         scene.models = [model for model in scene.models if find_storey(table, model) == storey]
     board = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else scene.canvas.window.box
-    scene.ground()
+    scene.paint_ground()
     for squares, style in shades:
         see_through = replace(style, opacity=0.7) if table.board and table.board.background else style
         scene.canvas.paint(merge_squares(grid, squares).intersection(board), see_through)
@@ -137,18 +138,18 @@ def _shade_scene(
             style = replace(style, dashes=(1.5, 2.5), weight=2.4) if piece.sight == "obscures" else style
             if (piece.sight, piece.cover) != ("clear", "none"):
                 scene.canvas.paint(piece.shape, replace(looks.HALO, weight=style.weight + 0.8))
-        scene.piece(piece, style)
-    scene.places()
+        scene.paint_piece(piece, style)
+    scene.paint_places()
     return scene
 
 
 def merge_squares(grid: Lattice, squares: NDArray[np.bool_]) -> BaseGeometry:
-    """As one shape, which makes a far smaller file."""
+    """Returns the squares as one shape, which makes a far smaller file."""
     return shapely.union_all(shapely.box(*grid.strips(squares).T))
 
 
 def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> None:
-    """Each mark apart from the rest, and so not all of them where they crowd."""
+    """Paints a mark on each spot that is apart from the rest, and so not on all where they crowd."""
     size, mark = canvas.inches(2.3), triangle if style.sample == "triangle" else square
     marks: list[shapely.Polygon] = []
     drawn = np.empty((0, 2))
@@ -160,26 +161,26 @@ def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> No
         canvas.paint(each, style)
 
 
-def _put_on(page: Page, scene: Scene, storey: int, storeys: int, viewer: Model | None = None) -> None:
+def _add_storey(page: Page, scene: Scene, storey: int, storeys: int, viewer: Model | None = None) -> None:
     models = [model for model in scene.models if model is not viewer]
     pieces = [it for it in reversed(scene.worth_naming) if isinstance(it, Piece) and not it.part_of]
     if storeys > 1 and len(pieces) <= 4 * _FEW:
         pieces = [it for it in pieces if storey == (find_storey(scene.table, it) if it.kind == "floor" else 0)]
     named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]
-    lettering = scene.lettering([make_label(viewer, bold=True)] if viewer else [], named)
+    lettering = scene.place_labels([make_label(viewer, bold=True)] if viewer else [], named)
     if storeys > 1:
         page.y += 4
-        page.heading(storey_name(storey), MARGIN, INNER)
+        page.add_heading(storey_name(storey), MARGIN, INNER)
         page.y += 12
     scene.put_on(page, lettering)
-    page.key(lettering)
+    page.add_key(lettering)
 
 
 def _finish_page(page: Page, table: Table, grid: Lattice, order: Sequence[Style]) -> None:
-    page.legend(order)
+    page.add_legend(order)
     eye, whole = ("the centre of a model's top", "a model") if table.has_heights else ("the centre of a base", "a base")
     start = eye if table.conventions.sight_from == "eye" else f"any point of {whole}"
-    page.note(
+    page.add_note(
         f"Each spot is the centre of a square of {inches(grid.spacing)}, ruled on exactly, with sight from {start}."
         " Between spots the ruling may differ."
     )

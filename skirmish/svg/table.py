@@ -11,18 +11,16 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.errors import SkirmishError, format_length
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape, gap, step
-from skirmish.svg import labels, looks
+from skirmish.svg import looks
 from skirmish.svg.background import Backdrop, draw_background
 from skirmish.svg.canvas import DEPTH, Canvas, Window, diamond, draw_rulers, list_ruler_marks, measure_ruler, triangle
 from skirmish.svg.elements import AMBER, GREY, INK, PAPER, PURPLE, RED, Style
-from skirmish.svg.labels import Label, Lettering
+from skirmish.svg.labels import Label, Lettering, place_labels
 from skirmish.svg.page import INNER, MARGIN, Page
 from skirmish.tabletop.model import SKY, Model, Objective, Piece
 from skirmish.tabletop.position import Table
 from skirmish.text.figures import counted
 from skirmish.text.measurement import label_with_height
-
-# The table as it stands, in the layers that every picture of it is built from.
 
 SMALLEST_VIEW = 6.0  # inches across
 _MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
@@ -35,16 +33,16 @@ _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from 
 
 
 def fit_window(area: Box, heights: tuple[float, float] = (90, 560), margin: float = 5) -> Window:
-    """A window on the area that fills the page's width beside the ruler."""
+    """Returns a window on the area that fills the page's width beside the ruler."""
     west, south, east, north = area
     wider, taller = max(0, SMALLEST_VIEW - (east - west)) / 2, max(0, 1 - (north - south)) / 2
     area = (west - wider, south - taller, east + wider, north + taller)
-    width = INNER - measure_ruler(Window.fitting(area, INNER, heights, margin))
-    return Window.fitting(area, width, heights, margin)
+    width = INNER - measure_ruler(Window.fit(area, INNER, heights, margin))
+    return Window.fit(area, width, heights, margin)
 
 
 def list_places(table: Table) -> list[Shape]:
-    """Its zones and objectives, for a picture that must take them all in."""
+    """Returns the table's zones and objectives, for a picture that must take them all in."""
     return [*(zone.shape for zone in table.zones.values()), *(Disc(it.at) for it in table.objectives.values())]
 
 
@@ -70,14 +68,14 @@ class Scene:
         self._notes: list[str] = []
         self._sides = looks.of_sides(self.table)
 
-    def ground(self, *, plain: bool = False) -> None:
-        """The board and the tint of its zones, and unless it is to be `plain`, its picture and a grid."""
+    def paint_ground(self, *, plain: bool = False) -> None:
+        """Paints the board and the tint of its zones, and unless it is to be `plain`, its picture and a grid."""
         window, board = self.canvas.window, self.table.board
         ground = shapely.box(0, 0, board.width, board.depth) if board else window.box
         self.canvas.paint(window.box, looks.OFF_BOARD)
         self.canvas.paint(ground, looks.BOARD)
         if not plain:
-            self._background()
+            self._paint_background()
             (xs, ys), (west, south, east, north) = list_ruler_marks(window), window.bounds()
             lines = [[(x, south), (x, north)] for x in xs] + [[(west, y), (east, y)] for y in ys]
             self.canvas.paint(shapely.MultiLineString(lines).intersection(ground), looks.GRID)
@@ -86,8 +84,8 @@ class Scene:
         if board:
             self.canvas.paint(ground, looks.BOARD_EDGE)
 
-    def _background(self) -> None:
-        """A lost photograph is no reason to go without the ruling's picture."""
+    def _paint_background(self) -> None:
+        """Paints the board's picture, or notes why not: a lost photograph is no reason to go without the rest."""
         if self.table.board and self.backdrop:
             try:
                 if (picture := draw_background(self.table.board, self.backdrop, self.canvas.window)) is not None:
@@ -95,66 +93,65 @@ class Scene:
             except SkirmishError as error:
                 self._notes.append(f"Note: {error}.")
 
-    def low_terrain(self) -> None:
-        """What models stand on, which goes under any shading."""
+    def paint_low_terrain(self) -> None:
+        """Paints what models stand on, which goes under any shading."""
         for piece in self.pieces:
             if not is_endless(piece):
-                self.piece(piece, looks.of_piece(piece))
+                self.paint_piece(piece, looks.of_piece(piece))
 
-    def blocking_terrain(self) -> None:
-        """What goes over any shading, with the `places` on top."""
+    def paint_blocking_terrain(self) -> None:
+        """Paints what goes over any shading, with the `places` on top."""
         for piece in self.pieces:
             if is_endless(piece):
-                self.piece(piece, looks.of_piece(piece))
-        self.places()
+                self.paint_piece(piece, looks.of_piece(piece))
+        self.paint_places()
 
-    def places(self) -> None:
-        """The edges of the zones, and the objectives."""
+    def paint_places(self) -> None:
+        """Paints the edges of the zones, and the objectives."""
         for zone in self.zones:
             style = looks.of_zone(self.table, zone)
             self.canvas.paint(zone.shape, replace(style, meaning=None, fill=None))
             self.canvas.styles[style] = None  # the legend shows the tint and the edge as one
         for objective in self.objectives:
-            self.canvas.paint(mark := self.mark_of(objective), looks.OBJECTIVE)
+            self.canvas.paint(mark := self.make_mark(objective), looks.OBJECTIVE)
             self.keep_clear.append(mark)
 
-    def mark_of(self, objective: Objective) -> BaseGeometry:
+    def make_mark(self, objective: Objective) -> BaseGeometry:
         return diamond(objective.at, self.canvas.inches(_OBJECTIVE))
 
-    def piece(self, piece: Piece, style: Style) -> None:
-        self.canvas.paint(self._widened(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
+    def paint_piece(self, piece: Piece, style: Style) -> None:
+        self.canvas.paint(self._widen(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
         if piece.part_of:
             self.keep_clear.append(piece.shape.core)
         elif (piece.sight, piece.cover) != ("clear", "none"):
             self.rather_clear.append(outline(piece.shape).boundary)
-            if is_endless(piece) or is_thin(
-                piece
-            ):  # each mention counts, and a label over a wall would look like a gap in it
+            if is_endless(piece) or is_thin(piece):
+                # Each mention counts, and a label over a wall would look like a gap in it.
                 self.rather_clear += [outline(piece.shape)] * 2
 
-    def _widened(self, opening: BaseGeometry) -> BaseGeometry:
+    def _widen(self, opening: BaseGeometry) -> BaseGeometry:
         wider = max(0.0, self.canvas.inches(_THINNEST_OPENING) - _SHEER) / 2
         return opening.buffer(wider, join_style="mitre")
 
-    def all_models(self) -> None:
+    def paint_models(self) -> None:
         for model in sorted(self.models, key=lambda model: model.feet):
-            self.model(model)
+            self.paint_model(model)
 
-    def model(self, model: Model) -> None:
+    def paint_model(self, model: Model) -> None:
         if model.body != model.footprint:
             self.canvas.paint(model.footprint, looks.BASE)
         self.canvas.paint(model.body, self._sides[model.side])
         if self.table.is_under_a_floor(model):
-            self.canvas.paint(self.canvas.ring(model.footprint, self.canvas.inches(2)), looks.UNDER_A_FLOOR)
+            self.canvas.paint(self.canvas.make_ring(model.footprint, self.canvas.inches(2)), looks.UNDER_A_FLOOR)
         if model.footprint.area > self.canvas.inches(_MAGNIFIED) ** 2:
             self.keep_clear.append(outline(model.footprint).boundary)
             return
         if model.facing is not None and model.footprint.area > self.canvas.inches(_SPECK) ** 2:
-            self._facing(model, math.radians(model.facing))
+            self._paint_facing(model, math.radians(model.facing))
         self.keep_clear.append(outline(model.footprint))
 
-    def _facing(self, model: Model, angle: float) -> None:
-        """An arrowhead that stays inside the footprint, so that no base looks larger than it is."""
+    def _paint_facing(self, model: Model, angle: float) -> None:
+        """Paints an arrowhead that stays inside the footprint, so that no base looks larger than it is."""
         ahead = model.footprint.rim_distance(angle)
         length = min(0.8 * ahead, 1.2 * model.footprint.rim_distance(angle + math.pi / 2), self.canvas.inches(9))
         tip = step(model.at, angle, ahead - min(0.1 * ahead, self.canvas.inches(3)))
@@ -162,38 +159,37 @@ class Scene:
         thin = length < self.canvas.inches(4)
         self.canvas.paint(shapely.Polygon([tip, *heels]), replace(looks.FACING, weight=0.4) if thin else looks.FACING)
 
-    def everything(self) -> None:
-        self.ground()
-        self.low_terrain()
-        self.blocking_terrain()
-        self.all_models()
+    def paint_everything(self) -> None:
+        self.paint_ground()
+        self.paint_low_terrain()
+        self.paint_blocking_terrain()
+        self.paint_models()
 
-    def lettering(
+    def place_labels(
         self, first: Sequence[Label] = (), rest: Sequence[Piece | Model] | None = None, keyed: bool = True
     ) -> Lettering:
-        """Place the `first` labels, and then name the `rest`, which is by default all that is `worth_naming`.
+        """Returns the `first` labels as placed, and names for the `rest`, by default all that is `worth_naming`.
 
         Objectives and zones are named too, unless one of the `first` is about them.
         """
         rest = self.worth_naming if rest is None else rest
         pieces = sum(isinstance(thing, Piece) for thing in self.worth_naming)
         named = [thing for thing in rest if (len(self.models) if isinstance(thing, Model) else pieces) <= _MOST_NAMED]
-        places = [it for it in self._place_labels() if not any(it.thing.equals(other.thing) for other in first)]
+        places = [it for it in self._label_places() if not any(it.thing.equals(other.thing) for other in first)]
         names = [*first, *places, *map(make_label, named)]
         things = [outline(thing.shape) for thing in self.worth_naming]
-        lettering = labels.place(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed, things)
+        lettering = place_labels(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed, things)
         lettering.left_out += len(rest) - len(named)
         return lettering
 
-    def _place_labels(self) -> list[Label]:
-        objectives = [Label(marked_objective(it), self.mark_of(it), badge=(PAPER, PURPLE)) for it in self.objectives]
-        return objectives + [
-            Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones
-        ]
+    def _label_places(self) -> list[Label]:
+        objectives = [Label(label_objective(it), self.make_mark(it), badge=(PAPER, PURPLE)) for it in self.objectives]
+        zones = [Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones]
+        return objectives + zones
 
     @property
     def things(self) -> list[Piece | Model]:
-        """In the order of their claim to a label."""
+        """The models and pieces, in the order of their claim to a label."""
         return [*self.models, *reversed(self.pieces)]
 
     @property
@@ -208,32 +204,27 @@ class Scene:
         page.add(*draw_rulers(window, left, page.y))
         page.y += window.height + DEPTH + 4
         for note in self._notes:
-            page.note(note)
+            page.add_note(note)
 
 
 def make_label(thing: Piece | Model, bold: bool = False) -> Label:
     if isinstance(thing, Model):
         return Label(label_with_height(thing), outline(thing.footprint), bold)
-    return Label(
-        label_with_height(thing, in_full=bold),
-        outline(thing.shape),
-        bold,
-        italic=True,
-        pointed=thing.part_of is not None,
-    )
+    words = label_with_height(thing, in_full=bold)
+    return Label(words, outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None)
 
 
-def marked_objective(objective: Objective) -> str:
+def label_objective(objective: Objective) -> str:
     return f"{objective.id}, {format_length(objective.feet)} up" if objective.feet else objective.id
 
 
 def is_endless(piece: Piece) -> bool:
-    """Whether it blocks, and has no top for a model to stand on."""
+    """Returns whether it blocks, and has no top for a model to stand on."""
     return piece.sight == "blocks" and piece.top >= SKY
 
 
 def is_thin(piece: Piece) -> bool:
-    """Whether it blocks, and is too narrow to write on."""
+    """Returns whether it blocks, and is too narrow to write on."""
     return piece.sight == "blocks" and 2 * piece.shape.area < _THIN * outline(piece.shape).length
 
 
@@ -241,21 +232,18 @@ def _is_sheer(piece: Piece) -> bool:
     return 2 * piece.shape.area < _SHEER * piece.shape.core.length
 
 
-# The whole table, with nothing ruled.
-
-
 def draw_table(table: Table, folder: Path | None = None) -> str:
     page = Page(table.name or "The table")
     page.say(_summarise_table(table))
     scene = Scene(table, Canvas(fit_window(table.extent(list_places(table)))), folder)
-    scene.everything()
-    lettering = scene.lettering()
+    scene.paint_everything()
+    lettering = scene.place_labels()
     scene.put_on(page, lettering)
-    page.key(lettering)
-    page.legend()
+    page.add_key(lettering)
+    page.add_legend()
     if gone := [model.id for model in table.models.values() if model.out_of_action]:
-        page.note(f"Out of action, and off the table: {', '.join(gone)}.")
-    return page.finished()
+        page.add_note(f"Out of action, and off the table: {', '.join(gone)}.")
+    return page.to_svg()
 
 
 def _summarise_table(table: Table) -> str:
@@ -283,31 +271,30 @@ def draw_mistakes(table: Table, marks: Sequence[Mark], folder: Path | None = Non
     shown = marks[:MOST_MARKS]
     area = table.extent([*list_places(table), *(Disc(where) for where, _, _ in shown)])
     scene = Scene(table, Canvas(fit_window(area, margin=14)), folder)
-    scene.everything()
-    lettering = scene.lettering(
-        [_mark(scene, count, mark) for count, mark in enumerate(shown, 1)], _list_worth_naming(scene, shown)
-    )
+    scene.paint_everything()
+    numbers = [_paint_mistake(scene, count, mark) for count, mark in enumerate(shown, 1)]
+    lettering = scene.place_labels(numbers, _list_worth_naming(scene, shown))
     scene.put_on(page, lettering)
     for count, (_, level, message) in enumerate(shown, 1):
-        page.item(f"{count}. {level.capitalize()}: {message}", _ERROR if level == "error" else _WARNING)
+        page.add_item(f"{count}. {level.capitalize()}: {message}", _ERROR if level == "error" else _WARNING)
     if rest := len(marks) - len(shown):
-        page.note(f"There are {rest:,} more, which validate lists.")
+        page.add_note(f"There are {rest:,} more, which validate lists.")
     page.y += MARGIN
-    page.key(lettering)
-    page.legend([_ERROR, _WARNING])
-    return page.finished()
+    page.add_key(lettering)
+    page.add_legend([_ERROR, _WARNING])
+    return page.to_svg()
 
 
 def _list_worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Piece | Model]:
-    """On a crowded table, only what is near a mistake."""
+    """Returns the things to name: on a crowded table, only what is near a mistake."""
     if len(scene.things) <= _UNCROWDED or not marks:
         return scene.things
     places = [Disc(where) for where, _, _ in marks]
-    return [thing for thing in scene.things if any(gap(thing.shape, place) < _NEAR for place in places)]
+    return [thing for thing in scene.things if any(gap(thing.shape, spot) < _NEAR for spot in places)]
 
 
-def _mark(scene: Scene, count: int, mark: Mark) -> Label:
-    """An outline that leaves the mistake itself in view, and its number."""
+def _paint_mistake(scene: Scene, count: int, mark: Mark) -> Label:
+    """Paints an outline that leaves the mistake itself in view, and returns the label of its number."""
     (where, level, _), canvas = mark, scene.canvas
     is_error = level == "error"
     shape = outline(Disc(where, canvas.inches(8))) if is_error else triangle(where, canvas.inches(10))
