@@ -149,7 +149,7 @@ class Scenario:
         from skirmish.loading.rewriting import plan_key_edits
 
         given, loaded = collect_given_keys(id, keys), self.written.loaded
-        table = self.table.with_models(*loaded.placed({self.model(id).id: given}))
+        table = self.table.with_models(*loaded.place_models({self.model(id).id: given}))
         return self._with_models_of(table, _Unwritten(list(plan_key_edits(loaded, id, given))))
 
     def after(self, result: "Shot | Game") -> "Scenario":

@@ -29,7 +29,7 @@ UNREACHABLE_OBJECTIVE = Check(
 
 def check_access(loaded: LoadedScenario, report: Report) -> None:
     table, labels = replace(loaded.table, models={}), loaded.objective_labels
-    starts = {side: _starts(table, side) for side in list_sides_with_zones(table)} if labels else {}
+    starts = {side: _list_starts(table, side) for side in list_sides_with_zones(table)} if labels else {}
     for name, objective in table.objectives.items():
         if cut_off := [
             quoted(side)
@@ -41,8 +41,8 @@ def check_access(loaded: LoadedScenario, report: Report) -> None:
             report.tell(labels[name], UNREACHABLE_OBJECTIVE, message, advice, spot=objective.at)
 
 
-def _starts(table: Table, side: str) -> tuple[Points, Floats]:
-    """The side's spots, and its footholds too, since a narrow zone or a table with no board has no spots."""
+def _list_starts(table: Table, side: str) -> tuple[Points, Floats]:
+    """Returns the side's spots, and its footholds too, as a narrow zone or a table with no board has no spots."""
     zones = [zone for zone in table.zones.values() if zone.side == side]
     found = [foothold for zone in zones for foothold in find_footholds(table, zone, STANDARD_MODEL)]
     spots, feet = np.array([complex(*at) for at, _ in found]), np.array([height for _, height in found])

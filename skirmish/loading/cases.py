@@ -11,7 +11,7 @@ from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Form, Named, du
 from skirmish.files.values import check_expects_something, list_items
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.models import IN_TERRAIN, Roster, position
+from skirmish.loading.models import IN_TERRAIN, Roster, to_position
 from skirmish.loading.names import Names
 from skirmish.loading.schema import ActionForm, ActivationForm, CaseForm, ExpectForm, MeasuredForm, RoutedForm, ShotForm
 from skirmish.tabletop.changes import Move, with_only
@@ -22,21 +22,21 @@ from skirmish.tabletop.position import Table
 from skirmish.tabletop.shot_options import ShotOptions
 
 
-def _keys(form: type[Form]) -> frozenset[str]:
+def _list_keys(form: type[Form]) -> frozenset[str]:
     return frozenset(form.model_fields) - {"origin"}
 
 
-_SHOT_KEYS = _keys(ShotForm)
+_SHOT_KEYS = _list_keys(ShotForm)
 _OPTIONS = _SHOT_KEYS - {"dice", "seed"}
-_RULED_BY_A_SHOT = _keys(ExpectForm) - _keys(MeasuredForm) - _keys(RoutedForm)
-_RULED_BY_A_ROUTE = _keys(RoutedForm) - _keys(MeasuredForm)
-_NOT_RULED_BY_A_ROUTE = _keys(ExpectForm) - _keys(RoutedForm)
+_RULED_BY_A_SHOT = _list_keys(ExpectForm) - _list_keys(MeasuredForm) - _list_keys(RoutedForm)
+_RULED_BY_A_ROUTE = _list_keys(RoutedForm) - _list_keys(MeasuredForm)
+_NOT_RULED_BY_A_ROUTE = _list_keys(ExpectForm) - _list_keys(RoutedForm)
 _NAMING = ("from", "to", "blocked_by", "cover_from", "targets", "hits")
 
 
 @dataclass(frozen=True)
 class Case:
-    """`options` is None unless it is a shot, and `expect` is None if the case has none.
+    """A checked case. `options` is None unless it is a shot, and `expect` is None if the case has none.
 
     `placed` holds the models that differ from the table's for this case, already checked. `expect` holds JSON's
     types: a list for a point, and text for a chance. `index` is the case's place in `cases`, counted from 0.
@@ -87,20 +87,20 @@ class Script:
     roster: Roster
     report: Report
 
-    def case(self, index: int, form: CaseForm) -> Case | None:
+    def read_case(self, index: int, form: CaseForm) -> Case | None:
         report, failures = self.report, self.report.failures
         to = form[form.end_key]
-        self.names.model(form.node("from"), form.from_, report)
-        self.names.target(form, form.from_, to, report, form.end_key)
+        self.names.check_model(form.node("from"), form.from_, report)
+        self.names.check_target(form, form.from_, to, report, form.end_key)
         before_placing = report.failures
-        doors, only, pair = self._doors(form), _only(form), (form.from_, to)
+        doors, only, pair = self._read_doors(form), _list_models_present(form), (form.from_, to)
         placed: tuple[Model, ...] = ()
         if form.place and report.failures == before_placing:
-            placed = self.roster.placed(form.place, pair, report, in_a_case=True, doors=doors, only=only)
+            placed = self.roster.place_models(form.place, pair, report, in_a_case=True, doors=doors, only=only)
         sure = report.failures == before_placing
         if sure and form.doors:
             self._check_doorways(form.doors, self.roster.table.with_doors(doors).with_models(*placed), only)
-        options = None if form.route else self._shot(form, form.from_ if sure else None, placed)
+        options = None if form.route else self._read_shot_options(form, form.from_ if sure else None, placed)
         self._check_kind(form)
         self._check_expect(form)
         if report.failures > failures:
@@ -125,14 +125,14 @@ class Script:
             form.route is not None,
         )
 
-    def _doors(self, form: CaseForm) -> dict[str, bool]:
+    def _read_doors(self, form: CaseForm) -> dict[str, bool]:
         """Returns whether each door that the case names is open."""
         written: Named[str] = get_section(form, "doors")
-        known = [name for name, label in written.ids.items() if self.names.door(label, name, self.report)]
+        known = [name for name, label in written.ids.items() if self.names.check_door(label, name, self.report)]
         return {name: written[name] == "open" for name in known}
 
     def _check_doorways(self, doors: Named[str], table: Table, only: frozenset[str] | None) -> None:
-        """No door may close on a model. One that the case moves has already been checked."""
+        """Reports any door that closes on a model. One that the case moves has already been checked."""
         table = table if only is None else with_only(table, only)
         for name, label in doors.ids.items():
             if (door := table.terrain[name]).is_open or not self.roster.table.terrain[name].is_open:
@@ -143,13 +143,13 @@ class Script:
                 advice = "leave the door open, or move the model with 'place'"
                 self.report.tell(label, IN_TERRAIN, str(fault), advice, spot=table.models[fault.model].at)
 
-    def _shot(
+    def _read_shot_options(
         self, form: CaseForm | ActionForm, attacker: str | None, placed: tuple[Model, ...] = ()
     ) -> ShotOptions | None:
         if form.attack is None:
             return None
         node = form.node("attack")
-        known = self.names.attack(node, form.attack, self.report)
+        known = self.names.check_attack(node, form.attack, self.report)
         if known and attacker and not self.roster.may_have(attacker, form.attack, placed):
             message = f"{quoted(attacker)} has no attack {quoted(form.attack)}"
             advice = "add it to the model's 'attacks'"
@@ -161,43 +161,44 @@ class Script:
         return ShotOptions(attack=form.attack, **{key: value for key, value in form.given().items() if key in _OPTIONS})
 
     def _check_kind(self, case: CaseForm) -> None:
-        """A measurement, a shot and a route each have keys that the others do not."""
+        """Reports a key of a measurement, a shot or a route in a case that is another of the three."""
         tell = self.report.tell
         if case.route:
-            if stray := _first(case, _SHOT_KEYS | {"attack"}):
+            if stray := _find_first_key(case, _SHOT_KEYS | {"attack"}):
                 advice = "delete it, or write 'to' for 'route'"
                 tell(stray, CONFLICTING_KEYS, f"{quoted(stray.text)} belongs to a shot, and this is a route", advice)
-            elif stray := _first(case.expect, _NOT_RULED_BY_A_ROUTE):
+            elif stray := _find_first_key(case.expect, _NOT_RULED_BY_A_ROUTE):
                 advice = "expect its 'length', 'moves', 'route' or 'crosses'"
                 tell(stray, CONFLICTING_KEYS, f"a route has no {quoted(stray.text)}", advice)
             return
-        if stray := _first(case.expect, _RULED_BY_A_ROUTE):
+        if stray := _find_first_key(case.expect, _RULED_BY_A_ROUTE):
             advice = "write 'route' for the case's 'to', or delete it"
             tell(stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a route", advice)
-        if case.attack is None and (stray := _first(case, _SHOT_KEYS) or _first(case.expect, _RULED_BY_A_SHOT)):
-            tell(
-                stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a shot", "add 'attack' to the case, or delete it"
-            )
+        if case.attack is None and (
+            stray := _find_first_key(case, _SHOT_KEYS) or _find_first_key(case.expect, _RULED_BY_A_SHOT)
+        ):
+            advice = "add 'attack' to the case, or delete it"
+            tell(stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a shot", advice)
 
     def _check_expect(self, form: CaseForm) -> None:
         check_expects_something(form, self.report)
-        for node, name in _ids_in(form.expect) if form.expect else ():
+        for node, name in _list_ids_named(form.expect) if form.expect else ():
             is_the_end = form.route and form.expect and name == form.expect.to
-            (self.names.destination if is_the_end else self.names.thing)(node, name, self.report)
+            (self.names.check_destination if is_the_end else self.names.check_thing)(node, name, self.report)
 
-    def activation(self, form: ActivationForm) -> Activation | None:
+    def read_activation(self, form: ActivationForm) -> Activation | None:
         failures = self.report.failures
-        self.names.model(form.node("model"), form.model, self.report)
+        self.names.check_model(form.node("model"), form.model, self.report)
         places = (self.source.where(node.start) for node in list_items(form.node("actions")))
         actions = [
-            self._action(form.model, action, where) if isinstance(action, ActionForm) else AimAction(where)
+            self._read_action(form.model, action, where) if isinstance(action, ActionForm) else AimAction(where)
             for action, where in zip(form.actions, places, strict=True)
         ]
         if self.report.failures > failures:
             return None
         return Activation(form.model, tuple(filter(None, actions)), self.source.where(form.origin.node.start))
 
-    def _action(self, model: str, form: ActionForm, where: Where) -> Action | None:
+    def _read_action(self, model: str, form: ActionForm, where: Where) -> Action | None:
         kind = "move" if form.move else "recover" if form.recover else None
         if kind and (other := next((key for key in form.given() if key not in (kind, "card")), None)):
             message = f"an action does one thing, so '{other}' does not go with '{kind}'"
@@ -207,33 +208,33 @@ class Script:
             if not move.given():
                 self.report.tell(form.node("move"), MISSING_KEY, f"a move needs 'at' or 'facing': {move.example}")
             self.names.check_keys(model, move, self.report)
-            at = position(move.at) if move.at else None
+            at = to_position(move.at) if move.at else None
             return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)
         if form.recover:
             return RecoverAction(form.recover, where)
         if form.attack is None or form.to is None:
             self.report.tell(form.origin.node, MISSING_KEY, f"an action is {form.example}")
-        options = self._shot(form, model)
-        if form.to is None or not self.names.target(form, model, form.to, self.report):
+        options = self._read_shot_options(form, model)
+        if form.to is None or not self.names.check_target(form, model, form.to, self.report):
             return None
         return AttackAction(form.to, options, form.dice, form.seed, bool(form.card), where) if options else None
 
 
-def _first(form: Form | None, keys: Set[str]) -> Scalar | None:
-    """The first of these keys that the form gives, as it is written."""
+def _find_first_key(form: Form | None, keys: Set[str]) -> Scalar | None:
+    """Returns the first of these keys that the form gives, as it is written."""
     if form is None or keys.isdisjoint(form.origin.pairs):
         return None
     return next((form.origin.pairs[key][0] for key in form.given() if key in keys), None)
 
 
-def _only(form: CaseForm) -> frozenset[str] | None:
+def _list_models_present(form: CaseForm) -> frozenset[str] | None:
     """Returns the models that are on the table for this case, or None if all are."""
     if not form.only_placed:
         return None
     return frozenset(name for name in (form.from_, form[form.end_key], *(form.place or ())) if isinstance(name, str))
 
 
-def _ids_in(expect: ExpectForm) -> list[tuple[Node, str]]:
+def _list_ids_named(expect: ExpectForm) -> list[tuple[Node, str]]:
     found: list[tuple[Node, str]] = []
     for key, (_, node) in expect.origin.pairs.items():
         value = expect[key]

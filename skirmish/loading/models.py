@@ -16,7 +16,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.names import Names
 from skirmish.loading.schema import FOOTING, MODEL_TRAITS, ChangeForm, ProfileForm, TableForm, TapeForm
 from skirmish.loading.terrain import NOT_UNDERFOOT
-from skirmish.loading.values import MILLIMETRES, NEEDS_UNIT, TOO_FAR, as_millimetres
+from skirmish.loading.values import MILLIMETRES, NEEDS_UNIT, TOO_FAR, advise_millimetres
 from skirmish.tabletop.changes import (
     Place,
     Tape,
@@ -54,7 +54,7 @@ class Listing:
         return at.from_ if isinstance(at, TapeForm) and isinstance(at.from_, str) else None
 
     def at_gives_feet(self, model: Model) -> bool:
-        """By a third number, or by a tape from an upper floor."""
+        """Returns whether `at` says how high it stands: by a third number, or by a tape from an upper floor."""
         by_tape = isinstance(self.values["at"], TapeForm) and model.stands_on and "stands_on" not in self.values
         return bool(by_tape) or get_feet(self.values["at"]) is not None
 
@@ -64,7 +64,7 @@ class Listing:
         return facing if isinstance(facing, str) else None
 
 
-def position(at: Spot | TapeForm) -> Spot | Tape:
+def to_position(at: Spot | TapeForm) -> Spot | Tape:
     if isinstance(at, tuple):
         return at
     return Tape(at.from_, at.distance, at.bearing)
@@ -78,13 +78,9 @@ def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, repo
 
 
 def check_third_number(node: Node, stood: Model, report: Report) -> None:
-    """With no spaces after its commas, a point that is up in the air may be two numbers and a decimal comma."""
-    if (
-        stood.elevation is not None
-        and isinstance(node, SequenceNode)
-        and node.items[1:]
-        and node.items[1].start == node.items[0].end + 1
-    ):
+    """Warns of a point up in the air that has no spaces after its commas, as one of them may be a decimal comma."""
+    items = node.items if isinstance(node, SequenceNode) else []
+    if stood.elevation is not None and len(items) > 1 and items[1].start == items[0].end + 1:
         message = f"this third number holds {called(stood.id)} {format_length(stood.feet)} up in the air"
         report.tell(node, AMBIGUOUS_NUMBER.as_warning, message, "if it has a decimal comma, use a point")
 
@@ -102,7 +98,8 @@ BODY_TOO_LARGE = Check(
 )
 
 
-def body_fits(name: str, listing: Listing, report: Report) -> bool:
+def check_body_fits(name: str, listing: Listing, report: Report) -> bool:
+    """Returns whether the body fits on its base or its hull, and reports it if not."""
     values = listing.values
     room = min(values["hull"]) if "hull" in values else values.get("base", STANDARD_BASE)
     if values.get("body", 0) <= room + LENGTH:
@@ -113,18 +110,18 @@ def body_fits(name: str, listing: Listing, report: Report) -> bool:
     return False
 
 
-def _model(name: str, values: dict[str, Any], at: Point) -> Model:
+def _build_model(name: str, values: dict[str, Any], at: Point) -> Model:
     facing, faces = (None, facing) if isinstance(facing := values.get("facing"), str) else (facing, None)
     if "hull" in values:
         footprint = Footprint.rectangle(at, values["hull"], facing or 0.0)
     else:
         footprint = Disc(at, values.get("base", STANDARD_BASE) / 2)
     body = Disc(at, values["body"] / 2) if "body" in values else footprint
-    traits = {key: _each_once(value) for key, value in values.items() if key in MODEL_TRAITS}
+    traits = {key: _drop_repeats(value) for key, value in values.items() if key in MODEL_TRAITS}
     return Model(name, footprint, body, facing, faces=faces, is_vehicle="hull" in values, **traits)
 
 
-def _each_once(value: Any) -> Any:
+def _drop_repeats(value: Any) -> Any:
     return tuple(dict.fromkeys(value)) if isinstance(value, tuple) else value
 
 
@@ -161,22 +158,21 @@ class Arrangement:
         self.blamed: set[str] = set()
         for name, listing in listings.items():
             if isinstance(at := listing.values["at"], tuple):
-                self.models[name] = _model(name, listing.values, at[:2])
-        if any(listing.faces or "touching" in listing.values for listing in listings.values()) or len(
-            self.models
-        ) < len(listings):
+                self.models[name] = _build_model(name, listing.values, at[:2])
+        refers = any(listing.faces or "touching" in listing.values for listing in listings.values())
+        if refers or len(self.models) < len(listings):
             self._follow_references()
         else:
-            self.models = {name: self._stood(model, listings[name]) for name, model in self.models.items()}
+            self.models = {name: self._stand(model, listings[name]) for name, model in self.models.items()}
 
     @property
     def _all(self) -> ChainMap[str, Model]:
         return ChainMap(self.models, self.table.models)  # type: ignore[arg-type]
 
-    def _stood(self, model: Model, listing: Listing) -> Model:
-        """A `stands_on` that is not under the base is a mistake, unless only a new `at` has left it behind."""
+    def _stand(self, model: Model, listing: Listing) -> Model:
+        """Returns the model on its surface. Reports a `stands_on` that is not under it, unless a new `at` left that."""
         own = listing.entry.values
-        at = position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
+        at = to_position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
         feet, stood = get_feet(at), stand_at(self.table, model, at, self._all)
         if "stands_on" in own and stood.stands_on is None and (piece := self.table.terrain.get(own["stands_on"])):
             self.blamed.add(model.id)
@@ -190,11 +186,11 @@ class Arrangement:
         self._written = dict(self.models)
         self.models = {}
         steps: list[Step] = [("slide", name) for name in self.listings]
-        for step, name in sort_topologically(steps, self._needs, self._report_loop):
+        for step, name in sort_topologically(steps, self._list_steps_before, self._report_loop):
             (self._slide if step == "slide" else self._set_down)(name, self.listings[name])
-        self.models = {name: self._finished(name, self.models[name]) for name in self.listings if name in self.models}
+        self.models = {name: self._finish(name, self.models[name]) for name in self.listings if name in self.models}
 
-    def _needs(self, step: Step) -> Iterator[Step]:
+    def _list_steps_before(self, step: Step) -> Iterator[Step]:
         name, listing = step[1], self.listings[step[1]]
         if step[0] == "slide":
             yield "set down", name
@@ -216,15 +212,14 @@ class Arrangement:
         return among.get(name) if name in self.listings else self.table.models.get(name)
 
     def _set_down(self, name: str, listing: Listing) -> None:
-        model = self._written.get(name) or _model(name, listing.values, (0, 0))
+        model = self._written.get(name) or _build_model(name, listing.values, (0, 0))
         faces = listing.faces if "hull" in listing.values else None
         faced = self._find(faces, self._written) if faces else None
         if (faces and faced is None) or (listing.origin and self._find(listing.origin, self.models) is None):
             self._written.pop(name, None)
         elif faced or name not in self._written:
-            self._written[name] = set_down(
-                model, position(listing.values["at"]), faced.at if faced else None, self._all
-            )
+            at = to_position(listing.values["at"])
+            self._written[name] = set_down(model, at, faced.at if faced else None, self._all)
 
     def _slide(self, name: str, listing: Listing) -> None:
         if (model := self._written.get(name)) is None:
@@ -232,7 +227,7 @@ class Arrangement:
         if max(map(abs, model.at)) > FARTHEST:
             self.report.tell(listing.entry.where("at"), TOO_FAR, f'{quoted(name)} ends up beyond {FARTHEST:,}"')
             return
-        self.models[name] = model = self._stood(model, listing)
+        self.models[name] = model = self._stand(model, listing)
         if (touched := listing.values.get("touching")) is None:
             return
         earlier = self._order.get(touched, 0) < self._order[name]
@@ -246,7 +241,8 @@ class Arrangement:
             advice = "put 'at' nearer to where they meet"
             self.report.tell(listing.entry.where("touching", "at"), TOO_FAR_TO_TOUCH, message, advice, spot=model.at)
 
-    def _finished(self, name: str, model: Model) -> Model:
+    def _finish(self, name: str, model: Model) -> Model:
+        """Returns the model turned to what it faces, and warns of a `touching` that has come undone."""
         listing = self.listings[name]
         if listing.faces and (faced := self._find(listing.faces, self.models)):
             model = turn_towards(model, faced.at)
@@ -265,8 +261,8 @@ class Arrangement:
             return replace(model, touching=None)
         return model
 
-    def first_faults(self, table: Table, names: Collection[str], moved: Collection[Model] = ()) -> Iterator[Fault]:
-        """One fault for each of these models that has any. Of two that overlap, the later is at fault."""
+    def find_first_faults(self, table: Table, names: Collection[str], moved: Collection[Model] = ()) -> Iterator[Fault]:
+        """Yields one fault for each of these models that has any. Of two that overlap, the later is at fault."""
         later = {*names, *self.blamed}
         for name in names:
             if name not in self.blamed:
@@ -335,34 +331,36 @@ DISPLACES = {"base": "hull", "hull": "base", "at": "touching", "elevation": "sta
 
 
 class Roster:
-    """`table` is the position, less the models that are set aside for a mistake in their keys."""
+    """The scenario's models. `table` is the position, less those that are set aside for a mistake in their keys."""
 
     def __init__(self, form: TableForm, bare_table: Table, names: Names, report: Report) -> None:
         self._names, self._board, self._pieces = names, bare_table.board, bare_table.terrain
-        self._profiles = self._layers(get_section(form, "profiles"), report, own=False)
+        self._profiles = self._read_layers(get_section(form, "profiles"), report, own=False)
         for name, profile in self._profiles.items():
             if not profile.values.keys().isdisjoint(("base", "hull")):
                 self._check_body(name, Listing(profile.values, profile), report)
-        self._entries = self._layers(get_section(form, "models"), report)
+        self._entries = self._read_layers(get_section(form, "models"), report)
         self.listings = {
-            name: listing for name, own in self._entries.items() if (listing := self._listing(name, [own], report))
+            name: listing
+            for name, own in self._entries.items()
+            if (listing := self._build_listing(name, [own], report))
         }
         self.arrangement = Arrangement(bare_table, self.listings, report)
         self.table = replace(bare_table, models=self.arrangement.models)
 
-    def faults(self) -> list[Fault]:
-        return list(self.arrangement.first_faults(self.table, self.table.models))
+    def list_faults(self) -> list[Fault]:
+        return list(self.arrangement.find_first_faults(self.table, self.table.models))
 
-    def _layers(
+    def _read_layers(
         self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
     ) -> dict[str, Layer]:
         return {
             name: layer
             for name, form in forms.readable()
-            if (layer := self._layer(name if own else None, forms.ids[name], form, report))
+            if (layer := self._read_layer(name if own else None, forms.ids[name], form, report))
         }
 
-    def _layer(
+    def _read_layer(
         self, owner: str | None, label: Node, form: ProfileForm, report: Report, in_a_case: bool = False
     ) -> Layer | None:
         """Returns the entry's values, or None if it is set aside."""
@@ -376,7 +374,7 @@ class Roster:
         return Layer(label, form, values) if report.failures == failures else None
 
     def _check_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> None:
-        """A case may try out a giant, so there a height that looks like millimetres is only warned of."""
+        """Reports two footings, or a height like millimetres: only as a warning in a case, which may try a giant."""
         ways = [key for key in values if key in FOOTING or (key == "at" and get_feet(values[key]) is not None)]
         if ways[1:]:
             message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
@@ -384,10 +382,10 @@ class Roster:
         height = values.get("height", 0)
         if height >= TALLEST_BARE_MODEL and isinstance(node := form.node("height"), Scalar) and node.text[-1].isdigit():
             check = MILLIMETRES if in_a_case else NEEDS_UNIT
-            report.tell(node, check, f"a bare {height:g} is inches here", as_millimetres(height))
+            report.tell(node, check, f"a bare {height:g} is inches here", advise_millimetres(height))
 
     def _check_hull(self, form: ProfileForm, hull: Point, report: Report) -> None:
-        """As a bare `base` is millimetres, people take a hull to be so too."""
+        """Reports a hull that seems to be in millimetres, as people take it to be because a bare `base` is."""
         if (length := max(hull)) <= LONGEST_HULL:
             return
         message = f"this hull is {format_length(length)} long"
@@ -398,10 +396,10 @@ class Roster:
             report.tell(form.node("hull"), MILLIMETRES, message, advice)
 
     def _check_body(self, name: str, listing: Listing, report: Report) -> None:
-        if "body" in listing.values and not body_fits(name, listing, report):
+        if "body" in listing.values and not check_body_fits(name, listing, report):
             del listing.values["body"]
 
-    def _listing(self, name: str, layers: list[Layer], report: Report) -> Listing | None:
+    def _build_listing(self, name: str, layers: list[Layer], report: Report) -> Listing | None:
         if (profile := layers[-1].values.get("profile") or layers[0].values.get("profile")) is not None:
             if profile not in self._profiles:
                 return None
@@ -421,11 +419,11 @@ class Roster:
         return listing
 
     def may_have(self, name: str, attack: str, placed: Iterable[Model] = ()) -> bool:
-        """Whether the model has the attack, or a mistake elsewhere leaves that unknown."""
+        """Returns whether the model has the attack, or a mistake elsewhere leaves that unknown."""
         model = next((model for model in placed if model.id == name), self.table.models.get(name))
         return model is None or attack in model.attacks
 
-    def placed(
+    def place_models(
         self,
         changes: Named[ChangeForm],
         concerned: Iterable[object],
@@ -434,38 +432,40 @@ class Roster:
         doors: Mapping[str, bool] | None = None,
         only: Collection[object] | None = None,
     ) -> tuple[Model, ...]:
-        """The changed models, and then those of `concerned` that now face another way or have lost contact.
+        """Returns the changed models, and then those of `concerned` that now face another way or have lost contact.
 
         They need room with the `doors` in that state, and among `only` those models, if any are given.
         """
         table = self.table.with_doors(doors) if doors else self.table
-        listings = dict(self._relisted(changes, report, in_a_case))
+        listings = dict(self._build_changed_listings(changes, report, in_a_case))
         if len(listings) < len(changes):
             report.failures += 1
             return ()
-        held = [name for name, listing in listings.items() if self._keeps_its_ground(name, listing)]
+        held = [name for name, listing in listings.items() if self._pin_if_unmoved(name, listing)]
         arrangement = Arrangement(table, listings, report)
         models, standing = arrangement.models, self.table.models
         if len(models) < len(listings):
             return ()
         stirred = [name for name in models if name not in held or standing[name].out_of_action]
         among = table if only is None else with_only(table, only)
-        for fault in arrangement.first_faults(among, stirred, models.values()):
+        for fault in arrangement.find_first_faults(among, stirred, models.values()):
             report_fault(arrangement, fault)
         models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
         bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
         return tuple(find_changed_models(table, Place(models.values()), bystanders).values())
 
-    def _relisted(self, changes: Named[ChangeForm], report: Report, in_a_case: bool) -> Iterator[tuple[str, Listing]]:
+    def _build_changed_listings(
+        self, changes: Named[ChangeForm], report: Report, in_a_case: bool
+    ) -> Iterator[tuple[str, Listing]]:
         for name, form in changes.items():
-            if self._names.model(changes.ids[name], name, report) and form:
-                change = self._layer(name, changes.ids[name], form, report, in_a_case)
+            if self._names.check_model(changes.ids[name], name, report) and form:
+                change = self._read_layer(name, changes.ids[name], form, report, in_a_case)
                 layers = [self._entries[name], change] if change and name in self.table.models else None
-                if layers and (listing := self._listing(name, layers, report)):
+                if layers and (listing := self._build_listing(name, layers, report)):
                     yield name, listing
 
-    def _keeps_its_ground(self, name: str, listing: Listing) -> bool:
-        """Pins the listing to where the model stands, if the change gives no reason to move it."""
+    def _pin_if_unmoved(self, name: str, listing: Listing) -> bool:
+        """Returns whether the change gives no reason to move the model, and if so pins the listing where it stands."""
         given, standing = listing.entry.values, self.table.models[name]
         if "at" in given:
             return False
@@ -473,9 +473,8 @@ class Roster:
         keys = ("base", "hull", "height", "elevation", "stands_on", *(["facing"] if "hull" in before else []))
         if "touching" in given or any(listing.values.get(key) != before.get(key) for key in keys):
             return False
-        listing.values["at"] = (
-            (*standing.at, standing.feet) if self.listings[name].at_gives_feet(standing) else standing.at
-        )
+        has_feet = self.listings[name].at_gives_feet(standing)
+        listing.values["at"] = (*standing.at, standing.feet) if has_feet else standing.at
         listing.values.pop("touching", None)
         if "hull" in before:
             listing.values["facing"] = standing.facing

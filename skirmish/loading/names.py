@@ -27,7 +27,10 @@ AMBIGUOUS_FACING = Check(
 
 
 class Names:
-    """Each set of ids is None where its section could not be read, so that nothing is blamed for naming one."""
+    """The scenario's ids. A set is None where its section could not be read, so nothing is blamed for naming one.
+
+    Each `check_` method that takes a name returns whether that is such an id, and reports it if not.
+    """
 
     def __init__(self, form: TableForm, terrain: Terrain) -> None:
         self.models, self.attacks = get_known_ids(form, "models"), get_known_ids(form, "attacks")
@@ -38,7 +41,7 @@ class Names:
         self.used_profiles: set[str | None] = set()
 
     def check_distinct(self, report: Report) -> None:
-        """Any of these may be where a route leads, so no two share an id."""
+        """Reports an id that is shared among objectives, models and pieces, as any may be where a route leads."""
         kinds = {"an objective": self.objectives, "a model": self.models, "a piece of terrain": self.pieces}
         for (one, ours), (other, theirs) in combinations(kinds.items(), 2):
             for name, label in (ours or {}).items():
@@ -46,41 +49,39 @@ class Names:
                     later = max(label, theirs[name], key=lambda node: node.start)
                     report.tell(later, DUPLICATE_ID, f"{one} and {other} cannot share an id", "rename one")
 
-    def model(self, node: Node, name: str, report: Report) -> bool:
+    def check_model(self, node: Node, name: str, report: Report) -> bool:
         if name in self.pieces and name not in (self.models or ()):
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is terrain", "name a model here")
             return False
         return not self._is_an_objective(node, name, report) and report.knows(node, name, self.models, "model")
 
-    def thing(self, node: Node, name: str, report: Report) -> bool:
+    def check_thing(self, node: Node, name: str, report: Report) -> bool:
         sure_of = self.pieces if name in self.pieces else self.models if name in (self.models or ()) else self.things
-        return not self._is_an_objective(node, name, report) and report.knows(
-            node, name, sure_of, "model or piece of terrain"
-        )
+        what = "model or piece of terrain"
+        return not self._is_an_objective(node, name, report) and report.knows(node, name, sure_of, what)
 
-    def destination(self, node: Node, name: str, report: Report) -> bool:
-        """Where a route may lead."""
+    def check_destination(self, node: Node, name: str, report: Report) -> bool:
+        """Returns whether the name is of a model, a piece or an objective, where a route may lead."""
         if self.objectives == {} or name in self.pieces or name in (self.models or ()):
-            return self.thing(node, name, report)
+            return self.check_thing(node, name, report)
         ids = None if self.things is None or self.objectives is None else {**self.things, **self.objectives}
         return name in (self.objectives or ()) or report.knows(node, name, ids, "model, piece of terrain or objective")
 
     def _is_an_objective(self, node: Node, name: str, report: Report) -> bool:
-        """Reported if so, since only a route may name one."""
+        """Returns whether the name is an objective's, and reports it if so, since only a route may name one."""
         if name not in (self.objectives or ()) or name in self.pieces or name in (self.models or ()):
             return False
         report.tell(node, UNKNOWN_ID, f"{quoted(name)} is an objective", "only a case's 'route' can name one")
         return True
 
-    def support(self, node: Node, name: str, report: Report) -> bool:
+    def check_support(self, node: Node, name: str, report: Report) -> bool:
         if name in (self.models or ()):
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
             return False
-        return report.knows(
-            node, name, self.pieces if self.things is not None or name in self.pieces else None, "piece"
-        )
+        is_sure = self.things is not None or name in self.pieces
+        return report.knows(node, name, self.pieces if is_sure else None, "piece")
 
-    def door(self, node: Node, name: str, report: Report) -> bool:
+    def check_door(self, node: Node, name: str, report: Report) -> bool:
         built, doors = self._terrain.pieces, self._doors
         if name not in doors and (name in built or name in (self.models or ())):
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is not a door", report.offer(name, doors))
@@ -92,22 +93,22 @@ class Names:
     def _doors(self) -> dict[str, Node]:
         return {name: self.pieces[name] for name, piece in self._terrain.pieces.items() if piece.when_closed}
 
-    def attack(self, node: Node, name: str, report: Report) -> bool:
+    def check_attack(self, node: Node, name: str, report: Report) -> bool:
         known = report.knows(node, name, self.attacks, "attack")
         self.used_attacks.add(name if known else report.nearest(name, self.attacks or ()))
         return known
 
-    def profile(self, node: Node, name: str, report: Report) -> bool:
+    def check_profile(self, node: Node, name: str, report: Report) -> bool:
         known = report.knows(node, name, self.profiles, "profile")
         self.used_profiles.add(name if known else report.nearest(name, self.profiles or ()))
         return known
 
-    def target(self, form: Form, attacker: str, to: str | Spot, report: Report, key: str = "to") -> bool:
+    def check_target(self, form: Form, attacker: str, to: str | Spot, report: Report, key: str = "to") -> bool:
         if to == attacker:
             message = f"{quoted(attacker)} cannot be its own target"
             report.tell(form.node(key), SELF_REFERENCE, message, "name another model, a piece or a point")
             return False
-        known = self.destination if key == "route" else self.thing
+        known = self.check_destination if key == "route" else self.check_thing
         return not isinstance(to, str) or known(form.node(key), to, report)
 
     def check_keys(self, owner: str | None, form: Form, report: Report) -> None:
@@ -122,15 +123,15 @@ class Names:
             node, value = value.node("from"), value.from_
         if key == "attacks" and isinstance(value, tuple):
             for at, name in zip(list_items(node), value, strict=True):
-                self.attack(at, name, report)
+                self.check_attack(at, name, report)
         elif not isinstance(value, str):
             if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:
                 message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
                 report.tell(node, AMBIGUOUS_FACING, message, f"write {value:g}° or rename the model")
         elif key == "stands_on":
-            self.support(node, value, report)
+            self.check_support(node, value, report)
         elif key == "profile":
-            self.profile(node, value, report)
+            self.check_profile(node, value, report)
         elif value == owner:
             report.tell(node, SELF_REFERENCE, f"{quoted(value)} cannot name itself in '{key}'", "name another")
         elif key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
@@ -139,9 +140,9 @@ class Names:
             suspects = {near: self.models[near]} if near in self.models else {}
             report.unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model", advice)
         elif key == "touching":
-            self.thing(node, value, report)
+            self.check_thing(node, value, report)
         else:
-            self.model(node, value, report)
+            self.check_model(node, value, report)
 
 
 _NAMING = frozenset({"at", "facing", "touching", "profile", "attacks", "stands_on"})

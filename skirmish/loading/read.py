@@ -1,4 +1,4 @@
-"""Reading files, and text, into checked scenarios of either game."""
+"""Reading files, and text, into checked scenarios of either game. Every command comes this way."""
 
 import gc
 import os
@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.errors import Check, Problem, ScenarioError, SkirmishError
 from skirmish.files.diagnostics import Findings, Report
-from skirmish.files.io import MOST_BYTES, Source, decode, read_bytes
+from skirmish.files.io import MOST_BYTES, SCENARIO_SUFFIXES, Source, decode, read_bytes
 from skirmish.files.schema import Form
 from skirmish.files.values import FORMAT, read_quantity
 from skirmish.files.yaml_parser import TOO_LARGE, Document, Mistake, read_documents, warn_of_encoding
@@ -19,20 +19,18 @@ from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
 from skirmish.loading.schema import TableForm
 from skirmish.loading.table import LoadedScenario, apply_overrides, read_table
 
-# Which game a scenario is for. This is the one place where the kinds of file are told apart.
-
 AnyScenario = LoadedScenario | LoadedDungeon
 
 
 def list_whole_forms() -> tuple[type[Form], ...]:
-    """Each game's whole file, for the schema."""
+    """Returns the form of each game's whole file, for the schema."""
     from skirmish.dungeon.schema import DungeonForm
 
     return TableForm, DungeonForm
 
 
 def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | None:
-    """None if nothing can be made of it. A game's reader raises Mistake to refuse a scenario outright."""
+    """Returns the scenario, or None if nothing can be made of it. Only here are the two games told apart."""
     keys = {as_word(key.text): value for key, value in root.entries()} if isinstance(root, MappingNode) else {}
     try:
         _check_format(keys.get("format"))
@@ -41,13 +39,13 @@ def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | N
 
             return read_dungeon(source, root, report)
         return read_table(source, root, report)
-    except Mistake as refusal:
+    except Mistake as refusal:  # how a game's reader refuses a scenario outright
         report.add(refusal)
         return None
 
 
 def _is_for_hostiles(keys: Collection[str]) -> bool:
-    """Heroes and hostiles say so too, so that a lost or misspelt `grid` is told as the mistake that it is."""
+    """Returns whether the keys are a dungeon's. Heroes and hostiles count, so that a lost `grid` is told as such."""
     if "models" in keys or "terrain" in keys:
         return "heroes" in keys and "hostiles" in keys and ("grid" in keys or "spaces" in keys)
     return any(key in keys for key in ("grid", "spaces", "heroes", "hostiles"))
@@ -63,15 +61,11 @@ NEWER_FORMAT = Check(
 
 
 def _check_format(node: Node | None) -> None:
-    """Nothing else in a newer file can be judged."""
+    """Raises Mistake for a newer format, since nothing else in such a file can be judged."""
     if isinstance(node, Scalar) and (found := read_quantity(node)) and found[0] > FORMAT:
         message = f"this file is in format {found[0]:g}, and this skirmish reads format {FORMAT}"
         raise Mistake(node, NEWER_FORMAT, message, "upgrade skirmish")
 
-
-# Reading files, and text, into checked scenarios. Every command comes this way.
-
-SUFFIXES = (".yaml", ".yml", ".json")
 
 FilePath = str | os.PathLike[str]
 Game = TypeVar("Game", LoadedScenario, LoadedDungeon)
@@ -84,7 +78,7 @@ class LoadedFile(Findings):
     scenarios: tuple[AnyScenario, ...] = ()
 
     def only(self) -> AnyScenario:
-        """The one scenario, free of errors, that most commands need."""
+        """Returns the one scenario, free of errors, that most commands need."""
         if self.errors:
             raise ScenarioError(self.errors)
         if len(self.scenarios) > 1:
@@ -96,20 +90,20 @@ class LoadedFile(Findings):
 
 
 def load_scenario(path: FilePath, **flags: Any) -> LoadedScenario:
-    """The file's one scenario, on an open table. The flags are those of `overridden`."""
+    """Returns the file's one scenario, on an open table. The flags are those of `apply_overrides`."""
     why = f"is a board of spaces, and this needs an open table; try: skirmish hostiles {path}"
-    loaded = _of_one_game(read_file(path), LoadedScenario, why)
+    loaded = _require_game(read_file(path), LoadedScenario, why)
     return apply_overrides(loaded, **flags)
 
 
 def load_dungeon(path: FilePath) -> LoadedDungeon:
-    """The file's one scenario, on a board of spaces."""
+    """Returns the file's one scenario, on a board of spaces."""
     why = "is an open table, and hostiles need a 'grid' or 'spaces'; try measure, shot or play"
-    return _of_one_game(read_file(path), LoadedDungeon, why)
+    return _require_game(read_file(path), LoadedDungeon, why)
 
 
 def pick_scenario(file: LoadedFile, **flags: Any) -> AnyScenario:
-    """The file's one scenario, whichever game it is for. Of the flags, a board of spaces takes only `place`."""
+    """Returns the file's one scenario, of either game. Of the flags, a board of spaces takes only `place`."""
     loaded = file.only()
     if isinstance(loaded, LoadedScenario):
         return apply_overrides(loaded, **flags)
@@ -126,8 +120,8 @@ def refuse_table_flags(loaded: LoadedDungeon, flags: Mapping[str, object]) -> No
             raise SkirmishError(f"{loaded.source.name} is a board of spaces, and {flag} is for an open table")
 
 
-def _of_one_game(file: LoadedFile, game: type[Game], otherwise: str) -> Game:
-    """The wrong game is told before any mistake, since mending those would not help."""
+def _require_game(file: LoadedFile, game: type[Game], otherwise: str) -> Game:
+    """Returns the file's one scenario. The wrong game is told before any mistake, as mending those would not help."""
     if file.scenarios and not any(isinstance(scenario, game) for scenario in file.scenarios):
         raise SkirmishError(f"{file.source.name} {otherwise}")
     loaded = file.only()
@@ -136,7 +130,7 @@ def _of_one_game(file: LoadedFile, game: type[Game], otherwise: str) -> Game:
 
 
 def read_file(path: FilePath, *, thorough: bool = False) -> LoadedFile:
-    """Mistakes in the file are returned. Only a file that cannot be opened raises SkirmishError.
+    """Returns the file's scenarios and its mistakes. Only a file that cannot be opened raises SkirmishError.
 
     A `thorough` reading also gives the warnings that are too slow for every command.
     """
@@ -155,7 +149,7 @@ EMPTY_FILE = Check(
 def read_text(
     content: str | bytes, name: str = "scenario", folder: Path | None = None, *, thorough: bool = False
 ) -> LoadedFile:
-    """As `read_file`, for what is already in memory. With a `folder`, the files that it names are looked for."""
+    """Returns what `read_file` would, for text in memory. With a `folder`, the files that it names are looked for."""
     report = Report()
     if len(content) > MOST_BYTES:
         report.tell(Node(0, 0), TOO_LARGE, "this file is over 10 MB", "split it, or simplify its terrain")
@@ -168,10 +162,12 @@ def read_text(
             scenario, found = _read_document(source, document, thorough)
             problems += found
             if scenario:
-                scenarios.append(replace(scenario, problems=_in_order(found), document=index))
+                scenarios.append(replace(scenario, problems=_sort_by_place(found), document=index))
     if not documents:
         report.tell(Node(0, 0), EMPTY_FILE, "there is no scenario here", "'skirmish example' writes one to start from")
-    return LoadedFile(source=source, problems=_in_order(problems + report.problems(source)), scenarios=tuple(scenarios))
+    return LoadedFile(
+        source=source, problems=_sort_by_place(problems + report.problems(source)), scenarios=tuple(scenarios)
+    )
 
 
 def _read_document(source: Source, document: Document, thorough: bool) -> tuple[AnyScenario | None, list[Problem]]:
@@ -184,13 +180,13 @@ def _read_document(source: Source, document: Document, thorough: bool) -> tuple[
     return scenario, document.problems + report.problems(source)
 
 
-def _in_order(problems: list[Problem]) -> tuple[Problem, ...]:
+def _sort_by_place(problems: list[Problem]) -> tuple[Problem, ...]:
     return tuple(sorted(problems, key=lambda problem: (problem.line, problem.column)))
 
 
 @contextmanager
 def _pause_garbage_collection() -> Iterator[None]:
-    """Reading makes many objects and no cycles, and looking for cycles would double the time that it takes."""
+    """Pauses the collector: reading makes many objects and no cycles, and looking for them would double its time."""
     was_on = gc.isenabled()
     gc.disable()
     try:
@@ -201,7 +197,7 @@ def _pause_garbage_collection() -> Iterator[None]:
 
 
 def find_files(paths: Iterable[FilePath]) -> list[str]:
-    """Each once: the files named, and the YAML and JSON at any depth in the folders, hidden ones and schemas aside."""
+    """Returns once each the files named, and the YAML and JSON anywhere in the folders, but no hidden one or schema."""
     found: dict[str, str] = {}
     for path in map(str, paths):
         files = sorted(_list_files(path)) if os.path.isdir(path) else [path]  # noqa: PTH112, as Path raises on odd names
@@ -215,5 +211,5 @@ def find_files(paths: Iterable[FilePath]) -> list[str]:
 def _list_files(top: str) -> Iterator[str]:
     for folder, folders, names in os.walk(top):
         folders[:] = [name for name in folders if not name.startswith(".")]
-        wanted = (name for name in names if name.lower().endswith(SUFFIXES) and not name.endswith(".schema.json"))
-        yield from (str(Path(folder, name)) for name in wanted if not name.startswith("."))
+        wanted = (name for name in names if not name.startswith(".") and not name.endswith(".schema.json"))
+        yield from (str(Path(folder, name)) for name in wanted if name.lower().endswith(SCENARIO_SUFFIXES))

@@ -237,12 +237,12 @@ class TapeForm(Form):
     bearing: Bearing = required("From centre to centre: degrees counter-clockwise from +x, or a compass word.")
 
 
-def _point_or_tape(node: Node, as_tape: Handler, info: Info) -> object:
+def _read_point_or_tape(node: Node, as_tape: Handler, info: Info) -> object:
     return as_tape(node) if isinstance(node, MappingNode) else _POINT.validate(node, info)
 
 
 Position = Annotated[
-    Spot | TapeForm, Around(_point_or_tape, lambda tape: {"anyOf": [SPOT_SCHEMA, tape]}, inner=TapeForm)
+    Spot | TapeForm, Around(_read_point_or_tape, lambda tape: {"anyOf": [SPOT_SCHEMA, tape]}, inner=TapeForm)
 ]
 
 
@@ -291,13 +291,13 @@ class ModelForm(ChangeForm):
     at: Position = required("Its centre, as [x, y] or as {from, distance, bearing}.")
 
 
-def _traits(form: type[Form], *built_in: str) -> dict[str, FieldInfo]:
+def _list_traits(form: type[Form], *built_in: str) -> dict[str, FieldInfo]:
     return {key: about for key, about in form.model_fields.items() if key not in ("origin", *built_in)}
 
 
 # The keys that are built into a footprint or a shape are named here. Every other key is a trait: it goes to the field
 # of the same name, is saved when that changes, is passed on to a piece's copies, and has a field on the page.
-MODEL_TRAITS = _traits(ChangeForm, "at", "base", "hull", "body", "facing", "touching", "profile")
+MODEL_TRAITS = _list_traits(ChangeForm, "at", "base", "hull", "body", "facing", "touching", "profile")
 SHAPE_KEYS = (
     "rect",
     "circle",
@@ -313,7 +313,7 @@ SHAPE_KEYS = (
     "shift",
 )
 FOOTING = ("elevation", "stands_on")  # either says how high a thing stands
-PIECE_TRAITS = _traits(PieceForm, *SHAPE_KEYS)
+PIECE_TRAITS = _list_traits(PieceForm, *SHAPE_KEYS)
 
 
 class PlaceForm(Form):
@@ -428,9 +428,8 @@ def _choose_reader(choice: Field[Any]) -> Any:
     """Returns the type by which a file's value for this option of a shot is read."""
     if choice.type is bool:
         return Boolean
-    return (
-        DiceCount if choice.metadata["bounds"] == (0, MOST_DICE) else Annotated[int, whole(*choice.metadata["bounds"])]
-    )
+    bounds = choice.metadata["bounds"]
+    return DiceCount if bounds == (0, MOST_DICE) else Annotated[int, whole(*bounds)]
 
 
 if TYPE_CHECKING:
@@ -487,13 +486,13 @@ class ActionForm(ShotForm):
     card: Boolean | None = optional("A card or a gadget waives the activation's limits.")
 
 
-def _aim_or_action(node: Node, as_action: Handler, info: Info) -> object:
+def _read_aim_or_action(node: Node, as_action: Handler, info: Info) -> object:
     return "aim" if isinstance(node, Scalar) and as_word(node.text) == "aim" else as_action(node)
 
 
 Action = Annotated[
     Literal["aim"] | ActionForm,
-    Around(_aim_or_action, lambda action: {"anyOf": [{"const": "aim"}, action]}, ActionForm),
+    Around(_read_aim_or_action, lambda action: {"anyOf": [{"const": "aim"}, action]}, ActionForm),
 ]
 
 

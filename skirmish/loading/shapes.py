@@ -18,10 +18,8 @@ from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.shapes import Disc, Patch, Point, Shape
 from skirmish.geometry.tolerances import LENGTH, START
 from skirmish.loading.schema import RectForm, ShapeForm, TableForm
-from skirmish.loading.values import MOST_VERTICES, TOO_FAR, too_many_vertices
+from skirmish.loading.values import MOST_VERTICES, TOO_FAR, make_vertex_limit_mistake
 from skirmish.tabletop.position import FARTHEST
-
-# From the points in a file to a piece's shape, with a line's openings cut out of it.
 
 Ring = NDArray[np.float64]
 Outline = shapely.Polygon | shapely.MultiPolygon
@@ -54,30 +52,32 @@ class Drawing:
     def vertices(self) -> int:
         return sum(map(len, self.rings))
 
-    def mirrored(self, signs: Point, about: Point) -> Self:
-        return self._moved(lambda ring: (ring - about) * signs + about)
+    def mirror(self, signs: Point, about: Point) -> Self:
+        return self._transform(lambda ring: (ring - about) * signs + about)
 
-    def turned(self, degrees: float, about: Point) -> Self:
+    def turn(self, degrees: float, about: Point) -> Self:
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
         if degrees % 90 == 0:
             cos, sin = round(cos), round(sin)  # so that a quarter turn keeps a piece on its grid
-        turn = np.array([[cos, sin], [-sin, cos]])
-        return self._moved(lambda ring: (ring - about) @ turn + about) if degrees else self
+        matrix = np.array([[cos, sin], [-sin, cos]])
+        return self._transform(lambda ring: (ring - about) @ matrix + about) if degrees else self
 
-    def shifted(self, by: Point) -> Self:
-        return self._moved(lambda ring: ring + by)
+    def shift(self, by: Point) -> Self:
+        return self._transform(lambda ring: ring + by)
 
-    def _moved(self, move: Callable[[Ring], Ring]) -> Self:
+    def _transform(self, move: Callable[[Ring], Ring]) -> Self:
         return replace(self, rings=tuple(map(move, self.rings)), marks=move(self.marks))
 
     def shape(self) -> Shape:
         return (
-            Patch(remove_slivers(self.inside(0) - self.inside(self.walls), self.walls)) if self.walls else self._whole()
+            Patch(remove_slivers(self.inside(0) - self.inside(self.walls), self.walls))
+            if self.walls
+            else self._make_solid()
         )
 
     def inside(self, depth: float) -> BaseGeometry:
-        """What is at least so far inside the outline."""
-        whole = self._whole()
+        """Returns what is at least so far inside the outline."""
+        whole = self._make_solid()
         if whole.is_round:
             return fine_outline(whole, -min(depth, whole.radius))
         return whole.core.buffer(-depth, join_style="mitre") if depth else whole.core
@@ -89,7 +89,7 @@ class Drawing:
             return [self.rings[0]]
         return list(map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(self.inside(self.walls / 2)))))
 
-    def _whole(self) -> Shape:
+    def _make_solid(self) -> Shape:
         if self.form == "circle":
             return Disc(self.middle, self.width / 2)
         if self.form == "line":
@@ -99,7 +99,7 @@ class Drawing:
 
 def make_rectangle(anchor: Point, size: Point, rotation: float, *, by_corner: bool) -> Drawing:
     corners = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - (0 if by_corner else 0.5)) * size + anchor
-    return Drawing("polygon", (corners,)).turned(rotation, anchor)
+    return Drawing("polygon", (corners,)).turn(rotation, anchor)
 
 
 def _make_band(points: Ring, width: float) -> Outline:
@@ -108,25 +108,25 @@ def _make_band(points: Ring, width: float) -> Outline:
 
 
 def is_flat(ring: Ring) -> bool:
-    """Whether the points all lie on one line."""
+    """Returns whether the points all lie on one line."""
     return len(ring) < 3 or shapely.LineString(ring).convex_hull.area <= LENGTH * float(np.ptp(ring, 0).max())
 
 
 def find_flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:
-    """GEOS's name for what makes a polygon invalid, and where."""
+    """Returns GEOS's name for what makes a polygon invalid, and where; None if it is valid."""
     found = re.fullmatch(r"(.*)\[(\S+) (\S+)\]", shapely.is_valid_reason(outline))
     return (found[1], (float(found[2]), float(found[3]))) if found else None
 
 
 def make_likeness(rings: list[Ring]) -> Outline:
-    """A valid outline that looks like an invalid polygon; or for a scribble, which would take minutes, its hull."""
+    """Returns a valid outline like an invalid polygon; or for a scribble, which would take minutes, its hull."""
     if count_crossings(*rings) > _UNTANGLED:
         return remove_slivers(shapely.LineString(rings[0]).convex_hull, 1.0)
     return remove_slivers(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
 
 
 def count_crossings(*lines: Ring) -> int:
-    """About how many times they cross themselves and each other, judged from a sample of their stretches."""
+    """Returns about how often the lines cross themselves and each other, judged from a sample of their stretches."""
     if sum(map(len, lines)) < _SAMPLE:
         return 0
     stretches = np.asarray(shapely.linestrings(np.concatenate([np.stack([it[:-1], it[1:]], 1) for it in lines])))
@@ -143,7 +143,7 @@ def is_closed(points: Ring) -> bool:
 
 
 def cut_out(wall: Drawing, whole: Outline, spans: list[tuple[Ring, float, float]]) -> tuple[Outline, list[Outline]]:
-    """What is left of the wall, and the part for each span of a track. The same edges cut both, so no seam opens."""
+    """Returns the rest of the wall, and the part for each span of a track. One edge cuts both, so no seam opens."""
     cutters, width = [], wall.walls or wall.width
     for points, start, end in spans:
         if is_closed(points) and end > measure_distances_along(points)[-1] + LENGTH:
@@ -152,15 +152,14 @@ def cut_out(wall: Drawing, whole: Outline, spans: list[tuple[Ring, float, float]
         first, last = (np.column_stack([np.interp([at], along, axis) for axis in points.T]) for at in (start, end))
         between = points[(along > start + LENGTH) & (along < end - LENGTH)]
         # The sides of a round wall are not quite parallel to its track.
-        cutters.append(
-            _make_band(np.concatenate([first, between, last]), width + 2 * (START if wall.walls else LENGTH))
-        )
+        margin = START if wall.walls else LENGTH
+        cutters.append(_make_band(np.concatenate([first, between, last]), width + 2 * margin))
     rest = remove_slivers(whole.difference(shapely.union_all(cutters)), width)
     return rest, [remove_slivers(whole.intersection(cutter), width) for cutter in cutters]
 
 
 def remove_slivers(outline: shapely.Geometry, width: float) -> Outline:
-    """Without the films that rounding leaves where a cut meets the line's end or another cut."""
+    """Returns the outline without the films that rounding leaves where a cut meets the line's end or another cut."""
     parts = [part for part in shapely.get_parts(outline) if part.area > LENGTH * width / 2]
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
 
@@ -212,12 +211,12 @@ class Drafter(Generic[Shaped]):
         self.likenesses: dict[str, Patch] = {}  # of the polygons that are refused, to be shown
         self.vertices = 0
 
-    def originals_first(self) -> Iterator[tuple[str, Shaped]]:
-        for name in sort_topologically(self.forms, self.original_of, self.report_loop):
+    def sort_originals_first(self) -> Iterator[tuple[str, Shaped]]:
+        for name in sort_topologically(self.forms, self.list_originals, self.report_loop):
             if form := self.forms[name]:
                 yield name, form
 
-    def original_of(self, name: str) -> list[str]:
+    def list_originals(self, name: str) -> list[str]:
         form = self.forms[name]
         return [form.copy_] if form and form.copy_ and form.copy_ in self.forms else []
 
@@ -225,8 +224,8 @@ class Drafter(Generic[Shaped]):
         message = f"these are copies of each other: {format_loop(names)}"
         self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them a shape of its own")
 
-    def shapes_of(self, name: str, form: Shaped) -> list[str]:
-        """The shapes that it has keys for. Any number but one is reported."""
+    def list_shapes(self, name: str, form: Shaped) -> list[str]:
+        """Returns the shapes that the entry has keys for. Any number but one is reported."""
         known = [key for key in _SHAPES if form.has_key(key)]
         shapes = [key for key in known if form[key] is not None]
         if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
@@ -238,10 +237,10 @@ class Drafter(Generic[Shaped]):
         elif shapes == ["copy"] and form.hollow is not None:
             self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a copy has its original's shape", "delete it")
         elif len(shapes) == 1:
-            self.check_companions(form, shapes[0])
+            self.check_keys_fit_shape(form, shapes[0])
         return shapes
 
-    def check_companions(self, form: Shaped, own: str) -> None:
+    def check_keys_fit_shape(self, form: Shaped, own: str) -> None:
         for key in form.given():
             if (shape := _GOES_WITH.get(key, own)) != own and not (shape == "line" and form.hollow):
                 advice = "put it inside the rect" if (key, own) == ("rotation", "rect") else "delete it"
@@ -252,21 +251,21 @@ class Drafter(Generic[Shaped]):
                 message = f"'{key}' goes with '{shape}', and not beside '{own}'"
                 self.report.tell(form.key(key), CONFLICTING_KEYS, message, advice)
 
-    def drawn(self, name: str, form: Shaped, drawing: Drawing | None = None) -> Drawing | None:
-        """`drawing` is its outline, if that comes from keys that only its own section has."""
+    def draw(self, name: str, form: Shaped, drawing: Drawing | None = None) -> Drawing | None:
+        """Returns the entry's drawing. `drawing` is its outline, if that comes from keys that only its section has."""
         if form.rect:
-            drawing = self.rectangle(form.rect)
+            drawing = self.draw_rectangle(form.rect)
         elif form.circle:
             drawing = Drawing("circle", (np.array([form.circle.at]),), form.circle.diameter)
         elif form.polygon is not None:
-            drawing = self.polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
+            drawing = self.draw_polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
         elif form.line is not None:
-            drawing = self.line(name, form, np.array(form.line))
+            drawing = self.draw_line(name, form, np.array(form.line))
         if drawing and form.hollow:
-            drawing = self.hollowed(name, form, drawing)
+            drawing = self.hollow_out(name, form, drawing)
         return drawing
 
-    def hollowed(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
+    def hollow_out(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
         walls = form.width or LINE_WIDTH
         if drawing.form == "line":
             self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a line has no inside", "delete 'hollow'")
@@ -277,7 +276,7 @@ class Drafter(Generic[Shaped]):
             return replace(drawing, walls=walls)
         return None
 
-    def rectangle(self, rect: RectForm) -> Drawing | None:
+    def draw_rectangle(self, rect: RectForm) -> Drawing | None:
         if rect.at and rect.corner:
             self.report.tell(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
         elif anchor := rect.at or rect.corner:
@@ -286,7 +285,7 @@ class Drafter(Generic[Shaped]):
             self.report.tell(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
         return None
 
-    def polygon(self, name: str, form: ShapeForm, rings: list[Ring]) -> Drawing | None:
+    def draw_polygon(self, name: str, form: ShapeForm, rings: list[Ring]) -> Drawing | None:
         for index, ring in enumerate(rings):
             if is_flat(ring):
                 what, key = (f"a hole in {quoted(name)}", "holes") if index else (quoted(name), "polygon")
@@ -310,7 +309,7 @@ class Drafter(Generic[Shaped]):
             self.report.tell(form.node("holes"), BAD_HOLE, message, advice, spot=(x, y))
         return None
 
-    def line(self, name: str, form: ShapeForm, points: Ring) -> Drawing | None:
+    def draw_line(self, name: str, form: ShapeForm, points: Ring) -> Drawing | None:
         if count_crossings(points) > MOST_CROSSINGS:
             message = f"{quoted(name)} crosses itself thousands of times"
             self.report.tell(form.node("line"), SELF_CROSSING, message, "list its points in order along it")
@@ -320,8 +319,8 @@ class Drafter(Generic[Shaped]):
         self.report.tell(form.node("line"), NO_AREA, f"{quoted(name)} has no length", "give two different points")
         return None
 
-    def copied(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
-        """`drawing` is its original's, if that has one."""
+    def draw_copy(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
+        """Returns a copy's drawing: mirrored, turned and shifted. `drawing` is its original's, if that has one."""
         self.report.knows(form.node("copy"), form.copy_ or "", self.forms.ids, f"{self.noun} to copy called")
         board = self.scenario.board
         if form.mirror and board is None and is_whole(self.scenario, "board"):
@@ -331,20 +330,20 @@ class Drafter(Generic[Shaped]):
         if drawing is None or (form.mirror and board is None):
             return None
         if form.mirror and board:
-            drawing = drawing.mirrored(_MIRRORS[form.mirror], (board.width / 2, board.depth / 2))
-        return drawing.turned(form.rotation or 0, drawing.middle).shifted(form.shift or (0, 0))
+            drawing = drawing.mirror(_MIRRORS[form.mirror], (board.width / 2, board.depth / 2))
+        return drawing.turn(form.rotation or 0, drawing.middle).shift(form.shift or (0, 0))
 
-    def is_within_limits(self, name: str, drawing: Drawing, more_vertices: int = 0) -> bool:
+    def check_within_limits(self, name: str, drawing: Drawing, more_vertices: int = 0) -> bool:
         label = self.forms.ids[name]
         self.vertices += drawing.vertices + more_vertices
         if self.vertices > MOST_VERTICES:
-            raise too_many_vertices(label, self.noun)
+            raise make_vertex_limit_mistake(label, self.noun)
         if np.abs(drawing.rings[0]).max() > FARTHEST:
             self.report.tell(label, TOO_FAR, f'{quoted(name)} reaches beyond {FARTHEST:,}"', "move it")
             return False
         return True
 
-    def shape(self, name: str, drawing: Drawing) -> Shape | None:
+    def build_shape(self, name: str, drawing: Drawing) -> Shape | None:
         shape = drawing.shape()
         if shape.is_round or (shape.area > 0 and shape.core.is_valid):
             return shape

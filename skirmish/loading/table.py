@@ -24,8 +24,6 @@ from skirmish.tabletop.model import Attack, Board, Conventions, Flamer, Model, S
 from skirmish.tabletop.orders import Activation
 from skirmish.tabletop.position import Table
 
-# One open table's scenario, from its tree to a checked position with its cases and activations.
-
 _BY_ID = ("terrain", "attacks", "profiles", "models", "zones", "objectives")
 
 
@@ -41,10 +39,10 @@ class LoadedScenario(Loaded):
     entries: Mapping[str, Mapping[str, Any]] = field(repr=False)  # each section's forms by id, with lengths in inches
     drawings: Mapping[str, Drawing] = field(repr=False)  # that the pieces were made from
 
-    def placed(
+    def place_models(
         self, changes: Mapping[str, Mapping[str, Any]], concerned: Iterable[object] | None = None
     ) -> tuple[Model, ...]:
-        """The models that differ from the file's when these keys are overridden, as by a case's `place`.
+        """Returns the models that differ from the file's when these keys are overridden, as by a case's `place`.
 
         A value is a number, a list, or text as it would be typed. Of the models that only turn to face a moved one,
         or lose contact with it, those in `concerned` are included: by default, all. Raises PlaceError.
@@ -52,7 +50,7 @@ class LoadedScenario(Loaded):
 
         def apply(form: PlaceForm, report: Report) -> tuple[Model, ...]:
             place: Named[ChangeForm] = get_section(form, "place")
-            return self.roster.placed(place, self.table.models if concerned is None else concerned, report)
+            return self.roster.place_models(place, self.table.models if concerned is None else concerned, report)
 
         return read_place(changes, PlaceForm, apply)
 
@@ -68,7 +66,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     bare_table = Table(
         form.name,
         Board(**form.board.given()) if form.board else None,
-        _conventions(form.conventions, report),
+        _build_conventions(form.conventions, report),
         terrain.pieces,
         attacks={name: Attack(name, **attack.given()) for name, attack in get_section(form, "attacks").readable()},
         zones=deployment.zones | deployment.misshapen,
@@ -79,8 +77,8 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     roster = Roster(form, bare_table, names, report)
     _report_faults(roster, report)
     script = Script(source, names, roster, report)
-    cases = [script.case(index, case) for index, case in enumerate(form.cases or ()) if case]
-    activations = [script.activation(activation) for activation in form.activations or () if activation]
+    cases = [script.read_case(index, case) for index, case in enumerate(form.cases or ()) if case]
+    activations = [script.read_activation(activation) for activation in form.activations or () if activation]
     for inspect in INSPECTORS:
         inspect(Inspection(form, terrain, names, roster, report, source.folder))
     return LoadedScenario(
@@ -96,7 +94,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     )
 
 
-def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
+def _build_conventions(form: ConventionsForm | None, report: Report) -> Conventions:
     if form is None:
         return Conventions()
     flamer = Flamer(**form.flamer.given()) if form.flamer else Flamer()
@@ -107,14 +105,11 @@ def _conventions(form: ConventionsForm | None, report: Report) -> Conventions:
 
 
 def _report_faults(roster: Roster, report: Report) -> None:
-    faults, table = roster.faults(), roster.table
+    faults, table = roster.list_faults(), roster.table
     roster.arrangement.blamed.update(fault.model for fault in faults)
     off = [fault for fault in faults if fault.kind == "off_board"]
-    if (
-        table.board
-        and off
-        and (advice := guess_wrong_unit([table.models[fault.model].at for fault in off], table.board))
-    ):
+    spots = [table.models[fault.model].at for fault in off]
+    if table.board and off and (advice := guess_wrong_unit(spots, table.board)):
         first, more = off[0], f", like {len(off) - 1} more" if len(off) > 1 else ""
         node = roster.listings[first.model].entry.where("at")
         report.tell(node, OFF_BOARD, f"{first}{more}", advice, spot=table.models[first.model].at)
@@ -134,7 +129,7 @@ def apply_overrides(
     place: Sequence[str] = (),
     stand: Sequence[str] = (),
 ) -> LoadedScenario:
-    """The scenario with its table as `--sight-from`, `--tolerance`, `--place` and `--stand` ask."""
+    """Returns the scenario with its table as `--sight-from`, `--tolerance`, `--place` and `--stand` ask."""
     table = loaded.table
     for key, value in (("sight_from", sight_from), ("tolerance", tolerance)):
         if value is not None:
@@ -145,7 +140,7 @@ def apply_overrides(
 
 
 def parse_length(flag: str, text: str) -> float:
-    """Inches, or a length with a unit, that is not negative."""
+    """Returns the inches in a flag's text, which may have a unit and may not be negative."""
     try:
         return read_length(Scalar(0, 0, text), Report())
     except Mistake as mistake:
@@ -173,10 +168,8 @@ def _read_placements(loaded: LoadedScenario, texts: Sequence[str], stands: Seque
             raise SkirmishError(f"--place {text}: write ID=X,Y or ID=X,Y,FACING, with decimal points, as in spy=4.5,12")
         if name in changes:
             raise SkirmishError(f"--place {text}: {quoted(name)} is placed twice; keep one")
-        typed[name], changes[name] = (
-            f"--place {text}",
-            {"at": parts[:2], "facing": parts[2].strip() if parts[2:] else None},
-        )
+        typed[name] = f"--place {text}"
+        changes[name] = {"at": parts[:2], "facing": parts[2].strip() if parts[2:] else None}
     for text in stands:
         name, piece = map(as_id, text.partition("=")[::2])
         if not (name and piece) or "stands_on" in changes.get(name, ()):
@@ -184,13 +177,13 @@ def _read_placements(loaded: LoadedScenario, texts: Sequence[str], stands: Seque
         typed[name] = f"{typed.get(name, '')} --stand {text}".strip()
         changes.setdefault(name, {})["stands_on"] = piece
     try:
-        return loaded.placed(changes)
+        return loaded.place_models(changes)
     except PlaceError as error:
         raise SkirmishError(f"{typed.get(error.id or '', '--place')}: {error}") from None
 
 
 def parse_target(table: Table, text: str) -> str | Spot:
-    """An id, or else a point typed as `X,Y` or `X,Y,FEET`. An unknown id is left for the table to refuse."""
+    """Returns an id, or else a point typed as `X,Y` or `X,Y,FEET`. An unknown id is left for the table to refuse."""
     name = as_id(text)
     if name in table.models or name in table.terrain or name in table.objectives or not ("," in name or ";" in name):
         return name

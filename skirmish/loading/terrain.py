@@ -32,7 +32,7 @@ class Span(NamedTuple):
 
 
 def find_spans(wall: Drawing, openings: Openings) -> Iterator[Span]:
-    """Those that are placed by `at` take the wall's marks in turn. On a ring, one may end beyond the ring's start."""
+    """Yields where each opening runs. Any with `at` take the wall's marks in turn. On a ring one may pass the start."""
     marks, tracks = iter(wall.marks), wall.tracks
     for name, opening in openings.items():
         track, start = 0, opening.from_
@@ -45,7 +45,7 @@ def find_spans(wall: Drawing, openings: Openings) -> Iterator[Span]:
 
 
 def check_opening(opening: OpeningForm, report: Report) -> None:
-    """By itself."""
+    """Reports the mistakes that an opening has by itself, whatever its wall."""
     if opening.open is not None and opening.kind == "window":
         report.tell(opening.key("open"), CONFLICTING_KEYS, "only a door is open or closed", "delete 'open'")
     if opening.from_ is not None and opening.at is not None:
@@ -64,8 +64,8 @@ BAD_OPENING = Check(
 )
 
 
-def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -> None:
-    """Along the wall, and against each other."""
+def check_opening_places(name: str, wall: Drawing, openings: Openings, report: Report) -> None:
+    """Reports the openings that run off the wall, or overlap each other."""
     lengths, spans = [measure_distances_along(it)[-1] for it in wall.tracks], sorted(find_spans(wall, openings))
     for span in spans:
         opening, length = openings[span.name], lengths[span.track]
@@ -73,12 +73,10 @@ def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -
         if wall.walls and key == "from":
             message = "the walls of a hollow piece have no start to measure from"
             report.tell(opening.key("from"), BAD_OPENING, message, "give the opening's middle as 'at: [x, y]'")
-        elif span.start < -LENGTH or span.end - span.start * goes_round > length + LENGTH:
-            where = (
-                f"ends {format_length(span.end)} along"
-                if span.start >= 0
-                else f"starts {format_length(-span.start)} before"
-            )
+        elif span.start < -LENGTH or (span.end - span.start if goes_round else span.end) > length + LENGTH:
+            where = f"ends {format_length(span.end)} along"
+            if span.start < 0:
+                where = f"starts {format_length(-span.start)} before"
             message = f"{quoted(span.name)} {where} {quoted(name)}, which is {format_length(length)} long"
             advice = "lessen its 'from' or its 'width'" if key == "from" else "move its 'at', or lessen its 'width'"
             report.tell(opening.node(key), BAD_OPENING, message, advice)
@@ -87,9 +85,8 @@ def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -
     for span in sorted([*spans, *(it for it in round_again if it.end > LENGTH)]):
         opening = openings[span.name]
         reaching = [it for it in reaching if it.track == span.track and it.end - span.start > LENGTH]
-        if other := next(
-            (it for it in reaching if it.name != span.name and _do_heights_overlap(openings[it.name], opening)), None
-        ):
+        clashes = (it for it in reaching if it.name != span.name and _do_heights_overlap(openings[it.name], opening))
+        if other := next(clashes, None):
             message = f"{quoted(span.name)} overlaps {quoted(other.name)} by {format_length(other.end - span.start)}"
             node = opening.node("from" if opening.at is None else "at")
             report.tell(node, BAD_OPENING, message, "move one along the line")
@@ -98,12 +95,12 @@ def check_places(name: str, wall: Drawing, openings: Openings, report: Report) -
 
 
 def _do_heights_overlap(*openings: OpeningForm) -> bool:
-    """Whether they share any height. If not, one may be right above the other."""
+    """Returns whether they share any height. If not, one may be right above the other."""
     return max(it.sill or 0 for it in openings) < min((it.sill or 0) + (it.height or SKY) for it in openings) - LENGTH
 
 
-def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tuple[Piece | None, list[Piece]]:
-    """What is left of the wall, if anything, and the openings."""
+def cut_openings(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tuple[Piece | None, list[Piece]]:
+    """Returns what is left of the wall, if anything, and the openings."""
     assert isinstance(wall.shape, Patch)
     tracks = drawing.tracks
     spans = [(tracks[it.track], it.start, it.end) for it in find_spans(drawing, openings)]
@@ -121,7 +118,7 @@ def cut(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tu
 
 
 def _cut_above_and_below(wall: Piece, openings: list[Piece], width: float) -> Iterator[Piece]:
-    """The wall that is left over each opening's ground, which others above or below it may share."""
+    """Yields the wall that is left over each opening's ground, which others above or below it may share."""
     partial = [it for it in openings if it.bottom > wall.bottom + LENGTH or it.top < wall.top - LENGTH]
     index = shapely.STRtree([it.shape.core for it in partial])
     for opening in partial:
@@ -140,11 +137,8 @@ def _find_heights(name: str, opening: OpeningForm, wall: Piece, report: Report) 
     bottom = wall.elevation + (opening.sill or 0)
     top = wall.top if opening.height is None else bottom + opening.height
     if max(top, bottom + 2 * LENGTH) > wall.top + LENGTH:
-        reach = (
-            f"reaches {format_length(top - wall.elevation)} up"
-            if opening.height
-            else f"starts {format_length(bottom - wall.elevation)} up"
-        )
+        verb, height = ("reaches", top) if opening.height else ("starts", bottom)
+        reach = f"{verb} {format_length(height - wall.elevation)} up"
         message = f"{quoted(name)} {reach} {quoted(wall.id)}, which is {format_length(wall.top - wall.elevation)} high"
         node = opening.node("height" if opening.height else "sill")
         report.tell(node, BAD_OPENING, message, "lessen its 'sill' or its 'height'")
@@ -153,7 +147,7 @@ def _find_heights(name: str, opening: OpeningForm, wall: Piece, report: Report) 
 
 
 def _cut_between(piece: Piece, bottom: float, top: float) -> Piece:
-    """What is left of a wall with no height goes farther up, or down, than any line."""
+    """Returns the piece between these heights. What is left of a wall with no height goes farther than any line."""
     if math.isinf(bottom) and math.isinf(top):
         return piece
     bottom, top = max(bottom, -1), min(top, SKY)
@@ -206,33 +200,33 @@ class _Builder:
         self.drafter = Drafter(form, self.forms, "piece", report)
 
     def build(self) -> Terrain:
-        for name, piece in self.drafter.originals_first():
+        for name, piece in self.drafter.sort_originals_first():
             if plan := self.plan(name, piece):
                 self.plans[name] = plan
             elif piece.kind and (likeness := self.drafter.likenesses.get(name)):
                 self.terrain.misshapen[name] = Piece(name, piece.kind, likeness, *KINDS[piece.kind])
-        for name in sort_topologically(list(self.plans), self.support_of, self.report_tower):
-            self.raise_up(name)
+        for name in sort_topologically(list(self.plans), self.list_supports, self.report_loop):
+            self.settle_height(name)
         for name, form in self.forms.items():
             own = get_section(form, "openings").ids if form else {}
             for opening, label in own.items():
-                self.claim(opening, label)
+                self.claim_id(opening, label)
             if name in self.plans:
                 self.add(name, self.plans[name], own)
             elif form.copy_ if form else _may_have_openings(self.forms.nodes[name]):
                 self.terrain.whole = False
         return self.terrain
 
-    def support_of(self, name: str) -> list[str]:
+    def list_supports(self, name: str) -> list[str]:
         support = self.plans[name].traits.get("stands_on") if name in self.plans else None
         return [support] if support in self.plans else []
 
-    def report_tower(self, names: list[str]) -> None:
+    def report_loop(self, names: list[str]) -> None:
         message = f"these stand on each other: {format_loop(names)}"
         self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them an 'elevation', or none")
         del self.plans[names[0]]
 
-    def raise_up(self, name: str) -> None:
+    def settle_height(self, name: str) -> None:
         """Gives the plan its height and its elevation, or drops it if those cannot be known."""
         if (plan := self.plans.get(name)) is None or (form := self.forms[name]) is None:
             return
@@ -244,14 +238,16 @@ class _Builder:
         elif ways and "height" not in traits:
             self.report.tell(key, MISSING_KEY, f"with '{ways[0]}', {quoted(name)} needs a 'height' too")
         elif (
-            elevation := self.top_under(name, form, plan) if ways == ["stands_on"] else traits.get("elevation", 0.0)
+            elevation := self.find_support_top(name, form, plan)
+            if ways == ["stands_on"]
+            else traits.get("elevation", 0.0)
         ) is not None:
             self.plans[name] = replace(plan, traits=traits | {"elevation": elevation})
             return
         del self.plans[name]
 
-    def top_under(self, name: str, form: PieceForm, plan: _Plan) -> float | None:
-        """A copy that has only inherited its `stands_on` is as high as its original, wherever it is."""
+    def find_support_top(self, name: str, form: PieceForm, plan: _Plan) -> float | None:
+        """Returns the height of its support's top. A copy that inherits `stands_on` has its original's, anywhere."""
         support = plan.traits["stands_on"]
         node = form.node("stands_on") if form.stands_on else Unreadable(0, 0)
         if not self.report.knows(node, support, self.forms.ids, "piece") or (under := self.plans.get(support)) is None:
@@ -264,55 +260,55 @@ class _Builder:
             self.report.tell(node, NOT_UNDERFOOT, message, advice, spot=plan.drawing.middle)
         return float(under.traits["elevation"] + under.traits["height"])
 
-    def claim(self, name: str, label: Node) -> None:
+    def claim_id(self, name: str, label: Node) -> None:
         if name in self.terrain.labels:
             self.report.tell(label, DUPLICATE_ID, f"another piece or opening is called {quoted(name)}", "rename one")
         self.terrain.labels.setdefault(name, label)
 
     def plan(self, name: str, form: PieceForm) -> _Plan | None:
         failures = self.report.failures
-        if not self.has_one_shape(name, form):
+        if not self.check_one_shape(name, form):
             return None
-        plan = self.copied(name, form, form.copy_) if form.copy_ else self.drawn(name, form)
+        plan = self.plan_copy(name, form, form.copy_) if form.copy_ else self.plan_original(name, form)
         if plan is None or self.report.failures > failures:
             return None
-        return plan if self.drafter.is_within_limits(name, plan.drawing, 4 * len(plan.openings)) else None
+        return plan if self.drafter.check_within_limits(name, plan.drawing, 4 * len(plan.openings)) else None
 
-    def has_one_shape(self, name: str, form: PieceForm) -> bool:
-        label, shapes = self.forms.ids[name], self.drafter.shapes_of(name, form)
+    def check_one_shape(self, name: str, form: PieceForm) -> bool:
+        label, shapes = self.forms.ids[name], self.drafter.list_shapes(name, form)
         if shapes and form.kind is None and "copy" not in shapes:
             self.report.tell(label, MISSING_KEY, f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
         return len(shapes) == 1
 
-    def drawn(self, name: str, form: PieceForm) -> _Plan | None:
-        drawing = self.drafter.drawn(name, form)
-        openings = self.openings(form) if form.openings and (form.line is not None or form.hollow) else {}
+    def plan_original(self, name: str, form: PieceForm) -> _Plan | None:
+        drawing = self.drafter.draw(name, form)
+        openings = self.read_openings(form) if form.openings and (form.line is not None or form.hollow) else {}
         if drawing is None or form.kind is None or openings is None:
             return None
         if openings:
             drawing = replace(drawing, marks=np.array([it.at for it in openings.values() if it.at]).reshape(-1, 2))
-            check_places(name, drawing, openings, self.report)
-        return _Plan(drawing, _traits(form), openings)
+            check_opening_places(name, drawing, openings, self.report)
+        return _Plan(drawing, _get_traits(form), openings)
 
-    def openings(self, form: PieceForm) -> dict[str, OpeningForm] | None:
+    def read_openings(self, form: PieceForm) -> dict[str, OpeningForm] | None:
         failures = self.report.failures
         written: Named[OpeningForm] = get_section(form, "openings")
         for _, opening in written.readable():
             check_opening(opening, self.report)
         return dict(written.readable()) if self.report.failures == failures else None
 
-    def copied(self, name: str, form: PieceForm, original: str) -> _Plan | None:
+    def plan_copy(self, name: str, form: PieceForm, original: str) -> _Plan | None:
         plan = self.plans.get(original)
-        if (drawing := self.drafter.copied(form, plan.drawing if plan else None)) is None or plan is None:
+        if (drawing := self.drafter.draw_copy(form, plan.drawing if plan else None)) is None or plan is None:
             return None
         openings = {f"{name}.{it.removeprefix(original + '.')}": opening for it, opening in plan.openings.items()}
-        own = _traits(form)
+        own = _get_traits(form)
         inherited = {key: it for key, it in plan.traits.items() if key not in FOOTING or own.keys().isdisjoint(FOOTING)}
         return _Plan(drawing, inherited | own, openings)
 
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label = self.forms.ids[name]
-        if (shape := self.drafter.shape(name, plan.drawing)) is None:
+        if (shape := self.drafter.build_shape(name, plan.drawing)) is None:
             return
         sight, cover = KINDS[plan.traits["kind"]]
         traits: dict[str, Any] = {"sight": sight, "cover": cover} | plan.traits
@@ -321,15 +317,15 @@ class _Builder:
         piece = replace(piece, sight="blocks") if piece.sight == "crests" and piece.height else piece
         self.terrain.pieces[name], self.terrain.drawings[name] = piece, plan.drawing
         if plan.openings:
-            wall, openings = cut(piece, plan.drawing, plan.openings, self.report)
+            wall, openings = cut_openings(piece, plan.drawing, plan.openings, self.report)
             for opening in openings:
                 if opening.id not in own_openings:
-                    self.claim(opening.id, label)
+                    self.claim_id(opening.id, label)
                 self.keep(opening.id, opening)
             self.keep(name, wall)
 
     def keep(self, name: str, piece: Piece | None) -> None:
-        """A wall that is all door leaves no piece of its own."""
+        """Stores the piece, or forgets its id if nothing is left of it, as of a wall that is all door."""
         if piece and piece.shape.area:
             self.terrain.pieces[name] = piece
         else:
@@ -344,5 +340,5 @@ def _may_have_openings(node: Node) -> bool:
     return any(isinstance(value, MappingNode) and not PieceForm.has_key(key.text) for key, value in node.entries())
 
 
-def _traits(form: PieceForm) -> dict[str, Any]:
+def _get_traits(form: PieceForm) -> dict[str, Any]:
     return {key: value for key, value in form.given().items() if key in PIECE_TRAITS}

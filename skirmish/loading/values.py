@@ -41,7 +41,7 @@ MOST_VERTICES = 200_000
 
 
 def check_limits(root: Node) -> None:
-    models = [key for section in get_values(root, "models") for key, _ in _entries(section)]
+    models = [key for section in get_values(root, "models") for key, _ in _list_entries(section)]
     if len(models) > MOST_MODELS:
         message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
         raise Mistake(models[MOST_MODELS], TOO_MANY, message, "split it")
@@ -51,23 +51,23 @@ def check_limits(root: Node) -> None:
 
 def _check_vertices(root: Node, key: str, noun: str) -> None:
     vertices = 0
-    for label, piece in (entry for section in get_values(root, key) for entry in _entries(section)):
-        holes = [ring for rings in get_values(piece, "holes") for ring in _items(rings)]
-        vertices += sum(len(_items(ring)) for ring in [*get_values(piece, "polygon", "line"), *holes])
+    for label, piece in (entry for section in get_values(root, key) for entry in _list_entries(section)):
+        holes = [ring for rings in get_values(piece, "holes") for ring in _list_items(rings)]
+        vertices += sum(len(_list_items(ring)) for ring in [*get_values(piece, "polygon", "line"), *holes])
         if vertices > MOST_VERTICES:
-            raise too_many_vertices(label, noun)
+            raise make_vertex_limit_mistake(label, noun)
 
 
-def too_many_vertices(label: Node, noun: str) -> Mistake:
+def make_vertex_limit_mistake(label: Node, noun: str) -> Mistake:
     whole = "the terrain has" if noun == "piece" else f"the {noun}s have"
     return Mistake(label, TOO_MANY, f"with this {noun} {whole} over {MOST_VERTICES:,} vertices", "simplify it")
 
 
-def _entries(node: Node) -> list[tuple[Node, Node]]:
+def _list_entries(node: Node) -> list[tuple[Node, Node]]:
     return [pair for pair in node.entries() if pair[0].text != "note"] if isinstance(node, MappingNode) else []
 
 
-def _items(node: Node) -> list[Node]:
+def _list_items(node: Node) -> list[Node]:
     return node.items if isinstance(node, SequenceNode) else []
 
 
@@ -89,7 +89,8 @@ def _number_schema(**bounds: float) -> Json:
     return {"anyOf": [{"type": "number", **bounds}, _WITH_UNIT]}
 
 
-def _measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
+def _read_measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
+    """Returns the scalar, its number and its unit. Otherwise raises Needs, with `what`."""
     text = scalar(node, what)
     if (found := read_quantity(text)) is None:
         raise Needs(node, what)
@@ -106,7 +107,7 @@ TOO_FAR = Check(
 
 
 def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
-    text, value, unit = _measure(node)
+    text, value, unit = _read_measure(node)
     if unit or bare:
         value = in_inches(text, value, unit or bare)
     if abs(value) > FARTHEST:
@@ -137,7 +138,7 @@ NEEDS_UNIT = Check(
 
 
 def _read_diameter(node: Node, report: Report) -> float:
-    text, value, unit = _measure(node, 'a diameter, such as 25 (millimetres) or 1"')
+    text, value, unit = _read_measure(node, 'a diameter, such as 25 (millimetres) or 1"')
     if not unit and 0 < value < SMALLEST_BARE_BASE:
         advice = f'write {text.text}" for inches, or {text.text}mm if it is really so small'
         raise Mistake(node, NEEDS_UNIT, f"a bare {text.text} is millimetres here", advice)
@@ -145,14 +146,14 @@ def _read_diameter(node: Node, report: Report) -> float:
 
 
 def _read_contact(node: Node, report: Report) -> float:
-    text, value, unit = _measure(node)
+    text, value, unit = _read_measure(node)
     if value > 0 and not unit:
         raise Mistake(node, NEEDS_UNIT, "'contact' must have a unit", f'write {text.text}mm or {text.text}"')
     return read_length(node, report)
 
 
-def _two(node: Node) -> list[Node]:
-    """The two numbers of a point or a size, wherever the commas leave no doubt of them."""
+def _split_in_two(node: Node) -> list[Node]:
+    """Returns the two numbers of a point or a size, wherever the commas leave no doubt of them."""
     if isinstance(node, SequenceNode) and len(node.items) == 2:
         first, second = node.items
         if not (isinstance(first, Scalar) and isinstance(second, Scalar) and ";" in first.text + second.text):
@@ -177,19 +178,19 @@ def _two(node: Node) -> list[Node]:
     raise Needs(node, _PAIR)
 
 
-def _pair(read: Reader[float]) -> Reader[Point]:
+def _make_pair_reader(read: Reader[float]) -> Reader[Point]:
     def read_pair(node: Node, report: Report) -> Point:
-        first, second = every(read, _two(node), report)
+        first, second = every(read, _split_in_two(node), report)
         return first, second
 
     return read_pair
 
 
-read_point = _pair(read_coordinate)
+read_point = _make_pair_reader(read_coordinate)
 
 
 def read_spot(node: Node, report: Report) -> Spot:
-    """A point, which may have its feet for a third number. Three are read only where they are divided alike."""
+    """Returns a point, which may have its feet for a third number. Three are read only where divided alike."""
     parts = node.items if isinstance(node, SequenceNode) else [node]
     if len(parts) == 1 and isinstance(text := parts[0], Scalar):
         typed = Scalar(text.start, text.end, text.text.strip("()[] "))
@@ -213,23 +214,23 @@ MILLIMETRES = Check(
 )
 
 
-def _vertical(read: Reader[float]) -> Reader[float]:
+def _make_height_reader(read: Reader[float]) -> Reader[float]:
     def read_height(node: Node, report: Report) -> float:
         if read_coordinate(node, report) < 0:
             advice = "for a pit or a trench, raise the ground round it instead: a hill as high as the pit is deep"
             raise Mistake(node, OUT_OF_RANGE, "nothing can be below the table", advice)
-        if (inches := read(node, report)) >= TALLEST_BARE and not _measure(node)[2]:
-            report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches))
+        if (inches := read(node, report)) >= TALLEST_BARE and not _read_measure(node)[2]:
+            report.tell(node, MILLIMETRES, f"this is {inches:g} inches", advise_millimetres(inches))
         return inches
 
     return read_height
 
 
-def as_millimetres(number: float, how: str = "high") -> str:
+def advise_millimetres(number: float, how: str = "high") -> str:
     return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so {how}'
 
 
-read_elevation = _vertical(read_length)
+read_elevation = _make_height_reader(read_length)
 
 
 def _read_move(node: Node, report: Report) -> float:
@@ -238,13 +239,13 @@ def _read_move(node: Node, report: Report) -> float:
         raise Mistake(node, WRONG_TYPE, "here 'move' is how far a model goes in one move", advice)
     if (inches := read_coordinate(node, report)) <= LENGTH:
         raise Mistake(node, OUT_OF_RANGE, "a move must be more than 0", "give how far it goes, such as 6")
-    if inches > LONGEST_BARE_MOVE and not _measure(node)[2]:
-        report.tell(node, MILLIMETRES, f"this is {inches:g} inches", as_millimetres(inches, "far"))
+    if inches > LONGEST_BARE_MOVE and not _read_measure(node)[2]:
+        report.tell(node, MILLIMETRES, f"this is {inches:g} inches", advise_millimetres(inches, "far"))
     return inches
 
 
 def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]:
-    """A point with no third number is on the table."""
+    """Returns a route's points, each with its feet. One with no third number is on the table."""
     if not isinstance(node, SequenceNode) or not all(isinstance(item, SequenceNode) for item in node.items):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
     return tuple((*spot, 0.0)[:3] for spot in every(read_spot, node.items, report))
@@ -266,7 +267,7 @@ def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
 
 
 def read_angle(node: Node, report: Report) -> float:
-    _, value, unit = _measure(node, "an angle in degrees, such as 90")
+    _, value, unit = _read_measure(node, "an angle in degrees, such as 90")
     if unit not in DEGREES:
         raise Mistake(node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
     if abs(value) > FARTHEST:
@@ -308,7 +309,7 @@ def _read_dice_count(node: Node, report: Report) -> object:
 
 
 def _read_share(node: Node, report: Report) -> float:
-    _, value, unit = _measure(node, "a number from 0 to 1")
+    _, value, unit = _read_measure(node, "a number from 0 to 1")
     if unit not in ("", "%") or not 0 <= (value := value / 100 if unit else value) <= 1:
         raise Needs(node, "a number from 0 to 1")
     return value
@@ -328,12 +329,12 @@ Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=F
 Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
 Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
 Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
-Height = Annotated[float, Reads(_vertical(read_size), _SIZE_SCHEMA)]
+Height = Annotated[float, Reads(_make_height_reader(read_size), _SIZE_SCHEMA)]
 Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
 MoveLength = Annotated[float, Reads(_read_move, _SIZE_SCHEMA)]
 Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
 TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
-Sizes = Annotated[Point, Reads(_pair(read_size), _pair_schema(_SIZE_SCHEMA))]
+Sizes = Annotated[Point, Reads(_make_pair_reader(read_size), _pair_schema(_SIZE_SCHEMA))]
 Points = Annotated[tuple[Point, ...], Reads(_read_points, _POINTS_SCHEMA)]
 Waypoints = Annotated[tuple[Spot, ...], Reads(_read_waypoints, {"type": "array", "items": SPOT_SCHEMA})]
 Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(_read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
@@ -347,13 +348,11 @@ DiceCount = Annotated[int, Reads(_read_dice_count, whole(0, MOST_DICE).schema)]
 Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]
 
 
-# Telling when things are off the board because of one slip of units.
-
 LONGEST_IN_FEET = 8
 
 
 def guess_wrong_unit(off: Sequence[Point], board: Board) -> str | None:
-    """Advice, if one slip would put all of these points off the board."""
+    """Returns advice, if one slip of units would put all of these points off the board."""
     in_feet = all(0 < x < 12 * board.width and 0 < y < 12 * board.depth for x, y in off)
     if in_feet and max(board.width, board.depth) <= LONGEST_IN_FEET:
         return f"a bare number is inches, so if the board is in feet, write its size as in {board.width:g} ft"
@@ -363,7 +362,7 @@ def guess_wrong_unit(off: Sequence[Point], board: Board) -> str | None:
 
 
 def _fits_as_millimetres(point: Point, board: Board) -> bool:
-    """Whether it is far off the board, and would be on it if its coordinates were millimetres."""
+    """Returns whether it is far off the board, and would be on it if its coordinates were millimetres."""
     across, up = point[0] / board.width, point[1] / board.depth
     return min(across, up) > 0 and 2 < max(across, up) < 1 / MILLIMETRE
 
@@ -388,13 +387,13 @@ def read_status(node: Node, report: Report) -> str:
     for ruled in RULED_STATUSES:
         if word == as_word(ruled):
             return ruled
-        if _one_slip_apart(word, as_word(ruled)) or as_snake(text).startswith(ruled + "_"):
+        if _is_one_slip_apart(word, as_word(ruled)) or as_snake(text).startswith(ruled + "_"):
             report.tell(node, NEAR_STATUS, f"the status {quoted(text)} has no rules", f"did you mean '{ruled}'?")
     return as_snake(text)
 
 
-def _one_slip_apart(typed: str, word: str) -> bool:
-    """One letter added, dropped or changed, or two swapped."""
+def _is_one_slip_apart(typed: str, word: str) -> bool:
+    """Returns whether the two differ by one letter added, dropped or changed, or by two swapped."""
     same = next((index for index, (a, b) in enumerate(zip(typed, word, strict=False)) if a != b), None)
     if same is None:
         return abs(len(typed) - len(word)) == 1

@@ -47,7 +47,7 @@ class Slit(NamedTuple):
 def find_slits(
     blockers: Sequence[Piece], lines: Mapping[str, Drawing], on_giving_up: Callable[[str], None] | None = None
 ) -> Iterator[Slit]:
-    """At most one for each pair of pieces, and one for each line whose end nearly meets the rest of it.
+    """Yields at most one slit for each pair of pieces, and one for each line whose end nearly meets the rest of it.
 
     In a heap of hundreds each piece is near every other, so the search stops, and says at which piece.
     """
@@ -58,8 +58,8 @@ def find_slits(
                 on_giving_up(piece.id)
             return
         if piece.id in lines:
-            yield from search.first_open((piece.id, piece.id), _loose_ends(lines[piece.id]))
-        yield from search.with_larger(index)
+            yield from search.find_first_slit((piece.id, piece.id), _list_loose_ends(lines[piece.id]))
+        yield from search.find_slits_to_larger(index)
 
 
 class _Search:
@@ -73,7 +73,7 @@ class _Search:
         self.boxes = shapely.STRtree(np.asarray(shapely.box(*self.sides.T)))
         self.effort = 0
 
-    def with_larger(self, index: int) -> Iterator[Slit]:
+    def find_slits_to_larger(self, index: int) -> Iterator[Slit]:
         small = self.pieces[index]
         near = self.boxes.query(shapely.box(*self.sides[index] + np.array([-1, -1, 1, 1]) * HAIRLINE))
         self.effort += len(near)
@@ -83,16 +83,17 @@ class _Search:
         near = near[np.array([measure_shared_height(small, self.pieces[it]) > 0 for it in near], bool)]
         meeting = within(self.shapes[near], small.shape, SEAM)
         for large in (self.pieces[it] for it in near[~meeting]):
-            yield from self.first_open((small.id, large.id), [shortest_line(small.shape, large.shape)])
+            yield from self.find_first_slit((small.id, large.id), [shortest_line(small.shape, large.shape)])
         # Two that meet in one place may still leave a slit in another, unless both are convex.
         bent = near[meeting & self.is_patch[index] & self.is_patch[near] & ~(self.convex[index] & self.convex[near])]
         self.effort += _COSTLY * len(bent)
         halo = small.shape.core.buffer(HAIRLINE, quad_segs=2) if len(bent) else None
         for large in (self.pieces[it] for it in bent):
             parts = (Patch(part) for part in shapely.get_parts(large.shape.core.intersection(halo)) if part.area)
-            yield from self.first_open((small.id, large.id), (shortest_line(small.shape, part) for part in parts))
+            yield from self.find_first_slit((small.id, large.id), (shortest_line(small.shape, part) for part in parts))
 
-    def first_open(self, between: tuple[str, str], crossings: Iterable[Crossing]) -> Iterator[Slit]:
+    def find_first_slit(self, between: tuple[str, str], crossings: Iterable[Crossing]) -> Iterator[Slit]:
+        """Yields the first of these crossings that is a hairline and that no piece plugs, if any."""
         for start, end in crossings:
             width, middle = math.dist(start, end), Disc(((start[0] + end[0]) / 2, (start[1] + end[1]) / 2))
             if SEAM < width < HAIRLINE - LENGTH:
@@ -103,8 +104,8 @@ class _Search:
                     return
 
 
-def _loose_ends(line: Drawing) -> Iterator[Crossing]:
-    """From one end of a line to the other, and from each end's stretch to the stretches that it does not adjoin."""
+def _list_loose_ends(line: Drawing) -> Iterator[Crossing]:
+    """Yields crossings from one end of a line to the other, and from each end's stretch to those it does not adjoin."""
     points = line.rings[0]
     if len(points) < 4 or math.dist(points[0], points[-1]) <= LENGTH:
         return
@@ -164,11 +165,9 @@ def check_hairline_gaps(inspection: Inspection) -> None:
 
 
 def check_hairline_gaps_in_height(inspection: Inspection) -> None:
-    """Between a piece and one that it was meant to stand on, or the table."""
+    """Warns of a hairline gap between a piece and one that it was meant to stand on, or the table."""
     terrain = inspection.terrain
-    pieces = [
-        piece for piece in terrain.pieces.values() if piece.sight == "blocks" and piece.height and not piece.part_of
-    ]
+    pieces = [it for it in terrain.pieces.values() if it.sight == "blocks" and it.height and not it.part_of]
     walls = Solids.of(pieces)
     upper, lower = walls.index.within(walls.index.shapes[raised := np.flatnonzero(walls.bottom > 0)], 0)
     supports: dict[int, list[Piece]] = {one: [] for one in raised.tolist()}
@@ -176,17 +175,17 @@ def check_hairline_gaps_in_height(inspection: Inspection) -> None:
         if pieces[other].top <= pieces[one].bottom + LENGTH:
             supports[one].append(pieces[other])
     for piece, under in ((pieces[one], its) for one, its in supports.items()):
-        if leak := _gap_under(piece, under):
+        if leak := _find_gap_under(piece, under):
             gap, name = format_length(leak[0]), leak[1] and quoted(leak[1])
             message = f"sight leaks through a gap of {gap} between {quoted(piece.id)} and {name or 'the table'}"
             advice = f"write 'stands_on: {leak[1]}' for its 'elevation'" if name else "delete its 'elevation'"
             if any(it.top >= piece.bottom - SEAM for it in under):
                 advice = f"make {name} that much higher"
-            inspection.report.tell(terrain.labels[piece.id], HAIRLINE_GAP, message, advice, spot=_middle(piece))
+            inspection.report.tell(terrain.labels[piece.id], HAIRLINE_GAP, message, advice, spot=_find_middle(piece))
 
 
-def _gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
-    """A hairline over one of its supports that no higher one fills, or else over the table, which has no name."""
+def _find_gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
+    """Returns a hairline's width and the support under it, if no higher one fills it. The table's name is empty."""
     bare = outline(piece.shape)
     for support in sorted(supports, key=lambda it: -it.top)[:_NEIGHBOURS]:
         if (gap := piece.bottom - support.top) >= HAIRLINE - LENGTH:
@@ -210,12 +209,8 @@ SHORT_OF_COVER = Check(
 def check_nearly_in_cover(inspection: Inspection) -> None:
     table = inspection.roster.table
     pieces = table.scenery.cover
-    models = [
-        model
-        for model in table.in_play
-        if "touching" not in inspection.roster.listings[model.id].values
-        and model.id not in inspection.roster.arrangement.blamed
-    ]
+    listings, blamed = inspection.roster.listings, inspection.roster.arrangement.blamed
+    models = [it for it in table.in_play if "touching" not in listings[it.id].values and it.id not in blamed]
     boxes = Index(Shapes.of([piece.shape for piece in pieces]))
     beside = [boxes.near(model.footprint.bounds, NEARLY_TOUCHING)[:_NEIGHBOURS] for model in models]
     whose, which = np.repeat(np.arange(len(models)), [*map(len, beside)]), np.fromiter(chain(*beside), np.intp)
@@ -223,7 +218,7 @@ def check_nearly_in_cover(inspection: Inspection) -> None:
     close, meet = (within(shapes, bases, it) for it in (NEARLY_TOUCHING - LENGTH, table.conventions.widest_contact))
     for row in dict.fromkeys(whose[close & ~meet].tolist()):
         model, rows = models[row], np.arange(*whose.searchsorted([row, row + 1]))
-        listing = inspection.roster.listings[model.id]
+        listing = listings[model.id]
         near = [(pieces[which[it]], meet[it]) for it in rows[close[rows]] if pieces[which[it]] is not model]
         near = [(it, meets) for it, meets in near if not is_a_kerb(it.top, model.feet) and it.bottom < model.top]
         has = max((COVERS.index(it.cover) for it, meets in near if meets), default=0)
@@ -248,15 +243,12 @@ def check_stray_terrain(inspection: Inspection) -> None:
     terrain, board = inspection.terrain, inspection.roster.table.board
     if board is None or not (pieces := [piece for piece in terrain.pieces.values() if not piece.part_of]):
         return
-    on_board = within(
-        Shapes.of([it.shape for it in pieces]), Patch(shapely.box(0, 0, board.width, board.depth)), LENGTH
-    )
+    surface = Patch(shapely.box(0, 0, board.width, board.depth))
+    on_board = within(Shapes.of([it.shape for it in pieces]), surface, LENGTH)
     for piece in compress(pieces, ~on_board):
-        message, advice = (
-            f"{quoted(piece.id)} is wholly off the board",
-            "check its position and its units, or delete it",
-        )
-        inspection.report.tell(terrain.labels[piece.id], STRAY_TERRAIN, message, advice, spot=_middle(piece))
+        message = f"{quoted(piece.id)} is wholly off the board"
+        advice = "check its position and its units, or delete it"
+        inspection.report.tell(terrain.labels[piece.id], STRAY_TERRAIN, message, advice, spot=_find_middle(piece))
 
 
 DOUBLED_TERRAIN = Check(
@@ -270,7 +262,7 @@ DOUBLED_TERRAIN = Check(
 
 
 def check_doubled_terrain(inspection: Inspection) -> None:
-    """Alike in every key, as woods on a hill of the same shape are meant."""
+    """Warns of two pieces that are alike in every key. Woods on a hill of the same shape are meant."""
     terrain = inspection.terrain
     seen: dict[object, Piece] = {}
     told = set()
@@ -285,16 +277,16 @@ def check_doubled_terrain(inspection: Inspection) -> None:
             told.add(first.id)
             message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
             advice = "move one, or delete it"
-            inspection.report.tell(terrain.labels[piece.id], DOUBLED_TERRAIN, message, advice, spot=_middle(piece))
+            inspection.report.tell(terrain.labels[piece.id], DOUBLED_TERRAIN, message, advice, spot=_find_middle(piece))
 
 
-def _middle(piece: Piece) -> Point:
+def _find_middle(piece: Piece) -> Point:
     x, y = piece.shape.core.point_on_surface().coords[0]
     return x, y
 
 
 def check_millimetres(inspection: Inspection) -> None:
-    """A table that is both larger than any real one and nearly empty."""
+    """Warns of a table that is both larger than any real one and nearly empty."""
     form, table = inspection.form, inspection.roster.table
     if table.board:
         reach = max(table.board.width, table.board.depth)
@@ -304,24 +296,23 @@ def check_millimetres(inspection: Inspection) -> None:
     things = len(inspection.terrain.labels) + len(get_section(form, "models"))
     if reach <= LONGEST_TABLE or reach**2 < SPARSE * things:
         return
-    places = (
-        [form.board.origin.node] if form.board else [it.node("at") for _, it in get_section(form, "models").readable()]
-    )
-    for node in (node for place in places for node in _numbers_in(place)):
-        if (found := _bare_number(node)) and abs(found) > LONGEST_TABLE:
+    models = get_section(form, "models")
+    places = [form.board.origin.node] if form.board else [it.node("at") for _, it in models.readable()]
+    for node in (node for place in places for node in _list_numbers(place)):
+        if (found := _read_bare_number(node)) and abs(found) > LONGEST_TABLE:
             message = f"this is {abs(found):g} inches, which is {abs(found) / 12:.0f} feet"
             advice = f"write each with its unit, as in {found:g}mm, or as {found * MILLIMETRE:.1f}"
             inspection.report.tell(node, MILLIMETRES, message, f"if the file's lengths are millimetres, {advice}")
             return
 
 
-def _numbers_in(node: Node) -> Iterator[Scalar]:
+def _list_numbers(node: Node) -> Iterator[Scalar]:
     if isinstance(node, MappingNode):
         return (value for key, value in node.entries() if isinstance(value, Scalar) and key.text != "bearing")
     return (inner for inner in walk(node) if isinstance(inner, Scalar))
 
 
-def _bare_number(node: Scalar) -> float | None:
+def _read_bare_number(node: Scalar) -> float | None:
     found = read_quantity(node) if node.text.lstrip("-").replace(".", "").isdecimal() else None
     return found[0] if found else None
 

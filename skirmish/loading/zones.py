@@ -24,8 +24,6 @@ from skirmish.tabletop.placement import (
 )
 from skirmish.tabletop.position import Table, is_under
 
-# From the `zones` section to zones.
-
 
 @dataclass
 class Deployment:
@@ -39,13 +37,13 @@ class Deployment:
 def build_zones(scenario: TableForm, report: Report) -> Deployment:
     forms: Named[ZoneForm] = get_section(scenario, "zones")
     drafter, built = Drafter(scenario, forms, "zone", report), Deployment()
-    for name, form in drafter.originals_first():
+    for name, form in drafter.sort_originals_first():
         original = built.zones.get(form.copy_ or "")
-        drawing = _drawing(name, form, drafter, built.drawings.get(form.copy_ or ""))
+        drawing = _draw_zone(name, form, drafter, built.drawings.get(form.copy_ or ""))
         side = original.side if original and form.side is None else form.side
         if side is None:
             continue
-        if drawing and (shape := drafter.shape(name, drawing)):
+        if drawing and (shape := drafter.build_shape(name, drawing)):
             built.zones[name], built.drawings[name] = Zone(name, side, shape), drawing
         elif likeness := drafter.likenesses.get(name):
             built.misshapen[name] = Zone(name, side, likeness)
@@ -53,23 +51,25 @@ def build_zones(scenario: TableForm, report: Report) -> Deployment:
     return built
 
 
-def _drawing(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Drawing | None) -> Drawing | None:
+def _draw_zone(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Drawing | None) -> Drawing | None:
     report, failures = drafter.report, drafter.report.failures
-    shapes = drafter.shapes_of(name, form)
+    shapes = drafter.list_shapes(name, form)
     if shapes and form.side is None and "copy" not in shapes:
         report.tell(drafter.forms.ids[name], MISSING_KEY, f"{quoted(name)} needs a 'side', as in {form.example}")
     if len(shapes) != 1:
         return None
     if form.copy_:
-        drawing = drafter.copied(form, original)
+        drawing = drafter.draw_copy(form, original)
     else:
-        drawing = drafter.drawn(name, form, _strip(name, form, drafter.scenario, report) if form.edge else None)
+        drawing = drafter.draw(
+            name, form, _draw_edge_strip(name, form, drafter.scenario, report) if form.edge else None
+        )
     if drawing is None or report.failures > failures:
         return None
-    return drawing if drafter.is_within_limits(name, drawing) else None
+    return drawing if drafter.check_within_limits(name, drawing) else None
 
 
-def _strip(name: str, form: ZoneForm, scenario: TableForm, report: Report) -> Drawing | None:
+def _draw_edge_strip(name: str, form: ZoneForm, scenario: TableForm, report: Report) -> Drawing | None:
     if form.depth is None and form.width is None:
         report.tell(form.key("edge"), MISSING_KEY, f"with 'edge', {quoted(name)} needs a 'depth' too")
     if scenario.board is None and is_whole(scenario, "board"):
@@ -81,16 +81,13 @@ def _strip(name: str, form: ZoneForm, scenario: TableForm, report: Report) -> Dr
     return make_rectangle(corner, size, 0, by_corner=True)
 
 
-# From the `objectives` section to objectives, each standing on what is under it.
-
-
 def build_objectives(scenario: TableForm, table: Table, names: Names, report: Report) -> dict[str, Objective]:
-    """One that is badly placed is among them, so that it can be shown and moved."""
+    """Returns the objectives, each on what is under it; even one badly placed, so that it can be shown and moved."""
     forms: Named[ObjectiveForm] = get_section(scenario, "objectives")
-    return {name: _objective(name, form, table, names, report) for name, form in forms.readable()}
+    return {name: _build_objective(name, form, table, names, report) for name, form in forms.readable()}
 
 
-def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, report: Report) -> Objective:
+def _build_objective(name: str, form: ObjectiveForm, table: Table, names: Names, report: Report) -> Objective:
     at = form.at[:2]
     marker, feet = Objective(name, at).marker, table.point(*form.at).feet
     if form.at[2:] and form.stands_on:
@@ -100,7 +97,7 @@ def _objective(name: str, form: ObjectiveForm, table: Table, names: Names, repor
         check_third_number(form.node("at"), table.stand(marker, feet), report)
     elif form.stands_on:
         node = form.node("stands_on")
-        if names.support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):
+        if names.check_support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):
             if is_under(piece, marker):
                 return Objective(name, at, piece.top)
             report_not_underfoot(node, piece, marker, "objective", report)
@@ -124,7 +121,7 @@ def check_zones(scenario: TableForm, table: Table, zones: Collection[Zone], repo
     blamed: set[str] = set()
     for zone in zones:
         form = forms[zone.id]
-        if form and (form.copy_ in blamed or not _has_its_place(zone, form, forms, table, report)):
+        if form and (form.copy_ in blamed or not _check_zone(zone, form, forms, table, report)):
             blamed.add(zone.id)
     if not (sound := [zone for zone in zones if zone.id not in blamed]):
         return
@@ -147,11 +144,13 @@ NO_ROOM = Check(
 )
 
 
-def _has_its_place(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table, report: Report) -> bool:
+def _check_zone(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table, report: Report) -> bool:
+    """Returns whether the zone is on the board and has room for a model, and reports it if not."""
     label, name = forms.ids[zone.id], quoted(zone.id)
     over, spot = measure_overhang(table.board, zone.shape) if table.board else (0, (0, 0))
     if over > table.conventions.widest_contact:
-        message = f"{'the centre of ' * zone.shape.is_round}{name} is {format_length(over)} over the edge of the board"
+        part = f"the centre of {name}" if zone.shape.is_round else name
+        message = f"{part} is {format_length(over)} over the edge of the board"
         advice = "move it in, or make it smaller"
         if form.edge:
             advice = "lessen its 'depth', which is inches unless it has a unit"
@@ -159,16 +158,16 @@ def _has_its_place(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Ta
             advice = "move it in, remembering that 'at' is its centre"
         report.tell(label, OFF_BOARD, message, advice, spot=spot)
     elif not is_wide_enough(zone, STANDARD_MODEL):
-        report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=_middle(zone))
+        report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=_find_middle(zone))
     elif next(find_footholds(table, zone, STANDARD_MODEL), None) is None:
         message = f"there is nowhere in {name} for a model on a 25mm base to stand"
-        report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=_middle(zone))
+        report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=_find_middle(zone))
     else:
         return True
     return False
 
 
-def _middle(zone: Zone) -> Point:
+def _find_middle(zone: Zone) -> Point:
     x, y = outline(zone.shape).point_on_surface().coords[0]
     return x, y
 
@@ -191,6 +190,6 @@ def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
 
 
 def _is_as_high_as_meant(form: ObjectiveForm, objective: Objective, table: Table) -> bool:
-    """If not, that is the mistake, and it is told already."""
+    """Returns whether it is on top of any `stands_on`. If not, that is the mistake, and it is told already."""
     support = table.terrain.get(form.stands_on or "")
     return form.stands_on is None or (support is not None and support.top == objective.feet)
