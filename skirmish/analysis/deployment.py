@@ -16,8 +16,6 @@ from skirmish.tabletop.model import STANDARD_BASE, STANDARD_HEIGHT, Board, Model
 from skirmish.tabletop.placement import has_room_for
 from skirmish.tabletop.position import Table, find_surfaces, lower_head
 
-# The standard model, which maps of sight and reviews try out from spot to spot.
-
 RADIUS = STANDARD_BASE / 2
 
 # No model in a file has an empty id, so this displaces none. With no facing, everything is in its arc.
@@ -33,18 +31,16 @@ def place_standard_model(table: Table, spot: complex, feet: float) -> Model:
 
 
 def find_standard_surfaces(table: Table, spots: Points) -> tuple[Ints, Floats]:
-    """Each spot with the height of each surface there that has headroom for it, the lowest first."""
+    """Returns each spot with the height of each surface there that has headroom for it, the lowest first."""
     return find_surfaces(table.ground, spots, STANDARD_HEIGHT - table.conventions.contact)
 
 
 def generate_round_spacings() -> Iterator[float]:
-    """For spots, from the finest."""
+    """Yields round spacings for spots, from the finest."""
     yield from (0.25, 0.5, 0.75)
     for power in range(7):
         yield from (10**power * digit for digit in (1, 1.5, 2, 3, 4, 6))
 
-
-# The spots at which a side may set up.
 
 MOST_SPOTS = 20_000  # of all the sides together
 
@@ -57,7 +53,7 @@ def list_sides_with_zones(table: Table) -> list[str]:
 
 
 def list_side_spots(table: Table, side: str, step: float) -> tuple[Points, Floats]:
-    """Each spot and its feet, in rows from the south-west and the lowest first. The table's models are ignored."""
+    """Returns each spot and its feet, in rows from the south-west and the lowest first. Models are ignored."""
     found = [(np.zeros(0, complex), np.zeros(0)), *_generate_spots(replace(table, models={}), side, step)]
     spots, feet = np.concatenate([it for it, _ in found]), np.concatenate([it for _, it in found])
     order = np.lexsort((feet, spots.real, spots.imag))
@@ -88,7 +84,7 @@ def _is_too_fine(table: Table, step: float) -> bool:
 
 
 def _generate_spots(table: Table, side: str, step: float) -> Iterator[tuple[Points, Floats]]:
-    """A batch at a time, so that counting them can stop early."""
+    """Yields the side's spots and their feet a batch at a time, so that counting them can stop early."""
     board, shapes = require_board(table), [zone.shape for zone in table.zones.values() if zone.side == side]
     for number, shape in enumerate(shapes):
         for middles in _generate_square_centres(board, shape, step):
@@ -102,14 +98,14 @@ def _generate_spots(table: Table, side: str, step: float) -> Iterator[tuple[Poin
 
 
 def _measure_room(board: Board, shape: Shape) -> list[tuple[float, float]]:
-    """From the board's centre, the least and the most x, and then y, of a spot in the shape."""
+    """Returns the least and the most x, and then y, of a spot in the shape, from the board's centre."""
     (west, south, east, north), inset = shape.bounds, RADIUS - 2 * LENGTH
     spans = (west, east, board.width), (south, north, board.depth)
     return [(max(low + inset, 0) - size / 2, min(high - inset, size) - size / 2) for low, high, size in spans]
 
 
 def _generate_square_centres(board: Board, shape: Shape, step: float) -> Iterator[Points]:
-    """Of the squares round the shape. They have a corner at the board's centre, so mirrored zones get mirrored ones."""
+    """Yields those of the squares round the shape, laid from the board's centre so that mirrored zones match."""
     columns, rows = (
         range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in _measure_room(board, shape)
     )

@@ -27,8 +27,6 @@ from skirmish.tabletop.model import Conventions, Model
 from skirmish.tabletop.movement import GRACE, find_way_from_any
 from skirmish.tabletop.position import Table, Target
 
-# Which of some models can be seen by any of some others, and the longest line by which one is.
-
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -44,7 +42,7 @@ class Sightings:
 def find_sightings(
     table: Table, watchers: Sequence[Model], models: Sequence[Model], progress: Callable[[float], None]
 ) -> Sightings:
-    """Arcs aside. A pair is ruled on unless its model is already exposed and a line as long is already known."""
+    """Returns which models any watcher sees, arcs aside. Once one is seen, only longer lines to it are tried."""
     lineup = Lineup(table, watchers, [Target.of(model) for model in models])
     exposed, longest, farthest, done = np.zeros(len(models), bool), None, -1.0, 0
     for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
@@ -61,15 +59,13 @@ def find_sightings(
 
 
 def _scatter_batches(count: int, most: int) -> Iterator[Ints]:
-    """Every number in batches that start small. Neighbours see much the same, so those far apart come first."""
+    """Yields every number, in batches that start small. Neighbours see much the same, so distant ones come first."""
     order, start = np.argsort(np.arange(count) * _GOLDEN % 1), 0
     while start < count:
         size = min(start // 2 + 1, most)
         yield order[start : start + size]
         start += size
 
-
-# Whether a table treats every two sides alike.
 
 Distances = Mapping[str, float | None]  # to each objective; None if there is no route
 
@@ -87,11 +83,11 @@ class Unfairness:
 def find_unfairness(
     exposed: Mapping[str, float], distances: Mapping[str, Distances], conventions: Conventions
 ) -> list[Unfairness]:
-    """The worst first, which is the one that is the most times what is allowed."""
+    """Returns what is unfair, the worst first: that which is the most times what is allowed."""
     allowed = {"exposure": conventions.fair_exposure + ROUNDING, "distance": conventions.fair_distance + GRACE + LENGTH}
 
     def times_allowed(it: Unfairness) -> float:
-        worse, better = map(_or_endless, it.figures)
+        worse, better = map(_or_infinity, it.figures)
         return (worse - better) / allowed[it.kind] if worse > better else 0.0
 
     found = (it for sides in combinations(exposed, 2) for it in _compare_sides(sides, exposed, distances))
@@ -101,7 +97,7 @@ def find_unfairness(
 def _compare_sides(
     sides: tuple[str, str], exposed: Mapping[str, float], distances: Mapping[str, Distances]
 ) -> Iterator[Unfairness]:
-    """Each both ways round."""
+    """Yields each comparison of the two sides, both ways round."""
     for one, other in (sides, sides[::-1]):
         yield Unfairness("exposure", (one, other), (exposed[one], exposed[other]))
         for ours, theirs in zip(
@@ -111,14 +107,12 @@ def _compare_sides(
 
 
 def _sort_nearest_first(distances: Distances) -> list[str]:
-    return sorted(distances, key=lambda name: _or_endless(distances[name]))
+    return sorted(distances, key=lambda name: _or_infinity(distances[name]))
 
 
-def _or_endless(figure: float | None) -> float:
+def _or_infinity(figure: float | None) -> float:
     return math.inf if figure is None else figure
 
-
-# A table before it is played: how exposed each side starts, how far it has to go, and whether that is fair.
 
 _SIGHT_SHARE = 0.9  # of the progress; the rest is for the routes
 
@@ -167,10 +161,10 @@ class Reviewing:
                     "or give it a zone with room for a whole base to stand"
                 )
         tell = progress or (lambda _: None)
-        self._sightings = self._look(tell)
+        self._sightings = self._find_sightings(tell)
         self.exposed: dict[str, Bools] = {side: seen.exposed for side, seen in self._sightings.items()}
-        self.ways = self._walk(tell)
-        reviews = {side: self._side_review(side) for side in sides}
+        self.ways = self._find_ways(tell)
+        reviews = {side: self._review_side(side) for side in sides}
         self.unfair = find_unfairness(
             {side: it.exposed for side, it in reviews.items()},
             {side: it.objectives for side, it in reviews.items()},
@@ -179,13 +173,13 @@ class Reviewing:
         self.review = Review(self.step, not self.unfair, reviews)
         tell(1.0)
 
-    def lane_line(self, side: str) -> tuple[Point, Point] | None:
-        """The sight line of the side's lane, from the watcher; None if it has no lane."""
+    def find_lane_line(self, side: str) -> tuple[Point, Point] | None:
+        """Returns the sight line of the side's lane, from the watcher; None if it has no lane."""
         pair = self._sightings[side].longest
         return measure(self.table, pair[0], Target.of(pair[1])).line if pair else None
 
-    def _look(self, tell: Callable[[float], None]) -> dict[str, Sightings]:
-        models, found = {side: self._models(side) for side in self.spots}, dict[str, Sightings]()
+    def _find_sightings(self, tell: Callable[[float], None]) -> dict[str, Sightings]:
+        models, found = {side: self._place_models(side) for side in self.spots}, dict[str, Sightings]()
 
         def progress(share: float) -> None:
             tell((len(found) + share) / len(models) * _SIGHT_SHARE)
@@ -195,11 +189,11 @@ class Reviewing:
             found[side] = find_sightings(self.table, watchers, ours, progress)
         return found
 
-    def _models(self, side: str) -> list[Model]:
+    def _place_models(self, side: str) -> list[Model]:
         stands = zip(self.spots[side].tolist(), self.feet[side].tolist(), strict=True)
         return [place_standard_model(self.table, spot, feet) for spot, feet in stands]
 
-    def _walk(self, tell: Callable[[float], None]) -> dict[str, dict[str, Way | None]]:
+    def _find_ways(self, tell: Callable[[float], None]) -> dict[str, dict[str, Way | None]]:
         ways: dict[str, dict[str, Way | None]] = {side: {} for side in self.spots}
         errands = [(side, objective) for side in ways for objective in self.table.objectives.values()]
         for done, (side, objective) in enumerate(errands):
@@ -209,7 +203,7 @@ class Reviewing:
             )
         return ways
 
-    def _side_review(self, side: str) -> SideReview:
+    def _review_side(self, side: str) -> SideReview:
         seen, lane = self._sightings[side], None
         if seen.longest:
             watcher, model = seen.longest

@@ -33,15 +33,15 @@ class Selection:
             for rows in _split_into_blocks(self.pairs.copy()):
                 self.pairs[rows] = self._lineup.measure_distance(*rows) <= within + LENGTH
 
-    def verdicts(self) -> Verdicts:
+    def compute_verdicts(self) -> Verdicts:
         return _compute_verdicts(self._lineup, self.pairs)
 
     def measurements(self) -> Iterator[Measurement]:
-        """Row by row, a block at a time."""
+        """Yields each pair's measurement, row by row. They are worked out a block at a time."""
         for rows in _split_into_blocks(self.pairs):
             yield from measure_rows(self._lineup, *rows)
 
-    def doubtful(self) -> Bools:
+    def find_doubtful(self) -> Bools:
         doubtful = np.zeros(self.pairs.shape, bool)
         if self.table.conventions.tolerance:
             doubtful[self.pairs] = [measurement.doubtful for measurement in self.measurements()]
@@ -56,17 +56,17 @@ class Matrix(Verdicts):
     _selection: Selection = field(repr=False)
 
     def measurements(self) -> list[Measurement]:
-        """Every pair with all its evidence, row by row. This is worked out when it is asked for."""
+        """Returns every pair with all its evidence, row by row. This is worked out when it is asked for."""
         return list(self._selection.measurements())
 
 
 def compute_matrix(table: Table) -> Matrix:
     everyone = Selection(table)
-    return Matrix(**vars(everyone.verdicts()), ids=[model.id for model in everyone.models], _selection=everyone)
+    return Matrix(**vars(everyone.compute_verdicts()), ids=[model.id for model in everyone.models], _selection=everyone)
 
 
 def _compute_verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
-    """For the wanted pairs. The others are false, 0 and `none`."""
+    """Returns the verdicts for the wanted pairs. The others are false, 0 and `none`."""
     visible, in_arc = np.zeros(wanted.shape, bool), np.zeros(wanted.shape, bool)
     distance, cover = np.zeros(wanted.shape), np.zeros(wanted.shape, np.int8)
     for pairs in _split_into_blocks(wanted):
@@ -78,7 +78,7 @@ def _compute_verdicts(lineup: Lineup, wanted: Bools) -> Verdicts:
 
 
 def compute_verdicts(table: Table, attackers: Sequence[Model], targets: Sequence[Target]) -> Verdicts:
-    """Each attacker against each target. Any of them may be a model of the table, tried out somewhere else."""
+    """Returns each attacker's verdict on each target. Any may be a model of the table, tried out somewhere else."""
     return _compute_verdicts(Lineup(table, attackers, targets), np.ones((len(attackers), len(targets)), bool))
 
 

@@ -41,7 +41,7 @@ from skirmish.tabletop.templates import BLAST_DIAMETERS, Template
 
 MOST_MOVES = 1000
 CONTACT_SPACING = 0.25
-_CLIMBING_SLACK = 0.1  # by which `lengths_to` may be over
+_CLIMBING_SLACK = 0.1  # by which `measure_lengths_to` may be over
 _ROUNDING = 0.008  # the most that two decimals move a spot
 _TURN = 15  # degrees between the facings that a model tries, if it needs room to turn
 _MOST_WALLS = 6  # that it tries to lie along
@@ -60,8 +60,8 @@ class Candidates(Rows):
     chance: Floats
     cover: Ints
 
-    def each_once(self) -> "Candidates":
-        """The first at each place."""
+    def drop_repeats(self) -> "Candidates":
+        """Returns the first at each place."""
         places = np.column_stack([self.at.real, self.at.imag, self.feet])
         return self[np.unique(places, axis=0, return_index=True)[1]]
 
@@ -78,40 +78,41 @@ class Roaming:
     def __init__(self, table: Table, model: Model, moves: int) -> None:
         self.table, self.model, self.start = table, model, complex(*model.at)
         self.longest = moves * get_move(table, model) + GRACE
-        self.farthest = self.longest + _CLIMBING_SLACK * table.has_heights  # that is worth asking the exact router
+        self.farthest = self.longest + (_CLIMBING_SLACK if table.has_heights else 0)  # worth asking the exact router
         self.radius = model.footprint.width / 2
 
     def area(self, near: Shape | None = None, reach: float = 0.0) -> Box:
-        """All that its centre could get to, or the part of that within reach of a shape. It may be inside out."""
+        """Returns the box that its centre could get to, or the part within reach of a shape. It may be inside out."""
         board = self.table.board
         boxes = [np.add(Disc(self.model.at).bounds, np.array([-1, -1, 1, 1]) * self.longest)]
         boxes.append(np.array((0, 0, board.width, board.depth) if board else Disc((0, 0), FARTHEST).bounds))
-        boxes += [np.add(near.bounds, np.array([-1, -1, 1, 1]) * reach)] if near else []
+        if near:
+            boxes.append(np.add(near.bounds, np.array([-1, -1, 1, 1]) * reach))
         (west, south, _, _), (_, _, east, north) = np.max(boxes, axis=0).tolist(), np.min(boxes, axis=0).tolist()
         return west, south, east, north
 
     def count(self, area: Box, spacing: float) -> float:
-        """About how many spots its lattice has on one floor."""
+        """Returns about how many spots its lattice has on one floor."""
         west, south, east, north = area
         return min(max(east - west, 0) * max(north - south, 0), math.pi * self.longest**2) / spacing**2
 
-    def lattice(self, area: Box, spacing: float) -> Candidates:
+    def lay_lattice(self, area: Box, spacing: float) -> Candidates:
         xs, ys = (np.arange(math.ceil(area[it] / spacing), math.floor(area[it + 2] / spacing) + 1) for it in (0, 1))
-        return self._on_each_floor(np.asarray((xs + 1j * ys[:, None]) * spacing, complex).ravel().round(2))
+        return self._stand_on_each_floor(np.asarray((xs + 1j * ys[:, None]) * spacing, complex).ravel().round(2))
 
-    def around(self, seeds: Candidates, reach: float, spacing: float) -> Candidates:
-        """A finer lattice, on their floors and within reach of any of them."""
+    def lay_lattice_around(self, seeds: Candidates, reach: float, spacing: float) -> Candidates:
+        """Returns a finer lattice, on the seeds' floors and within reach of any of them."""
         steps = np.arange(-(most := math.ceil(reach / spacing)), most + 1)
         offsets = (steps + 1j * steps[:, None]).ravel()
         spots = (seeds.at / spacing).round()[:, None] + offsets
         is_near = np.abs(spots * spacing - seeds.at[:, None]) <= reach
-        found = self._on_each_floor((np.unique(spots[is_near]) * spacing).round(2))
+        found = self._stand_on_each_floor((np.unique(spots[is_near]) * spacing).round(2))
         return found[np.isin(found.feet, seeds.feet)]
 
     def here(self, facing: float = math.nan) -> Candidates:
-        return self._candidates(np.array([self.start]), np.array([self.model.feet]), np.array([facing]))
+        return self._make_candidates(np.array([self.start]), np.array([self.model.feet]), np.array([facing]))
 
-    def touching(self, shapes: Sequence[Shape], area: Box) -> Candidates:
+    def find_contact_spots(self, shapes: Sequence[Shape], area: Box) -> Candidates:
         """Returns the spots in contact. A model that needs room to turn touches with its side, or with its end."""
         # Half way into the gap that is still contact, a spot can be written with two decimals.
         spare = _ROUNDING if self.table.conventions.contact > 2.5 * _ROUNDING else 0.0
@@ -123,10 +124,10 @@ class Roaming:
                 spots.append(at)
                 facings.append(np.angle(away, deg=True) + turn)
         at, facing = np.concatenate(spots), np.concatenate(facings) % 360
-        return self._on_each_floor(*((at.round(2), facing.round(2)) if spare else (at, facing)))
+        return self._stand_on_each_floor(*((at.round(2), facing.round(2)) if spare else (at, facing)))
 
-    def _on_each_floor(self, spots: Points, facing: Floats | None = None) -> Candidates:
-        """The table, the height at which it flies, and every top that is under any of its base."""
+    def _stand_on_each_floor(self, spots: Points, facing: Floats | None = None) -> Candidates:
+        """Returns the spots on the table, at the height at which it flies, and on every top under any of its base."""
         rows = np.flatnonzero(np.abs(spots - self.start) <= self.longest)
         pairs = [rows + 1j * height for height in {0.0, self.model.elevation or 0.0}]
         if self.table.ground.has_heights:
@@ -135,15 +136,15 @@ class Roaming:
             pairs.append((rows[row] + 1j * walls.top[wall].clip(max=SKY))[walls.top[wall] < SKY])
         each = np.unique(np.concatenate(pairs))
         rows, feet = each.real.astype(np.intp), each.imag.astype(float)
-        found = self._candidates(spots[rows], feet, np.full(len(rows), np.nan) if facing is None else facing[rows])
+        found = self._make_candidates(spots[rows], feet, np.full(len(rows), np.nan) if facing is None else facing[rows])
         return found[found.length <= self.longest]
 
-    def _candidates(self, at: Points, feet: Floats, facing: Floats) -> Candidates:
+    def _make_candidates(self, at: Points, feet: Floats, facing: Floats) -> Candidates:
         as_the_crow_flies = np.abs(at - self.start) + np.abs(feet - self.model.feet)
         return Candidates(at, feet, facing, as_the_crow_flies, np.full(len(at), np.nan), np.zeros(len(at), np.intp))
 
-    def reached(self, candidates: Candidates, longest: float = math.inf) -> Candidates:
-        """Those that it gets to, with their lengths. It has room there, unless that depends on its facing."""
+    def keep_reachable(self, candidates: Candidates, longest: float = math.inf) -> Candidates:
+        """Returns those that it gets to, with their lengths. It has room there, unless that depends on its facing."""
         longest = min(longest, self.farthest)
         candidates = candidates[candidates.length <= longest]
         length, away = candidates.length.copy(), candidates.length > 0
@@ -165,7 +166,7 @@ class Roaming:
 
     @cached_property
     def facings(self) -> list[float]:
-        """As it is, along the longest walls near by, and then all round. Each stands for its opposite too."""
+        """The facings to try: as it is, along the longest walls near by, then all round. Each is its opposite too."""
         near = self.table.ground.standing_room.near(self.area(), self.model.footprint.reach)
         outlines = np.array([it.shape.core for it in near if not it.shape.is_round], object)
         rings = shapely.get_rings(shapely.get_parts(outlines))
@@ -175,8 +176,8 @@ class Roaming:
         all_round = map(float, range(0, 180, _TURN))
         return list(dict.fromkeys([(self.model.facing or 0.0) % 180, *list(along)[:_MOST_WALLS], *all_round]))
 
-    def models(self, candidates: Candidates, like: Model | None = None) -> list[Model]:
-        """Quick copies, which know how high they stand but not on what."""
+    def copy_models(self, candidates: Candidates, like: Model | None = None) -> list[Model]:
+        """Returns a quick copy of the model at each, which knows how high it stands but not on what."""
         model, ground, contact = like or self.model, self.table.ground, self.table.conventions.contact
         keys, models = vars(replace(model, touching=None, stoop=0.0)), []
         for at, feet, facing in zip(
@@ -200,14 +201,14 @@ def _generate_contact_spots(shapes: Sequence[Shape], radius: float, area: Box) -
                 yield space_spots_along(line, math.ceil(line.length / CONTACT_SPACING), shape, radius)
 
 
-# One attack, tried from many candidates at once. It asks each rule as the strike action would, but keeps no evidence.
+# The evaluator asks each rule as the strike action would, but keeps no evidence.
 
 _AT_ONCE = 4000  # candidates, so that memory stays flat
 _WIDE_ARC = 10  # degrees; with this much, a facing need have no decimals
 
 
 class HitChanceEvaluator:
-    """The chance is of hitting the target; or, at the ground or a piece, of hitting the likeliest foe, if any."""
+    """One attack, from many candidates. Its chance is on the target; or at terrain or a point, the likeliest foe."""
 
     def __init__(self, roaming: Roaming, to: str | Sequence[float], attack: Attack) -> None:
         self.roaming, self.model, self.attack = roaming, roaming.model, attack
@@ -219,7 +220,7 @@ class HitChanceEvaluator:
 
     @cached_property
     def reach(self) -> float:
-        """From its centre to the target's edge, no attack is longer. It only spares asking about the rest."""
+        """The longest that the attack can be, from its centre to the target's edge. It only spares some asking."""
         attack, conventions = self.attack, self.table.conventions
         if attack.template == "flamer":
             length = max(conventions.flamer.length, conventions.flamer.end)
@@ -235,64 +236,63 @@ class HitChanceEvaluator:
 
     @cached_property
     def ceiling(self) -> float:
-        """No stance has a better chance."""
-        return float(self._odds_against(self.target.model).max()) if self.target.model else 1.0
+        """The chance that no candidate can beat."""
+        return float(self._compute_odds(self.target.model).max()) if self.target.model else 1.0
 
-    def ruled(self, candidates: Candidates, least: float = 0.0) -> Candidates:
-        """Each with a facing and its chance. A chance of less than `least` counts as none."""
+    def evaluate(self, candidates: Candidates, least: float = 0.0) -> Candidates:
+        """Returns each candidate with a facing and its chance. A chance of less than `least` counts as none."""
         found = replace(candidates, facing=candidates.facing.copy(), chance=np.full(len(candidates), np.nan))
         near = np.flatnonzero(self.may_reach(candidates))
-        rule = self._facing_the_target if self.model.turns_on_the_spot else self._try_facings
+        rule = self._face_the_target if self.model.turns_on_the_spot else self._try_facings
         for some in split_into_batches(np.ones(len(near), np.intp), _AT_ONCE):
             rows = near[some]
             ruled = rule(candidates[rows], least)
             found.facing[rows], found.chance[rows] = ruled.facing, ruled.chance
         return found
 
-    def with_cover(self, candidates: Candidates) -> Candidates:
-        """The mover's own, from the target."""
+    def add_cover(self, candidates: Candidates) -> Candidates:
+        """Returns each candidate with the cover that the mover has there from the target."""
         cover = np.zeros(len(candidates), np.intp)
-        for some in (
-            split_into_batches(np.ones(len(candidates), np.intp), _AT_ONCE)
-            if self.target.model and len(candidates)
-            else ()
-        ):
-            assert self.target.model
-            movers = [Target.of(it) for it in self.roaming.models(candidates[some])]
+        if not (self.target.model and len(candidates)):
+            return replace(candidates, cover=cover)
+        for some in split_into_batches(np.ones(len(candidates), np.intp), _AT_ONCE):
+            movers = [Target.of(it) for it in self.roaming.copy_models(candidates[some])]
             rows = np.arange(len(movers))
             cover[some] = Covers(Lineup(self.table, [self.target.model], movers), 0 * rows, rows).level
         return replace(candidates, cover=cover)
 
-    def _bearings(self, candidates: Candidates) -> Floats:
+    def _measure_bearings(self, candidates: Candidates) -> Floats:
         aims = np.array([complex(*self.target.footprint.centre)])
         if self.target.piece:
             lines = shapely.shortest_line(self.shape.core, Shapes.discs(candidates.at).core)
             aims = shapely.get_coordinates(lines).view(complex).ravel()[::2]
         return np.asarray(np.angle(aims - candidates.at, deg=True))
 
-    def _tidy(self, degrees: Floats) -> Floats:
+    def _round_facings(self, degrees: Floats) -> Floats:
         return np.asarray((degrees % 360).round(0 if self.model.arc >= _WIDE_ARC else 4) % 360)
 
-    def _facing_the_target(self, candidates: Candidates, least: float) -> Candidates:
+    def _face_the_target(self, candidates: Candidates, least: float) -> Candidates:
         if self.model.facing is not None:
-            facing = np.where(np.isnan(candidates.facing), self._tidy(self._bearings(candidates)), candidates.facing)
+            facing = np.where(
+                np.isnan(candidates.facing), self._round_facings(self._measure_bearings(candidates)), candidates.facing
+            )
             candidates = replace(candidates, facing=facing)
-        return replace(candidates, chance=self._chances(candidates, np.full(len(candidates), least)))
+        return replace(candidates, chance=self._compute_chances(candidates, np.full(len(candidates), least)))
 
     def _try_facings(self, candidates: Candidates, least: float) -> Candidates:
-        """Each tries one facing after another, until no other could do better."""
+        """Returns each with its best facing and chance, trying one after another until no other could do better."""
         facing, chances = candidates.facing.copy(), np.full(len(candidates), np.nan)
-        hope, bearings = self._hopes(candidates), self._bearings(candidates)
-        for turned, is_allowed in self._facings(candidates, bearings):
+        hope, bearings = self._bound_chances(candidates), self._measure_bearings(candidates)
+        for turned, is_allowed in self._generate_facings(candidates, bearings):
             to_match = np.fmax(least, np.nextafter(chances, 2))
             if len(rows := np.flatnonzero(is_allowed & (hope >= to_match))):
-                found = self._chances(replace(candidates, facing=turned)[rows], to_match[rows])
+                found = self._compute_chances(replace(candidates, facing=turned)[rows], to_match[rows])
                 better = rows[~np.isnan(found)]
                 facing[better], chances[better] = turned[better], found[~np.isnan(found)]
         return replace(candidates, facing=facing, chance=chances)
 
-    def _facings(self, candidates: Candidates, bearings: Floats) -> Iterator[tuple[Floats, Bools]]:
-        """The one that it is given; or head on, corner on for the longest reach, and then every way."""
+    def _generate_facings(self, candidates: Candidates, bearings: Floats) -> Iterator[tuple[Floats, Bools]]:
+        """Yields the facing that it is given; or head on, corner on for the longest reach, and then every way."""
 
         def nose_first(facing: Floats | float) -> Floats:
             is_away = np.abs(wrap_angles(np.radians(bearings - facing))) > np.pi / 2
@@ -301,74 +301,74 @@ class HitChanceEvaluator:
         is_free, corner = np.isnan(candidates.facing), np.angle(complex(*self.model.footprint.core_size), deg=True)
         yield candidates.facing, ~is_free
         yield nose_first(candidates.facing), ~is_free
-        yield from ((self._tidy(bearings + turn), is_free) for turn in (0, corner, -corner))
+        yield from ((self._round_facings(bearings + turn), is_free) for turn in (0, corner, -corner))
         yield from ((nose_first(facing), is_free) for facing in self.roaming.facings)
 
-    def _hopes(self, candidates: Candidates) -> Floats:
-        """What no facing can beat. A circle round it sees most, and that or one inside it meets least cover."""
+    def _bound_chances(self, candidates: Candidates) -> Floats:
+        """Returns chances that no facing beats. A circle round it sees most; that or one inside meets least cover."""
         rows, hope = np.arange(len(candidates)), np.full(len(candidates), -1.0)
 
         def as_round(radius: float, some: Candidates) -> Lineup:
             base = Disc(self.model.at, radius)
-            return self._lineup(self.roaming.models(some, replace(self.model, footprint=base, body=base)))
+            return self._line_up(self.roaming.copy_models(some, replace(self.model, footprint=base, body=base)))
 
         outer = as_round(self.model.footprint.reach, candidates)
-        is_too_near = outer.measure_distance(rows, self._aims(rows)) <= LENGTH
+        is_too_near = outer.measure_distance(rows, self._get_aims(rows)) <= LENGTH
         hope[is_too_near], rows = self.ceiling, rows[~is_too_near]
-        rows = rows[outer.is_visible(rows, self._aims(rows))] if len(rows) else rows
+        rows = rows[outer.is_visible(rows, self._get_aims(rows))] if len(rows) else rows
         hope[rows] = self.ceiling
         if self.target.model and len(rows):
-            hope[rows] = self._at_the_target(outer, rows)
+            hope[rows] = self._rate_target(outer, rows)
             if outer.from_base:
                 inner = as_round(self.model.footprint.inradius, candidates[rows])
-                hope[rows] = np.maximum(hope[rows], self._at_the_target(inner, np.arange(len(rows))))
+                hope[rows] = np.maximum(hope[rows], self._rate_target(inner, np.arange(len(rows))))
         return hope
 
-    def _lineup(self, models: Sequence[Model]) -> Lineup:
+    def _line_up(self, models: Sequence[Model]) -> Lineup:
         piece = self.target.piece
         return Lineup(
             self.table, models, [self.table.find_nearest_on(piece, it) for it in models] if piece else [self.target]
         )
 
-    def _aims(self, rows: Ints) -> Ints:
-        """A piece has another nearest point for each stance."""
+    def _get_aims(self, rows: Ints) -> Ints:
+        """Returns each row's target in the line-up. A piece has another nearest point for each candidate."""
         return rows if self.target.piece else 0 * rows
 
-    def _at_the_target(self, lineup: Lineup, rows: Ints) -> Floats:
+    def _rate_target(self, lineup: Lineup, rows: Ints) -> Floats:
         assert self.target.model
-        return self._odds_against(self.target.model)[Covers(lineup, rows, 0 * rows).level]
+        return self._compute_odds(self.target.model)[Covers(lineup, rows, 0 * rows).level]
 
-    def _chances(self, candidates: Candidates, least: Floats) -> Floats:
-        """The cheapest questions come first, and each is put only to those that are left."""
-        lineup, rows = self._lineup(self.roaming.models(candidates)), np.arange(len(candidates))
+    def _compute_chances(self, candidates: Candidates, least: Floats) -> Floats:
+        """Returns the chance from each. The cheapest questions come first, each put only to those that are left."""
+        lineup, rows = self._line_up(self.roaming.copy_models(candidates)), np.arange(len(candidates))
         chances, struck = np.zeros(len(rows)), dict[int, list[Model] | None]()
         if self.target.model:
-            chances = self._at_the_target(lineup, rows)
+            chances = self._rate_target(lineup, rows)
 
         def is_struck(rows: Ints) -> list[bool]:
-            aims = zip(rows.tolist(), self._aims(rows).tolist(), strict=True)
-            struck.update((row, self._struck(lineup.attackers[row], lineup.targets[aim])) for row, aim in aims)
+            aims = zip(rows.tolist(), self._get_aims(rows).tolist(), strict=True)
+            struck.update((row, self._find_struck(lineup.attackers[row], lineup.targets[aim])) for row, aim in aims)
             return [struck[row] is not None for row in rows.tolist()]
 
         def is_certain(rows: Ints) -> list[bool]:
-            return [not it.doubtful for it in measure_rows(lineup, rows, self._aims(rows))]
+            return [not it.doubtful for it in measure_rows(lineup, rows, self._get_aims(rows))]
 
         rows = rows[chances >= least] if self.target.model else rows
-        rows = rows[measure_outside_arc(lineup, rows, self._aims(rows)) == 0] if len(rows) else rows
-        rows = rows[lineup.is_visible(rows, self._aims(rows))] if len(rows) else rows
+        rows = rows[measure_outside_arc(lineup, rows, self._get_aims(rows)) == 0] if len(rows) else rows
+        rows = rows[lineup.is_visible(rows, self._get_aims(rows))] if len(rows) else rows
         rows = rows[is_struck(rows)] if len(rows) else rows
         rows = rows[self.roaming.has_room(candidates[rows])] if len(rows) and not self.model.turns_on_the_spot else rows
         rows = rows[is_certain(rows)] if len(rows) and self.table.conventions.tolerance else rows
         if not self.target.model and (pairs := [(row, foe) for row in rows.tolist() for foe in struck[row] or ()]):
             levels = Covers(*Lineup.of(self.table, [(lineup.attackers[row], Target.of(it)) for row, it in pairs])).level
             for (row, foe), level in zip(pairs, levels.tolist(), strict=True):
-                chances[row] = max(chances[row], self._odds_against(foe)[level])
+                chances[row] = max(chances[row], self._compute_odds(foe)[level])
         found = np.full(len(candidates), np.nan)
         found[rows] = chances[rows]
         return np.where(found >= least, found, np.nan)
 
-    def _struck(self, model: Model, target: Target) -> list[Model] | None:
-        """Those that the chance is about, or None if the attack does not get to its target."""
+    def _find_struck(self, model: Model, target: Target) -> list[Model] | None:
+        """Returns those that the chance is about, or None if the attack does not get to its target."""
         is_on_top = abs(complex(*model.at) - complex(*target.footprint.centre)) <= LENGTH
         if is_on_top and self.attack.template == "flamer" and model.facing is None:  # it has no direction
             return None
@@ -385,8 +385,8 @@ class HitChanceEvaluator:
             return [it for it in self._caught[template] if it.id == target.model.id] or None
         return [it for it in self._caught[template] if is_foe(model, it)]
 
-    def _odds_against(self, defender: Model) -> Floats:
-        """In each of COVERS."""
+    def _compute_odds(self, defender: Model) -> Floats:
+        """Returns the chance to hit the defender in each of COVERS."""
         if defender.id not in self._odds:
             strikes = Strikes(self.attack, ShotOptions(), self.table.conventions)
             self._odds[defender.id] = np.array(
@@ -420,7 +420,7 @@ class FiringSpot:
 
 
 def place_at(table: Table, model: Model, at: Point, feet: float, facing: float | None) -> Model:
-    """As `place` would stand it, given these numbers."""
+    """Returns the model as `place` would stand it, given these numbers."""
     if (at, feet, facing) == (model.at, model.feet, model.facing):
         return model
     return table.stand(replace(model.moved_to(at, facing), faces=None), feet)
@@ -433,14 +433,14 @@ def find_way_there(table: Table, model: Model, there: Model, longest: float = ma
 
 
 def find_cover_at(table: Table, there: Model, target: Target) -> tuple[Cover, list[str]]:
-    """What a model that is placed there has from its target. The ground cannot shoot back."""
+    """Returns the cover that a model placed there has from its target. The ground cannot shoot back."""
     if target.model is None:
         return "none", []
     table = apply(table, Place([there]))
     return find_covers(table, [(table.models[target.model.id], Target.of(there))])[0]
 
 
-def refuse_as_too_wide(model: Model, longest: float) -> SkirmishError:
+def make_too_wide_error(model: Model, longest: float) -> SkirmishError:
     return SkirmishError(
         f"'{model.id}' could go {format_length(round(longest, 1))}, which is too much ground to search; "
         "ask about fewer moves, or give it a shorter 'move'"
@@ -459,7 +459,7 @@ class SpotSearch:
 
     @cached_property
     def shot(self) -> Shot:
-        """From where it stands."""
+        """The attack from where it stands."""
         return self._shoot(self.table, self.model)
 
     @property
@@ -475,34 +475,34 @@ class SpotSearch:
         (west, south, _, _), (_, _, east, north) = boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()
         return west, south, east, north
 
-    def staying(self) -> FiringSpot | None:
-        """As it stands and faces."""
-        return self._spot(self.table, self.model, self.shot, 0.0)
+    def try_staying(self) -> FiringSpot | None:
+        """Returns the spot where it stands, if it can attack as it faces now."""
+        return self._make_spot(self.table, self.model, self.shot, 0.0)
 
-    def in_contact(self) -> Candidates:
-        """With the target, with cover, and with whatever melee reaches across."""
+    def list_in_contact(self) -> Candidates:
+        """Returns the candidates that touch the target, cover, or whatever melee reaches across."""
         pieces = (part for part in self.table.ground.parts if part.cover != "none" or part.kind in LOW_KINDS)
         models = (it for it in self.table.in_play if it.id != self.model.id and it.cover != "none")
         shapes: list[Shape] = [self.trial.shape, *(it.shape for it in pieces), *(it.shape for it in models)]
         (west, south, east, north), margin = self.in_reach, self.model.footprint.reach + 1
         left, bottom, right, top = np.array([shape.bounds for shape in shapes]).T
         is_near = (left < east + margin) & (right > west - margin) & (bottom < north + margin) & (top > south - margin)
-        return self.roaming.touching([shapes[row] for row in np.flatnonzero(is_near)], self.in_reach)
+        return self.roaming.find_contact_spots([shapes[row] for row in np.flatnonzero(is_near)], self.in_reach)
 
-    def on_the_spot(self) -> Candidates:
-        """As it faces, and turned."""
+    def list_on_the_spot(self) -> Candidates:
+        """Returns the candidates where it stands: as it faces, and turned."""
         here = self.roaming.here
         return here() if self.model.facing is None else Candidates.joined([here(self.model.facing), here()])
 
     def attempt(self, reached: Candidates, least: float = 0.0, *, with_cover: bool = False) -> Candidates:
-        """Each with its chance. Those that have one are kept."""
-        ruled = self.trial.ruled(reached, least)
+        """Returns each candidate with its chance, and adds those that have one to `found`."""
+        ruled = self.trial.evaluate(reached, least)
         good = ruled[~np.isnan(ruled.chance)]
-        self.found = Candidates.joined([self.found, self.trial.with_cover(good) if with_cover else good])
+        self.found = Candidates.joined([self.found, self.trial.add_cover(good) if with_cover else good])
         return ruled
 
     def look_closer(self, merit: Merit, spacing: float, *, any_chance: bool = False, with_cover: bool = False) -> None:
-        """For a shorter route to as good a spot.
+        """Searches finer lattices for a shorter route to as good a spot.
 
         Within a diagonal of a lattice from the nearest spot of a patch, that lattice has a spot of the patch. So only
         the ground round those that are within a diagonal of the shortest need be looked at again.
@@ -512,9 +512,9 @@ class SpotSearch:
             shortest, diagonal = float(best.length.min()), spacing * math.sqrt(2)
             if shortest == 0:
                 return
-            closer = self.roaming.around(best[best.length <= shortest + diagonal], diagonal, finer)
+            closer = self.roaming.lay_lattice_around(best[best.length <= shortest + diagonal], diagonal, finer)
             longest = shortest + (finer * math.sqrt(2) if finer != _CLOSER_LOOKS[-1] else 0)
-            reached = self.roaming.reached(closer[self.trial.may_reach(closer)], longest)
+            reached = self.roaming.keep_reachable(closer[self.trial.may_reach(closer)], longest)
             self.attempt(reached, 0.0 if any_chance else float(best.chance.min()), with_cover=with_cover)
             spacing = finer
 
@@ -522,8 +522,8 @@ class SpotSearch:
         found = self.found
         return not len(found) or bool(merit(found)[found.length == found.length.min()].max() == merit(found).max())
 
-    def winner(self, merit: Merit) -> FiringSpot | None:
-        """The first that the exact router and the strike action confirm."""
+    def choose_winner(self, merit: Merit) -> FiringSpot | None:
+        """Returns the best spot found that the exact router and the strike action confirm."""
         found = self.found
         decimals = np.sum([found.at != found.at.round(places) for places in range(3)], axis=0)
         order = np.lexsort((decimals, -found.cover, -found.chance, found.length.round(6), -merit(found)))
@@ -531,15 +531,15 @@ class SpotSearch:
         # Of those that may be too far, only the nearest two of each merit have any hope.
         place = np.arange(len(found)) - np.searchsorted(-worth, -worth)
         for row in np.flatnonzero((found.length <= self.roaming.longest) | (place < 2))[:_MOST_REFUSED].tolist():
-            if spot := self._confirmed(complex(found.at[row]), float(found.feet[row]), float(found.facing[row])):
+            if spot := self._confirm_spot(complex(found.at[row]), float(found.feet[row]), float(found.facing[row])):
                 return spot
         return None
 
-    def _confirmed(self, at: complex, feet: float, facing: float) -> FiringSpot | None:
+    def _confirm_spot(self, at: complex, feet: float, facing: float) -> FiringSpot | None:
         centre = at.real + 0.0, at.imag + 0.0  # never -0.0
         there = place_at(self.table, self.model, centre, feet, None if math.isnan(facing) else facing)
         if there is self.model:
-            return self.staying()
+            return self.try_staying()
         if not is_legal(self.table, there):
             return None
         if (key := (there.at, there.feet)) not in self.ways:
@@ -547,12 +547,12 @@ class SpotSearch:
         if (way := self.ways[key]) is None:
             return None
         table = apply(self.table, Place([there]))
-        return self._spot(table, there, self._shoot(table, there), way.length)
+        return self._make_spot(table, there, self._shoot(table, there), way.length)
 
     def _shoot(self, table: Table, model: Model) -> Shot:
         return shoot(table, model, table.target(model, self.to), ShotOptions(attack=self.attack.id), None)
 
-    def _spot(self, table: Table, there: Model, shot: Shot, length: float) -> FiringSpot | None:
+    def _make_spot(self, table: Table, there: Model, shot: Shot, length: float) -> FiringSpot | None:
         target = self.trial.target
         if shot.outcome != "strike" or not (target.model.id in shot.chances if target.model else shot.in_range):
             return None

@@ -47,48 +47,48 @@ class Build:
     runs: tuple[Run, ...]
     thick: float = 0.0
 
-    def ground(self) -> BaseGeometry:
-        """What somebody who follows it would cover."""
+    def cover_ground(self) -> BaseGeometry:
+        """Returns what somebody who follows it would cover."""
         if self.form == "line":
             return _make_line(self.runs[0]).buffer(self.thick / 2, cap_style="flat", join_style="mitre")
         if self.form in ("left L", "right L"):
             (long, short), thick = self.size, self.thick
             corners = (0, long, long + 1j * thick, thick + 1j * thick, thick + 1j * short, 1j * short)
-            return self._laid([it if self.form == "left L" else it.conjugate() for it in corners])
-        whole = self._filled()
+            return self._lay_out([it if self.form == "left L" else it.conjugate() for it in corners])
+        whole = self._fill()
         return whole.difference(whole.buffer(-self.thick, join_style="mitre")) if self.thick else whole
 
-    def middles(self) -> list[BaseGeometry]:
-        """The lines that could be the middle of its walls."""
+    def list_middles(self) -> list[BaseGeometry]:
+        """Returns the lines that could be the middle of its walls."""
         if self.form == "line":
             return [_make_line(self.runs[0])]
         if self.form in ("left L", "right L"):
-            return [line.middles()[0] for line in _guess_lines(self.ground())]
+            return [line.list_middles()[0] for line in _guess_lines(self.cover_ground())]
         if self.thick:
-            return [self._filled().buffer(-self.thick / 2, join_style="mitre").boundary]
+            return [self._fill().buffer(-self.thick / 2, join_style="mitre").boundary]
         if self.form == "rectangle":
-            corners = np.array(_list_corners(self._filled().boundary))
+            corners = np.array(_list_corners(self._fill().boundary))
             sides = (corners + np.roll(corners, 1)) / 2
             return [_make_line(sides[1::2]), _make_line(sides[::2])]
         return []
 
-    def _filled(self) -> BaseGeometry:
+    def _fill(self) -> BaseGeometry:
         if self.form == "circle":
             centre = self.runs[0][0]
             return fine_outline(Disc((centre.real, centre.imag), self.size[0] / 2))
         if self.form == "rectangle":
             length, width = self.size
-            return self._laid([0, length, length + 1j * width, 1j * width])
+            return self._lay_out([0, length, length + 1j * width, 1j * width])
         return shapely.build_area(shapely.MultiLineString([_make_line((*run, run[0])) for run in self.runs]))
 
-    def _laid(self, corners: Sequence[complex]) -> shapely.Polygon:
+    def _lay_out(self, corners: Sequence[complex]) -> shapely.Polygon:
         start, end = self.runs[0]
         return shapely.Polygon(
             _make_line([start + it * cmath.rect(1, cmath.phase(end - start)) for it in corners]).coords
         )
 
 
-def build_of(shape: Shape) -> Build:
+def choose_build(shape: Shape) -> Build:
     if isinstance(shape, Disc):
         return Build("circle", (2 * shape.radius,), ((complex(*shape.centre),),))
     ground = shape.core.simplify(_STRAIGHT)
@@ -97,13 +97,13 @@ def build_of(shape: Shape) -> Build:
 
 
 def measure_error(build: Build, ground: BaseGeometry) -> float:
-    """How far it is from the ground that it should cover, at the worst."""
-    built = build.ground()
+    """Returns how far it is from the ground that it should cover, at the worst."""
+    built = build.cover_ground()
     return float(built.hausdorff_distance(ground)) if built.area and built.is_valid else np.inf
 
 
 def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
-    """The plainest first."""
+    """Yields the builds that the ground might be, the plainest first."""
     filled, corners = shapely.Polygon(ground.exterior), _list_corners(shapely.orient_polygons(ground).exterior)
     walls = min((ground.exterior.distance(hole) for hole in ground.interiors), default=0.0)
     if len(corners) >= _ROUND:
@@ -111,13 +111,15 @@ def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
         diameter = 2 * float(shapely.minimum_bounding_radius(filled))
         yield Build("circle", (diameter,), ((complex(centre.x, centre.y),),), walls)
     if len(corners) == 4:
-        a, b, c, _ = min(_list_turns(corners), key=lambda it: (-round(abs(it[1] - it[0]), 3), it[0].imag, it[0].real))
+        a, b, c, _ = min(
+            _list_rotations(corners), key=lambda it: (-round(abs(it[1] - it[0]), 3), it[0].imag, it[0].real)
+        )
         yield Build("rectangle", (abs(b - a), abs(c - b)), ((a, b),), walls)
     if walls:
         yield _build_outline(filled, walls)
         return
     if len(corners) == 6:
-        for a, b, c, _, _, f in _list_turns(corners):
+        for a, b, c, _, _, f in _list_rotations(corners):
             if abs(b - a) >= abs(f - a) - _STRAIGHT:
                 yield Build("left L", (abs(b - a), abs(f - a)), ((a, b),), abs(c - b))
             else:
@@ -126,7 +128,7 @@ def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
 
 
 def _guess_lines(ground: BaseGeometry) -> Iterator[Build]:
-    """A band's corners face each other in pairs across its middle, starting with the two at one end."""
+    """Yields the lines that it might be. A band's corners face each other in pairs, from the two at one end."""
     corners = np.array(_list_corners(ground.boundary))
     half = len(corners) // 2
     if len(corners) % 2:
@@ -146,7 +148,7 @@ def _build_outline(ground: BaseGeometry, walls: float = 0.0) -> Build:
 
 
 def _measure_size(ground: BaseGeometry) -> tuple[float, ...]:
-    """Of the smallest box round it. A triangle has three, and that along its longest side is the one to measure."""
+    """Returns the size of the smallest box round it. A triangle has three; that along its longest side is taken."""
     a, b, c, *_ = _list_points(shapely.oriented_envelope(ground).boundary)
     corners = np.array(_list_corners(ground.convex_hull.boundary))
     longest = max(corners - np.roll(corners, 1), key=abs)
@@ -156,7 +158,7 @@ def _measure_size(ground: BaseGeometry) -> tuple[float, ...]:
     return tuple(sorted((length, width) if is_as_small else (abs(b - a), abs(c - b)), reverse=True))
 
 
-def _list_turns(corners: Run) -> Iterator[Run]:
+def _list_rotations(corners: Run) -> Iterator[Run]:
     return (corners[start:] + corners[:start] for start in range(len(corners)))
 
 
@@ -205,7 +207,7 @@ class Setting:
 
 
 def set_out(table: Table) -> list[Setting]:
-    """The pieces, each followed by its openings, then the zones and the objectives."""
+    """Returns the pieces, each followed by its openings, then the zones and the objectives."""
     if (board := table.board) is None:
         raise SkirmishError(
             "a setup sheet measures from the edges, and this table has none; add 'board: {width: 48, depth: 48}'"
@@ -213,24 +215,24 @@ def set_out(table: Table) -> list[Setting]:
     walls: dict[str, list[Piece]] = defaultdict(list)
     for piece in table.terrain.values():
         walls[piece.part_of or piece.id].append(piece)
-    found = [setting for pieces in walls.values() for setting in _with_openings(pieces, board)]
-    found += [_build_setting(zone, zone.shape, build_of(zone.shape), board) for zone in table.zones.values()]
+    found = [setting for pieces in walls.values() for setting in _set_out_wall(pieces, board)]
+    found += [_build_setting(zone, zone.shape, choose_build(zone.shape), board) for zone in table.zones.values()]
     for objective in table.objectives.values():
         point = Disc(objective.at)
         runs = ((_tape_from_edges(point.hub, board, _STEPS[0]),),)
-        found.append(Setting(objective, point.core, build_of(point), runs, objective.feet))
+        found.append(Setting(objective, point.core, choose_build(point), runs, objective.feet))
     return found
 
 
-def _with_openings(pieces: Sequence[Piece], board: Board) -> Iterator[Setting]:
-    """A wall is set out whole, as it was before they were cut. One that is all door leaves only the door."""
+def _set_out_wall(pieces: Sequence[Piece], board: Board) -> Iterator[Setting]:
+    """Yields the wall whole, as before it was cut, and then its openings. One that is all door leaves only that."""
     wall = next((piece for piece in pieces if piece.part_of is None), None)
     middles: list[BaseGeometry] = []
     if wall:
         parts = [part for piece in pieces for part in piece.parts]
         whole = _join_parts(parts) if parts[1:] else wall.shape
-        build = build_of(whole)
-        middles = build.middles() if parts[1:] else []
+        build = choose_build(whole)
+        middles = build.list_middles() if parts[1:] else []
         yield _add_heights(_build_setting(wall, whole, build, board), parts)
     for opening in pieces:
         if opening is not wall:
@@ -238,7 +240,9 @@ def _with_openings(pieces: Sequence[Piece], board: Board) -> Iterator[Setting]:
                 runs = (tuple(_tape_from_edges(point, board, _STEPS[0]) for point in along.runs[0]),)
                 yield _add_heights(Setting(opening, opening.shape.core, along, runs), [opening])
             else:
-                yield _add_heights(_build_setting(opening, opening.shape, build_of(opening.shape), board), [opening])
+                yield _add_heights(
+                    _build_setting(opening, opening.shape, choose_build(opening.shape), board), [opening]
+                )
 
 
 def _join_parts(parts: Sequence[Piece]) -> Shape:
@@ -247,7 +251,7 @@ def _join_parts(parts: Sequence[Piece]) -> Shape:
 
 
 def _build_along_wall(opening: Piece, middles: Sequence[BaseGeometry]) -> Build | None:
-    """The stretch of its wall's middle that it takes, if that says all about it."""
+    """Returns the stretch of its wall's middle that it takes, if that says all about it."""
     ground = opening.shape.core
     for middle in middles:
         stretch = shapely.line_merge(middle.intersection(ground.buffer(_SEAM, join_style="mitre")))
@@ -270,20 +274,18 @@ def _build_setting(thing: Piece | Zone, shape: Shape, build: Build, board: Board
     ground = outline(shape)
     for step in _STEPS:
         runs = tuple(tuple(_tape_from_edges(point, board, step) for point in run) for run in build.runs)
-        if (
-            measure_error(replace(build, runs=tuple(tuple(it.at for it in run) for run in runs)), ground)
-            <= _CLOSE_ENOUGH
-        ):
+        as_taped = replace(build, runs=tuple(tuple(it.at for it in run) for run in runs))
+        if measure_error(as_taped, ground) <= _CLOSE_ENOUGH:
             break
     return Setting(thing, ground, build, runs)
 
 
 def _tape_from_edges(point: complex, board: Board, step: float) -> Taped:
-    def from_nearer(at: float, span: float, edges: str) -> tuple[str, float, float]:
+    def tape_from_nearer(at: float, span: float, edges: str) -> tuple[str, float, float]:
         is_far = at > span / 2 + _SEAM
         distance = round(round((span - at if is_far else at) / step) * step, 2)
-        return edges[is_far], distance, span - distance if is_far else distance
+        return (edges[1], distance, span - distance) if is_far else (edges[0], distance, distance)
 
-    side, across, x = from_nearer(point.real, board.width, "WE")
-    end, along, y = from_nearer(point.imag, board.depth, "SN")
+    side, across, x = tape_from_nearer(point.real, board.width, "WE")
+    end, along, y = tape_from_nearer(point.imag, board.depth, "SN")
     return Taped(side, across, end, along, complex(x, y))

@@ -1,4 +1,4 @@
-"""How a standard model would be seen from place to place."""
+"""How a standard model would be seen from place to place. Each spot is an exact ruling; between them is none."""
 
 import math
 from collections.abc import Sequence
@@ -28,16 +28,14 @@ from skirmish.tabletop.model import Attack, Model, Thing
 from skirmish.tabletop.placement import has_room_for
 from skirmish.tabletop.position import Table, Target
 
-# Where a round base just touches a shape. A lattice would miss these spots.
-
 
 def trace_contact_rings(shape: Shape, radius: float) -> Any:
-    """Roughly where the base's centre is: all round the shape, and round each of its holes."""
+    """Returns roughly where the base's centre is: all round the shape, and round each of its holes."""
     return shapely.get_parts(shape.core.buffer(shape.radius + radius).boundary)
 
 
 def space_spots_along(ring: Any, count: int, shape: Shape, radius: float) -> tuple[Points, Points]:
-    """So many, evenly spaced, and for each the direction away from the shape."""
+    """Returns so many spots, evenly spaced round the ring, and for each the direction away from the shape."""
     rough = shapely.line_interpolate_point(ring, np.linspace(0, 1, count, endpoint=False), normalized=True)
     # A buffer cuts its corners, so each spot is set again at its true distance.
     ends = shapely.get_coordinates(shapely.shortest_line(shape.core, rough)).view(complex).ravel()
@@ -46,13 +44,10 @@ def space_spots_along(ring: Any, count: int, shape: Shape, radius: float) -> tup
     return nearest + away * (shape.radius + radius), away
 
 
-# How a standard model would be seen from place to place. Each spot is an exact ruling; between spots there is none.
-
 # These keep a survey to a few seconds and its picture small. Sight from the base is the dearer.
 MOST_SPOTS = 16_000
 MOST_RULINGS = {"eye": 250_000, "base": 75_000}
 MOST_CONTACTS = 2_000
-_SPACINGS = (0.25, 0.5, 0.75)
 
 NO_ROOM_TO_STAND, NOTHING_TO_STAND_ON = -1, -2
 
@@ -84,7 +79,7 @@ class Lattice:
 
     @classmethod
     def over(cls, area: Box, most: int) -> Self:
-        """The finest grid of a round spacing that covers the area with no more spots than this."""
+        """Returns the finest grid of a round spacing that covers the area with no more spots than this."""
         west, south, east, north = area
         spacings = generate_round_spacings()
         while True:
@@ -95,13 +90,13 @@ class Lattice:
 
     @classmethod
     def holding(cls, spots: NDArray[np.complex128], spacing: float) -> tuple[Self, Ints, Ints]:
-        """The smallest that has these spots of a lattice at its centres, with each one's row and column."""
+        """Returns the smallest that has these spots of a lattice at its centres, with each one's row and column."""
         west, south = spots.real.min(), spots.imag.min()
         row, column = (np.rint(it / spacing).astype(np.intp) for it in (spots.imag - south, spots.real - west))
         return cls(west - spacing / 2, south - spacing / 2, spacing, row.max() + 1, column.max() + 1), row, column
 
-    def strips(self, squares: NDArray[np.bool_]) -> NDArray[np.float64]:
-        """The west, south, east and north of each run of these squares in a row."""
+    def list_strips(self, squares: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Returns the west, south, east and north of each run of these squares in a row."""
         rows, columns = np.nonzero(np.diff(squares, axis=1, prepend=False, append=False))
         corners = np.column_stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1])
         return np.asarray(corners * self.spacing + (self.west, self.south) * 2)
@@ -143,7 +138,7 @@ class Exposure:
 
 
 def map_field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | None = None) -> FieldOfFire:
-    """Where the attacker can see and shoot, with that attack or else its longest."""
+    """Returns where the attacker can see and shoot, with that attack or else its longest."""
     if attacker.out_of_action:
         raise SkirmishError(f"'{attacker.id}' is out of action and has left the table; name a model that is in play")
     attack = (
@@ -155,7 +150,7 @@ def map_field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str
     touched = [thing.shape for thing in table.scenery.cover if thing.id != attacker.id]
     if attack and _measure_range(table, attack) == 0:
         touched.append(attacker.footprint)
-    contacts = _in_contact(touched, grid.spacing)
+    contacts = _find_contact_spots(touched, grid.spacing)
     prospects, at_contacts = np.hsplit(
         _compute_prospects(table, attacker, attack, np.vstack([grid.spots, contacts])), [grid.rows * grid.columns]
     )
@@ -163,7 +158,7 @@ def map_field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str
 
 
 def map_exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
-    """How exposed each spot is to the models of that side, or to all of them."""
+    """Returns how exposed each spot is to the models of that side, or to all of them."""
     watchers = _list_watchers(table, side)
     grid = _choose_lattice(table, area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
     has_floor, free, targets = _find_standing_room(table, grid.spots)
@@ -174,7 +169,7 @@ def map_exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
 
 
 def _choose_lattice(table: Table, area: Box, most: int) -> Lattice:
-    """Coarser where there are so many storeys that they would double the spots."""
+    """Returns a lattice over the area, coarser where there are so many storeys that they would double the spots."""
     grid = Lattice.over(area, most)
     stands = len(_find_surfaces(table, grid.spots)[0])
     return grid if stands < 2 * most else Lattice.over(area, 2 * most * grid.rows * grid.columns // stands)
@@ -221,13 +216,13 @@ def _find_surfaces(table: Table, spots: Spots) -> tuple[Ints, Floats]:
 
 
 def find_storey(table: Table, thing: Thing) -> int:
-    """The one that a model stands on, or that a piece's top is."""
+    """Returns the storey that a model stands on, or that a piece's top is."""
     inside, height = thing.shape.core.point_on_surface(), thing.feet if isinstance(thing, Model) else thing.top
     return max(int((_find_surfaces(table, np.array([(inside.x, inside.y)]))[1] <= height + LENGTH).sum()) - 1, 0)
 
 
 def _find_standing_room(table: Table, spots: Spots) -> tuple[Bools, tuple[Ints, Ints], list[Target]]:
-    """Whether each storey has a floor at each spot; the storeys and spots with room to stand; and a model at those."""
+    """Returns whether each storey has a floor at each spot; the storeys and spots with room; and a model at those."""
     spot, feet = _find_surfaces(table, spots)
     storey = np.arange(len(spot)) - spot.searchsorted(spot)
     has_floor = np.zeros((storey.max(initial=0) + 1, len(spots)), bool)
@@ -242,8 +237,8 @@ def _make_target(table: Table, spot: complex, feet: float) -> Target:
     return Target(model.footprint, model.body, feet=feet, bottom=feet, top=model.top)
 
 
-def _in_contact(shapes: Sequence[Shape], spacing: float) -> Spots:
-    """Spots all round each shape, and round each of its holes, where a standard base just touches it."""
+def _find_contact_spots(shapes: Sequence[Shape], spacing: float) -> Spots:
+    """Returns spots all round each shape, and round each of its holes, where a standard base just touches it."""
     rings = [(shape, ring) for shape in shapes for ring in trace_contact_rings(shape, RADIUS)]
     spacing = max(spacing, sum(ring.length for _, ring in rings) / MOST_CONTACTS)
     each = (space_spots_along(ring, max(4, round(ring.length / spacing)), shape, RADIUS)[0] for shape, ring in rings)

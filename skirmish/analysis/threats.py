@@ -13,8 +13,8 @@ from skirmish.analysis.position_search import (
     SpotSearch,
     check_moves,
     find_way_there,
+    make_too_wide_error,
     place_at,
-    refuse_as_too_wide,
     score_by_chance,
 )
 from skirmish.errors import SkirmishError
@@ -83,18 +83,18 @@ class ThreatSearch:
             (name, *key): way for name, each in searches.items() for it in each for key, way in it.ways.items()
         }
 
-    def placed(self, threat: Threat) -> Model:
+    def place_mover(self, threat: Threat) -> Model:
         return place_at(self.table, self.table.models[threat.from_], threat.at, threat.feet, threat.facing)
 
-    def way_to(self, threat: Threat) -> Way:
+    def find_way(self, threat: Threat) -> Way:
         known = self._ways.get((threat.from_, threat.at, threat.feet))
-        way = known or find_way_there(self.table, self.table.models[threat.from_], self.placed(threat))
+        way = known or find_way_there(self.table, self.table.models[threat.from_], self.place_mover(threat))
         assert way
         return way
 
     def find_line(self, spot: Threat) -> tuple[Point, Point] | None:
         """Returns the sight line from there, since one between their centres may run through a wall."""
-        there = self.placed(spot)
+        there = self.place_mover(spot)
         return measure(self.table.with_models(there), there, Target.of(self.model)).line
 
     def find_crossed(self, spot: Threat) -> dict[str, float]:
@@ -102,7 +102,7 @@ class ThreatSearch:
         return find_pieces_crossed(
             self.table.terrain.values(),
             self.table.models[spot.from_],
-            self.way_to(spot),
+            self.find_way(spot),
             self.table.conventions.contact,
         )
 
@@ -111,11 +111,11 @@ def _check_size(searches: list[SpotSearch]) -> None:
     counts = [it.roaming.count(it.in_reach, COARSE) for it in searches]
     if sum(counts) > _MOST_IN_ALL or max(counts, default=0) > MOST_CANDIDATES:
         widest = searches[int(np.argmax(counts))]
-        raise refuse_as_too_wide(widest.model, widest.roaming.longest)
+        raise make_too_wide_error(widest.model, widest.roaming.longest)
 
 
 def _find_worst_threat(searches: list[SpotSearch]) -> Threat | None:
-    """Of one foe's attacks."""
+    """Returns the worst threat among one foe's attacks."""
     worst: Threat | None = None
     for search in sorted(searches, key=lambda it: -it.trial.ceiling):
         if worst and (search.trial.ceiling, 0) <= (float(worst.chance), -worst.length):
@@ -127,20 +127,20 @@ def _find_worst_threat(searches: list[SpotSearch]) -> Threat | None:
 
 
 def _find_likeliest_spot(search: SpotSearch, least: float) -> FiringSpot | None:
-    """It looks ever farther, until it has a chance that nothing beats."""
-    roaming, trial, staying = search.roaming, search.trial, search.staying()
+    """Returns the spot with the best chance, looking ever farther until it has one that nothing beats."""
+    roaming, trial, staying = search.roaming, search.trial, search.try_staying()
     if not search.moves or (staying and float(staying.chance) == trial.ceiling):
         return staying
-    search.attempt(search.on_the_spot(), least)
+    search.attempt(search.list_on_the_spot(), least)
     if trial.ceiling not in search.found.chance:
-        left = Candidates.joined([roaming.lattice(search.in_reach, COARSE), search.in_contact()])
+        left = Candidates.joined([roaming.lay_lattice(search.in_reach, COARSE), search.list_in_contact()])
         left, looked, longest = left[trial.may_reach(left)], 0.0, _FIRST_LOOK
         while looked < roaming.farthest and trial.ceiling not in search.found.chance:
             longest = longest if 1.5 * longest < roaming.farthest else roaming.farthest
-            reached = roaming.reached(left, longest)
+            reached = roaming.keep_reachable(left, longest)
             # Those that it has are nearer, so only a better chance is of use.
             to_beat = np.nextafter(search.found.chance.max(initial=-1.0), 2)
             search.attempt(reached[reached.length > looked], max(least, float(to_beat)))
             looked, longest = longest, 3 * longest
         search.look_closer(score_by_chance, COARSE)
-    return search.winner(score_by_chance)
+    return search.choose_winner(score_by_chance)

@@ -13,8 +13,8 @@ from skirmish.analysis.position_search import (
     check_moves,
     find_cover_at,
     find_way_there,
+    make_too_wide_error,
     place_at,
-    refuse_as_too_wide,
     score_all_alike,
     score_by_chance_then_cover,
 )
@@ -61,43 +61,49 @@ class VantageSearch:
         self.bar, roaming = search.bar, search.roaming
         self.spacing = FINE if roaming.count(roaming.area(), FINE) <= _MOST_FINE else COARSE
         if self.bar or not self.moves:
-            lattice, nearest, best = search.found, (staying := search.staying()), staying
+            lattice, nearest, best = search.found, (staying := search.try_staying()), staying
         else:
-            lattice, (nearest, best) = self._survey(), self._winners()
+            lattice, (nearest, best) = self._survey(), self._choose_winners()
         self.reachable, self.reachable_feet, self.chances = lattice.at, lattice.feet, lattice.chance
         self.vantage = Vantage(model.id, self.target.name, self.attack.id, nearest, best)
 
     def _survey(self) -> Candidates:
         search, roaming = self._search, self._search.roaming
         if roaming.count(roaming.area(), self.spacing) > MOST_CANDIDATES:
-            raise refuse_as_too_wide(self.model, roaming.longest)
-        search.attempt(search.on_the_spot(), with_cover=True)
-        lattice = roaming.lattice(roaming.area(), self.spacing)
-        ruled = search.attempt(roaming.reached(Candidates.joined([lattice, search.in_contact()])), with_cover=True)
+            raise make_too_wide_error(self.model, roaming.longest)
+        search.attempt(search.list_on_the_spot(), with_cover=True)
+        lattice = roaming.lay_lattice(roaming.area(), self.spacing)
+        ruled = search.attempt(
+            roaming.keep_reachable(Candidates.joined([lattice, search.list_in_contact()])), with_cover=True
+        )
         is_on_it = (ruled.at == ((ruled.at / self.spacing).round() * self.spacing).round(2)).astype(bool)
-        return ruled[is_on_it & (ruled.length <= roaming.longest)].each_once()
+        return ruled[is_on_it & (ruled.length <= roaming.longest)].drop_repeats()
 
-    def _winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
+    def _choose_winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
         search = self._search
         search.look_closer(score_all_alike, self.spacing, any_chance=True, with_cover=True)
         if not search.is_nearest_the_best(score_by_chance_then_cover):
             search.look_closer(score_by_chance_then_cover, self.spacing, with_cover=True)
         # The exact router has the last word on which is nearer.
-        spots = [spot for merit in (score_all_alike, score_by_chance_then_cover) if (spot := search.winner(merit))]
+        spots = [
+            spot for merit in (score_all_alike, score_by_chance_then_cover) if (spot := search.choose_winner(merit))
+        ]
         nearest = min(spots, key=lambda it: (it.length, -it.chance, -COVERS.index(it.cover)), default=None)
         return nearest, min(spots, key=lambda it: (-it.chance, -COVERS.index(it.cover), it.length), default=None)
 
-    def placed(self, spot: FiringSpot) -> Model:
+    def place_mover(self, spot: FiringSpot) -> Model:
         return place_at(self.table, self.model, spot.at, spot.feet, spot.facing)
 
-    def way_to(self, spot: FiringSpot) -> Way:
-        way = self._search.ways.get((spot.at, spot.feet)) or find_way_there(self.table, self.model, self.placed(spot))
+    def find_way(self, spot: FiringSpot) -> Way:
+        way = self._search.ways.get((spot.at, spot.feet)) or find_way_there(
+            self.table, self.model, self.place_mover(spot)
+        )
         assert way
         return way
 
-    def cover_from(self, spot: FiringSpot) -> list[str]:
-        """What gives the mover its cover there."""
-        return find_cover_at(self.table, self.placed(spot), self.target)[1]
+    def find_cover_from(self, spot: FiringSpot) -> list[str]:
+        """Returns what gives the mover its cover there."""
+        return find_cover_at(self.table, self.place_mover(spot), self.target)[1]
 
     def rule_now(self) -> Ruling:
         """Returns the ruling on the attack from where the model stands, unrolled."""
@@ -105,11 +111,11 @@ class VantageSearch:
 
     def find_line(self, spot: FiringSpot) -> tuple[Point, Point] | None:
         """Returns the sight line from there, since one between their centres may run through a wall."""
-        there = self.placed(spot)
+        there = self.place_mover(spot)
         return measure(self.table.with_models(there), there, self.table.target(there, self.vantage.to)).line
 
     def find_crossed(self, spot: FiringSpot) -> dict[str, float]:
         """Returns how far the way there goes through each piece."""
         return find_pieces_crossed(
-            self.table.terrain.values(), self.model, self.way_to(spot), self.table.conventions.contact
+            self.table.terrain.values(), self.model, self.find_way(spot), self.table.conventions.contact
         )

@@ -39,7 +39,7 @@ def command(map_file: str, out: str, square: str, wall_height: str | None, force
     if imported.picture:
         picture = scenario.with_name(_make_printable(scenario.stem) + imported.picture_suffix)
         files[picture] = imported.picture
-    files[scenario] = imported.scenario_text(picture.name if picture else None).encode()
+    files[scenario] = imported.write_scenario(picture.name if picture else None).encode()
     _write_all({path: data for path, data in files.items() if _must_write(path, data, map_file, force)})
 
     width, depth = imported.board

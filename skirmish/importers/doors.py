@@ -1,4 +1,4 @@
-"""A map's doors: one for each doorway, with no wall under it."""
+"""A map's doors: one for each doorway, however many portals draw it, with no wall under it to keep it shut."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -25,8 +25,6 @@ from skirmish.importers.walls import (
     length,
     round_point,
 )
-
-# One door for each doorway, where a map draws it twice, draws its frame too, or outlines it with several portals.
 
 # In squares. Nobody could stand between two portals that are so close, or inside an outline that is so thin.
 _SIDE_BY_SIDE, _THICKEST = 0.25, 0.5
@@ -60,7 +58,7 @@ class Slab(NamedTuple):
 
 
 def join_doors(portals: list[Door], square: float) -> tuple[list[Door], int]:
-    """The doors, and how many of them were several portals. Such a door blocks all that its portals did."""
+    """Returns one door for each doorway, and how many were several portals. Such a door blocks all that they did."""
     if not portals:
         return [], 0
     segments = [(portal.line[0], portal.line[1]) for portal in portals]
@@ -81,7 +79,7 @@ def join_doors(portals: list[Door], square: float) -> tuple[list[Door], int]:
 
 
 def _link_side_by_side(segments: list[Segment], square: float) -> Iterator[Link]:
-    """The leaves of a double door may overlap a little, and are still two doors."""
+    """Yields the portals that are one door drawn twice. A double door's leaves may overlap a little, and are two."""
     shapes, apart = np.asarray(shapely.linestrings(segments)), _SIDE_BY_SIDE * square
     for one, other in find_pairs_within(apart, shapes, shapes).T.tolist():
         span = one != other and find_alongside(segments[one], segments[other], apart)
@@ -90,15 +88,16 @@ def _link_side_by_side(segments: list[Segment], square: float) -> Iterator[Link]
 
 
 def _link_outlines(segments: list[Segment], square: float, linked: set[int]) -> Iterator[Link]:
-    """Portals that run end to end round something thin. Ends that nearly meet count as one corner."""
+    """Yields the portals that run end to end round something thin. Ends that nearly meet count as one corner."""
     ends = [end for segment in segments for end in segment]
     tips = np.asarray(shapely.points(ends))
-    corners = [
-        ends[first] for first in _union_find(len(ends), find_pairs_within(REACH * square, tips, tips).T.tolist())
-    ]
+    near = find_pairs_within(REACH * square, tips, tips).T.tolist()
+    corners = [ends[first] for first in _union_find(len(ends), near)]
     between = [frozenset(corners[2 * index : 2 * index + 2]) for index in range(len(segments))]
     sides = {pair: index for index, pair in enumerate(between) if len(pair) == 2}
-    lines = [shapely.LineString(np.array(sorted(pair))) for pair in (*sides, *_open_sides(sides, _THICKEST * square))]
+    lines = [
+        shapely.LineString(np.array(sorted(pair))) for pair in (*sides, *_find_missing_sides(sides, _THICKEST * square))
+    ]
     for face in shapely.get_parts(shapely.polygonize(lines)):
         ring = [sides[side] for pair in pairwise(face.exterior.coords) if (side := frozenset(pair)) in sides]
         drawn = [segments[index] for index in ring]
@@ -113,8 +112,8 @@ def _link_outlines(segments: list[Segment], square: float, linked: set[int]) -> 
             yield index, door_at[corner]
 
 
-def _open_sides(sides: Collection[Side], longest: float) -> list[Side]:
-    """Arkenforge leaves out the last side of an outline. It would join two loose ends of one run of portals."""
+def _find_missing_sides(sides: Collection[Side], longest: float) -> list[Side]:
+    """Returns the sides that would join two loose ends of one run. Arkenforge leaves out an outline's last side."""
     meeting = Counter(corner for side in sides for corner in side)
     number = {corner: index for index, corner in enumerate(meeting)}
     run = _union_find(len(number), ([number[corner] for corner in side] for side in sides))
@@ -127,7 +126,7 @@ def _open_sides(sides: Collection[Side], longest: float) -> list[Side]:
 
 
 def _union_find(count: int, links: Iterable[Sequence[int]]) -> list[int]:
-    """For each of so many things, the first that it is linked to, directly or through others."""
+    """Returns, for each of so many things, the first that it is linked to, directly or through others."""
     earlier = list(range(count))
 
     def first(index: int) -> int:
@@ -142,11 +141,8 @@ def _union_find(count: int, links: Iterable[Sequence[int]]) -> list[int]:
     return [first(index) for index in range(count)]
 
 
-# Taking out any wall or outline that runs under a door, which could otherwise never be opened.
-
-
-def with_doorways_cut(plan: FloorPlan, reach: float) -> tuple[FloorPlan, int]:
-    """The plan, and how many doors had a wall under them. A cut leaves its ends within `reach` of the door."""
+def cut_doorways(plan: FloorPlan, reach: float) -> tuple[FloorPlan, int]:
+    """Returns the plan with no wall under a door, and how many had one. A cut leaves its ends within `reach` of it."""
     segments = [segment for line in plan.walls + plan.objects for segment in pairwise(line)]
     if not (segments and plan.doors):
         return plan, 0
@@ -173,7 +169,7 @@ def with_doorways_cut(plan: FloorPlan, reach: float) -> tuple[FloorPlan, int]:
 
 
 def _find_stretches_under(door: Door, walls: list[Segment], reach: float) -> dict[Segment, Span]:
-    """The stretches that overlap the door; and those that just miss it too, if they shut most of the doorway."""
+    """Returns the stretches that overlap the door; and those that just miss too, if they shut most of the doorway."""
     middle, width, _ = Slab.around(list(pairwise(door.line)))
 
     def within(miss: float) -> dict[Segment, Span]:

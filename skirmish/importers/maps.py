@@ -9,7 +9,7 @@ from skirmish.errors import Problem, SkirmishError
 from skirmish.files.io import MOST_BYTES
 from skirmish.files.yaml_edit import format_entry, inline
 from skirmish.geometry.shapes import Point
-from skirmish.importers.doors import join_doors, with_doorways_cut
+from skirmish.importers.doors import cut_doorways, join_doors
 from skirmish.importers.uvtt import Export, read_export
 from skirmish.importers.walls import (
     REACH,
@@ -17,22 +17,20 @@ from skirmish.importers.walls import (
     Door,
     FloorPlan,
     Line,
-    as_pieces,
+    close_joints,
     crop_plan,
+    divide_into_pieces,
     find_span_on_board,
     length,
     normalise_direction,
+    plug_hairlines,
     refuse_a_tangle,
     round_point,
-    with_hairlines_plugged,
-    with_joints_closed,
     without_repeats,
 )
 from skirmish.loading.read import read_text
 from skirmish.loading.values import MOST_VERTICES
 from skirmish.loading.warnings import LONGEST_TABLE
-
-# From what a map holds to the pieces of a board, with a note of all that was changed on the way.
 
 _MAP_PLACES = 8  # more than any editor writes, and fewer than show the rounding in taking away the origin
 _WINDOWS = "Dungeondraft marks windows as open doors. For a window, write 'kind: window' and delete its 'open'."
@@ -43,6 +41,7 @@ def measure_board(export: Export, square: float) -> Point:
 
 
 def tidy_map(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
+    """Returns the map's walls and doors as pieces of a board, with notes of all that was changed on the way."""
     board = measure_board(export, square)
     plan, blanks = _lay_on_the_board(export, square)
     remarks = [*blanks, *_tell_what_the_crop_takes(plan, board)]
@@ -52,23 +51,22 @@ def tidy_map(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
         raise SkirmishError(f"it has {vertices:,} vertices, and a scenario holds at most {MOST_VERTICES:,}")
     refuse_a_tangle(plan.lines)
     doors, joined = join_doors(plan.doors, square)
-    plan, doorways = with_doorways_cut(plan._replace(doors=doors), REACH * square)
-    plan, bridges = with_joints_closed(plan, board, REACH * square)
+    plan, doorways = cut_doorways(plan._replace(doors=doors), REACH * square)
+    plan, bridges = close_joints(plan, board, REACH * square)
     walls, objects, doors = crop_plan(plan, board)
-    (walls, objects, doors), plugs = with_hairlines_plugged(
-        FloorPlan(as_pieces(walls), as_pieces(objects), doors), REACH * square
-    )
+    plan = FloorPlan(divide_into_pieces(walls), divide_into_pieces(objects), doors)
+    (walls, objects, doors), plugs = plug_hairlines(plan, REACH * square)
     plan = FloorPlan(
         sorted(walls, key=_reading_order),
         sorted(objects, key=_reading_order),
         sorted(doors, key=lambda door: _reading_order(door.line)),
     )
     joints = len(plugs) + sum(find_span_on_board(bridge, board) is not None for bridge in bridges)
-    closed = f"Closed {_counted(joints, 'joint')} that missed by under a tenth of a square."
+    closed = f"Closed {_format_count(joints, 'joint')} that missed by under a tenth of a square."
     remarks += _write_remark("Joined the parts of {} that the map outlines, or draws more than once.", door=joined)
     remarks += _write_remark("Took out the wall that ran under {}.", door=doorways)
     for key, count in export.other_walls.items():
-        remarks.append(f"Left out {_counted(count, 'wall')} under '{key}', which is no part of Universal VTT.")
+        remarks.append(f"Left out {_format_count(count, 'wall')} under '{key}', which is no part of Universal VTT.")
     if open_doors := [f"door-{number}" for number, door in enumerate(plan.doors, 1) if not door.closed]:
         remarks += [f"Open, so sight and moves pass: {', '.join(open_doors)}.", _WINDOWS]
     if export.picture_name:
@@ -78,19 +76,19 @@ def tidy_map(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
 
 
 def _lay_on_the_board(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
-    """In inches with y up, and with nothing that has no length."""
+    """Returns the plan in inches with y up, less whatever has no length, and remarks on what was dropped."""
     (left, top), (_, depth) = export.origin, export.size
 
-    def placed(points: Iterable[Point]) -> Line:
+    def place(points: Iterable[Point]) -> Line:
         squares = ((round(x - left, _MAP_PLACES), round(top + depth - y, _MAP_PLACES)) for x, y in points)
         return without_repeats(round_point(x * square, y * square) for x, y in squares)
 
-    walls, objects = ([placed(line) for line in lines] for lines in (export.walls, export.objects))
+    walls, objects = ([place(line) for line in lines] for lines in (export.walls, export.objects))
     repeats = sum(map(len, export.walls + export.objects)) - sum(map(len, walls + objects))
     dots = sum(len(line) < 2 for line in walls + objects)
     doors: dict[Line, bool] = {}
     for portal in export.portals:
-        if len(line := normalise_direction(placed(portal.ends))) == 2:
+        if len(line := normalise_direction(place(portal.ends))) == 2:
             doors[line] = doors.get(line, False) or portal.closed is not False
     walls, objects = ([line for line in lines if len(line) > 1] for lines in (walls, objects))
     return FloorPlan(walls, objects, [Door(*door) for door in doors.items()]), [
@@ -125,12 +123,12 @@ def _summarise_plan(plan: FloorPlan) -> str:
 
 
 def _write_remark(sentence: str, **counts: int) -> list[str]:
-    """The sentence about those of the things that there are, if there are any."""
-    *most, last = [_counted(count, thing.replace("_", " ")) for thing, count in counts.items() if count] or [""]
+    """Returns the sentence about those of the things that there are, if there are any."""
+    *most, last = [_format_count(count, thing.replace("_", " ")) for thing, count in counts.items() if count] or [""]
     return [sentence.format(f"{', '.join(most)} and {last}" if most else last)] if last else []
 
 
-def _counted(count: int, thing: str) -> str:
+def _format_count(count: int, thing: str) -> str:
     return f"{count:,} {thing}{'' if count == 1 else 's'}"
 
 
@@ -185,7 +183,7 @@ def _write_wall(name: str, line: Line, keys: Keys) -> Iterable[str]:
 
 
 def _write_door(number: int, door: Door, keys: Keys) -> Iterator[str]:
-    """A wall that is all door, since only an opening can be opened."""
+    """Yields the lines of a wall that is all door, since only an opening can be opened."""
     opening = {"kind": "door", "open": not door.closed, "from": 0, "width": round(length(door.line), _DOOR_PLACES)}
     yield from _write_on_several_lines(f"doorway-{number}", door.line, keys)
     yield "    " + format_entry("openings", {f"door-{number}": opening})
@@ -202,8 +200,6 @@ def _write_on_several_lines(name: str, line: Line, keys: Keys) -> Iterator[str]:
             row += f", {point}"
     yield row + "]"
 
-
-# A Universal VTT file as a scenario that is known to load.
 
 SMALLEST_SQUARE, LARGEST_SQUARE = 0.25, 12.0
 LOWEST_WALL, TALLEST_WALL = 0.1, 12.0
@@ -227,13 +223,13 @@ class ImportedMap:
     wall_height: float | None
     warnings: tuple[Problem, ...] = ()
 
-    def scenario_text(self, background: str | None) -> str:
-        """`background` is the name under which the picture is saved beside the scenario, if it is."""
+    def write_scenario(self, background: str | None) -> str:
+        """Returns the scenario. `background` is the name under which the picture is saved beside it, if it is."""
         return write_scenario_text(self.title, self.board, background, self.plan, self.notes, self.wall_height)
 
 
 def read_map(content: bytes, name: str, square: float = 1.0, wall_height: float | None = None) -> ImportedMap:
-    """`name` is the file's, for messages and the title. `square` is the side of one of the map's squares, in inches."""
+    """Returns the map as a scenario. `name` is the file's, for messages and the title; `square` is in inches."""
     if not SMALLEST_SQUARE <= square <= LARGEST_SQUARE:
         raise SkirmishError(
             f'a square is from {SMALLEST_SQUARE:g}" to {LARGEST_SQUARE:g}" on the table, and not {square:g}"; '
@@ -253,7 +249,7 @@ def read_map(content: bytes, name: str, square: float = 1.0, wall_height: float 
     imported = ImportedMap(
         title, measure_board(export, square), plan, export.picture, export.picture_suffix, notes, wall_height
     )
-    return replace(imported, warnings=_validate_scenario(imported.scenario_text(None).encode(), name))
+    return replace(imported, warnings=_validate_scenario(imported.write_scenario(None).encode(), name))
 
 
 def _validate_scenario(text: bytes, name: str) -> tuple[Problem, ...]:

@@ -61,15 +61,15 @@ def read_export(content: bytes, name: str) -> Export:
     top = _Value(name, "", _parse_json(content, name, spellings))
     if not (isinstance(top.value, dict) and "resolution" in top.value):
         raise SkirmishError(f"{name} is not a Universal VTT map, as it has no 'resolution'; {_WANTED}")
-    resolution = top.required("resolution")
-    origin, image = resolution.optional("map_origin"), top.optional("image").unboxed()
+    resolution = top.require("resolution")
+    origin, image = resolution.get("map_origin"), top.get("image").unbox()
     named = _find_file_name(image)
     return Export(
-        origin.point() if origin.value is not None else (0.0, 0.0),
-        _read_size(resolution.required("map_size")),
-        _read_lines(top.required("line_of_sight")),
-        _read_lines(top.optional("objects_line_of_sight")),
-        [_read_portal(portal) for portal in top.optional("portals").items("a list of doors")],
+        origin.read_point() if origin.value is not None else (0.0, 0.0),
+        _read_size(resolution.require("map_size")),
+        _read_lines(top.require("line_of_sight")),
+        _read_lines(top.get("objects_line_of_sight")),
+        [_read_portal(portal) for portal in top.get("portals").items("a list of doors")],
         *((None, "") if named else _read_picture(image)),
         named,
         {spellings[key]: len(it) for key, it in top.value.items() if "wall" in key and isinstance(it, list) and it},
@@ -129,82 +129,80 @@ class _Value(NamedTuple):
     path: str
     value: Any
 
-    def wrong(self, what: str, advice: str = f"mend it, or {_AGAIN}") -> SkirmishError:
+    def make_error(self, what: str, advice: str = f"mend it, or {_AGAIN}") -> SkirmishError:
         return SkirmishError(f"{self.file}: {self.path} {what}; {advice}")
 
-    def needs(self, what: str) -> SkirmishError:
+    def make_type_error(self, what: str) -> SkirmishError:
         if isinstance(self.value, list | dict):
             found = f"a list of {len(self.value)}" if isinstance(self.value, list) else "a set of keys"
         else:
             found = json.dumps(self.value[:30] if isinstance(self.value, str) else self.value).removesuffix(".0")
-        return self.wrong(f"should be {what}, and is {found}")
+        return self.make_error(f"should be {what}, and is {found}")
 
-    def optional(self, key: str) -> "_Value":
+    def get(self, key: str) -> "_Value":
         if not isinstance(self.value, dict):
-            raise self.needs(f"a set of keys with '{key}' among them")
+            raise self.make_type_error(f"a set of keys with '{key}' among them")
         return _Value(self.file, f"{self.path}.{key}".lstrip("."), self.value.get(as_word(key)))
 
-    def required(self, key: str) -> "_Value":
-        found = self.optional(key)
+    def require(self, key: str) -> "_Value":
+        found = self.get(key)
         if as_word(key) not in self.value:
-            raise found.wrong("is missing")
+            raise found.make_error("is missing")
         return found
 
     def items(self, what: str) -> list["_Value"]:
-        """Null stands for an empty list."""
+        """Returns the items of a list. Null stands for an empty one."""
         if not isinstance(self.value, list | None):
-            raise self.needs(what)
+            raise self.make_type_error(what)
         return [_Value(self.file, f"{self.path}[{index}]", item) for index, item in enumerate(self.value or ())]
 
-    def unboxed(self) -> "_Value":
-        """Some converters write a single value as a list of one."""
+    def unbox(self) -> "_Value":
+        """Returns the value itself, since some converters write a single one as a list of one."""
         return self._replace(value=self.value[0]) if isinstance(self.value, list) and len(self.value) == 1 else self
 
-    def truth(self) -> bool | None:
-        if (value := self.unboxed().value) is None:
+    def read_truth(self) -> bool | None:
+        if (value := self.unbox().value) is None:
             return None
-        if (
-            isinstance(value, list | dict)
-            or (word := value.lower() if isinstance(value, str) else value) not in _TRUTHS
-        ):
-            raise self.needs("true or false")
+        word = value.lower() if isinstance(value, str) else value
+        if isinstance(word, list | dict) or word not in _TRUTHS:
+            raise self.make_type_error("true or false")
         return _TRUTHS[word]
 
-    def number(self) -> float:
-        value = self.unboxed().value
+    def read_number(self) -> float:
+        value = self.unbox().value
         value = float(value) if isinstance(value, str) and _NUMBER(value) else value
         if not (isinstance(value, float) and abs(value) <= FARTHEST_SQUARE):
-            raise self.needs(f"a number of squares, up to {FARTHEST_SQUARE:,}")
+            raise self.make_type_error(f"a number of squares, up to {FARTHEST_SQUARE:,}")
         return value
 
-    def point(self) -> Point:
-        return self.required("x").number(), self.required("y").number()
+    def read_point(self) -> Point:
+        return self.require("x").read_number(), self.require("y").read_number()
 
-    def points(self) -> list[Point]:
-        return [point.point() for point in self.items("a list of points")]
+    def read_points(self) -> list[Point]:
+        return [point.read_point() for point in self.items("a list of points")]
 
 
 def _read_size(size: _Value) -> Point:
-    for side in map(size.required, "xy"):
-        if not 1 <= side.number() <= MOST_SQUARES:
-            raise side.needs(f"from 1 to {MOST_SQUARES:,} squares")
-    return size.point()
+    for side in map(size.require, "xy"):
+        if not 1 <= side.read_number() <= MOST_SQUARES:
+            raise side.make_type_error(f"from 1 to {MOST_SQUARES:,} squares")
+    return size.read_point()
 
 
 def _read_lines(lines: _Value) -> list[list[Point]]:
-    return [line.points() for line in lines.items("a list of lines")]
+    return [line.read_points() for line in lines.items("a list of lines")]
 
 
 def _read_portal(portal: _Value) -> Portal:
-    """Its `position` and `rotation` add nothing to its `bounds`, and some editors get them wrong."""
-    bounds, closed = portal.required("bounds"), portal.optional("closed")
-    if len(ends := bounds.points()) != 2:
-        raise bounds.needs("the two ends of a door")
-    return Portal(ends, closed.truth())
+    """Returns the portal. Its `position` and `rotation` add nothing to `bounds`, and some editors get them wrong."""
+    bounds, closed = portal.require("bounds"), portal.get("closed")
+    if len(ends := bounds.read_points()) != 2:
+        raise bounds.make_type_error("the two ends of a door")
+    return Portal(ends, closed.read_truth())
 
 
 def _find_file_name(image: _Value) -> str | None:
-    """The end of a path or a web address, fit to print. Base64 has neither a dot nor a colon."""
+    """Returns the end of a path or a web address, fit to print. Base64 has neither a dot nor a colon."""
     if not (isinstance(image.value, str) and _PATH(path := image.value.strip())):
         return None
     name = PureWindowsPath(path.partition("?")[0]).name or path
@@ -217,7 +215,7 @@ def _make_printable(name: str) -> str:
 
 def _read_picture(image: _Value) -> tuple[bytes | None, str]:
     if not isinstance(image.value, str | None):
-        raise image.needs("a picture in base64")
+        raise image.make_type_error("a picture in base64")
     if not (text := "".join(re.sub(r"^\s*data:[^,]{0,100},", "", image.value or "").split()).rstrip("=")):
         return None, ""
     advice = f'{_AGAIN}, or make it "" to do without the picture'
@@ -226,9 +224,9 @@ def _read_picture(image: _Value) -> tuple[bytes | None, str]:
     except ValueError:
         stray = re.search(r"[^\w+/-]", text, re.ASCII)
         why = f"its character {stray.start() + 1:,} is '{stray[0]}'" if stray else "it is cut short"
-        raise image.wrong(f"is not a picture in base64, as {why}", advice) from None
+        raise image.make_error(f"is not a picture in base64, as {why}", advice) from None
     if not (suffix := _choose_suffix(picture)):
-        raise image.wrong("is not a PNG, JPEG, WebP or GIF picture", advice)
+        raise image.make_error("is not a PNG, JPEG, WebP or GIF picture", advice)
     return picture, suffix
 
 

@@ -1,4 +1,4 @@
-"""A map's walls as lines: cutting them, closing their joints, and dividing them into pieces."""
+"""A map's walls as middle lines, in inches: cutting them, closing their joints, and dividing them into pieces."""
 
 import cmath
 import math
@@ -17,8 +17,6 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.shapes import Drawing
 from skirmish.loading.warnings import find_slits
 from skirmish.tabletop.model import KINDS, Piece
-
-# The middle lines of walls and doors, in inches on the board, and how to cut them.
 
 THICKNESS = 0.02  # a 25 mm base still fits between walls that are 1" apart
 PLACES = 4  # decimal places of an inch that are written
@@ -59,7 +57,7 @@ def without_repeats(points: Iterable[Point]) -> Line:
 
 
 def normalise_direction(line: Line) -> Line:
-    """The same for a line and its reverse."""
+    """Returns the line or its reverse, whichever sorts first, so that the two are the same."""
     return min(line, line[::-1])
 
 
@@ -74,7 +72,7 @@ def cut_part(segment: Segment, span: Span) -> Segment:
 
 
 def find_alongside(door: Segment, wall: Segment, within: float) -> Span | None:
-    """The stretch of the wall that is beside the door, if it is that near all along."""
+    """Returns the stretch of the wall that is beside the door, if it is that near all along."""
     origin, long = complex(*door[0]), math.dist(*door)
     # With the door along the real axis, from 0 to `long`.
     start, end = ((complex(*point) - origin) * long / (complex(*door[1]) - origin) for point in wall)
@@ -86,7 +84,7 @@ def find_alongside(door: Segment, wall: Segment, within: float) -> Span | None:
 
 
 def chain_segments(segments: Iterable[Segment]) -> Iterator[Line]:
-    """A line for each run of segments that follow on from each other."""
+    """Yields a line for each run of segments that follow on from each other."""
     points: list[Point] = []
     for start, end in segments:
         if start == end:
@@ -100,7 +98,7 @@ def chain_segments(segments: Iterable[Segment]) -> Iterator[Line]:
 
 
 def find_span_on_board(segment: Segment, board: Point, margin: float = 0.0) -> Span | None:
-    """A segment along the edge is on the board, and one that only touches it is not."""
+    """Returns the part of it that is on the board. A segment along the edge is, and one that only touches is not."""
     first, last = 0.0, 1.0
     for start, end, side in zip(*segment, board, strict=True):
         if start != end:
@@ -174,8 +172,8 @@ MOST_POINTS = 500  # in one piece, as thickening a long scribble takes far more 
 _TIP = THICKNESS / 10  # taken off a sharp corner, which the piece's thickness still covers
 
 
-def as_pieces(lines: Iterable[Line]) -> list[Line]:
-    """Lines that meet end to end become one, and part again only where they must."""
+def divide_into_pieces(lines: Iterable[Line]) -> list[Line]:
+    """Returns the lines as pieces. Those that meet end to end become one, and part again only where they must."""
     once = shapely.MultiLineString(sorted({normalise_direction(line) for line in lines}))
     merged = [tuple((x, y) for x, y in line.coords) for line in shapely.get_parts(shapely.line_merge(once))]
     return list(dict.fromkeys(normalise_direction(piece) for line in merged for piece in _split_faithfully(line)))
@@ -186,7 +184,7 @@ def make_drawing(line: Line) -> Drawing:
 
 
 def is_faithful(piece: Line, original: Line) -> bool:
-    """Whether the piece, once thickened, covers all of the original line and strays nowhere from it."""
+    """Returns whether the piece, once thickened, covers all of the original line and strays nowhere from it."""
     if len(piece) <= 2:
         return piece == original
     if _find_sharp_turns(piece):
@@ -211,7 +209,7 @@ def _split_faithfully(line: Line) -> Iterator[Line]:
 
 
 def _blunt_corners(line: Line) -> Line:
-    """With the tip off each sharp corner, where a mitre would stick far out."""
+    """Returns the line with the tip off each sharp corner, where a mitre would stick far out."""
 
     def towards(corner: Point, neighbour: Point) -> Point:
         return cut_part((corner, neighbour), (0, min(_TIP / math.dist(corner, neighbour), 1 / 3)))[1]
@@ -232,7 +230,7 @@ def _is_sharp(before: Point, corner: Point, after: Point) -> bool:
 
 
 def _find_sharp_turns(line: Line) -> list[int]:
-    """A ring also turns at its start."""
+    """Returns the index of each sharp corner. A ring also turns at its start."""
     at_start = [0] if line[0] == line[-1] and _is_sharp(line[-2], *line[:2]) else []
     return at_start + [index for index in range(1, len(line) - 1) if _is_sharp(*line[index - 1 : index + 2])]
 
@@ -250,8 +248,8 @@ class End(NamedTuple):
     segment: int
 
 
-def with_joints_closed(plan: FloorPlan, board: Point, reach: float) -> tuple[FloorPlan, list[Segment]]:
-    """The plan with a bridge over each miss of under `reach`, and those bridges."""
+def close_joints(plan: FloorPlan, board: Point, reach: float) -> tuple[FloorPlan, list[Segment]]:
+    """Returns the plan with a bridge over each miss of under `reach`, and those bridges."""
     walls, objects, doors = list(plan.walls), list(plan.objects), list(plan.doors)
     first_door = len(walls) + len(objects)
     bridges = list(_find_bridges(plan, reach)) if plan.lines else []
@@ -269,7 +267,7 @@ def with_joints_closed(plan: FloorPlan, board: Point, reach: float) -> tuple[Flo
 
 
 def _find_bridges_to_the_edge(plan: FloorPlan, board: Point, reach: float) -> Iterator[Segment]:
-    """A wall that stops just short of the board's edge, and meets nothing else there, was meant to reach it."""
+    """Yields a bridge from each wall that stops just short of the board's edge, and meets nothing else there."""
     (width, depth), lines = board, shapely.STRtree([shapely.LineString(line) for line in plan.lines])
     for x, y in (wall[end] for wall in plan.walls if wall[0] != wall[-1] for end in (0, -1)):
         miss, edge = min((x, (0.0, y)), (y, (x, 0.0)), (width - x, (width, y)), (depth - y, (x, depth)))
@@ -278,7 +276,7 @@ def _find_bridges_to_the_edge(plan: FloorPlan, board: Point, reach: float) -> It
 
 
 def _widen_door(door: Door, bridge: Segment) -> Door | None:
-    """A bridge of wall between double doors would be a post in the doorway when they are open."""
+    """Returns the door widened by the bridge, if it can be. A bridge of wall would be a post between double doors."""
     if door.is_thick:
         return None
     start, end = bridge
@@ -287,7 +285,7 @@ def _widen_door(door: Door, bridge: Segment) -> Door | None:
 
 
 def _find_bridges(plan: FloorPlan, reach: float) -> Iterator[tuple[int, Segment]]:
-    """The narrowest misses come first, as closing one of them often closes a wider one beside it."""
+    """Yields each bridge after its line, the narrowest first, as closing one often closes a wider miss beside it."""
     segments: list[Segment] = []
     ends: list[End] = []
     thick: dict[int, int] = {}  # for each side of a thick door, its line
@@ -321,7 +319,7 @@ def _find_bridges(plan: FloorPlan, reach: float) -> Iterator[tuple[int, Segment]
 
 
 def _find_nearest_spots(sides: dict[int, int], shapes: Shapes, reach: float) -> Iterator[End]:
-    """A thick door has no ends, so it is joined from wherever it comes nearest to something else."""
+    """Yields where each thick door comes nearest to something else, since it has no ends to be joined from."""
     indices = np.array(list(sides), np.intp)
     near, others = find_pairs_within(reach, shapes[indices], shapes)
     for side, other in zip(indices[near].tolist(), others.tolist(), strict=True):
@@ -330,7 +328,7 @@ def _find_nearest_spots(sides: dict[int, int], shapes: Shapes, reach: float) -> 
 
 
 def _find_meetings(shapes: Shapes, wanted: NDArray[np.intp]) -> defaultdict[int, set[int]]:
-    """For each wanted segment, the others that it meets. Its end may be a hair from their side, but not their end."""
+    """Returns the others that each wanted segment meets. Its end may be a hair from their side, but not their end."""
     first, second = wanted[find_pairs_within(ROUNDING, shapes[wanted], shapes[wanted])]
     meet = shapely.intersects(shapes[first], shapes[second])
     sides = shapely.buffer(shapes[second[~meet]], ROUNDING, cap_style="flat")
@@ -343,7 +341,7 @@ def _find_meetings(shapes: Shapes, wanted: NDArray[np.intp]) -> defaultdict[int,
 
 
 def _find_joined(start: int, around: set[int], meets: defaultdict[int, set[int]]) -> set[int]:
-    """Those around an end that it is joined to on the spot. Being joined the long way round a room does not count."""
+    """Returns those around an end that it is joined to on the spot. The long way round a room does not count."""
     found, waiting = {start}, [start]
     while waiting:
         more = (meets[waiting.pop()] & around) - found
@@ -353,7 +351,7 @@ def _find_joined(start: int, around: set[int], meets: defaultdict[int, set[int]]
 
 
 def _find_landing(point: Point, segment: Segment) -> Point:
-    """The segment's nearest point; or its end if that is close by, as rounding could step off a flat end."""
+    """Returns the segment's nearest point; or its end if that is close by, as rounding could step off a flat end."""
     nearest = round_point(*shapely.shortest_line(shapely.Point(point), shapely.LineString(segment)).coords[1])
     corner = min(segment, key=lambda end: math.dist(end, nearest))
     return corner if math.dist(corner, nearest) < THICKNESS or nearest == point else nearest
@@ -364,19 +362,19 @@ def _find_landing(point: Point, segment: Segment) -> Point:
 _ROUNDS = 3  # each finds one gap for a pair of pieces
 
 
-def with_hairlines_plugged(plan: FloorPlan, reach: float) -> tuple[FloorPlan, list[Segment]]:
-    """The plan with a bridge over each gap that `validate` would warn of, if it is under `reach`; and those bridges."""
+def plug_hairlines(plan: FloorPlan, reach: float) -> tuple[FloorPlan, list[Segment]]:
+    """Returns the plan with a bridge over each gap under `reach` that `validate` would warn of, and the bridges."""
     plugs: list[Segment] = []
     for _ in range(_ROUNDS):
         if not (more := list(_find_plugs(plan, reach))):
             break
         plugs += more
-        plan = plan._replace(walls=plan.walls + as_pieces(more))
+        plan = plan._replace(walls=plan.walls + divide_into_pieces(more))
     return plan, plugs
 
 
 def _find_plugs(plan: FloorPlan, reach: float) -> Iterator[Segment]:
-    """Open doors count as closed, so that the gap that one fills is never plugged."""
+    """Yields a bridge over each hairline. Open doors count as closed, so the gap that one fills is never plugged."""
     lines, first_door = plan.lines, len(plan.walls) + len(plan.objects)
     pieces = [Piece(str(index), "wall", make_drawing(line).shape(), *KINDS["wall"]) for index, line in enumerate(lines)]
     for slit in find_slits(pieces, {}):

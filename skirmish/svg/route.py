@@ -222,17 +222,17 @@ def _name_spots(search: VantageSearch) -> dict[str, FiringSpot]:
 def _frame_vantage(search: VantageSearch) -> list[Shape]:
     """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape, search.target.shape]
-    shapes += [search.placed(spot).shape for spot in _name_spots(search).values()]
+    shapes += [search.place_mover(spot).shape for spot in _name_spots(search).values()]
     if len(spots := search.reachable):
         shapes += [Disc((spots.real.min(), spots.imag.min())), Disc((spots.real.max(), spots.imag.max()))]
     return shapes
 
 
 def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot) -> list[Label]:
-    there = search.placed(spot)
+    there = search.place_mover(spot)
     paint_attack(scene, search.find_line(spot))
     drawn = paint_set_down(scene, there)
-    climbs = paint_way(scene, search.way_to(spot))
+    climbs = paint_way(scene, search.find_way(spot))
     return [Label(f"{name}, {percent(spot.chance)}", drawn, bold=True), *climbs]
 
 
@@ -274,7 +274,7 @@ def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
     scene.paint_everything()
     labels, climbs = [], []
     for threat in threats:
-        foe, there, way = table.models[threat.from_], search.placed(threat), search.way_to(threat)
+        foe, there, way = table.models[threat.from_], search.place_mover(threat), search.find_way(threat)
         paint_attack(scene, search.find_line(threat))
         if way.points[1:]:
             paint_set_down(scene, there)
@@ -292,8 +292,8 @@ def _frame_threats(search: ThreatSearch) -> list[Shape]:
     """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape]
     for threat in search.threats.threats:
-        shapes += [search.table.models[threat.from_].shape, search.placed(threat).shape]
-        shapes += list_ground_covered(search.way_to(threat))
+        shapes += [search.table.models[threat.from_].shape, search.place_mover(threat).shape]
+        shapes += list_ground_covered(search.find_way(threat))
     return shapes
 
 
@@ -350,7 +350,7 @@ def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWo
 
 def _paint_lane(scene: Scene, reviewing: Reviewing, side: str) -> list[Label]:
     """Paints the longest firing lane along the ruling's sight line, since one between the spots may cross a wall."""
-    lane, line = reviewing.review.sides[side].lane, reviewing.lane_line(side)
+    lane, line = reviewing.review.sides[side].lane, reviewing.find_lane_line(side)
     if lane is None or line is None:
         return []
     scene.canvas.paint_line(*line, replace(looks.HALO, weight=_LANE.weight + 1.6))

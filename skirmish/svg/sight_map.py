@@ -118,7 +118,7 @@ def _shade_scene(
 
     Terrain that models stand on is only outlined, so that the shading inside it can be read.
     """
-    area, strips = table.extent(), grid.strips(np.logical_or.reduce([squares for squares, _ in shades]))
+    area, strips = table.extent(), grid.list_strips(np.logical_or.reduce([squares for squares, _ in shades]))
     if storey and not len(strips):
         return None
     if storey:
@@ -145,7 +145,7 @@ def _shade_scene(
 
 def merge_squares(grid: Lattice, squares: NDArray[np.bool_]) -> BaseGeometry:
     """Returns the squares as one shape, which makes a far smaller file."""
-    return shapely.union_all(shapely.box(*grid.strips(squares).T))
+    return shapely.union_all(shapely.box(*grid.list_strips(squares).T))
 
 
 def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> None:

@@ -174,9 +174,8 @@ class _Actor:
         match self.order:
             case AimAction():
                 bar = self.find_bar()
-                return self.make_entry(
-                    Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar), self.table
-                )
+                aimed = Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar)
+                return self.make_entry(aimed, self.table)
             case MoveAction():
                 return self.move(self.order)
             case RecoverAction():
@@ -229,9 +228,8 @@ class _Actor:
     def recover(self, status: str) -> Entry:
         model, table = self.model, self.table
         if (bar := self.find_bar()) or status not in model.statuses:
-            return self.make_entry(
-                Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status), table
-            )
+            result = Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status)
+            return self.make_entry(result, table)
         result = Recovered(model.id, "recover", "done", None, True, status)
         return self.make_entry(result, apply(table, Recover(model.id, status)))
 
@@ -240,9 +238,8 @@ class _Actor:
         own = make_dice(order.dice, order.seed)
         attack, target = find_declared_attack(table, model, order.options.attack), table.target(model, order.to)
         options = replace(order.options, aim=order.options.aim or self.so_far.aiming)
-        limits = replace(
-            self.find_limits(attack, order.card), lost_doubt_roll=target.name in self.so_far.lost_doubt_rolls
-        )
+        has_lost = target.name in self.so_far.lost_doubt_rolls
+        limits = replace(self.find_limits(attack, order.card), lost_doubt_roll=has_lost)
         shot = shoot(table, model, target, options, own or shared, limits=limits)
         # What is left of the shared dice is for the actions to come.
         shot = replace(shot, unused_dice=own.left_over if own else [])

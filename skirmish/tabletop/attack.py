@@ -62,11 +62,8 @@ def check_range(table: Table, attacker: Model, target: Target, attack: Attack) -
     short_by = 0.0 if in_range else distance - attack.range
     if attack.template is None:
         return Reach(in_range, short_by, across)
-    landing = (
-        (target.footprint.centre, target.feet)
-        if in_range
-        else find_short_landing(table, attacker, target, attack.range)
-    )
+    aim = target.footprint.centre, target.feet
+    landing = aim if in_range else find_short_landing(table, attacker, target, attack.range)
     return Reach(in_range, short_by, across, place_blast(attack.template, *landing))
 
 
@@ -256,9 +253,8 @@ class Strikes:
         """Returns each state in which the strikes could leave the defender, with its chance."""
         states, hitting = [defender.model], []  # after each number of hits, and the chance of one more
         while len(states) <= self.attack.strikes and not (now := states[-1]).out_of_action:
-            hitting.append(
-                compute_chance(self.make_contest(now if now.id == attacker.id else attacker, now, defender.cover))
-            )
+            striker = now if now.id == attacker.id else attacker
+            hitting.append(compute_chance(self.make_contest(striker, now, defender.cover)))
             states.append(apply_hit(now, self.attack))
         shares = [Fraction(1), *(Fraction() for _ in hitting)]
         for _ in range(self.attack.strikes):
@@ -276,11 +272,8 @@ class Strikes:
                 f"'{defender.id}' would be struck but has no defence; add one, such as 'defence: 8', "
                 "to the model or its profile"
             )
-        modifiers = (
-            *self._list_cover_modifiers(cover),
-            *self._list_status_modifiers(defender),
-            *_list_given_modifier(self.options.defence_mod),
-        )
+        given = _list_given_modifier(self.options.defence_mod)
+        modifiers = (*self._list_cover_modifiers(cover), *self._list_status_modifiers(defender), *given)
         return Pool(defender.defence, modifiers, 0 if "stunned" in defender.statuses else self.options.defence_dice)
 
     def _make_strike_pool(self, attacker: Model) -> Pool:

@@ -75,11 +75,8 @@ def is_sharing_cover(lineup: Lineup, attacker: Ints, target: Ints, thing: Ints) 
         lineup.sources.shape[attacker], lineup.aims.shape[target], conventions.widest_contact + conventions.tolerance
     )
     for row in np.flatnonzero(near).tolist():
-        model, aim, piece = (
-            lineup.attackers[attacker[row]],
-            lineup.targets[target[row]],
-            lineup.scenery.cover[thing[row]],
-        )
+        model, aim = lineup.attackers[attacker[row]], lineup.targets[target[row]]
+        piece = lineup.scenery.cover[thing[row]]
         if measure_gap_in_space(aim, model) <= conventions.widest_contact or aim.is_said_to_touch(model):
             found[row] = all(
                 within(piece.shape, Disc(it.shape.centre), LENGTH) and measure_shared_height(it, piece) > LENGTH

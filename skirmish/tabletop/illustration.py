@@ -45,9 +45,8 @@ class Course(NamedTuple):
 
     def find_heights_over(self, shape: Shape) -> list[tuple[float, float]]:
         """Returns its lowest and its highest in each of those stretches."""
-        ends = (
-            np.interp(it, (0, math.dist(self.start, self.end)), self.heights) for it in self.find_stretches_over(shape)
-        )
+        length = math.dist(self.start, self.end)
+        ends = (np.interp(it, (0, length), self.heights) for it in self.find_stretches_over(shape))
         return [(float(it.min()), float(it.max())) for it in ends]
 
     def meets(self, part: Prism) -> bool:
@@ -252,12 +251,8 @@ class SideView:
         reaches = [(self._measure_along(it.shape.centre), it.shape.reach + _BEYOND) for it in ends]
         west, east = min(at - reach for at, reach in reaches), max(at + reach for at, reach in reaches)
         lowest = min(it.bottom for it in ends)
-        return (
-            west,
-            0.0 if lowest < (east - west) / 2 else lowest - _BEYOND,
-            east,
-            max(it.top for it in ends) + _BEYOND / 2,
-        )
+        south = 0.0 if lowest < (east - west) / 2 else lowest - _BEYOND
+        return west, south, east, max(it.top for it in ends) + _BEYOND / 2
 
     def _cut(self, prism: Prism, endless: bool = False) -> BaseGeometry:
         """Returns the prism's section, as far as any picture goes."""
@@ -306,11 +301,8 @@ class SideView:
     def _cut_figure(self, model: Model) -> BaseGeometry:
         """Returns the model's section. One that only grazes it would not look like a model, so has its whole length."""
         at, ahead = self._measure_along(model.at), model.shape.rim_distance(self._angle)
-        return (
-            cut
-            if (cut := self._cut(model)).area > ahead * model.height
-            else shapely.box(at - ahead, model.feet, at + ahead, model.top)
-        )
+        cut = self._cut(model)
+        return cut if cut.area > ahead * model.height else shapely.box(at - ahead, model.feet, at + ahead, model.top)
 
     @property
     def eye(self) -> Point:
@@ -411,11 +403,8 @@ class EyeView:
         """What is before the model or beside it, the farthest first."""
         table, ends = self.levels.table, (self.levels.viewer.id, self.model.id)
         things: list[Thing] = [*table.terrain.values(), *(it for it in table.in_play if it.id not in ends)]
-        found = [
-            (min(map(self._measure_depth, parts)), thing, parts)
-            for thing in things
-            if (parts := self._list_parts_in_view(thing))
-        ]
+        in_view = ((thing, self._list_parts_in_view(thing)) for thing in things)
+        found = [(min(map(self._measure_depth, parts)), thing, parts) for thing, parts in in_view if parts]
         found.sort(key=lambda it: (-it[0], it[1].top))
         seen: list[Seen] = []
         for each in (self._project(thing, parts) for _, thing, parts in found[-_MOST:]):

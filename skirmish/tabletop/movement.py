@@ -112,14 +112,9 @@ class Walk:
         self._rows = np.flatnonzero(in_the_way)
         self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
         self._there = [end for end in (model if sets_off else None, self._set_down) if end]
+        is_floor = is_piece & (solids.top < SKY)
         self.course = ObstacleCourse(
-            *(
-                solids.index.shapes,
-                solids.bottom,
-                solids.top,
-                self._measure_clearances(),
-                is_piece & (solids.top < SKY),
-            ),
+            *(solids.index.shapes, solids.bottom, solids.top, self._measure_clearances(), is_floor),
             *(self.radius, contact, model.height - contact, self._find_bounds()),
             aloft=model.elevation or 0.0,
             steepest=ONE_LEVEL - LENGTH if model.is_vehicle else math.inf,
@@ -159,10 +154,8 @@ class Walk:
         # It may pass through a friend, but not end on one.
         near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
         friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
-        outlines = [
-            *self._find_centres_within(shapes, self._widest_gap),
-            *self._find_centres_within(friends, STRAY - contact),
-        ]
+        on_friends = self._find_centres_within(friends, STRAY - contact)
+        outlines = [*self._find_centres_within(shapes, self._widest_gap), *on_friends]
         return Goal(
             whole, model.feet, model.footprint.reach + contact, outlines, self._may_end if needs_room else self._touches
         )
@@ -275,11 +268,8 @@ class Journey:
         self.table, self.model = table, model
         self.move, self.is_move_stated = get_move(table, model), get_stated_move(table, model) is not None
         self.objective = table.objectives.get(to) if isinstance(to, str) else None
-        if (
-            isinstance(to, str)
-            and table.objectives
-            and to not in (known := [*table.models, *table.terrain, *table.objectives])
-        ):
+        known = [*table.models, *table.terrain, *table.objectives]
+        if isinstance(to, str) and table.objectives and to not in known:
             raise SkirmishError(f"there is no model, piece of terrain or objective '{to}'; {suggestion(to, known)}")
         target = table.point(*self.objective.at) if self.objective else table.target(model, to)
         self.thing: Thing | None = target.model or target.piece
@@ -331,10 +321,7 @@ class Journey:
             return NoWay("foes", names)
         if names := self._find_stoppers(walk, doors):
             return NoWay("doors", names)
-        is_crowded = not self._at_the_point and find_shortest_way(
-            walk.course, walk.start, walk.make_goal(needs_room=False)
-        )
-        if is_crowded:
+        if not self._at_the_point and find_shortest_way(walk.course, walk.start, walk.make_goal(needs_room=False)):
             return NoWay("no_room")
         if names := self._find_stoppers(walk, [*doors, *foes]) if doors and foes else []:
             return NoWay("doors", [name for name in names if name in doors])
@@ -368,14 +355,11 @@ class Journey:
         if way is None:
             return []
         line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
-        met = _meets(course, line)
-        needed = list(
-            dict.fromkeys(name for row in met.nonzero()[0].tolist() if (name := walk.get_thing(row).id) in names)
-        )
+        met = (walk.get_thing(row).id for row in _meets(course, line).nonzero()[0].tolist())
+        needed = list(dict.fromkeys(name for name in met if name in names))
         for name in needed[:_MOST_SPARED]:
-            if (rest := [it for it in needed if it != name]) and Walk(
-                self.table, self.model, self._there, rest
-            ).find_way():
+            rest = [it for it in needed if it != name]
+            if rest and Walk(self.table, self.model, self._there, rest).find_way():
                 needed = rest
         return needed
 

@@ -52,11 +52,8 @@ def is_legal(table: Table, model: Model, moved: Collection[Model] = ()) -> bool:
 def has_room_for(table: Table, model: Model, spots: Points, feet: Floats | None = None) -> Bools:
     """Returns whether the model may stand at each spot, with its feet so high. Only near fits are judged one by one."""
     footprint, solids, allowed = model.footprint, table.scenery.for_standing, table.conventions.widest_contact
-    around, index, feet = (
-        Shapes.discs(spots, footprint.reach),
-        solids.index,
-        np.zeros(len(spots)) if feet is None else feet,
-    )
+    around, index = Shapes.discs(spots, footprint.reach), solids.index
+    feet = np.zeros(len(spots)) if feet is None else feet
     spot, thing = index.within(around, LENGTH)
     level = np.minimum(solids.top[thing] - feet[spot], feet[spot] + model.height - solids.bottom[thing]) > allowed
     others = level & np.array([each.id != model.id for each in solids.things], bool)[thing]

@@ -181,11 +181,9 @@ class Scenery:
     @cached_property
     def for_cover(self) -> Obstacles:
         models = self.cover[len(self.ground.cover) :]
-        return (
-            Obstacles.joined(self.ground.covering, Obstacles.solid(models, -INTERIOR))
-            if models
-            else self.ground.covering
-        )
+        if not models:
+            return self.ground.covering
+        return Obstacles.joined(self.ground.covering, Obstacles.solid(models, -INTERIOR))
 
     @cached_property
     def for_standing(self) -> "Solids":
@@ -405,10 +403,7 @@ class Table:
     def list_floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
         """Returns each surface at its centre with room for it, and the piece whose top that is, the lowest first."""
         heights = find_surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
-        return [
-            (feet, self.find_piece_under(replace(model, feet=feet, stands_on=None)) if feet else None)
-            for feet in heights
-        ]
+        return [(feet, self.find_piece_under(replace(model, feet=feet, stands_on=None))) for feet in heights]
 
     def is_under_a_floor(self, model: Model) -> bool:
         """Returns whether a floor, or anything else that blocks, is over its centre."""
@@ -450,10 +445,8 @@ class Table:
         """Returns the piece's nearest point to the eye, as level with the attacker's feet as may be, off its bottom."""
 
         def find_on(part: Piece) -> Target:
-            spot, feet = (
-                Disc(shortest_line(Disc(attacker.at), part.shape)[1]),
-                min(max(attacker.feet, part.bottom), part.top),
-            )
+            spot = Disc(shortest_line(Disc(attacker.at), part.shape)[1])
+            feet = min(max(attacker.feet, part.bottom), part.top)
             height = min(max(feet, part.bottom + self.conventions.contact), part.top)
             return Target(spot, spot, None, piece, feet, height, height)
 

@@ -403,12 +403,8 @@ class Ruling:
         """Those that `walls_stop_templates` would spare, each with the terrain that the template passes through."""
         if not (self.shot and self.template and self.shot.targets) or self.table.conventions.walls_stop_templates:
             return {}
-        walls = find_shields(
-            self.table,
-            self.template.origin,
-            [self.table.models[name] for name in self.shot.targets],
-            self.template.feet + BURSTS_AT,
-        )
+        struck = [self.table.models[name] for name in self.shot.targets]
+        walls = find_shields(self.table, self.template.origin, struck, self.template.feet + BURSTS_AT)
         return {name: its for name, its in zip(self.shot.targets, walls, strict=True) if its}
 
     def list_near_the_template(self, within: float) -> list[tuple[float, str]]:

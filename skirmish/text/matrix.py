@@ -85,8 +85,8 @@ def print_grid(chosen: Selection) -> None:
     if not chosen.pairs.any():
         terminal.say("No pair of models is " + ("in play." if chosen.within is None else f'within {chosen.within:g}".'))
         return
-    found = chosen.verdicts()
-    marks = _choose_marks(found, chosen.doubtful(), chosen.pairs)
+    found = chosen.compute_verdicts()
+    marks = _choose_marks(found, chosen.find_doubtful(), chosen.pairs)
     seen, sight_from = int(found.visible.sum()), chosen.table.conventions.sight_from
     within = "" if chosen.within is None else f' within {chosen.within:g}"'
     console.print(

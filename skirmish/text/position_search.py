@@ -111,7 +111,7 @@ def _explain_off_the_board(search: VantageSearch) -> list[Step]:
 
 
 def _describe_getting_to(search: VantageSearch, spot: FiringSpot) -> str:
-    return how_it_gets_there(search.model, search.placed(spot), search.way_to(spot), _get_move_allowance(search))
+    return how_it_gets_there(search.model, search.place_mover(spot), search.find_way(spot), _get_move_allowance(search))
 
 
 def _describe_chance(search: VantageSearch, spot: FiringSpot) -> str:
@@ -121,7 +121,7 @@ def _describe_chance(search: VantageSearch, spot: FiringSpot) -> str:
 
 
 def _explain_spot(search: VantageSearch, title: str, spot: FiringSpot) -> Step:
-    table, model, there, way = search.table, search.model, search.placed(spot), search.way_to(spot)
+    table, model, there, way = search.table, search.model, search.place_mover(spot), search.find_way(spot)
     finding, details = f"At {describe_stance(table, there)}: {_describe_chance(search, spot)}.", []
     if way.points[1:]:
         details += [
@@ -131,7 +131,9 @@ def _explain_spot(search: VantageSearch, title: str, spot: FiringSpot) -> Step:
         if crosses := search.find_crossed(spot):
             details.append(f"It crosses {describe_crossings(crosses)}.")
     if target := search.target.model:
-        cover = "no cover" if spot.cover == "none" else f"{spot.cover} cover from {listed(search.cover_from(spot))}"
+        cover = (
+            "no cover" if spot.cover == "none" else f"{spot.cover} cover from {listed(search.find_cover_from(spot))}"
+        )
         details.append(f"Against {target.id}, {model.id} has {cover} there.")
     return Step(title, "yes", finding, [*filter(None, details)])
 
@@ -171,7 +173,7 @@ def _give_threats_verdict(search: ThreatSearch) -> str:
 
 
 def _explain_threat(search: ThreatSearch, threat: Threat) -> Step:
-    table, there, way = search.table, search.placed(threat), search.way_to(threat)
+    table, there, way = search.table, search.place_mover(threat), search.find_way(threat)
     foe, details = table.models[threat.from_], []
     how = how_it_gets_there(foe, there, way, search.moves * get_move(table, foe))
     if (there.at, there.feet, there.facing) != (foe.at, foe.feet, foe.facing):

@@ -161,7 +161,7 @@ def _serialise_storey(field: FieldOfFire, storey: int) -> Json:
 
 
 def write_squares_path(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
-    return "".join(f"M{w:g} {s:g}H{e:g}v{grid.spacing:g}H{w:g}Z" for w, s, e, _ in grid.strips(chosen).tolist())
+    return "".join(f"M{w:g} {s:g}H{e:g}v{grid.spacing:g}H{w:g}Z" for w, s, e, _ in grid.list_strips(chosen).tolist())
 
 
 # The page's questions about moving: a dragged model's route and reach, where its shot is, and who can hit it.
@@ -195,7 +195,7 @@ class Reach(Query):
         table = require_legal_table(scenario)
         roaming = Roaming(table, table.model(self.change.id), 1)
         spacing = Lattice.over(area := roaming.area(), _MOST_SQUARES).spacing
-        reached = roaming.reached(roaming.lattice(area, spacing), roaming.longest)
+        reached = roaming.keep_reachable(roaming.lay_lattice(area, spacing), roaming.longest)
         return {"reach": shade_spots(reached.at, spacing)}
 
 
@@ -226,7 +226,7 @@ def _mark_vantage(search: VantageSearch) -> Json:
         if spot:
             feet = spot.feet if search.table.has_heights else None
             change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
-            mark = _mark_spot(search.placed(spot), search.way_to(spot), search.target.footprint.centre)
+            mark = _mark_spot(search.place_mover(spot), search.find_way(spot), search.target.footprint.centre)
             spots.append(mark | {"name": name, "change": change})
     chances = np.unique(search.chances[search.chances >= 0]).tolist()
     areas = [
@@ -239,7 +239,9 @@ def _mark_vantage(search: VantageSearch) -> Json:
 @_mark_answer.register
 def _mark_threats(search: ThreatSearch) -> Json:
     return {
-        "spots": [_mark_spot(search.placed(it), search.way_to(it), search.model.at) for it in search.threats.threats]
+        "spots": [
+            _mark_spot(search.place_mover(it), search.find_way(it), search.model.at) for it in search.threats.threats
+        ]
     }
 
 
@@ -249,7 +251,7 @@ def _mark_review(found: Reviewing) -> Json:
     return {
         "areas": [{"path": path, "share": 0.5, "look": "exposed"} for path in exposed],
         "routes": [way.points for ways in found.ways.values() for way in ways.values() if way],
-        "lanes": [found.lane_line(side) for side, it in found.review.sides.items() if it.lane],
+        "lanes": [found.find_lane_line(side) for side, it in found.review.sides.items() if it.lane],
     }
 
 

@@ -46,7 +46,7 @@ def open_file(data: bytes, name: str) -> Opened:
     if is_map(name):
         imported = read_map(data, name, 1.0)
         picture = read_background(name, imported.picture) if imported.picture else None
-        text = imported.scenario_text(name_picture(picture) if picture else None)
+        text = imported.write_scenario(name_picture(picture) if picture else None)
         return Opened(Scenario(text), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
         return Opened(Scenario(""), convert_heic(data, name) or _as_background(data, name))

@@ -213,7 +213,7 @@ def test_a_reviews_progress_only_rises_and_ends_at_one():
 
 def test_a_lanes_line_runs_from_the_watchers_eye_to_the_rim_of_the_base():
     found = reviewing()
-    (start, end), lane = found.lane_line("red"), found.review.sides["red"].lane
+    (start, end), lane = found.find_lane_line("red"), found.review.sides["red"].lane
     assert start == pytest.approx(lane.from_[:2])
     assert math.dist(end, lane.to[:2]) == pytest.approx(RADIUS, abs=1e-4)
 
