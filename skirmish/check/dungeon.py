@@ -12,8 +12,6 @@ from skirmish.dungeon.turns import Turn, take_turns
 from skirmish.errors import SkirmishError
 from skirmish.records import to_plain
 
-# Running the cases of a board of spaces.
-
 
 @dataclass(frozen=True, slots=True)
 class TurnAnswer:
@@ -35,6 +33,7 @@ class TurnAnswer:
 
 
 def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnAnswer | SkirmishError]]:
+    """Yields each case with its hostile's turn, or with the reason that it can have none."""
     for case in cases:
         dice, choose = make_dice(case.dice, case.seed), {case.hostile: case.choose} if case.choose else None
         try:
@@ -63,18 +62,18 @@ _KEYS = {
 class TurnAccount:
     answer: "TurnAnswer"
 
-    def reasons(self, keys: Collection[object]) -> list[str]:
-        """The verdict, and then the steps that bear on these keys."""
+    def list_reasons(self, keys: Collection[object]) -> list[str]:
+        """Returns the verdict, and then the steps that bear on these keys."""
         from skirmish.dungeon.text import explain_turn
 
         told = explain_turn(self.answer.turn)
         steps = (step for step in told.steps if not _KEYS.get(step.title, set()).isdisjoint(keys))
         return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
 
-    def in_brief(self) -> dict[str, object]:
+    def summarise(self) -> dict[str, object]:
         return {key: self.answer.actual[key] for key in (*self.answer.essentials, "route")}
 
-    def picture(self) -> str:
+    def draw(self) -> str:
         from skirmish.dungeon.svg_turns import draw_turns
 
         return draw_turns(self.answer.turn.working.before, [self.answer.turn])

@@ -12,8 +12,6 @@ from skirmish.errors import Problem
 from skirmish.text import terminal
 from skirmish.text.terminal import format_problem
 
-# JUnit XML, for continuous integration, whatever was checked.
-
 # The only characters that XML forbids and a terminal does not.
 _NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
 
@@ -44,11 +42,11 @@ class ReportSuite:
 
 
 def write_report(name: str, suites: Sequence[ReportSuite]) -> bytes:
-    """A suite with no entries is left out."""
+    """Returns the suites as JUnit XML. One with no entries is left out."""
     root = Element("testsuites", _count_outcomes(suites), name=name)
     for suite in suites:
         if suite.entries:
-            _add_tests(_add(root, "testsuite", name=suite.name, **_count_outcomes([suite])), suite)
+            _add_tests(_add_element(root, "testsuite", name=suite.name, **_count_outcomes([suite])), suite)
     indent(root)
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document + b"\n"
@@ -73,16 +71,15 @@ def _add_tests(element: Element, suite: ReportSuite) -> None:
             seen[entry.name] += 1
             name = f"{entry.name} ({seen[entry.name]})"
         seen[name] += 1
-        test = _add(
+        test = _add_element(
             element, "testcase", name=name, classname=suite.file, file=suite.file, line=str(entry.line), time="0"
         )
         if entry.outcome:
-            _add(
-                test, entry.outcome, entry.lines, message=entry.message, **({"type": entry.type} if entry.type else {})
-            )
+            kind = {"type": entry.type} if entry.type else {}
+            _add_element(test, entry.outcome, entry.lines, message=entry.message, **kind)
 
 
-def _add(parent: Element, tag: str, lines: Sequence[str] = (), /, **attributes: str) -> Element:
+def _add_element(parent: Element, tag: str, lines: Sequence[str] = (), /, **attributes: str) -> Element:
     element = SubElement(parent, tag, {key: _escape_for_xml(value) for key, value in attributes.items()})
     element.text = "\n".join(map(_escape_for_xml, lines)) or None
     return element
@@ -108,7 +105,7 @@ def _build_entry(suite: Suite, result: Result, reasons: Reasons) -> ReportEntry:
     name, (file, line, _) = name_case(suite, result), result.case.where
     if result.status == "failed":
         differences = describe_differences(result)
-        lines = [f"{file}:{line}", *differences, *reasons.of(result)]
+        lines = [f"{file}:{line}", *differences, *reasons.explain(result)]
         return ReportEntry(name, line, "failure", "; ".join(differences), "mismatch", lines)
     if result.status == "unchecked":
         return ReportEntry(name, line, "skipped", f"it expects nothing; the ruling is {describe_ruling(result)}")

@@ -31,6 +31,7 @@ _ROUTE_STEPS = {"length": "Route", "route": "Route", "moves": "Move", "crosses":
 
 
 def make_account(answer: Answer) -> "TableAccount | RouteAccount | TurnAccount":
+    """Returns what puts this kind of answer into words and a picture."""
     if isinstance(answer, RouteAnswer):
         return RouteAccount(answer)
     if isinstance(answer, TableAnswer):
@@ -45,8 +46,8 @@ def make_account(answer: Answer) -> "TableAccount | RouteAccount | TurnAccount":
 class TableAccount:
     answer: TableAnswer
 
-    def reasons(self, keys: Collection[object]) -> list[str]:
-        """The verdict, and then the steps that bear on these keys."""
+    def list_reasons(self, keys: Collection[object]) -> list[str]:
+        """Returns the verdict, and then the steps that bear on these keys."""
         from skirmish.text.shot import explain
 
         told = explain(ruling := self.answer.ruling())
@@ -55,13 +56,13 @@ class TableAccount:
         steps = (it for it in told.steps if it.title in titles and (it.details or it.title not in in_the_verdict))
         return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
 
-    def in_brief(self) -> dict[str, object]:
-        """The ruling with its evidence, which needs no more geometry."""
+    def summarise(self) -> dict[str, object]:
+        """Returns the ruling with its evidence, which needs no more geometry."""
         actual = self.answer.actual
         evidence = (key for key in ("woods", "blocked_by", "cover_from") if actual[key])
         return {key: actual[key] for key in (*self.answer.essentials, *evidence)}
 
-    def picture(self) -> str:
+    def draw(self) -> str:
         from skirmish.svg.ruling import draw_ruling
 
         return draw_ruling(self.answer.ruling())
@@ -71,17 +72,17 @@ class TableAccount:
 class RouteAccount:
     answer: RouteAnswer
 
-    def reasons(self, keys: Collection[object]) -> list[str]:
-        """The verdict, and then the steps that bear on these keys. With no route, the verdict says it all."""
+    def list_reasons(self, keys: Collection[object]) -> list[str]:
+        """Returns the verdict, and then the steps that bear on these keys. With no route, the verdict says it all."""
         told = self.answer.answer.explain()
         titles = {title for key, title in _ROUTE_STEPS.items() if key in keys and self.answer.answer.working.way}
         steps = (step for step in told.steps if step.title in titles)
         return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
 
-    def in_brief(self) -> dict[str, object]:
+    def summarise(self) -> dict[str, object]:
         return {key: self.answer.actual[key] for key in self.answer.essentials}
 
-    def picture(self) -> str:
+    def draw(self) -> str:
         return self.answer.answer.draw()
 
 
@@ -109,17 +110,18 @@ class Reasons:
     def __init__(self) -> None:
         self._told: dict[Result, list[str]] = {}
 
-    def of(self, result: Result) -> list[str]:
+    def explain(self, result: Result) -> list[str]:
+        """Returns the lines that explain a failure; after `MOST_EXPLAINED` of them, only its ruling in brief."""
         if result not in self._told:
             account = make_account(result.answer)
             if len(self._told) >= MOST_EXPLAINED:
-                return [f"The ruling is {_format_value(account.in_brief())}"]
-            self._told[result] = account.reasons({mismatch.path[0] for mismatch in result.mismatches})
+                return [f"The ruling is {_format_value(account.summarise())}"]
+            self._told[result] = account.list_reasons({mismatch.path[0] for mismatch in result.mismatches})
         return self._told[result]
 
 
 def describe_ruling(result: Result) -> str:
-    """Ready to be pasted in as the case's `expect`."""
+    """Returns the ruling's essentials, ready to be pasted in as the case's `expect`."""
     return _format_value({key: result.answer.actual[key] for key in result.answer.essentials})
 
 
@@ -130,7 +132,7 @@ def describe_changes(result: Result) -> list[str]:
 
 
 def summarise_check(tally: Tally, files: int) -> str:
-    """As in `12 passed, 1 failed and 1 error in 3 files.`"""
+    """Returns the closing line, as in `12 passed, 1 failed and 1 error in 3 files.`"""
     counts = [f"{tally.passed:,} passed" + (f" ({tally.updated:,} after updating)" if tally.updated else "")]
     others = {
         "failed": tally.failed,
@@ -147,7 +149,7 @@ def _describe_change(change: Mismatch) -> str:
 
 
 def _format_key(path: KeyPath) -> str:
-    """Entries of a list count from 1, as players would."""
+    """Returns the path as in `rolls[1].hit`. Entries of a list count from 1, as players would."""
     return "".join(f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in path)[1:]
 
 
@@ -164,7 +166,7 @@ _INDENT = "    "
 
 
 def say_mistakes(suite: Suite) -> None:
-    """Warnings take a line each, and of those with one code only the first few are told."""
+    """Prints the errors and warnings. Warnings take a line each, and of those with one code only the first few."""
     told: Counter[str] = Counter()
     for warning in (problem for problem in suite.problems if problem.level == "warning"):
         told[warning.code] += 1
@@ -188,7 +190,7 @@ def say_results(suite: Suite, reasons: Reasons) -> None:
 
 
 def say_reversals(suites: Sequence[Suite]) -> None:
-    """They come last, where they cannot be lost among the changed figures."""
+    """Prints the verdicts that an update reversed. They come last, so as not to be lost among changed figures."""
     if found := [(suite, result) for suite in suites for result in suite.results if result.reversals]:
         terminal.say()
         say_in(f"The update reversed {len(found):,} {'verdicts' if len(found) > 1 else 'verdict'}:", "bold red")
@@ -217,10 +219,11 @@ def _list_details(result: Result, reasons: Reasons) -> Iterator[str]:
         yield describe_ruling(result)
     else:
         yield from describe_differences(result)
-        yield from reasons.of(result)
+        yield from reasons.explain(result)
 
 
 def say_in(line: str, style: str) -> None:
+    """Prints the line, in this style if it goes to a terminal."""
     if sys.stdout.isatty():  # rich is slow to import, and only a terminal shows its colours
         terminal.make_console().print(terminal.safe(line), style=style, soft_wrap=True)
     else:
@@ -258,13 +261,11 @@ def _serialise_case(suite: Suite, result: Result) -> dict[str, object]:
     return data
 
 
-# Names for the pictures in a folder, which are safe on any system.
-
 _ROOM = 50  # characters for all the parts; at 4 bytes each they still fit in a file's name
 
 
 class PictureNames:
-    """Gives no name twice."""
+    """Names for the pictures in a folder, which are safe on any system. It gives no name twice."""
 
     def __init__(self) -> None:
         self._taken: set[str] = set()
@@ -281,30 +282,24 @@ class PictureNames:
 
 
 def _make_slug(text: str, longest: int) -> str:
-    """In lower case, as some systems take names that differ only in case for one."""
+    """Returns the text's words with hyphens between, in lower case, as some systems ignore case in names."""
     words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
     return words if len(words) <= longest else words[: longest + 1].rsplit("-", 1)[0]
 
 
-# A picture of each case that failed.
-
-
 def draw_failures(suites: Sequence[Suite]) -> Iterator[tuple[str, str]]:
-    """Each file's name, made of the case's file, line and name, and its SVG."""
+    """Yields a name and an SVG for each case that failed. The name is made of the case's file, line and name."""
     names = PictureNames()
     for suite in suites:
         for result in suite.results:
             if result.status == "failed":
                 name = names.new(Path(suite.file).stem, result.case.where.line, result.case.name)
-                yield name, make_account(result.answer).picture()
-
-
-# A progress bar for a check, on a terminal only.
+                yield name, make_account(result.answer).draw()
 
 
 @contextmanager
 def show_progress_bar(files: Sequence[str]) -> Iterator[Callable[[str, float], None]]:
-    """Gives a function to be told a file and the share of it that is done. The bar is wiped at the end."""
+    """Shows a bar, on a terminal only, and wipes it at the end. Yields a function of a file and its share done."""
     if not (sys.stderr and sys.stderr.isatty()):
         yield lambda file, done: None
         return

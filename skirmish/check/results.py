@@ -9,8 +9,6 @@ from skirmish.files.io import Where
 from skirmish.files.yaml_tree import Node
 from skirmish.geometry.tolerances import LENGTH
 
-# When a ruling is what a case expects. Both are given as JSON's types.
-
 WITHIN = 0.005  # how near a number must be to the one expected
 
 # Stands for a key that one side does not have. It is not None, which a ruling may hold and a case may expect.
@@ -38,27 +36,30 @@ class Matching:
     must_include: frozenset[str] = frozenset()
     leeway: Mapping[str, float] = field(default_factory=dict)
 
-    def mismatches(self, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Mismatch]:
-        return list(self._in_mapping((), expected, actual))
+    def find_mismatches(self, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Mismatch]:
+        """Returns where the ruling differs from what is expected. Both are given as JSON's types."""
+        return list(self._compare_mappings((), expected, actual))
 
-    def _in_mapping(self, path: KeyPath, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> Iterator[Mismatch]:
+    def _compare_mappings(
+        self, path: KeyPath, expected: Mapping[str, Any], actual: Mapping[str, Any]
+    ) -> Iterator[Mismatch]:
         for key, value in expected.items():
             if not _is_same_scalar(value, found := actual.get(key, ABSENT), 0 if path else self.leeway.get(key, 0)):
-                yield from self._in((*path, key), value, found)
+                yield from self._compare((*path, key), value, found)
 
-    def _in(self, path: KeyPath, expected: Any, actual: Any) -> Iterator[Mismatch]:
+    def _compare(self, path: KeyPath, expected: Any, actual: Any) -> Iterator[Mismatch]:
         if isinstance(expected, dict) and isinstance(actual, dict):
             # An empty mapping expects an empty one, or it could never fail. In a list it only holds a record's place.
             if expected.keys().isdisjoint(actual) and (expected or (actual and isinstance(path[-1], str))):
                 yield Mismatch(path, expected, actual)
             else:
-                yield from self._in_mapping(path, expected, actual)
+                yield from self._compare_mappings(path, expected, actual)
         elif isinstance(expected, list) and isinstance(actual, list):
-            yield from self._in_list(path, expected, actual)
+            yield from self._compare_lists(path, expected, actual)
         elif not _is_same_scalar(expected, actual):
             yield Mismatch(path, expected, actual)
 
-    def _in_list(self, path: KeyPath, expected: list[Any], actual: list[Any]) -> Iterator[Mismatch]:
+    def _compare_lists(self, path: KeyPath, expected: list[Any], actual: list[Any]) -> Iterator[Mismatch]:
         if path[-1] in self.must_include:
             same = set(expected) <= set(actual)
         elif path[-1] in self.any_order:
@@ -67,7 +68,7 @@ class Matching:
             same = False
         elif any(isinstance(item, dict | list) for item in expected):
             for index, pair in enumerate(zip(expected, actual, strict=True)):
-                yield from self._in((*path, index), *pair)
+                yield from self._compare((*path, index), *pair)
             return
         else:
             same = all(map(_is_same_scalar, expected, actual))
@@ -76,7 +77,7 @@ class Matching:
 
 
 def _is_same_scalar(expected: object, actual: object, leeway: float = 0) -> bool:
-    """To Python, True is 1. Here it is not."""
+    """Returns whether the two are equal, or as numbers near enough. To Python, True is 1; here it is not."""
     if isinstance(expected, bool) or isinstance(actual, bool):
         return expected is actual
     if isinstance(expected, int | float) and isinstance(actual, int | float):
@@ -85,7 +86,7 @@ def _is_same_scalar(expected: object, actual: object, leeway: float = 0) -> bool
 
 
 def round_as_expected(value: Any, like: Any = ABSENT) -> Any:
-    """A ruling's value as a case would expect it. Records in a list keep to the keys that `like` gives its own."""
+    """Returns a ruling's value as a case would expect it. Records in a list keep to the keys of those in `like`."""
     if isinstance(value, float):
         return round(value, 3) + 0.0  # adding drops the sign of -0.0
     if isinstance(value, dict):
@@ -183,6 +184,7 @@ class Suite:
         return [problem for problem in self.problems if problem.level == "error"]
 
     def refuse(self, why: object) -> "Suite":
+        """Returns this suite, with an error added that is about the whole file."""
         self.problems.append(Problem(self.file, 1, 1, "error", UNUSABLE, str(why)))
         return self
 

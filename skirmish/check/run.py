@@ -1,4 +1,4 @@
-"""Checking files: reading them, ruling on their cases, and comparing."""
+"""Checking files: reading them, ruling on their cases, and comparing. No mistake stops what it does not touch."""
 
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,11 +12,9 @@ from skirmish.errors import SkirmishError
 from skirmish.loading.read import AnyScenario, LoadedFile, find_files, read_file
 from skirmish.loading.table import LoadedScenario, apply_overrides
 
-# Which game rules on a scenario's cases. Nothing else about checking a file depends on the game.
-
 
 def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Answer | SkirmishError]]:
-    """Each case, in any order, with its ruling or the reason that it can have none."""
+    """Yields each case, in any order, with its ruling or why it can have none. Only this depends on the game."""
     if isinstance(scenario, LoadedDungeon):
         from skirmish.check import dungeon
 
@@ -25,21 +23,19 @@ def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Answer | SkirmishE
 
 
 def list_failing(scenario: AnyScenario) -> list[str]:
-    """The names of the cases whose rulings are not what they expect, in the file's order."""
+    """Returns the names of the cases whose rulings are not what they expect, in the file's order."""
     return [
         case.name
         for case, answer in sorted(rule_on(scenario), key=lambda ruled: ruled[0].index)
-        if isinstance(answer, SkirmishError) or answer.matching.mismatches(case.expect or {}, answer.actual)
+        if isinstance(answer, SkirmishError) or answer.matching.find_mismatches(case.expect or {}, answer.actual)
     ]
 
-
-# Checking files: reading them, ruling on their cases, and comparing. No mistake stops what it does not touch.
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 def find_scenarios(paths: Sequence[str]) -> tuple[list[str], list[Suite]]:
-    """Each file once, and a refusal for each path that leads to no scenario."""
+    """Returns each file once, and a refusal for each path that leads to no scenario."""
     files, refused = [], []
     for path in paths:
         try:
@@ -53,7 +49,7 @@ def find_scenarios(paths: Sequence[str]) -> tuple[list[str], list[Suite]]:
 
 @dataclass(frozen=True)
 class Run:
-    """The overrides are as typed. `progress` is told a file's name, and the share of its cases that are done."""
+    """One run of `check`, with its overrides as typed. `progress` is told a file, and the share of its cases done."""
 
     sight_from: str | None = None
     tolerance: str | None = None
@@ -61,11 +57,13 @@ class Run:
     progress: Callable[[str, float], None] = lambda file, done: None
 
     def check(self, files: Sequence[str], sheets: Sequence[str] = ()) -> list[Suite]:
-        """With sheets, their cases are run on each scenario of the files, and the files' own are not."""
+        """Returns a suite for each file and sheet. Any sheets' cases run on each scenario, in place of its own."""
         if not sheets:
             return list(map(self._check_file, files))
         suites = list(map(Suite, files))
-        scenarios = [scenario for loaded in map(self._read, suites) if loaded for scenario in self._usable(loaded)]
+        scenarios = [
+            scenario for loaded in map(self._read, suites) if loaded for scenario in self._prepare_scenarios(loaded)
+        ]
         if self.update and len(scenarios) > 1:
             raise SkirmishError("--update can bring a sheet into line with only one scenario; name just one")
         return suites + [suite for sheet in dict.fromkeys(sheets) for suite in self._check_sheet(sheet, scenarios)]
@@ -73,7 +71,7 @@ class Run:
     def _check_file(self, file: str) -> Suite:
         started, suite = time.perf_counter(), Suite(file)
         if loaded := self._read(suite):
-            self._rule(suite, self._usable(loaded))
+            self._run_cases(suite, self._prepare_scenarios(loaded))
             if self.update:
                 from skirmish.check.update import update_file
 
@@ -96,7 +94,7 @@ class Run:
             with_rows = load_cases(sheet, scenario)
             on = f"{where.file}:{where.line}" if len(scenarios) > 1 else None
             suite = Suite(file, problems=list(with_rows.problems), on=on)
-            self._rule(suite, [with_rows])
+            self._run_cases(suite, [with_rows])
             if self.update:
                 update_sheet(suite, sheet, scenario)
             yield replace(suite, seconds=time.perf_counter() - started)
@@ -111,30 +109,30 @@ class Run:
         suite.problems += loaded.problems
         return loaded
 
-    def _usable(self, loaded: LoadedFile) -> list[AnyScenario]:
+    def _prepare_scenarios(self, loaded: LoadedFile) -> list[AnyScenario]:
         as_asked = partial(apply_overrides, sight_from=self.sight_from, tolerance=self.tolerance)
         return [as_asked(it) if isinstance(it, LoadedScenario) else it for it in _list_sound_scenarios(loaded)]
 
-    def _rule(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
+    def _run_cases(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
         total = sum(len(scenario.cases) for scenario in scenarios)
         for scenario in scenarios:
             for case, answer in rule_on(scenario):
-                _record_results(suite, scenario, case, answer)
+                _record_result(suite, scenario, case, answer)
                 self.progress(suite.file, len(suite.results) / total)
         suite.results.sort(key=lambda result: (result.document, result.case.index))
         suite.problems.sort(key=lambda problem: (problem.line, problem.column))
 
 
-def _record_results(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: Answer | SkirmishError) -> None:
+def _record_result(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: Answer | SkirmishError) -> None:
     source, start, end = scenario.source, case.node.start, case.node.end
     if isinstance(answer, SkirmishError):
         suite.problems.append(source.problem(start, end, "error", "cannot-rule", str(answer)))
         return
     suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in answer.caveats)
-    mismatches = answer.matching.mismatches(case.expect, answer.actual) if case.expect else []
+    mismatches = answer.matching.find_mismatches(case.expect, answer.actual) if case.expect else []
     suite.results.append(Result(case, scenario.document, answer, mismatches))
 
 
 def _list_sound_scenarios(loaded: LoadedFile) -> list[AnyScenario]:
-    """The scenarios whose only errors, if any, are in single cases. The loader has left those cases out."""
+    """Returns the scenarios whose only errors, if any, are in single cases, which the loader has left out."""
     return [scenario for scenario in loaded.scenarios if not scenario.errors_outside("cases")]

@@ -10,7 +10,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from skirmish.check.results import Suite, round_as_expected
-from skirmish.check.update import Changes, list_changes, save
+from skirmish.check.update import Changes, list_changes, save_update
 from skirmish.check.workbooks import WORKBOOKS, read_tabs, write_csv
 from skirmish.errors import Check, Problem, SkirmishError, find_nearest, list_first
 from skirmish.files.diagnostics import Report, quoted
@@ -40,7 +40,7 @@ Row = list[Cell]
 
 
 def split_rows(text: str, separator: str, start: int = 0) -> Iterator[Row]:
-    """A quote that does not wrap a whole cell is a character like any other, as in 6"."""
+    """Yields the rows of cells. A quote that does not wrap a whole cell is a character like any other, as in 6"."""
     mark, space = re.escape(separator), "[ ]*+"
     cell = re.compile(rf'{space}(?:("(?:[^"]++|"")*+"){space}|([^{mark}\r\n]*+))({mark}|\r\n?|\n|\Z)')
     row: Row = []
@@ -57,7 +57,7 @@ def split_rows(text: str, separator: str, start: int = 0) -> Iterator[Row]:
 
 
 def quote_cell(text: str, separator: str, quoted: bool = False) -> str:
-    """The text as a cell."""
+    """Returns the text as a cell: in quotes if it needs them, or if `quoted`."""
     if quoted or any(sign in text for sign in f'{separator}"\r\n'):
         return '"' + text.replace('"', '""') + '"'
     return text
@@ -104,7 +104,7 @@ _AS_TEXT = re.compile(r"""'(\s*[-=+@'\d].*)|="(.*)\"""", re.DOTALL)
 
 
 def read_truth(text: str) -> bool | None:
-    """Also as `=TRUE()` and `1.0`."""
+    """Returns the yes or no that a cell says, also as `=TRUE()` or `1.0`; None if it says neither."""
     dressed = _DRESSED_TRUTH.fullmatch(text)
     return _TRUTH.get((dressed[1] if dressed else text).upper())
 
@@ -114,14 +114,14 @@ def is_remark(heading: str) -> bool:
 
 
 def split_heading(heading: str) -> tuple[str | None, str]:
-    """The column that it names, and what follows in brackets, as in `Distance (cm)`."""
+    """Returns the column that the heading names, and what follows in brackets, as in `Distance (cm)`."""
     with_unit = _WITH_UNIT.fullmatch(heading[:100])
     name, unit = with_unit.groups() if with_unit else (heading[:100], "")
     return COLUMNS.get(as_word(name.strip("?:*'"))), unit.strip().lower()
 
 
 def strip_guard(text: str) -> str:
-    """Without the apostrophe or the `="..."` that stops a spreadsheet from taking text for a formula or a number."""
+    """Returns the text without the apostrophe or `="..."` that stops a spreadsheet reading a formula or a number."""
     found = _AS_TEXT.fullmatch(text) if text.startswith(("'", "=")) else None
     return (found[1] or found[2] or "").strip() if found else text
 
@@ -172,7 +172,7 @@ def read_sheet(file: str) -> tuple[Sheet | None, list[Problem]]:
 
 
 def parse_sheet(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
-    """With an error in the headings there is no sheet, as nobody knows what its rows mean."""
+    """Returns the sheet and its problems. With an error in the headings it is None, as no row can be read."""
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{file} is over 10 MB; split it into several sheets")
     is_workbook = data.startswith(WORKBOOKS)
@@ -183,7 +183,7 @@ def parse_sheet(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
 
 
 def _find_tab_of_cases(workbook: bytes, file: str) -> str:
-    """The one tab that has headings; or else the first, to be told that it lacks them."""
+    """Returns as CSV the one tab that has headings; or else the first, to be told that it lacks them."""
     tabs = read_tabs(workbook, file)
     tops = {name: write_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
     headed = [name for name, text in tops.items() if {"from", "to"} <= _list_columns(_find_headings(text)[1])]
@@ -210,7 +210,7 @@ class _Reader:
             self.tell(Cell(odd, odd + 1, ""), NOT_TEXT, "this is not text", "save the sheet again as CSV in UTF-8")
             return None
         separator, headings = _find_headings(text)
-        columns = self.columns(headings)
+        columns = self.read_columns(headings)
         if "to" not in columns and (route := next(filter(_asks_for_routes, headings), None)):
             self.tell(route, UNKNOWN_KEY, *_NO_ROUTES)
             return None
@@ -219,13 +219,12 @@ class _Reader:
             self.tell(headings[0], MISSING_KEY, f"{needs}, above its cases, as in: from,to,visible")
             return None
         below = islice(split_rows(text, separator, headings[0].start), 1, None)
-        sheet = Sheet(
-            self.source, separator, headings, columns, [row for row in below if _is_case(row, headings, columns)]
-        )
+        cases = [row for row in below if _is_case(row, headings, columns)]
+        sheet = Sheet(self.source, separator, headings, columns, cases)
         self.check_other_columns(sheet)
         return sheet
 
-    def columns(self, headings: Row) -> dict[str, Column]:
+    def read_columns(self, headings: Row) -> dict[str, Column]:
         columns: dict[str, Column] = {}
         for place, cell in enumerate(headings):
             name, unit = split_heading(cell.text)
@@ -239,7 +238,7 @@ class _Reader:
         return columns
 
     def check_other_columns(self, sheet: Sheet) -> None:
-        """One that looks as if it was meant to be checked is an error, or a slip in a heading would pass every case."""
+        """Reports unknown columns: as errors if they seem meant to be checked, or a slip would pass every case."""
         for place, heading in enumerate(sheet.headings):
             if split_heading(heading.text)[0] or is_remark(heading.text):
                 continue
@@ -262,7 +261,7 @@ class _Reader:
 
 
 def _find_headings(text: str) -> tuple[str, Row]:
-    """The first row with `from` and `to` in it, by whichever separator; or else the likeliest, to be blamed."""
+    """Returns the separator and the first row with `from` and `to` in it; or else the likeliest, to be blamed."""
     stated = _SEP_LINE.match(text)
     best: tuple[tuple[int, int], str, Row] = ((0, 0), ",", [Cell(0, 0, "")])
     for separator in (stated[1] if stated else "") + SEPARATORS:
@@ -275,13 +274,11 @@ def _find_headings(text: str) -> tuple[str, Row]:
 
 
 def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
-    """Not an empty row, a subheading or a remark, nor the headings over again."""
+    """Returns whether the row is a case, and not empty, a subheading, a remark or the headings over again."""
     filled = [cell.text for cell in row if cell.text]
     if not filled or (len(filled) == 1 and filled[0].startswith("#") and not is_error(filled[0])):
         return False
-    if filled[0] == next(cell.text for cell in headings if cell.text) and filled == [
-        it.text for it in headings if it.text
-    ]:
+    if filled == [cell.text for cell in headings if cell.text]:
         return False
     if len(filled) == 1 and any(filled[0].count(mark) > 1 for mark in SEPARATORS):
         return True  # a whole row in one cell, which must not pass for a subheading
@@ -307,7 +304,7 @@ def _asks_for_routes(heading: Cell) -> bool:
 
 
 def _are_rulings(cells: set[str]) -> bool:
-    """Ones with no zero among them may as well number a table or a round."""
+    """Returns whether the cells look like rulings. Ones with no zero among them may number a table or a round."""
     return bool(cells - {"1"}) and all(read_truth(text) is not None or as_word(text) in COVERS for text in cells)
 
 
@@ -331,12 +328,12 @@ class Value(Scalar):
 
 
 def load_cases(sheet: Sheet, scenario: LoadedScenario) -> LoadedScenario:
-    """The scenario with the sheet's cases in the place of its own, and only the sheet's problems."""
+    """Returns the scenario with the sheet's cases in the place of its own, and only the sheet's problems."""
     assert isinstance(scenario.root, MappingNode)
     report = Report()
     rows = _Rows(sheet, scenario, report)
     kept = [pair for pair in scenario.root.entries(as_word) if as_word(pair[0].text) not in ("cases", "activations")]
-    cases = SequenceNode(0, 0, [rows.case(row) for row in sheet.rows])
+    cases = SequenceNode(0, 0, [rows.build_case(row) for row in sheet.rows])
     loaded = read_scenario(sheet.source, MappingNode(0, 0, [*kept, (Scalar(0, 0, "cases"), cases)]), report)
     assert isinstance(loaded, LoadedScenario), "it was read once already"
     # The scenario has no errors of its own, and its warnings have been told.
@@ -349,30 +346,30 @@ class _Rows:
         self.sheet, self.report = sheet, report
         self.ids = {*scenario.table.models, *scenario.table.terrain}
         self.attacks = scenario.table.attacks
-        self.text, self.ids_in = cache(self._text), cache(self._ids_in)  # most cells are the same as some other
+        self.text, self.ids_in = cache(self._clean), cache(self._read_ids)  # most cells are the same as some other
 
-    def case(self, row: Row) -> Node:
+    def build_case(self, row: Row) -> Node:
         try:
-            return self._case(row)
+            return self._build_mapping(row)
         except Mistake as mistake:
             self.report.add(mistake)
             return Unreadable(row[0].start, row[-1].end)
 
-    def _case(self, row: Row) -> MappingNode:
+    def _build_mapping(self, row: Row) -> MappingNode:
         start, end = row[0].start, row[-1].end
         if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
             advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
             raise Mistake(Node(*stray[:2]), UNKNOWN_KEY, "this row has more cells than there are headings", advice)
         values = {
-            name: self._value(name, row[place])
+            name: self._read_value(name, row[place])
             for name, (place, _) in self.sheet.columns.items()
             if place < len(row) and row[place].text
         }
         if missing := [name for name in ("from", "to") if name not in values]:
             advice = "fill it in, or if the row is a remark, put it in one cell that starts with #"
             raise Mistake(Node(start, end), MISSING_KEY, f"this row has nothing under '{missing[0]}'", advice)
-        asking = [self._pair(name, values[name]) for name in ASKING if name in values]
-        expect = [self._pair(name, value) for name, value in values.items() if name in EXPECTING]
+        asking = [self._build_pair(name, values[name]) for name in ASKING if name in values]
+        expect = [self._build_pair(name, value) for name, value in values.items() if name in EXPECTING]
         place = [
             (values[who], MappingNode(start, end, keys))
             for who in ("from", "to")
@@ -383,14 +380,15 @@ class _Rows:
                 asking.append((Scalar(start, end, key), MappingNode(start, end, list(pairs))))
         return MappingNode(start, end, asking)
 
-    def _value(self, name: str, cell: Cell) -> Value:
+    def _read_value(self, name: str, cell: Cell) -> Value:
         text = self.text(name, cell.text)
         nothing = name in ("woods", "line", "line_heights") and text.lower() in _NOTHING
         value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
         self.report.owners[value] = name  # the sheet's name for it, which may not be the case's
         return value
 
-    def _text(self, name: str, typed: str) -> str:
+    def _clean(self, name: str, typed: str) -> str:
+        """Returns a cell of this column as a scenario file would spell it."""
         if name in NUMBERS and _PLAIN(typed) and not name.endswith("facing"):
             return typed + self.sheet.columns[name].unit
         if name in LISTS:
@@ -407,7 +405,7 @@ class _Rows:
             return text + self.sheet.columns[name].unit if text[-1:].isdigit() else text
         return text
 
-    def _pair(self, name: str, value: Value) -> Pair:
+    def _build_pair(self, name: str, value: Value) -> Pair:
         node: Node = value
         if name in LISTS:
             node = _make_list(value, self.ids_in(value.text))
@@ -416,26 +414,25 @@ class _Rows:
         elif name == "line" and not value.empty:
             if len(numbers := _NUMBER.findall(value.text)) != 4:
                 raise Mistake(value, WRONG_TYPE, "'line' needs its two ends, such as [[2, 10], [8.5, 10]]")
-            node = SequenceNode(
-                value.start, value.end, [_make_list(value, numbers[:2]), _make_list(value, numbers[2:])]
-            )
+            ends: list[Node] = [_make_list(value, numbers[:2]), _make_list(value, numbers[2:])]
+            node = SequenceNode(value.start, value.end, ends)
         elif name == "line_heights" and not value.empty:
             node = _make_list(value, _NUMBER.findall(value.text))
         return Scalar(value.start, value.end, name), node
 
-    def _ids_in(self, text: str) -> list[str]:
-        """A JSON list, or ids with semicolons, commas or spaces between them."""
+    def _read_ids(self, text: str) -> list[str]:
+        """Returns the ids in a JSON list, or in text with semicolons, commas or spaces between them."""
         if text.startswith("[") and text not in self.ids:
             with suppress(ValueError, RecursionError):
                 return [_match_id(str(item), self.ids) for item in json.loads(text)]
-        return [] if text.lower() in _NOTHING and text not in self.ids else self._split(text, _DIVIDERS)
+        return [] if text.lower() in _NOTHING and text not in self.ids else self._split_ids(text, _DIVIDERS)
 
-    def _split(self, text: str, dividers: str) -> list[str]:
-        """An id may hold any of the dividers, so the text is cut no further than it must be."""
+    def _split_ids(self, text: str, dividers: str) -> list[str]:
+        """Returns the ids between the dividers. An id may hold any of them, so it is cut no further than it must be."""
         if (name := _match_id(text, self.ids)) in self.ids or not dividers:
             return [name] if name else []
         parts = text.split(dividers[0])
-        return [name for part in parts for name in self._split(part, dividers[1:])]
+        return [name for part in parts for name in self._split_ids(part, dividers[1:])]
 
 
 def _make_list(value: Value, texts: list[str]) -> SequenceNode:
@@ -454,7 +451,7 @@ def _list_place_keys(who: str, values: dict[str, Value]) -> list[Pair]:
 
 
 def _match_id(typed: str, known: Collection[str]) -> str:
-    """Spreadsheets add capitals of their own accord, so letter case counts only where two ids differ by it."""
+    """Returns the id that a cell means. Spreadsheets add capitals, so case counts only where two ids differ by it."""
     guarded, text = as_id(typed), as_id(strip_guard(typed))
     for spelling in (text, guarded, guarded.removeprefix("'")):
         if spelling in known:
@@ -467,11 +464,10 @@ def _match_id(typed: str, known: Collection[str]) -> str:
 
 
 def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
-    """A row that expects nothing has the sheet's columns filled in. In any other, an empty cell stays empty."""
+    """Writes rulings into the sheet. Only in a row that expects nothing are empty cells filled in."""
     if sheet.is_workbook:
-        suite.refuse(
-            f"--update cannot write {suite.file} without losing its formatting; save it as CSV, and update that"
-        )
+        advice = "save it as CSV, and update that"
+        suite.refuse(f"--update cannot write {suite.file} without losing its formatting; {advice}")
         return
     expecting = [name for name in sheet.columns if name in EXPECTING]
     if not expecting:
@@ -485,57 +481,55 @@ def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
     def rewrite() -> tuple[bytes, list[LoadedScenario]]:
         writer, text, parts, at = _Writer(sheet), sheet.source.text, [], 0
         for result, changed in zip(suite.results, changes, strict=True):
-            for start, end, cell in writer.patches(sheet.rows[result.case.index], changed, result.answer.actual):
+            for start, end, cell in writer.plan_patches(sheet.rows[result.case.index], changed, result.answer.actual):
                 parts += [text[at:start], cell]
                 at = end
         data = sheet.source.encode("".join(parts) + text[at:])
         again, _ = parse_sheet(data, suite.file)
         return data, [load_cases(again, scenario)] if again else []
 
-    save(suite, sheet.source, [error for error in suite.errors if error.code != "cannot-rule"], changes, rewrite)
+    save_update(suite, sheet.source, [error for error in suite.errors if error.code != "cannot-rule"], changes, rewrite)
 
 
 class _Writer:
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.yes_and_no = cache(self._yes_and_no)
+        self.yes_and_no = cache(self._choose_yes_and_no)
 
-    def patches(self, row: Row, changes: Changes, actual: Any) -> Iterator[tuple[int, int, str]]:
-        """In the order of the text. A row that stops short of a column is lengthened."""
+    def plan_patches(self, row: Row, changes: Changes, actual: Any) -> Iterator[tuple[int, int, str]]:
+        """Yields each changed cell's span and text, in order. A row that stops short of a column is lengthened."""
         sheet, cells = self.sheet, len(row)
         for place, name in sorted({(sheet.columns[str(it.path[0])].place, str(it.path[0])) for it in changes}):
-            text = self._text(name, actual[name])
+            text = self._format_value(name, actual[name])
             if place < len(row):
                 start, end, _ = row[place]
                 yield start, end, quote_cell(text, sheet.separator, sheet.source.text.startswith('"', start, end))
             else:
-                yield (
-                    row[-1].end,
-                    row[-1].end,
-                    sheet.separator * (place + 1 - cells) + quote_cell(text, sheet.separator),
-                )
+                padding = sheet.separator * (place + 1 - cells)
+                yield row[-1].end, row[-1].end, padding + quote_cell(text, sheet.separator)
                 cells = place + 1
 
-    def _text(self, name: str, value: Any) -> str:
+    def _format_value(self, name: str, value: Any) -> str:
         if isinstance(value, bool):
-            return self.yes_and_no(name)[not value]
+            yes, no = self.yes_and_no(name)
+            return yes if value else no
         if isinstance(value, float | int):
             unit = self.sheet.columns[name].unit
             scaled = value * 100 if unit == "%" else value / INCHES_IN.get(unit, 1)
-            return self._number(scaled, places=4 if INCHES_IN.get(unit, 1) > 1 else 3)
+            return self._format_number(scaled, places=4 if INCHES_IN.get(unit, 1) > 1 else 3)
         # In brackets, no id can be taken for a formula.
         return value if isinstance(value, str) else json.dumps(round_as_expected(value), ensure_ascii=False)
 
-    def _number(self, value: float, places: int) -> str:
+    def _format_number(self, value: float, places: int) -> str:
         whole, _, decimals = f"{value:z.{places}f}".rstrip("0").partition(".")
         if not decimals:
             return whole
         if not self.sheet.decimal_comma:
             return f"{whole}.{decimals}"
-        return f"{whole},{decimals}" + "0" * (len(decimals) == 3)  # 1,234 could be read as thousands
+        return f"{whole},{decimals}0" if len(decimals) == 3 else f"{whole},{decimals}"  # 1,234 may be thousands
 
-    def _yes_and_no(self, name: str) -> tuple[str, str]:
-        """The words that the column has, or else those that another has, in the same letter case."""
+    def _choose_yes_and_no(self, name: str) -> tuple[str, str]:
+        """Returns the words for yes and no that the column has, or else that another has, in the same letter case."""
         for column in (name, *sorted(TRUTHS & self.sheet.columns.keys())):
             if typed := [cell.text for cell in self.sheet.cells_in(self.sheet.columns[column].place)]:
                 used = {text.upper() for text in typed}

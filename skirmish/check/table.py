@@ -36,7 +36,7 @@ _MARK = "\0"
 
 
 def could_matter(model: Model, attacker: Model, target: Target, tolerance: float) -> bool:
-    """Whether it could touch a line between the two, or either of them, even once `tolerance` has moved one."""
+    """Returns whether the model could touch the two or a line between them, even once `tolerance` has moved one."""
     ends = attacker.footprint, target.footprint
     start, end, spot = (complex(*footprint.centre) for footprint in (*ends, model.footprint))
     along = min(max(((spot - start) / (end - start)).real, 0), 1) if end != start else 0
@@ -47,7 +47,7 @@ def could_matter(model: Model, attacker: Model, target: Target, tolerance: float
 def measure_among(
     table: Table, pairs: Sequence[tuple[Model, Target]], changed: Sequence[Sequence[Model]]
 ) -> list[Measurement]:
-    """Each pair as if its own `changed` models were on the table.
+    """Returns the measurement of each pair, as if its own `changed` models were on the table.
 
     All of them join one table as stand-ins, and each pair is told which to overlook. Doubt looks at the whole
     table, so this is only for a tolerance of 0.
@@ -96,14 +96,14 @@ class RouteAnswer:
 
 
 def answer_route(case: Case, table: Table) -> RouteAnswer:
-    """`table` has the case's conventions and doors, but not yet its models."""
+    """Returns the case's route. `table` has the case's conventions and doors, but not yet its models."""
     table = table.with_models(*case.placed) if case.placed else table
     table = table if case.only is None else with_only(table, case.only)
     answer = RouteQuestion(case.from_, case.to).ask(table)
     return RouteAnswer(answer, answer.to_json())
 
 
-# Answer on the open table's cases, thousands to one call of the sight kernel.
+# Answering the open table's cases, thousands to one call of the sight kernel.
 
 AT_ONCE = 2000  # cases: enough to make the cost of a call small, and few enough to keep a progress bar moving
 ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the table for the others
@@ -166,6 +166,7 @@ class TableAnswer:
 
 
 def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | RouteAnswer | SkirmishError]]:
+    """Yields each case, in any order, with its ruling or the reason that it can have none."""
     tables: dict[tuple[object, ...], Table] = {}
     batches: dict[Table, list[Asked]] = defaultdict(list)
     for case in cases:
@@ -185,7 +186,7 @@ def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAn
 
 
 def _measure_in_batches(table: Table, questions: list[Asked]) -> Iterator[tuple[list[Asked], list[Measurement]]]:
-    """The kernel takes moved copies of each pair, so only changes to other models keep cases from sharing a call."""
+    """Yields batches with their measurements. Pairs move as copies, so only changed bystanders split a batch."""
     alike: dict[tuple[Model, ...], list[Asked]] = defaultdict(list)
     for question in questions:
         alike[question.bystanders].append(question)
@@ -196,13 +197,13 @@ def _measure_in_batches(table: Table, questions: list[Asked]) -> Iterator[tuple[
             odd_ones += group
             continue
         position = table.with_models(*bystanders) if bystanders else table
-        for some in _in_lots(group, AT_ONCE):
+        for some in _split_into_batches(group, AT_ONCE):
             yield some, measure_all(position, [(it.attacker, it.target) for it in some])
-    for some in _in_lots(odd_ones, ODD_AT_ONCE):
+    for some in _split_into_batches(odd_ones, ODD_AT_ONCE):
         yield some, measure_among(table, [(it.attacker, it.target) for it in some], [it.bystanders for it in some])
 
 
-def _in_lots(questions: list[Asked], size: int) -> Iterator[list[Asked]]:
+def _split_into_batches(questions: list[Asked], size: int) -> Iterator[list[Asked]]:
     return (questions[start : start + size] for start in range(0, len(questions), size))
 
 
@@ -245,11 +246,11 @@ def _answer_case(question: Asked, measured: Measurement) -> TableAnswer | Skirmi
     return TableAnswer(question, shot, to_plain(shot) | {"unused_dice": shot.unused_dice})
 
 
-# The models and doors that bear on a ruling, which are all that a case must fix for it to come out the same.
-
-
 class Surroundings:
-    """It errs on the side of including: whatever nearly matters is there too."""
+    """The models and doors that bear on a ruling: all that a case must fix for it to come out the same.
+
+    It errs on the side of including: whatever nearly matters is there too.
+    """
 
     def __init__(self, ruling: Ruling) -> None:
         table, attacker, target = ruling.table, ruling.attacker, ruling.target

@@ -20,11 +20,11 @@ def update_file(suite: Suite, loaded: LoadedFile) -> None:
         data = loaded.source.encode(splice(loaded.source.text, edits))
         return data, read_text(data, suite.file).scenarios
 
-    save(suite, loaded.source, loaded.errors, changes, rewrite)
+    save_update(suite, loaded.source, loaded.errors, changes, rewrite)
 
 
 def list_changes(result: Result, essentials: Iterable[str]) -> Changes:
-    """What is to be written, as each mismatch's `actual`. A case with no `expect` is given the essentials."""
+    """Returns what is to be written, as each mismatch's `actual`. A case with no `expect` is given the essentials."""
     if result.case.expect is None:
         return [Mismatch((key,), ABSENT, round_as_expected(result.answer.actual[key])) for key in essentials]
     return [it._replace(actual=round_as_expected(it.actual, like=it.expected)) for it in result.mismatches]
@@ -40,14 +40,14 @@ def _plan_edits(result: Result, changes: Changes) -> list[Edit]:
     ]
 
 
-def save(
+def save_update(
     suite: Suite,
     source: Source,
     errors: Sequence[Problem],
     changes: Sequence[Changes],
     rewrite: Callable[[], tuple[bytes, Sequence[AnyScenario]]],
 ) -> None:
-    """`rewrite` gives the new file and what it reads back as. It is written only if every case then passes."""
+    """Writes the file that `rewrite` gives, if every case passes in what that reads back as; or else refuses."""
     if not any(changes):
         return
     try:
@@ -65,13 +65,14 @@ def save(
 
 
 def _read_back(suite: Suite, changes: Sequence[Changes], scenarios: Sequence[AnyScenario]) -> list[Result]:
+    """Returns the results with their rewritten cases. Raises SkirmishError if one is not as it was meant to be."""
     cases = {(scenario.document, case.index): case for scenario in scenarios for case in scenario.cases}
     results = []
     for result, changed in zip(suite.results, changes, strict=True):
         case, answer = cases.get((result.document, result.case.index)), result.answer
         if (
             case is None
-            or answer.matching.mismatches(case.expect or {}, answer.actual)
+            or answer.matching.find_mismatches(case.expect or {}, answer.actual)
             or (case.expect == result.case.expect) == bool(changed)
         ):
             why = f"the case on line {result.case.where.line} cannot be rewritten faithfully; correct that one by hand"

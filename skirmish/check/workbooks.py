@@ -33,10 +33,9 @@ def read_tabs(workbook: bytes, file: str) -> dict[str, Tab]:
         archive = ZipFile(io.BytesIO(workbook))
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
             raise OverflowError
-        is_ods = "content.xml" in archive.namelist()
-        return dict(
-            _read_ods(archive.read("content.xml")) if is_ods else _read_xlsx(_make_transitional(archive) or workbook)
-        )
+        if "content.xml" in archive.namelist():
+            return dict(_read_ods(archive.read("content.xml")))
+        return dict(_read_xlsx(_make_transitional(archive) or workbook))
     except OverflowError:
         raise SkirmishError(f"{file} has too many cells; split it into several workbooks") from None
     except Exception:  # the readers have no error of their own for a damaged file
@@ -45,7 +44,7 @@ def read_tabs(workbook: bytes, file: str) -> dict[str, Tab]:
 
 
 def write_csv(tab: Tab, file: str, most_rows: int | None = None) -> str:
-    """Returns a line for each row, so that a mistake's line is its row."""
+    """Returns the tab as CSV, with a line for each row, so that a mistake's line is its row."""
     rows: dict[int, dict[int, str]] = {}
     for (row, column), cell in sorted(tab.items()):
         rows.setdefault(row, {})[column] = "; ".join(cell.splitlines())
@@ -73,9 +72,8 @@ def _make_transitional(archive: ZipFile) -> bytes | None:
         return None
     with ZipFile(file := io.BytesIO(), "w") as usual:
         for name in archive.namelist():
-            usual.writestr(
-                name, re.sub(_STRICT + rb"(\w+)/", rb"http://schemas.openxmlformats.org/\1/2006/", archive.read(name))
-            )
+            part = re.sub(_STRICT + rb"(\w+)/", rb"http://schemas.openxmlformats.org/\1/2006/", archive.read(name))
+            usual.writestr(name, part)
     return file.getvalue()
 
 
@@ -115,7 +113,7 @@ def _read_xls(workbook: bytes) -> Iterator[tuple[str, Tab]]:
 
 
 def _read_ods(content: bytes) -> Iterator[tuple[str, Tab]]:
-    """No library tells an error in one of these from an empty cell."""
+    """Yields each visible tab with its name. It is read by hand, as no library tells an error from an empty cell."""
     root = ElementTree.fromstring(content)
     hidden = {it.get(f"{_STYLE}name") for it in root.iterfind(f".//{_STYLE}style/*[@{_TABLE}display='false']/..")}
     for table in (it for it in root.iter(f"{_TABLE}table") if it.get(f"{_TABLE}style-name") not in hidden):
