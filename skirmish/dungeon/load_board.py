@@ -214,7 +214,7 @@ def _read_sight_lines(form: DungeonForm, known: Mapping[str, object], report: Re
         is_known = _is_known(sees.ids[name], name, known, report)
         for entry in filter(None, entries):
             other, through = (entry.space, entry.through or ()) if isinstance(entry, SightLineForm) else (entry, ())
-            named = tuple(door.text for door in through if report.knows(door, door.text, doors, "door"))
+            named = tuple(door.text for door in through if report.check_id(door, door.text, doors, "door"))
             if _is_another(name, other, "sees", report) and _is_known(other, other.text, known, report) and is_known:
                 yield SightLine(name, other.text, named)
 

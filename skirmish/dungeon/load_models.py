@@ -189,7 +189,7 @@ class Roster:
         known = None if self.heroes is None or self.hostiles is None else self.heroes | self.hostiles
         layers, models = {}, {}
         for name, form in changes.items():
-            if self._report.knows(changes.ids[name], name, known, "hero or hostile") and form:
+            if self._report.check_id(changes.ids[name], name, known, "hero or hostile") and form:
                 layers[name] = self._layer(changes.ids[name], form)
                 if name in self.models and (model := self._model(name, [self._entries[name], layers[name]])):
                     models[name] = model
@@ -220,7 +220,7 @@ class Roster:
         return Layer(label, form, values)
 
     def _profile(self, node: Scalar) -> Layer | None:
-        known = self._report.knows(node, node.text, self._profile_ids, "profile")
+        known = self._report.check_id(node, node.text, self._profile_ids, "profile")
         self.unused_profiles.pop(node.text if known else self._report.nearest(node.text, self.unused_profiles) or "", 0)
         return self._profiles.get(node.text)
 
@@ -347,7 +347,7 @@ class CaseReader:
     def case(self, index: int, form: TurnCaseForm) -> TurnCase | None:
         """None if it has a mistake."""
         report, name, failures = self.report, form.hostile.text, self.report.failures
-        report.knows(form.hostile, name, self.roster.hostiles, "hostile")
+        report.check_id(form.hostile, name, self.roster.hostiles, "hostile")
         placed = self.roster.placed(form.place) if form.place else []
         found = next((model for model in placed if model.id == name), self.roster.models.get(name))
         hostile = found if isinstance(found, Hostile) and report.failures == failures else None
@@ -356,7 +356,7 @@ class CaseReader:
             report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
         doors = get_section(form, "doors")
         for door, label in doors.ids.items():
-            report.knows(label, door, self.door_ids, "door")
+            report.check_id(label, door, self.door_ids, "door")
         check_expects_something(form, report)
         expect = self._expected(form.expect, hostile) if form.expect else None
         if hostile is None or report.failures > failures:
@@ -399,7 +399,7 @@ class CaseReader:
                     self._hero(Scalar(it.start, it.end, name)): dump_form(value[name]) for name, it in value.ids.items()
                 }
             case "hostile":
-                return report.knows(value, value.text, roster.hostiles, "hostile") and value.text
+                return report.check_id(value, value.text, roster.hostiles, "hostile") and value.text
             case "action":
                 return hostile and find_action(value, hostile.actions, report)
             case "attacks":
@@ -407,7 +407,7 @@ class CaseReader:
         return dump_form(value)
 
     def _hero(self, node: Scalar) -> str:
-        self.report.knows(node, node.text, self.roster.heroes, "hero")
+        self.report.check_id(node, node.text, self.roster.heroes, "hero")
         return node.text
 
 

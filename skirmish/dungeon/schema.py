@@ -36,12 +36,12 @@ from skirmish.files.values import (
     Id,
     Seed,
     Text,
-    every,
     list_items,
     list_of,
     one_of,
+    read_each,
     read_id,
-    scalar,
+    require_scalar,
     split,
     whole,
 )
@@ -72,7 +72,7 @@ def _amounts(count: int, what: str) -> Reads:
     def read(node: Node, report: Report) -> tuple[object, ...]:
         if len(items := list_items(node)) != count:
             raise Needs(node, what)
-        return every(_AMOUNT.read, items, report)
+        return read_each(_AMOUNT.read, items, report)
 
     return Reads(read, {"type": "array", "items": _AMOUNT.schema, "minItems": count, "maxItems": count})
 
@@ -91,19 +91,19 @@ def _read_damage(node: Node, report: Report) -> object:
 def _read_between(node: Node, report: Report) -> tuple[Scalar, ...]:
     if len(items := list_items(node)) != 2:
         raise Needs(node, "the two spaces that it lies between, such as [b1, c1]")
-    return every(_read_name, items, report)
+    return read_each(_read_name, items, report)
 
 
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
     if len(items := [] if node.empty else list_items(node)) > MOST_PARTS:
         message = f"an action has at most {MOST_PARTS} Moves and weapon actions"
         raise Mistake(items[MOST_PARTS], TOO_MANY, message, "shorten it")
-    return every(_PART.read, items, report)
+    return read_each(_PART.read, items, report)
 
 
 def _read_names(node: Node, report: Report) -> tuple[Scalar, ...]:
     """Names that keep their place in the file, since what they name is checked later."""
-    return every(_read_name, [] if node.empty else list_items(node), report)
+    return read_each(_read_name, [] if node.empty else list_items(node), report)
 
 
 def _read_name(node: Node, report: Report) -> Scalar:
@@ -111,7 +111,9 @@ def _read_name(node: Node, report: Report) -> Scalar:
 
 
 def _read_rolled(node: Node, report: Report) -> object:
-    return (_D12 if scalar(node, "a D12's number, or a result").text[0].isdigit() else _RESULT).read(node, report)
+    return (_D12 if require_scalar(node, "a D12's number, or a result").text[0].isdigit() else _RESULT).read(
+        node, report
+    )
 
 
 BEHAVIOUR_GAP = Check(
@@ -139,9 +141,9 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
     if not isinstance(node, MappingNode):
         raise Needs(node, "a table for a D12, such as {1-8: advance, 9-12: charge}")
     rows = [(key, action) for key, action in node.entries() if as_word(key.text) != "note"]
-    ranges = every(_read_faces, [key for key, _ in rows], report)
+    ranges = read_each(_read_faces, [key for key, _ in rows], report)
     report.owners.update({action: key.text for key, action in rows})
-    actions = every(_read_name, [action for _, action in rows], report)
+    actions = read_each(_read_name, [action for _, action in rows], report)
     row_of: dict[int, int] = {}
     mistakes, beside_overlaps = [], set()
     for row, faces in enumerate(ranges):
@@ -164,7 +166,7 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
 
 
 def _read_faces(node: Node, report: Report) -> range:
-    text = scalar(node, "a roll").text
+    text = require_scalar(node, "a roll").text
     if (found := _FACES.fullmatch(" ".join(as_id(text).lower().split()))) is None:
         raise Mistake(node, WRONG_TYPE, f"{quoted(text)} is no roll of a D12", "write one as 12, or several as 1-3")
     first, last = int(found[1]), D12[-1] if found[3] else int(found[2] or found[1])

@@ -137,7 +137,7 @@ class Report:
             return f"did you mean {quoted(near)}?"
         return f"choose from {list_first(choices)}" if choices else "the scenario has none, so add it"
 
-    def knows(self, node: Node, name: str, names: Mapping[str, Node] | None, what: str) -> bool:
+    def check_id(self, node: Node, name: str, names: Mapping[str, Node] | None, what: str) -> bool:
         """Returns whether the name is among these, and reports it if not. None is a section reported as unreadable."""
         if names is None:
             self.failures += 1
@@ -145,10 +145,10 @@ class Report:
             self._in_use.add(names[name])
         else:
             message, advice = f"there is no {what} {quoted(name)}", self.offer(name, names)
-            self.unknown(node, name, names, message, advice, needs_use=what in ("attack", "profile"))
+            self.tell_unknown(node, name, names, message, advice, needs_use=what in ("attack", "profile"))
         return names is not None and name in names
 
-    def unknown(
+    def tell_unknown(
         self, node: Node, name: str, ids: Mapping[str, Node], what: str, advice: str, *, needs_use: bool = False
     ) -> None:
         """Reports a name that is not among these ids, each of which comes with where it is given."""

@@ -122,7 +122,7 @@ _BOOLEANS = dict.fromkeys(["true", "yes", "y", "on", "1"], True)
 _BOOLEANS |= dict.fromkeys(["false", "no", "n", "off", "0"], False)
 
 
-def scalar(node: Node, what: str) -> Scalar:
+def require_scalar(node: Node, what: str) -> Scalar:
     """Returns the node if it is text that is not empty. Otherwise raises Needs, with `what`."""
     if isinstance(node, Scalar) and node.text:
         return node
@@ -130,15 +130,15 @@ def scalar(node: Node, what: str) -> Scalar:
 
 
 def read_text(node: Node, report: Report) -> str:
-    return as_id(scalar(node, "text (in quotes, if it has brackets)").text)
+    return as_id(require_scalar(node, "text (in quotes, if it has brackets)").text)
 
 
 def read_id(node: Node, report: Report) -> str:
-    return as_id(scalar(node, "an id").text)
+    return as_id(require_scalar(node, "an id").text)
 
 
 def read_boolean(node: Node, report: Report) -> bool:
-    value = _BOOLEANS.get(as_id(scalar(node, "true or false").text).lower())
+    value = _BOOLEANS.get(as_id(require_scalar(node, "true or false").text).lower())
     if value is None:
         raise Needs(node, "true or false")
     return value
@@ -166,7 +166,7 @@ def whole(least: int = -LARGEST_NUMBER, most: int = LARGEST_NUMBER) -> Reads:
     """Returns a reader of whole numbers between these bounds."""
 
     def read(node: Node, report: Report) -> int:
-        text = scalar(node, "a whole number")
+        text = require_scalar(node, "a whole number")
         found = read_quantity(text)
         if found is None or found[1] or not found[0].is_integer():
             raise Needs(node, "a whole number")
@@ -196,7 +196,7 @@ def one_of(
     by_word = {as_word(word): word for word in words}
 
     def read(node: Node, report: Report) -> str:
-        text = scalar(node, f"one of {', '.join(by_word.values())}").text
+        text = require_scalar(node, f"one of {', '.join(by_word.values())}").text
         if (word := as_word(text)) in by_word:
             return by_word[word]
         offer = (advice or {}).get(word) or report.offer((mistaken or {}).get(word, text), by_word.values())
@@ -225,7 +225,7 @@ def split(node: Scalar, divider: str) -> list[Scalar]:
     return parts
 
 
-def every(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T, ...]:
+def read_each(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T, ...]:
     """Returns what `read` makes of each node. Each mistake is reported, and then the whole is given up."""
     values, last = [], None
     for node in nodes:
@@ -242,7 +242,7 @@ def every(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T, ..
 
 def list_of(item: Reads) -> Reads:
     return Reads(
-        lambda node, report: every(item.read, list_items(node), report),
+        lambda node, report: read_each(item.read, list_items(node), report),
         {"anyOf": [{"type": "array", "items": item.schema}, item.schema]},
     )
 
@@ -298,7 +298,7 @@ def _find_empty_keys(label: Node, value: object) -> Iterator[Node]:
 
 def _read_chance(node: Node, report: Report) -> str:
     what = "an exact chance, such as 7/12"
-    text = as_id(scalar(node, what).text).replace(" ", "")
+    text = as_id(require_scalar(node, what).text).replace(" ", "")
     if not re.fullmatch(r"\d{1,4000}(/0*[1-9]\d{0,4000}|\.\d{1,99})?", text) or Fraction(text) > 1:
         raise Needs(node, what)
     return str(Fraction(text))

@@ -53,19 +53,21 @@ class Names:
         if name in self.pieces and name not in (self.models or ()):
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is terrain", "name a model here")
             return False
-        return not self._is_an_objective(node, name, report) and report.knows(node, name, self.models, "model")
+        return not self._is_an_objective(node, name, report) and report.check_id(node, name, self.models, "model")
 
     def check_thing(self, node: Node, name: str, report: Report) -> bool:
         sure_of = self.pieces if name in self.pieces else self.models if name in (self.models or ()) else self.things
         what = "model or piece of terrain"
-        return not self._is_an_objective(node, name, report) and report.knows(node, name, sure_of, what)
+        return not self._is_an_objective(node, name, report) and report.check_id(node, name, sure_of, what)
 
     def check_destination(self, node: Node, name: str, report: Report) -> bool:
         """Returns whether the name is of a model, a piece or an objective, where a route may lead."""
         if self.objectives == {} or name in self.pieces or name in (self.models or ()):
             return self.check_thing(node, name, report)
         ids = None if self.things is None or self.objectives is None else {**self.things, **self.objectives}
-        return name in (self.objectives or ()) or report.knows(node, name, ids, "model, piece of terrain or objective")
+        return name in (self.objectives or ()) or report.check_id(
+            node, name, ids, "model, piece of terrain or objective"
+        )
 
     def _is_an_objective(self, node: Node, name: str, report: Report) -> bool:
         """Returns whether the name is an objective's, and reports it if so, since only a route may name one."""
@@ -79,7 +81,7 @@ class Names:
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
             return False
         is_sure = self.things is not None or name in self.pieces
-        return report.knows(node, name, self.pieces if is_sure else None, "piece")
+        return report.check_id(node, name, self.pieces if is_sure else None, "piece")
 
     def check_door(self, node: Node, name: str, report: Report) -> bool:
         built, doors = self._terrain.pieces, self._doors
@@ -87,19 +89,19 @@ class Names:
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is not a door", report.offer(name, doors))
             return False
         is_sure = name in doors or (self._terrain.whole and name not in self.pieces)
-        return report.knows(node, name, doors if is_sure else None, "door")
+        return report.check_id(node, name, doors if is_sure else None, "door")
 
     @cached_property
     def _doors(self) -> dict[str, Node]:
         return {name: self.pieces[name] for name, piece in self._terrain.pieces.items() if piece.when_closed}
 
     def check_attack(self, node: Node, name: str, report: Report) -> bool:
-        known = report.knows(node, name, self.attacks, "attack")
+        known = report.check_id(node, name, self.attacks, "attack")
         self.used_attacks.add(name if known else report.nearest(name, self.attacks or ()))
         return known
 
     def check_profile(self, node: Node, name: str, report: Report) -> bool:
-        known = report.knows(node, name, self.profiles, "profile")
+        known = report.check_id(node, name, self.profiles, "profile")
         self.used_profiles.add(name if known else report.nearest(name, self.profiles or ()))
         return known
 
@@ -138,7 +140,7 @@ class Names:
             near = report.nearest(value, [*self.models, *(word for word in COMPASS if len(word) > 2)])
             advice = f"did you mean {quoted(near)}?" if near else "give degrees, a word such as north, or a model's id"
             suspects = {near: self.models[near]} if near in self.models else {}
-            report.unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model", advice)
+            report.tell_unknown(node, value, suspects, f"{quoted(value)} is neither a direction nor a model", advice)
         elif key == "touching":
             self.check_thing(node, value, report)
         else:

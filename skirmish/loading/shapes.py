@@ -321,7 +321,7 @@ class Drafter(Generic[Shaped]):
 
     def draw_copy(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
         """Returns a copy's drawing: mirrored, turned and shifted. `drawing` is its original's, if that has one."""
-        self.report.knows(form.node("copy"), form.copy_ or "", self.forms.ids, f"{self.noun} to copy called")
+        self.report.check_id(form.node("copy"), form.copy_ or "", self.forms.ids, f"{self.noun} to copy called")
         board = self.scenario.board
         if form.mirror and board is None and is_whole(self.scenario, "board"):
             message = "a mirror works through the board's centre"

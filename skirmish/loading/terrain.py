@@ -250,7 +250,10 @@ class _Builder:
         """Returns the height of its support's top. A copy that inherits `stands_on` has its original's, anywhere."""
         support = plan.traits["stands_on"]
         node = form.node("stands_on") if form.stands_on else Unreadable(0, 0)
-        if not self.report.knows(node, support, self.forms.ids, "piece") or (under := self.plans.get(support)) is None:
+        if (
+            not self.report.check_id(node, support, self.forms.ids, "piece")
+            or (under := self.plans.get(support)) is None
+        ):
             return None
         if "height" not in under.traits:
             self.report.tell(node, NOT_UNDERFOOT, f"{quoted(support)} has no top to stand on", "give it a 'height'")

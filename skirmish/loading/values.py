@@ -18,12 +18,12 @@ from skirmish.files.values import (
     UNKNOWN_UNIT,
     UNKNOWN_WORD,
     Reader,
-    every,
     in_inches,
     list_of,
+    read_each,
     read_id,
     read_quantity,
-    scalar,
+    require_scalar,
     split,
     whole,
 )
@@ -91,7 +91,7 @@ def _number_schema(**bounds: float) -> Json:
 
 def _read_measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
     """Returns the scalar, its number and its unit. Otherwise raises Needs, with `what`."""
-    text = scalar(node, what)
+    text = require_scalar(node, what)
     if (found := read_quantity(text)) is None:
         raise Needs(node, what)
     return text, *found
@@ -180,7 +180,7 @@ def _split_in_two(node: Node) -> list[Node]:
 
 def _make_pair_reader(read: Reader[float]) -> Reader[Point]:
     def read_pair(node: Node, report: Report) -> Point:
-        first, second = every(read, _split_in_two(node), report)
+        first, second = read_each(read, _split_in_two(node), report)
         return first, second
 
     return read_pair
@@ -199,7 +199,7 @@ def read_spot(node: Node, report: Report) -> Spot:
         parts = []
     if len(parts) != 3 or not all(isinstance(part, Scalar) and ";" not in part.text for part in parts):
         return read_point(node, report)
-    x, y = every(read_coordinate, parts[:2], report)
+    x, y = read_each(read_coordinate, parts[:2], report)
     return x, y, read_elevation(parts[2], report)
 
 
@@ -248,13 +248,13 @@ def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]
     """Returns a route's points, each with its feet. One with no third number is on the table."""
     if not isinstance(node, SequenceNode) or not all(isinstance(item, SequenceNode) for item in node.items):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
-    return tuple((*spot, 0.0)[:3] for spot in every(read_spot, node.items, report))
+    return tuple((*spot, 0.0)[:3] for spot in read_each(read_spot, node.items, report))
 
 
 def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
     if not isinstance(node, SequenceNode) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
-    return every(read_point, node.items, report)
+    return read_each(read_point, node.items, report)
 
 
 def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
@@ -263,7 +263,7 @@ def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
         isinstance(ring, SequenceNode) and all(isinstance(p, SequenceNode) for p in ring.items) for ring in rings
     ):
         raise Mistake(node, WRONG_TYPE, "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]")
-    return every(_read_points, rings, report)
+    return read_each(_read_points, rings, report)
 
 
 def read_angle(node: Node, report: Report) -> float:
@@ -282,7 +282,7 @@ def _read_arc(node: Node, report: Report) -> float:
 
 
 def _read_facing(node: Node, report: Report) -> float | str:
-    text = scalar(node, "degrees, a compass word or the id of a model")
+    text = require_scalar(node, "degrees, a compass word or the id of a model")
     if not text.text.isalpha() and (found := read_quantity(text)) and found[1] in DEGREES:  # `inf` may be infantry
         return read_angle(node, report)
     return COMPASS.get(as_word(text.text), as_id(text.text))
@@ -382,7 +382,7 @@ NEAR_STATUS = Check(
 
 
 def read_status(node: Node, report: Report) -> str:
-    text = scalar(node, "a status, such as stunned").text
+    text = require_scalar(node, "a status, such as stunned").text
     word = as_word(text)
     for ruled in RULED_STATUSES:
         if word == as_word(ruled):
