@@ -46,14 +46,14 @@ class Rows:
 
 
 def expand_ranges(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
-    """Every number of every range, after the number of its range."""
+    """Returns every number of every range, after the number of its range."""
     counts = stops - starts
     which = np.arange(len(counts)).repeat(counts)
     return which, np.arange(len(which)) + (stops - counts.cumsum())[which]
 
 
 def list_members(group: Ints, wanted: Ints, groups: int) -> tuple[Ints, Ints]:
-    """For each wanted group in turn, its place in `wanted` and its rows. `group` is sorted."""
+    """Returns, for each wanted group in turn, its place in `wanted` and its rows. `group` is sorted."""
     counts = np.bincount(group, minlength=groups)
     stops = counts.cumsum()[wanted]
     return expand_ranges(stops - counts[wanted], stops)
@@ -66,13 +66,13 @@ def mark_rows(rows: Ints, count: int) -> Bools:
 
 
 def renumber_rows(rows: Ints, count: int) -> tuple[Ints, Ints]:
-    """The rows that are used, and the place of each row among those."""
+    """Returns the rows that are used, and the place of each row among those."""
     used = mark_rows(rows, count)
     return used.nonzero()[0], (used.cumsum() - 1)[rows]
 
 
 def list_distinct_pairs(first: Ints, second: Ints) -> tuple[Ints, Ints]:
-    """Each couple once, in order."""
+    """Returns each couple once, in order."""
     base = int(second.max(initial=0)) + 1
     keys = np.sort(first * base + second)
     return np.divmod(keys[np.diff(keys, prepend=-1) != 0], base)
@@ -84,7 +84,7 @@ class Couples:
     def __init__(self, first: Ints, second: Ints) -> None:
         self._keys = np.sort(first << 32 | second)
 
-    def hold(self, first: Ints, second: Ints) -> Bools:
+    def contains(self, first: Ints, second: Ints) -> Bools:
         if not len(self._keys):
             return np.zeros(len(first), bool)
         keys = first << 32 | second
@@ -93,20 +93,20 @@ class Couples:
 
 
 def split_into_batches(weights: Ints, budget: int) -> Iterator[slice]:
-    """Slices of about `budget` weight each, to bound memory. There is always at least one."""
+    """Yields slices of about `budget` weight each, to bound memory. There is always at least one."""
     starts = np.flatnonzero(np.diff((weights.cumsum() - weights) // budget)) + 1
     bounds = [0, *starts.tolist(), len(weights)]
     yield from map(slice, bounds, bounds[1:])
 
 
 def squash_lengths(lengths: Floats) -> Floats:
-    """In the same order, between -½ and ½. Added to the numbers of their groups, they need only one sort."""
+    """Returns numbers in the same order, between -½ and ½. Added to their groups' numbers, they need only one sort."""
     shares: Floats = lengths / (2 * np.abs(lengths) + 200)
     return shares
 
 
 def unit(vectors: Points) -> Points:
-    """Directions; zero stays zero."""
+    """Returns the directions of the vectors; zero stays zero."""
     return vectors * (1 / np.maximum(np.abs(vectors), NOTHING))
 
 
@@ -117,24 +117,24 @@ def towards(angles: Floats) -> Points:
 
 
 def wrap_angles(angles: Floats) -> Floats:
-    """The same angles, between -π and π."""
+    """Returns the same angles, between -π and π."""
     return angles - 2 * np.pi * np.rint(angles / (2 * np.pi))
 
 
 def half_angle(radius: Floats, distance: Floats) -> Floats:
-    """Half the angle that a circle spans from this far from its centre: π from inside it."""
+    """Returns half the angle that a circle spans from this far from its centre: π from inside it."""
     outside = distance > radius
     return np.where(outside, np.arcsin(radius / np.where(outside, distance, np.inf)), np.pi)
 
 
 def find_chain_ends(breaks: Bools, count: int) -> tuple[Ints, Ints]:
-    """The first and last row of each chain of `count` rows, where `breaks` parts each row from the next."""
+    """Returns the first and last row of each chain of `count` rows, where `breaks` parts each row from the next."""
     edges = np.ones(count + 1, bool)
     edges[1:-1] = breaks
     return edges[:-1].nonzero()[0], edges[1:].nonzero()[0]
 
 
 def split_into_whole_groups(group: Ints, weights: Ints, budget: int) -> Iterator[slice]:
-    """As `batches`, but never dividing the rows of one group. `group` is sorted."""
+    """Yields slices as `split_into_batches` does, but never dividing the rows of one group. `group` is sorted."""
     for some in split_into_batches(np.bincount(group, weights).astype(np.intp), budget):
         yield slice(*group.searchsorted([some.start, some.stop]).tolist())

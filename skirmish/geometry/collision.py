@@ -17,10 +17,12 @@ Outline = shapely.Polygon | shapely.MultiPolygon
 
 
 def measure_overlap(footprint: Footprint, other: Shape) -> float:
-    """How deep one reaches into the other, which is 0 for shapes that touch or are apart."""
+    """Returns how deep one reaches into the other, which is 0 for shapes that touch or are apart."""
     if footprint.is_round or other.is_round:
         return _measure_overlap_with_disc(*((footprint, other) if footprint.is_round else (other, footprint)))
-    return _convex_overlap(footprint, other) if isinstance(other, Footprint) else _overlap_with_patch(footprint, other)
+    if isinstance(other, Footprint):
+        return _measure_convex_overlap(footprint, other)
+    return _measure_overlap_with_patch(footprint, other)
 
 
 def _measure_overlap_with_disc(disc: Shape, other: Shape) -> float:
@@ -33,7 +35,7 @@ def _measure_overlap_with_disc(disc: Shape, other: Shape) -> float:
     return max(0.0, disc.radius + (from_edge if other.core.contains(disc.core) else -from_edge))
 
 
-def _convex_overlap(first: Footprint, second: Footprint) -> float:
+def _measure_convex_overlap(first: Footprint, second: Footprint) -> float:
     """Returns the least push that parts two convex polygons, which is square to a side of one of them."""
     ours, theirs = ([complex(*corner) for corner in it.corners] for it in (first, second))
     least = math.inf
@@ -46,7 +48,7 @@ def _convex_overlap(first: Footprint, second: Footprint) -> float:
     return least
 
 
-def _overlap_with_patch(footprint: Footprint, patch: Shape) -> float:
+def _measure_overlap_with_patch(footprint: Footprint, patch: Shape) -> float:
     """Returns the deeper of the patch's reach into the footprint, and a corner's reach into the patch."""
     outline = patch.core
 
@@ -75,14 +77,14 @@ def sweep_core(footprint: Footprint, ground: Any) -> Any:
 
 
 def cuts_in_two(footprint: Footprint, outlines: Sequence[Outline]) -> bool:
-    """Whether the outlines, between them, leave the footprint in more than one part."""
+    """Returns whether the outlines, between them, leave the footprint in more than one part."""
     cutter = shapely.union_all(shapely.intersection(outlines, _outline_surroundings(footprint, 1.0)))
     whole = _approximate_disc(footprint, cutter) if footprint.is_round else footprint.core
     return bool((shapely.area(shapely.get_parts(whole.difference(cutter))) > LENGTH**2).sum() > 1)
 
 
 def _approximate_disc(disc: Footprint, cutter: shapely.Geometry) -> shapely.Polygon:
-    """A polygon that the cutter divides just as it does the circle, having a corner wherever the two could differ."""
+    """Returns a polygon that the cutter divides as it does the circle, with a corner wherever the two could differ."""
     starts, ends = (points - disc.centre for points in _list_edges(cutter))
     normals = np.arctan2(*(ends - starts).T[::-1]) + math.pi / 2
     reaches = starts[:, 0] * np.cos(normals) + starts[:, 1] * np.sin(normals)
@@ -105,7 +107,7 @@ def _outline_surroundings(footprint: Footprint, margin: float) -> shapely.Polygo
 
 
 def runs_through(start: Point, end: Point, shape: Shape) -> bool:
-    """Whether the line between two points enters the shape, and does more than touch it."""
+    """Returns whether the line between two points enters the shape, and does more than touch it."""
     line = shapely.LineString([start, end])
     if shape.is_round:
         return line.distance(shape.core) < shape.radius - LENGTH
@@ -113,7 +115,7 @@ def runs_through(start: Point, end: Point, shape: Shape) -> bool:
 
 
 def find_way_out(footprint: Footprint, other: Shape, within: float) -> Point | None:
-    """The nearest centre at which an overlapping footprint only touches `other`; None if it is beyond `within`."""
+    """Returns the nearest centre at which an overlapping footprint only touches `other`; None if beyond `within`."""
     centre: Point | None
     if not footprint.is_round and isinstance(other, Disc):
         pushed = find_way_out(other, footprint, within)

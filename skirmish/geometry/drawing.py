@@ -11,8 +11,6 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.geometry.arrays import Floats
 from skirmish.geometry.shapes import Shape
 
-# Shapes with straight sides in the place of curves, which are good for a picture and never for a ruling.
-
 ROUNDNESS = 16  # sides to a quarter of a circle
 
 
@@ -22,19 +20,17 @@ def outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
 
 
 def fine_outline(shape: Shape, grown: float = 0.0) -> BaseGeometry:
-    """With so many sides that they stay within a pixel of the curve in the closest view."""
+    """Returns the shape with so many sides that they stay within a pixel of the curve in the closest view."""
     radius = shape.radius + grown
     return shape.core.buffer(radius, quad_segs=min(2000, 16 + int(160 * math.sqrt(radius)))) if radius else shape.core
 
 
 def unite_areas(*geometries: BaseGeometry) -> BaseGeometry:
-    """Their union, less the stray lines and points that shapely's operations leave and then trip over."""
+    """Returns their union, less the stray lines and points that shapely's operations leave and then trip over."""
     parts = shapely.get_parts(shapely.get_parts(shapely.make_valid(list(geometries))))
     polygons = [part for part in parts if part.area]
     return shapely.union_all(polygons) if polygons else shapely.Polygon()
 
-
-# Upright shapes in perspective, which is good for a picture and never for a ruling.
 
 Place = tuple[float, float, float]
 
@@ -60,8 +56,8 @@ class Camera:
         right /= np.linalg.norm(right)
         return np.column_stack([right, np.cross(right, ahead), ahead])
 
-    def face(self, corners: Floats) -> BaseGeometry:
-        """A flat polygon, given by a row of x, y and height for each corner."""
+    def project_face(self, corners: Floats) -> BaseGeometry:
+        """Returns the picture of a flat polygon, given by a row of x, y and height for each corner."""
         local = (corners - self.eye) @ self._axes
         ahead, following = local[:, 2] >= _NEAREST, np.roll(local, -1, axis=0)
         crosses = ahead != np.roll(ahead, -1)
@@ -70,22 +66,22 @@ class Camera:
         kept = np.stack([local, cut], axis=1)[np.column_stack([ahead, crosses])]
         return shapely.Polygon(kept[:, :2] / kept[:, 2:] * self.distance if len(kept) > 2 else None)
 
-    def cap(self, ground: BaseGeometry, height: float) -> BaseGeometry:
-        """This ground, lifted to a height."""
+    def project_cap(self, ground: BaseGeometry, height: float) -> BaseGeometry:
+        """Returns the picture of this ground, lifted to a height."""
         caps = []
         for polygon in shapely.get_parts(ground):
-            edge, *holes = (self.face(_lift_ring(ring, height)) for ring in shapely.get_rings(polygon))
+            edge, *holes = (self.project_face(_lift_ring(ring, height)) for ring in shapely.get_rings(polygon))
             caps.append(unite_areas(edge).difference(unite_areas(*holes)))
         return unite_areas(*caps)
 
-    def sides(self, ground: BaseGeometry, bottom: float, top: float) -> list[BaseGeometry]:
-        """Those that face the eye."""
+    def project_sides(self, ground: BaseGeometry, bottom: float, top: float) -> list[BaseGeometry]:
+        """Returns the picture of each side that faces the eye, of this ground between two heights."""
         found = []
         for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(ground))):
             low, high = _lift_ring(ring, bottom), _lift_ring(ring, top)
             run, away = np.diff(low[:, :2], axis=0), low[:-1, :2] - self.eye[:2]
             for edge in np.flatnonzero(run[:, 1] * away[:, 0] < run[:, 0] * away[:, 1]):
-                found.append(self.face(np.array([low[edge], low[edge + 1], high[edge + 1], high[edge]])))
+                found.append(self.project_face(np.array([low[edge], low[edge + 1], high[edge + 1], high[edge]])))
         return found
 
 

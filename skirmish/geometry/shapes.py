@@ -101,7 +101,7 @@ class Footprint(_Shape):
 
     @property
     def corners(self) -> list[Point]:
-        """The core's, counter-clockwise from the front left."""
+        """The core's corners, counter-clockwise from the front left."""
         cos, sin = math.cos(math.radians(self.facing)), math.sin(math.radians(self.facing))
         (x, y), ahead, aside = self.centre, self.length / 2, self.width / 2
         offsets = [(it.real * ahead, it.imag * aside) for it in regular_polygon(self.sides)[0]]
@@ -214,8 +214,8 @@ class Shapes(Rows):
     def angular(cls, cores: NDArray[np.object_]) -> Self:
         return cls(cores, np.zeros(len(cores)), np.full(len(cores), complex(math.nan)), shapely.bounds(cores))
 
-    def shrunk(self, by: float) -> Self:
-        """The round ones are smaller by so much."""
+    def shrink(self, by: float) -> Self:
+        """Returns the shapes with the round ones smaller by so much."""
         return replace(self, radius=np.maximum(self.radius - by, 0))
 
     @property
@@ -228,7 +228,7 @@ def gap(first: Shape, second: Shape) -> float: ...
 @overload
 def gap(first: Shapes, second: Shape | Shapes) -> Floats: ...
 def gap(first: Shape | Shapes, second: Shape | Shapes) -> float | Floats:
-    """The distance from edge to edge, which is 0 for shapes that meet. Many are taken row by row."""
+    """Returns the distance from edge to edge, which is 0 for shapes that meet. Many are taken row by row."""
     apart = np.asarray(abs(first.hub - second.hub))
     if (angular := np.isnan(apart)).any():
         shapely.distance(first.core, second.core, where=angular, out=apart)
@@ -241,7 +241,7 @@ def within(first: Shape, second: Shape, distance: float) -> bool: ...
 @overload
 def within(first: Shapes, second: Shape | Shapes, distance: float) -> Bools: ...
 def within(first: Shape | Shapes, second: Shape | Shapes, distance: float) -> bool | Bools:
-    """Whether their gap is no wider than this, without visiting every corner of the first."""
+    """Returns whether their gap is no wider than this, without visiting every corner of the first."""
     apart, reach = np.asarray(abs(first.hub - second.hub)), cast("Any", distance + first.radius + second.radius)
     near = np.asarray(apart <= reach)
     if (angular := np.isnan(apart)).any():
@@ -262,14 +262,14 @@ class Index:
         return shapely.STRtree(np.asarray(shapely.box(*self.shapes.bounds.T)))
 
     def near(self, box: Box, margin: float) -> list[int]:
-        """Those whose bounds come this near to the box, in order. It costs a few microseconds."""
+        """Returns the numbers of those whose bounds come this near the box, in order. It costs a few microseconds."""
         left, bottom, right, top = box
         limits = np.array((right + margin, top + margin, margin - left, margin - bottom))
         found: list[int] = np.logical_and.reduce(self._sides <= limits[:, None]).nonzero()[0].tolist()
         return found
 
     def within(self, others: Shapes, distance: float) -> tuple[Ints, Ints]:
-        """Each of the others, with each shape that is no farther from it than this, in order."""
+        """Returns each of the others, with each shape that is no farther from it than this, in order."""
         found = self._boxes.query(shapely.box(*(others.bounds + np.array([-2, -2, 2, 2]) * distance).T))
         other, shape = found[:, np.lexsort(found[::-1])]
         close = within(self.shapes[shape], others[other], distance)
@@ -282,7 +282,7 @@ def extent(shapes: Iterable[Shape]) -> Box:
 
 
 def shortest_line(first: Shape, second: Shape) -> tuple[Point, Point]:
-    """The nearest points of two shapes. They are one point when the shapes meet."""
+    """Returns the nearest points of two shapes. They are one point when the shapes meet."""
     (ax, ay), (bx, by) = shapely.shortest_line(first.core, second.core).coords
     apart = math.hypot(bx - ax, by - ay)
     if apart == 0:
@@ -315,7 +315,7 @@ def centre_at_gap(footprint: Footprint, origin: Footprint, angle: float, distanc
 
 
 def bearing(start: Point, end: Point) -> float:
-    """Radians counter-clockwise from +x."""
+    """Returns the direction from start to end, in radians counter-clockwise from +x."""
     return math.atan2(end[1] - start[1], end[0] - start[0])
 
 

@@ -389,14 +389,14 @@ class EyeView:
                 np.arctan([bands.low[row], bands.high[row]]).repeat(2),
             )
             ways = np.column_stack([np.cos(turns) * np.cos(tilts), np.sin(turns) * np.cos(tilts), np.sin(tilts)])
-            faces.append(self._camera.face(eye + ways * self._camera.distance))
+            faces.append(self._camera.project_face(eye + ways * self._camera.distance))
         smoothing = math.sqrt(self.body.area) / 400
         return unite_areas(unite_areas(*faces).buffer(smoothing, join_style="mitre").intersection(self.body))
 
     @property
     def table(self) -> BaseGeometry:
         """As far as the horizon, or nearly."""
-        return self._camera.cap(outline(self.model.shape, 100 * self._camera.distance), 0)
+        return self._camera.project_cap(outline(self.model.shape, 100 * self._camera.distance), 0)
 
     @cached_property
     def things(self) -> list[Seen]:
@@ -453,7 +453,7 @@ class EyeView:
         caps = [
             (it, min(max(eye, it.bottom), it.top)) for it in parts if not it.bottom - LENGTH <= eye <= it.top + LENGTH
         ]
-        faces = [(camera.cap(part.ground, height), height in (bottom, top)) for part, height in caps]
-        sides = (side for part in parts for side in camera.sides(*part))
+        faces = [(camera.project_cap(part.ground, height), height in (bottom, top)) for part, height in caps]
+        sides = (side for part in parts for side in camera.project_sides(*part))
         whole = unite_areas(*sides, *(face for face, _ in faces)).buffer(LENGTH, join_style="mitre")
         return Seen(thing, whole, unite_areas(*(face for face, is_outermost in faces if is_outermost)), whole)

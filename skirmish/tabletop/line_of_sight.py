@@ -91,7 +91,7 @@ class Lineup:
         aside: Bools = (thing == attackers[attacker]) | (self.scenery.whole[thing] == targets[target])
         aside |= self.scenery.size[thing] < smallest[target]
         for rows, underfoot in zip((attacker, target), self._underfoot, strict=True):
-            aside |= underfoot.hold(rows, thing)
+            aside |= underfoot.contains(rows, thing)
         return ~aside
 
     def make_pairs(self, obstacles: Obstacles, attacker: Ints, target: Ints) -> Pairs:
@@ -163,7 +163,7 @@ def find_shields(table: Table, origin: Point, models: Sequence[Model], height: f
 
 def measure_outside_arc(lineup: Lineup, attacker: Ints, target: Ints) -> Floats:
     """Returns the degrees by which each target's footprint misses the arc; 0 if it so much as touches it."""
-    first, last = lineup.aims.footprint.grown(LENGTH)[target].view(lineup.sources.footprint.centre[attacker])
+    first, last = lineup.aims.footprint.grow(LENGTH)[target].view(lineup.sources.footprint.centre[attacker])
     return measure_angles_outside_arc(lineup.attackers, attacker, first, last)
 
 

@@ -75,7 +75,7 @@ def find_way_from_any(table: Table, model: Model, spots: Points, feet: Floats, o
     walk = Walk(table, model, objective, sets_off=False)
     goal, course, starts = walk.make_goal(), walk.course, Starts(spots, feet)
     course = replace(course, also=tuple(np.unique(feet).tolist()))
-    is_clear = course.footing(spots)[0][np.arange(len(spots)), course.level_at(feet)]
+    is_clear = course.find_footing(spots)[0][np.arange(len(spots)), course.level_at(feet)]
     best = find_shortest_way(course, starts[is_clear], goal) if is_clear.any() else None
     # One that overlaps something may overlap it all the way, so it has a course of its own.
     wedged = starts[~is_clear]

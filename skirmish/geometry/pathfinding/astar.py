@@ -13,8 +13,6 @@ from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.pathfinding.obstacles import Bends, Level, ObstacleCourse, trace_arc
 from skirmish.geometry.tolerances import HAIR, NOTHING, STRAY
 
-# A way that has been found, as the marks that it passes.
-
 _CHORD = math.radians(5)
 
 Waypoint = tuple[float, float, float]
@@ -39,8 +37,8 @@ class Mark:
     radius: float = 0.0
     stop: int = -1
 
-    def trail(self) -> list["Mark"]:
-        """From the start to here."""
+    def list_trail(self) -> list["Mark"]:
+        """Returns the marks from the start to here."""
         marks = [self]
         while last := marks[-1].last:
             marks.append(last)
@@ -56,7 +54,7 @@ class Way:
 
     @classmethod
     def to(cls, end: Mark) -> "Way":
-        points = [(end.trail()[0].at, end.trail()[0].height)]
+        points = [(end.list_trail()[0].at, end.list_trail()[0].height)]
         for point in _trace_points(end):
             if abs(point[0] - points[-1][0]) + abs(point[1] - points[-1][1]) > 1e-9:
                 points.append(point)
@@ -64,19 +62,17 @@ class Way:
 
     @property
     def climbs(self) -> list[float]:
-        """Each in turn. One that is down is below 0."""
+        """The height of each climb in turn. One that is down is below 0."""
         return [there[2] - here[2] for here, there in pairwise(self.points) if there[2] != here[2]]
 
 
 def _trace_points(end: Mark) -> Iterator[tuple[complex, float]]:
-    for last, mark in pairwise(end.trail()):
+    for last, mark in pairwise(end.list_trail()):
         chords = math.ceil(abs(mark.sweep) / _CHORD) if last.radius else 0
         for step in range(1, chords + 1):
             yield last.centre + (last.at - last.centre) * cmath.rect(1, mark.sweep * step / chords), last.height
         yield mark.at, mark.height
 
-
-# A* along the tangents of true circles, on each level, and up and down at given stops.
 
 _ASKEW = 2e-3  # radians by which a tangent may miss a corner's wedge, and still be tried
 
@@ -93,8 +89,8 @@ class Stops(Rows):
     shaft: Ints
     is_end: Bools
 
-    def climbs_from(self, level: int, course: ObstacleCourse) -> Floats:
-        """How far it is to each other level; endless where there is no climbing there."""
+    def measure_climbs_from(self, level: int, course: ObstacleCourse) -> Floats:
+        """Returns how far it is to each other level; endless where there is no climbing there."""
         rise = np.abs(course.heights - course.heights[level])
         linked = self.stands & self.stands[:, [level]] & (self.shaft == self.shaft[:, [level]])
         linked &= np.where(course.heights < course.heights[level], self.firm, self.firm[:, [level]])
@@ -102,12 +98,12 @@ class Stops(Rows):
 
     def can_climb(self, course: ObstacleCourse) -> Bools:
         levels = np.flatnonzero(self.stands.any(axis=0)).tolist()
-        each = [np.isfinite(self.climbs_from(level, course)).any(axis=1) for level in levels]
+        each = [np.isfinite(self.measure_climbs_from(level, course)).any(axis=1) for level in levels]
         return np.asarray(np.logical_or.reduce([np.zeros(len(self), bool), *each]))
 
 
-class Decks(dict[int, Level]):
-    """Each is prepared when it is first walked on."""
+class LevelCache(dict[int, Level]):
+    """The course's levels by number. Each is prepared when it is first walked on."""
 
     def __init__(self, course: ObstacleCourse) -> None:
         super().__init__()
@@ -133,13 +129,13 @@ class _Floor:
 
 
 class Search:
-    """It leaves out what is longer than `bound`, or longer by `slack` than the best so far.
+    """A* on each level, and up and down at stops. It drops what is longer than `bound`, or the best plus `slack`.
 
     `to_go` is never more than the level distance that is left from each point.
     """
 
     def __init__(
-        self, levels: Decks, stops: Stops, to_go: Callable[[Points], Floats], bound: float, slack: float
+        self, levels: LevelCache, stops: Stops, to_go: Callable[[Points], Floats], bound: float, slack: float
     ) -> None:
         self.levels, self.course, self.stops, self.to_go = levels, levels.course, stops, to_go
         self.bound, self.slack = bound, slack
@@ -152,45 +148,46 @@ class Search:
         self._order = count()
 
     def run(self, starts: Iterable[Sequence[int]]) -> None:
-        """From each of these stops, on its level."""
+        """Searches from each of these stops, on its level."""
         each = list(starts)
         for (stop, level), to_go in zip(each, self.to_go(self.stops.at[[it[0] for it in each]]).tolist(), strict=True):
             mark = Mark(0.0, complex(self.stops.at[stop]), level, float(self.course.heights[level]), stop=stop)
             self.climbed[stop, level] = 0
-            self._wait(mark, to_go)
-            self._reach(mark, to_go, self.stops[np.array([stop])].climbs_from(level, self.course)[0])
+            self._enqueue(mark, to_go)
+            self._reach(mark, to_go, self.stops[np.array([stop])].measure_climbs_from(level, self.course)[0])
         while self._waiting and self._waiting[0][0] <= self.bound:
             mark = heapq.heappop(self._waiting)[2]
             if self._is_first(mark) if mark.stop < 0 else self._is_best_at_its_stop(mark):
-                self._go_on(mark)
+                self._expand(mark)
 
     def _is_best_at_its_stop(self, mark: Mark) -> bool:
         return bool(mark.length <= min(self.climbed[mark.stop, mark.level], self.walked[mark.stop, mark.level]))
 
-    def _wait(self, mark: Mark, to_go: float) -> None:
+    def _enqueue(self, mark: Mark, to_go: float) -> None:
         if (total := mark.length + to_go + self.to_climb[mark.level]) <= self.bound:
             heapq.heappush(self._waiting, (total, next(self._order), mark))
 
     def _reach(self, mark: Mark, to_go: float, climbs: Floats) -> None:
-        """A stop, on foot. There is no bending in the open, so the way goes on only by climbing."""
+        """Records a stop reached on foot. There is no bending in the open, so the way goes on only by climbing."""
         stop = mark.stop
         self.walked[stop, mark.level] = mark.length
-        self._note(mark)
+        self._record_if_best(mark)
         for level in np.flatnonzero(mark.length + climbs < self.climbed[stop] - HAIR).tolist():
             self.climbed[stop, level] = length = mark.length + float(climbs[level])
-            self._note(above := Mark(length, mark.at, level, float(self.course.heights[level]), mark, stop=stop))
+            above = Mark(length, mark.at, level, float(self.course.heights[level]), mark, stop=stop)
+            self._record_if_best(above)
             if length < self.walked[stop, level]:
-                self._wait(above, to_go)
+                self._enqueue(above, to_go)
 
-    def _note(self, mark: Mark) -> None:
+    def _record_if_best(self, mark: Mark) -> None:
         is_better = mark.length <= self.bound and (self.best is None or mark.length < self.best.length)
         if is_better and self.stops.is_end[mark.stop, mark.level]:
             self.best, self.bound = mark, min(self.bound, mark.length + self.slack)
 
-    def _floor(self, level: int) -> _Floor:
+    def _get_floor(self, level: int) -> _Floor:
         if level not in self._floors:
             bends, stops = self.levels[level].bends, self.stops
-            climbs = stops.climbs_from(level, self.course)
+            climbs = stops.measure_climbs_from(level, self.course)
             left = np.where(stops.is_end[:, level], 0, (climbs + self.to_climb).min(axis=1))
             useful = np.flatnonzero(stops.stands[:, level] & np.isfinite(left))
             places = Bends.joined([bends, Bends.round(stops.at[useful])])
@@ -200,8 +197,8 @@ class Search:
         return self._floors[level]
 
     def _is_first(self, mark: Mark) -> bool:
-        """Whether no earlier mark on its circle gets here sooner, by going round."""
-        floor, level = self._floor(mark.level), self.levels[mark.level]
+        """Returns whether no earlier mark on its circle gets here sooner, by going round."""
+        floor, level = self._get_floor(mark.level), self.levels[mark.level]
         for other in floor.marks.setdefault(mark.bend, []):
             sweep = cmath.phase((mark.at - mark.centre) * (other.at - mark.centre).conjugate())
             if other.length + abs(sweep * mark.radius) <= mark.length + HAIR and (
@@ -214,7 +211,7 @@ class Search:
         return True
 
     def _is_open(self, mark: Mark) -> bool:
-        """Whether nothing is in the way anywhere on its circle, or on its corner's part of that."""
+        """Returns whether nothing is in the way anywhere on its circle, or on its corner's part of that."""
         key, level = (mark.level, mark.bend), self.levels[mark.level]
         if mark.radius and key not in self.levels.open_bends:
             before, after = complex(level.bends.before[mark.bend]), complex(level.bends.after[mark.bend])
@@ -223,8 +220,8 @@ class Search:
             self.levels.open_bends[key] = level.is_clear_along(points)
         return not mark.radius or self.levels.open_bends[key]
 
-    def _go_on(self, mark: Mark) -> None:
-        floor, level = self._floor(mark.level), self.levels[mark.level]
+    def _expand(self, mark: Mark) -> None:
+        floor, level = self._get_floor(mark.level), self.levels[mark.level]
         centre, radius, places = mark.centre if mark.radius else mark.at, mark.radius, floor.places
         between, shift = places.centre - centre, places.radius - radius
         apart = np.abs(between)
@@ -250,7 +247,7 @@ class Search:
         in_bound = length[rows] + to_go + floor.still_to_climb[rows] <= self.bound
         rows, to_go = rows[in_bound], to_go[in_bound]
         starts = centre - 1j * heading[rows] * radius
-        is_clear = level.clear(starts, ends[rows])
+        is_clear = level.is_clear(starts, ends[rows])
         if is_clear.any() and mark.stop < 0 and not self._is_open(mark):
             is_clear[is_clear] = _can_get_round(level, mark, sweep[rows[is_clear]], starts[is_clear])
 
@@ -259,7 +256,7 @@ class Search:
             there = Mark(far, end, mark.level, mark.height, mark, start, swept)
             if row < floor.bends:
                 there.bend, there.centre, there.radius = row, complex(places.centre[row]), float(places.radius[row])
-                self._wait(there, left)
+                self._enqueue(there, left)
             else:
                 there.stop = int(floor.stops[row - floor.bends])
                 self._reach(there, left, floor.climbs[row - floor.bends])
@@ -270,11 +267,11 @@ def _in_wedge(outward: Points, before: Points, after: Points) -> Bools:
 
 
 def _can_get_round(level: Level, mark: Mark, sweeps: Floats, ends: Points) -> Bools:
-    """Whether the way is clear from the mark, round its circle by each of these angles."""
+    """Returns whether the way is clear from the mark, round its circle by each of these angles."""
     farthest = float(sweeps.max())
     points = trace_arc(mark.centre, mark.at, math.copysign(farthest, mark.radius))
     if level.is_clear_along(points):
         return np.ones(len(sweeps), bool)
     chords = np.floor(sweeps / (farthest + NOTHING) * (len(points) - 1)).astype(np.intp)
-    clear_chords = np.append(level.clear(points[:-1], points[1:]), False).argmin()
-    return (chords <= clear_chords) & level.clear(points[chords], ends)
+    clear_chords = np.append(level.is_clear(points[:-1], points[1:]), False).argmin()
+    return (chords <= clear_chords) & level.is_clear(points[chords], ends)

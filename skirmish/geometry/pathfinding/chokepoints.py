@@ -23,14 +23,14 @@ class Chokepoint(NamedTuple):
 
 
 def is_sealed(course: ObstacleCourse, start: Points, goal: Shape, reach: float) -> bool:
-    """By what it can get neither over nor under. If so there is surely no way, and if not there may be."""
+    """Returns whether what it can get neither over nor under bars it. If so there is no way; if not there may be."""
     return _find_room(course[_find_impassable(course)], start, goal, reach, 0, _SIDES)[1] is None
 
 
 def find_chokepoint(
     course: ObstacleCourse, start: Points, heights: list[float], goal: Shape, reach: float
 ) -> Chokepoint | None:
-    """Among what is in the way at all these heights. None if that does not seal it, or would however small it was."""
+    """Returns the gap among what is in the way at all these heights; None if that never seals it, or always would."""
     rows = np.flatnonzero(course.in_the_way(np.array(heights), np.array(heights)).all(axis=0))
     course = course[rows]
     sealed, passable = 0.0, float(course.clearance.max(initial=0)) - 2 * _PRECISION
@@ -57,7 +57,7 @@ def _find_impassable(course: ObstacleCourse) -> Bools:
 def _find_room(
     course: ObstacleCourse, start: Points, goal: Shape, reach: float, less: float, sides: int = 8 * _SIDES
 ) -> tuple[Any, Any]:
-    """With clearances that are `less`: the ground that it can get to, and that again if the goal is on it."""
+    """Returns the ground that it can get to with clearances that are `less`, and that again if the goal is on it."""
     here, shapes = shapely.MultiPoint(as_pairs(start)), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)
     blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=sides))
@@ -71,7 +71,7 @@ def _find_room(
 
 
 def _measure_gap(course: ObstacleCourse, rows: Any, at: Any, clearance: float) -> Chokepoint | None:
-    """From the nearest thing to a point in the gap, to the nearest on its other side."""
+    """Returns the gap from the nearest thing to a point in it, to the nearest on its other side."""
     margin = float(course.clearance.max())
     edge = [shapely.box(*course.bounds).buffer(margin, join_style="mitre").boundary] if course.bounds else []
     cores, radii = np.array([*course.shapes.core, *edge], object), np.append(course.shapes.radius, [0] * len(edge))

@@ -12,8 +12,6 @@ from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.shapes import Box, Index, Shape, Shapes, gap
 from skirmish.geometry.tolerances import ANGLE, LENGTH, NOTHING, STRAY
 
-# What is in a walker's way, and at which heights it can stand at a point or climb there.
-
 
 @dataclass(frozen=True, eq=False)
 class ObstacleCourse:
@@ -41,7 +39,7 @@ class ObstacleCourse:
         return replace(self, shapes=self.shapes[rows], **columns)
 
     def near(self, start: Shape, end: Shape, length: float) -> Self:
-        """Only what a way of this length, from the start to the end, could meet."""
+        """Returns the course with only what a way of this length, from the start to the end, could meet."""
         if math.isinf(length):
             return self
         reach, (west, south, east, north) = length + 2 * self.radius + 0.1, self.shapes.bounds.T
@@ -56,7 +54,7 @@ class ObstacleCourse:
 
     @cached_property
     def heights(self) -> Floats:
-        """Of its levels, the lowest first."""
+        """The heights of its levels, the lowest first."""
         each = np.sort(np.concatenate([[0, self.aloft, *self.also], self.top[self.is_floor]]))
         return np.asarray(each[np.diff(each, prepend=-1) > LENGTH])
 
@@ -64,11 +62,11 @@ class ObstacleCourse:
         return np.asarray(np.searchsorted(self.heights, np.asarray(feet) - 2 * LENGTH))
 
     def is_open_air(self, height: Floats | float) -> Bools:
-        """Whether it needs no floor there."""
+        """Returns whether it needs no floor there."""
         return np.asarray((np.abs(height) <= LENGTH) | (np.abs(height - np.float64(self.aloft)) <= LENGTH))
 
     def in_the_way(self, low: Floats | float, high: Floats | float) -> Bools:
-        """Of feet anywhere between these heights. Many heights give a row each."""
+        """Returns whether each shape is in the way of feet anywhere between these heights. Many give a row each."""
         low, high = np.asarray(low)[..., None], np.asarray(high)[..., None]
         return (self.top > low + self.ankle + LENGTH) & (self.bottom < high + self.brow - LENGTH)
 
@@ -85,8 +83,8 @@ class ObstacleCourse:
     def _index(self) -> Index:
         return Index(self.shapes)
 
-    def footing(self, points: Points) -> tuple[Bools, Bools, Ints]:
-        """For each point and level: whether it stands, whether it may go up from there, and which clear shaft it is in.
+    def find_footing(self, points: Points) -> tuple[Bools, Bools, Ints]:
+        """Returns, for each point and level, whether it stands, whether it may go up, and which clear shaft it is in.
 
         One that cannot make every climb does not rest on a ledge that is no more than a seam in a wall.
         """
@@ -112,7 +110,7 @@ class ObstacleCourse:
 
 
 def grow_shapes(shapes: Shapes, by: Floats | float, stray: float = STRAY) -> Any:
-    """As polygons whose sides are at most `stray` inside the true curves."""
+    """Returns the grown shapes as polygons whose sides are at most `stray` inside the true curves."""
     reach = np.broadcast_to(shapes.radius + by, len(shapes))
     sides = (math.ceil(0.9 * math.sqrt(max(it, 0) / stray)) + 1 for it in reach.tolist())
     return np.array(
@@ -171,7 +169,7 @@ class Level:
 
     @cached_property
     def bends(self) -> Bends:
-        """Round the corners that stick out, and round things, either way; and at the notches in a floor's edge."""
+        """Where a way may bend: either way round outward corners and round things, and at a floor's notches."""
         corners, polygon = _find_corners(self._polygons, outward=True)
         corners = Bends(corners.centre, self._clearance[polygon], corners.before, corners.after)
         one_way = Bends.joined([corners, Bends.round(self._hubs, self._radii)])
@@ -179,23 +177,24 @@ class Level:
         notches = _find_corners(np.array([] if self._floor is None else [self._floor], object), outward=False)[0]
         return Bends.joined([one_way, other_way, Bends.round(notches.centre)])
 
-    def clear(self, starts: Points, ends: Points) -> Bools:
-        """Each line must begin somewhere that is clear."""
-        is_clear = self._clear_of_round_things(starts, ends)
+    def is_clear(self, starts: Points, ends: Points) -> Bools:
+        """Returns whether each line is clear. Each must begin somewhere that is."""
+        is_clear = self._is_clear_of_round_things(starts, ends)
         for share in _TRIED_FIRST if self._floor is not None and len(starts) > len(_TRIED_FIRST) else ():
             rows = np.flatnonzero(is_clear)
             between = starts[rows] + share * (ends[rows] - starts[rows])
             is_clear[rows] = shapely.intersects_xy(self._floor, between.real, between.imag)
         if len(rows := np.flatnonzero(is_clear & (starts != ends))) and (self._walls or self._floor is not None):
-            is_clear[rows] = self._clear_of_the_rest(shapely.linestrings(as_pairs(np.stack([starts, ends], 1)[rows])))
+            lines = shapely.linestrings(as_pairs(np.stack([starts, ends], 1)[rows]))
+            is_clear[rows] = self._is_clear_of_the_rest(lines)
         return is_clear
 
     def is_clear_along(self, points: Points) -> bool:
-        if not self._clear_of_round_things(points[:-1], points[1:]).all():
+        if not self._is_clear_of_round_things(points[:-1], points[1:]).all():
             return False
-        return bool(self._clear_of_the_rest(shapely.linestrings(as_pairs(points)[None]))[0])
+        return bool(self._is_clear_of_the_rest(shapely.linestrings(as_pairs(points)[None]))[0])
 
-    def _clear_of_round_things(self, starts: Points, ends: Points) -> Bools:
+    def _is_clear_of_round_things(self, starts: Points, ends: Points) -> Bools:
         is_clear = self.course.is_within_bounds(ends)
         if len(self._hubs):
             along, to_hubs = (ends - starts)[:, None], self._hubs - starts[:, None]
@@ -203,7 +202,7 @@ class Level:
             is_clear &= (np.abs(to_hubs - share * along) >= self._radii - STRAY).all(axis=1)
         return is_clear
 
-    def _clear_of_the_rest(self, lines: Any) -> Bools:
+    def _is_clear_of_the_rest(self, lines: Any) -> Bools:
         is_clear = np.ones(len(lines), bool) if self._floor is None else shapely.covers(self._floor, lines)
         for wall, clearance in self._walls:
             is_clear[is_clear] = ~shapely.dwithin(wall, lines[is_clear], clearance - STRAY)
@@ -211,13 +210,13 @@ class Level:
 
 
 def trace_arc(centre: complex, start: complex, sweep: float) -> Points:
-    """Counter-clockwise by `sweep`, as chords that stray from it by less than half of what is allowed."""
+    """Returns an arc counter-clockwise by `sweep`, as chords that stray from it by under half of what is allowed."""
     steps = math.ceil(abs(sweep) * math.sqrt(abs(start - centre) / STRAY) / 1.9) + 1
     return np.asarray(centre + (start - centre) * np.exp(1j * np.linspace(0, sweep, steps + 1)))
 
 
 def _find_corners(polygons: Any, *, outward: bool) -> tuple[Bends, Any]:
-    """With the polygon that each is of."""
+    """Returns the outward corners, or else the inward ones, with the polygon that each is of."""
     parts, polygon = shapely.get_parts(polygons, return_index=True)
     rings, part = shapely.get_rings(shapely.orient_polygons(parts), return_index=True)
     pairs, ring = shapely.get_coordinates(rings, return_index=True)

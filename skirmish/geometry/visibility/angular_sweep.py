@@ -56,8 +56,8 @@ class InView(NamedTuple):
     tangled_thing: Ints
 
 
-def in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
-    """Unless `hidden_too`, a pair that one solid's face plainly hides gets that shadow and no other."""
+def find_in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
+    """Returns what is in each view. Unless `hidden_too`, a pair that one solid's face hides gets only that shadow."""
     used, eye = renumber_rows(pairs.source, len(pairs.sources))
     sources = pairs.sources.footprint[used]
     beside_eye, beside_thing = pairs.obstacles.index.within(pairs.sources.shape[used], CLEAR)
@@ -99,7 +99,7 @@ def in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
 
 
 def _project_faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints) -> tuple[Sectors, Outlines, Floats]:
-    """How the outlines that face each eye look from it: their angles, themselves, and how near they come."""
+    """Returns how the outlines that face each eye look from it: their angles, themselves, and how near they come."""
     outlines = pairs.obstacles.outlines
     outlines = outlines[outlines.radius <= 0]
     apart = np.ones((len(eyes), len(pairs.obstacles)), bool)
@@ -112,8 +112,8 @@ def _project_faces(pairs: Pairs, eyes: Points, skip_eye: Ints, skip_thing: Ints)
 
 
 def sweep_openings(pairs: Pairs) -> Sweep:
-    """The beams between the solids' shadows, each with the woods and the tangled things still to be judged."""
-    found = in_view(pairs, hidden_too=False)
+    """Returns the beams between the solids' shadows, each with the woods and the tangled things still to be judged."""
+    found = find_in_view(pairs, hidden_too=False)
     solid = pairs.obstacles.is_solid(found.shadows.thing)
     pair, start, stop = _find_gaps(found.shadows[solid], len(pairs))
     first, width = found.first[pair], (found.last - found.first)[pair]
@@ -128,7 +128,7 @@ def sweep_openings(pairs: Pairs) -> Sweep:
 
 
 def _find_gaps(shadows: Shadows, count: int) -> tuple[Ints, Floats, Floats]:
-    """The parts of each view that no shadow covers, in order."""
+    """Returns the parts of each view that no shadow covers, in order."""
     dark = mark_rows(shadows.pair[(shadows.first <= 0) & (shadows.last >= 1)], count)
     shadows, lit = shadows[~dark[shadows.pair]], np.flatnonzero(~dark)
     # A shadow of no width at either end of each view marks it off.
@@ -179,37 +179,39 @@ class Corridors:
     pair: Ints
     outlines: Outlines
 
-    def sweeps(self, fans: Fans) -> Iterator[Sweep]:
-        """The lines of the fans that join the two ends, in batches."""
+    def generate_sweeps(self, fans: Fans) -> Iterator[Sweep]:
+        """Yields the lines of the fans that join the two ends, in batches."""
         fans = fans[fans.pair.argsort(kind="stable")]
         work = np.bincount(self.pair, minlength=len(self.pairs))[fans.pair] + 1
         for rows in _interleave_batches(fans.pair, work):
             for some in split_into_whole_groups(fans.pair[rows], work[rows], BATCH):
                 yield Sweep.of(self.pairs, _find_joining_beams(self.pairs, fans[rows[some]]), self.pair, self.outlines)
 
-    def features(self) -> Fans:
-        """A fan for each corner, circle and crossing of outlines that a line of its pair could skim."""
+    def find_features(self) -> Fans:
+        """Returns a fan for each corner, circle and crossing of outlines that a line of its pair could skim."""
         solid = self.pairs.obstacles.is_solid(self.outlines.thing)
         pair, circles = self.pair[self.outlines.radius > 0], self.outlines[self.outlines.radius > 0]
-        points = Fans.joined([*self._corners(solid), *self._on_the_rims(solid), self._joints(pair, circles)])
+        points = Fans.joined(
+            [*self._find_corner_fans(solid), *self._generate_rim_fans(solid), self._find_joint_fans(pair, circles)]
+        )
         tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
         return Fans.joined([points[is_among_lines(self.pairs, points.pair, points.pivot)], *tangents])
 
-    def _on_the_rims(self, solid: Bools) -> Iterator[Fans]:
-        """Where an outline crosses either footprint."""
+    def _generate_rim_fans(self, solid: Bools) -> Iterator[Fans]:
+        """Yields a fan for wherever an outline crosses either footprint."""
         for footprints in self.pairs.footprints:
             for kind, offsets in ((solid, (GRAZE, -GRAZE)), (~solid, (0.0,))):
                 crossings = find_rim_crossings(footprints, self.pair[kind], self.outlines[kind])
                 yield from (Fans.past(*crossings, offset) for offset in offsets)
 
-    def _joints(self, pair: Ints, circles: Outlines) -> Fans:
-        """Where a round wood meets another, the two are thinnest."""
+    def _find_joint_fans(self, pair: Ints, circles: Outlines) -> Fans:
+        """Returns a fan for wherever a round wood meets another, as there the two are thinnest."""
         owner, joint = self.pairs.obstacles.joints
         circle, row = list_members(owner, circles.thing, len(self.pairs.obstacles))
         return Fans.past(pair[circle], joint[row])
 
-    def _corners(self, solid: Bools) -> list[Fans]:
-        """A line skims a corner only with both its edges on one side. In woods, an inward corner also matters."""
+    def _find_corner_fans(self, solid: Bools) -> list[Fans]:
+        """Returns fans at corners that a line can skim, with both edges on one side; in woods, inward ones too."""
         pair, outlines = self.pair, self.outlines
         run, before = outlines.b - outlines.a, np.arange(len(pair)) - 1
         follows = (outlines.a == outlines.b[before]) & (pair == pair[before])
@@ -223,13 +225,13 @@ class Corridors:
 
 
 def _interleave_batches(pair: Ints, work: Ints) -> Iterator[Ints]:
-    """Each pair's first batch of rows, then its second. So a pair gets the same line in any company."""
+    """Yields each pair's first batch of rows, then its second, so that a pair gets the same line in any company."""
     helping = (np.arange(len(pair)) - pair.searchsorted(pair)) * work // BATCH
     return (np.flatnonzero(helping == each) for each in np.unique(helping))
 
 
 def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:
-    """Search the base's lines for better than `thinnest` has found from the eye."""
+    """Searches the base's lines for better than `thinnest` has from the eye, and returns their corridors."""
     wanted = np.flatnonzero(thinnest.goal > 0)
     owner, thing = list_distinct_pairs(*find_things_along(pairs[wanted]))
     in_lane = find_outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
@@ -239,23 +241,23 @@ def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:
     ends = (pairs.sources, pairs.source), (pairs.targets, pairs.target)
     radii = [_find_radius_in_woods(pairs.obstacles, *end) * hopeful for end in ends]
     slack = BULGE * (radii[0] + radii[1])
-    for sweep in corridors.sweeps(Fans.joined([build_edge_fans(pairs, wanted), corridors.features()])):
+    for sweep in corridors.generate_sweeps(Fans.joined([build_edge_fans(pairs, wanted), corridors.find_features()])):
         thinnest.search(sweep, slack)
 
     near_miss = (thinnest.goal > 0) & (thinnest.woods < thinnest.goal + slack)
     across = [
         _build_base_fans(ends.centre, radius * near_miss) for ends, radius in zip(pairs.footprints, radii, strict=True)
     ]
-    for sweep in corridors.sweeps(Fans.joined(across)):
+    for sweep in corridors.generate_sweeps(Fans.joined(across)):
         thinnest.search(sweep)
     return corridors
 
 
 def build_edge_fans(pairs: Pairs, wanted: Ints) -> Fans:
-    """Fans along the edges of both ends and through the target's centre. With the eye's, they cover the whole view."""
+    """Returns fans along both ends' edges and through the target's centre. With the eye's, they cover the view."""
     fans = [Fans.past(wanted, pairs.aim[wanted])]
     for cores in pairs[wanted].cores:
-        inner = cores.grown(-GRAZE)
+        inner = cores.grow(-GRAZE)
         bases, angular = np.flatnonzero(inner.radius), inner.angular
         fans += [Fans(wanted[bases], inner.centre[bases], side * inner.reach[bases]) for side in (1, -1)]
         corners = inner[angular].corners()
@@ -264,7 +266,7 @@ def build_edge_fans(pairs: Pairs, wanted: Ints) -> Fans:
 
 
 def _find_radius_in_woods(obstacles: Obstacles, ends: Ends, rows: Ints) -> Floats:
-    """The radius of each base that meets woods, and 0 for every other footprint."""
+    """Returns the radius of each base that meets woods, and 0 for every other footprint."""
     used, back = renumber_rows(rows, len(ends))
     end, thing = obstacles.index.within(ends.shape[used], 0)
     radii: Floats = ends.shape.radius[used] * mark_rows(end[~obstacles.is_solid(thing)], len(used))
@@ -272,7 +274,7 @@ def _find_radius_in_woods(obstacles: Obstacles, ends: Ends, rows: Ints) -> Float
 
 
 def _build_base_fans(centre: Points, radius: Floats) -> Fans:
-    """Fans across each base, closer towards its edges. With n steps the rim bulges less than 4r/n² between two."""
+    """Returns fans across each base, closer at its edges. With n steps the rim bulges under 4r/n² between two."""
     steps = 2 * np.ceil(np.sqrt(radius / WOODS_RIM)).astype(np.intp)
     pair, step = expand_ranges(np.minimum(steps, 1), steps)
     turn = np.pi / 2 * np.cos(np.pi * step / steps[pair])
@@ -280,15 +282,15 @@ def _build_base_fans(centre: Points, radius: Floats) -> Fans:
 
 
 def _find_joining_beams(pairs: Pairs, fans: Fans) -> Beams:
-    """The beams of each fan's lines that pass through the source and then the target."""
+    """Returns the beams of each fan's lines that pass through the source and then the target."""
     # Just inside both, or a fan whose pivot is on a rim would end with lines that rounding takes off it.
-    source, target = (core.grown(-GRAZE / 2) for core in pairs[fans.pair].cores)
+    source, target = (core.grow(-GRAZE / 2) for core in pairs[fans.pair].cores)
     run = target.centre - source.centre
     heading, spread = np.angle(run), half_angle(source.reach + target.reach, np.abs(run))
     beams = Beams(fans.pair, fans.pivot, fans.offset, heading - spread, heading + spread)
     marks = [Marks.limbs(rims.thing, rims) for rims in (source.outlines(), target.outlines())]
     parent, first, last = beams.split(Marks.joined(marks), pairs.hair)
-    beams = beams.narrowed(parent, first, last)
+    beams = beams.narrow(parent, first, last)
     line = beams.line(beams.middle)
     near, far = source[parent].chord(*line), target[parent].chord(*line)
     return beams[near.hits & far.hits & (near.enter + near.leave < far.enter + far.leave)]

@@ -24,8 +24,6 @@ from skirmish.geometry.arrays import (
 from skirmish.geometry.tolerances import HAIR, NOTHING, ROUNDING, SHOWING, TOUCH
 from skirmish.geometry.visibility.obstacles import Crossing, Footprints, Outlines, Pairs
 
-# Beams of lines, cut into cells in which every line fares alike, so that one line decides for all.
-
 
 class Marks(Rows):
     """Places where something changes for a beam: when its line passes `aside` to the right of `at`."""
@@ -40,7 +38,7 @@ class Marks(Rows):
 
     @classmethod
     def limbs(cls, beam: Ints, outlines: Outlines) -> Self:
-        """Corners and tangents. Every corner starts an edge, and each half circle gives one tangent."""
+        """Returns corners and tangents. Every corner starts an edge, and each half circle gives one tangent."""
         return cls(beam, outlines.a, outlines.radius)
 
 
@@ -61,15 +59,15 @@ class Beams(Rows):
         return (self.first + self.last) / 2
 
     def line(self, angle: Floats) -> tuple[Points, Points]:
-        """An origin and a direction for each beam."""
+        """Returns an origin and a direction for each beam."""
         direction = towards(angle)
         return self.pivot + 1j * self.offset * direction, direction
 
-    def narrowed(self, parent: Ints, first: Floats, last: Floats) -> "Beams":
+    def narrow(self, parent: Ints, first: Floats, last: Floats) -> "Beams":
         return Beams(self.pair[parent], self.pivot[parent], self.offset[parent], first, last)
 
     def split(self, marks: Marks, hair: Floats) -> tuple[Ints, Floats, Floats]:
-        """The parent and the angles of each part between marks, less a hair at either side."""
+        """Returns the parent and the angles of each part between marks, less a hair at either side."""
         width = self.last - self.first
         to_mark = (marks.at - self.pivot[marks.beam]) * towards(-self.middle)[marks.beam]
         aside, distance = self.offset[marks.beam] + marks.aside, np.abs(to_mark)
@@ -119,7 +117,7 @@ class Sweep:
 
     @classmethod
     def of(cls, pairs: Pairs, beams: Beams, pair: Ints, outlines: Outlines) -> "Sweep":
-        """Each beam with all its pair's outlines. `pair` is sorted."""
+        """Returns each beam with all its pair's outlines. `pair` is sorted."""
         beam, row = list_members(pair, beams.pair, len(pairs))
         return cls(pairs, beams, beam, outlines[row])
 
@@ -130,15 +128,15 @@ class Sweep:
         beams, outlines = Beams.joined([p.beams for p in parts]), Outlines.joined([p.outlines for p in parts])
         return Sweep(parts[0].pairs, beams, beam, outlines)
 
-    def narrowed(self, parent: Ints, first: Floats, last: Floats) -> "Sweep":
+    def narrow(self, parent: Ints, first: Floats, last: Floats) -> "Sweep":
         beam, row = list_members(self.beam, parent, len(self.beams))
-        return Sweep(self.pairs, self.beams.narrowed(parent, first, last), beam, self.outlines[row])
+        return Sweep(self.pairs, self.beams.narrow(parent, first, last), beam, self.outlines[row])
 
     def only(self, beams: Bools, outlines: Bools | bool = True) -> "Sweep":
         rows = np.flatnonzero(beams[self.beam] & outlines)
         return Sweep(self.pairs, self.beams[beams], (beams.cumsum() - 1)[self.beam[rows]], self.outlines[rows])
 
-    def middles(self) -> "Sweep":
+    def keep_middles(self) -> "Sweep":
         middle = self.beams.middle
         return replace(self, beams=replace(self.beams, first=middle, last=middle))
 
@@ -147,8 +145,8 @@ class Sweep:
         start, end = self.pairs[self.beams.pair].between(origin, direction)
         return Line(start, end, self.outlines.crossing(origin[self.beam], direction[self.beam]))
 
-    def stopped(self, line: Line) -> Bools:
-        """Whether each line has entered a solid by its end that it had not left by its start."""
+    def is_stopped(self, line: Line) -> Bools:
+        """Returns whether each line has entered a solid by its end that it had not left by its start."""
         crosses, distance, enters = line.crossing
         crosses = crosses & self.pairs.obstacles.is_solid(self.outlines.thing)
         entered = crosses & enters & (distance <= line.end[self.beam])
@@ -156,31 +154,31 @@ class Sweep:
         count = len(self.beams)
         return np.bincount(self.beam[entered], minlength=count) > np.bincount(self.beam[left], minlength=count)
 
-    def unstopped(self) -> "Sweep":
-        """The beams whose middle line no solid stops, with only the woods that it crosses."""
+    def keep_unstopped(self) -> "Sweep":
+        """Returns the beams whose middle line no solid stops, with only the woods that it crosses."""
         line = self.trace(self.beams.middle)
         woods = ~self.pairs.obstacles.is_solid(self.outlines.thing)
-        return self.only(~self.stopped(line), line.crossing.crosses & woods)
+        return self.only(~self.is_stopped(line), line.crossing.crosses & woods)
 
-    def cells(self) -> Iterator["Sweep"]:
-        """The beams, in batches, cut so that all the lines of a cell cross the same outlines.
+    def generate_cells(self) -> Iterator["Sweep"]:
+        """Yields the beams, in batches, cut so that all the lines of a cell cross the same outlines.
 
         Within a cell each crossing of woods, and each end of the judged part, moves only one way along the line.
         """
-        parent, first, last = self.beams.split(self._marks(), self.pairs.hair)
+        parent, first, last = self.beams.split(self._find_marks(), self.pairs.hair)
         # Tracing a batch makes a dozen arrays of its size, and large ones are fetched from the system each time.
         for some in split_into_batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH // 8):
-            yield self.narrowed(parent[some], first[some], last[some])
+            yield self.narrow(parent[some], first[some], last[some])
 
-    def open_cells(self) -> Iterator["Sweep"]:
-        """The cells that no solid stops, for a few pairs at a time: a beam has about as many cells as outlines."""
+    def generate_open_cells(self) -> Iterator["Sweep"]:
+        """Yields the cells that no solid stops, a few pairs at a time: a beam has about as many cells as outlines."""
         outlines = np.bincount(self.beam, minlength=len(self.beams))
         for some in split_into_whole_groups(self.beams.pair, outlines * outlines, 8 * BATCH):
             rows = slice(*self.beam.searchsorted([some.start, some.stop]))
             lot = Sweep(self.pairs, self.beams[some], self.beam[rows] - some.start, self.outlines[rows])
-            yield Sweep.joined([cells.unstopped() for cells in lot.cells()])
+            yield Sweep.joined([cells.keep_unstopped() for cells in lot.generate_cells()])
 
-    def _marks(self) -> Marks:
+    def _find_marks(self) -> Marks:
         busy = np.flatnonzero(mark_rows(self.beam, len(self.beams)))
         woods = ~self.pairs.obstacles.is_solid(self.outlines.thing)
         ends, count = Footprints.joined(self.pairs[self.beams.pair].footprints), len(self.beams)
@@ -189,20 +187,20 @@ class Sweep:
         end, crossings = find_rim_crossings(ends, np.concatenate([self.beam, self.beam + count]), twice)
         marks = [
             Marks.limbs(np.concatenate([self.beam, on_rim]), Outlines.joined([self.outlines, rims])),
-            self._turns(np.concatenate([self.beam[woods], on_rim]), Outlines.joined([self.outlines[woods], rims])),
+            self._mark_turns(np.concatenate([self.beam[woods], on_rim]), Outlines.joined([self.outlines[woods], rims])),
             Marks.points(end % max(count, 1), crossings),
         ]
         return Marks.joined(marks)
 
-    def _turns(self, beam: Ints, outlines: Outlines) -> Marks:
-        """Where each row is nearest to the pivot, or farthest from it."""
+    def _mark_turns(self, beam: Ints, outlines: Outlines) -> Marks:
+        """Returns where each row is nearest to the pivot, or farthest from it."""
         pivot = self.beams.pivot[beam]
         foot = outlines.foot(pivot)
         return Marks.points(beam, foot + outlines.radius * unit(foot - pivot))
 
 
 def find_rim_crossings(footprints: Footprints, owner: Ints, outlines: Outlines) -> tuple[Ints, Points]:
-    """Where each outline crosses the footprint that `owner` gives it, after that footprint's number."""
+    """Returns where each outline crosses the footprint that `owner` gives it, after that footprint's number."""
     close = outlines.passes_within(footprints.centre[owner], footprints.reach[owner] + TOUCH)
     rows = np.flatnonzero(close & (outlines.radius >= 0))
     if not len(rows):
@@ -210,7 +208,7 @@ def find_rim_crossings(footprints: Footprints, owner: Ints, outlines: Outlines) 
     rims = footprints[owner[rows]].outlines()
     rims = rims[rims.radius >= 0]
     rows = rows[rims.thing]
-    found, points = outlines[rows].meetings(rims)
+    found, points = outlines[rows].find_meetings(rims)
     return owner[rows[found]], points
 
 
@@ -220,12 +218,12 @@ BRANCHES = 8
 
 
 def measure_depth(cells: Sweep, line: Line) -> Floats:
-    """The length of each line that is in at least one wood."""
+    """Returns the length of each line that is in at least one wood."""
     return measure_length_inside(cells.beam, line.crossing.distance, line.crossing.enters, line.start, line.end)
 
 
 def measure_length_inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, end: Floats) -> Floats:
-    """For each cell, how much of the way from start to end has more entries than exits before it."""
+    """Returns, for each cell, how much of the way from start to end has more entries than exits before it."""
     length = np.maximum(end - start, 0)[cell]
     along = np.minimum(np.maximum(distance - start[cell], 0), length)
     order = (cell + along / (2 * length + NOTHING)).argsort(kind="stable")  # the quickest on rows nearly in order
@@ -234,7 +232,7 @@ def measure_length_inside(cell: Ints, distance: Floats, enters: Bools, start: Fl
 
 
 def find_thinnest_rows(owner: Ints, woods: Floats, to_beat: Floats) -> Ints:
-    """Each owner's first row with the least woods, rounding aside, if that beats what it has."""
+    """Returns each owner's first row with the least woods, rounding aside, if that beats what it has."""
     least = to_beat.copy()
     np.minimum.at(least, owner, woods)
     best = np.flatnonzero((woods <= least[owner] + ROUNDING) & (woods + ROUNDING < to_beat[owner]))
@@ -253,7 +251,7 @@ class Depths:
 
     @cached_property
     def floor(self) -> Floats:
-        """With the latest entries and the earliest exits."""
+        """The least that a cell's depth could be, with the latest entries and the earliest exits."""
         return self._bound(np.maximum, np.minimum)
 
     @cached_property
@@ -273,7 +271,7 @@ def _split_cells(cells: Sweep, chosen: Bools) -> Sweep:
     beams = cells.beams
     parent = np.flatnonzero(chosen & (beams.last - beams.first > cells.pairs.hair[beams.pair]))
     sides = np.linspace(beams.first[parent], beams.last[parent], BRANCHES + 1, axis=1)
-    return cells.narrowed(parent.repeat(BRANCHES), sides[:, :-1].ravel(), sides[:, 1:].ravel())
+    return cells.narrow(parent.repeat(BRANCHES), sides[:, :-1].ravel(), sides[:, 1:].ravel())
 
 
 @dataclass
@@ -310,18 +308,18 @@ class Thinnest:
         self.origin[pair], self.direction[pair] = beams.line(angle)
 
     def offer(self, beams: Beams, angle: Floats, woods: Floats) -> None:
-        """Keep each pair's thinnest line."""
+        """Keeps each pair's thinnest line."""
         best = find_thinnest_rows(beams.pair, woods, self.woods)
         self.take(beams[best], angle[best], woods[best])
 
     def search(self, sweep: Sweep, slack: Floats | float = 0.0) -> None:
-        """Go through all the sweep's lines. With `slack`, also learn whether any comes within that of the goal."""
+        """Goes through all the sweep's lines. With `slack`, it also learns whether any is within that of the goal."""
         # One line through each beam settles most pairs.
-        lines = sweep.only(self.goal[sweep.beams.pair] > 0).middles().unstopped()
+        lines = sweep.only(self.goal[sweep.beams.pair] > 0).keep_middles().keep_unstopped()
         self.offer(lines.beams, lines.beams.first, measure_depth(lines, lines.trace(lines.beams.first)))
         sweep = sweep.only(self.goal[sweep.beams.pair] > 0)
         if len(sweep.beams):
-            for cells in sweep.open_cells():
+            for cells in sweep.generate_open_cells():
                 self.narrow_down(cells, slack)
 
     def narrow_down(self, cells: Sweep, slack: Floats | float = 0.0) -> None:
@@ -335,7 +333,7 @@ class Thinnest:
 
 
 def find_passing(cells: Sweep, limit: float, view: Floats) -> Beams:
-    """The parts of the cells with less woods than the limit, right to within SHOWING of each pair's view."""
+    """Returns the parts of the cells with less woods than the limit, right to within SHOWING of each pair's view."""
     found = [cells.beams[:0]]
     while len(beams := cells.beams):
         depths = Depths(cells)
@@ -349,13 +347,10 @@ def find_passing(cells: Sweep, limit: float, view: Floats) -> Beams:
         edge = beams.first + share * (beams.last - beams.first)
         rows = np.flatnonzero(~deeper & (starts | ends))
         found.append(
-            beams.narrowed(rows, np.where(starts, beams.first, edge)[rows], np.where(ends, beams.last, edge)[rows])
+            beams.narrow(rows, np.where(starts, beams.first, edge)[rows], np.where(ends, beams.last, edge)[rows])
         )
         cells = _split_cells(cells, deeper)
     return Beams.joined(found)
-
-
-# What the kernel has to show for a verdict.
 
 
 @dataclass(frozen=True)
@@ -383,6 +378,6 @@ class BestLines:
         return cls(**columns, openings=Beams.joined(openings))
 
 
-def as_showing(share: Floats, visible: Bools) -> Floats:
-    """Rounded so that all of it is 1, and a sliver is not 0."""
+def round_showing(share: Floats, visible: Bools) -> Floats:
+    """Returns the share that shows, rounded so that all of it is 1, and a sliver is not 0."""
     return np.where(visible, np.clip(np.where(share < SHOWING, share, share.round(4)), HAIR, 1), 0)

@@ -26,7 +26,7 @@ from skirmish.geometry.arrays import (
     wrap_angles,
 )
 from skirmish.geometry.tolerances import INTERIOR, LEEWAY, LENGTH, NOTHING, POINT, START, TOUCH, WOODS_RIM
-from skirmish.geometry.visibility.beams import Beams, BestLines, Thinnest, as_showing, find_thinnest_rows
+from skirmish.geometry.visibility.beams import Beams, BestLines, Thinnest, find_thinnest_rows, round_showing
 from skirmish.geometry.visibility.culling import find_barred, find_outlines_in_lane, find_things_along
 from skirmish.geometry.visibility.obstacles import Chord, Footprints, Outlines, Pairs
 from skirmish.geometry.visibility.sight_volume import is_sealed_by_floor
@@ -49,7 +49,7 @@ class Tubes(Rows):
 
     @classmethod
     def holding(cls, pairs: Pairs, from_base: bool) -> Self:
-        """One that holds all of a pair's lines, or for a close pair four, one to each quarter."""
+        """Returns a tube that holds all of each pair's lines, or for a close pair four, one to each quarter."""
         source, target = pairs.sources.core.reach[pairs.source] * from_base, pairs.targets.core.reach[pairs.target]
         target, length = target * (target > POINT), np.abs(pairs.aim - pairs.eye)
         close = length < CLOSE * (source + target)
@@ -72,8 +72,8 @@ class Tubes(Rows):
     def lines(cls, pair: Ints, start: Points, direction: Points) -> Self:
         return cls(pair, start, start + direction, 1j * direction, np.zeros(len(pair)), np.zeros(len(pair)))
 
-    def quartered(self, parent: Ints) -> "Tubes":
-        """Halved at both ends, or quartered at one if the other is a point."""
+    def quarter(self, parent: Ints) -> "Tubes":
+        """Returns these tubes halved at both ends, or quartered at one if the other is a point."""
         tubes = self[parent.repeat(4)]
         fourth, halves = np.tile([-0.75, -0.25, 0.25, 0.75], len(parent)), (tubes.first > 0) & (tubes.last > 0)
         shifts = (
@@ -87,8 +87,8 @@ class Tubes(Rows):
         share = np.where(halves, 0.5, 0.25)
         return Tubes(tubes.pair, start, end, tubes.across, tubes.first * share, tubes.last * share)
 
-    def girth(self, less: float = 0.0) -> "Girth":
-        """How far its lines stray from the middle one, if both ends are narrower by so much."""
+    def measure_girth(self, less: float = 0.0) -> "Girth":
+        """Returns how far its lines stray from the middle one, if both ends are narrower by so much."""
         run = self.end - self.start
         length, lean = np.abs(run), unit(run) * self.across.conj()
         first, last = np.maximum(self.first - less, 0), np.maximum(self.last - less, 0)
@@ -103,7 +103,7 @@ class Girth(Rows):
     per_inch: Floats
 
     def at(self, along: Floats, reach: Floats | float = 0.0) -> Floats:
-        """The most that it is anywhere within `reach` of this far along."""
+        """Returns the most that the girth is anywhere within `reach` of this far along."""
         share = along * self.per_inch
         return (
             self.first * np.abs(1 - share)
@@ -143,14 +143,14 @@ class Bundle:
         rows = slice(*self.tube.searchsorted([some.start, some.stop]))
         return replace(self, tubes=self.tubes[some], tube=self.tube[rows] - some.start, row=self.row[rows])
 
-    def quartered(self, chosen: Bools) -> "Bundle":
+    def quarter(self, chosen: Bools) -> "Bundle":
         parent = np.flatnonzero(chosen)
         tube, row = list_members(self.tube, parent.repeat(4), len(self.tubes))
-        return replace(self, tubes=self.tubes.quartered(parent), tube=tube, row=self.row[row]).trimmed()
+        return replace(self, tubes=self.tubes.quarter(parent), tube=tube, row=self.row[row]).trim()
 
-    def trimmed(self) -> "Bundle":
-        """Without the outlines that lie wholly to one side."""
-        (a, b), girth = self._ends, self.tubes.girth()[self.tube]
+    def trim(self) -> "Bundle":
+        """Returns the bundle without the outlines that lie wholly to one side."""
+        (a, b), girth = self._ends, self.tubes.measure_girth()[self.tube]
         radius = np.abs(self.outlines.radius[self.row])
         wide_a, wide_b = (girth.at(end.real, radius) + radius + INTERIOR for end in (a, b))
         kept = ((a.imag <= wide_a) | (b.imag <= wide_b)) & ((a.imag >= -wide_a) | (b.imag >= -wide_b))
@@ -162,7 +162,7 @@ class Bundle:
 
     @cached_property
     def _ends(self) -> tuple[Points, Points]:
-        """Of each outline, along its tube's middle line and to the left of it."""
+        """The ends of each outline, along its tube's middle line and to the left of it."""
         start, turn = self.tubes.start[self.tube], self.direction.conj()[self.tube]
         return (self.outlines.a[self.row] - start) * turn, (self.outlines.b[self.row] - start) * turn
 
@@ -174,18 +174,18 @@ class Bundle:
         rows = np.flatnonzero(crosses)
         return rows, distance[rows], 2 * enters[rows] - 1
 
-    def middle(self) -> tuple[Bools, Cut]:
-        """Whether each middle line joins the two ends, and its slice."""
-        hits, slices = self._slices(None)
-        return hits, Cut(slices, self._blocks(*self._inside(*self._crossings), TOUCH))
+    def cut_middle(self) -> tuple[Bools, Cut]:
+        """Returns whether each middle line joins the two ends, and its slice."""
+        hits, slices = self._make_slices(None)
+        return hits, Cut(slices, self._make_blocks(*self._find_inside(*self._crossings), TOUCH))
 
     def bound(self, slack: float, taller: float) -> tuple[Bools, Cut]:
-        """Whether any line could join the two ends, and a slice that is easier to pass than any of the tube's.
+        """Returns whether any line could join the two ends, and a slice easier to pass than any of the tube's.
 
         Or than they would be, were everything wider by `slack` and `taller` at top and bottom.
         """
-        hits, slices = self._slices(self.tubes.girth())
-        near, far, in_tube, fences = self._stretches(self.tubes.girth(slack)[self.tube])
+        hits, slices = self._make_slices(self.tubes.measure_girth())
+        near, far, in_tube, fences = self._find_stretches(self.tubes.measure_girth(slack)[self.tube])
         # Where no outline of a thing is, the tube is as wholly inside it as its middle line is.
         (crossed, distance, steps), rows = self._crossings, np.flatnonzero(in_tube)
         if self.pairs.towers is None:  # with no heights, a solid's fences say enough
@@ -194,17 +194,16 @@ class Bundle:
             crossed, distance, steps, rows = crossed[kept], distance[kept], steps[kept], rows[woods[rows]]
         gaps = np.ones(len(rows), np.intp)
         along = np.concatenate([distance, near[rows] - INTERIOR, far[rows] + INTERIOR])
-        inside = self._inside(np.concatenate([crossed, rows, rows]), along, np.concatenate([steps, -gaps, gaps]))
-        adds = ~mark_rows(self._group[inside[0]], len(self.row) + 1)[
-            self._group[fences[0]]
-        ]  # little, where it is filled
+        inside = self._find_inside(np.concatenate([crossed, rows, rows]), along, np.concatenate([steps, -gaps, gaps]))
+        is_filled = mark_rows(self._group[inside[0]], len(self.row) + 1)
+        adds = ~is_filled[self._group[fences[0]]]  # a fence adds little where its thing is filled in
         row = np.append(inside[0], fences[0][adds])
         near, far = np.append(inside[1], fences[1][adds]), np.append(inside[2], fences[2][adds])
         order = row.argsort(kind="stable")
-        return hits, Cut(slices, self._blocks(row[order], near[order], far[order], taller))
+        return hits, Cut(slices, self._make_blocks(row[order], near[order], far[order], taller))
 
-    def _stretches(self, girth: Girth) -> tuple[Floats, Floats, Bools, tuple[Ints, Floats, Floats]]:
-        """From where to where each outline is in its tube, whether it is at all, and the solids' fences."""
+    def _find_stretches(self, girth: Girth) -> tuple[Floats, Floats, Bools, tuple[Ints, Floats, Floats]]:
+        """Returns from where to where each outline is in its tube, whether it is at all, and the solids' fences."""
         (a, b), signed = self._ends, self.outlines.radius[self.row]
         radius = np.abs(signed)
         wide_a, wide_b = girth.at(a.real, radius), girth.at(b.real, radius)
@@ -242,22 +241,22 @@ class Bundle:
         keys = self.tube * len(self.pairs.obstacles) + self.outlines.thing[self.row]
         return np.cumsum(np.diff(keys, prepend=-1) != 0)
 
-    def _inside(self, rows: Ints, along: Floats, steps: Ints) -> tuple[Ints, Floats, Floats]:
-        """The stretches with more entries than exits before them, each after a row of its thing."""
+    def _find_inside(self, rows: Ints, along: Floats, steps: Ints) -> tuple[Ints, Floats, Floats]:
+        """Returns the stretches with more entries than exits before them, each after a row of its thing."""
         order = (self._group[rows] + squash_lengths(along)).argsort()
         inside = np.flatnonzero(steps[order].cumsum() > 0)
         return rows[order[inside]], along[order[inside]], along[order[inside + 1]]
 
-    def _blocks(self, rows: Ints, near: Floats, far: Floats, taller: float) -> Blocks:
+    def _make_blocks(self, rows: Ints, near: Floats, far: Floats, taller: float) -> Blocks:
         row, outlines = self.row[rows], self.outlines
         thing, heights = outlines.thing[row], (outlines.bottom[row] - taller, outlines.top[row] + taller)
         return Blocks(near, far, *heights, self.tube[rows], thing, self.pairs.obstacles.is_solid(thing))
 
-    def _slices(self, girth: Girth | None) -> tuple[Bools, Slices]:
+    def _make_slices(self, girth: Girth | None) -> tuple[Bools, Slices]:
         pairs = self.pairs[self.tubes.pair]
         sources, targets = pairs.sources, pairs.targets
-        near, far = (self._chord(it, girth) for it in pairs.footprints)
-        core = self._chord(targets.core[pairs.target], girth)
+        near, far = (self._find_chord(it, girth) for it in pairs.footprints)
+        core = self._find_chord(targets.core[pairs.target], girth)
         source = Rects(near.enter, near.leave, sources.feet[pairs.source], sources.top[pairs.source])
         # A point is given a little length, so that a line can come straight down on it.
         spare, heights = (
@@ -269,14 +268,12 @@ class Bundle:
         start = source if self.from_base else Rects(0 * near.enter, 0 * near.enter, source.top, source.top)
         return near.hits & core.hits & (start.near < body.far), Slices(start, source, body, target)
 
-    def _chord(self, footprints: Footprints, girth: Girth | None) -> Chord:
+    def _find_chord(self, footprints: Footprints, girth: Girth | None) -> Chord:
         if girth is None:
             return footprints.chord(self.tubes.start, self.direction)
         along = ((footprints.centre - self.tubes.start) * self.direction.conj()).real
         return footprints.chord(self.tubes.start, self.direction, girth.at(along, footprints.reach))
 
-
-# Branch and bound over tubes: try a tube's middle slice, drop it if no slice of it could do better, or quarter it.
 
 # On a flat table the exact method takes over after so many quarterings, or when so little work is left for it.
 MOST_QUARTERINGS = 8
@@ -284,7 +281,7 @@ FEW = 5000
 
 
 def bundle_lines(pairs: Pairs, from_base: bool) -> Bundle:
-    """All of each pair's lines, with what is near them in plan and in height. Most hidden pairs get no tube."""
+    """Returns all of each pair's lines, with what is near them in plan and in height. Most hidden pairs get no tube."""
     pair, thing = list_distinct_pairs(*find_things_along(pairs, from_base))
     (bottom, top), sources, targets = pairs.heights_of(pair, thing), pairs.sources, pairs.targets
     lowest = np.minimum((sources.feet if from_base else sources.top)[pairs.source], targets.feet[pairs.target])
@@ -305,8 +302,8 @@ def find_standing(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Sta
     return Standing(it.a, it.b, it.radius, it.thing, owner, *pairs.heights_of(owner, it.thing))
 
 
-def in_lots(bundle: Bundle, whole_pairs: bool = True) -> Iterator[Bundle]:
-    """So many tubes at a time that memory stays flat."""
+def split_into_lots(bundle: Bundle, whole_pairs: bool = True) -> Iterator[Bundle]:
+    """Yields the bundle so few tubes at a time that memory stays flat."""
     weights = 4 + np.bincount(bundle.tube, minlength=len(bundle.tubes))
     for some in (
         split_into_whole_groups(bundle.tubes.pair, weights, BATCH)
@@ -318,15 +315,15 @@ def in_lots(bundle: Bundle, whole_pairs: bool = True) -> Iterator[Bundle]:
 
 
 def sift_pairs(pairs: Pairs, limit: float, from_base: bool) -> tuple[Bools, Bools]:
-    """On a flat table, the pairs that are plainly visible, and those that it takes the exact method to tell."""
+    """Returns the pairs on a flat table that are plainly visible, and those that only the exact method can tell."""
     seen, unsure = np.zeros(len(pairs), bool), np.zeros(len(pairs), bool)
-    lots = [(lot, 0) for lot in in_lots(bundle_lines(pairs, from_base))]
+    lots = [(lot, 0) for lot in split_into_lots(bundle_lines(pairs, from_base))]
     while lots:
         bundle, quarterings = lots.pop()
         hits, cut = bundle.bound(0, 0)
-        bundle = bundle.only(hits & (cut.level() < limit))
-        pair, (hits, cut) = bundle.tubes.pair, bundle.middle()
-        seen[pair[hits & cut.slices.apart() & (cut.level() < limit - 3 * WOODS_RIM)]] = True
+        bundle = bundle.only(hits & (cut.measure_flat_woods() < limit))
+        pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
+        seen[pair[hits & cut.slices.apart() & (cut.measure_flat_woods() < limit - 3 * WOODS_RIM)]] = True
         # The exact method's work grows with the square of a pair's outlines, or faster.
         outlines = np.zeros(len(pairs), np.intp)
         np.maximum.at(outlines, pair, (np.bincount(bundle.tube, minlength=len(pair)) + 4) * ~seen[pair])
@@ -334,7 +331,7 @@ def sift_pairs(pairs: Pairs, limit: float, from_base: bool) -> tuple[Bools, Bool
         unsure |= (outlines > 0) & (
             (4 * np.bincount(pair, minlength=len(pairs)) > outlines * outlines) | (not is_worth_it)
         )
-        lots += ((lot, quarterings + 1) for lot in in_lots(bundle.quartered(~(seen | unsure)[pair])))
+        lots += ((lot, quarterings + 1) for lot in split_into_lots(bundle.quarter(~(seen | unsure)[pair])))
     return seen, unsure & ~seen
 
 
@@ -352,7 +349,7 @@ def is_visible_in_space(pairs: Pairs, limit: float, from_base: bool) -> Bools:
 
 
 def find_best_lines_in_space(pairs: Pairs, limit: float, from_base: bool, ceiling: float) -> BestLines:
-    """The verdict comes first, by itself, so that it is the one that `visible` gives."""
+    """Returns each pair's best line. The verdict is found first, by itself, so that it is what `is_visible` gives."""
     thinnest, bundle = ThinnestInSpace(len(pairs), limit, spare=LEEWAY[from_base].woods), bundle_lines(pairs, from_base)
     thinnest.explore(bundle)
     seen = thinnest.woods < limit
@@ -366,7 +363,7 @@ def find_best_lines_in_space(pairs: Pairs, limit: float, from_base: bool, ceilin
     widths = np.bincount(openings.pair, openings.last - openings.first, len(pairs))
     all_or_nothing = (last - first >= np.pi) | (pairs.targets.core.reach[pairs.target] <= POINT)
     shows = mark_rows(openings.pair, len(pairs)) | (seen & (not from_base))
-    showing = as_showing(np.where(all_or_nothing, 1, widths / (last - first)), shows)
+    showing = round_showing(np.where(all_or_nothing, 1, widths / (last - first)), shows)
 
     widest = openings[find_thinnest_rows(openings.pair, openings.first - openings.last, np.ones(len(pairs)))]
     thinnest.prefer(_build_columns(pairs, outlines, widest.pair, widest.middle))
@@ -384,7 +381,7 @@ class ThinnestInSpace(Thinnest):
 
     def take_from(self, bundle: Bundle, cut: Cut, rows: Ints, lines: Slopes, woods: Floats) -> None:
         lines, pair, direction = lines[rows], bundle.tubes.pair[rows], bundle.direction[rows]
-        start, end = cut.slices.judged(lines)
+        start, end = cut.slices.find_judged(lines)
         start = np.minimum(start, end) * bundle.from_base
         end = np.maximum(start, end)
         self.woods[pair], self.length[pair], self.height[pair] = woods[rows], end - start, lines.height_at(start)
@@ -393,7 +390,7 @@ class ThinnestInSpace(Thinnest):
 
     def explore(self, whole: Bundle) -> None:
         leeway = LEEWAY[whole.from_base]
-        waiting = list(in_lots(whole.only(self.goal[whole.tubes.pair] > 0)))
+        waiting = list(split_into_lots(whole.only(self.goal[whole.tubes.pair] > 0)))
         tried, hopeless = np.zeros(self.count, np.intp), np.zeros(self.count, bool)
         while waiting:
             bundle = waiting.pop()
@@ -402,9 +399,9 @@ class ThinnestInSpace(Thinnest):
             for row in np.flatnonzero((before < MANY_TUBES) & (tried >= MANY_TUBES)).tolist():
                 things = np.unique(whole.outlines.thing[whole.outlines.pair == row])
                 hopeless[row] = is_sealed_by_floor(whole.pairs[row : row + 1], things, whole.from_base)
-            pair, (hits, cut) = bundle.tubes.pair, bundle.middle()
+            pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
             goal = np.where(hits, self.goal[pair], 0)
-            woods, lines = cut.best(goal, self.limit if self.accuracy is None else 0)
+            woods, lines = cut.find_best(goal, self.limit if self.accuracy is None else 0)
             woods[~hits] = np.inf
             self.take_from(bundle, cut, find_thinnest_rows(pair, woods, self.woods), lines, woods)
 
@@ -412,12 +409,12 @@ class ThinnestInSpace(Thinnest):
             if len((bundle := bundle.only(wide & (self.goal[pair] > 0) & ~hopeless[pair])).tubes):
                 hits, cut = bundle.bound(leeway.sideways, leeway.upwards)
                 goal = np.where(hits, self.goal[bundle.tubes.pair], 0)
-                waiting += in_lots(bundle.quartered(cut.best(goal, goal)[0] < goal), whole_pairs=False)
+                waiting += split_into_lots(bundle.quarter(cut.find_best(goal, goal)[0] < goal), whole_pairs=False)
 
     def prefer(self, bundle: Bundle) -> None:
-        """Take each pair's one slice, if its line is as good as the best."""
-        pair, (hits, cut) = bundle.tubes.pair, bundle.middle()
-        woods, lines = cut.best(self.woods[pair] + 2 * LENGTH)
+        """Takes each pair's one slice, if its line is as good as the best."""
+        pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
+        woods, lines = cut.find_best(self.woods[pair] + 2 * LENGTH)
         as_good = hits & (woods <= self.woods[pair] + LENGTH) & (woods < self.limit)
         self.take_from(bundle, cut, np.flatnonzero(as_good), lines, woods)
 
@@ -427,7 +424,7 @@ def _build_columns(pairs: Pairs, outlines: Standing, pair: Ints, angle: Floats) 
 
 
 def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats, limit: float) -> Beams:
-    """The angles at which some of each wanted target shows from the eye. `known` is one where it may."""
+    """Returns the angles at which some of each wanted target shows from the eye. `known` is one where it may."""
     first, last = pairs.view()
     width, middle = last - first, (first + last) / 2
 
@@ -440,8 +437,8 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
             some = slice(start, start + 4000)
             hits, cut = _build_columns(
                 pairs, outlines, pair[some], first[pair[some]] + share[some] * width[pair[some]]
-            ).middle()
-            found.append(hits & (cut.best(np.where(hits, limit, 0), limit)[0] < limit))
+            ).cut_middle()
+            found.append(hits & (cut.find_best(np.where(hits, limit, 0), limit)[0] < limit))
         return np.concatenate(found)
 
     corners = outlines[mark_rows(wanted, len(pairs))[outlines.pair]]
@@ -451,11 +448,11 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
     marks = np.concatenate(
         [0.0 * wanted, 1.0 + 0 * wanted, np.clip(share_of(corners.pair, np.angle(offset) + lean), 0, 1)]
     )
-    pair, marks = _in_order(pair, marks)
+    pair, marks = _sort_by_pair(pair, marks)
     between = np.flatnonzero((np.diff(pair) == 0) & (np.diff(marks) > 0))
     busy = np.flatnonzero(mark_rows(corners.pair, len(pairs)))
     evenly = np.tile(np.linspace(LENGTH, 1 - LENGTH, COLUMNS), len(busy))
-    pair, share = _in_order(
+    pair, share = _sort_by_pair(
         np.concatenate([pair[between], busy.repeat(COLUMNS), wanted]),
         np.concatenate(
             [
@@ -485,6 +482,6 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
     )
 
 
-def _in_order(pair: Ints, share: Floats) -> tuple[Ints, Floats]:
+def _sort_by_pair(pair: Ints, share: Floats) -> tuple[Ints, Floats]:
     order = np.lexsort((share, pair))
     return pair[order], share[order]

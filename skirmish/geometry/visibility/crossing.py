@@ -24,7 +24,7 @@ class Strips(Rows):
 
     @classmethod
     def between(cls, source: Footprints, target: Footprints) -> "Strips":
-        """The two must be apart."""
+        """Returns the strip between each source and its target, which must be apart."""
         run = target.centre - source.centre
         corners = np.empty((len(run), 4), complex)
         is_angular = (source.sides | target.sides) != 0
@@ -34,14 +34,14 @@ class Strips(Rows):
         return cls(corners)
 
     def share_at(self, strip: Ints, points: Points) -> Floats:
-        """How far each point is from its strip's source to its target, if those two ends are parallel."""
+        """Returns how far each point is from its strip's source to its target, if those two ends are parallel."""
         start, right, left, _ = self.corners[strip].T
         turn = (left - right).conj()
         share: Floats = ((points - start) * turn).imag / (((right - start) * turn).imag + NOTHING)
         return share
 
     def clip(self, strip: Ints, a: Points, b: Points) -> tuple[Floats, Floats]:
-        """From what share of its way to what share each line from `a` to `b` is inside its strip."""
+        """Returns from what share of its way to what share each line from `a` to `b` is inside its strip."""
         first, last, run = np.zeros(len(a)), np.ones(len(a)), b - a
         for start, side in zip(self.corners.T, (np.roll(self.corners, -1, axis=1) - self.corners).T, strict=True):
             turn = side.conj()[strip]
@@ -52,7 +52,7 @@ class Strips(Rows):
 
 
 def _find_tangents(source: Footprints, target: Footprints, ahead: Points) -> Points:
-    """Where the two outer tangents touch each. Each corner of a core counts as a circle."""
+    """Returns where the two outer tangents touch each. Each corner of a core counts as a circle."""
     starts, near, ends, far = source.corners(), source.radius, target.corners(), target.radius
     run = (ends[:, None, :] - starts[:, :, None]) * ahead.conj()[:, None, None]
     bearing, lean = np.angle(run), np.arcsin(np.clip((far - near)[:, None, None] / np.abs(run), -1, 1))
@@ -77,7 +77,7 @@ class Across(NamedTuple):
 
 
 def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
-    """Seen from above, for each pair and its own thing. Ends that nearly meet are left unsure, as are a few circles."""
+    """Returns whether each pair's thing is across the view from above. Close ends, and a few circles, stay unsure."""
     obstacles, (source, target), (start, core) = pairs.obstacles, pairs.footprints, pairs.cores
     apart = gap(pairs.sources.shape[pairs.source], pairs.targets.shape[pairs.target]) > CLEAR
 
@@ -93,14 +93,14 @@ def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
 
     rows = np.flatnonzero(apart if pairs.towers else apart & ~inside)  # with heights, one point may not be enough
     corners = np.zeros((len(pairs), 4), complex)
-    corners[rows] = Strips.between((start if from_base else start.grown(-np.inf))[rows], core[rows]).corners
+    corners[rows] = Strips.between((start if from_base else start.grow(-np.inf))[rows], core[rows]).corners
     strips, unsure = Strips(corners), ~apart
     in_lane = find_outlines_in_lane(pairs, rows, thing[rows], from_base)
     radius = in_lane.outlines.radius
     edges, circles = in_lane[radius == 0], in_lane[radius > 0]
     found.append(_find_on_edges(edges.owner, edges.outlines, strips, source, target))
     if len(circles):
-        met, points = _in_circles(circles.owner, circles.outlines, strips, target)
+        met, points = _find_in_circles(circles.owner, circles.outlines, strips, target)
         in_source, in_target = source[met].holds(points), target[met].holds(points)
         found.append((met[clear := ~(in_source | in_target)], points[clear]))
         unsure[met[in_source | (target.radius[met] == 0)]] = True
@@ -112,7 +112,7 @@ def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
 def _find_on_edges(
     couple: Ints, edges: Outlines, strips: Strips, source: Footprints, target: Footprints
 ) -> tuple[Ints, Points]:
-    """An edge that runs from one footprint into the other is across the view at its middle, as they are apart."""
+    """Returns points of the edges that are across the view. For one from end to end, that is its middle."""
     first, last = strips.clip(couple, edges.a, edges.b)
     rows = np.flatnonzero(first < last)
     couple, edges, first, last = couple[rows], edges[rows], first[rows], last[rows]
@@ -128,8 +128,8 @@ def _find_on_edges(
     )
 
 
-def _in_circles(couple: Ints, circles: Outlines, strips: Strips, target: Footprints) -> tuple[Ints, Points]:
-    """Points of the circles that are in the strips: the farthest from the target, and the ends of each side."""
+def _find_in_circles(couple: Ints, circles: Outlines, strips: Strips, target: Footprints) -> tuple[Ints, Points]:
+    """Returns points of the circles that are in the strips: the farthest from the target, and each side's ends."""
     corners, centre = strips.corners[couple], circles.a
     farthest = centre + circles.radius * unit(centre - target.centre[couple])
     first, last = strips.clip(couple, farthest, farthest)

@@ -23,8 +23,6 @@ from skirmish.geometry.tolerances import ANGLE, NOTHING, TOUCH
 from skirmish.geometry.visibility.beams import measure_length_inside
 from skirmish.geometry.visibility.obstacles import Outlines, Pairs
 
-# Finding the few things that each pair's lines can meet, without trying them all.
-
 TURN = 2 * np.pi
 
 
@@ -37,20 +35,20 @@ class Sectors(Rows):
 
     @classmethod
     def spanned_by(cls, outlines: Outlines, eye: Ints, at: Points) -> "Sectors":
-        """How each outline looks from its eye. Half a circle spans as much as the whole."""
+        """Returns how each outline looks from its eye. Half a circle spans as much as the whole."""
         a, b = outlines.a - at, outlines.b - at
         half, turn = half_angle(np.abs(outlines.radius), np.abs(a)), np.angle(a * b.conj())
         return cls(eye, np.angle(np.where(turn < 0, a, b)) - half, np.abs(turn) + 2 * half)
 
     def overlaps(self, other: "Sectors") -> tuple[Ints, Ints]:
-        """The rows of the two that share an eye and an angle: one starts inside the other. Some come twice."""
-        mine, theirs = self._laid_out(), other._laid_out()
+        """Returns the rows of the two that share an eye and an angle: one starts inside the other. Some come twice."""
+        mine, theirs = self._lay_out(), other._lay_out()
         my_row, their_row = _find_starting_inside(mine, theirs, "left")
         more_of_theirs, more_of_mine = _find_starting_inside(theirs, mine, "right")
         return np.concatenate([my_row, more_of_mine]), np.concatenate([their_row, more_of_theirs])
 
-    def _laid_out(self) -> "_Spans":
-        """Every eye's angles on one line, in order. A sector that runs past a full turn is there twice."""
+    def _lay_out(self) -> "_Spans":
+        """Returns every eye's angles on one line, in order. A sector that runs past a full turn is there twice."""
         first = self.first - TURN * np.floor(self.first / TURN)
         again = np.flatnonzero(first + self.width + ANGLE > TURN)
         row = np.concatenate([np.arange(len(self)), again])
@@ -72,7 +70,7 @@ def _find_starting_inside(outer: _Spans, inner: _Spans, side: Literal["left", "r
 
 
 def find_things_along(pairs: Pairs, from_base: bool = True) -> tuple[Ints, Ints]:
-    """Each pair with the things in play that come near the strip from footprint to footprint; some twice."""
+    """Returns each pair with the things in play that come near the strip from footprint to footprint; some twice."""
     obstacles, sources = pairs.obstacles, pairs.sources.footprint
     used, eye = renumber_rows(pairs.source, len(pairs.sources))
     # A thing meets the strip only if, grown by the source's reach, it meets the view from the eye.
@@ -118,19 +116,19 @@ class Lanes(Rows):
         return (point - self.eye) * self.turn
 
     def side(self, point: Points, radius: Floats | float = 0.0) -> Ints:
-        """1 for a point or circle left of all the lane's lines, -1 for one right of them, and otherwise 0."""
+        """Returns 1 for a point or circle left of all the lane's lines, -1 for one right of them, and otherwise 0."""
         at = self.local(point)
         share = at.real / self.length
         half = (self.source_reach * np.abs(1 - share) + self.target_reach * np.abs(share) + radius + TOUCH) * self.slant
         return (at.imag > half).astype(np.intp) - (at.imag < -half)
 
     def heads(self, run: Points) -> Ints:
-        """1 for a run that heads to the left of every line of the lane, -1 for one to the right, and otherwise 0."""
+        """Returns 1 for a run that heads left of every line of the lane, -1 for one that heads right, or else 0."""
         aside, doubt = (run * self.turn).imag, np.abs(run) * (self.source_reach + self.target_reach) / self.length
         return (aside > doubt).astype(np.intp) - (aside < -doubt)
 
     def stretch(self, outlines: Outlines) -> tuple[Floats, Floats]:
-        """From where to where along the lane each outline is within the lane's greatest width between its ends."""
+        """Returns the stretch along the lane over which each outline is within its greatest width between the ends."""
         half = (np.maximum(self.source_reach, self.target_reach) + TOUCH) * self.slant
         a, b, radius = self.local(outlines.a), self.local(outlines.b), outlines.radius
         rise, aside = np.where(a.imag == b.imag, NOTHING, b.imag - a.imag), np.abs(a.imag)
@@ -152,7 +150,7 @@ class InLane(Rows):
 
 
 def find_outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool, close: float = 1.0) -> InLane:
-    """The outlines of these things that their pairs' lines may cross. `pair` is sorted."""
+    """Returns the outlines of these things that their pairs' lines may cross. `pair` is sorted."""
     lanes, obstacles, found = Lanes.of(pairs, from_base, close), pairs.obstacles, []
     for some in split_into_batches(obstacles.sizes[thing], BATCH // 4):  # most of a large thing is outside any one lane
         place, row = obstacles.rows_of(thing[some])
@@ -165,12 +163,10 @@ def find_outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool
 
 
 def find_barred(pairs: Pairs, pair: Ints, thing: Ints, top: Floats, from_base: bool) -> Ints:
-    """The pairs whose whole lane is crossed, between the footprints and high enough, by a bar of one of these."""
+    """Returns the pairs whose whole lane is crossed, between the footprints and high enough, by a bar of these."""
     lanes, (source, target), found = Lanes.of(pairs, from_base)[pair], pairs.footprints, []
-    radius, heads = (
-        pairs.obstacles.shapes.radius[thing],
-        (pairs.sources.top[pairs.source], pairs.targets.top[pairs.target]),
-    )
+    radius = pairs.obstacles.shapes.radius[thing]
+    heads = pairs.sources.top[pairs.source], pairs.targets.top[pairs.target]
     diameter = 1j * radius * lanes.turn.conj()  # a circle's bar
     for one, other in zip(*pairs.obstacles.bars, strict=True):
         a, b = one[thing] + diameter, other[thing] - diameter
@@ -189,7 +185,7 @@ def find_barred(pairs: Pairs, pair: Ints, thing: Ints, top: Floats, from_base: b
 
 
 def is_among_lines(pairs: Pairs, pair: Ints, point: Points) -> Bools:
-    """Whether each point is in its pair's lane from the base, and not beyond either footprint."""
+    """Returns whether each point is in its pair's lane from the base, and not beyond either footprint."""
     lanes, (source, target) = Lanes.of(pairs, from_base=True)[pair], pairs.footprints
     along, overhang = lanes.local(point).real, np.maximum(source.reach, target.reach)[pair] + TOUCH
     among: Bools = (lanes.side(point) == 0) & (along >= -overhang) & (along <= lanes.length + overhang)
@@ -197,7 +193,7 @@ def is_among_lines(pairs: Pairs, pair: Ints, point: Points) -> Bools:
 
 
 def bound_woods_below(pairs: Pairs, found: InLane) -> Floats:
-    """A floor on the woods of every line from each pair's base, which is infinite where a solid surely bars them."""
+    """Returns a floor on the woods of every line from each pair's base; infinite where a solid surely bars them."""
     lanes, (source, target) = Lanes.of(pairs, from_base=True), pairs.footprints
     start, end, count = source.reach, lanes.length - target.reach, len(pairs)
     solid = pairs.obstacles.is_solid(found.outlines.thing)
@@ -217,7 +213,7 @@ def bound_woods_below(pairs: Pairs, found: InLane) -> Floats:
 
 
 def _find_fenced(found: InLane, between: Bools) -> Ints:
-    """The pairs with a chain of edges, all between the footprints, from one side of the lane to the other."""
+    """Returns the pairs with a chain of edges, all between the footprints, from one side of the lane to the other."""
     owner, outlines, a_side, b_side = vars(found[between]).values()
     breaks = (a_side[1:] != 0) | (outlines.a[1:] != outlines.b[:-1]) | (owner[1:] != owner[:-1])
     first, last = find_chain_ends(breaks, len(owner))

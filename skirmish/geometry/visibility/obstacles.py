@@ -52,12 +52,12 @@ class Outlines(Rows):
 
     @classmethod
     def of(cls, shapes: Shapes, growth: float) -> Self:
-        """The outlines of the shapes, in order, each moved outwards by the growth."""
+        """Returns the outlines of the shapes, in order, each moved outwards by the growth."""
         discs = np.flatnonzero(shapes.is_round)
         circles = cls.circles(shapes.hub[discs], shapes.radius[discs] + growth, discs)
         if len(discs) == len(shapes):
             return circles[circles.thing.argsort(kind="stable")]
-        both = cls.joined([circles, cls._edges(shapes.core, growth)])
+        both = cls.joined([circles, cls._list_edges(shapes.core, growth)])
         return both[both.thing.argsort(kind="stable")]
 
     @classmethod
@@ -66,8 +66,8 @@ class Outlines(Rows):
         return cls(twice, twice, np.concatenate([-radii, radii]), np.concatenate([things, things]))
 
     @classmethod
-    def _edges(cls, cores: NDArray[np.object_], growth: float) -> Self:
-        """A circle's core is a point, which has no rings."""
+    def _list_edges(cls, cores: NDArray[np.object_], growth: float) -> Self:
+        """Returns the polygons' edges, moved outwards by the growth. A circle's core is a point, which has none."""
         tidy = shapely.orient_polygons(shapely.remove_repeated_points(cores))
         parts, thing_of_part = shapely.get_parts(tidy, return_index=True)
         rings, part_of_ring = shapely.get_rings(parts, return_index=True)
@@ -79,7 +79,7 @@ class Outlines(Rows):
         return cls(corners, corners[_index_next_corners(ring)], np.zeros(len(ring)), thing_of_part[part_of_ring[ring]])
 
     def crossing(self, origin: Points, direction: Points) -> Crossing:
-        """Where each line crosses its row, ahead of the origin or behind it.
+        """Returns where each line crosses its row, ahead of the origin or behind it.
 
         A corner on the line counts as right of it for both its edges, so entries and exits always balance.
         """
@@ -95,7 +95,7 @@ class Outlines(Rows):
         return Crossing(((aside > 0) != (b.imag > 0)) | (spare > 0), distance, (drop > 0) | (self.radius < 0))
 
     def foot(self, point: Points) -> Points:
-        """The nearest point of each edge, or the centre of each circle."""
+        """Returns the nearest point of each edge, or the centre of each circle."""
         run = self.b - self.a
         share = ((point - self.a) * run.conj()).real / np.maximum((run * run.conj()).real, NOTHING)
         return self.a + run * np.minimum(np.maximum(share, 0), 1)
@@ -104,8 +104,8 @@ class Outlines(Rows):
         distance: Floats = np.abs(np.abs(self.foot(point) - point) - np.abs(self.radius))
         return distance <= reach
 
-    def meetings(self, other: "Outlines") -> tuple[Ints, Points]:
-        """The rows that cross the same row of `other`, and where. Half circles count as whole ones."""
+    def find_meetings(self, other: "Outlines") -> tuple[Ints, Points]:
+        """Returns the rows that cross the same row of `other`, and where. Half circles count as whole ones."""
         swap = other.radius == 0
         columns = zip(vars(self).values(), vars(other).values(), strict=True)
         first, second = (
@@ -128,7 +128,7 @@ class Outlines(Rows):
 
 
 def _index_next_corners(ring: Ints) -> Ints:
-    """For each corner, the next one round its ring."""
+    """Returns, for each corner, the next one round its ring."""
     first, last = find_chain_ends(ring[1:] != ring[:-1], len(ring))
     following = np.arange(1, len(ring) + 1)
     following[last] = first
@@ -136,7 +136,7 @@ def _index_next_corners(ring: Ints) -> Ints:
 
 
 def _grow_corners(corners: Points, following: Ints, growth: float) -> tuple[Points, Ints]:
-    """The corners once each edge has moved outwards, and the corner that each came from.
+    """Returns the corners once each edge has moved outwards, and the corner that each came from.
 
     A sharp corner is cut off square and becomes two, as its point would reach too far.
     """
@@ -150,12 +150,9 @@ def _grow_corners(corners: Points, following: Ints, growth: float) -> tuple[Poin
     return both[half, source], source
 
 
-# The things that lines can meet, made ready once for any number of lines.
-
-
 @dataclass(frozen=True)
 class Obstacles:
-    """So many `solids`, and after them the woods. Each lies within `reach` of its `centre`."""
+    """What lines can meet: so many `solids`, and then the woods. Each lies within `reach` of its `centre`."""
 
     shapes: Shapes
     outlines: Outlines
@@ -173,7 +170,7 @@ class Obstacles:
 
     @classmethod
     def woods(cls, prisms: Sequence[Prism]) -> Self:
-        """Those of one height are merged, so that they have no inner seams. Circles stay true, and may overlap."""
+        """Returns these as woods. Those of one height merge, to leave no seams; circles stay true, and may overlap."""
         alike = defaultdict(list)
         for prism in prisms:
             if not prism.shape.is_round:
@@ -187,7 +184,7 @@ class Obstacles:
 
     @classmethod
     def joined(cls, *parts: Self) -> Self:
-        """Numbered on from one part to the next. Any woods come last."""
+        """Returns the parts as one, numbered on from each to the next. Any woods come last."""
         starts = accumulate(map(len, parts), initial=0)
         outlines = [replace(it.outlines, thing=it.outlines.thing + at) for it, at in zip(parts, starts, strict=False)]
         columns = zip(*((it.centre, it.reach, it.bottom, it.top) for it in parts), strict=True)
@@ -207,7 +204,7 @@ class Obstacles:
         return np.bincount(self.outlines.thing, minlength=len(self))
 
     def rows_of(self, thing: Ints) -> tuple[Ints, Ints]:
-        """The rows of these things' outlines, after the place of each in `thing`."""
+        """Returns the rows of these things' outlines, after the place of each in `thing`."""
         stops = self.sizes.cumsum()[thing]
         return expand_ranges(stops - self.sizes[thing], stops)
 
@@ -235,7 +232,7 @@ class Obstacles:
 
     @cached_property
     def index(self) -> Index:
-        """Of the shapes as they were before they grew."""
+        """An index of the shapes as they were before they grew."""
         return Index(self.shapes)
 
     @cached_property
@@ -246,7 +243,7 @@ class Obstacles:
         place, row = self.rows_of(other)
         outlines = self.outlines[row]
         woods = ~self.is_solid(outlines.thing) & (outlines.radius >= 0)
-        rows, points = outlines[woods].meetings(crossed := circles[circle[place[woods]]])
+        rows, points = outlines[woods].find_meetings(crossed := circles[circle[place[woods]]])
         order = crossed.thing[rows].argsort(kind="stable")
         return crossed.thing[rows[order]], points[order]
 
@@ -259,9 +256,6 @@ def _find_bounding_circles(outlines: Outlines, count: int) -> tuple[Points, Floa
     )
     centre = x + 1j * y
     return centre, np.maximum.reduceat(np.abs(outlines.a - centre[outlines.thing]) + outlines.radius, starts)
-
-
-# Many footprints at once: bases, hulls and points.
 
 
 class Chord(NamedTuple):
@@ -298,15 +292,15 @@ class Footprints(Rows):
     def radius(self) -> Floats:
         return np.where(self.sides, 0, self.reach)
 
-    def _by_sides(self) -> list[tuple[Ints, int]]:
+    def _group_by_sides(self) -> list[tuple[Ints, int]]:
         """Returns the rows that are not round, in groups with the same number of sides, and that number."""
         rows = self.angular
         sides = self.sides[rows]
         counts = set(sides.tolist())
         return [(rows if len(counts) == 1 else rows[sides == count], count) for count in counts]
 
-    def grown(self, by: float, least: float = 0.0) -> Self:
-        """Larger all round, or smaller, but never less than `least` from centre to edge."""
+    def grow(self, by: float, least: float = 0.0) -> Self:
+        """Returns them larger all round, or smaller, but never less than `least` from centre to edge."""
         half = np.maximum(self.half.real + by, least) + 1j * np.maximum(self.half.imag + by, least)
         reach = np.where(self.sides, np.abs(half), np.maximum(self.reach + by, least))
         sides = np.where(half.real, self.sides, 0)
@@ -315,40 +309,40 @@ class Footprints(Rows):
     def corners(self) -> Points:
         """Returns a row for each core, counter-clockwise. One with fewer corners than the most goes round again."""
         corners = self.centre[:, None].repeat(self.sides.max(initial=1), axis=1)
-        for rows, sides in self._by_sides():
-            unit = _unit_core(sides)[0].take(np.arange(corners.shape[1]), mode="wrap")
+        for rows, sides in self._group_by_sides():
+            unit = _make_unit_core(sides)[0].take(np.arange(corners.shape[1]), mode="wrap")
             corners[rows] += (self.heading[rows] * _stretch(unit[:, None], self.half[rows])).T
         return corners
 
     def farthest(self, ways: Points) -> Points:
         """Returns each one's farthest point in each direction."""
         points: Points = self.centre[:, None] + self.reach[:, None] * ways
-        for rows, sides in self._by_sides():
+        for rows, sides in self._group_by_sides():
             heading, half = self.heading[rows, None], self.half[rows, None]
             way = _stretch(ways * heading.conj(), half)
             corner = np.floor(np.arctan2(way.imag, way.real) * (sides / math.tau)).astype(np.intp)
-            points[rows] = self.centre[rows, None] + heading * _stretch(_unit_core(sides)[0][corner], half)
+            points[rows] = self.centre[rows, None] + heading * _stretch(_make_unit_core(sides)[0][corner], half)
         return points
 
     def outlines(self) -> Outlines:
         bases = np.flatnonzero(self.sides == 0)
         found = [Outlines.circles(self.centre[bases], self.reach[bases], bases)]
-        for rows, sides in self._by_sides():
+        for rows, sides in self._group_by_sides():
             starts = self[rows].corners()
             ends = starts[:, np.arange(1 - sides, 1)]
             found.append(Outlines(starts.ravel(), ends.ravel(), np.zeros(starts.size), rows.repeat(sides)))
         return Outlines.joined(found)
 
-    def _slabs(self, rows: Ints, sides: int) -> tuple[Points, Floats]:
+    def _make_slabs(self, rows: Ints, sides: int) -> tuple[Points, Floats]:
         """Returns `turn`, with a row for each two opposite sides, and `limit`.
 
         An offset from the centre is between the two if the real part of its product with `turn` is within `limit` of 0.
         """
         half = self.half[rows].view(float).reshape(-1, 2).T
-        return _unit_core(sides)[1].dot(half) * self.heading[rows].conj(), half[0] * half[1]
+        return _make_unit_core(sides)[1].dot(half) * self.heading[rows].conj(), half[0] * half[1]
 
     def chord(self, origin: Points, direction: Points, stray: Floats | None = None) -> Chord:
-        """Where each line is inside its footprint. One that misses a base enters and leaves it abreast.
+        """Returns where each line is inside its footprint. One that misses a base enters and leaves it abreast.
 
         With `stray`, it takes in every line that stays so near to this one.
         """
@@ -358,8 +352,8 @@ class Footprints(Rows):
         spare = self.reach * self.reach - aside * aside
         half = np.sqrt(np.maximum(spare, 0))
         hits, enter, leave = spare > 0, centre.real - half, centre.real + half
-        for rows, sides in self._by_sides():
-            turn, limit = self._slabs(rows, sides)
+        for rows, sides in self._group_by_sides():
+            turn, limit = self._make_slabs(rows, sides)
             away, way = (offset[rows] * turn).real, direction[rows] * turn
             if stray is not None:
                 limit = limit + stray[rows] * np.abs(way.imag)
@@ -374,13 +368,13 @@ class Footprints(Rows):
     def holds(self, point: Points) -> Bools:
         offset = point - self.centre
         inside: Bools = offset.real**2 + offset.imag**2 <= self.reach**2
-        for rows, sides in self._by_sides():
-            turn, limit = self._slabs(rows, sides)
+        for rows, sides in self._group_by_sides():
+            turn, limit = self._make_slabs(rows, sides)
             inside[rows] = reduce(np.maximum, np.abs((offset[rows] * turn).real)) <= limit
         return inside
 
     def view(self, eye: Points) -> tuple[Floats, Floats]:
-        """The first and last angle that each footprint spans from its eye, counter-clockwise."""
+        """Returns the first and last angle that each footprint spans from its eye, counter-clockwise."""
         offset = self.centre - eye
         last = half_angle(self.reach, np.abs(offset))
         first = -last
@@ -394,7 +388,7 @@ class Footprints(Rows):
 
 
 @cache
-def _unit_core(sides: int) -> tuple[Points, Points]:
+def _make_unit_core(sides: int) -> tuple[Points, Points]:
     """Returns its corners before it is stretched, and a matrix with a row for each two opposite sides.
 
     The matrix takes half a length and half a width to the conjugates of the stretched sides' normals.
@@ -405,9 +399,6 @@ def _unit_core(sides: int) -> tuple[Points, Points]:
 
 def _stretch(points: Points, by: Points) -> Points:
     return points.real * by.real + 1j * (points.imag * by.imag)
-
-
-# A question for the kernel: who looks at whom, and past what.
 
 
 class Ends(Rows):
@@ -424,13 +415,13 @@ class Ends(Rows):
     def of(cls, wholes: Sequence[Prism], cores: Sequence[Footprint] | None = None) -> Self:
         footprints = [cast("Footprint", whole.shape) for whole in wholes]
         many, (feet, top) = Footprints.of(footprints), np.array([(it.bottom, it.top) for it in wholes]).reshape(-1, 2).T
-        core = many if cores is None else Footprints.of(cores).grown(0, least=POINT)
+        core = many if cores is None else Footprints.of(cores).grow(0, least=POINT)
         return cls(many, core, Shapes.of(footprints), feet, top)
 
 
 @dataclass
 class Pairs:
-    """Each pair is a row of `sources` and a row of `targets`.
+    """Who looks at whom, and past what. Each pair is a row of `sources` and a row of `targets`.
 
     `counts(source, target, solid)` says whether a solid is in play for a pair; the rules decide that. On a table with
     heights, `towers` says in the same way whether a thing has no top and no bottom for them.
@@ -483,14 +474,14 @@ class Pairs:
         return self.targets.core[self.target].view(self.eye)
 
     def in_play(self, pair: Ints, thing: Ints) -> Bools:
-        """Woods always are."""
+        """Returns whether each thing counts for its pair. Woods always do."""
         solid = self.obstacles.is_solid(thing)
         if not self.obstacles.solids:
             return ~solid
         return self.counts(self.source[pair], self.target[pair], thing * solid) | ~solid
 
     def between(self, origin: Points, direction: Points) -> tuple[Floats, Floats]:
-        """Where each pair's line leaves the source's footprint and meets the target's."""
+        """Returns where each pair's line leaves the source's footprint and meets the target's."""
         source, target = self.footprints
         start, end = source.chord(origin, direction).leave, target.chord(origin, direction).enter
         return np.minimum(start, end), end

@@ -23,8 +23,8 @@ from skirmish.geometry.visibility.angular_sweep import (
     Corridors,
     Fans,
     build_edge_fans,
+    find_in_view,
     improve_from_base,
-    in_view,
     sweep_openings,
 )
 from skirmish.geometry.visibility.beams import (
@@ -32,9 +32,9 @@ from skirmish.geometry.visibility.beams import (
     BestLines,
     Sweep,
     Thinnest,
-    as_showing,
     find_passing,
     measure_depth,
+    round_showing,
 )
 from skirmish.geometry.visibility.branch_and_bound import (
     Bundle,
@@ -50,13 +50,11 @@ from skirmish.geometry.visibility.obstacles import Footprints, Obstacles, Pairs
 from skirmish.geometry.visibility.sight_volume import find_touched_in_space, is_across_in_space
 from skirmish.geometry.visibility.vertical_sections import Cut, Slopes
 
-# The sight kernel's questions: does a line pass, which is the best, and what do the lines touch or cross?
-
 CROWDED = 40  # outlines in one beam, beyond which its cells would cost more than tubes
 
 
 def is_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
-    """Whether some line touches no solid and has less than `limit` of woods."""
+    """Returns whether some line touches no solid and has less than `limit` of woods."""
     if pairs.towers:
         return is_visible_in_space(pairs, limit, from_base)
     thinnest, beams = Thinnest(len(pairs), limit), sweep_openings(pairs)
@@ -71,7 +69,7 @@ def is_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
 
 
 def _is_exactly_visible(pairs: Pairs, crowded: Bools, limit: float, from_base: bool) -> Bools:
-    """Only the crowded ones have not been searched from the eye."""
+    """Returns the exact method's verdicts. Only the crowded ones have not been searched from the eye."""
     thinnest = Thinnest(len(pairs), limit)
     if crowded.any():
         thinnest.search(sweep_openings(pairs))
@@ -81,16 +79,16 @@ def _is_exactly_visible(pairs: Pairs, crowded: Bools, limit: float, from_base: b
 
 
 def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> BestLines:
-    """The woods are the least on any line, for pairs that have less than the limit or the ceiling."""
+    """Returns each pair's best line. Its woods are the least, for pairs with less than the limit or the ceiling."""
     if pairs.towers:
         return find_best_lines_in_space(pairs, limit, from_base, ceiling)
     thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
     first, last = pairs.view()
     openings = Beams.joined(
-        [_find_best_of_fan(cells, thinnest, last - first) for cells in sweep_openings(pairs).open_cells()]
+        [_find_best_of_fan(cells, thinnest, last - first) for cells in sweep_openings(pairs).generate_open_cells()]
     )
     widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
-    showing = as_showing(np.bincount(openings.pair, widths, len(pairs)) / (last - first), thinnest.woods < limit)
+    showing = round_showing(np.bincount(openings.pair, widths, len(pairs)) / (last - first), thinnest.woods < limit)
 
     woods, start, end = thinnest.woods.copy(), pairs.eye, _find_ends(pairs, thinnest)[1]
     if from_base:
@@ -99,8 +97,8 @@ def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float 
         # Such a line skims something. Swinging it about one end and then the other brings it into the clear.
         rows = np.flatnonzero(better & (thinnest.woods < limit))
         for side in (1, 0):
-            for sweep in corridors.sweeps(Fans.past(rows, _find_ends(pairs, thinnest)[side][rows])):
-                for cells in sweep.open_cells():
+            for sweep in corridors.generate_sweeps(Fans.past(rows, _find_ends(pairs, thinnest)[side][rows])):
+                for cells in sweep.generate_open_cells():
                     _find_best_of_fan(cells, thinnest, last - first)
         woods[better] = thinnest.woods[better]
         start[better], end[better] = (points[better] for points in _find_ends(pairs, thinnest))
@@ -116,7 +114,7 @@ def _find_ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
 
 
 def _find_best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
-    """Find the least woods, prefer the middle of the widest opening that equals it, and return the openings."""
+    """Returns the openings, and gives `thinnest` the middle of the widest one that has the least woods."""
     hair, beams = cells.pairs.hair, cells.beams
     thinnest.narrow_down(cells)
     openings = _merge_beams(find_passing(cells, thinnest.limit, view), hair)
@@ -125,7 +123,7 @@ def _find_best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
     choice, cell = list_members(beams.pair, choices.pair, len(cells.pairs))
     angle = np.clip(choices.middle[choice], beams.first[cell], beams.last[cell])
     holds = np.flatnonzero(np.abs(angle - choices.middle[choice]) <= 4 * hair[beams.pair[cell]])
-    lines = cells.narrowed(cell[holds], angle[holds], angle[holds])
+    lines = cells.narrow(cell[holds], angle[holds], angle[holds])
     woods, pair = measure_depth(lines, lines.trace(angle[holds])), lines.beams.pair
 
     equal = np.flatnonzero((woods <= thinnest.woods[pair] + LENGTH) & (woods < thinnest.limit))
@@ -137,21 +135,21 @@ def _find_best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
 
 
 def _merge_beams(beams: Beams, hair: Floats) -> Beams:
-    """Neighbours joined, where the gap is too narrow for any solid's shadow."""
+    """Returns the beams with neighbours joined, where the gap is too narrow for any solid's shadow."""
     beams = beams[np.lexsort((beams.first, beams.pair))]
     apart = (np.diff(beams.pair) != 0) | (beams.first[1:] - beams.last[:-1] > hair[beams.pair[1:]] * TOUCH / HAIR / 4)
     starts, stops = find_chain_ends(apart, len(beams))
-    return beams.narrowed(starts, beams.first[starts], beams.last[stops])
+    return beams.narrow(starts, beams.first[starts], beams.last[stops])
 
 
 def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[Ints, Ints]:
-    """Each pair and solid that some line touches between the footprints, whatever else is on that line.
+    """Returns each pair and solid that some line touches between the footprints, whatever else is on that line.
 
     With `through`, a line that has no length between the footprints touches nothing.
     """
     if pairs.towers:
         return find_touched_in_space(pairs, from_base)
-    seen = in_view(pairs)
+    seen = find_in_view(pairs)
     found = list_distinct_pairs(seen.shadows.pair, seen.shadows.thing)
 
     pair, thing = _exclude_known(found, seen.tangled_pair, seen.tangled_thing)
@@ -166,14 +164,14 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
         each, rows = pairs[pair], np.arange(len(pair))
         in_lane = find_outlines_in_lane(each, rows, thing, from_base=True)
         corridors = Corridors(each, in_lane.owner, in_lane.outlines)
-        sweeps = corridors.sweeps(build_edge_fans(each, np.unique(corridors.pair)))
+        sweeps = corridors.generate_sweeps(build_edge_fans(each, np.unique(corridors.pair)))
         found = _add_to_known(found, pair, thing, _find_stopped(sweeps, len(rows), through))
     return found
 
 
 def is_across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
-    """For each pair and its own thing, whether a line between points so far inside the two ends passes through it."""
-    sources, targets = (replace(it, core=it.footprint.grown(-inset, POINT)) for it in (pairs.sources, pairs.targets))
+    """Returns whether a line between points so far inside each pair's two ends passes through its own thing."""
+    sources, targets = (replace(it, core=it.footprint.grow(-inset, POINT)) for it in (pairs.sources, pairs.targets))
     pairs = replace(pairs, sources=sources, targets=targets)
     found = find_crossings(pairs, thing, from_base)
     if pairs.towers:
@@ -187,11 +185,11 @@ def is_across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float)
 
 
 def _find_stopped(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
-    """The pairs that have a line stopped."""
+    """Returns the pairs that have a line stopped."""
     any_stopped = np.zeros(count, bool)
-    for cells in (cells for sweep in sweeps if len(sweep.beams) for cells in sweep.cells()):
+    for cells in (cells for sweep in sweeps if len(sweep.beams) for cells in sweep.generate_cells()):
         beams = cells.beams
-        stopped = beams[cells.stopped(cells.trace(beams.middle))]
+        stopped = beams[cells.is_stopped(cells.trace(beams.middle))]
         if through:
             each = cells.pairs[stopped.pair]
             sides = [each.between(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
@@ -202,7 +200,7 @@ def _find_stopped(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
 
 def _exclude_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints) -> tuple[Ints, Ints]:
     pair, thing = list_distinct_pairs(pair, thing)
-    new = ~Couples(*known).hold(pair, thing)
+    new = ~Couples(*known).contains(pair, thing)
     return pair[new], thing[new]
 
 
@@ -216,7 +214,7 @@ def _add_to_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints, chosen: Boo
 def cast_light(
     eye: complex, angles: Floats, obstacles: Obstacles, ends: Footprints, limit: float, far: float
 ) -> Points:
-    """Where lines all round the eye are stopped: at these angles, and at each side of every solid's corners.
+    """Returns where lines all round the eye are stopped: at these angles, and at each side of every solid's corners.
 
     As in a ruling, nothing counts within the first of the two `ends`, and no woods within the second.
     """
@@ -244,17 +242,19 @@ def cast_light(
     whose, near = whose[order], near[order]
     length = np.maximum(np.diff(near, append=0), 0) * (np.diff(whose, append=-1) == 0)
 
-    def inside(changes: Floats) -> Floats:
-        """A line ends outside everything, which tells what it starts in."""
+    def measure_inside(changes: Floats) -> Floats:
+        """Returns how much of each stretch is inside. A line ends outside everything, which tells what it starts in."""
         at_first = -np.bincount(line, changes, len(lines))
         counts = np.concatenate([at_first, np.zeros((len(cuts) - 1) * len(lines)), changes])[order].cumsum()
         return np.asarray(length * (counts > 0) * (near >= start[whose]))
 
     in_target = target.hits[whose] & (near >= target.enter[whose]) & (near < target.leave[whose])
-    woods = inside(steps * ~is_solid) * ~in_target
+    woods = measure_inside(steps * ~is_solid) * ~in_target
     before = woods.cumsum() - woods
     left = limit - (before - before[whose.searchsorted(whose)])
-    stop = np.where(inside(steps * is_solid) > 0, near, np.where((woods >= left) & (left > 0), near + left, far))
+    stop = np.where(
+        measure_inside(steps * is_solid) > 0, near, np.where((woods >= left) & (left > 0), near + left, far)
+    )
     reach = np.full(len(lines), far)
     np.minimum.at(reach, whose, stop)
     stops: Points = origin + direction * reach
@@ -283,12 +283,10 @@ class Bands(Rows):
 
 
 def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
-    """For a single pair, with a column at each of the angles."""
-    outlines, only = (
-        find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False),
-        np.zeros(len(angles), np.intp),
-    )
-    hits, cut = Bundle.of(pairs, False, outlines, Tubes.lines(only, pairs.eye[only], towards(angles))).middle()
+    """Returns the bands of a single pair, with a column at each of the angles."""
+    outlines = find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False)
+    only = np.zeros(len(angles), np.intp)
+    hits, cut = Bundle.of(pairs, False, outlines, Tubes.lines(only, pairs.eye[only], towards(angles))).cut_middle()
     column, low, high = _split_between_corners(cut, hits)
     passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
     first, last = find_chain_ends(
@@ -308,8 +306,8 @@ def _make_lines(cut: Cut, column: Ints, slope: Floats) -> Slopes:
 
 
 def _split_between_corners(cut: Cut, hits: Bools) -> tuple[Ints, Floats, Floats]:
-    """Solids treat all the lines between two corners alike."""
-    lines = cut.resting_lines()
+    """Returns each column's ranges of slope from corner to corner, within which solids treat all lines alike."""
+    lines = cut.find_resting_lines()
     lines = lines[np.lexsort((lines.slope, lines.slice))]
     rows = np.flatnonzero((np.diff(lines.slice) == 0) & (np.diff(lines.slope) > 0) & hits[lines.slice[1:]])
     parts = 1 if cut.blocks.is_solid.all() else _IN_WOODS
@@ -318,9 +316,9 @@ def _split_between_corners(cut: Cut, hits: Bools) -> tuple[Ints, Floats, Floats]
 
 
 def _trace_lines(cut: Cut, lines: Slopes, limit: float) -> tuple[Bools, Ints]:
-    """Whether each line passes, and if not, the nearest solid on it, or else its woods."""
+    """Returns whether each line passes, and if not, the nearest solid on it, or else its woods."""
     line, row = list_members(cut.blocks.slice, lines.slice, len(cut.slices))
-    (enter, leave), (first, last) = lines[line].inside(cut.blocks[row]), cut.slices.judged(lines)
+    (enter, leave), (first, last) = lines[line].inside(cut.blocks[row]), cut.slices.find_judged(lines)
     met = np.flatnonzero(np.maximum(enter, first[line]) <= np.minimum(leave, last[line]))
     met = met[np.lexsort((-enter[met], cut.blocks.is_solid[row[met]]))]  # so that the one wanted is written last
     thing, passes = np.full(len(lines), NO_THING), cut.woods_on(lines) < limit

@@ -34,7 +34,7 @@ _ROUGH_WAYS = _WAYS[::8]
 
 
 def find_touched_in_space(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
-    """Each pair and thing that some line meets. What the two stand on does not count for that alone."""
+    """Returns each pair and thing that some line meets. What the two stand on does not count for that alone."""
     pair, thing = list_distinct_pairs(*find_things_along(pairs, from_base))
     each, (bottom, top) = pairs[pair], pairs.heights_of(pair, thing)
     first, last = _find_shares(*_find_heights(each, from_base, START, 0), (bottom - TOUCH, top + TOUCH))
@@ -46,7 +46,7 @@ def find_touched_in_space(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
 
 
 def is_sealed_by_floor(pair: Pairs, things: Ints, from_base: bool) -> bool:
-    """For one pair with one end above the other: whether these things surely stop all its lines on the way.
+    """Returns whether these things surely stop all the lines of one pair, which has one end above the other.
 
     Level by level from each end in turn, it keeps the ground where a line could still be.
     """
@@ -74,13 +74,13 @@ def is_sealed_by_floor(pair: Pairs, things: Ints, from_base: bool) -> bool:
 
 
 def _project_through(through: shapely.Geometry, origins: Points, onward: list[float]) -> shapely.Geometry:
-    """Where lines from the origins through this ground can be, when they have gone so many times as far again."""
+    """Returns where lines from the origins through this ground can be, having gone so many times as far again."""
     corners = (shapely.get_coordinates(shapely.convex_hull(through)) @ np.array([1, 1j]))[:, None]
     return _make_polygons(np.ravel([corners + (corners - origins) * it for it in onward])[None])[0]  # type: ignore[no-any-return]
 
 
 def is_across_in_space(pairs: Pairs, thing: Ints, from_base: bool, inset: float, from_above: Across) -> Bools:
-    """Most are settled by what was found from above."""
+    """Returns whether each pair's thing is across the view. Most are settled by what was found from above."""
     obstacles, span = pairs.obstacles, (pairs.obstacles.bottom[thing] + START, pairs.obstacles.top[thing] - START)
     first, last = _find_shares(*_find_heights(pairs, from_base, inset, inset), span)
     couple, (source, target) = from_above.couple, pairs.footprints
@@ -103,19 +103,19 @@ def is_across_in_space(pairs: Pairs, thing: Ints, from_base: bool, inset: float,
 
 
 def _is_over_or_under_an_end(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
-    """Whether each thing reaches into a footprint, above or below its model, where lines can pass."""
+    """Returns whether each thing reaches into a footprint, above or below its model, where lines can pass."""
     shapes, bottom, top = pairs.obstacles.shapes[thing], pairs.obstacles.bottom[thing], pairs.obstacles.top[thing]
     found, others = np.zeros(len(pairs), bool), _find_heights(pairs, from_base, inset, inset)[::-1]
     for ends, rows, (low, high) in zip(
         (pairs.sources, pairs.targets), (pairs.source, pairs.target), others, strict=True
     ):
         beyond = (np.maximum(low, bottom) < ends.feet[rows]) | (np.minimum(high, top) > ends.top[rows])
-        found[beyond] |= within(shapes[beyond], ends.shape[rows[beyond]].shrunk(START), 0)
+        found[beyond] |= within(shapes[beyond], ends.shape[rows[beyond]].shrink(START), 0)
     return found
 
 
 def _runs_through_volume(pairs: Pairs, thing: Ints, from_base: bool, inset: float, span: Span, ways: Points) -> Bools:
-    """Level by level, as between the two ends' feet and tops it is the same footprints that do not count."""
+    """Returns whether each thing is in its pair's volume, tried by levels in which the same footprints do not count."""
     silhouettes = _find_heights(pairs, True, 0, 0)
     cuts = np.sort([*span, *(np.clip(it, *span) for heights in silhouettes for it in heights)], axis=0)
     shapes, found = pairs.obstacles.shapes[thing], np.zeros(len(pairs), bool)
@@ -135,14 +135,14 @@ def _runs_through_volume(pairs: Pairs, thing: Ints, from_base: bool, inset: floa
             level = (ends.feet[end] <= bottom[rows]) & (top[rows] <= ends.top[end])
             level &= shapely.distance(ground, ends.shape.core[end]) <= ends.shape.radius[end] + START
             used, place = renumber_rows(end[level], len(ends))
-            outlines = _make_polygons(ends.footprint[used].grown(START / 2).farthest(_circumscribe(ways)))
+            outlines = _make_polygons(ends.footprint[used].grow(START / 2).farthest(_circumscribe(ways)))
             ground[level] = shapely.difference(ground[level], outlines[place])
         found[rows] = shapely.area(ground) > AREA
     return found
 
 
 def _find_heights(pairs: Pairs, from_base: bool, above_feet: float, below_top: float) -> tuple[Span, Span]:
-    """Those that lines start between, and those that they end between."""
+    """Returns the heights that lines start between, and those that they end between."""
     spans = []
     for ends, rows in ((pairs.sources, pairs.source), (pairs.targets, pairs.target)):
         feet, top = ends.feet[rows], ends.top[rows]
@@ -152,14 +152,12 @@ def _find_heights(pairs: Pairs, from_base: bool, above_feet: float, below_top: f
 
 
 def _find_shares(start: Span, end: Span, span: Span) -> Span:
-    """From what share of the way to what share the lines reach into these heights."""
+    """Returns from what share of the way to what share the lines reach into these heights."""
     first, last = np.zeros(len(start[0])), np.ones(len(start[0]))
     for room, gain in ((span[1] - start[0], start[0] - end[0]), (start[1] - span[0], end[1] - start[1])):
         share = -room / (gain + NOTHING)
-        first, last = (
-            np.where(gain >= 0, np.maximum(first, share), first),
-            np.where(gain < 0, np.minimum(last, share), last),
-        )
+        first = np.where(gain >= 0, np.maximum(first, share), first)
+        last = np.where(gain < 0, np.minimum(last, share), last)
     return first, last
 
 
@@ -175,11 +173,11 @@ def _blend_footprints(pairs: Pairs, from_base: bool, first: Floats, last: Floats
 
 
 def _circumscribe(ways: Points) -> Points:
-    """Long enough that a polygon with these corners holds the circle."""
+    """Returns the directions, long enough that a polygon with these corners holds the circle."""
     longer: Points = ways / np.cos(np.pi / len(ways))
     return longer
 
 
 def _make_polygons(corners: Points) -> NDArray[np.object_]:
-    """Through their hull, as corners that repeat or stand in a row would make a polygon invalid."""
+    """Returns each row's convex hull, as corners that repeat or stand in a line would make a polygon invalid."""
     return np.asarray(shapely.convex_hull(shapely.linestrings(np.stack([corners.real, corners.imag], -1))), object)

@@ -59,7 +59,7 @@ class Slopes(Rows):
         return self.height + self.slope * (along - self.at)
 
     def between(self, bottom: Floats, top: Floats) -> tuple[Floats, Floats]:
-        """From where to where each is between these heights."""
+        """Returns from where to where each is between these heights."""
         run = 1 / (self.slope + NOTHING)
         one, other = (bottom - ROUNDING - self.height) * run, (top + ROUNDING - self.height) * run
         return self.at + np.minimum(one, other), self.at + np.maximum(one, other)
@@ -81,7 +81,7 @@ class Slices(Rows):
         return self.source.far < self.target.near
 
     def head_to_head(self) -> Slopes:
-        """In arrays of their own, as better lines are written over them."""
+        """Returns the lines from head to head, in arrays of their own, as better lines are written over them."""
         start, body = self.start, self.body
         return Slopes.through(
             np.arange(len(self)), _inset_ends(start)[1], start.top.copy(), _inset_ends(body)[0], body.top
@@ -98,17 +98,17 @@ class Slices(Rows):
         return Slopes.through(np.arange(len(self)), at, height, to, to_height)
 
     def joins(self, lines: Slopes) -> Bools:
-        """Whether each line passes through the start and then the body."""
+        """Returns whether each line passes through the start and then the body."""
         (first, leave), (enter, last) = lines.inside(self.start[lines.slice]), lines.inside(self.body[lines.slice])
         return (first <= leave + ROUNDING) & (enter <= last + ROUNDING) & (first <= last)
 
-    def judged(self, lines: Slopes) -> tuple[Floats, Floats]:
-        """Where each line leaves the source, and where it meets the target."""
+    def find_judged(self, lines: Slopes) -> tuple[Floats, Floats]:
+        """Returns where each line leaves the source, and where it meets the target."""
         return lines.inside(self.source[lines.slice])[1], lines.inside(self.target[lines.slice])[0]
 
 
 def _inset_ends(rects: Rects) -> tuple[Floats, Floats]:
-    """Just inside each end, so that a line through a corner surely meets the rectangle."""
+    """Returns points just inside each end, so that a line through a corner surely meets the rectangle."""
     inset = np.minimum(INTERIOR, (rects.far - rects.near) / 2)
     return rects.near + inset, rects.far - inset
 
@@ -125,23 +125,23 @@ class Cut:
         renumbered = (chosen.cumsum() - 1)[blocks.slice]
         return Cut(self.slices[chosen], Blocks(**vars(blocks) | {"slice": renumbered}))
 
-    def level(self) -> Floats:
-        """The woods in each slice of a flat table, which is infinite where a solid stops the line."""
+    def measure_flat_woods(self) -> Floats:
+        """Returns the woods in each slice of a flat table, which is infinite where a solid stops the line."""
         blocks, start, end = self.blocks, self.slices.source.far, self.slices.target.near
-        return self._woods(blocks.slice, slice(None), start[blocks.slice], end[blocks.slice], start, end)
+        return self._measure_woods(blocks.slice, slice(None), start[blocks.slice], end[blocks.slice], start, end)
 
     def woods_on(self, lines: Slopes) -> Floats:
-        blocks, (start, end) = self.blocks, self.slices.judged(lines)
+        blocks, (start, end) = self.blocks, self.slices.find_judged(lines)
         line, row = list_members(blocks.slice, lines.slice, len(self.slices))
         run, height, at = 1 / (lines.slope + NOTHING)[line], lines.height[line], lines.at[line]
         one, other = (blocks.bottom[row] - height) * run + at, (blocks.top[row] - height) * run + at
         enter, leave = np.maximum(np.minimum(one, other), start[line]), np.minimum(np.maximum(one, other), end[line])
-        return self._woods(
+        return self._measure_woods(
             line, row, enter, leave, self.slices.source.far[lines.slice], self.slices.target.near[lines.slice]
         )
 
-    def floor(self) -> Floats:
-        """No line has less than the highest does, of what is between the footprints and cannot be passed under."""
+    def bound_woods(self) -> Floats:
+        """Returns a floor on the woods: the highest line's, of what is between the ends and has no way under it."""
         blocks, slices = self.blocks, self.slices
         start, end = slices.source.far, slices.target.near
         mine, lowest = blocks.slice, self._lowest[blocks.slice]
@@ -149,10 +149,12 @@ class Cut:
         grounded = blocks.bottom <= np.minimum(*map(lowest.height_at, ends))
         enter, leave = self._highest[mine].between(np.full(len(mine), -np.inf), blocks.top)
         leave = np.where(grounded, np.minimum(leave, end[mine]), -np.inf)
-        return self._woods(mine, slice(None), np.maximum(enter, start[mine]), leave, start, end)
+        return self._measure_woods(mine, slice(None), np.maximum(enter, start[mine]), leave, start, end)
 
-    def _woods(self, line: Ints, row: Ints | slice, enter: Floats, leave: Floats, start: Floats, end: Floats) -> Floats:
-        """Each line is within the heights of the block in each `row` from `enter` to `leave`."""
+    def _measure_woods(
+        self, line: Ints, row: Ints | slice, enter: Floats, leave: Floats, start: Floats, end: Floats
+    ) -> Floats:
+        """Returns each line's woods, given that it is within the heights of each `row` from `enter` to `leave`."""
         near, far = self.blocks.near[row], self.blocks.far[row]
         met = (enter <= leave) & (near <= leave) & (far >= enter)
         stopped = mark_rows(line[np.flatnonzero(met & self.blocks.is_solid[row])], len(start))
@@ -169,16 +171,16 @@ class Cut:
     def _lowest(self) -> Slopes:
         return self.slices.lowest()
 
-    def best(self, goal: Floats, enough: Floats | float = 0.0) -> tuple[Floats, Slopes]:
-        """Each slice's least woods, and that line. Any will do that is under `enough`, or if none is under `goal`."""
+    def find_best(self, goal: Floats, enough: Floats | float = 0.0) -> tuple[Floats, Slopes]:
+        """Returns each slice's least woods and its line. Any will do under `enough`, or if none is under `goal`."""
         lines = self.slices.head_to_head()
         woods = np.where(self.slices.apart(), self.woods_on(lines), np.inf)
         unsure = (woods > 0) & (woods >= enough)
         if unsure.any():
-            unsure &= self.floor() < np.minimum(goal, woods - LENGTH)
+            unsure &= self.bound_woods() < np.minimum(goal, woods - LENGTH)
         if unsure.any():
             rows, cut = np.flatnonzero(unsure), self.only(unsure)
-            tries = cut.resting_lines()
+            tries = cut.find_resting_lines()
             found = cut.woods_on(tries)
             better = find_thinnest_rows(tries.slice, found, woods[rows])
             chosen, tries = rows[tries.slice[better]], tries[better]
@@ -186,9 +188,9 @@ class Cut:
             lines.height[chosen], lines.slope[chosen] = tries.height, tries.slope
         return woods, lines
 
-    def resting_lines(self) -> Slopes:
-        """The lines through two corners that join the two ends, in order of slice."""
-        slices, corners = self.slices, self._corners()
+    def find_resting_lines(self) -> Slopes:
+        """Returns the lines through two corners that join the two ends, in order of slice."""
+        slices, corners = self.slices, self._find_corners()
         if (slices.start.top == slices.start.bottom).all():
             eye = slices.start[corners.slice]
             lines = Slopes.through(corners.slice, eye.near, eye.top, corners.along, corners.height)
@@ -210,15 +212,14 @@ class Cut:
             found.append(lines[slices.joins(lines)])
         return Slopes.joined(found)
 
-    def _corners(self) -> "Corners":
-        """Those that lines can reach, in order along each slice."""
-        slices, corners = self.slices, Corners.joined(self._corners_of_blocks())
+    def _find_corners(self) -> "Corners":
+        """Returns the corners that lines can reach, in order along each slice."""
+        slices, corners = self.slices, Corners.joined(self._find_block_corners())
         owner, along, height = corners.slice, corners.along, corners.height
         start, body = slices.start, slices.body
         in_reach = (along >= start.near[owner]) & (along <= body.far[owner])
-        in_reach &= (height >= np.minimum(start.bottom, body.bottom)[owner]) & (
-            height <= np.maximum(start.top, body.top)[owner]
-        )
+        in_reach &= height >= np.minimum(start.bottom, body.bottom)[owner]
+        in_reach &= height <= np.maximum(start.top, body.top)[owner]
         corners = corners[in_reach]
         low, high = (line[corners.slice].height_at(corners.along) for line in (self._lowest, self._highest))
         found = [corners[~slices.apart()[corners.slice] | ((corners.height >= low) & (corners.height <= high))]]
@@ -232,8 +233,8 @@ class Cut:
         corners = Corners.joined(found)
         return corners[(corners.slice + squash_lengths(corners.along)).argsort(kind="stable")]
 
-    def _corners_of_blocks(self) -> list["Corners"]:
-        """Just outside each block: its own corners, and those that the two ends cut in it."""
+    def _find_block_corners(self) -> list["Corners"]:
+        """Returns corners just outside each block: its own, and those that the two ends cut in it."""
         blocks, found = self.blocks, []
         source, target = self.slices.source[blocks.slice], self.slices.target[blocks.slice]
         near, far, bottom, top = blocks.near - LENGTH, blocks.far + LENGTH, blocks.bottom - LENGTH, blocks.top + LENGTH
