@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from skirmish.cli.options import TypedDice
 from skirmish.dungeon.model import RESULTS
-from skirmish.dungeon.text import options, question
+from skirmish.dungeon.text import describe_options, write_question
 from skirmish.dungeon.turns import Tie, read_choice
 from skirmish.errors import SkirmishError
 
@@ -14,14 +14,14 @@ Answer = tuple[str | None, str | None]
 
 def ask_the_leader(dice: TypedDice, tie: Tie) -> Answer:
     """Returns the chosen space and hero. A piped die, like no answer, leaves the choice to the default."""
-    asking = question(tie)
+    asking = write_question(tie)
     while text := (dice.ask(asking) or "").strip():
         if not sys.stdin.isatty() and (text.lower() in RESULTS or text.isdecimal()):
             dice.held = text
             break
         if answer := _read_answer(tie, text):
             return answer
-        asking = f"'{text}' is no legal choice. Type {options(tie)}:"
+        asking = f"'{text}' is no legal choice. Type {describe_options(tie)}:"
     return None, None
 
 

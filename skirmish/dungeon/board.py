@@ -11,8 +11,6 @@ from itertools import accumulate, product
 from operator import add
 from typing import NamedTuple, Self
 
-# Boards of spaces: what is adjacent, what sees what, and how far apart things are. Models change none of it.
-
 NO_ROUTE = math.inf  # farther than any distance
 
 
@@ -35,7 +33,7 @@ class _Sight(NamedTuple):
 
 
 class Board(ABC):
-    """It never changes. `spaces` gives each space's place in reading order, or in the order of first mention."""
+    """It never changes, and models do not affect it. `spaces` numbers them in reading order, or by first mention."""
 
     spaces: Mapping[str, int]
 
@@ -48,7 +46,7 @@ class Board(ABC):
 
     @abstractmethod
     def with_partitions(self, partitions: Iterable[Partition]) -> Self:
-        """The same spaces, with these thin walls and doors and no others."""
+        """Returns the same spaces, with these thin walls and doors and no others."""
 
     @property
     @abstractmethod
@@ -56,24 +54,24 @@ class Board(ABC):
 
     @abstractmethod
     def touch(self, one: str, other: str) -> bool:
-        """Whether a thin wall or a door may lie between them."""
+        """Returns whether a thin wall or a door may lie between them."""
 
     @abstractmethod
     def sees(self, one: str, other: str) -> bool:
-        """Sight goes both ways."""
+        """Returns whether the two spaces see each other. Sight goes both ways."""
 
     @abstractmethod
-    def barriers(self, one: str, other: str) -> list[Barrier]:
-        """All that stops the sight, or the single step, from the one space to the other."""
+    def list_barriers(self, one: str, other: str) -> list[Barrier]:
+        """Returns all that stops the sight, or the single step, from the one space to the other."""
 
     def with_doors(self, opened: Mapping[str, bool]) -> "Board":
-        """With each of these doors open or closed."""
+        """Returns the board with each of these doors open or closed."""
         swung = frozenset(name for name, is_open in opened.items() if self.doors[name].open != is_open)
         return self._with_swung(swung) if swung else self
 
     @cached_property
     def _with_swung(self) -> "Callable[[frozenset[str]], Board]":
-        """Many cases set the doors alike, and so share a board with its distances."""
+        """A cached maker of the board with some doors swung. Many cases set them alike, and so share its distances."""
 
         def build(swung: frozenset[str]) -> Board:
             return self.with_partitions(replace(it, open=it.open != (it.door in swung)) for it in self.partitions)
@@ -82,20 +80,20 @@ class Board(ABC):
 
     @cached_property
     def unbarred(self) -> "list[Board]":
-        """With every door open, and then with no thin walls either. One that would be no different is left out."""
+        """The board with every door open, and then with no thin walls either; less any that would be no different."""
         opened = self.with_doors(dict.fromkeys(self.doors, True))
         return [*([] if opened is self else [opened]), *([self.with_partitions(())] if opened.closed else [])]
 
-    def seeing(self, goal: str, spaces: Set[str]) -> set[str]:
-        """Those of the spaces that see the goal. The answers are kept, as each hostile asks of much the same spaces."""
+    def filter_seeing(self, goal: str, spaces: Set[str]) -> set[str]:
+        """Returns those of the spaces that see the goal. Answers are kept, as each hostile asks of much the same."""
         asked, clear = self._sight_of[goal]
         new = set(spaces).difference(asked)
         clear.update(space for space in new if self.sees(space, goal))
         asked.update(new)
         return clear.intersection(spaces)
 
-    def spelt(self, text: str) -> str:
-        """A space's name as the board has it, however it was typed."""
+    def spell(self, text: str) -> str:
+        """Returns a space's name as the board has it, however it was typed."""
         return text
 
     def adjacent(self, one: str, other: str) -> bool:
@@ -105,17 +103,17 @@ class Board(ABC):
         return sorted(spaces, key=self.spaces.__getitem__)
 
     def distance(self, space: str, goal: str) -> float:
-        """Steps by the shortest route. The distances to a goal are kept, so give the end that stays still second."""
+        """Returns the steps by the shortest route. Distances to a goal are kept, so give the still end second."""
         return self.distances_to(goal).get(space, NO_ROUTE)
 
     def distances_to(self, goal: str) -> Mapping[str, int]:
-        """From every space that has a route."""
+        """Returns the steps to the goal from every space that has a route."""
         if goal not in self._distances:
-            self._distances[goal] = self.within(goal, NO_ROUTE)
+            self._distances[goal] = self.find_within(goal, NO_ROUTE)
         return self._distances[goal]
 
-    def within(self, start: str, most: float) -> dict[str, int]:
-        """The spaces that are at most so many steps away, nearest first, with their distances."""
+    def find_within(self, start: str, most: float) -> dict[str, int]:
+        """Returns the spaces that are at most so many steps away, nearest first, with their distances."""
         neighbours, found, queue = self.neighbours, {start: 0}, [start]
         for space in queue:
             if (steps := found[space] + 1) > most:
@@ -127,7 +125,7 @@ class Board(ABC):
         return found
 
     def shortest_route(self, start: str, goal: str, rather_on: "Board | None" = None) -> list[str]:
-        """Empty if there is none. Of equal steps, it takes one that the board `rather_on` allows too."""
+        """Returns the spaces on it, or none. Of equal steps, it takes one that the board `rather_on` allows too."""
         distances, neighbours = self.distances_to(goal), (rather_on or self).neighbours
         route = [start] if start in distances else []
         while route and (here := route[-1]) != goal:
@@ -168,7 +166,7 @@ class Grid(Board):
     def with_partitions(self, partitions: Iterable[Partition]) -> Self:
         return type(self)(self.rows, partitions)
 
-    def spelt(self, text: str) -> str:
+    def spell(self, text: str) -> str:
         square = parse_square(text)
         return name_square(*square) if square else text
 
@@ -186,7 +184,7 @@ class Grid(Board):
 
     @cached_property
     def neighbours(self) -> dict[str, list[str]]:
-        """A straight step crosses a side, and a diagonal one a corner."""
+        """The squares one step from each. A straight step crosses a side, and a diagonal one a corner."""
         floor, filled = {square: name for name, square in self.squares.items()}, self._filled
         return {
             name: [
@@ -198,18 +196,19 @@ class Grid(Board):
         }
 
     def sees(self, one: str, other: str) -> bool:
-        return not self._filled_on_the_line(one, other, first_only=True)
+        return not self._find_filled_cells(one, other, first_only=True)
 
-    def barriers(self, one: str, other: str) -> list[Barrier]:
-        """Nearest first."""
+    def list_barriers(self, one: str, other: str) -> list[Barrier]:
+        """Returns them nearest first."""
         x, y = self.squares[one]
-        cells = self._filled_on_the_line(one, other, first_only=False)
+        cells = self._find_filled_cells(one, other, first_only=False)
         cells.sort(key=lambda cell: abs(cell[0] - 2 * x - 1) + abs(cell[1] - 2 * y - 1))
-        return list(dict.fromkeys(barrier for cell in cells for barrier in self._filling(cell)))
+        return list(dict.fromkeys(barrier for cell in cells for barrier in self._list_barriers_at(cell)))
 
-    def _filled_on_the_line(self, one: str, other: str, first_only: bool) -> list[Cell]:
-        """A band of the lattice's rows is clear if the box round that part of the line has nothing filled in it.
+    def _find_filled_cells(self, one: str, other: str, first_only: bool) -> list[Cell]:
+        """Returns the filled cells that the line between the two squares meets.
 
+        A band of the lattice's rows is clear if the box round that part of the line has nothing filled in it.
         Otherwise the band is halved, down to one row, where the box is just the cells that the line meets.
         """
         (x, y), (far_x, far_y) = self.squares[one], self.squares[other]
@@ -242,7 +241,7 @@ class Grid(Board):
                 break
         return found
 
-    def _filling(self, cell: Cell) -> list[Barrier]:
+    def _list_barriers_at(self, cell: Cell) -> list[Barrier]:
         columns, rows = (dict.fromkeys([(at - 1) // 2, at // 2]) for at in cell)
         walls = [name_square(x, y) for y, x in product(rows, columns) if self.rows[y][x] == WALL]
         return [*walls, *self._closed_at.get(cell, ())]
@@ -258,7 +257,7 @@ class Grid(Board):
 
     @cached_property
     def _filled(self) -> list[bytearray]:
-        """By row and column of the lattice."""
+        """Whether each cell is filled, by row and column of the lattice."""
         filled = [bytearray(2 * self.width + 1) for _ in range(2 * self.height + 1)]
         for y, row in enumerate(self.rows):
             for run, cells in product(_WALLS.finditer(row), filled[2 * y : 2 * y + 3]):
@@ -277,7 +276,7 @@ class Grid(Board):
 
 
 def name_column(column: int) -> str:
-    """As in a spreadsheet: a to z, and then aa."""
+    """Returns the column's letters, as in a spreadsheet: a to z, and then aa."""
     rest, letter = divmod(column, 26)
     return (name_column(rest - 1) if rest else "") + chr(ord("a") + letter)
 
@@ -287,7 +286,7 @@ def name_square(column: int, row: int) -> str:
 
 
 def parse_square(text: str) -> tuple[int, int] | None:
-    """The (column, row) of a name such as a1 or A1, on the grid or off it."""
+    """Returns the (column, row) of a name such as a1 or A1, on the grid or off it."""
     if (found := _SQUARE.fullmatch(text.lower())) is None:
         return None
     column = 0
@@ -348,13 +347,14 @@ class NamedSpaces(Board):
         return self.touch(one, other) and (one, other) not in self._across
 
     def sees(self, one: str, other: str) -> bool:
-        return one == other or ((self.touch(one, other) or other in self._afar[one]) and not self.barriers(one, other))
+        in_line = self.touch(one, other) or other in self._afar[one]
+        return one == other or (in_line and not self.list_barriers(one, other))
 
-    def barriers(self, one: str, other: str) -> list[Barrier]:
+    def list_barriers(self, one: str, other: str) -> list[Barrier]:
         if self.touch(one, other):
             return [self._across[one, other]] if (one, other) in self._across else []
         return min(self._afar[one].get(other, [[]]), key=len)
 
     def in_line_with(self, space: str) -> list[str]:
-        """The spaces that it has no link to and sees, or would see with the doors open."""
+        """Returns the spaces that it has no link to and sees, or would see with the doors open."""
         return self.in_order(self._afar[space].keys() - self.links[space])

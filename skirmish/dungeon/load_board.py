@@ -103,7 +103,7 @@ def _read_listed_row(item: Node) -> _Row:
 
 
 def _read_block_rows(source: Source, node: Scalar) -> list[_Row]:
-    """The rows that are not blank. Any indentation beyond the first row's stays, to be reported."""
+    """Returns the rows that are not blank. Any indentation beyond the first row's stays, to be reported."""
     lines = [line.rstrip() for line in node.text.splitlines() if line.strip()]
     written = list(_LINE.finditer(source.text, source.line_span(node.start)[1], node.end))
     if len(written) != len(lines):
@@ -121,7 +121,7 @@ GRID_CHARACTER = Check(
 
 
 def _check_characters(rows: list[_Row], report: Report) -> None:
-    """Each strange character is told once, however often it is used."""
+    """Reports each strange character once, however often it is used."""
     told = set()
     for number, row in enumerate(rows):
         for found in _STRANGER.finditer(row.text):
@@ -157,7 +157,7 @@ def _check_widths(rows: list[_Row], report: Report) -> None:
 
 
 def _check_no_row_is_lost(source: Source, node: Node, width: int, report: Report) -> None:
-    """A row that begins with a wall and is indented too little ends the grid, and passes for a comment."""
+    """Reports a row that begins with a wall and is indented too little: it ends the grid, and passes for a comment."""
     found = _ROW_AS_COMMENT.match(source.text, node.end) if not isinstance(node, Unreadable) else None
     if found and len(found[1]) == width > 1:
         message = "this looks like a row of the grid, but is read as a comment"
@@ -168,7 +168,7 @@ def _check_no_row_is_lost(source: Source, node: Node, width: int, report: Report
 
 
 def read_board(source: Source, form: DungeonForm, report: Report) -> Board | None:
-    """None if a mistake leaves it unknown which spaces there are."""
+    """Returns the board, or None if a mistake leaves it unknown which spaces there are."""
     written = form.origin.pairs
     if "grid" in written and (form.grid or not form.spaces):
         for key in ("spaces", "sees"):
@@ -202,7 +202,7 @@ def _build_named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None
         return None
     _warn_of_twins(mentions, report)
     linked = {
-        name: [other.text for other in others if _is_another(name, other, "spaces", report)]
+        name: [other.text for other in others if _check_other(name, other, "spaces", report)]
         for name, others in spaces.readable()
     }
     return NamedSpaces(linked, _read_sight_lines(form, mentions, report))
@@ -211,15 +211,19 @@ def _build_named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None
 def _read_sight_lines(form: DungeonForm, known: Mapping[str, object], report: Report) -> Iterator[SightLine]:
     sees, doors = get_section(form, "sees"), get_known_ids(form, "doors")
     for name, entries in sees.readable():
-        is_known = _is_known(sees.ids[name], name, known, report)
+        is_known = _check_known(sees.ids[name], name, known, report)
         for entry in filter(None, entries):
             other, through = (entry.space, entry.through or ()) if isinstance(entry, SightLineForm) else (entry, ())
             named = tuple(door.text for door in through if report.check_id(door, door.text, doors, "door"))
-            if _is_another(name, other, "sees", report) and _is_known(other, other.text, known, report) and is_known:
+            if (
+                _check_other(name, other, "sees", report)
+                and _check_known(other, other.text, known, report)
+                and is_known
+            ):
                 yield SightLine(name, other.text, named)
 
 
-def _is_another(name: str, other: Scalar, key: str, report: Report) -> bool:
+def _check_other(name: str, other: Scalar, key: str, report: Report) -> bool:
     if other.text == name:
         report.tell(other, SELF_REFERENCE, f"{quoted(name)} cannot name itself in '{key}'", "name another")
     return other.text != name
@@ -236,7 +240,7 @@ SIMILAR_SPACES = Check(
 
 
 def _warn_of_twins(mentions: Mapping[str, Scalar], report: Report) -> None:
-    """Naming a space is all it takes to make one, so a slip in a name makes another."""
+    """Warns of two spellings of a name. Naming a space is all it takes to make one, so a slip makes another."""
     first: dict[str, str] = {}
     for name, node in mentions.items():
         if (twin := first.setdefault(as_word(name), name)) != name:
@@ -254,7 +258,7 @@ UNKNOWN_SPACE = Check(
 )
 
 
-def _is_known(node: Scalar, name: str, spaces: Mapping[str, object], report: Report) -> bool:
+def _check_known(node: Scalar, name: str, spaces: Mapping[str, object], report: Report) -> bool:
     if name not in spaces:
         report.tell(node, UNKNOWN_SPACE, f"there is no space {quoted(name)}", report.offer(name, spaces))
     return name in spaces
@@ -270,13 +274,13 @@ IN_WALL = Check(
 
 
 def find_space(board: Board | None, node: Scalar, report: Report) -> str | None:
-    """The space as the board spells it, or None."""
+    """Returns the space as the board spells it, or reports why not and returns None."""
     if board is None:
         report.failures += 1
         return None
-    name = board.spelt(node.text)
+    name = board.spell(node.text)
     if not isinstance(board, Grid):
-        return name if _is_known(node, name, board.spaces, report) else None
+        return name if _check_known(node, name, board.spaces, report) else None
     if name in board.spaces:
         return name
     if board.is_wall(name):
@@ -285,8 +289,6 @@ def find_space(board: Board | None, node: Scalar, report: Report) -> str | None:
         report.tell(node, UNKNOWN_SPACE, f"there is no square {quoted(node.text)}", f"they run from {board.extent}")
     return None
 
-
-# A board's thin walls and doors.
 
 SPACES_APART = Check(
     "spaces-apart",
@@ -305,7 +307,7 @@ DOUBLED_WALL = Check(
 
 
 class Partitions:
-    """`board` has those that are sound. `trouble` holds the spaces of the others, each with what is wrong there."""
+    """The thin walls and doors. `board` has the sound ones; `trouble` has the others' spaces, and what is wrong."""
 
     def __init__(self, form: DungeonForm, board: Board, report: Report) -> None:
         self._bare, self._report = board, report
@@ -323,17 +325,17 @@ class Partitions:
             return
         partition = Partition((one, other), door, is_open)
         if not self._bare.touch(one, other):
-            message, advice = self._apart(partition)
+            message, advice = self._explain_apart(partition)
             self._report.tell(pair[1], SPACES_APART, message, advice)
         elif (first := self._between.setdefault(frozenset((one, other)), partition)) is not partition:
-            message = f"{_called(first)} is between {one} and {other} already"
+            message = f"{_name_partition(first)} is between {one} and {other} already"
             advice = "take out the wall, as a door needs none" if door and not first.door else "keep one of the two"
             self._report.tell(pair[0], DOUBLED_WALL, message, advice)
         else:
             return
         self.trouble += [(one, message), (other, message)]
 
-    def _apart(self, partition: Partition) -> tuple[str, str]:
+    def _explain_apart(self, partition: Partition) -> tuple[str, str]:
         board, (one, other) = self._bare, partition.between
         touching = [space for space in board.neighbours[one] if board.touch(one, space)]
         if one == other:
@@ -342,9 +344,9 @@ class Partitions:
             why = "they meet only at a corner" if board.adjacent(one, other) else "they share no side"
         else:
             why = "they are not linked under 'spaces'"
-        message = f"{_called(partition)} cannot be between {one} and {other}, as {why}"
+        message = f"{_name_partition(partition)} cannot be between {one} and {other}, as {why}"
         return message, f"{one} touches {list_first(touching)}" if touching else "name two spaces that touch"
 
 
-def _called(partition: Partition) -> str:
+def _name_partition(partition: Partition) -> str:
     return "a thin wall" if partition.door is None else f"the door {quoted(partition.door)}"

@@ -58,8 +58,6 @@ from skirmish.files.values import OUT_OF_RANGE, TOO_MANY, check_expects_somethin
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
 
-# The dice that a scenario has: the standard three, and those that its conventions change or add.
-
 _SEVERAL = re.compile(r"([1-9][0-9]{0,3}) ?[x×]? ?(\D.*)")  # as in 2d6
 
 UNKNOWN_DIE = Check(
@@ -73,6 +71,8 @@ UNKNOWN_DIE = Check(
 
 
 class DiceBox:
+    """The dice that a scenario has: the standard three, and those that its conventions change or add."""
+
     def __init__(self, form: DungeonForm, report: Report) -> None:
         conventions = form.conventions
         self._whole = is_whole(form, "conventions") and (conventions is None or is_whole(conventions, "dice"))
@@ -85,9 +85,9 @@ class DiceBox:
             if word in seen:
                 report.tell(label, DUPLICATE_ID, f"the die {quoted(name)} is here twice", "keep one")
             seen.add(word)
-            self._dice[word] = sides and _die(word if word in STANDARD_DICE else name, sides, label, report)
+            self._dice[word] = sides and _make_die(word if word in STANDARD_DICE else name, sides, label, report)
 
-    def die(self, node: Scalar, report: Report) -> Die | None:
+    def find_die(self, node: Scalar, report: Report) -> Die | None:
         word = as_word(node.text)
         if word not in self._dice and self._whole:
             advice = f"choose from {list_first(self._dice)}, or give its sides under 'dice' in 'conventions'"
@@ -96,12 +96,12 @@ class DiceBox:
             report.failures += 1
         return self._dice.get(word)
 
-    def weapon(self, form: WeaponForm, report: Report) -> Weapon | None:
+    def read_weapon(self, form: WeaponForm, report: Report) -> Weapon | None:
         dice: list[Die | None] = []
         for node in form.dice[: MOST_DICE + 1]:
             several = None if as_word(node.text) in self._dice else _SEVERAL.fullmatch(node.text)
             count, name = (int(several[1]), several[2]) if several else (1, node.text)
-            dice += [self.die(Scalar(node.start, node.end, name), report)] * count
+            dice += [self.find_die(Scalar(node.start, node.end, name), report)] * count
         if not 1 <= len(dice) <= MOST_DICE:
             report.tell(form.node("dice"), OUT_OF_RANGE, f"a weapon rolls from 1 to {MOST_DICE} dice, as in [d6, d8]")
             return None
@@ -118,7 +118,7 @@ ODD_DIE = Check(
 )
 
 
-def _die(name: str, sides: tuple[int, int, int], label: Scalar, report: Report) -> Die | None:
+def _make_die(name: str, sides: tuple[int, int, int], label: Scalar, report: Report) -> Die | None:
     if not any(sides):
         report.tell(label, OUT_OF_RANGE, f"the die {quoted(name)} has no sides", "give it some, as in [4, 1, 1]")
         return None
@@ -172,45 +172,46 @@ class Roster:
             get_known_ids(form, it) for it in ("heroes", "hostiles", "profiles")
         )
         self.unused_profiles = dict(self._profile_ids or {})
-        self._profiles = self._layers(get_section(form, "profiles"))
-        self._entries = self._layers(get_section(form, "heroes")) | self._layers(get_section(form, "hostiles"))
-        self.models = {name: model for name, own in self._entries.items() if (model := self._model(name, [own]))}
+        self._profiles = self._read_layers(get_section(form, "profiles"))
+        self._entries = self._read_layers(get_section(form, "heroes"))
+        self._entries |= self._read_layers(get_section(form, "hostiles"))
+        self.models = {name: model for name, own in self._entries.items() if (model := self._build_model(name, [own]))}
         self._occupants = group_by_space(self.models.values())
-        self.trouble = self._walled_in() + self._crowding({}, self.models, self._entries)
+        self.trouble = self._find_in_walls() + self._check_room({}, self.models, self._entries)
 
-    def reporting_to(self, report: Report) -> Self:
-        """For a `place` that is no part of the file."""
+    def with_report(self, report: Report) -> Self:
+        """Returns a copy that tells this report, for a `place` that is no part of the file."""
         twin = copy(self)
         twin._report, twin.unused_profiles = report, {}
         return twin
 
-    def placed(self, changes: Named[DungeonChangeForm]) -> list[Model]:
-        """The models with these keys overridden."""
+    def apply_place(self, changes: Named[DungeonChangeForm]) -> list[Model]:
+        """Returns the models with these keys overridden."""
         known = None if self.heroes is None or self.hostiles is None else self.heroes | self.hostiles
         layers, models = {}, {}
         for name, form in changes.items():
             if self._report.check_id(changes.ids[name], name, known, "hero or hostile") and form:
-                layers[name] = self._layer(changes.ids[name], form)
-                if name in self.models and (model := self._model(name, [self._entries[name], layers[name]])):
+                layers[name] = self._read_layer(changes.ids[name], form)
+                if name in self.models and (model := self._build_model(name, [self._entries[name], layers[name]])):
                     models[name] = model
         if len(models) < len(changes):
             self._report.failures += 1
         elif not self.trouble:
-            self._crowding(self._occupants, models, layers)
+            self._check_room(self._occupants, models, layers)
         return list(models.values())
 
-    def _layers(self, forms: Named[Any]) -> dict[str, Layer]:
-        return {name: self._layer(forms.ids[name], form) for name, form in forms.readable()}
+    def _read_layers(self, forms: Named[Any]) -> dict[str, Layer]:
+        return {name: self._read_layer(forms.ids[name], form) for name, form in forms.readable()}
 
-    def _layer(self, label: Node, form: Form) -> Layer:
-        """Its values with what they name looked up. One that names nothing is None."""
+    def _read_layer(self, label: Node, form: Form) -> Layer:
+        """Returns the form's values with what they name looked up. One that names nothing is None."""
         values, report = form.given(), self._report
         readers = {
             "at": lambda node: find_space(self.board, node, report),
-            "defence": lambda node: self._dice.die(node, report),
-            "weapon": lambda weapon: self._dice.weapon(weapon, report),
-            "actions": self._actions,
-            "profile": self._profile,
+            "defence": lambda node: self._dice.find_die(node, report),
+            "weapon": lambda weapon: self._dice.read_weapon(weapon, report),
+            "actions": self._read_actions,
+            "profile": self._use_profile,
         }
         values |= {key: read(values[key]) for key, read in readers.items() if key in values}
         if values.get("wounds", 0) > 1:
@@ -219,12 +220,12 @@ class Roster:
             values["wounds"] = None
         return Layer(label, form, values)
 
-    def _profile(self, node: Scalar) -> Layer | None:
+    def _use_profile(self, node: Scalar) -> Layer | None:
         known = self._report.check_id(node, node.text, self._profile_ids, "profile")
         self.unused_profiles.pop(node.text if known else self._report.nearest(node.text, self.unused_profiles) or "", 0)
         return self._profiles.get(node.text)
 
-    def _actions(self, own: Named[tuple[Part, ...]]) -> dict[str, tuple[Part, ...]] | None:
+    def _read_actions(self, own: Named[tuple[Part, ...]]) -> dict[str, tuple[Part, ...]] | None:
         taken = {name: name for name in STANDARD_ACTIONS}
         for name in own:
             if as_word(name) in taken:
@@ -234,7 +235,7 @@ class Roster:
         actions = dict(own.readable())
         return STANDARD_ACTIONS | actions if len(taken) == len(STANDARD_ACTIONS) + len(actions) else None
 
-    def _model(self, name: str, layers: list[Layer]) -> Model | None:
+    def _build_model(self, name: str, layers: list[Layer]) -> Model | None:
         sort = HeroForm if isinstance(layers[0].form, HeroForm) else HostileForm
         if profile := overlay_layers(layers, {}).get("profile"):
             layers = [profile, *layers]
@@ -247,11 +248,13 @@ class Roster:
             message = f"{sort.called} needs {' and '.join(map(quoted, missing))}, as in {sort.example}"
             self._report.tell(layers[-1].label, MISSING_KEY, message)
         # An unknown action is worth telling even of a hostile that has some other mistake.
-        behaviour = self._behaviour(values)
+        behaviour = self._read_behaviour(values)
         if missing or None in values.values() or behaviour is None:
             return None
         keys = {key: value for key, value in values.items() if key not in ("profile", "behaviour")}
-        return self._hero(name, keys, layers[-1]) if sort is HeroForm else Hostile(name, **keys, behaviour=behaviour)
+        if sort is HeroForm:
+            return self._build_hero(name, keys, layers[-1])
+        return Hostile(name, **keys, behaviour=behaviour)
 
     def _has_keys_of_the_other_side(self, name: str, sort: type[HeroForm | HostileForm], layers: list[Layer]) -> bool:
         for layer in layers:
@@ -261,7 +264,7 @@ class Roster:
                 return True
         return False
 
-    def _hero(self, name: str, keys: dict[str, Any], last: Layer) -> Hero | None:
+    def _build_hero(self, name: str, keys: dict[str, Any], last: Layer) -> Hero | None:
         at, defence, condition = keys.pop("at"), keys.pop("defence"), Condition(**keys)
         wounds, spaces = condition.wounds + condition.grievous, self._conventions.activation_spaces
         if wounds > spaces and self._judges_room:
@@ -271,33 +274,33 @@ class Roster:
             return None
         return Hero(name, at, defence, condition)
 
-    def _behaviour(self, values: dict[str, Any]) -> tuple[str, ...] | None:
+    def _read_behaviour(self, values: dict[str, Any]) -> tuple[str, ...] | None:
         if (actions := values.get("actions", STANDARD_ACTIONS)) is None:
             return None
         rows = {node: find_action(node, actions, self._report) for node in dict.fromkeys(values.get("behaviour", ()))}
         return None if None in rows.values() else tuple(rows[node] or "" for node in values.get("behaviour", ()))
 
-    def _walled_in(self) -> list[tuple[str, str]]:
+    def _find_in_walls(self) -> list[tuple[str, str]]:
         squares = {name: entry.form["at"].text.lower() for name, entry in self._entries.items()}
         if not isinstance(self.board, Grid):
             return []
         return [(at, f"{quoted(name)} is in a wall") for name, at in squares.items() if self.board.is_wall(at)]
 
-    def _crowding(
+    def _check_room(
         self, settled: Mapping[str, list[Model]], arriving: Mapping[str, Model], entries: Mapping[str, Layer]
     ) -> list[tuple[str, str]]:
-        """Blames the first model in each space that has no place there. The settled ones are never at fault."""
+        """Reports, and returns, the first model that has no place in each space. The settled are never at fault."""
         trouble = []
         for space, newcomers in group_by_space(arriving.values()).items():
             there = [model for model in settled.get(space, ()) if model.id not in arriving]
             for model in newcomers:
-                if message := self._blame(model, there, entries[model.id].where("at", "size", "out", "hurt")):
+                if message := self._check_fits(model, there, entries[model.id].where("at", "size", "out", "hurt")):
                     trouble.append((space, message))
                     break
                 there.append(model)
         return trouble
 
-    def _blame(self, model: Model, there: list[Model], node: Node) -> str | None:
+    def _check_fits(self, model: Model, there: list[Model], node: Node) -> str | None:
         others, holds = list_first(quoted(other.id) for other in there), self._conventions.space_holds
         if there and isinstance(there[0], Hero) != isinstance(model, Hero):
             message = f"{quoted(model.id)} is in {model.at} with {others}, and a hostile never shares a hero's space"
@@ -324,7 +327,7 @@ UNKNOWN_ACTION = Check(
 
 
 def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | None:
-    """The hostile's own spelling of the action."""
+    """Returns the hostile's own spelling of the action."""
     names = {as_word(name): name for name in actions}
     if (word := as_word(node.text)) not in names:
         near = report.nearest(node.text, names.values())
@@ -334,9 +337,6 @@ def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | N
     return names.get(word)
 
 
-# A board of spaces' cases, as checked records.
-
-
 @dataclass(frozen=True)
 class CaseReader:
     source: Source
@@ -344,21 +344,21 @@ class CaseReader:
     door_ids: dict[str, Scalar] | None
     report: Report
 
-    def case(self, index: int, form: TurnCaseForm) -> TurnCase | None:
-        """None if it has a mistake."""
+    def read(self, index: int, form: TurnCaseForm) -> TurnCase | None:
+        """Returns the case, or None if it has a mistake."""
         report, name, failures = self.report, form.hostile.text, self.report.failures
         report.check_id(form.hostile, name, self.roster.hostiles, "hostile")
-        placed = self.roster.placed(form.place) if form.place else []
+        placed = self.roster.apply_place(form.place) if form.place else []
         found = next((model for model in placed if model.id == name), self.roster.models.get(name))
         hostile = found if isinstance(found, Hostile) and report.failures == failures else None
-        action = self._action(form, hostile) if hostile else None
+        action = self._read_action(form, hostile) if hostile else None
         if form.dice is not None and form.seed is not None:
             report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
         doors = get_section(form, "doors")
         for door, label in doors.ids.items():
             report.check_id(label, door, self.door_ids, "door")
         check_expects_something(form, report)
-        expect = self._expected(form.expect, hostile) if form.expect else None
+        expect = self._read_expect(form.expect, hostile) if form.expect else None
         if hostile is None or report.failures > failures:
             return None
         title, node = form.name or f"{name}: {action or 'behaviour roll'}", form.origin.node
@@ -370,7 +370,7 @@ class CaseReader:
         opened: dict[str, bool] = {door: state == "open" for door, state in doors.items()}
         return TurnCase(*asked, tuple(placed), overrides, opened, expect, where, node, index)
 
-    def _action(self, form: TurnCaseForm, hostile: Hostile) -> str | None:
+    def _read_action(self, form: TurnCaseForm, hostile: Hostile) -> str | None:
         if form.action:
             return find_action(form.action, hostile.actions, self.report)
         if not hostile.behaviour:
@@ -381,32 +381,35 @@ class CaseReader:
             self.report.tell(form.origin.node, MISSING_KEY, message)
         return None
 
-    def _expected(self, form: OddsForm, hostile: Hostile | None) -> dict[str, Any]:
-        """The keys as the JSON would spell them."""
-        return {key: None if value is None else self._value(key, value, hostile) for key, value in form.given().items()}
+    def _read_expect(self, form: OddsForm, hostile: Hostile | None) -> dict[str, Any]:
+        """Returns the keys as the JSON would spell them."""
+        return {
+            key: None if value is None else self._read_value(key, value, hostile) for key, value in form.given().items()
+        }
 
-    def _value(self, key: str, value: Any, hostile: Hostile | None) -> object:
+    def _read_value(self, key: str, value: Any, hostile: Hostile | None) -> object:
         roster, report = self.roster, self.report
         match key:
             case "ends" | "route":
                 return [find_space(roster.board, node, report) for node in value]
             case "targets":
-                return [self._hero(node) for node in value]
+                return [self._check_hero(node) for node in value]
             case "target":
-                return self._hero(value)
+                return self._check_hero(value)
             case "heroes":
                 return {
-                    self._hero(Scalar(it.start, it.end, name)): dump_form(value[name]) for name, it in value.ids.items()
+                    self._check_hero(Scalar(it.start, it.end, name)): dump_form(value[name])
+                    for name, it in value.ids.items()
                 }
             case "hostile":
                 return report.check_id(value, value.text, roster.hostiles, "hostile") and value.text
             case "action":
                 return hostile and find_action(value, hostile.actions, report)
             case "attacks":
-                return [self._expected(attack, hostile) for attack in value]
+                return [self._read_expect(attack, hostile) for attack in value]
         return dump_form(value)
 
-    def _hero(self, node: Scalar) -> str:
+    def _check_hero(self, node: Scalar) -> str:
         self.report.check_id(node, node.text, self.roster.heroes, "hero")
         return node.text
 
@@ -425,7 +428,7 @@ def read_dungeon(source: Source, root: MappingNode, report: Report) -> LoadedDun
     _drop_shared_ids(form, report)
     roster = Roster(form, board, conventions, report)
     reader = CaseReader(source, roster, get_known_ids(form, "doors"), report)
-    cases = [reader.case(index, case) for index, case in enumerate(form.cases or ()) if case]
+    cases = [reader.read(index, case) for index, case in enumerate(form.cases or ()) if case]
     for name, label in () if report.failures else roster.unused_profiles.items():
         report.tell(label, UNUSED, f"nothing has the profile {quoted(name)}", "use it, or delete it")
     _check_sight(form, roster, report)
@@ -454,7 +457,7 @@ NO_SEES = Check(
 
 
 def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
-    """Between named spaces only `sees` gives sight beyond a neighbour, which a ranged weapon cannot attack."""
+    """Warns of a ranged weapon with no `sees`: named spaces then see only neighbours, which it cannot attack."""
     if form.spaces is None or form.sees is not None or report.failures:
         return
     for name, model in roster.models.items():
@@ -468,7 +471,7 @@ def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
 
 
 def _check_limits(root: MappingNode) -> None:
-    """Counted in the bare tree, so that a refusal is quick."""
+    """Raises a Mistake for too many heroes or hostiles. They are counted in the bare tree, so a refusal is quick."""
     for key, value in root.entries():
         most = {"heroes": MOST_HEROES, "hostiles": MOST_HOSTILES}.get(word := as_word(key.text))
         if most and isinstance(value, MappingNode):

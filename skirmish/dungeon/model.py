@@ -8,8 +8,6 @@ from itertools import groupby
 from math import prod
 from typing import Literal
 
-# Heroes, hostiles, their weapons and dice, and the conventions that they play by.
-
 Size = Literal["small", "large", "huge"]
 WeaponType = Literal["melee", "ranged", "dual"]
 Result = Literal["fail", "success", "critical"]
@@ -91,12 +89,12 @@ class Hostile:
 
     @property
     def off_board(self) -> bool:
-        """It is slain."""
+        """Whether it is slain."""
         return self.hurt >= self.health
 
 
-def as_ranges(faces: list[int]) -> str:
-    """Faces of the D12 as a behaviour table has them: `1-3, 7`."""
+def format_ranges(faces: list[int]) -> str:
+    """Returns faces of the D12 as a behaviour table has them: `1-3, 7`."""
     runs = [[face for _, face in run] for _, run in groupby(enumerate(faces), lambda pair: pair[1] - pair[0])]
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
 
@@ -123,7 +121,7 @@ def subtract_defence(damage: int, defence: Result) -> int:
 
 
 def apply_damage(condition: Condition, damage: int, activation_spaces: int) -> Condition:
-    """Each point of damage is applied on its own."""
+    """Returns the condition after the damage, each point of which is applied on its own."""
     for _ in range(damage):
         if condition.wounds:
             condition = Condition(0, condition.grievous + 1)
@@ -135,7 +133,7 @@ def apply_damage(condition: Condition, damage: int, activation_spaces: int) -> C
 
 
 def find_fatal_damage(condition: Condition, activation_spaces: int) -> int:
-    """The least damage that puts the hero out of action."""
+    """Returns the least damage that puts the hero out of action."""
     damage = 0
     while not condition.out:
         condition, damage = apply_damage(condition, 1, activation_spaces), damage + 1
@@ -143,7 +141,7 @@ def find_fatal_damage(condition: Condition, activation_spaces: int) -> int:
 
 
 def compute_odds(weapon: Weapon, hero: Hero, activation_spaces: int, times: int = 1) -> Odds:
-    """For so many weapon actions against one hero, which stop when the hero is out of action."""
+    """Returns the odds of so many weapon actions against one hero, which stop when the hero is out of action."""
     once, fatal = _compute_damage_odds(weapon, hero.defence), find_fatal_damage(hero.condition, activation_spaces)
     totals = {0: Fraction(1)}
     for _ in range(times):
@@ -164,7 +162,7 @@ def _compute_damage_odds(weapon: Weapon, defence: Die) -> dict[int, Fraction]:
 
 
 def _compute_best_result_odds(dice: Sequence[Die]) -> dict[Result, Fraction]:
-    """The best is some result when no die is better, less the times that all are worse."""
+    """Returns the chance that each result is the best: that no die is better, less the times that all are worse."""
     at_most = [prod(Fraction(sum(die.sides[:rank]), sum(die.sides)) for die in dice) for rank in range(4)]
     chances = {result: Fraction(at_most[rank + 1] - at_most[rank]) for rank, result in enumerate(RESULTS)}
     return {result: chance for result, chance in chances.items() if chance}

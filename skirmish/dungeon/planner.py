@@ -29,8 +29,8 @@ class Route(NamedTuple):
     move: int = 0
     before: "Route | None" = None
 
-    def legs(self) -> list[list[str]]:
-        """The spaces entered in each Move that takes a step."""
+    def list_legs(self) -> list[list[str]]:
+        """Returns the spaces entered in each Move that takes a step."""
         legs: dict[int, list[str]] = {}
         step = self
         while step.before is not None:
@@ -59,28 +59,28 @@ class Going:
         halting = {beside for space in barred for beside in board.neighbours[space]} if stops else set()
         return cls(board, hostile, holds, others, barred, halting)
 
-    def full(self, spaces: Set[str]) -> set[str]:
-        """Those of the spaces where it cannot end a Move."""
+    def filter_full(self, spaces: Set[str]) -> set[str]:
+        """Returns those of the spaces where it cannot end a Move."""
         return {
             space
             for space in self.others.keys() & spaces
             if space in self.barred or not can_fit_together([self.hostile, *self.others[space]], self.holds)
         }
 
-    def small_hostiles(self, space: str) -> list[str]:
+    def list_small_hostiles(self, space: str) -> list[str]:
         return [it.id for it in self.others.get(space, ()) if not isinstance(it, Hero) and it.size == "small"]
 
-    def reach(self, start: str, move: int, moves: int) -> dict[str, Route]:
-        """Every space where so many Moves in a row could end, `start` included, each by its fewest steps."""
+    def find_ends(self, start: str, move: int, moves: int) -> dict[str, Route]:
+        """Returns every space where so many Moves in a row could end, `start` included, each by its fewest steps."""
         ends = {start: Route(start)}
         for number in range(1, moves + 1):
-            ends = self._one_move(ends, move, number)
-            for space in self.full(ends.keys()):
+            ends = self._extend_by_a_move(ends, move, number)
+            for space in self.filter_full(ends.keys()):
                 del ends[space]
         return ends
 
-    def _one_move(self, starts: dict[str, Route], move: int, number: int) -> dict[str, Route]:
-        """A space is entered again only by fewer steps in all, since the earlier visit had more of the Move left."""
+    def _extend_by_a_move(self, starts: dict[str, Route], move: int, number: int) -> dict[str, Route]:
+        """Returns the routes a Move on. A space is re-entered only by fewer steps, as the first visit had more left."""
         neighbours, best, walking = self.board.neighbours, dict(starts), list(starts.values())
         for _ in range(move):
             entered = {}
@@ -130,26 +130,25 @@ class Hindrances:
     hostile: Hostile
     moves: int
 
-    def passed_over(self, hero: Hero) -> PassedOver:
+    def find_reason(self, hero: Hero) -> PassedOver:
         board, weapon = self.position.board, self.hostile.weapon
         distance = board.distance(self.hostile.at, hero.at)
         if weapon.type == "melee" and distance - 1 > self._allowance:
             return PassedOver(hero.id, "no_route" if distance == NO_ROUTE else "too_far")
-        if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self.going.full(beside):
-            return self._full(hero, "surrounded", beside)
-        spaces = self.position.attacking_from(weapon, self._on_an_empty_board.keys(), hero)
+        if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self.going.filter_full(beside):
+            return self._blame_occupants(hero, "surrounded", beside)
+        spaces = self.position.filter_attacking(weapon, self._on_an_empty_board.keys(), hero)
         if not spaces:
             barred = find_barred_attack(self.position, weapon, self._on_an_empty_board.keys(), hero)
             return PassedOver(hero.id, "too_close" if distance - 1 <= self._allowance else "no_sight", barred=barred)
-        if not (free := board.in_order(spaces - self.going.full(spaces))):
-            return self._full(hero, "no_room", spaces)
+        if not (free := board.in_order(spaces - self.going.filter_full(spaces))):
+            return self._blame_occupants(hero, "no_room", spaces)
         if self._in_one_long_move.keys().isdisjoint(free):
             return PassedOver(hero.id, "heroes_in_the_way", free)
-        return PassedOver(
-            hero.id, "no_room_between_moves" if self._unhalted.keys().isdisjoint(free) else "halted", free
-        )
+        why: Hindrance = "no_room_between_moves" if self._unhalted.keys().isdisjoint(free) else "halted"
+        return PassedOver(hero.id, why, free)
 
-    def _full(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
+    def _blame_occupants(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
         spaces = self.position.board.in_order(full)
         return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self.going.others[space]])
 
@@ -159,15 +158,15 @@ class Hindrances:
 
     @cached_property
     def _on_an_empty_board(self) -> dict[str, int]:
-        return self.position.board.within(self.hostile.at, self._allowance)
+        return self.position.board.find_within(self.hostile.at, self._allowance)
 
     @cached_property
     def _in_one_long_move(self) -> dict[str, Route]:
-        return replace(self.going, halting=set()).reach(self.hostile.at, self._allowance, 1)
+        return replace(self.going, halting=set()).find_ends(self.hostile.at, self._allowance, 1)
 
     @cached_property
     def _unhalted(self) -> dict[str, Route]:
-        return replace(self.going, halting=set()).reach(self.hostile.at, self.hostile.move, self.moves)
+        return replace(self.going, halting=set()).find_ends(self.hostile.at, self.hostile.move, self.moves)
 
 
 # The five rules by which a hostile chooses whom to go for, and where to end a run of Moves.
@@ -196,7 +195,7 @@ class Plan:
 
 
 def plan_moves(position: Position, hostile: Hostile, moves: int) -> Plan:
-    """Rules 1 to 4, for so many Moves in a row. Rule 5, the leader's choice, is among the plan's `options`."""
+    """Returns what rules 1 to 4 leave, for so many Moves in a row. Rule 5, the leader's choice, is among `options`."""
     return _Planner(position, hostile, moves).plan()
 
 
@@ -204,14 +203,14 @@ class _Planner:
     def __init__(self, position: Position, hostile: Hostile, moves: int) -> None:
         self.position, self.board, self.hostile, self.moves = position, position.board, hostile, moves
         self.going = Going.of(position, hostile)
-        self.reach = self.going.reach(hostile.at, hostile.move, moves)
+        self.reach = self.going.find_ends(hostile.at, hostile.move, moves)
         distances = {hero.id: self.board.distance(hostile.at, hero.at) for hero in position.in_action}
         self.distances = dict(sorted(distances.items(), key=lambda entry: entry[1]))
 
     def plan(self) -> Plan:
-        nearest, passed_over = self.nearest_that_it_could_attack()
-        beside, joining = self.beside_and_joining(nearest)
-        options = self.most_direct(joining or beside or nearest) if nearest else self.as_near_as_it_can()
+        nearest, passed_over = self.find_nearest_targets()
+        beside, joining = self.keep_beside_and_joining(nearest)
+        options = self.keep_most_direct(joining or beside or nearest) if nearest else self.close_in()
         ends = self.board.in_order({space for spaces in options.values() for space in spaces} or {self.hostile.at})
         return Plan(
             self.moves,
@@ -219,46 +218,46 @@ class _Planner:
             passed_over,
             list(nearest),
             closes=bool(beside) and beside != nearest,
-            joins={space: self.going.small_hostiles(space) for space in ends} if joining else {},
+            joins={space: self.going.list_small_hostiles(space) for space in ends} if joining else {},
             options={hero: self.board.in_order(spaces) for hero, spaces in options.items()},
             routes={space: self.reach[space] for space in ends},
-            barred=self.barred_ways(max((self.distances[hero] for hero in options), default=NO_ROUTE)),
+            barred=self.find_barred_ways(max((self.distances[hero] for hero in options), default=NO_ROUTE)),
         )
 
-    def barred_ways(self, at_most: float) -> dict[str, BarredWay]:
+    def find_barred_ways(self, at_most: float) -> dict[str, BarredWay]:
         ways = {it.id: find_barred_way(self.board, self.hostile.at, it.at, at_most) for it in self.position.in_action}
         return dict(sorted(((hero, way) for hero, way in ways.items() if way), key=lambda entry: entry[1].steps))
 
-    def nearest_that_it_could_attack(self) -> tuple[Options, list[PassedOver]]:
-        """Rule 1."""
+    def find_nearest_targets(self) -> tuple[Options, list[PassedOver]]:
+        """Returns, by rule 1, the options on the nearest heroes that it could attack, and those passed over."""
         hindrances = Hindrances(self.position, self.going, self.hostile, self.moves)
         passed_over = []
         for _, equally_near in groupby(self.distances, self.distances.__getitem__):
             options = {}
             for name in equally_near:
                 hero = self.position.heroes[name]
-                if spaces := self.position.attacking_from(self.hostile.weapon, self.reach.keys(), hero):
+                if spaces := self.position.filter_attacking(self.hostile.weapon, self.reach.keys(), hero):
                     options[name] = self.board.in_order(spaces)
                 else:
-                    passed_over.append(hindrances.passed_over(hero))
+                    passed_over.append(hindrances.find_reason(hero))
             if options:
                 return options, passed_over
         return {}, passed_over
 
-    def beside_and_joining(self, options: Options) -> tuple[Options, Options]:
-        """Rule 2: the options that are adjacent to the hero, and those of them that join another small hostile."""
+    def keep_beside_and_joining(self, options: Options) -> tuple[Options, Options]:
+        """Returns, by rule 2, the options adjacent to the hero, and those of them that join another small hostile."""
         if self.hostile.size != "small":
             return {}, {}
         beside = _filter_options(options, lambda hero, space: self.board.adjacent(space, self.position.heroes[hero].at))
-        return beside, _filter_options(beside, lambda _, space: bool(self.going.small_hostiles(space)))
+        return beside, _filter_options(beside, lambda _, space: bool(self.going.list_small_hostiles(space)))
 
-    def most_direct(self, options: Options) -> Options:
-        """Rule 3, for each hero separately."""
+    def keep_most_direct(self, options: Options) -> Options:
+        """Returns, by rule 3, the options with the fewest steps, for each hero separately."""
         fewest = {hero: min(self.reach[space].steps for space in spaces) for hero, spaces in options.items()}
         return _filter_options(options, lambda hero, space: self.reach[space].steps == fewest[hero])
 
-    def as_near_as_it_can(self) -> Options:
-        """Rule 4. A hero who is more than all its steps farther off than the nearest cannot win."""
+    def close_in(self) -> Options:
+        """Returns, by rule 4, the ends nearest a hero. One over all its steps farther than the nearest cannot win."""
         ranks, farthest = {}, min(self.distances.values(), default=0) + self.hostile.move * self.moves
         for hero in self.position.in_action:
             if self.distances[hero.id] != NO_ROUTE and self.distances[hero.id] <= farthest:

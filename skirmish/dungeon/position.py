@@ -12,8 +12,6 @@ from skirmish.dungeon.model import Conventions, Hero, Hostile, Weapon
 from skirmish.errors import SkirmishError, suggestion
 from skirmish.files.yaml_tree import as_id
 
-# Who stands where, who has room, and whom a weapon can attack.
-
 Model = Hero | Hostile
 
 
@@ -48,22 +46,22 @@ class Position:
         return [hostile.id for hostile in self.hostiles.values() if hostile.off_board]
 
     def occupants(self) -> dict[str, list[Model]]:
-        """The models in each space that has any, heroes first."""
+        """Returns the models in each space that has any, heroes first."""
         return group_by_space(self.models.values())
 
-    def attacking_from(self, weapon: Weapon, spaces: Set[str], hero: Hero) -> set[str]:
-        """Those of the spaces from which the weapon can attack the hero."""
+    def filter_attacking(self, weapon: Weapon, spaces: Set[str], hero: Hero) -> set[str]:
+        """Returns those of the spaces from which the weapon can attack the hero."""
         beside = spaces & set(self.board.neighbours[hero.at])
-        afar = set() if weapon.type == "melee" else self.board.seeing(hero.at, spaces) - beside - {hero.at}
+        afar = set() if weapon.type == "melee" else self.board.filter_seeing(hero.at, spaces) - beside - {hero.at}
         return afar if weapon.type == "ranged" else afar.union(beside)
 
-    def targets(self, weapon: Weapon, space: str) -> list[str]:
-        """The heroes that the weapon can attack from this space."""
-        return [hero.id for hero in self.in_action if self.attacking_from(weapon, {space}, hero)]
+    def list_targets(self, weapon: Weapon, space: str) -> list[str]:
+        """Returns the heroes that the weapon can attack from this space."""
+        return [hero.id for hero in self.in_action if self.filter_attacking(weapon, {space}, hero)]
 
 
 def group_by_space(models: Iterable[Model]) -> dict[str, list[Model]]:
-    """Those that are on the board."""
+    """Returns the models that are on the board, by space."""
     found = defaultdict(list)
     for model in models:
         if not model.off_board:
@@ -72,7 +70,7 @@ def group_by_space(models: Iterable[Model]) -> dict[str, list[Model]]:
 
 
 def can_fit_together(models: Iterable[Model], holds: int) -> bool:
-    """Whether one space has room for them all."""
+    """Returns whether one space has room for them all."""
     return sum(1 if isinstance(model, Hero) or model.size == "small" else holds for model in models) <= holds
 
 
@@ -98,7 +96,7 @@ class BarredAttack:
 
 
 def find_barred_way(board: Board, start: str, goal: str, at_most: float) -> BarredWay | None:
-    """A way that is shorter than the shortest there is, and no longer than `at_most`."""
+    """Returns a way that is shorter than the shortest there is, and no longer than `at_most`."""
     for unbarred in board.unbarred:
         if (steps := unbarred.distance(start, goal)) < board.distance(start, goal) and steps <= at_most:
             return BarredWay(int(steps), _list_partitions(board, pairwise(unbarred.shortest_route(start, goal, board))))
@@ -106,18 +104,18 @@ def find_barred_way(board: Board, start: str, goal: str, at_most: float) -> Barr
 
 
 def find_barred_attack(position: Position, weapon: Weapon, spaces: Set[str], hero: Hero) -> BarredAttack | None:
-    """For a hero whom the weapon can attack from none of the spaces."""
+    """Returns an attack that only partitions bar, on a hero whom the weapon can attack from none of the spaces."""
     board, attack = position.board, None
     # The barest board first: what fails there fails on the other too, and most spaces do.
     for unbarred in reversed(board.unbarred):
-        if spaces := replace(position, board=unbarred).attacking_from(weapon, spaces, hero):
+        if spaces := replace(position, board=unbarred).filter_attacking(weapon, spaces, hero):
             space = board.in_order(spaces)[0]
             attack = BarredAttack(space, _list_partitions(board, [(space, hero.at)]))
     return attack
 
 
 def _list_partitions(board: Board, lines: Iterable[tuple[str, str]]) -> tuple[Partition, ...]:
-    return tuple(dict.fromkeys(it for line in lines for it in board.barriers(*line) if isinstance(it, Partition)))
+    return tuple(dict.fromkeys(it for line in lines for it in board.list_barriers(*line) if isinstance(it, Partition)))
 
 
 # Distance and sight between two models or spaces.
@@ -149,9 +147,10 @@ class SpaceMeasurement:
 
 def measure(position: Position, from_: str, to: str) -> SpaceMeasurement:
     board, models = position.board, position.models
-    names = {"from": _find_space(position, from_), "to": _find_space(position, to)}
+    names = {"from": _resolve_name(position, from_), "to": _resolve_name(position, to)}
     start, goal = (models[name].at if name in models else name for name in names.values())
     route = board.shortest_route(start, goal)
+    barred = find_barred_way(board, start, goal, NO_ROUTE)
     return SpaceMeasurement(
         from_=names["from"],
         to=names["to"],
@@ -159,23 +158,21 @@ def measure(position: Position, from_: str, to: str) -> SpaceMeasurement:
         adjacent=board.adjacent(start, goal),
         visible=board.sees(start, goal),
         off_table=[end for end, name in names.items() if name in models and models[name].off_board],
-        working=Measuring(
-            position, (start, goal), route, find_barred_way(board, start, goal, NO_ROUTE), board.barriers(start, goal)
-        ),
+        working=Measuring(position, (start, goal), route, barred, board.list_barriers(start, goal)),
     )
 
 
-def _find_space(position: Position, text: str) -> str:
-    """A model's id comes before a space's name."""
+def _resolve_name(position: Position, text: str) -> str:
+    """Returns the model's id or the space's name that the text means. An id comes first."""
     board, name = position.board, as_id(text)
     if name in position.models:
         return name
-    if board.spelt(name) in board.spaces:
-        return board.spelt(name)
+    if board.spell(name) in board.spaces:
+        return board.spell(name)
     if not isinstance(board, Grid):
         advice = suggestion(name, [*position.models, *board.spaces])
     elif board.is_wall(name):
-        raise SkirmishError(f"{board.spelt(name)} is a wall; {CHOOSE_FLOOR}")
+        raise SkirmishError(f"{board.spell(name)} is a wall; {CHOOSE_FLOOR}")
     else:
         advice = f"the squares run from {board.extent}" if parse_square(name) else suggestion(name, position.models)
     raise SkirmishError(f"there is no model or space '{name}'; {advice}")

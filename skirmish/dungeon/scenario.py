@@ -31,7 +31,7 @@ def apply_flags(
     opened: Sequence[str] = (),
     closed: Sequence[str] = (),
 ) -> Position:
-    """The position as `--place`, `--hurt`, `--open` and `--close` ask.
+    """Returns the position as `--place`, `--hurt`, `--open` and `--close` ask.
 
     They apply all at once, so two models may change places, and a hero may step into a slain hostile's space.
     """
@@ -56,17 +56,17 @@ def apply_flags(
 
 
 def place_models(loaded: LoadedDungeon, changes: Mapping[str, Mapping[str, object]]) -> Position:
-    """With these keys of heroes and hostiles overridden, as by a case's `place`. Raises PlaceError."""
+    """Returns the position with these keys of models overridden, as by a case's `place`. Raises PlaceError."""
     models = read_place(
         changes,
         DungeonPlaceForm,
-        lambda form, report: loaded.roster.reporting_to(report).placed(get_section(form, "place")),
+        lambda form, report: loaded.roster.with_report(report).placed(get_section(form, "place")),
     )
     return loaded.position.with_models(*models)
 
 
 def swing_doors(position: Position, opened: Sequence[str], closed: Sequence[str]) -> Position:
-    """With these doors opened and those closed."""
+    """Returns the position with these doors opened and those closed."""
     doors, states = position.board.doors, dict[str, bool]()
     for verb, names in (("open", opened), ("close", closed)):
         for name in (as_id(part) for text in names for part in ([text] if as_id(text) in doors else text.split(","))):
@@ -81,7 +81,7 @@ def swing_doors(position: Position, opened: Sequence[str], closed: Sequence[str]
 def read_assignments(
     flag: str, texts: Sequence[str], ids: Collection[str], form: str
 ) -> Iterator[tuple[str, str, str]]:
-    """For each `ID=VALUE`: the flag as typed, the id and the value. An id may itself hold an equals sign."""
+    """Yields the flag as typed, the id and the value of each `ID=VALUE`. An id may itself hold an equals sign."""
     for text in texts:
         ways = [(as_id(name), value) for name, value in list_divisions(text, "=") if name.strip() and value.strip()]
         if not ways:
@@ -93,7 +93,7 @@ def read_assignments(
 
 
 def _sum_damage(position: Position, texts: Sequence[str]) -> dict[str, int]:
-    """Several heroes may hit one hostile, so its amounts add up."""
+    """Returns the total damage of each hostile that is named. Several heroes may hit one, so its amounts add up."""
     totals, form = dict[str, int](), "ID=N, where N is the damage that it takes, as in zombie=2"
     for flag, name, amount in read_assignments("--hurt", texts, position.models, form):
         if name in position.heroes:
@@ -114,7 +114,7 @@ Key = tuple[str, str, str]  # section, id, key
 
 
 def rewrite_position(loaded: LoadedDungeon, position: Position, also: Sequence[Set] = ()) -> LoadedDungeon:
-    """The scenario with its models and doors as in `position`, and the edits `also` made.
+    """Returns the scenario with its models and doors as in `position`, and the edits `also` made.
 
     Each case is about the old position, so its `place` and `doors` gain the old value of whatever has changed, and it
     holds as it did. The result is read back and compared.
@@ -134,12 +134,11 @@ def rewrite_position(loaded: LoadedDungeon, position: Position, also: Sequence[S
 
 
 def with_keys(loaded: LoadedDungeon, name: str, keys: Mapping[str, object]) -> LoadedDungeon:
-    """The scenario with these keys of a hero or a hostile changed."""
+    """Returns the scenario with these keys of a hero or a hostile changed."""
     position = place_models(loaded, {name: keys})
     section = "heroes" if name in position.heroes else "hostiles"
-    return rewrite_position(
-        loaded, position, [Set((section, name, key), it, loaded.document) for key, it in keys.items()]
-    )
+    edits = [Set((section, name, key), it, loaded.document) for key, it in keys.items()]
+    return rewrite_position(loaded, position, edits)
 
 
 def _pin_cases(loaded: LoadedDungeon, changed: list[Key]) -> Iterator[Set]:
@@ -153,21 +152,18 @@ def _pin_cases(loaded: LoadedDungeon, changed: list[Key]) -> Iterator[Set]:
 
 
 def _collect_all_values(loaded: LoadedDungeon) -> list[dict[Key, object]]:
-    """The values in the file's own position, and then in each case's."""
+    """Returns the values in the file's own position, and then in each case's."""
     return [_collect_values(loaded.position), *(_collect_values(case.set_up(loaded.position)) for case in loaded.cases)]
 
 
 def _collect_values(position: Position) -> dict[Key, object]:
-    """All that a round can change."""
+    """Returns all that a round can change."""
     values: dict[Key, object] = {("doors", name, "open"): it.open for name, it in position.board.doors.items()}
     for name, hostile in position.hostiles.items():
         values |= {("hostiles", name, "at"): hostile.at, ("hostiles", name, "hurt"): hostile.hurt}
     for name, hero in position.heroes.items():
         values |= {("heroes", name, key): value for key, value in {"at": hero.at, **asdict(hero.condition)}.items()}
     return values
-
-
-# A board of spaces as programs see it.
 
 
 class Dungeon:
@@ -185,16 +181,16 @@ class Dungeon:
 
     @property
     def hero_ids(self) -> list[str]:
-        """In the file's order."""
+        """The heroes' ids, in the file's order."""
         return list(self._position.heroes)
 
     @property
     def hostile_ids(self) -> list[str]:
-        """In the file's order."""
+        """The hostiles' ids, in the file's order."""
         return list(self._position.hostiles)
 
     def measure(self, from_: str, to: str) -> SpaceMeasurement:
-        """Distance and sight. Each end is a model or a space."""
+        """Returns distance and sight. Each end is a model or a space."""
         return measure(self._position, *_check_ids(from_, to))
 
     def hostiles(
@@ -206,7 +202,7 @@ class Dungeon:
         dice: Iterable[int | str] | None = None,
         seed: int | None = None,
     ) -> HostileTurns:
-        """The turns of these hostiles or groups, by default all. It rolls only when given `dice` or a `seed`.
+        """Returns the turns of these hostiles or groups, by default all. It rolls only when given `dice` or a `seed`.
 
         `choose` holds the leader's choices, as in {"zombie": "e1:hunter"}.
         """
@@ -221,19 +217,19 @@ class Dungeon:
         return take_turns(self._position, acting, action, choose, make_dice(dice, seed))
 
     def place(self, id: str, /, **keys: object) -> "Dungeon":
-        """With these keys of the hero or the hostile changed. An illegal position raises SkirmishError."""
+        """Returns a dungeon with these keys of the model changed. An illegal position raises SkirmishError."""
         return Dungeon(with_keys(self._loaded, id, collect_given_keys(id, keys)))
 
     def open(self, *doors: str) -> "Dungeon":
-        """With these doors open."""
+        """Returns a dungeon with these doors open."""
         return Dungeon(rewrite_position(self._loaded, swing_doors(self._position, _check_ids(*doors), ())))
 
     def close(self, *doors: str) -> "Dungeon":
-        """With these doors closed."""
+        """Returns a dungeon with these doors closed."""
         return Dungeon(rewrite_position(self._loaded, swing_doors(self._position, (), _check_ids(*doors))))
 
     def after(self, turns: HostileTurns) -> "Dungeon":
-        """The position that results."""
+        """Returns the dungeon that results from these turns."""
         now = self._position
         if isinstance(turns, HostileTurns):
             before, after = (
@@ -244,7 +240,7 @@ class Dungeon:
         raise SkirmishError("after takes turns that were run on this position; ask this dungeon for them")
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write it whole, with the comments and the layout of the text that it came from."""
+        """Writes it whole, with the comments and the layout of the text that it came from."""
         check_name(path)
         write_scenario(path, self._loaded.source.data)
 

@@ -5,7 +5,7 @@ import unicodedata
 from typing import Annotated, Any, ClassVar, get_args
 
 from skirmish.dice import D12
-from skirmish.dungeon.model import RESULTS, Part, Result, Size, WeaponType, as_ranges
+from skirmish.dungeon.model import RESULTS, Part, Result, Size, WeaponType, format_ranges
 from skirmish.errors import Check
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.schema import (
@@ -58,8 +58,6 @@ MOST_PARTS = 20  # Moves and weapon actions in one action
 LARGEST_VALUE = 100  # of a Move, damage, the sides that show one result, `space_holds` and `activation_spaces`
 
 
-# The values that only a board of spaces has: dice, damage, actions and behaviour tables.
-
 _FACES = re.compile(r"(\d{1,9})(?: ?(?:[-‐-―−]|--|\.\.|to) ?(\d{1,9})|(\+))?")
 _PRINTED_DAMAGE = "^[0-9]+ */ *[0-9]+$"
 _AMOUNT = whole(0, LARGEST_VALUE)
@@ -69,6 +67,8 @@ _D12 = whole(D12[0], D12[-1])
 
 
 def _amounts(count: int, what: str) -> Reads:
+    """Returns a reader of so many amounts."""
+
     def read(node: Node, report: Report) -> tuple[object, ...]:
         if len(items := list_items(node)) != count:
             raise Needs(node, what)
@@ -78,7 +78,7 @@ def _amounts(count: int, what: str) -> Reads:
 
 
 def _read_damage(node: Node, report: Report) -> object:
-    """The rulebook prints it as 1/2, which a word processor makes into one character."""
+    """Returns the two amounts. The rulebook prints them as 1/2, which a word processor makes into one character."""
     items = list_items(node)
     if len(items) == 1 and isinstance(printed := items[0], Scalar):
         text = VULGAR.sub(r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
@@ -102,7 +102,7 @@ def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
 
 
 def _read_names(node: Node, report: Report) -> tuple[Scalar, ...]:
-    """Names that keep their place in the file, since what they name is checked later."""
+    """Returns names that keep their place in the file, since what they name is checked later."""
     return read_each(_read_name, [] if node.empty else list_items(node), report)
 
 
@@ -110,7 +110,7 @@ def _read_name(node: Node, report: Report) -> Scalar:
     return Scalar(node.start, node.end, read_id(node, report))
 
 
-def _read_rolled(node: Node, report: Report) -> object:
+def _read_roll(node: Node, report: Report) -> object:
     return (_D12 if require_scalar(node, "a D12's number, or a result").text[0].isdigit() else _RESULT).read(
         node, report
     )
@@ -137,7 +137,7 @@ BEHAVIOUR_OVERLAP = Check(
 
 
 def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
-    """The name of the action for each face of the D12."""
+    """Returns the name of the action for each face of the D12."""
     if not isinstance(node, MappingNode):
         raise Needs(node, "a table for a D12, such as {1-8: advance, 9-12: charge}")
     rows = [(key, action) for key, action in node.entries() if as_word(key.text) != "note"]
@@ -156,7 +156,7 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
         row_of.update(dict.fromkeys(faces, row))
     # A row that is out by one overlaps at one end and leaves a gap at the other, and that is one mistake.
     if (missing := [face for face in D12 if face not in row_of]) and beside_overlaps.isdisjoint(missing):
-        message = f"this has no action for a roll of {as_ranges(missing)}"
+        message = f"this has no action for a roll of {format_ranges(missing)}"
         mistakes.append(Mistake(node, BEHAVIOUR_GAP, message, "give each number from 1 to 12 one action"))
     for mistake in mistakes[1:]:
         report.add(mistake)
@@ -208,7 +208,7 @@ NAME = Reads(_read_name, TEXT_SCHEMA)
 Name = Annotated[Scalar, NAME]
 Names = Annotated[tuple[Scalar, ...], Reads(_read_names, _NAMES_SCHEMA)]
 Between = Annotated[tuple[Scalar, Scalar], Reads(_read_between, _BETWEEN_SCHEMA)]
-Rolled = Annotated[tuple[int | str, ...], list_of(Reads(_read_rolled, {"anyOf": [_D12.schema, _RESULT.schema]}))]
+Rolled = Annotated[tuple[int | str, ...], list_of(Reads(_read_roll, {"anyOf": [_D12.schema, _RESULT.schema]}))]
 Behaviour = Annotated[tuple[Scalar, ...], Reads(_read_behaviour, _BEHAVIOUR_SCHEMA)]
 # Left as it is written, because its mistakes are located in the file's own text.
 GridText = Annotated[Node, Reads(lambda node, report: node, _GRID_SCHEMA)]
@@ -251,7 +251,7 @@ class SightLineForm(Form):
 
 
 def _read_walls(node: Node, handler: Handler, info: Info) -> object:
-    """Bare names could as well be meant for wall squares, so one pair needs both its brackets too."""
+    """Returns the pairs. Bare names could as well be meant for wall squares, so one pair needs both brackets too."""
     if isinstance(node, SequenceNode) and not (node.items and all(_is_bare(item) for item in node.items)):
         return handler(node.items)
     needs = "a pair of spaces in brackets of its own for each thin wall, such as [[b1, c1], [b2, c2]]"
@@ -265,18 +265,18 @@ def _is_bare(node: Node) -> bool:
 
 
 def _read_seen(node: Node, handler: Handler, info: Info) -> object:
-    """One entry or several, each a space's name or a line of sight."""
+    """Returns one entry or several, each a space's name or a line of sight."""
     items = [] if node.empty else list_items(node)
     return [handler(item) if isinstance(item, MappingNode) else NAME.validate(item, info) for item in items]
 
 
-def _seen_schema(line: Json) -> Json:
+def _build_seen_schema(line: Json) -> Json:
     entry = {"anyOf": [NAME.schema, line]}
     return {"anyOf": [{"type": "array", "items": entry}, entry, {"type": "null"}]}
 
 
 Walls = Annotated[list[Between | None], Around(_read_walls, dict, list[Between])]
-Seen = Annotated[list[Scalar | SightLineForm | None], Around(_read_seen, _seen_schema, SightLineForm)]
+Seen = Annotated[list[Scalar | SightLineForm | None], Around(_read_seen, _build_seen_schema, SightLineForm)]
 
 
 class WeaponForm(Form):

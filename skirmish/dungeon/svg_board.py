@@ -1,4 +1,4 @@
-"""Drawing a grid, or a graph of named spaces."""
+"""Drawing a grid, or a graph of named spaces. Lengths are pixels, with y down."""
 
 import math
 import re
@@ -21,8 +21,6 @@ from skirmish.svg.elements import GREY, INK, Style, measure_text, text
 from skirmish.svg.labels import Label
 from skirmish.svg.page import INNER
 
-# What a grid and a graph of named spaces both give to a picture. Lengths are pixels, with y down.
-
 _DOOR = 3.5  # half its thickness
 
 
@@ -40,24 +38,24 @@ class Map(ABC):
         self.rather_clear: list[BaseGeometry] = []
 
     def paint(self, shape: BaseGeometry, style: Style) -> None:
-        self.canvas.paint(upright(shape), style)
+        self.canvas.paint(flip_y(shape), style)
 
     def write(self, words: str, at: Point, size: float, colour: str = INK, bold: bool = False) -> None:
         weight = "bold" if bold else None
         self.canvas.elements.append(text(words, *at, size, text_anchor="middle", fill=colour, font_weight=weight))
 
     def paint_partitions(self, partitions: Iterable[Partition]) -> list[Label]:
-        """Returns the doors' names, to be placed."""
+        """Paints the thin walls and doors. Returns the doors' names, to be placed."""
         walls, labels = [], []
         for partition in partitions:
             if all(map(self.shows, partition.between)):
-                line = self.across(*partition.between)
+                line = self.find_divider(*partition.between)
                 if partition.door is None:
                     walls.append(line)
                 else:
                     leaf = line.buffer(min(_DOOR, max(line.length / 6, 1)), cap_style="flat")
                     self.paint(leaf, looks.OPEN_DOOR if partition.open else looks.CLOSED_DOOR)
-                    labels.append(Label(partition.door, upright(leaf), italic=True))
+                    labels.append(Label(partition.door, flip_y(leaf), italic=True))
         if walls:
             self.keep_clear += walls
             weight = min(looks.THIN_WALL.weight, max(walls[0].length / 5, 1))
@@ -65,15 +63,15 @@ class Map(ABC):
         return labels
 
     @abstractmethod
-    def across(self, one: str, other: str) -> shapely.LineString:
-        """Where a thin wall or a door between them lies."""
+    def find_divider(self, one: str, other: str) -> shapely.LineString:
+        """Returns the line where a thin wall or a door between them lies."""
 
     @abstractmethod
     def paint_ground(self) -> None: ...
 
     @abstractmethod
     def write_names(self) -> None:
-        """Those of the spaces, over whatever has shaded them."""
+        """Writes the names of the spaces, over whatever has shaded them."""
 
     @abstractmethod
     def shows(self, space: str) -> bool: ...
@@ -82,16 +80,16 @@ class Map(ABC):
     def area(self, space: str) -> shapely.Polygon: ...
 
     @abstractmethod
-    def seats(self, space: str, count: int) -> tuple[list[Point], float]:
-        """Where so many models stand in the space, and the radius that each has."""
+    def find_seats(self, space: str, count: int) -> tuple[list[Point], float]:
+        """Returns where so many models stand in the space, and the radius that each has."""
 
     @abstractmethod
     def line(self, one: str, other: str) -> shapely.LineString:
-        """A step, or a line of sight, from the one space to the other."""
+        """Returns a step, or a line of sight, from the one space to the other."""
 
 
-def upright(shape: BaseGeometry) -> BaseGeometry:
-    """As a canvas has it, with y up."""
+def flip_y(shape: BaseGeometry) -> BaseGeometry:
+    """Returns the shape as a canvas has it, with y up."""
     return shapely.transform(shape, lambda xy: xy * (1, -1))
 
 
@@ -106,15 +104,14 @@ _SWEEPS = 3
 
 
 def lay_out_graph(links: Links) -> dict[str, tuple[float, int]]:
-    """Each space's column, from 0 to ACROSS - 1 and not always whole, and its row."""
+    """Returns each space's column, from 0 to ACROSS - 1 and not always whole, and its row."""
     rows: Rows = []
     placed: set[str] = set()
     for first in links:
         if first not in placed and links[first]:
             part = [space for row in _assign_layers(links, first) for space in row]
-            rows += min(
-                (_sort_into_rows(links, top) for top in part[:_TRIED]), key=lambda rows: _score_clutter(links, rows)
-            )
+            layouts = (_sort_into_rows(links, top) for top in part[:_TRIED])
+            rows += min(layouts, key=lambda rows: _score_clutter(links, rows))
             placed.update(part)
     rows += _wrap_rows([[space for space in links if space not in placed]])
     columns = _assign_columns(links, rows)
@@ -130,7 +127,7 @@ def _assign_layers(links: Links, top: str) -> Rows:
 
 
 def _sort_into_rows(links: Links, top: str) -> Rows:
-    """By distance from the top, each row sorted by where its neighbours are."""
+    """Returns rows by distance from the top, each sorted by where its neighbours are."""
     layers = _assign_layers(links, top)
     for sweep in [layers, layers[::-1], layers]:
         for fixed, row in pairwise(sweep):
@@ -144,7 +141,7 @@ def _wrap_rows(layers: Rows) -> Rows:
 
 
 def _score_clutter(links: Links, rows: Rows) -> float:
-    """Links that cross, links that must bend round a space, and a little for height."""
+    """Returns a cost for links that cross, links that must bend round a space, and a little for height."""
     at = {space: (number, index) for number, row in enumerate(rows) for index, space in enumerate(row)}
     edges = [(at[space], at[other]) for space in at for other in links[space] if at[space] < at[other]]
     bent = sum(b[0] - a[0] > 1 or (a[0] == b[0] and b[1] - a[1] > 1) for a, b in edges)
@@ -157,7 +154,7 @@ def _score_clutter(links: Links, rows: Rows) -> float:
 
 
 def _assign_columns(links: Links, rows: Rows) -> dict[str, float]:
-    """Each space as nearly in line with its neighbours as its row has room for."""
+    """Returns each space's column, as nearly in line with its neighbours as its row has room for."""
     columns = {space: (ACROSS - len(row)) / 2 + index for row in rows for index, space in enumerate(row)}
     for row in [*rows, *rows[::-1]] * _SWEEPS:
         wanted = [fmean([columns[it] for it in links[space] if it not in row] or [columns[space]]) for space in row]
@@ -192,7 +189,7 @@ class RoomsMap(Map):
         corners = {it: (left + x * pitch, _ROOM_EDGE + y * (_HEIGHT + _BETWEEN_ROWS)) for it, (x, y) in places.items()}
         self._boxes = {space: shapely.box(x, y, x + _WIDTH, y + _HEIGHT) for space, (x, y) in corners.items()}
         self._tree = shapely.STRtree([box.buffer(_CLEARANCE) for box in self._boxes.values()])
-        self._between, self._drawn = cache(self._curve), 0
+        self._between, self._drawn = cache(self._route_link), 0
         super().__init__(max(box.bounds[3] for box in self._boxes.values()) + _ROOM_EDGE)
         self.keep_clear += self._boxes.values()
 
@@ -222,7 +219,7 @@ class RoomsMap(Map):
     def area(self, space: str) -> shapely.Polygon:
         return self._boxes[space].buffer(-5).buffer(5, quad_segs=4)
 
-    def seats(self, space: str, count: int) -> tuple[list[Point], float]:
+    def find_seats(self, space: str, count: int) -> tuple[list[Point], float]:
         box, each = self._boxes[space], min(2 * _LARGEST_RADIUS + 6, (_WIDTH - 4) / count)
         y = box.bounds[1] + (_NAME + _HEIGHT) / 2
         return [(box.centroid.x + each * (index - (count - 1) / 2), y) for index in range(count)], each * 0.4
@@ -230,20 +227,19 @@ class RoomsMap(Map):
     def line(self, one: str, other: str) -> shapely.LineString:
         return self._between(one, other) if one < other else self._between(other, one).reverse()
 
-    def across(self, one: str, other: str) -> shapely.LineString:
+    def find_divider(self, one: str, other: str) -> shapely.LineString:
         link = self.line(one, other)
         before, after = (np.array(link.interpolate(link.length / 2 + gap).coords[0]) for gap in (-1, 1))
         middle, aside = (before + after) / 2, (after - before)[::-1] * (1, -1)
         aside *= _PARTITION / 2 / np.hypot(*aside)
         return shapely.LineString([middle - aside, middle + aside])
 
-    def _curve(self, one: str, other: str) -> shapely.LineString:
-        """From edge to edge, by the plainest way that misses every other box."""
+    def _route_link(self, one: str, other: str) -> shapely.LineString:
+        """Returns a line from edge to edge, by the plainest way that misses every other box."""
         upper, lower = sorted((self._boxes[one], self._boxes[other]), key=lambda box: box.bounds[1])
         self._drawn += 1
-        for best in chain(
-            _generate_bent_links(upper, lower), _route_between_the_rows(upper, lower, lane=self._drawn % 3 - 1)
-        ):
+        lane = self._drawn % 3 - 1
+        for best in chain(_generate_bent_links(upper, lower), _route_between_the_rows(upper, lower, lane)):
             if len(self._tree.query(best, "intersects")) == 2 and not _is_off_the_page(best):
                 break
         outside = max(shapely.get_parts(best.difference(upper).difference(lower)), key=lambda part: part.length)
@@ -259,7 +255,7 @@ def _generate_bent_links(upper: shapely.Polygon, lower: shapely.Polygon) -> Iter
 
 
 def _route_between_the_rows(upper: shapely.Polygon, lower: shapely.Polygon, lane: int) -> Iterator[shapely.LineString]:
-    """Ways through the gaps, of which those down the page's edges are always open. Lanes keep them apart."""
+    """Yields ways through the gaps, of which those down the page's edges are always open. Lanes keep them apart."""
     (x, bottom), (far_x, top) = (upper.centroid.x, upper.bounds[3]), (lower.centroid.x, lower.bounds[1])
     towards = np.sign(far_x - x) * _WIDTH / 3
     x, far_x, below, above = x + towards, far_x - towards, bottom + _BETWEEN_ROWS / 2, top - _BETWEEN_ROWS / 2
@@ -268,9 +264,8 @@ def _route_between_the_rows(upper: shapely.Polygon, lower: shapely.Polygon, lane
         return iter([shapely.LineString([(x, bottom), (x, under), (far_x, under), (far_x, bottom)])])
     sloping = [(x, bottom), (x, bottom + _CLEARANCE + 1), (far_x, top - _CLEARANCE - 1), (far_x, top)]
     edges = _ROOM_EDGE / 2 - 1 + 2 * lane, INNER - _ROOM_EDGE / 2 + 1 + 2 * lane
-    channels = sorted(
-        [*range(2 * _ROOM_EDGE, INNER - 2 * _ROOM_EDGE, 6), *edges], key=lambda at: abs(2 * at - x - far_x)
-    )
+    channels = [*range(2 * _ROOM_EDGE, INNER - 2 * _ROOM_EDGE, 6), *edges]
+    channels.sort(key=lambda at: abs(2 * at - x - far_x))
     below, above = below + 5 * lane, above + 5 * lane
     round_about = [[(x, bottom), (x, below), (at, below), (at, above), (far_x, above), (far_x, top)] for at in channels]
     return map(shapely.LineString, (sloping, *round_about))
@@ -282,7 +277,7 @@ def _is_off_the_page(curve: shapely.LineString) -> bool:
 
 
 def _pick_nearest(board: NamedSpaces, matter: Collection[str]) -> set[str]:
-    """All the spaces or, of too many to read, those that matter and the nearest to them."""
+    """Returns all the spaces or, of too many to read, those that matter and the nearest to them."""
     if len(board.spaces) <= MOST_SHOWN:
         return set(board.spaces)
     queue = list(dict.fromkeys(matter or list(board.spaces)[:1]))[: 4 * MOST_SHOWN]
@@ -343,14 +338,14 @@ class SquaresMap(Map):
             self.write(str(y + 1), (self._left - _GUTTER / 2, self._corner(0, y + 0.5)[1]), 11, GREY)
 
     def shows(self, space: str) -> bool:
-        x, y = self._square(space)
+        x, y = self._locate(space)
         return x in self._columns and y in self._rows
 
     def area(self, space: str) -> shapely.Polygon:
-        return self._box(*self._square(space), 1, 1)
+        return self._box(*self._locate(space), 1, 1)
 
-    def seats(self, space: str, count: int) -> tuple[list[Point], float]:
-        (x, y), across = self._square(space), math.ceil(math.sqrt(count))
+    def find_seats(self, space: str, count: int) -> tuple[list[Point], float]:
+        (x, y), across = self._locate(space), math.ceil(math.sqrt(count))
         places = [(0, 0), (1, 1)] if count == 2 else [divmod(index, across) for index in range(count)]
         seats = [self._corner(x + (column + 0.5) / across, y + (row + 0.5) / across) for row, column in places]
         return seats, max(self._side * (0.4 if count == 1 else 0.5 / across), _LEAST_RADIUS)
@@ -358,12 +353,12 @@ class SquaresMap(Map):
     def line(self, one: str, other: str) -> shapely.LineString:
         return shapely.LineString([self.area(one).centroid, self.area(other).centroid])
 
-    def across(self, one: str, other: str) -> shapely.LineString:
-        (x, y), (far_x, far_y) = sorted(map(self._square, (one, other)))
+    def find_divider(self, one: str, other: str) -> shapely.LineString:
+        (x, y), (far_x, far_y) = sorted(map(self._locate, (one, other)))
         return shapely.LineString([self._corner(far_x, far_y), self._corner(x + 1, y + 1)])
 
-    def _square(self, space: str) -> tuple[int, int]:
-        """A wall has a place too, for a mistake to be marked on."""
+    def _locate(self, space: str) -> tuple[int, int]:
+        """Returns the column and row. A wall has a place too, for a mistake to be marked on."""
         return self._grid.squares.get(space) or parse_square(space) or (0, 0)
 
     def _corner(self, x: float, y: float) -> Point:

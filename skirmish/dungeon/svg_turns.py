@@ -12,7 +12,7 @@ from skirmish.dungeon import looks
 from skirmish.dungeon.board import Grid, NamedSpaces
 from skirmish.dungeon.model import Condition, Hero
 from skirmish.dungeon.position import Model, Position, SpaceMeasurement
-from skirmish.dungeon.svg_board import Map, RoomsMap, SquaresMap, upright
+from skirmish.dungeon.svg_board import Map, RoomsMap, SquaresMap, flip_y
 from skirmish.dungeon.text import condition_text, explain_measurement, explain_turn, health_text
 from skirmish.dungeon.turns import Movement, Turn, WeaponAction
 from skirmish.geometry.shapes import Point
@@ -21,8 +21,6 @@ from skirmish.svg.elements import INK, PAPER, Style, measure_text
 from skirmish.svg.labels import Label, Lettering, place_labels
 from skirmish.svg.page import MARGIN, Page
 from skirmish.text.figures import counted, listed
-
-# The models on a map, with the routes and attacks of some turns.
 
 _LETTERED = 6.5  # the least radius that has room for initials
 
@@ -38,10 +36,10 @@ class Scene:
         self._turns, self._after = turns, after
         # A hero who fell in these turns is still shown, or the attack would point at nothing.
         self._models = [after.models[it.id] for it in before.models.values() if not it.off_board]
-        self._seats = self._seated()
+        self._seats = self._assign_seats()
         self._labels: list[Label] = []
 
-    def painted(self, mistakes: Iterable[str] = (), measured: SpaceMeasurement | None = None) -> Lettering:
+    def paint(self, mistakes: Iterable[str] = (), measured: SpaceMeasurement | None = None) -> Lettering:
         self.map.paint_ground()
         movements = [deed for turn in self._turns for deed in turn.working.deeds if isinstance(deed, Movement)]
         for spaces, style in (
@@ -55,21 +53,21 @@ class Scene:
         doors = self.map.paint_partitions(self._after.board.partitions)
         self.map.write_names()
         if measured:
-            self._measurement(measured)
+            self._paint_measurement(measured)
         for turn in self._turns:
-            self._route(turn)
-            self._attacks(turn)
-        tokens = [self._token(model) for model in self._models if model.id in self._seats]
+            self._paint_route(turn)
+            self._paint_attacks(turn)
+        tokens = [self._paint_token(model) for model in self._models if model.id in self._seats]
         for target in dict.fromkeys(attack.target for turn in self._turns for attack in turn.attacks):
             if target in self._seats:
                 centre, radius = self._seats[target]
                 self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
-        in_view = [*map(upright, [*tokens, *self.map.keep_clear]), *(door.thing for door in doors)]
-        rather_clear = map(upright, self.map.rather_clear)
+        in_view = [*map(flip_y, [*tokens, *self.map.keep_clear]), *(door.thing for door in doors)]
+        rather_clear = map(flip_y, self.map.rather_clear)
         return place_labels(self.map.canvas.window, [*self._labels, *doors], in_view, rather_clear, keyed=False)
 
-    def _seated(self) -> dict[str | tuple[str], tuple[Point, float]]:
-        """By id. An id in a tuple stands for the mark where that hostile started."""
+    def _assign_seats(self) -> dict[str | tuple[str], tuple[Point, float]]:
+        """Returns each model's centre and radius, by id. An id in a tuple is the mark where that hostile started."""
         spaces: dict[str, list[str | tuple[str]]] = defaultdict(list)
         for model in self._models:
             spaces[model.at].append(model.id)
@@ -78,43 +76,43 @@ class Scene:
                 spaces[turn.route[0]].append((turn.hostile,))
         seats: dict[str | tuple[str], tuple[Point, float]] = {}
         for space in filter(self.map.shows, spaces):
-            centres, radius = self.map.seats(space, len(spaces[space]))
+            centres, radius = self.map.find_seats(space, len(spaces[space]))
             seats |= {name: (centre, radius) for name, centre in zip(spaces[space], centres, strict=True)}
         return seats
 
-    def _measurement(self, found: SpaceMeasurement) -> None:
-        self._walk(found.working.route)
+    def _paint_measurement(self, found: SpaceMeasurement) -> None:
+        self._paint_steps(found.working.route)
         start, goal = found.working.ends
         if start != goal and (found.visible or found.working.barriers):
-            self._line(start, goal, looks.IN_SIGHT if found.visible else looks.HIDDEN)
+            self._paint_line(start, goal, looks.IN_SIGHT if found.visible else looks.HIDDEN)
 
-    def _line(self, one: str, other: str, style: Style) -> None:
+    def _paint_line(self, one: str, other: str, style: Style) -> None:
         if self.map.shows(one) and self.map.shows(other):
             self.map.rather_clear.append(line := self.map.line(one, other))
             self.map.paint(line, looks.HALO)
             self.map.paint(line, style)
 
-    def _walk(self, route: Sequence[str]) -> None:
+    def _paint_steps(self, route: Sequence[str]) -> None:
         steps = [self.map.line(*step) for step in pairwise(route) if all(map(self.map.shows, step))]
         self.map.rather_clear += steps
         if steps:
             self.map.paint(shapely.MultiLineString(steps), looks.HALO)
             self.map.paint(shapely.MultiLineString(steps), looks.ROUTE)
             for step in steps if isinstance(self.map, RoomsMap) else steps[-1:]:
-                self._arrow(step)
+                self._paint_arrow(step)
 
-    def _route(self, turn: Turn) -> None:
-        self._walk(turn.route)
+    def _paint_route(self, turn: Turn) -> None:
+        self._paint_steps(turn.route)
         runs = (deed.plan.routes[deed.end] for deed in turn.working.deeds if isinstance(deed, Movement))
-        for pause in filter(self.map.shows, [leg[-1] for run in runs for leg in run.legs()][:-1]):
-            (centre,), radius = self.map.seats(pause, 1)
+        for pause in filter(self.map.shows, [leg[-1] for run in runs for leg in run.list_legs()][:-1]):
+            (centre,), radius = self.map.find_seats(pause, 1)
             self.map.paint(shapely.Point(centre).buffer(min(4, radius / 2)), looks.PAUSE)
         if seat := self._seats.get((turn.hostile,)):
             self.map.paint(square(seat[0], seat[1] * 0.7), looks.START)
-            self._letter(turn.hostile, seat[0], seat[1] * 0.8, INK)
+            self._write_initials(turn.hostile, seat[0], seat[1] * 0.8, INK)
 
-    def _arrow(self, step: shapely.LineString) -> None:
-        """Its tip is at the edge of the space that the step enters."""
+    def _paint_arrow(self, step: shapely.LineString) -> None:
+        """Paints an arrowhead whose tip is at the edge of the space that the step enters."""
         if isinstance(self.map, SquaresMap):
             step = shapely.LineString([step.coords[0], step.interpolate(0.55, normalized=True).coords[0]])
         size = min(9, step.length * 0.7)
@@ -122,12 +120,12 @@ class Scene:
         aside = (tip - back)[::-1] * (0.5, -0.5)
         self.map.paint(shapely.Polygon([tip, back + aside, back - aside]), looks.ARROW)
 
-    def _attacks(self, turn: Turn) -> None:
+    def _paint_attacks(self, turn: Turn) -> None:
         for deed in turn.working.deeds:
             if isinstance(deed, WeaponAction) and deed.attack:
-                self._line(deed.at, self._after.heroes[deed.attack.target].at, looks.ATTACK)
+                self._paint_line(deed.at, self._after.heroes[deed.attack.target].at, looks.ATTACK)
 
-    def _token(self, model: Model) -> shapely.Polygon:
+    def _paint_token(self, model: Model) -> shapely.Polygon:
         centre, radius = self._seats[model.id]
         if isinstance(model, Hero):
             shape, style = shapely.Point(centre).buffer(radius), looks.FALLEN if model.condition.out else looks.HERO
@@ -135,13 +133,13 @@ class Scene:
             small = model.size == "small"
             shape, style = square(centre, radius * (0.85 if small else 1)), looks.SMALL if small else looks.LARGE
         self.map.paint(shape, style)
-        if self._letter(model.id, centre, radius, PAPER if style is looks.HERO else INK):
+        if self._write_initials(model.id, centre, radius, PAPER if style is looks.HERO else INK):
             self.lettered.add(model.id)
         elif isinstance(model, Hero) or len(self._turns) < 2:
-            self._labels.append(Label(model.id, upright(shape), bold=isinstance(model, Hero)))
+            self._labels.append(Label(model.id, flip_y(shape), bold=isinstance(model, Hero)))
         return shape
 
-    def _letter(self, name: str, centre: Point, radius: float, colour: str) -> bool:
+    def _write_initials(self, name: str, centre: Point, radius: float, colour: str) -> bool:
         if radius >= _LETTERED:
             letters = self.initials[name]
             self.map.write(letters, centre, min(13, 1.6 * radius / measure_text(letters, 1, True)), colour, bold=True)
@@ -149,14 +147,15 @@ class Scene:
 
 
 def choose_initials(ids: Sequence[str]) -> dict[str, str]:
-    """A letter or two for each id, no two alike: Z for zombie, Z2 for zombie-2, Sc and Sm for scribe and smith."""
+    """Returns a letter or two per id, no two alike: Z for zombie, Z2 for zombie-2, Sc and Sm for scribe and smith."""
     first = {name: (re.findall(r"[^\W_]", name) or ["?"])[0].upper() for name in ids}
     sharing, short = Counter(first.values()), dict[str, str]()
-    taken = set(short.values())
+    taken = set[str]()
     for name in ids:
         letter, rest = first[name], "".join(re.findall(r"[^\W_]", name)[1:]).lower()
         ending = re.findall(r"(?:\d{1,3}|(?<=[-_ ])\w)$", name[1:])
-        tails = [*ending, *[""] * (sharing[letter] == 1), *rest[:8], *map(str, range(1, sharing[letter] + 2))]
+        bare = [""] if sharing[letter] == 1 else []
+        tails = [*ending, *bare, *rest[:8], *map(str, range(1, sharing[letter] + 2))]
         short[name] = next((letter + tail for tail in tails if letter + tail not in taken), f"{letter}.{len(short)}")
         taken.add(short[name])
     return short
@@ -170,7 +169,7 @@ _NEAR = 12  # spaces; a hero who is farther than this and is not attacked may be
 
 
 def draw_board(position: Position, mistakes: Sequence[tuple[str, str]] = ()) -> str:
-    """`mistakes` are spaces to mark, each with what is wrong there."""
+    """Returns the board as SVG. `mistakes` are spaces to mark, each with what is wrong there."""
     page, board = Page(position.name or "The board"), position.board
     size = (
         f"A grid of {board.width} × {board.height}" if isinstance(board, Grid) else counted(len(board.spaces), "space")
@@ -179,7 +178,7 @@ def draw_board(position: Position, mistakes: Sequence[tuple[str, str]] = ()) -> 
     hostiles = counted(len(position.hostiles) - len(position.slain), "hostile")
     page.say(f"{size}, with {heroes} and {hostiles}.")
     scene = Scene(position, position, [], () if isinstance(board, Grid) else [*dict(mistakes), *position.occupants()])
-    _show(page, scene, [space for space, _ in mistakes])
+    _add_scene(page, scene, [space for space, _ in mistakes])
     for message in list(dict.fromkeys(message for _, message in mistakes))[:MOST_LINES]:
         page.add_item(f"{message}.", looks.MISTAKE)
     return _finish_page(page, position, [scene])
@@ -190,19 +189,19 @@ def draw_measurement(found: SpaceMeasurement) -> str:
     page, scene = Page(told.verdict), Scene(working.position, working.position, [], [*working.ends, *working.route])
     for step in told.steps:
         page.add_step(step.title, step.finding, [*step.details, *map(str, step.rules)])
-    _show(page, scene, measured=found)
+    _add_scene(page, scene, measured=found)
     return _finish_page(page, working.position, [scene])
 
 
 def draw_turns(position: Position, turns: Sequence[Turn]) -> str:
-    """A drawing for each turn, as the board then stood, under the reasons for it."""
+    """Returns a drawing for each turn, as the board then stood, under the reasons for it."""
     if not turns:
         return draw_board(position)
     after, explanations = turns[-1].working.after, list(map(explain_turn, turns[:MOST_LINES]))
     page = Page(explanations[0].verdict if len(turns) == 1 else position.name or "The hostiles' turn")
     if len(turns) > MOST_PANELS:
         scene = Scene(position, after, turns, [space for turn in turns for space in _list_what_matters(turn)])
-        _show(page, scene)
+        _add_scene(page, scene)
         for told in explanations:
             page.add_note(told.verdict)
         if rest := len(turns) - len(explanations):
@@ -216,12 +215,12 @@ def draw_turns(position: Position, turns: Sequence[Turn]) -> str:
         # With no Moves to explain, the action is the reason that it stays.
         for step in [step for step in told.steps if step.title in ("Hero", "Move")] or told.steps[:1]:
             page.add_step(step.title, step.finding, [*step.details, *map(str, step.rules if len(turns) == 1 else ())])
-        _show(page, scene)
+        _add_scene(page, scene)
     return _finish_page(page, after, scenes)
 
 
 def _list_what_matters(turn: Turn) -> list[str]:
-    """The route, the other ends, and the heroes that the choice was among."""
+    """Returns the route, the other ends, and the heroes that the choice was among."""
     spaces, heroes = list(turn.route), [*turn.targets, *(attack.target for attack in turn.attacks)]
     for plan in (deed.plan for deed in turn.working.deeds if isinstance(deed, Movement)):
         considered = [*plan.options, *plan.nearest, *(passed.hero for passed in plan.passed_over), *plan.barred]
@@ -231,9 +230,11 @@ def _list_what_matters(turn: Turn) -> list[str]:
     return spaces + [turn.working.before.heroes[hero].at for hero in heroes]
 
 
-def _show(page: Page, scene: Scene, mistakes: Sequence[str] = (), measured: SpaceMeasurement | None = None) -> None:
+def _add_scene(
+    page: Page, scene: Scene, mistakes: Sequence[str] = (), measured: SpaceMeasurement | None = None
+) -> None:
     page.y += 4
-    page.show(scene.map.canvas, MARGIN, lettering := scene.painted(mistakes, measured))
+    page.show(scene.map.canvas, MARGIN, lettering := scene.paint(mistakes, measured))
     page.y += scene.map.canvas.window.height + MARGIN
     if lettering.left_out:
         page.add_key(lettering)
@@ -245,7 +246,7 @@ def _finish_page(page: Page, position: Position, scenes: Sequence[Scene]) -> str
     shown, key = {name for scene in scenes for name in scene.lettered}, Lettering()
     for name, letters in scenes[0].initials.items():
         if name in shown:
-            key.key.append((letters, _with_its_harm(position.models[name])))
+            key.key.append((letters, _describe_model(position.models[name])))
     page.add_key(key)
     page.add_legend(looks.ORDER)
     if gone := [name for name, hero in position.heroes.items() if hero.condition.out and name not in shown]:
@@ -255,7 +256,7 @@ def _finish_page(page: Page, position: Position, scenes: Sequence[Scene]) -> str
     return page.to_svg()
 
 
-def _with_its_harm(model: Model) -> str:
+def _describe_model(model: Model) -> str:
     if isinstance(model, Hero):
         return f"{model.id} {condition_text(model.condition)}" if model.condition != Condition() else model.id
     return f"{model.id} {health_text(model)}" if model.hurt else model.id

@@ -14,12 +14,10 @@ from skirmish.dungeon.board import NO_ROUTE, Barrier, Board, Grid, Partition
 from skirmish.dungeon.model import STANDARD_ACTIONS, STOPS, Condition, Hostile, find_fatal_damage, pick_best_result
 from skirmish.dungeon.planner import PassedOver
 from skirmish.dungeon.position import BarredAttack, BarredWay, Position, SpaceMeasurement
-from skirmish.dungeon.turns import Attack, HostileTurns, Movement, Tie, Turn, WeaponAction, list_faces_giving
+from skirmish.dungeon.turns import Attack, HostileTurns, Movement, Tie, Turn, WeaponAction, format_faces
 from skirmish.text import terminal
 from skirmish.text.explanation import COLOURS, Explanation, Rule, Step, Tone, format_step, print_explanation
 from skirmish.text.figures import counted, either, listed, odds
-
-# Walls, thin walls and closed doors in words.
 
 MOST_NAMED = 6
 MOST_BARRED = 3  # sentences in one step
@@ -31,11 +29,12 @@ def barriers_text(barriers: Sequence[Barrier]) -> str:
     pairs = [it.between for it in barriers if isinstance(it, Partition) and not it.door]
     walls = ["|".join(pair) if pairs[1:] else f"between {listed(pair)}" for pair in pairs]
     kinds = (("the wall", " at", squares), ("the closed door", "", doors), ("the thin wall", "", walls))
-    return listed([f"{it}{'s' * (len(names) > 1)}{at} {listed(names, MOST_NAMED)}" for it, at, names in kinds if names])
+    phrases = [f"{it}{'s' if names[1:] else ''}{at} {listed(names, MOST_NAMED)}" for it, at, names in kinds if names]
+    return listed(phrases)
 
 
 def describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, BarredWay]) -> list[str]:
-    """By hero. Those whom the same things shield share a sentence."""
+    """Returns sentences on what keeps it from each hero. Those whom the same things shield share one."""
     shielded: dict[BarredAttack, list[str]] = defaultdict(list)
     farther: dict[tuple[Partition, ...], list[str]] = defaultdict(list)
     for hero, attack in attacks.items():
@@ -43,12 +42,10 @@ def describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, Barr
     for hero in (hero for hero in ways if hero not in attacks):
         farther[ways[hero].partitions].append(f"{hero} would be {counted(ways[hero].steps, 'space')} away")
     clauses = [
-        *(
-            (it.partitions, f"it could attack {either(heroes, MOST_NAMED)} from {it.space}")
-            for it, heroes in shielded.items()
-        ),
-        *((partitions, listed(heroes, MOST_NAMED)) for partitions, heroes in farther.items()),
+        (it.partitions, f"it could attack {either(heroes, MOST_NAMED)} from {it.space}")
+        for it, heroes in shielded.items()
     ]
+    clauses += [(partitions, listed(heroes, MOST_NAMED)) for partitions, heroes in farther.items()]
     return [f"But for {barriers_text(partitions)}, {clause}." for partitions, clause in clauses[:MOST_BARRED]]
 
 
@@ -57,12 +54,10 @@ def cite_partition_rule(board: Board) -> Rule:
 
 
 def cite_barring_rules(board: Board, barred: Iterable[BarredAttack | BarredWay]) -> list[Rule]:
-    """The rules by which these stand in a hostile's way."""
+    """Returns the rules by which these stand in a hostile's way."""
     partitions = [partition for it in barred for partition in it.partitions]
-    return [
-        *[cite_partition_rule(board)] * bool(partitions),
-        *[rules.OPENS_NO_DOORS] * any(it.door for it in partitions),
-    ]
+    cited = [cite_partition_rule(board)] if partitions else []
+    return [*cited, rules.OPENS_NO_DOORS] if any(it.door for it in partitions) else cited
 
 
 # A weapon action in words: its odds, its rolls and its wounds.
@@ -80,11 +75,10 @@ def explain_attack(position: Position, hostile: Hostile, deed: WeaponAction) -> 
     usual, critical = weapon.damage
     more = f", or {critical} on a critical" if critical != usual else ""
     finding = f"It attacks {attack.target} with {dice}, for {usual} damage{more}."
-    yield Step(
-        "Weapon", "plain", finding, rules=[rules.WEAPONS[weapon.type], *[rules.BEST_DIE] * (len(weapon.dice) > 1)]
-    )
+    cited = [rules.WEAPONS[weapon.type], rules.BEST_DIE] if len(weapon.dice) > 1 else [rules.WEAPONS[weapon.type]]
+    yield Step("Weapon", "plain", finding, rules=cited)
     fatal = find_fatal_damage(deed.before, conventions.activation_spaces)
-    details = _amounts(attack.chances)
+    details = _list_amounts(attack.chances)
     details.append(f"Out of action, which takes {fatal} damage: {_chance(attack.chance_out)}.")
     cited = [*map(rules.sides, (*weapon.dice, defence)), rules.DEFENCE]
     finding = f"{to_wound(attack.chances)}, against a {defence.name} defence."
@@ -92,15 +86,16 @@ def explain_attack(position: Position, hostile: Hostile, deed: WeaponAction) -> 
     if deed.in_a_row:
         times, together = deed.in_a_row
         finding = f"{to_wound(together.damage)}, over its {times} weapon actions in a row."
-        yield Step("In all", "plain", finding, [*_amounts(together.damage), f"Out of action: {_chance(together.out)}."])
+        details = [*_list_amounts(together.damage), f"Out of action: {_chance(together.out)}."]
+        yield Step("In all", "plain", finding, details)
     if attack.damage is not None:
-        yield _roll_step(hostile, attack)
+        yield _explain_roll(hostile, attack)
     if attack.damage:
         yield _explain_wounds(position, attack, deed)
 
 
 def condition_text(condition: Condition) -> str:
-    """It follows a hero's name."""
+    """Returns the hero's wounds, in words that follow its name."""
     if condition.out:
         return "is out of action"
     held = {"plain wound": condition.wounds, "grievous wound": condition.grievous}
@@ -111,7 +106,7 @@ def to_wound(chances: Mapping[int, Fraction]) -> str:
     return f"{odds(1 - chances.get(0, Fraction()))} to wound"
 
 
-def _amounts(chances: Mapping[int, Fraction]) -> list[str]:
+def _list_amounts(chances: Mapping[int, Fraction]) -> list[str]:
     return [f"{damage or 'No'} damage: {_chance(chance)}." for damage, chance in chances.items()]
 
 
@@ -119,7 +114,7 @@ def _chance(chance: Fraction) -> str:
     return "no chance" if chance == 0 else "certain" if chance == 1 else odds(chance)
 
 
-def _roll_step(hostile: Hostile, attack: Attack) -> Step:
+def _explain_roll(hostile: Hostile, attack: Attack) -> Step:
     scored = pick_best_result(attack.weapon_dice)
     of = f", the best of {listed(attack.weapon_dice)}" if attack.weapon_dice[1:] else ""
     details = [f"Weapon: {scored}{of}, for {hostile.weapon.damage_on(scored) or 'no'} damage."]
@@ -133,9 +128,8 @@ def _explain_wounds(position: Position, attack: Attack, deed: WeaponAction) -> S
     before, after = deed.before, deed.after
     if after.out:
         cited = [rules.ONE_AT_A_TIME, rules.OUT_OF_ACTION, rules.wound_spaces(position.conventions)]
-        return Step(
-            "Wounds", "yes", f"{attack.target} is out of action.", ["Remove its model and initiative card."], cited
-        )
+        details = ["Remove its model and initiative card."]
+        return Step("Wounds", "yes", f"{attack.target} is out of action.", details, cited)
     filled = after.wounds + after.grievous - before.wounds - before.grievous
     discard = [f"That fills {filled} more of its activation spaces; discard any die there."] if filled else []
     finding = f"{attack.target} now {condition_text(after)}."
@@ -150,20 +144,21 @@ class MoveWords:
         self.position, self.hostile, self.movement, self.plan = position, hostile, movement, movement.plan
         self.allowance = counted(hostile.move * self.plan.moves, "step")
 
-    def hero_step(self) -> Step:
-        step, plan = self._hero_step(), self.plan
+    def explain_hero(self) -> Step:
+        step, plan = self._explain_quarry(), self.plan
         attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
         cited = cite_barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
         details = [*step.details, *describe_barred(attacks, plan.barred)]
         return replace(step, details=details, rules=[*step.rules, *cited])
 
-    def _hero_step(self) -> Step:
+    def _explain_quarry(self) -> Step:
         plan, hero = self.plan, self.movement.goes_for
-        details = list(self._passed_over())
-        cited = [rule for passed in plan.passed_over for rule in self._hindrance_rules(passed)]
+        details = list(self._describe_passed_over())
+        cited = [rule for passed in plan.passed_over for rule in self._cite_hindrance(passed)]
         if plan.nearest:
-            details.append(self._nearest())
-            return Step("Hero", "plain", f"It goes for {hero}.", details, [rules.NEAREST, *cited, *self._rule_two()])
+            details.append(self._describe_nearest())
+            cited = [rules.NEAREST, *cited, *self._cite_rule_two()]
+            return Step("Hero", "plain", f"It goes for {hero}.", details, cited)
         if hero:
             if others := [name for name in plan.options if name != hero]:
                 details.append(f"It could get as near to {either(others, MOST_NAMED)}, by as few steps.")
@@ -172,10 +167,10 @@ class MoveWords:
         finding = "It can attack nobody, and has no route to any hero." if details else "No hero is in action."
         return Step("Hero", "no", finding, details, [*cited, rules.STAYS])
 
-    def route_step(self) -> Step:
+    def explain_route(self) -> Step:
         movement, plan = self.movement, self.plan
         route, details = plan.routes[movement.end], []
-        legs = route.legs()
+        legs = route.list_legs()
         if len(legs) > 1:
             finding = f"From {movement.start} to {movement.end}: {route.steps} of its {self.allowance}."
             details = [f"Move {number}: {', '.join(leg)}." for number, leg in enumerate(legs, 1)]
@@ -186,15 +181,16 @@ class MoveWords:
             finding = f"It stays in {movement.end}."
         if plan.nearest:
             steps = {plan.routes[spaces[0]].steps for spaces in plan.options.values()}
-            return Step("Move", "plain", finding, details, [rules.DIRECT, *[rules.STILL_TIED] * (len(steps) > 1)])
+            cited = [rules.DIRECT, rules.STILL_TIED] if len(steps) > 1 else [rules.DIRECT]
+            return Step("Move", "plain", finding, details, cited)
         if movement.goes_for is None:
             return Step("Move", "plain", finding, details)
         left = self.position.board.distance(movement.end, self.position.heroes[movement.goes_for].at)
         details.append(f"That is {counted(int(left), 'space')} from {movement.goes_for}, and it can end no nearer.")
         return Step("Move", "plain", finding, details, [rules.FEWEST_STEPS])
 
-    def _passed_over(self) -> Iterator[str]:
-        """A sentence for each hero, except that all who are simply too far, out of sight, or cut off share one."""
+    def _describe_passed_over(self) -> Iterator[str]:
+        """Yields a sentence for each hero, but all who are simply too far, out of sight, or cut off share one."""
         cut_off = [passed.hero for passed in self.plan.passed_over if passed.why == "no_route"]
         alike = [passed.hero for passed in self.plan.passed_over if passed.why in ("too_far", "no_sight")]
         for passed in self.plan.passed_over:
@@ -203,7 +199,7 @@ class MoveWords:
             if passed.hero in cut_off and cut_off[1:]:
                 yield f"{self._how_far(cut_off)}."
             elif passed.hero not in alike or len(alike) == 1:
-                yield f"{self._how_far([passed.hero])}, {self._hindrance(passed)}."
+                yield f"{self._how_far([passed.hero])}, {self._describe_hindrance(passed)}."
             elif passed.hero == alike[0]:
                 heroes = listed([f"{hero} ({self._away(hero)})" for hero in alike], MOST_NAMED)
                 why = "too far to get beside in" if passed.why == "too_far" else "out of sight of every space within"
@@ -213,7 +209,7 @@ class MoveWords:
         return "no route" if self.plan.distances[hero] == NO_ROUTE else f"{self.plan.distances[hero]} away"
 
     def _how_far(self, heroes: Sequence[str]) -> str:
-        """For heroes that are equally near."""
+        """Returns a clause on the distance of heroes that are equally near."""
         distances, several = list(self.plan.distances.values()), len(heroes) > 1
         distance, names = self.plan.distances[heroes[0]], listed(heroes, MOST_NAMED)
         if distance == NO_ROUTE:
@@ -224,7 +220,7 @@ class MoveWords:
         is_nearest = distance == distances[0] and distances.count(distance) == 1
         return f"{names} is nearest, {away}" if is_nearest else f"{names} is {away}"
 
-    def _hindrance(self, passed: PassedOver) -> str:
+    def _describe_hindrance(self, passed: PassedOver) -> str:
         hero, spaces = passed.hero, either(passed.spaces, MOST_NAMED)
         filled = f"{listed(passed.filled_by, MOST_NAMED)} {'fill' if passed.filled_by[1:] else 'fills'}"
         filled += f" {listed(passed.spaces, MOST_NAMED)}"
@@ -242,12 +238,12 @@ class MoveWords:
             "halted": f"{free} first enters a space beside a hero, which ends a Move",
         }[passed.why]
 
-    def _hindrance_rules(self, passed: PassedOver) -> list[Rule]:
+    def _cite_hindrance(self, passed: PassedOver) -> list[Rule]:
         weapon, room = rules.WEAPONS[self.hostile.weapon.type], rules.room(self.position.conventions)
         return {
             "no_route": [rules.NO_ROUTE],
             "too_far": [rules.DISTANCE],
-            "no_sight": [weapon, *[rules.GRID_SIGHT] * isinstance(self.position.board, Grid)],
+            "no_sight": [weapon, rules.GRID_SIGHT] if isinstance(self.position.board, Grid) else [weapon],
             "too_close": [weapon],
             "surrounded": [room],
             "no_room": [room],
@@ -256,7 +252,7 @@ class MoveWords:
             "halted": [rules.HALTS],
         }[passed.why]
 
-    def _nearest(self) -> str:
+    def _describe_nearest(self) -> str:
         plan, name, left = self.plan, self.hostile.id, list(self.plan.options)
         start = self._how_far(plan.nearest)
         if plan.joins:
@@ -272,10 +268,11 @@ class MoveWords:
             could += f"{', but' if plan.distances[left[0]] == NO_ROUTE else ', and'} can be attacked"
         return f"{could}; {name} is small, so it must end adjacent." if plan.closes else f"{could}."
 
-    def _rule_two(self) -> list[Rule]:
+    def _cite_rule_two(self) -> list[Rule]:
         plan = self.plan
         settled = len(plan.options) < len(plan.nearest)
-        return [*[rules.BESIDE] * plan.closes, *[rules.JOINS] * bool(plan.joins), *[rules.SETTLES_TIES] * settled]
+        applies = {rules.BESIDE: plan.closes, rules.JOINS: bool(plan.joins), rules.SETTLES_TIES: settled}
+        return [rule for rule in applies if applies[rule]]
 
 
 # A hostile's whole turn in words: the verdict, and then each decision with the rules that made it.
@@ -285,25 +282,24 @@ NAMED_IN_BRIEF = 4  # choices; any more are counted
 
 
 def explain_turn(turn: Turn, asked: bool = False) -> Explanation:
-    """If the leader is `asked`, the choices are not listed again as flags."""
+    """Returns the turn in words. If the leader is `asked`, the choices are not listed again as flags."""
     position, hostile = turn.working.before, turn.working.before.hostiles[turn.hostile]
     steps, last = [_explain_action(turn)], None
     for deed in turn.working.deeds:
         if isinstance(deed, Movement):
             words = MoveWords(position, hostile, deed)
-            steps += [words.hero_step(), words.route_step(), *_explain_choice_of_end(turn, deed, asked)]
+            steps += [words.explain_hero(), words.explain_route(), *_explain_choice_of_end(turn, deed, asked)]
         else:
             # Straight after Moves, the choice of hero has been listed along with that of the space.
             steps += [] if isinstance(last, Movement) else _explain_choice_of_hero(turn, deed, asked)
             steps += explain_attack(position, hostile, deed)
         last = deed
-    return Explanation(
-        f"{turn.hostile} {_outcome(turn)}.", _choose_tone(turn), list(quote_each_rule_once(steps, set()))
-    )
+    verdict = f"{turn.hostile} {_describe_outcome(turn)}."
+    return Explanation(verdict, _choose_tone(turn), list(quote_each_rule_once(steps, set())))
 
 
 def explain_turns(turns: Iterable[Turn]) -> Iterator[Explanation]:
-    """A rule is quoted the first time that it decides anything."""
+    """Yields each turn in words. A rule is quoted the first time that it decides anything."""
     quoted: set[Rule] = set()
     for told in map(explain_turn, turns):
         yield replace(told, steps=list(quote_each_rule_once(told.steps, quoted)))
@@ -315,7 +311,7 @@ def explain_heroes(heroes: Mapping[str, Condition]) -> Step:
 
 
 def quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
-    """Leaves out the rules in `quoted`, and adds the others to it."""
+    """Yields the steps without the rules in `quoted`, and adds the others to it."""
     for step in steps:
         fresh = [rule for rule in dict.fromkeys(step.rules) if rule not in quoted]
         quoted.update(fresh)
@@ -323,7 +319,7 @@ def quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[S
 
 
 def summarise_turn(turn: Turn, asked: bool = False) -> Step:
-    """All that the players must do on the board, and any choice that is still the leader's."""
+    """Returns all that the players must do on the board, and any choice that is still the leader's."""
     heroes, deeds = turn.working.after.heroes, turn.working.deeds
     hit = dict.fromkeys(it.target for it in turn.attacks if it.damage and not heroes[it.target].off_board)
     wounds = "".join(f"; {name} {condition_text(heroes[name].condition)}" for name in hit)
@@ -332,30 +328,30 @@ def summarise_turn(turn: Turn, asked: bool = False) -> Step:
     if tied:
         few = len(tied[0]) <= NAMED_IN_BRIEF
         choices = f" Choices: {either(tied[0])}." if few else f" The leader has {len(tied[0])} choices."
-    return Step(turn.hostile, _choose_tone(turn), f"{turn.action}: {_outcome(turn)}{wounds}.{choices}")
+    return Step(turn.hostile, _choose_tone(turn), f"{turn.action}: {_describe_outcome(turn)}{wounds}.{choices}")
 
 
 def _choose_tone(turn: Turn) -> Tone:
     return "yes" if turn.damage else "no" if turn.attacks and turn.damage == 0 else "plain"
 
 
-def _outcome(turn: Turn) -> str:
-    """It follows the hostile's name."""
+def _describe_outcome(turn: Turn) -> str:
+    """Returns what the hostile did, in words that follow its name."""
     went = f"{'goes to' if turn.route[1:] else 'stays in'} {turn.route[-1]}"
     if not turn.attacks:
         return f"{went} and attacks nobody"
     targets = list(dict.fromkeys(attack.target for attack in turn.attacks))
     went += f" and attacks {listed(targets)}"
     if turn.damage is None:
-        in_one_row = turn.target and not targets[1:] and _rows(turn) == 1
+        in_one_row = turn.target and not targets[1:] and _count_weapon_runs(turn) == 1
         return f"{went}: {to_wound(turn.chances)}" if in_one_row else went
     out = [name for name in targets if turn.working.after.heroes[name].condition.out]
     felled = f", and {listed(out)} {'are' if out[1:] else 'is'} out of action" if out else ""
     return f"{went}: {turn.damage or 'no'} damage{felled}"
 
 
-def _rows(turn: Turn) -> int:
-    """How many times the action turns to its weapon."""
+def _count_weapon_runs(turn: Turn) -> int:
+    """Returns how many times the action turns to its weapon."""
     kinds = "".join("w" if isinstance(deed, WeaponAction) else " " for deed in turn.working.deeds)
     return len(kinds.split())
 
@@ -368,20 +364,18 @@ def _explain_action(turn: Turn) -> Step:
     if roll is None:
         details = [] if turn.working.action_given else ["Every behaviour roll gives that."]
         return Step("Action", "plain", finding, details, cited)
-    faces = list_faces_giving(hostile, turn.action)
+    faces = format_faces(hostile, turn.action)
     whose = f"The behaviour roll of the group {hostile.group}" if hostile.group else "Its behaviour roll"
     detail = f"{whose} {'is' if turn.working.rolled_by == hostile.id else 'was'} {roll}, and {faces} is {turn.action}."
-    return Step(
-        "Action", "plain", finding, [detail], [rules.BEHAVIOUR, *[rules.GROUP_ROLL] * bool(hostile.group), *cited]
-    )
+    rolling = [rules.BEHAVIOUR, rules.GROUP_ROLL] if hostile.group else [rules.BEHAVIOUR]
+    return Step("Action", "plain", finding, [detail], [*rolling, *cited])
 
 
 def _explain_choice_of_end(turn: Turn, movement: Movement, asked: bool) -> list[Step]:
     heroes = {*movement.plan.options, *(hero for targets in movement.targets.values() for hero in targets)}
-    cited = [
-        *[rules.LEADER_PICKS_HERO] * (len(heroes) > 1),
-        *[rules.LEADER_PICKS_SPACE] * (len(movement.plan.ends) > 1),
-    ]
+    cited = [rules.LEADER_PICKS_HERO] if len(heroes) > 1 else []
+    if len(movement.plan.ends) > 1:
+        cited.append(rules.LEADER_PICKS_SPACE)
     return _explain_choices(turn, movement, asked, cited, rules.BY_DEFAULT)
 
 
@@ -403,15 +397,12 @@ def _explain_choices(
         finding, details = f"{finding}, each to follow --choose:", ["  ".join(typed)]
     else:
         finding, details = f"{finding}:", [f"--choose {choice}" for choice in typed]
-    return [
-        Step(
-            "Choice", "plain" if chosen or asked else "doubt", finding, details, cited if chosen else [*cited, default]
-        )
-    ]
+    tone: Tone = "plain" if chosen or asked else "doubt"
+    return [Step("Choice", tone, finding, details, cited if chosen else [*cited, default])]
 
 
 def _quote_for_a_shell(text: str) -> str:
-    """Double quotes, which Windows knows too, unless a shell would still act on what is inside them."""
+    """Returns the text in double quotes if need be, as Windows knows them; or single, if a shell would act inside."""
     if re.fullmatch(r"[\w=:,./+-]+", text):
         return text
     return "'" + text.replace("'", "'\\''") + "'" if re.search(r'["$`\\!]', text) else f'"{text}"'
@@ -440,7 +431,7 @@ def _explain_off_the_board(found: SpaceMeasurement) -> list[Step]:
 def _explain_distance(found: SpaceMeasurement) -> Step:
     working, board = found.working, found.working.position.board
     start, goal = working.ends
-    details, cited = [], [rules.DISTANCE, *[rules.GRID_STEPS] * isinstance(board, Grid)]
+    details, cited = [], [rules.DISTANCE, rules.GRID_STEPS] if isinstance(board, Grid) else [rules.DISTANCE]
     if way := working.barred:
         details.append(f"But for {barriers_text(way.partitions)}, it would be {counted(way.steps, 'space')}.")
         cited.append(cite_partition_rule(board))
@@ -466,7 +457,7 @@ def _explain_sight(found: SpaceMeasurement) -> Step:
 
 
 def explain_changes(before: Position, after: Position) -> list[Step]:
-    """Nothing, if the two are alike."""
+    """Returns steps on what moved, swung or was hurt; none if the two are alike."""
     doors, was = after.board.doors, before.models
     hurt = [it for it in after.hostiles.values() if it.hurt != before.hostiles[it.id].hurt]
     swung = [name for name in doors if doors[name] != before.board.doors[name]]
@@ -475,28 +466,25 @@ def explain_changes(before: Position, after: Position) -> list[Step]:
         "Doors": [f"{name} is {'opened' if doors[name].open else 'closed'}." for name in swung],
         "Hurt": [f"{it.id} {health_text(it)}." for it in hurt],
     }
-    cited = {"Hurt": [rules.SLAIN] * any(it.off_board for it in hurt)}
+    cited = {"Hurt": [rules.SLAIN] if any(it.off_board for it in hurt) else []}
     return [Step(title, "plain", its[0], its[1:], cited.get(title, ())) for title, its in told.items() if its]
 
 
 def health_text(hostile: Hostile) -> str:
-    """It follows a hostile's name."""
+    """Returns the hostile's health, in words that follow its name."""
     return "is slain" if hostile.off_board else f"has {hostile.health - hostile.hurt} of {hostile.health} health left"
 
 
-# What the leader is asked.
-
-
-def question(tie: Tie) -> str:
+def write_question(tie: Tie) -> str:
     (first, heroes), *others = tie.ends.items()
     if not others:
-        return f"Whom does {tie.hostile} attack ({options(tie)}; Enter for {heroes[0]})?"
+        return f"Whom does {tie.hostile} attack ({describe_options(tie)}; Enter for {heroes[0]})?"
     aim = f", to attack {either(heroes)}" if heroes and _ends_allow_the_same(tie) else ""
-    return f"Where does {tie.hostile} end{aim} ({options(tie)}; Enter for {first})?"
+    return f"Where does {tie.hostile} end{aim} ({describe_options(tie)}; Enter for {first})?"
 
 
-def options(tie: Tie) -> str:
-    """Every one, however many. Ends say whom they allow it to attack, unless that is the same for all."""
+def describe_options(tie: Tie) -> str:
+    """Returns every option, however many. Ends say whom they allow it to attack, unless that is the same for all."""
     (_, heroes), *others = tie.ends.items()
     if not others:
         return either(heroes)
@@ -527,16 +515,18 @@ class TurnLog:
         """Is shown each turn as it goes."""
 
     def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
-        """If the file has `moved_on`, the same command would play another round."""
+        """Prints what is left to tell. If the file has `moved_on`, the same command would play another round."""
         self._tell_changes()
         explanations = list(explain_turns(result.turns))
         if len(explanations) > 1 and result.turns[0].damage is not None:
-            explanations.append(_at_the_end(result))
-        *earlier, last = explanations or [Explanation(_nobody(result), "plain", [explain_heroes(result.heroes)])]
+            explanations.append(_explain_the_end(result))
+        if not explanations:
+            explanations.append(Explanation(_describe_no_turns(result), "plain", [explain_heroes(result.heroes)]))
+        *earlier, last = explanations
         for told in earlier:
             print_explanation(told)
             terminal.say()
-        print_explanation(last, [*_remarks(result, moved_on), *footnotes])
+        print_explanation(last, [*_list_remarks(result, moved_on), *footnotes])
 
     def _tell_changes(self) -> None:
         if self._changes:
@@ -555,17 +545,16 @@ class LiveTurnLog(TurnLog):
 
     def watch(self, turn: Turn, is_over: bool) -> None:
         told = explain_turn(turn, asked=True)
-        steps = [*told.steps[self._told :], *[Step("Result", told.tone, told.verdict)] * is_over]
+        result = [Step("Result", told.tone, told.verdict)] if is_over else []
+        steps = quote_each_rule_once([*told.steps[self._told :], *result], self._quoted)
         lines = [] if self._told else [Text(terminal.safe(f"The turn of {turn.hostile}"), "bold underline")]
-        lines += (
-            line for step in quote_each_rule_once(steps, self._quoted) for line in format_step(self._console, step)
-        )
+        lines += (line for step in steps for line in format_step(self._console, step))
         if lines:
             self._console.print(Text("\n").join(lines), soft_wrap=True, end="\n\n" if is_over else "\n")
         self._told = 0 if is_over else len(told.steps)
 
     def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
-        print_explanation(_at_the_end(result), footnotes)
+        print_explanation(_explain_the_end(result), footnotes)
 
 
 class BriefTurnLog(TurnLog):
@@ -588,7 +577,9 @@ class BriefTurnLog(TurnLog):
             self._tell_changes()
             for turn in result.turns:
                 self._tell(turn)
-        for line in [*[_nobody(result)] * (not result.turns), *_remarks(result, moved_on), *footnotes]:
+        if not result.turns:
+            terminal.say(_describe_no_turns(result))
+        for line in [*_list_remarks(result, moved_on), *footnotes]:
             terminal.say(line)
 
     def _tell_changes(self) -> None:
@@ -602,16 +593,16 @@ class BriefTurnLog(TurnLog):
         self._console.print(Text.assemble(name, gap, (terminal.safe(step.finding), COLOURS[step.tone])), soft_wrap=True)
 
 
-def _nobody(result: HostileTurns) -> str:
+def _describe_no_turns(result: HostileTurns) -> str:
     slain = f": {listed(result.slain, _MOST_SLAIN)} {'are' if result.slain[1:] else 'is'} slain" if result.slain else ""
     return f"There are no hostiles to take a turn{slain}."
 
 
-def _at_the_end(result: HostileTurns) -> Explanation:
+def _explain_the_end(result: HostileTurns) -> Explanation:
     return Explanation("At the end", "plain", [explain_heroes(result.heroes)])
 
 
-def _remarks(result: HostileTurns, moved_on: bool) -> list[str]:
+def _list_remarks(result: HostileTurns, moved_on: bool) -> list[str]:
     attacks = [attack for turn in result.turns for attack in turn.attacks]
     if len(attacks) > 1 and attacks[0].damage is None:
         return ["Nothing is rolled, so each attack's odds are for the wounds in the file."]
@@ -620,5 +611,5 @@ def _remarks(result: HostileTurns, moved_on: bool) -> list[str]:
     tied = [deed for turn in result.turns for deed in turn.working.deeds if deed.choices[1:]]
     if moved_on:
         advice = " To make the leader's choices, try a round without --out first, or use --dice ask."
-        return [f"The seed was {result.seed}.{advice * any(not deed.chosen for deed in tied)}"]
-    return [f"To roll the same dice again{', or with another choice' * bool(tied)}, add --seed {result.seed}"]
+        return [f"The seed was {result.seed}.{advice if any(not deed.chosen for deed in tied) else ''}"]
+    return [f"To roll the same dice again{', or with another choice' if tied else ''}, add --seed {result.seed}"]

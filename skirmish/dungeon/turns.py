@@ -15,8 +15,8 @@ from skirmish.dungeon.model import (
     Odds,
     Result,
     apply_damage,
-    as_ranges,
     compute_odds,
+    format_ranges,
     pick_best_result,
     subtract_defence,
 )
@@ -156,17 +156,17 @@ Leader = Callable[[Tie], tuple[str | None, str | None]]
 
 
 def read_choice(position: Position, text: str) -> Choice:
-    """Any name may itself hold a colon or a comma, so each way of dividing the text is tried."""
+    """Returns the choice that was typed. A name may hold a colon or a comma, so each way of dividing it is tried."""
     board, heroes = position.board, position.heroes
     for before, after in [(text, ""), *list_divisions(text, ":"), ("", text)]:
-        spaces, chosen = _read_names(before, board.spaces, board.spelt), _read_names(after, heroes, str)
+        spaces, chosen = _read_names(before, board.spaces, board.spell), _read_names(after, heroes, str)
         if spaces is not None and chosen is not None and any(spaces + chosen):
             return Choice(spaces, chosen)
     before, _, after = text.partition(":")
     for name in map(as_id, after.split(",")):
         if name and name not in heroes:
             raise SkirmishError(f"there is no hero '{name}' to choose; {suggestion(name, heroes)}")
-    spaces_typed = [board.spelt(as_id(name)) or None for name in before.split(",")]
+    spaces_typed = [board.spell(as_id(name)) or None for name in before.split(",")]
     if not any(spaces_typed):
         raise SkirmishError("a choice is SPACE, SPACE:HERO or :HERO, and cannot be empty")
     # A space that the board lacks is refused along with any other illegal end, where the legal ones are known.
@@ -187,8 +187,8 @@ def _read_names(text: str, known: Collection[str], spelt: Callable[[str], str]) 
     return None
 
 
-def as_typed(spaces: Sequence[str | None], heroes: Sequence[str | None]) -> str:
-    """The shortest text for these choices, given one for each run of Moves and each weapon action."""
+def format_choice(spaces: Sequence[str | None], heroes: Sequence[str | None]) -> str:
+    """Returns the shortest text for these choices, given one for each run of Moves and each weapon action."""
     first = next((index for index, space in enumerate(spaces) if space), len(spaces))
     last = max((index + 1 for index, hero in enumerate(heroes) if hero), default=0)
     return str(Choice(tuple(spaces[first:]), tuple(heroes[:last])))
@@ -211,45 +211,44 @@ class Performance:
         self._quarry: str | None = None  # whom it went for, or last attacked
         # The action as runs: so many Moves, or so many weapon actions, in a row.
         self._runs = [(part, len(list(same))) for part, same in groupby(self.hostile.actions[action])]
-        self._spaces, self._heroes = self._one_for_each(choice)
+        self._spaces, self._heroes = self._spread_choice(choice)
 
     @property
     def hostile(self) -> Hostile:
         return self.position.hostiles[self._name]
 
     def perform(self) -> Iterator[None]:
-        """It pauses before the leader is asked, and whenever the last of `deeds` is an attack about to be rolled."""
+        """Carries it out, pausing before the leader is asked, and when the last of `deeds` is about to be rolled."""
         for index, (part, count) in enumerate(self._runs):
             if part == "move":
                 self.deeds.append((yield from self._move(count, then_attacks=index + 1 < len(self._runs))))
             else:
                 for left in range(count, 0, -1):
-                    self.deeds.append(declared := (yield from self._weapon_action(left)))
+                    self.deeds.append(declared := (yield from self._declare_attack(left)))
                     if declared.attack and self._dice:
                         yield
-                        self.deeds[-1] = self._suffered(declared, self._rolled(declared.attack, self._dice))
+                        self.deeds[-1] = self._apply_attack(declared, self._roll_attack(declared.attack, self._dice))
 
-    def _one_for_each(self, choice: Choice) -> tuple[list[str | None], list[str | None]]:
-        """The leader's space for each run of Moves, and hero for each weapon action."""
+    def _spread_choice(self, choice: Choice) -> tuple[list[str | None], list[str | None]]:
+        """Returns the leader's space for each run of Moves, and hero for each weapon action."""
         runs = sum(part == "move" for part, _ in self._runs)
         weapon_actions = sum(count for part, count in self._runs if part == "weapon")
         spaces = () if not runs and choice.spaces == (self.hostile.at,) else choice.spaces
         if len(spaces) > runs:
-            raise self._illegal(f"it has only {runs} run{'s' * (runs > 1)} of Moves" if runs else "it does not move")
+            why = f"it has only {runs} run{'s' if runs > 1 else ''} of Moves" if runs else "it does not move"
+            raise self._refuse(why)
         if len(choice.heroes) > weapon_actions:
             has = f"only {weapon_actions}" if weapon_actions else "no"
-            raise self._illegal(f"it has {has} weapon action{'s' * (weapon_actions > 1)}")
-        return [*[None] * (runs - len(spaces)), *spaces], [
-            *choice.heroes,
-            *[None] * (weapon_actions - len(choice.heroes)),
-        ]
+            raise self._refuse(f"it has {has} weapon action{'s' if weapon_actions > 1 else ''}")
+        open_runs, open_actions = [None] * (runs - len(spaces)), [None] * (weapon_actions - len(choice.heroes))
+        return [*open_runs, *spaces], [*choice.heroes, *open_actions]
 
     def _move(self, moves: int, then_attacks: bool) -> Generator[None, None, Movement]:
         hostile, planned = self.hostile, plan_moves(self.position, self.hostile, moves)
-        run, number = self._done(Movement), self._done(WeaponAction)
-        targets = {end: self.position.targets(hostile.weapon, end) if then_attacks else [] for end in planned.ends}
+        run, number = self._count_done(Movement), self._count_done(WeaponAction)
+        targets = {end: self.position.list_targets(hostile.weapon, end) if then_attacks else [] for end in planned.ends}
         legal = [
-            as_typed(_with(self._spaces, run, end), [*self._heroes[:number], target])
+            format_choice(_choose_at(self._spaces, run, end), [*self._heroes[:number], target])
             for end in planned.ends
             for target in targets[end] or [""]
         ]
@@ -258,32 +257,32 @@ class Performance:
         pairs: list[tuple[str | None, str]] = [(name, end) for name, ends in planned.options.items() for end in ends]
         pairs = pairs or [(None, hostile.at)]
 
-        def fitting() -> list[tuple[str | None, str]]:
+        def list_fitting() -> list[tuple[str | None, str]]:
             allowed = (it for it in pairs if space in (None, it[1]) and hero in (None, *targets[it[1]]))
             return sorted(allowed, key=lambda pair: pair[0] != hero)
 
-        if not fitting():
-            raise self._illegal(self._offer(legal))
-        while self._leader and len(ends := {end: [hero] if hero else targets[end] for _, end in fitting()}) > 1:
+        if not list_fitting():
+            raise self._refuse(self._offer(legal))
+        while self._leader and len(ends := {end: [hero] if hero else targets[end] for _, end in list_fitting()}) > 1:
             yield
             space, named = self._leader(Tie(self.position, hostile.id, ends))
             self._spaces[run] = space
             if named is None:
                 break
             hero = self._heroes[number] = named
-        self._quarry, end = fitting()[0]
+        self._quarry, end = list_fitting()[0]
         self.position = self.position.with_models(replace(hostile, at=end))
         return Movement(planned, hostile.at, end, self._quarry, targets, legal, chosen=bool(space or hero))
 
-    def _weapon_action(self, left: int) -> Generator[None, None, WeaponAction]:
-        """As it stands before any roll. `left` counts this one and those that directly follow it."""
-        hostile, heroes, number = self.hostile, self.position.heroes, self._done(WeaponAction)
-        targets, chosen = self.position.targets(hostile.weapon, hostile.at), self._heroes[number]
-        legal = [as_typed(self._spaces, [*self._heroes[:number], target]) for target in targets]
+    def _declare_attack(self, left: int) -> Generator[None, None, WeaponAction]:
+        """Returns the weapon action before any roll. `left` counts this one and those that directly follow it."""
+        hostile, heroes, number = self.hostile, self.position.heroes, self._count_done(WeaponAction)
+        targets, chosen = self.position.list_targets(hostile.weapon, hostile.at), self._heroes[number]
+        legal = [format_choice(self._spaces, [*self._heroes[:number], target]) for target in targets]
         if chosen and chosen not in targets:
-            raise self._illegal(self._offer(legal) if legal else f"it can attack nobody from {hostile.at}")
+            raise self._refuse(self._offer(legal) if legal else f"it can attack nobody from {hostile.at}")
         if not targets:
-            return WeaponAction(hostile.at, targets, barred=self._barred_attacks())
+            return WeaponAction(hostile.at, targets, barred=self._find_barred_attacks())
         nearest = min(targets, key=lambda name: self.position.board.distance(hostile.at, heroes[name].at))
         usual = self._quarry if self._quarry in targets else nearest
         if self._leader and not chosen and targets[1:]:
@@ -291,26 +290,26 @@ class Performance:
             offered = sorted(targets, key=lambda name: name != usual)
             _, chosen = self._leader(Tie(self.position, hostile.id, {hostile.at: offered}))
         hero = heroes[chosen or usual]
-        self._quarry, in_a_row = hero.id, self._in_a_row(hero, self._heroes[number + 1 : number + left])
+        self._quarry, in_a_row = hero.id, self._compute_run_odds(hero, self._heroes[number + 1 : number + left])
         odds = compute_odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
         attack = Attack(hero.id, odds.damage, odds.out, [], None, None)
         return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, hero.condition, in_a_row)
 
-    def _barred_attacks(self) -> dict[str, BarredAttack]:
-        """After Moves, their plan has told it."""
+    def _find_barred_attacks(self) -> dict[str, BarredAttack]:
+        """Returns the attacks that partitions bar, by hero; none after Moves, whose plan has told it."""
         position, hostile = self.position, self.hostile
         heroes = [] if self.deeds else position.in_action
         found = {hero.id: find_barred_attack(position, hostile.weapon, {hostile.at}, hero) for hero in heroes}
         return {name: barred for name, barred in found.items() if barred}
 
-    def _in_a_row(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, Odds] | None:
+    def _compute_run_odds(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, Odds] | None:
         last = self.deeds[-1] if self.deeds else None
         times = 1 + len(list(takewhile(lambda chosen: chosen in (None, hero.id), following)))
         if times == 1 or (isinstance(last, WeaponAction) and last.attack and last.attack.target == hero.id):
             return None
         return times, compute_odds(self.hostile.weapon, hero, self.position.conventions.activation_spaces, times)
 
-    def _rolled(self, attack: Attack, dice: Dice) -> Attack:
+    def _roll_attack(self, attack: Attack, dice: Dice) -> Attack:
         weapon, hero = self.hostile.weapon, self.position.heroes[attack.target]
         scored = [dice.roll(die.faces, f"{self._name}'s weapon {die.name} against {hero.id}") for die in weapon.dice]
         defence: Result | None = None
@@ -319,29 +318,29 @@ class Performance:
             damage = subtract_defence(damage, defence)
         return replace(attack, weapon_dice=scored, defence_die=defence, damage=damage)
 
-    def _suffered(self, declared: WeaponAction, attack: Attack) -> WeaponAction:
-        hero, done = self.position.heroes[attack.target], self._done(WeaponAction)
+    def _apply_attack(self, declared: WeaponAction, attack: Attack) -> WeaponAction:
+        hero, done = self.position.heroes[attack.target], self._count_done(WeaponAction)
         after = apply_damage(hero.condition, attack.damage or 0, self.position.conventions.activation_spaces)
         self.position = self.position.with_models(replace(hero, condition=after))
         if after.out:  # the leader chose before the dice fell, and any later choice of this hero lapses
             self._heroes[done:] = [None if name == hero.id else name for name in self._heroes[done:]]
         return replace(declared, attack=attack, after=after)
 
-    def _done(self, kind: type[Deed]) -> int:
+    def _count_done(self, kind: type[Deed]) -> int:
         return sum(isinstance(deed, kind) for deed in self.deeds)
 
     def _offer(self, legal: Sequence[str]) -> str:
         typed = ", ".join(f"{self._name}={choice}" for choice in legal)
         return f"choose from {typed}" if len(legal) > 1 else f"the only one is {typed}"
 
-    def _illegal(self, why: str) -> SkirmishError:
-        """What is legal can depend on earlier rolls, so the seed that gives them again is told too."""
+    def _refuse(self, why: str) -> SkirmishError:
+        """Returns the error for an illegal choice, with the seed, since what is legal can depend on earlier rolls."""
         seed = f" (with seed {self._dice.seed})" if self._dice and self._dice.seed is not None else ""
         return SkirmishError(f"{self._name}={self._choice} is no legal choice for its {self._action}{seed}; {why}")
 
 
-def _with(names: Sequence[str | None], index: int, name: str) -> list[str | None]:
-    """The choices before this one as they were, and those after it left open."""
+def _choose_at(names: Sequence[str | None], index: int, name: str) -> list[str | None]:
+    """Returns the choices with this one made, those before it as they were, and those after it left open."""
     return [*names[:index], name, *[None] * (len(names) - index - 1)]
 
 
@@ -359,7 +358,7 @@ def take_turns(
     watch: Callable[[Turn, bool], None] | None = None,
     leader: Leader | None = None,
 ) -> HostileTurns:
-    """With no dice the hostiles move and give their odds, and nobody is hurt.
+    """Returns the turns as taken. With no dice the hostiles move and give their odds, and nobody is hurt.
 
     The `leader` is asked whatever `choose` leaves open. `watch` is shown the turn so far before each such question
     and each attack's roll, and once more when it is over, and is told which. A slain hostile takes no turn.
@@ -389,24 +388,24 @@ def take_turns(
 
 
 def find_named_in_vain(position: Position, ids: Iterable[str]) -> set[str]:
-    """The slain hostiles of each name that leaves nobody to take a turn."""
+    """Returns the slain hostiles of each name that leaves nobody to take a turn."""
     named = (_find_hostile_or_group(position, as_id(name)) for name in ids)
     return {it.id for hostiles in named if all(it.off_board for it in hostiles) for it in hostiles}
 
 
 def find_action(hostile: Hostile, text: str) -> str | None:
-    """The hostile's own spelling of an action's name."""
+    """Returns the hostile's own spelling of an action's name."""
     return next((name for name in hostile.actions if as_word(name) == as_word(text)), None)
 
 
 def find_only_action(hostile: Hostile) -> str | None:
-    """The action, if every face of the behaviour D12 gives the same one."""
+    """Returns the action, if every face of the behaviour D12 gives the same one."""
     return hostile.behaviour[0] if len(set(hostile.behaviour)) == 1 else None
 
 
-def list_faces_giving(hostile: Hostile, action: str) -> str:
-    """The behaviour rolls that give the action, as in `4-8`."""
-    return as_ranges([face for face, its in enumerate(hostile.behaviour, 1) if its == action])
+def format_faces(hostile: Hostile, action: str) -> str:
+    """Returns the behaviour rolls that give the action, as in `4-8`."""
+    return format_ranges([face for face, its in enumerate(hostile.behaviour, 1) if its == action])
 
 
 def _find_hostiles(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
@@ -443,7 +442,7 @@ def _read_choices(position: Position, acting: Sequence[Hostile], choose: Mapping
 
 
 def _settle_action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> str | None:
-    """None if the behaviour roll decides. It is settled for every hostile before any die is thrown."""
+    """Returns the action, or None if the behaviour roll decides. Each hostile's is settled before any die is thrown."""
     if action is not None:
         if (named := find_action(hostile, action)) is None:
             raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggestion(action, hostile.actions)}")
@@ -451,7 +450,7 @@ def _settle_action_without_a_roll(hostile: Hostile, action: str | None, dice: Di
     if not hostile.behaviour:
         raise SkirmishError(f"'{hostile.id}' has no behaviour table; {_SAY_WHICH}: {', '.join(hostile.actions)}")
     if dice is None and find_only_action(hostile) is None:
-        table = ", ".join(f"{name} on {list_faces_giving(hostile, name)}" for name in dict.fromkeys(hostile.behaviour))
+        table = ", ".join(f"{name} on {format_faces(hostile, name)}" for name in dict.fromkeys(hostile.behaviour))
         raise SkirmishError(
             f"the action of '{hostile.id}' depends on its behaviour roll ({table}), and nothing is being rolled; "
             f"{_SAY_WHICH}, or give dice or a seed"
@@ -460,7 +459,7 @@ def _settle_action_without_a_roll(hostile: Hostile, action: str | None, dice: Di
 
 
 def _roll_behaviour(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], dice: Dice) -> tuple[int, str]:
-    """The D12, and who rolled it: once for all the hostiles of a group."""
+    """Returns the D12, and who rolled it: once for all the hostiles of a group."""
     if hostile.group is None:
         return dice.roll(D12, f"{hostile.id}'s behaviour D12"), hostile.id
     if hostile.group not in group_rolls:
@@ -478,13 +477,14 @@ def _record_turn(hostile: Hostile, action: str, roll: int | None, working: Worki
     attacks = [deed.attack for deed in weapon_actions if deed.attack]
     first = weapon_actions[0].attack if weapon_actions else None
     together = weapon_actions[0].in_a_row if weapon_actions else None
+    legs = [leg for run in movements for leg in run.plan.routes[run.end].list_legs()]
     return Turn(
         hostile=hostile.id,
         action=action,
         behaviour_roll=roll,
         ends=movements[-1].plan.ends if movements else [hostile.at],
         targets=_list_first_targets(working),
-        route=[hostile.at, *(space for run in movements for leg in run.plan.routes[run.end].legs() for space in leg)],
+        route=[hostile.at, *(space for leg in legs for space in leg)],
         target=first.target if first else None,
         chances=together[1].damage if together else first.chances if first else {},
         chance_out=together[1].out if together else first.chance_out if first else None,
@@ -495,7 +495,7 @@ def _record_turn(hostile: Hostile, action: str, roll: int | None, working: Worki
 
 
 def _list_first_targets(working: Working) -> list[str]:
-    """Whom the first weapon action could attack: from any legal end, if Moves come before it."""
+    """Returns whom the first weapon action could attack: from any legal end, if Moves come before it."""
     if not working.deeds:
         return []
     first = working.deeds[0]
