@@ -60,7 +60,7 @@ def place_models(loaded: LoadedDungeon, changes: Mapping[str, Mapping[str, objec
     models = read_place(
         changes,
         DungeonPlaceForm,
-        lambda form, report: loaded.roster.with_report(report).placed(get_section(form, "place")),
+        lambda form, report: loaded.roster.with_report(report).apply_place(get_section(form, "place")),
     )
     return loaded.position.with_models(*models)
 
