@@ -165,7 +165,7 @@ class RouteQuestion(Question["Journey", "Route"]):
         return explain_route(working)
 
     def draw(self, working: "Journey", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.route import draw_route
+        from skirmish.svg.moves import draw_route
 
         return draw_route(working, backdrop)
 
@@ -191,7 +191,8 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
     def ask(self, table: "Table") -> "Answer[VantageSearch, Vantage]":
         from skirmish.analysis.vantage import VantageSearch
 
-        working = VantageSearch(table, table.model(self.from_), self.to, self.attack, self.moves)
+        attack = ShotOptions(attack=self.attack).attack  # which checks it
+        working = VantageSearch(table, table.model(self.from_), self.to, attack, self.moves)
         return Answer(self, working, working.vantage)
 
     def explain(self, working: "VantageSearch") -> "Explanation":
@@ -200,7 +201,7 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
         return explain_vantage(working)
 
     def draw(self, working: "VantageSearch", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.route import draw_vantage
+        from skirmish.svg.moves import draw_vantage
 
         return draw_vantage(working, backdrop)
 
@@ -232,7 +233,7 @@ class ThreatsQuestion(Question["ThreatSearch", "Threats"]):
         return explain_threats(working)
 
     def draw(self, working: "ThreatSearch", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.route import draw_threats
+        from skirmish.svg.moves import draw_threats
 
         return draw_threats(working, backdrop)
 
@@ -256,7 +257,7 @@ class ReviewQuestion(Question["Reviewing", "Review"]):
         return explain_review(working)
 
     def draw(self, working: "Reviewing", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.route import draw_review
+        from skirmish.svg.moves import draw_review
 
         return draw_review(working, backdrop)
 

@@ -270,7 +270,7 @@ class Scenario:
         from skirmish.loading.rewriting import relocate_background
 
         edits, remarks = relocate_background(self.written.loaded, path)
-        return self.source.encode(splice(self.written.text, edits)), remarks
+        return replace(self.written.source, text=splice(self.written.text, edits)).data, remarks
 
     @property
     def set_aside(self) -> Sequence[Case]:

@@ -150,3 +150,15 @@ def test_saving_never_replaces_a_picture(scenario, tmp_path):
     with pytest.raises(skirmish.SkirmishError, match=r"not saved as \.jpg"):
         skirmish.load(SCENARIOS / f"{scenario}.yaml").save(photo)
     assert photo.read_bytes() == b"a photograph"
+
+
+@pytest.mark.parametrize(("side", "encoding"), [("Zoë", "cp1252"), ("Łódź", "utf-8")])
+def test_a_windows_file_becomes_utf8_only_for_letters_that_it_lacks(tmp_path, side, encoding):
+    (file := tmp_path / "a.yaml").write_bytes("# café\nmodels: {spy: {at: [1, 1], side: red}}\n".encode("cp1252"))
+    skirmish.load(file).place("spy", side=side).place("spy", at=[2, 1]).save(file)
+    assert file.read_bytes().decode(encoding) == f"# café\nmodels: {{spy: {{at: [2, 1], side: {side}}}}}\n"
+
+
+def test_a_vantages_attack_is_an_id():
+    with pytest.raises(skirmish.SkirmishError, match="named by its id"):
+        skirmish.load(SCENARIOS / "rulebook.yaml").vantage("gunman", "minion-a", 3)

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 
 from skirmish.dice import make_dice
-from skirmish.dungeon.load_models import read_dungeon
+from skirmish.dungeon.load_models import Roster, read_dungeon
 from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.dungeon.position import Position, SpaceMeasurement, measure
 from skirmish.dungeon.schema import DungeonPlaceForm
@@ -57,10 +57,11 @@ def apply_flags(
 
 def place_models(loaded: LoadedDungeon, changes: Mapping[str, Mapping[str, object]]) -> Position:
     """Returns the position with these keys of models overridden, as by a case's `place`. Raises PlaceError."""
+    roster: Roster = loaded.roster
     models = read_place(
         changes,
         DungeonPlaceForm,
-        lambda form, report: loaded.roster.with_report(report).apply_place(get_section(form, "place")),
+        lambda form, report: roster.with_report(report).apply_place(get_section(form, "place")),
     )
     return loaded.position.with_models(*models)
 

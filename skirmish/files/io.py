@@ -78,7 +78,11 @@ class Source:
 
     @property
     def data(self) -> bytes:
-        return self.encode(self.text)
+        """Its text in its own encoding; or in UTF-8, if a program has given it letters that the other lacks."""
+        try:
+            return self.encode(self.text)
+        except NeedsUtf8:
+            return self.text.encode(errors="replace")
 
     def encode(self, text: str) -> bytes:
         """Returns new text as this file was saved. Raises NeedsUtf8 if it would not then read as the same text."""

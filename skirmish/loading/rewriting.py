@@ -204,12 +204,11 @@ _PLAYED = "Already played, and kept here for its comments:"
 
 @dataclass(frozen=True)
 class Rewritten:
-    """`data` is the file as the old one was saved, and `scenario` is what it reads as.
+    """`scenario` is what the new text reads as.
 
     `set_aside` holds the cases that had become illegal. They are kept as comments, or in JSON in its `note`.
     """
 
-    data: bytes
     scenario: LoadedScenario
     set_aside: Sequence[Case] = ()
 
@@ -239,7 +238,7 @@ def rewrite_position(
         raise _make_refusal(scenario.errors[0].message)
     if wrong := models.list_differing(scenario.table):
         raise _make_refusal(f"'{wrong[0]}' would be read back differently")
-    return Rewritten(loaded.source.encode(text), scenario, illegal)
+    return Rewritten(scenario, illegal)
 
 
 def set_aside_entries(loaded: LoadedScenario, text: str, entries: Sequence[tuple[str, int]]) -> str:
@@ -308,7 +307,7 @@ def format_case(case: Case) -> str:
 
 
 def _read_back(loaded: LoadedScenario, text: str) -> LoadedScenario:
-    file = read_text(loaded.source.encode(text), loaded.source.name, loaded.source.folder)
+    file = read_text(replace(loaded.source, text=text).data, loaded.source.name, loaded.source.folder)
     for scenario in file.scenarios:
         if isinstance(scenario, LoadedScenario) and scenario.document == loaded.document:
             return scenario

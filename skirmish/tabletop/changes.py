@@ -127,7 +127,7 @@ def snap_model(table: Table, model: Model, reach: float) -> Model:
     touches = [
         (thing, slid)
         for thing in _find_near_things(table, model, reach)
-        if (slid := _slide_into_contact(table, model, thing, reach))
+        if (slid := _slide_into_contact(table, model, thing))
     ]
     touches.sort(key=lambda touch: math.dist(touch[1].at, model.at))
     spots = [slid for _, slid in touches]
@@ -149,7 +149,7 @@ def _find_near_things(table: Table, model: Model, reach: float) -> list[Thing]:
     return [things[it] for it in gaps.argsort(kind="stable")[:_NEAREST] if gaps[it] <= reach]
 
 
-def _slide_into_contact(table: Table, model: Model, thing: Thing, reach: float) -> Model | None:
+def _slide_into_contact(table: Table, model: Model, thing: Thing) -> Model | None:
     """Returns the model slid to touch the thing; None if it cannot, or stands in it, which is contact already."""
     if (slid := bring_to_touch(table, model, thing)) is None:
         return None

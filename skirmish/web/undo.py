@@ -9,6 +9,7 @@ from skirmish.files.yaml_merge import Keys, do_keys_overlap, find_differences, m
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.scenario import Scenario
 from skirmish.web.commands import alter_table, bears_on, has_dice, with_scenario
+from skirmish.web.editing.change import FINE_PLACES
 from skirmish.web.editing.entries import Rename
 from skirmish.web.journal import Journal, Player
 from skirmish.web.records import (
@@ -23,8 +24,6 @@ from skirmish.web.records import (
     UndoEntry,
     Way,
 )
-
-_PLACES = 9
 
 
 class Overtaken(SkirmishError):
@@ -110,7 +109,7 @@ def _hold_models_in_place(scenario: Scenario, snapshot: Snapshot, entry: UndoEnt
         wanted = (before if goes_back else now).get(name, model)
         is_stretched = model.touching and name in scenario.loaded.roster.arrangement.blamed
         if math.dist(model.at, wanted.at) > LENGTH or is_stretched:
-            at = [round(part, _PLACES) for part in wanted.at]
+            at = [round(part, FINE_PLACES) for part in wanted.at]
             edits += [Set(("models", name, "at"), at), Remove(("models", name, "touching"))]
     return scenario.edit(edits) if edits else scenario
 

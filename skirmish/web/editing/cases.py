@@ -21,12 +21,11 @@ from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.text.figures import counted, listed, named
 from skirmish.text.shot import explain_effects
-from skirmish.web.editing.change import Change, Edited
+from skirmish.web.editing.change import FINE_PLACES, Change, Edited
 from skirmish.web.messages import Dispute
 from skirmish.web.shot import rule
 
 _EXPECTED = ("in_arc", "visible", "cover", "distance", "outcome", "reason", "chances")
-_PLACES = 9
 
 
 def build_case(scenario: Scenario, dispute: Dispute) -> dict[str, object]:
@@ -86,9 +85,9 @@ def _collect_options(ruling: Ruling, dispute: Dispute) -> dict[str, object]:
 def _write_place(model: Model, table: Table, placed: Mapping[str, Model]) -> dict[str, object]:
     touched = table.terrain.get(model.touching or "") or placed.get(model.touching or "")
     keys = {
-        "at": [round(part, _PLACES) for part in (*model.at, model.feet)[: 3 if table.has_heights else 2]],
+        "at": [round(part, FINE_PLACES) for part in (*model.at, model.feet)[: 3 if table.has_heights else 2]],
         "touching": touched.id if touched and _stays_put(model, touched, table) else None,
-        "facing": None if model.facing is None else round(model.facing, _PLACES),
+        "facing": None if model.facing is None else round(model.facing, FINE_PLACES),
         "health": model.health,
         "statuses": list(model.statuses),
     }

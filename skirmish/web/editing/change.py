@@ -10,6 +10,8 @@ from skirmish.files.yaml_merge import Keys
 from skirmish.scenario import Scenario
 from skirmish.web.messages import Message, Section
 
+FINE_PLACES = 9  # decimal places of a length that is written only to keep something just where it is
+
 
 @dataclass(frozen=True)
 class Edited:

@@ -19,7 +19,7 @@ from skirmish.tabletop.model import Model
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table
 from skirmish.web.editing.cases import set_aside_spoilt
-from skirmish.web.editing.change import ChangeToOne, Edited, make_next_id
+from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_next_id
 from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
 from skirmish.web.editing.terrain import (
     add_opening,
@@ -34,7 +34,6 @@ from skirmish.web.messages import Mirror
 
 # Copies and mirror images of models and pieces; and giving a copy a shape of its own.
 
-_PLACES = 9
 _GAP = 0.5  # inches between a thing and its copy
 _WAYS = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)]
 
@@ -91,7 +90,7 @@ def _copy_model(scenario: Scenario, model: Model, mirror: Mirror | None) -> Edit
     typed = scenario.get_typed_keys("models", model.id)
     keys = {key: it for key, it in typed.items() if key not in ("touching", "stands_on")}
     at, facing = _mirror_model(table, model, mirror) if mirror else (_find_room_beside(table, model), model.facing)
-    keys["at"] = [round(part, _PLACES) for part in at]
+    keys["at"] = [round(part, FINE_PLACES) for part in at]
     if facing is not None and (mirror or model.faces):
         keys["facing"] = round(facing % 360, 6)
     return Edited(scenario.edit([Set(("models", name), keys)]), name)
@@ -208,7 +207,7 @@ def _release_supported(scenario: Scenario, name: str) -> Iterator[Edit]:
     for other, form in scenario.get_entries("terrain").items():
         if form.stands_on == name and other in scenario.table.terrain:
             yield Remove(("terrain", other, "stands_on"))
-            yield Set(("terrain", other, "elevation"), round(scenario.table.terrain[other].elevation, _PLACES))
+            yield Set(("terrain", other, "elevation"), round(scenario.table.terrain[other].elevation, FINE_PLACES))
 
 
 # Giving a model, a piece, an attack or a profile another id, wherever the text names it.

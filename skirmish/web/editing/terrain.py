@@ -25,13 +25,11 @@ from skirmish.tabletop.model import Model, Objective
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, is_under
 from skirmish.text.figures import inches
-from skirmish.web.editing.change import ChangeToOne, Edited, make_fresh_id, make_next_id
+from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_fresh_id, make_next_id
 from skirmish.web.editing.models import find_family, pin_other_models
 from skirmish.web.messages import Mirror, Spot
 
 # Pieces as an edit would leave them, worked out from their forms without writing a text; and spelling out copies.
-
-_PLACES = 9
 
 
 def redraw_pieces(
@@ -126,13 +124,13 @@ def spell_out_copies(scenario: Scenario, copies: Iterable[str]) -> Iterator[Edit
         for key in ("copy", "mirror", "shift", "rotation"):
             yield Remove(("terrain", copy, key))
         keys = _collect_inherited(scenario, copy) | _write_shape(scenario, copy)
-        marks = iter(scenario.loaded.drawings[copy].marks.round(_PLACES).tolist())
+        marks = iter(scenario.loaded.drawings[copy].marks.round(FINE_PLACES).tolist())
         for opening in keys.get("openings", {}).values():
             if "at" in opening:
                 opening["at"] = next(marks)
         if "stands_on" in keys and not scenario.get_entries("terrain")[copy].stands_on:
             del keys["stands_on"]  # it may be nowhere near that piece
-            keys["elevation"] = round(_find_elevation(scenario, copy), _PLACES)
+            keys["elevation"] = round(_find_elevation(scenario, copy), FINE_PLACES)
         for key, value in keys.items():
             yield Set(("terrain", copy, key), value)
 
@@ -150,7 +148,7 @@ def _collect_inherited(scenario: Scenario, name: str) -> dict[str, Any]:
 def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
     if (drawing := scenario.loaded.drawings.get(name)) is None:
         raise SkirmishError(f"'{name}' is a copy of a piece that crosses itself; mend that first")
-    edge, *holes = (ring.round(_PLACES).tolist() for ring in drawing.rings)
+    edge, *holes = (ring.round(FINE_PLACES).tolist() for ring in drawing.rings)
     if drawing.form == "line":
         return {"line": edge, "width": drawing.width}
     walls = {"hollow": True, "width": drawing.walls} if drawing.walls else {}
@@ -161,8 +159,8 @@ def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
         original = scenario.get_entries("terrain")[original.copy_]
     if original.rect:
         across, up = drawing.rings[0][1] - drawing.rings[0][0]
-        rect = {"at": [round(part, _PLACES) for part in drawing.middle], "size": original.rect.size}
-        rotation = round(math.degrees(math.atan2(up, across)), _PLACES) % 180
+        rect = {"at": [round(part, FINE_PLACES) for part in drawing.middle], "size": original.rect.size}
+        rotation = round(math.degrees(math.atan2(up, across)), FINE_PLACES) % 180
         return {"rect": rect | ({"rotation": rotation} if rotation else {}), **walls}
     return {"polygon": edge, **({"holes": holes} if holes else {}), **walls}
 
@@ -397,7 +395,7 @@ def copy_objective(scenario: Scenario, original: str, mirror: Mirror | None) -> 
     at = [x + (_ASIDE if board is None or x < board.width / 2 else -_ASIDE), y]
     if mirror and board:
         at = [x if mirror == "y" else board.width - x, y if mirror == "x" else board.depth - y]
-    keys: dict[str, object] = {"at": [round(it, _PLACES) for it in at]}
+    keys: dict[str, object] = {"at": [round(it, FINE_PLACES) for it in at]}
     copy, notice = replace(scenario.table.objectives[original], at=(at[0], at[1])), None
     if copy.feet and (support := _find_support(scenario.table, copy)):
         keys["stands_on"] = support
@@ -452,5 +450,5 @@ def _write_zone_shape(shape: Shape) -> dict[str, object]:
     if shape.is_round:
         return {"circle": {"at": [shape.hub.real, shape.hub.imag], "diameter": 2 * shape.radius}}
     rings = shapely.get_rings(shapely.get_parts(shape.core)[0])
-    edge, *holes = (shapely.get_coordinates(ring)[:-1].round(_PLACES).tolist() for ring in rings)
+    edge, *holes = (shapely.get_coordinates(ring)[:-1].round(FINE_PLACES).tolist() for ring in rings)
     return {"polygon": edge, **({"holes": holes} if holes else {})}

@@ -65,6 +65,8 @@ class SetValues(Change):
         name = self._get_id_in("terrain")
         if name is None or name not in scenario.get_entries("terrain") or scenario.table_errors:
             return None
+        if _SHIFTING.isdisjoint(path[0] for path, _ in self.values):  # nobody loses contact with it
+            return None
         return preview_pieces(scenario, name, self._plan_edits(scenario))
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
