@@ -19,7 +19,7 @@ OBJECTIVES = [(30, 22), (10, 17.6), (50, 26.4), (20, 35.2), (40, 8.8)]
 
 _COUNT_SPOTS = """
 from skirmish.analysis.fairness import Reviewing
-from skirmish.loading import load_scenario
+from skirmish.loading.read import load_scenario
 import time
 table, start = load_scenario(pathlib.Path(sys.argv[1])).table, time.perf_counter()
 print(sum(map(len, Reviewing(table, float(sys.argv[2])).spots.values())), time.perf_counter() - start)

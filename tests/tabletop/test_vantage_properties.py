@@ -126,7 +126,7 @@ def hard_questions(seed, move):
         scenario, file = random_scenario(each, move)
         for mover, target in (("m1", "m0"), ("m3", "m2"), ("m1", "m2")):
             seen = scenario.shot(mover, target, "gun")
-            if seen.distance < 5.5 and (not seen.visible or not seen.in_range or seen.explain_cover != "none"):
+            if seen.distance < 5.5 and (not seen.visible or not seen.in_range or seen.cover != "none"):
                 yield scenario, file, mover, target
 
 
