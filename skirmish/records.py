@@ -22,6 +22,6 @@ def to_plain(value: Any) -> Any:
 
 @cache
 def _list_keys(record: Any) -> list[tuple[str, str]]:
-    """Returns each field that is printed, with its key. Those in the record's `leading` come first."""
+    """Returns each field that is printed, with its key. Those in the record's `first_json_keys` come first."""
     names = [it.name for it in fields(record) if it.repr and it.name != "unused_dice"]
-    return [(name, name.rstrip("_")) for name in dict.fromkeys([*getattr(record, "leading", ()), *names])]
+    return [(name, name.rstrip("_")) for name in dict.fromkeys([*getattr(record, "first_json_keys", ()), *names])]

@@ -197,25 +197,21 @@ class Scenario:
         self._file = self.file
 
     @property
-    def problems(self) -> Sequence[Problem]:
-        return self.file.problems
-
-    @property
-    def partial(self) -> LoadedScenario | None:
+    def loaded_if_any(self) -> LoadedScenario | None:
         """As much as could be loaded, whatever its mistakes."""
         return next((it for it in self.file.scenarios if isinstance(it, LoadedScenario)), None)
 
     @property
     def loaded(self) -> LoadedScenario:
         """What was loaded. Raises SkirmishError if nothing could be."""
-        if self.partial is None:
+        if self.loaded_if_any is None:
             first = self.file.errors[0]
             raise SkirmishError(f"mend line {first.line} of the text first: {first.message}")
-        return self.partial
+        return self.loaded_if_any
 
     @cached_property
     def table(self) -> Table:
-        return self.partial.table if self.partial else Table()
+        return self.loaded_if_any.table if self.loaded_if_any else Table()
 
     @property
     def activations(self) -> Sequence[Activation]:
@@ -224,7 +220,7 @@ class Scenario:
     @cached_property
     def table_errors(self) -> list[Problem]:
         """The errors that stop a ruling, as one in a case or an activation does not."""
-        loaded = self.partial and replace(self.partial, problems=self.file.problems)
+        loaded = self.loaded_if_any and replace(self.loaded_if_any, problems=self.file.problems)
         return loaded.errors_outside(*SCRIPTS) if loaded else self.file.errors
 
     @property
@@ -239,11 +235,11 @@ class Scenario:
 
     def get_section(self, name: str) -> Node | None:
         """Returns that part of its tree."""
-        return next(iter(get_values(self.partial.root, name)), None) if self.partial else None
+        return next(iter(get_values(self.loaded_if_any.root, name)), None) if self.loaded_if_any else None
 
     def get_entries(self, section: str) -> Mapping[str, Any]:
         """Returns the forms of that section's entries by id, with lengths in inches."""
-        return self.partial.entries[section] if self.partial else {}
+        return self.loaded_if_any.entries[section] if self.loaded_if_any else {}
 
     def get_typed_keys(self, section: str, name: str) -> dict[str, object]:
         """Returns an entry's keys, each with its value as it was typed. Raises SkirmishError if there is no entry."""

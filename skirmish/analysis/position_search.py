@@ -28,7 +28,7 @@ from skirmish.tabletop.attack import (
 from skirmish.tabletop.changes import Lift, Place, apply
 from skirmish.tabletop.cover import Covers, find_covers
 from skirmish.tabletop.line_of_sight import Lineup, measure_outside_arc
-from skirmish.tabletop.measurement import measure_rows
+from skirmish.tabletop.measurement import measure, measure_rows
 from skirmish.tabletop.model import COVERS, SKY, Attack, Cover, Model
 from skirmish.tabletop.movement import GRACE, find_way_to, get_move, is_foe, measure_lengths_to
 from skirmish.tabletop.placement import has_room_for, is_legal
@@ -430,6 +430,11 @@ def find_way_there(table: Table, model: Model, there: Model, longest: float = ma
     if (there.at, there.feet) == (model.at, model.feet):
         return Way(0.0, [(*model.at, model.feet)])
     return find_way_to(table, model, there, longest)
+
+
+def find_sight_line_at(table: Table, there: Model, target: Target) -> tuple[Point, Point] | None:
+    """Returns the sight line of a model placed there, since one between the centres may run through a wall."""
+    return measure(table.with_models(there), there, target).line
 
 
 def find_cover_at(table: Table, there: Model, target: Target) -> tuple[Cover, list[str]]:

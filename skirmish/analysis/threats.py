@@ -12,6 +12,7 @@ from skirmish.analysis.position_search import (
     FiringSpot,
     SpotSearch,
     check_moves,
+    find_sight_line_at,
     find_way_there,
     make_too_wide_error,
     place_at,
@@ -20,7 +21,6 @@ from skirmish.analysis.position_search import (
 from skirmish.errors import SkirmishError
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
-from skirmish.tabletop.measurement import measure
 from skirmish.tabletop.model import Model
 from skirmish.tabletop.movement import find_pieces_crossed, get_stated_move, is_foe
 from skirmish.tabletop.position import Table, Target
@@ -92,19 +92,13 @@ class ThreatSearch:
         assert way
         return way
 
-    def find_line(self, spot: Threat) -> tuple[Point, Point] | None:
-        """Returns the sight line from there, since one between their centres may run through a wall."""
+    def find_sight_line(self, spot: Threat) -> tuple[Point, Point] | None:
         there = self.place_mover(spot)
-        return measure(self.table.with_models(there), there, Target.of(self.model)).line
+        return find_sight_line_at(self.table, there, Target.of(self.model))
 
-    def find_crossed(self, spot: Threat) -> dict[str, float]:
+    def find_pieces_crossed(self, spot: Threat) -> dict[str, float]:
         """Returns how far the way there goes through each piece."""
-        return find_pieces_crossed(
-            self.table.terrain.values(),
-            self.table.models[spot.from_],
-            self.find_way(spot),
-            self.table.conventions.contact,
-        )
+        return find_pieces_crossed(self.table, self.table.models[spot.from_], self.find_way(spot))
 
 
 def _check_size(searches: list[SpotSearch]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from skirmish.analysis.position_search import (
     COARSE,
@@ -12,6 +13,7 @@ from skirmish.analysis.position_search import (
     SpotSearch,
     check_moves,
     find_cover_at,
+    find_sight_line_at,
     find_way_there,
     make_too_wide_error,
     place_at,
@@ -21,7 +23,6 @@ from skirmish.analysis.position_search import (
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
 from skirmish.tabletop.attack import find_declared_attack
-from skirmish.tabletop.measurement import measure
 from skirmish.tabletop.model import COVERS, Model, Spot
 from skirmish.tabletop.movement import find_pieces_crossed, get_move, get_stated_move
 from skirmish.tabletop.position import Table
@@ -105,17 +106,19 @@ class VantageSearch:
         """Returns what gives the mover its cover there."""
         return find_cover_at(self.table, self.place_mover(spot), self.target)[1]
 
-    def rule_now(self) -> Ruling:
+    @cached_property
+    def ruling_in_place(self) -> Ruling:
+        """The model and its target measured from where it stands."""
+        return Ruling(self.table, self.model, self.target)
+
+    def shoot_in_place(self) -> Ruling:
         """Returns the ruling on the attack from where the model stands, unrolled."""
-        return Ruling(self.table, self.model, self.target).with_shot(ShotOptions(attack=self.attack.id), None)
+        return self.ruling_in_place.with_shot(ShotOptions(attack=self.attack.id), None)
 
-    def find_line(self, spot: FiringSpot) -> tuple[Point, Point] | None:
-        """Returns the sight line from there, since one between their centres may run through a wall."""
+    def find_sight_line(self, spot: FiringSpot) -> tuple[Point, Point] | None:
         there = self.place_mover(spot)
-        return measure(self.table.with_models(there), there, self.table.target(there, self.vantage.to)).line
+        return find_sight_line_at(self.table, there, self.table.target(there, self.vantage.to))
 
-    def find_crossed(self, spot: FiringSpot) -> dict[str, float]:
+    def find_pieces_crossed(self, spot: FiringSpot) -> dict[str, float]:
         """Returns how far the way there goes through each piece."""
-        return find_pieces_crossed(
-            self.table.terrain.values(), self.model, self.find_way(spot), self.table.conventions.contact
-        )
+        return find_pieces_crossed(self.table, self.model, self.find_way(spot))

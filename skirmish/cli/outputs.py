@@ -29,7 +29,11 @@ class Kind:
 
 
 def _opens_with(*signs: bytes) -> Callable[[str], bool]:
-    return lambda name: any(sign in read_bytes(name, _OPENING) for sign in signs)
+    def has_a_sign(name: str) -> bool:
+        opening = read_bytes(name, _OPENING)
+        return any(sign in opening for sign in signs)
+
+    return has_a_sign
 
 
 def _is_scenario(name: str) -> bool:

@@ -114,7 +114,7 @@ class HostileTurns:
     seed: int | None
     unused_dice: list[str]
     slain: list[str] = field(default_factory=list)
-    leading: ClassVar = ("turns", "heroes", "slain")
+    first_json_keys: ClassVar = ("turns", "heroes", "slain")
 
 
 # The leader's choices, as they are typed: `e1`, `e1:hunter` or `:hunter`.

@@ -230,7 +230,7 @@ def _frame_vantage(search: VantageSearch) -> list[Shape]:
 
 def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot) -> list[Label]:
     there = search.place_mover(spot)
-    paint_attack(scene, search.find_line(spot))
+    paint_attack(scene, search.find_sight_line(spot))
     drawn = paint_set_down(scene, there)
     climbs = paint_way(scene, search.find_way(spot))
     return [Label(f"{name}, {percent(spot.chance)}", drawn, bold=True), *climbs]
@@ -275,7 +275,7 @@ def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
     labels, climbs = [], []
     for threat in threats:
         foe, there, way = table.models[threat.from_], search.place_mover(threat), search.find_way(threat)
-        paint_attack(scene, search.find_line(threat))
+        paint_attack(scene, search.find_sight_line(threat))
         if way.points[1:]:
             paint_set_down(scene, there)
             climbs += paint_way(scene, way)

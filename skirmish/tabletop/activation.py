@@ -65,7 +65,7 @@ class Recovered:
 class Attacked(Shot):
     model: str
     type: Literal["attack"]
-    leading: ClassVar = ("model", "type")
+    first_json_keys: ClassVar = ("model", "type")
 
 
 Result = Aimed | Moved | Recovered | Attacked

@@ -1,7 +1,7 @@
 """The rules of movement, and the shortest route under them."""
 
 import math
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
@@ -196,8 +196,9 @@ class Walk:
         return touches
 
 
-def find_pieces_crossed(pieces: Iterable[Piece], model: Model, way: Way, contact: float) -> dict[str, float]:
-    """Returns how far the centre travels through each, in the order in which it meets them."""
+def find_pieces_crossed(table: Table, model: Model, way: Way) -> dict[str, float]:
+    """Returns how far the centre travels through each piece, in the order in which it meets them."""
+    pieces, contact = table.terrain.values(), table.conventions.contact
     points = np.array(way.points)
     level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
     lines: Any = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1))
@@ -286,7 +287,7 @@ class Journey:
     def route(self) -> Route:
         if (way := self.way) is None:
             return Route(self.model.id, self.to, None, None, None, {})
-        crosses = find_pieces_crossed(self.table.terrain.values(), self.model, way, self.table.conventions.contact)
+        crosses = find_pieces_crossed(self.table, self.model, way)
         return Route(self.model.id, self.to, way.length, count_moves(way.length, self.move), way.points, crosses)
 
     @cached_property

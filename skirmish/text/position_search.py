@@ -95,7 +95,7 @@ def _explain_bar(search: VantageSearch) -> Step:
 
 
 def _explain_no_spot(search: VantageSearch, attack: str) -> Explanation:
-    who, now = search.model.id, explain_shot(search.rule_now())
+    who, now = search.model.id, explain_shot(search.shoot_in_place())
     steps = [*_explain_off_the_board(search), Step("Now", now.tone, now.verdict)]
     if not search.moves:
         unless = ", unless it wins the doubt roll" if now.tone == "doubt" else ""
@@ -107,7 +107,7 @@ def _explain_no_spot(search: VantageSearch, attack: str) -> Explanation:
 
 
 def _explain_off_the_board(search: VantageSearch) -> list[Step]:
-    return [] if search.target.model else MeasurementWords(search.rule_now()).explain_off_the_board()
+    return [] if search.target.model else MeasurementWords(search.ruling_in_place).explain_off_the_board()
 
 
 def _describe_getting_to(search: VantageSearch, spot: FiringSpot) -> str:
@@ -128,7 +128,7 @@ def _explain_spot(search: VantageSearch, title: str, spot: FiringSpot) -> Step:
             describe_whereabouts(table, there),
             f"The way there: {' '.join(give_directions(table, model, way))}",
         ]
-        if crosses := search.find_crossed(spot):
+        if crosses := search.find_pieces_crossed(spot):
             details.append(f"It crosses {describe_crossings(crosses)}.")
     if target := search.target.model:
         cover = (
@@ -180,7 +180,7 @@ def _explain_threat(search: ThreatSearch, threat: Threat) -> Step:
         details.append(f"At {describe_stance(table, there)}.")
     if way.points[1:]:
         details.append(describe_whereabouts(table, there))
-        if crosses := search.find_crossed(threat):
+        if crosses := search.find_pieces_crossed(threat):
             details.append(f"On the way it crosses {describe_crossings(crosses)}.")
     return Step(foe.id, "plain", f"{odds(threat.chance)} to hit with {threat.attack}, {how}.", [*filter(None, details)])
 

@@ -61,8 +61,8 @@ def _serialise_cached(scenario: Scenario, thing: Thing, afresh: Callable[[Scenar
 
 
 def _serialise_model(scenario: Scenario, model: Model) -> Json:
-    assert scenario.partial, "there are no models without one"
-    roster, footprint = scenario.partial.roster, model.footprint
+    assert scenario.loaded_if_any, "there are no models without one"
+    roster, footprint = scenario.loaded_if_any.roster, model.footprint
     floors = scenario.table.list_floors_under(model) if scenario.table.has_heights else ()
     return {
         "id": model.id,

@@ -22,7 +22,7 @@ def has_work(snapshot: Snapshot) -> bool:
 
 def list_failing_cases(scenario: Scenario) -> list[str]:
     """Returns the names of the cases that do not hold, if the table can be ruled on."""
-    return list_failing(scenario.partial) if scenario.partial and not scenario.table_errors else []
+    return list_failing(scenario.loaded_if_any) if scenario.loaded_if_any and not scenario.table_errors else []
 
 
 def describe_failing_cases(scenario: Scenario) -> str:

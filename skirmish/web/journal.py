@@ -1,6 +1,5 @@
 """Where the shared table is kept between changes: a SQLite file in the user's folder."""
 
-import hashlib
 import json
 import os
 import sqlite3
@@ -21,7 +20,7 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
 from skirmish.web.messages import Dispute
 from skirmish.web.records import FileCopy, LogEntry, Receipt, Snapshot, TableState, UndoEntry, Way
-from skirmish.web.scenario_file import ABSENT
+from skirmish.web.scenario_file import ABSENT, hash_content
 
 VERSION = 2  # whose records have checksums; those of version 1 are read as they are
 MOST_ENTRIES = 5_000  # in the log; also how many changes back Undo and the receipts reach
@@ -76,15 +75,18 @@ class Player(NamedTuple):
     has_forgotten: bool
 
 
-class Damaged(SkirmishError):
+class DamagedJournal(SkirmishError):
     """A journal does not hold what skirmish wrote."""
 
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(f"that part of {path} is damaged")
 
-class LaterVersion(Exception):
+
+class NewerJournal(Exception):
     """A journal was written by a later skirmish."""
 
 
-class Summary(NamedTuple):
+class JournalSummary(NamedTuple):
     """`stamp` is that of the file that the table began from, and `scenario` is its path, if that is known."""
 
     has_work: bool = False
@@ -107,22 +109,22 @@ class Journal:
                 self._db.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; COMMIT")
             (version,) = self._db.execute("PRAGMA user_version").fetchone()
             if version > VERSION:
-                raise LaterVersion
+                raise NewerJournal
             if version < 1 and not is_new:
-                raise Damaged(f"{path} is empty")
+                raise DamagedJournal(path)
         except BaseException:
             self._db.close()
             raise
 
     def check(self) -> None:
-        """Raises Damaged, or sqlite3's own error, unless every record can be read. It changes nothing."""
+        """Raises DamagedJournal, or sqlite3's own error, unless every record can be read. It changes nothing."""
         with closing(sqlite3.connect(":memory:")) as fresh:
             fresh.executescript(_SCHEMA)
             wanted, found = (set(it.execute("SELECT name, sql FROM sqlite_master")) for it in (fresh, self._db))
         # An earlier skirmish kept no table of the scenario.
         is_ours = found <= wanted and {name for name, _ in wanted - found} <= {"scenario"}
         if not is_ours or self._db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
-            raise Damaged(f"{self.path} is damaged")
+            raise DamagedJournal(self.path)
         self.read_summary(), self.read_state(), self.read_log()
         self._validate(dict[str, Player], self.read_players())
         for (body,) in self._db.execute("SELECT body FROM receipts"):
@@ -140,7 +142,7 @@ class Journal:
         salts = {log[16:24], *(frame[8:16] for frame in frames[:1])}
         return any(any(frame[4:8]) and frame[8:16] in salts for frame in frames[max(recovered, 0) :])
 
-    def adopt(self, scenario: str, key: str) -> None:
+    def assign_to(self, scenario: str, key: str) -> None:
         """Makes it this scenario's journal. The key is kept only if it has none for that scenario."""
         self._db.executescript(_SCHEMA)
         with self._db:
@@ -152,13 +154,13 @@ class Journal:
         with closing(sqlite3.connect(path)) as copy:
             self._db.backup(copy)
 
-    def read_summary(self) -> Summary:
+    def read_summary(self) -> JournalSummary:
         if not (row := self._db.execute("SELECT is_unsaved, time, body FROM state").fetchone()):
-            return Summary()
+            return JournalSummary()
         is_named = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scenario'").fetchone()
         (path,) = (is_named and self._db.execute("SELECT CAST(path AS BLOB) FROM scenario").fetchone()) or [None]
         state = self._validate(_StoredState, self._parse(row[2]))
-        return self._validate(Summary, (*row[:2], state.snapshot[2], None))._replace(
+        return self._validate(JournalSummary, (*row[:2], state.snapshot[2], None))._replace(
             scenario=path and os.fsdecode(path)
         )
 
@@ -183,7 +185,7 @@ class Journal:
     def keep_state(self, state: TableState) -> None:
         snapshot, revision = state.snapshot, state.revision
         facts = _get_fields(state) | {"snapshot": self._store_snapshot(snapshot, revision)}
-        self._put("state", 1, snapshot.text != snapshot.origin.text, state.time, _seal(facts))
+        self._put("state", 1, snapshot.text != snapshot.origin.text, state.time, _dump_with_checksum(facts))
         if revision % _TIDY_EVERY == 0:
             self._prune(revision)
 
@@ -211,7 +213,14 @@ class Journal:
 
     def push_entry(self, player: int, way: Way, entry: UndoEntry) -> None:
         ends = {end: self._store_snapshot(getattr(entry, end), entry.revision) for end in ("before", "after")}
-        self._put("strides", entry.revision, player, way, json.dumps(entry.words), _seal(_get_fields(entry) | ends))
+        self._put(
+            "strides",
+            entry.revision,
+            player,
+            way,
+            json.dumps(entry.words),
+            _dump_with_checksum(_get_fields(entry) | ends),
+        )
 
     def drop_entry(self, entry: UndoEntry) -> None:
         self._db.execute("DELETE FROM strides WHERE revision = ?", [entry.revision])
@@ -224,7 +233,7 @@ class Journal:
         return [self._validate(LogEntry, self._parse(body)) for (body,) in rows]
 
     def append_to_log(self, entry: LogEntry, instead_of: int | None) -> None:
-        self._put("log", entry.revision, _seal(asdict(entry)))
+        self._put("log", entry.revision, _dump_with_checksum(asdict(entry)))
         self._db.execute("DELETE FROM log WHERE revision = ?", [instead_of])
         self._keep_latest("log", "revision", MOST_ENTRIES)
 
@@ -233,7 +242,7 @@ class Journal:
         return facts and self._validate(Receipt, facts)
 
     def keep_receipt(self, id: str, receipt: Receipt) -> None:
-        self._put("receipts", id, receipt.revision, _seal(asdict(receipt)))
+        self._put("receipts", id, receipt.revision, _dump_with_checksum(asdict(receipt)))
 
     def find_picture(self, name: str) -> bytes | None:
         row = self._db.execute("SELECT body FROM pictures WHERE name = ?", [name]).fetchone()
@@ -261,7 +270,7 @@ class Journal:
 
     def _store_text(self, text: str, revision: int) -> str:
         """Returns the text's digest. It is stored once, for as long as the latest snapshot that has it."""
-        digest = hashlib.sha256(data := text.encode(errors="surrogatepass")).hexdigest()
+        digest = hash_content(data := text.encode(errors="surrogatepass"))
         if not self._db.execute("UPDATE texts SET revision = ? WHERE digest = ?", [revision, digest]).rowcount:
             self._put("texts", digest, revision, zlib.compress(data, 1))
         return digest
@@ -271,16 +280,16 @@ class Journal:
         try:
             text, saved = (zlib.decompress(row.fetchone()[0]).decode(errors="surrogatepass") for row in rows)
         except (zlib.error, TypeError):
-            raise Damaged(f"that part of {self.path} is damaged") from None
+            raise DamagedJournal(self.path) from None
         return Snapshot(Scenario(text), stored[1], FileCopy(stored[2], saved), stored[4])
 
     def _parse(self, body: str) -> object:
         try:
             facts = json.loads(body)
         except (ValueError, TypeError):
-            raise Damaged(f"that part of {self.path} is damaged") from None
+            raise DamagedJournal(self.path) from None
         if isinstance(facts, dict) and facts.pop("crc", None) not in (None, _compute_checksum(facts)):
-            raise Damaged(f"that part of {self.path} is damaged")
+            raise DamagedJournal(self.path)
         if isinstance(facts, dict) and "moment" in facts:  # as version 1 called it
             facts["snapshot"] = facts.pop("moment")
         return facts
@@ -289,7 +298,7 @@ class Journal:
         try:
             record: Record = _adapter(kind).validate_python(facts, extra="forbid")
         except ValidationError:
-            raise Damaged(f"that part of {self.path} is damaged") from None
+            raise DamagedJournal(self.path) from None
         return record
 
     def _fetch_body(self, query: str, *values: object) -> Any:
@@ -308,7 +317,7 @@ def _get_fields(record: TableState | UndoEntry) -> dict[str, object]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-def _seal(facts: dict[str, Any]) -> str:
+def _dump_with_checksum(facts: dict[str, Any]) -> str:
     """Returns the record as JSON, with a checksum, since SQLite keeps none."""
     return json.dumps(facts | {"crc": _compute_checksum(facts)})
 
@@ -322,7 +331,7 @@ def _compute_checksum(facts: dict[str, Any]) -> int:
 KEPT_FOR = 90 * 24 * 60 * 60  # seconds, if it has no unsaved work
 
 _STEM = 20  # digits of the path's digest, with which a journal's name starts
-_UNREADABLE = (sqlite3.Error, Damaged, UnicodeDecodeError)
+_UNREADABLE = (sqlite3.Error, DamagedJournal, UnicodeDecodeError)
 _NOT_ITS_FAULT = ("SQLITE_IOERR", "SQLITE_FULL", "SQLITE_CANTOPEN", "SQLITE_PERM", "SQLITE_NOMEM")
 
 
@@ -334,11 +343,11 @@ def open_journal_for(scenario: Path | None, stamp: str) -> tuple[Journal, list[s
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         journal = _choose_journal(folder, real_path, stamp, warnings)
-        journal.adopt(real_path, key)
+        journal.assign_to(real_path, key)
     except (OSError, sqlite3.Error):
         advice = "Set SKIRMISH_WORK to a folder that can be written."
         warnings.append(f"Unsaved work cannot be kept in {folder}, so save before the server stops. {advice}")
-        (journal := Journal(None)).adopt(real_path, key)
+        (journal := Journal(None)).assign_to(real_path, key)
     return journal, warnings
 
 
@@ -347,7 +356,7 @@ def _choose_journal(folder: Path, scenario: str, stamp: str, warnings: list[str]
     stem = _hash_path(scenario)[:_STEM]
     free = [it for path in list(folder.glob(f"{stem}-*.sqlite")) if (it := _open_journal(path, warnings))]
     free.sort(key=lambda it: it.read_summary()[:2])
-    own = free[-1].read_summary() if free else Summary()
+    own = free[-1].read_summary() if free else JournalSummary()
     names = (folder / f"{stem}-{number}.sqlite" for number in count(1))
     new = next(name for name in names if not any(folder.glob(f"{name.stem}.*")))
     others = _sweep_other_journals(folder, stem)
@@ -364,12 +373,12 @@ def _choose_journal(folder: Path, scenario: str, stamp: str, warnings: list[str]
     return free[-1] if free else Journal(new)
 
 
-def _find_orphan(others: dict[Path, Summary], scenario: str, stamp: str, since: float) -> Path | None:
+def _find_orphan(others: dict[Path, JournalSummary], scenario: str, stamp: str, since: float) -> Path | None:
     """Returns the latest journal with newer work that began from the same bytes, in a file that has lost its name."""
 
     def has_its_file(path: Path) -> bool:
         if name := others[path].scenario:
-            return Path(name).is_file() and hashlib.sha256(Path(name).read_bytes()).hexdigest() == stamp
+            return Path(name).is_file() and hash_content(Path(name).read_bytes()) == stamp
         # An earlier skirmish did not write down its file's name, so the likeliest are tried.
         return any(path.name.startswith(_hash_path(it)[:_STEM]) for it in Path(scenario).parent.iterdir())
 
@@ -396,7 +405,7 @@ def _open_journal(path: Path, warnings: list[str]) -> Journal | None:
         if not has_lost_changes:
             return journal
         warnings.append("The record of this table's last game is damaged, so its latest changes are lost. Check it.")
-    except LaterVersion:
+    except NewerJournal:
         warnings.append(f"A later skirmish has a record of this table, left as it is in {path}. Upgrade to open it.")
         return None
     except _UNREADABLE as error:
@@ -413,11 +422,11 @@ def _open_journal(path: Path, warnings: list[str]) -> Journal | None:
     return journal
 
 
-def _sweep_other_journals(folder: Path, stem: str) -> dict[Path, Summary]:
+def _sweep_other_journals(folder: Path, stem: str) -> dict[Path, JournalSummary]:
     """Returns other scenarios' journals, after deleting the old ones that have no unsaved work."""
     summaries = {}
     for path in folder.glob(f"{'[0-9a-f]' * len(stem)}-*.sqlite"):
-        with suppress(OSError, LaterVersion, *_UNREADABLE):  # its own server will say what is wrong
+        with suppress(OSError, NewerJournal, *_UNREADABLE):  # its own server will say what is wrong
             if not path.name.startswith(stem):
                 with closing(Journal(path, read_only=True)) as journal:
                     summaries[path] = summary = journal.read_summary()
@@ -427,4 +436,4 @@ def _sweep_other_journals(folder: Path, stem: str) -> dict[Path, Summary]:
 
 
 def _hash_path(path: str | Path) -> str:
-    return hashlib.sha256(os.fsencode(path)).hexdigest()
+    return hash_content(os.fsencode(path))

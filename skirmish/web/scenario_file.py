@@ -123,11 +123,11 @@ class ScenarioFile:
             raise SkirmishError(f"{self.name} is a picture; run 'skirmish serve' with no file, and choose Photo")
         if self.can_save and (name := _get_background(found.scenario)) and name not in self._only_named:
             self._backgrounds.add(name)
-        return OnDisk(found, _hash_content(data))
+        return OnDisk(found, hash_content(data))
 
     def read_stamp(self) -> str:
         try:
-            return ABSENT if (data := self._read_bytes()) is None else _hash_content(data)
+            return ABSENT if (data := self._read_bytes()) is None else hash_content(data)
         except (OSError, SkirmishError):
             return "unreadable"
 
@@ -159,13 +159,13 @@ class ScenarioFile:
             raise SkirmishError("the server was given no scenario file to save to; download the scenario instead")
         with self._lock:
             old = self._read_bytes()
-            if (now := ABSENT if old is None else _hash_content(old)) != stamp:
+            if (now := ABSENT if old is None else hash_content(old)) != stamp:
                 raise ChangedOnDisk(self.name, now)
             data = decode(self.name, "" if as_utf8 else old or "").encode(scenario.text)
             if name := _get_background(scenario):
                 self._keep_background(self.path.parent, name, picture)
             write_whole(self.path, data)
-            return _hash_content(data)
+            return hash_content(data)
 
     def _keep_background(self, folder: Path, name: str, picture: bytes | None) -> None:
         """Saves the picture. A name alone opens nothing, or whoever can save could see any picture in the folder."""
@@ -192,5 +192,5 @@ def _get_background(scenario: Scenario) -> str | None:
     return board.background if board else None
 
 
-def _hash_content(data: bytes) -> str:
+def hash_content(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

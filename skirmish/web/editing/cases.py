@@ -131,7 +131,7 @@ def apply_result(scenario: Scenario, ruling: Ruling) -> Edited:
 def set_aside_spoilt(before: Scenario, after: Scenario) -> Edited:
     """Returns `after` with the cases that the change has spoilt set aside, unless some did not fit before it."""
     had_stale_cases = len(before.file.errors) > len(before.table_errors)
-    return Edited(after) if had_stale_cases or after.partial is None else set_aside(after)
+    return Edited(after) if had_stale_cases or after.loaded_if_any is None else set_aside(after)
 
 
 def set_aside(scenario: Scenario) -> Edited:
