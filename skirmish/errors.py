@@ -83,7 +83,7 @@ def find_nearest(
     return by_key[near[0]] if near else None
 
 
-def suggestion(word: str, choices: Collection[str]) -> str:
+def suggest_name(word: str, choices: Collection[str]) -> str:
     """Returns a sentence's tail that offers the nearest choice, or else lists a few."""
     if near := find_nearest(word, choices, key=str.lower):
         return f"did you mean '{near}'?"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 from skirmish.errors import Problem
 from skirmish.files.io import Where
@@ -183,7 +183,7 @@ class Suite:
     def errors(self) -> list[Problem]:
         return [problem for problem in self.problems if problem.level == "error"]
 
-    def refuse(self, why: object) -> "Suite":
+    def refuse(self, why: object) -> Self:
         """Returns this suite, with an error added that is about the whole file."""
         self.problems.append(Problem(self.file, 1, 1, "error", UNUSABLE, str(why)))
         return self

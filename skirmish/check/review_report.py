@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 from skirmish.analysis.fairness import Review
 from skirmish.check.junit import ReportEntry, ReportSuite, write_report
@@ -24,10 +23,6 @@ class ReviewedFile(Suite):
     told: Explanation | None = None
     passed_over: str | None = None
     picture: str | None = None
-
-    @classmethod
-    def refused(cls, path: str, why: object) -> Self:
-        return cls(path, problems=Suite(path).refuse(why).problems)
 
     @property
     def is_unfair(self) -> bool:

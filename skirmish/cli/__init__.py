@@ -9,7 +9,7 @@ from importlib import import_module
 
 import click
 
-from skirmish.errors import ScenarioError, SkirmishError, suggestion
+from skirmish.errors import ScenarioError, SkirmishError, suggest_name
 from skirmish.questions import PLAN, QUESTIONS, SETTLE
 from skirmish.text import terminal
 from skirmish.text.terminal import say_problems
@@ -60,7 +60,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             if ctx.resilient_parsing:
                 return None
-            ctx.fail(terminal.safe(f"there is no command '{cmd_name}'; {suggestion(cmd_name, COMMANDS)}"))
+            ctx.fail(terminal.safe(f"there is no command '{cmd_name}'; {suggest_name(cmd_name, COMMANDS)}"))
         if cmd_name in QUESTIONS and cmd_name != "measure":  # which can also be asked of a board of spaces
             from skirmish.cli.asking import build_command
 

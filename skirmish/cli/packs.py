@@ -24,7 +24,7 @@ def find_pack(paths: Sequence[str]) -> tuple[list[str], list[ReviewedFile]]:
         try:
             files += find_files([path])
         except SkirmishError as error:
-            refused.append(ReviewedFile.refused(path, error))
+            refused.append(ReviewedFile(path).refuse(error))
     return find_files(files), refused
 
 

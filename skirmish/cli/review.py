@@ -60,7 +60,7 @@ def command(
     with show_progress_bar(files) as progress:
         results += map(PackRun(paths, spacing, sight_from, picture_for, progress).review, files)
     if not any(it.review or it.errors for it in results):
-        results.append(ReviewedFile.refused(paths[0], f"there is no table with zones in {', '.join(paths)}"))
+        results.append(ReviewedFile(paths[0]).refuse(f"there is no table with zones in {', '.join(paths)}"))
     try:
         if junit is not None:
             write_whole(junit, write_pack_report(results))

@@ -9,7 +9,7 @@ from typing import Self
 
 from skirmish.dungeon.board import CHOOSE_FLOOR, NO_ROUTE, Barrier, Board, Grid, Partition, parse_square
 from skirmish.dungeon.model import Conventions, Hero, Hostile, Weapon
-from skirmish.errors import SkirmishError, suggestion
+from skirmish.errors import SkirmishError, suggest_name
 from skirmish.files.yaml_tree import as_id
 
 Model = Hero | Hostile
@@ -170,9 +170,9 @@ def _resolve_name(position: Position, text: str) -> str:
     if board.spell(name) in board.spaces:
         return board.spell(name)
     if not isinstance(board, Grid):
-        advice = suggestion(name, [*position.models, *board.spaces])
+        advice = suggest_name(name, [*position.models, *board.spaces])
     elif board.is_wall(name):
         raise SkirmishError(f"{board.spell(name)} is a wall; {CHOOSE_FLOOR}")
     else:
-        advice = f"the squares run from {board.extent}" if parse_square(name) else suggestion(name, position.models)
+        advice = f"the squares run from {board.extent}" if parse_square(name) else suggest_name(name, position.models)
     raise SkirmishError(f"there is no model or space '{name}'; {advice}")

@@ -11,7 +11,7 @@ from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.dungeon.position import Position, SpaceMeasurement, measure
 from skirmish.dungeon.schema import DungeonPlaceForm
 from skirmish.dungeon.turns import HostileTurns, list_divisions, take_turns
-from skirmish.errors import SkirmishError, suggestion
+from skirmish.errors import SkirmishError, suggest_name
 from skirmish.files.convert import collect_given_keys, write_scenario
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import check_name
@@ -72,7 +72,7 @@ def swing_doors(position: Position, opened: Sequence[str], closed: Sequence[str]
     for verb, names in (("open", opened), ("close", closed)):
         for name in (as_id(part) for text in names for part in ([text] if as_id(text) in doors else text.split(","))):
             if name not in doors:
-                advice = suggestion(name, doors) if doors else "this board has none, so add it under 'doors'"
+                advice = suggest_name(name, doors) if doors else "this board has none, so add it under 'doors'"
                 raise SkirmishError(f"there is no door {quoted(name)} to {verb}; {advice}")
             if states.setdefault(name, verb == "open") != (verb == "open"):
                 raise SkirmishError(f"--open and --close both name {quoted(name)}; keep the one that happened last")
@@ -100,7 +100,7 @@ def _sum_damage(position: Position, texts: Sequence[str]) -> dict[str, int]:
         if name in position.heroes:
             raise SkirmishError(f"{flag}: {quoted(name)} is a hero; change its 'wounds' and 'grievous' in the file")
         if (hostile := position.hostiles.get(name)) is None:
-            raise SkirmishError(f"{flag}: there is no hostile {quoted(name)}; {suggestion(name, position.hostiles)}")
+            raise SkirmishError(f"{flag}: there is no hostile {quoted(name)}; {suggest_name(name, position.hostiles)}")
         if hostile.off_board:
             raise SkirmishError(f"{flag}: {quoted(name)} is slain already; drop that, or name another")
         if not re.fullmatch(r"\+?[0-9]{1,6}", amount.strip()):

@@ -22,7 +22,7 @@ from skirmish.dungeon.model import (
 )
 from skirmish.dungeon.planner import Plan, plan_moves
 from skirmish.dungeon.position import BarredAttack, Position, find_barred_attack
-from skirmish.errors import SkirmishError, suggestion
+from skirmish.errors import SkirmishError, suggest_name
 from skirmish.files.yaml_tree import as_id, as_word
 
 # What the hostiles did. Text, JSON and pictures are views of these records.
@@ -165,7 +165,7 @@ def read_choice(position: Position, text: str) -> Choice:
     before, _, after = text.partition(":")
     for name in map(as_id, after.split(",")):
         if name and name not in heroes:
-            raise SkirmishError(f"there is no hero '{name}' to choose; {suggestion(name, heroes)}")
+            raise SkirmishError(f"there is no hero '{name}' to choose; {suggest_name(name, heroes)}")
     spaces_typed = [board.spell(as_id(name)) or None for name in before.split(",")]
     if not any(spaces_typed):
         raise SkirmishError("a choice is SPACE, SPACE:HERO or :HERO, and cannot be empty")
@@ -426,7 +426,7 @@ def _find_hostile_or_group(position: Position, name: str) -> list[Hostile]:
 
 def _refuse_name(position: Position, name: str, choices: Collection[str]) -> SkirmishError:
     what = f"'{name}' is a hero, and not a hostile" if name in position.heroes else f"there is no hostile '{name}'"
-    return SkirmishError(f"{what}; {suggestion(name, choices)}")
+    return SkirmishError(f"{what}; {suggest_name(name, choices)}")
 
 
 def _read_choices(position: Position, acting: Sequence[Hostile], choose: Mapping[str, str]) -> dict[str, Choice]:
@@ -445,7 +445,7 @@ def _settle_action_without_a_roll(hostile: Hostile, action: str | None, dice: Di
     """Returns the action, or None if the behaviour roll decides. Each hostile's is settled before any die is thrown."""
     if action is not None:
         if (named := find_action(hostile, action)) is None:
-            raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggestion(action, hostile.actions)}")
+            raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggest_name(action, hostile.actions)}")
         return named
     if not hostile.behaviour:
         raise SkirmishError(f"'{hostile.id}' has no behaviour table; {_SAY_WHICH}: {', '.join(hostile.actions)}")

@@ -9,7 +9,7 @@ from functools import lru_cache
 from math import comb
 
 from skirmish.dice import D6, Dice
-from skirmish.errors import SkirmishError, suggestion
+from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.shapes import gap, shortest_lines
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.cover import find_covers
@@ -416,7 +416,7 @@ def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Att
     if name is None and len(known) > 1:
         raise SkirmishError(f"'{attacker.id}' has several attacks; say which attack it makes: {', '.join(known)}")
     if name is not None and name not in known:
-        raise SkirmishError(f"'{attacker.id}' has no attack '{name}'; {suggestion(name, known)}")
+        raise SkirmishError(f"'{attacker.id}' has no attack '{name}'; {suggest_name(name, known)}")
     return table.attacks[known[0] if name is None else name]
 
 

@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 import numpy as np
 import shapely
 
-from skirmish.errors import SkirmishError, suggestion
+from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.arrays import Bools, Floats, Points, mark_rows
 from skirmish.geometry.collision import measure_overlap, sweep_core
 from skirmish.geometry.pathfinding import (
@@ -271,7 +271,7 @@ class Journey:
         self.objective = table.objectives.get(to) if isinstance(to, str) else None
         known = [*table.models, *table.terrain, *table.objectives]
         if isinstance(to, str) and table.objectives and to not in known:
-            raise SkirmishError(f"there is no model, piece of terrain or objective '{to}'; {suggestion(to, known)}")
+            raise SkirmishError(f"there is no model, piece of terrain or objective '{to}'; {suggest_name(to, known)}")
         target = table.point(*self.objective.at) if self.objective else table.target(model, to)
         self.thing: Thing | None = target.model or target.piece
         self.to = self.objective.id if self.objective else target.name

@@ -8,7 +8,7 @@ from typing import Self, cast
 
 import numpy as np
 
-from skirmish.errors import SkirmishError, suggestion
+from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, list_members, mark_rows
 from skirmish.geometry.collision import measure_overlap
 from skirmish.geometry.shapes import (
@@ -372,7 +372,7 @@ class Table:
         """Returns the models in play of that side, or of every side."""
         sides = dict.fromkeys(model.side for model in self.models.values() if model.side is not None)
         if name is not None and name not in sides:
-            hint = suggestion(name, sides) if sides else "give the models a 'side' in the file"
+            hint = suggest_name(name, sides) if sides else "give the models a 'side' in the file"
             raise SkirmishError(f"there is no side '{name}'; {hint}")
         return [model for model in self.in_play if name in (None, model.side)]
 
@@ -414,9 +414,9 @@ class Table:
         if not isinstance(name, str):
             raise SkirmishError(f"an id is text, such as '7', and not {name!r}")
         if name in self.terrain:
-            raise SkirmishError(f"'{name}' is terrain, and a model is needed; {suggestion(name, self.models)}")
+            raise SkirmishError(f"'{name}' is terrain, and a model is needed; {suggest_name(name, self.models)}")
         if name not in self.models:
-            raise SkirmishError(f"there is no model '{name}'; {suggestion(name, self.models)}")
+            raise SkirmishError(f"there is no model '{name}'; {suggest_name(name, self.models)}")
         return self.models[name]
 
     def thing(self, name: str) -> Thing:
@@ -429,7 +429,7 @@ class Table:
         if to in self.terrain:
             return self.find_nearest_on(self.terrain[to], attacker)
         if to not in self.models:
-            choices = suggestion(to, [*self.models, *self.terrain])
+            choices = suggest_name(to, [*self.models, *self.terrain])
             raise SkirmishError(f"there is no model or piece of terrain '{to}'; {choices}")
         if to == attacker.id:
             raise SkirmishError(f"'{to}' cannot be its own target; name another model, a piece of terrain or a point")
