@@ -1,8 +1,8 @@
 """Answering the cases of a board of spaces."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from skirmish.check.results import Matching
 from skirmish.dice import make_dice
@@ -12,10 +12,22 @@ from skirmish.dungeon.turns import Turn, take_turns
 from skirmish.errors import SkirmishError
 from skirmish.records import to_plain
 
+if TYPE_CHECKING:
+    from skirmish.text.explanation import Explanation
+
+# The keys that each step accounts for.
+_KEYS = {
+    "Action": {"action", "behaviour_roll"},
+    **{title: {"ends", "targets", "target", "route"} for title in ("Hero", "Move")},
+    **{title: {"chances", "chance_out"} for title in ("Odds", "In all")},
+    **{title: {"attacks", "damage", "heroes"} for title in ("Roll", "Wounds")},
+}
+
 
 @dataclass(frozen=True, slots=True)
 class TurnAnswer:
     matching: ClassVar[Matching] = Matching(any_order=frozenset({"ends", "targets"}))
+    evidence: ClassVar[tuple[str, ...]] = ("route",)
 
     turn: Turn
     actual: Mapping[str, Any]
@@ -31,6 +43,17 @@ class TurnAnswer:
     def caveats(self) -> list[tuple[str, str]]:
         return [("unused-dice", f"dice left over and not used: {', '.join(self.left_over)}")] if self.left_over else []
 
+    def explain(self, keys: Collection[object]) -> "Explanation":
+        from skirmish.dungeon.text import explain_turn  # words and pictures are slow to import, and only for failures
+
+        told = explain_turn(self.turn)
+        return replace(told, steps=[step for step in told.steps if not _KEYS.get(step.title, set()).isdisjoint(keys)])
+
+    def draw(self) -> str:
+        from skirmish.dungeon.svg_turns import draw_turns
+
+        return draw_turns(self.turn.working.before, [self.turn])
+
 
 def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnAnswer | SkirmishError]]:
     """Yields each case with its hostile's turn, or with the reason that it can have none."""
@@ -45,35 +68,3 @@ def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[Tur
         else:
             actual = to_plain(result.turns[0]) | {"heroes": to_plain(result.heroes)}
             yield case, TurnAnswer(result.turns[0], actual, result.unused_dice)
-
-
-# The ruling of a case on a board of spaces, in words and as a picture.
-
-# The keys that each step accounts for.
-_KEYS = {
-    "Action": {"action", "behaviour_roll"},
-    **{title: {"ends", "targets", "target", "route"} for title in ("Hero", "Move")},
-    **{title: {"chances", "chance_out"} for title in ("Odds", "In all")},
-    **{title: {"attacks", "damage", "heroes"} for title in ("Roll", "Wounds")},
-}
-
-
-@dataclass(frozen=True)
-class TurnAccount:
-    answer: "TurnAnswer"
-
-    def list_reasons(self, keys: Collection[object]) -> list[str]:
-        """Returns the verdict, and then the steps that bear on these keys."""
-        from skirmish.dungeon.text import explain_turn
-
-        told = explain_turn(self.answer.turn)
-        steps = (step for step in told.steps if not _KEYS.get(step.title, set()).isdisjoint(keys))
-        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
-
-    def summarise(self) -> dict[str, object]:
-        return {key: self.answer.actual[key] for key in (*self.answer.essentials, "route")}
-
-    def draw(self) -> str:
-        from skirmish.dungeon.svg_turns import draw_turns
-
-        return draw_turns(self.answer.turn.working.before, [self.answer.turn])

@@ -1,16 +1,15 @@
 """JUnit XML, for continuous integration."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self
+from typing import Literal, TypeVar
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from skirmish.check.report import Reasons, describe_differences, describe_ruling, name_case
 from skirmish.check.results import Result, Suite
 from skirmish.errors import Problem
 from skirmish.text import terminal
-from skirmish.text.terminal import format_problem
 
 # The only characters that XML forbids and a terminal does not.
 _NOT_XML = {0xFFFE: "\\ufffe", 0xFFFF: "\\uffff"}
@@ -27,53 +26,52 @@ class ReportEntry:
     type: str | None = None
     lines: Sequence[str] = ()
 
-    @classmethod
-    def of_error(cls, error: Problem) -> Self:
-        name = f"line {error.line}: {error.code}"
-        return cls(name, error.line, "error", error.message, error.code, format_problem(error))
+
+AnySuite = TypeVar("AnySuite", bound=Suite)
 
 
-@dataclass(frozen=True)
-class ReportSuite:
-    name: str
-    file: str
-    entries: Sequence[ReportEntry]
-    seconds: float
-
-
-def write_report(name: str, suites: Sequence[ReportSuite]) -> bytes:
-    """Returns the suites as JUnit XML. One with no entries is left out."""
-    root = Element("testsuites", _count_outcomes(suites), name=name)
-    for suite in suites:
-        if suite.entries:
-            _add_tests(_add_element(root, "testsuite", name=suite.name, **_count_outcomes([suite])), suite)
+def write_report(
+    name: str, suites: Sequence[AnySuite], list_entries: Callable[[AnySuite], Iterable[ReportEntry]]
+) -> bytes:
+    """Returns JUnit XML with each suite's entries, and then one for each of its errors. One with none is left out."""
+    reports = [(suite, [*list_entries(suite), *map(_build_error_entry, suite.errors)]) for suite in suites]
+    every_entry = (entry for _, entries in reports for entry in entries)
+    root = Element("testsuites", _count_outcomes(every_entry, sum(suite.seconds for suite in suites)), name=name)
+    for suite, entries in reports:
+        if entries:
+            title = suite.file + (f" on {suite.on}" if suite.on else "")
+            element = _add_element(root, "testsuite", name=title, **_count_outcomes(entries, suite.seconds))
+            _add_tests(element, suite.file, entries)
     indent(root)
     document: bytes = tostring(root, "utf-8", xml_declaration=True)
     return document + b"\n"
 
 
-def _count_outcomes(suites: Sequence[ReportSuite]) -> dict[str, str]:
-    found = Counter(entry.outcome for suite in suites for entry in suite.entries)
-    counts = {
-        "tests": found.total(),
-        "failures": found["failure"],
-        "errors": found["error"],
-        "skipped": found["skipped"],
+def _build_error_entry(error: Problem) -> ReportEntry:
+    name = f"line {error.line}: {error.code}"
+    return ReportEntry(name, error.line, "error", error.message, error.code, terminal.format_problem(error))
+
+
+def _count_outcomes(entries: Iterable[ReportEntry], seconds: float) -> dict[str, str]:
+    found = Counter(entry.outcome for entry in entries)
+    return {
+        "tests": str(found.total()),
+        "failures": str(found["failure"]),
+        "errors": str(found["error"]),
+        "skipped": str(found["skipped"]),
+        "time": f"{seconds:.3f}",
     }
-    return {key: str(count) for key, count in counts.items()} | {"time": f"{sum(it.seconds for it in suites):.3f}"}
 
 
-def _add_tests(element: Element, suite: ReportSuite) -> None:
+def _add_tests(element: Element, file: str, entries: Iterable[ReportEntry]) -> None:
     seen: Counter[str] = Counter()
-    for entry in suite.entries:
+    for entry in entries:
         name = entry.name
         while name in seen:  # some tools drop all but one of the tests that share a name
             seen[entry.name] += 1
             name = f"{entry.name} ({seen[entry.name]})"
         seen[name] += 1
-        test = _add_element(
-            element, "testcase", name=name, classname=suite.file, file=suite.file, line=str(entry.line), time="0"
-        )
+        test = _add_element(element, "testcase", name=name, classname=file, file=file, line=str(entry.line), time="0")
         if entry.outcome:
             kind = {"type": entry.type} if entry.type else {}
             _add_element(test, entry.outcome, entry.lines, message=entry.message, **kind)
@@ -89,16 +87,9 @@ def _escape_for_xml(text: str) -> str:
     return text if text.isprintable() else terminal.safe(text).translate(_NOT_XML)
 
 
-# A check as a JUnit report: a suite for each file, and a test for each case or error.
-
-
 def write_check_report(suites: Sequence[Suite], reasons: Reasons) -> bytes:
-    return write_report("skirmish check", [_build_suite(suite, reasons) for suite in suites])
-
-
-def _build_suite(suite: Suite, reasons: Reasons) -> ReportSuite:
-    entries = [*(_build_entry(suite, it, reasons) for it in suite.results), *map(ReportEntry.of_error, suite.errors)]
-    return ReportSuite(suite.file + (f" on {suite.on}" if suite.on else ""), suite.file, entries, suite.seconds)
+    """Returns a check as JUnit XML: a suite for each file, and a test for each case or error."""
+    return write_report("skirmish check", suites, lambda it: (_build_entry(it, case, reasons) for case in it.results))
 
 
 def _build_entry(suite: Suite, result: Result, reasons: Reasons) -> ReportEntry:

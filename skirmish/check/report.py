@@ -4,87 +4,19 @@ import re
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from skirmish.check.dungeon import TurnAccount
-from skirmish.check.results import ABSENT, UNUSABLE, Answer, KeyPath, Mismatch, Result, Suite, Tally, round_as_expected
-from skirmish.check.table import RouteAnswer, TableAnswer
+from skirmish.check.results import ABSENT, UNUSABLE, KeyPath, Mismatch, Result, Suite, Tally, round_as_expected
 from skirmish.files.yaml_edit import inline
 from skirmish.text import terminal
+from skirmish.text.figures import listed
 from skirmish.text.terminal import format_json_sections, say_problems, serialise_problem
 
-# A case's ruling in words and as a picture. These are the only views of a check that depend on the game.
-
-# The title of the step that accounts for each key.
-_STEPS = {
-    **dict.fromkeys(["visible", "line", "woods", "blocked_by", "showing"], "Sight"),
-    **dict.fromkeys(["cover", "cover_from"], "Cover"),
-    **dict.fromkeys(["targets", "template"], "Template"),
-    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call"},
-    **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
-}
-_ROUTE_STEPS = {"length": "Route", "route": "Route", "moves": "Move", "crosses": "Crosses"}
-
-
-def make_account(answer: Answer) -> "TableAccount | RouteAccount | TurnAccount":
-    """Returns what puts this kind of answer into words and a picture."""
-    if isinstance(answer, RouteAnswer):
-        return RouteAccount(answer)
-    if isinstance(answer, TableAnswer):
-        return TableAccount(answer)
-    from skirmish.check.dungeon import TurnAnswer
-
-    assert isinstance(answer, TurnAnswer)
-    return TurnAccount(answer)
-
-
-@dataclass(frozen=True)
-class TableAccount:
-    answer: TableAnswer
-
-    def list_reasons(self, keys: Collection[object]) -> list[str]:
-        """Returns the verdict, and then the steps that bear on these keys."""
-        from skirmish.text.shot import explain
-
-        told = explain(ruling := self.answer.ruling())
-        titles = {title for key, title in _STEPS.items() if key in keys}
-        in_the_verdict = () if ruling.shot else ("Sight",)
-        steps = (it for it in told.steps if it.title in titles and (it.details or it.title not in in_the_verdict))
-        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
-
-    def summarise(self) -> dict[str, object]:
-        """Returns the ruling with its evidence, which needs no more geometry."""
-        actual = self.answer.actual
-        evidence = (key for key in ("woods", "blocked_by", "cover_from") if actual[key])
-        return {key: actual[key] for key in (*self.answer.essentials, *evidence)}
-
-    def draw(self) -> str:
-        from skirmish.svg.ruling import draw_ruling
-
-        return draw_ruling(self.answer.ruling())
-
-
-@dataclass(frozen=True)
-class RouteAccount:
-    answer: RouteAnswer
-
-    def list_reasons(self, keys: Collection[object]) -> list[str]:
-        """Returns the verdict, and then the steps that bear on these keys. With no route, the verdict says it all."""
-        told = self.answer.answer.explain()
-        titles = {title for key, title in _ROUTE_STEPS.items() if key in keys and self.answer.answer.working.way}
-        steps = (step for step in told.steps if step.title in titles)
-        return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in steps)]
-
-    def summarise(self) -> dict[str, object]:
-        return {key: self.answer.actual[key] for key in self.answer.essentials}
-
-    def draw(self) -> str:
-        return self.answer.answer.draw()
-
+if TYPE_CHECKING:
+    from skirmish.text.explanation import Explanation
 
 # A case's result in words, for the terminal and for JUnit. Values are written as they would be in `expect`.
 
@@ -113,25 +45,30 @@ class Reasons:
     def explain(self, result: Result) -> list[str]:
         """Returns the lines that explain a failure; after `MOST_EXPLAINED` of them, only its ruling in brief."""
         if result not in self._told:
-            account = make_account(result.answer)
             if len(self._told) >= MOST_EXPLAINED:
-                return [f"The ruling is {_format_value(account.summarise())}"]
-            self._told[result] = account.list_reasons({mismatch.path[0] for mismatch in result.mismatches})
+                return [f"The ruling is {describe_ruling(result, *result.answer.evidence)}"]
+            keys = {mismatch.path[0] for mismatch in result.mismatches}
+            self._told[result] = format_explanation(result.answer.explain(keys))
         return self._told[result]
 
 
-def describe_ruling(result: Result) -> str:
-    """Returns the ruling's essentials, ready to be pasted in as the case's `expect`."""
-    return _format_value({key: result.answer.actual[key] for key in result.answer.essentials})
+def format_explanation(told: "Explanation") -> list[str]:
+    """Returns the verdict, and then a line for each step."""
+    return [told.verdict, *(" ".join([f"{step.title}:", step.finding, *step.details]) for step in told.steps)]
 
 
-def describe_changes(result: Result) -> list[str]:
+def describe_ruling(result: Result, *more: str) -> str:
+    """Returns the ruling's essentials and any more keys, ready to be pasted in as the case's `expect`."""
+    return _format_value({key: result.answer.actual[key] for key in (*result.answer.essentials, *more)})
+
+
+def _describe_changes(result: Result) -> list[str]:
     if all(change.expected is ABSENT for change in result.changes):
         return [f"now expects {_format_value({change.path[0]: change.actual for change in result.changes})}"]
     return list(map(_describe_change, result.changes))
 
 
-def summarise_check(tally: Tally, files: int) -> str:
+def _summarise_check(tally: Tally, files: int) -> str:
     """Returns the closing line, as in `12 passed, 1 failed and 1 error in 3 files.`"""
     counts = [f"{tally.passed:,} passed" + (f" ({tally.updated:,} after updating)" if tally.updated else "")]
     others = {
@@ -139,8 +76,8 @@ def summarise_check(tally: Tally, files: int) -> str:
         "unchecked": tally.unchecked,
         "errors" if tally.errors > 1 else "error": tally.errors,
     }
-    *first, last = counts + [f"{count:,} {what}" for what, count in others.items() if count]
-    return f"{', '.join(first)}{' and ' if first else ''}{last}{f' in {files:,} files' if files > 1 else ''}."
+    counts += [f"{count:,} {what}" for what, count in others.items() if count]
+    return listed(counts) + (f" in {files:,} files." if files > 1 else ".")
 
 
 def _describe_change(change: Mismatch) -> str:
@@ -193,14 +130,14 @@ def say_reversals(suites: Sequence[Suite]) -> None:
     """Prints the verdicts that an update reversed. They come last, so as not to be lost among changed figures."""
     if found := [(suite, result) for suite in suites for result in suite.results if result.reversals]:
         terminal.say()
-        say_in(f"The update reversed {len(found):,} {'verdicts' if len(found) > 1 else 'verdict'}:", "bold red")
+        say_in_style(f"The update reversed {len(found):,} {'verdicts' if len(found) > 1 else 'verdict'}:", "bold red")
         for suite, result in found:
-            _say_case("reversed", suite, result, describe_changes(result))
+            _say_case("reversed", suite, result, _describe_changes(result))
 
 
 def _say_case(label: str, suite: Suite, result: Result, details: Iterable[str]) -> None:
     file, line, _ = result.case.where
-    say_in(f"{file}:{line}: {label}: {name_case(suite, result)}", _COLOURS[label])
+    say_in_style(f"{file}:{line}: {label}: {name_case(suite, result)}", _COLOURS[label])
     for detail in details:
         terminal.say(_INDENT + detail)
 
@@ -209,12 +146,12 @@ def say_summary(suites: Sequence[Suite], tally: Tally) -> None:
     if tally.failed or tally.unchecked or tally.updated:
         terminal.say()
     files = len({suite.file for suite in suites if suite.results or suite.errors})
-    say_in(summarise_check(tally, files), "bold red" if tally.failed or tally.errors else "bold green")
+    say_in_style(_summarise_check(tally, files), "bold red" if tally.failed or tally.errors else "bold green")
 
 
 def _list_details(result: Result, reasons: Reasons) -> Iterator[str]:
     if result.changes:
-        yield from describe_changes(result)
+        yield from _describe_changes(result)
     elif result.status == "unchecked":
         yield describe_ruling(result)
     else:
@@ -222,7 +159,7 @@ def _list_details(result: Result, reasons: Reasons) -> Iterator[str]:
         yield from reasons.explain(result)
 
 
-def say_in(line: str, style: str) -> None:
+def say_in_style(line: str, style: str) -> None:
     """Prints the line, in this style if it goes to a terminal."""
     if sys.stdout.isatty():  # rich is slow to import, and only a terminal shows its colours
         terminal.make_console().print(terminal.safe(line), style=style, soft_wrap=True)
@@ -261,6 +198,8 @@ def _serialise_case(suite: Suite, result: Result) -> dict[str, object]:
     return data
 
 
+# Pictures of the failures, and a bar to watch meanwhile.
+
 _ROOM = 50  # characters for all the parts; at 4 bytes each they still fit in a file's name
 
 
@@ -294,7 +233,7 @@ def draw_failures(suites: Sequence[Suite]) -> Iterator[tuple[str, str]]:
         for result in suite.results:
             if result.status == "failed":
                 name = names.new(Path(suite.file).stem, result.case.where.line, result.case.name)
-                yield name, make_account(result.answer).draw()
+                yield name, result.answer.draw()
 
 
 @contextmanager

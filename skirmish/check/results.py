@@ -1,13 +1,16 @@
 """When a ruling is what a case expects, and what a check finds."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self
 
+from skirmish.dungeon.loaded import TurnCase
 from skirmish.errors import Problem
-from skirmish.files.io import Where
-from skirmish.files.yaml_tree import Node
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.loading.cases import Case
+
+if TYPE_CHECKING:
+    from skirmish.text.explanation import Explanation
 
 WITHIN = 0.005  # how near a number must be to the one expected
 
@@ -112,17 +115,7 @@ _FIGURES = frozenset(
 )
 
 
-class AnyCase(Protocol):
-    @property
-    def name(self) -> str: ...
-    @property
-    def expect(self) -> dict[str, Any] | None: ...
-    @property
-    def where(self) -> Where: ...
-    @property
-    def node(self) -> Node: ...
-    @property
-    def index(self) -> int: ...
+AnyCase = Case | TurnCase
 
 
 class Answer(Protocol):
@@ -140,8 +133,17 @@ class Answer(Protocol):
         """The keys that sum it up, for a case that does not say what to expect."""
 
     @property
+    def evidence(self) -> Sequence[str]:
+        """The keys that say why it is so, where there is no time for words."""
+
+    @property
     def caveats(self) -> Sequence[tuple[str, str]]:
         """The code and the message of each thing about the case that was probably not meant."""
+
+    def explain(self, keys: Collection[object]) -> "Explanation":
+        """Returns the verdict, with only the steps that bear on these keys."""
+
+    def draw(self) -> str: ...
 
 
 @dataclass(frozen=True, slots=True, eq=False)

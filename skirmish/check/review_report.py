@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from skirmish.analysis.fairness import Review
-from skirmish.check.junit import ReportEntry, ReportSuite, write_report
-from skirmish.check.report import say_in
+from skirmish.check.junit import ReportEntry, write_report
+from skirmish.check.report import format_explanation, say_in_style
 from skirmish.check.results import Suite
 from skirmish.records import to_plain
 from skirmish.text import terminal
@@ -31,9 +31,9 @@ class ReviewedFile(Suite):
 
 def say_verdict(file: ReviewedFile) -> None:
     if file.told:
-        say_in(f"{file.file}: {file.told.verdict}", "red" if file.is_unfair else "green")
+        say_in_style(f"{file.file}: {file.told.verdict}", "red" if file.is_unfair else "green")
     elif file.passed_over:
-        say_in(f"{file.file}: Passed over: {file.passed_over}.", "dim")
+        say_in_style(f"{file.file}: Passed over: {file.passed_over}.", "dim")
     if file.picture:
         terminal.say(f"    The picture is in {file.picture}")
 
@@ -48,7 +48,7 @@ def say_pack_summary(files: Sequence[ReviewedFile]) -> None:
     ]
     counts = listed([f"{fair} fair", *(words for count, words in others if count)])
     terminal.say()
-    say_in(f"{counts} in {counted(len(files), 'file')}.", "bold red" if unfair or errors else "bold green")
+    say_in_style(f"{counts} in {counted(len(files), 'file')}.", "bold red" if unfair or errors else "bold green")
     terminal.say(MAY_BE_MISSED)
 
 
@@ -66,18 +66,13 @@ def serialise_pack(files: Sequence[ReviewedFile]) -> str:
 
 
 def write_pack_report(files: Sequence[ReviewedFile]) -> bytes:
-    suites = [
-        ReportSuite(it.file, it.file, [*_build_entries(it), *map(ReportEntry.of_error, it.errors)], it.seconds)
-        for it in files
-    ]
-    return write_report("skirmish review", suites)
+    return write_report("skirmish review", files, _build_entries)
 
 
 def _build_entries(file: ReviewedFile) -> list[ReportEntry]:
     name = "the table is fair"
     if file.told and file.is_unfair:
-        steps = (" ".join([f"{step.title}:", step.finding, *step.details]) for step in file.told.steps)
-        return [ReportEntry(name, 1, "failure", file.told.verdict, "unfair", [file.told.verdict, *steps])]
+        return [ReportEntry(name, 1, "failure", file.told.verdict, "unfair", format_explanation(file.told))]
     if file.passed_over:
         return [ReportEntry(name, 1, "skipped", file.passed_over)]
     return [ReportEntry(name, 1)] if file.told else []

@@ -16,7 +16,7 @@ from skirmish.loading.table import LoadedScenario, apply_overrides
 def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Answer | SkirmishError]]:
     """Yields each case, in any order, with its ruling or why it can have none. Only this depends on the game."""
     if isinstance(scenario, LoadedDungeon):
-        from skirmish.check import dungeon
+        from skirmish.check import dungeon  # late, to spare a check of open tables
 
         return dungeon.rule_on(scenario.position, scenario.cases)
     return table.rule_on(scenario.table, scenario.cases)
@@ -73,13 +73,14 @@ class Run:
         if loaded := self._read(suite):
             self._run_cases(suite, self._prepare_scenarios(loaded))
             if self.update:
-                from skirmish.check.update import update_file
+                from skirmish.check.update import update_file  # late, as sheets and updates take 10 ms to import
 
                 update_file(suite, loaded)
         return replace(suite, seconds=time.perf_counter() - started)
 
     def _check_sheet(self, file: str, scenarios: Sequence[AnyScenario]) -> Iterator[Suite]:
-        from skirmish.check.spreadsheet import load_cases, read_sheet, update_sheet
+        from skirmish.check.spreadsheet import load_cases, read_sheet
+        from skirmish.check.update import update_sheet
 
         sheet, problems = read_sheet(file)
         yield Suite(file, problems=problems)
@@ -110,8 +111,10 @@ class Run:
         return loaded
 
     def _prepare_scenarios(self, loaded: LoadedFile) -> list[AnyScenario]:
+        """Returns, with the overrides, those whose only errors are in single cases, which the loader has left out."""
+        sound = (scenario for scenario in loaded.scenarios if not scenario.errors_outside("cases"))
         as_asked = partial(apply_overrides, sight_from=self.sight_from, tolerance=self.tolerance)
-        return [as_asked(it) if isinstance(it, LoadedScenario) else it for it in _list_sound_scenarios(loaded)]
+        return [as_asked(it) if isinstance(it, LoadedScenario) else it for it in sound]
 
     def _run_cases(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
         total = sum(len(scenario.cases) for scenario in scenarios)
@@ -131,8 +134,3 @@ def _record_result(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: A
     suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in answer.caveats)
     mismatches = answer.matching.find_mismatches(case.expect, answer.actual) if case.expect else []
     suite.results.append(Result(case, scenario.document, answer, mismatches))
-
-
-def _list_sound_scenarios(loaded: LoadedFile) -> list[AnyScenario]:
-    """Returns the scenarios whose only errors, if any, are in single cases, which the loader has left out."""
-    return [scenario for scenario in loaded.scenarios if not scenario.errors_outside("cases")]

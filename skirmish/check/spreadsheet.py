@@ -1,4 +1,4 @@
-"""Cases in a spreadsheet: reading its rows, and writing rulings into them."""
+"""Reading a spreadsheet's rows as a scenario's cases."""
 
 import json
 import re
@@ -7,12 +7,10 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from skirmish.check.results import Suite, round_as_expected
-from skirmish.check.update import Changes, list_changes, save_update
-from skirmish.check.workbooks import WORKBOOKS, read_tabs, write_csv
-from skirmish.errors import Check, Problem, SkirmishError, find_nearest, list_first
+from skirmish.check.results import Suite
+from skirmish.errors import Problem, SkirmishError, find_nearest, list_first
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import MOST_BYTES, Source, decode, read_bytes
 from skirmish.files.schema import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY, WRONG_TYPE
@@ -35,6 +33,10 @@ class Cell(NamedTuple):
     end: int
     text: str
 
+    @property
+    def node(self) -> Node:
+        return Node(self.start, self.end)
+
 
 Row = list[Cell]
 
@@ -54,13 +56,6 @@ def split_rows(text: str, separator: str, start: int = 0) -> Iterator[Row]:
         if ending != separator:
             yield row
             row = []
-
-
-def quote_cell(text: str, separator: str, quoted: bool = False) -> str:
-    """Returns the text as a cell: in quotes if it needs them, or if `quoted`."""
-    if quoted or any(sign in text for sign in f'{separator}"\r\n'):
-        return '"' + text.replace('"', '""') + '"'
-    return text
 
 
 # A sheet's columns, and the words that spreadsheets put in them.
@@ -109,10 +104,6 @@ def read_truth(text: str) -> bool | None:
     return _TRUTH.get((dressed[1] if dressed else text).upper())
 
 
-def is_remark(heading: str) -> bool:
-    return bool(_REMARK.fullmatch(heading)) and not is_error(heading)
-
-
 def split_heading(heading: str) -> tuple[str | None, str]:
     """Returns the column that the heading names, and what follows in brackets, as in `Distance (cm)`."""
     with_unit = _WITH_UNIT.fullmatch(heading[:100])
@@ -130,6 +121,7 @@ def strip_guard(text: str) -> str:
 
 ROWS_ABOVE = 200  # the most that a title and its notes may take
 
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"<?xml")  # how they start: .xlsx, .ods and .numbers; .xls; .fods
 _NO_ROUTES = "a sheet cannot hold routes", "list them under the scenario's 'cases', as in {from: spy, route: [4, 12]}"
 _SEP_LINE = re.compile(r'"?sep=([^\w\r\n"])[^\r\n]*', re.IGNORECASE)
 _DECIMAL_COMMA = re.compile(r"\d,(?!\d{3}(?!\d))\d|(?<!\d)0,\d")  # and not one that could mark thousands
@@ -152,7 +144,7 @@ class Sheet:
     headings: Row
     columns: dict[str, Column]
     rows: list[Row]
-    is_workbook: bool = False
+    is_workbook: bool
 
     def cells_in(self, place: int) -> Iterator[Cell]:
         return (row[place] for row in self.rows if place < len(row) and row[place].text)
@@ -175,15 +167,17 @@ def parse_sheet(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
     """Returns the sheet and its problems. With an error in the headings it is None, as no row can be read."""
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{file} is over 10 MB; split it into several sheets")
-    is_workbook = data.startswith(WORKBOOKS)
-    reader = _Reader(decode(file, _find_tab_of_cases(data, file) if is_workbook else data))
-    sheet = (found := reader.read()) and replace(found, is_workbook=is_workbook)
-    problems = sorted(reader.problems, key=lambda problem: (problem.line, problem.column))
-    return None if any(problem.level == "error" for problem in problems) else sheet, problems
+    is_workbook, report = data.startswith(_WORKBOOKS), Report()
+    source = decode(file, _find_tab_of_cases(data, file) if is_workbook else data)
+    sheet = _build_sheet(source, is_workbook, report)
+    problems = sorted([*warn_of_encoding(source), *report.problems(source)], key=lambda it: (it.line, it.column))
+    return None if report.failures else sheet, problems
 
 
 def _find_tab_of_cases(workbook: bytes, file: str) -> str:
     """Returns as CSV the one tab that has headings; or else the first, to be told that it lacks them."""
+    from skirmish.check.workbooks import read_tabs, write_csv  # late, to spare CSV the readers of zip and XML
+
     tabs = read_tabs(workbook, file)
     tops = {name: write_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
     headed = [name for name, text in tops.items() if {"from", "to"} <= _list_columns(_find_headings(text)[1])]
@@ -196,68 +190,69 @@ def _list_columns(row: Row) -> set[str | None]:
     return {split_heading(cell.text)[0] for cell in row if cell.text} - {None}
 
 
-class _Reader:
-    def __init__(self, source: Source) -> None:
-        self.source = source
-        self.problems = list(warn_of_encoding(source))
+def _build_sheet(source: Source, is_workbook: bool, report: Report) -> Sheet | None:
+    text = source.text.removesuffix("\x1a")
+    if (odd := text.find("\0")) >= 0:
+        report.tell(Node(odd, odd + 1), NOT_TEXT, "this is not text", "save the sheet again as CSV in UTF-8")
+        return None
+    separator, headings = _find_headings(text)
+    columns = _read_columns(headings, report)
+    if "to" not in columns and (route := next(filter(_asks_for_routes, headings), None)):
+        report.tell(route.node, UNKNOWN_KEY, *_NO_ROUTES)
+        return None
+    if missing := [name for name in ("from", "to") if name not in columns]:
+        needs = f"a sheet needs a row of headings with {' and '.join(map(quoted, missing))} in it"
+        report.tell(headings[0].node, MISSING_KEY, f"{needs}, above its cases, as in: from,to,visible")
+        return None
+    below = islice(split_rows(text, separator, headings[0].start), 1, None)
+    cases = [row for row in below if _is_case(row, headings, columns)]
+    sheet = Sheet(source, separator, headings, columns, cases, is_workbook)
+    _check_other_columns(sheet, report)
+    return sheet
 
-    def tell(self, cell: Cell, check: Check, what: str, advice: str = "") -> None:
-        self.problems.append(self.source.problem(cell.start, cell.end, check.level, check.code, what, advice))
 
-    def read(self) -> Sheet | None:
-        text = self.source.text.removesuffix("\x1a")
-        if (odd := text.find("\0")) >= 0:
-            self.tell(Cell(odd, odd + 1, ""), NOT_TEXT, "this is not text", "save the sheet again as CSV in UTF-8")
-            return None
-        separator, headings = _find_headings(text)
-        columns = self.read_columns(headings)
-        if "to" not in columns and (route := next(filter(_asks_for_routes, headings), None)):
-            self.tell(route, UNKNOWN_KEY, *_NO_ROUTES)
-            return None
-        if missing := [name for name in ("from", "to") if name not in columns]:
-            needs = f"a sheet needs a row of headings with {' and '.join(map(quoted, missing))} in it"
-            self.tell(headings[0], MISSING_KEY, f"{needs}, above its cases, as in: from,to,visible")
-            return None
-        below = islice(split_rows(text, separator, headings[0].start), 1, None)
-        cases = [row for row in below if _is_case(row, headings, columns)]
-        sheet = Sheet(self.source, separator, headings, columns, cases)
-        self.check_other_columns(sheet)
-        return sheet
+def _read_columns(headings: Row, report: Report) -> dict[str, Column]:
+    columns: dict[str, Column] = {}
+    for place, cell in enumerate(headings):
+        name, unit = split_heading(cell.text)
+        if name is None:
+            continue
+        if name in columns:
+            report.tell(cell.node, DUPLICATE_KEY, f"there are two columns '{name}'", "keep one of them")
+        if name in NUMBERS and unit and unit not in _list_units(name):
+            report.tell(
+                cell.node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading"
+            )
+        columns[name] = Column(place, unit if name in LENGTHS or unit == "%" else "")
+    return columns
 
-    def read_columns(self, headings: Row) -> dict[str, Column]:
-        columns: dict[str, Column] = {}
-        for place, cell in enumerate(headings):
-            name, unit = split_heading(cell.text)
-            if name is None:
-                continue
-            if name in columns:
-                self.tell(cell, DUPLICATE_KEY, f"there are two columns '{name}'", "keep one of them")
-            if name in NUMBERS and unit and unit not in _list_units(name):
-                self.tell(cell, UNKNOWN_UNIT, f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading")
-            columns[name] = Column(place, unit if name in LENGTHS or unit == "%" else "")
-        return columns
 
-    def check_other_columns(self, sheet: Sheet) -> None:
-        """Reports unknown columns: as errors if they seem meant to be checked, or a slip would pass every case."""
-        for place, heading in enumerate(sheet.headings):
-            if split_heading(heading.text)[0] or is_remark(heading.text):
-                continue
-            cells, name = list(sheet.cells_in(place)), quoted(heading.text)
-            keep = "to keep it as a remark, start its heading with #"
-            if is_error(heading.text):
-                self.tell(heading, UNKNOWN_KEY, f"this heading is the error {name}", "type the column's name again")
-            elif _asks_for_routes(heading):
-                self.tell(heading, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1])
-            elif meant := _guess_column(heading.text, sheet):
-                self.tell(heading, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
-            elif _are_rulings({cell.text for cell in cells}) and (heading.text or place):
-                what = f"the column {name}" if heading.text else "this column, which has no heading,"
-                advice = f"head it with one of {', '.join(EXPECTING[:7])}; or {keep}"
-                self.tell(heading, UNKNOWN_KEY, f"{what} seems to hold rulings, but cannot be checked", advice)
-            elif heading.text:
-                self.tell(heading, UNKNOWN_KEY.as_warning, f"the column {name} is not checked", keep)
-            elif cells:
-                self.tell(cells[0], UNKNOWN_KEY.as_warning, "this column has no heading, so it is not checked", keep)
+def _check_other_columns(sheet: Sheet, report: Report) -> None:
+    """Reports unknown columns: as errors if they seem meant to be checked, or a slip would pass every case."""
+    for place, heading in enumerate(sheet.headings):
+        is_remark = _REMARK.fullmatch(heading.text) and not is_error(heading.text)
+        if is_remark or split_heading(heading.text)[0]:
+            continue
+        cells, name, node = list(sheet.cells_in(place)), quoted(heading.text), heading.node
+        keep = "to keep it as a remark, start its heading with #"
+        if is_error(heading.text):
+            report.tell(node, UNKNOWN_KEY, f"this heading is the error {name}", "type the column's name again")
+        elif _asks_for_routes(heading):
+            report.tell(
+                heading.node, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1]
+            )
+        elif meant := _guess_column(heading.text, sheet):
+            report.tell(
+                heading.node, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}"
+            )
+        elif _are_rulings({cell.text for cell in cells}) and (heading.text or place):
+            what = f"the column {name}" if heading.text else "this column, which has no heading,"
+            advice = f"head it with one of {', '.join(EXPECTING[:7])}; or {keep}"
+            report.tell(node, UNKNOWN_KEY, f"{what} seems to hold rulings, but cannot be checked", advice)
+        elif heading.text:
+            report.tell(node, UNKNOWN_KEY.as_warning, f"the column {name} is not checked", keep)
+        elif cells:
+            report.tell(cells[0].node, UNKNOWN_KEY.as_warning, "this column has no heading, so it is not checked", keep)
 
 
 def _find_headings(text: str) -> tuple[str, Row]:
@@ -359,7 +354,7 @@ class _Rows:
         start, end = row[0].start, row[-1].end
         if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
             advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
-            raise Mistake(Node(*stray[:2]), UNKNOWN_KEY, "this row has more cells than there are headings", advice)
+            raise Mistake(stray.node, UNKNOWN_KEY, "this row has more cells than there are headings", advice)
         values = {
             name: self._read_value(name, row[place])
             for name, (place, _) in self.sheet.columns.items()
@@ -458,82 +453,3 @@ def _match_id(typed: str, known: Collection[str]) -> str:
             return spelling
     alike = [name for name in known if name.casefold() == text.casefold()]
     return alike[0] if len(alike) == 1 else text
-
-
-# Writing rulings into a sheet's cells, in the sheet's own style. No other character of it changes.
-
-
-def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
-    """Writes rulings into the sheet. Only in a row that expects nothing are empty cells filled in."""
-    if sheet.is_workbook:
-        advice = "save it as CSV, and update that"
-        suite.refuse(f"--update cannot write {suite.file} without losing its formatting; {advice}")
-        return
-    expecting = [name for name in sheet.columns if name in EXPECTING]
-    if not expecting:
-        suite.refuse(f"{suite.file} has no column for --update to fill in; add headings such as visible and cover")
-        return
-    changes = [
-        list_changes(result, (name for name in expecting if result.answer.actual.get(name) not in (None, [])))
-        for result in suite.results
-    ]
-
-    def rewrite() -> tuple[bytes, list[LoadedScenario]]:
-        writer, text, parts, at = _Writer(sheet), sheet.source.text, [], 0
-        for result, changed in zip(suite.results, changes, strict=True):
-            for start, end, cell in writer.plan_patches(sheet.rows[result.case.index], changed, result.answer.actual):
-                parts += [text[at:start], cell]
-                at = end
-        data = sheet.source.encode("".join(parts) + text[at:])
-        again, _ = parse_sheet(data, suite.file)
-        return data, [load_cases(again, scenario)] if again else []
-
-    save_update(suite, sheet.source, [error for error in suite.errors if error.code != "cannot-rule"], changes, rewrite)
-
-
-class _Writer:
-    def __init__(self, sheet: Sheet) -> None:
-        self.sheet = sheet
-        self.yes_and_no = cache(self._choose_yes_and_no)
-
-    def plan_patches(self, row: Row, changes: Changes, actual: Any) -> Iterator[tuple[int, int, str]]:
-        """Yields each changed cell's span and text, in order. A row that stops short of a column is lengthened."""
-        sheet, cells = self.sheet, len(row)
-        for place, name in sorted({(sheet.columns[str(it.path[0])].place, str(it.path[0])) for it in changes}):
-            text = self._format_value(name, actual[name])
-            if place < len(row):
-                start, end, _ = row[place]
-                yield start, end, quote_cell(text, sheet.separator, sheet.source.text.startswith('"', start, end))
-            else:
-                padding = sheet.separator * (place + 1 - cells)
-                yield row[-1].end, row[-1].end, padding + quote_cell(text, sheet.separator)
-                cells = place + 1
-
-    def _format_value(self, name: str, value: Any) -> str:
-        if isinstance(value, bool):
-            yes, no = self.yes_and_no(name)
-            return yes if value else no
-        if isinstance(value, float | int):
-            unit = self.sheet.columns[name].unit
-            scaled = value * 100 if unit == "%" else value / INCHES_IN.get(unit, 1)
-            return self._format_number(scaled, places=4 if INCHES_IN.get(unit, 1) > 1 else 3)
-        # In brackets, no id can be taken for a formula.
-        return value if isinstance(value, str) else json.dumps(round_as_expected(value), ensure_ascii=False)
-
-    def _format_number(self, value: float, places: int) -> str:
-        whole, _, decimals = f"{value:z.{places}f}".rstrip("0").partition(".")
-        if not decimals:
-            return whole
-        if not self.sheet.decimal_comma:
-            return f"{whole}.{decimals}"
-        return f"{whole},{decimals}0" if len(decimals) == 3 else f"{whole},{decimals}"  # 1,234 may be thousands
-
-    def _choose_yes_and_no(self, name: str) -> tuple[str, str]:
-        """Returns the words for yes and no that the column has, or else that another has, in the same letter case."""
-        for column in (name, *sorted(TRUTHS & self.sheet.columns.keys())):
-            if typed := [cell.text for cell in self.sheet.cells_in(self.sheet.columns[column].place)]:
-                used = {text.upper() for text in typed}
-                yes, no = max(YES_AND_NO, key=lambda pair: len(used & {word.upper() for word in pair}))
-                case = str.upper if typed[0].isupper() else str.title if typed[0].istitle() else str.lower
-                return case(yes), case(no)
-        return "true", "false"

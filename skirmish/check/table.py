@@ -1,9 +1,9 @@
 """Answering the open table's cases in batches, and finding what bears on one."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import shapely
@@ -29,6 +29,9 @@ from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot import Shot
 from skirmish.tabletop.templates import Template
 
+if TYPE_CHECKING:
+    from skirmish.text.explanation import Explanation
+
 # Measuring many pairs at once when each has its own changes to the other models.
 
 # Between a model's id and the number of its stand-in. No id holds it, and it keeps their alphabetical order.
@@ -44,7 +47,7 @@ def could_matter(model: Model, attacker: Model, target: Target, tolerance: float
     return abs(start + along * (end - start) - spot) <= room + 2 * CLEAR
 
 
-def measure_among(
+def _measure_among(
     table: Table, pairs: Sequence[tuple[Model, Target]], changed: Sequence[Sequence[Model]]
 ) -> list[Measurement]:
     """Returns the measurement of each pair, as if its own `changed` models were on the table.
@@ -81,10 +84,13 @@ class _Crowd(Lineup):
 
 # Answering the cases that ask for a route.
 
+_ROUTE_STEPS = {"length": "Route", "route": "Route", "moves": "Move", "crosses": "Crosses"}
+
 
 @dataclass(frozen=True, slots=True)
 class RouteAnswer:
     matching: ClassVar[Matching] = Matching(leeway={"length": GRACE})
+    evidence: ClassVar[tuple[str, ...]] = ()
     caveats: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     answer: Answer[Journey, Route]
@@ -94,8 +100,18 @@ class RouteAnswer:
     def essentials(self) -> list[str]:
         return ["length", "moves", *(["crosses"] if self.actual["crosses"] else [])]
 
+    def explain(self, keys: Collection[object]) -> "Explanation":
+        told = self.answer.explain()
+        if not self.answer.working.way:  # the verdict says it all
+            return replace(told, steps=[])
+        titles = {title for key, title in _ROUTE_STEPS.items() if key in keys}
+        return replace(told, steps=[step for step in told.steps if step.title in titles])
 
-def answer_route(case: Case, table: Table) -> RouteAnswer:
+    def draw(self) -> str:
+        return self.answer.draw()
+
+
+def _answer_route(case: Case, table: Table) -> RouteAnswer:
     """Returns the case's route. `table` has the case's conventions and doors, but not yet its models."""
     table = table.with_models(*case.placed) if case.placed else table
     table = table if case.only is None else with_only(table, case.only)
@@ -107,6 +123,15 @@ def answer_route(case: Case, table: Table) -> RouteAnswer:
 
 AT_ONCE = 2000  # cases: enough to make the cost of a call small, and few enough to keep a progress bar moving
 ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the table for the others
+
+# The title of the step that accounts for each key.
+_STEPS = {
+    **dict.fromkeys(["visible", "line", "woods", "blocked_by", "showing"], "Sight"),
+    **dict.fromkeys(["cover", "cover_from"], "Cover"),
+    **dict.fromkeys(["targets", "template"], "Template"),
+    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call"},
+    **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,9 +162,6 @@ class TableAnswer:
     found: Measurement
     actual: Mapping[str, Any]
 
-    def ruling(self) -> Ruling:
-        return Ruling(self.question.position, self.question.attacker, self.question.target, self.found)
-
     @property
     def essentials(self) -> list[str]:
         found = self.found
@@ -155,6 +177,10 @@ class TableAnswer:
         ]
 
     @property
+    def evidence(self) -> list[str]:
+        return [key for key in ("woods", "blocked_by", "cover_from") if self.actual[key]]
+
+    @property
     def caveats(self) -> list[tuple[str, str]]:
         found, expect, caveats = self.found, self.question.case.expect or {}, []
         if isinstance(found, Shot) and found.unused_dice and "unused_dice" not in expect:
@@ -163,6 +189,23 @@ class TableAnswer:
             why = "the target is hidden, but 'blocked_by' need only include the ids given, so an empty one passes"
             caveats.append((EMPTY_EXPECT.code, f"{why}; to expect a clear line, add 'visible: true'"))
         return caveats
+
+    def explain(self, keys: Collection[object]) -> "Explanation":
+        from skirmish.text.shot import explain  # words and pictures are slow to import, and only for failures
+
+        told = explain(ruling := self._build_ruling())
+        titles = {title for key, title in _STEPS.items() if key in keys}
+        in_the_verdict = () if ruling.shot else ("Sight",)
+        steps = [it for it in told.steps if it.title in titles and (it.details or it.title not in in_the_verdict)]
+        return replace(told, steps=steps)
+
+    def draw(self) -> str:
+        from skirmish.svg.ruling import draw_ruling
+
+        return draw_ruling(self._build_ruling())
+
+    def _build_ruling(self) -> Ruling:
+        return Ruling(self.question.position, self.question.attacker, self.question.target, self.found)
 
 
 def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | RouteAnswer | SkirmishError]]:
@@ -175,7 +218,7 @@ def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAn
         if (conventions := (case.sight_from, case.tolerance, raised, *case.doors.items())) not in tables:
             tables[conventions] = replace(_apply_conventions(case, table), raised=raised).with_doors(case.doors)
         if case.is_route:
-            yield case, answer_route(case, tables[conventions])
+            yield case, _answer_route(case, tables[conventions])
             continue
         question = _build_question(case, tables[conventions])
         batches[question.table].append(question)
@@ -200,7 +243,7 @@ def _measure_in_batches(table: Table, questions: list[Asked]) -> Iterator[tuple[
         for some in _split_into_batches(group, AT_ONCE):
             yield some, measure_all(position, [(it.attacker, it.target) for it in some])
     for some in _split_into_batches(odd_ones, ODD_AT_ONCE):
-        yield some, measure_among(table, [(it.attacker, it.target) for it in some], [it.bystanders for it in some])
+        yield some, _measure_among(table, [(it.attacker, it.target) for it in some], [it.bystanders for it in some])
 
 
 def _split_into_batches(questions: list[Asked], size: int) -> Iterator[list[Asked]]:

@@ -12,7 +12,6 @@ from zipfile import ZipFile
 from skirmish.errors import SkirmishError
 from skirmish.files.io import MOST_BYTES
 
-WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0", b"<?xml")  # .xlsx, .ods and .numbers; .xls; .fods
 MOST_UNPACKED = 20 * MOST_BYTES
 LONGEST_GAP = 10_000  # empty rows, after which a cell is a stray one
 
@@ -28,7 +27,7 @@ _OFFICE, _TABLE, _STYLE, _TEXT = (
 def read_tabs(workbook: bytes, file: str) -> dict[str, Tab]:
     """Returns the tabs that are not hidden. A cell that shows an error holds that error, as it would in a CSV."""
     try:
-        if workbook.startswith(WORKBOOKS[1]):
+        if workbook.startswith(b"\xd0\xcf"):
             return dict(_read_xls(workbook))
         archive = ZipFile(io.BytesIO(workbook))
         if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:

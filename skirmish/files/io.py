@@ -13,8 +13,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
-
 from skirmish.errors import Level, Problem, SkirmishError, find_nearest, join_advice
 
 MOST_BYTES = 10 * 2**20
@@ -128,22 +126,27 @@ def _suggest_file(path: Path) -> str:
 
 def decode(name: str, content: str | bytes) -> Source:
     """Returns the text, and how it was saved. What cannot be read becomes NUL, which no scenario may hold."""
-    text, encoding, marked = content, "utf_8", False
-    if isinstance(text, bytes):
-        # Left to rank them all, the library takes "André" for Cyrillic, and some UTF-8 for Windows-1252.
-        code_page = _guess_code_page(text)
-        possible = ["utf_8", code_page, *(_WIDE if b"\0" in text else ())]
-        matches = from_bytes(text, cp_isolation=possible, threshold=1, preemptive_behaviour=False)
-        match = min(matches, key=lambda it: it.encoding == code_page, default=None)
-        if match is None:
-            return Source(name, text.decode(errors="replace").replace("\ufffd", "\0"))
-        text, encoding, marked = str(match), match.encoding, match.bom
-    return Source(name, text.lstrip("\ufeff"), encoding, marked or text.startswith("\ufeff"))
+    if isinstance(content, bytes) and b"\0" not in content:  # UTF-16 is full of NULs, and may yet be valid UTF-8
+        with suppress(UnicodeDecodeError):
+            content = content.decode()
+    if isinstance(content, str):
+        return Source(name, content.lstrip("\ufeff"), bom=content.startswith("\ufeff"))
+    from charset_normalizer import from_bytes  # late, as it is slow to import and few files need it
+
+    # Left to rank them all, the library takes "André" for Cyrillic, and some UTF-8 for Windows-1252.
+    code_page = _guess_code_page(content)
+    possible = ["utf_8", code_page, *(_WIDE if b"\0" in content else ())]
+    matches = from_bytes(content, cp_isolation=possible, threshold=1, preemptive_behaviour=False)
+    match = min(matches, key=lambda it: it.encoding == code_page, default=None)
+    if match is None:
+        return Source(name, content.decode(errors="replace").replace("\ufffd", "\0"))
+    text = str(match)
+    return Source(name, text.lstrip("\ufeff"), match.encoding, match.bom or text.startswith("\ufeff"))
 
 
 def _guess_code_page(data: bytes) -> str:
     """Returns Windows-1251 if more high bytes make whole words, as Cyrillic does, than stand among Latin letters."""
-    words = [] if data.isascii() else [it for it in _WORD.findall(data) if len(set(it)) > 1]
+    words = [it for it in _WORD.findall(data) if len(set(it)) > 1]
     return "cp1251" if sum(len(it) if min(it) > 127 else -1 for it in words) > 0 else "cp1252"
 
 

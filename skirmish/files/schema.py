@@ -78,14 +78,14 @@ CONFLICTING_KEYS = Check(
 )
 
 
-class Keys:
-    """Matches what was typed to a form's keys. `has_keys` says whether a field has keys of its own under it."""
+class _Keys:
+    """Matches what was typed to a form's keys."""
 
-    def __init__(self, form: "type[Form]", has_keys: Callable[[FieldInfo], bool]) -> None:
+    def __init__(self, form: "type[Form]") -> None:
         fields = {name.rstrip("_"): about for name, about in form.model_fields.items() if name != "origin"}
         self.form, self.names = form, list(fields)
         self.required = [name for name, about in fields.items() if about.is_required()]
-        self.nested = {name for name, about in fields.items() if has_keys(about)}
+        self.nested = {name for name, about in fields.items() if _has_nested_keys(about)}
         self.within = form.called.split()[-1]
         self.by_spelling = {spelling: name for name in [*fields, *_REMARKS] for spelling in (name, as_word(name))}
 
@@ -160,6 +160,14 @@ class Keys:
             report.tell(origin.node, MISSING_KEY, f"{self.form.called} needs {needs}, as in {self.form.example}")
 
 
+_get_keys = cache(_Keys)
+
+
+def _has_nested_keys(key: FieldInfo) -> bool:
+    kinds = (get_origin(kind) or kind for kind in get_args(key.annotation))
+    return any(isinstance(kind, type) and issubclass(kind, Form | dict) for kind in kinds)
+
+
 def _advise_indenting(key: str, parent: str) -> tuple[str, str]:
     return f"{quoted(key)} seems to belong to {quoted(parent)}", "indent all that does two spaces further than that"
 
@@ -216,7 +224,7 @@ def _describe_node(node: Node) -> str:
     return quoted(f"[{', '.join(texts)}]") if len(texts) == len(node.items) else "a list"
 
 
-def tell(mistake: Mistake | Needs, report: Report, key: str | None) -> None:
+def report_mistake(mistake: Mistake | Needs, report: Report, key: str | None) -> None:
     if isinstance(mistake, Needs):
         mistake.tell(report, key)
     else:
@@ -241,7 +249,7 @@ class Reads:
         try:
             return self.read(node, report)
         except (Mistake, Needs) as mistake:
-            tell(mistake, report, info.field_name)
+            report_mistake(mistake, report, info.field_name)
             return None
 
 
@@ -324,20 +332,10 @@ class Form(BaseModel):
         return self.origin.pairs[key][0]
 
 
-@cache
-def _get_keys(form: type[Form]) -> Keys:
-    return Keys(form, _has_nested_keys)
-
-
 def list_keywords(key: FieldInfo) -> list[str] | None:
     """Returns the words that an optional key may have, if it takes a keyword."""
     readers = (it for kind in get_args(key.annotation) for it in get_args(kind) if isinstance(it, Reads))
     return next((reader.schema.get("enum") for reader in readers), None)
-
-
-def _has_nested_keys(key: FieldInfo) -> bool:
-    kinds = (get_origin(kind) or kind for kind in get_args(key.annotation))
-    return any(isinstance(kind, type) and issubclass(kind, Form | dict) for kind in kinds)
 
 
 # The parts of a file that hold many things: a mapping of them by id, or a list.
@@ -348,8 +346,10 @@ T = TypeVar("T")
 class Named(dict[str, T | None]):
     """Things by id, in the file's order. One with a mistake is set aside as None, and its id is still known."""
 
-    ids: dict[str, Scalar]
-    nodes: dict[str, Node]  # each entry as written
+    def __init__(self, ids: dict[str, Scalar], nodes: list[Node], entries: list[T | None]) -> None:
+        super().__init__(zip(ids, entries, strict=True))
+        self.ids = ids
+        self.nodes = dict(zip(ids, nodes, strict=True))  # each entry as written
 
     def readable(self) -> Iterator[tuple[str, T]]:
         """Yields each id with its entry, but for those that are set aside."""
@@ -374,8 +374,7 @@ class Named(dict[str, T | None]):
             return None
         pairs = _drop_unindented_keys(node.entries(), shape, report) if shape and not node.flow else node.entries()
         ids, values, refused = _collect_ids(pairs, report)
-        named = cls(zip(ids, handler(values), strict=True))
-        named.ids, named.nodes = ids, dict(zip(ids, values, strict=True))
+        named = cls(ids, values, handler(values))
         handler(refused)  # for their mistakes alone
         return named
 
@@ -459,10 +458,7 @@ Listed = Annotated[list[T | None], Around(_read_list, _drop_null_choice)]
 def get_section(form: Form, key: str) -> Named[Any]:
     """Returns the form's entries under this key, which may be none."""
     found: Named[Any] | None = form[key]
-    if found is None:
-        found = Named()
-        found.ids, found.nodes = {}, {}
-    return found
+    return Named({}, [], []) if found is None else found
 
 
 def is_whole(form: Form, *keys: str) -> bool:

@@ -9,7 +9,7 @@ from typing import Annotated, TypeVar
 
 from skirmish.errors import Check
 from skirmish.files.diagnostics import Report, quoted
-from skirmish.files.schema import Form, Json, Named, Needs, Reads, tell
+from skirmish.files.schema import Form, Json, Named, Needs, Reads, report_mistake
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Scalar, SequenceNode, as_id, as_word
 from skirmish.geometry.tolerances import MILLIMETRE
@@ -73,21 +73,21 @@ def _parse_quantity(node: Scalar, text: str) -> tuple[float, str] | None:
     if (feet := _FEET_AND_INCHES.fullmatch(text)) and (rest := _parse_quantity(node, feet[2])):
         return 12 * float(feet[1]) + rest[0], rest[1]
     found = _QUANTITY.fullmatch(text)
-    if found is None:
-        value = math.inf if _ENDLESS.fullmatch(text) else None
-    elif decimal := found["decimal"]:
+    if found is None and not _ENDLESS.fullmatch(text):
+        return None
+    if found is None or not math.isfinite(value := _read_magnitude(node, found)):
+        raise Mistake(node, NOT_FINITE, f"{quoted(node.text)} is no number that can be measured", "give a real one")
+    return -value if found["sign"] == "-" else value, found["unit"] or ""
+
+
+def _read_magnitude(node: Scalar, found: re.Match[str]) -> float:
+    if decimal := found["decimal"]:
         if _THOUSANDS.fullmatch(decimal):
             readings = f"{decimal.replace(',', '')} or {decimal.replace(',', '.')}"
             raise Mistake(node, AMBIGUOUS_NUMBER, f"{decimal} could be {readings}", "write the one that you mean")
-        value = float(decimal.replace(",", "."))
-    else:
-        bottom = float(found["bottom"])
-        value = float(found["whole"] or 0) + (float(found["top"]) / bottom if bottom else math.inf)
-    if value is not None and not math.isfinite(value):
-        raise Mistake(node, NOT_FINITE, f"{quoted(node.text)} is no number that can be measured", "give a real one")
-    if found is None or value is None:
-        return None
-    return -value if found["sign"] == "-" else value, found["unit"] or ""
+        return float(decimal.replace(",", "."))
+    bottom = float(found["bottom"])
+    return float(found["whole"] or 0) + (float(found["top"]) / bottom if bottom else math.inf)
 
 
 UNKNOWN_UNIT = Check(
@@ -233,7 +233,7 @@ def read_each(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T
             values.append(read(node, report))
         except (Mistake, Needs) as mistake:
             if last is not None:
-                tell(last, report, None)
+                report_mistake(last, report, None)
             last = mistake
     if last is not None:
         raise last

@@ -71,11 +71,8 @@ def _quote(text: str) -> str:
 def _format_as_written(node: Node) -> str:
     """Returns a node on one line in its own spellings, with every alias and merge spelt out."""
     if isinstance(node, MappingNode):
-        return (
-            "{"
-            + ", ".join(f"{_format_as_written(key)}: {_format_as_written(value)}" for key, value in node.entries())
-            + "}"
-        )
+        entries = (f"{_format_as_written(key)}: {_format_as_written(value)}" for key, value in node.entries())
+        return "{" + ", ".join(entries) + "}"
     if isinstance(node, SequenceNode):
         return format_list(node, map(_format_as_written, node.items))
     assert isinstance(node, Scalar), "text with mistakes in it is never rewritten"
@@ -98,6 +95,15 @@ class Replacement(NamedTuple):
     text: str = ""
 
 
+def apply_replacements(text: str, replacements: Iterable[Replacement]) -> str:
+    """Returns the text with them all made. They may not overlap, and those at one place keep their order."""
+    parts, at = [], 0
+    for start, end, new in sorted(replacements, key=lambda it: (it.start, it.end)):
+        parts += [text[at:start], new]
+        at = end
+    return "".join(parts) + text[at:]
+
+
 @dataclass(frozen=True)
 class Patcher:
     """Works out the replacements of text that add, replace or remove one entry of a mapping or a list."""
@@ -111,7 +117,7 @@ class Patcher:
         return isinstance(root, MappingNode) and root.flow and all(key.style == '"' for key, _ in root.pairs[:1])
 
     def replace(self, container: Container, index: int, value: object) -> list[Replacement]:
-        node = list_children(container)[index]
+        node = _get_child(container, index)
         start, end = node.start, self._find_span(container, index)[1]
         text = inline(value, self.as_json)
         if isinstance(container, SequenceNode):
@@ -126,7 +132,7 @@ class Patcher:
         text = inline(value, self.as_json) if key is None else format_entry(key, value, self.as_json)
         if key is not None and (section := self._format_as_section(container, value)):
             text = f"{inline(key)}:{section}"
-        if not (count := len(list_children(container))):
+        if not (count := _count_children(container)):
             return [Replacement(container.end - 1, container.end - 1, text)]
         start, end = self._find_span(container, count - 1)
         rest = _REST_OF_LINE.match(self.source.text, end)
@@ -141,7 +147,7 @@ class Patcher:
         return [Replacement(end, end, "" if rest[1] else ","), Replacement(rest.end(), rest.end(), new_line)]
 
     def remove(self, container: Container, index: int) -> list[Replacement]:
-        text, count = self.source.text, len(list_children(container))
+        text, count = self.source.text, _count_children(container)
         start, end = self._find_span(container, index)
         if container.flow:
             return self._remove_with_comma(container, index)
@@ -189,7 +195,7 @@ class Patcher:
 
     def _find_span(self, container: Container, index: int) -> tuple[int, int]:
         """Returns the span from an entry's key or dash to the end of its value."""
-        node = list_children(container)[index]
+        node = _get_child(container, index)
         if isinstance(container, MappingNode):
             key = container.pairs[index][0]
             return key.start, self._find_end(node) if node.start < node.end else self._find_colon_end(key)
@@ -219,8 +225,12 @@ class Patcher:
         return self.source.newline + re.sub(r"\S", " ", self._get_line_before(under))
 
 
-def list_children(container: Container) -> list[Node]:
-    return container.items if isinstance(container, SequenceNode) else [value for _, value in container.pairs]
+def _get_child(container: Container, index: int) -> Node:
+    return container.items[index] if isinstance(container, SequenceNode) else container.pairs[index][1]
+
+
+def _count_children(container: Container) -> int:
+    return len(container.items if isinstance(container, SequenceNode) else container.pairs)
 
 
 # Edits by path. The text's comments, layout and other values stay as they are.
@@ -315,14 +325,12 @@ def _splice_one_round(source: Source, roots: list[Node], edits: list[Edit]) -> t
         above_claimed.update(above := [within[: depth + 1] for depth in range(len(within))])
         if not (step and step.is_slight):
             above_reshaped.update(above)
-    parts, at = [], 0
-    for patch in sorted(patches, key=lambda patch: patch[:2]):
-        parts += [source.text[at : patch.start], patch.text]
-        at = patch.end
-    return "".join(parts) + source.text[at:], later
+    return apply_replacements(source.text, patches), later
 
 
 class _Planner:
+    """Turns edits of one document into steps, first spelling out whatever an edit would change through an anchor."""
+
     def __init__(self, patcher: Patcher) -> None:
         self.patcher = patcher
         # The aliases of each anchored node, and for one that is merged, the mapping that it is merged into.
@@ -346,7 +354,7 @@ class _Planner:
             if step := self.plan_own_copy(edit, depth, node):
                 return step
         if there:
-            return self.plan_change(edit, trail[-2], found)
+            return self.plan_change(edit, trail)
         assert isinstance(edit, Set)
         return self.plan_addition(edit, trail)
 
@@ -355,21 +363,19 @@ class _Planner:
         trail = [self.patcher.root]
         for depth, part in enumerate(path):
             node, same = trail[-1], choose_key_matcher(path, depth)
-            if (index := self.find_index(node, path, depth)) is not None:
-                trail.append(node.pairs[index][1] if isinstance(node, MappingNode) else list_children(node)[index])  # type: ignore[arg-type]
+            if isinstance(node, Container) and (index := self.find_index(node, path, depth)) is not None:
+                trail.append(_get_child(node, index))
             elif isinstance(node, MappingNode) and node.merged and (inherited := _list_values(node, same, part)):
                 trail.append(inherited[0])
             else:
                 break
         return trail
 
-    def find_index(self, node: Node, path: Path, depth: int) -> int | None:
+    def find_index(self, node: Container, path: Path, depth: int) -> int | None:
         """Returns where the path's next part is among the node's own entries."""
         part, same = path[depth], choose_key_matcher(path, depth)
         if isinstance(node, SequenceNode):
             return part if isinstance(part, int) and 0 <= part < len(node.items) else None
-        if not isinstance(node, MappingNode):
-            return None
         if node not in self.indexes:
             self.indexes[node] = {same(key.text): index for index, (key, _) in enumerate(node.pairs)}
         return self.indexes[node].get(same(str(part)))
@@ -405,9 +411,17 @@ class _Planner:
         patches = [_spell_out_alias(alias) for inner in inside for alias in self.aliases.get(inner, ())]
         return _Step((), patches, [edit]) if patches else None
 
-    def plan_change(self, edit: Edit, parent: Node, node: Node) -> _Step:
-        index = self.find_index(parent, edit.path, len(edit.path) - 1)
-        assert index is not None and isinstance(parent, Container)
+    def find_in_parent(self, path: Path, trail: list[Node]) -> tuple[Container, int]:
+        """Returns what holds the trail's last node as an entry of its own, and that entry's index."""
+        parent = trail[-2]
+        assert isinstance(parent, Container)
+        index = self.find_index(parent, path, len(trail) - 2)
+        assert index is not None
+        return parent, index
+
+    def plan_change(self, edit: Edit, trail: list[Node]) -> _Step:
+        parent, index = self.find_in_parent(edit.path, trail)
+        node = trail[-1]
         if isinstance(edit, Remove):
             going = parent.pairs[index] if isinstance(parent, MappingNode) else [node]
             # The key may have shielded its mapping from a change to one that is merged in, anywhere in the text.
@@ -431,11 +445,8 @@ class _Planner:
             return _Step(here, self.patcher.add(node, None, value))
         if not here:
             raise TypeError(f"{edit.path} does not fit a document that is no mapping")
-        index = self.find_index(trail[-2], here, depth - 1)
-        assert index is not None and isinstance(trail[-2], Container)
-        if step := self.plan_unsharing(edit, node):
-            return step
-        return _Step(here, self.patcher.replace(trail[-2], index, _nest_value((part,), value)))
+        patches = self.patcher.replace(*self.find_in_parent(here, trail), _nest_value((part,), value))
+        return self.plan_unsharing(edit, node) or _Step(here, patches)
 
 
 def _is_number(node: Scalar) -> bool:

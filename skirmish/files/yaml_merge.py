@@ -175,16 +175,21 @@ class _Hunk(NamedTuple):
     end: int
     lines: list[str]
 
+    def overlaps(self, other: "_Hunk") -> bool:
+        return self.start < other.end and other.start < self.end
+
 
 def _merge_line_by_line(base: str, ours: str, theirs: str) -> tuple[str, bool]:
     """Returns ours, with those of their lines that we left alone; and whether that is all of theirs."""
     lines = base.splitlines(keepends=True)
     mine, yours = (list(_find_hunks(lines, text.splitlines(keepends=True))) for text in (ours, theirs))
     yours = [hunk for hunk in yours if hunk not in mine]
-    clear = [hunk for hunk in yours if not any(hunk.start < it.end and it.start < hunk.end for it in mine)]
+    clear = []
     for hunk in yours:
-        for ours_there in [it for it in mine if hunk not in clear and hunk.start < it.end and it.start < hunk.end][:1]:
+        if ours_there := next(filter(hunk.overlaps, mine), None):
             _keep_comments(lines[hunk.start : hunk.end], hunk.lines, ours_there.lines)
+        else:
+            clear.append(hunk)
     for hunk in reversed(sorted([*clear, *mine], key=lambda it: it[:2])):  # noqa: C413, as theirs stay first
         lines[hunk.start : hunk.end] = hunk.lines
     return "".join(lines), len(clear) == len(yours)

@@ -29,15 +29,13 @@ class Mistake(Exception):
         super().__init__(join_advice(what, advice))
         self.node, self.check, self.what, self.advice = node, check, what, advice
 
-
-@dataclass
-class Parsed:
-    root: Node | None
-    mistakes: list[Mistake]
+    def locate(self, source: Source) -> Problem:
+        """Returns it as a problem, with its line and column in this text."""
+        return source.problem(self.node.start, self.node.end, self.check.level, self.check.code, self.what, self.advice)
 
 
-def parse(text: str, offset: int = 0) -> Parsed:
-    """Returns one document's tree, with `offset` added to its places. Raises YAMLError, or Mistake at a limit."""
+def _parse(text: str, offset: int) -> tuple[Node | None, list[Mistake]]:
+    """Returns one document's tree and mistakes, with `offset` added to places. Raises YAMLError, or Mistake."""
     text = _SURROGATES.sub(_join_surrogates, text)
     try:
         return _Builder(text, text, offset).build()
@@ -124,15 +122,15 @@ class _Builder:
     aliased: int = 0
     deepest: int = 0
 
-    def build(self) -> Parsed:
+    def build(self) -> tuple[Node | None, list[Mistake]]:
         self.next_event: Callable[[], Any] = Loader(self.text).get_event
         self.next_event()
         if isinstance(self.next_event(), yaml.StreamEndEvent):
-            return Parsed(None, [])
+            return None, []
         root = self.build_node(self.next_event(), 1)
         self.next_event()
         self.next_event()  # complains of anything after the document's end
-        return Parsed(root, self.mistakes)
+        return root, self.mistakes
 
     def build_node(self, event: Any, depth: int) -> Node:
         if type(event) is yaml.AliasEvent:
@@ -257,7 +255,7 @@ _TOKEN = re.compile(
 )
 
 
-def explain_error(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
+def _explain_error(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
     """Returns the likeliest slip behind the parser's complaint."""
     stop = error.problem_mark.index if error.problem_mark else 0
     opened = error.context_mark.index if error.context_mark else stop
@@ -276,8 +274,16 @@ def explain_error(source: Source, error: yaml.MarkedYAMLError) -> Mistake:
     runs_on = "not allowed" in said and ": " not in source.text[start:stop]
     if runs_on or ("block" in said and _COMMENTED_WORD.match(source.text, above)):
         suspects.insert(0, above)  # a key without its colon is read as text, and trips up the next line
-    slips = (_find_slip(source, offset, stop) for offset in suspects)
-    return next(filter(None, slips), None) or _translate_complaint(source, said, opened, stop)
+    slip = next(filter(None, (_find_slip(source, offset, stop) for offset in suspects)), None)
+    if ("escape" in said or "hex" in said) and (slip is None or slip.check is YAML_SYNTAX):
+        return _explain_escape(said, Node(stop, stop + 1))
+    return slip or _translate_complaint(source, said, opened, stop)
+
+
+def _explain_escape(said: str, here: Node) -> Mistake:
+    if "Unicode" in said:
+        return Mistake(here, YAML_SYNTAX, "this code is no whole character", "delete it, or type the character itself")
+    return Mistake(here, YAML_SYNTAX, "a backslash in double quotes starts a code", "use single quotes")
 
 
 YAML_TAB = Check(
@@ -379,8 +385,6 @@ INDENTATION = Check(
 def _translate_complaint(source: Source, said: str, opened: int, stop: int) -> Mistake:
     """Returns the mistake as far as the parser's own words tell it."""
     here, there = Node(stop, stop + 1), Node(opened, opened + 1)
-    if "escape" in said or "hex" in said:
-        return Mistake(here, YAML_SYNTAX, "a backslash in double quotes starts a code", "use single quotes")
     if "quoted scalar" in said:
         return Mistake(there, UNCLOSED, "this quote is never closed", "end the text with another")
     if "flow" in said and not source.text[stop:].strip():
@@ -395,14 +399,10 @@ def _translate_complaint(source: Source, said: str, opened: int, stop: int) -> M
     if "block" in said or "not allowed" in said or "document start" in said:
         message = "this line does not line up with those above it"
         advice = "indent it as far as the others at its level"
-        return Mistake(Node(*_find_content_span(source, stop)), INDENTATION, message, advice)
+        start, end = source.line_span(stop)
+        indented = min(stop, end - len(source.text[start:end].lstrip()))
+        return Mistake(Node(indented, end), INDENTATION, message, advice)
     return Mistake(here, YAML_SYNTAX, "this sign cannot stand here", "delete it, or put the text in quotes")
-
-
-def _find_content_span(source: Source, offset: int) -> tuple[int, int]:
-    """Returns the span of the line at this offset, without its indentation."""
-    start, end = source.line_span(offset)
-    return min(offset, end - len(source.text[start:end].lstrip())), end
 
 
 # A file's documents, each as a tree, with whatever is wrong with its text.
@@ -427,7 +427,7 @@ class Document:
 def read_documents(source: Source) -> list[Document]:
     """Returns the documents that hold anything. They are divided by `---`, and a mistake in one stops no other."""
     if mistake := _find_non_text(source):
-        return [Document(None, [_make_problem(source, mistake)])]
+        return [Document(None, [mistake.locate(source)])]
     text = _prepare_for_the_parser(source.text)
     starts = sorted({0, *(divider.start() for divider in _DIVIDER.finditer(text))})
     ends = [*starts[1:], len(text)]
@@ -451,7 +451,7 @@ def warn_of_encoding(source: Source) -> Iterator[Problem]:
     guess = CODE_PAGES.get(source.encoding)
     if guess and (odd := re.search("[^\0-\x7f]", source.text)) and not _find_non_text(source):
         message = f"this file is not UTF-8, so it is read as {guess}, which makes this '{odd[0]}'"
-        yield _make_problem(source, Mistake(Node(*odd.span()), ENCODING, message, "save it as UTF-8"))
+        yield Mistake(Node(*odd.span()), ENCODING, message, "save it as UTF-8").locate(source)
 
 
 NOT_TEXT = Check(
@@ -485,18 +485,13 @@ def _prepare_for_the_parser(text: str) -> str:
     return text.replace("\t", " ") if text.lstrip().startswith("{") else _IDLE_TABS.sub(blank, text)
 
 
-def _make_problem(source: Source, mistake: Mistake) -> Problem:
-    node, check = mistake.node, mistake.check
-    return source.problem(node.start, node.end, check.level, check.code, mistake.what, mistake.advice)
-
-
 def _read_document(source: Source, text: str, offset: int) -> Document:
     """Returns the document whose text starts at this offset. Text that is not YAML gives one error and no tree."""
     try:
-        parsed = parse(text, offset)
+        root, mistakes = _parse(text, offset)
     except Mistake as mistake:
-        parsed = Parsed(None, [mistake])
+        root, mistakes = None, [mistake]
     except yaml.MarkedYAMLError as error:
         source = Source(source.name, text, first_line=source.where(offset).line)
-        parsed = Parsed(None, [explain_error(source, error)])
-    return Document(parsed.root, [_make_problem(source, mistake) for mistake in parsed.mistakes])
+        root, mistakes = None, [_explain_error(source, error)]
+    return Document(root, [mistake.locate(source) for mistake in mistakes])

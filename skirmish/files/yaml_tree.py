@@ -18,6 +18,8 @@ _SEPARATORS = re.compile(r"[\s_\-\u2010-\u2015\u2212]+")
 _INVISIBLE = re.compile("[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]")
 _CURLY_QUOTED = re.compile("[“”„«](.*)[”“»]|[‘’‚](.*)[’‘]", re.DOTALL)
 _OTHER_SPELLINGS = {"defense": "defence", "center": "centre", "behavior": "behaviour"}
+_SECOND_NAMES = {("board", "height"): "depth", ("rect", "centre"): "at", ("circle", "centre"): "at"}
+_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 def as_id(text: str) -> str:
@@ -47,12 +49,6 @@ def as_key(text: str, within: str = "") -> str:
     """Returns `as_word` of a key, or its first name if this is a second name that it has under the key `within`."""
     word = as_word(text)
     return _SECOND_NAMES.get((within, word), word)
-
-
-_SECOND_NAMES = {("board", "height"): "depth", ("rect", "centre"): "at", ("circle", "centre"): "at"}
-
-
-_NULLS = frozenset({"", "~", "null", "Null", "NULL"})
 
 
 class Node:
