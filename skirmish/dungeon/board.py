@@ -27,13 +27,8 @@ class Partition:
 Barrier = str | Partition
 
 
-class _Sight(NamedTuple):
-    asked: set[str]
-    clear: set[str]
-
-
 class Board(ABC):
-    """It never changes, and models do not affect it. `spaces` numbers them in reading order, or by first mention."""
+    """Spaces, walls and doors, with no models. It never changes. `spaces` are numbered as the file gives them."""
 
     spaces: Mapping[str, int]
 
@@ -42,7 +37,8 @@ class Board(ABC):
         self.doors = {it.door: it for it in self.partitions if it.door is not None}
         self.closed = [it for it in self.partitions if not it.open]
         self._distances: dict[str, dict[str, int]] = {}
-        self._sight_of: defaultdict[str, _Sight] = defaultdict(lambda: _Sight(set(), set()))
+        # For each goal, the spaces that have been asked about, and those of them that see it.
+        self._sight_of: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
 
     @abstractmethod
     def with_partitions(self, partitions: Iterable[Partition]) -> Self:
@@ -148,7 +144,7 @@ Cell = tuple[int, int]  # column and row of the lattice; the inside of the squar
 # Straight before diagonal, so that of two equal routes the one without a swerve is found first.
 _DIRECTIONS = ((0, -1), (-1, 0), (1, 0), (0, 1), (-1, -1), (1, -1), (-1, 1), (1, 1))
 _SQUARE = re.compile(r"([a-z]{1,4}) ?([0-9]{1,6})")
-_WALLS = re.compile(f"{WALL}+")
+WALL_RUN = re.compile(f"{WALL}+")
 
 
 class Grid(Board):
@@ -260,7 +256,7 @@ class Grid(Board):
         """Whether each cell is filled, by row and column of the lattice."""
         filled = [bytearray(2 * self.width + 1) for _ in range(2 * self.height + 1)]
         for y, row in enumerate(self.rows):
-            for run, cells in product(_WALLS.finditer(row), filled[2 * y : 2 * y + 3]):
+            for run, cells in product(WALL_RUN.finditer(row), filled[2 * y : 2 * y + 3]):
                 cells[2 * run.start() : 2 * run.end() + 1] = [1] * (2 * len(run[0]) + 1)
         for column, row_number in self._closed_at:
             filled[row_number][column] = 1

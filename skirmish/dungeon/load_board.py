@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from skirmish.dungeon.board import (
@@ -20,7 +20,15 @@ from skirmish.dungeon.schema import MOST_LINKS, MOST_SPACES, DungeonForm, SightL
 from skirmish.errors import Check, list_first
 from skirmish.files.diagnostics import SELF_REFERENCE, Report, quoted
 from skirmish.files.io import LINE_END, Source
-from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Needs, get_known_ids, get_section, is_whole
+from skirmish.files.schema import (
+    CONFLICTING_KEYS,
+    MISSING_KEY,
+    Needs,
+    get_known_ids,
+    get_section,
+    is_whole,
+    report_mistake,
+)
 from skirmish.files.values import TOO_MANY
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Scalar, SequenceNode, Unreadable, as_word
@@ -50,11 +58,8 @@ def read_grid(source: Source, key: Node, node: Node, report: Report) -> Grid | N
     failures = report.failures
     try:
         rows = _read_rows(source, key, node.original or node)
-    except Mistake as mistake:
-        report.add(mistake)
-        return None
-    except Needs as needs:
-        needs.tell(report, "grid")
+    except (Mistake, Needs) as mistake:
+        report_mistake(mistake, report, "grid")
         return None
     _check_characters(rows, report)
     if report.failures == failures:
@@ -202,7 +207,7 @@ def _build_named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None
         return None
     _warn_of_twins(mentions, report)
     linked = {
-        name: [other.text for other in others if _check_other(name, other, "spaces", report)]
+        name: [other.text for other in others if _check_not_itself(name, other, "spaces", report)]
         for name, others in spaces.readable()
     }
     return NamedSpaces(linked, _read_sight_lines(form, mentions, report))
@@ -215,15 +220,12 @@ def _read_sight_lines(form: DungeonForm, known: Mapping[str, object], report: Re
         for entry in filter(None, entries):
             other, through = (entry.space, entry.through or ()) if isinstance(entry, SightLineForm) else (entry, ())
             named = tuple(door.text for door in through if report.check_id(door, door.text, doors, "door"))
-            if (
-                _check_other(name, other, "sees", report)
-                and _check_known(other, other.text, known, report)
-                and is_known
-            ):
+            is_sound = _check_not_itself(name, other, "sees", report) and _check_known(other, other.text, known, report)
+            if is_known and is_sound:
                 yield SightLine(name, other.text, named)
 
 
-def _check_other(name: str, other: Scalar, key: str, report: Report) -> bool:
+def _check_not_itself(name: str, other: Scalar, key: str, report: Report) -> bool:
     if other.text == name:
         report.tell(other, SELF_REFERENCE, f"{quoted(name)} cannot name itself in '{key}'", "name another")
     return other.text != name
@@ -306,46 +308,42 @@ DOUBLED_WALL = Check(
 )
 
 
-class Partitions:
-    """The thin walls and doors. `board` has the sound ones; `trouble` has the others' spaces, and what is wrong."""
-
-    def __init__(self, form: DungeonForm, board: Board, report: Report) -> None:
-        self._bare, self._report = board, report
-        self._between: dict[frozenset[str], Partition] = {}
-        self.trouble: list[tuple[str, str]] = []
-        for pair in filter(None, form.walls or ()):
-            self._add(pair)
-        for name, door in get_section(form, "doors").readable():
-            self._add(door.between, name, bool(door.open))
-        self.board = board.with_partitions(self._between.values()) if self._between else board
-
-    def _add(self, pair: Sequence[Scalar], door: str | None = None, is_open: bool = False) -> None:
-        one, other = (find_space(self._bare, node, self._report) for node in pair)
+def add_partitions(form: DungeonForm, board: Board, report: Report) -> tuple[Board, list[tuple[str, str]]]:
+    """Returns the board with its sound thin walls and doors; and the others' spaces, each with what is wrong."""
+    walls = [(pair, None, False) for pair in form.walls or () if pair]
+    doors = [(door.between, name, bool(door.open)) for name, door in get_section(form, "doors").readable()]
+    sound: dict[frozenset[str], Partition] = {}
+    trouble = []
+    for pair, door, is_open in [*walls, *doors]:
+        one, other = (find_space(board, node, report) for node in pair)
         if one is None or other is None:
-            return
+            continue
         partition = Partition((one, other), door, is_open)
-        if not self._bare.touch(one, other):
-            message, advice = self._explain_apart(partition)
-            self._report.tell(pair[1], SPACES_APART, message, advice)
-        elif (first := self._between.setdefault(frozenset((one, other)), partition)) is not partition:
+        if not board.touch(one, other):
+            message, advice = _explain_apart(board, partition)
+            report.tell(pair[1], SPACES_APART, message, advice)
+        elif (first := sound.setdefault(frozenset((one, other)), partition)) is not partition:
             message = f"{_name_partition(first)} is between {one} and {other} already"
             advice = "take out the wall, as a door needs none" if door and not first.door else "keep one of the two"
-            self._report.tell(pair[0], DOUBLED_WALL, message, advice)
+            report.tell(pair[0], DOUBLED_WALL, message, advice)
         else:
-            return
-        self.trouble += [(one, message), (other, message)]
+            continue
+        trouble += [(one, message), (other, message)]
+    return board.with_partitions(sound.values()) if sound else board, trouble
 
-    def _explain_apart(self, partition: Partition) -> tuple[str, str]:
-        board, (one, other) = self._bare, partition.between
-        touching = [space for space in board.neighbours[one] if board.touch(one, space)]
-        if one == other:
-            why = "they are one space"
-        elif isinstance(board, Grid):
-            why = "they meet only at a corner" if board.adjacent(one, other) else "they share no side"
-        else:
-            why = "they are not linked under 'spaces'"
-        message = f"{_name_partition(partition)} cannot be between {one} and {other}, as {why}"
-        return message, f"{one} touches {list_first(touching)}" if touching else "name two spaces that touch"
+
+def _explain_apart(board: Board, partition: Partition) -> tuple[str, str]:
+    """Returns why the partition cannot lie between its two spaces, and advice."""
+    one, other = partition.between
+    touching = [space for space in board.neighbours[one] if board.touch(one, space)]
+    if one == other:
+        why = "they are one space"
+    elif isinstance(board, Grid):
+        why = "they meet only at a corner" if board.adjacent(one, other) else "they share no side"
+    else:
+        why = "they are not linked under 'spaces'"
+    message = f"{_name_partition(partition)} cannot be between {one} and {other}, as {why}"
+    return message, f"{one} touches {list_first(touching)}" if touching else "name two spaces that touch"
 
 
 def _name_partition(partition: Partition) -> str:

@@ -1,14 +1,14 @@
 """From a file to its heroes, hostiles and cases, on their board."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from copy import copy
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 from skirmish.dice import MOST_DICE
 from skirmish.dungeon.board import Board, Grid
-from skirmish.dungeon.load_board import Partitions, find_space, read_board
+from skirmish.dungeon.load_board import add_partitions, find_space, read_board
 from skirmish.dungeon.loaded import LoadedDungeon, TurnCase
 from skirmish.dungeon.model import (
     STANDARD_ACTIONS,
@@ -20,6 +20,7 @@ from skirmish.dungeon.model import (
     Hostile,
     Part,
     Weapon,
+    find_action,
 )
 from skirmish.dungeon.position import Model, Position, can_fit_together, group_by_space
 from skirmish.dungeon.schema import (
@@ -27,6 +28,7 @@ from skirmish.dungeon.schema import (
     MOST_HOSTILES,
     DungeonChangeForm,
     DungeonForm,
+    DungeonPlaceForm,
     HeroForm,
     HeroKeys,
     HostileForm,
@@ -35,7 +37,6 @@ from skirmish.dungeon.schema import (
     TurnCaseForm,
     WeaponForm,
 )
-from skirmish.dungeon.turns import find_only_action
 from skirmish.errors import Check, list_first
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import Source
@@ -53,6 +54,7 @@ from skirmish.files.schema import (
     get_section,
     is_whole,
     overlay_layers,
+    read_place,
 )
 from skirmish.files.values import OUT_OF_RANGE, TOO_MANY, check_expects_something
 from skirmish.files.yaml_parser import Mistake
@@ -159,7 +161,7 @@ IMPOSSIBLE_WOUNDS = Check(
 
 
 class Roster:
-    """`models` lacks any whose keys have a mistake. `trouble` holds each square or space that is wrongly filled.
+    """A file's heroes and hostiles. `models` lacks any with a mistake, and `trouble` has the spaces wrongly filled.
 
     A set of ids is None where its section could not be read, so that nothing is blamed for naming one.
     """
@@ -168,9 +170,8 @@ class Roster:
         self.board, self._conventions, self._report = board, conventions, report
         self._judges_room = is_whole(form, "conventions") and not (form.conventions and form.conventions.origin.unread)
         self._dice = DiceBox(form, report)
-        self.heroes, self.hostiles, self._profile_ids = (
-            get_known_ids(form, it) for it in ("heroes", "hostiles", "profiles")
-        )
+        self.heroes, self.hostiles = get_known_ids(form, "heroes"), get_known_ids(form, "hostiles")
+        self._profile_ids = get_known_ids(form, "profiles")
         self.unused_profiles = dict(self._profile_ids or {})
         self._profiles = self._read_layers(get_section(form, "profiles"))
         self._entries = self._read_layers(get_section(form, "heroes"))
@@ -179,11 +180,15 @@ class Roster:
         self._occupants = group_by_space(self.models.values())
         self.trouble = self._find_in_walls() + self._check_room({}, self.models, self._entries)
 
-    def with_report(self, report: Report) -> Self:
-        """Returns a copy that tells this report, for a `place` that is no part of the file."""
-        twin = copy(self)
-        twin._report, twin.unused_profiles = report, {}
-        return twin
+    def override(self, changes: Mapping[str, Mapping[str, object]]) -> list[Model]:
+        """Returns the models as a `place` that is no part of the file leaves them. Raises PlaceError."""
+
+        def apply(form: DungeonPlaceForm, report: Report) -> list[Model]:
+            twin = copy(self)
+            twin._report, twin.unused_profiles = report, {}
+            return twin.apply_place(get_section(form, "place"))
+
+        return read_place(changes, DungeonPlaceForm, apply)
 
     def apply_place(self, changes: Named[DungeonChangeForm]) -> list[Model]:
         """Returns the models with these keys overridden."""
@@ -222,7 +227,8 @@ class Roster:
 
     def _use_profile(self, node: Scalar) -> Layer | None:
         known = self._report.check_id(node, node.text, self._profile_ids, "profile")
-        self.unused_profiles.pop(node.text if known else self._report.nearest(node.text, self.unused_profiles) or "", 0)
+        if meant := node.text if known else self._report.nearest(node.text, self.unused_profiles):
+            self.unused_profiles.pop(meant, None)
         return self._profiles.get(node.text)
 
     def _read_actions(self, own: Named[tuple[Part, ...]]) -> dict[str, tuple[Part, ...]] | None:
@@ -240,9 +246,7 @@ class Roster:
         if profile := overlay_layers(layers, {}).get("profile"):
             layers = [profile, *layers]
         values = overlay_layers(layers, {})
-        if values.get("profile", True) is None:
-            return None
-        if self._has_keys_of_the_other_side(name, sort, layers):
+        if values.get("profile", True) is None or self._has_keys_of_the_other_side(name, sort, layers):
             return None
         if missing := [key for key in _NEEDED[sort] if key not in values]:
             message = f"{sort.called} needs {' and '.join(map(quoted, missing))}, as in {sort.example}"
@@ -277,7 +281,7 @@ class Roster:
     def _read_behaviour(self, values: dict[str, Any]) -> tuple[str, ...] | None:
         if (actions := values.get("actions", STANDARD_ACTIONS)) is None:
             return None
-        rows = {node: find_action(node, actions, self._report) for node in dict.fromkeys(values.get("behaviour", ()))}
+        rows = {node: _check_action(node, actions, self._report) for node in dict.fromkeys(values.get("behaviour", ()))}
         return None if None in rows.values() else tuple(rows[node] or "" for node in values.get("behaviour", ()))
 
     def _find_in_walls(self) -> list[tuple[str, str]]:
@@ -326,19 +330,19 @@ UNKNOWN_ACTION = Check(
 )
 
 
-def find_action(node: Scalar, actions: Iterable[str], report: Report) -> str | None:
-    """Returns the hostile's own spelling of the action."""
-    names = {as_word(name): name for name in actions}
-    if (word := as_word(node.text)) not in names:
-        near = report.nearest(node.text, names.values())
-        advice = f"did you mean {quoted(near)}?" if near else f"choose from {list_first(names.values())}"
-        more = "" if near else ", or add it to the hostile's 'actions'"
-        report.tell(node, UNKNOWN_ACTION, f"there is no action {quoted(node.text)}", f"{advice}{more}")
-    return names.get(word)
+def _check_action(node: Scalar, actions: Collection[str], report: Report) -> str | None:
+    """Returns the hostile's own spelling of the action, or reports that it has none such and returns None."""
+    if (name := find_action(node.text, actions)) is None:
+        more = "" if report.nearest(node.text, actions) else ", or add it to the hostile's 'actions'"
+        advice = report.offer(node.text, actions) + more
+        report.tell(node, UNKNOWN_ACTION, f"there is no action {quoted(node.text)}", advice)
+    return name
 
 
 @dataclass(frozen=True)
 class CaseReader:
+    """Reads a file's cases, and checks all that they name."""
+
     source: Source
     roster: Roster
     door_ids: dict[str, Scalar] | None
@@ -363,20 +367,19 @@ class CaseReader:
             return None
         title, node = form.name or f"{name}: {action or 'behaviour roll'}", form.origin.node
         where = self.source.where(node.start)
-        overrides = frozenset(
-            (id, key) for id, change in get_section(form, "place").readable() for key in change.given()
-        )
+        changes = get_section(form, "place").readable()
+        overrides = frozenset((id, key) for id, change in changes for key in change.given())
         asked = title, name, action, form.choose, form.dice, form.seed
         opened: dict[str, bool] = {door: state == "open" for door, state in doors.items()}
         return TurnCase(*asked, tuple(placed), overrides, opened, expect, where, node, index)
 
     def _read_action(self, form: TurnCaseForm, hostile: Hostile) -> str | None:
         if form.action:
-            return find_action(form.action, hostile.actions, self.report)
+            return _check_action(form.action, hostile.actions, self.report)
         if not hostile.behaviour:
             message = f"{quoted(hostile.id)} has no 'behaviour', so the case needs an 'action', such as advance"
             self.report.tell(form.origin.node, MISSING_KEY, message)
-        elif form.dice is None and form.seed is None and find_only_action(hostile) is None:
+        elif form.dice is None and form.seed is None and hostile.only_action is None:
             message = "this case needs an 'action', or else 'dice' that begin with the behaviour roll"
             self.report.tell(form.origin.node, MISSING_KEY, message)
         return None
@@ -404,7 +407,7 @@ class CaseReader:
             case "hostile":
                 return report.check_id(value, value.text, roster.hostiles, "hostile") and value.text
             case "action":
-                return hostile and find_action(value, hostile.actions, report)
+                return hostile and _check_action(value, hostile.actions, report)
             case "attacks":
                 return [self._read_expect(attack, hostile) for attack in value]
         return dump_form(value)
@@ -422,7 +425,7 @@ def read_dungeon(source: Source, root: MappingNode, report: Report) -> LoadedDun
     if (form := DungeonForm.read(root, report)) is None:
         return None
     board = read_board(source, form, report)
-    partitions = None if board is None else Partitions(form, board, report)
+    divided, trouble = (None, []) if board is None else add_partitions(form, board, report)
     given = form.conventions.given() if form.conventions else {}
     conventions = Conventions(**{key: value for key, value in given.items() if key != "dice"})
     _drop_shared_ids(form, report)
@@ -432,16 +435,16 @@ def read_dungeon(source: Source, root: MappingNode, report: Report) -> LoadedDun
     for name, label in () if report.failures else roster.unused_profiles.items():
         report.tell(label, UNUSED, f"nothing has the profile {quoted(name)}", "use it, or delete it")
     _check_sight(form, roster, report)
-    if partitions is None:
+    if divided is None:
         return None
-    position = Position(partitions.board, conventions=conventions, name=form.name)
+    position = Position(divided, conventions=conventions, name=form.name)
     return LoadedDungeon(
         source=source,
         root=root,
         position=position.with_models(*roster.models.values()),
         cases=tuple(filter(None, cases)),
-        trouble=(*partitions.trouble, *roster.trouble),
-        roster=roster,
+        trouble=(*trouble, *roster.trouble),
+        override=roster.override,
     )
 
 
@@ -462,11 +465,9 @@ def _check_sight(form: DungeonForm, roster: Roster, report: Report) -> None:
         return
     for name, model in roster.models.items():
         if isinstance(model, Hostile) and model.weapon.type == "ranged" and not model.off_board:
-            message = (
-                f"{quoted(name)} has a ranged weapon, but no space sees beyond its neighbours, so it never attacks"
-            )
+            what = f"{quoted(name)} has a ranged weapon, but no space sees beyond its neighbours, so it never attacks"
             advice = "list the spaces that see each other under 'sees'"
-            report.tell(get_section(form, "hostiles").ids[name], NO_SEES, message, advice)
+            report.tell(get_section(form, "hostiles").ids[name], NO_SEES, what, advice)
             return
 
 

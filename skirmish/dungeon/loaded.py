@@ -1,5 +1,6 @@
 """A board of spaces once it is read. Telling it from an open table imports nothing more than this."""
 
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -35,12 +36,13 @@ class TurnCase:
 
 @dataclass(frozen=True, kw_only=True)
 class LoadedDungeon(Loaded):
-    """If it has errors, `position` holds what could be built and is only for showing.
+    """A board of spaces as read. If it has errors, `position` holds what could be built and is only for showing.
 
     `trouble` holds each square or space that has a mistake in it or beside it, with what is wrong there.
     """
 
     position: "Position"
-    roster: Any  # the `Roster` of load_models.py, which imports this
+    # Returns the models with these keys overridden, as by a case's `place`. Raises PlaceError.
+    override: Callable[[Mapping[str, Mapping[str, object]]], list["Model"]]
     cases: tuple[TurnCase, ...] = ()
     trouble: tuple[tuple[str, str], ...] = ()

@@ -8,6 +8,8 @@ from itertools import groupby
 from math import prod
 from typing import Literal
 
+from skirmish.files.yaml_tree import as_word
+
 Size = Literal["small", "large", "huge"]
 WeaponType = Literal["melee", "ranged", "dual"]
 Result = Literal["fail", "success", "critical"]
@@ -91,6 +93,20 @@ class Hostile:
     def off_board(self) -> bool:
         """Whether it is slain."""
         return self.hurt >= self.health
+
+    @property
+    def only_action(self) -> str | None:
+        """The action, if every face of the behaviour D12 gives the same one."""
+        return self.behaviour[0] if len(set(self.behaviour)) == 1 else None
+
+    def format_faces(self, action: str) -> str:
+        """Returns the behaviour rolls that give the action, as in `4-8`."""
+        return format_ranges([face for face, its in enumerate(self.behaviour, 1) if its == action])
+
+
+def find_action(text: str, actions: Iterable[str]) -> str | None:
+    """Returns a hostile's own spelling of an action's name."""
+    return next((name for name in actions if as_word(name) == as_word(text)), None)
 
 
 def format_ranges(faces: list[int]) -> str:

@@ -1,24 +1,21 @@
 """How a hostile chooses whom to go for, and where to end its Moves."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import Literal, NamedTuple, Self
+from typing import Literal, NamedTuple
 
-from skirmish.dungeon.board import NO_ROUTE, Board
+from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.model import Hero, Hostile
 from skirmish.dungeon.position import (
     BarredAttack,
     BarredWay,
-    Model,
     Position,
     can_fit_together,
     find_barred_attack,
     find_barred_way,
 )
-
-# Where a run of Moves can end, and the most direct way there.
 
 
 class Route(NamedTuple):
@@ -39,64 +36,7 @@ class Route(NamedTuple):
         return [leg[::-1] for leg in reversed(legs.values())]
 
 
-@dataclass(frozen=True)
-class Going:
-    """The board as one hostile finds it. `others` holds everyone else, by space."""
-
-    board: Board
-    hostile: Hostile
-    holds: int
-    others: dict[str, list[Model]]
-    barred: Set[str]  # it cannot enter these
-    halting: Set[str]  # entering one of these ends a Move
-
-    @classmethod
-    def of(cls, position: Position, hostile: Hostile) -> Self:
-        board, others = position.board, position.occupants()
-        others[hostile.at] = [model for model in others[hostile.at] if model.id != hostile.id]
-        barred = {hero.at for hero in position.in_action}
-        holds, stops = position.conventions.space_holds, position.conventions.stop_beside_heroes
-        halting = {beside for space in barred for beside in board.neighbours[space]} if stops else set()
-        return cls(board, hostile, holds, others, barred, halting)
-
-    def filter_full(self, spaces: Set[str]) -> set[str]:
-        """Returns those of the spaces where it cannot end a Move."""
-        return {
-            space
-            for space in self.others.keys() & spaces
-            if space in self.barred or not can_fit_together([self.hostile, *self.others[space]], self.holds)
-        }
-
-    def list_small_hostiles(self, space: str) -> list[str]:
-        return [it.id for it in self.others.get(space, ()) if not isinstance(it, Hero) and it.size == "small"]
-
-    def find_ends(self, start: str, move: int, moves: int) -> dict[str, Route]:
-        """Returns every space where so many Moves in a row could end, `start` included, each by its fewest steps."""
-        ends = {start: Route(start)}
-        for number in range(1, moves + 1):
-            ends = self._extend_by_a_move(ends, move, number)
-            for space in self.filter_full(ends.keys()):
-                del ends[space]
-        return ends
-
-    def _extend_by_a_move(self, starts: dict[str, Route], move: int, number: int) -> dict[str, Route]:
-        """Returns the routes a Move on. A space is re-entered only by fewer steps, as the first visit had more left."""
-        neighbours, best, walking = self.board.neighbours, dict(starts), list(starts.values())
-        for _ in range(move):
-            entered = {}
-            for route in walking:
-                steps = route.steps + 1
-                for space in neighbours[route.end]:
-                    known = best.get(space)
-                    if (known is None or steps < known.steps) and space not in self.barred:
-                        best[space] = entered[space] = Route(space, steps, number, route)
-            if not (walking := [route for space, route in entered.items() if space not in self.halting]):
-                break
-        return best
-
-
 # Why a hostile could not attack a hero from anywhere that it could end.
-
 Hindrance = Literal[
     "no_route",  # a melee weapon, and no route at all
     "too_far",  # a melee weapon, and too few steps even on an empty board
@@ -121,52 +61,90 @@ class PassedOver:
     barred: BarredAttack | None = None
 
 
-@dataclass
-class Hindrances:
-    """Finds the reason by starting from an empty board, and putting back one rule of movement at a time."""
+class Mover:
+    """The board as one hostile finds it, for so many Moves in a row. `routes` lead to wherever they can end."""
 
-    position: Position
-    going: Going
-    hostile: Hostile
-    moves: int
+    def __init__(self, position: Position, hostile: Hostile, moves: int) -> None:
+        self.position, self.board, self.hostile, self.moves = position, position.board, hostile, moves
+        self.allowance = hostile.move * moves  # steps in all
+        self._others = position.occupants()
+        self._others[hostile.at] = [model for model in self._others[hostile.at] if model.id != hostile.id]
+        self._with_heroes = {hero.at for hero in position.in_action}
+        halts = position.conventions.stop_beside_heroes
+        halting = {beside for space in self._with_heroes for beside in self.board.neighbours[space]} if halts else ()
+        self.routes = self._find_ends(hostile.move, moves, halting)
 
-    def find_reason(self, hero: Hero) -> PassedOver:
-        board, weapon = self.position.board, self.hostile.weapon
+    def list_small_hostiles(self, space: str) -> list[str]:
+        return [it.id for it in self._others.get(space, ()) if not isinstance(it, Hero) and it.size == "small"]
+
+    def _filter_full(self, spaces: Set[str]) -> set[str]:
+        """Returns those of the spaces where it cannot end a Move."""
+        holds = self.position.conventions.space_holds
+        return {
+            space
+            for space in self._others.keys() & spaces
+            if space in self._with_heroes or not can_fit_together([self.hostile, *self._others[space]], holds)
+        }
+
+    def _find_ends(self, move: int, moves: int, halting: Container[str] = ()) -> dict[str, Route]:
+        """Returns each space where the Moves could end, by its fewest steps. Entering a `halting` space ends a Move."""
+        ends = {self.hostile.at: Route(self.hostile.at)}
+        for number in range(1, moves + 1):
+            ends = self._extend_by_a_move(ends, move, number, halting)
+            for space in self._filter_full(ends.keys()):
+                del ends[space]
+        return ends
+
+    def _extend_by_a_move(
+        self, starts: dict[str, Route], move: int, number: int, halting: Container[str]
+    ) -> dict[str, Route]:
+        """Returns the routes a Move on. A space is re-entered only by fewer steps, as the first visit had more left."""
+        neighbours, best, walking = self.board.neighbours, dict(starts), list(starts.values())
+        for _ in range(move):
+            entered = {}
+            for route in walking:
+                steps = route.steps + 1
+                for space in neighbours[route.end]:
+                    known = best.get(space)
+                    if (known is None or steps < known.steps) and space not in self._with_heroes:
+                        best[space] = entered[space] = Route(space, steps, number, route)
+            if not (walking := [route for space, route in entered.items() if space not in halting]):
+                break
+        return best
+
+    def find_hindrance(self, hero: Hero) -> PassedOver:
+        """Returns why it cannot attack the hero, by emptying the board and putting back one rule at a time."""
+        board, weapon = self.board, self.hostile.weapon
         distance = board.distance(self.hostile.at, hero.at)
-        if weapon.type == "melee" and distance - 1 > self._allowance:
+        if weapon.type == "melee" and distance - 1 > self.allowance:
             return PassedOver(hero.id, "no_route" if distance == NO_ROUTE else "too_far")
-        if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self.going.filter_full(beside):
+        if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self._filter_full(beside):
             return self._blame_occupants(hero, "surrounded", beside)
-        spaces = self.position.filter_attacking(weapon, self._on_an_empty_board.keys(), hero)
+        spaces = self.position.filter_attacking(weapon, self._on_an_empty_board, hero)
         if not spaces:
-            barred = find_barred_attack(self.position, weapon, self._on_an_empty_board.keys(), hero)
-            return PassedOver(hero.id, "too_close" if distance - 1 <= self._allowance else "no_sight", barred=barred)
-        if not (free := board.in_order(spaces - self.going.filter_full(spaces))):
+            barred = find_barred_attack(self.position, weapon, self._on_an_empty_board, hero)
+            return PassedOver(hero.id, "too_close" if distance - 1 <= self.allowance else "no_sight", barred=barred)
+        if not (free := board.in_order(spaces - self._filter_full(spaces))):
             return self._blame_occupants(hero, "no_room", spaces)
-        if self._in_one_long_move.keys().isdisjoint(free):
+        if self._in_one_long_move.isdisjoint(free):
             return PassedOver(hero.id, "heroes_in_the_way", free)
-        why: Hindrance = "no_room_between_moves" if self._unhalted.keys().isdisjoint(free) else "halted"
-        return PassedOver(hero.id, why, free)
+        return PassedOver(hero.id, "no_room_between_moves" if self._unhalted.isdisjoint(free) else "halted", free)
 
     def _blame_occupants(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
-        spaces = self.position.board.in_order(full)
-        return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self.going.others[space]])
-
-    @property
-    def _allowance(self) -> int:
-        return self.hostile.move * self.moves
+        spaces = self.board.in_order(full)
+        return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self._others[space]])
 
     @cached_property
-    def _on_an_empty_board(self) -> dict[str, int]:
-        return self.position.board.find_within(self.hostile.at, self._allowance)
+    def _on_an_empty_board(self) -> Set[str]:
+        return self.board.find_within(self.hostile.at, self.allowance).keys()
 
     @cached_property
-    def _in_one_long_move(self) -> dict[str, Route]:
-        return replace(self.going, halting=set()).find_ends(self.hostile.at, self._allowance, 1)
+    def _in_one_long_move(self) -> Set[str]:
+        return self._find_ends(self.allowance, 1).keys()
 
     @cached_property
-    def _unhalted(self) -> dict[str, Route]:
-        return replace(self.going, halting=set()).find_ends(self.hostile.at, self.hostile.move, self.moves)
+    def _unhalted(self) -> Set[str]:
+        return self._find_ends(self.hostile.move, self.moves).keys()
 
 
 # The five rules by which a hostile chooses whom to go for, and where to end a run of Moves.
@@ -196,76 +174,66 @@ class Plan:
 
 def plan_moves(position: Position, hostile: Hostile, moves: int) -> Plan:
     """Returns what rules 1 to 4 leave, for so many Moves in a row. Rule 5, the leader's choice, is among `options`."""
-    return _Planner(position, hostile, moves).plan()
+    mover, board = Mover(position, hostile, moves), position.board
+    distances = {hero.id: board.distance(hostile.at, hero.at) for hero in position.in_action}
+    distances = dict(sorted(distances.items(), key=lambda entry: entry[1]))
+    nearest, passed_over = _find_nearest_targets(mover, distances)
+    beside, joining = _keep_beside_and_joining(mover, nearest)
+    options = _keep_most_direct(mover, joining or beside or nearest) if nearest else _close_in(mover, distances)
+    ends = board.in_order({space for spaces in options.values() for space in spaces} or {hostile.at})
+    at_most = max((distances[hero] for hero in options), default=NO_ROUTE)
+    ways = [(it.id, way) for it in position.in_action if (way := find_barred_way(board, hostile.at, it.at, at_most))]
+    return Plan(
+        moves,
+        distances,
+        passed_over,
+        list(nearest),
+        closes=bool(beside) and beside != nearest,
+        joins={space: mover.list_small_hostiles(space) for space in ends} if joining else {},
+        options={hero: board.in_order(spaces) for hero, spaces in options.items()},
+        routes={space: mover.routes[space] for space in ends},
+        barred=dict(sorted(ways, key=lambda entry: entry[1].steps)),
+    )
 
 
-class _Planner:
-    def __init__(self, position: Position, hostile: Hostile, moves: int) -> None:
-        self.position, self.board, self.hostile, self.moves = position, position.board, hostile, moves
-        self.going = Going.of(position, hostile)
-        self.reach = self.going.find_ends(hostile.at, hostile.move, moves)
-        distances = {hero.id: self.board.distance(hostile.at, hero.at) for hero in position.in_action}
-        self.distances = dict(sorted(distances.items(), key=lambda entry: entry[1]))
+def _find_nearest_targets(mover: Mover, distances: Mapping[str, float]) -> tuple[Options, list[PassedOver]]:
+    """Returns, by rule 1, the options on the nearest heroes that it could attack, and those passed over."""
+    options, passed_over = {}, []
+    for _, equally_near in groupby(distances, distances.__getitem__):
+        for hero in (mover.position.heroes[name] for name in equally_near):
+            if spaces := mover.position.filter_attacking(mover.hostile.weapon, mover.routes.keys(), hero):
+                options[hero.id] = mover.board.in_order(spaces)
+            else:
+                passed_over.append(mover.find_hindrance(hero))
+        if options:
+            break
+    return options, passed_over
 
-    def plan(self) -> Plan:
-        nearest, passed_over = self.find_nearest_targets()
-        beside, joining = self.keep_beside_and_joining(nearest)
-        options = self.keep_most_direct(joining or beside or nearest) if nearest else self.close_in()
-        ends = self.board.in_order({space for spaces in options.values() for space in spaces} or {self.hostile.at})
-        return Plan(
-            self.moves,
-            self.distances,
-            passed_over,
-            list(nearest),
-            closes=bool(beside) and beside != nearest,
-            joins={space: self.going.list_small_hostiles(space) for space in ends} if joining else {},
-            options={hero: self.board.in_order(spaces) for hero, spaces in options.items()},
-            routes={space: self.reach[space] for space in ends},
-            barred=self.find_barred_ways(max((self.distances[hero] for hero in options), default=NO_ROUTE)),
-        )
 
-    def find_barred_ways(self, at_most: float) -> dict[str, BarredWay]:
-        ways = {it.id: find_barred_way(self.board, self.hostile.at, it.at, at_most) for it in self.position.in_action}
-        return dict(sorted(((hero, way) for hero, way in ways.items() if way), key=lambda entry: entry[1].steps))
+def _keep_beside_and_joining(mover: Mover, options: Options) -> tuple[Options, Options]:
+    """Returns, by rule 2, the options adjacent to the hero, and those of them that join another small hostile."""
+    if mover.hostile.size != "small":
+        return {}, {}
+    beside = _filter_options(options, lambda hero, space: mover.board.adjacent(space, mover.position.heroes[hero].at))
+    return beside, _filter_options(beside, lambda _, space: bool(mover.list_small_hostiles(space)))
 
-    def find_nearest_targets(self) -> tuple[Options, list[PassedOver]]:
-        """Returns, by rule 1, the options on the nearest heroes that it could attack, and those passed over."""
-        hindrances = Hindrances(self.position, self.going, self.hostile, self.moves)
-        passed_over = []
-        for _, equally_near in groupby(self.distances, self.distances.__getitem__):
-            options = {}
-            for name in equally_near:
-                hero = self.position.heroes[name]
-                if spaces := self.position.filter_attacking(self.hostile.weapon, self.reach.keys(), hero):
-                    options[name] = self.board.in_order(spaces)
-                else:
-                    passed_over.append(hindrances.find_reason(hero))
-            if options:
-                return options, passed_over
-        return {}, passed_over
 
-    def keep_beside_and_joining(self, options: Options) -> tuple[Options, Options]:
-        """Returns, by rule 2, the options adjacent to the hero, and those of them that join another small hostile."""
-        if self.hostile.size != "small":
-            return {}, {}
-        beside = _filter_options(options, lambda hero, space: self.board.adjacent(space, self.position.heroes[hero].at))
-        return beside, _filter_options(beside, lambda _, space: bool(self.going.list_small_hostiles(space)))
+def _keep_most_direct(mover: Mover, options: Options) -> Options:
+    """Returns, by rule 3, the options with the fewest steps, for each hero separately."""
+    fewest = {hero: min(mover.routes[space].steps for space in spaces) for hero, spaces in options.items()}
+    return _filter_options(options, lambda hero, space: mover.routes[space].steps == fewest[hero])
 
-    def keep_most_direct(self, options: Options) -> Options:
-        """Returns, by rule 3, the options with the fewest steps, for each hero separately."""
-        fewest = {hero: min(self.reach[space].steps for space in spaces) for hero, spaces in options.items()}
-        return _filter_options(options, lambda hero, space: self.reach[space].steps == fewest[hero])
 
-    def close_in(self) -> Options:
-        """Returns, by rule 4, the ends nearest a hero. One over all its steps farther than the nearest cannot win."""
-        ranks, farthest = {}, min(self.distances.values(), default=0) + self.hostile.move * self.moves
-        for hero in self.position.in_action:
-            if self.distances[hero.id] != NO_ROUTE and self.distances[hero.id] <= farthest:
-                distances = self.board.distances_to(hero.at)
-                ranks[hero.id] = {space: (distances[space], route.steps) for space, route in self.reach.items()}
-        best = min((min(its.values()) for its in ranks.values()), default=None)
-        options = {hero: [space for space, rank in its.items() if rank == best] for hero, its in ranks.items()}
-        return {hero: spaces for hero, spaces in options.items() if spaces}
+def _close_in(mover: Mover, distances: Mapping[str, float]) -> Options:
+    """Returns, by rule 4, the ends nearest a hero. One over all its steps farther than the nearest cannot win."""
+    ranks, farthest = {}, min(distances.values(), default=0) + mover.allowance
+    for hero in mover.position.in_action:
+        if distances[hero.id] != NO_ROUTE and distances[hero.id] <= farthest:
+            to_hero = mover.board.distances_to(hero.at)
+            ranks[hero.id] = {space: (to_hero[space], route.steps) for space, route in mover.routes.items()}
+    best = min((min(its.values()) for its in ranks.values()), default=None)
+    options = {hero: [space for space, rank in its.items() if rank == best] for hero, its in ranks.items()}
+    return {hero: spaces for hero, spaces in options.items() if spaces}
 
 
 def _filter_options(options: Options, keep: Callable[[str, str], bool]) -> Options:

@@ -6,16 +6,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 
 from skirmish.dice import make_dice
-from skirmish.dungeon.load_models import Roster, read_dungeon
+from skirmish.dungeon.load_models import read_dungeon
 from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.dungeon.position import Position, SpaceMeasurement, measure
-from skirmish.dungeon.schema import DungeonPlaceForm
 from skirmish.dungeon.turns import HostileTurns, list_divisions, take_turns
 from skirmish.errors import SkirmishError, suggest_name
 from skirmish.files.convert import collect_given_keys, write_scenario
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import check_name
-from skirmish.files.schema import PlaceError, get_section, read_place
+from skirmish.files.schema import PlaceError
 from skirmish.files.yaml_edit import Set, splice
 from skirmish.files.yaml_parser import read_documents
 from skirmish.files.yaml_tree import MappingNode, as_id
@@ -36,9 +35,7 @@ def apply_flags(
     They apply all at once, so two models may change places, and a hero may step into a slain hostile's space.
     """
     position, typed = loaded.position, dict[str, str]()
-    changes: dict[str, dict[str, object]] = {
-        name: {"hurt": total} for name, total in _sum_damage(position, hurt).items()
-    }
+    changes: dict[str, dict[str, object]] = {name: {"hurt": it} for name, it in _sum_damage(position, hurt).items()}
     for flag, name, space in read_assignments("--place", place, position.models, "ID=SPACE, as in hunter=c2"):
         if name in typed:
             raise SkirmishError(f"{flag}: {quoted(name)} is placed twice; keep one")
@@ -48,22 +45,11 @@ def apply_flags(
         typed[name] = flag
         changes.setdefault(name, {})["at"] = space
     try:
-        position = place_models(loaded, changes)
+        position = position.with_models(*loaded.override(changes))
     except PlaceError as error:
         flag = "--hurt" if error.key == "hurt" else typed.get(error.id or "", "--place")
         raise SkirmishError(f"{flag}: {error}") from None
     return swing_doors(position, opened, closed)
-
-
-def place_models(loaded: LoadedDungeon, changes: Mapping[str, Mapping[str, object]]) -> Position:
-    """Returns the position with these keys of models overridden, as by a case's `place`. Raises PlaceError."""
-    roster: Roster = loaded.roster
-    models = read_place(
-        changes,
-        DungeonPlaceForm,
-        lambda form, report: roster.with_report(report).apply_place(get_section(form, "place")),
-    )
-    return loaded.position.with_models(*models)
 
 
 def swing_doors(position: Position, opened: Sequence[str], closed: Sequence[str]) -> Position:
@@ -132,14 +118,6 @@ def rewrite_position(loaded: LoadedDungeon, position: Position, also: Sequence[S
         why = errors[0].message if errors else "it would be read back differently"
         raise SkirmishError(f"this position cannot be written as a scenario, so nothing is saved: {why}")
     return found
-
-
-def with_keys(loaded: LoadedDungeon, name: str, keys: Mapping[str, object]) -> LoadedDungeon:
-    """Returns the scenario with these keys of a hero or a hostile changed."""
-    position = place_models(loaded, {name: keys})
-    section = "heroes" if name in position.heroes else "hostiles"
-    edits = [Set((section, name, key), it, loaded.document) for key, it in keys.items()]
-    return rewrite_position(loaded, position, edits)
 
 
 def _pin_cases(loaded: LoadedDungeon, changed: list[Key]) -> Iterator[Set]:
@@ -219,7 +197,10 @@ class Dungeon:
 
     def place(self, id: str, /, **keys: object) -> "Dungeon":
         """Returns a dungeon with these keys of the model changed. An illegal position raises SkirmishError."""
-        return Dungeon(with_keys(self._loaded, id, collect_given_keys(id, keys)))
+        given, section = collect_given_keys(id, keys), "heroes" if id in self.hero_ids else "hostiles"
+        position = self._position.with_models(*self._loaded.override({id: given}))
+        edits = [Set((section, id, key), value, self._loaded.document) for key, value in given.items()]
+        return Dungeon(rewrite_position(self._loaded, position, edits))
 
     def open(self, *doors: str) -> "Dungeon":
         """Returns a dungeon with these doors open."""

@@ -111,9 +111,8 @@ def _read_name(node: Node, report: Report) -> Scalar:
 
 
 def _read_roll(node: Node, report: Report) -> object:
-    return (_D12 if require_scalar(node, "a D12's number, or a result").text[0].isdigit() else _RESULT).read(
-        node, report
-    )
+    is_number = require_scalar(node, "a D12's number, or a result").text[0].isdigit()
+    return (_D12 if is_number else _RESULT).read(node, report)
 
 
 BEHAVIOUR_GAP = Check(
@@ -214,7 +213,7 @@ Behaviour = Annotated[tuple[Scalar, ...], Reads(_read_behaviour, _BEHAVIOUR_SCHE
 GridText = Annotated[Node, Reads(lambda node, report: node, _GRID_SCHEMA)]
 
 
-# The shape of a file for a board of spaces.
+# The forms.
 
 _AT = "A square such as c3, or the name of a space."
 _PROFILE = "Takes the keys of this profile, except those that it has itself."

@@ -1,7 +1,6 @@
 """Drawing a grid, or a graph of named spaces. Lengths are pixels, with y down."""
 
 import math
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -13,19 +12,30 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.dungeon import looks
-from skirmish.dungeon.board import WALL, Grid, NamedSpaces, Partition, name_column, parse_square
+from skirmish.dungeon.board import WALL_RUN, Grid, NamedSpaces, Partition, name_column, parse_square
 from skirmish.geometry.shapes import Point
 from skirmish.svg.canvas import Canvas, Window
-from skirmish.svg.elements import GREY, INK, Style, measure_text, text
+from skirmish.svg.elements import AMBER, GREY, GROUND, INK, PAPER, PURPLE, Style, Texture, measure_text, text
 from skirmish.svg.labels import Label
 from skirmish.svg.page import INNER
+
+FLOOR = Style(fill=GROUND)
+LINES = Style(stroke="#c9c5b8", weight=0.6)
+WALL_SQUARE = Style("Wall", "#55565a")
+ROOM = Style(fill=GROUND, stroke=GREY)
+BEHIND_A_NAME = Style(fill=GROUND)
+LINK = Style("Linked", stroke="#8c8c8c", weight=2, sample="line")
+SEES = Style("In sight, not adjacent", stroke=PURPLE, weight=1.2, dashes=(1.5, 3), sample="line")
+WOULD_SEE = Style("In sight with its doors open", stroke=GREY, weight=1, dashes=(5, 3), sample="line")
+THIN_WALL = Style("Thin wall", stroke=INK, weight=4, sample="line")
+CLOSED_DOOR = Style("Closed door", "#2b1c0e", Texture("rising", AMBER, 4, 1), stroke=INK)
+OPEN_DOOR = Style("Open door", PAPER, stroke=GREY, weight=1.3, dashes=(2.5, 2))
 
 _DOOR = 3.5  # half its thickness
 
 
 class Map(ABC):
-    """`left_out` counts the spaces that are not shown.
+    """A drawing of the spaces in `focus` and those round them. `left_out` counts the spaces that are not shown.
 
     A label must not cover what is in `keep_clear`, and had better not cover what is in `rather_clear`.
     """
@@ -54,12 +64,12 @@ class Map(ABC):
                     walls.append(line)
                 else:
                     leaf = line.buffer(min(_DOOR, max(line.length / 6, 1)), cap_style="flat")
-                    self.paint(leaf, looks.OPEN_DOOR if partition.open else looks.CLOSED_DOOR)
+                    self.paint(leaf, OPEN_DOOR if partition.open else CLOSED_DOOR)
                     labels.append(Label(partition.door, flip_y(leaf), italic=True))
         if walls:
             self.keep_clear += walls
-            weight = min(looks.THIN_WALL.weight, max(walls[0].length / 5, 1))
-            self.paint(shapely.line_merge(shapely.MultiLineString(walls)), replace(looks.THIN_WALL, weight=weight))
+            weight = min(THIN_WALL.weight, max(walls[0].length / 5, 1))
+            self.paint(shapely.line_merge(shapely.MultiLineString(walls)), replace(THIN_WALL, weight=weight))
         return labels
 
     @abstractmethod
@@ -179,8 +189,8 @@ _PARTITION = 22  # the length of a thin wall or a door across a link
 
 
 class RoomsMap(Map):
-    def __init__(self, board: NamedSpaces, matter: Collection[str] = ()) -> None:
-        shown = _pick_nearest(board, matter)
+    def __init__(self, board: NamedSpaces, focus: Collection[str] = ()) -> None:
+        shown = _pick_nearest(board, focus)
         self._board, self.left_out = board, len(board.spaces) - len(shown)
         self._links = {space: board.in_order(board.links[space] & shown) for space in board.in_order(shown)}
         places = lay_out_graph(self._links)
@@ -198,11 +208,11 @@ class RoomsMap(Map):
         for space, linked in self._links.items():
             for other in (*board.in_line_with(space), *linked):
                 if self.shows(other) and board.spaces[space] < board.spaces[other]:
-                    afar = looks.SEES if board.sees(space, other) else looks.WOULD_SEE
+                    afar = SEES if board.sees(space, other) else WOULD_SEE
                     self.rather_clear.append(line := self.line(space, other))
-                    self.paint(line, looks.LINK if board.touch(space, other) else afar)
+                    self.paint(line, LINK if board.touch(space, other) else afar)
         for space in self._boxes:
-            self.paint(self.area(space), looks.ROOM)
+            self.paint(self.area(space), ROOM)
 
     def write_names(self) -> None:
         for space, box in self._boxes.items():
@@ -210,7 +220,7 @@ class RoomsMap(Map):
             while measure_text(name, size) > _WIDTH - 4:
                 name = name[:-2] + "…"
             x, y, half = box.centroid.x, box.bounds[1] + _NAME / 2 + 2, measure_text(name, size) / 2 + 1
-            self.paint(shapely.box(x - half, y - 6.5, x + half, y + 6.5), looks.BEHIND_A_NAME)
+            self.paint(shapely.box(x - half, y - 6.5, x + half, y + 6.5), BEHIND_A_NAME)
             self.write(name, (x, y), size)
 
     def shows(self, space: str) -> bool:
@@ -276,11 +286,11 @@ def _is_off_the_page(curve: shapely.LineString) -> bool:
     return left < 2 or top < 2 or right > INNER - 2
 
 
-def _pick_nearest(board: NamedSpaces, matter: Collection[str]) -> set[str]:
+def _pick_nearest(board: NamedSpaces, focus: Collection[str]) -> set[str]:
     """Returns all the spaces or, of too many to read, those that matter and the nearest to them."""
     if len(board.spaces) <= MOST_SHOWN:
         return set(board.spaces)
-    queue = list(dict.fromkeys(matter or list(board.spaces)[:1]))[: 4 * MOST_SHOWN]
+    queue = list(dict.fromkeys(focus or list(board.spaces)[:1]))[: 4 * MOST_SHOWN]
     shown = set(queue)
     for space in queue:
         for other in board.in_order(board.links[space]):
@@ -301,9 +311,9 @@ _LEAST_RADIUS = 3.0
 
 
 class SquaresMap(Map):
-    def __init__(self, grid: Grid, matter: Collection[str] = ()) -> None:
+    def __init__(self, grid: Grid, focus: Collection[str] = ()) -> None:
         self._grid = grid
-        squares = [grid.squares[space] for space in matter]
+        squares = [grid.squares[space] for space in focus]
         self._columns = _crop_range([x for x, _ in squares], grid.width)
         self._rows = _crop_range([y for _, y in squares], grid.height)
         self._side = min(_LARGEST, (INNER - _GUTTER - _EDGE) / len(self._columns), _TALLEST / len(self._rows))
@@ -315,19 +325,19 @@ class SquaresMap(Map):
 
     def paint_ground(self) -> None:
         columns, rows = self._columns, self._rows
-        self.paint(self._box(columns.start, rows.start, len(columns), len(rows)), looks.FLOOR)
+        self.paint(self._box(columns.start, rows.start, len(columns), len(rows)), FLOOR)
         if self._side >= _LINED:
             strips = [self._box(x, rows.start, 1, len(rows)) for x in columns]
             strips += [self._box(columns.start, y, len(columns), 1) for y in rows]
-            self.paint(shapely.MultiLineString([strip.exterior for strip in strips]), looks.LINES)
+            self.paint(shapely.MultiLineString([strip.exterior for strip in strips]), LINES)
         runs = [
             shapely.box(run.start(), y, run.end(), y + 1)
             for y in rows
-            for run in re.compile(f"{WALL}+").finditer(self._grid.rows[y], columns.start, columns.stop)
+            for run in WALL_RUN.finditer(self._grid.rows[y], columns.start, columns.stop)
         ]
         if runs:  # joined in whole numbers, which leaves no seams
             walls = shapely.transform(shapely.union_all(runs), lambda xy: xy * self._side + self._corner(0, 0))
-            self.paint(walls, looks.WALL)
+            self.paint(walls, WALL_SQUARE)
             self.rather_clear += list(shapely.get_parts(walls))
 
     def write_names(self) -> None:
@@ -368,8 +378,8 @@ class SquaresMap(Map):
         return shapely.box(*self._corner(x, y), *self._corner(x + across, y + down))
 
 
-def _crop_range(matter: list[int], count: int) -> range:
-    if not matter or count <= _WHOLE:
+def _crop_range(focus: list[int], count: int) -> range:
+    if not focus or count <= _WHOLE:
         return range(count)
-    around = max(_AROUND, (_WHOLE - 4 - max(matter) + min(matter)) // 2)
-    return range(max(min(matter) - around, 0), min(max(matter) + around + 1, count))
+    around = max(_AROUND, (_WHOLE - 4 - max(focus) + min(focus)) // 2)
+    return range(max(min(focus) - around, 0), min(max(focus) + around + 1, count))

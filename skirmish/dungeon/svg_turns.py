@@ -8,30 +8,50 @@ from itertools import pairwise
 import numpy as np
 import shapely
 
-from skirmish.dungeon import looks
 from skirmish.dungeon.board import Grid, NamedSpaces
 from skirmish.dungeon.model import Condition, Hero
 from skirmish.dungeon.position import Model, Position, SpaceMeasurement
 from skirmish.dungeon.svg_board import Map, RoomsMap, SquaresMap, flip_y
-from skirmish.dungeon.text import condition_text, explain_measurement, explain_turn, health_text
-from skirmish.dungeon.turns import Movement, Turn, WeaponAction
+from skirmish.dungeon.text import describe_condition, describe_health, explain_measurement, explain_turn
+from skirmish.dungeon.turns import Turn, WeaponAction
 from skirmish.geometry.shapes import Point
 from skirmish.svg.canvas import sights, square
-from skirmish.svg.elements import INK, PAPER, Style, measure_text
+from skirmish.svg.elements import AMBER, BLUE, GREEN, INK, PAPER, RED, YELLOW, Style, Texture, measure_text
 from skirmish.svg.labels import Label, Lettering, place_labels
 from skirmish.svg.page import MARGIN, Page
 from skirmish.text.figures import counted, listed
+
+HERO = Style("Hero", BLUE, stroke=INK, sample="disc")
+SMALL = Style("Small hostile", AMBER, stroke=INK, sample="square")
+LARGE = Style("Large or huge hostile", AMBER, stroke=INK, weight=2.4)
+FALLEN = Style("Put out of action", PAPER, stroke=BLUE, weight=1.5, dashes=(2, 2), sample="disc")
+
+START = Style("Where it starts", PAPER, stroke=INK, weight=1.2, dashes=(2, 1.5), sample="square")
+HALO = Style(stroke=PAPER, weight=4.5)
+ROUTE = Style("Route", stroke=INK, weight=2.2, sample="line")
+ARROW = Style(fill=INK, stroke=INK)
+PAUSE = Style("End of a Move", PAPER, stroke=INK, weight=1.8, sample="dot")
+END = Style("Where it ends", YELLOW, stroke=INK, weight=1.6)
+OTHER_END = Style("Other legal end", "#fff6b8", Texture("rising", "#8f7700", 5, 0.8), stroke="#8f7700")
+ATTACK = Style("Attack", stroke=RED, weight=2, dashes=(5, 2.5), sample="line")
+TARGET = Style("Target", stroke=RED, weight=2.2, sample="sights")
+IN_SIGHT = Style("Line of sight", stroke=GREEN, weight=2, dashes=(7, 2.5), sample="line")
+HIDDEN = Style("Blocked line", stroke=RED, weight=2, dashes=(2, 3), sample="line")
+MEASURED = Style("From and to", YELLOW, stroke=INK, weight=1.6)
+MISTAKE = Style("Mistake", stroke=RED, weight=3)
+
+LEGEND_ORDER = (HERO, FALLEN, SMALL, LARGE, START, ROUTE, PAUSE, END, OTHER_END, ATTACK, TARGET, MISTAKE)
 
 _LETTERED = 6.5  # the least radius that has room for initials
 
 
 class Scene:
-    """`before` is the position when the turns began, and `after` when they ended. `lettered` are the ids in the key."""
+    """A map with the turns that led from `before` to `after` drawn on it. `lettered` are the ids in the key."""
 
-    def __init__(self, before: Position, after: Position, turns: Sequence[Turn], matter: Collection[str]) -> None:
+    def __init__(self, before: Position, after: Position, turns: Sequence[Turn], focus: Collection[str]) -> None:
         board = before.board
         assert isinstance(board, Grid | NamedSpaces)
-        self.map: Map = SquaresMap(board, matter) if isinstance(board, Grid) else RoomsMap(board, matter)
+        self.map: Map = SquaresMap(board, focus) if isinstance(board, Grid) else RoomsMap(board, focus)
         self.initials, self.lettered = choose_initials([*before.heroes, *before.hostiles]), set[str]()
         self._turns, self._after = turns, after
         # A hero who fell in these turns is still shown, or the attack would point at nothing.
@@ -39,14 +59,23 @@ class Scene:
         self._seats = self._assign_seats()
         self._labels: list[Label] = []
 
-    def paint(self, mistakes: Iterable[str] = (), measured: SpaceMeasurement | None = None) -> Lettering:
+    def add_to(self, page: Page, mistakes: Iterable[str] = (), measured: SpaceMeasurement | None = None) -> None:
+        page.y += 4
+        page.show(self.map.canvas, MARGIN, lettering := self._paint(mistakes, measured))
+        page.y += self.map.canvas.window.height + MARGIN
+        if lettering.left_out:
+            page.add_key(lettering)
+        if self.map.left_out:
+            page.add_note(f"This is part of the board: {self.map.left_out:,} more spaces are not shown.")
+
+    def _paint(self, mistakes: Iterable[str], measured: SpaceMeasurement | None) -> Lettering:
         self.map.paint_ground()
-        movements = [deed for turn in self._turns for deed in turn.working.deeds if isinstance(deed, Movement)]
+        movements = [run for turn in self._turns for run in turn.working.movements]
         for spaces, style in (
-            ([end for run in movements for end in run.plan.ends if end != run.end], looks.OTHER_END),
-            ([turn.route[-1] for turn in self._turns], looks.END),
-            (measured.working.ends if measured else (), looks.MEASURED),
-            (mistakes, looks.MISTAKE),
+            ([end for run in movements for end in run.plan.ends if end != run.end], OTHER_END),
+            ([turn.route[-1] for turn in self._turns], END),
+            (measured.working.ends if measured else (), MEASURED),
+            (mistakes, MISTAKE),
         ):
             for space in filter(self.map.shows, dict.fromkeys(spaces)):
                 self.map.paint(self.map.area(space), style)
@@ -61,7 +90,7 @@ class Scene:
         for target in dict.fromkeys(attack.target for turn in self._turns for attack in turn.attacks):
             if target in self._seats:
                 centre, radius = self._seats[target]
-                self.map.paint(sights(centre, radius + 2, radius / 2 + 1), looks.TARGET)
+                self.map.paint(sights(centre, radius + 2, radius / 2 + 1), TARGET)
         in_view = [*map(flip_y, [*tokens, *self.map.keep_clear]), *(door.thing for door in doors)]
         rather_clear = map(flip_y, self.map.rather_clear)
         return place_labels(self.map.canvas.window, [*self._labels, *doors], in_view, rather_clear, keyed=False)
@@ -84,31 +113,30 @@ class Scene:
         self._paint_steps(found.working.route)
         start, goal = found.working.ends
         if start != goal and (found.visible or found.working.barriers):
-            self._paint_line(start, goal, looks.IN_SIGHT if found.visible else looks.HIDDEN)
+            self._paint_line(start, goal, IN_SIGHT if found.visible else HIDDEN)
 
     def _paint_line(self, one: str, other: str, style: Style) -> None:
         if self.map.shows(one) and self.map.shows(other):
             self.map.rather_clear.append(line := self.map.line(one, other))
-            self.map.paint(line, looks.HALO)
+            self.map.paint(line, HALO)
             self.map.paint(line, style)
 
     def _paint_steps(self, route: Sequence[str]) -> None:
         steps = [self.map.line(*step) for step in pairwise(route) if all(map(self.map.shows, step))]
         self.map.rather_clear += steps
         if steps:
-            self.map.paint(shapely.MultiLineString(steps), looks.HALO)
-            self.map.paint(shapely.MultiLineString(steps), looks.ROUTE)
+            self.map.paint(shapely.MultiLineString(steps), HALO)
+            self.map.paint(shapely.MultiLineString(steps), ROUTE)
             for step in steps if isinstance(self.map, RoomsMap) else steps[-1:]:
                 self._paint_arrow(step)
 
     def _paint_route(self, turn: Turn) -> None:
         self._paint_steps(turn.route)
-        runs = (deed.plan.routes[deed.end] for deed in turn.working.deeds if isinstance(deed, Movement))
-        for pause in filter(self.map.shows, [leg[-1] for run in runs for leg in run.list_legs()][:-1]):
+        for pause in filter(self.map.shows, [leg[-1] for leg in turn.working.legs[:-1]]):
             (centre,), radius = self.map.find_seats(pause, 1)
-            self.map.paint(shapely.Point(centre).buffer(min(4, radius / 2)), looks.PAUSE)
+            self.map.paint(shapely.Point(centre).buffer(min(4, radius / 2)), PAUSE)
         if seat := self._seats.get((turn.hostile,)):
-            self.map.paint(square(seat[0], seat[1] * 0.7), looks.START)
+            self.map.paint(square(seat[0], seat[1] * 0.7), START)
             self._write_initials(turn.hostile, seat[0], seat[1] * 0.8, INK)
 
     def _paint_arrow(self, step: shapely.LineString) -> None:
@@ -118,22 +146,22 @@ class Scene:
         size = min(9, step.length * 0.7)
         tip, back = (np.array(step.interpolate(step.length - gap).coords[0]) for gap in (0, size))
         aside = (tip - back)[::-1] * (0.5, -0.5)
-        self.map.paint(shapely.Polygon([tip, back + aside, back - aside]), looks.ARROW)
+        self.map.paint(shapely.Polygon([tip, back + aside, back - aside]), ARROW)
 
     def _paint_attacks(self, turn: Turn) -> None:
         for deed in turn.working.deeds:
             if isinstance(deed, WeaponAction) and deed.attack:
-                self._paint_line(deed.at, self._after.heroes[deed.attack.target].at, looks.ATTACK)
+                self._paint_line(deed.at, self._after.heroes[deed.attack.target].at, ATTACK)
 
     def _paint_token(self, model: Model) -> shapely.Polygon:
         centre, radius = self._seats[model.id]
         if isinstance(model, Hero):
-            shape, style = shapely.Point(centre).buffer(radius), looks.FALLEN if model.condition.out else looks.HERO
+            shape, style = shapely.Point(centre).buffer(radius), FALLEN if model.condition.out else HERO
         else:
             small = model.size == "small"
-            shape, style = square(centre, radius * (0.85 if small else 1)), looks.SMALL if small else looks.LARGE
+            shape, style = square(centre, radius * (0.85 if small else 1)), SMALL if small else LARGE
         self.map.paint(shape, style)
-        if self._write_initials(model.id, centre, radius, PAPER if style is looks.HERO else INK):
+        if self._write_initials(model.id, centre, radius, PAPER if style is HERO else INK):
             self.lettered.add(model.id)
         elif isinstance(model, Hero) or len(self._turns) < 2:
             self._labels.append(Label(model.id, flip_y(shape), bold=isinstance(model, Hero)))
@@ -178,9 +206,9 @@ def draw_board(position: Position, mistakes: Sequence[tuple[str, str]] = ()) -> 
     hostiles = counted(len(position.hostiles) - len(position.slain), "hostile")
     page.say(f"{size}, with {heroes} and {hostiles}.")
     scene = Scene(position, position, [], () if isinstance(board, Grid) else [*dict(mistakes), *position.occupants()])
-    _add_scene(page, scene, [space for space, _ in mistakes])
+    scene.add_to(page, [space for space, _ in mistakes])
     for message in list(dict.fromkeys(message for _, message in mistakes))[:MOST_LINES]:
-        page.add_item(f"{message}.", looks.MISTAKE)
+        page.add_item(f"{message}.", MISTAKE)
     return _finish_page(page, position, [scene])
 
 
@@ -189,7 +217,7 @@ def draw_measurement(found: SpaceMeasurement) -> str:
     page, scene = Page(told.verdict), Scene(working.position, working.position, [], [*working.ends, *working.route])
     for step in told.steps:
         page.add_step(step.title, step.finding, [*step.details, *map(str, step.rules)])
-    _add_scene(page, scene, measured=found)
+    scene.add_to(page, measured=found)
     return _finish_page(page, working.position, [scene])
 
 
@@ -201,7 +229,7 @@ def draw_turns(position: Position, turns: Sequence[Turn]) -> str:
     page = Page(explanations[0].verdict if len(turns) == 1 else position.name or "The hostiles' turn")
     if len(turns) > MOST_PANELS:
         scene = Scene(position, after, turns, [space for turn in turns for space in _list_what_matters(turn)])
-        _add_scene(page, scene)
+        scene.add_to(page)
         for told in explanations:
             page.add_note(told.verdict)
         if rest := len(turns) - len(explanations):
@@ -215,14 +243,14 @@ def draw_turns(position: Position, turns: Sequence[Turn]) -> str:
         # With no Moves to explain, the action is the reason that it stays.
         for step in [step for step in told.steps if step.title in ("Hero", "Move")] or told.steps[:1]:
             page.add_step(step.title, step.finding, [*step.details, *map(str, step.rules if len(turns) == 1 else ())])
-        _add_scene(page, scene)
+        scene.add_to(page)
     return _finish_page(page, after, scenes)
 
 
 def _list_what_matters(turn: Turn) -> list[str]:
     """Returns the route, the other ends, and the heroes that the choice was among."""
     spaces, heroes = list(turn.route), [*turn.targets, *(attack.target for attack in turn.attacks)]
-    for plan in (deed.plan for deed in turn.working.deeds if isinstance(deed, Movement)):
+    for plan in (run.plan for run in turn.working.movements):
         considered = [*plan.options, *plan.nearest, *(passed.hero for passed in plan.passed_over), *plan.barred]
         away = {**plan.distances, **{hero: way.steps for hero, way in plan.barred.items()}}
         heroes += [hero for hero in considered if away[hero] <= _NEAR + len(turn.route)]
@@ -230,25 +258,11 @@ def _list_what_matters(turn: Turn) -> list[str]:
     return spaces + [turn.working.before.heroes[hero].at for hero in heroes]
 
 
-def _add_scene(
-    page: Page, scene: Scene, mistakes: Sequence[str] = (), measured: SpaceMeasurement | None = None
-) -> None:
-    page.y += 4
-    page.show(scene.map.canvas, MARGIN, lettering := scene.paint(mistakes, measured))
-    page.y += scene.map.canvas.window.height + MARGIN
-    if lettering.left_out:
-        page.add_key(lettering)
-    if scene.map.left_out:
-        page.add_note(f"This is part of the board: {scene.map.left_out:,} more spaces are not shown.")
-
-
 def _finish_page(page: Page, position: Position, scenes: Sequence[Scene]) -> str:
-    shown, key = {name for scene in scenes for name in scene.lettered}, Lettering()
-    for name, letters in scenes[0].initials.items():
-        if name in shown:
-            key.key.append((letters, _describe_model(position.models[name])))
-    page.add_key(key)
-    page.add_legend(looks.ORDER)
+    shown = {name for scene in scenes for name in scene.lettered}
+    key = [(it, _describe_model(position.models[name])) for name, it in scenes[0].initials.items() if name in shown]
+    page.add_key(Lettering(key=key))
+    page.add_legend(LEGEND_ORDER)
     if gone := [name for name, hero in position.heroes.items() if hero.condition.out and name not in shown]:
         page.add_note(f"Out of action, and off the board: {listed(gone)}.")
     if position.slain:
@@ -258,5 +272,5 @@ def _finish_page(page: Page, position: Position, scenes: Sequence[Scene]) -> str
 
 def _describe_model(model: Model) -> str:
     if isinstance(model, Hero):
-        return f"{model.id} {condition_text(model.condition)}" if model.condition != Condition() else model.id
-    return f"{model.id} {health_text(model)}" if model.hurt else model.id
+        return f"{model.id} {describe_condition(model.condition)}" if model.condition != Condition() else model.id
+    return f"{model.id} {describe_health(model)}" if model.hurt else model.id

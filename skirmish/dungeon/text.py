@@ -1,29 +1,118 @@
-"""Measurements and the hostiles' turns in words."""
+"""Measurements and the hostiles' turns in words, with the rules that they quote."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
+from itertools import groupby
 
 from rich.cells import cell_len
 from rich.text import Text
 
-from skirmish.dungeon import rules
 from skirmish.dungeon.board import NO_ROUTE, Barrier, Board, Grid, Partition
-from skirmish.dungeon.model import STANDARD_ACTIONS, STOPS, Condition, Hostile, find_fatal_damage, pick_best_result
+from skirmish.dungeon.model import (
+    STANDARD_ACTIONS,
+    STANDARD_DICE,
+    STOPS,
+    Condition,
+    Conventions,
+    Die,
+    Hostile,
+    WeaponType,
+    find_fatal_damage,
+    pick_best_result,
+)
 from skirmish.dungeon.planner import PassedOver
 from skirmish.dungeon.position import BarredAttack, BarredWay, Position, SpaceMeasurement
-from skirmish.dungeon.turns import Attack, HostileTurns, Movement, Tie, Turn, WeaponAction, format_faces
+from skirmish.dungeon.turns import Attack, HostileTurns, Movement, Tie, Turn, WeaponAction
 from skirmish.text import terminal
 from skirmish.text.explanation import COLOURS, Explanation, Rule, Step, Tone, format_step, print_explanation
 from skirmish.text.figures import counted, either, listed, odds
+
+# The rules as a ruling quotes them. docs/hostiles.md has them in full, with the same marks.
+
+USUAL = Conventions()
+
+BEHAVIOUR = Rule("book", "a behaviour roll gives the hostile's action.")
+GROUP_ROLL = Rule("play", "one D12 serves all the hostiles of a group.")
+OWN_ACTIONS = Rule("ours", "each run of Moves and each weapon action is decided afresh.")
+
+NEAREST = Rule("book", "it goes for the nearest hero that it could attack.")
+DISTANCE = Rule("book", "distance is by the shortest route.")
+CUT_OFF = Rule("ours", "a hero with no route is farther than any other.")
+BESIDE = Rule("book", "a small hostile ends beside the hero if it can.")
+JOINS = Rule("book", "a small hostile joins another small one if it can.")
+SETTLES_TIES = Rule("ours", "that decides among equally near heroes.")
+DIRECT = Rule("book", "it takes the most direct route.")
+STILL_TIED = Rule("ours", "steps are compared for each hero separately, so equally near heroes stay tied.")
+CLOSES_IN = Rule("book", "if it can attack nobody, it ends as near to a hero as it can.")
+FEWEST_STEPS = Rule("ours", "of equally near spaces, it takes the fewest steps.")
+STAYS = Rule("ours", "if no hero has a route, it stays.")
+
+NOT_THROUGH_HEROES = Rule("play", "a hostile cannot enter a hero's space.")
+EACH_MOVE_ENDS = Rule("ours", "each of several Moves must end where there is room.")
+HALTS = Rule("house", "a Move ends on entering a space beside a hero.")
+GRID_SIGHT = Rule("ours", "a wall blocks sight even at its corner; models do not.")
+
+GRID_PARTITIONS = Rule("ours", "no step or sight line may touch a thin wall or a closed door, even at its end.")
+NAMED_PARTITIONS = Rule("ours", "a thin wall or a closed door stops steps and sight.")
+OPENS_NO_DOORS = Rule("ours", "hostiles open no doors.")
+GRID_STEPS = Rule("ours", "a square is adjacent to the eight round it, but never across the corner of a wall.")
+NAMED_SIGHT = Rule("ours", "a space sees those adjacent to it and those that the board lists; models block nothing.")
+SLAIN = Rule("play", "a hostile that is hurt by as much as its health is slain, and leaves the board.")
+
+LEADER_PICKS_HERO = Rule("book", "the leader chooses among heroes that are tied, or that the weapon can attack.")
+LEADER_PICKS_SPACE = Rule("ours", "the leader chooses among spaces that are tied.")
+BY_DEFAULT = Rule("ours", "unless the leader says otherwise, it takes the first hero and that hero's first space.")
+KEEPS_TO_ITS_HERO = Rule("ours", "unless the leader says otherwise, it keeps to its hero, or else takes the nearest.")
+
+BEST_DIE = Rule("play", "of several dice, the best counts.")
+DEFENCE = Rule("book", "a defence success stops 1 damage, and a critical 3.")
+ONE_AT_A_TIME = Rule("book", "each point makes a plain wound grievous, or else is a new wound.")
+OUT_OF_ACTION = Rule("book", "with no space for a new wound, a hero is out of action.")
+
+WEAPONS: dict[WeaponType, Rule] = {
+    "melee": Rule("play", "a melee weapon attacks an adjacent hero."),
+    "ranged": Rule("play", "a ranged weapon attacks a visible hero that is not adjacent."),
+    "dual": Rule("play", "a dual weapon attacks an adjacent or a visible hero."),
+}
+
+
+def _cite_room(conventions: Conventions) -> Rule:
+    text = f"a space holds {conventions.space_holds}, and a large or huge hostile takes all of it."
+    return Rule("play" if conventions.space_holds == USUAL.space_holds else "house", text)
+
+
+def _cite_wound_spaces(conventions: Conventions) -> Rule:
+    text = f"a hero has {counted(conventions.activation_spaces, 'activation space')} for wounds."
+    return Rule("play" if conventions.activation_spaces == USUAL.activation_spaces else "house", text)
+
+
+def _cite_sides(die: Die) -> Rule:
+    fail, success, critical = die.sides
+    text = f"the sides of a {die.name} are {fail} fail, {success} success and {critical} critical."
+    return Rule("play" if STANDARD_DICE.get(die.name) == die else "house", text)
+
+
+def _cite_partition_rule(board: Board) -> Rule:
+    return GRID_PARTITIONS if isinstance(board, Grid) else NAMED_PARTITIONS
+
+
+def _cite_barring_rules(board: Board, barred: Iterable[BarredAttack | BarredWay]) -> list[Rule]:
+    """Returns the rules by which these stand in a hostile's way."""
+    partitions = [partition for it in barred for partition in it.partitions]
+    cited = [_cite_partition_rule(board)] if partitions else []
+    return [*cited, OPENS_NO_DOORS] if any(it.door for it in partitions) else cited
+
+
+# Walls and doors in words.
 
 MOST_NAMED = 6
 MOST_BARRED = 3  # sentences in one step
 
 
-def barriers_text(barriers: Sequence[Barrier]) -> str:
+def _describe_barriers(barriers: Sequence[Barrier]) -> str:
     squares = [it for it in barriers if isinstance(it, str)]
     doors = [it.door for it in barriers if isinstance(it, Partition) and it.door]
     pairs = [it.between for it in barriers if isinstance(it, Partition) and not it.door]
@@ -33,7 +122,7 @@ def barriers_text(barriers: Sequence[Barrier]) -> str:
     return listed(phrases)
 
 
-def describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, BarredWay]) -> list[str]:
+def _describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, BarredWay]) -> list[str]:
     """Returns sentences on what keeps it from each hero. Those whom the same things shield share one."""
     shielded: dict[BarredAttack, list[str]] = defaultdict(list)
     farther: dict[tuple[Partition, ...], list[str]] = defaultdict(list)
@@ -46,47 +135,36 @@ def describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, Barr
         for it, heroes in shielded.items()
     ]
     clauses += [(partitions, listed(heroes, MOST_NAMED)) for partitions, heroes in farther.items()]
-    return [f"But for {barriers_text(partitions)}, {clause}." for partitions, clause in clauses[:MOST_BARRED]]
-
-
-def cite_partition_rule(board: Board) -> Rule:
-    return rules.GRID_PARTITIONS if isinstance(board, Grid) else rules.NAMED_PARTITIONS
-
-
-def cite_barring_rules(board: Board, barred: Iterable[BarredAttack | BarredWay]) -> list[Rule]:
-    """Returns the rules by which these stand in a hostile's way."""
-    partitions = [partition for it in barred for partition in it.partitions]
-    cited = [cite_partition_rule(board)] if partitions else []
-    return [*cited, rules.OPENS_NO_DOORS] if any(it.door for it in partitions) else cited
+    return [f"But for {_describe_barriers(partitions)}, {clause}." for partitions, clause in clauses[:MOST_BARRED]]
 
 
 # A weapon action in words: its odds, its rolls and its wounds.
 
 
-def explain_attack(position: Position, hostile: Hostile, deed: WeaponAction) -> Iterator[Step]:
+def _explain_attack(position: Position, hostile: Hostile, deed: WeaponAction) -> Iterator[Step]:
     weapon, attack = hostile.weapon, deed.attack
     if attack is None:
         finding = f"It can attack nobody from {deed.at}, so no dice are rolled."
-        cited = [rules.WEAPONS[weapon.type], *cite_barring_rules(position.board, deed.barred.values())]
-        yield Step("Weapon", "no", finding, describe_barred(deed.barred, {}), cited)
+        cited = [WEAPONS[weapon.type], *_cite_barring_rules(position.board, deed.barred.values())]
+        yield Step("Weapon", "no", finding, _describe_barred(deed.barred, {}), cited)
         return
     defence, conventions = position.heroes[attack.target].defence, position.conventions
     dice = listed([die.name for die in weapon.dice])
     usual, critical = weapon.damage
     more = f", or {critical} on a critical" if critical != usual else ""
     finding = f"It attacks {attack.target} with {dice}, for {usual} damage{more}."
-    cited = [rules.WEAPONS[weapon.type], rules.BEST_DIE] if len(weapon.dice) > 1 else [rules.WEAPONS[weapon.type]]
+    cited = [WEAPONS[weapon.type], BEST_DIE] if len(weapon.dice) > 1 else [WEAPONS[weapon.type]]
     yield Step("Weapon", "plain", finding, rules=cited)
     fatal = find_fatal_damage(deed.before, conventions.activation_spaces)
     details = _list_amounts(attack.chances)
-    details.append(f"Out of action, which takes {fatal} damage: {_chance(attack.chance_out)}.")
-    cited = [*map(rules.sides, (*weapon.dice, defence)), rules.DEFENCE]
-    finding = f"{to_wound(attack.chances)}, against a {defence.name} defence."
+    details.append(f"Out of action, which takes {fatal} damage: {_describe_chance(attack.chance_out)}.")
+    cited = [*map(_cite_sides, (*weapon.dice, defence)), DEFENCE]
+    finding = f"{_describe_chance_to_wound(attack.chances)}, against a {defence.name} defence."
     yield Step("Odds", "plain", finding, details, cited)
     if deed.in_a_row:
         times, together = deed.in_a_row
-        finding = f"{to_wound(together.damage)}, over its {times} weapon actions in a row."
-        details = [*_list_amounts(together.damage), f"Out of action: {_chance(together.out)}."]
+        finding = f"{_describe_chance_to_wound(together.damage)}, over its {times} weapon actions in a row."
+        details = [*_list_amounts(together.damage), f"Out of action: {_describe_chance(together.out)}."]
         yield Step("In all", "plain", finding, details)
     if attack.damage is not None:
         yield _explain_roll(hostile, attack)
@@ -94,7 +172,7 @@ def explain_attack(position: Position, hostile: Hostile, deed: WeaponAction) -> 
         yield _explain_wounds(position, attack, deed)
 
 
-def condition_text(condition: Condition) -> str:
+def describe_condition(condition: Condition) -> str:
     """Returns the hero's wounds, in words that follow its name."""
     if condition.out:
         return "is out of action"
@@ -102,15 +180,15 @@ def condition_text(condition: Condition) -> str:
     return f"has {listed([counted(count, kind) for kind, count in held.items() if count]) or 'no wounds'}"
 
 
-def to_wound(chances: Mapping[int, Fraction]) -> str:
+def _describe_chance_to_wound(chances: Mapping[int, Fraction]) -> str:
     return f"{odds(1 - chances.get(0, Fraction()))} to wound"
 
 
 def _list_amounts(chances: Mapping[int, Fraction]) -> list[str]:
-    return [f"{damage or 'No'} damage: {_chance(chance)}." for damage, chance in chances.items()]
+    return [f"{damage or 'No'} damage: {_describe_chance(chance)}." for damage, chance in chances.items()]
 
 
-def _chance(chance: Fraction) -> str:
+def _describe_chance(chance: Fraction) -> str:
     return "no chance" if chance == 0 else "certain" if chance == 1 else odds(chance)
 
 
@@ -127,45 +205,47 @@ def _explain_roll(hostile: Hostile, attack: Attack) -> Step:
 def _explain_wounds(position: Position, attack: Attack, deed: WeaponAction) -> Step:
     before, after = deed.before, deed.after
     if after.out:
-        cited = [rules.ONE_AT_A_TIME, rules.OUT_OF_ACTION, rules.wound_spaces(position.conventions)]
+        cited = [ONE_AT_A_TIME, OUT_OF_ACTION, _cite_wound_spaces(position.conventions)]
         details = ["Remove its model and initiative card."]
         return Step("Wounds", "yes", f"{attack.target} is out of action.", details, cited)
     filled = after.wounds + after.grievous - before.wounds - before.grievous
     discard = [f"That fills {filled} more of its activation spaces; discard any die there."] if filled else []
-    finding = f"{attack.target} now {condition_text(after)}."
-    return Step("Wounds", "plain", finding, discard, [rules.ONE_AT_A_TIME])
+    finding = f"{attack.target} now {describe_condition(after)}."
+    return Step("Wounds", "plain", finding, discard, [ONE_AT_A_TIME])
 
 
 # Why a hostile went where it did: whom it passed over, whom it went for, and by what route.
 
 
 class MoveWords:
+    """The steps that explain one run of Moves."""
+
     def __init__(self, position: Position, hostile: Hostile, movement: Movement) -> None:
         self.position, self.hostile, self.movement, self.plan = position, hostile, movement, movement.plan
         self.allowance = counted(hostile.move * self.plan.moves, "step")
 
     def explain_hero(self) -> Step:
-        step, plan = self._explain_quarry(), self.plan
+        step, plan = self._explain_whom_it_goes_for(), self.plan
         attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
-        cited = cite_barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
-        details = [*step.details, *describe_barred(attacks, plan.barred)]
+        cited = _cite_barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
+        details = [*step.details, *_describe_barred(attacks, plan.barred)]
         return replace(step, details=details, rules=[*step.rules, *cited])
 
-    def _explain_quarry(self) -> Step:
+    def _explain_whom_it_goes_for(self) -> Step:
         plan, hero = self.plan, self.movement.goes_for
         details = list(self._describe_passed_over())
         cited = [rule for passed in plan.passed_over for rule in self._cite_hindrance(passed)]
         if plan.nearest:
             details.append(self._describe_nearest())
-            cited = [rules.NEAREST, *cited, *self._cite_rule_two()]
+            cited = [NEAREST, *cited, *self._cite_rule_two()]
             return Step("Hero", "plain", f"It goes for {hero}.", details, cited)
         if hero:
             if others := [name for name in plan.options if name != hero]:
                 details.append(f"It could get as near to {either(others, MOST_NAMED)}, by as few steps.")
             finding = f"It can attack nobody, so it heads for {hero}."
-            return Step("Hero", "no", finding, details, [*cited, rules.CLOSES_IN])
+            return Step("Hero", "no", finding, details, [*cited, CLOSES_IN])
         finding = "It can attack nobody, and has no route to any hero." if details else "No hero is in action."
-        return Step("Hero", "no", finding, details, [*cited, rules.STAYS])
+        return Step("Hero", "no", finding, details, [*cited, STAYS])
 
     def explain_route(self) -> Step:
         movement, plan = self.movement, self.plan
@@ -181,13 +261,13 @@ class MoveWords:
             finding = f"It stays in {movement.end}."
         if plan.nearest:
             steps = {plan.routes[spaces[0]].steps for spaces in plan.options.values()}
-            cited = [rules.DIRECT, rules.STILL_TIED] if len(steps) > 1 else [rules.DIRECT]
+            cited = [DIRECT, STILL_TIED] if len(steps) > 1 else [DIRECT]
             return Step("Move", "plain", finding, details, cited)
         if movement.goes_for is None:
             return Step("Move", "plain", finding, details)
         left = self.position.board.distance(movement.end, self.position.heroes[movement.goes_for].at)
         details.append(f"That is {counted(int(left), 'space')} from {movement.goes_for}, and it can end no nearer.")
-        return Step("Move", "plain", finding, details, [rules.FEWEST_STEPS])
+        return Step("Move", "plain", finding, details, [FEWEST_STEPS])
 
     def _describe_passed_over(self) -> Iterator[str]:
         """Yields a sentence for each hero, but all who are simply too far, out of sight, or cut off share one."""
@@ -197,18 +277,18 @@ class MoveWords:
             if passed.hero in cut_off[1:]:
                 continue
             if passed.hero in cut_off and cut_off[1:]:
-                yield f"{self._how_far(cut_off)}."
+                yield f"{self._describe_distance(cut_off)}."
             elif passed.hero not in alike or len(alike) == 1:
-                yield f"{self._how_far([passed.hero])}, {self._describe_hindrance(passed)}."
+                yield f"{self._describe_distance([passed.hero])}, {self._describe_hindrance(passed)}."
             elif passed.hero == alike[0]:
-                heroes = listed([f"{hero} ({self._away(hero)})" for hero in alike], MOST_NAMED)
+                heroes = listed([f"{hero} ({self._format_distance(hero)})" for hero in alike], MOST_NAMED)
                 why = "too far to get beside in" if passed.why == "too_far" else "out of sight of every space within"
                 yield f"{heroes} are {why} {self.allowance}."
 
-    def _away(self, hero: str) -> str:
+    def _format_distance(self, hero: str) -> str:
         return "no route" if self.plan.distances[hero] == NO_ROUTE else f"{self.plan.distances[hero]} away"
 
-    def _how_far(self, heroes: Sequence[str]) -> str:
+    def _describe_distance(self, heroes: Sequence[str]) -> str:
         """Returns a clause on the distance of heroes that are equally near."""
         distances, several = list(self.plan.distances.values()), len(heroes) > 1
         distance, names = self.plan.distances[heroes[0]], listed(heroes, MOST_NAMED)
@@ -239,22 +319,22 @@ class MoveWords:
         }[passed.why]
 
     def _cite_hindrance(self, passed: PassedOver) -> list[Rule]:
-        weapon, room = rules.WEAPONS[self.hostile.weapon.type], rules.room(self.position.conventions)
+        weapon, room = WEAPONS[self.hostile.weapon.type], _cite_room(self.position.conventions)
         return {
-            "no_route": [rules.NO_ROUTE],
-            "too_far": [rules.DISTANCE],
-            "no_sight": [weapon, rules.GRID_SIGHT] if isinstance(self.position.board, Grid) else [weapon],
+            "no_route": [CUT_OFF],
+            "too_far": [DISTANCE],
+            "no_sight": [weapon, GRID_SIGHT] if isinstance(self.position.board, Grid) else [weapon],
             "too_close": [weapon],
             "surrounded": [room],
             "no_room": [room],
-            "heroes_in_the_way": [rules.NOT_THROUGH_HEROES],
-            "no_room_between_moves": [rules.EACH_MOVE_ENDS, room],
-            "halted": [rules.HALTS],
+            "heroes_in_the_way": [NOT_THROUGH_HEROES],
+            "no_room_between_moves": [EACH_MOVE_ENDS, room],
+            "halted": [HALTS],
         }[passed.why]
 
     def _describe_nearest(self) -> str:
         plan, name, left = self.plan, self.hostile.id, list(self.plan.options)
-        start = self._how_far(plan.nearest)
+        start = self._describe_distance(plan.nearest)
         if plan.joins:
             joined = list(dict.fromkeys(other for others in plan.joins.values() for other in others))
             verb, whom = ("are", "one of them") if joined[1:] else ("is", "it")
@@ -271,7 +351,7 @@ class MoveWords:
     def _cite_rule_two(self) -> list[Rule]:
         plan = self.plan
         settled = len(plan.options) < len(plan.nearest)
-        applies = {rules.BESIDE: plan.closes, rules.JOINS: bool(plan.joins), rules.SETTLES_TIES: settled}
+        applies = {BESIDE: plan.closes, JOINS: bool(plan.joins), SETTLES_TIES: settled}
         return [rule for rule in applies if applies[rule]]
 
 
@@ -288,29 +368,29 @@ def explain_turn(turn: Turn, asked: bool = False) -> Explanation:
     for deed in turn.working.deeds:
         if isinstance(deed, Movement):
             words = MoveWords(position, hostile, deed)
-            steps += [words.explain_hero(), words.explain_route(), *_explain_choice_of_end(turn, deed, asked)]
+            steps += [words.explain_hero(), words.explain_route(), *_explain_choices(turn, deed, asked)]
         else:
             # Straight after Moves, the choice of hero has been listed along with that of the space.
-            steps += [] if isinstance(last, Movement) else _explain_choice_of_hero(turn, deed, asked)
-            steps += explain_attack(position, hostile, deed)
+            steps += [] if isinstance(last, Movement) else _explain_choices(turn, deed, asked)
+            steps += _explain_attack(position, hostile, deed)
         last = deed
     verdict = f"{turn.hostile} {_describe_outcome(turn)}."
-    return Explanation(verdict, _choose_tone(turn), list(quote_each_rule_once(steps, set())))
+    return Explanation(verdict, _choose_tone(turn), list(_quote_each_rule_once(steps, set())))
 
 
 def explain_turns(turns: Iterable[Turn]) -> Iterator[Explanation]:
     """Yields each turn in words. A rule is quoted the first time that it decides anything."""
     quoted: set[Rule] = set()
     for told in map(explain_turn, turns):
-        yield replace(told, steps=list(quote_each_rule_once(told.steps, quoted)))
+        yield replace(told, steps=list(_quote_each_rule_once(told.steps, quoted)))
 
 
-def explain_heroes(heroes: Mapping[str, Condition]) -> Step:
-    first, *others = [f"{name} {condition_text(condition)}." for name, condition in heroes.items()] or ["None."]
+def _explain_heroes(heroes: Mapping[str, Condition]) -> Step:
+    first, *others = [f"{name} {describe_condition(condition)}." for name, condition in heroes.items()] or ["None."]
     return Step("Heroes", "plain", first, others)
 
 
-def quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
+def _quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
     """Yields the steps without the rules in `quoted`, and adds the others to it."""
     for step in steps:
         fresh = [rule for rule in dict.fromkeys(step.rules) if rule not in quoted]
@@ -318,11 +398,11 @@ def quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[S
         yield replace(step, rules=fresh)
 
 
-def summarise_turn(turn: Turn, asked: bool = False) -> Step:
+def _summarise_turn(turn: Turn, asked: bool = False) -> Step:
     """Returns all that the players must do on the board, and any choice that is still the leader's."""
     heroes, deeds = turn.working.after.heroes, turn.working.deeds
     hit = dict.fromkeys(it.target for it in turn.attacks if it.damage and not heroes[it.target].off_board)
-    wounds = "".join(f"; {name} {condition_text(heroes[name].condition)}" for name in hit)
+    wounds = "".join(f"; {name} {describe_condition(heroes[name].condition)}" for name in hit)
     tied = [] if asked else [deed.choices for deed in deeds if deed.choices[1:] and not deed.chosen]
     choices = ""
     if tied:
@@ -343,49 +423,30 @@ def _describe_outcome(turn: Turn) -> str:
     targets = list(dict.fromkeys(attack.target for attack in turn.attacks))
     went += f" and attacks {listed(targets)}"
     if turn.damage is None:
-        in_one_row = turn.target and not targets[1:] and _count_weapon_runs(turn) == 1
-        return f"{went}: {to_wound(turn.chances)}" if in_one_row else went
+        runs = [kind for kind, _ in groupby(turn.working.deeds, type)]
+        in_one_row = turn.target and not targets[1:] and runs.count(WeaponAction) == 1
+        return f"{went}: {_describe_chance_to_wound(turn.chances)}" if in_one_row else went
     out = [name for name in targets if turn.working.after.heroes[name].condition.out]
     felled = f", and {listed(out)} {'are' if out[1:] else 'is'} out of action" if out else ""
     return f"{went}: {turn.damage or 'no'} damage{felled}"
-
-
-def _count_weapon_runs(turn: Turn) -> int:
-    """Returns how many times the action turns to its weapon."""
-    kinds = "".join("w" if isinstance(deed, WeaponAction) else " " for deed in turn.working.deeds)
-    return len(kinds.split())
 
 
 def _explain_action(turn: Turn) -> Step:
     hostile, roll = turn.working.before.hostiles[turn.hostile], turn.behaviour_roll
     parts = [{"move": "Move", "weapon": "weapon action"}[part] for part in hostile.actions[turn.action]]
     finding = f"{turn.action}: {', '.join(parts) or 'it does nothing'}."
-    cited = [rules.OWN_ACTIONS] if parts and turn.action not in STANDARD_ACTIONS else []
+    cited = [OWN_ACTIONS] if parts and turn.action not in STANDARD_ACTIONS else []
     if roll is None:
-        details = [] if turn.working.action_given else ["Every behaviour roll gives that."]
+        details = [] if turn.working.order.given else ["Every behaviour roll gives that."]
         return Step("Action", "plain", finding, details, cited)
-    faces = format_faces(hostile, turn.action)
+    faces, is_own = hostile.format_faces(turn.action), turn.working.order.rolled_by == hostile.id
     whose = f"The behaviour roll of the group {hostile.group}" if hostile.group else "Its behaviour roll"
-    detail = f"{whose} {'is' if turn.working.rolled_by == hostile.id else 'was'} {roll}, and {faces} is {turn.action}."
-    rolling = [rules.BEHAVIOUR, rules.GROUP_ROLL] if hostile.group else [rules.BEHAVIOUR]
+    detail = f"{whose} {'is' if is_own else 'was'} {roll}, and {faces} is {turn.action}."
+    rolling = [BEHAVIOUR, GROUP_ROLL] if hostile.group else [BEHAVIOUR]
     return Step("Action", "plain", finding, [detail], [*rolling, *cited])
 
 
-def _explain_choice_of_end(turn: Turn, movement: Movement, asked: bool) -> list[Step]:
-    heroes = {*movement.plan.options, *(hero for targets in movement.targets.values() for hero in targets)}
-    cited = [rules.LEADER_PICKS_HERO] if len(heroes) > 1 else []
-    if len(movement.plan.ends) > 1:
-        cited.append(rules.LEADER_PICKS_SPACE)
-    return _explain_choices(turn, movement, asked, cited, rules.BY_DEFAULT)
-
-
-def _explain_choice_of_hero(turn: Turn, deed: WeaponAction, asked: bool) -> list[Step]:
-    return _explain_choices(turn, deed, asked, [rules.LEADER_PICKS_HERO], rules.KEEPS_TO_ITS_HERO)
-
-
-def _explain_choices(
-    turn: Turn, deed: Movement | WeaponAction, asked: bool, cited: list[Rule], default: Rule
-) -> list[Step]:
+def _explain_choices(turn: Turn, deed: Movement | WeaponAction, asked: bool) -> list[Step]:
     choices, chosen = deed.choices, deed.chosen
     if len(choices) < 2:
         return []
@@ -397,8 +458,17 @@ def _explain_choices(
         finding, details = f"{finding}, each to follow --choose:", ["  ".join(typed)]
     else:
         finding, details = f"{finding}:", [f"--choose {choice}" for choice in typed]
-    tone: Tone = "plain" if chosen or asked else "doubt"
-    return [Step("Choice", tone, finding, details, cited if chosen else [*cited, default])]
+    return [Step("Choice", "plain" if chosen or asked else "doubt", finding, details, _cite_choice_rules(deed))]
+
+
+def _cite_choice_rules(deed: Movement | WeaponAction) -> list[Rule]:
+    if isinstance(deed, WeaponAction):
+        return [LEADER_PICKS_HERO] if deed.chosen else [LEADER_PICKS_HERO, KEEPS_TO_ITS_HERO]
+    heroes = {*deed.plan.options, *(hero for targets in deed.targets.values() for hero in targets)}
+    cited = [LEADER_PICKS_HERO] if len(heroes) > 1 else []
+    if len(deed.plan.ends) > 1:
+        cited.append(LEADER_PICKS_SPACE)
+    return cited if deed.chosen else [*cited, BY_DEFAULT]
 
 
 def _quote_for_a_shell(text: str) -> str:
@@ -416,7 +486,7 @@ def explain_measurement(found: SpaceMeasurement) -> Explanation:
     near = {None: "and has no route there", 0: "in the same space", 1: "which is adjacent"}
     away = near.get(found.distance, f"{found.distance} spaces away")
     steps = [*_explain_off_the_board(found), _explain_distance(found), _explain_sight(found)]
-    return Explanation(f"{sight}, {away}.", "yes" if found.visible else "no", list(quote_each_rule_once(steps, set())))
+    return Explanation(f"{sight}, {away}.", "yes" if found.visible else "no", list(_quote_each_rule_once(steps, set())))
 
 
 def _explain_off_the_board(found: SpaceMeasurement) -> list[Step]:
@@ -431,10 +501,10 @@ def _explain_off_the_board(found: SpaceMeasurement) -> list[Step]:
 def _explain_distance(found: SpaceMeasurement) -> Step:
     working, board = found.working, found.working.position.board
     start, goal = working.ends
-    details, cited = [], [rules.DISTANCE, rules.GRID_STEPS] if isinstance(board, Grid) else [rules.DISTANCE]
+    details, cited = [], [DISTANCE, GRID_STEPS] if isinstance(board, Grid) else [DISTANCE]
     if way := working.barred:
-        details.append(f"But for {barriers_text(way.partitions)}, it would be {counted(way.steps, 'space')}.")
-        cited.append(cite_partition_rule(board))
+        details.append(f"But for {_describe_barriers(way.partitions)}, it would be {counted(way.steps, 'space')}.")
+        cited.append(_cite_partition_rule(board))
     if found.distance is None:
         return Step("Distance", "no", f"There is no route from {start} to {goal}.", details, cited)
     through = f", through {', '.join(working.route[1:-1])}" if found.distance > 1 else ""
@@ -443,20 +513,20 @@ def _explain_distance(found: SpaceMeasurement) -> Step:
 
 def _explain_sight(found: SpaceMeasurement) -> Step:
     board, barriers = found.working.position.board, found.working.barriers
-    rule = rules.GRID_SIGHT if isinstance(board, Grid) else rules.NAMED_SIGHT
+    rule = GRID_SIGHT if isinstance(board, Grid) else NAMED_SIGHT
     if found.visible:
         return Step("Sight", "yes", "Visible.", rules=[rule])
     if not barriers:
         finding = f"Hidden: 'sees' has no line between {' and '.join(found.working.ends)}."
         return Step("Sight", "no", finding, rules=[rule])
-    cited = [cite_partition_rule(board) if isinstance(it, Partition) else rule for it in barriers]
-    return Step("Sight", "no", f"Hidden by {barriers_text(barriers)}.", rules=cited)
+    cited = [_cite_partition_rule(board) if isinstance(it, Partition) else rule for it in barriers]
+    return Step("Sight", "no", f"Hidden by {_describe_barriers(barriers)}.", rules=cited)
 
 
 # What the heroes did before the hostiles' turn, in words.
 
 
-def explain_changes(before: Position, after: Position) -> list[Step]:
+def _explain_changes(before: Position, after: Position) -> list[Step]:
     """Returns steps on what moved, swung or was hurt; none if the two are alike."""
     doors, was = after.board.doors, before.models
     hurt = [it for it in after.hostiles.values() if it.hurt != before.hostiles[it.id].hurt]
@@ -464,13 +534,13 @@ def explain_changes(before: Position, after: Position) -> list[Step]:
     told = {
         "Moved": [f"{it.id} goes to {it.at}." for it in after.models.values() if it.at != was[it.id].at],
         "Doors": [f"{name} is {'opened' if doors[name].open else 'closed'}." for name in swung],
-        "Hurt": [f"{it.id} {health_text(it)}." for it in hurt],
+        "Hurt": [f"{it.id} {describe_health(it)}." for it in hurt],
     }
-    cited = {"Hurt": [rules.SLAIN] if any(it.off_board for it in hurt) else []}
+    cited = {"Hurt": [SLAIN] if any(it.off_board for it in hurt) else []}
     return [Step(title, "plain", its[0], its[1:], cited.get(title, ())) for title, its in told.items() if its]
 
 
-def health_text(hostile: Hostile) -> str:
+def describe_health(hostile: Hostile) -> str:
     """Returns the hostile's health, in words that follow its name."""
     return "is slain" if hostile.off_board else f"has {hostile.health - hostile.hurt} of {hostile.health} health left"
 
@@ -508,7 +578,7 @@ class TurnLog:
     """Every turn with its reasons, once all are over. `before` is the file's position, and `start` the turn's."""
 
     def __init__(self, before: Position, start: Position) -> None:
-        self._changes = explain_changes(before, start)
+        self._changes = _explain_changes(before, start)
         self._console = terminal.make_console()
 
     def watch(self, turn: Turn, is_over: bool) -> None:
@@ -521,7 +591,7 @@ class TurnLog:
         if len(explanations) > 1 and result.turns[0].damage is not None:
             explanations.append(_explain_the_end(result))
         if not explanations:
-            explanations.append(Explanation(_describe_no_turns(result), "plain", [explain_heroes(result.heroes)]))
+            explanations.append(Explanation(_describe_no_turns(result), "plain", [_explain_heroes(result.heroes)]))
         *earlier, last = explanations
         for told in earlier:
             print_explanation(told)
@@ -546,7 +616,7 @@ class LiveTurnLog(TurnLog):
     def watch(self, turn: Turn, is_over: bool) -> None:
         told = explain_turn(turn, asked=True)
         result = [Step("Result", told.tone, told.verdict)] if is_over else []
-        steps = quote_each_rule_once([*told.steps[self._told :], *result], self._quoted)
+        steps = _quote_each_rule_once([*told.steps[self._told :], *result], self._quoted)
         lines = [] if self._told else [Text(terminal.safe(f"The turn of {turn.hostile}"), "bold underline")]
         lines += (line for step in steps for line in format_step(self._console, step))
         if lines:
@@ -587,7 +657,7 @@ class BriefTurnLog(TurnLog):
             terminal.say(" ".join(line for step in self._changes for line in (step.finding, *step.details)))
 
     def _tell(self, turn: Turn) -> None:
-        step = summarise_turn(turn, asked=self._live)
+        step = _summarise_turn(turn, asked=self._live)
         name = Text.assemble((terminal.safe(step.title), "bold"))
         gap = " " * (max(self._margin - name.cell_len, 0) + 2)
         self._console.print(Text.assemble(name, gap, (terminal.safe(step.finding), COLOURS[step.tone])), soft_wrap=True)
@@ -599,7 +669,7 @@ def _describe_no_turns(result: HostileTurns) -> str:
 
 
 def _explain_the_end(result: HostileTurns) -> Explanation:
-    return Explanation("At the end", "plain", [explain_heroes(result.heroes)])
+    return Explanation("At the end", "plain", [_explain_heroes(result.heroes)])
 
 
 def _list_remarks(result: HostileTurns, moved_on: bool) -> list[str]:

@@ -1,11 +1,11 @@
 """The hostiles' turns, the leader's choices, and the record of both."""
 
 from collections import Counter
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from itertools import groupby, takewhile
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from skirmish.dice import D12, Dice
 from skirmish.dungeon.model import (
@@ -16,14 +16,15 @@ from skirmish.dungeon.model import (
     Result,
     apply_damage,
     compute_odds,
-    format_ranges,
+    find_action,
     pick_best_result,
     subtract_defence,
 )
 from skirmish.dungeon.planner import Plan, plan_moves
 from skirmish.dungeon.position import BarredAttack, Position, find_barred_attack
 from skirmish.errors import SkirmishError, suggest_name
-from skirmish.files.yaml_tree import as_id, as_word
+from skirmish.files.yaml_tree import as_id
+from skirmish.text.figures import counted
 
 # What the hostiles did. Text, JSON and pictures are views of these records.
 
@@ -72,6 +73,15 @@ class WeaponAction:
     barred: Mapping[str, BarredAttack] = field(default_factory=dict)  # by hero, if it attacks nobody and has not moved
 
 
+class Order(NamedTuple):
+    """A hostile's action, and what settled it."""
+
+    action: str
+    given: bool = False  # by the players
+    roll: int | None = None
+    rolled_by: str | None = None  # the hostile that made the behaviour roll, which may be another of its group
+
+
 @dataclass(frozen=True)
 class Working:
     """How a turn came about, for the words and the picture. It is no part of the API."""
@@ -79,8 +89,16 @@ class Working:
     before: Position
     after: Position
     deeds: Sequence[Movement | WeaponAction]
-    rolled_by: str | None  # the hostile that made the behaviour roll, which may be another of its group
-    action_given: bool
+    order: Order
+
+    @property
+    def movements(self) -> list[Movement]:
+        return [deed for deed in self.deeds if isinstance(deed, Movement)]
+
+    @property
+    def legs(self) -> list[list[str]]:
+        """The spaces entered in each Move that takes a step."""
+        return [leg for run in self.movements for leg in run.plan.routes[run.end].list_legs()]
 
 
 @dataclass(frozen=True)
@@ -197,37 +215,52 @@ def format_choice(spaces: Sequence[str | None], heroes: Sequence[str | None]) ->
 # One hostile's action: each run of Moves and each weapon action, decided afresh.
 
 Deed = Movement | WeaponAction
+Watcher = Callable[[Turn, bool], None]  # is shown a turn, and told whether it is over
 
 
+@dataclass
 class Performance:
-    """Carries out an action. `position` follows it, and `deeds` records it."""
+    """Carries out an action. `position` follows it. The other fields are as for `take_turns`."""
 
-    def __init__(
-        self, position: Position, name: str, action: str, choice: Choice, dice: Dice | None, leader: Leader | None
-    ) -> None:
-        self.position, self._name, self._action, self._choice, self._dice = position, name, action, choice, dice
-        self._leader = leader
-        self.deeds: list[Deed] = []
-        self._quarry: str | None = None  # whom it went for, or last attacked
+    position: Position
+    name: str
+    order: Order
+    choice: Choice
+    dice: Dice | None
+    leader: Leader | None
+    watch: Watcher | None
+
+    def __post_init__(self) -> None:
+        self._before = self.position
+        self._deeds: list[Deed] = []
+        self._goes_for: str | None = None  # whom it went for, or last attacked
         # The action as runs: so many Moves, or so many weapon actions, in a row.
-        self._runs = [(part, len(list(same))) for part, same in groupby(self.hostile.actions[action])]
-        self._spaces, self._heroes = self._spread_choice(choice)
+        self._runs = [(part, len(list(same))) for part, same in groupby(self.hostile.actions[self.order.action])]
+        self._spaces, self._heroes = self._spread_choice(self.choice)
 
     @property
     def hostile(self) -> Hostile:
-        return self.position.hostiles[self._name]
+        return self.position.hostiles[self.name]
 
-    def perform(self) -> Iterator[None]:
-        """Carries it out, pausing before the leader is asked, and when the last of `deeds` is about to be rolled."""
+    def perform(self) -> Turn:
         for index, (part, count) in enumerate(self._runs):
             if part == "move":
-                self.deeds.append((yield from self._move(count, then_attacks=index + 1 < len(self._runs))))
-            else:
-                for left in range(count, 0, -1):
-                    self.deeds.append(declared := (yield from self._declare_attack(left)))
-                    if declared.attack and self._dice:
-                        yield
-                        self.deeds[-1] = self._apply_attack(declared, self._roll_attack(declared.attack, self._dice))
+                self._deeds.append(self._move(count, then_attacks=index + 1 < len(self._runs)))
+                continue
+            for left in range(count, 0, -1):
+                self._deeds.append(declared := self._declare_attack(left))
+                if declared.attack and self.dice:
+                    self._show_so_far()
+                    self._deeds[-1] = self._resolve_attack(declared, declared.attack, self.dice)
+        return _record_turn(self.name, self._working, rolled=self.dice is not None)
+
+    @property
+    def _working(self) -> Working:
+        return Working(self._before, self.position, list(self._deeds), self.order)
+
+    def _show_so_far(self) -> None:
+        if self.watch:
+            self.watch(_record_turn(self.name, self._working, rolled=False), False)
 
     def _spread_choice(self, choice: Choice) -> tuple[list[str | None], list[str | None]]:
         """Returns the leader's space for each run of Moves, and hero for each weapon action."""
@@ -235,20 +268,21 @@ class Performance:
         weapon_actions = sum(count for part, count in self._runs if part == "weapon")
         spaces = () if not runs and choice.spaces == (self.hostile.at,) else choice.spaces
         if len(spaces) > runs:
-            why = f"it has only {runs} run{'s' if runs > 1 else ''} of Moves" if runs else "it does not move"
+            why = f"it has only {counted(runs, 'run')} of Moves" if runs else "it does not move"
             raise self._refuse(why)
         if len(choice.heroes) > weapon_actions:
-            has = f"only {weapon_actions}" if weapon_actions else "no"
-            raise self._refuse(f"it has {has} weapon action{'s' if weapon_actions > 1 else ''}")
+            has = f"only {counted(weapon_actions, 'weapon action')}" if weapon_actions else "no weapon action"
+            raise self._refuse(f"it has {has}")
         open_runs, open_actions = [None] * (runs - len(spaces)), [None] * (weapon_actions - len(choice.heroes))
         return [*open_runs, *spaces], [*choice.heroes, *open_actions]
 
-    def _move(self, moves: int, then_attacks: bool) -> Generator[None, None, Movement]:
+    def _move(self, moves: int, then_attacks: bool) -> Movement:
         hostile, planned = self.hostile, plan_moves(self.position, self.hostile, moves)
         run, number = self._count_done(Movement), self._count_done(WeaponAction)
         targets = {end: self.position.list_targets(hostile.weapon, end) if then_attacks else [] for end in planned.ends}
+        earlier, later = self._spaces[:run], [None] * (len(self._spaces) - run - 1)
         legal = [
-            format_choice(_choose_at(self._spaces, run, end), [*self._heroes[:number], target])
+            format_choice([*earlier, end, *later], [*self._heroes[:number], target])
             for end in planned.ends
             for target in targets[end] or [""]
         ]
@@ -263,18 +297,18 @@ class Performance:
 
         if not list_fitting():
             raise self._refuse(self._offer(legal))
-        while self._leader and len(ends := {end: [hero] if hero else targets[end] for _, end in list_fitting()}) > 1:
-            yield
-            space, named = self._leader(Tie(self.position, hostile.id, ends))
+        while self.leader and len(ends := {end: [hero] if hero else targets[end] for _, end in list_fitting()}) > 1:
+            self._show_so_far()
+            space, named = self.leader(Tie(self.position, hostile.id, ends))
             self._spaces[run] = space
             if named is None:
                 break
             hero = self._heroes[number] = named
-        self._quarry, end = list_fitting()[0]
+        self._goes_for, end = list_fitting()[0]
         self.position = self.position.with_models(replace(hostile, at=end))
-        return Movement(planned, hostile.at, end, self._quarry, targets, legal, chosen=bool(space or hero))
+        return Movement(planned, hostile.at, end, self._goes_for, targets, legal, chosen=bool(space or hero))
 
-    def _declare_attack(self, left: int) -> Generator[None, None, WeaponAction]:
+    def _declare_attack(self, left: int) -> WeaponAction:
         """Returns the weapon action before any roll. `left` counts this one and those that directly follow it."""
         hostile, heroes, number = self.hostile, self.position.heroes, self._count_done(WeaponAction)
         targets, chosen = self.position.list_targets(hostile.weapon, hostile.at), self._heroes[number]
@@ -284,13 +318,13 @@ class Performance:
         if not targets:
             return WeaponAction(hostile.at, targets, barred=self._find_barred_attacks())
         nearest = min(targets, key=lambda name: self.position.board.distance(hostile.at, heroes[name].at))
-        usual = self._quarry if self._quarry in targets else nearest
-        if self._leader and not chosen and targets[1:]:
-            yield
+        usual = self._goes_for if self._goes_for in targets else nearest
+        if self.leader and not chosen and targets[1:]:
+            self._show_so_far()
             offered = sorted(targets, key=lambda name: name != usual)
-            _, chosen = self._leader(Tie(self.position, hostile.id, {hostile.at: offered}))
+            _, chosen = self.leader(Tie(self.position, hostile.id, {hostile.at: offered}))
         hero = heroes[chosen or usual]
-        self._quarry, in_a_row = hero.id, self._compute_run_odds(hero, self._heroes[number + 1 : number + left])
+        self._goes_for, in_a_row = hero.id, self._compute_run_odds(hero, self._heroes[number + 1 : number + left])
         odds = compute_odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
         attack = Attack(hero.id, odds.damage, odds.out, [], None, None)
         return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, hero.condition, in_a_row)
@@ -298,50 +332,44 @@ class Performance:
     def _find_barred_attacks(self) -> dict[str, BarredAttack]:
         """Returns the attacks that partitions bar, by hero; none after Moves, whose plan has told it."""
         position, hostile = self.position, self.hostile
-        heroes = [] if self.deeds else position.in_action
+        heroes = [] if self._deeds else position.in_action
         found = {hero.id: find_barred_attack(position, hostile.weapon, {hostile.at}, hero) for hero in heroes}
         return {name: barred for name, barred in found.items() if barred}
 
     def _compute_run_odds(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, Odds] | None:
-        last = self.deeds[-1] if self.deeds else None
+        last = self._deeds[-1] if self._deeds else None
         times = 1 + len(list(takewhile(lambda chosen: chosen in (None, hero.id), following)))
         if times == 1 or (isinstance(last, WeaponAction) and last.attack and last.attack.target == hero.id):
             return None
         return times, compute_odds(self.hostile.weapon, hero, self.position.conventions.activation_spaces, times)
 
-    def _roll_attack(self, attack: Attack, dice: Dice) -> Attack:
+    def _resolve_attack(self, declared: WeaponAction, attack: Attack, dice: Dice) -> WeaponAction:
+        """Returns the weapon action with its dice rolled, and wounds the hero."""
         weapon, hero = self.hostile.weapon, self.position.heroes[attack.target]
-        scored = [dice.roll(die.faces, f"{self._name}'s weapon {die.name} against {hero.id}") for die in weapon.dice]
+        scored = [dice.roll(die.faces, f"{self.name}'s weapon {die.name} against {hero.id}") for die in weapon.dice]
         defence: Result | None = None
         if damage := weapon.damage_on(pick_best_result(scored)):
             defence = dice.roll(hero.defence.faces, f"{hero.id}'s defence {hero.defence.name}")
             damage = subtract_defence(damage, defence)
-        return replace(attack, weapon_dice=scored, defence_die=defence, damage=damage)
-
-    def _apply_attack(self, declared: WeaponAction, attack: Attack) -> WeaponAction:
-        hero, done = self.position.heroes[attack.target], self._count_done(WeaponAction)
-        after = apply_damage(hero.condition, attack.damage or 0, self.position.conventions.activation_spaces)
+        after = apply_damage(hero.condition, damage, self.position.conventions.activation_spaces)
         self.position = self.position.with_models(replace(hero, condition=after))
         if after.out:  # the leader chose before the dice fell, and any later choice of this hero lapses
+            done = self._count_done(WeaponAction)
             self._heroes[done:] = [None if name == hero.id else name for name in self._heroes[done:]]
-        return replace(declared, attack=attack, after=after)
+        rolled = replace(attack, weapon_dice=scored, defence_die=defence, damage=damage)
+        return replace(declared, attack=rolled, after=after)
 
     def _count_done(self, kind: type[Deed]) -> int:
-        return sum(isinstance(deed, kind) for deed in self.deeds)
+        return sum(isinstance(deed, kind) for deed in self._deeds)
 
     def _offer(self, legal: Sequence[str]) -> str:
-        typed = ", ".join(f"{self._name}={choice}" for choice in legal)
+        typed = ", ".join(f"{self.name}={choice}" for choice in legal)
         return f"choose from {typed}" if len(legal) > 1 else f"the only one is {typed}"
 
     def _refuse(self, why: str) -> SkirmishError:
         """Returns the error for an illegal choice, with the seed, since what is legal can depend on earlier rolls."""
-        seed = f" (with seed {self._dice.seed})" if self._dice and self._dice.seed is not None else ""
-        return SkirmishError(f"{self._name}={self._choice} is no legal choice for its {self._action}{seed}; {why}")
-
-
-def _choose_at(names: Sequence[str | None], index: int, name: str) -> list[str | None]:
-    """Returns the choices with this one made, those before it as they were, and those after it left open."""
-    return [*names[:index], name, *[None] * (len(names) - index - 1)]
+        seed = f" (with seed {self.dice.seed})" if self.dice and self.dice.seed is not None else ""
+        return SkirmishError(f"{self.name}={self.choice} is no legal choice for its {self.order.action}{seed}; {why}")
 
 
 # The hostiles' turns, one after another: who acts, and the behaviour rolls that say what they do.
@@ -355,7 +383,7 @@ def take_turns(
     action: str | None = None,
     choose: Mapping[str, str] | None = None,
     dice: Dice | None = None,
-    watch: Callable[[Turn, bool], None] | None = None,
+    watch: Watcher | None = None,
     leader: Leader | None = None,
 ) -> HostileTurns:
     """Returns the turns as taken. With no dice the hostiles move and give their odds, and nobody is hurt.
@@ -365,24 +393,18 @@ def take_turns(
     """
     acting = [hostile for hostile in _find_hostiles(position, ids) if not hostile.off_board]
     choices = _read_choices(position, acting, choose or {})
-    given = {hostile.id: _settle_action_without_a_roll(hostile, action, dice) for hostile in acting}
+    orders = {hostile.id: _settle_without_a_roll(hostile, action, dice) for hostile in acting}
     group_rolls: dict[str, tuple[int, str]] = {}
     turns = []
     for hostile in acting:
-        taken, roll, rolled_by = given[hostile.id], None, None
-        if taken is None:
-            assert dice is not None
-            roll, rolled_by = _roll_behaviour(hostile, group_rolls, dice)
-            taken = hostile.behaviour[roll - 1]
-        performance = Performance(position, hostile.id, taken, choices.get(hostile.id, Choice()), dice, leader)
-        start = Working(position, position, (), rolled_by, action is not None)
-        for _ in performance.perform():
-            if watch:
-                watch(_record_turn(hostile, taken, roll, _record_working(start, performance), rolled=False), False)
-        turns.append(_record_turn(hostile, taken, roll, _record_working(start, performance), rolled=dice is not None))
+        order = orders[hostile.id] or _roll_behaviour(hostile, group_rolls, dice)
+        turn = Performance(
+            position, hostile.id, order, choices.get(hostile.id, Choice()), dice, leader, watch
+        ).perform()
         if watch:
-            watch(turns[-1], True)
-        position = performance.position
+            watch(turn, True)
+        turns.append(turn)
+        position = turn.working.after
     heroes = {name: hero.condition for name, hero in position.heroes.items()}
     return HostileTurns(turns, heroes, dice.seed if dice else None, dice.left_over if dice else [], position.slain)
 
@@ -391,21 +413,6 @@ def find_named_in_vain(position: Position, ids: Iterable[str]) -> set[str]:
     """Returns the slain hostiles of each name that leaves nobody to take a turn."""
     named = (_find_hostile_or_group(position, as_id(name)) for name in ids)
     return {it.id for hostiles in named if all(it.off_board for it in hostiles) for it in hostiles}
-
-
-def find_action(hostile: Hostile, text: str) -> str | None:
-    """Returns the hostile's own spelling of an action's name."""
-    return next((name for name in hostile.actions if as_word(name) == as_word(text)), None)
-
-
-def find_only_action(hostile: Hostile) -> str | None:
-    """Returns the action, if every face of the behaviour D12 gives the same one."""
-    return hostile.behaviour[0] if len(set(hostile.behaviour)) == 1 else None
-
-
-def format_faces(hostile: Hostile, action: str) -> str:
-    """Returns the behaviour rolls that give the action, as in `4-8`."""
-    return format_ranges([face for face, its in enumerate(hostile.behaviour, 1) if its == action])
 
 
 def _find_hostiles(position: Position, ids: Iterable[str] | None) -> list[Hostile]:
@@ -441,50 +448,50 @@ def _read_choices(position: Position, acting: Sequence[Hostile], choose: Mapping
     return {name: read_choice(position, text) for name, text in choices.items()}
 
 
-def _settle_action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> str | None:
+def _settle_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> Order | None:
     """Returns the action, or None if the behaviour roll decides. Each hostile's is settled before any die is thrown."""
     if action is not None:
-        if (named := find_action(hostile, action)) is None:
+        if (named := find_action(action, hostile.actions)) is None:
             raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggest_name(action, hostile.actions)}")
-        return named
+        return Order(named, given=True)
     if not hostile.behaviour:
         raise SkirmishError(f"'{hostile.id}' has no behaviour table; {_SAY_WHICH}: {', '.join(hostile.actions)}")
-    if dice is None and find_only_action(hostile) is None:
-        table = ", ".join(f"{name} on {format_faces(hostile, name)}" for name in dict.fromkeys(hostile.behaviour))
+    if dice:
+        return None
+    if hostile.only_action is None:
+        table = ", ".join(f"{name} on {hostile.format_faces(name)}" for name in dict.fromkeys(hostile.behaviour))
         raise SkirmishError(
             f"the action of '{hostile.id}' depends on its behaviour roll ({table}), and nothing is being rolled; "
             f"{_SAY_WHICH}, or give dice or a seed"
         )
-    return None if dice else find_only_action(hostile)
+    return Order(hostile.only_action)
 
 
-def _roll_behaviour(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], dice: Dice) -> tuple[int, str]:
-    """Returns the D12, and who rolled it: once for all the hostiles of a group."""
-    if hostile.group is None:
-        return dice.roll(D12, f"{hostile.id}'s behaviour D12"), hostile.id
-    if hostile.group not in group_rolls:
-        group_rolls[hostile.group] = dice.roll(D12, f"the behaviour D12 of the group {hostile.group}"), hostile.id
-    return group_rolls[hostile.group]
+def _roll_behaviour(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], dice: Dice | None) -> Order:
+    """Returns the action that the D12 gives. It is rolled once for all the hostiles of a group."""
+    assert dice is not None
+    if (group := hostile.group) is None:
+        roll, rolled_by = dice.roll(D12, f"{hostile.id}'s behaviour D12"), hostile.id
+    else:
+        if group not in group_rolls:
+            group_rolls[group] = dice.roll(D12, f"the behaviour D12 of the group {group}"), hostile.id
+        roll, rolled_by = group_rolls[group]
+    return Order(hostile.behaviour[roll - 1], roll=roll, rolled_by=rolled_by)
 
 
-def _record_working(start: Working, performance: Performance) -> Working:
-    return replace(start, after=performance.position, deeds=list(performance.deeds))
-
-
-def _record_turn(hostile: Hostile, action: str, roll: int | None, working: Working, rolled: bool) -> Turn:
-    movements = [deed for deed in working.deeds if isinstance(deed, Movement)]
+def _record_turn(name: str, working: Working, rolled: bool) -> Turn:
+    start = working.before.hostiles[name].at
     weapon_actions = [deed for deed in working.deeds if isinstance(deed, WeaponAction)]
     attacks = [deed.attack for deed in weapon_actions if deed.attack]
     first = weapon_actions[0].attack if weapon_actions else None
     together = weapon_actions[0].in_a_row if weapon_actions else None
-    legs = [leg for run in movements for leg in run.plan.routes[run.end].list_legs()]
     return Turn(
-        hostile=hostile.id,
-        action=action,
-        behaviour_roll=roll,
-        ends=movements[-1].plan.ends if movements else [hostile.at],
+        hostile=name,
+        action=working.order.action,
+        behaviour_roll=working.order.roll,
+        ends=working.movements[-1].plan.ends if working.movements else [start],
         targets=_list_first_targets(working),
-        route=[hostile.at, *(space for leg in legs for space in leg)],
+        route=[start, *(space for leg in working.legs for space in leg)],
         target=first.target if first else None,
         chances=together[1].damage if together else first.chances if first else {},
         chance_out=together[1].out if together else first.chance_out if first else None,

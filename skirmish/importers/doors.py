@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -95,9 +95,8 @@ def _link_outlines(segments: list[Segment], square: float, linked: set[int]) -> 
     corners = [ends[first] for first in _union_find(len(ends), near)]
     between = [frozenset(corners[2 * index : 2 * index + 2]) for index in range(len(segments))]
     sides = {pair: index for index, pair in enumerate(between) if len(pair) == 2}
-    lines = [
-        shapely.LineString(np.array(sorted(pair))) for pair in (*sides, *_find_missing_sides(sides, _THICKEST * square))
-    ]
+    missing = _find_missing_sides(sides, _THICKEST * square)
+    lines = [shapely.LineString(np.array(sorted(pair))) for pair in (*sides, *missing)]
     for face in shapely.get_parts(shapely.polygonize(lines)):
         ring = [sides[side] for pair in pairwise(face.exterior.coords) if (side := frozenset(pair)) in sides]
         drawn = [segments[index] for index in ring]
@@ -119,9 +118,8 @@ def _find_missing_sides(sides: Collection[Side], longest: float) -> list[Side]:
     run = _union_find(len(number), ([number[corner] for corner in side] for side in sides))
     loose = [corner for corner, count in meeting.items() if count == 1]
     tips = np.array([shapely.Point(corner) for corner in loose], dtype=object)
-    near = [
-        (loose[one], loose[other]) for one, other in find_pairs_within(longest, tips, tips).T.tolist() if one < other
-    ]
+    pairs = find_pairs_within(longest, tips, tips).T.tolist()
+    near = [(loose[one], loose[other]) for one, other in pairs if one < other]
     return [side for a, b in near if run[number[a]] == run[number[b]] and (side := frozenset((a, b))) not in sides]
 
 
@@ -129,16 +127,16 @@ def _union_find(count: int, links: Iterable[Sequence[int]]) -> list[int]:
     """Returns, for each of so many things, the first that it is linked to, directly or through others."""
     earlier = list(range(count))
 
-    def first(index: int) -> int:
+    def find_root(index: int) -> int:
         while earlier[index] != index:
             earlier[index] = earlier[earlier[index]]
             index = earlier[index]
         return index
 
     for link in links:
-        low, high = sorted(map(first, link))
+        low, high = sorted(map(find_root, link))
         earlier[high] = low
-    return [first(index) for index in range(count)]
+    return [find_root(index) for index in range(count)]
 
 
 def cut_doorways(plan: FloorPlan, reach: float) -> tuple[FloorPlan, int]:
@@ -156,16 +154,12 @@ def cut_doorways(plan: FloorPlan, reach: float) -> tuple[FloorPlan, int]:
         for segment, span in spans.items():
             covered[segment].append(span)
 
-    def cut(lines: list[Line]) -> list[Line]:
-        return [
-            kept
-            for line in lines
-            for kept in chain_segments(
-                rest for it in pairwise(line) for rest in (_subtract_spans(it, covered[it]) if it in covered else [it])
-            )
-        ]
+    def cut(lines: list[Line]) -> Iterator[Line]:
+        for line in lines:
+            parts = (_subtract_spans(it, covered[it]) if it in covered else [it] for it in pairwise(line))
+            yield from chain_segments(chain.from_iterable(parts))
 
-    return FloorPlan(cut(plan.walls), cut(plan.objects), plan.doors), sum(map(bool, under))
+    return FloorPlan(list(cut(plan.walls)), list(cut(plan.objects)), plan.doors), sum(map(bool, under))
 
 
 def _find_stretches_under(door: Door, walls: list[Segment], reach: float) -> dict[Segment, Span]:

@@ -1,6 +1,6 @@
 """From a Universal VTT map to a scenario that is known to load."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from pathlib import PurePath
@@ -20,29 +20,25 @@ from skirmish.importers.walls import (
     close_joints,
     crop_plan,
     divide_into_pieces,
+    drop_repeats,
     find_span_on_board,
     length,
     normalise_direction,
     plug_hairlines,
     refuse_a_tangle,
     round_point,
-    without_repeats,
 )
 from skirmish.loading.read import read_text
 from skirmish.loading.values import MOST_VERTICES
 from skirmish.loading.warnings import LONGEST_TABLE
+from skirmish.text.figures import listed
 
 _MAP_PLACES = 8  # more than any editor writes, and fewer than show the rounding in taking away the origin
 _WINDOWS = "Dungeondraft marks windows as open doors. For a window, write 'kind: window' and delete its 'open'."
 
 
-def measure_board(export: Export, square: float) -> Point:
-    return round_point(export.size[0] * square, export.size[1] * square)
-
-
-def tidy_map(export: Export, square: float) -> tuple[FloorPlan, list[str]]:
+def tidy_map(export: Export, board: Point, square: float) -> tuple[FloorPlan, list[str]]:
     """Returns the map's walls and doors as pieces of a board, with notes of all that was changed on the way."""
-    board = measure_board(export, square)
     plan, blanks = _lay_on_the_board(export, square)
     remarks = [*blanks, *_tell_what_the_crop_takes(plan, board)]
     # A wall just off the board may be what one on it was meant to meet, so the last of the cropping waits.
@@ -81,11 +77,12 @@ def _lay_on_the_board(export: Export, square: float) -> tuple[FloorPlan, list[st
 
     def place(points: Iterable[Point]) -> Line:
         squares = ((round(x - left, _MAP_PLACES), round(top + depth - y, _MAP_PLACES)) for x, y in points)
-        return without_repeats(round_point(x * square, y * square) for x, y in squares)
+        return drop_repeats(round_point(x * square, y * square) for x, y in squares)
 
     walls, objects = ([place(line) for line in lines] for lines in (export.walls, export.objects))
     repeats = sum(map(len, export.walls + export.objects)) - sum(map(len, walls + objects))
     dots = sum(len(line) < 2 for line in walls + objects)
+    unsaid = sum(portal.closed is None for portal in export.portals)
     doors: dict[Line, bool] = {}
     for portal in export.portals:
         if len(line := normalise_direction(place(portal.ends))) == 2:
@@ -95,9 +92,7 @@ def _lay_on_the_board(export: Export, square: float) -> tuple[FloorPlan, list[st
         *_write_remark("Dropped {}.", repeated_point=repeats),
         *_write_remark("Dropped {} with no length.", line=dots),
         *_write_remark("Dropped {} that had no width or repeated another.", door=len(export.portals) - len(doors)),
-        *_write_remark(
-            "Shut {} that the map calls neither open nor closed.", door=[it.closed for it in export.portals].count(None)
-        ),
+        *_write_remark("Shut {} that the map calls neither open nor closed.", door=unsaid),
     ]
 
 
@@ -124,8 +119,8 @@ def _summarise_plan(plan: FloorPlan) -> str:
 
 def _write_remark(sentence: str, **counts: int) -> list[str]:
     """Returns the sentence about those of the things that there are, if there are any."""
-    *most, last = [_format_count(count, thing.replace("_", " ")) for thing, count in counts.items() if count] or [""]
-    return [sentence.format(f"{', '.join(most)} and {last}" if most else last)] if last else []
+    things = [_format_count(count, thing.replace("_", " ")) for thing, count in counts.items() if count]
+    return [sentence.format(listed(things))] if things else []
 
 
 def _format_count(count: int, thing: str) -> str:
@@ -138,26 +133,6 @@ Keys = Mapping[str, object]  # those that every wall has
 
 _COLUMNS = 110
 _DOOR_PLACES = 7  # so that a door fills its line, and leaves no sliver of wall
-
-
-def write_scenario_text(
-    title: str, board: Point, background: str | None, plan: FloorPlan, notes: Sequence[str], height: float | None
-) -> str:
-    width, depth = (f"{inline(side)} in" if side > LONGEST_TABLE else side for side in board)
-    lines = [
-        "# Imported from a Universal VTT map. Lengths are inches, from the bottom left corner.",
-        *(f"# {note}" for note in notes),
-        "format: 1",
-        format_entry("name", title),
-        format_entry("board", {"width": width, "depth": depth} | ({"background": background} if background else {})),
-        "",
-        "# To add models, take the # off the next three lines, and say where each one stands.",
-        "# models:",
-        f"#   hero: {{at: {inline([round(board[0] / 4, 1), round(board[1] / 2, 1)])}, facing: east}}",
-        f"#   guard: {{at: {inline([round(board[0] * 3 / 4, 1), round(board[1] / 2, 1)])}, facing: hero}}",
-        *_write_terrain(plan, {"kind": "wall", "width": THICKNESS} | ({"height": round(height, 4)} if height else {})),
-    ]
-    return "\n".join(lines) + "\n"
 
 
 def _write_terrain(plan: FloorPlan, keys: Keys) -> Iterator[str]:
@@ -225,7 +200,24 @@ class ImportedMap:
 
     def write_scenario(self, background: str | None) -> str:
         """Returns the scenario. `background` is the name under which the picture is saved beside it, if it is."""
-        return write_scenario_text(self.title, self.board, background, self.plan, self.notes, self.wall_height)
+        width, depth = self.board
+        sides = [f"{inline(side)} in" if side > LONGEST_TABLE else side for side in self.board]
+        board = {"width": sides[0], "depth": sides[1]}
+        height = {"height": round(self.wall_height, 4)} if self.wall_height else {}
+        lines = [
+            "# Imported from a Universal VTT map. Lengths are inches, from the bottom left corner.",
+            *(f"# {note}" for note in self.notes),
+            "format: 1",
+            format_entry("name", self.title),
+            format_entry("board", board | ({"background": background} if background else {})),
+            "",
+            "# To add models, take the # off the next three lines, and say where each one stands.",
+            "# models:",
+            f"#   hero: {{at: {inline([round(width / 4, 1), round(depth / 2, 1)])}, facing: east}}",
+            f"#   guard: {{at: {inline([round(width * 3 / 4, 1), round(depth / 2, 1)])}, facing: hero}}",
+            *_write_terrain(self.plan, {"kind": "wall", "width": THICKNESS, **height}),
+        ]
+        return "\n".join(lines) + "\n"
 
 
 def read_map(content: bytes, name: str, square: float = 1.0, wall_height: float | None = None) -> ImportedMap:
@@ -241,14 +233,13 @@ def read_map(content: bytes, name: str, square: float = 1.0, wall_height: float 
             "give its height beside the models, in inches or with a unit, such as 2 or 50mm"
         )
     export = read_export(content, name)
+    board = round_point(export.size[0] * square, export.size[1] * square)
     try:
-        plan, notes = tidy_map(export, square)
+        plan, notes = tidy_map(export, board, square)
     except SkirmishError as error:
         raise SkirmishError(f"{name} cannot be imported: {error}; {_SIMPLIFY}") from None
     title = PurePath(name).stem.encode(errors="replace").decode().strip() or "Imported map"
-    imported = ImportedMap(
-        title, measure_board(export, square), plan, export.picture, export.picture_suffix, notes, wall_height
-    )
+    imported = ImportedMap(title, board, plan, export.picture, export.picture_suffix, notes, wall_height)
     return replace(imported, warnings=_validate_scenario(imported.write_scenario(None).encode(), name))
 
 

@@ -205,8 +205,7 @@ def _find_file_name(image: _Value) -> str | None:
     """Returns the end of a path or a web address, fit to print. Base64 has neither a dot nor a colon."""
     if not (isinstance(image.value, str) and _PATH(path := image.value.strip())):
         return None
-    name = PureWindowsPath(path.partition("?")[0]).name or path
-    return _make_printable(name)
+    return _make_printable(PureWindowsPath(path.partition("?")[0]).name or path)
 
 
 def _make_printable(name: str) -> str:

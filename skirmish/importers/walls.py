@@ -52,8 +52,12 @@ def round_point(x: float, y: float) -> Point:
     return round(x, PLACES) + 0.0, round(y, PLACES) + 0.0
 
 
-def without_repeats(points: Iterable[Point]) -> Line:
+def drop_repeats(points: Iterable[Point]) -> Line:
     return tuple(point for point, _ in groupby(points))
+
+
+def find_nearest_point(line: Line, point: Point) -> Point:
+    return round_point(*shapely.shortest_line(shapely.Point(point), shapely.LineString(line)).coords[1])
 
 
 def normalise_direction(line: Line) -> Line:
@@ -66,6 +70,7 @@ def length(line: Line) -> float:
 
 
 def cut_part(segment: Segment, span: Span) -> Segment:
+    """Returns the part of the segment that the span covers."""
     (x, y), (to_x, to_y) = segment
     first, last = (round_point(x + (to_x - x) * share, y + (to_y - y) * share) for share in span)
     return first, last
@@ -152,6 +157,7 @@ def refuse_a_tangle(lines: Iterable[Line]) -> None:
 
 
 def _query_pairs(shapes: Shapes, query: Callable[[Shapes], Pairs], most: int, fault: str) -> Pairs:
+    """Returns the pairs that the query finds, or raises the `fault` as soon as there are too many."""
     found, count = [np.empty((2, 0), np.intp)], 0
     for start in range(0, len(shapes), _AT_ONCE):
         pairs = query(shapes[start : start + _AT_ONCE]) + np.array([[start], [0]])
@@ -216,12 +222,9 @@ def _blunt_corners(line: Line) -> Line:
 
     sharp, points = set(_find_sharp_turns(line)), []
     for index, point in enumerate(line[:-1]):
-        points += (
-            [towards(point, line[index - 1 if index else -2]), towards(point, line[index + 1])]
-            if index in sharp
-            else [point]
-        )
-    return without_repeats([*points, points[0] if line[0] == line[-1] else line[-1]])
+        before, after = line[index - 1 if index else -2], line[index + 1]
+        points += [towards(point, before), towards(point, after)] if index in sharp else [point]
+    return drop_repeats([*points, points[0] if line[0] == line[-1] else line[-1]])
 
 
 def _is_sharp(before: Point, corner: Point, after: Point) -> bool:
@@ -352,7 +355,7 @@ def _find_joined(start: int, around: set[int], meets: defaultdict[int, set[int]]
 
 def _find_landing(point: Point, segment: Segment) -> Point:
     """Returns the segment's nearest point; or its end if that is close by, as rounding could step off a flat end."""
-    nearest = round_point(*shapely.shortest_line(shapely.Point(point), shapely.LineString(segment)).coords[1])
+    nearest = find_nearest_point(segment, point)
     corner = min(segment, key=lambda end: math.dist(end, nearest))
     return corner if math.dist(corner, nearest) < THICKNESS or nearest == point else nearest
 
@@ -378,9 +381,7 @@ def _find_plugs(plan: FloorPlan, reach: float) -> Iterator[Segment]:
     lines, first_door = plan.lines, len(plan.walls) + len(plan.objects)
     pieces = [Piece(str(index), "wall", make_drawing(line).shape(), *KINDS["wall"]) for index, line in enumerate(lines)]
     for slit in find_slits(pieces, {}):
-        spot, between = shapely.Point(slit.spot), [int(name) for name in slit.between]
-        start, end = (
-            round_point(*shapely.shortest_line(spot, shapely.LineString(lines[it])).coords[1]) for it in between
-        )
+        between = [int(name) for name in slit.between]
+        start, end = (find_nearest_point(lines[index], slit.spot) for index in between)
         if 0 < math.dist(start, end) < reach and min(between) < first_door:
             yield start, end
