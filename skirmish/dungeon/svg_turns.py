@@ -65,8 +65,9 @@ class Scene:
         page.y += self.map.canvas.window.height + MARGIN
         if lettering.left_out:
             page.add_key(lettering)
-        if self.map.left_out:
-            page.add_note(f"This is part of the board: {self.map.left_out:,} more spaces are not shown.")
+        if rest := self.map.left_out:
+            more = "1 more space is" if rest == 1 else f"{rest:,} more spaces are"
+            page.add_note(f"This is part of the board: {more} not shown.")
 
     def _paint(self, mistakes: Iterable[str], measured: SpaceMeasurement | None) -> Lettering:
         self.map.paint_ground()
@@ -233,7 +234,7 @@ def draw_turns(position: Position, turns: Sequence[Turn]) -> str:
         for told in explanations:
             page.add_note(told.verdict)
         if rest := len(turns) - len(explanations):
-            page.add_note(f"There are {rest:,} more turns.")
+            page.add_note("There is 1 more turn." if rest == 1 else f"There are {rest:,} more turns.")
         return _finish_page(page, after, [scene])
     scenes = [Scene(turn.working.before, turn.working.after, [turn], _list_what_matters(turn)) for turn in turns]
     for told, scene in zip(explanations, scenes, strict=True):

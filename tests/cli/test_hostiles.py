@@ -243,3 +243,19 @@ def test_python_rolls_only_when_asked_and_never_changes_the_dungeon():
 def test_python_refuses_arguments_of_the_wrong_sort(arguments):
     with pytest.raises(skirmish.SkirmishError, match="such as"):
         skirmish.load("catacombs.yaml").hostiles(**arguments)
+
+
+def test_a_picture_that_leaves_out_one_turn_says_so_in_the_singular():
+    """A picture lists 60 turns, so 61 leave one."""
+    rats = "".join(f"  rat-{number}: {{at: a1, {RAT}}}\n" for number in range(61))
+    Path("rats.yaml").write_text(f"grid: [..]\nconventions: {{space_holds: 61}}\nhostiles:\n{rats}")
+    assert run("hostiles rats.yaml --action advance --no-roll --svg rats.svg").exit_code == 0
+    assert "There is 1 more turn." in Path("rats.svg").read_text(encoding="utf-8")
+
+
+def test_a_picture_that_leaves_out_one_space_says_so_in_the_singular():
+    """A picture shows 60 named spaces, so a chain of 61 loses its last."""
+    links = ", ".join(f"room-{number}: [room-{number + 1}]" for number in range(60))
+    Path("chain.yaml").write_text(f"spaces: {{{links}}}")
+    assert run("draw chain.yaml -o chain.svg").exit_code == 0
+    assert "1 more space is not shown." in Path("chain.svg").read_text(encoding="utf-8")
