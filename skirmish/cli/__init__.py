@@ -12,7 +12,6 @@ import click
 from skirmish.errors import ScenarioError, SkirmishError, suggest_name
 from skirmish.questions import PLAN, QUESTIONS, SETTLE
 from skirmish.text import terminal
-from skirmish.text.terminal import say_problems
 
 # What a person wants to do: {command: its line in `skirmish --help`}, in the order that a newcomer needs them.
 GROUPS = {
@@ -61,10 +60,10 @@ class Commands(click.Group):
             if ctx.resilient_parsing:
                 return None
             ctx.fail(terminal.safe(f"there is no command '{cmd_name}'; {suggest_name(cmd_name, COMMANDS)}"))
-        if cmd_name in QUESTIONS and cmd_name != "measure":  # which can also be asked of a board of spaces
+        if cmd_name in QUESTIONS:
             from skirmish.cli.asking import build_command
 
-            return build_command(cmd_name, QUESTIONS[cmd_name])
+            return build_command(cmd_name)
         command: click.Command = import_module(f"{__name__}.{_MODULES.get(cmd_name, cmd_name)}").command
         return command
 
@@ -84,8 +83,11 @@ class Commands(click.Group):
         try:
             try:
                 super().invoke(ctx)
+            except ScenarioError as error:
+                terminal.say_problems(error.problems, stderr=True)
+                ctx.exit(BAD_INPUT)
             except SkirmishError as error:
-                _report_error(error)
+                terminal.say(f"error: {error}", stderr=True)
                 ctx.exit(BAD_INPUT)
             finally:
                 sys.stdout.flush()  # a closed pipe must show itself here, and not as Python shuts down
@@ -105,22 +107,11 @@ def _abandon_output() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _report_error(error: SkirmishError) -> None:
-    if isinstance(error, ScenarioError):
-        say_problems(error.problems, stderr=True)
-    else:
-        terminal.say(f"error: {error}", stderr=True)
-
-
 @click.group("skirmish", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="skirmish-referee", message="skirmish %(version)s")
 def main() -> None:
     """A referee for tabletop skirmish games: exact sight, cover, range and odds."""
-    _tune_for_a_short_run()
-
-
-def _tune_for_a_short_run() -> None:
-    """Speeds up importing libraries and shutting down, on which most of a short run goes."""
+    # Most of a short run goes on importing libraries and shutting down.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy would start threads for algebra that we never do
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for them
     gc.set_threshold(200_000)

@@ -1,5 +1,6 @@
 """The commands that put one question to a table, each made from the question's declaration."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import Field, fields
 from pathlib import Path
@@ -9,38 +10,50 @@ import click
 
 from skirmish.cli import options, outputs
 from skirmish.files.yaml_tree import as_id
-from skirmish.questions import Answer, Question
+from skirmish.questions import QUESTIONS, Answer, MeasureQuestion, Question
+from skirmish.records import to_plain
 from skirmish.text import terminal
 
 if TYPE_CHECKING:
-    from skirmish.scenario import Scenario
+    from skirmish.dungeon.position import Position
+    from skirmish.tabletop.position import Table
     from skirmish.text.explanation import Explanation
 
-Decorator = Callable[[Any], Any]
+
+class _TakesPoints(click.Command):
+    """A command whose argument may be a point such as `-3,5`, which click would take for a flag."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, [f" {arg}" if re.match(r"-[\d.].*,", arg) else arg for arg in args])
+        for name, value in ctx.params.items():
+            if isinstance(value, str) and value.startswith(" -") and value[1:] in args:
+                ctx.params[name] = value[1:]
+        return rest
 
 
-def build_command(name: str, question: Any) -> click.Command:
-    """Returns the command that asks this class of question."""
+def build_command(name: str) -> click.Command:
+    """Returns the command for one of the QUESTIONS, with its help, arguments and flags."""
+    question: Any = QUESTIONS[name]
+    doors = [options.door_options] if name == "measure" else []
+    shared = options.table_options, *doors, options.svg_option, options.json_option
 
-    def run(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
+    @click.command(name, _TakesPoints, help=question.__doc__)
+    @options.combine_options(click.argument("file"), *_list_parameters(fields(question)), *shared)
+    def command(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
+        if name == "measure":
+            _measure(file, overrides, svg, as_json, **given)
+            return
         if "dice" in given:
             given["dice"] = options.choose_dice(given["dice"], given.pop("seed"), given.pop("no_roll"))
         scenario = options.open_scenario(file, overrides)
         outputs.claim(svg, outputs.PICTURE, scenario.loaded)
-        show_answer(ask(scenario, question, given), file, svg, as_json)
+        _show_answer(_ask(scenario.table, question, given), file, svg, as_json)
         options.mention_left_over(given.get("dice"))
 
-    return declare_command(name, question)(run)
+    return command
 
 
-def declare_command(name: str, question: Any, *more: Decorator) -> Callable[[Callable[..., None]], click.Command]:
-    """Returns a decorator that gives a function the question's help, arguments and flags, and any `more`."""
-    shared = options.table_options, *more, options.svg_option, options.json_option
-    decorate = options.combine_options(click.argument("file"), *_list_parameters(fields(question)), *shared)
-    return lambda run: click.command(name, cls=options.TakesPoints, help=question.__doc__)(decorate(run))
-
-
-def _list_parameters(declared: Sequence[Field[Any]]) -> Iterator[Decorator]:
+def _list_parameters(declared: Sequence[Field[Any]]) -> Iterator[options.Decorator]:
     yield from (click.argument(it.name, metavar=it.name.rstrip("_").upper()) for it in declared if not it.kw_only)
     for it in sorted((it for it in declared if it.kw_only), key=lambda it: it.name not in ("attack", "dice")):
         flag = f"--{it.name.replace('_', '-')}"
@@ -54,37 +67,73 @@ def _list_parameters(declared: Sequence[Field[Any]]) -> Iterator[Decorator]:
             )
 
 
-def ask(
-    scenario: "Scenario", question: Callable[..., Question[Any, Any]], given: Mapping[str, Any]
-) -> Answer[Any, Any]:
+def _measure(
+    file: str,
+    overrides: options.Overrides,
+    svg: str | None,
+    as_json: bool,
+    opened: Sequence[str],
+    closed: Sequence[str],
+    **pair: str,
+) -> None:
+    """Runs the one question that can also be asked of a board of spaces."""
+    from skirmish.dungeon.loaded import LoadedDungeon
+    from skirmish.loading.read import pick_scenario, read_file
+
+    loaded = pick_scenario(read_file(file), **overrides)
+    options.mention_warnings(loaded.warnings)
+    outputs.claim(svg, outputs.PICTURE, loaded)
+    if isinstance(loaded, LoadedDungeon):
+        from skirmish.dungeon.scenario import swing_doors
+
+        _measure_on_spaces(swing_doors(loaded.position, opened, closed), pair["from_"], pair["to"], svg, as_json)
+    elif opened or closed:
+        raise options.refuse_door_options(file, opened)
+    else:
+        _show_answer(_ask(loaded.table, MeasureQuestion, pair), file, svg, as_json)
+
+
+def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | None, as_json: bool) -> None:
+    from skirmish.dungeon.position import measure
+    from skirmish.dungeon.text import explain_measurement
+
+    def draw() -> str:
+        from skirmish.dungeon.svg_turns import draw_measurement
+
+        return draw_measurement(found)
+
+    found = measure(position, from_, to)
+    _print_and_draw(to_plain(found) if as_json else explain_measurement(found), svg, draw)
+
+
+def _ask(table: "Table", question: Callable[..., Question[Any, Any]], given: Mapping[str, Any]) -> Answer[Any, Any]:
     """Returns the answer, with what was typed read as the same ids and points would be in a file."""
     from skirmish.loading.table import parse_target
 
     read: dict[str, Any] = {key: as_id(it) if isinstance(it, str) else it for key, it in given.items()}
     if "to" in given:
-        read["to"] = parse_target(scenario.table, given["to"])
-    return question(**read).ask(scenario.table)
+        read["to"] = parse_target(table, given["to"])
+    return question(**read).ask(table)
 
 
-def show_answer(answer: Answer[Any, Any], file: str, svg: str | None, as_json: bool) -> None:
+def _show_answer(answer: Answer[Any, Any], file: str, svg: str | None, as_json: bool) -> None:
     shot = getattr(answer.working, "shot", None)
     was_seeded = shot and shot.seed is not None and (shot.rolls or shot.working.doubt_die)
     footnotes = [f"To roll the same dice again, add --seed {shot.seed}"] if shot and was_seeded else []
-    print_and_draw(
-        answer.to_json() if as_json else answer.explain(), svg, lambda: answer.draw(Path(file).parent), footnotes
-    )
+    told = answer.to_json() if as_json else answer.explain()
+    _print_and_draw(told, svg, lambda: answer.draw(Path(file).parent), footnotes)
 
 
-def print_and_draw(
+def _print_and_draw(
     answer: "Explanation | Mapping[str, object]",
     svg: str | None,
-    picture: Callable[[], str],
+    draw: Callable[[], str],
     footnotes: Sequence[str] = (),
 ) -> None:
     """Prints the answer, a mapping as JSON. The picture is made, and its code imported, only for an `svg`."""
     try:
         if svg is not None:
-            outputs.write_picture(svg, picture())
+            outputs.write_picture(svg, draw())
     finally:  # dice that were rolled are not lost with a picture that cannot be written
         if isinstance(answer, Mapping):
             terminal.print_json(answer)

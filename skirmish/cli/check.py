@@ -1,7 +1,6 @@
 """`skirmish check`: whether the rulings are what the cases expect."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -25,7 +24,7 @@ FOUND_FAILURES = 1
 @options.junit_option
 @click.option("--svg", metavar="DIR", help="Draw each failure in this folder.")
 @options.sight_from_option
-@click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm.")
+@options.tolerance_option
 @options.json_option
 @click.pass_context
 def command(
@@ -49,8 +48,8 @@ def command(
       skirmish check scenarios
       skirmish check scenario.yaml --cases agreed.csv --svg failures
     """
-    from skirmish.check.report import show_progress_bar
-    from skirmish.check.results import Tally
+    from skirmish.check.report import draw_failures, show_progress_bar
+    from skirmish.check.results import Suite, Tally
     from skirmish.check.run import Run, find_scenarios
 
     files, suites = find_scenarios(paths)
@@ -60,11 +59,17 @@ def command(
     outputs.claim_folder(svg, "the failures")
     with show_progress_bar(sheets or files) as progress:
         suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
-    _require_cases(suites, sheets or paths)
+    if not any(suite.results or suite.errors for suite in suites):
+        searched = sheets or paths
+        advice = "list some under 'cases:' in a scenario, or under the headings of a sheet given with --cases"
+        suites.append(Suite(searched[0]).refuse(f"there are no cases in {', '.join(searched)}; {advice}"))
     tally = Tally.of(suites)
     _report_results(suites, tally, junit, as_json)
     if svg is not None and tally.failed:
-        _write_failure_pictures(suites, svg, files)
+        pictures = outputs.PictureFolder(svg, files)
+        for name, picture in draw_failures(suites):
+            outputs.claim(path := pictures.make_path(name), outputs.PICTURE)
+            outputs.write_picture(path, picture)
         if not as_json:
             terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in the folder {svg}")
     ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
@@ -90,23 +95,3 @@ def _report_results(suites: Sequence["Suite"], tally: "Tally", junit: str | None
         elif any(suite.results for suite in suites):
             say_reversals(suites)
             say_summary(suites, tally)
-
-
-def _require_cases(suites: list["Suite"], paths: Sequence[str]) -> None:
-    """Adds a refusal to the suites if none has a case or an error."""
-    from skirmish.check.results import Suite
-
-    if not any(suite.results or suite.errors for suite in suites):
-        advice = "list some under 'cases:' in a scenario, or under the headings of a sheet given with --cases"
-        suites.append(Suite(paths[0]).refuse(f"there are no cases in {', '.join(paths)}; {advice}"))
-
-
-def _write_failure_pictures(suites: Sequence["Suite"], folder: str, files: Sequence[str]) -> None:
-    from skirmish.check.report import draw_failures
-
-    outputs.make_folder(folder)
-    guard_backgrounds = outputs.make_background_guard(files)
-    for name, picture in draw_failures(suites):
-        guard_backgrounds(path := str(Path(folder, name)))
-        outputs.claim(path, outputs.PICTURE)
-        outputs.write_picture(path, picture)

@@ -99,9 +99,8 @@ def _draw_picture(
     from skirmish.svg.table import draw_table
 
     if from_ is not None:
-        return draw_field_of_fire(
-            table, map_field_of_fire(table, table.model(from_), get_surveyed_area(table), attack), folder
-        )
+        field = map_field_of_fire(table, table.model(from_), get_surveyed_area(table), attack)
+        return draw_field_of_fire(table, field, folder)
     if heat:
         return draw_exposure(table, map_exposure(table, get_surveyed_area(table), side), folder)
     return draw_table(table, folder)

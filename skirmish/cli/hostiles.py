@@ -1,6 +1,8 @@
 """`skirmish hostiles`."""
 
+import sys
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -9,13 +11,13 @@ import click
 from skirmish.cli import options, outputs
 from skirmish.cli.options import TypedDice
 from skirmish.errors import SkirmishError
+from skirmish.records import to_plain
 from skirmish.text import terminal
 
 if TYPE_CHECKING:
     from skirmish.dungeon.loaded import LoadedDungeon
     from skirmish.dungeon.position import Position
-    from skirmish.dungeon.text import TurnLog
-    from skirmish.dungeon.turns import HostileTurns
+    from skirmish.dungeon.turns import Tie
 
 
 @click.command("hostiles")
@@ -65,7 +67,6 @@ def command(
       skirmish hostiles crypt.yaml --choose zombie=e1:hunter
       skirmish hostiles crypt.yaml --place hunter=c2 --hurt bats=1 -o next.yaml
     """
-    from skirmish.cli.leader import ask_the_leader
     from skirmish.dungeon.scenario import apply_flags
     from skirmish.dungeon.turns import find_named_in_vain, take_turns
     from skirmish.loading.read import load_dungeon
@@ -76,8 +77,13 @@ def command(
     options.mention_warnings(loaded.warnings)
     start = apply_flags(loaded, place=place, hurt=hurt, opened=opened, closed=closed)
     choices = _read_choices(choose, start.hostiles)
-    leader = partial(ask_the_leader, source) if isinstance(source, TypedDice) else None
-    log = None if as_json else _open_log(loaded.position, start, brief, live=leader is not None)
+    leader = partial(_ask_the_leader, source) if isinstance(source, TypedDice) else None
+    log = None
+    if not as_json:
+        from skirmish.dungeon.text import BriefTurnLog, LiveTurnLog, TurnLog
+
+        before, live = loaded.position, leader is not None
+        log = BriefTurnLog(before, start, live) if brief else (LiveTurnLog if live else TurnLog)(before, start)
     result = take_turns(start, ids or None, action, choices, source, log.watch if log and leader else None, leader)
     saved: list[str] = []
     moved_on = False
@@ -88,13 +94,13 @@ def command(
             outputs.write_picture(svg, draw_turns(start, result.turns))
             saved.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
-            saved += _save_position(loaded, result.turns[-1].working.after if result.turns else start, out)
+            saved.append(_save_position(loaded, result.turns[-1].working.after if result.turns else start, out))
             moved_on = outputs.is_in_place(out, loaded)
     finally:  # dice that were rolled are not lost with a file that cannot be written
         if log:
             log.close(result, saved, moved_on)
         else:
-            _print_json(result)
+            print(terminal.format_json_sections(to_plain(result)))
     if out is not None and any(turn.attacks and turn.damage is None for turn in result.turns):
         terminal.say(f"warning: {out} shows the moves, and no effect of the attacks that nobody rolled", stderr=True)
     passed_over = find_named_in_vain(start, ids) if result.turns else ()
@@ -117,19 +123,30 @@ def _read_choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, 
     return choices
 
 
-def _open_log(before: "Position", start: "Position", brief: bool, live: bool) -> "TurnLog":
-    from skirmish.dungeon.text import BriefTurnLog, LiveTurnLog, TurnLog
+def _ask_the_leader(dice: TypedDice, tie: "Tie") -> tuple[str | None, str | None]:
+    """Returns the chosen space and hero. A piped die, like no answer, leaves the choice to the default."""
+    from skirmish.dungeon.model import RESULTS
+    from skirmish.dungeon.text import describe_options, write_question
+    from skirmish.dungeon.turns import read_choice
 
-    return BriefTurnLog(before, start, live) if brief else (LiveTurnLog if live else TurnLog)(before, start)
+    asking = write_question(tie)
+    while text := (dice.ask(asking) or "").strip():
+        if not sys.stdin.isatty() and (text.lower() in RESULTS or text.isdecimal()):
+            dice.held = text
+            break
+        # It is typed as it would follow `--choose`, with or without the hostile's id.
+        for typed in (text, text.removeprefix("--choose").strip().removeprefix(f"{tie.hostile}=")):
+            with suppress(SkirmishError):
+                choice = read_choice(tie.position, typed)
+                (space, *more), (hero, *others) = choice.spaces or [None], choice.heroes or [None]
+                if not (more or others) and tie.allows(space, hero):
+                    return space, hero
+        asking = f"'{text}' is no legal choice. Type {describe_options(tie)}:"
+    return None, None
 
 
-def _print_json(result: "HostileTurns") -> None:
-    from skirmish.records import to_plain
-
-    print(terminal.format_json_sections(to_plain(result)))
-
-
-def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list[str]:
+def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> str:
+    """Writes the position, and returns the line that says so."""
     from skirmish.dungeon.scenario import rewrite_position
 
     written = rewrite_position(loaded, after)
@@ -139,4 +156,4 @@ def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> list
         for old, new in zip(loaded.cases, written.cases, strict=True)
     )
     remark = "; its cases keep the one that they were written for" if pinned else ""
-    return [f"The position is in {out}{remark}"]
+    return f"The position is in {out}{remark}"

@@ -32,7 +32,10 @@ def command(map_file: str, out: str, square: str, wall_height: str | None, force
     from skirmish.importers.uvtt import MOST_MAP_BYTES
     from skirmish.loading.table import parse_length
 
-    scenario, inches = _check_scenario_path(out, map_file), parse_length("--square", square)
+    outputs.refuse_overwriting(out, map_file, "the map")
+    if Path(out).suffix.lower() not in (".yaml", ".yml"):
+        raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
+    scenario, inches = Path(out), parse_length("--square", square)
     height = None if wall_height is None else parse_length("--wall-height", wall_height)
     imported = read_map(read_bytes(map_file, MOST_MAP_BYTES, "map"), map_file, inches, height)
     files, picture = {}, None
@@ -49,13 +52,6 @@ def command(map_file: str, out: str, square: str, wall_height: str | None, force
         terminal.say(note)
     options.mention_warnings([replace(warning, file=out) for warning in imported.warnings])
     options.mention_unusable_background(picture.name if picture else None, scenario.parent)
-
-
-def _check_scenario_path(out: str, map_file: str) -> Path:
-    outputs.refuse_overwriting(out, map_file, "the map")
-    if Path(out).suffix.lower() not in (".yaml", ".yml"):
-        raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
-    return Path(out)
 
 
 def _make_printable(stem: str) -> str:

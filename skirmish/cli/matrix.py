@@ -4,18 +4,19 @@ import click
 
 from skirmish.cli import options
 from skirmish.errors import SkirmishError
+from skirmish.files.yaml_tree import as_id
+from skirmish.records import to_plain
+from skirmish.text.terminal import print_json_list
 
 
 @click.command("matrix")
-@options.combine_options(
-    click.argument("file"),
-    click.option("--from-side", metavar="NAME", help="Only attackers of this side."),
-    click.option("--to-side", metavar="NAME", help="Only targets of this side."),
-    click.option("--within", metavar="LENGTH", help="Only pairs at most this far apart, edge to edge."),
-    options.table_options,
-    click.option("--csv", "as_csv", is_flag=True, help="Print a row for each pair, for a spreadsheet."),
-    options.json_option,
-)
+@click.argument("file")
+@click.option("--from-side", metavar="NAME", help="Only attackers of this side.")
+@click.option("--to-side", metavar="NAME", help="Only targets of this side.")
+@click.option("--within", metavar="LENGTH", help="Only pairs at most this far apart, edge to edge.")
+@options.table_options
+@click.option("--csv", "as_csv", is_flag=True, help="Print a row for each pair, for a spreadsheet.")
+@options.json_option
 def command(
     file: str,
     from_side: str | None,
@@ -33,7 +34,6 @@ def command(
       skirmish matrix scenario.yaml --within 12 --csv > pairs.csv
     """
     from skirmish.analysis.matrix import Selection
-    from skirmish.files.yaml_tree import as_id
     from skirmish.loading.table import parse_length
 
     if as_csv and as_json:
@@ -42,9 +42,6 @@ def command(
     inches = None if within is None else parse_length("--within", within)
     chosen = Selection(options.open_scenario(file, overrides).table, sides[0], sides[1], inches)
     if as_json:
-        from skirmish.records import to_plain
-        from skirmish.text.terminal import print_json_list
-
         print_json_list(map(to_plain, chosen.measurements()))
     elif as_csv:
         from skirmish.text.matrix import print_csv

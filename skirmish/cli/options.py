@@ -1,11 +1,10 @@
 """The flags that several commands share, and the prompts of `--dice ask`."""
 
-import re
 import sys
 from collections.abc import Callable, Sequence
 from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -36,17 +35,16 @@ class TypedDice(AskedDice):
 
 # The rules and the loader are imported inside the functions, so that `--help` does not wait for them.
 
-Function = TypeVar("Function", bound=Callable[..., object])
-
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 Overrides = dict[str, Any]
 
 MOST_WARNINGS = 3
 
 
-def combine_options(*options: Callable[[Function], Function]) -> Callable[[Function], Function]:
+def combine_options(*options: Decorator) -> Decorator:
     """Returns several of click's decorators as one, listed in `--help` in this order."""
 
-    def decorate(function: Function) -> Function:
+    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         for option in reversed(options):
             function = option(function)
         return function
@@ -54,33 +52,26 @@ def combine_options(*options: Callable[[Function], Function]) -> Callable[[Funct
     return decorate
 
 
-def json_option(function: Function) -> Function:
-    """Gives the command `as_json`."""
-    return click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")(function)
-
-
-def svg_option(function: Function) -> Function:
-    """Gives the command `svg`."""
-    return click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")(function)
-
-
-def out_options(function: Function) -> Function:
-    """Gives the command `out` and `force`."""
-    return combine_options(
-        click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario."),
-        click.option("--force", is_flag=True, help="Let --out replace a file other than the one that is read."),
-    )(function)
-
-
-def junit_option(function: Function) -> Function:
-    """Gives the command `junit`."""
-    told = "Write a JUnit XML report, for continuous integration."
-    return click.option("--junit", metavar="FILE", help=told)(function)
-
-
-def sight_from_option(function: Function) -> Function:
-    """Gives the command `sight_from`."""
-    return click.option("--sight-from", metavar="eye|base", help="Where sight lines start.")(function)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
+svg_option = click.option("--svg", metavar="FILE", help="Draw the ruling in this .svg or .png file.")
+junit_option = click.option("--junit", metavar="FILE", help="Write a JUnit XML report, for continuous integration.")
+sight_from_option = click.option("--sight-from", metavar="eye|base", help="Where sight lines start.")
+tolerance_option = click.option(
+    "--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm."
+)
+out_options = combine_options(
+    click.option("-o", "--out", metavar="FILE", help="Save the position that results, as a scenario."),
+    click.option("--force", is_flag=True, help="Let --out replace a file other than the one that is read."),
+)
+door_options = combine_options(
+    click.option("--open", "opened", metavar="DOOR", multiple=True, help="First open a door of a board of spaces."),
+    click.option("--close", "closed", metavar="DOOR", multiple=True, help="First close one."),
+)
+dice_options = combine_options(  # to pass on to `choose_dice`
+    click.option("--dice", metavar="3,5|ask", multiple=True, help="Your own dice in order, or ask for each."),
+    click.option("--seed", metavar="N", type=int, help="Roll the same dice as the run that printed this seed."),
+    click.option("--no-roll", is_flag=True, help="Give the odds, and roll nothing."),
+)
 
 
 def table_options(function: Callable[..., None]) -> Callable[..., None]:
@@ -92,32 +83,16 @@ def table_options(function: Callable[..., None]) -> Callable[..., None]:
 
     return combine_options(
         sight_from_option,
-        click.option("--tolerance", metavar="LENGTH", help="How far out the measurements may be, such as 0.1 or 2mm."),
+        tolerance_option,
         click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only."),
         click.option("--stand", metavar="ID=PIECE", multiple=True, help="Stand a model on a piece that is under it."),
     )(with_overrides)
 
 
-def door_options(function: Function) -> Function:
-    """Gives the command `opened` and `closed`."""
-    return combine_options(
-        click.option("--open", "opened", metavar="DOOR", multiple=True, help="First open a door of a board of spaces."),
-        click.option("--close", "closed", metavar="DOOR", multiple=True, help="First close one."),
-    )(function)
-
-
 def refuse_door_options(file: str, opened: Sequence[str]) -> SkirmishError:
+    """Returns the error for `--open` or `--close` on an open table."""
     flag = "--open" if opened else "--close"
     return SkirmishError(f"{file} is an open table, and {flag} is for a board of spaces; set the door's 'open' there")
-
-
-def dice_options(function: Function) -> Function:
-    """Gives the command `dice`, `seed` and `no_roll`, to pass on to `choose_dice`."""
-    return combine_options(
-        click.option("--dice", metavar="3,5|ask", multiple=True, help="Your own dice in order, or ask for each."),
-        click.option("--seed", metavar="N", type=int, help="Roll the same dice as the run that printed this seed."),
-        click.option("--no-roll", is_flag=True, help="Give the odds, and roll nothing."),
-    )(function)
 
 
 def open_scenario(file: str, overrides: Overrides) -> "Scenario":
@@ -164,14 +139,3 @@ def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | 
 def mention_left_over(dice: Dice | None) -> None:
     if dice and dice.left_over:
         terminal.say(f"warning: dice left over and not used: {', '.join(dice.left_over)}", stderr=True)
-
-
-class TakesPoints(click.Command):
-    """A command whose argument may be a point such as `-3,5`, which click would take for a flag."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        rest = super().parse_args(ctx, [f" {arg}" if re.match(r"-[\d.].*,", arg) else arg for arg in args])
-        for name, value in ctx.params.items():
-            if isinstance(value, str) and value.startswith(" -") and value[1:] in args:
-                ctx.params[name] = value[1:]
-        return rest

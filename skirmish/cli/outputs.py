@@ -4,14 +4,15 @@ A command claims each name before it rules or rolls, so that a refusal costs not
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from skirmish.errors import SkirmishError
-from skirmish.files.io import SCENARIO_SUFFIXES, check_name, read_bytes, write_whole
+from skirmish.files.io import SCENARIO_SUFFIXES, check_name, decode, read_bytes, write_whole
+from skirmish.files.yaml_tree import Scalar, as_id, get_values
 
 if TYPE_CHECKING:
     from skirmish.files.diagnostics import Loaded
@@ -21,31 +22,28 @@ _OPENING = 400  # bytes, in which a file shows its kind
 
 @dataclass(frozen=True)
 class Kind:
-    """A kind of output file. `holds` tells one that may be replaced, by its content."""
+    """A kind of output file. Each that skirmish writes has one of the `signs` near its start."""
 
     called: str
     suffixes: tuple[str, ...]
-    holds: Callable[[str], bool]
+    signs: tuple[bytes, ...] = ()
 
 
-def _opens_with(*signs: bytes) -> Callable[[str], bool]:
-    def has_a_sign(name: str) -> bool:
+PICTURE = Kind("a picture", (".svg", ".png"), (b"'Liberation Sans', Roboto", b"Software\0skirmish"))
+SCENARIO = Kind("a scenario", SCENARIO_SUFFIXES)
+REPORT = Kind("a JUnit report", (".xml",), (b'name="skirmish ',))
+SCHEMA = Kind("a schema", (".json",), (b"A skirmish scenario",))
+
+
+def _is_of_kind(name: str, kind: Kind) -> bool:
+    """Returns whether the file's content is such that one of this kind may replace it."""
+    if kind is not SCENARIO:
         opening = read_bytes(name, _OPENING)
-        return any(sign in opening for sign in signs)
-
-    return has_a_sign
-
-
-def _is_scenario(name: str) -> bool:
+        return any(sign in opening for sign in kind.signs)
     from skirmish.loading.read import read_file
 
-    return not read_file(name).errors
-
-
-PICTURE = Kind("a picture", (".svg", ".png"), _opens_with(b"'Liberation Sans', Roboto", b"Software\0skirmish"))
-SCENARIO = Kind("a scenario", SCENARIO_SUFFIXES, _is_scenario)
-REPORT = Kind("a JUnit report", (".xml",), _opens_with(b'name="skirmish '))
-SCHEMA = Kind("a schema", (".json",), _opens_with(b"A skirmish scenario"))
+    # A game's position may replace any YAML file, since that takes --force.
+    return Path(name).resolve().suffix.lower() in (".yaml", ".yml") or not read_file(name).errors
 
 
 def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
@@ -53,11 +51,11 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
     if name is None:
         return
     for scenario in scenarios:
-        _guard_scenario(name, scenario)
+        refuse_overwriting(name, scenario.source.name, "the scenario")
+        for background in _list_backgrounds(scenario):
+            refuse_overwriting(name, background, "the board's background")
     check_name(name, kind.called, kind.suffixes)
-    # A game's position may replace any YAML file, since that takes --force.
-    is_yaml = kind is SCENARIO and _get_suffix(os.path.realpath(name)) in (".yaml", ".yml")
-    if _has_content(name) and not is_yaml and not kind.holds(name):
+    if _has_content(name) and not _is_of_kind(name, kind):
         raise SkirmishError(
             f"{name} is there already, and does not read as {kind.called} of skirmish's; "
             "name another file, or delete that one"
@@ -75,8 +73,8 @@ def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: 
             raise SkirmishError(f"{out} already exists; give --out another name, or add --force to replace it")
 
 
-def is_in_place(out: str | None, scenario: "Loaded") -> bool:
-    return out is not None and _is_same_file(out, scenario.source.name)
+def is_in_place(out: str, scenario: "Loaded") -> bool:
+    return _is_same_file(out, scenario.source.name)
 
 
 def claim_folder(folder: str | None, drawn: str) -> None:
@@ -85,43 +83,38 @@ def claim_folder(folder: str | None, drawn: str) -> None:
         raise SkirmishError(f"--svg needs a folder to draw {drawn} in, and {folder} is a file")
 
 
-def make_folder(folder: str) -> None:
-    try:
-        Path(folder).mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise SkirmishError(f"cannot make the folder {folder}: {(error.strerror or str(error)).lower()}") from None
-
-
 def refuse_overwriting(name: str | None, read: str | Path, called: str) -> None:
     """Refuses the name of a file that the command reads, however it is spelt or linked."""
     if name is not None and _is_same_file(name, read):
         raise SkirmishError(f"{name} is {called} itself; name another file to write")
 
 
-def _guard_scenario(name: str | None, scenario: "Loaded") -> None:
-    refuse_overwriting(name, scenario.source.name, "the scenario")
-    for background in _list_backgrounds(scenario):
-        refuse_overwriting(name, background, "the board's background")
+class PictureFolder:
+    """The folder for an `--svg` that takes several pictures, none of which may replace a background of the `files`."""
 
+    def __init__(self, folder: str, files: Iterable[str]) -> None:
+        from skirmish.loading.read import read_file
 
-def make_background_guard(files: Iterable[str]) -> Callable[[str], None]:
-    """Returns a function that refuses a picture's name if it is the background of any of these files."""
-    from skirmish.loading.read import read_file
+        self._folder, self._owners = folder, dict[Path, str]()
+        for file in files:
+            with suppress(SkirmishError):  # told when its turn comes
+                self._owners |= {path: file for it in read_file(file).scenarios for path in _list_backgrounds(it)}
 
-    owners: dict[Path, str] = {}
-    for file in files:
-        with suppress(SkirmishError):  # told when its turn comes
-            owners |= {path: file for it in read_file(file).scenarios for path in _list_backgrounds(it)}
-
-    def guard_backgrounds(name: str) -> None:
-        for background, owner in owners.items():
-            refuse_overwriting(name, background, f"{owner}'s background")
-
-    return guard_backgrounds
+    def make_path(self, name: str) -> str:
+        """Returns the path for a picture of this name, having made the folder."""
+        try:
+            Path(self._folder).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            why = (error.strerror or str(error)).lower()
+            raise SkirmishError(f"cannot make the folder {self._folder}: {why}") from None
+        path = str(Path(self._folder, name))
+        for background, owner in self._owners.items():
+            refuse_overwriting(path, background, f"{owner}'s background")
+        return path
 
 
 def write_picture(name: str | Path, svg: str) -> None:
-    if _get_suffix(name) == ".png":
+    if Path(name).suffix.lower() == ".png":
         from skirmish.svg.png import as_png
 
         write_whole(name, as_png(svg))
@@ -132,7 +125,6 @@ def write_picture(name: str | Path, svg: str) -> None:
 def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
     """Writes the position, unless it would replace edits made to the file during a long `--dice ask` game."""
     from skirmish.files.convert import write_scenario
-    from skirmish.files.io import decode
 
     file = scenario.source.name
     in_place = Path(file).is_file() and _is_same_file(name, file)
@@ -144,15 +136,9 @@ def write_position(name: str, data: bytes, scenario: "Loaded") -> None:
 
 def _list_backgrounds(scenario: "Loaded") -> Iterator[Path]:
     """Yields the backgrounds' paths as typed, since a board with a mistake in it still names one."""
-    from skirmish.files.yaml_tree import Scalar, as_id, get_values
-
     for board in get_values(scenario.root, "board"):
         names = (as_id(it.text) for it in get_values(board, "background") if isinstance(it, Scalar) and not it.empty)
         yield from (Path(scenario.source.name).parent / name for name in names)
-
-
-def _get_suffix(name: str | Path) -> str:
-    return Path(name).suffix.lower()
 
 
 def _is_same_file(first: str | Path, second: str | Path) -> bool:

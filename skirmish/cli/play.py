@@ -1,20 +1,22 @@
 """`skirmish play`."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
 from skirmish.cli import options, outputs
-from skirmish.dice import AskedDice, Dice
+from skirmish.dice import AskedDice
 from skirmish.errors import Problem
+from skirmish.records import to_plain
 from skirmish.text import terminal
-from skirmish.text.terminal import format_json_sections
 
 if TYPE_CHECKING:
     from skirmish.scenario import Scenario
     from skirmish.tabletop.activation import Game
+
+_MOST_NAMED = 3  # cases, in a warning
 
 
 @click.command("play")
@@ -51,63 +53,60 @@ def command(
     source = options.choose_dice(dice, seed, no_roll)
     scenario = options.open_scenario(file, overrides)
     outputs.claim_position(out, svg, scenario.loaded, force)
-    if as_json:
-        from skirmish.records import to_plain
+    log = None
+    if not as_json:
+        from skirmish.text.activation import BattleLog
 
-        game = play(scenario.table, scenario.activations, source)
-        _save_and_tell(scenario, game, source, out, svg, lambda saved: print(format_json_sections(to_plain(game))))
-        return
-
-    from skirmish.text.activation import BattleLog
-
-    # Players who are asked for a die need to know what has happened so far.
-    log, live = BattleLog(scenario.table), isinstance(source, AskedDice)
-    game = play(scenario.table, scenario.activations, source, log.tell if live else None)
-
-    def tell(saved: list[str]) -> None:
-        for entry in () if live else game.log:
-            log.tell(entry)
-        log.close(game)
-        footnotes = [*_write_seed_note(game, source), *saved]
-        for line in ["", *footnotes] if footnotes else ():
-            terminal.say(line)
-
-    _save_and_tell(scenario, game, source, out, svg, tell)
-
-
-def _save_and_tell(
-    scenario: "Scenario",
-    game: "Game",
-    source: Dice | None,
-    out: str | None,
-    svg: str | None,
-    tell: Callable[[list[str]], None],
-) -> None:
-    saved: list[str] = []
-    warnings = _warn_of_unused_dice(game)
+        log = BattleLog(scenario.table)
+    live = isinstance(source, AskedDice)  # players who are asked for a die need to know what has happened so far
+    game = play(scenario.table, scenario.activations, source, log.tell if log and live else None)
+    footnotes, warnings = [], _warn_of_unused_dice(game)
+    if source and source.seed is not None and any(entry.drew_on_shared_dice for entry in game.log):
+        footnotes.append(f"To play the same game again, add --seed {source.seed}")
     try:
         if svg is not None:
             from skirmish.svg.table import draw_table
 
             outputs.write_picture(svg, draw_table(game.table, Path(scenario.source.name).parent))
-            saved.append(f"The picture is in {svg}")
-        # Last, so that a run which fails has not replaced its own input.
-        if out is not None:
-            from skirmish.cli.play_out import save_position
-
-            warnings += [f"warning: {warning}" for warning in save_position(scenario, game, out)]
-            saved.append(f"The position is in {out}")
+            footnotes.append(f"The picture is in {svg}")
+        if out is not None:  # last, so that a run which fails has not replaced its own input
+            warnings += [f"warning: {warning}" for warning in _save_position(scenario, game, out)]
+            footnotes.append(f"The position is in {out}")
     finally:  # dice that were rolled are not lost with a file that cannot be written
-        tell(saved)
+        if log:
+            for entry in () if live else game.log:
+                log.tell(entry)
+            log.close(game)
+            for line in ["", *footnotes] if footnotes else ():
+                terminal.say(line)
+        else:
+            print(terminal.format_json_sections(to_plain(game)))
     for warning in warnings:
         terminal.say(warning, stderr=True)
     options.mention_left_over(source)
 
 
-def _write_seed_note(game: "Game", source: Dice | None) -> list[str]:
-    if source is None or source.seed is None or not any(entry.drew_on_shared_dice for entry in game.log):
-        return []
-    return [f"To play the same game again, add --seed {source.seed}"]
+def _save_position(scenario: "Scenario", game: "Game", out: str) -> list[str]:
+    """Writes the position after the game, and returns warnings of what in the file no longer suits it."""
+    from skirmish.check.run import list_failing
+    from skirmish.files.convert import has_json_suffix
+    from skirmish.loading.rewriting import format_case, is_json
+    from skirmish.text.figures import counted, listed
+
+    after = scenario.after(game).written
+    data, warnings = after.encode_for(Path(out))
+    outputs.write_position(out, data, scenario.loaded)
+    if unrolled := sum(entry.unrolled for entry in game.log):
+        warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
+    for case in after.set_aside:
+        fate = f"is now in the note of {out}" if is_json(after.loaded) else f"is now a comment at the end of {out}"
+        if has_json_suffix(out) and not is_json(after.loaded):
+            fate = f"is left out of {out}: {format_case(case)}"
+        warnings.append(f"the case '{case.name}' places a model where it can no longer be, and {fate}")
+    if stale := [f"'{name}'" for name in list_failing(after.loaded)]:
+        cases = f"{counted(len(stale), 'case')} ({listed(stale, _MOST_NAMED)})"
+        warnings.append(f"the new position goes against {cases}; to see how, run: skirmish check {out}")
+    return warnings
 
 
 def _warn_of_unused_dice(game: "Game") -> list[str]:

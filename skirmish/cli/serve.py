@@ -21,7 +21,6 @@ from skirmish.text import terminal
 if TYPE_CHECKING:
     from skirmish.web.scenario_file import ScenarioFile
     from skirmish.web.security import AccessPolicy
-    from skirmish.web.session import SharedTable
 
 _NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "platformdirs")
 
@@ -54,7 +53,10 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
     if file == "":
         raise SkirmishError("the file's name is empty; name a scenario file, or leave it out for an empty board")
     with closing(SharedTable(ScenarioFile(Path(file) if file else None))) as table:
-        remarks = [_describe_file(table.file), *table.warnings, _describe_work(table)]
+        remarks = [_describe_file(table.file), *table.warnings]
+        if table.file_sync.restored:
+            when = f"{datetime.fromtimestamp(table.file_sync.restored):%d %B at %H:%M}".lstrip("0")
+            remarks.append(f"The table has its unsaved work from {when}. The page asks whether to go on with it.")
         addresses = find_lan_addresses() if lan else []
         sockets = listen([LOOPBACK, *addresses], port)
         policy = AccessPolicy(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
@@ -69,22 +71,15 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
             server.run(sockets)
 
 
-def _describe_work(table: "SharedTable") -> str | None:
-    if table.file_sync.restored:
-        when = f"{datetime.fromtimestamp(table.file_sync.restored):%d %B at %H:%M}".lstrip("0")
-        return f"The table has its unsaved work from {when}. The page asks whether to go on with it."
-    return None
-
-
 def _describe_file(file: "ScenarioFile") -> str | None:
-    from skirmish.web.scenario_file import ABSENT
+    from skirmish.web.records import ABSENT
 
     disk = file.read()
     if not file.can_save:
         return "There is no scenario file to save to, so the page downloads one. To save in place, name a .yaml file."
     if disk.stamp == ABSENT:
         return f"{file.name} is not there yet; the first save makes it."
-    if errors := disk.opened.scenario.file.errors:
+    if errors := disk.scenario.file.errors:
         return f"{file.name} has mistakes, which the page shows. The first is on line {errors[0].line}."
     return None
 

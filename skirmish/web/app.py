@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import BaseRoute, Mount, Route, WebSocketRoute
+from starlette.routing import Mount, Route, WebSocketRoute
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
@@ -24,15 +24,18 @@ from skirmish.svg.ruling import draw_ruling
 from skirmish.web import photo
 from skirmish.web.broadcast import MOST_PAGES, Broadcast
 from skirmish.web.commands import Submission
-from skirmish.web.messages import Dispute, Message, Photo, Query
-from skirmish.web.queries import Ask, Preview, Reach, SightMap, Tape
+from skirmish.web.messages import Dispute, Message
+from skirmish.web.queries import Ask, Preview, Query, Reach, SightMap, Tape
 from skirmish.web.records import write_log
-from skirmish.web.scenario_file import ChangedOnDisk, name_picture, open_file
+from skirmish.web.scenario_file import ChangedOnDisk, get_background, name_picture, open_file
 from skirmish.web.security import MOST_BYTES, AccessPolicy, Guard
 from skirmish.web.session import SharedTable
 from skirmish.web.shot import rule
 
 Handler = Callable[[bytes, Mapping[str, str]], Response]
+
+# Stated here, as Windows' own list often takes a script for plain text.
+_MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
 
 
 def make_endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> Callable[[Request], Awaitable[Response]]:
@@ -49,9 +52,8 @@ def make_endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> C
             return as_json({"error": str(error)}, 422)
         except ValidationError as error:
             first = error.errors()[0]
-            return as_json(
-                {"error": f"{' '.join(map(str, first['loc'][-1:])) or 'request'}: {first['msg'].lower()}"}, 400
-            )
+            where = first["loc"][-1] if first["loc"] else ""
+            return as_json({"error": f"{str(where) or 'request'}: {first['msg'].lower()}"}, 400)
         except ClientDisconnect:
             return Response(status_code=400)
 
@@ -63,23 +65,19 @@ def as_json(data: Mapping[str, object], status: int = 200) -> Response:
     return Response(text, status, media_type="application/json")
 
 
-def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
+class _Download(Message):
+    revision: int
+    dispute: Dispute
+
+
+def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
     broadcast = Broadcast(table)
 
-    def key(body: bytes, query: Mapping[str, str]) -> Response:
+    def get_key(body: bytes, query: Mapping[str, str]) -> Response:
         return as_json({"key": table.journal.key})
 
     def submit(body: bytes, query: Mapping[str, str]) -> Response:
         return as_json(asdict(table.submit(Submission.model_validate_json(body))))
-
-    def log(body: bytes, query: Mapping[str, str]) -> Response:
-        return PlainTextResponse(write_log(table.list_log()))
-
-    def picture(body: bytes, query: Mapping[str, str]) -> Response:
-        return Response(table.read_picture(query.get("name", "")), media_type="application/octet-stream")
-
-    def keep_picture(body: bytes, query: Mapping[str, str]) -> Response:
-        return as_json({"name": table.keep_picture(body)})
 
     # With threads of its own, however many slow questions are being answered.
     submitting = make_endpoint(submit, CapacityLimiter(MOST_PAGES))
@@ -90,67 +88,54 @@ def build_shared_routes(table: SharedTable) -> list[BaseRoute]:
         finally:
             broadcast.wake_pages()
 
-    return [
-        Route("/table", make_endpoint(key)),
-        Route("/table/change", change, methods=["POST"]),
-        Route("/table/log", make_endpoint(log)),
-        Route("/table/picture", make_endpoint(picture)),
-        Route("/table/picture", make_endpoint(keep_picture), methods=["POST"]),
-        WebSocketRoute("/table/news", broadcast.serve_page),
-    ]
+    def get_log(body: bytes, query: Mapping[str, str]) -> Response:
+        return PlainTextResponse(write_log(table.list_log()))
 
+    def get_picture(body: bytes, query: Mapping[str, str]) -> Response:
+        return Response(table.read_picture(query.get("name", "")), media_type="application/octet-stream")
 
-REQUESTS: dict[str, type[Query]] = {
-    "/preview": Preview,
-    "/sight": SightMap,
-    "/ask": Ask,
-    "/moves/route": Tape,
-    "/moves/reach": Reach,
-}
+    def keep_picture(body: bytes, query: Mapping[str, str]) -> Response:
+        return as_json({"name": table.keep_picture(body)})
 
-# Stated here, as Windows' own list often takes a script for plain text.
-_MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+    def answer(kind: type[Query], body: bytes, query: Mapping[str, str]) -> Response:
+        question = kind.model_validate_json(body)
+        with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
+            return as_json(question.answer(scenario))
 
+    def download_ruling(body: bytes, query: Mapping[str, str]) -> Response:
+        asked, background = _Download.model_validate_json(body), None
+        with table.borrow(asked.revision, is_slow=True) as scenario:
+            if name := get_background(scenario):
+                with suppress(SkirmishError):  # the page has said that it is missing
+                    background = table.read_picture(name)
+            svg = draw_ruling(rule(scenario, asked.dispute)[0], background)
+        return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
-def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
     posts: dict[str, Handler] = {
-        **{path: partial(_answer_request, table, kind) for path, kind in REQUESTS.items()},
-        "/picture": partial(_draw_ruling, table),
+        "/table/picture": keep_picture,
+        "/preview": partial(answer, Preview),
+        "/sight": partial(answer, SightMap),
+        "/ask": partial(answer, Ask),
+        "/moves/route": partial(answer, Tape),
+        "/moves/reach": partial(answer, Reach),
+        "/picture": download_ruling,
         "/open": _open_file,
         "/photo/upright": _set_photo_upright,
         "/photo/straighten": _straighten_photo,
     }
     for suffix, media_type in _MEDIA.items():
         mimetypes.add_type(media_type, suffix)
-    # Some installers link a package's files to a cache of their own.
-    page = StaticFiles(directory=Path(__file__).with_name("page"), html=True, follow_symlink=True)
     routes = [
-        *build_shared_routes(table),
+        Route("/table", make_endpoint(get_key)),
+        Route("/table/change", change, methods=["POST"]),
+        Route("/table/log", make_endpoint(get_log)),
+        Route("/table/picture", make_endpoint(get_picture)),
+        WebSocketRoute("/table/news", broadcast.serve_page),
         *(Route(path, make_endpoint(handler), methods=["POST"]) for path, handler in posts.items()),
-        Mount("/", page),
+        # Some installers link a package's files to a cache of their own.
+        Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True, follow_symlink=True)),
     ]
     return Guard(Starlette(routes=routes, max_body_size=MOST_BYTES), policy)
-
-
-def _answer_request(table: SharedTable, kind: type[Query], body: bytes, query: Mapping[str, str]) -> Response:
-    question = kind.model_validate_json(body)
-    with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
-        return as_json(question.answer(scenario))
-
-
-class _Download(Message):
-    revision: int
-    dispute: Dispute
-
-
-def _draw_ruling(table: SharedTable, body: bytes, query: Mapping[str, str]) -> Response:
-    asked, background = _Download.model_validate_json(body), None
-    with table.borrow(asked.revision, is_slow=True) as scenario:
-        if (board := scenario.table.board) and board.background:
-            with suppress(SkirmishError):  # the page has said that it is missing
-                background = table.read_picture(board.background)
-        svg = draw_ruling(rule(scenario, asked.dispute)[0], background)
-    return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
 
 def _open_file(body: bytes, query: Mapping[str, str]) -> Response:
@@ -164,5 +149,5 @@ def _set_photo_upright(body: bytes, query: Mapping[str, str]) -> Response:
 
 
 def _straighten_photo(body: bytes, query: Mapping[str, str]) -> Response:
-    flat = photo.straighten_photo(Photo.model_validate_json(body))
+    flat = photo.straighten_photo(photo.Photo.model_validate_json(body))
     return as_json(vars(flat) | {"picture": {"name": name_picture(flat.picture), "data": flat.picture}})

@@ -9,8 +9,8 @@ from typing import Any
 
 import shapely
 
-from skirmish.files.schema import dump_form, list_keywords
-from skirmish.geometry.shapes import Disc, Footprint, Shape, extent, step
+from skirmish.files.schema import Form, dump_form, list_keywords
+from skirmish.geometry.shapes import Disc, Footprint, Shape, step
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
 from skirmish.scenario import Scenario
@@ -98,19 +98,26 @@ def _serialise_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
 def _serialise_zones_and_objectives(scenario: Scenario) -> list[Json]:
     """Returns zones and objectives in the form of pieces. A zone's id starts with a space, lest a piece share it."""
     table, found = scenario.table, list[Json]()
-    zones, objectives = (scenario.get_entries(it) if getattr(table, it) else {} for it in ("zones", "objectives"))
-    for name, kind, shape, form in (
-        *((f" {it.id}", "zone", it.shape, zones.get(it.id)) for it in table.zones.values()),
-        *((it.id, "objective", Disc(it.at, _MARKER), objectives.get(it.id)) for it in table.objectives.values()),
-    ):
-        west, south, east, north = shape.bounds
-        written = dump_form(form) if form else {}
-        found.append(
-            {"id": name, "owner": name, "kind": kind, "path": _write_path(shape), "bounds": shape.bounds}
-            | {"middle": [(west + east) / 2, (south + north) / 2], "inside": shape.core.point_on_surface().coords[0]}
-            | {"written": written | ({"side": table.zones[name[1:]].side} if kind == "zone" else {})}
-        )
+    for zone in table.zones.values():
+        plan = _serialise_shape(zone.shape, scenario.get_entries("zones").get(zone.id))
+        plan["written"] |= {"side": zone.side}
+        found.append({"id": f" {zone.id}", "owner": f" {zone.id}", "kind": "zone", **plan})
+    for objective in table.objectives.values():
+        plan = _serialise_shape(Disc(objective.at, _MARKER), scenario.get_entries("objectives").get(objective.id))
+        found.append({"id": objective.id, "owner": objective.id, "kind": "objective", **plan})
     return found
+
+
+def _serialise_shape(shape: Shape, form: Form | None) -> dict[str, Any]:
+    """Returns the outline of a piece, a zone or an objective, with the form in which it is written."""
+    west, south, east, north = shape.bounds
+    return {
+        "path": _write_path(shape),
+        "bounds": shape.bounds,
+        "middle": [(west + east) / 2, (south + north) / 2],
+        "inside": shape.core.point_on_surface().coords[0],
+        "written": dump_form(form) if form else {},
+    }
 
 
 def hash_terrain(scenario: Scenario) -> str:
@@ -123,10 +130,8 @@ def hash_terrain(scenario: Scenario) -> str:
 
 def serialise_terrain(scenario: Scenario) -> list[Json]:
     """Returns the pieces in the order of painting."""
-    return [
-        _serialise_cached(scenario, piece, _serialise_piece)
-        for piece in sorted(scenario.table.terrain.values(), key=_rank_layer)
-    ]
+    pieces = sorted(scenario.table.terrain.values(), key=_rank_layer)
+    return [_serialise_cached(scenario, piece, _serialise_piece) for piece in pieces]
 
 
 def _rank_layer(piece: Piece) -> tuple[int, float, float]:
@@ -136,7 +141,6 @@ def _rank_layer(piece: Piece) -> tuple[int, float, float]:
 
 def _serialise_piece(scenario: Scenario, piece: Piece) -> Json:
     owner, style = piece.part_of or piece.id, looks.of_piece(piece)
-    form = scenario.get_entries("terrain").get(owner)
     return {
         "id": piece.id,
         "owner": owner,
@@ -146,12 +150,8 @@ def _serialise_piece(scenario: Scenario, piece: Piece) -> Json:
         "name": label_with_height(piece),
         "has_top": piece.top < SKY,
         "coats": style.list_coats(1),
-        "path": _write_path(piece.shape),
-        "bounds": (bounds := extent([piece.shape])),
-        "middle": [(bounds[0] + bounds[2]) / 2, (bounds[1] + bounds[3]) / 2],
-        "inside": piece.shape.core.point_on_surface().coords[0],
         "is_open": piece.is_open,
-        "written": dump_form(form) if form else {},
+        **_serialise_shape(piece.shape, scenario.get_entries("terrain").get(owner)),
     }
 
 
@@ -160,7 +160,6 @@ def _write_path(shape: Shape) -> str:
         (x, y), radius = shape.centre, shape.radius
         return f"M{x - radius} {y}" + "".join(f"a{radius} {radius} 0 0 0 {way * 2 * radius} 0" for way in (1, -1)) + "Z"
     is_simple = isinstance(shape.core, shapely.Polygon) and not shapely.get_num_interior_rings(shape.core)
-    rings = map(
-        shapely.get_coordinates, [shape.core] if is_simple else shapely.get_rings(shapely.get_parts(shape.core))
-    )
+    outlines = [shape.core] if is_simple else shapely.get_rings(shapely.get_parts(shape.core))
+    rings = map(shapely.get_coordinates, outlines)
     return "".join("M" + " ".join(number(value, 4) for value in ring[:-1].ravel().tolist()) + "Z" for ring in rings)

@@ -12,11 +12,10 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from skirmish.errors import SkirmishError
-from skirmish.svg.ruling import draw_heights, draw_overlay
 from skirmish.web.board import Json
 from skirmish.web.commands import Token
 from skirmish.web.messages import Zoom
-from skirmish.web.queries import rule_if_ready, serialise_refusal, serialise_ruling
+from skirmish.web.queries import present_ruling, serialise_refusal
 from skirmish.web.session import Display, SharedTable
 
 MOST_PAGES = 32
@@ -94,34 +93,22 @@ class Broadcast:
         return bool(ruled.overlays) and any(not ruled.is_whole or it.scale not in ruled.overlays for it in self._pages)
 
     async def _rule(self, display: Display) -> None:
-        found: _DrawnRuling | None = _DrawnRuling(
-            display.topic, serialise_refusal("skirmish has failed, and its terminal says how")
-        )
+        found = _DrawnRuling(display.topic, serialise_refusal("skirmish has failed, and its terminal says how"))
         try:
             if is_again := self._ruled.topic == display.topic:
                 await asyncio.sleep(_PAUSE)
             if display.topic == self._table.display.topic:
                 found = await asyncio.to_thread(self._draw_ruling, display, {it.scale for it in self._pages}, is_again)
         finally:
-            if found and display.topic == self._table.display.topic:
+            if display.topic == self._table.display.topic:
                 self._ruled = found
             del self._rulings[display.topic]
             self.wake_pages()
 
     def _draw_ruling(self, display: Display, scales: set[float], whole: bool) -> _DrawnRuling:
-        """Returns the ruling and its overlays. Unless `whole`, it lacks a traced shadow and the views of heights."""
         with self._table.pool.borrow(display.snapshot.scenario) as scenario:
-            try:
-                found = rule_if_ready(scenario, display.snapshot.dispute)
-            except SkirmishError as error:
-                return _DrawnRuling(display.topic, serialise_refusal(error))
-            if found is None:
-                return _DrawnRuling(display.topic, None)
-            ruling, facts = found[0], serialise_ruling(*found)
-            shadow = whole or ruling.plan_view.shadow_is_exact
-            overlays = {scale: draw_overlay(ruling, scale, shadow=shadow) for scale in scales or {_Page.scale}}
-            more: Json = {"heights": draw_heights(ruling), "is_whole": True} if whole else {}
-            return _DrawnRuling(display.topic, facts | more, overlays)
+            ruling, overlays = present_ruling(scenario, display.snapshot.dispute, scales or {_Page.scale}, whole=whole)
+        return _DrawnRuling(display.topic, ruling, overlays)
 
     async def _send_to(self, page: _Page) -> None:
         with suppress(SkirmishError):  # a full disk refuses changes, in words, but the table can still be seen

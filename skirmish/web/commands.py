@@ -114,10 +114,6 @@ _WIDEST_BLAST = 5  # inches
 _ORDERING = [it.name for it in fields(ShotOptions) if it.metadata.get("orders_dice")]
 
 
-def has_dice(dispute: Dispute) -> bool:
-    return bool(dispute.dice) or dispute.seed is not None
-
-
 def reset_shot(dispute: Dispute) -> Dispute:
     """Returns the same pair, with nothing left over from their last shot."""
     return Dispute(attacker=dispute.attacker, target=dispute.target, attack=dispute.attack)
@@ -133,7 +129,8 @@ def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
     """Returns the new dispute. Taking the other part swaps the two. Aim, doubt and modifiers go with the old pair."""
     attacker, target, name = dispute.attacker, dispute.target, pick.id
     if isinstance(name, str):
-        scenario.table.thing(name) if pick.do == "target" else scenario.table.model(name)
+        look_up = scenario.table.thing if pick.do == "target" else scenario.table.model
+        look_up(name)  # refuses what is not on the table
     if pick.do == "either" and (name in (attacker, target) or (attacker and target)):
         return dispute
     if pick.do == "target" or (pick.do == "either" and attacker):
@@ -150,7 +147,7 @@ def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
 
 def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     dispute = apply_pick(snapshot.dispute, pick, snapshot.scenario)
-    lost = has_dice(snapshot.dispute) and not has_dice(dispute)
+    lost = snapshot.dispute.has_dice and not dispute.has_dice
     words = f"set {dispute.attacker} against {named(dispute.target)}" if dispute.attacker and dispute.target else ""
     details = [CLEARED] if lost else []
     return ChangeResult(replace(snapshot, dispute=dispute), words, details=details, can_be_undone=lost)
@@ -163,13 +160,11 @@ def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
     words = f"made the shot {listed(list_modifiers(new))}" if list_modifiers(new) else "took the modifiers off the shot"
     if new.attack != old.attack:
         words = f"chose {new.attack} for {new.attacker}" if new.attack else "chose only to measure"
-    if has_dice(old) and any(getattr(old, key) != getattr(new, key) for key in _ORDERING):
+    if old.has_dice and any(getattr(old, key) != getattr(new, key) for key in _ORDERING):
         notice = "Each die would now be for something else, so the dice are cleared. Undo brings them back."
-        return ChangeResult(
-            replace(snapshot, dispute=new.model_copy(update=NO_DICE)), words, details=[CLEARED], notice=notice
-        )
-    details = _describe_result(*rule(scenario, new)) if has_dice(new) else ()
-    return ChangeResult(replace(snapshot, dispute=new), words, details=details)
+        cleared = replace(snapshot, dispute=new.model_copy(update=NO_DICE))
+        return ChangeResult(cleared, words, details=[CLEARED], notice=notice)
+    return _with_dispute(snapshot, new, words)
 
 
 def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
@@ -183,7 +178,7 @@ def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
         if (purpose := rule(scenario, dispute)[1]) is None:
             raise SkirmishError("no die is wanted now")
         dice, words = {"dice": (*(dispute.dice or ()), throw.face)}, f"entered {throw.face} for {purpose}"
-    elif has_dice(dispute):
+    elif dispute.has_dice:
         raise SkirmishError("the dice for this shot are already on the table; clear them to roll again")
     elif not needs_dice(rule(scenario, dispute)[0]):
         raise SkirmishError("there is nothing to roll for")
@@ -191,17 +186,21 @@ def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
         shot = f"{dispute.attacker}'s {dispute.attack} at {named(dispute.target or '')}"
         dice = {"dice": None, "seed": make_seed()} if throw.do == "roll" else {"dice": ()}
         words = f"rolled for {shot}, with seed {dice['seed']}" if throw.do == "roll" else f"took dice for {shot}"
-    dispute = dispute.model_copy(update=dice)
-    details = _describe_result(*rule(scenario, dispute)) if has_dice(dispute) else ()
-    return ChangeResult(replace(snapshot, dispute=dispute), words, details=details)
+    return _with_dispute(snapshot, dispute.model_copy(update=dice), words)
 
 
-def _describe_result(ruling: Ruling, next_die: str | None) -> list[str]:
+def _with_dispute(snapshot: Snapshot, dispute: Dispute, words: str) -> ChangeResult:
+    """Returns the result of changing the shot. Once all of its dice are in, the details say how they fell."""
+    result = ChangeResult(replace(snapshot, dispute=dispute), words)
+    if not dispute.has_dice:
+        return result
+    ruling, next_die = rule(snapshot.scenario, dispute)
     if next_die:
-        return []
+        return result
     told = explain(ruling, pending=True)
     rolls = (step for step in told.steps if step.title.startswith(("Roll", "Doubt")))
-    return [told.verdict, *(f"{step.finding} {'. '.join(it.rstrip('.') for it in step.details)}." for step in rolls)]
+    lines = (f"{step.finding} {'. '.join(it.rstrip('.') for it in step.details)}." for step in rolls)
+    return replace(result, details=[told.verdict, *lines])
 
 
 def carry_shot_over(dispute: Dispute, before: Scenario, after: Scenario) -> Dispute:
@@ -221,7 +220,7 @@ def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
         return False
     if before.broken or after.broken or hash_terrain(before) != hash_terrain(after):
         return True
-    name = dispute.attack if isinstance(dispute.attack, str) else ""
+    name = dispute.attack_id or ""
     attack, conventions = old.attacks.get(name), old.conventions
     if (conventions, attack, old.has_heights) != (new.conventions, new.attacks.get(name), new.has_heights):
         return True
@@ -241,7 +240,7 @@ _MOST_SUBJECTS = 20
 
 def with_scenario(snapshot: Snapshot, scenario: Scenario, words: str, subjects: Iterable[Keys] = ()) -> ChangeResult:
     dispute = carry_shot_over(snapshot.dispute, snapshot.scenario, scenario)
-    details = [CLEARED] if has_dice(snapshot.dispute) and not has_dice(dispute) else []
+    details = [CLEARED] if snapshot.dispute.has_dice and not dispute.has_dice else []
     return ChangeResult(replace(snapshot, scenario=scenario, dispute=dispute), words, list(subjects), details)
 
 

@@ -7,7 +7,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import count
 from pathlib import Path
@@ -19,8 +19,7 @@ from pydantic import TypeAdapter, ValidationError
 from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
 from skirmish.web.messages import Dispute
-from skirmish.web.records import FileCopy, LogEntry, Receipt, Snapshot, TableState, UndoEntry, Way
-from skirmish.web.scenario_file import ABSENT, hash_content
+from skirmish.web.records import ABSENT, FileCopy, LogEntry, Receipt, Snapshot, TableState, UndoEntry, Way, hash_content
 
 VERSION = 2  # whose records have checksums; those of version 1 are read as they are
 MOST_ENTRIES = 5_000  # in the log; also how many changes back Undo and the receipts reach
@@ -125,12 +124,14 @@ class Journal:
         is_ours = found <= wanted and {name for name, _ in wanted - found} <= {"scenario"}
         if not is_ours or self._db.execute("PRAGMA integrity_check").fetchone() != ("ok",):
             raise DamagedJournal(self.path)
-        self.read_summary(), self.read_state(), self.read_log()
+        for read in (self.read_summary, self.read_state, self.read_log):
+            read()
         self._validate(dict[str, Player], self.read_players())
         for (body,) in self._db.execute("SELECT body FROM receipts"):
             self._validate(Receipt, self._parse(body))
         for words, body in self._db.execute("SELECT words, body FROM strides"):
-            self._validate(str, self._parse(words)), self._validate(_StoredUndoEntry, self._parse(body))
+            self._validate(str, self._parse(words))
+            self._validate(_StoredUndoEntry, self._parse(body))
         self._db.execute("SELECT name, length(body) FROM pictures").fetchall()
 
     def has_lost_changes(self, log: bytes) -> bool:
@@ -160,9 +161,8 @@ class Journal:
         is_named = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scenario'").fetchone()
         (path,) = (is_named and self._db.execute("SELECT CAST(path AS BLOB) FROM scenario").fetchone()) or [None]
         state = self._validate(_StoredState, self._parse(row[2]))
-        return self._validate(JournalSummary, (*row[:2], state.snapshot[2], None))._replace(
-            scenario=path and os.fsdecode(path)
-        )
+        summary = self._validate(JournalSummary, (*row[:2], state.snapshot[2], None))
+        return summary._replace(scenario=path and os.fsdecode(path))
 
     def close(self) -> None:
         self._db.close()
@@ -184,8 +184,8 @@ class Journal:
 
     def keep_state(self, state: TableState) -> None:
         snapshot, revision = state.snapshot, state.revision
-        facts = _get_fields(state) | {"snapshot": self._store_snapshot(snapshot, revision)}
-        self._put("state", 1, snapshot.text != snapshot.origin.text, state.time, _dump_with_checksum(facts))
+        facts = vars(state) | {"snapshot": self._store_snapshot(snapshot, revision)}
+        self._put("state", 1, snapshot.has_work, state.time, _dump_with_checksum(facts))
         if revision % _TIDY_EVERY == 0:
             self._prune(revision)
 
@@ -213,14 +213,8 @@ class Journal:
 
     def push_entry(self, player: int, way: Way, entry: UndoEntry) -> None:
         ends = {end: self._store_snapshot(getattr(entry, end), entry.revision) for end in ("before", "after")}
-        self._put(
-            "strides",
-            entry.revision,
-            player,
-            way,
-            json.dumps(entry.words),
-            _dump_with_checksum(_get_fields(entry) | ends),
-        )
+        body = _dump_with_checksum(vars(entry) | ends)
+        self._put("strides", entry.revision, player, way, json.dumps(entry.words), body)
 
     def drop_entry(self, entry: UndoEntry) -> None:
         self._db.execute("DELETE FROM strides WHERE revision = ?", [entry.revision])
@@ -311,10 +305,6 @@ class Journal:
     def _keep_latest(self, table: str, order: str, most: int) -> None:
         last = f"SELECT {order} FROM {table} ORDER BY {order} DESC LIMIT 1 OFFSET {most}"
         self._db.execute(f"DELETE FROM {table} WHERE {order} <= ({last})")
-
-
-def _get_fields(record: TableState | UndoEntry) -> dict[str, object]:
-    return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
 def _dump_with_checksum(facts: dict[str, Any]) -> str:

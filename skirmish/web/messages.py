@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, create_model
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from skirmish.scenario import Scenario
 from skirmish.tabletop.position import FARTHEST
 from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
 
@@ -14,7 +13,6 @@ Path = tuple[str | int, ...]
 Section = Literal["things", "attacks", "profiles", "zones"]  # models, pieces and objectives share their ids
 Mirror = Literal["point", "x", "y"]
 Zoom = Annotated[float, Field(ge=0.001, le=100_000)]
-Pixels = Annotated[float, Field(ge=1, le=100_000)]
 
 
 class Message(BaseModel):
@@ -36,36 +34,19 @@ class Dispute(Modifiers):
     dice: tuple[int, ...] | None = None
     seed: int | None = None
 
+    @property
+    def attack_id(self) -> str | None:
+        return self.attack if isinstance(self.attack, str) else None
+
+    @property
+    def has_dice(self) -> bool:
+        return bool(self.dice) or self.seed is not None
+
     def options(self) -> ShotOptions:
         choices = self.model_dump(exclude={"attacker", "target", "attack", "dice", "seed"})
-        return ShotOptions(attack=self.attack if isinstance(self.attack, str) else None, **choices)
+        return ShotOptions(attack=self.attack_id, **choices)
 
     def follow_renaming(self, section: Section, old: str, new: str) -> "Dispute":
         """Returns it with the new id in the place of the old."""
         keys = {"things": ("attacker", "target"), "attacks": ("attack",)}.get(section, ())
         return self.model_copy(update={key: new for key in keys if getattr(self, key) == old})
-
-
-class Query(Message):
-    """A question about the scenario that a page showed. `revision` is that at which its text last changed."""
-
-    revision: int
-
-    def answer(self, scenario: Scenario) -> dict[str, object]:
-        """Returns what the page is sent."""
-        raise NotImplementedError
-
-
-class Photo(Message):
-    """`taps` are the corners of something of this `size`, in the upright picture's pixels and in any order.
-
-    `zooms` are the screen's pixels to one of the photo's as each was set, and `screen` is the room for the board.
-    """
-
-    picture: Base64Bytes
-    taps: tuple[Spot, Spot, Spot, Spot]
-    size: tuple[str, str]
-    is_board: bool
-    swapped: bool = False
-    zooms: tuple[Zoom, Zoom, Zoom, Zoom] | None = None
-    screen: tuple[Pixels, Pixels] | None = None

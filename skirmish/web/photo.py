@@ -7,18 +7,21 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import pairwise
 from multiprocessing import get_context
+from typing import Annotated
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
+from pydantic import Base64Bytes, Field
 
 from skirmish.errors import SkirmishError
 from skirmish.geometry.shapes import Point
 from skirmish.loading.table import parse_length
 from skirmish.svg.background import flatten_upright
-from skirmish.web.messages import Photo
+from skirmish.web.messages import Message, Spot, Zoom
 
 # From four taps on a photo to inches on the table, and how far that can be trusted.
 
@@ -60,10 +63,10 @@ def order_taps(taps: Sequence[Point], size: Point, picture: tuple[int, int], *, 
         np.hypot(*(points - np.roll(points, 1, axis=0)).T).min() < _SMALLEST
     ):
         raise SkirmishError("those four points are not the corners of a rectangle; drag each onto a corner")
-    nearest_first = sorted((np.roll(points, -turn, axis=0) for turn in range(4)), key=lambda it: -it[:2, 1].sum())
-    first = nearest_first[0]
-    across = next(it for it in nearest_first if not np.array_equal(it, first) and not np.array_equal(it[2], first[0]))
-    ways = sorted([first, across], key=lambda way: round(_measure_misfit(way, size, picture), 6))
+    turns = sorted(range(4), key=lambda turn: -np.roll(points, -turn, axis=0)[:2, 1].sum())  # the nearest side first
+    across = next(turn for turn in turns if (turn - turns[0]) % 2)
+    ways = [np.roll(points, -turn, axis=0) for turn in (turns[0], across)]
+    ways.sort(key=lambda way: round(_measure_misfit(way, size, picture), 6))
     return ways[1 if swapped else 0]
 
 
@@ -114,6 +117,23 @@ _UNSEEN = (228, 228, 228)
 _STEP = 0.05  # inches, to which the tolerance is rounded up
 _CLOSE = 0.25  # inches of tolerance that call for no advice
 _SIZES = (1, 600)  # inches
+
+Pixels = Annotated[float, Field(ge=1, le=100_000)]
+
+
+class Photo(Message):
+    """`taps` are the corners of something of this `size`, in the upright picture's pixels and in any order.
+
+    `zooms` are the screen's pixels to one of the photo's as each was set, and `screen` is the room for the board.
+    """
+
+    picture: Base64Bytes
+    taps: tuple[Spot, Spot, Spot, Spot]
+    size: tuple[str, str]
+    is_board: bool
+    swapped: bool = False
+    zooms: tuple[Zoom, Zoom, Zoom, Zoom] | None = None
+    screen: tuple[Pixels, Pixels] | None = None
 
 
 @dataclass(frozen=True)
@@ -190,16 +210,17 @@ def straighten_photo(photo: Photo) -> Straightened:
     seen = _clip_to_view(to_photo, image.size, shapely.box(-margin, -margin, size[0] + margin, size[1] + margin))
     if not seen.area:
         raise SkirmishError("those corners are outside the photo; drag each onto a corner")
-    west, south, east, north = (0, 0, *size) if photo.is_board else seen.bounds
-    board = (
-        (round(size[0], 6), round(size[1], 6)) if photo.is_board else (math.ceil(east - west), math.ceil(north - south))
-    )
+    if photo.is_board:
+        corner, board = (0.0, 0.0), (round(size[0], 6), round(size[1], 6))
+    else:
+        west, south, east, north = seen.bounds
+        corner, board = (west, south), (math.ceil(east - west), math.ceil(north - south))
     spots, zooms = _sample_spots(seen), dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
     scale = min(photo.screen[0] / board[0], photo.screen[1] / board[1]) if photo.screen else math.inf
     error = estimate_likely_error(taps, size, spots, np.array([zooms[x, y] for x, y in taps]), scale)
     tolerance = round(math.ceil(error / _STEP) * _STEP, 2)
     note = _write_note(tolerance, photo.is_board, blames_screen=error > 1.25 * estimate_likely_error(taps, size, spots))
-    picture = _warp_to_plan(image, to_photo, seen, (west, south), board)
+    picture = _warp_to_plan(image, to_photo, seen, corner, board)
     return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
 
 
@@ -219,7 +240,7 @@ def _clip_to_view(to_photo: Array, picture: tuple[int, int], area: shapely.Polyg
     for edge in (across, down, picture[0] * ahead - across, picture[1] * ahead - down):
         inside = corners @ edge[:2] + edge[2]
         kept = []
-        for here, there in zip(range(-1, len(corners) - 1), range(len(corners)), strict=True):
+        for here, there in pairwise(range(-1, len(corners))):
             if (inside[here] < 0) != (inside[there] < 0):
                 share = inside[here] / (inside[here] - inside[there])
                 kept.append(corners[here] + share * (corners[there] - corners[here]))
@@ -248,9 +269,8 @@ def _warp_to_plan(
     flat = image.transform(size, Image.Transform.PERSPECTIVE, numbers, Image.Resampling.BILINEAR, fillcolor=_UNSEEN)
     # What lies behind the camera would otherwise be filled with the sky, upside down.
     mask = Image.new("1", size)
-    ImageDraw.Draw(mask).polygon(
-        map_points(np.linalg.inv(to_table), shapely.get_coordinates(seen)).flatten().tolist(), 1
-    )
+    outline = map_points(np.linalg.inv(to_table), shapely.get_coordinates(seen))
+    ImageDraw.Draw(mask).polygon(outline.flatten().tolist(), 1)
     return Image.composite(flat, Image.new("RGB", size, _UNSEEN), mask)
 
 

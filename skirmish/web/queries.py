@@ -1,7 +1,7 @@
 """What a page may ask about the table: a preview of a drag, a ruling, a map of sight, or a question."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
-from functools import singledispatch
 from typing import Annotated, Any
 
 import numpy as np
@@ -19,7 +19,7 @@ from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
 from skirmish.questions import QUESTIONS, Question, ReviewQuestion
 from skirmish.scenario import MISPLACED, Scenario
-from skirmish.svg.ruling import draw_overlay
+from skirmish.svg.ruling import draw_heights, draw_overlay
 from skirmish.svg.sight_map import get_surveyed_area
 from skirmish.tabletop.model import Model
 from skirmish.tabletop.movement import Journey
@@ -32,10 +32,20 @@ from skirmish.text.shot import explain
 from skirmish.web.board import Json, hash_terrain, serialise_table, serialise_terrain
 from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.editing.models import MoveModel
-from skirmish.web.messages import Dispute, Query, Zoom
+from skirmish.web.messages import Dispute, Message, Zoom
 from skirmish.web.shot import fit_to_table, needs_dice, rule
 
 _OUT_OF_PLACE = ("out_of_arc", "no_sight")
+
+
+class Query(Message):
+    """A question about the scenario that a page showed. `revision` is that at which its text last changed."""
+
+    revision: int
+
+    def answer(self, scenario: Scenario) -> dict[str, object]:
+        """Returns what the page is sent."""
+        raise NotImplementedError
 
 
 class Preview(Query):
@@ -58,12 +68,13 @@ class Preview(Query):
                 is_same_terrain = hash_terrain(after) == hash_terrain(scenario)
         if not after.broken:
             dispute = fit_to_table(dispute, after.table)
+        ruling, overlays = present_ruling(after, dispute, [self.scale])
         return {
             "table": serialise_table(after),
             "terrain": None if is_same_terrain else serialise_terrain(after),
             "problems": serialise_problems(after),
             "dispute": dispute.model_dump(),
-            "ruling": _preview_ruling(after, dispute, self.scale),
+            "ruling": ruling and ruling | {"overlay": overlays.get(self.scale)},
         }
 
 
@@ -83,29 +94,31 @@ def _serialise_problem(scenario: Scenario, problem: Problem) -> Json:
     }
 
 
-def _preview_ruling(scenario: Scenario, dispute: Dispute, scale: float) -> Json | None:
-    try:
-        found = rule_if_ready(scenario, dispute)
-    except SkirmishError as error:
-        return serialise_refusal(error)
-    if found is None:
-        return None
-    ruling = found[0]
-    return serialise_ruling(*found) | {"overlay": draw_overlay(ruling, scale, shadow=ruling.plan_view.shadow_is_exact)}
+def present_ruling(
+    scenario: Scenario, dispute: Dispute, scales: Iterable[float], *, whole: bool = False
+) -> tuple[Json | None, dict[float, str]]:
+    """Returns the ruling, or None until there is a pair on a legal table; and its overlay at each scale.
 
-
-def rule_if_ready(scenario: Scenario, dispute: Dispute) -> tuple[Ruling, str | None] | None:
-    """Returns the ruling and what the next die is for; or None until there is a pair, on a legal table."""
+    Unless `whole`, what is slow to draw is left out: a traced shadow, and the views of heights.
+    """
     if scenario.table_errors or dispute.attacker is None or dispute.target is None:
-        return None
-    return rule(scenario, dispute)
+        return None, {}
+    try:
+        ruling, next_die = rule(scenario, dispute)
+    except SkirmishError as error:
+        return serialise_refusal(error), {}
+    facts, shadow = _serialise_ruling(ruling, next_die), whole or ruling.plan_view.shadow_is_exact
+    overlays = {scale: draw_overlay(ruling, scale, shadow=shadow) for scale in scales}
+    if whole:
+        facts |= {"heights": draw_heights(ruling), "is_whole": True}
+    return facts, overlays
 
 
 def serialise_refusal(why: object) -> Json:
     return {"verdict": f"No ruling: {why}.", "tone": "plain", "steps": [], "overlay": None}
 
 
-def serialise_explanation(told: Explanation) -> Json:
+def _serialise_explanation(told: Explanation) -> Json:
     return {
         "verdict": told.verdict,
         "tone": told.tone,
@@ -116,11 +129,11 @@ def serialise_explanation(told: Explanation) -> Json:
     }
 
 
-def serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
+def _serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
     """Returns the ruling for the page. If it is not whole, the slow traced shadow and views of heights follow."""
     told, shot = explain(ruling, pending=True), ruling.shot
     return {
-        **serialise_explanation(told),
+        **_serialise_explanation(told),
         "named": [*(shot.targets if shot else ()), *ruling.hidden_by, *ruling.giving_cover],
         "has_heights": ruling.levels is not None,
         "is_whole": ruling.plan_view.shadow_is_exact and ruling.levels is None,
@@ -142,8 +155,7 @@ class SightMap(Query):
         table, dispute = scenario.table, fit_to_table(self.dispute, scenario.table)
         if scenario.table_errors or dispute.attacker is None:
             raise SkirmishError("pick an attacker on a legal table first")
-        attack = dispute.attack if isinstance(dispute.attack, str) else None
-        field = map_field_of_fire(table, table.model(dispute.attacker), get_surveyed_area(table), attack)
+        field = map_field_of_fire(table, table.model(dispute.attacker), get_surveyed_area(table), dispute.attack_id)
         ground, *upstairs = (_serialise_storey(field, storey) for storey in range(len(field.prospects)))
         return ground | {"upstairs": upstairs}
 
@@ -209,16 +221,22 @@ class Ask(Query):
         if (kind := _QUESTIONS.get(self.name)) is None:
             raise SkirmishError(f"there is no question '{self.name}'")
         answer = kind.validate_python(self.options).ask(require_legal_table(scenario))
-        return serialise_explanation(answer.explain()) | {"areas": [], "spots": []} | _mark_answer(answer.working)
+        return _serialise_explanation(answer.explain()) | {"areas": [], "spots": []} | _mark_answer(answer.working)
 
 
-@singledispatch
 def _mark_answer(working: object) -> Json:
     """Returns the areas, spots and lines with which the board shows an answer."""
+    match working:
+        case VantageSearch():
+            return _mark_vantage(working)
+        case ThreatSearch():
+            threats, aim = working.threats.threats, working.model.at
+            return {"spots": [_mark_spot(working.place_mover(it), working.find_way(it), aim) for it in threats]}
+        case Reviewing():
+            return _mark_review(working)
     return {}
 
 
-@_mark_answer.register
 def _mark_vantage(search: VantageSearch) -> Json:
     found, spots = search.vantage, []
     named = {"nearest": found.nearest, "best": found.best} if found.nearest != found.best else {"spot": found.best}
@@ -236,16 +254,6 @@ def _mark_vantage(search: VantageSearch) -> Json:
     return {"areas": areas, "spots": spots}
 
 
-@_mark_answer.register
-def _mark_threats(search: ThreatSearch) -> Json:
-    return {
-        "spots": [
-            _mark_spot(search.place_mover(it), search.find_way(it), search.model.at) for it in search.threats.threats
-        ]
-    }
-
-
-@_mark_answer.register
 def _mark_review(found: Reviewing) -> Json:
     exposed = [shade_spots(spots[found.exposed[side]], found.step) for side, spots in found.spots.items()]
     return {
@@ -266,6 +274,7 @@ def _mark_spot(model: Model, way: Way, aim: Point) -> Json:
 
 
 def shade_spots(spots: Points, spacing: float) -> str:
+    """Returns an SVG path of a square round each spot."""
     if not len(spots):
         return ""
     grid, row, column = Lattice.holding(spots, spacing)

@@ -1,5 +1,6 @@
 """What is written down of the shared table: its snapshots, its undo entries and its log."""
 
+import hashlib
 from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -11,14 +12,19 @@ from skirmish.scenario import Scenario
 from skirmish.text.terminal import safe
 from skirmish.web.messages import Dispute, Section
 
+ABSENT = "absent"  # the stamp of a file that is not there
 ANOTHER = "another"  # in the place of a stamp, when the table is some other scenario than the file's
 EVERYTHING: Keys = ()
 
 Way = Literal["undo", "redo"]
 
 
+def hash_content(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
 class FileCopy(NamedTuple):
-    """The file as it was last read or written."""
+    """The file as it was last read or written. Its `stamp` is the hash of its bytes."""
 
     stamp: str
     text: str
@@ -36,6 +42,11 @@ class Snapshot:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "text", self.scenario.text)
+
+    @property
+    def has_work(self) -> bool:
+        """Whether there is anything to save."""
+        return self.text != self.origin.text
 
 
 class Renaming(NamedTuple):
@@ -122,14 +133,12 @@ class Log(deque[LogEntry]):
 
     def list_overtaken(self, subjects: Iterable[Keys], player: int | None) -> list[LogEntry]:
         """Returns the last change to each of these things, where that was another player's."""
-        found = (
-            next(
-                (entry for entry in reversed(self) if any(it and do_keys_overlap(keys, it) for it in entry.subjects)),
-                None,
-            )
-            for keys in subjects
-        )
-        return [entry for entry in found if entry and entry.player not in (None, player)]
+        found = []
+        for keys in subjects:
+            changes = (it for it in reversed(self) if any(one and do_keys_overlap(keys, one) for one in it.subjects))
+            if (last := next(changes, None)) and last.player not in (None, player):
+                found.append(last)
+        return found
 
 
 def write_log(entries: Iterable[LogEntry]) -> str:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from weakref import WeakKeyDictionary
 
+from skirmish.check.run import list_failing
 from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
 from skirmish.tabletop.position import Table
@@ -36,12 +37,11 @@ from skirmish.web.commands import (
 )
 from skirmish.web.editing.cases import build_case
 from skirmish.web.editing.change import Change
-from skirmish.web.file_sync import FileSync, describe_failing_cases, has_work
 from skirmish.web.journal import MOST_ENTRIES, Player, open_journal_for
 from skirmish.web.messages import Dispute
 from skirmish.web.queries import serialise_problems
 from skirmish.web.records import ChangeResult, FileCopy, Log, LogEntry, Receipt, Snapshot, TableState, UndoEntry
-from skirmish.web.scenario_file import OnDisk, ScenarioFile
+from skirmish.web.scenario_file import FileSync, Opened, ScenarioFile
 from skirmish.web.shot import rule
 from skirmish.web.undo import History, Overtaken
 
@@ -103,40 +103,6 @@ class Display:
     players: Mapping[str, Json]
 
 
-def build_display(
-    now: TableState,
-    file: Json,
-    log: Sequence[LogEntry],
-    players: Mapping[str, Player],
-    history: History,
-    last: Display | None,
-) -> Display:
-    snapshot, scenario = now.snapshot, now.snapshot.scenario
-    topic, stamp = last.topic if last else 0, hash_terrain(scenario)
-    if last and (last.snapshot.text, last.snapshot.dispute) != (snapshot.text, snapshot.dispute):
-        topic += 1
-    text_revision = last.text_revision if last and last.snapshot.text == snapshot.text else now.revision
-    facts: Json = {
-        "revision": now.revision,
-        "text_revision": text_revision,
-        "topic": topic,
-        "shot": now.shot,
-        "text": snapshot.text,
-        "table": serialise_table(scenario, now.sides),
-        "problems": serialise_problems(scenario),
-        "dispute": snapshot.dispute.model_dump(),
-        "modifiers": list_modifiers(snapshot.dispute),
-        "file": file,
-        "log": [vars(entry) for entry in islice(reversed(log), ENTRIES_SHOWN)],
-    }
-    seats: dict[str, Json] = {
-        token: player._asdict() | {way: history.get_last_words(player.number, way) for way in ("undo", "redo")}
-        for token, player in players.items()
-    }
-    pieces = last.terrain if last and last.terrain_stamp == stamp else serialise_terrain(scenario)
-    return Display(snapshot, topic, text_revision, facts, pieces, stamp, seats)
-
-
 def order_sides(table: Table, before: Sequence[str]) -> list[str]:
     """Returns the sides in order of colour. Each keeps its place until it is gone and a new one takes that."""
     named = [*(it.side for it in table.models.values()), *(it.side for it in table.zones.values())]
@@ -157,6 +123,11 @@ _MOST_RECENT = 4
 PreparedChange = Callable[[Snapshot], ChangeResult]
 
 
+def list_failing_cases(scenario: Scenario) -> list[str]:
+    """Returns the names of the cases that do not hold, if the table can be ruled on. It is slow."""
+    return list_failing(scenario.loaded_if_any) if scenario.loaded_if_any and not scenario.table_errors else []
+
+
 class SharedTable:
     """`display` is what the pages show. It never changes: each change makes a new one."""
 
@@ -166,11 +137,11 @@ class SharedTable:
         self.journal, self._warnings = open_journal_for(file.path, disk.stamp)
         self._log = Log(self.journal.read_log(), MOST_ENTRIES)
         self._history, self.file_sync = History(self.journal, self._log), FileSync(file, self.journal, disk)
-        fresh = Snapshot(disk.opened.scenario, Dispute(), FileCopy(disk.stamp, disk.opened.text))
+        fresh = Snapshot(disk.scenario, Dispute(), FileCopy(disk.stamp, disk.text))
         self.display: Display
         self._recent: dict[int, Scenario] = {}  # by revision, for questions that were on their way
         self._now = self.journal.read_state() or TableState(fresh, sides=order_sides(fresh.scenario.table, ()))
-        self.file_sync.restored = self._now.time if has_work(self._now.snapshot) else None
+        self.file_sync.restored = self._now.time if self._now.snapshot.has_work else None
         self._follow_disk(disk)
         self._refresh_display()
 
@@ -219,7 +190,8 @@ class SharedTable:
                 receipt, saved = self._make_change(submission, ruled), self._now.snapshot.scenario
             if submission.change.do == "save":
                 with self.pool.borrow(saved, is_slow=True) as scenario:
-                    return replace(receipt, notice=f"{receipt.notice}{describe_failing_cases(scenario)}")
+                    if names := "; ".join(list_failing_cases(scenario)[:5]):
+                        return replace(receipt, notice=f"{receipt.notice} Cases that no longer hold: {names}.")
             return receipt
 
     def _check_is_the_same_shot(self, submission: Submission) -> None:
@@ -261,9 +233,8 @@ class SharedTable:
             elif result.can_be_undone and not isinstance(change, UndoOrRedo):
                 self._history.push_change(player, result, now, submission.run, run)
             state, entry = self._write_result(result, player, run)
-            late = [
-                it for it in self._log.list_overtaken(result.subjects, player.number) if it.revision > submission.seen
-            ]
+            overtaken = self._log.list_overtaken(result.subjects, player.number)
+            late = [it for it in overtaken if it.revision > submission.seen]
             warning = f"{late[0].name} had just {late[0].words}. Yours came later." if late and entry else None
             notice = " ".join(filter(None, [result.notice, warning])) or None
             receipt = Receipt(state.revision, result.made, notice, refusal, [now.shot, state.shot])
@@ -316,14 +287,13 @@ class SharedTable:
         if not result.words:
             return state, None
         number, name = (player.number, player.name) if player else (None, self.file.name)
+        overtaken = self._log.list_overtaken(result.subjects, number) if player else []
         entry = LogEntry(
             *(state.revision, state.time, number, name, result.words),
             details=[it[: 2 * _LONGEST_WORDS] for it in result.details[:_MOST_DETAILS]],
             subjects=result.subjects,
             renaming=result.renaming,
-            over=sorted(
-                {it.player for it in self._log.list_overtaken(result.subjects, number) if it.player and player}
-            ),
+            over=sorted({it.player for it in overtaken if it.player}),
             is_another_table=snapshot.begun != now.snapshot.begun,
         )
         self.journal.append_to_log(entry, run.revision if run else None)
@@ -339,11 +309,33 @@ class SharedTable:
         self._refresh_display()
 
     def _refresh_display(self) -> None:
-        file = self.file_sync.serialise_file(self._now.snapshot) | {"warnings": self.warnings}
-        last = getattr(self, "display", None)
-        display = build_display(self._now, file, self._log, self.journal.read_players(), self._history, last)
-        recent = self._recent | {display.text_revision: display.snapshot.scenario}
-        self._recent, self.display = dict(list(recent.items())[-_MOST_RECENT:]), display
+        now, last = self._now, getattr(self, "display", None)
+        snapshot, scenario = now.snapshot, now.snapshot.scenario
+        topic, stamp = last.topic if last else 0, hash_terrain(scenario)
+        if last and (last.snapshot.text, last.snapshot.dispute) != (snapshot.text, snapshot.dispute):
+            topic += 1
+        text_revision = last.text_revision if last and last.snapshot.text == snapshot.text else now.revision
+        facts: Json = {
+            "revision": now.revision,
+            "text_revision": text_revision,
+            "topic": topic,
+            "shot": now.shot,
+            "text": snapshot.text,
+            "table": serialise_table(scenario, now.sides),
+            "problems": serialise_problems(scenario),
+            "dispute": snapshot.dispute.model_dump(),
+            "modifiers": list_modifiers(snapshot.dispute),
+            "file": self.file_sync.serialise_file(snapshot) | {"warnings": self.warnings},
+            "log": [vars(entry) for entry in islice(reversed(self._log), ENTRIES_SHOWN)],
+        }
+        players: dict[str, Json] = {
+            token: it._asdict() | {way: self._history.get_last_words(it.number, way) for way in ("undo", "redo")}
+            for token, it in self.journal.read_players().items()
+        }
+        terrain = last.terrain if last and last.terrain_stamp == stamp else serialise_terrain(scenario)
+        recent = self._recent | {text_revision: scenario}
+        self._recent = dict(list(recent.items())[-_MOST_RECENT:])
+        self.display = Display(snapshot, topic, text_revision, facts, terrain, stamp, players)
 
     def look_at_the_file(self) -> None:
         """Takes up a newer file, unless that would drop unsaved work. Then the pages ask."""
@@ -353,7 +345,7 @@ class SharedTable:
                     self._follow_disk(self.file.read())
                 self._refresh_display()
 
-    def _follow_disk(self, disk: OnDisk) -> None:
+    def _follow_disk(self, disk: Opened) -> None:
         with self.journal.transaction():
             result = self.file_sync.follow_disk(self._now.snapshot, disk)
             written = result and self._write_result(result, None, None)

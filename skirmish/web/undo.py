@@ -8,7 +8,7 @@ from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_merge import Keys, do_keys_overlap, find_differences, merge_texts
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.scenario import Scenario
-from skirmish.web.commands import alter_table, bears_on, has_dice, with_scenario
+from skirmish.web.commands import alter_table, bears_on, with_scenario
 from skirmish.web.editing.change import FINE_PLACES
 from skirmish.web.editing.entries import Rename
 from skirmish.web.journal import Journal, Player
@@ -55,7 +55,7 @@ def take_back(snapshot: Snapshot, entry: UndoEntry) -> ChangeResult:
         raise Overtaken("it has been changed since")
     # The dice come back with the table that they were rolled for.
     same_table = not bears_on(before.dispute, before.scenario, restored.scenario)
-    if before.dispute != after.dispute == snapshot.dispute and same_table and not has_dice(snapshot.dispute):
+    if before.dispute != after.dispute == snapshot.dispute and same_table and not snapshot.dispute.has_dice:
         restored = replace(restored, dispute=before.dispute)
     return replace(result, after=restored)
 
@@ -182,6 +182,6 @@ class History:
         """Raises Overtaken if the entry is a renaming, and its new id now belongs to something else."""
         if mine := entry.renaming:
             theirs = [it.renaming for it in self._log.list_since(entry.revision, but=player.number) if it.renaming]
-            given, taken = (sum(it.section == mine.section and it[end] == mine.new for it in theirs) for end in (2, 1))
-            if given > taken:
+            alike = [it for it in theirs if it.section == mine.section]
+            if sum(it.new == mine.new for it in alike) > sum(it.old == mine.new for it in alike):
                 raise Overtaken(f"something else is called {mine.new} now")

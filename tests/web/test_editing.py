@@ -13,8 +13,8 @@ from skirmish.errors import SkirmishError
 from skirmish.loading.read import read_text
 from skirmish.web import board
 from skirmish.web.editing import apply_change
-from skirmish.web.file_sync import list_failing_cases
 from skirmish.web.scenario_file import BLANK
+from skirmish.web.session import list_failing_cases
 from tests.support.seats import CHANGES, edit, preview
 
 RADIUS = 12.5 / 25.4

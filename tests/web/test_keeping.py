@@ -12,8 +12,8 @@ from skirmish import Scenario
 from skirmish.errors import SkirmishError
 from skirmish.tabletop.placement import is_legal
 from skirmish.web.editing.cases import build_case, with_case
-from skirmish.web.file_sync import list_failing_cases
 from skirmish.web.messages import Dispute
+from skirmish.web.session import list_failing_cases
 
 SCENARIOS = Path(__file__).parents[2] / "scenarios"
 

@@ -10,7 +10,7 @@ from PIL import Image
 
 from skirmish.errors import SkirmishError
 from skirmish.web import photo
-from skirmish.web.messages import Photo
+from skirmish.web.photo import Photo
 from tests.support.photos import BASES, BOARD, Camera, red_spots, tapping_errors
 
 A4 = (297 / 25.4, 210 / 25.4)
