@@ -281,6 +281,12 @@ def extent(shapes: Iterable[Shape]) -> Box:
     return min(wests), min(souths), max(easts), max(norths)
 
 
+def find_point_in(shape: Shape) -> Point:
+    """Returns a point well inside the shape, even one that is bent or hollow."""
+    x, y = shape.core.point_on_surface().coords[0]
+    return x, y
+
+
 def shortest_line(first: Shape, second: Shape) -> tuple[Point, Point]:
     """Returns the nearest points of two shapes. They are one point when the shapes meet."""
     (ax, ay), (bx, by) = shapely.shortest_line(first.core, second.core).coords

@@ -168,8 +168,7 @@ class Terrain:
     whole: bool = True
 
 
-@dataclass(frozen=True)
-class _Plan:
+class _Plan(NamedTuple):
     """All that a copy takes from its original."""
 
     drawing: Drawing
@@ -242,7 +241,7 @@ class _Builder:
             if ways == ["stands_on"]
             else traits.get("elevation", 0.0)
         ) is not None:
-            self.plans[name] = replace(plan, traits=traits | {"elevation": elevation})
+            self.plans[name] = plan._replace(traits=traits | {"elevation": elevation})
             return
         del self.plans[name]
 

@@ -17,7 +17,7 @@ from skirmish.files.schema import UNUSED, get_section
 from skirmish.files.values import read_quantity
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, walk
 from skirmish.geometry.drawing import outline
-from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, gap, shortest_line, within
+from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, find_point_in, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE, TOUCH
 from skirmish.loading.models import Roster
 from skirmish.loading.names import Names
@@ -181,7 +181,8 @@ def check_hairline_gaps_in_height(inspection: Inspection) -> None:
             advice = f"write 'stands_on: {leak[1]}' for its 'elevation'" if name else "delete its 'elevation'"
             if any(it.top >= piece.bottom - SEAM for it in under):
                 advice = f"make {name} that much higher"
-            inspection.report.tell(terrain.labels[piece.id], HAIRLINE_GAP, message, advice, spot=_find_middle(piece))
+            spot = find_point_in(piece.shape)
+            inspection.report.tell(terrain.labels[piece.id], HAIRLINE_GAP, message, advice, spot=spot)
 
 
 def _find_gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
@@ -248,7 +249,8 @@ def check_stray_terrain(inspection: Inspection) -> None:
     for piece in compress(pieces, ~on_board):
         message = f"{quoted(piece.id)} is wholly off the board"
         advice = "check its position and its units, or delete it"
-        inspection.report.tell(terrain.labels[piece.id], STRAY_TERRAIN, message, advice, spot=_find_middle(piece))
+        spot = find_point_in(piece.shape)
+        inspection.report.tell(terrain.labels[piece.id], STRAY_TERRAIN, message, advice, spot=spot)
 
 
 DOUBLED_TERRAIN = Check(
@@ -277,12 +279,8 @@ def check_doubled_terrain(inspection: Inspection) -> None:
             told.add(first.id)
             message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
             advice = "move one, or delete it"
-            inspection.report.tell(terrain.labels[piece.id], DOUBLED_TERRAIN, message, advice, spot=_find_middle(piece))
-
-
-def _find_middle(piece: Piece) -> Point:
-    x, y = piece.shape.core.point_on_surface().coords[0]
-    return x, y
+            spot = find_point_in(piece.shape)
+            inspection.report.tell(terrain.labels[piece.id], DOUBLED_TERRAIN, message, advice, spot=spot)
 
 
 def check_millimetres(inspection: Inspection) -> None:

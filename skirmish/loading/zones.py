@@ -7,8 +7,7 @@ from skirmish.analysis.deployment import STANDARD_MODEL
 from skirmish.errors import Check, format_length
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, get_section, is_whole
-from skirmish.geometry.drawing import outline
-from skirmish.geometry.shapes import Disc, Index, Point, Shapes
+from skirmish.geometry.shapes import Disc, Index, Shapes, find_point_in
 from skirmish.loading.models import IN_TERRAIN, OFF_BOARD, check_third_number, report_not_underfoot
 from skirmish.loading.names import Names
 from skirmish.loading.schema import ObjectiveForm, TableForm, ZoneForm
@@ -158,18 +157,13 @@ def _check_zone(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table
             advice = "move it in, remembering that 'at' is its centre"
         report.tell(label, OFF_BOARD, message, advice, spot=spot)
     elif not is_wide_enough(zone, STANDARD_MODEL):
-        report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=_find_middle(zone))
+        report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=find_point_in(zone.shape))
     elif next(find_footholds(table, zone, STANDARD_MODEL), None) is None:
         message = f"there is nowhere in {name} for a model on a 25mm base to stand"
-        report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=_find_middle(zone))
+        report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=find_point_in(zone.shape))
     else:
         return True
     return False
-
-
-def _find_middle(zone: Zone) -> Point:
-    x, y = outline(zone.shape).point_on_surface().coords[0]
-    return x, y
 
 
 def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:

@@ -239,7 +239,7 @@ class _Actor:
         attack, target = find_declared_attack(table, model, order.options.attack), table.target(model, order.to)
         options = replace(order.options, aim=order.options.aim or self.so_far.aiming)
         has_lost = target.name in self.so_far.lost_doubt_rolls
-        limits = replace(self.find_limits(attack, order.card), lost_doubt_roll=has_lost)
+        limits = self.find_limits(attack, order.card)._replace(lost_doubt_roll=has_lost)
         shot = shoot(table, model, target, options, own or shared, limits=limits)
         # What is left of the shared dice is for the actions to come.
         shot = replace(shot, unused_dice=own.left_over if own else [])

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache
 from math import comb
+from typing import NamedTuple
 
 from skirmish.dice import D6, Dice
 from skirmish.errors import SkirmishError, suggest_name
@@ -116,8 +117,7 @@ def _find_piece_between(table: Table, attacker: Model, target: Target) -> str | 
 # Who an attack strikes, in what order, and with what cover. All are settled before the first roll.
 
 
-@dataclass(frozen=True)
-class Defender:
+class Defender(NamedTuple):
     model: Model
     cover: Cover
     cover_from: list[str]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from skirmish.errors import SkirmishError, format_length
 from skirmish.geometry.collision import measure_overlap
@@ -27,8 +28,7 @@ class Tape:
     bearing: float
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
     """A model's move in play. What is None stays as it is. `facing` is degrees, or the id of a model."""
 
     model: str
@@ -170,22 +170,19 @@ def _slide_into_corner(table: Table, model: Model, first: Thing, second: Thing) 
     return None
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """These models, as if the file had said so: whoever faces one turns, and contact stays for as long as it holds."""
 
     models: Collection[Model]
 
 
-@dataclass(frozen=True)
-class Lift:
+class Lift(NamedTuple):
     """These models or pieces are picked up, so nothing touches them any more."""
 
     names: Collection[str]
 
 
-@dataclass(frozen=True)
-class Drag:
+class Drag(NamedTuple):
     """A model, old or new, is put down by hand, and drawn into contact with anything within `snap` of it.
 
     It stands with its `feet` so high; or else it keeps to its level, if there is a floor there.
@@ -196,13 +193,11 @@ class Drag:
     feet: float | None = None
 
 
-@dataclass(frozen=True)
-class Hurt:
+class Hurt(NamedTuple):
     conditions: Mapping[str, Condition]
 
 
-@dataclass(frozen=True)
-class Recover:
+class Recover(NamedTuple):
     model: str
     status: str
 

@@ -1,6 +1,6 @@
 """What a file's `activations` tell the models to do, and where it says so."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from skirmish.files.io import Where
 from skirmish.tabletop.changes import Move
@@ -8,27 +8,23 @@ from skirmish.tabletop.model import Spot
 from skirmish.tabletop.shot_options import ShotOptions
 
 
-@dataclass(frozen=True)
-class AimAction:
+class AimAction(NamedTuple):
     where: Where
 
 
-@dataclass(frozen=True)
-class MoveAction:
+class MoveAction(NamedTuple):
     """Whether it ends somewhere legal depends on the game so far."""
 
     move: Move
     where: Where
 
 
-@dataclass(frozen=True)
-class RecoverAction:
+class RecoverAction(NamedTuple):
     status: str
     where: Where
 
 
-@dataclass(frozen=True)
-class AttackAction:
+class AttackAction(NamedTuple):
     to: str | Spot
     options: ShotOptions
     dice: tuple[int, ...] | None
@@ -40,8 +36,7 @@ class AttackAction:
 Action = AimAction | MoveAction | RecoverAction | AttackAction
 
 
-@dataclass(frozen=True)
-class Activation:
+class Activation(NamedTuple):
     model: str
     actions: tuple[Action, ...]
     where: Where

@@ -2,9 +2,9 @@
 
 import math
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import chain
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import shapely
@@ -22,8 +22,7 @@ from skirmish.tabletop.position import Table, measure_shared_height
 LONGEST_SLIDE = 1.0
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     """Why `model` may not stand where it does. `other` is the model or the piece in its way."""
 
     kind: Literal["off_board", "in_terrain", "in_ceiling", "sunk", "cut_in_two", "on_model", "wall_between"]

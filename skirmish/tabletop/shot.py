@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from skirmish.tabletop.measurement import Measurement
 from skirmish.tabletop.model import Cover
@@ -24,16 +24,14 @@ Reason = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class Limits:
+class Limits(NamedTuple):
     """What the activation so far forbids. A shot on its own has none."""
 
     refusal: Literal["no_actions_left", "mixed_attacks", "second_ranged_action"] | None = None
     lost_doubt_roll: bool = False  # against this target
 
 
-@dataclass(frozen=True)
-class Modifier:
+class Modifier(NamedTuple):
     """`source` is the `conventions` key that sets the amount, or `given` for the players' own."""
 
     source: Literal["soft_cover", "hard_cover", "melee_cover", "aim", "per_status", "given"]
@@ -41,8 +39,7 @@ class Modifier:
     status: str | None = None
 
 
-@dataclass(frozen=True)
-class Pool:
+class Pool(NamedTuple):
     """One side of a strike before it is rolled: a profile value, modifiers and a number of dice."""
 
     value: int
@@ -54,8 +51,7 @@ class Pool:
         return self.value + sum(modifier.amount for modifier in self.modifiers)
 
 
-@dataclass(frozen=True)
-class Contest:
+class Contest(NamedTuple):
     """Both sides of one strike at one target."""
 
     cover: Cover
@@ -82,8 +78,7 @@ class Condition:
     statuses: list[str]
 
 
-@dataclass(frozen=True)
-class Exchange:
+class Exchange(NamedTuple):
     """A roll, with what went into it and what it did to the target."""
 
     contest: Contest
@@ -92,8 +87,7 @@ class Exchange:
     after: Condition
 
 
-@dataclass(frozen=True)
-class Reach:
+class Reach(NamedTuple):
     """Whether the attack reaches its target, and where its template would land."""
 
     in_range: bool

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from rich.console import Console
 from rich.text import Text
@@ -16,8 +16,7 @@ Tone = Literal["yes", "no", "doubt", "plain"]
 SOURCES: dict[Source, str] = {"book": "Rulebook", "play": "Common play", "ours": "Our reading", "house": "House rule"}
 
 
-@dataclass(frozen=True)
-class Rule:
+class Rule(NamedTuple):
     """A rule and whose it is. `house` is a convention that the scenario has changed."""
 
     source: Source
