@@ -227,7 +227,7 @@ class Corridors:
 def _interleave_batches(pair: Ints, work: Ints) -> Iterator[Ints]:
     """Yields each pair's first batch of rows, then its second, so that a pair gets the same line in any company."""
     helping = (np.arange(len(pair)) - pair.searchsorted(pair)) * work // BATCH
-    return (np.flatnonzero(helping == each) for each in np.unique(helping))
+    return (np.flatnonzero(helping == each) for each in np.flatnonzero(np.bincount(helping)))
 
 
 def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:

@@ -164,7 +164,7 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
         each, rows = pairs[pair], np.arange(len(pair))
         in_lane = find_outlines_in_lane(each, rows, thing, from_base=True)
         corridors = Corridors(each, in_lane.owner, in_lane.outlines)
-        sweeps = corridors.generate_sweeps(build_edge_fans(each, np.unique(corridors.pair)))
+        sweeps = corridors.generate_sweeps(build_edge_fans(each, np.flatnonzero(np.bincount(corridors.pair))))
         found = _add_to_known(found, pair, thing, _find_stopped(sweeps, len(rows), through))
     return found
 
