@@ -1,7 +1,7 @@
 // The next question: where can I get this shot, who can hit me, and is the table fair? Only the player who asks sees the answer.
 
 import { edit } from "./changes.js";
-import { sentence } from "./dialogs.js";
+import { toSentence } from "./dialogs.js";
 import { h, svg } from "./dom.js";
 import { button, buttons, hint, iconButton, stepList } from "./fields.js";
 import { ask } from "./server.js";
@@ -51,7 +51,7 @@ export function keepAdviceCurrent() {
   isAsking = true;
   now.jobs += 1;
   ask("ask", question)
-    .catch((error) => ({ verdict: sentence(error), tone: "no", steps: [], areas: [], spots: [] }))
+    .catch((error) => ({ verdict: toSentence(error), tone: "no", steps: [], areas: [], spots: [] }))
     .then((found) => {
       Object.assign(mine, { found, asked: JSON.stringify(question) });
       isAsking = false;

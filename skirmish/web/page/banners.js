@@ -2,7 +2,7 @@
 
 import { edit } from "./changes.js";
 import { byId, h, show } from "./dom.js";
-import { earlierWork } from "./earlier-work.js";
+import { earlierWorkBanner } from "./earlier-work.js";
 import { button, buttons } from "./fields.js";
 import { revert, startAfresh } from "./files.js";
 import { LINK_WORDS } from "./link.js";
@@ -11,7 +11,7 @@ import { now, refresh } from "./state.js";
 const putOff = new Set();
 
 export function showBanners() {
-  const banner = shutOut() ?? changedOnDisk() ?? restored() ?? earlierWork() ?? warning();
+  const banner = shutOut() ?? changedOnDiskBanner() ?? restoredBanner() ?? earlierWorkBanner() ?? warningBanner();
   const choices = Object.entries(banner?.choices ?? {}).map(([label, act]) => button(label, act));
   show(
     byId("banner"),
@@ -28,7 +28,7 @@ const shutOut = () =>
   ["shut out", "full"].includes(now.link) ? { words: LINK_WORDS[now.link][1], choices: {} } : null;
 
 /** @returns {Banner | null} */
-function changedOnDisk() {
+function changedOnDiskBanner() {
   const { name, state, stamp } = now.live.file;
   if (state !== "changed" || putOff.has(stamp)) return null;
   return {
@@ -38,7 +38,7 @@ function changedOnDisk() {
 }
 
 /** @returns {Banner | null} */
-function restored() {
+function restoredBanner() {
   const { name, stamp, restored: time, has_work } = now.live.file;
   if (!time || !has_work) return null;
   const when = new Date(1000 * time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
@@ -50,7 +50,7 @@ function restored() {
 }
 
 /** @returns {Banner | null} */
-function warning() {
+function warningBanner() {
   const words = now.live.file.warnings.find((it) => !putOff.has(it));
   return words ? { words, choices: { "I see": later(words) } } : null;
 }

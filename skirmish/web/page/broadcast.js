@@ -5,7 +5,7 @@ import { hangUp } from "./link.js";
 import { retryMissingPictures } from "./pictures.js";
 import { endPreview, refreshPreview } from "./preview.js";
 import { followRenaming, now, refreshSoon, work } from "./state.js";
-import { keepWork, remember, store } from "./storage.js";
+import { getStorage, keepWork, remember } from "./storage.js";
 import { waitAfresh } from "./waiting.js";
 
 /** @param {Broadcast} broadcast @param {boolean} isFirst */
@@ -23,7 +23,7 @@ export function receiveBroadcast({ table, ruled }, isFirst) {
  * @param {string} name */
 function switchTable(name) {
   const unsent = work.outbox.length ? " Your unsent changes wait in this tab for the old one." : "";
-  remember(store("sessionStorage"), "skirmish word", `The server now has another table, ${name}.${unsent}`);
+  remember(getStorage("sessionStorage"), "skirmish word", `The server now has another table, ${name}.${unsent}`);
   hangUp(); // or the ruling that follows would revive the link, and the unsent changes would be sent and refused
   now.link = "offline";
   keepWork();

@@ -1,6 +1,6 @@
 // The player's changes. Each waits in the outbox until the server has said what became of it.
 
-import { sentence, tell } from "./dialogs.js";
+import { tell, toSentence } from "./dialogs.js";
 import { releaseFields } from "./dom.js";
 import { dropLink, LINK_WORDS, link, until, whileLinked } from "./link.js";
 import { endPreview } from "./preview.js";
@@ -86,7 +86,7 @@ async function send({ ghost, ...submission }) {
     return signal.aborted ? null : receipt;
   } catch (error) {
     if (!(error instanceof Unreachable)) {
-      return { refusal: sentence(error), obstacle: error instanceof Refusal ? error.obstacle : undefined };
+      return { refusal: toSentence(error), obstacle: error instanceof Refusal ? error.obstacle : undefined };
     }
     if (!signal.aborted) dropLink();
     return null;
@@ -101,7 +101,7 @@ function conclude(unsent, outcome) {
   const isAThing = modelCalled(thing) || pieceCalled(thing);
   if (isAThing && !LEAVE_THE_SELECTION.includes(what) && caller?.selections === now.selections) work.selected = thing;
   if (refusal && !(obstacle && caller)) {
-    now.refusal = sentence(refusal);
+    now.refusal = toSentence(refusal);
     tell(now.refusal, { bad: true });
   } else if (what === "save" && now.refusal && notice) {
     tell(`${notice} It is without your last change: ${now.refusal}`, { bad: true });
@@ -112,7 +112,7 @@ function conclude(unsent, outcome) {
   // The shot that the player's own change has led to is as good as seen.
   for (const each of [now, ...work.outbox])
     if (outcome.shots && each.shot === outcome.shots[0]) each.shot = outcome.shots[1];
-  if (what === "retype" && !refusal) typedHasGoneIn(String(unsent.change?.text));
+  if (what === "retype" && !refusal) noteTypedHasGoneIn(String(unsent.change?.text));
   if (!refusal && what && !LEAVE_A_REFUSAL.includes(what)) now.refusal = "";
   if (!now.dragging && !work.outbox.length) endPreview();
   callers.delete(unsent);
@@ -124,7 +124,7 @@ function conclude(unsent, outcome) {
 
 /** Whatever has been typed since is a change to that.
  * @param {string} text */
-function typedHasGoneIn(text) {
+function noteTypedHasGoneIn(text) {
   const isAll = work.typed?.text === text.replaceAll("\r\n", "\n");
   work.typed = work.typed && !isAll ? { ...work.typed, base: text } : null;
   now.inTheBox = null;

@@ -34,13 +34,13 @@ export function mention(message) {
 
 /** The server's messages are written to follow "error:". A file's name or an id keeps its own letters.
  * @param {unknown} error */
-export function sentence(error) {
+export function toSentence(error) {
   const text = error instanceof Error ? error.message : String(error);
   return text.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase()).replace(/[^.?]$/, "$&.");
 }
 
 /** @param {unknown} error */
-export const complain = (error) => tell(sentence(error), { bad: true });
+export const complain = (error) => tell(toSentence(error), { bad: true });
 
 /** Resolves to the label that is chosen, or to "" if none is. The first is the safe one.
  * @param {string} title @param {Child} body @param {string[]} labels @returns {Promise<string>} */

@@ -39,7 +39,7 @@ export function show(parent, ...children) {
     const key = identity(given.get(node));
     if (!spare.get(key)?.push(node)) spare.set(key, [node]);
   }
-  const nodes = children.flatMap((it) => (it ? updated(spare.get(identity(it))?.pop(), it) : []));
+  const nodes = children.flatMap((it) => (it ? patchNode(spare.get(identity(it))?.pop(), it) : []));
   for (const rest of spare.values()) for (const node of rest) node.parentNode?.removeChild(node);
   /** @type {Node | null} */
   let next = parent.firstChild;
@@ -50,7 +50,7 @@ export function show(parent, ...children) {
 }
 
 /** @param {Node | undefined} old @param {Tag | string} wanted @returns {Node} */
-function updated(old, wanted) {
+function patchNode(old, wanted) {
   if (typeof wanted === "string") {
     if (old && old.nodeValue !== wanted) old.nodeValue = wanted;
     return old ?? document.createTextNode(wanted);

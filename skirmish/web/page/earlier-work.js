@@ -2,17 +2,17 @@
 
 import { edit } from "./changes.js";
 import { choose } from "./dialogs.js";
-import { offer } from "./files.js";
-import { kept, sendPicture } from "./pictures.js";
+import { offerDownload } from "./files.js";
+import { readPicture, sendPicture } from "./pictures.js";
 import { now, refresh, update } from "./state.js";
-import { recalled, store } from "./storage.js";
+import { getStorage, recall } from "./storage.js";
 import { fitBoard } from "./view.js";
 import { busyWith } from "./waiting.js";
 
 /** @typedef {{text: string, savedText?: string | null, stamp?: string, typed?: string | null} & Partial<Omit<Work, "typed">>} Earlier */
 
 const key = () => `skirmish ${now.live.file.key}`;
-const stores = () => [store("sessionStorage"), store("localStorage")];
+const stores = () => [getStorage("sessionStorage"), getStorage("localStorage")];
 /** @type {Earlier[] | undefined} */
 let found;
 
@@ -25,9 +25,9 @@ function isUnsaved(it) {
 }
 
 /** @returns {Banner | null} */
-export function earlierWork() {
+export function earlierWorkBanner() {
   found ??= stores()
-    .map((it) => recalled(it, key()))
+    .map((it) => recall(it, key()))
     .filter(isUnsaved);
   const [first] = found;
   if (!first) return null;
@@ -35,7 +35,7 @@ export function earlierWork() {
     words: "This browser has unsaved work from an earlier version of skirmish.",
     choices: {
       "Put it on the table": () => busyWith(() => bringIn(first)),
-      "Download it": () => offer(new Blob([first.typed ?? first.text]), "unsaved.yaml"),
+      "Download it": () => offerDownload(new Blob([first.typed ?? first.text]), "unsaved.yaml"),
       "Discard it": async () =>
         (await choose("Discard that work?", "It cannot be brought back.", ["Cancel", "Discard"])) === "Discard" &&
         forget(first),
@@ -47,7 +47,7 @@ export function earlierWork() {
  * @param {Earlier} it */
 async function bringIn(it) {
   for (const name of new Set(it.text.match(/background-\w+\.\w+/g))) {
-    const picture = await kept(name);
+    const picture = await readPicture(name);
     if (picture) await sendPicture(picture);
   }
   const isFromTheFile = now.live.file.can_save && it.savedText && it.stamp !== "another";
@@ -66,7 +66,7 @@ async function bringIn(it) {
 function forget(it) {
   /** @param {Earlier | null} other */
   const isSame = (other) => other?.text === it.text && other.typed === it.typed;
-  for (const each of stores()) if (isSame(recalled(each, key()))) each?.removeItem(key());
+  for (const each of stores()) if (isSame(recall(each, key()))) each?.removeItem(key());
   found = found?.filter((other) => !isSame(other));
   refresh();
 }

@@ -118,7 +118,7 @@ async function saveOver(over, as_utf8 = false) {
 }
 
 /** @param {Blob} blob @param {string} name */
-export function offer(blob, name) {
+export function offerDownload(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -131,7 +131,7 @@ export async function download() {
     await edit(() => undefined); // after whatever is still on its way
   }
   const name = /\.(ya?ml|json)$/i.test(now.live.file.name) ? now.live.file.name : `${stem()}.yaml`;
-  offer(new Blob([now.live.text], { type: "application/yaml" }), name);
+  offerDownload(new Blob([now.live.text], { type: "application/yaml" }), name);
   if (work.outbox.length || work.typed)
     tell("It is without the changes that this page has yet to send.", { bad: true });
   else if (background()) tell("Its background is a file of its own: download that from the menu, and keep both.");
@@ -140,13 +140,13 @@ export async function download() {
 export const downloadBackground = () =>
   busyWith(async () => {
     const name = background();
-    if (name) offer(await pictureCalled(name), name);
+    if (name) offerDownload(await pictureCalled(name), name);
   });
 
-export const downloadLog = () => busyWith(async () => offer(await request("table/log"), `${stem()}-log.txt`));
+export const downloadLog = () => busyWith(async () => offerDownload(await request("table/log"), `${stem()}-log.txt`));
 
 export const downloadRuling = () =>
   busyWith(async () => {
     const { text_revision, dispute } = now.live;
-    offer(await request("picture", { revision: text_revision, dispute }), `${stem()}-ruling.svg`);
+    offerDownload(await request("picture", { revision: text_revision, dispute }), `${stem()}-ruling.svg`);
   });

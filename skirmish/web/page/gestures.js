@@ -5,9 +5,9 @@ import { apart, between } from "./points.js";
 /** @param {MouseEvent} event @returns {Point} */
 const pixelOf = (event) => [event.clientX, event.clientY];
 
-/** `pressed` says what a press at that point is to do.
- * @param {import("./camera.js").Camera} camera @param {(at: Point, event: PointerEvent) => Gesture} pressed */
-export function watchGestures(camera, pressed) {
+/** `chooseGesture` says what a press at that point is to do.
+ * @param {import("./camera.js").Camera} camera @param {(at: Point, event: PointerEvent) => Gesture} chooseGesture */
+export function watchGestures(camera, chooseGesture) {
   const screen = /** @type {HTMLElement} */ (camera.screen);
   /** @type {Map<number, Point>} */
   const pointers = new Map();
@@ -27,7 +27,7 @@ export function watchGestures(camera, pressed) {
     screen.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, start);
     abandon();
-    if (pointers.size === 1) press = { gesture: event.button ? {} : pressed(at, event), start, at, moved: false };
+    if (pointers.size === 1) press = { gesture: event.button ? {} : chooseGesture(at, event), start, at, moved: false };
   });
 
   screen.addEventListener("pointermove", (event) => {

@@ -5,15 +5,15 @@ import {
   centreOf,
   isRing,
   modelFacing,
-  modelScaled,
   onPiece,
-  pieceTurned,
   rectCentre,
+  scaleModel,
+  turnPiece,
   withCorner,
   withoutCorner,
 } from "./reshaping.js";
 import { modelCalled, openingCalled, pieceCalled, pieces, work } from "./state.js";
-import { snappedToCorner } from "./tools.js";
+import { snapToCorner } from "./tools.js";
 import { camera } from "./view.js";
 
 const STALK = 34; // pixels from the thing to its turning handle
@@ -44,7 +44,7 @@ const sliding = ({ id, middle }) => ({
 
 /** @param {Point} from @param {number} reach @param {number} degrees @param {(degrees: number) => Change} turn
  * @returns {Handle} */
-function turning(from, reach, degrees, turn) {
+function turningHandle(from, reach, degrees, turn) {
   const along = (/** @type {number} */ length) => plus(from, turned([length, 0], degrees));
   const at = along(reach + camera.units(STALK));
   return { key: "turn", label: "Turn", look: "turn", from: along(reach), at, to: (to) => turn(bearing(from, to)) };
@@ -57,16 +57,16 @@ const atLeast = (size) => neat([Math.max(SMALLEST, Math.abs(size[0])), Math.max(
 function modelHandles(model) {
   const { at, handles: grips, size } = model;
   const facing = model.facing ?? 90;
-  const turn = turning(at, grips.turn[0], facing, (degrees) => modelFacing(model, degrees));
+  const turn = turningHandle(at, grips.turn[0], facing, (degrees) => modelFacing(model, degrees));
   if (model.width / 2 < camera.units(ROOMY)) return [turn];
   const from = plus(at, turned(grips.size, facing));
   const stalk = turned([camera.units(CLEAR), 0], facing - 135);
   /** One length follows the distance from the centre, and two follow an axis each.
    * @param {Point} to */
   function resize(to) {
-    if (size.lengths.length === 1) return modelScaled(model, (apart(at, to) - camera.units(CLEAR)) / apart(at, from));
+    if (size.lengths.length === 1) return scaleModel(model, (apart(at, to) - camera.units(CLEAR)) / apart(at, from));
     const grip = turned(minus(minus(to, stalk), at), -facing);
-    return modelScaled(model, Math.abs(grip[0] / grips.size[0]), Math.abs(grip[1] / grips.size[1]));
+    return scaleModel(model, Math.abs(grip[0] / grips.size[0]), Math.abs(grip[1] / grips.size[1]));
   }
   return [turn, { key: "size", label: "Resize", look: "size", from, at: plus(from, stalk), to: resize }];
 }
@@ -81,7 +81,7 @@ function pieceHandles(piece) {
   }
   const up = 90 + (rect?.rotation ?? 0);
   const reach = rect ? rect.size[1] / 2 : piece.bounds[3] - centre[1];
-  const turn = turning(centre, reach, up, (degrees) => pieceTurned(piece, degrees - up));
+  const turn = turningHandle(centre, reach, up, (degrees) => turnPiece(piece, degrees - up));
   if (rect) return [turn, ...rectHandles(piece, rect)];
   return [turn, ...cornerHandles(piece, polygon ? "polygon" : "line", polygon ?? line ?? [])];
 }
@@ -122,7 +122,7 @@ function cornerHandles(piece, key, points) {
       label: `Corner ${index + 1}`,
       look: "size",
       at,
-      to: (to, snap) => rewritten(withCorner(points, index, snappedToCorner(to, snap, piece.owner))),
+      to: (to, snap) => rewritten(withCorner(points, index, snapToCorner(to, snap, piece.owner))),
       remove: rewritten(withoutCorner(points, index)),
     };
     /** @type {Handle} */

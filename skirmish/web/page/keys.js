@@ -6,7 +6,7 @@ import { byId, h } from "./dom.js";
 import { save } from "./files.js";
 import { handles } from "./handles.js";
 import { ARROWS, plus, times } from "./points.js";
-import { modelFacing, modelMoved, modelScaled, pieceScaled, pieceShifted, pieceTurned } from "./reshaping.js";
+import { modelFacing, modelMoved, scaleModel, scalePiece, shiftPiece, turnPiece } from "./reshaping.js";
 import { modelCalled, naming, now, openingCalled, pieceCalled, refresh, select, update, work } from "./state.js";
 import { copy, finishTrace, makeAttacker, makeTarget, pick, pickTool, place } from "./tools.js";
 import { camera, fitBoard } from "./view.js";
@@ -64,9 +64,9 @@ export function watchKeys() {
     const onBoard = !isTaken && !now.menuOpen && !(isInThePanel && isDelete(event));
     if (event.repeat && isTaken) return event.preventDefault();
     const typing = target.matches(TYPED_IN) || (wasTyping && target === document.body); // its field has been taken away
-    const plain = !typing && !target.matches("select") && (anywhere(event.key) ?? (onBoard && boardAction(event)));
+    const plain = !typing && !target.matches("select") && (globalAction(event.key) ?? (onBoard && boardAction(event)));
     const isCommand = (event.ctrlKey || event.metaKey) && !event.altKey; // many keyboards need AltGr for a bracket
-    const action = event.key === "Escape" ? backOut : isCommand ? command(event, typing) : plain;
+    const action = event.key === "Escape" ? backOut : isCommand ? shortcutAction(event, typing) : plain;
     if (!action) return;
     event.preventDefault();
     action();
@@ -74,7 +74,7 @@ export function watchKeys() {
 }
 
 /** @param {KeyboardEvent} event @param {boolean} typing */
-function command(event, typing) {
+function shortcutAction(event, typing) {
   const key = event.key.toLowerCase();
   if (key === "s") return saveWhatIsTyped;
   if (typing || !["y", "z"].includes(key)) return undefined;
@@ -98,7 +98,7 @@ export function pickToolByKey(tool) {
 }
 
 /** @param {string} key */
-function anywhere(key) {
+function globalAction(key) {
   /** @type {Record<string, (() => unknown) | undefined>} */
   const actions = {
     m: () => pickToolByKey("model"),
@@ -210,19 +210,19 @@ function selectionAction(event, id) {
     const [by, snap] = [stepOf(event), event.shiftKey ? 0 : 0.55 * STEP];
     return either(
       (model) => modelMoved(model, plus(model.at, by), snap),
-      (piece) => pieceShifted(piece, by),
+      (piece) => shiftPiece(piece, by),
     );
   }
   if (turn) {
     return either(
       (model) => modelFacing(model, (model.facing ?? 90) + turn),
-      (piece) => pieceTurned(piece, turn),
+      (piece) => turnPiece(piece, turn),
     );
   }
   if (factor) {
     return either(
-      (model) => modelScaled(model, factor),
-      (piece) => pieceScaled(piece, factor),
+      (model) => scaleModel(model, factor),
+      (piece) => scalePiece(piece, factor),
     );
   }
   if (isDelete(event)) return () => edit({ do: "delete", ...naming(id) }).then(() => byId("board").focus());

@@ -19,7 +19,7 @@ import { watchBoard } from "./pressing.js";
 import { guardSecondTap, watchTaps } from "./second-tap.js";
 import { keepSightMapCurrent } from "./sight.js";
 import { now, refresh, watchers, work } from "./state.js";
-import { keepWorkOnLeaving, keepWorkSoon, recalled, recallWork, store } from "./storage.js";
+import { getStorage, keepWorkOnLeaving, keepWorkSoon, recall, recallWork } from "./storage.js";
 import { keepScaleTold, startView } from "./view.js";
 import { showWaiting } from "./waiting.js";
 
@@ -37,8 +37,8 @@ const { file, problems, revision } = now.live;
 recallWork();
 forgetWhatHasGone();
 if (problems.some(({ kind }) => kind === "broken")) work.tab = "text";
-tell(recalled(store("sessionStorage"), "skirmish word") ?? (revision || work.view ? "" : file.notes.join(" ")));
-store("sessionStorage")?.removeItem("skirmish word");
+tell(recall(getStorage("sessionStorage"), "skirmish word") ?? (revision || work.view ? "" : file.notes.join(" ")));
+getStorage("sessionStorage")?.removeItem("skirmish word");
 
 watchers.push(
   keepFieldsTrue,

@@ -17,7 +17,7 @@ import {
 } from "./fields.js";
 import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
-import { modelSized, onModel } from "./reshaping.js";
+import { onModel, resizeModel } from "./reshaping.js";
 import { inPlay, modelCalled, models, now, pieces, plans, select, work } from "./state.js";
 
 const STATUSES = ["stunned", "knocked_down", "weakened"];
@@ -114,7 +114,7 @@ function sizeFields(model) {
     return key === model.size.key ? lengths : model.size.lengths;
   };
   return model.size.labels.map((label, axis) =>
-    valueField(label, model.size.lengths[axis], (value) => edit(() => modelSized(model, latest().with(axis, value)))),
+    valueField(label, model.size.lengths[axis], (value) => edit(() => resizeModel(model, latest().with(axis, value)))),
   );
 }
 

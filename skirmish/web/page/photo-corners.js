@@ -19,7 +19,7 @@ const taps = () => work.photo?.taps ?? [];
 const fit = () => picture.href && camera.fit([0, 0, picture.width, picture.height], 16);
 
 export function watchCorners() {
-  watchGestures(camera, pressed);
+  watchGestures(camera, chooseGesture);
   new ResizeObserver(fit).observe(byId("photo-stage"));
 }
 
@@ -48,7 +48,7 @@ function hold(index) {
 }
 
 /** @param {Point} at @param {PointerEvent} event @returns {Gesture} */
-function pressed(at, event) {
+function chooseGesture(at, event) {
   const [nearest] = taps().toSorted((a, b) => apart(a, at) - apart(b, at));
   const isNew = !nearest || apart(nearest, at) > camera.units(taps().length < 4 ? 16 : 30);
   if (isNew && taps().length === 4) return {};

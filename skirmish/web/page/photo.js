@@ -1,11 +1,11 @@
 // From a photo: the steps from choosing it to laying it, straightened, under the board.
 
 import { edit, setting } from "./changes.js";
-import { dismiss, sentence, tell } from "./dialogs.js";
+import { dismiss, tell, toSentence } from "./dialogs.js";
 import { byId, h, show } from "./dom.js";
 import { button, buttons, choiceField, iconButton, row, textField, tickField } from "./fields.js";
 import { addCorner, drawCorners, showPhoto } from "./photo-corners.js";
-import { keepPhoto, kept, PHOTO, sendPicture } from "./pictures.js";
+import { keepPhoto, PHOTO, readPicture, sendPicture } from "./pictures.js";
 import { rounded } from "./points.js";
 import { asBase64, ask, fromBase64, request } from "./server.js";
 import { inPlay, now, refresh, work } from "./state.js";
@@ -36,11 +36,11 @@ export function watchPhoto() {
 }
 
 /** @param {File} file */
-export const loadPhoto = (file) => busyWith(() => load(file).catch(blame));
+export const loadPhoto = (file) => busyWith(() => load(file).catch(reportTrouble));
 
 /** @param {unknown} error */
-function blame(error) {
-  trouble = sentence(error);
+function reportTrouble(error) {
+  trouble = toSentence(error);
   tell(trouble, { bad: true });
 }
 
@@ -54,7 +54,7 @@ function change(changes) {
 export function openPhoto() {
   if (!work.photo) return input.click();
   busyWith(async () => {
-    const blob = await kept(PHOTO);
+    const blob = await readPicture(PHOTO);
     if (blob) return reveal(blob);
     work.photo = null;
     input.click();
@@ -84,7 +84,7 @@ async function reveal(blob) {
 
 /** @param {PhotoWork} photo */
 async function straighten({ taps, zooms, what, size, swapped }) {
-  const picture = await asBase64((await kept(PHOTO)) ?? new Blob());
+  const picture = await asBase64((await readPicture(PHOTO)) ?? new Blob());
   const known = { size: KNOWN[what].size ?? size, is_board: what === "board" };
   const onScreen = zooms?.length === taps.length ? { zooms, screen: roomForBoard() } : {};
   const flat = await ask("photo/straighten", { picture, taps, swapped, ...known, ...onScreen });
@@ -109,7 +109,7 @@ function submit(photo) {
   refresh();
   busyWith(async () => {
     await straighten(photo).catch((error) => {
-      trouble = sentence(error);
+      trouble = toSentence(error);
     });
     busy = false;
   });

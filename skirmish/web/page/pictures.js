@@ -37,7 +37,7 @@ export async function keepPhoto(blob) {
 
 /** The photo, or a background that the first release's page kept.
  * @param {string} name @returns {Promise<Blob | undefined>} */
-export async function kept(name) {
+export async function readPicture(name) {
   if (name === PHOTO && photo) return photo;
   try {
     const entry = await outcome((await openPictureStore()).get([now.live.file.key, name]));

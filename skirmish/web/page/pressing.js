@@ -7,17 +7,17 @@ import { handles } from "./handles.js";
 import { AIM, beyondRim, isWithin, plainBase, thingsAt } from "./hits.js";
 import { apart, disc, minus, neat, plus } from "./points.js";
 import { endPreview, freezePreview, showPreview } from "./preview.js";
-import { modelMoved, pieceShifted } from "./reshaping.js";
+import { modelMoved, shiftPiece } from "./reshaping.js";
 import { modelCalled, now, openingCalled, pieceCalled, pieces, plans, refresh, select, update, work } from "./state.js";
 import { measure, putTheTapeAway } from "./tape.js";
-import { finishTrace, isDraggedOut, pick, place, snappedToCorner, snapReach } from "./tools.js";
+import { finishTrace, isDraggedOut, pick, place, snapReach, snapToCorner } from "./tools.js";
 import { camera } from "./view.js";
 
 const SMALL_BASE = 12; // pixels of radius; a handle that lies over a smaller one hides it, and must give way
 const ON_A_HANDLE = 12; // pixels; farther from it, a press on the selected thing moves that
 
 export function watchBoard() {
-  watchGestures(camera, pressed);
+  watchGestures(camera, chooseGesture);
   byId("board").addEventListener("pointermove", (event) => {
     if (event.pointerType === "touch" || event.buttons || !work.trace.length) return;
     now.cursor = camera.under([event.clientX, event.clientY]);
@@ -26,18 +26,18 @@ export function watchBoard() {
 }
 
 /** @param {Point} at @param {PointerEvent} event @returns {Gesture} */
-function pressed(at, event) {
+function chooseGesture(at, event) {
   const aim = event.pointerType === "touch" ? AIM.finger : AIM.mouse;
   if (work.tool === "terrain" && isDraggedOut()) return draggingOut(at);
   if (work.tool === "terrain" || work.tool === "spot") return { tap: place };
   const base = plainBase(at, aim);
   const drag = work.tool === "model" ? base && modelDrag(base, at, event) : dragFrom(at, event, base, aim);
   const isPlacing = work.tool === "model" && !(base && beyondRim(base, at) <= 0);
-  return { ...drag, tap: isPlacing ? place : () => tapped(thingsAt(at, aim)) };
+  return { ...drag, tap: isPlacing ? place : () => pickOrAskWhich(thingsAt(at, aim)) };
 }
 
 /** @param {string[]} ids */
-function tapped(ids) {
+function pickOrAskWhich(ids) {
   if (ids.length < 2) return pick(ids[0] ?? null);
   now.unclear = ids;
   refresh();
@@ -75,7 +75,7 @@ function dragFrom(at, event, base, aim) {
   if (model && rim <= aim.near) return modelDrag(model, at, event);
   if (!piece || !isOnPiece) return undefined;
   return dragging(
-    (to) => pieceShifted(piece, minus(to, at)),
+    (to) => shiftPiece(piece, minus(to, at)),
     (to) => ({ path: piece.path, shift: minus(to, at) }),
   );
 }
@@ -128,10 +128,10 @@ const draggingOut = (start) => ({
   tap: place,
   drag(to) {
     now.cursor = to;
-    update({ trace: [snappedToCorner(start)] });
+    update({ trace: [snapToCorner(start)] });
   },
   drop(to) {
-    work.trace = [snappedToCorner(start), snappedToCorner(to)];
+    work.trace = [snapToCorner(start), snapToCorner(to)];
     finishTrace();
   },
   cancel: () => update({ trace: [] }),

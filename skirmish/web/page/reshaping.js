@@ -25,16 +25,16 @@ export const modelMoved = (model, at, snap) => ({ do: "move", id: model.id, at: 
 export const modelFacing = (model, degrees) => onModel(model, [[["facing"], wrapped(Math.round(degrees))]]);
 
 /** @param {Model} model @param {unknown[]} lengths */
-export function modelSized(model, lengths) {
+export function resizeModel(model, lengths) {
   const value = lengths.length > 1 ? lengths : lengths[0];
   return onModel(model, [[[model.size.key], value === "" ? null : value]]);
 }
 
 /** @param {Model} model @param {number} along @param {number} across */
-export function modelScaled(model, along, across = along) {
+export function scaleModel(model, along, across = along) {
   const { lengths, least, places } = model.size;
   const scaled = lengths.map((length, axis) => Math.max(least, rounded(length * (axis ? across : along), places)));
-  return modelSized(model, scaled);
+  return resizeModel(model, scaled);
 }
 
 /** @param {NonNullable<Written["rect"]>} rect @returns {Point} */
@@ -85,7 +85,7 @@ function outline({ at, rect, circle, polygon, holes, line }, put) {
 }
 
 /** @param {Piece} piece @param {Point} by */
-export function pieceShifted(piece, by) {
+export function shiftPiece(piece, by) {
   const { written } = piece;
   /** @param {Point} point */
   const shifted = (point) => neat(plus(point, neat(by)), PLACES);
@@ -93,7 +93,7 @@ export function pieceShifted(piece, by) {
 }
 
 /** @param {Piece} piece @param {number} degrees */
-export function pieceTurned(piece, degrees) {
+export function turnPiece(piece, degrees) {
   const [{ written }, centre, by] = [piece, centreOf(piece), Math.round(degrees)];
   if (written.copy) return onPiece(piece, [[["rotation"], wrapped((written.rotation ?? 0) + by)]]);
   const values = placed(written, (point) => plus(centre, turned(minus(point, centre), by)));
@@ -102,7 +102,7 @@ export function pieceTurned(piece, degrees) {
 }
 
 /** @param {Piece} piece @param {number} factor */
-export function pieceScaled(piece, factor) {
+export function scalePiece(piece, factor) {
   const [{ written }, centre] = [piece, centreOf(piece)];
   const values = placed(written, (point) => plus(centre, times(minus(point, centre), factor)));
   if (written.rect) values.push([["rect", "size"], neat(times(written.rect.size, factor))]);

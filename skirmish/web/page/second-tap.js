@@ -25,7 +25,7 @@ function actionAt(at) {
 }
 
 /** Nothing outside an open dialog can be over it. */
-function shield() {
+function raiseShield() {
   ([...document.querySelectorAll("dialog[open]")].at(-1) ?? document.body).append(element);
   Object.assign(element.style, { left: `${last?.at[0]}px`, top: `${last?.at[1]}px` });
   element.hidden = false;
@@ -51,6 +51,6 @@ export function watchTaps() {
 export function guardSecondTap() {
   if (!last || now.dragging || performance.now() - last.time > WATCHED_FOR) return;
   const action = actionAt(last.at);
-  if (action && action !== last.action) shield();
+  if (action && action !== last.action) raiseShield();
   last.action = action;
 }

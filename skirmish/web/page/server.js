@@ -21,7 +21,7 @@ const SHUT_OUT = [403, 503];
 const TOO_LARGE = 413;
 
 /** @returns {never} */
-function lost() {
+function throwUnreachable() {
   throw new Unreachable();
 }
 
@@ -29,10 +29,10 @@ function lost() {
  * @param {string} route @param {object} [body] @param {AbortSignal} [signal] */
 export async function request(route, body, signal) {
   const sent = body && { method: "POST", body: body instanceof Blob ? body : JSON.stringify(body) };
-  const response = await fetch(route, { ...sent, signal: signal ?? null }).catch(lost);
+  const response = await fetch(route, { ...sent, signal: signal ?? null }).catch(throwUnreachable);
   if (SHUT_OUT.includes(response.status)) throw new Unreachable(response.status);
   if (response.status === TOO_LARGE) throw new Refusal("that is over 64 MB; use a smaller file");
-  const answer = await response.blob().catch(lost);
+  const answer = await response.blob().catch(throwUnreachable);
   if (response.ok) return answer;
   if (!answer.type.includes("json")) throw new Refusal(await answer.text());
   const { error, obstacle } = JSON.parse(await answer.text());

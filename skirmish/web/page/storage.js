@@ -4,7 +4,7 @@ import { now, work } from "./state.js";
 
 /** Null if the browser's settings forbid it.
  * @param {"localStorage" | "sessionStorage"} which */
-export function store(which) {
+export function getStorage(which) {
   try {
     return window[which];
   } catch {
@@ -13,7 +13,7 @@ export function store(which) {
 }
 
 /** @param {Storage | null} from @param {string} key */
-export function recalled(from, key) {
+export function recall(from, key) {
   try {
     return JSON.parse(from?.getItem(key) ?? "null");
   } catch {
@@ -34,15 +34,15 @@ export const freshToken = () => [...crypto.getRandomValues(new Uint32Array(4))].
 
 /** Every tab of a browser is the same player, so Undo outlasts a closed one.
  * @type {string} */
-export const player = recalled(store("localStorage"), "skirmish player") ?? freshToken();
-remember(store("localStorage"), "skirmish player", player);
+export const player = recall(getStorage("localStorage"), "skirmish player") ?? freshToken();
+remember(getStorage("localStorage"), "skirmish player", player);
 
 const key = () => `skirmish tab ${now.live.file.key}`;
 let timer = 0;
 
-export const recallWork = () => Object.assign(work, recalled(store("sessionStorage"), key()));
+export const recallWork = () => Object.assign(work, recall(getStorage("sessionStorage"), key()));
 
-export const keepWork = () => remember(store("sessionStorage"), key(), work);
+export const keepWork = () => remember(getStorage("sessionStorage"), key(), work);
 
 export function keepWorkSoon() {
   clearTimeout(timer);

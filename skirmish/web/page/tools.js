@@ -108,7 +108,7 @@ const addObjective = (at) =>
 
 /** A corner near another piece's goes on it, so that walls meet and no sight leaks between them.
  * @param {Point} at @param {number} reach @param {string} [except] @returns {Point} */
-export function snappedToCorner(at, reach = snapReach(), except = undefined) {
+export function snapToCorner(at, reach = snapReach(), except = undefined) {
   const others = now.live.terrain.filter((piece) => piece.owner !== except);
   const corners = others.flatMap(({ written }) => written.line ?? written.polygon ?? []);
   const near = corners.filter((corner) => apart(corner, at) < reach);
@@ -126,7 +126,7 @@ function trace(at) {
     finishTrace();
   } else {
     untraced.length = 0;
-    update({ trace: [...work.trace, snappedToCorner(at)] });
+    update({ trace: [...work.trace, snapToCorner(at)] });
     if (isDraggedOut()) finishTrace();
   }
 }
@@ -144,7 +144,7 @@ export function finishTrace() {
   if (!canFinish()) return;
   const { trace: points, shape, kind } = work;
   const [section, own] = kind === "zone" ? ["zones", { side: chosenSide() }] : ["terrain", { kind }];
-  const keys = { ...own, ...traced(points), ...heightKeys() };
+  const keys = { ...own, ...writeTracedShape(points), ...heightKeys() };
   edit({ do: "add", path: [section], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
     ({ refusal }) => {
       if (refusal && !isDraggedOut() && work.shape === shape && !work.trace.length)
@@ -157,7 +157,7 @@ export function finishTrace() {
 }
 
 /** @param {Point[]} points @returns {Written} */
-function traced(points) {
+function writeTracedShape(points) {
   const [first, second] = points;
   if (work.shape === "circle") return { circle: { at: first, diameter: rounded(2 * apart(first, second), 2) } };
   if (work.shape === "polygon") return { polygon: points };
