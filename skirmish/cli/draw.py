@@ -8,6 +8,7 @@ import click
 
 from skirmish.cli import options, outputs
 from skirmish.errors import SkirmishError
+from skirmish.files.yaml_tree import as_id
 from skirmish.text import terminal
 
 if TYPE_CHECKING:
@@ -58,6 +59,7 @@ def command(
         raise SkirmishError("--attack needs --from, to say which model makes the attack")
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
+    from_, attack, side = (it and as_id(it) for it in (from_, attack, side))
     loaded = pick_scenario(read_file(file), **overrides)
     outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)

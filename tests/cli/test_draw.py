@@ -44,6 +44,11 @@ def test_from_a_model(draw):
     assert {"Seen, but out of range", 'Range, 6"'} <= set(words_in(drawn(draw("--from", "hero", "--attack", "pistol"))))
 
 
+def test_ids_are_read_as_they_would_be_in_a_file(draw):
+    assert 'Range, 6"' in words_in(drawn(draw("--from", "“hero”", "--attack", "“pistol”")))
+    assert drawn(draw("--heat", "--side", "“heroes”")) == drawn(draw("--heat", "--side", "heroes"))
+
+
 def test_a_moved_model_sees_from_its_new_place(draw):
     assert "Out of arc" not in words_in(drawn(draw("--from", "hero", "--place", "hero=0.5,4")))
 
