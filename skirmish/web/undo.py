@@ -103,13 +103,16 @@ def _name_entry(keys: Keys) -> str:
 def _hold_models_in_place(scenario: Scenario, snapshot: Snapshot, entry: UndoEntry) -> Scenario:
     """Returns the scenario with no model dragged along by one that it touches or is placed from."""
     before, after, now = (it.scenario.table.models for it in (entry.before, entry.after, snapshot))
+    roster = scenario.loaded.roster
     edits: list[Edit] = []
     for name, model in scenario.table.models.items():
         goes_back = name in before and (name not in now or (name in after and after[name].at == now[name].at))
         wanted = (before if goes_back else now).get(name, model)
-        is_stretched = model.touching and name in scenario.loaded.roster.arrangement.blamed
+        written = roster.listings[name].values
+        is_stretched = written.get("touching") and name in roster.arrangement.blamed
         if math.dist(model.at, wanted.at) > LENGTH or is_stretched:
-            at = [round(part, FINE_PLACES) for part in wanted.at]
+            place = (*wanted.at, wanted.feet) if wanted.feet and not written.get("stands_on") else wanted.at
+            at = [round(part, FINE_PLACES) for part in place]
             edits += [Set(("models", name, "at"), at), Remove(("models", name, "touching"))]
     return scenario.edit(edits) if edits else scenario
 

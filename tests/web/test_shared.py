@@ -113,6 +113,24 @@ def test_undo_drags_along_no_model_that_has_since_been_put_against_mine(sit):
     assert ann.models["guard"].at == pytest.approx((4.5 + 2 * RADIUS, 5))
 
 
+def test_undo_lets_go_of_a_model_that_would_be_left_too_far_off_to_touch_mine(sit):
+    ann, bob = sit(YARD)
+    ann("move", id="spy", at=[8, 5]), bob("move", id="guard", at=[9.1, 5], snap=0.3), ann("undo")
+    assert ann.facts["problems"] == [] and ann.models["spy"].at == (4, 5)
+    assert ann.models["guard"].at == pytest.approx((8 + 2 * RADIUS, 5))
+
+
+def test_a_model_that_undo_holds_in_place_stays_on_its_floor(sit):
+    ann, bob = sit(
+        "terrain:\n  deck: {kind: floor, rect: {at: [12, 8], size: [16, 8]}, elevation: 2.9}\n"
+        "models:\n  spy: {at: [8, 8, 3], base: 25.4}\n"
+    )
+    ann("move", id="spy", at=[8.5, 8], feet=3)
+    bob("retype", base=bob.text, text=bob.text + "  guard: {at: [9.5, 8, 3], base: 25.4, touching: spy}\n")
+    ann("undo")
+    assert [(*it.at, it.feet) for it in ann.models.values()] == [(8, 8, 3), (9.5, 8, 3)]
+
+
 def test_a_renaming_is_undone_wherever_the_name_has_got_to(sit):
     ann, bob = sit(YARD)
     ann("rename", section="things", id="spy", to="agent"), bob.set("guard", "facing", "agent"), ann("undo")
