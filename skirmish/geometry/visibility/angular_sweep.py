@@ -117,7 +117,7 @@ def sweep_openings(pairs: Pairs) -> Sweep:
     solid = pairs.obstacles.is_solid(found.shadows.thing)
     pair, start, stop = _find_gaps(found.shadows[solid], len(pairs))
     first, width = found.first[pair], (found.last - found.first)[pair]
-    beams = Beams(pair, pairs.eye[pair], np.zeros(len(pair)), first + start * width, first + stop * width)
+    beams = Beams.from_the_eye(pairs, pair, first + start * width, first + stop * width)
     beams = beams[beams.last - beams.first > 2 * pairs.hair[pair]]
 
     owner = np.concatenate([found.tangled_pair, found.shadows.pair[~solid]])

@@ -43,16 +43,17 @@ class Marks(Rows):
 
 
 class Beams(Rows):
-    """The lines at angles from `first` to `last` that pass `offset` to the left of `pivot`.
-
-    From the eye, the pivot is the eye and there is no offset.
-    """
+    """The lines at angles from `first` to `last` that pass `offset` to the left of `pivot`."""
 
     pair: Ints
     pivot: Points
     offset: Floats
     first: Floats
     last: Floats
+
+    @classmethod
+    def from_the_eye(cls, pairs: Pairs, pair: Ints, first: Floats, last: Floats) -> Self:
+        return cls(pair, pairs.eye[pair], np.zeros(len(pair)), first, last)
 
     @property
     def middle(self) -> Floats:

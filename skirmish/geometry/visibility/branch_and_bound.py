@@ -68,10 +68,6 @@ class Tubes(Rows):
         first = np.where(backwards, beyond, source * slant)
         return cls(pair, start, end, 1j * heading, first, np.where(close, beyond + first, target * slant) * ~backwards)
 
-    @classmethod
-    def lines(cls, pair: Ints, start: Points, direction: Points) -> Self:
-        return cls(pair, start, start + direction, 1j * direction, np.zeros(len(pair)), np.zeros(len(pair)))
-
     def quarter(self, parent: Ints) -> "Tubes":
         """Returns these tubes halved at both ends, or quartered at one if the other is a point."""
         tubes = self[parent.repeat(4)]
@@ -366,7 +362,7 @@ def find_best_lines_in_space(pairs: Pairs, limit: float, from_base: bool, ceilin
     showing = round_showing(np.where(all_or_nothing, 1, widths / (last - first)), shows)
 
     widest = openings[find_thinnest_rows(openings.pair, openings.first - openings.last, np.ones(len(pairs)))]
-    thinnest.prefer(_build_columns(pairs, outlines, widest.pair, widest.middle))
+    thinnest.prefer(build_columns(pairs, outlines, widest.pair, widest.middle))
     start, end = thinnest.origin, np.asarray(thinnest.origin + thinnest.direction * thinnest.length, complex)
     return BestLines(thinnest.woods, start, end, thinnest.height, thinnest.height + thinnest.rise, openings, showing)
 
@@ -419,8 +415,10 @@ class ThinnestInSpace(Thinnest):
         self.take_from(bundle, cut, np.flatnonzero(as_good), lines, woods)
 
 
-def _build_columns(pairs: Pairs, outlines: Standing, pair: Ints, angle: Floats) -> Bundle:
-    return Bundle.of(pairs, False, outlines, Tubes.lines(pair, pairs.eye[pair], towards(angle)))
+def build_columns(pairs: Pairs, outlines: Standing, pair: Ints, angle: Floats) -> Bundle:
+    """Returns a tube of no width from each pair's eye, at each angle."""
+    eye, direction, no_width = pairs.eye[pair], towards(angle), np.zeros(len(pair))
+    return Bundle.of(pairs, False, outlines, Tubes(pair, eye, eye + direction, 1j * direction, no_width, no_width))
 
 
 def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats, limit: float) -> Beams:
@@ -435,7 +433,7 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
         found = [np.zeros(0, bool)]
         for start in range(0, len(pair), 4000):
             some = slice(start, start + 4000)
-            hits, cut = _build_columns(
+            hits, cut = build_columns(
                 pairs, outlines, pair[some], first[pair[some]] + share[some] * width[pair[some]]
             ).cut_middle()
             found.append(hits & (cut.find_best(np.where(hits, limit, 0), limit)[0] < limit))
@@ -477,9 +475,7 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
     starts, stops = starts[passing[starts]], stops[passing[starts]]
     is_first, is_last = np.diff(pair, prepend=-1)[starts] != 0, np.diff(pair, append=-1)[stops] != 0
     low, high, pair = np.where(is_first, 0, share[starts]), np.where(is_last, 1, share[stops]), pair[starts]
-    return Beams(
-        pair, pairs.eye[pair], np.zeros(len(pair)), first[pair] + low * width[pair], first[pair] + high * width[pair]
-    )
+    return Beams.from_the_eye(pairs, pair, first[pair] + low * width[pair], first[pair] + high * width[pair])
 
 
 def _sort_by_pair(pair: Ints, share: Floats) -> tuple[Ints, Floats]:

@@ -37,8 +37,7 @@ from skirmish.geometry.visibility.beams import (
     round_showing,
 )
 from skirmish.geometry.visibility.branch_and_bound import (
-    Bundle,
-    Tubes,
+    build_columns,
     find_best_lines_in_space,
     find_standing,
     is_visible_in_space,
@@ -155,7 +154,7 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
     pair, thing = _exclude_known(found, seen.tangled_pair, seen.tangled_thing)
     each, rows = pairs[pair], np.arange(len(pair))
     in_lane = find_outlines_in_lane(each, rows, thing, from_base=False)
-    views = Beams(rows, each.eye, np.zeros(len(rows)), seen.first[pair], seen.last[pair])
+    views = Beams.from_the_eye(each, rows, seen.first[pair], seen.last[pair])
     found = _add_to_known(
         found, pair, thing, _find_stopped([Sweep(each, views, in_lane.owner, in_lane.outlines)], len(rows), through)
     )
@@ -285,8 +284,7 @@ class Bands(Rows):
 def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
     """Returns the bands of a single pair, with a column at each of the angles."""
     outlines = find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False)
-    only = np.zeros(len(angles), np.intp)
-    hits, cut = Bundle.of(pairs, False, outlines, Tubes.lines(only, pairs.eye[only], towards(angles))).cut_middle()
+    hits, cut = build_columns(pairs, outlines, np.zeros(len(angles), np.intp), angles).cut_middle()
     column, low, high = _split_between_corners(cut, hits)
     passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
     first, last = find_chain_ends(
