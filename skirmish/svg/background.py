@@ -31,11 +31,8 @@ _KINDS = {"PNG": "PNG", "GIF": "PNG", "JPEG": "JPEG", "WEBP": "JPEG"}  # each th
 Backdrop = Path | bytes  # the scenario's folder, where its background is; or the picture itself
 
 
-def draw_background(board: Board, backdrop: Backdrop, window: Window) -> Element | None:
-    """Returns the board's picture if it has one, paled so that what is drawn on it can be read."""
-    if board.background is None:
-        return None
-    data = read_background(board.background, backdrop)
+def draw_background(board: Board, data: bytes, window: Window) -> Element:
+    """Returns the picture stretched over the board, and paled so that what is drawn on it can be read."""
     kind = "png" if data.startswith(b"\x89PNG") else "jpeg"
     left, top, right, bottom = window.on_page(shapely.box(0, 0, board.width, board.depth)).bounds
     href = f"data:image/{kind};base64,{base64.b64encode(data).decode()}"

@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from skirmish.geometry.arrays import Floats
 from skirmish.geometry.drawing import ROUNDNESS, fine_outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape
 from skirmish.svg.elements import GREY, INK, PAPER, Style, element, measure_text, number, rect, text
@@ -73,7 +74,10 @@ class Canvas:
         """Returns the length on the board that so many pixels show."""
         return pixels / self.window.scale
 
-    def paint(self, thing: Shape | BaseGeometry, style: Style) -> None:
+    def paint(self, thing: Shape | BaseGeometry, style: Style, halo: float = 0) -> None:
+        """Paints as much as is in the window. A `halo` is a white line under its edge, so many pixels wide."""
+        if halo:
+            self.paint(thing, Style(stroke=PAPER, weight=halo))
         if isinstance(thing, Disc) and thing.radius * self.window.scale < _LARGEST_CIRCLE:
             self._paint_disc(thing, style)
             return
@@ -92,9 +96,9 @@ class Canvas:
             return Disc(shape.centre, radius) if radius < self.window.farthest_from(shape.centre) else shapely.Point()
         return fine_outline(shape, apart).boundary
 
-    def paint_line(self, start: Point, end: Point, style: Style) -> None:
+    def paint_line(self, start: Point, end: Point, style: Style, halo: float = 0) -> None:
         if start != end:
-            self.paint(shapely.LineString([start, end]), style)
+            self.paint(shapely.LineString([start, end]), style, halo)
 
     def _paint_disc(self, disc: Disc, style: Style) -> None:
         if self.window.shows(disc):
@@ -111,21 +115,22 @@ class Canvas:
 
     def _write_path(self, geometry: BaseGeometry) -> str:
         if isinstance(geometry, shapely.Polygon):
-            return "".join(self._write_subpath(ring, closed=True) for ring in shapely.get_rings(geometry))
+            rings = shapely.get_rings(geometry)
+            return "".join(write_run(shapely.get_coordinates(ring)[:-1], self._places) + "Z" for ring in rings)
         if isinstance(geometry, shapely.LineString):
-            return self._write_subpath(geometry, closed=False)
+            return write_run(shapely.get_coordinates(geometry), self._places)
         if isinstance(geometry, shapely.Point) or geometry.is_empty:
             return ""
         return "".join(map(self._write_path, shapely.get_parts(geometry)))
 
-    def _write_subpath(self, line: BaseGeometry, closed: bool) -> str:
-        points = shapely.get_coordinates(line)[: -1 if closed else None]
-        path = "M" + " ".join(number(value, self._places) for value in points.ravel().tolist())
-        return f"{path}Z" if closed else path
-
     def frame_at(self, x: float, y: float) -> Element:
         """Returns all that was painted, cut to the window, with its top left corner here."""
         return element("svg", *self.elements, x=x, y=y, width=self.window.width, height=self.window.height)
+
+
+def write_run(points: Floats, places: int = 2) -> str:
+    """Returns the SVG path through these points."""
+    return "M" + " ".join(number(value, places) for value in points.ravel().tolist())
 
 
 def fan(apex: Point, first: float, last: float, radius: float) -> shapely.Polygon:
@@ -154,11 +159,11 @@ def triangle(centre: Point, radius: float) -> shapely.Polygon:
 
 # What shows a drawing's scale: a grid with rulers along two edges, or a bar.
 
-SIZE = 10
-DEPTH = 18  # of the ruler below a drawing
+_FIGURES = 10  # the size of their type
+RULER_DEPTH = 18  # pixels below a drawing
 
 
-def round_length(at_least: float) -> float:
+def _round_length(at_least: float) -> float:
     """Returns the next length in inches that a player would count by."""
     if 1 <= at_least <= 24:
         return next(length for length in (1, 2, 3, 6, 12, 24) if length >= at_least)
@@ -167,10 +172,10 @@ def round_length(at_least: float) -> float:
 
 
 def list_ruler_marks(window: Window, times: int = 1) -> tuple[list[float], list[float]]:
-    """Returns the round values of x and of y that are in the window."""
+    """Returns the round values of x and of y that are in the window, whose y is `times` enlarged."""
     west, south, east, north = window.bounds()
-    spacing = round_length(max(34, measure_text(f"-{max(-west, east):.0f}.5", SIZE) + 10) / window.scale)
-    upright = spacing if times == 1 else round_length(20 / window.scale / times)
+    spacing = _round_length(max(34, measure_text(f"-{max(-west, east):.0f}.5", _FIGURES) + 10) / window.scale)
+    upright = spacing if times == 1 else _round_length(20 / window.scale / times)
     xs, ys = (
         np.arange(math.ceil(low / step), math.floor(high / step) + 1) * step
         for low, high, step in ((west, east, spacing), (south / times, north / times, upright))
@@ -180,36 +185,36 @@ def list_ruler_marks(window: Window, times: int = 1) -> tuple[list[float], list[
 
 def measure_ruler(window: Window) -> float:
     """Returns the room that the ruler beside a drawing needs."""
-    return max(measure_text(_inches(y), SIZE) for y in (*list_ruler_marks(window)[1], 10)) + 7
+    return max(measure_text(_format_inches(y), _FIGURES) for y in (*list_ruler_marks(window)[1], 10)) + 7
 
 
 def draw_rulers(window: Window, left: float, top: float, times: int = 1) -> Iterator[Element]:
     """Yields coordinates below and beside a drawing whose top left corner is here, and whose y is `times` enlarged."""
     west, _, _, north = window.bounds()
-    xs, ys = list_ruler_marks(window)[0], list_ruler_marks(window, times)[1]
+    xs, ys = list_ruler_marks(window, times)
     bottom = top + window.height
     ticks = ""
     for x in xs:
         at = left + (x - west) * window.scale
         ticks += f"M{number(at)} {number(bottom)}v4"
-        if at + measure_text(_inches(x), SIZE) / 2 < left + window.width + 7:
-            yield text(_inches(x), at, bottom + 11, SIZE, text_anchor="middle", fill=GREY)
+        if at + measure_text(_format_inches(x), _FIGURES) / 2 < left + window.width + 7:
+            yield text(_format_inches(x), at, bottom + 11, _FIGURES, text_anchor="middle", fill=GREY)
     for y in ys:
         at = top + (north - y * times) * window.scale
         ticks += f"M{number(left)} {number(at)}h-4"
-        yield text(_inches(y), left - 5, at, SIZE, text_anchor="end", fill=GREY)
+        yield text(_format_inches(y), left - 5, at, _FIGURES, text_anchor="end", fill=GREY)
     if ticks:
         yield element("path", d=ticks, stroke=GREY)
 
 
 def draw_scale_bar(window: Window) -> Iterator[Element]:
     """Yields a scale bar for the bottom left corner of a drawing."""
-    length = round_length(20 / window.scale)
+    length = _round_length(20 / window.scale)
     pixels, y = length * window.scale, window.height - 8
-    yield rect(0, y - 8, pixels + measure_text(_inches(length), SIZE) + 14, 16, fill=PAPER, fill_opacity=0.9)
+    yield rect(0, y - 8, pixels + measure_text(_format_inches(length), _FIGURES) + 14, 16, fill=PAPER, fill_opacity=0.9)
     yield element("path", d=f"M5 {number(y - 3)}v6m0-3h{number(pixels)}m0-3v6", stroke=INK, fill="none")
-    yield text(_inches(length), pixels + 9, y, SIZE, fill=INK)
+    yield text(_format_inches(length), pixels + 9, y, _FIGURES, fill=INK)
 
 
-def _inches(length: float) -> str:
+def _format_inches(length: float) -> str:
     return f'{number(length, 5)}"'

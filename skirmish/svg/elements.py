@@ -68,6 +68,7 @@ def _measure_ems(letter: str) -> float:
 
 
 def number(value: float, places: int = 2) -> str:
+    """Returns it as text, without needless zeros."""
     text = f"{value:.{places}f}".rstrip("0").rstrip(".")
     return "0" if text == "-0" else text
 
@@ -90,9 +91,8 @@ def text(words: str, x: float, y: float, size: float, **attributes: str | float 
 
 
 def rect(x: float, y: float, width: float, height: float, **attributes: str | float | None) -> Element:
-    made = element("rect", x=number(x), y=number(y), width=number(width), height=number(height))
-    made.attrib |= element("rect", words=None, **attributes).attrib
-    return made
+    box = {"x": number(x), "y": number(y), "width": number(width), "height": number(height)}
+    return element("rect", words=None, **box, **attributes)
 
 
 def markup(root: Element) -> str:
@@ -147,10 +147,9 @@ class Texture:
         return f"{self.weave}-{self.colour[1:]}-{sizes}"
 
     def make_pattern(self, pixel: float) -> Element:
-        strokes = element("path", d=_STROKES[self.weave], fill="none", stroke=self.colour, stroke_linecap="round")
-        strokes.set("stroke-width", number(self.weight * 8 / self.pitch))
-        side = self.pitch * pixel
-        name = self.make_id(pixel)
+        path, weight = _STROKES[self.weave], number(self.weight * 8 / self.pitch)
+        strokes = element("path", d=path, fill="none", stroke=self.colour, stroke_linecap="round", stroke_width=weight)
+        name, side = self.make_id(pixel), self.pitch * pixel
         return element(
             "pattern", strokes, id=name, width=side, height=side, viewBox="0 0 8 8", patternUnits="userSpaceOnUse"
         )

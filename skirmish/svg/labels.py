@@ -11,16 +11,17 @@ import shapely
 from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.svg.canvas import Window
+from skirmish.geometry.arrays import Bools, Floats, Ints
+from skirmish.svg.canvas import Window, write_run
 from skirmish.svg.elements import INK, PAPER, element, measure_text, number, rect, text
 
 Outlines = NDArray[np.object_]
 
 _CLEARLY = 2.0  # by so much a label is nearer its own thing than any other
 _ALOOF = 4.0  # and another is at least so far from it
-_INSET = 1.5
+_INSET = 1.5  # a pointer ends so far inside a thing that others touch
 _COMPACT = 0.06  # area over perimeter squared, which for a square is 1/16
-_SMALL = 400
+_SMALL = 400  # square pixels
 
 
 class Neighbours:
@@ -45,7 +46,7 @@ class Neighbours:
             near = near[~self._under[near]]  # a base or a mark stands out from whatever it is on
         self.aim = _find_pointer_target(shown, np.where(self._under[near], shapely.boundary(every[near]), every[near]))
 
-    def find_mistakable(self, boxes: Outlines, gaps: NDArray[np.float64]) -> NDArray[np.bool_]:
+    def find_mistakable(self, boxes: Outlines, gaps: Floats) -> Bools:
         """Returns which boxes, at these gaps from the thing, are about as near another, or the edge of one under it."""
         box, other = self._find_near(boxes, 2 * _ALOOF)
         under, things = self._under[other], self._things.geometries[other]
@@ -53,11 +54,11 @@ class Neighbours:
         close = apart <= np.where(under, gaps[box], np.maximum(gaps[box] + _CLEARLY, _ALOOF))
         return np.bincount(box[close], minlength=len(boxes)) > 0
 
-    def count_within(self, boxes: Outlines, distance: float) -> NDArray[np.intp]:
+    def count_within(self, boxes: Outlines, distance: float) -> Ints:
         """Returns how many other things are so near to each box."""
         return np.bincount(self._find_near(boxes, distance)[0], minlength=len(boxes))
 
-    def measure_hidden(self, boxes: Outlines) -> NDArray[np.float64]:
+    def measure_hidden(self, boxes: Outlines) -> Floats:
         """Returns, for each box, the largest share of another thing that it covers."""
         box, other = self._find_near(boxes, 0)
         things = self._things.geometries[other]
@@ -66,8 +67,8 @@ class Neighbours:
         np.maximum.at(shares, box, shapely.area(shapely.intersection(boxes[box], things)) / shapely.area(things))
         return shares
 
-    def _find_near(self, boxes: Outlines, within: float) -> NDArray[np.intp]:
-        found: NDArray[np.intp] = self._things.query(boxes, "dwithin", within)
+    def _find_near(self, boxes: Outlines, within: float) -> Ints:
+        found: Ints = self._things.query(boxes, "dwithin", within)
         return found[:, ~self._own[found[1]]]
 
 
@@ -87,7 +88,7 @@ _ROOMY = 24  # with more labels than this, the lettering is smaller
 _BUSIEST = 0.2  # of the window, which labels may cover before names give way to letters
 _WIDEST = 0.45  # of the window; a longer name gives way to a letter
 _GAPS = (2.0, 8.0, 15.0, 24.0, 36.0, 52.0, 72.0)  # from a thing to its label; all but the first take a pointer
-_BESIDE = 4.0
+_BESIDE = 4.0  # a label this near to its thing needs no pointer
 _MOST_HIDDEN = 0.25  # of another thing, by a label
 _BURYING = 120.0  # a label goes this many pixels farther away rather than hide the whole of something
 _OUTSIDE = 60.0  # and this many rather than be outside an underlay
@@ -141,19 +142,13 @@ def place_labels(
     shown = [label for label in labels if window.box.intersects(label.thing)]
     things = dict.fromkeys([*(label.thing for label in shown if not label.underlay), *unnamed])
     sheet = _Sheet(window, things, keep_clear, rather_clear, size or 12)
-    if size is None and (len(shown) > _ROOMY or (keyed and _find_too_long(sheet, shown))):
+    if size is None and (len(shown) > _ROOMY or (keyed and sheet.find_too_long(shown))):
         sheet.size = 10
-    lettering = _write_labels(sheet, shown[:MOST_LABELS], keyed)
-    lettering.left_out += len(shown[MOST_LABELS:])
-    return lettering
-
-
-def _write_labels(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lettering:
-    lettering = Lettering()
-    names = {label.words for label in labels}
-    letters = (letter for letter in _generate_letters() if letter not in names)
+    labels = shown[:MOST_LABELS]
+    lettering = Lettering(left_out=len(shown) - len(labels))
+    letters = _generate_letters(taken={label.words for label in labels})
     letter = next(letters)
-    too_long = _find_too_long(sheet, labels) if keyed else set()
+    too_long = sheet.find_too_long(labels) if keyed else set()
     for index, label in enumerate(labels):
         if index not in too_long and sheet.write(label, label.words):
             continue
@@ -166,21 +161,10 @@ def _write_labels(sheet: "_Sheet", labels: Sequence[Label], keyed: bool) -> Lett
     return lettering
 
 
-def _find_too_long(sheet: "_Sheet", labels: Sequence[Label]) -> set[int]:
-    """Returns the indices of the plain names that must give way to letters, longest first, not to bury the drawing."""
-    areas = [4 * sheet.measure_half(label.words, label.bold).prod() for label in labels]
-    excess = sum(areas) - _BUSIEST * sheet.page.area
-    lettered = 4 * sheet.measure_half("AA").prod()
-    found = set()
-    for index in sorted(range(len(labels)), key=lambda index: -areas[index]):
-        if excess > 0 and areas[index] > lettered and not (labels[index].bold or labels[index].underlay):
-            found.add(index)
-            excess -= areas[index] - lettered
-    return found
-
-
-def _generate_letters() -> Iterator[str]:
-    return ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+def _generate_letters(taken: set[str]) -> Iterator[str]:
+    """Yields A to Z, then AA and so on, less those that are names already."""
+    every = ("".join(letters) for length in count(1) for letters in product(ascii_uppercase, repeat=length))
+    return (letters for letters in every if letters not in taken)
 
 
 class _Sheet:
@@ -203,9 +187,21 @@ class _Sheet:
         self.pointers: list[Element] = []
         self.writing: list[Element] = []
 
-    def measure_half(self, words: str, bold: bool = False) -> NDArray[np.float64]:
+    def measure_half(self, words: str, bold: bool = False) -> Floats:
         """Returns half the width and height of the words' box."""
         return np.array([measure_text(words, self.size, bold) / 2 + self.size / 6, self.size / 2 + self.size / 12])
+
+    def find_too_long(self, labels: Sequence[Label]) -> set[int]:
+        """Returns the indices of the names that must give way to letters, longest first, not to bury the drawing."""
+        areas = [4 * self.measure_half(label.words, label.bold).prod() for label in labels]
+        excess = sum(areas) - _BUSIEST * self.page.area
+        lettered = 4 * self.measure_half("AA").prod()
+        found = set()
+        for index in sorted(range(len(labels)), key=lambda index: -areas[index]):
+            if excess > 0 and areas[index] > lettered and not (labels[index].bold or labels[index].underlay):
+                found.add(index)
+                excess -= areas[index] - lettered
+        return found
 
     def write(self, label: Label, words: str) -> bool:
         """Writes the words in the best place for this label, and returns whether there was one."""
@@ -221,12 +217,13 @@ class _Sheet:
         centres = np.vstack([inner, centres])
         boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
         gaps = shapely.distance(boxes, thing)
-        lined = (gaps > _BESIDE) | neighbours.find_mistakable(boxes, gaps)
+        has_pointer = (gaps > _BESIDE) | neighbours.find_mistakable(boxes, gaps)
         if label.pointed and not shapely.contains(thing, boxes).any():
-            lined[:] = True
-        pointers = shapely.shortest_line(boxes, np.where(lined, np.array(neighbours.aim), np.array(thing)))
-        costs = costs + self._rate_spots(boxes, pointers, thing, itself) + _POINTING * lined
-        costs[lined & (shapely.length(pointers) <= _BESIDE)] = np.inf  # too short to be seen
+            has_pointer[:] = True
+        pointers = shapely.shortest_line(boxes, np.where(has_pointer, np.array(neighbours.aim), np.array(thing)))
+        costs += self._rate_spots(boxes, pointers, thing, itself)
+        costs[has_pointer] += _POINTING
+        costs[has_pointer & (shapely.length(pointers) <= _BESIDE)] = np.inf  # too short to be seen
         if label.underlay:
             costs += _CLUTTER * neighbours.count_within(boxes, self.size)
         hidden = neighbours.measure_hidden(boxes)
@@ -237,41 +234,37 @@ class _Sheet:
         if np.isinf(costs[best]):
             return False
         self._add_words(label, words, boxes[best])
-        if lined[best]:
+        if has_pointer[best]:
             self._add_pointer(pointers[best], dotted=neighbours.aim is not thing)
         return True
 
-    def _rate_spots(
-        self, boxes: Outlines, pointers: Outlines, thing: BaseGeometry, itself: BaseGeometry
-    ) -> NDArray[np.float64]:
+    def _rate_spots(self, boxes: Outlines, pointers: Outlines, thing: BaseGeometry, itself: BaseGeometry) -> Floats:
+        """Returns what each spot costs for what its box and its pointer would cover: infinite, where they may not."""
         taken = shapely.STRtree(self.taken)
-        barred = _count_overlaps(taken, boxes) + _count_overlaps(taken, pointers)
-        barred += _count_overlaps(self.keep_clear, boxes)
-        barred += ~shapely.contains(self.page, boxes)
+        clashes = _count_overlaps(taken, boxes) + _count_overlaps(taken, pointers)
+        clashes += _count_overlaps(self.keep_clear, boxes)
         crossings = _count_overlaps(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
         # A label that is as near to a neighbour as to its own thing would seem to name either.
         crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
-        clutter = 2 * crossings + np.maximum(crowding - (shapely.length(pointers) <= _BESIDE), 0)
+        crowding[shapely.length(pointers) <= _BESIDE] -= 1  # for its own thing
+        clutter = 2 * crossings + np.maximum(crowding, 0)
         box, covered = self.rather_clear.query(boxes, "dwithin", _BESIDE / 2)
         near = self.rather_clear.geometries[covered]
         others = ~(shapely.equals_exact(near, itself) | shapely.equals_exact(near, itself.boundary))
         clutter += np.bincount(box[others], minlength=len(boxes))
-        return np.where(barred, np.inf, _CLUTTER * clutter)
+        return np.where((clashes == 0) & shapely.contains(self.page, boxes), _CLUTTER * clutter, np.inf)
 
     def _add_words(self, label: Label, words: str, box: shapely.Polygon) -> None:
         left, top, right, bottom = box.bounds
         self.taken.append(box.buffer(0.75, join_style="mitre"))
         backing = rect(left, top, right - left, bottom - top, rx=2.5, fill=label.badge[0], fill_opacity=0.9)
-        line = text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle")
-        if label.bold:
-            line.set("font-weight", "bold")
-        if label.italic:
-            line.set("font-style", "italic")
+        font = {"font_weight": "bold" if label.bold else None, "font_style": "italic" if label.italic else None}
+        line = text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle", **font)
         self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
 
     def _add_pointer(self, pointer: shapely.LineString, dotted: bool) -> None:
         self.taken.append(pointer)
-        run = "M" + " ".join(map(number, shapely.get_coordinates(pointer).flat))
+        run = write_run(shapely.get_coordinates(pointer))
         self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=self.size / 6, stroke_opacity=0.7))
         self.pointers.append(element("path", d=run, stroke=INK, stroke_width=self.size / 15, class_="pointer"))
         if dotted:
@@ -279,13 +272,11 @@ class _Sheet:
             self.pointers.append(element("circle", cx=x, cy=y, r=self.size / 10, fill=INK))
 
 
-def _count_overlaps(tree: shapely.STRtree, shapes: Outlines) -> NDArray[np.intp]:
+def _count_overlaps(tree: shapely.STRtree, shapes: Outlines) -> Ints:
     return np.bincount(tree.query(shapes, "intersects")[0], minlength=len(shapes))
 
 
-def _list_spots_beside(
-    thing: BaseGeometry, half: NDArray[np.float64]
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _list_spots_beside(thing: BaseGeometry, half: Floats) -> tuple[Floats, Floats]:
     """Returns centres for a box all round the thing, at each of the gaps, and what each costs."""
     ways = np.column_stack([np.cos(_BEARINGS), -np.sin(_BEARINGS)])
     west, south, east, north = thing.bounds
@@ -297,9 +288,7 @@ def _list_spots_beside(
     return centres, np.add.outer(np.array(_GAPS) + 3, np.arange(len(ways)) * 0.2).ravel()
 
 
-def _list_spots_across(
-    thing: BaseGeometry, half: NDArray[np.float64], tries: int
-) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _list_spots_across(thing: BaseGeometry, half: Floats, tries: int) -> tuple[Floats, Floats]:
     """Returns centres for a box that lies on the thing and leaves most of it in view, the most central cheapest."""
     west, south, east, north = thing.bounds
     xs, ys = np.meshgrid(np.linspace(west, east, tries), np.linspace(south, north, tries))

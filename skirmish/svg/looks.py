@@ -58,7 +58,6 @@ UNDER_A_FLOOR = Style("Under a floor", stroke=INK, weight=1.1, dashes=(2, 2), sa
 FACING = Style("Facing", PAPER, stroke=INK, weight=0.7, sample="triangle")
 EYE = Style("Attacker's eye", INK, stroke=PAPER, sample="dot")
 
-HALO = Style(stroke=PAPER, weight=3.5)
 TARGET = Style("Target", stroke=INK, weight=1.8, sample="sights")
 SPOT = Style(fill=INK, stroke=PAPER)
 SIGHT_LINE = Style("Sight line", stroke=INK, weight=1.5, sample="line")
@@ -104,7 +103,7 @@ EVIDENCE = (
 
 def of_piece(piece: Piece) -> Style:
     """Returns the look of what a piece does, since its own `sight` and `cover` override those of its kind."""
-    if piece.kind == "door" and (piece.sight == "blocks" or (piece.sight, piece.cover) == ("clear", "none")):
+    if piece.kind == "door" and (piece.sight == "blocks" or is_open_ground(piece)):
         return CLOSED_DOOR if piece.sight == "blocks" else OPEN_DOOR
     if (piece.kind, piece.sight, piece.cover) == ("window", "clear", "hard"):
         return WINDOW
@@ -145,8 +144,12 @@ def _number_sides(table: Table, order: Sequence[str]) -> dict[str, int]:
 LAYERS = ("crests", "obscures", "clear", "floor", "blocks")  # in the order of painting
 
 
+def is_open_ground(piece: Piece) -> bool:
+    return (piece.sight, piece.cover) == ("clear", "none")
+
+
 def layer(piece: Piece) -> tuple[int, float, float]:
     """Returns a key for painting: open ground first, a low piece before a high one, and a large before a small."""
-    is_open = (piece.sight, piece.cover) == ("clear", "none") and not piece.part_of
+    is_open = is_open_ground(piece) and not piece.part_of
     kind = "floor" if piece.kind == "floor" else piece.sight
     return -1 if is_open else LAYERS.index(kind), piece.top, -piece.shape.area

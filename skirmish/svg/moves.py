@@ -15,39 +15,38 @@ from skirmish.analysis.position_search import FiringSpot
 from skirmish.analysis.sight_map import Lattice
 from skirmish.analysis.threats import ThreatSearch
 from skirmish.analysis.vantage import VantageSearch
-from skirmish.geometry.arrays import Bools
+from skirmish.geometry.arrays import Bools, Ints, Points
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.pathfinding import Way
-from skirmish.geometry.shapes import Disc, Point, Shape, extent
+from skirmish.geometry.shapes import Box, Disc, Point, Shape, extent
 from skirmish.svg import looks
 from skirmish.svg.background import Backdrop
-from skirmish.svg.canvas import Canvas, square, triangle
+from skirmish.svg.canvas import square, triangle
 from skirmish.svg.elements import INK, PAPER, PURPLE, RED, SKY, YELLOW, Style, Texture
 from skirmish.svg.labels import Label
 from skirmish.svg.page import Page
 from skirmish.svg.ruling import outline_all, paint_target
 from skirmish.svg.sight_map import merge_squares
-from skirmish.svg.table import Scene, fit_window, is_endless, label_objective, make_label
-from skirmish.tabletop.model import Model, Thing
+from skirmish.svg.table import Scene, fit_window, is_endless, make_label, name_objective
+from skirmish.tabletop.model import Model
 from skirmish.tabletop.movement import Journey, NoWay
 from skirmish.tabletop.position import Target
-from skirmish.text.explanation import Step
 from skirmish.text.fairness import ReviewWords, explain_review
 from skirmish.text.figures import inches, percent
 from skirmish.text.measurement import label_with_height
 from skirmish.text.position_search import explain_threats, explain_vantage
 from skirmish.text.route import explain_route
 
-# What the pictures of moves share: a route with its climbs, a model set down elsewhere, and the caption.
+# What the pictures of moves share: a route with its climbs, a model set down elsewhere, and the names.
 
 _MOST_MARKED = 12  # moves; any more would bury the route
 
 
-def list_ground_covered(way: Way | None) -> list[Shape]:
+def _list_ground_covered(way: Way | None) -> list[Shape]:
     return [Disc((x, y)) for x, y, _ in way.points] if way else []
 
 
-def paint_way(
+def _paint_way(
     scene: Scene, way: Way, move: float = math.inf, moves: int = 1, style: Style = looks.ROUTE
 ) -> list[Label]:
     """Paints a route that takes so many `moves`, each of this length. Returns the labels of its marks."""
@@ -61,8 +60,7 @@ def paint_way(
     within, beyond = [*points[along < first, :2], locate(first)], [locate(first), *points[along > first, :2]]
     for run, look in ((within, style), (beyond, looks.TOO_FAR)):
         if run[1:] and (line := shapely.LineString(run)).length:
-            canvas.paint(line, replace(looks.HALO, weight=look.weight + 1.6))
-            canvas.paint(line, look)
+            canvas.paint(line, look, halo=look.weight + 1.6)
             scene.keep_clear.append(line)
     marks = [
         (triangle(to[:2], canvas.inches(5)), looks.CLIMB, f"{'up' if rise > 0 else 'down'} {inches(abs(rise))}")
@@ -77,49 +75,47 @@ def paint_way(
     return [Label(words, mark) for mark, _, words in marks]
 
 
-def paint_outlines(scene: Scene) -> None:
+def _shade_spots(scene: Scene, spots: Points, step: float, order: Ints, shades: Iterable[tuple[Bools, Style]]) -> None:
+    """Paints the squares of each shade's spots. Of the spots in one square, only the first in this order counts."""
+    grid, row, column = Lattice.holding(spots, step)
+    shown = order[np.unique((row * grid.columns + column)[order], return_index=True)[1]]
+    for chosen, style in shades:
+        squares = np.zeros((grid.rows, grid.columns), bool)
+        squares[row[shown], column[shown]] = chosen[shown]
+        scene.canvas.paint(merge_squares(grid, squares), style)
+
+
+def _paint_outlines(scene: Scene) -> None:
     """Outlines the low terrain again, so that it can be seen what a shading is on."""
     for piece in scene.pieces:
-        if not is_endless(piece) and (piece.sight, piece.cover) != ("clear", "none"):
+        if not is_endless(piece) and not looks.is_open_ground(piece):
             scene.canvas.paint(piece.shape, replace(looks.of_piece(piece), meaning=None, fill=None, texture=None))
 
 
-def paint_models(scene: Scene, *parties: Thing | None) -> None:
-    """Paints the models, with any of the parties that is out of action: the question is about where it was."""
-    scene.models += [it for it in parties if isinstance(it, Model) and it.out_of_action]
-    scene.paint_models()
-
-
-def paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> BaseGeometry:
+def _paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) -> BaseGeometry:
     """Paints a model where it would be set down. Returns its outline, for a label."""
     scene.canvas.paint(model.footprint, style)
     scene.keep_clear.append(drawn := outline(model.footprint))
     return drawn
 
 
-def paint_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
+def _paint_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
     if line:
         scene.canvas.paint_line(*line, looks.ATTACK_LINE)
         scene.rather_clear.append(shapely.LineString(line))
 
 
-def add_scene(
-    page: Page, scene: Scene, leading: Iterable[str], labels: Sequence[Label], labelled: Collection[str] = ()
-) -> None:
-    """Adds the scene and its names, with the `leading` first, in bold. The `labelled` have one of the labels."""
+def _start_page(
+    verdict: str, scene: Scene, leading: Iterable[str], labels: Sequence[Label], labelled: Collection[str] = ()
+) -> Page:
+    """Returns a page with the scene and its names: first the `leading`, in bold. The `labelled` have their labels."""
     first = {name: make_label(scene.table.thing(name), bold=True) for name in leading}
     rest = [it for it in scene.worth_naming if it.id not in first and it.id not in labelled]
     lettering = scene.place_labels([*first.values(), *labels], rest)
-    scene.put_on(page, lettering)
+    page = Page(verdict)
+    scene.add_to(page, lettering)
     page.add_key(lettering)
-
-
-def add_caption(page: Page, steps: Iterable[Step], shades: Sequence[Style] = ()) -> None:
-    for step in steps:
-        cited = map(str, step.rules if step.tone == "no" else [])
-        page.add_step(step.title, " ".join([step.finding, *step.details]), cited)
-    page.add_divider()
-    page.add_legend([*shades, *looks.MOVING])
+    return page
 
 
 # The picture of a route, or of what bars the way.
@@ -127,24 +123,20 @@ def add_caption(page: Page, steps: Iterable[Step], shades: Sequence[Style] = ())
 
 def draw_route(journey: Journey, backdrop: Backdrop | None = None) -> str:
     table, model, told = journey.table, journey.model, explain_route(journey)
-    scene = Scene(table, Canvas(fit_window(extent(_frame_route(journey)), heights=(210, 420), margin=48)), backdrop)
-    scene.paint_ground()
-    scene.paint_low_terrain()
-    scene.paint_blocking_terrain()
-    paint_models(scene, model, journey.thing)
+    scene = Scene(table, fit_window(_frame_route(journey), (210, 420), margin=48), backdrop, [model, journey.thing])
+    scene.paint_everything()
     if journey.ends:
-        paint_set_down(scene, journey.ends, looks.ARRIVAL if journey.way else looks.NO_ARRIVAL)
+        _paint_set_down(scene, journey.ends, looks.ARRIVAL if journey.way else looks.NO_ARRIVAL)
     if isinstance(journey.thing, Model) or not journey.ends:
         scene.rather_clear.append(paint_target(scene.canvas, _get_target(journey)))
-    labels = paint_way(scene, journey.way, journey.move, journey.route.moves or 0) if journey.way else []
+    labels = _paint_way(scene, journey.way, journey.move, journey.route.moves or 0) if journey.way else []
     labels += _paint_obstacle(scene, journey.no_way) if journey.no_way else []
     if objective := journey.objective:
         scene.canvas.paint(mark := scene.make_mark(objective), looks.OBJECTIVE)  # again, as the route ends on it
-        labels.insert(0, Label(label_objective(objective), mark, bold=True))
-    page = Page(told.verdict)
+        labels.insert(0, Label(name_objective(objective), mark, bold=True))
     leading = [model.id, *([journey.thing.id] if journey.thing else []), *_list_obstacles(journey.no_way)]
-    add_scene(page, scene, leading, labels)
-    add_caption(page, told.steps)
+    page = _start_page(told.verdict, scene, leading, labels)
+    page.add_caption(told.steps, looks.MOVING)
     return page.to_svg()
 
 
@@ -159,22 +151,21 @@ def _list_obstacles(no_way: NoWay | None) -> list[str]:
     return [*no_way.names, *([no_way.fault.other] if no_way.fault and no_way.fault.other else [])]
 
 
-def _frame_route(journey: Journey) -> list[Shape]:
+def _frame_route(journey: Journey) -> Box:
     """Returns what the picture must take in."""
     table, no_way = journey.table, journey.no_way
     end = journey.ends or _get_target(journey)
-    shapes = [journey.model.shape, end.shape, *list_ground_covered(journey.way)]
+    shapes = [journey.model.shape, end.shape, *_list_ground_covered(journey.way)]
     if no_way and no_way.kind in ("doors", "foes"):
         shapes += [table.thing(name).shape for name in no_way.names]
-    return shapes + [Disc(at) for at in (no_way and no_way.ends) or ()]
+    return extent(shapes + [Disc(at) for at in (no_way and no_way.ends) or ()])
 
 
 def _paint_obstacle(scene: Scene, no_way: NoWay) -> list[Label]:
     if no_way.ends is None:
         outline_all(scene.canvas, scene.table, _list_obstacles(no_way), looks.IN_THE_WAY)
         return []
-    scene.canvas.paint_line(*no_way.ends, replace(looks.HALO, weight=looks.NARROW_GAP.weight + 2))
-    scene.canvas.paint_line(*no_way.ends, looks.NARROW_GAP)
+    scene.canvas.paint_line(*no_way.ends, looks.NARROW_GAP, halo=looks.NARROW_GAP.weight + 2)
     scene.keep_clear.append(gap := shapely.LineString(no_way.ends).buffer(scene.canvas.inches(2)))
     return [Label(f"{inches(no_way.too_narrow_by)} too narrow", gap, bold=True, pointed=True)]
 
@@ -193,18 +184,16 @@ _ALOFT = Style("Above the table", texture=Texture("rising", INK, 5, 0.5))
 
 def draw_vantage(search: VantageSearch, backdrop: Backdrop | None = None) -> str:
     table, model, told = search.table, search.model, explain_vantage(search)
-    scene = Scene(table, Canvas(fit_window(extent(_frame_vantage(search)), heights=(210, 460), margin=30)), backdrop)
-    scene.paint_ground()
-    scene.paint_low_terrain()
+    window = fit_window(_frame_vantage(search), (210, 460), margin=30)
+    scene = Scene(table, window, backdrop, [model, search.target.model])
+    scene.paint_below_shading()
     shades = _paint_shading(scene, search) if len(search.reachable) else []
-    scene.paint_blocking_terrain()
-    paint_models(scene, model, search.target.model)
+    scene.paint_above_shading()
     scene.rather_clear.append(paint_target(scene.canvas, search.target))
     labels = [label for name, spot in _name_spots(search).items() for label in _paint_spot(scene, search, name, spot)]
-    page = Page(told.verdict)
     target = search.target.model or search.target.piece
-    add_scene(page, scene, [model.id, *([target.id] if target else [])], labels)
-    add_caption(page, told.steps, shades)
+    page = _start_page(told.verdict, scene, [model.id, *([target.id] if target else [])], labels)
+    page.add_caption(told.steps, [*shades, *looks.MOVING])
     if shades:
         floors = " Where there are several floors, it shows the best." if table.has_heights else ""
         page.add_note(f"Each square of {inches(search.spacing)} has the ruling for a model at its centre.{floors}")
@@ -219,37 +208,31 @@ def _name_spots(search: VantageSearch) -> dict[str, FiringSpot]:
     return {"nearest and best": best} if nearest == best else {"nearest": nearest, "best": best}
 
 
-def _frame_vantage(search: VantageSearch) -> list[Shape]:
+def _frame_vantage(search: VantageSearch) -> Box:
     """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape, search.target.shape]
     shapes += [search.place_mover(spot).shape for spot in _name_spots(search).values()]
     if len(spots := search.reachable):
         shapes += [Disc((spots.real.min(), spots.imag.min())), Disc((spots.real.max(), spots.imag.max()))]
-    return shapes
+    return extent(shapes)
 
 
 def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot) -> list[Label]:
     there = search.place_mover(spot)
-    paint_attack(scene, search.find_sight_line(spot))
-    drawn = paint_set_down(scene, there)
-    climbs = paint_way(scene, search.find_way(spot))
+    _paint_attack(scene, search.find_sight_line(spot))
+    drawn = _paint_set_down(scene, there)
+    climbs = _paint_way(scene, search.find_way(spot))
     return [Label(f"{name}, {percent(spot.chance)}", drawn, bold=True), *climbs]
 
 
 def _paint_shading(scene: Scene, search: VantageSearch) -> list[Style]:
     """Shades the ground by the chance to hit. Returns the styles, in the legend's order."""
-    grid, row, column = Lattice.holding(search.reachable, search.spacing)
-    # Of the spots in one square, that with the best chance and then the lowest.
+    # Of the spots in one square, that with the best chance and then the lowest is shown.
     order = np.lexsort((search.reachable_feet, -np.nan_to_num(search.chances, nan=-1)))
-    shown = order[np.unique((row * grid.columns + column)[order], return_index=True)[1]]
-    styles = []
-    for chosen, style in _choose_shades(search):
-        squares = np.zeros((grid.rows, grid.columns), bool)
-        squares[row[shown], column[shown]] = chosen[shown]
-        scene.canvas.paint(merge_squares(grid, squares), style)
-        styles.append(style)
-    paint_outlines(scene)
-    return styles
+    shades = list(_choose_shades(search))
+    _shade_spots(scene, search.reachable, search.spacing, order, shades)
+    _paint_outlines(scene)
+    return [style for _, style in shades]
 
 
 def _choose_shades(search: VantageSearch) -> Iterator[tuple[Bools, Style]]:
@@ -269,32 +252,32 @@ def _choose_shades(search: VantageSearch) -> Iterator[tuple[Bools, Style]]:
 def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
     table, target = search.table, Target.of(search.model)
     threats, told = search.threats.threats, explain_threats(search)
-    area = extent(_frame_threats(search)) if threats else table.extent()
-    scene = Scene(table, Canvas(fit_window(area, heights=(210, 460), margin=48 if threats else 5)), backdrop)
+    area = _frame_threats(search) if threats else table.extent()
+    scene = Scene(table, fit_window(area, (210, 460), margin=48 if threats else 5), backdrop)
     scene.paint_everything()
     labels, climbs = [], []
     for threat in threats:
         foe, there, way = table.models[threat.from_], search.place_mover(threat), search.find_way(threat)
-        paint_attack(scene, search.find_sight_line(threat))
+        _paint_attack(scene, search.find_sight_line(threat))
         if way.points[1:]:
-            paint_set_down(scene, there)
-            climbs += paint_way(scene, way)
+            _paint_set_down(scene, there)
+            climbs += _paint_way(scene, way)
         labels.append(Label(f"{label_with_height(foe)}: {percent(threat.chance)}", outline(foe.footprint), bold=True))
     scene.rather_clear.append(paint_target(scene.canvas, target))
-    page = Page(told.verdict)
-    add_scene(page, scene, [search.model.id], [*labels, *climbs], labelled=[it.from_ for it in threats])
-    # The drawing shows where each spot is.
-    add_caption(page, [*(replace(it, details=()) for it in told.steps[: len(threats)]), *told.steps[len(threats) :]])
+    foes = [it.from_ for it in threats]
+    page = _start_page(told.verdict, scene, [search.model.id], [*labels, *climbs], labelled=foes)
+    brief = [replace(it, details=()) for it in told.steps[: len(threats)]]  # the drawing shows where each spot is
+    page.add_caption([*brief, *told.steps[len(threats) :]], looks.MOVING)
     return page.to_svg()
 
 
-def _frame_threats(search: ThreatSearch) -> list[Shape]:
+def _frame_threats(search: ThreatSearch) -> Box:
     """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape]
     for threat in search.threats.threats:
         shapes += [search.table.models[threat.from_].shape, search.place_mover(threat).shape]
-        shapes += list_ground_covered(search.find_way(threat))
-    return shapes
+        shapes += _list_ground_covered(search.find_way(threat))
+    return extent(shapes)
 
 
 # The picture of a review: the exposed spots shaded, each side's longest firing lane, and its routes.
@@ -309,31 +292,25 @@ _MOST_MEASURED = 8  # routes; with more, the caption alone has their lengths
 
 def draw_review(reviewing: Reviewing, backdrop: Backdrop | None = None) -> str:
     table, told, words = reviewing.table, explain_review(reviewing), ReviewWords(reviewing)
-    scene = Scene(table, Canvas(fit_window(table.extent())), backdrop)
-    scene.paint_ground()
-    scene.paint_low_terrain()
+    scene = Scene(table, fit_window(table.extent()), backdrop)
+    scene.paint_below_shading()
     for side in words.sides:
         _paint_exposure(scene, reviewing, side)
-    paint_outlines(scene)
-    scene.paint_blocking_terrain()
+    _paint_outlines(scene)
+    scene.paint_above_shading()
     lanes = [label for side in words.sides for label in _paint_lane(scene, reviewing, side)]
     routes = [label for side in words.sides for label in _paint_routes(scene, reviewing, side, words)]
     scene.paint_places()  # again, since the routes end on the objectives
-    page = Page(told.verdict)
-    add_scene(page, scene, [], [*lanes, *routes])
-    add_caption(page, told.steps, [_EXPOSED, _LANE_ALOFT, _LANE, _WATCHER, _SEEN])
+    page = _start_page(told.verdict, scene, [], [*lanes, *routes])
+    page.add_caption(told.steps, [_EXPOSED, _LANE_ALOFT, _LANE, _WATCHER, _SEEN, *looks.MOVING])
     return page.to_svg()
 
 
 def _paint_exposure(scene: Scene, reviewing: Reviewing, side: str) -> None:
-    """Shades the exposed spots. Of a square's spots on several floors, one exposed on the table outranks the rest."""
-    grid, row, column = Lattice.holding(reviewing.spots[side], reviewing.step)
-    exposed, low, high = reviewing.exposed[side], *np.zeros((2, grid.rows, grid.columns), bool)
-    for squares, chosen in ((low, exposed & (reviewing.feet[side] <= 0)), (high, exposed)):
-        squares[row[chosen], column[chosen]] = True
-    for squares, style in ((low, _EXPOSED), (high & ~low, _LANE_ALOFT)):
-        if squares.any():
-            scene.canvas.paint(merge_squares(grid, squares), style)
+    """Shades the exposed spots. Of a square's spots on several floors, the lowest that is exposed is shown."""
+    exposed, feet = reviewing.exposed[side], reviewing.feet[side]
+    shades = [(exposed & (feet <= 0), _EXPOSED), (exposed & (feet > 0), _LANE_ALOFT)]
+    _shade_spots(scene, reviewing.spots[side], reviewing.step, np.lexsort((feet, ~exposed)), shades)
 
 
 def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWords) -> list[Label]:
@@ -341,7 +318,7 @@ def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWo
     style = replace(looks.ROUTE, meaning=f"Route: {side}", stroke=zone.stroke, weight=1.6, dashes=zone.dashes)
     is_measured, labels = len(words.sides) * len(scene.table.objectives) <= _MOST_MEASURED, []
     for way in filter(None, reviewing.ways[side].values()):
-        climbs = paint_way(scene, way, style=style)
+        climbs = _paint_way(scene, way, style=style)
         if is_measured and way.points[1:]:
             middle = shapely.LineString([point[:2] for point in way.points]).interpolate(0.35, normalized=True)
             labels += [Label(words.length(way.length), middle.buffer(scene.canvas.inches(1))), *climbs]
@@ -353,9 +330,8 @@ def _paint_lane(scene: Scene, reviewing: Reviewing, side: str) -> list[Label]:
     lane, line = reviewing.review.sides[side].lane, reviewing.find_lane_line(side)
     if lane is None or line is None:
         return []
-    scene.canvas.paint_line(*line, replace(looks.HALO, weight=_LANE.weight + 1.6))
-    scene.canvas.paint_line(*line, _LANE)
+    scene.canvas.paint_line(*line, _LANE, halo=_LANE.weight + 1.6)
     scene.canvas.paint(Disc(line[0], scene.canvas.inches(2.6)), _WATCHER)
     scene.rather_clear.append(shapely.LineString(line))
-    seen = paint_set_down(scene, place_standard_model(scene.table, complex(*lane.to[:2]), lane.to[2]), _SEEN)
+    seen = _paint_set_down(scene, place_standard_model(scene.table, complex(*lane.to[:2]), lane.to[2]), _SEEN)
     return [Label(f"firing lane, {inches(lane.distance)}", seen, bold=True, badge=(PAPER, RED))]

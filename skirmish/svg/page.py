@@ -6,7 +6,7 @@ from xml.etree.ElementTree import Element
 import shapely
 
 from skirmish.geometry.shapes import Disc
-from skirmish.svg.canvas import Canvas, Window, diamond, sights, square, triangle
+from skirmish.svg.canvas import RULER_DEPTH, Canvas, Window, diamond, draw_rulers, sights, square, triangle
 from skirmish.svg.elements import (
     FAINT,
     FONTS,
@@ -24,6 +24,7 @@ from skirmish.svg.elements import (
     wrap_text,
 )
 from skirmish.svg.labels import Lettering
+from skirmish.text.explanation import Step
 
 WIDTH = 420
 MARGIN = 8
@@ -66,6 +67,14 @@ class Page:
             self._add_lines(line, MARGIN + _TITLES, INNER - _TITLES, _SMALL, colour=GREY)
         self.y += 3
 
+    def add_caption(self, steps: Iterable[Step], order: Sequence[Style]) -> None:
+        """Adds the steps, citing the rules of those that fail, and then the legend in this order."""
+        for step in steps:
+            cited = map(str, step.rules if step.tone == "no" else [])
+            self.add_step(step.title, " ".join([step.finding, *step.details]), cited)
+        self.add_divider()
+        self.add_legend(order)
+
     def add_divider(self) -> None:
         self.add(rect(MARGIN, self.y + 3, INNER, 1, fill=FAINT))
         self.y += 10
@@ -92,6 +101,13 @@ class Page:
         drawing.extend(lettering.elements)
         self.add(drawing, rect(x, self.y + below, window.width, window.height, fill="none", stroke=GREY))
         self._styles |= canvas.styles
+
+    def show_with_rulers(self, canvas: Canvas, lettering: Lettering, times: int = 1) -> None:
+        """Puts a drawing against the right margin, and moves down past it. Its y is `times` enlarged."""
+        left = MARGIN + INNER - canvas.window.width
+        self.show(canvas, left, lettering)
+        self.add(*draw_rulers(canvas.window, left, self.y, times))
+        self.y += canvas.window.height + RULER_DEPTH + 4
 
     def add_legend(self, order: Sequence[Style] = ()) -> None:
         """Adds what each style on the page so far means. Those in `order` come first."""
@@ -155,6 +171,7 @@ class Page:
 
 
 def draw_sample(style: Style) -> Canvas:
+    """Returns the small picture that stands for a style in a legend."""
     canvas, centre = Canvas(_SAMPLE), _SAMPLE.centre
     shapes = {
         "area": shapely.box(-10.5, -6.5, 10.5, 6.5),

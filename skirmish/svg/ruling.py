@@ -11,10 +11,10 @@ from shapely.geometry.base import BaseGeometry
 from shapely.ops import substring
 
 from skirmish.geometry.drawing import fine_outline, outline, unite_areas
-from skirmish.geometry.shapes import Disc, Point, Shape, bearing, extent, shortest_line, step
+from skirmish.geometry.shapes import Box, Disc, Point, Shape, bearing, extent, shortest_line, step
 from skirmish.svg import looks
 from skirmish.svg.background import Backdrop
-from skirmish.svg.canvas import DEPTH, Canvas, Window, draw_rulers, draw_scale_bar, fan, sights
+from skirmish.svg.canvas import Canvas, Window, draw_scale_bar, fan, sights
 from skirmish.svg.elements import INK, PAPER, Style, define_patterns, element, markup
 from skirmish.svg.labels import Label, Lettering, draw_numeral, place_labels
 from skirmish.svg.page import INNER, MARGIN, Page
@@ -36,26 +36,26 @@ def draw_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) -> s
     west, south, east, north = ruling.table.extent([ruling.attacker.footprint, ruling.target.footprint])
     window = Window(((west + east) / 2, (south + north) / 2), (east - west) * scale, (north - south) * scale, scale)
     canvas = Canvas(window, in_inches=True)
-    paint_shading(canvas, ruling, shadow=shadow)
-    paint_marks(canvas, ruling)
+    _paint_shading(canvas, ruling, shadow=shadow)
+    _paint_marks(canvas, ruling)
     defs = define_patterns(canvas.styles, canvas.pixel)
     group = element("g", class_="ruling", data_scale=scale, stroke_linejoin="round", pointer_events="none")
     group.extend([defs, *canvas.elements])
     return markup(group)
 
 
-def paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> None:
+def _paint_shading(canvas: Canvas, ruling: Ruling, *, shadow: bool = True) -> None:
     if shadow:
         board, hidden = ruling.table.board, ruling.plan_view.shadow
         canvas.paint(hidden & shapely.box(0, 0, board.width, board.depth) if board else hidden, looks.SHADOW)
-    paint_arc(canvas, ruling.attacker)
+    _paint_arc(canvas, ruling.attacker)
     if ruling.template:
         canvas.paint(ruling.template.outline, looks.TEMPLATE)
     for opening in ruling.plan_view.passing_lines:
         canvas.paint(opening, looks.OPENING_FROM_CENTRE if ruling.from_base else looks.OPENING)
 
 
-def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
+def _paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
     """Paints the ruling's lines and marks, and returns those that no label may cover."""
     paint_limits(canvas, ruling.attacker, ruling.attack, ruling.range_from_above)
     outline_all(canvas, ruling.table, ruling.hidden_by, looks.HIDES)
@@ -66,15 +66,15 @@ def paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
         outline_all(canvas, ruling.table, ruling.shot.working.shielded, looks.SHIELDED)
     marks = [*_paint_lines(canvas, ruling), paint_target(canvas, ruling.target)]
     if not ruling.from_base:
-        paint_eye(canvas, ruling.attacker)
+        paint_dot(canvas, ruling.attacker.at, looks.EYE)
     return [*marks, *ruling.plan_view.passing_lines]
 
 
-def paint_eye(canvas: Canvas, model: Model) -> None:
-    canvas.paint(Disc(model.at, canvas.inches(2.4)), looks.EYE)
+def paint_dot(canvas: Canvas, at: Point, style: Style) -> None:
+    canvas.paint(Disc(at, canvas.inches(2.4)), style)
 
 
-def paint_arc(canvas: Canvas, model: Model) -> None:
+def _paint_arc(canvas: Canvas, model: Model) -> None:
     """Paints a fan in front of the model, which shows on which side of its edges the arc is."""
     if model.facing is None:
         return
@@ -97,11 +97,11 @@ def paint_limits(canvas: Canvas, model: Model, attack: Attack | None, reach: flo
 
 def outline_all(canvas: Canvas, table: Table, names: Iterable[str], style: Style) -> None:
     for shape in (part.shape for name in names for part in table.thing(name).parts):
-        canvas.paint(shape, replace(looks.HALO, weight=style.weight + 1.2))
-        canvas.paint(shape, style)
+        canvas.paint(shape, style, halo=style.weight + 1.2)
 
 
 def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
+    """Paints the sight line or those that are stopped, and yields what no label may cover."""
     verdict = ruling.verdict
     if not verdict.visible:
         canvas.paint(_find_outer_lines(canvas, ruling), looks.STOPPED)
@@ -123,18 +123,18 @@ def _find_outer_lines(canvas: Canvas, ruling: Ruling) -> BaseGeometry:
     return lines
 
 
-def make_target_mark(canvas: Canvas, target: Target) -> BaseGeometry:
-    west, south, east, north = extent([target.footprint])
+def _make_target_mark(canvas: Canvas, target: Target) -> BaseGeometry:
+    west, south, east, north = target.footprint.bounds
     radius = max(east - west, north - south) / 2 + canvas.inches(3 if target.model else 7)
     return sights(target.footprint.centre, radius, min(canvas.inches(6), radius / 2))
 
 
 def paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
-    mark = make_target_mark(canvas, target)
-    canvas.paint(mark, looks.HALO)
-    canvas.paint(mark, looks.TARGET)
+    """Paints sights round the target, and returns them."""
+    mark = _make_target_mark(canvas, target)
+    canvas.paint(mark, looks.TARGET, halo=3.5)
     if not target.model:
-        canvas.paint(Disc(target.footprint.centre, canvas.inches(2.4)), looks.SPOT)
+        paint_dot(canvas, target.footprint.centre, looks.SPOT)
     return mark
 
 
@@ -157,9 +157,9 @@ class Margin(NamedTuple):
     size: float
 
 
-def choose_windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
+def _choose_close_ups(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
     """Returns the close-ups that the ruling needs, each with its title: the target, and then the narrowest margin."""
-    west, south, east, north = extent([ruling.target.footprint])
+    west, south, east, north = ruling.target.footprint.bounds
     scale = 0.56 * _HEIGHT / (max(east - west, north - south) or 1.5)
     views = []
     if scale > 1.5 * whole.scale and _turns_on_the_target(ruling, whole):
@@ -176,6 +176,7 @@ def choose_windows(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]:
 
 
 def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
+    """Returns whether the ruling hangs on something at the target: a shadow's edge, a part that shows, or cover."""
     verdict, body = ruling.verdict, ruling.target.body
     if not verdict.visible:
         return not ruling.has_heights and not ruling.plan_view.shadow.covers(
@@ -219,17 +220,20 @@ def _measure_margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:
     return Margin(title, (line.centroid.x, line.centroid.y), line.length)
 
 
-def add_close_ups(page: Page, scenes: list[tuple[str, Scene, Lettering]], whole: Window) -> None:
-    """Adds the close-ups side by side, each under its title."""
-    left = float(MARGIN)
-    for title, scene, lettering in scenes:
-        window = scene.canvas.window
+def _add_close_ups(page: Page, ruling: Ruling, whole: Window) -> None:
+    """Adds any close-ups that it needs side by side, each under its title."""
+    left, views = float(MARGIN), _choose_close_ups(ruling, whole)
+    for title, window in views:
+        scene, (west, south, _, _) = _paint_scene(ruling, window, plain=True), window.bounds()
+        behind_the_scale_bar = shapely.box(west, south, west + 95 / window.scale, south + 16 / window.scale)
+        scene.keep_clear.append(behind_the_scale_bar)
+        lettering = scene.place_labels(keyed=False)
+        lettering.elements += draw_scale_bar(window)
         times = window.scale / whole.scale
         page.add_heading(f"{title}, ×{times:,.{0 if times >= 3 else 1}f}", left)
-        lettering.elements += draw_scale_bar(window)
         page.show(scene.canvas, left, lettering, below=_TITLE)
         left += window.width + _GUTTER
-    if scenes:
+    if views:
         page.y += _TITLE + _HEIGHT + _GUTTER
 
 
@@ -252,12 +256,12 @@ def draw_heights(ruling: Ruling) -> str | None:
     if ruling.levels is None:
         return None
     page = Page(f"What {ruling.attacker.id} sees, with heights", shown=False)
-    add_height_views(page, ruling)
+    _add_height_views(page, ruling)
     page.add_legend(looks.EVIDENCE)
     return page.to_svg()
 
 
-def add_height_views(page: Page, ruling: Ruling) -> None:
+def _add_height_views(page: Page, ruling: Ruling) -> None:
     if side := ruling.side_view:
         _add_side_view(page, ruling, side)
     if view := ruling.eye_view:
@@ -302,23 +306,21 @@ def _add_side_view(page: Page, ruling: Ruling, side: SideView) -> None:
     if model := ruling.target.model:
         canvas.paint(target, _choose_look(ruling, model))
     else:
-        canvas.paint(Disc((target.centroid.x, target.centroid.y), canvas.inches(2.4)), looks.SPOT)
+        paint_dot(canvas, (target.centroid.x, target.centroid.y), looks.SPOT)
     for sight_lines in map(stretch, side.outline_lines(passing=False)):
         edges = sight_lines.boundary.difference(target.buffer(canvas.inches(0.5))) if sight_lines.area else sight_lines
         canvas.paint(edges, looks.STOPPED)
     lines = [stretch(line)] if (line := side.sight_line) else []
     for line in lines:
         canvas.paint(line, looks.SIGHT_LINE)
-    canvas.paint(Disc((side.eye[0], side.eye[1] * times), canvas.inches(2.4)), looks.EYE)
+    paint_dot(canvas, (side.eye[0], side.eye[1] * times), looks.EYE)
 
     names = [Label(ruling.attacker.id, attacker, bold=True), *([Label(model.id, target, bold=True)] if model else [])]
     lettering = _label_things(window, ruling, names, things, [attacker, target, *lines])
     enlarged = f", with heights drawn {times} times as large" if times > 1 else ""
     page.add_heading(f"From the side{enlarged}", MARGIN, INNER)
     page.y += _TITLE
-    page.show(canvas, MARGIN + INNER - window.width, lettering)
-    page.add(*draw_rulers(window, MARGIN + INNER - window.width, page.y, times))
-    page.y += window.height + DEPTH + 4
+    page.show_with_rulers(canvas, lettering, times)
 
 
 def _add_eye_view(page: Page, ruling: Ruling, view: EyeView) -> None:
@@ -335,8 +337,7 @@ def _add_eye_view(page: Page, ruling: Ruling, view: EyeView) -> None:
         look = _choose_look(ruling, thing)
         canvas.paint(whole, look if is_opaque(thing) else replace(look, opacity=0.3))
         canvas.paint(cap, _LIT)
-    canvas.paint(view.body, replace(looks.HALO, weight=2.4))
-    canvas.paint(view.body, looks.HIDDEN_PART if view.showing.area < 0.999 * view.body.area else Style())
+    canvas.paint(view.body, looks.HIDDEN_PART if view.showing.area < 0.999 * view.body.area else Style(), halo=2.4)
     canvas.paint(view.showing, looks.SHOWING_PART)
 
     framed = ((it.thing, unite_areas(it.left & window.box)) for it in things)
@@ -382,22 +383,17 @@ _NEAR_RANGE = 4.5  # inches; the picture widens to show a limit of range that is
 
 
 def draw_ruling(ruling: Ruling, backdrop: Backdrop | None = None) -> str:
-    window = fit_window(extent(_frame_ruling(ruling)), heights=(210, 420), margin=48)
+    window = fit_window(_frame_ruling(ruling), heights=(210, 420), margin=48)
     told = explain(ruling)
     page = Page(told.verdict)
 
     scene = _paint_scene(ruling, window, backdrop)
     lettering = _place_lettering(scene, ruling)
-    scene.put_on(page, lettering)
-    closer = [(title, *_paint_close_up(ruling, view)) for title, view in choose_windows(ruling, window)]
-    add_close_ups(page, closer, window)
+    scene.add_to(page, lettering)
+    _add_close_ups(page, ruling, window)
     page.add_key(lettering)
-    add_height_views(page, ruling)
-    for each in filter(_is_drawn, told.steps):
-        cited = map(str, each.rules if each.tone == "no" else [])
-        page.add_step(each.title, " ".join([each.finding, *each.details]), cited)
-    page.add_divider()
-    page.add_legend(looks.EVIDENCE)
+    _add_height_views(page, ruling)
+    page.add_caption(filter(_is_drawn, told.steps), looks.EVIDENCE)
     return page.to_svg()
 
 
@@ -406,7 +402,7 @@ def _is_drawn(step: Step) -> bool:
     return step.title in _DRAWN and (step.tone == "no" or step.title not in ("Attack", "Arc"))
 
 
-def _frame_ruling(ruling: Ruling) -> list[Shape]:
+def _frame_ruling(ruling: Ruling) -> Box:
     """Returns what the picture must take in."""
     shapes: list[Shape] = [ruling.attacker.footprint, ruling.target.footprint]
     if ruling.shot and ruling.template:
@@ -414,29 +410,18 @@ def _frame_ruling(ruling: Ruling) -> list[Shape]:
     elif 0 < (spare := ruling.range_from_above - ruling.distance_from_above) < _NEAR_RANGE:
         start, end = shortest_line(*shapes)
         shapes.append(Disc(step(end, bearing(start, end), max(0, spare - 1))))
-    return shapes
+    return extent(shapes)
 
 
 def _paint_scene(ruling: Ruling, window: Window, backdrop: Backdrop | None = None, *, plain: bool = False) -> Scene:
-    scene = Scene(ruling.table, Canvas(window), backdrop)
-    scene.paint_ground(plain=plain)
-    scene.paint_low_terrain()
-    paint_shading(scene.canvas, ruling)
-    scene.paint_blocking_terrain()
-    # One that is out of action has left the table, but the ruling is about where it was.
-    scene.models += [model for model in (ruling.attacker, ruling.target.model) if model and model.out_of_action]
-    scene.paint_models()
-    scene.keep_clear += paint_marks(scene.canvas, ruling)
+    scene = Scene(ruling.table, window, backdrop, [ruling.attacker, ruling.target.model])
+    scene.paint_below_shading(plain=plain)
+    _paint_shading(scene.canvas, ruling)
+    scene.paint_above_shading()
+    scene.keep_clear += _paint_marks(scene.canvas, ruling)
     areas = [ruling.plan_view.shadow, *([ruling.template.outline] if ruling.template else [])]
     scene.rather_clear += [area.boundary for area in areas if area.area]
     return scene
-
-
-def _paint_close_up(ruling: Ruling, window: Window) -> tuple[Scene, Lettering]:
-    scene = _paint_scene(ruling, window, plain=True)
-    west, south, _, _ = window.bounds()
-    scene.keep_clear.append(shapely.box(west, south, west + scene.canvas.inches(95), south + scene.canvas.inches(16)))
-    return scene, scene.place_labels(keyed=False)
 
 
 def _place_lettering(scene: Scene, ruling: Ruling) -> Lettering:
@@ -446,17 +431,17 @@ def _place_lettering(scene: Scene, ruling: Ruling) -> Lettering:
     names = [ruling.attacker.id, *([target.id] if target else []), *struck, *ruling.hidden_by]
     leading = {name: make_label(ruling.table.thing(name), bold=True) for name in (*names, *ruling.giving_cover)}
     if model := ruling.target.model:
-        leading[model.id] = replace(leading[model.id], thing=make_target_mark(scene.canvas, ruling.target).envelope)
+        leading[model.id] = replace(leading[model.id], thing=_make_target_mark(scene.canvas, ruling.target).envelope)
     for turn, name in enumerate(struck, 1):
         label, hit = leading[name], shot and name in shot.hits
         leading[name] = replace(label, words=f"{turn}. {label.words}{', hit' if hit else ''}")
         if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
             scene.canvas.elements.append(draw_numeral(scene.canvas.window, label.thing, turn))
     rest = [thing for thing in scene.worth_naming if thing.id not in leading]
-    return scene.place_labels([*leading.values(), *_draw_tape(scene, ruling)], rest)
+    return scene.place_labels([*leading.values(), *_paint_tape(scene, ruling)], rest)
 
 
-def _draw_tape(scene: Scene, ruling: Ruling) -> list[Label]:
+def _paint_tape(scene: Scene, ruling: Ruling) -> list[Label]:
     """Paints the distance from edge to edge, to one side so that it hides no sight line. Returns its label."""
     canvas, footprints = scene.canvas, (ruling.attacker.footprint, ruling.target.footprint)
     start, end = shortest_line(*footprints)
@@ -472,8 +457,7 @@ def _draw_tape(scene: Scene, ruling: Ruling) -> list[Label]:
     bracket = shapely.MultiLineString([tape, *ties])
     others = [outline(model.footprint) for model in scene.models if model.footprint not in footprints]
     drawn = bracket.difference(unite_areas(*filter(bracket.intersects, others)))  # it passes under their bases
-    canvas.paint(drawn, replace(looks.HALO, weight=2))
-    canvas.paint(drawn, looks.TAPE)
+    canvas.paint(drawn, looks.TAPE, halo=2)
     first, middle, last = (substring(tape, *part, normalized=True) for part in pairwise((0, 0.25, 0.75, 1)))
     scene.rather_clear += [*ties, first, middle, last]
     # Rounded so as not to mislead about the range.

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -34,6 +34,7 @@ from skirmish.tabletop.position import Table
 
 LEADING = 1.2
 _GUTTER = 10
+_PARTING = 1.5  # the list is so many rows longer rather than part a group
 _SIGHTS = {"blocks": "blocks sight", "obscures": "obscures", "clear": "hides nothing", "crests": "hides as a hill"}
 
 Groups = dict[str, list[tuple[int, Setting]]]
@@ -99,23 +100,19 @@ class _Cell(NamedTuple):
 _Row = list[_Cell]
 
 
-@dataclass
 class SheetList:
     """The measurements in two columns of type of this `size`, like things under one heading. Lengths are points."""
 
-    groups: Groups
-    width: float
-    size: float
-
-    def __post_init__(self) -> None:
-        entries = [entry for group in self.groups.values() for entry in group]
+    def __init__(self, groups: Groups, size: float) -> None:
+        self.size = size
+        entries = [entry for group in groups.values() for entry in group]
         points = (_format_point(point) for _, setting in entries for run in setting.runs for point in run)
         widest = max((measure_text(point, self.size) for point in points), default=0)
-        self._column = (self.width - _GUTTER) / 2
+        self._column = (WIDTH - _GUTTER) / 2
         self._indent = measure_text(str(len(entries)), self.size, bold=True) + 4
         self._slots = max(1, min(4, int((self._column - self._indent) // (widest + self.size / 2))))
         self._slot = (self._column - self._indent) / self._slots
-        self.columns = self._balance_columns()
+        self.columns = self._balance_columns(groups)
         self.height = max(map(len, self.columns)) * self.size * LEADING
 
     def draw(self, top: float) -> Iterator[Element]:
@@ -129,18 +126,23 @@ class SheetList:
                     weight = "bold" if role == "number" else None
                     yield text(words, left + x, y + pitch / 2, self.size, fill=INK, font_weight=weight, class_=role)
 
-    def _balance_columns(self) -> tuple[list[_Row], list[_Row]]:
+    def _balance_columns(self, groups: Groups) -> tuple[list[_Row], list[_Row]]:
         """Returns the rows of each column. A group that runs on into the second has its heading again."""
         rows: list[_Row] = []
-        breaks: list[tuple[int, list[_Row]]] = []
-        for words, group in self.groups.items():
+        breaks: dict[int, list[_Row]] = {}  # the rows at which the second column may start, and any heading for it
+        for words, group in groups.items():
             heading = [[_Cell(2, line, "heading")] for line in wrap_text(words, self._column - 4, self.size)]
             for index, (count, setting) in enumerate(group):
-                breaks.append((len(rows), heading if index else []))
+                breaks[len(rows)] = heading if index else []
                 rows += ([] if index else heading) + self._lay_out_entry(count, setting)
-        breaks.append((len(rows), []))
-        at, again = min(reversed(breaks), key=lambda it: max(it[0], len(rows) - it[0] + len(it[1])) + 1.5 * bool(it[1]))
-        return rows[:at], again + rows[at:]
+        breaks[len(rows)] = []
+
+        def rate_break(at: int) -> float:
+            longer = max(at, len(breaks[at]) + len(rows) - at)
+            return longer + _PARTING if breaks[at] else longer
+
+        at = min(reversed(breaks), key=rate_break)
+        return rows[:at], breaks[at] + rows[at:]
 
     def _lay_out_entry(self, count: int, setting: Setting) -> list[_Row]:
         lines = wrap_text(setting.thing.id, self._column - self._indent, self.size)
@@ -226,26 +228,21 @@ def draw_setup_sheet(table: Table, settings: Sequence[Setting]) -> str:
     return markup(root)
 
 
-@dataclass
 class _Layout:
     """The plan with the notes and the legend beside it, and the list below."""
 
-    window: Window
-    notes: Sequence[str]
-    legend: Sequence[Style]
-    listing: SheetList
-
-    def __post_init__(self) -> None:
-        size, self._left = self.listing.size, self.window.width + 6
+    def __init__(self, window: Window, notes: Sequence[str], legend: Sequence[Style], listing: SheetList) -> None:
+        self.window, self.listing = window, listing
+        size, self._left = listing.size, window.width + 6
         room, y = WIDTH - self._left, 0.0
         self._lines: list[tuple[float, float, str]] = []
         self._samples: list[tuple[float, Style]] = []
-        for note in self.notes:
+        for note in notes:
             for line in wrap_text(note, room, size):
                 self._lines.append((0, y, line))
                 y += size * LEADING
             y += size / 4
-        for style in self.legend:
+        for style in legend:
             self._samples.append((y, style))
             for line in wrap_text(style.meaning or "", room - 18, size):
                 self._lines.append((18, y, line))
@@ -271,7 +268,7 @@ def _choose_layout(table: Table, settings: Sequence[Setting], groups: Groups, ro
     legend = [_FIRST, _SECOND, *zones, *([looks.OBJECTIVE] if table.objectives else [])]
     notes = _write_notes(table, settings)
     for size in _SIZES:
-        listing = SheetList(groups, WIDTH, size)
+        listing = SheetList(groups, size)
         for height in (it for it in _PLANS if it >= _ROOMY or size == _SIZES[-1]):
             window = Window.fit(area, WIDTH - _NARROWEST_NOTES * size / _SIZES[-1], (60, height), _EDGE)
             window = replace(window, width=max(90, round((area[2] - area[0]) * window.scale + 2 * _EDGE)))
@@ -311,12 +308,11 @@ def _write_notes(table: Table, settings: Sequence[Setting]) -> list[str]:
 
 def _draw_plan(table: Table, groups: Groups, window: Window, size: float) -> tuple[Canvas, int]:
     """Returns the table without its models, and how many things have no number on it."""
-    canvas = Canvas(window)
-    scene = Scene(table, canvas)
-    scene.models = []
+    scene = Scene(table, window)
+    canvas, scene.models = scene.canvas, []
     scene.paint_everything()
     canvas.elements.pop(0)  # the grey beyond the board, which would waste ink
-    _name_edges(table, scene, size)
+    _name_edges(scene, size)
     numbers = []
     for count, setting in (entry for group in groups.values() for entry in group):
         thing = setting.thing
@@ -334,12 +330,10 @@ def _draw_plan(table: Table, groups: Groups, window: Window, size: float) -> tup
     return canvas, lettering.left_out
 
 
-def _name_edges(table: Table, scene: Scene, size: float) -> None:
-    assert table.board
-    window, width, depth = scene.canvas.window, table.board.width, table.board.depth
-    out = scene.canvas.inches(_EDGE / 2)
-    middles = {"N": (width / 2, depth + out), "S": (width / 2, -out), "W": (-out, depth / 2)}
-    for letter, at in (middles | {"E": (width + out, depth / 2)}).items():
-        x, y = window.on_page(Disc(at).core).coords[0]
+def _name_edges(scene: Scene, size: float) -> None:
+    (_, _, east, north), out = scene.ground.bounds, scene.canvas.inches(_EDGE / 2)
+    middles = (east / 2, north + out), (east / 2, -out), (-out, north / 2), (east + out, north / 2)
+    for letter, at in zip("NSWE", middles, strict=True):
+        x, y = scene.canvas.window.on_page(Disc(at).core).coords[0]
         scene.canvas.elements.append(text(letter, x, y, size, text_anchor="middle", font_weight="bold"))
         scene.keep_clear.append(outline(Disc(at, out)))

@@ -7,16 +7,16 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.analysis.sight_map import NO_ROOM_TO_STAND, Exposure, FieldOfFire, Lattice, Prospect, find_storey
+from skirmish.geometry.arrays import Bools, Floats, Ints
 from skirmish.geometry.shapes import Box
 from skirmish.svg import looks
 from skirmish.svg.canvas import Canvas, square, triangle
 from skirmish.svg.elements import BLUE, GREEN, INK, PAPER, PURPLE, Style, Texture
 from skirmish.svg.page import INNER, MARGIN, Page
-from skirmish.svg.ruling import paint_eye, paint_limits
+from skirmish.svg.ruling import paint_dot, paint_limits
 from skirmish.svg.table import Scene, fit_window, is_endless, is_thin, make_label
 from skirmish.tabletop.model import Model, Piece
 from skirmish.tabletop.position import Table
@@ -71,7 +71,7 @@ def draw_field_of_fire(table: Table, field: FieldOfFire, folder: Path | None = N
             scene.models.append(attacker)
         scene.paint_models()
         if table.conventions.sight_from == "eye":
-            paint_eye(scene.canvas, attacker)
+            paint_dot(scene.canvas, attacker.at, looks.EYE)
         _add_storey(page, scene, storey, len(field.prospects), attacker)
     _finish_page(page, table, field.grid, [*_PROSPECTS.values(), *_CONTACTS.values()])
     page.add_note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
@@ -96,7 +96,7 @@ def draw_exposure(table: Table, exposure: Exposure, folder: Path | None = None) 
     return page.to_svg()
 
 
-def _split_into_bands(seen_by: NDArray[np.intp]) -> Iterator[tuple[NDArray[np.bool_], Style]]:
+def _split_into_bands(seen_by: Ints) -> Iterator[tuple[Bools, Style]]:
     """Yields the counts from 1 to the greatest, in bands that are as even as they can be."""
     most = int(seen_by.max())
     count = max(0, min(most, len(_HEAT)))
@@ -112,7 +112,7 @@ def _name_table(table: Table) -> str:
 
 
 def _shade_scene(
-    table: Table, folder: Path | None, grid: Lattice, shades: Sequence[tuple[NDArray[np.bool_], Style]], storey: int
+    table: Table, folder: Path | None, grid: Lattice, shades: Sequence[tuple[Bools, Style]], storey: int
 ) -> Scene | None:
     """Returns a storey shaded, or None for an empty upper one. An upper storey is shown only as far as it goes.
 
@@ -123,42 +123,38 @@ def _shade_scene(
         return None
     if storey:
         area = (*(strips[:, :2].min(axis=0) - 1).tolist(), *(strips[:, 2:].max(axis=0) + 1).tolist())
-    scene = Scene(table, Canvas(fit_window(area, (90, 260 if storey else 560))), folder)
+    scene = Scene(table, fit_window(area, (90, 260 if storey else 560)), folder)
     if table.has_heights:
         scene.models = [model for model in scene.models if find_storey(table, model) == storey]
-    board = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else scene.canvas.window.box
     scene.paint_ground()
     for squares, style in shades:
         see_through = replace(style, opacity=0.7) if table.board and table.board.background else style
-        scene.canvas.paint(merge_squares(grid, squares).intersection(board), see_through)
+        scene.canvas.paint(merge_squares(grid, squares).intersection(scene.ground), see_through)
     for piece in scene.pieces:
         style = looks.of_piece(piece)
         if not (is_endless(piece) or is_thin(piece) or piece.part_of):
             style = replace(style, fill=None, texture=None, weight=style.weight * 1.3)
             style = replace(style, dashes=(1.5, 2.5), weight=2.4) if piece.sight == "obscures" else style
-            if (piece.sight, piece.cover) != ("clear", "none"):
-                scene.canvas.paint(piece.shape, replace(looks.HALO, weight=style.weight + 0.8))
+            if not looks.is_open_ground(piece):
+                scene.canvas.paint(piece.shape, Style(stroke=PAPER, weight=style.weight + 0.8))  # a halo
         scene.paint_piece(piece, style)
     scene.paint_places()
     return scene
 
 
-def merge_squares(grid: Lattice, squares: NDArray[np.bool_]) -> BaseGeometry:
+def merge_squares(grid: Lattice, squares: Bools) -> BaseGeometry:
     """Returns the squares as one shape, which makes a far smaller file."""
     return shapely.union_all(shapely.box(*grid.list_strips(squares).T))
 
 
-def _paint_spots(canvas: Canvas, spots: NDArray[np.float64], style: Style) -> None:
+def _paint_spots(canvas: Canvas, spots: Floats, style: Style) -> None:
     """Paints a mark on each spot that is apart from the rest, and so not on all where they crowd."""
     size, mark = canvas.inches(2.3), triangle if style.sample == "triangle" else square
-    marks: list[shapely.Polygon] = []
     drawn = np.empty((0, 2))
     for spot in spots:
         if not (np.abs(drawn - spot).max(axis=1) < 2.3 * size).any():
             drawn = np.vstack([drawn, spot])
-            marks.append(mark((spot[0], spot[1]), size * (1.25 if mark is triangle else 0.9)))
-    for each in marks:
-        canvas.paint(each, style)
+            canvas.paint(mark((spot[0], spot[1]), size * (1.25 if mark is triangle else 0.9)), style)
 
 
 def _add_storey(page: Page, scene: Scene, storey: int, storeys: int, viewer: Model | None = None) -> None:
@@ -172,7 +168,7 @@ def _add_storey(page: Page, scene: Scene, storey: int, storeys: int, viewer: Mod
         page.y += 4
         page.add_heading(storey_name(storey), MARGIN, INNER)
         page.y += 12
-    scene.put_on(page, lettering)
+    scene.add_to(page, lettering)
     page.add_key(lettering)
 
 

@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from itertools import filterfalse
 from pathlib import Path
 
 import shapely
@@ -12,12 +13,12 @@ from skirmish.errors import SkirmishError, format_length
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape, gap, step
 from skirmish.svg import looks
-from skirmish.svg.background import Backdrop, draw_background
-from skirmish.svg.canvas import DEPTH, Canvas, Window, diamond, draw_rulers, list_ruler_marks, measure_ruler, triangle
+from skirmish.svg.background import Backdrop, draw_background, read_background
+from skirmish.svg.canvas import Canvas, Window, diamond, list_ruler_marks, measure_ruler, triangle
 from skirmish.svg.elements import AMBER, GREY, INK, PAPER, PURPLE, RED, Style
 from skirmish.svg.labels import Label, Lettering, place_labels
 from skirmish.svg.page import INNER, MARGIN, Page
-from skirmish.tabletop.model import SKY, Model, Objective, Piece
+from skirmish.tabletop.model import SKY, Model, Objective, Piece, Thing
 from skirmish.tabletop.position import Table
 from skirmish.text.figures import counted
 from skirmish.text.measurement import label_with_height
@@ -28,7 +29,7 @@ _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its
 _SPECK = 3  # pixels across; too small to show which way it faces
 _SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
 _OBJECTIVE = 4.5  # pixels from its middle to a corner
-_THIN = 0.6  # inches
+_THIN = 0.6  # inches thick; too narrow to write on
 _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
 
 
@@ -46,65 +47,68 @@ def list_places(table: Table) -> list[Shape]:
     return [*(zone.shape for zone in table.zones.values()), *(Disc(it.at) for it in table.objectives.values())]
 
 
-@dataclass
 class Scene:
-    """Paints what is in the canvas's window, and gathers what labels must not cover.
+    """Paints what is in the window, and gathers what labels must not cover, or had better not.
 
-    With no `backdrop` the board's background is not drawn.
+    With no `backdrop` the board's background is not drawn. Any of the `parties` to a question that is out of action has
+    left the table, but is shown, since the question is about where it was.
     """
 
-    table: Table
-    canvas: Canvas
-    backdrop: Backdrop | None = None
-    keep_clear: list[BaseGeometry] = field(default_factory=list)
-    rather_clear: list[BaseGeometry] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        shows = self.canvas.window.shows
-        self.pieces = sorted((piece for piece in self.table.terrain.values() if shows(piece.shape)), key=looks.layer)
-        self.models = [model for model in self.table.in_play if shows(model.footprint)]
-        self.zones = [zone for zone in self.table.zones.values() if shows(zone.shape)]
-        self.objectives = [it for it in self.table.objectives.values() if shows(Disc(it.at))]
+    def __init__(
+        self, table: Table, window: Window, backdrop: Backdrop | None = None, parties: Sequence[Thing | None] = ()
+    ) -> None:
+        self.table, self.canvas, self._backdrop = table, Canvas(window), backdrop
+        self.ground = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else window.box
+        self.keep_clear: list[BaseGeometry] = []
+        self.rather_clear: list[BaseGeometry] = []
+        self.pieces = sorted((it for it in table.terrain.values() if window.shows(it.shape)), key=looks.layer)
+        self.models = [it for it in table.in_play if window.shows(it.footprint)]
+        self.models += [it for it in parties if isinstance(it, Model) and it.out_of_action]
+        self.zones = [it for it in table.zones.values() if window.shows(it.shape)]
+        self.objectives = [it for it in table.objectives.values() if window.shows(Disc(it.at))]
         self._notes: list[str] = []
-        self._sides = looks.of_sides(self.table)
+        self._sides = looks.of_sides(table)
+
+    def paint_everything(self) -> None:
+        self.paint_below_shading()
+        self.paint_above_shading()
+
+    def paint_below_shading(self, *, plain: bool = False) -> None:
+        """Paints the ground, and the terrain that models stand on."""
+        self.paint_ground(plain=plain)
+        for piece in filterfalse(is_endless, self.pieces):
+            self.paint_piece(piece, looks.of_piece(piece))
+
+    def paint_above_shading(self) -> None:
+        """Paints the terrain that has no top, the places and the models."""
+        for piece in filter(is_endless, self.pieces):
+            self.paint_piece(piece, looks.of_piece(piece))
+        self.paint_places()
+        self.paint_models()
 
     def paint_ground(self, *, plain: bool = False) -> None:
         """Paints the board and the tint of its zones, and unless it is to be `plain`, its picture and a grid."""
-        window, board = self.canvas.window, self.table.board
-        ground = shapely.box(0, 0, board.width, board.depth) if board else window.box
+        window = self.canvas.window
         self.canvas.paint(window.box, looks.OFF_BOARD)
-        self.canvas.paint(ground, looks.BOARD)
+        self.canvas.paint(self.ground, looks.BOARD)
         if not plain:
             self._paint_background()
             (xs, ys), (west, south, east, north) = list_ruler_marks(window), window.bounds()
             lines = [[(x, south), (x, north)] for x in xs] + [[(west, y), (east, y)] for y in ys]
-            self.canvas.paint(shapely.MultiLineString(lines).intersection(ground), looks.GRID)
+            self.canvas.paint(shapely.MultiLineString(lines).intersection(self.ground), looks.GRID)
         for zone in self.zones:
             self.canvas.paint(zone.shape, replace(looks.of_zone(self.table, zone), meaning=None, stroke=None))
-        if board:
-            self.canvas.paint(ground, looks.BOARD_EDGE)
+        if self.table.board:
+            self.canvas.paint(self.ground, looks.BOARD_EDGE)
 
     def _paint_background(self) -> None:
         """Paints the board's picture, or notes why not: a lost photograph is no reason to go without the rest."""
-        if self.table.board and self.backdrop:
+        if (board := self.table.board) and board.background is not None and self._backdrop:
             try:
-                if (picture := draw_background(self.table.board, self.backdrop, self.canvas.window)) is not None:
-                    self.canvas.elements.append(picture)
+                picture = read_background(board.background, self._backdrop)
+                self.canvas.elements.append(draw_background(board, picture, self.canvas.window))
             except SkirmishError as error:
                 self._notes.append(f"Note: {error}.")
-
-    def paint_low_terrain(self) -> None:
-        """Paints what models stand on, which goes under any shading."""
-        for piece in self.pieces:
-            if not is_endless(piece):
-                self.paint_piece(piece, looks.of_piece(piece))
-
-    def paint_blocking_terrain(self) -> None:
-        """Paints what goes over any shading, with the `places` on top."""
-        for piece in self.pieces:
-            if is_endless(piece):
-                self.paint_piece(piece, looks.of_piece(piece))
-        self.paint_places()
 
     def paint_places(self) -> None:
         """Paints the edges of the zones, and the objectives."""
@@ -123,7 +127,7 @@ class Scene:
         self.canvas.paint(self._widen(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
         if piece.part_of:
             self.keep_clear.append(piece.shape.core)
-        elif (piece.sight, piece.cover) != ("clear", "none"):
+        elif not looks.is_open_ground(piece):
             self.rather_clear.append(outline(piece.shape).boundary)
             if is_endless(piece) or is_thin(piece):
                 # Each mention counts, and a label over a wall would look like a gap in it.
@@ -135,9 +139,9 @@ class Scene:
 
     def paint_models(self) -> None:
         for model in sorted(self.models, key=lambda model: model.feet):
-            self.paint_model(model)
+            self._paint_model(model)
 
-    def paint_model(self, model: Model) -> None:
+    def _paint_model(self, model: Model) -> None:
         if model.body != model.footprint:
             self.canvas.paint(model.footprint, looks.BASE)
         self.canvas.paint(model.body, self._sides[model.side])
@@ -159,14 +163,8 @@ class Scene:
         thin = length < self.canvas.inches(4)
         self.canvas.paint(shapely.Polygon([tip, *heels]), replace(looks.FACING, weight=0.4) if thin else looks.FACING)
 
-    def paint_everything(self) -> None:
-        self.paint_ground()
-        self.paint_low_terrain()
-        self.paint_blocking_terrain()
-        self.paint_models()
-
     def place_labels(
-        self, first: Sequence[Label] = (), rest: Sequence[Piece | Model] | None = None, keyed: bool = True
+        self, first: Sequence[Label] = (), rest: Sequence[Thing] | None = None, keyed: bool = True
     ) -> Lettering:
         """Returns the `first` labels as placed, and names for the `rest`, by default all that is `worth_naming`.
 
@@ -183,38 +181,34 @@ class Scene:
         return lettering
 
     def _label_places(self) -> list[Label]:
-        objectives = [Label(label_objective(it), self.make_mark(it), badge=(PAPER, PURPLE)) for it in self.objectives]
+        objectives = [Label(name_objective(it), self.make_mark(it), badge=(PAPER, PURPLE)) for it in self.objectives]
         zones = [Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones]
         return objectives + zones
 
     @property
-    def things(self) -> list[Piece | Model]:
+    def things(self) -> list[Thing]:
         """The models and pieces, in the order of their claim to a label."""
         return [*self.models, *reversed(self.pieces)]
 
     @property
-    def worth_naming(self) -> list[Piece | Model]:
+    def worth_naming(self) -> list[Thing]:
         return [it for it in self.things if isinstance(it, Model) or it.part_of or not _is_sheer(it)]
 
-    def put_on(self, page: Page, lettering: Lettering) -> None:
-        window = self.canvas.window
-        left = MARGIN + INNER - window.width
+    def add_to(self, page: Page, lettering: Lettering) -> None:
         page.y += 5
-        page.show(self.canvas, left, lettering)
-        page.add(*draw_rulers(window, left, page.y))
-        page.y += window.height + DEPTH + 4
+        page.show_with_rulers(self.canvas, lettering)
         for note in self._notes:
             page.add_note(note)
 
 
-def make_label(thing: Piece | Model, bold: bool = False) -> Label:
+def make_label(thing: Thing, bold: bool = False) -> Label:
     if isinstance(thing, Model):
         return Label(label_with_height(thing), outline(thing.footprint), bold)
     words = label_with_height(thing, in_full=bold)
     return Label(words, outline(thing.shape), bold, italic=True, pointed=thing.part_of is not None)
 
 
-def label_objective(objective: Objective) -> str:
+def name_objective(objective: Objective) -> str:
     return f"{objective.id}, {format_length(objective.feet)} up" if objective.feet else objective.id
 
 
@@ -229,16 +223,17 @@ def is_thin(piece: Piece) -> bool:
 
 
 def _is_sheer(piece: Piece) -> bool:
+    """Returns whether it has next to no thickness."""
     return 2 * piece.shape.area < _SHEER * piece.shape.core.length
 
 
 def draw_table(table: Table, folder: Path | None = None) -> str:
     page = Page(table.name or "The table")
     page.say(_summarise_table(table))
-    scene = Scene(table, Canvas(fit_window(table.extent(list_places(table)))), folder)
+    scene = Scene(table, fit_window(table.extent(list_places(table))), folder)
     scene.paint_everything()
     lettering = scene.place_labels()
-    scene.put_on(page, lettering)
+    scene.add_to(page, lettering)
     page.add_key(lettering)
     page.add_legend()
     if gone := [model.id for model in table.models.values() if model.out_of_action]:
@@ -270,11 +265,11 @@ def draw_mistakes(table: Table, marks: Sequence[Mark], folder: Path | None = Non
     page.say(f"Marked on the table: {found}." if marks else "There are no mistakes to mark on the table.")
     shown = marks[:MOST_MARKS]
     area = table.extent([*list_places(table), *(Disc(where) for where, _, _ in shown)])
-    scene = Scene(table, Canvas(fit_window(area, margin=14)), folder)
+    scene = Scene(table, fit_window(area, margin=14), folder)
     scene.paint_everything()
     numbers = [_paint_mistake(scene, count, mark) for count, mark in enumerate(shown, 1)]
     lettering = scene.place_labels(numbers, _list_worth_naming(scene, shown))
-    scene.put_on(page, lettering)
+    scene.add_to(page, lettering)
     for count, (_, level, message) in enumerate(shown, 1):
         page.add_item(f"{count}. {level.capitalize()}: {message}", _ERROR if level == "error" else _WARNING)
     if rest := len(marks) - len(shown):
@@ -285,7 +280,7 @@ def draw_mistakes(table: Table, marks: Sequence[Mark], folder: Path | None = Non
     return page.to_svg()
 
 
-def _list_worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Piece | Model]:
+def _list_worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Thing]:
     """Returns the things to name: on a crowded table, only what is near a mistake."""
     if len(scene.things) <= _UNCROWDED or not marks:
         return scene.things
@@ -298,7 +293,6 @@ def _paint_mistake(scene: Scene, count: int, mark: Mark) -> Label:
     (where, level, _), canvas = mark, scene.canvas
     is_error = level == "error"
     shape = outline(Disc(where, canvas.inches(8))) if is_error else triangle(where, canvas.inches(10))
-    canvas.paint(shape, replace(looks.HALO, weight=5))
-    canvas.paint(shape, _ERROR if is_error else _WARNING)
+    canvas.paint(shape, _ERROR if is_error else _WARNING, halo=5)
     scene.keep_clear.append(shape)
     return Label(str(count), shape, bold=True, badge=(RED, PAPER) if is_error else (AMBER, INK))
