@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import BATCH, Bools, split_into_batches
+from skirmish.geometry.arrays import BATCH, Bools, Ints, split_into_batches
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.cover import Covers
 from skirmish.tabletop.line_of_sight import Lineup, measure_outside_arc
@@ -82,7 +81,7 @@ def compute_verdicts(table: Table, attackers: Sequence[Model], targets: Sequence
     return _compute_verdicts(Lineup(table, attackers, targets), np.ones((len(attackers), len(targets)), bool))
 
 
-def _split_into_blocks(wanted: Bools) -> Iterator[tuple[NDArray[np.intp], NDArray[np.intp]]]:
+def _split_into_blocks(wanted: Bools) -> Iterator[tuple[Ints, Ints]]:
     for some in split_into_batches(wanted.sum(1), BATCH):
         attacker, target = wanted[some].nonzero()
         if len(attacker):

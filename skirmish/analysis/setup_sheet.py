@@ -12,6 +12,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import SkirmishError
+from skirmish.geometry.arrays import Points
 from skirmish.geometry.drawing import fine_outline, outline
 from skirmish.geometry.shapes import Disc, Patch, Shape
 from skirmish.tabletop.model import SKY, Board, Objective, Piece, Zone
@@ -29,7 +30,7 @@ _ROUND = 24  # corners, with fewer of which it is no circle
 
 @dataclass(frozen=True)
 class Build:
-    """What the `runs` of points are depends on the `form`.
+    """A shape as a builder would describe it. What the `runs` of points are depends on the `form`.
 
     | form | `size` | `runs` |
     |---|---|---|
@@ -82,13 +83,14 @@ class Build:
         return shapely.build_area(shapely.MultiLineString([_make_line((*run, run[0])) for run in self.runs]))
 
     def _lay_out(self, corners: Sequence[complex]) -> shapely.Polygon:
+        """Returns the polygon with these corners, if 0 is at its first point and the real axis runs to its second."""
         start, end = self.runs[0]
-        return shapely.Polygon(
-            _make_line([start + it * cmath.rect(1, cmath.phase(end - start)) for it in corners]).coords
-        )
+        heading = cmath.rect(1, cmath.phase(end - start))
+        return shapely.Polygon(_make_line([start + it * heading for it in corners]))
 
 
 def choose_build(shape: Shape) -> Build:
+    """Returns the plainest build that a tape could not tell from the shape."""
     if isinstance(shape, Disc):
         return Build("circle", (2 * shape.radius,), ((complex(*shape.centre),),))
     ground = shape.core.simplify(_STRAIGHT)
@@ -170,7 +172,7 @@ def _list_corners(ring: BaseGeometry) -> Run:
     return _list_points(ring)[:-1]
 
 
-def _make_line(points: "Sequence[complex] | np.typing.NDArray[np.complex128]") -> shapely.LineString:
+def _make_line(points: Sequence[complex] | Points) -> shapely.LineString:
     return shapely.LineString([(it.real, it.imag) for it in points])
 
 
@@ -218,9 +220,8 @@ def set_out(table: Table) -> list[Setting]:
     found = [setting for pieces in walls.values() for setting in _set_out_wall(pieces, board)]
     found += [_build_setting(zone, zone.shape, choose_build(zone.shape), board) for zone in table.zones.values()]
     for objective in table.objectives.values():
-        point = Disc(objective.at)
-        runs = ((_tape_from_edges(point.hub, board, _STEPS[0]),),)
-        found.append(Setting(objective, point.core, choose_build(point), runs, objective.feet))
+        build = choose_build(point := Disc(objective.at))
+        found.append(Setting(objective, point.core, build, _tape_runs(build, board), objective.feet))
     return found
 
 
@@ -235,14 +236,13 @@ def _set_out_wall(pieces: Sequence[Piece], board: Board) -> Iterator[Setting]:
         middles = build.list_middles() if parts[1:] else []
         yield _add_heights(_build_setting(wall, whole, build, board), parts)
     for opening in pieces:
-        if opening is not wall:
-            if along := _build_along_wall(opening, middles):
-                runs = (tuple(_tape_from_edges(point, board, _STEPS[0]) for point in along.runs[0]),)
-                yield _add_heights(Setting(opening, opening.shape.core, along, runs), [opening])
-            else:
-                yield _add_heights(
-                    _build_setting(opening, opening.shape, choose_build(opening.shape), board), [opening]
-                )
+        if opening is wall:
+            continue
+        if along := _build_along_wall(opening, middles):
+            setting = Setting(opening, opening.shape.core, along, _tape_runs(along, board))
+        else:
+            setting = _build_setting(opening, opening.shape, choose_build(opening.shape), board)
+        yield _add_heights(setting, [opening])
 
 
 def _join_parts(parts: Sequence[Piece]) -> Shape:
@@ -273,19 +273,24 @@ def _build_setting(thing: Piece | Zone, shape: Shape, build: Build, board: Board
     build = replace(build, size=tuple(round(it, 2) for it in build.size), thick=round(build.thick, 3))
     ground = outline(shape)
     for step in _STEPS:
-        runs = tuple(tuple(_tape_from_edges(point, board, step) for point in run) for run in build.runs)
+        runs = _tape_runs(build, board, step)
         as_taped = replace(build, runs=tuple(tuple(it.at for it in run) for run in runs))
         if measure_error(as_taped, ground) <= _CLOSE_ENOUGH:
             break
     return Setting(thing, ground, build, runs)
 
 
-def _tape_from_edges(point: complex, board: Board, step: float) -> Taped:
+def _tape_runs(build: Build, board: Board, step: float = _STEPS[0]) -> tuple[tuple[Taped, ...], ...]:
+    """Returns each of its points as measured from the nearer edges, to the nearest step."""
+
     def tape_from_nearer(at: float, span: float, edges: str) -> tuple[str, float, float]:
         is_far = at > span / 2 + _SEAM
         distance = round(round((span - at if is_far else at) / step) * step, 2)
         return (edges[1], distance, span - distance) if is_far else (edges[0], distance, distance)
 
-    side, across, x = tape_from_nearer(point.real, board.width, "WE")
-    end, along, y = tape_from_nearer(point.imag, board.depth, "SN")
-    return Taped(side, across, end, along, complex(x, y))
+    def tape_point(point: complex) -> Taped:
+        side, across, x = tape_from_nearer(point.real, board.width, "WE")
+        end, along, y = tape_from_nearer(point.imag, board.depth, "SN")
+        return Taped(side, across, end, along, complex(x, y))
+
+    return tuple(tuple(map(tape_point, run)) for run in build.runs)

@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
 from skirmish.analysis.deployment import (
     RADIUS,
@@ -51,11 +50,11 @@ MOST_CONTACTS = 2_000
 
 NO_ROOM_TO_STAND, NOTHING_TO_STAND_ON = -1, -2
 
-Spots = NDArray[np.float64]
+Spots = Floats  # a row of x and y for each
 
 
 class Prospect(IntEnum):
-    """The first that applies, in the order of the strike action's steps."""
+    """What a shot at a spot would meet: the first that applies, in the order of the strike action's steps."""
 
     NO_FLOOR = -1
     NO_ROOM = 0
@@ -81,21 +80,20 @@ class Lattice:
     def over(cls, area: Box, most: int) -> Self:
         """Returns the finest grid of a round spacing that covers the area with no more spots than this."""
         west, south, east, north = area
-        spacings = generate_round_spacings()
-        while True:
-            spacing = next(spacings)
+        for spacing in generate_round_spacings():
             rows, columns = math.ceil((north - south) / spacing), math.ceil((east - west) / spacing)
             if rows * columns <= max(most, 1):
-                return cls(west, south, spacing, rows, columns)
+                break
+        return cls(west, south, spacing, rows, columns)
 
     @classmethod
-    def holding(cls, spots: NDArray[np.complex128], spacing: float) -> tuple[Self, Ints, Ints]:
+    def holding(cls, spots: Points, spacing: float) -> tuple[Self, Ints, Ints]:
         """Returns the smallest that has these spots of a lattice at its centres, with each one's row and column."""
         west, south = spots.real.min(), spots.imag.min()
         row, column = (np.rint(it / spacing).astype(np.intp) for it in (spots.imag - south, spots.real - west))
         return cls(west - spacing / 2, south - spacing / 2, spacing, row.max() + 1, column.max() + 1), row, column
 
-    def list_strips(self, squares: NDArray[np.bool_]) -> NDArray[np.float64]:
+    def list_strips(self, squares: Bools) -> Floats:
         """Returns the west, south, east and north of each run of these squares in a row."""
         rows, columns = np.nonzero(np.diff(squares, axis=1, prepend=False, append=False))
         corners = np.column_stack([columns[::2], rows[::2], columns[1::2], rows[::2] + 1])
@@ -118,9 +116,9 @@ class FieldOfFire:
     attacker: Model
     attack: Attack | None
     grid: Lattice
-    prospects: NDArray[np.intp]
+    prospects: Ints
     contacts: Spots
-    contact_prospects: NDArray[np.intp]  # a row for each storey
+    contact_prospects: Ints  # a row for each storey
 
     @property
     def range_on_the_table(self) -> float:
@@ -134,32 +132,33 @@ class Exposure:
     watchers: Sequence[Model]
     side: str | None
     grid: Lattice
-    seen_by: NDArray[np.intp]  # or NO_ROOM_TO_STAND, or NOTHING_TO_STAND_ON
+    seen_by: Ints  # or NO_ROOM_TO_STAND, or NOTHING_TO_STAND_ON
 
 
 def map_field_of_fire(table: Table, attacker: Model, area: Box, attack_name: str | None = None) -> FieldOfFire:
     """Returns where the attacker can see and shoot, with that attack or else its longest."""
     if attacker.out_of_action:
         raise SkirmishError(f"'{attacker.id}' is out of action and has left the table; name a model that is in play")
-    attack = (
-        _choose_longest_attack(table, attacker)
-        if attack_name is None
-        else find_declared_attack(table, attacker, attack_name)
-    )
+    if attack_name is None:
+        attacks = (table.attacks[name] for name in attacker.attacks)
+        attack = max(attacks, key=lambda it: _measure_range(table, it), default=None)
+    else:
+        attack = find_declared_attack(table, attacker, attack_name)
     grid = _choose_lattice(table, area, MOST_SPOTS)
     touched = [thing.shape for thing in table.scenery.cover if thing.id != attacker.id]
     if attack and _measure_range(table, attack) == 0:
         touched.append(attacker.footprint)
     contacts = _find_contact_spots(touched, grid.spacing)
-    prospects, at_contacts = np.hsplit(
-        _compute_prospects(table, attacker, attack, np.vstack([grid.spots, contacts])), [grid.rows * grid.columns]
-    )
+    everywhere = _compute_prospects(table, attacker, attack, np.vstack([grid.spots, contacts]))
+    prospects, at_contacts = np.hsplit(everywhere, [grid.rows * grid.columns])
     return FieldOfFire(attacker, attack, grid, prospects.reshape(-1, grid.rows, grid.columns), contacts, at_contacts)
 
 
 def map_exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
     """Returns how exposed each spot is to the models of that side, or to all of them."""
-    watchers = _list_watchers(table, side)
+    if not (watchers := table.side(side)):
+        whose = "" if side is None else f" of the side '{side}'"
+        raise SkirmishError(f"no model{whose} is in play, so nothing is seen; put one on the table")
     grid = _choose_lattice(table, area, min(MOST_SPOTS, MOST_RULINGS[table.conventions.sight_from] // len(watchers)))
     has_floor, free, targets = _find_standing_room(table, grid.spots)
     seen_by = np.where(has_floor, NO_ROOM_TO_STAND, NOTHING_TO_STAND_ON)
@@ -171,28 +170,15 @@ def map_exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
 def _choose_lattice(table: Table, area: Box, most: int) -> Lattice:
     """Returns a lattice over the area, coarser where there are so many storeys that they would double the spots."""
     grid = Lattice.over(area, most)
-    stands = len(_find_surfaces(table, grid.spots)[0])
+    stands = len(find_standard_surfaces(table, grid.spots @ np.array([1, 1j]))[0])
     return grid if stands < 2 * most else Lattice.over(area, 2 * most * grid.rows * grid.columns // stands)
-
-
-def _list_watchers(table: Table, side: str | None) -> list[Model]:
-    if watchers := table.side(side):
-        return watchers
-    whose = "" if side is None else f" of the side '{side}'"
-    raise SkirmishError(f"no model{whose} is in play, so nothing is seen; put one on the table")
-
-
-def _choose_longest_attack(table: Table, attacker: Model) -> Attack | None:
-    return max(
-        (table.attacks[name] for name in attacker.attacks), key=lambda each: _measure_range(table, each), default=None
-    )
 
 
 def _measure_range(table: Table, attack: Attack) -> float:
     return table.conventions.flamer.length if attack.template == "flamer" else attack.range
 
 
-def _compute_prospects(table: Table, attacker: Model, attack: Attack | None, spots: Spots) -> NDArray[np.intp]:
+def _compute_prospects(table: Table, attacker: Model, attack: Attack | None, spots: Spots) -> Ints:
     has_floor, free, targets = _find_standing_room(table, spots)
     prospects = np.where(has_floor, Prospect.NO_ROOM, Prospect.NO_FLOOR)
     if not targets:
@@ -211,30 +197,25 @@ def _compute_prospects(table: Table, attacker: Model, attack: Attack | None, spo
     return prospects
 
 
-def _find_surfaces(table: Table, spots: Spots) -> tuple[Ints, Floats]:
-    return find_standard_surfaces(table, spots @ np.array([1, 1j]))
-
-
 def find_storey(table: Table, thing: Thing) -> int:
     """Returns the storey that a model stands on, or that a piece's top is."""
     inside, height = thing.shape.core.point_on_surface(), thing.feet if isinstance(thing, Model) else thing.top
-    return max(int((_find_surfaces(table, np.array([(inside.x, inside.y)]))[1] <= height + LENGTH).sum()) - 1, 0)
+    _, surfaces = find_standard_surfaces(table, np.array([complex(inside.x, inside.y)]))
+    return max(int((surfaces <= height + LENGTH).sum()) - 1, 0)
 
 
 def _find_standing_room(table: Table, spots: Spots) -> tuple[Bools, tuple[Ints, Ints], list[Target]]:
     """Returns whether each storey has a floor at each spot; the storeys and spots with room; and a model at those."""
-    spot, feet = _find_surfaces(table, spots)
+    points = spots @ np.array([1, 1j])
+    spot, feet = find_standard_surfaces(table, points)
     storey = np.arange(len(spot)) - spot.searchsorted(spot)
     has_floor = np.zeros((storey.max(initial=0) + 1, len(spots)), bool)
     has_floor[0], has_floor[storey, spot] = True, True
-    free = has_room_for(table, STANDARD_MODEL, spots[spot] @ np.array([1, 1j]), feet)
-    stands = zip(spots[spot[free]].tolist(), feet[free].tolist(), strict=True)
-    return has_floor, (storey[free], spot[free]), [_make_target(table, complex(*at), height) for at, height in stands]
-
-
-def _make_target(table: Table, spot: complex, feet: float) -> Target:
-    model = place_standard_model(table, spot, feet)
-    return Target(model.footprint, model.body, feet=feet, bottom=feet, top=model.top)
+    free = has_room_for(table, STANDARD_MODEL, points[spot], feet)
+    stands = zip(points[spot[free]].tolist(), feet[free].tolist(), strict=True)
+    models = (place_standard_model(table, *stand) for stand in stands)
+    targets = [Target(it.footprint, it.body, feet=it.feet, bottom=it.feet, top=it.top) for it in models]
+    return has_floor, (storey[free], spot[free]), targets
 
 
 def _find_contact_spots(shapes: Sequence[Shape], spacing: float) -> Spots:

@@ -1,7 +1,7 @@
 """A ruling in heights, in shadows, from the side and through the eye. These illustrate it, and never decide it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -66,7 +66,10 @@ class Showing(NamedTuple):
 
 @dataclass
 class Levels:
-    """`viewer` is the attacker, or the part of its base that sees. `openings` are its passing lines, from above."""
+    """What heights have to do with one ruling.
+
+    `viewer` is the attacker, or the part of its base that sees. `openings` are its passing lines, from above.
+    """
 
     table: Table
     attacker: Model
@@ -84,6 +87,14 @@ class Levels:
             and piece.id in names
             and not within(piece.shape, Disc(other.centre), 0)
         ]
+
+    def find_parts_on(self, ground: BaseGeometry) -> Iterator[tuple[Thing, list[Thing]]]:
+        """Yields all that reaches this ground, but for the two, each with those of its parts that do."""
+        others = [it for it in self.table.in_play if it.id not in (self.attacker.id, self.target.name)]
+        things: list[Thing] = [*self.table.terrain.values(), *others]
+        for thing in things:
+            if parts := [it for it in thing.parts if ground.distance(it.shape.core) <= it.shape.radius]:
+                yield thing, parts
 
     @cached_property
     def _lineup(self) -> Lineup:
@@ -127,9 +138,9 @@ class Levels:
             return scenery.things[number]
         middle = float(self.angles[bands.column[row]])
         run = math.dist(self.viewer.at, self.target.shape.centre)
-        end = complex(*self.viewer.at) + run * complex(math.cos(middle), math.sin(middle))
+        end = step(self.viewer.at, middle, run)
         slope = (bands.low[beyond] + bands.high[beyond]) / 2
-        line = Course(self.viewer.at, (end.real, end.imag), (self.viewer.top, self.viewer.top + slope * run))
+        line = Course(self.viewer.at, end, (self.viewer.top, self.viewer.top + slope * run))
         return next(filter(line.meets, self.table.ground.woods), None)
 
     def find_clearances(self, line: Course) -> list[tuple[Piece, float]]:
@@ -159,7 +170,7 @@ class Levels:
             tries = np.unique(np.linspace(hidden + 1, shown - 1, 18).astype(int)).tolist()
             taller = [replace(self.target, top=model.top + it * TAPE) for it in tries]
             rows = np.arange(len(tries))
-            seen = Lineup(self.table, [self.attacker], taller).is_visible(0 * rows, rows).tolist()
+            seen = Lineup(self.table, [self.attacker], taller).is_visible(np.zeros_like(rows), rows).tolist()
             shown = min([shown, *(it for it, is_seen in zip(tries, seen, strict=True) if is_seen)])
             hidden = max([hidden, *(it for it in tries if it < shown)])
         return shown * TAPE if shown <= most else None
@@ -240,6 +251,9 @@ class SideView:
         eye, aim = self.levels.viewer.at, self.levels.target.shape.centre
         return bearing(eye, aim if self.line is None or math.dist(eye, self.line.end) <= LENGTH else self.line.end)
 
+    def _locate(self, along: float) -> Point:
+        return step(self.levels.viewer.at, self._angle, along)
+
     def _measure_along(self, point: Point) -> float:
         """Returns how far along the cut the point is from the eye."""
         (x, y), (eye_x, eye_y) = point, self.levels.viewer.at
@@ -257,28 +271,19 @@ class SideView:
     def _cut(self, prism: Prism, endless: bool = False) -> BaseGeometry:
         """Returns the prism's section, as far as any picture goes."""
         west, _, east, north = self.bounds
-        eye, spare = self.levels.viewer.at, 4 * (east - west + north)
-        course = Course(step(eye, self._angle, west - spare), step(eye, self._angle, east + spare), (0, 0))
+        spare = 4 * (east - west + north)
+        course = Course(self._locate(west - spare), self._locate(east + spare), (0, 0))
         bottom, top = (0, spare) if endless else (max(prism.bottom, 0), min(prism.top, spare))
         stretches = course.find_stretches_over(prism.shape) if bottom < top else ()
-        return unite_areas(
-            *(shapely.box(near + west - spare, bottom, far + west - spare, top) for near, far in stretches)
-        )
+        boxes = (shapely.box(near + west - spare, bottom, far + west - spare, top) for near, far in stretches)
+        return unite_areas(*boxes)
 
     @cached_property
     def things(self) -> list[tuple[Thing, BaseGeometry]]:
         """All that the cut goes through, but for the two."""
-        levels, table = self.levels, self.levels.table
         west, _, east, _ = self.bounds
-        reach = shapely.LineString(
-            [step(levels.viewer.at, self._angle, it) for it in (2 * west - east, 2 * east - west)]
-        )
-        others = [it for it in table.in_play if it.id not in (levels.attacker.id, levels.target.name)]
-        things: list[Thing] = [*table.terrain.values(), *others]
-        met = (
-            (it, [part for part in it.parts if reach.distance(part.shape.core) <= part.shape.radius]) for it in things
-        )
-        cuts = ((thing, unite_areas(*map(self._cut, parts))) for thing, parts in met if parts)
+        line = shapely.LineString([self._locate(2 * west - east), self._locate(2 * east - west)])
+        cuts = ((thing, unite_areas(*map(self._cut, parts))) for thing, parts in self.levels.find_parts_on(line))
         return [(thing, cut) for thing, cut in cuts if cut.area]
 
     def outline_unbounded(self, screen: Thing) -> BaseGeometry:
@@ -292,11 +297,9 @@ class SideView:
     @property
     def target(self) -> BaseGeometry:
         target = self.levels.target
-        return (
-            self._cut_figure(target.model)
-            if target.model
-            else shapely.Point(self._measure_along(target.shape.centre), target.top)
-        )
+        if target.model:
+            return self._cut_figure(target.model)
+        return shapely.Point(self._measure_along(target.shape.centre), target.top)
 
     def _cut_figure(self, model: Model) -> BaseGeometry:
         """Returns the model's section. One that only grazes it would not look like a model, so has its whole length."""
@@ -319,12 +322,10 @@ class SideView:
         if levels.target.model is None:
             return [] if passing or self.line else [shapely.LineString([self.eye, *target.coords])]
         bands = levels.find_bands_at(np.array([self._angle]))
-        far, fans = 2 * self.bounds[2], []
+        far, fans = 2 * self.bounds[2] + self.bounds[3], []
         for low, high in zip(bands.low[bands.passes == passing], bands.high[bands.passes == passing], strict=True):
-            ends = (
-                step(self.eye, angle, far + self.bounds[3]) for angle in np.linspace(math.atan(low), math.atan(high), 5)
-            )
-            fans.append(shapely.Polygon([self.eye, *ends]))
+            angles = np.linspace(math.atan(low), math.atan(high), 5)
+            fans.append(shapely.Polygon([self.eye, *(step(self.eye, angle, far) for angle in angles)]))
         before = shapely.GeometryCollection([shapely.Point(self.eye), target]).convex_hull.difference(target)
         return [unite_areas(unite_areas(*fans).intersection(before))]
 
@@ -336,7 +337,7 @@ _MOST = 60  # things; any more are too small to make out
 
 
 class Seen(NamedTuple):
-    """The `cap` is its top or its underside, whichever faces the eye. `left` is what nothing nearer covers."""
+    """A thing in perspective. `cap` is the top or underside that faces the eye. `left` is not covered by others."""
 
     thing: Thing
     whole: BaseGeometry
@@ -356,7 +357,7 @@ class _Part(NamedTuple):
 
 @dataclass
 class EyeView:
-    """Of a model. Lengths in it are inches, as measured at the middle of that model."""
+    """The target, a model, in perspective from the eye. Lengths are inches, as measured at its middle."""
 
     levels: Levels
     model: Model
@@ -384,10 +385,8 @@ class EyeView:
         bands, angles, eye = self.levels.bands, self.levels.angles, np.array(self._camera.eye)
         faces = []
         for row in np.flatnonzero(bands.passes):
-            turns, tilts = (
-                angles[bands.column[row] + np.array([0, 1, 1, 0])],
-                np.arctan([bands.low[row], bands.high[row]]).repeat(2),
-            )
+            turns = angles[bands.column[row] + np.array([0, 1, 1, 0])]
+            tilts = np.arctan([bands.low[row], bands.high[row]]).repeat(2)
             ways = np.column_stack([np.cos(turns) * np.cos(tilts), np.sin(turns) * np.cos(tilts), np.sin(tilts)])
             faces.append(self._camera.project_face(eye + ways * self._camera.distance))
         smoothing = math.sqrt(self.body.area) / 400
@@ -401,9 +400,7 @@ class EyeView:
     @cached_property
     def things(self) -> list[Seen]:
         """What is before the model or beside it, the farthest first."""
-        table, ends = self.levels.table, (self.levels.viewer.id, self.model.id)
-        things: list[Thing] = [*table.terrain.values(), *(it for it in table.in_play if it.id not in ends)]
-        in_view = ((thing, self._list_parts_in_view(thing)) for thing in things)
+        in_view = ((thing, self._crop_to_view(parts)) for thing, parts in self.levels.find_parts_on(self._ground))
         found = [(min(map(self._measure_depth, parts)), thing, parts) for thing, parts in in_view if parts]
         found.sort(key=lambda it: (-it[0], it[1].top))
         seen: list[Seen] = []
@@ -429,12 +426,9 @@ class EyeView:
         around = shapely.GeometryCollection([outline(eye.shape, size), outline(model.shape, _AROUND * size)])
         return around.convex_hull.intersection(outline(Disc(eye.at, self._camera.distance + model.shape.reach)))
 
-    def _list_parts_in_view(self, thing: Thing) -> list[_Part]:
-        sky = self._sky
-        near = (it for it in thing.parts if self._ground.distance(it.shape.core) <= it.shape.radius)
-        parts = (
-            _Part(unite_areas(outline(it.shape) & self._ground), max(it.bottom, 0), min(it.top, sky)) for it in near
-        )
+    def _crop_to_view(self, prisms: Sequence[Prism]) -> list[_Part]:
+        ground, sky = self._ground, self._sky
+        parts = (_Part(unite_areas(outline(it.shape) & ground), max(it.bottom, 0), min(it.top, sky)) for it in prisms)
         return [part for part in parts if part.ground.area and part.bottom < part.top]
 
     def _measure_depth(self, part: _Part) -> float:
@@ -442,18 +436,16 @@ class EyeView:
         eye = self.levels.viewer
         if part.top <= min(eye.top, self.model.feet + LENGTH):
             return math.inf
-        return math.hypot(
-            part.ground.distance(shapely.Point(eye.at)), max(part.bottom - eye.top, eye.top - part.top, 0)
-        )
+        above_or_below = max(part.bottom - eye.top, eye.top - part.top, 0)
+        return math.hypot(part.ground.distance(shapely.Point(eye.at)), above_or_below)
 
     def _project(self, thing: Thing, parts: list[_Part]) -> Seen:
         """Returns the thing in perspective. Only its very top or bottom is a cap, as its walls may hide any other."""
         camera, eye = self._camera, self.levels.viewer.top
         bottom, top = min(part.bottom for part in parts), max(part.top for part in parts)
-        caps = [
-            (it, min(max(eye, it.bottom), it.top)) for it in parts if not it.bottom - LENGTH <= eye <= it.top + LENGTH
-        ]
-        faces = [(camera.project_cap(part.ground, height), height in (bottom, top)) for part, height in caps]
+        capped = [it for it in parts if not it.bottom - LENGTH <= eye <= it.top + LENGTH]
+        caps = [(it.ground, it.top if eye > it.top else it.bottom) for it in capped]
+        faces = [(camera.project_cap(ground, height), height in (bottom, top)) for ground, height in caps]
         sides = (side for part in parts for side in camera.project_sides(*part))
         whole = unite_areas(*sides, *(face for face, _ in faces)).buffer(LENGTH, join_style="mitre")
         return Seen(thing, whole, unite_areas(*(face for face, is_outermost in faces if is_outermost)), whole)
