@@ -11,6 +11,9 @@ from itertools import accumulate, product
 from operator import add
 from typing import NamedTuple, Self
 
+import numpy as np
+from numpy.typing import NDArray
+
 NO_ROUTE = math.inf  # farther than any distance
 
 
@@ -36,7 +39,7 @@ class Board(ABC):
         self.partitions = tuple(partitions)
         self.doors = {it.door: it for it in self.partitions if it.door is not None}
         self.closed = [it for it in self.partitions if not it.open]
-        self._distances: dict[str, dict[str, int]] = {}
+        self._distances: dict[str, NDArray[np.int32]] = {}
         # For each goal, the spaces that have been asked about, and those of them that see it.
         self._sight_of: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
 
@@ -82,11 +85,17 @@ class Board(ABC):
 
     def filter_seeing(self, goal: str, spaces: Set[str]) -> set[str]:
         """Returns those of the spaces that see the goal. Answers are kept, as each hostile asks of much the same."""
+        if not (spaces := self._filter_unshadowed(goal, spaces)):
+            return set()
         asked, clear = self._sight_of[goal]
         new = set(spaces).difference(asked)
         clear.update(space for space in new if self.sees(space, goal))
         asked.update(new)
         return clear.intersection(spaces)
+
+    def _filter_unshadowed(self, goal: str, spaces: Set[str]) -> Set[str]:
+        """Returns the spaces, less any that it is quick to tell cannot see the goal."""
+        return spaces
 
     def spell(self, text: str) -> str:
         """Returns a space's name as the board has it, however it was typed."""
@@ -100,13 +109,34 @@ class Board(ABC):
 
     def distance(self, space: str, goal: str) -> float:
         """Returns the steps by the shortest route. Distances to a goal are kept, so give the still end second."""
-        return self.distances_to(goal).get(space, NO_ROUTE)
-
-    def distances_to(self, goal: str) -> Mapping[str, int]:
-        """Returns the steps to the goal from every space that has a route."""
         if goal not in self._distances:
-            self._distances[goal] = self.find_within(goal, NO_ROUTE)
-        return self._distances[goal]
+            self._distances[goal] = self._measure_steps_to(goal)
+        steps: int = self._distances[goal].item(self.spaces[space])
+        return NO_ROUTE if steps < 0 else steps
+
+    def count_fewest_steps(self, one: str, other: str) -> int:
+        """Returns a number of steps that no route beats, whatever the walls and doors."""
+        return 0
+
+    def _measure_steps_to(self, goal: str) -> NDArray[np.int32]:
+        """Returns the steps from each space in order, or -1, by a breadth-first search that takes a ring at a time."""
+        steps, ring, count = np.full(len(self.spaces), -1, np.int32), np.array([self.spaces[goal]]), 0
+        while len(ring):
+            steps[ring], count = count, count + 1
+            beside = self._beside[ring].ravel()
+            beside = beside[steps[beside] < 0]
+            steps[beside] = marks = -2 - np.arange(len(beside))  # of several that are the same, one keeps its mark
+            ring = beside[steps[beside] == marks]
+        return steps
+
+    @cached_property
+    def _beside(self) -> NDArray[np.intp]:
+        """The numbers of each space's neighbours, filled up with its own."""
+        most, number = max(map(len, self.neighbours.values())), self.spaces.__getitem__
+        rows = (
+            [*map(number, self.neighbours[it]), *[number(it)] * (most - len(self.neighbours[it]))] for it in self.spaces
+        )
+        return np.array(list(rows), np.intp)
 
     def find_within(self, start: str, most: float) -> dict[str, int]:
         """Returns the spaces that are at most so many steps away, nearest first, with their distances."""
@@ -122,11 +152,10 @@ class Board(ABC):
 
     def shortest_route(self, start: str, goal: str, rather_on: "Board | None" = None) -> list[str]:
         """Returns the spaces on it, or none. Of equal steps, it takes one that the board `rather_on` allows too."""
-        distances, neighbours = self.distances_to(goal), (rather_on or self).neighbours
-        route = [start] if start in distances else []
+        neighbours, route = (rather_on or self).neighbours, [start] if self.distance(start, goal) < NO_ROUTE else []
         while route and (here := route[-1]) != goal:
             onward = (*neighbours[here], *self.neighbours[here])
-            route.append(next(space for space in onward if distances[space] < distances[here]))
+            route.append(next(space for space in onward if self.distance(space, goal) < self.distance(here, goal)))
         return route
 
 
@@ -158,9 +187,12 @@ class Grid(Board):
             f"{letters[x]}{y + 1}": (x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign != WALL
         }
         self.spaces = {name: place for place, name in enumerate(self.squares)}
+        self._unshadowed: dict[str, frozenset[str]] = {}  # by goal; it depends on the wall squares alone
 
     def with_partitions(self, partitions: Iterable[Partition]) -> Self:
-        return type(self)(self.rows, partitions)
+        board = type(self)(self.rows, partitions)
+        board._unshadowed = self._unshadowed
+        return board
 
     def spell(self, text: str) -> str:
         square = parse_square(text)
@@ -178,6 +210,10 @@ class Grid(Board):
         (x, y), (far_x, far_y) = self.squares[one], self.squares[other]
         return abs(far_x - x) + abs(far_y - y) == 1
 
+    def count_fewest_steps(self, one: str, other: str) -> int:
+        (x, y), (far_x, far_y) = self.squares[one], self.squares[other]
+        return max(abs(far_x - x), abs(far_y - y))
+
     @cached_property
     def neighbours(self) -> dict[str, list[str]]:
         """The squares one step from each. A straight step crosses a side, and a diagonal one a corner."""
@@ -193,6 +229,11 @@ class Grid(Board):
 
     def sees(self, one: str, other: str) -> bool:
         return not self._find_filled_cells(one, other, first_only=True)
+
+    def _filter_unshadowed(self, goal: str, spaces: Set[str]) -> Set[str]:
+        if len(spaces) > 1 and goal not in self._unshadowed:
+            self._unshadowed[goal] = _find_unshadowed(self.rows, self.squares[goal])
+        return self._unshadowed[goal].intersection(spaces) if goal in self._unshadowed else spaces
 
     def list_barriers(self, one: str, other: str) -> list[Barrier]:
         """Returns them nearest first."""
@@ -269,6 +310,23 @@ class Grid(Board):
         for row in self._filled:
             counts.append(list(map(add, counts[-1], accumulate(row, initial=0))))
         return counts
+
+
+def _find_unshadowed(rows: tuple[str, ...], goal: tuple[int, int]) -> frozenset[str]:
+    """Returns the squares whose lines to the goal are in no wall square as they cross the middle of a row or column."""
+    is_wall = np.array([row.encode("ascii", "replace") for row in rows]).view(np.uint8).reshape(len(rows), -1) == ord(
+        WALL
+    )
+    down, across = (it - start for it, start in zip(np.nonzero(~is_wall), goal[::-1], strict=True))
+    length = np.maximum(np.abs(across), np.abs(down)).clip(1)
+    for step in range(1, int(length.max())):
+        x, y = (
+            start + (2 * it * np.minimum(step, length) + length) // (2 * length)
+            for it, start in zip((across, down), goal, strict=True)
+        )
+        is_clear = ~is_wall[y, x]
+        across, down, length = across[is_clear], down[is_clear], length[is_clear]
+    return frozenset(map(name_square, (across + goal[0]).tolist(), (down + goal[1]).tolist()))
 
 
 def name_column(column: int) -> str:

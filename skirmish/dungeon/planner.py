@@ -229,8 +229,9 @@ def _close_in(mover: Mover, distances: Mapping[str, float]) -> Options:
     ranks, farthest = {}, min(distances.values(), default=0) + mover.allowance
     for hero in mover.position.in_action:
         if distances[hero.id] != NO_ROUTE and distances[hero.id] <= farthest:
-            to_hero = mover.board.distances_to(hero.at)
-            ranks[hero.id] = {space: (to_hero[space], route.steps) for space, route in mover.routes.items()}
+            ranks[hero.id] = {
+                space: (mover.board.distance(space, hero.at), route.steps) for space, route in mover.routes.items()
+            }
     best = min((min(its.values()) for its in ranks.values()), default=None)
     options = {hero: [space for space, rank in its.items() if rank == best] for hero, its in ranks.items()}
     return {hero: spaces for hero, spaces in options.items() if spaces}

@@ -51,7 +51,7 @@ class Position:
 
     def filter_attacking(self, weapon: Weapon, spaces: Set[str], hero: Hero) -> set[str]:
         """Returns those of the spaces from which the weapon can attack the hero."""
-        beside = spaces & set(self.board.neighbours[hero.at])
+        beside = {it for it in self.board.neighbours[hero.at] if it in spaces}
         afar = set() if weapon.type == "melee" else self.board.filter_seeing(hero.at, spaces) - beside - {hero.at}
         return afar if weapon.type == "ranged" else afar.union(beside)
 
@@ -97,6 +97,8 @@ class BarredAttack:
 
 def find_barred_way(board: Board, start: str, goal: str, at_most: float) -> BarredWay | None:
     """Returns a way that is shorter than the shortest there is, and no longer than `at_most`."""
+    if board.count_fewest_steps(start, goal) > at_most:
+        return None
     for unbarred in board.unbarred:
         if (steps := unbarred.distance(start, goal)) < board.distance(start, goal) and steps <= at_most:
             return BarredWay(int(steps), _list_partitions(board, pairwise(unbarred.shortest_route(start, goal, board))))
