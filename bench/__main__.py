@@ -5,7 +5,7 @@ import platform
 import sys
 from importlib import import_module
 
-PARTS = ("sight", "commands", "sizes", "hostiles", "routes", "vantage", "review", "web", "pages")
+PARTS = ("sight", "town", "commands", "sizes", "hostiles", "routes", "vantage", "review", "web", "pages")
 
 
 def main(parts: list[str]) -> None:

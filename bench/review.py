@@ -34,6 +34,9 @@ def measurements() -> Iterator[tuple[str, str]]:
                 _save(path, sight_from, has_heights=sort == "heights")
                 seconds = best_of(1, Reviewing, lambda: load_scenario(path).table)
                 yield f'{sort}: `review`, 45 pieces at a step of 1", from the {sight_from}', duration(seconds)
+            _save(path, "eye", has_heights=sort == "heights", is_divided=True)
+            seconds = best_of(1, Reviewing, lambda: load_scenario(path).table)
+            yield f"{sort}: that `review`, with two walls across the table, so that nothing is seen", duration(seconds)
         _save(path, "eye", has_heights=False)
         for step in (1, 0.5):
             printed, megabytes = run_python(_COUNT_SPOTS, path, step)
@@ -41,7 +44,7 @@ def measurements() -> Iterator[tuple[str, str]]:
             yield f"`review`, {spots:,.0f} spots", f"{duration(seconds)} and {megabytes:.0f} MB"
 
 
-def _save(path: Path, sight_from: str, *, has_heights: bool) -> None:
+def _save(path: Path, sight_from: str, *, has_heights: bool, is_divided: bool = False) -> None:
     rng, terrain = random.Random(1), dict[str, Entry]()
     for number in range(COLUMNS * ROWS):
         row, column = divmod(number, COLUMNS)
@@ -49,6 +52,10 @@ def _save(path: Path, sight_from: str, *, has_heights: bool) -> None:
         entry = piece_of(rng, rng.choice(SORTS), centre)
         height = round(rng.uniform(*HEIGHTS[entry["kind"]]), 2)
         terrain[f"piece-{number}"] = {**entry, "height": height} if has_heights else entry
+    for name, line in (
+        {"west": [[0, 17.5], [36, 17.5]], "east": [[24, 26.5], [WIDTH, 26.5]]}.items() if is_divided else ()
+    ):
+        terrain[name] = {"kind": "wall", "line": [*line, [36, 24]] if name == "west" else [[24, 20], *line]}
     scenario = {
         "board": {"width": WIDTH, "depth": DEPTH},
         "conventions": {"sight_from": sight_from},

@@ -5,7 +5,6 @@
 
 name: A dash across the yard
 board: {width: 24, depth: 16}
-conventions: {move: 6}
 
 terrain:
   wall:  {kind: wall, rect: {corner: [10, 0], size: [1, 10]}}
@@ -25,14 +24,15 @@ activations:
 
   - model: porter
     actions:
-      - {move: {at: [6.5, 13]}}       # not while he is down
+      - {move: {at: [5, 13]}}         # not while he is down
       - {recover: knocked_down}
-      - {move: {at: [6.5, 13]}}
+      - {move: {at: [5, 13]}}
 
 cases:
   # 3" up, a quarter circle, 1" across, a quarter circle and 3" down. The base may overlap the wall by half a
   # millimetre, which saves 0.06".
   - {name: round the wall, from: runner, route: [11.5, 7], expect: {length: 8.51, moves: 2}}
-  - {name: through the copse, from: porter, route: [8, 13], expect: {length: 6, moves: 2, crosses: {copse: 2}}}
+  # Each inch of woods costs two.
+  - {name: into the copse, from: porter, route: [5, 13], expect: {length: 3, cost: 4, moves: 1, crosses: {copse: 1}}}
   # A gap of a millimetre is still contact.
   - {name: up to the guard, from: runner, route: guard, place: {runner: {at: [12, 7]}}, expect: {length: 4.96, moves: 1}}

@@ -14,19 +14,8 @@ terrain:
   bridge: {kind: floor, rect: {corner: [4.5, 6], size: [2, 7]}, elevation: 2.9}    # a floor is 0.1" thick
   garden-wall: {kind: wall, line: [[16, 1], [16, 6.5], [26, 6.5]], height: 1}
   apple-tree:  {kind: woods, circle: {at: [25, 3], diameter: 3}, height: 3.5}
-
-  house:
-    kind: wall
-    rect: {corner: [18, 13], size: [8, 6]}
-    hollow: true                   # only its four walls
-    height: 4.2
-    openings:                      # `sill` is how far up the wall each starts
-      front-door: {kind: door, at: [20, 13], width: 1.5, height: 1.75, open: true}
-      parlour:    {kind: window, at: [23.5, 13], width: 1.5, sill: 0.6, height: 1}
-      bedroom:    {kind: window, at: [23.5, 13], width: 1.5, sill: 2.7, height: 1}
-      landing:    {kind: window, at: [18, 15], width: 1.5, sill: 2.7, height: 1}
-  upstairs: {kind: floor, rect: {corner: [18, 13], size: [8, 6]}, elevation: 2}
-  roof:     {kind: floor, rect: {corner: [18, 13], size: [8, 6]}, stands_on: house}
+  house: {kind: building, rect: {corner: [18, 13], size: [8, 6]}, storeys: 2, windows: true, stairs: [25, 18],
+          openings: {front-door: {kind: door, at: [20, 13], width: 1.5, open: true}}}
 
 attacks:
   rifle:  {type: ranged, range: 24, strike: 8}
@@ -44,7 +33,7 @@ models:
   constable: {at: [5.5, 11], facing: east, profile: police}                   # under the bridge
   runner:   {at: [16.7, 4], touching: garden-wall, facing: west, profile: police}
   dog:      {at: [19.5, 5.8], touching: garden-wall, height: 0.4, facing: west, side: police, defence: 7}
-  marksman: {at: [18.8, 15], stands_on: upstairs, touching: landing, facing: west, profile: police, attacks: [rifle]}
+  marksman: {at: [18.8, 14.5], stands_on: house.storey-2, touching: house.window-15, facing: west, profile: police, attacks: [rifle]}
   landlady: {at: [22, 16.5], side: police, defence: 7}                        # downstairs
 
 # The figures are worked from the heights above. The sniper's eye is 4.25" up.
@@ -69,12 +58,12 @@ cases:
   - name: the marksman is seen through the upstairs window
     from: sniper
     to: marksman
-    expect: {visible: true, rise: -0.9, cover: hard}
+    expect: {visible: true, rise: -0.5, cover: hard}
 
   - name: the floor hides the landlady from the marksman above her
     from: marksman
     to: landlady
-    expect: {visible: false, blocked_by: [upstairs]}
+    expect: {visible: false, blocked_by: [house.storey-2]}
 
   - name: the bridge hides whoever is under it from whoever is on it
     from: lookout

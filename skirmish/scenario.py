@@ -1,5 +1,6 @@
 """One scenario of the open table: its text, its tree, its position and its problems. An edit gives the next."""
 
+import hashlib
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -232,6 +233,14 @@ class Scenario:
     def ids(self) -> set[str]:
         """Those of its models, pieces, openings and objectives, which may not be used twice."""
         return {*self.get_entries("models"), *self.table.terrain, *self.get_entries("terrain"), *self.table.objectives}
+
+    @cached_property
+    def terrain_stamp(self) -> str:
+        """A digest that two texts share only if their terrain is the same, allowing for aliases and mistakes."""
+        section = None if self.broken else self.get_section("terrain")
+        written = self.text[section.start : section.end] if section else "*"
+        basis = self.text if "*" in written else f"{self.table.board} {written}"
+        return hashlib.sha256(basis.encode(errors="replace")).hexdigest()
 
     def get_section(self, name: str) -> Node | None:
         """Returns that part of its tree."""

@@ -13,7 +13,7 @@ from skirmish.geometry.arrays import Bools, Floats, Ints, Points
 from skirmish.geometry.shapes import Disc, Shape
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.model import STANDARD_BASE, STANDARD_HEIGHT, Board, Model
-from skirmish.tabletop.placement import has_room_for
+from skirmish.tabletop.placement import find_standing_room, has_room_for
 from skirmish.tabletop.position import Table, find_surfaces, lower_head
 
 RADIUS = STANDARD_BASE / 2
@@ -46,6 +46,7 @@ MOST_SPOTS = 20_000  # of all the sides together
 
 _MOST_SQUARES = 200 * MOST_SPOTS  # round the zones; with more, even counting the spots would take too long
 _AT_ONCE = 5_000
+_INSET = 0.025  # so that a model on the edge overlaps nothing, however its curves are cut
 
 
 def list_sides_with_zones(table: Table) -> list[str]:
@@ -58,6 +59,19 @@ def list_side_spots(table: Table, side: str, step: float) -> tuple[Points, Float
     spots, feet = np.concatenate([it for it, _ in found]), np.concatenate([it for _, it in found])
     order = np.lexsort((feet, spots.real, spots.imag))
     return spots[order], feet[order]
+
+
+def trace_side_edges(table: Table, side: str, longest: float) -> tuple[Points, Points, Floats]:
+    """Returns the start, end and feet of each edge of the ground that the side's centres may be on, to its left."""
+    found = [(np.zeros(0, complex), np.zeros(0, complex), np.zeros(0))]
+    for zone in (it for it in table.zones.values() if it.side == side):
+        for ground, feet in find_standing_room(table, zone, STANDARD_MODEL):
+            ground = ground.buffer(-2 * _INSET, join_style="mitre").simplify(_INSET).segmentize(longest)
+            rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(ground)))
+            corners = [shapely.get_coordinates(ring).view(complex).ravel() for ring in rings]
+            found += [(it[:-1], it[1:], np.full(len(it) - 1, feet)) for it in corners]
+    starts, ends, heights = map(np.concatenate, zip(*found, strict=True))
+    return starts, ends, heights
 
 
 def check_step(table: Table, step: float) -> None:

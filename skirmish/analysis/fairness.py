@@ -9,25 +9,31 @@ from typing import Literal
 import numpy as np
 
 from skirmish.analysis.deployment import (
+    RADIUS,
     STANDARD_MODEL,
     check_step,
     list_side_spots,
     list_sides_with_zones,
     place_standard_model,
     require_board,
+    trace_side_edges,
 )
 from skirmish.errors import SkirmishError
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, unit
 from skirmish.geometry.pathfinding import Way
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.shapes import Footprint, Point, within
 from skirmish.geometry.tolerances import LENGTH, ROUNDING
 from skirmish.tabletop.line_of_sight import Lineup
 from skirmish.tabletop.measurement import measure
-from skirmish.tabletop.model import Conventions, Model
+from skirmish.tabletop.model import STANDARD_HEIGHT, Conventions, Model
 from skirmish.tabletop.movement import GRACE, find_way_from_any
 from skirmish.tabletop.position import Table, Target
 
 _GOLDEN = (5**0.5 - 1) / 2
+_LONGEST_EDGE, _SHORTEST_EDGE, _THIN = 3.0, 0.5, 0.001  # inches
+# Of a spot, for each pair that a shadow's edge passes between. One that runs along a row errs the same way all along.
+_ALIGNED, _SCATTERED = 0.1, 0.5
+_BETWEEN_STARTS = 0.25
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +62,60 @@ def find_sightings(
         done += len(some)
         progress(done / len(watchers))
     return Sightings(exposed, longest, farthest)
+
+
+def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequence[Model], seen: Sightings) -> Sightings:
+    """Returns the sightings, with those from between the spots. A line from a zone leaves it by one of its edges."""
+    starts, ends, feet = map(
+        np.concatenate, zip(*(trace_side_edges(table, it, _LONGEST_EDGE) for it in sides), strict=True)
+    )
+    order = np.argsort(-np.abs(ends - starts).round(), kind="stable")[: (np.abs(ends - starts) > _SHORTEST_EDGE).sum()]
+    starts, ends, feet, exposed = starts[order], ends[order], feet[order], seen.exposed.copy()
+    if exposed.all() or not len(order):
+        return seen
+    watchers = [_sweep_watcher(table, *it) for it in zip(starts.tolist(), ends.tolist(), feet.tolist(), strict=True)]
+    lineup, centres = (
+        Lineup(table, watchers, [Target.of(it) for it in models], "base"),
+        np.array([complex(*it.at) for it in models]),
+    )
+    for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
+        hidden = np.flatnonzero(~exposed)
+        edge, model = some.repeat(len(hidden)), np.tile(hidden, len(some))
+        faces_it = ((centres[model] - starts[edge]) * unit(ends - starts)[edge].conj()).imag < RADIUS
+        edge, model = edge[faces_it], model[faces_it]
+        rows = np.flatnonzero(lineup.is_visible(edge, model)) if len(edge) else edge
+        exposed[model[rows]] = True
+        if len(rows) and not seen.longest:
+            row = rows[[lineup.measure_distance(edge[rows], model[rows]).argmax()]]
+            start, (one,), target = (
+                lineup.find_sight(edge[row], model[row]).lines.start[0],
+                edge[row],
+                models[model[row[0]]],
+            )
+            along = ((start - starts[one]) / (ends[one] - starts[one])).real.clip(0, 1)
+            watcher = place_standard_model(
+                table, complex(starts[one] + along * (ends[one] - starts[one])), float(feet[one])
+            )
+            seen = Sightings(exposed, (watcher, target), measure(table, watcher, Target.of(target)).distance)
+    return replace(seen, exposed=exposed)
+
+
+def _sweep_watcher(table: Table, start: complex, end: complex, feet: float) -> Model:
+    """Returns a model whose body is all that a standard one sees from, as its centre goes along this edge."""
+    middle, from_base = (start + end) / 2, table.conventions.sight_from == "base"
+    size, height = (abs(end - start), 2 * RADIUS if from_base else _THIN), STANDARD_HEIGHT if from_base else _THIN
+    swept = Footprint.rectangle((middle.real, middle.imag), size, float(np.angle(end - start, deg=True)))
+    return Model(STANDARD_MODEL.id, swept, swept, height=height, feet=feet + STANDARD_HEIGHT - height)
+
+
+def measure_margin(spots: Points, feet: Floats, exposed: Bools, step: float) -> float:
+    """Returns how far the share of exposed spots may be from that of the ground, by how many are at a shadow's edge."""
+    cells = np.column_stack([(spots - spots[0]).view(float).reshape(-1, 2) / step, feet * 100]).round().astype(int)
+    found = dict(zip(map(tuple, cells.tolist()), exposed.tolist(), strict=True))
+    borders = sum(
+        found.get(there, it) != it for (x, y, up), it in found.items() for there in ((x + 1, y, up), (x, y + 1, up))
+    )
+    return (_ALIGNED * borders + _SCATTERED * math.sqrt(borders)) / len(spots)
 
 
 def _scatter_batches(count: int, most: int) -> Iterator[Ints]:
@@ -138,8 +198,11 @@ class SideReview:
 
 @dataclass(frozen=True)
 class Review:
+    """It is `fair` unless it is surely not. It is `too_close_to_call` if the spots are too far apart to tell."""
+
     step: float
     fair: bool
+    too_close_to_call: bool
     sides: dict[str, SideReview]
 
 
@@ -165,13 +228,52 @@ class Reviewing:
         self.exposed: dict[str, Bools] = {side: seen.exposed for side, seen in self._sightings.items()}
         self.ways = self._find_ways(tell)
         reviews = {side: self._review_side(side) for side in sides}
-        self.unfair = find_unfairness(
+        shares, distances = (
             {side: it.exposed for side, it in reviews.items()},
             {side: it.objectives for side, it in reviews.items()},
-            table.conventions,
         )
-        self.review = Review(self.step, not self.unfair, reviews)
+        self.unfair = find_unfairness(shares, distances, table.conventions)
+        self.verdicts = {"exposure": self._judge_exposure(shares)}
+        self.verdicts["distance"] = self._judge_distances(distances)
+        is_fair = False not in self.verdicts.values()
+        self.review = Review(self.step, is_fair, is_fair and None in self.verdicts.values(), reviews)
         tell(1.0)
+
+    def _judge_exposure(self, shares: Mapping[str, float]) -> bool | None:
+        """Returns whether the shares are fair; None if the spots are too far apart to tell."""
+        margins = {it: measure_margin(self.spots[it], self.feet[it], self.exposed[it], self.step) for it in shares}
+        allowed, verdicts = self.table.conventions.fair_exposure + ROUNDING, set[bool | None]()
+        for one, other in combinations(shares, 2):
+            apart = abs(shares[one] - shares[other])
+            margin = math.hypot(margins[one], margins[other]) if apart else 0  # mirrored zones err alike
+            verdicts.add(False if apart - margin > allowed else True if apart + margin <= allowed else None)
+        return False if False in verdicts else None if None in verdicts else True
+
+    def _judge_distances(self, distances: Mapping[str, Distances]) -> bool | None:
+        """Returns whether they are fair; None if the spots say one thing, and the whole of the zones another."""
+        table, conventions = self.table, self.table.conventions
+
+        def is_fair(found: Mapping[str, Distances], leeway: float = 0) -> bool:
+            allowed = replace(conventions, fair_distance=max(conventions.fair_distance + leeway, 0))
+            return not find_unfairness(dict.fromkeys(found, 0.0), found, allowed)
+
+        rough = (it for it in table.ground.parts if it.movement == "rough")
+        is_slowed = any(within(it.shape, zone.shape, 0) for it in rough for zone in table.zones.values())
+        leeway = self.step * math.sqrt(2) * (conventions.rough if is_slowed else 1)
+        is_reached = all(None not in it.values() for it in distances.values())
+        if self.verdicts["exposure"] is False or (
+            is_reached and is_fair(distances, leeway) == is_fair(distances, -leeway)
+        ):
+            return is_fair(distances)
+        exact: dict[str, Distances] = {}
+        for side in self.spots:
+            edges, _, heights = trace_side_edges(table, side, _BETWEEN_STARTS)
+            exact[side] = found = dict(distances[side])
+            for name, objective in table.objectives.items() if len(edges) else ():
+                most = _or_infinity(found[name])
+                if way := find_way_from_any(table, STANDARD_MODEL, edges, heights, objective, most):
+                    found[name] = way.cost
+        return is_fair(exact) if is_fair(exact) == is_fair(distances) else None
 
     def find_lane_line(self, side: str) -> tuple[Point, Point] | None:
         """Returns the sight line of the side's lane, from the watcher; None if it has no lane."""
@@ -186,7 +288,8 @@ class Reviewing:
 
         for side, ours in models.items():
             watchers = [model for other, theirs in models.items() if other != side for model in theirs]
-            found[side] = find_sightings(self.table, watchers, ours, progress)
+            seen = find_sightings(self.table, watchers, ours, progress)
+            found[side] = add_sightings_from_edges(self.table, [it for it in models if it != side], ours, seen)
         return found
 
     def _place_models(self, side: str) -> list[Model]:
@@ -208,7 +311,7 @@ class Reviewing:
         if seen.longest:
             watcher, model = seen.longest
             lane = Lane((*watcher.at, watcher.feet), (*model.at, model.feet), seen.distance)
-        distances = {name: None if way is None else float(way.length) for name, way in self.ways[side].items()}
+        distances = {name: None if way is None else way.cost for name, way in self.ways[side].items()}
         return SideReview(len(seen.exposed), float(seen.exposed.mean()), distances, lane)
 
 

@@ -14,7 +14,7 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Points
 from skirmish.geometry.drawing import fine_outline, outline
-from skirmish.geometry.shapes import Disc, Patch, Shape
+from skirmish.geometry.shapes import Disc, Footprint, Patch, Shape
 from skirmish.tabletop.model import SKY, Board, Objective, Piece, Zone
 from skirmish.tabletop.position import Table
 
@@ -35,6 +35,7 @@ class Build:
     | form | `size` | `runs` |
     |---|---|---|
     | circle | diameter | the centre |
+    | oval | length, width | the ends of its length |
     | rectangle | length, width | the ends of a long side, which has the shape on its left |
     | left L, right L | the arms, outside | the outer corner and the long arm's end; the short arm is on that side |
     | line | length | the points along its middle |
@@ -43,7 +44,7 @@ class Build:
     An L and a line are so `thick`, and so are the walls of any other form that is hollow.
     """
 
-    form: Literal["circle", "rectangle", "left L", "right L", "line", "outline"]
+    form: Literal["circle", "oval", "rectangle", "left L", "right L", "line", "outline"]
     size: tuple[float, ...]
     runs: tuple[Run, ...]
     thick: float = 0.0
@@ -77,6 +78,9 @@ class Build:
         if self.form == "circle":
             centre = self.runs[0][0]
             return fine_outline(Disc((centre.real, centre.imag), self.size[0] / 2))
+        if self.form == "oval":
+            length, width = self.size
+            return self._lay_out([complex(*it) for it in Footprint.oval((length / 2, 0), (length, width), 0).corners])
         if self.form == "rectangle":
             length, width = self.size
             return self._lay_out([0, length, length + 1j * width, 1j * width])
@@ -112,6 +116,7 @@ def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
         centre = shapely.minimum_bounding_circle(filled).centroid
         diameter = 2 * float(shapely.minimum_bounding_radius(filled))
         yield Build("circle", (diameter,), ((complex(centre.x, centre.y),),), walls)
+        yield _guess_oval(filled, walls)
     if len(corners) == 4:
         a, b, c, _ = min(
             _list_rotations(corners), key=lambda it: (-round(abs(it[1] - it[0]), 3), it[0].imag, it[0].real)
@@ -127,6 +132,16 @@ def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
             else:
                 yield Build("right L", (abs(f - a), abs(b - a)), ((a, f),), abs(c - b))
     yield from _guess_lines(ground)
+
+
+def _guess_oval(ground: shapely.Polygon, walls: float) -> Build:
+    """Returns the oval with this centre and area, whose length lies the way that the ground reaches farthest."""
+    centre = complex(*ground.centroid.coords[0])
+    rim = np.array(_list_corners(ground.exterior)) - centre
+    half = cmath.rect(abs(rim).max(), cmath.phase((rim**2).sum()) / 2)
+    return Build(
+        "oval", (2 * abs(half), 2 * ground.area / math.pi / abs(half)), ((centre - half, centre + half),), walls
+    )
 
 
 def _guess_lines(ground: BaseGeometry) -> Iterator[Build]:
@@ -216,7 +231,7 @@ def set_out(table: Table) -> list[Setting]:
         )
     walls: dict[str, list[Piece]] = defaultdict(list)
     for piece in table.terrain.values():
-        walls[piece.part_of or piece.id].append(piece)
+        walls[piece.entry] += [] if piece.building else [piece]
     found = [setting for pieces in walls.values() for setting in _set_out_wall(pieces, board)]
     found += [_build_setting(zone, zone.shape, choose_build(zone.shape), board) for zone in table.zones.values()]
     for objective in table.objectives.values():
@@ -236,7 +251,7 @@ def _set_out_wall(pieces: Sequence[Piece], board: Board) -> Iterator[Setting]:
         middles = build.list_middles() if parts[1:] else []
         yield _add_heights(_build_setting(wall, whole, build, board), parts)
     for opening in pieces:
-        if opening is wall:
+        if opening is wall or (wall and wall.storeys and opening.kind == "window"):  # a house is put down whole
             continue
         if along := _build_along_wall(opening, middles):
             setting = Setting(opening, opening.shape.core, along, _tape_runs(along, board))

@@ -112,6 +112,7 @@ UNUSABLE = "unusable"
 _FIGURES = frozenset(
     {"distance", "rise", "woods", "showing", "line", "line_heights", "blocked_by", "cover_from", "close_calls"}
     | {"chances", "chances_out", "chances_if_allowed", "chance_out", "template", "seed", "length", "route", "crosses"}
+    | {"silhouette", "between"}
 )
 
 

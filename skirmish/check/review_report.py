@@ -29,9 +29,12 @@ class ReviewedFile(Suite):
         return self.review is not None and not self.review.fair
 
 
+_COLOURS = {"yes": "green", "no": "red", "doubt": "yellow"}
+
+
 def say_verdict(file: ReviewedFile) -> None:
     if file.told:
-        say_in_style(f"{file.file}: {file.told.verdict}", "red" if file.is_unfair else "green")
+        say_in_style(f"{file.file}: {file.told.verdict}", _COLOURS[file.told.tone])
     elif file.passed_over:
         say_in_style(f"{file.file}: Passed over: {file.passed_over}.", "dim")
     if file.picture:
@@ -39,10 +42,11 @@ def say_verdict(file: ReviewedFile) -> None:
 
 
 def say_pack_summary(files: Sequence[ReviewedFile]) -> None:
-    fair, unfair = _count_fair_and_unfair(files)
+    fair, unfair, too_close = _count_verdicts(files)
     errors, passed_over = sum(len(it.errors) for it in files), sum(bool(it.passed_over) for it in files)
     others = [
         (unfair, f"{unfair} not fair"),
+        (too_close, f"{too_close} too close to call"),
         (passed_over, f"{passed_over} passed over"),
         (errors, counted(errors, "error")),
     ]
@@ -53,11 +57,12 @@ def say_pack_summary(files: Sequence[ReviewedFile]) -> None:
 
 
 def serialise_pack(files: Sequence[ReviewedFile]) -> str:
-    fair, unfair = _count_fair_and_unfair(files)
+    fair, unfair, too_close = _count_verdicts(files)
     return format_json_sections(
         {
             "fair": fair,
             "unfair": unfair,
+            "too_close_to_call": too_close,
             "errors": [serialise_problem(error) for it in files for error in it.errors],
             "passed_over": [{"file": it.file, "why": it.passed_over} for it in files if it.passed_over],
             "reviews": [{"file": it.file, **to_plain(it.review)} for it in files if it.review],
@@ -78,6 +83,7 @@ def _build_entries(file: ReviewedFile) -> list[ReportEntry]:
     return [ReportEntry(name, 1)] if file.told else []
 
 
-def _count_fair_and_unfair(files: Sequence[ReviewedFile]) -> tuple[int, int]:
-    verdicts = [it.review.fair for it in files if it.review]
-    return verdicts.count(True), verdicts.count(False)
+def _count_verdicts(files: Sequence[ReviewedFile]) -> tuple[int, int, int]:
+    """Returns how many are fair, not fair, and too close to call."""
+    verdicts = [None if it.review.too_close_to_call else it.review.fair for it in files if it.review]
+    return verdicts.count(True), verdicts.count(False), verdicts.count(None)

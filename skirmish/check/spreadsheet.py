@@ -66,12 +66,14 @@ PLACING = tuple(f"{who}_{key}" for who in ("from", "to") for key in ("x", "y", *
 EXPECTING = (
     *("visible", "in_arc", "cover", "distance", "woods", "in_range", "outcome"),
     *("doubtful", "line", "blocked_by", "showing", "cover_from", "close_calls", "rise", "line_heights"),
+    *("leans", "silhouette", "between"),
 )
 COLUMNS = {as_word(name): name for name in (*ASKING, *PLACING, *EXPECTING)}
 
 LENGTHS = frozenset({"distance", "woods", "rise", *(it for it in PLACING if not it.endswith(("facing", "stands_on")))})
-NUMBERS = LENGTHS | {"from_facing", "to_facing", "showing"}
-TRUTHS = frozenset({"visible", "in_arc", "in_range", "doubtful"})
+SHARES = frozenset({"showing", "silhouette"})
+NUMBERS = LENGTHS | SHARES | {"from_facing", "to_facing"}
+TRUTHS = frozenset({"visible", "in_arc", "in_range", "doubtful", "leans"})
 LISTS = frozenset({"blocked_by", "cover_from", "close_calls"})
 
 # Headings that people try, and the column that they want.
@@ -282,7 +284,7 @@ def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
 
 
 def _list_units(name: str) -> frozenset[str]:
-    return frozenset(INCHES_IN) if name in LENGTHS else frozenset("%") if name == "showing" else DEGREES
+    return frozenset(INCHES_IN) if name in LENGTHS else frozenset("%") if name in SHARES else DEGREES
 
 
 def _guess_column(heading: str, sheet: Sheet) -> str | None:
@@ -413,7 +415,18 @@ class _Rows:
             node = SequenceNode(value.start, value.end, ends)
         elif name == "line_heights" and not value.empty:
             node = _make_list(value, _NUMBER.findall(value.text))
+        elif name == "between":
+            node = self._read_between(value)
         return Scalar(value.start, value.end, name), node
+
+    def _read_between(self, value: Value) -> Node:
+        """Returns the pieces, from the JSON that `matrix` writes or from their ids alone."""
+        pieces: list[dict[str, object]] = [{"id": name} for name in self._read_ids(value.text)]
+        with suppress(ValueError, RecursionError, TypeError):
+            pieces = [{**it} for it in json.loads(value.text)]
+        at = value.start, value.end
+        pairs = ([(Scalar(*at, key), Scalar(*at, str(it), '"')) for key, it in piece.items()] for piece in pieces)
+        return SequenceNode(*at, [MappingNode(*at, list(each)) for each in pairs])
 
     def _read_ids(self, text: str) -> list[str]:
         """Returns the ids in a JSON list, or in text with semicolons, commas or spaces between them."""

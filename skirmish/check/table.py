@@ -14,7 +14,7 @@ from skirmish.errors import SkirmishError
 from skirmish.files.values import EMPTY_EXPECT
 from skirmish.geometry.arrays import Bools, Ints
 from skirmish.geometry.shapes import Point, within
-from skirmish.geometry.tolerances import CLEAR
+from skirmish.geometry.tolerances import CLEAR, SILHOUETTE
 from skirmish.loading.cases import Case
 from skirmish.questions import Answer, RouteQuestion
 from skirmish.records import to_plain
@@ -23,7 +23,7 @@ from skirmish.tabletop.changes import get_feet, with_only
 from skirmish.tabletop.line_of_sight import Lineup
 from skirmish.tabletop.measurement import Measurement, list_nudges, measure_all, measure_rows
 from skirmish.tabletop.model import NEARLY_TOUCHING, Model, Piece
-from skirmish.tabletop.movement import GRACE, Journey, Route
+from skirmish.tabletop.movement import Journey, Route, get_grace
 from skirmish.tabletop.position import Table, Target
 from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot import Shot
@@ -84,12 +84,11 @@ class _Crowd(Lineup):
 
 # Answering the cases that ask for a route.
 
-_ROUTE_STEPS = {"length": "Route", "route": "Route", "moves": "Move", "crosses": "Crosses"}
+_ROUTE_STEPS = {"length": "Route", "route": "Route", "cost": "Move", "moves": "Move", "crosses": "Crosses"}
 
 
 @dataclass(frozen=True, slots=True)
 class RouteAnswer:
-    matching: ClassVar[Matching] = Matching(leeway={"length": GRACE})
     evidence: ClassVar[tuple[str, ...]] = ()
     caveats: ClassVar[tuple[tuple[str, str], ...]] = ()
 
@@ -97,8 +96,14 @@ class RouteAnswer:
     actual: Mapping[str, Any]
 
     @property
+    def matching(self) -> Matching:
+        way = self.answer.working.way
+        return Matching(leeway=dict.fromkeys(["length", "cost"], get_grace(way) if way else 0))
+
+    @property
     def essentials(self) -> list[str]:
-        return ["length", "moves", *(["crosses"] if self.actual["crosses"] else [])]
+        cost = ["cost"] if self.actual["cost"] != self.actual["length"] else []
+        return ["length", *cost, "moves", *(["crosses"] if self.actual["crosses"] else [])]
 
     def explain(self, keys: Collection[object]) -> "Explanation":
         told = self.answer.explain()
@@ -126,10 +131,10 @@ ODD_AT_ONCE = 100  # cases whose bystanders differ, each of which crowds the tab
 
 # The title of the step that accounts for each key.
 _STEPS = {
-    **dict.fromkeys(["visible", "line", "woods", "blocked_by", "showing"], "Sight"),
+    **dict.fromkeys(["visible", "line", "woods", "blocked_by", "showing", "silhouette", "leans"], "Sight"),
     **dict.fromkeys(["cover", "cover_from"], "Cover"),
     **dict.fromkeys(["targets", "template"], "Template"),
-    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call"},
+    **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call", "between": "Between"},
     **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
 }
 
@@ -156,6 +161,7 @@ class TableAnswer:
     matching: ClassVar[Matching] = Matching(
         any_order=frozenset({"cover_from", "close_calls", "off_table", "hits", "statuses"}),
         must_include=frozenset({"blocked_by"}),
+        leeway={"silhouette": SILHOUETTE},
     )
 
     question: Asked

@@ -26,14 +26,13 @@ conventions:
 #        barricade, ruin  hard cover
 #        fence            soft cover
 #        hill             blocks sight, unless one of the two stands on it
+#        smoke            blocks sight, but models walk through it
+#        rough, water     slow going, as woods and ruins are too
 #        floor            a roof or a bridge to stand on; give its elevation
-#        open             no effect
 # A piece with a height can be seen over, and stood on. Models are 1.25" tall.
 terrain:
-  depot:
-    kind: building
-    rect: {at: [11, 13], size: [5, 4]}        # at is its centre
-    height: 3
+  # A whole house, with its floor, its roof and its windows. at is its centre.
+  depot: {kind: building, rect: {at: [11, 13], size: [5, 4]}, storeys: 2, windows: true, stairs: [12, 14]}
   copse:
     kind: woods
     circle: {at: [10, 3.5], diameter: 5}
@@ -47,7 +46,8 @@ attacks:
   grenade: {type: ranged, range: 8, strike: 8, template: blast3}   # blast5, flamer
   punch: {type: melee, strike: 7, damage: 0, status: stunned}
 
-# What several models have in common. A base is its diameter in millimetres.
+# What several models have in common. A base is its diameter in millimetres,
+# or as in 60x35mm for an oval, or 25mm square.
 profiles:
   minion: {base: 25, defence: 8, health: 1, attacks: [pistol, punch]}
 
@@ -67,12 +67,13 @@ models:
     side: villains
     profile: minion
   sentry:
-    at: [15.5, 15]
+    at: [14.5, 15.5]
     facing: south
     side: villains
     profile: minion
   sniper:
-    at: [9.2, 11.7]               # on the depot's roof, as there is no room under it
+    at: [9, 11.5]
+    stands_on: depot              # its roof; upstairs is depot.storey-2
     facing: spy
     side: villains
     profile: minion

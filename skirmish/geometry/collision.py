@@ -3,13 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
+from skirmish.geometry.arrays import unit
 from skirmish.geometry.shapes import Disc, Footprint, Point, Shape, bearing, shortest_line, step
 from skirmish.geometry.tolerances import LENGTH
 
@@ -37,15 +37,12 @@ def _measure_overlap_with_disc(disc: Shape, other: Shape) -> float:
 
 def _measure_convex_overlap(first: Footprint, second: Footprint) -> float:
     """Returns the least push that parts two convex polygons, which is square to a side of one of them."""
-    ours, theirs = ([complex(*corner) for corner in it.corners] for it in (first, second))
+    ours, theirs = (np.array(it.corners).view(complex) for it in (first, second))
     least = math.inf
     for corners, others in ((ours, theirs), (theirs, ours)):
-        for start, end in pairwise([*corners, corners[0]]):
-            turn = (end - start).conjugate() / abs(end - start)
-            least = min(least, max(((other - start) * turn).imag for other in others))
-            if least <= 0:
-                return 0.0
-    return least
+        turns = unit(np.roll(corners, -1) - corners).conj()
+        least = min(least, float(((others.T - corners) * turns).imag.max(axis=1).min()))
+    return max(least, 0.0)
 
 
 def _measure_overlap_with_patch(footprint: Footprint, patch: Shape) -> float:

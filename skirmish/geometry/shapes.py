@@ -16,7 +16,7 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.tolerances import HAIR, LENGTH
+from skirmish.geometry.tolerances import HAIR, LENGTH, OVAL
 
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # left, bottom, right, top
@@ -67,6 +67,12 @@ class Footprint(_Shape):
     @staticmethod
     def rectangle(centre: Point, size: Point, facing: float) -> "Footprint":
         return Footprint(centre, 0.0, size, facing, 4)
+
+    @staticmethod
+    def oval(centre: Point, size: Point, facing: float) -> "Footprint":
+        """Returns the polygon that just holds such an ellipse, with enough sides to stay within OVAL of it."""
+        quarter = math.pi / 4 / math.acos(max(size) / (max(size) + 2 * OVAL))
+        return Footprint(centre, 0.0, size, facing, 4 * max(math.ceil(quarter), 2))
 
     @property
     def length(self) -> float:

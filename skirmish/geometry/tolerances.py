@@ -10,6 +10,9 @@ LENGTH = 1e-6
 # Footprints whose areas differ by less than this fraction are equally large.
 AREA = 1e-9
 
+# How far an oval's outline strays from a true ellipse. The rules allow 0.002, and a gap may be between two of them.
+OVAL = 0.001
+
 # Blockers and screens are grown by TOUCH, which closes every seam. The rules let a line touch at
 # anything from 5e-7 to 5e-5. Edges run on past a corner by at most MITRE times the growth, so nothing
 # that is CLEAR of a shape is touched by it.
@@ -56,6 +59,9 @@ LEEWAY = Leeway(0.0004, 0.0005, 0.003), Leeway(0.003, 0.005, 0.04)
 # The most of a body's width that may stay unsorted between showing and hidden. The rules allow 0.005.
 SHOWING = 0.004
 
+# How nearly the share of a silhouette that shows is found.
+SILHOUETTE = 0.02
+
 # Depths of woods that differ by less than this differ only by rounding.
 ROUNDING = 1e-9
 
@@ -66,4 +72,7 @@ ANGLE = 1e-9
 NOTHING = 1e-100
 
 # A route may come this much too near to a thing, or stray so far from its floor. The rules allow 0.005 in its length.
-STRAY = 1e-4
+STRAY = 3e-4
+
+# Between outlines that must not meet, such as a wall's and the line from which it is climbed.
+MARGIN = 1e-5

@@ -206,7 +206,9 @@ class Script:
         if form.move:
             move = form.move
             if not move.given():
-                self.report.tell(form.node("move"), MISSING_KEY, f"a move needs 'at' or 'facing': {move.example}")
+                self.report.tell(
+                    form.node("move"), MISSING_KEY, f"a move needs 'at', 'facing' or 'touching': {move.example}"
+                )
             self.names.check_keys(model, move, self.report)
             at = to_position(move.at) if move.at else None
             return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)
@@ -242,6 +244,8 @@ def _list_ids_named(expect: ExpectForm) -> list[tuple[Node, str]]:
             found += [(label, name) for name, label in value.ids.items()]
         elif key == "rolls":
             found += [(roll.node("target"), roll.target) for roll in value or () if roll and roll.target]
+        elif key == "between":
+            found += [(piece.node("id"), piece.id) for piece in value or () if piece and piece.id]
         elif key in _NAMING and isinstance(value, str) and isinstance(node, Scalar):
             found.append((node, value))
         elif key in _NAMING and value and key != "to":

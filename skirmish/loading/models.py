@@ -30,12 +30,13 @@ from skirmish.tabletop.changes import (
     turn_towards,
     with_only,
 )
-from skirmish.tabletop.model import STANDARD_BASE, Model, Piece, Spot
+from skirmish.tabletop.model import STANDARD_BASE, Model, Piece, Spot, Thing
 from skirmish.tabletop.placement import Fault, find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
 
 # Standing models on the table, each after whatever it is measured from, and checking where they end up.
 
+STANDARD_FOOTPRINT = Disc((0, 0), STANDARD_BASE / 2)
 # A model is first set down where it is written to be, and then slid to what it touches.
 Step = tuple[Literal["set down", "slide"], str]
 
@@ -59,6 +60,14 @@ class Listing:
         return bool(by_tape) or get_feet(self.values["at"]) is not None
 
     @property
+    def footprint(self) -> Footprint:
+        """Its hull or its base, at the origin and facing east."""
+        if "hull" in self.values:
+            return Footprint.rectangle((0, 0), self.values["hull"], 0.0)
+        base: Footprint = self.values.get("base", STANDARD_FOOTPRINT)
+        return base
+
+    @property
     def faces(self) -> str | None:
         facing = self.values.get("facing")
         return facing if isinstance(facing, str) else None
@@ -72,7 +81,11 @@ def to_position(at: Spot | TapeForm) -> Spot | Tape:
 
 def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, report: Report) -> None:
     why, advice = f"is not under {called(model.id)}", f"move the {noun} onto it, or delete 'stands_on'"
-    if piece.height is None:
+    if piece.kind == "impassable":
+        why, advice = "is impassable", "name another piece, or make this one a hill with a 'height'"
+    elif piece.storeys:
+        why, advice = "has no roof", f"name one of its floors, such as '{piece.id}.storey-2', or give it a roof"
+    elif piece.height is None:
         why, advice = "has no top to stand on", "give it a 'height'"
     report.tell(node, NOT_UNDERFOOT, f"{quoted(piece.id)} {why}", advice, spot=model.at)
 
@@ -100,8 +113,7 @@ BODY_TOO_LARGE = Check(
 
 def check_body_fits(name: str, listing: Listing, report: Report) -> bool:
     """Returns whether the body fits on its base or its hull, and reports it if not."""
-    values = listing.values
-    room = min(values["hull"]) if "hull" in values else values.get("base", STANDARD_BASE)
+    values, room = listing.values, 2 * listing.footprint.inradius
     if values.get("body", 0) <= room + LENGTH:
         return True
     footprint = "hull" if "hull" in values else "base"
@@ -110,12 +122,10 @@ def check_body_fits(name: str, listing: Listing, report: Report) -> bool:
     return False
 
 
-def _build_model(name: str, values: dict[str, Any], at: Point) -> Model:
-    facing, faces = (None, facing) if isinstance(facing := values.get("facing"), str) else (facing, None)
-    if "hull" in values:
-        footprint = Footprint.rectangle(at, values["hull"], facing or 0.0)
-    else:
-        footprint = Disc(at, values.get("base", STANDARD_BASE) / 2)
+def _build_model(name: str, listing: Listing, at: Point) -> Model:
+    values, faces = listing.values, listing.faces
+    facing = None if faces else values.get("facing")
+    footprint = listing.footprint.moved_to(at, facing)
     body = Disc(at, values["body"] / 2) if "body" in values else footprint
     traits = {key: _drop_repeats(value) for key, value in values.items() if key in MODEL_TRAITS}
     return Model(name, footprint, body, facing, faces=faces, is_vehicle="hull" in values, **traits)
@@ -146,24 +156,61 @@ TOUCHING_UNDONE = Check(
 )
 
 
+STANDS_IN_SOLID = Check(
+    "stands-in-solid",
+    "A model stands in glass, in a ruined wall, or in another piece that is solid though its `sight` would let a line "
+    "through. It keeps its feet there, and may move out.",
+    topic="warnings",
+    level="warning",
+    wrong="terrain: {gable: {kind: ruin, line: [[5, 0], [5, 9]], height: 3}}\nmodels: {spy: {at: [5.4, 4]}}",
+    mend=("4]}", "4], touching: gable}"),
+)
+
+
 class Arrangement:
     """The listings as models, among those of `table` that they do not replace.
 
     A listing that depends on something broken is left out. `blamed` holds those whose position is already reported.
+    Those that are `saved` in a file may stand in a lenient piece.
     """
 
-    def __init__(self, table: Table, listings: dict[str, Listing], report: Report) -> None:
+    def __init__(self, table: Table, listings: dict[str, Listing], report: Report, *, saved: bool = True) -> None:
         self.table, self.listings, self.report = table, listings, report
+        self._lenient = table.lenient if saved else table
         self.models: dict[str, Model] = {}
         self.blamed: set[str] = set()
         for name, listing in listings.items():
             if isinstance(at := listing.values["at"], tuple):
-                self.models[name] = _build_model(name, listing.values, at[:2])
+                self.models[name] = _build_model(name, listing, at[:2])
         refers = any(listing.faces or "touching" in listing.values for listing in listings.values())
         if refers or len(self.models) < len(listings):
             self._follow_references()
         else:
             self.models = {name: self._stand(model, listings[name]) for name, model in self.models.items()}
+        if self._lenient is not table:
+            self.models = {name: self._let_stand_in(model) for name, model in self.models.items()}
+
+    def _list_neighbours(self, model: Model) -> list[Model]:
+        """Returns those that it could meet through a wall. With no solid piece near, there are none."""
+        if not self.table.ground.standing_room.near(model.shape.bounds, model.shape.reach):
+            return []
+        return [it for it in self.models.values() if math.dist(it.at, model.at) <= it.shape.reach + model.shape.reach]
+
+    def _let_stand_in(self, model: Model) -> Model:
+        """Returns the model with leave to be in the lenient pieces that it is in, and warns of them."""
+        pieces = self.table.terrain
+        while inside := [
+            piece.id
+            for fault in find_faults(self.table, model, self._list_neighbours(model))
+            if (piece := pieces.get(fault.wall or fault.other or "")) and piece.is_lenient
+        ]:
+            model = replace(model, stands_in=(*model.stands_in, *dict.fromkeys(inside)))
+        for name in model.stands_in[:1]:
+            node = self.listings[model.id].entry.where("at")
+            message = f"{quoted(model.id)} stands in {quoted(name)}, which is solid"
+            advice = f"move it out, or give {quoted(name)} 'movement: rough' if models may stand in it"
+            self.report.tell(node, STANDS_IN_SOLID, message, advice, spot=model.at)
+        return model
 
     @property
     def _all(self) -> ChainMap[str, Model]:
@@ -173,8 +220,12 @@ class Arrangement:
         """Returns the model on its surface. Reports a `stands_on` that is not under it, unless a new `at` left that."""
         own = listing.entry.values
         at = to_position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
-        feet, stood = get_feet(at), stand_at(self.table, model, at, self._all)
-        if "stands_on" in own and stood.stands_on is None and (piece := self.table.terrain.get(own["stands_on"])):
+        feet, stood = get_feet(at), stand_at(self._lenient, model, at, self._all)
+        if (
+            "stands_on" in own
+            and stood.stands_on is None
+            and (piece := self.table.ground.find_support(own["stands_on"]))
+        ):
             self.blamed.add(model.id)
             report_not_underfoot(listing.entry.where("stands_on"), piece, model, "model", self.report)
         elif feet is not None:
@@ -199,7 +250,7 @@ class Arrangement:
             return
         if listing.origin in self.listings:
             yield "slide", listing.origin
-        if "hull" in listing.values and listing.faces in self.listings and listing.faces not in self._written:
+        if not listing.footprint.is_round and listing.faces in self.listings and listing.faces not in self._written:
             yield "set down", listing.faces
 
     def _report_loop(self, steps: list[Step]) -> None:
@@ -212,8 +263,8 @@ class Arrangement:
         return among.get(name) if name in self.listings else self.table.models.get(name)
 
     def _set_down(self, name: str, listing: Listing) -> None:
-        model = self._written.get(name) or _build_model(name, listing.values, (0, 0))
-        faces = listing.faces if "hull" in listing.values else None
+        model = self._written.get(name) or _build_model(name, listing, (0, 0))
+        faces = None if listing.footprint.is_round else listing.faces
         faced = self._find(faces, self._written) if faces else None
         if (faces and faced is None) or (listing.origin and self._find(listing.origin, self.models) is None):
             self._written.pop(name, None)
@@ -231,10 +282,14 @@ class Arrangement:
         if (touched := listing.values.get("touching")) is None:
             return
         earlier = self._order.get(touched, 0) < self._order[name]
-        thing = self.table.terrain.get(touched) or self._find(touched, self.models if earlier else self._written)
-        if thing and (slid := bring_to_touch(self.table, model, thing)):
-            self.models[name] = slid
-            return
+        thing: Thing | None = self._find(touched, self.models if earlier else self._written)
+        # It slides out of a lenient piece that it touches if it can, and otherwise stays in it.
+        is_lenient = touched in self.table.terrain and self.table.terrain[touched].is_lenient
+        for table in (self.table, self._lenient) if is_lenient else (self._lenient,):
+            thing = table.terrain.get(touched) or thing
+            if thing and (slid := bring_to_touch(table, model, thing)):
+                self.models[name] = slid
+                return
         self.blamed.add(name)
         if thing:
             message = describe_too_far_to_touch(model, thing)
@@ -367,7 +422,7 @@ class Roster:
         failures, values = report.failures, form.given()
         self._names.check_keys(owner, form, report)
         if "base" in values and "hull" in values:
-            report.tell(form.key("hull"), CONFLICTING_KEYS, "a model has a round 'base' or a 'hull'", "keep one")
+            report.tell(form.key("hull"), CONFLICTING_KEYS, "a model has a 'base' or a 'hull'", "keep one")
         elif "hull" in values:
             self._check_hull(form, values["hull"], report)
         self._check_heights(form, values, report, in_a_case)
@@ -408,9 +463,10 @@ class Roster:
         self._check_body(name, listing, report)
         if "stands_on" in listing.values and listing.values["stands_on"] not in self._pieces:
             return None  # that piece is set aside
-        if "hull" in listing.values and "facing" not in listing.values:
-            message = f"{called(name)} has a hull, so it needs a 'facing' to say which way that lies"
-            report.tell(listing.entry.label, MISSING_KEY, message)
+        if not listing.footprint.is_round and "facing" not in listing.values:
+            what = "a hull" if "hull" in listing.values else "a base that is not round"
+            message = f"{called(name)} has {what}, so it needs a 'facing' to say which way that lies"
+            report.tell(listing.entry.label, MISSING_KEY, message, "add one, such as 'facing: north'")
             return None
         if listing.faces == name:
             message = f"{quoted(name)} cannot face itself, as its profile says"
@@ -442,7 +498,7 @@ class Roster:
             report.failures += 1
             return ()
         held = [name for name, listing in listings.items() if self._pin_if_unmoved(name, listing)]
-        arrangement = Arrangement(table, listings, report)
+        arrangement = Arrangement(table, listings, report, saved=in_a_case or len(held) == len(listings))
         models, standing = arrangement.models, self.table.models
         if len(models) < len(listings):
             return ()
@@ -469,13 +525,13 @@ class Roster:
         given, standing = listing.entry.values, self.table.models[name]
         if "at" in given:
             return False
-        before = self.listings[name].values
-        keys = ("base", "hull", "height", "elevation", "stands_on", *(["facing"] if "hull" in before else []))
+        before, is_round = self.listings[name].values, standing.turns_on_the_spot
+        keys = ("base", "hull", "height", "elevation", "stands_on", *([] if is_round else ["facing"]))
         if "touching" in given or any(listing.values.get(key) != before.get(key) for key in keys):
             return False
         has_feet = self.listings[name].at_gives_feet(standing)
         listing.values["at"] = (*standing.at, standing.feet) if has_feet else standing.at
         listing.values.pop("touching", None)
-        if "hull" in before:
+        if not is_round:
             listing.values["facing"] = standing.facing
         return True

@@ -80,6 +80,11 @@ class Names:
         if name in (self.models or ()):
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
             return False
+        if name not in self.pieces and name.removesuffix(".storey-1") in self.pieces:
+            report.tell(
+                node, UNKNOWN_ID, "the first storey is the ground, and has no floor of its own", "delete 'stands_on'"
+            )
+            return False
         is_sure = self.things is not None or name in self.pieces
         return report.check_id(node, name, self.pieces if is_sure else None, "piece")
 

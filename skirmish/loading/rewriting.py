@@ -44,7 +44,9 @@ class ModelEdits:
         self.written, self.given = written, {name for name, *_ in written}
         self.listings, self.document = roster.listings, document
         self.old, self.new = roster.table.models, dict(table.models)
-        moved = {name for name, model in self.new.items() if model.footprint != self.old[name].footprint}
+        moved = {
+            name for name, it in self.new.items() if (it.shape, it.feet) != (self.old[name].shape, self.old[name].feet)
+        }
         self.pinned, self.turned, self.by_angle = set[str](), set[str](), set[str]()
         for name, model in self.new.items():
             old, listing = self.old[name], self.listings[name]

@@ -28,6 +28,7 @@ from skirmish.loading.values import (
     SPOT_SCHEMA,
     Angle,
     Arc,
+    Base,
     Bearing,
     Contact,
     Diameter,
@@ -42,6 +43,7 @@ from skirmish.loading.values import (
     Points,
     Rings,
     Rise,
+    RoughCost,
     Share,
     Size,
     Sizes,
@@ -51,29 +53,37 @@ from skirmish.loading.values import (
     Waypoints,
     read_spot,
 )
-from skirmish.tabletop.model import KINDS, Cover, Sight, SightFrom, Spot, TemplateKind
+from skirmish.tabletop.model import KINDS, Climb, Cover, Movement, Sight, SightFrom, Spot, TemplateKind
 from skirmish.tabletop.shot import Outcome, Reason
 from skirmish.tabletop.shot_options import MODIFIERS
 
 # The shape of what stands on an open table: the board, its conventions, terrain, attacks and models.
 
 MOST_STRIKES = 100
+MOST_STOREYS = 10
 
 _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandbags": "barricade", "road": "open"}
 _KINDS_TRIED |= dict.fromkeys(["roof", "bridge", "gantry", "walkway", "platform"], "floor")
+_KINDS_TRIED |= dict.fromkeys(["swamp", "marsh", "mud", "rubble", "difficult"], "rough")
+_KINDS_TRIED |= dict.fromkeys(["river", "stream", "pond", "lake"], "water") | dict.fromkeys(["fog", "mist"], "smoke")
+_KINDS_TRIED |= dict.fromkeys(["chasm", "lava", "cliff"], "impassable") | {"stairs": "ladder"}
 _MOVE_TRIED = dict.fromkeys(["speed", "movement"], "move")
 _LOW_WALL = "write 'kind: wall' with a height, such as 'height: 0.75'; or 'barricade' for one that never hides anybody"
+_KINDS_ADVISED = dict.fromkeys(["lowwall", "halfwall"], _LOW_WALL) | {"glass": "write 'kind: wall' and 'sight: clear'"}
 _EDGES_TRIED = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 _POINT = Reads(read_spot, SPOT_SCHEMA)
 
 EdgeWord = Annotated[str, one_of("edge of the board", ["north", "south", "east", "west"], _EDGES_TRIED)]
 SightWord = Annotated[Sight, one_of("effect on sight", get_args(Sight))]
 CoverWord = Annotated[Cover, one_of("kind of cover", get_args(Cover))]
+ClimbWord = Annotated[Climb, one_of("way to climb", get_args(Climb))]
 SightFromWord = Annotated[SightFrom, one_of("place to see from", get_args(SightFrom))]
 TemplateWord = Annotated[TemplateKind, one_of("template", get_args(TemplateKind))]
-KindWord = Annotated[
-    str, one_of("kind of terrain", KINDS, _KINDS_TRIED, dict.fromkeys(["lowwall", "halfwall"], _LOW_WALL))
+MovementWord = Annotated[
+    Movement, one_of("effect on movement", get_args(Movement), {"difficult": "rough", "impassable": "blocks"})
 ]
+KindWord = Annotated[str, one_of("kind of terrain", KINDS, _KINDS_TRIED, _KINDS_ADVISED)]
+Storey = Annotated[int, whole(1, MOST_STOREYS)]
 
 
 class BoardForm(Form):
@@ -104,7 +114,9 @@ class ConventionsForm(Form):
     sight_from: SightFromWord | None = optional("Where sight lines start. The eye by default.")
     tolerance: Length | None = optional("How far out the measurements may be. 0 by default.")
     contact: Contact | None = optional("The widest gap that is still contact, with its unit. 1mm by default.")
-    walls_stop_templates: Boolean | None = optional("Whether blocking terrain shields a model from a template.")
+    cover_within: Length | None = optional("How near a piece must be to give a target cover. Contact by default.")
+    lean: Boolean | None = optional("Whether a model leans from a window, a low wall or an edge. True by default.")
+    walls_stop_templates: Boolean | None = optional("Whether solid terrain shields a model from a template.")
     flamer: FlamerForm | None = optional("The size of the flamer's teardrop.")
     soft_cover: Whole | None = optional("Added to defence against a ranged attack. 1 by default.")
     hard_cover: Whole | None = optional("Added to defence against a ranged attack. 2 by default.")
@@ -112,7 +124,9 @@ class ConventionsForm(Form):
     aim: Whole | None = optional("Added to strike for aiming. 1 by default.")
     per_status: Whole | None = optional("Added to a roll for each status of the model that rolls. -1 by default.")
     actions: Annotated[int, whole(1)] | None = optional("Actions in an activation. 2 by default.")
-    move: MoveLength | None = optional("How far a model goes in one move. With it, an activation's moves must obey it.")
+    move: MoveLength | None = optional("How far a model goes in one move: 6 by default, or unlimited.")
+    rough: RoughCost | None = optional("What an inch of rough ground costs a move, from 1 to 10. 2 by default.")
+    climb: ClimbWord | None = optional("With ladders, nothing but a hill is climbed without a ladder or stairs.")
     fair_exposure: Share | None = optional("How much two sides' exposed shares may differ. 0.1 by default.")
     fair_distance: Length | None = optional("How much two sides' distances to objectives may differ. 2 by default.")
 
@@ -137,17 +151,28 @@ class CircleForm(Form):
     diameter: Size = required("Across the whole circle.")
 
 
+class OvalForm(Form):
+    called = "an oval"
+    example = "{at: [10, 5], size: [6, 4]}"
+    mistaken: ClassVar = RectForm.mistaken | {"diameter": "size"}
+
+    at: TwoNumbers = required("The centre.")
+    size: Sizes = required("[width, depth], before any rotation.")
+    rotation: Angle | None = optional("Degrees counter-clockwise.")
+
+
 class OpeningForm(Form):
     called = "an opening"
     example = "{kind: window, from: 2, width: 1}"
-    mistaken: ClassVar = {"type": "kind", "elevation": "sill"}
+    mistaken: ClassVar = {"type": "kind", "elevation": "sill"} | dict.fromkeys(["floor", "story", "level"], "storey")
 
     kind: Annotated[str, one_of("kind of opening", ["window", "door"])] = required("A window or a door.")
     from_: Length | None = optional("How far along the line it starts. Give this or at.")
     at: TwoNumbers | None = optional("Its middle is at the nearest place on the wall to this point.")
     width: Size = required("How far along the wall it runs.")
-    sill: Elevation | None = optional("How far up the wall it starts. 0 by default.")
-    height: Height | None = optional("How far up it runs from its sill. To the top of the wall by default.")
+    storey: Storey | None = optional("In a building with storeys, the one that it is on. The first is the ground.")
+    sill: Elevation | None = optional("How far up the wall or its storey it starts. 0, or with storeys a window's 0.6.")
+    height: Height | None = optional("From its sill. To the top of the wall; or with storeys, 1 and a door's 1.75.")
     open: Boolean | None = optional("Whether a door is open. It is closed by default.")
 
 
@@ -156,10 +181,11 @@ class ShapeForm(Form):
 
     rect: RectForm | None = optional("A rectangle.")
     circle: CircleForm | None = optional("A true circle.")
+    oval: OvalForm | None = optional("An ellipse.")
     polygon: Points | None = optional("The corners, in order round the edge.")
     holes: Rings | None = optional("Polygons cut out of the polygon.")
     line: Points | None = optional("The points along the middle of a wall or a hedge.")
-    hollow: Boolean | None = optional("Only the walls of the rect, circle or polygon, inside its outline.")
+    hollow: Boolean | None = optional("Only the walls of the rect, circle, oval or polygon, inside its outline.")
     width: Size | None = optional("The thickness of a line, or of a hollow shape's walls. 0.25 by default.")
     copy_: Id | None = optional("The id of another to repeat.")
     mirror: Annotated[str, one_of("way to mirror", ["point", "x", "y"])] | None = optional(
@@ -172,18 +198,33 @@ class ShapeForm(Form):
 class SubstanceForm(Form):
     """What a piece is, whatever its shape."""
 
-    kind: KindWord | None = optional("Sets its sight and cover. Only a copy may do without.")
+    kind: KindWord | None = optional("Sets its sight, cover and movement. Only a copy may do without.")
     sight: SightWord | None = optional("Overrides the kind's effect on sight.")
     cover: CoverWord | None = optional("Overrides the kind's cover.")
+    movement: MovementWord | None = optional("Overrides the kind's effect on movement. What blocks it is solid.")
     height: Height | None = optional("With none, it has no top and no bottom. A floor is 0.1 thick by default.")
     elevation: Elevation | None = optional("How high its bottom is. 0 by default.")
     stands_on: Id | None = optional("The piece on whose top its bottom is.")
 
 
-class PieceForm(ShapeForm, SubstanceForm):
+class StoreysForm(Form):
+    """The keys that make a building hollow, with floors and a roof."""
+
+    storeys: Storey | None = optional("Makes a building hollow, with a floor for each and a roof. 2.5 inches each.")
+    roof: Boolean | None = optional("Whether a building with storeys has one. It does by default.")
+    parapet: Height | None = optional("The height of a wall round the roof.")
+    windows: Boolean | None = optional("Gives every wall, on every storey, a window for each whole 3 inches.")
+    stairs: TwoNumbers | None = optional("A point inside, where a model may go between the storeys and the roof.")
+
+
+class PieceForm(ShapeForm, StoreysForm, SubstanceForm):
     called = "a piece of terrain"
     example = "{kind: building, rect: {at: [18, 14], size: [6, 4]}}"
-    mistaken: ClassVar = {"type": "kind", "points": "polygon"} | dict.fromkeys(["rectangle", "at", "size"], "rect")
+    mistaken: ClassVar = (
+        {"type": "kind", "points": "polygon", "ellipse": "oval", "move": "movement"}
+        | dict.fromkeys(["rectangle", "at", "size"], "rect")
+        | dict.fromkeys(["stories", "floors", "levels"], "storeys")
+    )
 
     openings: Named[OpeningForm] | None = optional("The windows and doors, by id.")
 
@@ -252,13 +293,15 @@ class ProfileForm(Form):
     mistaken: ClassVar = {
         "size": "base",
         "wounds": "health",
+        "storey": "stands_on",
+        "floor": "stands_on",
         "hp": "health",
         "weapons": "attacks",
         "team": "side",
         **_MOVE_TRIED,
     }
 
-    base: Diameter | None = optional("The round base's diameter. A bare number is millimetres. 25 by default.")
+    base: Base | None = optional("A diameter, in millimetres if bare; or as in 60x35mm or 25mm square. 25 by default.")
     hull: Sizes | None = optional("A vehicle's [length, width], with its length along its facing.")
     body: Diameter | None = optional("The diameter of what can be seen, if that is less than the footprint.")
     facing: Facing | None = optional("Degrees counter-clockwise from +x, a compass word, or a model to face.")
@@ -266,12 +309,12 @@ class ProfileForm(Form):
     side: Text | None = optional("Whose model it is.")
     defence: Whole | None = optional("Added to its dice when it is attacked.")
     health: Count | None = optional("1 by default. At 0 it is out of action.")
-    statuses: Statuses | None = optional("Any words. Stunned, knocked_down and weakened have rules.")
+    statuses: Statuses | None = optional("Any words. Stunned, knocked_down, prone and weakened have rules.")
     attacks: Ids | None = optional("The ids of its attacks.")
     height: Size | None = optional("From its feet to its eye. A bare number is inches. 1.25 by default.")
     elevation: Elevation | None = optional("Holds its feet at this height, as on a ladder or in flight.")
     cover: CoverWord | None = optional("The cover that it gives others, as a parked car might. None by default.")
-    move: MoveLength | None = optional("How far it goes in one move, if that is not the conventions' move.")
+    move: MoveLength | None = optional("How far it goes in one move, or unlimited. By default, the conventions' move.")
 
 
 class ChangeForm(ProfileForm):
@@ -301,6 +344,7 @@ MODEL_TRAITS = _list_traits(ChangeForm, "at", "base", "hull", "body", "facing", 
 SHAPE_KEYS = (
     "rect",
     "circle",
+    "oval",
     "polygon",
     "holes",
     "line",
@@ -313,7 +357,8 @@ SHAPE_KEYS = (
     "shift",
 )
 FOOTING = ("elevation", "stands_on")  # either says how high a thing stands
-PIECE_TRAITS = _list_traits(PieceForm, *SHAPE_KEYS)
+STOREY_KEYS = tuple(_list_traits(StoreysForm))
+PIECE_TRAITS = _list_traits(PieceForm, *SHAPE_KEYS, *STOREY_KEYS)
 
 
 class PlaceForm(Form):
@@ -361,6 +406,15 @@ class AfterForm(Form):
     statuses: Statuses | None = None
 
 
+class BetweenForm(Form):
+    called = "an expected piece between the two"
+    example = "{id: wall, from_attacker: 10, from_target: 0.5}"
+
+    id: Id | None = None
+    from_attacker: Length | None = None
+    from_target: Length | None = None
+
+
 class EndsForm(Form):
     """The keys that the JSON of every ruling has."""
 
@@ -371,7 +425,8 @@ class EndsForm(Form):
 class RoutedForm(EndsForm):
     """The keys of `route`'s JSON."""
 
-    length: Length | None = optional("Of the shortest route; null if there is none.")
+    length: Length | None = optional("Of the cheapest route, by the tape; null if there is none.")
+    cost: Length | None = optional("What that route takes of a move; null if there is none.")
     moves: Count | None = optional("How many moves the route takes; null if there is none.")
     route: Waypoints | None = optional("Its points in order, each [x, y, feet]; null if there is none.")
     crosses: Named[Length] | None = optional("How far the centre travels through each piece.")
@@ -394,6 +449,9 @@ class MeasuredForm(EndsForm):
     off_table: Ends | None = optional("Which of from and to is out of action, or off the board.")
     rise: Rise | None = optional("The target's feet less the attacker's.")
     line_heights: TwoNumbers | None = optional("The heights of the sight line's two ends; null if hidden.")
+    leans: Boolean | None = optional("Whether it is leaning that makes the target visible.")
+    silhouette: Share | None = optional("How much of the target's outline shows, by area. It is matched within 0.02.")
+    between: Listed[BetweenForm] | None = optional("The pieces that sight lines touch, nearest to the attacker first.")
 
 
 class ExpectForm(RoutedForm, MeasuredForm):
@@ -470,7 +528,9 @@ class MoveForm(Form):
 
     at: Position | None = optional("Where it ends.")
     facing: Facing | None = optional("Which way it then faces.")
-    touching: Id | None = optional("A piece or a model that it ends in contact with.")
+    touching: Id | None = optional(
+        "A piece or a model that it ends in contact with. With no at, it goes the cheapest way."
+    )
     stands_on: Id | None = optional("A piece that it ends on top of, such as an upper floor.")
 
 

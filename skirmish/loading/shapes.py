@@ -15,7 +15,7 @@ from skirmish.errors import Check, format_length
 from skirmish.files.diagnostics import LOOP, Report, format_loop, quoted, sort_topologically
 from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, is_whole
 from skirmish.geometry.drawing import fine_outline
-from skirmish.geometry.shapes import Disc, Patch, Point, Shape
+from skirmish.geometry.shapes import Disc, Footprint, Patch, Point, Shape
 from skirmish.geometry.tolerances import LENGTH, START
 from skirmish.loading.schema import RectForm, ShapeForm, TableForm
 from skirmish.loading.values import MOST_VERTICES, TOO_FAR, make_vertex_limit_mistake
@@ -34,10 +34,10 @@ _SAMPLE = 40
 class Drawing:
     """A circle's centre, a line's points, or a polygon's edge and then its holes. `width` is across the first two.
 
-    A hollow one has `walls` so thick. `marks` are points that go wherever it goes.
+    An oval is a polygon of many sides. A hollow one has `walls` so thick. `marks` are points that go wherever it goes.
     """
 
-    form: Literal["circle", "line", "polygon"]
+    form: Literal["circle", "line", "oval", "polygon"]
     rings: tuple[Ring, ...]
     width: float = 0.0
     walls: float = 0.0
@@ -100,6 +100,10 @@ class Drawing:
 def make_rectangle(anchor: Point, size: Point, rotation: float, *, by_corner: bool) -> Drawing:
     corners = (np.array([[0, 0], [1, 0], [1, 1], [0, 1]]) - (0 if by_corner else 0.5)) * size + anchor
     return Drawing("polygon", (corners,)).turn(rotation, anchor)
+
+
+def make_oval(centre: Point, size: Point, rotation: float) -> Drawing:
+    return Drawing("oval", (np.array(Footprint.oval(centre, size, rotation).corners),))
 
 
 def _make_band(points: Ring, width: float) -> Outline:
@@ -168,7 +172,7 @@ def remove_slivers(outline: shapely.Geometry, width: float) -> Outline:
 
 Shaped = TypeVar("Shaped", bound=ShapeForm)
 
-_SHAPES = ("rect", "circle", "polygon", "line", "edge", "copy")
+_SHAPES = ("rect", "circle", "oval", "polygon", "line", "edge", "copy")
 _GOES_WITH = {
     "holes": "polygon",
     "width": "line",
@@ -201,6 +205,11 @@ BAD_HOLE = Check(
     wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [9, 0], [0, 9]], holes: [[[1, 1], [3, 1], [1, 12]]]}}",
     mend=("12", "3"),
 )
+
+
+def _has_walls(form: ShapeForm) -> bool:
+    """Returns whether the shape is hollow, as any with storeys is."""
+    return bool(form.hollow or getattr(form, "storeys", None))
 
 
 class Drafter(Generic[Shaped]):
@@ -242,8 +251,10 @@ class Drafter(Generic[Shaped]):
 
     def check_keys_fit_shape(self, form: Shaped, own: str) -> None:
         for key in form.given():
-            if (shape := _GOES_WITH.get(key, own)) != own and not (shape == "line" and form.hollow):
-                advice = "put it inside the rect" if (key, own) == ("rotation", "rect") else "delete it"
+            if (shape := _GOES_WITH.get(key, own)) != own and not (
+                shape == "line" and _has_walls(form) and own != "copy"
+            ):
+                advice = f"put it inside the {own}" if key == "rotation" and own in ("rect", "oval") else "delete it"
                 if shape == "line" and own not in ("copy", "edge"):
                     advice = "add 'hollow: true' to give it walls, or delete it"
                 elif (key, own) == ("width", "edge"):
@@ -257,21 +268,23 @@ class Drafter(Generic[Shaped]):
             drawing = self.draw_rectangle(form.rect)
         elif form.circle:
             drawing = Drawing("circle", (np.array([form.circle.at]),), form.circle.diameter)
+        elif form.oval:
+            drawing = make_oval(form.oval.at, form.oval.size, form.oval.rotation or 0)
         elif form.polygon is not None:
             drawing = self.draw_polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
         elif form.line is not None:
             drawing = self.draw_line(name, form, np.array(form.line))
-        if drawing and form.hollow:
+        if drawing and _has_walls(form):
             drawing = self.hollow_out(name, form, drawing)
         return drawing
 
     def hollow_out(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
-        walls = form.width or LINE_WIDTH
+        walls, key = form.width or LINE_WIDTH, "hollow" if form.hollow else "storeys"
         if drawing.form == "line":
-            self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a line has no inside", "delete 'hollow'")
+            self.report.tell(form.key(key), CONFLICTING_KEYS, "a line has no inside", f"delete '{key}'")
         elif not drawing.inside(walls).area:
             message = f"walls {format_length(walls)} thick leave no room inside {quoted(name)}"
-            self.report.tell(form.node("hollow"), NO_AREA, message, "give it a smaller 'width'")
+            self.report.tell(form.node(key), NO_AREA, message, "give it a smaller 'width'")
         else:
             return replace(drawing, walls=walls)
         return None

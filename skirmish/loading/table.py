@@ -71,9 +71,9 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         attacks={name: Attack(name, **attack.given()) for name, attack in get_section(form, "attacks").readable()},
         zones=deployment.zones | deployment.misshapen,
     )
-    bare_table = replace(bare_table, objectives=build_objectives(form, bare_table, names, report))
-    check_zones(form, bare_table, deployment.zones.values(), report)
-    check_objectives(form, bare_table, report)
+    bare_table = replace(bare_table, objectives=build_objectives(form, bare_table.lenient, names, report))
+    check_zones(form, bare_table.lenient, deployment.zones.values(), report)
+    check_objectives(form, bare_table.lenient, report)
     roster = Roster(form, bare_table, names, report)
     _report_faults(roster, report)
     script = Script(source, names, roster, report)

@@ -1,160 +1,22 @@
-"""From the `terrain` section to pieces, with their windows and doors."""
+"""From the `terrain` section to pieces: shapes checked, copies made, storeys built and openings cut."""
 
-import math
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
-import shapely
 
-from skirmish.errors import Check, format_length
+from skirmish.errors import Check
 from skirmish.files.diagnostics import LOOP, Report, format_loop, quoted, sort_topologically
 from skirmish.files.schema import CONFLICTING_KEYS, DUPLICATE_ID, MISSING_KEY, Named, get_section, is_whole
 from skirmish.files.yaml_tree import MappingNode, Node, Unreadable, get_values
-from skirmish.geometry.shapes import Patch, within
+from skirmish.geometry.shapes import Shape, within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.schema import FOOTING, PIECE_TRAITS, OpeningForm, PieceForm, TableForm
-from skirmish.loading.shapes import Drafter, Drawing, cut_out, is_closed, measure_distances_along, remove_slivers
-from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, Piece
-
-# Windows and doors: where along its wall each one is, and what is left of the wall round it.
-
-Openings = Mapping[str, OpeningForm]
-
-
-class Span(NamedTuple):
-    track: int
-    start: float
-    end: float
-    name: str
-
-
-def find_spans(wall: Drawing, openings: Openings) -> Iterator[Span]:
-    """Yields where each opening runs. Any with `at` take the wall's marks in turn. On a ring one may pass the start."""
-    marks, tracks = iter(wall.marks), wall.tracks
-    for name, opening in openings.items():
-        track, start = 0, opening.from_
-        if start is None:
-            mark, lines = shapely.Point(next(marks)), [shapely.LineString(it) for it in tracks]
-            track = int(shapely.distance(lines, mark).argmin())
-            start = lines[track].project(mark) - opening.width / 2
-            start = start % lines[track].length if is_closed(tracks[track]) else start
-        yield Span(track, start, start + opening.width, name)
-
-
-def check_opening(opening: OpeningForm, report: Report) -> None:
-    """Reports the mistakes that an opening has by itself, whatever its wall."""
-    if opening.open is not None and opening.kind == "window":
-        report.tell(opening.key("open"), CONFLICTING_KEYS, "only a door is open or closed", "delete 'open'")
-    if opening.from_ is not None and opening.at is not None:
-        report.tell(opening.key("at"), CONFLICTING_KEYS, "an opening has 'from' or 'at'", "keep one of them")
-    elif opening.from_ is None and opening.at is None:
-        report.tell(opening.origin.node, MISSING_KEY, f"an opening needs 'from' or 'at', as in {opening.example}")
-
-
-BAD_OPENING = Check(
-    "bad-opening",
-    "A window or a door runs past the end of its line or the top of its wall, or overlaps another. One may be above "
-    "another.",
-    topic="table",
-    wrong="terrain: {wall: {kind: wall, line: [[0, 0], [6, 0]], openings: {gate: {kind: door, from: 5, width: 2}}}}",
-    mend=("from: 5", "from: 4"),
-)
-
-
-def check_opening_places(name: str, wall: Drawing, openings: Openings, report: Report) -> None:
-    """Reports the openings that run off the wall, or overlap each other."""
-    lengths, spans = [measure_distances_along(it)[-1] for it in wall.tracks], sorted(find_spans(wall, openings))
-    for span in spans:
-        opening, length = openings[span.name], lengths[span.track]
-        key, goes_round = ("from", False) if opening.at is None else ("at", is_closed(wall.tracks[span.track]))
-        if wall.walls and key == "from":
-            message = "the walls of a hollow piece have no start to measure from"
-            report.tell(opening.key("from"), BAD_OPENING, message, "give the opening's middle as 'at: [x, y]'")
-        elif span.start < -LENGTH or (span.end - span.start if goes_round else span.end) > length + LENGTH:
-            where = f"ends {format_length(span.end)} along"
-            if span.start < 0:
-                where = f"starts {format_length(-span.start)} before"
-            message = f"{quoted(span.name)} {where} {quoted(name)}, which is {format_length(length)} long"
-            advice = "lessen its 'from' or its 'width'" if key == "from" else "move its 'at', or lessen its 'width'"
-            report.tell(opening.node(key), BAD_OPENING, message, advice)
-    round_again = [it._replace(start=it.start - lengths[it.track], end=it.end - lengths[it.track]) for it in spans]
-    reaching: list[Span] = []
-    for span in sorted([*spans, *(it for it in round_again if it.end > LENGTH)]):
-        opening = openings[span.name]
-        reaching = [it for it in reaching if it.track == span.track and it.end - span.start > LENGTH]
-        clashes = (it for it in reaching if it.name != span.name and _do_heights_overlap(openings[it.name], opening))
-        if other := next(clashes, None):
-            message = f"{quoted(span.name)} overlaps {quoted(other.name)} by {format_length(other.end - span.start)}"
-            node = opening.node("from" if opening.at is None else "at")
-            report.tell(node, BAD_OPENING, message, "move one along the line")
-            reaching.remove(other)
-        reaching.append(span)
-
-
-def _do_heights_overlap(*openings: OpeningForm) -> bool:
-    """Returns whether they share any height. If not, one may be right above the other."""
-    return max(it.sill or 0 for it in openings) < min((it.sill or 0) + (it.height or SKY) for it in openings) - LENGTH
-
-
-def cut_openings(wall: Piece, drawing: Drawing, openings: Openings, report: Report) -> tuple[Piece | None, list[Piece]]:
-    """Returns what is left of the wall, if anything, and the openings."""
-    assert isinstance(wall.shape, Patch)
-    tracks = drawing.tracks
-    spans = [(tracks[it.track], it.start, it.end) for it in find_spans(drawing, openings)]
-    rest, shapes = cut_out(drawing, wall.shape.core, spans)
-    found = []
-    for (name, form), shape in zip(openings.items(), map(Patch, shapes), strict=True):
-        opening = Piece(name, form.kind, shape, *KINDS["barricade"], part_of=wall.id)
-        if form.kind == "door":
-            opening = replace(opening, when_closed=(wall.sight, wall.cover)).swing(bool(form.open))
-        found.append(_cut_between(opening, *_find_heights(name, form, wall, report)))
-    parts = [replace(wall, shape=Patch(rest)), *_cut_above_and_below(wall, found, drawing.walls or drawing.width)]
-    # The first stands for the whole, so it has the wall's top even if an opening runs from end to end.
-    parts = sorted((part for part in parts if part.shape.area), key=lambda part: -part.top)
-    return replace(parts[0], remains=tuple(parts[1:])) if parts else None, found
-
-
-def _cut_above_and_below(wall: Piece, openings: list[Piece], width: float) -> Iterator[Piece]:
-    """Yields the wall that is left over each opening's ground, which others above or below it may share."""
-    partial = [it for it in openings if it.bottom > wall.bottom + LENGTH or it.top < wall.top - LENGTH]
-    index = shapely.STRtree([it.shape.core for it in partial])
-    for opening in partial:
-        stacked = [partial[number] for number in index.query(opening.shape.core, "intersects")]
-        levels = sorted({max(wall.bottom, -1), min(wall.top, SKY), *(h for it in stacked for h in (it.bottom, it.top))})
-        for low, high in pairwise(levels):
-            if high > low + LENGTH:
-                open_here = [it.shape.core for it in stacked if it.bottom < (low + high) / 2 < it.top]
-                left = remove_slivers(opening.shape.core.difference(shapely.union_all(open_here)), width)
-                yield _cut_between(replace(wall, shape=Patch(left)), low, high)
-
-
-def _find_heights(name: str, opening: OpeningForm, wall: Piece, report: Report) -> tuple[float, float]:
-    if opening.sill is None and opening.height is None:
-        return wall.bottom, wall.top
-    bottom = wall.elevation + (opening.sill or 0)
-    top = wall.top if opening.height is None else bottom + opening.height
-    if max(top, bottom + 2 * LENGTH) > wall.top + LENGTH:
-        verb, height = ("reaches", top) if opening.height else ("starts", bottom)
-        reach = f"{verb} {format_length(height - wall.elevation)} up"
-        message = f"{quoted(name)} {reach} {quoted(wall.id)}, which is {format_length(wall.top - wall.elevation)} high"
-        node = opening.node("height" if opening.height else "sill")
-        report.tell(node, BAD_OPENING, message, "lessen its 'sill' or its 'height'")
-        return wall.bottom, wall.top
-    return bottom, min(top, wall.top)
-
-
-def _cut_between(piece: Piece, bottom: float, top: float) -> Piece:
-    """Returns the piece between these heights. What is left of a wall with no height goes farther than any line."""
-    if math.isinf(bottom) and math.isinf(top):
-        return piece
-    bottom, top = max(bottom, -1), min(top, SKY)
-    return replace(piece, elevation=bottom, height=top - bottom)
-
-
-# From the `terrain` section to pieces: shapes checked, copies made, and openings cut.
+from skirmish.loading.openings import check_opening, check_opening_places, cut_openings
+from skirmish.loading.schema import FOOTING, PIECE_TRAITS, STOREY_KEYS, OpeningForm, PieceForm, TableForm
+from skirmish.loading.shapes import Drafter, Drawing
+from skirmish.loading.storeys import STOREY_HEIGHT, Building, Part, check_storeys
+from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, Effects, Piece, get_usual_effects
 
 
 @dataclass
@@ -174,6 +36,15 @@ class _Plan(NamedTuple):
     drawing: Drawing
     traits: dict[str, Any]
     openings: dict[str, OpeningForm]
+    storeys: dict[str, Any]  # the keys of a building that has them
+
+    def build_storeys(self, name: str) -> Building | None:
+        """Returns the building, if it has storeys. Its stairs are the last of its drawing's marks."""
+        if "storeys" not in self.storeys:
+            return None
+        height = self.traits.get("height", self.storeys["storeys"] * STOREY_HEIGHT)
+        stairs: dict[str, Any] = {"stairs": tuple(self.drawing.marks[-1].tolist())} if "stairs" in self.storeys else {}
+        return Building(name, self.drawing, self.openings, height, **self.storeys | stairs)
 
 
 def build_terrain(form: TableForm, report: Report) -> Terrain:
@@ -196,6 +67,8 @@ class _Builder:
         self.forms: Named[PieceForm] = get_section(form, "terrain")
         self.terrain = Terrain(labels=dict(self.forms.ids), whole=is_whole(form, "terrain"))
         self.plans: dict[str, _Plan] = {}
+        self.parts: dict[str, dict[str, Part]] = {}  # of each building with storeys
+        self.owners: dict[str, str] = {}  # of each of those parts
         self.drafter = Drafter(form, self.forms, "piece", report)
 
     def build(self) -> Terrain:
@@ -204,6 +77,8 @@ class _Builder:
                 self.plans[name] = plan
             elif piece.kind and (likeness := self.drafter.likenesses.get(name)):
                 self.terrain.misshapen[name] = Piece(name, piece.kind, likeness, *KINDS[piece.kind])
+        for name in self.plans:
+            self.raise_storeys(name)
         for name in sort_topologically(list(self.plans), self.list_supports, self.report_loop):
             self.settle_height(name)
         for name, form in self.forms.items():
@@ -212,13 +87,31 @@ class _Builder:
                 self.claim_id(opening, label)
             if name in self.plans:
                 self.add(name, self.plans[name], own)
-            elif form.copy_ if form else _may_have_openings(self.forms.nodes[name]):
+            elif (form.copy_ or form.storeys) if form else _may_have_openings(self.forms.nodes[name]):
                 self.terrain.whole = False
         return self.terrain
 
+    def raise_storeys(self, name: str) -> None:
+        """Gives the plan of a building with storeys its height, its windows and its parts."""
+        if building := (plan := self.plans[name]).build_storeys(name):
+            drawing, openings = building.lay_out_openings()
+            traits = plan.traits | {key: getattr(building, key) for key in ("height", "storeys", "stairs")}
+            self.plans[name], self.parts[name] = _Plan(drawing, traits, openings, plan.storeys), building.list_parts()
+            self.owners |= dict.fromkeys(self.parts[name], name)
+
     def list_supports(self, name: str) -> list[str]:
-        support = self.plans[name].traits.get("stands_on") if name in self.plans else None
+        support = self.plans[name].traits.get("stands_on", "") if name in self.plans else ""
+        support = self.owners.get(support, support)
         return [support] if support in self.plans else []
+
+    def plan_part(self, name: str) -> _Plan | None:
+        """Returns the plan of a floor, a roof or a parapet, once its building's height is settled."""
+        if (whole := self.plans.get(owner := self.owners[name])) is None or "elevation" not in whole.traits:
+            return None
+        kind, drawing, elevation, height = self.parts[owner][name]
+        traits = {key: it for key, it in whole.traits.items() if key in Effects._fields} | {"kind": kind}
+        traits |= {"elevation": whole.traits["elevation"] + elevation, "height": height, "building": owner}
+        return _Plan(drawing, traits, {}, whole.storeys)
 
     def report_loop(self, names: list[str]) -> None:
         message = f"these stand on each other: {format_loop(names)}"
@@ -249,10 +142,13 @@ class _Builder:
         """Returns the height of its support's top. A copy that inherits `stands_on` has its original's, anywhere."""
         support = plan.traits["stands_on"]
         node = form.node("stands_on") if form.stands_on else Unreadable(0, 0)
-        if (
-            not self.report.check_id(node, support, self.forms.ids, "piece")
-            or (under := self.plans.get(support)) is None
-        ):
+        support = f"{support}.roof" if f"{support}.roof" in self.owners else support
+        if support not in self.owners and support.rpartition(".")[0] in self.forms.keys() - self.plans.keys():
+            return None  # it may be a part of a building that is set aside
+        ids = self.forms.ids | {part: self.forms.ids[owner] for part, owner in self.owners.items()}
+        if not self.report.check_id(node, support, ids, "piece"):
+            return None
+        if (under := self.plan_part(support) if support in self.owners else self.plans.get(support)) is None:
             return None
         if "height" not in under.traits:
             self.report.tell(node, NOT_UNDERFOOT, f"{quoted(support)} has no top to stand on", "give it a 'height'")
@@ -272,9 +168,19 @@ class _Builder:
         if not self.check_one_shape(name, form):
             return None
         plan = self.plan_copy(name, form, form.copy_) if form.copy_ else self.plan_original(name, form)
+        if plan and self.report.failures == failures:
+            self.check_plan(name, form, plan)
         if plan is None or self.report.failures > failures:
             return None
         return plan if self.drafter.check_within_limits(name, plan.drawing, 4 * len(plan.openings)) else None
+
+    def check_plan(self, name: str, form: PieceForm, plan: _Plan) -> None:
+        """Reports the storeys and the openings that do not fit. A copy's openings are as sound as its original's."""
+        failures, building = self.report.failures, plan.build_storeys(name)
+        check_storeys(form, self.forms.ids[name], plan.traits["kind"], building, self.report)
+        if plan.openings and not form.copy_ and self.report.failures == failures:
+            listed = replace(building, windows=False).lay_out_openings() if building else (plan.drawing, plan.openings)
+            check_opening_places(name, *listed, self.report)
 
     def check_one_shape(self, name: str, form: PieceForm) -> bool:
         label, shapes = self.forms.ids[name], self.drafter.list_shapes(name, form)
@@ -284,13 +190,12 @@ class _Builder:
 
     def plan_original(self, name: str, form: PieceForm) -> _Plan | None:
         drawing = self.drafter.draw(name, form)
-        openings = self.read_openings(form) if form.openings and (form.line is not None or form.hollow) else {}
+        openings = self.read_openings(form) if form.openings and (form.line or form.hollow or form.storeys) else {}
         if drawing is None or form.kind is None or openings is None:
             return None
-        if openings:
-            drawing = replace(drawing, marks=np.array([it.at for it in openings.values() if it.at]).reshape(-1, 2))
-            check_opening_places(name, drawing, openings, self.report)
-        return _Plan(drawing, _get_traits(form), openings)
+        marks = [at for at in (*(opening.at for opening in openings.values()), form.stairs) if at]
+        drawing = replace(drawing, marks=np.array(marks).reshape(-1, 2))
+        return _Plan(drawing, _get_keys(form, PIECE_TRAITS), openings, _get_keys(form, STOREY_KEYS))
 
     def read_openings(self, form: PieceForm) -> dict[str, OpeningForm] | None:
         failures = self.report.failures
@@ -304,19 +209,16 @@ class _Builder:
         if (drawing := self.drafter.draw_copy(form, plan.drawing if plan else None)) is None or plan is None:
             return None
         openings = {f"{name}.{it.removeprefix(original + '.')}": opening for it, opening in plan.openings.items()}
-        own = _get_traits(form)
+        own = _get_keys(form, PIECE_TRAITS)
         inherited = {key: it for key, it in plan.traits.items() if key not in FOOTING or own.keys().isdisjoint(FOOTING)}
-        return _Plan(drawing, inherited | own, openings)
+        drawing = replace(drawing, marks=np.vstack([drawing.marks, form.stairs])) if form.stairs else drawing
+        return _Plan(drawing, inherited | own, openings, plan.storeys | _get_keys(form, STOREY_KEYS))
 
     def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label = self.forms.ids[name]
         if (shape := self.drafter.build_shape(name, plan.drawing)) is None:
             return
-        sight, cover = KINDS[plan.traits["kind"]]
-        traits: dict[str, Any] = {"sight": sight, "cover": cover} | plan.traits
-        piece = Piece(name, shape=shape, **traits)
-        # A hill that has a height hides just what is behind it.
-        piece = replace(piece, sight="blocks") if piece.sight == "crests" and piece.height else piece
+        piece = _build_piece(name, shape, plan)
         self.terrain.pieces[name], self.terrain.drawings[name] = piece, plan.drawing
         if plan.openings:
             wall, openings = cut_openings(piece, plan.drawing, plan.openings, self.report)
@@ -325,6 +227,10 @@ class _Builder:
                     self.claim_id(opening.id, label)
                 self.keep(opening.id, opening)
             self.keep(name, wall)
+        for part in self.parts.get(name, ()):
+            if its := self.plan_part(part):
+                self.claim_id(part, label)
+                self.keep(part, _build_piece(part, its.drawing.shape(), its))
 
     def keep(self, name: str, piece: Piece | None) -> None:
         """Stores the piece, or forgets its id if nothing is left of it, as of a wall that is all door."""
@@ -337,10 +243,31 @@ class _Builder:
 
 def _may_have_openings(node: Node) -> bool:
     """Returns whether a piece that is set aside may hold other ids than its own."""
-    if not isinstance(node, MappingNode) or get_values(node, "openings", "copy"):
+    if not isinstance(node, MappingNode) or get_values(node, "openings", "copy", "storeys"):
         return True
     return any(isinstance(value, MappingNode) and not PieceForm.has_key(key.text) for key, value in node.entries())
 
 
-def _get_traits(form: PieceForm) -> dict[str, Any]:
-    return {key: value for key, value in form.given().items() if key in PIECE_TRAITS}
+def _get_keys(form: PieceForm, wanted: Container[str]) -> dict[str, Any]:
+    return {key: value for key, value in form.given().items() if key in wanted}
+
+
+def _build_piece(name: str, shape: Shape, plan: _Plan) -> Piece:
+    """Returns the piece, with its kind's effects wherever it gives none of its own."""
+    traits, kind = plan.traits, plan.traits["kind"]
+    is_a_wall = (plan.drawing.form == "line" or plan.drawing.walls) and ("height" in traits or plan.openings)
+    usual = get_usual_effects(kind, has_height="height" in traits, is_a_wall=bool(is_a_wall))
+    sight, movement = traits.get("sight", usual.sight), usual.movement
+    if sight == "crests" and kind == "hill":
+        sight = usual.sight
+    if sight == "blocks" and kind != "smoke":
+        movement = "blocks"
+    elif sight == "crests" and movement == "blocks" and kind != "impassable":
+        movement = "rough" if kind == "ruin" else "clear"
+    # Until movement was a property of its own, a piece was solid only if its kind or its key blocked sight.
+    was_solid = traits.get("sight", KINDS[kind].sight) in ("blocks", "crests")
+    is_lenient = movement == "blocks" and not (
+        was_solid or "movement" in traits or plan.storeys or kind == "impassable"
+    )
+    effects: dict[str, Any] = {"cover": usual.cover, "movement": movement} | traits | {"sight": sight}
+    return Piece(name, shape=shape, is_lenient=is_lenient, **effects)

@@ -1,5 +1,6 @@
 """The values of the open table, and how much it may hold."""
 
+import math
 import re
 from collections.abc import Sequence
 from itertools import pairwise
@@ -29,7 +30,7 @@ from skirmish.files.values import (
 )
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_snake, as_word, get_values
-from skirmish.geometry.shapes import Point
+from skirmish.geometry.shapes import Disc, Footprint, Point
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.tabletop.model import WINDS, Board, Spot
 from skirmish.tabletop.position import FARTHEST
@@ -82,6 +83,9 @@ COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)]
 
 _LENGTH = 'a length, such as 6, 6" or 32mm'
 _PAIR = "two numbers in brackets, such as [4, 12]"
+_BASES = "a base such as 25 (millimetres), 60x35mm for an oval, or 25mm square"
+_BASE = re.compile(r"(?P<sizes>.+?)\s*(?P<form>square|rect(?:angle|angular)?|oval|round)?", re.IGNORECASE)
+_TIMES = r"(?i:(?<=[^a-z])[x×]|(?<=[mnt])\s*[x×])"
 _WITH_UNIT: Json = {"type": "string", "pattern": r"^\s*[-+]?[0-9.¼-¾⅐-⅞]"}
 
 
@@ -145,6 +149,34 @@ def _read_diameter(node: Node, report: Report) -> float:
     return read_size(node, report, bare="mm")
 
 
+def _read_base(node: Node, report: Report) -> Footprint:
+    """Returns the base at the origin: round for one length, oval for two, and with corners if it says `square`."""
+    if isinstance(node, SequenceNode) or not (typed := _BASE.fullmatch(require_scalar(node, _BASES).text)):
+        raise Needs(node, _BASES)
+    sizes = split(Scalar(node.start, node.end, typed["sizes"]), _TIMES)
+    if len(sizes) > 2 or not all(map(read_quantity, sizes)):
+        raise Needs(node, _BASES)
+    if (unit := _read_measure(sizes[-1])[2]) and not _read_measure(sizes[0])[2]:  # as in 60x35mm
+        sizes[0] = Scalar(node.start, node.end, sizes[0].text + unit)
+    length, width = (_read_diameter(it, report) for it in (sizes[0], sizes[-1]))
+    form = (typed["form"] or "").lower()
+    if form.startswith(("square", "rect")):
+        return Footprint.rectangle((0, 0), (length, width), 0)
+    if form == ("round" if length != width else "oval" if len(sizes) == 1 else None):
+        raise Mistake(node, WRONG_TYPE, "a round base has one length, and an oval two", "write 32mm, or 60x35mm")
+    if length == width and sizes[1:] and not form:
+        advice = f"write '{sizes[-1].text} square' if it has corners, or else just {sizes[-1].text}"
+        report.tell(node, AMBIGUOUS_NUMBER.as_warning, "an oval that is as long as it is wide is round", advice)
+    return Disc((0, 0), length / 2) if length == width else Footprint.oval((0, 0), (length, width), 0)
+
+
+def format_base(base: Footprint) -> float | str:
+    """Returns a base as a file would give it."""
+    length, width = (round(it / MILLIMETRE, 6) for it in (base.length, base.width))
+    sizes = f"{length:g}mm" if length == width else f"{length:g}x{width:g}mm"
+    return length if base.is_round else f"{sizes} square" if base.sides == 4 else sizes
+
+
 def _read_contact(node: Node, report: Report) -> float:
     text, value, unit = _read_measure(node)
     if value > 0 and not unit:
@@ -164,7 +196,7 @@ def _split_in_two(node: Node) -> list[Node]:
         raise Needs(node, _PAIR)
     typed = texts[0].text + "".join(("," if b.start == a.end + 1 else ", ") + b.text for a, b in pairwise(texts))
     whole_text = Scalar(node.start, node.end, typed.strip("()[] "))
-    for divider in (";", r"(?<=[^a-z])[x×]|(?<=[mnt])\s*[x×]", r",\s", ","):
+    for divider in (";", _TIMES, r",\s", ","):
         if len(halves := split(whole_text, divider)) == 2:
             commas = [bool(re.search(r"\d,\d", half.text)) for half in halves]
             if divider != r",\s" or commas[0] == commas[1]:
@@ -233,10 +265,20 @@ def advise_millimetres(number: float, how: str = "high") -> str:
 read_elevation = _make_height_reader(read_length)
 
 
+UNLIMITED = "unlimited"
+
+
+def format_move(move: float | None) -> float | str | None:
+    """Returns it as a file has it."""
+    return UNLIMITED if move == math.inf else move
+
+
 def _read_move(node: Node, report: Report) -> float:
     if not isinstance(node, Scalar):
         advice = "give a length, such as 6; to move a model, put {move: {at: [x, y]}} among an activation's 'actions'"
         raise Mistake(node, WRONG_TYPE, "here 'move' is how far a model goes in one move", advice)
+    if node.text.strip().lower() == UNLIMITED:
+        return math.inf
     if (inches := read_coordinate(node, report)) <= LENGTH:
         raise Mistake(node, OUT_OF_RANGE, "a move must be more than 0", "give how far it goes, such as 6")
     if inches > LONGEST_BARE_MOVE and not _read_measure(node)[2]:
@@ -315,6 +357,13 @@ def _read_share(node: Node, report: Report) -> float:
     return value
 
 
+def _read_rough_cost(node: Node, report: Report) -> float:
+    _, value, unit = _read_measure(node, what := "a number from 1 to 10, such as 2 for double")
+    if unit or not 1 <= value <= 10:
+        raise Needs(node, what)
+    return value
+
+
 def _pair_schema(item: Json) -> Json:
     return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
 
@@ -328,10 +377,12 @@ _DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"
 Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=FARTHEST))]
 Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
 Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
+Base = Annotated[Footprint, Reads(_read_base, _number_schema(minimum=SMALLEST_BARE_BASE))]
 Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
 Height = Annotated[float, Reads(_make_height_reader(read_size), _SIZE_SCHEMA)]
 Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
-MoveLength = Annotated[float, Reads(_read_move, _SIZE_SCHEMA)]
+MoveLength = Annotated[float, Reads(_read_move, {"anyOf": [*_SIZE_SCHEMA["anyOf"], {"const": UNLIMITED}]})]
+RoughCost = Annotated[float, Reads(_read_rough_cost, {"type": "number", "minimum": 1, "maximum": 10})]
 Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
 TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
 Sizes = Annotated[Point, Reads(_make_pair_reader(read_size), _pair_schema(_SIZE_SCHEMA))]
@@ -369,11 +420,12 @@ def _fits_as_millimetres(point: Point, board: Board) -> bool:
 
 # A model's statuses: any words, of which a few have rules.
 
-RULED_STATUSES = ("stunned", "knocked_down", "weakened")
+RULED_STATUSES = ("stunned", "knocked_down", "prone", "weakened")
 
 NEAR_STATUS = Check(
     "near-status",
-    "Any word is a status, but this one is a slip away from `stunned`, `knocked_down` or `weakened`, which have rules.",
+    "Any word is a status, but this one is a slip away from `stunned`, `knocked_down`, `prone` or `weakened`, which "
+    "have rules.",
     topic="warnings",
     level="warning",
     wrong="models: {spy: {at: [4, 12], statuses: [stuned]}}",

@@ -155,7 +155,9 @@ def check_hairline_gaps(inspection: Inspection) -> None:
         message = "so many blocking pieces lie on each other that not all could be searched for gaps"
         inspection.report.tell(terrain.labels[name], HAIRLINE_GAP, message, "merge some")
 
-    blockers = [piece for piece in terrain.pieces.values() if piece.sight == "blocks"]
+    blockers = [
+        piece for piece in terrain.pieces.values() if piece.sight == "blocks" and piece.is_solid and not piece.building
+    ]
     for slit in find_slits(blockers, {name: it for name, it in terrain.drawings.items() if it.form == "line"}, give_up):
         first, last = sorted(slit.between, key=lambda name: terrain.labels[name].start)
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
@@ -167,7 +169,9 @@ def check_hairline_gaps(inspection: Inspection) -> None:
 def check_hairline_gaps_in_height(inspection: Inspection) -> None:
     """Warns of a hairline gap between a piece and one that it was meant to stand on, or the table."""
     terrain = inspection.terrain
-    pieces = [it for it in terrain.pieces.values() if it.sight == "blocks" and it.height and not it.part_of]
+    pieces = [
+        it for it in terrain.pieces.values() if it.sight == "blocks" and it.is_solid and it.height and not it.part_of
+    ]
     walls = Solids.of(pieces)
     upper, lower = walls.index.within(walls.index.shapes[raised := np.flatnonzero(walls.bottom > 0)], 0)
     supports: dict[int, list[Piece]] = {one: [] for one in raised.tolist()}
@@ -210,6 +214,8 @@ SHORT_OF_COVER = Check(
 def check_nearly_in_cover(inspection: Inspection) -> None:
     table = inspection.roster.table
     pieces = table.scenery.cover
+    if table.conventions.cover_within is not None:  # then a gap is not a slip
+        return
     listings, blamed = inspection.roster.listings, inspection.roster.arrangement.blamed
     models = [it for it in table.in_play if "touching" not in listings[it.id].values and it.id not in blamed]
     boxes = Index(Shapes.of([piece.shape for piece in pieces]))
@@ -242,7 +248,7 @@ STRAY_TERRAIN = Check(
 
 def check_stray_terrain(inspection: Inspection) -> None:
     terrain, board = inspection.terrain, inspection.roster.table.board
-    if board is None or not (pieces := [piece for piece in terrain.pieces.values() if not piece.part_of]):
+    if board is None or not (pieces := [it for it in terrain.pieces.values() if it.entry == it.id]):
         return
     surface = Patch(shapely.box(0, 0, board.width, board.depth))
     on_board = within(Shapes.of([it.shape for it in pieces]), surface, LENGTH)
@@ -268,7 +274,7 @@ def check_doubled_terrain(inspection: Inspection) -> None:
     terrain = inspection.terrain
     seen: dict[object, Piece] = {}
     told = set()
-    for piece in (piece for piece in terrain.pieces.values() if not piece.part_of):
+    for piece in (it for it in terrain.pieces.values() if it.entry == it.id):
         measures = [round(size, 4) for size in (*piece.shape.bounds, piece.shape.area)]
         first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE, remains=())), piece)
         if (

@@ -96,7 +96,7 @@ def _build_objective(name: str, form: ObjectiveForm, table: Table, names: Names,
         check_third_number(form.node("at"), table.stand(marker, feet), report)
     elif form.stands_on:
         node = form.node("stands_on")
-        if names.check_support(node, form.stands_on, report) and (piece := table.terrain.get(form.stands_on)):
+        if names.check_support(node, form.stands_on, report) and (piece := table.ground.find_support(form.stands_on)):
             if is_under(piece, marker):
                 return Objective(name, at, piece.top)
             report_not_underfoot(node, piece, marker, "objective", report)
@@ -185,5 +185,5 @@ def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
 
 def _is_as_high_as_meant(form: ObjectiveForm, objective: Objective, table: Table) -> bool:
     """Returns whether it is on top of any `stands_on`. If not, that is the mistake, and it is told already."""
-    support = table.terrain.get(form.stands_on or "")
+    support = table.ground.find_support(form.stands_on)
     return form.stands_on is None or (support is not None and support.top == objective.feet)

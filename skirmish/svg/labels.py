@@ -94,6 +94,7 @@ _BURYING = 120.0  # a label goes this many pixels farther away rather than hide 
 _OUTSIDE = 60.0  # and this many rather than be outside an underlay
 _POINTING = 2.0  # and this many rather than need a pointer
 _BEARINGS = np.radians([90, 270, 0, 180, 45, 135, 315, 225, 22, 158, 338, 202, 68, 112, 292, 248])
+_TRIED_FIRST = (16, 48)  # spots
 _CLUTTER = 11.0  # a label goes this many pixels farther away rather than cover something
 
 
@@ -214,35 +215,49 @@ class _Sheet:
         centres, costs = _list_spots_beside(thing, half)
         inner, inner_costs = _list_spots_across(thing, half, 21 if label.underlay else 11)
         costs = np.concatenate([inner_costs, costs + _OUTSIDE if label.underlay else costs])
-        centres = np.vstack([inner, centres])
-        boxes = np.asarray(shapely.box(*(centres - half).T, *(centres + half).T))
+        centres, order = np.vstack([inner, centres]), np.argsort(costs, kind="stable")
+        # A spot costs at least its distance, so the farther ones need rating only while they could still win.
+        least, best = np.inf, None
+        for rows in np.split(order, _TRIED_FIRST):
+            if len(rows := np.sort(rows[costs[rows] < least])):
+                boxes = np.asarray(shapely.box(*(centres[rows] - half).T, *(centres[rows] + half).T))
+                more, pointers = self._rate_boxes(label, boxes, neighbours, thing, itself)
+                total = costs[rows] + more
+                if total[row := int(np.argmin(total))] < least:
+                    least, best = total[row], (boxes[row], pointers[row])
+        if best is None:
+            return False
+        self._add_words(label, words, best[0])
+        if best[1] is not None:
+            self._add_pointer(best[1], dotted=neighbours.aim is not thing)
+        return True
+
+    def _rate_boxes(
+        self, label: Label, boxes: Outlines, neighbours: Neighbours, thing: BaseGeometry, itself: BaseGeometry
+    ) -> tuple[Floats, Outlines]:
+        """Returns what each box costs beside its distance, and its pointer if it needs one."""
         gaps = shapely.distance(boxes, thing)
         has_pointer = (gaps > _BESIDE) | neighbours.find_mistakable(boxes, gaps)
-        if label.pointed and not shapely.contains(thing, boxes).any():
-            has_pointer[:] = True
+        if label.pointed:
+            has_pointer |= ~shapely.contains(thing, boxes)
         pointers = shapely.shortest_line(boxes, np.where(has_pointer, np.array(neighbours.aim), np.array(thing)))
-        costs += self._rate_spots(boxes, pointers, thing, itself)
+        costs = self._rate_spots(boxes, pointers, thing, itself)
         costs[has_pointer] += _POINTING
         costs[has_pointer & (shapely.length(pointers) <= _BESIDE)] = np.inf  # too short to be seen
         if label.underlay:
             costs += _CLUTTER * neighbours.count_within(boxes, self.size)
-        hidden = neighbours.measure_hidden(boxes)
-        costs += _BURYING * hidden
-        if not label.bold:
-            costs[hidden > _MOST_HIDDEN] = np.inf
-        best = int(np.argmin(costs))
-        if np.isinf(costs[best]):
-            return False
-        self._add_words(label, words, boxes[best])
-        if has_pointer[best]:
-            self._add_pointer(pointers[best], dotted=neighbours.aim is not thing)
-        return True
+        free = np.isfinite(costs)
+        hidden = neighbours.measure_hidden(boxes[free])
+        costs[free] += np.where(label.bold | (hidden <= _MOST_HIDDEN), _BURYING * hidden, np.inf)
+        return costs, np.where(has_pointer, pointers, np.array(None))
 
     def _rate_spots(self, boxes: Outlines, pointers: Outlines, thing: BaseGeometry, itself: BaseGeometry) -> Floats:
         """Returns what each spot costs for what its box and its pointer would cover: infinite, where they may not."""
         taken = shapely.STRtree(self.taken)
         clashes = _count_overlaps(taken, boxes) + _count_overlaps(taken, pointers)
         clashes += _count_overlaps(self.keep_clear, boxes)
+        costs, free = np.full(len(boxes), np.inf), (clashes == 0) & shapely.contains(self.page, boxes)
+        boxes, pointers = boxes[free], pointers[free]
         crossings = _count_overlaps(self.keep_clear, shapely.difference(pointers, thing.buffer(1)))
         # A label that is as near to a neighbour as to its own thing would seem to name either.
         crowding = np.bincount(self.keep_clear.query(boxes, "dwithin", _BESIDE)[0], minlength=len(boxes))
@@ -251,8 +266,8 @@ class _Sheet:
         box, covered = self.rather_clear.query(boxes, "dwithin", _BESIDE / 2)
         near = self.rather_clear.geometries[covered]
         others = ~(shapely.equals_exact(near, itself) | shapely.equals_exact(near, itself.boundary))
-        clutter += np.bincount(box[others], minlength=len(boxes))
-        return np.where((clashes == 0) & shapely.contains(self.page, boxes), _CLUTTER * clutter, np.inf)
+        costs[free] = _CLUTTER * (clutter + np.bincount(box[others], minlength=len(boxes)))
+        return costs
 
     def _add_words(self, label: Label, words: str, box: shapely.Polygon) -> None:
         left, top, right, bottom = box.bounds

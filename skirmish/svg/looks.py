@@ -36,6 +36,14 @@ CRESTS = Style("Hill", "#ecdcb8", Texture("peaks", "#8a6d2f", 20, 0.8), opacity=
 LOW_HARD = Style("Low", "#ddd0c6", Texture("crossed", "#6b5545", 5, 0.6), opacity=0.8, stroke="#6b5545")
 LOW_SOFT = Style("Low", PAPER, stroke="#6b5545", dashes=(2, 1.5), weight=1.2, opacity=0.7)
 OPEN = Style("Open ground", "#e6e2d6", opacity=0.6, stroke="#b5b0a0", weight=0.6)
+ROUGH = Style("Rough ground", "#e3d3a8", Texture("dots", "#7d6426", 6, 1.3), 0.7, "#a58c4d", 0.7)
+WATER = Style("Water, rough", "#bfe0f2", Texture("level", "#4f8db8", 7, 0.6), 0.8, "#4f8db8", 0.7)
+IMPASSABLE = Style("Impassable", "#f1d9d0", Texture("crossed", RED, 8, 0.9), 0.8, RED, 1)
+LADDER = Style("Ladder", PAPER, Texture("crossed", INK, 3, 0.7), stroke=INK, weight=1.1)
+STAIRS = Style("Stairs", PAPER, Texture("level", INK, 2.5, 0.8), stroke=INK, weight=0.9, sample="square")
+SMOKE = Style("Smoke", "#b9b9c4", Texture("dots", "#6c6c78", 5, 2.2), 0.55, "#6c6c78", 1, dashes=(3, 2))
+GLASS = Style("Solid, but seen through", "#e4f4fb", Texture("rising", BLUE, 4, 0.5), stroke=INK, weight=0.9)
+SEEN_INTO = Style("Seen into, but not through", "#d9cbe0", Texture("peaks", PURPLE, 14, 0.6), 0.7, PURPLE, 0.9)
 WINDOW = Style("Window, hard cover", SKY, stroke=BLUE)
 CLOSED_DOOR = Style("Closed door", "#2b1c0e", Texture("rising", AMBER, 4, 1), stroke=INK)
 OPEN_DOOR = Style("Open door", stroke=GREY, weight=0.8, dashes=(1, 2))
@@ -55,6 +63,7 @@ _MORE_ZONES = Style("Zones of other sides", GREY, opacity=0.1, stroke=GREY, weig
 OBJECTIVE = Style("Objective", PAPER, stroke=PURPLE, weight=1.6, sample="diamond")
 BASE = Style("Base round a smaller body", PAPER, opacity=0.6, stroke=INK, dashes=(2, 1.5), sample="disc")
 UNDER_A_FLOOR = Style("Under a floor", stroke=INK, weight=1.1, dashes=(2, 2), sample="disc")
+LYING = Style("Lying down", stroke=INK, weight=1.6, sample="line")
 FACING = Style("Facing", PAPER, stroke=INK, weight=0.7, sample="triangle")
 EYE = Style("Attacker's eye", INK, stroke=PAPER, sample="dot")
 
@@ -76,13 +85,14 @@ TAPE = Style("Distance, edge to edge", stroke=GREY, weight=0.8, sample="bracket"
 TEMPLATE = Style("Template", "#ff8a3d", Texture("dots", RED, 7, 1.4), 0.25, RED, 1.4)
 TEMPLATE_EDGE = Style(stroke=RED, weight=1.4)
 CAUGHT = Style("Under the template", stroke="#8f2500", weight=3.2, sample="disc")
-SHIELDED = Style("Shielded by a wall", stroke=BLUE, weight=2, dashes=(2, 2), sample="disc")
+SHIELDED = Style("Shielded", stroke=BLUE, weight=2, dashes=(2, 2), sample="disc")
 
 TOWER = Style("A screen on one level has no top", "#d5dde6", opacity=0.5, stroke=GREY, weight=0.7, dashes=(3, 2))
 HIDDEN_PART = Style("Hidden part of the target", stroke=INK, weight=1.2, dashes=(3, 2))
 SHOWING_PART = Style("Part that the eye sees", YELLOW, stroke=RED, weight=1.6)
 
 ROUTE = Style("Route of its centre", stroke=BLUE, weight=2.2, sample="line")
+ROUGH_STRETCH = Style("Through rough ground", stroke="#e69f00", weight=8, sample="line")
 TOO_FAR = Style("Beyond one move", stroke=RED, weight=2.2, dashes=(5, 3), sample="line")
 MOVE_ENDS = Style("Where a move runs out", PAPER, stroke=INK, weight=1.4, sample="square")
 CLIMB = Style("Climb", YELLOW, stroke=INK, sample="triangle")
@@ -92,7 +102,19 @@ IN_THE_WAY = Style("In the way", stroke=RED, weight=2.6)
 NARROW_GAP = Style("Gap that is too narrow", stroke=RED, weight=4.5, sample="line")
 ATTACK_LINE = Style("Line of attack", stroke=RED, weight=1.3, sample="line")
 
-MOVING = (TARGET, ROUTE, TOO_FAR, MOVE_ENDS, CLIMB, ARRIVAL, NO_ARRIVAL, NARROW_GAP, IN_THE_WAY, ATTACK_LINE)
+MOVING = (
+    TARGET,
+    ROUTE,
+    ROUGH_STRETCH,
+    TOO_FAR,
+    MOVE_ENDS,
+    CLIMB,
+    ARRIVAL,
+    NO_ARRIVAL,
+    NARROW_GAP,
+    IN_THE_WAY,
+    ATTACK_LINE,
+)
 # The legend leads with what bears on a ruling.
 EVIDENCE = (
     *(EYE, TARGET, SIGHT_LINE, OPENING, OPENING_FROM_CENTRE, SEEN, STOPPED, THINNEST_LINE, SHADOW, HIDES, COVER),
@@ -102,16 +124,31 @@ EVIDENCE = (
 
 
 def of_piece(piece: Piece) -> Style:
-    """Returns the look of what a piece does, since its own `sight` and `cover` override those of its kind."""
-    if piece.kind == "door" and (piece.sight == "blocks" or is_open_ground(piece)):
-        return CLOSED_DOOR if piece.sight == "blocks" else OPEN_DOOR
+    """Returns the look of what a piece does, since its own keys override those of its kind."""
+    if piece.kind == "door" and (piece.is_open or piece.sight == "blocks"):
+        return OPEN_DOOR if piece.is_open else CLOSED_DOOR
     if (piece.kind, piece.sight, piece.cover) == ("window", "clear", "hard"):
         return WINDOW
-    low = {"hard": LOW_HARD, "soft": LOW_SOFT, "none": OPEN}[piece.cover]
-    style = {"blocks": BLOCKS, "obscures": OBSCURES, "crests": CRESTS, "clear": low}[piece.sight]
-    if piece.sight == "blocks" and piece.height is not None:
-        style = FLOOR if piece.kind == "floor" else HAS_A_TOP
-    return style if piece.cover == "none" else replace(style, meaning=f"{style.meaning}, {piece.cover} cover")
+    style, cover = _choose_look(piece), [] if piece.cover == "none" else [f"{piece.cover} cover"]
+    rough = ["rough"] if piece.movement == "rough" and style not in (ROUGH, WATER) else []
+    return replace(
+        style, meaning=", ".join([style.meaning or "", *cover, *rough]), dashes=(4, 1.5) if rough else style.dashes
+    )
+
+
+def _choose_look(piece: Piece) -> Style:
+    if piece.sight == "blocks":
+        topped = FLOOR if piece.kind == "floor" else HAS_A_TOP
+        return SMOKE if piece.is_smoke else BLOCKS if piece.height is None else topped
+    if piece.sight != "clear":
+        return OBSCURES if piece.sight == "obscures" else CRESTS if piece.kind == "hill" else SEEN_INTO
+    if piece.movement == "blocks":
+        return GLASS if piece.is_solid else IMPASSABLE
+    if piece.cover != "none":
+        return LOW_HARD if piece.cover == "hard" else LOW_SOFT
+    if piece.movement == "rough":
+        return WATER if piece.kind == "water" else ROUGH
+    return LADDER if piece.kind == "ladder" else OPEN
 
 
 def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]:
@@ -145,11 +182,17 @@ LAYERS = ("crests", "obscures", "clear", "floor", "blocks")  # in the order of p
 
 
 def is_open_ground(piece: Piece) -> bool:
-    return (piece.sight, piece.cover) == ("clear", "none")
+    return (piece.sight, piece.cover) == ("clear", "none") and not (piece.is_solid or piece.kind == "ladder")
 
 
 def layer(piece: Piece) -> tuple[int, float, float]:
     """Returns a key for painting: open ground first, a low piece before a high one, and a large before a small."""
     is_open = is_open_ground(piece) and not piece.part_of
-    kind = "floor" if piece.kind == "floor" else piece.sight
+    kind = "floor" if piece.kind == "floor" else "blocks" if piece.is_solid or piece.kind == "ladder" else piece.sight
     return -1 if is_open else LAYERS.index(kind), piece.top, -piece.shape.area
+
+
+def list_seen_from_above(table: Table) -> list[Piece]:
+    """Returns the pieces in the order of painting. Of a building's own parts, its highest floor stands for all."""
+    highest = {it.building: it for it in table.terrain.values() if it.kind == "floor"}
+    return sorted((it for it in table.terrain.values() if not it.building or it is highest[it.building]), key=layer)

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -51,7 +51,9 @@ def _paint_way(
 ) -> list[Label]:
     """Paints a route that takes so many `moves`, each of this length. Returns the labels of its marks."""
     canvas, points = scene.canvas, np.array(way.points)
-    along = np.array([*accumulate((math.dist(*ends) for ends in pairwise(way.points)), initial=0.0)])
+    along = np.array(way.costs)
+    for line in map(shapely.LineString, way.rough):
+        canvas.paint(line, looks.ROUGH_STRETCH)
 
     def locate(length: float) -> Point:
         return float(np.interp(length, along, points[:, 0])), float(np.interp(length, along, points[:, 1]))
@@ -257,8 +259,9 @@ def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
     scene.paint_everything()
     labels, climbs = [], []
     for threat in threats:
-        foe, there, way = table.models[threat.from_], search.place_mover(threat), search.find_way(threat)
-        _paint_attack(scene, search.find_sight_line(threat))
+        own, spot = search.get_search(threat), search.get_spot(threat)
+        foe, there, way = own.model, own.place_mover(spot), own.find_way(spot)
+        _paint_attack(scene, own.find_sight_line(spot))
         if way.points[1:]:
             _paint_set_down(scene, there)
             climbs += _paint_way(scene, way)
@@ -275,8 +278,8 @@ def _frame_threats(search: ThreatSearch) -> Box:
     """Returns what the picture must take in."""
     shapes: list[Shape] = [search.model.shape]
     for threat in search.threats.threats:
-        shapes += [search.table.models[threat.from_].shape, search.place_mover(threat).shape]
-        shapes += _list_ground_covered(search.find_way(threat))
+        own, spot = search.get_search(threat), search.get_spot(threat)
+        shapes += [own.model.shape, own.place_mover(spot).shape, *_list_ground_covered(own.find_way(spot))]
     return extent(shapes)
 
 
@@ -321,7 +324,7 @@ def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWo
         climbs = _paint_way(scene, way, style=style)
         if is_measured and way.points[1:]:
             middle = shapely.LineString([point[:2] for point in way.points]).interpolate(0.35, normalized=True)
-            labels += [Label(words.length(way.length), middle.buffer(scene.canvas.inches(1))), *climbs]
+            labels += [Label(words.length(way.cost), middle.buffer(scene.canvas.inches(1))), *climbs]
     return labels
 
 

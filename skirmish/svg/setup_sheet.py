@@ -29,13 +29,16 @@ from skirmish.svg.elements import (
 from skirmish.svg.labels import Label, place_labels
 from skirmish.svg.page import draw_sample
 from skirmish.svg.table import Scene, list_places
-from skirmish.tabletop.model import KINDS, Objective, Piece, Zone
+from skirmish.tabletop.model import Objective, Piece, Zone, get_usual_effects
 from skirmish.tabletop.position import Table
+from skirmish.text.figures import counted
 
 LEADING = 1.2
 _GUTTER = 10
 _PARTING = 1.5  # the list is so many rows longer rather than part a group
 _SIGHTS = {"blocks": "blocks sight", "obscures": "obscures", "clear": "hides nothing", "crests": "hides as a hill"}
+
+_MOVEMENTS = {"clear": "walked through", "rough": "rough", "blocks": "solid"}
 
 Groups = dict[str, list[tuple[int, Setting]]]
 
@@ -61,18 +64,19 @@ def _write_heading(setting: Setting) -> str:
         return f"{kind} in {thing.part_of}: {_describe_shape(setting)}, from {number(setting.bottom)} to {top}"
     height = f"{number(setting.top - setting.bottom)} high" if math.isfinite(setting.top) else "any height"
     raised = f", its bottom {number(setting.bottom)} up" if setting.bottom else ""
-    if thing.kind == "open" and not math.isfinite(setting.top):
+    if looks.is_open_ground(thing) and not math.isfinite(setting.top):
         height = "flat"
     support = f" on {thing.stands_on}" if thing.stands_on else ""
     return f"{_describe_kind(thing)}: {_describe_shape(setting)}, {height}{raised}{support}"
 
 
 def _describe_kind(piece: Piece) -> str:
-    sight, cover = KINDS.get(piece.kind, (piece.sight, piece.cover))
-    sight = "blocks" if sight == "crests" and piece.height else sight
-    own = [_SIGHTS[piece.sight]] if piece.sight != sight else []
-    own += [f"{piece.cover.replace('none', 'no')} cover"] if piece.cover != cover else []
-    kind = "Open ground" if piece.kind == "open" else piece.kind.capitalize()
+    usual = get_usual_effects(piece.kind, has_height=bool(piece.height), is_a_wall=piece.is_solid)
+    own = [_SIGHTS[piece.sight]] if piece.sight != usual.sight else []
+    own += [f"{piece.cover.replace('none', 'no')} cover"] if piece.cover != usual.cover else []
+    own += [_MOVEMENTS[piece.movement]] if piece.movement != usual.movement and piece.sight != "blocks" else []
+    kind = f"{piece.kind.capitalize()} ground" if piece.kind in ("open", "rough") else piece.kind.capitalize()
+    kind += f" of {counted(piece.storeys, 'storey')}" if piece.storeys else ""
     return f"{kind} ({', '.join(own)})" if own else kind
 
 
@@ -83,7 +87,12 @@ def _describe_shape(setting: Setting) -> str:
         return f"line {size} long, {thick}" if build.thick else f"{size} wide"
     if build.form in ("left L", "right L"):
         return f"{build.form} {size}, {thick}"
-    shape = {"circle": f"circle {size} across", "rectangle": size, "outline": f"outline {size}"}[build.form]
+    shape = {
+        "circle": f"circle {size} across",
+        "rectangle": size,
+        "oval": f"oval {size}",
+        "outline": f"outline {size}",
+    }[build.form]
     return f"{shape}, hollow, {thick}" if build.thick else shape
 
 
@@ -184,6 +193,7 @@ _HOW = {
     "rectangle": "Rectangle: the ends of a long side. Going from the first to the second, it is on your left.",
     "L": "L: the outer corner, then the long arm's outer end. Going that way, the short arm is on the side named.",
     "circle": "Circle: its centre.",
+    "oval": "Oval: the ends of its length.",
     "line": "Line: points along its middle.",
     "outline": "Outline: its corners in turn.",
     "holes": '"And round" starts a hole or another part.',
@@ -294,7 +304,7 @@ def _write_notes(table: Table, settings: Sequence[Setting]) -> list[str]:
             needed.add("opening" if build.form == "line" and not build.thick else build.form.split()[-1])
         cases = {
             "holes": len(setting.runs) > 1,
-            "hollow": build.thick and build.form in ("circle", "rectangle", "outline"),
+            "hollow": build.thick and build.form in ("circle", "oval", "rectangle", "outline"),
             "up": setting.bottom or (isinstance(setting.thing, Piece) and setting.thing.part_of),
             "beyond": any(min(point.across, point.along) < 0 for run in setting.runs for point in run),
         }

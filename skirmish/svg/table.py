@@ -14,7 +14,7 @@ from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape, gap, step
 from skirmish.svg import looks
 from skirmish.svg.background import Backdrop, draw_background, read_background
-from skirmish.svg.canvas import Canvas, Window, diamond, list_ruler_marks, measure_ruler, triangle
+from skirmish.svg.canvas import Canvas, Window, diamond, list_ruler_marks, measure_ruler, square, triangle
 from skirmish.svg.elements import AMBER, GREY, INK, PAPER, PURPLE, RED, Style
 from skirmish.svg.labels import Label, Lettering, place_labels
 from skirmish.svg.page import INNER, MARGIN, Page
@@ -29,6 +29,7 @@ _MAGNIFIED = 200  # pixels across; so close a view is of a model's edge, and its
 _SPECK = 3  # pixels across; too small to show which way it faces
 _SHEER = 0.025  # inches thick; such walls are traced over a map by the dozen, and named only where they matter
 _OBJECTIVE = 4.5  # pixels from its middle to a corner
+_STAIRS = 0.35  # inches from their middle to a side
 _THIN = 0.6  # inches thick; too narrow to write on
 _THINNEST_OPENING = 4  # pixels; any thinner, and a door could not be told from its wall
 
@@ -61,7 +62,7 @@ class Scene:
         self.ground = shapely.box(0, 0, table.board.width, table.board.depth) if table.board else window.box
         self.keep_clear: list[BaseGeometry] = []
         self.rather_clear: list[BaseGeometry] = []
-        self.pieces = sorted((it for it in table.terrain.values() if window.shows(it.shape)), key=looks.layer)
+        self.pieces = [it for it in looks.list_seen_from_above(table) if window.shows(it.shape)]
         self.models = [it for it in table.in_play if window.shows(it.footprint)]
         self.models += [it for it in parties if isinstance(it, Model) and it.out_of_action]
         self.zones = [it for it in table.zones.values() if window.shows(it.shape)]
@@ -125,6 +126,9 @@ class Scene:
 
     def paint_piece(self, piece: Piece, style: Style) -> None:
         self.canvas.paint(self._widen(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
+        if piece.stairs:
+            self.canvas.paint(mark := square(piece.stairs, max(_STAIRS, self.canvas.inches(3))), looks.STAIRS)
+            self.rather_clear.append(mark)
         if piece.part_of:
             self.keep_clear.append(piece.shape.core)
         elif not looks.is_open_ground(piece):
@@ -150,6 +154,10 @@ class Scene:
         if model.footprint.area > self.canvas.inches(_MAGNIFIED) ** 2:
             self.keep_clear.append(outline(model.footprint).boundary)
             return
+        if model.is_lying:
+            across = math.radians(model.facing or 0) + math.pi / 2
+            ends = (step(model.at, it, model.footprint.rim_distance(it)) for it in (across, across + math.pi))
+            self.canvas.paint(shapely.LineString(list(ends)), looks.LYING, halo=looks.LYING.weight + 1.5)
         if model.facing is not None and model.footprint.area > self.canvas.inches(_SPECK) ** 2:
             self._paint_facing(model, math.radians(model.facing))
         self.keep_clear.append(outline(model.footprint))
@@ -192,7 +200,14 @@ class Scene:
 
     @property
     def worth_naming(self) -> list[Thing]:
-        return [it for it in self.things if isinstance(it, Model) or it.part_of or not _is_sheer(it)]
+        """All but sheer walls, and the floors and windows of a building with storeys."""
+        houses = {it.id for it in self.pieces if it.storeys}
+        parts = {it.id for it in self.pieces if it.entry in houses and it.kind in ("floor", "window")}
+        return [
+            it
+            for it in self.things
+            if it.id not in parts and (isinstance(it, Model) or it.part_of or not _is_sheer(it))
+        ]
 
     def add_to(self, page: Page, lettering: Lettering) -> None:
         page.y += 5
@@ -214,12 +229,12 @@ def name_objective(objective: Objective) -> str:
 
 def is_endless(piece: Piece) -> bool:
     """Returns whether it blocks, and has no top for a model to stand on."""
-    return piece.sight == "blocks" and piece.top >= SKY
+    return piece.is_solid and piece.top >= SKY
 
 
 def is_thin(piece: Piece) -> bool:
     """Returns whether it blocks, and is too narrow to write on."""
-    return piece.sight == "blocks" and 2 * piece.shape.area < _THIN * outline(piece.shape).length
+    return piece.is_solid and 2 * piece.shape.area < _THIN * outline(piece.shape).length
 
 
 def _is_sheer(piece: Piece) -> bool:
@@ -243,7 +258,7 @@ def draw_table(table: Table, folder: Path | None = None) -> str:
 
 def _summarise_table(table: Table) -> str:
     board = f'A board of {table.board.width:g}" × {table.board.depth:g}"' if table.board else "A table with no edge"
-    pieces = counted(sum(piece.part_of is None for piece in table.terrain.values()), "piece")
+    pieces = counted(sum(piece.entry == piece.id for piece in table.terrain.values()), "piece")
     return f"{board}, with {counted(len(table.in_play), 'model')} and {pieces} of terrain."
 
 

@@ -7,11 +7,19 @@ from typing import ClassVar, Literal
 
 from skirmish.dice import Dice, make_dice
 from skirmish.errors import Problem, ScenarioError, SkirmishError
+from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
 from skirmish.tabletop.attack import find_declared_attack, get_condition, shoot
-from skirmish.tabletop.changes import Hurt, Recover, apply
+from skirmish.tabletop.changes import Hurt, Move, Recover, apply
 from skirmish.tabletop.model import Attack, Model, Spot
-from skirmish.tabletop.movement import count_moves, find_way_to, get_move, get_stated_move, list_holding_statuses
+from skirmish.tabletop.movement import (
+    Journey,
+    count_moves,
+    find_way_to,
+    get_move,
+    get_stated_move,
+    list_holding_statuses,
+)
 from skirmish.tabletop.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
 from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
@@ -34,8 +42,8 @@ class Aimed:
 class Moved:
     """`at`, `feet` and `facing` are as the model then stands. `distance` is the straight line from centre to centre.
 
-    `length` and `route` are of the shortest route, even if that is too far. They are None if there is none, or if the
-    move was refused before one was sought.
+    `length`, `cost` and `route` are of the cheapest route, even if that is too far. They are None if there is none, or
+    if the move was refused before one was sought.
     """
 
     model: str
@@ -47,8 +55,9 @@ class Moved:
     facing: float | None
     distance: float
     feet: float
-    length: float | None
-    route: list[tuple[float, float, float]] | None = field(hash=False)
+    length: float | None = None
+    cost: float | None = None
+    route: list[tuple[float, float, float]] | None = field(default=None, hash=False)
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,8 @@ class Entry:
     result: Result
     obstacle: str | None = None  # why a move could not end where it was told to
     ends: Model | None = None  # where a move that was routed ends, or would have
-    breaches: tuple[Breach, ...] = ()  # which refuse only the move of a model that has a `move`
+    way: Way | None = None
+    breaches: tuple[Breach, ...] = ()  # which refuse any move but an unlimited one
 
     @property
     def unrolled(self) -> bool:
@@ -197,33 +207,44 @@ class _Actor:
 
     def move(self, order: MoveAction) -> Entry:
         model, table = self.model, self.table
-        stays = Moved(
-            model.id, "move", "refused", self.find_bar(), False, model.at, model.facing, 0.0, model.feet, None, None
-        )
+        stays = Moved(model.id, "move", "refused", self.find_bar(), False, model.at, model.facing, 0.0, model.feet)
         if stays.reason:
             return self.make_entry(stays, table)
-        must_obey = get_stated_move(table, model) is not None
+        must_obey = get_stated_move(table, model) != math.inf
         breaches: list[Breach] = [*list_holding_statuses(model)]
         if must_obey and breaches:
             return self.make_entry(replace(stays, reason=breaches[0]), table)
+        move, way = order.move, None
         try:
-            after = apply(table, order.move)
+            if move.touching is not None and move.at is None and move.stands_on is None:
+                if (way := self._find_way_into_contact(move)) is None and must_obey:
+                    return replace(self.make_entry(replace(stays, reason="no_route"), table), breaches=("no_route",))
+                move = move._replace(at=way.points[-1]) if way and way.length else move
+            after = apply(table, move)
         except SkirmishError as error:
             return self.make_entry(replace(stays, reason="too_far_to_touch"), table, str(error))
-        ends, support = after.models[model.id], order.move.stands_on
-        not_underfoot = support and not is_under(table.terrain[support], ends)
+        if way and _find_obstacle(table, after.models[model.id]):  # the last hair of the gap has no room
+            after = apply(table, move._replace(touching=None))
+        ends, support = after.models[model.id], move.stands_on
+        not_underfoot = support and not is_under(table.ground.find_support(support) or table.terrain[support], ends)
         if obstacle := f"no top of '{support}' is under '{model.id}'" if not_underfoot else _find_obstacle(table, ends):
             return self.make_entry(replace(stays, reason="illegal_position"), table, obstacle)
-        way = find_way_to(table, model, ends)
-        if way is None or count_moves(way.length, get_move(table, model)) > 1:
+
+        way = way or find_way_to(table, model, ends)
+        if way is None or count_moves(way, get_move(table, model)) > 1:
             breaches.append("too_far" if way else "no_route")
         if must_obey and breaches:
             result, after = replace(stays, reason=breaches[0]), table
         else:
             distance = math.dist((*model.at, model.feet), (*ends.at, ends.feet))
-            result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet, None, None)
-        result = replace(result, length=way.length, route=way.points) if way else result
-        return replace(self.make_entry(result, after), ends=ends, breaches=tuple(breaches))
+            result = Moved(model.id, "move", "done", None, True, ends.at, ends.facing, distance, ends.feet)
+        result = replace(result, length=way.length, cost=way.cost, route=way.points) if way else result
+        return replace(self.make_entry(result, after), ends=ends, way=way, breaches=tuple(breaches))
+
+    def _find_way_into_contact(self, move: Move) -> Way | None:
+        assert move.touching is not None
+        turned = apply(self.table, Move(move.model, facing=move.facing)).models[move.model]
+        return Journey(self.table, turned, move.touching).way
 
     def recover(self, status: str) -> Entry:
         model, table = self.model, self.table

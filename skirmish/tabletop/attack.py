@@ -14,9 +14,9 @@ from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.shapes import gap, shortest_lines
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.cover import find_covers
-from skirmish.tabletop.line_of_sight import find_shields
+from skirmish.tabletop.line_of_sight import sees
 from skirmish.tabletop.measurement import Measurement, list_nudges, measure
-from skirmish.tabletop.model import Attack, Conventions, Cover, Model, Piece
+from skirmish.tabletop.model import POSTURES, Attack, Conventions, Cover, Model, Piece
 from skirmish.tabletop.position import Table, Target, measure_gap_in_space, on_one_level
 from skirmish.tabletop.shot import (
     Condition,
@@ -33,11 +33,11 @@ from skirmish.tabletop.shot import (
     Working,
 )
 from skirmish.tabletop.shot_options import ShotOptions
-from skirmish.tabletop.templates import BURSTS_AT, Template, find_short_landing, place_blast, place_flame
+from skirmish.tabletop.templates import Template, find_short_landing, place_blast, place_flame
 
 # Range: whether an attack reaches its target, and whether the tape's tolerance could change that.
 
-# An attack of range 0 reaches this far over these kinds of terrain.
+# An attack of range 0 reaches this far over these kinds of terrain, and over a solid piece that both see over.
 REACH_ACROSS = 1.0
 LOW_KINDS = frozenset({"barricade", "fence", "hedge", "window"})
 
@@ -102,14 +102,31 @@ def _find_piece_between(table: Table, attacker: Model, target: Target) -> str | 
         stated = party.model is not None and party.model.touching == piece.id
         return stated or measure_gap_in_space(party, piece) <= table.conventions.widest_contact
 
+    def is_low(piece: Piece) -> bool:
+        return piece.kind in LOW_KINDS or (piece.is_solid and feet + LENGTH < piece.top < eyes - LENGTH)
+
+    def is_crossed(part: Piece) -> bool:
+        return bool(between.distance(part.shape.core) <= part.shape.radius + LENGTH)
+
+    def is_walled_above(piece: Piece) -> bool:  # as by the glass of a shop window
+        walls = (
+            it for it in table.ground.standing_room.near(between.bounds, 0) if isinstance(it, Piece) and it.is_solid
+        )
+        return piece.is_solid and any(
+            it.bottom <= piece.top + LENGTH and it.top >= eyes and is_crossed(it) for it in walls
+        )
+
+    feet, eyes = max(attacker.feet, target.feet), min(attacker.top, (target.model or target).top)
+
     between = shortest_lines(attacker.footprint, target.footprint)
     pieces = (
         piece.id
         for piece in table.terrain.values()
-        if piece.kind in LOW_KINDS
+        if is_low(piece)
         and touches(Target.of(attacker), piece)
         and touches(target, piece)
-        and between.distance(piece.shape.core) <= piece.shape.radius + LENGTH
+        and any(map(is_crossed, piece.parts))
+        and not is_walled_above(piece)
     )
     return min(pieces, default=None)
 
@@ -125,17 +142,24 @@ class Defender(NamedTuple):
 
 def find_caught_by(
     table: Table, template: Template, attacker: Model, target: Target
-) -> tuple[list[Model], list[Model]]:
-    """Returns the models under the template, nearest first: those that it strikes, and those that a wall shields."""
+) -> tuple[list[Model], dict[str, list[str]]]:
+    """Returns the models that the template strikes, nearest first; and what shields each other that is under it."""
     # The two may be moved copies, which stand in for their namesakes.
     models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
     if template.kind == "flamer":
         del models[attacker.id]
     under = _sort_nearest_first(attacker, [model for model in models.values() if template.covers(model)])
-    if not (under and table.conventions.walls_stop_templates):
-        return under, []
-    shields = list(zip(under, find_shields(table, template.origin, under, template.feet + BURSTS_AT), strict=True))
-    return [model for model, walls in shields if not walls], [model for model, walls in shields if walls]
+    found = template.find_shields(table, under)
+    shielded = {model.id: shields for model, shields in zip(under, found, strict=True) if shields}
+    # A flame can be raised to a balcony, or lowered from a parapet, so it gets wherever its bearer has a line to.
+    if template.kind == "flamer" and target.name in shielded and is_in_the_open(table, attacker, target):
+        del shielded[str(target.name)]
+    return [model for model in under if model.id not in shielded], shielded
+
+
+def is_in_the_open(table: Table, attacker: Model, target: Target) -> bool:
+    """Returns whether the attacker has a line to the target that nothing solid stops, not even glass."""
+    return sees(replace(table, terrain=table.ground.shields, models={}, raised=table.has_heights), attacker, target)
 
 
 def list_defenders(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:
@@ -291,7 +315,8 @@ class Strikes:
         return [Modifier("hard_cover", self.conventions.hard_cover)]
 
     def _list_status_modifiers(self, model: Model) -> list[Modifier]:
-        return [Modifier("per_status", self.conventions.per_status, status) for status in dict.fromkeys(model.statuses)]
+        statuses = (status for status in dict.fromkeys(model.statuses) if status not in POSTURES)
+        return [Modifier("per_status", self.conventions.per_status, status) for status in statuses]
 
 
 def compute_chance(contest: Contest) -> Fraction:
@@ -304,13 +329,15 @@ def compute_chances(contests: Mapping[str, Contest]) -> dict[str, Fraction]:
 
 
 def apply_hit(model: Model, attack: Attack) -> Model:
-    """Returns the model after a hit. A status that it already has costs 1 more Health instead."""
-    damage, statuses = attack.damage, model.statuses
-    if attack.status in statuses:
-        damage += 1
-    elif attack.status is not None:
-        statuses = (*statuses, attack.status)
+    """Returns the model after a hit."""
+    damage = attack.damage + 1 if is_status_repeated(model.statuses, attack) else attack.damage
+    statuses = tuple(dict.fromkeys(filter(None, (*model.statuses, attack.status))))
     return replace(model, health=max(0, model.health - damage), statuses=statuses)
+
+
+def is_status_repeated(statuses: Sequence[str], attack: Attack) -> bool:
+    """Returns whether the hit costs 1 more Health, for a status that the model has already. A posture never does."""
+    return attack.status in statuses and attack.status not in POSTURES
 
 
 def get_condition(model: Model) -> Condition:
@@ -390,7 +417,7 @@ def shoot(
     defenders = list_defenders(table, attacker, struck, measured)
     working = replace(
         working,
-        shielded=[model.id for model in shielded],
+        shielded=shielded,
         cover_from={each.model.id: each.cover_from for each in defenders},
         contests=strikes.make_contests(attacker, defenders),
         exchanges=list(strikes.roll(attacker, defenders, dice)) if dice else [],
@@ -399,11 +426,13 @@ def shoot(
     return replace(shot, chances_out=strikes.compute_chances_out(attacker, defenders))
 
 
-def _find_struck(table: Table, attacker: Model, target: Target, reached: Reach) -> tuple[list[Model], list[Model]]:
-    """Returns the models that are struck, in order, and those that a wall shields."""
+def _find_struck(
+    table: Table, attacker: Model, target: Target, reached: Reach
+) -> tuple[list[Model], dict[str, list[str]]]:
+    """Returns the models that are struck, in order, and what shields any others."""
     if reached.template:
         return find_caught_by(table, reached.template, attacker, target)
-    return [target.model] if target.model and reached.in_range else [], []
+    return [target.model] if target.model and reached.in_range else [], {}
 
 
 def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Attack:

@@ -44,7 +44,11 @@ def move_model(table: Table, move: Move) -> Model:
     if move.stands_on:
         model = replace(model, stands_on=move.stands_on, elevation=None)
     towards = table.model(move.facing).at if isinstance(move.facing, str) else move.facing
-    result = stand_at(table, set_down(model, move.at or model.at, towards, table.models), move.at, table.models)
+    result = set_down(model, move.at or model.at, towards, table.models)
+    if isinstance(move.at, tuple) and not move.stands_on:
+        result = table.stand_after_move(result, get_feet(move.at))
+    else:
+        result = stand_at(table, result, move.at, table.models)
     if move.touching is not None:
         thing = table.thing(move.touching)
         if (touching := bring_to_touch(table, result, thing)) is None:
@@ -142,7 +146,7 @@ def snap_model(table: Table, model: Model, reach: float) -> Model:
 
 
 def _find_near_things(table: Table, model: Model, reach: float) -> list[Thing]:
-    pieces = [it for it in table.terrain.values() if it.sight == "blocks" or it.cover != "none"]
+    pieces = [it for it in table.terrain.values() if it.is_solid or it.cover != "none"]
     things: list[Thing] = [*pieces, *(other for other in table.in_play if other.id != model.id)]
     things = [thing for thing in things if measure_shared_height(model, thing) > table.conventions.widest_contact]
     gaps = gap(Shapes.of([thing.shape for thing in things]), model.footprint)

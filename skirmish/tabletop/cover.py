@@ -90,7 +90,7 @@ class Covers:
 
     def __init__(self, lineup: Lineup, attacker: Ints, target: Ints) -> None:
         self._pieces = lineup.scenery.cover
-        self._pair, self._piece = find_across_the_view(lineup, attacker, target, lineup.table.conventions.contact)
+        self._pair, self._piece = find_across_the_view(lineup, attacker, target, lineup.table.conventions.cover_gap)
         self._given = np.array([COVERS.index(piece.cover) for piece in self._pieces], np.intp)[self._piece]
         self.level = np.zeros(len(attacker), np.intp)
         np.maximum.at(self.level, self._pair, self._given)

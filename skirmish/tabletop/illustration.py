@@ -24,7 +24,7 @@ from skirmish.tabletop.position import Table, Target
 # What heights have to do with one ruling, in figures that a tape can check.
 
 COLUMNS = 96  # across the body, besides those in each opening
-MOST_GROWTH = 3.0  # a target that would have to be taller by more than this is simply hidden
+MOST_GROWTH = 1.0  # a target that would have to be taller by more than this is simply hidden
 _IN_AN_OPENING = np.array([0, 1e-6, 0.25, 0.5, 0.75, 1 - 1e-6, 1])
 TAPE = 0.01  # the finest that anybody reads one
 
@@ -90,7 +90,7 @@ class Levels:
 
     def find_parts_on(self, ground: BaseGeometry) -> Iterator[tuple[Thing, list[Thing]]]:
         """Yields all that reaches this ground, but for the two, each with those of its parts that do."""
-        others = [it for it in self.table.in_play if it.id not in (self.attacker.id, self.target.name)]
+        others = [it.as_seen for it in self.table.in_play if it.id not in (self.attacker.id, self.target.name)]
         things: list[Thing] = [*self.table.terrain.values(), *others]
         for thing in things:
             if parts := [it for it in thing.parts if ground.distance(it.shape.core) <= it.shape.radius]:
@@ -149,7 +149,7 @@ class Levels:
         rooms: dict[str, list[float]] = {}
         (west, east), (south, north) = map(sorted, zip(line.start, line.end, strict=True))
         for part in self.table.ground.standing_room.near((west, south, east, north), 0):
-            for low, high in line.find_heights_over(part.shape) if part not in stood_on else ():
+            for low, high in line.find_heights_over(part.shape) if is_opaque(part) and part not in stood_on else ():
                 if low > part.top or high < part.bottom:
                     rooms.setdefault(part.id, []).append(low - part.top if low > part.top else high - part.bottom)
         aside = (name for name, its in rooms.items() if min(its) * max(its) > 0)  # and not through an opening

@@ -11,6 +11,7 @@ import shapely
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, shortest_line
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.tabletop.climbing import find_means
 from skirmish.tabletop.model import WINDS, Model, Piece, Thing
 from skirmish.tabletop.position import Table
 
@@ -21,6 +22,7 @@ _ON_AN_EDGE = 0.02
 _ONE_TURN = 0.75  # inches; corners that are nearer together are passed in one turn
 _LONG_TURN = 2.0  # a longer one is a stretch of its own
 _HUGS = 0.02
+_STRAIGHT = 0.001
 
 
 class Part(NamedTuple):
@@ -41,12 +43,13 @@ class Landmark(NamedTuple):
 
 
 class Climb(NamedTuple):
-    """It ends so many `feet` up, on that piece if there is one."""
+    """It ends so many `feet` up, on that piece if there is one. It may be `by` a ladder, or a house's stairs."""
 
     length: float
     is_up: bool
     feet: float
     piece: Piece | None
+    by: Piece | None
 
 
 class Stretch(NamedTuple):
@@ -69,10 +72,12 @@ def find_part(thing: Thing, beside: Point) -> Part:
     core = thing.shape.core
     if thing.shape.is_round:
         return Part(find_wind((core.centroid.x, core.centroid.y), beside), "side", thing.id)
-    at, _ = shortest_line(thing.shape, Disc(beside))
+    x, y = shapely.shortest_line(core.boundary, shapely.Point(beside)).coords[0]
+    at = x, y
     around = shapely.Point(at).buffer(_AROUND_A_CORNER)
     inside, arms = (core & around).centroid, shapely.line_merge(core & around.boundary)
     outwards, facing = find_wind((inside.x, inside.y), at), find_wind(at, beside)
+    facing = outwards if math.dist(at, beside) <= _ON_AN_EDGE else facing
     is_at_a_corner = shapely.extract_unique_points(core).distance(shapely.Point(at)) <= _ON_AN_EDGE
     if shapely.get_num_geometries(arms) == 1 and arms.length < _THICKEST_END and (is_at_a_corner or outwards == facing):
         return Part(outwards, "end", thing.id)
@@ -83,7 +88,7 @@ def find_part(thing: Thing, beside: Point) -> Part:
 
 def find_opening(table: Table, wall: str, at: Point) -> Piece | None:
     """Returns the window or open door of this wall that the point is in, or on the edge of."""
-    openings = (it for it in table.terrain.values() if it.part_of == wall and it.sight != "blocks")
+    openings = (it for it in table.terrain.values() if it.part_of == wall and not it.is_solid)
     return next((it for it in openings if gap(Disc(at), it.shape) <= _ON_AN_EDGE), None)
 
 
@@ -113,11 +118,15 @@ def split_into_legs(table: Table, model: Model, way: Way) -> Iterator[Climb | St
     last = way.points[0][2]
     for feet, level in groupby(way.points, key=lambda it: it[2]):
         points = [(x, y) for x, y, _ in level]
+        if points[1:]:  # it goes straight on through the edge of rough ground as often as not
+            points = [(x, y) for x, y in shapely.LineString(points).simplify(_STRAIGHT).coords]
         there = replace(model.moved_to(points[0]), feet=feet, stands_on=None)
         if feet != last:
             # A climb is made with the base barely over the edge, so a slightly wider one is asked what it is on.
             wider = replace(there, footprint=Disc(there.at, there.footprint.reach + _HUGS))
-            yield Climb(abs(feet - last), feet > last, feet, table.find_piece_under(wider))
+            yield Climb(
+                abs(feet - last), feet > last, feet, table.find_piece_under(wider), find_means(table, model, points[0])
+            )
         yield from _split_level(table, there, points)
         last = feet
 
@@ -160,8 +169,9 @@ def _find_hugged(table: Table, model: Model, at: Point) -> Thing | None:
     near = [it for it in table.scenery.for_standing.near((*at, *at), reach) if it.id != model.id]
     level = [it for it in near if it.top > model.feet + contact and it.bottom < model.top - contact]
     solid = [it for it in level if not (isinstance(it, Model) and it.side is not None and it.side == model.side)]
-    apart, thing = min(((gap(Disc(at), it.shape), it) for it in solid), key=lambda it: it[0], default=(0.0, None))
-    return thing if apart <= reach else None
+    apart, thing = min(((gap(Disc(at), it.shape), it) for it in solid), key=lambda it: it[0], default=(math.inf, None))
+    rough = (it for it in table.terrain.values() if it.movement == "rough" and gap(Disc(at), it.shape) <= _HUGS)
+    return thing if apart <= reach else next(rough, None)
 
 
 def _find_passed(table: Table, thing: Thing, at: Point) -> Part:

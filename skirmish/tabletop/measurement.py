@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, mark_rows
 from skirmish.geometry.shapes import Point, bearing, step
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.geometry.visibility import BestLines
+from skirmish.tabletop.between import Between, list_between
 from skirmish.tabletop.cover import Covers
-from skirmish.tabletop.line_of_sight import PASSING, WOODS_LIMIT, Lineup, measure_outside_arc
+from skirmish.tabletop.line_of_sight import PASSING, WOODS_LIMIT, Lineup, Sight, measure_outside_arc
 from skirmish.tabletop.model import STANDARD_HEIGHT, Cover, Model, Spot
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target, lower_head
@@ -42,6 +42,9 @@ class Measurement:
     off_table: list[str]
     rise: float
     line_heights: tuple[float, float] | None
+    leans: bool
+    silhouette: float
+    between: list[Between]
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,12 +78,18 @@ def is_woods_in_doubt(table: Table, least_woods: Floats) -> Bools:
 
 
 def find_doubts(
-    table: Table, pairs: Sequence[tuple[Model, Target]], in_arc: Bools, visible: Bools, cover: Ints, least_woods: Floats
+    table: Table,
+    pairs: Sequence[tuple[Model, Target]],
+    in_arc: Bools,
+    least_woods: Floats,
+    cover: Ints,
+    may_lean: Bools,
 ) -> list[Doubt]:
-    """Returns the doubt and close calls of each pair, given its exact ruling."""
+    """Returns the doubt and close calls of each pair, given its exact ruling. One that `may_lean` may when moved."""
     moves = [(row, move) for row, pair in enumerate(pairs) for move in _generate_nudges(table, *pair)]
     lineup, attacker, target = Lineup.of(table, [move for _, move in moves])
-    rows = np.array([row for row, _ in moves], np.intp)
+    rows, visible = np.array([row for row, _ in moves], np.intp), least_woods < PASSING
+    lineup.has_firing_position = mark_rows(attacker[may_lean[rows]], len(lineup.attackers))
     then_in_arc, then_visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.is_visible(attacker, target)
     changes = np.column_stack(
         [
@@ -139,21 +148,24 @@ def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Mea
     return measure_rows(*Lineup.of(table, pairs))
 
 
-def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines | None = None) -> list[Measurement]:
-    """Returns the measurement of each of these pairs of a line-up. `sight` is their best lines, if those are known."""
+def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: Sight | None = None) -> list[Measurement]:
+    """Returns the measurement of each of these pairs of a line-up. Their sight may be `known` already."""
     if not 0 < len(attacker) <= AT_ONCE:
         blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
         return [measurement for some in blocks for measurement in measure_rows(lineup, attacker[some], target[some])]
     tolerance = lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = measure_outside_arc(lineup, attacker, target) == 0
-    if sight is None:
-        sight = lineup.find_best_lines(attacker, target, ceiling=WOODS_LIMIT + 2 * tolerance if tolerance else 0)
+    sight, leaning = known or lineup.find_sight(attacker, target, WOODS_LIMIT + 2 * tolerance if tolerance else 0)
     visible = sight.woods < PASSING
-    in_the_way = iter(lineup.list_in_the_way(attacker[~visible], target[~visible]))
+    in_the_way = iter(lineup.list_in_the_way(attacker[~visible], target[~visible], leaning[~visible]))
+    between, leans = list_between(lineup, attacker, target, leaning), (leaning & visible).tolist()
+    silhouette = lineup.measure_silhouettes(attacker, target, sight).tolist()
     covers = Covers(lineup, attacker, target)
     if tolerance:
-        doubt = find_doubts(lineup.table, pairs, in_arc, visible, covers.level, sight.woods)
+        doubt = find_doubts(
+            lineup.table, pairs, in_arc, sight.woods, covers.level, lineup.has_firing_position[attacker]
+        )
     else:
         doubt = [Doubt(False, []) for _ in pairs]
 
@@ -181,6 +193,9 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, sight: BestLines 
             off_table=_list_off_table(lineup.table, model, aim),
             rise=rise[row],
             line_heights=heights[row] if seen[row] else None,
+            leans=leans[row],
+            silhouette=silhouette[row] if aim.body.area else float(showing[row] > 0),
+            between=between[row],
         )
         for row, (model, aim) in enumerate(pairs)
     ]

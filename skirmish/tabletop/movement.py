@@ -1,10 +1,10 @@
-"""The rules of movement, and the shortest route under them."""
+"""The rules of movement, and the cheapest route under them."""
 
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import itemgetter
+from itertools import pairwise
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -16,25 +16,26 @@ from skirmish.geometry.collision import measure_overlap, sweep_core
 from skirmish.geometry.pathfinding import (
     Goal,
     ObstacleCourse,
+    Prisms,
     Starts,
     Way,
+    find_cheapest_way,
     find_chokepoint,
-    find_shortest_way,
     grow_shapes,
-    measure_ways_to,
 )
-from skirmish.geometry.shapes import Disc, Index, Patch, Point, Prism, Shape, Shapes, Upright, gap
+from skirmish.geometry.shapes import Disc, Index, Point, Prism, Shape, Shapes, Upright, gap, within
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.changes import get_feet
-from skirmish.tabletop.model import SKY, USUAL_MOVE, Model, Objective, Piece, Spot, Thing
-from skirmish.tabletop.placement import Fault, find_faults, has_room_for
-from skirmish.tabletop.position import ONE_LEVEL, Table, measure_shared_height, on_one_level
+from skirmish.tabletop.climbing import STEP, get_climbing
+from skirmish.tabletop.model import USUAL_MOVE, Model, Objective, Piece, Spot, Thing
+from skirmish.tabletop.placement import Fault, find_faults, has_room_for, merge_parts
+from skirmish.tabletop.position import ONE_LEVEL, Table, is_level_with, on_one_level
 
 # The rules of movement as geometry: what is in a model's way, and where it may end.
 
 Holding = Literal["knocked_down", "stunned"]
 
-GRACE = 0.005  # by which a route may be longer than its moves, as that is how nearly the shortest is found
+GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on plain ground and where it is rough
 
 
 def is_foe(model: Model, other: Model) -> bool:
@@ -48,41 +49,47 @@ def list_holding_statuses(model: Model) -> list[Holding]:
 
 
 def get_stated_move(table: Table, model: Model) -> float | None:
+    """Returns its `move`, or the conventions'. It is endless if that is `unlimited`."""
     return table.conventions.move if model.move is None else model.move
 
 
 def get_move(table: Table, model: Model) -> float:
-    return USUAL_MOVE if (move := get_stated_move(table, model)) is None else move
+    """Returns the move that it is measured against. One that is unlimited in play is measured as if it had none."""
+    return USUAL_MOVE if (move := get_stated_move(table, model)) in (None, math.inf) else move or USUAL_MOVE
 
 
-def count_moves(length: float, move: float) -> int:
-    return max(0, math.ceil((length - GRACE - LENGTH) / move))
+def get_grace(way: Way) -> float:
+    """Returns by how much the route may be dearer than its moves, which is how nearly the cheapest is found."""
+    for_climbs = ROUGH_GRACE * math.ceil(len(way.climbs) / 10) if len(way.climbs) > 10 else GRACE
+    return max(for_climbs, ROUGH_GRACE, GRACE * way.cost) if way.meets_rough else for_climbs
 
 
-def find_way_to(table: Table, model: Model, ends: Model, longest: float = math.inf) -> Way | None:
-    """Returns the shortest way to `ends`, the model in a legal position; None if there is none within `longest`."""
-    return Walk(table, model, ends).find_way(longest)
+def count_moves(way: Way, move: float) -> int:
+    return max(0, math.ceil((way.cost - get_grace(way) - LENGTH) / move))
 
 
-def measure_lengths_to(table: Table, model: Model, spots: Points, feet: Floats, longest: float) -> Floats:
-    """Returns the length of a route to each spot, or infinity, in one search. With climbs it may not be the least."""
-    walk = Walk(table, model, model)
-    return measure_ways_to(walk.course, walk.start, spots, feet, longest)
+def find_way_to(table: Table, model: Model, ends: Model, most: float = math.inf) -> Way | None:
+    """Returns the cheapest way to `ends`, the model in a legal position; None if none costs at most so much."""
+    return Walk(table, model, ends).find_way(most)
 
 
-def find_way_from_any(table: Table, model: Model, spots: Points, feet: Floats, objective: Objective) -> Way | None:
-    """Returns the shortest way to the objective from any of the spots, at each of which the model may stand."""
+def find_way_from_any(
+    table: Table, model: Model, spots: Points, feet: Floats, objective: Objective, most: float = math.inf
+) -> Way | None:
+    """Returns the cheapest way to the objective from any of the spots, at each of which the model may stand."""
     walk = Walk(table, model, objective, sets_off=False)
     goal, course, starts = walk.make_goal(), walk.course, Starts(spots, feet)
-    course = replace(course, also=tuple(np.unique(feet).tolist()))
-    is_clear = course.find_footing(spots)[0][np.arange(len(spots)), course.level_at(feet)]
-    best = find_shortest_way(course, starts[is_clear], goal) if is_clear.any() else None
-    # One that overlaps something may overlap it all the way, so it has a course of its own.
+    is_clear = course.has_room(spots, feet, feet)
+    best = find_cheapest_way(course, starts[is_clear], goal, most) if is_clear.any() else None
+    # One that overlaps something may overlap it all the way, so it has a course of its own. Together they show which.
     wedged = starts[~is_clear]
-    for to_go, at, height in sorted(zip(goal.to_go(wedged.at), wedged.at, wedged.feet, strict=True), key=itemgetter(0)):
-        if to_go < (longest := best.length - GRACE if best else math.inf):
-            there = table.stand(model.moved_to((float(at.real), float(at.imag))), float(height))
-            best = Walk(table, there, objective).find_way(longest) or best
+    while len(wedged):
+        most = best.cost - GRACE if best else most
+        if (hope := find_cheapest_way(course.loosen(wedged.at, wedged.feet), wedged, goal, most)) is None:
+            break
+        x, y, height = hope.points[0]
+        best = Walk(table, table.stand(model.moved_to((x, y)), height), objective).find_way(most) or best
+        wedged = wedged[(wedged.at != complex(x, y)) | (np.abs(wedged.feet - height) > LENGTH)]
     return best
 
 
@@ -103,21 +110,28 @@ class Walk:
     ) -> None:
         self.table, self.model, self.ends = table, model, ends
         self.start = Starts.one(model.at, model.feet)
-        self.radius = model.footprint.width / 2
-        solids, contact = table.scenery.for_standing, table.conventions.contact
-        is_piece = np.arange(len(solids.things)) < len(table.ground.walls)
+        self.radius = model.footprint.width / 2 if model.is_vehicle else model.footprint.inradius
+        solids, contact = table.scenery.for_standing, table.conventions.squeeze
+        is_piece = np.arange(len(solids.things)) < len(table.ground.barriers)
         in_the_way = np.append(is_piece[is_piece], [is_foe(model, it) for it in table.scenery.models]).astype(bool)
-        if let_by:
+        if let_by := {*let_by, *model.stands_in}:
             in_the_way &= [it.id not in let_by for it in solids.things]
         self._rows = np.flatnonzero(in_the_way)
         self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
         self._there = [end for end in (model if sets_off else None, self._set_down) if end]
-        is_floor = is_piece & (solids.top < SKY)
+        climbing, ground, rough_cost = get_climbing(table), table.ground, table.conventions.rough
+        is_sheer = np.append(climbing.is_sheer, np.zeros(len(table.scenery.models), bool)) | model.is_vehicle
+        if model.is_vehicle:
+            climbing = climbing._replace(ladders=[], stairs=[])
         self.course = ObstacleCourse(
-            *(solids.index.shapes, solids.bottom, solids.top, self._measure_clearances(), is_floor),
+            *(solids.index.shapes, solids.bottom, solids.top, self._measure_clearances(), solids.is_surface, is_sheer),
             *(self.radius, contact, model.height - contact, self._find_bounds()),
             aloft=model.elevation or 0.0,
-            steepest=ONE_LEVEL - LENGTH if model.is_vehicle else math.inf,
+            step=ONE_LEVEL - LENGTH if model.is_vehicle else STEP + LENGTH,
+            ladders=climbing.reach_ladders(self.radius + table.conventions.widest_contact),
+            stairs=climbing.stairs,
+            rough=Prisms.of([it for it in ground.parts if it.movement == "rough" and rough_cost > 1]),
+            rough_cost=rough_cost,
         )[self._rows]
 
     def get_thing(self, row: int) -> Thing:
@@ -125,12 +139,12 @@ class Walk:
 
     def _measure_clearances(self) -> Floats:
         """Returns how far its centre keeps from each solid. An end's overlap over half `contact` holds throughout."""
-        solids, contact = self.table.scenery.for_standing, self.table.conventions.contact
+        solids, contact = self.table.scenery.for_standing, self.table.conventions.squeeze
         allowed = np.full(len(solids.things), contact / 2)
         for end in self._there:
             base = Disc(end.at, self.radius)
             for thing in solids.near(base.bounds, 0):
-                is_level = thing.id != end.id and measure_shared_height(end, thing) > contact + LENGTH
+                is_level = thing.id != end.id and is_level_with(end, thing, contact + LENGTH)
                 if is_level and (depth := measure_overlap(base, thing.shape)) > contact / 2:
                     parts = [row for row, it in enumerate(solids.things) if it.id == thing.id]
                     allowed[parts] = np.maximum(allowed[parts], depth)
@@ -140,17 +154,17 @@ class Walk:
         if (board := self.table.board) is None:
             return None
         edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._there))
-        margin = min([self.radius - self.table.conventions.contact / 2, *edges])
+        margin = min([self.radius - self.table.conventions.squeeze / 2, *edges])
         return margin, margin, board.width - margin, board.depth - margin
 
-    def find_way(self, longest: float = math.inf) -> Way | None:
-        return find_shortest_way(self.course, self.start, self.make_goal(), longest)
+    def find_way(self, most: float = math.inf) -> Way | None:
+        return find_cheapest_way(self.course, self.start, self.make_goal(), most)
 
     def make_goal(self, *, needs_room: bool = True) -> Goal:
         if self._set_down:
             return Goal(Disc(self._set_down.at), self._set_down.feet)
         model, contact, shapes = self.model, self.table.conventions.contact, [it.shape for it in self._parts]
-        whole = shapes[0] if len(shapes) == 1 else Patch(shapely.union_all([it.core for it in shapes]))  # type: ignore[arg-type]
+        whole = merge_parts(self._parts)
         # It may pass through a friend, but not end on one.
         near = self.table.scenery.for_standing.near(whole.bounds, 2 * model.footprint.reach + contact)
         friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
@@ -172,7 +186,7 @@ class Walk:
         """Returns, for each shape, the ground on which the model's centre leaves no wider a gap to it."""
         footprint, each = self.model.footprint, Shapes.of(shapes)
         each = replace(each, core=np.array([sweep_core(footprint, core) for core in each.core], object))
-        return grow_shapes(each, footprint.radius + apart, min(STRAY, self.table.conventions.widest_contact))
+        return grow_shapes(each, footprint.radius + apart, min(STRAY / 3, self.table.conventions.widest_contact))
 
     def _touches(self, spots: Points, feet: float) -> Bools:
         model, ends, footprint = self.model, self.ends, self.model.footprint
@@ -190,7 +204,7 @@ class Walk:
     def _may_end(self, spots: Points, feet: float) -> Bools:
         touches, course = self._touches(spots, feet), self.course
         if not course.is_open_air(feet):  # a route may stray from its floor by a hair, but must end on it
-            under = Index(course.shapes[course.floors_at(feet)]).within(Shapes.discs(spots), self.radius)[0]
+            under = Index(course.shapes[course.is_floor_at(feet)]).within(Shapes.discs(spots), self.radius)[0]
             touches &= mark_rows(under, len(spots))
         touches[touches] = has_room_for(self.table, self.model, spots[touches], np.full(touches.sum(), feet))
         return touches
@@ -224,10 +238,12 @@ def _outline_part(part: Piece) -> Any:
 
 def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
     is_in = (feet + contact + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
-    return np.asarray(shapely.length(shapely.intersection(lines, _outline_part(part))) * is_in)
+    if part.height is None:  # it lies on the table, under any bridge
+        is_in = feet == 0
+    return np.where(is_in, shapely.length(shapely.intersection(lines, _outline_part(part))), 0)
 
 
-# One question of "can it get there?": the shortest route, or why there is none.
+# One question of "can it get there?": the cheapest route, or why there is none.
 
 _MOST_SPARED = 6  # each costs a route
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
@@ -235,14 +251,16 @@ _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
 
 @dataclass(frozen=True)
 class Route:
-    """`length`, `moves` and `route` are None if there is none. `route` is of points `(x, y, feet)`.
+    """`length`, `cost`, `moves` and `route` are None if there is none. `route` is of points `(x, y, feet)`.
 
-    `crosses` is how far the centre travels through each piece.
+    `length` is what a tape reads, and `cost` what it takes of a move. `crosses` is how far the centre travels through
+    each piece.
     """
 
     from_: str
     to: str | Spot
     length: float | None
+    cost: float | None
     moves: int | None
     route: list[tuple[float, float, float]] | None
     crosses: dict[str, float]
@@ -250,12 +268,14 @@ class Route:
 
 @dataclass(frozen=True)
 class NoWay:
-    """`names` are those out of action, the foes, closed doors or low pieces that stop it, or the two sides of a gap.
+    """`names` are those out of action; the foes, doors, or low or sheer pieces that stop it; or the sides of a gap.
 
     A gap with one name is between that and the board's edge. It is from one of its `ends` to the other.
     """
 
-    kind: Literal["out_of_action", "illegal", "too_steep", "foes", "doors", "gap", "too_low", "no_room", "walled_off"]
+    kind: Literal[
+        "out_of_action", "illegal", "too_steep", "no_ladder", "foes", "doors", "gap", "too_low", "no_room", "walled_off"
+    ]
     names: Sequence[str] = ()
     fault: Fault | None = None
     ends: tuple[Point, Point] | None = None
@@ -267,7 +287,7 @@ class Journey:
 
     def __init__(self, table: Table, model: Model, to: str | Sequence[float]) -> None:
         self.table, self.model = table, model
-        self.move, self.is_move_stated = get_move(table, model), get_stated_move(table, model) is not None
+        self.move = get_move(table, model)
         self.objective = table.objectives.get(to) if isinstance(to, str) else None
         known = [*table.models, *table.terrain, *table.objectives]
         if isinstance(to, str) and table.objectives and to not in known:
@@ -275,8 +295,8 @@ class Journey:
         target = table.point(*self.objective.at) if self.objective else table.target(model, to)
         self.thing: Thing | None = target.model or target.piece
         self.to = self.objective.id if self.objective else target.name
-        set_down = replace(model.moved_to(target.footprint.centre), stands_on=None)
-        self._at_the_point = None if isinstance(to, str) else table.stand(set_down, get_feet(self.to))
+        set_down = model.moved_to(target.footprint.centre)
+        self._at_the_point = None if isinstance(to, str) else table.stand_after_move(set_down, get_feet(self.to))
         self._there: Thing | Objective = self.objective or self.thing or self._at_the_point or model
 
     @cached_property
@@ -286,9 +306,9 @@ class Journey:
     @cached_property
     def route(self) -> Route:
         if (way := self.way) is None:
-            return Route(self.model.id, self.to, None, None, None, {})
+            return Route(self.model.id, self.to, None, None, None, None, {})
         crosses = find_pieces_crossed(self.table, self.model, way)
-        return Route(self.model.id, self.to, way.length, count_moves(way.length, self.move), way.points, crosses)
+        return Route(self.model.id, self.to, way.length, way.cost, count_moves(way, self.move), way.points, crosses)
 
     @cached_property
     def ends(self) -> Model | None:
@@ -311,34 +331,56 @@ class Journey:
         if self._no_start or self.way:
             return self._no_start
         table, walk = self.table, Walk(self.table, self.model, self._there)
-        goal = walk.make_goal()
-        if math.isfinite(walk.course.steepest) and table.has_heights:
-            nimble = replace(walk.course, steepest=math.inf)
-            if find_shortest_way(nimble, walk.start, goal):
-                return NoWay("too_steep")
-        doors = [door.id for door in table.ground.doors.values() if door.sight == "blocks"]
+        doors = [door.id for door in table.ground.doors.values() if door.is_solid]
         foes = [it.id for it in table.in_play if it is not self.thing and is_foe(self.model, it)]
-        if names := self._find_stoppers(walk, foes):
-            return NoWay("foes", names)
-        if names := self._find_stoppers(walk, doors):
-            return NoWay("doors", names)
-        if not self._at_the_point and find_shortest_way(walk.course, walk.start, walk.make_goal(needs_room=False)):
-            return NoWay("no_room")
-        if names := self._find_stoppers(walk, [*doors, *foes]) if doors and foes else []:
-            return NoWay("doors", [name for name in names if name in doors])
         opened = Walk(table, self.model, self._there, [*doors, *foes])
+        if not self._at_the_point and find_cheapest_way(walk.course, walk.start, walk.make_goal(needs_room=False)):
+            return NoWay("no_room")
+        if self.model.is_vehicle and self._find_sheer_pieces(walk):
+            return NoWay("too_steep")
+        if (doors or foes) and opened.find_way():
+            if names := self._find_stoppers(walk, foes):
+                return NoWay("foes", names)
+            names = self._find_stoppers(walk, doors) or self._find_stoppers(walk, [*doors, *foes])
+            return NoWay("doors", [name for name in names if name in doors])
+        if names := self._find_sheer_pieces(opened):
+            return NoWay("too_steep") if self.model.is_vehicle else NoWay("no_ladder", names)
         return self._find_low_ceilings(opened) or self._find_narrow_gap(opened) or NoWay("walled_off")
 
-    def _find_low_ceilings(self, walk: Walk) -> NoWay | None:
+    @cached_property
+    def other_floors(self) -> list[tuple[float, Piece | None]]:
+        """The surfaces that a point with two numbers could also have meant, each with its piece."""
+        there = self._at_the_point
+        if there is None or get_feet(self.to) is not None:
+            return []
+        return [it for it in self.table.list_floors_under(there) if abs(it[0] - there.feet) > LENGTH]
+
+    def _find_sheer_pieces(self, walk: Walk) -> list[str]:
+        """Returns the pieces that it would climb if it needed no ladder."""
         course = walk.course
-        way = self.table.has_heights and find_shortest_way(
-            replace(course, brow=2 * course.ankle), walk.start, walk.make_goal()
-        )
-        if not way:
+        nimble = replace(course, is_sheer=np.zeros_like(course.is_sheer))
+        if not (course.is_sheer & course.is_floor).any() or not (
+            way := find_cheapest_way(nimble, walk.start, walk.make_goal())
+        ):
+            return []
+        names, steps = list[str](), list[str]()
+        for here, there in pairwise(way.points):
+            low, high = sorted((here[2], there[2]))
+            if high > low:
+                is_passed = course.is_sheer & (course.top > low + LENGTH) & (course.top <= high + LENGTH)
+                is_passed &= within(course.shapes, Disc(here[:2]), walk.radius + 2 * STRAY)
+                (names if high - low > course.step else steps)[:0] = [
+                    it.entry for it in map(walk.get_thing, np.flatnonzero(is_passed).tolist()) if isinstance(it, Piece)
+                ]
+        return list(dict.fromkeys(names or steps))  # steps that are only seams in a wall add up
+
+    def _find_low_ceilings(self, walk: Walk) -> NoWay | None:
+        course, stooping = walk.course, replace(walk.course, brow=2 * walk.course.ankle)
+        if not (way := self.table.has_heights and find_cheapest_way(stooping, walk.start, walk.make_goal())):
             return None
         points = np.array([way.points[0], *way.points])
         lines = shapely.linestrings(np.stack([points[:-1, :2], points[1:, :2]], 1))
-        level = course.in_the_way(*np.sort(np.stack([points[:-1, 2], points[1:, 2]]), axis=0))
+        level = course.is_in_the_way(*np.sort(np.stack([points[:-1, 2:], points[1:, 2:]]), axis=0))
         met = (level & _meets(course, np.asarray(lines)[:, None])).any(axis=0)
         names = list(dict.fromkeys(walk.get_thing(row).id for row in np.flatnonzero(met).tolist()))
         return NoWay("too_low", names) if names else None

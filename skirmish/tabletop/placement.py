@@ -14,10 +14,10 @@ from skirmish.errors import format_length
 from skirmish.geometry.arrays import Bools, Floats, Points, mark_rows
 from skirmish.geometry.collision import cuts_in_two, find_way_out, measure_overlap, runs_through
 from skirmish.geometry.drawing import fine_outline, unite_areas
-from skirmish.geometry.shapes import Disc, Patch, Point, Shape, Shapes, gap, shortest_line, within
+from skirmish.geometry.shapes import Disc, Patch, Point, Prism, Shape, Shapes, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.model import SKY, Board, Model, Objective, Piece, Thing, Zone
-from skirmish.tabletop.position import Table, measure_shared_height
+from skirmish.tabletop.position import Table, is_level_with, measure_shared_height
 
 LONGEST_SLIDE = 1.0
 
@@ -55,6 +55,7 @@ def has_room_for(table: Table, model: Model, spots: Points, feet: Floats | None 
     feet = np.zeros(len(spots)) if feet is None else feet
     spot, thing = index.within(around, LENGTH)
     level = np.minimum(solids.top[thing] - feet[spot], feet[spot] + model.height - solids.bottom[thing]) > allowed
+    level |= (solids.top[thing] == 0) & (feet[spot] == 0)
     others = level & np.array([each.id != model.id for each in solids.things], bool)[thing]
     spot, thing = spot[others], thing[others]
     spare = footprint.inradius - allowed
@@ -70,6 +71,22 @@ def has_room_for(table: Table, model: Model, spots: Points, feet: Floats | None 
     return legal
 
 
+def is_half_on_a_surface(table: Table, radius: float, spots: Points, feet: Floats) -> Bools:
+    """Returns whether at least half of a round base is on the table or on tops, at each spot with its feet so high."""
+    found, walls = np.asarray(feet == 0), table.ground.standing_room
+    for height in np.unique(feet[~found]).tolist():
+        rows = np.flatnonzero(feet == height)
+        bases = Shapes.discs(spots[rows], radius)
+        near = np.array(walls.index.near((*bases.bounds.min(axis=0)[:2], *bases.bounds.max(axis=0)[2:]), 0), np.intp)
+        tops = near[walls.is_surface[near] & (np.abs(walls.top[near] - height) <= LENGTH)]
+        shapely.prepare(top := shapely.union_all([fine_outline(walls.things[it].shape) for it in tops]))
+        found[rows] = shapely.intersects(top, bases.core)
+        if (at_the_edge := shapely.dwithin(shapely.boundary(top), bases.core, radius)).any():
+            discs = shapely.buffer(bases.core[at_the_edge], radius)
+            found[rows[at_the_edge]] = shapely.area(shapely.intersection(discs, top)) >= shapely.area(discs) / 2
+    return found
+
+
 def find_faults(table: Table, model: Model, moved: Collection[Model] = ()) -> Iterator[Fault]:
     """Yields what is wrong with the model standing here: the board's edge, terrain, then models in the file's order.
 
@@ -81,8 +98,9 @@ def find_faults(table: Table, model: Model, moved: Collection[Model] = ()) -> It
     box = left, bottom, right, top = model.footprint.bounds
     if table.board and (over := max(-left, -bottom, right - table.board.width, top - table.board.depth)) > allowed:
         yield Fault("off_board", model.id, depth=over)
-    walls, solids = table.ground.standing_room.near(box, LENGTH), table.scenery.for_standing
-    if pieces := [it for it in walls if isinstance(it, Piece) and measure_shared_height(model, it) > allowed]:
+    solids = table.scenery.for_standing
+    walls = (it for it in table.ground.standing_room.near(box, LENGTH) if it.id not in model.stands_in)
+    if pieces := [it for it in walls if isinstance(it, Piece) and is_level_with(model, it, allowed)]:
         yield from _find_terrain_faults(model, pieces, allowed)
     # Lazily, since in a heap of models the first fault is all that is asked for.
     replaced = {other.id for other in moved}
@@ -120,7 +138,11 @@ def _find_wall_between(table: Table, first: Model, second: Model) -> Thing | Non
             min(measure_shared_height(first, piece), measure_shared_height(second, piece))
             > table.conventions.widest_contact
         )
-        if level and runs_through(first.at, second.at, piece.shape):
+        if (
+            level
+            and piece.id not in first.stands_in + second.stands_in
+            and runs_through(first.at, second.at, piece.shape)
+        ):
             return piece
     return None
 
@@ -132,7 +154,7 @@ def slide_to_touch(table: Table, model: Model, thing: Thing) -> Point | None:
     if not in_reach:
         return None
     beside = [part for part in in_reach if measure_shared_height(model, part) > allowed]
-    shape = _merge_parts(beside or in_reach)
+    shape = merge_parts(beside or in_reach)
     (x, y), ((from_x, from_y), (to_x, to_y)) = footprint.centre, shortest_line(footprint, shape)
     if (apart := math.hypot(to_x - from_x, to_y - from_y)) > LENGTH:
         return (x + to_x - from_x, y + to_y - from_y) if apart <= LONGEST_SLIDE + LENGTH else None
@@ -141,15 +163,16 @@ def slide_to_touch(table: Table, model: Model, thing: Thing) -> Point | None:
     return find_way_out(footprint, shape, LONGEST_SLIDE)
 
 
-def _merge_parts(parts: Sequence[Thing]) -> Shape:
+def merge_parts(parts: Sequence[Prism]) -> Shape:
+    """Returns the ground that they cover between them. Only a single part may be round."""
     return Patch(shapely.union_all([part.shape.core for part in parts])) if parts[1:] else parts[0].shape  # type: ignore[arg-type]
 
 
 def _may_stay_in(table: Table, model: Model, thing: Thing) -> bool:
-    if isinstance(thing, Model) or thing.sight == "blocks":
+    if isinstance(thing, Model) or thing.movement == "blocks":
         return False
     wall, allowed = table.terrain.get(thing.part_of or ""), table.conventions.widest_contact
-    parts = wall.parts if wall and wall.sight == "blocks" else ()
+    parts = wall.parts if wall and wall.is_solid else ()
     return not any(
         min(measure_overlap(model.shape, part.shape), measure_shared_height(model, part)) > allowed for part in parts
     )
@@ -180,7 +203,7 @@ def find_wall_round(table: Table, objective: Objective) -> Thing | None:
     """Returns the blocking piece that it is more than contact into. The seam where two meet is inside as well."""
     contact, spot = table.conventions.widest_contact, Disc(objective.at)
     near = table.ground.standing_room.near(spot.bounds, contact)
-    walls = [it for it in near if it.bottom <= objective.feet + contact < it.top]
+    walls = [it for it in near if it.bottom <= objective.feet + contact < it.top or it.top == objective.feet == 0]
     if walls and shapely.union_all([fine_outline(it.shape, LENGTH) for it in walls]).covers(
         fine_outline(spot, contact + LENGTH)
     ):
@@ -193,10 +216,13 @@ def is_wide_enough(zone: Zone, model: Model) -> bool:
 
 
 def find_footholds(table: Table, zone: Zone, model: Model) -> Iterator[tuple[Point, float]]:
-    """Yields a point and its feet for each stretch of the zone where a round base may stand, whatever models are there.
+    """Yields a point and its feet for each stretch of the zone where a round base may stand, however narrow it is."""
+    for ground, feet in find_standing_room(table, zone, model):
+        yield from ((point, feet) for point in _pick_a_point_in_each(ground))
 
-    No lattice is tried, so a stretch is found however narrow it is.
-    """
+
+def find_standing_room(table: Table, zone: Zone, model: Model) -> Iterator[tuple[BaseGeometry, float]]:
+    """Yields the ground on which the centre of a round base may be in the zone, at each height. Models are ignored."""
     room, contact = _find_centres_in(zone.shape, model), table.conventions.widest_contact
     clearance = model.footprint.reach - contact
     if board := table.board:
@@ -204,12 +230,11 @@ def find_footholds(table: Table, zone: Zone, model: Model) -> Iterator[tuple[Poi
     if room.is_empty:
         return
     walls = table.ground.standing_room.near(room.bounds, model.footprint.reach)
-    for feet in sorted({0.0, *(it.top for it in walls if it.top < SKY)}):
+    for feet in sorted({0.0, *(it.top for it in walls if it.top < SKY and isinstance(it, Piece) and it.is_solid)}):
         there = replace(model, feet=feet)
         floor = room & shapely.union_all([fine_outline(it.shape) for it in walls if it.top == feet]) if feet else room
-        in_the_way = [_grow_shape(it.shape, clearance) for it in walls if measure_shared_height(there, it) > contact]
-        for point in _pick_a_point_in_each(unite_areas(floor) - unite_areas(*in_the_way) if in_the_way else floor):
-            yield point, feet
+        in_the_way = [_grow_shape(it.shape, clearance) for it in walls if is_level_with(there, it, contact)]
+        yield unite_areas(floor) - unite_areas(*in_the_way) if in_the_way else floor, feet
 
 
 def _find_centres_in(shape: Shape, model: Model) -> BaseGeometry:

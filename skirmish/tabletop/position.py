@@ -1,16 +1,17 @@
 """The table at one moment: its ground, what each model stands on, and what it can aim at."""
 
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import numpy as np
 
 from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, list_members, mark_rows
-from skirmish.geometry.collision import measure_overlap
+from skirmish.geometry.collision import measure_overlap, runs_through
 from skirmish.geometry.shapes import (
     Box,
     Disc,
@@ -20,12 +21,14 @@ from skirmish.geometry.shapes import (
     Prism,
     Shape,
     Shapes,
+    bearing,
     extent,
     gap,
     shortest_line,
+    step,
     within,
 )
-from skirmish.geometry.tolerances import INTERIOR, LENGTH
+from skirmish.geometry.tolerances import INTERIOR, LENGTH, START
 from skirmish.geometry.visibility import Obstacles
 from skirmish.tabletop.model import (
     SKY,
@@ -61,6 +64,11 @@ def measure_shared_height(first: Prism, second: Prism) -> float:
     return min(first.top - second.bottom, second.top - first.bottom)
 
 
+def is_level_with(model: Prism, thing: Prism, allowed: float) -> bool:
+    """Returns whether they share more height than is allowed. What lies flat on the table meets all feet there."""
+    return measure_shared_height(model, thing) > allowed or thing.top == model.bottom == 0
+
+
 def measure_gap_in_space(prism: Prism, thing: Thing) -> float:
     return min(
         math.hypot(gap(prism.shape, it.shape), max(0.0, -measure_shared_height(prism, it))) for it in thing.parts
@@ -76,12 +84,13 @@ class Ground(dict[str, Piece]):
     def __init__(self, pieces: Mapping[str, Piece]) -> None:
         super().__init__(pieces)
         self.parts = parts = [part for piece in pieces.values() for part in piece.parts]
-        self.walls = [part for part in parts if part.sight == "blocks"]
+        self.barriers = [_lay_flat(part) for part in parts if part.movement == "blocks"]
         self.blockers = [part for part in parts if part.sight in ("blocks", "crests")]
         self.woods = [part for part in parts if part.sight == "obscures"]
         self.cover = [part for part in parts if part.cover != "none"]
         self.has_heights = any(part.height is not None for part in parts)
         self._swung: dict[frozenset[str], Ground] = {}
+        self.cache: dict[object, Any] = {}  # for whoever has worked something out from it
 
     @cached_property
     def doors(self) -> dict[str, Piece]:
@@ -94,13 +103,38 @@ class Ground(dict[str, Piece]):
             self._swung[swung] = Ground(self | {name: self[name].swing(doors[name]) for name in swung})
         return self._swung[swung] if swung else self
 
+    def find_support(self, name: str | None) -> Piece | None:
+        """Returns the piece that `stands_on` means by this name. For a building with storeys that is its roof."""
+        roof = self.get(f"{name}.roof")
+        return roof if roof and roof.building == name else self.get(name or "")
+
     @cached_property
-    def blockers_alone(self) -> "Ground":
-        return Ground({part.id: self[part.id] for part in self.blockers})
+    def wholes(self) -> dict[str, list[Piece]]:
+        """The parts that stop sight, of each piece and its openings together."""
+        found = defaultdict(list)
+        for part in self.blockers:
+            found[get_whole_id(part)].append(part)
+        return found
+
+    @cached_property
+    def shields(self) -> "Ground":
+        """The solid pieces alone, each stopping every line, as even glass stops a blast."""
+        return Ground({name: piece.alter(sight="blocks") for name, piece in self.items() if piece.is_solid})
+
+    @cached_property
+    def floors(self) -> "Ground":
+        """The floors among its `shields`."""
+        return Ground({name: piece for name, piece in self.shields.items() if piece.kind == "floor"})
+
+    @cached_property
+    def lenient(self) -> "Ground":
+        """The ground with its lenient pieces not solid; itself if it has none."""
+        opened = {name: it.alter(movement="clear") for name, it in self.items() if it.is_lenient and it.is_solid}
+        return Ground(self | opened) if opened else self
 
     @cached_property
     def standing_room(self) -> "Solids":
-        return Solids.of(self.walls)
+        return Solids.of(self.barriers)
 
     def has_ceiling_at(self, head: float, slack: float) -> bool:
         """Returns whether anything anywhere is just so low."""
@@ -108,7 +142,7 @@ class Ground(dict[str, Piece]):
 
     @cached_property
     def _ceilings(self) -> set[float]:
-        return {part.bottom for part in self.walls}
+        return {part.bottom for part in self.barriers}
 
     @cached_property
     def blocking(self) -> Obstacles:
@@ -127,6 +161,11 @@ class Ground(dict[str, Piece]):
         return Obstacles.solid(self.cover, -INTERIOR)
 
 
+def _lay_flat(part: Piece) -> Piece:
+    """Returns impassable ground that has no height as a piece whose top is the table, and any other as it is."""
+    return replace(part, elevation=-1.0, height=1.0) if part.height is None and not part.is_solid else part
+
+
 @dataclass(frozen=True)
 class Solids:
     """What a base cannot stand in."""
@@ -135,11 +174,13 @@ class Solids:
     index: Index
     bottom: Floats
     top: Floats
+    is_surface: Bools
 
     @classmethod
     def of(cls, things: Sequence[Thing]) -> "Solids":
         bottom, top = np.array([(it.bottom, it.top) for it in things]).reshape(-1, 2).T
-        return cls(things, Index(Shapes.of([it.shape for it in things])), bottom, top)
+        is_surface = np.array([isinstance(it, Piece) and it.is_solid for it in things], bool) & (top < SKY)
+        return cls(things, Index(Shapes.of([it.shape for it in things])), bottom, top, is_surface)
 
     def near(self, box: Box, margin: float) -> list[Thing]:
         return [self.things[number] for number in self.index.near(box, margin)]
@@ -155,20 +196,22 @@ class Scenery:
 
     def __init__(self, ground: Ground, models: Sequence[Model]) -> None:
         self.ground, self.models = ground, models
-        self.things: list[Thing] = [*ground.blockers, *models, *ground.woods]
-        self.cover: list[Thing] = [*ground.cover, *(model for model in models if model.cover != "none")]
+        self._seen = seen = [model.as_seen for model in models]
+        self.things: list[Thing] = [*ground.blockers, *seen, *ground.woods]
+        self.cover: list[Thing] = [*ground.cover, *(model for model in seen if model.cover != "none")]
         # A wall and its openings are one piece to whoever aims at any of them.
         self.wholes = {get_whole_id(thing): number for number, thing in enumerate(self.things)}
         self.whole = np.array([self.wholes[get_whole_id(thing)] for thing in self.things], np.intp)
         self.screens = slice(len(ground.blockers), len(ground.blockers) + len(models))
         self.hills = [number for number, piece in enumerate(ground.blockers) if piece.sight == "crests"]
+        self.smoke = [number for number, it in enumerate(ground.blockers) if it.is_smoke]
         self.feet = np.array([*(thing.bottom for thing in self.things), 0.0]).clip(0)
         self.size = np.full(len(self.things), np.inf)
         self.size[self.screens] = [model.footprint.area for model in models]
 
     @cached_property
     def _screens(self) -> Obstacles:
-        return Obstacles.solid(self.models)
+        return Obstacles.solid(self._seen)
 
     @cached_property
     def for_sight(self) -> Obstacles:
@@ -194,6 +237,7 @@ class Scenery:
             Index(shapes),
             np.append(walls.bottom, models.bottom),
             np.append(walls.top, models.top),
+            np.append(walls.is_surface, models.is_surface),
         )
 
 
@@ -204,12 +248,11 @@ def find_surfaces(ground: Ground, spots: Points, room: float) -> tuple[Ints, Flo
     """Returns each spot with the height of each surface under it that has this much room above, the lowest first."""
     walls, table = ground.standing_room, np.arange(len(spots))
     spot, wall = walls.index.within(Shapes.discs(spots), LENGTH) if ground.has_heights else (table[:0], table[:0])
-    tops = walls.top[wall] < SKY
+    tops = walls.is_surface[wall]
     whose, feet = np.concatenate([table, spot[tops]]), np.concatenate([np.zeros(len(spots)), walls.top[wall[tops]]])
     surface, row = list_members(spot, whose, len(spots))
-    in_the_way = (walls.bottom[wall[row]] < feet[surface] + room - LENGTH) & (
-        walls.top[wall[row]] > feet[surface] + LENGTH
-    )
+    bottom, top, height = walls.bottom[wall[row]], walls.top[wall[row]], feet[surface]
+    in_the_way = (bottom < height + room - LENGTH) & ((top > height + LENGTH) | ((top == 0) & (height == 0)))
     order = np.lexsort((feet, whose))
     order = order[~mark_rows(surface[in_the_way], len(feet))[order]]
     fresh = (np.diff(whose[order], prepend=-1) != 0) | (np.diff(feet[order], prepend=0) > LENGTH)
@@ -230,23 +273,23 @@ def is_under(piece: Piece, model: Model) -> bool:
 
 
 def _is_top(part: Piece, height: float) -> bool:
-    return abs(part.top - height) <= LENGTH if part.height is not None else False
+    return abs(part.top - height) <= LENGTH and part.kind != "impassable"
 
 
 def find_underfoot(ground: Ground, model: Model) -> Piece | None:
     """Returns the piece that it stands on; None on the table, or in the air."""
-    if model.stands_on and model.stands_on in ground:
-        return ground[model.stands_on]
+    if support := ground.find_support(model.stands_on):
+        return support
     near = (it for it in ground.standing_room.near(model.shape.bounds, LENGTH) if isinstance(it, Piece))
     tops = (it for it in near if _is_top(it, model.feet) and within(it.shape, model.shape, LENGTH))
-    return max(tops, key=lambda part: within(part.shape, Disc(model.at), LENGTH), default=None)
+    return max(tops, key=lambda it: (within(it.shape, Disc(model.at), LENGTH), bool(it.building)), default=None)
 
 
 def settle_model(ground: Ground, model: Model, contact: float) -> Model:
     """Returns the model with its feet and head where it stands. It keeps `stands_on` only while that is under it."""
     if not (ground.has_heights or model.has_heights or model.feet):
         return model
-    support = ground.get(model.stands_on or "")
+    ground, support = ground.lenient if model.stands_in else ground, ground.find_support(model.stands_on)
     if model.elevation is not None:
         model = replace(model, feet=model.elevation)
     elif support and is_under(support, model):
@@ -273,7 +316,8 @@ def hold_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
     free = settle_model(ground, replace(model, stands_on=None, elevation=None), contact)
     if abs(free.feet - feet) <= LENGTH:
         return free
-    support = next((it for it in ground.values() if _is_top(it, feet) and is_under(it, model)), None)
+    supports = (it for it in ground.values() if _is_top(it, feet) and is_under(it, model))
+    support = max(supports, key=lambda it: bool(it.building), default=None)
     return settle_model(
         ground, replace(free, stands_on=support.id) if support else replace(free, elevation=feet), contact
     )
@@ -295,6 +339,7 @@ class Target:
     bottom: float = 0.0
     top: float = STANDARD_HEIGHT
     stated_feet: bool = False  # by a point's third number
+    behind: tuple[Piece, ...] = ()  # the parts of its own wall, or the doors in that, which the way to it runs through
 
     @property
     def shape(self) -> Footprint:
@@ -302,7 +347,7 @@ class Target:
 
     @classmethod
     def of(cls, model: Model) -> Self:
-        return cls(model.footprint, model.body, model, None, model.feet, model.feet, model.top)
+        return cls(model.footprint, model.body, model, None, model.feet, model.feet, model.as_seen.top)
 
     def moved_to(self, at: Point) -> Self:
         """Returns the target somewhere else. It keeps its heights, and any contact that the file states."""
@@ -384,10 +429,22 @@ class Table:
         ground = self.ground.with_doors(doors)
         return self if ground is self.ground else replace(self, terrain=ground)
 
+    @cached_property
+    def lenient(self) -> Self:
+        """The table with its lenient pieces not solid; itself if it has none."""
+        return self if self.ground.lenient is self.ground else replace(self, terrain=self.ground.lenient)
+
     def stand(self, model: Model, feet: float | None = None) -> Model:
         """Returns the model on what is under it, or with its feet at this height."""
         contact = self.conventions.contact
         return settle_model(self.ground, model, contact) if feet is None else hold_at(self.ground, model, feet, contact)
+
+    def stand_after_move(self, model: Model, feet: float | None) -> Model:
+        """Returns it with its feet so high. Or else it keeps any `elevation`, or takes the nearest surface."""
+        if feet is None and model.elevation is None:
+            heights = find_surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
+            feet = min(heights, key=lambda it: round(abs(it - model.feet) / LENGTH))
+        return self.stand(replace(model, stands_on=None), feet)
 
     def stand_level_with(self, model: Model, feet: float) -> Model:
         """Returns the model on a floor on one level with these feet, if one is under it and nothing else holds it."""
@@ -450,10 +507,13 @@ class Table:
             height = min(max(feet, part.bottom + self.conventions.contact), part.top)
             return Target(spot, spot, None, piece, feet, height, height)
 
-        return min(
+        nearest = min(
             map(find_on, piece.parts),
             key=lambda it: (round(math.dist(it.shape.centre, attacker.at) / LENGTH), abs(it.feet - attacker.feet)),
         )
+        others = (it for it in self.ground.wholes.get(get_whole_id(piece), ()) if it.id != piece.id)
+        just_short = step(aim := nearest.shape.centre, bearing(aim, attacker.at), START)
+        return replace(nearest, behind=tuple(it for it in others if runs_through(attacker.at, just_short, it.shape)))
 
     def _parse_point(self, to: Sequence[float]) -> list[float]:
         try:

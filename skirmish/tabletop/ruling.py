@@ -18,7 +18,7 @@ from skirmish.geometry.drawing import fine_outline, unite_areas
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.geometry.visibility import BestLines
-from skirmish.tabletop.attack import compute_level_range, shoot
+from skirmish.tabletop.attack import compute_level_range, is_in_the_open, shoot
 from skirmish.tabletop.cover import find_across_the_view, find_covers, is_sharing_cover
 from skirmish.tabletop.illustration import (
     Course,
@@ -31,20 +31,21 @@ from skirmish.tabletop.illustration import (
     sample_near_side,
     sample_viewpoints,
 )
+from skirmish.tabletop.leaning import FiringPosition, find_firing_position
 from skirmish.tabletop.line_of_sight import (
     FIRST,
     Lineup,
-    find_shields,
+    Sight,
     measure_angles_outside_arc,
     measure_outside_arc,
     sees,
 )
 from skirmish.tabletop.measurement import Measurement, draw_line_to, is_woods_in_doubt, measure_rows
-from skirmish.tabletop.model import COVERS, NEARLY_TOUCHING, STANDARD_HEIGHT, Attack, Model, Thing
+from skirmish.tabletop.model import COVERS, NEARLY_TOUCHING, STANDARD_HEIGHT, Attack, Conventions, Model, Thing
 from skirmish.tabletop.position import Table, Target, is_a_kerb, measure_gap_in_space, on_one_level
 from skirmish.tabletop.shot import Shot
 from skirmish.tabletop.shot_options import ShotOptions
-from skirmish.tabletop.templates import BURSTS_AT, Template
+from skirmish.tabletop.templates import Template
 
 
 @dataclass
@@ -111,9 +112,8 @@ class Ruling:
 
     def __init__(self, table: Table, attacker: Model, target: Target, verdict: Measurement | None = None) -> None:
         self.table, self.attacker, self.target = table, attacker, target
-        self.from_base = table.conventions.sight_from == "base"
         self.has_heights = table.has_heights or target.stated_feet
-        self.verdict = verdict or measure_rows(self._lineup, FIRST, FIRST, self._best)[0]
+        self.verdict = verdict or measure_rows(self._lineup, FIRST, FIRST, self._sight)[0]
 
     def with_shot(self, options: ShotOptions, dice: Dice | None) -> Self:
         """Returns the ruling on the strike action that follows this measurement, with all the evidence found so far."""
@@ -138,8 +138,48 @@ class Ruling:
         return Lineup(self.table, [self.attacker], [self.target])
 
     @cached_property
+    def _sight(self) -> Sight:
+        return self._lineup.find_sight(FIRST, FIRST, ceiling=math.inf)
+
+    @property
     def _best(self) -> BestLines:
-        return self._lineup.find_best_lines(FIRST, FIRST, ceiling=math.inf)
+        return self._sight.lines
+
+    @property
+    def is_leaning(self) -> bool:
+        """Whether the attacker leans, be that enough to see the target or not."""
+        return bool(self._sight.leaning[0])
+
+    @property
+    def from_base(self) -> bool:
+        """Whether sight is judged from the base, by the convention or for leaning."""
+        return self._lineup.from_base or self.is_leaning
+
+    @cached_property
+    def firing_position(self) -> FiringPosition | None:
+        return find_firing_position(self.table.ground, self.attacker, self.table.conventions.contact)
+
+    @property
+    def leans_by_wide_contact(self) -> bool:
+        """Whether it would have no firing position with the usual `contact`."""
+        return self.is_leaning and not find_firing_position(self.table.ground, self.attacker, Conventions.contact)
+
+    @property
+    def could_see_by_leaning(self) -> bool:
+        """Whether only `lean: false` hides the target."""
+        if self.verdict.visible or (conventions := self.table.conventions).lean:
+            return False
+        return sees(replace(self.table, conventions=replace(conventions, lean=True)), self.attacker, self.target)
+
+    @cached_property
+    def hidden_by_lying(self) -> list[str]:
+        """Those of the two that lie down, if the target is hidden and would not be with both on their feet."""
+        attacker, model = self.attacker, self.target.model
+        lying = [it.id for it in (attacker, model) if it and it.is_lying]
+        if self.verdict.visible or not (lying and self.has_heights):
+            return []
+        target = Target.of(replace(model, statuses=())) if model else self.target
+        return lying if sees(self.table, replace(attacker, statuses=()), target) else []
 
     @cached_property
     def outside_arc(self) -> float:
@@ -165,14 +205,14 @@ class Ruling:
         if not self.from_base:
             return True
         lineup = Lineup(self.table, [self._at_the_lines_start], [self.target], "eye")
-        return bool(lineup.find_best_lines(FIRST, FIRST).showing[0] < SLIVER)
+        return bool(lineup.find_sight(FIRST, FIRST).lines.showing[0] < SLIVER)
 
     @property
     def _at_the_lines_start(self) -> Model:
         """The attacker, shrunk to that one point."""
         assert self.verdict.line and self.verdict.line_heights
         there, height = Disc(self.verdict.line[0], START), self.verdict.line_heights[0] - self.attacker.feet
-        return replace(self.attacker, footprint=there, body=there, height=max(height, START), stoop=0.0)
+        return replace(self.attacker.as_seen, footprint=there, body=there, height=max(height, START), stoop=0.0)
 
     @cached_property
     def one_way(self) -> bool:
@@ -230,12 +270,13 @@ class Ruling:
     @cached_property
     def levels(self) -> Levels | None:
         """The ruling's heights; None unless one of the two is up high, or something between has a top."""
-        table, attacker, target = self.table, self.attacker, self.target
+        table, attacker, target = self.table, self.attacker.as_seen, self.target
+        target = replace(target, model=target.model.as_seen) if target.model else target
         topped = (
             it for it in table.ground.parts if it.height is not None and (it.sight, it.cover) != ("clear", "none")
         )
         is_level = attacker.height == STANDARD_HEIGHT and (target.model or attacker).height == STANDARD_HEIGHT
-        others = (it for it in table.in_play if it.id not in (attacker.id, target.name))
+        others = (it.as_seen for it in table.in_play if it.id not in (attacker.id, target.name))
         uneven = (it for it in others if it.feet or it.height != STANDARD_HEIGHT or not is_level)
         shapes = chain((it.shape for it in uneven), (it.shape for it in topped))
         between = (self.plan_view.all_lines.distance(shape.core) <= shape.radius + CLEAR for shape in shapes)
@@ -244,7 +285,7 @@ class Ruling:
         table = table if table.has_heights else replace(table, raised=True)
         if self.from_base and self.verdict.visible and not self.openings:
             viewer = Ruling(
-                replace(table, conventions=replace(table.conventions, sight_from="eye")),
+                replace(table, conventions=replace(table.conventions, sight_from="eye", lean=False)),
                 self._at_the_lines_start,
                 target,
             )
@@ -261,7 +302,7 @@ class Ruling:
 
     @cached_property
     def eye_view(self) -> EyeView | None:
-        return EyeView(self.levels, self.target.model) if self.levels and self.target.model else None
+        return EyeView(self.levels, self.target.model.as_seen) if self.levels and self.target.model else None
 
     def has_no_top(self, screen: Model) -> bool:
         return bool(on_one_level(self.attacker.feet, self.target.feet, screen.feet))
@@ -301,7 +342,7 @@ class Ruling:
     @cached_property
     def in_the_way(self) -> list[Thing]:
         """Every blocker, screen and obscuring piece that some sight line touches, nearest first."""
-        names = self._lineup.list_in_the_way(FIRST, FIRST)[0] if self.verdict.visible else self.verdict.blocked_by
+        names = self.verdict.blocked_by or self._lineup.list_in_the_way(FIRST, FIRST, self._sight.leaning)[0]
         return list(map(self.table.thing, names))
 
     @cached_property
@@ -312,9 +353,8 @@ class Ruling:
         def hide(names: Collection[str]) -> bool:
             terrain = {name: table.terrain[name] for name in names if name in table.terrain}
             models = {name: table.models[name] for name in names if name in table.models}
-            return not sees(
-                replace(table, terrain=terrain, models=models, raised=self.has_heights), self.attacker, self.target
-            )
+            these_alone = replace(table, terrain=terrain, models=models, raised=self.has_heights)
+            return not sees(these_alone, self.attacker, self.target, "base" if self.from_base else "eye")
 
         woods = {name for name in self.verdict.blocked_by if obscures(table.thing(name))}
         kept = [name for name in self.verdict.blocked_by if by_woods or name not in woods]
@@ -350,16 +390,23 @@ class Ruling:
     @cached_property
     def nearly_cover(self) -> list[tuple[Thing, float]]:
         """What would give better cover if the target touched it, each with the gap, nearest first."""
-        near = max(NEARLY_TOUCHING, self.table.conventions.tolerance)
+        near = max(NEARLY_TOUCHING, self.table.conventions.tolerance) + (self.table.conventions.cover_within or 0)
         names = (self.table.scenery.cover[it].id for it in find_across_the_view(self._lineup, FIRST, FIRST, near)[1])
         things = map(self.table.thing, dict.fromkeys(names))
         better = (thing for thing in things if COVERS.index(thing.cover) > COVERS.index(self.verdict.cover))
         return sorted(((thing, measure_gap_in_space(self.target, thing)) for thing in better), key=lambda it: it[1])
 
     @property
+    def gap_to_cover(self) -> float:
+        """How far the target is from the nearest thing that gives its cover; 0 if it has none."""
+        return min(
+            (measure_gap_in_space(self.target, self.table.thing(it)) for it in self.verdict.cover_from), default=0
+        )
+
+    @property
     def kerbs(self) -> list[Thing]:
         """What would give the target cover, if it rose higher."""
-        contact, things = self.table.conventions.contact, self.table.scenery.cover
+        contact, things = self.table.conventions.cover_gap, self.table.scenery.cover
         found = find_across_the_view(self._lineup, FIRST, FIRST, contact, kerbs=True)[1] if self.has_heights else ()
         low = map(self.table.thing, dict.fromkeys(things[it].id for it in found))
         return [it for it in low if it.top > self.target.feet + LENGTH]
@@ -404,8 +451,10 @@ class Ruling:
         if not (self.shot and self.template and self.shot.targets) or self.table.conventions.walls_stop_templates:
             return {}
         struck = [self.table.models[name] for name in self.shot.targets]
-        walls = find_shields(self.table, self.template.origin, struck, self.template.feet + BURSTS_AT)
-        return {name: its for name, its in zip(self.shot.targets, walls, strict=True) if its}
+        walls = self.template.find_in_the_way(self.table, self.table.ground.shields, struck)
+        is_seen = self.template.kind == "flamer" and is_in_the_open(self.table, self.attacker, self.target)
+        through = zip(self.shot.targets, walls, strict=True)
+        return {name: its for name, its in through if its and not (is_seen and name == self.target.name)}
 
     def list_near_the_template(self, within: float) -> list[tuple[float, str]]:
         """Returns the gap to each model that is under the template or this near to it, nearest first."""

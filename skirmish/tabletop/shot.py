@@ -107,8 +107,8 @@ class Working:
     # Each target's contest as it stands before the first roll, and the pieces that give its cover.
     contests: dict[str, Contest] = field(default_factory=dict)
     cover_from: dict[str, list[str]] = field(default_factory=dict)
-    # Under the template, but spared by `walls_stop_templates`.
-    shielded: list[str] = field(default_factory=list)
+    # Those that are under the template but spared, each with the floors or the walls that shield it.
+    shielded: dict[str, list[str]] = field(default_factory=dict)
     exchanges: list[Exchange] = field(default_factory=list)
 
 

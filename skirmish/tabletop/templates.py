@@ -1,8 +1,11 @@
 """Where a blast or a flamer lands, and who is under it."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
+from operator import itemgetter
 
 import numpy as np
 import shapely
@@ -10,10 +13,11 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import SkirmishError
 from skirmish.geometry.drawing import fine_outline
-from skirmish.geometry.shapes import Disc, Footprint, Patch, Point, Shape, bearing, gap, step
-from skirmish.geometry.tolerances import LENGTH
+from skirmish.geometry.shapes import Disc, Footprint, Patch, Point, Shape, bearing, gap, step, within
+from skirmish.geometry.tolerances import LENGTH, START
+from skirmish.tabletop.line_of_sight import Lineup
 from skirmish.tabletop.model import Flamer, Model, TemplateKind
-from skirmish.tabletop.position import ONE_LEVEL, Table, Target, find_surfaces
+from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, Target, find_surfaces, measure_gap_in_space
 
 BLAST_DIAMETERS = {"blast3": 3.0, "blast5": 5.0}
 BURSTS_AT = 0.5  # how far above its centre or its tip a template's lines start, to be stopped by walls
@@ -47,6 +51,32 @@ class Template:
         if self.bearer and model.feet != self.feet:
             misses.append(math.hypot(gap(self.bearer[0], model.footprint), model.feet - self.feet) - self.bearer[1])
         return max(misses)
+
+    def find_shields(self, table: Table, models: Sequence[Model]) -> list[list[str]]:
+        """Returns what shields each model from it. Walls do so only by a house rule, or for one on another storey."""
+        ground = table.ground
+        is_walled = [table.conventions.walls_stop_templates or self._is_on_another_storey(ground, it) for it in models]
+        by_walls = iter(self.find_in_the_way(table, ground.shields, list(compress(models, is_walled))))
+        by_floors = iter(self.find_in_the_way(table, ground.floors, [*compress(models, (not it for it in is_walled))]))
+        return [next(by_walls if it else by_floors) for it in is_walled]
+
+    def _is_on_another_storey(self, ground: Ground, model: Model) -> bool:
+        (low, _), (high, upper) = sorted([(self.feet, Disc(self.origin)), (model.feet, model.shape)], key=itemgetter(0))
+        floors = (it for it in ground.floors.values() if low + ONE_LEVEL - LENGTH <= it.top <= high + LENGTH)
+        return any(within(it.shape, upper, LENGTH) for it in floors)
+
+    def find_in_the_way(self, table: Table, shields: Ground, models: Sequence[Model]) -> list[list[str]]:
+        """Returns the `shields` in the way of each model that no line from the origin reaches; for others, none."""
+        if not (shields and models):
+            return [[] for _ in models]
+        start, rows = Disc(self.origin, START), np.arange(len(models))
+        burst = Model("", start, start, height=START, feet=self.feet + BURSTS_AT - START)
+        targets = [replace(Target.of(model), body=model.shape) for model in models]
+        lineup = Lineup(Table(terrain=shields, raised=table.has_heights), [burst], targets, "eye")
+        is_apart = np.array([measure_gap_in_space(burst, model) > 0 for model in models], bool)
+        rows = rows[~lineup.is_visible(0 * rows, rows) & is_apart]
+        found = dict(zip(rows.tolist(), lineup.list_in_the_way(0 * rows, rows, np.zeros(len(rows), bool)), strict=True))
+        return [found.get(row, []) for row in range(len(models))]
 
     @cached_property
     def outline(self) -> BaseGeometry:

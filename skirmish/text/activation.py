@@ -7,11 +7,11 @@ from itertools import takewhile
 
 from rich.text import Text
 
-from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.activation import Aimed, Attacked, Breach, Entry, Game, Moved, Recovered, count_actions_allowed
-from skirmish.tabletop.model import WINDS, Model
-from skirmish.tabletop.movement import Journey, get_move
+from skirmish.tabletop.attack import is_status_repeated
+from skirmish.tabletop.model import POSTURES, WINDS, Model
+from skirmish.tabletop.movement import Journey, get_move, get_stated_move
 from skirmish.tabletop.orders import AttackAction, MoveAction
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
@@ -19,7 +19,7 @@ from skirmish.text import rules, terminal
 from skirmish.text.explanation import Rule, Step, Tone, format_step
 from skirmish.text.figures import counted, degrees, format_against, inches, listed, odds, point
 from skirmish.text.measurement import footing, in_cover
-from skirmish.text.route import climb_clause, why_no_way
+from skirmish.text.route import cite_ground, climb_clause, describe_cost, describe_other_floors, is_slowed, why_no_way
 from skirmish.text.shot import ShotWords, explain_rolls, status_name
 
 MOST_UNCHANGED = 12
@@ -88,6 +88,10 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
     assert isinstance(entry.order, MoveAction)
     at, model = entry.order.move.at, entry.before.models[result.model]
     cannot = f"{model.id} cannot " + (f"move to {point(at)}" if isinstance(at, tuple) else "make that move")
+    if entry.ends is None and entry.breaches:
+        journey = Journey(entry.before, model, entry.order.move.touching or "")
+        details = [f"No way through: {why_no_way(journey)}."] if journey.no_way else []
+        return Step("", "no", f"{cannot}: there is no route.", details, [rules.SHORTEST_ROUTE])
     if entry.ends is None:
         rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.LEGAL_END
         return Step("", "no", f"{cannot}.", [f"There, {entry.obstacle}."], [rule])
@@ -98,7 +102,11 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
         turned = model.moved_to(model.at, entry.ends.facing)
         journey = Journey(entry.before, turned, (*entry.ends.at, entry.ends.feet))
         details = [f"No way through: {why_no_way(journey)}."] if journey.no_way else []
-    return Step("", "no", f"{cannot}: {why}.", details, cited)
+    if result.reason == "too_far" and get_stated_move(entry.before, model) is None:
+        details.append(
+            f"The file gives {model.id} no 'move'. Give it one, or 'move: unlimited' to take its moves on trust."
+        )
+    return Step("", "no", f"{cannot}: {why}.", [*details, *_describe_other_floors(entry)], cited)
 
 
 def _explain_breach(entry: Entry, result: Moved, breach: Breach) -> tuple[str, list[Rule]]:
@@ -107,13 +115,21 @@ def _explain_breach(entry: Entry, result: Moved, breach: Breach) -> tuple[str, l
         return "there is no route", [rules.SHORTEST_ROUTE]
     if breach != "too_far":
         return f"{result.model} is {status_name(breach)}", [rules.WHO_MAY_MOVE]
-    allowed = get_move(entry.before, entry.before.models[result.model])
-    length, _, over = format_against(result.length or 0, allowed)
-    return f"the route is {length}{_climb_clause(result)}, which is {over} too far", [rules.move(allowed)]
+    allowed = get_move(entry.before, model := entry.before.models[result.model])
+    assert entry.way
+    way, (cost, _, over) = entry.way, format_against(entry.way.cost, allowed)
+    cited = [rules.move(allowed), *cite_ground(entry.before, way)]
+    if is_slowed(way):
+        return f"it is {over} too far, being {describe_cost(entry.before, model, way)}", cited
+    return f"the route is {cost}{climb_clause(way)}, which is {over} too far", cited
 
 
-def _climb_clause(result: Moved) -> str:
-    return climb_clause(Way(result.length, result.route)) if result.length and result.route else ""
+def _describe_other_floors(entry: Entry) -> list[str]:
+    assert isinstance(entry.order, MoveAction)
+    move = entry.order.move
+    if not isinstance(move.at, tuple) or move.stands_on or not entry.before.has_heights:
+        return []
+    return describe_other_floors(Journey(entry.before, entry.before.models[move.model], move.at))
 
 
 def _describe_straight_line(result: Moved, distance: float) -> list[str]:
@@ -134,16 +150,20 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
     if move.facing is not None:
         parts.append(f"facing {move.facing if isinstance(move.facing, str) else _direction(move.facing)}")
     finding, details = f"{', '.join(parts)}.", _describe_straight_line(result, result.distance)
+    details += _describe_other_floors(entry)
+    if not entry.breaches and entry.way and is_slowed(entry.way):
+        details.append(f"That is {describe_cost(entry.before, entry.before.models[result.model], entry.way)}.")
+        return Step("", "plain", finding, details, [rules.rough(entry.before.conventions)])
     if not entry.breaches:
         return Step("", "plain", finding, details)
     wrongs = [_explain_breach(entry, result, breach) for breach in entry.breaches]
     details.append(f"It should not have: {'; '.join(why for why, _ in wrongs)}.")
-    details.append(f"The move stands, as the file gives {result.model} no 'move'.")
+    details.append(f"The move stands, as {result.model} has 'move: unlimited'.")
     return Step("", "doubt", finding, details, list(dict.fromkeys(rule for _, cited in wrongs for rule in cited)))
 
 
 def _explain_recovery(status: str) -> Step:
-    finding = "Stands up." if status == "knocked_down" else f"Recovers, and is no longer {status_name(status)}."
+    finding = "Stands up." if status in POSTURES else f"Recovers, and is no longer {status_name(status)}."
     return Step("", "plain", finding, rules=[rules.RECOVERING])
 
 
@@ -189,7 +209,7 @@ def _describe_prospects(words: ShotWords) -> str:
 def _explain_rolls(words: ShotWords) -> Iterator[Step]:
     for step, exchange in zip(explain_rolls(words.shot, words.attack), words.shot.working.exchanges, strict=True):
         fate = f" {exchange.roll.target} is out of action." if exchange.after.health == 0 else ""
-        repeated = exchange.roll.hit and words.attack.status in exchange.before.statuses
+        repeated = exchange.roll.hit and is_status_repeated(exchange.before.statuses, words.attack)
         cited = [rules.REPEATED_STATUS] if repeated else []
         yield replace(step, title=f"  {step.title}", finding=step.finding + fate, rules=cited)
 

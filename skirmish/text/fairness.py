@@ -6,12 +6,13 @@ from itertools import combinations
 from skirmish.analysis.fairness import Reviewing, Unfairness
 from skirmish.tabletop.movement import GRACE
 from skirmish.text import rules
-from skirmish.text.explanation import Explanation, Step
+from skirmish.text.explanation import Explanation, Rule, Step, Tone
 from skirmish.text.figures import USUAL_PLACES, Rounding, counted, inches, listed, point
 
-MAY_BE_MISSED = "Each ruling is exact, but a line between spots may be missed."
+MAY_BE_MISSED = "Each ruling is exact, but the ground between spots is not ruled on."
 
 _RANKS = ("nearest", "second nearest", "third nearest")
+_TONES: dict[bool | None, Tone] = {True: "yes", False: "no", None: "doubt"}
 _MOST_TOLD = 6  # differences of one kind
 
 
@@ -19,7 +20,8 @@ def explain_review(reviewing: Reviewing) -> Explanation:
     """Returns the review in words. The first steps are the sides, one each and in their order."""
     words = ReviewWords(reviewing)
     steps = [*map(words.explain_side, words.sides), words.explain_exposure(), *words.explain_distances()]
-    return Explanation(words.give_verdict(), "yes" if reviewing.review.fair else "no", [*steps, words.explain_spots()])
+    tone = _TONES[None if reviewing.review.too_close_to_call else reviewing.review.fair]
+    return Explanation(words.give_verdict(), tone, [*steps, words.explain_spots()])
 
 
 class ReviewWords:
@@ -58,11 +60,20 @@ class ReviewWords:
 
     def _describe_fairness(self) -> str:
         """Returns that the table is fair, or else the worst difference of each kind."""
-        if self._reviewing.review.fair:
+        review, verdicts = self._reviewing.review, self._reviewing.verdicts
+        if review.too_close_to_call:
+            clauses = {
+                "exposure": self._describe_exposure(*self.sides),
+                "distance": f"the distances differ by about {self._allowed_length}",
+            }
+            which = ", and ".join(clauses[kind] for kind, verdict in verdicts.items() if verdict is None)
+            return f'Too close to call at a step of {review.step:g}": {which}. A smaller step may settle it.'
+        if review.fair:
             near = f" The distances to the objectives match to within {self._allowed_length}."
-            return f"Fair: {self._describe_exposure(*self.sides)}.{near if self._length_pairs else ''}"
-        worst = [self._describe_exposure(*it.sides) for it in self._exposures[:1]]
-        worst += map(self._describe_longer_route, self._distances[:1])
+            but = ", but there is nowhere to hide" if all(it.exposed == 1 for it in self.sides.values()) else ""
+            return f"Fair{but}: {self._describe_exposure(*self.sides)}.{near if self._length_pairs else ''}"
+        worst = [self._describe_exposure(*it.sides) for it in self._exposures[:1] if verdicts["exposure"] is False]
+        worst += [self._describe_longer_route(it) for it in self._distances[:1] if verdicts["distance"] is False]
         return f"Not fair: {'. Also, '.join(worst)}."
 
     def _describe_exposure(self, first: str, *others: str) -> str:
@@ -129,7 +140,13 @@ class ReviewWords:
         cited = [rules.EXPOSED, rules.fair_exposure(self._conventions, _percentage_points(self._shares.limit))]
         if self._conventions.sight_from == "base":
             cited.append(rules.FROM_ALL_OVER if self._reviewing.table.has_heights else rules.FROM_THE_BASE)
-        return Step("Exposure", "no" if self._exposures else "yes", finding, _shorten_list(told), cited)
+        return self._make_step("exposure", finding, _shorten_list(told), cited)
+
+    def _make_step(self, kind: str, finding: str, told: list[str], cited: list[Rule]) -> Step:
+        verdict = self._reviewing.verdicts[kind]
+        return Step(
+            kind.title(), _TONES[verdict], finding, told, [*cited, rules.TOO_CLOSE] if verdict is None else cited
+        )
 
     def explain_distances(self) -> list[Step]:
         if not self._reviewing.table.objectives:
@@ -140,7 +157,9 @@ class ReviewWords:
         if any(None in side.objectives.values() for side in self.sides.values()):
             cited.append(rules.NO_ROUTE_MATCHES)
         if any(None in it.figures for it in self._distances):
-            return [Step("Distance", "no", "The sides cannot reach as many objectives as each other.", told, cited)]
+            return [
+                self._make_step("distance", "The sides cannot reach as many objectives as each other.", told, cited)
+            ]
         if not self._length_pairs:
             return [Step("Distance", "doubt", "No side has a route to any objective.", rules=cited)]
         most = self._lengths.format_widest_gap(self._length_pairs)
@@ -149,7 +168,7 @@ class ReviewWords:
             told.append(f'Routes are measured to {GRACE:g}", so that counts as {self._allowed_length}.')
         if most == "0":
             finding = "The distances are the same."
-        return [Step("Distance", "no" if self._distances else "yes", finding, told, cited)]
+        return [self._make_step("distance", finding, told, cited)]
 
     def explain_spots(self) -> Step:
         finding = f'One every {self._reviewing.step:g}". {MAY_BE_MISSED}'

@@ -61,7 +61,7 @@ def _format_cell(key: str, value: object) -> object:
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, list):
-        if key.startswith("line") or any(";" in name or name.startswith("[") for name in value):
+        if key in ("line", "line_heights", "between") or any(";" in name or name.startswith("[") for name in value):
             return json.dumps(value)  # so that nothing in an id is taken for a divider
         return escape_for_spreadsheet("; ".join(value))
     return escape_for_spreadsheet(value) if isinstance(value, str) else value

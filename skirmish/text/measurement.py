@@ -1,6 +1,7 @@
 """Distance, arc, sight, cover, doubt and heights in words."""
 
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
+from skirmish.tabletop.between import Between
 from skirmish.tabletop.illustration import TAPE, Levels, Showing
 from skirmish.tabletop.line_of_sight import WOODS_LIMIT
 from skirmish.tabletop.model import SKY, STANDARD_HEIGHT, Model, Piece, Thing
@@ -13,23 +14,27 @@ from skirmish.text.figures import counted, degrees, inches, listed, millimetres,
 # What heights add to a ruling, in words that a tape can check.
 
 MOST_CLEARED = 3
+NARROWLY = 0.5  # a line that passes a piece by more than this starts no argument
 
 
 def explain_heights(ruling: Ruling) -> list[Step]:
     """Returns a step on where each of the two stands, if that bears on the ruling."""
-    levels, target = ruling.levels, ruling.target
-    if levels is None:
+    levels, models = ruling.levels, [it for it in (ruling.attacker, ruling.target.model) if it]
+    unusual = [it for it in models if it.feet or it.is_lying or it.height != STANDARD_HEIGHT]
+    if levels is None or not (unusual or ruling.target.feet):
         return []
-    aim = (
-        _say_where(levels, target.model) if target.model else f"The aim is at {named(target.name)}, {_up(target.feet)}."
-    )
-    return [Step("Heights", "plain", f"{_say_where(levels, ruling.attacker)} {aim}", rules=[rules.HEIGHTS])]
+    told = [_say_where(levels, model) for model in unusual]
+    if ruling.target.model is None:
+        told.append(f"The aim is at {named(ruling.target.name)}, {_up(ruling.target.feet)}.")
+    cited = [rules.LYING_DOWN] if any(it.is_lying for it in models) else [rules.HEIGHTS]
+    return [Step("Heights", "plain", " ".join(told), rules=cited)]
 
 
 def _say_where(levels: Levels, model: Model) -> str:
-    piece = levels.table.find_piece_under(model)
-    tall = "" if model.height == STANDARD_HEIGHT else f", and is {inches(model.height)} tall"
-    return f"{model.id} {'stands' if piece else 'is'} {footing(piece, model.feet)}{tall}."
+    piece, height = levels.table.find_piece_under(model), model.as_seen.height
+    verb = "is lying down" if model.is_lying else "stands" if piece else "is"
+    tall = "" if height == STANDARD_HEIGHT else f", and is {inches(height)} tall"
+    return f"{model.id} {verb} {footing(piece, model.feet)}{tall}."
 
 
 def footing(piece: Piece | None, feet: float) -> str:
@@ -72,7 +77,9 @@ def describe_what_shows(ruling: Ruling) -> list[str]:
     if not (levels and course):
         return []
     told = [_describe_part_that_shows(ruling, levels.showing)] if levels.showing else []
-    cleared = sorted(levels.find_clearances(course), key=lambda it: abs(it[1]))[:MOST_CLEARED]
+    narrow = max(NARROWLY, 2 * ruling.table.conventions.tolerance)
+    close = (it for it in levels.find_clearances(course) if abs(it[1]) <= narrow)
+    cleared = sorted(close, key=lambda it: abs(it[1]))[:MOST_CLEARED]
     passes = [f"{_clearance(abs(room))} {'over' if room > 0 else 'under'} {piece.id}" for piece, room in cleared]
     return told + ([f"The best line passes {listed(passes)}."] if passes else [])
 
@@ -115,6 +122,8 @@ def list_hiders(ruling: Ruling) -> list[str]:
 
 
 def describe_if_taller(ruling: Ruling) -> list[str]:
+    if lying := ruling.hidden_by_lying:
+        return [f"It would show if {listed(lying)} stood up."]
     growth = ruling.levels and ruling.levels.growth
     return [f"{inches(growth)} taller, and it would show."] if growth else []
 
@@ -122,6 +131,7 @@ def describe_if_taller(ruling: Ruling) -> list[str]:
 # The steps of a measurement.
 
 NAMES_IN_A_VERDICT = 3
+MOST_BETWEEN = 5
 USUAL_ARC = 180
 NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt roll."
 
@@ -131,10 +141,10 @@ def explain_measurement(ruling: Ruling) -> Explanation:
     steps = [*words.explain_off_the_table(), *explain_heights(ruling)]
     steps += [words.explain_distance(), words.explain_arc(), words.explain_sight()]
     if ruling.verdict.doubtful:
-        steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=[rules.DOUBT]))
+        steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=words.cite_doubt()))
     if ruling.target.model:
         steps.append(words.explain_cover())
-    return Explanation(*words.give_verdict(), [*steps, *words.explain_close_calls()])
+    return Explanation(*words.give_verdict(), [*steps, *words.explain_between(), *words.explain_close_calls()])
 
 
 class MeasurementWords:
@@ -154,12 +164,24 @@ class MeasurementWords:
         else:
             seen = f"a sliver of {self.whom}" if self.ruling.sliver else self.whom
             cover = f", {in_cover(measured.cover)}" if self.target.model else ""
-            verdict = f"{self.who} can see {seen}: in arc, {self.how_far()} away{cover}."
+            verdict = f"{self.name_the_attacker()} can see {seen}: in arc, {self.how_far()} away{cover}."
         if measured.off_table:
             return f"{self.why_off_the_table()}. Measured all the same, {verdict}", "doubt"
         if measured.doubtful:
             return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
         return verdict, "yes" if measured.visible and measured.in_arc else "no"
+
+    def name_the_attacker(self) -> str:
+        """Returns the start of a verdict, which tells of any leaning, as in `spy leans out of the window, and`."""
+        return f"{self.who} {self._describe_leaning()}, and" if self.measured.leans else self.who
+
+    def _describe_leaning(self) -> str:
+        piece = self.ruling.firing_position and self.ruling.firing_position.piece
+        if not piece:
+            return "leans over the edge" if self.attacker.elevation is None else "leans out"
+        return {"window": "leans out of the window", "door": "leans out of the doorway"}.get(
+            piece.kind, f"leans over {piece.id}"
+        )
 
     def _list_out_of_action(self) -> list[str]:
         return [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
@@ -211,17 +233,25 @@ class MeasurementWords:
     def why_hidden(self) -> str:
         if (woods := self.ruling.least_woods) is not None:
             return f"{inches(woods, WOODS_LIMIT)} of woods in the way"
-        return f"hidden by {listed(list_hiders(self.ruling), NAMES_IN_A_VERDICT)}"
+        lying = "lying down, and " if self.whom in self.ruling.hidden_by_lying else ""
+        return f"{lying}hidden by {listed(list_hiders(self.ruling), NAMES_IN_A_VERDICT)}"
 
     def explain_sight(self) -> Step:
         finding, details, cited = self._describe_visible() if self.measured.visible else self._describe_hidden()
         if one_way := self.ruling.one_way:
             can = "cannot" if self.measured.visible else "can"
             details.append(f"Sight is one-way: {self.whom} {can} see {self.who}.")
-        if self.ruling.seen_only_from_the_base:
+        if self.ruling.could_see_by_leaning:
+            details.append(f"{self.who} could see it by leaning.")
+            cited.append(rules.NO_LEANING)
+        elif self.ruling.seen_only_from_the_base:
             part = f"another part of {self.who}" if self.ruling.levels else f"the edge of {self.who}'s base"
             details.append(f"It can be seen from {part}, which 'sight_from: base' would allow.")
-        if self.ruling.from_base:
+        if self.ruling.is_leaning:
+            cited.append(rules.LEANS)
+            if self.ruling.leans_by_wide_contact:
+                cited.append(rules.contact(self.table.conventions))
+        elif self.ruling.from_base:
             cited.append(rules.FROM_ALL_OVER if self.ruling.levels else rules.FROM_THE_BASE)
         elif one_way or not self.measured.visible:
             cited.append(rules.FROM_THE_TOP if self.ruling.levels else rules.FROM_THE_EYE)
@@ -256,6 +286,10 @@ class MeasurementWords:
         if self.target.model and (smaller := [it.id for it in self.ruling.passed_over if isinstance(it, Model)]):
             details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
             cited.append(rules.SCREENS)
+        smoke = [it.id for it in self.ruling.passed_over if isinstance(it, Piece) and it.is_smoke]
+        if smoke and self.target.model:
+            details.append(f"They touch, so {listed(smoke)} does not hide it.")
+            cited.append(rules.SMOKE)
         if self.target.piece and get_whole_id(self.target.piece) in map(get_whole_id, self.ruling.passed_over):
             cited.append(rules.ONE_WALL)
         return self._how_much_shows(), details, cited
@@ -264,15 +298,21 @@ class MeasurementWords:
         return round(self.measured.showing, 3) == 1
 
     def _how_much_shows(self) -> str:
-        showing = self.measured.showing
+        showing, silhouette = self.measured.showing, self.measured.silhouette
+        if self.measured.leans:
+            return f"Visible when {self.who} {self._describe_leaning()}."
         if self.ruling.from_base and not self.ruling.openings:
             return f"Visible from part of {self.who}'s base, though not from its centre."
         if self.target.model is None:
             return "Visible."
-        if self._all_shows():
-            return "Visible: its whole width shows."
-        share = percent(showing) if showing else "under 1%"
-        return f"Visible{', but only a sliver' if self.ruling.sliver else ''}: {share} of its width shows."
+        if percent(silhouette) != percent(showing):
+            width = "its whole width" if self._all_shows() else f"{percent(showing)} of its width"
+            shows = f"{percent(silhouette)} of {self.whom} shows, across {width}"
+        elif self._all_shows():
+            shows = "its whole width shows"
+        else:
+            shows = f"{percent(showing) if showing else 'under 1%'} of its width shows"
+        return f"Visible{', but only a sliver' if self.ruling.sliver else ''}: {shows}."
 
     def _describe_hidden(self) -> tuple[str, list[str], list[Rule]]:
         hidden_by = self.ruling.hidden_by
@@ -282,11 +322,14 @@ class MeasurementWords:
             cited += self._cite_woods_rules()
         if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
             cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
-            if any("knocked_down" in model.statuses or self._is_friend(model) for model in screens):
+            if any(model.is_lying or self._is_friend(model) for model in screens):
                 cited.append(rules.ANY_SCREEN)
             if self.ruling.has_heights and any(map(self.ruling.has_no_top, screens)):
                 cited.append(rules.NO_TOP)
-        sights = {self.table.terrain[name].sight for name in hidden_by if name in self.table.terrain}
+        pieces = [self.table.terrain[name] for name in hidden_by if name in self.table.terrain]
+        sights = {piece.sight for piece in pieces}
+        if any(piece.is_smoke for piece in pieces):
+            cited.append(rules.SMOKE)
         if "obscures" in sights and woods is None:
             cited.append(rules.WOODS)
         if "crests" in sights:
@@ -298,7 +341,8 @@ class MeasurementWords:
             )
             cited.append(rules.NEAREST_POINT)
         together = " together" if len(hidden_by) > 1 else ""
-        return f"Hidden by {listed(list_hiders(self.ruling))}{together}.", details, cited
+        even = f", even when {self.who} {self._describe_leaning()}" if self.ruling.is_leaning else ""
+        return f"Hidden by {listed(list_hiders(self.ruling))}{together}{even}.", details, cited
 
     def _is_friend(self, model: Model) -> bool:
         return model.side is not None and model.side == self.attacker.side
@@ -314,12 +358,15 @@ class MeasurementWords:
         finding = (
             "None." if measured.cover == "none" else f"{measured.cover.title()}, from {listed(measured.cover_from)}."
         )
+        limit, short = conventions.cover_gap, "short of touching" if conventions.cover_within is None else "from"
         details = [
-            f"{self.whom} is {inches(gap, conventions.contact)} ({millimetres(gap, conventions.contact)}) short of "
-            f"touching {thing.id}, which would give {thing.cover} cover."
+            f"{self.whom} is {inches(gap, limit)} ({millimetres(gap, limit)}) {short} {thing.id}, "
+            f"which would give {thing.cover} cover."
             for thing, gap in self.ruling.nearly_cover
         ]
-        cited = [rules.COVER, rules.contact(conventions)] if details else [rules.COVER]
+        cited = [rules.COVER]
+        if details or self.ruling.gap_to_cover > rules.USUAL.widest_contact:
+            cited.append((rules.contact if conventions.cover_within is None else rules.cover_within)(conventions))
         if could := self.ruling.could_give_cover:
             details.append(f"{listed(could)} would give cover, if the file gave it a key such as 'cover: hard'.")
         if could or any(name in self.table.models for name in measured.cover_from):
@@ -333,6 +380,23 @@ class MeasurementWords:
             details.append(f"They are in contact, and both stand in {listed(shared)}.")
             cited.append(rules.SHARED_COVER)
         return Step("Cover", "plain", finding, details, cited)
+
+    def explain_between(self) -> list[Step]:
+        """Returns a step with the gaps from the two to each piece between them, if there are any."""
+        nearest: dict[str, Between] = {}  # a house is told once, by the first of its parts
+        for each in self.measured.between:
+            nearest.setdefault(self.table.terrain[each.id].entry, each)
+        between = list(nearest.values())
+        told = [
+            f"{it.id}: {inches(it.from_attacker)} from {self.who}, and {inches(it.from_target)} from {self.whom}."
+            for it in between[:MOST_BETWEEN]
+        ]
+        if between[MOST_BETWEEN:]:
+            told.append(f"And {len(between) - MOST_BETWEEN} more, which --json lists.")
+        return [Step("Between", "plain", told[0], told[1:])] if told else []
+
+    def cite_doubt(self) -> list[Rule]:
+        return [rules.DOUBT, rules.tolerance(self.table.conventions)] if self.measured.doubtful else [rules.DOUBT]
 
     def why_in_doubt(self) -> str:
         tolerance = inches(self.table.conventions.tolerance)

@@ -11,7 +11,7 @@ DISTANCE = Rule("book", "measure between the nearest edges.")
 AT_RANGE = Rule("ours", "exactly at the range is in range.")
 OUT_OF_RANGE = Rule("book", "a target out of range is missed, and the action is spent.")
 REACH_ACROSS = Rule(
-    "ours", 'range 0 reaches up to 1" across a barricade, fence, hedge or window that is between them and touches both.'
+    "ours", 'range 0 reaches up to 1" across a barricade, fence, hedge, window or low wall that both of them touch.'
 )
 
 ARC = Rule("book", "some part of the target must be in the front 180°.")
@@ -24,12 +24,16 @@ FROM_THE_EYE = Rule("ours", "a model sees from the centre of its base.")
 FROM_THE_BASE = Rule("house", "a model sees from any point of its base.")
 FROM_THE_TOP = Rule("ours", "a model sees from the centre of its top.")
 FROM_ALL_OVER = Rule("house", "a model sees from any point of itself, from its base to its top.")
+LEANS = Rule("ours", "at a window, a door, a low wall or an edge, a model leans, and sees from any point of itself.")
+NO_LEANING = Rule("house", "nobody leans out of a window, over a wall or over an edge.")
+LYING_DOWN = Rule("ours", "a model that is knocked down, stunned or prone is a third as tall, for sight and cover.")
+SMOKE = Rule("ours", "smoke hides a model in it or behind it, except from one that it touches.")
 SCREENS = Rule("book", "a model hides only behind one that is at least as large.")
 ANY_SCREEN = Rule("ours", "friend or foe, standing or knocked down, makes no difference.")
 POINT_SCREENS = Rule("ours", "every model screens a point, unless it stands on it.")
 WOODS = Rule("book", '3" or more of woods blocks sight.')
 WOODS_ADD_UP = Rule("ours", "separate pieces add up, and overlaps count once.")
-HILLS = Rule("ours", "a hill blocks sight, unless one of the two has its centre on it.")
+HILLS = Rule("ours", "a hill, or any piece that crests, blocks sight unless one of the two has its centre on it.")
 
 HEIGHTS = Rule("ours", 'a model is as wide as its base all the way up, and 1.25" tall unless it has a height.')
 SLOPE = Rule("ours", "between levels, measure along the slope, from feet to feet.")
@@ -61,14 +65,14 @@ FREE_REFUSAL = Rule("ours", "an attack that is refused spends no action.")
 FREE_ACTION = Rule("ours", "an action that is refused is not spent.")
 SLIDES = Rule("ours", "a move that ends in contact must be given a place near to that contact.")
 
-SHORTEST_ROUTE = Rule("ours", "a move is measured by its centre's shortest route, round blocking terrain and foes.")
-CLIMBS = Rule("ours", "a climb may be made anywhere, and counts in full, up or down.")
+SHORTEST_ROUTE = Rule("ours", "a move is measured by its centre's cheapest route, round blocking terrain and foes.")
+CLIMBS = Rule("ours", "a climb counts in full, up or down.")
+WHICH_FLOOR = Rule("ours", "a point with two numbers means the surface nearest in height to the model's feet.")
 NO_CLIMB = Rule("ours", "a piece that blocks and has no height cannot be climbed.")
 VEHICLE_ROUTE = Rule("ours", 'a vehicle is routed as a round base as wide as its hull, and climbs less than 1".')
 PAST_MODELS = Rule("ours", "a model may pass through its own side, and no other; one with no side has no friends.")
 LEGAL_END = Rule("ours", "a route must end where the model may stand.")
 ENDS_TOUCHING = Rule("ours", "a route to a model or a piece ends where the two touch, and on one level with a model.")
-ROUGH_GROUND = Rule("ours", "rough ground costs nothing here, so charge for it as your table does.")
 RECOVERING = Rule("ours", "it takes an action to be rid of one status; players who roll for that do so first.")
 WHO_MAY_MOVE = Rule("ours", "a model that is knocked down or stunned may not move.")
 ONE_STRIKE = Rule("ours", "the odds are of one unaimed strike; actions are not counted.")
@@ -78,10 +82,13 @@ ENDS_ON_AN_OBJECTIVE = Rule("ours", "a route to an objective ends with it under 
 REVIEW_SPOTS = Rule(
     "ours", "a spot is where a standard model may stand wholly in its side's zone; the file's models are ignored."
 )
-EXPOSED = Rule("ours", "a spot is exposed if it is visible from a spot of another side, at any range and any facing.")
-TO_AN_OBJECTIVE = Rule(
-    "ours", "a side's distance is the shortest route from any of its spots until the objective is under the base."
+EXPOSED = Rule(
+    "ours", "a spot is exposed if it is visible from anywhere in another side's zone, at any range and any facing."
 )
+TO_AN_OBJECTIVE = Rule(
+    "ours", "a side's distance is the cheapest route from any of its spots until the objective is under the base."
+)
+TOO_CLOSE = Rule("ours", "a difference that the spacing of the spots could account for decides nothing.")
 NO_ROUTE_MATCHES = Rule("ours", "an objective with no route matches only another such.")
 
 UNDER_TEMPLATE = Rule("book", "every model under the template is struck in turn.")
@@ -90,7 +97,8 @@ BLAST_CENTRED = Rule("ours", "a blast is centred on its target.")
 FALLS_SHORT = Rule("book", "beyond range, a blast lands on the line to the target, at the attack's range.")
 FLAMER_RANGE = Rule("ours", "a flamer's range is its length; it spares its bearer.")
 NO_SHIELD = Rule("ours", "the rulebook says nothing of walls, so they shield nobody from a template.")
-WALLS_SHIELD = Rule("house", "blocking terrain shields a model from a template.")
+WALLS_SHIELD = Rule("house", "solid terrain shields a model from a template.")
+FLOORS_SHIELD = Rule("ours", "a floor shields a model on another storey from a template.")
 
 HITS = Rule("book", "a strike roll that equals or beats the defence roll hits.")
 SEVERAL_DICE = Rule("play", "count the highest die, +1 for each other of 4 or more.")
@@ -122,13 +130,32 @@ def contact(conventions: Conventions) -> Rule:
     return Rule(source, f"things touch when they are at most {millimetres(conventions.contact)} apart.")
 
 
+def cover_within(conventions: Conventions) -> Rule:
+    return Rule("house", f"a target has cover from a piece that is at most {inches(conventions.cover_gap)} away.")
+
+
+def tolerance(conventions: Conventions) -> Rule:
+    return Rule("house", f"the measurements may be out by {inches(conventions.tolerance)}.")
+
+
 def move(length: float) -> Rule:
     return Rule(_choose_source(length, USUAL_MOVE), f"a move is up to {inches(length)}.")
 
 
+def rough(conventions: Conventions) -> Rule:
+    text = f"each inch that a model's centre goes through rough ground costs {inches(conventions.rough)} of its move."
+    return Rule(_choose_source(conventions.rough, USUAL.rough), text)
+
+
+def ladders(conventions: Conventions) -> Rule:
+    if conventions.climb == "ladders":
+        return Rule("house", 'a climb of over 1" needs a ladder or stairs, except on a hill.')
+    return Rule("ours", 'a piece with a ladder or stairs is climbed only by them, but for a step of up to 1".')
+
+
 def squeeze(conventions: Conventions) -> Rule:
-    source = _choose_source(conventions.contact, USUAL.contact, "ours")
-    return Rule(source, f"a base passes a gap that is up to {millimetres(conventions.contact)} narrower than itself.")
+    source = _choose_source(conventions.squeeze, USUAL.squeeze, "ours")
+    return Rule(source, f"a base passes a gap that is up to {millimetres(conventions.squeeze)} narrower than itself.")
 
 
 def actions(conventions: Conventions) -> Rule:

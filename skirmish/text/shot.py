@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.tabletop.attack import DOUBT_NEEDS, REACH_ACROSS, score_dice
+from skirmish.tabletop.attack import DOUBT_NEEDS, REACH_ACROSS, is_status_repeated, score_dice
 from skirmish.tabletop.model import Attack
 from skirmish.tabletop.position import ONE_LEVEL
 from skirmish.tabletop.ruling import Ruling
@@ -75,7 +75,7 @@ def choose_tense(pending: bool) -> tuple[str, str]:
 
 def explain_effects(shot: Shot, attack: Attack, pending: bool = False) -> Step:
     cited = [rules.EFFECTS]
-    if any(each.roll.hit and attack.status in each.before.statuses for each in shot.working.exchanges):
+    if any(each.roll.hit and is_status_repeated(each.before.statuses, attack) for each in shot.working.exchanges):
         cited.append(rules.REPEATED_STATUS)
     if any(now.health == 0 for now in shot.after.values()):
         cited.append(rules.LEAVES_THE_TABLE)
@@ -161,7 +161,7 @@ class ShotWords:
         self.who, self.whom = self.seen.who, self.seen.whom
 
     def give_verdict(self) -> tuple[str, Tone]:
-        shot, allowed = self.shot, f"{self.who} can attack {self.whom}"
+        shot, allowed = self.shot, f"{self.seen.name_the_attacker()} can attack {self.whom}"
         if shot.outcome == "refused":
             return f"{self.who} cannot attack {self.whom}: {self._why_refused()}.", "no"
         if shot.outcome == "in_doubt":
@@ -286,13 +286,14 @@ class ShotWords:
         if shot.working.limits.lost_doubt_roll:
             yield Step("Doubt", "no", "The roll for this target is already lost.", rules=[rules.LOST_DOUBT])
             return
+        cited = self.seen.cite_doubt()
         why = [self.seen.why_in_doubt() if shot.doubtful else "The players declared doubt."]
         if shot.outcome == "in_doubt":
-            yield Step("Doubt", "doubt", "Not rolled. What follows holds if the roll is won.", why, [rules.DOUBT])
+            yield Step("Doubt", "doubt", "Not rolled. What follows holds if the roll is won.", why, cited)
         elif shot.reason == "lost_doubt_roll":
-            yield Step("Doubt", "no", f"Rolled {die}: lost.", why, [rules.DOUBT, rules.DIE_DECIDES, rules.LOST_DOUBT])
+            yield Step("Doubt", "no", f"Rolled {die}: lost.", why, [*cited, rules.DIE_DECIDES, rules.LOST_DOUBT])
         elif die is not None:
-            yield Step("Doubt", "yes", f"Rolled {die}: won.", why, [rules.DOUBT, rules.DIE_DECIDES])
+            yield Step("Doubt", "yes", f"Rolled {die}: won.", why, [*cited, rules.DIE_DECIDES])
 
     def how_far_out(self) -> str:
         distance = self.shot.distance
@@ -325,9 +326,10 @@ class ShotWords:
 
     def _describe_range_zero(self) -> tuple[str, list[Rule]]:
         shot, contact = self.shot, rules.contact(self.table.conventions)
+        wide = [contact] if contact.source == "house" else []
         if across := shot.working.reach.across:
             away = inches(self.ruling.distance_from_above, REACH_ACROSS)
-            return f"In reach: {away} away, across {across}.", [rules.REACH_ACROSS]
+            return f"In reach: {away} away, across {across}.", [rules.REACH_ACROSS, *wide]
         if shot.in_range:
             return "In reach: they touch.", [contact, rules.ONE_LEVEL] if shot.rise else [contact]
         if not self.ruling.is_on_one_level:
@@ -360,9 +362,10 @@ class ShotWords:
             finding += f", {inches(template.feet)} up." if template.feet else "."
         under = [f"{name} (the attacker)" if name == self.who else name for name in shot.targets]
         details = [f"It catches {listed(under) or 'nobody'}."]
+        for name, shields in shot.working.shielded.items():
+            details.append(f"{name} is under it, but shielded by {listed(shields, NAMES_IN_A_VERDICT)}.")
         if shot.working.shielded:
-            details.append(f"Under it, but shielded: {listed(shot.working.shielded)}.")
-            cited.append(rules.WALLS_SHIELD)
+            cited.append(rules.WALLS_SHIELD if self.table.conventions.walls_stop_templates else rules.FLOORS_SHIELD)
         if through := self.ruling.caught_through:
             details += [f"{name} is caught through {listed(it, NAMES_IN_A_VERDICT)}." for name, it in through.items()]
             details.append("If walls shield at your table, set 'walls_stop_templates: true' under 'conventions'.")

@@ -1,6 +1,5 @@
 """The table as plain data, for the page to draw and to fill its forms with. Lengths are inches."""
 
-import hashlib
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
@@ -13,11 +12,13 @@ from skirmish.files.schema import Form, dump_form, list_keywords
 from skirmish.geometry.shapes import Disc, Footprint, Shape, step
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
+from skirmish.loading.values import format_base, format_move
 from skirmish.scenario import Scenario
 from skirmish.svg import looks
 from skirmish.svg.elements import define_patterns, markup, number
 from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, USUAL_MOVE, Model, Piece, Thing
 from skirmish.text.measurement import label_with_height
+from skirmish.web.editing.floors import list_levels
 
 Json = dict[str, object]
 
@@ -37,11 +38,16 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
         "name": table.name,
         "board": table.board and asdict(table.board),
         "extent": table.extent(),
-        "conventions": asdict(table.conventions),
+        "conventions": asdict(table.conventions) | {"move": format_move(table.conventions.move)},
         "attacks": [asdict(attack) for attack in table.attacks.values()],
-        "profiles": {name: dump_form(form) for name, form in scenario.get_entries("profiles").items()},
+        "profiles": {
+            name: dump_form(form)
+            | ({"base": format_base(form.base)} if form.base else {})
+            | ({"move": format_move(form.move)} if form.move else {})
+            for name, form in scenario.get_entries("profiles").items()
+        },
         "kinds": list(KINDS),
-        "usual_move": USUAL_MOVE if table.conventions.move is None else table.conventions.move,
+        "usual_move": format_move(table.conventions.move or USUAL_MOVE),
         "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,
         "sides": [{"name": side, "coats": style.list_coats(1)} for side, style in sides.items()],
@@ -72,6 +78,8 @@ def _serialise_model(scenario: Scenario, model: Model) -> Json:
         "profile": roster.listings[model.id].values.get("profile"),
         "illegal": model.id in roster.arrangement.blamed,
         **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet", "is_vehicle")},
+        "move": format_move(model.move),
+        "is_lying": model.is_lying,
         "is_under_a_floor": scenario.table.is_under_a_floor(model),
         "floors": [{"feet": feet, "piece": piece and piece.id} for feet, piece in floors],
     }
@@ -81,10 +89,12 @@ def _serialise_model(scenario: Scenario, model: Model) -> Json:
 def _serialise_footprint(footprint: Footprint, is_vehicle: bool) -> Json:
     """Returns a footprint that lies at the origin, facing east, with its handles and the key that gives its size."""
     length, width, corners = footprint.length, footprint.width, footprint.corners
-    if is_vehicle:
-        size = {"key": "hull", "lengths": [length, width], "labels": ["Length", "Width"], "least": 0.1, "places": 2}
-    else:
-        size = {"key": "base", "lengths": [length / MILLIMETRE], "labels": ["Base (mm)"], "least": 10, "places": 0}
+    size: Json = {"key": "hull", "lengths": [length, width], "labels": ["Length", "Width"], "least": 0.1, "places": 2}
+    if not is_vehicle:
+        form = "round" if footprint.is_round else "square" if footprint.sides == 4 else "oval"
+        labels = ["Base (mm)"] if footprint.is_round else ["Length (mm)", "Width (mm)"]
+        lengths = [length / MILLIMETRE, width / MILLIMETRE][: len(labels)]
+        size = {"key": "base", "form": form, "lengths": lengths, "labels": labels, "least": 10, "places": 0}
     rear_right = step(min(corners, key=sum), math.radians(225), footprint.radius)
     return {
         **{key: getattr(footprint, key) for key in ("radius", "length", "width", "reach")},
@@ -120,17 +130,9 @@ def _serialise_shape(shape: Shape, form: Form | None) -> dict[str, Any]:
     }
 
 
-def hash_terrain(scenario: Scenario) -> str:
-    """Returns a digest that two texts share only if their terrain is the same, allowing for aliases and mistakes."""
-    section = None if scenario.broken else scenario.get_section("terrain")
-    written = scenario.text[section.start : section.end] if section else "*"
-    basis = scenario.text if "*" in written else f"{scenario.table.board} {written}"
-    return hashlib.sha256(basis.encode(errors="replace")).hexdigest()
-
-
 def serialise_terrain(scenario: Scenario) -> list[Json]:
-    """Returns the pieces in the order of painting."""
-    pieces = sorted(scenario.table.terrain.values(), key=_rank_layer)
+    """Returns the pieces in the order of painting. A building with storeys stands for its floors and its parapet."""
+    pieces = sorted((it for it in scenario.table.terrain.values() if not it.building), key=_rank_layer)
     return [_serialise_cached(scenario, piece, _serialise_piece) for piece in pieces]
 
 
@@ -140,7 +142,9 @@ def _rank_layer(piece: Piece) -> tuple[int, float, float]:
 
 
 def _serialise_piece(scenario: Scenario, piece: Piece) -> Json:
-    owner, style = piece.part_of or piece.id, looks.of_piece(piece)
+    owner, style = piece.entry, looks.of_piece(piece)
+    floors = [it for it in scenario.table.terrain.values() if it.building == piece.id] if piece.storeys else []
+    floors = [it for it in floors if it.kind == "floor"]
     return {
         "id": piece.id,
         "owner": owner,
@@ -149,6 +153,10 @@ def _serialise_piece(scenario: Scenario, piece: Piece) -> Json:
         "meaning": style.meaning,
         "name": label_with_height(piece),
         "has_top": piece.top < SKY,
+        "tops": [it.id for it in floors or [piece] if it.top < SKY and not it.part_of],
+        "levels": list_levels(scenario, piece),
+        "floor": {"path": _write_path(floors[0].shape), "coats": looks.FLOOR.list_coats(1)} if floors else None,
+        "stairs": piece.stairs,
         "coats": style.list_coats(1),
         "is_open": piece.is_open,
         **_serialise_shape(piece.shape, scenario.get_entries("terrain").get(owner)),

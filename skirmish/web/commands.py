@@ -15,7 +15,6 @@ from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
 from skirmish.text.figures import listed, named
 from skirmish.text.shot import explain
-from skirmish.web.board import hash_terrain
 from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.editing.cases import apply_result, with_case
 from skirmish.web.editing.change import Change
@@ -218,7 +217,7 @@ def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
     old, new = before.table, after.table
     if before.text == after.text or dispute.attacker is None or dispute.target is None:
         return False
-    if before.broken or after.broken or hash_terrain(before) != hash_terrain(after):
+    if before.broken or after.broken or before.terrain_stamp != after.terrain_stamp:
         return True
     name = dispute.attack_id or ""
     attack, conventions = old.attacks.get(name), old.conventions

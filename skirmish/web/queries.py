@@ -8,20 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, JsonValue, TypeAdapter
 
+from skirmish.analysis.candidates import Roaming
 from skirmish.analysis.fairness import Reviewing
-from skirmish.analysis.position_search import Roaming
+from skirmish.analysis.position_search import FiringSpot, SpotSearch
 from skirmish.analysis.sight_map import FieldOfFire, Lattice, Prospect, map_field_of_fire
 from skirmish.analysis.threats import ThreatSearch
 from skirmish.analysis.vantage import VantageSearch
 from skirmish.errors import Problem, SkirmishError
 from skirmish.geometry.arrays import Points
 from skirmish.geometry.pathfinding import Way
-from skirmish.geometry.shapes import Point
 from skirmish.questions import QUESTIONS, Question, ReviewQuestion
 from skirmish.scenario import MISPLACED, Scenario
 from skirmish.svg.ruling import draw_heights, draw_overlay
 from skirmish.svg.sight_map import get_surveyed_area
-from skirmish.tabletop.model import Model
 from skirmish.tabletop.movement import Journey
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
@@ -29,7 +28,7 @@ from skirmish.text.explanation import SOURCES, Explanation
 from skirmish.text.measurement import storey_name
 from skirmish.text.route import read_tape
 from skirmish.text.shot import explain
-from skirmish.web.board import Json, hash_terrain, serialise_table, serialise_terrain
+from skirmish.web.board import Json, serialise_table, serialise_terrain
 from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.editing.models import MoveModel
 from skirmish.web.messages import Dispute, Message, Zoom
@@ -65,7 +64,7 @@ class Preview(Query):
                 after, is_same_terrain = shown, shown.table.ground is scenario.table.ground
             else:
                 after = apply_change(scenario, self.change).scenario
-                is_same_terrain = hash_terrain(after) == hash_terrain(scenario)
+                is_same_terrain = after.terrain_stamp == scenario.terrain_stamp
         if not after.broken:
             dispute = fit_to_table(dispute, after.table)
         ruling, overlays = present_ruling(after, dispute, [self.scale])
@@ -195,7 +194,7 @@ class Tape(Query):
         ends = self.change.drag(scenario).models[self.change.id]
         journey = Journey(table, table.model(self.change.id), (*ends.at, ends.feet) if table.has_heights else ends.at)
         words, tone = read_tape(journey)
-        return {"at": ends.at, "route": journey.route.route, "words": words, "tone": tone}
+        return {"at": ends.at, "route": journey.way and serialise_way(journey.way), "words": words, "tone": tone}
 
 
 class Reach(Query):
@@ -207,7 +206,7 @@ class Reach(Query):
         table = require_legal_table(scenario)
         roaming = Roaming(table, table.model(self.change.id), 1)
         spacing = Lattice.over(area := roaming.area(), _MOST_SQUARES).spacing
-        reached = roaming.keep_reachable(roaming.lay_lattice(area, spacing), roaming.longest)
+        reached = roaming.keep_reachable(roaming.lay_lattice(area, spacing), roaming.allowance)
         return {"reach": shade_spots(reached.at, spacing)}
 
 
@@ -230,8 +229,9 @@ def _mark_answer(working: object) -> Json:
         case VantageSearch():
             return _mark_vantage(working)
         case ThreatSearch():
-            threats, aim = working.threats.threats, working.model.at
-            return {"spots": [_mark_spot(working.place_mover(it), working.find_way(it), aim) for it in threats]}
+            return {
+                "spots": [_mark_spot(working.get_search(it), working.get_spot(it)) for it in working.threats.threats]
+            }
         case Reviewing():
             return _mark_review(working)
     return {}
@@ -244,8 +244,7 @@ def _mark_vantage(search: VantageSearch) -> Json:
         if spot:
             feet = spot.feet if search.table.has_heights else None
             change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
-            mark = _mark_spot(search.place_mover(spot), search.find_way(spot), search.target.footprint.centre)
-            spots.append(mark | {"name": name, "change": change})
+            spots.append(_mark_spot(search, spot) | {"name": name, "change": change})
     chances = np.unique(search.chances[search.chances >= 0]).tolist()
     areas = [
         {"path": shade_spots(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
@@ -258,8 +257,8 @@ def _mark_review(found: Reviewing) -> Json:
     exposed = [shade_spots(spots[found.exposed[side]], found.step) for side, spots in found.spots.items()]
     return {
         "areas": [{"path": path, "share": 0.5, "look": "exposed"} for path in exposed],
-        "routes": [way.points for ways in found.ways.values() for way in ways.values() if way],
-        "lanes": [found.find_lane_line(side) for side, it in found.review.sides.items() if it.lane],
+        "routes": [serialise_way(way) for ways in found.ways.values() for way in ways.values() if way],
+        "lanes": [*filter(None, map(found.find_lane_line, found.review.sides))],
     }
 
 
@@ -269,8 +268,19 @@ def require_legal_table(scenario: Scenario) -> Table:
     return scenario.table
 
 
-def _mark_spot(model: Model, way: Way, aim: Point) -> Json:
-    return {"model": model.id, "at": model.at, "radius": model.footprint.width / 2, "aim": aim, "route": way.points}
+def _mark_spot(search: SpotSearch, spot: FiringSpot) -> Json:
+    model, way, aim = search.place_mover(spot), search.find_way(spot), search.get_aim(spot).footprint.centre
+    return {
+        "model": model.id,
+        "at": model.at,
+        "radius": model.footprint.width / 2,
+        "aim": aim,
+        "route": serialise_way(way),
+    }
+
+
+def serialise_way(way: Way) -> Json:
+    return {"points": np.round(way.points, 4).tolist(), "rough": way.rough}
 
 
 def shade_spots(spots: Points, spacing: float) -> str:

@@ -13,7 +13,7 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
 from skirmish.tabletop.position import Table
 from skirmish.text.terminal import safe
-from skirmish.web.board import Json, hash_terrain, serialise_table, serialise_terrain
+from skirmish.web.board import Json, serialise_table, serialise_terrain
 from skirmish.web.commands import (
     Begin,
     CallMe,
@@ -311,7 +311,7 @@ class SharedTable:
     def _refresh_display(self) -> None:
         now, last = self._now, getattr(self, "display", None)
         snapshot, scenario = now.snapshot, now.snapshot.scenario
-        topic, stamp = last.topic if last else 0, hash_terrain(scenario)
+        topic, stamp = last.topic if last else 0, scenario.terrain_stamp
         if last and (last.snapshot.text, last.snapshot.dispute) != (snapshot.text, snapshot.dispute):
             topic += 1
         text_revision = last.text_revision if last and last.snapshot.text == snapshot.text else now.revision

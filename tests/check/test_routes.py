@@ -9,7 +9,7 @@ import yaml
 from tests.support.reading import passes
 
 YARD = """\
-conventions: {contact: 0.001mm}
+conventions: {contact: 0.001mm, rough: 1}
 terrain:
   copse: {kind: woods, rect: {corner: [2, -1], size: [2, 2]}}
   cell:

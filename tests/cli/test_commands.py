@@ -41,6 +41,9 @@ MEASURED = {
     "off_table": [],
     "rise": 0,
     "line_heights": [1.25, 1.25],
+    "leans": False,
+    "silhouette": pytest.approx(1),
+    "between": [],
 }
 
 

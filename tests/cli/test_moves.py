@@ -30,6 +30,7 @@ def test_a_route_as_json():
         "from": "scout",
         "to": [1.5, 5],
         "length": pytest.approx(5),
+        "cost": pytest.approx(5),
         "moves": 1,
         "route": [[4.5, 1, 0], [1.5, 5, 0]],
         "crosses": {},
@@ -46,13 +47,13 @@ def test_a_point_where_it_cannot_stand_is_a_ruling_and_no_error(to, why):
 def test_vantage_as_json():
     found = run_json("vantage yard.yaml scout thug")
     spot = {"at": pytest.approx([4.5, 4], abs=0.05), "feet": 0, "facing": None, "length": pytest.approx(3, abs=0.05)}
-    assert found["nearest"] == spot | {"chance": "7/12", "cover": "none"}
+    assert found["nearest"] == spot | {"cost": spot["length"], "chance": "7/12", "cover": "none", "aim": None}
     assert (found["from"], found["to"], found["attack"], found["best"]["chance"]) == ("scout", "thug", "rifle", "7/12")
     assert run_json("vantage yard.yaml scout thug --moves 0")["nearest"] is None
 
 
 def test_threats_stand_still_unless_given_moves():
-    assert run_json("threats yard.yaml scout") == {"to": "scout", "threats": []}
+    assert run_json("threats yard.yaml scout") == {"to": "scout", "threats": [], "in_doubt": []}
     (threat,) = run_json("threats yard.yaml scout --moves 1")["threats"]
     assert (threat["from"], threat["attack"], threat["chance"]) == ("thug", "rifle", "7/12")
     assert threat["length"] == pytest.approx(3, abs=0.05)

@@ -100,7 +100,7 @@ def test_json_has_every_action_and_all_that_shot_prints():
     stays = {"at": [0, 0], "facing": 0, "distance": 0, "feet": 0}
     assert game == {
         "actions": [
-            {"model": "hero", "type": "move", **refused, **stays, "length": None, "route": None},
+            {"model": "hero", "type": "move", **refused, **stays, "length": None, "cost": None, "route": None},
             {"model": "hero", "type": "aim", "outcome": "done", "reason": None, "action_spent": True},
             {"model": "hero", "type": "attack", **shot},
         ],

@@ -38,6 +38,7 @@ def test_one_file_as_json():
     assert answer == {
         "step": 1,
         "fair": True,
+        "too_close_to_call": False,
         "sides": {
             "red": {"spots": 16, "exposed": 1, "objectives": {"well": pytest.approx(4 - RADIUS, abs=0.005)}},
             "blue": {"spots": 16, "exposed": 1, "objectives": {"well": pytest.approx(5 - RADIUS, abs=0.005)}},
@@ -124,7 +125,7 @@ def test_files_of_one_name_get_a_picture_each():
 
 def test_a_picture_that_cannot_be_written_does_not_cost_the_review():
     result = run("pack/fair.yaml --svg pack/plain.yaml/review.svg")
-    assert (result.exit_code, result.stdout[:5]) == (2, "Fair:")
+    assert (result.exit_code, result.stdout[:4]) == (2, "Fair")
 
 
 def test_a_sides_name_stays_text():

@@ -38,7 +38,7 @@ def assert_same_position(read, wanted):
 
 def after(models, actions, head=""):
     """The lines of the models once `a` has taken these actions."""
-    start = f"{head}models:\n"
+    start = f"{head}{'' if 'conventions' in head else 'conventions: {move: unlimited}'}\nmodels:\n"
     text = saved(f"{start}{models}\nactivations: [{{model: a, actions: [{actions}]}}]\n").decode()
     assert text.startswith(start)
     return text.removeprefix(start).rstrip("\n")

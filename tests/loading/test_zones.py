@@ -97,7 +97,7 @@ STRIP = "side: red, edge: south, depth: 3"
     ("text", "code", "words"),
     [
         (zones("edge: south, depth: 3"), "missing-key", "needs a 'side'"),
-        (zones("side: red"), "missing-key", "rect, circle, polygon, line or edge"),
+        (zones("side: red"), "missing-key", "rect, circle, oval, polygon, line or edge"),
         (zones("side: red, edge: south"), "missing-key", "needs a 'depth'"),
         (zones("side: red, edge: south, width: 3"), "conflicting-keys", "give its 'depth'"),
         (zones("side: red, edge: south, deep: 3"), "unknown-key", "'depth'"),

@@ -8,6 +8,7 @@ SHOOT = "{attack: rifle, to: guard}"
 PUNCH = "{attack: cosh, to: thug}"
 STEP = "{move: {at: [0, -2]}}"
 HIT = "dice: [1, 6]"
+ON_TRUST = "conventions: {move: unlimited}\n"
 SHED = "terrain: {shed: {kind: building, rect: {at: [0, -5], size: [2, 2]}}}\n"
 
 
@@ -147,13 +148,14 @@ def test_a_model_out_of_action_can_do_nothing_and_is_no_target():
         ("guard", f"aim, {STEP}, {{attack: rifle, to: hero}}"),
         SHOOT,
         guard="at: [7, 0], health: 1",
+        rest=ON_TRUST,
     )
     assert result == [None, None, *["out_of_action"] * 4]
 
 
-def test_a_stunned_model_cannot_strike_but_may_move_and_aim():
+def test_a_stunned_model_cannot_strike_or_move_but_may_aim():
     thug = ("thug", "{attack: cosh, to: hero}, {move: {at: [5, 5]}}, aim")
-    assert reasons(plus(PUNCH, HIT), thug) == [None, "stunned", None, None]
+    assert reasons(plus(PUNCH, HIT), thug) == [None, "stunned", "stunned", None]
 
 
 def test_effects_add_up_from_one_attack_to_the_next():
@@ -162,11 +164,12 @@ def test_effects_add_up_from_one_attack_to_the_next():
     assert vars(result.models["thug"]) == {"health": 1, "statuses": ["stunned"]}
 
 
-def test_a_move_is_of_any_length_and_may_cross_anything():
-    move, shot = game(f"{{move: {{at: [-30, -40]}}}}, {SHOOT}", rest=SHED).actions
+def test_an_unlimited_move_is_of_any_length_and_may_cross_anything():
+    move, shot = game(f"{{move: {{at: [-30, -40]}}}}, {SHOOT}", rest=SHED + ON_TRUST).actions
     assert (move.outcome, move.at, move.facing, move.distance) == ("done", (-30, -40), 0, 50)
     assert shot.distance == pytest.approx((37**2 + 40**2) ** 0.5 - 1)
-    assert reasons("{move: {at: [0, -10]}}", rest=SHED) == [None]
+    assert reasons("{move: {at: [0, -10]}}", rest=SHED + ON_TRUST) == [None]
+    assert reasons("{move: {at: [0, -10]}}", rest=SHED) == ["too_far"]
 
 
 @pytest.mark.parametrize(
@@ -195,7 +198,9 @@ def test_a_move_must_end_on_the_board():
 
 def test_a_move_is_measured_from_models_as_they_then_stand():
     move = "{move: {at: {from: guard, distance: 2, bearing: south}, facing: guard}}"
-    hero = after(("guard", "{move: {at: [10, 10]}}"), move, ("guard", "{move: {at: [20, 7]}}")).model("hero")
+    hero = after(("guard", "{move: {at: [10, 10]}}"), move, ("guard", "{move: {at: [20, 7]}}"), rest=ON_TRUST).model(
+        "hero"
+    )
     assert (*hero.at, hero.facing) == pytest.approx((10, 7, 90))
 
 
@@ -207,9 +212,10 @@ def test_a_move_ends_contact_both_ways_and_a_turn_on_the_spot_does_not():
     assert turns.model("thug").touching == "hero"
 
 
-def test_a_move_can_end_in_contact():
-    move, blow = game("{move: {at: [5.5, 0], touching: guard}}, {attack: cosh, to: guard}").actions
-    assert (*move.at, move.distance, blow.outcome) == (pytest.approx(6), 0, pytest.approx(6), "strike")
+@pytest.mark.parametrize("at", ["at: [5.5, 0], ", ""])
+def test_a_move_can_end_in_contact(at):
+    move, blow = game(f"{{move: {{{at}touching: guard}}}}, {{attack: cosh, to: guard}}", thug="at: [0, 5]").actions
+    assert (*move.at, move.distance, blow.outcome) == pytest.approx((6, 0, 6, "strike"), abs=1e-3)
 
 
 def test_a_hull_turns_with_its_facing_and_needs_the_room():

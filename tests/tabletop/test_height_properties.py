@@ -165,7 +165,7 @@ def test_stacked_pieces_never_leak(mode):
 @in_both_modes
 @pytest.mark.parametrize("seed", range(4))
 def test_moving_the_table_changes_nothing(mode, seed):
-    table, rng = raised(scattered(seed, 14, sight_from=mode), seed), random.Random(seed)
+    table, rng = raised(scattered(seed, 14, sight_from=mode, lean=False), seed), random.Random(seed)
     up = rng.uniform(0, 30)
     lifted = replace(
         table,
@@ -183,7 +183,7 @@ def test_moving_the_table_changes_nothing(mode, seed):
 def test_raising_a_blocker_reveals_nothing(mode, board):
     hidden = 0
     for seed in range(8):
-        table, rng = raised(board(seed, sight_from=mode), seed), random.Random(seed)
+        table, rng = raised(board(seed, sight_from=mode, lean=False), seed), random.Random(seed)
         taller = [replace(it, height=it.height + rng.choice([0.25, 1, 4])) for it in table.terrain.values()]
         walls = [it for it in taller if it.sight == "blocks"]
         table = replace(table, models={name: it for name, it in table.models.items() if has_room(walls, it)})
@@ -216,7 +216,7 @@ def test_a_floor_hides_the_model_under_it_if_it_covers_both_bases(mode, edge, vi
     """Bases of 1" at x = 0. Straight down from x = 0.47 is a clear line; from the eye, at x = 0, it is not."""
     floor = replace(piece("floor", "floor", box(-5, -5, edge, 5)), elevation=2, height=0.1)
     above = replace(model("above", 0, 0.1, 0.5), elevation=2.1)
-    table = table_of(floor, above, model("below", 0, 0, 0.5), sight_from=mode)
+    table = table_of(floor, above, model("below", 0, 0, 0.5), sight_from=mode, lean=False)
     seen = mode == "base" if visible is None else visible
     assert table.matrix.visible.tolist() == [[False, seen], [seen, False]]
 

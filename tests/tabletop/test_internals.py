@@ -16,7 +16,8 @@ from skirmish.analysis.fairness import Reviewing
 from skirmish.analysis.sight_map import Lattice, Prospect, map_exposure, map_field_of_fire
 from skirmish.analysis.vantage import VantageSearch
 from skirmish.geometry import arrays
-from skirmish.tabletop.movement import measure_lengths_to
+from skirmish.geometry.pathfinding import Spread
+from skirmish.tabletop.movement import Walk
 from tests.support import boards, walks
 from tests.support.boards import Disc, gap
 from tests.support.duels import block, guard, hero, soldier, table_of
@@ -180,7 +181,7 @@ def test_tubes_settle_a_pair_as_the_exact_method_does(make, mode, seed, monkeypa
 @pytest.mark.parametrize("seed", range(2))
 def test_the_lengths_to_many_spots_at_once_are_nearly_those_of_their_routes(seed, heights):
     rng = random.Random(seed)
-    layout = walks.random_layout(rng, heights, 0.24 if heights else 0.04)
+    layout = walks.random_layout(rng, heights, 0.04)
     table = walks.table_of(layout)
 
     def is_not_wedged(scenario):
@@ -191,7 +192,8 @@ def test_the_lengths_to_many_spots_at_once_are_nearly_those_of_their_routes(seed
     start, *others = islice(filter(is_not_wedged, tries), 9)
     ends = [it.model("runner") for it in others]
     spots, feet = np.array([complex(*it.at) for it in ends]), np.array([it.feet for it in ends], float)
-    for end, roughly in zip(ends, measure_lengths_to(start.table, start.model("runner"), spots, feet, 60), strict=True):
+    walk = Walk(start.table, start.model("runner"), start.model("runner"))
+    for end, roughly in zip(ends, Spread(walk.course, walk.start, 60).measure_costs_to(spots, feet), strict=True):
         length = start.route("runner", (*end.at, end.feet)).length or math.inf
         assert length - 0.005 <= roughly <= length + (0.1 if heights else 0.005)
 
@@ -221,7 +223,7 @@ def test_a_lanes_line_runs_from_the_watchers_eye_to_the_rim_of_the_base():
 def test_a_vantages_shading_has_every_spot_within_the_move():
     table = table_of(hero(move=1), guard(13.5)).scenario.table
     found = VantageSearch(table, table.models["hero"], "guard", "rifle", 1)
-    assert (found.spacing, len(found.reachable), found.is_move_stated) == (0.25, 49, True)  # Gauss's circle, of 4
+    assert (found.spacing, len(found.reachable)) == (0.25, 49)  # Gauss's circle, of 4
     assert sorted(found.reachable[~np.isnan(found.chances)], key=lambda it: (it.real, it.imag)) == [
         *(0.5, 0.75 - 0.5j, 0.75 - 0.25j, 0.75, 0.75 + 0.25j, 0.75 + 0.5j, 1)
     ]

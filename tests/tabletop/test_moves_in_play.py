@@ -103,8 +103,8 @@ def test_a_model_that_is_down_may_not_move_or_turn_until_it_recovers(status):
     assert reasons(actions, f"move: 6, statuses: [{status}]") == [status, status, None, None, "no_actions_left"]
 
 
-def test_a_model_with_no_move_goes_where_the_file_says():
-    result = game(f"{to('11.5, 7')}, {to('4, 14')}", "statuses: [stunned]")
+def test_a_model_with_an_unlimited_move_goes_where_the_file_says():
+    result = game(f"{to('11.5, 7')}, {to('4, 14')}", "statuses: [stunned], move: unlimited")
     assert [(it.reason, it.at) for it in result.actions] == [(None, (11.5, 7)), (None, (4, 14))]
     assert [it.length for it in result.actions] == [pytest.approx(ROUND_THE_WALL, abs=0.002), None]
 
@@ -146,8 +146,14 @@ def test_a_recovery_and_a_move_are_saved(hero, tmp_path):
         (to("22, 14"), "move: 6", "18, 14", 'the route is 7", climbing 3", which is 1" too far.'),
         (to("4, 14"), "move: 6", "4, 10", "there is no route. No way through: gate is closed. Our reading:"),
         (to("9, 7"), "move: 6, profile: hurt", "9.5, 7", "hero cannot move: hero is stunned. Our reading: a model"),
-        (to("2.5, 7"), "", "9.5, 7", "1\" too far. The move stands, as the file gives hero no 'move'. Common play:"),
-        (to("4, 14"), "profile: hurt", "4, 10", "It should not have: hero is stunned; there is no route."),
+        (to("2.5, 7"), "move: unlimited", "9.5, 7", "too far. The move stands, as hero has 'move: unlimited'."),
+        (to("2.5, 7"), "", "9.5, 7", "1\" too far. The file gives hero no 'move'. Give it one, or 'move: unlimited'"),
+        (
+            to("4, 14"),
+            "profile: hurt, move: unlimited",
+            "4, 10",
+            "It should not have: hero is stunned; there is no route.",
+        ),
         ("{recover: knocked_down}", "statuses: [knocked_down]", "9.5, 7", "Action 1 Stands up. Our reading: it takes"),
         ("aim, {recover: stunned}", "profile: hurt", "9.5, 7", "no longer stunned. The earlier aim is lost."),
         ("{recover: knocked_down}", "", "9.5, 7", "hero cannot recover: hero is not knocked down."),

@@ -88,6 +88,7 @@ def test_a_wall_across_the_table_hides_everyone_and_bars_the_way():
     assert on_file(run_json, "review", table.text) == {
         "step": 1,
         "fair": False,
+        "too_close_to_call": False,
         "sides": {
             "red": {"spots": 20, "exposed": 0, "objectives": {"flag": distance}, "lane": None},
             "blue": {"spots": 20, "exposed": 0, "objectives": {"flag": None}, "lane": None},

@@ -65,17 +65,19 @@ def test_a_wall_with_no_height_never_makes_a_route_shorter(seed, heights):
     assert all(later >= earlier - WITHIN for earlier, later in pairwise(lengths))
 
 
-@pytest.mark.parametrize(("seed", "heights"), [(seed, it) for seed in SEEDS[: len(SEEDS) // 2] for it in (False, True)])
-def test_no_route_is_longer_than_a_fine_lattices(seed, heights):
-    """`contact` is wide, or the band in which a model can climb would lie between the lattice's points."""
+@pytest.mark.parametrize(("seed", "heights"), [(seed, it) for seed in SEEDS for it in (False, True)])
+def test_a_route_costs_what_it_says_and_no_more_than_a_fine_lattices(seed, heights):
     rng, step = random.Random(seed), 0.1
-    layout = walks.random_layout(rng, heights, 0.24 if heights else 0.04)
+    layout = walks.random_layout(rng, heights, 0.04)
+    layout = walks.with_rough_ground(layout, rng) if seed % 2 else layout
     scenario, start = standing(rng, layout, step)
     lattice = walks.lattice_lengths(layout, start, step)
-    nodes = rng.sample(sorted(lattice), min(8, len(lattice)))
-    for node in nodes:
-        found = route(scenario, (node[0] * step, node[1] * step, node[2]))
-        assert found.length <= lattice[node] + WITHIN and walks.is_legal_route(layout, found.route)
+    for node in rng.sample(sorted(lattice), min(8, len(lattice))):
+        found = route(scenario, end := (node[0] * step, node[1] * step, node[2]))
+        assert found.cost <= lattice[node] + WITHIN and walks.is_legal_route(layout, found.route)
+        assert found.cost == pytest.approx(walks.cost_of(layout, found.route), abs=WITHIN)
+        back = route(scenario.place("runner", at=end), start)
+        assert back.cost == pytest.approx(found.cost, abs=0.05 if layout["rough"] else WITHIN)
 
 
 @each_table

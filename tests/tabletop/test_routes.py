@@ -151,11 +151,12 @@ def test_it_glances_off_a_floors_rim_to_climb_onto_it():
 
 
 def test_it_crosses_what_is_at_its_own_height():
-    woods = "wood: {kind: woods, circle: {at: [8, 5], diameter: 4}, height: 2}"
+    woods = "wood: {kind: hedge, circle: {at: [8, 5], diameter: 4}, height: 2}"
     bridge = "bridge: {kind: floor, rect: {corner: [0, 4], size: [20, 2]}, elevation: 2.9}"
     assert route([woods, bridge], (14, 5)).crosses == {"wood": near(4)}
     assert route([woods, bridge], (14, 5, 3), "[2, 5, 3]").crosses == {}
     pond = "pond: {kind: open, circle: {at: [4, 5], diameter: 1}}"
+    assert route([pond, bridge], (14, 5, 3), "[2, 5, 3]").crosses == {}
     assert list(route([woods, pond], (14, 5)).crosses) == ["pond", "wood"]
 
 

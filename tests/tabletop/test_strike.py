@@ -105,7 +105,7 @@ def test_aiming_helps_only_a_ranged_attack():
 
 
 def test_statuses_and_the_players_modifiers_add_up():
-    table = table_of(hero(statuses=("weakened",)), guard(statuses=("knocked_down", "on_fire")))
+    table = table_of(hero(statuses=("weakened",)), guard(statuses=("knocked_down", "scared", "on_fire")))
     shot = fire(table, strike_mod=3, defence_mod=-1, strike_dice=3, defence_dice=2, dice=[4, 4, 2, 4, 5])
     assert totals(shot) == [("guard", 8 - 2 - 1 + 5, 7 - 1 + 3 + 6)]
 

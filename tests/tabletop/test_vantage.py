@@ -24,6 +24,7 @@ def foe(name, x, y, *attacks, **keys):
 
 def test_it_walks_into_range():
     spot = {"at": [3.0, 0.0], "feet": 0.0, "facing": 0.0, "length": 3.0, "chance": "5/12", "cover": "none"}
+    spot |= {"cost": 3.0, "aim": None}
     found = on_file(run_json, "vantage", table_of(hero(), guard(16)).text, "hero", "guard", "--attack", "rifle")
     assert found == {"from": "hero", "to": "guard", "attack": "rifle", "nearest": spot, "best": spot}
 
@@ -166,8 +167,8 @@ def test_threats_from_where_they_stand():
 def test_threats_after_a_move():
     table = table_of(hero(), foe("far", 15.1, 0, "cosh", "rifle", facing=0), foe("slow", 0, 9, "cosh", move=4))
     threat = {"from": "far", "attack": "rifle", "at": [13.0, 0.0], "feet": 0.0, "facing": 180.0, "chance": "5/12"}
-    found = on_file(run_json, "threats", table.text, "hero", "--moves", 1)
-    assert found == {"to": "hero", "threats": [threat | {"length": pytest.approx(2.1)}]}
+    found, far = on_file(run_json, "threats", table.text, "hero", "--moves", 1), pytest.approx(2.1)
+    assert found == {"to": "hero", "threats": [threat | {"length": far, "cost": far, "aim": None}], "in_doubt": []}
     words = said("threats", table.text, "hero", "--moves", 1)
     assert "No spot was found for slow." in words and "Where the file gives no 'move', 6\" is used." in words
     assert 'after moving 2.1"' in words and "At (13, 0)" in words

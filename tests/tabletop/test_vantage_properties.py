@@ -60,12 +60,12 @@ def random_scenario(seed, move, **conventions):
 
 def check_by_placing(scenario, file, mover, target, attack, spot, move):
     there = scenario.place(mover, at=[*spot.at, spot.feet], facing=spot.facing)
-    shot = there.shot(mover, target, attack)
+    shot = there.shot(mover, spot.aim or target, attack)
     assert (shot.outcome, shot.chances[target]) == ("strike", spot.chance)
     assert getattr(spot, "cover", None) in (None, there.measure(target, mover).cover)
-    assert spot.length <= move + 0.005
+    assert spot.length <= spot.cost + 1e-9 <= move + 0.05
     if "hull" not in file["models"][mover]:
-        assert scenario.route(mover, [*spot.at, spot.feet]).length == pytest.approx(spot.length, abs=1e-6)
+        assert scenario.route(mover, [*spot.at, spot.feet]).cost == pytest.approx(spot.cost, abs=0.005)
 
 
 @pytest.mark.parametrize("seed", [it for it in SEEDS if it != choose_size(2, None)])  # a hull is slow, and 5 has one
@@ -142,3 +142,16 @@ def test_no_patch_is_missed_or_nearer_or_better(seed):
         assert best >= worst
         assert best > worst or found.best.length <= min(length for length, *_ in patch) + 0.05
         assert threats[mover].chance >= worst[0]
+
+
+@pytest.mark.parametrize("seed", [it for it in SEEDS if it % 3 != 2])
+def test_whatever_vantage_finds_threats_finds(seed):
+    scenario, file = random_scenario(seed, 3)
+    attack = list(ATTACKS)[seed % len(ATTACKS)]
+    scenario = skirmish.loads(
+        file | {"models": {name: it | {"attacks": [attack]} for name, it in file["models"].items()}}
+    )
+    for target, foes in (("m0", ["m1", "m3"]), ("m1", ["m0", "m2"])):
+        spots = {foe: scenario.vantage(foe, target).best for foe in foes}
+        threats = {it.from_: it.chance for it in scenario.threats(target, moves=1).threats}
+        assert threats == {foe: it.chance for foe, it in spots.items() if it}

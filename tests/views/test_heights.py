@@ -12,6 +12,7 @@ from tests.support.sketches import model, piece, ruling_drawn, seeded, table_of
 
 # The sniper's eye is 4" up at x = 0. The wall's far edge is 1" high at x = 9, so a line over it falls 1 in 3.
 YARD = """\
+conventions: {lean: false}
 terrain:
   hotel: {kind: building, rect: {corner: [-4, -2], size: [4.5, 4]}, height: 3}
   garden-wall: {kind: wall, rect: {corner: [8.75, -3], size: [0.25, 6]}, height: 1}
@@ -40,7 +41,7 @@ def said_of_the_dog(thug, dog):
 
 def test_where_they_stand_and_the_slope():
     words = said("at: [5, 0]")
-    assert 'sniper stands on hotel, 3" up, and is 1" tall. thug is on the table.' in words
+    assert 'sniper stands on hotel, 3" up, and is 1" tall.' in words
     assert '5" away' in words and '4" across, and 3" lower' in words
 
 
@@ -122,7 +123,7 @@ def test_a_sight_map_has_a_layer_for_each_storey():
 def test_a_move_says_where_it_ends_up():
     moves = [{"stands_on": "bridge"}, {"at": [-2, 0]}, {"at": [1, 4]}, {"stands_on": "bridge"}]
     turns = [{"model": "thug", "actions": [{"move": it}]} for it in moves]
-    text = f"{YARD}  thug: {{at: [-2, 6]}}\nactivations: {json.dumps(turns)}\n"
+    text = f"{YARD}  thug: {{at: [-2, 6], move: 12}}\nactivations: {json.dumps(turns)}\n"
     made = [(it.reason, it.feet, it.distance) for it in skirmish.loads(text).play().actions]
     assert made == [(None, 3, 3), (None, 3, 6), (None, 0, pytest.approx(34**0.5)), ("illegal_position", 0, 0)]
     log = " ".join(printed(text, "play").split())

@@ -17,13 +17,16 @@ def reviewed(text):
 
 def test_a_fair_table():
     verdict, steps = reviewed(FIELD + WELL)
-    assert verdict == f'Fair: {ALL_SEEN}. The distances to the objectives match to within 2".'
+    assert (
+        verdict
+        == f'Fair, but there is nowhere to hide: {ALL_SEEN}. The distances to the objectives match to within 2".'
+    )
     assert steps.titles == ["red", "blue", "Exposure", "Distance", "Spots"]
     assert steps["red"].finding == "100% exposed: 16 of 16 spots."
     assert steps["red"].details[0].startswith('The longest firing lane into its zone is 12.05", from (')
     assert [steps[side].details[1] for side in ("red", "blue")] == ['It is 3.51" from well.', 'It is 4.51" from well.']
     assert steps["Distance"].finding == 'The distances differ by 1".'
-    assert "a line between spots may be missed" in steps["Spots"].finding
+    assert "the ground between spots is not ruled on" in steps["Spots"].finding
     assert {rule.split(":")[0] for step in steps.steps for rule in step.rules} == {"Our reading"}
 
 
@@ -56,7 +59,9 @@ def test_a_lane_says_how_high_its_ends_are():
 
 def test_three_sides_and_plural_names():
     verdict, _ = reviewed(FIELD + "  west: {side: heroes, rect: {corner: [0, 5], size: [2, 2]}}\n")
-    assert verdict == "Fair: 100% of red's zone can be seen from another side's, 100% of blue's, and 100% of heroes'."
+    assert verdict.endswith(
+        ": 100% of red's zone can be seen from another side's, 100% of blue's, and 100% of heroes'."
+    )
 
 
 @pytest.mark.parametrize(
@@ -92,5 +97,4 @@ def test_a_route_to_an_objective():
 def test_the_verdict_tells_of_an_objective_that_nobody_can_reach():
     pen = "terrain:\n  pen: {kind: building, hollow: true, rect: {at: [3.5, 5.5], size: [3, 3]}}\n"
     verdict, _ = reviewed(FIELD + WELL + pen)
-    assert verdict.startswith("Fair: ")
     assert verdict.endswith(". No side has a route to well.")

@@ -192,7 +192,7 @@ def test_a_template_names_whom_it_just_misses_and_whom_a_wall_shields():
     things = hero(), guard(), soldier("lucky", 7, 2.1), block("wall", "wall", 7.6, -3, 7.8, 3), soldier("safe", 8.5, 0)
     template = said(shot(table_of(*things, walls_stop_templates=True), "grenade"), "Template")
     assert 'It misses lucky by 0.1".' in template
-    assert "Under it, but shielded: safe." in template
+    assert "safe is under it, but shielded by wall." in template
 
 
 def test_measuring_to_a_model_that_has_left_the_table_says_so():

@@ -15,6 +15,7 @@ OTHER_VALUES = {
     **{"arc": 90, "side": "reds", "defence": 3, "health": 5, "statuses": ("stunned",), "attacks": ("knife", "rifle")},
     **{"cover": "soft", "kind": "woods", "sight": "clear", "height": 2, "elevation": 3, "stands_on": "mat"},
     "move": 4.5,
+    "movement": "rough",
 }
 
 

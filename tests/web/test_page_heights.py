@@ -37,8 +37,10 @@ def test_a_model_is_dragged_onto_a_roof_and_along_a_bridge(visit, file, device):
 def test_a_floor_is_chosen_and_a_case_keeps_it(visit, file, device):
     player = visit(device, STREET)
     player.tap((8.5, 14), (22, 16.5))
-    expect(player.field("Floor").locator("option")).to_have_text(["on the table", 'upstairs, 2.1" up', 'roof, 4.3" up'])
-    player.choose("Floor", "4.3")
+    expect(player.field("Floor").locator("option")).to_have_text(
+        ["on the table", 'house.storey-2, 2.5" up', 'house.roof, 5" up']
+    )
+    player.choose("Floor", "5")
     player.sees("sniper can attack landlady")
     player.press("Keep as a case")
     player.choose("Floor", "0")
@@ -70,3 +72,27 @@ def test_a_house_is_built_and_moved_with_its_windows(visit, file, device):
     player.page.locator("#board").focus()
     player.keys(*["ArrowRight"] * 4)
     assert saved(player, file).terrain["window-1"].shape.bounds == pytest.approx((14.5, 10, 15.5, 10.25), abs=0.05)
+
+
+@on_both
+def test_a_house_is_drawn_in_one_drag_and_goes_whole(visit, file, device):
+    player = visit(device)
+    player.press("Terrain")
+    player.choose("Kind to draw", "house")
+    player.choose("Storeys to draw", "3")
+    player.drag((10, 8), (12, 12), (20, 16))
+    player.press("Models")
+    player.choose("Model to add", "60x35mm")
+    player.tap((12.5, 10.5))
+    player.press("Move")
+    player.choose("Floor", "5")
+    player.press("Edit hero-1")
+    player.field("prone").check()
+    player.settle()
+    expect(player.model("hero-1").locator(".lying")).to_be_attached()
+    player.choose("Base", "square")
+    player.choose("Model or piece", "house-1")
+    before = saved(player, file).models["hero-1"]
+    player.drag((17.5, 14), (20, 14), (25.5, 14))
+    after = saved(player, file).models["hero-1"]
+    assert (after.feet, after.footprint.sides, after.at[0] - before.at[0]) == (5, 4, pytest.approx(8, abs=0.15))

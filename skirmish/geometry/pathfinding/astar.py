@@ -1,277 +1,244 @@
-"""A* along the tangents of circles, and the way that it finds."""
+"""A* on a visibility graph, many nodes at a time. Its lines are tried only when they are tangent and would help."""
 
-import cmath
-import heapq
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import count, pairwise
+from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.pathfinding.obstacles import Bends, Level, ObstacleCourse, trace_arc
-from skirmish.geometry.tolerances import HAIR, NOTHING, STRAY
+from skirmish.geometry.arrays import (
+    BATCH,
+    Bools,
+    Floats,
+    Ints,
+    Points,
+    Rows,
+    expand_ranges,
+    mark_rows,
+    split_into_batches,
+)
+from skirmish.geometry.pathfinding.gates import find_passages
+from skirmish.geometry.pathfinding.obstacles import as_pairs
+from skirmish.geometry.pathfinding.regions import Regions
+from skirmish.geometry.tolerances import HAIR, LENGTH, MARGIN
 
-_CHORD = math.radians(5)
-
-Waypoint = tuple[float, float, float]
-
-
-@dataclass(slots=True, eq=False)
-class Mark:
-    """The way has come `length` to `at`. It `left` the last mark's circle, having swept so far round it.
-
-    It is now at the edge of this `bend` of its level, with its `centre` and `radius`; or else at this `stop`.
-    """
-
-    length: float
-    at: complex
-    level: int
-    height: float
-    last: "Mark | None" = None
-    left: complex = 0
-    sweep: float = 0.0
-    bend: int = -1
-    centre: complex = 0
-    radius: float = 0.0
-    stop: int = -1
-
-    def list_trail(self) -> list["Mark"]:
-        """Returns the marks from the start to here."""
-        marks = [self]
-        while last := marks[-1].last:
-            marks.append(last)
-        return marks[::-1]
+_AT_ONCE = 48  # nodes
+_ASKEW = 0.25  # radians by which a line may miss being tangent, as only some of a curve's vertices are nodes
+_SHORT = 0.1  # inches by which it may miss besides
+_STRIDES = np.array([1, 3, 8])  # nodes that a way may pass at once along an outline
+_ROUNDS = (HAIR, 0.1, 1.0, math.inf)  # by how much the lines that are tried in turn may be dearer than the cheapest
 
 
-@dataclass(frozen=True)
-class Way:
-    """`points` have each arc as chords of at most 5°, and `length` is along the true arcs."""
-
-    length: float
-    points: list[Waypoint]
-
-    @classmethod
-    def to(cls, end: Mark) -> "Way":
-        points = [(end.list_trail()[0].at, end.list_trail()[0].height)]
-        for point in _trace_points(end):
-            if abs(point[0] - points[-1][0]) + abs(point[1] - points[-1][1]) > 1e-9:
-                points.append(point)
-        return cls(end.length, [(at.real, at.imag, height) for at, height in points])
-
-    @property
-    def climbs(self) -> list[float]:
-        """The height of each climb in turn. One that is down is below 0."""
-        return [there[2] - here[2] for here, there in pairwise(self.points) if there[2] != here[2]]
-
-
-def _trace_points(end: Mark) -> Iterator[tuple[complex, float]]:
-    for last, mark in pairwise(end.list_trail()):
-        chords = math.ceil(abs(mark.sweep) / _CHORD) if last.radius else 0
-        for step in range(1, chords + 1):
-            yield last.centre + (last.at - last.centre) * cmath.rect(1, mark.sweep * step / chords), last.height
-        yield mark.at, mark.height
-
-
-_ASKEW = 2e-3  # radians by which a tangent may miss a corner's wedge, and still be tried
-
-
-class Stops(Rows):
-    """Points at which a way may climb or end, with a column for each level.
-
-    It may climb between two levels at which it `stands`, if they have the same `shaft` and the lower is `firm`.
-    """
+class Nodes(Rows):
+    """Each is a `vertex` of a region, or else -1 and a stop: one `point` at one `height`."""
 
     at: Points
-    stands: Bools
-    firm: Bools
-    shaft: Ints
-    is_end: Bools
-
-    def measure_climbs_from(self, level: int, course: ObstacleCourse) -> Floats:
-        """Returns how far it is to each other level; endless where there is no climbing there."""
-        rise = np.abs(course.heights - course.heights[level])
-        linked = self.stands & self.stands[:, [level]] & (self.shaft == self.shaft[:, [level]])
-        linked &= np.where(course.heights < course.heights[level], self.firm, self.firm[:, [level]])
-        return np.where(linked & (rise > 0) & (rise <= course.steepest), rise, np.inf)
-
-    def can_climb(self, course: ObstacleCourse) -> Bools:
-        levels = np.flatnonzero(self.stands.any(axis=0)).tolist()
-        each = [np.isfinite(self.measure_climbs_from(level, course)).any(axis=1) for level in levels]
-        return np.asarray(np.logical_or.reduce([np.zeros(len(self), bool), *each]))
+    height: Floats
+    region: Ints
+    vertex: Ints
+    point: Ints
 
 
-class LevelCache(dict[int, Level]):
-    """The course's levels by number. Each is prepared when it is first walked on."""
+class Links(Rows):
+    """Each goes so many `steps` along a region's outline, or with none, through a gate."""
 
-    def __init__(self, course: ObstacleCourse) -> None:
-        super().__init__()
-        self.course, self.open_bends = course, dict[tuple[int, int], bool]()
-
-    def __missing__(self, number: int) -> Level:
-        self[number] = Level(self.course, float(self.course.heights[number]))
-        return self[number]
+    start: Ints
+    end: Ints
+    toll: Floats
+    steps: Ints
 
 
-@dataclass
-class _Floor:
-    """Where a way may go next on one level: its bends, and then its stops. `known` is the first mark at each bend."""
+class Graph:
+    """Nodes at these vertices, and at these points on every level. The first points are also at their `feet`."""
 
-    places: Bends
-    bends: int
-    stops: Ints
-    climbs: Floats
-    still_to_climb: Floats
-    known: Floats
-    known_at: Points
-    marks: dict[int, list[Mark]] = field(default_factory=dict)
+    def __init__(self, regions: Regions, vertices: Ints, points: Points, feet: Floats) -> None:
+        self.regions = regions
+        point, region = regions.locate(points)
+        height = regions.height[region]
+        is_fixed = np.abs(height - np.append(feet, np.full(len(points) - len(feet), np.nan))[point]) <= LENGTH
+        aloft = np.flatnonzero(~mark_rows(point[is_fixed], len(feet)))
+        point, height = np.append(point, aloft), np.append(height, feet[aloft])
+        region = np.append(region, np.full(len(aloft), len(regions.polygons) - 1))
+        order = np.lexsort((height, point))
+        stops = Nodes(points[point], height, region, 0 * point - 1, point)[order]
+        lower, upper = find_passages(regions, points, stops.point, stops.height)
+        self.fixed: Ints = np.flatnonzero(np.append(is_fixed, np.ones(len(aloft), bool))[order])
+
+        every = regions.vertices
+        vertices = np.union1d(vertices, regions.find_nearest_bends(stops.at, stops.region))
+        corners = Nodes(
+            every.at[vertices],
+            regions.height[every.region[vertices]],
+            every.region[vertices],
+            vertices,
+            0 * vertices - 1,
+        )
+        self.nodes = Nodes.joined([stops, corners])
+        self.gates = Links(lower, upper, stops.height[upper] - stops.height[lower], 0 * lower)
+        self.gates = _add_reverses(self.gates)
+        links = Links.joined([self.gates, _add_reverses(self._link_along_outlines(vertices, len(stops)))])
+        self.links = links[links.start.argsort(kind="stable")]
+        self.first_link = self.links.start.searchsorted(np.arange(len(self.nodes) + 1))
+
+        half = every.turn[vertices] / 2
+        self.tangent = np.append(np.zeros(len(stops)), every.tangent[vertices]).conj()
+        self.inwards = np.append(np.ones(len(stops)), np.sin(half))
+        self.outwards = np.append(np.ones(len(stops)), np.sin((half + _ASKEW).clip(max=math.pi / 2)))
+
+    def _link_along_outlines(self, vertices: Ints, offset: int) -> Links:
+        on = self.regions.vertices[vertices]
+        first, stop = on.first.searchsorted(on.first), on.first.searchsorted(on.first, "right")
+        start = np.arange(len(on)).repeat(len(_STRIDES))
+        end = first[start] + (start - first[start] + np.tile(_STRIDES, len(on))) % (stop - first)[start]
+        length = (on.along[end] - on.along[start]) % on.perimeter[start]
+        steps = (vertices[end] - vertices[start]) % on.count[start]
+        return Links(start + offset, end + offset, length * self.regions.cost[on.region[start]], steps)[start != end]
+
+    def measure_tolls_to(self, is_end: Bools) -> Floats:
+        """Returns the least that must be climbed from each node to an end, which is endless where none is connected."""
+        region, tolls = self.nodes.region, np.full(len(self.regions.polygons), np.inf)
+        tolls[region[is_end]] = 0
+        start, end = region[self.gates.start], region[self.gates.end]
+        rows = np.unique(start + 1j * end, return_index=True)[1]
+        start, end, toll = start[rows], end[rows], self.gates.toll[rows]
+        while (tolls[end] + toll < tolls[start]).any():
+            np.minimum.at(tolls, start, tolls[end] + toll)
+        return np.asarray(tolls[region])
+
+    def measure_from_hull(self, some: Ints) -> Floats:
+        """Returns how far each node is from the convex hull of these, which no way from any of them beats."""
+        at = self.nodes.at
+        if len(some) == 1:
+            return np.abs(at - at[some])
+        hull = shapely.MultiPoint(as_pairs(at[some])).convex_hull
+        return np.asarray(shapely.distance(hull, shapely.points(as_pairs(at))))
+
+    def is_tangent(self, node: Ints, line: Points, length: Floats) -> Bools:
+        """Returns whether each line leaves its node along the outline there, and not into it."""
+        aside = (line * self.tangent[node]).imag
+        return np.asarray(
+            (aside >= -self.inwards[node] * length - MARGIN) & (aside <= self.outwards[node] * length + _SHORT)
+        )
+
+
+def _add_reverses(links: Links) -> Links:
+    return Links.joined([links, Links(links.end, links.start, links.toll, -links.steps)])
 
 
 class Search:
-    """A* on each level, and up and down at stops. It drops what is longer than `bound`, or the best plus `slack`.
+    """The `cost` to each node that is on a way of no more than `bound`, or than the best and `slack`.
 
-    `to_go` is never more than the level distance that is left from each point.
+    `to_go` is never more than what is left from each node. A stop that is reached on foot leads only through its gate,
+    since no cheapest way bends in the open.
     """
 
     def __init__(
-        self, levels: LevelCache, stops: Stops, to_go: Callable[[Points], Floats], bound: float, slack: float
+        self, graph: Graph, starts: Ints, is_end: Bools, to_go: Floats, bound: float, slack: float = 0.0
     ) -> None:
-        self.levels, self.course, self.stops, self.to_go = levels, levels.course, stops, to_go
-        self.bound, self.slack = bound, slack
-        self.walked, self.climbed = np.full((2, *stops.stands.shape), np.inf)
-        self.best: Mark | None = None
-        heights = self.course.heights
-        self.to_climb = np.abs(heights[:, None] - heights[stops.is_end.any(axis=0)]).min(axis=1, initial=np.inf)
-        self._floors: dict[int, _Floor] = {}
-        self._waiting: list[tuple[float, int, Mark]] = []
-        self._order = count()
+        self.graph, self.to_go, self.bound = graph, to_go, min(bound, 1e99)
+        nodes, gates = graph.nodes, graph.gates
+        self.cost = np.full(len(nodes), np.inf)
+        self.last, self.link = np.full((2, len(nodes)), -1)
+        self._on_foot = np.where((nodes.vertex >= 0) | is_end, to_go, np.inf)
+        np.minimum.at(self._on_foot, gates.start, gates.toll + to_go[gates.end])
+        self._least = graph.measure_from_hull(starts) + self._on_foot
+        self._targets = nodes.region.argsort(kind="stable")
 
-    def run(self, starts: Iterable[Sequence[int]]) -> None:
-        """Searches from each of these stops, on its level."""
-        each = list(starts)
-        for (stop, level), to_go in zip(each, self.to_go(self.stops.at[[it[0] for it in each]]).tolist(), strict=True):
-            mark = Mark(0.0, complex(self.stops.at[stop]), level, float(self.course.heights[level]), stop=stop)
-            self.climbed[stop, level] = 0
-            self._enqueue(mark, to_go)
-            self._reach(mark, to_go, self.stops[np.array([stop])].measure_climbs_from(level, self.course)[0])
-        while self._waiting and self._waiting[0][0] <= self.bound:
-            mark = heapq.heappop(self._waiting)[2]
-            if self._is_first(mark) if mark.stop < 0 else self._is_best_at_its_stop(mark):
-                self._expand(mark)
+        self.cost[starts], self._is_open, ends = 0, mark_rows(starts, len(nodes)), np.flatnonzero(is_end)
+        while True:
+            self.bound = min(self.bound, self.cost[ends].min(initial=np.inf) + slack)
+            waiting = np.flatnonzero(self._is_open)
+            total = self.cost[waiting] + to_go[waiting]
+            if total.min(initial=np.inf) > self.bound:
+                break
+            batch = waiting[total <= min(self.bound, np.partition(total, most := min(_AT_ONCE, len(total) - 1))[most])]
+            self._is_open[batch] = False
+            self._follow_links(np.concatenate([batch, *self._walk_from(batch)]))
+        self.best = int(ends[self.cost[ends].argmin()]) if np.isfinite(self.cost[ends]).any() else None
 
-    def _is_best_at_its_stop(self, mark: Mark) -> bool:
-        return bool(mark.length <= min(self.climbed[mark.stop, mark.level], self.walked[mark.stop, mark.level]))
+    def _walk_from(self, batch: Ints) -> Iterator[Ints]:
+        """Yields the nodes to which a straight line from any of these is the cheapest way so far."""
+        graph, nodes = self.graph, self.graph.nodes
+        # No line from these can help a node that is already on a cheaper way than any of them.
+        is_open = self.cost + self.to_go > (self.cost[batch] + self.to_go[batch]).min()
+        targets = self._targets[(is_open & (self._least <= self.bound))[self._targets]]
+        first, stop = (nodes.region[targets].searchsorted(nodes.region[batch], side) for side in ("left", "right"))
+        for some in split_into_batches(stop - first, BATCH):
+            row, target = expand_ranges(first[some], stop[some])
+            start, end = batch[some][row], targets[target]
+            most = np.minimum(self.cost - HAIR, self.bound - self._on_foot)
+            start, end, cost = self._choose_lines(start, end, nodes.at, most)
+            rows = graph.is_tangent(end, line := nodes.at[start] - nodes.at[end], np.abs(line))
+            start, end, cost = self._keep_cheapest_clear(start[rows], end[rows], cost[rows], nodes.at)
+            self.cost[end], self.last[end], self.link[end], self._is_open[end] = cost, start, -1, nodes.vertex[end] >= 0
+            yield end
 
-    def _enqueue(self, mark: Mark, to_go: float) -> None:
-        if (total := mark.length + to_go + self.to_climb[mark.level]) <= self.bound:
-            heapq.heappush(self._waiting, (total, next(self._order), mark))
+    def _choose_lines(self, start: Ints, end: Ints, ends_at: Points, most: Floats) -> tuple[Ints, Ints, Floats]:
+        """Returns those of these lines that leave their nodes well and cost at most so much, with their costs."""
+        graph = self.graph
+        length = np.abs(line := ends_at[end] - graph.nodes.at[start])
+        cost = self.cost[start] + length * graph.regions.cost[graph.nodes.region[start]]
+        rows = np.flatnonzero(cost <= most[end])
+        rows = rows[graph.is_tangent(start[rows], line[rows], length[rows])]
+        return start[rows], end[rows], cost[rows]
 
-    def _reach(self, mark: Mark, to_go: float, climbs: Floats) -> None:
-        """Records a stop reached on foot. There is no bending in the open, so the way goes on only by climbing."""
-        stop = mark.stop
-        self.walked[stop, mark.level] = mark.length
-        self._record_if_best(mark)
-        for level in np.flatnonzero(mark.length + climbs < self.climbed[stop] - HAIR).tolist():
-            self.climbed[stop, level] = length = mark.length + float(climbs[level])
-            above = Mark(length, mark.at, level, float(self.course.heights[level]), mark, stop=stop)
-            self._record_if_best(above)
-            if length < self.walked[stop, level]:
-                self._enqueue(above, to_go)
+    def _keep_cheapest_clear(self, start: Ints, end: Ints, cost: Floats, ends_at: Points) -> tuple[Ints, Ints, Floats]:
+        """Returns the cheapest line to each end that is clear. The cheapest of all usually is, and spares the rest."""
+        nodes, left, is_clear = self.graph.nodes, np.arange(len(end)), np.zeros(len(end), bool)
+        least, found = np.full((2, len(ends_at)), np.inf)
+        np.minimum.at(least, end, cost)
+        for dearer in _ROUNDS if len(end) > 100 else _ROUNDS[-1:]:
+            is_tried = cost[left] <= least[end[left]] + dearer
+            rows, left = left[is_tried], left[~is_tried]
+            rows = rows[
+                self.graph.regions.is_clear(nodes.region[start[rows]], nodes.at[start[rows]], ends_at[end[rows]])
+            ]
+            is_clear[rows] = True
+            np.minimum.at(found, end[rows], cost[rows])
+            if not len(left := left[np.isinf(found[end[left]])]):
+                break
+        is_clear &= cost == found[end]
+        return start[is_clear], end[is_clear], cost[is_clear]
 
-    def _record_if_best(self, mark: Mark) -> None:
-        is_better = mark.length <= self.bound and (self.best is None or mark.length < self.best.length)
-        if is_better and self.stops.is_end[mark.stop, mark.level]:
-            self.best, self.bound = mark, min(self.bound, mark.length + self.slack)
+    def _follow_links(self, batch: Ints) -> None:
+        links, first = self.graph.links, self.graph.first_link
+        link = expand_ranges(first[batch], first[batch + 1])[1]
+        cost, end = self.cost[links.start[link]] + links.toll[link], links.end[link]
+        rows = np.flatnonzero((cost < self.cost[end] - HAIR) & (cost + self.to_go[end] <= self.bound))
+        np.minimum.at(self.cost, end[rows], cost[rows])
+        link = link[rows[cost[rows] == self.cost[end[rows]]]]
+        end = links.end[link]
+        self.last[end], self.link[end], self._is_open[end] = links.start[link], link, True
 
-    def _get_floor(self, level: int) -> _Floor:
-        if level not in self._floors:
-            bends, stops = self.levels[level].bends, self.stops
-            climbs = stops.measure_climbs_from(level, self.course)
-            left = np.where(stops.is_end[:, level], 0, (climbs + self.to_climb).min(axis=1))
-            useful = np.flatnonzero(stops.stands[:, level] & np.isfinite(left))
-            places = Bends.joined([bends, Bends.round(stops.at[useful])])
-            left = np.concatenate([np.full(len(bends), self.to_climb[level]), left[useful]])
-            known = np.full(len(bends), np.inf)
-            self._floors[level] = _Floor(places, len(bends), useful, climbs[useful], left, known, bends.centre + 1)
-        return self._floors[level]
+    def measure_costs_to(self, points: Points, feet: Floats) -> Floats:
+        """Returns the cost of walking on to each point, with its feet so high; infinite if that is beyond the bound."""
+        nodes, regions = self.graph.nodes, self.graph.regions
+        point, region = regions.locate(points)
+        is_level = np.abs(regions.height[region] - feet[point]) <= LENGTH
+        point, region, found = point[is_level], region[is_level], np.full(len(points), np.inf)
+        starts = np.flatnonzero(np.isfinite(self.cost) & ((nodes.vertex >= 0) | (self.link >= 0) | (self.last < 0)))
+        starts = starts[nodes.region[starts].argsort(kind="stable")]
+        first, stop = (nodes.region[starts].searchsorted(region, side) for side in ("left", "right"))
+        for some in split_into_batches(stop - first, BATCH):
+            row, start = expand_ranges(first[some], stop[some])
+            lines = self._choose_lines(starts[start], point[some][row], points, np.minimum(found, self.bound))
+            _, end, cost = self._keep_cheapest_clear(*lines, points)
+            found[end] = cost
+        return found
 
-    def _is_first(self, mark: Mark) -> bool:
-        """Returns whether no earlier mark on its circle gets here sooner, by going round."""
-        floor, level = self._get_floor(mark.level), self.levels[mark.level]
-        for other in floor.marks.setdefault(mark.bend, []):
-            sweep = cmath.phase((mark.at - mark.centre) * (other.at - mark.centre).conjugate())
-            if other.length + abs(sweep * mark.radius) <= mark.length + HAIR and (
-                self._is_open(mark) or level.is_clear_along(trace_arc(mark.centre, other.at, sweep))
-            ):
-                return False
-        if not floor.marks[mark.bend] and self._is_open(mark):
-            floor.known[mark.bend], floor.known_at[mark.bend] = mark.length, mark.at
-        floor.marks[mark.bend].append(mark)
-        return True
+    def list_trail(self) -> list[int]:
+        """Returns the nodes of the best way, from its start."""
+        assert self.best is not None
+        trail = [self.best]
+        while (last := int(self.last[trail[-1]])) >= 0:
+            trail.append(last)
+        return trail[::-1]
 
-    def _is_open(self, mark: Mark) -> bool:
-        """Returns whether nothing is in the way anywhere on its circle, or on its corner's part of that."""
-        key, level = (mark.level, mark.bend), self.levels[mark.level]
-        if mark.radius and key not in self.levels.open_bends:
-            before, after = complex(level.bends.before[mark.bend]), complex(level.bends.after[mark.bend])
-            start, sweep = (-1j * before, cmath.phase(after / before)) if before else (1, math.tau)
-            points = trace_arc(mark.centre, mark.centre + start * abs(mark.radius), sweep)
-            self.levels.open_bends[key] = level.is_clear_along(points)
-        return not mark.radius or self.levels.open_bends[key]
-
-    def _expand(self, mark: Mark) -> None:
-        floor, level = self._get_floor(mark.level), self.levels[mark.level]
-        centre, radius, places = mark.centre if mark.radius else mark.at, mark.radius, floor.places
-        between, shift = places.centre - centre, places.radius - radius
-        apart = np.abs(between)
-        straight = np.sqrt((apart**2 - shift**2).clip(0))
-        heading = between * (straight - 1j * shift)
-        heading /= np.abs(heading) + NOTHING
-        exists = (np.abs(shift) <= apart + 2 * STRAY) & ((apart > HAIR) | (np.arange(len(apart)) >= floor.bends))
-        exists &= _in_wedge(-1j * heading * np.sign(places.radius), places.before, places.after)
-        sweep = np.zeros(len(apart))
-        if radius:
-            outward = -1j * heading * math.copysign(1, radius)
-            exists &= _in_wedge(outward, places.before[mark.bend], places.after[mark.bend])
-            turn = np.angle(outward * (mark.at - centre).conjugate()) * math.copysign(1, radius)
-            sweep = np.where(turn < -_ASKEW, turn + math.tau, turn.clip(0))
-            exists &= (sweep <= math.pi + _ASKEW) | (places.before[mark.bend] == 0)
-        length, ends = mark.length + abs(radius) * sweep + straight, places.centre - 1j * heading * places.radius
-
-        bends = slice(floor.bends)
-        round_to_it = np.abs(np.angle((ends - places.centre)[bends] * (floor.known_at - places.centre[bends]).conj()))
-        best = floor.known + round_to_it * np.abs(places.radius[bends]), self.walked[floor.stops, mark.level]
-        rows = np.flatnonzero(exists & (length < np.concatenate(best) - HAIR))
-        to_go = self.to_go(ends[rows])
-        in_bound = length[rows] + to_go + floor.still_to_climb[rows] <= self.bound
-        rows, to_go = rows[in_bound], to_go[in_bound]
-        starts = centre - 1j * heading[rows] * radius
-        is_clear = level.is_clear(starts, ends[rows])
-        if is_clear.any() and mark.stop < 0 and not self._is_open(mark):
-            is_clear[is_clear] = _can_get_round(level, mark, sweep[rows[is_clear]], starts[is_clear])
-
-        columns = (rows, to_go, starts, length[rows], ends[rows], sweep[rows] * math.copysign(1, radius))
-        for row, left, start, far, end, swept in zip(*(it[is_clear].tolist() for it in columns), strict=True):
-            there = Mark(far, end, mark.level, mark.height, mark, start, swept)
-            if row < floor.bends:
-                there.bend, there.centre, there.radius = row, complex(places.centre[row]), float(places.radius[row])
-                self._enqueue(there, left)
-            else:
-                there.stop = int(floor.stops[row - floor.bends])
-                self._reach(there, left, floor.climbs[row - floor.bends])
-
-
-def _in_wedge(outward: Points, before: Points, after: Points) -> Bools:
-    return ((outward * before.conj()).real >= -_ASKEW) & ((outward * after.conj()).real <= _ASKEW)
-
-
-def _can_get_round(level: Level, mark: Mark, sweeps: Floats, ends: Points) -> Bools:
-    """Returns whether the way is clear from the mark, round its circle by each of these angles."""
-    farthest = float(sweeps.max())
-    points = trace_arc(mark.centre, mark.at, math.copysign(farthest, mark.radius))
-    if level.is_clear_along(points):
-        return np.ones(len(sweeps), bool)
-    chords = np.floor(sweeps / (farthest + NOTHING) * (len(points) - 1)).astype(np.intp)
-    clear_chords = np.append(level.is_clear(points[:-1], points[1:]), False).argmin()
-    return (chords <= clear_chords) & level.is_clear(points[chords], ends)
+    def trace_step(self, node: int) -> Points:
+        """Returns the points that lead to this node from the last one, which is not among them."""
+        nodes, every, link = self.graph.nodes, self.graph.regions.vertices, self.link[node]
+        if link < 0 or not (steps := self.graph.links.steps[link]):
+            return nodes.at[[node]]
+        vertex = nodes.vertex[self.last[node]]
+        passed = vertex + np.sign(steps) * np.arange(1, abs(steps) + 1)
+        return np.asarray(every.at[every.first[vertex] + (passed - every.first[vertex]) % every.count[vertex]])

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Points
+from skirmish.geometry.arrays import Points
 from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, as_pairs
 from skirmish.geometry.shapes import Point, Shape
 from skirmish.geometry.tolerances import STRAY
 
-_SIDES = 6  # to a quarter circle
+_SIDES = 24  # to a quarter circle
 _PRECISION = 0.002  # of the clearance that just gets through
 
 
@@ -22,16 +22,11 @@ class Chokepoint(NamedTuple):
     too_narrow_by: float
 
 
-def is_sealed(course: ObstacleCourse, start: Points, goal: Shape, reach: float) -> bool:
-    """Returns whether what it can get neither over nor under bars it. If so there is no way; if not there may be."""
-    return _find_room(course[_find_impassable(course)], start, goal, reach, 0, _SIDES)[1] is None
-
-
 def find_chokepoint(
     course: ObstacleCourse, start: Points, heights: list[float], goal: Shape, reach: float
 ) -> Chokepoint | None:
     """Returns the gap among what is in the way at all these heights; None if that never seals it, or always would."""
-    rows = np.flatnonzero(course.in_the_way(np.array(heights), np.array(heights)).all(axis=0))
+    rows = np.flatnonzero(np.all([course.is_in_the_way(it, it) for it in heights], axis=0))
     course = course[rows]
     sealed, passable = 0.0, float(course.clearance.max(initial=0)) - 2 * _PRECISION
     here, way = _find_room(course, start, goal, reach, sealed)
@@ -50,17 +45,11 @@ def find_chokepoint(
     return _measure_gap(course, rows, at, float(course.clearance.max()) - passable)
 
 
-def _find_impassable(course: ObstacleCourse) -> Bools:
-    return np.asarray(course.in_the_way(course.heights, course.heights).all(axis=0))
-
-
-def _find_room(
-    course: ObstacleCourse, start: Points, goal: Shape, reach: float, less: float, sides: int = 8 * _SIDES
-) -> tuple[Any, Any]:
+def _find_room(course: ObstacleCourse, start: Points, goal: Shape, reach: float, less: float) -> tuple[Any, Any]:
     """Returns the ground that it can get to with clearances that are `less`, and that again if the goal is on it."""
     here, shapes = shapely.MultiPoint(as_pairs(start)), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)
-    blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=sides))
+    blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=_SIDES))
     everything = shapely.union_all([blocked.envelope, here, goal.core.envelope]).envelope.buffer(
         1 + reach + goal.radius
     )

@@ -1,96 +1,55 @@
-"""The shortest way to a goal, with its climbs in the best places."""
+"""The cheapest way to a goal: ever farther afield, and then ever more finely round the best that is found."""
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import combinations, count
+from dataclasses import dataclass, field
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, expand_ranges
-from skirmish.geometry.pathfinding.astar import LevelCache, Mark, Search, Stops, Way
-from skirmish.geometry.pathfinding.chokepoints import is_sealed
-from skirmish.geometry.pathfinding.obstacles import Level, ObstacleCourse, as_pairs, as_points, grow_shapes
-from skirmish.geometry.shapes import Disc, Patch, Point, Shape
-from skirmish.geometry.tolerances import LENGTH, STRAY
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, mark_rows
+from skirmish.geometry.pathfinding.astar import Graph, Search
+from skirmish.geometry.pathfinding.gates import Gates
+from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, as_pairs, as_points
+from skirmish.geometry.pathfinding.regions import Regions
+from skirmish.geometry.shapes import Point, Shape, regular_polygon
+from skirmish.geometry.tolerances import LENGTH, MARGIN, STRAY
 
-# The edges of the ground on which a way can climb, or can end. A shortest way need do either nowhere else.
+Waypoint = tuple[float, float, float]
 
-_SHARP = 0.3  # radians; where a rim turns by more, two curves meet
-
-
-class Samples(Rows):
-    rim: Ints
-    along: Floats
-
-    def sort(self) -> "Samples":
-        return self[np.unique(self.rim + 1j * self.along.round(7), return_index=True)[1]]
-
-
-class Rims:
-    """`outlines` bound the ground on which a way may end. Only the stretches that are `of_use` are kept."""
-
-    def __init__(self, course: ObstacleCourse, outlines: Sequence[Any], of_use: Callable[[Points], Bools]) -> None:
-        floors = grow_shapes(course.shapes[course.is_floor], course.radius + STRAY)
-        areas = np.array([*floors, *outlines], object)
-        self.lines: Any = areas[:0]
-        if len(areas) or course.aloft:
-            self.lines = self._trace_lines(course, areas, of_use)
-        self.lengths: Floats = shapely.length(self.lines)
-
-    @staticmethod
-    def _trace_lines(course: ObstacleCourse, areas: Any, of_use: Callable[[Points], Bools]) -> Any:
-        if not course.aloft:  # then nothing matters but what is beside a floor or an end
-            near = shapely.STRtree(areas).query(course.shapes.core, "dwithin", course.shapes.radius + course.radius)
-            course = course[np.unique(near[0])]
-        board = [shapely.box(*course.bounds)] if course.bounds and len(areas) else []
-        curves = shapely.boundary(
-            np.array([*areas, *grow_shapes(course.shapes, course.clearance + STRAY), *board], object)
-        )
-        # Where one curve crosses another, what can be done on it may change; and nowhere else.
-        stretches = shapely.get_parts(shapely.union_all(curves))
-        stretches = stretches[shapely.length(stretches) > 0]
-        middles = as_points(shapely.line_interpolate_point(stretches, 0.5, normalized=True))
-        return shapely.get_parts(shapely.line_merge(shapely.multilinestrings(stretches[of_use(middles)])))
-
-    def sample(self, spacing: float) -> Samples:
-        """Returns points along the rims at about this spacing, with every end and corner."""
-        steps = np.ceil(self.lengths / spacing).astype(np.intp)
-        rim, step = expand_ranges(0 * steps, steps + 1)
-        pairs, line = shapely.get_coordinates(self.lines, return_index=True)
-        sides = np.diff(pairs.view(complex).ravel())
-        is_sharp = np.abs(np.angle(sides[1:] * sides[:-1].conj())) > _SHARP
-        corners = np.flatnonzero(is_sharp & (line[2:] == line[:-2])) + 1
-        even = Samples(rim, self.lengths[rim] * step / steps[rim])
-        return Samples.joined([even, self._locate(line[corners], shapely.points(pairs[corners]))]).sort()
-
-    def sample_around(self, samples: Samples, reach: float, steps: int) -> Samples:
-        rim = samples.rim.repeat(2 * steps + 1)
-        along = (samples.along[:, None] + np.linspace(-reach, reach, 2 * steps + 1)).ravel()
-        return Samples(rim, along.clip(0, self.lengths[rim]))
-
-    def find_crossings(self, starts: Points, ends: Points) -> Samples:
-        cuts = shapely.MultiLineString(list(as_pairs(np.stack([starts, ends], 1))))
-        near = np.flatnonzero(shapely.intersects(cuts, self.lines)) if len(starts) else np.zeros(0, np.intp)
-        pairs, which = shapely.get_coordinates(shapely.intersection(self.lines[near], cuts), return_index=True)
-        return self._locate(near[which], shapely.points(pairs))
-
-    def points(self, samples: Samples) -> Points:
-        return as_points(shapely.line_interpolate_point(self.lines[samples.rim], samples.along))
-
-    def _locate(self, rim: Ints, points: Any) -> Samples:
-        return Samples(rim, shapely.line_locate_point(self.lines[rim], points))
-
-
-# The shortest way to a goal: ever farther afield, and then ever more finely along the rims where it climbs or ends.
-
-_SPACING = 0.4  # inches between the first stops on a rim
-_SLACK = 1.5  # spacings, by which a way through stops may be longer than the one near it that is not
+_DETOURS = (2.5, 7, 15, 30, 60, math.inf)  # inches over the least conceivable, for which the ground is mapped in turn
+_SPACING = 0.5  # inches between the first stops on a gate
+_SPREAD_SPACING = 0.1  # the same, for the costs to many spots, which get no closer look
+_SLACK = 0.6  # spacings, by which a way through stops may be dearer than the one near it that is not
 _FINER = 5  # times, with each closer look
-_LOOKS = (16, 6, 3)  # how many stops each looks round
-_SPREAD_SPACING = 0.15
+_LOOKS = (12, 4, 1)  # how many stops each looks round, besides those of the best way
+_BETWEEN_CORNERS = 7  # vertices
+
+
+@dataclass(frozen=True)
+class Way:
+    """`costs` are of getting to each of its points, and count the `rough` stretches for more. Curves are chords."""
+
+    points: list[Waypoint]
+    costs: list[float]
+    rough: list[list[Point]] = field(default_factory=list)
+    meets_rough: bool = False  # if only along its edge
+
+    @property
+    def cost(self) -> float:
+        return self.costs[-1]
+
+    @property
+    def length(self) -> float:
+        """What a tape reads."""
+        return sum(math.dist(*ends) for ends in pairwise(self.points)) if self.rough else self.cost
+
+    @property
+    def climbs(self) -> list[float]:
+        """The height of each climb in turn. One that is down is below 0."""
+        return [there[2] - here[2] for here, there in pairwise(self.points) if there[2] != here[2]]
 
 
 @dataclass(frozen=True)
@@ -103,11 +62,8 @@ class Goal:
     outlines: Sequence[Any] = ()
     accepts: Callable[[Points, float], Bools] | None = None
 
-    @property
-    def points(self) -> list[complex]:
-        return [] if self.accepts else [self.shape.hub]
-
-    def to_go(self, points: Points) -> Floats:
+    def measure_from(self, points: Points) -> Floats:
+        """Returns the least level distance that is left from each point."""
         if self.shape.is_round:
             return (np.abs(points - self.shape.hub) - self.shape.radius - self.reach).clip(0)
         return (shapely.distance(self.shape.core, shapely.points(as_pairs(points))) - self.reach).clip(0)
@@ -123,143 +79,214 @@ class Starts(Rows):
     def one(cls, at: Point, feet: float) -> "Starts":
         return cls(np.array([complex(*at)]), np.array([feet], float))
 
-    def shape(self) -> Shape:
-        """Returns a shape that holds them all."""
-        if len(self) == 1:
-            return Disc((float(self.at[0].real), float(self.at[0].imag)))
-        return Patch(shapely.MultiPoint(as_pairs(self.at)).convex_hull.buffer(STRAY, quad_segs=1))
 
-
-def find_shortest_way(course: ObstacleCourse, starts: Starts, goal: Goal, longest: float = math.inf) -> Way | None:
-    """Returns the shortest way; None if there is none, or none that is no longer than `longest`."""
-    course = replace(course, also=(*np.unique(starts.feet).tolist(), goal.feet))
-    to_go = goal.to_go(starts.at) + (0 if goal.accepts else np.abs(goal.feet - starts.feet))
-    least, start, feet = float(to_go.min()), complex(starts.at[to_go.argmin()]), float(starts.feet[to_go.argmin()])
-    if goal.points and abs(goal.feet - feet) <= LENGTH and least <= longest:
-        level = Level(course.near(Disc((start.real, start.imag)), goal.shape, least), feet)
-        if level.is_clear(np.array([start]), np.array(goal.points))[0]:
-            return Way.to(Mark(least, goal.shape.hub, 0, feet, Mark(0, start, 0, feet)))
-    farthest = longest + _SLACK * _SPACING  # it may yet be shortened
-    for attempt in count():
-        if (bound := min(least + 2 * 4**attempt, farthest)) < least:
-            break
-        near = starts[to_go <= bound]
-        nearby = course.near(near.shape(), goal.shape, bound + goal.reach + _SLACK * _SPACING)
-        bound = farthest if (len(nearby.top), len(near)) == (len(course.top), len(starts)) else bound
-        if end := _Finder(nearby, near, goal).find_best(bound):
-            return Way.to(end) if end.length <= longest else None
-        if attempt == 0 and bound < farthest and goal.accepts and not _has_an_end(course, near, goal):
-            break
-        if bound >= farthest or (attempt == 1 and is_sealed(course, starts.at, goal.shape, goal.reach)):
+def find_cheapest_way(course: ObstacleCourse, starts: Starts, goal: Goal, most: float = math.inf) -> Way | None:
+    """Returns the cheapest way; None if there is none, or none that costs at most so much."""
+    to_go = goal.measure_from(starts.at) + (0 if goal.accepts else np.abs(goal.feet - starts.feet))
+    least, finder = float(to_go.min()), None
+    if least > most:
+        return None
+    if not goal.accepts and (way := _go_straight(course, starts[to_go == least], goal)):
+        return way
+    whole, farthest = _enclose_everything(course, starts, goal), most + _SLACK * _SPACING  # it may yet be shortened
+    for bound in sorted(
+        {min(least + detour, farthest) for detour in (_DETOURS if math.isinf(most) else (_DETOURS[0], math.inf))}
+    ):
+        if finder is None or finder.regions.area is not whole:
+            area = whole & _enclose_ways(starts[to_go <= bound], goal, bound + _SPACING) if bound < math.inf else whole
+            is_whole = area.area > whole.area / 2
+            finder = _Finder(course, starts if is_whole else starts[to_go <= bound], goal, whole if is_whole else area)
+        if way := finder.find_way(bound):
+            return way if way.cost <= most else None
+        if finder.regions.area is whole and not finder.is_connected:
             break
     return None
 
 
-def _has_an_end(course: ObstacleCourse, starts: Starts, goal: Goal) -> bool:
-    """Returns whether a way could end anywhere, whether or not that can be reached."""
-    finder = _Finder(course.near(goal.shape, goal.shape, 2 * (goal.reach + course.radius)), starts, goal)
-    return bool(finder.make_stops(finder.rims.points(finder.rims.sample(_SPACING))).is_end.any())
+class Spread:
+    """Every way from a start that costs at most so much. Through a gate, a cost may be over by that of 0.1"."""
+
+    def __init__(self, course: ObstacleCourse, start: Starts, most: float) -> None:
+        area = _clip_to_bounds(course, shapely.Point(as_pairs(start.at[0])).buffer(1.03 * most + 0.1, quad_segs=4))
+        self._course, self._most = course.near(area), most
+        gates = Gates(regions := Regions(self._course, area, start.at), ())
+        points = [
+            start.at,
+            np.array([it.at for it in course.stairs], complex),
+            gates.sample(_SPREAD_SPACING),
+            gates.sample_near(start.at, most, 0),
+        ]
+        graph = Graph(regions, np.flatnonzero(regions.vertices.is_corner), np.concatenate(points), start.feet)
+        self._search = Search(graph, graph.fixed, np.zeros(len(graph.nodes), bool), np.zeros(len(graph.nodes)), most)
+
+    def measure_costs_to(self, spots: Points, feet: Floats) -> Floats:
+        """Returns the cost to each spot, or infinity."""
+        found = self._search.measure_costs_to(spots, feet)
+        if self._course.aloft:  # from the air, a way may come down anywhere
+            aloft = np.full(len(spots), self._course.aloft)
+            by_air = self._search.measure_costs_to(spots, aloft) + np.abs(feet - aloft)
+            by_air[~self._course.has_room(spots, np.minimum(feet, aloft), np.maximum(feet, aloft))] = np.inf
+            found = np.minimum(found, by_air)
+        return np.where(found <= self._most, found, np.inf)
 
 
-def measure_ways_to(course: ObstacleCourse, start: Starts, spots: Points, heights: Floats, longest: float) -> Floats:
-    """Returns the length to each spot; infinite beyond `longest`. One that climbs may be 0.1" over the shortest."""
-    here, feet = start.shape(), float(start.feet[0])
-    course = replace(course, also=(feet, *np.unique(heights).tolist())).near(here, here, 2 * longest)
-    finder = _Finder(course, start, Goal(here, feet))
-    stops = finder.make_stops(finder.rims.points(finder.rims.sample(_SPREAD_SPACING)))
-    stops.is_end[:] = False
-    level = course.level_at(heights)
-    is_end = level[:, None] == np.arange(len(course.heights))
-    stands, firm, shaft = course.find_footing(spots)
-    # From the air, a way may come down anywhere.
-    ends = Stops(spots, stands if course.aloft else stands & is_end, firm, shaft, stands & is_end)
-    search = Search(finder.levels, Stops.joined([stops, ends]), lambda points: 0 * points.real, longest, math.inf)
-    search.run(finder.first)
-    found = np.minimum(search.walked, search.climbed)[len(stops) + np.arange(len(spots)), level]
-    return np.where(found <= longest, found, np.inf)
+def _go_straight(course: ObstacleCourse, starts: Starts, goal: Goal) -> Way | None:
+    """Returns the way in one level line over plain ground, if that is clear."""
+    start, end, feet = complex(starts.at[0]), goal.shape.hub, float(starts.feet[0])
+    points = list(dict.fromkeys([(start.real, start.imag, feet), (end.real, end.imag, feet)]))
+    if abs(goal.feet - feet) > LENGTH:
+        return None
+    if points[1:]:
+        line = shapely.LineString([it[:2] for it in points])
+        near = course.near(area := _clip_to_bounds(course, line.buffer(0.01, quad_segs=1)))
+        regions = Regions(near[near.is_in_the_way(feet, feet) | near.is_floor_at(feet)], area, np.array([start, end]))
+        is_plain = (np.abs(regions.height - feet) <= LENGTH) & (regions.cost == 1)
+        if not shapely.contains(regions.polygons[is_plain], line).any():
+            return None
+    return Way(points, [0.0, abs(end - start)][: len(points)])
+
+
+def _clip_to_bounds(course: ObstacleCourse, area: Any) -> Any:
+    return area & shapely.box(*np.add(course.bounds, np.array([-3, -3, 3, 3]) * MARGIN)) if course.bounds else area
+
+
+def _enclose_everything(course: ObstacleCourse, starts: Starts, goal: Goal) -> Any:
+    boxes: list[Any] = [
+        course.shapes.bounds,
+        course.rough.shapes.bounds,
+        np.tile(as_pairs(starts.at), 2),
+        [goal.shape.bounds],
+    ]
+    corners, spare = np.concatenate(boxes), 1 + 2 * course.radius + goal.reach
+    return _clip_to_bounds(course, shapely.box(*corners.min(axis=0)[:2] - spare, *corners.max(axis=0)[2:] + spare))
+
+
+def _enclose_ways(starts: Starts, goal: Goal, length: float) -> Any:
+    """Returns a polygon round the ellipse that every way of this length stays in."""
+    ends = as_points(goal.shape.core)
+    one, other = starts.at.mean(), ends.mean()
+    length += np.abs(starts.at - one).max() + np.abs(ends - other).max() + goal.shape.radius + goal.reach
+    width, ring = math.sqrt(length**2 - abs(other - one) ** 2), np.array(regular_polygon(16)[0])
+    ring = (ring.real * length + 1j * ring.imag * width) * np.exp(1j * np.angle(other - one))
+    return shapely.Polygon(as_pairs((one + other + ring) / 2))
 
 
 class _Finder:
-    def __init__(self, course: ObstacleCourse, starts: Starts, goal: Goal) -> None:
-        self.course, self.starts, self.goal, self.levels = course, starts, goal, LevelCache(course)
-        self.first = np.column_stack([np.arange(len(starts)), course.level_at(starts.feet)]).tolist()
-        self.fixed = np.append(starts.at, goal.points)
-        self.rims = Rims(course, goal.outlines, self._is_of_use)
+    """The ways from the starts to the goal within an area."""
 
-    def _is_of_use(self, points: Points) -> Bools:
-        stops = self._make_plain_stops(points)
-        return stops.is_end.any(axis=1) | stops.can_climb(self.course)
+    def __init__(self, course: ObstacleCourse, starts: Starts, goal: Goal, area: Any) -> None:
+        self.goal, self.count = goal, len(starts)
+        self.fixed = (
+            starts
+            if goal.accepts
+            else Starts.joined([starts, Starts(np.array([goal.shape.hub]), np.array([goal.feet]))])
+        )
+        self.regions = regions = Regions(course.near(area), area, self.fixed.at)
+        self.gates = gates = Gates(regions, goal.outlines)
+        ends = np.array([starts.at[goal.measure_from(starts.at).argmin()], as_points(goal.shape.core).mean()])
+        points = [
+            gates.sample(_SPACING),
+            gates.sample_near(ends, 4 * _SPACING, 0),
+            gates.find_crossings(ends[:1], ends[1:]),
+        ]
+        self.first = self._prepare(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
 
-    def _make_plain_stops(self, points: Points) -> Stops:
-        stands, firm, shaft = self.course.find_footing(points)
-        is_end = np.zeros_like(stands)
+    @property
+    def is_connected(self) -> bool:
+        _, starts, _, to_go = self.first
+        return bool(np.isfinite(to_go[starts]).any())
+
+    def _prepare(self, vertices: Ints, points: Points) -> tuple[Graph, Ints, Bools, Floats]:
+        """Returns a graph with these vertices and stops, its starts, its ends, and the least left from each node."""
+        stairs = [it.at for it in self.regions.course.stairs]
+        points = np.concatenate([self.fixed.at, stairs, points[np.unique(points.round(7), return_index=True)[1]]])
+        graph = Graph(self.regions, vertices, points, self.fixed.feet)
+        nodes, is_start = graph.nodes, graph.nodes.point[graph.fixed] < self.count
+        is_end, level = mark_rows(graph.fixed[~is_start], len(nodes)), self.goal.measure_from(nodes.at)
         if accepts := self.goal.accepts:
-            near = stands & (self.goal.to_go(points) <= LENGTH)[:, None]
-            for level in np.flatnonzero(near.any(axis=0)).tolist():
-                is_end[near[:, level], level] = accepts(points[near[:, level]], float(self.course.heights[level]))
-        return Stops(points, stands, firm, shaft, is_end)
+            for height in np.unique(nodes.height[level <= LENGTH]).tolist():
+                rows = np.flatnonzero((level <= LENGTH) & (nodes.height == height) & (nodes.vertex < 0))
+                is_end[rows] = accepts(nodes.at[rows], height) if len(rows) else False
+        if self.count > 1:  # then it goes backwards, as it is far cheaper to walk to many nodes than from them
+            is_end, starts = mark_rows(graph.fixed[is_start], len(nodes)), np.flatnonzero(is_end)
+            return (
+                graph,
+                starts,
+                is_end,
+                graph.measure_from_hull(graph.fixed[is_start]) + graph.measure_tolls_to(is_end),
+            )
+        return graph, graph.fixed[is_start], is_end, level + graph.measure_tolls_to(is_end)
 
-    def make_stops(self, points: Points) -> Stops:
-        """Returns stops at the starts and a point goal, either of which may be in the air, and then at these points."""
-        stops = self._make_plain_stops(np.concatenate([self.fixed, points]))
-        stops.stands[tuple(zip(*self.first, strict=True))] = True
-        if self.goal.points:
-            level = self.course.level_at(self.goal.feet)
-            stops.stands[len(self.starts), level] = stops.is_end[len(self.starts), level] = True
-        return stops
-
-    def find_best(self, bound: float) -> Mark | None:
-        spacing, samples = _SPACING, self.rims.sample(_SPACING)
-        search = self._search(samples, bound + _SLACK * spacing, _SLACK * spacing)
-        if (best := search.best) is None or best.length > bound:
+    def find_way(self, bound: float) -> Way | None:
+        """Returns the cheapest way, if a first look finds one within the bound."""
+        prepared, spacing = self.first, _SPACING
+        # Only climbs and ends can be so far out at first that another way may prove the better.
+        slack = _SLACK * spacing if self.goal.accepts or prepared[0].gates.toll.any() else 0.0
+        best = search = Search(*prepared, bound + slack, slack)
+        if best.best is None or best.cost[best.best] > bound:
             return None
         for most in _LOOKS:
-            if not len(promising := self._choose_promising(search, samples, most)):
+            nodes, trail = search.graph.nodes, np.array(search.list_trail())
+            is_hopeful = (search.cost + search.to_go <= search.bound) & (
+                prepared[2] | (nodes.height != nodes.height[trail[0]])
+            )
+            others = self._find_promising(search, *prepared[1:3], most) if slack and is_hopeful.sum() > 1 else trail
+            chosen = nodes[np.union1d(trail, others)]
+            stops = chosen.at[chosen.point >= len(self.fixed)]
+            bends = self.regions.list_neighbours(nodes.vertex[trail][nodes.vertex[trail] >= 0], _BETWEEN_CORNERS)
+            if not (len(stops) or len(bends)):
                 break
-            closer = self.rims.sample_around(samples[promising], spacing, _FINER)
-            spacing, samples = spacing / _FINER, Samples.joined([closer, self._find_straighter(best)]).sort()
-            search = self._search(samples, best.length + _SLACK * spacing, _SLACK * spacing)
-            best = search.best if search.best and search.best.length < best.length else best
-        return best
+            points = [stops, self.gates.sample_near(stops, spacing, _FINER), self._cut_corners(search)]
+            prepared = self._prepare(np.union1d(bends, chosen.vertex[chosen.vertex >= 0]), np.concatenate(points))
+            spacing, slack = spacing / _FINER, slack / _FINER * bool(len(stops))
+            search = Search(*prepared, best.cost[best.best] + slack + LENGTH, slack)
+            if search.best is None:
+                break
+            best = search if search.cost[search.best] < best.cost[best.best] else best
+            if not len(stops) or (not slack and spacing < _SPACING / _FINER):
+                break
+        return self._trace_way(best)
 
-    def _search(self, samples: Samples, bound: float, slack: float) -> Search:
-        stops = self.make_stops(self.rims.points(samples))
-        search = Search(self.levels, stops, self.goal.to_go, bound, slack if len(samples) else 0)
-        search.run(self.first)
-        return search
-
-    def _choose_promising(self, search: Search, samples: Samples, most: int) -> Ints:
-        """Returns the samples on the best way, then those better than their neighbours, then the rest near it."""
-        stops, fixed = search.stops, len(self.fixed)
-        through = np.where(stops.is_end, np.minimum(search.walked, search.climbed), np.inf)
-        if search.best is None or not len(samples):
-            return np.zeros(0, np.intp)
-        to_go = self.goal.to_go(stops.at)[:, None] + search.to_climb
-        if (search.climbed + to_go <= search.bound)[fixed:].any():
-            home = np.zeros_like(stops.is_end)
-            home[tuple(zip(*self.first, strict=True))] = True
-            to_start = Goal(self.starts.shape()).to_go
-            back = Search(self.levels, replace(stops, is_end=home), to_start, search.bound, math.inf)
-            back.run(np.argwhere(through <= search.bound).tolist())
-            through = np.minimum(through, search.climbed + back.walked)
-        length = through.min(axis=1)[fixed:]
-        apart = np.diff(samples.rim) != 0
-        is_least = np.append(True, apart | (length[1:] < length[:-1])) & np.append(
-            apart | (length[:-1] <= length[1:]), True
+    @staticmethod
+    def _find_promising(search: Search, starts: Ints, is_end: Bools, most: int) -> Ints:
+        """Returns the corners on any way that is nearly as cheap as the best, and so many stops, well apart."""
+        graph, cost, gates = search.graph, search.cost, search.graph.gates
+        # Backwards, what is left is known exactly, so only such ways are followed.
+        ends = np.flatnonzero(is_end & (cost <= search.bound))
+        back = Search(graph, ends, mark_rows(starts, len(cost)), cost, search.bound, math.inf).cost
+        through = np.where((graph.nodes.vertex >= 0) | is_end, cost + back, np.inf)
+        np.minimum.at(through, gates.start, cost[gates.start] + gates.toll + back[gates.end])
+        near = np.flatnonzero(through <= search.bound)
+        stops = near[graph.nodes.vertex[near] < 0]
+        stops = stops[through[stops].argsort()]
+        cells = (graph.nodes.at[stops] / (search.bound - cost[search.best])).round()
+        return np.append(
+            near[graph.nodes.vertex[near] >= 0], stops[np.sort(np.unique(cells, return_index=True)[1])[:most]]
         )
-        is_on_the_way = np.isin(np.arange(len(samples)) + fixed, [mark.stop for mark in search.best.list_trail()])
-        order = np.lexsort((length, ~is_least, ~is_on_the_way))
-        return np.asarray(order[(is_on_the_way | (length <= search.bound))[order]][: most + is_on_the_way.sum()])
 
-    def _find_straighter(self, end: Mark) -> Samples:
-        """Returns where the way would cross the rims, if it did not bend to climb."""
-        lines, run = [], [end.list_trail()[0].at]
-        for mark in end.list_trail()[1:]:
-            run.append(mark.at)
-            if mark.last and mark.last.radius:
-                run = [mark.left, mark.at]
-            if mark.stop < 0 or mark is end:
-                lines += [pair for pair in combinations(dict.fromkeys(run), 2) if len(set(run)) > 2]
-                run = [mark.at]
-        starts, ends = np.array(lines, complex).reshape(-1, 2).T
-        return self.rims.find_crossings(starts, ends)
+    def _cut_corners(self, search: Search) -> Points:
+        """Returns where the best way would cross the gates, if it did not bend at them."""
+        nodes, lines = search.graph.nodes[np.array(search.list_trail())], list[tuple[complex, complex]]()
+        for first, last in pairwise([0, *np.flatnonzero(nodes.vertex >= 0).tolist(), len(nodes) - 1]):
+            run = list(dict.fromkeys(nodes.at[first : last + 1].tolist()))
+            lines += combinations([*run[: -1 : len(run) // 4 + 1], run[-1]], 2) if run[2:] else []
+        return self.gates.find_crossings(*np.array(lines, np.complex128).reshape(-1, 2).T)
+
+    def _trace_way(self, search: Search) -> Way:
+        nodes, (first, *trail) = search.graph.nodes, search.list_trail()
+        start = complex(nodes.at[first])
+        points, costs, rough = [(start.real, start.imag, float(nodes.height[first]))], [0.0], list[list[Point]]()
+        for node in trail:
+            height = points[-1][2] if abs(nodes.height[node] - points[-1][2]) <= LENGTH else float(nodes.height[node])
+            rate = float(self.regions.cost[nodes.region[node]]) if height == points[-1][2] else 1.0
+            for at in search.trace_step(node).tolist():
+                if (point := (at.real, at.imag, height)) != (last := points[-1]):
+                    points.append(point)
+                    costs.append(costs[-1] + rate * math.dist(last, point))
+                    if rate > 1:
+                        rough += [] if rough and rough[-1][-1] == last[:2] else [[last[:2]]]
+                        rough[-1].append(point[:2])
+        shapes, route = self.regions.course.rough.shapes, shapely.multipoints([it[:2] for it in points])
+        if self.count > 1:
+            points, costs = points[::-1], [costs[-1] - it for it in costs[::-1]]
+        return Way(points, costs, rough, bool((shapely.distance(shapes.core, route) <= shapes.radius + STRAY).any()))

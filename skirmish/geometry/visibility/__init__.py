@@ -10,6 +10,7 @@ from skirmish.geometry.visibility.queries import (
     find_touched,
     is_across_the_view,
     is_visible,
+    measure_silhouettes,
 )
 
 __all__ = [
@@ -25,4 +26,5 @@ __all__ = [
     "find_touched",
     "is_across_the_view",
     "is_visible",
+    "measure_silhouettes",
 ]

@@ -378,6 +378,13 @@ class BestLines:
         columns = {key: np.concatenate([vars(it)[key] for it in parts]) for key in vars(parts[0]) if key != "openings"}
         return cls(**columns, openings=Beams.joined(openings))
 
+    def with_lines_of(self, others: Self, rows: Ints) -> Self:
+        """Returns them with the others' lines in these rows. What shows from the eye stays as it is."""
+        columns = {key: vars(self)[key].copy() for key in ("woods", "start", "end", "start_height", "end_height")}
+        for key, column in columns.items():
+            column[rows] = vars(others)[key]
+        return replace(self, **columns)
+
 
 def round_showing(share: Floats, visible: Bools) -> Floats:
     """Returns the share that shows, rounded so that all of it is 1, and a sliver is not 0."""

@@ -35,6 +35,7 @@ from skirmish.geometry.visibility.vertical_sections import Blocks, Cut, Rects, S
 # Tubes of lines as seen from above, and what each surely runs into: its own slice, and a bound on all its others.
 
 CLOSE = 1.5  # times the two ends' reach; any nearer, and lines run every way
+_HAIR = 1e-5  # of the width of a target
 
 
 class Tubes(Rows):
@@ -132,10 +133,20 @@ class Bundle:
         return cls(pairs, from_base, outlines, tubes, *list_members(outlines.pair, tubes.pair, len(pairs)))
 
     def only(self, chosen: Bools) -> "Bundle":
-        kept = chosen[self.tube]
-        return replace(self, tubes=self.tubes[chosen], tube=(chosen.cumsum() - 1)[self.tube[kept]], row=self.row[kept])
+        if chosen.all():
+            return self
+        return self._keep(chosen[self.tube], tubes=self.tubes[chosen], tube=(chosen.cumsum() - 1)[self.tube])
+
+    def _keep(self, kept: Bools, tubes: Tubes, tube: Ints) -> "Bundle":
+        """Returns the bundle with only these of its outlines, whose ends are not worked out again."""
+        bundle, rows = replace(self, tubes=tubes, tube=tube[kept], row=self.row[kept]), np.flatnonzero(kept)
+        if "_ends" in vars(self):
+            vars(bundle)["_ends"] = self._ends[0][rows], self._ends[1][rows]
+        return bundle
 
     def part(self, some: slice) -> "Bundle":
+        if some.stop - some.start == len(self.tubes):
+            return self
         rows = slice(*self.tube.searchsorted([some.start, some.stop]))
         return replace(self, tubes=self.tubes[some], tube=self.tube[rows] - some.start, row=self.row[rows])
 
@@ -150,7 +161,7 @@ class Bundle:
         radius = np.abs(self.outlines.radius[self.row])
         wide_a, wide_b = (girth.at(end.real, radius) + radius + INTERIOR for end in (a, b))
         kept = ((a.imag <= wide_a) | (b.imag <= wide_b)) & ((a.imag >= -wide_a) | (b.imag >= -wide_b))
-        return replace(self, tube=self.tube[kept], row=self.row[kept])
+        return self._keep(kept, self.tubes, self.tube)
 
     @cached_property
     def direction(self) -> Points:
@@ -361,6 +372,9 @@ def find_best_lines_in_space(pairs: Pairs, limit: float, from_base: bool, ceilin
     shows = mark_rows(openings.pair, len(pairs)) | (seen & (not from_base))
     showing = round_showing(np.where(all_or_nothing, 1, widths / (last - first)), shows)
 
+    if len(wooded := np.flatnonzero(may_show & (thinnest.woods > 0))):  # woods may thin fast at the target's very edge
+        for edge in (first + (last - first) * _HAIR, last - (last - first) * _HAIR):
+            thinnest.prefer(build_columns(pairs, outlines, wooded, edge[wooded]), better_by=thinnest.spare)
     widest = openings[find_thinnest_rows(openings.pair, openings.first - openings.last, np.ones(len(pairs)))]
     thinnest.prefer(build_columns(pairs, outlines, widest.pair, widest.middle))
     start, end = thinnest.origin, np.asarray(thinnest.origin + thinnest.direction * thinnest.length, complex)
@@ -407,11 +421,11 @@ class ThinnestInSpace(Thinnest):
                 goal = np.where(hits, self.goal[bundle.tubes.pair], 0)
                 waiting += split_into_lots(bundle.quarter(cut.find_best(goal, goal)[0] < goal), whole_pairs=False)
 
-    def prefer(self, bundle: Bundle) -> None:
-        """Takes each pair's one slice, if its line is as good as the best."""
+    def prefer(self, bundle: Bundle, better_by: float = -LENGTH) -> None:
+        """Takes each pair's one slice, if its line is as good as the best, or better by so much."""
         pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
         woods, lines = cut.find_best(self.woods[pair] + 2 * LENGTH)
-        as_good = hits & (woods <= self.woods[pair] + LENGTH) & (woods < self.limit)
+        as_good = hits & (woods <= self.woods[pair] - better_by) & (woods < self.limit)
         self.take_from(bundle, cut, np.flatnonzero(as_good), lines, woods)
 
 

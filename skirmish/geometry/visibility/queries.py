@@ -12,13 +12,14 @@ from skirmish.geometry.arrays import (
     Ints,
     Points,
     Rows,
+    expand_ranges,
     find_chain_ends,
     list_distinct_pairs,
     list_members,
     mark_rows,
     towards,
 )
-from skirmish.geometry.tolerances import HAIR, INTERIOR, LENGTH, POINT, START, TOUCH, WOODS_DEPTH
+from skirmish.geometry.tolerances import ANGLE, HAIR, INTERIOR, LENGTH, NOTHING, POINT, START, TOUCH, WOODS_DEPTH
 from skirmish.geometry.visibility.angular_sweep import (
     Corridors,
     Fans,
@@ -44,7 +45,7 @@ from skirmish.geometry.visibility.branch_and_bound import (
     sift_pairs,
 )
 from skirmish.geometry.visibility.crossing import find_crossings
-from skirmish.geometry.visibility.culling import Sectors, find_outlines_in_lane, find_things_along
+from skirmish.geometry.visibility.culling import Lanes, Sectors, find_outlines_in_lane, find_things_along
 from skirmish.geometry.visibility.obstacles import Footprints, Obstacles, Pairs
 from skirmish.geometry.visibility.sight_volume import find_touched_in_space, is_across_in_space
 from skirmish.geometry.visibility.vertical_sections import Cut, Slopes
@@ -172,6 +173,14 @@ def is_across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float)
     """Returns whether a line between points so far inside each pair's two ends passes through its own thing."""
     sources, targets = (replace(it, core=it.footprint.grow(-inset, POINT)) for it in (pairs.sources, pairs.targets))
     pairs = replace(pairs, sources=sources, targets=targets)
+    # Most parts of a house are well to one side.
+    near: Bools = Lanes.of(pairs, from_base).side(pairs.obstacles.centre[thing], pairs.obstacles.reach[thing]) == 0
+    if len(rows := np.flatnonzero(near)):
+        near[rows] = _is_across(pairs[rows], thing[rows], from_base, inset)
+    return near
+
+
+def _is_across(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
     found = find_crossings(pairs, thing, from_base)
     if pairs.towers:
         return is_across_in_space(pairs, thing, from_base, inset, found)
@@ -263,6 +272,9 @@ def cast_light(
 # What one eye sees of a body on a table with heights, a column at a time, for the words and pictures of a ruling.
 
 NO_THING = -1
+_BODIES = 100  # whose silhouettes are measured at once, so that memory stays flat
+_COLUMNS = 50  # across each, so that nothing wider than the 0.02 that the rules allow falls between two
+_JUMP = 0.2  # in the share that shows, from one column to the next
 _IN_WOODS = 24  # bands between two corners, as the depth of woods changes there too
 
 
@@ -298,6 +310,45 @@ def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
     return Bands(column, low, high, bottom, top, passes[first], thing[first])
 
 
+def measure_silhouettes(pairs: Pairs, lines: BestLines, limit: float) -> Floats:
+    """Returns the share of each body, by solid angle, that passing lines from the eye reach. `lines` are its best."""
+    shares = (lines.showing > 0).astype(float)
+    wanted = np.flatnonzero((lines.showing > 0) & (pairs.targets.core.reach[pairs.target] > POINT))
+    for start in range(0, len(wanted), _BODIES):
+        some = wanted[start : start + _BODIES]
+        row, opening = list_members(lines.openings.pair, some, len(pairs))
+        shares[some] = _measure_shares(pairs[some], replace(lines.openings[opening], pair=row), limit)
+    return round_showing(shares, lines.showing > 0)
+
+
+def _measure_shares(pairs: Pairs, openings: Beams, limit: float) -> Floats:
+    """Returns the shares, added up from columns. Those beside an upright edge of something are split again."""
+    outlines = find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False)
+
+    def measure(pair: Ints, angles: Floats) -> Floats:
+        """Returns two rows: how much of each column shows, and how much there is of it."""
+        hits, cut = build_columns(pairs, outlines, pair, angles).cut_middle()
+        column, low, high = _split_between_corners(cut, hits)
+        spans = np.sin(np.arctan(high)) - np.sin(np.arctan(low))
+        passes = cut.woods_on(_make_lines(cut, column, (low + high) / 2)) < limit
+        return np.array([np.bincount(column, it, len(pair)) for it in (np.where(passes, spans, 0), spans)], float)
+
+    busy, (first, last) = np.flatnonzero(np.bincount(outlines.pair)), pairs.view()
+    evenly = np.linspace(first[busy], last[busy], _COLUMNS + 1, axis=1).ravel()
+    pair = np.concatenate([busy.repeat(_COLUMNS + 1), openings.pair, openings.pair])
+    edges = np.concatenate([evenly, openings.first, openings.last])
+    pair, edges = pair[order := np.lexsort((edges, pair))], edges[order]
+    rows = np.flatnonzero((np.diff(pair) == 0) & (np.diff(edges) > ANGLE))
+    pair, left, width = pair[rows], edges[rows], np.diff(edges)[rows]
+    found = measure(pair, left + width / 2)
+    jumps = np.flatnonzero((np.diff(pair) == 0) & (np.abs(np.diff(found[0] / (found[1] + NOTHING))) > _JUMP))
+    if len(rows := np.flatnonzero(mark_rows(np.append(jumps, jumps + 1), len(pair)))):
+        closer = left[rows, None] + width[rows, None] * (np.arange(4) + 0.5) / 4
+        found[:, rows] = measure(pair[rows].repeat(4), closer.ravel()).reshape(2, -1, 4).mean(axis=2)
+    shown, whole = (np.bincount(pair, it * width, len(pairs)) for it in found)
+    return np.where(whole > 0, shown / (whole + NOTHING), 1.0)
+
+
 def _make_lines(cut: Cut, column: Ints, slope: Floats) -> Slopes:
     eye = cut.slices.start[column]
     return Slopes(column, eye.near, eye.top, slope)
@@ -308,9 +359,11 @@ def _split_between_corners(cut: Cut, hits: Bools) -> tuple[Ints, Floats, Floats]
     lines = cut.find_resting_lines()
     lines = lines[np.lexsort((lines.slope, lines.slice))]
     rows = np.flatnonzero((np.diff(lines.slice) == 0) & (np.diff(lines.slope) > 0) & hits[lines.slice[1:]])
-    parts = 1 if cut.blocks.is_solid.all() else _IN_WOODS
-    edges = np.linspace(lines.slope[rows], lines.slope[rows + 1], parts + 1, axis=1)
-    return lines.slice[rows].repeat(parts), edges[:, :-1].ravel(), edges[:, 1:].ravel()
+    has_woods = mark_rows(cut.blocks.slice[~cut.blocks.is_solid], len(hits))
+    parts = np.where(has_woods[lines.slice[rows]], _IN_WOODS, 1)
+    band, part = expand_ranges(0 * parts, parts)
+    low, step = lines.slope[rows][band], (np.diff(lines.slope)[rows] / parts)[band]
+    return lines.slice[rows][band], low + step * part, low + step * (part + 1)
 
 
 def _trace_lines(cut: Cut, lines: Slopes, limit: float) -> tuple[Bools, Ints]:

@@ -158,10 +158,13 @@ class Cut:
         near, far = self.blocks.near[row], self.blocks.far[row]
         met = (enter <= leave) & (near <= leave) & (far >= enter)
         stopped = mark_rows(line[np.flatnonzero(met & self.blocks.is_solid[row])], len(start))
-        rows = np.flatnonzero(met & ~stopped[line] & (near < far))
+        if not len(rows := np.flatnonzero(met & ~stopped[line] & (near < far))):
+            return np.where(stopped, np.inf, 0.0)
         ends = np.concatenate([np.maximum(near[rows], enter[rows]), np.minimum(far[rows], leave[rows])])
         entering = np.arange(len(ends)) < len(rows)
-        return np.where(stopped, np.inf, measure_length_inside(np.tile(line[rows], 2), ends, entering, start, end))
+        return np.where(
+            stopped, np.inf, measure_length_inside(np.append(line[rows], line[rows]), ends, entering, start, end)
+        )
 
     @cached_property
     def _highest(self) -> Slopes:

@@ -5,12 +5,13 @@ from skirmish.scenario import Scenario
 from skirmish.web.editing.cases import SetAside
 from skirmish.web.editing.change import Change, Edited
 from skirmish.web.editing.entries import Copy, Delete, OwnShape, Rename
-from skirmish.web.editing.models import AddModel, MakeProfile, MoveModel, SetProfile
-from skirmish.web.editing.terrain import AddOpening, Slide, Swing, hold_objectives
+from skirmish.web.editing.floors import keep_footing, list_lost_parts
+from skirmish.web.editing.models import AddModel, MakeProfile, MoveModel, SetProfile, pin_other_models
+from skirmish.web.editing.terrain import AddHouse, AddOpening, Slide, Swing
 from skirmish.web.editing.values import Add, SetValues, Tick
 
 AnyChange = (AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | OwnShape) | (
-    AddOpening | Slide | Swing | SetProfile | MakeProfile | SetAside
+    AddHouse | AddOpening | Slide | Swing | SetProfile | MakeProfile | SetAside
 )
 
 
@@ -18,7 +19,10 @@ def apply_change(scenario: Scenario, change: Change) -> Edited:
     """Returns the result, even if it is an illegal position. A value that cannot be read raises SkirmishError."""
     if scenario.broken:
         raise SkirmishError(f"mend line {scenario.broken.line} under Text first: {scenario.broken.message}")
-    edited = hold_objectives(scenario, change.apply(scenario))
+    edited = change.apply(scenario)
+    if lost := list_lost_parts(scenario, edited.scenario):
+        edited = change.apply(scenario.edit(list(pin_other_models(scenario, *lost))))
+    edited = keep_footing(scenario, edited)
     if error := edited.scenario.broken:
         raise SkirmishError(error.message)
     return edited

@@ -65,8 +65,8 @@ def locate_thing(name: str, *scenarios: Scenario) -> Keys:
     """Returns where in the text a model, a piece, an opening or an objective is, by the first scenario that has it."""
     for scenario in scenarios:
         if (piece := scenario.table.terrain.get(name)) and piece.part_of:
-            wall = "terrain", piece.part_of
-            return wall if scenario.get_entries("terrain")[piece.part_of].copy_ else (*wall, "openings", name)
+            wall, listed = ("terrain", piece.part_of), scenario.get_entries("terrain")[piece.part_of].openings
+            return (*wall, "openings", name) if name in (listed or ()) else wall
         if name in scenario.table.models:
             return "models", name
         if name in scenario.table.objectives:

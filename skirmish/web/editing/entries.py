@@ -1,7 +1,7 @@
 """Copying, deleting and renaming anything, with all else left as it stands."""
 
 from collections.abc import Iterable, Iterator
-from itertools import product
+from dataclasses import replace
 from typing import Literal
 
 import shapely
@@ -15,16 +15,16 @@ from skirmish.geometry.shapes import Point, extent
 from skirmish.loading.rewriting import is_json
 from skirmish.loading.values import COMPASS
 from skirmish.scenario import Scenario
-from skirmish.tabletop.model import Model
-from skirmish.tabletop.placement import is_legal
+from skirmish.tabletop.model import Model, Objective
 from skirmish.tabletop.position import Table
+from skirmish.text.figures import inches
 from skirmish.web.editing.cases import set_aside_spoilt
 from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_next_id
+from skirmish.web.editing.floors import GAP, WAYS, Affine, find_load, find_room_beside
 from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
 from skirmish.web.editing.terrain import (
-    add_opening,
-    copy_objective,
     copy_zone,
+    plan_opening,
     plan_zone_deletion,
     spell_out_copies,
     with_own_shape,
@@ -34,8 +34,7 @@ from skirmish.web.messages import Mirror
 
 # Copies and mirror images of models and pieces; and giving a copy a shape of its own.
 
-_GAP = 0.5  # inches between a thing and its copy
-_WAYS = [(1, 0), (-1, 0), (0, -1), (0, 1), (1, -1), (-1, -1), (1, 1), (-1, 1)]
+_ASIDE = 2  # inches from an objective to its copy
 
 
 class Copy(ChangeToOne):
@@ -53,18 +52,18 @@ class Copy(ChangeToOne):
         if self.section == "zones":
             return copy_zone(scenario, self.id, self.mirror)
         if self.id in scenario.table.objectives:
-            return copy_objective(scenario, self.id, self.mirror)
+            return _copy_objective(scenario, scenario.table.objectives[self.id], self.mirror)
         if self.id in scenario.table.models:
             return _copy_model(scenario, scenario.table.models[self.id], self.mirror)
         if self.id in scenario.get_entries("terrain"):
             return _copy_piece(scenario, self.id, self.mirror)
         opening = scenario.table.thing(self.id)
-        wall = getattr(opening, "part_of", "")
-        if self.mirror:
-            raise SkirmishError(f"'{self.id}' is part of '{wall}'; mirror that")
-        scenario = with_own_shape(scenario, wall)
+        wall = getattr(opening, "entry", "")
+        if self.mirror or getattr(opening, "building", None):
+            raise SkirmishError(f"'{self.id}' is part of '{wall}'; {'mirror' if self.mirror else 'copy'} that")
+        scenario, name = with_own_wall(scenario, self.id), make_next_id(self.id, scenario.ids)
         keys = dump_form(scenario.get_entries("terrain")[wall].openings)[self.id]
-        return add_opening(scenario, wall, make_next_id(self.id, scenario.ids), keys)
+        return Edited(scenario.edit([plan_opening(scenario, wall, name, keys)]), name)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
         return [self.locate(edited.made or "", before, edited.scenario)]
@@ -86,53 +85,62 @@ class OwnShape(ChangeToOne):
 
 
 def _copy_model(scenario: Scenario, model: Model, mirror: Mirror | None) -> Edited:
-    name, table = make_next_id(model.id, scenario.ids), scenario.table
+    table, twin = scenario.table, replace(model, id=make_next_id(model.id, scenario.ids), stands_on=None)
+    twin = Affine.mirror(table, mirror).carry(twin) if mirror else find_room_beside(table, twin)
+    return Edited(scenario.edit([_write_twin(scenario, model, twin)]), twin.id)
+
+
+def _write_twin(scenario: Scenario, model: Model, twin: Model) -> Edit:
+    """Returns the edit that adds a model's copy, which stands on the same level if there is a floor there."""
     typed = scenario.get_typed_keys("models", model.id)
     keys = {key: it for key, it in typed.items() if key not in ("touching", "stands_on")}
-    at, facing = _mirror_model(table, model, mirror) if mirror else (_find_room_beside(table, model), model.facing)
-    keys["at"] = [round(part, FINE_PLACES) for part in at]
-    if facing is not None and (mirror or model.faces):
-        keys["facing"] = round(facing % 360, 6)
-    return Edited(scenario.edit([Set(("models", name), keys)]), name)
+    keys["at"] = [round(part, FINE_PLACES) for part in twin.at]
+    if twin.facing is not None and (twin.facing != model.facing or model.faces):
+        keys["facing"] = round(twin.facing % 360, 6)
+    if support := scenario.table.stand_level_with(replace(twin, stands_on=None), model.feet).stands_on:
+        keys["stands_on"] = support
+    return Set(("models", twin.id), keys)
 
 
-def _mirror_model(table: Table, model: Model, mirror: Mirror) -> tuple[Point, float | None]:
-    assert table.board
-    (x, y), facing = model.at, model.facing
-    if mirror != "y":
-        x, facing = table.board.width - x, None if facing is None else 180 - facing
-    if mirror != "x":
-        y, facing = table.board.depth - y, None if facing is None else -facing
-    return (x, y), facing
-
-
-def _find_room_beside(table: Table, model: Model) -> Point:
-    """Returns the nearest of a few spots where there is room, or else the first of them."""
-    west, south, east, north = extent([model.footprint])
-    across, up = east - west + _GAP, north - south + _GAP
-    spots = [
-        (round(model.at[0] + x * far * across, 2), round(model.at[1] + y * far * up, 2))
-        for far, (x, y) in product((1, 2, 3), _WAYS)
-    ]
-    twin = Model("", model.footprint, model.body, height=model.height, elevation=model.elevation)
-    return next((at for at in spots if is_legal(table, table.stand(twin.moved_to(at)))), spots[0])
+def _copy_objective(scenario: Scenario, objective: Objective, mirror: Mirror | None) -> Edited:
+    table, name = scenario.table, make_next_id(objective.id, scenario.ids)
+    aside = _ASIDE if table.board is None or objective.at[0] < table.board.width / 2 else -_ASIDE
+    at = (Affine.mirror(table, mirror) if mirror else Affine(1, 0, aside)).move(objective.at)
+    support = table.find_piece_under(replace(objective.marker.moved_to(at), feet=objective.feet))
+    notice = (
+        f"There is nothing {inches(objective.feet)} up to stand {name} on." if objective.feet and not support else None
+    )
+    keys = {"at": at, **({"stands_on": support.id} if support else {})}
+    return Edited(scenario.edit([Set(("objectives", name), keys)]), name, notice)
 
 
 def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
-    """Returns the table with a copy. A mirror image follows its original, for fairness; a plain copy is free."""
-    name = make_next_id(original, scenario.ids)
-    if mirror:
-        notice = f"{name} mirrors {original}, and follows it when that changes."
-        return Edited(scenario.edit([Set(("terrain", name), {"copy": original, "mirror": mirror})]), name, notice)
-    copied = scenario.edit(
-        [Set(("terrain", name), {"copy": original, "shift": _find_clear_shift(scenario.table, original)})]
-    )
-    return Edited(with_own_shape(copied, name), name)
+    """Returns the table with a copy of it and its load. A mirror image follows its original; a plain copy is free."""
+    load, table, taken, names = find_load(scenario, original), scenario.table, scenario.ids, dict[str, str]()
+    for name in (original, *load.pieces, *load.models):
+        taken.add(names.setdefault(name, make_next_id(name, taken)))
+    how = {"mirror": mirror} if mirror else {"shift": (shift := _find_clear_shift(table, original))}
+    motion, edits = Affine.mirror(table, mirror) if mirror else Affine(1, 0, complex(*shift)), []
+    for name in (original, *load.pieces):
+        under = table.terrain.get(scenario.get_entries("terrain")[name].stands_on)
+        rests = (
+            {"stands_on": under.id.replace(under.entry, names[under.entry], 1)}
+            if under and under.entry in names
+            else {}
+        )
+        edits.append(Set(("terrain", names[name]), {"copy": name, **how, **rests}))
+    copied = scenario.edit(edits)
+    if not mirror:
+        copied = copied.edit(spell_out_copies(copied, [names[it] for it in (original, *load.pieces)]))
+    if people := [table.models[it] for it in load.models if not table.models[it].out_of_action]:
+        copied = copied.edit([_write_twin(copied, it, replace(motion.carry(it), id=names[it.id])) for it in people])
+    notice = f"{names[original]} mirrors {original}, and follows it when that changes."
+    return Edited(copied, names[original], notice if mirror else None)
 
 
 def _find_clear_shift(table: Table, name: str) -> Point:
     """Returns the shift that keeps the piece's copy on the board, over the fewest models and other pieces."""
-    west, south, east, north = extent([it.shape for it in table.terrain.values() if name in (it.id, it.part_of)])
+    west, south, east, north = extent([it.shape for it in table.terrain.values() if it.entry == name])
 
     def measure_crowding(by: Point) -> list[int]:
         box = shapely.box(west + by[0], south + by[1], east + by[0], north + by[1])
@@ -140,7 +148,7 @@ def _find_clear_shift(table: Table, name: str) -> Point:
         groups = table.in_play, table.terrain.values()
         return [is_off, *(sum(box.distance(it.shape.core) <= it.shape.radius for it in group) for group in groups)]
 
-    shifts = [(round(x * (east - west + _GAP), 2), round(y * (north - south + _GAP), 2)) for x, y in _WAYS]
+    shifts = [(round(x * (east - west + GAP), 2), round(y * (north - south + GAP), 2)) for x, y in WAYS]
     return min(shifts, key=measure_crowding)
 
 
@@ -165,12 +173,15 @@ class Delete(ChangeToOne):
 
 
 def _plan_thing_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
-    copies = [other for other, form in scenario.get_entries("terrain").items() if form.copy_ == name]
+    """Returns the edits that delete it. A house's floors go with it, but nobody who is in it does."""
+    entry, load = _locate_entry(scenario, name), find_load(scenario, name)
+    going = [name, *(load.pieces if load.is_a_house else ())]
+    copies = [it for it, form in scenario.get_entries("terrain").items() if form.copy_ in going and it not in going]
     return [
-        *pin_other_models(scenario, name, going=True),
+        *pin_other_models(scenario, *going, going=True),
         *spell_out_copies(scenario, copies),
-        *_release_supported(scenario, name),
-        Remove(_locate_entry(scenario, name)),
+        *(Remove(("terrain", it)) for it in going[1:]),
+        Remove(entry),
     ]
 
 
@@ -200,16 +211,6 @@ def _locate_entry(scenario: Scenario, name: str) -> tuple[str, ...]:
     raise SkirmishError(f"'{name}' has no entry of its own to delete")
 
 
-def _release_supported(scenario: Scenario, name: str) -> Iterator[Edit]:
-    """Yields the edits by which the pieces that stood on it stay as high as they are, and objectives come down."""
-    objectives = scenario.get_entries("objectives").items()
-    yield from (Remove(("objectives", other, "stands_on")) for other, form in objectives if form.stands_on == name)
-    for other, form in scenario.get_entries("terrain").items():
-        if form.stands_on == name and other in scenario.table.terrain:
-            yield Remove(("terrain", other, "stands_on"))
-            yield Set(("terrain", other, "elevation"), round(scenario.table.terrain[other].elevation, FINE_PLACES))
-
-
 # Giving a model, a piece, an attack or a profile another id, wherever the text names it.
 
 # The keys whose mappings are by id, and the keys whose values are ids.
@@ -222,7 +223,7 @@ _BY_ID = {
 }
 _NAMING = {
     "things": {"facing", "touching", "from", "to", "route", "model", "copy", "standson"}
-    | {"target", "blockedby", "coverfrom", "targets", "hits"},
+    | {"target", "id", "blockedby", "coverfrom", "targets", "hits"},
     "attacks": {"attack", "attacks"},
     "profiles": {"profile"},
     "zones": {"copy"},
@@ -243,8 +244,9 @@ class Rename(ChangeToOne):
             raise SkirmishError(f"something else is called '{new}'; choose another name")
         names = {old: new}
         pieces = scenario.get_entries("terrain")
-        if self.section == "things" and old in pieces and pieces[old].copy_:
-            names |= {it: new + it.removeprefix(old) for it in find_family(scenario, old) if it.startswith(f"{old}.")}
+        if self.section == "things" and old in pieces:
+            unlisted = find_family(scenario, old) - {*pieces, *(pieces[old].openings or ())}
+            names |= {it: new + it.removeprefix(old) for it in unlisted if it.startswith(f"{old}.")}
         if self.section == "things" and (wall := scenario.table.terrain.get(old)) and wall.part_of:
             copies = find_family(scenario, wall.part_of) & pieces.keys() - {wall.part_of}
             own = [it.removeprefix(f"{wall.part_of}.") for it in (old, new)]

@@ -13,16 +13,15 @@ from skirmish.files.schema import Needs
 from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import build_tree
-from skirmish.geometry.shapes import Disc, Footprint, Point
-from skirmish.geometry.tolerances import MILLIMETRE
-from skirmish.loading.models import DISPLACES
+from skirmish.geometry.shapes import Footprint, Point
+from skirmish.loading.models import DISPLACES, STANDARD_FOOTPRINT
 from skirmish.loading.rewriting import ModelEdits
 from skirmish.loading.schema import ProfileForm
 from skirmish.loading.table import LoadedScenario
 from skirmish.loading.values import read_point
 from skirmish.scenario import Scenario
 from skirmish.tabletop.changes import PLACES, Drag, Lift, apply
-from skirmish.tabletop.model import STANDARD_BASE, Model
+from skirmish.tabletop.model import Model
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import FARTHEST, Table
 from skirmish.text.figures import inches, point
@@ -43,12 +42,12 @@ _STEMS = {"heroes": "hero", "villains": "villain"}
 
 
 class AddModel(Change):
-    """`snap` is how far it may be drawn into contact, in inches."""
+    """`base` is as a file gives it, or `hull`. `snap` is how far it may be drawn into contact, in inches."""
 
     do: Literal["add_model"]
     at: Spot
     side: str
-    base: float | Literal["hull"] = 25
+    base: float | str = 25
     profile: str | None = None
     snap: float = 0
 
@@ -58,7 +57,7 @@ class AddModel(Change):
             raise SkirmishError(f"there is no profile '{self.profile}'")
         stem = self.profile or ("vehicle" if self.base == "hull" else _STEMS.get(self.side, self.side))
         name = make_fresh_id(stem, scenario.ids)
-        keys, footprint = _make_from_profile(self, profile) if profile else _make_plain_model(self)
+        keys, footprint = _write_keys(self, profile)
         model = _drag_model(loaded, Model(name, footprint, footprint), self.snap).models[name]
         edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
         entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
@@ -70,18 +69,17 @@ class AddModel(Change):
         return f"added {edited.made} at {point(self.at)}"
 
 
-def _make_plain_model(change: AddModel) -> tuple[dict[str, Any], Footprint]:
-    if change.base == "hull":
-        return {"side": change.side, "hull": STARTER_HULL, "facing": 0}, Footprint.rectangle(change.at, STARTER_HULL, 0)
-    return {"side": change.side, "base": change.base}, Disc(change.at, max(change.base, 1) * MILLIMETRE / 2)
-
-
-def _make_from_profile(change: AddModel, profile: ProfileForm) -> tuple[dict[str, Any], Footprint]:
-    keys: dict[str, Any] = {"profile": change.profile} | ({} if profile.side == change.side else {"side": change.side})
-    if profile.hull is None:
-        return keys, Disc(change.at, (profile.base or STANDARD_BASE) / 2)
+def _write_keys(change: AddModel, profile: ProfileForm | None) -> tuple[dict[str, Any], Footprint]:
+    """Returns a new model's keys and its footprint. One that is not round faces east, unless its profile says."""
+    keys: dict[str, Any] = {"profile": change.profile} if profile else {}
+    keys |= {} if profile and profile.side == change.side else {"side": change.side}
+    if profile is None:
+        keys |= {"hull": STARTER_HULL} if change.base == "hull" else {"base": change.base}
+        if (profile := ProfileForm.read(build_tree(keys), report := Report())) is None or report.failures:
+            raise SkirmishError(report.findings[0].message)
+    footprint = Footprint.rectangle((0, 0), profile.hull, 0) if profile.hull else profile.base or STANDARD_FOOTPRINT
     facing = profile.facing if isinstance(profile.facing, float) else 0
-    return keys | ({} if facing else {"facing": 0}), Footprint.rectangle(change.at, profile.hull, facing)
+    return keys | ({} if facing or footprint.is_round else {"facing": 0}), footprint.moved_to(change.at, facing)
 
 
 class MoveModel(ChangeToOne):
@@ -155,11 +153,11 @@ def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
 
 
 def find_family(scenario: Scenario, name: str) -> set[str]:
-    """Returns the model or the piece, with whatever changes when it does: its copies, and all their openings."""
+    """Returns the model or the piece, with whatever changes when it does: its copies, and all their parts."""
     names = {name}
     while copies := {other for other, form in scenario.get_entries("terrain").items() if form.copy_ in names} - names:
         names |= copies
-    return names | {piece.id for piece in scenario.table.terrain.values() if piece.part_of in names}
+    return names | {piece.id for piece in scenario.table.terrain.values() if piece.entry in names}
 
 
 # Making a profile from a model, giving a model one, and taking one away.
@@ -201,7 +199,9 @@ class SetProfile(ChangeToOne):
         edits: list[Edit] = [*pin_other_models(scenario, model), Set(("models", model, "profile"), profile)]
         edits += _keep_profile_keys(scenario, model, *(key for key in _ITS_OWN if key not in given))
         edits += [Remove(("models", model, key)) for key in gone]
-        if "hull" in given and "facing" not in given and scenario.table.model(model).facing is None:
+        form = scenario.get_entries("profiles")[profile]
+        is_round = not form.hull and (form.base or STANDARD_FOOTPRINT).is_round
+        if not is_round and "facing" not in given and scenario.table.model(model).facing is None:
             edits.append(Set(("models", model, "facing"), 0))
         return Edited(scenario.edit(edits))
 

@@ -1,31 +1,33 @@
-"""Reshaping pieces, their windows and doors, and keeping zones and objectives in step."""
+"""Reshaping pieces, their windows and doors; and copying and deleting zones."""
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 import numpy as np
 import shapely
+from pydantic import Field, JsonValue
 
 from skirmish.errors import SkirmishError
 from skirmish.files.diagnostics import Report
 from skirmish.files.schema import dump_form, get_section
 from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_tree import build_tree
-from skirmish.geometry.shapes import Point, Shape, extent, within
+from skirmish.geometry.shapes import Patch, Point, Shape, extent, find_point_in, within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.schema import FOOTING, PIECE_TRAITS, PieceForm, TableForm
+from skirmish.loading.openings import find_spans
+from skirmish.loading.schema import FOOTING, PIECE_TRAITS, STOREY_KEYS, PieceForm, TableForm
 from skirmish.loading.shapes import Drawing, Ring, is_closed, measure_distances_along
-from skirmish.loading.terrain import Terrain, build_terrain, find_spans
+from skirmish.loading.terrain import Terrain, build_terrain
 from skirmish.scenario import Scenario
 from skirmish.tabletop.changes import Lift, apply
-from skirmish.tabletop.model import Model, Objective
+from skirmish.tabletop.model import Model
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, is_under
-from skirmish.text.figures import inches
-from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_fresh_id, make_next_id
+from skirmish.web.editing.change import FINE_PLACES, Change, ChangeToOne, Edited, make_fresh_id, make_next_id
+from skirmish.web.editing.floors import Affine, find_load, list_levels
 from skirmish.web.editing.models import find_family, pin_other_models
 from skirmish.web.messages import Mirror, Spot
 
@@ -59,10 +61,12 @@ def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scen
     """Returns the scenario with this piece edited, for show; or None if that could affect anything on it."""
     loaded, forms = scenario.loaded, scenario.get_entries("terrain")
     names = _find_linked(forms, name)
+    if any(any(find_load(scenario, it)[:3]) for it in names):
+        return None
     if (redrawn := redraw_pieces(scenario, {it: dump_form(forms[it]) for it in forms if it in names}, edits)) is None:
         return None
     new_forms, new = redrawn
-    old = {key: it for key, it in loaded.table.terrain.items() if (it.part_of or key) in names}
+    old = {key: it for key, it in loaded.table.terrain.items() if it.entry in names}
     if old.keys() != new.pieces.keys():
         return None
     table = replace(
@@ -124,10 +128,13 @@ def spell_out_copies(scenario: Scenario, copies: Iterable[str]) -> Iterator[Edit
         for key in ("copy", "mirror", "shift", "rotation"):
             yield Remove(("terrain", copy, key))
         keys = _collect_inherited(scenario, copy) | _write_shape(scenario, copy)
+        keys = {key: it for key, it in keys.items() if key != "hollow" or "storeys" not in keys}
         marks = iter(scenario.loaded.drawings[copy].marks.round(FINE_PLACES).tolist())
         for opening in keys.get("openings", {}).values():
             if "at" in opening:
                 opening["at"] = next(marks)
+        if "stairs" in keys:
+            keys["stairs"] = np.round(scenario.table.terrain[copy].stairs or (), FINE_PLACES).tolist()
         if "stands_on" in keys and not scenario.get_entries("terrain")[copy].stands_on:
             del keys["stands_on"]  # it may be nowhere near that piece
             keys["elevation"] = round(_find_elevation(scenario, copy), FINE_PLACES)
@@ -142,7 +149,9 @@ def _collect_inherited(scenario: Scenario, name: str) -> dict[str, Any]:
         keys["openings"] = {f"{name}.{it.removeprefix(form.copy_ + '.')}": each for it, each in openings.items()}
     if form.elevation is not None or form.stands_on:
         keys = {key: value for key, value in keys.items() if key not in FOOTING}
-    return keys | {key: dump_form(form[key]) for key in (*PIECE_TRAITS, "openings") if form[key] is not None}
+    return keys | {
+        key: dump_form(form[key]) for key in (*PIECE_TRAITS, *STOREY_KEYS, "openings") if form[key] is not None
+    }
 
 
 def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
@@ -157,11 +166,12 @@ def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
     original = scenario.get_entries("terrain")[name]
     while original.copy_:
         original = scenario.get_entries("terrain")[original.copy_]
-    if original.rect:
-        across, up = drawing.rings[0][1] - drawing.rings[0][0]
-        rect = {"at": [round(part, FINE_PLACES) for part in drawing.middle], "size": original.rect.size}
+    if box := original.rect or original.oval:
+        corners = drawing.rings[0]
+        across, up = corners[1] - corners[0] if original.rect else (corners[0] + corners[-1]) / 2 - drawing.middle
+        keys = {"at": [round(part, FINE_PLACES) for part in drawing.middle], "size": box.size}
         rotation = round(math.degrees(math.atan2(up, across)), FINE_PLACES) % 180
-        return {"rect": rect | ({"rotation": rotation} if rotation else {}), **walls}
+        return {"rect" if original.rect else "oval": keys | ({"rotation": rotation} if rotation else {}), **walls}
     return {"polygon": edge, **({"holes": holes} if holes else {}), **walls}
 
 
@@ -175,37 +185,70 @@ def _find_elevation(scenario: Scenario, name: str) -> float:
 
 def with_own_wall(scenario: Scenario, name: str) -> Scenario:
     """Returns the scenario, in which any wall that this is a window or a door of is no longer a copy."""
-    piece = scenario.table.terrain.get(name)
-    return with_own_shape(scenario, piece.part_of) if piece and piece.part_of else scenario
+    if (piece := scenario.table.terrain.get(name)) is None or piece.part_of is None:
+        return scenario
+    scenario = with_own_shape(scenario, piece.part_of)
+    if name not in (scenario.get_entries("terrain")[piece.part_of].openings or ()):
+        raise SkirmishError(f"'{name}' comes with {piece.part_of}; to place windows yourself, untick its Windows")
+    return scenario
 
 
 # Windows and doors: finding room for a new one, sliding one along its wall, and holding them while a wall changes.
 
 USUAL = {"window": {"width": 1, "sill": 0.6, "height": 1}, "door": {"width": 1.5, "height": 1.75}}
-OUTLINE_KEYS = ("rect", "circle", "polygon", "holes", "line")
-_SHAPING = ("kind", *OUTLINE_KEYS, "hollow", "width")
+OUTLINE_KEYS = ("rect", "circle", "oval", "polygon", "holes", "line")
+_SHAPING = ("kind", *OUTLINE_KEYS, "hollow", "width", "storeys")
+_CURVED = ("circle", "oval")
 _OPENING_PLACES = 6
 _NARROWEST = 0.1
 
 
+class AddHouse(Change):
+    """A building of this shape, with its storeys, windows, stairs in the middle and an open door."""
+
+    do: Literal["add_house"]
+    shape: dict[Literal["rect", "circle", "oval", "polygon"], JsonValue]
+    storeys: int
+
+    def apply(self, scenario: Scenario) -> Edited:
+        path = "terrain", (name := make_fresh_id("house", scenario.ids))
+        keys = {"kind": "building", **dict[str, Any](self.shape.items()), "storeys": self.storeys, "windows": True}
+        if (built := scenario.edit([Set(path, keys)])).broken:
+            raise SkirmishError(built.broken.what)
+        walls = built.loaded.drawings[name]
+        stairs = [round(part, 2) for part in find_point_in(Patch(walls.inside(walls.walls)))]  # type: ignore[arg-type]
+        door = plan_opening(built, name, make_fresh_id("door", built.ids), {"kind": "door", "width": 1.5, "open": True})
+        return Edited(built.edit([Set((*path, "stairs"), stairs), door]), name)
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"added {edited.made}"
+
+
 class AddOpening(ChangeToOne):
-    """A piece gets a window or a door. A solid one becomes hollow, as a window in it would lead nowhere."""
+    """A piece gets a window or a door, so many floors up. A solid one becomes hollow, or that would lead nowhere."""
 
     do: Literal["add_window", "add_door"]
+    level: Annotated[int, Field(ge=0)] = 0
 
     def apply(self, scenario: Scenario) -> Edited:
         wall, kind, scenario = self.id, self.do.removeprefix("add_"), with_own_shape(scenario, self.id)
         form, notice = scenario.get_entries("terrain")[wall], None
-        if not (form.line or form.hollow):
+        if not (form.line or form.hollow or form.storeys):
             scenario = scenario.edit([*pin_other_models(scenario, wall), Set(("terrain", wall, "hollow"), True)])
             if scenario.broken:
                 raise SkirmishError(scenario.broken.message)
             notice = f"{wall} is now hollow, with room inside{' and no roof' if form.height else ''}."
-        usual = USUAL[kind]
-        is_tall = (form.height or 0) > usual.get("sill", 0) + usual["height"]
-        keys = {"kind": kind, **(usual if is_tall else {"width": usual["width"]})}
+        levels = list_levels(scenario, scenario.table.terrain[wall]) if wall in scenario.table.terrain else [0]
+        usual, level = USUAL[kind], min(self.level, len(levels) - 1)
+        keys, sill = {"kind": kind, "width": usual["width"]}, round(levels[level] + usual.get("sill", 0), FINE_PLACES)
+        if form.storeys:
+            keys |= {"storey": level + 1} if level else {}
+        elif (form.height or 0) > sill + usual["height"]:
+            keys |= ({"sill": sill} if sill else {}) | {"height": usual["height"]}
+        elif level:
+            keys |= {"sill": levels[level]}
         name = make_fresh_id(kind, scenario.ids)
-        return Edited(add_opening(scenario, wall, name, keys).scenario, name, notice)
+        return Edited(scenario.edit([plan_opening(scenario, wall, name, keys)]), name, notice)
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"gave {self.id} {edited.made}"
@@ -223,7 +266,7 @@ class Slide(ChangeToOne):
 
     def preview(self, scenario: Scenario) -> Scenario | None:
         wall = _get_wall_id(scenario, self.id)
-        if scenario.table_errors or scenario.get_entries("terrain")[wall].copy_:
+        if scenario.table_errors or self.id not in (scenario.get_entries("terrain")[wall].openings or ()):
             return None
         return preview_pieces(scenario, wall, [self._plan_edit(scenario)])
 
@@ -257,8 +300,8 @@ def _get_wall_id(scenario: Scenario, opening: str) -> str:
     return piece.part_of
 
 
-def add_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) -> Edited:
-    """Returns the wall with a new opening, amid its longest free straight stretch; of equals, the southernmost."""
+def plan_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) -> Edit:
+    """Returns the edit that adds an opening, amid its longest free straight stretch; of equals, the southernmost."""
     drawing, openings = _get_wall(scenario, wall)
     spans, free = list(find_spans(drawing, openings)), []
     for number, track in enumerate(drawing.tracks):
@@ -277,19 +320,29 @@ def add_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any]) 
     rest = {key: value for key, value in keys.items() if key not in ("at", "from", "width")}
     place = _write_opening_place(key, drawing.tracks[number], middle, width)
     entry = {"kind": keys["kind"], key: place, "width": width} | rest
-    return Edited(scenario.edit([Set(("terrain", wall, "openings", name), entry)]), name)
+    return Set(("terrain", wall, "openings", name), entry)
 
 
 def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Iterator[Edit]:
-    """Yields edits that keep each opening on its own stretch of wall, and as far from any end that stays put."""
+    """Yields edits that keep each opening on its own stretch of wall, and as far from any end that stays put.
+
+    Stairs stay in the same part of their building.
+    """
     form = scenario.get_entries("terrain").get(wall)
-    if form is None or not form.openings or wall not in scenario.loaded.drawings:
+    if form is None or not (form.openings or form.stairs) or wall not in scenario.loaded.drawings:
         return
     shape = {key: dump_form(form[key]) for key in _SHAPING if form[key] is not None}
     redrawn = redraw_pieces(scenario, {wall: shape}, [it for it in reshaping if it.path[2] in _SHAPING])
     if redrawn is None or (new := redrawn[1].drawings.get(wall)) is None:
         return
     old, openings = _get_wall(scenario, wall)
+    if form.stairs:
+        stairs, room = (
+            (motion.move(form.stairs) if (motion := Affine.fit(old, new)) else form.stairs),
+            new.inside(new.walls),
+        )
+        inside = shapely.Point(stairs) if room.contains(shapely.Point(stairs)) else room.point_on_surface()
+        yield Set(("terrain", wall, "stairs"), np.round(inside.coords[0], _OPENING_PLACES).tolist())
     for span in find_spans(old, openings):
         opening = openings[span.name]
         middle = np.array(opening.at or _find_point(old.tracks[span.track], (span.start + span.end) / 2))
@@ -302,8 +355,8 @@ def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Itera
 
 def _carry_to_new_wall(old: Drawing, new: Drawing, point: Ring, width: float) -> tuple[Ring, bool]:
     """Returns where a point of the old wall is on the new one, and whether its stretch is as long as it was."""
-    if old.form == new.form == "circle":
-        return new.rings[0][0] + (point - old.rings[0][0]) * new.width / old.width, old.width == new.width
+    if old.form in _CURVED and (motion := Affine.fit(old, new)):
+        return np.array(motion.move(point.tolist())), motion.is_rigid
     before, after = _list_stretches(old), _list_stretches(new)
     index = int(shapely.distance(shapely.linestrings(before), shapely.Point(point)).argmin())
     if len(before) != len(after):
@@ -335,7 +388,7 @@ def _place_opening(
     track = drawing.tracks[number := int(shapely.distance(lines, point).argmin())]
     middle, corners = lines[number].project(point), _list_corners(drawing, track)
     start, end = next((it for it in pairwise(corners) if middle <= it[1]), corners[-2:])
-    if end - start >= width and not may_turn_corners and drawing.form != "circle":
+    if end - start >= width and not may_turn_corners and drawing.form not in _CURVED:
         middle = _clamp_opening(middle, start, end, width)
     if key == "from" or not is_closed(track):
         middle = _clamp_opening(middle, 0, corners[-1], width)
@@ -349,7 +402,7 @@ def _clamp_opening(middle: float, start: float, end: float, width: float) -> flo
 def _list_corners(drawing: Drawing, track: Ring) -> list[float]:
     """Returns how far along the track each corner is. A round wall has only its two ends."""
     along: list[float] = measure_distances_along(track).tolist()
-    return [0, along[-1]] if drawing.form == "circle" else along
+    return [0, along[-1]] if drawing.form in _CURVED else along
 
 
 def _find_point(track: Ring, along: float) -> Point:
@@ -368,9 +421,7 @@ def _get_wall(scenario: Scenario, name: str) -> tuple[Drawing, dict[str, Any]]:
     return scenario.loaded.drawings[name], dict(openings.readable())
 
 
-# Copying and deleting zones and objectives, and keeping an objective on something.
-
-_ASIDE = 2  # inches from an objective to its copy
+# Copying and deleting zones.
 
 
 def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
@@ -387,52 +438,6 @@ def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edite
         else {"side": zone.side, **_write_zone_shape(zone.shape)}
     )
     return Edited(scenario.edit([Set(("zones", name), keys)]), name)
-
-
-def copy_objective(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
-    x, y = scenario.table.objectives[original].at
-    board, name = scenario.table.board, make_next_id(original, scenario.ids)
-    at = [x + (_ASIDE if board is None or x < board.width / 2 else -_ASIDE), y]
-    if mirror and board:
-        at = [x if mirror == "y" else board.width - x, y if mirror == "x" else board.depth - y]
-    keys: dict[str, object] = {"at": [round(it, FINE_PLACES) for it in at]}
-    copy, notice = replace(scenario.table.objectives[original], at=(at[0], at[1])), None
-    if copy.feet and (support := _find_support(scenario.table, copy)):
-        keys["stands_on"] = support
-    elif copy.feet:
-        notice = f"There is nothing {inches(copy.feet)} up to stand {name} on."
-    return Edited(scenario.edit([Set(("objectives", name), keys)]), name, notice)
-
-
-def hold_objectives(before: Scenario, edited: Edited) -> Edited:
-    """Returns the edit, with any objective that has lost its support on another piece as high, or come down."""
-    if not (raised := [it for it in before.table.objectives.values() if it.feet and _find_support(before.table, it)]):
-        return edited
-    after, edits, fallen = edited.scenario, list[Edit](), []
-    were, are = before.get_entries("objectives"), after.get_entries("objectives")
-    for objective in raised:
-        was, form, path = were.get(objective.id), are.get(objective.id), ("objectives", objective.id)
-        if was is None or form is None:
-            continue
-        moved, piece = replace(objective, at=form.at[:2]), after.table.terrain.get(form.stands_on or "")
-        if form.at[2:] and form.stands_on:
-            edits.append(Set((*path, "at"), list(moved.at)))
-        elif form.at[2:] and form.at[2:] == was.at[2:] and not _find_support(after.table, moved):
-            edits.append(Set((*path, "at"), list(moved.at)))
-            fallen.append(objective.id)
-        elif form.stands_on and form.stands_on == was.stands_on and not (piece and is_under(piece, moved.marker)):
-            support = _find_support(after.table, moved)
-            edits.append(Set((*path, "stands_on"), support) if support else Remove((*path, "stands_on")))
-            fallen += [] if support else [objective.id]
-    if not edits:
-        return edited
-    notices = [edited.notice, *(f"Nothing holds {it} up there now, so it has come down." for it in fallen)]
-    return replace(edited, scenario=after.edit(edits), notice=" ".join(filter(None, notices)) or None)
-
-
-def _find_support(table: Table, objective: Objective) -> str | None:
-    level = (it for it in table.terrain.values() if abs(it.top - objective.feet) <= table.conventions.widest_contact)
-    return next((it.id for it in level if not it.part_of and is_under(it, objective.marker)), None)
 
 
 def plan_zone_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:

@@ -1,6 +1,7 @@
 """Changes to whatever is at a path in the scenario: a new entry, new values, and a word in a list."""
 
 import math
+import re
 from collections.abc import Iterable
 from typing import Annotated, Literal, Self
 
@@ -10,11 +11,12 @@ from skirmish.errors import SkirmishError
 from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_merge import Keys
 from skirmish.files.yaml_tree import as_word
-from skirmish.loading.schema import SHAPE_KEYS
+from skirmish.loading.schema import FOOTING, SHAPE_KEYS
 from skirmish.scenario import Scenario
 from skirmish.text.figures import listed, point
 from skirmish.text.shot import status_name
 from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
+from skirmish.web.editing.floors import find_surface_under
 from skirmish.web.editing.models import pin_other_models
 from skirmish.web.editing.terrain import OUTLINE_KEYS, hold_openings, preview_pieces
 from skirmish.web.messages import Path, Section
@@ -24,7 +26,7 @@ SECTIONS = {"models": "things", "terrain": "things", "objectives": "things"}
 SECTIONS |= {"attacks": "attacks", "profiles": "profiles", "zones": "zones"}
 # The keys that change the ground that a model or a piece stands on.
 _SHIFTING = frozenset(
-    {"at", "base", "hull", "facing", "profile", "touching", "height", "elevation", "stands_on", *SHAPE_KEYS}
+    {"at", "base", "hull", "facing", "profile", "touching", "height", "elevation", "stands_on", "storeys", *SHAPE_KEYS}
 )
 
 
@@ -41,7 +43,15 @@ class Add(Change):
         name = make_fresh_id(
             self.stem, {*scenario.ids, *table.attacks, *scenario.get_entries("profiles"), *table.zones}
         )
-        return Edited(_edit_anywhere(scenario, [Set((*self.path, name), self.keys)]), name)
+        added = _edit_anywhere(scenario, [Set((*self.path, name), self.keys)])
+        piece = (
+            added.table.terrain.get(name) if "height" in self.keys and self.keys.keys().isdisjoint(FOOTING) else None
+        )
+        if under := piece and find_surface_under(added.table, piece):  # or it would be buried in that
+            return Edited(
+                added.edit([Set((*self.path, name, "stands_on"), under.id)]), name, f"It stands on {under.id}."
+            )
+        return Edited(added, name)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
         return [_normalise_path((*self.path, edited.made or ""))]
@@ -136,7 +146,24 @@ class SetValues(Change):
         keys, wall = {path[0] for path, _ in self.values}, self._get_id_in("terrain")
         if wall is not None and keys.intersection(OUTLINE_KEYS) and "openings" not in keys:
             return [*edits, *hold_openings(scenario, wall, edits)]
+        if keys & {"base", "hull"}:
+            return [*edits, *self._plan_facings(scenario)]
         return edits
+
+    def _plan_facings(self, scenario: Scenario) -> Iterable[Edit]:
+        """Returns the edits that turn east each model that has no facing, if it is to have a base that needs one."""
+        sizes = {path[0]: value for path, value in self.values}
+        if "facing" in sizes or not (
+            sizes.get("hull") or re.search("[x×]|square|rect", str(sizes.get("base")).lower())
+        ):
+            return ()
+        listings, name = scenario.loaded.roster.listings, self._get_id_in("models", "profiles")
+        own = [
+            it
+            for it, its in listings.items()
+            if name == (it if self.path[0] == "models" else its.values.get("profile"))
+        ]
+        return [Set(("models", it, "facing"), 0) for it in own if "facing" not in listings[it].values]
 
 
 class Tick(ChangeToOne):

@@ -113,7 +113,7 @@ export function adviceMarks() {
   ];
   return [
     ...lines.map(([from, to]) => svg("path", { class: "fire", d: `M${from.slice(0, 2)}L${to.slice(0, 2)}` })),
-    ...ways.map((route) => route.length > 1 && routeLine(route, "yes")),
+    ...ways.map((route) => route.points.length > 1 && routeLine(route, "yes")),
     ...spots.map(({ at, radius }) => svg("circle", { class: "stand", cx: at[0], cy: at[1], r: radius })),
   ];
 }

@@ -25,15 +25,18 @@ import {
 import { camera, fitBoard } from "./view.js";
 
 const BASES = [20, 25, 28, 30, 32, 40, 50, 60];
+const OVALS = ["60x35mm", "75x42mm", "90x52mm", "105x70mm", "120x92mm"];
+const SQUARES = ["20mm square", "25mm square", "40mm square", "50mm square", "50x25mm square"];
 /** @type {[string, string][]} */
 const SHAPES = [
   ["rect", "rectangle"],
   ["circle", "circle"],
+  ["oval", "oval"],
   ["polygon", "outline"],
   ["line", "line"],
 ];
 const LINES = ["wall", "hedge", "barricade", "fence"];
-const OUTLINES = ["woods", "hill"];
+const OUTLINES = ["woods", "hill", "rough", "water", "impassable"];
 
 export function showBars() {
   show(byId("tools"), ...tools());
@@ -98,6 +101,8 @@ function modelOptions() {
   const choices = [
     ...Object.keys(profiles).map((id) => /** @type {[string, string]} */ ([`profile ${id}`, id])),
     ...BASES.map((size) => /** @type {[string, string]} */ ([String(size), `${size} mm`])),
+    ...OVALS.map((size) => /** @type {[string, string]} */ ([size, `${size} oval`])),
+    ...SQUARES.map((size) => /** @type {[string, string]} */ ([size, size])),
     ["hull", "vehicle"],
   ];
   /** @param {string} adding */
@@ -117,10 +122,13 @@ function terrainOptions() {
     ];
   }
   return [
-    choiceField("Kind to draw", work.kind, [...now.live.table.kinds, "zone", "objective"], (kind) =>
+    choiceField("Kind to draw", work.kind, ["house", ...now.live.table.kinds, "zone", "objective"], (kind) =>
       update({ kind, height: "", shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect" }),
     ),
-    work.kind !== "objective" && choiceField("Shape to draw", work.shape, SHAPES, (shape) => update({ shape })),
+    work.kind !== "objective" &&
+      choiceField("Shape to draw", work.shape, SHAPES.slice(0, work.kind === "house" ? -1 : undefined), (shape) =>
+        update({ shape }),
+      ),
   ];
 }
 

@@ -14,6 +14,7 @@ import { camera } from "./view.js";
 
 const GRID_STEPS = [1, 6, 12, 60, 120, 600, 6000, 60000];
 const USUAL_THICKNESS = 0.25;
+const STAIRS = "m-.4 -.4h.8v.8h-.8zm0 .2h.8m-.8 .2h.8m-.8 .2h.8";
 /** @type {unknown[]} */
 let terrainDrawn = [];
 
@@ -116,7 +117,9 @@ function piece(it) {
     },
     svg("title", {}, `${it.id}: ${it.meaning}`),
     svg("path", { class: "halo", d: it.path }),
+    ...(it.floor?.coats ?? []).map((coat) => svg("path", { class: "coat", d: it.floor?.path, ...coat })),
     ...it.coats.map((coat) => svg("path", { class: "coat", d: it.path, ...coat })),
+    it.stairs && svg("path", { class: "stairs", d: `M${it.stairs}${STAIRS}` }),
     ...doorMarks(it),
   );
 }
@@ -152,7 +155,7 @@ function model(it, table) {
   const footprint = (paint) => svg("path", { d: outline, ...paint });
   const coats = table.sides.find((side) => side.name === it.side)?.coats ?? [];
   const [tip, head] = [0.45 * length, Math.min(0.4 * Math.min(length, width), camera.units(11))];
-  const label = `${it.id}, at ${neat(it.at).join(", ")}${it.illegal ? ", in an illegal position" : ""}`;
+  const label = `${it.id}, at ${neat(it.at).join(", ")}${it.is_lying ? ", lying down" : ""}${it.illegal ? ", in an illegal position" : ""}`;
   return svg(
     "g",
     {
@@ -167,6 +170,7 @@ function model(it, table) {
       footprint({ class: "indoors", transform: `scale(${1 + camera.units(6) / Math.min(length, width)})` }),
     it.body !== null && footprint({ class: "base" }),
     ...coats.map((coat) => (it.body === null ? footprint(coat) : svg("circle", { r: it.body, ...coat }))),
+    it.is_lying && svg("path", { class: "lying", d: `M0 ${-width / 2}v${width}` }),
     it.facing !== null && svg("path", { class: "facing", d: `M${tip} 0l${-head} ${0.6 * head}v${-1.2 * head}z` }),
   );
 }

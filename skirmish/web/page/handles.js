@@ -2,6 +2,7 @@
 
 import { apart, bearing, between, minus, neat, plus, rounded, times, turned } from "./points.js";
 import {
+  boxOf,
   centreOf,
   isRing,
   modelFacing,
@@ -28,9 +29,19 @@ export function handles() {
   if (work.tool !== "select" || !(piece || model?.health)) return [];
   if (model) return modelHandles(model);
   if (piece?.written.edge || piece?.kind === "objective") return [];
-  const openings = pieces().filter((it) => it.id !== it.owner && [it.id, it.owner].includes(work.selected ?? ""));
+  const openings = pieces()
+    .filter((it) => it.id !== it.owner && [it.id, it.owner].includes(work.selected ?? ""))
+    .filter((it) => !/\.window-\d+$/.test(it.id) || !pieceCalled(it.owner)?.floor); // those come with their house
   if (!piece || openingCalled(work.selected)) return openings.map(sliding);
-  return [...pieceHandles(piece), ...openings.map(sliding)];
+  return [...pieceHandles(piece), ...openings.map(sliding), ...stairsHandles(piece)];
+}
+
+/** @param {Piece} piece @returns {Handle[]} */
+function stairsHandles(piece) {
+  const to = (/** @type {Point} */ at) => onPiece(piece, [[["stairs"], neat(at)]]);
+  return piece.written.stairs
+    ? [{ key: "stairs", label: "Move the stairs", look: "slide", at: piece.written.stairs, to }]
+    : [];
 }
 
 /** @param {Piece} opening @returns {Handle} */
@@ -73,7 +84,7 @@ function modelHandles(model) {
 
 /** @param {Piece} piece @returns {Handle[]} */
 function pieceHandles(piece) {
-  const [{ rect, circle, polygon, line }, centre] = [piece.written, centreOf(piece)];
+  const [{ circle, polygon, line }, centre, [, rect]] = [piece.written, centreOf(piece), boxOf(piece.written)];
   if (circle) {
     /** @param {Point} to */
     const resize = (to) => onPiece(piece, [[["circle", "diameter"], rounded(2 * apart(circle.at, to), 2)]]);
@@ -89,7 +100,7 @@ function pieceHandles(piece) {
 /** Each corner is dragged against the one opposite.
  * @param {Piece} piece @param {NonNullable<Written["rect"]>} rect @returns {Handle[]} */
 function rectHandles(piece, rect) {
-  const [centre, rotation] = [rectCentre(rect), rect.rotation ?? 0];
+  const [centre, rotation, [key]] = [rectCentre(rect), rect.rotation ?? 0, boxOf(piece.written)];
   return [0, 1, 2, 3].map((index) => {
     const offset = turned([rect.size[0] * ((index % 2) - 0.5), rect.size[1] * ((index >> 1) - 0.5)], rotation);
     const fixed = minus(centre, offset);
@@ -99,8 +110,8 @@ function rectHandles(piece, rect) {
       const half = turned([size[0] * ((index % 2) - 0.5), size[1] * ((index >> 1) - 0.5)], rotation);
       const anchor = minus(plus(fixed, half), rect.at ? [0, 0] : turned(times(size, 0.5), rotation));
       return onPiece(piece, [
-        [["rect", rect.at ? "at" : "corner"], neat(anchor, 6)],
-        [["rect", "size"], size],
+        [[key, rect.at ? "at" : "corner"], neat(anchor, 6)],
+        [[key, "size"], size],
       ]);
     }
     return { key: `corner ${index}`, label: `Corner ${index + 1}`, look: "size", at: plus(centre, offset), to: resize };

@@ -17,6 +17,7 @@ const OFFERED = {
   fence: [0.75, 1],
   hill: [1, 0.5, 2],
   floor: [3, 2, 4, 6],
+  smoke: [3, 2, 6],
 };
 
 /** @param {string} kind */
@@ -37,6 +38,11 @@ export function heightKeys() {
 }
 
 export function heightChoice() {
+  if (work.kind === "house") {
+    /** @type {[string, string][]} */
+    const storeys = [1, 2, 3, 4, 5, 6].map((it) => [`${it}`, it > 1 ? `${it} storeys` : "1 storey"]);
+    return choiceField("Storeys to draw", String(work.storeys), storeys, (it) => update({ storeys: Number(it) }));
+  }
   const isFloor = work.kind === "floor";
   /** @type {[string, string][]} */
   const choices = (OFFERED[work.kind] ?? [])

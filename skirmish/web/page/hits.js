@@ -18,7 +18,8 @@ export function beyondRim(model, at) {
 
 /** A zone covers much of a board, so only its edge counts.
  * @param {Piece} piece @param {Point} at @param {number} pixels */
-export function isWithin({ path, bounds, kind }, [x, y], pixels) {
+export function isWithin({ path: walls, floor, bounds, kind }, [x, y], pixels) {
+  const path = floor?.path ?? walls;
   const [{ scale }, reach] = [camera.view, camera.units(pixels)];
   if (x < bounds[0] - reach || y < bounds[1] - reach || x > bounds[2] + reach || y > bounds[3] + reach) return false;
   const outline = new Path2D();

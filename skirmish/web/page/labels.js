@@ -84,7 +84,20 @@ export function labels(advised) {
   for (const { kind, inside } of table.plans) {
     if (kind === "objective") taken.push({ at: inPixels(inside), half: [BADGE, BADGE] });
   }
-  for (const { id, name, owner, bounds, inside, sight, written, has_top } of terrain) {
+  // The highest first, as it is a roof that is seen and not the floor under it.
+  for (const {
+    id,
+    name,
+    owner,
+    bounds,
+    inside: onIt,
+    floor,
+    middle,
+    sight,
+    written,
+    has_top,
+  } of terrain.toReversed()) {
+    const inside = floor ? /** @type {Point} */ ([middle[0], (middle[1] + bounds[3]) / 2]) : onIt;
     /** @type {Box} */
     const box = { at: inPixels(inside), half: [0, HEIGHT / 2] };
     // A name across a wall would look like a gap in it.

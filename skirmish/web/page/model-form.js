@@ -17,10 +17,10 @@ import {
 } from "./fields.js";
 import { floorChoice } from "./heights.js";
 import { MILLIMETRES, rounded } from "./points.js";
-import { onModel, resizeModel } from "./reshaping.js";
+import { onModel, resizeModel, writeBase } from "./reshaping.js";
 import { inPlay, modelCalled, models, now, pieces, plans, select, work } from "./state.js";
 
-const STATUSES = ["stunned", "knocked_down", "weakened"];
+const STATUSES = ["stunned", "knocked_down", "prone", "weakened"];
 const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on", "move"];
 const USUAL_HULL = [4.5, 2.25];
 /** @type {{from: string, distance: unknown, bearing: unknown}} */
@@ -70,11 +70,8 @@ export function modelForm(model, table) {
       valueField("Facing", model.faces ?? model.facing, set("facing"), { placeholder: "any way" }),
     ),
     model.touching && hint(`In contact with ${model.touching}.`),
-    row(
-      ...sizeFields(model),
-      valueField("Defence", model.defence, set("defence")),
-      valueField("Health", model.health, set("health")),
-    ),
+    row(baseChoice(model), ...sizeFields(model)),
+    row(valueField("Defence", model.defence, set("defence")), valueField("Health", model.health, set("health"))),
     row(
       valueField("Height", model.height, set("height")),
       valueField("Held up at", model.elevation, (feet) => edit(heldUp(model, feet)), { placeholder: "it stands" }),
@@ -107,6 +104,16 @@ export function modelForm(model, table) {
 const toggle = ({ id }, key, word, on) => edit({ do: "tick", id, key, word, on });
 
 /** @param {Model} model */
+function baseChoice(model) {
+  const { form, lengths } = model.size;
+  const width = Math.min(...lengths);
+  /** @param {string} to */
+  const reshape = (to) =>
+    setter(["models", model.id])("base")(writeBase(to, [to === "oval" ? Math.round(1.7 * width) : width, width]));
+  return form && choiceField("Base", form, ["round", "oval", "square"], reshape);
+}
+
+/** @param {Model} model */
 function sizeFields(model) {
   /** @returns {unknown[]} */
   const latest = () => {
@@ -131,9 +138,11 @@ const heldUp = (model, feet) =>
 function asVehicle(model, on) {
   const last = work.sizes[model.id] ?? {};
   const profile = now.live.table.profiles[model.profile ?? ""] ?? {};
-  const { length, width, facing } = model;
-  work.sizes[model.id] = model.is_vehicle ? { ...last, hull: [length, width] } : { base: length, facing };
-  const base = rounded((last.base ?? profile.base ?? 25 / MILLIMETRES) * MILLIMETRES);
+  const { length, width, facing, size } = model;
+  work.sizes[model.id] = model.is_vehicle
+    ? { ...last, hull: [length, width] }
+    : { base: writeBase(size.form ?? "round", size.lengths), facing };
+  const base = last.base ?? profile.base ?? 25;
   const neverTurned = !on && last.facing === null && model.facing === 0;
   return onModel(model, [
     [["base"], on ? null : base],

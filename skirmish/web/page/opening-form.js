@@ -1,12 +1,15 @@
 // A piece's windows and doors.
 
 import { edit, setter } from "./changes.js";
-import { button, buttons, group, iconButton, keyedGroup, row, tickField, valueField } from "./fields.js";
+import { button, buttons, choiceField, group, iconButton, keyedGroup, row, tickField, valueField } from "./fields.js";
 import { nameField } from "./model-form.js";
+import { rounded } from "./points.js";
 import { keyOf } from "./state.js";
 
+let level = 0;
+
 /** @param {Piece} piece */
-export function openingFields({ owner, written }) {
+export function openingFields({ owner, written, levels }) {
   const fields = Object.entries(written.openings ?? {}).map(([id, it]) => {
     const set = setter(["terrain", owner, "openings", id]);
     const place = it.at
@@ -22,16 +25,28 @@ export function openingFields({ owner, written }) {
       ),
       row(...place, valueField("Width", it.width, set("width"))),
       row(
-        valueField("Sill", it.sill, set("sill"), { placeholder: "0" }),
-        valueField("Height above it", it.height, set("height"), { placeholder: "to the top" }),
+        Boolean(written.storeys) && valueField("Storey", it.storey, set("storey"), { placeholder: "1" }),
+        valueField("Sill", it.sill, set("sill"), { placeholder: written.storeys ? "as usual" : "0" }),
+        valueField("Height above it", it.height, set("height"), {
+          placeholder: written.storeys ? "as usual" : "to the top",
+        }),
       ),
     );
   });
+  /** @type {[string, string][]} */
+  const floors = levels.map((height, index) => [
+    String(index),
+    height ? `${rounded(height, 2)}" up` : "the ground floor",
+  ]);
   return group(
     "Windows and doors",
+    floors.length > 1 &&
+      choiceField("Add it on", String(Math.min(level, floors.length - 1)), floors, (it) => {
+        level = Number(it);
+      }),
     buttons(
-      button("Add a window", () => edit({ do: "add_window", id: owner })),
-      button("Add a door", () => edit({ do: "add_door", id: owner })),
+      button("Add a window", () => edit({ do: "add_window", id: owner, level })),
+      button("Add a door", () => edit({ do: "add_door", id: owner, level })),
     ),
     ...fields,
   );

@@ -5,7 +5,7 @@ import { button, choiceField, folded, hint, iconButton, otherFields, row, tickFi
 import { usualHeight } from "./heights.js";
 import { nameField } from "./model-form.js";
 import { openingFields } from "./opening-form.js";
-import { isRing, onPiece, pathOf, withCorner, withoutCorner } from "./reshaping.js";
+import { boxOf, isRing, onPiece, pathOf, withCorner, withoutCorner } from "./reshaping.js";
 import { pieceCalled, pieces } from "./state.js";
 
 const PLACED = ["kind", "height", "elevation", "stands_on"];
@@ -20,9 +20,50 @@ export function pieceForm(piece, table) {
     row(nameField(owner, "things"), choiceField("Kind", written.kind ?? piece.kind, table.kinds, set("kind"))),
     ...shapeFields(piece),
     ...heightFields(piece),
+    ...((written.kind ?? kind) === "building" && !written.line ? storeyFields(piece) : []),
     (written.line || written.hollow || ENTERED.includes(written.kind ?? kind)) && openingFields(piece),
-    folded("Sight and cover", row(...otherFields(table.fields.piece, PLACED, written, set, "as its kind"))),
+    folded("Sight, cover and movement", row(...otherFields(table.fields.piece, PLACED, written, set, "as its kind"))),
     hint(`${piece.meaning}.`),
+  ];
+}
+
+/** @param {Piece} piece @returns {Child[]} */
+function storeyFields(piece) {
+  const { written, owner, middle } = piece;
+  const set = setter(["terrain", owner]);
+  const gone = ["storeys", "roof", "parapet", "windows", "stairs", ...(written.hollow ? [] : ["width", "openings"])];
+  /** The height follows from them, unless it is given again.
+   * @param {unknown} storeys */
+  const build = (storeys) =>
+    edit(
+      onPiece(
+        piece,
+        storeys
+          ? [
+              [["storeys"], storeys],
+              [["height"], null],
+            ]
+          : gone.map((key) => [[key], null]),
+      ),
+    );
+  const count = valueField("Storeys", written.storeys, build, {
+    placeholder: written.copy ? "as its original" : "none",
+  });
+  if (!written.storeys) return [row(count)];
+  return [
+    row(count, valueField("Parapet", written.parapet, set("parapet"), { placeholder: "none" })),
+    row(
+      tickField("Roof", written.roof ?? true, (on) =>
+        edit(
+          onPiece(piece, [
+            [["roof"], on && null],
+            [["parapet"], null],
+          ]),
+        ),
+      ),
+      tickField("Windows", written.windows, set("windows")),
+      tickField("Stairs", Boolean(written.stairs), (on) => set("stairs")(on ? middle : null)),
+    ),
   ];
 }
 
@@ -30,7 +71,7 @@ export function pieceForm(piece, table) {
 function heightFields(piece) {
   const { written, owner } = piece;
   const [set, usual] = [setter(["terrain", owner]), usualHeight(written.kind ?? piece.kind)];
-  const supports = pieces().flatMap((it) => (it.has_top && it.id === it.owner && it.id !== owner ? it.id : []));
+  const supports = pieces().flatMap((it) => (it.id === owner ? [] : it.tops));
   /** @param {"elevation" | "stands_on"} key @param {"elevation" | "stands_on"} other */
   const raise = (key, other) => (/** @type {unknown} */ value) =>
     edit(
@@ -43,7 +84,9 @@ function heightFields(piece) {
     edit(onPiece(piece, on ? [[["hollow"], true]] : ["hollow", "width", "openings"].map((key) => [[key], null])));
   return [
     row(
-      valueField("Height", written.height, set("height"), { placeholder: piece.kind === "floor" ? "0.1" : "no top" }),
+      valueField("Height", written.height, set("height"), {
+        placeholder: piece.kind === "floor" ? "0.1" : piece.has_top ? "as usual" : "no top",
+      }),
       !piece.has_top && usual !== undefined && button(`Make it ${usual}" high`, () => set("height")(usual)),
       piece.has_top &&
         valueField("Bottom at", written.elevation, raise("elevation", "stands_on"), { placeholder: "0" }),
@@ -52,6 +95,7 @@ function heightFields(piece) {
     ),
     !written.line &&
       !written.copy &&
+      !written.storeys &&
       row(
         tickField("Hollow: only its walls", written.hollow, hollow),
         written.hollow && valueField("Thickness", written.width, set("width"), { placeholder: "0.25" }),
@@ -61,18 +105,18 @@ function heightFields(piece) {
 
 /** @param {Piece} piece @returns {Child[]} */
 export function shapeFields(piece) {
-  const { rect, circle, polygon, line, width, copy, shift, rotation } = piece.written;
+  const [{ circle, polygon, line, width, copy, shift, rotation }, [box, rect]] = [piece.written, boxOf(piece.written)];
   const set = setter(pathOf(piece));
   /** @param {Path} path @param {Point} point */
   const pair = (path, point, labels = ["x", "y"]) =>
     labels.map((label, axis) => valueField(label, point[axis], (value) => value !== null && set(...path, axis)(value)));
   if (rect) {
     const anchor = rect.at
-      ? pair(["rect", "at"], rect.at)
+      ? pair([box, "at"], rect.at)
       : pair(["rect", "corner"], rect.corner ?? [0, 0], ["Corner x", "Corner y"]);
     return [
-      row(...anchor, valueField("Rotation", rect.rotation ?? 0, set("rect", "rotation"))),
-      row(...pair(["rect", "size"], rect.size, ["Width", "Depth"])),
+      row(...anchor, valueField("Rotation", rect.rotation ?? 0, set(box, "rotation"))),
+      row(...pair([box, "size"], rect.size, ["Width", "Depth"])),
     ];
   }
   if (circle) {

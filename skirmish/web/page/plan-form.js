@@ -57,7 +57,7 @@ export function planForm(it) {
       hint(`Its side sets up in it. On the board, tap ${written.edge ? "" : "or drag "}it by its edge.`),
     ];
   }
-  const floors = pieces().flatMap((piece) => (piece.has_top && piece.id === piece.owner ? piece.id : []));
+  const floors = pieces().flatMap((piece) => piece.tops);
   return [
     row(
       nameField(id, "things"),

@@ -3,7 +3,6 @@
 import { edit, setter } from "./changes.js";
 import { button, folded, hint, iconButton, keyedGroup, row, textField, tickField, valueField } from "./fields.js";
 import { nameField } from "./model-form.js";
-import { MILLIMETRES } from "./points.js";
 import { keyOf } from "./state.js";
 
 /** @param {Table} table */
@@ -30,8 +29,7 @@ function profileFields(id, profile, attacks) {
       iconButton("bin", `Delete the profile ${id}`, () => edit({ do: "delete", section: "profiles", id })),
     ),
     row(
-      !profile.hull &&
-        valueField("Base (mm)", profile.base && profile.base * MILLIMETRES, set("base"), { placeholder: "25" }),
+      !profile.hull && valueField("Base (mm)", profile.base, set("base"), { placeholder: "25, or 60x35" }),
       valueField("Defence", profile.defence, set("defence")),
       valueField("Health", profile.health, set("health"), { placeholder: "1" }),
       valueField("Move", profile.move, set("move")),

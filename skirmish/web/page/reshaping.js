@@ -26,8 +26,16 @@ export const modelFacing = (model, degrees) => onModel(model, [[["facing"], wrap
 
 /** @param {Model} model @param {unknown[]} lengths */
 export function resizeModel(model, lengths) {
-  const value = lengths.length > 1 ? lengths : lengths[0];
-  return onModel(model, [[[model.size.key], value === "" ? null : value]]);
+  const { key, form } = model.size;
+  return onModel(model, [[[key], form ? writeBase(form, lengths) : lengths]]);
+}
+
+/** A base as a file gives it.
+ * @param {string} form @param {unknown[]} lengths */
+export function writeBase(form, lengths) {
+  const [length, width] = lengths.map((it) => (typeof it === "number" ? rounded(it) : it));
+  if (form === "round" || (form === "oval" && length === width)) return length || null;
+  return `${length === width ? length : `${length}x${width}`}mm${form === "square" ? " square" : ""}`;
 }
 
 /** @param {Model} model @param {number} along @param {number} across */
@@ -40,6 +48,10 @@ export function scaleModel(model, along, across = along) {
 /** @param {NonNullable<Written["rect"]>} rect @returns {Point} */
 export const rectCentre = (rect) =>
   rect.at ?? plus(rect.corner ?? [0, 0], turned(times(rect.size, 0.5), rect.rotation ?? 0));
+
+/** An oval is written, turned and resized as a rectangle is.
+ * @param {Written} written @returns {[key: string, box: Written["rect"]]} */
+export const boxOf = ({ rect, oval }) => (oval ? ["oval", oval] : ["rect", rect]);
 
 /** @param {Piece} piece @returns {Point} */
 export function centreOf({ written, bounds }) {
@@ -72,10 +84,11 @@ export function withoutCorner(points, index) {
 const placed = (written, place) => outline(written, (point) => neat(place(point), PLACES));
 
 /** @param {Written} written @param {(point: Point) => Point} put @returns {Values} */
-function outline({ at, rect, circle, polygon, holes, line }, put) {
+function outline({ at, rect, circle, oval, polygon, holes, line }, put) {
   if (at) return put([at[0], at[1]]).map((value, axis) => [["at", axis], value]);
   if (rect) return [[["rect", rect.at ? "at" : "corner"], put(rect.at ?? rect.corner ?? [0, 0])]];
   if (circle) return [[["circle", "at"], put(circle.at)]];
+  if (oval) return [[["oval", "at"], put(oval.at)]];
   if (line) return [[["line"], line.map(put)]];
   if (!polygon) return [];
   return [
@@ -97,7 +110,8 @@ export function turnPiece(piece, degrees) {
   const [{ written }, centre, by] = [piece, centreOf(piece), Math.round(degrees)];
   if (written.copy) return onPiece(piece, [[["rotation"], wrapped((written.rotation ?? 0) + by)]]);
   const values = placed(written, (point) => plus(centre, turned(minus(point, centre), by)));
-  if (written.rect) values.push([["rect", "rotation"], wrapped((written.rect.rotation ?? 0) + by)]);
+  const [key, box] = boxOf(written);
+  if (box) values.push([[key, "rotation"], wrapped((box.rotation ?? 0) + by)]);
   return onPiece(piece, values);
 }
 
@@ -105,7 +119,8 @@ export function turnPiece(piece, degrees) {
 export function scalePiece(piece, factor) {
   const [{ written }, centre] = [piece, centreOf(piece)];
   const values = placed(written, (point) => plus(centre, times(minus(point, centre), factor)));
-  if (written.rect) values.push([["rect", "size"], neat(times(written.rect.size, factor))]);
+  const [key, box] = boxOf(written);
+  if (box) values.push([[key, "size"], neat(times(box.size, factor))]);
   if (written.circle) values.push([["circle", "diameter"], rounded(written.circle.diameter * factor, 2)]);
   return onPiece(piece, values);
 }

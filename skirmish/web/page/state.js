@@ -15,6 +15,7 @@ export const work = {
   kind: "building",
   shape: "rect",
   height: "",
+  storeys: 2,
   typed: null,
   photo: null,
   sizes: {},

@@ -88,7 +88,17 @@ function houseRules(conventions) {
     row(flamer("Flamer length", "length"), flamer("Flamer tip", "tip"), flamer("Flamer end", "end")),
     row(
       valueField("Contact", `${rounded(conventions.contact * MILLIMETRES)}mm`, set("contact")),
-      valueField("Move", conventions.move, set("move"), { placeholder: "not stated" }),
+      valueField("Move", conventions.move, set("move"), { placeholder: "6" }),
+      valueField("Cover within", conventions.cover_within, set("cover_within"), { placeholder: "contact" }),
+    ),
+    row(
+      valueField("Rough ground costs", conventions.rough, set("rough")),
+      tickField("Only ladders are climbed", conventions.climb === "ladders", (on) =>
+        set("climb")(on ? "ladders" : null),
+      ),
+    ),
+    row(
+      tickField("Models lean", conventions.lean, set("lean")),
       tickField("Walls stop templates", conventions.walls_stop_templates, set("walls_stop_templates")),
     ),
   ];

@@ -44,14 +44,18 @@ export function putTheTapeAway() {
 
 export const reachShading = () => drag?.reach && svg("path", { class: "reach", d: drag.reach });
 
-/** With a dot where it climbs.
- * @param {Waypoint[]} points @param {string} look */
-export function routeLine(points, look) {
+/** @param {number[][]} points */
+const writePath = (points) => `M${points.map(([x, y]) => `${x} ${y}`).join("L")}`;
+
+/** With a dot where it climbs, and thick where the ground is rough.
+ * @param {Way} way @param {string} look */
+export function routeLine({ points, rough }, look) {
   const climbs = points.filter((point, index) => index > 0 && point[2] !== points[index - 1][2]);
-  const d = `M${points.map(([x, y]) => `${x} ${y}`).join("L")}`;
+  const d = writePath(points);
   return svg(
     "g",
     { class: `route ${look}` },
+    rough.length > 0 && svg("path", { class: "rough", d: rough.map(writePath).join("") }),
     svg("path", { class: "under", d }),
     svg("path", { d }),
     ...[points[0], ...climbs].map(([cx, cy], index) => svg("circle", { cx, cy, r: camera.units(index ? 4 : 2.5) })),

@@ -21,7 +21,7 @@ const COPIES = {
 };
 
 export const snapReach = () => Math.min(MOST_SNAP, camera.units(SNAP));
-export const isDraggedOut = () => work.kind !== "objective" && ["rect", "circle"].includes(work.shape);
+export const isDraggedOut = () => work.kind !== "objective" && ["rect", "circle", "oval"].includes(work.shape);
 export const canFinish = () => work.trace.length >= (work.shape === "polygon" ? 3 : 2);
 
 /** @param {Work["tool"]} tool */
@@ -136,6 +136,9 @@ function trace(at) {
 export function tracedPath(points) {
   const [first, last] = [points[0], points[points.length - 1]];
   if (work.shape === "rect") return `M${first}H${last[0]}V${last[1]}H${first[0]}Z`;
+  const [across, up] = minus(last, first);
+  const half = (/** @type {number} */ way) => `a${across / 2} ${up / 2} 0 0 0 ${way * across} 0`;
+  if (work.shape === "oval") return `M${first[0]} ${first[1] + up / 2}${half(1)}${half(-1)}Z`;
   return work.shape === "circle" ? disc(first, apart(first, last)) : `M${points.join("L")}`;
 }
 
@@ -145,7 +148,8 @@ export function finishTrace() {
   const { trace: points, shape, kind } = work;
   const [section, own] = kind === "zone" ? ["zones", { side: chosenSide() }] : ["terrain", { kind }];
   const keys = { ...own, ...writeTracedShape(points), ...heightKeys() };
-  edit({ do: "add", path: [section], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
+  const house = kind === "house" && { do: "add_house", shape: writeTracedShape(points), storeys: work.storeys };
+  edit(house || { do: "add", path: [section], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
     ({ refusal }) => {
       if (refusal && !isDraggedOut() && work.shape === shape && !work.trace.length)
         update({ trace: points, tool: "terrain" });
@@ -163,5 +167,5 @@ function writeTracedShape(points) {
   if (work.shape === "polygon") return { polygon: points };
   if (work.shape === "line") return { line: points, width: THICKNESS[work.kind] };
   const [width, depth] = minus(first, second);
-  return { rect: { at: neat(between(first, second), 3), size: neat([Math.abs(width), Math.abs(depth)]) } };
+  return { [work.shape]: { at: neat(between(first, second), 3), size: neat([Math.abs(width), Math.abs(depth)]) } };
 }

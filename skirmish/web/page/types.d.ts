@@ -29,7 +29,7 @@ interface Model {
   width: number;
   reach: number;
   /** As the file gives it. A gesture sets no length below `least`, and rounds to so many `places`. */
-  size: { key: string; lengths: number[]; labels: string[]; least: number; places: number };
+  size: { key: string; form?: string; lengths: number[]; labels: string[]; least: number; places: number };
   body: number | null;
   facing: number | null;
   faces: string | null;
@@ -47,6 +47,7 @@ interface Model {
   elevation: number | null;
   stands_on: string | null;
   feet: number;
+  is_lying: boolean;
   is_under_a_floor: boolean;
   floors: { feet: number; piece: string | null }[];
 }
@@ -56,6 +57,7 @@ interface Opening {
   from?: number;
   at?: Point;
   width: number;
+  storey?: number;
   sill?: number;
   height?: number;
   open?: boolean;
@@ -74,6 +76,12 @@ interface Written {
   stands_on?: string;
   hollow?: boolean;
   rect?: { at?: Point; corner?: Point; size: Point; rotation?: number };
+  oval?: { at: Point; size: Point; rotation?: number };
+  storeys?: number;
+  roof?: boolean;
+  parapet?: number;
+  windows?: boolean;
+  stairs?: Point;
   circle?: { at: Point; diameter: number };
   polygon?: Point[];
   holes?: Point[][];
@@ -94,6 +102,12 @@ interface Piece {
   meaning: string;
   name: string;
   has_top: boolean;
+  /** The ids of the surfaces that it offers, and how far up its walls each floor inside it is. */
+  tops: string[];
+  levels: number[];
+  /** A building with storeys has these. */
+  floor: { path: string; coats: Coat[] } | null;
+  stairs: Point | null;
   coats: Coat[];
   path: string;
   bounds: Bounds;
@@ -114,9 +128,9 @@ interface Attack {
   template: string | null;
 }
 
-/** As it is written, with lengths in inches. */
+/** As it is written. Lengths are inches, but a base is as a file gives it. */
 interface Profile {
-  base?: number;
+  base?: number | string;
   hull?: Point;
   side?: string;
   arc?: number;
@@ -137,6 +151,10 @@ interface Table {
     fair_exposure: number;
     fair_distance: number;
     move: number | null;
+    cover_within: number | null;
+    rough: number;
+    climb: "anywhere" | "ladders";
+    lean: boolean;
     walls_stop_templates: boolean;
     flamer: Record<"length" | "tip" | "end", number>;
   } & Record<"soft_cover" | "hard_cover" | "melee_cover" | "aim" | "per_status" | "actions", number>;
@@ -277,10 +295,11 @@ interface Banner {
 }
 
 type Waypoint = [x: number, y: number, feet: number];
+type Way = { points: Waypoint[]; rough: Point[][] };
 
 interface Tape {
   at: Point;
-  route: Waypoint[] | null;
+  route: Way | null;
   words: string;
   tone: string;
 }
@@ -292,7 +311,7 @@ interface AdviceSpot {
   at: Point;
   radius: number;
   aim: Point;
-  route: Waypoint[];
+  route: Way;
   change?: Change;
 }
 
@@ -302,7 +321,7 @@ interface Advice {
   tone: string;
   steps: Step[];
   areas: { path: string; share: number; look?: string }[];
-  routes?: Waypoint[][];
+  routes?: Way[];
   lanes?: [Point, Point][];
   spots: AdviceSpot[];
 }
@@ -354,7 +373,7 @@ interface Typed {
 interface Work {
   selected: string | null;
   outbox: Unsent[];
-  sizes: Record<string, { base?: number; hull?: Point; facing?: number | null }>;
+  sizes: Record<string, { base?: unknown; hull?: Point; facing?: number | null }>;
   tab: string;
   view: View | null;
   showSight: boolean;
@@ -366,6 +385,7 @@ interface Work {
   kind: string;
   shape: string;
   height: string;
+  storeys: number;
   typed: Typed | null;
   photo: PhotoWork | null;
 }

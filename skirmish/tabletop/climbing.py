@@ -1,0 +1,74 @@
+"""Ladders and stairs: which pieces are climbed only by them, and where they lead."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import shapely
+
+from skirmish.geometry.arrays import Bools
+from skirmish.geometry.drawing import fine_outline
+from skirmish.geometry.pathfinding import Prisms, Stairs
+from skirmish.geometry.shapes import Disc, Point, within
+from skirmish.geometry.tolerances import LENGTH
+from skirmish.tabletop.model import Model, Piece
+from skirmish.tabletop.position import Ground, Table
+
+STEP = 1.0  # the most that needs no ladder, and how far a ladder reaches past its ends
+
+
+class Climbing(NamedTuple):
+    """`is_sheer` marks the ground's barriers that are climbed only by `ladders` or `stairs`."""
+
+    is_sheer: Bools
+    ladders: list[Piece]
+    stairs: list[Stairs]
+
+    def reach_ladders(self, radius: float) -> Prisms:
+        """Returns where the centre is of a base that is at each ladder, and the heights between which that leads."""
+        ladders = Prisms.of(self.ladders)
+        return Prisms(
+            replace(ladders.shapes, radius=ladders.shapes.radius + radius), ladders.bottom - STEP, ladders.top + STEP
+        )
+
+
+def get_climbing(table: Table) -> Climbing:
+    ground, conventions = table.ground, table.conventions
+    if (key := ("climbing", conventions.climb, conventions.contact)) not in ground.cache:
+        ladders = [it for it in ground.values() if it.kind == "ladder"]
+        houses = [it for it in ground.values() if it.stairs]
+        sheer = {name for it in ladders for name in _list_leant_on(ground, it, conventions.widest_contact)}
+        sheer |= {it.id for it in houses}
+        # Whoever comes up a ladder must be able to get down inside the parapet.
+        is_sheer = [
+            it.kind != "hill"
+            and (conventions.climb == "ladders" or (it.entry in sheer and not (it.building and it.kind == "wall")))
+            for it in ground.barriers
+        ]
+        ground.cache[key] = Climbing(np.array(is_sheer, bool), ladders, [_make_stairs(ground, it) for it in houses])
+    found: Climbing = ground.cache[key]
+    return found
+
+
+def _list_leant_on(ground: Ground, ladder: Piece, contact: float) -> list[str]:
+    """Returns the pieces whose sides it touches, but for the one that it stands on."""
+    near = (it for it in ground.standing_room.near(ladder.shape.bounds, contact) if isinstance(it, Piece))
+    level = (it for it in near if it.top > ladder.bottom + LENGTH and it.bottom < ladder.top + STEP)
+    own, under = fine_outline(ladder.shape), ground.find_support(ladder.stands_on)
+    touched = (it.entry for it in level if shapely.dwithin(fine_outline(it.shape).boundary, own, contact))
+    return [name for name in touched if not (under and under.entry == name)]
+
+
+def _make_stairs(ground: Ground, house: Piece) -> Stairs:
+    assert house.stairs
+    floors = (it.top for it in ground.values() if it.building == house.id and it.kind == "floor")
+    return Stairs(complex(*house.stairs), sorted([house.bottom, *floors]))
+
+
+def find_means(table: Table, model: Model, at: Point) -> Piece | None:
+    """Returns the ladder, or the house with stairs, by which the model would climb with its centre there."""
+    reach = model.footprint.inradius + table.conventions.widest_contact
+    houses = (it for it in table.terrain.values() if it.stairs == at)
+    return next(houses, None) or next(
+        (it for it in get_climbing(table).ladders if within(it.shape, Disc(at), reach)), None
+    )
