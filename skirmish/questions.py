@@ -95,12 +95,12 @@ class _AboutTwo(Question["Ruling", Record]):
 
 @dataclass(frozen=True)
 class ShotQuestion(_AboutTwo["Shot"], ShotOptions):
-    """Rule on an attack by the model FROM on TO, step by step, and roll it. FILE is not changed.
+    """Rule on an attack by the model FROM on TO, step by step, and roll it. FILE is not changed, unless --out names it.
 
     TO is a model or, for an attack with a template, a piece of terrain or a point such as 10,5.
 
     Your own dice go in this order: the doubt die if there is doubt, and then for each target and each strike the
-    defender's and then the attacker's.
+    defender's, the attacker's, and after a hit any damage die.
 
     \b
     Examples:
@@ -139,7 +139,7 @@ class MeasureQuestion(_AboutTwo["Measurement"]):
 
 @dataclass(frozen=True)
 class RouteQuestion(Question["Journey", "Route"]):
-    """Can MODEL get to TO? The shortest route for its base, round things and over them.
+    """Can MODEL get to TO? The cheapest route for its base, round things and over them.
 
     TO is a model or a piece of terrain to touch, an objective to stand on, or a point such as 10,5 for its centre. A
     third number is the height of its feet.

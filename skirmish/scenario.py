@@ -117,7 +117,7 @@ class Scenario:
         return ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options).ask(self.table).record
 
     def route(self, model: str, to: str | Sequence[float]) -> "Route":
-        """Returns the shortest route to a point or objective, or to touch a model or piece. `length` may be None."""
+        """Returns the cheapest route to a point or objective, or to touch a model or piece. `length` may be None."""
         return RouteQuestion(model, to).ask(self.table).record
 
     def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> "Vantage":

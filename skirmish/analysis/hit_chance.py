@@ -24,8 +24,7 @@ from skirmish.tabletop.changes import Lift, apply
 from skirmish.tabletop.cover import Covers
 from skirmish.tabletop.line_of_sight import Lineup, measure_outside_arc
 from skirmish.tabletop.measurement import measure_rows
-from skirmish.tabletop.model import COVERS, Attack, Model
-from skirmish.tabletop.movement import is_foe
+from skirmish.tabletop.model import COVERS, Attack, Model, is_foe
 from skirmish.tabletop.position import Target, find_surfaces
 from skirmish.tabletop.shot_options import ShotOptions
 from skirmish.tabletop.templates import BLAST_DIAMETERS, Template, place_blast

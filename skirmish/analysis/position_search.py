@@ -21,8 +21,8 @@ from skirmish.tabletop.attack import (
 from skirmish.tabletop.changes import Place, apply
 from skirmish.tabletop.cover import find_covers
 from skirmish.tabletop.measurement import measure
-from skirmish.tabletop.model import COVERS, Attack, Cover, Model, Spot
-from skirmish.tabletop.movement import ROUGH_GRACE, count_moves, find_way_to, get_move, is_foe
+from skirmish.tabletop.model import COVERS, Attack, Cover, Model, Spot, is_foe
+from skirmish.tabletop.movement import ROUGH_GRACE, count_moves, find_way_to, get_move
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target
 from skirmish.tabletop.shot import Reason, Shot

@@ -7,8 +7,7 @@ from skirmish.analysis.candidates import check_moves
 from skirmish.analysis.position_search import MOST_CANDIDATES, FiringSpot, SpotSearch, score_by_chance
 from skirmish.errors import SkirmishError
 from skirmish.geometry.shapes import Point
-from skirmish.tabletop.model import Model, Spot
-from skirmish.tabletop.movement import is_foe
+from skirmish.tabletop.model import Model, Spot, is_foe
 from skirmish.tabletop.position import Table
 
 _MOST_IN_ALL = 15 * MOST_CANDIDATES

@@ -66,14 +66,14 @@ PLACING = tuple(f"{who}_{key}" for who in ("from", "to") for key in ("x", "y", *
 EXPECTING = (
     *("visible", "in_arc", "cover", "distance", "woods", "in_range", "outcome"),
     *("doubtful", "line", "blocked_by", "showing", "cover_from", "close_calls", "rise", "line_heights"),
-    *("leans", "silhouette", "between"),
+    *("leans", "silhouette", "between", "from_rear"),
 )
 COLUMNS = {as_word(name): name for name in (*ASKING, *PLACING, *EXPECTING)}
 
 LENGTHS = frozenset({"distance", "woods", "rise", *(it for it in PLACING if not it.endswith(("facing", "stands_on")))})
 SHARES = frozenset({"showing", "silhouette"})
 NUMBERS = LENGTHS | SHARES | {"from_facing", "to_facing"}
-TRUTHS = frozenset({"visible", "in_arc", "in_range", "doubtful", "leans"})
+TRUTHS = frozenset({"visible", "in_arc", "in_range", "doubtful", "leans", "from_rear"})
 LISTS = frozenset({"blocked_by", "cover_from", "close_calls"})
 
 # Headings that people try, and the column that they want.

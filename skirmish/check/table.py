@@ -136,6 +136,8 @@ _STEPS = {
     **dict.fromkeys(["targets", "template"], "Template"),
     **{"in_arc": "Arc", "in_range": "Range", "doubtful": "Doubt", "close_calls": "Close call", "between": "Between"},
     **dict.fromkeys(["chances", "chances_out", "chances_if_allowed"], "Odds"),
+    **dict.fromkeys(["engaged", "disadvantaged"], "Extra dice"),
+    **{"from_rear": "Arc", "for_players": "Card"},
 }
 
 

@@ -18,7 +18,7 @@ GROUPS = {
     "Start a table": {
         "example": "Write a commented file to type your table into.",
         "serve": "Drag a table together in a browser, or from a photo.",
-        "import": "Make a table of a Universal VTT map.",
+        "import": "Read a Universal VTT map, or a cast of profile cards.",
     },
     **{
         heading: {name: it.listing[1] for name, it in QUESTIONS.items() if it.listing[0] == heading}
@@ -41,7 +41,7 @@ GROUPS = {
 }
 COMMANDS = [name for group in GROUPS.values() for name in group]
 # A command's module has its name, unless Python has taken that.
-_MODULES = {"import": "import_map"}
+_MODULES = {"import": "importing"}
 
 BAD_INPUT = 2
 # As a shell reports a program that the signal ended.

@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from skirmish.cli import options, outputs
+from skirmish.errors import SkirmishError
 from skirmish.files.yaml_tree import as_id
-from skirmish.questions import QUESTIONS, Answer, MeasureQuestion, Question
+from skirmish.questions import QUESTIONS, Answer, MeasureQuestion, Question, ShotQuestion
 from skirmish.records import to_plain
 from skirmish.text import terminal
 
@@ -31,11 +32,14 @@ class _TakesPoints(click.Command):
         return rest
 
 
+_brief_option = click.option("--brief", is_flag=True, help="Give just the verdict and the rolls, to read out.")
+
+
 def build_command(name: str) -> click.Command:
     """Returns the command for one of the QUESTIONS, with its help, arguments and flags."""
     question: Any = QUESTIONS[name]
-    doors = [options.door_options] if name == "measure" else []
-    shared = options.table_options, *doors, options.svg_option, options.json_option
+    own = {"measure": [options.door_options], "shot": [options.out_options, _brief_option]}.get(name, [])
+    shared = options.table_options, *own, options.svg_option, options.json_option
 
     @click.command(name, _TakesPoints, help=question.__doc__)
     @options.combine_options(click.argument("file"), *_list_parameters(fields(question)), *shared)
@@ -43,12 +47,12 @@ def build_command(name: str) -> click.Command:
         if name == "measure":
             _measure(file, overrides, svg, as_json, **given)
             return
-        if "dice" in given:
-            given["dice"] = options.choose_dice(given["dice"], given.pop("seed"), given.pop("no_roll"))
+        if name == "shot":
+            _shoot(file, overrides, svg, as_json, **given)
+            return
         scenario = options.open_scenario(file, overrides)
         outputs.claim(svg, outputs.PICTURE, scenario.loaded)
         _show_answer(_ask(scenario.table, question, given), file, svg, as_json)
-        options.mention_left_over(given.get("dice"))
 
     return command
 
@@ -65,6 +69,38 @@ def _list_parameters(declared: Sequence[Field[Any]]) -> Iterator[options.Decorat
             yield click.option(
                 flag, metavar="N" if it.type is int else "ID", default=it.default, help=it.metadata["about"]
             )
+
+
+def _shoot(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
+    """Runs the one question that rolls dice, and may save what comes of them."""
+    out, force, brief = map(given.pop, ("out", "force", "brief"))
+    if brief and as_json:
+        raise SkirmishError("--brief and --json each say how to print; give only one of them")
+    dice = given["dice"] = options.choose_dice(given["dice"], given.pop("seed"), given.pop("no_roll"))
+    scenario = options.open_scenario(file, overrides)
+    outputs.claim_position(out, svg, scenario.loaded, force)
+    answer = _ask(scenario.table, ShotQuestion, given)
+    shot, footnotes, warnings = answer.record, [], []
+    if shot.seed is not None and (shot.rolls or shot.working.doubt_die):
+        footnotes.append(f"To roll the same dice again, add --seed {shot.seed}")
+    try:
+        if svg is not None:
+            outputs.write_picture(svg, answer.draw(Path(file).parent))
+            footnotes.append(f"The picture is in {svg}")
+        if out is not None:  # last, so that a run which fails has not replaced its own input
+            warnings = outputs.save_position(scenario, shot, out, unrolled=1 if shot.is_unrolled else 0)
+            footnotes.append(f"The position is in {out}")
+    finally:  # dice that were rolled are not lost with a file that cannot be written
+        if brief:
+            from skirmish.text.shot import tell_briefly
+
+            for line in tell_briefly(answer.working, footnotes):
+                terminal.say(line)
+        else:
+            _print_answer(answer.to_json() if as_json else answer.explain(), footnotes)
+    for warning in warnings:
+        terminal.say(f"warning: {warning}", stderr=True)
+    options.mention_left_over(dice)
 
 
 def _measure(
@@ -117,30 +153,24 @@ def _ask(table: "Table", question: Callable[..., Question[Any, Any]], given: Map
 
 
 def _show_answer(answer: Answer[Any, Any], file: str, svg: str | None, as_json: bool) -> None:
-    shot = getattr(answer.working, "shot", None)
-    was_seeded = shot and shot.seed is not None and (shot.rolls or shot.working.doubt_die)
-    footnotes = [f"To roll the same dice again, add --seed {shot.seed}"] if shot and was_seeded else []
-    told = answer.to_json() if as_json else answer.explain()
-    _print_and_draw(told, svg, lambda: answer.draw(Path(file).parent), footnotes)
+    _print_and_draw(answer.to_json() if as_json else answer.explain(), svg, lambda: answer.draw(Path(file).parent))
 
 
-def _print_and_draw(
-    answer: "Explanation | Mapping[str, object]",
-    svg: str | None,
-    draw: Callable[[], str],
-    footnotes: Sequence[str] = (),
-) -> None:
-    """Prints the answer, a mapping as JSON. The picture is made, and its code imported, only for an `svg`."""
+def _print_and_draw(answer: "Explanation | Mapping[str, object]", svg: str | None, draw: Callable[[], str]) -> None:
+    """Prints the answer. The picture is made, and its code imported, only for an `svg`."""
+    footnotes = []
     try:
         if svg is not None:
             outputs.write_picture(svg, draw())
-    finally:  # dice that were rolled are not lost with a picture that cannot be written
-        if isinstance(answer, Mapping):
-            terminal.print_json(answer)
-        else:
-            from skirmish.text.explanation import print_explanation
+            footnotes.append(f"The picture is in {svg}")
+    finally:
+        _print_answer(answer, footnotes)
 
-            print_explanation(answer, footnotes)
-    if svg is not None and not isinstance(answer, Mapping):
-        terminal.say()
-        terminal.say(f"The picture is in {svg}")
+
+def _print_answer(answer: "Explanation | Mapping[str, object]", footnotes: Sequence[str]) -> None:
+    if isinstance(answer, Mapping):
+        terminal.print_json(answer)
+    else:
+        from skirmish.text.explanation import print_explanation
+
+        print_explanation(answer, footnotes)

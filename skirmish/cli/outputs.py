@@ -16,7 +16,11 @@ from skirmish.files.yaml_tree import Scalar, as_id, get_values
 
 if TYPE_CHECKING:
     from skirmish.files.diagnostics import Loaded
+    from skirmish.scenario import Scenario
+    from skirmish.tabletop.activation import Game
+    from skirmish.tabletop.shot import Shot
 
+_MOST_NAMED = 3  # cases, in a warning
 _OPENING = 400  # bytes, in which a file shows its kind
 
 
@@ -120,6 +124,29 @@ def write_picture(name: str | Path, svg: str) -> None:
         write_whole(name, as_png(svg))
     else:
         write_whole(name, svg)
+
+
+def save_position(scenario: "Scenario", result: "Game | Shot", out: str, unrolled: int) -> list[str]:
+    """Writes the position that results, and returns warnings of what in the file no longer suits it."""
+    from skirmish.check.run import list_failing
+    from skirmish.files.convert import has_json_suffix
+    from skirmish.loading.rewriting import format_case, is_json
+    from skirmish.text.figures import counted, listed
+
+    after = scenario.after(result).written
+    data, warnings = after.encode_for(Path(out))
+    write_position(out, data, scenario.loaded)
+    if unrolled:
+        warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
+    for case in after.set_aside:
+        fate = f"is now in the note of {out}" if is_json(after.loaded) else f"is now a comment at the end of {out}"
+        if has_json_suffix(out) and not is_json(after.loaded):
+            fate = f"is left out of {out}: {format_case(case)}"
+        warnings.append(f"the case '{case.name}' places a model where it can no longer be, and {fate}")
+    if stale := [f"'{name}'" for name in list_failing(after.loaded)]:
+        cases = f"{counted(len(stale), 'case')} ({listed(stale, _MOST_NAMED)})"
+        warnings.append(f"the new position goes against {cases}; to see how, run: skirmish check {out}")
+    return warnings
 
 
 def write_position(name: str, data: bytes, scenario: "Loaded") -> None:

@@ -13,10 +13,7 @@ from skirmish.records import to_plain
 from skirmish.text import terminal
 
 if TYPE_CHECKING:
-    from skirmish.scenario import Scenario
     from skirmish.tabletop.activation import Game
-
-_MOST_NAMED = 3  # cases, in a warning
 
 
 @click.command("play")
@@ -70,7 +67,8 @@ def command(
             outputs.write_picture(svg, draw_table(game.table, Path(scenario.source.name).parent))
             footnotes.append(f"The picture is in {svg}")
         if out is not None:  # last, so that a run which fails has not replaced its own input
-            warnings += [f"warning: {warning}" for warning in _save_position(scenario, game, out)]
+            unrolled = sum(entry.unrolled for entry in game.log)
+            warnings += [f"warning: {it}" for it in outputs.save_position(scenario, game, out, unrolled)]
             footnotes.append(f"The position is in {out}")
     finally:  # dice that were rolled are not lost with a file that cannot be written
         if log:
@@ -84,29 +82,6 @@ def command(
     for warning in warnings:
         terminal.say(warning, stderr=True)
     options.mention_left_over(source)
-
-
-def _save_position(scenario: "Scenario", game: "Game", out: str) -> list[str]:
-    """Writes the position after the game, and returns warnings of what in the file no longer suits it."""
-    from skirmish.check.run import list_failing
-    from skirmish.files.convert import has_json_suffix
-    from skirmish.loading.rewriting import format_case, is_json
-    from skirmish.text.figures import counted, listed
-
-    after = scenario.after(game).written
-    data, warnings = after.encode_for(Path(out))
-    outputs.write_position(out, data, scenario.loaded)
-    if unrolled := sum(entry.unrolled for entry in game.log):
-        warnings.append(f"{out} shows no effect of the {counted(unrolled, 'attack')} that nobody rolled")
-    for case in after.set_aside:
-        fate = f"is now in the note of {out}" if is_json(after.loaded) else f"is now a comment at the end of {out}"
-        if has_json_suffix(out) and not is_json(after.loaded):
-            fate = f"is left out of {out}: {format_case(case)}"
-        warnings.append(f"the case '{case.name}' places a model where it can no longer be, and {fate}")
-    if stale := [f"'{name}'" for name in list_failing(after.loaded)]:
-        cases = f"{counted(len(stale), 'case')} ({listed(stale, _MOST_NAMED)})"
-        warnings.append(f"the new position goes against {cases}; to see how, run: skirmish check {out}")
-    return warnings
 
 
 def _warn_of_unused_dice(game: "Game") -> list[str]:

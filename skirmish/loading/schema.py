@@ -30,7 +30,9 @@ from skirmish.loading.values import (
     Arc,
     Base,
     Bearing,
+    Clauses,
     Contact,
+    Damage,
     Diameter,
     DiceCount,
     Elevation,
@@ -53,13 +55,13 @@ from skirmish.loading.values import (
     Waypoints,
     read_spot,
 )
+from skirmish.tabletop.cards import MOST_STRIKES
 from skirmish.tabletop.model import KINDS, Climb, Cover, Movement, Sight, SightFrom, Spot, TemplateKind
 from skirmish.tabletop.shot import Outcome, Reason
 from skirmish.tabletop.shot_options import MODIFIERS
 
 # The shape of what stands on an open table: the board, its conventions, terrain, attacks and models.
 
-MOST_STRIKES = 100
 MOST_STOREYS = 10
 
 _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandbags": "barricade", "road": "open"}
@@ -252,20 +254,24 @@ class ObjectiveForm(Form):
     stands_on: Id | None = optional("A piece under it. By default it is on the lowest surface with room for a model.")
 
 
+ATTACK_TYPES = {"ranged": "ranged", "melee": "melee", "presence": "presence", "shoot": "ranged", "fight": "melee"}
+
+
 class AttackForm(Form):
     called = "an attack"
     example = "{type: ranged, range: 12, strike: 7}"
-    mistaken: ClassVar = {"kind": "type", "shots": "strikes"}
+    mistaken: ClassVar = {"kind": "type", "shots": "strikes", "special": "effects", "statuses": "status"}
 
-    type: Annotated[Literal["ranged", "melee"], one_of("type of attack", ["ranged", "melee"])] = required(
-        "Ranged or melee."
+    type: Annotated[str, one_of("type of attack", ATTACK_TYPES)] = required(
+        "Ranged or shoot, melee or fight, or presence."
     )
     range: Length | None = optional("Edge to edge. 0 by default, which is contact.")
     strike: Whole = required("Added to the attacker's dice.")
     strikes: Annotated[int, whole(1, MOST_STRIKES)] | None = optional("Strikes for one action. 1 by default.")
-    damage: Count | None = optional("Health lost to a hit. 1 by default.")
-    status: Status | None = optional("The status that a hit gives.")
+    damage: Damage | None = optional("Health lost to a hit: a number, D3 or D6. 1 by default.")
+    status: Statuses | None = optional("The status that a hit gives, or a list of them.")
     template: TemplateWord | None = optional("The template, if it has one.")
+    effects: Clauses | None = optional("As its card prints them, such as 0 Health + Stunned.")
 
 
 class TapeForm(Form):
@@ -388,6 +394,7 @@ class TemplateForm(Form):
 class RollForm(Form):
     called = "an expected roll"
     example = "{target: guard, hit: true}"
+    nullable = frozenset({"damage_die"})
 
     target: Id | None = None
     cover: CoverWord | None = None
@@ -396,6 +403,7 @@ class RollForm(Form):
     strike_dice: Faces | None = None
     strike_roll: Whole | None = None
     hit: Boolean | None = None
+    damage_die: Annotated[int, whole(1, 6)] | None = None
 
 
 class AfterForm(Form):
@@ -452,6 +460,7 @@ class MeasuredForm(EndsForm):
     leans: Boolean | None = optional("Whether it is leaning that makes the target visible.")
     silhouette: Share | None = optional("How much of the target's outline shows, by area. It is matched within 0.02.")
     between: Listed[BetweenForm] | None = optional("The pieces that sight lines touch, nearest to the attacker first.")
+    from_rear: Boolean | None = optional("Whether the attacker is wholly outside the target's arc.")
 
 
 class ExpectForm(RoutedForm, MeasuredForm):
@@ -459,7 +468,9 @@ class ExpectForm(RoutedForm, MeasuredForm):
 
     called = "an expected ruling"
     example = "{visible: true, cover: none}"
-    nullable = frozenset({"line", "line_heights", "woods", "seed", "reason", "template", "length", "moves", "route"})
+    nullable = frozenset(
+        {"line", "line_heights", "woods", "seed", "reason", "template", "length", "cost", "moves", "route"}
+    )
 
     attack: Id | None = None
     seed: Seed | None = None
@@ -475,6 +486,9 @@ class ExpectForm(RoutedForm, MeasuredForm):
     rolls: Listed[RollForm] | None = None
     hits: Ids | None = None
     after: Named[AfterForm] | None = optional("Each target's health and statuses.")
+    engaged: Named[Ids] | None = optional("The foes that the attacker and each target touch.")
+    disadvantaged: Named[Ids] | None = optional("Why the attacker and each target may buy no extra dice.")
+    for_players: Ids | None = optional("The attack's effects that the players must apply.")
 
 
 class DiceForm(Form):

@@ -11,6 +11,7 @@ from skirmish.files.schema import Named, Needs, PlaceError, get_section, read_pl
 from skirmish.files.values import OUT_OF_RANGE, read_quantity
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Scalar, as_id, build_tree
+from skirmish.loading.attacks import build_attack
 from skirmish.loading.cases import Case, Script
 from skirmish.loading.models import OFF_BOARD, Roster, report_fault
 from skirmish.loading.names import Names
@@ -20,7 +21,7 @@ from skirmish.loading.terrain import build_terrain
 from skirmish.loading.values import check_limits, guess_wrong_unit, read_length, read_spot
 from skirmish.loading.warnings import INSPECTORS, Inspection
 from skirmish.loading.zones import build_objectives, build_zones, check_objectives, check_zones
-from skirmish.tabletop.model import Attack, Board, Conventions, Flamer, Model, Spot
+from skirmish.tabletop.model import Board, Conventions, Flamer, Model, Spot
 from skirmish.tabletop.orders import Activation
 from skirmish.tabletop.position import Table
 
@@ -68,7 +69,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         Board(**form.board.given()) if form.board else None,
         _build_conventions(form.conventions, report),
         terrain.pieces,
-        attacks={name: Attack(name, **attack.given()) for name, attack in get_section(form, "attacks").readable()},
+        attacks={name: build_attack(name, it, report) for name, it in get_section(form, "attacks").readable()},
         zones=deployment.zones | deployment.misshapen,
     )
     bare_table = replace(bare_table, objectives=build_objectives(form, bare_table.lenient, names, report))

@@ -364,6 +364,22 @@ def _read_rough_cost(node: Node, report: Report) -> float:
     return value
 
 
+def _read_damage(node: Node, report: Report) -> object:
+    text = require_scalar(node, what := "a whole number, D3 or D6").text.upper().replace(" ", "")
+    if text.removeprefix("1") in ("D3", "D6"):
+        return text[-2:]
+    try:
+        return whole(0).read(node, report)
+    except Needs:
+        raise Needs(node, what) from None
+
+
+def _read_clauses(node: Node, report: Report) -> str:
+    """Returns a card's effects as one text. They may also be given as a list."""
+    items = node.items if isinstance(node, SequenceNode) else [node]
+    return ", ".join(require_scalar(it, "text, as the card prints it").text for it in items)
+
+
 def _pair_schema(item: Json) -> Json:
     return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
 
@@ -382,6 +398,8 @@ Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
 Height = Annotated[float, Reads(_make_height_reader(read_size), _SIZE_SCHEMA)]
 Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
 MoveLength = Annotated[float, Reads(_read_move, {"anyOf": [*_SIZE_SCHEMA["anyOf"], {"const": UNLIMITED}]})]
+Damage = Annotated[int | str, Reads(_read_damage, {"anyOf": [whole(0).schema, {"enum": ["D3", "D6"]}]})]
+Clauses = Annotated[str, Reads(_read_clauses, {"anyOf": [TEXT_SCHEMA, {"type": "array", "items": TEXT_SCHEMA}]})]
 RoughCost = Annotated[float, Reads(_read_rough_cost, {"type": "number", "minimum": 1, "maximum": 10})]
 Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
 TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]

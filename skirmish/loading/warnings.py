@@ -15,7 +15,7 @@ from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import find_file_within
 from skirmish.files.schema import UNUSED, get_section
 from skirmish.files.values import read_quantity
-from skirmish.files.yaml_tree import MappingNode, Node, Scalar, walk
+from skirmish.files.yaml_tree import MappingNode, Node, Scalar, get_values, walk
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, find_point_in, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE, TOUCH
@@ -334,8 +334,9 @@ NO_RANGE = Check(
 def check_rangeless_attacks(inspection: Inspection) -> None:
     attacks = get_section(inspection.form, "attacks")
     for name, attack in attacks.readable():
-        if attack.type == "ranged" and attack.range is None and attack.template != "flamer":
-            message = f"{quoted(name)} is ranged but has no 'range', so it reaches only what it touches"
+        built = inspection.roster.table.attacks[name]
+        if built.counts_as == "ranged" and attack.range is None and built.template != "flamer":
+            message = f"{quoted(name)} is {built.type} but has no 'range', so it reaches only what it touches"
             inspection.report.tell(attacks.ids[name], NO_RANGE, message, "add one")
 
 
@@ -348,7 +349,8 @@ def check_unused(inspection: Inspection) -> None:
     for key, used in (("profiles", names.used_profiles), ("attacks", names.used_attacks)):
         entries = get_section(form, key)
         for name, entry in entries.readable():
-            if name not in used and id(entry.origin.node) not in merged:
+            is_a_card = key == "profiles" and get_values(entry.origin.node, "note")  # one of a cast, to pick from
+            if name not in used and id(entry.origin.node) not in merged and not is_a_card:
                 message = f"no model has the {key[:-1]} {quoted(name)}"
                 inspection.report.tell(entries.ids[name], UNUSED, message, "give it to one, or delete it")
 

@@ -108,8 +108,7 @@ class Entry:
     @property
     def unrolled(self) -> bool:
         """Whether it wanted dice and had none, so that play went on as if it had no effect."""
-        shot = self.result
-        return isinstance(shot, Attacked) and (shot.outcome == "in_doubt" or bool(shot.targets and not shot.rolls))
+        return isinstance(self.result, Attacked) and self.result.is_unrolled
 
     @property
     def drew_on_shared_dice(self) -> bool:
@@ -166,7 +165,7 @@ def _record_action(so_far: SoFar, result: Result, table: Table) -> SoFar:
         return replace(so_far, lost_doubt_rolls=so_far.lost_doubt_rolls | {result.to})
     if not result.action_spent:
         return so_far
-    made = {table.attacks[result.attack].type} if isinstance(result, Attacked) else set()
+    made = {table.attacks[result.attack].counts_as} if isinstance(result, Attacked) else set()
     return replace(so_far, spent=so_far.spent + 1, aiming=isinstance(result, Aimed), attacks=so_far.attacks | made)
 
 
@@ -271,7 +270,7 @@ class _Actor:
         """Returns the limits on this attack. A card frees its own action from them, and gives no extra action."""
         if self.find_bar() == "no_actions_left":
             return Limits("no_actions_left")
-        if not card and self.so_far.attacks - {attack.type}:
+        if not card and self.so_far.attacks - {attack.counts_as}:
             return Limits("mixed_attacks")
         if not card and "ranged" in self.so_far.attacks:
             return Limits("second_ranged_action")

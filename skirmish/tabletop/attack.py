@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import comb
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.shapes import gap, shortest_lines
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.cover import find_covers
+from skirmish.tabletop.extra_dice import find_disadvantages, find_engaged, find_risks
 from skirmish.tabletop.line_of_sight import sees
 from skirmish.tabletop.measurement import Measurement, list_nudges, measure
 from skirmish.tabletop.model import POSTURES, Attack, Conventions, Cover, Model, Piece
@@ -256,7 +257,10 @@ class Strikes:
                 roll = _roll_contest(contest, attacker, defender, dice, which)
                 before = get_condition(defender)
                 if roll.hit:
-                    defender = apply_hit(defender, self.attack)
+                    if isinstance(self.attack.damage, str):
+                        purpose = f"the {self.attack.damage} of damage to {defender.id}{which}"
+                        roll = replace(roll, damage_die=dice.roll(D6, purpose))
+                    defender = apply_hit(defender, self.attack, roll.damage_die)
                 if defender.id == attacker.id:
                     attacker = defender
                 yield Exchange(contest, roll, before, get_condition(defender))
@@ -275,19 +279,21 @@ class Strikes:
 
     def _compute_fates(self, attacker: Model, defender: Defender) -> dict[Model, Fraction]:
         """Returns each state in which the strikes could leave the defender, with its chance."""
-        states, hitting = [defender.model], []  # after each number of hits, and the chance of one more
-        while len(states) <= self.attack.strikes and not (now := states[-1]).out_of_action:
-            striker = now if now.id == attacker.id else attacker
-            hitting.append(compute_chance(self.make_contest(striker, now, defender.cover)))
-            states.append(apply_hit(now, self.attack))
-        shares = [Fraction(1), *(Fraction() for _ in hitting)]
+        faces = D6 if isinstance(self.attack.damage, str) else (None,)
+
+        @cache
+        def list_next(now: Model) -> list[tuple[Model, Fraction]]:
+            if now.out_of_action:
+                return [(now, Fraction(1))]
+            hit = compute_chance(self.make_contest(now if now.id == attacker.id else attacker, now, defender.cover))
+            return [(now, 1 - hit), *((apply_hit(now, self.attack, it), hit / len(faces)) for it in faces)]
+
+        fates = {defender.model: Fraction(1)}
         for _ in range(self.attack.strikes):
-            for hits in reversed(range(len(hitting))):
-                moving = shares[hits] * hitting[hits]
-                shares[hits : hits + 2] = shares[hits] - moving, shares[hits + 1] + moving
-        fates: defaultdict[Model, Fraction] = defaultdict(Fraction)
-        for model, share in zip(states, shares, strict=True):
-            fates[model] += share
+            before, fates = fates, defaultdict(Fraction)
+            for now, share in before.items():
+                for then, chance in list_next(now):
+                    fates[then] += share * chance
         return fates
 
     def _make_defence_pool(self, defender: Model, cover: Cover) -> Pool:
@@ -301,14 +307,14 @@ class Strikes:
         return Pool(defender.defence, modifiers, 0 if "stunned" in defender.statuses else self.options.defence_dice)
 
     def _make_strike_pool(self, attacker: Model) -> Pool:
-        aim = [Modifier("aim", self.conventions.aim)] if self.options.aim and self.attack.type == "ranged" else []
+        aim = [Modifier("aim", self.conventions.aim)] if self.options.aim and self.attack.is_helped_by_aiming else []
         modifiers = (*aim, *self._list_status_modifiers(attacker), *_list_given_modifier(self.options.strike_mod))
         return Pool(self.attack.strike, modifiers, self.options.strike_dice)
 
     def _list_cover_modifiers(self, cover: Cover) -> list[Modifier]:
         if cover == "none":
             return []
-        if self.attack.type == "melee":
+        if self.attack.type != "ranged":
             return [Modifier("melee_cover", self.conventions.melee_cover)]
         if cover == "soft":
             return [Modifier("soft_cover", self.conventions.soft_cover)]
@@ -328,16 +334,24 @@ def compute_chances(contests: Mapping[str, Contest]) -> dict[str, Fraction]:
     return {name: compute_chance(contest) for name, contest in contests.items()}
 
 
-def apply_hit(model: Model, attack: Attack) -> Model:
+def apply_hit(model: Model, attack: Attack, damage_die: int | None) -> Model:
     """Returns the model after a hit."""
-    damage = attack.damage + 1 if is_status_repeated(model.statuses, attack) else attack.damage
-    statuses = tuple(dict.fromkeys(filter(None, (*model.statuses, attack.status))))
+    damage = count_damage(attack, damage_die) + len(list_repeated_statuses(model.statuses, attack))
+    statuses = tuple(dict.fromkeys((*model.statuses, *attack.status)))
     return replace(model, health=max(0, model.health - damage), statuses=statuses)
 
 
-def is_status_repeated(statuses: Sequence[str], attack: Attack) -> bool:
-    """Returns whether the hit costs 1 more Health, for a status that the model has already. A posture never does."""
-    return attack.status in statuses and attack.status not in POSTURES
+def count_damage(attack: Attack, die: int | None) -> int:
+    """Returns the attack's damage, given the face of any D6 that is rolled for it."""
+    if isinstance(attack.damage, int):
+        return attack.damage
+    assert die
+    return math.ceil(die / 2) if attack.damage == "D3" else die
+
+
+def list_repeated_statuses(statuses: Sequence[str], attack: Attack) -> list[str]:
+    """Returns those that the hit gives and the model has already, each of which costs 1 Health. No posture does."""
+    return [it for it in attack.status if it in statuses and it not in POSTURES]
 
 
 def get_condition(model: Model) -> Condition:
@@ -379,7 +393,33 @@ def shoot(
 ) -> Shot:
     """Returns the ruling on one attack; with no dice, just the odds. `measurement` saves measuring again."""
     attack = find_declared_attack(table, attacker, options.attack)
-    measured = measurement or measure(table, attacker, target)
+    shot = _strike(
+        table, attacker, target, attack, options, dice, measurement or measure(table, attacker, target), limits
+    )
+    declared = {it.id: it for it in (target.model, attacker) if it}
+    targets = [(declared.get(name) or table.models[name], it.cover) for name, it in shot.working.contests.items()]
+    if shot.outcome != "strike" and target.model and not target.model.out_of_action:
+        targets = [(target.model, shot.cover)]
+    struck = [model for model, _ in targets]
+    risks, rear = find_risks(table, attacker, attack, struck), {shot.to: shot.from_rear, attacker.id: False}
+    return replace(
+        shot,
+        engaged=find_engaged(table, [attacker, *struck]),
+        disadvantaged=find_disadvantages(table, attacker, targets, rear, is_risky=bool(risks)),
+        working=replace(shot.working, risks=risks),
+    )
+
+
+def _strike(
+    table: Table,
+    attacker: Model,
+    target: Target,
+    attack: Attack,
+    options: ShotOptions,
+    dice: Dice | None,
+    measured: Measurement,
+    limits: Limits,
+) -> Shot:
     strikes = Strikes(attack, options, table.conventions)
     working = Working(options, limits, check_range(table, attacker, target, attack))
     if is_close_call(table, attacker, target, attack, working.reach.in_range):
@@ -493,6 +533,9 @@ def _record_shot(
         rolls=rolls,
         hits=list(dict.fromkeys(roll.target for roll in rolls if roll.hit)),
         after=after,
+        engaged={},
+        disadvantaged={},
+        for_players=list(attack.for_players),
         unused_dice=dice.left_over if dice else [],
         working=working,
     )

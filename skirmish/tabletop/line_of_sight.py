@@ -241,9 +241,15 @@ def measure_outside_arc(lineup: Lineup, attacker: Ints, target: Ints) -> Floats:
     return measure_angles_outside_arc(lineup.attackers, attacker, first, last)
 
 
-def measure_angles_outside_arc(models: Sequence[Model], attacker: Ints, first: Floats, last: Floats) -> Floats:
+def is_from_the_rear(lineup: Lineup, attacker: Ints, target: Ints) -> Bools:
+    """Returns whether each target has a facing, and no part of its attacker's footprint in its arc."""
+    first, last = lineup.sources.footprint.grow(LENGTH)[attacker].view(lineup.aims.footprint.centre[target])
+    return measure_angles_outside_arc([it.model for it in lineup.targets], target, first, last) > 0
+
+
+def measure_angles_outside_arc(models: Sequence[Model | None], attacker: Ints, first: Floats, last: Floats) -> Floats:
     """Returns the degrees by which the radians from `first` counter-clockwise to `last` miss each attacker's arc."""
-    facing = np.radians([model.facing or 0.0 for model in models])
-    half_arc = np.radians([180.0 if model.facing is None else model.arc / 2 for model in models])
+    facing = np.radians([(model and model.facing) or 0.0 for model in models])
+    half_arc = np.radians([180.0 if model is None or model.facing is None else model.arc / 2 for model in models])
     nearest = np.abs(wrap_angles((first + last) / 2 - facing[attacker])) - (last - first) / 2
     return np.degrees(np.maximum(nearest - half_arc[attacker], 0))

@@ -13,7 +13,7 @@ from skirmish.geometry.shapes import Point, bearing, step
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.between import Between, list_between
 from skirmish.tabletop.cover import Covers
-from skirmish.tabletop.line_of_sight import PASSING, WOODS_LIMIT, Lineup, Sight, measure_outside_arc
+from skirmish.tabletop.line_of_sight import PASSING, WOODS_LIMIT, Lineup, Sight, is_from_the_rear, measure_outside_arc
 from skirmish.tabletop.model import STANDARD_HEIGHT, Cover, Model, Spot
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target, lower_head
@@ -45,6 +45,7 @@ class Measurement:
     leans: bool
     silhouette: float
     between: list[Between]
+    from_rear: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -161,7 +162,7 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: Sight | No
     in_the_way = iter(lineup.list_in_the_way(attacker[~visible], target[~visible], leaning[~visible]))
     between, leans = list_between(lineup, attacker, target, leaning), (leaning & visible).tolist()
     silhouette = lineup.measure_silhouettes(attacker, target, sight).tolist()
-    covers = Covers(lineup, attacker, target)
+    covers, from_rear = Covers(lineup, attacker, target), is_from_the_rear(lineup, attacker, target).tolist()
     if tolerance:
         doubt = find_doubts(
             lineup.table, pairs, in_arc, sight.woods, covers.level, lineup.has_firing_position[attacker]
@@ -196,6 +197,7 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: Sight | No
             leans=leans[row],
             silhouette=silhouette[row] if aim.body.area else float(showing[row] > 0),
             between=between[row],
+            from_rear=from_rear[row],
         )
         for row, (model, aim) in enumerate(pairs)
     ]

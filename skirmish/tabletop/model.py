@@ -12,6 +12,8 @@ Sight = Literal["blocks", "obscures", "clear", "crests"]
 Cover = Literal["none", "soft", "hard"]
 Movement = Literal["clear", "rough", "blocks"]
 SightFrom = Literal["eye", "base"]
+AttackType = Literal["ranged", "melee", "presence"]
+DamageDie = Literal["D3", "D6"]
 Climb = Literal["anywhere", "ladders"]
 TemplateKind = Literal["blast3", "blast5", "flamer"]
 
@@ -135,14 +137,27 @@ class Piece:
 
 @dataclass(frozen=True)
 class Attack:
+    """`status` holds all that a hit gives. `for_players` are the effects on its card that are not ruled on here."""
+
     id: str
-    type: Literal["ranged", "melee"]
+    type: AttackType
     strike: int
     range: float = 0.0
     strikes: int = 1
-    damage: int = 1
-    status: str | None = None
+    damage: int | DamageDie = 1
+    status: tuple[str, ...] = ()
     template: TemplateKind | None = None
+    can_aim: bool = True
+    for_players: tuple[str, ...] = ()
+
+    @property
+    def is_helped_by_aiming(self) -> bool:
+        return self.type == "ranged" and self.can_aim
+
+    @property
+    def counts_as(self) -> Literal["ranged", "melee"]:
+        """Its type, for an activation's limits."""
+        return "melee" if self.type == "melee" else "ranged"
 
 
 @dataclass(frozen=True)
@@ -232,6 +247,11 @@ class Model:
 
 
 Thing = Piece | Model
+
+
+def is_foe(model: Model, other: Model) -> bool:
+    """Returns whether the other is an enemy. A model with no side has no friends."""
+    return other.id != model.id and (other.side is None or other.side != model.side)
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ from skirmish.geometry.shapes import Disc, Index, Point, Prism, Shape, Shapes, U
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.changes import get_feet
 from skirmish.tabletop.climbing import STEP, get_climbing
-from skirmish.tabletop.model import USUAL_MOVE, Model, Objective, Piece, Spot, Thing
+from skirmish.tabletop.model import USUAL_MOVE, Model, Objective, Piece, Spot, Thing, is_foe
 from skirmish.tabletop.placement import Fault, find_faults, has_room_for, merge_parts
 from skirmish.tabletop.position import ONE_LEVEL, Table, is_level_with, on_one_level
 
@@ -36,11 +36,6 @@ from skirmish.tabletop.position import ONE_LEVEL, Table, is_level_with, on_one_l
 Holding = Literal["knocked_down", "stunned"]
 
 GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on plain ground and where it is rough
-
-
-def is_foe(model: Model, other: Model) -> bool:
-    """Returns whether the other is an enemy. A model with no side has no friends."""
-    return other.id != model.id and (other.side is None or other.side != model.side)
 
 
 def list_holding_statuses(model: Model) -> list[Holding]:

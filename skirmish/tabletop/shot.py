@@ -61,7 +61,7 @@ class Contest(NamedTuple):
 
 @dataclass(frozen=True)
 class Roll:
-    """One strike at one target: the faces, and the totals."""
+    """One strike at one target: the faces, and the totals. `damage_die` is the face of any that a hit rolls."""
 
     target: str
     cover: Cover
@@ -70,6 +70,7 @@ class Roll:
     strike_dice: list[int]
     strike_roll: int
     hit: bool
+    damage_die: int | None = None
 
 
 @dataclass(frozen=True)
@@ -110,6 +111,7 @@ class Working:
     # Those that are under the template but spared, each with the floors or the walls that shield it.
     shielded: dict[str, list[str]] = field(default_factory=dict)
     exchanges: list[Exchange] = field(default_factory=list)
+    risks: dict[str, list[str]] = field(default_factory=dict)  # the attacker's friends that each target touches
 
 
 @dataclass(frozen=True)
@@ -133,5 +135,13 @@ class Shot(Measurement):
     rolls: list[Roll]
     hits: list[str]
     after: dict[str, Condition]
+    engaged: dict[str, list[str]]
+    disadvantaged: dict[str, list[str]]
+    for_players: list[str]
     unused_dice: list[str]
     working: Working = field(repr=False)
+
+    @property
+    def is_unrolled(self) -> bool:
+        """Whether it wanted dice and had none."""
+        return self.outcome == "in_doubt" or bool(self.targets and not self.rolls)

@@ -9,7 +9,7 @@ from rich.text import Text
 
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.activation import Aimed, Attacked, Breach, Entry, Game, Moved, Recovered, count_actions_allowed
-from skirmish.tabletop.attack import is_status_repeated
+from skirmish.tabletop.attack import list_repeated_statuses
 from skirmish.tabletop.model import POSTURES, WINDS, Model
 from skirmish.tabletop.movement import Journey, get_move, get_stated_move
 from skirmish.tabletop.orders import AttackAction, MoveAction
@@ -53,7 +53,7 @@ def explain_action(entry: Entry) -> list[Step]:
 def _list_remarks(entry: Entry) -> Iterator[str]:
     result, table = entry.result, entry.before
     model = table.models[result.model]
-    ranged = isinstance(result, Attacked) and table.attacks[result.attack].type == "ranged"
+    ranged = isinstance(result, Attacked) and table.attacks[result.attack].is_helped_by_aiming
     if result.reason == "no_actions_left" and count_actions_allowed(table, model) < table.conventions.actions:
         yield f"{model.id} is weakened."
     if result.reason in ("mixed_attacks", "second_ranged_action"):
@@ -175,7 +175,7 @@ def _explain_attack(entry: Entry, shot: Attacked) -> list[Step]:
     attacker = entry.before.models[shot.model]
     words = ShotWords(Ruling(entry.before, attacker, entry.before.target(attacker, shot.to), shot))
     steps = list(takewhile(lambda step: step.title != "Odds", words.explain_steps()))
-    told = [step for step in steps if step.title in ("Note", "Doubt", "Close call", "Template")]
+    told = [step for step in steps if step.title in ("Note", "Doubt", "Close call", "Template", "Extra dice")]
     details = [line for step in told for line in _retell_step(step)]
     deciding = [step for step in steps if step.tone == "no" or step.title == "Doubt"]
     cited = deciding[-1].rules if deciding else ()
@@ -184,6 +184,7 @@ def _explain_attack(entry: Entry, shot: Attacked) -> list[Step]:
     if not shot.rolls:
         each = " with each strike" if words.attack.strikes > 1 else ""
         details += [f"{odds(chance)} to hit {name}{each}." for name, chance in shot.chances.items()]
+    details += [words.describe_the_players_part()] if shot.for_players else []
     finding = f"Attacks {words.whom} with {shot.attack}: {_describe_prospects(words)}."
     tone: Tone = "doubt" if shot.outcome == "in_doubt" else "plain" if shot.in_range else "no"
     return [Step("", tone, finding, details, cited), *_explain_rolls(words)]
@@ -195,7 +196,7 @@ def _retell_step(step: Step) -> list[str]:
         return [*step.details, f"Doubt: {step.finding[0].lower()}{step.finding[1:]}"]
     if step.title == "Template":
         return [f"{step.finding} {step.details[0]}", *step.details[1:]]
-    return [step.finding]
+    return [step.finding, *step.details] if step.title == "Extra dice" else [step.finding]
 
 
 def _describe_prospects(words: ShotWords) -> str:
@@ -209,7 +210,7 @@ def _describe_prospects(words: ShotWords) -> str:
 def _explain_rolls(words: ShotWords) -> Iterator[Step]:
     for step, exchange in zip(explain_rolls(words.shot, words.attack), words.shot.working.exchanges, strict=True):
         fate = f" {exchange.roll.target} is out of action." if exchange.after.health == 0 else ""
-        repeated = exchange.roll.hit and is_status_repeated(exchange.before.statuses, words.attack)
+        repeated = exchange.roll.hit and list_repeated_statuses(exchange.before.statuses, words.attack)
         cited = [rules.REPEATED_STATUS] if repeated else []
         yield replace(step, title=f"  {step.title}", finding=step.finding + fate, rules=cited)
 

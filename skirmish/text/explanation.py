@@ -61,8 +61,7 @@ def print_explanation(told: Explanation, footnotes: Sequence[str] = ()) -> None:
         lines += format_step(console, step)
     if footnotes:
         lines.append(Text())
-    for footnote in footnotes:
-        lines += _wrap_text(console, footnote, "", 0)
+    lines += (Text(terminal.safe(it)) for it in footnotes)  # unwrapped, as they hold what is to be copied
     console.print(Text("\n").join(lines), soft_wrap=True)
 
 

@@ -92,7 +92,8 @@ def percent(part: float | Fraction) -> str:
 
 
 def odds(chance: Fraction) -> str:
-    return f"{chance} ({percent(chance)})"
+    """Returns the fraction and its percentage; or just that, if the fraction is too long to read out."""
+    return f"{chance} ({percent(chance)})" if chance.denominator < 1000 else percent(chance)
 
 
 def counted(number: int, one: str, many: str | None = None) -> str:

@@ -104,6 +104,8 @@ HITS = Rule("book", "a strike roll that equals or beats the defence roll hits.")
 SEVERAL_DICE = Rule("play", "count the highest die, +1 for each other of 4 or more.")
 STUNNED_DEFENDER = Rule("play", "a stunned defender rolls no dice.")
 SEVERAL_STRIKES = Rule("ours", "strikes stop once their target is out of action.")
+DISADVANTAGED = Rule("play", "a model at a disadvantage may buy no extra dice.")
+RISKY_SHOT = Rule("ours", "a ranged shot is risky if a target touches another model of the attacker's side.")
 EFFECTS = Rule("play", "a hit costs its damage in Health, and gives its status.")
 REPEATED_STATUS = Rule("play", "the same status again costs 1 more Health instead.")
 

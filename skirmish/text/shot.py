@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.tabletop.attack import DOUBT_NEEDS, REACH_ACROSS, is_status_repeated, score_dice
+from skirmish.tabletop.attack import DOUBT_NEEDS, REACH_ACROSS, count_damage, list_repeated_statuses, score_dice
 from skirmish.tabletop.model import Attack
 from skirmish.tabletop.position import ONE_LEVEL
 from skirmish.tabletop.ruling import Ruling
@@ -43,8 +43,10 @@ def explain_odds(shot: Shot, attack: Attack) -> Step:
             f"{name} {odds(chance)}" for name, chance in shot.chances_out.items() if 0 < chance != shot.chances[name]
         ]
         details += [f"Out of action when it is over: {listed(likely)}."] if likely else []
-    if options.aim and attack.type == "melee":
-        details.append("Aiming does not help a melee attack.")
+    if options.aim and not attack.is_helped_by_aiming:
+        details.append(f"Aiming does not help {f'a {attack.type} attack' if attack.can_aim else attack.id}.")
+    if attack.type == "presence" and any(it.cover != "none" for it in contests.values()):
+        details.append("A presence attack meets cover as a melee attack does.")
     cited = [rule for contest in contests.values() for rule in _cite_contest_rules(shot, contest)]
     return Step("Odds", "plain", finding, details, list(dict.fromkeys([rules.HITS, *cited])))
 
@@ -64,9 +66,15 @@ def explain_rolls(shot: Shot, attack: Attack) -> Iterator[Step]:
             [
                 f"Defence {roll.defence_roll} = {_format_roll(contest.defence, contest, roll.defence_dice)}",
                 f"Strike {roll.strike_roll} = {_format_roll(contest.strike, contest, roll.strike_dice)}",
+                *_describe_damage(attack, roll.damage_die),
             ],
             cited,
         )
+
+
+def _describe_damage(attack: Attack, die: int | None) -> list[str]:
+    halved = ", halved and rounded up" if attack.damage == "D3" else ""
+    return [f"Damage {count_damage(attack, die)} = {die} on the die{halved}"] if die else []
 
 
 def choose_tense(pending: bool) -> tuple[str, str]:
@@ -75,7 +83,7 @@ def choose_tense(pending: bool) -> tuple[str, str]:
 
 def explain_effects(shot: Shot, attack: Attack, pending: bool = False) -> Step:
     cited = [rules.EFFECTS]
-    if any(each.roll.hit and is_status_repeated(each.before.statuses, attack) for each in shot.working.exchanges):
+    if any(each.roll.hit and list_repeated_statuses(each.before.statuses, attack) for each in shot.working.exchanges):
         cited.append(rules.REPEATED_STATUS)
     if any(now.health == 0 for now in shot.after.values()):
         cited.append(rules.LEAVES_THE_TABLE)
@@ -140,6 +148,8 @@ def _label(modifier: Modifier, contest: Contest) -> str:
 # The strike action in words, as far as the step that ended it.
 
 TEMPLATES = {"blast3": '3" blast', "blast5": '5" blast', "flamer": "flamer"}
+_DISADVANTAGES = {"rear": "attacked from the rear", "cover": "in cover", "risky_shot": "taking a risky shot"}
+_MOST_ROLL_LINES = 3
 NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody will ask about
 
 
@@ -149,6 +159,23 @@ def explain_shot(ruling: Ruling, pending: bool = False) -> Explanation:
     if words.shot.outcome == "refused":
         steps.append(Step("Action", "plain", "Not spent.", rules=[rules.FREE_REFUSAL]))
     return Explanation(*words.give_verdict(), steps)
+
+
+def tell_briefly(ruling: Ruling, footnotes: Sequence[str] = ()) -> list[str]:
+    """Returns the verdict and the rolls in at most five lines, to be read out."""
+    words = ShotWords(ruling)
+    shot, lines = words.shot, []
+    for exchange in shot.working.exchanges:
+        roll = exchange.roll
+        fate = f"hits {roll.target}{_describe_effect(exchange)}" if roll.hit else f"misses {roll.target}"
+        lines.append(f"Strike {roll.strike_roll} against defence {roll.defence_roll} {fate}.")
+    if not shot.rolls and (chances := (shot.template and shot.chances) or shot.chances_if_allowed):
+        lines.append(f"{listed([f'{odds(it)} to hit {name}' for name, it in chances.items()])}.")
+    if shot.working.doubt_die:
+        lines.insert(0, f"The doubt roll is {shot.working.doubt_die}.")
+    lines[_MOST_ROLL_LINES - 1 :] = [" ".join(lines[_MOST_ROLL_LINES - 1 :])]
+    card = [words.describe_the_players_part()] if shot.for_players and shot.outcome != "refused" else []
+    return [*filter(None, [words.give_verdict()[0], *lines, " ".join([*card, *(f"{it}." for it in footnotes)])])]
 
 
 class ShotWords:
@@ -197,7 +224,10 @@ class ShotWords:
         if now.health == 0:
             return f"{is_} out of action"
         gained = [status_name(status) for status in now.statuses if status not in self.table.models[name].statuses]
-        return f"{is_} {listed(gained)}" if gained else f"{has} {now.health} Health left"
+        left = f"{has} {now.health} Health left"
+        if gained and now.health != self.table.models[name].health:
+            return f"{left}, and {is_} {listed(gained)}"
+        return f"{is_} {listed(gained)}" if gained else left
 
     def _why_refused(self) -> str:
         if barred := self._find_bar():
@@ -224,7 +254,7 @@ class ShotWords:
             case "no_actions_left":
                 return f"{self.who} has no actions left", rules.actions(self.table.conventions)
             case "mixed_attacks":
-                other = "melee" if self.attack.type == "ranged" else "ranged"
+                other = "melee" if self.attack.counts_as == "ranged" else "ranged"
                 return f"{self.who} has already made a {other} attack", rules.MIXED_ATTACKS
             case "second_ranged_action":
                 return f"{self.who} has already made a ranged attack", rules.ONE_RANGED_ACTION
@@ -253,6 +283,8 @@ class ShotWords:
         yield from self.seen.explain_close_calls()
         if shot.template:
             yield self._explain_template(shot.template)
+        if shot.targets or shot.outcome == "in_doubt":
+            yield from self._explain_extra_dice()
         if shot.targets:
             yield explain_odds(shot, self.attack)
         if allowed := [f"{odds(chance)} to hit {name}" for name, chance in shot.chances_if_allowed.items()]:
@@ -260,6 +292,29 @@ class ShotWords:
         yield from explain_rolls(shot, self.attack)
         if shot.hits:
             yield explain_effects(shot, self.attack, self.pending)
+        if shot.for_players:
+            yield Step("Card", "plain", self.describe_the_players_part())
+
+    def describe_the_players_part(self) -> str:
+        return f"For the players to apply: {'; '.join(self.shot.for_players)}."
+
+    def _explain_extra_dice(self) -> Iterator[Step]:
+        shot, options, lines = self.shot, self.shot.working.options, []
+        lines += [f"{name} is fighting {listed(it)}: a risky shot." for name, it in shot.working.risks.items()]
+        for name, reasons in shot.disadvantaged.items():
+            why = listed([_DISADVANTAGES.get(it) or status_name(it) for it in reasons])
+            dice = options.strike_dice if name == self.who else options.defence_dice
+            is_rolled = dice > 1 and (name == self.who or "stunned" not in reasons)
+            anyway = f" The {dice} that the players give are rolled, as a card may allow them." if is_rolled else ""
+            lines.append(f"{why[0].upper()}{why[1:]}, so {name} may buy no extra dice.{anyway}")
+        if lines:
+            yield Step(
+                "Extra dice",
+                "plain",
+                lines[0],
+                lines[1:],
+                [rules.RISKY_SHOT if shot.working.risks else rules.DISADVANTAGED],
+            )
 
     def _explain_declaration(self) -> Step:
         attack = self.attack
@@ -270,7 +325,7 @@ class ShotWords:
             profile.append(counted(attack.strikes, "strike"))
         profile.append(f"damage {attack.damage}")
         if attack.status:
-            profile.append(f"status {status_name(attack.status)}")
+            profile.append(f"status {listed([status_name(it) for it in attack.status])}")
         step = Step("Attack", "plain", f"{attack.id}: {', '.join(profile)}.")
         if self.shot.reason == "out_of_action":
             return replace(step, tone="no", details=[f"{self._why_refused()}."], rules=[rules.LEAVES_THE_TABLE])

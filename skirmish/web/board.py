@@ -39,7 +39,10 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
         "board": table.board and asdict(table.board),
         "extent": table.extent(),
         "conventions": asdict(table.conventions) | {"move": format_move(table.conventions.move)},
-        "attacks": [asdict(attack) for attack in table.attacks.values()],
+        "attacks": [
+            asdict(it) | {"effects": scenario.get_entries("attacks")[name].effects}
+            for name, it in table.attacks.items()
+        ],
         "profiles": {
             name: dump_form(form)
             | ({"base": format_base(form.base)} if form.base else {})

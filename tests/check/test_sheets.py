@@ -195,7 +195,7 @@ def test_what_matrix_writes_is_a_sheet_with_every_column_checked(write, run_shee
     run = run_sheet(written, "--json", scenario=scenario)
     assert (run.errors, run.counts, "s.csv" in run.stderr) == ([], (15 * 14, 0, 0), False)
     headings = written.splitlines()[0]
-    wrong = 'hero,guard,1,false,false,true,"[[0, 0], [1, 1]]",1,shed,0,soft,copse,arc,1,"[1, 1]",true,0,shed'
+    wrong = 'hero,guard,1,false,false,true,"[[0, 0], [1, 1]]",1,shed,0,soft,copse,arc,1,"[1, 1]",true,0,shed,true'
     differences = run_sheet(f"{headings}\n{wrong}", "--json").found["cases"][0]["differences"]
     assert [difference["key"] for difference in differences] == headings.split(",")[2:]
 

@@ -42,6 +42,7 @@ MEASURED = {
     "rise": 0,
     "line_heights": [1.25, 1.25],
     "leans": False,
+    "from_rear": False,
     "silhouette": pytest.approx(1),
     "between": [],
 }
@@ -97,7 +98,10 @@ def test_shot_prints_exactly_the_documented_keys():
         "chances": {"guard": "5/12"},
         "chances_out": {"guard": "0"},
         "chances_if_allowed": {},
-        "rolls": [{"target": "guard", "cover": "none", **roll, "hit": True}],
+        "rolls": [{"target": "guard", "cover": "none", **roll, "hit": True, "damage_die": None}],
+        "engaged": {},
+        "disadvantaged": {},
+        "for_players": [],
         "hits": ["guard"],
         "after": {"guard": {"health": 1, "statuses": []}},
     }

@@ -63,7 +63,7 @@ def test_a_file_that_differs_needs_force(name):
 @pytest.mark.parametrize("name", ["crypt.yaml", "crypt.png"])
 def test_not_even_force_replaces_the_map(name):
     Path("crypt.dd2vtt").rename(name)
-    assert "is the map itself" in run("--force", file=name).output
+    assert " itself; name another file" in run("--force", file=name).output
     assert files() == {name: CRYPT}
 
 
@@ -85,7 +85,7 @@ def test_the_picture_is_put_back_if_the_scenario_cannot_be_written(monkeypatch, 
     ("flags", "names", "message"),
     [
         ([], {"file": "cript.dd2vtt"}, "did you mean crypt.dd2vtt?"),
-        ([], {"file": "."}, "name a map file in it"),
+        ([], {"file": "."}, "name a map or a cast file in it"),
         ([], {"out": "crypt.png"}, "give a name that ends in .yaml"),
         ([], {"out": "nowhere/crypt.yaml"}, "there is no folder nowhere"),
         (["--square", "big"], {}, "--square needs a length"),

@@ -31,6 +31,7 @@ def test_the_defender_rolls_first_and_a_tie_hits():
             "strike_dice": [4],
             "strike_roll": 11,
             "hit": True,
+            "damage_die": None,
         }
     ]
     assert (shot.hits, conditions(shot)) == (["guard"], {"guard": (1, [])})

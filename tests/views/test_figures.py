@@ -62,9 +62,9 @@ def test_something_small_is_not_shown_as_nothing():
     ("flags", "shown"),
     [
         ("--strike-mod -6", "0 (0%)"),
-        ("--strike-mod -9 --strike-dice 5", "211/46656 (under 1%)"),
+        ("--strike-mod -9 --strike-dice 5", "under 1%"),
         ("", "7/12 (58%)"),
-        ("--strike-mod 8 --defence-dice 5", "46445/46656 (over 99%)"),
+        ("--strike-mod 8 --defence-dice 5", "over 99%"),
         ("--strike-mod 5", "1 (100%)"),
     ],
 )

@@ -6,12 +6,12 @@ from skirmish.web.editing.cases import SetAside
 from skirmish.web.editing.change import Change, Edited
 from skirmish.web.editing.entries import Copy, Delete, OwnShape, Rename
 from skirmish.web.editing.floors import keep_footing, list_lost_parts
-from skirmish.web.editing.models import AddModel, MakeProfile, MoveModel, SetProfile, pin_other_models
+from skirmish.web.editing.models import AddCast, AddModel, MakeProfile, MoveModel, SetProfile, pin_other_models
 from skirmish.web.editing.terrain import AddHouse, AddOpening, Slide, Swing
 from skirmish.web.editing.values import Add, SetValues, Tick
 
 AnyChange = (AddModel | MoveModel | Add | SetValues | Tick | Delete | Rename | Copy | OwnShape) | (
-    AddHouse | AddOpening | Slide | Swing | SetProfile | MakeProfile | SetAside
+    AddCast | AddHouse | AddOpening | Slide | Swing | SetProfile | MakeProfile | SetAside
 )
 
 

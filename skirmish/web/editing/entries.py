@@ -216,7 +216,7 @@ def _locate_entry(scenario: Scenario, name: str) -> tuple[str, ...]:
 # The keys whose mappings are by id, and the keys whose values are ids.
 _BY_ID = {
     "things": {"models", "terrain", "objectives", "openings", "doors", "place"}
-    | {"after", "chances", "chancesout", "chancesifallowed", "crosses"},
+    | {"after", "chances", "chancesout", "chancesifallowed", "crosses", "engaged", "disadvantaged"},
     "attacks": {"attacks"},
     "profiles": {"profiles"},
     "zones": {"zones"},

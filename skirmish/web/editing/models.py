@@ -9,11 +9,14 @@ from pydantic import Field
 
 from skirmish.errors import SkirmishError
 from skirmish.files.diagnostics import Report
+from skirmish.files.io import Source
 from skirmish.files.schema import Needs
 from skirmish.files.yaml_edit import Edit, Remove, Set
+from skirmish.files.yaml_merge import Keys
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import build_tree
 from skirmish.geometry.shapes import Footprint, Point
+from skirmish.importers.casts import Cast
 from skirmish.loading.models import DISPLACES, STANDARD_FOOTPRINT
 from skirmish.loading.rewriting import ModelEdits
 from skirmish.loading.schema import ProfileForm
@@ -165,6 +168,30 @@ def find_family(scenario: Scenario, name: str) -> set[str]:
 # What a model is, as against whose it is, where it stands and what has befallen it.
 _NUMBERS = ("base", "hull", "body", "arc", "defence", "health", "attacks", "height", "cover", "move")
 _ITS_OWN = ("side", "facing", "statuses", "elevation")
+
+
+class AddCast(Change):
+    """The profiles of the cast in the file called `name`."""
+
+    do: Literal["add_cast"]
+    text: str
+    name: Annotated[str, Field(max_length=255)]
+    side: str | None = None
+
+    def apply(self, scenario: Scenario) -> Edited:
+        cast = Cast(Source(self.name, self.text), self.side, scenario.loaded)
+        notice = "\n".join([f"Added {cast.sum_up()}. They are under Models.", *cast.remarks])
+        return Edited(scenario.edit(cast.plan_edits()), next(iter(cast.profiles), None), notice)
+
+    def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
+        return [
+            ("profiles", it)
+            for it in edited.scenario.get_entries("profiles")
+            if it not in before.get_entries("profiles")
+        ]
+
+    def describe(self, before: Scenario, edited: Edited) -> str:
+        return f"added the cast {self.name}"
 
 
 class MakeProfile(ChangeToOne):

@@ -106,7 +106,7 @@ function conclude(unsent, outcome) {
   } else if (what === "save" && now.refusal && notice) {
     tell(`${notice} It is without your last change: ${now.refusal}`, { bad: true });
     now.refusal = "";
-  } else if (notice) {
+  } else if (notice && what !== "add_cast") {
     tell(notice);
   }
   // The shot that the player's own change has led to is as good as seen.

@@ -2,12 +2,13 @@
 
 import { edit, setting } from "./changes.js";
 import { choose, tell } from "./dialogs.js";
-import { byId } from "./dom.js";
+import { byId, h } from "./dom.js";
 import { loadPhoto } from "./photo.js";
 import { pictureCalled, sendPicture } from "./pictures.js";
 import { ask, fromBase64, request } from "./server.js";
-import { now, work } from "./state.js";
+import { now, update, work } from "./state.js";
 import { useTyped } from "./text-form.js";
+import { pickTool, sides } from "./tools.js";
 import { fitBoard } from "./view.js";
 import { busyWith } from "./waiting.js";
 
@@ -40,7 +41,9 @@ async function open(scenario, picture) {
     found = await Promise.all([scenario && read(scenario), picture && read(picture)]);
   });
   const [table, image] = found;
-  if (scenario && table) {
+  if (scenario && table?.is_a_cast) {
+    await addCast(table.text, scenario.name);
+  } else if (scenario && table) {
     if (!(await mayReplace(`Open ${scenario.name}?`, "Open it"))) return;
     await busyWith(() => begin(table, scenario.name, image?.picture ?? null));
   } else if (picture && image?.picture) {
@@ -50,6 +53,19 @@ async function open(scenario, picture) {
     if (choice === choices[1]) loadPhoto(picture);
     if (choice === choices[2]) await busyWith(() => layUnder(sent));
   }
+}
+
+/** @param {string} text @param {string} name */
+async function addCast(text, name) {
+  const words = "Its profiles are added to this table, and offered under Models. Whose are they?";
+  const [neither, cancel] = ["No side", "Cancel"];
+  const side = await choose(`${name} is a cast`, words, [...sides(), neither, cancel]);
+  if (!side || side === cancel) return;
+  const { made, notice } = await edit({ do: "add_cast", text, name, side: side === neither ? null : side });
+  if (!notice) return;
+  pickTool("model");
+  if (made) update({ adding: `profile ${made}`, side: side === neither ? work.side : side });
+  await choose(`Added ${name}`, h("div", {}, ...notice.split("\n").map((line) => h("p", {}, line))), ["OK"]);
 }
 
 /** @param {Opened} table @param {string} name @param {SentPicture | null} picture */

@@ -67,7 +67,7 @@ function menu() {
     h(
       "div",
       { class: "menu" },
-      button("Open a scenario or a map…", pickFile),
+      button("Open a scenario, a map or a cast…", pickFile),
       button("Start an empty table", startAfresh),
       file.stamp !== "absent" && button(`Go back to ${file.name}`, revert),
       button("Download the scenario", download),

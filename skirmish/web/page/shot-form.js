@@ -117,7 +117,7 @@ function dice(ruling) {
 }
 
 /** @param {Step} it */
-const isRoll = (it) => it.title.startsWith("Roll");
+const isRoll = (it) => it.title.startsWith("Roll") || it.title === "Card";
 
 function modifiers() {
   /** @param {string} label @param {string} key */

@@ -21,6 +21,7 @@ import { keyOf, now } from "./state.js";
 import { problemList } from "./text-form.js";
 import { fitBoard } from "./view.js";
 
+const USUAL_RANGE = 12;
 /** @type {[string, string][]} */
 const TEMPLATES = [
   ["", "none"],
@@ -38,7 +39,7 @@ export function tableForm({ table, problems }) {
     ["eye", "the base's centre"],
     ["base", "any part of the base"],
   ];
-  const newAttack = { type: "ranged", range: 12, strike: 8 };
+  const newAttack = { type: "ranged", range: USUAL_RANGE, strike: 8 };
   return [
     problemList(problems),
     problems.some(({ kind }) => kind === "stale") &&
@@ -107,12 +108,24 @@ function houseRules(conventions) {
 /** @param {Attack} attack */
 function attackFields(attack) {
   const set = setter(["attacks", attack.id]);
+  /** A range goes with its type, or a punch would reach as far as the pistol that it was.
+   * @param {string} type */
+  const retype = (type) =>
+    edit(
+      setting(
+        ["attacks", attack.id],
+        [
+          [["type"], type],
+          [["range"], type === "melee" ? null : attack.range || USUAL_RANGE],
+        ],
+      ),
+    );
   return keyedGroup(
     keyOf("attacks", attack.id),
     attack.id,
     row(
       nameField(attack.id, "attacks"),
-      choiceField("Type", attack.type, ["ranged", "melee"], set("type")),
+      choiceField("Type", attack.type, ["ranged", "melee", "presence"], retype),
       iconButton("copy", `Copy the attack ${attack.id}`, () => edit({ do: "copy", section: "attacks", id: attack.id })),
       iconButton("bin", `Delete the attack ${attack.id}`, () =>
         edit({ do: "delete", section: "attacks", id: attack.id }),
@@ -125,8 +138,10 @@ function attackFields(attack) {
       valueField("Damage", attack.damage, set("damage")),
     ),
     row(
-      textField("Status", attack.status, set("status")),
+      textField("Status", attack.status.join(", "), set("status")),
       choiceField("Template", attack.template ?? "", TEMPLATES, set("template")),
     ),
+    textField("Effects, as on its card", attack.effects, set("effects"), { placeholder: "0 Health + Stunned" }),
+    attack.for_players.length > 0 && hint(`For the players to apply: ${attack.for_players.join("; ")}.`),
   );
 }

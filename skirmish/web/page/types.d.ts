@@ -124,7 +124,9 @@ interface Attack {
   range: number;
   strikes: number;
   damage: number;
-  status: string | null;
+  status: string[];
+  effects: string | null;
+  for_players: string[];
   template: string | null;
 }
 
@@ -342,6 +344,7 @@ interface SentPicture {
 }
 
 interface Opened {
+  is_a_cast?: boolean;
   text: string;
   picture: SentPicture | null;
   notes: string[];

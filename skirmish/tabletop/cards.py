@@ -1,0 +1,66 @@
+"""An attack's effects as its card prints them. What is not understood is left to the players, word for word."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+MOST_STRIKES = 100
+_STATUSES = "captured distracted dominated immobilised infected on_fire poisoned scared stunned weakened knocked_down"
+_AS_TYPED = str.maketrans(dict.fromkeys("“”″", '"') | dict.fromkeys("’′", "'") | dict.fromkeys("−–—‑", "-"))
+_CLAUSE_END = re.compile(r"[,.](?!\d)|(?<!\d)[,.]")  # but not a decimal point
+_CONDITION = re.compile(r"\b(vs|if|when|for)\b", re.IGNORECASE)
+_ABBREVIATED = re.compile(r"\b(vs)\.", re.IGNORECASE)  # whose full stop ends no clause
+_MEANINGS: dict[str, tuple[str, object]] = {
+    **{it.replace("_", ""): ("status", it) for it in _STATUSES.split()},
+    **{f"-1d{sides}health": ("damage", f"D{sides}") for sides in (3, 6)},
+    **{f'blast{size}"': ("template", f"blast{size}") for size in (3, 5)},
+    **dict.fromkeys(["teardrop", "flamethrowertemplate"], ("template", "flamer")),
+    "knockdown": ("status", "knocked_down"),
+    "cannotaim": ("can_aim", False),
+}
+
+
+class Effect(NamedTuple):
+    """The `words` give the attack's `key` this value."""
+
+    words: str
+    key: str
+    value: object
+
+
+@dataclass
+class Effects:
+    understood: list[Effect] = field(default_factory=list)
+    for_players: list[str] = field(default_factory=list)
+
+
+def read_effects(text: str) -> Effects:
+    found = Effects()
+    for clause in _CLAUSE_END.split(_ABBREVIATED.sub("\\1\N{NULL}", " ".join(text.split()))):
+        if _CONDITION.search(clause := clause.replace("\0", ".").strip()):
+            found.for_players.append(clause)
+            continue
+        for words in _split_at_pluses(clause):
+            if meaning := _find_meaning(words):
+                found.understood.append(Effect(words, *meaning))
+            else:
+                found.for_players.append(words)
+    return found
+
+
+def _split_at_pluses(clause: str) -> Iterator[str]:
+    """Yields the effects that are joined. The plus of a bonus, as in `Strike +1`, joins nothing."""
+    for part in re.split(r"\+(?!\d)", clause):
+        pieces = part.split("+")
+        is_joined = all(map(_find_meaning, pieces))
+        yield from filter(None, map(str.strip, pieces if is_joined else [part]))
+
+
+def _find_meaning(words: str) -> tuple[str, object] | None:
+    words = "".join(words.lower().translate(_AS_TYPED).replace("''", '"').split())
+    if found := re.fullmatch(r"(0|-\d{1,3})health", words):
+        return "damage", abs(int(found[1]))
+    if (found := re.fullmatch(r"(\d{1,3})shots?", words)) and 1 <= int(found[1]) <= MOST_STRIKES:
+        return "strikes", int(found[1])
+    return _MEANINGS.get(words)
