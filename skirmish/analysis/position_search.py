@@ -175,7 +175,7 @@ class SpotSearch:
         """
         roaming = self.roaming
         while len(self.found):
-            spacing = self.spacing
+            spacing, known = self.spacing, len(self.found)
             for finer in _CLOSER_LOOKS:
                 best = self.found[merit(self.found) == merit(self.found).max()]
                 if (cheapest := float(best.cost.min())) == 0:
@@ -188,10 +188,11 @@ class SpotSearch:
                 reached = roaming.keep_reachable(closer[self.trial.may_reach(closer)], most)
                 self._attempt(reached, 0.0 if any_chance else float(best.chance.min()))
                 spacing = finer
-            is_best = merit(self.found) == merit(self.found).max()
-            if self.found.cost[is_best].min() <= roaming.allowance + roaming.slack:
+            is_as_good = (worth := merit(self.found)) >= worth[:known].max()
+            is_too_far = self.found.cost > roaming.allowance + roaming.slack
+            self.found = self.found[~(is_as_good & is_too_far)]  # so each pass looks at a lesser merit, and they end
+            if (is_as_good & ~is_too_far).any():
                 return
-            self.found = self.found[~is_best]
 
     def choose_winner(self, merit: Merit) -> FiringSpot | None:
         """Returns the best spot found that the exact router and the strike action confirm."""

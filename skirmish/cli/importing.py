@@ -47,9 +47,11 @@ def command(
         raise SkirmishError(
             f"{wrong} is only for a {'map' if is_a_cast else 'cast'}, and {file} is not one; leave it out"
         )
+    if None not in (out, into):
+        raise SkirmishError("-o writes a new file and --into adds to one; give only one of them")
     if (written := into if out is None else out) is None:
         raise SkirmishError(f"say where it goes: add -o FILE{', or --into FILE' if is_a_cast else ''}")
-    outputs.refuse_overwriting(written, file, "the cast" if is_a_cast else "the map")
+    outputs.refuse_overwriting(written, file, "the cast" if b"__card" in data[:MOST_BYTES] else "the map")
     if out is not None and Path(out).suffix.lower() not in _YAML:
         raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
     if is_a_cast:

@@ -2,7 +2,6 @@
 
 import gc
 import io
-import secrets
 import sys
 import threading
 import webbrowser
@@ -30,7 +29,8 @@ _NEEDS = ("starlette", "uvicorn", "websockets", "segno", "ifaddr", "platformdirs
 @click.option("--port", metavar="N", type=click.IntRange(0, 65535), help="By default 8737, or the next that is free.")
 @click.option("--no-browser", is_flag=True, help="Print the link, and open no browser.")
 @click.option("--lan", is_flag=True, help="Let phones on this network in, by a link with a token and its QR code.")
-def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> None:
+@click.option("--new-link", is_flag=True, help="With --lan, shut out everybody who has this table's last link.")
+def command(file: str | None, port: int | None, no_browser: bool, lan: bool, new_link: bool) -> None:
     """Open FILE, or an empty board, as one table for every browser that joins.
 
     FILE is a scenario, which the first save makes if it is not there, or a Universal VTT map.
@@ -47,9 +47,11 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
         )
     from skirmish.web.app import build_app
     from skirmish.web.scenario_file import ScenarioFile
-    from skirmish.web.security import LOOPBACK, AccessPolicy, find_lan_addresses, listen, make_server
+    from skirmish.web.security import LOOPBACK, AccessPolicy, find_lan_addresses, keep_token, listen, make_server
     from skirmish.web.session import SharedTable
 
+    if new_link and not lan:
+        raise SkirmishError("only --lan gives a link with a token; add --lan, or leave out --new-link")
     if file == "":
         raise SkirmishError("the file's name is empty; name a scenario file, or leave it out for an empty board")
     with closing(SharedTable(ScenarioFile(Path(file) if file else None))) as table:
@@ -59,7 +61,8 @@ def command(file: str | None, port: int | None, no_browser: bool, lan: bool) -> 
             remarks.append(f"The table has its unsaved work from {when}. The page asks whether to go on with it.")
         addresses = find_lan_addresses() if lan else []
         sockets = listen([LOOPBACK, *addresses], port)
-        policy = AccessPolicy(sockets[0].getsockname()[1], addresses, secrets.token_urlsafe(16) if lan else None)
+        token = keep_token(table.journal.path, afresh=new_link) if lan else None
+        policy = AccessPolicy(sockets[0].getsockname()[1], addresses, token)
         server = make_server(build_app(table, policy))
         _announce_links(policy, filter(None, remarks))
         if not no_browser:
@@ -95,6 +98,7 @@ def _announce_links(policy: "AccessPolicy", remarks: Iterable[str]) -> None:
         terminal.say(
             "Anyone with that link can change the file, and it is not encrypted: use a network that you trust."
         )
+        terminal.say("If a phone cannot open it, let Python through this machine's firewall on private networks.")
     for remark in remarks:
         terminal.say(remark)
     terminal.say("Press Ctrl+C to stop.")

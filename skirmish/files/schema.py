@@ -408,7 +408,7 @@ BAD_ID = Check(
 )
 UNUSED = Check(
     "unused",
-    "Nothing names this profile or attack.",
+    "Nothing names this profile or attack. A profile with a `note`, such as an imported card, may wait unused.",
     topic="warnings",
     level="warning",
     wrong="profiles: {minion: {base: 32}}\nmodels: {guard: {at: [9, 12]}}",

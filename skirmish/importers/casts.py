@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import count
 from typing import Any
@@ -28,7 +28,10 @@ _TYPES = {
     "presence": "presence",
 }
 _LONGEST_REACH = 2  # inches; a melee attack with more is likely a misprint
-_MOVE = re.compile(r"move\s*(\d.*)", re.IGNORECASE)
+_MOVE = re.compile(r"move\W*?\s*([+-]?\d.*?)\)?", re.IGNORECASE)
+_WEAPON_KEYS = ("attack", "name", "type", "range", "strike", "effects")
+_CARD_KEYS = ("card", "name", "stats", "health", "weapons", "specialeffects", "starquality", "description", "notes")
+_LAYOUT_KEYS = ("version", "id", "theme")
 _MOST_NAMED = 30
 
 
@@ -43,11 +46,12 @@ class Cast:
             raise SkirmishError("the side's name is empty; give one, such as heroes")
         self._side, self._document = side, scenario.document if scenario else 0
         self._known_attacks = dict(scenario.table.attacks) if scenario else {}
-        self._known_profiles = (
-            {name: it.given() for name, it in scenario.entries["profiles"].items()} if scenario else {}
-        )
+        sections = get_values(scenario.root, "profiles") if scenario else []
+        written = (entry for it in sections if isinstance(it, MappingNode) for entry in it.entries())
+        self._known_profiles = {as_id(name.text): _identify_profile(it) for name, it in written}
         self.attacks: dict[str, dict[str, Any]] = {}
         self.profiles: dict[str, dict[str, Any]] = {}
+        self._offered: dict[str, dict[str, Any]] = {}  # attacks, which go in with the first new profile that has them
         self.remarks = [it.message for it in warn_of_encoding(source)]
         self._by_remark: defaultdict[str, list[str]] = defaultdict(list)
         others: defaultdict[str, list[str]] = defaultdict(list)
@@ -82,7 +86,7 @@ class Cast:
         specials = [it for key in ("specialeffects", "starquality") for it in _get_items(card, key)]
         note, moves = (
             [_describe_special(it) for it in specials],
-            [_MOVE.fullmatch(_name_special(it)) for it in specials],
+            [_MOVE.fullmatch(_name_special(it)) or _MOVE.fullmatch(_describe_special(it)) for it in specials],
         )
         given = {"defence": _get_text(stats, "defence"), "health": _get_text(card, "health")}
         if len(lengths := [it[1] for it in moves if it]) > 1:
@@ -100,17 +104,25 @@ class Cast:
                 note += [f"{key.title()} {text}"] if text and key != "move" else []
         weapons = [(it, self._add_weapon(it, name)) for it in _get_items(card, "weapons")]
         note += [_describe_keys(it) for it, attack in weapons if attack is None]
+        for weapon, attack in weapons:
+            if attack and (more := _describe_keys(weapon, but=_WEAPON_KEYS)):
+                note.append(f"{attack} has {more}")
+                self.remarks.append(f"{name}'s {attack} also has '{more}', which is only in the profile's note.")
         if attacks := list(dict.fromkeys(attack for _, attack in weapons if attack)):
             keys["attacks"] = attacks
         keys |= {"side": self._side} if self._side else {}
         note += [_describe_keys(stats)] if stats is not card else []
+        note.append(_describe_keys(card, but=(*_CARD_KEYS, *_LAYOUT_KEYS)))
         keys["note"] = "; ".join(filter(None, [name, *note, _get_text(card, "description"), _get_text(card, "notes")]))
-        form = _read_keys(ProfileForm, keys)
-        assert form
         known = self._known_profiles
-        id_ = _choose_id(name, known, lambda it: known[it] == form.given() and self.profiles.get(it, keys) == keys)
-        if id_ not in known:
-            self.profiles[id_], known[id_] = keys, form.given()
+        identity = _identify_profile(build_tree(keys))
+        id_ = _choose_id(name, known, lambda it: known[it] == identity and self.profiles.get(it, keys) == keys)
+        if id_ in known and id_ not in self.profiles:
+            self._by_remark["Left as they are in the scenario already"].append(id_)
+            return
+        self.profiles[id_], known[id_] = keys, identity
+        for attack in attacks:
+            self.attacks |= {attack: self._offered[attack]} if attack in self._offered else {}
         if not _get_text(card, "name"):
             self.remarks.append(f"There is no name on {name}, so its profile is {id_}.")
         elif id_ != _make_id(name):
@@ -119,7 +131,8 @@ class Cast:
             self._by_remark["A card gives no size, so give each vehicle a 'hull', such as [4.5, 2.25]"].append(id_)
         elif not weapons:
             self._by_remark["No attacks are on the card of"].append(id_)
-        if any(get_values(it, "weapon") for it in specials):
+        own = {_get_text(it, "attack") for it, _ in weapons}
+        if any(_get_text(it, "attack") not in own for special in specials for it in _get_items(special, "weapon")):
             self._by_remark["A special effect has a weapon, which is only in the note, for"].append(id_)
 
     def _add_weapon(self, weapon: Node, owner: str) -> str | None:
@@ -132,7 +145,8 @@ class Cast:
         if not (name and typed["range"] and attack) or report.failures:
             fine = {"type": "fight", "strike": 1}
             wrong = (it for it, text in typed.items() if not (text and _read_keys(AttackForm, fine | {it: text})))
-            why = next((f"its {it} is '{_get_text(weapon, it)}'" for it in wrong), "it has no name")
+            key = next(wrong, "name")
+            why = f"its {key} is '{text}'" if (text := _get_text(weapon, key)) else f"it has no {key}"
             why = report.findings[0].what if report.failures else why
             self.remarks.append(f"Left out {owner}'s {name or 'attack'}, as {why}. It is in the profile's note.")
             return None
@@ -142,8 +156,13 @@ class Cast:
             )
         known = self._known_attacks
         if (id_ := _choose_id(name, known, lambda it: replace(known[it], id="") == attack)) not in known:
-            self.attacks[id_], known[id_] = keys | {"range": attack.range, "strike": attack.strike}, attack
+            self._offered[id_], known[id_] = keys | {"range": attack.range, "strike": attack.strike}, attack
         return id_
+
+
+def _identify_profile(profile: Node) -> tuple[str, str]:
+    """Returns what tells one card's profile from another's, however the players have mended its numbers since."""
+    return _get_text(profile, "note"), _get_text(profile, "side").casefold()
 
 
 def is_a_cast(source: Source) -> bool:
@@ -190,10 +209,11 @@ def _get_text(node: Node, key: str) -> str:
     return " ".join(map(_describe_keys, _get_items(node, key)))
 
 
-def _describe_keys(node: Node) -> str:
-    """Returns all of its words, each value after its key."""
+def _describe_keys(node: Node, but: Collection[str] = ()) -> str:
+    """Returns all of its words, each value after its key, `but` for those keys."""
     if isinstance(node, MappingNode):
-        return ", ".join(f"{key.text} {words}" for key, it in node.entries() if (words := _describe_keys(it)))
+        entries = ((key.text, _describe_keys(it)) for key, it in node.entries() if as_word(key.text) not in but)
+        return ", ".join(f"{key} {words}" for key, words in entries if words)
     if isinstance(node, Scalar):
         return "" if node.empty else " ".join(node.text.split())
     return ", ".join(map(_describe_keys, node.items if isinstance(node, SequenceNode) else ()))
@@ -205,6 +225,8 @@ def _name_special(special: Node) -> str:
 
 def _describe_special(special: Node) -> str:
     more = ", ".join(filter(None, (_get_text(special, it) for it in ("description", "weapon"))))
+    if isinstance(special, MappingNode):
+        more = ", ".join(filter(None, [more, _describe_keys(special, but=("name", "description", "weapon"))]))
     return _name_special(special) + (f" ({more})" if more else "")
 
 

@@ -11,6 +11,9 @@ _AS_TYPED = str.maketrans(dict.fromkeys("“”″", '"') | dict.fromkeys("’�
 _CLAUSE_END = re.compile(r"[,.](?!\d)|(?<!\d)[,.]")  # but not a decimal point
 _CONDITION = re.compile(r"\b(vs|if|when|for)\b", re.IGNORECASE)
 _ABBREVIATED = re.compile(r"\b(vs)\.", re.IGNORECASE)  # whose full stop ends no clause
+# What is in brackets is one effect, and so is a sentence from the condition that opens it.
+_WHOLE = re.compile(r"\([^)]*\)|(?:^|(?<=[,.] ))(?:if|when)\b(?:[^.]|\.\d)*", re.IGNORECASE)
+_MASK, _UNMASK = str.maketrans(",.+", "\x01\x02\x03"), str.maketrans("\x01\x02\x03", ",.+")
 _MEANINGS: dict[str, tuple[str, object]] = {
     **{it.replace("_", ""): ("status", it) for it in _STATUSES.split()},
     **{f"-1d{sides}health": ("damage", f"D{sides}") for sides in (3, 6)},
@@ -37,24 +40,31 @@ class Effects:
 
 def read_effects(text: str) -> Effects:
     found = Effects()
-    for clause in _CLAUSE_END.split(_ABBREVIATED.sub("\\1\N{NULL}", " ".join(text.split()))):
-        if _CONDITION.search(clause := clause.replace("\0", ".").strip()):
-            found.for_players.append(clause)
-            continue
-        for words in _split_at_pluses(clause):
-            if meaning := _find_meaning(words):
+    for clause in _split_into_clauses(text):
+        for words in [clause] if _CONDITION.search(clause) else _split_at_pluses(clause):
+            if meaning := _find_meaning(words := words.translate(_UNMASK)):
                 found.understood.append(Effect(words, *meaning))
             else:
                 found.for_players.append(words)
     return found
 
 
+def _split_into_clauses(text: str) -> Iterator[str]:
+    """Yields the clauses of each line, with the marks that join nothing masked."""
+    for line in text.splitlines():
+        masked = _WHOLE.sub(lambda it: it[0].translate(_MASK), _ABBREVIATED.sub("\\1\x02", " ".join(line.split())))
+        yield from map(str.strip, _CLAUSE_END.split(masked))
+
+
 def _split_at_pluses(clause: str) -> Iterator[str]:
     """Yields the effects that are joined. The plus of a bonus, as in `Strike +1`, joins nothing."""
-    for part in re.split(r"\+(?!\d)", clause):
-        pieces = part.split("+")
-        is_joined = all(map(_find_meaning, pieces))
-        yield from filter(None, map(str.strip, pieces if is_joined else [part]))
+    parts: list[str] = []
+    for piece in clause.split("+"):
+        if parts and piece[:1].isdigit() and not _find_meaning(piece):
+            parts[-1] += f"+{piece}"
+        else:
+            parts.append(piece)
+    yield from filter(None, map(str.strip, parts))
 
 
 def _find_meaning(words: str) -> tuple[str, object] | None:

@@ -42,7 +42,8 @@ def get_climbing(table: Table) -> Climbing:
         # Whoever comes up a ladder must be able to get down inside the parapet.
         is_sheer = [
             it.kind != "hill"
-            and (conventions.climb == "ladders" or (it.entry in sheer and not (it.building and it.kind == "wall")))
+            and not (it.building and it.kind == "wall")
+            and (conventions.climb == "ladders" or it.entry in sheer)
             for it in ground.barriers
         ]
         ground.cache[key] = Climbing(np.array(is_sheer, bool), ladders, [_make_stairs(ground, it) for it in houses])

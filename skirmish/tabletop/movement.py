@@ -13,6 +13,7 @@ import shapely
 from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.arrays import Bools, Floats, Points, mark_rows
 from skirmish.geometry.collision import measure_overlap, sweep_core
+from skirmish.geometry.drawing import unite_areas
 from skirmish.geometry.pathfinding import (
     Goal,
     ObstacleCourse,
@@ -23,13 +24,13 @@ from skirmish.geometry.pathfinding import (
     find_chokepoint,
     grow_shapes,
 )
-from skirmish.geometry.shapes import Disc, Index, Point, Prism, Shape, Shapes, Upright, gap, within
+from skirmish.geometry.shapes import Disc, Index, Patch, Point, Prism, Shape, Shapes, Upright, gap, within
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.changes import get_feet
 from skirmish.tabletop.climbing import STEP, get_climbing
-from skirmish.tabletop.model import USUAL_MOVE, Model, Objective, Piece, Spot, Thing, is_foe
+from skirmish.tabletop.model import FLOOR_THICKNESS, USUAL_MOVE, Model, Objective, Piece, Spot, Thing, is_foe
 from skirmish.tabletop.placement import Fault, find_faults, has_room_for, merge_parts
-from skirmish.tabletop.position import ONE_LEVEL, Table, is_level_with, on_one_level
+from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, is_level_with, on_one_level
 
 # The rules of movement as geometry: what is in a model's way, and where it may end.
 
@@ -125,7 +126,7 @@ class Walk:
             step=ONE_LEVEL - LENGTH if model.is_vehicle else STEP + LENGTH,
             ladders=climbing.reach_ladders(self.radius + table.conventions.widest_contact),
             stairs=climbing.stairs,
-            rough=Prisms.of([it for it in ground.parts if it.movement == "rough" and rough_cost > 1]),
+            rough=Prisms.of(list_rough_parts(ground) if rough_cost > 1 else []),
             rough_cost=rough_cost,
         )[self._rows]
 
@@ -205,6 +206,21 @@ class Walk:
         return touches
 
 
+def list_rough_parts(ground: Ground) -> list[Piece]:
+    """Returns the parts of the rough pieces. One with no height lies on the ground, and so on any hill under it."""
+    if "rough" not in ground.cache:
+        parts = [it for it in ground.parts if it.movement == "rough"]
+        hills = [it for it in ground.values() if it.kind == "hill" and it.height]
+        ground.cache["rough"] = parts + [
+            replace(part, shape=Patch(both), elevation=hill.top, height=FLOOR_THICKNESS)  # type: ignore[arg-type]
+            for part in parts
+            for hill in (hills if part.height is None else ())
+            if (both := unite_areas(_outline_part(part) & _outline_part(hill).buffer(_WIDEST_RIM))).area
+        ]
+    found: list[Piece] = ground.cache["rough"]
+    return found
+
+
 def find_pieces_crossed(table: Table, model: Model, way: Way) -> dict[str, float]:
     """Returns how far the centre travels through each piece, in the order in which it meets them."""
     pieces, contact = table.terrain.values(), table.conventions.contact
@@ -216,9 +232,8 @@ def find_pieces_crossed(table: Table, model: Model, way: Way) -> dict[str, float
     for piece in pieces:
         left, bottom, right, top = piece.shape.bounds
         if left <= east and west <= right and bottom <= north and south <= top:
-            inches = np.max(
-                [_measure_through(part, lines, feet, model.height, contact) for part in piece.parts], axis=0
-            )
+            parts = [it for it in list_rough_parts(table.ground) if it.id == piece.id] or piece.parts
+            inches = np.max([_measure_through(it, lines, feet, model.height, contact) for it in parts], axis=0)
             if inches.sum() > 5 * STRAY:
                 first = int((inches > 0).argmax())
                 inside = shapely.intersection(lines[first], _outline_part(piece)) or lines[first]
@@ -232,7 +247,8 @@ def _outline_part(part: Piece) -> Any:
 
 
 def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
-    is_in = (feet + contact + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
+    ankle = 0 if part.movement == "rough" else contact  # the shallowest water slows
+    is_in = (feet + ankle + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
     if part.height is None:  # it lies on the table, under any bridge
         is_in = feet == 0
     return np.where(is_in, shapely.length(shapely.intersection(lines, _outline_part(part))), 0)
@@ -240,6 +256,7 @@ def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, conta
 
 # One question of "can it get there?": the cheapest route, or why there is none.
 
+_WIDEST_RIM = 1.0  # inches by which a centre may overhang a hill
 _MOST_SPARED = 6  # each costs a route
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
 
@@ -263,13 +280,23 @@ class Route:
 
 @dataclass(frozen=True)
 class NoWay:
-    """`names` are those out of action; the foes, doors, or low or sheer pieces that stop it; or the sides of a gap.
+    """`names` are those out of action; the foes, doors or pieces that stop it; or the sides of a gap.
 
     A gap with one name is between that and the board's edge. It is from one of its `ends` to the other.
     """
 
     kind: Literal[
-        "out_of_action", "illegal", "too_steep", "no_ladder", "foes", "doors", "gap", "too_low", "no_room", "walled_off"
+        "out_of_action",
+        "illegal",
+        "too_steep",
+        "no_ladder",
+        "foes",
+        "doors",
+        "gap",
+        "too_low",
+        "no_room",
+        "walled_off",
+        "stairs",
     ]
     names: Sequence[str] = ()
     fault: Fault | None = None
@@ -340,7 +367,19 @@ class Journey:
             return NoWay("doors", [name for name in names if name in doors])
         if names := self._find_sheer_pieces(opened):
             return NoWay("too_steep") if self.model.is_vehicle else NoWay("no_ladder", names)
-        return self._find_low_ceilings(opened) or self._find_narrow_gap(opened) or NoWay("walled_off")
+        found = self._find_bad_stairs(opened) or self._find_low_ceilings(opened) or self._find_narrow_gap(opened)
+        return found or NoWay("walled_off")
+
+    def _find_bad_stairs(self, walk: Walk) -> NoWay | None:
+        """Returns the house in which it must change floors, if that has no stairs or none that its base fits on."""
+        ends = [it for it in (self.model, self._there) if isinstance(it, Model | Objective)]
+        for end in ends if len({it.feet for it in ends}) > 1 else ():
+            floor = self.table.find_piece_under(end if isinstance(end, Model) else replace(end.marker, feet=end.feet))
+            if house := self.table.terrain.get((floor and floor.building) or ""):
+                feet = np.array([house.bottom])
+                if not (house.stairs and walk.course.has_room(np.array([complex(*house.stairs)]), feet, feet)[0]):
+                    return NoWay("stairs", [house.id])
+        return None
 
     @cached_property
     def other_floors(self) -> list[tuple[float, Piece | None]]:

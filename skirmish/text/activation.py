@@ -59,7 +59,8 @@ def _list_remarks(entry: Entry) -> Iterator[str]:
     if result.reason in ("mixed_attacks", "second_ranged_action"):
         yield "If a card or a gadget allows it, add 'card: true'."
     if result.action_spent and entry.so_far.aiming and not ranged:
-        yield "The earlier aim is lost."
+        cannot = isinstance(result, Attacked) and not table.attacks[result.attack].can_aim
+        yield f"The earlier aim is lost{', as this attack cannot be aimed' if cannot else ''}."
     if result.action_spent and isinstance(entry.order, AttackAction):
         if entry.order.card:
             yield "A card or a gadget allows it."
@@ -133,7 +134,7 @@ def _describe_other_floors(entry: Entry) -> list[str]:
 
 
 def _describe_straight_line(result: Moved, distance: float) -> list[str]:
-    is_longer = result.length and inches(result.length) != inches(distance)
+    is_longer = result.length and result.length > distance and inches(result.length) != inches(distance)
     return [f"It is {inches(distance)} in a straight line."] if is_longer else []
 
 

@@ -223,12 +223,15 @@ class MeasurementWords:
         return f"{degrees(self.ruling.outside_arc)} outside the arc"
 
     def explain_arc(self) -> Step:
+        rear = (
+            [f"{self.who} is to the rear of {self.whom}."] if self.measured.from_rear and not self.ruling.shot else []
+        )
         if self.attacker.facing is None:
-            return Step("Arc", "yes", f"In arc: {self.who} has no facing.", rules=[rules.NO_FACING])
+            return Step("Arc", "yes", f"In arc: {self.who} has no facing.", rear, [rules.NO_FACING])
         rule = rules.ARC if self.attacker.arc == USUAL_ARC else rules.own_arc(self.attacker.arc)
         if self.measured.in_arc:
-            return Step("Arc", "yes", "In arc.", rules=[rule])
-        return Step("Arc", "no", f"The nearest part of {self.whom} is {self.how_far_outside()}.", rules=[rule])
+            return Step("Arc", "yes", "In arc.", rear, [rule])
+        return Step("Arc", "no", f"The nearest part of {self.whom} is {self.how_far_outside()}.", rear, [rule])
 
     def why_hidden(self) -> str:
         if (woods := self.ruling.least_woods) is not None:

@@ -236,6 +236,7 @@ def why_no_way(journey: Journey) -> str:
         "foes": f"{names} {are} in the way",
         "too_low": f"{who} is too tall to pass under {names}",
         "no_room": f"nowhere that {who} can get to has room to stand {'on' if journey.objective else 'touching'} it",
+        "stairs": f"{names} has no stairs with room for the base of {who}",
         "walled_off": "it is shut off on every side",
     }[no_way.kind]
 
@@ -262,6 +263,7 @@ def _explain_no_way(journey: Journey) -> Step:
         "no_ladder": [rules.ladders(journey.table.conventions)],
         "foes": [rules.PAST_MODELS],
         "too_low": [rules.SHORTEST_ROUTE],
+        "stairs": [rules.SHORTEST_ROUTE],
         "gap": [rules.SHORTEST_ROUTE, rules.squeeze(journey.table.conventions)],
         "no_room": [*_cite_how_it_ends(journey), rules.LEGAL_END],
     }
@@ -270,11 +272,26 @@ def _explain_no_way(journey: Journey) -> Step:
 
 
 def read_tape(journey: Journey) -> tuple[str, Tone]:
-    """Returns a route in as few words as fit beside a model that is being dragged, and its tone."""
-    if journey.way is None:
+    """Returns a route in as few words as fit beside a model, and its tone."""
+    if (way := journey.way) is None:
         return "no route", "no"
-    (cost, move, over), way = format_lengths(journey), journey.way
+    (cost, move, _), breach = format_lengths(journey), _name_breach(journey)
     how = climb_clause(way) + (f", {inches(way.length)} by the tape" if is_slowed(way) else "")
-    return (
-        (f"{cost}: {over} too far{how}", "no") if (journey.route.moves or 0) > 1 else (f"{cost} of {move}{how}", "yes")
-    )
+    of = f" of {move}" if journey.route.moves in (0, 1) else ""  # its move may be unlimited
+    return (f"{cost}: {breach}{how}", "no") if breach else (f"{cost}{of}{how}", "yes")
+
+
+def tell_move(journey: Journey, to: str) -> str:
+    """Returns a move that has been made, with its cost and its verdict, to follow a player's name."""
+    if (way := journey.way) is None:
+        return f"moved {journey.model.id} to {to}: there is no route"
+    verdict = _name_breach(journey) or "within its move"
+    return f"moved {journey.model.id} {format_lengths(journey)[0]} to {to}{climb_clause(way)}: {verdict}"
+
+
+def _name_breach(journey: Journey) -> str | None:
+    """Returns why a route is no legal move, if it is not."""
+    if held := list_holding_statuses(journey.model):
+        return f"it may not move while {status_name(held[0])}"
+    is_too_far = (journey.route.moves or 0) > 1 and get_stated_move(journey.table, journey.model) != math.inf
+    return f"{format_lengths(journey)[2]} too far" if is_too_far else None

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.attack import DOUBT_NEEDS, REACH_ACROSS, count_damage, list_repeated_statuses, score_dice
-from skirmish.tabletop.model import Attack
+from skirmish.tabletop.model import Attack, is_foe
 from skirmish.tabletop.position import ONE_LEVEL
 from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot import Contest, Exchange, Modifier, Pool, Shot
@@ -106,7 +106,7 @@ def _describe_effect(exchange: Exchange) -> str:
     changes = [status_name(status) for status in after.statuses if status not in before.statuses]
     if after.health != before.health:
         changes.insert(0, f"Health {before.health} to {after.health}")
-    return f": {', '.join(changes) or 'no effect'}"
+    return f": {', '.join(changes) or 'no Health lost'}"
 
 
 def _describe_chance_against(shot: Shot, name: str, contest: Contest) -> str:
@@ -174,8 +174,9 @@ def tell_briefly(ruling: Ruling, footnotes: Sequence[str] = ()) -> list[str]:
     if shot.working.doubt_die:
         lines.insert(0, f"The doubt roll is {shot.working.doubt_die}.")
     lines[_MOST_ROLL_LINES - 1 :] = [" ".join(lines[_MOST_ROLL_LINES - 1 :])]
-    card = [words.describe_the_players_part()] if shot.for_players and shot.outcome != "refused" else []
-    return [*filter(None, [words.give_verdict()[0], *lines, " ".join([*card, *(f"{it}." for it in footnotes)])])]
+    applies = shot.for_players and shot.outcome != "refused" and (shot.hits or not shot.rolls)
+    last = [*words.list_dice_given_anyway(), *([words.describe_the_players_part()] if applies else [])]
+    return [*filter(None, [words.give_verdict()[0], *lines, " ".join([*last, "; ".join(footnotes)]).strip()])]
 
 
 class ShotWords:
@@ -298,14 +299,25 @@ class ShotWords:
     def describe_the_players_part(self) -> str:
         return f"For the players to apply: {'; '.join(self.shot.for_players)}."
 
+    def _count_dice_given_anyway(self, name: str) -> int:
+        """Returns how many dice are rolled for a model that may buy none, if that is more than one; or else 0."""
+        options = self.shot.working.options
+        dice = options.strike_dice if name == self.who else options.defence_dice
+        return dice if dice > 1 and (name == self.who or "stunned" not in self.shot.disadvantaged[name]) else 0
+
+    def list_dice_given_anyway(self) -> list[str]:
+        given = {name: self._count_dice_given_anyway(name) for name in self.shot.disadvantaged}
+        return [f"{name} has {dice} dice, but may buy none." for name, dice in given.items() if dice]
+
     def _explain_extra_dice(self) -> Iterator[Step]:
-        shot, options, lines = self.shot, self.shot.working.options, []
-        lines += [f"{name} is fighting {listed(it)}: a risky shot." for name, it in shot.working.risks.items()]
+        shot, lines = self.shot, []
+        for name, friends in shot.working.risks.items():
+            how = "is fighting" if is_foe(self.attacker, self.table.models[name]) else "is touching"
+            lines.append(f"{name} {how} {listed(friends)}: a risky shot.")
         for name, reasons in shot.disadvantaged.items():
             why = listed([_DISADVANTAGES.get(it) or status_name(it) for it in reasons])
-            dice = options.strike_dice if name == self.who else options.defence_dice
-            is_rolled = dice > 1 and (name == self.who or "stunned" not in reasons)
-            anyway = f" The {dice} that the players give are rolled, as a card may allow them." if is_rolled else ""
+            dice = self._count_dice_given_anyway(name)
+            anyway = f" The {dice} that the players give are rolled, as a card may allow them." if dice else ""
             lines.append(f"{why[0].upper()}{why[1:]}, so {name} may buy no extra dice.{anyway}")
         if lines:
             yield Step(

@@ -19,6 +19,7 @@ from skirmish.svg.elements import define_patterns, markup, number
 from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, USUAL_MOVE, Model, Piece, Thing
 from skirmish.text.measurement import label_with_height
 from skirmish.web.editing.floors import list_levels
+from skirmish.web.editing.models import list_overrides
 
 Json = dict[str, object]
 
@@ -40,7 +41,7 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
         "extent": table.extent(),
         "conventions": asdict(table.conventions) | {"move": format_move(table.conventions.move)},
         "attacks": [
-            asdict(it) | {"effects": scenario.get_entries("attacks")[name].effects}
+            asdict(it) | {"written": dump_form(scenario.get_entries("attacks")[name])}
             for name, it in table.attacks.items()
         ],
         "profiles": {
@@ -79,6 +80,7 @@ def _serialise_model(scenario: Scenario, model: Model) -> Json:
         **_serialise_footprint(footprint.moved_to((0, 0), 0), model.is_vehicle),
         "body": model.body.radius if model.body != footprint else None,
         "profile": roster.listings[model.id].values.get("profile"),
+        "overrides": list_overrides(scenario, model.id),
         "illegal": model.id in roster.arrangement.blamed,
         **{key: getattr(model, key) for key in (*MODEL_TRAITS, "touching", "facing", "faces", "feet", "is_vehicle")},
         "move": format_move(model.move),

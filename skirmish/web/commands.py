@@ -11,25 +11,28 @@ from skirmish.dice import make_seed
 from skirmish.errors import SkirmishError
 from skirmish.files.yaml_merge import Keys, find_differences, merge_texts
 from skirmish.scenario import Scenario
+from skirmish.tabletop.model import is_foe
 from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
-from skirmish.text.figures import listed, named
+from skirmish.text.figures import listed, named, point
+from skirmish.text.route import tell_move
 from skirmish.text.shot import explain
 from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.editing.cases import apply_result, with_case
 from skirmish.web.editing.change import Change
 from skirmish.web.editing.entries import Rename
-from skirmish.web.editing.models import AddModel
+from skirmish.web.editing.models import AddModel, MoveModel
 from skirmish.web.editing.values import SECTIONS
 from skirmish.web.messages import Dispute, Message, Modifiers, Spot
+from skirmish.web.queries import serialise_tape
 from skirmish.web.records import ChangeResult, Renaming, Snapshot
-from skirmish.web.shot import fit_to_table, needs_dice, rule
+from skirmish.web.shot import choose_attack, fit_to_table, needs_dice, rule
 
 Token = Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]
 
 
 class Pick(Message):
-    """`either` takes whichever part is free, the attacker's first."""
+    """`either` takes whichever part is free, the attacker's first. A friend of the attacker takes its place."""
 
     do: Literal["attacker", "target", "either"]
     id: str | Spot
@@ -107,7 +110,7 @@ class Submission(Message):
 # The shared shot: who attacks what, the modifiers and the dice, and which changes to the table it outlasts.
 
 NO_DICE = {"dice": None, "seed": None}
-CLEARED = "That cleared the dice."
+CLEARED = "That cleared the dice, and nothing was applied."
 _WIDEST_BLAST = 5  # inches
 # With another of these, each die would be for something else.
 _ORDERING = [it.name for it in fields(ShotOptions) if it.metadata.get("orders_dice")]
@@ -125,15 +128,18 @@ def list_modifiers(dispute: Dispute) -> list[str]:
 
 
 def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
-    """Returns the new dispute. Taking the other part swaps the two. Aim, doubt and modifiers go with the old pair."""
+    """Returns the new dispute. Taking the other part swaps the two. All else follows from the new pair."""
     attacker, target, name = dispute.attacker, dispute.target, pick.id
     if isinstance(name, str):
         look_up = scenario.table.thing if pick.do == "target" else scenario.table.model
         look_up(name)  # refuses what is not on the table
+    elif pick.do != "target":
+        raise SkirmishError("only a target can be a spot")
     if pick.do == "either" and (name in (attacker, target) or (attacker and target)):
         return dispute
-    if pick.do == "target" or (pick.do == "either" and attacker):
-        former = target if isinstance(target, str) and target in scenario.table.models else None
+    models = scenario.table.models
+    if pick.do == "target" or (pick.do == "either" and attacker and is_foe(models[attacker], models[str(name)])):
+        former = target if isinstance(target, str) and target in models else None
         attacker, target = former if attacker == name else attacker, name
     elif isinstance(name, str):
         attacker, target = name, attacker if target == name else target
@@ -141,15 +147,17 @@ def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
         return dispute
     is_another_spot = isinstance(target, tuple) and isinstance(dispute.target, tuple) and attacker == dispute.attacker
     kept = dispute.model_copy(update=NO_DICE | {"doubt": False}) if is_another_spot else reset_shot(dispute)
-    return fit_to_table(kept.model_copy(update={"attacker": attacker, "target": target}), scenario.table)
+    attack = dispute.attack if attacker == dispute.attacker or dispute.attack is None else True
+    picked = kept.model_copy(update={"attacker": attacker, "target": target, "attack": attack})
+    return choose_attack(fit_to_table(picked, scenario.table), scenario.table)
 
 
 def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     dispute = apply_pick(snapshot.dispute, pick, snapshot.scenario)
     lost = snapshot.dispute.has_dice and not dispute.has_dice
     words = f"set {dispute.attacker} against {named(dispute.target)}" if dispute.attacker and dispute.target else ""
-    details = [CLEARED] if lost else []
-    return ChangeResult(replace(snapshot, dispute=dispute), words, details=details, can_be_undone=lost)
+    details, notice = ([CLEARED], f"{CLEARED} Undo brings them back.") if lost else ([], None)
+    return ChangeResult(replace(snapshot, dispute=dispute), words, (), details, notice, can_be_undone=lost)
 
 
 def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
@@ -169,6 +177,8 @@ def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
 def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
     dispute, scenario = snapshot.dispute, snapshot.scenario
     dice: dict[str, object]
+    if throw.do == "clear_dice" and dispute.has_dice and list_modifiers(dispute) and _has_missed(scenario, dispute):
+        return ChangeResult(replace(snapshot, dispute=reset_shot(dispute)), "cleared the dice and the modifiers")
     if throw.do == "clear_dice" or (throw.do == "back_a_die" and not dispute.dice):
         dice, words = dict(NO_DICE), "cleared the dice"
     elif throw.do == "back_a_die" and dispute.dice:
@@ -186,6 +196,12 @@ def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
         dice = {"dice": None, "seed": make_seed()} if throw.do == "roll" else {"dice": ()}
         words = f"rolled for {shot}, with seed {dice['seed']}" if throw.do == "roll" else f"took dice for {shot}"
     return _with_dispute(snapshot, dispute.model_copy(update=dice), words)
+
+
+def _has_missed(scenario: Scenario, dispute: Dispute) -> bool:
+    """Returns whether the shot is over, with nothing to apply."""
+    ruling, next_die = rule(scenario, dispute)
+    return not next_die and not (ruling.shot and ruling.shot.hits)
 
 
 def _with_dispute(snapshot: Snapshot, dispute: Dispute, words: str) -> ChangeResult:
@@ -209,6 +225,9 @@ def carry_shot_over(dispute: Dispute, before: Scenario, after: Scenario) -> Disp
     kept = fit_to_table(dispute, after.table)
     if (kept.attacker, kept.target) != (dispute.attacker, dispute.target):
         return reset_shot(kept)
+    was, now = (it.table.models.get(kept.attacker or "") for it in (before, after))
+    if was and now and (was.at, was.feet) != (now.at, now.feet):  # as in an activation, a move loses the aim
+        kept = kept.model_copy(update={"aim": False})
     return kept.model_copy(update=NO_DICE | {"doubt": False}) if bears_on(dispute, before, after) else kept
 
 
@@ -252,17 +271,35 @@ def alter_table(snapshot: Snapshot, change: Change, run_from: Snapshot | None = 
         renaming = Renaming(change.section, change.id, edited.made)
         renamed = replace(result.after, dispute=snapshot.dispute.follow_renaming(*renaming))
         result = replace(result, after=renamed, details=(), renaming=renaming)
+    if isinstance(change, MoveModel):
+        result = _measure_move(result, change, (run_from or snapshot).scenario)
     if isinstance(change, AddModel) and edited.made:
         dispute = apply_pick(result.after.dispute, Pick(do="either", id=edited.made), edited.scenario)
         result = replace(result, after=replace(result.after, dispute=dispute))
     return replace(result, made=edited.made, notice=" ".join(filter(None, [edited.notice, *result.details])) or None)
 
 
+def _measure_move(result: ChangeResult, move: MoveModel, start: Scenario) -> ChangeResult:
+    """Returns the result with the move's route, cost and verdict, if it went from one legal position to another."""
+    end = result.after.scenario
+    if start.table_errors or end.table_errors:
+        return result
+    journey = move.plan_journey(start.table, end.table)
+    try:
+        return replace(
+            result, words=tell_move(journey, point(end.table.model(move.id).at)), tape=serialise_tape(journey)
+        )
+    except SkirmishError:  # past the limits of a route, models can still be moved
+        return result
+
+
 def apply_shot_result(snapshot: Snapshot, ruling: Ruling) -> ChangeResult:
     edited = apply_result(snapshot.scenario, ruling)
     assert ruling.shot and edited.notice
-    dispute, target = reset_shot(snapshot.dispute), ruling.shot.after.get(str(snapshot.dispute.target))
-    if target and not target.health:  # so that the next tap is the next target
+    dispute, fallen = reset_shot(snapshot.dispute), [it for it, now in ruling.shot.after.items() if not now.health]
+    if dispute.attacker in fallen:
+        dispute = Dispute()
+    elif dispute.target in fallen:  # so that the next tap is the next target, or the next attacker
         dispute = dispute.model_copy(update={"target": None})
     return ChangeResult(
         replace(snapshot, scenario=edited.scenario, dispute=dispute),

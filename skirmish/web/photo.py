@@ -111,7 +111,8 @@ def _centre_points(points: Array) -> NDArray[np.complex128]:
 
 MOST_PIXELS = 70_000_000
 LONGEST_SIDE = 2400  # pixels, of the upright picture and of the straightened one
-AROUND = 30  # inches of table that are kept on each side of a mat or a sheet, if the photo shows them
+AROUND = (30, 22, 16, 12, 9, 6, 4, 2, 0)  # inches of table round a mat or a sheet: the most that is good enough
+MOST_TOLERANCE = 1  # inches; with more, a die would allow shots through walls
 _FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "HEIF")
 _UNSEEN = (228, 228, 228)
 _STEP = 0.05  # inches, to which the tolerance is rounded up
@@ -206,20 +207,27 @@ def straighten_photo(photo: Photo) -> Straightened:
     size = _read_side("the width", photo.size[0]), _read_side("the depth", photo.size[1])
     taps = order_taps(photo.taps, size, image.size, swapped=photo.swapped)
     to_photo = compute_homography(list_corners(size), taps)
-    margin = 0 if photo.is_board else AROUND
-    seen = _clip_to_view(to_photo, image.size, shapely.box(-margin, -margin, size[0] + margin, size[1] + margin))
-    if not seen.area:
-        raise SkirmishError("those corners are outside the photo; drag each onto a corner")
-    if photo.is_board:
-        corner, board = (0.0, 0.0), (round(size[0], 6), round(size[1], 6))
-    else:
+    by_tap = dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
+    zooms = np.array([by_tap[x, y] for x, y in taps])
+    board: Point
+    for margin in (0,) if photo.is_board else AROUND:
+        seen = _clip_to_view(to_photo, image.size, shapely.box(-margin, -margin, size[0] + margin, size[1] + margin))
+        if not seen.area:
+            raise SkirmishError("those corners are outside the photo; drag each onto a corner")
         west, south, east, north = seen.bounds
         corner, board = (west, south), (math.ceil(east - west), math.ceil(north - south))
-    spots, zooms = _sample_spots(seen), dict(zip(photo.taps, photo.zooms or (1,) * 4, strict=True))
-    scale = min(photo.screen[0] / board[0], photo.screen[1] / board[1]) if photo.screen else math.inf
-    error = estimate_likely_error(taps, size, spots, np.array([zooms[x, y] for x, y in taps]), scale)
+        if photo.is_board:
+            corner, board = (0.0, 0.0), (round(size[0], 6), round(size[1], 6))
+        scale = min(photo.screen[0] / board[0], photo.screen[1] / board[1]) if photo.screen else math.inf
+        if (error := estimate_likely_error(taps, size, spots := _sample_spots(seen), zooms, scale)) <= MOST_TOLERANCE:
+            break
+    else:
+        advice = "zoom in to set each corner, hold the camera higher, or use the corners of something larger"
+        raise SkirmishError(f'things would be about {error:.1f}" out, which is too much to rule by; {advice}')
     tolerance = round(math.ceil(error / _STEP) * _STEP, 2)
     note = _write_note(tolerance, photo.is_board, blames_screen=error > 1.25 * estimate_likely_error(taps, size, spots))
+    if not photo.is_board and margin < AROUND[0]:
+        note = f'Only what is within {margin}" of those corners is good enough, so the board ends there. {note}'
     picture = _warp_to_plan(image, to_photo, seen, corner, board)
     return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
 

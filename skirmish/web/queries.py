@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field, JsonValue, TypeAdapter
 
 from skirmish.analysis.candidates import Roaming
+from skirmish.analysis.deployment import list_sides_with_zones
 from skirmish.analysis.fairness import Reviewing
 from skirmish.analysis.position_search import FiringSpot, SpotSearch
 from skirmish.analysis.sight_map import FieldOfFire, Lattice, Prospect, map_field_of_fire
@@ -21,6 +22,7 @@ from skirmish.questions import QUESTIONS, Question, ReviewQuestion
 from skirmish.scenario import MISPLACED, Scenario
 from skirmish.svg.ruling import draw_heights, draw_overlay
 from skirmish.svg.sight_map import get_surveyed_area
+from skirmish.tabletop.model import is_foe
 from skirmish.tabletop.movement import Journey
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
@@ -131,8 +133,12 @@ def _serialise_explanation(told: Explanation) -> Json:
 def _serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
     """Returns the ruling for the page. If it is not whole, the slow traced shadow and views of heights follow."""
     told, shot = explain(ruling, pending=True), ruling.shot
+    is_a_friend = bool(shot and ruling.target.model and not is_foe(ruling.attacker, ruling.target.model))
     return {
         **_serialise_explanation(told),
+        "attack": shot and shot.attack,
+        "is_a_friend": is_a_friend,
+        **({"tone": "doubt"} if is_a_friend and told.tone == "yes" else {}),
         "named": [*(shot.targets if shot else ()), *ruling.hidden_by, *ruling.giving_cover],
         "has_heights": ruling.levels is not None,
         "is_whole": ruling.plan_view.shadow_is_exact and ruling.levels is None,
@@ -190,11 +196,13 @@ class Tape(Query):
     change: MoveModel
 
     def answer(self, scenario: Scenario) -> Json:
-        table = require_legal_table(scenario)
-        ends = self.change.drag(scenario).models[self.change.id]
-        journey = Journey(table, table.model(self.change.id), (*ends.at, ends.feet) if table.has_heights else ends.at)
-        words, tone = read_tape(journey)
-        return {"at": ends.at, "route": journey.way and serialise_way(journey.way), "words": words, "tone": tone}
+        return serialise_tape(self.change.plan_journey(require_legal_table(scenario), self.change.drag(scenario)))
+
+
+def serialise_tape(journey: Journey) -> Json:
+    words, tone = read_tape(journey)
+    way = journey.way and serialise_way(journey.way)
+    return {"model": journey.model.id, "at": journey.to[:2], "route": way, "words": words, "tone": tone}
 
 
 class Reach(Query):
@@ -219,6 +227,8 @@ class Ask(Query):
     def answer(self, scenario: Scenario) -> Json:
         if (kind := _QUESTIONS.get(self.name)) is None:
             raise SkirmishError(f"there is no question '{self.name}'")
+        if self.name == "review" and len(list_sides_with_zones(scenario.table)) < 2:  # a file's advice is no use here
+            raise SkirmishError("a review needs a zone for each of two sides; draw one, or add a strip under Table")
         answer = kind.validate_python(self.options).ask(require_legal_table(scenario))
         return _serialise_explanation(answer.explain()) | {"areas": [], "spots": []} | _mark_answer(answer.working)
 

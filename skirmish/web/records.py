@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from skirmish.files.yaml_merge import Keys, do_keys_overlap
 from skirmish.scenario import Scenario
@@ -70,6 +70,7 @@ class ChangeResult:
     made: str | None = None
     renaming: Renaming | None = None
     can_be_undone: bool = True
+    tape: dict[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ class LogEntry:
     renaming: Renaming | None = None
     over: Sequence[int] = ()
     is_another_table: bool = False
+    tape: dict[str, Any] | None = None  # a move's route, cost and verdict
 
 
 @dataclass(frozen=True)

@@ -2,12 +2,14 @@
 
 import errno
 import os
+import re
 import secrets
 import socket
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from ipaddress import IPv4Address, IPv4Network
+from pathlib import Path
 
 import ifaddr
 import uvicorn
@@ -21,6 +23,8 @@ from skirmish.errors import SkirmishError
 
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture. page/server.js tells the player this figure
+
+_COOKIE_LASTS = 30 * 24 * 60 * 60  # seconds, so that it outlasts a phone's browser
 
 HEADERS = {
     "content-security-policy": (
@@ -53,6 +57,22 @@ class AccessPolicy:
         return self.token is None or secrets.compare_digest(token.encode(errors="replace"), self.token.encode())
 
 
+def keep_token(journal: Path | None, *, afresh: bool) -> str:
+    """Returns the table's token. It is kept beside its journal, so that phones stay in when the server restarts."""
+    token = secrets.token_urlsafe(16)
+    if journal is None:
+        return token
+    path = journal.with_name(f"{journal.name}-token")
+    try:
+        if not afresh and path.exists() and len(kept := path.read_text("ascii", "ignore")) == len(token):
+            return kept
+        path.touch(0o600)
+        path.write_text(token, "ascii")
+    except OSError as error:
+        raise SkirmishError(f"cannot keep the table's link in {path}: {error.strerror}; make room there") from None
+    return token
+
+
 @dataclass(frozen=True)
 class Guard:
     app: ASGIApp
@@ -80,7 +100,7 @@ class Guard:
             return PlainTextResponse("Only the table's own page may ask that.", 403)
         if policy.token and is_front_page and policy.accepts_token(request.query_params.get("token", "")):
             welcome = RedirectResponse("/", 303)  # takes the token out of the address bar
-            welcome.set_cookie(cookie, policy.token, httponly=True, samesite="lax")
+            welcome.set_cookie(cookie, policy.token, _COOKIE_LASTS, httponly=True, samesite="lax")
             return welcome
         if not policy.accepts_token(request.cookies.get(cookie, "")):
             return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
@@ -95,14 +115,24 @@ MOST_CONNECTIONS = 256
 _LONGEST_MESSAGE = 1024  # bytes; over its WebSocket, a page says only how far it has zoomed
 # Likeliest first: a home or a club's network, a larger one, and then a phone's hotspot or a container's.
 _LOCAL_NETWORKS = [IPv4Network(network) for network in ("192.168.0.0/16", "10.0.0.0/8", "172.16.0.0/12")]
+# No phone is on the network of a virtual machine, a container or a VPN.
+_VIRTUAL = re.compile(
+    r"virtual|vbox|vmnet|vmware|hyper-v|docker|podman|vpn|^(br-|virbr|veth|lx[cd]|u?tun|tap|wg|zt)", re.I
+)
 _BUSY = {errno.EADDRINUSE, getattr(errno, "WSAEADDRINUSE", errno.EADDRINUSE)}
 
 
 def find_lan_addresses() -> list[str]:
-    """Returns this machine's addresses on private networks, read from its adapters. Nothing is sent."""
-    own = [IPv4Address(it.ip) for adapter in ifaddr.get_adapters() for it in adapter.ips if isinstance(it.ip, str)]
-    if found := [str(address) for network in _LOCAL_NETWORKS for address in own if address in network]:
-        return list(dict.fromkeys(found))
+    """Returns this machine's addresses on private networks, the likeliest for a phone first. Nothing is sent."""
+    ranked = sorted(
+        (bool(_VIRTUAL.search(adapter.nice_name)), rank, it.ip)
+        for adapter in ifaddr.get_adapters()
+        for it in adapter.ips
+        for rank, network in enumerate(_LOCAL_NETWORKS)
+        if isinstance(it.ip, str) and IPv4Address(it.ip) in network
+    )
+    if ranked:
+        return list(dict.fromkeys(address for *_, address in ranked))
     raise SkirmishError("this machine is on no local network; join the phones' Wi-Fi, or leave out --lan")
 
 

@@ -1,5 +1,6 @@
 """The shared table, which makes changes one at a time and lends its scenario to each request."""
 
+import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -268,6 +269,8 @@ class SharedTable:
         return alter_table(snapshot, change, run.before if run else None)
 
     def _rename_player(self, player: Player, name: str) -> ChangeResult:
+        if re.fullmatch(r"player ?\d+", name.casefold()) and name != f"Player {player.number}":
+            raise SkirmishError(f"{name} is what a newcomer may be called; choose another name")
         if not name or any(it.name == name and it != player for it in self.journal.read_players().values()):
             raise SkirmishError(f"another player is called {name}; choose another name" if name else "type a name")
         self.journal.rename_player(player.number, name)
@@ -293,6 +296,7 @@ class SharedTable:
             details=[it[: 2 * _LONGEST_WORDS] for it in result.details[:_MOST_DETAILS]],
             subjects=result.subjects,
             renaming=result.renaming,
+            tape=result.tape,
             over=sorted({it.player for it in overtaken if it.player}),
             is_another_table=snapshot.begun != now.snapshot.begun,
         )

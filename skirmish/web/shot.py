@@ -6,6 +6,7 @@ from copy import copy
 from skirmish.dice import Face, GivenDice, make_dice
 from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
+from skirmish.tabletop.attack import check_range
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.web.messages import Dispute
@@ -23,6 +24,17 @@ def fit_to_table(dispute: Dispute, table: Table) -> Dispute:
     if attack is not None and attack not in attacker.attacks:
         attack = next(iter(attacker.attacks), True)
     return dispute.model_copy(update={"target": target, "attack": attack})
+
+
+def choose_attack(dispute: Dispute, table: Table) -> Dispute:
+    """Returns the dispute with its own attack if that reaches its target, or else the attacker's first that does."""
+    attacker, chosen = table.models.get(dispute.attacker or ""), dispute.attack_id
+    if not (attacker and chosen and isinstance(dispute.target, str) and dispute.target in table.models):
+        return dispute
+    target = table.target(attacker, dispute.target)
+    attacks = [table.attacks[it] for it in (chosen, *attacker.attacks)]
+    reaching = (it.id for it in attacks if check_range(table, attacker, target, it).in_range)
+    return dispute.model_copy(update={"attack": next(reaching, chosen)})
 
 
 def needs_dice(ruling: Ruling) -> bool:

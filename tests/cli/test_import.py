@@ -63,7 +63,7 @@ def test_a_file_that_differs_needs_force(name):
 @pytest.mark.parametrize("name", ["crypt.yaml", "crypt.png"])
 def test_not_even_force_replaces_the_map(name):
     Path("crypt.dd2vtt").rename(name)
-    assert " itself; name another file" in run("--force", file=name).output
+    assert "is the map itself" in run("--force", file=name).output
     assert files() == {name: CRYPT}
 
 

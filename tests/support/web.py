@@ -22,7 +22,7 @@ DEVICES = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
-PATIENCE = 30_000  # milliseconds; only a failure waits so long
+PATIENCE = 9_000  # milliseconds; only a failure waits so long
 
 _TO_PIXELS = """([id, x, y]) => {
     const at = new DOMPoint(x, y).matrixTransform(document.getElementById(id).getScreenCTM());
@@ -35,16 +35,16 @@ _NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => requestAnimatio
 
 
 @contextmanager
-def served(path, token=None, port=0):
+def served(path, token=None, port=0, name=LOOPBACK):
     """Gives the link. The socket is listening already, so nothing needs to wait for the server."""
     sockets = listening.listen([LOOPBACK], port)
-    door = AccessPolicy(sockets[0].getsockname()[1], token=token)
+    door = AccessPolicy(sockets[0].getsockname()[1], [name], token)
     table = SharedTable(ScenarioFile(path))
     server = listening.make_server(build_app(table, door))
     thread = threading.Thread(target=server.run, args=[sockets])
     thread.start()
     try:
-        yield door.link()
+        yield door.link(name)
     finally:
         server.should_exit = True
         thread.join()

@@ -1,5 +1,3 @@
-import os
-import shutil
 from contextlib import ExitStack, closing
 
 import pytest
@@ -7,6 +5,7 @@ from playwright.sync_api import sync_playwright
 
 from skirmish.web.scenario_file import ScenarioFile
 from skirmish.web.session import SharedTable
+from tests.support.browsers import find_program
 from tests.support.seats import YARD, Seat
 from tests.support.web import QUIET, Player, Server, served
 
@@ -19,14 +18,14 @@ BROWSERS = [
 
 
 @pytest.fixture(scope="session")
-def browser():
-    found = next(filter(None, map(shutil.which, BROWSERS)), None)
-    if found is None and os.environ.get("CI") == "true":
-        pytest.fail("there is no Chromium on PATH, and CI must run the browser tests")
-    if found is None:
-        pytest.skip("there is no Chromium on PATH; install it to run the browser tests")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=QUIET)
+def playwright():
+    with sync_playwright() as started:
+        yield started
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return playwright.chromium.launch(executable_path=find_program(*BROWSERS), args=QUIET)
 
 
 @pytest.fixture(autouse=True)

@@ -127,10 +127,10 @@ def test_panning_and_zooming_keep_the_point_under_the_hand(visit, device):
 
 def test_the_keyboard_alone_builds_and_settles_a_shot(visit, file):
     player = visit("desktop")
-    player.keys("m")  # the cross starts in the middle of the view, at 18, 11
+    player.keys("m", "ArrowUp")  # the cross starts in the middle of the view, at 18, 10
     player.keys("Enter", *["ArrowRight"] * 5, "Enter")
     player.sees("hero-1 can attack villain-1")
-    player.keys("d", *["ArrowUp"] * 3, "Enter", "ArrowRight", "ArrowUp", "Enter", "Escape")
+    player.keys("d", *["ArrowUp"] * 4, "Enter", "ArrowRight", "ArrowUp", "Enter", "Escape")
     player.keys("Tab", "ArrowLeft")
     player.keys("h", "h", "ArrowDown")
     player.keys("e", "Escape", "Tab", "Tab")
@@ -145,7 +145,7 @@ def test_the_keyboard_alone_builds_and_settles_a_shot(visit, file):
     assert table.terrain["building-1"].shape.core.bounds == (17.75, 13.75, 18.75, 15)
     assert table.models["hero-1"].facing == 180
     assert table.models["villain-1"].at == pytest.approx((18 + 25 * MM, 11), abs=1e-7)
-    player.keys("r", "Tab", "Tab", "Tab", "Tab", "Enter")
+    player.keys("r", "Enter")
     player.sees("and hits|but misses")
     for name in ("Clear the dice", "Enter our dice"):
         player.button(name).press("Enter")
@@ -236,12 +236,12 @@ def test_names_are_text_and_a_broken_file_is_mended_in_the_page(visit):
 def test_a_map_opens_with_its_picture_and_a_foreign_file_is_refused(visit):
     player = visit("phone", path=None)
     wall = maps.saved([(5, 0), (5, 8)], picture=photos.Camera().photo())
-    player.upload("cellar.dd2vtt", wall, "Menu", "Open a scenario or a map…")
+    player.upload("cellar.dd2vtt", wall, "Menu", "Open a scenario, a map or a cast…")
     expect(player.page.locator("#ground image")).to_be_visible()
     player.press("Models")
     player.tap((2, 4), (8, 4))
     player.sees("hidden by")
-    player.upload("cut.dd2vtt", wall[:200], "Menu", "Open a scenario or a map…")
+    player.upload("cut.dd2vtt", wall[:200], "Menu", "Open a scenario, a map or a cast…")
     expect(player.notice).to_contain_text("cut.dd2vtt")
     assert b"villain-1" in player.download("Download")
 
@@ -249,7 +249,7 @@ def test_a_map_opens_with_its_picture_and_a_foreign_file_is_refused(visit):
 def test_a_file_that_is_over_the_cap_is_refused_with_advice(visit, monkeypatch):
     monkeypatch.setattr("skirmish.web.app.MOST_BYTES", 1000)
     player = visit("phone", path=None)
-    player.upload("huge.dd2vtt", b" " * 1001, "Menu", "Open a scenario or a map…")
+    player.upload("huge.dd2vtt", b" " * 1001, "Menu", "Open a scenario, a map or a cast…")
     expect(player.notice).to_contain_text("use a smaller file")
 
 
@@ -296,3 +296,28 @@ def test_on_a_small_phone_each_die_and_each_roll_says_whose_it_is(visit):
     expect(player.page.get_by_text("guard's defence roll")).to_be_in_viewport(ratio=1)
     player.press("6", "1", "1", "6")
     expect(player.page.locator("#dice .finding")).to_have_text([re.compile("guard"), re.compile("dog")])
+
+
+def test_open_takes_a_cast_whose_profiles_are_then_offered(visit, file):
+    cast = b"__card: model\nname: Night Porter\nhealth: 2\nstats: {defence: 7}\n"
+    cast += b"weapons: [{type: Melee, attack: Torch, range: 0, strike: 6, effects: 0 Health + Stunned}]\n"
+    player = visit("phone", "board: {width: 24, depth: 16}\n")
+    player.upload("hotel.yaml", cast, "Menu", "Open a scenario, a map or a cast…")
+    player.press("villains", "OK")
+    player.tap((8, 8))
+    porter = saved(player, file).models["night-porter-1"]
+    assert (porter.side, porter.defence, porter.attacks) == ("villains", 7, ("torch",))
+
+
+def test_the_forms_lose_nothing_and_name_the_right_thing(visit, file):
+    text = "board: {width: 24, depth: 16}\nmodels: {spy: {at: [2, 2]}, dog: {at: [6, 2]}}\nterrain:\n"
+    text += "  wall: {kind: wall, line: [[4, 8], [20, 8]], openings: {slit: {kind: window, from: 7, width: 2}}}\n"
+    player = visit("desktop", text)
+    player.press("Selected"), player.choose("Model or piece", "slit"), player.type("Name", "loophole")
+    player.choose("Model or piece", "spy"), player.unfold("Place by tape"), player.press("Place it")
+    expect(player.notice).to_have_text("Type a distance and a bearing first.")
+    player.press("Table"), player.type("Board width", "")
+    player.press("Text")
+    expect(player.page.locator("#lines")).to_have_text("1 2 3 4 5")
+    table = saved(player, file)
+    assert (set(table.terrain), table.board.width, table.board.depth) == ({"wall", "loophole"}, 24, 16)

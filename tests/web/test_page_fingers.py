@@ -79,12 +79,46 @@ def test_on_a_crowded_table_a_drag_pans_unless_it_starts_on_a_base(visit, file):
     expect(player.model("thug-6", "45, 27")).to_be_attached()
 
 
-def test_a_handle_that_lies_over_a_small_base_gives_way_to_it(visit):
+def test_the_turning_handle_keeps_clear_of_other_bases_and_a_near_miss_turns_nobody(visit, file):
     player = visit("phone", FULL_GAME)
     player.tap((32, 42))
-    assert math.dist(player.handle("Turn"), (30, 35)) * player.scale() < 14
-    player.drag((30, 35), (30, 38))
-    expect(player.model("robot", "30, 38")).to_be_attached()
+    assert math.dist(handle := player.handle("Turn"), (30, 35)) * player.scale() > 20
+    player.drag((30, 35 - 9 / player.scale()), (26, 33))  # about 6 pixels off the robot's rim
+    expect(player.status).to_have_text("Saved: game.yaml")
+    player.press("Fit the board")
+    player.drag(handle, (handle[0] + 4, handle[1]), (40, 42))
+    turned = next(it for it in saved(player, file).models.values() if it.at == (32, 42))
+    assert (turned.facing, load_scenario(file).table.models["robot"].at) == (0, (30, 35))
+
+
+def test_a_short_slow_drag_moves_a_model_and_a_status_ends_in_one_tap(visit, file):
+    player = visit("phone", YARD.replace("health: 2", "health: 2, statuses: [knocked_down]"))
+    player.tap((18, 5)), player.press("Stand up")
+    player.hold((18, 5)), player.page.wait_for_timeout(300), player.slide((18 + 5 / player.scale(), 5)), player.release()
+    guard = saved(player, file).models["guard"]
+    assert guard.statuses == () and guard.at[0] > 18.2
+
+
+def test_on_a_short_screen_roll_and_the_floor_chooser_are_in_view(visit):
+    player = visit("phone", YARD.replace("size: [4, 4]}", "size: [4, 4]}, storeys: 2").replace("[18, 5]", "[12, 12]"))
+    player.page.set_viewport_size({"width": 360, "height": 560}), player.settle()
+    player.choose("Attacker", "spy"), player.choose("Target", "guard")
+    player.tap((12, 12))
+    if player.button("Select guard").count():
+        player.press("Select guard")
+    expect(player.field("Floor")).to_be_in_viewport(ratio=1)
+    player.drag((12, 12), (15, 8), (18, 5))
+    expect(player.button("Roll")).to_be_in_viewport(ratio=1)
+
+
+def test_two_equal_dice_can_be_tapped_in_quick_succession(visit):
+    player = visit("phone", YARD)
+    player.tap((4, 5), (18, 5)), player.press("Enter our dice")
+    box = player.button("4").bounding_box()
+    player.button("4").tap()
+    expect(player.page.get_by_text("After 4")).to_be_attached()
+    player.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    expect(player.page.get_by_text("The dice: 4, 4.")).to_be_attached()
 
 
 def test_a_tap_on_terrain_is_never_taken_for_a_model_beside_it(visit):
@@ -164,7 +198,7 @@ def test_a_second_tap_never_lands_on_a_different_action(visit):
     tap_twice(player, "Roll", player.button("Apply the result"))
     tap_twice(player, "Apply the result", player.button("Roll"))
     player.press("Enter our dice")
-    tap_twice(player, "4", player.page.get_by_text("After 4"))
+    player.press("4")
     player.press("Terrain")
     player.drag((2, 8), (3, 9), (6, 11))
     tap_twice(player, "Done", player.button("Delete building-1"))

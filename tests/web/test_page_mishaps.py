@@ -46,7 +46,7 @@ def lose_the_receipt(route):
 @pytest.mark.parametrize("browsers", [2, 4])
 def test_all_end_with_one_table_that_has_every_change_once(visit, file, browsers):
     file.write_text(TEXT)
-    rng, made, offline = random.Random(browsers), {}, set()
+    rng, made = random.Random(browsers), {}
     with closing(Server(file)) as server:
         players = [visit.join(server, "desktop") for _ in range(browsers)]
         for player in players:
@@ -54,20 +54,29 @@ def test_all_end_with_one_table_that_has_every_change_once(visit, file, browsers
         for number in range(CHANGES):
             player, mishap = rng.choice(players), rng.random()
             if number % 70 == 40:
-                server.close()  # with changes on their way, and more made before it is back
-            elif number % 70 == 46:
+                for each in players:
+                    each.settle()  # a link that is lost twice gives up on its change, and says so
+                server.close()
+                for each in players:
+                    expect(each.status).to_have_text("Offline")
+                change(player, rng, CHANGES + number)  # which is never made
                 server.start(file)
-            elif mishap < 0.06 and player not in offline and not 40 <= number % 70 < 46:
-                player.page.reload()
-            elif mishap < 0.16 or (player in offline and mishap < 0.4):
-                offline ^= {player}
-                player.context.set_offline(player in offline)
-            elif mishap < 0.24:
-                player.page.route("**/table/change", lose_the_receipt, times=1)
+                for each in players:
+                    expect(each.status).not_to_have_text("Offline")
+            elif mishap < 0.06:
+                player.page.reload(), player.ready()
+            elif mishap < 0.12:
+                player.settle(), player.context.set_offline(True)
+                expect(player.status).to_have_text("Offline")
+                change(player, rng, CHANGES + number)
+                player.context.set_offline(False)
+                expect(player.status).not_to_have_text("Offline")
+            elif mishap < 0.2:
+                player.settle(), player.page.route("**/table/change", lose_the_receipt, times=1)
             made.setdefault(players.index(player) + 1, []).append(change(player, rng, number))
+            if 0.12 <= mishap < 0.2:
+                player.settle()
 
-        for player in players:
-            player.context.set_offline(False)
         for player in players:
             expect(player.page.locator("body")).to_have_attribute("aria-busy", "false")
         players[0].press("Save")
@@ -95,5 +104,5 @@ def _entry(line):
         return found[1], (found[2], found[3], int(found[4]))
     if found := re.search(r"Player (\d) made a profile from (\w+)\.$", line):
         return found[1], (found[2], "profile", None)
-    found = re.search(r"Player (\d) moved (\w+) .* to \(\d+, ([\d.]+)\)\.$", line)
+    found = re.search(r"Player (\d) moved (\w+) .*to \(\d+, ([\d.]+)\)", line)
     return found[1], (found[2], "y", float(found[3]))

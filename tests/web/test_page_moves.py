@@ -37,7 +37,12 @@ def test_a_dragged_model_shows_its_route_its_length_and_how_far_it_can_go(visit)
         False,
     ]
     player.release()
-    expect(player.page.locator("#tape, .reach, .route")).to_have_count(0)
+    expect(player.page.locator(".reach")).to_have_count(0)
+    for each in (player, other := visit.join(player)):
+        expect(each.page.locator("#tape")).to_have_text('8.57": 2.57" too far')
+        expect(each.page.locator(".route.no")).to_be_attached()
+    player.press("Undo")
+    expect(other.page.locator("#tape, .route")).to_have_count(0)
 
 
 def test_a_refused_shot_says_where_it_can_be_had_and_moves_the_model_there(visit, file):
@@ -45,9 +50,10 @@ def test_a_refused_shot_says_where_it_can_be_had_and_moves_the_model_there(visit
     player.tap((9.5, 7), (18, 7))
     player.press("Where can I get this shot?")
     assert [is_shaded(player, ".chance", at) for at in ((9, 12), (8, 6))] == [True, False]
-    player.page.get_by_role("button", name="Move to the").first.tap()
+    player.page.get_by_role("button", name="Move spy to the").first.tap()
     player.sees("spy can attack guard")
     expect(player.button("Where can I get this shot?")).to_have_count(0)
+    expect(player.button("Who can hit spy?")).to_be_attached()
     assert saved(player, file).models["spy"].at[1] == pytest.approx(10.35, abs=0.25)  # just past the wall's end
 
 
@@ -55,12 +61,29 @@ def test_a_selected_model_says_who_can_hit_it_and_the_answer_follows_the_table(v
     ann = visit("phone", LANE)
     bob = visit.join(ann)
     ann.tap((9.5, 7))
-    ann.press("Who can hit me?")
+    ann.press("Who can hit spy?")
     expect(ann.page.locator("#advice")).to_contain_text("Nobody")
     bob.drag((18, 7), (4, 7))
     expect(ann.page.locator("#advice")).to_contain_text("guard")
     bob.drag((4, 7), (12, 9))
     ann.press("2 moves")
-    expect(ann.page.locator(".route")).to_have_count(1)
+    expect(ann.page.locator(".route:not(.made)")).to_have_count(1)
     ann.press("Close the answer")
-    expect(ann.page.locator(".route, #advice")).to_have_count(0)
+    expect(ann.page.locator(".route:not(.made), #advice")).to_have_count(0)
+
+
+def test_an_open_answer_follows_a_change_of_attacker(visit):
+    ann = visit("phone", LANE + "  scout: {at: [8, 8], side: red, defence: 8, attacks: [pistol]}\n")
+    bob = visit.join(ann)
+    ann.tap((9.5, 7), (18, 7)), ann.press("Where can I get this shot?")
+    bob.choose("Attacker", "scout")
+    expect(ann.page.get_by_role("button", name="Move scout to the").first).to_be_attached()
+    expect(ann.page.get_by_role("button", name="Move spy")).to_have_count(0)
+
+
+def test_whoever_rolled_is_told_when_the_other_players_move_clears_the_dice(visit):
+    ann = visit("phone", LANE.replace("[9.5, 7]", "[13, 7]"))
+    bob = visit.join(ann)
+    ann.tap((13, 7), (18, 7)), ann.press("Roll")
+    bob.drag((18, 7), (18, 9))
+    expect(ann.notice).to_contain_text("That cleared the dice, and nothing was applied.")

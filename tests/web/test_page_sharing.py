@@ -25,18 +25,18 @@ def test_two_players_each_move_a_model_and_one_save_has_both(visit, file):
     ann.drag((4, 5), (4, 6), (4, 7))
     expect(bob.model("spy", "4, 7")).to_be_attached()
     expect(bob.status).to_have_text("Unsaved: game.yaml")
-    expect(bob.notice).to_have_text('Player 1 moved spy 2" to (4, 7).')
+    expect(bob.notice).to_have_text('Player 1 moved spy 2" to (4, 7): within its move.')
     bob.drag((18, 5), (18, 4), (18, 3))
     saved(ann, file)
     assert file.read_text() == YARD.replace("[4, 5]", "[4, 7]").replace("[18, 5]", "[18, 3]")
     expect(bob.status).to_have_text("Saved: game.yaml")
 
     bob.drag((4, 7), (5, 7), (6, 7))
-    expect(ann.notice).to_have_text('Player 2 moved spy 2" to (6, 7). That came after your change to it.')
+    expect(ann.notice).to_have_text('Player 2 moved spy 2" to (6, 7): within its move. That came after your change to it.')
     ann.press("Undo")
-    expect(ann.notice).to_contain_text('Cannot undo “moved spy 2" to (4, 7)”: spy has been changed since')
+    expect(ann.notice).to_contain_text('Cannot undo “moved spy 2" to (4, 7): within its move”: spy has been changed since')
     bob.press("Undo")
-    expect(bob.notice).to_have_text('Undid “moved spy 2" to (6, 7)”.')
+    expect(bob.notice).to_have_text('Undid “moved spy 2" to (6, 7): within its move”.')
     expect(ann.model("spy", "4, 7")).to_be_attached()
 
 
@@ -115,6 +115,7 @@ def test_a_page_left_open_never_writes_one_table_over_another(visit, server, fil
     server.close()
     expect(player.status).to_have_text("Offline")
     player.button("Save").tap()
+    expect(player.notice).to_contain_text("That was not done")
     (other := file.with_name("other.yaml")).write_text("name: Another\n")
     server.start(other)
     expect(player.notice).to_contain_text("The server now has another table, other.yaml")
@@ -123,8 +124,9 @@ def test_a_page_left_open_never_writes_one_table_over_another(visit, server, fil
 
     server.close(), server.start(file)
     assert "unsaved work" in server.said[1]
-    expect(player.notice).to_contain_text("Saved game.yaml")  # which had been waiting for this table
-    assert load_scenario(file).table.models["spy"].at == (4, 7)
+    expect(player.notice).to_contain_text("The server now has another table, game.yaml")
+    player.ready()
+    assert saved(player, file).models["spy"].at == (4, 7)
 
 
 def test_a_deleted_file_is_not_called_saved_and_an_emptied_text_is_not_written(visit, file):
@@ -157,7 +159,7 @@ def test_a_phone_is_told_when_it_needs_the_new_link(browser, file):
     with served(file, "old") as link:
         player = Player(browser, "phone", link)
     with served(file, "new", int(re.search(r":(\d+)/", link)[1])) as link, player.context:
-        expect(player.page.locator("#banner")).to_contain_text("Scan its new QR code")
+        expect(player.page.locator("#banner")).to_contain_text("Scan its QR code")
         Player(browser, "phone", link, player.context)
         expect(player.status).to_have_text("game.yaml is new")
 
@@ -195,13 +197,13 @@ def test_aim_doubt_and_modifiers_show_and_go_with_their_shot(visit):
     player.unfold("Aim, doubt")
     player.field("Aimed").check(), player.choose("Strike modifier", "2"), player.field("We doubt it").check()
     player.press("Table")
-    expect(player.page.locator("#modifiers")).to_have_text("The shot is aimed, in doubt, strike +2.")
+    expect(player.page.locator("#remark")).to_have_text("With pistol, aimed, in doubt, strike +2.")
     player.drag((18, 5), (17, 9), (16.5, 15))
     player.sees("hidden by shed")  # the doubt was about where it stood before
     player.tap((4, 14))
     player.press("Target")
     player.sees("spy can attack sentry: no cover, 7/12")
-    expect(player.page.locator("#modifiers")).to_have_count(0)
+    expect(player.page.locator("#remark")).to_have_text("With pistol.")
 
 
 def test_health_and_statuses_are_on_the_board_and_change_only_when_applied(visit):
@@ -209,36 +211,43 @@ def test_health_and_statuses_are_on_the_board_and_change_only_when_applied(visit
     badge = player.page.locator(".badge[data-of=guard]")
     player.tap((4, 5), (18, 5))
     player.press("Enter our dice", "1", "6")
-    expect(player.page.get_by_text("guard will have 2 Health left, and will be stunned.")).to_be_attached()
+    expect(player.page.get_by_text("guard will have 2 Health left, and will be stunned.", exact=True)).to_be_attached()
     expect(badge).to_have_text("3")
     player.press("Apply the result")
     expect(badge).to_have_text("2S")
     expect(player.page.locator("text.name[data-of=guard]")).to_have_text("guard (stunned)")
     player.press("Undo")
-    player.sees("once applied, guard will be stunned")
+    player.sees("once applied, guard will .*be stunned")
     expect(badge).to_have_text("3")
 
 
-def test_what_cannot_be_sent_is_not_shown_as_made_and_is_made_when_the_link_comes_back(visit):
+def test_offline_the_verdict_is_grey_no_change_is_taken_and_typed_text_stays(visit, file):
     player = visit("phone", YARD)
     player.tap((4, 5), (18, 5))
-    player.hold((18, 5)), player.slide((17, 9)), player.slide((16.5, 15))
-    player.sees("hidden by shed")
     player.context.set_offline(True)
-    player.lift()
-    expect(player.status).to_have_text("Offline: 1 to send")
-    player.sees("7/12")
-    expect(player.model("guard", "18, 5")).to_be_attached()
-    player.button("Terrain").tap()
-    player.field("Kind to draw").select_option("fence")
-    for corner in ((2, 8), (6, 8), (6, 11)):
-        player.hold(corner), player.lift()
-    player.button("Finish").tap()
-    expect(player.page.locator(".ghost")).to_have_count(2)
+    expect(player.status).to_have_text("Offline")
+    expect(player.page.locator("#verdict.waiting")).to_contain_text("Offline: this may be out of date")
+    player.drag((18, 5), (17, 9), (16.5, 15))
+    player.press("Text")
+    player.field("The scenario's text").fill(YARD + DOG)
+    player.press("Use this text")
+    expect(player.notice).to_have_text("That was not done, as the page was offline.")
     player.context.set_offline(False)
-    expect(player.model("guard", "16.5, 15")).to_be_attached()
-    expect(player.button("fence-1, fence")).to_be_attached()
-    expect(player.page.locator(".ghost")).to_have_count(0)
+    expect(player.page.locator("#verdict.yes")).to_be_attached()
+    expect(player.model("guard", "18, 5")).to_be_attached()
+    expect(player.model("dog")).to_have_count(0)
+    expect(player.field("The scenario's text")).to_have_value(YARD + DOG)
+    assert set(saved(player, file).models) == {"spy", "guard", "dog"}
+
+
+@pytest.mark.parametrize(("losses", "y", "status"), [(1, 7, "Unsaved: game.yaml"), (2, 5, "Last change refused")])
+def test_a_change_that_was_on_its_way_is_sent_again_once(visit, losses, y, status):
+    player = visit("phone", YARD)
+    player.page.route("**/table/change", lambda route: route.abort(), times=losses)
+    player.drag((4, 5), (4, 6), (4, 7))
+    expect(player.status).to_have_text(status)
+    expect(player.model("spy", f"4, {y}")).to_be_attached()
+    assert sum(url.endswith("/table/change") for url in player.requests) == 2
 
 
 def test_a_slow_change_shows_that_it_is_waiting_and_outlasts_a_reload(visit):
@@ -363,20 +372,16 @@ def test_typed_text_goes_in_once_though_the_page_is_reloaded(visit, file):
     expect(ann.field("The scenario's text")).to_have_value(file.read_text())
 
 
-def test_what_is_done_offline_outlasts_a_reload_and_a_closing_tab_is_warned(visit, server, file):
-    player, warnings = visit.join(server), []
-    player.tap((18, 5)), player.press("Edit guard")
-    server.close()
-    expect(player.status).to_have_text("Offline")
-    player.field("stunned").tap(), player.field("weakened").tap()
-    for label, value in (("x", "19"), ("y", "6")):
-        player.field(label).fill(value), player.field(label).press("Enter")
-    player.page.on("dialog", lambda dialog: warnings.append(dialog.type))
-    player.page.goto("about:blank")
-    server.start(file)
-    player.page.goto(server.link), player.ready()
-    guard = saved(player, file).models["guard"]
-    assert (guard.at, guard.statuses, warnings) == ((19, 6), ("stunned", "weakened"), ["beforeunload"])
+def test_changes_that_the_last_release_kept_in_a_tab_are_made(visit, file):
+    player = visit("phone", YARD)
+    changes = [{"do": "move", "id": "spy", "at": [4, 7], "snap": 0}, {"do": "delete", "id": "shed"}]
+    kept = {"outbox": [{"id": f"kept-{number}", "seen": 0, "change": it} for number, it in enumerate(changes)]}
+    player.page.goto(f"{player.link}icon.svg")
+    key = next(it for it in player.page.evaluate("Object.keys(sessionStorage)") if it.startswith("skirmish tab"))
+    player.page.evaluate("([key, kept]) => sessionStorage.setItem(key, JSON.stringify(kept))", [key, kept])
+    player.page.goto(player.link), player.ready()
+    table = saved(player, file)
+    assert (table.models["spy"].at, dict(table.terrain)) == ((4, 7), {})
 
 
 def test_my_drag_follows_what_they_do_to_the_table_meanwhile(visit, file):
@@ -434,7 +439,7 @@ def test_a_result_is_applied_though_a_model_stands_where_a_case_puts_another(vis
 
 def test_a_picture_picked_with_open_changes_nothing_unasked(visit):
     player, picture = visit("phone", YARD), Camera(size=(80, 60)).photo()
-    opening, image = ("Menu", "Open a scenario or a map…"), player.page.locator("#ground image")
+    opening, image = ("Menu", "Open a scenario, a map or a cast…"), player.page.locator("#ground image")
     player.upload(["two.yaml", "plan.jpg"], [b"name: a\n---\nname: b\n", picture], *opening)
     expect(player.notice).to_contain_text("2 scenarios")
     player.upload("plan.jpg", picture, *opening)

@@ -63,7 +63,7 @@ def test_the_tolerance_from_straight_above_is_a_few_pixels_worth():
     [
         ((9, -15, 34), (360 / 1600,) * 4, (360, 500)),
         ((18, -22, 26), (360 / 1600,) * 4, (360, 500)),
-        ((18, -22, 26), (1, 1, 0.1, 0.1), (360, 500)),
+        ((18, -22, 26), (1, 1, 0.15, 0.15), (360, 500)),
         ((9, -15, 34), (1,) * 4, (360, 150)),
         ((9, -15, 34), (0.5,) * 4, (900, 700)),
     ],
@@ -145,3 +145,18 @@ def test_what_is_no_photo_or_too_large_is_refused():
     ):
         with pytest.raises(SkirmishError, match=why):
             photo.set_upright(data)
+
+
+@pytest.mark.parametrize("eye", [(9, -15, 34), (18, -22, 26), (18, 11, 42)])
+def test_a_sheet_on_a_phone_keeps_only_what_is_good_to_an_inch(eye):
+    camera = Camera(eye)
+    corners, phone = camera.corners(A4, at=(12, 8)), {"zooms": (0.225,) * 4, "screen": (360, 500)}
+    flat = straightened(camera, corners, ("297mm", "210mm"), False, **phone)
+    assert flat.tolerance <= 1 and flat.board[0] < BOARD[0]
+    assert "is good enough, so the board ends there" in flat.note
+
+
+def test_a_photo_of_which_no_part_is_good_to_an_inch_is_refused():
+    camera = Camera((18, -22, 26))
+    with pytest.raises(SkirmishError, match="zoom in to set each corner.* something larger"):
+        straightened(camera, camera.corners(), zooms=(0.05,) * 4, screen=(360, 500))

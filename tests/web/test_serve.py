@@ -2,7 +2,7 @@
 
 import re
 import socket
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 
 import pytest
 import uvicorn
@@ -28,8 +28,8 @@ def run(monkeypatch, tmp_path):
     return run
 
 
-def with_adapters(monkeypatch, *addresses):
-    adapters = [SimpleNamespace(ips=[SimpleNamespace(ip=address)]) for address in addresses]
+def with_adapters(monkeypatch, *addresses, names=MappingProxyType({})):
+    adapters = [SimpleNamespace(nice_name=names.get(it, "eth0"), ips=[SimpleNamespace(ip=it)]) for it in addresses]
     monkeypatch.setattr(listening.ifaddr, "get_adapters", lambda: adapters)
 
 
@@ -55,7 +55,7 @@ def test_lan_prints_a_fresh_token_and_a_qr_code(run, monkeypatch):
         listening, "listen", lambda addresses, port: asked.append(addresses) or listen(["127.0.0.1"], 0)
     )
     with_adapters(monkeypatch, "127.0.0.1", "172.17.0.1", ("fe80::1", 0, 2), "203.0.113.5", "192.168.1.20")
-    outputs = [run("--lan").output for _ in range(2)]
+    outputs = [run("--lan", "--new-link").output for _ in range(2)]
     assert asked[0] == ["127.0.0.1", "192.168.1.20", "172.17.0.1"]
     assert len({re.search(r"http://192.168.1.20:\d+/\?token=([\w-]{22})\n", output)[1] for output in outputs}) == 2
     assert outputs[0].count("█") > 100
@@ -91,3 +91,18 @@ def test_without_the_extra_it_says_how_to_install_it(run, monkeypatch):
     monkeypatch.setattr(serve, "find_spec", lambda name: name != "uvicorn")
     result = run()
     assert result.exit_code == 2 and 'pip install ".[web]"' in result.output
+
+
+@pytest.mark.parametrize("name", ["vboxnet0", "VirtualBox Host-Only Ethernet Adapter", "docker0", "br-1a2b", "utun3"])
+def test_the_first_address_is_not_a_virtual_machines(monkeypatch, name):
+    with_adapters(monkeypatch, "192.168.56.1", "172.20.10.2", names={"192.168.56.1": name})
+    assert listening.find_lan_addresses() == ["172.20.10.2", "192.168.56.1"]
+
+
+def test_a_table_keeps_its_link_until_a_new_one_is_asked_for(run, monkeypatch):
+    with_adapters(monkeypatch, "192.168.1.20")
+    listen = listening.listen
+    monkeypatch.setattr(listening, "listen", lambda addresses, port: listen(["127.0.0.1"], 0))
+    runs = [["a.yaml"], ["a.yaml"], ["b.yaml"], ["a.yaml", "--new-link"], ["a.yaml"]]
+    first, again, other, new, last = (re.search("token=(.*)", run(*it, "--lan").output)[1] for it in runs)
+    assert (again, last) == (first, new) and len({first, other, new}) == 3

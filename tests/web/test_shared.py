@@ -30,7 +30,7 @@ def test_changes_to_different_things_both_stand_and_for_one_thing_both_players_a
     ann("move", id="spy", at=[5, 5])
     assert bob("move", id="guard", at=[19, 5], envelope={"seen": 0}).notice is None
     late = bob("move", id="spy", at=[6, 6], envelope={"seen": 0})
-    assert late.notice == 'Player 1 had just moved spy 1" to (5, 5). Yours came later.'
+    assert late.notice == 'Player 1 had just moved spy 1" to (5, 5): within its move. Yours came later.'
     assert [entry["over"] for entry in ann.facts["log"]] == [[1], [], []]
     assert ann.text == YARD.replace("[4, 5]", "[6, 6]").replace("[18, 5]", "[19, 5]")
 
@@ -62,7 +62,7 @@ def test_undo_takes_back_my_change_and_leaves_theirs(sit):
         bob.set("spy", "defence", 9),
         bob.set("guard", "health", 1),
     )
-    assert ann("undo").notice == 'Undid “moved spy 5" to (7, 9)”.'
+    assert ann("undo").notice == 'Undid “moved spy 5" to (7, 9): within its move”.'
     ann("undo")
     theirs = YARD.replace("8, attacks", "9, attacks").replace("health: 2", "health: 1")
     assert ann.text == theirs + DOG
@@ -198,7 +198,7 @@ def test_a_run_of_small_moves_is_one_line_of_the_log_and_one_undo(sit):
     ann, _ = sit(YARD)
     for step in range(1, 9):
         ann("move", id="spy", at=[4 + step / 4, 5], envelope={"run": "move spy"})
-    assert [entry.words for entry in sit()[0].shared.list_log()] == ['moved spy 2" to (6, 5)']
+    assert [entry.words for entry in sit()[0].shared.list_log()] == ['moved spy 2" to (6, 5): within its move']
     ann, _ = sit()
     ann("undo")
     assert ann.text == YARD
@@ -249,7 +249,7 @@ def test_dice_outlast_a_move_elsewhere_but_not_one_into_the_line_and_come_back_w
     ann, bob = duel(sit)
     ann.each("enter_dice", 2), bob("move", id="dog", at=[22, 14]), ann.each(5)
     assert ann.dispute.dice == (2, 5)
-    assert bob("move", id="dog", at=[10, 5]).notice == "That cleared the dice." and ann.dispute.dice is None
+    assert bob("move", id="dog", at=[10, 5]).notice == "That cleared the dice, and nothing was applied." and ann.dispute.dice is None
     bob("undo")
     assert ann.dispute.dice == (2, 5)
     assert "dice are cleared" in ann("choose", doubt=True).notice  # the first die would be the doubt roll

@@ -49,7 +49,10 @@ class Links(Rows):
 
 
 class Graph:
-    """Nodes at these vertices, and at these points on every level. The first points are also at their `feet`."""
+    """The nodes of the search: each of these vertices, and each of these points on every level that has room there.
+
+    `feet` are the heights of the first few points, such as a start, which need a node even in mid-air.
+    """
 
     def __init__(self, regions: Regions, vertices: Ints, points: Points, feet: Floats) -> None:
         self.regions = regions

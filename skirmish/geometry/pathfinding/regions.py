@@ -13,16 +13,15 @@ from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, as_lines, dr
 from skirmish.geometry.tolerances import ANGLE, LENGTH, MARGIN, STRAY
 
 MOST_LEVELS, MOST_SHAPES = 500, 10_000
-_CORNER_SPACING = (
-    0.14  # cubed, six times what a way may lose by leaving a curve at the next corner and not at its tangent
-)
+# How far apart the corners of a curve are tried. Leaving it a corner late loses a sixth of this cubed, at most.
+_CORNER_SPACING = 0.14
 _MOST_TURN = 0.2  # radians between the corners of a curve that are tried at first
 _LONG_SIDE = 0.25  # inches; both its ends are corners
 _CELL = 0.25
 
 
 class Vertices(Rows):
-    """Those of the regions' outlines, ring by ring with the region on their left. Each is `at` a hair inside.
+    """The vertices of the regions' outlines, ring by ring with the region on their left. Each is `at` a hair inside.
 
     A way bends only where its `turn` is above 0. Its ring has `count` of them, from row `first`.
     """
@@ -90,7 +89,7 @@ class Regions:
 
     @property
     def firm_reach(self) -> float:
-        """How near the centre is to a floor that is more than a seam."""
+        """How near a top the centre must be to rest on it. Any farther, and the top is a mere joint in a wall."""
         return self.course.radius - self.course.ankle - 3 * STRAY
 
     def _cut_by_cost(self, height: float) -> Iterator[tuple[Any, float]]:

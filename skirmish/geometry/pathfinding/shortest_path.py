@@ -54,7 +54,10 @@ class Way:
 
 @dataclass(frozen=True)
 class Goal:
-    """A point, with its `feet`. Or ground within `reach` of the shape: `accepts` says which, within its `outlines`."""
+    """Where a way must end: at a point, with its `feet` so high; or anywhere near the shape that `accepts` allows.
+
+    Such an end is within `reach` of the shape, and `outlines` are the edges of the ground where it may be.
+    """
 
     shape: Shape
     feet: float = 0.0

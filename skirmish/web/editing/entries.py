@@ -4,26 +4,23 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Literal
 
-import shapely
-
 from skirmish.errors import SkirmishError
 from skirmish.files.schema import dump_form
 from skirmish.files.yaml_edit import Edit, Remove, Set, inline
 from skirmish.files.yaml_merge import Keys
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_word
-from skirmish.geometry.shapes import Point, extent
 from skirmish.loading.rewriting import is_json
 from skirmish.loading.values import COMPASS
 from skirmish.scenario import Scenario
 from skirmish.tabletop.model import Model, Objective
-from skirmish.tabletop.position import Table
 from skirmish.text.figures import inches
 from skirmish.web.editing.cases import set_aside_spoilt
 from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_next_id
-from skirmish.web.editing.floors import GAP, WAYS, Affine, find_load, find_room_beside
+from skirmish.web.editing.floors import Affine, find_load, find_room_beside
 from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
 from skirmish.web.editing.terrain import (
     copy_zone,
+    find_clear_shift,
     plan_opening,
     plan_zone_deletion,
     spell_out_copies,
@@ -119,7 +116,8 @@ def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edi
     load, table, taken, names = find_load(scenario, original), scenario.table, scenario.ids, dict[str, str]()
     for name in (original, *load.pieces, *load.models):
         taken.add(names.setdefault(name, make_next_id(name, taken)))
-    how = {"mirror": mirror} if mirror else {"shift": (shift := _find_clear_shift(table, original))}
+    shapes = [it.shape for it in table.terrain.values() if it.entry == original]
+    how = {"mirror": mirror} if mirror else {"shift": (shift := find_clear_shift(table, shapes))}
     motion, edits = Affine.mirror(table, mirror) if mirror else Affine(1, 0, complex(*shift)), []
     for name in (original, *load.pieces):
         under = table.terrain.get(scenario.get_entries("terrain")[name].stands_on)
@@ -136,20 +134,6 @@ def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edi
         copied = copied.edit([_write_twin(copied, it, replace(motion.carry(it), id=names[it.id])) for it in people])
     notice = f"{names[original]} mirrors {original}, and follows it when that changes."
     return Edited(copied, names[original], notice if mirror else None)
-
-
-def _find_clear_shift(table: Table, name: str) -> Point:
-    """Returns the shift that keeps the piece's copy on the board, over the fewest models and other pieces."""
-    west, south, east, north = extent([it.shape for it in table.terrain.values() if it.entry == name])
-
-    def measure_crowding(by: Point) -> list[int]:
-        box = shapely.box(west + by[0], south + by[1], east + by[0], north + by[1])
-        is_off = table.board is not None and not shapely.box(*table.extent()).covers(box)
-        groups = table.in_play, table.terrain.values()
-        return [is_off, *(sum(box.distance(it.shape.core) <= it.shape.radius for it in group) for group in groups)]
-
-    shifts = [(round(x * (east - west + GAP), 2), round(y * (north - south + GAP), 2)) for x, y in WAYS]
-    return min(shifts, key=measure_crowding)
 
 
 # Taking anything away, and leaving all else as it stands.

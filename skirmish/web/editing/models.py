@@ -1,7 +1,7 @@
 """Adding and moving models, and their profiles."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -25,9 +25,10 @@ from skirmish.loading.values import read_point
 from skirmish.scenario import Scenario
 from skirmish.tabletop.changes import PLACES, Drag, Lift, apply
 from skirmish.tabletop.model import Model
+from skirmish.tabletop.movement import Journey
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import FARTHEST, Table
-from skirmish.text.figures import inches, point
+from skirmish.text.figures import point
 from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
 from skirmish.web.messages import Coordinate, Spot
 
@@ -86,11 +87,15 @@ def _write_keys(change: AddModel, profile: ProfileForm | None) -> tuple[dict[str
 
 
 class MoveModel(ChangeToOne):
-    """Text in `at` is a length as typed, and None is as it was. `feet` chooses among the floors there."""
+    """Text in `at` is a length as typed, and None is as it was. `feet` chooses among the floors there.
+
+    If it would overlap something by no more than `give`, it stops at that.
+    """
 
     do: Literal["move"]
     at: tuple[Coordinate | str | None, Coordinate | str | None]
     snap: float = 0
+    give: float = 0
     feet: Annotated[float, Field(ge=0, le=FARTHEST)] | None = None
     facing: Annotated[float, Field(ge=-360, le=360)] | None = None
 
@@ -103,16 +108,34 @@ class MoveModel(ChangeToOne):
         return scenario.preview(table=table) if is_sound else None
 
     def describe(self, before: Scenario, edited: Edited) -> str:
-        old, new = before.table.model(self.id), edited.scenario.table.model(self.id)
-        height = f", {inches(new.feet)} up" if new.feet else ""
-        return f"moved {self.id} {inches(math.dist(old.at, new.at))} to {point(new.at)}{height}"
+        new = edited.scenario.table.model(self.id)
+        return f"moved {self.id} to {point(new.at)}"
+
+    def plan_journey(self, start: Table, end: Table) -> Journey:
+        """Returns the model's way over the first table to where it stands on the second."""
+        there = end.model(self.id)
+        return Journey(start, start.model(self.id), (*there.at, there.feet) if start.has_heights else there.at)
 
     def drag(self, scenario: Scenario) -> Table:
         """Returns the table with the model put down."""
         model = scenario.loaded.table.model(self.id)
         x, y = (was if given is None else given for given, was in zip(self.at, model.at, strict=True))
         turned = model if self.facing is None else replace(model, faces=None)
-        return _drag_model(scenario.loaded, turned.moved_to(_read_point((x, y)), self.facing), self.snap, self.feet)
+        wanted = turned.moved_to(_read_point((x, y)), self.facing)
+        table = _drag_model(scenario.loaded, wanted, self.snap, self.feet)
+        if self.give and not is_legal(scenario.table, table.models[self.id]):
+            return _drag_model(scenario.loaded, _bring_on_board(table, wanted, self.give), self.give, self.feet)
+        return table
+
+
+def _bring_on_board(table: Table, model: Model, give: float) -> Model:
+    """Returns the model shifted in from the board's edge, if it is no more than `give` over."""
+    if table.board is None:
+        return model
+    west, south, east, north = model.footprint.bounds
+    by = max(-west, 0) - max(east - table.board.width, 0), max(-south, 0) - max(north - table.board.depth, 0)
+    at = round(model.at[0] + by[0], PLACES), round(model.at[1] + by[1], PLACES)
+    return model.moved_to(at) if math.hypot(*by) <= give else model
 
 
 def _read_point(at: tuple[float | str, float | str]) -> Point:
@@ -234,6 +257,23 @@ class SetProfile(ChangeToOne):
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"gave {self.id} the profile {self.profile}" if self.profile else f"gave {self.id} no profile"
+
+
+def drop_starter_values(scenario: Scenario, profile: str, keys: Iterable[object]) -> Iterator[Edit]:
+    """Yields the edits by which a profile's models give up what they began with, for keys that it is about to have."""
+    given, attacks = scenario.get_entries("profiles")[profile], tuple(scenario.table.attacks)
+    for model, own in scenario.get_entries("models").items():
+        starters = STARTER_MODEL | {"base": STANDARD_FOOTPRINT, "attacks": attacks[: len(own.attacks or ())]}
+        for key in starters.keys() & set(keys) if own.profile == profile else ():
+            if given[key] is None and own[key] == starters[key]:
+                yield Remove(("models", model, key))
+
+
+def list_overrides(scenario: Scenario, model: str) -> list[str]:
+    """Returns the keys for which the model has a value of its own in the place of its profile's."""
+    own = scenario.get_entries("models")[model]
+    profile = scenario.get_entries("profiles").get(own.profile or "")
+    return [key for key in _NUMBERS if profile and own[key] is not None and profile[key] not in (None, own[key])]
 
 
 def plan_profile_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:

@@ -26,8 +26,9 @@ from skirmish.tabletop.changes import Lift, apply
 from skirmish.tabletop.model import Model
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, is_under
+from skirmish.text.figures import listed
 from skirmish.web.editing.change import FINE_PLACES, Change, ChangeToOne, Edited, make_fresh_id, make_next_id
-from skirmish.web.editing.floors import Affine, find_load, list_levels
+from skirmish.web.editing.floors import GAP, WAYS, Affine, find_load, list_levels
 from skirmish.web.editing.models import find_family, pin_other_models
 from skirmish.web.messages import Mirror, Spot
 
@@ -280,15 +281,20 @@ class Slide(ChangeToOne):
 
 
 class Swing(ChangeToOne):
-    """A door is opened or closed."""
+    """A door is opened or closed, and no copy of it is."""
 
     do: Literal["swing"]
     open: bool
 
     def apply(self, scenario: Scenario) -> Edited:
         scenario = with_own_wall(scenario, self.id)
-        door = ("terrain", _get_wall_id(scenario, self.id), "openings", self.id, "open")
-        return Edited(scenario.edit([*pin_other_models(scenario, self.id), Set(door, self.open)]))
+        wall, notice = _get_wall_id(scenario, self.id), None
+        pieces = scenario.get_entries("terrain").items()
+        if copies := [name for name, form in pieces if form.copy_ == wall and not form.openings]:
+            scenario = scenario.edit(spell_out_copies(scenario, copies))
+            notice = f"So that each door is its own, {listed(copies)} will no longer follow {wall}."
+        door = Set(("terrain", wall, "openings", self.id, "open"), self.open)
+        return Edited(scenario.edit([*pin_other_models(scenario, self.id), door]), notice=notice)
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"{'opened' if self.open else 'closed'} {self.id}"
@@ -432,12 +438,40 @@ def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edite
     sides = [*(it.side for it in scenario.table.zones.values()), *(it.side for it in scenario.table.models.values())]
     sides += ["heroes", "villains"]
     other = next(side for side in sides if side not in (None, zone.side))
-    keys = (
-        {"side": other, "copy": original, "mirror": mirror}
-        if mirror
-        else {"side": zone.side, **_write_zone_shape(zone.shape)}
-    )
-    return Edited(scenario.edit([Set(("zones", name), keys)]), name)
+    if mirror:
+        return Edited(scenario.edit([Set(("zones", name), {"side": other, "copy": original, "mirror": mirror})]), name)
+    keys = {"side": zone.side, **_write_zone_shape(zone.shape, find_clear_shift(scenario.table, [zone.shape]))}
+    return Edited(trim_zone(scenario.edit([Set(("zones", name), keys)]), name), name)
+
+
+def find_clear_shift(table: Table, shapes: list[Shape]) -> Point:
+    """Returns the shift that keeps a copy of these shapes on the board, over the fewest models and pieces."""
+    west, south, east, north = extent(shapes)
+
+    def measure_crowding(by: Point) -> list[float]:
+        box = shapely.box(west + by[0], south + by[1], east + by[0], north + by[1])
+        off = round((box - shapely.box(*table.extent())).area, 2) if table.board else 0
+        groups = table.in_play, table.terrain.values()
+        return [off, *(sum(box.distance(it.shape.core) <= it.shape.radius for it in group) for group in groups)]
+
+    shifts = [(round(x * (east - west + GAP), 2), round(y * (north - south + GAP), 2)) for x, y in WAYS]
+    return min(shifts, key=measure_crowding)
+
+
+def trim_zone(scenario: Scenario, name: str) -> Scenario:
+    """Returns the scenario without whatever part of a drawn zone is over the edge of the board."""
+    table, form = scenario.table, scenario.get_entries("zones").get(name)
+    if not (table.board and name in table.zones and form and (form.rect or form.oval or form.polygon)):
+        return scenario
+    whole, board = table.zones[name].shape.core, shapely.box(*table.extent())
+    if board.covers(whole) or not isinstance(kept := whole & board, shapely.Polygon) or kept.is_empty:
+        return scenario
+    keys = _write_zone_shape(Patch(kept))
+    if kept.equals(kept.envelope):
+        west, south, east, north = (round(it, FINE_PLACES) for it in kept.bounds)
+        keys = {"rect": {"corner": [west, south], "size": np.round([east - west, north - south], 6).tolist()}}
+    gone = [Remove(("zones", name, key)) for key in OUTLINE_KEYS if key not in keys]
+    return scenario.edit([*(Set(("zones", name, key), it) for key, it in keys.items()), *gone])
 
 
 def plan_zone_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
@@ -451,9 +485,9 @@ def plan_zone_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
     yield Remove(("zones", name))
 
 
-def _write_zone_shape(shape: Shape) -> dict[str, object]:
+def _write_zone_shape(shape: Shape, by: Point = (0, 0)) -> dict[str, object]:
     if shape.is_round:
-        return {"circle": {"at": [shape.hub.real, shape.hub.imag], "diameter": 2 * shape.radius}}
+        return {"circle": {"at": [shape.hub.real + by[0], shape.hub.imag + by[1]], "diameter": 2 * shape.radius}}
     rings = shapely.get_rings(shapely.get_parts(shape.core)[0])
-    edge, *holes = (shapely.get_coordinates(ring)[:-1].round(FINE_PLACES).tolist() for ring in rings)
+    edge, *holes = ((shapely.get_coordinates(ring)[:-1] + by).round(FINE_PLACES).tolist() for ring in rings)
     return {"polygon": edge, **({"holes": holes} if holes else {})}

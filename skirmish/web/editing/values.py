@@ -17,8 +17,8 @@ from skirmish.text.figures import listed, point
 from skirmish.text.shot import status_name
 from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
 from skirmish.web.editing.floors import find_surface_under
-from skirmish.web.editing.models import pin_other_models
-from skirmish.web.editing.terrain import OUTLINE_KEYS, hold_openings, preview_pieces
+from skirmish.web.editing.models import drop_starter_values, pin_other_models
+from skirmish.web.editing.terrain import OUTLINE_KEYS, hold_openings, preview_pieces, trim_zone
 from skirmish.web.messages import Path, Section
 
 # The sections whose entries are by id, and which set of ids each uses.
@@ -44,6 +44,8 @@ class Add(Change):
             self.stem, {*scenario.ids, *table.attacks, *scenario.get_entries("profiles"), *table.zones}
         )
         added = _edit_anywhere(scenario, [Set((*self.path, name), self.keys)])
+        if self.path == ("zones",):
+            return Edited(trim_zone(added, name), name)
         piece = (
             added.table.terrain.get(name) if "height" in self.keys and self.keys.keys().isdisjoint(FOOTING) else None
         )
@@ -69,7 +71,11 @@ class SetValues(Change):
 
     def apply(self, scenario: Scenario) -> Edited:
         self._check_is_there(scenario)
-        return Edited(_edit_anywhere(scenario, [*self._pin_others(scenario), *self._plan_edits(scenario)]))
+        edits = [*self._pin_others(scenario), *self._plan_edits(scenario)]
+        if profile := self._get_id_in("profiles"):
+            edits += drop_starter_values(scenario, profile, [path[0] for path, it in self.values if it is not None])
+        edited, zone = _edit_anywhere(scenario, edits), self._get_id_in("zones")
+        return Edited(trim_zone(edited, zone) if zone else edited)
 
     def preview(self, scenario: Scenario) -> Scenario | None:
         name = self._get_id_in("terrain")
@@ -180,7 +186,9 @@ class Tick(ChangeToOne):
         scenario.get_typed_keys(section, self.id)  # says so if there is none
         holder = scenario.get_entries(section)[self.id] if section == "profiles" else scenario.table.model(self.id)
         others = [word for word in getattr(holder, self.key) or () if word != self.word]
-        return Edited(scenario.edit([Set((section, self.id, self.key), [*others, self.word] if self.on else others)]))
+        dropped = drop_starter_values(scenario, self.id, [self.key]) if section == "profiles" else ()
+        words = [*others, self.word] if self.on else others
+        return Edited(scenario.edit([Set((section, self.id, self.key), words), *dropped]))
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         if self.key == "statuses":

@@ -5,7 +5,7 @@ import { toSentence } from "./dialogs.js";
 import { h, svg } from "./dom.js";
 import { button, buttons, hint, iconButton, stepList } from "./fields.js";
 import { ask } from "./server.js";
-import { modelCalled, now, refresh, work } from "./state.js";
+import { modelCalled, now, refresh, select, work } from "./state.js";
 import { routeLine } from "./tape.js";
 
 /** @type {{route: string, about: Record<string, unknown>, asked: string, found: Advice | null} | null} */
@@ -25,26 +25,29 @@ function close() {
   refresh();
 }
 
-export function vantageButton() {
+function getShot() {
   const { attacker, target, attack } = now.live.dispute;
-  const about = { from_: attacker, to: target, attack: typeof attack === "string" ? attack : null, moves: 1 };
-  return button("Where can I get this shot?", () => askAdvice("vantage", about));
+  return { from_: attacker, to: target, attack: typeof attack === "string" ? attack : null };
 }
+
+export const vantageButton = () => button("Where can I get this shot?", () => askAdvice("vantage", { moves: 1 }));
 
 /** @param {Model} model */
 export const threatsButton = ({ id, health }) =>
-  health > 0 &&
-  button("Who can hit me?", () => askAdvice("threats", { model: id, moves: 0 }), { title: `Who can attack ${id}` });
+  health > 0 && button(`Who can hit ${id}?`, () => askAdvice("threats", { model: id, moves: 0 }));
 
 export const reviewButton = () =>
   button("Review the table", () => askAdvice("review", { step: 1 }), { class: "primary" });
 
-/** It is asked again whenever the table changes, and what was found for the last table is not shown meanwhile. */
+/** It is asked again whenever the table or the shot changes, and what was found for the last is not shown meanwhile. */
 export function keepAdviceCurrent() {
-  const mine = advice;
-  const model = mine?.about.model ?? mine?.about.from_;
-  if (model && !modelCalled(model)) advice = null;
-  const question = mine && { revision: now.live.text_revision, name: mine.route, options: mine.about };
+  const [mine, shot] = [advice, advice?.route === "vantage" ? getShot() : null];
+  if (shot ? !(shot.from_ && shot.to) : mine?.about.model && !modelCalled(mine.about.model)) advice = null;
+  const question = advice && {
+    revision: now.live.text_revision,
+    name: advice.route,
+    options: { ...advice.about, ...shot },
+  };
   if (!mine || mine.asked === JSON.stringify(question)) return;
   Object.assign(mine, { found: null, asked: "" });
   if (isAsking || !question || now.link !== "live") return;
@@ -80,7 +83,7 @@ export function adviceForm() {
       h(
         "div",
         { class: "buttons arriving" },
-        ...offers.map((it) => button(`Move to the ${it.name}`, () => go(it), { class: "primary" })),
+        ...offers.map((it) => button(`Move ${it.model} to the ${it.name}`, () => go(it), { class: "primary" })),
       ),
     buttons(
       ...(about.step ? [0.5, 1, 2].map(every) : counts.map(after)),
@@ -91,8 +94,9 @@ export function adviceForm() {
 }
 
 /** @param {AdviceSpot} spot */
-function go({ change }) {
+function go({ change, model }) {
   if (change) edit(change);
+  select(model);
   close();
 }
 

@@ -14,6 +14,7 @@ import {
   chosenModel,
   chosenSide,
   copy,
+  findSideWithNoZone,
   finishTrace,
   isDraggedOut,
   makeAttacker,
@@ -35,12 +36,13 @@ const SHAPES = [
   ["polygon", "outline"],
   ["line", "line"],
 ];
+const POSTURES = ["knocked_down", "prone"];
 const LINES = ["wall", "hedge", "barricade", "fence"];
 const OUTLINES = ["woods", "hill", "rough", "water", "impassable"];
 
 export function showBars() {
   show(byId("tools"), ...tools());
-  show(byId("options"), options(), heightOptions());
+  show(byId("options"), options());
   show(byId("legend"), sightLegend());
   show(
     byId("zoom"),
@@ -82,17 +84,21 @@ function options() {
 /** @param {string} id */
 const candidate = (id) => button(id, () => pick(id), { "aria-label": `Select ${id}` });
 
-/** In a strip of its own, as a phone has no room for it beside the others. */
-function heightOptions() {
-  const model = work.tool === "select" && modelCalled(work.selected);
-  if (work.tool === "terrain" && work.kind === "zone") {
-    return strip(
-      "height",
-      choiceField("Whose zone", chosenSide(), sides(), (side) => update({ side })),
+/** Its name and condition, its floor, and a button that ends each of its statuses.
+ * @param {Model} model */
+function modelSummary(model) {
+  /** @param {string} word */
+  const ending = (word) =>
+    button(POSTURES.includes(word) ? "Stand up" : `End ${word.replaceAll("_", " ")}`, () =>
+      edit({ do: "tick", id: model.id, key: "statuses", word, on: false }),
     );
-  }
-  const choice = model ? floorChoice(model, "Floor") : work.tool === "terrain" && !work.trace.length && heightChoice();
-  return choice && !now.unclear.length && strip("height", choice);
+  return h(
+    "div",
+    { class: "about" },
+    h("p", {}, h("b", {}, model.id), ` ${condition(model)}`),
+    ...model.statuses.map(ending),
+    floorChoice(model, "Floor"),
+  );
 }
 
 function modelOptions() {
@@ -123,12 +129,20 @@ function terrainOptions() {
   }
   return [
     choiceField("Kind to draw", work.kind, ["house", ...now.live.table.kinds, "zone", "objective"], (kind) =>
-      update({ kind, height: "", shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect" }),
+      update({
+        kind,
+        height: "",
+        side: kind === "zone" ? findSideWithNoZone() : work.side,
+        shape: LINES.includes(kind) ? "line" : OUTLINES.includes(kind) ? "polygon" : "rect",
+      }),
     ),
     work.kind !== "objective" &&
       choiceField("Shape to draw", work.shape, SHAPES.slice(0, work.kind === "house" ? -1 : undefined), (shape) =>
         update({ shape }),
       ),
+    work.kind === "zone"
+      ? choiceField("Whose zone", chosenSide(), sides(), (side) => update({ side }))
+      : heightChoice(),
   ];
 }
 
@@ -151,7 +165,7 @@ function selectionOptions(id) {
     refresh();
   }
   return [
-    h("p", {}, h("b", {}, id), model ? ` ${condition(model)}` : opening && ` in ${opening.owner}`),
+    model ? modelSummary(model) : h("p", {}, h("b", {}, id), opening && ` in ${opening.owner}`),
     model && button("Attacker", () => makeAttacker(id), { "aria-pressed": attacker === id }),
     doorButton(id),
     !plans().some((it) => it.id === id) && button("Target", () => makeTarget(id), { "aria-pressed": target === id }),

@@ -8,6 +8,8 @@ import { followRenaming, now, refreshSoon, work } from "./state.js";
 import { getStorage, keepWork, remember } from "./storage.js";
 import { waitAfresh } from "./waiting.js";
 
+const CLEARED = "That cleared the dice"; // as the log has it
+
 /** @param {Broadcast} broadcast @param {boolean} isFirst */
 export function receiveBroadcast({ table, ruled }, isFirst) {
   if (table && now.live && table.file.key !== now.live.file.key) return switchTable(table.file.name);
@@ -22,7 +24,7 @@ export function receiveBroadcast({ table, ruled }, isFirst) {
 /** Nothing that was meant for one table is done to another.
  * @param {string} name */
 function switchTable(name) {
-  const unsent = work.outbox.length ? " Your unsent changes wait in this tab for the old one." : "";
+  const unsent = work.outbox.length ? " Your last change waits in this tab for the old one." : "";
   remember(getStorage("sessionStorage"), "skirmish word", `The server now has another table, ${name}.${unsent}`);
   hangUp(); // or the ruling that follows would revive the link, and the unsent changes would be sent and refused
   now.link = "offline";
@@ -62,7 +64,8 @@ export function forgetWhatHasGone() {
 /** @param {LogEntry[]} entries */
 function reportChanges(entries) {
   const mine = entries.findLast((entry) => entry.over.includes(now.live.you.number));
-  const last = entries.at(-1);
-  if (mine) tell(`${mine.name} ${mine.words}. That came after your change to it.`);
+  const [last, clearing] = [entries.at(-1), entries.findLast((entry) => entry.details[0]?.startsWith(CLEARED))];
+  if (clearing) tell(`${clearing.name} ${clearing.words}. ${clearing.details[0]}`);
+  else if (mine) tell(`${mine.name} ${mine.words}. That came after your change to it.`);
   else if (last) mention(`${last.name} ${last.words}.`);
 }

@@ -1,8 +1,8 @@
-// The player's changes. Each waits in the outbox until the server has said what became of it.
+// The player's changes. Each is on its way until the server has said what became of it, and none is taken offline.
 
 import { tell, toSentence } from "./dialogs.js";
 import { releaseFields } from "./dom.js";
-import { dropLink, LINK_WORDS, link, until, whileLinked } from "./link.js";
+import { dropLink, link, until, whileLinked } from "./link.js";
 import { endPreview } from "./preview.js";
 import { ask, Refusal, Unreachable } from "./server.js";
 import { modelCalled, now, pieceCalled, refresh, refreshSoon, update, work } from "./state.js";
@@ -14,12 +14,23 @@ const ON_THE_SHOT = ["roll", "enter_dice", "die", "back_a_die", "clear_dice", "a
 const LEAVE_THE_SELECTION = ["rename", "add_window", "add_door"];
 const LEAVE_A_REFUSAL = ["save", "attacker", "target", "either"];
 
-const PATIENCE = 8000; // milliseconds, after which a change is sent again; twice as long each time
+const OFFLINE = "That was not done, as the page was offline.";
+const DROPPED = "The link was lost, and only the first change that was on its way was sent. See the Log.";
+const UNKNOWN = "The link was lost twice, so your last change may not have been made. See the Log.";
+const PATIENCE = [8000, 120_000]; // milliseconds, for a change's first sending and its second
 
 /** What a reload cannot keep.
  * @type {Map<Unsent, {remake: (() => Change | undefined) | null, done: (outcome: Outcome) => void, selections: number}>} */
 const callers = new Map();
 let isSending = false;
+
+/** Returns whether the page is offline, and if so tells the player that nothing was done. */
+export function refuseOffline() {
+  if (now.link === "live") return false;
+  tell(OFFLINE, { bad: true, passing: true });
+  refreshSoon();
+  return true;
+}
 
 /** A function is called again when its turn comes, so that it sees the changes before it.
  * Changes with the same `run` are undone together, a `ghost` shows one that has to wait, and `seen` is the revision
@@ -27,6 +38,7 @@ let isSending = false;
  * @param {Change | (() => Change | undefined)} change @param {{run?: string, ghost?: Ghost, seen?: number}} [how]
  * @returns {Promise<Outcome>} */
 export function edit(change, how = {}) {
+  if (refuseOffline()) return Promise.resolve({ refusal: OFFLINE });
   const remake = typeof change === "function" ? change : null;
   /** @type {Unsent} */
   const unsent = {
@@ -39,10 +51,9 @@ export function edit(change, how = {}) {
   if (!work.outbox.length) waitAfresh();
   work.outbox.push(unsent);
   keepWork();
-  if (now.link !== "live") tell(`Not made yet. ${LINK_WORDS[now.link][1]}`, { bad: true });
   return new Promise((done) => {
     callers.set(unsent, {
-      remake: work.outbox.length > 1 || now.link !== "live" ? remake : null,
+      remake: work.outbox.length > 1 ? remake : null,
       done,
       selections: now.selections,
     });
@@ -59,27 +70,26 @@ export function watchOutbox() {
 async function sendAll() {
   if (isSending) return;
   isSending = true;
-  for (let patience = PATIENCE; work.outbox.length; patience = Math.min(2 * patience, 16 * PATIENCE)) {
-    if (now.link !== "live") await until(() => now.link === "live");
+  while (work.outbox.length) {
     const [unsent] = work.outbox;
     const caller = callers.get(unsent);
     if (caller?.remake) [unsent.change, caller.remake] = [caller.remake(), null];
     keepWork();
-    const timer = setTimeout(dropLink, patience);
-    const outcome = unsent.change ? await send(unsent) : {};
-    clearTimeout(timer);
-    if (!outcome) continue;
-    patience = PATIENCE / 2;
+    let outcome = unsent.change ? await send(unsent, PATIENCE[0]) : {};
+    const dropped = outcome ? [] : work.outbox.splice(1);
+    outcome ??= (await send(unsent, PATIENCE[1])) ?? { refusal: UNKNOWN };
     work.outbox.shift();
     conclude(unsent, outcome);
+    for (const later of dropped) conclude(later, { refusal: DROPPED });
   }
   isSending = false;
 }
 
-/** Null if it must be sent again, which is safe, as the server knows it by its id.
- * @param {Unsent} unsent @returns {Promise<Outcome | null>} */
-async function send({ ghost, ...submission }) {
-  const signal = whileLinked();
+/** Null if the link was lost. To send it again is safe, as the server knows it by its id.
+ * @param {Unsent} unsent @param {number} patience @returns {Promise<Outcome | null>} */
+async function send({ ghost, ...submission }, patience) {
+  if (now.link !== "live") await until(() => now.link === "live");
+  const [signal, timer] = [whileLinked(), setTimeout(dropLink, patience)];
   try {
     const receipt = await ask("table/change", { ...submission, player, table: now.live.file.key }, signal);
     await until(() => now.live.revision >= receipt.revision || signal.aborted);
@@ -90,6 +100,8 @@ async function send({ ghost, ...submission }) {
     }
     if (!signal.aborted) dropLink();
     return null;
+  } finally {
+    clearTimeout(timer);
   }
 }
 

@@ -17,10 +17,11 @@ export function watchNotices() {
   for (const type of ["pointerdown", "keydown"]) addEventListener(type, dismiss, { capture: true });
 }
 
-/** @param {string} message @param {{bad?: boolean}} [how] */
-export function tell(message, { bad = false } = {}) {
+/** @param {string} message @param {{bad?: boolean, passing?: boolean}} [how] */
+export function tell(message, { bad = false, passing = false } = {}) {
   dismiss();
   if (message) show(byId("notice"), h("p", { class: bad ? "bad" : "" }, message));
+  if (passing) timer = setTimeout(dismiss, IN_PASSING);
 }
 
 /** What another player has done. It goes by itself, and never takes the place of what this one has been told.

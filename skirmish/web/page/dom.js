@@ -1,7 +1,7 @@
 // Describing elements, and bringing the page into line with that. Text only ever goes in as text.
 
 const SVG = "http://www.w3.org/2000/svg";
-const EVENTS = ["onclick", "onchange", "oninput", "onkeydown", "onfocusin", "onpointerdown"];
+const EVENTS = ["onclick", "onchange", "oninput", "onkeydown", "onfocusin", "onpointerdown", "onscroll"];
 
 /** What each element was last made to look like.
  * @type {WeakMap<Node, Tag>} */

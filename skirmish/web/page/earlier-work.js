@@ -1,8 +1,8 @@
 // Unsaved work that this browser kept for the first release's page, in which each tab had a table of its own.
 
 import { edit } from "./changes.js";
-import { choose } from "./dialogs.js";
-import { offerDownload } from "./files.js";
+import { choose, tell } from "./dialogs.js";
+import { offerScenario } from "./files.js";
 import { readPicture, sendPicture } from "./pictures.js";
 import { now, refresh, update } from "./state.js";
 import { getStorage, recall } from "./storage.js";
@@ -35,7 +35,7 @@ export function earlierWorkBanner() {
     words: "This browser has unsaved work from an earlier version of skirmish.",
     choices: {
       "Put it on the table": () => busyWith(() => bringIn(first)),
-      "Download it": () => offerDownload(new Blob([first.typed ?? first.text]), "unsaved.yaml"),
+      "Download it": () => tell(offerScenario(first.typed ?? first.text, "unsaved.yaml")),
       "Discard it": async () =>
         (await choose("Discard that work?", "It cannot be brought back.", ["Cancel", "Discard"])) === "Discard" &&
         forget(first),

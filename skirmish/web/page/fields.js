@@ -3,6 +3,9 @@
 import { h, svg } from "./dom.js";
 import { rounded } from "./points.js";
 
+/** Ids and lengths are not words, so a phone must leave them alone. */
+export const AS_TYPED = { autocomplete: "off", autocapitalize: "off", autocorrect: "off", spellcheck: "false" };
+
 const ICONS = {
   select: "M6 3v16l4.5-4 2.7 6 2.6-1.2-2.7-5.8h5.9z",
   model: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16zM12 8.5v7M8.5 12h7",
@@ -47,9 +50,7 @@ export const textField = (label, value, act, more) =>
     label,
     h("input", {
       value: value ?? "",
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
+      ...AS_TYPED,
       enterkeyhint: "done",
       onchange: (event) => act(event.target.value.trim()),
       ...more,

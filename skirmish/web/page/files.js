@@ -1,6 +1,6 @@
 // Opening, saving and downloading.
 
-import { edit, setting } from "./changes.js";
+import { edit, refuseOffline, setting } from "./changes.js";
 import { choose, tell } from "./dialogs.js";
 import { byId, h } from "./dom.js";
 import { loadPhoto } from "./photo.js";
@@ -108,19 +108,21 @@ async function hasTypedGoneIn() {
 
 export async function save() {
   if (!now.live.file.can_save) return download();
-  if (!work.typed || (await hasTypedGoneIn())) await saveOver(null);
+  if (!refuseOffline() && (!work.typed || (await hasTypedGoneIn()))) await saveOver(null);
 }
 
-/** @param {string | null} over */
-async function saveOver(over, as_utf8 = false) {
-  const { obstacle } = await edit({ do: "save", over, as_utf8 });
+/** `news` is what the player has just been told, and has had no time to read.
+ * @param {string | null} over */
+async function saveOver(over, as_utf8 = false, news = "") {
+  const { obstacle, notice } = await edit({ do: "save", over, as_utf8 });
+  if (news && notice) tell(`${news} ${notice}`);
   const [{ name, state }, stamp] = [now.live.file, obstacle?.stamp];
   if (obstacle?.encoding) {
     const words =
       "The file's own encoding cannot keep the letters that you have typed. Every name will be saved as it shows here, " +
       "so if any looks wrong, cancel, and save the file as UTF-8 in a text editor first.";
     const choice = await choose(`Save ${name} as UTF-8?`, words, ["Cancel", "Save as UTF-8"]);
-    if (choice === "Save as UTF-8") await saveOver(over, true);
+    if (choice === "Save as UTF-8") await saveOver(over, true, news);
   }
   if (!stamp) return;
   const [title, words, more] =
@@ -129,12 +131,38 @@ async function saveOver(over, as_utf8 = false) {
       : [`${name} has changed on disk`, "Saving would overwrite those changes with this table.", ["Keep both"]];
   const choice = await choose(title, words, ["Cancel", ...more, "Download ours", "Overwrite"]);
   if (choice === "Download ours") download();
-  if (choice === "Keep both" && !(await edit({ do: "keep_both" })).refusal) await saveOver(null);
+  const joined = choice === "Keep both" && (await edit({ do: "keep_both" }));
+  if (joined && !joined.refusal) await saveOver(null, false, joined.notice ?? "");
   if (choice === "Overwrite") await saveOver(stamp);
 }
 
+/** Returns a remark if the name had to change. On plain http, Chrome blocks all but text and photos.
+ * @param {string} text @param {string} name */
+export function offerScenario(text, name) {
+  const isBlocked = !isSecureContext && !/\.json$/i.test(name);
+  offerDownload(
+    new Blob([text], { type: isBlocked ? "text/plain" : "application/yaml" }),
+    isBlocked ? `${name}.txt` : name,
+  );
+  return isBlocked
+    ? `It is called ${name}.txt, as browsers block a .yaml from this address. Open takes it as it is.`
+    : "";
+}
+
+/** @param {Blob} drawing @returns {Promise<Blob>} */
+async function convertToPng(drawing) {
+  const image = Object.assign(new Image(), { src: URL.createObjectURL(drawing) });
+  await image.decode();
+  const canvas = Object.assign(document.createElement("canvas"), { width: 2 * image.width, height: 2 * image.height });
+  canvas.getContext("2d")?.drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  return new Promise((done, fail) =>
+    canvas.toBlob((it) => (it ? done(it) : fail(new Error("the picture is too large")))),
+  );
+}
+
 /** @param {Blob} blob @param {string} name */
-export function offerDownload(blob, name) {
+function offerDownload(blob, name) {
   const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(blob), download: name });
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
@@ -147,10 +175,13 @@ export async function download() {
     await edit(() => undefined); // after whatever is still on its way
   }
   const name = /\.(ya?ml|json)$/i.test(now.live.file.name) ? now.live.file.name : `${stem()}.yaml`;
-  offerDownload(new Blob([now.live.text], { type: "application/yaml" }), name);
-  if (work.outbox.length || work.typed)
-    tell("It is without the changes that this page has yet to send.", { bad: true });
-  else if (background()) tell("Its background is a file of its own: download that from the menu, and keep both.");
+  const isPart = work.outbox.length > 0 || work.typed !== null;
+  const remarks = [
+    offerScenario(now.live.text, name),
+    isPart && "It is without what this page has yet to send.",
+    background() && "Its background is a file of its own: download that from the menu, and keep both.",
+  ];
+  tell(remarks.filter(Boolean).join(" "), { bad: isPart });
 }
 
 export const downloadBackground = () =>
@@ -164,5 +195,7 @@ export const downloadLog = () => busyWith(async () => offerDownload(await reques
 export const downloadRuling = () =>
   busyWith(async () => {
     const { text_revision, dispute } = now.live;
-    offerDownload(await request("picture", { revision: text_revision, dispute }), `${stem()}-ruling.svg`);
+    const drawing = await request("picture", { revision: text_revision, dispute });
+    if (isSecureContext) offerDownload(drawing, `${stem()}-ruling.svg`);
+    else offerDownload(await convertToPng(drawing), `${stem()}-ruling.png`);
   });

@@ -2,6 +2,8 @@
 
 import { apart, between } from "./points.js";
 
+const TAP = 250; // milliseconds; a finger that stays longer means even a short move
+
 /** @param {MouseEvent} event @returns {Point} */
 const pixelOf = (event) => [event.clientX, event.clientY];
 
@@ -11,7 +13,7 @@ export function watchGestures(camera, chooseGesture) {
   const screen = /** @type {HTMLElement} */ (camera.screen);
   /** @type {Map<number, Point>} */
   const pointers = new Map();
-  /** @type {{gesture: Gesture, start: Point, at: Point, moved: boolean} | null} */
+  /** @type {{gesture: Gesture, start: Point, at: Point, time: number, moved: boolean} | null} */
   let press = null;
 
   function abandon() {
@@ -27,7 +29,8 @@ export function watchGestures(camera, chooseGesture) {
     screen.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, start);
     abandon();
-    if (pointers.size === 1) press = { gesture: event.button ? {} : chooseGesture(at, event), start, at, moved: false };
+    if (pointers.size === 1)
+      press = { gesture: event.button ? {} : chooseGesture(at, event), start, at, time: event.timeStamp, moved: false };
   });
 
   screen.addEventListener("pointermove", (event) => {
@@ -41,7 +44,11 @@ export function watchGestures(camera, chooseGesture) {
     } else if (!press) {
       camera.pin(camera.under(from), to);
     } else {
-      const wobble = press.gesture.eager ? 0 : event.pointerType === "touch" ? 7 : 3;
+      const wobble = press.gesture.eager
+        ? 0
+        : event.pointerType === "touch" && event.timeStamp - press.time < TAP
+          ? 7
+          : 3;
       if (!press.moved && apart(press.start, to) > wobble) {
         press.moved = true;
         press.gesture.start?.();

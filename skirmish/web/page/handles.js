@@ -1,5 +1,6 @@
 // The handles on the selected model or piece.
 
+import { beyondRim } from "./hits.js";
 import { apart, bearing, between, minus, neat, plus, rounded, times, turned } from "./points.js";
 import {
   boxOf,
@@ -13,11 +14,11 @@ import {
   withCorner,
   withoutCorner,
 } from "./reshaping.js";
-import { modelCalled, openingCalled, pieceCalled, pieces, work } from "./state.js";
+import { inPlay, modelCalled, now, openingCalled, pieceCalled, pieces, work } from "./state.js";
 import { snapToCorner } from "./tools.js";
 import { camera } from "./view.js";
 
-const STALK = 34; // pixels from the thing to its turning handle
+const STALKS = [34, 46, 58, 70, 82, 94]; // pixels from the thing to its turning handle: the first that hides no model
 const ROOMY = 13; // pixels of radius; on anything smaller a sizing handle would be grabbed by mistake
 const CLEAR = 26; // pixels from a base to its sizing handle, which is more than a finger's slip
 const MOST_CORNERS = 80;
@@ -27,7 +28,7 @@ const SMALLEST = 0.1;
 export function handles() {
   const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
   if (work.tool !== "select" || !(piece || model?.health)) return [];
-  if (model) return modelHandles(model);
+  if (model) return now.isMoving ? [] : modelHandles(model);
   if (piece?.written.edge || piece?.kind === "objective") return [];
   const openings = pieces()
     .filter((it) => it.id !== it.owner && [it.id, it.owner].includes(work.selected ?? ""))
@@ -57,7 +58,8 @@ const sliding = ({ id, middle }) => ({
  * @returns {Handle} */
 function turningHandle(from, reach, degrees, turn) {
   const along = (/** @type {number} */ length) => plus(from, turned([length, 0], degrees));
-  const at = along(reach + camera.units(STALK));
+  const places = STALKS.map((stalk) => along(reach + camera.units(stalk)));
+  const at = places.find((it) => inPlay().every((model) => beyondRim(model, it) > CLEAR - 6)) ?? places[0];
   return { key: "turn", label: "Turn", look: "turn", from: along(reach), at, to: (to) => turn(bearing(from, to)) };
 }
 

@@ -42,7 +42,7 @@ export function showHeader() {
 function status() {
   const [{ name, can_save, state, is_kept }, unsent] = [now.live.file, work.outbox.length];
   const [trouble, why] = LINK_WORDS[now.link];
-  if (trouble) return [unsent ? `${trouble}: ${unsent} to send` : trouble, why];
+  if (trouble) return [trouble, why];
   if (now.isSlow && (unsent || now.jobs)) return ["Waiting…"];
   if (now.refusal) return ["Last change refused", now.refusal];
   if (work.typed) return ["Unsaved: typed text"];

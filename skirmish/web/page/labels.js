@@ -20,6 +20,13 @@ const WAYS = [
   [0.8, 0.8],
   [-0.8, 0.8],
 ];
+/** @type {Point[]} */
+const SHOULDERS = [
+  [1, 1],
+  [-1, 1],
+  [1, -1],
+  [-1, -1],
+];
 const canvas = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 canvas.font = `700 11.5px ${getComputedStyle(document.body).fontFamily}`;
 
@@ -46,8 +53,9 @@ const gapTo = ({ at, half }, point) =>
 /** @param {Box} a @param {Box} b */
 const meet = (a, b) => [0, 1].every((axis) => Math.abs(a.at[axis] - b.at[axis]) < a.half[axis] + b.half[axis]);
 
-/** @param {string[]} advised the models that the advice names, whose names are always shown */
-export function labels(advised) {
+/** @param {string[]} advised the models that the advice names, whose names are always shown
+ * @param {Box | null} tape where the words of a move are, in inches */
+export function labels(advised, tape) {
   const { dispute, ruling, terrain, table } = shown();
   const leading = [work.selected, dispute.attacker, dispute.target, ...now.unclear];
   const needed = [...leading, ...(ruling?.named ?? []), ...advised];
@@ -59,8 +67,9 @@ export function labels(advised) {
     .filter(({ at, radius }) => gapTo(screen, at) < radius)
     .sort((a, b) => Number(needed.includes(b.model.id)) - Number(needed.includes(a.model.id)));
   const badged = all.slice(0, MOST_NAMED).filter(({ marks }) => marks.length);
-  const taken = [...badged.map(badgeBox), ...covered()];
-  const drawn = badged.map(badge);
+  const badges = badged.map((it) => badgeBox(it, all));
+  const taken = [...badges, ...covered(), ...(tape ? [{ at: inPixels(tape.at), half: inPixels(tape.half) }] : [])];
+  const drawn = badged.map((it, index) => badge(it, badges[index]));
   const isCrowded = all.length > 16 && camera.view.scale < 9;
   for (const it of all.slice(0, MOST_NAMED)) {
     const { id, feet, statuses } = it.model;
@@ -137,16 +146,19 @@ function marked(model) {
   return { model, at: inPixels(model.at), radius, marks: [...health, ...statuses] };
 }
 
-/** On the base's shoulder.
- * @param {Mark} it @returns {Box} */
-function badgeBox({ model, at, radius, marks }) {
+/** On the first of the base's shoulders that no neighbour is under, or else on the base itself.
+ * @param {Mark} it @param {Mark[]} all @returns {Box} */
+function badgeBox({ model, at, radius, marks }, all) {
   const [wide, out] = [BADGE + 3.2 * (marks.join("").length - 1), (model.is_vehicle ? 0.3 : 0.7) * radius];
-  return { at: plus(at, [out + wide - 2, out + BADGE - 2]), half: [wide, BADGE] };
+  /** @type {(way: Point) => Box} */
+  const boxAt = ([x, y]) => ({ at: plus(at, [x * (out + wide - 2), y * (out + BADGE - 2)]), half: [wide, BADGE] });
+  const isFree = (/** @type {Box} */ box) => all.every((it) => it.model === model || gapTo(box, it.at) >= it.radius);
+  return SHOULDERS.map(boxAt).find(isFree) ?? boxAt([0, 0]);
 }
 
-/** @param {Mark} it */
-function badge(it) {
-  const [{ at, half }, pixel, { id, statuses }] = [badgeBox(it), camera.units(1), it.model];
+/** @param {Mark} it @param {Box} box */
+function badge(it, { at, half }) {
+  const [pixel, { id, statuses }] = [camera.units(1), it.model];
   const transform = `translate(${inInches(at)}) scale(${pixel} ${-pixel})`;
   return svg(
     "g",

@@ -89,7 +89,7 @@ export function tellScale(scale) {
 /** @type {Record<Link, [status: string, why: string]>} */
 export const LINK_WORDS = {
   live: ["", ""],
-  offline: ["Offline", "The server does not answer. This page catches up by itself when it does."],
-  "shut out": ["Shut out", "The server has been started again. Scan its new QR code, or open its new link."],
+  offline: ["Offline", "The server does not answer. Nothing can be changed until it does."],
+  "shut out": ["Shut out", "The table has a new link. Scan its QR code, or open that link."],
   full: ["Table full", "Too many pages are open on this table. Close one."],
 };

@@ -2,6 +2,7 @@
 
 import { threatsButton } from "./advice.js";
 import { edit, setter } from "./changes.js";
+import { tell } from "./dialogs.js";
 import {
   button,
   buttons,
@@ -63,6 +64,11 @@ export function modelForm(model, table) {
   return [
     row(nameField(model.id, "things"), textField("Side", model.side, set("side"))),
     profileChoice(model, table),
+    model.overrides.length > 0 &&
+      row(
+        hint(`Its own, and not ${model.profile}'s: ${model.overrides.join(", ")}.`),
+        button("Use the profile's", () => edit({ do: "set_profile", id: model.id, profile: model.profile })),
+      ),
     buttons(threatsButton(model)),
     row(
       valueField("x", model.at[0], moveAlong(0)),
@@ -157,13 +163,16 @@ function tapeFields(model) {
   const origin = () => (others.includes(tape.from) ? tape.from : others[0]);
   /** @param {keyof typeof tape} key */
   const note = (key) => (/** @type {unknown} */ value) => Object.assign(tape, { [key]: value });
-  const place = () =>
-    edit(
+  function place() {
+    if (tape.distance === null || tape.bearing === null)
+      return tell("Type a distance and a bearing first.", { bad: true });
+    return edit(
       onModel(model, [
         [["at"], { ...tape, from: origin() }],
         [["touching"], null],
       ]),
     );
+  }
   if (!others.length) return [hint("Add another model to measure from.")];
   return [
     row(

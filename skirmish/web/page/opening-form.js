@@ -1,16 +1,35 @@
 // A piece's windows and doors.
 
 import { edit, setter } from "./changes.js";
-import { button, buttons, choiceField, group, iconButton, keyedGroup, row, tickField, valueField } from "./fields.js";
+import {
+  button,
+  buttons,
+  choiceField,
+  group,
+  hint,
+  iconButton,
+  keyedGroup,
+  row,
+  tickField,
+  valueField,
+} from "./fields.js";
 import { nameField } from "./model-form.js";
 import { rounded } from "./points.js";
-import { keyOf } from "./state.js";
+import { keyOf, select } from "./state.js";
 
 let level = 0;
 
+/** For a window or a door that is selected by itself.
+ * @param {Piece} opening */
+export function openingForm(opening) {
+  const { id, owner } = opening;
+  const own = listOpenings(opening).filter((_, index) => Object.keys(opening.written.openings ?? {})[index] === id);
+  return [...own, !own.length && hint(`${id} comes with ${owner}.`), button(`Edit ${owner}`, () => select(owner))];
+}
+
 /** @param {Piece} piece */
-export function openingFields({ owner, written, levels }) {
-  const fields = Object.entries(written.openings ?? {}).map(([id, it]) => {
+function listOpenings({ owner, written }) {
+  return Object.entries(written.openings ?? {}).map(([id, it]) => {
     const set = setter(["terrain", owner, "openings", id]);
     const place = it.at
       ? it.at.map((value, axis) => valueField("xy"[axis], value, (to) => to !== null && set("at", axis)(to)))
@@ -33,6 +52,11 @@ export function openingFields({ owner, written, levels }) {
       ),
     );
   });
+}
+
+/** @param {Piece} piece */
+export function openingFields(piece) {
+  const { owner, levels } = piece;
   /** @type {[string, string][]} */
   const floors = levels.map((height, index) => [
     String(index),
@@ -48,6 +72,6 @@ export function openingFields({ owner, written, levels }) {
       button("Add a window", () => edit({ do: "add_window", id: owner, level })),
       button("Add a door", () => edit({ do: "add_door", id: owner, level })),
     ),
-    ...fields,
+    ...listOpenings(piece),
   );
 }

@@ -2,8 +2,10 @@
 
 import { byId, h, show } from "./dom.js";
 import { button, iconButton } from "./fields.js";
+import { LINK_WORDS } from "./link.js";
 import { logForm } from "./log-form.js";
 import { modelForm, modelList } from "./model-form.js";
+import { openingForm } from "./opening-form.js";
 import { pieceForm } from "./piece-form.js";
 import { planForm } from "./plan-form.js";
 import { shotForm } from "./shot-form.js";
@@ -13,6 +15,7 @@ import {
   keyOf,
   modelCalled,
   now,
+  openingCalled,
   pieceCalled,
   plans,
   refresh,
@@ -37,8 +40,9 @@ const SIGNS = { yes: "✓", no: "✕", doubt: "?", illegal: "!", plain: "i", wai
 let lastTopic = "";
 
 export function showPanel() {
-  const [state, { modifiers }] = [shown(), now.live];
-  const [words, tone] = verdict(state);
+  const state = shown();
+  const [words, usualTone] = verdict(state);
+  const [tone, remark] = [now.link === "live" ? usualTone : "waiting", remarkOn(state)];
   /** @param {typeof now.panel} size */
   function toggle(size) {
     now.panel = now.panel === size ? "usual" : size;
@@ -53,7 +57,7 @@ export function showPanel() {
       "div",
       {},
       h("p", { "aria-live": "polite", "aria-busy": now.dragging }, words),
-      state.ruling && modifiers.length > 0 && h("small", { id: "modifiers" }, `The shot is ${modifiers.join(", ")}.`),
+      remark && h("small", { id: "remark" }, remark),
     ),
     iconButton("fold", now.panel === "folded" ? "Show the panel" : "Hide the panel", () => toggle("folded")),
   );
@@ -98,6 +102,13 @@ function verdict({ ruling, problems }) {
   return ruling ? [ruling.verdict, ruling.tone] : [nextStep(), "plain"];
 }
 
+/** @param {Shown} state */
+function remarkOn({ ruling, dispute }) {
+  if (now.link !== "live") return `${LINK_WORDS[now.link][0]}: this may be out of date.`;
+  const how = ruling?.attack ? `With ${[ruling.attack, ...now.live.modifiers].join(", ")}.` : "";
+  return ruling?.is_a_friend ? `${dispute.target} is a friend. ${how}` : how;
+}
+
 function nextStep() {
   if (work.tool === "terrain" && work.kind === "objective") return "Tap where each objective is.";
   if (work.tool === "terrain") return isDraggedOut() ? "Drag on the board to draw it." : "Tap each corner in turn.";
@@ -109,6 +120,8 @@ function nextStep() {
 /** @param {Shown} state */
 function selectedForm({ table }) {
   const [model, piece] = [modelCalled(work.selected), pieceCalled(work.selected)];
+  const opening = openingCalled(work.selected);
+  if (opening) return [modelList(), ...openingForm(opening)];
   return [
     modelList(),
     ...(model ? modelForm(model, table) : piece ? (plans().includes(piece) ? planForm : pieceForm)(piece, table) : []),

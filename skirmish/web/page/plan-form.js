@@ -6,7 +6,7 @@ import { button, buttons, choiceField, folded, hint, row, textField, valueField 
 import { nameField } from "./model-form.js";
 import { shapeFields } from "./piece-form.js";
 import { pieces, select, update } from "./state.js";
-import { pickTool, sides } from "./tools.js";
+import { findSideWithNoZone, pickTool } from "./tools.js";
 
 const EDGES = ["south", "north", "west", "east"];
 const USUAL_DEPTH = 6;
@@ -15,7 +15,8 @@ const USUAL_DEPTH = 6;
 export function plansForm({ plans, conventions }) {
   const set = setter(["conventions"]);
   const free = EDGES.find((edge) => !plans.some(({ written }) => written.edge === edge)) ?? EDGES[0];
-  const side = sides().find((it) => !plans.some(({ written }) => written.side === it)) ?? sides()[0];
+  const side = findSideWithNoZone();
+
   /** @param {string} kind */
   function draw(kind) {
     pickTool("terrain");

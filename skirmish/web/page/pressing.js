@@ -1,6 +1,6 @@
 // What a press on the board does. A drag pans, unless it starts on what is selected or plainly on a base.
 
-import { edit } from "./changes.js";
+import { edit, refuseOffline } from "./changes.js";
 import { byId } from "./dom.js";
 import { watchGestures } from "./gestures.js";
 import { handles } from "./handles.js";
@@ -8,12 +8,25 @@ import { AIM, beyondRim, isWithin, plainBase, thingsAt } from "./hits.js";
 import { apart, disc, minus, neat, plus } from "./points.js";
 import { endPreview, freezePreview, showPreview } from "./preview.js";
 import { modelMoved, shiftPiece } from "./reshaping.js";
-import { modelCalled, now, openingCalled, pieceCalled, pieces, plans, refresh, select, update, work } from "./state.js";
+import {
+  inPlay,
+  modelCalled,
+  now,
+  openingCalled,
+  pieceCalled,
+  pieces,
+  plans,
+  refresh,
+  select,
+  update,
+  work,
+} from "./state.js";
 import { measure, putTheTapeAway } from "./tape.js";
 import { finishTrace, isDraggedOut, pick, place, snapReach, snapToCorner } from "./tools.js";
 import { camera } from "./view.js";
 
-const SMALL_BASE = 12; // pixels of radius; a handle that lies over a smaller one hides it, and must give way
+const DRAWN = 8; // pixels of a handle's radius; a press on that is meant for it, whatever it hides
+const GIVE = 12; // pixels by which a drag may overshoot a wall or a base, and stop at it
 const ON_A_HANDLE = 12; // pixels; farther from it, a press on the selected thing moves that
 
 export function watchBoard() {
@@ -28,6 +41,11 @@ export function watchBoard() {
 /** @param {Point} at @param {PointerEvent} event @returns {Gesture} */
 function chooseGesture(at, event) {
   const aim = event.pointerType === "touch" ? AIM.finger : AIM.mouse;
+  if (now.link !== "live")
+    return {
+      tap: () => (work.tool === "select" ? pickOrAskWhich(thingsAt(at, aim)) : refuseOffline()),
+      start: () => plainBase(at, aim) && refuseOffline(),
+    };
   if (work.tool === "terrain" && isDraggedOut()) return draggingOut(at);
   if (work.tool === "terrain" || work.tool === "spot") return { tap: place };
   const base = plainBase(at, aim);
@@ -57,13 +75,8 @@ function dragFrom(at, event, base, aim) {
   const isOnPiece = wall.some((it) => isWithin(it, at, aim.doubt));
   const across = Math.max(0, ...wall.flatMap(({ bounds: [west, south, east, north] }) => [east - west, north - south]));
   const isAllHandles = isOnPiece && across < camera.units(3 * ON_A_HANDLE);
-  const isOnASmallBase = base && base.width / 2 < camera.units(SMALL_BASE);
-  if (
-    !isAllHandles &&
-    !isOnASmallBase &&
-    off <= (isOnPiece || base ? Math.min(ON_A_HANDLE, aim.near) : aim.near + 4) &&
-    off < rim
-  ) {
+  const isNearest = off < rim && (off <= DRAWN || inPlay().every((it) => off - DRAWN < beyondRim(it, at)));
+  if (!isAllHandles && isNearest && off <= (isOnPiece || base ? Math.min(ON_A_HANDLE, aim.near) : aim.near + 4)) {
     const moved = (/** @type {Point} */ to) => plus(to, minus(handle.at, at));
     return dragging(
       (to) => handle.to(moved(to)),
@@ -84,7 +97,10 @@ function dragFrom(at, event, base, aim) {
 function modelDrag(model, at, event) {
   const moved = (/** @type {Point} */ to) => plus(to, minus(model.at, at));
   const gesture = dragging(
-    (to) => modelMoved(model, moved(to), event.altKey ? 0 : snapReach()),
+    (to) =>
+      event.altKey
+        ? modelMoved(model, moved(to), 0)
+        : { ...modelMoved(model, moved(to), snapReach()), give: camera.units(GIVE) },
     (to) => ({ path: disc(moved(to), model.width / 2) }),
   );
   return { ...gesture, start: () => work.selected === model.id || select(model.id) };
@@ -104,19 +120,19 @@ function aimDrag(spot, at) {
  * @param {(to: Point) => import("./preview.js").Proposal} proposal @returns {Gesture} */
 const dragging = (change, ghost, proposal = (to) => ({ change: change(to) }), seen = now.live.revision) => ({
   drag(to) {
-    Object.assign(now, { dragging: true, ghost: ghost(to), unclear: [] });
+    Object.assign(now, { dragging: true, isMoving: change(to).do === "move", ghost: ghost(to), unclear: [] });
     showPreview(proposal(to));
-    if (change(to).do === "move") measure(change(to));
+    if (now.isMoving) measure(change(to));
     if (now.isSlow || now.link !== "live") refresh();
   },
   drop(to) {
-    Object.assign(now, { dragging: false, ghost: null });
+    Object.assign(now, { dragging: false, isMoving: false, ghost: null });
     freezePreview();
     putTheTapeAway();
     edit(change(to), { ghost: ghost(to), seen });
   },
   cancel() {
-    Object.assign(now, { dragging: false, ghost: null });
+    Object.assign(now, { dragging: false, isMoving: false, ghost: null });
     endPreview();
     putTheTapeAway();
     refresh();

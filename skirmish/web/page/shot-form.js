@@ -26,10 +26,9 @@ export function shotForm({ ruling, problems }) {
   if (advice) return advice;
   const hasDice = ruling?.next_die || ruling?.is_rolled;
   return [
-    ruling?.needs_a_move && buttons(vantageButton()),
-    !hasDice && parties(),
     ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
-    ruling?.is_rolled && parties(),
+    ruling?.needs_a_move && buttons(vantageButton()),
+    !ruling?.next_die && parties(),
     selected && !isIllegal && !hasDice && buttons(threatsButton(selected)),
     !isIllegal && typeof now.live.dispute.attack === "string" && modifiers(),
     ruling?.has_heights && !ruling.heights && h("p", { class: "heights" }, "Drawing the side view…"),
@@ -85,9 +84,7 @@ function dice(ruling) {
   const stage = (key, ...children) => h("div", { class: "stack arriving", "data-key": key }, ...children);
   const back = iconButton("undo", "Back a die", () => edit({ do: "back_a_die" }), { disabled });
   if (ruling.next_die) {
-    const faces = [1, 2, 3, 4, 5, 6].map((it) =>
-      button(String(it), () => enterDie(it), { class: "die", "data-action": `die ${entered?.length}`, disabled }),
-    );
+    const faces = [1, 2, 3, 4, 5, 6].map((it) => button(String(it), () => enterDie(it), { class: "die", disabled }));
     const words = entered?.length ? `After ${entered.join(", ")}, the die for ` : "The die for ";
     return stage("entering", h("p", {}, words, h("b", {}, ruling.next_die)), buttons(...faces, back));
   }

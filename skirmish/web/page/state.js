@@ -41,6 +41,7 @@ export const now = {
   sight: /** @type {SightMap | null} */ (null),
   cursor: /** @type {Point | null} */ (null),
   dragging: false,
+  isMoving: false, // whether what is dragged is a model
   panel: /** @type {"usual" | "folded" | "tall"} */ ("usual"),
   menuOpen: false,
 };

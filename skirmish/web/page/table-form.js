@@ -1,6 +1,7 @@
 // The whole table: its mistakes, board, conventions, attacks and profiles.
 
 import { edit, setter, setting } from "./changes.js";
+import { tell } from "./dialogs.js";
 import {
   button,
   choiceField,
@@ -48,6 +49,7 @@ export function tableForm({ table, problems }) {
     row(
       valueField("Board width", board?.width, resize("width"), { placeholder: "no edge" }),
       valueField("Board depth", board?.depth, resize("depth"), { placeholder: "no edge" }),
+      board && button("No edge", () => setter([])("board")(null)),
     ),
     board?.background && button("Take away the background", () => setter(["board"])("background")(null)),
     row(
@@ -68,8 +70,8 @@ export function tableForm({ table, problems }) {
 
 /** @param {"width" | "depth"} key */
 const resize = (key) => async (/** @type {unknown} */ value) => {
+  if (value === null) return tell("A board needs a width and a depth. To take it away, choose No edge.", { bad: true });
   await edit(() => {
-    if (value === null) return setting([], [[["board"], null]]);
     if (now.live.table.board) return setting(["board"], [[[key], value]]);
     return setting([], [[["board"], { width: value, depth: value }]]);
   });
@@ -134,14 +136,18 @@ function attackFields(attack) {
     row(
       valueField("Range", attack.range, set("range")),
       valueField("Strike", attack.strike, set("strike")),
-      valueField("Strikes", attack.strikes, set("strikes")),
-      valueField("Damage", attack.damage, set("damage")),
+      valueField("Strikes", attack.written.strikes, set("strikes"), { placeholder: attack.strikes }),
+      valueField("Damage", attack.written.damage, set("damage"), { placeholder: attack.damage }),
     ),
     row(
-      textField("Status", attack.status.join(", "), set("status")),
+      textField("Status", [attack.written.status ?? []].flat().join(", "), set("status"), {
+        placeholder: attack.status.join(", "),
+      }),
       choiceField("Template", attack.template ?? "", TEMPLATES, set("template")),
     ),
-    textField("Effects, as on its card", attack.effects, set("effects"), { placeholder: "0 Health + Stunned" }),
+    textField("Effects, as on its card", attack.written.effects ?? null, set("effects"), {
+      placeholder: "0 Health + Stunned",
+    }),
     attack.for_players.length > 0 && hint(`For the players to apply: ${attack.for_players.join("; ")}.`),
   );
 }

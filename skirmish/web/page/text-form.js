@@ -2,7 +2,7 @@
 
 import { edit } from "./changes.js";
 import { byId, h } from "./dom.js";
-import { button, buttons, hint } from "./fields.js";
+import { AS_TYPED, button, buttons, hint } from "./fields.js";
 import { now, update, work } from "./state.js";
 
 const MOST_PROBLEMS = 30;
@@ -34,17 +34,30 @@ export function textForm({ problems }) {
   if (document.activeElement?.id !== "text") now.inTheBox = null;
   now.inTheBox ??= now.live.text;
   const base = typed?.base ?? now.inTheBox;
+  const value = typed?.text ?? base.replaceAll("\r\n", "\n");
   return [
-    h("textarea", {
-      id: "text",
-      "aria-label": "The scenario's text",
-      value: typed?.text ?? base.replaceAll("\r\n", "\n"),
-      spellcheck: "false",
-      autocapitalize: "off",
-      wrap: "off",
-      oninput: (event) => update({ typed: { text: event.target.value, base: work.typed?.base ?? base } }),
-      onchange: useTyped,
-    }),
+    h(
+      "div",
+      { class: "source" },
+      h(
+        "div",
+        { id: "lines", "aria-hidden": true },
+        value
+          .split("\n")
+          .map((_, index) => index + 1)
+          .join("\n"),
+      ),
+      h("textarea", {
+        id: "text",
+        "aria-label": "The scenario's text",
+        value,
+        ...AS_TYPED,
+        wrap: "off",
+        oninput: (event) => update({ typed: { text: event.target.value, base: work.typed?.base ?? base } }),
+        onchange: useTyped,
+        onscroll: (event) => byId("lines").scrollTo(0, event.target.scrollTop),
+      }),
+    ),
     buttons(
       button("Use this text", useTyped, { class: typed ? "primary" : "" }),
       button("Drop what I typed", dropTyped, { disabled: !typed, onpointerdown: (event) => event.preventDefault() }),

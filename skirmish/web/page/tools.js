@@ -4,7 +4,7 @@ import { edit, untraced } from "./changes.js";
 import { choose } from "./dialogs.js";
 import { heightKeys } from "./heights.js";
 import { apart, between, disc, minus, neat, rounded } from "./points.js";
-import { inPlay, modelCalled, naming, now, openingCalled, select, update, work } from "./state.js";
+import { inPlay, modelCalled, naming, now, openingCalled, plans, select, update, work } from "./state.js";
 import { camera } from "./view.js";
 
 const SNAP = 9; // pixels
@@ -42,6 +42,10 @@ export function sides() {
 
 export const chosenSide = () => (sides().includes(work.side) ? work.side : sides()[0]);
 
+/** @param {string} [but] one that is about to have one */
+export const findSideWithNoZone = (but) =>
+  sides().find((side) => side !== but && !plans().some(({ written }) => written.side === side)) ?? chosenSide();
+
 /** Until the player chooses, it is the first profile of that side, or else a plain model. */
 export function chosenModel() {
   const profiles = Object.entries(now.live.table.profiles);
@@ -61,7 +65,7 @@ export const makeTarget = (id) => edit({ do: "target", id });
 export function pick(id) {
   const { attacker, target } = now.live.dispute;
   select(id);
-  if (modelCalled(id) && !(attacker && target)) edit({ do: "either", id });
+  if (modelCalled(id) && !(attacker && target) && now.link === "live") edit({ do: "either", id });
 }
 
 /** @param {string} id */
@@ -155,6 +159,7 @@ export function finishTrace() {
         update({ trace: points, tool: "terrain" });
     },
   );
+  if (kind === "zone") work.side = findSideWithNoZone(chosenSide());
   untraced.length = 0;
   now.cursor = document.activeElement?.matches("#board:focus-visible") ? now.cursor : null;
   update({ trace: [] });

@@ -34,6 +34,8 @@ interface Model {
   facing: number | null;
   faces: string | null;
   profile: string | null;
+  /** The keys for which it has a value of its own, in the place of its profile's. */
+  overrides: string[];
   illegal: boolean;
   arc: number;
   side: string | null;
@@ -125,7 +127,8 @@ interface Attack {
   strikes: number;
   damage: number;
   status: string[];
-  effects: string | null;
+  /** Its keys as the file has them, without what its effects add. */
+  written: { strikes?: number; damage?: number | string; status?: string | string[]; effects?: string };
   for_players: string[];
   template: string | null;
 }
@@ -196,6 +199,8 @@ interface Ruling {
   steps: Step[];
   overlay: string | null;
   named?: string[];
+  attack?: string | null;
+  is_a_friend?: boolean;
   needs_a_move?: boolean;
   is_rolled?: boolean;
   has_heights?: boolean;
@@ -260,6 +265,7 @@ interface LogEntry {
   details: string[];
   renaming: Renaming | null;
   over: number[];
+  tape: Tape | null;
 }
 
 /** With neither, it says only that the server is still there. Terrain that has not changed is left out. */
@@ -300,6 +306,7 @@ type Waypoint = [x: number, y: number, feet: number];
 type Way = { points: Waypoint[]; rough: Point[][] };
 
 interface Tape {
+  model: string;
   at: Point;
   route: Way | null;
   words: string;
@@ -395,7 +402,7 @@ interface Work {
 
 /** What a press does. With no `drag`, dragging pans. */
 interface Gesture {
-  start?: () => void;
+  start?: () => unknown;
   tap?: (at: Point) => void;
   drag?: (at: Point) => void;
   drop?: (at: Point) => void;

@@ -5,7 +5,7 @@ import { byId } from "./dom.js";
 import { tellScale } from "./link.js";
 import { now, refresh, refreshSoon, work } from "./state.js";
 
-const ROOM_FOR_OPTIONS = 60;
+const ROOM_FOR_OPTIONS = 76;
 let timer = 0;
 let fitted = false;
 
