@@ -132,7 +132,7 @@ class Cast:
         elif not weapons:
             self._by_remark["No attacks are on the card of"].append(id_)
         own = {_get_text(it, "attack") for it, _ in weapons}
-        if any(_get_text(it, "attack") not in own for special in specials for it in _get_items(special, "weapon")):
+        if any(_get_text(it, "weapon") not in own for special in specials for it in _get_items(special, "weapon")):
             self._by_remark["A special effect has a weapon, which is only in the note, for"].append(id_)
 
     def _add_weapon(self, weapon: Node, owner: str) -> str | None:

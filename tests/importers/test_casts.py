@@ -79,7 +79,7 @@ def test_into_a_scenario_it_keeps_comments_and_ids_and_adds_nothing_twice():
         (GAME, "is no cast"),
         ("__card: gadget_small\nname: Pen", "has no models"),
         (CAST.replace("---\n", ""), "twice"),
-        ("[", "error"),
+        ("[", "other.yaml:1"),
     ],
 )
 def test_a_file_that_is_no_cast_writes_nothing(text, why):
@@ -95,3 +95,21 @@ def test_the_page_adds_it_to_the_table():
         4,
         True,
     )
+
+
+def test_a_profile_that_the_players_have_mended_is_not_imported_again():
+    run("import", "cast.yaml", "--into", "game.yaml", "--side", "gentry")
+    mended = Path("game.yaml").read_text(encoding="utf-8").replace("defence: 9", "defence: 10")
+    Path("game.yaml").write_text(mended := mended.replace("strike: 8", "strike: 7"), encoding="utf-8")
+    assert "Left as they are" in run("import", "cast.yaml", "--into", "game.yaml", "--side", "Gentry").stdout
+    assert Path("game.yaml").read_text(encoding="utf-8") == mended
+
+
+@pytest.mark.parametrize("special", [{"name": "Move: 8”"}, {"name": "Move", "description": "8”"}])
+def test_no_key_of_a_card_is_dropped_and_a_move_is_read_however_it_is_put(special):
+    odd = card("Curate", ("Range", "Hymnal", 6, 8, "")) | {"special_effects": [special], "customization": ["Bicycle"]}
+    odd["weapons"][0]["special"] = "2 Shots"
+    Path("cast.yaml").write_text(yaml.safe_dump(odd))
+    assert "also has 'special 2 Shots'" in run("import", "cast.yaml", "-o", "out.yaml").stdout
+    curate = yaml.safe_load(Path("out.yaml").read_bytes())["profiles"]["curate"]
+    assert curate["move"] == 8 and "Bicycle" in curate["note"] and "2 Shots" in curate["note"]

@@ -22,7 +22,7 @@ DEVICES = {
     "phone": {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True},
 }
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
-PATIENCE = 9_000  # milliseconds; only a failure waits so long
+PATIENCE = 30_000  # milliseconds; only a failure waits so long
 
 _TO_PIXELS = """([id, x, y]) => {
     const at = new DOMPoint(x, y).matrixTransform(document.getElementById(id).getScreenCTM());

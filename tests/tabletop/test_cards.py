@@ -1,11 +1,13 @@
 """Attacks as their cards print them, damage dice, and who may buy extra dice."""
 
+import json
 from fractions import Fraction
 from pathlib import Path
 
 import pytest
 
 import skirmish
+from skirmish import Scenario
 from tests.support.boards import said
 from tests.support.commands import run
 
@@ -78,3 +80,18 @@ def test_a_roll_is_read_out_in_five_lines_and_saved(tmp_path, monkeypatch):
     assert (len(lines), lines[1]) == (5, "Strike 14 against defence 9 hits guard: Health 4 to 2.")
     assert Path("b.yaml").read_text() == text.replace("health: 4", "health: 2")
     assert run("shot", "a.yaml", "spy", "guard", *dice, "--out", "b.yaml").exit_code == 2
+
+
+@pytest.mark.parametrize(
+    ("effects", "damage", "left"),
+    [
+        ("Deadly+0 Health", 0, ["Deadly"]),
+        ("If the target is prone, -2 Health. Deadly", 1, ["If the target is prone, -2 Health", "Deadly"]),
+        ("Gas (0 Health, Stunned + Poisoned)", 1, ["Gas (0 Health, Stunned + Poisoned)"]),
+        ("0 Health\nDeadly", 0, ["Deadly"]),
+    ],
+)
+def test_brackets_and_conditions_keep_their_words_together_and_lines_part_them(effects, damage, left):
+    keys = {"attacks": {"gun": {"type": "ranged", "range": 9, "strike": 8, "effects": effects}}}
+    gun = Scenario(json.dumps(keys)).table.attacks["gun"]
+    assert (gun.damage, gun.status, list(gun.for_players)) == (damage, (), left)

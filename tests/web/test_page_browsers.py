@@ -80,7 +80,7 @@ def test_build_drag_rule_roll_apply_save_download_and_reconnect(kind, playwright
             player.press("Terrain"), player.drag((9, 6), (10, 8), (12, 10))
             player.sees("#verdict", "hidden by building-1")
             player.press("Move"), player.drag((4, 8), (4, 10), (4, 13.5))
-            player.sees("#tape", 'of 6"')
+            player.sees("#last-move", 'of 6"')
             player.sees("#verdict", "7/12")  # strike 8 against defence 8, and a tie hits
             player.press("Roll", "Clear the dice", "Enter our dice", "3", "3", "Apply the result", "Save")
             player.sees("#status", "Saved")

@@ -82,7 +82,8 @@ def test_on_a_crowded_table_a_drag_pans_unless_it_starts_on_a_base(visit, file):
 def test_the_turning_handle_keeps_clear_of_other_bases_and_a_near_miss_turns_nobody(visit, file):
     player = visit("phone", FULL_GAME)
     player.tap((32, 42))
-    assert math.dist(handle := player.handle("Turn"), (30, 35)) * player.scale() > 20
+    handle = player.handle("Turn")
+    assert math.dist(handle, (30, 35)) * player.scale() > 20
     player.drag((30, 35 - 9 / player.scale()), (26, 33))  # about 6 pixels off the robot's rim
     expect(player.status).to_have_text("Saved: game.yaml")
     player.press("Fit the board")
@@ -94,7 +95,12 @@ def test_the_turning_handle_keeps_clear_of_other_bases_and_a_near_miss_turns_nob
 def test_a_short_slow_drag_moves_a_model_and_a_status_ends_in_one_tap(visit, file):
     player = visit("phone", YARD.replace("health: 2", "health: 2, statuses: [knocked_down]"))
     player.tap((18, 5)), player.press("Stand up")
-    player.hold((18, 5)), player.page.wait_for_timeout(300), player.slide((18 + 5 / player.scale(), 5)), player.release()
+    (
+        player.hold((18, 5)),
+        player.page.wait_for_timeout(300),
+        player.slide((18 + 5 / player.scale(), 5)),
+        player.release(),
+    )
     guard = saved(player, file).models["guard"]
     assert guard.statuses == () and guard.at[0] > 18.2
 

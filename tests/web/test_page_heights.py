@@ -38,7 +38,7 @@ def test_a_floor_is_chosen_and_a_case_keeps_it(visit, file, device):
     player = visit(device, STREET)
     player.tap((8.5, 14), (22, 16.5))
     expect(player.field("Floor").locator("option")).to_have_text(
-        ["on the table", 'house.storey-2, 2.5" up', 'house.roof, 5" up']
+        ["on the table", '2.5" up, house.storey-2', '5" up, house.roof']
     )
     player.choose("Floor", "5")
     player.sees("sniper can attack landlady")

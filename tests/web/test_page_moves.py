@@ -39,10 +39,10 @@ def test_a_dragged_model_shows_its_route_its_length_and_how_far_it_can_go(visit)
     player.release()
     expect(player.page.locator(".reach")).to_have_count(0)
     for each in (player, other := visit.join(player)):
-        expect(each.page.locator("#tape")).to_have_text('8.57": 2.57" too far')
+        expect(each.page.locator("#last-move")).to_have_text('spy moved 8.57": 2.57" too far')
         expect(each.page.locator(".route.no")).to_be_attached()
     player.press("Undo")
-    expect(other.page.locator("#tape, .route")).to_have_count(0)
+    expect(other.page.locator("#last-move p, .route")).to_have_count(0)
 
 
 def test_a_refused_shot_says_where_it_can_be_had_and_moves_the_model_there(visit, file):
@@ -87,3 +87,12 @@ def test_whoever_rolled_is_told_when_the_other_players_move_clears_the_dice(visi
     ann.tap((13, 7), (18, 7)), ann.press("Roll")
     bob.drag((18, 7), (18, 9))
     expect(ann.notice).to_contain_text("That cleared the dice, and nothing was applied.")
+
+
+def test_a_floor_that_is_chosen_just_after_a_drop_is_where_that_move_ended(visit):
+    house = "  inn: {kind: building, rect: {corner: [2, 10], size: [6, 5]}, storeys: 1}\nattacks:"
+    player = visit("phone", LANE.replace("attacks:", house, 1).replace("[9.5, 7]", "[5, 9]"))
+    player.drag((5, 9), (5, 10), (5, 12))
+    expect(player.page.locator("#last-move")).to_have_text("spy moved: no route")  # it has no door
+    player.choose("Floor", "2.5")
+    expect(player.page.locator("#last-move")).to_have_text('spy moved 5.5" of 6", climbing 2.5"')

@@ -9,7 +9,6 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from skirmish.loading.read import load_scenario
 from skirmish.web import shot as dispute
 from skirmish.web.scenario_file import name_picture
 from tests.support.photos import Camera
@@ -32,9 +31,13 @@ def test_two_players_each_move_a_model_and_one_save_has_both(visit, file):
     expect(bob.status).to_have_text("Saved: game.yaml")
 
     bob.drag((4, 7), (5, 7), (6, 7))
-    expect(ann.notice).to_have_text('Player 2 moved spy 2" to (6, 7): within its move. That came after your change to it.')
+    expect(ann.notice).to_have_text(
+        'Player 2 moved spy 2" to (6, 7): within its move. That came after your change to it.'
+    )
     ann.press("Undo")
-    expect(ann.notice).to_contain_text('Cannot undo “moved spy 2" to (4, 7): within its move”: spy has been changed since')
+    expect(ann.notice).to_contain_text(
+        'Cannot undo “moved spy 2" to (4, 7): within its move”: spy has been changed since'
+    )
     bob.press("Undo")
     expect(bob.notice).to_have_text('Undid “moved spy 2" to (6, 7): within its move”.')
     expect(ann.model("spy", "4, 7")).to_be_attached()

@@ -158,5 +158,5 @@ def test_a_sheet_on_a_phone_keeps_only_what_is_good_to_an_inch(eye):
 
 def test_a_photo_of_which_no_part_is_good_to_an_inch_is_refused():
     camera = Camera((18, -22, 26))
-    with pytest.raises(SkirmishError, match="zoom in to set each corner.* something larger"):
+    with pytest.raises(SkirmishError, match=r"zoom in to set each corner.* something larger"):
         straightened(camera, camera.corners(), zooms=(0.05,) * 4, screen=(360, 500))

@@ -249,7 +249,10 @@ def test_dice_outlast_a_move_elsewhere_but_not_one_into_the_line_and_come_back_w
     ann, bob = duel(sit)
     ann.each("enter_dice", 2), bob("move", id="dog", at=[22, 14]), ann.each(5)
     assert ann.dispute.dice == (2, 5)
-    assert bob("move", id="dog", at=[10, 5]).notice == "That cleared the dice, and nothing was applied." and ann.dispute.dice is None
+    assert (
+        bob("move", id="dog", at=[10, 5]).notice == "That cleared the dice, and nothing was applied."
+        and ann.dispute.dice is None
+    )
     bob("undo")
     assert ann.dispute.dice == (2, 5)
     assert "dice are cleared" in ann("choose", doubt=True).notice  # the first die would be the doubt roll

@@ -9,6 +9,7 @@ import { condition } from "./labels.js";
 import { openPhoto } from "./photo.js";
 import { sightLegend } from "./sight.js";
 import { modelCalled, naming, now, openingCalled, pieces, plans, refresh, update, work } from "./state.js";
+import { getLastMove } from "./tape.js";
 import {
   canFinish,
   chosenModel,
@@ -43,6 +44,11 @@ const OUTLINES = ["woods", "hill", "rough", "water", "impassable"];
 export function showBars() {
   show(byId("tools"), ...tools());
   show(byId("options"), options());
+  const made = getLastMove();
+  show(
+    byId("last-move"),
+    made && h("p", { class: made.tone }, `${made.model} moved${made.route ? "" : ":"} ${made.words}`),
+  );
   show(byId("legend"), sightLegend());
   show(
     byId("zoom"),

@@ -8,7 +8,7 @@ import { urlOf } from "./pictures.js";
 import { neat } from "./points.js";
 import { sightShown } from "./sight.js";
 import { inPlay, now, select, shown, work } from "./state.js";
-import { placeTape, reachShading, tapeMarks } from "./tape.js";
+import { reachShading, tapeMarks } from "./tape.js";
 import { tracedPath } from "./tools.js";
 import { camera } from "./view.js";
 
@@ -43,14 +43,7 @@ export function drawBoard() {
   );
   show(byId("edge"), ...edge(table));
   showDrawing(byId("overlay"), ruling?.overlay ?? "");
-  show(
-    byId("labels"),
-    ...problems.map(trouble),
-    ...adviceMarks(),
-    ...labels(advised(), placeTape()),
-    ...ghosts(),
-    ...tapeMarks(),
-  );
+  show(byId("labels"), ...problems.map(trouble), ...adviceMarks(), ...labels(advised()), ...ghosts(), ...tapeMarks());
   show(byId("handles"), ...handles().map(handle), ...tracing());
 }
 

@@ -5,6 +5,8 @@ import { choiceField } from "./fields.js";
 import { rounded } from "./points.js";
 import { now, update, work } from "./state.js";
 
+const SAME_MOVE = 15_000; // milliseconds after a drop, in which choosing a floor says where that move ended
+
 /** The usual one comes first. A floor's is that of its top.
  * @type {Record<string, number[] | undefined>} */
 const OFFERED = {
@@ -57,11 +59,12 @@ export function heightChoice() {
  * @param {Model} model @param {string} label */
 export function floorChoice({ id, floors, feet, stands_on }, label) {
   /** @type {(feet: number, name: string) => [string, string]} */
-  const choice = (feet, name) => [String(feet), feet ? `${name}, ${rounded(feet, 2)}" up` : "on the table"];
+  const choice = (feet, name) => [String(feet), feet ? `${rounded(feet, 2)}" up, ${name}` : "on the table"];
   const choices = floors.map((it) => choice(it.feet, it.piece ?? "floor"));
   if (!floors.some((it) => it.feet === feet)) choices.push(choice(feet, stands_on ?? "in the air"));
   if (choices.length < 2) return null;
-  return choiceField(label, String(feet), choices, (height) =>
-    edit({ do: "move", id, at: [null, null], feet: Number(height) }),
-  );
+  return choiceField(label, String(feet), choices, (height) => {
+    const isSameMove = now.drop.id === id && Date.now() - now.drop.time < SAME_MOVE;
+    edit({ do: "move", id, at: [null, null], feet: Number(height) }, isSameMove ? { run: now.drop.run } : {});
+  });
 }

@@ -53,9 +53,8 @@ const gapTo = ({ at, half }, point) =>
 /** @param {Box} a @param {Box} b */
 const meet = (a, b) => [0, 1].every((axis) => Math.abs(a.at[axis] - b.at[axis]) < a.half[axis] + b.half[axis]);
 
-/** @param {string[]} advised the models that the advice names, whose names are always shown
- * @param {Box | null} tape where the words of a move are, in inches */
-export function labels(advised, tape) {
+/** @param {string[]} advised the models that the advice names, whose names are always shown */
+export function labels(advised) {
   const { dispute, ruling, terrain, table } = shown();
   const leading = [work.selected, dispute.attacker, dispute.target, ...now.unclear];
   const needed = [...leading, ...(ruling?.named ?? []), ...advised];
@@ -68,7 +67,7 @@ export function labels(advised, tape) {
     .sort((a, b) => Number(needed.includes(b.model.id)) - Number(needed.includes(a.model.id)));
   const badged = all.slice(0, MOST_NAMED).filter(({ marks }) => marks.length);
   const badges = badged.map((it) => badgeBox(it, all));
-  const taken = [...badges, ...covered(), ...(tape ? [{ at: inPixels(tape.at), half: inPixels(tape.half) }] : [])];
+  const taken = [...badges, ...covered()];
   const drawn = badged.map((it, index) => badge(it, badges[index]));
   const isCrowded = all.length > 16 && camera.view.scale < 9;
   for (const it of all.slice(0, MOST_NAMED)) {
@@ -124,7 +123,9 @@ export function labels(advised, tape) {
 /** What the handles and the controls over the board would hide.
  * @returns {Box[]} */
 function covered() {
-  const controls = [...byId("options").children, byId("zoom")].map((it) => it.getBoundingClientRect());
+  const controls = [...byId("options").children, ...byId("last-move").children, byId("zoom")].map((it) =>
+    it.getBoundingClientRect(),
+  );
   return [
     ...handles().map(({ at }) => /** @type {Box} */ ({ at: inPixels(at), half: [9, 9] })),
     ...controls.map(({ x, y, width, height }) => {

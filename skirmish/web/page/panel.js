@@ -81,7 +81,12 @@ export function showPanel() {
   const wasOnDice = document.activeElement?.closest("#dice");
   show(byId("form"), h("div", { class: "stack", "data-key": key }, ...TABS[work.tab][1](state)));
   // Another form starts at its top, and so does the question of which die is next.
-  const topic = JSON.stringify([key, Boolean(state.ruling?.next_die), Boolean(byId("advice"))]);
+  const topic = JSON.stringify([
+    key,
+    Boolean(state.ruling?.next_die),
+    Boolean(state.ruling?.is_rolled),
+    Boolean(byId("advice")),
+  ]);
   if (topic !== lastTopic) byId("form").scrollTop = 0;
   lastTopic = topic;
   // A button that rolls gives way to others, and the keyboard goes on from those.

@@ -21,6 +21,7 @@ import {
   update,
   work,
 } from "./state.js";
+import { freshToken } from "./storage.js";
 import { measure, putTheTapeAway } from "./tape.js";
 import { finishTrace, isDraggedOut, pick, place, snapReach, snapToCorner } from "./tools.js";
 import { camera } from "./view.js";
@@ -129,7 +130,9 @@ const dragging = (change, ghost, proposal = (to) => ({ change: change(to) }), se
     Object.assign(now, { dragging: false, isMoving: false, ghost: null });
     freezePreview();
     putTheTapeAway();
-    edit(change(to), { ghost: ghost(to), seen });
+    const [made, run] = [change(to), freshToken()];
+    if (made.do === "move") now.drop = { id: String(made.id), run, time: Date.now() };
+    edit(made, { ghost: ghost(to), seen, run });
   },
   cancel() {
     Object.assign(now, { dragging: false, isMoving: false, ghost: null });

@@ -51,6 +51,6 @@ export function watchTaps() {
 export function guardSecondTap() {
   if (!last || now.dragging || performance.now() - last.time > WATCHED_FOR) return;
   const action = actionAt(last.at);
-  if (action && action !== last.action) raiseShield();
+  if (action !== last.action) raiseShield(); // even over nothing, as a phone gives a tap to a button nearby
   last.action = action;
 }

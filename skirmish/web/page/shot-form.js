@@ -100,14 +100,14 @@ function dice(ruling) {
   }
   return stage(
     "rolled",
-    ...rolls.flatMap(({ finding, details }) => [
-      rolls.length > 1 && h("p", { class: "finding" }, finding),
-      ...details.map((detail) => h("p", {}, detail)),
-    ]),
     buttons(
       ruling.has_effect && button("Apply the result", () => edit({ do: "apply" }), { class: "primary", disabled }),
       button("Clear the dice", () => edit({ do: "clear_dice" }), { disabled }),
     ),
+    ...rolls.flatMap(({ finding, details }) => [
+      rolls.length > 1 && h("p", { class: "finding" }, finding),
+      ...details.map((detail) => h("p", {}, detail)),
+    ]),
     entered && h("div", { class: "row entered" }, hint(`The dice: ${entered.join(", ")}.`), back),
     typeof seed === "number" && hint(`Rolled with seed ${seed}.`),
   );

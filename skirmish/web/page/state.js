@@ -41,6 +41,7 @@ export const now = {
   sight: /** @type {SightMap | null} */ (null),
   cursor: /** @type {Point | null} */ (null),
   dragging: false,
+  drop: { id: "", run: "", time: 0 }, // the last model that this page put down
   isMoving: false, // whether what is dragged is a model
   panel: /** @type {"usual" | "folded" | "tall"} */ ("usual"),
   menuOpen: false,

@@ -1,7 +1,6 @@
 // A move: its route from where the model stood and its cost, and while it is dragged, how far it can go.
 
 import { svg } from "./dom.js";
-import { handles } from "./handles.js";
 import { text } from "./labels.js";
 import { apart } from "./points.js";
 import { ask } from "./server.js";
@@ -64,34 +63,22 @@ export function routeLine({ points, rough }, look) {
   );
 }
 
-/** Returns the move that is being made, or else the last that was, for as long as its model stands there. */
-function getTape() {
-  if (drag || now.dragging) return drag?.route;
-  const made = now.live.log.find((entry) => entry.tape)?.tape;
+/** Returns the last move that was made, for as long as its model stands there. */
+export function getLastMove() {
+  const made = now.dragging ? null : now.live.log.find((entry) => entry.tape)?.tape;
   const model = modelCalled(made?.model);
   return made && model?.health && apart(model.at, made.at) < 0.001 ? made : null;
 }
 
-/** Returns where its words go: well above the model, where no finger covers them, or below it to clear a handle.
- * @returns {{tape: Tape, at: Point, half: Point} | null} */
-export function placeTape() {
-  const tape = getTape();
-  if (!tape) return null;
-  const [[west, , east, north], [x, y]] = [camera.bounds, tape.at];
-  const [wide, high] = [camera.units((drag ? 4.2 : 3.6) * tape.words.length), camera.units(9)];
-  const out = (modelCalled(tape.model)?.reach ?? 0) + camera.units(drag ? 40 : 26);
-  const isHidden = y + out > north - 2 * high || handles().some(({ at }) => Math.abs(at[1] - y - out) < 2.5 * high);
-  return {
-    tape,
-    at: [Math.min(Math.max(x, west + wide), east - wide), isHidden ? y - out : y + out],
-    half: [wide, high],
-  };
-}
-
+/** In a drag, its words are well above the model, where the finger does not cover them. */
 export function tapeMarks() {
-  const place = placeTape();
-  if (!place) return [];
-  const [{ route, words, tone }, [x, y]] = [place.tape, place.at];
-  const look = drag ? tone : `${tone} made`;
-  return [route && routeLine(route, look), text(words, [x, y - camera.units(4)], `name tape ${look}`, { id: "tape" })];
+  const [it, made] = [drag?.route, getLastMove()];
+  if (!it) return [made?.route && routeLine(made.route, `${made.tone} made`)];
+  const [[west, , east, north], half] = [camera.bounds, camera.units(4.2 * it.words.length)];
+  const above = it.at[1] + camera.units(46);
+  const at = /** @type {Point} */ ([
+    Math.min(Math.max(it.at[0], west + half), east - half),
+    above < north - camera.units(14) ? above : it.at[1] - camera.units(56),
+  ]);
+  return [it.route && routeLine(it.route, it.tone), text(it.words, at, `name tape ${it.tone}`, { id: "tape" })];
 }
