@@ -55,7 +55,12 @@ def measurements() -> Iterator[tuple[str, str]]:
             browser = playwright.chromium.launch(executable_path=chromium, args=_QUIET)
             with serving(board.save(Path(folder, "board.yaml"))) as link:
                 times = list(_rounds([_opened(browser, link) for _ in range(PAGES)], board))
-        sorts = ("a step of a drag, drawn", "a drop, drawn on the last of the others", "and its ruling")
+        sorts = (
+            "a step of a drag, drawn",
+            "that step's ruling",
+            "a drop, drawn on the last of the others",
+            "and its ruling",
+        )
         for sort, each in zip(sorts, zip(*times, strict=True), strict=True):
             yield f"four pages, 60 models, {table}: {sort}", spread([it / 1000 for it in each])
 
@@ -75,7 +80,7 @@ def _rest(pages: list[Any]) -> None:
     pages[0].wait_for_timeout(300)
 
 
-def _rounds(pages: list[Any], board: Board) -> Iterator[tuple[float, float, float]]:
+def _rounds(pages: list[Any], board: Board) -> Iterator[tuple[float, ...]]:
     """One pass. The players take turns, and each drags the target of another pair somewhere new."""
     rng = random.Random(1)
     for turn in range(ROUNDS):
@@ -94,10 +99,10 @@ def _rounds(pages: list[Any], board: Board) -> Iterator[tuple[float, float, floa
         for each in pages:
             each.evaluate("watch", target)
         page.mouse.move(*end)
-        step = page.evaluate("moved.then((time) => time - pointermove)")
+        step = page.evaluate("Promise.all([moved, ruled]).then((times) => times.map((time) => time - pointermove))")
         page.mouse.up()
         seen = [each.evaluate("Promise.all([moved, ruled])") for each in others]
         dropped = page.evaluate("pointerup")
-        yield step, *(max(times) - dropped for times in zip(*seen, strict=True))
+        yield *step, *(max(times) - dropped for times in zip(*seen, strict=True))
         page.keyboard.press("Control+z")  # so that every position is legal
         page.keyboard.press("Escape")

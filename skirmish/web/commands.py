@@ -1,6 +1,7 @@
 """What a player may do to the shared table, and what comes of each."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import fields, replace
 from typing import Annotated, Literal
 
@@ -14,8 +15,7 @@ from skirmish.scenario import Scenario
 from skirmish.tabletop.model import is_foe
 from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
-from skirmish.text.figures import listed, named, point
-from skirmish.text.route import tell_move
+from skirmish.text.figures import listed, named
 from skirmish.text.shot import explain
 from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.editing.cases import apply_result, with_case
@@ -24,7 +24,7 @@ from skirmish.web.editing.entries import Rename
 from skirmish.web.editing.models import AddModel, MoveModel
 from skirmish.web.editing.values import SECTIONS
 from skirmish.web.messages import Dispute, Message, Modifiers, Spot
-from skirmish.web.queries import serialise_tape
+from skirmish.web.queries import measure_move
 from skirmish.web.records import ChangeResult, Renaming, Snapshot
 from skirmish.web.shot import choose_attack, fit_to_table, needs_dice, rule
 
@@ -154,10 +154,18 @@ def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
 
 def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     dispute = apply_pick(snapshot.dispute, pick, snapshot.scenario)
-    lost = snapshot.dispute.has_dice and not dispute.has_dice
-    words = f"set {dispute.attacker} against {named(dispute.target)}" if dispute.attacker and dispute.target else ""
-    details, notice = ([CLEARED], f"{CLEARED} Undo brings them back.") if lost else ([], None)
+    lost, details = snapshot.dispute.has_dice and not dispute.has_dice, _list_dice_lost(snapshot, dispute)
+    words = f"picked {named(pick.id)}" if lost else ""
+    if dispute.attacker and dispute.target:
+        words = f"set {dispute.attacker} against {named(dispute.target)}"
+    notice = f"{CLEARED} Undo brings them back." if details else None
     return ChangeResult(replace(snapshot, dispute=dispute), words, (), details, notice, can_be_undone=lost)
+
+
+def _list_dice_lost(snapshot: Snapshot, dispute: Dispute) -> list[str]:
+    """Returns a warning if the next dispute lacks dice that still mattered. Those of a miss do not."""
+    is_lost = snapshot.dispute.has_dice and not dispute.has_dice
+    return [CLEARED] if is_lost and not _has_missed(snapshot.scenario, snapshot.dispute) else []
 
 
 def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
@@ -200,7 +208,10 @@ def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
 
 def _has_missed(scenario: Scenario, dispute: Dispute) -> bool:
     """Returns whether the shot is over, with nothing to apply."""
-    ruling, next_die = rule(scenario, dispute)
+    try:
+        ruling, next_die = rule(scenario, dispute)
+    except SkirmishError:  # the table is illegal, so nobody knows
+        return False
     return not next_die and not (ruling.shot and ruling.shot.hits)
 
 
@@ -258,39 +269,29 @@ _MOST_SUBJECTS = 20
 
 def with_scenario(snapshot: Snapshot, scenario: Scenario, words: str, subjects: Iterable[Keys] = ()) -> ChangeResult:
     dispute = carry_shot_over(snapshot.dispute, snapshot.scenario, scenario)
-    details = [CLEARED] if snapshot.dispute.has_dice and not dispute.has_dice else []
+    details = _list_dice_lost(snapshot, dispute)
+    if snapshot.dispute.options().aim and not dispute.options().aim:
+        details.append("That lost the aim.")
     return ChangeResult(replace(snapshot, scenario=scenario, dispute=dispute), words, list(subjects), details)
 
 
 def alter_table(snapshot: Snapshot, change: Change, run_from: Snapshot | None = None) -> ChangeResult:
     """Returns the result of an edit. `run_from` is where a run of small changes began, which the words sum up."""
-    edited = apply_change(snapshot.scenario, change)
-    words = change.describe((run_from or snapshot).scenario, edited)
+    start, edited = (run_from or snapshot).scenario, apply_change(snapshot.scenario, change)
+    words = change.describe(start, edited)
     result = with_scenario(snapshot, edited.scenario, words, change.list_subjects(snapshot.scenario, edited))
     if isinstance(change, Rename) and edited.made:
         renaming = Renaming(change.section, change.id, edited.made)
         renamed = replace(result.after, dispute=snapshot.dispute.follow_renaming(*renaming))
         result = replace(result, after=renamed, details=(), renaming=renaming)
     if isinstance(change, MoveModel):
-        result = _measure_move(result, change, (run_from or snapshot).scenario)
+        with suppress(SkirmishError):  # a model can still be moved where no route is found out
+            words, tape = measure_move(start, edited.scenario.table.model(change.id))
+            result = replace(result, words=words, tape=tape)
     if isinstance(change, AddModel) and edited.made:
         dispute = apply_pick(result.after.dispute, Pick(do="either", id=edited.made), edited.scenario)
         result = replace(result, after=replace(result.after, dispute=dispute))
     return replace(result, made=edited.made, notice=" ".join(filter(None, [edited.notice, *result.details])) or None)
-
-
-def _measure_move(result: ChangeResult, move: MoveModel, start: Scenario) -> ChangeResult:
-    """Returns the result with the move's route, cost and verdict, if it went from one legal position to another."""
-    end = result.after.scenario
-    if start.table_errors or end.table_errors:
-        return result
-    journey = move.plan_journey(start.table, end.table)
-    try:
-        return replace(
-            result, words=tell_move(journey, point(end.table.model(move.id).at)), tape=serialise_tape(journey)
-        )
-    except SkirmishError:  # past the limits of a route, models can still be moved
-        return result
 
 
 def apply_shot_result(snapshot: Snapshot, ruling: Ruling) -> ChangeResult:

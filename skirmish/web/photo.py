@@ -227,7 +227,8 @@ def straighten_photo(photo: Photo) -> Straightened:
     tolerance = round(math.ceil(error / _STEP) * _STEP, 2)
     note = _write_note(tolerance, photo.is_board, blames_screen=error > 1.25 * estimate_likely_error(taps, size, spots))
     if not photo.is_board and margin < AROUND[0]:
-        note = f'Only what is within {margin}" of those corners is good enough, so the board ends there. {note}'
+        kept = f'within {margin}" of' if margin else "between"
+        note = f"Only what is {kept} those corners is good enough, so the board ends there. {note}"
     picture = _warp_to_plan(image, to_photo, seen, corner, board)
     return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
 

@@ -1,7 +1,9 @@
 """What a page may ask about the table: a preview of a drag, a ruling, a map of sight, or a question."""
 
+import threading
 from collections.abc import Iterable
 from dataclasses import asdict
+from functools import lru_cache
 from typing import Annotated, Any
 
 import numpy as np
@@ -22,13 +24,15 @@ from skirmish.questions import QUESTIONS, Question, ReviewQuestion
 from skirmish.scenario import MISPLACED, Scenario
 from skirmish.svg.ruling import draw_heights, draw_overlay
 from skirmish.svg.sight_map import get_surveyed_area
-from skirmish.tabletop.model import is_foe
+from skirmish.tabletop.model import Model, is_foe
 from skirmish.tabletop.movement import Journey
+from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.text.explanation import SOURCES, Explanation
+from skirmish.text.figures import point
 from skirmish.text.measurement import storey_name
-from skirmish.text.route import read_tape
+from skirmish.text.route import read_tape, tell_move
 from skirmish.text.shot import explain
 from skirmish.web.board import Json, serialise_table, serialise_terrain
 from skirmish.web.editing import AnyChange, apply_change
@@ -183,7 +187,7 @@ def write_squares_path(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
 
 # The page's questions about moving: a dragged model's route and reach, where its shot is, and who can hit it.
 
-_MOST_SQUARES = 3000
+_MOST_SQUARES, _MOST_MOVES_KEPT = 3000, 8
 # A shot is the shared table's, and is no one player's to ask.
 _QUESTIONS: dict[str, TypeAdapter[Question[Any, Any]]] = {
     name: TypeAdapter(kind) for name, kind in {**QUESTIONS, "review": ReviewQuestion}.items() if name != "shot"
@@ -196,13 +200,30 @@ class Tape(Query):
     change: MoveModel
 
     def answer(self, scenario: Scenario) -> Json:
-        return serialise_tape(self.change.plan_journey(require_legal_table(scenario), self.change.drag(scenario)))
+        return measure_move(scenario, self.change.drag(scenario).model(self.change.id))[1]
 
 
-def serialise_tape(journey: Journey) -> Json:
-    words, tone = read_tape(journey)
-    way = journey.way and serialise_way(journey.way)
-    return {"model": journey.model.id, "at": journey.to[:2], "route": way, "words": words, "tone": tone}
+@lru_cache(_MOST_MOVES_KEPT)
+def _get_slot(text: str, model: str, to: tuple[float, ...]) -> tuple[threading.Lock, list[tuple[str, Json]]]:
+    return threading.Lock(), []
+
+
+def measure_move(start: Scenario, there: Model) -> tuple[str, Json]:
+    """Returns a move as the log tells it, and as the board shows it. A drop reuses what its drag has found.
+
+    Raises SkirmishError if it is not from one legal spot to another, or the table is past the limits of a route.
+    """
+    table, to = start.table, (*there.at, there.feet)
+    if there.out_of_action or not (is_legal(table, table.model(there.id)) and is_legal(table, there)):
+        raise SkirmishError(f"{there.id} cannot stand there")
+    lock, found = _get_slot(start.text, there.id, tuple(round(it, 4) for it in to))
+    with lock:
+        if not found:
+            journey = Journey(table, table.model(there.id), to if table.has_heights else there.at)
+            (words, tone), way = read_tape(journey), journey.way and serialise_way(journey.way)
+            tape: Json = {"model": there.id, "at": to, "route": way, "words": words, "tone": tone}
+            found.append((tell_move(journey, point(there.at)), tape))
+    return found[0]
 
 
 class Reach(Query):

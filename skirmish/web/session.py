@@ -305,8 +305,8 @@ class SharedTable:
 
     def _advance(self, state: TableState, entry: LogEntry | None, run: UndoEntry | None) -> None:
         if entry:
-            if run and self._log and self._log[-1].revision == run.revision:
-                self._log.pop()
+            if earlier := run and next((it for it in reversed(self._log) if it.revision == run.revision), None):
+                self._log.remove(earlier)
             self._log.append(entry)
             self._history.note_a_change_by(entry.player)
         self._now = state
@@ -330,7 +330,8 @@ class SharedTable:
             "dispute": snapshot.dispute.model_dump(),
             "modifiers": list_modifiers(snapshot.dispute),
             "file": self.file_sync.serialise_file(snapshot) | {"warnings": self.warnings},
-            "log": [vars(entry) for entry in islice(reversed(self._log), ENTRIES_SHOWN)],
+            "last_move": next(filter(None, (entry.tape for entry in islice(reversed(self._log), ENTRIES_SHOWN))), None),
+            "log": [vars(entry) | {"tape": None} for entry in islice(reversed(self._log), ENTRIES_SHOWN)],
         }
         players: dict[str, Json] = {
             token: it._asdict() | {way: self._history.get_last_words(it.number, way) for way in ("undo", "redo")}

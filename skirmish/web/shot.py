@@ -29,12 +29,14 @@ def fit_to_table(dispute: Dispute, table: Table) -> Dispute:
 def choose_attack(dispute: Dispute, table: Table) -> Dispute:
     """Returns the dispute with its own attack if that reaches its target, or else the attacker's first that does."""
     attacker, chosen = table.models.get(dispute.attacker or ""), dispute.attack_id
-    if not (attacker and chosen and isinstance(dispute.target, str) and dispute.target in table.models):
+    if not (attacker and chosen and dispute.target is not None):
         return dispute
-    target = table.target(attacker, dispute.target)
-    attacks = [table.attacks[it] for it in (chosen, *attacker.attacks)]
-    reaching = (it.id for it in attacks if check_range(table, attacker, target, it).in_range)
-    return dispute.model_copy(update={"attack": next(reaching, chosen)})
+    target, attacks = table.target(attacker, dispute.target), [table.attacks[it] for it in (chosen, *attacker.attacks)]
+    if target.model is None:  # only a template is aimed at the ground, and it may fall short
+        suitable = (it.id for it in attacks if it.template)
+    else:
+        suitable = (it.id for it in attacks if check_range(table, attacker, target, it).in_range)
+    return dispute.model_copy(update={"attack": next(suitable, chosen)})
 
 
 def needs_dice(ruling: Ruling) -> bool:

@@ -132,9 +132,10 @@ class History:
         self._passed_over = {revision: it for revision, it in self._passed_over.items() if it == player}
 
     def find_run(self, player: Player, run: str | None, now: TableState) -> UndoEntry | None:
-        """Returns the undo entry that a change of this run goes on with, if nothing has come between."""
+        """Returns the undo entry that a change of this run goes on with, if the table has not changed since."""
         entry = self._get_last_entry(player, "undo") if run else None
-        return entry if entry and (entry.run, entry.revision) == (run, now.revision) else None
+        is_same = entry and entry.run == run and replace(entry.after, dispute=now.snapshot.dispute) == now.snapshot
+        return entry if is_same else None
 
     def push_change(
         self, player: Player, result: ChangeResult, now: TableState, tag: str | None, run: UndoEntry | None
@@ -144,6 +145,8 @@ class History:
             self._journal.drop_entry(run)
         self._journal.drop_redos(player.number)
         before = run.before if run else now.snapshot
+        if run and run.after.dispute != now.snapshot.dispute:  # the shot that was picked meanwhile is no part of it
+            before = replace(before, dispute=now.snapshot.dispute)
         entry = UndoEntry(before, result.after, result.words, result.subjects, result.renaming, tag, now.revision + 1)
         self._journal.push_entry(player.number, "undo", entry)
 

@@ -84,10 +84,11 @@ def test_a_move_is_logged_by_its_route_and_outlasts_the_server(sit):
     ann, _ = sit(GAME.replace(", height: 3", ""))
     # Round the shed, with the centre 0.48" from it: a tangent of 2.184, an arc of 0.636, 4 along, and the same again.
     ann("move", id="scout", at=[15, 12])
-    entry = sit()[1].facts["log"][0]
+    facts = sit()[1].facts
+    entry, tape = facts["log"][0], facts["last_move"]
     assert entry["words"] == 'moved scout 9.64" to (15, 12): 3.64" too far'
-    assert (entry["tape"]["tone"], entry["tape"]["words"]) == ("no", '9.64": 3.64" too far')
-    assert max(abs(y - 12) for _, y, _ in entry["tape"]["route"]["points"]) == pytest.approx(2.48, abs=0.01)
+    assert (tape["tone"], tape["words"]) == ("no", '9.64": 3.64" too far')
+    assert max(abs(y - 12) for _, y, _ in tape["route"]["points"]) == pytest.approx(2.48, abs=0.01)
 
 
 def test_a_drop_from_a_roof_is_logged_with_its_height(ann):
@@ -100,7 +101,7 @@ def test_a_model_that_may_not_move_is_not_said_to_be_within_its_move(ann, status
     ann("tick", id="spy", key="statuses", word=status, on=True), ann("move", id="spy", at=[5, 5])
     entry = ann.facts["log"][0]
     assert entry["words"].endswith(f"it may not move while {status.replace('_', ' ')}")
-    assert entry["tape"]["tone"] == "no"
+    assert ann.facts["last_move"]["tone"] == "no"
 
 
 @pytest.mark.parametrize(("at", "stops"), [([9.9, 12], (9.5, 12)), ([0.1, 12], (0.5, 12)), ([8.4, 5], (8, 5))])
@@ -149,3 +150,29 @@ def test_a_zone_is_trimmed_to_the_board_and_its_copy_lies_beside_it():
 def test_nobody_takes_the_name_of_a_player_who_is_yet_to_come(ann):
     with pytest.raises(SkirmishError, match="newcomer"):
         ann("call_me", name="Player 3")
+
+
+def test_a_move_is_ruled_on_whatever_is_amiss_elsewhere_and_whatever_is_picked_meanwhile(sit):
+    ann, bob = sit(GAME)
+    bob("move", id="boss", at=[9.2, 5])
+    assert bob.facts["log"][0]["words"].endswith("in a straight line to (9.2, 5): not ruled on")
+    ann("move", id="sniper", at=[9, 2], envelope={"run": "one"}), bob("attacker", id="guard")
+    ann("move", id="sniper", at=[12, 2], envelope={"run": "one"})
+    assert [it["words"] for it in ann.facts["log"]][:-1] == ['moved sniper 8" to (12, 2): 2" too far']
+    ann("undo")
+    assert (ann.models["sniper"].at, ann.dispute.attacker) == ((4, 2), "guard")
+
+
+def test_a_spot_is_aimed_at_with_a_template_and_the_dice_of_a_miss_go_without_a_warning(ann):
+    aim(ann, "spy", [9, 5])
+    assert ann.dispute.attack == "grenade"
+    ann.each("enter_dice", 6, 1)
+    assert ann("attacker", id="sniper").notice is None
+
+
+def test_a_wound_is_no_override_and_a_models_own_attacks_stay(sit):
+    ann, _ = sit(
+        GAME + "  thug: {at: [2, 9], profile: big, health: 2, attacks: [punch]}\nprofiles: {big: {health: 3}}\n"
+    )
+    ann("tick", section="profiles", id="big", key="attacks", word="rifle", on=True)
+    assert (ann.models["thug"].attacks, ann.facts["table"]["models"][-1]["overrides"]) == (("punch",), ["attacks"])

@@ -84,7 +84,7 @@ def test_an_open_answer_follows_a_change_of_attacker(visit):
 def test_whoever_rolled_is_told_when_the_other_players_move_clears_the_dice(visit):
     ann = visit("phone", LANE.replace("[9.5, 7]", "[13, 7]"))
     bob = visit.join(ann)
-    ann.tap((13, 7), (18, 7)), ann.press("Roll")
+    ann.tap((13, 7), (18, 7)), ann.press("Enter our dice", "1", "6")
     bob.drag((18, 7), (18, 9))
     expect(ann.notice).to_contain_text("That cleared the dice, and nothing was applied.")
 

@@ -220,7 +220,7 @@ def test_health_and_statuses_are_on_the_board_and_change_only_when_applied(visit
     expect(badge).to_have_text("2S")
     expect(player.page.locator("text.name[data-of=guard]")).to_have_text("guard (stunned)")
     player.press("Undo")
-    player.sees("once applied, guard will .*be stunned")
+    player.sees("once applied, guard will have 2 Health left, and will be stunned")
     expect(badge).to_have_text("3")
 
 

@@ -1,7 +1,7 @@
 """Adding and moving models, and their profiles."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Annotated, Any, Literal
 
@@ -25,10 +25,9 @@ from skirmish.loading.values import read_point
 from skirmish.scenario import Scenario
 from skirmish.tabletop.changes import PLACES, Drag, Lift, apply
 from skirmish.tabletop.model import Model
-from skirmish.tabletop.movement import Journey
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import FARTHEST, Table
-from skirmish.text.figures import point
+from skirmish.text.figures import inches, listed, point
 from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
 from skirmish.web.messages import Coordinate, Spot
 
@@ -108,13 +107,10 @@ class MoveModel(ChangeToOne):
         return scenario.preview(table=table) if is_sound else None
 
     def describe(self, before: Scenario, edited: Edited) -> str:
-        new = edited.scenario.table.model(self.id)
-        return f"moved {self.id} to {point(new.at)}"
-
-    def plan_journey(self, start: Table, end: Table) -> Journey:
-        """Returns the model's way over the first table to where it stands on the second."""
-        there = end.model(self.id)
-        return Journey(start, start.model(self.id), (*there.at, there.feet) if start.has_heights else there.at)
+        old, new = before.table.model(self.id), edited.scenario.table.model(self.id)
+        return (
+            f"moved {self.id} {inches(math.dist(old.at, new.at))} in a straight line to {point(new.at)}: not ruled on"
+        )
 
     def drag(self, scenario: Scenario) -> Table:
         """Returns the table with the model put down."""
@@ -259,21 +255,27 @@ class SetProfile(ChangeToOne):
         return f"gave {self.id} the profile {self.profile}" if self.profile else f"gave {self.id} no profile"
 
 
-def drop_starter_values(scenario: Scenario, profile: str, keys: Iterable[object]) -> Iterator[Edit]:
-    """Yields the edits by which a profile's models give up what they began with, for keys that it is about to have."""
+def drop_starter_values(scenario: Scenario, profile: str, keys: Collection[object]) -> tuple[list[Edit], str | None]:
+    """Returns the edits by which models give up what they began with for keys new to their profile, and a notice."""
     given, attacks = scenario.get_entries("profiles")[profile], tuple(scenario.table.attacks)
+    dropped = []
     for model, own in scenario.get_entries("models").items():
-        starters = STARTER_MODEL | {"base": STANDARD_FOOTPRINT, "attacks": attacks[: len(own.attacks or ())]}
-        for key in starters.keys() & set(keys) if own.profile == profile else ():
-            if given[key] is None and own[key] == starters[key]:
-                yield Remove(("models", model, key))
+        first_attacks = attacks[: max(len(own.attacks or ()), len(STARTER_ATTACKS))]
+        for key, starter in (STARTER_MODEL | {"base": STANDARD_FOOTPRINT, "attacks": first_attacks}).items():
+            if own.profile == profile and key in keys and given[key] is None and own[key] == starter:
+                dropped.append((model, key))
+    whose = listed([f"{model}'s {key}" for model, key in dropped], 4)
+    return [Remove(("models", *it)) for it in dropped], f"{profile} now gives {whose}." if dropped else None
 
 
 def list_overrides(scenario: Scenario, model: str) -> list[str]:
-    """Returns the keys for which the model has a value of its own in the place of its profile's."""
+    """Returns the keys for which the model has a value of its own in the place of its profile's. A wound is none."""
     own = scenario.get_entries("models")[model]
-    profile = scenario.get_entries("profiles").get(own.profile or "")
-    return [key for key in _NUMBERS if profile and own[key] is not None and profile[key] not in (None, own[key])]
+    if (profile := scenario.get_entries("profiles").get(own.profile or "")) is None:
+        return []
+    keys = (it for it in _NUMBERS if own[it] is not None and own[it] != profile[it])
+    differing = [it for it in keys if profile[it] is not None or (it in DISPLACES and profile[DISPLACES[it]])]
+    return [it for it in differing if it != "health" or own.health > profile.health]
 
 
 def plan_profile_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:

@@ -441,7 +441,10 @@ def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edite
     if mirror:
         return Edited(scenario.edit([Set(("zones", name), {"side": other, "copy": original, "mirror": mirror})]), name)
     keys = {"side": zone.side, **_write_zone_shape(zone.shape, find_clear_shift(scenario.table, [zone.shape]))}
-    return Edited(trim_zone(scenario.edit([Set(("zones", name), keys)]), name), name)
+    copied = trim_zone(scenario.edit([Set(("zones", name), keys)]), name)
+    if len(errors := copied.scenario.table_errors) > len(scenario.table_errors):
+        raise SkirmishError(f"there is no room beside {original}, as {errors[-1].what}; mirror it, or draw another")
+    return replace(copied, made=name)
 
 
 def find_clear_shift(table: Table, shapes: list[Shape]) -> Point:
@@ -458,20 +461,21 @@ def find_clear_shift(table: Table, shapes: list[Shape]) -> Point:
     return min(shifts, key=measure_crowding)
 
 
-def trim_zone(scenario: Scenario, name: str) -> Scenario:
+def trim_zone(scenario: Scenario, name: str) -> Edited:
     """Returns the scenario without whatever part of a drawn zone is over the edge of the board."""
     table, form = scenario.table, scenario.get_entries("zones").get(name)
     if not (table.board and name in table.zones and form and (form.rect or form.oval or form.polygon)):
-        return scenario
+        return Edited(scenario)
     whole, board = table.zones[name].shape.core, shapely.box(*table.extent())
     if board.covers(whole) or not isinstance(kept := whole & board, shapely.Polygon) or kept.is_empty:
-        return scenario
-    keys = _write_zone_shape(Patch(kept))
+        return Edited(scenario)
+    keys = _write_zone_shape(Patch(shapely.simplify(kept, 0.01)))  # type: ignore[arg-type]
     if kept.equals(kept.envelope):
         west, south, east, north = (round(it, FINE_PLACES) for it in kept.bounds)
         keys = {"rect": {"corner": [west, south], "size": np.round([east - west, north - south], 6).tolist()}}
     gone = [Remove(("zones", name, key)) for key in OUTLINE_KEYS if key not in keys]
-    return scenario.edit([*(Set(("zones", name, key), it) for key, it in keys.items()), *gone])
+    trimmed = scenario.edit([*(Set(("zones", name, key), it) for key, it in keys.items()), *gone])
+    return Edited(trimmed, notice=f"{name} was over the edge of the board, and is trimmed to it.")
 
 
 def plan_zone_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, JsonValue
@@ -45,7 +46,7 @@ class Add(Change):
         )
         added = _edit_anywhere(scenario, [Set((*self.path, name), self.keys)])
         if self.path == ("zones",):
-            return Edited(trim_zone(added, name), name)
+            return replace(trim_zone(added, name), made=name)
         piece = (
             added.table.terrain.get(name) if "height" in self.keys and self.keys.keys().isdisjoint(FOOTING) else None
         )
@@ -71,11 +72,10 @@ class SetValues(Change):
 
     def apply(self, scenario: Scenario) -> Edited:
         self._check_is_there(scenario)
-        edits = [*self._pin_others(scenario), *self._plan_edits(scenario)]
-        if profile := self._get_id_in("profiles"):
-            edits += drop_starter_values(scenario, profile, [path[0] for path, it in self.values if it is not None])
-        edited, zone = _edit_anywhere(scenario, edits), self._get_id_in("zones")
-        return Edited(trim_zone(edited, zone) if zone else edited)
+        profile, keys = self._get_id_in("profiles"), [path[0] for path, it in self.values if it is not None]
+        dropped, notice = drop_starter_values(scenario, profile, keys) if profile else ([], None)
+        edited = _edit_anywhere(scenario, [*self._pin_others(scenario), *self._plan_edits(scenario), *dropped])
+        return trim_zone(edited, zone) if (zone := self._get_id_in("zones")) else Edited(edited, notice=notice)
 
     def preview(self, scenario: Scenario) -> Scenario | None:
         name = self._get_id_in("terrain")
@@ -186,9 +186,9 @@ class Tick(ChangeToOne):
         scenario.get_typed_keys(section, self.id)  # says so if there is none
         holder = scenario.get_entries(section)[self.id] if section == "profiles" else scenario.table.model(self.id)
         others = [word for word in getattr(holder, self.key) or () if word != self.word]
-        dropped = drop_starter_values(scenario, self.id, [self.key]) if section == "profiles" else ()
+        dropped, notice = drop_starter_values(scenario, self.id, [self.key]) if section == "profiles" else ([], None)
         words = [*others, self.word] if self.on else others
-        return Edited(scenario.edit([Set((section, self.id, self.key), words), *dropped]))
+        return Edited(scenario.edit([Set((section, self.id, self.key), words), *dropped]), notice=notice)
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         if self.key == "statuses":

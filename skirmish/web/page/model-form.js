@@ -67,7 +67,14 @@ export function modelForm(model, table) {
     model.overrides.length > 0 &&
       row(
         hint(`Its own, and not ${model.profile}'s: ${model.overrides.join(", ")}.`),
-        button("Use the profile's", () => edit({ do: "set_profile", id: model.id, profile: model.profile })),
+        button("Use the profile's", () =>
+          edit(
+            onModel(
+              model,
+              model.overrides.map((key) => [[key], null]),
+            ),
+          ),
+        ),
       ),
     buttons(threatsButton(model)),
     row(

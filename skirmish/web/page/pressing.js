@@ -130,7 +130,9 @@ const dragging = (change, ghost, proposal = (to) => ({ change: change(to) }), se
     Object.assign(now, { dragging: false, isMoving: false, ghost: null });
     freezePreview();
     putTheTapeAway();
-    const [made, run] = [change(to), freshToken()];
+    const made = change(to);
+    const isPuttingRight = now.drop.id === made.id && now.live.table.models.find(({ id }) => id === made.id)?.illegal;
+    const run = isPuttingRight ? now.drop.run : freshToken();
     if (made.do === "move") now.drop = { id: String(made.id), run, time: Date.now() };
     edit(made, { ghost: ghost(to), seen, run });
   },

@@ -1,7 +1,7 @@
 // What a drag would make of the table. Only this page sees it, and nothing changes until the drop.
 
 import { ask, Refusal } from "./server.js";
-import { now, refresh, work } from "./state.js";
+import { now, refresh, refreshSoon, work } from "./state.js";
 import { waitAfresh } from "./waiting.js";
 
 /** @typedef {{change?: Change, target?: Point}} Proposal */
@@ -14,7 +14,10 @@ let asking = new AbortController();
  * @param {Proposal} wanted */
 export function showPreview(wanted) {
   proposal = wanted;
+  const { change } = wanted;
+  now.held = change?.do === "move" ? { id: String(change.id), at: /** @type {Point} */ (change.at) } : null;
   refreshPreview();
+  if (now.held) refreshSoon();
 }
 
 export async function refreshPreview() {
@@ -26,7 +29,7 @@ export async function refreshPreview() {
     waitAfresh();
     const found = await fetchPreview(proposal, signal);
     if (signal.aborted) return;
-    Object.assign(now, { preview: found, isPreviewing: false, isSlow: false });
+    Object.assign(now, { preview: found, isPreviewing: false, isSlow: false, held: isDue ? now.held : null });
     refresh();
   }
 }
@@ -53,5 +56,5 @@ export function freezePreview() {
 
 export function endPreview() {
   freezePreview();
-  now.preview = null;
+  now.preview = now.held = null;
 }

@@ -30,6 +30,7 @@ export const now = {
   shot: 0, // the number of the shot that the player has been shown
   inTheBox: /** @type {string | null} */ (null), // under Text, where nobody else's change may move the caret
   preview: /** @type {Shown | null} */ (null), // what a drag would make of it
+  held: /** @type {{id: string, at: Point} | null} */ (null), // the model under the finger, until the preview is there
   isPreviewing: false,
   ghost: /** @type {Ghost | null} */ (null), // where the finger has it
   link: /** @type {Link} */ ("offline"),
@@ -91,7 +92,11 @@ export function shown() {
   return { table, terrain, problems, dispute, ruling };
 }
 
-export const models = () => shown().table.models;
+export function models() {
+  const [all, held] = [shown().table.models, now.held];
+  return held ? all.map((model) => (model.id === held.id ? { ...model, ...held } : model)) : all;
+}
+
 export const inPlay = () => models().filter((model) => model.health > 0);
 export const pieces = () => shown().terrain;
 

@@ -2,7 +2,6 @@
 
 import { svg } from "./dom.js";
 import { text } from "./labels.js";
-import { apart } from "./points.js";
 import { ask } from "./server.js";
 import { modelCalled, now, refreshSoon } from "./state.js";
 import { camera } from "./view.js";
@@ -65,9 +64,11 @@ export function routeLine({ points, rough }, look) {
 
 /** Returns the last move that was made, for as long as its model stands there. */
 export function getLastMove() {
-  const made = now.dragging ? null : now.live.log.find((entry) => entry.tape)?.tape;
+  const made = now.dragging ? null : now.live.last_move;
   const model = modelCalled(made?.model);
-  return made && model?.health && apart(model.at, made.at) < 0.001 ? made : null;
+  return made && model?.health && Math.hypot(...[...model.at, model.feet].map((it, i) => it - made.at[i])) < 0.001
+    ? made
+    : null;
 }
 
 /** In a drag, its words are well above the model, where the finger does not cover them. */

@@ -42,9 +42,8 @@ export function sides() {
 
 export const chosenSide = () => (sides().includes(work.side) ? work.side : sides()[0]);
 
-/** @param {string} [but] one that is about to have one */
-export const findSideWithNoZone = (but) =>
-  sides().find((side) => side !== but && !plans().some(({ written }) => written.side === side)) ?? chosenSide();
+export const findSideWithNoZone = () =>
+  sides().find((side) => !plans().some(({ written }) => written.side === side)) ?? chosenSide();
 
 /** Until the player chooses, it is the first profile of that side, or else a plain model. */
 export function chosenModel() {
@@ -155,11 +154,11 @@ export function finishTrace() {
   const house = kind === "house" && { do: "add_house", shape: writeTracedShape(points), storeys: work.storeys };
   edit(house || { do: "add", path: [section], stem: kind, keys }, { ghost: { path: tracedPath(points) } }).then(
     ({ refusal }) => {
+      if (!refusal && kind === "zone") update({ side: findSideWithNoZone() });
       if (refusal && !isDraggedOut() && work.shape === shape && !work.trace.length)
         update({ trace: points, tool: "terrain" });
     },
   );
-  if (kind === "zone") work.side = findSideWithNoZone(chosenSide());
   untraced.length = 0;
   now.cursor = document.activeElement?.matches("#board:focus-visible") ? now.cursor : null;
   update({ trace: [] });

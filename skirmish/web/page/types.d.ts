@@ -237,6 +237,7 @@ interface Live extends Omit<Shown, "ruling"> {
   modifiers: string[];
   file: TableFile;
   log: LogEntry[];
+  last_move: Tape | null;
   you: { number: number; name: string; has_forgotten: boolean; undo: string | null; redo: string | null };
   here: string[];
 }
@@ -265,7 +266,6 @@ interface LogEntry {
   details: string[];
   renaming: Renaming | null;
   over: number[];
-  tape: Tape | null;
 }
 
 /** With neither, it says only that the server is still there. Terrain that has not changed is left out. */
@@ -307,7 +307,7 @@ type Way = { points: Waypoint[]; rough: Point[][] };
 
 interface Tape {
   model: string;
-  at: Point;
+  at: Waypoint;
   route: Way | null;
   words: string;
   tone: string;

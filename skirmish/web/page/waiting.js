@@ -15,7 +15,7 @@ export function waitAfresh() {
   timer = setTimeout(() => {
     now.isSlow = isWaiting();
     if (!now.isSlow) return;
-    if (!now.dragging) now.preview = null; // a move that has not arrived is not shown as made
+    if (!now.dragging) now.preview = now.held = null; // a move that has not arrived is not shown as made
     refresh();
   }, NOTICEABLE);
 }
