@@ -32,9 +32,9 @@ def measurements() -> Iterator[tuple[str, str]]:
         return
     for table, board in boards().items():
         with TemporaryDirectory() as folder, serving(board.save(Path(folder, "board.yaml"))) as link:
-            connection = http.client.HTTPConnection(urlsplit(link).netloc)
             for thing, drags in (("a model", _moves(board)), ("a piece", _shifts(board))):
                 questions = [{"revision": 0, "change": change, "dispute": dispute} for change, dispute in drags]
+                connection = http.client.HTTPConnection(urlsplit(link).netloc)  # an idle one would have been closed
                 yield f"the web table, 60 models, {table}: a step in dragging {thing}", _timed(connection, questions)
 
 

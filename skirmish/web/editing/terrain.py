@@ -469,7 +469,7 @@ def trim_zone(scenario: Scenario, name: str) -> Edited:
     whole, board = table.zones[name].shape.core, shapely.box(*table.extent())
     if board.covers(whole) or not isinstance(kept := whole & board, shapely.Polygon) or kept.is_empty:
         return Edited(scenario)
-    keys = _write_zone_shape(Patch(shapely.simplify(kept, 0.01)))  # type: ignore[arg-type]
+    keys = _write_zone_shape(Patch(shapely.simplify(kept, 0.01)))
     if kept.equals(kept.envelope):
         west, south, east, north = (round(it, FINE_PLACES) for it in kept.bounds)
         keys = {"rect": {"corner": [west, south], "size": np.round([east - west, north - south], 6).tolist()}}
