@@ -14,7 +14,7 @@ from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.pathfinding import Spread
-from skirmish.geometry.shapes import Box, Disc, Shape, Shapes, gap
+from skirmish.geometry.shapes import Box, Disc, Shape, Shapes, as_points, gap
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.model import SKY, Model
 from skirmish.tabletop.movement import GRACE, Walk, get_move
@@ -64,9 +64,9 @@ class Roaming:
         self.allowance = moves * get_move(table, model) + GRACE
         rough = (it for it in table.ground.parts if it.movement == "rough")
         is_slowed = any(gap(model.footprint, it.shape) <= self.allowance for it in rough)
-        self.dearest = table.conventions.rough if is_slowed else 1.0  # of an inch
-        self.slack = _SLACK * self.dearest if is_slowed or table.has_heights else 0.0
-        self.farthest = self.allowance + (beyond * self.dearest + self.slack if beyond and moves else 0)
+        self.worst_cost_per_inch = table.conventions.rough if is_slowed else 1.0
+        self.slack = _SLACK * self.worst_cost_per_inch if is_slowed or table.has_heights else 0.0
+        self.farthest = self.allowance + (beyond * self.worst_cost_per_inch + self.slack if beyond and moves else 0)
         self.radius = model.footprint.width / 2
 
     def area(self, near: Shape | None = None, reach: float = 0.0) -> Box:
@@ -141,7 +141,7 @@ class Roaming:
         tops = (it for it in self.table.ground.standing_room.near(area, 0) if ONE_LEVEL - LENGTH <= it.top < SKY)
         rims = shapely.boundary([fine_outline(it.shape).buffer(-2 * _ROUNDING) for it in tops] or None)
         lines = shapely.segmentize(shapely.simplify(shapely.clip_by_rect(rims, *area), _ROUNDING), CONTACT_SPACING)
-        found = self._stand_on_each_floor(np.unique(shapely.get_coordinates(lines).view(complex).round(2)))
+        found = self._stand_on_each_floor(np.unique(as_points(lines).round(2)))
         return found[found.feet > 0]
 
     def keep_reachable(self, candidates: Candidates, most: float = math.inf) -> Candidates:

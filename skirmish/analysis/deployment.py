@@ -10,7 +10,7 @@ import shapely
 
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points
-from skirmish.geometry.shapes import Disc, Shape
+from skirmish.geometry.shapes import Disc, Shape, as_points
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.model import STANDARD_BASE, STANDARD_HEIGHT, Board, Model
 from skirmish.tabletop.placement import find_standing_room, has_room_for
@@ -68,7 +68,7 @@ def trace_side_edges(table: Table, side: str, longest: float) -> tuple[Points, P
         for ground, feet in find_standing_room(table, zone, STANDARD_MODEL):
             ground = ground.buffer(-2 * _INSET, join_style="mitre").simplify(_INSET).segmentize(longest)
             rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(ground)))
-            corners = [shapely.get_coordinates(ring).view(complex).ravel() for ring in rings]
+            corners = [as_points(ring) for ring in rings]
             found += [(it[:-1], it[1:], np.full(len(it) - 1, feet)) for it in corners]
     starts, ends, heights = map(np.concatenate, zip(*found, strict=True))
     return starts, ends, heights

@@ -19,7 +19,7 @@ from skirmish.analysis.deployment import (
     trace_side_edges,
 )
 from skirmish.errors import SkirmishError
-from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, unit
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, as_pairs, unit
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Footprint, Point, within
 from skirmish.geometry.tolerances import LENGTH, ROUNDING
@@ -110,7 +110,7 @@ def _sweep_watcher(table: Table, start: complex, end: complex, feet: float) -> M
 
 def measure_margin(spots: Points, feet: Floats, exposed: Bools, step: float) -> float:
     """Returns how far the share of exposed spots may be from that of the ground, by how many are at a shadow's edge."""
-    cells = np.column_stack([(spots - spots[0]).view(float).reshape(-1, 2) / step, feet * 100]).round().astype(int)
+    cells = np.column_stack([as_pairs(spots - spots[0]) / step, feet * 100]).round().astype(int)
     found = dict(zip(map(tuple, cells.tolist()), exposed.tolist(), strict=True))
     borders = sum(
         found.get(there, it) != it for (x, y, up), it in found.items() for there in ((x + 1, y, up), (x, y + 1, up))

@@ -11,7 +11,7 @@ import shapely
 from skirmish.analysis.candidates import Candidates, Roaming
 from skirmish.geometry.arrays import Bools, Floats, Ints, split_into_batches, wrap_angles
 from skirmish.geometry.drawing import fine_outline
-from skirmish.geometry.shapes import Disc, Point, Shapes, bearing, gap, step
+from skirmish.geometry.shapes import Disc, Point, Shapes, as_points, bearing, gap, step
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.attack import (
     REACH_ACROSS,
@@ -112,7 +112,7 @@ class HitChanceEvaluator:
         aims = np.array([complex(*self.target.footprint.centre)])
         if self.target.piece:
             lines = shapely.shortest_line(self.shape.core, Shapes.discs(candidates.at).core)
-            aims = shapely.get_coordinates(lines).view(complex).ravel()[::2]
+            aims = as_points(lines)[::2]
         return np.asarray(np.angle(aims - candidates.at, deg=True))
 
     def _round_facings(self, degrees: Floats) -> Floats:
@@ -178,9 +178,8 @@ class HitChanceEvaluator:
                 ring.interpolate(np.arange(0, ring.length, spacing * wider))
                 for ring, wider in zip(rings, (3, 3, 1), strict=True)
             ]
-            spot, feet = find_surfaces(
-                table.ground, spots := shapely.get_coordinates(np.concatenate(along)).view(complex).ravel(), 2 * LENGTH
-            )
+            spots = as_points(np.concatenate(along))
+            spot, feet = find_surfaces(table.ground, spots, 2 * LENGTH)
             aims = [
                 self._make_point((at.real, at.imag), it)
                 for at, it in zip(spots[spot].tolist(), feet.tolist(), strict=True)

@@ -82,7 +82,7 @@ class SpotSearch:
         self.target, self.move = table.target(model, to), get_move(table, model)
         self.roaming = roaming = Roaming(table, model, self.moves, beyond=COARSE * math.sqrt(2))
         self.spacing = FINE if roaming.count(roaming.area(), FINE) <= _MOST_FINE else COARSE
-        self.trial = HitChanceEvaluator(roaming, to, attack)
+        self.evaluator = HitChanceEvaluator(roaming, to, attack)
         self.found = self._failed = roaming.here()[:0]
         self._ways: dict[tuple[Point, float], Way | None] = {
             (model.at, model.feet): Way([(*model.at, model.feet)], [0.0])
@@ -102,8 +102,12 @@ class SpotSearch:
     @cached_property
     def in_reach(self) -> Box:
         """The part of its ground from which the attack might be long enough."""
-        shapes = [it.shape for it in self.trial.target.piece.parts] if self.trial.target.piece else [self.trial.shape]
-        boxes = np.array([self.roaming.area(shape, self.trial.reach) for shape in shapes])
+        shapes = (
+            [it.shape for it in self.evaluator.target.piece.parts]
+            if self.evaluator.target.piece
+            else [self.evaluator.shape]
+        )
+        boxes = np.array([self.roaming.area(shape, self.evaluator.reach) for shape in shapes])
         (west, south, _, _), (_, _, east, north) = boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()
         return west, south, east, north
 
@@ -119,17 +123,17 @@ class SpotSearch:
 
         Unless it `is_thorough`, it looks ever farther only until it has a chance that nothing beats.
         """
-        roaming, trial, here = self.roaming, self.trial, self.roaming.here
+        roaming, evaluator, here = self.roaming, self.evaluator, self.roaming.here
         on_the_spot = [here(self.model.facing)] if self.model.facing is not None else []
         ruled = [
             self._attempt(Candidates.joined([*on_the_spot, here()] if self.moves else on_the_spot or [here()]), least)
         ]
-        if not self.moves or (not is_thorough and trial.ceiling in self.found.chance):
+        if not self.moves or (not is_thorough and evaluator.ceiling in self.found.chance):
             return ruled[0][:0]
         left = Candidates.joined([roaming.lay_lattice(area, self.spacing), *self._list_in_contact()])
-        left = roaming.keep_reachable(left if is_thorough else left[trial.may_reach(left)])
+        left = roaming.keep_reachable(left if is_thorough else left[evaluator.may_reach(left)])
         most = math.inf if is_thorough else _FIRST_LOOK
-        while len(left) and (is_thorough or trial.ceiling not in self.found.chance):
+        while len(left) and (is_thorough or evaluator.ceiling not in self.found.chance):
             # Those that it has are nearer, so only a better chance is of use.
             to_beat = 0.0 if is_thorough else float(np.nextafter(self.found.chance.max(initial=-1.0), 2))
             is_near = left.cost <= (most if 1.5 * most < roaming.allowance else math.inf)
@@ -149,7 +153,7 @@ class SpotSearch:
         )
         models = (it for it in self.table.in_play if it.id != self.model.id and it.cover != "none")
         shapes: list[Shape] = [
-            *dict.fromkeys([self.trial.shape, *(it.shape for it in pieces), *(it.shape for it in models)])
+            *dict.fromkeys([self.evaluator.shape, *(it.shape for it in pieces), *(it.shape for it in models)])
         ]
         left, bottom, right, top = np.array([shape.bounds for shape in shapes]).T
         is_near = (left < east + margin) & (right > west - margin) & (bottom < north + margin) & (top > south - margin)
@@ -158,7 +162,7 @@ class SpotSearch:
 
     def _attempt(self, reached: Candidates, least: float = 0.0) -> Candidates:
         """Returns each candidate with its chance, and adds those that have one to `found`."""
-        ruled = self.trial.evaluate(reached, least)
+        ruled = self.evaluator.evaluate(reached, least)
         self.found = Candidates.joined([self.found, self._weigh(ruled[~np.isnan(ruled.chance)])])
         self._failed = Candidates.joined([self._failed, reached[np.isnan(ruled.chance)]])
         return ruled
@@ -182,10 +186,12 @@ class SpotSearch:
                     return
                 diagonal = spacing * math.sqrt(2)
                 closer = roaming.lay_lattice_around(
-                    best[best.cost <= cheapest + diagonal * roaming.dearest], diagonal, finer
+                    best[best.cost <= cheapest + diagonal * roaming.worst_cost_per_inch], diagonal, finer
                 )
-                most = cheapest + (finer * math.sqrt(2) * roaming.dearest if finer != _CLOSER_LOOKS[-1] else 0)
-                reached = roaming.keep_reachable(closer[self.trial.may_reach(closer)], most)
+                most = cheapest + (
+                    finer * math.sqrt(2) * roaming.worst_cost_per_inch if finer != _CLOSER_LOOKS[-1] else 0
+                )
+                reached = roaming.keep_reachable(closer[self.evaluator.may_reach(closer)], most)
                 self._attempt(reached, 0.0 if any_chance else float(best.chance.min()))
                 spacing = finer
             is_as_good = (worth := merit(self.found)) >= worth[:known].max()
@@ -210,7 +216,7 @@ class SpotSearch:
         """Whether a won doubt roll would let it attack from a spot that has been tried in vain."""
         failed = self._failed[self._failed.cost <= self.roaming.allowance]
         return self._has_met_doubt or (
-            bool(self.table.conventions.tolerance) and self.trial.is_in_doubt(failed[failed.cost.argsort()])
+            bool(self.table.conventions.tolerance) and self.evaluator.is_in_doubt(failed[failed.cost.argsort()])
         )
 
     def _confirm_spot(self, one: Candidates) -> FiringSpot | None:
@@ -225,8 +231,8 @@ class SpotSearch:
             )
         if (way := self._ways[key]) is None or count_moves(way, self.move) > self.moves:
             return None
-        table, target = self.table if there is self.model else apply(self.table, Place([there])), self.trial.target
-        to = self.trial.aims[aim].name if aim >= 0 else None
+        table, target = self.table if there is self.model else apply(self.table, Place([there])), self.evaluator.target
+        to = self.evaluator.aims[aim].name if aim >= 0 else None
         shot = self._shoot(table, there, to or self.to)
         self._has_met_doubt |= target.name in shot.chances_if_allowed
         if shot.outcome != "strike" or not (target.model.id in shot.chances if target.model else shot.in_range):

@@ -19,8 +19,8 @@ from skirmish.analysis.deployment import (
 )
 from skirmish.analysis.matrix import compute_verdicts
 from skirmish.errors import SkirmishError
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points
-from skirmish.geometry.shapes import Box, Shape
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, as_pairs
+from skirmish.geometry.shapes import Box, Shape, as_points
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.attack import check_range, compute_level_range, find_declared_attack
 from skirmish.tabletop.model import Attack, Model, Thing
@@ -37,7 +37,7 @@ def space_spots_along(ring: Any, count: int, shape: Shape, radius: float) -> tup
     """Returns so many spots, evenly spaced round the ring, and for each the direction away from the shape."""
     rough = shapely.line_interpolate_point(ring, np.linspace(0, 1, count, endpoint=False), normalized=True)
     # A buffer cuts its corners, so each spot is set again at its true distance.
-    ends = shapely.get_coordinates(shapely.shortest_line(shape.core, rough)).view(complex).ravel()
+    ends = as_points(shapely.shortest_line(shape.core, rough))
     nearest, away = ends[::2], ends[1::2] - ends[::2]
     away /= np.abs(away)
     return nearest + away * (shape.radius + radius), away
@@ -224,4 +224,4 @@ def _find_contact_spots(shapes: Sequence[Shape], spacing: float) -> Spots:
     spacing = max(spacing, sum(ring.length for _, ring in rings) / MOST_CONTACTS)
     each = (space_spots_along(ring, max(4, round(ring.length / spacing)), shape, RADIUS)[0] for shape, ring in rings)
     spots = np.concatenate([np.zeros(0, complex), *each])
-    return np.column_stack([spots.real, spots.imag])
+    return as_pairs(spots)

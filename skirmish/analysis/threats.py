@@ -84,8 +84,8 @@ def _check_size(searches: list[SpotSearch]) -> None:
 def _find_worst_threat(searches: list[SpotSearch]) -> tuple[SpotSearch, FiringSpot] | None:
     """Returns the likeliest of one foe's attacks, and its spot."""
     worst: tuple[SpotSearch, FiringSpot] | None = None
-    for search in sorted(searches, key=lambda it: -it.trial.ceiling):
-        if worst and (search.trial.ceiling, 0) <= (float(worst[1].chance), -worst[1].cost):
+    for search in sorted(searches, key=lambda it: -it.evaluator.ceiling):
+        if worst and (search.evaluator.ceiling, 0) <= (float(worst[1].chance), -worst[1].cost):
             continue
         search.survey(search.in_reach, float(worst[1].chance) if worst else 0.0, is_thorough=False)
         search.look_closer(score_by_chance)

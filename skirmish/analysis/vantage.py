@@ -53,7 +53,7 @@ class VantageSearch(SpotSearch):
         self.vantage = Vantage(model.id, self.target.name, self.attack.id, *self._choose_winners())
 
     def _weigh(self, found: Candidates) -> Candidates:
-        return self.trial.add_cover(found)
+        return self.evaluator.add_cover(found)
 
     def _choose_winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
         self.look_closer(score_all_alike, any_chance=True)

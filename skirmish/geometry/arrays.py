@@ -138,3 +138,8 @@ def split_into_whole_groups(group: Ints, weights: Ints, budget: int) -> Iterator
     """Yields slices as `split_into_batches` does, but never dividing the rows of one group. `group` is sorted."""
     for some in split_into_batches(np.bincount(group, weights).astype(np.intp), budget):
         yield slice(*group.searchsorted([some.start, some.stop]).tolist())
+
+
+def as_pairs(points: Points) -> Floats:
+    """Returns each point as its x and y."""
+    return np.stack([points.real, points.imag], axis=-1)

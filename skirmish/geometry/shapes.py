@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, as_pairs
 from skirmish.geometry.tolerances import HAIR, LENGTH, OVAL
 
 Point = tuple[float, float]
@@ -333,3 +333,13 @@ def bearing(start: Point, end: Point) -> float:
 
 def step(start: Point, angle: float, distance: float) -> Point:
     return start[0] + distance * math.cos(angle), start[1] + distance * math.sin(angle)
+
+
+def as_points(geometry: Any) -> Points:
+    """Returns the vertices of a shapely geometry, or of an array of them."""
+    return shapely.get_coordinates(geometry).view(complex).ravel()
+
+
+def as_lines(starts: Points, ends: Points) -> Any:
+    """Returns a shapely line from each start to its end."""
+    return shapely.linestrings(as_pairs(np.stack([starts, ends], 1)))

@@ -12,7 +12,7 @@ _CLAUSE_END = re.compile(r"[,.](?!\d)|(?<!\d)[,.]")  # but not a decimal point
 _CONDITION = re.compile(r"\b(vs|if|when|for)\b", re.IGNORECASE)
 _ABBREVIATED = re.compile(r"\b(vs)\.", re.IGNORECASE)  # whose full stop ends no clause
 # What is in brackets is one effect, and so is a sentence from the condition that opens it.
-_WHOLE = re.compile(r"\([^)]*\)|(?:^|(?<=[,.] ))(?:if|when)\b(?:[^.]|\.\d)*", re.IGNORECASE)
+_KEPT_TOGETHER = re.compile(r"\([^)]*\)|(?:^|(?<=[,.] ))(?:if|when)\b(?:[^.]|\.\d)*", re.IGNORECASE)
 _MASK, _UNMASK = str.maketrans(",.+", "\x01\x02\x03"), str.maketrans("\x01\x02\x03", ",.+")
 _MEANINGS: dict[str, tuple[str, object]] = {
     **{it.replace("_", ""): ("status", it) for it in _STATUSES.split()},
@@ -33,13 +33,13 @@ class Effect(NamedTuple):
 
 
 @dataclass
-class Effects:
+class CardEffects:
     understood: list[Effect] = field(default_factory=list)
     for_players: list[str] = field(default_factory=list)
 
 
-def read_effects(text: str) -> Effects:
-    found = Effects()
+def read_effects(text: str) -> CardEffects:
+    found = CardEffects()
     for clause in _split_into_clauses(text):
         for words in [clause] if _CONDITION.search(clause) else _split_at_pluses(clause):
             if meaning := _find_meaning(words := words.translate(_UNMASK)):
@@ -52,7 +52,9 @@ def read_effects(text: str) -> Effects:
 def _split_into_clauses(text: str) -> Iterator[str]:
     """Yields the clauses of each line, with the marks that join nothing masked."""
     for line in text.splitlines():
-        masked = _WHOLE.sub(lambda it: it[0].translate(_MASK), _ABBREVIATED.sub("\\1\x02", " ".join(line.split())))
+        masked = _KEPT_TOGETHER.sub(
+            lambda it: it[0].translate(_MASK), _ABBREVIATED.sub("\\1\x02", " ".join(line.split()))
+        )
         yield from map(str.strip, _CLAUSE_END.split(masked))
 
 

@@ -66,7 +66,7 @@ def _make_stairs(ground: Ground, house: Piece) -> Stairs:
     return Stairs(complex(*house.stairs), sorted([house.bottom, *floors]))
 
 
-def find_means(table: Table, model: Model, at: Point) -> Piece | None:
+def find_ladder_or_stairs(table: Table, model: Model, at: Point) -> Piece | None:
     """Returns the ladder, or the house with stairs, by which the model would climb with its centre there."""
     reach = model.footprint.inradius + table.conventions.widest_contact
     houses = (it for it in table.terrain.values() if it.stairs == at)

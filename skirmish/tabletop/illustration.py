@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import visibility as kernel
-from skirmish.geometry.arrays import Floats, Points, towards
+from skirmish.geometry.arrays import Floats, Points, as_pairs, towards
 from skirmish.geometry.collision import measure_overlap
 from skirmish.geometry.drawing import Camera, fine_outline, outline, unite_areas
 from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Prism, Shape, bearing, step, within
@@ -231,7 +231,7 @@ def obscures(thing: Thing) -> bool:
 
 
 def _list_coordinates(points: Points) -> Floats:
-    return np.column_stack([points.real, points.imag])
+    return as_pairs(points)
 
 
 # The table cut along a sight line, and seen from the side. x is inches from the eye, from above, and y is height.

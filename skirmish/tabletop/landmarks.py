@@ -11,7 +11,7 @@ import shapely
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, shortest_line
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.tabletop.climbing import find_means
+from skirmish.tabletop.climbing import find_ladder_or_stairs
 from skirmish.tabletop.model import WINDS, Model, Piece, Thing
 from skirmish.tabletop.position import Table
 
@@ -125,7 +125,11 @@ def split_into_legs(table: Table, model: Model, way: Way) -> Iterator[Climb | St
             # A climb is made with the base barely over the edge, so a slightly wider one is asked what it is on.
             wider = replace(there, footprint=Disc(there.at, there.footprint.reach + _HUGS))
             yield Climb(
-                abs(feet - last), feet > last, feet, table.find_piece_under(wider), find_means(table, model, points[0])
+                abs(feet - last),
+                feet > last,
+                feet,
+                table.find_piece_under(wider),
+                find_ladder_or_stairs(table, model, points[0]),
             )
         yield from _split_level(table, there, points)
         last = feet

@@ -204,7 +204,8 @@ class Tape(Query):
 
 
 @lru_cache(_MOST_MOVES_KEPT)
-def _get_slot(text: str, model: str, to: tuple[float, ...]) -> tuple[threading.Lock, list[tuple[str, Json]]]:
+def _get_cached_move(text: str, model: str, to: tuple[float, ...]) -> tuple[threading.Lock, list[tuple[str, Json]]]:
+    """Returns a lock, and a list that holds this move once it is measured, so that no two threads measure it."""
     return threading.Lock(), []
 
 
@@ -216,7 +217,7 @@ def measure_move(start: Scenario, there: Model) -> tuple[str, Json]:
     table, to = start.table, (*there.at, there.feet)
     if there.out_of_action or not (is_legal(table, table.model(there.id)) and is_legal(table, there)):
         raise SkirmishError(f"{there.id} cannot stand there")
-    lock, found = _get_slot(start.text, there.id, tuple(round(it, 4) for it in to))
+    lock, found = _get_cached_move(start.text, there.id, tuple(round(it, 4) for it in to))
     with lock:
         if not found:
             journey = Journey(table, table.model(there.id), to if table.has_heights else there.at)

@@ -106,7 +106,7 @@ def test_a_model_that_may_not_move_is_not_said_to_be_within_its_move(ann, status
 
 @pytest.mark.parametrize(("at", "stops"), [([9.9, 12], (9.5, 12)), ([0.1, 12], (0.5, 12)), ([8.4, 5], (8, 5))])
 def test_a_drag_that_overshoots_a_little_stops_at_the_wall_the_edge_or_the_base(at, stops):
-    moved = edit(GAME.replace(", height: 3", ""), "move", id="scout", at=at, snap=0.3, give=0.8).scenario
+    moved = edit(GAME.replace(", height: 3", ""), "move", id="scout", at=at, snap=0.3, overshoot=0.8).scenario
     assert not moved.table_errors and moved.table.models["scout"].at == pytest.approx(stops, abs=1e-3)
 
 

@@ -13,12 +13,12 @@ from skirmish.geometry.arrays import (
     Ints,
     Points,
     Rows,
+    as_pairs,
     expand_ranges,
     mark_rows,
     split_into_batches,
 )
 from skirmish.geometry.pathfinding.gates import find_passages
-from skirmish.geometry.pathfinding.obstacles import as_pairs
 from skirmish.geometry.pathfinding.regions import Regions
 from skirmish.geometry.tolerances import HAIR, LENGTH, MARGIN
 

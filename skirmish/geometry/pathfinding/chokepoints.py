@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Points
-from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, as_pairs
-from skirmish.geometry.shapes import Point, Shape
+from skirmish.geometry.arrays import Points, as_pairs
+from skirmish.geometry.pathfinding.obstacles import ObstacleCourse
+from skirmish.geometry.shapes import Point, Shape, as_points
 from skirmish.geometry.tolerances import STRAY
 
 _SIDES = 24  # to a quarter circle
@@ -74,7 +74,7 @@ def _measure_gap(course: ObstacleCourse, rows: Any, at: Any, clearance: float) -
     if second is None:
         return None
     pair = sorted([order[0], second], key=lambda it: shape[it])
-    first, last = shapely.get_coordinates(shapely.shortest_line(*parts[pair])).view(complex).ravel().tolist()
+    first, last = as_points(shapely.shortest_line(*parts[pair])).tolist()
     across = (last - first) / abs(last - first)
     first, last = first + across * radii[shape[pair[0]]], last - across * radii[shape[pair[1]]]
     needed = np.append(course.clearance, margin)[shape[pair]].sum()

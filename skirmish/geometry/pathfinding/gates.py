@@ -7,17 +7,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, expand_ranges, list_members, mark_rows
-from skirmish.geometry.pathfinding.obstacles import (
-    as_lines,
-    as_pairs,
-    as_points,
-    drop_repeats,
-    find_holders,
-    grow_shapes,
-)
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, as_pairs, expand_ranges, list_members, mark_rows
+from skirmish.geometry.pathfinding.obstacles import drop_repeats, find_holders, grow_shapes
 from skirmish.geometry.pathfinding.regions import Regions
-from skirmish.geometry.shapes import Shapes, gap
+from skirmish.geometry.shapes import Shapes, as_lines, as_points, gap
 from skirmish.geometry.tolerances import LENGTH, MARGIN
 
 _SHARP = 0.3  # radians; where a line turns by more, two curves meet

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, mark_rows
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, as_pairs, mark_rows
 from skirmish.geometry.shapes import Box, Index, Prism, Shapes, gap
 from skirmish.geometry.tolerances import LENGTH, STRAY
 
@@ -145,15 +145,3 @@ def find_holders(polygons: Any, points: Points) -> tuple[Ints, Ints]:
     shapely.prepare(polygons)
     is_inside = shapely.contains_xy(polygons[polygon], points.real[point], points.imag[point])
     return point[is_inside], polygon[is_inside]
-
-
-def as_points(geometry: Any) -> Points:
-    return shapely.get_coordinates(geometry).view(complex).ravel()
-
-
-def as_pairs(points: Points) -> Floats:
-    return np.stack([points.real, points.imag], axis=-1)
-
-
-def as_lines(starts: Points, ends: Points) -> Any:
-    return shapely.linestrings(as_pairs(np.stack([starts, ends], 1)))

@@ -8,8 +8,9 @@ import numpy as np
 import shapely
 
 from skirmish.errors import SkirmishError
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, expand_ranges, unit
-from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, as_lines, drop_repeats, find_holders, grow_shapes
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, as_pairs, expand_ranges, unit
+from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, drop_repeats, find_holders, grow_shapes
+from skirmish.geometry.shapes import as_lines
 from skirmish.geometry.tolerances import ANGLE, LENGTH, MARGIN, STRAY
 
 MOST_LEVELS, MOST_SHAPES = 500, 10_000
@@ -47,7 +48,7 @@ class Regions:
                 f"this route has {len(course.top):,} things at {len(course.heights):,} heights to find its way among, "
                 f"and the most is {MOST_SHAPES:,} at {MOST_LEVELS}; merge some pieces, or round their heights"
             )
-        self.course, self.area, self._kept = course, area, shapely.multipoints(kept.view(float).reshape(-1, 2))
+        self.course, self.area, self._kept = course, area, shapely.multipoints(as_pairs(kept))
         self.outlines = self.grow_obstacles(slice(None))
         self.supports = np.full(len(course.top), None)
         self.supports[course.is_floor] = grow_shapes(course.shapes[course.is_floor], course.radius + 1.5 * STRAY)

@@ -4,17 +4,17 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, mark_rows
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, as_pairs, mark_rows
 from skirmish.geometry.pathfinding.astar import Graph, Search
 from skirmish.geometry.pathfinding.gates import Gates
-from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, as_pairs, as_points
+from skirmish.geometry.pathfinding.obstacles import ObstacleCourse
 from skirmish.geometry.pathfinding.regions import Regions
-from skirmish.geometry.shapes import Point, Shape, regular_polygon
+from skirmish.geometry.shapes import Point, Shape, as_points, regular_polygon
 from skirmish.geometry.tolerances import LENGTH, MARGIN, STRAY
 
 Waypoint = tuple[float, float, float]
@@ -174,6 +174,15 @@ def _enclose_ways(starts: Starts, goal: Goal, length: float) -> Any:
     return shapely.Polygon(as_pairs((one + other + ring) / 2))
 
 
+class _SearchProblem(NamedTuple):
+    """What a `Search` is given. `to_go` is the least that is left from each node."""
+
+    graph: Graph
+    starts: Ints
+    is_end: Bools
+    to_go: Floats
+
+
 class _Finder:
     """The ways from the starts to the goal within an area."""
 
@@ -192,15 +201,14 @@ class _Finder:
             gates.sample_near(ends, 4 * _SPACING, 0),
             gates.find_crossings(ends[:1], ends[1:]),
         ]
-        self.first = self._prepare(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
+        self.coarse = self._prepare(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
 
     @property
     def is_connected(self) -> bool:
-        _, starts, _, to_go = self.first
-        return bool(np.isfinite(to_go[starts]).any())
+        return bool(np.isfinite(self.coarse.to_go[self.coarse.starts]).any())
 
-    def _prepare(self, vertices: Ints, points: Points) -> tuple[Graph, Ints, Bools, Floats]:
-        """Returns a graph with these vertices and stops, its starts, its ends, and the least left from each node."""
+    def _prepare(self, vertices: Ints, points: Points) -> _SearchProblem:
+        """Returns the problem on a graph with these vertices and stops."""
         stairs = [it.at for it in self.regions.course.stairs]
         points = np.concatenate([self.fixed.at, stairs, points[np.unique(points.round(7), return_index=True)[1]]])
         graph = Graph(self.regions, vertices, points, self.fixed.feet)
@@ -212,37 +220,33 @@ class _Finder:
                 is_end[rows] = accepts(nodes.at[rows], height) if len(rows) else False
         if self.count > 1:  # then it goes backwards, as it is far cheaper to walk to many nodes than from them
             is_end, starts = mark_rows(graph.fixed[is_start], len(nodes)), np.flatnonzero(is_end)
-            return (
-                graph,
-                starts,
-                is_end,
-                graph.measure_from_hull(graph.fixed[is_start]) + graph.measure_tolls_to(is_end),
-            )
-        return graph, graph.fixed[is_start], is_end, level + graph.measure_tolls_to(is_end)
+            to_go = graph.measure_from_hull(graph.fixed[is_start]) + graph.measure_tolls_to(is_end)
+            return _SearchProblem(graph, starts, is_end, to_go)
+        return _SearchProblem(graph, graph.fixed[is_start], is_end, level + graph.measure_tolls_to(is_end))
 
     def find_way(self, bound: float) -> Way | None:
         """Returns the cheapest way, if a first look finds one within the bound."""
-        prepared, spacing = self.first, _SPACING
+        problem, spacing = self.coarse, _SPACING
         # Only climbs and ends can be so far out at first that another way may prove the better.
-        slack = _SLACK * spacing if self.goal.accepts or prepared[0].gates.toll.any() else 0.0
-        best = search = Search(*prepared, bound + slack, slack)
+        slack = _SLACK * spacing if self.goal.accepts or problem.graph.gates.toll.any() else 0.0
+        best = search = Search(*problem, bound + slack, slack)
         if best.best is None or best.cost[best.best] > bound:
             return None
         for most in _LOOKS:
             nodes, trail = search.graph.nodes, np.array(search.list_trail())
             is_hopeful = (search.cost + search.to_go <= search.bound) & (
-                prepared[2] | (nodes.height != nodes.height[trail[0]])
+                problem.is_end | (nodes.height != nodes.height[trail[0]])
             )
-            others = self._find_promising(search, *prepared[1:3], most) if slack and is_hopeful.sum() > 1 else trail
+            others = self._find_promising(search, problem, most) if slack and is_hopeful.sum() > 1 else trail
             chosen = nodes[np.union1d(trail, others)]
             stops = chosen.at[chosen.point >= len(self.fixed)]
             bends = self.regions.list_neighbours(nodes.vertex[trail][nodes.vertex[trail] >= 0], _BETWEEN_CORNERS)
             if not (len(stops) or len(bends)):
                 break
             points = [stops, self.gates.sample_near(stops, spacing, _FINER), self._cut_corners(search)]
-            prepared = self._prepare(np.union1d(bends, chosen.vertex[chosen.vertex >= 0]), np.concatenate(points))
+            problem = self._prepare(np.union1d(bends, chosen.vertex[chosen.vertex >= 0]), np.concatenate(points))
             spacing, slack = spacing / _FINER, slack / _FINER * bool(len(stops))
-            search = Search(*prepared, best.cost[best.best] + slack + LENGTH, slack)
+            search = Search(*problem, best.cost[best.best] + slack + LENGTH, slack)
             if search.best is None:
                 break
             best = search if search.cost[search.best] < best.cost[best.best] else best
@@ -251,9 +255,9 @@ class _Finder:
         return self._trace_way(best)
 
     @staticmethod
-    def _find_promising(search: Search, starts: Ints, is_end: Bools, most: int) -> Ints:
+    def _find_promising(search: Search, problem: _SearchProblem, most: int) -> Ints:
         """Returns the corners on any way that is nearly as cheap as the best, and so many stops, well apart."""
-        graph, cost, gates = search.graph, search.cost, search.graph.gates
+        (graph, starts, is_end, _), cost, gates = problem, search.cost, search.graph.gates
         # Backwards, what is left is known exactly, so only such ways are followed.
         ends = np.flatnonzero(is_end & (cost <= search.bound))
         back = Search(graph, ends, mark_rows(starts, len(cost)), cost, search.bound, math.inf).cost

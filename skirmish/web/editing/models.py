@@ -88,13 +88,13 @@ def _write_keys(change: AddModel, profile: ProfileForm | None) -> tuple[dict[str
 class MoveModel(ChangeToOne):
     """Text in `at` is a length as typed, and None is as it was. `feet` chooses among the floors there.
 
-    If it would overlap something by no more than `give`, it stops at that.
+    If it would overlap something by no more than `overshoot`, it stops at that.
     """
 
     do: Literal["move"]
     at: tuple[Coordinate | str | None, Coordinate | str | None]
     snap: float = 0
-    give: float = 0
+    overshoot: float = 0
     feet: Annotated[float, Field(ge=0, le=FARTHEST)] | None = None
     facing: Annotated[float, Field(ge=-360, le=360)] | None = None
 
@@ -119,19 +119,21 @@ class MoveModel(ChangeToOne):
         turned = model if self.facing is None else replace(model, faces=None)
         wanted = turned.moved_to(_read_point((x, y)), self.facing)
         table = _drag_model(scenario.loaded, wanted, self.snap, self.feet)
-        if self.give and not is_legal(scenario.table, table.models[self.id]):
-            return _drag_model(scenario.loaded, _bring_on_board(table, wanted, self.give), self.give, self.feet)
+        if self.overshoot and not is_legal(scenario.table, table.models[self.id]):
+            return _drag_model(
+                scenario.loaded, _bring_on_board(table, wanted, self.overshoot), self.overshoot, self.feet
+            )
         return table
 
 
-def _bring_on_board(table: Table, model: Model, give: float) -> Model:
-    """Returns the model shifted in from the board's edge, if it is no more than `give` over."""
+def _bring_on_board(table: Table, model: Model, overshoot: float) -> Model:
+    """Returns the model shifted in from the board's edge, if it is no more than `overshoot` over."""
     if table.board is None:
         return model
     west, south, east, north = model.footprint.bounds
     by = max(-west, 0) - max(east - table.board.width, 0), max(-south, 0) - max(north - table.board.depth, 0)
     at = round(model.at[0] + by[0], PLACES), round(model.at[1] + by[1], PLACES)
-    return model.moved_to(at) if math.hypot(*by) <= give else model
+    return model.moved_to(at) if math.hypot(*by) <= overshoot else model
 
 
 def _read_point(at: tuple[float | str, float | str]) -> Point:

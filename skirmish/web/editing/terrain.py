@@ -20,6 +20,7 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.openings import find_spans
 from skirmish.loading.schema import FOOTING, PIECE_TRAITS, STOREY_KEYS, PieceForm, TableForm
 from skirmish.loading.shapes import Drawing, Ring, is_closed, measure_distances_along
+from skirmish.loading.storeys import USUAL_OPENINGS, WINDOW_WIDTH
 from skirmish.loading.terrain import Terrain, build_terrain
 from skirmish.scenario import Scenario
 from skirmish.tabletop.changes import Lift, apply
@@ -196,7 +197,7 @@ def with_own_wall(scenario: Scenario, name: str) -> Scenario:
 
 # Windows and doors: finding room for a new one, sliding one along its wall, and holding them while a wall changes.
 
-USUAL = {"window": {"width": 1, "sill": 0.6, "height": 1}, "door": {"width": 1.5, "height": 1.75}}
+_USUAL_WIDTHS = {"window": WINDOW_WIDTH, "door": 1.5}
 OUTLINE_KEYS = ("rect", "circle", "oval", "polygon", "holes", "line")
 _SHAPING = ("kind", *OUTLINE_KEYS, "hollow", "width", "storeys")
 _CURVED = ("circle", "oval")
@@ -218,7 +219,8 @@ class AddHouse(Change):
             raise SkirmishError(built.broken.what)
         walls = built.loaded.drawings[name]
         stairs = [round(part, 2) for part in find_point_in(Patch(walls.inside(walls.walls)))]  # type: ignore[arg-type]
-        door = plan_opening(built, name, make_fresh_id("door", built.ids), {"kind": "door", "width": 1.5, "open": True})
+        doorway = {"kind": "door", "width": _USUAL_WIDTHS["door"], "open": True}
+        door = plan_opening(built, name, make_fresh_id("door", built.ids), doorway)
         return Edited(built.edit([Set((*path, "stairs"), stairs), door]), name)
 
     def describe(self, before: Scenario, edited: Edited) -> str:
@@ -240,12 +242,12 @@ class AddOpening(ChangeToOne):
                 raise SkirmishError(scenario.broken.message)
             notice = f"{wall} is now hollow, with room inside{' and no roof' if form.height else ''}."
         levels = list_levels(scenario, scenario.table.terrain[wall]) if wall in scenario.table.terrain else [0]
-        usual, level = USUAL[kind], min(self.level, len(levels) - 1)
-        keys, sill = {"kind": kind, "width": usual["width"]}, round(levels[level] + usual.get("sill", 0), FINE_PLACES)
+        (sill, height), level = USUAL_OPENINGS[kind], min(self.level, len(levels) - 1)
+        keys, sill = {"kind": kind, "width": _USUAL_WIDTHS[kind]}, round(levels[level] + sill, FINE_PLACES)
         if form.storeys:
             keys |= {"storey": level + 1} if level else {}
-        elif (form.height or 0) > sill + usual["height"]:
-            keys |= ({"sill": sill} if sill else {}) | {"height": usual["height"]}
+        elif (form.height or 0) > sill + height:
+            keys |= ({"sill": sill} if sill else {}) | {"height": height}
         elif level:
             keys |= {"sill": levels[level]}
         name = make_fresh_id(kind, scenario.ids)

@@ -27,7 +27,7 @@ import { finishTrace, isDraggedOut, pick, place, snapReach, snapToCorner } from 
 import { camera } from "./view.js";
 
 const DRAWN = 8; // pixels of a handle's radius; a press on that is meant for it, whatever it hides
-const GIVE = 12; // pixels by which a drag may overshoot a wall or a base, and stop at it
+const OVERSHOOT = 12; // pixels by which a drag may overshoot a wall or a base, and stop at it
 const ON_A_HANDLE = 12; // pixels; farther from it, a press on the selected thing moves that
 
 export function watchBoard() {
@@ -101,7 +101,7 @@ function modelDrag(model, at, event) {
     (to) =>
       event.altKey
         ? modelMoved(model, moved(to), 0)
-        : { ...modelMoved(model, moved(to), snapReach()), give: camera.units(GIVE) },
+        : { ...modelMoved(model, moved(to), snapReach()), overshoot: camera.units(OVERSHOOT) },
     (to) => ({ path: disc(moved(to), model.width / 2) }),
   );
   return { ...gesture, start: () => work.selected === model.id || select(model.id) };
