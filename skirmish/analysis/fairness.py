@@ -34,6 +34,7 @@ _LONGEST_EDGE, _SHORTEST_EDGE, _THIN = 3.0, 0.5, 0.001  # inches
 # Of a spot, for each pair that a shadow's edge passes between. One that runs along a row errs the same way all along.
 _ALIGNED, _SCATTERED = 0.1, 0.5
 _BETWEEN_STARTS = 0.25
+_FIRST_WATCHERS, _BOX = 20, 5.0  # what so many have not seen is tried from boxes so many inches wide
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,17 +52,42 @@ def find_sightings(
     """Returns which models any watcher sees, arcs aside. Once one is seen, only longer lines to it are tried."""
     lineup = Lineup(table, watchers, [Target.of(model) for model in models])
     exposed, longest, farthest, done = np.zeros(len(models), bool), None, -1.0, 0
+    may_see: Bools | None = None
     for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
+        if may_see is None and done > _FIRST_WATCHERS:
+            may_see = _bound_sight(lineup, np.flatnonzero(~exposed))
         watcher, model = some.repeat(len(models)), np.tile(np.arange(len(models)), len(some))
         distance = lineup.measure_distance(watcher, model)
-        asked = np.flatnonzero(~exposed[model] | (distance > farthest))
-        seen = asked[lineup.is_visible(watcher[asked], model[asked])] if len(asked) else asked
+        is_hopeful = True if may_see is None else may_see[watcher, model]
+        asked = np.flatnonzero((~exposed[model] | (distance > farthest)) & is_hopeful)
+        seen = asked[lineup.is_visible(watcher[asked], model[asked])]
         exposed[model[seen]] = True
         if len(seen) and distance[row := seen[distance[seen].argmax()]] > farthest:
             longest, farthest = (watchers[watcher[row]], models[model[row]]), float(distance[row])
         done += len(some)
         progress(done / len(watchers))
     return Sightings(exposed, longest, farthest)
+
+
+def _bound_sight(lineup: Lineup, hidden: Ints) -> Bools:
+    """Returns whether each watcher may see each target. None does if tall walls hide it from a box round several."""
+    ends, head = lineup.sources, max(lineup.sources.top.max(), lineup.aims.top.max())
+    walls = (
+        it
+        for it in lineup.table.ground.barriers
+        if it.is_solid and it.sight == "blocks" and it.bottom <= 0 and it.top >= head
+    )
+    flat = Table(terrain={str(row): replace(it, height=None, remains=()) for row, it in enumerate(walls)})
+    cells, cell = np.unique((ends.footprint.centre / _BOX).round(), return_inverse=True)
+    boxes = []
+    for bounds in (ends.shape.bounds[cell == number] for number in range(len(cells))):
+        low, high = bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)
+        box = Footprint.rectangle(tuple((low + high) / 2), tuple(high - low), 0)
+        boxes.append(Model(STANDARD_MODEL.id, box, box))
+    found = np.ones((len(boxes), len(lineup.targets)), bool)
+    pairs = np.arange(len(boxes)).repeat(len(hidden)), np.tile(hidden, len(boxes))
+    found[pairs] = Lineup(flat, boxes, lineup.targets, "base").is_visible(*pairs)
+    return np.asarray(found[cell])
 
 
 def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequence[Model], seen: Sightings) -> Sightings:
@@ -257,23 +283,26 @@ class Reviewing:
             allowed = replace(conventions, fair_distance=max(conventions.fair_distance + leeway, 0))
             return not find_unfairness(dict.fromkeys(found, 0.0), found, allowed)
 
+        if self.verdicts["exposure"] is False:
+            return is_fair(distances)
         rough = (it for it in table.ground.parts if it.movement == "rough")
         is_slowed = any(within(it.shape, zone.shape, 0) for it in rough for zone in table.zones.values())
         leeway = self.step * math.sqrt(2) * (conventions.rough if is_slowed else 1)
-        is_reached = all(None not in it.values() for it in distances.values())
-        if self.verdicts["exposure"] is False or (
-            is_reached and is_fair(distances, leeway) == is_fair(distances, -leeway)
-        ):
-            return is_fair(distances)
-        exact: dict[str, Distances] = {}
-        for side in self.spots:
-            edges, _, heights = trace_side_edges(table, side, _BETWEEN_STARTS)
-            exact[side] = found = dict(distances[side])
-            for name, objective in table.objectives.items() if len(edges) else ():
-                most = _or_infinity(found[name])
-                if way := find_way_from_any(table, STANDARD_MODEL, edges, heights, objective, most):
-                    found[name] = way.cost
+        exact = {side: self._measure_from_edges(side, it, only_unreached=True) for side, it in distances.items()}
+        if is_fair(exact, leeway) != is_fair(exact, -leeway):
+            exact = {side: self._measure_from_edges(side, it, only_unreached=False) for side, it in exact.items()}
         return is_fair(exact) if is_fair(exact) == is_fair(distances) else None
+
+    def _measure_from_edges(self, side: str, known: Distances, *, only_unreached: bool) -> Distances:
+        """Returns the side's distances, each shortened if a start on the edge of its zones is nearer than any spot."""
+        found = dict(known)
+        if wanted := [name for name, it in known.items() if it is None or not only_unreached]:
+            edges, _, feet = trace_side_edges(self.table, side, _BETWEEN_STARTS)
+            for name in wanted if len(edges) else ():
+                objective, most = self.table.objectives[name], _or_infinity(known[name])
+                if way := find_way_from_any(self.table, STANDARD_MODEL, edges, feet, objective, most):
+                    found[name] = way.cost
+        return found
 
     def find_lane_line(self, side: str) -> tuple[Point, Point] | None:
         """Returns the sight line of the side's lane, from the watcher; None if it has no lane."""

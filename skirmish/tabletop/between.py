@@ -1,7 +1,7 @@
 """What lies between two models and how far it is from each, on which other games' rules for cover turn."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -36,7 +36,7 @@ class _Pieces(NamedTuple):
 def list_between(lineup: Lineup, attacker: Ints, target: Ints, leaning: Bools) -> list[list[Between]]:
     """Returns the pieces between each pair, whether they hide the target or not, the nearest to the attacker first."""
     found: list[list[Between]] = [[] for _ in attacker]
-    if not (pieces := _get_pieces(lineup.table.ground)).ids:
+    if not (pieces := _prepare_pieces(lineup.table.ground)).ids:
         return found
     pairs = lineup.make_pairs(pieces.parts, attacker, target)
     pairs = replace(pairs, counts=partial(_mark_all, True), towers=pairs.towers and partial(_mark_all, False))
@@ -56,12 +56,10 @@ def _mark_all(mark: bool, _attacker: Ints, _target: Ints, part: Ints) -> Bools:
     return np.full(len(part), mark)
 
 
-def _get_pieces(ground: Ground) -> _Pieces:
-    if "between" not in ground.cache:
-        pieces = [it for _, it in sorted(ground.items()) if (it.sight, it.cover) != ("clear", "none")]
-        outlines = Shapes.of([merge_parts(it.parts) for it in pieces])
-        parts = Obstacles.solid([part for it in pieces for part in it.parts])
-        whole = np.arange(len(pieces)).repeat(np.array([len(it.parts) for it in pieces], np.intp))
-        ground.cache["between"] = _Pieces([it.id for it in pieces], outlines, parts, whole)
-    found: _Pieces = ground.cache["between"]
-    return found
+@lru_cache(maxsize=8)
+def _prepare_pieces(ground: Ground) -> _Pieces:
+    pieces = [it for _, it in sorted(ground.items()) if (it.sight, it.cover) != ("clear", "none")]
+    outlines = Shapes.of([merge_parts(it.parts) for it in pieces])
+    parts = Obstacles.solid([part for it in pieces for part in it.parts])
+    whole = np.arange(len(pieces)).repeat(np.array([len(it.parts) for it in pieces], np.intp))
+    return _Pieces([it.id for it in pieces], outlines, parts, whole)

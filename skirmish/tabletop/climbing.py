@@ -1,6 +1,7 @@
 """Ladders and stairs: which pieces are climbed only by them, and where they lead."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,10 +12,11 @@ from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.pathfinding import Prisms, Stairs
 from skirmish.geometry.shapes import Disc, Point, within
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.tabletop.model import Model, Piece
+from skirmish.tabletop.model import Conventions, Model, Piece
 from skirmish.tabletop.position import Ground, Table
 
 STEP = 1.0  # the most that needs no ladder, and how far a ladder reaches past its ends
+_HIGHEST_PARAPET = 2.0  # any higher, and it is a storey
 
 
 class Climbing(NamedTuple):
@@ -32,32 +34,34 @@ class Climbing(NamedTuple):
         )
 
 
-def get_climbing(table: Table) -> Climbing:
-    ground, conventions = table.ground, table.conventions
-    if (key := ("climbing", conventions.climb, conventions.contact)) not in ground.cache:
-        ladders = [it for it in ground.values() if it.kind == "ladder"]
-        houses = [it for it in ground.values() if it.stairs]
-        sheer = {name for it in ladders for name in _list_leant_on(ground, it, conventions.widest_contact)}
-        sheer |= {it.id for it in houses}
-        # Whoever comes up a ladder must be able to get down inside the parapet.
-        is_sheer = [
-            it.kind != "hill"
-            and not (it.building and it.kind == "wall")
-            and (conventions.climb == "ladders" or it.entry in sheer)
-            for it in ground.barriers
-        ]
-        ground.cache[key] = Climbing(np.array(is_sheer, bool), ladders, [_make_stairs(ground, it) for it in houses])
-    found: Climbing = ground.cache[key]
-    return found
+@lru_cache(maxsize=8)
+def find_climbing(ground: Ground, conventions: Conventions) -> Climbing:
+    """Returns the ladders and the stairs, and which barriers are climbed only by them."""
+    ladders, houses = [it for it in ground.values() if it.kind == "ladder"], [it for it in ground.values() if it.stairs]
+    leant_on = [(ladder, it) for ladder in ladders for it in _list_leant_on(ground, ladder, conventions.widest_contact)]
+    sheer = {it.entry for _, it in leant_on} | {it.id for it in houses}
+    # Whoever comes up a ladder must be able to get down inside the parapet.
+    parapets = {it.id for it in ground.values() if it.building and it.kind == "wall"}
+    parapets |= {it.id for ladder, it in leant_on if _is_a_parapet(ground[it.id], max(ladder.bottom, 0))}
+    is_sheer = [
+        it.kind != "hill" and it.id not in parapets and (conventions.climb == "ladders" or it.entry in sheer)
+        for it in ground.barriers
+    ]
+    return Climbing(np.array(is_sheer, bool), ladders, [_make_stairs(ground, it) for it in houses])
 
 
-def _list_leant_on(ground: Ground, ladder: Piece, contact: float) -> list[str]:
+def _is_a_parapet(piece: Piece, foot: float) -> bool:
+    """Returns whether it is a low wall that stands well above the foot of a ladder."""
+    return piece.kind == "wall" and piece.bottom > foot + STEP and piece.top - piece.bottom < _HIGHEST_PARAPET
+
+
+def _list_leant_on(ground: Ground, ladder: Piece, contact: float) -> list[Piece]:
     """Returns the pieces whose sides it touches, but for the one that it stands on."""
     near = (it for it in ground.standing_room.near(ladder.shape.bounds, contact) if isinstance(it, Piece))
     level = (it for it in near if it.top > ladder.bottom + LENGTH and it.bottom < ladder.top + STEP)
     own, under = fine_outline(ladder.shape), ground.find_support(ladder.stands_on)
-    touched = (it.entry for it in level if shapely.dwithin(fine_outline(it.shape).boundary, own, contact))
-    return [name for name in touched if not (under and under.entry == name)]
+    touched = (it for it in level if shapely.dwithin(fine_outline(it.shape).boundary, own, contact))
+    return [it for it in touched if not (under and under.entry == it.entry)]
 
 
 def _make_stairs(ground: Ground, house: Piece) -> Stairs:
@@ -71,5 +75,5 @@ def find_ladder_or_stairs(table: Table, model: Model, at: Point) -> Piece | None
     reach = model.footprint.inradius + table.conventions.widest_contact
     houses = (it for it in table.terrain.values() if it.stairs == at)
     return next(houses, None) or next(
-        (it for it in get_climbing(table).ladders if within(it.shape, Disc(at), reach)), None
+        (it for it in table.terrain.values() if it.kind == "ladder" and within(it.shape, Disc(at), reach)), None
     )

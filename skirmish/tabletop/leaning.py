@@ -1,5 +1,6 @@
 """Firing positions: a window, a doorway, a low wall or an edge, from which a model may lean out to see."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -28,23 +29,20 @@ def has_firing_position(ground: Ground, models: Ends, contact: float) -> Bools:
 def find_firing_position(ground: Ground, model: Model, contact: float) -> FiringPosition | None:
     """Returns what lets the model lean, if anything does. An opening comes before the wall that is under it."""
     one = Ends.of([model.as_seen])
-    ledges = (ground[_get_ledges(ground).things[it].id] for it in _find_ledges(ground, one, contact)[1])
+    ledges = (ground[_prepare_ledges(ground).things[it].id] for it in _find_ledges(ground, one, contact)[1])
     piece = min(ledges, key=lambda it: it.is_solid, default=None)
     return FiringPosition(piece) if piece or _is_at_a_drop(ground, one, contact)[0] else None
 
 
-def _get_ledges(ground: Ground) -> Solids:
+@lru_cache(maxsize=8)
+def _prepare_ledges(ground: Ground) -> Solids:
     """Returns the windows, the open doors, and the solid pieces that have a top."""
-    if "ledges" not in ground.cache:
-        parts = [it for it in ground.parts if it.kind == "window" or it.is_open or (it.is_solid and it.top < SKY)]
-        ground.cache["ledges"] = Solids.of(parts)
-    ledges: Solids = ground.cache["ledges"]
-    return ledges
+    return Solids.of([it for it in ground.parts if it.kind == "window" or it.is_open or (it.is_solid and it.top < SKY)])
 
 
 def _find_ledges(ground: Ground, models: Ends, contact: float) -> tuple[Ints, Ints]:
     """Returns each model with each opening that it touches, and each solid whose top is between its feet and eye."""
-    if not (ledges := _get_ledges(ground)).things:
+    if not (ledges := _prepare_ledges(ground)).things:
         return np.zeros(0, np.intp), np.zeros(0, np.intp)
     model, ledge = ledges.index.within(models.shape, contact + LENGTH)
     feet, eye, bottom, top = models.feet[model], models.top[model], ledges.bottom[ledge], ledges.top[ledge]

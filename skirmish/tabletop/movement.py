@@ -3,7 +3,7 @@
 import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Any, Literal, get_args
 
@@ -27,8 +27,8 @@ from skirmish.geometry.pathfinding import (
 from skirmish.geometry.shapes import Disc, Index, Patch, Point, Prism, Shape, Shapes, Upright, gap, within
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.changes import get_feet
-from skirmish.tabletop.climbing import STEP, get_climbing
-from skirmish.tabletop.model import FLOOR_THICKNESS, USUAL_MOVE, Model, Objective, Piece, Spot, Thing, is_foe
+from skirmish.tabletop.climbing import STEP, find_climbing
+from skirmish.tabletop.model import USUAL_MOVE, Model, Objective, Piece, Spot, Thing, is_foe
 from skirmish.tabletop.placement import Fault, find_faults, has_room_for, merge_parts
 from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, is_level_with, on_one_level
 
@@ -36,7 +36,8 @@ from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, is_level_with, 
 
 Holding = Literal["knocked_down", "stunned"]
 
-GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on plain ground and where it is rough
+GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on level ground, and with climbs or rough
+_WIDEST_RIM = 1.5  # inches by which a centre may overhang what it stands on
 
 
 def list_holding_statuses(model: Model) -> list[Holding]:
@@ -56,7 +57,7 @@ def get_move(table: Table, model: Model) -> float:
 
 def get_grace(way: Way) -> float:
     """Returns by how much the route may be dearer than its moves, which is how nearly the cheapest is found."""
-    for_climbs = ROUGH_GRACE * math.ceil(len(way.climbs) / 10) if len(way.climbs) > 10 else GRACE
+    for_climbs = ROUGH_GRACE * math.ceil(len(way.climbs) / 10) or GRACE
     return max(for_climbs, ROUGH_GRACE, GRACE * way.cost) if way.meets_rough else for_climbs
 
 
@@ -115,7 +116,11 @@ class Walk:
         self._rows = np.flatnonzero(in_the_way)
         self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
         self._there = [end for end in (model if sets_off else None, self._set_down) if end]
-        climbing, ground, rough_cost = get_climbing(table), table.ground, table.conventions.rough
+        climbing, ground, rough_cost = (
+            find_climbing(table.ground, table.conventions),
+            table.ground,
+            table.conventions.rough,
+        )
         is_sheer = np.append(climbing.is_sheer, np.zeros(len(table.scenery.models), bool)) | model.is_vehicle
         if model.is_vehicle:
             climbing = climbing._replace(ladders=[], stairs=[])
@@ -206,18 +211,22 @@ class Walk:
         return touches
 
 
+@lru_cache(maxsize=8)
 def list_rough_parts(ground: Ground) -> list[Piece]:
-    """Returns the parts of the rough pieces. One with no height lies on the ground, and so on any hill under it."""
-    if "rough" not in ground.cache:
-        parts = [it for it in ground.parts if it.movement == "rough"]
-        hills = [it for it in ground.values() if it.kind == "hill" and it.height]
-        ground.cache["rough"] = parts + [
-            replace(part, shape=Patch(both), elevation=hill.top, height=FLOOR_THICKNESS)  # type: ignore[arg-type]
-            for part in parts
-            for hill in (hills if part.height is None else ())
-            if (both := unite_areas(_outline_part(part) & _outline_part(hill).buffer(_WIDEST_RIM))).area
-        ]
-    found: list[Piece] = ground.cache["rough"]
+    """Returns the parts of the rough pieces, with what slows a model above one that lies on the ground.
+
+    It lies on any hill under it. And a base with only its rim on a bridge or a log has its centre in it still.
+    """
+    parts = [it for it in ground.parts if it.movement == "rough"]
+    hills = [it for it in ground.values() if it.kind == "hill" and it.height]
+    low = [it for it in ground.barriers if it.is_solid and it.kind != "hill" and 0 < it.top < ONE_LEVEL]
+    tops, found = shapely.union_all([*map(_outline_part, low)]), list(parts)
+    for part in (it for it in parts if it.bottom <= 0):
+        for under in (*low, *(hills if part.height is None else ())):
+            if within(part.shape, under.shape, _WIDEST_RIM):
+                both = _outline_part(part) & _outline_part(under).buffer(_WIDEST_RIM)
+                if (both := unite_areas(both if under.kind == "hill" else both - tops)).area:
+                    found.append(replace(part, shape=Patch(both), elevation=under.top, height=2 * LENGTH))  # type: ignore[arg-type]
     return found
 
 
@@ -256,7 +265,6 @@ def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, conta
 
 # One question of "can it get there?": the cheapest route, or why there is none.
 
-_WIDEST_RIM = 1.0  # inches by which a centre may overhang a hill
 _MOST_SPARED = 6  # each costs a route
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
 

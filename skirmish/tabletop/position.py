@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self, cast
+from typing import Self, cast
 
 import numpy as np
 
@@ -90,7 +90,10 @@ class Ground(dict[str, Piece]):
         self.cover = [part for part in parts if part.cover != "none"]
         self.has_heights = any(part.height is not None for part in parts)
         self._swung: dict[frozenset[str], Ground] = {}
-        self.cache: dict[object, Any] = {}  # for whoever has worked something out from it
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        """It never changes, so what is worked out from it can be cached."""
+        return id(self)
 
     @cached_property
     def doors(self) -> dict[str, Piece]:

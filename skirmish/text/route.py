@@ -4,7 +4,7 @@ import math
 from itertools import accumulate, pairwise
 
 from skirmish.geometry.pathfinding import Way
-from skirmish.tabletop.climbing import get_climbing
+from skirmish.tabletop.climbing import find_climbing
 from skirmish.tabletop.landmarks import (
     Climb,
     Part,
@@ -62,7 +62,8 @@ def is_slowed(way: Way) -> bool:
 def cite_ground(table: Table, way: Way) -> list[Rule]:
     """Returns the rules for climbs and for rough ground, where the route meets either."""
     cited = [rules.CLIMBS] if way.climbs else []
-    cited += [rules.ladders(table.conventions)] if way.climbs and get_climbing(table).is_sheer.any() else []
+    if way.climbs and find_climbing(table.ground, table.conventions).is_sheer.any():
+        cited.append(rules.ladders(table.conventions))
     return [*cited, rules.rough(table.conventions)] if way.meets_rough else cited
 
 

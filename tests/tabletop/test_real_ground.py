@@ -124,3 +124,31 @@ def test_a_spot_has_half_of_the_base_on_a_surface():
     block = "block: {kind: building, rect: {corner: [-9, -9], size: [18, 10]}, height: 9}"
     spot = skirmish.loads(duel(block, "range: 20", [0, 0], [0, 1.6], "lean: false")).vantage("foe", "hero").nearest
     assert (spot.feet, spot.at[1] <= 1) == (9, True)
+
+
+@pytest.mark.parametrize("depth", ["", ", height: 0.05"])
+def test_a_base_with_only_its_rim_on_a_bridge_is_still_in_the_river(depth):
+    river = f"river: {{kind: water, rect: {{corner: [4, -20], size: [3, 40]}}{depth}}}"
+    terrain = f"terrain: {{{river}, bridge: {{kind: floor, rect: {{corner: [3, 0], size: [5, 2]}}}}}}"
+    route = skirmish.loads(f"{terrain}\nmodels: {{a: {{at: [1, 2.4], base: 25.4}}}}").route("a", (10, 2.4))
+    # It goes 0.4 aside to have its centre over the bridge, and steps up and down 0.1.
+    assert route.cost == pytest.approx(2 * (3**2 + 0.4**2) ** 0.5 + 3 + 0.2, abs=0.01)
+
+
+@pytest.mark.parametrize("climb", ["anywhere", "ladders"])
+def test_a_ladder_leads_over_a_parapet_that_is_built_by_hand(climb):
+    scenario = skirmish.loads(f"""
+conventions: {{climb: {climb}}}
+terrain:
+  inn: {{kind: building, rect: &inn {{corner: [10, 10], size: [8, 6]}}, height: 3}}
+  rim: {{kind: wall, rect: *inn, hollow: true, height: 1.2, stands_on: inn}}
+  rungs: {{kind: ladder, rect: {{corner: [9.8, 12.5], size: [0.2, 1]}}, height: 4}}
+models: {{a: {{at: [8, 13]}}}}
+""")
+    assert scenario.route("a", (14, 13)).cost == pytest.approx(6 + 4.2 + 1.2, abs=0.005)
+
+
+def test_a_way_in_that_is_far_round_the_back_is_found():
+    walls = "{kind: wall, line: [[40, 1.5], [-1.5, 1.5], [-1.5, -1.5], [40, -1.5]], width: 0.01}"
+    scenario = skirmish.loads(f"terrain: {{lane: {walls}}}\nmodels: {{a: {{at: [0, 3], base: 1mm}}}}")
+    assert scenario.route("a", (0, 0)).cost == pytest.approx(2 * (40**2 + 1.5**2) ** 0.5, abs=0.06)

@@ -193,3 +193,10 @@ def test_the_pack_has_a_fair_table_and_one_that_wrongs_red():
     ]
     assert not lopsided.fair and red.exposed > blue.exposed + 0.1
     assert max(farther) > 2 and min(farther) >= -2
+
+
+@pytest.mark.parametrize(("top", "exposed"), [(1.2, 1), (1.3, 0)])
+def test_a_wall_from_edge_to_edge_hides_every_spot_only_if_it_is_over_their_heads(top, exposed):
+    zones = ("red", box(0, 0, 20, 4)), ("blue", box(0, 8, 20, 12))
+    review = field(wall(0, 6, 20, 6.1, height=top), zones=zones, size=(20, 12)).scenario.review()
+    assert [it.exposed for it in review.sides.values()] == [exposed, exposed]

@@ -22,7 +22,7 @@ from skirmish.geometry.pathfinding.gates import find_passages
 from skirmish.geometry.pathfinding.regions import Regions
 from skirmish.geometry.tolerances import HAIR, LENGTH, MARGIN
 
-_AT_ONCE = 48  # nodes
+_AT_ONCE = 24  # nodes
 _ASKEW = 0.25  # radians by which a line may miss being tangent, as only some of a curve's vertices are nodes
 _SHORT = 0.1  # inches by which it may miss besides
 _STRIDES = np.array([1, 3, 8])  # nodes that a way may pass at once along an outline

@@ -97,11 +97,13 @@ def find_cheapest_way(course: ObstacleCourse, starts: Starts, goal: Goal, most: 
     ):
         if finder is None or finder.regions.area is not whole:
             area = whole & _enclose_ways(starts[to_go <= bound], goal, bound + _SPACING) if bound < math.inf else whole
-            is_whole = area.area > whole.area / 2
-            finder = _Finder(course, starts if is_whole else starts[to_go <= bound], goal, whole if is_whole else area)
+            area = whole if area.area > whole.area / 2 else area
+            finder = _Finder(
+                course, starts[shapely.intersects_xy(area, as_pairs(starts.at)) | (to_go <= bound)], goal, area
+            )
         if way := finder.find_way(bound):
             return way if way.cost <= most else None
-        if finder.regions.area is whole and not finder.is_connected:
+        if finder.is_sealed_off(whole - finder.regions.area):
             break
     return None
 
@@ -203,9 +205,15 @@ class _Finder:
         ]
         self.coarse = self._prepare(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
 
-    @property
-    def is_connected(self) -> bool:
-        return bool(np.isfinite(self.coarse.to_go[self.coarse.starts]).any())
+    def is_sealed_off(self, unmapped: Any) -> bool:
+        """Returns whether the ground that leads to the goal has no start on it, and joins none that is unmapped."""
+        (graph, starts, is_end, to_go), goal = self.coarse, self.goal
+        if np.isfinite(to_go[starts]).any():
+            return False
+        tolls = graph.measure_tolls_to(mark_rows(starts, len(is_end)) if self.count > 1 else is_end)
+        ground = self.regions.polygons[np.unique(graph.nodes.region[np.isfinite(tolls)])]
+        is_cut = shapely.dwithin(goal.shape.core, unmapped, goal.shape.radius + goal.reach + STRAY)
+        return not (is_cut or shapely.dwithin(ground, unmapped, STRAY).any())
 
     def _prepare(self, vertices: Ints, points: Points) -> _SearchProblem:
         """Returns the problem on a graph with these vertices and stops."""

@@ -399,27 +399,35 @@ class ThinnestInSpace(Thinnest):
         self.rise[pair] = lines.slope * (end - start)
 
     def explore(self, whole: Bundle) -> None:
-        leeway = LEEWAY[whole.from_base]
-        waiting = list(split_into_lots(whole.only(self.goal[whole.tubes.pair] > 0)))
+        """Searches the tubes. A pair's own is likeliest to be settled by its middle, and a part of it by its bound."""
         tried, hopeless = np.zeros(self.count, np.intp), np.zeros(self.count, bool)
+        waiting = [(lot, False) for lot in split_into_lots(whole.only(self.goal[whole.tubes.pair] > 0))]
         while waiting:
-            bundle = waiting.pop()
+            bundle, is_a_part = waiting.pop()
             # An upright line is in a slice of every direction, so tubes are slow to close a floor's seams.
             before, tried = tried, tried + np.bincount(bundle.tubes.pair, minlength=self.count)
             for row in np.flatnonzero((before < MANY_TUBES) & (tried >= MANY_TUBES)).tolist():
                 things = np.unique(whole.outlines.thing[whole.outlines.pair == row])
                 hopeless[row] = is_sealed_by_floor(whole.pairs[row : row + 1], things, whole.from_base)
+            least = self._bound_woods(bundle) if is_a_part else np.zeros(len(bundle.tubes))
+            is_hopeful = least < self.goal[bundle.tubes.pair] + self.spare
+            bundle, least = bundle.only(is_hopeful), least[is_hopeful]
             pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
-            goal = np.where(hits, self.goal[pair], 0)
-            woods, lines = cut.find_best(goal, self.limit if self.accuracy is None else 0)
+            woods, lines = cut.find_best(np.where(hits, self.goal[pair], 0), self.limit if self.accuracy is None else 0)
             woods[~hits] = np.inf
             self.take_from(bundle, cut, find_thinnest_rows(pair, woods, self.woods), lines, woods)
+            wide = np.maximum(bundle.tubes.first, bundle.tubes.last) > LEEWAY[whole.from_base].sideways / 2
+            if len((bundle := bundle.only(wide & (least < self.goal[pair]) & ~hopeless[pair])).tubes):
+                least = np.zeros(len(bundle.tubes)) if is_a_part else self._bound_woods(bundle)
+                parts = bundle.quarter(least < self.goal[bundle.tubes.pair])
+                waiting += ((lot, True) for lot in split_into_lots(parts, whole_pairs=False))
 
-            wide = np.maximum(bundle.tubes.first, bundle.tubes.last) > leeway.sideways / 2
-            if len((bundle := bundle.only(wide & (self.goal[pair] > 0) & ~hopeless[pair])).tubes):
-                hits, cut = bundle.bound(leeway.sideways, leeway.upwards)
-                goal = np.where(hits, self.goal[bundle.tubes.pair], 0)
-                waiting += split_into_lots(bundle.quarter(cut.find_best(goal, goal)[0] < goal), whole_pairs=False)
+    def _bound_woods(self, bundle: Bundle) -> Floats:
+        """Returns a floor on the woods of each tube's lines, if that is anywhere near its pair's goal."""
+        leeway = LEEWAY[bundle.from_base]
+        hits, cut = bundle.bound(leeway.sideways, leeway.upwards)
+        goal = np.where(hits, self.goal[bundle.tubes.pair], 0)
+        return np.where(hits, cut.find_best(goal + self.spare, goal)[0], np.inf)
 
     def prefer(self, bundle: Bundle, better_by: float = -LENGTH) -> None:
         """Takes each pair's one slice, if its line is as good as the best, or better by so much."""

@@ -275,7 +275,7 @@ NO_THING = -1
 _BODIES = 100  # whose silhouettes are measured at once, so that memory stays flat
 _COLUMNS = 50  # across each, so that nothing wider than the 0.02 that the rules allow falls between two
 _JUMP = 0.2  # in the share that shows, from one column to the next
-_IN_WOODS = 24  # bands between two corners, as the depth of woods changes there too
+_IN_WOODS = 24  # bands between two corners, where there are enough woods to stop a line
 
 
 class Bands(Rows):
@@ -297,7 +297,7 @@ def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
     """Returns the bands of a single pair, with a column at each of the angles."""
     outlines = find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False)
     hits, cut = build_columns(pairs, outlines, np.zeros(len(angles), np.intp), angles).cut_middle()
-    column, low, high = _split_between_corners(cut, hits)
+    column, low, high = _split_between_corners(cut, hits, limit)
     passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
     first, last = find_chain_ends(
         (np.diff(column) != 0) | (np.diff(thing) != 0) | (passes[1:] != passes[:-1]), len(column)
@@ -328,7 +328,7 @@ def _measure_shares(pairs: Pairs, openings: Beams, limit: float) -> Floats:
     def measure(pair: Ints, angles: Floats) -> Floats:
         """Returns two rows: how much of each column shows, and how much there is of it."""
         hits, cut = build_columns(pairs, outlines, pair, angles).cut_middle()
-        column, low, high = _split_between_corners(cut, hits)
+        column, low, high = _split_between_corners(cut, hits, limit)
         spans = np.sin(np.arctan(high)) - np.sin(np.arctan(low))
         passes = cut.woods_on(_make_lines(cut, column, (low + high) / 2)) < limit
         return np.array([np.bincount(column, it, len(pair)) for it in (np.where(passes, spans, 0), spans)], float)
@@ -354,13 +354,14 @@ def _make_lines(cut: Cut, column: Ints, slope: Floats) -> Slopes:
     return Slopes(column, eye.near, eye.top, slope)
 
 
-def _split_between_corners(cut: Cut, hits: Bools) -> tuple[Ints, Floats, Floats]:
+def _split_between_corners(cut: Cut, hits: Bools, limit: float) -> tuple[Ints, Floats, Floats]:
     """Returns each column's ranges of slope from corner to corner, within which solids treat all lines alike."""
     lines = cut.find_resting_lines()
     lines = lines[np.lexsort((lines.slope, lines.slice))]
     rows = np.flatnonzero((np.diff(lines.slice) == 0) & (np.diff(lines.slope) > 0) & hits[lines.slice[1:]])
-    has_woods = mark_rows(cut.blocks.slice[~cut.blocks.is_solid], len(hits))
-    parts = np.where(has_woods[lines.slice[rows]], _IN_WOODS, 1)
+    woods = cut.blocks[~cut.blocks.is_solid]
+    depth = (np.minimum(woods.far, cut.slices.target.far[woods.slice]) - woods.near.clip(0)).clip(0)
+    parts = np.where(np.bincount(woods.slice, depth, len(hits))[lines.slice[rows]] >= limit, _IN_WOODS, 1)
     band, part = expand_ranges(0 * parts, parts)
     low, step = lines.slope[rows][band], (np.diff(lines.slope)[rows] / parts)[band]
     return lines.slice[rows][band], low + step * part, low + step * (part + 1)
