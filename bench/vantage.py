@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 
 from bench.boards import Board
 from bench.timing import best_of, duration
-from skirmish.analysis.threats import ThreatSearch
-from skirmish.analysis.vantage import VantageSearch
+from skirmish.analysis.position_search import ThreatSearch, VantageSearch
 from skirmish.geometry.shapes import gap
 from skirmish.loading.read import load_scenario
 from skirmish.tabletop.position import Table

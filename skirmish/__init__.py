@@ -13,8 +13,7 @@ from skirmish.errors import Problem, ScenarioError, SkirmishError
 if TYPE_CHECKING:
     from skirmish.analysis.fairness import Review
     from skirmish.analysis.matrix import Matrix
-    from skirmish.analysis.threats import Threats
-    from skirmish.analysis.vantage import Vantage
+    from skirmish.analysis.position_search import Threats, Vantage
     from skirmish.dungeon.position import SpaceMeasurement
     from skirmish.dungeon.scenario import Dungeon
     from skirmish.dungeon.turns import HostileTurns
@@ -57,8 +56,8 @@ _MODULES = {
     "Scenario": "scenario",
     "Shot": "tabletop.shot",
     "SpaceMeasurement": "dungeon.position",
-    "Threats": "analysis.threats",
-    "Vantage": "analysis.vantage",
+    "Threats": "analysis.position_search",
+    "Vantage": "analysis.position_search",
 }
 
 

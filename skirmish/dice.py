@@ -63,9 +63,8 @@ class GivenDice(Dice):
         self._used += 1
         face = _find_face(text, faces)
         if face is None:
-            raise SkirmishError(
-                f"die {self._used} is for {purpose} and cannot show '{text}'; give {_list_faces(faces)}"
-            )
+            wrong = f"die {self._used} is for {purpose} and cannot show '{text}'"
+            raise SkirmishError(f"{wrong}; give {_list_faces(faces)}")
         return face
 
     @property

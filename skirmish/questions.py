@@ -6,7 +6,8 @@ imported only when they are wanted, so that `--help` waits for none of them, and
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar, cast
 
 from skirmish.dice import Dice
 from skirmish.records import to_plain
@@ -14,8 +15,7 @@ from skirmish.tabletop.shot_options import ShotOptions, option
 
 if TYPE_CHECKING:
     from skirmish.analysis.fairness import Review, Reviewing
-    from skirmish.analysis.threats import Threats, ThreatSearch
-    from skirmish.analysis.vantage import Vantage, VantageSearch
+    from skirmish.analysis.position_search import Threats, ThreatSearch, Vantage, VantageSearch
     from skirmish.svg.background import Backdrop
     from skirmish.tabletop.measurement import Measurement
     from skirmish.tabletop.movement import Journey, Route
@@ -47,31 +47,29 @@ class Answer(Generic[Working, Record]):
 
     def explain(self) -> "Explanation":
         """Returns the verdict and its reasons, in words."""
-        return self.question.explain(self.working)
+        return cast("Explanation", resolve_name(f"skirmish.{self.question.words}")(self.working))
 
     def draw(self, backdrop: "Backdrop | None" = None) -> str:
         """Returns the picture, as SVG."""
-        return self.question.draw(self.working, backdrop)
+        return cast("str", resolve_name(f"skirmish.{self.question.picture}")(self.working, backdrop))
 
 
 class Question(Generic[Working, Record]):
-    """`listing` is its heading and its line in `skirmish --help`."""
+    """`listing` is its heading and its line in `skirmish --help`. `words` and `picture` name its two views."""
 
     listing: ClassVar[tuple[str, str]]
+    words: ClassVar[str]
+    picture: ClassVar[str]
 
     def ask(self, table: "Table") -> Answer[Working, Record]:
         """Returns the answer on this table. Raises SkirmishError if the question makes no sense there."""
         raise NotImplementedError
 
-    def explain(self, working: Working) -> "Explanation":
-        raise NotImplementedError
-
-    def draw(self, working: Working, backdrop: "Backdrop | None") -> str:
-        raise NotImplementedError
-
 
 @dataclass(frozen=True)
 class _AboutTwo(Question["Ruling", Record]):
+    words, picture = "text.shot:explain", "svg.ruling:draw_ruling"
+
     from_: str
     to: Target
 
@@ -81,16 +79,6 @@ class _AboutTwo(Question["Ruling", Record]):
 
         attacker = table.model(self.from_)
         return Ruling(table, attacker, table.target(attacker, self.to))
-
-    def explain(self, working: "Ruling") -> "Explanation":
-        from skirmish.text.shot import explain
-
-        return explain(working)
-
-    def draw(self, working: "Ruling", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.ruling import draw_ruling
-
-        return draw_ruling(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -150,6 +138,7 @@ class RouteQuestion(Question["Journey", "Route"]):
     """
 
     listing = SETTLE, "Say whether a model can get there, and by what route."
+    words, picture = "text.route:explain_route", "svg.moves:draw_route"
     model: str
     to: Target
 
@@ -158,16 +147,6 @@ class RouteQuestion(Question["Journey", "Route"]):
 
         working = Journey(table, table.model(self.model), self.to)
         return Answer(self, working, working.route)
-
-    def explain(self, working: "Journey") -> "Explanation":
-        from skirmish.text.route import explain_route
-
-        return explain_route(working)
-
-    def draw(self, working: "Journey", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.moves import draw_route
-
-        return draw_route(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -182,6 +161,7 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
     """
 
     listing = PLAN, "Find where to stand for a shot."
+    words, picture = "text.position_search:explain_vantage", "svg.moves:draw_vantage"
     from_: str
     to: Target
     _: KW_ONLY
@@ -189,21 +169,11 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
     moves: int = option(1, _MOVES.format(1))
 
     def ask(self, table: "Table") -> "Answer[VantageSearch, Vantage]":
-        from skirmish.analysis.vantage import VantageSearch
+        from skirmish.analysis.position_search import VantageSearch
 
         attack = ShotOptions(attack=self.attack).attack  # which checks it
         working = VantageSearch(table, table.model(self.from_), self.to, attack, self.moves)
         return Answer(self, working, working.vantage)
-
-    def explain(self, working: "VantageSearch") -> "Explanation":
-        from skirmish.text.position_search import explain_vantage
-
-        return explain_vantage(working)
-
-    def draw(self, working: "VantageSearch", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.moves import draw_vantage
-
-        return draw_vantage(working, backdrop)
 
 
 @dataclass(frozen=True)
@@ -217,30 +187,23 @@ class ThreatsQuestion(Question["ThreatSearch", "Threats"]):
     """
 
     listing = PLAN, "Say who can attack a model."
+    words, picture = "text.position_search:explain_threats", "svg.moves:draw_threats"
     model: str
     _: KW_ONLY
     moves: int = option(0, _MOVES.format(0))
 
     def ask(self, table: "Table") -> "Answer[ThreatSearch, Threats]":
-        from skirmish.analysis.threats import ThreatSearch
+        from skirmish.analysis.position_search import ThreatSearch
 
         working = ThreatSearch(table, table.model(self.model), self.moves)
         return Answer(self, working, working.threats)
-
-    def explain(self, working: "ThreatSearch") -> "Explanation":
-        from skirmish.text.position_search import explain_threats
-
-        return explain_threats(working)
-
-    def draw(self, working: "ThreatSearch", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.moves import draw_threats
-
-        return draw_threats(working, backdrop)
 
 
 @dataclass(frozen=True)
 class ReviewQuestion(Question["Reviewing", "Review"]):
     """Whether the table is fair to each side. `progress` is told what share has been done."""
+
+    words, picture = "text.fairness:explain_review", "svg.moves:draw_review"
 
     step: float = 1
     progress: Callable[[float], None] | None = None
@@ -250,16 +213,6 @@ class ReviewQuestion(Question["Reviewing", "Review"]):
 
         working = Reviewing(table, self.step, self.progress)
         return Answer(self, working, working.review)
-
-    def explain(self, working: "Reviewing") -> "Explanation":
-        from skirmish.text.fairness import explain_review
-
-        return explain_review(working)
-
-    def draw(self, working: "Reviewing", backdrop: "Backdrop | None") -> str:
-        from skirmish.svg.moves import draw_review
-
-        return draw_review(working, backdrop)
 
 
 # Each of these is a command. A review has one of its own, which takes several files.

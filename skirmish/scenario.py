@@ -24,9 +24,9 @@ from skirmish.questions import (
     ThreatsQuestion,
     VantageQuestion,
 )
+from skirmish.tabletop.changes import Activation
 from skirmish.tabletop.measurement import Measurement
 from skirmish.tabletop.model import Model
-from skirmish.tabletop.orders import Activation
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.shot import Shot
 
@@ -34,8 +34,7 @@ from skirmish.tabletop.shot import Shot
 if TYPE_CHECKING:
     from skirmish.analysis.fairness import Review
     from skirmish.analysis.matrix import Matrix
-    from skirmish.analysis.threats import Threats
-    from skirmish.analysis.vantage import Vantage
+    from skirmish.analysis.position_search import Threats, Vantage
     from skirmish.files.yaml_edit import Edit
     from skirmish.tabletop.activation import Game
     from skirmish.tabletop.movement import Route

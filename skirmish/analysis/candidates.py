@@ -13,7 +13,7 @@ from skirmish.analysis.sight_map import space_spots_along, trace_contact_rings
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.drawing import fine_outline
-from skirmish.geometry.pathfinding import Spread
+from skirmish.geometry.pathfinding import ShortestPathTree
 from skirmish.geometry.shapes import Box, Disc, Shape, Shapes, as_points, gap
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.model import SKY, Model
@@ -23,7 +23,7 @@ from skirmish.tabletop.position import FARTHEST, ONE_LEVEL, Table, lower_head
 
 MOST_MOVES = 1000
 CONTACT_SPACING = 0.25
-_SLACK = 0.1  # inches whose cost a `Spread` may be over by
+_SLACK = 0.1  # inches whose cost a `ShortestPathTree` may be over by
 _ROUNDING = 0.008  # the most that two decimals move a spot
 _TURN = 15  # degrees between the facings that a model tries, if it needs room to turn
 _MOST_WALLS = 6  # that it tries to lie along
@@ -126,15 +126,13 @@ class Roaming:
         rows, feet = each.real.astype(np.intp), each.imag.astype(float)
         found = self._make_candidates(spots[rows], feet, np.full(len(rows), np.nan) if facing is None else facing[rows])
         found = found[found.cost <= self.farthest]
-        return found[
-            (found.feet == self.model.elevation) | is_half_on_a_surface(self.table, self.radius, found.at, found.feet)
-        ]
+        is_flying = found.feet == self.model.elevation
+        return found[is_flying | is_half_on_a_surface(self.table, self.radius, found.at, found.feet)]
 
     def _make_candidates(self, at: Points, feet: Floats, facing: Floats) -> Candidates:
         as_the_crow_flies = np.abs(at - self.start) + np.abs(feet - self.model.feet)
-        return Candidates(
-            at, feet, facing, as_the_crow_flies, np.full(len(at), np.nan), *np.array([[0], [-1]]).repeat(len(at), 1)
-        )
+        zeros = np.zeros(len(at), np.intp)
+        return Candidates(at, feet, facing, as_the_crow_flies, np.full(len(at), np.nan), cover=zeros, aim=zeros - 1)
 
     def find_edge_spots(self, area: Box) -> Candidates:
         """Returns the spots at the edge of each top, from which it leans farthest over a drop."""
@@ -150,14 +148,14 @@ class Roaming:
         candidates = candidates[candidates.cost <= most]
         cost, away = candidates.cost.copy(), candidates.cost > 0
         if away.any():
-            cost[away] = self._spread.measure_costs_to(candidates.at[away], candidates.feet[away])
+            cost[away] = self._ways.measure_costs_to(candidates.at[away], candidates.feet[away])
         candidates = replace(candidates, cost=cost)[cost <= most]
         return candidates[self.has_room(candidates)] if self.model.turns_on_the_spot else candidates
 
     @cached_property
-    def _spread(self) -> Spread:
+    def _ways(self) -> ShortestPathTree:
         walk = Walk(self.table, self.model, self.model)
-        return Spread(walk.course, walk.start, self.farthest)
+        return ShortestPathTree(walk.course, walk.start, self.farthest)
 
     def has_room(self, candidates: Candidates) -> Bools:
         if self.model.turns_on_the_spot:
@@ -184,9 +182,8 @@ class Roaming:
         """Returns a quick copy of the model at each, which knows how high it stands but not on what."""
         model, ground, contact = like or self.model, self.table.ground, self.table.conventions.contact
         keys, models = vars(replace(model, touching=None, stoop=0.0, stands_in=())), []
-        for at, feet, facing in zip(
-            *(it.tolist() for it in (candidates.at, candidates.feet, candidates.facing)), strict=True
-        ):
+        columns = (it.tolist() for it in (candidates.at, candidates.feet, candidates.facing))
+        for at, feet, facing in zip(*columns, strict=True):
             centre, facing = (at.real, at.imag), None if math.isnan(facing) else facing
             footprint = model.footprint.moved_to(centre, facing)
             body = footprint if model.body is model.footprint else model.body.moved_to(centre, facing)

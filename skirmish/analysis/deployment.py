@@ -120,9 +120,8 @@ def _measure_room(board: Board, shape: Shape) -> list[tuple[float, float]]:
 
 def _generate_square_centres(board: Board, shape: Shape, step: float) -> Iterator[Points]:
     """Yields those of the squares round the shape, laid from the board's centre so that mirrored zones match."""
-    columns, rows = (
-        range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in _measure_room(board, shape)
-    )
+    room = _measure_room(board, shape)
+    columns, rows = (range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in room)
     count = len(rows) * len(columns)
     for start in range(0, count, _AT_ONCE):
         row, column = np.divmod(np.arange(start, min(start + _AT_ONCE, count)), len(columns))

@@ -72,11 +72,8 @@ def find_sightings(
 def _bound_sight(lineup: Lineup, hidden: Ints) -> Bools:
     """Returns whether each watcher may see each target. None does if tall walls hide it from a box round several."""
     ends, head = lineup.sources, max(lineup.sources.top.max(), lineup.aims.top.max())
-    walls = (
-        it
-        for it in lineup.table.ground.barriers
-        if it.is_solid and it.sight == "blocks" and it.bottom <= 0 and it.top >= head
-    )
+    tall = (it for it in lineup.table.ground.barriers if it.bottom <= 0 and it.top >= head)
+    walls = (it for it in tall if it.is_solid and it.sight == "blocks")
     flat = Table(terrain={str(row): replace(it, height=None, remains=()) for row, it in enumerate(walls)})
     cells, cell = np.unique((ends.footprint.centre / _BOX).round(), return_inverse=True)
     boxes = []
@@ -92,18 +89,15 @@ def _bound_sight(lineup: Lineup, hidden: Ints) -> Bools:
 
 def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequence[Model], seen: Sightings) -> Sightings:
     """Returns the sightings, with those from between the spots. A line from a zone leaves it by one of its edges."""
-    starts, ends, feet = map(
-        np.concatenate, zip(*(trace_side_edges(table, it, _LONGEST_EDGE) for it in sides), strict=True)
-    )
+    edges = (trace_side_edges(table, it, _LONGEST_EDGE) for it in sides)
+    starts, ends, feet = map(np.concatenate, zip(*edges, strict=True))
     order = np.argsort(-np.abs(ends - starts).round(), kind="stable")[: (np.abs(ends - starts) > _SHORTEST_EDGE).sum()]
     starts, ends, feet, exposed = starts[order], ends[order], feet[order], seen.exposed.copy()
     if exposed.all() or not len(order):
         return seen
     watchers = [_sweep_watcher(table, *it) for it in zip(starts.tolist(), ends.tolist(), feet.tolist(), strict=True)]
-    lineup, centres = (
-        Lineup(table, watchers, [Target.of(it) for it in models], "base"),
-        np.array([complex(*it.at) for it in models]),
-    )
+    lineup = Lineup(table, watchers, [Target.of(it) for it in models], "base")
+    centres = lineup.aims.footprint.centre
     for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
         hidden = np.flatnonzero(~exposed)
         edge, model = some.repeat(len(hidden)), np.tile(hidden, len(some))
@@ -113,15 +107,11 @@ def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequenc
         exposed[model[rows]] = True
         if len(rows) and not seen.longest:
             row = rows[[lineup.measure_distance(edge[rows], model[rows]).argmax()]]
-            start, (one,), target = (
-                lineup.find_sight(edge[row], model[row]).lines.start[0],
-                edge[row],
-                models[model[row[0]]],
-            )
+            start = lineup.find_sight(edge[row], model[row]).lines.start[0]
+            one, target = edge[row[0]], models[model[row[0]]]
             along = ((start - starts[one]) / (ends[one] - starts[one])).real.clip(0, 1)
-            watcher = place_standard_model(
-                table, complex(starts[one] + along * (ends[one] - starts[one])), float(feet[one])
-            )
+            spot = complex(starts[one] + along * (ends[one] - starts[one]))
+            watcher = place_standard_model(table, spot, float(feet[one]))
             seen = Sightings(exposed, (watcher, target), measure(table, watcher, Target.of(target)).distance)
     return replace(seen, exposed=exposed)
 
@@ -138,9 +128,8 @@ def measure_margin(spots: Points, feet: Floats, exposed: Bools, step: float) -> 
     """Returns how far the share of exposed spots may be from that of the ground, by how many are at a shadow's edge."""
     cells = np.column_stack([as_pairs(spots - spots[0]) / step, feet * 100]).round().astype(int)
     found = dict(zip(map(tuple, cells.tolist()), exposed.tolist(), strict=True))
-    borders = sum(
-        found.get(there, it) != it for (x, y, up), it in found.items() for there in ((x + 1, y, up), (x, y + 1, up))
-    )
+    neighbours = ((it, there) for (x, y, up), it in found.items() for there in ((x + 1, y, up), (x, y + 1, up)))
+    borders = sum(found.get(there, it) != it for it, there in neighbours)
     return (_ALIGNED * borders + _SCATTERED * math.sqrt(borders)) / len(spots)
 
 
@@ -186,9 +175,7 @@ def _compare_sides(
     """Yields each comparison of the two sides, both ways round."""
     for one, other in (sides, sides[::-1]):
         yield Unfairness("exposure", (one, other), (exposed[one], exposed[other]))
-        for ours, theirs in zip(
-            _sort_nearest_first(distances[one]), _sort_nearest_first(distances[other]), strict=True
-        ):
+        for ours, theirs in zip(*(_sort_nearest_first(distances[it]) for it in (one, other)), strict=True):
             yield Unfairness("distance", (one, other), (distances[one][ours], distances[other][theirs]), (ours, theirs))
 
 
@@ -245,19 +232,15 @@ class Reviewing:
         for side in sides:
             self.spots[side], self.feet[side] = list_side_spots(table, side, step)
             if not len(self.spots[side]):
-                raise SkirmishError(
-                    f"the side '{side}' has no spot at a step of {step:g}\"; try a smaller step, "
-                    "or give it a zone with room for a whole base to stand"
-                )
+                advice = "try a smaller step, or give it a zone with room for a whole base to stand"
+                raise SkirmishError(f"the side '{side}' has no spot at a step of {step:g}\"; {advice}")
         tell = progress or (lambda _: None)
         self._sightings = self._find_sightings(tell)
         self.exposed: dict[str, Bools] = {side: seen.exposed for side, seen in self._sightings.items()}
         self.ways = self._find_ways(tell)
         reviews = {side: self._review_side(side) for side in sides}
-        shares, distances = (
-            {side: it.exposed for side, it in reviews.items()},
-            {side: it.objectives for side, it in reviews.items()},
-        )
+        shares = {side: it.exposed for side, it in reviews.items()}
+        distances = {side: it.objectives for side, it in reviews.items()}
         self.unfair = find_unfairness(shares, distances, table.conventions)
         self.verdicts = {"exposure": self._judge_exposure(shares)}
         self.verdicts["distance"] = self._judge_distances(distances)
@@ -330,9 +313,8 @@ class Reviewing:
         errands = [(side, objective) for side in ways for objective in self.table.objectives.values()]
         for done, (side, objective) in enumerate(errands):
             tell(_SIGHT_SHARE + (1 - _SIGHT_SHARE) * done / len(errands))
-            ways[side][objective.id] = find_way_from_any(
-                self.table, STANDARD_MODEL, self.spots[side], self.feet[side], objective
-            )
+            starts = self.spots[side], self.feet[side]
+            ways[side][objective.id] = find_way_from_any(self.table, STANDARD_MODEL, *starts, objective)
         return ways
 
     def _review_side(self, side: str) -> SideReview:
@@ -348,8 +330,6 @@ def _list_sides(table: Table) -> list[str]:
     require_board(table)
     if len(sides := list_sides_with_zones(table)) < 2:
         has = f"only '{sides[0]}' has one" if sides else "there are none"
-        raise SkirmishError(
-            f"a review needs zones for two sides or more, and {has}; "
-            "add one under 'zones', such as 'north: {side: blue, edge: north, depth: 6}'"
-        )
+        advice = "add one under 'zones', such as 'north: {side: blue, edge: north, depth: 6}'"
+        raise SkirmishError(f"a review needs zones for two sides or more, and {has}; {advice}")
     return sides

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 
 from skirmish.analysis.candidates import Candidates, Roaming
-from skirmish.geometry.arrays import Bools, Floats, Ints, split_into_batches, wrap_angles
+from skirmish.geometry.arrays import Bools, Floats, Ints, as_pairs, split_into_batches, wrap_angles
 from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.shapes import Disc, Point, Shapes, as_points, bearing, gap, step
 from skirmish.geometry.tolerances import LENGTH
@@ -44,6 +44,7 @@ class HitChanceEvaluator:
         self.table = apply(roaming.table, Lift([self.model.id]))
         self.target = self.table.target(self.model, to)
         self.shape = self.target.piece.shape if self.target.piece else self.target.footprint
+        self.parts = [it.shape for it in self.target.piece.parts] if self.target.piece else [self.shape]
         self.aims: list[Target] = []  # by their numbers, as candidates have them
         self._odds: dict[str, Floats] = {}
         self._caught: dict[Template, list[Model]] = {}
@@ -60,9 +61,8 @@ class HitChanceEvaluator:
         return length + self.model.footprint.reach + 2 * LENGTH
 
     def may_reach(self, candidates: Candidates) -> Bools:
-        parts = [it.shape for it in self.target.piece.parts] if self.target.piece else [self.shape]
         centres = Shapes.discs(candidates.at)
-        return np.asarray(np.min([gap(centres, part) for part in parts], axis=0) <= self.reach)
+        return np.asarray(np.min([gap(centres, part) for part in self.parts], axis=0) <= self.reach)
 
     @cached_property
     def ceiling(self) -> float:
@@ -89,9 +89,8 @@ class HitChanceEvaluator:
         for some in split_into_batches(np.ones(len(candidates), np.intp), _FEW):
             lineup = self._line_up(self.roaming.copy_models(tried := candidates[some]))
             aims = self._get_aims(rows := np.arange(len(tried)))
-            is_struck = [
-                self._find_struck(lineup.attackers[row], lineup.targets[aims[row]]) is not None for row in rows.tolist()
-            ]
+            pairs = ((lineup.attackers[row], lineup.targets[aims[row]]) for row in rows.tolist())
+            is_struck = [self._find_struck(*pair) is not None for pair in pairs]
             rows = rows[np.array(is_struck, bool) & self.roaming.has_room(tried)]
             if any(it.doubtful for it in measure_rows(lineup, rows, aims[rows])):
                 return True
@@ -148,9 +147,8 @@ class HitChanceEvaluator:
                 if is_left[one] and catches[other]:
                     is_left[one], found.chance[one], found.aim[one] = False, chances[one], len(self.aims) + other
                     if may_turn[one]:
-                        found.facing[one] = (
-                            round(math.degrees(bearing(models[one].at, aims[other].shape.centre)), 2) % 360
-                        )
+                        angle = bearing(models[one].at, aims[other].shape.centre)
+                        found.facing[one] = round(math.degrees(angle), 2) % 360
             self.aims += aims
         return found
 
@@ -159,10 +157,8 @@ class HitChanceEvaluator:
         table, target, rows = self.table, self.target, np.flatnonzero(is_left)
         if self.attack.template == "flamer":  # it is laid the same, however near the point that it is aimed at
             left = [models[row] for row in rows.tolist()]
-            if aims := [
-                self._make_point(step(it.at, bearing(it.at, target.shape.centre), it.footprint.inradius), it.feet)
-                for it in left
-            ]:
+            rims = (step(it.at, bearing(it.at, target.shape.centre), it.footprint.inradius) for it in left)
+            if aims := [*map(self._make_point, rims, (it.feet for it in left))]:
                 yield aims, rows, np.arange(len(rows))
             return
         assert self.attack.template
@@ -174,21 +170,11 @@ class HitChanceEvaluator:
             if not len(rows := np.flatnonzero(is_left)):
                 return
             rings = [fine_outline(target.shape, (radius - 0.02) * it).boundary for it in (0.2, 0.6, 1)]
-            along = [
-                ring.interpolate(np.arange(0, ring.length, spacing * wider))
-                for ring, wider in zip(rings, (3, 3, 1), strict=True)
-            ]
+            along = [it.interpolate(np.arange(0, it.length, spacing * (1 if it is rings[-1] else 3))) for it in rings]
             spots = as_points(np.concatenate(along))
             spot, feet = find_surfaces(table.ground, spots, 2 * LENGTH)
-            aims = [
-                self._make_point((at.real, at.imag), it)
-                for at, it in zip(spots[spot].tolist(), feet.tolist(), strict=True)
-            ]
-            aims = [
-                it
-                for it in (*aims, *others)
-                if place_blast(self.attack.template, it.shape.centre, it.feet).covers(target)
-            ]
+            aims = [*map(self._make_point, as_pairs(spots[spot]).tolist(), feet.tolist()), *others]
+            aims = [it for it in aims if place_blast(self.attack.template, it.shape.centre, it.feet).covers(target)]
             others = []
             if aims:
                 yield aims, rows.repeat(len(aims)), np.tile(np.arange(len(aims)), len(rows))
@@ -248,9 +234,8 @@ class HitChanceEvaluator:
 
     def _line_up(self, models: Sequence[Model]) -> Lineup:
         piece = self.target.piece
-        return Lineup(
-            self.table, models, [self.table.find_nearest_on(piece, it) for it in models] if piece else [self.target]
-        )
+        targets = [self.table.find_nearest_on(piece, it) for it in models] if piece else [self.target]
+        return Lineup(self.table, models, targets)
 
     def _get_aims(self, rows: Ints) -> Ints:
         """Returns each row's target in the line-up. A piece has another nearest point for each candidate."""
@@ -311,7 +296,6 @@ class HitChanceEvaluator:
         """Returns the chance to hit the defender in each of COVERS."""
         if defender.id not in self._odds:
             strikes = Strikes(self.attack, ShotOptions(), self.table.conventions)
-            self._odds[defender.id] = np.array(
-                [float(compute_chance(strikes.make_contest(self.model, defender, it))) for it in COVERS]
-            )
+            contests = (strikes.make_contest(self.model, defender, it) for it in COVERS)
+            self._odds[defender.id] = np.array([float(compute_chance(it)) for it in contests])
         return self._odds[defender.id]

@@ -23,10 +23,8 @@ class Selection:
         self.table, self.models, self.within = table, table.in_play, within
         self._lineup = Lineup(table, self.models, [Target.of(model) for model in self.models])
         attackers, targets = ({model.id for model in table.side(side)} for side in (from_side, to_side))
-        self.pairs = np.logical_and.outer(
-            np.array([model.id in attackers for model in self.models], bool),
-            np.array([model.id in targets for model in self.models], bool),
-        )
+        are_chosen = (np.array([it.id in side for it in self.models], bool) for side in (attackers, targets))
+        self.pairs = np.logical_and.outer(*are_chosen)
         np.fill_diagonal(self.pairs, False)
         if within is not None:
             for rows in _split_into_blocks(self.pairs.copy()):

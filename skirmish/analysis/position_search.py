@@ -1,4 +1,4 @@
-"""The search for a spot to attack from: a lattice, finer ones round its best, and the real rules for the winner."""
+"""Where a model can attack from, and who can attack it: a lattice, finer ones round its best, and the real rules."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -13,9 +13,10 @@ from skirmish.analysis.hit_chance import HitChanceEvaluator
 from skirmish.errors import SkirmishError, format_length
 from skirmish.geometry.arrays import Floats
 from skirmish.geometry.pathfinding import Way
-from skirmish.geometry.shapes import Box, Point, Shape
+from skirmish.geometry.shapes import Box, Point
 from skirmish.tabletop.attack import (
     LOW_KINDS,
+    find_declared_attack,
     shoot,
 )
 from skirmish.tabletop.changes import Place, apply
@@ -25,6 +26,7 @@ from skirmish.tabletop.model import COVERS, Attack, Cover, Model, Spot, is_foe
 from skirmish.tabletop.movement import ROUGH_GRACE, count_moves, find_way_to, get_move
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target
+from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot import Reason, Shot
 from skirmish.tabletop.shot_options import ShotOptions
 
@@ -84,9 +86,8 @@ class SpotSearch:
         self.spacing = FINE if roaming.count(roaming.area(), FINE) <= _MOST_FINE else COARSE
         self.evaluator = HitChanceEvaluator(roaming, to, attack)
         self.found = self._failed = roaming.here()[:0]
-        self._ways: dict[tuple[Point, float], Way | None] = {
-            (model.at, model.feet): Way([(*model.at, model.feet)], [0.0])
-        }
+        staying = Way([(*model.at, model.feet)], [0.0])
+        self._ways: dict[tuple[Point, float], Way | None] = {(model.at, model.feet): staying}
         self._has_met_doubt = False
 
     @cached_property
@@ -102,21 +103,14 @@ class SpotSearch:
     @cached_property
     def in_reach(self) -> Box:
         """The part of its ground from which the attack might be long enough."""
-        shapes = (
-            [it.shape for it in self.evaluator.target.piece.parts]
-            if self.evaluator.target.piece
-            else [self.evaluator.shape]
-        )
-        boxes = np.array([self.roaming.area(shape, self.evaluator.reach) for shape in shapes])
+        boxes = np.array([self.roaming.area(shape, self.evaluator.reach) for shape in self.evaluator.parts])
         (west, south, _, _), (_, _, east, north) = boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()
         return west, south, east, north
 
     def check_size(self, area: Box, most: float = MOST_CANDIDATES) -> None:
         if self.roaming.count(area, self.spacing) > most:
-            raise SkirmishError(
-                f"'{self.model.id}' could go {format_length(round(self.roaming.allowance, 1))}, which is too much "
-                "ground to search; ask about fewer moves, or give it a shorter 'move'"
-            )
+            why = f"could go {format_length(round(self.roaming.allowance, 1))}, which is too much ground to search"
+            raise SkirmishError(f"'{self.model.id}' {why}; ask about fewer moves, or give it a shorter 'move'")
 
     def survey(self, area: Box, least: float = 0.0, *, is_thorough: bool) -> Candidates:
         """Returns the candidates in the area that it can get to, each with its chance, if that is at least so much.
@@ -125,9 +119,8 @@ class SpotSearch:
         """
         roaming, evaluator, here = self.roaming, self.evaluator, self.roaming.here
         on_the_spot = [here(self.model.facing)] if self.model.facing is not None else []
-        ruled = [
-            self._attempt(Candidates.joined([*on_the_spot, here()] if self.moves else on_the_spot or [here()]), least)
-        ]
+        unmoved = [*on_the_spot, here()] if self.moves else on_the_spot or [here()]
+        ruled = [self._attempt(Candidates.joined(unmoved), least)]
         if not self.moves or (not is_thorough and evaluator.ceiling in self.found.chance):
             return ruled[0][:0]
         left = Candidates.joined([roaming.lay_lattice(area, self.spacing), *self._list_in_contact()])
@@ -146,15 +139,10 @@ class SpotSearch:
         (west, south, east, north), margin = self.in_reach, self.model.footprint.reach + 1
         if west >= east or south >= north:
             return []
-        pieces = (
-            it
-            for it in self.table.ground.parts
-            if it.cover != "none" or it.kind in LOW_KINDS or it.is_open or it.is_solid
-        )
+        parts = self.table.ground.parts
+        pieces = (it for it in parts if it.cover != "none" or it.kind in LOW_KINDS or it.is_open or it.is_solid)
         models = (it for it in self.table.in_play if it.id != self.model.id and it.cover != "none")
-        shapes: list[Shape] = [
-            *dict.fromkeys([self.evaluator.shape, *(it.shape for it in pieces), *(it.shape for it in models)])
-        ]
+        shapes = [*dict.fromkeys([self.evaluator.shape, *(it.shape for it in pieces), *(it.shape for it in models)])]
         left, bottom, right, top = np.array([shape.bounds for shape in shapes]).T
         is_near = (left < east + margin) & (right > west - margin) & (bottom < north + margin) & (top > south - margin)
         in_contact = self.roaming.find_contact_spots([shapes[row] for row in np.flatnonzero(is_near)], self.in_reach)
@@ -185,13 +173,10 @@ class SpotSearch:
                 if (cheapest := float(best.cost.min())) == 0:
                     return
                 diagonal = spacing * math.sqrt(2)
-                closer = roaming.lay_lattice_around(
-                    best[best.cost <= cheapest + diagonal * roaming.worst_cost_per_inch], diagonal, finer
-                )
-                most = cheapest + (
-                    finer * math.sqrt(2) * roaming.worst_cost_per_inch if finer != _CLOSER_LOOKS[-1] else 0
-                )
-                reached = roaming.keep_reachable(closer[self.evaluator.may_reach(closer)], most)
+                seeds = best[best.cost <= cheapest + diagonal * roaming.worst_cost_per_inch]
+                closer = roaming.lay_lattice_around(seeds, diagonal, finer)
+                spare = finer * math.sqrt(2) * roaming.worst_cost_per_inch if finer != _CLOSER_LOOKS[-1] else 0
+                reached = roaming.keep_reachable(closer[self.evaluator.may_reach(closer)], cheapest + spare)
                 self._attempt(reached, 0.0 if any_chance else float(best.chance.min()))
                 spacing = finer
             is_as_good = (worth := merit(self.found)) >= worth[:known].max()
@@ -215,9 +200,8 @@ class SpotSearch:
     def is_in_doubt(self) -> bool:
         """Whether a won doubt roll would let it attack from a spot that has been tried in vain."""
         failed = self._failed[self._failed.cost <= self.roaming.allowance]
-        return self._has_met_doubt or (
-            bool(self.table.conventions.tolerance) and self.evaluator.is_in_doubt(failed[failed.cost.argsort()])
-        )
+        has_tolerance = bool(self.table.conventions.tolerance)
+        return self._has_met_doubt or (has_tolerance and self.evaluator.is_in_doubt(failed[failed.cost.argsort()]))
 
     def _confirm_spot(self, one: Candidates) -> FiringSpot | None:
         at, feet, facing, aim = complex(one.at[0]), float(one.feet[0]), float(one.facing[0]), int(one.aim[0])
@@ -226,9 +210,8 @@ class SpotSearch:
         if there is not self.model and not is_legal(self.table, there):
             return None
         if (key := (there.at, there.feet)) not in self._ways:
-            self._ways[key] = find_way_to(
-                self.table, self.model, there, self.roaming.allowance + ROUGH_GRACE * self.moves
-            )
+            most = self.roaming.allowance + ROUGH_GRACE * self.moves
+            self._ways[key] = find_way_to(self.table, self.model, there, most)
         if (way := self._ways[key]) is None or count_moves(way, self.move) > self.moves:
             return None
         table, target = self.table if there is self.model else apply(self.table, Place([there])), self.evaluator.target
@@ -272,3 +255,146 @@ def score_by_chance(candidates: Candidates) -> Floats:
 
 def score_by_chance_then_cover(candidates: Candidates) -> Floats:
     return np.asarray(np.unique(candidates.chance, return_inverse=True)[1] * float(len(COVERS)) + candidates.cover)
+
+
+@dataclass(frozen=True)
+class Vantage:
+    """`nearest` has the cheapest route, and `best` the best chance and then the most cover."""
+
+    from_: str
+    to: str | Spot
+    attack: str
+    nearest: FiringSpot | None
+    best: FiringSpot | None
+
+
+class VantageSearch(SpotSearch):
+    """`reachable` are the spots of a lattice, `spacing` apart, that it can get to.
+
+    Each has its feet, and its chance if the attack can be made from there. There are none with no moves, or where there
+    is a `bar`.
+    """
+
+    def __init__(
+        self, table: Table, model: Model, to: str | Sequence[float], attack: str | None = None, moves: int = 1
+    ) -> None:
+        super().__init__(table, model, to, find_declared_attack(table, model, attack), moves)
+        lattice, area = self.found, self.roaming.area()
+        if not self.bar:
+            self.check_size(area)
+            ruled = self.survey(area, is_thorough=True)
+            is_on_it = (ruled.at == ((ruled.at / self.spacing).round() * self.spacing).round(2)).astype(bool)
+            lattice = ruled[is_on_it & (ruled.cost <= self.roaming.allowance)].drop_repeats()
+        self.reachable, self.reachable_feet, self.chances = lattice.at, lattice.feet, lattice.chance
+        self.vantage = Vantage(model.id, self.target.name, self.attack.id, *self._choose_winners())
+
+    def _weigh(self, found: Candidates) -> Candidates:
+        return self.evaluator.add_cover(found)
+
+    def _choose_winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
+        self.look_closer(score_all_alike, any_chance=True)
+        if len(found := self.found):
+            merit = score_by_chance_then_cover(found)
+            if merit[found.cost == found.cost.min()].max() < merit.max():
+                self.look_closer(score_by_chance_then_cover)
+        # The exact router has the last word on which is nearer.
+        spots = [*filter(None, map(self.choose_winner, (score_all_alike, score_by_chance_then_cover)))]
+        nearest = min(spots, key=lambda it: (it.cost, -it.chance, -COVERS.index(it.cover)), default=None)
+        return nearest, min(spots, key=lambda it: (-it.chance, -COVERS.index(it.cover), it.cost), default=None)
+
+    def find_cover_from(self, spot: FiringSpot) -> list[str]:
+        """Returns what gives the mover its cover there."""
+        return find_cover_at(self.table, self.place_mover(spot), self.target)[1]
+
+    @cached_property
+    def ruling_in_place(self) -> Ruling:
+        """The model and its target measured from where it stands."""
+        return Ruling(self.table, self.model, self.target)
+
+    def shoot_in_place(self) -> Ruling:
+        """Returns the ruling on the attack from where the model stands, unrolled."""
+        return self.ruling_in_place.with_shot(ShotOptions(attack=self.attack.id), None)
+
+
+_MOST_IN_ALL = 15 * MOST_CANDIDATES
+
+
+@dataclass(frozen=True)
+class Threat:
+    """A foe's likeliest attack, and the nearest spot from which it has that chance. The rest is as for a FiringSpot."""
+
+    from_: str
+    attack: str
+    at: Point
+    feet: float
+    facing: float | None
+    length: float
+    cost: float
+    chance: Fraction
+    aim: str | Spot | None = None
+
+
+@dataclass(frozen=True)
+class Threats:
+    """The likeliest first, then the nearest, then in the file's order. Those `in_doubt` must win a doubt roll."""
+
+    to: str
+    threats: list[Threat]
+    in_doubt: list[str]
+
+
+class ThreatSearch:
+    """Raises SkirmishError if the question makes no sense, or is too wide.
+
+    `harmless` foes have no spot. The `barred` cannot strike, for the strike action's reason or for having `no_attacks`.
+    """
+
+    def __init__(self, table: Table, model: Model, moves: int = 0) -> None:
+        self.table, self.model, self.moves = table, model, check_moves(moves)
+        if model.out_of_action:
+            raise SkirmishError(f"'{model.id}' is out of action and has left the table; name a model that is in play")
+        self.barred: dict[str, str] = {}
+        self.searches: dict[str, list[SpotSearch]] = {}
+        for foe in (it for it in table.models.values() if is_foe(model, it)):
+            attacks = (table.attacks[it] for it in dict.fromkeys(foe.attacks))
+            each = [SpotSearch(table, foe, model.id, it, self.moves) for it in attacks]
+            if bar := each[0].bar if each else "out_of_action" if foe.out_of_action else "no_attacks":
+                self.barred[foe.id] = bar
+            else:
+                self.searches[foe.id] = each
+        _check_size([search for each in self.searches.values() for search in each])
+        self._found = {name: found for name, each in self.searches.items() if (found := _find_worst_threat(each))}
+        threats = [
+            Threat(name, search.attack.id, it.at, it.feet, it.facing, it.length, it.cost, it.chance, it.aim)
+            for name, (search, it) in self._found.items()
+        ]
+        safe = [name for name in self.searches if name not in self._found]
+        in_doubt = [name for name in safe if any(it.is_in_doubt for it in self.searches[name])]
+        self.harmless = [name for name in safe if name not in in_doubt]
+        self.threats = Threats(model.id, sorted(threats, key=lambda it: (-it.chance, it.cost)), in_doubt)
+
+    def get_search(self, threat: Threat) -> SpotSearch:
+        return self._found[threat.from_][0]
+
+    def get_spot(self, threat: Threat) -> FiringSpot:
+        return self._found[threat.from_][1]
+
+
+def _check_size(searches: list[SpotSearch]) -> None:
+    counts = {it: it.roaming.count(it.in_reach, it.spacing) for it in searches}
+    if widest := max(counts, key=counts.__getitem__, default=None):
+        widest.check_size(widest.in_reach, 0 if sum(counts.values()) > _MOST_IN_ALL else MOST_CANDIDATES)
+
+
+def _find_worst_threat(searches: list[SpotSearch]) -> tuple[SpotSearch, FiringSpot] | None:
+    """Returns the likeliest of one foe's attacks, and its spot."""
+    worst: tuple[SpotSearch, FiringSpot] | None = None
+    for search in sorted(searches, key=lambda it: -it.evaluator.ceiling):
+        if worst and (search.evaluator.ceiling, 0) <= (float(worst[1].chance), -worst[1].cost):
+            continue
+        search.survey(search.in_reach, float(worst[1].chance) if worst else 0.0, is_thorough=False)
+        search.look_closer(score_by_chance)
+        spot = search.choose_winner(score_by_chance)
+        if spot and (worst is None or (spot.chance, -spot.cost) > (worst[1].chance, -worst[1].cost)):
+            worst = search, spot
+    return worst

@@ -118,9 +118,8 @@ def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
         yield Build("circle", (diameter,), ((complex(centre.x, centre.y),),), walls)
         yield _guess_oval(filled, walls)
     if len(corners) == 4:
-        a, b, c, _ = min(
-            _list_rotations(corners), key=lambda it: (-round(abs(it[1] - it[0]), 3), it[0].imag, it[0].real)
-        )
+        rotations = _list_rotations(corners)
+        a, b, c, _ = min(rotations, key=lambda it: (-round(abs(it[1] - it[0]), 3), it[0].imag, it[0].real))
         yield Build("rectangle", (abs(b - a), abs(c - b)), ((a, b),), walls)
     if walls:
         yield _build_outline(filled, walls)
@@ -139,9 +138,8 @@ def _guess_oval(ground: shapely.Polygon, walls: float) -> Build:
     centre = complex(*ground.centroid.coords[0])
     rim = np.array(_list_corners(ground.exterior)) - centre
     half = cmath.rect(abs(rim).max(), cmath.phase((rim**2).sum()) / 2)
-    return Build(
-        "oval", (2 * abs(half), 2 * ground.area / math.pi / abs(half)), ((centre - half, centre + half),), walls
-    )
+    size = 2 * abs(half), 2 * ground.area / math.pi / abs(half)
+    return Build("oval", size, ((centre - half, centre + half),), walls)
 
 
 def _guess_lines(ground: BaseGeometry) -> Iterator[Build]:
@@ -226,9 +224,8 @@ class Setting:
 def set_out(table: Table) -> list[Setting]:
     """Returns the pieces, each followed by its openings, then the zones and the objectives."""
     if (board := table.board) is None:
-        raise SkirmishError(
-            "a setup sheet measures from the edges, and this table has none; add 'board: {width: 48, depth: 48}'"
-        )
+        advice = "add 'board: {width: 48, depth: 48}'"
+        raise SkirmishError(f"a setup sheet measures from the edges, and this table has none; {advice}")
     walls: dict[str, list[Piece]] = defaultdict(list)
     for piece in table.terrain.values():
         walls[piece.entry] += [] if piece.building else [piece]

@@ -223,5 +223,4 @@ def _find_contact_spots(shapes: Sequence[Shape], spacing: float) -> Spots:
     rings = [(shape, ring) for shape in shapes for ring in trace_contact_rings(shape, RADIUS)]
     spacing = max(spacing, sum(ring.length for _, ring in rings) / MOST_CONTACTS)
     each = (space_spots_along(ring, max(4, round(ring.length / spacing)), shape, RADIUS)[0] for shape, ring in rings)
-    spots = np.concatenate([np.zeros(0, complex), *each])
-    return as_pairs(spots)
+    return as_pairs(np.concatenate([np.zeros(0, complex), *each]))

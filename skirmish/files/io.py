@@ -86,10 +86,8 @@ class Source:
         """Returns new text as this file was saved. Raises NeedsUtf8 if it would not then read as the same text."""
         data = (("\ufeff" if self.bom else "") + text).encode(self.encoding, "replace")
         if self.encoding in CODE_PAGES and decode(self.name, data).text != text:
-            raise NeedsUtf8(
-                f"{self.name} is read as {CODE_PAGES[self.encoding]}, which cannot keep the new text's letters; "
-                "save it as UTF-8 in a text editor, and try again"
-            )
+            why = f"{self.name} is read as {CODE_PAGES[self.encoding]}, which cannot keep the new text's letters"
+            raise NeedsUtf8(f"{why}; save it as UTF-8 in a text editor, and try again")
         return data
 
 

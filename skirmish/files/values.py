@@ -241,10 +241,8 @@ def read_each(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T
 
 
 def list_of(item: Reads) -> Reads:
-    return Reads(
-        lambda node, report: read_each(item.read, list_items(node), report),
-        {"anyOf": [{"type": "array", "items": item.schema}, item.schema]},
-    )
+    schema = {"anyOf": [{"type": "array", "items": item.schema}, item.schema]}
+    return Reads(lambda node, report: read_each(item.read, list_items(node), report), schema)
 
 
 ID = Reads(read_id, TEXT_SCHEMA)

@@ -14,9 +14,8 @@ from skirmish.files.schema import Form
 from skirmish.files.yaml_edit import Set, format_entry
 from skirmish.files.yaml_parser import read_documents, warn_of_encoding
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_word, build_tree, get_values
-from skirmish.loading.attacks import build_attack
 from skirmish.loading.schema import AttackForm, ProfileForm
-from skirmish.loading.table import LoadedScenario
+from skirmish.loading.table import LoadedScenario, build_attack
 from skirmish.text.figures import counted, listed
 
 _TYPES = {

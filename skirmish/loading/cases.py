@@ -14,9 +14,17 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.models import IN_TERRAIN, Roster, to_position
 from skirmish.loading.names import Names
 from skirmish.loading.schema import ActionForm, ActivationForm, CaseForm, ExpectForm, MeasuredForm, RoutedForm, ShotForm
-from skirmish.tabletop.changes import Move, with_only
+from skirmish.tabletop.changes import (
+    Action,
+    Activation,
+    AimAction,
+    AttackAction,
+    Move,
+    MoveAction,
+    RecoverAction,
+    with_only,
+)
 from skirmish.tabletop.model import Model, SightFrom, Spot
-from skirmish.tabletop.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
 from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.shot_options import ShotOptions
@@ -106,24 +114,11 @@ class Script:
         if report.failures > failures:
             return None
         end = to if isinstance(to, str) else ",".join(f"{number:g}" for number in to)
-        return Case(
-            form.name or f"{form.from_} to {end}",
-            form.from_,
-            to,
-            options,
-            form.dice,
-            form.seed,
-            form.sight_from,
-            form.tolerance,
-            placed,
-            dump_form(form.expect),
-            self.source.where(form.origin.node.start),
-            form.origin.node,
-            index,
-            only,
-            doors,
-            form.route is not None,
-        )
+        name, node = form.name or f"{form.from_} to {end}", form.origin.node
+        keys = {key: form[key] for key in ("dice", "seed", "sight_from", "tolerance")}
+        keys |= {"expect": dump_form(form.expect), "only": only, "doors": doors, "is_route": form.route is not None}
+        where = self.source.where(node.start)
+        return Case(name, form.from_, to, options, placed=placed, where=where, node=node, index=index, **keys)
 
     def _read_doors(self, form: CaseForm) -> dict[str, bool]:
         """Returns whether each door that the case names is open."""
@@ -174,9 +169,8 @@ class Script:
         if stray := _find_first_key(case.expect, _RULED_BY_A_ROUTE):
             advice = "write 'route' for the case's 'to', or delete it"
             tell(stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a route", advice)
-        if case.attack is None and (
-            stray := _find_first_key(case, _SHOT_KEYS) or _find_first_key(case.expect, _RULED_BY_A_SHOT)
-        ):
+        stray = _find_first_key(case, _SHOT_KEYS) or _find_first_key(case.expect, _RULED_BY_A_SHOT)
+        if stray and case.attack is None:
             advice = "add 'attack' to the case, or delete it"
             tell(stray, MISSING_KEY, f"{quoted(stray.text)} belongs to a shot", advice)
 
@@ -206,9 +200,8 @@ class Script:
         if form.move:
             move = form.move
             if not move.given():
-                self.report.tell(
-                    form.node("move"), MISSING_KEY, f"a move needs 'at', 'facing' or 'touching': {move.example}"
-                )
+                message = f"a move needs 'at', 'facing' or 'touching': {move.example}"
+                self.report.tell(form.node("move"), MISSING_KEY, message)
             self.names.check_keys(model, move, self.report)
             at = to_position(move.at) if move.at else None
             return MoveAction(Move(model, at, move.facing, move.touching, move.stands_on), where)

@@ -1,5 +1,7 @@
 """The JSON Schema of scenario files, from the forms that read them. It describes the standard spellings."""
 
+from typing import Any
+
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
@@ -31,7 +33,6 @@ class _ForEditors(GenerateJsonSchema):
 
 
 def build_json_schema() -> Json:
-    games, shared = models_json_schema(
-        [(form, "validation") for form in list_whole_forms()], schema_generator=_ForEditors
-    )
+    forms: Any = [(form, "validation") for form in list_whole_forms()]
+    games, shared = models_json_schema(forms, schema_generator=_ForEditors)
     return {"$schema": _ForEditors.schema_dialect, "title": "A skirmish scenario", "anyOf": [*games.values()], **shared}

@@ -34,8 +34,6 @@ from skirmish.tabletop.model import STANDARD_BASE, Model, Piece, Spot, Thing
 from skirmish.tabletop.placement import Fault, find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
 
-# Standing models on the table, each after whatever it is measured from, and checking where they end up.
-
 STANDARD_FOOTPRINT = Disc((0, 0), STANDARD_BASE / 2)
 # A model is first set down where it is written to be, and then slid to what it touches.
 Step = tuple[Literal["set down", "slide"], str]
@@ -74,9 +72,7 @@ class Listing:
 
 
 def to_position(at: Spot | TapeForm) -> Spot | Tape:
-    if isinstance(at, tuple):
-        return at
-    return Tape(at.from_, at.distance, at.bearing)
+    return at if isinstance(at, tuple) else Tape(at.from_, at.distance, at.bearing)
 
 
 def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, report: Report) -> None:
@@ -111,15 +107,13 @@ BODY_TOO_LARGE = Check(
 )
 
 
-def check_body_fits(name: str, listing: Listing, report: Report) -> bool:
-    """Returns whether the body fits on its base or its hull, and reports it if not."""
+def _check_body_fits(name: str, listing: Listing, report: Report) -> None:
+    """Reports a body that is wider than its base or its hull, and drops it."""
     values, room = listing.values, 2 * listing.footprint.inradius
-    if values.get("body", 0) <= room + LENGTH:
-        return True
-    footprint = "hull" if "hull" in values else "base"
-    message = f"the body of {called(name)} is {format_length(values['body'] - room)} wider than its {footprint}"
-    report.tell(listing.entry.where("body", footprint), BODY_TOO_LARGE, message, "make it smaller, or leave it out")
-    return False
+    if values.get("body", 0) > room + LENGTH:
+        over, footprint = format_length(values.pop("body") - room), "hull" if "hull" in values else "base"
+        message = f"the body of {called(name)} is {over} wider than its {footprint}"
+        report.tell(listing.entry.where("body", footprint), BODY_TOO_LARGE, message, "make it smaller, or leave it out")
 
 
 def _build_model(name: str, listing: Listing, at: Point) -> Model:
@@ -127,12 +121,9 @@ def _build_model(name: str, listing: Listing, at: Point) -> Model:
     facing = None if faces else values.get("facing")
     footprint = listing.footprint.moved_to(at, facing)
     body = Disc(at, values["body"] / 2) if "body" in values else footprint
-    traits = {key: _drop_repeats(value) for key, value in values.items() if key in MODEL_TRAITS}
+    traits = {key: it for key, it in values.items() if key in MODEL_TRAITS}
+    traits |= {key: tuple(dict.fromkeys(it)) for key, it in traits.items() if isinstance(it, tuple)}
     return Model(name, footprint, body, facing, faces=faces, is_vehicle="hull" in values, **traits)
-
-
-def _drop_repeats(value: Any) -> Any:
-    return tuple(dict.fromkeys(value)) if isinstance(value, tuple) else value
 
 
 TOO_FAR_TO_TOUCH = Check(
@@ -221,11 +212,8 @@ class Arrangement:
         own = listing.entry.values
         at = to_position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
         feet, stood = get_feet(at), stand_at(self._lenient, model, at, self._all)
-        if (
-            "stands_on" in own
-            and stood.stands_on is None
-            and (piece := self.table.ground.find_support(own["stands_on"]))
-        ):
+        piece = self.table.ground.find_support(own.get("stands_on"))
+        if piece and stood.stands_on is None:
             self.blamed.add(model.id)
             report_not_underfoot(listing.entry.where("stands_on"), piece, model, "model", self.report)
         elif feet is not None:
@@ -301,12 +289,8 @@ class Arrangement:
         listing = self.listings[name]
         if listing.faces and (faced := self._find(listing.faces, self.models)):
             model = turn_towards(model, faced.at)
-        if (
-            model.touching
-            and not model.stands_on
-            and (piece := self.table.find_piece_under(model))
-            and piece.id == model.touching
-        ):
+        piece = self.table.find_piece_under(model) if model.touching and not model.stands_on else None
+        if piece and piece.id == model.touching:
             message = f"{quoted(name)} has its centre over {quoted(piece.id)}, so it stands on top of it"
             advice = "to stand it beside, put 'at' on that side; or else delete 'touching'"
             self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, advice, spot=model.at)
@@ -371,10 +355,8 @@ def report_fault(arrangement: Arrangement, fault: Fault) -> None:
         slide = "" if piece.remains else f"stand it on top with 'stands_on: {piece.id}'"
     elif piece and piece.top < model.top and is_under(piece, model):
         slide = ", or ".join(filter(None, [f"stand it on top with 'stands_on: {piece.id}'", slide]))
-    if fault.kind == "on_model":
-        report.tell(node, OVERLAP, str(fault), "move it", spot=model.at, or_in_a_file=slide)
-    else:
-        report.tell(node, IN_TERRAIN, str(fault), "move it", spot=model.at, or_in_a_file=slide)
+    check = OVERLAP if fault.kind == "on_model" else IN_TERRAIN
+    report.tell(node, check, str(fault), "move it", spot=model.at, or_in_a_file=slide)
 
 
 # The scenario's models: from their entries and profiles, and again with some keys overridden by a `place`.
@@ -393,27 +375,18 @@ class Roster:
         self._profiles = self._read_layers(get_section(form, "profiles"), report, own=False)
         for name, profile in self._profiles.items():
             if not profile.values.keys().isdisjoint(("base", "hull")):
-                self._check_body(name, Listing(profile.values, profile), report)
+                _check_body_fits(name, Listing(profile.values, profile), report)
         self._entries = self._read_layers(get_section(form, "models"), report)
-        self.listings = {
-            name: listing
-            for name, own in self._entries.items()
-            if (listing := self._build_listing(name, [own], report))
-        }
+        listings = {name: self._build_listing(name, [own], report) for name, own in self._entries.items()}
+        self.listings = {name: listing for name, listing in listings.items() if listing}
         self.arrangement = Arrangement(bare_table, self.listings, report)
         self.table = replace(bare_table, models=self.arrangement.models)
-
-    def list_faults(self) -> list[Fault]:
-        return list(self.arrangement.find_first_faults(self.table, self.table.models))
 
     def _read_layers(
         self, forms: Named[ProfileForm] | Named[ChangeForm], report: Report, own: bool = True
     ) -> dict[str, Layer]:
-        return {
-            name: layer
-            for name, form in forms.readable()
-            if (layer := self._read_layer(name if own else None, forms.ids[name], form, report))
-        }
+        read = {it: self._read_layer(it if own else None, forms.ids[it], form, report) for it, form in forms.readable()}
+        return {name: layer for name, layer in read.items() if layer}
 
     def _read_layer(
         self, owner: str | None, label: Node, form: ProfileForm, report: Report, in_a_case: bool = False
@@ -450,17 +423,13 @@ class Roster:
         elif all(it.text[-1:].isdigit() for it in walk(form.node("hull")) if isinstance(it, Scalar)):
             report.tell(form.node("hull"), MILLIMETRES, message, advice)
 
-    def _check_body(self, name: str, listing: Listing, report: Report) -> None:
-        if "body" in listing.values and not check_body_fits(name, listing, report):
-            del listing.values["body"]
-
     def _build_listing(self, name: str, layers: list[Layer], report: Report) -> Listing | None:
         if (profile := layers[-1].values.get("profile") or layers[0].values.get("profile")) is not None:
             if profile not in self._profiles:
                 return None
             layers = [self._profiles[profile], *layers]
         listing = Listing(overlay_layers(layers, DISPLACES), layers[-1])
-        self._check_body(name, listing, report)
+        _check_body_fits(name, listing, report)
         if "stands_on" in listing.values and listing.values["stands_on"] not in self._pieces:
             return None  # that piece is set aside
         if not listing.footprint.is_round and "facing" not in listing.values:

@@ -65,9 +65,8 @@ class Names:
         if self.objectives == {} or name in self.pieces or name in (self.models or ()):
             return self.check_thing(node, name, report)
         ids = None if self.things is None or self.objectives is None else {**self.things, **self.objectives}
-        return name in (self.objectives or ()) or report.check_id(
-            node, name, ids, "model, piece of terrain or objective"
-        )
+        what = "model, piece of terrain or objective"
+        return name in (self.objectives or ()) or report.check_id(node, name, ids, what)
 
     def _is_an_objective(self, node: Node, name: str, report: Report) -> bool:
         """Returns whether the name is an objective's, and reports it if so, since only a route may name one."""
@@ -81,9 +80,8 @@ class Names:
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is a model", "name a piece, or give an 'elevation'")
             return False
         if name not in self.pieces and name.removesuffix(".storey-1") in self.pieces:
-            report.tell(
-                node, UNKNOWN_ID, "the first storey is the ground, and has no floor of its own", "delete 'stands_on'"
-            )
+            message = "the first storey is the ground, and has no floor of its own"
+            report.tell(node, UNKNOWN_ID, message, "delete 'stands_on'")
             return False
         is_sure = self.things is not None or name in self.pieces
         return report.check_id(node, name, self.pieces if is_sure else None, "piece")

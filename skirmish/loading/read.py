@@ -18,6 +18,7 @@ from skirmish.files.yaml_parser import TOO_LARGE, Document, Mistake, read_docume
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
 from skirmish.loading.schema import TableForm
 from skirmish.loading.table import LoadedScenario, apply_overrides, read_table
+from skirmish.loading.zones import check_access
 
 AnyScenario = LoadedScenario | LoadedDungeon
 
@@ -165,18 +166,15 @@ def read_text(
                 scenarios.append(replace(scenario, problems=_sort_by_place(found), document=index))
     if not documents:
         report.tell(Node(0, 0), EMPTY_FILE, "there is no scenario here", "'skirmish example' writes one to start from")
-    return LoadedFile(
-        source=source, problems=_sort_by_place(problems + report.problems(source)), scenarios=tuple(scenarios)
-    )
+    problems += report.problems(source)
+    return LoadedFile(source=source, problems=_sort_by_place(problems), scenarios=tuple(scenarios))
 
 
 def _read_document(source: Source, document: Document, thorough: bool) -> tuple[AnyScenario | None, list[Problem]]:
     report = Report()
     scenario = read_scenario(source, document.root, report) if document.root else None
     if thorough and isinstance(scenario, LoadedScenario) and not (report.failures or document.problems):
-        from skirmish.loading.access import check_access  # late, to spare other commands the router
-
-        check_access(scenario, report)
+        check_access(scenario.table, scenario.objective_labels, report)
     return scenario, document.problems + report.problems(source)
 
 

@@ -44,9 +44,8 @@ class ModelEdits:
         self.written, self.given = written, {name for name, *_ in written}
         self.listings, self.document = roster.listings, document
         self.old, self.new = roster.table.models, dict(table.models)
-        moved = {
-            name for name, it in self.new.items() if (it.shape, it.feet) != (self.old[name].shape, self.old[name].feet)
-        }
+        pairs = ((self.old[name], it) for name, it in self.new.items())
+        moved = {it.id for was, it in pairs if (it.shape, it.feet) != (was.shape, was.feet)}
         self.pinned, self.turned, self.by_angle = set[str](), set[str](), set[str]()
         for name, model in self.new.items():
             old, listing = self.old[name], self.listings[name]
@@ -126,9 +125,8 @@ class ModelEdits:
     def _is_facing(self, model: Model, other: str) -> bool:
         if model.turns_on_the_spot:
             return _is_same_facing(model, turn_towards(model, self.new[other].at))
-        return _is_same_facing(model, self.old[model.id]) and all(
-            self.new[name].at == self.old[name].at for name in (model.id, other)
-        )
+        have_stayed = all(self.new[name].at == self.old[name].at for name in (model.id, other))
+        return have_stayed and _is_same_facing(model, self.old[model.id])
 
     def _format_facing(self, model: Model) -> float | str | None:
         """Returns degrees if it was so written; otherwise a compass word or a model, if one says it exactly."""
@@ -252,9 +250,8 @@ def set_aside_entries(loaded: LoadedScenario, text: str, entries: Sequence[tuple
         notes = [it for note in written for it in (note.items if isinstance(note, SequenceNode) else [note])]
         edits.append(Set(("note",), [*notes, _SET_ASIDE, *nodes], loaded.document))
     text = splice(text, edits)
-    return text + _as_comments(
-        loaded, [_SET_ASIDE, *(line for node in nodes for line in _quote_entry(loaded, node))], text
-    )
+    quoted_lines = (line for node in nodes for line in _quote_entry(loaded, node))
+    return text + _as_comments(loaded, [_SET_ASIDE, *quoted_lines], text)
 
 
 def plan_key_edits(loaded: LoadedScenario, name: str, keys: dict[str, object]) -> Iterator[Edit]:

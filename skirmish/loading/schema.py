@@ -60,8 +60,6 @@ from skirmish.tabletop.model import KINDS, Climb, Cover, Movement, Sight, SightF
 from skirmish.tabletop.shot import Outcome, Reason
 from skirmish.tabletop.shot_options import MODIFIERS
 
-# The shape of what stands on an open table: the board, its conventions, terrain, attacks and models.
-
 MOST_STOREYS = 10
 
 _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandbags": "barricade", "road": "open"}
@@ -69,6 +67,8 @@ _KINDS_TRIED |= dict.fromkeys(["roof", "bridge", "gantry", "walkway", "platform"
 _KINDS_TRIED |= dict.fromkeys(["swamp", "marsh", "mud", "rubble", "difficult"], "rough")
 _KINDS_TRIED |= dict.fromkeys(["river", "stream", "pond", "lake"], "water") | dict.fromkeys(["fog", "mist"], "smoke")
 _KINDS_TRIED |= dict.fromkeys(["chasm", "lava", "cliff"], "impassable") | {"stairs": "ladder"}
+_SHAPES_TRIED = {"points": "polygon"} | dict.fromkeys(["rectangle", "at", "size"], "rect")
+_STOREYS_TRIED = dict.fromkeys(["stories", "floors", "levels"], "storeys")
 _MOVE_TRIED = dict.fromkeys(["speed", "movement"], "move")
 _LOW_WALL = "write 'kind: wall' with a height, such as 'height: 0.75'; or 'barricade' for one that never hides anybody"
 _KINDS_ADVISED = dict.fromkeys(["lowwall", "halfwall"], _LOW_WALL) | {"glass": "write 'kind: wall' and 'sight: clear'"}
@@ -222,11 +222,7 @@ class StoreysForm(Form):
 class PieceForm(ShapeForm, StoreysForm, SubstanceForm):
     called = "a piece of terrain"
     example = "{kind: building, rect: {at: [18, 14], size: [6, 4]}}"
-    mistaken: ClassVar = (
-        {"type": "kind", "points": "polygon", "ellipse": "oval", "move": "movement"}
-        | dict.fromkeys(["rectangle", "at", "size"], "rect")
-        | dict.fromkeys(["stories", "floors", "levels"], "storeys")
-    )
+    mistaken: ClassVar = _SHAPES_TRIED | {"type": "kind", "ellipse": "oval", "move": "movement"} | _STOREYS_TRIED
 
     openings: Named[OpeningForm] | None = optional("The windows and doors, by id.")
 
@@ -234,11 +230,7 @@ class PieceForm(ShapeForm, StoreysForm, SubstanceForm):
 class ZoneForm(ShapeForm):
     called = "a zone"
     example = "{side: red, edge: south, depth: 6}"
-    mistaken: ClassVar = (
-        {"points": "polygon", "deep": "depth"}
-        | dict.fromkeys(["team", "player", "army"], "side")
-        | dict.fromkeys(["rectangle", "at", "size"], "rect")
-    )
+    mistaken: ClassVar = _SHAPES_TRIED | {"deep": "depth"} | dict.fromkeys(["team", "player", "army"], "side")
 
     side: Text | None = optional("Who sets up in it. Only a copy may do without.")
     edge: EdgeWord | None = optional("The edge of the board that it runs the whole way along.")
@@ -255,6 +247,7 @@ class ObjectiveForm(Form):
 
 
 ATTACK_TYPES = {"ranged": "ranged", "melee": "melee", "presence": "presence", "shoot": "ranged", "fight": "melee"}
+AttackWord = Annotated[str, one_of("type of attack", ATTACK_TYPES)]
 
 
 class AttackForm(Form):
@@ -262,9 +255,7 @@ class AttackForm(Form):
     example = "{type: ranged, range: 12, strike: 7}"
     mistaken: ClassVar = {"kind": "type", "shots": "strikes", "special": "effects", "statuses": "status"}
 
-    type: Annotated[str, one_of("type of attack", ATTACK_TYPES)] = required(
-        "Ranged or shoot, melee or fight, or presence."
-    )
+    type: AttackWord = required("Ranged or shoot, melee or fight, or presence.")
     range: Length | None = optional("Edge to edge. 0 by default, which is contact.")
     strike: Whole = required("Added to the attacker's dice.")
     strikes: Annotated[int, whole(1, MOST_STRIKES)] | None = optional("Strikes for one action. 1 by default.")
@@ -296,16 +287,8 @@ Position = Annotated[
 class ProfileForm(Form):
     called = "a profile"
     example = "{base: 25, defence: 8, attacks: [pistol]}"
-    mistaken: ClassVar = {
-        "size": "base",
-        "wounds": "health",
-        "storey": "stands_on",
-        "floor": "stands_on",
-        "hp": "health",
-        "weapons": "attacks",
-        "team": "side",
-        **_MOVE_TRIED,
-    }
+    mistaken: ClassVar = {"size": "base", "weapons": "attacks", "team": "side"} | _MOVE_TRIED
+    mistaken |= dict.fromkeys(["wounds", "hp"], "health") | dict.fromkeys(["storey", "floor"], "stands_on")
 
     base: Base | None = optional("A diameter, in millimetres if bare; or as in 60x35mm or 25mm square. 25 by default.")
     hull: Sizes | None = optional("A vehicle's [length, width], with its length along its facing.")
@@ -347,21 +330,7 @@ def _list_traits(form: type[Form], *built_in: str) -> dict[str, FieldInfo]:
 # The keys that are built into a footprint or a shape are named here. Every other key is a trait: it goes to the field
 # of the same name, is saved when that changes, is passed on to a piece's copies, and has a field on the page.
 MODEL_TRAITS = _list_traits(ChangeForm, "at", "base", "hull", "body", "facing", "touching", "profile")
-SHAPE_KEYS = (
-    "rect",
-    "circle",
-    "oval",
-    "polygon",
-    "holes",
-    "line",
-    "hollow",
-    "width",
-    "openings",
-    "copy_",
-    "mirror",
-    "rotation",
-    "shift",
-)
+SHAPE_KEYS = (*_list_traits(ShapeForm), "openings")
 FOOTING = ("elevation", "stands_on")  # either says how high a thing stands
 STOREY_KEYS = tuple(_list_traits(StoreysForm))
 PIECE_TRAITS = _list_traits(PieceForm, *SHAPE_KEYS, *STOREY_KEYS)
@@ -585,16 +554,8 @@ class TableForm(Form):
     called = "a scenario"
     is_section = True
     example = "models: {spy: {at: [4, 12]}}"
-    mistaken: ClassVar = {
-        "table": "board",
-        "title": "name",
-        "weapons": "attacks",
-        "units": "models",
-        "tests": "cases",
-        "move": "conventions",
-        "deployment": "zones",
-        "deploymentzones": "zones",
-    }
+    mistaken: ClassVar = {"table": "board", "title": "name", "weapons": "attacks", "units": "models", "tests": "cases"}
+    mistaken |= {"move": "conventions"} | dict.fromkeys(["deployment", "deploymentzones"], "zones")
 
     format: Format | None = optional("The version of the file format.")
     name: Text | None = optional("The scenario's title.")

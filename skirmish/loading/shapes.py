@@ -69,11 +69,9 @@ class Drawing:
         return replace(self, rings=tuple(map(move, self.rings)), marks=move(self.marks))
 
     def shape(self) -> Shape:
-        return (
-            Patch(remove_slivers(self.inside(0) - self.inside(self.walls), self.walls))
-            if self.walls
-            else self._make_solid()
-        )
+        if not self.walls:
+            return self._make_solid()
+        return Patch(remove_slivers(self.inside(0) - self.inside(self.walls), self.walls))
 
     def inside(self, depth: float) -> BaseGeometry:
         """Returns what is at least so far inside the outline."""
@@ -251,9 +249,8 @@ class Drafter(Generic[Shaped]):
 
     def check_keys_fit_shape(self, form: Shaped, own: str) -> None:
         for key in form.given():
-            if (shape := _GOES_WITH.get(key, own)) != own and not (
-                shape == "line" and _has_walls(form) and own != "copy"
-            ):
+            shape = _GOES_WITH.get(key, own)
+            if shape != own and not (shape == "line" and _has_walls(form) and own != "copy"):
                 advice = f"put it inside the {own}" if key == "rotation" and own in ("rect", "oval") else "delete it"
                 if shape == "line" and own not in ("copy", "edge"):
                     advice = "add 'hollow: true' to give it walls, or delete it"

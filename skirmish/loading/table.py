@@ -4,25 +4,25 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from skirmish.errors import SkirmishError
+from skirmish.errors import Check, SkirmishError
 from skirmish.files.diagnostics import Loaded, Report, quoted
 from skirmish.files.io import Source
 from skirmish.files.schema import Named, Needs, PlaceError, get_section, read_place
 from skirmish.files.values import OUT_OF_RANGE, read_quantity
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Scalar, as_id, build_tree
-from skirmish.loading.attacks import build_attack
 from skirmish.loading.cases import Case, Script
 from skirmish.loading.models import OFF_BOARD, Roster, report_fault
 from skirmish.loading.names import Names
-from skirmish.loading.schema import ChangeForm, ConventionsForm, PlaceForm, TableForm
+from skirmish.loading.schema import ATTACK_TYPES, AttackForm, ChangeForm, ConventionsForm, PlaceForm, TableForm
 from skirmish.loading.shapes import Drawing
 from skirmish.loading.terrain import build_terrain
 from skirmish.loading.values import check_limits, guess_wrong_unit, read_length, read_spot
 from skirmish.loading.warnings import INSPECTORS, Inspection
 from skirmish.loading.zones import build_objectives, build_zones, check_objectives, check_zones
-from skirmish.tabletop.model import Board, Conventions, Flamer, Model, Spot
-from skirmish.tabletop.orders import Activation
+from skirmish.tabletop.cards import read_effects
+from skirmish.tabletop.changes import Activation
+from skirmish.tabletop.model import Attack, Board, Conventions, Flamer, Model, Spot
 from skirmish.tabletop.position import Table
 
 _BY_ID = ("terrain", "attacks", "profiles", "models", "zones", "objectives")
@@ -64,14 +64,11 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     names = Names(form, terrain)
     names.check_distinct(report)
     deployment = build_zones(form, report)
-    bare_table = Table(
-        form.name,
-        Board(**form.board.given()) if form.board else None,
-        _build_conventions(form.conventions, report),
-        terrain.pieces,
-        attacks={name: build_attack(name, it, report) for name, it in get_section(form, "attacks").readable()},
-        zones=deployment.zones | deployment.misshapen,
-    )
+    board = Board(**form.board.given()) if form.board else None
+    conventions = _build_conventions(form.conventions, report)
+    attacks = {name: build_attack(name, it, report) for name, it in get_section(form, "attacks").readable()}
+    zones = deployment.zones | deployment.misshapen
+    bare_table = Table(form.name, board, conventions, terrain.pieces, attacks=attacks, zones=zones)
     bare_table = replace(bare_table, objectives=build_objectives(form, bare_table.lenient, names, report))
     check_zones(form, bare_table.lenient, deployment.zones.values(), report)
     check_objectives(form, bare_table.lenient, report)
@@ -106,7 +103,7 @@ def _build_conventions(form: ConventionsForm | None, report: Report) -> Conventi
 
 
 def _report_faults(roster: Roster, report: Report) -> None:
-    faults, table = roster.list_faults(), roster.table
+    faults, table = list(roster.arrangement.find_first_faults(roster.table, roster.table.models)), roster.table
     roster.arrangement.blamed.update(fault.model for fault in faults)
     off = [fault for fault in faults if fault.kind == "off_board"]
     spots = [table.models[fault.model].at for fault in off]
@@ -195,3 +192,27 @@ def parse_target(table: Table, text: str) -> str | Spot:
         raise SkirmishError(f"{quoted(text)} is no point: {mistake}") from None
     except Needs:
         raise SkirmishError(f"{quoted(text)} is no point: give two numbers, such as 10,5") from None
+
+
+CONFLICTING_EFFECT = Check(
+    "conflicting-effect",
+    "One of an attack's `effects` says something else than one of its keys, or than another effect.",
+    topic="keys",
+    wrong="attacks: {gun: {type: shoot, range: 12, strike: 8, strikes: 3, effects: 2 Shots}}\n"
+    "models: {spy: {at: [4, 12], attacks: [gun]}}",
+    mend=("strikes: 3, ", ""),
+)
+
+
+def build_attack(name: str, form: AttackForm, report: Report) -> Attack:
+    keys: dict[str, Any] = form.given() | {"type": ATTACK_TYPES[form.type]}
+    effects, statuses = read_effects(keys.pop("effects", "")), [*keys.pop("status", ())]
+    said_by = {key: f"its '{key}'" for key in keys}
+    for words, key, value in effects.understood:
+        if key == "status":
+            statuses.append(value)
+        elif keys.setdefault(key, value) != value:
+            message = f"the effect {quoted(words)} contradicts {said_by[key]}"
+            report.tell(form.node("effects"), CONFLICTING_EFFECT, message, "keep one of them")
+        said_by.setdefault(key, quoted(words))
+    return Attack(name, **keys, status=tuple(dict.fromkeys(statuses)), for_players=tuple(effects.for_players))

@@ -129,13 +129,11 @@ class _Builder:
             self.report.tell(key, CONFLICTING_KEYS, "'elevation' and 'stands_on' both say how high it is", "keep one")
         elif ways and "height" not in traits:
             self.report.tell(key, MISSING_KEY, f"with '{ways[0]}', {quoted(name)} needs a 'height' too")
-        elif (
-            elevation := self.find_support_top(name, form, plan)
-            if ways == ["stands_on"]
-            else traits.get("elevation", 0.0)
-        ) is not None:
-            self.plans[name] = plan._replace(traits=traits | {"elevation": elevation})
-            return
+        else:
+            elevation = self.find_support_top(name, form, plan) if "stands_on" in ways else traits.get("elevation", 0.0)
+            if elevation is not None:
+                self.plans[name] = plan._replace(traits=traits | {"elevation": elevation})
+                return
         del self.plans[name]
 
     def find_support_top(self, name: str, form: PieceForm, plan: _Plan) -> float | None:
@@ -266,8 +264,7 @@ def _build_piece(name: str, shape: Shape, plan: _Plan) -> Piece:
         movement = "rough" if kind == "ruin" else "clear"
     # Until movement was a property of its own, a piece was solid only if its kind or its key blocked sight.
     was_solid = traits.get("sight", KINDS[kind].sight) in ("blocks", "crests")
-    is_lenient = movement == "blocks" and not (
-        was_solid or "movement" in traits or plan.storeys or kind == "impassable"
-    )
+    is_meant = was_solid or "movement" in traits or plan.storeys or kind == "impassable"
+    is_lenient = movement == "blocks" and not is_meant
     effects: dict[str, Any] = {"cover": usual.cover, "movement": movement} | traits | {"sight": sight}
     return Piece(name, shape=shape, is_lenient=is_lenient, **effects)

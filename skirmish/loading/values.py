@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Annotated
 
 from skirmish.dice import MOST_DICE
@@ -301,9 +301,8 @@ def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
 
 def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
     rings = node.items if isinstance(node, SequenceNode) else [node]
-    if not all(
-        isinstance(ring, SequenceNode) and all(isinstance(p, SequenceNode) for p in ring.items) for ring in rings
-    ):
+    points = (it for ring in rings for it in _list_items(ring))
+    if not all(isinstance(it, SequenceNode) for it in chain(rings, points)):
         raise Mistake(node, WRONG_TYPE, "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]")
     return read_each(_read_points, rings, report)
 

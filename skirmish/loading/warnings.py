@@ -155,9 +155,7 @@ def check_hairline_gaps(inspection: Inspection) -> None:
         message = "so many blocking pieces lie on each other that not all could be searched for gaps"
         inspection.report.tell(terrain.labels[name], HAIRLINE_GAP, message, "merge some")
 
-    blockers = [
-        piece for piece in terrain.pieces.values() if piece.sight == "blocks" and piece.is_solid and not piece.building
-    ]
+    blockers = [it for it in terrain.pieces.values() if it.sight == "blocks" and it.is_solid and not it.building]
     for slit in find_slits(blockers, {name: it for name, it in terrain.drawings.items() if it.form == "line"}, give_up):
         first, last = sorted(slit.between, key=lambda name: terrain.labels[name].start)
         between = f"{quoted(first)} and {quoted(last)}" if first != last else f"the ends of {quoted(last)}"
@@ -169,9 +167,8 @@ def check_hairline_gaps(inspection: Inspection) -> None:
 def check_hairline_gaps_in_height(inspection: Inspection) -> None:
     """Warns of a hairline gap between a piece and one that it was meant to stand on, or the table."""
     terrain = inspection.terrain
-    pieces = [
-        it for it in terrain.pieces.values() if it.sight == "blocks" and it.is_solid and it.height and not it.part_of
-    ]
+    blockers = (it for it in terrain.pieces.values() if it.sight == "blocks" and it.is_solid)
+    pieces = [it for it in blockers if it.height and not it.part_of]
     walls = Solids.of(pieces)
     upper, lower = walls.index.within(walls.index.shapes[raised := np.flatnonzero(walls.bottom > 0)], 0)
     supports: dict[int, list[Piece]] = {one: [] for one in raised.tolist()}
@@ -277,11 +274,8 @@ def check_doubled_terrain(inspection: Inspection) -> None:
     for piece in (it for it in terrain.pieces.values() if it.entry == it.id):
         measures = [round(size, 4) for size in (*piece.shape.bounds, piece.shape.area)]
         first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE, remains=())), piece)
-        if (
-            first is not piece
-            and first.id not in told
-            and shapely.area(first.shape.core ^ piece.shape.core) <= 1e-4 * piece.shape.area
-        ):
+        is_alike = first is not piece and first.id not in told
+        if is_alike and shapely.area(first.shape.core ^ piece.shape.core) <= 1e-4 * piece.shape.area:
             told.add(first.id)
             message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
             advice = "move one, or delete it"

@@ -1,12 +1,17 @@
 """From the `zones` and `objectives` sections to what they describe, checked."""
 
-from collections.abc import Collection
-from dataclasses import dataclass, field
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field, replace
 
-from skirmish.analysis.deployment import STANDARD_MODEL
+import numpy as np
+
+from skirmish.analysis.deployment import MOST_SPOTS, STANDARD_MODEL, list_side_spots, list_sides_with_zones
 from skirmish.errors import Check, format_length
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, get_section, is_whole
+from skirmish.files.yaml_tree import Node
+from skirmish.geometry.arrays import Floats, Points
 from skirmish.geometry.shapes import Disc, Index, Shapes, find_point_in
 from skirmish.loading.models import IN_TERRAIN, OFF_BOARD, check_third_number, report_not_underfoot
 from skirmish.loading.names import Names
@@ -18,6 +23,7 @@ from skirmish.tabletop.placement import (
     find_footholds,
     find_shared_spot,
     find_wall_round,
+    has_room_for,
     is_wide_enough,
     measure_overhang,
 )
@@ -60,9 +66,8 @@ def _draw_zone(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: 
     if form.copy_:
         drawing = drafter.draw_copy(form, original)
     else:
-        drawing = drafter.draw(
-            name, form, _draw_edge_strip(name, form, drafter.scenario, report) if form.edge else None
-        )
+        strip = _draw_edge_strip(name, form, drafter.scenario, report) if form.edge else None
+        drawing = drafter.draw(name, form, strip)
     if drawing is None or report.failures > failures:
         return None
     return drawing if drafter.check_within_limits(name, drawing) else None
@@ -187,3 +192,43 @@ def _is_as_high_as_meant(form: ObjectiveForm, objective: Objective, table: Table
     """Returns whether it is on top of any `stands_on`. If not, that is the mistake, and it is told already."""
     support = table.ground.find_support(form.stands_on)
     return form.stands_on is None or (support is not None and support.top == objective.feet)
+
+
+UNREACHABLE_OBJECTIVE = Check(
+    "unreachable-objective",
+    "A standard model has no route to the objective from any zone of a side, with the doors as the file has them and "
+    "no other models. Only `validate` looks for this, and only in a scenario that has no errors.",
+    topic="zones",
+    level="warning",
+    wrong="terrain: {vault: {kind: wall, rect: {at: [18, 12], size: [6, 6]}, hollow: true}}\n"
+    "zones: {camp: {side: red, circle: {at: [5, 5], diameter: 6}}}\n"
+    "objectives: {safe: {at: [18, 12]}}",
+    mend=("{at: [18, 12]}", "{at: [18, 7]}"),
+)
+
+
+def check_access(table: Table, labels: Mapping[str, Node], report: Report) -> None:
+    """Warns of an objective that a side cannot reach. It takes routes, so only a thorough reading asks."""
+    from skirmish.tabletop.movement import find_way_from_any  # late, to spare other commands the router
+
+    table = replace(table, models={})
+    starts = {side: _list_starts(table, side) for side in list_sides_with_zones(table)} if labels else {}
+    for name, objective in table.objectives.items():
+        ways = {side: find_way_from_any(table, STANDARD_MODEL, *it, objective) for side, it in starts.items()}
+        if cut_off := [quoted(side) for side, way in ways.items() if way is None and len(starts[side][0])]:
+            message = f"{' and '.join(cut_off)} {'have' if cut_off[1:] else 'has'} no route to {quoted(name)}"
+            advice = "move it, or open a way for a 25mm base"
+            report.tell(labels[name], UNREACHABLE_OBJECTIVE, message, advice, spot=objective.at)
+
+
+def _list_starts(table: Table, side: str) -> tuple[Points, Floats]:
+    """Returns the side's spots, and its footholds too, as a narrow zone or a table with no board has no spots."""
+    zones = [zone for zone in table.zones.values() if zone.side == side]
+    found = [foothold for zone in zones for foothold in find_footholds(table, zone, STANDARD_MODEL)]
+    spots, feet = np.array([complex(*at) for at, _ in found]), np.array([height for _, height in found])
+    free = has_room_for(table, STANDARD_MODEL, spots, feet)
+    if table.board is None:
+        return spots[free], feet[free]
+    area = sum((east - west) * (north - south) for west, south, east, north in (it.shape.bounds for it in zones))
+    more, their_feet = list_side_spots(table, side, max(1.0, math.sqrt(area / MOST_SPOTS)))
+    return np.append(spots[free], more), np.append(feet[free], their_feet)

@@ -11,10 +11,8 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.analysis.deployment import place_standard_model
 from skirmish.analysis.fairness import Reviewing
-from skirmish.analysis.position_search import FiringSpot
+from skirmish.analysis.position_search import FiringSpot, ThreatSearch, VantageSearch
 from skirmish.analysis.sight_map import Lattice
-from skirmish.analysis.threats import ThreatSearch
-from skirmish.analysis.vantage import VantageSearch
 from skirmish.geometry.arrays import Bools, Ints, Points
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.pathfinding import Way

@@ -10,7 +10,18 @@ from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
 from skirmish.tabletop.attack import find_declared_attack, get_condition, shoot
-from skirmish.tabletop.changes import Hurt, Move, Recover, apply
+from skirmish.tabletop.changes import (
+    Action,
+    Activation,
+    AimAction,
+    AttackAction,
+    Hurt,
+    Move,
+    MoveAction,
+    Recover,
+    RecoverAction,
+    apply,
+)
 from skirmish.tabletop.model import Attack, Model, Spot
 from skirmish.tabletop.movement import (
     Journey,
@@ -20,7 +31,6 @@ from skirmish.tabletop.movement import (
     get_stated_move,
     list_holding_statuses,
 )
-from skirmish.tabletop.orders import Action, Activation, AimAction, AttackAction, MoveAction, RecoverAction
 from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
 from skirmish.tabletop.shot import Condition, Limits, Shot

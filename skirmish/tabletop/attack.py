@@ -1,4 +1,4 @@
-"""The strike action: range, who is struck, the odds, the rolls and what a hit does."""
+"""The strike action: range, who is struck, the odds, the rolls, what a hit does, and who may buy no extra dice."""
 
 import math
 from collections import Counter, defaultdict
@@ -14,10 +14,9 @@ from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.shapes import gap, shortest_lines
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.cover import find_covers
-from skirmish.tabletop.extra_dice import find_disadvantages, find_engaged, find_risks
-from skirmish.tabletop.line_of_sight import sees
+from skirmish.tabletop.line_of_sight import FIRST, Lineup, is_from_the_rear, sees
 from skirmish.tabletop.measurement import Measurement, list_nudges, measure
-from skirmish.tabletop.model import POSTURES, Attack, Conventions, Cover, Model, Piece
+from skirmish.tabletop.model import POSTURES, Attack, Conventions, Cover, Model, Piece, Spot, is_foe
 from skirmish.tabletop.position import Table, Target, measure_gap_in_space, on_one_level
 from skirmish.tabletop.shot import (
     Condition,
@@ -110,25 +109,16 @@ def _find_piece_between(table: Table, attacker: Model, target: Target) -> str | 
         return bool(between.distance(part.shape.core) <= part.shape.radius + LENGTH)
 
     def is_walled_above(piece: Piece) -> bool:  # as by the glass of a shop window
-        walls = (
-            it for it in table.ground.standing_room.near(between.bounds, 0) if isinstance(it, Piece) and it.is_solid
-        )
-        return piece.is_solid and any(
-            it.bottom <= piece.top + LENGTH and it.top >= eyes and is_crossed(it) for it in walls
-        )
+        near = table.ground.standing_room.near(between.bounds, 0)
+        walls = (it for it in near if it.is_solid and it.bottom <= piece.top + LENGTH and it.top >= eyes)
+        return piece.is_solid and any(map(is_crossed, walls))
 
     feet, eyes = max(attacker.feet, target.feet), min(attacker.top, (target.model or target).top)
 
     between = shortest_lines(attacker.footprint, target.footprint)
-    pieces = (
-        piece.id
-        for piece in table.terrain.values()
-        if is_low(piece)
-        and touches(Target.of(attacker), piece)
-        and touches(target, piece)
-        and any(map(is_crossed, piece.parts))
-        and not is_walled_above(piece)
-    )
+    touched = (it for it in table.terrain.values() if is_low(it) and touches(Target.of(attacker), it))
+    crossed = (it for it in touched if touches(target, it) and any(map(is_crossed, it.parts)))
+    pieces = (it.id for it in crossed if not is_walled_above(it))
     return min(pieces, default=None)
 
 
@@ -165,10 +155,8 @@ def is_in_the_open(table: Table, attacker: Model, target: Target) -> bool:
 
 def list_defenders(table: Table, attacker: Model, models: Sequence[Model], measurement: Measurement) -> list[Defender]:
     """Returns each model with its cover against the attacker, who has none itself."""
-    known: dict[object, tuple[Cover, list[str]]] = {
-        attacker.id: ("none", []),
-        measurement.to: (measurement.cover, measurement.cover_from),
-    }
+    known: dict[object, tuple[Cover, list[str]]] = {attacker.id: ("none", [])}
+    known[measurement.to] = measurement.cover, measurement.cover_from
     if others := [model for model in models if model.id not in known]:
         found = find_covers(table, [(attacker, Target.of(model)) for model in others])
         known.update(zip((model.id for model in others), found, strict=True))
@@ -298,10 +286,8 @@ class Strikes:
 
     def _make_defence_pool(self, defender: Model, cover: Cover) -> Pool:
         if defender.defence is None:
-            raise SkirmishError(
-                f"'{defender.id}' would be struck but has no defence; add one, such as 'defence: 8', "
-                "to the model or its profile"
-            )
+            advice = "add one, such as 'defence: 8', to the model or its profile"
+            raise SkirmishError(f"'{defender.id}' would be struck but has no defence; {advice}")
         given = _list_given_modifier(self.options.defence_mod)
         modifiers = (*self._list_cover_modifiers(cover), *self._list_status_modifiers(defender), *given)
         return Pool(defender.defence, modifiers, 0 if "stunned" in defender.statuses else self.options.defence_dice)
@@ -393,21 +379,17 @@ def shoot(
 ) -> Shot:
     """Returns the ruling on one attack; with no dice, just the odds. `measurement` saves measuring again."""
     attack = find_declared_attack(table, attacker, options.attack)
-    shot = _strike(
-        table, attacker, target, attack, options, dice, measurement or measure(table, attacker, target), limits
-    )
+    measured = measurement or measure(table, attacker, target)
+    shot = _strike(table, attacker, target, attack, options, dice, measured, limits)
     declared = {it.id: it for it in (target.model, attacker) if it}
     targets = [(declared.get(name) or table.models[name], it.cover) for name, it in shot.working.contests.items()]
     if shot.outcome != "strike" and target.model and not target.model.out_of_action:
         targets = [(target.model, shot.cover)]
     struck = [model for model, _ in targets]
     risks, rear = find_risks(table, attacker, attack, struck), {shot.to: shot.from_rear, attacker.id: False}
-    return replace(
-        shot,
-        engaged=find_engaged(table, [attacker, *struck]),
-        disadvantaged=find_disadvantages(table, attacker, targets, rear, is_risky=bool(risks)),
-        working=replace(shot.working, risks=risks),
-    )
+    engaged = find_engaged(table, [attacker, *struck])
+    disadvantaged = find_disadvantages(table, attacker, targets, rear, is_risky=bool(risks))
+    return replace(shot, engaged=engaged, disadvantaged=disadvantaged, working=replace(shot.working, risks=risks))
 
 
 def _strike(
@@ -436,9 +418,8 @@ def _strike(
         if dice is None:
             able = [it for it in _find_struck(table, attacker, target, working.reach)[0] if it.defence is not None]
             contests = strikes.make_contests(attacker, list_defenders(table, attacker, able, measured))
-            return replace(
-                _record_shot(measured, attack, dice, working, "in_doubt"), chances_if_allowed=compute_chances(contests)
-            )
+            shot = _record_shot(measured, attack, dice, working, "in_doubt")
+            return replace(shot, chances_if_allowed=compute_chances(contests))
         die = dice.roll(D6, "the doubt roll")
         working = replace(working, doubt_die=die)
         if die < DOUBT_NEEDS:
@@ -455,13 +436,9 @@ def _strike(
 
     # 5. Defence roll, then strike roll, for each target in turn, and 6. the effects of each hit.
     defenders = list_defenders(table, attacker, struck, measured)
-    working = replace(
-        working,
-        shielded=shielded,
-        cover_from={each.model.id: each.cover_from for each in defenders},
-        contests=strikes.make_contests(attacker, defenders),
-        exchanges=list(strikes.roll(attacker, defenders, dice)) if dice else [],
-    )
+    contests, cover_from = strikes.make_contests(attacker, defenders), {it.model.id: it.cover_from for it in defenders}
+    exchanges = list(strikes.roll(attacker, defenders, dice)) if dice else []
+    working = replace(working, shielded=shielded, cover_from=cover_from, contests=contests, exchanges=exchanges)
     shot = _record_shot(measured, attack, dice, working, "strike", defenders=defenders)
     return replace(shot, chances_out=strikes.compute_chances_out(attacker, defenders))
 
@@ -479,9 +456,8 @@ def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Att
     """Returns the attack of that name from the model's profile. A model with only one need not name it."""
     known = list(dict.fromkeys(attacker.attacks))
     if not known:
-        raise SkirmishError(
-            f"'{attacker.id}' has no attacks; list some under its 'attacks', or use measure for sight and cover alone"
-        )
+        advice = "list some under its 'attacks', or use measure for sight and cover alone"
+        raise SkirmishError(f"'{attacker.id}' has no attacks; {advice}")
     if name is None and len(known) > 1:
         raise SkirmishError(f"'{attacker.id}' has several attacks; say which attack it makes: {', '.join(known)}")
     if name is not None and name not in known:
@@ -539,3 +515,50 @@ def _record_shot(
         unused_dice=dice.left_over if dice else [],
         working=working,
     )
+
+
+# Who may buy no extra dice, and why: attacks from the rear, fights, cover and statuses.
+
+_HAMPERING = frozenset({"distracted", "immobilised", "knocked_down", "on_fire", "stunned"})  # a target
+
+
+def list_touching(table: Table, model: Model, parties: Sequence[Model]) -> list[Model]:
+    """Returns the other models that it touches. Any of the `parties` may be a moved copy of a model."""
+    contact, others = table.conventions.widest_contact, {**table.models, **{it.id: it for it in parties}}
+    reach = model.footprint.reach + contact
+    near = (it for it in others.values() if math.dist(it.at, model.at) <= reach + it.footprint.reach)
+    near = (it for it in near if it.id != model.id and not it.out_of_action)
+    return [it for it in near if measure_gap_in_space(model, it) <= contact]
+
+
+def find_engaged(table: Table, parties: Sequence[Model]) -> dict[str, list[str]]:
+    """Returns the foes that each of these touches, for those that touch any."""
+    found = {it.id: sorted(foe.id for foe in list_touching(table, it, parties) if is_foe(it, foe)) for it in parties}
+    return {name: foes for name, foes in found.items() if foes}
+
+
+def find_risks(table: Table, attacker: Model, attack: Attack, targets: Sequence[Model]) -> dict[str, list[str]]:
+    """Returns the attacker's friends that each target touches, where that makes a shot risky."""
+    if attack.type != "ranged":
+        return {}
+    touching = {it.id: list_touching(table, it, [attacker, *targets]) for it in targets if it.id != attacker.id}
+    friends = {it.id for it in (*table.models.values(), *targets) if it.id != attacker.id and not is_foe(attacker, it)}
+    found = {name: sorted(friends.intersection(it.id for it in each)) for name, each in touching.items()}
+    return {name: friends for name, friends in found.items() if friends}
+
+
+def find_disadvantages(
+    table: Table,
+    attacker: Model,
+    targets: Sequence[tuple[Model, Cover]],
+    rear: Mapping[str | Spot, bool],
+    is_risky: bool,
+) -> dict[str, list[str]]:
+    """Returns the reasons of the attacker and of each target that has any. `rear` has what is known of that already."""
+    found = {attacker.id: {"on_fire"}.intersection(attacker.statuses) | ({"risky_shot"} if is_risky else set())}
+    for model, cover in targets:
+        if (is_behind := rear.get(model.id)) is None and model.facing is not None:
+            is_behind = is_from_the_rear(Lineup(table, [attacker], [Target.of(model)]), FIRST, FIRST)[0]
+        reasons = (reason for reason, holds in (("cover", cover != "none"), ("rear", is_behind)) if holds)
+        found.setdefault(model.id, set()).update(reasons, _HAMPERING.intersection(model.statuses))
+    return {name: sorted(reasons) for name, reasons in found.items() if reasons}

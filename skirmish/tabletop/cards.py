@@ -52,9 +52,8 @@ def read_effects(text: str) -> CardEffects:
 def _split_into_clauses(text: str) -> Iterator[str]:
     """Yields the clauses of each line, with the marks that join nothing masked."""
     for line in text.splitlines():
-        masked = _KEPT_TOGETHER.sub(
-            lambda it: it[0].translate(_MASK), _ABBREVIATED.sub("\\1\x02", " ".join(line.split()))
-        )
+        masked = _ABBREVIATED.sub("\\1\x02", " ".join(line.split()))
+        masked = _KEPT_TOGETHER.sub(lambda it: it[0].translate(_MASK), masked)
         yield from map(str.strip, _CLAUSE_END.split(masked))
 
 

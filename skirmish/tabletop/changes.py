@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from skirmish.errors import SkirmishError, format_length
+from skirmish.files.io import Where
 from skirmish.geometry.collision import measure_overlap
 from skirmish.geometry.shapes import Disc, Point, Shapes, bearing, centre_at_gap, gap, step
 from skirmish.geometry.tolerances import HAIR, LENGTH
@@ -13,6 +14,7 @@ from skirmish.tabletop.model import Model, Spot, Thing
 from skirmish.tabletop.placement import LONGEST_SLIDE, is_legal, slide_to_touch
 from skirmish.tabletop.position import Table, measure_gap_in_space, measure_shared_height
 from skirmish.tabletop.shot import Condition
+from skirmish.tabletop.shot_options import ShotOptions
 
 # Setting a model down: at a point or by tape and bearing, facing a way or a model, and touching something.
 
@@ -128,20 +130,16 @@ def snap_model(table: Table, model: Model, reach: float) -> Model:
     """Returns the model moved at most `reach` to a legal spot where it touches one thing or two; or else as it was."""
     if reach <= 0:
         return model
-    touches = [
-        (thing, slid)
-        for thing in _find_near_things(table, model, reach)
-        if (slid := _slide_into_contact(table, model, thing))
-    ]
+    near = _find_near_things(table, model, reach)
+    touches = [(thing, slid) for thing in near if (slid := _slide_into_contact(table, model, thing))]
     touches.sort(key=lambda touch: math.dist(touch[1].at, model.at))
     spots = [slid for _, slid in touches]
     if len(touches) > 1 and (cornered := _slide_into_corner(table, spots[0], touches[0][0], touches[1][0])):
         spots.insert(0, cornered)
     for spot in spots:
         if math.dist(spot.at, model.at) <= reach and is_legal(table, spot):
-            return replace(
-                spot.moved_to((round(spot.at[0], PLACES), round(spot.at[1], PLACES))), touching=spot.touching
-            )
+            at = round(spot.at[0], PLACES), round(spot.at[1], PLACES)
+            return replace(spot.moved_to(at), touching=spot.touching)
     return model
 
 
@@ -226,10 +224,8 @@ def find_changed_models(table: Table, change: Change, bystanders: Iterable[str])
     """Returns the models that the change is about, and then those of the bystanders that it alters."""
     match change:
         case Hurt(conditions):
-            return {
-                name: replace(table.models[name], health=now.health, statuses=tuple(now.statuses))
-                for name, now in conditions.items()
-            }
+            hurt = ((table.models[name], now) for name, now in conditions.items())
+            return {was.id: replace(was, health=now.health, statuses=tuple(now.statuses)) for was, now in hurt}
         case Recover(name, status):
             was = table.models[name]
             return {name: replace(was, statuses=tuple(it for it in was.statuses if it != status))}
@@ -260,3 +256,40 @@ def _place_models(table: Table, placed: dict[str, Model], bystanders: Iterable[s
     others = (table.models[name] for name in bystanders if name not in placed)
     altered = {model.id: after for model in others if (after := follow(model)) is not model}
     return {name: follow(model) for name, model in placed.items()} | altered
+
+
+# What a file's `activations` tell the models to do, and where it says so.
+
+
+class AimAction(NamedTuple):
+    where: Where
+
+
+class MoveAction(NamedTuple):
+    """Whether it ends somewhere legal depends on the game so far."""
+
+    move: Move
+    where: Where
+
+
+class RecoverAction(NamedTuple):
+    status: str
+    where: Where
+
+
+class AttackAction(NamedTuple):
+    to: str | Spot
+    options: ShotOptions
+    dice: tuple[int, ...] | None
+    seed: int | None
+    card: bool
+    where: Where
+
+
+Action = AimAction | MoveAction | RecoverAction | AttackAction
+
+
+class Activation(NamedTuple):
+    model: str
+    actions: tuple[Action, ...]
+    where: Where

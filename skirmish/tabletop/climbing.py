@@ -29,9 +29,8 @@ class Climbing(NamedTuple):
     def reach_ladders(self, radius: float) -> Prisms:
         """Returns where the centre is of a base that is at each ladder, and the heights between which that leads."""
         ladders = Prisms.of(self.ladders)
-        return Prisms(
-            replace(ladders.shapes, radius=ladders.shapes.radius + radius), ladders.bottom - STEP, ladders.top + STEP
-        )
+        grown = replace(ladders.shapes, radius=ladders.shapes.radius + radius)
+        return Prisms(grown, ladders.bottom - STEP, ladders.top + STEP)
 
 
 @lru_cache(maxsize=8)
@@ -43,10 +42,8 @@ def find_climbing(ground: Ground, conventions: Conventions) -> Climbing:
     # Whoever comes up a ladder must be able to get down inside the parapet.
     parapets = {it.id for it in ground.values() if it.building and it.kind == "wall"}
     parapets |= {it.id for ladder, it in leant_on if _is_a_parapet(ground[it.id], max(ladder.bottom, 0))}
-    is_sheer = [
-        it.kind != "hill" and it.id not in parapets and (conventions.climb == "ladders" or it.entry in sheer)
-        for it in ground.barriers
-    ]
+    free = parapets | {it.id for it in ground.values() if it.kind == "hill"}
+    is_sheer = [it.id not in free and (conventions.climb == "ladders" or it.entry in sheer) for it in ground.barriers]
     return Climbing(np.array(is_sheer, bool), ladders, [_make_stairs(ground, it) for it in houses])
 
 
@@ -57,7 +54,7 @@ def _is_a_parapet(piece: Piece, foot: float) -> bool:
 
 def _list_leant_on(ground: Ground, ladder: Piece, contact: float) -> list[Piece]:
     """Returns the pieces whose sides it touches, but for the one that it stands on."""
-    near = (it for it in ground.standing_room.near(ladder.shape.bounds, contact) if isinstance(it, Piece))
+    near = ground.standing_room.near(ladder.shape.bounds, contact)
     level = (it for it in near if it.top > ladder.bottom + LENGTH and it.bottom < ladder.top + STEP)
     own, under = fine_outline(ladder.shape), ground.find_support(ladder.stands_on)
     touched = (it for it in level if shapely.dwithin(fine_outline(it.shape).boundary, own, contact))
@@ -74,6 +71,5 @@ def find_ladder_or_stairs(table: Table, model: Model, at: Point) -> Piece | None
     """Returns the ladder, or the house with stairs, by which the model would climb with its centre there."""
     reach = model.footprint.inradius + table.conventions.widest_contact
     houses = (it for it in table.terrain.values() if it.stairs == at)
-    return next(houses, None) or next(
-        (it for it in table.terrain.values() if it.kind == "ladder" and within(it.shape, Disc(at), reach)), None
-    )
+    ladders = (it for it in table.terrain.values() if it.kind == "ladder" and within(it.shape, Disc(at), reach))
+    return next(houses, None) or next(ladders, None)

@@ -58,30 +58,25 @@ def _find_beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints
     found = {(row, things[each].id) for row, each in zip(rows.tolist(), nearby.tolist(), strict=True)}
     for row in targets.tolist():
         if model := lineup.targets[row].model:
-            found.update(
-                (row, name) for whom, name in [(model.id, model.touching or ""), *touched_by] if whom == model.id
-            )
+            stated = [(model.id, model.touching or ""), *touched_by]
+            found.update((row, name) for whom, name in stated if whom == model.id)
             found.discard((row, model.id))
-    whose, beside = (
-        np.array(sorted((row, each) for row, name in found for each in parts.get(name, ())), np.intp).reshape(-1, 2).T
-    )
+    couples = sorted((row, each) for row, name in found for each in parts.get(name, ()))
+    whose, beside = np.array(couples, np.intp).reshape(-1, 2).T
     return whose, beside
 
 
 def is_sharing_cover(lineup: Lineup, attacker: Ints, target: Ints, thing: Ints) -> Bools:
     """Returns whether the two are in contact with both their centres in the thing, as in a brawl inside a ruin."""
     conventions, found = lineup.table.conventions, np.zeros(len(thing), bool)
-    near = within(
-        lineup.sources.shape[attacker], lineup.aims.shape[target], conventions.widest_contact + conventions.tolerance
-    )
+    widest = conventions.widest_contact + conventions.tolerance
+    near = within(lineup.sources.shape[attacker], lineup.aims.shape[target], widest)
     for row in np.flatnonzero(near).tolist():
         model, aim = lineup.attackers[attacker[row]], lineup.targets[target[row]]
         piece = lineup.scenery.cover[thing[row]]
         if measure_gap_in_space(aim, model) <= conventions.widest_contact or aim.is_said_to_touch(model):
-            found[row] = all(
-                within(piece.shape, Disc(it.shape.centre), LENGTH) and measure_shared_height(it, piece) > LENGTH
-                for it in (model, aim)
-            )
+            is_level = all(measure_shared_height(it, piece) > LENGTH for it in (model, aim))
+            found[row] = is_level and all(within(piece.shape, Disc(it.shape.centre), LENGTH) for it in (model, aim))
     return found
 
 

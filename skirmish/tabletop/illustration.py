@@ -11,7 +11,7 @@ import shapely
 from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry import visibility as kernel
-from skirmish.geometry.arrays import Floats, Points, as_pairs, towards
+from skirmish.geometry.arrays import Floats, as_pairs, towards
 from skirmish.geometry.collision import measure_overlap
 from skirmish.geometry.drawing import Camera, fine_outline, outline, unite_areas
 from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Prism, Shape, bearing, step, within
@@ -80,13 +80,8 @@ class Levels:
     def list_edges_underfoot(self, names: list[str]) -> list[str]:
         """Returns those of these pieces that one of the two stands on, and that the other is not beneath."""
         ends = (self.attacker, self.target.shape), (self.target.model, self.attacker.shape)
-        return [
-            piece.id
-            for model, other in ends
-            if (piece := self.table.find_piece_under(model))
-            and piece.id in names
-            and not within(piece.shape, Disc(other.centre), 0)
-        ]
+        under = ((self.table.find_piece_under(model), Disc(other.centre)) for model, other in ends)
+        return [it.id for it, other in under if it and it.id in names and not within(it.shape, other, 0)]
 
     def find_parts_on(self, ground: BaseGeometry) -> Iterator[tuple[Thing, list[Thing]]]:
         """Yields all that reaches this ground, but for the two, each with those of its parts that do."""
@@ -105,9 +100,8 @@ class Levels:
         """The edges of the columns, none of which is partly in an opening."""
         (first,), (last,) = self._lineup.aims.core.view(np.array([complex(*self.viewer.at)]))
         rounded = (1 - np.cos(np.linspace(0, math.pi, COLUMNS + 1))) / 2  # closer where the outline runs away
-        edges = np.concatenate(
-            [first + (last - first) * rounded, *(a + (b - a) * _IN_AN_OPENING for a, b in self.openings)]
-        )
+        in_openings = (a + (b - a) * _IN_AN_OPENING for a, b in self.openings)
+        edges = np.concatenate([first + (last - first) * rounded, *in_openings])
         return np.unique(edges.clip(first, last))
 
     @cached_property
@@ -161,9 +155,8 @@ class Levels:
         if (model := self.target.model) is None:
             return None
         near = self.table.scenery.for_standing.near(model.shape.bounds, 0)
-        ceilings = (
-            it for it in near if it.bottom >= model.top - LENGTH and measure_overlap(model.shape, it.shape) > LENGTH
-        )
+        above = (it for it in near if it.bottom >= model.top - LENGTH)
+        ceilings = (it for it in above if measure_overlap(model.shape, it.shape) > LENGTH)
         most = int(min([MOST_GROWTH, *(it.bottom - model.top + LENGTH for it in ceilings)]) / TAPE)
         hidden, shown = 0, most + 1
         while shown - hidden > 1:
@@ -191,7 +184,7 @@ def sample_near_side(eye: Point, body: Footprint, first: float, last: float) -> 
         corners = first + (np.angle(one.corners()[0] - origin) - first) % math.tau
         angles = np.sort([first, last, *corners[corners < last]])
     lengths = one[np.zeros(len(angles), np.intp)].chord(np.full(len(angles), origin), towards(angles)).enter
-    return [(x, y) for x, y in _list_coordinates(origin + towards(angles) * lengths).tolist()]
+    return [(x, y) for x, y in as_pairs(origin + towards(angles) * lengths).tolist()]
 
 
 def outline_wedge(eye: Point, side: Sequence[Point]) -> BaseGeometry:
@@ -204,7 +197,7 @@ def sample_viewpoints(footprint: Footprint, target: Point) -> list[Point]:
     """Returns points round a footprint, with those that see farthest round either side of something at the target."""
     if footprint.is_round:
         angles = bearing(footprint.centre, target) + np.linspace(0, math.tau, VIEWPOINTS, endpoint=False)
-        rim = _list_coordinates(footprint.hub + footprint.radius * towards(angles))
+        rim = as_pairs(footprint.hub + footprint.radius * towards(angles))
     else:
         rim = shapely.get_coordinates(footprint.core.segmentize(footprint.reach * 2 / 3))
     return [(x, y) for x, y in rim.tolist()]
@@ -222,16 +215,12 @@ def find_lit_ground(
         origin, (first, last) = complex(*eye), ends[1:].view(np.array([complex(*eye)]))
         across = np.linspace(1.5 * first[0] - last[0] / 2, 1.5 * last[0] - first[0] / 2, lines // 3)
         angles = np.concatenate([np.linspace(0, math.tau, lines), across])
-        lit.append(shapely.Polygon(_list_coordinates(cast_light(origin, angles, obstacles, ends, PASSING, far))))
+        lit.append(shapely.Polygon(as_pairs(cast_light(origin, angles, obstacles, ends, PASSING, far))))
     return unite_areas(*lit)
 
 
 def obscures(thing: Thing) -> bool:
     return isinstance(thing, Piece) and thing.sight == "obscures"
-
-
-def _list_coordinates(points: Points) -> Floats:
-    return as_pairs(points)
 
 
 # The table cut along a sight line, and seen from the side. x is inches from the eye, from above, and y is height.

@@ -124,13 +124,8 @@ def split_into_legs(table: Table, model: Model, way: Way) -> Iterator[Climb | St
         if feet != last:
             # A climb is made with the base barely over the edge, so a slightly wider one is asked what it is on.
             wider = replace(there, footprint=Disc(there.at, there.footprint.reach + _HUGS))
-            yield Climb(
-                abs(feet - last),
-                feet > last,
-                feet,
-                table.find_piece_under(wider),
-                find_ladder_or_stairs(table, model, points[0]),
-            )
+            by = find_ladder_or_stairs(table, model, points[0])
+            yield Climb(abs(feet - last), feet > last, feet, table.find_piece_under(wider), by)
         yield from _split_level(table, there, points)
         last = feet
 

@@ -35,7 +35,7 @@ def find_firing_position(ground: Ground, model: Model, contact: float) -> Firing
 
 
 @lru_cache(maxsize=8)
-def _prepare_ledges(ground: Ground) -> Solids:
+def _prepare_ledges(ground: Ground) -> Solids[Piece]:
     """Returns the windows, the open doors, and the solid pieces that have a top."""
     return Solids.of([it for it in ground.parts if it.kind == "window" or it.is_open or (it.is_solid and it.top < SKY)])
 
@@ -66,9 +66,8 @@ def _is_at_a_drop(ground: Ground, models: Ends, contact: float) -> Bools:
         rows, under = raised[models.feet[raised] == height], set(wall[holds & (feet == height)].tolist())
         # Grown a little, so that the seam between two floors is no drop.
         outlines = [fine_outline(walls.things[it].shape) for it in under]
-        footing = (
-            shapely.union_all(shapely.buffer(outlines, CLEAR, join_style="mitre")) if outlines[1:] else outlines[0]
-        )
+        grown = shapely.buffer(outlines, CLEAR, join_style="mitre") if outlines[1:] else outlines
+        footing = shapely.union_all(grown)
         cores, reach = models.shape.core[rows], models.shape.radius[rows] + contact + LENGTH + CLEAR
         found[rows] = (shapely.distance(footing.boundary, cores) <= reach) | ~shapely.intersects(footing, cores)
     return found

@@ -20,7 +20,7 @@ PASSING = WOODS_LIMIT - LENGTH  # a line passes with less than this, as exactly 
 FIRST = np.zeros(1, np.intp)  # the rows of a line-up of one pair
 
 
-class Sight(NamedTuple):
+class SightLines(NamedTuple):
     """Each pair's best line, and whether the attacker is leaning, so that it is judged from the base."""
 
     lines: kernel.BestLines
@@ -83,14 +83,14 @@ class Lineup:
         seen[leaning] = _is_visible(pairs[leaning], from_base=True)
         return seen
 
-    def find_sight(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> Sight:
+    def find_sight(self, attacker: Ints, target: Ints, ceiling: float = 0.0) -> SightLines:
         """Returns each pair's best line. Its woods are the least for visible targets, and others up to `ceiling`."""
         pairs = self.make_pairs(self.scenery.for_sight, attacker, target)
         lines = _find_best_lines(pairs, self.from_base, ceiling)
         rows = np.flatnonzero((lines.woods >= PASSING) & self.has_firing_position[attacker])
         if len(rows := rows[~_is_visible(self._repeat_unscreened(pairs, rows)[len(pairs) :], from_base=False)]):
             lines = lines.with_lines_of(_find_best_lines(pairs[rows], True, ceiling), rows)
-        return Sight(lines, mark_rows(rows, len(pairs)))
+        return SightLines(lines, mark_rows(rows, len(pairs)))
 
     def _repeat_unscreened(self, pairs: Pairs, rows: Ints) -> Pairs:
         """Returns the pairs, and then these rows again with no models in the way, to be asked about in one go."""
@@ -163,9 +163,8 @@ class Lineup:
     def _is_unbounded(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Returns whether each thing has no top, as a screen on one level with both: only its base counts then."""
         screens = self.scenery.screens
-        level = on_one_level(
-            self.sources.feet[attacker], self._feet[target], self.scenery.feet.take(thing, mode="clip")
-        )
+        feet = self.scenery.feet.take(thing, mode="clip")
+        level = on_one_level(self.sources.feet[attacker], self._feet[target], feet)
         return level & (thing >= screens.start) & (thing < screens.stop)
 
     @cached_property

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,14 @@ from skirmish.geometry.shapes import Point, bearing, step
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.between import Between, list_between
 from skirmish.tabletop.cover import Covers
-from skirmish.tabletop.line_of_sight import PASSING, WOODS_LIMIT, Lineup, Sight, is_from_the_rear, measure_outside_arc
+from skirmish.tabletop.line_of_sight import (
+    PASSING,
+    WOODS_LIMIT,
+    Lineup,
+    SightLines,
+    is_from_the_rear,
+    measure_outside_arc,
+)
 from skirmish.tabletop.model import STANDARD_HEIGHT, Cover, Model, Spot
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target, lower_head
@@ -92,24 +100,16 @@ def find_doubts(
     rows, visible = np.array([row for row, _ in moves], np.intp), least_woods < PASSING
     lineup.has_firing_position = mark_rows(attacker[may_lean[rows]], len(lineup.attackers))
     then_in_arc, then_visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.is_visible(attacker, target)
-    changes = np.column_stack(
-        [
-            (then_in_arc & then_visible) != (in_arc & visible)[rows],
-            then_in_arc != in_arc[rows],
-            then_visible != visible[rows],
-            Covers(lineup, attacker, target).level != cover[rows],
-        ]
-    )
+    may_attack = (then_in_arc & then_visible) != (in_arc & visible)[rows]
+    covers = Covers(lineup, attacker, target).level != cover[rows]
+    changes = np.column_stack([may_attack, then_in_arc != in_arc[rows], then_visible != visible[rows], covers])
     woods, nothing = is_woods_in_doubt(table, least_woods), np.zeros(len(pairs), bool)
     found = np.column_stack([woods & in_arc, nothing, woods, nothing])
     for number in np.flatnonzero(changes.any(1)).tolist():
         row, move = moves[number]
         if (changes[number] & ~found[row]).any() and _is_legal(table, pairs[row][0], *move):
             found[row] |= changes[number]
-    return [
-        Doubt(flags[0], [call for call, close in zip(CALLS, flags[1:], strict=True) if close])
-        for flags in found.tolist()
-    ]
+    return [Doubt(doubtful, list(compress(CALLS, are_close))) for doubtful, *are_close in found.tolist()]
 
 
 def _generate_nudges(table: Table, attacker: Model, target: Target) -> Iterator[tuple[Model, Target]]:
@@ -149,7 +149,7 @@ def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Mea
     return measure_rows(*Lineup.of(table, pairs))
 
 
-def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: Sight | None = None) -> list[Measurement]:
+def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: SightLines | None = None) -> list[Measurement]:
     """Returns the measurement of each of these pairs of a line-up. Their sight may be `known` already."""
     if not 0 < len(attacker) <= AT_ONCE:
         blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
@@ -164,9 +164,8 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: Sight | No
     silhouette = lineup.measure_silhouettes(attacker, target, sight).tolist()
     covers, from_rear = Covers(lineup, attacker, target), is_from_the_rear(lineup, attacker, target).tolist()
     if tolerance:
-        doubt = find_doubts(
-            lineup.table, pairs, in_arc, sight.woods, covers.level, lineup.has_firing_position[attacker]
-        )
+        may_lean = lineup.has_firing_position[attacker]
+        doubt = find_doubts(lineup.table, pairs, in_arc, sight.woods, covers.level, may_lean)
     else:
         doubt = [Doubt(False, []) for _ in pairs]
 

@@ -32,8 +32,6 @@ from skirmish.tabletop.model import USUAL_MOVE, Model, Objective, Piece, Spot, T
 from skirmish.tabletop.placement import Fault, find_faults, has_room_for, merge_parts
 from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, is_level_with, on_one_level
 
-# The rules of movement as geometry: what is in a model's way, and where it may end.
-
 Holding = Literal["knocked_down", "stunned"]
 
 GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on level ground, and with climbs or rough
@@ -116,11 +114,8 @@ class Walk:
         self._rows = np.flatnonzero(in_the_way)
         self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
         self._there = [end for end in (model if sets_off else None, self._set_down) if end]
-        climbing, ground, rough_cost = (
-            find_climbing(table.ground, table.conventions),
-            table.ground,
-            table.conventions.rough,
-        )
+        ground, rough_cost = table.ground, table.conventions.rough
+        climbing = find_climbing(ground, table.conventions)
         is_sheer = np.append(climbing.is_sheer, np.zeros(len(table.scenery.models), bool)) | model.is_vehicle
         if model.is_vehicle:
             climbing = climbing._replace(ladders=[], stairs=[])
@@ -171,9 +166,8 @@ class Walk:
         friends = [it.shape for it in near if isinstance(it, Model) and it.id != model.id and not is_foe(model, it)]
         on_friends = self._find_centres_within(friends, STRAY - contact)
         outlines = [*self._find_centres_within(shapes, self._widest_gap), *on_friends]
-        return Goal(
-            whole, model.feet, model.footprint.reach + contact, outlines, self._may_end if needs_room else self._touches
-        )
+        accepts = self._may_end if needs_room else self._touches
+        return Goal(whole, model.feet, model.footprint.reach + contact, outlines, accepts)
 
     @property
     def _parts(self) -> Sequence[Prism]:
@@ -401,9 +395,8 @@ class Journey:
         """Returns the pieces that it would climb if it needed no ladder."""
         course = walk.course
         nimble = replace(course, is_sheer=np.zeros_like(course.is_sheer))
-        if not (course.is_sheer & course.is_floor).any() or not (
-            way := find_cheapest_way(nimble, walk.start, walk.make_goal())
-        ):
+        has_sheer_tops = (course.is_sheer & course.is_floor).any()
+        if not (way := has_sheer_tops and find_cheapest_way(nimble, walk.start, walk.make_goal())):
             return []
         names, steps = list[str](), list[str]()
         for here, there in pairwise(way.points):
@@ -411,9 +404,8 @@ class Journey:
             if high > low:
                 is_passed = course.is_sheer & (course.top > low + LENGTH) & (course.top <= high + LENGTH)
                 is_passed &= within(course.shapes, Disc(here[:2]), walk.radius + 2 * STRAY)
-                (names if high - low > course.step else steps)[:0] = [
-                    it.entry for it in map(walk.get_thing, np.flatnonzero(is_passed).tolist()) if isinstance(it, Piece)
-                ]
+                passed = (it for it in map(walk.get_thing, np.flatnonzero(is_passed).tolist()) if isinstance(it, Piece))
+                (names if high - low > course.step else steps)[:0] = [it.entry for it in passed]
         return list(dict.fromkeys(names or steps))  # steps that are only seams in a wall add up
 
     def _find_low_ceilings(self, walk: Walk) -> NoWay | None:

@@ -100,7 +100,7 @@ def find_faults(table: Table, model: Model, moved: Collection[Model] = ()) -> It
         yield Fault("off_board", model.id, depth=over)
     solids = table.scenery.for_standing
     walls = (it for it in table.ground.standing_room.near(box, LENGTH) if it.id not in model.stands_in)
-    if pieces := [it for it in walls if isinstance(it, Piece) and is_level_with(model, it, allowed)]:
+    if pieces := [it for it in walls if is_level_with(model, it, allowed)]:
         yield from _find_terrain_faults(model, pieces, allowed)
     # Lazily, since in a heap of models the first fault is all that is asked for.
     replaced = {other.id for other in moved}
@@ -134,15 +134,9 @@ def _find_terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> I
 def _find_wall_between(table: Table, first: Model, second: Model) -> Thing | None:
     (left, right), (bottom, top) = map(sorted, zip(first.at, second.at, strict=True))
     for piece in table.ground.standing_room.near((left, bottom, right, top), LENGTH):
-        level = (
-            min(measure_shared_height(first, piece), measure_shared_height(second, piece))
-            > table.conventions.widest_contact
-        )
-        if (
-            level
-            and piece.id not in first.stands_in + second.stands_in
-            and runs_through(first.at, second.at, piece.shape)
-        ):
+        is_level = all(measure_shared_height(it, piece) > table.conventions.widest_contact for it in (first, second))
+        is_wall = is_level and piece.id not in first.stands_in + second.stands_in
+        if is_wall and runs_through(first.at, second.at, piece.shape):
             return piece
     return None
 
@@ -173,9 +167,8 @@ def _may_stay_in(table: Table, model: Model, thing: Thing) -> bool:
         return False
     wall, allowed = table.terrain.get(thing.part_of or ""), table.conventions.widest_contact
     parts = wall.parts if wall and wall.is_solid else ()
-    return not any(
-        min(measure_overlap(model.shape, part.shape), measure_shared_height(model, part)) > allowed for part in parts
-    )
+    level = (part for part in parts if measure_shared_height(model, part) > allowed)
+    return not any(measure_overlap(model.shape, part.shape) > allowed for part in level)
 
 
 # Where a zone or an objective may lie.
@@ -204,9 +197,8 @@ def find_wall_round(table: Table, objective: Objective) -> Thing | None:
     contact, spot = table.conventions.widest_contact, Disc(objective.at)
     near = table.ground.standing_room.near(spot.bounds, contact)
     walls = [it for it in near if it.bottom <= objective.feet + contact < it.top or it.top == objective.feet == 0]
-    if walls and shapely.union_all([fine_outline(it.shape, LENGTH) for it in walls]).covers(
-        fine_outline(spot, contact + LENGTH)
-    ):
+    solid = shapely.union_all([fine_outline(it.shape, LENGTH) for it in walls])
+    if solid.covers(fine_outline(spot, contact + LENGTH)):
         return next((it for it in walls if within(it.shape, spot, 2 * LENGTH)), walls[0])
     return None
 
@@ -230,7 +222,7 @@ def find_standing_room(table: Table, zone: Zone, model: Model) -> Iterator[tuple
     if room.is_empty:
         return
     walls = table.ground.standing_room.near(room.bounds, model.footprint.reach)
-    for feet in sorted({0.0, *(it.top for it in walls if it.top < SKY and isinstance(it, Piece) and it.is_solid)}):
+    for feet in sorted({0.0, *(it.top for it in walls if it.top < SKY and it.is_solid)}):
         there = replace(model, feet=feet)
         floor = room & shapely.union_all([fine_outline(it.shape) for it in walls if it.top == feet]) if feet else room
         in_the_way = [_grow_shape(it.shape, clearance) for it in walls if is_level_with(there, it, contact)]

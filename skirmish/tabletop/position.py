@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Self, cast
+from typing import Generic, Self, TypeVar, cast
 
 import numpy as np
 
@@ -70,9 +70,8 @@ def is_level_with(model: Prism, thing: Prism, allowed: float) -> bool:
 
 
 def measure_gap_in_space(prism: Prism, thing: Thing) -> float:
-    return min(
-        math.hypot(gap(prism.shape, it.shape), max(0.0, -measure_shared_height(prism, it))) for it in thing.parts
-    )
+    gaps = ((gap(prism.shape, it.shape), max(0.0, -measure_shared_height(prism, it))) for it in thing.parts)
+    return min(math.hypot(across, up) for across, up in gaps)
 
 
 # What lines and bases can run into: the terrain, which is prepared once, and the models of one position on it.
@@ -136,7 +135,7 @@ class Ground(dict[str, Piece]):
         return Ground(self | opened) if opened else self
 
     @cached_property
-    def standing_room(self) -> "Solids":
+    def standing_room(self) -> "Solids[Piece]":
         return Solids.of(self.barriers)
 
     def has_ceiling_at(self, head: float, slack: float) -> bool:
@@ -169,23 +168,26 @@ def _lay_flat(part: Piece) -> Piece:
     return replace(part, elevation=-1.0, height=1.0) if part.height is None and not part.is_solid else part
 
 
+_Held = TypeVar("_Held", bound=Thing)
+
+
 @dataclass(frozen=True)
-class Solids:
+class Solids(Generic[_Held]):
     """What a base cannot stand in."""
 
-    things: Sequence[Thing]
+    things: Sequence[_Held]
     index: Index
     bottom: Floats
     top: Floats
     is_surface: Bools
 
     @classmethod
-    def of(cls, things: Sequence[Thing]) -> "Solids":
+    def of(cls, things: Sequence[_Held]) -> "Solids[_Held]":
         bottom, top = np.array([(it.bottom, it.top) for it in things]).reshape(-1, 2).T
         is_surface = np.array([isinstance(it, Piece) and it.is_solid for it in things], bool) & (top < SKY)
         return cls(things, Index(Shapes.of([it.shape for it in things])), bottom, top, is_surface)
 
-    def near(self, box: Box, margin: float) -> list[Thing]:
+    def near(self, box: Box, margin: float) -> list[_Held]:
         return [self.things[number] for number in self.index.near(box, margin)]
 
 
@@ -232,16 +234,12 @@ class Scenery:
         return Obstacles.joined(self.ground.covering, Obstacles.solid(models, -INTERIOR))
 
     @cached_property
-    def for_standing(self) -> "Solids":
+    def for_standing(self) -> Solids[Thing]:
         walls, models = self.ground.standing_room, Solids.of(self.models)
-        shapes = Shapes.joined([walls.index.shapes, models.index.shapes])
-        return Solids(
-            [*walls.things, *models.things],
-            Index(shapes),
-            np.append(walls.bottom, models.bottom),
-            np.append(walls.top, models.top),
-            np.append(walls.is_surface, models.is_surface),
-        )
+        index = Index(Shapes.joined([walls.index.shapes, models.index.shapes]))
+        bottom, top = np.append(walls.bottom, models.bottom), np.append(walls.top, models.top)
+        is_surface = np.append(walls.is_surface, models.is_surface)
+        return Solids([*walls.things, *models.things], index, bottom, top, is_surface)
 
 
 # What a model stands on, and so how high its feet are.
@@ -283,7 +281,7 @@ def find_underfoot(ground: Ground, model: Model) -> Piece | None:
     """Returns the piece that it stands on; None on the table, or in the air."""
     if support := ground.find_support(model.stands_on):
         return support
-    near = (it for it in ground.standing_room.near(model.shape.bounds, LENGTH) if isinstance(it, Piece))
+    near = ground.standing_room.near(model.shape.bounds, LENGTH)
     tops = (it for it in near if _is_top(it, model.feet) and within(it.shape, model.shape, LENGTH))
     return max(tops, key=lambda it: (within(it.shape, Disc(model.at), LENGTH), bool(it.building)), default=None)
 
@@ -305,11 +303,8 @@ def settle_model(ground: Ground, model: Model, contact: float) -> Model:
 def lower_head(ground: Ground, model: Model, contact: float) -> Model:
     """Returns the model, with a head that is just into a ceiling lowered to it."""
     head, near = model.feet + model.height, ground.standing_room.near(model.shape.bounds, 0)
-    low = (
-        it
-        for it in near
-        if 0 < head - it.bottom <= contact + LENGTH and measure_overlap(model.shape, it.shape) > LENGTH
-    )
+    low = (it for it in near if 0 < head - it.bottom <= contact + LENGTH)
+    low = (it for it in low if measure_overlap(model.shape, it.shape) > LENGTH)
     stoop = max((head - ceiling.bottom for ceiling in low), default=0.0)
     return model if stoop == model.stoop else replace(model, stoop=stoop)
 
@@ -321,9 +316,8 @@ def hold_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
         return free
     supports = (it for it in ground.values() if _is_top(it, feet) and is_under(it, model))
     support = max(supports, key=lambda it: bool(it.building), default=None)
-    return settle_model(
-        ground, replace(free, stands_on=support.id) if support else replace(free, elevation=feet), contact
-    )
+    held = replace(free, stands_on=support.id) if support else replace(free, elevation=feet)
+    return settle_model(ground, held, contact)
 
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
@@ -510,10 +504,8 @@ class Table:
             height = min(max(feet, part.bottom + self.conventions.contact), part.top)
             return Target(spot, spot, None, piece, feet, height, height)
 
-        nearest = min(
-            map(find_on, piece.parts),
-            key=lambda it: (round(math.dist(it.shape.centre, attacker.at) / LENGTH), abs(it.feet - attacker.feet)),
-        )
+        spots = sorted(map(find_on, piece.parts), key=lambda it: abs(it.feet - attacker.feet))
+        nearest = min(spots, key=lambda it: round(math.dist(it.shape.centre, attacker.at) / LENGTH))
         others = (it for it in self.ground.wholes.get(get_whole_id(piece), ()) if it.id != piece.id)
         just_short = step(aim := nearest.shape.centre, bearing(aim, attacker.at), START)
         return replace(nearest, behind=tuple(it for it in others if runs_through(attacker.at, just_short, it.shape)))

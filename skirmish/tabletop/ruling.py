@@ -35,7 +35,7 @@ from skirmish.tabletop.leaning import FiringPosition, find_firing_position
 from skirmish.tabletop.line_of_sight import (
     FIRST,
     Lineup,
-    Sight,
+    SightLines,
     measure_angles_outside_arc,
     measure_outside_arc,
     sees,
@@ -138,7 +138,7 @@ class Ruling:
         return Lineup(self.table, [self.attacker], [self.target])
 
     @cached_property
-    def _sight(self) -> Sight:
+    def _sight(self) -> SightLines:
         return self._lineup.find_sight(FIRST, FIRST, ceiling=math.inf)
 
     @property
@@ -247,9 +247,8 @@ class Ruling:
         return self.line_is_outside_arc and not self.from_base and not any(self._in_arc(*it) for it in self.openings)
 
     def _in_arc(self, first: float, last: float) -> bool:
-        return bool(
-            measure_angles_outside_arc([self.attacker], FIRST, np.array([first]), np.array([last]))[0] <= LENGTH
-        )
+        (outside,) = measure_angles_outside_arc([self.attacker], FIRST, np.array([first]), np.array([last]))
+        return bool(outside <= LENGTH)
 
     @property
     def least_woods(self) -> float | None:
@@ -272,9 +271,8 @@ class Ruling:
         """The ruling's heights; None unless one of the two is up high, or something between has a top."""
         table, attacker, target = self.table, self.attacker.as_seen, self.target
         target = replace(target, model=target.model.as_seen) if target.model else target
-        topped = (
-            it for it in table.ground.parts if it.height is not None and (it.sight, it.cover) != ("clear", "none")
-        )
+        matters = (it for it in table.ground.parts if (it.sight, it.cover) != ("clear", "none"))
+        topped = (it for it in matters if it.height is not None)
         is_level = attacker.height == STANDARD_HEIGHT and (target.model or attacker).height == STANDARD_HEIGHT
         others = (it.as_seen for it in table.in_play if it.id not in (attacker.id, target.name))
         uneven = (it for it in others if it.feet or it.height != STANDARD_HEIGHT or not is_level)
@@ -284,11 +282,8 @@ class Ruling:
             return None
         table = table if table.has_heights else replace(table, raised=True)
         if self.from_base and self.verdict.visible and not self.openings:
-            viewer = Ruling(
-                replace(table, conventions=replace(table.conventions, sight_from="eye", lean=False)),
-                self._at_the_lines_start,
-                target,
-            )
+            from_the_eye = replace(table, conventions=replace(table.conventions, sight_from="eye", lean=False))
+            viewer = Ruling(from_the_eye, self._at_the_lines_start, target)
             return Levels(table, attacker, target, viewer.attacker, viewer.openings)
         return Levels(table, attacker, target, attacker, self.openings)
 
@@ -334,9 +329,8 @@ class Ruling:
         if start == footprint.centre:
             start = step(start, bearing(start, end), footprint.rim_distance(bearing(start, end)))
         parts = (part for it in self.in_the_way if obscures(it) for part in it.parts)
-        woods = (
-            it for it in parts if runs_through(start, end, it.shape) and (not self.has_heights or course.meets(it))
-        )
+        woods = (it for it in parts if runs_through(start, end, it.shape))
+        woods = (it for it in woods if not self.has_heights or course.meets(it))
         return list(dict.fromkeys(piece.id for piece in woods))
 
     @cached_property
@@ -399,9 +393,8 @@ class Ruling:
     @property
     def gap_to_cover(self) -> float:
         """How far the target is from the nearest thing that gives its cover; 0 if it has none."""
-        return min(
-            (measure_gap_in_space(self.target, self.table.thing(it)) for it in self.verdict.cover_from), default=0
-        )
+        things = map(self.table.thing, self.verdict.cover_from)
+        return min((measure_gap_in_space(self.target, it) for it in things), default=0)
 
     @property
     def kerbs(self) -> list[Thing]:
@@ -430,12 +423,9 @@ class Ruling:
         if target is None or self.verdict.cover == "hard":
             return []
         near = table.scenery.for_standing.near(target.shape.bounds, table.conventions.widest_contact)
-        models = [
-            replace(it, cover="hard")
-            for it in near
-            if isinstance(it, Model) and it.cover == "none" and it.id not in (self.attacker.id, target.id)
-            if it.is_vehicle or it.shape.area > target.shape.area * (1 + AREA)
-        ]
+        others = (it for it in near if isinstance(it, Model) and it.id not in (self.attacker.id, target.id))
+        larger = (it for it in others if it.is_vehicle or it.shape.area > target.shape.area * (1 + AREA))
+        models = [replace(it, cover="hard") for it in larger if it.cover == "none"]
         found = find_covers(table.with_models(*models), [(self.attacker, self.target)])[0][1] if models else []
         return [model.id for model in models if model.id in found]
 

@@ -134,7 +134,6 @@ def _measure_flame_angle(attacker: Model, target: Target) -> float:
         return bearing(attacker.at, target.footprint.centre)
     # The nearest point of woods that the bearer stands in is under its own feet.
     if attacker.facing is None:
-        raise SkirmishError(
-            f"the target is right under or over '{attacker.id}', so the flamer has no direction; aim at X,Y"
-        )
+        why = f"the target is right under or over '{attacker.id}', so the flamer has no direction"
+        raise SkirmishError(f"{why}; aim at X,Y")
     return math.radians(attacker.facing)

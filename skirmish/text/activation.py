@@ -10,9 +10,9 @@ from rich.text import Text
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.activation import Aimed, Attacked, Breach, Entry, Game, Moved, Recovered, count_actions_allowed
 from skirmish.tabletop.attack import list_repeated_statuses
+from skirmish.tabletop.changes import AttackAction, MoveAction
 from skirmish.tabletop.model import POSTURES, WINDS, Model
 from skirmish.tabletop.movement import Journey, get_move, get_stated_move
-from skirmish.tabletop.orders import AttackAction, MoveAction
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.text import rules, terminal

@@ -4,9 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 
 from skirmish.analysis.candidates import CONTACT_SPACING
-from skirmish.analysis.position_search import FiringSpot, SpotSearch
-from skirmish.analysis.threats import Threat, ThreatSearch
-from skirmish.analysis.vantage import VantageSearch
+from skirmish.analysis.position_search import FiringSpot, SpotSearch, Threat, ThreatSearch, VantageSearch
 from skirmish.tabletop.model import USUAL_MOVE, Model
 from skirmish.tabletop.movement import find_pieces_crossed, get_stated_move
 from skirmish.tabletop.position import Table

@@ -302,13 +302,10 @@ def apply_shot_result(snapshot: Snapshot, ruling: Ruling) -> ChangeResult:
         dispute = Dispute()
     elif dispute.target in fallen:  # so that the next tap is the next target, or the next attacker
         dispute = dispute.model_copy(update={"target": None})
-    return ChangeResult(
-        replace(snapshot, scenario=edited.scenario, dispute=dispute),
-        f"applied {ruling.attacker.id}'s hit on {listed(ruling.shot.hits, 4)}",
-        [("models", name) for name in ruling.shot.hits],
-        [edited.notice.removeprefix("Applied: ")],
-        edited.notice,
-    )
+    after = replace(snapshot, scenario=edited.scenario, dispute=dispute)
+    words = f"applied {ruling.attacker.id}'s hit on {listed(ruling.shot.hits, 4)}"
+    subjects = [("models", name) for name in ruling.shot.hits]
+    return ChangeResult(after, words, subjects, [edited.notice.removeprefix("Applied: ")], edited.notice)
 
 
 def keep_case(snapshot: Snapshot, case: dict[str, object]) -> ChangeResult:

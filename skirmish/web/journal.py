@@ -404,9 +404,8 @@ def _open_journal(path: Path, warnings: list[str]) -> Journal | None:
         if cause.startswith(_NOT_ITS_FAULT):
             raise
         journal, aside = None, path.replace(path.with_suffix(".damaged"))
-        warnings.append(
-            f"The record of this table's last game is damaged, so any unsaved work is lost. It is set aside as {aside}."
-        )
+        damage = "The record of this table's last game is damaged, so any unsaved work is lost."
+        warnings.append(f"{damage} It is set aside as {aside}.")
     if log:
         path.with_suffix(".damaged-wal").write_bytes(log)
     return journal

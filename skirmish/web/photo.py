@@ -59,9 +59,8 @@ def order_taps(taps: Sequence[Point], size: Point, picture: tuple[int, int], *, 
     offsets = points - points.mean(axis=0)
     points = points[np.argsort(np.arctan2(-offsets[:, 1], offsets[:, 0]))]  # a picture's y runs down
     outline = shapely.Polygon(points)
-    if len(outline.convex_hull.simplify(1).boundary.coords if outline.area else ()) < 5 or (
-        np.hypot(*(points - np.roll(points, 1, axis=0)).T).min() < _SMALLEST
-    ):
+    is_convex = outline.area and len(outline.convex_hull.simplify(1).boundary.coords) >= 5
+    if not is_convex or np.hypot(*(points - np.roll(points, 1, axis=0)).T).min() < _SMALLEST:
         raise SkirmishError("those four points are not the corners of a rectangle; drag each onto a corner")
     turns = sorted(range(4), key=lambda turn: -np.roll(points, -turn, axis=0)[:2, 1].sum())  # the nearest side first
     across = next(turn for turn in turns if (turn - turns[0]) % 2)
@@ -236,9 +235,8 @@ def straighten_photo(photo: Photo) -> Straightened:
 def _read_side(name: str, text: str) -> float:
     inches = parse_length(f"{name} in inches", text)
     if not _SIZES[0] <= inches <= _SIZES[1]:
-        raise SkirmishError(
-            f"{name} must be from {_SIZES[0]} to {_SIZES[1]} inches; give any other unit, as in 90cm or 297mm"
-        )
+        advice = "give any other unit, as in 90cm or 297mm"
+        raise SkirmishError(f"{name} must be from {_SIZES[0]} to {_SIZES[1]} inches; {advice}")
     return inches
 
 
@@ -270,9 +268,8 @@ def _warp_to_plan(
     image: Image.Image, to_photo: Array, seen: shapely.Polygon, corner: Point, board: Point
 ) -> Image.Image:
     pixels = [max(1, round(side * LONGEST_SIDE / max(board))) for side in board]
-    to_table = np.array(
-        [[board[0] / pixels[0], 0, corner[0]], [0, -board[1] / pixels[1], corner[1] + board[1]], [0, 0, 1]]
-    )
+    across, up = np.divide(board, pixels)
+    to_table = np.array([[across, 0, corner[0]], [0, -up, corner[1] + board[1]], [0, 0, 1]])
     matrix = to_photo @ to_table
     size, numbers = (pixels[0], pixels[1]), (matrix / matrix[2, 2]).flatten()[:8].tolist()
     flat = image.transform(size, Image.Transform.PERSPECTIVE, numbers, Image.Resampling.BILINEAR, fillcolor=_UNSEEN)

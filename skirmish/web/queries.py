@@ -13,10 +13,8 @@ from pydantic import Field, JsonValue, TypeAdapter
 from skirmish.analysis.candidates import Roaming
 from skirmish.analysis.deployment import list_sides_with_zones
 from skirmish.analysis.fairness import Reviewing
-from skirmish.analysis.position_search import FiringSpot, SpotSearch
+from skirmish.analysis.position_search import FiringSpot, SpotSearch, ThreatSearch, VantageSearch
 from skirmish.analysis.sight_map import FieldOfFire, Lattice, Prospect, map_field_of_fire
-from skirmish.analysis.threats import ThreatSearch
-from skirmish.analysis.vantage import VantageSearch
 from skirmish.errors import Problem, SkirmishError
 from skirmish.geometry.arrays import Points
 from skirmish.geometry.pathfinding import Way
@@ -124,14 +122,9 @@ def serialise_refusal(why: object) -> Json:
 
 
 def _serialise_explanation(told: Explanation) -> Json:
-    return {
-        "verdict": told.verdict,
-        "tone": told.tone,
-        "steps": [
-            asdict(step) | {"rules": [{"source": SOURCES[it.source], "text": it.text} for it in step.rules]}
-            for step in told.steps
-        ],
-    }
+    rules = ([{"source": SOURCES[it.source], "text": it.text} for it in step.rules] for step in told.steps)
+    steps = [asdict(step) | {"rules": its} for step, its in zip(told.steps, rules, strict=True)]
+    return {"verdict": told.verdict, "tone": told.tone, "steps": steps}
 
 
 def _serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
@@ -172,13 +165,10 @@ class SightMap(Query):
 def _serialise_storey(field: FieldOfFire, storey: int) -> Json:
     squares, contacts = field.prospects[storey], field.contact_prospects[storey]
     in_cover = (Prospect.SOFT_COVER, Prospect.HARD_COVER)
-    return {
-        "name": storey_name(storey),
-        "areas": {
-            it.name.lower(): write_squares_path(field.grid, squares == it) for it in Prospect if it != Prospect.NO_FLOOR
-        },
-        "spots": {it.name.lower(): field.contacts[contacts == it].round(3).tolist() for it in in_cover},
-    }
+    sorts = (it for it in Prospect if it != Prospect.NO_FLOOR)
+    areas = {it.name.lower(): write_squares_path(field.grid, squares == it) for it in sorts}
+    spots = {it.name.lower(): field.contacts[contacts == it].round(3).tolist() for it in in_cover}
+    return {"name": storey_name(storey), "areas": areas, "spots": spots}
 
 
 def write_squares_path(grid: Lattice, chosen: NDArray[np.bool_]) -> str:
@@ -261,9 +251,8 @@ def _mark_answer(working: object) -> Json:
         case VantageSearch():
             return _mark_vantage(working)
         case ThreatSearch():
-            return {
-                "spots": [_mark_spot(working.get_search(it), working.get_spot(it)) for it in working.threats.threats]
-            }
+            threats = working.threats.threats
+            return {"spots": [_mark_spot(working.get_search(it), working.get_spot(it)) for it in threats]}
         case Reviewing():
             return _mark_review(working)
     return {}
@@ -278,10 +267,8 @@ def _mark_vantage(search: VantageSearch) -> Json:
             change = {"do": "move", "id": found.from_, "at": spot.at, "feet": feet, "facing": spot.facing}
             spots.append(_mark_spot(search, spot) | {"name": name, "change": change})
     chances = np.unique(search.chances[search.chances >= 0]).tolist()
-    areas = [
-        {"path": shade_spots(search.reachable[search.chances == it], search.spacing), "share": it / (chances[-1] or 1)}
-        for it in chances
-    ]
+    paths = {it: shade_spots(search.reachable[search.chances == it], search.spacing) for it in chances}
+    areas = [{"path": path, "share": it / (chances[-1] or 1)} for it, path in paths.items()]
     return {"areas": areas, "spots": spots}
 
 
@@ -302,13 +289,8 @@ def require_legal_table(scenario: Scenario) -> Table:
 
 def _mark_spot(search: SpotSearch, spot: FiringSpot) -> Json:
     model, way, aim = search.place_mover(spot), search.find_way(spot), search.get_aim(spot).footprint.centre
-    return {
-        "model": model.id,
-        "at": model.at,
-        "radius": model.footprint.width / 2,
-        "aim": aim,
-        "route": serialise_way(way),
-    }
+    radius = model.footprint.width / 2
+    return {"model": model.id, "at": model.at, "radius": radius, "aim": aim, "route": serialise_way(way)}
 
 
 def serialise_way(way: Way) -> Json:

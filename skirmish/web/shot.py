@@ -15,9 +15,8 @@ from skirmish.web.messages import Dispute
 def fit_to_table(dispute: Dispute, table: Table) -> Dispute:
     """Returns the dispute without whatever this table lacks, and with an attack if none has been chosen."""
     attacker, target, attack = table.models.get(dispute.attacker or ""), dispute.target, dispute.attack
-    if isinstance(target, str) and (
-        target == dispute.attacker or not (target in table.models or target in table.terrain)
-    ):
+    is_there = target in table.models or target in table.terrain
+    if isinstance(target, str) and (target == dispute.attacker or not is_there):
         target = None
     if attacker is None:
         return dispute.model_copy(update={"attacker": None, "target": target})

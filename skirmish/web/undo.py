@@ -162,9 +162,8 @@ class History:
             self._pass_over(player, way, entry)
             raise Overtaken(f"cannot {way} “{entry.words}”: {why}") from None
         self._journal.drop_entry(entry)
-        back = UndoEntry(
-            now.snapshot, result.after, entry.words, entry.subjects, result.renaming, None, now.revision + 1
-        )
+        ends, revision = (now.snapshot, result.after), now.revision + 1
+        back = UndoEntry(*ends, entry.words, entry.subjects, result.renaming, revision=revision)
         self._journal.push_entry(player.number, "redo" if way == "undo" else "undo", back)
         done, errors = "undid" if way == "undo" else "redid", result.after.scenario.table_errors
         is_newly_illegal = errors and not now.snapshot.scenario.table_errors
@@ -177,11 +176,9 @@ class History:
     def _pass_over(self, player: Player, way: Way, entry: UndoEntry) -> None:
         """Marks the entry to be skipped. A shot's dice and choices go together."""
         self._passed_over[entry.revision] = player.number
-        while (
-            changes_only_the_shot(entry)
-            and (earlier := self._get_last_entry(player, way))
-            and changes_only_the_shot(earlier)
-        ):
+        while changes_only_the_shot(entry) and (earlier := self._get_last_entry(player, way)):
+            if not changes_only_the_shot(earlier):
+                break
             self._passed_over[earlier.revision] = player.number
 
     def _check_id_not_reused(self, player: Player, entry: UndoEntry) -> None:

@@ -13,10 +13,10 @@ import pytest
 from skirmish import SkirmishError
 from skirmish.analysis.deployment import RADIUS
 from skirmish.analysis.fairness import Reviewing
+from skirmish.analysis.position_search import VantageSearch
 from skirmish.analysis.sight_map import Lattice, Prospect, map_exposure, map_field_of_fire
-from skirmish.analysis.vantage import VantageSearch
 from skirmish.geometry import arrays
-from skirmish.geometry.pathfinding import Spread
+from skirmish.geometry.pathfinding import ShortestPathTree
 from skirmish.tabletop.movement import Walk
 from tests.support import boards, walks
 from tests.support.boards import Disc, gap
@@ -193,7 +193,9 @@ def test_the_lengths_to_many_spots_at_once_are_nearly_those_of_their_routes(seed
     ends = [it.model("runner") for it in others]
     spots, feet = np.array([complex(*it.at) for it in ends]), np.array([it.feet for it in ends], float)
     walk = Walk(start.table, start.model("runner"), start.model("runner"))
-    for end, roughly in zip(ends, Spread(walk.course, walk.start, 60).measure_costs_to(spots, feet), strict=True):
+    for end, roughly in zip(
+        ends, ShortestPathTree(walk.course, walk.start, 60).measure_costs_to(spots, feet), strict=True
+    ):
         length = start.route("runner", (*end.at, end.feet)).length or math.inf
         assert length - 0.005 <= roughly <= length + (0.1 if heights else 0.005)
 

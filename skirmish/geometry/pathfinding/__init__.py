@@ -2,14 +2,14 @@
 
 from skirmish.geometry.pathfinding.chokepoints import Chokepoint, find_chokepoint
 from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, Prisms, Stairs, grow_shapes
-from skirmish.geometry.pathfinding.shortest_path import Goal, Spread, Starts, Way, find_cheapest_way
+from skirmish.geometry.pathfinding.shortest_path import Goal, ShortestPathTree, Starts, Way, find_cheapest_way
 
 __all__ = [
     "Chokepoint",
     "Goal",
     "ObstacleCourse",
     "Prisms",
-    "Spread",
+    "ShortestPathTree",
     "Stairs",
     "Starts",
     "Way",

@@ -18,8 +18,7 @@ from skirmish.geometry.arrays import (
     mark_rows,
     split_into_batches,
 )
-from skirmish.geometry.pathfinding.gates import find_passages
-from skirmish.geometry.pathfinding.regions import Regions
+from skirmish.geometry.pathfinding.regions import Regions, find_passages
 from skirmish.geometry.tolerances import HAIR, LENGTH, MARGIN
 
 _AT_ONCE = 24  # nodes
@@ -30,7 +29,7 @@ _ROUNDS = (HAIR, 0.1, 1.0, math.inf)  # by how much the lines that are tried in 
 
 
 class Nodes(Rows):
-    """Each is a `vertex` of a region, or else -1 and a stop: one `point` at one `height`."""
+    """Each is a `vertex` of a region, or else -1 and a stop: a `point` on a gate, or an end, at one `height`."""
 
     at: Points
     height: Floats
@@ -69,13 +68,8 @@ class Graph:
 
         every = regions.vertices
         vertices = np.union1d(vertices, regions.find_nearest_bends(stops.at, stops.region))
-        corners = Nodes(
-            every.at[vertices],
-            regions.height[every.region[vertices]],
-            every.region[vertices],
-            vertices,
-            0 * vertices - 1,
-        )
+        corner = every[vertices]
+        corners = Nodes(corner.at, regions.height[corner.region], corner.region, vertices, 0 * vertices - 1)
         self.nodes = Nodes.joined([stops, corners])
         self.gates = Links(lower, upper, stops.height[upper] - stops.height[lower], 0 * lower)
         self.gates = _add_reverses(self.gates)
@@ -119,9 +113,8 @@ class Graph:
     def is_tangent(self, node: Ints, line: Points, length: Floats) -> Bools:
         """Returns whether each line leaves its node along the outline there, and not into it."""
         aside = (line * self.tangent[node]).imag
-        return np.asarray(
-            (aside >= -self.inwards[node] * length - MARGIN) & (aside <= self.outwards[node] * length + _SHORT)
-        )
+        is_outside = aside >= -self.inwards[node] * length - MARGIN
+        return np.asarray(is_outside & (aside <= self.outwards[node] * length + _SHORT))
 
 
 def _add_reverses(links: Links) -> Links:
@@ -193,9 +186,8 @@ class Search:
         for dearer in _ROUNDS if len(end) > 100 else _ROUNDS[-1:]:
             is_tried = cost[left] <= least[end[left]] + dearer
             rows, left = left[is_tried], left[~is_tried]
-            rows = rows[
-                self.graph.regions.is_clear(nodes.region[start[rows]], nodes.at[start[rows]], ends_at[end[rows]])
-            ]
+            tried = nodes[start[rows]]
+            rows = rows[self.graph.regions.is_clear(tried.region, tried.at, ends_at[end[rows]])]
             is_clear[rows] = True
             np.minimum.at(found, end[rows], cost[rows])
             if not len(left := left[np.isinf(found[end[left]])]):

@@ -50,9 +50,8 @@ def _find_room(course: ObstacleCourse, start: Points, goal: Shape, reach: float,
     here, shapes = shapely.MultiPoint(as_pairs(start)), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)
     blocked = shapely.union_all(shapely.buffer(shapes.core, reaches, quad_segs=_SIDES))
-    everything = shapely.union_all([blocked.envelope, here, goal.core.envelope]).envelope.buffer(
-        1 + reach + goal.radius
-    )
+    spare = 1 + reach + goal.radius
+    everything = shapely.union_all([blocked.envelope, here, goal.core.envelope]).envelope.buffer(spare)
     ground = shapely.box(*course.bounds).buffer(less + STRAY, join_style="mitre") if course.bounds else everything
     parts = shapely.get_parts(ground.difference(blocked))
     ours = shapely.union_all(parts[shapely.dwithin(parts, here, STRAY)])
@@ -64,9 +63,8 @@ def _measure_gap(course: ObstacleCourse, rows: Any, at: Any, clearance: float) -
     margin = float(course.clearance.max())
     edge = [shapely.box(*course.bounds).buffer(margin, join_style="mitre").boundary] if course.bounds else []
     cores, radii = np.array([*course.shapes.core, *edge], object), np.append(course.shapes.radius, [0] * len(edge))
-    parts, shape = shapely.get_parts(
-        shapely.intersection(cores, shapely.buffer(at, radii + clearance + 0.1)), return_index=True
-    )
+    around = shapely.buffer(at, radii + clearance + 0.1)
+    parts, shape = shapely.get_parts(shapely.intersection(cores, around), return_index=True)
     parts, shape = parts[~shapely.is_empty(parts)], shape[~shapely.is_empty(parts)]
     towards = np.diff(shapely.get_coordinates(shapely.shortest_line(at, parts)).view(complex).reshape(-1, 2))[:, 0]
     order = np.argsort(np.abs(towards) - radii[shape]).tolist()

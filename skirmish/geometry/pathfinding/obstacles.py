@@ -21,9 +21,8 @@ class Prisms(Rows):
 
     @classmethod
     def of(cls, prisms: Sequence[Prism]) -> Self:
-        return cls(
-            Shapes.of([it.shape for it in prisms]), *np.array([(it.bottom, it.top) for it in prisms]).reshape(-1, 2).T
-        )
+        bottom, top = np.array([(it.bottom, it.top) for it in prisms]).reshape(-1, 2).T
+        return cls(Shapes.of([it.shape for it in prisms]), bottom, top)
 
 
 class Stairs(NamedTuple):
@@ -65,9 +64,8 @@ class ObstacleCourse:
 
     def near(self, area: Any) -> Self:
         """Returns the course with only what a walker whose centre is in the area could meet."""
-        solid, rough = (
-            shapely.distance(area, it.core) <= it.radius + self.radius + 0.01 for it in (self.shapes, self.rough.shapes)
-        )
+        reach = self.radius + 0.01
+        solid, rough = (shapely.distance(area, it.core) <= it.radius + reach for it in (self.shapes, self.rough.shapes))
         return replace(self[solid], rough=self.rough[rough])
 
     @cached_property
@@ -97,9 +95,8 @@ class ObstacleCourse:
     def has_room(self, points: Points, low: Floats, high: Floats) -> Bools:
         """Returns whether nothing is in the way at each point, for feet between its two heights."""
         has_room = ~mark_rows(self._find_overlaps(points, low, high)[0], len(points))
-        return (
-            has_room & shapely.intersects_xy(shapely.box(*self.bounds), as_pairs(points)) if self.bounds else has_room
-        )
+        is_on_board = shapely.intersects_xy(shapely.box(*self.bounds), as_pairs(points)) if self.bounds else True
+        return has_room & is_on_board
 
     def loosen(self, points: Points, feet: Floats) -> Self:
         """Returns the course with just so much less clearance that there is room at each of these points."""
@@ -124,9 +121,7 @@ def grow_shapes(shapes: Shapes, by: Floats | float, stray: float = STRAY, more: 
     """
     reach = np.broadcast_to(shapes.radius + by, len(shapes)).tolist()
     sides = (math.ceil(0.9 * math.sqrt(max(it, 0) / stray)) + 1 for it in reach)
-    return np.array(
-        [_grow_core(*it) for it in zip(shapely.to_wkb(shapes.core), np.add(reach, more), sides, strict=True)], object
-    )
+    return np.array([*map(_grow_core, shapely.to_wkb(shapes.core), np.add(reach, more), sides)], object)
 
 
 @lru_cache(maxsize=2048)

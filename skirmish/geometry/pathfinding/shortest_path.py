@@ -11,9 +11,8 @@ import shapely
 
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows, as_pairs, mark_rows
 from skirmish.geometry.pathfinding.astar import Graph, Search
-from skirmish.geometry.pathfinding.gates import Gates
 from skirmish.geometry.pathfinding.obstacles import ObstacleCourse
-from skirmish.geometry.pathfinding.regions import Regions
+from skirmish.geometry.pathfinding.regions import Gates, Regions
 from skirmish.geometry.shapes import Point, Shape, as_points, regular_polygon
 from skirmish.geometry.tolerances import LENGTH, MARGIN, STRAY
 
@@ -21,7 +20,7 @@ Waypoint = tuple[float, float, float]
 
 _DETOURS = (2.5, 7, 15, 30, 60, math.inf)  # inches over the least conceivable, for which the ground is mapped in turn
 _SPACING = 0.5  # inches between the first stops on a gate
-_SPREAD_SPACING = 0.1  # the same, for the costs to many spots, which get no closer look
+_TREE_SPACING = 0.1  # the same, for the costs to many spots, which get no closer look
 _SLACK = 0.6  # spacings, by which a way through stops may be dearer than the one near it that is not
 _FINER = 5  # times, with each closer look
 _LOOKS = (12, 4, 1)  # how many stops each looks round, besides those of the best way
@@ -92,15 +91,13 @@ def find_cheapest_way(course: ObstacleCourse, starts: Starts, goal: Goal, most: 
     if not goal.accepts and (way := _go_straight(course, starts[to_go == least], goal)):
         return way
     whole, farthest = _enclose_everything(course, starts, goal), most + _SLACK * _SPACING  # it may yet be shortened
-    for bound in sorted(
-        {min(least + detour, farthest) for detour in (_DETOURS if math.isinf(most) else (_DETOURS[0], math.inf))}
-    ):
+    detours = _DETOURS if math.isinf(most) else (_DETOURS[0], math.inf)
+    for bound in sorted({min(least + detour, farthest) for detour in detours}):
         if finder is None or finder.regions.area is not whole:
             area = whole & _enclose_ways(starts[to_go <= bound], goal, bound + _SPACING) if bound < math.inf else whole
             area = whole if area.area > whole.area / 2 else area
-            finder = _Finder(
-                course, starts[shapely.intersects_xy(area, as_pairs(starts.at)) | (to_go <= bound)], goal, area
-            )
+            is_inside = shapely.intersects_xy(area, as_pairs(starts.at)) | (to_go <= bound)
+            finder = _Finder(course, starts[is_inside], goal, area)
         if way := finder.find_way(bound):
             return way if way.cost <= most else None
         if finder.is_sealed_off(whole - finder.regions.area):
@@ -108,19 +105,15 @@ def find_cheapest_way(course: ObstacleCourse, starts: Starts, goal: Goal, most: 
     return None
 
 
-class Spread:
+class ShortestPathTree:
     """Every way from a start that costs at most so much. Through a gate, a cost may be over by that of 0.1"."""
 
     def __init__(self, course: ObstacleCourse, start: Starts, most: float) -> None:
         area = _clip_to_bounds(course, shapely.Point(as_pairs(start.at[0])).buffer(1.03 * most + 0.1, quad_segs=4))
         self._course, self._most = course.near(area), most
         gates = Gates(regions := Regions(self._course, area, start.at), ())
-        points = [
-            start.at,
-            np.array([it.at for it in course.stairs], complex),
-            gates.sample(_SPREAD_SPACING),
-            gates.sample_near(start.at, most, 0),
-        ]
+        stairs = np.array([it.at for it in course.stairs], complex)
+        points = [start.at, stairs, gates.sample(_TREE_SPACING), gates.sample_near(start.at, most, 0)]
         graph = Graph(regions, np.flatnonzero(regions.vertices.is_corner), np.concatenate(points), start.feet)
         self._search = Search(graph, graph.fixed, np.zeros(len(graph.nodes), bool), np.zeros(len(graph.nodes)), most)
 
@@ -156,12 +149,8 @@ def _clip_to_bounds(course: ObstacleCourse, area: Any) -> Any:
 
 
 def _enclose_everything(course: ObstacleCourse, starts: Starts, goal: Goal) -> Any:
-    boxes: list[Any] = [
-        course.shapes.bounds,
-        course.rough.shapes.bounds,
-        np.tile(as_pairs(starts.at), 2),
-        [goal.shape.bounds],
-    ]
+    ends: list[Any] = [np.tile(as_pairs(starts.at), 2), [goal.shape.bounds]]
+    boxes = [course.shapes.bounds, course.rough.shapes.bounds, *ends]
     corners, spare = np.concatenate(boxes), 1 + 2 * course.radius + goal.reach
     return _clip_to_bounds(course, shapely.box(*corners.min(axis=0)[:2] - spare, *corners.max(axis=0)[2:] + spare))
 
@@ -190,19 +179,13 @@ class _Finder:
 
     def __init__(self, course: ObstacleCourse, starts: Starts, goal: Goal, area: Any) -> None:
         self.goal, self.count = goal, len(starts)
-        self.fixed = (
-            starts
-            if goal.accepts
-            else Starts.joined([starts, Starts(np.array([goal.shape.hub]), np.array([goal.feet]))])
-        )
+        end = Starts(np.array([goal.shape.hub]), np.array([goal.feet]))
+        self.fixed = starts if goal.accepts else Starts.joined([starts, end])
         self.regions = regions = Regions(course.near(area), area, self.fixed.at)
         self.gates = gates = Gates(regions, goal.outlines)
         ends = np.array([starts.at[goal.measure_from(starts.at).argmin()], as_points(goal.shape.core).mean()])
-        points = [
-            gates.sample(_SPACING),
-            gates.sample_near(ends, 4 * _SPACING, 0),
-            gates.find_crossings(ends[:1], ends[1:]),
-        ]
+        straight_across = gates.find_crossings(ends[:1], ends[1:])
+        points = [gates.sample(_SPACING), gates.sample_near(ends, 4 * _SPACING, 0), straight_across]
         self.coarse = self._prepare(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
 
     def is_sealed_off(self, unmapped: Any) -> bool:
@@ -242,9 +225,8 @@ class _Finder:
             return None
         for most in _LOOKS:
             nodes, trail = search.graph.nodes, np.array(search.list_trail())
-            is_hopeful = (search.cost + search.to_go <= search.bound) & (
-                problem.is_end | (nodes.height != nodes.height[trail[0]])
-            )
+            is_hopeful = search.cost + search.to_go <= search.bound
+            is_hopeful &= problem.is_end | (nodes.height != nodes.height[trail[0]])
             others = self._find_promising(search, problem, most) if slack and is_hopeful.sum() > 1 else trail
             chosen = nodes[np.union1d(trail, others)]
             stops = chosen.at[chosen.point >= len(self.fixed)]
@@ -275,9 +257,8 @@ class _Finder:
         stops = near[graph.nodes.vertex[near] < 0]
         stops = stops[through[stops].argsort()]
         cells = (graph.nodes.at[stops] / (search.bound - cost[search.best])).round()
-        return np.append(
-            near[graph.nodes.vertex[near] >= 0], stops[np.sort(np.unique(cells, return_index=True)[1])[:most]]
-        )
+        well_apart = np.sort(np.unique(cells, return_index=True)[1])
+        return np.append(near[graph.nodes.vertex[near] >= 0], stops[well_apart[:most]])
 
     def _cut_corners(self, search: Search) -> Points:
         """Returns where the best way would cross the gates, if it did not bend at them."""

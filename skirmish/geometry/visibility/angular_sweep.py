@@ -191,9 +191,8 @@ class Corridors:
         """Returns a fan for each corner, circle and crossing of outlines that a line of its pair could skim."""
         solid = self.pairs.obstacles.is_solid(self.outlines.thing)
         pair, circles = self.pair[self.outlines.radius > 0], self.outlines[self.outlines.radius > 0]
-        points = Fans.joined(
-            [*self._find_corner_fans(solid), *self._generate_rim_fans(solid), self._find_joint_fans(pair, circles)]
-        )
+        joints = self._find_joint_fans(pair, circles)
+        points = Fans.joined([*self._find_corner_fans(solid), *self._generate_rim_fans(solid), joints])
         tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
         return Fans.joined([points[is_among_lines(self.pairs, points.pair, points.pivot)], *tangents])
 
@@ -245,9 +244,7 @@ def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:
         thinnest.search(sweep, slack)
 
     near_miss = (thinnest.goal > 0) & (thinnest.woods < thinnest.goal + slack)
-    across = [
-        _build_base_fans(ends.centre, radius * near_miss) for ends, radius in zip(pairs.footprints, radii, strict=True)
-    ]
+    across = [_build_base_fans(it.centre, radii[end] * near_miss) for end, it in enumerate(pairs.footprints)]
     for sweep in corridors.generate_sweeps(Fans.joined(across)):
         thinnest.search(sweep)
     return corridors

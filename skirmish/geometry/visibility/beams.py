@@ -263,9 +263,8 @@ class Depths:
         one, other = self._sides
         both, enters = (one.crossing.distance, other.crossing.distance), one.crossing.enters
         distance = np.where(enters, entry(*both), exit(*both))
-        return measure_length_inside(
-            self._cell, distance, enters, entry(one.start, other.start), exit(one.end, other.end)
-        )
+        start, end = entry(one.start, other.start), exit(one.end, other.end)
+        return measure_length_inside(self._cell, distance, enters, start, end)
 
 
 def _split_cells(cells: Sweep, chosen: Bools) -> Sweep:
@@ -347,9 +346,8 @@ def find_passing(cells: Sweep, limit: float, view: Floats) -> Beams:
         share = (limit - depths.first) / np.where(starts == ends, 1, depths.last - depths.first)
         edge = beams.first + share * (beams.last - beams.first)
         rows = np.flatnonzero(~deeper & (starts | ends))
-        found.append(
-            beams.narrow(rows, np.where(starts, beams.first, edge)[rows], np.where(ends, beams.last, edge)[rows])
-        )
+        first, last = np.where(starts, beams.first, edge), np.where(ends, beams.last, edge)
+        found.append(beams.narrow(rows, first[rows], last[rows]))
         cells = _split_cells(cells, deeper)
     return Beams.joined(found)
 
@@ -372,9 +370,7 @@ class BestLines:
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
         starts = np.cumsum([0, *(len(part.woods) for part in parts)])
-        openings = [
-            replace(part.openings, pair=part.openings.pair + at) for part, at in zip(parts, starts, strict=False)
-        ]
+        openings = [replace(it.openings, pair=it.openings.pair + at) for it, at in zip(parts, starts, strict=False)]
         columns = {key: np.concatenate([vars(it)[key] for it in parts]) for key in vars(parts[0]) if key != "openings"}
         return cls(**columns, openings=Beams.joined(openings))
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Self
 
 import numpy as np
@@ -62,10 +62,8 @@ class Tubes(Rows):
         beyond = np.where(close, 2 * (source + target + length), np.maximum(length, START))
         # Every line to a point must pass through it, so there the tube is narrow at that end.
         backwards = close & (target == 0)
-        start, end = (
-            np.where(backwards, end - heading * beyond, start),
-            np.where(backwards, end, start + heading * beyond),
-        )
+        start = np.where(backwards, end - heading * beyond, start)
+        end = np.where(backwards, end, start + heading * beyond)
         first = np.where(backwards, beyond, source * slant)
         return cls(pair, start, end, 1j * heading, first, np.where(close, beyond + first, target * slant) * ~backwards)
 
@@ -73,14 +71,10 @@ class Tubes(Rows):
         """Returns these tubes halved at both ends, or quartered at one if the other is a point."""
         tubes = self[parent.repeat(4)]
         fourth, halves = np.tile([-0.75, -0.25, 0.25, 0.75], len(parent)), (tubes.first > 0) & (tubes.last > 0)
-        shifts = (
-            np.where(halves, np.sign(fourth) / 2, fourth),
-            np.where(halves, np.tile([-0.5, 0.5], 2 * len(parent)), fourth),
-        )
-        start, end = (
-            tubes.start + tubes.across * tubes.first * shifts[0],
-            tubes.end + tubes.across * tubes.last * shifts[1],
-        )
+        at_start = np.where(halves, np.sign(fourth) / 2, fourth)
+        at_end = np.where(halves, np.tile([-0.5, 0.5], 2 * len(parent)), fourth)
+        start = tubes.start + tubes.across * tubes.first * at_start
+        end = tubes.end + tubes.across * tubes.last * at_end
         share = np.where(halves, 0.5, 0.25)
         return Tubes(tubes.pair, start, end, tubes.across, tubes.first * share, tubes.last * share)
 
@@ -102,11 +96,8 @@ class Girth(Rows):
     def at(self, along: Floats, reach: Floats | float = 0.0) -> Floats:
         """Returns the most that the girth is anywhere within `reach` of this far along."""
         share = along * self.per_inch
-        return (
-            self.first * np.abs(1 - share)
-            + self.last * np.abs(share)
-            + (self.first + self.last) * (reach * self.per_inch)
-        )
+        there = self.first * np.abs(1 - share) + self.last * np.abs(share)
+        return there + (self.first + self.last) * (reach * self.per_inch)
 
 
 class Standing(Outlines):
@@ -214,9 +205,8 @@ class Bundle:
         (a, b), signed = self._ends, self.outlines.radius[self.row]
         radius = np.abs(signed)
         wide_a, wide_b = girth.at(a.real, radius), girth.at(b.real, radius)
-        side_a, side_b = (
-            np.sign(it.imag) * (np.abs(it.imag) > wide + radius) for it, wide in ((a, wide_a), (b, wide_b))
-        )
+        side_a = np.sign(a.imag) * (np.abs(a.imag) > wide_a + radius)
+        side_b = np.sign(b.imag) * (np.abs(b.imag) > wide_b + radius)
         shares = []
         for side in (1, -1):
             from_side, to_side = a.imag - side * wide_a, b.imag - side * wide_b
@@ -224,13 +214,9 @@ class Bundle:
             shares.append((share * (side_a == side), 1 - (1 - share) * (side_b == side)))
         first, last = np.maximum(shares[0][0], shares[1][0]), np.minimum(shares[0][1], shares[1][1])
         aside = np.abs(a.imag)
-        arcs = (
-            np.sqrt(np.maximum(radius * radius - it * it, 0)) for it in (np.maximum(aside - wide_a, 0), aside + wide_a)
-        )
-        one, other = (
-            a.real + (b.real - a.real) * it + np.copysign(arc, signed)
-            for it, arc in zip((first, last), arcs, strict=True)
-        )
+        offsets = np.maximum(aside - wide_a, 0), aside + wide_a
+        arcs = [np.copysign(np.sqrt(np.maximum(radius * radius - it * it, 0)), signed) for it in offsets]
+        one, other = a.real + (b.real - a.real) * first + arcs[0], a.real + (b.real - a.real) * last + arcs[1]
         near, far, in_tube = np.minimum(one, other), np.maximum(one, other), side_a * side_b <= 0
 
         # A fence is half a circle, or a chain of edges, that runs from one side of the tube to the other.
@@ -266,10 +252,8 @@ class Bundle:
         core = self._find_chord(targets.core[pairs.target], girth)
         source = Rects(near.enter, near.leave, sources.feet[pairs.source], sources.top[pairs.source])
         # A point is given a little length, so that a line can come straight down on it.
-        spare, heights = (
-            2 * LENGTH * (targets.core.reach[pairs.target] <= POINT),
-            (targets.feet[pairs.target], targets.top[pairs.target]),
-        )
+        spare = 2 * LENGTH * (targets.core.reach[pairs.target] <= POINT)
+        heights = targets.feet[pairs.target], targets.top[pairs.target]
         body = Rects(core.enter - spare, core.leave + spare, *heights)
         target = Rects(np.minimum(far.enter, body.near), np.maximum(far.leave, body.far), *heights)
         start = source if self.from_base else Rects(0 * near.enter, 0 * near.enter, source.top, source.top)
@@ -298,9 +282,8 @@ def bundle_lines(pairs: Pairs, from_base: bool) -> Bundle:
     hopeless = mark_rows(find_barred(pairs, pair[walls], thing[walls], top[walls], from_base), len(pairs))
     wanted = level & ~hopeless[pair]
     tubes = Tubes.holding(pairs, from_base)
-    return Bundle.of(
-        pairs, from_base, find_standing(pairs, pair[wanted], thing[wanted], from_base), tubes[~hopeless[tubes.pair]]
-    )
+    standing = find_standing(pairs, pair[wanted], thing[wanted], from_base)
+    return Bundle.of(pairs, from_base, standing, tubes[~hopeless[tubes.pair]])
 
 
 def find_standing(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Standing:
@@ -312,11 +295,8 @@ def find_standing(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Sta
 def split_into_lots(bundle: Bundle, whole_pairs: bool = True) -> Iterator[Bundle]:
     """Yields the bundle so few tubes at a time that memory stays flat."""
     weights = 4 + np.bincount(bundle.tube, minlength=len(bundle.tubes))
-    for some in (
-        split_into_whole_groups(bundle.tubes.pair, weights, BATCH)
-        if whole_pairs
-        else split_into_batches(weights, BATCH)
-    ):
+    split = partial(split_into_whole_groups, bundle.tubes.pair) if whole_pairs else split_into_batches
+    for some in split(weights, BATCH):
         if some.stop > some.start:
             yield bundle.part(some)
 
@@ -335,9 +315,8 @@ def sift_pairs(pairs: Pairs, limit: float, from_base: bool) -> tuple[Bools, Bool
         outlines = np.zeros(len(pairs), np.intp)
         np.maximum.at(outlines, pair, (np.bincount(bundle.tube, minlength=len(pair)) + 4) * ~seen[pair])
         is_worth_it = outlines @ outlines > FEW and quarterings < MOST_QUARTERINGS
-        unsure |= (outlines > 0) & (
-            (4 * np.bincount(pair, minlength=len(pairs)) > outlines * outlines) | (not is_worth_it)
-        )
+        has_many_tubes = 4 * np.bincount(pair, minlength=len(pairs)) > outlines * outlines
+        unsure |= (outlines > 0) & (has_many_tubes | (not is_worth_it))
         lots += ((lot, quarterings + 1) for lot in split_into_lots(bundle.quarter(~(seen | unsure)[pair])))
     return seen, unsure & ~seen
 
@@ -455,9 +434,8 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
         found = [np.zeros(0, bool)]
         for start in range(0, len(pair), 4000):
             some = slice(start, start + 4000)
-            hits, cut = build_columns(
-                pairs, outlines, pair[some], first[pair[some]] + share[some] * width[pair[some]]
-            ).cut_middle()
+            angles = first[pair[some]] + share[some] * width[pair[some]]
+            hits, cut = build_columns(pairs, outlines, pair[some], angles).cut_middle()
             found.append(hits & (cut.find_best(np.where(hits, limit, 0), limit)[0] < limit))
         return np.concatenate(found)
 
@@ -465,33 +443,23 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
     offset = corners.a - pairs.eye[corners.pair]
     lean = np.arcsin(np.clip(corners.radius / np.maximum(np.abs(offset), LENGTH), -1, 1))
     pair = np.concatenate([wanted, wanted, corners.pair])
-    marks = np.concatenate(
-        [0.0 * wanted, 1.0 + 0 * wanted, np.clip(share_of(corners.pair, np.angle(offset) + lean), 0, 1)]
-    )
+    at_corners = np.clip(share_of(corners.pair, np.angle(offset) + lean), 0, 1)
+    marks = np.concatenate([np.zeros(len(wanted)), np.ones(len(wanted)), at_corners])
     pair, marks = _sort_by_pair(pair, marks)
     between = np.flatnonzero((np.diff(pair) == 0) & (np.diff(marks) > 0))
     busy = np.flatnonzero(mark_rows(corners.pair, len(pairs)))
     evenly = np.tile(np.linspace(LENGTH, 1 - LENGTH, COLUMNS), len(busy))
-    pair, share = _sort_by_pair(
-        np.concatenate([pair[between], busy.repeat(COLUMNS), wanted]),
-        np.concatenate(
-            [
-                (marks[between] + marks[between + 1]) / 2,
-                evenly,
-                np.clip(share_of(wanted, known[wanted]), LENGTH, 1 - LENGTH),
-            ]
-        ),
-    )
+    middles = (marks[between] + marks[between + 1]) / 2
+    hopes = np.clip(share_of(wanted, known[wanted]), LENGTH, 1 - LENGTH)
+    pair = np.concatenate([pair[between], busy.repeat(COLUMNS), wanted])
+    pair, share = _sort_by_pair(pair, np.concatenate([middles, evenly, hopes]))
     passing = passes(pair, share)
     for _ in range(CLOSER_LOOKS):
         differ = np.flatnonzero((np.diff(pair) == 0) & (passing[1:] != passing[:-1]))
         more = np.linspace(share[differ], share[differ + 1], 5, axis=1)[:, 1:-1].ravel()
         at, whose = (differ + 1).repeat(3), pair[differ].repeat(3)
-        pair, share, passing = (
-            np.insert(pair, at, whose),
-            np.insert(share, at, more),
-            np.insert(passing, at, passes(whose, more)),
-        )
+        passing = np.insert(passing, at, passes(whose, more))
+        pair, share = np.insert(pair, at, whose), np.insert(share, at, more)
 
     starts, stops = find_chain_ends((np.diff(pair) != 0) | (passing[1:] != passing[:-1]), len(pair))
     starts, stops = starts[passing[starts]], stops[passing[starts]]

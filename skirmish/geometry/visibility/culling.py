@@ -107,9 +107,8 @@ class Lanes(Rows):
         source, target = pairs.sources.core.reach[pairs.source] * from_base, pairs.targets.core.reach[pairs.target]
         length = np.maximum(np.abs(run), TOUCH)
         # When the two ends are within `close` times their reach, lines run every way and the lane is boundless.
-        slant = 1 / np.sqrt(
-            np.maximum((1 - ((source + target) / length) ** 2) * (np.abs(run) >= close * (source + target)), ANGLE**4)
-        )
+        is_bounded = np.abs(run) >= close * (source + target)
+        slant = 1 / np.sqrt(np.maximum((1 - ((source + target) / length) ** 2) * is_bounded, ANGLE**4))
         return cls(eye, (unit(run) + (run == 0)).conj(), length, source, target, slant)
 
     def local(self, point: Points) -> Points:

@@ -18,6 +18,7 @@ from skirmish.geometry.arrays import (
     Ints,
     Points,
     Rows,
+    as_pairs,
     expand_ranges,
     find_chain_ends,
     half_angle,
@@ -108,9 +109,8 @@ class Outlines(Rows):
         """Returns the rows that cross the same row of `other`, and where. Half circles count as whole ones."""
         swap = other.radius == 0
         columns = zip(vars(self).values(), vars(other).values(), strict=True)
-        first, second = (
-            Outlines(*side) for side in zip(*(np.where(swap, (y, x), (x, y)) for x, y in columns), strict=True)
-        )
+        swapped = [np.where(swap, (y, x), (x, y)) for x, y in columns]
+        first, second = (Outlines(*side) for side in zip(*swapped, strict=True))
         # Two circles cross on the line of their common chord, which stands in for the first.
         is_circle, apart = first.radius != 0, second.a - first.a
         chord = (1 + (first.radius**2 - second.radius**2) / np.maximum(np.abs(apart) ** 2, NOTHING)) / 2
@@ -250,11 +250,8 @@ class Obstacles:
 
 def _find_bounding_circles(outlines: Outlines, count: int) -> tuple[Points, Floats]:
     starts = outlines.thing.searchsorted(np.arange(count))
-    x, y = (
-        (np.minimum.reduceat(v, starts) + np.maximum.reduceat(v, starts)) / 2
-        for v in (outlines.a.real, outlines.a.imag)
-    )
-    centre = x + 1j * y
+    corners = as_pairs(outlines.a)
+    centre = (np.minimum.reduceat(corners, starts) + np.maximum.reduceat(corners, starts)) @ np.array([0.5, 0.5j])
     return centre, np.maximum.reduceat(np.abs(outlines.a - centre[outlines.thing]) + outlines.radius, starts)
 
 

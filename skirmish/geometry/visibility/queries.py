@@ -44,10 +44,9 @@ from skirmish.geometry.visibility.branch_and_bound import (
     is_visible_in_space,
     sift_pairs,
 )
-from skirmish.geometry.visibility.crossing import find_crossings
 from skirmish.geometry.visibility.culling import Lanes, Sectors, find_outlines_in_lane, find_things_along
 from skirmish.geometry.visibility.obstacles import Footprints, Obstacles, Pairs
-from skirmish.geometry.visibility.sight_volume import find_touched_in_space, is_across_in_space
+from skirmish.geometry.visibility.sight_volume import find_crossings, find_touched_in_space, is_across_in_space
 from skirmish.geometry.visibility.vertical_sections import Cut, Slopes
 
 CROWDED = 40  # outlines in one beam, beyond which its cells would cost more than tubes
@@ -84,9 +83,8 @@ def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float 
         return find_best_lines_in_space(pairs, limit, from_base, ceiling)
     thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
     first, last = pairs.view()
-    openings = Beams.joined(
-        [_find_best_of_fan(cells, thinnest, last - first) for cells in sweep_openings(pairs).generate_open_cells()]
-    )
+    open_cells = sweep_openings(pairs).generate_open_cells()
+    openings = Beams.joined([_find_best_of_fan(cells, thinnest, last - first) for cells in open_cells])
     widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
     showing = round_showing(np.bincount(openings.pair, widths, len(pairs)) / (last - first), thinnest.woods < limit)
 
@@ -102,9 +100,8 @@ def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float 
                     _find_best_of_fan(cells, thinnest, last - first)
         woods[better] = thinnest.woods[better]
         start[better], end[better] = (points[better] for points in _find_ends(pairs, thinnest))
-    return BestLines(
-        woods, start, end, pairs.sources.top[pairs.source], pairs.targets.top[pairs.target], openings, showing
-    )
+    heads = pairs.sources.top[pairs.source], pairs.targets.top[pairs.target]
+    return BestLines(woods, start, end, *heads, openings, showing)
 
 
 def _find_ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
@@ -156,9 +153,8 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
     each, rows = pairs[pair], np.arange(len(pair))
     in_lane = find_outlines_in_lane(each, rows, thing, from_base=False)
     views = Beams.from_the_eye(each, rows, seen.first[pair], seen.last[pair])
-    found = _add_to_known(
-        found, pair, thing, _find_stopped([Sweep(each, views, in_lane.owner, in_lane.outlines)], len(rows), through)
-    )
+    sweep = Sweep(each, views, in_lane.owner, in_lane.outlines)
+    found = _add_to_known(found, pair, thing, _find_stopped([sweep], len(rows), through))
     if from_base:
         pair, thing = _exclude_known(found, *find_things_along(pairs))
         each, rows = pairs[pair], np.arange(len(pair))
@@ -260,9 +256,8 @@ def cast_light(
     woods = measure_inside(steps * ~is_solid) * ~in_target
     before = woods.cumsum() - woods
     left = limit - (before - before[whose.searchsorted(whose)])
-    stop = np.where(
-        measure_inside(steps * is_solid) > 0, near, np.where((woods >= left) & (left > 0), near + left, far)
-    )
+    by_woods = np.where((woods >= left) & (left > 0), near + left, far)
+    stop = np.where(measure_inside(steps * is_solid) > 0, near, by_woods)
     reach = np.full(len(lines), far)
     np.minimum.at(reach, whose, stop)
     stops: Points = origin + direction * reach
@@ -299,14 +294,11 @@ def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
     hits, cut = build_columns(pairs, outlines, np.zeros(len(angles), np.intp), angles).cut_middle()
     column, low, high = _split_between_corners(cut, hits, limit)
     passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
-    first, last = find_chain_ends(
-        (np.diff(column) != 0) | (np.diff(thing) != 0) | (passes[1:] != passes[:-1]), len(column)
-    )
+    differs = (np.diff(column) != 0) | (np.diff(thing) != 0) | (passes[1:] != passes[:-1])
+    first, last = find_chain_ends(differs, len(column))
     column, low, high, target = column[first], low[first], high[last], cut.slices.target[column[first]]
-    bottom, top = (
-        np.clip(_make_lines(cut, column, slope).height_at(target.near.clip(LENGTH)), target.bottom, target.top)
-        for slope in (low, high)
-    )
+    heights = (_make_lines(cut, column, slope).height_at(target.near.clip(LENGTH)) for slope in (low, high))
+    bottom, top = (np.clip(it, target.bottom, target.top) for it in heights)
     return Bands(column, low, high, bottom, top, passes[first], thing[first])
 
 

@@ -83,9 +83,8 @@ class Slices(Rows):
     def head_to_head(self) -> Slopes:
         """Returns the lines from head to head, in arrays of their own, as better lines are written over them."""
         start, body = self.start, self.body
-        return Slopes.through(
-            np.arange(len(self)), _inset_ends(start)[1], start.top.copy(), _inset_ends(body)[0], body.top
-        )
+        at, to = _inset_ends(start)[1], _inset_ends(body)[0]
+        return Slopes.through(np.arange(len(self)), at, start.top.copy(), to, body.top)
 
     def highest(self) -> Slopes:
         return self._tangent(self.start.top, self.body.top, self.body.top >= self.start.top)
@@ -136,9 +135,8 @@ class Cut:
         run, height, at = 1 / (lines.slope + NOTHING)[line], lines.height[line], lines.at[line]
         one, other = (blocks.bottom[row] - height) * run + at, (blocks.top[row] - height) * run + at
         enter, leave = np.maximum(np.minimum(one, other), start[line]), np.minimum(np.maximum(one, other), end[line])
-        return self._measure_woods(
-            line, row, enter, leave, self.slices.source.far[lines.slice], self.slices.target.near[lines.slice]
-        )
+        between = self.slices.source.far[lines.slice], self.slices.target.near[lines.slice]
+        return self._measure_woods(line, row, enter, leave, *between)
 
     def bound_woods(self) -> Floats:
         """Returns a floor on the woods: the highest line's, of what is between the ends and has no way under it."""
@@ -162,9 +160,8 @@ class Cut:
             return np.where(stopped, np.inf, 0.0)
         ends = np.concatenate([np.maximum(near[rows], enter[rows]), np.minimum(far[rows], leave[rows])])
         entering = np.arange(len(ends)) < len(rows)
-        return np.where(
-            stopped, np.inf, measure_length_inside(np.append(line[rows], line[rows]), ends, entering, start, end)
-        )
+        woods = measure_length_inside(np.append(line[rows], line[rows]), ends, entering, start, end)
+        return np.where(stopped, np.inf, woods)
 
     @cached_property
     def _highest(self) -> Slopes:
@@ -207,9 +204,8 @@ class Cut:
             first, second = expand_ranges(after[some], stops[some])
             first += some.start
             rise = height[second] - height[first]
-            wanted = np.flatnonzero(
-                (above[first] | above[second]) & (rise * lean[first] >= 0) & (rise * lean[second] >= 0)
-            )
+            may_rest = (rise * lean[first] >= 0) & (rise * lean[second] >= 0)
+            wanted = np.flatnonzero((above[first] | above[second]) & may_rest)
             first, second = first[wanted], second[wanted]
             lines = Slopes.through(owner[first], along[first], height[first], along[second], height[second])
             found.append(lines[slices.joins(lines)])
@@ -229,10 +225,8 @@ class Cut:
         every, ones = np.arange(len(slices)), np.ones(len(slices))
         for rects in (start, body):
             for along, side in zip(_inset_ends(rects), (ones, -ones), strict=True):
-                found += (
-                    Corners(every, along, rects.top, side, ones > 0),
-                    Corners(every, along, rects.bottom, -side, ones < 0),
-                )
+                found.append(Corners(every, along, rects.top, side, ones > 0))
+                found.append(Corners(every, along, rects.bottom, -side, ones < 0))
         corners = Corners.joined(found)
         return corners[(corners.slice + squash_lengths(corners.along)).argsort(kind="stable")]
 

@@ -123,9 +123,8 @@ def apply_result(scenario: Scenario, ruling: Ruling) -> Edited:
     hurt = apply(scenario.table, Hurt(shot.after))
     result = set_aside_spoilt(scenario, scenario.edit(ModelEdits(scenario.loaded.roster, hurt, 0).edits()))
     step = explain_effects(shot, ruling.attack)
-    return Edited(
-        result.scenario, notice=" ".join(["Applied:", step.finding, *step.details, result.notice or ""]).strip()
-    )
+    notice = " ".join(["Applied:", step.finding, *step.details, result.notice or ""]).strip()
+    return Edited(result.scenario, notice=notice)
 
 
 def set_aside_spoilt(before: Scenario, after: Scenario) -> Edited:

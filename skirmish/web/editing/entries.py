@@ -16,7 +16,7 @@ from skirmish.tabletop.model import Model, Objective
 from skirmish.text.figures import inches
 from skirmish.web.editing.cases import set_aside_spoilt
 from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_next_id
-from skirmish.web.editing.floors import Affine, find_load, find_room_beside
+from skirmish.web.editing.floors import Affine, find_carried, find_room_beside
 from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
 from skirmish.web.editing.terrain import (
     copy_zone,
@@ -29,8 +29,6 @@ from skirmish.web.editing.terrain import (
 )
 from skirmish.web.messages import Mirror
 
-# Copies and mirror images of models and pieces; and giving a copy a shape of its own.
-
 _ASIDE = 2  # inches from an objective to its copy
 
 
@@ -41,9 +39,8 @@ class Copy(ChangeToOne):
     def apply(self, scenario: Scenario) -> Edited:
         if self.section in ("attacks", "profiles"):
             name = make_next_id(self.id, scenario.get_entries(self.section))
-            return Edited(
-                scenario.edit([Set((self.section, name), scenario.get_typed_keys(self.section, self.id))]), name
-            )
+            keys = scenario.get_typed_keys(self.section, self.id)
+            return Edited(scenario.edit([Set((self.section, name), keys)]), name)
         if self.mirror and scenario.table.board is None:
             raise SkirmishError("a mirror works through the board's centre; give the board a size under Table")
         if self.section == "zones":
@@ -104,33 +101,29 @@ def _copy_objective(scenario: Scenario, objective: Objective, mirror: Mirror | N
     aside = _ASIDE if table.board is None or objective.at[0] < table.board.width / 2 else -_ASIDE
     at = (Affine.mirror(table, mirror) if mirror else Affine(1, 0, aside)).move(objective.at)
     support = table.find_piece_under(replace(objective.marker.moved_to(at), feet=objective.feet))
-    notice = (
-        f"There is nothing {inches(objective.feet)} up to stand {name} on." if objective.feet and not support else None
-    )
+    has_fallen = objective.feet and not support
+    notice = f"There is nothing {inches(objective.feet)} up to stand {name} on." if has_fallen else None
     keys = {"at": at, **({"stands_on": support.id} if support else {})}
     return Edited(scenario.edit([Set(("objectives", name), keys)]), name, notice)
 
 
 def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
-    """Returns the table with a copy of it and its load. A mirror image follows its original; a plain copy is free."""
-    load, table, taken, names = find_load(scenario, original), scenario.table, scenario.ids, dict[str, str]()
-    for name in (original, *load.pieces, *load.models):
+    """Returns the table with a copy of it and all on it. A mirror image follows its original; a plain copy is free."""
+    carried, table, taken, names = find_carried(scenario, original), scenario.table, scenario.ids, dict[str, str]()
+    for name in (original, *carried.pieces, *carried.models):
         taken.add(names.setdefault(name, make_next_id(name, taken)))
     shapes = [it.shape for it in table.terrain.values() if it.entry == original]
     how = {"mirror": mirror} if mirror else {"shift": (shift := find_clear_shift(table, shapes))}
     motion, edits = Affine.mirror(table, mirror) if mirror else Affine(1, 0, complex(*shift)), []
-    for name in (original, *load.pieces):
+    for name in (original, *carried.pieces):
         under = table.terrain.get(scenario.get_entries("terrain")[name].stands_on)
-        rests = (
-            {"stands_on": under.id.replace(under.entry, names[under.entry], 1)}
-            if under and under.entry in names
-            else {}
-        )
+        support = under and under.entry in names and under.id.replace(under.entry, names[under.entry], 1)
+        rests = {"stands_on": support} if support else {}
         edits.append(Set(("terrain", names[name]), {"copy": name, **how, **rests}))
     copied = scenario.edit(edits)
     if not mirror:
-        copied = copied.edit(spell_out_copies(copied, [names[it] for it in (original, *load.pieces)]))
-    if people := [table.models[it] for it in load.models if not table.models[it].out_of_action]:
+        copied = copied.edit(spell_out_copies(copied, [names[it] for it in (original, *carried.pieces)]))
+    if people := [table.models[it] for it in carried.models if not table.models[it].out_of_action]:
         copied = copied.edit([_write_twin(copied, it, replace(motion.carry(it), id=names[it.id])) for it in people])
     notice = f"{names[original]} mirrors {original}, and follows it when that changes."
     return Edited(copied, names[original], notice if mirror else None)
@@ -158,15 +151,11 @@ class Delete(ChangeToOne):
 
 def _plan_thing_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
     """Returns the edits that delete it. A house's floors go with it, but nobody who is in it does."""
-    entry, load = _locate_entry(scenario, name), find_load(scenario, name)
-    going = [name, *(load.pieces if load.is_a_house else ())]
+    entry, carried = _locate_entry(scenario, name), find_carried(scenario, name)
+    going = [name, *(carried.pieces if carried.is_a_house else ())]
     copies = [it for it, form in scenario.get_entries("terrain").items() if form.copy_ in going and it not in going]
-    return [
-        *pin_other_models(scenario, *going, going=True),
-        *spell_out_copies(scenario, copies),
-        *(Remove(("terrain", it)) for it in going[1:]),
-        Remove(entry),
-    ]
+    kept_as_they_are = [*pin_other_models(scenario, *going, going=True), *spell_out_copies(scenario, copies)]
+    return [*kept_as_they_are, *(Remove(("terrain", it)) for it in going[1:]), Remove(entry)]
 
 
 def _plan_attack_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:

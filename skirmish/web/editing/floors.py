@@ -83,7 +83,7 @@ def _list_anchors(drawing: Drawing) -> Any:
     return np.append(points, points[0] + 1j * (points[-1] - points[0])) if is_flat(ring) else points
 
 
-class Load(NamedTuple):
+class Carried(NamedTuple):
     """The ids of what goes wherever a piece goes, and whether that is itself a house."""
 
     pieces: list[str]
@@ -92,16 +92,15 @@ class Load(NamedTuple):
     is_a_house: bool
 
 
-def find_load(scenario: Scenario, name: str) -> Load:
+def find_carried(scenario: Scenario, name: str) -> Carried:
     """Returns the pieces that stand on this one; and of any house among them, its floors, ladders and people."""
     table, forms, names = scenario.table, scenario.get_entries("terrain"), [name]
     houses: list[tuple[Piece, BaseGeometry]] = []
     for each in names:  # which grows
         if (piece := table.terrain.get(each)) is None:
             continue
-        rests = (
-            it for it, form in forms.items() if (under := table.terrain.get(form.stands_on)) and under.entry == each
-        )
+        supports = {it: table.terrain.get(form.stands_on) for it, form in forms.items()}
+        rests = (it for it, under in supports.items() if under and under.entry == each)
         found, ground = list(rests), _fill_outline(scenario, piece)
         if piece.kind == "building" or list_levels(scenario, piece)[1:] or _has_a_roof(table, piece, found, ground):
             houses.append((piece, ground))
@@ -118,7 +117,7 @@ def find_load(scenario: Scenario, name: str) -> Load:
 
     objectives = [it.id for it in table.objectives.values() if is_carried(replace(it.marker, feet=it.feet))]
     models = [it.id for it in table.models.values() if is_carried(it)]
-    return Load(names[1:], models, objectives, is_a_house)
+    return Carried(names[1:], models, objectives, is_a_house)
 
 
 def _fill_outline(scenario: Scenario, piece: Piece) -> BaseGeometry:
@@ -154,7 +153,7 @@ def list_levels(scenario: Scenario, walls: Piece) -> list[float]:
     if walls.part_of or not (walls.height and walls.is_solid) or walls.kind == "floor":
         return [0.0]
     near = scenario.table.ground.standing_room.near(walls.shape.bounds, 0)
-    floors = [it for it in near if isinstance(it, Piece) and it.kind == "floor" and walls.bottom < it.top < walls.top]
+    floors = [it for it in near if it.kind == "floor" and walls.bottom < it.top < walls.top]
     ground = _fill_outline(scenario, walls) if floors else shapely.Polygon()
     inside = (it for it in floors if _lies_in(it, ground) and it.shape.area > _MOSTLY**2 * ground.area)
     return sorted({0.0, *(round(it.top - walls.bottom, FINE_PLACES) for it in inside)})
@@ -172,10 +171,8 @@ def find_room_beside(table: Table, model: Model) -> Model:
     """Returns it at the nearest of a few spots with room, on its own level if it can be; or else at the first."""
     west, south, east, north = extent([model.footprint])
     across, up = east - west + GAP, north - south + GAP
-    spots = (
-        model.moved_to((round(model.at[0] + x * far * across, 2), round(model.at[1] + y * far * up, 2)))
-        for far, (x, y) in product((1, 2, 3), WAYS)
-    )
+    shifts = ((x * far * across, y * far * up) for far, (x, y) in product((1, 2, 3), WAYS))
+    spots = (model.moved_to((round(model.at[0] + x, 2), round(model.at[1] + y, 2))) for x, y in shifts)
     tried = [table.stand_level_with(it, model.feet) for it in spots]
     legal = [it for it in tried if is_legal(table, it)]
     return min(legal, key=lambda it: abs(it.feet - model.feet) > LENGTH, default=tried[0])
@@ -188,13 +185,12 @@ def list_lost_parts(before: Scenario, after: Scenario) -> list[str]:
     old, new = before.table.terrain, after.table.terrain
     parts = (old[name] for it in before.table.models.values() if (name := it.touching or "") in old and "." in name)
     stayed = (it for it in parts if it.entry in new and new[it.entry].shape.bounds == old[it.entry].shape.bounds)
-    return [
-        it.id for it in stayed if it.id not in new or (new[it.id].shape, new[it.id].bottom) != (it.shape, it.bottom)
-    ]
+    pairs = ((it, new.get(it.id)) for it in stayed)
+    return [was.id for was, now in pairs if not now or (now.shape, now.bottom) != (was.shape, was.bottom)]
 
 
 def keep_footing(before: Scenario, edited: Edited) -> Edited:
-    """Returns the edit, with each moved piece's load brought along, and nothing left standing on what has gone."""
+    """Returns the edit, with all that is on a moved piece taken along, and nothing left on what has gone."""
     after = edited.scenario
     if after.loaded_if_any is None or before.loaded_if_any is None:
         return edited
@@ -213,16 +209,16 @@ def _edit_if_any(scenario: Scenario, edits: Sequence[Edit]) -> Scenario:
 
 
 def _plan_carrying(before: Scenario, after: Scenario) -> Iterator[Edit]:
-    """Yields the edits that move the load of each piece that has been moved or turned, and not reshaped."""
+    """Yields the edits that move whatever is on each piece that has been moved or turned, and not reshaped."""
     old, new, forms = before.loaded.drawings, after.loaded.drawings, before.get_entries("terrain")
     changed = [name for name in old if name in new and not np.array_equal(old[name].rings[0], new[name].rings[0])]
     pieces, models, objectives = dict[str, Affine](), dict[str, Model](), dict[str, Point]()
     for name in changed:
         if (motion := Affine.fit(old[name], new[name])) and motion.is_rigid:
-            load = find_load(before, name)
-            pieces |= {it: motion for it in load.pieces if it not in changed}
-            models |= {it: motion.carry(before.table.models[it]) for it in load.models}
-            objectives |= {it: motion.move(before.table.objectives[it].at) for it in load.objectives}
+            carried = find_carried(before, name)
+            pieces |= {it: motion for it in carried.pieces if it not in changed}
+            models |= {it: motion.carry(before.table.models[it]) for it in carried.models}
+            objectives |= {it: motion.move(before.table.objectives[it].at) for it in carried.objectives}
     for name, motion in pieces.items():
         if forms[name].copy_ not in pieces:  # a copy follows its original
             yield from _plan_move(("terrain", name), forms[name], old[name], motion)
@@ -261,13 +257,10 @@ def _plan_releasing(before: Scenario, after: Scenario) -> Iterator[Edit]:
     for name, form in after.get_entries("terrain").items():
         if form.stands_on and name in were and were[name].stands_on == form.stands_on and name in before.table.terrain:
             under, drawing = ground.find_support(form.stands_on), after.loaded.drawings.get(name)
-            is_pending = (
-                under is None
-                and form.stands_on.partition(".")[0] in after.get_entries("terrain").keys() - ground.keys()
-            )
-            if not (
-                is_pending or (under and under.height and drawing and within(under.shape, drawing.shape(), LENGTH))
-            ):
+            unbuilt = after.get_entries("terrain").keys() - ground.keys()
+            is_pending = under is None and form.stands_on.partition(".")[0] in unbuilt
+            is_held = under and under.height and drawing and within(under.shape, drawing.shape(), LENGTH)
+            if not (is_pending or is_held):
                 yield Remove(("terrain", name, "stands_on"))
                 yield Set(("terrain", name, "elevation"), round(before.table.terrain[name].elevation, FINE_PLACES))
 

@@ -108,9 +108,8 @@ class MoveModel(ChangeToOne):
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         old, new = before.table.model(self.id), edited.scenario.table.model(self.id)
-        return (
-            f"moved {self.id} {inches(math.dist(old.at, new.at))} in a straight line to {point(new.at)}: not ruled on"
-        )
+        far = inches(math.dist(old.at, new.at))
+        return f"moved {self.id} {far} in a straight line to {point(new.at)}: not ruled on"
 
     def drag(self, scenario: Scenario) -> Table:
         """Returns the table with the model put down."""
@@ -120,9 +119,8 @@ class MoveModel(ChangeToOne):
         wanted = turned.moved_to(_read_point((x, y)), self.facing)
         table = _drag_model(scenario.loaded, wanted, self.snap, self.feet)
         if self.overshoot and not is_legal(scenario.table, table.models[self.id]):
-            return _drag_model(
-                scenario.loaded, _bring_on_board(table, wanted, self.overshoot), self.overshoot, self.feet
-            )
+            on_board = _bring_on_board(table, wanted, self.overshoot)
+            return _drag_model(scenario.loaded, on_board, self.overshoot, self.feet)
         return table
 
 
@@ -205,11 +203,8 @@ class AddCast(Change):
         return Edited(scenario.edit(cast.plan_edits()), next(iter(cast.profiles), None), notice)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
-        return [
-            ("profiles", it)
-            for it in edited.scenario.get_entries("profiles")
-            if it not in before.get_entries("profiles")
-        ]
+        old, new = (it.get_entries("profiles") for it in (before, edited.scenario))
+        return [("profiles", it) for it in new if it not in old]
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"added the cast {self.name}"
@@ -297,9 +292,8 @@ def _detach_profile(scenario: Scenario, model: str) -> Iterator[Edit]:
 
 def _keep_profile_keys(scenario: Scenario, model: str, *keys: str) -> Iterator[Edit]:
     """Yields the edits that write these of its profile's keys as the model's own."""
-    return (
-        Set(("models", model, key), value) for key, value in _collect_inherited(scenario, model).items() if key in keys
-    )
+    inherited = _collect_inherited(scenario, model)
+    return (Set(("models", model, key), value) for key, value in inherited.items() if key in keys)
 
 
 def _collect_inherited(scenario: Scenario, model: str) -> dict[str, object]:

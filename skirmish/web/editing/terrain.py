@@ -29,7 +29,7 @@ from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, is_under
 from skirmish.text.figures import listed
 from skirmish.web.editing.change import FINE_PLACES, Change, ChangeToOne, Edited, make_fresh_id, make_next_id
-from skirmish.web.editing.floors import GAP, WAYS, Affine, find_load, list_levels
+from skirmish.web.editing.floors import GAP, WAYS, Affine, find_carried, list_levels
 from skirmish.web.editing.models import find_family, pin_other_models
 from skirmish.web.messages import Mirror, Spot
 
@@ -63,7 +63,7 @@ def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scen
     """Returns the scenario with this piece edited, for show; or None if that could affect anything on it."""
     loaded, forms = scenario.loaded, scenario.get_entries("terrain")
     names = _find_linked(forms, name)
-    if any(any(find_load(scenario, it)[:3]) for it in names):
+    if any(any(find_carried(scenario, it)[:3]) for it in names):
         return None
     if (redrawn := redraw_pieces(scenario, {it: dump_form(forms[it]) for it in forms if it in names}, edits)) is None:
         return None
@@ -71,9 +71,7 @@ def preview_pieces(scenario: Scenario, name: str, edits: Iterable[Edit]) -> Scen
     old = {key: it for key, it in loaded.table.terrain.items() if it.entry in names}
     if old.keys() != new.pieces.keys():
         return None
-    table = replace(
-        apply(loaded.table, Lift(find_family(scenario, name))), terrain={**loaded.table.terrain, **new.pieces}
-    )
+    table = replace(apply(loaded.table, Lift(find_family(scenario, name))), terrain=loaded.table.ground | new.pieces)
     if table.has_heights != loaded.table.has_heights:
         return None
     shapes = [it.shape for it in (*old.values(), *new.pieces.values())]
@@ -94,12 +92,8 @@ def _is_unaffected(model: Model, before: Table, after: Table) -> bool:
 
     def find_footing(table: Table) -> object:
         floors = [(feet, piece and piece.id) for feet, piece in table.list_floors_under(model)]
-        return (
-            table.stand(model).feet,
-            (under := table.find_piece_under(model)) and under.id,
-            floors,
-            table.is_under_a_floor(model),
-        )
+        under = table.find_piece_under(model)
+        return table.stand(model).feet, under and under.id, floors, table.is_under_a_floor(model)
 
     support = after.terrain.get(model.stands_on or "")
     if support and not is_under(support, model):
@@ -151,9 +145,8 @@ def _collect_inherited(scenario: Scenario, name: str) -> dict[str, Any]:
         keys["openings"] = {f"{name}.{it.removeprefix(form.copy_ + '.')}": each for it, each in openings.items()}
     if form.elevation is not None or form.stands_on:
         keys = {key: value for key, value in keys.items() if key not in FOOTING}
-    return keys | {
-        key: dump_form(form[key]) for key in (*PIECE_TRAITS, *STOREY_KEYS, "openings") if form[key] is not None
-    }
+    own = (key for key in (*PIECE_TRAITS, *STOREY_KEYS, "openings") if form[key] is not None)
+    return keys | {key: dump_form(form[key]) for key in own}
 
 
 def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
@@ -180,9 +173,8 @@ def _write_shape(scenario: Scenario, name: str) -> dict[str, Any]:
 def _find_elevation(scenario: Scenario, name: str) -> float:
     """Returns how high a piece's bottom is. A wall that is all door has only its openings to tell by."""
     terrain = scenario.table.terrain
-    return (
-        terrain[name].elevation if name in terrain else min(it.bottom for it in terrain.values() if it.part_of == name)
-    )
+    openings = (it.bottom for it in terrain.values() if it.part_of == name)
+    return terrain[name].elevation if name in terrain else min(openings)
 
 
 def with_own_wall(scenario: Scenario, name: str) -> Scenario:
@@ -318,9 +310,8 @@ def plan_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any])
         ends = sorted([*_list_corners(drawing, track), *(at for span in taken for at in span if 0 < at < length)])
         for start, end in pairwise(ends):
             if not any(first < (start + end) / 2 < last for first, last in taken):
-                free.append(
-                    (round(end - start, 2), -_find_point(track, (start + end) / 2)[1], number, (start + end) / 2)
-                )
+                middle = (start + end) / 2
+                free.append((round(end - start, 2), -_find_point(track, middle)[1], number, middle))
     room, _, number, middle = max(free, default=(0, 0, 0, 0))
     if (width := round(min(keys["width"], room / 2), 2)) < _NARROWEST:
         raise SkirmishError(f"there is no room left in '{wall}' for another {keys['kind']}")
@@ -345,10 +336,8 @@ def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Itera
         return
     old, openings = _get_wall(scenario, wall)
     if form.stairs:
-        stairs, room = (
-            (motion.move(form.stairs) if (motion := Affine.fit(old, new)) else form.stairs),
-            new.inside(new.walls),
-        )
+        motion, room = Affine.fit(old, new), new.inside(new.walls)
+        stairs = motion.move(form.stairs) if motion else form.stairs
         inside = shapely.Point(stairs) if room.contains(shapely.Point(stairs)) else room.point_on_surface()
         yield Set(("terrain", wall, "stairs"), np.round(inside.coords[0], _OPENING_PLACES).tolist())
     for span in find_spans(old, openings):

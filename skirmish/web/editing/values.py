@@ -40,20 +40,16 @@ class Add(Change):
     keys: dict[str, JsonValue]
 
     def apply(self, scenario: Scenario) -> Edited:
-        table = scenario.table
-        name = make_fresh_id(
-            self.stem, {*scenario.ids, *table.attacks, *scenario.get_entries("profiles"), *table.zones}
-        )
+        table, profiles = scenario.table, scenario.get_entries("profiles")
+        name = make_fresh_id(self.stem, {*scenario.ids, *table.attacks, *profiles, *table.zones})
         added = _edit_anywhere(scenario, [Set((*self.path, name), self.keys)])
         if self.path == ("zones",):
             return replace(trim_zone(added, name), made=name)
-        piece = (
-            added.table.terrain.get(name) if "height" in self.keys and self.keys.keys().isdisjoint(FOOTING) else None
-        )
+        has_no_footing = "height" in self.keys and self.keys.keys().isdisjoint(FOOTING)
+        piece = added.table.terrain.get(name) if has_no_footing else None
         if under := piece and find_surface_under(added.table, piece):  # or it would be buried in that
-            return Edited(
-                added.edit([Set((*self.path, name, "stands_on"), under.id)]), name, f"It stands on {under.id}."
-            )
+            raised = added.edit([Set((*self.path, name, "stands_on"), under.id)])
+            return Edited(raised, name, f"It stands on {under.id}.")
         return Edited(added, name)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
@@ -140,10 +136,7 @@ class SetValues(Change):
             only_turns = model and model.turns_on_the_spot and keys == {"facing"}
             return pin_other_models(scenario, name) if keys and not only_turns else ()
         if keys and (profile := self._get_id_in("profiles")) is not None:
-            listings = scenario.loaded.roster.listings
-            return pin_other_models(
-                scenario, *(name for name, it in listings.items() if it.values.get("profile") == profile)
-            )
+            return pin_other_models(scenario, *_list_users(scenario, profile))
         return ()
 
     def _plan_edits(self, scenario: Scenario) -> list[Edit]:
@@ -159,16 +152,11 @@ class SetValues(Change):
     def _plan_facings(self, scenario: Scenario) -> Iterable[Edit]:
         """Returns the edits that turn east each model that has no facing, if it is to have a base that needs one."""
         sizes = {path[0]: value for path, value in self.values}
-        if "facing" in sizes or not (
-            sizes.get("hull") or re.search("[x×]|square|rect", str(sizes.get("base")).lower())
-        ):
+        needs_facing = sizes.get("hull") or re.search("[x×]|square|rect", str(sizes.get("base")).lower())
+        if "facing" in sizes or not needs_facing:
             return ()
         listings, name = scenario.loaded.roster.listings, self._get_id_in("models", "profiles")
-        own = [
-            it
-            for it, its in listings.items()
-            if name == (it if self.path[0] == "models" else its.values.get("profile"))
-        ]
+        own = _list_users(scenario, name) if self.path[0] == "profiles" else listings.keys() & {name}
         return [Set(("models", it, "facing"), 0) for it in own if "facing" not in listings[it].values]
 
 
@@ -207,3 +195,7 @@ def _edit_anywhere(scenario: Scenario, edits: Iterable[Edit]) -> Scenario:
         return scenario.edit(edits)
     except (IndexError, TypeError, ValueError):
         raise SkirmishError("that change does not fit the scenario's text; make it under Text") from None
+
+
+def _list_users(scenario: Scenario, profile: str | None) -> list[str]:
+    return [name for name, it in scenario.loaded.roster.listings.items() if it.values.get("profile") == profile]
