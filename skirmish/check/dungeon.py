@@ -50,7 +50,7 @@ class TurnAnswer:
         return replace(told, steps=[step for step in told.steps if not _KEYS.get(step.title, set()).isdisjoint(keys)])
 
     def draw(self) -> str:
-        from skirmish.dungeon.svg_turns import draw_turns
+        from skirmish.dungeon.svg import draw_turns
 
         return draw_turns(self.turn.working.before, [self.turn])
 

@@ -134,7 +134,7 @@ def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | Non
     from skirmish.dungeon.text import explain_measurement
 
     def draw() -> str:
-        from skirmish.dungeon.svg_turns import draw_measurement
+        from skirmish.dungeon.svg import draw_measurement
 
         return draw_measurement(found)
 

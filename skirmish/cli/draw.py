@@ -65,7 +65,7 @@ def command(
     options.mention_warnings(loaded.warnings)
     if isinstance(loaded, LoadedDungeon):
         from skirmish.dungeon.scenario import swing_doors
-        from skirmish.dungeon.svg_turns import draw_board
+        from skirmish.dungeon.svg import draw_board
 
         refuse_table_flags(loaded, {"--from": from_, "--heat": heat or None, "--setup": setup or None})
         outputs.write_picture(out, draw_board(swing_doors(loaded.position, opened, closed)))

@@ -89,7 +89,7 @@ def command(
     moved_on = False
     try:
         if svg is not None:
-            from skirmish.dungeon.svg_turns import draw_turns
+            from skirmish.dungeon.svg import draw_turns
 
             outputs.write_picture(svg, draw_turns(start, result.turns))
             saved.append(f"The picture is in {svg}")

@@ -70,7 +70,7 @@ def _has_marks(scenario: "AnyScenario") -> bool:
 def _write_marked_picture(scenario: "AnyScenario | None", svg: str, as_json: bool) -> None:
     """Draws the scenario with its mistakes marked. Of several, it is given the first that has anything to mark."""
     from skirmish.dungeon.loaded import LoadedDungeon
-    from skirmish.dungeon.svg_turns import draw_board
+    from skirmish.dungeon.svg import draw_board
     from skirmish.svg.table import draw_mistakes
 
     if scenario is None:

@@ -4,7 +4,7 @@ import math
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, product
@@ -33,15 +33,16 @@ Barrier = str | Partition
 class Board(ABC):
     """Spaces, walls and doors, with no models. It never changes. `spaces` are numbered as the file gives them."""
 
-    spaces: Mapping[str, int]
-
-    def __init__(self, partitions: Iterable[Partition]) -> None:
+    def __init__(self, spaces: Iterable[str], partitions: Iterable[Partition]) -> None:
+        self._names = list(dict.fromkeys(spaces))
+        self.spaces = {name: number for number, name in enumerate(self._names)}
         self.partitions = tuple(partitions)
         self.doors = {it.door: it for it in self.partitions if it.door is not None}
         self.closed = [it for it in self.partitions if not it.open]
         self._distances: dict[str, NDArray[np.int32]] = {}
         # For each goal, the spaces that have been asked about, and those of them that see it.
         self._sight_of: dict[str, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
+        self._with_swung = lru_cache(maxsize=8)(self._swing_doors)  # cases that set them alike share distances
 
     @abstractmethod
     def with_partitions(self, partitions: Iterable[Partition]) -> Self:
@@ -68,14 +69,8 @@ class Board(ABC):
         swung = frozenset(name for name, is_open in opened.items() if self.doors[name].open != is_open)
         return self._with_swung(swung) if swung else self
 
-    @cached_property
-    def _with_swung(self) -> "Callable[[frozenset[str]], Board]":
-        """A cached maker of the board with some doors swung. Many cases set them alike, and so share its distances."""
-
-        def build(swung: frozenset[str]) -> Board:
-            return self.with_partitions(replace(it, open=it.open != (it.door in swung)) for it in self.partitions)
-
-        return lru_cache(maxsize=8)(build)
+    def _swing_doors(self, doors: frozenset[str]) -> "Board":
+        return self.with_partitions(replace(it, open=it.open != (it.door in doors)) for it in self.partitions)
 
     @cached_property
     def unbarred(self) -> "list[Board]":
@@ -85,17 +80,11 @@ class Board(ABC):
 
     def filter_seeing(self, goal: str, spaces: Set[str]) -> set[str]:
         """Returns those of the spaces that see the goal. Answers are kept, as each hostile asks of much the same."""
-        if not (spaces := self._filter_unshadowed(goal, spaces)):
-            return set()
         asked, clear = self._sight_of[goal]
         new = set(spaces).difference(asked)
         clear.update(space for space in new if self.sees(space, goal))
         asked.update(new)
         return clear.intersection(spaces)
-
-    def _filter_unshadowed(self, goal: str, spaces: Set[str]) -> Set[str]:
-        """Returns the spaces, less any that it is quick to tell cannot see the goal."""
-        return spaces
 
     def spell(self, text: str) -> str:
         """Returns a space's name as the board has it, however it was typed."""
@@ -118,10 +107,10 @@ class Board(ABC):
         """Returns a number of steps that no route beats, whatever the walls and doors."""
         return 0
 
-    def _measure_steps_to(self, goal: str) -> NDArray[np.int32]:
-        """Returns the steps from each space in order, or -1, by a breadth-first search that takes a ring at a time."""
+    def _measure_steps_to(self, goal: str, most: float = math.inf) -> NDArray[np.int32]:
+        """Returns the steps from each space in order, by breadth-first search; -1 for no route, or over `most`."""
         steps, ring, count = np.full(len(self.spaces), -1, np.int32), np.array([self.spaces[goal]]), 0
-        while len(ring):
+        while len(ring) and count <= most:
             steps[ring], count = count, count + 1
             beside = self._beside[ring].ravel()
             beside = beside[steps[beside] < 0]
@@ -132,26 +121,16 @@ class Board(ABC):
     @cached_property
     def _beside(self) -> NDArray[np.intp]:
         """The numbers of each space's neighbours, filled up with its own."""
-        most, number = max(map(len, self.neighbours.values())), self.spaces.__getitem__
-        rows = (
-            [*map(number, self.neighbours[it]), *[number(it)] * (most - len(self.neighbours[it]))] for it in self.spaces
-        )
-        return np.array(list(rows), np.intp)
+        most = max(map(len, self.neighbours.values()))
+        rows = ([*self.neighbours[it], *[it] * most][:most] for it in self.spaces)
+        return np.array([[self.spaces[it] for it in row] for row in rows], np.intp)
 
-    def find_within(self, start: str, most: float) -> dict[str, int]:
-        """Returns the spaces that are at most so many steps away, nearest first, with their distances."""
-        neighbours, found, queue = self.neighbours, {start: 0}, [start]
-        for space in queue:
-            if (steps := found[space] + 1) > most:
-                break
-            for neighbour in neighbours[space]:
-                if neighbour not in found:
-                    found[neighbour] = steps
-                    queue.append(neighbour)
-        return found
+    def find_within(self, start: str, most: int) -> set[str]:
+        """Returns the spaces that are at most so many steps away."""
+        return {self._names[it] for it in np.flatnonzero(self._measure_steps_to(start, most) >= 0).tolist()}
 
-    def shortest_route(self, start: str, goal: str, rather_on: "Board | None" = None) -> list[str]:
-        """Returns the spaces on it, or none. Of equal steps, it takes one that the board `rather_on` allows too."""
+    def find_route(self, start: str, goal: str, rather_on: "Board | None" = None) -> list[str]:
+        """Returns the spaces on a shortest route, or none. Of equal steps, it takes one that `rather_on` allows too."""
         neighbours, route = (rather_on or self).neighbours, [start] if self.distance(start, goal) < NO_ROUTE else []
         while route and (here := route[-1]) != goal:
             onward = (*neighbours[here], *self.neighbours[here])
@@ -180,13 +159,11 @@ class Grid(Board):
     """`rows` are text of equal length, top row first. `squares` gives each floor square's (column, row), from 0."""
 
     def __init__(self, rows: Sequence[str], partitions: Iterable[Partition] = ()) -> None:
-        super().__init__(partitions)
         self.rows, self.width, self.height = tuple(rows), len(rows[0]), len(rows)
         letters = [name_column(x) for x in range(self.width)]
-        self.squares = {
-            f"{letters[x]}{y + 1}": (x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign != WALL
-        }
-        self.spaces = {name: place for place, name in enumerate(self.squares)}
+        floor = ((x, y) for y, row in enumerate(rows) for x, sign in enumerate(row) if sign != WALL)
+        self.squares = {f"{letters[x]}{y + 1}": (x, y) for x, y in floor}
+        super().__init__(self.squares, partitions)
         self._unshadowed: dict[str, frozenset[str]] = {}  # by goal; it depends on the wall squares alone
 
     def with_partitions(self, partitions: Iterable[Partition]) -> Self:
@@ -207,8 +184,7 @@ class Grid(Board):
         return 0 <= x < self.width and 0 <= y < self.height and self.rows[y][x] == WALL
 
     def touch(self, one: str, other: str) -> bool:
-        (x, y), (far_x, far_y) = self.squares[one], self.squares[other]
-        return abs(far_x - x) + abs(far_y - y) == 1
+        return math.dist(self.squares[one], self.squares[other]) == 1
 
     def count_fewest_steps(self, one: str, other: str) -> int:
         (x, y), (far_x, far_y) = self.squares[one], self.squares[other]
@@ -228,22 +204,24 @@ class Grid(Board):
         }
 
     def sees(self, one: str, other: str) -> bool:
-        return not self._find_filled_cells(one, other, first_only=True)
+        return not any(self._find_filled_cells(one, other))
 
-    def _filter_unshadowed(self, goal: str, spaces: Set[str]) -> Set[str]:
+    def filter_seeing(self, goal: str, spaces: Set[str]) -> set[str]:
+        """Returns those that see the goal, first dropping any that it is quick to tell cannot."""
         if len(spaces) > 1 and goal not in self._unshadowed:
             self._unshadowed[goal] = _find_unshadowed(self.rows, self.squares[goal])
-        return self._unshadowed[goal].intersection(spaces) if goal in self._unshadowed else spaces
+        likely = self._unshadowed[goal].intersection(spaces) if goal in self._unshadowed else spaces
+        return super().filter_seeing(goal, likely)
 
     def list_barriers(self, one: str, other: str) -> list[Barrier]:
-        """Returns them nearest first."""
+        """Returns what stops the sight or the step, nearest first."""
         x, y = self.squares[one]
-        cells = self._find_filled_cells(one, other, first_only=False)
+        cells = list(self._find_filled_cells(one, other))
         cells.sort(key=lambda cell: abs(cell[0] - 2 * x - 1) + abs(cell[1] - 2 * y - 1))
         return list(dict.fromkeys(barrier for cell in cells for barrier in self._list_barriers_at(cell)))
 
-    def _find_filled_cells(self, one: str, other: str, first_only: bool) -> list[Cell]:
-        """Returns the filled cells that the line between the two squares meets.
+    def _find_filled_cells(self, one: str, other: str) -> Iterator[Cell]:
+        """Yields the filled cells that the line between the two squares meets.
 
         A band of the lattice's rows is clear if the box round that part of the line has nothing filled in it.
         Otherwise the band is halved, down to one row, where the box is just the cells that the line meets.
@@ -252,7 +230,6 @@ class Grid(Board):
         if y > far_y:
             x, y, far_x, far_y = far_x, far_y, x, y
         across, down, top, counts = far_x - x, far_y - y, 2 * y + 1, self._filled_before
-        found: list[Cell] = []
         bands, scale = [(0, 2 * down)], 2 * down
         while bands:
             first, last = bands.pop()
@@ -271,12 +248,9 @@ class Grid(Board):
             if first < last:
                 middle = (first + last) // 2
                 bands += (first, middle), (middle + 1, last)
-                continue
-            row = self._filled[top + first]
-            found += [(column, top + first) for column in range(west, east + 1) if row[column]]
-            if first_only:
-                break
-        return found
+            else:
+                row = self._filled[top + first]
+                yield from ((column, top + first) for column in range(west, east + 1) if row[column])
 
     def _list_barriers_at(self, cell: Cell) -> list[Barrier]:
         columns, rows = (dict.fromkeys([(at - 1) // 2, at // 2]) for at in cell)
@@ -314,16 +288,13 @@ class Grid(Board):
 
 def _find_unshadowed(rows: tuple[str, ...], goal: tuple[int, int]) -> frozenset[str]:
     """Returns the squares whose lines to the goal are in no wall square as they cross the middle of a row or column."""
-    is_wall = np.array([row.encode("ascii", "replace") for row in rows]).view(np.uint8).reshape(len(rows), -1) == ord(
-        WALL
-    )
+    is_wall = np.array(rows).view("U1").reshape(len(rows), -1) == WALL
     down, across = (it - start for it, start in zip(np.nonzero(~is_wall), goal[::-1], strict=True))
     length = np.maximum(np.abs(across), np.abs(down)).clip(1)
     for step in range(1, int(length.max())):
-        x, y = (
-            start + (2 * it * np.minimum(step, length) + length) // (2 * length)
-            for it, start in zip((across, down), goal, strict=True)
-        )
+        along = np.minimum(step, length)
+        x = goal[0] + (2 * across * along + length) // (2 * length)
+        y = goal[1] + (2 * down * along + length) // (2 * length)
         is_clear = ~is_wall[y, x]
         across, down, length = across[is_clear], down[is_clear], length[is_clear]
     return frozenset(map(name_square, (across + goal[0]).tolist(), (down + goal[1]).tolist()))
@@ -366,9 +337,7 @@ class NamedSpaces(Board):
     def __init__(
         self, links: Mapping[str, Sequence[str]], lines: Iterable[SightLine] = (), partitions: Iterable[Partition] = ()
     ) -> None:
-        super().__init__(partitions)
-        mentioned = dict.fromkeys(name for space, others in links.items() for name in (space, *others))
-        self.spaces = {space: place for place, space in enumerate(mentioned)}
+        super().__init__((name for space, others in links.items() for name in (space, *others)), partitions)
         self._given, self._lines = links, tuple(lines)
         self.links: dict[str, set[str]] = {space: set() for space in self.spaces}
         for space, others in links.items():
@@ -389,10 +358,7 @@ class NamedSpaces(Board):
 
     @cached_property
     def neighbours(self) -> dict[str, list[str]]:
-        return {
-            space: self.in_order(other for other in others if (space, other) not in self._across)
-            for space, others in self.links.items()
-        }
+        return {one: self.in_order(it for it in self.links[one] if self.adjacent(one, it)) for one in self.spaces}
 
     def touch(self, one: str, other: str) -> bool:
         return one in self.links[other]
@@ -409,6 +375,6 @@ class NamedSpaces(Board):
             return [self._across[one, other]] if (one, other) in self._across else []
         return min(self._afar[one].get(other, [[]]), key=len)
 
-    def in_line_with(self, space: str) -> list[str]:
+    def list_in_line_with(self, space: str) -> list[str]:
         """Returns the spaces that it has no link to and sees, or would see with the doors open."""
         return self.in_order(self._afar[space].keys() - self.links[space])

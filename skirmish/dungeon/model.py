@@ -2,9 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import prod
 from typing import Literal
 
@@ -137,23 +137,16 @@ def subtract_defence(damage: int, defence: Result) -> int:
 
 
 def apply_damage(condition: Condition, damage: int, activation_spaces: int) -> Condition:
-    """Returns the condition after the damage, each point of which is applied on its own."""
-    for _ in range(damage):
-        if condition.wounds:
-            condition = Condition(0, condition.grievous + 1)
-        elif condition.grievous < activation_spaces:
-            condition = replace(condition, wounds=1)
-        else:
-            return replace(condition, out=True)
-    return condition
+    """Returns the condition after the damage. Each point makes a plain wound grievous, or else is a new wound."""
+    if damage >= find_fatal_damage(condition, activation_spaces):
+        return Condition(0, activation_spaces, out=True)
+    pairs, plain = divmod(condition.wounds + damage, 2)
+    return Condition(plain, condition.grievous + pairs)
 
 
 def find_fatal_damage(condition: Condition, activation_spaces: int) -> int:
-    """Returns the least damage that puts the hero out of action."""
-    damage = 0
-    while not condition.out:
-        condition, damage = apply_damage(condition, 1, activation_spaces), damage + 1
-    return damage
+    """Returns the least damage that puts the hero out of action: a point more than its spaces hold, at two each."""
+    return 2 * (activation_spaces - condition.grievous) - condition.wounds + 1
 
 
 def compute_odds(weapon: Weapon, hero: Hero, activation_spaces: int, times: int = 1) -> Odds:
@@ -180,5 +173,4 @@ def _compute_damage_odds(weapon: Weapon, defence: Die) -> dict[int, Fraction]:
 def _compute_best_result_odds(dice: Sequence[Die]) -> dict[Result, Fraction]:
     """Returns the chance that each result is the best: that no die is better, less the times that all are worse."""
     at_most = [prod(Fraction(sum(die.sides[:rank]), sum(die.sides)) for die in dice) for rank in range(4)]
-    chances = {result: Fraction(at_most[rank + 1] - at_most[rank]) for rank, result in enumerate(RESULTS)}
-    return {result: chance for result, chance in chances.items() if chance}
+    return {it: Fraction(high - low) for it, (low, high) in zip(RESULTS, pairwise(at_most), strict=True) if high > low}

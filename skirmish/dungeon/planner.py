@@ -1,4 +1,4 @@
-"""How a hostile chooses whom to go for, and where to end its Moves."""
+"""The five rules by which a hostile chooses whom to go for, and where to end a run of Moves."""
 
 from collections.abc import Callable, Container, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from skirmish.dungeon.position import (
     can_fit_together,
     find_barred_attack,
     find_barred_way,
+    group_by_space,
 )
 
 
@@ -67,7 +68,7 @@ class Mover:
     def __init__(self, position: Position, hostile: Hostile, moves: int) -> None:
         self.position, self.board, self.hostile, self.moves = position, position.board, hostile, moves
         self.allowance = hostile.move * moves  # steps in all
-        self._others = position.occupants()
+        self._others = group_by_space(position.models.values())
         self._others[hostile.at] = [model for model in self._others[hostile.at] if model.id != hostile.id]
         self._with_heroes = {hero.at for hero in position.in_action}
         halts = position.conventions.stop_beside_heroes
@@ -79,12 +80,9 @@ class Mover:
 
     def _filter_full(self, spaces: Set[str]) -> set[str]:
         """Returns those of the spaces where it cannot end a Move."""
-        holds = self.position.conventions.space_holds
-        return {
-            space
-            for space in self._others.keys() & spaces
-            if space in self._with_heroes or not can_fit_together([self.hostile, *self._others[space]], holds)
-        }
+        holds, occupied = self.position.conventions.space_holds, self._others.keys() & spaces
+        crowded = {it for it in occupied if not can_fit_together([self.hostile, *self._others[it]], holds)}
+        return crowded | (occupied & self._with_heroes)
 
     def _find_ends(self, move: int, moves: int, halting: Container[str] = ()) -> dict[str, Route]:
         """Returns each space where the Moves could end, by its fewest steps. Entering a `halting` space ends a Move."""
@@ -119,24 +117,24 @@ class Mover:
         if weapon.type == "melee" and distance - 1 > self.allowance:
             return PassedOver(hero.id, "no_route" if distance == NO_ROUTE else "too_far")
         if weapon.type == "melee" and (beside := set(board.neighbours[hero.at])) == self._filter_full(beside):
-            return self._blame_occupants(hero, "surrounded", beside)
+            return self._pass_over_as_full(hero, "surrounded", beside)
         spaces = self.position.filter_attacking(weapon, self._on_an_empty_board, hero)
         if not spaces:
             barred = find_barred_attack(self.position, weapon, self._on_an_empty_board, hero)
             return PassedOver(hero.id, "too_close" if distance - 1 <= self.allowance else "no_sight", barred=barred)
         if not (free := board.in_order(spaces - self._filter_full(spaces))):
-            return self._blame_occupants(hero, "no_room", spaces)
+            return self._pass_over_as_full(hero, "no_room", spaces)
         if self._in_one_long_move.isdisjoint(free):
             return PassedOver(hero.id, "heroes_in_the_way", free)
         return PassedOver(hero.id, "no_room_between_moves" if self._unhalted.isdisjoint(free) else "halted", free)
 
-    def _blame_occupants(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
+    def _pass_over_as_full(self, hero: Hero, why: Hindrance, full: Iterable[str]) -> PassedOver:
         spaces = self.board.in_order(full)
         return PassedOver(hero.id, why, spaces, [model.id for space in spaces for model in self._others[space]])
 
     @cached_property
     def _on_an_empty_board(self) -> Set[str]:
-        return self.board.find_within(self.hostile.at, self.allowance).keys()
+        return self.board.find_within(self.hostile.at, self.allowance)
 
     @cached_property
     def _in_one_long_move(self) -> Set[str]:
@@ -146,8 +144,6 @@ class Mover:
     def _unhalted(self) -> Set[str]:
         return self._find_ends(self.hostile.move, self.moves).keys()
 
-
-# The five rules by which a hostile chooses whom to go for, and where to end a run of Moves.
 
 # The heroes that are still in question, in the file's order, each with the spaces that are.
 Options = Mapping[str, Sequence[str]]
@@ -179,7 +175,8 @@ def plan_moves(position: Position, hostile: Hostile, moves: int) -> Plan:
     distances = dict(sorted(distances.items(), key=lambda entry: entry[1]))
     nearest, passed_over = _find_nearest_targets(mover, distances)
     beside, joining = _keep_beside_and_joining(mover, nearest)
-    options = _keep_most_direct(mover, joining or beside or nearest) if nearest else _close_in(mover, distances)
+    attacking = joining or beside or nearest
+    options = _keep_most_direct(mover, attacking) if attacking else _find_nearest_ends(mover, distances)
     ends = board.in_order({space for spaces in options.values() for space in spaces} or {hostile.at})
     at_most = max((distances[hero] for hero in options), default=NO_ROUTE)
     ways = [(it.id, way) for it in position.in_action if (way := find_barred_way(board, hostile.at, it.at, at_most))]
@@ -224,19 +221,15 @@ def _keep_most_direct(mover: Mover, options: Options) -> Options:
     return _filter_options(options, lambda hero, space: mover.routes[space].steps == fewest[hero])
 
 
-def _close_in(mover: Mover, distances: Mapping[str, float]) -> Options:
+def _find_nearest_ends(mover: Mover, distances: Mapping[str, float]) -> Options:
     """Returns, by rule 4, the ends nearest a hero. One over all its steps farther than the nearest cannot win."""
-    ranks, farthest = {}, min(distances.values(), default=0) + mover.allowance
-    for hero in mover.position.in_action:
-        if distances[hero.id] != NO_ROUTE and distances[hero.id] <= farthest:
-            ranks[hero.id] = {
-                space: (mover.board.distance(space, hero.at), route.steps) for space, route in mover.routes.items()
-            }
+    farthest, routes = min(distances.values(), default=0) + mover.allowance, mover.routes
+    near = [it for it in mover.position.in_action if distances[it.id] != NO_ROUTE and distances[it.id] <= farthest]
+    ranks = {it.id: {end: (mover.board.distance(end, it.at), routes[end].steps) for end in routes} for it in near}
     best = min((min(its.values()) for its in ranks.values()), default=None)
-    options = {hero: [space for space, rank in its.items() if rank == best] for hero, its in ranks.items()}
-    return {hero: spaces for hero, spaces in options.items() if spaces}
+    return _filter_options(ranks, lambda hero, space: ranks[hero][space] == best)
 
 
-def _filter_options(options: Options, keep: Callable[[str, str], bool]) -> Options:
+def _filter_options(options: Mapping[str, Iterable[str]], keep: Callable[[str, str], bool]) -> Options:
     kept = {hero: [space for space in spaces if keep(hero, space)] for hero, spaces in options.items()}
     return {hero: spaces for hero, spaces in kept.items() if spaces}

@@ -45,10 +45,6 @@ class Position:
     def slain(self) -> list[str]:
         return [hostile.id for hostile in self.hostiles.values() if hostile.off_board]
 
-    def occupants(self) -> dict[str, list[Model]]:
-        """Returns the models in each space that has any, heroes first."""
-        return group_by_space(self.models.values())
-
     def filter_attacking(self, weapon: Weapon, spaces: Set[str], hero: Hero) -> set[str]:
         """Returns those of the spaces from which the weapon can attack the hero."""
         beside = {it for it in self.board.neighbours[hero.at] if it in spaces}
@@ -101,7 +97,7 @@ def find_barred_way(board: Board, start: str, goal: str, at_most: float) -> Barr
         return None
     for unbarred in board.unbarred:
         if (steps := unbarred.distance(start, goal)) < board.distance(start, goal) and steps <= at_most:
-            return BarredWay(int(steps), _list_partitions(board, pairwise(unbarred.shortest_route(start, goal, board))))
+            return BarredWay(int(steps), _list_partitions(board, pairwise(unbarred.find_route(start, goal, board))))
     return None
 
 
@@ -118,9 +114,6 @@ def find_barred_attack(position: Position, weapon: Weapon, spaces: Set[str], her
 
 def _list_partitions(board: Board, lines: Iterable[tuple[str, str]]) -> tuple[Partition, ...]:
     return tuple(dict.fromkeys(it for line in lines for it in board.list_barriers(*line) if isinstance(it, Partition)))
-
-
-# Distance and sight between two models or spaces.
 
 
 @dataclass(frozen=True)
@@ -151,7 +144,7 @@ def measure(position: Position, from_: str, to: str) -> SpaceMeasurement:
     board, models = position.board, position.models
     names = {"from": _resolve_name(position, from_), "to": _resolve_name(position, to)}
     start, goal = (models[name].at if name in models else name for name in names.values())
-    route = board.shortest_route(start, goal)
+    route = board.find_route(start, goal)
     barred = find_barred_way(board, start, goal, NO_ROUTE)
     return SpaceMeasurement(
         from_=names["from"],

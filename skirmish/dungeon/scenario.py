@@ -6,8 +6,8 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 
 from skirmish.dice import make_dice
-from skirmish.dungeon.load_models import read_dungeon
 from skirmish.dungeon.loaded import LoadedDungeon
+from skirmish.dungeon.loading import read_dungeon
 from skirmish.dungeon.position import Position, SpaceMeasurement, measure
 from skirmish.dungeon.turns import HostileTurns, list_divisions, take_turns
 from skirmish.errors import SkirmishError, suggest_name
@@ -109,7 +109,7 @@ def rewrite_position(loaded: LoadedDungeon, position: Position, also: Sequence[S
     before, after = _collect_values(loaded.position), _collect_values(position)
     changed = [key for key in after if after[key] != before[key]]
     edits = [Set(key, after[key], loaded.document) for key in changed]
-    text = splice(loaded.source.text, [*also, *edits, *_pin_cases(loaded, changed)])
+    text = splice(loaded.source.text, [*also, *edits, *_preserve_cases(loaded, changed)])
     source, report = replace(loaded.source, text=text), Report()
     (document,) = read_documents(source)
     found = read_dungeon(source, document.root, report) if isinstance(document.root, MappingNode) else None
@@ -120,7 +120,8 @@ def rewrite_position(loaded: LoadedDungeon, position: Position, also: Sequence[S
     return found
 
 
-def _pin_cases(loaded: LoadedDungeon, changed: list[Key]) -> Iterator[Set]:
+def _preserve_cases(loaded: LoadedDungeon, changed: list[Key]) -> Iterator[Set]:
+    """Yields the edits that give each case the old value of whatever has changed and it does not set itself."""
     for case, values in zip(loaded.cases, _collect_all_values(loaded)[1:], strict=True):
         for section, name, key in changed:
             value, its = values[section, name, key], ("cases", case.index)
@@ -214,11 +215,9 @@ class Dungeon:
         """Returns the dungeon that results from these turns."""
         now = self._position
         if isinstance(turns, HostileTurns):
-            before, after = (
-                (turns.turns[0].working.before, turns.turns[-1].working.after) if turns.turns else (now, now)
-            )
+            before = turns.turns[0].working.before if turns.turns else now
             if (before.models, before.board.doors) == (now.models, now.board.doors):
-                return Dungeon(rewrite_position(self._loaded, after))
+                return Dungeon(rewrite_position(self._loaded, turns.turns[-1].working.after if turns.turns else now))
         raise SkirmishError("after takes turns that were run on this position; ask this dungeon for them")
 
     def save(self, path: str | os.PathLike[str]) -> None:

@@ -23,7 +23,6 @@ from skirmish.files.schema import (
     required,
 )
 from skirmish.files.values import (
-    ID,
     OUT_OF_RANGE,
     TEXT_SCHEMA,
     TOO_MANY,
@@ -66,15 +65,15 @@ _RESULT = one_of("result", RESULTS, {"miss": "fail", "hit": "success", "crit": "
 _D12 = whole(D12[0], D12[-1])
 
 
-def _amounts(count: int, what: str) -> Reads:
-    """Returns a reader of so many amounts."""
+def _tuple_of(item: Reads, count: int, what: str) -> Reads:
+    """Returns a reader of a list with just so many entries."""
 
     def read(node: Node, report: Report) -> tuple[object, ...]:
         if len(items := list_items(node)) != count:
             raise Needs(node, what)
-        return read_each(_AMOUNT.read, items, report)
+        return read_each(item.read, items, report)
 
-    return Reads(read, {"type": "array", "items": _AMOUNT.schema, "minItems": count, "maxItems": count})
+    return Reads(read, {"type": "array", "items": item.schema, "minItems": count, "maxItems": count})
 
 
 def _read_damage(node: Node, report: Report) -> object:
@@ -88,12 +87,6 @@ def _read_damage(node: Node, report: Report) -> object:
     return _TWO_AMOUNTS.read(node, report)
 
 
-def _read_between(node: Node, report: Report) -> tuple[Scalar, ...]:
-    if len(items := list_items(node)) != 2:
-        raise Needs(node, "the two spaces that it lies between, such as [b1, c1]")
-    return read_each(_read_name, items, report)
-
-
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
     if len(items := [] if node.empty else list_items(node)) > MOST_PARTS:
         message = f"an action has at most {MOST_PARTS} Moves and weapon actions"
@@ -102,11 +95,11 @@ def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
 
 
 def _read_names(node: Node, report: Report) -> tuple[Scalar, ...]:
-    """Returns names that keep their place in the file, since what they name is checked later."""
     return read_each(_read_name, [] if node.empty else list_items(node), report)
 
 
 def _read_name(node: Node, report: Report) -> Scalar:
+    """Returns a name that keeps its place in the file, since what it names is checked later."""
     return Scalar(node.start, node.end, read_id(node, report))
 
 
@@ -145,18 +138,18 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
     actions = read_each(_read_name, [action for _, action in rows], report)
     row_of: dict[int, int] = {}
     mistakes, beside_overlaps = [], set()
+    advice = "give each number from 1 to 12 one action"
     for row, faces in enumerate(ranges):
         if shared := [face for face in faces if face in row_of]:
-            other = rows[row_of[shared[0]]][0].text
-            message = f"a roll of {shared[0]} is also in {quoted(other)}"
-            advice = "give each number from 1 to 12 one action"
+            other = row_of[shared[0]]
+            message = f"a roll of {shared[0]} is also in {quoted(rows[other][0].text)}"
             mistakes.append(Mistake(rows[row][0], BEHAVIOUR_OVERLAP, message, advice))
-            beside_overlaps |= {end for each in (faces, ranges[row_of[shared[0]]]) for end in (each[0] - 1, each.stop)}
+            beside_overlaps |= {end for each in (faces, ranges[other]) for end in (each[0] - 1, each.stop)}
         row_of.update(dict.fromkeys(faces, row))
     # A row that is out by one overlaps at one end and leaves a gap at the other, and that is one mistake.
     if (missing := [face for face in D12 if face not in row_of]) and beside_overlaps.isdisjoint(missing):
         message = f"this has no action for a roll of {format_ranges(missing)}"
-        mistakes.append(Mistake(node, BEHAVIOUR_GAP, message, "give each number from 1 to 12 one action"))
+        mistakes.append(Mistake(node, BEHAVIOUR_GAP, message, advice))
     for mistake in mistakes[1:]:
         report.add(mistake)
     if mistakes:
@@ -176,22 +169,18 @@ def _read_faces(node: Node, report: Report) -> range:
     return range(first, last + 1)
 
 
-_TWO_AMOUNTS = _amounts(2, "two numbers, for a success and a critical, such as 1/2 or [1, 2]")
+NAME = Reads(_read_name, TEXT_SCHEMA)
+_TWO_AMOUNTS = _tuple_of(_AMOUNT, 2, "two numbers, for a success and a critical, such as 1/2 or [1, 2]")
+_SIDES = _tuple_of(_AMOUNT, 3, "its sides that fail, succeed and are critical, such as [4, 1, 1]")
 _PRINTED_DAMAGE_SCHEMA: Json = {"type": "string", "pattern": _PRINTED_DAMAGE}
-_BETWEEN_SCHEMA: Json = {"type": "array", "items": TEXT_SCHEMA, "minItems": 2, "maxItems": 2}
-_NAMES_SCHEMA: Json = {"anyOf": [*list_of(ID).schema["anyOf"], {"type": "null"}]}
 _BEHAVIOUR_SCHEMA: Json = {
     "type": "object",
     "properties": {"note": {}},
     "additionalProperties": TEXT_SCHEMA,
     "examples": [{"1-8": "advance", "9-12": "charge"}],
 }
-_GRID_SCHEMA: Json = {
-    "anyOf": [
-        {"type": "string", "pattern": r"^[.#\s]+$"},
-        {"type": "array", "items": {"type": "string", "pattern": "^[.#]+$"}},
-    ]
-}
+_ROWS_SCHEMA: Json = {"type": "array", "items": {"type": "string", "pattern": "^[.#]+$"}}
+_GRID_SCHEMA: Json = {"anyOf": [{"type": "string", "pattern": r"^[.#\s]+$"}, _ROWS_SCHEMA]}
 
 SizeWord = Annotated[Size, one_of("size", get_args(Size), {"big": "large", "giant": "huge"})]
 WeaponWord = Annotated[WeaponType, one_of("type of weapon", get_args(WeaponType), {"both": "dual"})]
@@ -201,22 +190,21 @@ Amount = Annotated[int, _AMOUNT]
 Capacity = Annotated[int, whole(1, LARGEST_VALUE)]
 BehaviourRoll = Annotated[int, _D12]
 Damage = Annotated[tuple[int, int], Reads(_read_damage, {"anyOf": [_TWO_AMOUNTS.schema, _PRINTED_DAMAGE_SCHEMA]})]
-Sides = Annotated[tuple[int, int, int], _amounts(3, "its sides that fail, succeed and are critical, such as [4, 1, 1]")]
+Sides = Annotated[tuple[int, int, int], _SIDES]
 Parts = Annotated[tuple[Part, ...], Reads(_read_parts, {"anyOf": [*list_of(_PART).schema["anyOf"], {"type": "null"}]})]
-NAME = Reads(_read_name, TEXT_SCHEMA)
 Name = Annotated[Scalar, NAME]
-Names = Annotated[tuple[Scalar, ...], Reads(_read_names, _NAMES_SCHEMA)]
-Between = Annotated[tuple[Scalar, Scalar], Reads(_read_between, _BETWEEN_SCHEMA)]
+Names = Annotated[tuple[Scalar, ...], Reads(_read_names, {"anyOf": [*list_of(NAME).schema["anyOf"], {"type": "null"}]})]
+Between = Annotated[tuple[Scalar, Scalar], _tuple_of(NAME, 2, "the two spaces that it lies between, such as [b1, c1]")]
 Rolled = Annotated[tuple[int | str, ...], list_of(Reads(_read_roll, {"anyOf": [_D12.schema, _RESULT.schema]}))]
 Behaviour = Annotated[tuple[Scalar, ...], Reads(_read_behaviour, _BEHAVIOUR_SCHEMA)]
 # Left as it is written, because its mistakes are located in the file's own text.
 GridText = Annotated[Node, Reads(lambda node, report: node, _GRID_SCHEMA)]
 
 
-# The forms.
-
 _AT = "A square such as c3, or the name of a space."
 _PROFILE = "Takes the keys of this profile, except those that it has itself."
+_BOARD_SLIPS = {"board": "grid", "map": "grid", "rooms": "spaces", "sight": "sees"}
+_SECTION_SLIPS = {"title": "name", "monsters": "hostiles", "enemies": "hostiles", "tests": "cases"}
 _SLIPS = {"position": "at", "space": "at", "square": "at", "speed": "move", "movement": "move", "attack": "weapon"}
 
 
@@ -251,16 +239,14 @@ class SightLineForm(Form):
 
 def _read_walls(node: Node, handler: Handler, info: Info) -> object:
     """Returns the pairs. Bare names could as well be meant for wall squares, so one pair needs both brackets too."""
-    if isinstance(node, SequenceNode) and not (node.items and all(_is_bare(item) for item in node.items)):
-        return handler(node.items)
+    if isinstance(node, SequenceNode):
+        bare_names = [item for item in node.items if isinstance(item, Scalar) and len(list_items(item)) == 1]
+        if not bare_names or bare_names != node.items:
+            return handler(node.items)
     needs = "a pair of spaces in brackets of its own for each thin wall, such as [[b1, c1], [b2, c2]]"
     report: Any = info.context
     Needs(node, needs).tell(report, info.field_name)
     return None
-
-
-def _is_bare(node: Node) -> bool:
-    return isinstance(node, Scalar) and len(list_items(node)) == 1
 
 
 def _read_seen(node: Node, handler: Handler, info: Info) -> object:
@@ -410,16 +396,7 @@ class DungeonForm(Form):
     called = "a board of spaces"
     is_section = True
     example = "spaces: {hall: [stair, yard]}"
-    mistaken: ClassVar = {
-        "board": "grid",
-        "map": "grid",
-        "rooms": "spaces",
-        "sight": "sees",
-        "title": "name",
-        "monsters": "hostiles",
-        "enemies": "hostiles",
-        "tests": "cases",
-    }
+    mistaken: ClassVar = _BOARD_SLIPS | _SECTION_SLIPS
 
     format: Format | None = optional("The version of the file format.")
     name: Text | None = optional("The scenario's title.")

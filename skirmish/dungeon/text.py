@@ -130,10 +130,8 @@ def _describe_barred(attacks: Mapping[str, BarredAttack], ways: Mapping[str, Bar
         shielded[attack].append(hero)
     for hero in (hero for hero in ways if hero not in attacks):
         farther[ways[hero].partitions].append(f"{hero} would be {counted(ways[hero].steps, 'space')} away")
-    clauses = [
-        (it.partitions, f"it could attack {either(heroes, MOST_NAMED)} from {it.space}")
-        for it, heroes in shielded.items()
-    ]
+    could = {it: f"it could attack {either(heroes, MOST_NAMED)} from {it.space}" for it, heroes in shielded.items()}
+    clauses = [(attack.partitions, clause) for attack, clause in could.items()]
     clauses += [(partitions, listed(heroes, MOST_NAMED)) for partitions, heroes in farther.items()]
     return [f"But for {_describe_barriers(partitions)}, {clause}." for partitions, clause in clauses[:MOST_BARRED]]
 
@@ -225,68 +223,61 @@ class MoveWords:
         self.allowance = counted(hostile.move * self.plan.moves, "step")
 
     def explain_hero(self) -> Step:
-        step, plan = self._explain_whom_it_goes_for(), self.plan
-        attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
-        cited = _cite_barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
-        details = [*step.details, *_describe_barred(attacks, plan.barred)]
-        return replace(step, details=details, rules=[*step.rules, *cited])
-
-    def _explain_whom_it_goes_for(self) -> Step:
+        """Returns the step on whom it goes for, and whom it passes over."""
         plan, hero = self.plan, self.movement.goes_for
         details = list(self._describe_passed_over())
-        cited = [rule for passed in plan.passed_over for rule in self._cite_hindrance(passed)]
+        one_of_each = {passed.why: passed for passed in plan.passed_over}.values()
+        cited = [rule for passed in one_of_each for rule in self._explain_hindrance(passed)[1]]
         if plan.nearest:
+            finding = f"It goes for {hero}."
             details.append(self._describe_nearest())
-            cited = [NEAREST, *cited, *self._cite_rule_two()]
-            return Step("Hero", "plain", f"It goes for {hero}.", details, cited)
-        if hero:
+            applies = {BESIDE: plan.closes, JOINS: plan.joins, SETTLES_TIES: len(plan.options) < len(plan.nearest)}
+            cited = [NEAREST, *cited, *(rule for rule in applies if applies[rule])]
+        elif hero:
+            finding = f"It can attack nobody, so it heads for {hero}."
             if others := [name for name in plan.options if name != hero]:
                 details.append(f"It could get as near to {either(others, MOST_NAMED)}, by as few steps.")
-            finding = f"It can attack nobody, so it heads for {hero}."
-            return Step("Hero", "no", finding, details, [*cited, CLOSES_IN])
-        finding = "It can attack nobody, and has no route to any hero." if details else "No hero is in action."
-        return Step("Hero", "no", finding, details, [*cited, STAYS])
+            cited.append(CLOSES_IN)
+        else:
+            finding = "It can attack nobody, and has no route to any hero." if details else "No hero is in action."
+            cited.append(STAYS)
+        attacks = {passed.hero: passed.barred for passed in plan.passed_over if passed.barred}
+        details += _describe_barred(attacks, plan.barred)
+        cited += _cite_barring_rules(self.position.board, [*attacks.values(), *plan.barred.values()])
+        return Step("Hero", "plain" if plan.nearest else "no", finding, details, cited)
 
     def explain_route(self) -> Step:
         movement, plan = self.movement, self.plan
-        route, details = plan.routes[movement.end], []
+        route, cited = plan.routes[movement.end], []
         legs = route.list_legs()
-        if len(legs) > 1:
-            finding = f"From {movement.start} to {movement.end}: {route.steps} of its {self.allowance}."
-            details = [f"Move {number}: {', '.join(leg)}." for number, leg in enumerate(legs, 1)]
-        elif legs:
-            through = f", through {', '.join(legs[0][:-1])}" if route.steps > 1 else ""
-            finding = f"From {movement.start} to {movement.end}{through}: {route.steps} of its {self.allowance}."
-        else:
-            finding = f"It stays in {movement.end}."
+        through = f", through {', '.join(legs[0][:-1])}" if len(legs) == 1 and route.steps > 1 else ""
+        went = f"From {movement.start} to {movement.end}{through}: {route.steps} of its {self.allowance}."
+        details = [f"Move {number}: {', '.join(leg)}." for number, leg in enumerate(legs, 1)] if legs[1:] else []
         if plan.nearest:
             steps = {plan.routes[spaces[0]].steps for spaces in plan.options.values()}
             cited = [DIRECT, STILL_TIED] if len(steps) > 1 else [DIRECT]
-            return Step("Move", "plain", finding, details, cited)
-        if movement.goes_for is None:
-            return Step("Move", "plain", finding, details)
-        left = self.position.board.distance(movement.end, self.position.heroes[movement.goes_for].at)
-        details.append(f"That is {counted(int(left), 'space')} from {movement.goes_for}, and it can end no nearer.")
-        return Step("Move", "plain", finding, details, [FEWEST_STEPS])
+        elif movement.goes_for:
+            left = self.position.board.distance(movement.end, self.position.heroes[movement.goes_for].at)
+            details.append(f"That is {counted(int(left), 'space')} from {movement.goes_for}, and it can end no nearer.")
+            cited = [FEWEST_STEPS]
+        return Step("Move", "plain", went if legs else f"It stays in {movement.end}.", details, cited)
 
     def _describe_passed_over(self) -> Iterator[str]:
         """Yields a sentence for each hero, but all who are simply too far, out of sight, or cut off share one."""
-        cut_off = [passed.hero for passed in self.plan.passed_over if passed.why == "no_route"]
-        alike = [passed.hero for passed in self.plan.passed_over if passed.why in ("too_far", "no_sight")]
-        for passed in self.plan.passed_over:
-            if passed.hero in cut_off[1:]:
-                continue
-            if passed.hero in cut_off and cut_off[1:]:
+        plan = self.plan
+        cut_off = [passed.hero for passed in plan.passed_over if passed.why == "no_route"]
+        alike = [passed.hero for passed in plan.passed_over if passed.why in ("too_far", "no_sight")]
+        for passed in plan.passed_over:
+            sharing = cut_off if passed.hero in cut_off else alike
+            if passed.hero not in sharing or len(sharing) == 1:
+                yield f"{self._describe_distance([passed.hero])}, {self._explain_hindrance(passed)[0]}."
+            elif passed.hero in cut_off[:1]:
                 yield f"{self._describe_distance(cut_off)}."
-            elif passed.hero not in alike or len(alike) == 1:
-                yield f"{self._describe_distance([passed.hero])}, {self._describe_hindrance(passed)}."
-            elif passed.hero == alike[0]:
-                heroes = listed([f"{hero} ({self._format_distance(hero)})" for hero in alike], MOST_NAMED)
+            elif passed.hero in alike[:1]:
+                away = {hero: "no route" if it == NO_ROUTE else f"{it} away" for hero, it in plan.distances.items()}
+                heroes = listed([f"{hero} ({away[hero]})" for hero in alike], MOST_NAMED)
                 why = "too far to get beside in" if passed.why == "too_far" else "out of sight of every space within"
                 yield f"{heroes} are {why} {self.allowance}."
-
-    def _format_distance(self, hero: str) -> str:
-        return "no route" if self.plan.distances[hero] == NO_ROUTE else f"{self.plan.distances[hero]} away"
 
     def _describe_distance(self, heroes: Sequence[str]) -> str:
         """Returns a clause on the distance of heroes that are equally near."""
@@ -300,36 +291,25 @@ class MoveWords:
         is_nearest = distance == distances[0] and distances.count(distance) == 1
         return f"{names} is nearest, {away}" if is_nearest else f"{names} is {away}"
 
-    def _describe_hindrance(self, passed: PassedOver) -> str:
-        hero, spaces = passed.hero, either(passed.spaces, MOST_NAMED)
-        filled = f"{listed(passed.filled_by, MOST_NAMED)} {'fill' if passed.filled_by[1:] else 'fills'}"
-        filled += f" {listed(passed.spaces, MOST_NAMED)}"
-        free = f"but the way to {spaces}, where it could attack,"
-        return {
-            "no_route": "so it cannot get beside that hero",
-            "too_far": f"too far to get beside in {self.allowance}",
-            "no_sight": f"{'and' if self.plan.distances[hero] == NO_ROUTE else 'but'} no space within "
-            f"{self.allowance} sees {hero}",
-            "too_close": f"but within {self.allowance} it sees {hero} only from too close for a ranged weapon",
-            "surrounded": f"but there is no room beside {hero}: {filled}",
-            "no_room": f"but there is no room to attack from within {self.allowance}: {filled}",
-            "heroes_in_the_way": f"{free} is barred by a hero, and {self.allowance} will not go round",
-            "no_room_between_moves": f"{free} has no room for it to end an earlier Move",
-            "halted": f"{free} first enters a space beside a hero, which ends a Move",
-        }[passed.why]
-
-    def _cite_hindrance(self, passed: PassedOver) -> list[Rule]:
+    def _explain_hindrance(self, passed: PassedOver) -> tuple[str, list[Rule]]:
+        """Returns a clause on why it cannot attack the hero, and the rules that say so."""
+        hero, steps = passed.hero, self.allowance
         weapon, room = WEAPONS[self.hostile.weapon.type], _cite_room(self.position.conventions)
+        sight = [weapon, GRID_SIGHT] if isinstance(self.position.board, Grid) else [weapon]
+        but = "and" if self.plan.distances[hero] == NO_ROUTE else "but"
+        fill = "fill" if passed.filled_by[1:] else "fills"
+        filled = f"{listed(passed.filled_by, MOST_NAMED)} {fill} {listed(passed.spaces, MOST_NAMED)}"
+        free = f"but the way to {either(passed.spaces, MOST_NAMED)}, where it could attack,"
         return {
-            "no_route": [CUT_OFF],
-            "too_far": [DISTANCE],
-            "no_sight": [weapon, GRID_SIGHT] if isinstance(self.position.board, Grid) else [weapon],
-            "too_close": [weapon],
-            "surrounded": [room],
-            "no_room": [room],
-            "heroes_in_the_way": [NOT_THROUGH_HEROES],
-            "no_room_between_moves": [EACH_MOVE_ENDS, room],
-            "halted": [HALTS],
+            "no_route": ("so it cannot get beside that hero", [CUT_OFF]),
+            "too_far": (f"too far to get beside in {steps}", [DISTANCE]),
+            "no_sight": (f"{but} no space within {steps} sees {hero}", sight),
+            "too_close": (f"but within {steps} it sees {hero} only from too close for a ranged weapon", [weapon]),
+            "surrounded": (f"but there is no room beside {hero}: {filled}", [room]),
+            "no_room": (f"but there is no room to attack from within {steps}: {filled}", [room]),
+            "heroes_in_the_way": (f"{free} is barred by a hero, and {steps} will not go round", [NOT_THROUGH_HEROES]),
+            "no_room_between_moves": (f"{free} has no room for it to end an earlier Move", [EACH_MOVE_ENDS, room]),
+            "halted": (f"{free} first enters a space beside a hero, which ends a Move", [HALTS]),
         }[passed.why]
 
     def _describe_nearest(self) -> str:
@@ -347,12 +327,6 @@ class MoveWords:
         if not left[1:] and plan.passed_over:
             could += f"{', but' if plan.distances[left[0]] == NO_ROUTE else ', and'} can be attacked"
         return f"{could}; {name} is small, so it must end adjacent." if plan.closes else f"{could}."
-
-    def _cite_rule_two(self) -> list[Rule]:
-        plan = self.plan
-        settled = len(plan.options) < len(plan.nearest)
-        applies = {BESIDE: plan.closes, JOINS: bool(plan.joins), SETTLES_TIES: settled}
-        return [rule for rule in applies if applies[rule]]
 
 
 # A hostile's whole turn in words: the verdict, and then each decision with the rules that made it.
@@ -385,9 +359,9 @@ def explain_turns(turns: Iterable[Turn]) -> Iterator[Explanation]:
         yield replace(told, steps=list(_quote_each_rule_once(told.steps, quoted)))
 
 
-def _explain_heroes(heroes: Mapping[str, Condition]) -> Step:
-    first, *others = [f"{name} {describe_condition(condition)}." for name, condition in heroes.items()] or ["None."]
-    return Step("Heroes", "plain", first, others)
+def _explain_heroes(result: HostileTurns, verdict: str = "At the end") -> Explanation:
+    first, *others = [f"{name} {describe_condition(it)}." for name, it in result.heroes.items()] or ["None."]
+    return Explanation(verdict, "plain", [Step("Heroes", "plain", first, others)])
 
 
 def _quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[Step]:
@@ -398,17 +372,17 @@ def _quote_each_rule_once(steps: Iterable[Step], quoted: set[Rule]) -> Iterator[
         yield replace(step, rules=fresh)
 
 
-def _summarise_turn(turn: Turn, asked: bool = False) -> Step:
+def _summarise_turn(turn: Turn, asked: bool) -> str:
     """Returns all that the players must do on the board, and any choice that is still the leader's."""
     heroes, deeds = turn.working.after.heroes, turn.working.deeds
     hit = dict.fromkeys(it.target for it in turn.attacks if it.damage and not heroes[it.target].off_board)
     wounds = "".join(f"; {name} {describe_condition(heroes[name].condition)}" for name in hit)
     tied = [] if asked else [deed.choices for deed in deeds if deed.choices[1:] and not deed.chosen]
-    choices = ""
+    line = f"{turn.action}: {_describe_outcome(turn)}{wounds}."
     if tied:
         few = len(tied[0]) <= NAMED_IN_BRIEF
-        choices = f" Choices: {either(tied[0])}." if few else f" The leader has {len(tied[0])} choices."
-    return Step(turn.hostile, _choose_tone(turn), f"{turn.action}: {_describe_outcome(turn)}{wounds}.{choices}")
+        line += f" Choices: {either(tied[0])}." if few else f" The leader has {len(tied[0])} choices."
+    return line
 
 
 def _choose_tone(turn: Turn) -> Tone:
@@ -447,18 +421,17 @@ def _explain_action(turn: Turn) -> Step:
 
 
 def _explain_choices(turn: Turn, deed: Movement | WeaponAction, asked: bool) -> list[Step]:
-    choices, chosen = deed.choices, deed.chosen
-    if len(choices) < 2:
+    if len(deed.choices) < 2:
         return []
-    typed = [_quote_for_a_shell(f"{turn.hostile}={choice}") for choice in choices]
-    finding = f"The leader {'had' if chosen or asked else 'has'} {len(choices)} legal choices"
+    typed = [_quote_for_a_shell(f"{turn.hostile}={choice}") for choice in deed.choices]
+    finding = f"The leader {'had' if deed.chosen or asked else 'has'} {len(typed)} legal choices"
     if asked:
         finding, details = f"{finding}.", []
     elif len(typed) > A_LINE_EACH:
         finding, details = f"{finding}, each to follow --choose:", ["  ".join(typed)]
     else:
         finding, details = f"{finding}:", [f"--choose {choice}" for choice in typed]
-    return [Step("Choice", "plain" if chosen or asked else "doubt", finding, details, _cite_choice_rules(deed))]
+    return [Step("Choice", "plain" if deed.chosen or asked else "doubt", finding, details, _cite_choice_rules(deed))]
 
 
 def _cite_choice_rules(deed: Movement | WeaponAction) -> list[Rule]:
@@ -490,11 +463,9 @@ def explain_measurement(found: SpaceMeasurement) -> Explanation:
 
 
 def _explain_off_the_board(found: SpaceMeasurement) -> list[Step]:
-    position = found.working.position
-    told = [
-        f"{name} is {'out of action' if name in position.heroes else 'slain'}, so this is for where it last stood."
-        for name in dict.fromkeys(found.from_ if end == "from" else found.to for end in found.off_table)
-    ]
+    names = [found.from_ if end == "from" else found.to for end in found.off_table]
+    fates = {name: "out of action" if name in found.working.position.heroes else "slain" for name in names}
+    told = [f"{name} is {fate}, so this is for where it last stood." for name, fate in fates.items()]
     return [Step("Note", "doubt", told[0], told[1:])] if told else []
 
 
@@ -517,8 +488,7 @@ def _explain_sight(found: SpaceMeasurement) -> Step:
     if found.visible:
         return Step("Sight", "yes", "Visible.", rules=[rule])
     if not barriers:
-        finding = f"Hidden: 'sees' has no line between {' and '.join(found.working.ends)}."
-        return Step("Sight", "no", finding, rules=[rule])
+        return Step("Sight", "no", f"Hidden: 'sees' has no line between {listed(found.working.ends)}.", rules=[rule])
     cited = [_cite_partition_rule(board) if isinstance(it, Partition) else rule for it in barriers]
     return Step("Sight", "no", f"Hidden by {_describe_barriers(barriers)}.", rules=cited)
 
@@ -549,7 +519,7 @@ def write_question(tie: Tie) -> str:
     (first, heroes), *others = tie.ends.items()
     if not others:
         return f"Whom does {tie.hostile} attack ({describe_options(tie)}; Enter for {heroes[0]})?"
-    aim = f", to attack {either(heroes)}" if heroes and _ends_allow_the_same(tie) else ""
+    aim = f", to attack {either(heroes)}" if heroes and _ends_share_targets(tie) else ""
     return f"Where does {tie.hostile} end{aim} ({describe_options(tie)}; Enter for {first})?"
 
 
@@ -558,14 +528,13 @@ def describe_options(tie: Tie) -> str:
     (_, heroes), *others = tie.ends.items()
     if not others:
         return either(heroes)
-    if _ends_allow_the_same(tie):
+    if _ends_share_targets(tie):
         return either(list(tie.ends))
     return ", or ".join(f"{end} to attack {either(its) or 'nobody'}" for end, its in tie.ends.items())
 
 
-def _ends_allow_the_same(tie: Tie) -> bool:
-    first, *others = tie.ends.values()
-    return all(heroes == first for heroes in others)
+def _ends_share_targets(tie: Tie) -> bool:
+    return len(set(map(tuple, tie.ends.values()))) == 1
 
 
 # The hostiles' turns on the terminal, one after another.
@@ -589,10 +558,8 @@ class TurnLog:
         self._tell_changes()
         explanations = list(explain_turns(result.turns))
         if len(explanations) > 1 and result.turns[0].damage is not None:
-            explanations.append(_explain_the_end(result))
-        if not explanations:
-            explanations.append(Explanation(_describe_no_turns(result), "plain", [_explain_heroes(result.heroes)]))
-        *earlier, last = explanations
+            explanations.append(_explain_heroes(result))
+        *earlier, last = explanations or [_explain_heroes(result, _describe_no_turns(result))]
         for told in earlier:
             print_explanation(told)
             terminal.say()
@@ -624,7 +591,7 @@ class LiveTurnLog(TurnLog):
         self._told = 0 if is_over else len(told.steps)
 
     def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
-        print_explanation(_explain_the_end(result), footnotes)
+        print_explanation(_explain_heroes(result), footnotes)
 
 
 class BriefTurnLog(TurnLog):
@@ -640,13 +607,13 @@ class BriefTurnLog(TurnLog):
 
     def watch(self, turn: Turn, is_over: bool) -> None:
         if self._live and is_over:
-            self._tell(turn)
+            self._tell_turn(turn)
 
     def close(self, result: HostileTurns, footnotes: Sequence[str], moved_on: bool) -> None:
         if not self._live:
             self._tell_changes()
             for turn in result.turns:
-                self._tell(turn)
+                self._tell_turn(turn)
         if not result.turns:
             terminal.say(_describe_no_turns(result))
         for line in [*_list_remarks(result, moved_on), *footnotes]:
@@ -656,20 +623,15 @@ class BriefTurnLog(TurnLog):
         if self._changes:
             terminal.say(" ".join(line for step in self._changes for line in (step.finding, *step.details)))
 
-    def _tell(self, turn: Turn) -> None:
-        step = _summarise_turn(turn, asked=self._live)
-        name = Text.assemble((terminal.safe(step.title), "bold"))
-        gap = " " * (max(self._margin - name.cell_len, 0) + 2)
-        self._console.print(Text.assemble(name, gap, (terminal.safe(step.finding), COLOURS[step.tone])), soft_wrap=True)
+    def _tell_turn(self, turn: Turn) -> None:
+        name, summary = terminal.safe(turn.hostile), terminal.safe(_summarise_turn(turn, asked=self._live))
+        gap = " " * (max(self._margin - cell_len(name), 0) + 2)
+        self._console.print(Text.assemble((name, "bold"), gap, (summary, COLOURS[_choose_tone(turn)])), soft_wrap=True)
 
 
 def _describe_no_turns(result: HostileTurns) -> str:
     slain = f": {listed(result.slain, _MOST_SLAIN)} {'are' if result.slain[1:] else 'is'} slain" if result.slain else ""
     return f"There are no hostiles to take a turn{slain}."
-
-
-def _explain_the_end(result: HostileTurns) -> Explanation:
-    return Explanation("At the end", "plain", [_explain_heroes(result.heroes)])
 
 
 def _list_remarks(result: HostileTurns, moved_on: bool) -> list[str]:

@@ -192,6 +192,7 @@ def read_choice(position: Position, text: str) -> Choice:
 
 
 def list_divisions(text: str, divider: str) -> Iterator[tuple[str, str]]:
+    """Returns the text before and after the divider, for each place where it occurs."""
     return ((text[:at], text[at + 1 :]) for at, sign in enumerate(text) if sign == divider)
 
 
@@ -219,7 +220,7 @@ Watcher = Callable[[Turn, bool], None]  # is shown a turn, and told whether it i
 
 
 @dataclass
-class Performance:
+class TurnInProgress:
     """Carries out an action. `position` follows it. The other fields are as for `take_turns`."""
 
     position: Position
@@ -236,13 +237,13 @@ class Performance:
         self._goes_for: str | None = None  # whom it went for, or last attacked
         # The action as runs: so many Moves, or so many weapon actions, in a row.
         self._runs = [(part, len(list(same))) for part, same in groupby(self.hostile.actions[self.order.action])]
-        self._spaces, self._heroes = self._spread_choice(self.choice)
+        self._spaces, self._heroes = self._spread_choice()
 
     @property
     def hostile(self) -> Hostile:
         return self.position.hostiles[self.name]
 
-    def perform(self) -> Turn:
+    def finish(self) -> Turn:
         for index, (part, count) in enumerate(self._runs):
             if part == "move":
                 self._deeds.append(self._move(count, then_attacks=index + 1 < len(self._runs)))
@@ -252,24 +253,41 @@ class Performance:
                 if declared.attack and self.dice:
                     self._show_so_far()
                     self._deeds[-1] = self._resolve_attack(declared, declared.attack, self.dice)
-        return _record_turn(self.name, self._working, rolled=self.dice is not None)
-
-    @property
-    def _working(self) -> Working:
-        return Working(self._before, self.position, list(self._deeds), self.order)
+        return self._record_turn(rolled=self.dice is not None)
 
     def _show_so_far(self) -> None:
         if self.watch:
-            self.watch(_record_turn(self.name, self._working, rolled=False), False)
+            self.watch(self._record_turn(rolled=False), False)
 
-    def _spread_choice(self, choice: Choice) -> tuple[list[str | None], list[str | None]]:
+    def _record_turn(self, rolled: bool) -> Turn:
+        working = Working(self._before, self.position, list(self._deeds), self.order)
+        start = self._before.hostiles[self.name].at
+        weapon_actions = [deed for deed in self._deeds if isinstance(deed, WeaponAction)]
+        attacks = [deed.attack for deed in weapon_actions if deed.attack]
+        first = weapon_actions[0].attack if weapon_actions else None
+        together = weapon_actions[0].in_a_row if weapon_actions else None
+        return Turn(
+            hostile=self.name,
+            action=self.order.action,
+            behaviour_roll=self.order.roll,
+            ends=working.movements[-1].plan.ends if working.movements else [start],
+            targets=_list_first_targets(self._deeds[0], self._before) if self._deeds else [],
+            route=[start, *(space for leg in working.legs for space in leg)],
+            target=first.target if first else None,
+            chances=together[1].damage if together else first.chances if first else {},
+            chance_out=together[1].out if together else first.chance_out if first else None,
+            attacks=attacks,
+            damage=sum(attack.damage or 0 for attack in attacks) if rolled else None,
+            working=working,
+        )
+
+    def _spread_choice(self) -> tuple[list[str | None], list[str | None]]:
         """Returns the leader's space for each run of Moves, and hero for each weapon action."""
-        runs = sum(part == "move" for part, _ in self._runs)
+        choice, runs = self.choice, sum(part == "move" for part, _ in self._runs)
         weapon_actions = sum(count for part, count in self._runs if part == "weapon")
         spaces = () if not runs and choice.spaces == (self.hostile.at,) else choice.spaces
         if len(spaces) > runs:
-            why = f"it has only {counted(runs, 'run')} of Moves" if runs else "it does not move"
-            raise self._refuse(why)
+            raise self._refuse(f"it has only {counted(runs, 'run')} of Moves" if runs else "it does not move")
         if len(choice.heroes) > weapon_actions:
             has = f"only {counted(weapon_actions, 'weapon action')}" if weapon_actions else "no weapon action"
             raise self._refuse(f"it has {has}")
@@ -281,22 +299,19 @@ class Performance:
         run, number = self._count_done(Movement), self._count_done(WeaponAction)
         targets = {end: self.position.list_targets(hostile.weapon, end) if then_attacks else [] for end in planned.ends}
         earlier, later = self._spaces[:run], [None] * (len(self._spaces) - run - 1)
-        legal = [
-            format_choice([*earlier, end, *later], [*self._heroes[:number], target])
-            for end in planned.ends
-            for target in targets[end] or [""]
-        ]
+        allowed = [(end, target) for end in targets for target in targets[end] or [""]]
+        legal = [format_choice([*earlier, end, *later], [*self._heroes[:number], target]) for end, target in allowed]
         space, hero = self._spaces[run], self._heroes[number] if then_attacks else None
         # Rule 5: the first hero, and the first space for that hero, of those that fit what the leader has said.
         pairs: list[tuple[str | None, str]] = [(name, end) for name, ends in planned.options.items() for end in ends]
         pairs = pairs or [(None, hostile.at)]
 
         def list_fitting() -> list[tuple[str | None, str]]:
-            allowed = (it for it in pairs if space in (None, it[1]) and hero in (None, *targets[it[1]]))
-            return sorted(allowed, key=lambda pair: pair[0] != hero)
+            fitting = (it for it in pairs if space in (None, it[1]) and hero in (None, *targets[it[1]]))
+            return sorted(fitting, key=lambda pair: pair[0] != hero)
 
         if not list_fitting():
-            raise self._refuse(self._offer(legal))
+            raise self._refuse(self._describe_choices(legal))
         while self.leader and len(ends := {end: [hero] if hero else targets[end] for _, end in list_fitting()}) > 1:
             self._show_so_far()
             space, named = self.leader(Tie(self.position, hostile.id, ends))
@@ -314,7 +329,7 @@ class Performance:
         targets, chosen = self.position.list_targets(hostile.weapon, hostile.at), self._heroes[number]
         legal = [format_choice(self._spaces, [*self._heroes[:number], target]) for target in targets]
         if chosen and chosen not in targets:
-            raise self._refuse(self._offer(legal) if legal else f"it can attack nobody from {hostile.at}")
+            raise self._refuse(self._describe_choices(legal) if legal else f"it can attack nobody from {hostile.at}")
         if not targets:
             return WeaponAction(hostile.at, targets, barred=self._find_barred_attacks())
         nearest = min(targets, key=lambda name: self.position.board.distance(hostile.at, heroes[name].at))
@@ -337,6 +352,7 @@ class Performance:
         return {name: barred for name, barred in found.items() if barred}
 
     def _compute_run_odds(self, hero: Hero, following: Sequence[str | None]) -> tuple[int, Odds] | None:
+        """Returns the number and the odds of several attacks in a row on the hero, if this is the first of them."""
         last = self._deeds[-1] if self._deeds else None
         times = 1 + len(list(takewhile(lambda chosen: chosen in (None, hero.id), following)))
         if times == 1 or (isinstance(last, WeaponAction) and last.attack and last.attack.target == hero.id):
@@ -362,7 +378,7 @@ class Performance:
     def _count_done(self, kind: type[Deed]) -> int:
         return sum(isinstance(deed, kind) for deed in self._deeds)
 
-    def _offer(self, legal: Sequence[str]) -> str:
+    def _describe_choices(self, legal: Sequence[str]) -> str:
         typed = ", ".join(f"{self.name}={choice}" for choice in legal)
         return f"choose from {typed}" if len(legal) > 1 else f"the only one is {typed}"
 
@@ -393,14 +409,13 @@ def take_turns(
     """
     acting = [hostile for hostile in _find_hostiles(position, ids) if not hostile.off_board]
     choices = _read_choices(position, acting, choose or {})
-    orders = {hostile.id: _settle_without_a_roll(hostile, action, dice) for hostile in acting}
-    group_rolls: dict[str, tuple[int, str]] = {}
+    orders = {hostile.id: _find_action_without_a_roll(hostile, action, dice) for hostile in acting}
+    rolls: dict[str, tuple[int, str]] = {}  # each behaviour roll and who made it, by what it was for
     turns = []
     for hostile in acting:
-        order = orders[hostile.id] or _roll_behaviour(hostile, group_rolls, dice)
-        turn = Performance(
-            position, hostile.id, order, choices.get(hostile.id, Choice()), dice, leader, watch
-        ).perform()
+        order = orders[hostile.id] or _roll_behaviour(hostile, rolls, dice)
+        choice = choices.get(hostile.id, Choice())
+        turn = TurnInProgress(position, hostile.id, order, choice, dice, leader, watch).finish()
         if watch:
             watch(turn, True)
         turns.append(turn)
@@ -448,7 +463,7 @@ def _read_choices(position: Position, acting: Sequence[Hostile], choose: Mapping
     return {name: read_choice(position, text) for name, text in choices.items()}
 
 
-def _settle_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> Order | None:
+def _find_action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> Order | None:
     """Returns the action, or None if the behaviour roll decides. Each hostile's is settled before any die is thrown."""
     if action is not None:
         if (named := find_action(action, hostile.actions)) is None:
@@ -460,51 +475,22 @@ def _settle_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | No
         return None
     if hostile.only_action is None:
         table = ", ".join(f"{name} on {hostile.format_faces(name)}" for name in dict.fromkeys(hostile.behaviour))
-        raise SkirmishError(
-            f"the action of '{hostile.id}' depends on its behaviour roll ({table}), and nothing is being rolled; "
-            f"{_SAY_WHICH}, or give dice or a seed"
-        )
+        what = f"the action of '{hostile.id}' depends on its behaviour roll ({table}), and nothing is being rolled"
+        raise SkirmishError(f"{what}; {_SAY_WHICH}, or give dice or a seed")
     return Order(hostile.only_action)
 
 
-def _roll_behaviour(hostile: Hostile, group_rolls: dict[str, tuple[int, str]], dice: Dice | None) -> Order:
+def _roll_behaviour(hostile: Hostile, rolls: dict[str, tuple[int, str]], dice: Dice | None) -> Order:
     """Returns the action that the D12 gives. It is rolled once for all the hostiles of a group."""
     assert dice is not None
-    if (group := hostile.group) is None:
-        roll, rolled_by = dice.roll(D12, f"{hostile.id}'s behaviour D12"), hostile.id
-    else:
-        if group not in group_rolls:
-            group_rolls[group] = dice.roll(D12, f"the behaviour D12 of the group {group}"), hostile.id
-        roll, rolled_by = group_rolls[group]
+    purpose = f"the behaviour D12 of the group {hostile.group}" if hostile.group else f"{hostile.id}'s behaviour D12"
+    if purpose not in rolls:
+        rolls[purpose] = dice.roll(D12, purpose), hostile.id
+    roll, rolled_by = rolls[purpose]
     return Order(hostile.behaviour[roll - 1], roll=roll, rolled_by=rolled_by)
 
 
-def _record_turn(name: str, working: Working, rolled: bool) -> Turn:
-    start = working.before.hostiles[name].at
-    weapon_actions = [deed for deed in working.deeds if isinstance(deed, WeaponAction)]
-    attacks = [deed.attack for deed in weapon_actions if deed.attack]
-    first = weapon_actions[0].attack if weapon_actions else None
-    together = weapon_actions[0].in_a_row if weapon_actions else None
-    return Turn(
-        hostile=name,
-        action=working.order.action,
-        behaviour_roll=working.order.roll,
-        ends=working.movements[-1].plan.ends if working.movements else [start],
-        targets=_list_first_targets(working),
-        route=[start, *(space for leg in working.legs for space in leg)],
-        target=first.target if first else None,
-        chances=together[1].damage if together else first.chances if first else {},
-        chance_out=together[1].out if together else first.chance_out if first else None,
-        attacks=attacks,
-        damage=sum(attack.damage or 0 for attack in attacks) if rolled else None,
-        working=working,
-    )
-
-
-def _list_first_targets(working: Working) -> list[str]:
+def _list_first_targets(first: Deed, position: Position) -> list[str]:
     """Returns whom the first weapon action could attack: from any legal end, if Moves come before it."""
-    if not working.deeds:
-        return []
-    first = working.deeds[0]
     found = set(first.targets) if isinstance(first, WeaponAction) else set().union(*first.targets.values())
-    return [name for name in working.before.heroes if name in found]
+    return [name for name in position.heroes if name in found]

@@ -35,7 +35,7 @@ def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | N
     try:
         _check_format(keys.get("format"))
         if isinstance(root, MappingNode) and _is_for_hostiles(keys):
-            from skirmish.dungeon.load_models import read_dungeon  # late, to spare a ruling on the table
+            from skirmish.dungeon.loading import read_dungeon  # late, to spare a ruling on the table
 
             return read_dungeon(source, root, report)
         return read_table(source, root, report)
