@@ -1,10 +1,10 @@
 """Answering the cases of a board of spaces."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
-from skirmish.check.results import Matching
+from skirmish.check.results import Matching, Plain
 from skirmish.dice import make_dice
 from skirmish.dungeon.loaded import TurnCase
 from skirmish.dungeon.position import Position
@@ -30,7 +30,7 @@ class TurnAnswer:
     evidence: ClassVar[tuple[str, ...]] = ("route",)
 
     turn: Turn
-    actual: Mapping[str, Any]
+    actual: Plain
     left_over: Sequence[str]
 
     @property
@@ -55,7 +55,9 @@ class TurnAnswer:
         return draw_turns(self.turn.working.before, [self.turn])
 
 
-def rule_on(position: Position, cases: Sequence[TurnCase]) -> Iterator[tuple[TurnCase, TurnAnswer | SkirmishError]]:
+def rule_on_cases(
+    position: Position, cases: Sequence[TurnCase]
+) -> Iterator[tuple[TurnCase, TurnAnswer | SkirmishError]]:
     """Yields each case with its hostile's turn, or with the reason that it can have none."""
     for case in cases:
         dice, choose = make_dice(case.dice, case.seed), {case.hostile: case.choose} if case.choose else None

@@ -1,15 +1,16 @@
 """When a ruling is what a case expects, and what a check finds."""
 
+from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self, TypeAlias
 
-from skirmish.dungeon.loaded import TurnCase
 from skirmish.errors import Problem
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.loading.cases import Case
 
 if TYPE_CHECKING:
+    from skirmish.dungeon.loaded import TurnCase
+    from skirmish.loading.cases import Case
     from skirmish.text.explanation import Explanation
 
 WITHIN = 0.005  # how near a number must be to the one expected
@@ -18,6 +19,7 @@ WITHIN = 0.005  # how near a number must be to the one expected
 ABSENT: Any = object()
 
 KeyPath = tuple[str | int, ...]
+Plain = Mapping[str, Any]  # a ruling, or what is expected of one, in JSON's types
 
 
 class Mismatch(NamedTuple):
@@ -26,6 +28,12 @@ class Mismatch(NamedTuple):
     path: KeyPath
     expected: Any
     actual: Any
+
+    @property
+    def is_reversal(self) -> bool:
+        """Whether it overturns a verdict that the case expected. To find a way, or lose it, does."""
+        finds_or_loses = self.path[0] in ("length", "route") and None in (self.expected, self.actual)
+        return self.expected is not ABSENT and (self.path[0] not in _FIGURES or finds_or_loses)
 
 
 @dataclass(frozen=True)
@@ -39,16 +47,13 @@ class Matching:
     must_include: frozenset[str] = frozenset()
     leeway: Mapping[str, float] = field(default_factory=dict)
 
-    def find_mismatches(self, expected: Mapping[str, Any], actual: Mapping[str, Any]) -> list[Mismatch]:
-        """Returns where the ruling differs from what is expected. Both are given as JSON's types."""
-        return list(self._compare_mappings((), expected, actual))
-
-    def _compare_mappings(
-        self, path: KeyPath, expected: Mapping[str, Any], actual: Mapping[str, Any]
-    ) -> Iterator[Mismatch]:
+    def find_mismatches(self, expected: Plain, actual: Plain, path: KeyPath = ()) -> list[Mismatch]:
+        """Returns where the ruling, or the part of it at `path`, differs from what is expected."""
+        mismatches: list[Mismatch] = []
         for key, value in expected.items():
             if not _is_same_scalar(value, found := actual.get(key, ABSENT), 0 if path else self.leeway.get(key, 0)):
-                yield from self._compare((*path, key), value, found)
+                mismatches += self._compare((*path, key), value, found)
+        return mismatches
 
     def _compare(self, path: KeyPath, expected: Any, actual: Any) -> Iterator[Mismatch]:
         if isinstance(expected, dict) and isinstance(actual, dict):
@@ -56,7 +61,7 @@ class Matching:
             if expected.keys().isdisjoint(actual) and (expected or (actual and isinstance(path[-1], str))):
                 yield Mismatch(path, expected, actual)
             else:
-                yield from self._compare_mappings(path, expected, actual)
+                yield from self.find_mismatches(expected, actual, path)
         elif isinstance(expected, list) and isinstance(actual, list):
             yield from self._compare_lists(path, expected, actual)
         elif not _is_same_scalar(expected, actual):
@@ -103,7 +108,6 @@ def round_as_expected(value: Any, like: Any = ABSENT) -> Any:
 
 # What a check finds. These records are the same whichever game a case is for.
 
-Status = Literal["passed", "failed", "unchecked"]
 
 # The code of a problem that is about a whole file, or the whole run, and so has no line to show.
 UNUSABLE = "unusable"
@@ -116,7 +120,7 @@ _FIGURES = frozenset(
 )
 
 
-AnyCase = Case | TurnCase
+AnyCase: TypeAlias = "Case | TurnCase"
 
 
 class Answer(Protocol):
@@ -126,7 +130,7 @@ class Answer(Protocol):
     def matching(self) -> Matching: ...
 
     @property
-    def actual(self) -> Mapping[str, Any]:
+    def actual(self) -> Plain:
         """The ruling as its command's JSON has it."""
 
     @property
@@ -147,6 +151,11 @@ class Answer(Protocol):
     def draw(self) -> str: ...
 
 
+def compare_case(case: AnyCase, answer: Answer) -> list[Mismatch]:
+    """Returns where the answer differs from what the case expects."""
+    return answer.matching.find_mismatches(case.expect or {}, answer.actual)
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class Result:
     """`document` is its scenario's place in the file. `changes` are what an update made of its `expect`."""
@@ -158,18 +167,12 @@ class Result:
     changes: Sequence[Mismatch] = ()
 
     @property
-    def status(self) -> Status:
+    def status(self) -> Literal["passed", "failed", "unchecked"]:
         return "unchecked" if self.case.expect is None else "failed" if self.mismatches else "passed"
 
     @property
     def reversals(self) -> list[Mismatch]:
-        """The changes that overturn a verdict that the case expected. To find a way, or lose it, is one."""
-        return [
-            change
-            for change in self.changes
-            if change.expected is not ABSENT
-            and (change.path[0] not in _FIGURES or (change.path[0] in ("length", "route") and None in change[1:]))
-        ]
+        return [change for change in self.changes if change.is_reversal]
 
 
 @dataclass
@@ -192,16 +195,8 @@ class Suite:
         return self
 
 
-class Tally(NamedTuple):
-    passed: int
-    failed: int
-    unchecked: int
-    errors: int
-    updated: int
-
-    @classmethod
-    def of(cls, suites: Sequence[Suite]) -> "Tally":
-        results = [result for suite in suites for result in suite.results]
-        count = [result.status for result in results].count
-        errors, updated = sum(len(suite.errors) for suite in suites), sum(bool(it.changes) for it in results)
-        return cls(count("passed"), count("failed"), count("unchecked"), errors, updated)
+def count_results(suites: Sequence[Suite]) -> Counter[str]:
+    """Returns how many cases have each status, how many were `updated`, and how many `errors` there are."""
+    results = [result for suite in suites for result in suite.results]
+    errors, updated = sum(len(suite.errors) for suite in suites), sum(bool(it.changes) for it in results)
+    return Counter(result.status for result in results) + Counter(errors=errors, updated=updated)

@@ -6,29 +6,27 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from skirmish.check import table
-from skirmish.check.results import Answer, AnyCase, Result, Suite
+from skirmish.check.results import Answer, AnyCase, Result, Suite, compare_case
 from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.errors import SkirmishError
+from skirmish.files.io import read_bytes
 from skirmish.loading.read import AnyScenario, LoadedFile, find_files, read_file
 from skirmish.loading.table import LoadedScenario, apply_overrides
 
 
-def rule_on(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Answer | SkirmishError]]:
+def rule_on_cases(scenario: AnyScenario) -> Iterator[tuple[AnyCase, Answer | SkirmishError]]:
     """Yields each case, in any order, with its ruling or why it can have none. Only this depends on the game."""
     if isinstance(scenario, LoadedDungeon):
         from skirmish.check import dungeon  # late, to spare a check of open tables
 
-        return dungeon.rule_on(scenario.position, scenario.cases)
-    return table.rule_on(scenario.table, scenario.cases)
+        return dungeon.rule_on_cases(scenario.position, scenario.cases)
+    return table.rule_on_cases(scenario.table, scenario.cases)
 
 
 def list_failing(scenario: AnyScenario) -> list[str]:
     """Returns the names of the cases whose rulings are not what they expect, in the file's order."""
-    return [
-        case.name
-        for case, answer in sorted(rule_on(scenario), key=lambda ruled: ruled[0].index)
-        if isinstance(answer, SkirmishError) or answer.matching.find_mismatches(case.expect or {}, answer.actual)
-    ]
+    ruled = sorted(rule_on_cases(scenario), key=lambda pair: pair[0].index)
+    return [case.name for case, answer in ruled if isinstance(answer, SkirmishError) or compare_case(case, answer)]
 
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
@@ -51,26 +49,24 @@ def find_scenarios(paths: Sequence[str]) -> tuple[list[str], list[Suite]]:
 class Run:
     """One run of `check`, with its overrides as typed. `progress` is told a file, and the share of its cases done."""
 
-    sight_from: str | None = None
-    tolerance: str | None = None
-    update: bool = False
-    progress: Callable[[str, float], None] = lambda file, done: None
+    progress: Callable[[str, float], None]
+    sight_from: str | None
+    tolerance: str | None
+    update: bool
 
     def check(self, files: Sequence[str], sheets: Sequence[str] = ()) -> list[Suite]:
         """Returns a suite for each file and sheet. Any sheets' cases run on each scenario, in place of its own."""
         if not sheets:
             return list(map(self._check_file, files))
         suites = list(map(Suite, files))
-        scenarios = [
-            scenario for loaded in map(self._read, suites) if loaded for scenario in self._prepare_scenarios(loaded)
-        ]
+        scenarios = [it for loaded in map(self._read_file, suites) if loaded for it in self._prepare_scenarios(loaded)]
         if self.update and len(scenarios) > 1:
             raise SkirmishError("--update can bring a sheet into line with only one scenario; name just one")
         return suites + [suite for sheet in dict.fromkeys(sheets) for suite in self._check_sheet(sheet, scenarios)]
 
     def _check_file(self, file: str) -> Suite:
         started, suite = time.perf_counter(), Suite(file)
-        if loaded := self._read(suite):
+        if loaded := self._read_file(suite):
             self._run_cases(suite, self._prepare_scenarios(loaded))
             if self.update:
                 from skirmish.check.update import update_file  # late, as sheets and updates take 10 ms to import
@@ -79,10 +75,13 @@ class Run:
         return replace(suite, seconds=time.perf_counter() - started)
 
     def _check_sheet(self, file: str, scenarios: Sequence[AnyScenario]) -> Iterator[Suite]:
-        from skirmish.check.spreadsheet import load_cases, read_sheet
+        from skirmish.check.spreadsheet import load_cases, parse_sheet
         from skirmish.check.update import update_sheet
 
-        sheet, problems = read_sheet(file)
+        try:
+            sheet, problems = parse_sheet(read_bytes(file), file)
+        except SkirmishError as error:
+            sheet, problems = None, Suite(file).refuse(error).problems
         yield Suite(file, problems=problems)
         if sheet is None:
             return
@@ -100,7 +99,7 @@ class Run:
                 update_sheet(suite, sheet, scenario)
             yield replace(suite, seconds=time.perf_counter() - started)
 
-    def _read(self, suite: Suite) -> LoadedFile | None:
+    def _read_file(self, suite: Suite) -> LoadedFile | None:
         self.progress(suite.file, 0)
         try:
             loaded = read_file(suite.file)
@@ -119,18 +118,13 @@ class Run:
     def _run_cases(self, suite: Suite, scenarios: Sequence[AnyScenario]) -> None:
         total = sum(len(scenario.cases) for scenario in scenarios)
         for scenario in scenarios:
-            for case, answer in rule_on(scenario):
-                _record_result(suite, scenario, case, answer)
+            for case, answer in rule_on_cases(scenario):
+                problem = partial(scenario.source.problem, case.node.start, case.node.end)
+                if isinstance(answer, SkirmishError):
+                    suite.problems.append(problem("error", "cannot-rule", str(answer)))
+                else:
+                    suite.problems += (problem("warning", *caveat) for caveat in answer.caveats)
+                    suite.results.append(Result(case, scenario.document, answer, compare_case(case, answer)))
                 self.progress(suite.file, len(suite.results) / total)
         suite.results.sort(key=lambda result: (result.document, result.case.index))
         suite.problems.sort(key=lambda problem: (problem.line, problem.column))
-
-
-def _record_result(suite: Suite, scenario: AnyScenario, case: AnyCase, answer: Answer | SkirmishError) -> None:
-    source, start, end = scenario.source, case.node.start, case.node.end
-    if isinstance(answer, SkirmishError):
-        suite.problems.append(source.problem(start, end, "error", "cannot-rule", str(answer)))
-        return
-    suite.problems += (source.problem(start, end, "warning", *caveat) for caveat in answer.caveats)
-    mismatches = answer.matching.find_mismatches(case.expect, answer.actual) if case.expect else []
-    suite.results.append(Result(case, scenario.document, answer, mismatches))

@@ -1,18 +1,22 @@
 """Reading a spreadsheet's rows as a scenario's cases."""
 
+import csv
+import io
 import json
 import re
+import warnings
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from xml.etree import ElementTree
+from zipfile import ZipFile
 
-from skirmish.check.results import Suite
 from skirmish.errors import Problem, SkirmishError, find_nearest, list_first
 from skirmish.files.diagnostics import Report, quoted
-from skirmish.files.io import MOST_BYTES, Source, decode, read_bytes
+from skirmish.files.io import MOST_BYTES, Source, decode
 from skirmish.files.schema import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY, WRONG_TYPE
 from skirmish.files.values import DEGREES, INCHES_IN, UNKNOWN_UNIT
 from skirmish.files.yaml_parser import NOT_TEXT, Mistake, warn_of_encoding
@@ -113,7 +117,7 @@ def split_heading(heading: str) -> tuple[str | None, str]:
     return COLUMNS.get(as_word(name.strip("?:*'"))), unit.strip().lower()
 
 
-def strip_guard(text: str) -> str:
+def unescape_text(text: str) -> str:
     """Returns the text without the apostrophe or `="..."` that stops a spreadsheet reading a formula or a number."""
     found = _AS_TEXT.fullmatch(text) if text.startswith(("'", "=")) else None
     return (found[1] or found[2] or "").strip() if found else text
@@ -158,13 +162,6 @@ class Sheet:
         return bool(_DECIMAL_COMMA.search(numbers)) or (self.separator == ";" and not _DECIMAL_POINT.search(numbers))
 
 
-def read_sheet(file: str) -> tuple[Sheet | None, list[Problem]]:
-    try:
-        return parse_sheet(read_bytes(file), file)
-    except SkirmishError as error:
-        return None, Suite(file).refuse(error).problems
-
-
 def parse_sheet(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
     """Returns the sheet and its problems. With an error in the headings it is None, as no row can be read."""
     if len(data) > MOST_BYTES:
@@ -178,14 +175,12 @@ def parse_sheet(data: bytes, file: str) -> tuple[Sheet | None, list[Problem]]:
 
 def _find_tab_of_cases(workbook: bytes, file: str) -> str:
     """Returns as CSV the one tab that has headings; or else the first, to be told that it lacks them."""
-    from skirmish.check.workbooks import read_tabs, write_csv  # late, to spare CSV the readers of zip and XML
-
-    tabs = read_tabs(workbook, file)
-    tops = {name: write_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
+    tabs = _read_tabs(workbook, file)
+    tops = {name: _format_csv(tab, file, ROWS_ABOVE) for name, tab in tabs.items()}
     headed = [name for name, text in tops.items() if {"from", "to"} <= _list_columns(_find_headings(text)[1])]
     if len(headed) > 1:
         raise SkirmishError(f"{file} has cases on several tabs ({list_first(headed)}); save each as a file of its own")
-    return write_csv(tabs[headed[0]], file) if headed else next(iter(tops.values()), "")
+    return _format_csv(tabs[headed[0]], file) if headed else next(iter(tops.values()), "")
 
 
 def _list_columns(row: Row) -> set[str | None]:
@@ -219,12 +214,11 @@ def _read_columns(headings: Row, report: Report) -> dict[str, Column]:
         name, unit = split_heading(cell.text)
         if name is None:
             continue
+        node, units = cell.node, INCHES_IN if name in LENGTHS else {"%"} if name in SHARES else DEGREES
         if name in columns:
-            report.tell(cell.node, DUPLICATE_KEY, f"there are two columns '{name}'", "keep one of them")
-        if name in NUMBERS and unit and unit not in _list_units(name):
-            report.tell(
-                cell.node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading"
-            )
+            report.tell(node, DUPLICATE_KEY, f"there are two columns '{name}'", "keep one of them")
+        if name in NUMBERS and unit and unit not in units:
+            report.tell(node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit for '{name}'", "delete it from the heading")
         columns[name] = Column(place, unit if name in LENGTHS or unit == "%" else "")
     return columns
 
@@ -240,13 +234,9 @@ def _check_other_columns(sheet: Sheet, report: Report) -> None:
         if is_error(heading.text):
             report.tell(node, UNKNOWN_KEY, f"this heading is the error {name}", "type the column's name again")
         elif _asks_for_routes(heading):
-            report.tell(
-                heading.node, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1]
-            )
+            report.tell(node, UNKNOWN_KEY.as_warning, f"{name} is not checked, as {_NO_ROUTES[0]}", _NO_ROUTES[1])
         elif meant := _guess_column(heading.text, sheet):
-            report.tell(
-                heading.node, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}"
-            )
+            report.tell(node, UNKNOWN_KEY, f"a sheet has no column {name}", f"did you mean '{meant}'? Or {keep}")
         elif _are_rulings({cell.text for cell in cells}) and (heading.text or place):
             what = f"the column {name}" if heading.text else "this column, which has no heading,"
             advice = f"head it with one of {', '.join(EXPECTING[:7])}; or {keep}"
@@ -273,9 +263,8 @@ def _find_headings(text: str) -> tuple[str, Row]:
 def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
     """Returns whether the row is a case, and not empty, a subheading, a remark or the headings over again."""
     filled = [cell.text for cell in row if cell.text]
-    if not filled or (len(filled) == 1 and filled[0].startswith("#") and not is_error(filled[0])):
-        return False
-    if filled == [cell.text for cell in headings if cell.text]:
+    is_remark = len(filled) == 1 and filled[0].startswith("#") and not is_error(filled[0])
+    if is_remark or filled == [cell.text for cell in headings if cell.text]:
         return False
     if len(filled) == 1 and any(filled[0].count(mark) > 1 for mark in SEPARATORS):
         return True  # a whole row in one cell, which must not pass for a subheading
@@ -283,17 +272,12 @@ def _is_case(row: Row, headings: Row, columns: dict[str, Column]) -> bool:
     return any(asked) or any(cell.text for cell in row[len(headings) :])
 
 
-def _list_units(name: str) -> frozenset[str]:
-    return frozenset(INCHES_IN) if name in LENGTHS else frozenset("%") if name in SHARES else DEGREES
-
-
 def _guess_column(heading: str, sheet: Sheet) -> str | None:
     word = as_word(heading[:100])
     free = {spelling: name for spelling, name in COLUMNS.items() if name not in sheet.columns}
     if MISTAKEN.get(word) in free.values():
         return MISTAKEN[word]
-    near = find_nearest(word, free, cutoff=0.76) or word.removeprefix("expected")
-    return free.get(near)
+    return free.get(find_nearest(word, free, cutoff=0.76) or word.removeprefix("expected"))
 
 
 def _asks_for_routes(heading: Cell) -> bool:
@@ -343,7 +327,7 @@ class _Rows:
         self.sheet, self.report = sheet, report
         self.ids = {*scenario.table.models, *scenario.table.terrain}
         self.attacks = scenario.table.attacks
-        self.text, self.ids_in = cache(self._clean), cache(self._read_ids)  # most cells are the same as some other
+        self.normalise, self.ids_in = cache(self._normalise), cache(self._read_ids)  # most cells repeat some other
 
     def build_case(self, row: Row) -> Node:
         try:
@@ -357,34 +341,28 @@ class _Rows:
         if stray := next((cell for cell in row[len(self.sheet.headings) :] if cell.text), None):
             advice = f"if a number or a name has '{self.sheet.separator}' in it, put it in \"quotes\""
             raise Mistake(stray.node, UNKNOWN_KEY, "this row has more cells than there are headings", advice)
-        values = {
-            name: self._read_value(name, row[place])
-            for name, (place, _) in self.sheet.columns.items()
-            if place < len(row) and row[place].text
-        }
+        cells = {name: row[place] for name, (place, _) in self.sheet.columns.items() if place < len(row)}
+        values = {name: self._read_value(name, cell) for name, cell in cells.items() if cell.text}
         if missing := [name for name in ("from", "to") if name not in values]:
             advice = "fill it in, or if the row is a remark, put it in one cell that starts with #"
             raise Mistake(Node(start, end), MISSING_KEY, f"this row has nothing under '{missing[0]}'", advice)
         asking = [self._build_pair(name, values[name]) for name in ASKING if name in values]
         expect = [self._build_pair(name, value) for name, value in values.items() if name in EXPECTING]
-        place = [
-            (values[who], MappingNode(start, end, keys))
-            for who in ("from", "to")
-            if (keys := _list_place_keys(who, values))
-        ]
+        keys = {who: _list_place_keys(who, values) for who in ("from", "to")}
+        place = [(values[who], MappingNode(start, end, pairs)) for who, pairs in keys.items() if pairs]
         for key, pairs in (("place", place), ("expect", expect)):
             if pairs:
                 asking.append((Scalar(start, end, key), MappingNode(start, end, list(pairs))))
         return MappingNode(start, end, asking)
 
     def _read_value(self, name: str, cell: Cell) -> Value:
-        text = self.text(name, cell.text)
+        text = self.normalise(name, cell.text)
         nothing = name in ("woods", "line", "line_heights") and text.lower() in _NOTHING
         value = Value(cell.start, cell.end, "null" if nothing else text, "" if nothing else '"')
         self.report.owners[value] = name  # the sheet's name for it, which may not be the case's
         return value
 
-    def _clean(self, name: str, typed: str) -> str:
+    def _normalise(self, name: str, typed: str) -> str:
         """Returns a cell of this column as a scenario file would spell it."""
         if name in NUMBERS and _PLAIN(typed) and not name.endswith("facing"):
             return typed + self.sheet.columns[name].unit
@@ -394,7 +372,7 @@ class _Rows:
             return _match_id(typed, self.attacks if name == "attack" else self.ids)
         if name.endswith("facing") and (model := _match_id(typed, self.ids)) in self.ids:
             return model
-        text = strip_guard(typed)
+        text = unescape_text(typed)
         if name in TRUTHS:
             return {True: "true", False: "false", None: text}[read_truth(as_id(text))]
         if name in NUMBERS:
@@ -439,8 +417,7 @@ class _Rows:
         """Returns the ids between the dividers. An id may hold any of them, so it is cut no further than it must be."""
         if (name := _match_id(text, self.ids)) in self.ids or not dividers:
             return [name] if name else []
-        parts = text.split(dividers[0])
-        return [name for part in parts for name in self._split_ids(part, dividers[1:])]
+        return [name for part in text.split(dividers[0]) for name in self._split_ids(part, dividers[1:])]
 
 
 def _make_list(value: Value, texts: list[str]) -> SequenceNode:
@@ -460,9 +437,149 @@ def _list_place_keys(who: str, values: dict[str, Value]) -> list[Pair]:
 
 def _match_id(typed: str, known: Collection[str]) -> str:
     """Returns the id that a cell means. Spreadsheets add capitals, so case counts only where two ids differ by it."""
-    guarded, text = as_id(typed), as_id(strip_guard(typed))
+    guarded, text = as_id(typed), as_id(unescape_text(typed))
     for spelling in (text, guarded, guarded.removeprefix("'")):
         if spelling in known:
             return spelling
     alike = [name for name in known if name.casefold() == text.casefold()]
     return alike[0] if len(alike) == 1 else text
+
+
+# A spreadsheet's own kind of file, as the CSV that it would be saved as.
+
+MOST_UNPACKED = 20 * MOST_BYTES
+LONGEST_GAP = 10_000  # empty rows, after which a cell is a stray one
+
+Tab = dict[tuple[int, int], str]  # the cells that hold anything, by row and column from 0
+
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_NOT_CALCULATED = "(a formula with no result; open the workbook and save it)"
+_OFFICE, _TABLE, _STYLE, _TEXT = (
+    f"{{urn:oasis:names:tc:opendocument:xmlns:{part}:1.0}}" for part in ("office", "table", "style", "text")
+)
+
+
+def _read_tabs(workbook: bytes, file: str) -> dict[str, Tab]:
+    """Returns the tabs that are not hidden. A cell that shows an error holds that error, as it would in a CSV."""
+    try:
+        if workbook.startswith(b"\xd0\xcf"):
+            return dict(_read_xls(workbook))
+        archive = ZipFile(io.BytesIO(workbook))
+        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED:
+            raise OverflowError
+        if "content.xml" in archive.namelist():
+            return dict(_read_ods(archive.read("content.xml")))
+        return dict(_read_xlsx(_convert_from_strict(archive) or workbook))
+    except OverflowError:
+        raise SkirmishError(f"{file} has too many cells; split it into several workbooks") from None
+    except Exception:  # the readers have no error of their own for a damaged file
+        why = "cannot be read as an .xlsx, .xls or .ods workbook"
+        raise SkirmishError(f"{file} {why}; open it, and save it as one of those or as CSV, with no password") from None
+
+
+def _format_csv(tab: Tab, file: str, most_rows: int | None = None) -> str:
+    """Returns the tab as CSV, with a line for each row, so that a mistake's line is its row."""
+    rows: dict[int, dict[int, str]] = {}
+    for (row, column), cell in sorted(tab.items()):
+        rows.setdefault(row, {})[column] = "; ".join(cell.splitlines())
+    writer, last = csv.writer(text := io.StringIO()), -1
+    width = max((column for _, column in tab), default=0) + 1
+    for row, cells in rows.items():
+        if most_rows is not None and row >= most_rows:
+            break
+        if row - last > LONGEST_GAP:
+            from openpyxl.utils import get_column_letter
+
+            stray = f"{get_column_letter(min(cells) + 1)}{row + 1}"
+            raise SkirmishError(f"{file} has a stray cell at {stray}, far below its other rows; delete that row")
+        writer.writerows([[]] * (row - last - 1))
+        writer.writerow(cells.get(column, "") for column in range(max(min(width, 256), max(cells) + 1)))
+        last = row
+        if text.tell() > MOST_BYTES:
+            raise SkirmishError(f"{file} would be over 10 MB as CSV; split it into several workbooks")
+    return text.getvalue()
+
+
+def _convert_from_strict(archive: ZipFile) -> bytes | None:
+    """Returns a Strict Open XML workbook as the usual kind, which alone openpyxl reads; or None if it is not one."""
+    if _STRICT not in archive.read("_rels/.rels"):
+        return None
+    with ZipFile(file := io.BytesIO(), "w") as usual:
+        for name in archive.namelist():
+            part = re.sub(_STRICT + rb"(\w+)/", rb"http://schemas.openxmlformats.org/\1/2006/", archive.read(name))
+            usual.writestr(name, part)
+    return file.getvalue()
+
+
+def _read_xlsx(workbook: bytes) -> Iterator[tuple[str, Tab]]:
+    from openpyxl import load_workbook
+
+    def read_cells(book: Any, name: str) -> dict[tuple[int, int], Any]:
+        book[name].reset_dimensions()  # or every row is filled out to the farthest cell
+        return {(it.row - 1, it.column - 1): it for row in book[name].rows for it in row if hasattr(it, "row")}
+
+    with warnings.catch_warnings(action="ignore"):
+        typed, calculated = (load_workbook(io.BytesIO(workbook), read_only=True, data_only=it) for it in (False, True))
+        for name in (it.title for it in typed.worksheets if it.sheet_state == "visible"):
+            cells = read_cells(typed, name)
+            results = read_cells(calculated, name) if any(it.data_type == "f" for it in cells.values()) else cells
+            tab = {at: _format_cell(it.value, it.number_format) for at, it in results.items() if it.value is not None}
+            for at, cell in cells.items():
+                if cell.data_type == "f" and at not in tab and results[at].data_type != "str":  # "" is a result
+                    tab[at] = _NOT_CALCULATED
+            yield name, tab
+
+
+def _read_xls(workbook: bytes) -> Iterator[tuple[str, Tab]]:
+    import xlrd  # type: ignore[import-untyped]
+
+    def format_cell(cell: Any) -> str:
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return str(xlrd.error_text_from_code[cell.value])
+        value = bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
+        value = xlrd.xldate_as_datetime(value, book.datemode) if cell.ctype == xlrd.XL_CELL_DATE else value
+        return _format_cell(value, book.format_map[book.xf_list[cell.xf_index].format_key].format_str)
+
+    book = xlrd.open_workbook(file_contents=workbook, formatting_info=True, ragged_rows=True, logfile=io.StringIO())
+    for sheet in (it for it in book.sheets() if not it.visibility):
+        cells = (((row, column), it) for row in range(sheet.nrows) for column, it in enumerate(sheet.row(row)))
+        yield sheet.name, {at: format_cell(cell) for at, cell in cells if cell.value != ""}
+
+
+def _read_ods(content: bytes) -> Iterator[tuple[str, Tab]]:
+    """Yields each visible tab with its name. It is read by hand, as no library tells an error from an empty cell."""
+    root = ElementTree.fromstring(content)
+    hidden = {it.get(f"{_STYLE}name") for it in root.iterfind(f".//{_STYLE}style/*[@{_TABLE}display='false']/..")}
+    for table in (it for it in root.iter(f"{_TABLE}table") if it.get(f"{_TABLE}style-name") not in hidden):
+        tab: Tab = {}
+        top = 0
+        for row in table.iter(f"{_TABLE}table-row"):
+            height, left = int(row.get(f"{_TABLE}number-rows-repeated", 1)), 0
+            for cell in row:
+                width = int(cell.get(f"{_TABLE}number-columns-repeated", 1))
+                if text := _read_ods_cell(cell):
+                    if len(tab) + height * width > MOST_BYTES // 4:
+                        raise OverflowError
+                    tab.update(((top + y, left + x), text) for y in range(height) for x in range(width))
+                left += width
+            top += height
+        yield table.get(f"{_TABLE}name", ""), tab
+
+
+def _read_ods_cell(cell: ElementTree.Element) -> str:
+    for space in cell.iter(f"{_TEXT}s"):
+        space.text = " " * min(int(space.get(f"{_TEXT}c", 1)), 100)
+    shown = "\n".join("".join(line.itertext()) for line in cell.iterfind(f"{_TEXT}p"))
+    kind = cell.get(f"{_OFFICE}value-type")
+    if kind in ("float", "percentage", "currency") and not shown.startswith(("#", "Err:")):
+        return _format_cell(float(cell.attrib[f"{_OFFICE}value"]), "%" if kind == "percentage" else "")
+    if kind is None and not shown and cell.get(f"{_TABLE}formula") and cell.find(f"{_TEXT}p") is None:
+        return _NOT_CALCULATED
+    return cell.get(f"{_OFFICE}boolean-value") or shown or cell.get(f"{_OFFICE}string-value", "")
+
+
+def _format_cell(value: object, number_format: str | None) -> str:
+    if isinstance(value, bool) or not isinstance(value, float | int):
+        return str(value)
+    is_percentage = "%" in re.sub(r'"[^"]*"|\\.', "", number_format or "")
+    return f"{100 * value:.15g}%" if is_percentage else f"{value:.15g}"

@@ -1,19 +1,19 @@
 """Answering the open table's cases in batches, and finding what bears on one."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 import shapely
 
-from skirmish.check.results import Matching
+from skirmish.check.results import Matching, Plain
 from skirmish.dice import make_dice
 from skirmish.errors import SkirmishError
 from skirmish.files.values import EMPTY_EXPECT
 from skirmish.geometry.arrays import Bools, Ints
-from skirmish.geometry.shapes import Point, within
+from skirmish.geometry.shapes import within
 from skirmish.geometry.tolerances import CLEAR, SILHOUETTE
 from skirmish.loading.cases import Case
 from skirmish.questions import Answer, RouteQuestion
@@ -47,30 +47,27 @@ def could_matter(model: Model, attacker: Model, target: Target, tolerance: float
     return abs(start + along * (end - start) - spot) <= room + 2 * CLEAR
 
 
-def _measure_among(
-    table: Table, pairs: Sequence[tuple[Model, Target]], changed: Sequence[Sequence[Model]]
-) -> list[Measurement]:
-    """Returns the measurement of each pair, as if its own `changed` models were on the table.
+def _measure_with_stand_ins(table: Table, questions: Sequence["Asked"]) -> list[Measurement]:
+    """Returns the measurement of each pair, as if its own bystanders were on the table.
 
     All of them join one table as stand-ins, and each pair is told which to overlook. Doubt looks at the whole
     table, so this is only for a tolerance of 0.
     """
     assert not table.conventions.tolerance
-    distinct = dict.fromkeys(model for models in changed for model in models)
+    distinct = dict.fromkeys(model for question in questions for model in question.bystanders)
     stand_ins = {model: replace(model, id=f"{model.id}{_MARK}{number}") for number, model in enumerate(distinct)}
-    crowd = _Crowd(table.with_models(*stand_ins.values()), [pair[0] for pair in pairs], [pair[1] for pair in pairs])
+    attackers, targets = [it.attacker for it in questions], [it.target for it in questions]
+    crowd = _Crowd(table.with_models(*stand_ins.values()), attackers, targets)
     numbers = {thing.id: number for number, thing in enumerate(crowd.scenery.things)}
-    crowd.present = np.tile([_MARK not in thing.id for thing in crowd.scenery.things], (len(pairs), 1)).astype(bool)
-    for row, models in enumerate(changed):
-        for model in models:
+    crowd.present = np.tile([_MARK not in thing.id for thing in crowd.scenery.things], (len(targets), 1)).astype(bool)
+    for row, question in enumerate(questions):
+        for model in question.bystanders:
             for name, present in ((model.id, False), (stand_ins[model].id, True)):
                 if name in numbers:  # one that is out of action is not
                     crowd.present[row, numbers[name]] = present
-    rows = np.arange(len(pairs))
-    return [
-        replace(found, blocked_by=[name.partition(_MARK)[0] for name in found.blocked_by])
-        for found in measure_rows(crowd, rows, rows)
-    ]
+    rows = np.arange(len(questions))
+    measured = measure_rows(crowd, rows, rows)
+    return [replace(it, blocked_by=[name.partition(_MARK)[0] for name in it.blocked_by]) for it in measured]
 
 
 class _Crowd(Lineup):
@@ -93,7 +90,7 @@ class RouteAnswer:
     caveats: ClassVar[tuple[tuple[str, str], ...]] = ()
 
     answer: Answer[Journey, Route]
-    actual: Mapping[str, Any]
+    actual: Plain
 
     @property
     def matching(self) -> Matching:
@@ -106,11 +103,9 @@ class RouteAnswer:
         return ["length", *cost, "moves", *(["crosses"] if self.actual["crosses"] else [])]
 
     def explain(self, keys: Collection[object]) -> "Explanation":
-        told = self.answer.explain()
-        if not self.answer.working.way:  # the verdict says it all
-            return replace(told, steps=[])
+        told, way = self.answer.explain(), self.answer.working.way  # with no way, the verdict says it all
         titles = {title for key, title in _ROUTE_STEPS.items() if key in keys}
-        return replace(told, steps=[step for step in told.steps if step.title in titles])
+        return replace(told, steps=[step for step in told.steps if way and step.title in titles])
 
     def draw(self) -> str:
         return self.answer.draw()
@@ -168,7 +163,7 @@ class TableAnswer:
 
     question: Asked
     found: Measurement
-    actual: Mapping[str, Any]
+    actual: Plain
 
     @property
     def essentials(self) -> list[str]:
@@ -177,12 +172,8 @@ class TableAnswer:
             return ["visible", "in_arc", "cover", "distance", *(["doubtful"] if found.doubtful else [])]
         if found.outcome != "strike":
             return ["outcome", "reason" if found.reason else "in_range"]
-        return [
-            "outcome",
-            "targets",
-            *(["chances"] if found.chances else []),
-            *(["hits", "after"] if found.rolls else []),
-        ]
+        odds = ["chances"] if found.chances else []
+        return ["outcome", "targets", *odds, *(["hits", "after"] if found.rolls else [])]
 
     @property
     def evidence(self) -> list[str]:
@@ -216,20 +207,24 @@ class TableAnswer:
         return Ruling(self.question.position, self.question.attacker, self.question.target, self.found)
 
 
-def rule_on(table: Table, cases: Sequence[Case]) -> Iterator[tuple[Case, TableAnswer | RouteAnswer | SkirmishError]]:
+def rule_on_cases(
+    table: Table, cases: Sequence[Case]
+) -> Iterator[tuple[Case, TableAnswer | RouteAnswer | SkirmishError]]:
     """Yields each case, in any order, with its ruling or the reason that it can have none."""
     tables: dict[tuple[object, ...], Table] = {}
     batches: dict[Table, list[Asked]] = defaultdict(list)
     for case in cases:
         # A case that gives heights to a flat table must not change how the others are ruled.
         raised = any(model.has_heights for model in case.placed) or get_feet(case.to) is not None
-        if (conventions := (case.sight_from, case.tolerance, raised, *case.doors.items())) not in tables:
-            tables[conventions] = replace(_apply_conventions(case, table), raised=raised).with_doors(case.doors)
+        own: dict[str, Any] = {"sight_from": case.sight_from, "tolerance": case.tolerance}
+        if (setting := (*own.values(), raised, *case.doors.items())) not in tables:
+            conventions = replace(table.conventions, **{key: it for key, it in own.items() if it is not None})
+            tables[setting] = replace(table, conventions=conventions, raised=raised).with_doors(case.doors)
         if case.is_route:
-            yield case, _answer_route(case, tables[conventions])
-            continue
-        question = _build_question(case, tables[conventions])
-        batches[question.table].append(question)
+            yield case, _answer_route(case, tables[setting])
+        else:
+            question = _build_question(case, tables[setting])
+            batches[question.table].append(question)
     for played, questions in batches.items():
         for some, measured in _measure_in_batches(played, questions):
             for question, measurement in zip(some, measured, strict=True):
@@ -251,17 +246,11 @@ def _measure_in_batches(table: Table, questions: list[Asked]) -> Iterator[tuple[
         for some in _split_into_batches(group, AT_ONCE):
             yield some, measure_all(position, [(it.attacker, it.target) for it in some])
     for some in _split_into_batches(odd_ones, ODD_AT_ONCE):
-        yield some, _measure_among(table, [(it.attacker, it.target) for it in some], [it.bystanders for it in some])
+        yield some, _measure_with_stand_ins(table, some)
 
 
 def _split_into_batches(questions: list[Asked], size: int) -> Iterator[list[Asked]]:
     return (questions[start : start + size] for start in range(0, len(questions), size))
-
-
-def _apply_conventions(case: Case, table: Table) -> Table:
-    own: dict[str, Any] = {"sight_from": case.sight_from, "tolerance": case.tolerance}
-    given = {key: value for key, value in own.items() if value is not None}
-    return replace(table, conventions=replace(table.conventions, **given)) if given else table
 
 
 def _build_question(case: Case, table: Table) -> Asked:
@@ -285,10 +274,8 @@ def _answer_case(question: Asked, measured: Measurement) -> TableAnswer | Skirmi
     if case.options is None:
         return TableAnswer(question, measured, to_plain(measured))
     # A table that stays the same keeps what the kernel has prepared for it.
-    alone = all(
-        it.id in (case.from_, case.to) and it.cover == question.table.models[it.id].cover == "none"
-        for it in question.placed
-    )
+    pair, models = (case.from_, case.to), question.table.models
+    alone = all(it.id in pair and it.cover == models[it.id].cover == "none" for it in question.placed)
     table = question.table if alone else question.position
     try:
         shot = shoot(table, question.attacker, question.target, case.options, make_dice(case.dice, case.seed), measured)
@@ -324,17 +311,13 @@ class Surroundings:
     @property
     def doors(self) -> list[Piece]:
         """Those by a line of sight or of the template, and those by any of the models."""
-        lanes: list[tuple[Point, Point, float]] = [
-            (model.at, aim.footprint.centre, max(model.footprint.reach, aim.footprint.reach))
-            for model, aim in self._views
-        ]
+        lanes = [(it.at, aim.footprint.centre, max(it.footprint.reach, aim.footprint.reach)) for it, aim in self._views]
         if template := self._template:
             lanes += [(template.origin, model.at, model.footprint.reach) for model in self._caught]
         models = self.models
 
-        def bears(door: Piece) -> bool:
-            return any(within(door.shape, it.shape, self._spare) for it in models) or any(
-                door.shape.core.distance(shapely.LineString(ends)) <= width + self._spare for *ends, width in lanes
-            )
+        def is_near(door: Piece) -> bool:
+            gaps = (door.shape.core.distance(shapely.LineString(ends)) - width for *ends, width in lanes)
+            return any(within(door.shape, it.shape, self._spare) for it in models) or min(gaps) <= self._spare
 
-        return list(filter(bears, self._ruling.table.ground.doors.values()))
+        return list(filter(is_near, self._ruling.table.ground.doors.values()))

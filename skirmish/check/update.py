@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from skirmish.check.results import ABSENT, Mismatch, Result, Suite, round_as_expected
+from skirmish.check.results import ABSENT, Mismatch, Result, Suite, compare_case, round_as_expected
 from skirmish.check.spreadsheet import EXPECTING, TRUTHS, YES_AND_NO, Row, Sheet, load_cases, parse_sheet
-from skirmish.errors import Problem, SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.files.io import Source, decode, read_bytes, write_whole
 from skirmish.files.values import INCHES_IN
 from skirmish.files.yaml_edit import Edit, Remove, Replacement, Set, apply_replacements, splice
@@ -16,18 +16,19 @@ from skirmish.loading.read import AnyScenario, LoadedFile, read_text
 from skirmish.loading.table import LoadedScenario
 
 Changes = list[Mismatch]
+Rewritten = tuple[bytes, Sequence[AnyScenario]]  # a file's new content, and what that reads back as
 
 
 def update_file(suite: Suite, loaded: LoadedFile) -> None:
     """Writes the rulings into the scenario's own cases, or adds to the suite why it cannot."""
     changes = [_list_changes(result, result.answer.essentials) for result in suite.results]
 
-    def rewrite() -> tuple[bytes, Sequence[AnyScenario]]:
+    def rewrite() -> Rewritten:
         edits = (edit for pair in zip(suite.results, changes, strict=True) for edit in _plan_edits(*pair))
         data = loaded.source.encode(splice(loaded.source.text, edits))
         return data, read_text(data, suite.file).scenarios
 
-    _save_update(suite, loaded.source, loaded.errors, changes, rewrite)
+    _save_update(suite, loaded.source, changes, rewrite)
 
 
 def _list_changes(result: Result, essentials: Iterable[str]) -> Changes:
@@ -41,34 +42,25 @@ def _plan_edits(result: Result, changes: Changes) -> list[Edit]:
     expect, document = ("cases", result.case.index, "expect"), result.document
     if result.case.expect is None:
         return [Set(expect, {change.path[0]: change.actual for change in changes}, document)]
-    return [
-        Remove((*expect, *path), document) if actual is ABSENT else Set((*expect, *path), actual, document)
-        for path, _, actual in changes
-    ]
+    values = {(*expect, *change.path): change.actual for change in changes}
+    return [Remove(path, document) if it is ABSENT else Set(path, it, document) for path, it in values.items()]
 
 
-def _save_update(
-    suite: Suite,
-    source: Source,
-    errors: Sequence[Problem],
-    changes: Sequence[Changes],
-    rewrite: Callable[[], tuple[bytes, Sequence[AnyScenario]]],
-) -> None:
+def _save_update(suite: Suite, source: Source, changes: Sequence[Changes], rewrite: Callable[[], Rewritten]) -> None:
     """Writes the file that `rewrite` gives, if every case passes in what that reads back as; or else refuses."""
     if not any(changes):
         return
     try:
-        if errors:
+        if any(error.code != "cannot-rule" for error in suite.errors):
             raise SkirmishError(f"{suite.file} is not updated, as it has errors; mend those first")
         data, scenarios = rewrite()
         results = _read_back(suite, changes, scenarios)
         if decode(suite.file, read_bytes(suite.file)).text != source.text:
             raise SkirmishError(f"{suite.file} is not updated, as it changed while it was being checked; try again")
         write_whole(suite.file, data)
+        suite.results = results
     except SkirmishError as error:
         suite.refuse(error)
-    else:
-        suite.results = results
 
 
 def _read_back(suite: Suite, changes: Sequence[Changes], scenarios: Sequence[AnyScenario]) -> list[Result]:
@@ -76,12 +68,8 @@ def _read_back(suite: Suite, changes: Sequence[Changes], scenarios: Sequence[Any
     cases = {(scenario.document, case.index): case for scenario in scenarios for case in scenario.cases}
     results = []
     for result, changed in zip(suite.results, changes, strict=True):
-        case, answer = cases.get((result.document, result.case.index)), result.answer
-        if (
-            case is None
-            or answer.matching.find_mismatches(case.expect or {}, answer.actual)
-            or (case.expect == result.case.expect) == bool(changed)
-        ):
+        case = cases.get((result.document, result.case.index))
+        if case is None or compare_case(case, result.answer) or (case.expect == result.case.expect) == bool(changed):
             why = f"the case on line {result.case.where.line} cannot be rewritten faithfully; correct that one by hand"
             raise SkirmishError(f"{suite.file} is not updated, as {why}")
         results.append(replace(result, case=case, mismatches=(), changes=changed))
@@ -101,12 +89,10 @@ def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
     if not expecting:
         suite.refuse(f"{suite.file} has no column for --update to fill in; add headings such as visible and cover")
         return
-    changes = [
-        _list_changes(result, (name for name in expecting if result.answer.actual.get(name) not in (None, [])))
-        for result in suite.results
-    ]
+    filled = ([name for name in expecting if it.answer.actual.get(name) not in (None, [])] for it in suite.results)
+    changes = list(map(_list_changes, suite.results, filled))
 
-    def rewrite() -> tuple[bytes, list[LoadedScenario]]:
+    def rewrite() -> Rewritten:
         writer, patches = _Writer(sheet), list[Replacement]()
         for result, changed in zip(suite.results, changes, strict=True):
             patches += writer.plan_patches(sheet.rows[result.case.index], changed, result.answer.actual)
@@ -114,8 +100,7 @@ def update_sheet(suite: Suite, sheet: Sheet, scenario: LoadedScenario) -> None:
         again, _ = parse_sheet(data, suite.file)
         return data, [load_cases(again, scenario)] if again else []
 
-    errors = [error for error in suite.errors if error.code != "cannot-rule"]
-    _save_update(suite, sheet.source, errors, changes, rewrite)
+    _save_update(suite, sheet.source, changes, rewrite)
 
 
 class _Writer:
@@ -149,11 +134,10 @@ class _Writer:
         return value if isinstance(value, str) else json.dumps(round_as_expected(value), ensure_ascii=False)
 
     def _format_number(self, value: float, places: int) -> str:
-        whole, _, decimals = f"{value:z.{places}f}".rstrip("0").partition(".")
-        if not decimals:
-            return whole
-        if not self.sheet.decimal_comma:
-            return f"{whole}.{decimals}"
+        text = f"{value:z.{places}f}".rstrip("0").rstrip(".")
+        whole, _, decimals = text.partition(".")
+        if not (decimals and self.sheet.decimal_comma):
+            return text
         return f"{whole},{decimals}0" if len(decimals) == 3 else f"{whole},{decimals}"  # 1,234 may be thousands
 
     def _choose_yes_and_no(self, name: str) -> tuple[str, str]:
@@ -169,6 +153,5 @@ class _Writer:
 
 def _quote_cell(text: str, separator: str, quoted: bool = False) -> str:
     """Returns the text as a cell: in quotes if it needs them, or if `quoted`."""
-    if quoted or any(sign in text for sign in f'{separator}"\r\n'):
-        return '"' + text.replace('"', '""') + '"'
-    return text
+    needs_quotes = any(sign in text for sign in f'{separator}"\r\n')
+    return '"' + text.replace('"', '""') + '"' if quoted or needs_quotes else text

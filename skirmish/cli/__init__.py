@@ -94,17 +94,12 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             ctx.exit(INTERRUPTED)
         except OSError as error:
-            _abandon_output()
+            with suppress(OSError):  # what could not be written would be tried again, noisily, as Python shuts down
+                os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
             if isinstance(error, BrokenPipeError):
                 ctx.exit(PIPE_CLOSED)
             terminal.say(f"error: {error}", stderr=True)  # such as a full disk under `> ruling.txt`
             ctx.exit(BAD_INPUT)
-
-
-def _abandon_output() -> None:
-    """Discards what could not be written, or it would be tried again, noisily, as Python shuts down."""
-    with suppress(OSError):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @click.group("skirmish", cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -45,14 +45,13 @@ def build_command(name: str) -> click.Command:
     @options.combine_options(click.argument("file"), *_list_parameters(fields(question)), *shared)
     def command(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
         if name == "measure":
-            _measure(file, overrides, svg, as_json, **given)
-            return
-        if name == "shot":
-            _shoot(file, overrides, svg, as_json, **given)
-            return
-        scenario = options.open_scenario(file, overrides)
-        outputs.claim(svg, outputs.PICTURE, scenario.loaded)
-        _show_answer(_ask(scenario.table, question, given), file, svg, as_json)
+            _run_measure(file, overrides, svg, as_json, **given)
+        elif name == "shot":
+            _run_shot(file, overrides, svg, as_json, **given)
+        else:
+            scenario = options.open_scenario(file, overrides)
+            outputs.claim(svg, outputs.PICTURE, scenario.loaded)
+            _show_answer(_ask_question(scenario.table, question, given), file, svg, as_json)
 
     return command
 
@@ -66,12 +65,11 @@ def _list_parameters(declared: Sequence[Field[Any]]) -> Iterator[options.Decorat
         elif it.type is bool:
             yield click.option(flag, is_flag=True, help=it.metadata["about"])
         else:
-            yield click.option(
-                flag, metavar="N" if it.type is int else "ID", default=it.default, help=it.metadata["about"]
-            )
+            metavar = "N" if it.type is int else "ID"
+            yield click.option(flag, metavar=metavar, default=it.default, help=it.metadata["about"])
 
 
-def _shoot(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
+def _run_shot(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
     """Runs the one question that rolls dice, and may save what comes of them."""
     out, force, brief = map(given.pop, ("out", "force", "brief"))
     if brief and as_json:
@@ -79,14 +77,13 @@ def _shoot(file: str, overrides: options.Overrides, svg: str | None, as_json: bo
     dice = given["dice"] = options.choose_dice(given["dice"], given.pop("seed"), given.pop("no_roll"))
     scenario = options.open_scenario(file, overrides)
     outputs.claim_position(out, svg, scenario.loaded, force)
-    answer = _ask(scenario.table, ShotQuestion, given)
+    answer = _ask_question(scenario.table, ShotQuestion, given)
     shot, footnotes, warnings = answer.record, [], []
     if shot.seed is not None and (shot.rolls or shot.working.doubt_die):
         footnotes.append(f"To roll the same dice again, add --seed {shot.seed}")
     try:
         if svg is not None:
-            outputs.write_picture(svg, answer.draw(Path(file).parent))
-            footnotes.append(f"The picture is in {svg}")
+            footnotes.append(outputs.write_picture(svg, answer.draw(Path(file).parent)))
         if out is not None:  # last, so that a run which fails has not replaced its own input
             warnings = outputs.save_position(scenario, shot, out, unrolled=1 if shot.is_unrolled else 0)
             footnotes.append(f"The position is in {out}")
@@ -100,33 +97,26 @@ def _shoot(file: str, overrides: options.Overrides, svg: str | None, as_json: bo
             _print_answer(answer.to_json() if as_json else answer.explain(), footnotes)
     for warning in warnings:
         terminal.say(f"warning: {warning}", stderr=True)
-    options.mention_left_over(dice)
+    options.mention_unused_dice(dice)
 
 
-def _measure(
-    file: str,
-    overrides: options.Overrides,
-    svg: str | None,
-    as_json: bool,
-    opened: Sequence[str],
-    closed: Sequence[str],
-    **pair: str,
-) -> None:
+def _run_measure(file: str, overrides: options.Overrides, svg: str | None, as_json: bool, **given: Any) -> None:
     """Runs the one question that can also be asked of a board of spaces."""
     from skirmish.dungeon.loaded import LoadedDungeon
     from skirmish.loading.read import pick_scenario, read_file
 
+    opened, closed = given.pop("opened"), given.pop("closed")
     loaded = pick_scenario(read_file(file), **overrides)
     options.mention_warnings(loaded.warnings)
     outputs.claim(svg, outputs.PICTURE, loaded)
     if isinstance(loaded, LoadedDungeon):
         from skirmish.dungeon.scenario import swing_doors
 
-        _measure_on_spaces(swing_doors(loaded.position, opened, closed), pair["from_"], pair["to"], svg, as_json)
+        _measure_on_spaces(swing_doors(loaded.position, opened, closed), given["from_"], given["to"], svg, as_json)
     elif opened or closed:
-        raise options.refuse_door_options(file, opened)
+        raise options.make_door_error(file, opened)
     else:
-        _show_answer(_ask(loaded.table, MeasureQuestion, pair), file, svg, as_json)
+        _show_answer(_ask_question(loaded.table, MeasureQuestion, given), file, svg, as_json)
 
 
 def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | None, as_json: bool) -> None:
@@ -142,7 +132,9 @@ def _measure_on_spaces(position: "Position", from_: str, to: str, svg: str | Non
     _print_and_draw(to_plain(found) if as_json else explain_measurement(found), svg, draw)
 
 
-def _ask(table: "Table", question: Callable[..., Question[Any, Any]], given: Mapping[str, Any]) -> Answer[Any, Any]:
+def _ask_question(
+    table: "Table", question: Callable[..., Question[Any, Any]], given: Mapping[str, Any]
+) -> Answer[Any, Any]:
     """Returns the answer, with what was typed read as the same ids and points would be in a file."""
     from skirmish.loading.table import parse_target
 
@@ -161,8 +153,7 @@ def _print_and_draw(answer: "Explanation | Mapping[str, object]", svg: str | Non
     footnotes = []
     try:
         if svg is not None:
-            outputs.write_picture(svg, draw())
-            footnotes.append(f"The picture is in {svg}")
+            footnotes.append(outputs.write_picture(svg, draw()))
     finally:
         _print_answer(answer, footnotes)
 

@@ -1,42 +1,29 @@
 """`skirmish check`: whether the rulings are what the cases expect."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import Any
 
 import click
+from click.exceptions import Exit
 
 from skirmish.cli import BAD_INPUT, options, outputs
-from skirmish.files.io import write_whole
 from skirmish.text import terminal
-
-if TYPE_CHECKING:
-    from skirmish.check.results import Suite, Tally
 
 FOUND_FAILURES = 1
 
 
 @click.command("check")
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option(
-    "--cases", "sheets", metavar="SHEET", multiple=True, help="Run the cases of this CSV, .xlsx or .ods instead."
-)
+@click.option("--cases", metavar="SHEET", multiple=True, help="Run the cases of this CSV, .xlsx or .ods instead.")
 @click.option("--update", is_flag=True, help="Fill in or correct what the cases expect.")
 @options.junit_option
 @click.option("--svg", metavar="DIR", help="Draw each failure in this folder.")
 @options.sight_from_option
 @options.tolerance_option
 @options.json_option
-@click.pass_context
 def command(
-    ctx: click.Context,
-    paths: Sequence[str],
-    sheets: Sequence[str],
-    update: bool,
-    junit: str | None,
-    svg: str | None,
-    sight_from: str | None,
-    tolerance: str | None,
-    as_json: bool,
+    paths: Sequence[str], cases: Sequence[str], junit: str | None, svg: str | None, as_json: bool, **flags: Any
 ) -> None:
     """Rule on the cases in scenario files, and compare each ruling with what the case expects.
 
@@ -48,50 +35,27 @@ def command(
       skirmish check scenarios
       skirmish check scenario.yaml --cases agreed.csv --svg failures
     """
-    from skirmish.check.report import draw_failures, show_progress_bar
-    from skirmish.check.results import Suite, Tally
+    from skirmish.check.report import report_check, show_progress_bar
+    from skirmish.check.results import Suite
     from skirmish.check.run import Run, find_scenarios
 
     files, suites = find_scenarios(paths)
-    for file in (*files, *sheets):
-        outputs.refuse_overwriting(junit, file, "the sheet" if file in sheets else "the scenario")
-    outputs.claim(junit, outputs.REPORT)
+    outputs.claim_report(junit, files, cases)
     outputs.claim_folder(svg, "the failures")
-    with show_progress_bar(sheets or files) as progress:
-        suites += Run(sight_from, tolerance, update, progress).check(files, sheets)
+    with show_progress_bar(cases or files) as progress:
+        suites += Run(progress, **flags).check(files, cases)
     if not any(suite.results or suite.errors for suite in suites):
-        searched = sheets or paths
+        searched = cases or paths
         advice = "list some under 'cases:' in a scenario, or under the headings of a sheet given with --cases"
         suites.append(Suite(searched[0]).refuse(f"there are no cases in {', '.join(searched)}; {advice}"))
-    tally = Tally.of(suites)
-    _report_results(suites, tally, junit, as_json)
-    if svg is not None and tally.failed:
+    report_check(suites, junit, as_json)
+    failures = [(suite, result) for suite in suites for result in suite.results if result.status == "failed"]
+    if svg is not None and failures:
         pictures = outputs.PictureFolder(svg, files)
-        for name, picture in draw_failures(suites):
-            outputs.claim(path := pictures.make_path(name), outputs.PICTURE)
-            outputs.write_picture(path, picture)
+        for suite, result in failures:
+            path = pictures.make_path(Path(suite.file).stem, result.case.where.line, result.case.name)
+            outputs.claim(path, outputs.PICTURE)
+            outputs.write_picture(path, result.answer.draw())
         if not as_json:
-            terminal.say(f"The {'pictures are' if tally.failed > 1 else 'picture is'} in the folder {svg}")
-    ctx.exit(BAD_INPUT if tally.errors else FOUND_FAILURES if tally.failed else 0)
-
-
-def _report_results(suites: Sequence["Suite"], tally: "Tally", junit: str | None, as_json: bool) -> None:
-    """Prints the results and writes the JUnit report. A closed pipe or an unwritable file does not cost the other."""
-    from skirmish.check.report import Reasons, say_mistakes, say_results, say_reversals, say_summary, serialise_check
-
-    reasons = Reasons()
-    try:
-        if junit is not None:
-            from skirmish.check.junit import write_check_report
-
-            write_whole(junit, write_check_report(suites, reasons))
-    finally:
-        for suite in suites:
-            say_mistakes(suite)
-            if not as_json:
-                say_results(suite, reasons)
-        if as_json:
-            print(serialise_check(suites, tally))
-        elif any(suite.results for suite in suites):
-            say_reversals(suites)
-            say_summary(suites, tally)
+            terminal.say(f"The {'pictures are' if len(failures) > 1 else 'picture is'} in the folder {svg}")
+    raise Exit(BAD_INPUT if any(suite.errors for suite in suites) else FOUND_FAILURES if failures else 0)

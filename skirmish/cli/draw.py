@@ -28,14 +28,12 @@ if TYPE_CHECKING:
 def command(
     file: str,
     out: str,
-    from_: str | None,
-    attack: str | None,
     heat: bool,
-    side: str | None,
     setup: bool,
     overrides: options.Overrides,
     opened: Sequence[str],
     closed: Sequence[str],
+    **ids: str | None,
 ) -> None:
     """Draw the table in FILE to scale, or its board of spaces, as an SVG or PNG picture.
 
@@ -51,15 +49,16 @@ def command(
     from skirmish.dungeon.loaded import LoadedDungeon
     from skirmish.loading.read import pick_scenario, read_file, refuse_table_flags
 
-    if setup:
-        _refuse_beside_setup({"--from": from_, "--attack": attack, "--heat": heat or None, "--side": side}, overrides)
+    from_, attack, side = (it and as_id(it) for it in (ids["from_"], ids["attack"], ids["side"]))
+    flags = {"from": from_, "attack": attack, "heat": heat or None, "side": side, **overrides}
+    if setup and (used := [f"--{key.replace('_', '-')}" for key, it in flags.items() if it not in (None, ())]):
+        raise SkirmishError(f"{used[0]} does not go with --setup, whose sheet has no models and no sight; leave it out")
     if from_ is not None and heat:
         raise SkirmishError("--from and --heat are different pictures; give only one of them")
     if attack is not None and from_ is None:
         raise SkirmishError("--attack needs --from, to say which model makes the attack")
     if side is not None and not heat:
         raise SkirmishError("--side says whose sight the heat map counts; give --heat as well")
-    from_, attack, side = (it and as_id(it) for it in (from_, attack, side))
     loaded = pick_scenario(read_file(file), **overrides)
     outputs.claim(out, outputs.PICTURE, loaded)
     options.mention_warnings(loaded.warnings)
@@ -68,32 +67,23 @@ def command(
         from skirmish.dungeon.svg_turns import draw_board
 
         refuse_table_flags(loaded, {"--from": from_, "--heat": heat or None, "--setup": setup or None})
-        outputs.write_picture(out, draw_board(swing_doors(loaded.position, opened, closed)))
+        picture = draw_board(swing_doors(loaded.position, opened, closed))
     elif opened or closed:
-        raise options.refuse_door_options(file, opened)
+        raise options.make_door_error(file, opened)
     elif setup:
         from skirmish.analysis.setup_sheet import set_out
         from skirmish.svg.setup_sheet import draw_setup_sheet
 
-        outputs.write_picture(out, draw_setup_sheet(loaded.table, set_out(loaded.table)))
+        picture = draw_setup_sheet(loaded.table, set_out(loaded.table))
     else:
         table, folder = loaded.table, Path(file).parent
         if not any(warning.code == "no-background" for warning in loaded.warnings):
             options.mention_unusable_background(table.board.background if table.board else None, folder)
-        outputs.write_picture(out, _draw_picture(table, folder, from_, attack, heat, side))
-    terminal.say(f"The picture is in {out}", stderr=True)  # standard output may be the picture
+        picture = _draw_view(table, folder, from_, attack, heat, side)
+    terminal.say(outputs.write_picture(out, picture), stderr=True)  # standard output may be the picture
 
 
-def _refuse_beside_setup(flags: dict[str, object], overrides: options.Overrides) -> None:
-    given = [flag for flag, value in flags.items() if value is not None]
-    given += [f"--{name.replace('_', '-')}" for name, value in overrides.items() if value not in (None, ())]
-    if given:
-        raise SkirmishError(
-            f"{given[0]} does not go with --setup, whose sheet has no models and no sight; leave it out"
-        )
-
-
-def _draw_picture(
+def _draw_view(
     table: "Table", folder: Path, from_: str | None, attack: str | None, heat: bool, side: str | None
 ) -> str:
     from skirmish.analysis.sight_map import map_exposure, map_field_of_fire

@@ -36,10 +36,6 @@ if TYPE_CHECKING:
 def command(
     file: str,
     ids: Sequence[str],
-    place: Sequence[str],
-    opened: Sequence[str],
-    closed: Sequence[str],
-    hurt: Sequence[str],
     action: str | None,
     choose: Sequence[str],
     dice: Sequence[str],
@@ -50,6 +46,7 @@ def command(
     brief: bool,
     svg: str | None,
     as_json: bool,
+    **changes: Sequence[str],
 ) -> None:
     """Run the turn of these hostiles or groups, by default all in the file's order, and explain each choice.
 
@@ -75,7 +72,7 @@ def command(
     loaded = load_dungeon(file)
     outputs.claim_position(out, svg, loaded, force)
     options.mention_warnings(loaded.warnings)
-    start = apply_flags(loaded, place=place, hurt=hurt, opened=opened, closed=closed)
+    start = apply_flags(loaded, **changes)
     choices = _read_choices(choose, start.hostiles)
     leader = partial(_ask_the_leader, source) if isinstance(source, TypedDice) else None
     log = None
@@ -91,8 +88,7 @@ def command(
         if svg is not None:
             from skirmish.dungeon.svg_turns import draw_turns
 
-            outputs.write_picture(svg, draw_turns(start, result.turns))
-            saved.append(f"The picture is in {svg}")
+            saved.append(outputs.write_picture(svg, draw_turns(start, result.turns)))
         if out is not None:  # last, so that a run which fails has not replaced its own input
             saved.append(_save_position(loaded, result.turns[-1].working.after if result.turns else start, out))
             moved_on = outputs.is_in_place(out, loaded)
@@ -107,16 +103,15 @@ def command(
     for name in loaded.position.slain:
         if name in passed_over:
             terminal.say(f"warning: {name} is slain, and took no turn", stderr=True)
-    options.mention_left_over(source)
+    options.mention_unused_dice(source)
 
 
 def _read_choices(texts: Sequence[str], hostiles: Collection[str]) -> dict[str, str]:
     from skirmish.dungeon.scenario import read_assignments
 
     choices: dict[str, str] = {}
-    for flag, name, choice in read_assignments(
-        "--choose", texts, hostiles, "ID=SPACE or ID=SPACE:HERO, as in zombie=e1:hunter"
-    ):
+    form = "ID=SPACE or ID=SPACE:HERO, as in zombie=e1:hunter"
+    for flag, name, choice in read_assignments("--choose", texts, hostiles, form):
         if name in choices:
             raise SkirmishError(f"{flag}: there is already a choice for '{name}'; keep one")
         choices[name] = choice
@@ -151,9 +146,6 @@ def _save_position(loaded: "LoadedDungeon", after: "Position", out: str) -> str:
 
     written = rewrite_position(loaded, after)
     outputs.write_position(out, written.source.data, loaded)
-    pinned = any(
-        (old.overrides, old.doors) != (new.overrides, new.doors)
-        for old, new in zip(loaded.cases, written.cases, strict=True)
-    )
-    remark = "; its cases keep the one that they were written for" if pinned else ""
+    old, new = ([(case.overrides, case.doors) for case in it.cases] for it in (loaded, written))
+    remark = "; its cases keep the one that they were written for" if old != new else ""
     return f"The position is in {out}{remark}"

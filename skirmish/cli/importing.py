@@ -8,7 +8,7 @@ import click
 
 from skirmish.cli import options, outputs
 from skirmish.errors import SkirmishError
-from skirmish.files.io import MOST_BYTES, decode, read_bytes, write_whole
+from skirmish.files.io import decode, read_bytes, write_whole
 from skirmish.text import terminal
 
 _YAML = (".yaml", ".yml")
@@ -22,15 +22,7 @@ _YAML = (".yaml", ".yml")
 @click.option("--square", metavar="LENGTH", help="The side of a map's square, such as 1.5 or 25mm. By default 1.")
 @click.option("--wall-height", metavar="LENGTH", help="How high a map's walls and doors are. By default, with no top.")
 @click.option("--force", is_flag=True, help="Replace the scenario and its picture if they exist.")
-def command(
-    file: str,
-    out: str | None,
-    into: str | None,
-    side: str | None,
-    square: str | None,
-    wall_height: str | None,
-    force: bool,
-) -> None:
+def command(file: str, out: str | None, into: str | None, side: str | None, force: bool, **lengths: str | None) -> None:
     """Make a scenario of a Universal VTT map (.dd2vtt, .uvtt or .df2vtt), or profiles of a card editor's cast (.yaml).
 
     \b
@@ -38,23 +30,23 @@ def command(
       skirmish import crypt.dd2vtt -o crypt.yaml --square 30mm --wall-height 2
       skirmish import heroes.yaml --into game.yaml --side heroes
     """
-    from skirmish.importers.uvtt import MOST_MAP_BYTES
+    from skirmish.importers.casts import is_a_cast
+    from skirmish.importers.maps import MOST_MAP_BYTES
 
+    square, wall_height = lengths["square"], lengths["wall_height"]
     data = read_bytes(file, MOST_MAP_BYTES, "map or a cast")
-    is_a_cast = Path(file).suffix.lower() in _YAML or b"__card" in data[:MOST_BYTES]
-    others = {"--square": square, "--wall-height": wall_height} if is_a_cast else {"--into": into, "--side": side}
-    if wrong := next((flag for flag, value in others.items() if value is not None), None):
-        raise SkirmishError(
-            f"{wrong} is only for a {'map' if is_a_cast else 'cast'}, and {file} is not one; leave it out"
-        )
+    as_cast = is_a_cast(data) or Path(file).suffix.lower() in _YAML  # any other YAML is told why it is no cast
+    others = {"--square": square, "--wall-height": wall_height} if as_cast else {"--into": into, "--side": side}
+    if flag := next((key for key, value in others.items() if value is not None), None):
+        raise SkirmishError(f"{flag} is only for a {'map' if as_cast else 'cast'}, and {file} is not one; leave it out")
     if None not in (out, into):
         raise SkirmishError("-o writes a new file and --into adds to one; give only one of them")
     if (written := into if out is None else out) is None:
-        raise SkirmishError(f"say where it goes: add -o FILE{', or --into FILE' if is_a_cast else ''}")
-    outputs.refuse_overwriting(written, file, "the cast" if b"__card" in data[:MOST_BYTES] else "the map")
+        raise SkirmishError(f"say where it goes: add -o FILE{', or --into FILE' if as_cast else ''}")
+    outputs.refuse_overwriting(written, file, "the cast" if is_a_cast(data) else "the map")
     if out is not None and Path(out).suffix.lower() not in _YAML:
         raise SkirmishError(f"-o {out}: the scenario is YAML; give a name that ends in .yaml")
-    if is_a_cast:
+    if as_cast:
         _import_cast(data, file, written, into, side, force)
     else:
         _import_map(data, file, written, square or "1", wall_height, force)
@@ -82,7 +74,7 @@ def _import_cast(data: bytes, file: str, out: str, into: str | None, side: str |
 
 
 def _import_map(data: bytes, map_file: str, out: str, square: str, wall_height: str | None, force: bool) -> None:
-    from skirmish.importers.maps import read_map
+    from skirmish.importers.maps import choose_suffix, read_map
     from skirmish.loading.table import parse_length
 
     scenario, inches = Path(out), parse_length("--square", square)
@@ -90,10 +82,10 @@ def _import_map(data: bytes, map_file: str, out: str, square: str, wall_height: 
     imported = read_map(data, map_file, inches, height)
     files, picture = {}, None
     if imported.picture:
-        picture = scenario.with_name(_make_printable(scenario.stem) + imported.picture_suffix)
+        picture = scenario.with_name(_make_printable(scenario.stem) + choose_suffix(imported.picture))
         files[picture] = imported.picture
     files[scenario] = imported.write_scenario(picture.name if picture else None).encode()
-    _write_all({path: data for path, data in files.items() if _must_write(path, data, map_file, force)})
+    _write_all_or_none({path: data for path, data in files.items() if _must_write(path, data, map_file, force)})
 
     width, depth = imported.board
     beside = f"its picture in {picture}" if picture else "no picture"
@@ -123,7 +115,7 @@ def _must_write(path: Path, data: bytes, map_file: str, force: bool) -> bool:
     return True
 
 
-def _write_all(files: dict[Path, bytes]) -> None:
+def _write_all_or_none(files: dict[Path, bytes]) -> None:
     """Writes every file. If one cannot be written, those before it are put back as they were."""
     before: dict[Path, bytes | None] = {}
     try:

@@ -18,13 +18,7 @@ from skirmish.text.terminal import print_json_list
 @click.option("--csv", "as_csv", is_flag=True, help="Print a row for each pair, for a spreadsheet.")
 @options.json_option
 def command(
-    file: str,
-    from_side: str | None,
-    to_side: str | None,
-    within: str | None,
-    overrides: options.Overrides,
-    as_csv: bool,
-    as_json: bool,
+    file: str, within: str | None, overrides: options.Overrides, as_csv: bool, as_json: bool, **sides: str | None
 ) -> None:
     """Who sees whom: `measure` for every ordered pair of models in FILE.
 
@@ -38,9 +32,9 @@ def command(
 
     if as_csv and as_json:
         raise SkirmishError("--csv and --json each say how to print; give only one of them")
-    sides = [None if side is None else as_id(side) for side in (from_side, to_side)]
+    from_side, to_side = (it and as_id(it) for it in (sides["from_side"], sides["to_side"]))
     inches = None if within is None else parse_length("--within", within)
-    chosen = Selection(options.open_scenario(file, overrides).table, sides[0], sides[1], inches)
+    chosen = Selection(options.open_scenario(file, overrides).table, from_side, to_side, inches)
     if as_json:
         print_json_list(map(to_plain, chosen.measurements()))
     elif as_csv:

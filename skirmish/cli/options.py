@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from functools import wraps
+from functools import reduce, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -43,13 +43,7 @@ MOST_WARNINGS = 3
 
 def combine_options(*options: Decorator) -> Decorator:
     """Returns several of click's decorators as one, listed in `--help` in this order."""
-
-    def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
-        for option in reversed(options):
-            function = option(function)
-        return function
-
-    return decorate
+    return lambda function: reduce(lambda decorated, option: option(decorated), reversed(options), function)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON and nothing else.")
@@ -77,19 +71,18 @@ dice_options = combine_options(  # to pass on to `choose_dice`
 def table_options(function: Callable[..., None]) -> Callable[..., None]:
     """Gives the command `overrides`, to pass on to `open_scenario`."""
 
+    @sight_from_option
+    @tolerance_option
+    @click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only.")
+    @click.option("--stand", metavar="ID=PIECE", multiple=True, help="Stand a model on a piece that is under it.")
     @wraps(function)
     def with_overrides(**given: Any) -> None:
         function(overrides={key: given.pop(key) for key in ("sight_from", "tolerance", "place", "stand")}, **given)
 
-    return combine_options(
-        sight_from_option,
-        tolerance_option,
-        click.option("--place", metavar="ID=X,Y[,FACING]", multiple=True, help="Move a model for this run only."),
-        click.option("--stand", metavar="ID=PIECE", multiple=True, help="Stand a model on a piece that is under it."),
-    )(with_overrides)
+    return with_overrides
 
 
-def refuse_door_options(file: str, opened: Sequence[str]) -> SkirmishError:
+def make_door_error(file: str, opened: Sequence[str]) -> SkirmishError:
     """Returns the error for `--open` or `--close` on an open table."""
     flag = "--open" if opened else "--close"
     return SkirmishError(f"{file} is an open table, and {flag} is for a board of spaces; set the door's 'open' there")
@@ -136,6 +129,6 @@ def choose_dice(dice: Sequence[str], seed: int | None, no_roll: bool) -> Dice | 
     return TypedDice() if [face.lower() for face in faces] == ["ask"] else GivenDice(faces)
 
 
-def mention_left_over(dice: Dice | None) -> None:
+def mention_unused_dice(dice: Dice | None) -> None:
     if dice and dice.left_over:
         terminal.say(f"warning: dice left over and not used: {', '.join(dice.left_over)}", stderr=True)

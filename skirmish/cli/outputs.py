@@ -4,11 +4,13 @@ A command claims each name before it rules or rolls, so that a refusal costs not
 """
 
 import os
-from collections.abc import Iterable, Iterator
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from itertools import chain, count
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from skirmish.errors import SkirmishError
 from skirmish.files.io import SCENARIO_SUFFIXES, check_name, decode, read_bytes, write_whole
@@ -22,10 +24,10 @@ if TYPE_CHECKING:
 
 _MOST_NAMED = 3  # cases, in a warning
 _OPENING = 400  # bytes, in which a file shows its kind
+_ROOM = 50  # characters for all the parts of a picture's name; at 4 bytes each they still fit in a file's name
 
 
-@dataclass(frozen=True)
-class Kind:
+class Kind(NamedTuple):
     """A kind of output file. Each that skirmish writes has one of the `signs` near its start."""
 
     called: str
@@ -60,10 +62,8 @@ def claim(name: str | None, kind: Kind, *scenarios: "Loaded") -> None:
             refuse_overwriting(name, background, "the board's background")
     check_name(name, kind.called, kind.suffixes)
     if _has_content(name) and not _is_of_kind(name, kind):
-        raise SkirmishError(
-            f"{name} is there already, and does not read as {kind.called} of skirmish's; "
-            "name another file, or delete that one"
-        )
+        advice = "name another file, or delete that one"
+        raise SkirmishError(f"{name} is there already, and does not read as {kind.called} of skirmish's; {advice}")
 
 
 def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: bool) -> None:
@@ -79,6 +79,13 @@ def claim_position(out: str | None, svg: str | None, scenario: "Loaded", force: 
 
 def is_in_place(out: str, scenario: "Loaded") -> bool:
     return _is_same_file(out, scenario.source.name)
+
+
+def claim_report(junit: str | None, files: Sequence[str], sheets: Sequence[str] = ()) -> None:
+    """Claims `--junit`, which may be none of the files that are read."""
+    for file in (*files, *sheets):
+        refuse_overwriting(junit, file, "the sheet" if file in sheets else "the scenario")
+    claim(junit, REPORT)
 
 
 def claim_folder(folder: str | None, drawn: str) -> None:
@@ -100,30 +107,43 @@ class PictureFolder:
         from skirmish.loading.read import read_file
 
         self._folder, self._owners = folder, dict[Path, str]()
+        self._taken: set[str] = set()
         for file in files:
             with suppress(SkirmishError):  # told when its turn comes
                 self._owners |= {path: file for it in read_file(file).scenarios for path in _list_backgrounds(it)}
 
-    def make_path(self, name: str) -> str:
-        """Returns the path for a picture of this name, having made the folder."""
+    def make_path(self, *parts: str | int) -> str:
+        """Returns a new path, having made the folder. Its name is made of these parts, and is safe on any system."""
+        longest = _ROOM // sum(isinstance(part, str) for part in parts)
+        stem = "-".join(filter(None, (_make_slug(str(part), longest) for part in parts))) or "table"
+        name = next(it for it in chain([stem], (f"{stem}-{copy}" for copy in count(2))) if it not in self._taken)
+        self._taken.add(name)
         try:
             Path(self._folder).mkdir(parents=True, exist_ok=True)
         except OSError as error:
             why = (error.strerror or str(error)).lower()
             raise SkirmishError(f"cannot make the folder {self._folder}: {why}") from None
-        path = str(Path(self._folder, name))
+        path = str(Path(self._folder, f"{name}.svg"))
         for background, owner in self._owners.items():
             refuse_overwriting(path, background, f"{owner}'s background")
         return path
 
 
-def write_picture(name: str | Path, svg: str) -> None:
+def _make_slug(text: str, longest: int) -> str:
+    """Returns the text's words with hyphens between, in lower case, as some systems ignore case in names."""
+    words = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", text).casefold()))
+    return words if len(words) <= longest else words[: longest + 1].rsplit("-", 1)[0]
+
+
+def write_picture(name: str, svg: str) -> str:
+    """Writes the picture, and returns the line that says so."""
     if Path(name).suffix.lower() == ".png":
         from skirmish.svg.png import as_png
 
         write_whole(name, as_png(svg))
     else:
         write_whole(name, svg)
+    return f"The picture is in {name}"
 
 
 def save_position(scenario: "Scenario", result: "Game | Shot", out: str, unrolled: int) -> list[str]:

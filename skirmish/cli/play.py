@@ -1,8 +1,7 @@
 """`skirmish play`."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
@@ -11,9 +10,6 @@ from skirmish.dice import AskedDice
 from skirmish.errors import Problem
 from skirmish.records import to_plain
 from skirmish.text import terminal
-
-if TYPE_CHECKING:
-    from skirmish.tabletop.activation import Game
 
 
 @click.command("play")
@@ -27,12 +23,10 @@ def command(
     file: str,
     out: str | None,
     force: bool,
-    dice: Sequence[str],
-    seed: int | None,
-    no_roll: bool,
     overrides: options.Overrides,
     svg: str | None,
     as_json: bool,
+    **rolling: Any,
 ) -> None:
     """Play out the activations in FILE, in order. An action that is refused says why, and play goes on.
 
@@ -47,7 +41,7 @@ def command(
     """
     from skirmish.tabletop.activation import play
 
-    source = options.choose_dice(dice, seed, no_roll)
+    source = options.choose_dice(**rolling)
     scenario = options.open_scenario(file, overrides)
     outputs.claim_position(out, svg, scenario.loaded, force)
     log = None
@@ -57,15 +51,18 @@ def command(
         log = BattleLog(scenario.table)
     live = isinstance(source, AskedDice)  # players who are asked for a die need to know what has happened so far
     game = play(scenario.table, scenario.activations, source, log.tell if log and live else None)
-    footnotes, warnings = [], _warn_of_unused_dice(game)
+    footnotes, warnings = [], []
+    for entry in game.log:
+        if left := getattr(entry.result, "unused_dice", None):
+            message = f"dice left over and not used: {', '.join(left)}"
+            warnings.append(str(Problem(*entry.order.where, "warning", "unused-dice", message)))
     if source and source.seed is not None and any(entry.drew_on_shared_dice for entry in game.log):
         footnotes.append(f"To play the same game again, add --seed {source.seed}")
     try:
         if svg is not None:
             from skirmish.svg.table import draw_table
 
-            outputs.write_picture(svg, draw_table(game.table, Path(scenario.source.name).parent))
-            footnotes.append(f"The picture is in {svg}")
+            footnotes.append(outputs.write_picture(svg, draw_table(game.table, Path(file).parent)))
         if out is not None:  # last, so that a run which fails has not replaced its own input
             unrolled = sum(entry.unrolled for entry in game.log)
             warnings += [f"warning: {it}" for it in outputs.save_position(scenario, game, out, unrolled)]
@@ -81,12 +78,4 @@ def command(
             print(terminal.format_json_sections(to_plain(game)))
     for warning in warnings:
         terminal.say(warning, stderr=True)
-    options.mention_left_over(source)
-
-
-def _warn_of_unused_dice(game: "Game") -> list[str]:
-    return [
-        str(Problem(*entry.order.where, "warning", "unused-dice", f"dice left over and not used: {', '.join(left)}"))
-        for entry in game.log
-        if (left := getattr(entry.result, "unused_dice", None))
-    ]
+    options.mention_unused_dice(source)

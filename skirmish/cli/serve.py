@@ -95,9 +95,8 @@ def _announce_links(policy: "AccessPolicy", remarks: Iterable[str]) -> None:
         if index == 0:
             _print_qr_code(policy.link(address))
     if policy.addresses:
-        terminal.say(
-            "Anyone with that link can change the file, and it is not encrypted: use a network that you trust."
-        )
+        advice = "use a network that you trust"
+        terminal.say(f"Anyone with that link can change the file, and it is not encrypted: {advice}.")
         terminal.say("If a phone cannot open it, let Python through this machine's firewall on private networks.")
     for remark in remarks:
         terminal.say(remark)

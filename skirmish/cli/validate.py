@@ -45,9 +45,7 @@ def command(ctx: click.Context, paths: Sequence[str], strict: bool, svg: str | N
         problems += loaded.problems
         if not as_json:
             say_problems(loaded.problems)
-        for scenario in loaded.scenarios:
-            if to_draw is None or (_has_marks(scenario) and not _has_marks(to_draw)):
-                to_draw = scenario
+        to_draw = max(filter(None, [to_draw, *loaded.scenarios]), key=_has_marks, default=None)
     if as_json:
         terminal.print_json([serialise_problem(problem) for problem in problems])
     elif unread < len(files):

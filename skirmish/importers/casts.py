@@ -19,14 +19,7 @@ from skirmish.loading.schema import AttackForm, ProfileForm
 from skirmish.loading.table import LoadedScenario
 from skirmish.text.figures import counted, listed
 
-_TYPES = {
-    "melee": "fight",
-    "fight": "fight",
-    "range": "shoot",
-    "ranged": "shoot",
-    "shoot": "shoot",
-    "presence": "presence",
-}
+_TYPES = {it: it for it in ("fight", "shoot", "presence")} | {"melee": "fight", "range": "shoot", "ranged": "shoot"}
 _LONGEST_REACH = 2  # inches; a melee attack with more is likely a misprint
 _MOVE = re.compile(r"move\W*?\s*([+-]?\d.*?)\)?", re.IGNORECASE)
 _WEAPON_KEYS = ("attack", "name", "type", "range", "strike", "effects")
@@ -84,15 +77,12 @@ class Cast:
     def _add_card(self, card: Node, name: str, is_vehicle: bool) -> None:
         stats, keys = next(iter(get_values(card, "stats")), card), dict[str, Any]()
         specials = [it for key in ("specialeffects", "starquality") for it in _get_items(card, key)]
-        note, moves = (
-            [_describe_special(it) for it in specials],
-            [_MOVE.fullmatch(_name_special(it)) or _MOVE.fullmatch(_describe_special(it)) for it in specials],
-        )
+        note = [_describe_special(it) for it in specials]
+        moves = [_MOVE.fullmatch(_name_special(it)) or _MOVE.fullmatch(_describe_special(it)) for it in specials]
         given = {"defence": _get_text(stats, "defence"), "health": _get_text(card, "health")}
         if len(lengths := [it[1] for it in moves if it]) > 1:
-            self.remarks.append(
-                f"{name} has {len(lengths)} Moves, {listed(lengths)}; give its profile the 'move' to use."
-            )
+            advice = "give its profile the 'move' to use"
+            self.remarks.append(f"{name} has {len(lengths)} Moves, {listed(lengths)}; {advice}.")
         elif lengths:
             given["move"] = lengths[0]
         for key, text in given.items():
@@ -121,8 +111,7 @@ class Cast:
             self._by_remark["Left as they are in the scenario already"].append(id_)
             return
         self.profiles[id_], known[id_] = keys, identity
-        for attack in attacks:
-            self.attacks |= {attack: self._offered[attack]} if attack in self._offered else {}
+        self.attacks |= {attack: self._offered[attack] for attack in attacks if attack in self._offered}
         if not _get_text(card, "name"):
             self.remarks.append(f"There is no name on {name}, so its profile is {id_}.")
         elif id_ != _make_id(name):
@@ -151,9 +140,8 @@ class Cast:
             self.remarks.append(f"Left out {owner}'s {name or 'attack'}, as {why}. It is in the profile's note.")
             return None
         if attack.type == "melee" and attack.range > _LONGEST_REACH:
-            self.remarks.append(
-                f"{owner}'s {name} is {kind} with a range of {attack.range:g}\", as on its card; check its 'type'."
-            )
+            far = f'{attack.range:g}"'
+            self.remarks.append(f"{owner}'s {name} is {kind} with a range of {far}, as on its card; check its 'type'.")
         known = self._known_attacks
         if (id_ := _choose_id(name, known, lambda it: replace(known[it], id="") == attack)) not in known:
             self._offered[id_], known[id_] = keys | {"range": attack.range, "strike": attack.strike}, attack
@@ -165,8 +153,9 @@ def _identify_profile(profile: Node) -> tuple[str, str]:
     return _get_text(profile, "note"), _get_text(profile, "side").casefold()
 
 
-def is_a_cast(source: Source) -> bool:
-    return bool(re.search(r"__card[\"']?\s*:", source.text))
+def is_a_cast(data: bytes) -> bool:
+    """Returns whether the file has the card editor's key `__card`. With the NULs gone, it shows in UTF-16 too."""
+    return bool(re.search(rb"__card[\"']?\s*:", data[:MOST_BYTES].replace(b"\0", b"")))
 
 
 def _read_cards(source: Source) -> list[Node]:
@@ -177,17 +166,14 @@ def _read_cards(source: Source) -> list[Node]:
         raise ScenarioError(errors)
     cards = [it for document in documents if document.root for it in _list_entries(document.root)]
     if not any(get_values(it, "card") for it in cards):
-        raise SkirmishError(
-            f"{source.name} is no cast, as nothing in it has the card editor's '__card'; download the cast again"
-        )
+        why = "nothing in it has the card editor's '__card'"
+        raise SkirmishError(f"{source.name} is no cast, as {why}; download the cast again")
     for card in cards:
         for node in (card, *get_values(card, "stats"), *_get_items(card, "weapons")):
             words = [as_word(key.text) for key, _ in node.pairs] if isinstance(node, MappingNode) else []
             if twice := next((it for at, it in enumerate(words) if it in words[:at]), None):
-                where = f"{source.name}:{source.where(node.start).line}"
-                raise SkirmishError(
-                    f"{where}: this card has '{twice}' twice; if it is two cards, put a line '---' between them"
-                )
+                what = f"{source.name}:{source.where(node.start).line}: this card has '{twice}' twice"
+                raise SkirmishError(f"{what}; if it is two cards, put a line '---' between them")
     return cards
 
 

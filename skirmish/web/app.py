@@ -19,7 +19,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 from skirmish.errors import SkirmishError
-from skirmish.files.io import SCENARIO_SUFFIXES, NeedsUtf8, decode
+from skirmish.files.io import NeedsUtf8, decode
 from skirmish.importers.casts import Cast, is_a_cast
 from skirmish.svg.ruling import draw_ruling
 from skirmish.web import photo
@@ -141,7 +141,8 @@ def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
 
 def _open_file(body: bytes, query: Mapping[str, str]) -> Response:
     name = query.get("name", "the file")
-    if name.lower().endswith(SCENARIO_SUFFIXES) and is_a_cast(source := decode(name, body)):
+    if is_a_cast(body):
+        source = decode(name, body)
         Cast(source, None, None)  # refuses one that has no models, before the player is asked whose they are
         return as_json({"text": source.text, "picture": None, "notes": [], "is_a_cast": True})
     found = open_file(body, name)

@@ -14,8 +14,7 @@ from skirmish.errors import SkirmishError
 from skirmish.files.io import MOST_BYTES, decode, read_bytes, write_whole
 from skirmish.files.yaml_merge import merge_texts
 from skirmish.files.yaml_parser import warn_of_encoding
-from skirmish.importers.maps import read_map
-from skirmish.importers.uvtt import MOST_MAP_BYTES, is_map
+from skirmish.importers.maps import MOST_MAP_BYTES, is_map, read_map
 from skirmish.scenario import Scenario
 from skirmish.svg.background import LARGEST, copy_pixels, read_background
 from skirmish.text.figures import listed

@@ -1,5 +1,6 @@
 """Cards of our own, in the card editor's format."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -7,7 +8,9 @@ import yaml
 
 import skirmish
 from skirmish.scenario import Scenario
+from skirmish.web.app import _open_file
 from skirmish.web.editing import AddCast, apply_change
+from tests.support import maps
 from tests.support.commands import run
 
 
@@ -113,3 +116,16 @@ def test_no_key_of_a_card_is_dropped_and_a_move_is_read_however_it_is_put(specia
     assert "also has 'special 2 Shots'" in run("import", "cast.yaml", "-o", "out.yaml").stdout
     curate = yaml.safe_load(Path("out.yaml").read_bytes())["profiles"]["curate"]
     assert curate["move"] == 8 and "Bicycle" in curate["note"] and "2 Shots" in curate["note"]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("cast.txt", "utf-8"), ("cast.json", "utf-16")])
+def test_the_command_and_the_page_know_a_cast_by_its_cards(name, encoding):
+    Path(name).write_text(CAST, encoding=encoding)
+    assert "4 new profiles" in run("import", name, "-o", "out.yaml").stdout
+    assert json.loads(_open_file(Path(name).read_bytes(), {"name": name}).body)["is_a_cast"]
+
+
+def test_a_map_that_only_mentions_a_card_is_no_cast():
+    Path("inn.uvtt").write_text(json.dumps(maps.export([maps.ROOM]) | {"name": "inn__card_room"}))
+    assert "Made 1 wall" in run("import", "inn.uvtt", "-o", "out.yaml").stdout
+    assert "is_a_cast" not in json.loads(_open_file(Path("inn.uvtt").read_bytes(), {"name": "inn.uvtt"}).body)

@@ -17,8 +17,8 @@ from skirmish.files import yaml_edit as splice
 from skirmish.files import yaml_parser as parser
 from skirmish.geometry.shapes import Disc, gap
 from skirmish.importers import maps
+from skirmish.importers import maps as export
 from skirmish.importers import maps as tidying
-from skirmish.importers import uvtt as export
 from skirmish.importers import walls as neighbours
 from skirmish.loading import shapes as drafting
 from skirmish.loading import values as limits
