@@ -5,7 +5,8 @@ import math
 from itertools import pairwise
 from xml.etree.ElementTree import Element
 
-from skirmish.svg.elements import FONTS, INK, element, markup, number, rect, text
+from skirmish.svg.elements import FONTS, INK, element, markup, rect, text
+from skirmish.text.figures import number
 
 # Points are complex numbers, with y running down.
 _EYE, _TARGET, _RADIUS = 30 + 145j, 465 + 111j, 75

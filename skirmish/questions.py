@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from skirmish.analysis.fairness import Review, Reviewing
     from skirmish.analysis.threats import Threats, ThreatSearch
     from skirmish.analysis.vantage import Vantage, VantageSearch
-    from skirmish.svg.background import Backdrop
+    from skirmish.svg.table import Backdrop
     from skirmish.tabletop.measurement import Measurement
     from skirmish.tabletop.movement import Journey, Route
     from skirmish.tabletop.position import Table
@@ -196,7 +196,7 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
         return Answer(self, working, working.vantage)
 
     def explain(self, working: "VantageSearch") -> "Explanation":
-        from skirmish.text.position_search import explain_vantage
+        from skirmish.text.route import explain_vantage
 
         return explain_vantage(working)
 
@@ -228,7 +228,7 @@ class ThreatsQuestion(Question["ThreatSearch", "Threats"]):
         return Answer(self, working, working.threats)
 
     def explain(self, working: "ThreatSearch") -> "Explanation":
-        from skirmish.text.position_search import explain_threats
+        from skirmish.text.route import explain_threats
 
         return explain_threats(working)
 

@@ -114,9 +114,9 @@ def mention_warnings(warnings: Sequence[Problem]) -> None:
 
 
 def mention_unusable_background(name: str | None, folder: Path) -> None:
-    from skirmish.svg.background import read_background
-
     if name is not None:
+        from skirmish.svg.bitmaps import read_background
+
         try:
             read_background(name, folder)
         except SkirmishError as error:

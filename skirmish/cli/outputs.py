@@ -119,7 +119,7 @@ class PictureFolder:
 
 def write_picture(name: str | Path, svg: str) -> None:
     if Path(name).suffix.lower() == ".png":
-        from skirmish.svg.png import as_png
+        from skirmish.svg.bitmaps import as_png
 
         write_whole(name, as_png(svg))
     else:

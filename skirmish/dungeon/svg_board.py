@@ -16,8 +16,7 @@ from skirmish.dungeon.board import WALL_RUN, Grid, NamedSpaces, Partition, name_
 from skirmish.geometry.shapes import Point
 from skirmish.svg.canvas import Canvas, Window
 from skirmish.svg.elements import AMBER, GREY, GROUND, INK, PAPER, PURPLE, Style, Texture, measure_text, text
-from skirmish.svg.labels import Label
-from skirmish.svg.page import INNER
+from skirmish.svg.page import INNER, Label
 
 FLOOR = Style(fill=GROUND)
 LINES = Style(stroke="#c9c5b8", weight=0.6)

@@ -17,8 +17,7 @@ from skirmish.dungeon.turns import Turn, WeaponAction
 from skirmish.geometry.shapes import Point
 from skirmish.svg.canvas import sights, square
 from skirmish.svg.elements import AMBER, BLUE, GREEN, INK, PAPER, RED, YELLOW, Style, Texture, measure_text
-from skirmish.svg.labels import Label, Lettering, place_labels
-from skirmish.svg.page import MARGIN, Page
+from skirmish.svg.page import MARGIN, Label, Lettering, Page, place_labels
 from skirmish.text.figures import counted, listed
 
 HERO = Style("Hero", BLUE, stroke=INK, sample="disc")

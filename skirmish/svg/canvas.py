@@ -14,7 +14,8 @@ from shapely.geometry.base import BaseGeometry
 from skirmish.geometry.arrays import Floats
 from skirmish.geometry.drawing import ROUNDNESS, fine_outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape
-from skirmish.svg.elements import GREY, INK, PAPER, Style, element, measure_text, number, rect, text
+from skirmish.svg.elements import GREY, INK, PAPER, Style, element, measure_text, rect, text
+from skirmish.text.figures import number
 
 _BLEED = 12  # pixels drawn beyond the window, so that a cut edge is never seen
 _STRAY = 0.04  # pixels by which a path may leave its shape, which keeps files small
@@ -79,7 +80,10 @@ class Canvas:
         if halo:
             self.paint(thing, Style(stroke=PAPER, weight=halo))
         if isinstance(thing, Disc) and thing.radius * self.window.scale < _LARGEST_CIRCLE:
-            self._paint_disc(thing, style)
+            if self.window.shows(thing):
+                x, y = shapely.get_coordinates(self._project(thing.core))[0]
+                sizes = {"cx": x, "cy": y, "r": thing.radius * self.window.scale * self.pixel}
+                self._add("circle", {name: number(size, self._places) for name, size in sizes.items()}, style)
             return
         geometry = thing if isinstance(thing, BaseGeometry) else fine_outline(thing)
         if not self.window.box.intersects(geometry):
@@ -96,15 +100,12 @@ class Canvas:
             return Disc(shape.centre, radius) if radius < self.window.farthest_from(shape.centre) else shapely.Point()
         return fine_outline(shape, apart).boundary
 
+    def paint_dot(self, at: Point, style: Style, pixels: float = 2.4) -> None:
+        self.paint(Disc(at, self.inches(pixels)), style)
+
     def paint_line(self, start: Point, end: Point, style: Style, halo: float = 0) -> None:
         if start != end:
             self.paint(shapely.LineString([start, end]), style, halo)
-
-    def _paint_disc(self, disc: Disc, style: Style) -> None:
-        if self.window.shows(disc):
-            x, y = shapely.get_coordinates(self._project(disc.core))[0]
-            sizes = {"cx": x, "cy": y, "r": disc.radius * self.window.scale * self.pixel}
-            self._add("circle", {name: number(size, self._places) for name, size in sizes.items()}, style)
 
     def _add(self, tag: str, outline: dict[str, str], style: Style) -> None:
         self.styles[style] = None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Literal
 from xml.etree.ElementTree import Element, tostring
 
+from skirmish.text.figures import number
 from skirmish.text.terminal import safe
 
 # How much room text takes. The reader's font is unknown, so widths are those of the widest: DejaVu Sans.
@@ -23,20 +24,20 @@ _BOLDER = 0.1  # ems
 _BREAK = re.compile(r" +(?!-?[\d.]+\))")  # spaces, but not the one inside a point such as (4, 9)
 
 
-def printable(words: str) -> str:
+def _make_printable(words: str) -> str:
     """Returns the text as the terminal shows it, less two more characters that XML forbids."""
     return safe(words).replace("\ufffe", r"\ufffe").replace("\uffff", r"\uffff")
 
 
 def measure_text(words: str, size: float, bold: bool = False) -> float:
     extra = _BOLDER if bold else 0.0
-    return sum(_measure_ems(letter) + extra for letter in printable(words)) * size
+    return sum(_measure_ems(letter) + extra for letter in _make_printable(words)) * size
 
 
 def wrap_text(words: str, width: float, size: float, bold: bool = False) -> list[str]:
     """Returns lines that fit the width, broken at spaces, and inside a word only if it is too long for a line."""
     lines = [""]
-    for word in _BREAK.split(printable(words).strip()):
+    for word in _BREAK.split(_make_printable(words).strip()):
         joined = f"{lines[-1]} {word}".lstrip()
         if measure_text(joined, size, bold) <= width:
             lines[-1] = joined
@@ -67,12 +68,6 @@ def _measure_ems(letter: str) -> float:
 # SVG elements. ElementTree escapes whatever goes into them, so users' text stays text.
 
 
-def number(value: float, places: int = 2) -> str:
-    """Returns it as text, without needless zeros."""
-    text = f"{value:.{places}f}".rstrip("0").rstrip(".")
-    return "0" if text == "-0" else text
-
-
 def element(tag: str, *children: Element, words: str | None = None, **attributes: str | float | None) -> Element:
     """Returns an element, with `stroke_width` written as `stroke-width`, `class_` as `class`, and None left out."""
     made = Element(tag)
@@ -81,7 +76,7 @@ def element(tag: str, *children: Element, words: str | None = None, **attributes
             made.set(name.rstrip("_").replace("_", "-"), value if isinstance(value, str) else number(value, 5))
     made.extend(children)
     if words is not None:
-        made.text = printable(words)
+        made.text = _make_printable(words)
     return made
 
 
@@ -149,10 +144,8 @@ class Texture:
     def make_pattern(self, pixel: float) -> Element:
         path, weight = _STROKES[self.weave], number(self.weight * 8 / self.pitch)
         strokes = element("path", d=path, fill="none", stroke=self.colour, stroke_linecap="round", stroke_width=weight)
-        name, side = self.make_id(pixel), self.pitch * pixel
-        return element(
-            "pattern", strokes, id=name, width=side, height=side, viewBox="0 0 8 8", patternUnits="userSpaceOnUse"
-        )
+        side, units = self.pitch * pixel, {"viewBox": "0 0 8 8", "patternUnits": "userSpaceOnUse"}
+        return element("pattern", strokes, id=self.make_id(pixel), width=side, height=side, **units)
 
 
 @dataclass(frozen=True)

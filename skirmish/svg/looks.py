@@ -102,19 +102,8 @@ IN_THE_WAY = Style("In the way", stroke=RED, weight=2.6)
 NARROW_GAP = Style("Gap that is too narrow", stroke=RED, weight=4.5, sample="line")
 ATTACK_LINE = Style("Line of attack", stroke=RED, weight=1.3, sample="line")
 
-MOVING = (
-    TARGET,
-    ROUTE,
-    ROUGH_STRETCH,
-    TOO_FAR,
-    MOVE_ENDS,
-    CLIMB,
-    ARRIVAL,
-    NO_ARRIVAL,
-    NARROW_GAP,
-    IN_THE_WAY,
-    ATTACK_LINE,
-)
+_ALONG_THE_WAY = (ROUTE, ROUGH_STRETCH, TOO_FAR, MOVE_ENDS, CLIMB)
+MOVING = (TARGET, *_ALONG_THE_WAY, ARRIVAL, NO_ARRIVAL, NARROW_GAP, IN_THE_WAY, ATTACK_LINE)
 # The legend leads with what bears on a ruling.
 EVIDENCE = (
     *(EYE, TARGET, SIGHT_LINE, OPENING, OPENING_FROM_CENTRE, SEEN, STOPPED, THINNEST_LINE, SHADOW, HIDES, COVER),
@@ -131,9 +120,8 @@ def of_piece(piece: Piece) -> Style:
         return WINDOW
     style, cover = _choose_look(piece), [] if piece.cover == "none" else [f"{piece.cover} cover"]
     rough = ["rough"] if piece.movement == "rough" and style not in (ROUGH, WATER) else []
-    return replace(
-        style, meaning=", ".join([style.meaning or "", *cover, *rough]), dashes=(4, 1.5) if rough else style.dashes
-    )
+    meaning = ", ".join([style.meaning or "", *cover, *rough])
+    return replace(style, meaning=meaning, dashes=(4, 1.5) if rough else style.dashes)
 
 
 def _choose_look(piece: Piece) -> Style:
@@ -161,15 +149,15 @@ def of_sides(table: Table, order: Sequence[str] = ()) -> dict[str | None, Style]
     return looks | {None: Style("No side" if sides else "Model", "#d5dde6", stroke=INK, sample="disc")}
 
 
-def of_zone(table: Table, zone: Zone, order: Sequence[str] = ()) -> Style:
+def of_zone(table: Table, zone: Zone) -> Style:
     """Returns a tint of the colour that `of_sides` gives its side."""
-    if (place := _number_sides(table, order).get(zone.side, len(_ZONES))) >= len(_ZONES):
+    if (place := _number_sides(table).get(zone.side, len(_ZONES))) >= len(_ZONES):
         return _MORE_ZONES
     colour, dashes = _ZONES[place]
     return Style(f"Zone: {zone.side}", colour, opacity=0.11, stroke=colour, weight=0.9, dashes=dashes)
 
 
-def _number_sides(table: Table, order: Sequence[str]) -> dict[str, int]:
+def _number_sides(table: Table, order: Sequence[str] = ()) -> dict[str, int]:
     """Returns the number of each side's look. One that is named for a colour chooses first."""
     named = [*(model.side for model in table.models.values()), *(zone.side for zone in table.zones.values())]
     sides = list(dict.fromkeys([*order, *(side for side in named if side is not None)]))

@@ -1,7 +1,7 @@
 """The pictures of moves: a route, where to attack from, who can attack, and a review's routes and lanes."""
 
 import math
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -11,7 +11,6 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.analysis.deployment import place_standard_model
 from skirmish.analysis.fairness import Reviewing
-from skirmish.analysis.position_search import FiringSpot
 from skirmish.analysis.sight_map import Lattice
 from skirmish.analysis.threats import ThreatSearch
 from skirmish.analysis.vantage import VantageSearch
@@ -20,22 +19,19 @@ from skirmish.geometry.drawing import outline
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Box, Disc, Point, Shape, extent
 from skirmish.svg import looks
-from skirmish.svg.background import Backdrop
 from skirmish.svg.canvas import square, triangle
 from skirmish.svg.elements import INK, PAPER, PURPLE, RED, SKY, YELLOW, Style, Texture
-from skirmish.svg.labels import Label
-from skirmish.svg.page import Page
+from skirmish.svg.page import Label, Page
 from skirmish.svg.ruling import outline_all, paint_target
 from skirmish.svg.sight_map import merge_squares
-from skirmish.svg.table import Scene, fit_window, is_endless, make_label, name_objective
+from skirmish.svg.table import Backdrop, Scene, fit_window, is_endless, make_label, name_objective
 from skirmish.tabletop.model import Model
 from skirmish.tabletop.movement import Journey, NoWay
 from skirmish.tabletop.position import Target
 from skirmish.text.fairness import ReviewWords, explain_review
 from skirmish.text.figures import inches, percent
 from skirmish.text.measurement import label_with_height
-from skirmish.text.position_search import explain_threats, explain_vantage
-from skirmish.text.route import explain_route
+from skirmish.text.route import explain_route, explain_threats, explain_vantage
 
 # What the pictures of moves share: a route with its climbs, a model set down elsewhere, and the names.
 
@@ -50,8 +46,7 @@ def _paint_way(
     scene: Scene, way: Way, move: float = math.inf, moves: int = 1, style: Style = looks.ROUTE
 ) -> list[Label]:
     """Paints a route that takes so many `moves`, each of this length. Returns the labels of its marks."""
-    canvas, points = scene.canvas, np.array(way.points)
-    along = np.array(way.costs)
+    canvas, points, along = scene.canvas, np.array(way.points), np.array(way.costs)
     for line in map(shapely.LineString, way.rough):
         canvas.paint(line, looks.ROUGH_STRETCH)
 
@@ -64,11 +59,9 @@ def _paint_way(
         if run[1:] and (line := shapely.LineString(run)).length:
             canvas.paint(line, look, halo=look.weight + 1.6)
             scene.keep_clear.append(line)
-    marks = [
-        (triangle(to[:2], canvas.inches(5)), looks.CLIMB, f"{'up' if rise > 0 else 'down'} {inches(abs(rise))}")
-        for start, to in pairwise(way.points)
-        if (rise := to[2] - start[2])
-    ]
+    rises = [(to[:2], to[2] - start[2]) for start, to in pairwise(way.points) if to[2] != start[2]]
+    climbs = [(at, f"{'up' if rise > 0 else 'down'} {inches(abs(rise))}") for at, rise in rises]
+    marks = [(triangle(at, canvas.inches(5)), looks.CLIMB, words) for at, words in climbs]
     for count in range(1, min(moves, _MOST_MARKED + 1)):
         marks.append((square(locate(count * move), canvas.inches(3)), looks.MOVE_ENDS, inches(count * move)))
     for mark, look, _ in marks:
@@ -87,7 +80,7 @@ def _shade_spots(scene: Scene, spots: Points, step: float, order: Ints, shades: 
         scene.canvas.paint(merge_squares(grid, squares), style)
 
 
-def _paint_outlines(scene: Scene) -> None:
+def _outline_low_terrain(scene: Scene) -> None:
     """Outlines the low terrain again, so that it can be seen what a shading is on."""
     for piece in scene.pieces:
         if not is_endless(piece) and not looks.is_open_ground(piece):
@@ -101,7 +94,7 @@ def _paint_set_down(scene: Scene, model: Model, style: Style = looks.ARRIVAL) ->
     return drawn
 
 
-def _paint_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
+def _paint_line_of_attack(scene: Scene, line: tuple[Point, Point] | None) -> None:
     if line:
         scene.canvas.paint_line(*line, looks.ATTACK_LINE)
         scene.rather_clear.append(shapely.LineString(line))
@@ -113,10 +106,8 @@ def _start_page(
     """Returns a page with the scene and its names: first the `leading`, in bold. The `labelled` have their labels."""
     first = {name: make_label(scene.table.thing(name), bold=True) for name in leading}
     rest = [it for it in scene.worth_naming if it.id not in first and it.id not in labelled]
-    lettering = scene.place_labels([*first.values(), *labels], rest)
     page = Page(verdict)
-    scene.add_to(page, lettering)
-    page.add_key(lettering)
+    page.add_key(scene.add_to(page, [*first.values(), *labels], rest))
     return page
 
 
@@ -186,13 +177,23 @@ _ALOFT = Style("Above the table", texture=Texture("rising", INK, 5, 0.5))
 
 def draw_vantage(search: VantageSearch, backdrop: Backdrop | None = None) -> str:
     table, model, told = search.table, search.model, explain_vantage(search)
-    window = fit_window(_frame_vantage(search), (210, 460), margin=30)
-    scene = Scene(table, window, backdrop, [model, search.target.model])
+    nearest, best = search.vantage.nearest, search.vantage.best
+    named = {"nearest and best": best} if nearest == best else {"nearest": nearest, "best": best}
+    spots = {name: spot for name, spot in named.items() if spot}
+    in_view: list[Shape] = [model.shape, search.target.shape, *(search.place_mover(it).shape for it in spots.values())]
+    if len(ground := search.reachable):
+        in_view += [Disc((ground.real.min(), ground.imag.min())), Disc((ground.real.max(), ground.imag.max()))]
+    scene = Scene(table, fit_window(extent(in_view), (210, 460), margin=30), backdrop, [model, search.target.model])
     scene.paint_below_shading()
-    shades = _paint_shading(scene, search) if len(search.reachable) else []
+    shades = _shade_chances(scene, search) if len(ground) else []
     scene.paint_above_shading()
     scene.rather_clear.append(paint_target(scene.canvas, search.target))
-    labels = [label for name, spot in _name_spots(search).items() for label in _paint_spot(scene, search, name, spot)]
+    labels = []
+    for name, spot in spots.items():
+        _paint_line_of_attack(scene, search.find_sight_line(spot))
+        there = _paint_set_down(scene, search.place_mover(spot))
+        labels.append(Label(f"{name}, {percent(spot.chance)}", there, bold=True))
+        labels += _paint_way(scene, search.find_way(spot))
     target = search.target.model or search.target.piece
     page = _start_page(told.verdict, scene, [model.id, *([target.id] if target else [])], labels)
     page.add_caption(told.steps, [*shades, *looks.MOVING])
@@ -203,84 +204,48 @@ def draw_vantage(search: VantageSearch, backdrop: Backdrop | None = None) -> str
     return page.to_svg()
 
 
-def _name_spots(search: VantageSearch) -> dict[str, FiringSpot]:
-    nearest, best = search.vantage.nearest, search.vantage.best
-    if nearest is None or best is None:
-        return {}
-    return {"nearest and best": best} if nearest == best else {"nearest": nearest, "best": best}
-
-
-def _frame_vantage(search: VantageSearch) -> Box:
-    """Returns what the picture must take in."""
-    shapes: list[Shape] = [search.model.shape, search.target.shape]
-    shapes += [search.place_mover(spot).shape for spot in _name_spots(search).values()]
-    if len(spots := search.reachable):
-        shapes += [Disc((spots.real.min(), spots.imag.min())), Disc((spots.real.max(), spots.imag.max()))]
-    return extent(shapes)
-
-
-def _paint_spot(scene: Scene, search: VantageSearch, name: str, spot: FiringSpot) -> list[Label]:
-    there = search.place_mover(spot)
-    _paint_attack(scene, search.find_sight_line(spot))
-    drawn = _paint_set_down(scene, there)
-    climbs = _paint_way(scene, search.find_way(spot))
-    return [Label(f"{name}, {percent(spot.chance)}", drawn, bold=True), *climbs]
-
-
-def _paint_shading(scene: Scene, search: VantageSearch) -> list[Style]:
+def _shade_chances(scene: Scene, search: VantageSearch) -> list[Style]:
     """Shades the ground by the chance to hit. Returns the styles, in the legend's order."""
-    # Of the spots in one square, that with the best chance and then the lowest is shown.
-    order = np.lexsort((search.reachable_feet, -np.nan_to_num(search.chances, nan=-1)))
-    shades = list(_choose_shades(search))
-    _shade_spots(scene, search.reachable, search.spacing, order, shades)
-    _paint_outlines(scene)
-    return [style for _, style in shades]
-
-
-def _choose_shades(search: VantageSearch) -> Iterator[tuple[Bools, Style]]:
-    chances = search.chances
+    chances, shades = search.chances, []
     each = np.unique(chances[~np.isnan(chances)])[::-1].tolist()
     for chance, style in zip(each, _CHANCES, strict=False):
         is_the_rest = style is _CHANCES[-1] and chance != each[-1]
         meaning = f"Can attack, {percent(chance)}{' or less' if is_the_rest else ''} to hit"
-        yield chances <= chance if is_the_rest else chances == chance, replace(style, meaning=meaning)
-    yield np.isnan(chances), _NO_ATTACK
-    yield ~np.isnan(chances) & (search.reachable_feet > 0), _ALOFT
+        shades.append((chances <= chance if is_the_rest else chances == chance, replace(style, meaning=meaning)))
+    shades += [(np.isnan(chances), _NO_ATTACK), (~np.isnan(chances) & (search.reachable_feet > 0), _ALOFT)]
+    # Of the spots in one square, that with the best chance and then the lowest is shown.
+    order = np.lexsort((search.reachable_feet, -np.nan_to_num(chances, nan=-1)))
+    _shade_spots(scene, search.reachable, search.spacing, order, shades)
+    _outline_low_terrain(scene)
+    return [style for _, style in shades]
 
 
 # The picture of who can attack a model: each foe's spot, its way there, and its line.
 
 
 def draw_threats(search: ThreatSearch, backdrop: Backdrop | None = None) -> str:
-    table, target = search.table, Target.of(search.model)
-    threats, told = search.threats.threats, explain_threats(search)
-    area = _frame_threats(search) if threats else table.extent()
+    table, threats, told = search.table, search.threats.threats, explain_threats(search)
+    attacks = [(search.get_search(threat), search.get_spot(threat)) for threat in threats]
+    in_view: list[Shape] = [search.model.shape]
+    for own, spot in attacks:
+        in_view += [own.model.shape, own.place_mover(spot).shape, *_list_ground_covered(own.find_way(spot))]
+    area = extent(in_view) if threats else table.extent()
     scene = Scene(table, fit_window(area, (210, 460), margin=48 if threats else 5), backdrop)
     scene.paint_everything()
     labels, climbs = [], []
-    for threat in threats:
-        own, spot = search.get_search(threat), search.get_spot(threat)
+    for threat, (own, spot) in zip(threats, attacks, strict=True):
         foe, there, way = own.model, own.place_mover(spot), own.find_way(spot)
-        _paint_attack(scene, own.find_sight_line(spot))
+        _paint_line_of_attack(scene, own.find_sight_line(spot))
         if way.points[1:]:
             _paint_set_down(scene, there)
             climbs += _paint_way(scene, way)
         labels.append(Label(f"{label_with_height(foe)}: {percent(threat.chance)}", outline(foe.footprint), bold=True))
-    scene.rather_clear.append(paint_target(scene.canvas, target))
+    scene.rather_clear.append(paint_target(scene.canvas, Target.of(search.model)))
     foes = [it.from_ for it in threats]
     page = _start_page(told.verdict, scene, [search.model.id], [*labels, *climbs], labelled=foes)
     brief = [replace(it, details=()) for it in told.steps[: len(threats)]]  # the drawing shows where each spot is
     page.add_caption([*brief, *told.steps[len(threats) :]], looks.MOVING)
     return page.to_svg()
-
-
-def _frame_threats(search: ThreatSearch) -> Box:
-    """Returns what the picture must take in."""
-    shapes: list[Shape] = [search.model.shape]
-    for threat in search.threats.threats:
-        own, spot = search.get_search(threat), search.get_spot(threat)
-        shapes += [own.model.shape, own.place_mover(spot).shape, *_list_ground_covered(own.find_way(spot))]
-    return extent(shapes)
 
 
 # The picture of a review: the exposed spots shaded, each side's longest firing lane, and its routes.
@@ -298,8 +263,11 @@ def draw_review(reviewing: Reviewing, backdrop: Backdrop | None = None) -> str:
     scene = Scene(table, fit_window(table.extent()), backdrop)
     scene.paint_below_shading()
     for side in words.sides:
-        _paint_exposure(scene, reviewing, side)
-    _paint_outlines(scene)
+        # Of a square's spots on several floors, the lowest that is exposed is shown.
+        exposed, feet = reviewing.exposed[side], reviewing.feet[side]
+        shades = [(exposed & (feet <= 0), _EXPOSED), (exposed & (feet > 0), _LANE_ALOFT)]
+        _shade_spots(scene, reviewing.spots[side], reviewing.step, np.lexsort((feet, ~exposed)), shades)
+    _outline_low_terrain(scene)
     scene.paint_above_shading()
     lanes = [label for side in words.sides for label in _paint_lane(scene, reviewing, side)]
     routes = [label for side in words.sides for label in _paint_routes(scene, reviewing, side, words)]
@@ -307,13 +275,6 @@ def draw_review(reviewing: Reviewing, backdrop: Backdrop | None = None) -> str:
     page = _start_page(told.verdict, scene, [], [*lanes, *routes])
     page.add_caption(told.steps, [_EXPOSED, _LANE_ALOFT, _LANE, _WATCHER, _SEEN, *looks.MOVING])
     return page.to_svg()
-
-
-def _paint_exposure(scene: Scene, reviewing: Reviewing, side: str) -> None:
-    """Shades the exposed spots. Of a square's spots on several floors, the lowest that is exposed is shown."""
-    exposed, feet = reviewing.exposed[side], reviewing.feet[side]
-    shades = [(exposed & (feet <= 0), _EXPOSED), (exposed & (feet > 0), _LANE_ALOFT)]
-    _shade_spots(scene, reviewing.spots[side], reviewing.step, np.lexsort((feet, ~exposed)), shades)
 
 
 def _paint_routes(scene: Scene, reviewing: Reviewing, side: str, words: ReviewWords) -> list[Label]:
@@ -334,7 +295,7 @@ def _paint_lane(scene: Scene, reviewing: Reviewing, side: str) -> list[Label]:
     if lane is None or line is None:
         return []
     scene.canvas.paint_line(*line, _LANE, halo=_LANE.weight + 1.6)
-    scene.canvas.paint(Disc(line[0], scene.canvas.inches(2.6)), _WATCHER)
+    scene.canvas.paint_dot(line[0], _WATCHER, 2.6)
     scene.rather_clear.append(shapely.LineString(line))
     seen = _paint_set_down(scene, place_standard_model(scene.table, complex(*lane.to[:2]), lane.to[2]), _SEEN)
     return [Label(f"firing lane, {inches(lane.distance)}", seen, bold=True, badge=(PAPER, RED))]

@@ -13,17 +13,14 @@ from shapely.ops import substring
 from skirmish.geometry.drawing import fine_outline, outline, unite_areas
 from skirmish.geometry.shapes import Box, Disc, Point, Shape, bearing, extent, shortest_line, step
 from skirmish.svg import looks
-from skirmish.svg.background import Backdrop
 from skirmish.svg.canvas import Canvas, Window, draw_scale_bar, fan, sights
 from skirmish.svg.elements import INK, PAPER, Style, define_patterns, element, markup
-from skirmish.svg.labels import Label, Lettering, draw_numeral, place_labels
-from skirmish.svg.page import INNER, MARGIN, Page
-from skirmish.svg.table import Scene, fit_window, make_label
+from skirmish.svg.page import INNER, MARGIN, Label, Lettering, Page, Shapes, draw_numeral, place_labels
+from skirmish.svg.table import Backdrop, Scene, fit_window, make_label
 from skirmish.tabletop.illustration import EyeView, SideView, is_opaque
 from skirmish.tabletop.model import Attack, Model, Thing
 from skirmish.tabletop.position import Table, Target
 from skirmish.tabletop.ruling import Ruling
-from skirmish.text.explanation import Step
 from skirmish.text.figures import inches
 from skirmish.text.measurement import MeasurementWords
 from skirmish.text.shot import explain
@@ -38,9 +35,8 @@ def draw_overlay(ruling: Ruling, scale: float = 20, *, shadow: bool = True) -> s
     canvas = Canvas(window, in_inches=True)
     _paint_shading(canvas, ruling, shadow=shadow)
     _paint_marks(canvas, ruling)
-    defs = define_patterns(canvas.styles, canvas.pixel)
     group = element("g", class_="ruling", data_scale=scale, stroke_linejoin="round", pointer_events="none")
-    group.extend([defs, *canvas.elements])
+    group.extend([define_patterns(canvas.styles, canvas.pixel), *canvas.elements])
     return markup(group)
 
 
@@ -66,12 +62,8 @@ def _paint_marks(canvas: Canvas, ruling: Ruling) -> list[BaseGeometry]:
         outline_all(canvas, ruling.table, ruling.shot.working.shielded, looks.SHIELDED)
     marks = [*_paint_lines(canvas, ruling), paint_target(canvas, ruling.target)]
     if not ruling.from_base:
-        paint_dot(canvas, ruling.attacker.at, looks.EYE)
+        canvas.paint_dot(ruling.attacker.at, looks.EYE)
     return [*marks, *ruling.plan_view.passing_lines]
-
-
-def paint_dot(canvas: Canvas, at: Point, style: Style) -> None:
-    canvas.paint(Disc(at, canvas.inches(2.4)), style)
 
 
 def _paint_arc(canvas: Canvas, model: Model) -> None:
@@ -104,8 +96,12 @@ def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
     """Paints the sight line or those that are stopped, and yields what no label may cover."""
     verdict = ruling.verdict
     if not verdict.visible:
-        canvas.paint(_find_outer_lines(canvas, ruling), looks.STOPPED)
-        yield ruling.plan_view.all_lines
+        lines = ruling.plan_view.all_lines
+        outermost = lines.boundary if lines.area else lines
+        for end in (ruling.attacker.footprint, ruling.target.body):
+            outermost = outermost.difference(fine_outline(end, canvas.inches(0.2)))
+        canvas.paint(outermost, looks.STOPPED)
+        yield lines
     if not ruling.in_full_view:
         for side in ruling.plan_view.parts_showing:
             canvas.paint(shapely.LineString(side), looks.SEEN)
@@ -113,14 +109,6 @@ def _paint_lines(canvas: Canvas, ruling: Ruling) -> Iterator[BaseGeometry]:
     if line:
         canvas.paint_line(*line, style)
         yield shapely.LineString(line)
-
-
-def _find_outer_lines(canvas: Canvas, ruling: Ruling) -> BaseGeometry:
-    """Returns the outermost sight lines, between the two footprints."""
-    lines = ruling.plan_view.all_lines.boundary if ruling.plan_view.all_lines.area else ruling.plan_view.all_lines
-    for end in (ruling.attacker.footprint, ruling.target.body):
-        lines = lines.difference(fine_outline(end, canvas.inches(0.2)))
-    return lines
 
 
 def _make_target_mark(canvas: Canvas, target: Target) -> BaseGeometry:
@@ -134,7 +122,7 @@ def paint_target(canvas: Canvas, target: Target) -> BaseGeometry:
     mark = _make_target_mark(canvas, target)
     canvas.paint(mark, looks.TARGET, halo=3.5)
     if not target.model:
-        paint_dot(canvas, target.footprint.centre, looks.SPOT)
+        canvas.paint_dot(target.footprint.centre, looks.SPOT)
     return mark
 
 
@@ -162,11 +150,14 @@ def _choose_close_ups(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]
     west, south, east, north = ruling.target.footprint.bounds
     scale = 0.56 * _HEIGHT / (max(east - west, north - south) or 1.5)
     views = []
-    if scale > 1.5 * whole.scale and _turns_on_the_target(ruling, whole):
+    if scale > 1.5 * whole.scale and _hangs_on_the_target(ruling, whole):
         views.append(("The target", ruling.target.footprint.centre, scale))
     closest = scale if views else whole.scale
     margins = [margin for margin in _find_target_margins(ruling) if margin.size * closest < _NARROW]
-    margins += [margin for margin in _find_template_margins(ruling) if margin.size * whole.scale < _NARROW]
+    if template := ruling.template:
+        near = [ruling.table.models[name].footprint for _, name in ruling.list_near_the_template(1)]
+        edges = [_measure_margin("The template's edge", footprint, template.outline) for footprint in near]
+        margins += [margin for margin in edges if margin.size * whole.scale < _NARROW]
     if margins:
         title, centre, size = min(margins, key=lambda margin: margin.size)
         # What touches exactly looks the same however near one goes.
@@ -175,13 +166,12 @@ def _choose_close_ups(ruling: Ruling, whole: Window) -> list[tuple[str, Window]]
     return [(title, Window(centre, width, _HEIGHT, scale)) for title, centre, scale in views]
 
 
-def _turns_on_the_target(ruling: Ruling, whole: Window) -> bool:
+def _hangs_on_the_target(ruling: Ruling, whole: Window) -> bool:
     """Returns whether the ruling hangs on something at the target: a shadow's edge, a part that shows, or cover."""
     verdict, body = ruling.verdict, ruling.target.body
     if not verdict.visible:
-        return not ruling.has_heights and not ruling.plan_view.shadow.covers(
-            body.core.buffer(body.radius + _PLAIN / whole.scale)
-        )
+        with_margin = body.core.buffer(body.radius + _PLAIN / whole.scale)
+        return not ruling.has_heights and not ruling.plan_view.shadow.covers(with_margin)
     return bool(not ruling.in_full_view or verdict.cover_from or verdict.close_calls or ruling.nearly_cover)
 
 
@@ -203,12 +193,6 @@ def _find_target_margins(ruling: Ruling) -> Iterator[Margin]:
         yield Margin("Short of cover", shortest_line(target.footprint, thing.shape)[0], gap)
 
 
-def _find_template_margins(ruling: Ruling) -> Iterator[Margin]:
-    if template := ruling.template:
-        for _, name in ruling.list_near_the_template(1):
-            yield _measure_margin("The template's edge", ruling.table.models[name].footprint, template.outline)
-
-
 def _measure_margin(title: str, shape: Shape, region: BaseGeometry) -> Margin:
     """Returns by how much the shape misses the region, or else about how far it reaches in."""
     drawn = fine_outline(shape)
@@ -227,7 +211,7 @@ def _add_close_ups(page: Page, ruling: Ruling, whole: Window) -> None:
         scene, (west, south, _, _) = _paint_scene(ruling, window, plain=True), window.bounds()
         behind_the_scale_bar = shapely.box(west, south, west + 95 / window.scale, south + 16 / window.scale)
         scene.keep_clear.append(behind_the_scale_bar)
-        lettering = scene.place_labels(keyed=False)
+        lettering = scene.place_labels([], scene.worth_naming, keyed=False)
         lettering.elements += draw_scale_bar(window)
         times = window.scale / whole.scale
         page.add_heading(f"{title}, ×{times:,.{0 if times >= 3 else 1}f}", left)
@@ -245,6 +229,8 @@ _SIDE_HEIGHTS = (110, 260)
 _EYE_HEIGHT = 170
 _LEAST_TALL = 22  # the target; if it would be less, heights are drawn larger than lengths
 _MOST_NAMED = 8
+
+_Outlined = list[tuple[Thing, BaseGeometry]]
 
 _AIR = Style(fill="#f3f8fc")
 _TABLE = Style(fill="#e4e4e4", stroke=INK, weight=1.2)
@@ -306,14 +292,14 @@ def _add_side_view(page: Page, ruling: Ruling, side: SideView) -> None:
     if model := ruling.target.model:
         canvas.paint(target, _choose_look(ruling, model))
     else:
-        paint_dot(canvas, (target.centroid.x, target.centroid.y), looks.SPOT)
+        canvas.paint_dot((target.centroid.x, target.centroid.y), looks.SPOT)
     for sight_lines in map(stretch, side.outline_lines(passing=False)):
         edges = sight_lines.boundary.difference(target.buffer(canvas.inches(0.5))) if sight_lines.area else sight_lines
         canvas.paint(edges, looks.STOPPED)
     lines = [stretch(line)] if (line := side.sight_line) else []
     for line in lines:
         canvas.paint(line, looks.SIGHT_LINE)
-    paint_dot(canvas, (side.eye[0], side.eye[1] * times), looks.EYE)
+    canvas.paint_dot((side.eye[0], side.eye[1] * times), looks.EYE)
 
     names = [Label(ruling.attacker.id, attacker, bold=True), *([Label(model.id, target, bold=True)] if model else [])]
     lettering = _label_things(window, ruling, names, things, [attacker, target, *lines])
@@ -359,13 +345,7 @@ def _is_worth_drawing(thing: Thing) -> bool:
     return isinstance(thing, Model) or thing.sight != "clear" or (thing.height is not None and thing.cover != "none")
 
 
-def _label_things(
-    window: Window,
-    ruling: Ruling,
-    first: list[Label],
-    things: list[tuple[Thing, BaseGeometry]],
-    clear: list[BaseGeometry],
-) -> Lettering:
+def _label_things(window: Window, ruling: Ruling, first: list[Label], things: _Outlined, clear: Shapes) -> Lettering:
     """Returns the labels as placed. Things that the ruling speaks of come first."""
     told = {*ruling.hidden_by, *ruling.giving_cover}
     inner = window.box.buffer(-4 / window.scale)
@@ -377,7 +357,9 @@ def _label_things(
 
 # The picture of a ruling: the verdict, the action, close-ups of what it turns on, and a legend.
 
-_DRAWN = ("Note", "Attacker", "Attack", "Heights", "Arc", "Sight", "Doubt", "Range", "Cover", "Close call", "Template")
+# The caption never has the dice, and has the attack and the arc only when they go wrong.
+_DRAWN = ("Note", "Attacker", "Heights", "Sight", "Doubt", "Range", "Cover", "Close call", "Template")
+_DRAWN_IF_WRONG = ("Attack", "Arc")
 _ROOM_FOR_A_NUMBER = 14  # pixels across a base
 _NEAR_RANGE = 4.5  # inches; the picture widens to show a limit of range that is this near
 
@@ -386,20 +368,13 @@ def draw_ruling(ruling: Ruling, backdrop: Backdrop | None = None) -> str:
     window = fit_window(_frame_ruling(ruling), heights=(210, 420), margin=48)
     told = explain(ruling)
     page = Page(told.verdict)
-
-    scene = _paint_scene(ruling, window, backdrop)
-    lettering = _place_lettering(scene, ruling)
-    scene.add_to(page, lettering)
+    lettering = _add_plan(page, _paint_scene(ruling, window, backdrop), ruling)
     _add_close_ups(page, ruling, window)
     page.add_key(lettering)
     _add_height_views(page, ruling)
-    page.add_caption(filter(_is_drawn, told.steps), looks.EVIDENCE)
+    steps = [it for it in told.steps if it.title in _DRAWN or (it.title in _DRAWN_IF_WRONG and it.tone == "no")]
+    page.add_caption(steps, looks.EVIDENCE)
     return page.to_svg()
-
-
-def _is_drawn(step: Step) -> bool:
-    """Returns whether the caption has this step: never the dice, and the attack and arc only when they go wrong."""
-    return step.title in _DRAWN and (step.tone == "no" or step.title not in ("Attack", "Arc"))
 
 
 def _frame_ruling(ruling: Ruling) -> Box:
@@ -424,8 +399,8 @@ def _paint_scene(ruling: Ruling, window: Window, backdrop: Backdrop | None = Non
     return scene
 
 
-def _place_lettering(scene: Scene, ruling: Ruling) -> Lettering:
-    """Returns the labels as placed: first, in bold, those that the ruling speaks of, numbered if under a template."""
+def _add_plan(page: Page, scene: Scene, ruling: Ruling) -> Lettering:
+    """Adds the scene, and returns its labels: in bold those that the ruling speaks of, numbered if under a template."""
     target, shot = ruling.target.model or ruling.target.piece, ruling.shot
     struck = shot.targets if shot and shot.template else []
     names = [ruling.attacker.id, *([target.id] if target else []), *struck, *ruling.hidden_by]
@@ -438,7 +413,7 @@ def _place_lettering(scene: Scene, ruling: Ruling) -> Lettering:
         if label.thing.area > scene.canvas.inches(_ROOM_FOR_A_NUMBER) ** 2:
             scene.canvas.elements.append(draw_numeral(scene.canvas.window, label.thing, turn))
     rest = [thing for thing in scene.worth_naming if thing.id not in leading]
-    return scene.place_labels([*leading.values(), *_paint_tape(scene, ruling)], rest)
+    return scene.add_to(page, [*leading.values(), *_paint_tape(scene, ruling)], rest)
 
 
 def _paint_tape(scene: Scene, ruling: Ruling) -> list[Label]:

@@ -1,4 +1,4 @@
-"""The setup sheet: a numbered plan above a list of measurements."""
+"""The setup sheet: one printed page, with a numbered plan above a list of measurements. Lengths are points."""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -19,25 +19,21 @@ from skirmish.svg.elements import (
     Style,
     define_patterns,
     element,
-    markup,
     measure_text,
-    number,
     rect,
     text,
     wrap_text,
 )
-from skirmish.svg.labels import Label, place_labels
-from skirmish.svg.page import draw_sample
+from skirmish.svg.page import Label, draw_sample, place_labels, write_document
 from skirmish.svg.table import Scene, list_places
 from skirmish.tabletop.model import Objective, Piece, Zone, get_usual_effects
 from skirmish.tabletop.position import Table
-from skirmish.text.figures import counted
+from skirmish.text.figures import counted, number
 
 LEADING = 1.2
 _GUTTER = 10
 _PARTING = 1.5  # the list is so many rows longer rather than part a group
 _SIGHTS = {"blocks": "blocks sight", "obscures": "obscures", "clear": "hides nothing", "crests": "hides as a hill"}
-
 _MOVEMENTS = {"clear": "walked through", "rough": "rough", "blocks": "solid"}
 
 Groups = dict[str, list[tuple[int, Setting]]]
@@ -87,12 +83,7 @@ def _describe_shape(setting: Setting) -> str:
         return f"line {size} long, {thick}" if build.thick else f"{size} wide"
     if build.form in ("left L", "right L"):
         return f"{build.form} {size}, {thick}"
-    shape = {
-        "circle": f"circle {size} across",
-        "rectangle": size,
-        "oval": f"oval {size}",
-        "outline": f"outline {size}",
-    }[build.form]
+    shape = {"circle": f"circle {size} across", "rectangle": size}.get(build.form, f"{build.form} {size}")
     return f"{shape}, hollow, {thick}" if build.thick else shape
 
 
@@ -174,8 +165,6 @@ class SheetList:
         return rows
 
 
-# The setup sheet: one printed page, with a numbered plan above a list of measurements. Lengths are points.
-
 # A4 is the narrower paper and Letter the shorter. With the border, this leaves half an inch round both.
 WIDTH, HEIGHT = 514, 710
 _BORDER = 4
@@ -209,33 +198,18 @@ def draw_setup_sheet(table: Table, settings: Sequence[Setting]) -> str:
     lines = wrap_text(title, WIDTH, _TITLE, bold=True)
     top = len(lines) * _TITLE * LEADING + 3
     layout = _choose_layout(table, settings, groups, HEIGHT - top)
-    size, window = layout.listing.size, layout.window
-    canvas, unnumbered = _draw_plan(table, groups, window, size)
-    elements = [
-        *(text(it, 0, (n + 0.5) * _TITLE * LEADING, _TITLE, font_weight="bold") for n, it in enumerate(lines)),
-        canvas.frame_at(0, top),
-        *layout.draw_notes(top),
-        *layout.listing.draw(top + layout.depth),
-    ]
+    size = layout.listing.size
+    canvas, unnumbered = _draw_plan(table, groups, layout.window, size)
+    elements = [text(it, 0, (n + 0.5) * _TITLE * LEADING, _TITLE, font_weight="bold") for n, it in enumerate(lines)]
+    elements += [canvas.frame_at(0, top), *layout.draw_notes(top), *layout.listing.draw(top + layout.depth)]
     if unnumbered:
         words = f"The plan has no room for {unnumbered} of the numbers. The list has everything."
         elements.append(text(words, 0, HEIGHT - size * LEADING / 2, size))
     width, height = WIDTH + 2 * _BORDER, HEIGHT + 2 * _BORDER
-    root = element(
-        "svg",
-        element("title", words=title),
-        define_patterns(canvas.styles),
-        rect(0, 0, width, height, fill=PAPER),
-        element("g", *elements, transform=f"translate({_BORDER} {_BORDER})"),
-        xmlns="http://www.w3.org/2000/svg",
-        viewBox=f"0 0 {width} {height}",
-        width=f"{number(width / 72 * 25.4)}mm",
-        height=f"{number(height / 72 * 25.4)}mm",
-        font_family=FONTS,
-        fill=INK,
-        stroke_linejoin="round",
-    )
-    return markup(root)
+    head = [element("title", words=title), define_patterns(canvas.styles)]
+    body = [element("g", *elements, transform=f"translate({_BORDER} {_BORDER})")]
+    printed = {"width": f"{number(width / 72 * 25.4)}mm", "height": f"{number(height / 72 * 25.4)}mm"}
+    return write_document((width, height), head, body, printed | {"font-family": FONTS, "fill": INK})
 
 
 class _Layout:

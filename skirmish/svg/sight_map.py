@@ -16,7 +16,7 @@ from skirmish.svg import looks
 from skirmish.svg.canvas import Canvas, square, triangle
 from skirmish.svg.elements import BLUE, GREEN, INK, PAPER, PURPLE, Style, Texture
 from skirmish.svg.page import INNER, MARGIN, Page
-from skirmish.svg.ruling import paint_dot, paint_limits
+from skirmish.svg.ruling import paint_limits
 from skirmish.svg.table import Scene, fit_window, is_endless, is_thin, make_label
 from skirmish.tabletop.model import Model, Piece
 from skirmish.tabletop.position import Table
@@ -71,7 +71,7 @@ def draw_field_of_fire(table: Table, field: FieldOfFire, folder: Path | None = N
             scene.models.append(attacker)
         scene.paint_models()
         if table.conventions.sight_from == "eye":
-            paint_dot(scene.canvas, attacker.at, looks.EYE)
+            scene.canvas.paint_dot(attacker.at, looks.EYE)
         _add_storey(page, scene, storey, len(field.prospects), attacker)
     _finish_page(page, table, field.grid, [*_PROSPECTS.values(), *_CONTACTS.values()])
     page.add_note("The shading is for a base's centre, so it runs half a base past the lines of arc and range.")
@@ -163,20 +163,16 @@ def _add_storey(page: Page, scene: Scene, storey: int, storeys: int, viewer: Mod
     if storeys > 1 and len(pieces) <= 4 * _FEW:
         pieces = [it for it in pieces if storey == (find_storey(scene.table, it) if it.kind == "floor" else 0)]
     named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]
-    lettering = scene.place_labels([make_label(viewer, bold=True)] if viewer else [], named)
     if storeys > 1:
         page.y += 4
         page.add_heading(storey_name(storey), MARGIN, INNER)
         page.y += 12
-    scene.add_to(page, lettering)
-    page.add_key(lettering)
+    page.add_key(scene.add_to(page, [make_label(viewer, bold=True)] if viewer else [], named))
 
 
 def _finish_page(page: Page, table: Table, grid: Lattice, order: Sequence[Style]) -> None:
     page.add_legend(order)
     eye, whole = ("the centre of a model's top", "a model") if table.has_heights else ("the centre of a base", "a base")
     start = eye if table.conventions.sight_from == "eye" else f"any point of {whole}"
-    page.add_note(
-        f"Each spot is the centre of a square of {inches(grid.spacing)}, ruled on exactly, with sight from {start}."
-        " Between spots the ruling may differ."
-    )
+    spots = f"Each spot is the centre of a square of {inches(grid.spacing)}, ruled on exactly, with sight from {start}."
+    page.add_note(f"{spots} Between spots the ruling may differ.")

@@ -13,15 +13,15 @@ from skirmish.errors import SkirmishError, format_length
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Box, Disc, Point, Shape, gap, step
 from skirmish.svg import looks
-from skirmish.svg.background import Backdrop, draw_background, read_background
 from skirmish.svg.canvas import Canvas, Window, diamond, list_ruler_marks, measure_ruler, square, triangle
 from skirmish.svg.elements import AMBER, GREY, INK, PAPER, PURPLE, RED, Style
-from skirmish.svg.labels import Label, Lettering, place_labels
-from skirmish.svg.page import INNER, MARGIN, Page
+from skirmish.svg.page import INNER, MARGIN, Label, Lettering, Page, place_labels
 from skirmish.tabletop.model import SKY, Model, Objective, Piece, Thing
 from skirmish.tabletop.position import Table
 from skirmish.text.figures import counted
 from skirmish.text.measurement import label_with_height
+
+Backdrop = Path | bytes  # the scenario's folder, where its background is; or the picture itself
 
 SMALLEST_VIEW = 6.0  # inches across
 _MOST_NAMED = 100  # with more models or pieces in view, as on an imported map, their names would bury it
@@ -105,6 +105,8 @@ class Scene:
     def _paint_background(self) -> None:
         """Paints the board's picture, or notes why not: a lost photograph is no reason to go without the rest."""
         if (board := self.table.board) and board.background is not None and self._backdrop:
+            from skirmish.svg.bitmaps import draw_background, read_background  # Pillow is slow to import
+
             try:
                 picture = read_background(board.background, self._backdrop)
                 self.canvas.elements.append(draw_background(board, picture, self.canvas.window))
@@ -125,7 +127,9 @@ class Scene:
         return diamond(objective.at, self.canvas.inches(_OBJECTIVE))
 
     def paint_piece(self, piece: Piece, style: Style) -> None:
-        self.canvas.paint(self._widen(piece.shape.core) if piece.part_of and _is_sheer(piece) else piece.shape, style)
+        wider = max(0.0, self.canvas.inches(_THINNEST_OPENING) - _SHEER) / 2
+        is_widened = piece.part_of and _is_sheer(piece)
+        self.canvas.paint(piece.shape.core.buffer(wider, join_style="mitre") if is_widened else piece.shape, style)
         if piece.stairs:
             self.canvas.paint(mark := square(piece.stairs, max(_STAIRS, self.canvas.inches(3))), looks.STAIRS)
             self.rather_clear.append(mark)
@@ -136,10 +140,6 @@ class Scene:
             if is_endless(piece) or is_thin(piece):
                 # Each mention counts, and a label over a wall would look like a gap in it.
                 self.rather_clear += [outline(piece.shape)] * 2
-
-    def _widen(self, opening: BaseGeometry) -> BaseGeometry:
-        wider = max(0.0, self.canvas.inches(_THINNEST_OPENING) - _SHEER) / 2
-        return opening.buffer(wider, join_style="mitre")
 
     def paint_models(self) -> None:
         for model in sorted(self.models, key=lambda model: model.feet):
@@ -171,9 +171,7 @@ class Scene:
         thin = length < self.canvas.inches(4)
         self.canvas.paint(shapely.Polygon([tip, *heels]), replace(looks.FACING, weight=0.4) if thin else looks.FACING)
 
-    def place_labels(
-        self, first: Sequence[Label] = (), rest: Sequence[Thing] | None = None, keyed: bool = True
-    ) -> Lettering:
+    def place_labels(self, first: Sequence[Label], rest: Sequence[Thing] | None, keyed: bool = True) -> Lettering:
         """Returns the `first` labels as placed, and names for the `rest`, by default all that is `worth_naming`.
 
         Objectives and zones are named too, unless one of the `first` is about them.
@@ -181,17 +179,14 @@ class Scene:
         rest = self.worth_naming if rest is None else rest
         pieces = sum(isinstance(thing, Piece) for thing in self.worth_naming)
         named = [thing for thing in rest if (len(self.models) if isinstance(thing, Model) else pieces) <= _MOST_NAMED]
-        places = [it for it in self._label_places() if not any(it.thing.equals(other.thing) for other in first)]
+        places = [Label(name_objective(it), self.make_mark(it), badge=(PAPER, PURPLE)) for it in self.objectives]
+        places += [Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones]
+        places = [it for it in places if not any(it.thing.equals(other.thing) for other in first)]
         names = [*first, *places, *map(make_label, named)]
         things = [outline(thing.shape) for thing in self.worth_naming]
         lettering = place_labels(self.canvas.window, names, self.keep_clear, self.rather_clear, keyed, things)
         lettering.left_out += len(rest) - len(named)
         return lettering
-
-    def _label_places(self) -> list[Label]:
-        objectives = [Label(name_objective(it), self.make_mark(it), badge=(PAPER, PURPLE)) for it in self.objectives]
-        zones = [Label(zone.id, outline(zone.shape), underlay=True, badge=(PAPER, GREY)) for zone in self.zones]
-        return objectives + zones
 
     @property
     def things(self) -> list[Thing]:
@@ -203,17 +198,16 @@ class Scene:
         """All but sheer walls, and the floors and windows of a building with storeys."""
         houses = {it.id for it in self.pieces if it.storeys}
         parts = {it.id for it in self.pieces if it.entry in houses and it.kind in ("floor", "window")}
-        return [
-            it
-            for it in self.things
-            if it.id not in parts and (isinstance(it, Model) or it.part_of or not _is_sheer(it))
-        ]
+        things = [it for it in self.things if it.id not in parts]
+        return [it for it in things if isinstance(it, Model) or it.part_of or not _is_sheer(it)]
 
-    def add_to(self, page: Page, lettering: Lettering) -> None:
+    def add_to(self, page: Page, first: Sequence[Label] = (), rest: Sequence[Thing] | None = None) -> Lettering:
+        """Puts it on the page, labelled as by `place_labels`. Returns the lettering, for its key."""
         page.y += 5
-        page.show_with_rulers(self.canvas, lettering)
+        page.show_with_rulers(self.canvas, lettering := self.place_labels(first, rest))
         for note in self._notes:
             page.add_note(note)
+        return lettering
 
 
 def make_label(thing: Thing, bold: bool = False) -> Label:
@@ -244,22 +238,16 @@ def _is_sheer(piece: Piece) -> bool:
 
 def draw_table(table: Table, folder: Path | None = None) -> str:
     page = Page(table.name or "The table")
-    page.say(_summarise_table(table))
+    board = f'A board of {table.board.width:g}" × {table.board.depth:g}"' if table.board else "A table with no edge"
+    pieces = counted(sum(piece.entry == piece.id for piece in table.terrain.values()), "piece")
+    page.say(f"{board}, with {counted(len(table.in_play), 'model')} and {pieces} of terrain.")
     scene = Scene(table, fit_window(table.extent(list_places(table))), folder)
     scene.paint_everything()
-    lettering = scene.place_labels()
-    scene.add_to(page, lettering)
-    page.add_key(lettering)
+    page.add_key(scene.add_to(page))
     page.add_legend()
     if gone := [model.id for model in table.models.values() if model.out_of_action]:
         page.add_note(f"Out of action, and off the table: {', '.join(gone)}.")
     return page.to_svg()
-
-
-def _summarise_table(table: Table) -> str:
-    board = f'A board of {table.board.width:g}" × {table.board.depth:g}"' if table.board else "A table with no edge"
-    pieces = counted(sum(piece.entry == piece.id for piece in table.terrain.values()), "piece")
-    return f"{board}, with {counted(len(table.in_play), 'model')} and {pieces} of terrain."
 
 
 # A file's mistakes, numbered on the table and listed below it.
@@ -279,12 +267,14 @@ def draw_mistakes(table: Table, marks: Sequence[Mark], folder: Path | None = Non
     found = f"{counted(errors, 'error')} and {counted(len(marks) - errors, 'warning')}"
     page.say(f"Marked on the table: {found}." if marks else "There are no mistakes to mark on the table.")
     shown = marks[:MOST_MARKS]
-    area = table.extent([*list_places(table), *(Disc(where) for where, _, _ in shown)])
-    scene = Scene(table, fit_window(area, margin=14), folder)
+    spots = [Disc(where) for where, _, _ in shown]
+    scene = Scene(table, fit_window(table.extent([*list_places(table), *spots]), margin=14), folder)
     scene.paint_everything()
     numbers = [_paint_mistake(scene, count, mark) for count, mark in enumerate(shown, 1)]
-    lettering = scene.place_labels(numbers, _list_worth_naming(scene, shown))
-    scene.add_to(page, lettering)
+    named = scene.things
+    if len(named) > _UNCROWDED and shown:  # on a crowded table, only what is near a mistake is named
+        named = [thing for thing in named if any(gap(thing.shape, spot) < _NEAR for spot in spots)]
+    lettering = scene.add_to(page, numbers, named)
     for count, (_, level, message) in enumerate(shown, 1):
         page.add_item(f"{count}. {level.capitalize()}: {message}", _ERROR if level == "error" else _WARNING)
     if rest := len(marks) - len(shown):
@@ -293,14 +283,6 @@ def draw_mistakes(table: Table, marks: Sequence[Mark], folder: Path | None = Non
     page.add_key(lettering)
     page.add_legend([_ERROR, _WARNING])
     return page.to_svg()
-
-
-def _list_worth_naming(scene: Scene, marks: Sequence[Mark]) -> list[Thing]:
-    """Returns the things to name: on a crowded table, only what is near a mistake."""
-    if len(scene.things) <= _UNCROWDED or not marks:
-        return scene.things
-    places = [Disc(where) for where, _, _ in marks]
-    return [thing for thing in scene.things if any(gap(thing.shape, spot) < _NEAR for spot in places)]
 
 
 def _paint_mistake(scene: Scene, count: int, mark: Mark) -> Label:

@@ -18,19 +18,19 @@ from skirmish.tabletop.ruling import Ruling
 from skirmish.text import rules, terminal
 from skirmish.text.explanation import Rule, Step, Tone, format_step
 from skirmish.text.figures import counted, degrees, format_against, inches, listed, odds, point
-from skirmish.text.measurement import footing, in_cover
-from skirmish.text.route import cite_ground, climb_clause, describe_cost, describe_other_floors, is_slowed, why_no_way
-from skirmish.text.shot import ShotWords, explain_rolls, status_name
+from skirmish.text.measurement import describe_cover, describe_footing
+from skirmish.text.route import (
+    cite_ground,
+    describe_climbs,
+    describe_cost,
+    describe_other_floors,
+    is_slowed,
+    why_no_way,
+)
+from skirmish.text.shot import ShotWords, explain_rolls, name_statuses, status_name
 
 MOST_UNCHANGED = 12
 REFUSED = "Refused"
-
-
-def write_heading(entry: Entry) -> str:
-    """Returns the heading of the activation that this entry begins."""
-    model = entry.before.models[entry.result.model]
-    state = ["out of action"] if model.out_of_action else _name_statuses(model)
-    return f"Activation {entry.activation}: {model.id}" + (f", who is {listed(state)}" if state else "")
 
 
 def explain_action(entry: Entry) -> list[Step]:
@@ -43,7 +43,9 @@ def explain_action(entry: Entry) -> list[Step]:
     elif isinstance(result, Moved):
         first, rolls = _explain_move(entry, result), []
     elif isinstance(result, Recovered):
-        first, rolls = _explain_recovery(result.status), []
+        recovers = f"Recovers, and is no longer {status_name(result.status)}."
+        finding = "Stands up." if result.status in POSTURES else recovers
+        first, rolls = Step("", "plain", finding, rules=[rules.RECOVERING]), []
     else:
         first, rolls = Step("", "plain", "Takes aim."), []
     title = f"Action {entry.so_far.spent + 1}" if result.action_spent else REFUSED if result.reason else "In doubt"
@@ -91,7 +93,7 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
     cannot = f"{model.id} cannot " + (f"move to {point(at)}" if isinstance(at, tuple) else "make that move")
     if entry.ends is None and entry.breaches:
         journey = Journey(entry.before, model, entry.order.move.touching or "")
-        details = [f"No way through: {why_no_way(journey)}."] if journey.no_way else []
+        details = [f"No way through: {why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
         return Step("", "no", f"{cannot}: there is no route.", details, [rules.SHORTEST_ROUTE])
     if entry.ends is None:
         rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.LEGAL_END
@@ -102,11 +104,10 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
         # A hull needs room at the end only for the way that it then faces.
         turned = model.moved_to(model.at, entry.ends.facing)
         journey = Journey(entry.before, turned, (*entry.ends.at, entry.ends.feet))
-        details = [f"No way through: {why_no_way(journey)}."] if journey.no_way else []
+        details = [f"No way through: {why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
     if result.reason == "too_far" and get_stated_move(entry.before, model) is None:
-        details.append(
-            f"The file gives {model.id} no 'move'. Give it one, or 'move: unlimited' to take its moves on trust."
-        )
+        advice = "Give it one, or 'move: unlimited' to take its moves on trust."
+        details.append(f"The file gives {model.id} no 'move'. {advice}")
     return Step("", "no", f"{cannot}: {why}.", [*details, *_describe_other_floors(entry)], cited)
 
 
@@ -122,7 +123,7 @@ def _explain_breach(entry: Entry, result: Moved, breach: Breach) -> tuple[str, l
     cited = [rules.move(allowed), *cite_ground(entry.before, way)]
     if is_slowed(way):
         return f"it is {over} too far, being {describe_cost(entry.before, model, way)}", cited
-    return f"the route is {cost}{climb_clause(way)}, which is {over} too far", cited
+    return f"the route is {cost}{describe_climbs(way)}, which is {over} too far", cited
 
 
 def _describe_other_floors(entry: Entry) -> list[str]:
@@ -144,14 +145,13 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
     length = result.length or result.distance
     parts = [f"Moves {inches(length)} to {point(result.at)}" if result.distance > LENGTH else "Stays put"]
     if result.feet or entry.before.models[result.model].feet:
-        piece = entry.after.find_piece_under(entry.after.models[result.model])
-        parts.append(footing(piece, result.feet))
+        parts.append(describe_footing(entry.after.find_piece_under(entry.after.models[result.model]), result.feet))
     if move.touching is not None:
         parts.append(f"touching {move.touching}")
     if move.facing is not None:
-        parts.append(f"facing {move.facing if isinstance(move.facing, str) else _direction(move.facing)}")
-    finding, details = f"{', '.join(parts)}.", _describe_straight_line(result, result.distance)
-    details += _describe_other_floors(entry)
+        parts.append(f"facing {move.facing if isinstance(move.facing, str) else _name_direction(move.facing)}")
+    finding = f"{', '.join(parts)}."
+    details = _describe_straight_line(result, result.distance) + _describe_other_floors(entry)
     if not entry.breaches and entry.way and is_slowed(entry.way):
         details.append(f"That is {describe_cost(entry.before, entry.before.models[result.model], entry.way)}.")
         return Step("", "plain", finding, details, [rules.rough(entry.before.conventions)])
@@ -163,12 +163,7 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
     return Step("", "doubt", finding, details, list(dict.fromkeys(rule for _, cited in wrongs for rule in cited)))
 
 
-def _explain_recovery(status: str) -> Step:
-    finding = "Stands up." if status in POSTURES else f"Recovers, and is no longer {status_name(status)}."
-    return Step("", "plain", finding, rules=[rules.RECOVERING])
-
-
-def _direction(angle: float) -> str:
+def _name_direction(angle: float) -> str:
     return degrees(angle % 360) if angle % 45 else WINDS[int(angle % 360 // 45)]
 
 
@@ -186,7 +181,12 @@ def _explain_attack(entry: Entry, shot: Attacked) -> list[Step]:
         each = " with each strike" if words.attack.strikes > 1 else ""
         details += [f"{odds(chance)} to hit {name}{each}." for name, chance in shot.chances.items()]
     details += [words.describe_the_players_part()] if shot.for_players else []
-    finding = f"Attacks {words.whom} with {shot.attack}: {_describe_prospects(words)}."
+    if shot.outcome == "out_of_range":
+        prospects = f"{words.how_far_out()}, so it misses"
+    else:
+        away = f"{words.how_far()} away" if shot.distance > LENGTH else "in contact"
+        prospects = away if words.attack.template else f"{away}, {describe_cover(shot.cover)}"
+    finding = f"Attacks {words.whom} with {shot.attack}: {prospects}."
     tone: Tone = "doubt" if shot.outcome == "in_doubt" else "plain" if shot.in_range else "no"
     return [Step("", tone, finding, details, cited), *_explain_rolls(words)]
 
@@ -198,14 +198,6 @@ def _retell_step(step: Step) -> list[str]:
     if step.title == "Template":
         return [f"{step.finding} {step.details[0]}", *step.details[1:]]
     return [step.finding, *step.details] if step.title == "Extra dice" else [step.finding]
-
-
-def _describe_prospects(words: ShotWords) -> str:
-    shot = words.shot
-    if shot.outcome == "out_of_range":
-        return f"{words.how_far_out()}, so it misses"
-    away = f"{words.seen.how_far()} away" if shot.distance > LENGTH else "in contact"
-    return away if words.attack.template else f"{away}, {in_cover(shot.cover)}"
 
 
 def _explain_rolls(words: ShotWords) -> Iterator[Step]:
@@ -239,11 +231,7 @@ def _describe_state(before: Model, now: Model) -> str:
     if now.health == before.health and not now.statuses:
         return ""
     health = f"{now.health} Health" + (f" left of {before.health}" if now.health < before.health else "")
-    return f"{now.id} has {health}" + (f", and is {listed(_name_statuses(now))}." if now.statuses else ".")
-
-
-def _name_statuses(model: Model) -> list[str]:
-    return [status_name(status) for status in model.statuses]
+    return f"{now.id} has {health}" + (f", and is {name_statuses(now.statuses)}." if now.statuses else ".")
 
 
 class BattleLog:
@@ -252,14 +240,15 @@ class BattleLog:
     def __init__(self, start: Table) -> None:
         self._start = start
         self._console = terminal.make_console()
-        self._activation = 0
-        self._begun = False
+        self._activation = 0  # the last that was told of
         self._any_refused = False
 
     def tell(self, entry: Entry) -> None:
         if entry.activation != self._activation:
+            model = entry.before.models[entry.result.model]
+            state = "out of action" if model.out_of_action else name_statuses(model.statuses)
+            self._print_title(f"Activation {entry.activation}: {model.id}" + (f", who is {state}" if state else ""))
             self._activation = entry.activation
-            self._print_title(write_heading(entry))
         first, *rolls = explain_action(entry)
         if entry.result.reason and not self._any_refused:  # once is enough
             self._any_refused = True
@@ -271,11 +260,10 @@ class BattleLog:
         self._print_steps(explain_final_state(self._start, game))
 
     def _print_title(self, text: str) -> None:
-        if self._begun:
+        if self._activation:
             self._console.print()
         elif self._start.name:
             self._console.print(Text(terminal.safe(self._start.name), "bold"), end="\n\n", soft_wrap=True)
-        self._begun = True
         self._console.print(Text(terminal.safe(text), "bold underline"), soft_wrap=True)
 
     def _print_steps(self, steps: Iterable[Step]) -> None:

@@ -68,11 +68,8 @@ def print_explanation(told: Explanation, footnotes: Sequence[str] = ()) -> None:
 def format_step(console: Console, step: Step) -> list[Text]:
     narrow = console.width < NARROW
     margin = HANG if narrow else MARGIN
-    paragraphs = [
-        (step.finding, COLOURS[step.tone]),
-        *((detail, "") for detail in step.details),
-        *((str(rule), "dim") for rule in step.rules),
-    ]
+    paragraphs = [(step.finding, COLOURS[step.tone]), *((detail, "") for detail in step.details)]
+    paragraphs += [(str(rule), "dim") for rule in step.rules]
     lines = [line for text, style in paragraphs for line in _wrap_text(console, text, style, margin)]
     title = Text.assemble((terminal.safe(step.title), "bold"))
     if narrow or title.cell_len >= margin:

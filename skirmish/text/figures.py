@@ -22,10 +22,9 @@ def format_against(length: float, limit: float) -> tuple[str, str, str]:
     """Returns a length, a limit and the difference between them, rounded alike so that the three add up."""
     if abs(length - limit) <= LENGTH:
         length = limit
-    places = _count_places(length, limit, USUAL_PLACES)
-    places = max(places, _count_places(length if length > LENGTH else 0, 0, USUAL_PLACES))
+    places = max(_count_places(length, limit), _count_places(length if length > LENGTH else 0, 0))
     difference = abs(round(length, places) - round(limit, places))
-    return f'{_number(length, places)}"', f'{_number(limit, places)}"', f'{_number(difference, places)}"'
+    return f'{number(length, places)}"', f'{number(limit, places)}"', f'{number(difference, places)}"'
 
 
 @dataclass(frozen=True)
@@ -36,9 +35,7 @@ class Rounding:
     allowed: float
 
     @classmethod
-    def choose(
-        cls, pairs: Pairs, over: Pairs, allowed: float, least: int, ends: tuple[float, float] | None = None
-    ) -> Self:
+    def choose(cls, pairs: Pairs, over: Pairs, allowed: float, least: int, ends: Sequence[float] = ()) -> Self:
         """Returns the coarsest rounding in which just the pairs that are `over` read so, and none rounds to the `ends`.
 
         A pair that was let off for being barely over reads as over at any number of places, and is left so.
@@ -49,16 +46,16 @@ class Rounding:
         for places in range(least, MOST_PLACES):
             it = cls(places, allowed)
             agrees = all(map(it._reads_over, over)) and not any(map(it._reads_over, within))
-            if agrees and not any(round(figure, places) in (ends or ()) for figure in figures):
+            if agrees and not any(round(figure, places) in ends for figure in figures):
                 return it
         return cls(MOST_PLACES, allowed)
 
     def __call__(self, figure: float) -> str:
-        return _number(figure, self.places)
+        return number(figure, self.places)
 
     @property
     def limit(self) -> str:
-        return _number(self.allowed, max(self.places, USUAL_PLACES))
+        return number(self.allowed, max(self.places, USUAL_PLACES))
 
     def format_widest_gap(self, pairs: Pairs) -> str:
         """Returns the largest difference, as a reader would work it out from the rounded figures."""
@@ -69,16 +66,16 @@ class Rounding:
 
 
 def millimetres(length: float, limit: float = 0.0) -> str:
-    return f"{_number(length / MILLIMETRE, _count_places(length / MILLIMETRE, limit / MILLIMETRE, 1))} mm"
+    return f"{number(length / MILLIMETRE, _count_places(length / MILLIMETRE, limit / MILLIMETRE, 1))} mm"
 
 
 def degrees(angle: float) -> str:
     """Returns whole degrees, unless that would make a small angle look like none."""
-    return f"{_number(angle, _count_places(angle, 0, 0 if angle >= 10 else 1))}°"
+    return f"{number(angle, _count_places(angle, 0, 0 if angle >= 10 else 1))}°"
 
 
 def point(at: Sequence[float]) -> str:
-    return f"({', '.join(_number(number, USUAL_PLACES) for number in at)})"
+    return f"({', '.join(map(number, at))})"
 
 
 def percent(part: float | Fraction) -> str:
@@ -96,9 +93,9 @@ def odds(chance: Fraction) -> str:
     return f"{chance} ({percent(chance)})" if chance.denominator < 1000 else percent(chance)
 
 
-def counted(number: int, one: str, many: str | None = None) -> str:
-    """Returns the number and its noun, as in `1 move` or `2 moves`."""
-    return f"{number} {one if number == 1 else many or one + 's'}"
+def counted(count: int, one: str, many: str | None = None) -> str:
+    """Returns the count and its noun, as in `1 move` or `2 moves`."""
+    return f"{count} {one if count == 1 else many or one + 's'}"
 
 
 def listed(names: Sequence[str], most: int | None = None, last: str = "and") -> str:
@@ -113,10 +110,11 @@ def either(names: Sequence[str], most: int | None = None) -> str:
 
 
 def named(target: str | Sequence[float]) -> str:
+    """Returns an id as it is, or else words such as `the point (4, 9)`."""
     return target if isinstance(target, str) else f"the point {point(target)}"
 
 
-def _count_places(value: float, limit: float, least: int) -> int:
+def _count_places(value: float, limit: float, least: int = USUAL_PLACES) -> int:
     """Returns the fewest decimal places, from `least` up, that tell the value from the limit."""
     if value == limit:
         return least
@@ -124,6 +122,7 @@ def _count_places(value: float, limit: float, least: int) -> int:
     return next(telling, MOST_PLACES)
 
 
-def _number(value: float, places: int) -> str:
+def number(value: float, places: int = USUAL_PLACES) -> str:
+    """Returns it as text, without needless zeros."""
     text = f"{value:z.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text

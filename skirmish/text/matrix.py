@@ -8,6 +8,7 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,23 +87,17 @@ def print_grid(chosen: Selection) -> None:
         terminal.say("No pair of models is " + ("in play." if chosen.within is None else f'within {chosen.within:g}".'))
         return
     found = chosen.compute_verdicts()
-    marks = _choose_marks(found, chosen.find_doubtful(), chosen.pairs)
-    seen, sight_from = int(found.visible.sum()), chosen.table.conventions.sight_from
+    when = [~chosen.pairs, chosen.find_doubtful(), ~found.visible, ~found.in_arc]
+    marks = np.select([*when, found.cover == "hard", found.cover == "soft"], [" ", "?", ".", "-", "H", "S"], "O")
     within = "" if chosen.within is None else f' within {chosen.within:g}"'
-    console.print(
-        f"{seen:,} of {int(chosen.pairs.sum()):,} pairs{within} are in sight, from the {sight_from}.", style="bold"
-    )
+    seen = f"{int(found.visible.sum()):,} of {int(chosen.pairs.sum()):,} pairs{within}"
+    console.print(f"{seen} are in sight, from the {chosen.table.conventions.sight_from}.", style="bold")
     console.print("A row is the attacker, and a column its target.\n")
     for line in _build_grid(chosen, marks, console.width):
         console.print(line if console.is_terminal else line.plain, soft_wrap=True)
     legend = [Text.assemble((mark, style), f" {meaning}") for mark, (meaning, style) in MARKS.items() if mark in marks]
     console.print(Text("\n").join([*legend, Text()]))
     console.print(_build_totals(chosen, found))
-
-
-def _choose_marks(found: Verdicts, doubtful: NDArray[np.bool_], pairs: NDArray[np.bool_]) -> NDArray[np.str_]:
-    when = [~pairs, doubtful, ~found.visible, ~found.in_arc, found.cover == "hard", found.cover == "soft"]
-    return np.select(when, [" ", "?", ".", "-", "H", "S"], "O")
 
 
 def _build_grid(chosen: Selection, marks: NDArray[np.str_], width: int) -> Iterator[Text]:
@@ -157,9 +152,8 @@ def _build_totals(chosen: Selection, found: Verdicts) -> Columns:
             totals.add_row(*(Text(terminal.safe(name)) for name in names), *(f"{count:,}" for count in counts))
 
     if set(sides) != {None}:
-        for attackers, rows in sides.items():
-            for targets, columns in sides.items():
-                add_total([attackers or "(no side)", targets or "(no side)"], rows, columns)
+        for (attackers, rows), (targets, columns) in product(sides.items(), repeat=2):
+            add_total([attackers or "(no side)", targets or "(no side)"], rows, columns)
     if totals.row_count != 1:
         add_total(["(all)", "(all)"], range(len(chosen.models)), range(len(chosen.models)))
     return totals

@@ -4,7 +4,7 @@ from skirmish.geometry.tolerances import LENGTH, MILLIMETRE
 from skirmish.tabletop.between import Between
 from skirmish.tabletop.illustration import TAPE, Levels, Showing
 from skirmish.tabletop.line_of_sight import WOODS_LIMIT
-from skirmish.tabletop.model import SKY, STANDARD_HEIGHT, Model, Piece, Thing
+from skirmish.tabletop.model import SKY, STANDARD_HEIGHT, Model, Piece, Thing, is_foe
 from skirmish.tabletop.position import KERB, get_whole_id
 from skirmish.tabletop.ruling import FIGURE, Ruling
 from skirmish.text import rules
@@ -19,33 +19,33 @@ NARROWLY = 0.5  # a line that passes a piece by more than this starts no argumen
 
 def explain_heights(ruling: Ruling) -> list[Step]:
     """Returns a step on where each of the two stands, if that bears on the ruling."""
-    levels, models = ruling.levels, [it for it in (ruling.attacker, ruling.target.model) if it]
+    models = [it for it in (ruling.attacker, ruling.target.model) if it]
     unusual = [it for it in models if it.feet or it.is_lying or it.height != STANDARD_HEIGHT]
-    if levels is None or not (unusual or ruling.target.feet):
+    if ruling.levels is None or not (unusual or ruling.target.feet):
         return []
-    told = [_say_where(levels, model) for model in unusual]
+    told = [_describe_posture(ruling.levels, model) for model in unusual]
     if ruling.target.model is None:
-        told.append(f"The aim is at {named(ruling.target.name)}, {_up(ruling.target.feet)}.")
+        told.append(f"The aim is at {named(ruling.target.name)}, {_describe_height(ruling.target.feet)}.")
     cited = [rules.LYING_DOWN] if any(it.is_lying for it in models) else [rules.HEIGHTS]
     return [Step("Heights", "plain", " ".join(told), rules=cited)]
 
 
-def _say_where(levels: Levels, model: Model) -> str:
+def _describe_posture(levels: Levels, model: Model) -> str:
     piece, height = levels.table.find_piece_under(model), model.as_seen.height
     verb = "is lying down" if model.is_lying else "stands" if piece else "is"
     tall = "" if height == STANDARD_HEIGHT else f", and is {inches(height)} tall"
-    return f"{model.id} {verb} {footing(piece, model.feet)}{tall}."
+    return f"{model.id} {verb} {describe_footing(piece, model.feet)}{tall}."
 
 
-def footing(piece: Piece | None, feet: float) -> str:
+def describe_footing(piece: Piece | None, feet: float) -> str:
     """Returns what a model stands on and how high, as in `on roof, 3" up`."""
-    return f"on {piece.id}, {_up(feet)}" if piece else _up(feet)
+    return f"on {piece.id}, {_describe_height(feet)}" if piece else _describe_height(feet)
 
 
 def label_with_height(thing: Thing, in_full: bool = False) -> str:
     """Returns its name on a plan, with the height of a model's feet or a piece's top; an opening's only `in_full`."""
     if isinstance(thing, Model):
-        return f"{thing.id}, {_up(thing.feet)}" if thing.feet else thing.id
+        return f"{thing.id}, {_describe_height(thing.feet)}" if thing.feet else thing.id
     if thing.top >= SKY or (thing.part_of and not in_full):
         return thing.id
     bottom = min(part.bottom for part in thing.parts)
@@ -57,18 +57,18 @@ def storey_name(storey: int) -> str:
     return f"{counted(storey, 'floor')} up" if storey else "The ground, and roofs with no room under them"
 
 
-def _up(feet: float) -> str:
+def _describe_height(feet: float) -> str:
     return f"{inches(feet)} up" if feet else "on the table"
 
 
-def up_or_down(rise: float, limit: float = 0.0) -> str:
+def describe_rise(rise: float, limit: float = 0.0) -> str:
     return f"{inches(abs(rise), limit)} {'higher' if rise > 0 else 'lower'}"
 
 
 def describe_slope(ruling: Ruling) -> list[str]:
     if abs(rise := ruling.verdict.rise) <= LENGTH:
         return []
-    return [f"That is along the slope: {inches(ruling.distance_from_above)} across, and {up_or_down(rise)}."]
+    return [f"That is along the slope: {inches(ruling.distance_from_above)} across, and {describe_rise(rise)}."]
 
 
 def describe_what_shows(ruling: Ruling) -> list[str]:
@@ -80,52 +80,41 @@ def describe_what_shows(ruling: Ruling) -> list[str]:
     narrow = max(NARROWLY, 2 * ruling.table.conventions.tolerance)
     close = (it for it in levels.find_clearances(course) if abs(it[1]) <= narrow)
     cleared = sorted(close, key=lambda it: abs(it[1]))[:MOST_CLEARED]
-    passes = [f"{_clearance(abs(room))} {'over' if room > 0 else 'under'} {piece.id}" for piece, room in cleared]
+    passes = [f"{_describe_clearance(room)} {piece.id}" for piece, room in cleared]
     return told + ([f"The best line passes {listed(passes)}."] if passes else [])
 
 
-def _clearance(length: float) -> str:
-    return inches(length) if length >= TAPE / 2 else "just"
+def _describe_clearance(room: float) -> str:
+    return f"{inches(abs(room)) if abs(room) >= TAPE / 2 else 'just'} {'over' if room > 0 else 'under'}"
 
 
-def _is_woods(thing: Thing | None) -> bool:
+def _is_woods(thing: Thing) -> bool:
     return isinstance(thing, Piece) and thing.sight == "obscures"
 
 
 def _describe_part_that_shows(ruling: Ruling, showing: Showing) -> str:
     (bottom, top, over, under), height = showing, ruling.target.top - ruling.target.feet
 
-    def name_edge(thing: Thing | None, edge: str) -> str:
-        assert thing
-        return f"{edge} in {thing.id}" if thing in ruling.table.thing(thing.id).parts[1:] else thing.id
-
     if over and under:
-        if any(map(_is_woods, (over, under))):
-            return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet."
+        shows = f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet"
         gap = f"through an opening in {over.id}" if over.id == under.id else f"over {over.id} and under {under.id}"
-        return f"It shows from {inches(bottom)} to {inches(top, bottom)} above its feet, {gap}."
+        return f"{shows}." if _is_woods(over) or _is_woods(under) else f"{shows}, {gap}."
     if over:
         part = f"The top {inches(height - bottom)} of it" if height - bottom >= TAPE / 2 else "Only the very top of it"
-        if _is_woods(over):
-            return f"{part} shows. Lower lines cross too much woods."
-        return f"{part} shows over {name_edge(over, 'a sill')}."
-    part = f"The lowest {inches(top)} of it" if top >= TAPE / 2 else "Only the very bottom of it"
-    if _is_woods(under):
-        return f"{part} shows. Higher lines cross too much woods."
-    return f"{part} shows under {name_edge(under, 'a lintel')}."
+    else:
+        part = f"The lowest {inches(top)} of it" if top >= TAPE / 2 else "Only the very bottom of it"
+    edge = over or under
+    assert edge
+    if _is_woods(edge):
+        return f"{part} shows. {'Lower' if over else 'Higher'} lines cross too much woods."
+    side, opening = ("over", "a sill in ") if over else ("under", "a lintel in ")
+    return f"{part} shows {side} {opening if edge in ruling.table.thing(edge.id).parts[1:] else ''}{edge.id}."
 
 
 def list_hiders(ruling: Ruling) -> list[str]:
     """Returns the names of what hides the target, or of just its edge."""
     edges = ruling.levels.list_edges_underfoot(ruling.hidden_by) if ruling.levels else []
     return [f"the edge of {name}" if name in edges else name for name in ruling.hidden_by]
-
-
-def describe_if_taller(ruling: Ruling) -> list[str]:
-    if lying := ruling.hidden_by_lying:
-        return [f"It would show if {listed(lying)} stood up."]
-    growth = ruling.levels and ruling.levels.growth
-    return [f"{inches(growth)} taller, and it would show."] if growth else []
 
 
 # The steps of a measurement.
@@ -138,7 +127,9 @@ NO_DOUBT = "It would still not be both in arc and visible, so there is no doubt 
 
 def explain_measurement(ruling: Ruling) -> Explanation:
     words = MeasurementWords(ruling)
-    steps = [*words.explain_off_the_table(), *explain_heights(ruling)]
+    note = "is out of action; this is measured at the place where it stood."
+    steps = [Step("Note", "doubt", f"{name} {note}", rules=[rules.LEAVES_THE_TABLE]) for name in words.out_of_action]
+    steps += [*words.explain_off_the_board(), *explain_heights(ruling)]
     steps += [words.explain_distance(), words.explain_arc(), words.explain_sight()]
     if ruling.verdict.doubtful:
         steps.append(Step("Doubt", "doubt", words.why_in_doubt(), rules=words.cite_doubt()))
@@ -154,6 +145,7 @@ class MeasurementWords:
         self.ruling, self.measured = ruling, ruling.verdict
         self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
         self.who, self.whom = ruling.attacker.id, named(ruling.verdict.to)
+        self.out_of_action = [it.id for it in (self.attacker, self.target.model) if it and it.out_of_action]
 
     def give_verdict(self) -> tuple[str, Tone]:
         measured = self.measured
@@ -163,10 +155,13 @@ class MeasurementWords:
             verdict = f"{self.who} is not facing {self.whom}: visible, but {self.how_far_outside()}."
         else:
             seen = f"a sliver of {self.whom}" if self.ruling.sliver else self.whom
-            cover = f", {in_cover(measured.cover)}" if self.target.model else ""
+            cover = f", {describe_cover(measured.cover)}" if self.target.model else ""
             verdict = f"{self.name_the_attacker()} can see {seen}: in arc, {self.how_far()} away{cover}."
         if measured.off_table:
-            return f"{self.why_off_the_table()}. Measured all the same, {verdict}", "doubt"
+            why = "That point is off the board"
+            if gone := self.out_of_action:
+                why = f"{listed(gone)} {'are' if len(gone) > 1 else 'is'} out of action, and off the table"
+            return f"{why}. Measured all the same, {verdict}", "doubt"
         if measured.doubtful:
             return f"In doubt, so roll for it. As measured, {verdict}", "doubt"
         return verdict, "yes" if measured.visible and measured.in_arc else "no"
@@ -179,24 +174,8 @@ class MeasurementWords:
         piece = self.ruling.firing_position and self.ruling.firing_position.piece
         if not piece:
             return "leans over the edge" if self.attacker.elevation is None else "leans out"
-        return {"window": "leans out of the window", "door": "leans out of the doorway"}.get(
-            piece.kind, f"leans over {piece.id}"
-        )
-
-    def _list_out_of_action(self) -> list[str]:
-        return [model.id for model in (self.attacker, self.target.model) if model and model.out_of_action]
-
-    def why_off_the_table(self) -> str:
-        if gone := self._list_out_of_action():
-            return f"{listed(gone)} {'are' if len(gone) > 1 else 'is'} out of action, and off the table"
-        return "That point is off the board"
-
-    def explain_off_the_table(self) -> list[Step]:
-        """Returns a note on whatever is measured all the same, but is not on the table."""
-        gone = self._list_out_of_action()
-        finding = "{} is out of action; this is measured at the place where it stood."
-        notes = [Step("Note", "doubt", finding.format(name), rules=[rules.LEAVES_THE_TABLE]) for name in gone]
-        return notes + self.explain_off_the_board()
+        opening = {"window": "window", "door": "doorway"}.get(piece.kind)
+        return f"leans out of the {opening}" if opening else f"leans over {piece.id}"
 
     def explain_off_the_board(self) -> list[Step]:
         board = self.table.board
@@ -223,9 +202,8 @@ class MeasurementWords:
         return f"{degrees(self.ruling.outside_arc)} outside the arc"
 
     def explain_arc(self) -> Step:
-        rear = (
-            [f"{self.who} is to the rear of {self.whom}."] if self.measured.from_rear and not self.ruling.shot else []
-        )
+        is_behind = self.measured.from_rear and not self.ruling.shot
+        rear = [f"{self.who} is to the rear of {self.whom}."] if is_behind else []
         if self.attacker.facing is None:
             return Step("Arc", "yes", f"In arc: {self.who} has no facing.", rear, [rules.NO_FACING])
         rule = rules.ARC if self.attacker.arc == USUAL_ARC else rules.own_arc(self.attacker.arc)
@@ -264,10 +242,9 @@ class MeasurementWords:
         details, cited = describe_what_shows(self.ruling), [rules.SIGHT]
         if self.ruling.only_the_rim_shows:
             rim = "what is above the rim" if self.ruling.levels else "the rim"
-            details.append(
-                f"Only {rim} of its base shows. If the figure is narrower than its base, give it a 'body', "
-                f"such as 'body: {round(2 * FIGURE * self.target.footprint.inradius / MILLIMETRE, 1):g}mm'."
-            )
+            body = f"'body: {round(2 * FIGURE * self.target.footprint.inradius / MILLIMETRE, 1):g}mm'"
+            advice = f"If the figure is narrower than its base, give it a 'body', such as {body}."
+            details.append(f"Only {rim} of its base shows. {advice}")
             cited = [rules.RIM]
         if self.ruling.line_is_outside_arc:
             which = "Every line that passes" if self.ruling.seen_only_outside_arc else "The best line"
@@ -283,24 +260,24 @@ class MeasurementWords:
         if in_woods:
             details.append(f"It crosses {self._describe_woods(woods)}; no line has less.")
             cited += self._cite_woods_rules()
-        if hills := [it.id for it in self.ruling.passed_over if isinstance(it, Piece) and it.sight == "crests"]:
+        pieces = [it for it in self.ruling.passed_over if isinstance(it, Piece)]
+        if hills := [it.id for it in pieces if it.sight == "crests"]:
             details.append(f"The line passes over {listed(hills)}, which one of them is on.")
             cited.append(rules.HILLS)
         if self.target.model and (smaller := [it.id for it in self.ruling.passed_over if isinstance(it, Model)]):
             details.append(f"The line passes over {listed(smaller)}, too small to hide {self.whom}.")
             cited.append(rules.SCREENS)
-        smoke = [it.id for it in self.ruling.passed_over if isinstance(it, Piece) and it.is_smoke]
-        if smoke and self.target.model:
+        if self.target.model and (smoke := [it.id for it in pieces if it.is_smoke]):
             details.append(f"They touch, so {listed(smoke)} does not hide it.")
             cited.append(rules.SMOKE)
         if self.target.piece and get_whole_id(self.target.piece) in map(get_whole_id, self.ruling.passed_over):
             cited.append(rules.ONE_WALL)
-        return self._how_much_shows(), details, cited
+        return self._describe_share_seen(), details, cited
 
     def _all_shows(self) -> bool:
         return round(self.measured.showing, 3) == 1
 
-    def _how_much_shows(self) -> str:
+    def _describe_share_seen(self) -> str:
         showing, silhouette = self.measured.showing, self.measured.silhouette
         if self.measured.leans:
             return f"Visible when {self.who} {self._describe_leaning()}."
@@ -319,36 +296,34 @@ class MeasurementWords:
 
     def _describe_hidden(self) -> tuple[str, list[str], list[Rule]]:
         hidden_by = self.ruling.hidden_by
-        details, cited = describe_if_taller(self.ruling), [rules.SIGHT]
+        details, cited = [], [rules.SIGHT]
+        if lying := self.ruling.hidden_by_lying:
+            details.append(f"It would show if {listed(lying)} stood up.")
+        elif growth := self.ruling.levels and self.ruling.levels.growth:
+            details.append(f"{inches(growth)} taller, and it would show.")
         if (woods := self.ruling.least_woods) is not None:
             details.append(f"Even the best line crosses {self._describe_woods(woods)}.")
             cited += self._cite_woods_rules()
         if screens := [self.table.models[name] for name in hidden_by if name in self.table.models]:
             cited.append(rules.SCREENS if self.target.model else rules.POINT_SCREENS)
-            if any(model.is_lying or self._is_friend(model) for model in screens):
+            if any(model.is_lying or not is_foe(self.attacker, model) for model in screens):
                 cited.append(rules.ANY_SCREEN)
             if self.ruling.has_heights and any(map(self.ruling.has_no_top, screens)):
                 cited.append(rules.NO_TOP)
         pieces = [self.table.terrain[name] for name in hidden_by if name in self.table.terrain]
-        sights = {piece.sight for piece in pieces}
         if any(piece.is_smoke for piece in pieces):
             cited.append(rules.SMOKE)
-        if "obscures" in sights and woods is None:
+        if woods is None and any(map(_is_woods, pieces)):
             cited.append(rules.WOODS)
-        if "crests" in sights:
+        if any(piece.sight == "crests" for piece in pieces):
             cited.append(rules.HILLS)
         if joined := self.ruling.meeting_the_target:
-            details.append(
-                f"The nearest point of {self.whom} is where it meets {listed(joined)}. "
-                "To aim at another part of it, give a point as the target."
-            )
+            advice = "To aim at another part of it, give a point as the target."
+            details.append(f"The nearest point of {self.whom} is where it meets {listed(joined)}. {advice}")
             cited.append(rules.NEAREST_POINT)
         together = " together" if len(hidden_by) > 1 else ""
         even = f", even when {self.who} {self._describe_leaning()}" if self.ruling.is_leaning else ""
         return f"Hidden by {listed(list_hiders(self.ruling))}{together}{even}.", details, cited
-
-    def _is_friend(self, model: Model) -> bool:
-        return model.side is not None and model.side == self.attacker.side
 
     def _describe_woods(self, depth: float) -> str:
         return f"{inches(depth, WOODS_LIMIT)} of woods ({listed(self.ruling.through)})"
@@ -358,9 +333,7 @@ class MeasurementWords:
 
     def explain_cover(self) -> Step:
         measured, conventions = self.measured, self.table.conventions
-        finding = (
-            "None." if measured.cover == "none" else f"{measured.cover.title()}, from {listed(measured.cover_from)}."
-        )
+        finding = f"{measured.cover.title()}, from {listed(measured.cover_from)}."
         limit, short = conventions.cover_gap, "short of touching" if conventions.cover_within is None else "from"
         details = [
             f"{self.whom} is {inches(gap, limit)} ({millimetres(gap, limit)}) {short} {thing.id}, "
@@ -382,20 +355,19 @@ class MeasurementWords:
         if shared := self.ruling.shared_cover:
             details.append(f"They are in contact, and both stand in {listed(shared)}.")
             cited.append(rules.SHARED_COVER)
-        return Step("Cover", "plain", finding, details, cited)
+        return Step("Cover", "plain", "None." if measured.cover == "none" else finding, details, cited)
 
     def explain_between(self) -> list[Step]:
         """Returns a step with the gaps from the two to each piece between them, if there are any."""
         nearest: dict[str, Between] = {}  # a house is told once, by the first of its parts
         for each in self.measured.between:
             nearest.setdefault(self.table.terrain[each.id].entry, each)
-        between = list(nearest.values())
         told = [
             f"{it.id}: {inches(it.from_attacker)} from {self.who}, and {inches(it.from_target)} from {self.whom}."
-            for it in between[:MOST_BETWEEN]
+            for it in nearest.values()
         ]
-        if between[MOST_BETWEEN:]:
-            told.append(f"And {len(between) - MOST_BETWEEN} more, which --json lists.")
+        if rest := told[MOST_BETWEEN:]:
+            told[MOST_BETWEEN:] = [f"And {len(rest)} more, which --json lists."]
         return [Step("Between", "plain", told[0], told[1:])] if told else []
 
     def cite_doubt(self) -> list[Rule]:
@@ -421,5 +393,5 @@ class MeasurementWords:
         return [Step("Close call", "doubt", finding, details, cited)]
 
 
-def in_cover(cover: str) -> str:
+def describe_cover(cover: str) -> str:
     return "no cover" if cover == "none" else f"in {cover} cover"

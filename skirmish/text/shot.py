@@ -1,6 +1,6 @@
 """The strike action in words, with its arithmetic."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from skirmish.geometry.tolerances import LENGTH
@@ -16,16 +16,20 @@ from skirmish.text.figures import counted, format_against, inches, listed, odds,
 from skirmish.text.measurement import (
     NAMES_IN_A_VERDICT,
     MeasurementWords,
+    describe_cover,
+    describe_rise,
     describe_slope,
     explain_heights,
     explain_measurement,
-    in_cover,
-    up_or_down,
 )
 
 
 def status_name(status: str) -> str:
     return status.replace("_", " ")
+
+
+def name_statuses(statuses: Iterable[str]) -> str:
+    return listed([status_name(status) for status in statuses])
 
 
 def explain_odds(shot: Shot, attack: Attack) -> Step:
@@ -38,11 +42,9 @@ def explain_odds(shot: Shot, attack: Attack) -> Step:
     else:
         finding = f"{odds(shot.chances[shot.targets[0]])} to hit{each}."
         details = [f"Strike {_format_pool(first.strike, first)} against defence {_format_pool(first.defence, first)}."]
-    if not shot.rolls:
-        likely = [
-            f"{name} {odds(chance)}" for name, chance in shot.chances_out.items() if 0 < chance != shot.chances[name]
-        ]
-        details += [f"Out of action when it is over: {listed(likely)}."] if likely else []
+    chances_out = {} if shot.rolls else shot.chances_out
+    if likely := [f"{name} {odds(chance)}" for name, chance in chances_out.items() if 0 < chance != shot.chances[name]]:
+        details.append(f"Out of action when it is over: {listed(likely)}.")
     if options.aim and not attack.is_helped_by_aiming:
         details.append(f"Aiming does not help {f'a {attack.type} attack' if attack.can_aim else attack.id}.")
     if attack.type == "presence" and any(it.cover != "none" for it in contests.values()):
@@ -59,25 +61,19 @@ def explain_rolls(shot: Shot, attack: Attack) -> Iterator[Step]:
         roll, contest = exchange.roll, exchange.contest
         cited = [rule for rule in _cite_contest_rules(shot, contest) if rule not in quoted]
         quoted.update(cited)
-        yield Step(
-            f"Roll {number}" if len(exchanges) > 1 else "Roll",
-            "yes" if roll.hit else "no",
-            f"Hits {roll.target}{_describe_effect(exchange)}." if roll.hit else f"Misses {roll.target}.",
-            [
-                f"Defence {roll.defence_roll} = {_format_roll(contest.defence, contest, roll.defence_dice)}",
-                f"Strike {roll.strike_roll} = {_format_roll(contest.strike, contest, roll.strike_dice)}",
-                *_describe_damage(attack, roll.damage_die),
-            ],
-            cited,
-        )
+        details = [
+            f"Defence {roll.defence_roll} = {_format_pool(contest.defence, contest, roll.defence_dice)}",
+            f"Strike {roll.strike_roll} = {_format_pool(contest.strike, contest, roll.strike_dice)}",
+        ]
+        if die := roll.damage_die:
+            halved = ", halved and rounded up" if attack.damage == "D3" else ""
+            details.append(f"Damage {count_damage(attack, die)} = {die} on the die{halved}")
+        title = f"Roll {number}" if len(exchanges) > 1 else "Roll"
+        finding = f"Hits {roll.target}{_describe_effect(exchange)}." if roll.hit else f"Misses {roll.target}."
+        yield Step(title, "yes" if roll.hit else "no", finding, details, cited)
 
 
-def _describe_damage(attack: Attack, die: int | None) -> list[str]:
-    halved = ", halved and rounded up" if attack.damage == "D3" else ""
-    return [f"Damage {count_damage(attack, die)} = {die} on the die{halved}"] if die else []
-
-
-def choose_tense(pending: bool) -> tuple[str, str]:
+def _choose_tense(pending: bool) -> tuple[str, str]:
     return ("will be", "will have") if pending else ("is", "has")
 
 
@@ -89,7 +85,7 @@ def explain_effects(shot: Shot, attack: Attack, pending: bool = False) -> Step:
         cited.append(rules.LEAVES_THE_TABLE)
     if len(shot.rolls) < attack.strikes * len(shot.targets):
         cited.append(rules.SEVERAL_STRIKES)
-    first, *others = (_describe_condition(shot, name, *choose_tense(pending)) for name in shot.hits)
+    first, *others = (_describe_condition(shot, name, *_choose_tense(pending)) for name in shot.hits)
     return Step("Effects", "plain", first, others, cited)
 
 
@@ -97,7 +93,7 @@ def _describe_condition(shot: Shot, name: str, is_: str, has: str) -> str:
     now = shot.after[name]
     if now.health == 0:
         return f"{name} {is_} out of action."
-    statuses = f", and {is_} {listed([status_name(status) for status in now.statuses])}" if now.statuses else ""
+    statuses = f", and {is_} {name_statuses(now.statuses)}" if now.statuses else ""
     return f"{name} {has} {now.health} Health left{statuses}."
 
 
@@ -125,21 +121,17 @@ def _cite_contest_rules(shot: Shot, contest: Contest) -> list[Rule]:
     return list(dict.fromkeys(cited))
 
 
-def _format_pool(pool: Pool, contest: Contest) -> str:
-    return _format_sum(pool, contest, "D6" if pool.dice == 1 else f"{pool.dice} dice")
-
-
-def _format_roll(pool: Pool, contest: Contest, faces: Sequence[int]) -> str:
-    source = "the die" if len(faces) == 1 else f"the dice ({', '.join(map(str, faces))})"
-    return _format_sum(pool, contest, f"{score_dice(faces)} on {source}")
-
-
-def _format_sum(pool: Pool, contest: Contest, dice: str) -> str:
-    terms = [f"{'-' if each.amount < 0 else '+'} {abs(each.amount)} {_label(each, contest)}" for each in pool.modifiers]
+def _format_pool(pool: Pool, contest: Contest, faces: Sequence[int] = ()) -> str:
+    """Returns its value, modifiers and dice as a sum, with the score of any `faces` that were rolled."""
+    dice = "D6" if pool.dice == 1 else f"{pool.dice} dice"
+    if faces:
+        source = "the die" if len(faces) == 1 else f"the dice ({', '.join(map(str, faces))})"
+        dice = f"{score_dice(faces)} on {source}"
+    terms = [f"{'-' if it.amount < 0 else '+'} {abs(it.amount)} {_name_modifier(it, contest)}" for it in pool.modifiers]
     return " ".join([str(pool.value), *terms]) + (f" + {dice}" if pool.dice else " with no dice")
 
 
-def _label(modifier: Modifier, contest: Contest) -> str:
+def _name_modifier(modifier: Modifier, contest: Contest) -> str:
     if modifier.status is not None:
         return status_name(modifier.status)
     return {"aim": "aiming", "given": "modifier"}.get(modifier.source, f"{contest.cover} cover")
@@ -153,7 +145,13 @@ _MOST_ROLL_LINES = 3
 NEAR_MISS = 0.25  # inches; a model this near to a template is one that somebody will ask about
 
 
-def explain_shot(ruling: Ruling, pending: bool = False) -> Explanation:
+def explain(ruling: Ruling, *, pending: bool = False) -> Explanation:
+    """Returns a shot or a measurement in the players' words. Ids are as in the file, so what shows it must escape it.
+
+    `pending` tells a shot's effects as what will be so, for players who have yet to apply them.
+    """
+    if not ruling.shot:
+        return explain_measurement(ruling)
     words = ShotWords(ruling, pending)
     steps = list(words.explain_steps())
     if words.shot.outcome == "refused":
@@ -175,21 +173,19 @@ def tell_briefly(ruling: Ruling, footnotes: Sequence[str] = ()) -> list[str]:
         lines.insert(0, f"The doubt roll is {shot.working.doubt_die}.")
     lines[_MOST_ROLL_LINES - 1 :] = [" ".join(lines[_MOST_ROLL_LINES - 1 :])]
     applies = shot.for_players and shot.outcome != "refused" and (shot.hits or not shot.rolls)
-    last = [*words.list_dice_given_anyway(), *([words.describe_the_players_part()] if applies else [])]
+    last = [f"{name} has {dice} dice, but may buy none." for name, dice in words.count_dice_given_anyway().items()]
+    last += [words.describe_the_players_part()] if applies else []
     return [*filter(None, [words.give_verdict()[0], *lines, " ".join([*last, "; ".join(footnotes)]).strip()])]
 
 
-class ShotWords:
+class ShotWords(MeasurementWords):
     def __init__(self, ruling: Ruling, pending: bool = False) -> None:
         assert ruling.shot and ruling.attack
-        self.pending = pending
-        self.ruling, self.shot, self.attack = ruling, ruling.shot, ruling.attack
-        self.table, self.attacker, self.target = ruling.table, ruling.attacker, ruling.target
-        self.seen = MeasurementWords(ruling)
-        self.who, self.whom = self.seen.who, self.seen.whom
+        super().__init__(ruling)
+        self.shot, self.attack, self.pending = ruling.shot, ruling.attack, pending
 
     def give_verdict(self) -> tuple[str, Tone]:
-        shot, allowed = self.shot, f"{self.seen.name_the_attacker()} can attack {self.whom}"
+        shot, allowed = self.shot, f"{self.name_the_attacker()} can attack {self.whom}"
         if shot.outcome == "refused":
             return f"{self.who} cannot attack {self.whom}: {self._why_refused()}.", "no"
         if shot.outcome == "in_doubt":
@@ -201,7 +197,7 @@ class ShotWords:
         if shot.working.doubt_die:
             allowed = f"{self.who} wins the doubt roll against {self.whom}"
         if not shot.rolls:
-            return f"{allowed}: {in_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
+            return f"{allowed}: {describe_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
         if not shot.hits:
             return f"{allowed}, but misses.", "yes"
         when = "once applied, " if self.pending else ""
@@ -215,37 +211,30 @@ class ShotWords:
             return f"{weapon} catches nobody.", "no"
         if not shot.rolls:
             return f"{weapon} catches {listed(shot.targets, NAMES_IN_A_VERDICT)}.", "yes"
-        hit = listed(shot.hits, NAMES_IN_A_VERDICT) or "none"
         if len(shot.targets) == 1:
             return f"{weapon} catches {shot.targets[0]}{', and hits' if shot.hits else ', but misses'}.", "yes"
+        hit = listed(shot.hits, NAMES_IN_A_VERDICT) or "none"
         return f"{weapon} catches {len(shot.targets)} models, and hits {hit}.", "yes"
 
     def _describe_fate(self, name: str) -> str:
-        now, (is_, has) = self.shot.after[name], choose_tense(self.pending)
+        now, (is_, has) = self.shot.after[name], _choose_tense(self.pending)
         if now.health == 0:
             return f"{is_} out of action"
-        gained = [status_name(status) for status in now.statuses if status not in self.table.models[name].statuses]
+        gained = name_statuses(it for it in now.statuses if it not in self.table.models[name].statuses)
         left = f"{has} {now.health} Health left"
         if gained and now.health != self.table.models[name].health:
-            return f"{left}, and {is_} {listed(gained)}"
-        return f"{is_} {listed(gained)}" if gained else left
+            return f"{left}, and {is_} {gained}"
+        return f"{is_} {gained}" if gained else left
 
     def _why_refused(self) -> str:
-        if barred := self._find_bar():
+        if barred := self._find_why_barred():
             return barred[0]
-        match self.shot.reason:
-            case "out_of_action":
-                return f"{self.whom} is out of action"
-            case "needs_template":
-                return f"{self.attack.id} has no template"
-            case "out_of_arc":
-                return self.seen.how_far_outside()
-            case "no_sight":
-                return self.seen.why_hidden()
-            case _:
-                return "the doubt roll was lost"
+        if self.shot.reason in ("out_of_arc", "no_sight"):
+            return self.how_far_outside() if self.shot.reason == "out_of_arc" else self.why_hidden()
+        whys = {"out_of_action": f"{self.whom} is out of action", "needs_template": f"{self.attack.id} has no template"}
+        return whys.get(self.shot.reason or "", "the doubt roll was lost")
 
-    def _find_bar(self) -> tuple[str, Rule] | None:
+    def _find_why_barred(self) -> tuple[str, Rule] | None:
         """Returns why the attacker may not strike at all, and the rule that says so; None if it may."""
         match self.shot.reason:
             case "out_of_action" if self.attacker.out_of_action:
@@ -259,29 +248,30 @@ class ShotWords:
                 return f"{self.who} has already made a {other} attack", rules.MIXED_ATTACKS
             case "second_ranged_action":
                 return f"{self.who} has already made a ranged attack", rules.ONE_RANGED_ACTION
-            case _:
-                return None
+        return None
 
     def explain_steps(self) -> Iterator[Step]:
         shot = self.shot
-        if barred := self._find_bar():
+        if barred := self._find_why_barred():
             yield Step("Attacker", "no", f"{barred[0]}.", rules=[barred[1]])
             return
         yield self._explain_declaration()
-        yield from self.seen.explain_off_the_board()
+        yield from self.explain_off_the_board()
         if shot.reason in ("out_of_action", "needs_template"):
             return
         yield from explain_heights(self.ruling)
-        yield self.seen.explain_arc()
+        yield self.explain_arc()
         if shot.reason != "out_of_arc":
-            yield self.seen.explain_sight()
+            yield self.explain_sight()
         yield from self._explain_doubt()
         if shot.outcome == "refused":
             return
         yield self._explain_range()
         if self.target.model and (shot.outcome == "in_doubt" or self.whom in shot.targets):
-            yield self._explain_cover()
-        yield from self.seen.explain_close_calls()
+            cover = self.explain_cover()
+            whose = f"{self.whom}: {cover.finding[0].lower()}{cover.finding[1:]}"
+            yield replace(cover, finding=whose) if shot.template else cover
+        yield from self.explain_close_calls()
         if shot.template:
             yield self._explain_template(shot.template)
         if shot.targets or shot.outcome == "in_doubt":
@@ -299,15 +289,12 @@ class ShotWords:
     def describe_the_players_part(self) -> str:
         return f"For the players to apply: {'; '.join(self.shot.for_players)}."
 
-    def _count_dice_given_anyway(self, name: str) -> int:
-        """Returns how many dice are rolled for a model that may buy none, if that is more than one; or else 0."""
-        options = self.shot.working.options
-        dice = options.strike_dice if name == self.who else options.defence_dice
-        return dice if dice > 1 and (name == self.who or "stunned" not in self.shot.disadvantaged[name]) else 0
-
-    def list_dice_given_anyway(self) -> list[str]:
-        given = {name: self._count_dice_given_anyway(name) for name in self.shot.disadvantaged}
-        return [f"{name} has {dice} dice, but may buy none." for name, dice in given.items() if dice]
+    def count_dice_given_anyway(self) -> dict[str, int]:
+        """Returns how many dice are rolled for each model that may buy none, where that is more than one."""
+        options, disadvantaged = self.shot.working.options, self.shot.disadvantaged
+        rolling = [name for name, reasons in disadvantaged.items() if name == self.who or "stunned" not in reasons]
+        given = {name: options.strike_dice if name == self.who else options.defence_dice for name in rolling}
+        return {name: dice for name, dice in given.items() if dice > 1}
 
     def _explain_extra_dice(self) -> Iterator[Step]:
         shot, lines = self.shot, []
@@ -316,17 +303,12 @@ class ShotWords:
             lines.append(f"{name} {how} {listed(friends)}: a risky shot.")
         for name, reasons in shot.disadvantaged.items():
             why = listed([_DISADVANTAGES.get(it) or status_name(it) for it in reasons])
-            dice = self._count_dice_given_anyway(name)
+            dice = self.count_dice_given_anyway().get(name)
             anyway = f" The {dice} that the players give are rolled, as a card may allow them." if dice else ""
             lines.append(f"{why[0].upper()}{why[1:]}, so {name} may buy no extra dice.{anyway}")
         if lines:
-            yield Step(
-                "Extra dice",
-                "plain",
-                lines[0],
-                lines[1:],
-                [rules.RISKY_SHOT if shot.working.risks else rules.DISADVANTAGED],
-            )
+            rule = rules.RISKY_SHOT if shot.working.risks else rules.DISADVANTAGED
+            yield Step("Extra dice", "plain", lines[0], lines[1:], [rule])
 
     def _explain_declaration(self) -> Step:
         attack = self.attack
@@ -337,7 +319,7 @@ class ShotWords:
             profile.append(counted(attack.strikes, "strike"))
         profile.append(f"damage {attack.damage}")
         if attack.status:
-            profile.append(f"status {listed([status_name(it) for it in attack.status])}")
+            profile.append(f"status {name_statuses(attack.status)}")
         step = Step("Attack", "plain", f"{attack.id}: {', '.join(profile)}.")
         if self.shot.reason == "out_of_action":
             return replace(step, tone="no", details=[f"{self._why_refused()}."], rules=[rules.LEAVES_THE_TABLE])
@@ -353,8 +335,8 @@ class ShotWords:
         if shot.working.limits.lost_doubt_roll:
             yield Step("Doubt", "no", "The roll for this target is already lost.", rules=[rules.LOST_DOUBT])
             return
-        cited = self.seen.cite_doubt()
-        why = [self.seen.why_in_doubt() if shot.doubtful else "The players declared doubt."]
+        cited = self.cite_doubt()
+        why = [self.why_in_doubt() if shot.doubtful else "The players declared doubt."]
         if shot.outcome == "in_doubt":
             yield Step("Doubt", "doubt", "Not rolled. What follows holds if the roll is won.", why, cited)
         elif shot.reason == "lost_doubt_roll":
@@ -367,7 +349,7 @@ class ShotWords:
         if self.attack.range:
             return f"{format_against(distance, self.attack.range)[2]} out of range"
         if not self.ruling.is_on_one_level:
-            return f"{up_or_down(self.shot.rise, ONE_LEVEL)}, out of reach"
+            return f"{describe_rise(self.shot.rise, ONE_LEVEL)}, out of reach"
         distance = self.ruling.distance_from_above
         nearer_limit = min(self.table.conventions.contact, REACH_ACROSS, key=lambda limit: abs(limit - distance))
         return f"{inches(distance, nearer_limit)} away, out of reach"
@@ -411,12 +393,6 @@ class ShotWords:
             return Step("Range", "yes", f"In range: {away}, and under the flame.", rules=cited)
         return Step("Range", "no", f"{inches(reach.short_by)} beyond the flame: {away}.", rules=cited)
 
-    def _explain_cover(self) -> Step:
-        step = self.seen.explain_cover()
-        if self.shot.template:
-            return replace(step, finding=f"{self.whom}: {step.finding[0].lower()}{step.finding[1:]}")
-        return step
-
     def _explain_template(self, template: Template) -> Step:
         shot, cited = self.shot, [rules.UNDER_TEMPLATE, rules.TEMPLATE_ORDER]
         if template.kind == "flamer":
@@ -440,18 +416,8 @@ class ShotWords:
         under_it = {*shot.targets, *shot.working.shielded, *self.ruling.off_the_templates_levels}
         near = ((apart, name) for apart, name in self.ruling.list_near_the_template(NEAR_MISS) if name not in under_it)
         details += [f"It misses {name} by {inches(apart)}." for apart, name in near]
-        if above := self.ruling.off_the_templates_levels:
-            details += [
-                f"It passes {'under' if rise > 0 else 'over'} {name}, whose feet are {up_or_down(rise)}."
-                for name, rise in above.items()
-            ]
+        for name, rise in self.ruling.off_the_templates_levels.items():
+            details.append(f"It passes {'under' if rise > 0 else 'over'} {name}, whose feet are {describe_rise(rise)}.")
+        if self.ruling.off_the_templates_levels:
             cited.append(rules.TEMPLATE_LEVELS)
         return Step("Template", "plain", finding, details, cited)
-
-
-def explain(ruling: Ruling, *, pending: bool = False) -> Explanation:
-    """Returns a shot or a measurement in the players' words. Ids are as in the file, so what shows it must escape it.
-
-    `pending` tells a shot's effects as what will be so, for players who have yet to apply them.
-    """
-    return explain_shot(ruling, pending) if ruling.shot else explain_measurement(ruling)

@@ -59,8 +59,7 @@ def tolerate_any_streams() -> None:
 
 
 def _replace_unencodable(error: UnicodeError) -> tuple[str, int]:
-    if not isinstance(error, UnicodeEncodeError):
-        raise error
+    assert isinstance(error, UnicodeEncodeError)  # these streams are only written to
     lacking = error.object[error.start : error.end]
     return "".join(_IN_ASCII.get(character) or _spell_out(character) for character in lacking), error.end
 

@@ -15,8 +15,9 @@ from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
 from skirmish.loading.values import format_base, format_move
 from skirmish.scenario import Scenario
 from skirmish.svg import looks
-from skirmish.svg.elements import define_patterns, markup, number
+from skirmish.svg.elements import define_patterns, markup
 from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, USUAL_MOVE, Model, Piece, Thing
+from skirmish.text.figures import number
 from skirmish.text.measurement import label_with_height
 from skirmish.web.editing.floors import list_levels
 from skirmish.web.editing.models import list_overrides

@@ -20,7 +20,7 @@ from pydantic import Base64Bytes, Field
 from skirmish.errors import SkirmishError
 from skirmish.geometry.shapes import Point
 from skirmish.loading.table import parse_length
-from skirmish.svg.background import flatten_upright
+from skirmish.svg.bitmaps import flatten_upright
 from skirmish.web.messages import Message, Spot, Zoom
 
 # From four taps on a photo to inches on the table, and how far that can be trusted.

@@ -17,7 +17,7 @@ from skirmish.files.yaml_parser import warn_of_encoding
 from skirmish.importers.maps import read_map
 from skirmish.importers.uvtt import MOST_MAP_BYTES, is_map
 from skirmish.scenario import Scenario
-from skirmish.svg.background import LARGEST, copy_pixels, read_background
+from skirmish.svg.bitmaps import LARGEST, copy_pixels, read_background
 from skirmish.text.figures import listed
 from skirmish.web.board import Json
 from skirmish.web.commands import Begin, FileCommand, with_scenario

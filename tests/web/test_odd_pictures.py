@@ -12,7 +12,7 @@ import pytest
 from PIL import Image
 
 from skirmish.errors import SkirmishError
-from skirmish.svg import background
+from skirmish.svg import bitmaps
 from skirmish.web import photo
 from skirmish.web.scenario_file import name_picture, open_file
 
@@ -49,7 +49,7 @@ def assert_is_flag(picture):
 
 @pytest.fixture(params=["as a photo", "as a background"])
 def convert(request):
-    return photo.set_upright if request.param == "as a photo" else lambda data: background.read_background("plan", data)
+    return photo.set_upright if request.param == "as a photo" else lambda data: bitmaps.read_background("plan", data)
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
