@@ -16,7 +16,7 @@ from skirmish.tabletop.shot_options import ShotOptions, option
 if TYPE_CHECKING:
     from skirmish.analysis.fairness import Review, Reviewing
     from skirmish.analysis.position_search import Threats, ThreatSearch, Vantage, VantageSearch
-    from skirmish.svg.background import Backdrop
+    from skirmish.svg.table import Backdrop
     from skirmish.tabletop.measurement import Measurement
     from skirmish.tabletop.movement import Journey, Route
     from skirmish.tabletop.position import Table
@@ -161,7 +161,7 @@ class VantageQuestion(Question["VantageSearch", "Vantage"]):
     """
 
     listing = PLAN, "Find where to stand for a shot."
-    words, picture = "text.position_search:explain_vantage", "svg.moves:draw_vantage"
+    words, picture = "text.route:explain_vantage", "svg.moves:draw_vantage"
     from_: str
     to: Target
     _: KW_ONLY
@@ -187,7 +187,7 @@ class ThreatsQuestion(Question["ThreatSearch", "Threats"]):
     """
 
     listing = PLAN, "Say who can attack a model."
-    words, picture = "text.position_search:explain_threats", "svg.moves:draw_threats"
+    words, picture = "text.route:explain_threats", "svg.moves:draw_threats"
     model: str
     _: KW_ONLY
     moves: int = option(0, _MOVES.format(0))

@@ -138,7 +138,7 @@ def _make_slug(text: str, longest: int) -> str:
 def write_picture(name: str, svg: str) -> str:
     """Writes the picture, and returns the line that says so."""
     if Path(name).suffix.lower() == ".png":
-        from skirmish.svg.png import as_png
+        from skirmish.svg.bitmaps import as_png
 
         write_whole(name, as_png(svg))
     else:

@@ -36,8 +36,7 @@ from skirmish.svg.elements import (
     measure_text,
     text,
 )
-from skirmish.svg.labels import Label, Lettering, place_labels
-from skirmish.svg.page import INNER, MARGIN, Page
+from skirmish.svg.page import INNER, MARGIN, Label, Lettering, Page, place_labels
 from skirmish.text.figures import counted, listed
 
 FLOOR = Style(fill=GROUND)
