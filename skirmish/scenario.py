@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from skirmish import questions
 from skirmish.dice import make_dice
 from skirmish.errors import Problem, SkirmishError
 from skirmish.files.io import Source, check_name
@@ -16,14 +17,6 @@ from skirmish.files.yaml_tree import MappingNode, Node, as_id, as_word, get_valu
 from skirmish.loading.cases import Case
 from skirmish.loading.read import LoadedFile, read_text
 from skirmish.loading.table import LoadedScenario
-from skirmish.questions import (
-    MeasureQuestion,
-    ReviewQuestion,
-    RouteQuestion,
-    ShotQuestion,
-    ThreatsQuestion,
-    VantageQuestion,
-)
 from skirmish.tabletop.changes import Activation
 from skirmish.tabletop.measurement import Measurement
 from skirmish.tabletop.model import Model
@@ -97,7 +90,7 @@ class Scenario:
 
     def measure(self, from_: str, to: str | Sequence[float]) -> Measurement:
         """Returns distance, arc, sight and cover, with the evidence."""
-        return MeasureQuestion(from_, to).ask(self.table).record
+        return questions.MeasureQuestion(from_, to).ask(self.table).record
 
     def shot(
         self,
@@ -113,23 +106,27 @@ class Scenario:
 
         The `options` are the flags of `skirmish shot`, such as `aim=True` and `strike_mod=-1`.
         """
-        return ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options).ask(self.table).record
+        return (
+            questions.ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options)
+            .ask(self.table)
+            .record
+        )
 
     def route(self, model: str, to: str | Sequence[float]) -> "Route":
         """Returns the cheapest route to a point or objective, or to touch a model or piece. `length` may be None."""
-        return RouteQuestion(model, to).ask(self.table).record
+        return questions.RouteQuestion(model, to).ask(self.table).record
 
     def vantage(self, from_: str, to: str | Sequence[float], attack: str | None = None, *, moves: int = 1) -> "Vantage":
         """Returns the nearest spot within so many moves from which the attack can be made, and the best."""
-        return VantageQuestion(from_, to, attack=attack, moves=moves).ask(self.table).record
+        return questions.VantageQuestion(from_, to, attack=attack, moves=moves).ask(self.table).record
 
     def threats(self, model: str, *, moves: int = 0) -> "Threats":
         """Returns who can attack it after so many moves, the likeliest first."""
-        return ThreatsQuestion(model, moves=moves).ask(self.table).record
+        return questions.ThreatsQuestion(model, moves=moves).ask(self.table).record
 
     def review(self, step: float = 1) -> "Review":
         """Returns how fair the table is: each side's exposure, longest firing lane and distances to objectives."""
-        return ReviewQuestion(step).ask(self.table).record
+        return questions.ReviewQuestion(step).ask(self.table).record
 
     def play(self, *, dice: Iterable[int] | None = None, seed: int | None = None) -> "Game":
         """Returns the file's activations, played. An attack without dice is rolled only given `dice` or a `seed`."""

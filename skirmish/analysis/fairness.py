@@ -8,16 +8,8 @@ from typing import Literal
 
 import numpy as np
 
-from skirmish.analysis.deployment import (
-    RADIUS,
-    STANDARD_MODEL,
-    check_step,
-    list_side_spots,
-    list_sides_with_zones,
-    place_standard_model,
-    require_board,
-    trace_side_edges,
-)
+from skirmish.analysis import deployment
+from skirmish.analysis.deployment import RADIUS, STANDARD_MODEL
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, as_pairs, unit
 from skirmish.geometry.pathfinding import Way
@@ -89,7 +81,7 @@ def _bound_sight(lineup: Lineup, hidden: Ints) -> Bools:
 
 def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequence[Model], seen: Sightings) -> Sightings:
     """Returns the sightings, with those from between the spots. A line from a zone leaves it by one of its edges."""
-    edges = (trace_side_edges(table, it, _LONGEST_EDGE) for it in sides)
+    edges = (deployment.trace_side_edges(table, it, _LONGEST_EDGE) for it in sides)
     starts, ends, feet = map(np.concatenate, zip(*edges, strict=True))
     order = np.argsort(-np.abs(ends - starts).round(), kind="stable")[: (np.abs(ends - starts) > _SHORTEST_EDGE).sum()]
     starts, ends, feet, exposed = starts[order], ends[order], feet[order], seen.exposed.copy()
@@ -111,7 +103,7 @@ def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequenc
             one, target = edge[row[0]], models[model[row[0]]]
             along = ((start - starts[one]) / (ends[one] - starts[one])).real.clip(0, 1)
             spot = complex(starts[one] + along * (ends[one] - starts[one]))
-            watcher = place_standard_model(table, spot, float(feet[one]))
+            watcher = deployment.place_standard_model(table, spot, float(feet[one]))
             seen = Sightings(exposed, (watcher, target), measure(table, watcher, Target.of(target)).distance)
     return replace(seen, exposed=exposed)
 
@@ -225,12 +217,12 @@ class Reviewing:
     def __init__(self, table: Table, step: float = 1.0, progress: Callable[[float], None] | None = None) -> None:
         self.table = table = replace(table, models={})
         sides = _list_sides(table)
-        check_step(table, step)
+        deployment.check_step(table, step)
         self.step = float(step)
         self.spots: dict[str, Points] = {}
         self.feet: dict[str, Floats] = {}
         for side in sides:
-            self.spots[side], self.feet[side] = list_side_spots(table, side, step)
+            self.spots[side], self.feet[side] = deployment.list_side_spots(table, side, step)
             if not len(self.spots[side]):
                 advice = "try a smaller step, or give it a zone with room for a whole base to stand"
                 raise SkirmishError(f"the side '{side}' has no spot at a step of {step:g}\"; {advice}")
@@ -280,7 +272,7 @@ class Reviewing:
         """Returns the side's distances, each shortened if a start on the edge of its zones is nearer than any spot."""
         found = dict(known)
         if wanted := [name for name, it in known.items() if it is None or not only_unreached]:
-            edges, _, feet = trace_side_edges(self.table, side, _BETWEEN_STARTS)
+            edges, _, feet = deployment.trace_side_edges(self.table, side, _BETWEEN_STARTS)
             for name in wanted if len(edges) else ():
                 objective, most = self.table.objectives[name], _or_infinity(known[name])
                 if way := find_way_from_any(self.table, STANDARD_MODEL, edges, feet, objective, most):
@@ -306,7 +298,7 @@ class Reviewing:
 
     def _place_models(self, side: str) -> list[Model]:
         stands = zip(self.spots[side].tolist(), self.feet[side].tolist(), strict=True)
-        return [place_standard_model(self.table, spot, feet) for spot, feet in stands]
+        return [deployment.place_standard_model(self.table, spot, feet) for spot, feet in stands]
 
     def _find_ways(self, tell: Callable[[float], None]) -> dict[str, dict[str, Way | None]]:
         ways: dict[str, dict[str, Way | None]] = {side: {} for side in self.spots}
@@ -327,8 +319,8 @@ class Reviewing:
 
 
 def _list_sides(table: Table) -> list[str]:
-    require_board(table)
-    if len(sides := list_sides_with_zones(table)) < 2:
+    deployment.require_board(table)
+    if len(sides := deployment.list_sides_with_zones(table)) < 2:
         has = f"only '{sides[0]}' has one" if sides else "there are none"
         advice = "add one under 'zones', such as 'north: {side: blue, edge: north, depth: 6}'"
         raise SkirmishError(f"a review needs zones for two sides or more, and {has}; {advice}")

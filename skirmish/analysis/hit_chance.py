@@ -13,13 +13,7 @@ from skirmish.geometry.arrays import Bools, Floats, Ints, as_pairs, split_into_b
 from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.shapes import Disc, Point, Shapes, as_points, bearing, gap, step
 from skirmish.geometry.tolerances import LENGTH
-from skirmish.tabletop.attack import (
-    REACH_ACROSS,
-    Strikes,
-    check_range,
-    compute_chance,
-    find_caught_by,
-)
+from skirmish.tabletop.attack import REACH_ACROSS, Strikes, check_range, compute_chance, find_caught_by
 from skirmish.tabletop.changes import Lift, apply
 from skirmish.tabletop.cover import Covers
 from skirmish.tabletop.line_of_sight import Lineup, measure_outside_arc

@@ -14,11 +14,7 @@ from skirmish.errors import SkirmishError, format_length
 from skirmish.geometry.arrays import Floats
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Box, Point
-from skirmish.tabletop.attack import (
-    LOW_KINDS,
-    find_declared_attack,
-    shoot,
-)
+from skirmish.tabletop.attack import LOW_KINDS, find_declared_attack, shoot
 from skirmish.tabletop.changes import Place, apply
 from skirmish.tabletop.cover import find_covers
 from skirmish.tabletop.measurement import measure

@@ -10,13 +10,8 @@ from typing import Any, Self
 import numpy as np
 import shapely
 
-from skirmish.analysis.deployment import (
-    RADIUS,
-    STANDARD_MODEL,
-    find_standard_surfaces,
-    generate_round_spacings,
-    place_standard_model,
-)
+from skirmish.analysis import deployment
+from skirmish.analysis.deployment import RADIUS, STANDARD_MODEL
 from skirmish.analysis.matrix import compute_verdicts
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, as_pairs
@@ -80,7 +75,7 @@ class Lattice:
     def over(cls, area: Box, most: int) -> Self:
         """Returns the finest grid of a round spacing that covers the area with no more spots than this."""
         west, south, east, north = area
-        for spacing in generate_round_spacings():
+        for spacing in deployment.generate_round_spacings():
             rows, columns = math.ceil((north - south) / spacing), math.ceil((east - west) / spacing)
             if rows * columns <= max(most, 1):
                 break
@@ -170,7 +165,7 @@ def map_exposure(table: Table, area: Box, side: str | None = None) -> Exposure:
 def _choose_lattice(table: Table, area: Box, most: int) -> Lattice:
     """Returns a lattice over the area, coarser where there are so many storeys that they would double the spots."""
     grid = Lattice.over(area, most)
-    stands = len(find_standard_surfaces(table, grid.spots @ np.array([1, 1j]))[0])
+    stands = len(deployment.find_standard_surfaces(table, grid.spots @ np.array([1, 1j]))[0])
     return grid if stands < 2 * most else Lattice.over(area, 2 * most * grid.rows * grid.columns // stands)
 
 
@@ -200,20 +195,20 @@ def _compute_prospects(table: Table, attacker: Model, attack: Attack | None, spo
 def find_storey(table: Table, thing: Thing) -> int:
     """Returns the storey that a model stands on, or that a piece's top is."""
     inside, height = thing.shape.core.point_on_surface(), thing.feet if isinstance(thing, Model) else thing.top
-    _, surfaces = find_standard_surfaces(table, np.array([complex(inside.x, inside.y)]))
+    _, surfaces = deployment.find_standard_surfaces(table, np.array([complex(inside.x, inside.y)]))
     return max(int((surfaces <= height + LENGTH).sum()) - 1, 0)
 
 
 def _find_standing_room(table: Table, spots: Spots) -> tuple[Bools, tuple[Ints, Ints], list[Target]]:
     """Returns whether each storey has a floor at each spot; the storeys and spots with room; and a model at those."""
     points = spots @ np.array([1, 1j])
-    spot, feet = find_standard_surfaces(table, points)
+    spot, feet = deployment.find_standard_surfaces(table, points)
     storey = np.arange(len(spot)) - spot.searchsorted(spot)
     has_floor = np.zeros((storey.max(initial=0) + 1, len(spots)), bool)
     has_floor[0], has_floor[storey, spot] = True, True
     free = has_room_for(table, STANDARD_MODEL, points[spot], feet)
     stands = zip(points[spot[free]].tolist(), feet[free].tolist(), strict=True)
-    models = (place_standard_model(table, *stand) for stand in stands)
+    models = (deployment.place_standard_model(table, *stand) for stand in stands)
     targets = [Target(it.footprint, it.body, feet=it.feet, bottom=it.feet, top=it.top) for it in models]
     return has_floor, (storey[free], spot[free]), targets
 

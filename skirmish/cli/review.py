@@ -11,14 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 from click.exceptions import Exit
 
-from skirmish.check.report import (
-    JUnitTest,
-    format_explanation,
-    format_junit,
-    say_in_style,
-    say_mistakes,
-    show_progress_bar,
-)
+from skirmish.check import report
+from skirmish.check.report import JUnitTest
 from skirmish.check.results import Suite
 from skirmish.cli import BAD_INPUT, options, outputs
 from skirmish.errors import ScenarioError, SkirmishError
@@ -88,7 +82,7 @@ def command(
     is_pack = len(paths) > 1 or files != list(paths)
     outputs.claim_report(junit, files)
     pictures = _claim_pictures(svg, files) if is_pack and svg is not None else None
-    with show_progress_bar(files) as progress:
+    with report.show_progress_bar(files) as progress:
         for file in files:
             started = time.perf_counter()
             results.append(result := ReviewedFile(file))
@@ -105,7 +99,7 @@ def command(
         results.append(ReviewedFile(paths[0]).refuse(f"there is no table with zones in {', '.join(paths)}"))
     try:
         if junit is not None:
-            write_whole(junit, format_junit("skirmish review", [(it, _build_tests(it)) for it in results]))
+            write_whole(junit, report.format_junit("skirmish review", [(it, _build_tests(it)) for it in results]))
     finally:  # a report that cannot be written does not cost the results
         (_say_pack if is_pack else _say_one)(results, as_json)
     is_failed = strict and any(it.is_unfair for it in results)
@@ -170,14 +164,14 @@ def _say_one(results: Sequence[ReviewedFile], as_json: bool) -> None:
         if result.picture:
             terminal.say()
             terminal.say(f"The picture is in {result.picture}")
-    say_mistakes(replace(result, problems=result.errors))
+    report.say_mistakes(replace(result, problems=result.errors))
 
 
 def _say_pack(results: Sequence[ReviewedFile], as_json: bool) -> None:
     from skirmish.text.fairness import MAY_BE_MISSED
 
     for result in results:
-        say_mistakes(result)
+        report.say_mistakes(result)
         if not as_json:
             _say_verdict(result)
     verdicts = [None if it.review.too_close_to_call else it.review.fair for it in results if it.review]
@@ -194,15 +188,15 @@ def _say_pack(results: Sequence[ReviewedFile], as_json: bool) -> None:
         counts += [counted(len(errors), "error")] if errors else []
         style = "bold red" if unfair or errors else "bold green"
         terminal.say()
-        say_in_style(f"{listed(counts)} in {counted(len(results), 'file')}.", style)
+        report.say_in_style(f"{listed(counts)} in {counted(len(results), 'file')}.", style)
         terminal.say(MAY_BE_MISSED)
 
 
 def _say_verdict(file: ReviewedFile) -> None:
     if file.told:
-        say_in_style(f"{file.file}: {file.told.verdict}", _COLOURS[file.told.tone])
+        report.say_in_style(f"{file.file}: {file.told.verdict}", _COLOURS[file.told.tone])
     elif file.passed_over:
-        say_in_style(f"{file.file}: Passed over: {file.passed_over}.", "dim")
+        report.say_in_style(f"{file.file}: Passed over: {file.passed_over}.", "dim")
     if file.picture:
         terminal.say(f"    The picture is in {file.picture}")
 
@@ -210,7 +204,7 @@ def _say_verdict(file: ReviewedFile) -> None:
 def _build_tests(file: ReviewedFile) -> list[JUnitTest]:
     name = "the table is fair"
     if file.told and file.is_unfair:
-        return [JUnitTest(name, 1, "failure", file.told.verdict, "unfair", format_explanation(file.told))]
+        return [JUnitTest(name, 1, "failure", file.told.verdict, "unfair", report.format_explanation(file.told))]
     if file.passed_over:
         return [JUnitTest(name, 1, "skipped", file.passed_over)]
     return [JUnitTest(name, 1)] if file.told else []

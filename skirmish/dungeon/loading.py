@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from skirmish.dice import MOST_DICE
+from skirmish.dungeon import schema
 from skirmish.dungeon.board import (
     CHOOSE_FLOOR,
     FLOOR,
@@ -33,44 +34,11 @@ from skirmish.dungeon.model import (
     find_action,
 )
 from skirmish.dungeon.position import Model, Position, can_fit_together, group_by_space
-from skirmish.dungeon.schema import (
-    MOST_HEROES,
-    MOST_HOSTILES,
-    MOST_LINKS,
-    MOST_SPACES,
-    DungeonChangeForm,
-    DungeonForm,
-    DungeonPlaceForm,
-    HeroForm,
-    HeroKeys,
-    HostileForm,
-    HostileKeys,
-    OddsForm,
-    SightLineForm,
-    TurnCaseForm,
-    WeaponForm,
-)
 from skirmish.errors import Check, list_first
+from skirmish.files import schema as forms
 from skirmish.files.diagnostics import SELF_REFERENCE, Report, quoted
 from skirmish.files.io import LINE_END, Source
-from skirmish.files.schema import (
-    CONFLICTING_KEYS,
-    DUPLICATE_ID,
-    MISSING_KEY,
-    UNKNOWN_KEY,
-    UNUSED,
-    Form,
-    Layer,
-    Named,
-    Needs,
-    dump_form,
-    get_known_ids,
-    get_section,
-    is_whole,
-    overlay_layers,
-    read_place,
-    report_mistake,
-)
+from skirmish.files.schema import Form, Layer, Named, Needs
 from skirmish.files.values import OUT_OF_RANGE, TOO_MANY, check_expects_something
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, Unreadable, as_word
@@ -101,7 +69,7 @@ def read_grid(source: Source, key: Node, node: Node, report: Report) -> Grid | N
     try:
         rows = _read_rows(source, key, node.original or node)
     except (Mistake, Needs) as mistake:
-        report_mistake(mistake, report, "grid")
+        forms.report_mistake(mistake, report, "grid")
         return None
     _check_characters(rows, report)
     if report.failures == failures:
@@ -135,8 +103,10 @@ def _read_rows(source: Source, key: Node, node: Node) -> list[_Row]:
         rows = [_Row(line.strip(), node) for line in node.text.strip().splitlines()]
     if not any(row.text for row in rows):
         raise Mistake(key, GRID_LAYOUT, "this grid has no squares", _USE_A_BLOCK)
-    if (count := sum(len(row.squares) or 1 for row in rows)) > MOST_SPACES:
-        raise Mistake(key, TOO_MANY, f"a grid has at most {MOST_SPACES:,} squares, and this has {count:,}", "crop it")
+    if (count := sum(len(row.squares) or 1 for row in rows)) > schema.MOST_SPACES:
+        raise Mistake(
+            key, TOO_MANY, f"a grid has at most {schema.MOST_SPACES:,} squares, and this has {count:,}", "crop it"
+        )
     return rows
 
 
@@ -213,27 +183,29 @@ def _check_no_row_is_lost(source: Source, node: Node, width: int, report: Report
 # The board that a file describes, and the checks on whatever names one of its spaces.
 
 
-def read_board(source: Source, form: DungeonForm, report: Report) -> Board | None:
+def read_board(source: Source, form: schema.DungeonForm, report: Report) -> Board | None:
     """Returns the board, or None if a mistake leaves it unknown which spaces there are."""
     written = form.origin.pairs
     if "grid" in written and (form.grid or not form.spaces):
         for key in ("spaces", "sees"):
             if form[key]:
                 message = f"a grid says what is adjacent and what is seen, so it takes no '{key}'"
-                report.tell(form.key(key), CONFLICTING_KEYS, message, "keep one of the two")
+                report.tell(form.key(key), forms.CONFLICTING_KEYS, message, "keep one of the two")
                 return None
         return read_grid(source, form.key("grid"), form.node("grid"), report)
     if form.spaces:
         return _build_named_spaces(form, report)
-    if is_whole(form, "grid", "spaces"):
+    if forms.is_whole(form, "grid", "spaces"):
         message = "heroes and hostiles need a board"
         advice = f"add a 'grid', or named spaces as in {form.example}"
-        report.tell(next(iter(written.values()))[0] if written else form.origin.node, MISSING_KEY, message, advice)
+        report.tell(
+            next(iter(written.values()))[0] if written else form.origin.node, forms.MISSING_KEY, message, advice
+        )
     return None
 
 
-def _build_named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None:
-    spaces, sees = get_section(form, "spaces"), get_section(form, "sees")
+def _build_named_spaces(form: schema.DungeonForm, report: Report) -> NamedSpaces | None:
+    spaces, sees = forms.get_section(form, "spaces"), forms.get_section(form, "sees")
     if None in spaces.values():
         return None
     mentions: dict[str, Scalar] = {}
@@ -242,8 +214,10 @@ def _build_named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None
         for other in others:
             mentions.setdefault(other.text, other)
     links = sum(len(others or ()) for others in [*spaces.values(), *sees.values()])
-    if len(mentions) > MOST_SPACES or links > MOST_LINKS:
-        message = f"a board has at most {MOST_SPACES:,} spaces, and {MOST_LINKS:,} links and lines of sight"
+    if len(mentions) > schema.MOST_SPACES or links > schema.MOST_LINKS:
+        message = (
+            f"a board has at most {schema.MOST_SPACES:,} spaces, and {schema.MOST_LINKS:,} links and lines of sight"
+        )
         report.tell(form.key("spaces"), TOO_MANY, message, "split it")
         return None
     _warn_of_similar_spaces(mentions, report)
@@ -253,12 +227,14 @@ def _build_named_spaces(form: DungeonForm, report: Report) -> NamedSpaces | None
     return NamedSpaces(linked, _read_sight_lines(form, mentions, report))
 
 
-def _read_sight_lines(form: DungeonForm, known: Mapping[str, object], report: Report) -> Iterator[SightLine]:
-    sees, doors = get_section(form, "sees"), get_known_ids(form, "doors")
+def _read_sight_lines(form: schema.DungeonForm, known: Mapping[str, object], report: Report) -> Iterator[SightLine]:
+    sees, doors = forms.get_section(form, "sees"), forms.get_known_ids(form, "doors")
     for name, entries in sees.readable():
         is_known = _check_known(sees.ids[name], name, known, report)
         for entry in filter(None, entries):
-            other, through = (entry.space, entry.through or ()) if isinstance(entry, SightLineForm) else (entry, ())
+            other, through = (
+                (entry.space, entry.through or ()) if isinstance(entry, schema.SightLineForm) else (entry, ())
+            )
             named = tuple(door.text for door in through if report.check_id(door, door.text, doors, "door"))
             is_sound = _check_not_itself(name, other, "sees", report) and _check_known(other, other.text, known, report)
             if is_known and is_sound:
@@ -348,10 +324,10 @@ DOUBLED_WALL = Check(
 )
 
 
-def add_partitions(form: DungeonForm, board: Board, report: Report) -> tuple[Board, list[tuple[str, str]]]:
+def add_partitions(form: schema.DungeonForm, board: Board, report: Report) -> tuple[Board, list[tuple[str, str]]]:
     """Returns the board with its sound thin walls and doors; and the others' spaces, each with what is wrong."""
     walls = [(pair, None, False) for pair in form.walls or () if pair]
-    doors = [(door.between, name, bool(door.open)) for name, door in get_section(form, "doors").readable()]
+    doors = [(door.between, name, bool(door.open)) for name, door in forms.get_section(form, "doors").readable()]
     sound: dict[frozenset[str], Partition] = {}
     trouble = []
     for pair, door, is_open in [*walls, *doors]:
@@ -405,17 +381,19 @@ UNKNOWN_DIE = Check(
 class DiceBox:
     """The dice that a scenario has: the standard three, and those that its conventions change or add."""
 
-    def __init__(self, form: DungeonForm, report: Report) -> None:
+    def __init__(self, form: schema.DungeonForm, report: Report) -> None:
         conventions = form.conventions
-        self._whole = is_whole(form, "conventions") and (conventions is None or is_whole(conventions, "dice"))
+        self._whole = forms.is_whole(form, "conventions") and (
+            conventions is None or forms.is_whole(conventions, "dice")
+        )
         self._dice: dict[str, Die | None] = dict(STANDARD_DICE)  # None where it is reported as wrong
         if conventions is None:
             return
-        given, seen = get_section(conventions, "dice"), set()
+        given, seen = forms.get_section(conventions, "dice"), set()
         for name, sides in given.items():
             label, word = given.ids[name], as_word(name)
             if word in seen:
-                report.tell(label, DUPLICATE_ID, f"the die {quoted(name)} is here twice", "keep one")
+                report.tell(label, forms.DUPLICATE_ID, f"the die {quoted(name)} is here twice", "keep one")
             seen.add(word)
             self._dice[word] = sides and _make_die(word if word in STANDARD_DICE else name, sides, label, report)
 
@@ -428,7 +406,7 @@ class DiceBox:
             report.failures += 1
         return self._dice.get(word)
 
-    def read_weapon(self, form: WeaponForm, report: Report) -> Weapon | None:
+    def read_weapon(self, form: schema.WeaponForm, report: Report) -> Weapon | None:
         dice: list[Die | None] = []
         for node in form.dice[: MOST_DICE + 1]:
             several = None if as_word(node.text) in self._dice else _SEVERAL.fullmatch(node.text)
@@ -462,8 +440,8 @@ def _make_die(name: str, sides: tuple[int, int, int], label: Scalar, report: Rep
 
 # The heroes and hostiles: from their entries and profiles, and again with some keys overridden by a `place`.
 
-_NEEDED = {HeroForm: ("defence",), HostileForm: ("size", "move", "weapon")}
-_NOT_ITS_KEYS = {HeroForm: HostileKeys.model_fields, HostileForm: HeroKeys.model_fields}
+_NEEDED = {schema.HeroForm: ("defence",), schema.HostileForm: ("size", "move", "weapon")}
+_NOT_ITS_KEYS = {schema.HeroForm: schema.HostileKeys.model_fields, schema.HostileForm: schema.HeroKeys.model_fields}
 
 OVERFULL = Check(
     "overfull",
@@ -496,12 +474,14 @@ class Roster:
     A set of ids is None where its section could not be read, so that nothing is blamed for naming one.
     """
 
-    def __init__(self, form: DungeonForm, board: Board | None, conventions: Conventions, report: Report) -> None:
+    def __init__(self, form: schema.DungeonForm, board: Board | None, conventions: Conventions, report: Report) -> None:
         self.board, self._conventions, self._report = board, conventions, report
-        self._judges_room = is_whole(form, "conventions") and not (form.conventions and form.conventions.origin.unread)
+        self._judges_room = forms.is_whole(form, "conventions") and not (
+            form.conventions and form.conventions.origin.unread
+        )
         self._dice = DiceBox(form, report)
-        self.heroes, self.hostiles = get_known_ids(form, "heroes"), get_known_ids(form, "hostiles")
-        self._profile_ids = get_known_ids(form, "profiles")
+        self.heroes, self.hostiles = forms.get_known_ids(form, "heroes"), forms.get_known_ids(form, "hostiles")
+        self._profile_ids = forms.get_known_ids(form, "profiles")
         self.unused_profiles = dict(self._profile_ids or {})
         self._profiles = self._read_layers(form, "profiles")
         self._entries = self._read_layers(form, "heroes") | self._read_layers(form, "hostiles")
@@ -512,14 +492,14 @@ class Roster:
     def override(self, changes: Mapping[str, Mapping[str, object]]) -> list[Model]:
         """Returns the models as a `place` that is no part of the file leaves them. Raises PlaceError."""
 
-        def apply(form: DungeonPlaceForm, report: Report) -> list[Model]:
+        def apply(form: schema.DungeonPlaceForm, report: Report) -> list[Model]:
             twin = copy(self)
             twin._report, twin.unused_profiles = report, {}
-            return twin.apply_place(get_section(form, "place"))
+            return twin.apply_place(forms.get_section(form, "place"))
 
-        return read_place(changes, DungeonPlaceForm, apply)
+        return forms.read_place(changes, schema.DungeonPlaceForm, apply)
 
-    def apply_place(self, changes: Named[DungeonChangeForm]) -> list[Model]:
+    def apply_place(self, changes: Named[schema.DungeonChangeForm]) -> list[Model]:
         """Returns the models with these keys overridden."""
         known = None if self.heroes is None or self.hostiles is None else self.heroes | self.hostiles
         layers, models = {}, {}
@@ -534,8 +514,8 @@ class Roster:
             self._check_room(self._occupants, models, layers)
         return list(models.values())
 
-    def _read_layers(self, form: DungeonForm, key: str) -> dict[str, Layer]:
-        section = get_section(form, key)
+    def _read_layers(self, form: schema.DungeonForm, key: str) -> dict[str, Layer]:
+        section = forms.get_section(form, key)
         return {name: self._read_layer(section.ids[name], entry) for name, entry in section.readable()}
 
     def _read_layer(self, label: Node, form: Form) -> Layer:
@@ -567,35 +547,37 @@ class Roster:
         for name in own:
             if as_word(name) in taken:
                 message = f"it already has the action {quoted(taken[as_word(name)])}"
-                self._report.tell(own.ids[name], DUPLICATE_ID, message, "give this one another name")
+                self._report.tell(own.ids[name], forms.DUPLICATE_ID, message, "give this one another name")
             taken[as_word(name)] = name
         actions = dict(own.readable())
         return STANDARD_ACTIONS | actions if len(taken) == len(STANDARD_ACTIONS) + len(actions) else None
 
     def _build_model(self, name: str, layers: list[Layer]) -> Model | None:
-        sort = HeroForm if isinstance(layers[0].form, HeroForm) else HostileForm
-        if profile := overlay_layers(layers, {}).get("profile"):
+        sort = schema.HeroForm if isinstance(layers[0].form, schema.HeroForm) else schema.HostileForm
+        if profile := forms.overlay_layers(layers, {}).get("profile"):
             layers = [profile, *layers]
-        values = overlay_layers(layers, {})
+        values = forms.overlay_layers(layers, {})
         if values.get("profile", True) is None or self._has_keys_of_the_other_side(name, sort, layers):
             return None
         if missing := [key for key in _NEEDED[sort] if key not in values]:
             message = f"{sort.called} needs {' and '.join(map(quoted, missing))}, as in {sort.example}"
-            self._report.tell(layers[-1].label, MISSING_KEY, message)
+            self._report.tell(layers[-1].label, forms.MISSING_KEY, message)
         # An unknown action is worth telling even of a hostile that has some other mistake.
         behaviour = self._read_behaviour(values)
         if missing or None in values.values() or behaviour is None:
             return None
         keys = {key: value for key, value in values.items() if key not in ("profile", "behaviour")}
-        if sort is HeroForm:
+        if sort is schema.HeroForm:
             return self._build_hero(name, keys, layers[-1])
         return Hostile(name, **keys, behaviour=behaviour)
 
-    def _has_keys_of_the_other_side(self, name: str, sort: type[HeroForm | HostileForm], layers: list[Layer]) -> bool:
+    def _has_keys_of_the_other_side(
+        self, name: str, sort: type[schema.HeroForm | schema.HostileForm], layers: list[Layer]
+    ) -> bool:
         for layer in layers:
             if key := next((key for key in layer.values if key in _NOT_ITS_KEYS[sort]), None):
                 message = f"{quoted(name)} is {sort.called}, which has no '{key}'"
-                self._report.tell(layer.form.key(key), UNKNOWN_KEY, message, "delete that")
+                self._report.tell(layer.form.key(key), forms.UNKNOWN_KEY, message, "delete that")
                 return True
         return False
 
@@ -680,7 +662,7 @@ class CaseReader:
     door_ids: dict[str, Scalar] | None
     report: Report
 
-    def read(self, index: int, form: TurnCaseForm) -> TurnCase | None:
+    def read(self, index: int, form: schema.TurnCaseForm) -> TurnCase | None:
         """Returns the case, or None if it has a mistake."""
         report, name, failures = self.report, form.hostile.text, self.report.failures
         report.check_id(form.hostile, name, self.roster.hostiles, "hostile")
@@ -689,8 +671,8 @@ class CaseReader:
         hostile = found if isinstance(found, Hostile) and report.failures == failures else None
         action = self._read_action(form, hostile) if hostile else None
         if form.dice is not None and form.seed is not None:
-            report.tell(form.key("seed"), CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
-        doors = get_section(form, "doors")
+            report.tell(form.key("seed"), forms.CONFLICTING_KEYS, "give your own 'dice' or a 'seed', and not both")
+        doors = forms.get_section(form, "doors")
         for door, label in doors.ids.items():
             report.check_id(label, door, self.door_ids, "door")
         check_expects_something(form, report)
@@ -698,24 +680,24 @@ class CaseReader:
         if hostile is None or report.failures > failures:
             return None
         title, node = form.name or f"{name}: {action or 'behaviour roll'}", form.origin.node
-        changes = get_section(form, "place").readable()
+        changes = forms.get_section(form, "place").readable()
         overrides = frozenset((id, key) for id, change in changes for key in change.given())
         asked = title, name, action, form.choose, form.dice, form.seed
         opened: dict[str, bool] = {door: state == "open" for door, state in doors.items()}
         return TurnCase(*asked, tuple(placed), overrides, opened, expect, self.source.where(node.start), node, index)
 
-    def _read_action(self, form: TurnCaseForm, hostile: Hostile) -> str | None:
+    def _read_action(self, form: schema.TurnCaseForm, hostile: Hostile) -> str | None:
         if form.action:
             return _check_action(form.action, hostile.actions, self.report)
         if not hostile.behaviour:
             message = f"{quoted(hostile.id)} has no 'behaviour', so the case needs an 'action', such as advance"
-            self.report.tell(form.origin.node, MISSING_KEY, message)
+            self.report.tell(form.origin.node, forms.MISSING_KEY, message)
         elif form.dice is None and form.seed is None and hostile.only_action is None:
             message = "this case needs an 'action', or else 'dice' that begin with the behaviour roll"
-            self.report.tell(form.origin.node, MISSING_KEY, message)
+            self.report.tell(form.origin.node, forms.MISSING_KEY, message)
         return None
 
-    def _read_expect(self, form: OddsForm, hostile: Hostile | None) -> dict[str, Any]:
+    def _read_expect(self, form: schema.OddsForm, hostile: Hostile | None) -> dict[str, Any]:
         """Returns the keys as the JSON would spell them."""
         roster, report = self.roster, self.report
         readers: dict[str, Callable[[Any], object]] = {
@@ -723,12 +705,12 @@ class CaseReader:
             "route": lambda nodes: [find_space(roster.board, node, report) for node in nodes],
             "targets": lambda nodes: [self._check_hero(node, node.text) for node in nodes],
             "target": lambda node: node and self._check_hero(node, node.text),
-            "heroes": lambda named: {self._check_hero(named.ids[it], it): dump_form(named[it]) for it in named},
+            "heroes": lambda named: {self._check_hero(named.ids[it], it): forms.dump_form(named[it]) for it in named},
             "hostile": lambda node: report.check_id(node, node.text, roster.hostiles, "hostile") and node.text,
             "action": lambda node: hostile and _check_action(node, hostile.actions, report),
             "attacks": lambda attacks: [self._read_expect(attack, hostile) for attack in attacks],
         }
-        return {key: readers[key](it) if key in readers else dump_form(it) for key, it in form.given().items()}
+        return {key: readers[key](it) if key in readers else forms.dump_form(it) for key, it in form.given().items()}
 
     def _check_hero(self, node: Node, name: str) -> str:
         self.report.check_id(node, name, self.roster.heroes, "hero")
@@ -737,7 +719,7 @@ class CaseReader:
 
 def read_dungeon(source: Source, root: MappingNode, report: Report) -> LoadedDungeon | None:
     _check_limits(root)
-    if (form := DungeonForm.read(root, report)) is None:
+    if (form := schema.DungeonForm.read(root, report)) is None:
         return None
     board = read_board(source, form, report)
     divided, trouble = (None, []) if board is None else add_partitions(form, board, report)
@@ -745,10 +727,10 @@ def read_dungeon(source: Source, root: MappingNode, report: Report) -> LoadedDun
     conventions = Conventions(**{key: value for key, value in given.items() if key != "dice"})
     _drop_shared_ids(form, report)
     roster = Roster(form, board, conventions, report)
-    reader = CaseReader(source, roster, get_known_ids(form, "doors"), report)
+    reader = CaseReader(source, roster, forms.get_known_ids(form, "doors"), report)
     cases = [reader.read(index, case) for index, case in enumerate(form.cases or ()) if case]
     for name, label in () if report.failures else roster.unused_profiles.items():
-        report.tell(label, UNUSED, f"nothing has the profile {quoted(name)}", "use it, or delete it")
+        report.tell(label, forms.UNUSED, f"nothing has the profile {quoted(name)}", "use it, or delete it")
     _warn_of_missing_sees(form, roster, report)
     if divided is None:
         return None
@@ -774,7 +756,7 @@ NO_SEES = Check(
 )
 
 
-def _warn_of_missing_sees(form: DungeonForm, roster: Roster, report: Report) -> None:
+def _warn_of_missing_sees(form: schema.DungeonForm, roster: Roster, report: Report) -> None:
     """Warns of a ranged weapon with no `sees`: named spaces then see only neighbours, which it cannot attack."""
     if form.spaces is None or form.sees is not None or report.failures:
         return
@@ -782,14 +764,14 @@ def _warn_of_missing_sees(form: DungeonForm, roster: Roster, report: Report) -> 
         if isinstance(model, Hostile) and model.weapon.type == "ranged" and not model.off_board:
             what = f"{quoted(name)} has a ranged weapon, but no space sees beyond its neighbours, so it never attacks"
             advice = "list the spaces that see each other under 'sees'"
-            report.tell(get_section(form, "hostiles").ids[name], NO_SEES, what, advice)
+            report.tell(forms.get_section(form, "hostiles").ids[name], NO_SEES, what, advice)
             return
 
 
 def _check_limits(root: MappingNode) -> None:
     """Raises a Mistake for too many heroes or hostiles. They are counted in the bare tree, so a refusal is quick."""
     for key, value in root.entries():
-        most = {"heroes": MOST_HEROES, "hostiles": MOST_HOSTILES}.get(word := as_word(key.text))
+        most = {"heroes": schema.MOST_HEROES, "hostiles": schema.MOST_HOSTILES}.get(word := as_word(key.text))
         if most and isinstance(value, MappingNode):
             ids: list[Node] = [label for label, _ in value.entries() if label.text != "note"]
             if len(ids) > most:
@@ -797,10 +779,10 @@ def _check_limits(root: MappingNode) -> None:
                 raise Mistake(ids[most], TOO_MANY, message, "split it")
 
 
-def _drop_shared_ids(form: DungeonForm, report: Report) -> None:
+def _drop_shared_ids(form: schema.DungeonForm, report: Report) -> None:
     heroes, hostiles = form.heroes, form.hostiles
     if heroes and hostiles:
         for name in heroes.keys() & hostiles.keys():
             later = max(heroes.ids[name], hostiles.ids[name], key=lambda label: label.start)
-            report.tell(later, DUPLICATE_ID, "a hero and a hostile cannot share an id", "rename one")
+            report.tell(later, forms.DUPLICATE_ID, "a hero and a hostile cannot share an id", "rename one")
             heroes[name] = hostiles[name] = None

@@ -7,43 +7,10 @@ from typing import Annotated, Any, ClassVar, get_args
 from skirmish.dice import D12
 from skirmish.dungeon.model import RESULTS, Part, Result, Size, WeaponType, format_ranges
 from skirmish.errors import Check
+from skirmish.files import schema, values
 from skirmish.files.diagnostics import Report, quoted
-from skirmish.files.schema import (
-    WRONG_TYPE,
-    Around,
-    Form,
-    Handler,
-    Info,
-    Json,
-    Listed,
-    Named,
-    Needs,
-    Reads,
-    optional,
-    required,
-)
-from skirmish.files.values import (
-    OUT_OF_RANGE,
-    TEXT_SCHEMA,
-    TOO_MANY,
-    VULGAR,
-    Boolean,
-    Chance,
-    Count,
-    DoorState,
-    Format,
-    Id,
-    Seed,
-    Text,
-    list_items,
-    list_of,
-    one_of,
-    read_each,
-    read_id,
-    require_scalar,
-    split,
-    whole,
-)
+from skirmish.files.schema import Around, Form, Handler, Info, Json, Listed, Named, Needs, Reads, optional, required
+from skirmish.files.values import Boolean, Chance, Count, DoorState, Format, Id, Seed, Text
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_word
 
@@ -59,52 +26,52 @@ LARGEST_VALUE = 100  # of a Move, damage, the sides that show one result, `space
 
 _FACES = re.compile(r"(\d{1,9})(?: ?(?:[-‐-―−]|--|\.\.|to) ?(\d{1,9})|(\+))?")
 _PRINTED_DAMAGE = "^[0-9]+ */ *[0-9]+$"
-_AMOUNT = whole(0, LARGEST_VALUE)
-_PART = one_of("part of an action", get_args(Part), {"attack": "weapon", "shoot": "weapon", "strike": "weapon"})
-_RESULT = one_of("result", RESULTS, {"miss": "fail", "hit": "success", "crit": "critical", "blank": "fail"})
-_D12 = whole(D12[0], D12[-1])
+_AMOUNT = values.whole(0, LARGEST_VALUE)
+_PART = values.one_of("part of an action", get_args(Part), {"attack": "weapon", "shoot": "weapon", "strike": "weapon"})
+_RESULT = values.one_of("result", RESULTS, {"miss": "fail", "hit": "success", "crit": "critical", "blank": "fail"})
+_D12 = values.whole(D12[0], D12[-1])
 
 
 def _tuple_of(item: Reads, count: int, what: str) -> Reads:
     """Returns a reader of a list with just so many entries."""
 
     def read(node: Node, report: Report) -> tuple[object, ...]:
-        if len(items := list_items(node)) != count:
+        if len(items := values.list_items(node)) != count:
             raise Needs(node, what)
-        return read_each(item.read, items, report)
+        return values.read_each(item.read, items, report)
 
     return Reads(read, {"type": "array", "items": item.schema, "minItems": count, "maxItems": count})
 
 
 def _read_damage(node: Node, report: Report) -> object:
     """Returns the two amounts. The rulebook prints them as 1/2, which a word processor makes into one character."""
-    items = list_items(node)
+    items = values.list_items(node)
     if len(items) == 1 and isinstance(printed := items[0], Scalar):
-        text = VULGAR.sub(r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
+        text = values.VULGAR.sub(r" \g<0> ", as_id(printed.text))  # or 1½ would become 11/2
         text = unicodedata.normalize("NFKC", text).replace("⁄", "/").strip()
         if re.fullmatch(_PRINTED_DAMAGE, text):
-            node = SequenceNode(node.start, node.end, list(split(Scalar(printed.start, printed.end, text), "/")))
+            node = SequenceNode(node.start, node.end, list(values.split(Scalar(printed.start, printed.end, text), "/")))
     return _TWO_AMOUNTS.read(node, report)
 
 
 def _read_parts(node: Node, report: Report) -> tuple[object, ...]:
-    if len(items := [] if node.empty else list_items(node)) > MOST_PARTS:
+    if len(items := [] if node.empty else values.list_items(node)) > MOST_PARTS:
         message = f"an action has at most {MOST_PARTS} Moves and weapon actions"
-        raise Mistake(items[MOST_PARTS], TOO_MANY, message, "shorten it")
-    return read_each(_PART.read, items, report)
+        raise Mistake(items[MOST_PARTS], values.TOO_MANY, message, "shorten it")
+    return values.read_each(_PART.read, items, report)
 
 
 def _read_names(node: Node, report: Report) -> tuple[Scalar, ...]:
-    return read_each(_read_name, [] if node.empty else list_items(node), report)
+    return values.read_each(_read_name, [] if node.empty else values.list_items(node), report)
 
 
 def _read_name(node: Node, report: Report) -> Scalar:
     """Returns a name that keeps its place in the file, since what it names is checked later."""
-    return Scalar(node.start, node.end, read_id(node, report))
+    return Scalar(node.start, node.end, values.read_id(node, report))
 
 
 def _read_roll(node: Node, report: Report) -> object:
-    is_number = require_scalar(node, "a D12's number, or a result").text[0].isdigit()
+    is_number = values.require_scalar(node, "a D12's number, or a result").text[0].isdigit()
     return (_D12 if is_number else _RESULT).read(node, report)
 
 
@@ -133,9 +100,9 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
     if not isinstance(node, MappingNode):
         raise Needs(node, "a table for a D12, such as {1-8: advance, 9-12: charge}")
     rows = [(key, action) for key, action in node.entries() if as_word(key.text) != "note"]
-    ranges = read_each(_read_faces, [key for key, _ in rows], report)
+    ranges = values.read_each(_read_faces, [key for key, _ in rows], report)
     report.owners.update({action: key.text for key, action in rows})
-    actions = read_each(_read_name, [action for _, action in rows], report)
+    actions = values.read_each(_read_name, [action for _, action in rows], report)
     row_of: dict[int, int] = {}
     mistakes, beside_overlaps = [], set()
     advice = "give each number from 1 to 12 one action"
@@ -158,44 +125,50 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
 
 
 def _read_faces(node: Node, report: Report) -> range:
-    text = require_scalar(node, "a roll").text
+    text = values.require_scalar(node, "a roll").text
     if (found := _FACES.fullmatch(" ".join(as_id(text).lower().split()))) is None:
-        raise Mistake(node, WRONG_TYPE, f"{quoted(text)} is no roll of a D12", "write one as 12, or several as 1-3")
+        raise Mistake(
+            node, schema.WRONG_TYPE, f"{quoted(text)} is no roll of a D12", "write one as 12, or several as 1-3"
+        )
     first, last = int(found[1]), D12[-1] if found[3] else int(found[2] or found[1])
     if first not in D12 or last not in D12:
-        raise Mistake(node, OUT_OF_RANGE, f"{quoted(text)} is out of range", "a D12 shows 1 to 12")
+        raise Mistake(node, values.OUT_OF_RANGE, f"{quoted(text)} is out of range", "a D12 shows 1 to 12")
     if first > last:
-        raise Mistake(node, OUT_OF_RANGE, f"{quoted(text)} runs backwards", f"write {last}-{first}")
+        raise Mistake(node, values.OUT_OF_RANGE, f"{quoted(text)} runs backwards", f"write {last}-{first}")
     return range(first, last + 1)
 
 
-NAME = Reads(_read_name, TEXT_SCHEMA)
+NAME = Reads(_read_name, values.TEXT_SCHEMA)
 _TWO_AMOUNTS = _tuple_of(_AMOUNT, 2, "two numbers, for a success and a critical, such as 1/2 or [1, 2]")
 _SIDES = _tuple_of(_AMOUNT, 3, "its sides that fail, succeed and are critical, such as [4, 1, 1]")
 _PRINTED_DAMAGE_SCHEMA: Json = {"type": "string", "pattern": _PRINTED_DAMAGE}
 _BEHAVIOUR_SCHEMA: Json = {
     "type": "object",
     "properties": {"note": {}},
-    "additionalProperties": TEXT_SCHEMA,
+    "additionalProperties": values.TEXT_SCHEMA,
     "examples": [{"1-8": "advance", "9-12": "charge"}],
 }
 _ROWS_SCHEMA: Json = {"type": "array", "items": {"type": "string", "pattern": "^[.#]+$"}}
 _GRID_SCHEMA: Json = {"anyOf": [{"type": "string", "pattern": r"^[.#\s]+$"}, _ROWS_SCHEMA]}
 
-SizeWord = Annotated[Size, one_of("size", get_args(Size), {"big": "large", "giant": "huge"})]
-WeaponWord = Annotated[WeaponType, one_of("type of weapon", get_args(WeaponType), {"both": "dual"})]
+SizeWord = Annotated[Size, values.one_of("size", get_args(Size), {"big": "large", "giant": "huge"})]
+WeaponWord = Annotated[WeaponType, values.one_of("type of weapon", get_args(WeaponType), {"both": "dual"})]
 ResultWord = Annotated[Result, _RESULT]
-Results = Annotated[tuple[Result, ...], list_of(_RESULT)]
+Results = Annotated[tuple[Result, ...], values.list_of(_RESULT)]
 Amount = Annotated[int, _AMOUNT]
-Capacity = Annotated[int, whole(1, LARGEST_VALUE)]
+Capacity = Annotated[int, values.whole(1, LARGEST_VALUE)]
 BehaviourRoll = Annotated[int, _D12]
 Damage = Annotated[tuple[int, int], Reads(_read_damage, {"anyOf": [_TWO_AMOUNTS.schema, _PRINTED_DAMAGE_SCHEMA]})]
 Sides = Annotated[tuple[int, int, int], _SIDES]
-Parts = Annotated[tuple[Part, ...], Reads(_read_parts, {"anyOf": [*list_of(_PART).schema["anyOf"], {"type": "null"}]})]
+Parts = Annotated[
+    tuple[Part, ...], Reads(_read_parts, {"anyOf": [*values.list_of(_PART).schema["anyOf"], {"type": "null"}]})
+]
 Name = Annotated[Scalar, NAME]
-Names = Annotated[tuple[Scalar, ...], Reads(_read_names, {"anyOf": [*list_of(NAME).schema["anyOf"], {"type": "null"}]})]
+Names = Annotated[
+    tuple[Scalar, ...], Reads(_read_names, {"anyOf": [*values.list_of(NAME).schema["anyOf"], {"type": "null"}]})
+]
 Between = Annotated[tuple[Scalar, Scalar], _tuple_of(NAME, 2, "the two spaces that it lies between, such as [b1, c1]")]
-Rolled = Annotated[tuple[int | str, ...], list_of(Reads(_read_roll, {"anyOf": [_D12.schema, _RESULT.schema]}))]
+Rolled = Annotated[tuple[int | str, ...], values.list_of(Reads(_read_roll, {"anyOf": [_D12.schema, _RESULT.schema]}))]
 Behaviour = Annotated[tuple[Scalar, ...], Reads(_read_behaviour, _BEHAVIOUR_SCHEMA)]
 # Left as it is written, because its mistakes are located in the file's own text.
 GridText = Annotated[Node, Reads(lambda node, report: node, _GRID_SCHEMA)]
@@ -240,7 +213,7 @@ class SightLineForm(Form):
 def _read_walls(node: Node, handler: Handler, info: Info) -> object:
     """Returns the pairs. Bare names could as well be meant for wall squares, so one pair needs both brackets too."""
     if isinstance(node, SequenceNode):
-        bare_names = [item for item in node.items if isinstance(item, Scalar) and len(list_items(item)) == 1]
+        bare_names = [item for item in node.items if isinstance(item, Scalar) and len(values.list_items(item)) == 1]
         if not bare_names or bare_names != node.items:
             return handler(node.items)
     needs = "a pair of spaces in brackets of its own for each thin wall, such as [[b1, c1], [b2, c2]]"
@@ -251,7 +224,7 @@ def _read_walls(node: Node, handler: Handler, info: Info) -> object:
 
 def _read_seen(node: Node, handler: Handler, info: Info) -> object:
     """Returns one entry or several, each a space's name or a line of sight."""
-    items = [] if node.empty else list_items(node)
+    items = [] if node.empty else values.list_items(node)
     return [handler(item) if isinstance(item, MappingNode) else NAME.validate(item, info) for item in items]
 
 

@@ -19,37 +19,23 @@ from skirmish.dungeon.position import Model, Position, SpaceMeasurement, group_b
 from skirmish.dungeon.text import describe_condition, describe_health, explain_measurement, explain_turn
 from skirmish.dungeon.turns import Turn, WeaponAction
 from skirmish.geometry.shapes import Point
+from skirmish.svg import elements
 from skirmish.svg.canvas import Canvas, Window, sights, square
-from skirmish.svg.elements import (
-    AMBER,
-    BLUE,
-    GREEN,
-    GREY,
-    GROUND,
-    INK,
-    PAPER,
-    PURPLE,
-    RED,
-    YELLOW,
-    Style,
-    Texture,
-    measure_text,
-    text,
-)
+from skirmish.svg.elements import Style, Texture, measure_text, text
 from skirmish.svg.page import INNER, MARGIN, Label, Lettering, Page, place_labels
 from skirmish.text.figures import counted, listed
 
-FLOOR = Style(fill=GROUND)
+FLOOR = Style(fill=elements.GROUND)
 LINES = Style(stroke="#c9c5b8", weight=0.6)
 WALL_SQUARE = Style("Wall", "#55565a")
-ROOM = Style(fill=GROUND, stroke=GREY)
-BEHIND_A_NAME = Style(fill=GROUND)
+ROOM = Style(fill=elements.GROUND, stroke=elements.GREY)
+BEHIND_A_NAME = Style(fill=elements.GROUND)
 LINK = Style("Linked", stroke="#8c8c8c", weight=2, sample="line")
-SEES = Style("In sight, not adjacent", stroke=PURPLE, weight=1.2, dashes=(1.5, 3), sample="line")
-WOULD_SEE = Style("In sight with its doors open", stroke=GREY, weight=1, dashes=(5, 3), sample="line")
-THIN_WALL = Style("Thin wall", stroke=INK, weight=4, sample="line")
-CLOSED_DOOR = Style("Closed door", "#2b1c0e", Texture("rising", AMBER, 4, 1), stroke=INK)
-OPEN_DOOR = Style("Open door", PAPER, stroke=GREY, weight=1.3, dashes=(2.5, 2))
+SEES = Style("In sight, not adjacent", stroke=elements.PURPLE, weight=1.2, dashes=(1.5, 3), sample="line")
+WOULD_SEE = Style("In sight with its doors open", stroke=elements.GREY, weight=1, dashes=(5, 3), sample="line")
+THIN_WALL = Style("Thin wall", stroke=elements.INK, weight=4, sample="line")
+CLOSED_DOOR = Style("Closed door", "#2b1c0e", Texture("rising", elements.AMBER, 4, 1), stroke=elements.INK)
+OPEN_DOOR = Style("Open door", elements.PAPER, stroke=elements.GREY, weight=1.3, dashes=(2.5, 2))
 
 _DOOR = 3.5  # half its thickness
 
@@ -70,7 +56,7 @@ class Map:
     def paint(self, shape: BaseGeometry, style: Style, halo: float = 0) -> None:
         self.canvas.paint(flip_y(shape), style, halo)
 
-    def write(self, words: str, at: Point, size: float, colour: str = INK, bold: bool = False) -> None:
+    def write(self, words: str, at: Point, size: float, colour: str = elements.INK, bold: bool = False) -> None:
         weight = "bold" if bold else None
         self.canvas.elements.append(text(words, *at, size, text_anchor="middle", fill=colour, font_weight=weight))
 
@@ -317,9 +303,9 @@ class SquaresMap(Map):
     def write_names(self) -> None:
         across, down = math.ceil(17 / self._side), math.ceil(13 / self._side)
         for x in self._columns[::across]:
-            self.write(name_column(x), (self._corner(x + 0.5, 0)[0], _GUTTER / 2 + 2), 11, GREY)
+            self.write(name_column(x), (self._corner(x + 0.5, 0)[0], _GUTTER / 2 + 2), 11, elements.GREY)
         for y in self._rows[::down]:
-            self.write(str(y + 1), (self._left - _GUTTER / 2, self._corner(0, y + 0.5)[1]), 11, GREY)
+            self.write(str(y + 1), (self._left - _GUTTER / 2, self._corner(0, y + 0.5)[1]), 11, elements.GREY)
 
     def shows(self, space: str) -> bool:
         x, y = self._locate(space)
@@ -361,23 +347,23 @@ def _crop_range(focus: list[int], count: int) -> range:
 
 # The models, and what they did or what was measured, on either map.
 
-HERO = Style("Hero", BLUE, stroke=INK, sample="disc")
-SMALL = Style("Small hostile", AMBER, stroke=INK, sample="square")
-LARGE = Style("Large or huge hostile", AMBER, stroke=INK, weight=2.4)
-FALLEN = Style("Put out of action", PAPER, stroke=BLUE, weight=1.5, dashes=(2, 2), sample="disc")
+HERO = Style("Hero", elements.BLUE, stroke=elements.INK, sample="disc")
+SMALL = Style("Small hostile", elements.AMBER, stroke=elements.INK, sample="square")
+LARGE = Style("Large or huge hostile", elements.AMBER, stroke=elements.INK, weight=2.4)
+FALLEN = Style("Put out of action", elements.PAPER, stroke=elements.BLUE, weight=1.5, dashes=(2, 2), sample="disc")
 
-START = Style("Where it starts", PAPER, stroke=INK, weight=1.2, dashes=(2, 1.5), sample="square")
-ROUTE = Style("Route", stroke=INK, weight=2.2, sample="line")
-ARROW = Style(fill=INK, stroke=INK)
-PAUSE = Style("End of a Move", PAPER, stroke=INK, weight=1.8, sample="dot")
-END = Style("Where it ends", YELLOW, stroke=INK, weight=1.6)
+START = Style("Where it starts", elements.PAPER, stroke=elements.INK, weight=1.2, dashes=(2, 1.5), sample="square")
+ROUTE = Style("Route", stroke=elements.INK, weight=2.2, sample="line")
+ARROW = Style(fill=elements.INK, stroke=elements.INK)
+PAUSE = Style("End of a Move", elements.PAPER, stroke=elements.INK, weight=1.8, sample="dot")
+END = Style("Where it ends", elements.YELLOW, stroke=elements.INK, weight=1.6)
 OTHER_END = Style("Other legal end", "#fff6b8", Texture("rising", "#8f7700", 5, 0.8), stroke="#8f7700")
-ATTACK = Style("Attack", stroke=RED, weight=2, dashes=(5, 2.5), sample="line")
-TARGET = Style("Target", stroke=RED, weight=2.2, sample="sights")
-IN_SIGHT = Style("Line of sight", stroke=GREEN, weight=2, dashes=(7, 2.5), sample="line")
-HIDDEN = Style("Blocked line", stroke=RED, weight=2, dashes=(2, 3), sample="line")
-MEASURED = Style("From and to", YELLOW, stroke=INK, weight=1.6)
-MISTAKE = Style("Mistake", stroke=RED, weight=3)
+ATTACK = Style("Attack", stroke=elements.RED, weight=2, dashes=(5, 2.5), sample="line")
+TARGET = Style("Target", stroke=elements.RED, weight=2.2, sample="sights")
+IN_SIGHT = Style("Line of sight", stroke=elements.GREEN, weight=2, dashes=(7, 2.5), sample="line")
+HIDDEN = Style("Blocked line", stroke=elements.RED, weight=2, dashes=(2, 3), sample="line")
+MEASURED = Style("From and to", elements.YELLOW, stroke=elements.INK, weight=1.6)
+MISTAKE = Style("Mistake", stroke=elements.RED, weight=3)
 
 LEGEND_ORDER = (HERO, FALLEN, SMALL, LARGE, START, ROUTE, PAUSE, END, OTHER_END, ATTACK, TARGET, MISTAKE)
 
@@ -496,7 +482,7 @@ class Scene:
             self.map.paint(shapely.Point(centre).buffer(min(4, radius / 2)), PAUSE)
         if seat := self._seats.get((turn.hostile,)):
             self.map.paint(square(seat[0], seat[1] * 0.7), START)
-            self._write_initials(turn.hostile, seat[0], seat[1] * 0.8, INK)
+            self._write_initials(turn.hostile, seat[0], seat[1] * 0.8, elements.INK)
 
     def _paint_arrow(self, step: shapely.LineString) -> None:
         """Paints an arrowhead whose tip is at the edge of the space that the step enters."""
@@ -515,7 +501,7 @@ class Scene:
             small = model.size == "small"
             shape, style = square(centre, radius * (0.85 if small else 1)), SMALL if small else LARGE
         self.map.paint(shape, style)
-        if self._write_initials(model.id, centre, radius, PAPER if style is HERO else INK):
+        if self._write_initials(model.id, centre, radius, elements.PAPER if style is HERO else elements.INK):
             self.lettered.add(model.id)
         elif isinstance(model, Hero) or len(self._turns) < 2:
             self._labels.append(Label(model.id, flip_y(shape), bold=isinstance(model, Hero)))

@@ -10,19 +10,9 @@ from itertools import groupby
 from rich.cells import cell_len
 from rich.text import Text
 
+from skirmish.dungeon import model
 from skirmish.dungeon.board import NO_ROUTE, Barrier, Board, Grid, Partition
-from skirmish.dungeon.model import (
-    STANDARD_ACTIONS,
-    STANDARD_DICE,
-    STOPS,
-    Condition,
-    Conventions,
-    Die,
-    Hostile,
-    WeaponType,
-    find_fatal_damage,
-    pick_best_result,
-)
+from skirmish.dungeon.model import Condition, Conventions, Die, Hostile, WeaponType, find_fatal_damage, pick_best_result
 from skirmish.dungeon.planner import PassedOver
 from skirmish.dungeon.position import BarredAttack, BarredWay, Position, SpaceMeasurement
 from skirmish.dungeon.turns import Attack, HostileTurns, Movement, Tie, Turn, WeaponAction
@@ -92,7 +82,7 @@ def _cite_wound_spaces(conventions: Conventions) -> Rule:
 def _cite_sides(die: Die) -> Rule:
     fail, success, critical = die.sides
     text = f"the sides of a {die.name} are {fail} fail, {success} success and {critical} critical."
-    return Rule("play" if STANDARD_DICE.get(die.name) == die else "house", text)
+    return Rule("play" if model.STANDARD_DICE.get(die.name) == die else "house", text)
 
 
 def _cite_partition_rule(board: Board) -> Rule:
@@ -195,7 +185,7 @@ def _explain_roll(hostile: Hostile, attack: Attack) -> Step:
     of = f", the best of {listed(attack.weapon_dice)}" if attack.weapon_dice[1:] else ""
     details = [f"Weapon: {scored}{of}, for {hostile.weapon.damage_on(scored) or 'no'} damage."]
     if attack.defence_die:
-        details.append(f"Defence: {attack.defence_die}, which stops {STOPS[attack.defence_die] or 'nothing'}.")
+        details.append(f"Defence: {attack.defence_die}, which stops {model.STOPS[attack.defence_die] or 'nothing'}.")
     finding = f"{attack.damage or 'No'} damage to {attack.target}."
     return Step("Roll", "yes" if attack.damage else "no", finding, details)
 
@@ -409,7 +399,7 @@ def _explain_action(turn: Turn) -> Step:
     hostile, roll = turn.working.before.hostiles[turn.hostile], turn.behaviour_roll
     parts = [{"move": "Move", "weapon": "weapon action"}[part] for part in hostile.actions[turn.action]]
     finding = f"{turn.action}: {', '.join(parts) or 'it does nothing'}."
-    cited = [OWN_ACTIONS] if parts and turn.action not in STANDARD_ACTIONS else []
+    cited = [OWN_ACTIONS] if parts and turn.action not in model.STANDARD_ACTIONS else []
     if roll is None:
         details = [] if turn.working.order.given else ["Every behaviour roll gives that."]
         return Step("Action", "plain", finding, details, cited)

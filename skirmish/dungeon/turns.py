@@ -8,18 +8,8 @@ from itertools import groupby, takewhile
 from typing import ClassVar, NamedTuple
 
 from skirmish.dice import D12, Dice
-from skirmish.dungeon.model import (
-    Condition,
-    Hero,
-    Hostile,
-    Odds,
-    Result,
-    apply_damage,
-    compute_odds,
-    find_action,
-    pick_best_result,
-    subtract_defence,
-)
+from skirmish.dungeon import model
+from skirmish.dungeon.model import Condition, Hero, Hostile, Odds, Result
 from skirmish.dungeon.planner import Plan, plan_moves
 from skirmish.dungeon.position import BarredAttack, Position, find_barred_attack
 from skirmish.errors import SkirmishError, suggest_name
@@ -340,7 +330,7 @@ class TurnInProgress:
             _, chosen = self.leader(Tie(self.position, hostile.id, {hostile.at: offered}))
         hero = heroes[chosen or usual]
         self._goes_for, in_a_row = hero.id, self._compute_run_odds(hero, self._heroes[number + 1 : number + left])
-        odds = compute_odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
+        odds = model.compute_odds(hostile.weapon, hero, self.position.conventions.activation_spaces)
         attack = Attack(hero.id, odds.damage, odds.out, [], None, None)
         return WeaponAction(hostile.at, targets, legal, attack, bool(chosen), hero.condition, hero.condition, in_a_row)
 
@@ -357,17 +347,17 @@ class TurnInProgress:
         times = 1 + len(list(takewhile(lambda chosen: chosen in (None, hero.id), following)))
         if times == 1 or (isinstance(last, WeaponAction) and last.attack and last.attack.target == hero.id):
             return None
-        return times, compute_odds(self.hostile.weapon, hero, self.position.conventions.activation_spaces, times)
+        return times, model.compute_odds(self.hostile.weapon, hero, self.position.conventions.activation_spaces, times)
 
     def _resolve_attack(self, declared: WeaponAction, attack: Attack, dice: Dice) -> WeaponAction:
         """Returns the weapon action with its dice rolled, and wounds the hero."""
         weapon, hero = self.hostile.weapon, self.position.heroes[attack.target]
         scored = [dice.roll(die.faces, f"{self.name}'s weapon {die.name} against {hero.id}") for die in weapon.dice]
         defence: Result | None = None
-        if damage := weapon.damage_on(pick_best_result(scored)):
+        if damage := weapon.damage_on(model.pick_best_result(scored)):
             defence = dice.roll(hero.defence.faces, f"{hero.id}'s defence {hero.defence.name}")
-            damage = subtract_defence(damage, defence)
-        after = apply_damage(hero.condition, damage, self.position.conventions.activation_spaces)
+            damage = model.subtract_defence(damage, defence)
+        after = model.apply_damage(hero.condition, damage, self.position.conventions.activation_spaces)
         self.position = self.position.with_models(replace(hero, condition=after))
         if after.out:  # the leader chose before the dice fell, and any later choice of this hero lapses
             done = self._count_done(WeaponAction)
@@ -466,7 +456,7 @@ def _read_choices(position: Position, acting: Sequence[Hostile], choose: Mapping
 def _find_action_without_a_roll(hostile: Hostile, action: str | None, dice: Dice | None) -> Order | None:
     """Returns the action, or None if the behaviour roll decides. Each hostile's is settled before any die is thrown."""
     if action is not None:
-        if (named := find_action(action, hostile.actions)) is None:
+        if (named := model.find_action(action, hostile.actions)) is None:
             raise SkirmishError(f"'{hostile.id}' has no action '{action}'; {suggest_name(action, hostile.actions)}")
         return Order(named, given=True)
     if not hostile.behaviour:

@@ -10,21 +10,10 @@ from pydantic.fields import FieldInfo
 from pydantic_core import CoreSchema, PydanticOmit, core_schema
 
 from skirmish.errors import Check, SkirmishError, list_first
+from skirmish.files import yaml_tree
 from skirmish.files.diagnostics import Finding, Report, quoted
 from skirmish.files.yaml_parser import INDENTATION, Mistake
-from skirmish.files.yaml_tree import (
-    MappingNode,
-    Node,
-    Pair,
-    Scalar,
-    SequenceNode,
-    Unreadable,
-    as_id,
-    as_key,
-    as_word,
-    build_tree,
-    walk,
-)
+from skirmish.files.yaml_tree import MappingNode, Node, Pair, Scalar, SequenceNode, Unreadable
 
 _REMARKS = ("note", "$schema")
 
@@ -87,11 +76,13 @@ class _Keys:
         self.required = [name for name, about in fields.items() if about.is_required()]
         self.nested = {name for name, about in fields.items() if _has_nested_keys(about)}
         self.within = form.called.split()[-1]
-        self.by_spelling = {spelling: name for name in [*fields, *_REMARKS] for spelling in (name, as_word(name))}
+        self.by_spelling = {
+            spelling: name for name in [*fields, *_REMARKS] for spelling in (name, yaml_tree.as_word(name))
+        }
 
     def normalise(self, text: str) -> str:
         """Returns a typed key in the spelling by which keys are compared."""
-        return as_key(text, self.within)
+        return yaml_tree.as_key(text, self.within)
 
     def match(self, node: MappingNode, report: Report) -> Origin:
         """Returns the mapping's pairs under the form's names, and reports the keys that are unknown or doubled."""
@@ -383,7 +374,7 @@ def _drop_unindented_keys(pairs: list[Pair], shape: type[Form], report: Report) 
     """Returns the pairs without the keys that belong to the entry above and have lost their indentation."""
     kept: list[Pair] = []
     for key, value in pairs:
-        stray = not isinstance(value, MappingNode) and as_word(key.text) != "note" and shape.has_key(key.text)
+        stray = not isinstance(value, MappingNode) and yaml_tree.as_word(key.text) != "note" and shape.has_key(key.text)
         if not (stray and kept):
             kept.append((key, value))
         elif not isinstance(kept[-1][1], Unreadable):
@@ -421,7 +412,7 @@ def _collect_ids(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], 
     ids: dict[str, Scalar] = {}
     values = []
     for key, value in pairs:
-        name = as_id(key.text)
+        name = yaml_tree.as_id(key.text)
         if name.lower() == "note" and not isinstance(value, MappingNode):
             continue
         if name.lower() == "note" or not name:
@@ -526,7 +517,7 @@ class PlaceError(SkirmishError):
 def read_place(changes: Mapping[str, Mapping[str, Any]], shape: type[F], apply: Callable[[F, Report], T]) -> T:
     """Returns what `apply` makes of the changes, or raises PlaceError. `shape` is a form with the one key `place`."""
     report = Report()
-    entries = [(Scalar(0, 0, name), build_tree(dict(keys))) for name, keys in changes.items()]
+    entries = [(Scalar(0, 0, name), yaml_tree.build_tree(dict(keys))) for name, keys in changes.items()]
     form = shape.read(MappingNode(0, 0, [(Scalar(0, 0, "place"), MappingNode(0, 0, entries))]), report)
     assert form is not None, "a mapping with no required key is always read"
     result = apply(form, report)
@@ -540,7 +531,7 @@ def _blame(finding: Finding, entries: list[Pair]) -> tuple[str | None, str | Non
     """Returns the id and the key that the finding is about, as far as they can be told."""
     for label, entry in entries:
         for key, value in entry.pairs if isinstance(entry, MappingNode) else ():
-            if finding.node is key or finding.node in walk(value):
+            if finding.node is key or finding.node in yaml_tree.walk(value):
                 return label.text, key.text
         if finding.node in (label, entry):
             return label.text, None

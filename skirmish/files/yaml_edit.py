@@ -10,21 +10,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from skirmish.errors import ScenarioError
+from skirmish.files import yaml_tree
 from skirmish.files.io import Source
 from skirmish.files.yaml_parser import read_documents
-from skirmish.files.yaml_tree import (
-    ID_SECTIONS,
-    MappingNode,
-    Node,
-    Pair,
-    Scalar,
-    SequenceNode,
-    as_id,
-    as_key,
-    as_word,
-    is_merge,
-    walk,
-)
+from skirmish.files.yaml_tree import ID_SECTIONS, MappingNode, Node, Pair, Scalar, SequenceNode
 
 _BARE = re.compile(r"\w[\w./\"'°-]*( [\w./\"'°-]+)*").fullmatch
 # What some reader of YAML would take for a number, a date, a truth value or nothing.
@@ -310,7 +299,7 @@ def _splice_one_round(source: Source, roots: list[Node], edits: list[Edit]) -> t
 
     while queue:
         edit = queue.popleft()
-        path = (edit.document, *(as_word(part) if isinstance(part, str) else part for part in edit.path))
+        path = (edit.document, *(yaml_tree.as_word(part) if isinstance(part, str) else part for part in edit.path))
         step = planners[edit.document].plan(edit) if is_free(path) else None
         within = path[: len(step.within) + 1] if step else path[:-1]
         if step and not step.patches:
@@ -337,7 +326,7 @@ class _Planner:
         self.aliases: dict[Node, list[Node]] = defaultdict(list)
         self.merged_into: dict[Node, MappingNode] = {}
         self.indexes: dict[MappingNode, dict[str, int]] = {}
-        for node in walk(patcher.root) if "*" in patcher.source.text else ():
+        for node in yaml_tree.walk(patcher.root) if "*" in patcher.source.text else ():
             if node.original:
                 self.aliases[node.original].append(node)
             elif isinstance(node, MappingNode):
@@ -391,7 +380,7 @@ class _Planner:
             return None
         last = depth == len(edit.path) - 1
         if isinstance(edit, Remove) and last:
-            index = next(index for index, (key, _) in enumerate(node.pairs) if is_merge(key))
+            index = next(index for index, (key, _) in enumerate(node.pairs) if yaml_tree.is_merge(key))
             own = {key for key, _ in node.pairs}
             pairs = [pair for pair in node.entries(same) if pair[0] not in own]
             patches = self.patcher.spell_out(node, index, pairs) if pairs else self.patcher.remove(node, index)
@@ -407,7 +396,7 @@ class _Planner:
 
     def plan_unsharing(self, edit: Edit, *going: Node) -> _Step | None:
         """Returns the step that spells out the aliases of anything in the nodes that are about to go, if any."""
-        inside = (inner for node in going for inner in walk(node)) if self.aliases else ()
+        inside = (inner for node in going for inner in yaml_tree.walk(node)) if self.aliases else ()
         patches = [_spell_out_alias(alias) for inner in inside for alias in self.aliases.get(inner, ())]
         return _Step((), patches, [edit]) if patches else None
 
@@ -471,8 +460,8 @@ def choose_key_matcher(path: Path, depth: int) -> Callable[[str], str]:
     """Returns the function by which the keys of the mapping at this depth of the path are told apart."""
     ids = False
     for part in path[:depth]:
-        ids = not ids and isinstance(part, str) and as_word(part) in ID_SECTIONS
-    return as_id if ids else partial(as_key, within=str(path[depth - 1]) if depth else "")
+        ids = not ids and isinstance(part, str) and yaml_tree.as_word(part) in ID_SECTIONS
+    return yaml_tree.as_id if ids else partial(yaml_tree.as_key, within=str(path[depth - 1]) if depth else "")
 
 
 def _has_value(node: Node, value: object) -> bool:

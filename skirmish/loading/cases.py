@@ -14,16 +14,8 @@ from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.models import IN_TERRAIN, Roster, to_position
 from skirmish.loading.names import Names
 from skirmish.loading.schema import ActionForm, ActivationForm, CaseForm, ExpectForm, MeasuredForm, RoutedForm, ShotForm
-from skirmish.tabletop.changes import (
-    Action,
-    Activation,
-    AimAction,
-    AttackAction,
-    Move,
-    MoveAction,
-    RecoverAction,
-    with_only,
-)
+from skirmish.tabletop import changes
+from skirmish.tabletop.changes import Action, Activation, AimAction, AttackAction, Move, MoveAction, RecoverAction
 from skirmish.tabletop.model import Model, SightFrom, Spot
 from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import Table
@@ -128,7 +120,7 @@ class Script:
 
     def _check_doorways(self, doors: Named[str], table: Table, only: frozenset[str] | None) -> None:
         """Reports any door that closes on a model. One that the case moves has already been checked."""
-        table = table if only is None else with_only(table, only)
+        table = table if only is None else changes.with_only(table, only)
         for name, label in doors.ids.items():
             if (door := table.terrain[name]).is_open or not self.roster.table.terrain[name].is_open:
                 continue

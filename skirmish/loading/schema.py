@@ -7,22 +7,9 @@ from pydantic import create_model
 from pydantic.fields import FieldInfo
 
 from skirmish.dice import MOST_DICE
+from skirmish.files import values
 from skirmish.files.schema import Around, Form, Handler, Info, Listed, Named, Reads, optional, required
-from skirmish.files.values import (
-    Boolean,
-    Chance,
-    Count,
-    DoorState,
-    Format,
-    Id,
-    Ids,
-    Seed,
-    Text,
-    Whole,
-    list_of,
-    one_of,
-    whole,
-)
+from skirmish.files.values import Boolean, Chance, Count, DoorState, Format, Id, Ids, Seed, Text, Whole
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
 from skirmish.loading.values import (
     SPOT_SCHEMA,
@@ -75,17 +62,17 @@ _KINDS_ADVISED = dict.fromkeys(["lowwall", "halfwall"], _LOW_WALL) | {"glass": "
 _EDGES_TRIED = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
 _POINT = Reads(read_spot, SPOT_SCHEMA)
 
-EdgeWord = Annotated[str, one_of("edge of the board", ["north", "south", "east", "west"], _EDGES_TRIED)]
-SightWord = Annotated[Sight, one_of("effect on sight", get_args(Sight))]
-CoverWord = Annotated[Cover, one_of("kind of cover", get_args(Cover))]
-ClimbWord = Annotated[Climb, one_of("way to climb", get_args(Climb))]
-SightFromWord = Annotated[SightFrom, one_of("place to see from", get_args(SightFrom))]
-TemplateWord = Annotated[TemplateKind, one_of("template", get_args(TemplateKind))]
+EdgeWord = Annotated[str, values.one_of("edge of the board", ["north", "south", "east", "west"], _EDGES_TRIED)]
+SightWord = Annotated[Sight, values.one_of("effect on sight", get_args(Sight))]
+CoverWord = Annotated[Cover, values.one_of("kind of cover", get_args(Cover))]
+ClimbWord = Annotated[Climb, values.one_of("way to climb", get_args(Climb))]
+SightFromWord = Annotated[SightFrom, values.one_of("place to see from", get_args(SightFrom))]
+TemplateWord = Annotated[TemplateKind, values.one_of("template", get_args(TemplateKind))]
 MovementWord = Annotated[
-    Movement, one_of("effect on movement", get_args(Movement), {"difficult": "rough", "impassable": "blocks"})
+    Movement, values.one_of("effect on movement", get_args(Movement), {"difficult": "rough", "impassable": "blocks"})
 ]
-KindWord = Annotated[str, one_of("kind of terrain", KINDS, _KINDS_TRIED, _KINDS_ADVISED)]
-Storey = Annotated[int, whole(1, MOST_STOREYS)]
+KindWord = Annotated[str, values.one_of("kind of terrain", KINDS, _KINDS_TRIED, _KINDS_ADVISED)]
+Storey = Annotated[int, values.whole(1, MOST_STOREYS)]
 
 
 class BoardForm(Form):
@@ -125,7 +112,7 @@ class ConventionsForm(Form):
     melee_cover: Whole | None = optional("Added to defence by any cover against a melee attack. 2 by default.")
     aim: Whole | None = optional("Added to strike for aiming. 1 by default.")
     per_status: Whole | None = optional("Added to a roll for each status of the model that rolls. -1 by default.")
-    actions: Annotated[int, whole(1)] | None = optional("Actions in an activation. 2 by default.")
+    actions: Annotated[int, values.whole(1)] | None = optional("Actions in an activation. 2 by default.")
     move: MoveLength | None = optional("How far a model goes in one move: 6 by default, or unlimited.")
     rough: RoughCost | None = optional("What an inch of rough ground costs a move, from 1 to 10. 2 by default.")
     climb: ClimbWord | None = optional("With ladders, nothing but a hill is climbed without a ladder or stairs.")
@@ -168,7 +155,7 @@ class OpeningForm(Form):
     example = "{kind: window, from: 2, width: 1}"
     mistaken: ClassVar = {"type": "kind", "elevation": "sill"} | dict.fromkeys(["floor", "story", "level"], "storey")
 
-    kind: Annotated[str, one_of("kind of opening", ["window", "door"])] = required("A window or a door.")
+    kind: Annotated[str, values.one_of("kind of opening", ["window", "door"])] = required("A window or a door.")
     from_: Length | None = optional("How far along the line it starts. Give this or at.")
     at: TwoNumbers | None = optional("Its middle is at the nearest place on the wall to this point.")
     width: Size = required("How far along the wall it runs.")
@@ -190,7 +177,7 @@ class ShapeForm(Form):
     hollow: Boolean | None = optional("Only the walls of the rect, circle, oval or polygon, inside its outline.")
     width: Size | None = optional("The thickness of a line, or of a hollow shape's walls. 0.25 by default.")
     copy_: Id | None = optional("The id of another to repeat.")
-    mirror: Annotated[str, one_of("way to mirror", ["point", "x", "y"])] | None = optional(
+    mirror: Annotated[str, values.one_of("way to mirror", ["point", "x", "y"])] | None = optional(
         "Mirrors a copy through the board's centre: x swaps left and right, y top and bottom, and point both."
     )
     rotation: Angle | None = optional("Turns a copy about its own middle, after any mirror.")
@@ -247,7 +234,7 @@ class ObjectiveForm(Form):
 
 
 ATTACK_TYPES = {"ranged": "ranged", "melee": "melee", "presence": "presence", "shoot": "ranged", "fight": "melee"}
-AttackWord = Annotated[str, one_of("type of attack", ATTACK_TYPES)]
+AttackWord = Annotated[str, values.one_of("type of attack", ATTACK_TYPES)]
 
 
 class AttackForm(Form):
@@ -258,7 +245,7 @@ class AttackForm(Form):
     type: AttackWord = required("Ranged or shoot, melee or fight, or presence.")
     range: Length | None = optional("Edge to edge. 0 by default, which is contact.")
     strike: Whole = required("Added to the attacker's dice.")
-    strikes: Annotated[int, whole(1, MOST_STRIKES)] | None = optional("Strikes for one action. 1 by default.")
+    strikes: Annotated[int, values.whole(1, MOST_STRIKES)] | None = optional("Strikes for one action. 1 by default.")
     damage: Damage | None = optional("Health lost to a hit: a number, D3 or D6. 1 by default.")
     status: Statuses | None = optional("The status that a hit gives, or a list of them.")
     template: TemplateWord | None = optional("The template, if it has one.")
@@ -348,8 +335,8 @@ class PlaceForm(Form):
 
 # The shape of cases and activations, and of the open table's whole file.
 
-CloseCalls = Annotated[tuple[str, ...], list_of(one_of("close call", ["arc", "sight", "cover", "range"]))]
-Ends = Annotated[tuple[str, ...], list_of(one_of("end of a line", ["from", "to"]))]
+CloseCalls = Annotated[tuple[str, ...], values.list_of(values.one_of("close call", ["arc", "sight", "cover", "range"]))]
+Ends = Annotated[tuple[str, ...], values.list_of(values.one_of("end of a line", ["from", "to"]))]
 
 
 class TemplateForm(Form):
@@ -372,7 +359,7 @@ class RollForm(Form):
     strike_dice: Faces | None = None
     strike_roll: Whole | None = None
     hit: Boolean | None = None
-    damage_die: Annotated[int, whole(1, 6)] | None = None
+    damage_die: Annotated[int, values.whole(1, 6)] | None = None
 
 
 class AfterForm(Form):
@@ -443,8 +430,8 @@ class ExpectForm(RoutedForm, MeasuredForm):
 
     attack: Id | None = None
     seed: Seed | None = None
-    outcome: Annotated[str, one_of("outcome", get_args(Outcome))] | None = None
-    reason: Annotated[str, one_of("reason to refuse", get_args(Reason))] | None = None
+    outcome: Annotated[str, values.one_of("outcome", get_args(Outcome))] | None = None
+    reason: Annotated[str, values.one_of("reason to refuse", get_args(Reason))] | None = None
     action_spent: Boolean | None = None
     in_range: Boolean | None = None
     template: TemplateForm | None = None
@@ -470,7 +457,7 @@ def _choose_reader(choice: Field[Any]) -> Any:
     if choice.type is bool:
         return Boolean
     bounds = choice.metadata["bounds"]
-    return DiceCount if bounds == (0, MOST_DICE) else Annotated[int, whole(*bounds)]
+    return DiceCount if bounds == (0, MOST_DICE) else Annotated[int, values.whole(*bounds)]
 
 
 if TYPE_CHECKING:

@@ -8,26 +8,10 @@ from typing import Annotated
 
 from skirmish.dice import MOST_DICE
 from skirmish.errors import Check
+from skirmish.files import values
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.schema import WRONG_TYPE, Json, Needs, Reads
-from skirmish.files.values import (
-    AMBIGUOUS_NUMBER,
-    DEGREES,
-    OUT_OF_RANGE,
-    TEXT_SCHEMA,
-    TOO_MANY,
-    UNKNOWN_UNIT,
-    UNKNOWN_WORD,
-    Reader,
-    in_inches,
-    list_of,
-    read_each,
-    read_id,
-    read_quantity,
-    require_scalar,
-    split,
-    whole,
-)
+from skirmish.files.values import Reader
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_snake, as_word, get_values
 from skirmish.geometry.shapes import Disc, Footprint, Point
@@ -45,7 +29,7 @@ def check_limits(root: Node) -> None:
     models = [key for section in get_values(root, "models") for key, _ in _list_entries(section)]
     if len(models) > MOST_MODELS:
         message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
-        raise Mistake(models[MOST_MODELS], TOO_MANY, message, "split it")
+        raise Mistake(models[MOST_MODELS], values.TOO_MANY, message, "split it")
     _check_vertices(root, "terrain", "piece")
     _check_vertices(root, "zones", "zone")
 
@@ -60,8 +44,10 @@ def _check_vertices(root: Node, key: str, noun: str) -> None:
 
 
 def make_vertex_limit_mistake(label: Node, noun: str) -> Mistake:
-    whole = "the terrain has" if noun == "piece" else f"the {noun}s have"
-    return Mistake(label, TOO_MANY, f"with this {noun} {whole} over {MOST_VERTICES:,} vertices", "simplify it")
+    all_of_it = "the terrain has" if noun == "piece" else f"the {noun}s have"
+    return Mistake(
+        label, values.TOO_MANY, f"with this {noun} {all_of_it} over {MOST_VERTICES:,} vertices", "simplify it"
+    )
 
 
 def _list_entries(node: Node) -> list[tuple[Node, Node]]:
@@ -95,8 +81,8 @@ def _number_schema(**bounds: float) -> Json:
 
 def _read_measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
     """Returns the scalar, its number and its unit. Otherwise raises Needs, with `what`."""
-    text = require_scalar(node, what)
-    if (found := read_quantity(text)) is None:
+    text = values.require_scalar(node, what)
+    if (found := values.read_quantity(text)) is None:
         raise Needs(node, what)
     return text, *found
 
@@ -113,7 +99,7 @@ TOO_FAR = Check(
 def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
     text, value, unit = _read_measure(node)
     if unit or bare:
-        value = in_inches(text, value, unit or bare)
+        value = values.in_inches(text, value, unit or bare)
     if abs(value) > FARTHEST:
         raise Mistake(node, TOO_FAR, f'{quoted(text.text)} is beyond {FARTHEST:,}"', "check the number and its unit")
     return value
@@ -121,13 +107,13 @@ def read_coordinate(node: Node, report: Report, bare: str = "") -> float:
 
 def read_length(node: Node, report: Report) -> float:
     if (value := read_coordinate(node, report)) < 0:
-        raise Mistake(node, OUT_OF_RANGE, "a length cannot be negative", "drop the minus sign")
+        raise Mistake(node, values.OUT_OF_RANGE, "a length cannot be negative", "drop the minus sign")
     return value
 
 
 def read_size(node: Node, report: Report, bare: str = "") -> float:
     if (value := read_coordinate(node, report, bare)) <= LENGTH:
-        raise Mistake(node, OUT_OF_RANGE, "a size must be more than 0")
+        raise Mistake(node, values.OUT_OF_RANGE, "a size must be more than 0")
     return value
 
 
@@ -151,10 +137,10 @@ def _read_diameter(node: Node, report: Report) -> float:
 
 def _read_base(node: Node, report: Report) -> Footprint:
     """Returns the base at the origin: round for one length, oval for two, and with corners if it says `square`."""
-    if isinstance(node, SequenceNode) or not (typed := _BASE.fullmatch(require_scalar(node, _BASES).text)):
+    if isinstance(node, SequenceNode) or not (typed := _BASE.fullmatch(values.require_scalar(node, _BASES).text)):
         raise Needs(node, _BASES)
-    sizes = split(Scalar(node.start, node.end, typed["sizes"]), _TIMES)
-    if len(sizes) > 2 or not all(map(read_quantity, sizes)):
+    sizes = values.split(Scalar(node.start, node.end, typed["sizes"]), _TIMES)
+    if len(sizes) > 2 or not all(map(values.read_quantity, sizes)):
         raise Needs(node, _BASES)
     if (unit := _read_measure(sizes[-1])[2]) and not _read_measure(sizes[0])[2]:  # as in 60x35mm
         sizes[0] = Scalar(node.start, node.end, sizes[0].text + unit)
@@ -166,7 +152,7 @@ def _read_base(node: Node, report: Report) -> Footprint:
         raise Mistake(node, WRONG_TYPE, "a round base has one length, and an oval two", "write 32mm, or 60x35mm")
     if length == width and sizes[1:] and not form:
         advice = f"write '{sizes[-1].text} square' if it has corners, or else just {sizes[-1].text}"
-        report.tell(node, AMBIGUOUS_NUMBER.as_warning, "an oval that is as long as it is wide is round", advice)
+        report.tell(node, values.AMBIGUOUS_NUMBER.as_warning, "an oval that is as long as it is wide is round", advice)
     return Disc((0, 0), length / 2) if length == width else Footprint.oval((0, 0), (length, width), 0)
 
 
@@ -197,13 +183,13 @@ def _split_in_two(node: Node) -> list[Node]:
     typed = texts[0].text + "".join(("," if b.start == a.end + 1 else ", ") + b.text for a, b in pairwise(texts))
     whole_text = Scalar(node.start, node.end, typed.strip("()[] "))
     for divider in (";", _TIMES, r",\s", ","):
-        if len(halves := split(whole_text, divider)) == 2:
+        if len(halves := values.split(whole_text, divider)) == 2:
             commas = [bool(re.search(r"\d,\d", half.text)) for half in halves]
             if divider != r",\s" or commas[0] == commas[1]:
                 return list(halves)
     if re.search(r"\d,\d", typed):
         message = "with a decimal comma it is not clear where one number ends"
-        raise Mistake(node, AMBIGUOUS_NUMBER, message, "use a point, as in [12.5, 3]")
+        raise Mistake(node, values.AMBIGUOUS_NUMBER, message, "use a point, as in [12.5, 3]")
     if isinstance(node, SequenceNode):
         count = "one" if len(parts) == 1 else len(parts)
         raise Mistake(node, WRONG_TYPE, f"this needs two numbers with a comma between, such as [4, 12], not {count}")
@@ -212,7 +198,7 @@ def _split_in_two(node: Node) -> list[Node]:
 
 def _make_pair_reader(read: Reader[float]) -> Reader[Point]:
     def read_pair(node: Node, report: Report) -> Point:
-        first, second = read_each(read, _split_in_two(node), report)
+        first, second = values.read_each(read, _split_in_two(node), report)
         return first, second
 
     return read_pair
@@ -226,12 +212,12 @@ def read_spot(node: Node, report: Report) -> Spot:
     parts = node.items if isinstance(node, SequenceNode) else [node]
     if len(parts) == 1 and isinstance(text := parts[0], Scalar):
         typed = Scalar(text.start, text.end, text.text.strip("()[] "))
-        parts = list(split(typed, ";" if ";" in typed.text else r",\s" if ", " in typed.text else ","))
+        parts = list(values.split(typed, ";" if ";" in typed.text else r",\s" if ", " in typed.text else ","))
     elif len({after.start == before.end + 1 for before, after in pairwise(parts)}) > 1:
         parts = []
     if len(parts) != 3 or not all(isinstance(part, Scalar) and ";" not in part.text for part in parts):
         return read_point(node, report)
-    x, y = read_each(read_coordinate, parts[:2], report)
+    x, y = values.read_each(read_coordinate, parts[:2], report)
     return x, y, read_elevation(parts[2], report)
 
 
@@ -250,7 +236,7 @@ def _make_height_reader(read: Reader[float]) -> Reader[float]:
     def read_height(node: Node, report: Report) -> float:
         if read_coordinate(node, report) < 0:
             advice = "for a pit or a trench, raise the ground round it instead: a hill as high as the pit is deep"
-            raise Mistake(node, OUT_OF_RANGE, "nothing can be below the table", advice)
+            raise Mistake(node, values.OUT_OF_RANGE, "nothing can be below the table", advice)
         if (inches := read(node, report)) >= TALLEST_BARE and not _read_measure(node)[2]:
             report.tell(node, MILLIMETRES, f"this is {inches:g} inches", advise_millimetres(inches))
         return inches
@@ -280,7 +266,7 @@ def _read_move(node: Node, report: Report) -> float:
     if node.text.strip().lower() == UNLIMITED:
         return math.inf
     if (inches := read_coordinate(node, report)) <= LENGTH:
-        raise Mistake(node, OUT_OF_RANGE, "a move must be more than 0", "give how far it goes, such as 6")
+        raise Mistake(node, values.OUT_OF_RANGE, "a move must be more than 0", "give how far it goes, such as 6")
     if inches > LONGEST_BARE_MOVE and not _read_measure(node)[2]:
         report.tell(node, MILLIMETRES, f"this is {inches:g} inches", advise_millimetres(inches, "far"))
     return inches
@@ -290,13 +276,13 @@ def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]
     """Returns a route's points, each with its feet. One with no third number is on the table."""
     if not isinstance(node, SequenceNode) or not all(isinstance(item, SequenceNode) for item in node.items):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
-    return tuple((*spot, 0.0)[:3] for spot in read_each(read_spot, node.items, report))
+    return tuple((*spot, 0.0)[:3] for spot in values.read_each(read_spot, node.items, report))
 
 
 def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
     if not isinstance(node, SequenceNode) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
-    return read_each(read_point, node.items, report)
+    return values.read_each(read_point, node.items, report)
 
 
 def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
@@ -304,27 +290,29 @@ def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
     points = (it for ring in rings for it in _list_items(ring))
     if not all(isinstance(it, SequenceNode) for it in chain(rings, points)):
         raise Mistake(node, WRONG_TYPE, "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]")
-    return read_each(_read_points, rings, report)
+    return values.read_each(_read_points, rings, report)
 
 
 def read_angle(node: Node, report: Report) -> float:
     _, value, unit = _read_measure(node, "an angle in degrees, such as 90")
-    if unit not in DEGREES:
-        raise Mistake(node, UNKNOWN_UNIT, f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
+    if unit not in values.DEGREES:
+        raise Mistake(node, values.UNKNOWN_UNIT, f"{quoted(unit)} is no unit of angle", "give degrees, as in 90 or 90°")
     if abs(value) > FARTHEST:
-        raise Mistake(node, OUT_OF_RANGE, "this angle is far too many turns", "give it from 0 to 360")
+        raise Mistake(node, values.OUT_OF_RANGE, "this angle is far too many turns", "give it from 0 to 360")
     return value
 
 
 def _read_arc(node: Node, report: Report) -> float:
     if not 0 < (value := read_angle(node, report)) <= 360:
-        raise Mistake(node, OUT_OF_RANGE, "an arc is more than 0 degrees and at most 360")
+        raise Mistake(node, values.OUT_OF_RANGE, "an arc is more than 0 degrees and at most 360")
     return value
 
 
 def _read_facing(node: Node, report: Report) -> float | str:
-    text = require_scalar(node, "degrees, a compass word or the id of a model")
-    if not text.text.isalpha() and (found := read_quantity(text)) and found[1] in DEGREES:  # `inf` may be infantry
+    text = values.require_scalar(node, "degrees, a compass word or the id of a model")
+    if (
+        not text.text.isalpha() and (found := values.read_quantity(text)) and found[1] in values.DEGREES
+    ):  # `inf` may be infantry
         return read_angle(node, report)
     return COMPASS.get(as_word(text.text), as_id(text.text))
 
@@ -333,20 +321,20 @@ def _read_bearing(node: Node, report: Report) -> float:
     if isinstance(bearing := _read_facing(node, report), str):
         near = report.nearest(bearing, WINDS)
         advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
-        raise Mistake(node, UNKNOWN_WORD, f"{quoted(bearing)} is no bearing", advice)
+        raise Mistake(node, values.UNKNOWN_WORD, f"{quoted(bearing)} is no bearing", advice)
     return bearing
 
 
 def _read_id_or_point(node: Node, report: Report) -> str | tuple[float, ...]:
     if isinstance(node, MappingNode):
         raise Needs(node, "an id, or a point such as [4, 12]")
-    return read_spot(node, report) if isinstance(node, SequenceNode) else read_id(node, report)
+    return read_spot(node, report) if isinstance(node, SequenceNode) else values.read_id(node, report)
 
 
 def _read_dice_count(node: Node, report: Report) -> object:
-    if (count := whole(0).read(node, report)) in range(MOST_DICE + 1):
+    if (count := values.whole(0).read(node, report)) in range(MOST_DICE + 1):
         return count
-    raise Mistake(node, TOO_MANY, f"a roll has at most {MOST_DICE} dice", "give fewer")
+    raise Mistake(node, values.TOO_MANY, f"a roll has at most {MOST_DICE} dice", "give fewer")
 
 
 def _read_share(node: Node, report: Report) -> float:
@@ -364,11 +352,11 @@ def _read_rough_cost(node: Node, report: Report) -> float:
 
 
 def _read_damage(node: Node, report: Report) -> object:
-    text = require_scalar(node, what := "a whole number, D3 or D6").text.upper().replace(" ", "")
+    text = values.require_scalar(node, what := "a whole number, D3 or D6").text.upper().replace(" ", "")
     if text.removeprefix("1") in ("D3", "D6"):
         return text[-2:]
     try:
-        return whole(0).read(node, report)
+        return values.whole(0).read(node, report)
     except Needs:
         raise Needs(node, what) from None
 
@@ -376,7 +364,7 @@ def _read_damage(node: Node, report: Report) -> object:
 def _read_clauses(node: Node, report: Report) -> str:
     """Returns a card's effects as one text. They may also be given as a list."""
     items = node.items if isinstance(node, SequenceNode) else [node]
-    return ", ".join(require_scalar(it, "text, as the card prints it").text for it in items)
+    return ", ".join(values.require_scalar(it, "text, as the card prints it").text for it in items)
 
 
 def _pair_schema(item: Json) -> Json:
@@ -397,8 +385,10 @@ Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
 Height = Annotated[float, Reads(_make_height_reader(read_size), _SIZE_SCHEMA)]
 Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
 MoveLength = Annotated[float, Reads(_read_move, {"anyOf": [*_SIZE_SCHEMA["anyOf"], {"const": UNLIMITED}]})]
-Damage = Annotated[int | str, Reads(_read_damage, {"anyOf": [whole(0).schema, {"enum": ["D3", "D6"]}]})]
-Clauses = Annotated[str, Reads(_read_clauses, {"anyOf": [TEXT_SCHEMA, {"type": "array", "items": TEXT_SCHEMA}]})]
+Damage = Annotated[int | str, Reads(_read_damage, {"anyOf": [values.whole(0).schema, {"enum": ["D3", "D6"]}]})]
+Clauses = Annotated[
+    str, Reads(_read_clauses, {"anyOf": [values.TEXT_SCHEMA, {"type": "array", "items": values.TEXT_SCHEMA}]})
+]
 RoughCost = Annotated[float, Reads(_read_rough_cost, {"type": "number", "minimum": 1, "maximum": 10})]
 Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
 TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
@@ -410,9 +400,9 @@ Angle = Annotated[float, Reads(read_angle, _number_schema())]
 Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]
 Facing = Annotated[float | str, Reads(_read_facing, _DIRECTION_SCHEMA)]
 Bearing = Annotated[float, Reads(_read_bearing, _DIRECTION_SCHEMA)]
-IdOrPoint = Annotated[str | Spot, Reads(_read_id_or_point, {"anyOf": [TEXT_SCHEMA, SPOT_SCHEMA]})]
-Faces = Annotated[tuple[int, ...], list_of(whole(1, 6))]
-DiceCount = Annotated[int, Reads(_read_dice_count, whole(0, MOST_DICE).schema)]
+IdOrPoint = Annotated[str | Spot, Reads(_read_id_or_point, {"anyOf": [values.TEXT_SCHEMA, SPOT_SCHEMA]})]
+Faces = Annotated[tuple[int, ...], values.list_of(values.whole(1, 6))]
+DiceCount = Annotated[int, Reads(_read_dice_count, values.whole(0, MOST_DICE).schema)]
 Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]
 
 
@@ -451,7 +441,7 @@ NEAR_STATUS = Check(
 
 
 def read_status(node: Node, report: Report) -> str:
-    text = require_scalar(node, "a status, such as stunned").text
+    text = values.require_scalar(node, "a status, such as stunned").text
     word = as_word(text)
     for ruled in RULED_STATUSES:
         if word == as_word(ruled):
@@ -473,4 +463,4 @@ def _is_one_slip_apart(typed: str, word: str) -> bool:
 _STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
 
 Status = Annotated[str, _STATUS]
-Statuses = Annotated[tuple[str, ...], list_of(_STATUS)]
+Statuses = Annotated[tuple[str, ...], values.list_of(_STATUS)]

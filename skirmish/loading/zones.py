@@ -18,15 +18,8 @@ from skirmish.loading.names import Names
 from skirmish.loading.schema import ObjectiveForm, TableForm, ZoneForm
 from skirmish.loading.shapes import Drafter, Drawing, make_rectangle
 from skirmish.loading.values import guess_wrong_unit
+from skirmish.tabletop import placement
 from skirmish.tabletop.model import SKY, Objective, Zone
-from skirmish.tabletop.placement import (
-    find_footholds,
-    find_shared_spot,
-    find_wall_round,
-    has_room_for,
-    is_wide_enough,
-    measure_overhang,
-)
 from skirmish.tabletop.position import Table, is_under
 
 
@@ -132,7 +125,7 @@ def check_zones(scenario: TableForm, table: Table, zones: Collection[Zone], repo
     index = Index(Shapes.of([zone.shape for zone in sound]))
     for number, zone in enumerate(sound):
         for other in (sound[it] for it in index.near(zone.shape.bounds, 0) if it < number):
-            if other.side != zone.side and (spot := find_shared_spot(table, zone, other)):
+            if other.side != zone.side and (spot := placement.find_shared_spot(table, zone, other)):
                 sides = f"{quoted(zone.side)} and {quoted(other.side)}"
                 message = f"{quoted(zone.id)} overlaps {quoted(other.id)}, where both {sides} would set up"
                 report.tell(forms.ids[zone.id], ZONES_OVERLAP, message, "move one, or make it smaller", spot=spot)
@@ -151,7 +144,7 @@ NO_ROOM = Check(
 def _check_zone(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table, report: Report) -> bool:
     """Returns whether the zone is on the board and has room for a model, and reports it if not."""
     label, name = forms.ids[zone.id], quoted(zone.id)
-    over, spot = measure_overhang(table.board, zone.shape) if table.board else (0, (0, 0))
+    over, spot = placement.measure_overhang(table.board, zone.shape) if table.board else (0, (0, 0))
     if over > table.conventions.widest_contact:
         part = f"the centre of {name}" if zone.shape.is_round else name
         message = f"{part} is {format_length(over)} over the edge of the board"
@@ -161,9 +154,9 @@ def _check_zone(zone: Zone, form: ZoneForm, forms: Named[ZoneForm], table: Table
         elif form.rect and form.rect.at:
             advice = "move it in, remembering that 'at' is its centre"
         report.tell(label, OFF_BOARD, message, advice, spot=spot)
-    elif not is_wide_enough(zone, STANDARD_MODEL):
+    elif not placement.is_wide_enough(zone, STANDARD_MODEL):
         report.tell(label, NO_ROOM, f"{name} is too narrow for a 25mm base", "widen it", spot=find_point_in(zone.shape))
-    elif next(find_footholds(table, zone, STANDARD_MODEL), None) is None:
+    elif next(placement.find_footholds(table, zone, STANDARD_MODEL), None) is None:
         message = f"there is nowhere in {name} for a model on a 25mm base to stand"
         report.tell(label, NO_ROOM, message, "enlarge it, or move what is in the way", spot=find_point_in(zone.shape))
     else:
@@ -176,9 +169,12 @@ def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
     board, off = table.board, []
     for name, form in forms.readable():
         objective = table.objectives[name]
-        if board and (over := measure_overhang(board, Disc(objective.at))[0]) > table.conventions.widest_contact:
+        if (
+            board
+            and (over := placement.measure_overhang(board, Disc(objective.at))[0]) > table.conventions.widest_contact
+        ):
             off.append((form.node("at"), objective.at, f"{quoted(name)} is {format_length(over)} off the board"))
-        elif _is_as_high_as_meant(form, objective, table) and (wall := find_wall_round(table, objective)):
+        elif _is_as_high_as_meant(form, objective, table) and (wall := placement.find_wall_round(table, objective)):
             advice = "move it out" + (f", or stand it on top with 'stands_on: {wall.id}'" if wall.top < SKY else "")
             message = f"{quoted(name)} is inside {quoted(wall.id)}, which blocks"
             report.tell(form.node("at"), IN_TERRAIN, message, advice, spot=objective.at)
@@ -224,9 +220,9 @@ def check_access(table: Table, labels: Mapping[str, Node], report: Report) -> No
 def _list_starts(table: Table, side: str) -> tuple[Points, Floats]:
     """Returns the side's spots, and its footholds too, as a narrow zone or a table with no board has no spots."""
     zones = [zone for zone in table.zones.values() if zone.side == side]
-    found = [foothold for zone in zones for foothold in find_footholds(table, zone, STANDARD_MODEL)]
+    found = [foothold for zone in zones for foothold in placement.find_footholds(table, zone, STANDARD_MODEL)]
     spots, feet = np.array([complex(*at) for at, _ in found]), np.array([height for _, height in found])
-    free = has_room_for(table, STANDARD_MODEL, spots, feet)
+    free = placement.has_room_for(table, STANDARD_MODEL, spots, feet)
     if table.board is None:
         return spots[free], feet[free]
     area = sum((east - west) * (north - south) for west, south, east, north in (it.shape.bounds for it in zones))

@@ -9,28 +9,10 @@ from skirmish.dice import Dice, make_dice
 from skirmish.errors import Problem, ScenarioError, SkirmishError
 from skirmish.geometry.pathfinding import Way
 from skirmish.geometry.shapes import Point
+from skirmish.tabletop import changes, movement
 from skirmish.tabletop.attack import find_declared_attack, get_condition, shoot
-from skirmish.tabletop.changes import (
-    Action,
-    Activation,
-    AimAction,
-    AttackAction,
-    Hurt,
-    Move,
-    MoveAction,
-    Recover,
-    RecoverAction,
-    apply,
-)
 from skirmish.tabletop.model import Attack, Model, Spot
-from skirmish.tabletop.movement import (
-    Journey,
-    count_moves,
-    find_way_to,
-    get_move,
-    get_stated_move,
-    list_holding_statuses,
-)
+from skirmish.tabletop.movement import Journey
 from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
 from skirmish.tabletop.shot import Condition, Limits, Shot
@@ -105,7 +87,7 @@ class Entry:
     """One action, with what the views need to tell of it. `activation` counts from 1."""
 
     activation: int
-    order: Action
+    order: changes.Action
     so_far: SoFar
     before: Table
     after: Table
@@ -123,7 +105,7 @@ class Entry:
     @property
     def drew_on_shared_dice(self) -> bool:
         order, shot = self.order, self.result
-        if not (isinstance(order, AttackAction) and isinstance(shot, Attacked)):
+        if not (isinstance(order, changes.AttackAction) and isinstance(shot, Attacked)):
             return False
         return order.dice is None and order.seed is None and bool(shot.rolls or shot.working.doubt_die)
 
@@ -143,7 +125,10 @@ class Game:
 
 
 def play(
-    table: Table, activations: Iterable[Activation], dice: Dice | None, watch: Callable[[Entry], None] | None = None
+    table: Table,
+    activations: Iterable[changes.Activation],
+    dice: Dice | None,
+    watch: Callable[[Entry], None] | None = None,
 ) -> Game:
     """Returns the game as played. `dice` serve attacks with none of their own; `watch` sees each action as it ends."""
     log = []
@@ -161,7 +146,7 @@ def count_actions_allowed(table: Table, model: Model) -> int:
     return 1 if "weakened" in model.statuses else table.conventions.actions
 
 
-def _activate(table: Table, number: int, activation: Activation, dice: Dice | None) -> Iterator[Entry]:
+def _activate(table: Table, number: int, activation: changes.Activation, dice: Dice | None) -> Iterator[Entry]:
     so_far = SoFar()
     for order in activation.actions:
         entry = _Actor(number, order, so_far, table, table.model(activation.model)).act(dice)
@@ -184,22 +169,22 @@ class _Actor:
     """A model about to take one action."""
 
     activation: int
-    order: Action
+    order: changes.Action
     so_far: SoFar
     table: Table
     model: Model
 
     def act(self, dice: Dice | None) -> Entry:
         match self.order:
-            case AimAction():
+            case changes.AimAction():
                 bar = self.find_bar()
                 aimed = Aimed(self.model.id, "aim", "refused" if bar else "done", bar, not bar)
                 return self.make_entry(aimed, self.table)
-            case MoveAction():
+            case changes.MoveAction():
                 return self.move(self.order)
-            case RecoverAction():
+            case changes.RecoverAction():
                 return self.recover(self.order.status)
-            case AttackAction():
+            case changes.AttackAction():
                 try:
                     return self.attack(self.order, dice)
                 except SkirmishError as error:
@@ -214,13 +199,13 @@ class _Actor:
             return "out_of_action"
         return "no_actions_left" if self.so_far.spent >= count_actions_allowed(self.table, self.model) else None
 
-    def move(self, order: MoveAction) -> Entry:
+    def move(self, order: changes.MoveAction) -> Entry:
         model, table = self.model, self.table
         stays = Moved(model.id, "move", "refused", self.find_bar(), False, model.at, model.facing, 0.0, model.feet)
         if stays.reason:
             return self.make_entry(stays, table)
-        must_obey = get_stated_move(table, model) != math.inf
-        breaches: list[Breach] = [*list_holding_statuses(model)]
+        must_obey = movement.get_stated_move(table, model) != math.inf
+        breaches: list[Breach] = [*movement.list_holding_statuses(model)]
         if must_obey and breaches:
             return self.make_entry(replace(stays, reason=breaches[0]), table)
         move, way = order.move, None
@@ -229,18 +214,18 @@ class _Actor:
                 if (way := self._find_way_into_contact(move)) is None and must_obey:
                     return replace(self.make_entry(replace(stays, reason="no_route"), table), breaches=("no_route",))
                 move = move._replace(at=way.points[-1]) if way and way.length else move
-            after = apply(table, move)
+            after = changes.apply(table, move)
         except SkirmishError as error:
             return self.make_entry(replace(stays, reason="too_far_to_touch"), table, str(error))
         if way and _find_obstacle(table, after.models[model.id]):  # the last hair of the gap has no room
-            after = apply(table, move._replace(touching=None))
+            after = changes.apply(table, move._replace(touching=None))
         ends, support = after.models[model.id], move.stands_on
         not_underfoot = support and not is_under(table.ground.find_support(support) or table.terrain[support], ends)
         if obstacle := f"no top of '{support}' is under '{model.id}'" if not_underfoot else _find_obstacle(table, ends):
             return self.make_entry(replace(stays, reason="illegal_position"), table, obstacle)
 
-        way = way or find_way_to(table, model, ends)
-        if way is None or count_moves(way, get_move(table, model)) > 1:
+        way = way or movement.find_way_to(table, model, ends)
+        if way is None or movement.count_moves(way, movement.get_move(table, model)) > 1:
             breaches.append("too_far" if way else "no_route")
         if must_obey and breaches:
             result, after = replace(stays, reason=breaches[0]), table
@@ -250,9 +235,9 @@ class _Actor:
         result = replace(result, length=way.length, cost=way.cost, route=way.points) if way else result
         return replace(self.make_entry(result, after), ends=ends, way=way, breaches=tuple(breaches))
 
-    def _find_way_into_contact(self, move: Move) -> Way | None:
+    def _find_way_into_contact(self, move: changes.Move) -> Way | None:
         assert move.touching is not None
-        turned = apply(self.table, Move(move.model, facing=move.facing)).models[move.model]
+        turned = changes.apply(self.table, changes.Move(move.model, facing=move.facing)).models[move.model]
         return Journey(self.table, turned, move.touching).way
 
     def recover(self, status: str) -> Entry:
@@ -261,9 +246,9 @@ class _Actor:
             result = Recovered(model.id, "recover", "refused", bar or "no_such_status", False, status)
             return self.make_entry(result, table)
         result = Recovered(model.id, "recover", "done", None, True, status)
-        return self.make_entry(result, apply(table, Recover(model.id, status)))
+        return self.make_entry(result, changes.apply(table, changes.Recover(model.id, status)))
 
-    def attack(self, order: AttackAction, shared: Dice | None) -> Entry:
+    def attack(self, order: changes.AttackAction, shared: Dice | None) -> Entry:
         model, table = self.model, self.table
         own = make_dice(order.dice, order.seed)
         attack, target = find_declared_attack(table, model, order.options.attack), table.target(model, order.to)
@@ -274,7 +259,7 @@ class _Actor:
         # What is left of the shared dice is for the actions to come.
         shot = replace(shot, unused_dice=own.left_over if own else [])
         result = Attacked(**vars(shot), model=model.id, type="attack")
-        return self.make_entry(result, apply(table, Hurt(shot.after)) if shot.hits else table)
+        return self.make_entry(result, changes.apply(table, changes.Hurt(shot.after)) if shot.hits else table)
 
     def find_limits(self, attack: Attack, card: bool) -> Limits:
         """Returns the limits on this attack. A card frees its own action from them, and gives no extra action."""

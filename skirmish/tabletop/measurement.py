@@ -12,16 +12,10 @@ from numpy.typing import NDArray
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, mark_rows
 from skirmish.geometry.shapes import Point, bearing, step
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.tabletop import line_of_sight
 from skirmish.tabletop.between import Between, list_between
 from skirmish.tabletop.cover import Covers
-from skirmish.tabletop.line_of_sight import (
-    PASSING,
-    WOODS_LIMIT,
-    Lineup,
-    SightLines,
-    is_from_the_rear,
-    measure_outside_arc,
-)
+from skirmish.tabletop.line_of_sight import Lineup, SightLines, is_from_the_rear, measure_outside_arc
 from skirmish.tabletop.model import STANDARD_HEIGHT, Cover, Model, Spot
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, Target, lower_head
@@ -83,7 +77,7 @@ def list_nudges(table: Table, attacker: Model, target: Target) -> list[tuple[Mod
 
 def is_woods_in_doubt(table: Table, least_woods: Floats) -> Bools:
     tolerance = table.conventions.tolerance
-    return (np.abs(least_woods - WOODS_LIMIT) <= tolerance + LENGTH) & (tolerance > 0)
+    return (np.abs(least_woods - line_of_sight.WOODS_LIMIT) <= tolerance + LENGTH) & (tolerance > 0)
 
 
 def find_doubts(
@@ -97,7 +91,7 @@ def find_doubts(
     """Returns the doubt and close calls of each pair, given its exact ruling. One that `may_lean` may when moved."""
     moves = [(row, move) for row, pair in enumerate(pairs) for move in _generate_nudges(table, *pair)]
     lineup, attacker, target = Lineup.of(table, [move for _, move in moves])
-    rows, visible = np.array([row for row, _ in moves], np.intp), least_woods < PASSING
+    rows, visible = np.array([row for row, _ in moves], np.intp), least_woods < line_of_sight.PASSING
     lineup.has_firing_position = mark_rows(attacker[may_lean[rows]], len(lineup.attackers))
     then_in_arc, then_visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.is_visible(attacker, target)
     may_attack = (then_in_arc & then_visible) != (in_arc & visible)[rows]
@@ -157,8 +151,10 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: SightLines
     tolerance = lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
     in_arc = measure_outside_arc(lineup, attacker, target) == 0
-    sight, leaning = known or lineup.find_sight(attacker, target, WOODS_LIMIT + 2 * tolerance if tolerance else 0)
-    visible = sight.woods < PASSING
+    sight, leaning = known or lineup.find_sight(
+        attacker, target, line_of_sight.WOODS_LIMIT + 2 * tolerance if tolerance else 0
+    )
+    visible = sight.woods < line_of_sight.PASSING
     in_the_way = iter(lineup.list_in_the_way(attacker[~visible], target[~visible], leaning[~visible]))
     between, leans = list_between(lineup, attacker, target, leaning), (leaning & visible).tolist()
     silhouette = lineup.measure_silhouettes(attacker, target, sight).tolist()

@@ -18,19 +18,10 @@ from skirmish.geometry.drawing import fine_outline, unite_areas
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.geometry.visibility import BestLines
+from skirmish.tabletop import illustration
 from skirmish.tabletop.attack import compute_level_range, is_in_the_open, shoot
 from skirmish.tabletop.cover import find_across_the_view, find_covers, is_sharing_cover
-from skirmish.tabletop.illustration import (
-    Course,
-    EyeView,
-    Levels,
-    SideView,
-    find_lit_ground,
-    obscures,
-    outline_wedge,
-    sample_near_side,
-    sample_viewpoints,
-)
+from skirmish.tabletop.illustration import Course, EyeView, Levels, SideView
 from skirmish.tabletop.leaning import FiringPosition, find_firing_position
 from skirmish.tabletop.line_of_sight import (
     FIRST,
@@ -65,12 +56,16 @@ class PlanView:
     def parts_showing(self) -> list[list[Point]]:
         """The stretch of the body's outline that each opening reaches."""
         eye, target = self.ruling.attacker.at, self.ruling.target
-        return [sample_near_side(eye, target.body, *angles) for angles in self.ruling.openings] if target.model else []
+        return (
+            [illustration.sample_near_side(eye, target.body, *angles) for angles in self.ruling.openings]
+            if target.model
+            else []
+        )
 
     @cached_property
     def passing_lines(self) -> list[BaseGeometry]:
         """The ground that each opening covers."""
-        return [outline_wedge(self.ruling.attacker.at, side) for side in self.parts_showing]
+        return [illustration.outline_wedge(self.ruling.attacker.at, side) for side in self.parts_showing]
 
     @property
     def _has_a_shadow(self) -> bool:
@@ -85,7 +80,7 @@ class PlanView:
     @property
     def shadow_is_exact(self) -> bool:
         """Whether it is exact. That of woods, or from a whole base, is traced along many lines rather than all."""
-        return not (self._has_a_shadow and (self.ruling.from_base or any(map(obscures, self._hiding))))
+        return not (self._has_a_shadow and (self.ruling.from_base or any(map(illustration.obscures, self._hiding))))
 
     @cached_property
     def shadow(self) -> BaseGeometry:
@@ -96,10 +91,10 @@ class PlanView:
         attacker, target = ruling.attacker.footprint, ruling.target.footprint
         eyes = [attacker.centre]
         if ruling.from_base:
-            eyes += [*sample_viewpoints(attacker, target.centre), *(ruling.verdict.line or ())[:1]]
+            eyes += [*illustration.sample_viewpoints(attacker, target.centre), *(ruling.verdict.line or ())[:1]]
         west, south, east, north = ruling.table.extent([attacker, target])
         around = Disc(attacker.centre, 2 * math.hypot(east - west, north - south) + 30)
-        lit = find_lit_ground(eyes, self._hiding, attacker, target, 2 * around.radius)
+        lit = illustration.find_lit_ground(eyes, self._hiding, attacker, target, 2 * around.radius)
         return unite_areas(shapely.box(*around.bounds).difference(unite_areas(lit, *self.passing_lines)))
 
 
@@ -328,7 +323,7 @@ class Ruling:
         (start, end, _), footprint = course, self.attacker.footprint
         if start == footprint.centre:
             start = step(start, bearing(start, end), footprint.rim_distance(bearing(start, end)))
-        parts = (part for it in self.in_the_way if obscures(it) for part in it.parts)
+        parts = (part for it in self.in_the_way if illustration.obscures(it) for part in it.parts)
         woods = (it for it in parts if runs_through(start, end, it.shape))
         woods = (it for it in woods if not self.has_heights or course.meets(it))
         return list(dict.fromkeys(piece.id for piece in woods))
@@ -350,7 +345,7 @@ class Ruling:
             these_alone = replace(table, terrain=terrain, models=models, raised=self.has_heights)
             return not sees(these_alone, self.attacker, self.target, "base" if self.from_base else "eye")
 
-        woods = {name for name in self.verdict.blocked_by if obscures(table.thing(name))}
+        woods = {name for name in self.verdict.blocked_by if illustration.obscures(table.thing(name))}
         kept = [name for name in self.verdict.blocked_by if by_woods or name not in woods]
         if len(kept) < 2:
             return kept

@@ -15,18 +15,10 @@ from skirmish.tabletop.model import POSTURES, WINDS, Model
 from skirmish.tabletop.movement import Journey, get_move, get_stated_move
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
-from skirmish.text import rules, terminal
+from skirmish.text import route, rules, terminal
 from skirmish.text.explanation import Rule, Step, Tone, format_step
 from skirmish.text.figures import counted, degrees, format_against, inches, listed, odds, point
 from skirmish.text.measurement import describe_cover, describe_footing
-from skirmish.text.route import (
-    cite_ground,
-    describe_climbs,
-    describe_cost,
-    describe_other_floors,
-    is_slowed,
-    why_no_way,
-)
 from skirmish.text.shot import ShotWords, explain_rolls, name_statuses, status_name
 
 MOST_UNCHANGED = 12
@@ -93,7 +85,7 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
     cannot = f"{model.id} cannot " + (f"move to {point(at)}" if isinstance(at, tuple) else "make that move")
     if entry.ends is None and entry.breaches:
         journey = Journey(entry.before, model, entry.order.move.touching or "")
-        details = [f"No way through: {why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
+        details = [f"No way through: {route.why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
         return Step("", "no", f"{cannot}: there is no route.", details, [rules.SHORTEST_ROUTE])
     if entry.ends is None:
         rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.LEGAL_END
@@ -104,7 +96,7 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
         # A hull needs room at the end only for the way that it then faces.
         turned = model.moved_to(model.at, entry.ends.facing)
         journey = Journey(entry.before, turned, (*entry.ends.at, entry.ends.feet))
-        details = [f"No way through: {why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
+        details = [f"No way through: {route.why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
     if result.reason == "too_far" and get_stated_move(entry.before, model) is None:
         advice = "Give it one, or 'move: unlimited' to take its moves on trust."
         details.append(f"The file gives {model.id} no 'move'. {advice}")
@@ -120,10 +112,10 @@ def _explain_breach(entry: Entry, result: Moved, breach: Breach) -> tuple[str, l
     allowed = get_move(entry.before, model := entry.before.models[result.model])
     assert entry.way
     way, (cost, _, over) = entry.way, format_against(entry.way.cost, allowed)
-    cited = [rules.move(allowed), *cite_ground(entry.before, way)]
-    if is_slowed(way):
-        return f"it is {over} too far, being {describe_cost(entry.before, model, way)}", cited
-    return f"the route is {cost}{describe_climbs(way)}, which is {over} too far", cited
+    cited = [rules.move(allowed), *route.cite_ground(entry.before, way)]
+    if route.is_slowed(way):
+        return f"it is {over} too far, being {route.describe_cost(entry.before, model, way)}", cited
+    return f"the route is {cost}{route.describe_climbs(way)}, which is {over} too far", cited
 
 
 def _describe_other_floors(entry: Entry) -> list[str]:
@@ -131,7 +123,7 @@ def _describe_other_floors(entry: Entry) -> list[str]:
     move = entry.order.move
     if not isinstance(move.at, tuple) or move.stands_on or not entry.before.has_heights:
         return []
-    return describe_other_floors(Journey(entry.before, entry.before.models[move.model], move.at))
+    return route.describe_other_floors(Journey(entry.before, entry.before.models[move.model], move.at))
 
 
 def _describe_straight_line(result: Moved, distance: float) -> list[str]:
@@ -152,8 +144,8 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
         parts.append(f"facing {move.facing if isinstance(move.facing, str) else _name_direction(move.facing)}")
     finding = f"{', '.join(parts)}."
     details = _describe_straight_line(result, result.distance) + _describe_other_floors(entry)
-    if not entry.breaches and entry.way and is_slowed(entry.way):
-        details.append(f"That is {describe_cost(entry.before, entry.before.models[result.model], entry.way)}.")
+    if not entry.breaches and entry.way and route.is_slowed(entry.way):
+        details.append(f"That is {route.describe_cost(entry.before, entry.before.models[result.model], entry.way)}.")
         return Step("", "plain", finding, details, [rules.rough(entry.before.conventions)])
     if not entry.breaches:
         return Step("", "plain", finding, details)

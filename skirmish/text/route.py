@@ -7,43 +7,25 @@ from itertools import accumulate, pairwise
 from skirmish.analysis.candidates import CONTACT_SPACING
 from skirmish.analysis.position_search import FiringSpot, SpotSearch, Threat, ThreatSearch, VantageSearch
 from skirmish.geometry.pathfinding import Way
+from skirmish.tabletop import landmarks
 from skirmish.tabletop.climbing import find_climbing
-from skirmish.tabletop.landmarks import (
-    Climb,
-    Part,
-    Stretch,
-    find_landmark,
-    find_opening,
-    is_on_the_rim,
-    split_into_legs,
-)
+from skirmish.tabletop.landmarks import Climb, Part, Stretch
 from skirmish.tabletop.model import USUAL_MOVE, WINDS, Model
 from skirmish.tabletop.movement import Journey, NoWay, find_pieces_crossed, get_stated_move, list_holding_statuses
 from skirmish.tabletop.position import Table
-from skirmish.text import rules
+from skirmish.text import figures, rules
 from skirmish.text.explanation import Explanation, Rule, Step, Tone
-from skirmish.text.figures import (
-    USUAL_PLACES,
-    counted,
-    degrees,
-    either,
-    format_against,
-    inches,
-    listed,
-    named,
-    odds,
-    point,
-)
+from skirmish.text.figures import counted, degrees, either, format_against, inches, listed, named, odds, point
 from skirmish.text.measurement import NAMES_IN_A_VERDICT, MeasurementWords, describe_footing
 from skirmish.text.shot import explain, name_statuses, status_name
 
 
 def _give_directions(table: Table, model: Model, way: Way) -> list[str]:
     """Returns a sentence for each stretch and climb. Their lengths are rounded so that they add up."""
-    legs = list(split_into_legs(table, model, way))
-    level = way.length - sum(round(abs(it), USUAL_PLACES) for it in way.climbs)
+    legs = list(landmarks.split_into_legs(table, model, way))
+    level = way.length - sum(round(abs(it), figures.USUAL_PLACES) for it in way.climbs)
     sums = list(accumulate((it.length if isinstance(it, Stretch) else 0 for it in legs), initial=0.0))
-    rounded = pairwise(round(each * level / (sums[-1] or 1), USUAL_PLACES) for each in sums)
+    rounded = pairwise(round(each * level / (sums[-1] or 1), figures.USUAL_PLACES) for each in sums)
     spans = zip(legs, rounded, strict=True)
     lengths = [after - before if isinstance(it, Stretch) else it.length for it, (before, after) in spans]
     return [f"{inches(length)} {_describe_leg(it)}." for length, it in zip(lengths, legs, strict=True) if length]
@@ -68,7 +50,7 @@ def describe_cost(table: Table, model: Model, way: Way) -> str:
 
 
 def is_slowed(way: Way) -> bool:
-    return way.cost - way.length >= 0.1**USUAL_PLACES
+    return way.cost - way.length >= 0.1**figures.USUAL_PLACES
 
 
 def cite_ground(table: Table, way: Way) -> list[Rule]:
@@ -106,9 +88,9 @@ def _describe_whereabouts(table: Table, model: Model) -> list[str]:
         x, y = model.at
         edges = min((x, "west"), (board.width - x, "east")), min((y, "south"), (board.depth - y, "north"))
         told.append("its centre is " + listed([f"{inches(far)} from the {edge} edge" for far, edge in edges]))
-    if (floor := table.find_piece_under(model)) and is_on_the_rim(floor, model):
+    if (floor := table.find_piece_under(model)) and landmarks.is_on_the_rim(floor, model):
         told.append(f"only the rim of its base is on {floor.id}")
-    if (landmark := find_landmark(table, model)) and landmark.touched:
+    if (landmark := landmarks.find_landmark(table, model)) and landmark.touched:
         told.append(f"its base touches {_name_part(landmark.touched)}")
     elif landmark:
         far = inches(landmark.distance, table.conventions.contact)
@@ -228,7 +210,7 @@ def _name_gap(journey: Journey, gap: NoWay) -> str:
     first, second = [*gap.names, "the board's edge"][:2]
     if first != second:
         return f"the gap between {first} and {second}"
-    opening = gap.ends and find_opening(journey.table, first, gap.ends[0])
+    opening = gap.ends and landmarks.find_opening(journey.table, first, gap.ends[0])
     return opening.id if opening else f"the gap in {first}"
 
 

@@ -10,18 +10,10 @@ from skirmish.tabletop.position import ONE_LEVEL
 from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot import Contest, Exchange, Modifier, Pool, Shot
 from skirmish.tabletop.templates import Template
-from skirmish.text import rules
+from skirmish.text import measurement, rules
 from skirmish.text.explanation import Explanation, Rule, Step, Tone
 from skirmish.text.figures import counted, format_against, inches, listed, odds, point
-from skirmish.text.measurement import (
-    NAMES_IN_A_VERDICT,
-    MeasurementWords,
-    describe_cover,
-    describe_rise,
-    describe_slope,
-    explain_heights,
-    explain_measurement,
-)
+from skirmish.text.measurement import NAMES_IN_A_VERDICT, MeasurementWords
 
 
 def status_name(status: str) -> str:
@@ -151,7 +143,7 @@ def explain(ruling: Ruling, *, pending: bool = False) -> Explanation:
     `pending` tells a shot's effects as what will be so, for players who have yet to apply them.
     """
     if not ruling.shot:
-        return explain_measurement(ruling)
+        return measurement.explain_measurement(ruling)
     words = ShotWords(ruling, pending)
     steps = list(words.explain_steps())
     if words.shot.outcome == "refused":
@@ -197,7 +189,10 @@ class ShotWords(MeasurementWords):
         if shot.working.doubt_die:
             allowed = f"{self.who} wins the doubt roll against {self.whom}"
         if not shot.rolls:
-            return f"{allowed}: {describe_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.", "yes"
+            return (
+                f"{allowed}: {measurement.describe_cover(shot.cover)}, {odds(shot.chances[self.whom])} to hit.",
+                "yes",
+            )
         if not shot.hits:
             return f"{allowed}, but misses.", "yes"
         when = "once applied, " if self.pending else ""
@@ -259,7 +254,7 @@ class ShotWords(MeasurementWords):
         yield from self.explain_off_the_board()
         if shot.reason in ("out_of_action", "needs_template"):
             return
-        yield from explain_heights(self.ruling)
+        yield from measurement.explain_heights(self.ruling)
         yield self.explain_arc()
         if shot.reason != "out_of_arc":
             yield self.explain_sight()
@@ -349,7 +344,7 @@ class ShotWords(MeasurementWords):
         if self.attack.range:
             return f"{format_against(distance, self.attack.range)[2]} out of range"
         if not self.ruling.is_on_one_level:
-            return f"{describe_rise(self.shot.rise, ONE_LEVEL)}, out of reach"
+            return f"{measurement.describe_rise(self.shot.rise, ONE_LEVEL)}, out of reach"
         distance = self.ruling.distance_from_above
         nearer_limit = min(self.table.conventions.contact, REACH_ACROSS, key=lambda limit: abs(limit - distance))
         return f"{inches(distance, nearer_limit)} away, out of reach"
@@ -361,7 +356,7 @@ class ShotWords(MeasurementWords):
         finding, cited = self._describe_range_zero() if self.attack.range == 0 else self._describe_range()
         if not shot.in_range:
             cited.append(rules.FALLS_SHORT if self.attack.template else rules.OUT_OF_RANGE)
-        slope = describe_slope(self.ruling) if self.attack.range else []
+        slope = measurement.describe_slope(self.ruling) if self.attack.range else []
         cited += [rules.SLOPE] if slope else []
         return Step("Range", "yes" if shot.in_range else "no", finding, slope, cited)
 
@@ -417,7 +412,9 @@ class ShotWords(MeasurementWords):
         near = ((apart, name) for apart, name in self.ruling.list_near_the_template(NEAR_MISS) if name not in under_it)
         details += [f"It misses {name} by {inches(apart)}." for apart, name in near]
         for name, rise in self.ruling.off_the_templates_levels.items():
-            details.append(f"It passes {'under' if rise > 0 else 'over'} {name}, whose feet are {describe_rise(rise)}.")
+            details.append(
+                f"It passes {'under' if rise > 0 else 'over'} {name}, whose feet are {measurement.describe_rise(rise)}."
+            )
         if self.ruling.off_the_templates_levels:
             cited.append(rules.TEMPLATE_LEVELS)
         return Step("Template", "plain", finding, details, cited)

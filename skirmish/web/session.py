@@ -14,28 +14,8 @@ from skirmish.errors import SkirmishError
 from skirmish.scenario import Scenario
 from skirmish.tabletop.position import Table
 from skirmish.text.terminal import safe
+from skirmish.web import commands
 from skirmish.web.board import Json, serialise_table, serialise_terrain
-from skirmish.web.commands import (
-    Begin,
-    CallMe,
-    Choose,
-    FileCommand,
-    Pick,
-    Retype,
-    Settle,
-    Submission,
-    Throw,
-    UndoOrRedo,
-    alter_table,
-    apply_shot_result,
-    bears_on,
-    choose_options,
-    keep_case,
-    list_modifiers,
-    pick_model,
-    retype_text,
-    throw_dice,
-)
 from skirmish.web.editing.cases import build_case
 from skirmish.web.editing.change import Change
 from skirmish.web.journal import MOST_ENTRIES, Player, open_journal_for
@@ -174,7 +154,7 @@ class SharedTable:
                 self.journal.admit_player(token, time.time())
             self._refresh_display()
 
-    def submit(self, submission: Submission) -> Receipt:
+    def submit(self, submission: commands.Submission) -> Receipt:
         """Returns the receipt, once the change is made. A refusal raises SkirmishError, and nothing has changed."""
         if submission.table != self.journal.key:
             raise SkirmishError(f"that change was for another table, and the server now has {self.file.name}")
@@ -195,29 +175,33 @@ class SharedTable:
                         return replace(receipt, notice=f"{receipt.notice} Cases that no longer hold: {names}.")
             return receipt
 
-    def _check_is_the_same_shot(self, submission: Submission) -> None:
+    def _check_is_the_same_shot(self, submission: commands.Submission) -> None:
         """Refuses a shot that has changed, or two Rolls would roll twice, and Apply apply what was never seen."""
         if submission.shot not in (None, self._now.shot):
             cause = "".join(f" ({it.name} {it.words})" for it in self._log.list_since(submission.seen)[-1:])
             raise SkirmishError(f"the shot has just changed{cause}, so that was not done")
 
-    def _rule_ahead(self, submission: Submission, snapshot: Snapshot) -> PreparedChange | None:
+    def _rule_ahead(self, submission: commands.Submission, snapshot: Snapshot) -> PreparedChange | None:
         """Returns the change ready to make, if it needs a ruling. That may be slow, so it is done before its turn."""
         change = submission.change
-        if not isinstance(change, Throw | Choose | Settle):
+        if not isinstance(change, commands.Throw | commands.Choose | commands.Settle):
             return None
         with self.pool.borrow(snapshot.scenario) as scenario:
             snapshot = replace(snapshot, scenario=scenario)
-            if isinstance(change, Throw | Choose):
-                result = throw_dice(snapshot, change) if isinstance(change, Throw) else choose_options(snapshot, change)
+            if isinstance(change, commands.Throw | commands.Choose):
+                result = (
+                    commands.throw_dice(snapshot, change)
+                    if isinstance(change, commands.Throw)
+                    else commands.choose_options(snapshot, change)
+                )
                 return lambda now: replace(result, after=replace(now, dispute=result.after.dispute))
             if change.do == "apply":
                 ruling, _ = rule(snapshot.scenario, snapshot.dispute)
-                return lambda now: apply_shot_result(now, ruling)
+                return lambda now: commands.apply_shot_result(now, ruling)
             case = build_case(snapshot.scenario, snapshot.dispute)
-            return lambda now: keep_case(now, case)
+            return lambda now: commands.keep_case(now, case)
 
-    def _make_change(self, submission: Submission, ruled: PreparedChange | None) -> Receipt:
+    def _make_change(self, submission: commands.Submission, ruled: PreparedChange | None) -> Receipt:
         change, now, journal = submission.change, self._now, self.journal
         with journal.transaction():
             if submission.player not in journal.read_players():
@@ -229,9 +213,9 @@ class SharedTable:
             except Overtaken as why:  # it gets a receipt, or sending it again would undo the change before
                 result, refusal = ChangeResult(now.snapshot), str(why)
             result = replace(result, words=result.words[:_LONGEST_WORDS])
-            if result.after == now.snapshot and not isinstance(change, FileCommand | CallMe):
+            if result.after == now.snapshot and not isinstance(change, commands.FileCommand | commands.CallMe):
                 result, run = replace(result, words=""), None
-            elif result.can_be_undone and not isinstance(change, UndoOrRedo):
+            elif result.can_be_undone and not isinstance(change, commands.UndoOrRedo):
                 self._history.push_change(player, result, now, submission.run, run)
             state, entry = self._write_result(result, player, run)
             overtaken = self._log.list_overtaken(result.subjects, player.number)
@@ -240,33 +224,33 @@ class SharedTable:
             notice = " ".join(filter(None, [result.notice, warning])) or None
             receipt = Receipt(state.revision, result.made, notice, refusal, [now.shot, state.shot])
             journal.keep_receipt(submission.id, receipt)
-        if isinstance(change, FileCommand | Begin):
+        if isinstance(change, commands.FileCommand | commands.Begin):
             self.file_sync.settle()
         self._advance(state, entry, run)
         return receipt
 
-    def _compute_result(self, submission: Submission, player: Player, run: UndoEntry | None) -> ChangeResult:
+    def _compute_result(self, submission: commands.Submission, player: Player, run: UndoEntry | None) -> ChangeResult:
         snapshot, change = self._now.snapshot, submission.change
-        if isinstance(change, UndoOrRedo):
+        if isinstance(change, commands.UndoOrRedo):
             return self._history.undo_or_redo(player, change.do, self._now)
-        if isinstance(change, CallMe):
+        if isinstance(change, commands.CallMe):
             return self._rename_player(player, safe(" ".join(change.name.split()))[:LONGEST_NAME])
         for entry in self._log.list_since(submission.seen, but=player.number):
             if entry.is_another_table:
                 raise SkirmishError(f"that was meant for the table as it was before {entry.name} {entry.words}")
         match change:
-            case Pick():
-                return pick_model(snapshot, change)
-            case Retype():
-                return retype_text(snapshot, change)
-            case Begin():
+            case commands.Pick():
+                return commands.pick_model(snapshot, change)
+            case commands.Retype():
+                return commands.retype_text(snapshot, change)
+            case commands.Begin():
                 return self.file_sync.begin_table(snapshot, change, self._now.revision + 1)
-            case FileCommand():
+            case commands.FileCommand():
                 return self.file_sync.run_file_command(snapshot, change)
         assert isinstance(change, Change)
         for renaming in filter(None, (entry.renaming for entry in self._log.list_since(submission.seen))):
             change = change.follow_renaming(*renaming)
-        return alter_table(snapshot, change, run.before if run else None)
+        return commands.alter_table(snapshot, change, run.before if run else None)
 
     def _rename_player(self, player: Player, name: str) -> ChangeResult:
         if re.fullmatch(r"player ?\d+", name.casefold()) and name != f"Player {player.number}":
@@ -283,7 +267,7 @@ class SharedTable:
         """Returns the next state and its log entry, if any, once both are in the journal."""
         now, snapshot = self._now, result.after
         before, after = now.snapshot.scenario, snapshot.scenario
-        is_new_shot = snapshot.dispute != now.snapshot.dispute or bears_on(snapshot.dispute, before, after)
+        is_new_shot = snapshot.dispute != now.snapshot.dispute or commands.bears_on(snapshot.dispute, before, after)
         shot = now.shot + 1 if is_new_shot else now.shot
         state = TableState(snapshot, now.revision + 1, shot, order_sides(after.table, now.sides), time.time())
         self.journal.keep_state(state)
@@ -328,7 +312,7 @@ class SharedTable:
             "table": serialise_table(scenario, now.sides),
             "problems": serialise_problems(scenario),
             "dispute": snapshot.dispute.model_dump(),
-            "modifiers": list_modifiers(snapshot.dispute),
+            "modifiers": commands.list_modifiers(snapshot.dispute),
             "file": self.file_sync.serialise_file(snapshot) | {"warnings": self.warnings},
             "last_move": next(filter(None, (entry.tape for entry in islice(reversed(self._log), ENTRIES_SHOWN))), None),
             "log": [vars(entry) | {"tape": None} for entry in islice(reversed(self._log), ENTRIES_SHOWN)],

@@ -8,22 +8,12 @@ from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_merge import Keys, do_keys_overlap, find_differences, merge_texts
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.scenario import Scenario
+from skirmish.web import records
 from skirmish.web.commands import alter_table, bears_on, with_scenario
 from skirmish.web.editing.change import FINE_PLACES
 from skirmish.web.editing.entries import Rename
 from skirmish.web.journal import Journal, Player
-from skirmish.web.records import (
-    ANOTHER,
-    EVERYTHING,
-    ChangeResult,
-    FileCopy,
-    Log,
-    Renaming,
-    Snapshot,
-    TableState,
-    UndoEntry,
-    Way,
-)
+from skirmish.web.records import ChangeResult, FileCopy, Log, Renaming, Snapshot, TableState, UndoEntry, Way
 
 
 class Overtaken(SkirmishError):
@@ -64,7 +54,11 @@ def _find_origin(snapshot: Snapshot, entry: UndoEntry) -> FileCopy:
     """Returns the origin after an undo. A table that loses what the file brought must ask to overwrite it."""
     if entry.before.origin == entry.after.origin:
         return snapshot.origin
-    return entry.before.origin if snapshot.origin == entry.after.origin else snapshot.origin._replace(stamp=ANOTHER)
+    return (
+        entry.before.origin
+        if snapshot.origin == entry.after.origin
+        else snapshot.origin._replace(stamp=records.ANOTHER)
+    )
 
 
 def _rename_back(snapshot: Snapshot, renaming: Renaming) -> ChangeResult:
@@ -81,7 +75,7 @@ def _merge_back(snapshot: Snapshot, entry: UndoEntry) -> Scenario:
     before, after = entry.before.text, entry.after.text
     if snapshot.text == after:
         return entry.before.scenario
-    others, subjects = find_differences(after, snapshot.text), entry.subjects or [EVERYTHING]
+    others, subjects = find_differences(after, snapshot.text), entry.subjects or [records.EVERYTHING]
     # A piece's shape and its openings make sense only together.
     clashes = [it for it in subjects if it[:1] == ("terrain",) and any(do_keys_overlap(it, other) for other in others)]
     for only in (None, subjects):

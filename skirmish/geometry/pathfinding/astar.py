@@ -6,18 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    as_pairs,
-    expand_ranges,
-    mark_rows,
-    split_into_batches,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.pathfinding.regions import Regions, find_passages
 from skirmish.geometry.tolerances import HAIR, LENGTH, MARGIN
 
@@ -58,7 +48,7 @@ class Graph:
         point, region = regions.locate(points)
         height = regions.height[region]
         is_fixed = np.abs(height - np.append(feet, np.full(len(points) - len(feet), np.nan))[point]) <= LENGTH
-        aloft = np.flatnonzero(~mark_rows(point[is_fixed], len(feet)))
+        aloft = np.flatnonzero(~arrays.mark_rows(point[is_fixed], len(feet)))
         point, height = np.append(point, aloft), np.append(height, feet[aloft])
         region = np.append(region, np.full(len(aloft), len(regions.polygons) - 1))
         order = np.lexsort((height, point))
@@ -107,8 +97,8 @@ class Graph:
         at = self.nodes.at
         if len(some) == 1:
             return np.abs(at - at[some])
-        hull = shapely.MultiPoint(as_pairs(at[some])).convex_hull
-        return np.asarray(shapely.distance(hull, shapely.points(as_pairs(at))))
+        hull = shapely.MultiPoint(arrays.as_pairs(at[some])).convex_hull
+        return np.asarray(shapely.distance(hull, shapely.points(arrays.as_pairs(at))))
 
     def is_tangent(self, node: Ints, line: Points, length: Floats) -> Bools:
         """Returns whether each line leaves its node along the outline there, and not into it."""
@@ -140,7 +130,7 @@ class Search:
         self._least = graph.measure_from_hull(starts) + self._on_foot
         self._targets = nodes.region.argsort(kind="stable")
 
-        self.cost[starts], self._is_open, ends = 0, mark_rows(starts, len(nodes)), np.flatnonzero(is_end)
+        self.cost[starts], self._is_open, ends = 0, arrays.mark_rows(starts, len(nodes)), np.flatnonzero(is_end)
         while True:
             self.bound = min(self.bound, self.cost[ends].min(initial=np.inf) + slack)
             waiting = np.flatnonzero(self._is_open)
@@ -159,8 +149,8 @@ class Search:
         is_open = self.cost + self.to_go > (self.cost[batch] + self.to_go[batch]).min()
         targets = self._targets[(is_open & (self._least <= self.bound))[self._targets]]
         first, stop = (nodes.region[targets].searchsorted(nodes.region[batch], side) for side in ("left", "right"))
-        for some in split_into_batches(stop - first, BATCH):
-            row, target = expand_ranges(first[some], stop[some])
+        for some in arrays.split_into_batches(stop - first, BATCH):
+            row, target = arrays.expand_ranges(first[some], stop[some])
             start, end = batch[some][row], targets[target]
             most = np.minimum(self.cost - HAIR, self.bound - self._on_foot)
             start, end, cost = self._choose_lines(start, end, nodes.at, most)
@@ -197,7 +187,7 @@ class Search:
 
     def _follow_links(self, batch: Ints) -> None:
         links, first = self.graph.links, self.graph.first_link
-        link = expand_ranges(first[batch], first[batch + 1])[1]
+        link = arrays.expand_ranges(first[batch], first[batch + 1])[1]
         cost, end = self.cost[links.start[link]] + links.toll[link], links.end[link]
         rows = np.flatnonzero((cost < self.cost[end] - HAIR) & (cost + self.to_go[end] <= self.bound))
         np.minimum.at(self.cost, end[rows], cost[rows])
@@ -214,8 +204,8 @@ class Search:
         starts = np.flatnonzero(np.isfinite(self.cost) & ((nodes.vertex >= 0) | (self.link >= 0) | (self.last < 0)))
         starts = starts[nodes.region[starts].argsort(kind="stable")]
         first, stop = (nodes.region[starts].searchsorted(region, side) for side in ("left", "right"))
-        for some in split_into_batches(stop - first, BATCH):
-            row, start = expand_ranges(first[some], stop[some])
+        for some in arrays.split_into_batches(stop - first, BATCH):
+            row, start = arrays.expand_ranges(first[some], stop[some])
             lines = self._choose_lines(starts[start], point[some][row], points, np.minimum(found, self.bound))
             _, end, cost = self._keep_cheapest_clear(*lines, points)
             found[end] = cost

@@ -9,18 +9,8 @@ import numpy as np
 import shapely
 
 from skirmish.errors import SkirmishError
-from skirmish.geometry.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    as_pairs,
-    expand_ranges,
-    list_members,
-    mark_rows,
-    unit,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, drop_repeats, find_holders, grow_shapes
 from skirmish.geometry.shapes import Shapes, as_lines, as_points, gap
 from skirmish.geometry.tolerances import ANGLE, LENGTH, MARGIN, STRAY
@@ -60,7 +50,7 @@ class Regions:
                 f"this route has {len(course.top):,} things at {len(course.heights):,} heights to find its way among, "
                 f"and the most is {MOST_SHAPES:,} at {MOST_LEVELS}; merge some pieces, or round their heights"
             )
-        self.course, self.area, self._kept = course, area, shapely.multipoints(as_pairs(kept))
+        self.course, self.area, self._kept = course, area, shapely.multipoints(arrays.as_pairs(kept))
         self.outlines = self.grow_obstacles(slice(None))
         self.supports = np.full(len(course.top), None)
         self.supports[course.is_floor] = grow_shapes(course.shapes[course.is_floor], course.radius + 1.5 * STRAY)
@@ -136,9 +126,9 @@ class Regions:
         count: Ints = np.bincount(ring)[ring]
         last: Any = first + (np.arange(len(at)) - first - 1) % count
         side = np.abs(after)
-        before, after = unit(after[last]), unit(after)
+        before, after = arrays.unit(after[last]), arrays.unit(after)
         turn, along = np.angle(before * after.conj()), side.cumsum() - side
-        inwards = unit(1j * (before + after) + np.sign(turn) * (before - after))
+        inwards = arrays.unit(1j * (before + after) + np.sign(turn) * (before - after))
 
         is_reflex, shorter = turn > ANGLE, np.minimum(side, side[last])
         steps = np.maximum(np.cbrt(shorter * turn**2) / _CORNER_SPACING, turn / _MOST_TURN) * is_reflex
@@ -146,7 +136,7 @@ class Regions:
         is_corner |= ~is_reflex[last]
         is_corner[last[~is_reflex]] = True
         at, perimeter = at + inwards * LENGTH, np.bincount(ring, side).astype(float)[ring]
-        tangent, along = unit(before + after), along - along[first]
+        tangent, along = arrays.unit(before + after), along - along[first]
         return Vertices(at, region[ring], tangent, turn, along, first, count, perimeter, is_corner & is_reflex)
 
     def list_neighbours(self, rows: Ints, reach: int) -> Ints:
@@ -160,7 +150,7 @@ class Regions:
         keys, rows = self._cells
         shifts = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]) * _CELL / 2
         wanted = _hash_cells((points[:, None] + shifts).ravel(), region.repeat(4))
-        asked, found = expand_ranges(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
+        asked, found = arrays.expand_ranges(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
         point, vertex, least = asked // 4, rows[found], np.full(len(points), _CELL / 2)
         np.minimum.at(least, point, apart := np.abs(self.vertices.at[vertex] - points[point]))
         return np.asarray(vertex[apart == least[point]])
@@ -206,7 +196,7 @@ class Gates:
     def sample(self, spacing: float) -> Points:
         """Returns points along them at about this spacing, with every end and corner."""
         steps = np.ceil(self.lengths / max(spacing, self.lengths.sum() / _MOST_SAMPLES)).astype(np.intp).clip(2)
-        line, step = expand_ranges(0 * steps, steps + 1)
+        line, step = arrays.expand_ranges(0 * steps, steps + 1)
         pairs, whose = shapely.get_coordinates(self.lines, return_index=True)
         sides = np.diff(points := pairs.view(complex).ravel())
         is_sharp = (np.abs(np.angle(sides[1:] * sides[:-1].conj())) > _SHARP) & (whose[2:] == whose[:-2])
@@ -214,7 +204,7 @@ class Gates:
 
     def sample_near(self, points: Points, reach: float, steps: int) -> Points:
         """Returns so many points on either side of each of these, on every line that is within reach."""
-        spots: Any = shapely.points(as_pairs(points))
+        spots: Any = shapely.points(arrays.as_pairs(points))
         spot, line = self._tree.query(spots, "dwithin", reach)
         along: Any = shapely.line_locate_point(self.lines[line], spots[spot])
         along = (along[:, None] + np.arange(-steps, steps + 1) * reach / max(steps, 1)).ravel()
@@ -262,24 +252,24 @@ def find_passages(regions: Regions, points: Points, point: Ints, height: Floats)
     lower = upper - 1
     if course.is_sheer.any():
         spot, shape = find_holders(regions.supports, points)
-        row, member = list_members(spot, point, len(points))
+        row, member = arrays.list_members(spot, point, len(points))
         is_firm = course.is_open_air(height) | _stands_firmly(regions, points[point], height, row, shape[member])
         firm_below = np.maximum.accumulate(np.where(is_firm, rows, 0))[lower]  # past any seams
         extra = (firm_below != lower) & (point[firm_below] == point[upper])
         lower, upper = np.append(lower, firm_below[extra]), np.append(upper, upper[extra])
 
-        climb, member = list_members(spot, point[upper], len(points))
+        climb, member = arrays.list_members(spot, point[upper], len(points))
         low, high, top = height[lower], height[upper], course.top[shape[member]]
         passes = course.is_sheer[shape[member]] & (top > low[climb] + LENGTH) & (top <= high[climb] + LENGTH)
-        is_free = ~mark_rows(climb[passes], len(upper)) | course.is_open_air(high)
+        is_free = ~arrays.mark_rows(climb[passes], len(upper)) | course.is_open_air(high)
         is_free |= (high - low <= course.step) & is_firm[lower]
         is_free |= _is_on_a_ladder(regions, points[point[upper]], low, high)
         lower, upper = lower[is_free], upper[is_free]
 
     spot, shape = find_holders(regions.outlines, points)
-    climb, member = list_members(spot, point[upper], len(points))
+    climb, member = arrays.list_members(spot, point[upper], len(points))
     is_blocked = course.is_in_the_way(height[lower[climb]], height[upper[climb]], shape[member])
-    is_clear = ~mark_rows(climb[is_blocked], len(upper))
+    is_clear = ~arrays.mark_rows(climb[is_blocked], len(upper))
     flights = np.array(list(_list_flights(regions, points[point], height)), np.intp).reshape(-1, 2)
     return np.append(lower[is_clear], flights[:, 0]), np.append(upper[is_clear], flights[:, 1])
 
@@ -288,14 +278,14 @@ def _stands_firmly(regions: Regions, at: Points, height: Floats, row: Ints, shap
     """Returns whether each has more than a seam under it, among the shapes that each is paired with."""
     is_under = regions.course.is_floor_at(height[row], shape)
     row, shape = row[is_under], shape[is_under]
-    return mark_rows(row[gap(regions.course.shapes[shape], Shapes.discs(at[row])) < regions.firm_reach], len(at))
+    return arrays.mark_rows(row[gap(regions.course.shapes[shape], Shapes.discs(at[row])) < regions.firm_reach], len(at))
 
 
 def _is_on_a_ladder(regions: Regions, at: Points, low: Floats, high: Floats) -> Bools:
     ladders = regions.course.ladders
     climb, ladder = find_holders(grow_shapes(ladders.shapes, 0), at)
     reaches = (ladders.bottom[ladder] <= low[climb] + LENGTH) & (ladders.top[ladder] >= high[climb] - LENGTH)
-    return mark_rows(climb[reaches], len(at))
+    return arrays.mark_rows(climb[reaches], len(at))
 
 
 def _list_flights(regions: Regions, at: Points, height: Floats) -> Iterator[tuple[int, int]]:

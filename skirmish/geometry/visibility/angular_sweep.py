@@ -6,32 +6,12 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    expand_ranges,
-    half_angle,
-    list_distinct_pairs,
-    list_members,
-    mark_rows,
-    renumber_rows,
-    split_into_whole_groups,
-    wrap_angles,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.tolerances import CLEAR, GRAZE, NOTHING, WOODS_RIM
+from skirmish.geometry.visibility import culling
 from skirmish.geometry.visibility.beams import Beams, Marks, Sweep, Thinnest, find_rim_crossings
-from skirmish.geometry.visibility.culling import (
-    Lanes,
-    Sectors,
-    bound_woods_below,
-    find_outlines_in_lane,
-    find_things_along,
-    is_among_lines,
-)
+from skirmish.geometry.visibility.culling import Lanes, Sectors
 from skirmish.geometry.visibility.obstacles import Ends, Obstacles, Outlines, Pairs
 
 # Lines from the eye. Most things simply cast a shadow, and only the rest need their beams cut into cells.
@@ -58,7 +38,7 @@ class InView(NamedTuple):
 
 def find_in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
     """Returns what is in each view. Unless `hidden_too`, a pair that one solid's face hides gets only that shadow."""
-    used, eye = renumber_rows(pairs.source, len(pairs.sources))
+    used, eye = arrays.renumber_rows(pairs.source, len(pairs.sources))
     sources = pairs.sources.footprint[used]
     beside_eye, beside_thing = pairs.obstacles.index.within(pairs.sources.shape[used], CLEAR)
     sectors, faces, distance = _project_faces(pairs, sources.centre, beside_eye, beside_thing)
@@ -72,12 +52,12 @@ def find_in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
         beyond = np.maximum(*(np.abs(end - sources.centre[sectors.eye]) for end in (faces.a, faces.b)))
         beyond[~pairs.obstacles.is_solid(faces.thing)] = np.inf
         rows = np.flatnonzero((beyond[face] < (np.abs(aim - eyes) - reach)[pair]) & (sectors.width[face] > width[pair]))
-        start = wrap_angles(sectors.first[face[rows]] - first[pair[rows]])
+        start = arrays.wrap_angles(sectors.first[face[rows]] - first[pair[rows]])
         rows = rows[(start < 0) & (start + sectors.width[face[rows]] > width[pair[rows]])]
         rows = rows[pairs.in_play(pair[rows], faces.thing[face[rows]])]
         hider = np.full(len(pairs), -1)
         hider[pair[rows]] = rows
-        kept = np.flatnonzero((hider[pair] < 0) | mark_rows(hider[hider >= 0], len(pair)))
+        kept = np.flatnonzero((hider[pair] < 0) | arrays.mark_rows(hider[hider >= 0], len(pair)))
         pair, face = pair[kept], face[kept]
     in_play = np.flatnonzero(pairs.in_play(pair, faces.thing[face]))
     pair, face = pair[in_play], face[in_play]
@@ -88,10 +68,10 @@ def find_in_view(pairs: Pairs, *, hidden_too: bool = True) -> InView:
     parted = np.abs(away) + outlines.radius > reach
     in_front = np.flatnonzero(parted & (((eyes[pair] - aim) * away.conj()).real > reach * np.abs(away)))
     shaded, caster = pair[in_front], face[in_front]
-    start, scale = wrap_angles(sectors.first[caster] - first[shaded]), 1 / np.maximum(width, NOTHING)[shaded]
+    start, scale = arrays.wrap_angles(sectors.first[caster] - first[shaded]), 1 / np.maximum(width, NOTHING)[shaded]
     shadows = Shadows(shaded, faces.thing[caster], start * scale, (start + sectors.width[caster]) * scale)
 
-    beside_pair, row = list_members(beside_eye, eye, len(used))
+    beside_pair, row = arrays.list_members(beside_eye, eye, len(used))
     beside = pairs.in_play(beside_pair, beside_thing[row])
     tangled_pair = np.concatenate([pair[~parted], beside_pair[beside]])
     tangled_thing = np.concatenate([outlines.thing[~parted], beside_thing[row][beside]])
@@ -122,14 +102,16 @@ def sweep_openings(pairs: Pairs) -> Sweep:
 
     owner = np.concatenate([found.tangled_pair, found.shadows.pair[~solid]])
     thing = np.concatenate([found.tangled_thing, found.shadows.thing[~solid]])
-    still_open = mark_rows(beams.pair, len(pairs))[owner]
-    in_lane = find_outlines_in_lane(pairs, *list_distinct_pairs(owner[still_open], thing[still_open]), from_base=False)
+    still_open = arrays.mark_rows(beams.pair, len(pairs))[owner]
+    in_lane = culling.find_outlines_in_lane(
+        pairs, *arrays.list_distinct_pairs(owner[still_open], thing[still_open]), from_base=False
+    )
     return Sweep.of(pairs, beams, in_lane.owner, in_lane.outlines)
 
 
 def _find_gaps(shadows: Shadows, count: int) -> tuple[Ints, Floats, Floats]:
     """Returns the parts of each view that no shadow covers, in order."""
-    dark = mark_rows(shadows.pair[(shadows.first <= 0) & (shadows.last >= 1)], count)
+    dark = arrays.mark_rows(shadows.pair[(shadows.first <= 0) & (shadows.last >= 1)], count)
     shadows, lit = shadows[~dark[shadows.pair]], np.flatnonzero(~dark)
     # A shadow of no width at either end of each view marks it off.
     edges = np.arange(2.0).repeat(len(lit))
@@ -184,7 +166,7 @@ class Corridors:
         fans = fans[fans.pair.argsort(kind="stable")]
         work = np.bincount(self.pair, minlength=len(self.pairs))[fans.pair] + 1
         for rows in _interleave_batches(fans.pair, work):
-            for some in split_into_whole_groups(fans.pair[rows], work[rows], BATCH):
+            for some in arrays.split_into_whole_groups(fans.pair[rows], work[rows], BATCH):
                 yield Sweep.of(self.pairs, _find_joining_beams(self.pairs, fans[rows[some]]), self.pair, self.outlines)
 
     def find_features(self) -> Fans:
@@ -194,7 +176,7 @@ class Corridors:
         joints = self._find_joint_fans(pair, circles)
         points = Fans.joined([*self._find_corner_fans(solid), *self._generate_rim_fans(solid), joints])
         tangents = [Fans(pair, circles.a, side * (circles.radius + GRAZE)) for side in (1, -1)]
-        return Fans.joined([points[is_among_lines(self.pairs, points.pair, points.pivot)], *tangents])
+        return Fans.joined([points[culling.is_among_lines(self.pairs, points.pair, points.pivot)], *tangents])
 
     def _generate_rim_fans(self, solid: Bools) -> Iterator[Fans]:
         """Yields a fan for wherever an outline crosses either footprint."""
@@ -206,7 +188,7 @@ class Corridors:
     def _find_joint_fans(self, pair: Ints, circles: Outlines) -> Fans:
         """Returns a fan for wherever a round wood meets another, as there the two are thinnest."""
         owner, joint = self.pairs.obstacles.joints
-        circle, row = list_members(owner, circles.thing, len(self.pairs.obstacles))
+        circle, row = arrays.list_members(owner, circles.thing, len(self.pairs.obstacles))
         return Fans.past(pair[circle], joint[row])
 
     def _find_corner_fans(self, solid: Bools) -> list[Fans]:
@@ -232,9 +214,9 @@ def _interleave_batches(pair: Ints, work: Ints) -> Iterator[Ints]:
 def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:
     """Searches the base's lines for better than `thinnest` has from the eye, and returns their corridors."""
     wanted = np.flatnonzero(thinnest.goal > 0)
-    owner, thing = list_distinct_pairs(*find_things_along(pairs[wanted]))
-    in_lane = find_outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
-    hopeful = bound_woods_below(pairs, in_lane) < thinnest.goal
+    owner, thing = arrays.list_distinct_pairs(*culling.find_things_along(pairs[wanted]))
+    in_lane = culling.find_outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
+    hopeful = culling.bound_woods_below(pairs, in_lane) < thinnest.goal
     in_lane, wanted = in_lane[hopeful[in_lane.owner]], np.flatnonzero(hopeful)
     corridors = Corridors(pairs, in_lane.owner, in_lane.outlines)
     ends = (pairs.sources, pairs.source), (pairs.targets, pairs.target)
@@ -264,16 +246,16 @@ def build_edge_fans(pairs: Pairs, wanted: Ints) -> Fans:
 
 def _find_radius_in_woods(obstacles: Obstacles, ends: Ends, rows: Ints) -> Floats:
     """Returns the radius of each base that meets woods, and 0 for every other footprint."""
-    used, back = renumber_rows(rows, len(ends))
+    used, back = arrays.renumber_rows(rows, len(ends))
     end, thing = obstacles.index.within(ends.shape[used], 0)
-    radii: Floats = ends.shape.radius[used] * mark_rows(end[~obstacles.is_solid(thing)], len(used))
+    radii: Floats = ends.shape.radius[used] * arrays.mark_rows(end[~obstacles.is_solid(thing)], len(used))
     return radii[back]
 
 
 def _build_base_fans(centre: Points, radius: Floats) -> Fans:
     """Returns fans across each base, closer at its edges. With n steps the rim bulges under 4r/n² between two."""
     steps = 2 * np.ceil(np.sqrt(radius / WOODS_RIM)).astype(np.intp)
-    pair, step = expand_ranges(np.minimum(steps, 1), steps)
+    pair, step = arrays.expand_ranges(np.minimum(steps, 1), steps)
     turn = np.pi / 2 * np.cos(np.pi * step / steps[pair])
     return Fans(pair, centre[pair], radius[pair] * np.sin(turn))
 
@@ -283,7 +265,7 @@ def _find_joining_beams(pairs: Pairs, fans: Fans) -> Beams:
     # Just inside both, or a fan whose pivot is on a rim would end with lines that rounding takes off it.
     source, target = (core.grow(-GRAZE / 2) for core in pairs[fans.pair].cores)
     run = target.centre - source.centre
-    heading, spread = np.angle(run), half_angle(source.reach + target.reach, np.abs(run))
+    heading, spread = np.angle(run), arrays.half_angle(source.reach + target.reach, np.abs(run))
     beams = Beams(fans.pair, fans.pivot, fans.offset, heading - spread, heading + spread)
     marks = [Marks.limbs(rims.thing, rims) for rims in (source.outlines(), target.outlines())]
     parent, first, last = beams.split(Marks.joined(marks), pairs.hair)

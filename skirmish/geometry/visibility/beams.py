@@ -7,20 +7,8 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    list_members,
-    mark_rows,
-    split_into_batches,
-    split_into_whole_groups,
-    towards,
-    unit,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.tolerances import HAIR, NOTHING, ROUNDING, SHOWING, TOUCH
 from skirmish.geometry.visibility.obstacles import Crossing, Footprints, Outlines, Pairs
 
@@ -61,7 +49,7 @@ class Beams(Rows):
 
     def line(self, angle: Floats) -> tuple[Points, Points]:
         """Returns an origin and a direction for each beam."""
-        direction = towards(angle)
+        direction = arrays.towards(angle)
         return self.pivot + 1j * self.offset * direction, direction
 
     def narrow(self, parent: Ints, first: Floats, last: Floats) -> "Beams":
@@ -70,7 +58,7 @@ class Beams(Rows):
     def split(self, marks: Marks, hair: Floats) -> tuple[Ints, Floats, Floats]:
         """Returns the parent and the angles of each part between marks, less a hair at either side."""
         width = self.last - self.first
-        to_mark = (marks.at - self.pivot[marks.beam]) * towards(-self.middle)[marks.beam]
+        to_mark = (marks.at - self.pivot[marks.beam]) * arrays.towards(-self.middle)[marks.beam]
         aside, distance = self.offset[marks.beam] + marks.aside, np.abs(to_mark)
         # Most marks are too far from the middle line for any of the beam's lines to reach.
         in_reach = np.abs(to_mark.imag - aside) <= distance * width[marks.beam] / 2
@@ -119,7 +107,7 @@ class Sweep:
     @classmethod
     def of(cls, pairs: Pairs, beams: Beams, pair: Ints, outlines: Outlines) -> "Sweep":
         """Returns each beam with all its pair's outlines. `pair` is sorted."""
-        beam, row = list_members(pair, beams.pair, len(pairs))
+        beam, row = arrays.list_members(pair, beams.pair, len(pairs))
         return cls(pairs, beams, beam, outlines[row])
 
     @classmethod
@@ -130,7 +118,7 @@ class Sweep:
         return Sweep(parts[0].pairs, beams, beam, outlines)
 
     def narrow(self, parent: Ints, first: Floats, last: Floats) -> "Sweep":
-        beam, row = list_members(self.beam, parent, len(self.beams))
+        beam, row = arrays.list_members(self.beam, parent, len(self.beams))
         return Sweep(self.pairs, self.beams.narrow(parent, first, last), beam, self.outlines[row])
 
     def only(self, beams: Bools, outlines: Bools | bool = True) -> "Sweep":
@@ -168,19 +156,19 @@ class Sweep:
         """
         parent, first, last = self.beams.split(self._find_marks(), self.pairs.hair)
         # Tracing a batch makes a dozen arrays of its size, and large ones are fetched from the system each time.
-        for some in split_into_batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH // 8):
+        for some in arrays.split_into_batches(np.bincount(self.beam, minlength=len(self.beams))[parent], BATCH // 8):
             yield self.narrow(parent[some], first[some], last[some])
 
     def generate_open_cells(self) -> Iterator["Sweep"]:
         """Yields the cells that no solid stops, a few pairs at a time: a beam has about as many cells as outlines."""
         outlines = np.bincount(self.beam, minlength=len(self.beams))
-        for some in split_into_whole_groups(self.beams.pair, outlines * outlines, 8 * BATCH):
+        for some in arrays.split_into_whole_groups(self.beams.pair, outlines * outlines, 8 * BATCH):
             rows = slice(*self.beam.searchsorted([some.start, some.stop]))
             lot = Sweep(self.pairs, self.beams[some], self.beam[rows] - some.start, self.outlines[rows])
             yield Sweep.joined([cells.keep_unstopped() for cells in lot.generate_cells()])
 
     def _find_marks(self) -> Marks:
-        busy = np.flatnonzero(mark_rows(self.beam, len(self.beams)))
+        busy = np.flatnonzero(arrays.mark_rows(self.beam, len(self.beams)))
         woods = ~self.pairs.obstacles.is_solid(self.outlines.thing)
         ends, count = Footprints.joined(self.pairs[self.beams.pair].footprints), len(self.beams)
         rims = ends[np.concatenate([busy, busy + count])].outlines()
@@ -197,7 +185,7 @@ class Sweep:
         """Returns where each row is nearest to the pivot, or farthest from it."""
         pivot = self.beams.pivot[beam]
         foot = outlines.foot(pivot)
-        return Marks.points(beam, foot + outlines.radius * unit(foot - pivot))
+        return Marks.points(beam, foot + outlines.radius * arrays.unit(foot - pivot))
 
 
 def find_rim_crossings(footprints: Footprints, owner: Ints, outlines: Outlines) -> tuple[Ints, Points]:

@@ -7,24 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    find_chain_ends,
-    list_distinct_pairs,
-    list_members,
-    mark_rows,
-    split_into_batches,
-    split_into_whole_groups,
-    squash_lengths,
-    towards,
-    unit,
-    wrap_angles,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.tolerances import INTERIOR, LEEWAY, LENGTH, NOTHING, POINT, START, TOUCH, WOODS_RIM
 from skirmish.geometry.visibility.beams import Beams, BestLines, Thinnest, find_thinnest_rows, round_showing
 from skirmish.geometry.visibility.culling import find_barred, find_outlines_in_lane, find_things_along
@@ -57,7 +41,7 @@ class Tubes(Rows):
         pair = np.arange(len(pairs)).repeat(np.where(close, 4, 1))
         source, target, length, close = source[pair], target[pair], length[pair], close[pair]
         start, end, quarter = pairs.eye[pair], pairs.aim[pair], np.arange(len(pair)) - pair.searchsorted(pair)
-        heading = np.where(length > 0, unit(end - start), 1) * np.array([1, 1j, -1, -1j])[quarter]
+        heading = np.where(length > 0, arrays.unit(end - start), 1) * np.array([1, 1j, -1, -1j])[quarter]
         slant = 1 / np.sqrt(1 - np.where(close, 0.5, ((source + target) / np.maximum(length, NOTHING)) ** 2))
         beyond = np.where(close, 2 * (source + target + length), np.maximum(length, START))
         # Every line to a point must pass through it, so there the tube is narrow at that end.
@@ -81,7 +65,7 @@ class Tubes(Rows):
     def measure_girth(self, less: float = 0.0) -> "Girth":
         """Returns how far its lines stray from the middle one, if both ends are narrower by so much."""
         run = self.end - self.start
-        length, lean = np.abs(run), unit(run) * self.across.conj()
+        length, lean = np.abs(run), arrays.unit(run) * self.across.conj()
         first, last = np.maximum(self.first - less, 0), np.maximum(self.last - less, 0)
         # The ends are not square to a middle line that leans, which widens the tube a little.
         scale = np.abs(lean.imag) / (1 - (first + last) * np.abs(lean.real) / length)
@@ -121,7 +105,7 @@ class Bundle:
 
     @classmethod
     def of(cls, pairs: Pairs, from_base: bool, outlines: Standing, tubes: Tubes) -> Self:
-        return cls(pairs, from_base, outlines, tubes, *list_members(outlines.pair, tubes.pair, len(pairs)))
+        return cls(pairs, from_base, outlines, tubes, *arrays.list_members(outlines.pair, tubes.pair, len(pairs)))
 
     def only(self, chosen: Bools) -> "Bundle":
         if chosen.all():
@@ -143,7 +127,7 @@ class Bundle:
 
     def quarter(self, chosen: Bools) -> "Bundle":
         parent = np.flatnonzero(chosen)
-        tube, row = list_members(self.tube, parent.repeat(4), len(self.tubes))
+        tube, row = arrays.list_members(self.tube, parent.repeat(4), len(self.tubes))
         return replace(self, tubes=self.tubes.quarter(parent), tube=tube, row=self.row[row]).trim()
 
     def trim(self) -> "Bundle":
@@ -156,7 +140,7 @@ class Bundle:
 
     @cached_property
     def direction(self) -> Points:
-        return unit(self.tubes.end - self.tubes.start)
+        return arrays.unit(self.tubes.end - self.tubes.start)
 
     @cached_property
     def _ends(self) -> tuple[Points, Points]:
@@ -193,7 +177,7 @@ class Bundle:
         gaps = np.ones(len(rows), np.intp)
         along = np.concatenate([distance, near[rows] - INTERIOR, far[rows] + INTERIOR])
         inside = self._find_inside(np.concatenate([crossed, rows, rows]), along, np.concatenate([steps, -gaps, gaps]))
-        is_filled = mark_rows(self._group[inside[0]], len(self.row) + 1)
+        is_filled = arrays.mark_rows(self._group[inside[0]], len(self.row) + 1)
         adds = ~is_filled[self._group[fences[0]]]  # a fence adds little where its thing is filled in
         row = np.append(inside[0], fences[0][adds])
         near, far = np.append(inside[1], fences[1][adds]), np.append(inside[2], fences[2][adds])
@@ -222,7 +206,7 @@ class Bundle:
         # A fence is half a circle, or a chain of edges, that runs from one side of the tube to the other.
         rows = np.flatnonzero(in_tube & self.pairs.obstacles.is_solid(self.outlines.thing[self.row]))
         joined = (side_a[rows[1:]] == 0) & (a[rows[1:]] == b[rows[:-1]]) & (radius[rows[1:]] == 0)
-        starts, stops = find_chain_ends(~joined | (np.diff(self._group[rows]) != 0), len(rows))
+        starts, stops = arrays.find_chain_ends(~joined | (np.diff(self._group[rows]) != 0), len(rows))
         start, stop = rows[starts], rows[stops]
         spans = (side_a[start] * side_b[stop] < 0) | ((aside + wide_a)[start] < radius[start])
         latest, earliest = np.maximum.reduceat(far[rows], starts), np.minimum.reduceat(near[rows], starts)
@@ -236,7 +220,7 @@ class Bundle:
 
     def _find_inside(self, rows: Ints, along: Floats, steps: Ints) -> tuple[Ints, Floats, Floats]:
         """Returns the stretches with more entries than exits before them, each after a row of its thing."""
-        order = (self._group[rows] + squash_lengths(along)).argsort()
+        order = (self._group[rows] + arrays.squash_lengths(along)).argsort()
         inside = np.flatnonzero(steps[order].cumsum() > 0)
         return rows[order[inside]], along[order[inside]], along[order[inside + 1]]
 
@@ -273,13 +257,13 @@ FEW = 5000
 
 def bundle_lines(pairs: Pairs, from_base: bool) -> Bundle:
     """Returns all of each pair's lines, with what is near them in plan and in height. Most hidden pairs get no tube."""
-    pair, thing = list_distinct_pairs(*find_things_along(pairs, from_base))
+    pair, thing = arrays.list_distinct_pairs(*find_things_along(pairs, from_base))
     (bottom, top), sources, targets = pairs.heights_of(pair, thing), pairs.sources, pairs.targets
     lowest = np.minimum((sources.feet if from_base else sources.top)[pairs.source], targets.feet[pairs.target])
     highest = np.maximum(sources.top[pairs.source], targets.top[pairs.target])
     level = (bottom <= highest[pair] + TOUCH) & (top >= lowest[pair] - TOUCH)
     walls = np.flatnonzero(level & (bottom <= lowest[pair]) & pairs.obstacles.is_solid(thing))
-    hopeless = mark_rows(find_barred(pairs, pair[walls], thing[walls], top[walls], from_base), len(pairs))
+    hopeless = arrays.mark_rows(find_barred(pairs, pair[walls], thing[walls], top[walls], from_base), len(pairs))
     wanted = level & ~hopeless[pair]
     tubes = Tubes.holding(pairs, from_base)
     standing = find_standing(pairs, pair[wanted], thing[wanted], from_base)
@@ -295,7 +279,7 @@ def find_standing(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Sta
 def split_into_lots(bundle: Bundle, whole_pairs: bool = True) -> Iterator[Bundle]:
     """Yields the bundle so few tubes at a time that memory stays flat."""
     weights = 4 + np.bincount(bundle.tube, minlength=len(bundle.tubes))
-    split = partial(split_into_whole_groups, bundle.tubes.pair) if whole_pairs else split_into_batches
+    split = partial(arrays.split_into_whole_groups, bundle.tubes.pair) if whole_pairs else arrays.split_into_batches
     for some in split(weights, BATCH):
         if some.stop > some.start:
             yield bundle.part(some)
@@ -344,11 +328,11 @@ def find_best_lines_in_space(pairs: Pairs, limit: float, from_base: bool, ceilin
     thinnest.woods[~seen] = np.maximum(thinnest.woods[~seen], limit)
 
     from_the_eye, (first, last) = bundle_lines(pairs, from_base=False) if from_base else bundle, pairs.view()
-    outlines, may_show = from_the_eye.outlines, seen & mark_rows(from_the_eye.tubes.pair, len(pairs))
+    outlines, may_show = from_the_eye.outlines, seen & arrays.mark_rows(from_the_eye.tubes.pair, len(pairs))
     openings = _find_openings(pairs, outlines, np.flatnonzero(may_show), np.angle(thinnest.direction), limit)
     widths = np.bincount(openings.pair, openings.last - openings.first, len(pairs))
     all_or_nothing = (last - first >= np.pi) | (pairs.targets.core.reach[pairs.target] <= POINT)
-    shows = mark_rows(openings.pair, len(pairs)) | (seen & (not from_base))
+    shows = arrays.mark_rows(openings.pair, len(pairs)) | (seen & (not from_base))
     showing = round_showing(np.where(all_or_nothing, 1, widths / (last - first)), shows)
 
     if len(wooded := np.flatnonzero(may_show & (thinnest.woods > 0))):  # woods may thin fast at the target's very edge
@@ -418,7 +402,7 @@ class ThinnestInSpace(Thinnest):
 
 def build_columns(pairs: Pairs, outlines: Standing, pair: Ints, angle: Floats) -> Bundle:
     """Returns a tube of no width from each pair's eye, at each angle."""
-    eye, direction, no_width = pairs.eye[pair], towards(angle), np.zeros(len(pair))
+    eye, direction, no_width = pairs.eye[pair], arrays.towards(angle), np.zeros(len(pair))
     return Bundle.of(pairs, False, outlines, Tubes(pair, eye, eye + direction, 1j * direction, no_width, no_width))
 
 
@@ -428,7 +412,7 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
     width, middle = last - first, (first + last) / 2
 
     def share_of(pair: Ints, angle: Floats) -> Floats:
-        return wrap_angles(angle - middle[pair]) / width[pair] + 0.5
+        return arrays.wrap_angles(angle - middle[pair]) / width[pair] + 0.5
 
     def passes(pair: Ints, share: Floats) -> Bools:
         found = [np.zeros(0, bool)]
@@ -439,7 +423,7 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
             found.append(hits & (cut.find_best(np.where(hits, limit, 0), limit)[0] < limit))
         return np.concatenate(found)
 
-    corners = outlines[mark_rows(wanted, len(pairs))[outlines.pair]]
+    corners = outlines[arrays.mark_rows(wanted, len(pairs))[outlines.pair]]
     offset = corners.a - pairs.eye[corners.pair]
     lean = np.arcsin(np.clip(corners.radius / np.maximum(np.abs(offset), LENGTH), -1, 1))
     pair = np.concatenate([wanted, wanted, corners.pair])
@@ -447,7 +431,7 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
     marks = np.concatenate([np.zeros(len(wanted)), np.ones(len(wanted)), at_corners])
     pair, marks = _sort_by_pair(pair, marks)
     between = np.flatnonzero((np.diff(pair) == 0) & (np.diff(marks) > 0))
-    busy = np.flatnonzero(mark_rows(corners.pair, len(pairs)))
+    busy = np.flatnonzero(arrays.mark_rows(corners.pair, len(pairs)))
     evenly = np.tile(np.linspace(LENGTH, 1 - LENGTH, COLUMNS), len(busy))
     middles = (marks[between] + marks[between + 1]) / 2
     hopes = np.clip(share_of(wanted, known[wanted]), LENGTH, 1 - LENGTH)
@@ -461,7 +445,7 @@ def _find_openings(pairs: Pairs, outlines: Standing, wanted: Ints, known: Floats
         passing = np.insert(passing, at, passes(whose, more))
         pair, share = np.insert(pair, at, whose), np.insert(share, at, more)
 
-    starts, stops = find_chain_ends((np.diff(pair) != 0) | (passing[1:] != passing[:-1]), len(pair))
+    starts, stops = arrays.find_chain_ends((np.diff(pair) != 0) | (passing[1:] != passing[:-1]), len(pair))
     starts, stops = starts[passing[starts]], stops[passing[starts]]
     is_first, is_last = np.diff(pair, prepend=-1)[starts] != 0, np.diff(pair, append=-1)[stops] != 0
     low, high, pair = np.where(is_first, 0, share[starts]), np.where(is_last, 1, share[stops]), pair[starts]

@@ -4,21 +4,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    expand_ranges,
-    find_chain_ends,
-    half_angle,
-    mark_rows,
-    renumber_rows,
-    split_into_batches,
-    unit,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.tolerances import ANGLE, NOTHING, TOUCH
 from skirmish.geometry.visibility.beams import measure_length_inside
 from skirmish.geometry.visibility.obstacles import Outlines, Pairs
@@ -37,7 +24,7 @@ class Sectors(Rows):
     def spanned_by(cls, outlines: Outlines, eye: Ints, at: Points) -> "Sectors":
         """Returns how each outline looks from its eye. Half a circle spans as much as the whole."""
         a, b = outlines.a - at, outlines.b - at
-        half, turn = half_angle(np.abs(outlines.radius), np.abs(a)), np.angle(a * b.conj())
+        half, turn = arrays.half_angle(np.abs(outlines.radius), np.abs(a)), np.angle(a * b.conj())
         return cls(eye, np.angle(np.where(turn < 0, a, b)) - half, np.abs(turn) + 2 * half)
 
     def overlaps(self, other: "Sectors") -> tuple[Ints, Ints]:
@@ -65,18 +52,20 @@ class _Spans(NamedTuple):
 
 
 def _find_starting_inside(outer: _Spans, inner: _Spans, side: Literal["left", "right"]) -> tuple[Ints, Ints]:
-    span, place = expand_ranges(inner.start.searchsorted(outer.start, side), inner.start.searchsorted(outer.stop))
+    span, place = arrays.expand_ranges(
+        inner.start.searchsorted(outer.start, side), inner.start.searchsorted(outer.stop)
+    )
     return outer.row[span], inner.row[place]
 
 
 def find_things_along(pairs: Pairs, from_base: bool = True) -> tuple[Ints, Ints]:
     """Returns each pair with the things in play that come near the strip from footprint to footprint; some twice."""
     obstacles, sources = pairs.obstacles, pairs.sources.footprint
-    used, eye = renumber_rows(pairs.source, len(pairs.sources))
+    used, eye = arrays.renumber_rows(pairs.source, len(pairs.sources))
     # A thing meets the strip only if, grown by the source's reach, it meets the view from the eye.
     offset = (obstacles.centre - sources.centre[used, None]).ravel()
     radius = (obstacles.reach + sources.reach[used, None] * from_base).ravel() + TOUCH
-    half = half_angle(radius, np.abs(offset))
+    half = arrays.half_angle(radius, np.abs(offset))
     things = Sectors(np.arange(len(used)).repeat(len(obstacles)), np.angle(offset) - half, 2 * half)
     first, last = pairs.view()
     pair, seen = Sectors(eye, first, last - first).overlaps(things)
@@ -109,7 +98,7 @@ class Lanes(Rows):
         # When the two ends are within `close` times their reach, lines run every way and the lane is boundless.
         is_bounded = np.abs(run) >= close * (source + target)
         slant = 1 / np.sqrt(np.maximum((1 - ((source + target) / length) ** 2) * is_bounded, ANGLE**4))
-        return cls(eye, (unit(run) + (run == 0)).conj(), length, source, target, slant)
+        return cls(eye, (arrays.unit(run) + (run == 0)).conj(), length, source, target, slant)
 
     def local(self, point: Points) -> Points:
         return (point - self.eye) * self.turn
@@ -151,7 +140,9 @@ class InLane(Rows):
 def find_outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool, close: float = 1.0) -> InLane:
     """Returns the outlines of these things that their pairs' lines may cross. `pair` is sorted."""
     lanes, obstacles, found = Lanes.of(pairs, from_base, close), pairs.obstacles, []
-    for some in split_into_batches(obstacles.sizes[thing], BATCH // 4):  # most of a large thing is outside any one lane
+    for some in arrays.split_into_batches(
+        obstacles.sizes[thing], BATCH // 4
+    ):  # most of a large thing is outside any one lane
         place, row = obstacles.rows_of(thing[some])
         owner = pair[some][place]
         a = lanes[owner].side(obstacles.outlines.a[row], np.abs(obstacles.outlines.radius[row]))
@@ -208,13 +199,13 @@ def bound_woods_below(pairs: Pairs, found: InLane) -> Floats:
     woods, solids = measure_length_inside(groups, events, entering, np.tile(start, 2), np.tile(end, 2)).reshape(2, -1)
 
     between = solid & (near > start[pair]) & (far < end[pair])
-    return np.where((solids > TOUCH) | mark_rows(_find_fenced(found, between), count), np.inf, woods)
+    return np.where((solids > TOUCH) | arrays.mark_rows(_find_fenced(found, between), count), np.inf, woods)
 
 
 def _find_fenced(found: InLane, between: Bools) -> Ints:
     """Returns the pairs with a chain of edges, all between the footprints, from one side of the lane to the other."""
     owner, outlines, a_side, b_side = vars(found[between]).values()
     breaks = (a_side[1:] != 0) | (outlines.a[1:] != outlines.b[:-1]) | (owner[1:] != owner[:-1])
-    first, last = find_chain_ends(breaks, len(owner))
+    first, last = arrays.find_chain_ends(breaks, len(owner))
     fenced: Ints = owner[first[a_side[first] * b_side[last] < 0]]
     return fenced

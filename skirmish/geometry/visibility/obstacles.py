@@ -12,20 +12,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import (
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    as_pairs,
-    expand_ranges,
-    find_chain_ends,
-    half_angle,
-    mark_rows,
-    towards,
-    unit,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.shapes import Footprint, Index, Patch, Prism, Shapes, Upright, regular_polygon
 from skirmish.geometry.tolerances import HAIR, MITRE, NOTHING, POINT, TOUCH, WOODS_SEAM
 
@@ -115,7 +103,7 @@ class Outlines(Rows):
         is_circle, apart = first.radius != 0, second.a - first.a
         chord = (1 + (first.radius**2 - second.radius**2) / np.maximum(np.abs(apart) ** 2, NOTHING)) / 2
         origin = first.a + np.where(is_circle & (apart != 0), apart * chord, 0)
-        direction = unit(np.where(is_circle, 1j * apart, first.b - first.a))
+        direction = arrays.unit(np.where(is_circle, 1j * apart, first.b - first.a))
 
         rows, points = [], []
         for half in (second, Outlines(second.a, second.b, -second.radius, second.thing)):
@@ -129,7 +117,7 @@ class Outlines(Rows):
 
 def _index_next_corners(ring: Ints) -> Ints:
     """Returns, for each corner, the next one round its ring."""
-    first, last = find_chain_ends(ring[1:] != ring[:-1], len(ring))
+    first, last = arrays.find_chain_ends(ring[1:] != ring[:-1], len(ring))
     following = np.arange(1, len(ring) + 1)
     following[last] = first
     return following
@@ -140,7 +128,7 @@ def _grow_corners(corners: Points, following: Ints, growth: float) -> tuple[Poin
 
     A sharp corner is cut off square and becomes two, as its point would reach too far.
     """
-    leaving = unit(corners[following] - corners)
+    leaving = arrays.unit(corners[following] - corners)
     arriving = np.empty_like(leaving)
     arriving[following] = leaving
     mitre = np.tan(np.angle(leaving * arriving.conj()) / 2)
@@ -206,13 +194,13 @@ class Obstacles:
     def rows_of(self, thing: Ints) -> tuple[Ints, Ints]:
         """Returns the rows of these things' outlines, after the place of each in `thing`."""
         stops = self.sizes.cumsum()[thing]
-        return expand_ranges(stops - self.sizes[thing], stops)
+        return arrays.expand_ranges(stops - self.sizes[thing], stops)
 
     @cached_property
     def onward(self) -> Ints:
         """How many rows on is the outline that starts where each one ends."""
         a, b, thing = self.outlines.a, self.outlines.b, self.outlines.thing
-        first, last = find_chain_ends((b[:-1] != a[1:]) | (thing[:-1] != thing[1:]), len(a))
+        first, last = arrays.find_chain_ends((b[:-1] != a[1:]) | (thing[:-1] != thing[1:]), len(a))
         steps = np.ones(len(a), np.intp)
         steps[last] = first - last
         return steps
@@ -226,7 +214,7 @@ class Obstacles:
         across = np.abs((run * run[first].conj()[outlines.thing]).imag)
         longest = np.array([first, np.lexsort((across, outlines.thing))[stops - 1]])
         inward = (run[np.arange(len(run)) + self.onward] * run.conj()).imag < 0
-        boxes = (self.sizes == 4) & ~mark_rows(outlines.thing[inward], len(self))
+        boxes = (self.sizes == 4) & ~arrays.mark_rows(outlines.thing[inward], len(self))
         corners = outlines.a[(stops - self.sizes + np.arange(4)[:, None] * boxes)]
         return np.where(boxes, corners[:2], outlines.a[longest]), np.where(boxes, corners[2:], outlines.b[longest])
 
@@ -250,7 +238,7 @@ class Obstacles:
 
 def _find_bounding_circles(outlines: Outlines, count: int) -> tuple[Points, Floats]:
     starts = outlines.thing.searchsorted(np.arange(count))
-    corners = as_pairs(outlines.a)
+    corners = arrays.as_pairs(outlines.a)
     centre = (np.minimum.reduceat(corners, starts) + np.maximum.reduceat(corners, starts)) @ np.array([0.5, 0.5j])
     return centre, np.maximum.reduceat(np.abs(outlines.a - centre[outlines.thing]) + outlines.radius, starts)
 
@@ -278,7 +266,7 @@ class Footprints(Rows):
         rows = [(*it.centre, it.radius, *it.core_size, it.facing, it.sides) for it in shapes]
         x, y, radius, length, width, facing, sides = np.array(rows, float).reshape(-1, 7).T
         half = (length + 1j * width) / 2
-        return cls(x + 1j * y, radius + np.abs(half), half, towards(np.radians(facing)), sides.astype(np.intp))
+        return cls(x + 1j * y, radius + np.abs(half), half, arrays.towards(np.radians(facing)), sides.astype(np.intp))
 
     @property
     def angular(self) -> Ints:
@@ -307,8 +295,8 @@ class Footprints(Rows):
         """Returns a row for each core, counter-clockwise. One with fewer corners than the most goes round again."""
         corners = self.centre[:, None].repeat(self.sides.max(initial=1), axis=1)
         for rows, sides in self._group_by_sides():
-            unit = _make_unit_core(sides)[0].take(np.arange(corners.shape[1]), mode="wrap")
-            corners[rows] += (self.heading[rows] * _stretch(unit[:, None], self.half[rows])).T
+            core = _make_unit_core(sides)[0].take(np.arange(corners.shape[1]), mode="wrap")
+            corners[rows] += (self.heading[rows] * _stretch(core[:, None], self.half[rows])).T
         return corners
 
     def farthest(self, ways: Points) -> Points:
@@ -373,7 +361,7 @@ class Footprints(Rows):
     def view(self, eye: Points) -> tuple[Floats, Floats]:
         """Returns the first and last angle that each footprint spans from its eye, counter-clockwise."""
         offset = self.centre - eye
-        last = half_angle(self.reach, np.abs(offset))
+        last = arrays.half_angle(self.reach, np.abs(offset))
         first = -last
         if len(rows := self.angular):
             angular = self[rows]

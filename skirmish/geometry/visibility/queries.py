@@ -5,29 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from skirmish.geometry.arrays import (
-    Bools,
-    Couples,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    expand_ranges,
-    find_chain_ends,
-    list_distinct_pairs,
-    list_members,
-    mark_rows,
-    towards,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import Bools, Couples, Floats, Ints, Points, Rows
 from skirmish.geometry.tolerances import ANGLE, HAIR, INTERIOR, LENGTH, NOTHING, POINT, START, TOUCH, WOODS_DEPTH
-from skirmish.geometry.visibility.angular_sweep import (
-    Corridors,
-    Fans,
-    build_edge_fans,
-    find_in_view,
-    improve_from_base,
-    sweep_openings,
-)
+from skirmish.geometry.visibility import angular_sweep, branch_and_bound
+from skirmish.geometry.visibility.angular_sweep import Corridors, Fans
 from skirmish.geometry.visibility.beams import (
     Beams,
     BestLines,
@@ -36,13 +18,6 @@ from skirmish.geometry.visibility.beams import (
     find_passing,
     measure_depth,
     round_showing,
-)
-from skirmish.geometry.visibility.branch_and_bound import (
-    build_columns,
-    find_best_lines_in_space,
-    find_standing,
-    is_visible_in_space,
-    sift_pairs,
 )
 from skirmish.geometry.visibility.culling import Lanes, Sectors, find_outlines_in_lane, find_things_along
 from skirmish.geometry.visibility.obstacles import Footprints, Obstacles, Pairs
@@ -55,13 +30,15 @@ CROWDED = 40  # outlines in one beam, beyond which its cells would cost more tha
 def is_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     """Returns whether some line touches no solid and has less than `limit` of woods."""
     if pairs.towers:
-        return is_visible_in_space(pairs, limit, from_base)
-    thinnest, beams = Thinnest(len(pairs), limit), sweep_openings(pairs)
-    crowded = mark_rows(beams.beams.pair[np.bincount(beams.beam, minlength=len(beams.beams)) > CROWDED], len(pairs))
+        return branch_and_bound.is_visible_in_space(pairs, limit, from_base)
+    thinnest, beams = Thinnest(len(pairs), limit), angular_sweep.sweep_openings(pairs)
+    crowded = arrays.mark_rows(
+        beams.beams.pair[np.bincount(beams.beam, minlength=len(beams.beams)) > CROWDED], len(pairs)
+    )
     thinnest.search(beams.only(~crowded[beams.beams.pair]))
     seen = thinnest.woods < limit
     if len(rows := np.flatnonzero(~seen & (crowded | from_base))):
-        seen[rows], unsure = sift_pairs(pairs[rows], limit, from_base)
+        seen[rows], unsure = branch_and_bound.sift_pairs(pairs[rows], limit, from_base)
         if len(rows := rows[unsure]):
             seen[rows] = _is_exactly_visible(pairs[rows], crowded[rows], limit, from_base)
     return seen
@@ -71,26 +48,26 @@ def _is_exactly_visible(pairs: Pairs, crowded: Bools, limit: float, from_base: b
     """Returns the exact method's verdicts. Only the crowded ones have not been searched from the eye."""
     thinnest = Thinnest(len(pairs), limit)
     if crowded.any():
-        thinnest.search(sweep_openings(pairs))
+        thinnest.search(angular_sweep.sweep_openings(pairs))
     if from_base:
-        improve_from_base(pairs, thinnest)
+        angular_sweep.improve_from_base(pairs, thinnest)
     return thinnest.woods < limit
 
 
 def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> BestLines:
     """Returns each pair's best line. Its woods are the least, for pairs with less than the limit or the ceiling."""
     if pairs.towers:
-        return find_best_lines_in_space(pairs, limit, from_base, ceiling)
+        return branch_and_bound.find_best_lines_in_space(pairs, limit, from_base, ceiling)
     thinnest = Thinnest(len(pairs), limit, WOODS_DEPTH, ceiling)
     first, last = pairs.view()
-    open_cells = sweep_openings(pairs).generate_open_cells()
+    open_cells = angular_sweep.sweep_openings(pairs).generate_open_cells()
     openings = Beams.joined([_find_best_of_fan(cells, thinnest, last - first) for cells in open_cells])
     widths = openings.last - openings.first + 2 * pairs.hair[openings.pair]
     showing = round_showing(np.bincount(openings.pair, widths, len(pairs)) / (last - first), thinnest.woods < limit)
 
     woods, start, end = thinnest.woods.copy(), pairs.eye, _find_ends(pairs, thinnest)[1]
     if from_base:
-        corridors = improve_from_base(pairs, thinnest)
+        corridors = angular_sweep.improve_from_base(pairs, thinnest)
         better = (thinnest.woods + WOODS_DEPTH < woods) | ((thinnest.woods < limit) & (woods >= limit))
         # Such a line skims something. Swinging it about one end and then the other brings it into the clear.
         rows = np.flatnonzero(better & (thinnest.woods < limit))
@@ -117,7 +94,7 @@ def _find_best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
     openings = _merge_beams(find_passing(cells, thinnest.limit, view), hair)
     choices = Beams.joined([openings, _merge_beams(beams[measure_depth(cells, cells.trace(beams.middle)) == 0], hair)])
 
-    choice, cell = list_members(beams.pair, choices.pair, len(cells.pairs))
+    choice, cell = arrays.list_members(beams.pair, choices.pair, len(cells.pairs))
     angle = np.clip(choices.middle[choice], beams.first[cell], beams.last[cell])
     holds = np.flatnonzero(np.abs(angle - choices.middle[choice]) <= 4 * hair[beams.pair[cell]])
     lines = cells.narrow(cell[holds], angle[holds], angle[holds])
@@ -135,7 +112,7 @@ def _merge_beams(beams: Beams, hair: Floats) -> Beams:
     """Returns the beams with neighbours joined, where the gap is too narrow for any solid's shadow."""
     beams = beams[np.lexsort((beams.first, beams.pair))]
     apart = (np.diff(beams.pair) != 0) | (beams.first[1:] - beams.last[:-1] > hair[beams.pair[1:]] * TOUCH / HAIR / 4)
-    starts, stops = find_chain_ends(apart, len(beams))
+    starts, stops = arrays.find_chain_ends(apart, len(beams))
     return beams.narrow(starts, beams.first[starts], beams.last[stops])
 
 
@@ -146,8 +123,8 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
     """
     if pairs.towers:
         return find_touched_in_space(pairs, from_base)
-    seen = find_in_view(pairs)
-    found = list_distinct_pairs(seen.shadows.pair, seen.shadows.thing)
+    seen = angular_sweep.find_in_view(pairs)
+    found = arrays.list_distinct_pairs(seen.shadows.pair, seen.shadows.thing)
 
     pair, thing = _exclude_known(found, seen.tangled_pair, seen.tangled_thing)
     each, rows = pairs[pair], np.arange(len(pair))
@@ -160,7 +137,9 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
         each, rows = pairs[pair], np.arange(len(pair))
         in_lane = find_outlines_in_lane(each, rows, thing, from_base=True)
         corridors = Corridors(each, in_lane.owner, in_lane.outlines)
-        sweeps = corridors.generate_sweeps(build_edge_fans(each, np.flatnonzero(np.bincount(corridors.pair))))
+        sweeps = corridors.generate_sweeps(
+            angular_sweep.build_edge_fans(each, np.flatnonzero(np.bincount(corridors.pair)))
+        )
         found = _add_to_known(found, pair, thing, _find_stopped(sweeps, len(rows), through))
     return found
 
@@ -198,18 +177,20 @@ def _find_stopped(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
             each = cells.pairs[stopped.pair]
             sides = [each.between(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
             stopped = stopped[np.maximum(*(end - start for start, end in sides)) > INTERIOR]
-        any_stopped |= mark_rows(stopped.pair, count)
+        any_stopped |= arrays.mark_rows(stopped.pair, count)
     return any_stopped
 
 
 def _exclude_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints) -> tuple[Ints, Ints]:
-    pair, thing = list_distinct_pairs(pair, thing)
+    pair, thing = arrays.list_distinct_pairs(pair, thing)
     new = ~Couples(*known).contains(pair, thing)
     return pair[new], thing[new]
 
 
 def _add_to_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints, chosen: Bools) -> tuple[Ints, Ints]:
-    return list_distinct_pairs(np.concatenate([known[0], pair[chosen]]), np.concatenate([known[1], thing[chosen]]))
+    return arrays.list_distinct_pairs(
+        np.concatenate([known[0], pair[chosen]]), np.concatenate([known[1], thing[chosen]])
+    )
 
 
 # How far single lines get, from which a picture's shadows are drawn.
@@ -229,9 +210,9 @@ def cast_light(
     every = np.concatenate([angles, edges - INTERIOR, edges + INTERIOR])
     steps = np.sort(np.rint(every % (2 * np.pi) / INTERIOR))
     angles = steps[np.diff(steps, prepend=-1) > 0] * INTERIOR  # np.unique would import all of numpy.ma
-    lines, origin, direction = np.arange(len(angles)), np.full(len(angles), eye), towards(angles)
+    lines, origin, direction = np.arange(len(angles)), np.full(len(angles), eye), arrays.towards(angles)
 
-    line, row = list_distinct_pairs(*Sectors(0 * lines, angles, 0 * angles).overlaps(sectors))
+    line, row = arrays.list_distinct_pairs(*Sectors(0 * lines, angles, 0 * angles).overlaps(sectors))
     crosses, distance, enters = outlines[row].crossing(origin[line], direction[line])
     ahead = crosses & (distance > 0)
     line, distance, steps = line[ahead], distance[ahead], np.where(enters, 1, -1)[ahead]
@@ -290,12 +271,14 @@ class Bands(Rows):
 
 def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
     """Returns the bands of a single pair, with a column at each of the angles."""
-    outlines = find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False)
-    hits, cut = build_columns(pairs, outlines, np.zeros(len(angles), np.intp), angles).cut_middle()
+    outlines = branch_and_bound.find_standing(
+        pairs, *arrays.list_distinct_pairs(*find_things_along(pairs, False)), False
+    )
+    hits, cut = branch_and_bound.build_columns(pairs, outlines, np.zeros(len(angles), np.intp), angles).cut_middle()
     column, low, high = _split_between_corners(cut, hits, limit)
     passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
     differs = (np.diff(column) != 0) | (np.diff(thing) != 0) | (passes[1:] != passes[:-1])
-    first, last = find_chain_ends(differs, len(column))
+    first, last = arrays.find_chain_ends(differs, len(column))
     column, low, high, target = column[first], low[first], high[last], cut.slices.target[column[first]]
     heights = (_make_lines(cut, column, slope).height_at(target.near.clip(LENGTH)) for slope in (low, high))
     bottom, top = (np.clip(it, target.bottom, target.top) for it in heights)
@@ -308,18 +291,20 @@ def measure_silhouettes(pairs: Pairs, lines: BestLines, limit: float) -> Floats:
     wanted = np.flatnonzero((lines.showing > 0) & (pairs.targets.core.reach[pairs.target] > POINT))
     for start in range(0, len(wanted), _BODIES):
         some = wanted[start : start + _BODIES]
-        row, opening = list_members(lines.openings.pair, some, len(pairs))
+        row, opening = arrays.list_members(lines.openings.pair, some, len(pairs))
         shares[some] = _measure_shares(pairs[some], replace(lines.openings[opening], pair=row), limit)
     return round_showing(shares, lines.showing > 0)
 
 
 def _measure_shares(pairs: Pairs, openings: Beams, limit: float) -> Floats:
     """Returns the shares, added up from columns. Those beside an upright edge of something are split again."""
-    outlines = find_standing(pairs, *list_distinct_pairs(*find_things_along(pairs, False)), False)
+    outlines = branch_and_bound.find_standing(
+        pairs, *arrays.list_distinct_pairs(*find_things_along(pairs, False)), False
+    )
 
     def measure(pair: Ints, angles: Floats) -> Floats:
         """Returns two rows: how much of each column shows, and how much there is of it."""
-        hits, cut = build_columns(pairs, outlines, pair, angles).cut_middle()
+        hits, cut = branch_and_bound.build_columns(pairs, outlines, pair, angles).cut_middle()
         column, low, high = _split_between_corners(cut, hits, limit)
         spans = np.sin(np.arctan(high)) - np.sin(np.arctan(low))
         passes = cut.woods_on(_make_lines(cut, column, (low + high) / 2)) < limit
@@ -334,7 +319,7 @@ def _measure_shares(pairs: Pairs, openings: Beams, limit: float) -> Floats:
     pair, left, width = pair[rows], edges[rows], np.diff(edges)[rows]
     found = measure(pair, left + width / 2)
     jumps = np.flatnonzero((np.diff(pair) == 0) & (np.abs(np.diff(found[0] / (found[1] + NOTHING))) > _JUMP))
-    if len(rows := np.flatnonzero(mark_rows(np.append(jumps, jumps + 1), len(pair)))):
+    if len(rows := np.flatnonzero(arrays.mark_rows(np.append(jumps, jumps + 1), len(pair)))):
         closer = left[rows, None] + width[rows, None] * (np.arange(4) + 0.5) / 4
         found[:, rows] = measure(pair[rows].repeat(4), closer.ravel()).reshape(2, -1, 4).mean(axis=2)
     shown, whole = (np.bincount(pair, it * width, len(pairs)) for it in found)
@@ -354,14 +339,14 @@ def _split_between_corners(cut: Cut, hits: Bools, limit: float) -> tuple[Ints, F
     woods = cut.blocks[~cut.blocks.is_solid]
     depth = (np.minimum(woods.far, cut.slices.target.far[woods.slice]) - woods.near.clip(0)).clip(0)
     parts = np.where(np.bincount(woods.slice, depth, len(hits))[lines.slice[rows]] >= limit, _IN_WOODS, 1)
-    band, part = expand_ranges(0 * parts, parts)
+    band, part = arrays.expand_ranges(0 * parts, parts)
     low, step = lines.slope[rows][band], (np.diff(lines.slope)[rows] / parts)[band]
     return lines.slice[rows][band], low + step * part, low + step * (part + 1)
 
 
 def _trace_lines(cut: Cut, lines: Slopes, limit: float) -> tuple[Bools, Ints]:
     """Returns whether each line passes, and if not, the nearest solid on it, or else its woods."""
-    line, row = list_members(cut.blocks.slice, lines.slice, len(cut.slices))
+    line, row = arrays.list_members(cut.blocks.slice, lines.slice, len(cut.slices))
     (enter, leave), (first, last) = lines[line].inside(cut.blocks[row]), cut.slices.find_judged(lines)
     met = np.flatnonzero(np.maximum(enter, first[line]) <= np.minimum(leave, last[line]))
     met = met[np.lexsort((-enter[met], cut.blocks.is_solid[row[met]]))]  # so that the one wanted is written last

@@ -10,20 +10,8 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Points,
-    Rows,
-    as_pairs,
-    list_distinct_pairs,
-    mark_rows,
-    renumber_rows,
-    towards,
-    unit,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.shapes import Shapes, gap, within
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, NOTHING, START, TOUCH
 from skirmish.geometry.visibility.culling import find_outlines_in_lane, find_things_along
@@ -45,7 +33,7 @@ class Strips(Rows):
         is_angular = (source.sides | target.sides) != 0
         for rows in (np.flatnonzero(~is_angular), np.flatnonzero(is_angular)):  # apart, as round ones are quicker
             if len(rows):
-                corners[rows] = _find_tangents(source[rows], target[rows], unit(run[rows]))
+                corners[rows] = _find_tangents(source[rows], target[rows], arrays.unit(run[rows]))
         return cls(corners)
 
     def share_at(self, strip: Ints, points: Points) -> Floats:
@@ -76,7 +64,7 @@ def _find_tangents(source: Footprints, target: Footprints, ahead: Points) -> Poi
         turns = side * bearing + lean
         start = turns.max(axis=2).argmin(axis=1)
         end = turns[rows, start].argmax(axis=1)
-        outward = 1j * side * ahead * towards(side * turns[rows, start, end])
+        outward = 1j * side * ahead * arrays.towards(side * turns[rows, start, end])
         found += [starts[rows, start] + near * outward, ends[rows, end] + far * outward][::-side]
     return np.column_stack(found)
 
@@ -97,7 +85,7 @@ def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
     apart = gap(pairs.sources.shape[pairs.source], pairs.targets.shape[pairs.target]) > CLEAR
 
     # If no outline crosses a strip, the thing is all over it or nowhere on it. Cover is likeliest near the target.
-    ahead = unit(target.centre - source.centre)
+    ahead = arrays.unit(target.centre - source.centre)
     leave, meet = pairs.between(source.centre, ahead)
     shapes, angular = obstacles.shapes[thing], obstacles.shapes.radius[thing] == 0
     shapely.prepare(obstacles.shapes.core)
@@ -120,7 +108,7 @@ def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
         found.append((met[clear := ~(in_source | in_target)], points[clear]))
         unsure[met[in_source | (target.radius[met] == 0)]] = True
     couple, points = (np.concatenate(it) for it in zip(*found, strict=True))
-    sure = mark_rows(couple, len(pairs))
+    sure = arrays.mark_rows(couple, len(pairs))
     return Across(sure, unsure & ~sure, couple, points, strips)
 
 
@@ -136,7 +124,7 @@ def _find_on_edges(
     (a_in_source, b_in_source), (a_in_target, b_in_target) = ((end.holds(a), end.holds(b)) for end in ends)
     clear_a, clear_b = ~(a_in_source | a_in_target), ~(b_in_source | b_in_target)
     rows = np.flatnonzero((a_in_source & b_in_target) | (a_in_target & b_in_source))
-    way = unit(b - a)[rows] * np.where(a_in_source[rows], 1, -1)
+    way = arrays.unit(b - a)[rows] * np.where(a_in_source[rows], 1, -1)
     between = a[rows] + way * (ends[0][rows].chord(a[rows], way).leave + ends[1][rows].chord(a[rows], way).enter) / 2
     points = np.concatenate([a[clear_a], b[clear_b], between])
     return np.concatenate([couple[clear_a], couple[clear_b], couple[rows]]), points
@@ -145,15 +133,15 @@ def _find_on_edges(
 def _find_in_circles(couple: Ints, circles: Outlines, strips: Strips, target: Footprints) -> tuple[Ints, Points]:
     """Returns points of the circles that are in the strips: the farthest from the target, and each side's ends."""
     corners, centre = strips.corners[couple], circles.a
-    farthest = centre + circles.radius * unit(centre - target.centre[couple])
+    farthest = centre + circles.radius * arrays.unit(centre - target.centre[couple])
     first, last = strips.clip(couple, farthest, farthest)
     found = [(couple[first < last], farthest[first < last])]
     for corner in range(4):
         start, run = corners[:, corner], corners[:, (corner + 1) % 4] - corners[:, corner]
-        local = (centre - start) * unit(run).conj()
+        local = (centre - start) * arrays.unit(run).conj()
         half = np.sqrt(np.maximum(circles.radius**2 - local.imag**2, 0))
         enter, leave = np.maximum(local.real - half, 0), np.minimum(local.real + half, np.abs(run))
-        found += [(couple[enter < leave], (start + unit(run) * it)[enter < leave]) for it in (enter, leave)]
+        found += [(couple[enter < leave], (start + arrays.unit(run) * it)[enter < leave]) for it in (enter, leave)]
     return np.concatenate([it[0] for it in found]), np.concatenate([it[1] for it in found])
 
 
@@ -161,13 +149,13 @@ Span = tuple[Floats, Floats]  # from bottom to top, or from one share of the way
 
 SIDES = 128  # for a round base; they stay within a third of the leeway that the rules give
 FARTHEST_ON = 10  # inches; any more would magnify the error of those sides beyond it
-_WAYS = towards(np.linspace(0, 2 * np.pi, SIDES, endpoint=False))
+_WAYS = arrays.towards(np.linspace(0, 2 * np.pi, SIDES, endpoint=False))
 _ROUGH_WAYS = _WAYS[::8]
 
 
 def find_touched_in_space(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
     """Returns each pair and thing that some line meets. What the two stand on does not count for that alone."""
-    pair, thing = list_distinct_pairs(*find_things_along(pairs, from_base))
+    pair, thing = arrays.list_distinct_pairs(*find_things_along(pairs, from_base))
     each, (bottom, top) = pairs[pair], pairs.heights_of(pair, thing)
     first, last = _find_shares(*_find_heights(each, from_base, START, 0), (bottom - TOUCH, top + TOUCH))
     rows, found = np.flatnonzero(first <= last), [pair[:0]]
@@ -218,7 +206,7 @@ def is_across_in_space(pairs: Pairs, thing: Ints, from_base: bool, inset: float,
     couple, (source, target) = from_above.couple, pairs.footprints
     share = from_above.strips.share_at(couple, from_above.points)
     even = ((source.radius > 0) & (target.radius > 0)) | (not from_base)  # only then are a strip's ends parallel
-    sure = mark_rows(couple[even[couple] & (first[couple] < share) & (share < last[couple])], len(pairs))
+    sure = arrays.mark_rows(couple[even[couple] & (first[couple] < share) & (share < last[couple])], len(pairs))
 
     unsure = ~sure & (first < last)
     aside = np.flatnonzero(unsure & ~from_above.sure & ~from_above.unsure)
@@ -261,7 +249,7 @@ def _runs_through_volume(pairs: Pairs, thing: Ints, from_base: bool, inset: floa
         for ends, end in ((pairs.targets, pairs.target[rows]), (pairs.sources, pairs.source[rows])):
             level = (ends.feet[end] <= bottom[rows]) & (top[rows] <= ends.top[end])
             level &= shapely.distance(ground, ends.shape.core[end]) <= ends.shape.radius[end] + START
-            used, place = renumber_rows(end[level], len(ends))
+            used, place = arrays.renumber_rows(end[level], len(ends))
             outlines = _make_polygons(ends.footprint[used].grow(START / 2).farthest(_circumscribe(ways)))
             ground[level] = shapely.difference(ground[level], outlines[place])
         found[rows] = shapely.area(ground) > AREA
@@ -307,4 +295,4 @@ def _circumscribe(ways: Points) -> Points:
 
 def _make_polygons(corners: Points) -> NDArray[np.object_]:
     """Returns each row's convex hull, as corners that repeat or stand in a line would make a polygon invalid."""
-    return np.asarray(shapely.convex_hull(shapely.linestrings(as_pairs(corners))), object)
+    return np.asarray(shapely.convex_hull(shapely.linestrings(arrays.as_pairs(corners))), object)

@@ -10,18 +10,8 @@ from typing import Self
 
 import numpy as np
 
-from skirmish.geometry.arrays import (
-    BATCH,
-    Bools,
-    Floats,
-    Ints,
-    Rows,
-    expand_ranges,
-    list_members,
-    mark_rows,
-    split_into_batches,
-    squash_lengths,
-)
+from skirmish.geometry import arrays
+from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Rows
 from skirmish.geometry.tolerances import INTERIOR, LENGTH, NOTHING, ROUNDING
 from skirmish.geometry.visibility.beams import find_thinnest_rows, measure_length_inside
 
@@ -131,7 +121,7 @@ class Cut:
 
     def woods_on(self, lines: Slopes) -> Floats:
         blocks, (start, end) = self.blocks, self.slices.find_judged(lines)
-        line, row = list_members(blocks.slice, lines.slice, len(self.slices))
+        line, row = arrays.list_members(blocks.slice, lines.slice, len(self.slices))
         run, height, at = 1 / (lines.slope + NOTHING)[line], lines.height[line], lines.at[line]
         one, other = (blocks.bottom[row] - height) * run + at, (blocks.top[row] - height) * run + at
         enter, leave = np.maximum(np.minimum(one, other), start[line]), np.minimum(np.maximum(one, other), end[line])
@@ -155,7 +145,7 @@ class Cut:
         """Returns each line's woods, given that it is within the heights of each `row` from `enter` to `leave`."""
         near, far = self.blocks.near[row], self.blocks.far[row]
         met = (enter <= leave) & (near <= leave) & (far >= enter)
-        stopped = mark_rows(line[np.flatnonzero(met & self.blocks.is_solid[row])], len(start))
+        stopped = arrays.mark_rows(line[np.flatnonzero(met & self.blocks.is_solid[row])], len(start))
         if not len(rows := np.flatnonzero(met & ~stopped[line] & (near < far))):
             return np.where(stopped, np.inf, 0.0)
         ends = np.concatenate([np.maximum(near[rows], enter[rows]), np.minimum(far[rows], leave[rows])])
@@ -198,10 +188,10 @@ class Cut:
         # Woods overhead are crossed more by a higher line, so the best may rest on anything.
         overhead = ~self.blocks.is_solid & (self.blocks.bottom > slices.start.bottom[self.blocks.slice])
         owner, along, height, lean = corners.slice, corners.along, corners.height, corners.lean
-        above = corners.above | (mark_rows(self.blocks.slice[overhead], len(slices)) | ~slices.apart())[owner]
+        above = corners.above | (arrays.mark_rows(self.blocks.slice[overhead], len(slices)) | ~slices.apart())[owner]
         after, stops, found = np.arange(1, len(owner) + 1), owner.searchsorted(owner, "right"), []
-        for some in split_into_batches(stops - after, BATCH):
-            first, second = expand_ranges(after[some], stops[some])
+        for some in arrays.split_into_batches(stops - after, BATCH):
+            first, second = arrays.expand_ranges(after[some], stops[some])
             first += some.start
             rise = height[second] - height[first]
             may_rest = (rise * lean[first] >= 0) & (rise * lean[second] >= 0)
@@ -228,7 +218,7 @@ class Cut:
                 found.append(Corners(every, along, rects.top, side, ones > 0))
                 found.append(Corners(every, along, rects.bottom, -side, ones < 0))
         corners = Corners.joined(found)
-        return corners[(corners.slice + squash_lengths(corners.along)).argsort(kind="stable")]
+        return corners[(corners.slice + arrays.squash_lengths(corners.along)).argsort(kind="stable")]
 
     def _find_block_corners(self) -> list["Corners"]:
         """Returns corners just outside each block: its own, and those that the two ends cut in it."""

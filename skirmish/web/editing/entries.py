@@ -14,19 +14,11 @@ from skirmish.loading.values import COMPASS
 from skirmish.scenario import Scenario
 from skirmish.tabletop.model import Model, Objective
 from skirmish.text.figures import inches
+from skirmish.web.editing import terrain
 from skirmish.web.editing.cases import set_aside_spoilt
 from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_next_id
 from skirmish.web.editing.floors import Affine, find_carried, find_room_beside
 from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
-from skirmish.web.editing.terrain import (
-    copy_zone,
-    find_clear_shift,
-    plan_opening,
-    plan_zone_deletion,
-    spell_out_copies,
-    with_own_shape,
-    with_own_wall,
-)
 from skirmish.web.messages import Mirror
 
 _ASIDE = 2  # inches from an objective to its copy
@@ -44,7 +36,7 @@ class Copy(ChangeToOne):
         if self.mirror and scenario.table.board is None:
             raise SkirmishError("a mirror works through the board's centre; give the board a size under Table")
         if self.section == "zones":
-            return copy_zone(scenario, self.id, self.mirror)
+            return terrain.copy_zone(scenario, self.id, self.mirror)
         if self.id in scenario.table.objectives:
             return _copy_objective(scenario, scenario.table.objectives[self.id], self.mirror)
         if self.id in scenario.table.models:
@@ -55,9 +47,9 @@ class Copy(ChangeToOne):
         wall = getattr(opening, "entry", "")
         if self.mirror or getattr(opening, "building", None):
             raise SkirmishError(f"'{self.id}' is part of '{wall}'; {'mirror' if self.mirror else 'copy'} that")
-        scenario, name = with_own_wall(scenario, self.id), make_next_id(self.id, scenario.ids)
+        scenario, name = terrain.with_own_wall(scenario, self.id), make_next_id(self.id, scenario.ids)
         keys = dump_form(scenario.get_entries("terrain")[wall].openings)[self.id]
-        return Edited(scenario.edit([plan_opening(scenario, wall, name, keys)]), name)
+        return Edited(scenario.edit([terrain.plan_opening(scenario, wall, name, keys)]), name)
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
         return [self.locate(edited.made or "", before, edited.scenario)]
@@ -72,7 +64,7 @@ class OwnShape(ChangeToOne):
     do: Literal["own_shape"]
 
     def apply(self, scenario: Scenario) -> Edited:
-        return Edited(with_own_shape(scenario, self.id))
+        return Edited(terrain.with_own_shape(scenario, self.id))
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         return f"gave {self.id} a shape of its own"
@@ -113,7 +105,7 @@ def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edi
     for name in (original, *carried.pieces, *carried.models):
         taken.add(names.setdefault(name, make_next_id(name, taken)))
     shapes = [it.shape for it in table.terrain.values() if it.entry == original]
-    how = {"mirror": mirror} if mirror else {"shift": (shift := find_clear_shift(table, shapes))}
+    how = {"mirror": mirror} if mirror else {"shift": (shift := terrain.find_clear_shift(table, shapes))}
     motion, edits = Affine.mirror(table, mirror) if mirror else Affine(1, 0, complex(*shift)), []
     for name in (original, *carried.pieces):
         under = table.terrain.get(scenario.get_entries("terrain")[name].stands_on)
@@ -122,7 +114,7 @@ def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edi
         edits.append(Set(("terrain", names[name]), {"copy": name, **how, **rests}))
     copied = scenario.edit(edits)
     if not mirror:
-        copied = copied.edit(spell_out_copies(copied, [names[it] for it in (original, *carried.pieces)]))
+        copied = copied.edit(terrain.spell_out_copies(copied, [names[it] for it in (original, *carried.pieces)]))
     if people := [table.models[it] for it in carried.models if not table.models[it].out_of_action]:
         copied = copied.edit([_write_twin(copied, it, replace(motion.carry(it), id=names[it.id])) for it in people])
     notice = f"{names[original]} mirrors {original}, and follows it when that changes."
@@ -136,12 +128,12 @@ class Delete(ChangeToOne):
     do: Literal["delete"]
 
     def apply(self, scenario: Scenario) -> Edited:
-        scenario = with_own_wall(scenario, self.id) if self.section == "things" else scenario
+        scenario = terrain.with_own_wall(scenario, self.id) if self.section == "things" else scenario
         plans = {
             "things": _plan_thing_deletion,
             "attacks": _plan_attack_deletion,
             "profiles": plan_profile_deletion,
-            "zones": plan_zone_deletion,
+            "zones": terrain.plan_zone_deletion,
         }
         return set_aside_spoilt(scenario, scenario.edit(plans[self.section](scenario, self.id)))
 
@@ -154,7 +146,7 @@ def _plan_thing_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
     entry, carried = _locate_entry(scenario, name), find_carried(scenario, name)
     going = [name, *(carried.pieces if carried.is_a_house else ())]
     copies = [it for it, form in scenario.get_entries("terrain").items() if form.copy_ in going and it not in going]
-    kept_as_they_are = [*pin_other_models(scenario, *going, going=True), *spell_out_copies(scenario, copies)]
+    kept_as_they_are = [*pin_other_models(scenario, *going, going=True), *terrain.spell_out_copies(scenario, copies)]
     return [*kept_as_they_are, *(Remove(("terrain", it)) for it in going[1:]), Remove(entry)]
 
 
@@ -209,7 +201,7 @@ class Rename(ChangeToOne):
     to: str
 
     def apply(self, scenario: Scenario) -> Edited:
-        scenario = with_own_wall(scenario, self.id) if self.section == "things" else scenario
+        scenario = terrain.with_own_wall(scenario, self.id) if self.section == "things" else scenario
         old, new = self.id, as_id(self.to)
         if not new:
             raise SkirmishError("a name cannot be empty")
