@@ -1,6 +1,7 @@
 """Writes docs/problems.md from the checks that the package declares. Each message comes from reading its example."""
 
 import pkgutil
+import re
 import textwrap
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -66,6 +67,12 @@ def declared_checks() -> list[Check]:
     return sorted(checks, key=lambda check: check.code)
 
 
+def split_example(check: Check) -> tuple[str, str]:
+    """Returns the file with the mistake, and the same file mended."""
+    before, wrong, mended, after = re.split("[«→»]", check.example)
+    return before + wrong + after, before + mended + after
+
+
 def problems_in(text: str, encoding: str = "utf-8") -> tuple[Problem, ...]:
     """As `validate` finds them."""
     return read_text(f"{text}\n".encode(encoding), "raid.yaml", PAGE.parent, thorough=True).problems
@@ -74,7 +81,7 @@ def problems_in(text: str, encoding: str = "utf-8") -> tuple[Problem, ...]:
 def page() -> str:
     checks = declared_checks()
     sample = next(check for check in checks if check.code == _SHOWN_IN_FULL)
-    parts = [_INTRODUCTION.format(sample="\n".join(format_problem(problems_in(sample.wrong)[0])))]
+    parts = [_INTRODUCTION.format(sample="\n".join(format_problem(problems_in(split_example(sample)[0])[0])))]
     for topic, heading in HEADINGS.items():
         parts += [f"## {heading}", *(_section(check) for check in checks if check.topic == topic)]
     return "\n\n".join(parts) + "\n"
@@ -82,12 +89,13 @@ def page() -> str:
 
 def _section(check: Check) -> str:
     explanation = textwrap.wrap(check.explanation, 120, break_long_words=False, break_on_hyphens=False)
-    said = (f"! {it.line}:{it.column}: {it.level}: {it.message}" for it in problems_in(check.wrong, check.saved_as))
+    problems = problems_in(split_example(check)[0], check.saved_as)
+    said = (f"! {it.line}:{it.column}: {it.level}: {it.message}" for it in problems)
     return "\n".join([f"### `{check.code}`", *explanation, "```diff", *_diff(check), *said, "```"])
 
 
 def _diff(check: Check) -> Iterator[str]:
-    wrong, mended = check.wrong.splitlines(), check.mended.splitlines()
+    wrong, mended = map(str.splitlines, split_example(check))
     for change, start, end, new_start, new_end in SequenceMatcher(None, wrong, mended).get_opcodes():
         if change == "equal":
             yield from (f"  {line}" for line in wrong[start:end])

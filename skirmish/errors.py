@@ -18,15 +18,10 @@ class Check:
     explanation: str  # in Markdown
     _: KW_ONLY
     topic: Topic  # its part of the page
-    wrong: str  # a whole file with this mistake and no other
-    mend: tuple[str, str]  # some text that is in `wrong` once, and what to put in its place
+    example: str  # a whole file with this mistake and no other, written as «wrong→mended»
     level: Level = "error"
     once_per_name: bool = False  # a wrong name that is used in several places is one mistake
-    saved_as: str = "utf-8"  # the encoding of `wrong`
-
-    @property
-    def mended(self) -> str:
-        return self.wrong.replace(*self.mend)
+    saved_as: str = "utf-8"  # the encoding of the wrong file
 
     @property
     def as_warning(self) -> "Check":

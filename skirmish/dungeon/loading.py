@@ -84,8 +84,7 @@ GRID_LAYOUT = Check(
     "A grid's rows go under `grid: |`. Without the bar YAML runs them together, and takes a row that begins with a "
     "wall for a comment. So it does with such a row that is indented too little.",
     topic="spaces",
-    wrong="grid:\n  #..#",
-    mend=("grid:", "grid: |"),
+    example="grid:«→ |»\n  #..#",
 )
 
 
@@ -131,8 +130,7 @@ GRID_CHARACTER = Check(
     "grid-character",
     "A grid holds only `.` for floor and `#` for wall.",
     topic="spaces",
-    wrong="grid: [.XX.]",
-    mend=("XX", "##"),
+    example="grid: [«.XX.→.##.»]",
 )
 
 
@@ -158,8 +156,7 @@ RAGGED_GRID = Check(
     "ragged-grid",
     "Every row has the same number of squares.",
     topic="spaces",
-    wrong="grid: [...., .##]",
-    mend=(".##", ".##."),
+    example="grid: [...., .##«→.»]",
 )
 
 
@@ -252,8 +249,7 @@ SIMILAR_SPACES = Check(
     "Naming a space under `spaces` is what makes it, so two spellings make two spaces.",
     topic="spaces",
     level="warning",
-    wrong="spaces: {hall: [back yard], Back-yard: [gate]}",
-    mend=("Back-yard", "back yard"),
+    example="spaces: {hall: [back yard], «Back-→back »yard: [gate]}",
 )
 
 
@@ -270,8 +266,7 @@ UNKNOWN_SPACE = Check(
     "unknown-space",
     "A square is off the grid, or a name is not under `spaces`.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\nheroes: {hunter: {at: stairs, defence: d8}}",
-    mend=("stairs", "stair"),
+    example="spaces: {hall: [stair]}\nheroes: {hunter: {at: «stairs→stair», defence: d8}}",
     once_per_name=True,
 )
 
@@ -286,8 +281,7 @@ IN_WALL = Check(
     "in-wall",
     "A model, a thin wall, a door or an expected route names a wall square.",
     topic="spaces",
-    wrong="grid: [.##.]\nheroes: {hunter: {at: b1, defence: d8}}",
-    mend=("b1", "a1"),
+    example="grid: [.##.]\nheroes: {hunter: {at: «b1→a1», defence: d8}}",
 )
 
 
@@ -312,15 +306,13 @@ SPACES_APART = Check(
     "spaces-apart",
     "A thin wall or a door lies between two linked spaces, or two squares that share a side.",
     topic="spaces",
-    wrong="grid: [.., ..]\ndoors: {vault: {between: [a1, b2]}}",
-    mend=("b2", "b1"),
+    example="grid: [.., ..]\ndoors: {vault: {between: [a1, «b2→b1»]}}",
 )
 DOUBLED_WALL = Check(
     "doubled-wall",
     "Only one thin wall or door may lie between two spaces.",
     topic="spaces",
-    wrong="spaces: {hall: [crypt]}\nwalls: [[hall, crypt]]\ndoors: {vault: {between: [hall, crypt]}}",
-    mend=("walls: [[hall, crypt]]\n", ""),
+    example="spaces: {hall: [crypt]}\n«walls: [[hall, crypt]]\n→»doors: {vault: {between: [hall, crypt]}}",
 )
 
 
@@ -372,8 +364,9 @@ UNKNOWN_DIE = Check(
     "unknown-die",
     "The dice are `d6`, `d8`, `d12`, and any that `conventions` adds.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\nheroes: {hunter: {at: hall, defence: d10}}",
-    mend=("heroes", "conventions: {dice: {d10: [4, 3, 3]}}\nheroes"),
+    example="spaces: {hall: [stair]}\n"
+    "«→conventions: {dice: {d10: [4, 3, 3]}}\n"
+    "»heroes: {hunter: {at: hall, defence: d10}}",
     once_per_name=True,
 )
 
@@ -423,8 +416,7 @@ ODD_DIE = Check(
     "A die is named for a number of sides, and is given another number of them.",
     topic="spaces",
     level="warning",
-    wrong="spaces: {hall: [stair]}\nconventions: {dice: {d6: [3, 1, 1]}}",
-    mend=("3, 1", "3, 2"),
+    example="spaces: {hall: [stair]}\nconventions: {dice: {d6: [3, «1→2», 1]}}",
 )
 
 
@@ -447,24 +439,22 @@ OVERFULL = Check(
     "overfull",
     "A space holds 2, or `space_holds`. A hero or a small hostile takes 1 of that, and any other hostile all of it.",
     topic="spaces",
-    wrong="grid: [..]\nheroes: {ann: {at: a1, defence: d8}, bo: {at: a1, defence: d8}, cy: {at: a1, defence: d8}}",
-    mend=("cy: {at: a1", "cy: {at: b1"),
+    example="grid: [..]\n"
+    "heroes: {ann: {at: a1, defence: d8}, bo: {at: a1, defence: d8}, cy: {at: «a1→b1», defence: d8}}",
 )
 SHARED_SPACE = Check(
     "shared-space",
     "A hostile cannot enter a hero's space, so it cannot start in one. A hero who is out of action is in no space.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\n"
-    "heroes: {hunter: {at: hall, defence: d8}}\n"
+    example="spaces: {hall: [stair]}\n"
+    "heroes: {hunter: {at: «hall→stair», defence: d8}}\n"
     "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]}}}",
-    mend=("hall, defence", "stair, defence"),
 )
 IMPOSSIBLE_WOUNDS = Check(
     "impossible-wounds",
     "A hero has at most one plain wound, and no more wounds of both kinds than activation spaces.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\nheroes: {hunter: {at: hall, defence: d8, wounds: 2}}",
-    mend=("wounds: 2", "grievous: 1"),
+    example="spaces: {hall: [stair]}\nheroes: {hunter: {at: hall, defence: d8, «wounds: 2→grievous: 1»}}",
 )
 
 
@@ -636,10 +626,9 @@ UNKNOWN_ACTION = Check(
     "unknown-action",
     "A behaviour table or a case names an action that is not `advance`, `charge` or one of the hostile's own.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\n"
+    example="spaces: {hall: [stair]}\n"
     "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]},\n"
-    "  behaviour: {1-3: hold, 4-12: advance}}}",
-    mend=("advance}", "advance}, actions: {hold: []}"),
+    "  behaviour: {1-3: hold, 4-12: advance}«→, actions: {hold: []}»}}",
     once_per_name=True,
 )
 
@@ -750,9 +739,9 @@ NO_SEES = Check(
     "A ranged weapon attacks only what is visible and not adjacent, and between named spaces that needs `sees`.",
     topic="spaces",
     level="warning",
-    wrong="spaces: {hall: [stair], stair: [gate]}\n"
-    "hostiles: {archer: {at: hall, size: small, move: 3, weapon: {type: ranged, dice: [d8], damage: [1, 2]}}}",
-    mend=("[gate]}", "[gate]}\nsees: {hall: [gate]}"),
+    example="spaces: {hall: [stair], stair: [gate]}\n"
+    "«→sees: {hall: [gate]}\n"
+    "»hostiles: {archer: {at: hall, size: small, move: 3, weapon: {type: ranged, dice: [d8], damage: [1, 2]}}}",
 )
 
 

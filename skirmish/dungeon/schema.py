@@ -79,19 +79,17 @@ BEHAVIOUR_GAP = Check(
     "behaviour-gap",
     "Some roll of the D12 has no action.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\n"
+    example="spaces: {hall: [stair]}\n"
     "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]},\n"
-    "  behaviour: {1-8: advance, 10-12: charge}}}",
-    mend=("1-8", "1-9"),
+    "  behaviour: {1-«8→9»: advance, 10-12: charge}}}",
 )
 BEHAVIOUR_OVERLAP = Check(
     "behaviour-overlap",
     "Some roll of the D12 has two actions.",
     topic="spaces",
-    wrong="spaces: {hall: [stair]}\n"
+    example="spaces: {hall: [stair]}\n"
     "hostiles: {rat: {at: hall, size: small, move: 2, weapon: {type: melee, dice: [d6], damage: [1, 2]},\n"
-    "  behaviour: {1-9: advance, 9-12: charge}}}",
-    mend=("1-9", "1-8"),
+    "  behaviour: {1-«9→8»: advance, 9-12: charge}}}",
 )
 
 

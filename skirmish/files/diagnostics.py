@@ -82,8 +82,7 @@ UNKNOWN_ID = Check(
     "that is used several times is told once, with its other lines. If it resembles an id that nothing names, the "
     "slip may be in that id: the message points at it if it is a profile or an attack, and otherwise gives its line.",
     topic="ids",
-    wrong="models: {guard: {at: [9, 12]}, spy: {at: [8, 12], touching: gaurd}}",
-    mend=("gaurd", "guard"),
+    example="models: {guard: {at: [9, 12]}, spy: {at: [8, 12], touching: «gaurd→guard»}}",
     once_per_name=True,
 )
 
@@ -168,8 +167,7 @@ SELF_REFERENCE = Check(
     "self-reference",
     "A model cannot target, face, touch or be measured from itself.",
     topic="ids",
-    wrong="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: spy}]",
-    mend=("to: spy", "to: [9, 12]"),
+    example="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: «spy→[9, 12]»}]",
 )
 
 
@@ -199,8 +197,8 @@ LOOP = Check(
     "Pieces or zones are copies of each other, pieces stand on each other, or models are measured from each other, "
     "with nothing to start from.",
     topic="ids",
-    wrong="terrain: {hut: {copy: shed, shift: [8, 0]}, shed: {copy: hut}}",
-    mend=("copy: hut", "kind: building, rect: {at: [5, 5], size: [4, 4]}"),
+    example="terrain: {hut: {copy: shed, shift: [8, 0]}, shed: {«copy: hut→kind: building, rect: {at: [5, 5], size: "
+    "[4, 4]}»}}",
 )
 
 

@@ -40,30 +40,26 @@ UNKNOWN_KEY = Check(
     "unknown-key",
     "The key is misspelt, or belongs elsewhere. Remarks go in a `note`, which any mapping may have.",
     topic="keys",
-    wrong="models: {spy: {at: [4, 12], helth: 2}}",
-    mend=("helth", "health"),
+    example="models: {spy: {at: [4, 12], «helth→health»: 2}}",
 )
 MISSING_KEY = Check(
     "missing-key",
     "Something that has no default is not given.",
     topic="keys",
-    wrong="models: {van: {at: [9, 12], hull: [4, 2]}}",
-    mend=("hull", "facing: north, hull"),
+    example="models: {van: {at: [9, 12], «→facing: north, »hull: [4, 2]}}",
 )
 DUPLICATE_KEY = Check(
     "duplicate-key",
     "A key is given twice, perhaps in two spellings.",
     topic="keys",
-    wrong="models: {spy: {at: [4, 12], defence: 8, Defense: 9}}",
-    mend=(", Defense: 9", ""),
+    example="models: {spy: {at: [4, 12], defence: 8«, Defense: 9→»}}",
 )
 CONFLICTING_KEYS = Check(
     "conflicting-keys",
     "Two keys cannot both hold: a `base` and a `hull`, two shapes, `at` and `corner`, `dice` and a `seed`, or a "
     "case's `route` and its `to` or any key of a shot.",
     topic="keys",
-    wrong="models: {van: {at: [9, 12], facing: 0, base: 60, hull: [4, 2]}}",
-    mend=("base: 60, ", ""),
+    example="models: {van: {at: [9, 12], facing: 0, «base: 60, →»hull: [4, 2]}}",
 )
 
 
@@ -187,8 +183,7 @@ WRONG_TYPE = Check(
     "wrong-type",
     "The value is not the sort that its key takes.",
     topic="keys",
-    wrong="models: {spy: {at: [4, 12], health: three}}",
-    mend=("three", "3"),
+    example="models: {spy: {at: [4, 12], health: «three→3»}}",
 )
 
 
@@ -387,23 +382,20 @@ DUPLICATE_ID = Check(
     "duplicate-id",
     "Terrain, openings, models and objectives share one set of ids. Attacks, profiles and zones each have their own.",
     topic="ids",
-    wrong="models: {spy: {at: [4, 12]}, spy: {at: [9, 12]}}",
-    mend=(", spy", ", guard"),
+    example="models: {spy: {at: [4, 12]}, «spy→guard»: {at: [9, 12]}}",
 )
 BAD_ID = Check(
     "bad-id",
     "An id is any text but `note`, and cannot be empty.",
     topic="ids",
-    wrong="models: {note: {at: [4, 12]}}",
-    mend=("note", "letter"),
+    example="models: {«note→letter»: {at: [4, 12]}}",
 )
 UNUSED = Check(
     "unused",
     "Nothing names this profile or attack. A profile with a `note`, such as an imported card, may wait unused.",
     topic="warnings",
     level="warning",
-    wrong="profiles: {minion: {base: 32}}\nmodels: {guard: {at: [9, 12]}}",
-    mend=("12]", "12], profile: minion"),
+    example="profiles: {minion: {base: 32}}\nmodels: {guard: {at: [9, 12]«→, profile: minion»}}",
 )
 
 

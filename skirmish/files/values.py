@@ -57,15 +57,14 @@ NOT_FINITE = Check(
     "not-finite",
     "A number is infinite, or is NaN. For a weapon that reaches anywhere, give a range longer than the table.",
     topic="keys",
-    wrong="attacks: {gun: {type: ranged, range: .inf, strike: 7}}\nmodels: {spy: {at: [4, 12], attacks: [gun]}}",
-    mend=(".inf", "999"),
+    example="attacks: {gun: {type: ranged, range: «.inf→999», strike: 7}}\n"
+    "models: {spy: {at: [4, 12], attacks: [gun]}}",
 )
 AMBIGUOUS_NUMBER = Check(
     "ambiguous-number",
     "A comma could divide two numbers, mark a decimal or mark thousands, and nothing shows which.",
     topic="keys",
-    wrong="models: {spy: {at: [12,5, 3]}}",
-    mend=("12,5", "12.5"),
+    example="models: {spy: {at: [«12,5→12.5», 3]}}",
 )
 
 
@@ -94,8 +93,7 @@ UNKNOWN_UNIT = Check(
     "unknown-unit",
     "The units of length are `mm`, `cm`, `in` or `\"`, and `ft` or `'`. Angles are degrees.",
     topic="keys",
-    wrong="board: {width: 1 yd, depth: 2 ft}",
-    mend=("1 yd", "3 ft"),
+    example="board: {width: «1 yd→3 ft», depth: 2 ft}",
 )
 
 
@@ -148,17 +146,15 @@ OUT_OF_RANGE = Check(
     "out-of-range",
     "A size is 0 or less, a length is negative, or a number is outside what its key allows.",
     topic="keys",
-    wrong="models: {spy: {at: [4, 12], base: -32}}",
-    mend=("-32", "32"),
+    example="models: {spy: {at: [4, 12], base: «-→»32}}",
 )
 TOO_MANY = Check(
     "too-many",
     "There are too many models, vertices or dice.",
     topic="limits",
-    wrong="attacks: {fist: {type: melee, strike: 7}}\n"
+    example="attacks: {fist: {type: melee, strike: 7}}\n"
     "models: {spy: {at: [4, 12], attacks: [fist]}, guard: {at: [5, 12]}}\n"
-    "cases: [{from: spy, to: guard, attack: fist, strike_dice: 21}]",
-    mend=("21", "2"),
+    "cases: [{from: spy, to: guard, attack: fist, strike_dice: «21→2»}]",
 )
 
 
@@ -184,8 +180,7 @@ UNKNOWN_WORD = Check(
     "unknown-word",
     "The value is not one of the words that its key takes.",
     topic="keys",
-    wrong="terrain: {hut: {kind: biulding, rect: {at: [5, 5], size: [4, 4]}}}",
-    mend=("biulding", "building"),
+    example="terrain: {hut: {kind: «biulding→building», rect: {at: [5, 5], size: [4, 4]}}}",
 )
 
 
@@ -264,8 +259,7 @@ EMPTY_EXPECT = Check(
     "empty-expect",
     "An `expect` with nothing in it could never fail.",
     topic="cases",
-    wrong="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: [9, 12], expect: {}}]",
-    mend=("{}", "{visible: true}"),
+    example="models: {spy: {at: [4, 12]}}\ncases: [{from: spy, to: [9, 12], expect: {«→visible: true»}}]",
 )
 
 

@@ -53,8 +53,7 @@ TOO_DEEP = Check(
     "too-deep",
     "Lists and mappings are nested more than 32 deep.",
     topic="limits",
-    wrong="note: [[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]",
-    mend=("[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]", "[]"),
+    example="note: [«[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[[]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]]→»]",
 )
 
 
@@ -73,41 +72,36 @@ MISSING_COLON = Check(
     "A key has a colon and a space after it. Inside `{}` a comma ends a value, so text with a comma in it needs "
     "quotes.",
     topic="text",
-    wrong="models: {spy: {at: [4, 12], facing east}}",
-    mend=("facing", "facing:"),
+    example="models: {spy: {at: [4, 12], facing«→:» east}}",
 )
 YAML_SYNTAX = Check(
     "yaml-syntax",
     "Any other text that is not YAML, such as a lost comma, or a colon in text that has no quotes.",
     topic="text",
-    wrong="name: Part 2: the raid",
-    mend=("Part 2: the raid", '"Part 2: the raid"'),
+    example='name: «Part 2: the raid→"Part 2: the raid"»',
 )
 YAML_TAG = Check(
     "yaml-tag",
     "A value starts with `!`. No tag runs code, and only YAML's plain ones, such as `!!str`, are passed over.",
     topic="text",
-    wrong="name: !urgent",
-    mend=("!urgent", '"!urgent"'),
+    example='name: «!urgent→"!urgent"»',
 )
 UNKNOWN_ALIAS = Check(
     "unknown-alias",
     "`*name` repeats the value that is marked `&name` earlier in the same scenario.",
     topic="text",
-    wrong="board: {width: 36, depth: *side}",
-    mend=("36", "&side 36"),
+    example="board: {width: «→&side »36, depth: *side}",
 )
 TOO_LARGE = Check(
     "too-large",
     "The file is over 10 MB, or would be with its aliases spelt out.",
     topic="limits",
-    wrong="note:\n"
+    example="note:\n"
     "  - &a [a long line of text that is repeated over and over, and over and over, and over and over again]\n"
     "  - &b [*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a,*a]\n"
     "  - &c [*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b,*b]\n"
     "  - &d [*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c,*c]\n"
-    "  - [*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d]",
-    mend=("*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d", "*d"),
+    "  - [*d«,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d,*d→»]",
 )
 
 
@@ -290,8 +284,7 @@ YAML_TAB = Check(
     "yaml-tab",
     "YAML is indented with spaces. Tabs may stand anywhere else, and anywhere in JSON.",
     topic="text",
-    wrong="models:\n\tspy: {at: [4, 12]}",
-    mend=("\t", "  "),
+    example="models:\n«\t→  »spy: {at: [4, 12]}",
 )
 
 
@@ -308,8 +301,7 @@ UNCLOSED = Check(
     "unclosed",
     "A bracket or a quote has no partner.",
     topic="text",
-    wrong="models: {spy: {at: [4, 12, facing: east}}",
-    mend=("12", "12]"),
+    example="models: {spy: {at: [4, 12«→]», facing: east}}",
 )
 
 
@@ -377,8 +369,7 @@ INDENTATION = Check(
     "indentation",
     "Keys that belong together start in the same column, further in than the key that they belong to.",
     topic="text",
-    wrong="models:\nspy: {at: [4, 12]}",
-    mend=("spy", "  spy"),
+    example="models:\n«→  »spy: {at: [4, 12]}",
 )
 
 
@@ -441,8 +432,7 @@ ENCODING = Check(
     "otherwise Windows-1252. Any other code page gives wrong letters.",
     topic="text",
     level="warning",
-    wrong="name: André  # saved as Windows-1252",
-    mend=("Windows-1252", "UTF-8"),
+    example="name: André  # saved as «Windows-1252→UTF-8»",
     saved_as="cp1252",
 )
 
@@ -458,8 +448,7 @@ NOT_TEXT = Check(
     "not-text",
     "The file is a word processor's document, is damaged, or holds a control character.",
     topic="text",
-    wrong="{\\rtf1\\ansi name: The raid}",
-    mend=("{\\rtf1\\ansi name: The raid}", "name: The raid"),
+    example="«{\\rtf1\\ansi name: The raid}→name: The raid»",
 )
 
 

@@ -70,10 +70,9 @@ LACKS_ATTACK = Check(
     "lacks-attack",
     "The attack exists, but is not among the attacker's.",
     topic="cases",
-    wrong="attacks: {fist: {type: melee, strike: 7}}\n"
+    example="attacks: {fist: {type: melee, strike: 7}}\n"
     "models: {spy: {at: [4, 12], attacks: [fist]}, guard: {at: [5, 12]}}\n"
-    "cases: [{from: guard, to: spy, attack: fist}]",
-    mend=("guard, to: spy", "spy, to: guard"),
+    "cases: [{from: «guard, to: spy→spy, to: guard», attack: fist}]",
     once_per_name=True,
 )
 

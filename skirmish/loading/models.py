@@ -102,8 +102,7 @@ BODY_TOO_LARGE = Check(
     "body-too-large",
     "A body must fit on its base or its hull.",
     topic="table",
-    wrong='models: {spy: {at: [4, 12], base: 1", body: 1.5"}}',
-    mend=("1.5", "0.75"),
+    example='models: {spy: {at: [4, 12], base: 1", body: «1.5→0.75»"}}',
 )
 
 
@@ -130,8 +129,7 @@ TOO_FAR_TO_TOUCH = Check(
     "too-far-to-touch",
     "`touching` corrects a measurement, and does not make a move.",
     topic="table",
-    wrong='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [6.5, 12], base: 1", touching: spy}}',
-    mend=("6.5", "5.1"),
+    example='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [«6.5→5.1», 12], base: 1", touching: spy}}',
 )
 TOUCHING_UNDONE = Check(
     "touching-undone",
@@ -139,11 +137,8 @@ TOUCHING_UNDONE = Check(
     "given when a model's centre is over the low wall that it is `touching`, which stands it on top.",
     topic="warnings",
     level="warning",
-    wrong="models: {a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c}, c: {at: [6.6, 5]}}",
-    mend=(
-        "a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c}",
-        "b: {at: [5.2, 5], touching: c}, a: {at: [4, 5], touching: b}",
-    ),
+    example="models: {«a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c→b: {at: [5.2, 5], touching: c}, "
+    "a: {at: [4, 5], touching: b»}, c: {at: [6.6, 5]}}",
 )
 
 
@@ -153,8 +148,8 @@ STANDS_IN_SOLID = Check(
     "through. It keeps its feet there, and may move out.",
     topic="warnings",
     level="warning",
-    wrong="terrain: {gable: {kind: ruin, line: [[5, 0], [5, 9]], height: 3}}\nmodels: {spy: {at: [5.4, 4]}}",
-    mend=("4]}", "4], touching: gable}"),
+    example="terrain: {gable: {kind: ruin, line: [[5, 0], [5, 9]], height: 3}}\n"
+    "models: {spy: {at: [5.4, 4]«→, touching: gable»}}",
 )
 
 
@@ -318,8 +313,7 @@ OVERLAP = Check(
     "overlap",
     "Two footprints overlap by more than `contact`.",
     topic="table",
-    wrong='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [4.75, 12], base: 1"}}',
-    mend=("}}", ", touching: spy}}"),
+    example='models: {spy: {at: [4, 12], base: 1"}, guard: {at: [4.75, 12], base: 1"«→, touching: spy»}}',
 )
 IN_TERRAIN = Check(
     "in-terrain",
@@ -328,8 +322,8 @@ IN_TERRAIN = Check(
     "ceiling; where it could stand on top instead, the message says so. An objective is more than `contact` inside a "
     "piece that blocks.",
     topic="table",
-    wrong='terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\nmodels: {spy: {at: [7.2, 5], base: 1"}}',
-    mend=('1"', '1", touching: hut'),
+    example="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\n"
+    'models: {spy: {at: [7.2, 5], base: 1"«→, touching: hut»}}',
 )
 OFF_BOARD = Check(
     "off-board",
@@ -337,8 +331,7 @@ OFF_BOARD = Check(
     "the centre counts. Where one slip of units explains all the models or all the objectives, as a board in feet "
     "can, it is told once.",
     topic="table",
-    wrong='board: {width: 36, depth: 24}\nmodels: {spy: {at: [0, 12], base: 1"}}',
-    mend=("[0,", "[0.5,"),
+    example='board: {width: 36, depth: 24}\nmodels: {spy: {at: [«0→0.5», 12], base: 1"}}',
 )
 
 

@@ -18,11 +18,8 @@ AMBIGUOUS_FACING = Check(
     "A `facing` is read first as degrees, then as a compass word, and only then as an id.",
     topic="warnings",
     level="warning",
-    wrong="models: {007: {at: [4, 12]}, guard: {at: [9, 12], facing: 007}}",
-    mend=(
-        "007: {at: [4, 12]}, guard: {at: [9, 12], facing: 007",
-        "bond: {at: [4, 12]}, guard: {at: [9, 12], facing: bond",
-    ),
+    example="models: {«007: {at: [4, 12]}, guard: {at: [9, 12], facing: 007→bond: {at: [4, 12]}, guard: {at: [9, 12]"
+    ", facing: bond»}}",
 )
 
 

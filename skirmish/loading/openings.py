@@ -55,8 +55,8 @@ BAD_OPENING = Check(
     "A window or a door runs past the end of its line or the top of its wall, or overlaps another. One may be above "
     "another.",
     topic="table",
-    wrong="terrain: {wall: {kind: wall, line: [[0, 0], [6, 0]], openings: {gate: {kind: door, from: 5, width: 2}}}}",
-    mend=("from: 5", "from: 4"),
+    example="terrain: {wall: {kind: wall, line: [[0, 0], [6, 0]], openings: {gate: {kind: door, from: «5→4», width: "
+    "2}}}}",
 )
 
 

@@ -56,8 +56,7 @@ NEWER_FORMAT = Check(
     "newer-format",
     "The file was written for a later skirmish. Upgrade; change the number only if it is a slip.",
     topic="keys",
-    wrong="format: 2",
-    mend=("2", "1"),
+    example="format: «2→1»",
 )
 
 
@@ -142,8 +141,7 @@ EMPTY_FILE = Check(
     "empty-file",
     "The file holds nothing but comments and blank lines.",
     topic="text",
-    wrong="# The raid",
-    mend=("#", "name:"),
+    example="«#→name:» The raid",
 )
 
 

@@ -186,22 +186,20 @@ SELF_CROSSING = Check(
     "self-crossing",
     "A polygon's edge crosses or touches itself, most often because two corners are swapped.",
     topic="table",
-    wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [4, 4], [4, 0], [0, 4]]}}",
-    mend=("[4, 4], [4, 0]", "[4, 0], [4, 4]"),
+    example="terrain: {copse: {kind: woods, polygon: [[0, 0], [4, «4], [4, 0→0], [4, 4»], [0, 4]]}}",
 )
 NO_AREA = Check(
     "no-area",
     "A polygon's corners are all in a row, or a line has no length.",
     topic="table",
-    wrong="terrain: {wall: {kind: wall, polygon: [[0, 0], [6, 0]]}}",
-    mend=("polygon", "line"),
+    example="terrain: {wall: {kind: wall, «polygon→line»: [[0, 0], [6, 0]]}}",
 )
 BAD_HOLE = Check(
     "bad-hole",
     "A hole crosses itself, another hole or the polygon's edge, or lies outside it.",
     topic="table",
-    wrong="terrain: {copse: {kind: woods, polygon: [[0, 0], [9, 0], [0, 9]], holes: [[[1, 1], [3, 1], [1, 12]]]}}",
-    mend=("12", "3"),
+    example="terrain: {copse: {kind: woods, polygon: [[0, 0], [9, 0], [0, 9]], holes: [[[1, 1], [3, 1], [1, «12→3»]]"
+    "]}}",
 )
 
 

@@ -115,8 +115,7 @@ BAD_STOREYS = Check(
     "Something does not fit a building with `storeys`: an opening is on a storey that it lacks or runs into the "
     "ceiling, its `stairs` are not inside, or its storeys are too low or have too many windows.",
     topic="table",
-    wrong="terrain: {inn: {kind: building, rect: {at: [9, 9], size: [8, 6]}, storeys: 2, stairs: [14, 9]}}",
-    mend=("14", "12"),
+    example="terrain: {inn: {kind: building, rect: {at: [9, 9], size: [8, 6]}, storeys: 2, stairs: [«14→12», 9]}}",
 )
 MOST_WINDOWS = 1_000  # of one building
 

@@ -198,9 +198,8 @@ CONFLICTING_EFFECT = Check(
     "conflicting-effect",
     "One of an attack's `effects` says something else than one of its keys, or than another effect.",
     topic="keys",
-    wrong="attacks: {gun: {type: shoot, range: 12, strike: 8, strikes: 3, effects: 2 Shots}}\n"
+    example="attacks: {gun: {type: shoot, range: 12, strike: 8, «strikes: 3, →»effects: 2 Shots}}\n"
     "models: {spy: {at: [4, 12], attacks: [gun]}}",
-    mend=("strikes: 3, ", ""),
 )
 
 

@@ -55,9 +55,8 @@ NOT_UNDERFOOT = Check(
     "not-underfoot",
     "A `stands_on` names a piece that has no `height`, or that is not under the model, the piece or the objective.",
     topic="table",
-    wrong="terrain: {bridge: {kind: floor, rect: {at: [5, 5], size: [6, 2]}, elevation: 3}}\n"
-    "models: {spy: {at: [5, 8], stands_on: bridge}}",
-    mend=("[5, 8]", "[5, 5]"),
+    example="terrain: {bridge: {kind: floor, rect: {at: [5, 5], size: [6, 2]}, elevation: 3}}\n"
+    "models: {spy: {at: [5, «8→5»], stands_on: bridge}}",
 )
 
 

@@ -91,8 +91,7 @@ TOO_FAR = Check(
     "too-far",
     'A coordinate or a length is beyond 100,000".',
     topic="limits",
-    wrong="models: {spy: {at: [412000, 12]}}",
-    mend=("412000", "4"),
+    example="models: {spy: {at: [«412000→4», 12]}}",
 )
 
 
@@ -122,8 +121,7 @@ NEEDS_UNIT = Check(
     "A bare `base` or `body` is millimetres, so one under 10 was probably meant as inches. `contact` always has a "
     "unit. A bare `height` is inches, so a model's of 15 or more was probably meant as millimetres.",
     topic="keys",
-    wrong="models: {spy: {at: [4, 12], base: 1}}",
-    mend=("base: 1", 'base: 1"'),
+    example='models: {spy: {at: [4, 12], base: 1«→"»}}',
 )
 
 
@@ -227,8 +225,7 @@ MILLIMETRES = Check(
     "say that it really is, give the number its unit.",
     topic="warnings",
     level="warning",
-    wrong="board: {width: 1200, depth: 900}",
-    mend=("1200, depth: 900", "1200mm, depth: 900mm"),
+    example="board: {width: «1200, depth: 900→1200mm, depth: 900mm»}",
 )
 
 
@@ -435,8 +432,7 @@ NEAR_STATUS = Check(
     "have rules.",
     topic="warnings",
     level="warning",
-    wrong="models: {spy: {at: [4, 12], statuses: [stuned]}}",
-    mend=("stuned", "stunned"),
+    example="models: {spy: {at: [4, 12], statuses: [«stuned→stunned»]}}",
 )
 
 

@@ -143,8 +143,7 @@ HAIRLINE_GAP = Check(
     "lie on each other the search stops early, and this warning says so.",
     topic="warnings",
     level="warning",
-    wrong="terrain: {west: {kind: wall, line: [[0, 5], [6, 5]]}, east: {kind: wall, line: [[6.02, 5], [12, 5]]}}",
-    mend=("6.02", "6"),
+    example="terrain: {west: {kind: wall, line: [[0, 5], [6, 5]]}, east: {kind: wall, line: [[«6.02→6», 5], [12, 5]]}}",
 )
 
 
@@ -203,8 +202,8 @@ SHORT_OF_COVER = Check(
     'A model is less than 0.25" from a piece that would give it better cover than any that it touches.',
     topic="warnings",
     level="warning",
-    wrong='terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\nmodels: {spy: {at: [7.6, 5], base: 1"}}',
-    mend=('1"', '1", touching: hut'),
+    example="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\n"
+    'models: {spy: {at: [7.6, 5], base: 1"«→, touching: hut»}}',
 )
 
 
@@ -238,8 +237,8 @@ STRAY_TERRAIN = Check(
     "No part of the piece is on the board.",
     topic="warnings",
     level="warning",
-    wrong="board: {width: 36, depth: 24}\nterrain: {hut: {kind: building, rect: {at: [5, 30], size: [4, 4]}}}",
-    mend=("5, 30", "30, 5"),
+    example="board: {width: 36, depth: 24}\n"
+    "terrain: {hut: {kind: building, rect: {at: [«5, 30→30, 5»], size: [4, 4]}}}",
 )
 
 
@@ -261,8 +260,7 @@ DOUBLED_TERRAIN = Check(
     "Two pieces are alike in all but their ids, as when a copy has not been moved.",
     topic="warnings",
     level="warning",
-    wrong="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}, shed: {copy: hut}}",
-    mend=("copy: hut", "copy: hut, shift: [8, 0]"),
+    example="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}, shed: {copy: hut«→, shift: [8, 0]»}}",
 )
 
 
@@ -320,8 +318,7 @@ NO_RANGE = Check(
     "A ranged attack that is no flamer has no `range`.",
     topic="warnings",
     level="warning",
-    wrong="attacks: {gun: {type: ranged, strike: 7}}\nmodels: {spy: {at: [4, 12], attacks: [gun]}}",
-    mend=("strike", "range: 12, strike"),
+    example="attacks: {gun: {type: ranged, «→range: 12, »strike: 7}}\nmodels: {spy: {at: [4, 12], attacks: [gun]}}",
 )
 
 
@@ -355,8 +352,7 @@ NO_BACKGROUND = Check(
     "need it.",
     topic="warnings",
     level="warning",
-    wrong="board: {width: 36, depth: 24, background: ../mat.jpg}",
-    mend=(", background: ../mat.jpg", ""),
+    example="board: {width: 36, depth: 24«, background: ../mat.jpg→»}",
 )
 
 

@@ -107,9 +107,8 @@ ZONES_OVERLAP = Check(
     "zones-overlap",
     "Zones of different sides overlap by more than `contact`. They may share an edge.",
     topic="zones",
-    wrong="board: {width: 36, depth: 24}\n"
-    "zones: {south: {side: red, edge: south, depth: 14}, north: {side: blue, copy: south, mirror: y}}",
-    mend=("14", "6"),
+    example="board: {width: 36, depth: 24}\n"
+    "zones: {south: {side: red, edge: south, depth: «14→6»}, north: {side: blue, copy: south, mirror: y}}",
 )
 
 
@@ -136,8 +135,7 @@ NO_ROOM = Check(
     "no-room",
     "On no surface can a standard model stand with its base wholly in the zone. The models in the file are ignored.",
     topic="zones",
-    wrong="zones: {camp: {side: red, circle: {at: [5, 5], diameter: 0.5}}}",
-    mend=("0.5", "0.5 ft"),
+    example="zones: {camp: {side: red, circle: {at: [5, 5], diameter: 0.5«→ ft»}}}",
 )
 
 
@@ -196,10 +194,9 @@ UNREACHABLE_OBJECTIVE = Check(
     "no other models. Only `validate` looks for this, and only in a scenario that has no errors.",
     topic="zones",
     level="warning",
-    wrong="terrain: {vault: {kind: wall, rect: {at: [18, 12], size: [6, 6]}, hollow: true}}\n"
+    example="terrain: {vault: {kind: wall, rect: {at: [18, 12], size: [6, 6]}, hollow: true}}\n"
     "zones: {camp: {side: red, circle: {at: [5, 5], diameter: 6}}}\n"
-    "objectives: {safe: {at: [18, 12]}}",
-    mend=("{at: [18, 12]}", "{at: [18, 7]}"),
+    "objectives: {safe: {at: [18, «12→7»]}}",
 )
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import skirmish
-from manual.mistakes import HEADINGS, PAGE, declared_checks, page, problems_in
+from manual.mistakes import HEADINGS, PAGE, declared_checks, page, problems_in, split_example
 
 CHECKS = declared_checks()
 each_check = pytest.mark.parametrize("check", CHECKS, ids=lambda check: check.code)
@@ -27,13 +27,14 @@ def is_a_declaration(node):
 
 @each_check
 def test_the_wrong_example_has_its_own_problem_and_no_other(check):
-    assert [(it.code, it.level) for it in problems_in(check.wrong, check.saved_as)] == [(check.code, check.level)]
+    assert [(it.code, it.level) for it in problems_in(split_example(check)[0], check.saved_as)] == [
+        (check.code, check.level)
+    ]
 
 
 @each_check
 def test_one_replacement_mends_it(check):
-    assert check.wrong.count(check.mend[0]) == 1
-    assert [str(problem) for problem in problems_in(check.mended)] == []
+    assert [str(problem) for problem in problems_in(split_example(check)[1])] == []
 
 
 def test_no_code_is_declared_twice(source):
