@@ -7,13 +7,10 @@ from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
-from skirmish.geometry.arrays import unit
-from skirmish.geometry.shapes import Disc, Footprint, Point, Shape, bearing, shortest_line, step
+from skirmish.geometry.arrays import Floats, as_pairs, unit
+from skirmish.geometry.shapes import Disc, Footprint, Point, Shape, bearing, list_edges, shortest_line, step
 from skirmish.geometry.tolerances import LENGTH
-
-Outline = shapely.Polygon | shapely.MultiPolygon
 
 
 def measure_overlap(footprint: Footprint, other: Shape) -> float:
@@ -73,7 +70,7 @@ def sweep_core(footprint: Footprint, ground: Any) -> Any:
     return shapely.union_all([ground, *np.asarray(shapely.convex_hull(clouds))])
 
 
-def cuts_in_two(footprint: Footprint, outlines: Sequence[Outline]) -> bool:
+def cuts_in_two(footprint: Footprint, outlines: Sequence[shapely.Geometry]) -> bool:
     """Returns whether the outlines, between them, leave the footprint in more than one part."""
     cutter = shapely.union_all(shapely.intersection(outlines, _outline_surroundings(footprint, 1.0)))
     whole = _approximate_disc(footprint, cutter) if footprint.is_round else footprint.core
@@ -92,10 +89,9 @@ def _approximate_disc(disc: Footprint, cutter: shapely.Geometry) -> shapely.Poly
     return shapely.Polygon(disc.centre + disc.radius * np.column_stack([np.cos(angles), np.sin(angles)]))
 
 
-def _list_edges(outline: shapely.Geometry) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    points, ring = shapely.get_coordinates(shapely.get_rings(shapely.get_parts(outline)), return_index=True)
-    joined = ring[:-1] == ring[1:]
-    return points[:-1][joined], points[1:][joined]
+def _list_edges(outline: shapely.Geometry) -> list[Floats]:
+    """Returns the starts and the ends, each with a row of x and y."""
+    return [as_pairs(it) for it in list_edges(shapely.get_rings(shapely.get_parts(outline)))[:2]]
 
 
 def _outline_surroundings(footprint: Footprint, margin: float) -> shapely.Polygon:

@@ -343,3 +343,10 @@ def as_points(geometry: Any) -> Points:
 def as_lines(starts: Points, ends: Points) -> Any:
     """Returns a shapely line from each start to its end."""
     return shapely.linestrings(as_pairs(np.stack([starts, ends], 1)))
+
+
+def list_edges(lines: Any) -> tuple[Points, Points, Ints]:
+    """Returns the start and end of each straight edge of these rings or lines, and the number of the one it is in."""
+    pairs, line = shapely.get_coordinates(lines, return_index=True)
+    points, rows = pairs.view(complex).ravel(), np.flatnonzero(line[:-1] == line[1:])
+    return points[rows], points[rows + 1], line[rows]

@@ -29,15 +29,16 @@ def find_chokepoint(
     rows = np.flatnonzero(np.all([course.is_in_the_way(it, it) for it in heights], axis=0))
     course = course[rows]
     sealed, passable = 0.0, float(course.clearance.max(initial=0)) - 2 * _PRECISION
-    here, way = _find_room(course, start, goal, reach, sealed)
-    if way is not None or (way := _find_room(course, start, goal, reach, passable)[1]) is None:
+    here, way = _find_reachable(course, start, goal, reach, sealed)
+    if way is not None or (way := _find_reachable(course, start, goal, reach, passable)[1]) is None:
         return None
     while passable - sealed > _PRECISION:
         less = (sealed + passable) / 2
-        here_then, way_then = _find_room(course, start, goal, reach, less)
-        sealed, passable, here, way = (
-            (less, passable, here_then, way) if way_then is None else (sealed, less, here, way_then)
-        )
+        here_then, way_then = _find_reachable(course, start, goal, reach, less)
+        if way_then is None:
+            sealed, here = less, here_then
+        else:
+            passable, way = less, way_then
     # Of the room that opens up, the largest part is beyond the gap, and is joined on only there.
     beyond = shapely.get_parts(way.difference(here.buffer(4 * _PRECISION)))
     beyond = max(beyond[shapely.dwithin(beyond, goal.core, goal.radius + reach + STRAY)], key=shapely.area, default=way)
@@ -45,7 +46,7 @@ def find_chokepoint(
     return _measure_gap(course, rows, at, float(course.clearance.max()) - passable)
 
 
-def _find_room(course: ObstacleCourse, start: Points, goal: Shape, reach: float, less: float) -> tuple[Any, Any]:
+def _find_reachable(course: ObstacleCourse, start: Points, goal: Shape, reach: float, less: float) -> tuple[Any, Any]:
     """Returns the ground that it can get to with clearances that are `less`, and that again if the goal is on it."""
     here, shapes = shapely.MultiPoint(as_pairs(start)), course.shapes
     reaches = (shapes.radius + course.clearance - less - STRAY).clip(STRAY)

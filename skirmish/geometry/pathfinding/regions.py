@@ -12,7 +12,7 @@ from skirmish.errors import SkirmishError
 from skirmish.geometry import arrays
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.pathfinding.obstacles import ObstacleCourse, drop_repeats, find_holders, grow_shapes
-from skirmish.geometry.shapes import Shapes, as_lines, as_points, gap
+from skirmish.geometry.shapes import Shapes, as_lines, as_points, gap, list_edges
 from skirmish.geometry.tolerances import ANGLE, LENGTH, MARGIN, STRAY
 
 MOST_LEVELS, MOST_SHAPES = 500, 10_000
@@ -46,10 +46,9 @@ class Regions:
     def __init__(self, course: ObstacleCourse, area: Any, kept: Points) -> None:
         """A ledge that is no more than a seam in a wall is left out, unless one of the points `kept` is on it."""
         if len(course.heights) > MOST_LEVELS or len(course.top) > MOST_SHAPES:
-            raise SkirmishError(
-                f"this route has {len(course.top):,} things at {len(course.heights):,} heights to find its way among, "
-                f"and the most is {MOST_SHAPES:,} at {MOST_LEVELS}; merge some pieces, or round their heights"
-            )
+            has = f"this route has {len(course.top):,} things at {len(course.heights):,} heights to find its way among"
+            advice = "merge some pieces, or round their heights"
+            raise SkirmishError(f"{has}, and the most is {MOST_SHAPES:,} at {MOST_LEVELS}; {advice}")
         self.course, self.area, self._kept = course, area, shapely.multipoints(arrays.as_pairs(kept))
         self.outlines = self.grow_obstacles(slice(None))
         self.supports = np.full(len(course.top), None)
@@ -118,10 +117,9 @@ class Regions:
     @cached_property
     def vertices(self) -> Vertices:
         rings, region = shapely.get_rings(shapely.orient_polygons(self.polygons), return_index=True)
-        pairs, ring = shapely.get_coordinates(rings, return_index=True)
-        points = pairs.view(complex).ravel()
-        rows = np.flatnonzero((ring[1:] == ring[:-1]) & (np.abs(np.diff(points)) > LENGTH / 100))
-        at, after, ring = points[rows], points[rows + 1] - points[rows], ring[rows]
+        starts, ends, ring = list_edges(rings)
+        rows = np.flatnonzero(np.abs(runs := ends - starts) > LENGTH / 100)
+        at, after, ring = starts[rows], runs[rows], ring[rows]
         first: Ints = np.searchsorted(ring, ring)
         count: Ints = np.bincount(ring)[ring]
         last: Any = first + (np.arange(len(at)) - first - 1) % count

@@ -97,7 +97,7 @@ def find_cheapest_way(course: ObstacleCourse, starts: Starts, goal: Goal, most: 
             area = whole & _enclose_ways(starts[to_go <= bound], goal, bound + _SPACING) if bound < math.inf else whole
             area = whole if area.area > whole.area / 2 else area
             is_inside = shapely.intersects_xy(area, as_pairs(starts.at)) | (to_go <= bound)
-            finder = _Finder(course, starts[is_inside], goal, area)
+            finder = _WayFinder(course, starts[is_inside], goal, area)
         if way := finder.find_way(bound):
             return way if way.cost <= most else None
         if finder.is_sealed_off(whole - finder.regions.area):
@@ -174,7 +174,7 @@ class _SearchProblem(NamedTuple):
     to_go: Floats
 
 
-class _Finder:
+class _WayFinder:
     """The ways from the starts to the goal within an area."""
 
     def __init__(self, course: ObstacleCourse, starts: Starts, goal: Goal, area: Any) -> None:
@@ -186,7 +186,7 @@ class _Finder:
         ends = np.array([starts.at[goal.measure_from(starts.at).argmin()], as_points(goal.shape.core).mean()])
         straight_across = gates.find_crossings(ends[:1], ends[1:])
         points = [gates.sample(_SPACING), gates.sample_near(ends, 4 * _SPACING, 0), straight_across]
-        self.coarse = self._prepare(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
+        self.coarse = self._pose_problem(np.flatnonzero(regions.vertices.is_corner), np.concatenate(points))
 
     def is_sealed_off(self, unmapped: Any) -> bool:
         """Returns whether the ground that leads to the goal has no start on it, and joins none that is unmapped."""
@@ -198,7 +198,7 @@ class _Finder:
         is_cut = shapely.dwithin(goal.shape.core, unmapped, goal.shape.radius + goal.reach + STRAY)
         return not (is_cut or shapely.dwithin(ground, unmapped, STRAY).any())
 
-    def _prepare(self, vertices: Ints, points: Points) -> _SearchProblem:
+    def _pose_problem(self, vertices: Ints, points: Points) -> _SearchProblem:
         """Returns the problem on a graph with these vertices and stops."""
         stairs = [it.at for it in self.regions.course.stairs]
         points = np.concatenate([self.fixed.at, stairs, points[np.unique(points.round(7), return_index=True)[1]]])
@@ -234,7 +234,7 @@ class _Finder:
             if not (len(stops) or len(bends)):
                 break
             points = [stops, self.gates.sample_near(stops, spacing, _FINER), self._cut_corners(search)]
-            problem = self._prepare(np.union1d(bends, chosen.vertex[chosen.vertex >= 0]), np.concatenate(points))
+            problem = self._pose_problem(np.union1d(bends, chosen.vertex[chosen.vertex >= 0]), np.concatenate(points))
             spacing, slack = spacing / _FINER, slack / _FINER * bool(len(stops))
             search = Search(*problem, best.cost[best.best] + slack + LENGTH, slack)
             if search.best is None:

@@ -103,9 +103,8 @@ def sweep_openings(pairs: Pairs) -> Sweep:
     owner = np.concatenate([found.tangled_pair, found.shadows.pair[~solid]])
     thing = np.concatenate([found.tangled_thing, found.shadows.thing[~solid]])
     still_open = arrays.mark_rows(beams.pair, len(pairs))[owner]
-    in_lane = culling.find_outlines_in_lane(
-        pairs, *arrays.list_distinct_pairs(owner[still_open], thing[still_open]), from_base=False
-    )
+    owner, thing = arrays.list_distinct_pairs(owner[still_open], thing[still_open])
+    in_lane = culling.find_outlines_in_lane(pairs, owner, thing, from_base=False)
     return Sweep.of(pairs, beams, in_lane.owner, in_lane.outlines)
 
 
@@ -196,7 +195,7 @@ class Corridors:
         pair, outlines = self.pair, self.outlines
         run, before = outlines.b - outlines.a, np.arange(len(pair)) - 1
         follows = (outlines.a == outlines.b[before]) & (pair == pair[before])
-        leaving = Lanes.of(self.pairs, from_base=True)[pair].heads(run)
+        leaving = Lanes.of(self.pairs, from_base=True)[pair].find_side_headed_for(run)
         arriving = leaving[before] * follows
         on_left, on_right = (leaving >= 0) & (arriving <= 0), (leaving <= 0) & (arriving >= 0)
         inward = (run * run[before].conj()).imag < 0
@@ -207,14 +206,14 @@ class Corridors:
 
 def _interleave_batches(pair: Ints, work: Ints) -> Iterator[Ints]:
     """Yields each pair's first batch of rows, then its second, so that a pair gets the same line in any company."""
-    helping = (np.arange(len(pair)) - pair.searchsorted(pair)) * work // BATCH
-    return (np.flatnonzero(helping == each) for each in np.flatnonzero(np.bincount(helping)))
+    batch = (np.arange(len(pair)) - pair.searchsorted(pair)) * work // BATCH
+    return (np.flatnonzero(batch == each) for each in np.flatnonzero(np.bincount(batch)))
 
 
 def improve_from_base(pairs: Pairs, thinnest: Thinnest) -> Corridors:
     """Searches the base's lines for better than `thinnest` has from the eye, and returns their corridors."""
     wanted = np.flatnonzero(thinnest.goal > 0)
-    owner, thing = arrays.list_distinct_pairs(*culling.find_things_along(pairs[wanted]))
+    owner, thing = culling.find_things_along(pairs[wanted])
     in_lane = culling.find_outlines_in_lane(pairs, wanted[owner], thing, from_base=True)
     hopeful = culling.bound_woods_below(pairs, in_lane) < thinnest.goal
     in_lane, wanted = in_lane[hopeful[in_lane.owner]], np.flatnonzero(hopeful)

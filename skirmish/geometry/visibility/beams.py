@@ -125,13 +125,9 @@ class Sweep:
         rows = np.flatnonzero(beams[self.beam] & outlines)
         return Sweep(self.pairs, self.beams[beams], (beams.cumsum() - 1)[self.beam[rows]], self.outlines[rows])
 
-    def keep_middles(self) -> "Sweep":
-        middle = self.beams.middle
-        return replace(self, beams=replace(self.beams, first=middle, last=middle))
-
     def trace(self, angle: Floats) -> Line:
         origin, direction = self.beams.line(angle)
-        start, end = self.pairs[self.beams.pair].between(origin, direction)
+        start, end = self.pairs[self.beams.pair].find_judged(origin, direction)
         return Line(start, end, self.outlines.crossing(origin[self.beam], direction[self.beam]))
 
     def is_stopped(self, line: Line) -> Bools:
@@ -142,6 +138,10 @@ class Sweep:
         left = crosses & ~enters & (distance < line.start[self.beam])
         count = len(self.beams)
         return np.bincount(self.beam[entered], minlength=count) > np.bincount(self.beam[left], minlength=count)
+
+    def measure_woods(self, line: Line) -> Floats:
+        """Returns the length of each line that is in at least one wood."""
+        return measure_length_inside(self.beam, line.crossing.distance, line.crossing.enters, line.start, line.end)
 
     def keep_unstopped(self) -> "Sweep":
         """Returns the beams whose middle line no solid stops, with only the woods that it crosses."""
@@ -174,12 +174,9 @@ class Sweep:
         rims = ends[np.concatenate([busy, busy + count])].outlines()
         on_rim, twice = np.concatenate([busy, busy])[rims.thing], Outlines.joined([self.outlines] * 2)
         end, crossings = find_rim_crossings(ends, np.concatenate([self.beam, self.beam + count]), twice)
-        marks = [
-            Marks.limbs(np.concatenate([self.beam, on_rim]), Outlines.joined([self.outlines, rims])),
-            self._mark_turns(np.concatenate([self.beam[woods], on_rim]), Outlines.joined([self.outlines[woods], rims])),
-            Marks.points(end % max(count, 1), crossings),
-        ]
-        return Marks.joined(marks)
+        limbs = Marks.limbs(np.concatenate([self.beam, on_rim]), Outlines.joined([self.outlines, rims]))
+        turning = np.concatenate([self.beam[woods], on_rim]), Outlines.joined([self.outlines[woods], rims])
+        return Marks.joined([limbs, self._mark_turns(*turning), Marks.points(end % max(count, 1), crossings)])
 
     def _mark_turns(self, beam: Ints, outlines: Outlines) -> Marks:
         """Returns where each row is nearest to the pivot, or farthest from it."""
@@ -190,8 +187,9 @@ class Sweep:
 
 def find_rim_crossings(footprints: Footprints, owner: Ints, outlines: Outlines) -> tuple[Ints, Points]:
     """Returns where each outline crosses the footprint that `owner` gives it, after that footprint's number."""
-    close = outlines.passes_within(footprints.centre[owner], footprints.reach[owner] + TOUCH)
-    rows = np.flatnonzero(close & (outlines.radius >= 0))
+    centre = footprints.centre[owner]
+    from_centre = np.abs(np.abs(outlines.foot(centre) - centre) - np.abs(outlines.radius))
+    rows = np.flatnonzero((from_centre <= footprints.reach[owner] + TOUCH) & (outlines.radius >= 0))
     if not len(rows):
         return rows, outlines.a[rows]
     rims = footprints[owner[rows]].outlines()
@@ -204,11 +202,6 @@ def find_rim_crossings(footprints: Footprints, owner: Ints, outlines: Outlines) 
 # Depth of woods over all the lines of open cells, by branch and bound.
 
 BRANCHES = 8
-
-
-def measure_depth(cells: Sweep, line: Line) -> Floats:
-    """Returns the length of each line that is in at least one wood."""
-    return measure_length_inside(cells.beam, line.crossing.distance, line.crossing.enters, line.start, line.end)
 
 
 def measure_length_inside(cell: Ints, distance: Floats, enters: Bools, start: Floats, end: Floats) -> Floats:
@@ -236,7 +229,7 @@ class Depths:
     def __init__(self, cells: Sweep) -> None:
         self._cell = cells.beam
         self._sides = cells.trace(cells.beams.first), cells.trace(cells.beams.last)
-        self.first, self.last = (measure_depth(cells, side) for side in self._sides)
+        self.first, self.last = (cells.measure_woods(side) for side in self._sides)
 
     @cached_property
     def floor(self) -> Floats:
@@ -290,31 +283,32 @@ class Thinnest:
         better: Floats = np.minimum(self.woods - self.accuracy, max(self.ceiling, self.limit - self.spare))
         return np.maximum(passing, better)
 
-    def take(self, beams: Beams, angle: Floats, woods: Floats) -> None:
+    def keep_lines(self, beams: Beams, angle: Floats, woods: Floats) -> None:
         pair = beams.pair
         self.woods[pair] = woods
         self.origin[pair], self.direction[pair] = beams.line(angle)
 
-    def offer(self, beams: Beams, angle: Floats, woods: Floats) -> None:
-        """Keeps each pair's thinnest line."""
+    def keep_thinnest(self, beams: Beams, angle: Floats, woods: Floats) -> None:
+        """Keeps each pair's thinnest line, if it beats the one that the pair has."""
         best = find_thinnest_rows(beams.pair, woods, self.woods)
-        self.take(beams[best], angle[best], woods[best])
+        self.keep_lines(beams[best], angle[best], woods[best])
 
     def search(self, sweep: Sweep, slack: Floats | float = 0.0) -> None:
         """Goes through all the sweep's lines. With `slack`, it also learns whether any is within that of the goal."""
         # One line through each beam settles most pairs.
-        lines = sweep.only(self.goal[sweep.beams.pair] > 0).keep_middles().keep_unstopped()
-        self.offer(lines.beams, lines.beams.first, measure_depth(lines, lines.trace(lines.beams.first)))
+        lines = sweep.only(self.goal[sweep.beams.pair] > 0).keep_unstopped()
+        middle = lines.beams.middle
+        self.keep_thinnest(lines.beams, middle, lines.measure_woods(lines.trace(middle)))
         sweep = sweep.only(self.goal[sweep.beams.pair] > 0)
         if len(sweep.beams):
             for cells in sweep.generate_open_cells():
-                self.narrow_down(cells, slack)
+                self.search_cells(cells, slack)
 
-    def narrow_down(self, cells: Sweep, slack: Floats | float = 0.0) -> None:
+    def search_cells(self, cells: Sweep, slack: Floats | float = 0.0) -> None:
         while len(beams := cells.beams):
             depths = Depths(cells)
-            self.offer(beams, beams.first, depths.first)
-            self.offer(beams, beams.last, depths.last)
+            self.keep_thinnest(beams, beams.first, depths.first)
+            self.keep_thinnest(beams, beams.last, depths.last)
             goal = self.goal
             goal = np.where(self.woods < goal + slack, goal, (goal + slack) * (goal > 0))
             cells = _split_cells(cells, depths.floor < goal[beams.pair])

@@ -161,7 +161,7 @@ class Bundle:
         hits, slices = self._make_slices(None)
         return hits, Cut(slices, self._make_blocks(*self._find_inside(*self._crossings), TOUCH))
 
-    def bound(self, slack: float, taller: float) -> tuple[Bools, Cut]:
+    def cut_bound(self, slack: float, taller: float) -> tuple[Bools, Cut]:
         """Returns whether any line could join the two ends, and a slice easier to pass than any of the tube's.
 
         Or than they would be, were everything wider by `slack` and `taller` at top and bottom.
@@ -257,7 +257,7 @@ FEW = 5000
 
 def bundle_lines(pairs: Pairs, from_base: bool) -> Bundle:
     """Returns all of each pair's lines, with what is near them in plan and in height. Most hidden pairs get no tube."""
-    pair, thing = arrays.list_distinct_pairs(*find_things_along(pairs, from_base))
+    pair, thing = find_things_along(pairs, from_base)
     (bottom, top), sources, targets = pairs.heights_of(pair, thing), pairs.sources, pairs.targets
     lowest = np.minimum((sources.feet if from_base else sources.top)[pairs.source], targets.feet[pairs.target])
     highest = np.maximum(sources.top[pairs.source], targets.top[pairs.target])
@@ -266,11 +266,12 @@ def bundle_lines(pairs: Pairs, from_base: bool) -> Bundle:
     hopeless = arrays.mark_rows(find_barred(pairs, pair[walls], thing[walls], top[walls], from_base), len(pairs))
     wanted = level & ~hopeless[pair]
     tubes = Tubes.holding(pairs, from_base)
-    standing = find_standing(pairs, pair[wanted], thing[wanted], from_base)
+    standing = find_standing_outlines(pairs, pair[wanted], thing[wanted], from_base)
     return Bundle.of(pairs, from_base, standing, tubes[~hopeless[tubes.pair]])
 
 
-def find_standing(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Standing:
+def find_standing_outlines(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool) -> Standing:
+    """Returns the outlines of these things that their pairs' lines may cross, with their heights."""
     in_lane = find_outlines_in_lane(pairs, pair, thing, from_base, CLOSE)
     it, owner = in_lane.outlines, in_lane.owner
     return Standing(it.a, it.b, it.radius, it.thing, owner, *pairs.heights_of(owner, it.thing))
@@ -291,7 +292,7 @@ def sift_pairs(pairs: Pairs, limit: float, from_base: bool) -> tuple[Bools, Bool
     lots = [(lot, 0) for lot in split_into_lots(bundle_lines(pairs, from_base))]
     while lots:
         bundle, quarterings = lots.pop()
-        hits, cut = bundle.bound(0, 0)
+        hits, cut = bundle.cut_bound(0, 0)
         bundle = bundle.only(hits & (cut.measure_flat_woods() < limit))
         pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
         seen[pair[hits & cut.slices.apart() & (cut.measure_flat_woods() < limit - 3 * WOODS_RIM)]] = True
@@ -337,14 +338,13 @@ def find_best_lines_in_space(pairs: Pairs, limit: float, from_base: bool, ceilin
 
     if len(wooded := np.flatnonzero(may_show & (thinnest.woods > 0))):  # woods may thin fast at the target's very edge
         for edge in (first + (last - first) * _HAIR, last - (last - first) * _HAIR):
-            thinnest.prefer(build_columns(pairs, outlines, wooded, edge[wooded]), better_by=thinnest.spare)
+            thinnest.prefer_slices(build_columns(pairs, outlines, wooded, edge[wooded]), better_by=thinnest.spare)
     widest = openings[find_thinnest_rows(openings.pair, openings.first - openings.last, np.ones(len(pairs)))]
-    thinnest.prefer(build_columns(pairs, outlines, widest.pair, widest.middle))
+    thinnest.prefer_slices(build_columns(pairs, outlines, widest.pair, widest.middle))
     start, end = thinnest.origin, np.asarray(thinnest.origin + thinnest.direction * thinnest.length, complex)
     return BestLines(thinnest.woods, start, end, thinnest.height, thinnest.height + thinnest.rise, openings, showing)
 
 
-@dataclass
 class ThinnestInSpace(Thinnest):
     """Its lines have heights. Each runs from `origin` and `height` for `length`, and rises by `rise` on the way."""
 
@@ -352,7 +352,7 @@ class ThinnestInSpace(Thinnest):
         super().__post_init__()
         self.length, self.height, self.rise = np.zeros((3, self.count))
 
-    def take_from(self, bundle: Bundle, cut: Cut, rows: Ints, lines: Slopes, woods: Floats) -> None:
+    def keep_lines_of(self, bundle: Bundle, cut: Cut, rows: Ints, lines: Slopes, woods: Floats) -> None:
         lines, pair, direction = lines[rows], bundle.tubes.pair[rows], bundle.direction[rows]
         start, end = cut.slices.find_judged(lines)
         start = np.minimum(start, end) * bundle.from_base
@@ -378,7 +378,7 @@ class ThinnestInSpace(Thinnest):
             pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
             woods, lines = cut.find_best(np.where(hits, self.goal[pair], 0), self.limit if self.accuracy is None else 0)
             woods[~hits] = np.inf
-            self.take_from(bundle, cut, find_thinnest_rows(pair, woods, self.woods), lines, woods)
+            self.keep_lines_of(bundle, cut, find_thinnest_rows(pair, woods, self.woods), lines, woods)
             wide = np.maximum(bundle.tubes.first, bundle.tubes.last) > LEEWAY[whole.from_base].sideways / 2
             if len((bundle := bundle.only(wide & (least < self.goal[pair]) & ~hopeless[pair])).tubes):
                 least = np.zeros(len(bundle.tubes)) if is_a_part else self._bound_woods(bundle)
@@ -388,16 +388,16 @@ class ThinnestInSpace(Thinnest):
     def _bound_woods(self, bundle: Bundle) -> Floats:
         """Returns a floor on the woods of each tube's lines, if that is anywhere near its pair's goal."""
         leeway = LEEWAY[bundle.from_base]
-        hits, cut = bundle.bound(leeway.sideways, leeway.upwards)
+        hits, cut = bundle.cut_bound(leeway.sideways, leeway.upwards)
         goal = np.where(hits, self.goal[bundle.tubes.pair], 0)
         return np.where(hits, cut.find_best(goal + self.spare, goal)[0], np.inf)
 
-    def prefer(self, bundle: Bundle, better_by: float = -LENGTH) -> None:
+    def prefer_slices(self, bundle: Bundle, better_by: float = -LENGTH) -> None:
         """Takes each pair's one slice, if its line is as good as the best, or better by so much."""
         pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
         woods, lines = cut.find_best(self.woods[pair] + 2 * LENGTH)
         as_good = hits & (woods <= self.woods[pair] - better_by) & (woods < self.limit)
-        self.take_from(bundle, cut, np.flatnonzero(as_good), lines, woods)
+        self.keep_lines_of(bundle, cut, np.flatnonzero(as_good), lines, woods)
 
 
 def build_columns(pairs: Pairs, outlines: Standing, pair: Ints, angle: Floats) -> Bundle:

@@ -1,7 +1,5 @@
 """Finding the few things that a pair's lines can meet, and what follows from those without trying a line."""
 
-from typing import Literal, NamedTuple
-
 import numpy as np
 
 from skirmish.geometry import arrays
@@ -29,37 +27,25 @@ class Sectors(Rows):
 
     def overlaps(self, other: "Sectors") -> tuple[Ints, Ints]:
         """Returns the rows of the two that share an eye and an angle: one starts inside the other. Some come twice."""
-        mine, theirs = self._lay_out(), other._lay_out()
-        my_row, their_row = _find_starting_inside(mine, theirs, "left")
-        more_of_theirs, more_of_mine = _find_starting_inside(theirs, mine, "right")
-        return np.concatenate([my_row, more_of_mine]), np.concatenate([their_row, more_of_theirs])
+        (my_row, my_start, my_stop), (their_row, their_start, their_stop) = self._lay_out(), other._lay_out()
+        mine, theirs = arrays.expand_ranges(their_start.searchsorted(my_start), their_start.searchsorted(my_stop))
+        inside_theirs = my_start.searchsorted(their_start, "right"), my_start.searchsorted(their_stop)
+        more_theirs, more_mine = arrays.expand_ranges(*inside_theirs)
+        return my_row[np.concatenate([mine, more_mine])], their_row[np.concatenate([theirs, more_theirs])]
 
-    def _lay_out(self) -> "_Spans":
-        """Returns every eye's angles on one line, in order. A sector that runs past a full turn is there twice."""
+    def _lay_out(self) -> tuple[Ints, Floats, Floats]:
+        """Returns each row, start and stop, in order on one line for all eyes. One past a full turn comes twice."""
         first = self.first - TURN * np.floor(self.first / TURN)
         again = np.flatnonzero(first + self.width + ANGLE > TURN)
         row = np.concatenate([np.arange(len(self)), again])
         start = self.eye[row] * (4 * TURN) + np.concatenate([first, first[again] - TURN])
         order = start.argsort()
         row, start = row[order], start[order]
-        return _Spans(row, start, start + (self.width + ANGLE)[row])
-
-
-class _Spans(NamedTuple):
-    row: Ints
-    start: Floats
-    stop: Floats
-
-
-def _find_starting_inside(outer: _Spans, inner: _Spans, side: Literal["left", "right"]) -> tuple[Ints, Ints]:
-    span, place = arrays.expand_ranges(
-        inner.start.searchsorted(outer.start, side), inner.start.searchsorted(outer.stop)
-    )
-    return outer.row[span], inner.row[place]
+        return row, start, start + (self.width + ANGLE)[row]
 
 
 def find_things_along(pairs: Pairs, from_base: bool = True) -> tuple[Ints, Ints]:
-    """Returns each pair with the things in play that come near the strip from footprint to footprint; some twice."""
+    """Returns each pair with the things in play that come near the strip from footprint to footprint, in order."""
     obstacles, sources = pairs.obstacles, pairs.sources.footprint
     used, eye = arrays.renumber_rows(pairs.source, len(pairs.sources))
     # A thing meets the strip only if, grown by the source's reach, it meets the view from the eye.
@@ -74,7 +60,7 @@ def find_things_along(pairs: Pairs, from_base: bool = True) -> tuple[Ints, Ints]
     near = np.flatnonzero((np.abs(offset) - radius)[seen] <= far[pair])
     pair, thing = pair[near], seen[near] % max(len(obstacles), 1)
     in_play = pairs.in_play(pair, thing)
-    return pair[in_play], thing[in_play]
+    return arrays.list_distinct_pairs(pair[in_play], thing[in_play])
 
 
 # The lane that holds all of a pair's lines, and what can be told from it without trying any one line.
@@ -101,6 +87,7 @@ class Lanes(Rows):
         return cls(eye, (arrays.unit(run) + (run == 0)).conj(), length, source, target, slant)
 
     def local(self, point: Points) -> Points:
+        """Returns how far each point is along its lane, + i how far to the left."""
         return (point - self.eye) * self.turn
 
     def side(self, point: Points, radius: Floats | float = 0.0) -> Ints:
@@ -110,12 +97,12 @@ class Lanes(Rows):
         half = (self.source_reach * np.abs(1 - share) + self.target_reach * np.abs(share) + radius + TOUCH) * self.slant
         return (at.imag > half).astype(np.intp) - (at.imag < -half)
 
-    def heads(self, run: Points) -> Ints:
+    def find_side_headed_for(self, run: Points) -> Ints:
         """Returns 1 for a run that heads left of every line of the lane, -1 for one that heads right, or else 0."""
         aside, doubt = (run * self.turn).imag, np.abs(run) * (self.source_reach + self.target_reach) / self.length
         return (aside > doubt).astype(np.intp) - (aside < -doubt)
 
-    def stretch(self, outlines: Outlines) -> tuple[Floats, Floats]:
+    def find_stretches(self, outlines: Outlines) -> tuple[Floats, Floats]:
         """Returns the stretch along the lane over which each outline is within its greatest width between the ends."""
         half = (np.maximum(self.source_reach, self.target_reach) + TOUCH) * self.slant
         a, b, radius = self.local(outlines.a), self.local(outlines.b), outlines.radius
@@ -140,9 +127,8 @@ class InLane(Rows):
 def find_outlines_in_lane(pairs: Pairs, pair: Ints, thing: Ints, from_base: bool, close: float = 1.0) -> InLane:
     """Returns the outlines of these things that their pairs' lines may cross. `pair` is sorted."""
     lanes, obstacles, found = Lanes.of(pairs, from_base, close), pairs.obstacles, []
-    for some in arrays.split_into_batches(
-        obstacles.sizes[thing], BATCH // 4
-    ):  # most of a large thing is outside any one lane
+    # Most of a large thing is outside any one lane.
+    for some in arrays.split_into_batches(obstacles.sizes[thing], BATCH // 4):
         place, row = obstacles.rows_of(thing[some])
         owner = pair[some][place]
         a = lanes[owner].side(obstacles.outlines.a[row], np.abs(obstacles.outlines.radius[row]))
@@ -189,7 +175,7 @@ def bound_woods_below(pairs: Pairs, found: InLane) -> Floats:
     solid = pairs.obstacles.is_solid(found.outlines.thing)
     pair, outlines = found.owner, found.outlines
     lanes = lanes[pair]
-    near, far = lanes.stretch(outlines)
+    near, far = lanes.find_stretches(outlines)
 
     # Where no outline is, the lane is as wholly inside a thing as its centre line is.
     crosses, distance, enters = outlines.crossing(lanes.eye, lanes.turn.conj())
@@ -199,13 +185,12 @@ def bound_woods_below(pairs: Pairs, found: InLane) -> Floats:
     woods, solids = measure_length_inside(groups, events, entering, np.tile(start, 2), np.tile(end, 2)).reshape(2, -1)
 
     between = solid & (near > start[pair]) & (far < end[pair])
-    return np.where((solids > TOUCH) | arrays.mark_rows(_find_fenced(found, between), count), np.inf, woods)
+    return np.where((solids > TOUCH) | arrays.mark_rows(_find_fenced(found[between]), count), np.inf, woods)
 
 
-def _find_fenced(found: InLane, between: Bools) -> Ints:
+def _find_fenced(found: InLane) -> Ints:
     """Returns the pairs with a chain of edges, all between the footprints, from one side of the lane to the other."""
-    owner, outlines, a_side, b_side = vars(found[between]).values()
+    owner, outlines, a_side, b_side = found.owner, found.outlines, found.a_side, found.b_side
     breaks = (a_side[1:] != 0) | (outlines.a[1:] != outlines.b[:-1]) | (owner[1:] != owner[:-1])
     first, last = arrays.find_chain_ends(breaks, len(owner))
-    fenced: Ints = owner[first[a_side[first] * b_side[last] < 0]]
-    return fenced
+    return owner[first[a_side[first] * b_side[last] < 0]]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from skirmish.geometry import arrays
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
-from skirmish.geometry.shapes import Footprint, Index, Patch, Prism, Shapes, Upright, regular_polygon
+from skirmish.geometry.shapes import Footprint, Index, Patch, Prism, Shapes, Upright, list_edges, regular_polygon
 from skirmish.geometry.tolerances import HAIR, MITRE, NOTHING, POINT, TOUCH, WOODS_SEAM
 
 # The outlines of many shapes, and the one test of where a line crosses them.
@@ -46,7 +46,7 @@ class Outlines(Rows):
         circles = cls.circles(shapes.hub[discs], shapes.radius[discs] + growth, discs)
         if len(discs) == len(shapes):
             return circles[circles.thing.argsort(kind="stable")]
-        both = cls.joined([circles, cls._list_edges(shapes.core, growth)])
+        both = cls.joined([circles, cls._grow_edges(shapes.core, growth)])
         return both[both.thing.argsort(kind="stable")]
 
     @classmethod
@@ -55,14 +55,12 @@ class Outlines(Rows):
         return cls(twice, twice, np.concatenate([-radii, radii]), np.concatenate([things, things]))
 
     @classmethod
-    def _list_edges(cls, cores: NDArray[np.object_], growth: float) -> Self:
+    def _grow_edges(cls, cores: NDArray[np.object_], growth: float) -> Self:
         """Returns the polygons' edges, moved outwards by the growth. A circle's core is a point, which has none."""
         tidy = shapely.orient_polygons(shapely.remove_repeated_points(cores))
         parts, thing_of_part = shapely.get_parts(tidy, return_index=True)
         rings, part_of_ring = shapely.get_rings(parts, return_index=True)
-        xy, ring = shapely.get_coordinates(rings, return_index=True)
-        unrepeated = np.flatnonzero(ring[:-1] == ring[1:])
-        corners, ring = (xy[:, 0] + 1j * xy[:, 1])[unrepeated], ring[unrepeated]
+        corners, _, ring = list_edges(rings)
         corners, source = _grow_corners(corners, _index_next_corners(ring), growth)
         ring = ring[source]
         return cls(corners, corners[_index_next_corners(ring)], np.zeros(len(ring)), thing_of_part[part_of_ring[ring]])
@@ -76,6 +74,7 @@ class Outlines(Rows):
         return Outlines((self.a - origin) * turn, (self.b - origin) * turn, self.radius, self.thing).crossing_the_axis()
 
     def crossing_the_axis(self) -> Crossing:
+        """Returns where the x axis, heading east, crosses each row."""
         a, b = self.a, self.b
         aside, drop = a.imag, a.imag - b.imag
         spare = self.radius * self.radius - aside * aside
@@ -88,10 +87,6 @@ class Outlines(Rows):
         run = self.b - self.a
         share = ((point - self.a) * run.conj()).real / np.maximum((run * run.conj()).real, NOTHING)
         return self.a + run * np.minimum(np.maximum(share, 0), 1)
-
-    def passes_within(self, point: Points, reach: Floats) -> Bools:
-        distance: Floats = np.abs(np.abs(self.foot(point) - point) - np.abs(self.radius))
-        return distance <= reach
 
     def find_meetings(self, other: "Outlines") -> tuple[Ints, Points]:
         """Returns the rows that cross the same row of `other`, and where. Half circles count as whole ones."""
@@ -154,7 +149,10 @@ class Obstacles:
     def solid(cls, prisms: Sequence[Prism], growth: float = TOUCH) -> Self:
         shapes, heights = Shapes.of([it.shape for it in prisms]), np.array([(it.bottom, it.top) for it in prisms])
         outlines, (bottom, top) = Outlines.of(shapes, growth), heights.reshape(-1, 2).T
-        return cls(shapes, outlines, *_find_bounding_circles(outlines, len(prisms)), bottom, top, solids=len(prisms))
+        starts, corners = outlines.thing.searchsorted(np.arange(len(prisms))), arrays.as_pairs(outlines.a)
+        centre = (np.minimum.reduceat(corners, starts) + np.maximum.reduceat(corners, starts)) @ np.array([0.5, 0.5j])
+        reach = np.maximum.reduceat(np.abs(outlines.a - centre[outlines.thing]) + outlines.radius, starts)
+        return cls(shapes, outlines, centre, reach, bottom, top, solids=len(prisms))
 
     @classmethod
     def woods(cls, prisms: Sequence[Prism]) -> Self:
@@ -163,11 +161,8 @@ class Obstacles:
         for prism in prisms:
             if not prism.shape.is_round:
                 alike[prism.bottom, prism.top].append(prism.shape.core)
-        merged: list[Prism] = [
-            Upright(Patch(part), *heights)
-            for heights, cores in alike.items()
-            for part in shapely.get_parts(shapely.disjoint_subset_union_all(cores))
-        ]
+        unions = {heights: shapely.disjoint_subset_union_all(cores) for heights, cores in alike.items()}
+        merged = [Upright(Patch(it), *heights) for heights, union in unions.items() for it in shapely.get_parts(union)]
         return replace(cls.solid([*merged, *(it for it in prisms if it.shape.is_round)], WOODS_SEAM), solids=0)
 
     @classmethod
@@ -234,13 +229,6 @@ class Obstacles:
         rows, points = outlines[woods].find_meetings(crossed := circles[circle[place[woods]]])
         order = crossed.thing[rows].argsort(kind="stable")
         return crossed.thing[rows[order]], points[order]
-
-
-def _find_bounding_circles(outlines: Outlines, count: int) -> tuple[Points, Floats]:
-    starts = outlines.thing.searchsorted(np.arange(count))
-    corners = arrays.as_pairs(outlines.a)
-    centre = (np.minimum.reduceat(corners, starts) + np.maximum.reduceat(corners, starts)) @ np.array([0.5, 0.5j])
-    return centre, np.maximum.reduceat(np.abs(outlines.a - centre[outlines.thing]) + outlines.radius, starts)
 
 
 class Chord(NamedTuple):
@@ -392,7 +380,6 @@ class Ends(Rows):
     footprint: Footprints
     core: Footprints
     shape: Shapes  # the footprint again, to measure from
-
     feet: Floats
     top: Floats
 
@@ -456,6 +443,7 @@ class Pairs:
         return HAIR / (np.abs(self.aim - self.eye) + self.targets.core.reach[self.target] + 1)
 
     def view(self) -> tuple[Floats, Floats]:
+        """Returns the first and last angle that each target's core spans from the eye."""
         return self.targets.core[self.target].view(self.eye)
 
     def in_play(self, pair: Ints, thing: Ints) -> Bools:
@@ -465,7 +453,7 @@ class Pairs:
             return ~solid
         return self.counts(self.source[pair], self.target[pair], thing * solid) | ~solid
 
-    def between(self, origin: Points, direction: Points) -> tuple[Floats, Floats]:
+    def find_judged(self, origin: Points, direction: Points) -> tuple[Floats, Floats]:
         """Returns where each pair's line leaves the source's footprint and meets the target's."""
         source, target = self.footprints
         start, end = source.chord(origin, direction).leave, target.chord(origin, direction).enter

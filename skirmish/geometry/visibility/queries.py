@@ -10,18 +10,10 @@ from skirmish.geometry.arrays import Bools, Couples, Floats, Ints, Points, Rows
 from skirmish.geometry.tolerances import ANGLE, HAIR, INTERIOR, LENGTH, NOTHING, POINT, START, TOUCH, WOODS_DEPTH
 from skirmish.geometry.visibility import angular_sweep, branch_and_bound
 from skirmish.geometry.visibility.angular_sweep import Corridors, Fans
-from skirmish.geometry.visibility.beams import (
-    Beams,
-    BestLines,
-    Sweep,
-    Thinnest,
-    find_passing,
-    measure_depth,
-    round_showing,
-)
+from skirmish.geometry.visibility.beams import Beams, BestLines, Sweep, Thinnest, find_passing, round_showing
 from skirmish.geometry.visibility.culling import Lanes, Sectors, find_outlines_in_lane, find_things_along
 from skirmish.geometry.visibility.obstacles import Footprints, Obstacles, Pairs
-from skirmish.geometry.visibility.sight_volume import find_crossings, find_touched_in_space, is_across_in_space
+from skirmish.geometry.visibility.sight_volume import find_touched_in_space, is_across_in_space, judge_from_above
 from skirmish.geometry.visibility.vertical_sections import Cut, Slopes
 
 CROWDED = 40  # outlines in one beam, beyond which its cells would cost more than tubes
@@ -31,11 +23,10 @@ def is_visible(pairs: Pairs, limit: float, from_base: bool) -> Bools:
     """Returns whether some line touches no solid and has less than `limit` of woods."""
     if pairs.towers:
         return branch_and_bound.is_visible_in_space(pairs, limit, from_base)
-    thinnest, beams = Thinnest(len(pairs), limit), angular_sweep.sweep_openings(pairs)
-    crowded = arrays.mark_rows(
-        beams.beams.pair[np.bincount(beams.beam, minlength=len(beams.beams)) > CROWDED], len(pairs)
-    )
-    thinnest.search(beams.only(~crowded[beams.beams.pair]))
+    thinnest, sweep = Thinnest(len(pairs), limit), angular_sweep.sweep_openings(pairs)
+    pair = sweep.beams.pair
+    crowded = arrays.mark_rows(pair[np.bincount(sweep.beam, minlength=len(pair)) > CROWDED], len(pairs))
+    thinnest.search(sweep.only(~crowded[pair]))
     seen = thinnest.woods < limit
     if len(rows := np.flatnonzero(~seen & (crowded | from_base))):
         seen[rows], unsure = branch_and_bound.sift_pairs(pairs[rows], limit, from_base)
@@ -54,7 +45,7 @@ def _is_exactly_visible(pairs: Pairs, crowded: Bools, limit: float, from_base: b
     return thinnest.woods < limit
 
 
-def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float = 0.0) -> BestLines:
+def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float) -> BestLines:
     """Returns each pair's best line. Its woods are the least, for pairs with less than the limit or the ceiling."""
     if pairs.towers:
         return branch_and_bound.find_best_lines_in_space(pairs, limit, from_base, ceiling)
@@ -82,7 +73,7 @@ def find_best_lines(pairs: Pairs, limit: float, from_base: bool, ceiling: float 
 
 
 def _find_ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
-    start, end = pairs.between(thinnest.origin, thinnest.direction)
+    start, end = pairs.find_judged(thinnest.origin, thinnest.direction)
     found = np.isfinite(thinnest.woods)
     return thinnest.origin + thinnest.direction * start * found, thinnest.origin + thinnest.direction * end * found
 
@@ -90,21 +81,21 @@ def _find_ends(pairs: Pairs, thinnest: Thinnest) -> tuple[Points, Points]:
 def _find_best_of_fan(cells: Sweep, thinnest: Thinnest, view: Floats) -> Beams:
     """Returns the openings, and gives `thinnest` the middle of the widest one that has the least woods."""
     hair, beams = cells.pairs.hair, cells.beams
-    thinnest.narrow_down(cells)
+    thinnest.search_cells(cells)
     openings = _merge_beams(find_passing(cells, thinnest.limit, view), hair)
-    choices = Beams.joined([openings, _merge_beams(beams[measure_depth(cells, cells.trace(beams.middle)) == 0], hair)])
+    choices = Beams.joined([openings, _merge_beams(beams[cells.measure_woods(cells.trace(beams.middle)) == 0], hair)])
 
     choice, cell = arrays.list_members(beams.pair, choices.pair, len(cells.pairs))
     angle = np.clip(choices.middle[choice], beams.first[cell], beams.last[cell])
     holds = np.flatnonzero(np.abs(angle - choices.middle[choice]) <= 4 * hair[beams.pair[cell]])
     lines = cells.narrow(cell[holds], angle[holds], angle[holds])
-    woods, pair = measure_depth(lines, lines.trace(angle[holds])), lines.beams.pair
+    woods, pair = lines.measure_woods(lines.trace(angle[holds])), lines.beams.pair
 
     equal = np.flatnonzero((woods <= thinnest.woods[pair] + LENGTH) & (woods < thinnest.limit))
     width = np.rint((choices.last - choices.first) / view[choices.pair] / LENGTH)[choice[holds]]
     equal = equal[np.lexsort((-width[equal], pair[equal]))]
     widest = equal[np.diff(pair[equal], prepend=-1) != 0]
-    thinnest.take(lines.beams[widest], angle[holds][widest], woods[widest])
+    thinnest.keep_lines(lines.beams[widest], angle[holds][widest], woods[widest])
     return openings
 
 
@@ -126,22 +117,24 @@ def find_touched(pairs: Pairs, from_base: bool, through: bool = False) -> tuple[
     seen = angular_sweep.find_in_view(pairs)
     found = arrays.list_distinct_pairs(seen.shadows.pair, seen.shadows.thing)
 
-    pair, thing = _exclude_known(found, seen.tangled_pair, seen.tangled_thing)
-    each, rows = pairs[pair], np.arange(len(pair))
-    in_lane = find_outlines_in_lane(each, rows, thing, from_base=False)
-    views = Beams.from_the_eye(each, rows, seen.first[pair], seen.last[pair])
-    sweep = Sweep(each, views, in_lane.owner, in_lane.outlines)
-    found = _add_to_known(found, pair, thing, _find_stopped([sweep], len(rows), through))
-    if from_base:
-        pair, thing = _exclude_known(found, *find_things_along(pairs))
+    def add_touched(pair: Ints, thing: Ints, from_base: bool) -> tuple[Ints, Ints]:
+        """Returns what is found so far, with each of these things that would stop a line by itself."""
+        new = ~Couples(*found).contains(pair, thing)
+        pair, thing = pair[new], thing[new]
         each, rows = pairs[pair], np.arange(len(pair))
-        in_lane = find_outlines_in_lane(each, rows, thing, from_base=True)
-        corridors = Corridors(each, in_lane.owner, in_lane.outlines)
-        sweeps = corridors.generate_sweeps(
-            angular_sweep.build_edge_fans(each, np.flatnonzero(np.bincount(corridors.pair)))
-        )
-        found = _add_to_known(found, pair, thing, _find_stopped(sweeps, len(rows), through))
-    return found
+        in_lane = find_outlines_in_lane(each, rows, thing, from_base)
+        if from_base:
+            fans = angular_sweep.build_edge_fans(each, np.flatnonzero(np.bincount(in_lane.owner)))
+            sweeps = Corridors(each, in_lane.owner, in_lane.outlines).generate_sweeps(fans)
+        else:
+            views = Beams.from_the_eye(each, rows, seen.first[pair], seen.last[pair])
+            sweeps = iter([Sweep(each, views, in_lane.owner, in_lane.outlines)])
+        stops = _find_stopped(sweeps, len(rows), through)
+        pair, thing = np.concatenate([found[0], pair[stops]]), np.concatenate([found[1], thing[stops]])
+        return arrays.list_distinct_pairs(pair, thing)
+
+    found = add_touched(*arrays.list_distinct_pairs(seen.tangled_pair, seen.tangled_thing), from_base=False)
+    return add_touched(*find_things_along(pairs), from_base=True) if from_base else found
 
 
 def is_across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
@@ -156,7 +149,7 @@ def is_across_the_view(pairs: Pairs, thing: Ints, from_base: bool, inset: float)
 
 
 def _is_across(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bools:
-    found = find_crossings(pairs, thing, from_base)
+    found = judge_from_above(pairs, thing, from_base)
     if pairs.towers:
         return is_across_in_space(pairs, thing, from_base, inset, found)
     if len(rows := np.flatnonzero(found.unsure)):
@@ -168,44 +161,30 @@ def _is_across(pairs: Pairs, thing: Ints, from_base: bool, inset: float) -> Bool
 
 
 def _find_stopped(sweeps: Iterable[Sweep], count: int, through: bool) -> Bools:
-    """Returns the pairs that have a line stopped."""
+    """Returns whether each pair has a line that is stopped."""
     any_stopped = np.zeros(count, bool)
     for cells in (cells for sweep in sweeps if len(sweep.beams) for cells in sweep.generate_cells()):
         beams = cells.beams
         stopped = beams[cells.is_stopped(cells.trace(beams.middle))]
         if through:
             each = cells.pairs[stopped.pair]
-            sides = [each.between(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
+            sides = [each.find_judged(*stopped.line(angle)) for angle in (stopped.first, stopped.last)]
             stopped = stopped[np.maximum(*(end - start for start, end in sides)) > INTERIOR]
         any_stopped |= arrays.mark_rows(stopped.pair, count)
     return any_stopped
 
 
-def _exclude_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints) -> tuple[Ints, Ints]:
-    pair, thing = arrays.list_distinct_pairs(pair, thing)
-    new = ~Couples(*known).contains(pair, thing)
-    return pair[new], thing[new]
-
-
-def _add_to_known(known: tuple[Ints, Ints], pair: Ints, thing: Ints, chosen: Bools) -> tuple[Ints, Ints]:
-    return arrays.list_distinct_pairs(
-        np.concatenate([known[0], pair[chosen]]), np.concatenate([known[1], thing[chosen]])
-    )
-
-
 # How far single lines get, from which a picture's shadows are drawn.
 
 
-def cast_light(
-    eye: complex, angles: Floats, obstacles: Obstacles, ends: Footprints, limit: float, far: float
-) -> Points:
+def cast_light(eye: complex, angles: Floats, things: Obstacles, ends: Footprints, limit: float, far: float) -> Points:
     """Returns where lines all round the eye are stopped: at these angles, and at each side of every solid's corners.
 
     As in a ruling, nothing counts within the first of the two `ends`, and no woods within the second.
     """
-    outlines = obstacles.outlines
+    outlines = things.outlines
     sectors = Sectors.spanned_by(outlines, np.zeros(len(outlines), np.intp), np.full(len(outlines), eye))
-    solid = sectors[obstacles.is_solid(outlines.thing)]
+    solid = sectors[things.is_solid(outlines.thing)]
     edges = np.concatenate([solid.first, solid.first + solid.width])
     every = np.concatenate([angles, edges - INTERIOR, edges + INTERIOR])
     steps = np.sort(np.rint(every % (2 * np.pi) / INTERIOR))
@@ -216,7 +195,7 @@ def cast_light(
     crosses, distance, enters = outlines[row].crossing(origin[line], direction[line])
     ahead = crosses & (distance > 0)
     line, distance, steps = line[ahead], distance[ahead], np.where(enters, 1, -1)[ahead]
-    is_solid = obstacles.is_solid(outlines.thing[row[ahead]])
+    is_solid = things.is_solid(outlines.thing[row[ahead]])
 
     # Each line is cut into stretches, at its crossings and at the two ends.
     source, target = (ends[np.full(len(lines), end)].chord(origin, direction) for end in (0, 1))
@@ -271,16 +250,14 @@ class Bands(Rows):
 
 def find_bands(pairs: Pairs, angles: Floats, limit: float) -> Bands:
     """Returns the bands of a single pair, with a column at each of the angles."""
-    outlines = branch_and_bound.find_standing(
-        pairs, *arrays.list_distinct_pairs(*find_things_along(pairs, False)), False
-    )
+    outlines = branch_and_bound.find_standing_outlines(pairs, *find_things_along(pairs, False), from_base=False)
     hits, cut = branch_and_bound.build_columns(pairs, outlines, np.zeros(len(angles), np.intp), angles).cut_middle()
     column, low, high = _split_between_corners(cut, hits, limit)
-    passes, thing = _trace_lines(cut, _make_lines(cut, column, (low + high) / 2), limit)
+    passes, thing = _trace_lines(cut, _aim_from_eye(cut, column, (low + high) / 2), limit)
     differs = (np.diff(column) != 0) | (np.diff(thing) != 0) | (passes[1:] != passes[:-1])
     first, last = arrays.find_chain_ends(differs, len(column))
     column, low, high, target = column[first], low[first], high[last], cut.slices.target[column[first]]
-    heights = (_make_lines(cut, column, slope).height_at(target.near.clip(LENGTH)) for slope in (low, high))
+    heights = (_aim_from_eye(cut, column, slope).height_at(target.near.clip(LENGTH)) for slope in (low, high))
     bottom, top = (np.clip(it, target.bottom, target.top) for it in heights)
     return Bands(column, low, high, bottom, top, passes[first], thing[first])
 
@@ -298,16 +275,14 @@ def measure_silhouettes(pairs: Pairs, lines: BestLines, limit: float) -> Floats:
 
 def _measure_shares(pairs: Pairs, openings: Beams, limit: float) -> Floats:
     """Returns the shares, added up from columns. Those beside an upright edge of something are split again."""
-    outlines = branch_and_bound.find_standing(
-        pairs, *arrays.list_distinct_pairs(*find_things_along(pairs, False)), False
-    )
+    outlines = branch_and_bound.find_standing_outlines(pairs, *find_things_along(pairs, False), from_base=False)
 
     def measure(pair: Ints, angles: Floats) -> Floats:
         """Returns two rows: how much of each column shows, and how much there is of it."""
         hits, cut = branch_and_bound.build_columns(pairs, outlines, pair, angles).cut_middle()
         column, low, high = _split_between_corners(cut, hits, limit)
         spans = np.sin(np.arctan(high)) - np.sin(np.arctan(low))
-        passes = cut.woods_on(_make_lines(cut, column, (low + high) / 2)) < limit
+        passes = cut.measure_woods(_aim_from_eye(cut, column, (low + high) / 2)) < limit
         return np.array([np.bincount(column, it, len(pair)) for it in (np.where(passes, spans, 0), spans)], float)
 
     busy, (first, last) = np.flatnonzero(np.bincount(outlines.pair)), pairs.view()
@@ -326,7 +301,7 @@ def _measure_shares(pairs: Pairs, openings: Beams, limit: float) -> Floats:
     return np.where(whole > 0, shown / (whole + NOTHING), 1.0)
 
 
-def _make_lines(cut: Cut, column: Ints, slope: Floats) -> Slopes:
+def _aim_from_eye(cut: Cut, column: Ints, slope: Floats) -> Slopes:
     eye = cut.slices.start[column]
     return Slopes(column, eye.near, eye.top, slope)
 
@@ -350,6 +325,6 @@ def _trace_lines(cut: Cut, lines: Slopes, limit: float) -> tuple[Bools, Ints]:
     (enter, leave), (first, last) = lines[line].inside(cut.blocks[row]), cut.slices.find_judged(lines)
     met = np.flatnonzero(np.maximum(enter, first[line]) <= np.minimum(leave, last[line]))
     met = met[np.lexsort((-enter[met], cut.blocks.is_solid[row[met]]))]  # so that the one wanted is written last
-    thing, passes = np.full(len(lines), NO_THING), cut.woods_on(lines) < limit
+    thing, passes = np.full(len(lines), NO_THING), cut.measure_woods(lines) < limit
     thing[line[met]] = cut.blocks.thing[row[met]]
     return passes, np.where(passes, NO_THING, thing)

@@ -4,6 +4,7 @@ From above, the lines fill the four-sided strip between the cores' outer tangent
 blend of the two ends. So between two heights they cover the convex hull of two such blends.
 """
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from skirmish.geometry import arrays
 from skirmish.geometry.arrays import BATCH, Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.shapes import Shapes, gap, within
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, NOTHING, START, TOUCH
-from skirmish.geometry.visibility.culling import find_outlines_in_lane, find_things_along
+from skirmish.geometry.visibility.culling import InLane, find_outlines_in_lane, find_things_along
 from skirmish.geometry.visibility.obstacles import Footprints, Outlines, Pairs
 
 JUST_BEFORE = 0.1  # inches, which is inside most of what a target hugs
@@ -79,14 +80,14 @@ class Across(NamedTuple):
     strips: Strips
 
 
-def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
+def judge_from_above(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
     """Returns whether each pair's thing is across the view from above. Close ends, and a few circles, stay unsure."""
     obstacles, (source, target), (start, core) = pairs.obstacles, pairs.footprints, pairs.cores
     apart = gap(pairs.sources.shape[pairs.source], pairs.targets.shape[pairs.target]) > CLEAR
 
     # If no outline crosses a strip, the thing is all over it or nowhere on it. Cover is likeliest near the target.
     ahead = arrays.unit(target.centre - source.centre)
-    leave, meet = pairs.between(source.centre, ahead)
+    leave, meet = pairs.find_judged(source.centre, ahead)
     shapes, angular = obstacles.shapes[thing], obstacles.shapes.radius[thing] == 0
     shapely.prepare(obstacles.shapes.core)
     tried = source.centre + ahead * np.maximum((leave + meet) / 2, meet - JUST_BEFORE)
@@ -100,9 +101,8 @@ def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
     strips, unsure = Strips(corners), ~apart
     in_lane = find_outlines_in_lane(pairs, rows, thing[rows], from_base)
     radius = in_lane.outlines.radius
-    edges, circles = in_lane[radius == 0], in_lane[radius > 0]
-    found.append(_find_on_edges(edges.owner, edges.outlines, strips, source, target))
-    if len(circles):
+    found.append(_find_on_edges(in_lane[radius == 0], strips, source, target))
+    if len(circles := in_lane[radius > 0]):
         met, points = _find_in_circles(circles.owner, circles.outlines, strips, target)
         in_source, in_target = source[met].holds(points), target[met].holds(points)
         found.append((met[clear := ~(in_source | in_target)], points[clear]))
@@ -112,13 +112,11 @@ def find_crossings(pairs: Pairs, thing: Ints, from_base: bool) -> Across:
     return Across(sure, unsure & ~sure, couple, points, strips)
 
 
-def _find_on_edges(
-    couple: Ints, edges: Outlines, strips: Strips, source: Footprints, target: Footprints
-) -> tuple[Ints, Points]:
+def _find_on_edges(in_lane: InLane, strips: Strips, source: Footprints, target: Footprints) -> tuple[Ints, Points]:
     """Returns points of the edges that are across the view. For one from end to end, that is its middle."""
-    first, last = strips.clip(couple, edges.a, edges.b)
+    first, last = strips.clip(in_lane.owner, in_lane.outlines.a, in_lane.outlines.b)
     rows = np.flatnonzero(first < last)
-    couple, edges, first, last = couple[rows], edges[rows], first[rows], last[rows]
+    couple, edges, first, last = in_lane.owner[rows], in_lane.outlines[rows], first[rows], last[rows]
     ends, run = (source[couple], target[couple]), edges.b - edges.a
     a, b = edges.a + run * first, edges.a + run * last
     (a_in_source, b_in_source), (a_in_target, b_in_target) = ((end.holds(a), end.holds(b)) for end in ends)
@@ -155,7 +153,7 @@ _ROUGH_WAYS = _WAYS[::8]
 
 def find_touched_in_space(pairs: Pairs, from_base: bool) -> tuple[Ints, Ints]:
     """Returns each pair and thing that some line meets. What the two stand on does not count for that alone."""
-    pair, thing = arrays.list_distinct_pairs(*find_things_along(pairs, from_base))
+    pair, thing = find_things_along(pairs, from_base)
     each, (bottom, top) = pairs[pair], pairs.heights_of(pair, thing)
     first, last = _find_shares(*_find_heights(each, from_base, START, 0), (bottom - TOUCH, top + TOUCH))
     rows, found = np.flatnonzero(first <= last), [pair[:0]]
@@ -239,7 +237,7 @@ def _runs_through_volume(pairs: Pairs, thing: Ints, from_base: bool, inset: floa
     pieces = shapes.core.copy()
     is_round = shapes.is_round
     pieces[is_round] = shapely.buffer(pieces[is_round], shapes.radius[is_round], quad_segs=len(ways))
-    for bottom, top in zip(cuts, cuts[1:], strict=False):  # noqa: RUF007
+    for bottom, top in pairwise(cuts):
         first, last = _find_shares(*_find_heights(pairs, from_base, inset, inset), (bottom, top))
         if not len(rows := np.flatnonzero(~found & (first < last) & (top > bottom))):
             continue

@@ -68,6 +68,7 @@ class Slices(Rows):
     target: Rects
 
     def apart(self) -> Bools:
+        """Returns whether the source ends before the target begins."""
         return self.source.far < self.target.near
 
     def head_to_head(self) -> Slopes:
@@ -76,13 +77,8 @@ class Slices(Rows):
         at, to = _inset_ends(start)[1], _inset_ends(body)[0]
         return Slopes.through(np.arange(len(self)), at, start.top.copy(), to, body.top)
 
-    def highest(self) -> Slopes:
-        return self._tangent(self.start.top, self.body.top, self.body.top >= self.start.top)
-
-    def lowest(self) -> Slopes:
-        return self._tangent(self.start.bottom, self.body.bottom, self.body.bottom <= self.start.bottom)
-
-    def _tangent(self, height: Floats, to_height: Floats, near_corners: Bools) -> Slopes:
+    def find_tangents(self, height: Floats, to_height: Floats, near_corners: Bools) -> Slopes:
+        """Returns the lines from the start to the body at these heights, by their near corners or else their far."""
         at, to = (np.where(near_corners, rects.near, rects.far) for rects in (self.start, self.body))
         return Slopes.through(np.arange(len(self)), at, height, to, to_height)
 
@@ -117,16 +113,16 @@ class Cut:
     def measure_flat_woods(self) -> Floats:
         """Returns the woods in each slice of a flat table, which is infinite where a solid stops the line."""
         blocks, start, end = self.blocks, self.slices.source.far, self.slices.target.near
-        return self._measure_woods(blocks.slice, slice(None), start[blocks.slice], end[blocks.slice], start, end)
+        return self._sum_woods(blocks.slice, slice(None), start[blocks.slice], end[blocks.slice], start, end)
 
-    def woods_on(self, lines: Slopes) -> Floats:
+    def measure_woods(self, lines: Slopes) -> Floats:
         blocks, (start, end) = self.blocks, self.slices.find_judged(lines)
         line, row = arrays.list_members(blocks.slice, lines.slice, len(self.slices))
         run, height, at = 1 / (lines.slope + NOTHING)[line], lines.height[line], lines.at[line]
         one, other = (blocks.bottom[row] - height) * run + at, (blocks.top[row] - height) * run + at
         enter, leave = np.maximum(np.minimum(one, other), start[line]), np.minimum(np.maximum(one, other), end[line])
         between = self.slices.source.far[lines.slice], self.slices.target.near[lines.slice]
-        return self._measure_woods(line, row, enter, leave, *between)
+        return self._sum_woods(line, row, enter, leave, *between)
 
     def bound_woods(self) -> Floats:
         """Returns a floor on the woods: the highest line's, of what is between the ends and has no way under it."""
@@ -137,9 +133,9 @@ class Cut:
         grounded = blocks.bottom <= np.minimum(*map(lowest.height_at, ends))
         enter, leave = self._highest[mine].between(np.full(len(mine), -np.inf), blocks.top)
         leave = np.where(grounded, np.minimum(leave, end[mine]), -np.inf)
-        return self._measure_woods(mine, slice(None), np.maximum(enter, start[mine]), leave, start, end)
+        return self._sum_woods(mine, slice(None), np.maximum(enter, start[mine]), leave, start, end)
 
-    def _measure_woods(
+    def _sum_woods(
         self, line: Ints, row: Ints | slice, enter: Floats, leave: Floats, start: Floats, end: Floats
     ) -> Floats:
         """Returns each line's woods, given that it is within the heights of each `row` from `enter` to `leave`."""
@@ -155,23 +151,25 @@ class Cut:
 
     @cached_property
     def _highest(self) -> Slopes:
-        return self.slices.highest()
+        start, end = self.slices.start.top, self.slices.body.top
+        return self.slices.find_tangents(start, end, end >= start)
 
     @cached_property
     def _lowest(self) -> Slopes:
-        return self.slices.lowest()
+        start, end = self.slices.start.bottom, self.slices.body.bottom
+        return self.slices.find_tangents(start, end, end <= start)
 
     def find_best(self, goal: Floats, enough: Floats | float = 0.0) -> tuple[Floats, Slopes]:
         """Returns each slice's least woods and its line. Any will do under `enough`, or if none is under `goal`."""
         lines = self.slices.head_to_head()
-        woods = np.where(self.slices.apart(), self.woods_on(lines), np.inf)
+        woods = np.where(self.slices.apart(), self.measure_woods(lines), np.inf)
         unsure = (woods > 0) & (woods >= enough)
         if unsure.any():
             unsure &= self.bound_woods() < np.minimum(goal, woods - LENGTH)
         if unsure.any():
             rows, cut = np.flatnonzero(unsure), self.only(unsure)
             tries = cut.find_resting_lines()
-            found = cut.woods_on(tries)
+            found = cut.measure_woods(tries)
             better = find_thinnest_rows(tries.slice, found, woods[rows])
             chosen, tries = rows[tries.slice[better]], tries[better]
             woods[chosen], lines.at[chosen] = found[better], tries.at
