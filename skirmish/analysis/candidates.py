@@ -1,9 +1,10 @@
 """The places that a search tries for a model: on a lattice or in contact, on every floor, and within its moves."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import product
 from numbers import Integral
 
 import numpy as np
@@ -14,7 +15,7 @@ from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, Rows
 from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.pathfinding import ShortestPathTree
-from skirmish.geometry.shapes import Box, Disc, Shape, Shapes, as_points, gap
+from skirmish.geometry.shapes import Box, Disc, Shape, Shapes, as_points, gap, list_edges
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.model import SKY, Model
 from skirmish.tabletop.movement import GRACE, Walk, get_move
@@ -79,7 +80,7 @@ class Roaming:
         (west, south, _, _), (_, _, east, north) = np.max(boxes, axis=0).tolist(), np.min(boxes, axis=0).tolist()
         return west, south, east, north
 
-    def count(self, area: Box, spacing: float) -> float:
+    def count_spots(self, area: Box, spacing: float) -> float:
         """Returns about how many spots its lattice has on one floor."""
         west, south, east, north = area
         return min(max(east - west, 0) * max(north - south, 0), math.pi * self.farthest**2) / spacing**2
@@ -97,7 +98,7 @@ class Roaming:
         found = self._stand_on_each_floor((np.unique(spots[is_near]) * spacing).round(2))
         return found[np.isin(found.feet, seeds.feet)]
 
-    def here(self, facing: float = math.nan) -> Candidates:
+    def stay_put(self, facing: float = math.nan) -> Candidates:
         return self._make_candidates(np.array([self.start]), np.array([self.model.feet]), np.array([facing]))
 
     def find_contact_spots(self, shapes: Sequence[Shape], area: Box) -> Candidates:
@@ -107,10 +108,13 @@ class Roaming:
         side_and_end = [(self.radius, 90.0), (self.model.footprint.length / 2, 180.0)]
         ways = [(self.radius, math.nan)] if self.model.turns_on_the_spot else side_and_end
         spots, facings = [np.zeros(0, complex)], [np.zeros(0)]
-        for radius, turn in ways:
-            for at, away in _generate_contact_spots(shapes, radius + spare, area):
-                spots.append(at)
-                facings.append(np.angle(away, deg=True) + turn)
+        west, south, east, north = area
+        for (radius, turn), shape in product(ways, shapes if west < east and south < north else ()):
+            for line in shapely.get_parts(shapely.clip_by_rect(trace_contact_rings(shape, radius + spare), *area)):
+                if line.length > LENGTH:
+                    at, away = space_spots_along(line, math.ceil(line.length / CONTACT_SPACING), shape, radius + spare)
+                    spots.append(at)
+                    facings.append(np.angle(away, deg=True) + turn)
         at, facing = np.concatenate(spots), np.concatenate(facings) % 360
         return self._stand_on_each_floor(*((at.round(2), facing.round(2)) if spare else (at, facing)))
 
@@ -171,9 +175,8 @@ class Roaming:
         """The facings to try: as it is, along the longest walls near by, then all round. Each is its opposite too."""
         near = self.table.ground.standing_room.near(self.area(), self.model.footprint.reach)
         outlines = np.array([it.shape.core for it in near if not it.shape.is_round], object)
-        rings = shapely.get_rings(shapely.get_parts(outlines))
-        corners, ring = shapely.get_coordinates(rings, return_index=True)
-        sides = np.diff(corners.view(complex).ravel())[ring[1:] == ring[:-1]]
+        starts, ends, _ = list_edges(shapely.get_rings(shapely.get_parts(outlines)))
+        sides = ends - starts
         along = dict.fromkeys((np.angle(sides[np.argsort(-np.abs(sides))], deg=True).round(1) % 180).round(1).tolist())
         all_round = map(float, range(0, 180, _TURN))
         return list(dict.fromkeys([(self.model.facing or 0.0) % 180, *list(along)[:_MOST_WALLS], *all_round]))
@@ -192,11 +195,3 @@ class Roaming:
             must_stoop = ground.has_heights and ground.has_ceiling_at(moved.top, contact + LENGTH)
             models.append(lower_head(ground, moved, contact) if must_stoop else moved)
         return models
-
-
-def _generate_contact_spots(shapes: Sequence[Shape], radius: float, area: Box) -> Iterator[tuple[Points, Points]]:
-    west, south, east, north = area
-    for shape in shapes if west < east and south < north else ():
-        for line in shapely.get_parts(shapely.clip_by_rect(trace_contact_rings(shape, radius), *area)):
-            if line.length > LENGTH:
-                yield space_spots_along(line, math.ceil(line.length / CONTACT_SPACING), shape, radius)

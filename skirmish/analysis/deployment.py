@@ -10,7 +10,7 @@ import shapely
 
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points
-from skirmish.geometry.shapes import Disc, Shape, as_points
+from skirmish.geometry.shapes import Disc, Shape, list_edges
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.model import STANDARD_BASE, STANDARD_HEIGHT, Board, Model
 from skirmish.tabletop.placement import find_standing_room, has_room_for
@@ -28,6 +28,10 @@ def place_standard_model(table: Table, spot: complex, feet: float) -> Model:
     if ground.has_heights and ground.has_ceiling_at(model.top, table.conventions.widest_contact):
         return lower_head(ground, model, table.conventions.contact)
     return model
+
+
+def place_standard_models(table: Table, spots: Points, feet: Floats) -> list[Model]:
+    return [place_standard_model(table, *it) for it in zip(spots.tolist(), feet.tolist(), strict=True)]
 
 
 def find_standard_surfaces(table: Table, spots: Points) -> tuple[Ints, Floats]:
@@ -67,9 +71,8 @@ def trace_side_edges(table: Table, side: str, longest: float) -> tuple[Points, P
     for zone in (it for it in table.zones.values() if it.side == side):
         for ground, feet in find_standing_room(table, zone, STANDARD_MODEL):
             ground = ground.buffer(-2 * _INSET, join_style="mitre").simplify(_INSET).segmentize(longest)
-            rings = shapely.get_rings(shapely.get_parts(shapely.orient_polygons(ground)))
-            corners = [as_points(ring) for ring in rings]
-            found += [(it[:-1], it[1:], np.full(len(it) - 1, feet)) for it in corners]
+            starts, ends, _ = list_edges(shapely.get_rings(shapely.get_parts(shapely.orient_polygons(ground))))
+            found.append((starts, ends, np.full(len(starts), feet)))
     starts, ends, heights = map(np.concatenate, zip(*found, strict=True))
     return starts, ends, heights
 
@@ -90,7 +93,7 @@ def require_board(table: Table) -> Board:
 
 
 def _is_too_fine(table: Table, step: float) -> bool:
-    boxes = (_measure_room(require_board(table), zone.shape) for zone in table.zones.values())
+    boxes = (_find_spot_ranges(require_board(table), zone.shape) for zone in table.zones.values())
     if step < LENGTH or sum(math.prod(max(b - a, 0) / step for a, b in box) for box in boxes) > _MOST_SQUARES:
         return True
     counts = (len(spots) for side in list_sides_with_zones(table) for spots, _ in _generate_spots(table, side, step))
@@ -111,7 +114,7 @@ def _generate_spots(table: Table, side: str, step: float) -> Iterator[tuple[Poin
                 yield spots[spot[free]], feet[free]
 
 
-def _measure_room(board: Board, shape: Shape) -> list[tuple[float, float]]:
+def _find_spot_ranges(board: Board, shape: Shape) -> list[tuple[float, float]]:
     """Returns the least and the most x, and then y, of a spot in the shape, from the board's centre."""
     (west, south, east, north), inset = shape.bounds, RADIUS - 2 * LENGTH
     spans = (west, east, board.width), (south, north, board.depth)
@@ -120,7 +123,7 @@ def _measure_room(board: Board, shape: Shape) -> list[tuple[float, float]]:
 
 def _generate_square_centres(board: Board, shape: Shape, step: float) -> Iterator[Points]:
     """Yields those of the squares round the shape, laid from the board's centre so that mirrored zones match."""
-    room = _measure_room(board, shape)
+    room = _find_spot_ranges(board, shape)
     columns, rows = (range(math.ceil(a / step - 0.5), math.floor(b / step - 0.5) + 1) for a, b in room)
     count = len(rows) * len(columns)
     for start in range(0, count, _AT_ONCE):

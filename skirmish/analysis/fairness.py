@@ -28,6 +28,8 @@ _ALIGNED, _SCATTERED = 0.1, 0.5
 _BETWEEN_STARTS = 0.25
 _FIRST_WATCHERS, _BOX = 20, 5.0  # what so many have not seen is tried from boxes so many inches wide
 
+Progress = Callable[[float], None]  # is told the share that is done
+
 
 @dataclass(frozen=True, eq=False)
 class Sightings:
@@ -38,9 +40,7 @@ class Sightings:
     distance: float
 
 
-def find_sightings(
-    table: Table, watchers: Sequence[Model], models: Sequence[Model], progress: Callable[[float], None]
-) -> Sightings:
+def find_sightings(table: Table, watchers: Sequence[Model], models: Sequence[Model], progress: Progress) -> Sightings:
     """Returns which models any watcher sees, arcs aside. Once one is seen, only longer lines to it are tried."""
     lineup = Lineup(table, watchers, [Target.of(model) for model in models])
     exposed, longest, farthest, done = np.zeros(len(models), bool), None, -1.0, 0
@@ -135,6 +135,7 @@ def _scatter_batches(count: int, most: int) -> Iterator[Ints]:
 
 
 Distances = Mapping[str, float | None]  # to each objective; None if there is no route
+Shares = Mapping[str, float]  # of each side's spots, that are exposed
 
 
 @dataclass(frozen=True)
@@ -147,9 +148,7 @@ class Unfairness:
     objectives: tuple[str, str] | None = None
 
 
-def find_unfairness(
-    exposed: Mapping[str, float], distances: Mapping[str, Distances], conventions: Conventions
-) -> list[Unfairness]:
+def find_unfairness(exposed: Shares, distances: Mapping[str, Distances], conventions: Conventions) -> list[Unfairness]:
     """Returns what is unfair, the worst first: that which is the most times what is allowed."""
     allowed = {"exposure": conventions.fair_exposure + ROUNDING, "distance": conventions.fair_distance + GRACE + LENGTH}
 
@@ -157,22 +156,17 @@ def find_unfairness(
         worse, better = map(_or_infinity, it.figures)
         return (worse - better) / allowed[it.kind] if worse > better else 0.0
 
-    found = (it for sides in combinations(exposed, 2) for it in _compare_sides(sides, exposed, distances))
+    both_ways = (it for sides in combinations(exposed, 2) for it in (sides, sides[::-1]))
+    found = (it for sides in both_ways for it in _compare_sides(*sides, exposed, distances))
     return sorted((it for it in found if times_allowed(it) > 1), key=times_allowed, reverse=True)
 
 
-def _compare_sides(
-    sides: tuple[str, str], exposed: Mapping[str, float], distances: Mapping[str, Distances]
-) -> Iterator[Unfairness]:
-    """Yields each comparison of the two sides, both ways round."""
-    for one, other in (sides, sides[::-1]):
-        yield Unfairness("exposure", (one, other), (exposed[one], exposed[other]))
-        for ours, theirs in zip(*(_sort_nearest_first(distances[it]) for it in (one, other)), strict=True):
-            yield Unfairness("distance", (one, other), (distances[one][ours], distances[other][theirs]), (ours, theirs))
-
-
-def _sort_nearest_first(distances: Distances) -> list[str]:
-    return sorted(distances, key=lambda name: _or_infinity(distances[name]))
+def _compare_sides(one: str, other: str, exposed: Shares, distances: Mapping[str, Distances]) -> Iterator[Unfairness]:
+    """Yields each comparison of the two sides, as if the first were worse off. Objectives are matched nearest first."""
+    yield Unfairness("exposure", (one, other), (exposed[one], exposed[other]))
+    ranked = (sorted(distances[side].items(), key=lambda it: _or_infinity(it[1])) for side in (one, other))
+    for (ours, our_distance), (theirs, their_distance) in zip(*ranked, strict=True):
+        yield Unfairness("distance", (one, other), (our_distance, their_distance), (ours, theirs))
 
 
 def _or_infinity(figure: float | None) -> float:
@@ -212,11 +206,11 @@ class Review:
 
 
 class Reviewing:
-    """A review with its evidence. `progress` is told the share that is done. Raises SkirmishError if there is none."""
+    """A review with its evidence. Raises SkirmishError if there is none."""
 
-    def __init__(self, table: Table, step: float = 1.0, progress: Callable[[float], None] | None = None) -> None:
+    def __init__(self, table: Table, step: float = 1.0, progress: Progress | None = None) -> None:
         self.table = table = replace(table, models={})
-        sides = _list_sides(table)
+        sides = _require_two_sides(table)
         deployment.check_step(table, step)
         self.step = float(step)
         self.spots: dict[str, Points] = {}
@@ -240,7 +234,7 @@ class Reviewing:
         self.review = Review(self.step, is_fair, is_fair and None in self.verdicts.values(), reviews)
         tell(1.0)
 
-    def _judge_exposure(self, shares: Mapping[str, float]) -> bool | None:
+    def _judge_exposure(self, shares: Shares) -> bool | None:
         """Returns whether the shares are fair; None if the spots are too far apart to tell."""
         margins = {it: measure_margin(self.spots[it], self.feet[it], self.exposed[it], self.step) for it in shares}
         allowed, verdicts = self.table.conventions.fair_exposure + ROUNDING, set[bool | None]()
@@ -284,8 +278,9 @@ class Reviewing:
         pair = self._sightings[side].longest
         return measure(self.table, pair[0], Target.of(pair[1])).line if pair else None
 
-    def _find_sightings(self, tell: Callable[[float], None]) -> dict[str, Sightings]:
-        models, found = {side: self._place_models(side) for side in self.spots}, dict[str, Sightings]()
+    def _find_sightings(self, tell: Progress) -> dict[str, Sightings]:
+        models = {it: deployment.place_standard_models(self.table, self.spots[it], self.feet[it]) for it in self.spots}
+        found: dict[str, Sightings] = {}
 
         def progress(share: float) -> None:
             tell((len(found) + share) / len(models) * _SIGHT_SHARE)
@@ -296,11 +291,7 @@ class Reviewing:
             found[side] = add_sightings_from_edges(self.table, [it for it in models if it != side], ours, seen)
         return found
 
-    def _place_models(self, side: str) -> list[Model]:
-        stands = zip(self.spots[side].tolist(), self.feet[side].tolist(), strict=True)
-        return [deployment.place_standard_model(self.table, spot, feet) for spot, feet in stands]
-
-    def _find_ways(self, tell: Callable[[float], None]) -> dict[str, dict[str, Way | None]]:
+    def _find_ways(self, tell: Progress) -> dict[str, dict[str, Way | None]]:
         ways: dict[str, dict[str, Way | None]] = {side: {} for side in self.spots}
         errands = [(side, objective) for side in ways for objective in self.table.objectives.values()]
         for done, (side, objective) in enumerate(errands):
@@ -318,7 +309,7 @@ class Reviewing:
         return SideReview(len(seen.exposed), float(seen.exposed.mean()), distances, lane)
 
 
-def _list_sides(table: Table) -> list[str]:
+def _require_two_sides(table: Table) -> list[str]:
     deployment.require_board(table)
     if len(sides := deployment.list_sides_with_zones(table)) < 2:
         has = f"only '{sides[0]}' has one" if sides else "there are none"

@@ -67,7 +67,7 @@ class HitChanceEvaluator:
         """Returns each candidate with a facing and its chance. A chance of less than `least` counts as none."""
         found = replace(candidates[np.arange(len(candidates))], chance=np.full(len(candidates), np.nan))
         near = np.flatnonzero(self.may_reach(candidates))
-        rule = self._face_the_target if self.model.turns_on_the_spot else self._try_facings
+        rule = self._try_head_on if self.model.turns_on_the_spot else self._try_facings
         for some in split_into_batches(np.ones(len(near), np.intp), _AT_ONCE):
             rows = near[some]
             ruled = rule(candidates[rows], least)
@@ -79,14 +79,12 @@ class HitChanceEvaluator:
 
     def is_in_doubt(self, candidates: Candidates) -> bool:
         """Returns whether the attack could be made from any of these, if the doubt roll were won."""
-        candidates = self._face(candidates[self.may_reach(candidates)])
+        candidates = self._turn_to_target(candidates[self.may_reach(candidates)])
         for some in split_into_batches(np.ones(len(candidates), np.intp), _FEW):
             lineup = self._line_up(self.roaming.copy_models(tried := candidates[some]))
-            aims = self._get_aims(rows := np.arange(len(tried)))
-            pairs = ((lineup.attackers[row], lineup.targets[aims[row]]) for row in rows.tolist())
-            is_struck = [self._find_struck(*pair) is not None for pair in pairs]
-            rows = rows[np.array(is_struck, bool) & self.roaming.has_room(tried)]
-            if any(it.doubtful for it in measure_rows(lineup, rows, aims[rows])):
+            rows = np.array(list(self._find_all_struck(lineup, np.arange(len(tried)))), np.intp)
+            rows = rows[self.roaming.has_room(tried)[rows]]
+            if any(it.doubtful for it in measure_rows(lineup, rows, self._get_aims(rows))):
                 return True
         return False
 
@@ -104,30 +102,29 @@ class HitChanceEvaluator:
     def _measure_bearings(self, candidates: Candidates) -> Floats:
         aims = np.array([complex(*self.target.footprint.centre)])
         if self.target.piece:
-            lines = shapely.shortest_line(self.shape.core, Shapes.discs(candidates.at).core)
-            aims = as_points(lines)[::2]
+            aims = as_points(shapely.shortest_line(self.shape.core, Shapes.discs(candidates.at).core))[::2]
         return np.asarray(np.angle(aims - candidates.at, deg=True))
 
     def _round_facings(self, degrees: Floats) -> Floats:
         return np.asarray((degrees % 360).round(0 if self.model.arc >= _WIDE_ARC else 4) % 360)
 
-    def _face(self, candidates: Candidates) -> Candidates:
+    def _turn_to_target(self, candidates: Candidates) -> Candidates:
         """Returns each facing the target, unless it has a facing already or the model needs none."""
         if self.model.facing is None:
             return candidates
         towards = self._round_facings(self._measure_bearings(candidates))
         return replace(candidates, facing=np.where(np.isnan(candidates.facing), towards, candidates.facing))
 
-    def _face_the_target(self, candidates: Candidates, least: float) -> Candidates:
-        candidates = self._face(candidates)
+    def _try_head_on(self, candidates: Candidates, least: float) -> Candidates:
+        candidates = self._turn_to_target(candidates)
         return replace(candidates, chance=self._compute_chances(candidates, np.full(len(candidates), least)))
 
     def _aim_beside(self, candidates: Candidates, least: float) -> Candidates:
         """Returns each with its chance and its aim, if a template aimed at something else catches the target."""
         may_turn = np.isnan(candidates.facing) & self.model.turns_on_the_spot & (self.model.facing is not None)
-        found = replace(self._face(candidates), chance=np.full(len(candidates), np.nan))
+        found = replace(self._turn_to_target(candidates), chance=np.full(len(candidates), np.nan))
         models = self.roaming.copy_models(found)
-        chances = self._rate_target(self._line_up(models), np.arange(len(found)))
+        chances = self._look_up_odds(self._line_up(models), np.arange(len(found)))
         is_left = (chances >= least) & (True if self.model.turns_on_the_spot else self.roaming.has_room(found))
         for aims, row, aim in self._generate_aims(models, is_left):
             lineup = Lineup(self.table, models, aims)
@@ -220,10 +217,10 @@ class HitChanceEvaluator:
         rows = rows[outer.is_visible(rows, self._get_aims(rows))] if len(rows) else rows
         hope[rows] = self.ceiling
         if self.target.model and len(rows):
-            hope[rows] = self._rate_target(outer, rows)
+            hope[rows] = self._look_up_odds(outer, rows)
             if outer.from_base:
                 inner = as_round(self.model.footprint.inradius, candidates[rows])
-                hope[rows] = np.maximum(hope[rows], self._rate_target(inner, np.arange(len(rows))))
+                hope[rows] = np.maximum(hope[rows], self._look_up_odds(inner, np.arange(len(rows))))
         return hope
 
     def _line_up(self, models: Sequence[Model]) -> Lineup:
@@ -235,38 +232,38 @@ class HitChanceEvaluator:
         """Returns each row's target in the line-up. A piece has another nearest point for each candidate."""
         return rows if self.target.piece else 0 * rows
 
-    def _rate_target(self, lineup: Lineup, rows: Ints) -> Floats:
+    def _look_up_odds(self, lineup: Lineup, rows: Ints) -> Floats:
+        """Returns the chance on the target in the cover that it has from each of these rows."""
         assert self.target.model
         return self._compute_odds(self.target.model)[Covers(lineup, rows, 0 * rows).level]
 
     def _compute_chances(self, candidates: Candidates, least: Floats) -> Floats:
         """Returns the chance from each. The cheapest questions come first, each put only to those that are left."""
         lineup, rows = self._line_up(self.roaming.copy_models(candidates)), np.arange(len(candidates))
-        chances, struck = np.zeros(len(rows)), dict[int, list[Model] | None]()
+        chances = np.zeros(len(rows))
         if self.target.model:
-            chances = self._rate_target(lineup, rows)
-
-        def is_struck(rows: Ints) -> list[bool]:
-            aims = zip(rows.tolist(), self._get_aims(rows).tolist(), strict=True)
-            struck.update((row, self._find_struck(lineup.attackers[row], lineup.targets[aim])) for row, aim in aims)
-            return [struck[row] is not None for row in rows.tolist()]
-
-        def is_certain(rows: Ints) -> list[bool]:
-            return [not it.doubtful for it in measure_rows(lineup, rows, self._get_aims(rows))]
-
-        rows = rows[chances >= least] if self.target.model else rows
+            chances = self._look_up_odds(lineup, rows)
+            rows = rows[chances >= least]
         rows = rows[measure_outside_arc(lineup, rows, self._get_aims(rows)) == 0] if len(rows) else rows
         rows = rows[lineup.is_visible(rows, self._get_aims(rows))] if len(rows) else rows
-        rows = rows[is_struck(rows)] if len(rows) else rows
+        struck = self._find_all_struck(lineup, rows)
+        rows = np.array(list(struck), np.intp)
         rows = rows[self.roaming.has_room(candidates[rows])] if len(rows) and not self.model.turns_on_the_spot else rows
-        rows = rows[is_certain(rows)] if len(rows) and self.table.conventions.tolerance else rows
-        if not self.target.model and (pairs := [(row, foe) for row in rows.tolist() for foe in struck[row] or ()]):
+        if len(rows) and self.table.conventions.tolerance:
+            rows = rows[[not it.doubtful for it in measure_rows(lineup, rows, self._get_aims(rows))]]
+        if not self.target.model and (pairs := [(row, foe) for row in rows.tolist() for foe in struck[row]]):
             levels = Covers(*Lineup.of(self.table, [(lineup.attackers[row], Target.of(it)) for row, it in pairs])).level
             for (row, foe), level in zip(pairs, levels.tolist(), strict=True):
                 chances[row] = max(chances[row], self._compute_odds(foe)[level])
         found = np.full(len(candidates), np.nan)
         found[rows] = chances[rows]
         return np.where(found >= least, found, np.nan)
+
+    def _find_all_struck(self, lineup: Lineup, rows: Ints) -> dict[int, list[Model]]:
+        """Returns those that are struck from each of these rows whose attack gets to its target."""
+        aims = zip(rows.tolist(), self._get_aims(rows).tolist(), strict=True)
+        each = ((row, self._find_struck(lineup.attackers[row], lineup.targets[aim])) for row, aim in aims)
+        return {row: struck for row, struck in each if struck is not None}
 
     def _find_struck(self, model: Model, target: Target) -> list[Model] | None:
         """Returns those that the chance is about, or None if the attack does not get to its target."""

@@ -54,13 +54,6 @@ class FiringSpot:
     aim: str | Spot | None = None
 
 
-def place_at(table: Table, model: Model, at: Point, feet: float, facing: float | None) -> Model:
-    """Returns the model as `place` would stand it, given these numbers."""
-    if (at, feet, facing) == (model.at, model.feet, model.facing):
-        return model
-    return table.stand(replace(model.moved_to(at, facing), faces=None), feet)
-
-
 def find_cover_at(table: Table, there: Model, target: Target) -> tuple[Cover, list[str]]:
     """Returns the cover that a model placed there has from its target. The ground cannot shoot back."""
     if target.model is None:
@@ -75,26 +68,24 @@ class SpotSearch:
     `to` is a model, a piece or a point. Raises SkirmishError if the question makes no sense.
     """
 
+    ranks_by_cover = False
+
     def __init__(self, table: Table, model: Model, to: str | Sequence[float], attack: Attack, moves: int) -> None:
         self.table, self.model, self.to, self.attack, self.moves = table, model, to, attack, check_moves(moves)
         self.target, self.move = table.target(model, to), get_move(table, model)
         self.roaming = roaming = Roaming(table, model, self.moves, beyond=COARSE * math.sqrt(2))
-        self.spacing = FINE if roaming.count(roaming.area(), FINE) <= _MOST_FINE else COARSE
+        self.spacing = FINE if roaming.count_spots(roaming.area(), FINE) <= _MOST_FINE else COARSE
         self.evaluator = HitChanceEvaluator(roaming, to, attack)
-        self.found = self._failed = roaming.here()[:0]
+        self.found = self._failed = roaming.stay_put()[:0]
         staying = Way([(*model.at, model.feet)], [0.0])
         self._ways: dict[tuple[Point, float], Way | None] = {(model.at, model.feet): staying}
         self._has_met_doubt = False
 
     @cached_property
-    def shot(self) -> Shot:
-        """The attack from where it stands."""
-        return self._shoot(self.table, self.model, self.to)
-
-    @property
     def bar(self) -> Reason | None:
-        """Why no spot could do."""
-        return self.shot.reason if self.shot.reason in _BARS else None
+        """Why no spot could do, as the attack from where it stands shows."""
+        reason = self._shoot(self.table, self.model, self.to).reason
+        return reason if reason in _BARS else None
 
     @cached_property
     def in_reach(self) -> Box:
@@ -104,7 +95,7 @@ class SpotSearch:
         return west, south, east, north
 
     def check_size(self, area: Box, most: float = MOST_CANDIDATES) -> None:
-        if self.roaming.count(area, self.spacing) > most:
+        if self.roaming.count_spots(area, self.spacing) > most:
             why = f"could go {format_length(round(self.roaming.allowance, 1))}, which is too much ground to search"
             raise SkirmishError(f"'{self.model.id}' {why}; ask about fewer moves, or give it a shorter 'move'")
 
@@ -113,10 +104,10 @@ class SpotSearch:
 
         Unless it `is_thorough`, it looks ever farther only until it has a chance that nothing beats.
         """
-        roaming, evaluator, here = self.roaming, self.evaluator, self.roaming.here
-        on_the_spot = [here(self.model.facing)] if self.model.facing is not None else []
-        unmoved = [*on_the_spot, here()] if self.moves else on_the_spot or [here()]
-        ruled = [self._attempt(Candidates.joined(unmoved), least)]
+        roaming, evaluator = self.roaming, self.evaluator
+        on_the_spot = [roaming.stay_put(self.model.facing)] if self.model.facing is not None else []
+        unmoved = [*on_the_spot, roaming.stay_put()] if self.moves else on_the_spot or [roaming.stay_put()]
+        ruled = [self._try_candidates(Candidates.joined(unmoved), least)]
         if not self.moves or (not is_thorough and evaluator.ceiling in self.found.chance):
             return ruled[0][:0]
         left = Candidates.joined([roaming.lay_lattice(area, self.spacing), *self._list_in_contact()])
@@ -126,7 +117,7 @@ class SpotSearch:
             # Those that it has are nearer, so only a better chance is of use.
             to_beat = 0.0 if is_thorough else float(np.nextafter(self.found.chance.max(initial=-1.0), 2))
             is_near = left.cost <= (most if 1.5 * most < roaming.allowance else math.inf)
-            ruled.append(self._attempt(left[is_near], max(least, to_beat)))
+            ruled.append(self._try_candidates(left[is_near], max(least, to_beat)))
             left, most = left[~is_near], 3 * most
         return Candidates.joined(ruled[1:] or [left[:0]])
 
@@ -144,16 +135,13 @@ class SpotSearch:
         in_contact = self.roaming.find_contact_spots([shapes[row] for row in np.flatnonzero(is_near)], self.in_reach)
         return [in_contact, self.roaming.find_edge_spots(self.in_reach)]
 
-    def _attempt(self, reached: Candidates, least: float = 0.0) -> Candidates:
+    def _try_candidates(self, reached: Candidates, least: float = 0.0) -> Candidates:
         """Returns each candidate with its chance, and adds those that have one to `found`."""
         ruled = self.evaluator.evaluate(reached, least)
-        self.found = Candidates.joined([self.found, self._weigh(ruled[~np.isnan(ruled.chance)])])
+        found = ruled[~np.isnan(ruled.chance)]
+        self.found = Candidates.joined([self.found, self.evaluator.add_cover(found) if self.ranks_by_cover else found])
         self._failed = Candidates.joined([self._failed, reached[np.isnan(ruled.chance)]])
         return ruled
-
-    def _weigh(self, found: Candidates) -> Candidates:
-        """Returns them with whatever else they are ranked by."""
-        return found
 
     def look_closer(self, merit: Merit, *, any_chance: bool = False) -> None:
         """Searches finer lattices for a cheaper route to as good a spot, and drops those that stay out of reach.
@@ -173,7 +161,7 @@ class SpotSearch:
                 closer = roaming.lay_lattice_around(seeds, diagonal, finer)
                 spare = finer * math.sqrt(2) * roaming.worst_cost_per_inch if finer != _CLOSER_LOOKS[-1] else 0
                 reached = roaming.keep_reachable(closer[self.evaluator.may_reach(closer)], cheapest + spare)
-                self._attempt(reached, 0.0 if any_chance else float(best.chance.min()))
+                self._try_candidates(reached, 0.0 if any_chance else float(best.chance.min()))
                 spacing = finer
             is_as_good = (worth := merit(self.found)) >= worth[:known].max()
             is_too_far = self.found.cost > roaming.allowance + roaming.slack
@@ -202,7 +190,7 @@ class SpotSearch:
     def _confirm_spot(self, one: Candidates) -> FiringSpot | None:
         at, feet, facing, aim = complex(one.at[0]), float(one.feet[0]), float(one.facing[0]), int(one.aim[0])
         centre = at.real + 0.0, at.imag + 0.0  # never -0.0
-        there = place_at(self.table, self.model, centre, feet, None if math.isnan(facing) else facing)
+        there = self._place_at(centre, feet, None if math.isnan(facing) else facing)
         if there is not self.model and not is_legal(self.table, there):
             return None
         if (key := (there.at, there.feet)) not in self._ways:
@@ -224,8 +212,14 @@ class SpotSearch:
     def _shoot(self, table: Table, model: Model, to: str | Sequence[float]) -> Shot:
         return shoot(table, model, table.target(model, to), ShotOptions(attack=self.attack.id), None)
 
+    def _place_at(self, at: Point, feet: float, facing: float | None) -> Model:
+        """Returns the model as `place` would stand it, given these numbers."""
+        if (at, feet, facing) == (self.model.at, self.model.feet, self.model.facing):
+            return self.model
+        return self.table.stand(replace(self.model.moved_to(at, facing), faces=None), feet)
+
     def place_mover(self, spot: FiringSpot) -> Model:
-        return place_at(self.table, self.model, spot.at, spot.feet, spot.facing)
+        return self._place_at(spot.at, spot.feet, spot.facing)
 
     def find_way(self, spot: FiringSpot) -> Way:
         way = self._ways[spot.at, spot.feet]
@@ -271,6 +265,8 @@ class VantageSearch(SpotSearch):
     is a `bar`.
     """
 
+    ranks_by_cover = True
+
     def __init__(
         self, table: Table, model: Model, to: str | Sequence[float], attack: str | None = None, moves: int = 1
     ) -> None:
@@ -283,9 +279,6 @@ class VantageSearch(SpotSearch):
             lattice = ruled[is_on_it & (ruled.cost <= self.roaming.allowance)].drop_repeats()
         self.reachable, self.reachable_feet, self.chances = lattice.at, lattice.feet, lattice.chance
         self.vantage = Vantage(model.id, self.target.name, self.attack.id, *self._choose_winners())
-
-    def _weigh(self, found: Candidates) -> Candidates:
-        return self.evaluator.add_cover(found)
 
     def _choose_winners(self) -> tuple[FiringSpot | None, FiringSpot | None]:
         self.look_closer(score_all_alike, any_chance=True)
@@ -358,7 +351,9 @@ class ThreatSearch:
                 self.barred[foe.id] = bar
             else:
                 self.searches[foe.id] = each
-        _check_size([search for each in self.searches.values() for search in each])
+        counts = {it: it.roaming.count_spots(it.in_reach, it.spacing) for each in self.searches.values() for it in each}
+        if widest := max(counts, key=counts.__getitem__, default=None):
+            widest.check_size(widest.in_reach, 0 if sum(counts.values()) > _MOST_IN_ALL else MOST_CANDIDATES)
         self._found = {name: found for name, each in self.searches.items() if (found := _find_worst_threat(each))}
         threats = [
             Threat(name, search.attack.id, it.at, it.feet, it.facing, it.length, it.cost, it.chance, it.aim)
@@ -374,12 +369,6 @@ class ThreatSearch:
 
     def get_spot(self, threat: Threat) -> FiringSpot:
         return self._found[threat.from_][1]
-
-
-def _check_size(searches: list[SpotSearch]) -> None:
-    counts = {it: it.roaming.count(it.in_reach, it.spacing) for it in searches}
-    if widest := max(counts, key=counts.__getitem__, default=None):
-        widest.check_size(widest.in_reach, 0 if sum(counts.values()) > _MOST_IN_ALL else MOST_CANDIDATES)
 
 
 def _find_worst_threat(searches: list[SpotSearch]) -> tuple[SpotSearch, FiringSpot] | None:

@@ -49,7 +49,7 @@ class Build:
     runs: tuple[Run, ...]
     thick: float = 0.0
 
-    def cover_ground(self) -> BaseGeometry:
+    def trace_ground(self) -> BaseGeometry:
         """Returns what somebody who follows it would cover."""
         if self.form == "line":
             return _make_line(self.runs[0]).buffer(self.thick / 2, cap_style="flat", join_style="mitre")
@@ -57,7 +57,7 @@ class Build:
             (long, short), thick = self.size, self.thick
             corners = (0, long, long + 1j * thick, thick + 1j * thick, thick + 1j * short, 1j * short)
             return self._lay_out([it if self.form == "left L" else it.conjugate() for it in corners])
-        whole = self._fill()
+        whole = self._trace_filled()
         return whole.difference(whole.buffer(-self.thick, join_style="mitre")) if self.thick else whole
 
     def list_middles(self) -> list[BaseGeometry]:
@@ -65,16 +65,17 @@ class Build:
         if self.form == "line":
             return [_make_line(self.runs[0])]
         if self.form in ("left L", "right L"):
-            return [line.list_middles()[0] for line in _guess_lines(self.cover_ground())]
+            return [line.list_middles()[0] for line in _guess_lines(self.trace_ground())]
         if self.thick:
-            return [self._fill().buffer(-self.thick / 2, join_style="mitre").boundary]
+            return [self._trace_filled().buffer(-self.thick / 2, join_style="mitre").boundary]
         if self.form == "rectangle":
-            corners = np.array(_list_corners(self._fill().boundary))
+            corners = np.array(_list_corners(self._trace_filled().boundary))
             sides = (corners + np.roll(corners, 1)) / 2
             return [_make_line(sides[1::2]), _make_line(sides[::2])]
         return []
 
-    def _fill(self) -> BaseGeometry:
+    def _trace_filled(self) -> BaseGeometry:
+        """Returns what it would cover if it were not hollow."""
         if self.form == "circle":
             centre = self.runs[0][0]
             return fine_outline(Disc((centre.real, centre.imag), self.size[0] / 2))
@@ -96,7 +97,7 @@ class Build:
 def choose_build(shape: Shape) -> Build:
     """Returns the plainest build that a tape could not tell from the shape."""
     if isinstance(shape, Disc):
-        return Build("circle", (2 * shape.radius,), ((complex(*shape.centre),),))
+        return Build("circle", (2 * shape.radius,), ((shape.hub,),))
     ground = shape.core.simplify(_STRAIGHT)
     guesses = _guess_builds(ground) if isinstance(ground, shapely.Polygon) else ()
     return next((it for it in guesses if measure_error(it, ground) <= _ALIKE), None) or _build_outline(ground)
@@ -104,7 +105,7 @@ def choose_build(shape: Shape) -> Build:
 
 def measure_error(build: Build, ground: BaseGeometry) -> float:
     """Returns how far it is from the ground that it should cover, at the worst."""
-    built = build.cover_ground()
+    built = build.trace_ground()
     return float(built.hausdorff_distance(ground)) if built.area and built.is_valid else np.inf
 
 
@@ -113,9 +114,8 @@ def _guess_builds(ground: shapely.Polygon) -> Iterator[Build]:
     filled, corners = shapely.Polygon(ground.exterior), _list_corners(shapely.orient_polygons(ground).exterior)
     walls = min((ground.exterior.distance(hole) for hole in ground.interiors), default=0.0)
     if len(corners) >= _ROUND:
-        centre = shapely.minimum_bounding_circle(filled).centroid
-        diameter = 2 * float(shapely.minimum_bounding_radius(filled))
-        yield Build("circle", (diameter,), ((complex(centre.x, centre.y),),), walls)
+        centre = _list_points(shapely.minimum_bounding_circle(filled).centroid)
+        yield Build("circle", (2 * float(shapely.minimum_bounding_radius(filled)),), (centre,), walls)
         yield _guess_oval(filled, walls)
     if len(corners) == 4:
         rotations = _list_rotations(corners)
@@ -189,7 +189,7 @@ def _make_line(points: Sequence[complex] | Points) -> shapely.LineString:
     return shapely.LineString([(it.real, it.imag) for it in points])
 
 
-# What to measure with a tape to build a table: each thing's size and heights, and its points from the edges.
+# Each thing's size and heights, and its points from the edges.
 
 _STEPS = (0.05, 0.01)  # a tape reads the first; the second is for a piece that rounding would put out
 _CLOSE_ENOUGH = 0.07

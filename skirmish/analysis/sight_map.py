@@ -15,7 +15,7 @@ from skirmish.analysis.deployment import RADIUS, STANDARD_MODEL
 from skirmish.analysis.matrix import compute_verdicts
 from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, as_pairs
-from skirmish.geometry.shapes import Box, Shape, as_points
+from skirmish.geometry.shapes import Box, Shape, as_points, find_point_in
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.tabletop.attack import check_range, compute_level_range, find_declared_attack
 from skirmish.tabletop.model import Attack, Model, Thing
@@ -184,18 +184,16 @@ def _compute_prospects(table: Table, attacker: Model, attack: Attack | None, spo
     if attack:
         seen = compress(targets, in_arc & visible)
         too_far[in_arc & visible] = [not check_range(table, attacker, target, attack).in_range for target in seen]
-    prospects[free] = np.select(
-        [~in_arc, ~visible, too_far, cover == "hard", cover == "soft"],
-        [Prospect.OUT_OF_ARC, Prospect.HIDDEN, Prospect.OUT_OF_RANGE, Prospect.HARD_COVER, Prospect.SOFT_COVER],
-        Prospect.PLAIN_SIGHT,
-    )
+    applies = [~in_arc, ~visible, too_far, cover == "hard", cover == "soft"]
+    choices = [Prospect.OUT_OF_ARC, Prospect.HIDDEN, Prospect.OUT_OF_RANGE, Prospect.HARD_COVER, Prospect.SOFT_COVER]
+    prospects[free] = np.select(applies, choices, Prospect.PLAIN_SIGHT)
     return prospects
 
 
 def find_storey(table: Table, thing: Thing) -> int:
     """Returns the storey that a model stands on, or that a piece's top is."""
-    inside, height = thing.shape.core.point_on_surface(), thing.feet if isinstance(thing, Model) else thing.top
-    _, surfaces = deployment.find_standard_surfaces(table, np.array([complex(inside.x, inside.y)]))
+    height = thing.feet if isinstance(thing, Model) else thing.top
+    _, surfaces = deployment.find_standard_surfaces(table, np.array([complex(*find_point_in(thing.shape))]))
     return max(int((surfaces <= height + LENGTH).sum()) - 1, 0)
 
 
@@ -207,8 +205,7 @@ def _find_standing_room(table: Table, spots: Spots) -> tuple[Bools, tuple[Ints, 
     has_floor = np.zeros((storey.max(initial=0) + 1, len(spots)), bool)
     has_floor[0], has_floor[storey, spot] = True, True
     free = has_room_for(table, STANDARD_MODEL, points[spot], feet)
-    stands = zip(points[spot[free]].tolist(), feet[free].tolist(), strict=True)
-    models = (deployment.place_standard_model(table, *stand) for stand in stands)
+    models = deployment.place_standard_models(table, points[spot[free]], feet[free])
     targets = [Target(it.footprint, it.body, feet=it.feet, bottom=it.feet, top=it.top) for it in models]
     return has_floor, (storey[free], spot[free]), targets
 
