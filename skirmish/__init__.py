@@ -8,41 +8,25 @@ from collections.abc import Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from skirmish.errors import Problem, ScenarioError, SkirmishError
+from skirmish.errors import Problem as Problem
+from skirmish.errors import ScenarioError as ScenarioError
+from skirmish.errors import SkirmishError as SkirmishError
 
 if TYPE_CHECKING:
-    from skirmish.analysis.fairness import Review
-    from skirmish.analysis.matrix import Matrix
-    from skirmish.analysis.position_search import Threats, Vantage
-    from skirmish.dungeon.position import SpaceMeasurement
-    from skirmish.dungeon.scenario import Dungeon
-    from skirmish.dungeon.turns import HostileTurns
+    from skirmish.analysis.fairness import Review as Review
+    from skirmish.analysis.matrix import Matrix as Matrix
+    from skirmish.analysis.position_search import Threats as Threats
+    from skirmish.analysis.position_search import Vantage as Vantage
+    from skirmish.dungeon.position import SpaceMeasurement as SpaceMeasurement
+    from skirmish.dungeon.scenario import Dungeon as Dungeon
+    from skirmish.dungeon.turns import HostileTurns as HostileTurns
     from skirmish.loading.read import LoadedFile
-    from skirmish.scenario import Scenario
-    from skirmish.tabletop.activation import Game
-    from skirmish.tabletop.measurement import Measurement
-    from skirmish.tabletop.movement import Route
-    from skirmish.tabletop.shot import Shot
+    from skirmish.scenario import Scenario as Scenario
+    from skirmish.tabletop.activation import Game as Game
+    from skirmish.tabletop.measurement import Measurement as Measurement
+    from skirmish.tabletop.movement import Route as Route
+    from skirmish.tabletop.shot import Shot as Shot
 
-__all__ = [
-    "Dungeon",
-    "Game",
-    "HostileTurns",
-    "Matrix",
-    "Measurement",
-    "Problem",
-    "Review",
-    "Route",
-    "Scenario",
-    "ScenarioError",
-    "Shot",
-    "SkirmishError",
-    "SpaceMeasurement",
-    "Threats",
-    "Vantage",
-    "load",
-    "loads",
-]
 
 # Imported on first use, so that `skirmish --help` does not wait for numpy.
 _MODULES = {
@@ -59,6 +43,8 @@ _MODULES = {
     "Threats": "analysis.position_search",
     "Vantage": "analysis.position_search",
 }
+if not TYPE_CHECKING:  # a type checker cannot work this out, and goes by the `as` of each import
+    __all__ = sorted([*_MODULES, "Problem", "ScenarioError", "SkirmishError", "load", "loads"])
 
 
 def load(

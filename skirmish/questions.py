@@ -42,8 +42,7 @@ class Answer(Generic[Working, Record]):
 
     def to_json(self) -> dict[str, Any]:
         """Returns the record as plain data."""
-        plain: dict[str, Any] = to_plain(self.record)
-        return plain
+        return cast("dict[str, Any]", to_plain(self.record))
 
     def explain(self) -> "Explanation":
         """Returns the verdict and its reasons, in words."""

@@ -106,11 +106,8 @@ class Scenario:
 
         The `options` are the flags of `skirmish shot`, such as `aim=True` and `strike_mod=-1`.
         """
-        return (
-            questions.ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options)
-            .ask(self.table)
-            .record
-        )
+        question = questions.ShotQuestion(from_, to, attack=attack, dice=make_dice(dice, seed), **options)
+        return question.ask(self.table).record
 
     def route(self, model: str, to: str | Sequence[float]) -> "Route":
         """Returns the cheapest route to a point or objective, or to touch a model or piece. `length` may be None."""
@@ -185,9 +182,17 @@ class Scenario:
     @property
     def file(self) -> LoadedFile:
         """All that was made of the text. Raises SkirmishError if that is not one open table."""
-        if self._file is None:
-            self._file = _read_one_table(self.source)
-        return self._file
+        if self._file is not None:
+            return self._file
+        file = read_text(self.source.text, self.source.name)
+        if len(file.scenarios) > 1:
+            what = f"this file holds {len(file.scenarios)} scenarios, divided by '---', and only one can be shown"
+            raise SkirmishError(f"{what}; save the one that you want in a file of its own")
+        if not all(isinstance(scenario, LoadedScenario) for scenario in file.scenarios):
+            what = "this file is a board of spaces ('grid' or 'spaces'), and only an open table can be shown"
+            raise SkirmishError(f"{what}; use 'skirmish hostiles' or 'skirmish draw' on it")
+        self._file = file
+        return file
 
     def check_is_one_table(self) -> None:
         """Raises SkirmishError for a text of several scenarios, or of a board of spaces."""
@@ -297,18 +302,3 @@ class Scenario:
         loaded = self.written.loaded
         activations = () if unwritten.is_played else loaded.activations
         return Scenario(replace(loaded, table=table, activations=activations), unwritten, self.set_aside)
-
-
-def _read_one_table(source: Source) -> LoadedFile:
-    file = read_text(source.text, source.name)
-    if len(file.scenarios) > 1:
-        raise SkirmishError(
-            f"this file holds {len(file.scenarios)} scenarios, divided by '---', and only one can be shown; "
-            "save the one that you want in a file of its own"
-        )
-    if not all(isinstance(scenario, LoadedScenario) for scenario in file.scenarios):
-        raise SkirmishError(
-            "this file is a board of spaces ('grid' or 'spaces'), and only an open table can be shown; "
-            "use 'skirmish hostiles' or 'skirmish draw' on it"
-        )
-    return file

@@ -1,7 +1,7 @@
 """Playing activations, and the record of a played game."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import ClassVar, Literal
 
@@ -15,7 +15,7 @@ from skirmish.tabletop.model import Attack, Model, Spot
 from skirmish.tabletop.movement import Journey
 from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
-from skirmish.tabletop.shot import Condition, Limits, Shot
+from skirmish.tabletop.shot import Condition, Limit, Limits, Shot
 
 Bar = Literal["out_of_action", "no_actions_left"]
 Breach = Literal["knocked_down", "stunned", "no_route", "too_far"]  # of the rules for moves
@@ -121,9 +121,6 @@ class Game:
     table: Table = field(repr=False, compare=False)
 
 
-# Playing activations: the limits on a model's actions, and the effects that carry over from one to the next.
-
-
 def play(
     table: Table,
     activations: Iterable[changes.Activation],
@@ -133,8 +130,10 @@ def play(
     """Returns the game as played. `dice` serve attacks with none of their own; `watch` sees each action as it ends."""
     log = []
     for number, activation in enumerate(activations, 1):
-        for entry in _activate(table, number, activation, dice):
-            table = entry.after
+        so_far = SoFar()
+        for order in activation.actions:
+            entry = _Actor(number, order, so_far, table, table.model(activation.model)).act(dice)
+            table, so_far = entry.after, _record_action(so_far, entry.result, table)
             log.append(entry)
             if watch:
                 watch(entry)
@@ -144,14 +143,6 @@ def play(
 
 def count_actions_allowed(table: Table, model: Model) -> int:
     return 1 if "weakened" in model.statuses else table.conventions.actions
-
-
-def _activate(table: Table, number: int, activation: changes.Activation, dice: Dice | None) -> Iterator[Entry]:
-    so_far = SoFar()
-    for order in activation.actions:
-        entry = _Actor(number, order, so_far, table, table.model(activation.model)).act(dice)
-        yield entry
-        table, so_far = entry.after, _record_action(so_far, entry.result, table)
 
 
 def _record_action(so_far: SoFar, result: Result, table: Table) -> SoFar:
@@ -211,7 +202,8 @@ class _Actor:
         move, way = order.move, None
         try:
             if move.touching is not None and move.at is None and move.stands_on is None:
-                if (way := self._find_way_into_contact(move)) is None and must_obey:
+                turned = changes.move_model(table, changes.Move(move.model, facing=move.facing))
+                if (way := Journey(table, turned, move.touching).way) is None and must_obey:
                     return replace(self.make_entry(replace(stays, reason="no_route"), table), breaches=("no_route",))
                 move = move._replace(at=way.points[-1]) if way and way.length else move
             after = changes.apply(table, move)
@@ -235,11 +227,6 @@ class _Actor:
         result = replace(result, length=way.length, cost=way.cost, route=way.points) if way else result
         return replace(self.make_entry(result, after), ends=ends, way=way, breaches=tuple(breaches))
 
-    def _find_way_into_contact(self, move: changes.Move) -> Way | None:
-        assert move.touching is not None
-        turned = changes.apply(self.table, changes.Move(move.model, facing=move.facing)).models[move.model]
-        return Journey(self.table, turned, move.touching).way
-
     def recover(self, status: str) -> Entry:
         model, table = self.model, self.table
         if (bar := self.find_bar()) or status not in model.statuses:
@@ -253,23 +240,21 @@ class _Actor:
         own = make_dice(order.dice, order.seed)
         attack, target = find_declared_attack(table, model, order.options.attack), table.target(model, order.to)
         options = replace(order.options, aim=order.options.aim or self.so_far.aiming)
-        has_lost = target.name in self.so_far.lost_doubt_rolls
-        limits = self.find_limits(attack, order.card)._replace(lost_doubt_roll=has_lost)
+        limits = Limits(self.find_limit(attack, order.card), target.name in self.so_far.lost_doubt_rolls)
         shot = shoot(table, model, target, options, own or shared, limits=limits)
         # What is left of the shared dice is for the actions to come.
         shot = replace(shot, unused_dice=own.left_over if own else [])
         result = Attacked(**vars(shot), model=model.id, type="attack")
         return self.make_entry(result, changes.apply(table, changes.Hurt(shot.after)) if shot.hits else table)
 
-    def find_limits(self, attack: Attack, card: bool) -> Limits:
-        """Returns the limits on this attack. A card frees its own action from them, and gives no extra action."""
+    def find_limit(self, attack: Attack, card: bool) -> Limit | None:
+        """Returns any limit that forbids this attack. A card frees its own action, and gives no extra action."""
         if self.find_bar() == "no_actions_left":
-            return Limits("no_actions_left")
-        if not card and self.so_far.attacks - {attack.counts_as}:
-            return Limits("mixed_attacks")
-        if not card and "ranged" in self.so_far.attacks:
-            return Limits("second_ranged_action")
-        return Limits()
+            return "no_actions_left"
+        made = frozenset() if card else self.so_far.attacks
+        if made - {attack.counts_as}:
+            return "mixed_attacks"
+        return "second_ranged_action" if "ranged" in made else None
 
 
 def _find_obstacle(table: Table, model: Model) -> str | None:

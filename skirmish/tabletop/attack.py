@@ -2,38 +2,28 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cache, lru_cache
-from math import comb
+from itertools import product
 from typing import NamedTuple
 
 from skirmish.dice import D6, Dice
 from skirmish.errors import SkirmishError, suggest_name
 from skirmish.geometry.shapes import gap, shortest_lines
 from skirmish.geometry.tolerances import LENGTH
+from skirmish.tabletop import shot
 from skirmish.tabletop.cover import find_covers
 from skirmish.tabletop.line_of_sight import FIRST, Lineup, is_from_the_rear, sees
 from skirmish.tabletop.measurement import Measurement, list_nudges, measure
-from skirmish.tabletop.model import POSTURES, Attack, Conventions, Cover, Model, Piece, Spot, is_foe
+from skirmish.tabletop.model import POSTURES, Attack, Conventions, Cover, Model, Piece, is_foe
 from skirmish.tabletop.position import Table, Target, measure_gap_in_space, on_one_level
-from skirmish.tabletop.shot import (
-    Condition,
-    Contest,
-    Exchange,
-    Limits,
-    Modifier,
-    Outcome,
-    Pool,
-    Reach,
-    Reason,
-    Roll,
-    Shot,
-    Working,
-)
+from skirmish.tabletop.shot import Condition, Contest, Exchange, Limits, Modifier, Pool, Reach, Roll, Shot, Working
 from skirmish.tabletop.shot_options import ShotOptions
 from skirmish.tabletop.templates import Template, find_short_landing, place_blast, place_flame
+
+Lists = dict[str, list[str]]  # of ids or of reasons, by the id of a model
 
 # Range: whether an attack reaches its target, and whether the tape's tolerance could change that.
 
@@ -53,13 +43,11 @@ def check_range(table: Table, attacker: Model, target: Target, attack: Attack) -
     distance, across = math.hypot(from_above, rise), None
     if attack.range:
         in_range = distance <= attack.range + LENGTH
-    elif on_one_level(attacker.feet, target.feet):
-        in_range = from_above <= table.conventions.widest_contact
-        if not in_range and from_above <= REACH_ACROSS + LENGTH:
-            across = _find_piece_between(table, attacker, target)
-            in_range = across is not None
     else:
-        in_range = False
+        is_level = bool(on_one_level(attacker.feet, target.feet))
+        if is_level and table.conventions.widest_contact < from_above <= REACH_ACROSS + LENGTH:
+            across = _find_piece_between(table, attacker, target)
+        in_range = across is not None or (is_level and from_above <= table.conventions.widest_contact)
     short_by = 0.0 if in_range else distance - attack.range
     if attack.template is None:
         return Reach(in_range, short_by, across)
@@ -76,9 +64,7 @@ def compute_level_range(attack: Attack, rise: float) -> float:
 def is_close_call(table: Table, attacker: Model, target: Target, attack: Attack, in_range: bool) -> bool:
     """Returns whether moving either of them by the tolerance changes whether the target is in range."""
     tolerance = table.conventions.tolerance
-    if tolerance == 0 or not _is_near_the_limit(table, attacker, target, attack):
-        return False
-    if target.is_said_to_touch(attacker):
+    if tolerance == 0 or target.is_said_to_touch(attacker) or not _is_near_the_limit(table, attacker, target, attack):
         return False
     moves = list_nudges(table, attacker, target)
     return any(check_range(table, mover, mark, attack).in_range != in_range for mover, mark in moves)
@@ -114,12 +100,10 @@ def _find_piece_between(table: Table, attacker: Model, target: Target) -> str | 
         return piece.is_solid and any(map(is_crossed, walls))
 
     feet, eyes = max(attacker.feet, target.feet), min(attacker.top, (target.model or target).top)
-
     between = shortest_lines(attacker.footprint, target.footprint)
     touched = (it for it in table.terrain.values() if is_low(it) and touches(Target.of(attacker), it))
     crossed = (it for it in touched if touches(target, it) and any(map(is_crossed, it.parts)))
-    pieces = (it.id for it in crossed if not is_walled_above(it))
-    return min(pieces, default=None)
+    return min((it.id for it in crossed if not is_walled_above(it)), default=None)
 
 
 # Who an attack strikes, in what order, and with what cover. All are settled before the first roll.
@@ -131,9 +115,7 @@ class Defender(NamedTuple):
     cover_from: list[str]
 
 
-def find_caught_by(
-    table: Table, template: Template, attacker: Model, target: Target
-) -> tuple[list[Model], dict[str, list[str]]]:
+def find_caught_by(table: Table, template: Template, attacker: Model, target: Target) -> tuple[list[Model], Lists]:
     """Returns the models that the template strikes, nearest first; and what shields each other that is under it."""
     # The two may be moved copies, which stand in for their namesakes.
     models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
@@ -188,31 +170,19 @@ def score_dice(faces: Sequence[int]) -> int:
 @lru_cache(maxsize=4096)
 def compute_chance_to_hit(lead: int, strike_dice: int, defence_dice: int) -> Fraction:
     """Returns the chance of a hit, when the strike is `lead` ahead of the defence before any dice."""
-    hits = sum(
-        strike_ways * defence_ways
-        for strike, strike_ways in _count_ways_to_score(strike_dice).items()
-        for defence, defence_ways in _count_ways_to_score(defence_dice).items()
-        if strike + lead >= defence
-    )
+    throws = product(_count_throws(strike_dice).items(), _count_throws(defence_dice).items())
+    hits = sum(ours * theirs for (strike, ours), (defence, theirs) in throws if sum(strike) + lead >= sum(defence))
     return Fraction(hits, len(D6) ** (strike_dice + defence_dice))
 
 
-def _count_ways_to_score(dice: int) -> Counter[int]:
-    """Returns how many of the possible throws give each score."""
-    if dice == 0:
-        return Counter({0: 1})
-    low_faces = EXTRA_DIE_NEEDS - 1
-    ways = Counter({highest: _count_ways_to_top(highest, dice) for highest in D6[:low_faces]})
-    for high_dice in range(1, dice + 1):
-        rest = comb(dice, high_dice) * low_faces ** (dice - high_dice)
-        for highest in D6[low_faces:]:
-            ways[highest + high_dice - 1] += rest * _count_ways_to_top(highest - low_faces, high_dice)
-    return ways
-
-
-def _count_ways_to_top(faces: int, dice: int) -> int:
-    """Returns how many throws have every die on one of so many faces, and at least one on the best of them."""
-    return int(faces**dice - (faces - 1) ** dice)
+def _count_throws(dice: int) -> Counter[tuple[int, int]]:
+    """Returns how many of the possible throws give each score, which is the highest die and what the others add."""
+    throws = Counter({(0, 0): 1})
+    for _ in range(dice):
+        before, throws = throws, Counter()
+        for ((highest, added), count), face in product(before.items(), D6):
+            throws[max(highest, face), added + (min(highest, face) >= EXTRA_DIE_NEEDS)] += count
+    return throws
 
 
 # The defence roll, the strike roll, and what a hit does.
@@ -228,10 +198,6 @@ class Strikes:
 
     def make_contest(self, attacker: Model, defender: Model, cover: Cover) -> Contest:
         return Contest(cover, self._make_defence_pool(defender, cover), self._make_strike_pool(attacker))
-
-    def make_contests(self, attacker: Model, defenders: Sequence[Defender]) -> dict[str, Contest]:
-        """Returns each defender's contest, as things stand before the first roll."""
-        return {each.model.id: self.make_contest(attacker, each.model, each.cover) for each in defenders}
 
     def roll(self, attacker: Model, defenders: Sequence[Defender], dice: Dice) -> Iterator[Exchange]:
         """Yields every strike at each target in turn. A status counts from the next roll."""
@@ -316,10 +282,6 @@ def compute_chance(contest: Contest) -> Fraction:
     return compute_chance_to_hit(lead, contest.strike.dice, contest.defence.dice)
 
 
-def compute_chances(contests: Mapping[str, Contest]) -> dict[str, Fraction]:
-    return {name: compute_chance(contest) for name, contest in contests.items()}
-
-
 def apply_hit(model: Model, attack: Attack, damage_die: int | None) -> Model:
     """Returns the model after a hit."""
     damage = count_damage(attack, damage_die) + len(list_repeated_statuses(model.statuses, attack))
@@ -380,76 +342,90 @@ def shoot(
     """Returns the ruling on one attack; with no dice, just the odds. `measurement` saves measuring again."""
     attack = find_declared_attack(table, attacker, options.attack)
     measured = measurement or measure(table, attacker, target)
-    shot = _strike(table, attacker, target, attack, options, dice, measured, limits)
-    declared = {it.id: it for it in (target.model, attacker) if it}
-    targets = [(declared.get(name) or table.models[name], it.cover) for name, it in shot.working.contests.items()]
-    if shot.outcome != "strike" and target.model and not target.model.out_of_action:
-        targets = [(target.model, shot.cover)]
-    struck = [model for model, _ in targets]
-    risks, rear = find_risks(table, attacker, attack, struck), {shot.to: shot.from_rear, attacker.id: False}
-    engaged = find_engaged(table, [attacker, *struck])
-    disadvantaged = find_disadvantages(table, attacker, targets, rear, is_risky=bool(risks))
-    return replace(shot, engaged=engaged, disadvantaged=disadvantaged, working=replace(shot.working, risks=risks))
-
-
-def _strike(
-    table: Table,
-    attacker: Model,
-    target: Target,
-    attack: Attack,
-    options: ShotOptions,
-    dice: Dice | None,
-    measured: Measurement,
-    limits: Limits,
-) -> Shot:
-    strikes = Strikes(attack, options, table.conventions)
-    working = Working(options, limits, check_range(table, attacker, target, attack))
-    if is_close_call(table, attacker, target, attack, working.reach.in_range):
+    strikes, reach = Strikes(attack, options, table.conventions), check_range(table, attacker, target, attack)
+    if is_close_call(table, attacker, target, attack, reach.in_range):
         measured = replace(measured, close_calls=[*measured.close_calls, "range"])
 
     # 1. Who may strike, and 2. at what.
-    if reason := _check_attacker(attacker) or limits.refusal or _check_target(target, attack):
-        return _record_shot(measured, attack, dice, working, "refused", reason)
+    reason = _find_refusal(attacker, target, attack, limits)
 
     # 3. Arc, then sight. In doubt the die decides, whichever way the exact ruling fell.
-    if limits.lost_doubt_roll:
-        return _record_shot(measured, attack, dice, working, "refused", "lost_doubt_roll")
-    if options.doubt or measured.doubtful:
-        if dice is None:
-            able = [it for it in _find_struck(table, attacker, target, working.reach)[0] if it.defence is not None]
-            contests = strikes.make_contests(attacker, list_defenders(table, attacker, able, measured))
-            shot = _record_shot(measured, attack, dice, working, "in_doubt")
-            return replace(shot, chances_if_allowed=compute_chances(contests))
-        die = dice.roll(D6, "the doubt roll")
-        working = replace(working, doubt_die=die)
-        if die < DOUBT_NEEDS:
-            return _record_shot(measured, attack, dice, working, "refused", "lost_doubt_roll")
-    elif not measured.in_arc:
-        return _record_shot(measured, attack, dice, working, "refused", "out_of_arc")
-    elif not measured.visible:
-        return _record_shot(measured, attack, dice, working, "refused", "no_sight")
+    in_doubt, doubt_die = options.doubt or measured.doubtful, None
+    if not (reason or in_doubt or (measured.in_arc and measured.visible)):
+        reason = "no_sight" if measured.in_arc else "out_of_arc"
+    elif in_doubt and dice and not reason:
+        doubt_die = dice.roll(D6, "the doubt roll")
+        reason = "lost_doubt_roll" if doubt_die < DOUBT_NEEDS else None
 
     # 4. Range. A template lands somewhere even when the target is beyond it.
-    if not (working.reach.template or working.reach.in_range):
-        return _record_shot(measured, attack, dice, working, "out_of_range")
-    struck, shielded = _find_struck(table, attacker, target, working.reach)
+    outcome: shot.Outcome = "strike" if reach.template or reach.in_range else "out_of_range"
+    if reason or (in_doubt and not dice):
+        outcome = "refused" if reason else "in_doubt"
+    struck, shielded = _find_struck(table, attacker, target, reach) if outcome == "strike" else ([], {})
+
+    # With no dice, a doubt stays open, and the odds are those that would follow a won roll.
+    would_be_struck = _find_struck(table, attacker, target, reach)[0] if outcome == "in_doubt" else []
+    able = list_defenders(table, attacker, [it for it in would_be_struck if it.defence is not None], measured)
+    if_allowed = {it.model.id: compute_chance(strikes.make_contest(attacker, it.model, it.cover)) for it in able}
 
     # 5. Defence roll, then strike roll, for each target in turn, and 6. the effects of each hit.
     defenders = list_defenders(table, attacker, struck, measured)
-    contests, cover_from = strikes.make_contests(attacker, defenders), {it.model.id: it.cover_from for it in defenders}
+    contests = {it.model.id: strikes.make_contest(attacker, it.model, it.cover) for it in defenders}
     exchanges = list(strikes.roll(attacker, defenders, dice)) if dice else []
-    working = replace(working, shielded=shielded, cover_from=cover_from, contests=contests, exchanges=exchanges)
-    shot = _record_shot(measured, attack, dice, working, "strike", defenders=defenders)
-    return replace(shot, chances_out=strikes.compute_chances_out(attacker, defenders))
+    after = {it.id: get_condition(it) for it in struck} | {it.roll.target: it.after for it in exchanges}
+
+    # Fights and disadvantages are given for the target even if it is not struck.
+    aimed_at = defenders
+    if outcome != "strike" and target.model and not target.model.out_of_action:
+        aimed_at = [Defender(target.model, measured.cover, measured.cover_from)]
+    engaged, risks = find_engaged_and_risks(table, attacker, attack, [it.model for it in aimed_at])
+    cover_from = {it.model.id: it.cover_from for it in defenders}
+    return Shot(
+        **vars(measured),
+        attack=attack.id,
+        seed=dice.seed if dice else None,
+        outcome=outcome,
+        reason=reason,
+        action_spent=outcome in ("strike", "out_of_range"),
+        in_range=reach.in_range,
+        template=reach.template if outcome == "strike" else None,
+        targets=list(after),
+        chances={name: compute_chance(contest) for name, contest in contests.items()},
+        chances_out=strikes.compute_chances_out(attacker, defenders),
+        chances_if_allowed=if_allowed,
+        rolls=[it.roll for it in exchanges],
+        hits=list(dict.fromkeys(it.roll.target for it in exchanges if it.roll.hit)),
+        after=after,
+        engaged=engaged,
+        disadvantaged=find_disadvantages(table, attacker, aimed_at, measured, is_risky=bool(risks)),
+        for_players=list(attack.for_players),
+        unused_dice=dice.left_over if dice else [],
+        working=Working(options, limits, reach, doubt_die, contests, cover_from, shielded, exchanges, risks),
+    )
 
 
-def _find_struck(
-    table: Table, attacker: Model, target: Target, reached: Reach
-) -> tuple[list[Model], dict[str, list[str]]]:
+def _find_refusal(attacker: Model, target: Target, attack: Attack, limits: Limits) -> shot.Reason | None:
+    """Returns the first reason to refuse the attack that is known before arc and sight are judged."""
+    if attacker.out_of_action:
+        return "out_of_action"
+    if "knocked_down" in attacker.statuses:
+        return "knocked_down"
+    if "stunned" in attacker.statuses:
+        return "stunned"
+    if limits.refusal:
+        return limits.refusal
+    if not (target.model or attack.template):
+        return "needs_template"
+    if target.model and target.model.out_of_action:
+        return "out_of_action"
+    return "lost_doubt_roll" if limits.lost_doubt_roll else None
+
+
+def _find_struck(table: Table, attacker: Model, target: Target, reach: Reach) -> tuple[list[Model], Lists]:
     """Returns the models that are struck, in order, and what shields any others."""
-    if reached.template:
-        return find_caught_by(table, reached.template, attacker, target)
-    return [target.model] if target.model and reached.in_range else [], {}
+    if reach.template:
+        return find_caught_by(table, reach.template, attacker, target)
+    return [target.model] if target.model and reach.in_range else [], {}
 
 
 def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Attack:
@@ -463,58 +439,6 @@ def find_declared_attack(table: Table, attacker: Model, name: str | None) -> Att
     if name is not None and name not in known:
         raise SkirmishError(f"'{attacker.id}' has no attack '{name}'; {suggest_name(name, known)}")
     return table.attacks[known[0] if name is None else name]
-
-
-def _check_attacker(attacker: Model) -> Reason | None:
-    if attacker.out_of_action:
-        return "out_of_action"
-    if "knocked_down" in attacker.statuses:
-        return "knocked_down"
-    if "stunned" in attacker.statuses:
-        return "stunned"
-    return None
-
-
-def _check_target(target: Target, attack: Attack) -> Reason | None:
-    if target.model is None:
-        return None if attack.template else "needs_template"
-    return "out_of_action" if target.model.out_of_action else None
-
-
-def _record_shot(
-    measured: Measurement,
-    attack: Attack,
-    dice: Dice | None,
-    working: Working,
-    outcome: Outcome,
-    reason: Reason | None = None,
-    defenders: Sequence[Defender] = (),
-) -> Shot:
-    after = {each.model.id: get_condition(each.model) for each in defenders}
-    after.update((exchange.roll.target, exchange.after) for exchange in working.exchanges)
-    rolls = [exchange.roll for exchange in working.exchanges]
-    return Shot(
-        **vars(measured),
-        attack=attack.id,
-        seed=dice.seed if dice else None,
-        outcome=outcome,
-        reason=reason,
-        action_spent=outcome in ("strike", "out_of_range"),
-        in_range=working.reach.in_range,
-        template=working.reach.template if outcome == "strike" else None,
-        targets=list(after),
-        chances=compute_chances(working.contests),
-        chances_out={},
-        chances_if_allowed={},
-        rolls=rolls,
-        hits=list(dict.fromkeys(roll.target for roll in rolls if roll.hit)),
-        after=after,
-        engaged={},
-        disadvantaged={},
-        for_players=list(attack.for_players),
-        unused_dice=dice.left_over if dice else [],
-        working=working,
-    )
 
 
 # Who may buy no extra dice, and why: attacks from the rear, fights, cover and statuses.
@@ -531,32 +455,28 @@ def list_touching(table: Table, model: Model, parties: Sequence[Model]) -> list[
     return [it for it in near if measure_gap_in_space(model, it) <= contact]
 
 
-def find_engaged(table: Table, parties: Sequence[Model]) -> dict[str, list[str]]:
-    """Returns the foes that each of these touches, for those that touch any."""
-    found = {it.id: sorted(foe.id for foe in list_touching(table, it, parties) if is_foe(it, foe)) for it in parties}
-    return {name: foes for name, foes in found.items() if foes}
-
-
-def find_risks(table: Table, attacker: Model, attack: Attack, targets: Sequence[Model]) -> dict[str, list[str]]:
-    """Returns the attacker's friends that each target touches, where that makes a shot risky."""
-    if attack.type != "ranged":
-        return {}
-    touching = {it.id: list_touching(table, it, [attacker, *targets]) for it in targets if it.id != attacker.id}
-    friends = {it.id for it in (*table.models.values(), *targets) if it.id != attacker.id and not is_foe(attacker, it)}
-    found = {name: sorted(friends.intersection(it.id for it in each)) for name, each in touching.items()}
-    return {name: friends for name, friends in found.items() if friends}
+def find_engaged_and_risks(
+    table: Table, attacker: Model, attack: Attack, targets: Sequence[Model]
+) -> tuple[Lists, Lists]:
+    """Returns the foes that each touches, and the attacker's friends that make a shot risky by touching a target."""
+    parties, engaged, risks = [attacker, *targets], {}, {}
+    for model in parties:
+        others = list_touching(table, model, parties)
+        if foes := [it.id for it in others if is_foe(model, it)]:
+            engaged[model.id] = sorted(foes)
+        friends = [it.id for it in others if it.id != attacker.id and not is_foe(attacker, it)]
+        if friends and attack.type == "ranged" and model.id != attacker.id:
+            risks[model.id] = sorted(friends)
+    return engaged, risks
 
 
 def find_disadvantages(
-    table: Table,
-    attacker: Model,
-    targets: Sequence[tuple[Model, Cover]],
-    rear: Mapping[str | Spot, bool],
-    is_risky: bool,
-) -> dict[str, list[str]]:
-    """Returns the reasons of the attacker and of each target that has any. `rear` has what is known of that already."""
+    table: Table, attacker: Model, targets: Sequence[Defender], measured: Measurement, is_risky: bool
+) -> Lists:
+    """Returns the reasons of the attacker and of each target that has any."""
     found = {attacker.id: {"on_fire"}.intersection(attacker.statuses) | ({"risky_shot"} if is_risky else set())}
-    for model, cover in targets:
+    rear = {measured.to: measured.from_rear, attacker.id: False}
+    for model, cover, _ in targets:
         if (is_behind := rear.get(model.id)) is None and model.facing is not None:
             is_behind = is_from_the_rear(Lineup(table, [attacker], [Target.of(model)]), FIRST, FIRST)[0]
         reasons = (reason for reason, holds in (("cover", cover != "none"), ("rear", is_behind)) if holds)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
 MOST_STRIKES = 100
@@ -24,26 +23,17 @@ _MEANINGS: dict[str, tuple[str, object]] = {
 }
 
 
-class Effect(NamedTuple):
-    """The `words` give the attack's `key` this value."""
-
-    words: str
-    key: str
-    value: object
-
-
-@dataclass
-class CardEffects:
-    understood: list[Effect] = field(default_factory=list)
-    for_players: list[str] = field(default_factory=list)
+class CardEffects(NamedTuple):
+    understood: list[tuple[str, str, object]]  # the words, the key of the attack that they set, and its value
+    for_players: list[str]
 
 
 def read_effects(text: str) -> CardEffects:
-    found = CardEffects()
+    found = CardEffects([], [])
     for clause in _split_into_clauses(text):
         for words in [clause] if _CONDITION.search(clause) else _split_at_pluses(clause):
             if meaning := _find_meaning(words := words.translate(_UNMASK)):
-                found.understood.append(Effect(words, *meaning))
+                found.understood.append((words, *meaning))
             else:
                 found.for_players.append(words)
     return found

@@ -130,8 +130,9 @@ def snap_model(table: Table, model: Model, reach: float) -> Model:
     """Returns the model moved at most `reach` to a legal spot where it touches one thing or two; or else as it was."""
     if reach <= 0:
         return model
-    near = _find_near_things(table, model, reach)
-    touches = [(thing, slid) for thing in near if (slid := _slide_into_contact(table, model, thing))]
+    slides = ((thing, bring_to_touch(table, model, thing)) for thing in _find_near_things(table, model, reach))
+    # A thing that it stands in is left out, as that is contact already.
+    touches = [(it, slid) for it, slid in slides if slid and measure_overlap(slid.footprint, it.shape) <= LENGTH]
     touches.sort(key=lambda touch: math.dist(touch[1].at, model.at))
     spots = [slid for _, slid in touches]
     if len(touches) > 1 and (cornered := _slide_into_corner(table, spots[0], touches[0][0], touches[1][0])):
@@ -149,13 +150,6 @@ def _find_near_things(table: Table, model: Model, reach: float) -> list[Thing]:
     things = [thing for thing in things if measure_shared_height(model, thing) > table.conventions.widest_contact]
     gaps = gap(Shapes.of([thing.shape for thing in things]), model.footprint)
     return [things[it] for it in gaps.argsort(kind="stable")[:_NEAREST] if gaps[it] <= reach]
-
-
-def _slide_into_contact(table: Table, model: Model, thing: Thing) -> Model | None:
-    """Returns the model slid to touch the thing; None if it cannot, or stands in it, which is contact already."""
-    if (slid := bring_to_touch(table, model, thing)) is None:
-        return None
-    return None if measure_overlap(slid.footprint, thing.shape) > LENGTH else slid
 
 
 def _slide_into_corner(table: Table, model: Model, first: Thing, second: Thing) -> Model | None:

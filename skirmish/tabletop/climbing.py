@@ -26,7 +26,7 @@ class Climbing(NamedTuple):
     ladders: list[Piece]
     stairs: list[Stairs]
 
-    def reach_ladders(self, radius: float) -> Prisms:
+    def find_ladder_zones(self, radius: float) -> Prisms:
         """Returns where the centre is of a base that is at each ladder, and the heights between which that leads."""
         ladders = Prisms.of(self.ladders)
         grown = replace(ladders.shapes, radius=ladders.shapes.radius + radius)

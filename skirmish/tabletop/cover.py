@@ -22,7 +22,7 @@ def find_across_the_view(
     They are those that are high enough to give cover, or else the `kerbs`.
     """
     things = lineup.scenery.cover
-    whose, beside = _find_beside(lineup, np.flatnonzero(mark_rows(target, len(lineup.targets))), near)
+    whose, beside = _find_things_beside(lineup, np.flatnonzero(mark_rows(target, len(lineup.targets))), near)
     pair, row = list_members(whose, target, len(lineup.targets))
     thing, pieces = beside[row], len(lineup.scenery.ground.cover)
     numbers = {model.id: number for number, model in enumerate(things[pieces:], pieces)}
@@ -42,7 +42,7 @@ def find_across_the_view(
     return pair, thing
 
 
-def _find_beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints]:
+def _find_things_beside(lineup: Lineup, targets: Ints, near: float) -> tuple[Ints, Ints]:
     """Returns each target with every part of each other thing this near. Stated contact holds whatever the gap."""
     things, parts = lineup.scenery.cover, defaultdict(list)
     for number, thing in enumerate(things):
@@ -90,7 +90,7 @@ class Covers:
         self.level = np.zeros(len(attacker), np.intp)
         np.maximum.at(self.level, self._pair, self._given)
 
-    def with_evidence(self) -> list[tuple[Cover, list[str]]]:
+    def list_evidence(self) -> list[tuple[Cover, list[str]]]:
         """Returns each pair's cover and the pieces that give it. Hard beats soft, so then soft pieces give nothing."""
         found: list[tuple[Cover, list[str]]] = [(COVERS[level], []) for level in self.level.tolist()]
         best = self._given == self.level[self._pair]
@@ -101,4 +101,4 @@ class Covers:
 
 
 def find_covers(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[tuple[Cover, list[str]]]:
-    return Covers(*Lineup.of(table, pairs)).with_evidence()
+    return Covers(*Lineup.of(table, pairs)).list_evidence()

@@ -14,7 +14,7 @@ from skirmish.geometry import visibility as kernel
 from skirmish.geometry.arrays import Floats, as_pairs, towards
 from skirmish.geometry.collision import measure_overlap
 from skirmish.geometry.drawing import Camera, fine_outline, outline, unite_areas
-from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Prism, Shape, bearing, step, within
+from skirmish.geometry.shapes import Box, Disc, Footprint, Point, Prism, Shape, bearing, extent, step, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.geometry.visibility import Footprints, Obstacles, cast_light
 from skirmish.tabletop.line_of_sight import FIRST, PASSING, Lineup
@@ -141,8 +141,7 @@ class Levels:
         """Returns the blockers that the line passes over, each with the room to spare, or under, with less than 0."""
         stood_on = self.table.find_piece_under(self.attacker), self.table.find_piece_under(self.target.model)
         rooms: dict[str, list[float]] = {}
-        (west, east), (south, north) = map(sorted, zip(line.start, line.end, strict=True))
-        for part in self.table.ground.standing_room.near((west, south, east, north), 0):
+        for part in self.table.ground.standing_room.near(extent([Disc(line.start), Disc(line.end)]), 0):
             for low, high in line.find_heights_over(part.shape) if is_opaque(part) and part not in stood_on else ():
                 if low > part.top or high < part.bottom:
                     rooms.setdefault(part.id, []).append(low - part.top if low > part.top else high - part.bottom)

@@ -126,36 +126,36 @@ def split_into_legs(table: Table, model: Model, way: Way) -> Iterator[Climb | St
             wider = replace(there, footprint=Disc(there.at, there.footprint.reach + _HUGS))
             by = find_ladder_or_stairs(table, model, points[0])
             yield Climb(abs(feet - last), feet > last, feet, table.find_piece_under(wider), by)
-        yield from _split_level(table, there, points)
+        yield from _split_into_stretches(table, there, points)
         last = feet
 
 
-def _split_level(table: Table, model: Model, points: Sequence[Point]) -> Iterator[Stretch]:
+def _split_into_stretches(table: Table, model: Model, points: Sequence[Point]) -> Iterator[Stretch]:
     along, start = list(accumulate((math.dist(*ends) for ends in pairwise(points)), initial=0.0)), 0
 
-    def go(end: int, manner: Literal["straight", "round", "passing"], part: Part | None = None) -> Stretch:
+    def make_stretch(end: int, manner: Literal["straight", "round", "passing"], part: Part | None = None) -> Stretch:
         return Stretch(along[end] - along[start], find_wind(points[start], points[end]), points[end], manner, part)
 
     for first, last, thing in _find_turns(table, model, points):
         middle = (first + last) // 2
-        passed = _find_passed(table, thing, points[middle]) if thing else None
+        passed = _find_part_passed(table, thing, points[middle]) if thing else None
         if along[last] - along[first] > _LONG_TURN:
-            yield go(first, "straight")
+            yield make_stretch(first, "straight")
             start = first
-            yield go(last, "round", passed)
+            yield make_stretch(last, "round", passed)
             start = last
         elif min(along[middle] - along[start], along[-1] - along[middle]) > 10 * _HUGS:
-            yield go(middle, "passing", passed)
+            yield make_stretch(middle, "passing", passed)
             start = middle
     if along[-1] - along[start] > LENGTH:
-        yield go(len(points) - 1, "straight")
+        yield make_stretch(len(points) - 1, "straight")
 
 
 def _find_turns(table: Table, model: Model, points: Sequence[Point]) -> list[tuple[int, int, Thing | None]]:
     """Returns the first and last point of each, and what it goes round, unless that is the edge of its floor."""
     turns: list[tuple[int, int, Thing | None]] = []
     for index in range(1, len(points) - 1):
-        thing = _find_hugged(table, model, points[index])
+        thing = _find_thing_skirted(table, model, points[index])
         if turns and turns[-1][2] is thing and math.dist(points[index - 1], points[index]) < _ONE_TURN:
             turns[-1] = (turns[-1][0], index, thing)
         else:
@@ -163,7 +163,7 @@ def _find_turns(table: Table, model: Model, points: Sequence[Point]) -> list[tup
     return turns
 
 
-def _find_hugged(table: Table, model: Model, at: Point) -> Thing | None:
+def _find_thing_skirted(table: Table, model: Model, at: Point) -> Thing | None:
     reach, contact = model.footprint.reach + _HUGS, table.conventions.contact
     near = [it for it in table.scenery.for_standing.near((*at, *at), reach) if it.id != model.id]
     level = [it for it in near if it.top > model.feet + contact and it.bottom < model.top - contact]
@@ -173,7 +173,7 @@ def _find_hugged(table: Table, model: Model, at: Point) -> Thing | None:
     return thing if apart <= reach else next(rough, None)
 
 
-def _find_passed(table: Table, thing: Thing, at: Point) -> Part:
+def _find_part_passed(table: Table, thing: Thing, at: Point) -> Part:
     """Returns the part of the thing that is passed there, or the side of the opening that is gone through."""
     jamb, _ = shortest_line(thing.shape, Disc(at))
     if (through := find_opening(table, thing.id, jamb)) is None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -44,28 +45,21 @@ class Lineup:
         self.may_lean = table.conventions.lean and not (sight_from or self.from_base)
         self.sources = Ends.of([attacker.as_seen for attacker in attackers])
         self.aims = Ends.of(targets, [target.body for target in targets])
+        self._target_feet: Floats = np.array([target.feet for target in targets])
 
     @classmethod
     def of(cls, table: Table, pairs: Sequence[tuple[Model, Target]]) -> tuple["Lineup", Ints, Ints]:
         """Returns a line-up of these pairs, and their rows in it. Pairs in a row with one attacker share its view."""
-        attackers: list[Model] = []
-        rows = []
-        for attacker, _ in pairs:
-            if not attackers or attacker is not attackers[-1]:
-                attackers.append(attacker)
-            rows.append(len(attackers) - 1)
-        return cls(table, attackers, [target for _, target in pairs]), np.array(rows, np.intp), np.arange(len(pairs))
+        runs = [list(run) for _, run in groupby((attacker for attacker, _ in pairs), key=id)]
+        rows = np.array([row for row, run in enumerate(runs) for _ in run], np.intp)
+        return cls(table, [run[0] for run in runs], [target for _, target in pairs]), rows, np.arange(len(pairs))
 
     def measure_distance(self, attacker: Ints, target: Ints) -> Floats:
         apart = gap(self.sources.shape[attacker], self.aims.shape[target])
         return np.hypot(apart, self.measure_rise(attacker, target)) if self.has_heights else apart
 
     def measure_rise(self, attacker: Ints, target: Ints) -> Floats:
-        return self._feet[target] - self.sources.feet[attacker]
-
-    @cached_property
-    def _feet(self) -> Floats:
-        return np.array([target.feet for target in self.targets])
+        return self._target_feet[target] - self.sources.feet[attacker]
 
     @cached_property
     def has_firing_position(self) -> Bools:
@@ -96,17 +90,16 @@ class Lineup:
         """Returns the pairs, and then these rows again with no models in the way, to be asked about in one go."""
         if not len(rows):
             return pairs
-        count, screens, towers = len(self.sources), self.scenery.screens, pairs.towers
+        count, towers = len(self.sources), pairs.towers
 
         def counts(attacker: Ints, target: Ints, thing: Ints) -> Bools:
-            is_lifted = (attacker >= count) & (thing >= screens.start) & (thing < screens.stop)
+            is_lifted = (attacker >= count) & self.scenery.is_screen(thing)
             return self.can_stop(attacker % count, target, thing) & ~is_lifted
 
-        return Pairs(
-            *(pairs.obstacles, counts, Ends.joined([self.sources] * 2), self.aims),
-            *(np.append(pairs.source, pairs.source[rows] + count), np.append(pairs.target, pairs.target[rows])),
-            towers and (lambda attacker, target, thing: towers(attacker % count, target, thing)),
-        )
+        source = np.append(pairs.source, pairs.source[rows] + count)
+        target = np.append(pairs.target, pairs.target[rows])
+        towers_again = towers and (lambda attacker, target, thing: towers(attacker % count, target, thing))
+        return Pairs(pairs.obstacles, counts, Ends.joined([self.sources] * 2), self.aims, source, target, towers_again)
 
     def measure_silhouettes(self, attacker: Ints, target: Ints, lines: kernel.BestLines) -> Floats:
         """Returns the share of each target's outline, by area, that shows from the eye."""
@@ -138,7 +131,7 @@ class Lineup:
 
     def can_stop(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Returns whether each thing can stop the pair's lines. A model never hides behind a smaller one."""
-        attackers, targets, smallest = self._own
+        attackers, targets, smallest = self._numbers_and_sizes
         aside: Bools = (self.scenery.whole[thing] == targets[target]) & ~self._in_front.contains(target, thing)
         aside |= (thing == attackers[attacker]) | (self.scenery.size[thing] < smallest[target])
         for rows, underfoot in zip((attacker, target), self._underfoot, strict=True):
@@ -162,13 +155,13 @@ class Lineup:
 
     def _is_unbounded(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Returns whether each thing has no top, as a screen on one level with both: only its base counts then."""
-        screens = self.scenery.screens
         feet = self.scenery.feet.take(thing, mode="clip")
-        level = on_one_level(self.sources.feet[attacker], self._feet[target], feet)
-        return level & (thing >= screens.start) & (thing < screens.stop)
+        return on_one_level(self.sources.feet[attacker], self._target_feet[target], feet) & self.scenery.is_screen(
+            thing
+        )
 
     @cached_property
-    def _own(self) -> tuple[Ints, Ints, Floats]:
+    def _numbers_and_sizes(self) -> tuple[Ints, Ints, Floats]:
         """The number of each attacker and of each target among the things, and the least area that screens it."""
         wholes, things = self.scenery.wholes, (target.model or target.piece for target in self.targets)
         attackers = np.array([wholes.get(model.id, -1) for model in self.attackers], np.intp)
@@ -185,22 +178,20 @@ class Lineup:
 
     @cached_property
     def _underfoot(self) -> tuple[Couples, Couples]:
-        """The hills that each attacker has its centre on; and each target's, with any model that stands on a point."""
-        scenery, found = self.scenery, []
-        for ends in (self.sources, self.aims):
-            is_point = ends.footprint.reach == 0
-            rows = np.flatnonzero(is_point | bool(scenery.hills))
-            row, thing = rows[:0], rows[:0]
-            if len(rows):
-                place, thing = scenery.for_sight.index.within(Shapes.discs(ends.footprint.centre[rows]), CLEAR)
-                row, is_model = rows[place], (thing >= scenery.screens.start) & (thing < scenery.screens.stop)
-                on_it = is_point[row] & is_model & within(scenery.for_sight.shapes[thing], ends.shape[row], LENGTH)
-                obstacles, height = scenery.for_sight, ends.feet[row]
-                on_it &= (obstacles.bottom[thing] - LENGTH <= height) & (height <= obstacles.top[thing])
-                chosen = on_it | np.isin(thing, scenery.hills)
-                row, thing = row[chosen], thing[chosen]
-            found.append(Couples(row, thing))
-        return found[0], found[1]
+        return self._find_underfoot(self.sources), self._find_underfoot(self.aims)
+
+    def _find_underfoot(self, ends: Ends) -> Couples:
+        """Returns each end with the hills that its centre is on; and each point with any model that stands on it."""
+        scenery, is_point = self.scenery, ends.footprint.reach == 0
+        if not len(rows := np.flatnonzero(is_point | bool(scenery.hills))):
+            return Couples(rows, rows)
+        obstacles = scenery.for_sight
+        place, thing = obstacles.index.within(Shapes.discs(ends.footprint.centre[rows]), CLEAR)
+        row = rows[place]
+        on_it = is_point[row] & scenery.is_screen(thing) & within(obstacles.shapes[thing], ends.shape[row], LENGTH)
+        on_it &= (obstacles.bottom[thing] - LENGTH <= ends.feet[row]) & (ends.feet[row] <= obstacles.top[thing])
+        chosen = on_it | np.isin(thing, scenery.hills)
+        return Couples(row[chosen], thing[chosen])
 
 
 def _is_visible(pairs: Pairs, from_base: bool) -> Bools:

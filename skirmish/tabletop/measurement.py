@@ -62,15 +62,16 @@ class Verdicts:
 
 # Doubt and close calls: what would change if the tape were out by `tolerance`.
 
-CALLS = ("arc", "sight", "cover")
+Pair = tuple[Model, Target]
 
 
-class Doubt(NamedTuple):
-    doubtful: bool
-    close_calls: list[str]
+class _Calls(NamedTuple):
+    arc: Bools
+    sight: Bools
+    cover: Ints
 
 
-def list_nudges(table: Table, attacker: Model, target: Target) -> list[tuple[Model, Target]]:
+def list_nudges(table: Table, attacker: Model, target: Target) -> list[Pair]:
     """Returns the legal positions with one of the two moved by `tolerance`."""
     return [move for move in _generate_nudges(table, attacker, target) if _is_legal(table, attacker, *move)]
 
@@ -80,33 +81,25 @@ def is_woods_in_doubt(table: Table, least_woods: Floats) -> Bools:
     return (np.abs(least_woods - line_of_sight.WOODS_LIMIT) <= tolerance + LENGTH) & (tolerance > 0)
 
 
-def find_doubts(
-    table: Table,
-    pairs: Sequence[tuple[Model, Target]],
-    in_arc: Bools,
-    least_woods: Floats,
-    cover: Ints,
-    may_lean: Bools,
-) -> list[Doubt]:
-    """Returns the doubt and close calls of each pair, given its exact ruling. One that `may_lean` may when moved."""
+def find_doubts(table: Table, pairs: Sequence[Pair], exact: _Calls, least_woods: Floats, may_lean: Bools) -> Bools:
+    """Returns whether each pair is in doubt, and whether each call is close. One that `may_lean` may when moved."""
     moves = [(row, move) for row, pair in enumerate(pairs) for move in _generate_nudges(table, *pair)]
     lineup, attacker, target = Lineup.of(table, [move for _, move in moves])
-    rows, visible = np.array([row for row, _ in moves], np.intp), least_woods < line_of_sight.PASSING
+    rows = np.array([row for row, _ in moves], np.intp)
     lineup.has_firing_position = mark_rows(attacker[may_lean[rows]], len(lineup.attackers))
-    then_in_arc, then_visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.is_visible(attacker, target)
-    may_attack = (then_in_arc & then_visible) != (in_arc & visible)[rows]
-    covers = Covers(lineup, attacker, target).level != cover[rows]
-    changes = np.column_stack([may_attack, then_in_arc != in_arc[rows], then_visible != visible[rows], covers])
+    in_arc, visible = measure_outside_arc(lineup, attacker, target) == 0, lineup.is_visible(attacker, target)
+    differs = np.column_stack([in_arc, visible, Covers(lineup, attacker, target).level]) != np.column_stack(exact)[rows]
+    changes = np.column_stack([(in_arc & visible) != (exact.arc & exact.sight)[rows], differs])
     woods, nothing = is_woods_in_doubt(table, least_woods), np.zeros(len(pairs), bool)
-    found = np.column_stack([woods & in_arc, nothing, woods, nothing])
+    found = np.column_stack([woods & exact.arc, nothing, woods, nothing])
     for number in np.flatnonzero(changes.any(1)).tolist():
         row, move = moves[number]
         if (changes[number] & ~found[row]).any() and _is_legal(table, pairs[row][0], *move):
             found[row] |= changes[number]
-    return [Doubt(doubtful, list(compress(CALLS, are_close))) for doubtful, *are_close in found.tolist()]
+    return found
 
 
-def _generate_nudges(table: Table, attacker: Model, target: Target) -> Iterator[tuple[Model, Target]]:
+def _generate_nudges(table: Table, attacker: Model, target: Target) -> Iterator[Pair]:
     """Yields the pair with either one moved each way along and across the line between them, or taller or shorter."""
     tolerance, along = table.conventions.tolerance, bearing(attacker.at, target.footprint.centre)
     for quarter in range(4 if tolerance else 0):
@@ -138,7 +131,7 @@ def measure(table: Table, attacker: Model, target: Target) -> Measurement:
     return measure_all(table, [(attacker, target)])[0]
 
 
-def measure_all(table: Table, pairs: Sequence[tuple[Model, Target]]) -> list[Measurement]:
+def measure_all(table: Table, pairs: Sequence[Pair]) -> list[Measurement]:
     """Returns each pair's measurement. The attackers and targets may be moved copies of the table's models."""
     return measure_rows(*Lineup.of(table, pairs))
 
@@ -148,54 +141,49 @@ def measure_rows(lineup: Lineup, attacker: Ints, target: Ints, known: SightLines
     if not 0 < len(attacker) <= AT_ONCE:
         blocks = [slice(start, start + AT_ONCE) for start in range(0, len(attacker), AT_ONCE)]
         return [measurement for some in blocks for measurement in measure_rows(lineup, attacker[some], target[some])]
-    tolerance = lineup.table.conventions.tolerance
+    table, tolerance = lineup.table, lineup.table.conventions.tolerance
     pairs = [(lineup.attackers[a], lineup.targets[t]) for a, t in zip(attacker.tolist(), target.tolist(), strict=True)]
-    in_arc = measure_outside_arc(lineup, attacker, target) == 0
-    sight, leaning = known or lineup.find_sight(
-        attacker, target, line_of_sight.WOODS_LIMIT + 2 * tolerance if tolerance else 0
-    )
-    visible = sight.woods < line_of_sight.PASSING
+    most_woods = line_of_sight.WOODS_LIMIT + 2 * tolerance if tolerance else 0
+    sight, leaning = known or lineup.find_sight(attacker, target, most_woods)
+    in_arc, visible = measure_outside_arc(lineup, attacker, target) == 0, sight.woods < line_of_sight.PASSING
     in_the_way = iter(lineup.list_in_the_way(attacker[~visible], target[~visible], leaning[~visible]))
-    between, leans = list_between(lineup, attacker, target, leaning), (leaning & visible).tolist()
-    silhouette = lineup.measure_silhouettes(attacker, target, sight).tolist()
-    covers, from_rear = Covers(lineup, attacker, target), is_from_the_rear(lineup, attacker, target).tolist()
+    distance, rise = lineup.measure_distance(attacker, target), lineup.measure_rise(attacker, target)
+    between, from_rear = list_between(lineup, attacker, target, leaning), is_from_the_rear(lineup, attacker, target)
+    silhouette, covers = lineup.measure_silhouettes(attacker, target, sight), Covers(lineup, attacker, target)
+    doubts, exact = np.zeros((len(pairs), 4), bool), _Calls(in_arc, visible, covers.level)
     if tolerance:
-        may_lean = lineup.has_firing_position[attacker]
-        doubt = find_doubts(lineup.table, pairs, in_arc, sight.woods, covers.level, may_lean)
-    else:
-        doubt = [Doubt(False, []) for _ in pairs]
+        doubts = find_doubts(table, pairs, exact, sight.woods, lineup.has_firing_position[attacker])
 
-    distance, ahead, seen = lineup.measure_distance(attacker, target).tolist(), in_arc.tolist(), visible.tolist()
-    start, end, woods, showing = (column.tolist() for column in (sight.start, sight.end, sight.woods, sight.showing))
-    rise, heights = lineup.measure_rise(attacker, target).tolist(), [(STANDARD_HEIGHT, STANDARD_HEIGHT)] * len(pairs)
-    if lineup.has_heights:
-        heights = list(zip(sight.start_height.tolist(), sight.end_height.tolist(), strict=True))
-    cover, cover_from = zip(*covers.with_evidence(), strict=True)
-    return [
-        Measurement(
+    def make_measurement(row: int, cover: Cover, cover_from: list[str]) -> Measurement:
+        (model, aim), (doubtful, *are_close) = pairs[row], doubts[row].tolist()
+        seen, showing = visible.item(row), sight.showing.item(row)
+        heights = STANDARD_HEIGHT, STANDARD_HEIGHT
+        if lineup.has_heights:
+            heights = sight.start_height.item(row), sight.end_height.item(row)
+        return Measurement(
             from_=model.id,
             to=aim.name,
-            distance=distance[row],
-            in_arc=ahead[row],
-            visible=seen[row],
-            doubtful=doubt[row].doubtful,
-            line=draw_line_to(aim, start[row], end[row]) if seen[row] else None,
-            woods=woods[row] if seen[row] else None,
-            blocked_by=[] if seen[row] else next(in_the_way),
-            showing=showing[row] if aim.body.area else float(showing[row] > 0),
-            cover=cover[row],
-            cover_from=cover_from[row],
-            close_calls=doubt[row].close_calls,
-            off_table=_list_off_table(lineup.table, model, aim),
-            rise=rise[row],
-            line_heights=heights[row] if seen[row] else None,
-            leans=leans[row],
-            silhouette=silhouette[row] if aim.body.area else float(showing[row] > 0),
+            distance=distance.item(row),
+            in_arc=in_arc.item(row),
+            visible=seen,
+            doubtful=doubtful,
+            line=draw_line_to(aim, sight.start.item(row), sight.end.item(row)) if seen else None,
+            woods=sight.woods.item(row) if seen else None,
+            blocked_by=[] if seen else next(in_the_way),
+            showing=showing if aim.body.area else float(showing > 0),
+            cover=cover,
+            cover_from=cover_from,
+            close_calls=list(compress(_Calls._fields, are_close)),
+            off_table=_list_off_table(table, model, aim),
+            rise=rise.item(row),
+            line_heights=heights if seen else None,
+            leans=seen and leaning.item(row),
+            silhouette=silhouette.item(row) if aim.body.area else float(showing > 0),
             between=between[row],
-            from_rear=from_rear[row],
+            from_rear=from_rear.item(row),
         )
-        for row, (model, aim) in enumerate(pairs)
-    ]
+
+    return [make_measurement(row, *cover) for row, cover in enumerate(covers.list_evidence())]
 
 
 def _list_off_table(table: Table, attacker: Model, target: Target) -> list[str]:

@@ -4,27 +4,19 @@ import math
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import Any, Literal, get_args
 
 import numpy as np
 import shapely
 
 from skirmish.errors import SkirmishError, suggest_name
+from skirmish.geometry import pathfinding
 from skirmish.geometry.arrays import Bools, Floats, Points, mark_rows
 from skirmish.geometry.collision import measure_overlap, sweep_core
 from skirmish.geometry.drawing import unite_areas
-from skirmish.geometry.pathfinding import (
-    Goal,
-    ObstacleCourse,
-    Prisms,
-    Starts,
-    Way,
-    find_cheapest_way,
-    find_chokepoint,
-    grow_shapes,
-)
-from skirmish.geometry.shapes import Disc, Index, Patch, Point, Prism, Shape, Shapes, Upright, gap, within
+from skirmish.geometry.pathfinding import Goal, ObstacleCourse, Prisms, Starts, Way, find_cheapest_way, grow_shapes
+from skirmish.geometry.shapes import Box, Disc, Index, Patch, Point, Prism, Shape, Shapes, Upright, gap, within
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.changes import get_feet
 from skirmish.tabletop.climbing import STEP, find_climbing
@@ -50,7 +42,7 @@ def get_stated_move(table: Table, model: Model) -> float | None:
 
 def get_move(table: Table, model: Model) -> float:
     """Returns the move that it is measured against. One that is unlimited in play is measured as if it had none."""
-    return USUAL_MOVE if (move := get_stated_move(table, model)) in (None, math.inf) else move or USUAL_MOVE
+    return USUAL_MOVE if (move := get_stated_move(table, model)) == math.inf else move or USUAL_MOVE
 
 
 def get_grace(way: Way) -> float:
@@ -95,49 +87,46 @@ class Walk:
     """
 
     def __init__(
-        self,
-        table: Table,
-        model: Model,
-        ends: Thing | Objective,
-        let_by: Collection[str] = (),
-        *,
-        sets_off: bool = True,
+        self, table: Table, model: Model, ends: Thing | Objective, let_by: Collection[str] = (), sets_off: bool = True
     ) -> None:
         self.table, self.model, self.ends = table, model, ends
         self.start = Starts.one(model.at, model.feet)
         self.radius = model.footprint.width / 2 if model.is_vehicle else model.footprint.inradius
-        solids, contact = table.scenery.for_standing, table.conventions.squeeze
-        is_piece = np.arange(len(solids.things)) < len(table.ground.barriers)
-        in_the_way = np.append(is_piece[is_piece], [is_foe(model, it) for it in table.scenery.models]).astype(bool)
-        if let_by := {*let_by, *model.stands_in}:
-            in_the_way &= [it.id not in let_by for it in solids.things]
-        self._rows = np.flatnonzero(in_the_way)
         self._set_down = ends if isinstance(ends, Model) and ends.id == model.id else None
-        self._there = [end for end in (model if sets_off else None, self._set_down) if end]
-        ground, rough_cost = table.ground, table.conventions.rough
-        climbing = find_climbing(ground, table.conventions)
+        self._stops = [end for end in (model if sets_off else None, self._set_down) if end]
+        self._parts: Sequence[Prism] = [Upright(Disc(ends.at))] if isinstance(ends, Objective) else ends.parts
+        self._widest_gap = 0.0 if isinstance(ends, Objective) else table.conventions.contact
+        things, let_by = table.scenery.for_standing.things, {*let_by, *model.stands_in}
+        in_the_way = [it.id not in let_by and (isinstance(it, Piece) or is_foe(model, it)) for it in things]
+        self.things = list(compress(things, in_the_way))  # one for each row of the course
+        self.course = self._build_course()[np.flatnonzero(in_the_way)]
+
+    def _build_course(self) -> ObstacleCourse:
+        """Returns the course with every solid on it."""
+        table, model, conventions = self.table, self.model, self.table.conventions
+        solids, climbing = table.scenery.for_standing, find_climbing(table.ground, conventions)
         is_sheer = np.append(climbing.is_sheer, np.zeros(len(table.scenery.models), bool)) | model.is_vehicle
         if model.is_vehicle:
             climbing = climbing._replace(ladders=[], stairs=[])
-        self.course = ObstacleCourse(
+        return ObstacleCourse(
             *(solids.index.shapes, solids.bottom, solids.top, self._measure_clearances(), solids.is_surface, is_sheer),
-            *(self.radius, contact, model.height - contact, self._find_bounds()),
+            radius=self.radius,
+            ankle=conventions.squeeze,
+            brow=model.height - conventions.squeeze,
+            bounds=self._find_bounds(),
             aloft=model.elevation or 0.0,
             step=ONE_LEVEL - LENGTH if model.is_vehicle else STEP + LENGTH,
-            ladders=climbing.reach_ladders(self.radius + table.conventions.widest_contact),
+            ladders=climbing.find_ladder_zones(self.radius + conventions.widest_contact),
             stairs=climbing.stairs,
-            rough=Prisms.of(list_rough_parts(ground) if rough_cost > 1 else []),
-            rough_cost=rough_cost,
-        )[self._rows]
-
-    def get_thing(self, row: int) -> Thing:
-        return self.table.scenery.for_standing.things[int(self._rows[row])]
+            rough=Prisms.of(list_rough_parts(table.ground) if conventions.rough > 1 else []),
+            rough_cost=conventions.rough,
+        )
 
     def _measure_clearances(self) -> Floats:
         """Returns how far its centre keeps from each solid. An end's overlap over half `contact` holds throughout."""
         solids, contact = self.table.scenery.for_standing, self.table.conventions.squeeze
         allowed = np.full(len(solids.things), contact / 2)
-        for end in self._there:
+        for end in self._stops:
             base = Disc(end.at, self.radius)
             for thing in solids.near(base.bounds, 0):
                 is_level = thing.id != end.id and is_level_with(end, thing, contact + LENGTH)
@@ -146,10 +135,10 @@ class Walk:
                     allowed[parts] = np.maximum(allowed[parts], depth)
         return np.asarray(np.maximum(self.radius - allowed, 10 * STRAY))
 
-    def _find_bounds(self) -> tuple[float, float, float, float] | None:
+    def _find_bounds(self) -> Box | None:
         if (board := self.table.board) is None:
             return None
-        edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._there))
+        edges = (min(x, y, board.width - x, board.depth - y) for x, y in (end.at for end in self._stops))
         margin = min([self.radius - self.table.conventions.squeeze / 2, *edges])
         return margin, margin, board.width - margin, board.depth - margin
 
@@ -169,14 +158,6 @@ class Walk:
         accepts = self._may_end if needs_room else self._touches
         return Goal(whole, model.feet, model.footprint.reach + contact, outlines, accepts)
 
-    @property
-    def _parts(self) -> Sequence[Prism]:
-        return [Upright(Disc(self.ends.at))] if isinstance(self.ends, Objective) else self.ends.parts
-
-    @property
-    def _widest_gap(self) -> float:
-        return 0.0 if isinstance(self.ends, Objective) else self.table.conventions.contact
-
     def _find_centres_within(self, shapes: Sequence[Shape], apart: float) -> Any:
         """Returns, for each shape, the ground on which the model's centre leaves no wider a gap to it."""
         footprint, each = self.model.footprint, Shapes.of(shapes)
@@ -188,12 +169,10 @@ class Walk:
         if not isinstance(ends, Piece) and not on_one_level(feet, ends.feet):
             return np.zeros(len(spots), bool)
         bases = Shapes.of([footprint.moved_to((at.real, at.imag)) for at in spots.tolist()])
-        parts = self._parts
-        rises = (max(0.0, part.bottom - feet - model.height, feet - part.top) for part in parts)
-        gaps = [
-            np.hypot(gap(bases, part.shape), 0 if isinstance(ends, Model) else rise)
-            for part, rise in zip(parts, rises, strict=True)
-        ]
+        gaps = []
+        for part in self._parts:
+            rise = 0.0 if isinstance(ends, Model) else max(0.0, part.bottom - feet - model.height, feet - part.top)
+            gaps.append(np.hypot(gap(bases, part.shape), rise))
         return np.asarray(np.min(gaps, axis=0) <= self._widest_gap + LENGTH)
 
     def _may_end(self, spots: Points, feet: float) -> Bools:
@@ -226,17 +205,16 @@ def list_rough_parts(ground: Ground) -> list[Piece]:
 
 def find_pieces_crossed(table: Table, model: Model, way: Way) -> dict[str, float]:
     """Returns how far the centre travels through each piece, in the order in which it meets them."""
-    pieces, contact = table.terrain.values(), table.conventions.contact
-    points = np.array(way.points)
+    points, contact = np.array(way.points), table.conventions.contact
     level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
     lines: Any = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1))
     feet = points[level, 2]
     (west, south), (east, north), found = points[:, :2].min(axis=0), points[:, :2].max(axis=0), []
-    for piece in pieces:
+    for piece in table.terrain.values():
         left, bottom, right, top = piece.shape.bounds
         if left <= east and west <= right and bottom <= north and south <= top:
             parts = [it for it in list_rough_parts(table.ground) if it.id == piece.id] or piece.parts
-            inches = np.max([_measure_through(it, lines, feet, model.height, contact) for it in parts], axis=0)
+            inches = np.max([_measure_lengths_in(it, lines, feet, model.height, contact) for it in parts], axis=0)
             if inches.sum() > 5 * STRAY:
                 first = int((inches > 0).argmax())
                 inside = shapely.intersection(lines[first], _outline_part(piece)) or lines[first]
@@ -249,7 +227,7 @@ def _outline_part(part: Piece) -> Any:
     return grow_shapes(Shapes.of([part.shape]), 0)[0] if part.shape.is_round else part.shape.core
 
 
-def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
+def _measure_lengths_in(part: Piece, lines: Any, feet: Floats, height: float, contact: float) -> Floats:
     ankle = 0 if part.movement == "rough" else contact  # the shallowest water slows
     is_in = (feet + ankle + LENGTH < part.top) & (part.bottom < feet + height - contact - LENGTH)
     if part.height is None:  # it lies on the table, under any bridge
@@ -261,6 +239,7 @@ def _measure_through(part: Piece, lines: Any, feet: Floats, height: float, conta
 
 _MOST_SPARED = 6  # each costs a route
 _CHORD_CUT = 0.004  # inches by which a chord that stands for an arc may cut it
+_Barrier = Literal["too_steep", "no_ladder", "foes", "doors", "gap", "too_low", "walled_off", "stairs"]
 
 
 @dataclass(frozen=True)
@@ -287,19 +266,7 @@ class NoWay:
     A gap with one name is between that and the board's edge. It is from one of its `ends` to the other.
     """
 
-    kind: Literal[
-        "out_of_action",
-        "illegal",
-        "too_steep",
-        "no_ladder",
-        "foes",
-        "doors",
-        "gap",
-        "too_low",
-        "no_room",
-        "walled_off",
-        "stairs",
-    ]
+    kind: Literal["out_of_action", "illegal", "no_room", _Barrier]
     names: Sequence[str] = ()
     fault: Fault | None = None
     ends: tuple[Point, Point] | None = None
@@ -404,7 +371,7 @@ class Journey:
             if high > low:
                 is_passed = course.is_sheer & (course.top > low + LENGTH) & (course.top <= high + LENGTH)
                 is_passed &= within(course.shapes, Disc(here[:2]), walk.radius + 2 * STRAY)
-                passed = (it for it in map(walk.get_thing, np.flatnonzero(is_passed).tolist()) if isinstance(it, Piece))
+                passed = (it for it in compress(walk.things, is_passed) if isinstance(it, Piece))
                 (names if high - low > course.step else steps)[:0] = [it.entry for it in passed]
         return list(dict.fromkeys(names or steps))  # steps that are only seams in a wall add up
 
@@ -415,14 +382,15 @@ class Journey:
         points = np.array([way.points[0], *way.points])
         lines = shapely.linestrings(np.stack([points[:-1, :2], points[1:, :2]], 1))
         level = course.is_in_the_way(*np.sort(np.stack([points[:-1, 2:], points[1:, 2:]]), axis=0))
-        met = (level & _meets(course, np.asarray(lines)[:, None])).any(axis=0)
-        names = list(dict.fromkeys(walk.get_thing(row).id for row in np.flatnonzero(met).tolist()))
+        met = np.asarray((level & _is_met_by(course, np.asarray(lines)[:, None])).any(axis=0))
+        names = list(dict.fromkeys(it.id for it in compress(walk.things, met)))
         return NoWay("too_low", names) if names else None
 
     def _find_narrow_gap(self, walk: Walk) -> NoWay | None:
         goal = walk.make_goal()
-        if found := find_chokepoint(walk.course, walk.start.at, [self.model.feet, goal.feet], goal.shape, goal.reach):
-            sides = [walk.get_thing(row).id for row in found.between if row is not None]
+        levels = [self.model.feet, goal.feet]
+        if found := pathfinding.find_chokepoint(walk.course, walk.start.at, levels, goal.shape, goal.reach):
+            sides = [walk.things[row].id for row in found.between if row is not None]
             return NoWay("gap", sides, ends=found.ends, too_narrow_by=found.too_narrow_by)
         return None
 
@@ -431,9 +399,10 @@ class Journey:
         way = Walk(self.table, self.model, self._there, names).find_way() if names else None
         if way is None:
             return []
-        line, course = shapely.LineString([point[:2] for point in (way.points[0], *way.points)]), walk.course
-        met = (walk.get_thing(row).id for row in _meets(course, line).nonzero()[0].tolist())
-        needed = list(dict.fromkeys(name for name in met if name in names))
+        line = shapely.LineString([point[:2] for point in (way.points[0], *way.points)])
+        needed = list(
+            dict.fromkeys(it.id for it in compress(walk.things, _is_met_by(walk.course, line)) if it.id in names)
+        )
         for name in needed[:_MOST_SPARED]:
             rest = [it for it in needed if it != name]
             if rest and Walk(self.table, self.model, self._there, rest).find_way():
@@ -441,6 +410,7 @@ class Journey:
         return needed
 
 
-def _meets(course: ObstacleCourse, lines: Any) -> Bools:
+def _is_met_by(course: ObstacleCourse, lines: Any) -> Bools:
+    """Returns whether each shape is too near the lines for a centre that follows them."""
     apart = shapely.distance(course.shapes.core, lines)
     return np.asarray(apart < course.shapes.radius + course.clearance - _CHORD_CUT)

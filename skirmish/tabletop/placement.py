@@ -14,7 +14,7 @@ from skirmish.errors import format_length
 from skirmish.geometry.arrays import Bools, Floats, Points, mark_rows
 from skirmish.geometry.collision import cuts_in_two, find_way_out, measure_overlap, runs_through
 from skirmish.geometry.drawing import fine_outline, unite_areas
-from skirmish.geometry.shapes import Disc, Patch, Point, Prism, Shape, Shapes, gap, shortest_line, within
+from skirmish.geometry.shapes import Disc, Patch, Point, Prism, Shape, Shapes, extent, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, STRAY
 from skirmish.tabletop.model import SKY, Board, Model, Objective, Piece, Thing, Zone
 from skirmish.tabletop.position import Table, is_level_with, measure_shared_height
@@ -132,8 +132,7 @@ def _find_terrain_faults(model: Model, pieces: list[Piece], allowed: float) -> I
 
 
 def _find_wall_between(table: Table, first: Model, second: Model) -> Thing | None:
-    (left, right), (bottom, top) = map(sorted, zip(first.at, second.at, strict=True))
-    for piece in table.ground.standing_room.near((left, bottom, right, top), LENGTH):
+    for piece in table.ground.standing_room.near(extent([Disc(first.at), Disc(second.at)]), LENGTH):
         is_level = all(measure_shared_height(it, piece) > table.conventions.widest_contact for it in (first, second))
         is_wall = is_level and piece.id not in first.stands_in + second.stands_in
         if is_wall and runs_through(first.at, second.at, piece.shape):

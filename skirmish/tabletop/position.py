@@ -10,39 +10,13 @@ from typing import Generic, Self, TypeVar, cast
 import numpy as np
 
 from skirmish.errors import SkirmishError, suggest_name
+from skirmish.geometry import shapes
 from skirmish.geometry.arrays import Bools, Floats, Ints, Points, list_members, mark_rows
 from skirmish.geometry.collision import measure_overlap, runs_through
-from skirmish.geometry.shapes import (
-    Box,
-    Disc,
-    Footprint,
-    Index,
-    Point,
-    Prism,
-    Shape,
-    Shapes,
-    bearing,
-    extent,
-    gap,
-    shortest_line,
-    step,
-    within,
-)
+from skirmish.geometry.shapes import Box, Disc, Footprint, Index, Point, Prism, Shape, Shapes, gap, within
 from skirmish.geometry.tolerances import INTERIOR, LENGTH, START
 from skirmish.geometry.visibility import Obstacles
-from skirmish.tabletop.model import (
-    SKY,
-    STANDARD_HEIGHT,
-    Attack,
-    Board,
-    Conventions,
-    Model,
-    Objective,
-    Piece,
-    Spot,
-    Thing,
-    Zone,
-)
+from skirmish.tabletop.model import SKY, Attack, Board, Conventions, Model, Objective, Piece, Spot, Thing, Zone
 
 # How things lie above and below each other.
 
@@ -140,11 +114,8 @@ class Ground(dict[str, Piece]):
 
     def has_ceiling_at(self, head: float, slack: float) -> bool:
         """Returns whether anything anywhere is just so low."""
-        return any(0 < head - bottom <= slack for bottom in self._ceilings)
-
-    @cached_property
-    def _ceilings(self) -> set[float]:
-        return {part.bottom for part in self.barriers}
+        depths = head - self.standing_room.bottom
+        return bool(((depths > 0) & (depths <= slack)).any())
 
     @cached_property
     def blocking(self) -> Obstacles:
@@ -214,6 +185,9 @@ class Scenery:
         self.size = np.full(len(self.things), np.inf)
         self.size[self.screens] = [model.footprint.area for model in models]
 
+    def is_screen(self, thing: Ints) -> Bools:
+        return (thing >= self.screens.start) & (thing < self.screens.stop)
+
     @cached_property
     def _screens(self) -> Obstacles:
         return Obstacles.solid(self._seen)
@@ -260,12 +234,11 @@ def find_surfaces(ground: Ground, spots: Points, room: float) -> tuple[Ints, Flo
     return whose[order[fresh]], feet[order[fresh]]
 
 
-def find_surfaces_at(ground: Ground, at: Point, contact: float, height: float = STANDARD_HEIGHT) -> list[float]:
-    """Returns the height of each surface there with room to stand; if none, as in a wall with no top, the table's."""
-    if not (ground.has_heights and ground.standing_room.near((*at, *at), LENGTH)):
+def list_surfaces_under(ground: Ground, model: Model, contact: float) -> list[float]:
+    """Returns the height of each surface at its centre with room for it; if none, as in a wall with no top, 0."""
+    if not (ground.has_heights and ground.standing_room.near((*model.at, *model.at), LENGTH)):
         return [0.0]
-    feet: list[float] = find_surfaces(ground, np.array([complex(*at)]), height - contact)[1].tolist()
-    return feet or [0.0]
+    return find_surfaces(ground, np.array([complex(*model.at)]), model.height - contact)[1].tolist() or [0.0]
 
 
 def is_under(piece: Piece, model: Model) -> bool:
@@ -275,15 +248,6 @@ def is_under(piece: Piece, model: Model) -> bool:
 
 def _is_top(part: Piece, height: float) -> bool:
     return abs(part.top - height) <= LENGTH and part.kind != "impassable"
-
-
-def find_underfoot(ground: Ground, model: Model) -> Piece | None:
-    """Returns the piece that it stands on; None on the table, or in the air."""
-    if support := ground.find_support(model.stands_on):
-        return support
-    near = ground.standing_room.near(model.shape.bounds, LENGTH)
-    tops = (it for it in near if _is_top(it, model.feet) and within(it.shape, model.shape, LENGTH))
-    return max(tops, key=lambda it: (within(it.shape, Disc(model.at), LENGTH), bool(it.building)), default=None)
 
 
 def settle_model(ground: Ground, model: Model, contact: float) -> Model:
@@ -296,7 +260,7 @@ def settle_model(ground: Ground, model: Model, contact: float) -> Model:
     elif support and is_under(support, model):
         model = replace(model, feet=support.top)
     else:
-        model = replace(model, stands_on=None, feet=find_surfaces_at(ground, model.at, contact, model.height)[0])
+        model = replace(model, stands_on=None, feet=list_surfaces_under(ground, model, contact)[0])
     return lower_head(ground, model, contact)
 
 
@@ -307,17 +271,6 @@ def lower_head(ground: Ground, model: Model, contact: float) -> Model:
     low = (it for it in low if measure_overlap(model.shape, it.shape) > LENGTH)
     stoop = max((head - ceiling.bottom for ceiling in low), default=0.0)
     return model if stoop == model.stoop else replace(model, stoop=stoop)
-
-
-def hold_at(ground: Ground, model: Model, feet: float, contact: float) -> Model:
-    """Returns the model with its feet at this height: on whatever is there, or else in the air."""
-    free = settle_model(ground, replace(model, stands_on=None, elevation=None), contact)
-    if abs(free.feet - feet) <= LENGTH:
-        return free
-    supports = (it for it in ground.values() if _is_top(it, feet) and is_under(it, model))
-    support = max(supports, key=lambda it: bool(it.building), default=None)
-    held = replace(free, stands_on=support.id) if support else replace(free, elevation=feet)
-    return settle_model(ground, held, contact)
 
 
 FARTHEST = 100_000  # inches from the origin; beyond it, rounding would outgrow the tolerances
@@ -334,7 +287,7 @@ class Target:
     piece: Piece | None = None
     feet: float = 0.0
     bottom: float = 0.0
-    top: float = STANDARD_HEIGHT
+    top: float = 0.0
     stated_feet: bool = False  # by a point's third number
     behind: tuple[Piece, ...] = ()  # the parts of its own wall, or the doors in that, which the way to it runs through
 
@@ -400,13 +353,13 @@ class Table:
 
     def extent(self, also: Iterable[Shape] = ()) -> Box:
         """Returns the board and any model that is off it; or with no board, everything and a little more."""
-        shapes = [*(model.footprint for model in self.in_play), *also]
+        shown = [*(model.footprint for model in self.in_play), *also]
         if self.board:
-            return extent([Disc((0, 0)), Disc((self.board.width, self.board.depth)), *shapes])
-        shapes += [piece.shape for piece in self.terrain.values()]
-        if not shapes:
+            return shapes.extent([Disc((0, 0)), Disc((self.board.width, self.board.depth)), *shown])
+        shown += [piece.shape for piece in self.terrain.values()]
+        if not shown:
             return _BARE_TABLE
-        west, south, east, north = extent(shapes)
+        west, south, east, north = shapes.extent(shown)
         spare = max(2.0, 0.06 * max(east - west, north - south))
         return west - spare, south - spare, east + spare, north + spare
 
@@ -432,14 +385,20 @@ class Table:
         return self if self.ground.lenient is self.ground else replace(self, terrain=self.ground.lenient)
 
     def stand(self, model: Model, feet: float | None = None) -> Model:
-        """Returns the model on what is under it, or with its feet at this height."""
-        contact = self.conventions.contact
-        return settle_model(self.ground, model, contact) if feet is None else hold_at(self.ground, model, feet, contact)
+        """Returns the model on what is under it. Given `feet`, it is so high: on whatever is there, or in the air."""
+        if feet is None:
+            return settle_model(self.ground, model, self.conventions.contact)
+        free = self.stand(replace(model, stands_on=None, elevation=None))
+        if abs(free.feet - feet) <= LENGTH:
+            return free
+        supports = (it for it in self.ground.values() if _is_top(it, feet) and is_under(it, model))
+        support = max(supports, key=lambda it: bool(it.building), default=None)
+        return self.stand(replace(free, stands_on=support.id) if support else replace(free, elevation=feet))
 
     def stand_after_move(self, model: Model, feet: float | None) -> Model:
         """Returns it with its feet so high. Or else it keeps any `elevation`, or takes the nearest surface."""
         if feet is None and model.elevation is None:
-            heights = find_surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
+            heights = list_surfaces_under(self.ground, model, self.conventions.contact)
             feet = min(heights, key=lambda it: round(abs(it - model.feet) / LENGTH))
         return self.stand(replace(model, stands_on=None), feet)
 
@@ -452,11 +411,17 @@ class Table:
 
     def find_piece_under(self, model: Model | None) -> Piece | None:
         """Returns the piece that it stands on; None on the table, or in the air."""
-        return find_underfoot(self.ground, model) if model and model.feet else None
+        if not (model and model.feet):
+            return None
+        if support := self.ground.find_support(model.stands_on):
+            return support
+        near = self.ground.standing_room.near(model.shape.bounds, LENGTH)
+        tops = (it for it in near if _is_top(it, model.feet) and within(it.shape, model.shape, LENGTH))
+        return max(tops, key=lambda it: (within(it.shape, Disc(model.at), LENGTH), bool(it.building)), default=None)
 
     def list_floors_under(self, model: Model) -> list[tuple[float, Piece | None]]:
         """Returns each surface at its centre with room for it, and the piece whose top that is, the lowest first."""
-        heights = find_surfaces_at(self.ground, model.at, self.conventions.contact, model.height)
+        heights = list_surfaces_under(self.ground, model, self.conventions.contact)
         return [(feet, self.find_piece_under(replace(model, feet=feet, stands_on=None))) for feet in heights]
 
     def is_under_a_floor(self, model: Model) -> bool:
@@ -492,14 +457,14 @@ class Table:
     def point(self, x: float, y: float, feet: float | None = None) -> Target:
         """Returns a point as a target. It lies just above the surface where a standard model would stand."""
         spot, contact = Disc((x, y)), self.conventions.contact
-        level = find_surfaces_at(self.ground, (x, y), contact)[0] if feet is None else feet
+        level = list_surfaces_under(self.ground, Model("", spot, spot), contact)[0] if feet is None else feet
         return Target(spot, spot, None, None, level, level + contact, level + contact, stated_feet=feet is not None)
 
     def find_nearest_on(self, piece: Piece, attacker: Model) -> Target:
         """Returns the piece's nearest point to the eye, as level with the attacker's feet as may be, off its bottom."""
 
         def find_on(part: Piece) -> Target:
-            spot = Disc(shortest_line(Disc(attacker.at), part.shape)[1])
+            spot = Disc(shapes.shortest_line(Disc(attacker.at), part.shape)[1])
             feet = min(max(attacker.feet, part.bottom), part.top)
             height = min(max(feet, part.bottom + self.conventions.contact), part.top)
             return Target(spot, spot, None, piece, feet, height, height)
@@ -507,7 +472,7 @@ class Table:
         spots = sorted(map(find_on, piece.parts), key=lambda it: abs(it.feet - attacker.feet))
         nearest = min(spots, key=lambda it: round(math.dist(it.shape.centre, attacker.at) / LENGTH))
         others = (it for it in self.ground.wholes.get(get_whole_id(piece), ()) if it.id != piece.id)
-        just_short = step(aim := nearest.shape.centre, bearing(aim, attacker.at), START)
+        just_short = shapes.step(aim := nearest.shape.centre, shapes.bearing(aim, attacker.at), START)
         return replace(nearest, behind=tuple(it for it in others if runs_through(attacker.at, just_short, it.shape)))
 
     def _parse_point(self, to: Sequence[float]) -> list[float]:

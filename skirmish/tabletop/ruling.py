@@ -18,19 +18,12 @@ from skirmish.geometry.drawing import fine_outline, unite_areas
 from skirmish.geometry.shapes import Disc, Point, bearing, gap, step
 from skirmish.geometry.tolerances import AREA, CLEAR, LENGTH, START
 from skirmish.geometry.visibility import BestLines
-from skirmish.tabletop import illustration
+from skirmish.tabletop import illustration, line_of_sight
 from skirmish.tabletop.attack import compute_level_range, is_in_the_open, shoot
 from skirmish.tabletop.cover import find_across_the_view, find_covers, is_sharing_cover
 from skirmish.tabletop.illustration import Course, EyeView, Levels, SideView
 from skirmish.tabletop.leaning import FiringPosition, find_firing_position
-from skirmish.tabletop.line_of_sight import (
-    FIRST,
-    Lineup,
-    SightLines,
-    measure_angles_outside_arc,
-    measure_outside_arc,
-    sees,
-)
+from skirmish.tabletop.line_of_sight import FIRST, Lineup, SightLines, sees
 from skirmish.tabletop.measurement import Measurement, draw_line_to, is_woods_in_doubt, measure_rows
 from skirmish.tabletop.model import COVERS, NEARLY_TOUCHING, STANDARD_HEIGHT, Attack, Conventions, Model, Thing
 from skirmish.tabletop.position import Table, Target, is_a_kerb, measure_gap_in_space, on_one_level
@@ -56,11 +49,8 @@ class PlanView:
     def parts_showing(self) -> list[list[Point]]:
         """The stretch of the body's outline that each opening reaches."""
         eye, target = self.ruling.attacker.at, self.ruling.target
-        return (
-            [illustration.sample_near_side(eye, target.body, *angles) for angles in self.ruling.openings]
-            if target.model
-            else []
-        )
+        openings = self.ruling.openings if target.model else []
+        return [illustration.sample_near_side(eye, target.body, *angles) for angles in openings]
 
     @cached_property
     def passing_lines(self) -> list[BaseGeometry]:
@@ -179,7 +169,7 @@ class Ruling:
     @cached_property
     def outside_arc(self) -> float:
         """The degrees by which the target misses the arc."""
-        return float(measure_outside_arc(self._lineup, FIRST, FIRST)[0])
+        return float(line_of_sight.measure_outside_arc(self._lineup, FIRST, FIRST)[0])
 
     @cached_property
     def openings(self) -> list[tuple[float, float]]:
@@ -234,16 +224,16 @@ class Ruling:
         """Whether the target is in arc, though the sight line ends at a part of it that is not."""
         if not (line := self.verdict.line) or not self.verdict.in_arc or not self.target.model:
             return False
-        return not self._in_arc(angle := bearing(self.attacker.at, line[1]), angle)
+        return not self._is_in_arc(angle := bearing(self.attacker.at, line[1]), angle)
 
     @property
     def seen_only_outside_arc(self) -> bool:
         """Whether the target is in arc, though every passing line from the eye ends at a part of it that is not."""
-        return self.line_is_outside_arc and not self.from_base and not any(self._in_arc(*it) for it in self.openings)
+        return self.line_is_outside_arc and not self.from_base and not any(self._is_in_arc(*it) for it in self.openings)
 
-    def _in_arc(self, first: float, last: float) -> bool:
-        (outside,) = measure_angles_outside_arc([self.attacker], FIRST, np.array([first]), np.array([last]))
-        return bool(outside <= LENGTH)
+    def _is_in_arc(self, first: float, last: float) -> bool:
+        outside = line_of_sight.measure_angles_outside_arc([self.attacker], FIRST, np.array([first]), np.array([last]))
+        return bool(outside[0] <= LENGTH)
 
     @property
     def least_woods(self) -> float | None:
@@ -304,8 +294,7 @@ class Ruling:
     @property
     def range_from_above(self) -> float:
         """How far the attack reaches at the target's level; 0 if it has no range, or does not reach that level."""
-        attack = self.attack
-        return compute_level_range(attack, self.verdict.rise) if attack else 0.0
+        return compute_level_range(self.attack, self.verdict.rise) if self.attack else 0.0
 
     @property
     def distance_from_above(self) -> float:

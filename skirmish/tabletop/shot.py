@@ -10,24 +10,15 @@ from skirmish.tabletop.shot_options import ShotOptions
 from skirmish.tabletop.templates import Template
 
 Outcome = Literal["strike", "out_of_range", "refused", "in_doubt"]
-Reason = Literal[
-    "out_of_action",
-    "knocked_down",
-    "stunned",
-    "no_actions_left",
-    "mixed_attacks",
-    "second_ranged_action",
-    "needs_template",
-    "out_of_arc",
-    "no_sight",
-    "lost_doubt_roll",
-]
+Unable = Literal["out_of_action", "knocked_down", "stunned"]
+Limit = Literal["no_actions_left", "mixed_attacks", "second_ranged_action"]  # of an activation
+Reason = Literal[Unable, Limit, "needs_template", "out_of_arc", "no_sight", "lost_doubt_roll"]
 
 
 class Limits(NamedTuple):
     """What the activation so far forbids. A shot on its own has none."""
 
-    refusal: Literal["no_actions_left", "mixed_attacks", "second_ranged_action"] | None = None
+    refusal: Limit | None = None
     lost_doubt_roll: bool = False  # against this target
 
 
@@ -104,14 +95,14 @@ class Working:
     options: ShotOptions
     limits: Limits
     reach: Reach
-    doubt_die: int | None = None
+    doubt_die: int | None
     # Each target's contest as it stands before the first roll, and the pieces that give its cover.
-    contests: dict[str, Contest] = field(default_factory=dict)
-    cover_from: dict[str, list[str]] = field(default_factory=dict)
+    contests: dict[str, Contest]
+    cover_from: dict[str, list[str]]
     # Those that are under the template but spared, each with the floors or the walls that shield it.
-    shielded: dict[str, list[str]] = field(default_factory=dict)
-    exchanges: list[Exchange] = field(default_factory=list)
-    risks: dict[str, list[str]] = field(default_factory=dict)  # the attacker's friends that each target touches
+    shielded: dict[str, list[str]]
+    exchanges: list[Exchange]
+    risks: dict[str, list[str]]  # the attacker's friends that each target touches
 
 
 @dataclass(frozen=True)

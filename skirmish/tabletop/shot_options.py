@@ -8,12 +8,21 @@ from skirmish.dice import MOST_DICE
 from skirmish.errors import SkirmishError
 
 LARGEST_MODIFIER = 1000
-_MODIFIER, _DICE = (-LARGEST_MODIFIER, LARGEST_MODIFIER), (0, MOST_DICE)
 
 
 def option(default: object, about: str, **facts: object) -> Any:
     """Returns a field that is also a flag. A number may have `bounds`, and what it is `called` when outside them."""
     return field(default=default, metadata={"about": about, **facts})
+
+
+def _modifier_option(roll: str) -> Any:
+    about, bounds = f"Add this to each {roll} roll.", (-LARGEST_MODIFIER, LARGEST_MODIFIER)
+    return option(0, about, called=f"the {roll} modifier", bounds=bounds, shown=f"{roll} {{:+}}")
+
+
+def _dice_option(roll: str) -> Any:
+    about, called = f"Dice in each {roll} roll, in all.", f"the number of {roll} dice"
+    return option(1, about, called=called, bounds=(0, MOST_DICE), shown=f"{{}} {roll} dice", orders_dice=True)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,20 +34,10 @@ class ShotOptions:
         False, "The players doubt the arc or the sight: roll for it.", shown="in doubt", orders_dice=True
     )
     aim: bool = option(False, "The attacker has aimed.", shown="aimed")
-    strike_mod: int = option(
-        0, "Add this to each strike roll.", called="the strike modifier", bounds=_MODIFIER, shown="strike {:+}"
-    )
-    defence_mod: int = option(
-        0, "Add this to each defence roll.", called="the defence modifier", bounds=_MODIFIER, shown="defence {:+}"
-    )
-    strike_dice: int = option(
-        1, "Dice in each strike roll, in all.",
-        called="the number of strike dice", bounds=_DICE, shown="{} strike dice", orders_dice=True,
-    )  # fmt: skip
-    defence_dice: int = option(
-        1, "Dice in each defence roll, in all.",
-        called="the number of defence dice", bounds=_DICE, shown="{} defence dice", orders_dice=True,
-    )  # fmt: skip
+    strike_mod: int = _modifier_option("strike")
+    defence_mod: int = _modifier_option("defence")
+    strike_dice: int = _dice_option("strike")
+    defence_dice: int = _dice_option("defence")
 
     def __post_init__(self) -> None:
         if self.attack is not None and not isinstance(self.attack, str):
