@@ -17,7 +17,7 @@ from zipfile import ZipFile
 from skirmish.errors import Problem, SkirmishError, find_nearest, list_first
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import MOST_BYTES, Source, decode
-from skirmish.files.schema import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY, WRONG_TYPE
+from skirmish.files.schema import DUPLICATE_KEY, MISSING_KEY, UNKNOWN_KEY, WRONG_TYPE, report_mistake
 from skirmish.files.values import DEGREES, INCHES_IN, UNKNOWN_UNIT
 from skirmish.files.yaml_parser import NOT_TEXT, Mistake, warn_of_encoding
 from skirmish.files.yaml_tree import MappingNode, Node, Pair, Scalar, SequenceNode, Unreadable, as_id, as_word
@@ -333,7 +333,7 @@ class _Rows:
         try:
             return self._build_mapping(row)
         except Mistake as mistake:
-            self.report.add(mistake)
+            report_mistake(mistake, self.report)
             return Unreadable(row[0].start, row[-1].end)
 
     def _build_mapping(self, row: Row) -> MappingNode:

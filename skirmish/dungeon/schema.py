@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Annotated, Any, ClassVar, get_args
+from typing import Annotated, ClassVar, get_args
 
 from skirmish.dice import D12
 from skirmish.dungeon.model import RESULTS, Part, Result, Size, WeaponType, format_ranges
@@ -116,7 +116,7 @@ def _read_behaviour(node: Node, report: Report) -> tuple[Scalar, ...]:
         message = f"this has no action for a roll of {format_ranges(missing)}"
         mistakes.append(Mistake(node, BEHAVIOUR_GAP, message, advice))
     for mistake in mistakes[1:]:
-        report.add(mistake)
+        schema.report_mistake(mistake, report)
     if mistakes:
         raise mistakes[0]
     return tuple(actions[row_of[face]] for face in D12)
@@ -215,8 +215,7 @@ def _read_walls(node: Node, handler: Handler, info: Info) -> object:
         if not bare_names or bare_names != node.items:
             return handler(node.items)
     needs = "a pair of spaces in brackets of its own for each thin wall, such as [[b1, c1], [b2, c2]]"
-    report: Any = info.context
-    Needs(node, needs).tell(report, info.field_name)
+    schema.report_mistake(Needs(node, needs), info.context, info.field_name)
     return None
 
 

@@ -1,11 +1,11 @@
 """Collecting a scenario's mistakes, so that one run tells each of them once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from skirmish.errors import Check, Problem, find_nearest, join_advice, list_first
+from skirmish.errors import Check, Problem, find_nearest, list_first
 from skirmish.files.io import Source
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Unreadable, as_word, get_values
@@ -24,47 +24,13 @@ class Misnomer(NamedTuple):
     needs_use: bool  # as a profile does, which is pointless unless it is named
 
 
-class Finding(NamedTuple):
-    node: Node
-    check: Check
-    what: str
-    advice: str
-    or_in_a_file: str  # another remedy, with a key that a flag or a sheet cannot give
-    spot: Spot
-    misnomer: Misnomer | None = None
-
-    @property
-    def message(self) -> str:
-        return join_advice(self.what, self.advice)
-
-
-def _merge_repeats(findings: Iterable[Finding], in_use: Set[Node], source: Source) -> Iterator[Finding]:
-    """Yields each mistake once. `in_use` holds the ids that are named rightly; any other may itself be the slip."""
-    alike: dict[object, dict[int, Finding]] = defaultdict(dict)
-    for found in findings:
-        same: object = (found.check.code, found.message, None if found.check.once_per_name else found.node.start)
-        if found.misnomer and found.misnomer.label not in in_use:
-            same = found.misnomer
-        alike[same][found.node.start] = found  # once, however many aliases lead to it
-    for same, by_start in alike.items():
-        first = by_start[min(by_start)]
-        lines = sorted({source.where(start).line for start in by_start})
-        if isinstance(same, Misnomer) and len(by_start) > 1:
-            yield _blame_either_spelling(first, same, _format_lines(lines), source)
-        elif len(lines) > 1:
-            also = f" (also on {_format_lines(lines[1:])})"
-            yield first._replace(advice=first.advice + also) if first.advice else first._replace(what=first.what + also)
-        else:
-            yield first
-
-
-def _blame_either_spelling(first: Finding, misnomer: Misnomer, lines: str, source: Source) -> Finding:
+def _blame_either_spelling(first: Mistake, misnomer: Misnomer, lines: str, source: Source) -> Mistake:
     """Returns one finding for all the uses of a wrong name, which allows that the slip may be in the id."""
     name, nearest, label, needs_use = misnomer
-    first = first._replace(what=f"there is no {name}, which is named on {lines}")
+    first = replace(first, what=f"there is no {name}, which is named on {lines}")
     if needs_use:
-        return first._replace(node=label, advice=f"did you mean that here, and not {nearest}? Spell them alike")
-    return first._replace(advice=f"did you mean {nearest}, on line {source.where(label.start).line}? Spell them alike")
+        return replace(first, node=label, advice=f"did you mean that here, and not {nearest}? Spell them alike")
+    return replace(first, advice=f"did you mean {nearest}, on line {source.where(label.start).line}? Spell them alike")
 
 
 def _format_lines(numbers: Sequence[int]) -> str:
@@ -91,10 +57,11 @@ class Report:
     """The findings so far. `failures` counts the errors, even those that are not told because their cause has been."""
 
     def __init__(self) -> None:
-        self.findings: list[Finding] = []
+        self.findings: list[Mistake] = []
         self.failures = 0
         self.owners: dict[Node, str] = {}  # the id that a node stands under, for a message about it
-        self._in_use: set[Node] = set()
+        self.in_use: set[Node] = set()  # the ids that are named rightly, each where it is given
+        self._misnomers: dict[Mistake, Misnomer] = {}
         self._comparisons = 0
         self._nearest: dict[tuple[str, tuple[str, ...]], str | None] = {}
 
@@ -106,20 +73,35 @@ class Report:
             self.failures += 1
             if isinstance(node, Unreadable):
                 return
-        self.findings.append(Finding(node, check, what, advice, or_in_a_file, spot))
-
-    def add(self, mistake: Mistake) -> None:
-        self.tell(mistake.node, mistake.check, mistake.what, mistake.advice)
+        self.findings.append(Mistake(node, check, what, advice, spot, or_in_a_file))
 
     def problems(self, source: Source, *, in_a_file: bool = True) -> list[Problem]:
         """Returns the findings as problems with their lines and columns, each told once."""
-
-        def locate(it: Finding) -> Problem:
+        problems = []
+        for it in self._merge_repeats(source):
             advice = f"{it.advice}, or {it.or_in_a_file}" if in_a_file and it.or_in_a_file else it.advice
-            problem = source.problem(it.node.start, it.node.end, it.check.level, it.check.code, it.what, advice)
-            return replace(problem, spot=it.spot)
+            problems.append(replace(it, advice=advice).locate(source))
+        return problems
 
-        return list(map(locate, _merge_repeats(self.findings, self._in_use, source)))
+    def _merge_repeats(self, source: Source) -> Iterator[Mistake]:
+        """Yields each mistake once. An id that is never named rightly may itself be the slip."""
+        alike: dict[object, dict[int, Mistake]] = defaultdict(dict)
+        for found in self.findings:
+            same: object = (found.check.code, found.message, None if found.check.once_per_name else found.node.start)
+            if (misnomer := self._misnomers.get(found)) and misnomer.label not in self.in_use:
+                same = misnomer
+            alike[same][found.node.start] = found  # once, however many aliases lead to it
+        for same, by_start in alike.items():
+            first = by_start[min(by_start)]
+            lines = sorted({source.where(start).line for start in by_start})
+            if isinstance(same, Misnomer) and len(by_start) > 1:
+                yield _blame_either_spelling(first, same, _format_lines(lines), source)
+            elif len(lines) > 1:
+                also = f" (also on {_format_lines(lines[1:])})"
+                what, advice = (first.what, first.advice + also) if first.advice else (first.what + also, "")
+                yield replace(first, what=what, advice=advice)
+            else:
+                yield first
 
     def nearest(self, word: str, choices: Collection[str]) -> str | None:
         """Returns the choice that the word most resembles; None if none does, or the comparisons are all spent."""
@@ -141,7 +123,7 @@ class Report:
         if names is None:
             self.failures += 1
         elif name in names:
-            self._in_use.add(names[name])
+            self.in_use.add(names[name])
         else:
             message, advice = f"there is no {what} {quoted(name)}", self.offer(name, names)
             self.tell_unknown(node, name, names, message, advice, needs_use=what in ("attack", "profile"))
@@ -153,8 +135,7 @@ class Report:
         """Reports a name that is not among these ids, each of which comes with where it is given."""
         self.tell(node, UNKNOWN_ID, what, advice)
         if (near := self.nearest(name, ids)) and not isinstance(node, Unreadable):
-            misnomer = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
-            self.findings[-1] = self.findings[-1]._replace(misnomer=misnomer)
+            self._misnomers[self.findings[-1]] = Misnomer(quoted(name), quoted(near), ids[near], needs_use)
 
 
 def quoted(text: str) -> str:

@@ -1,19 +1,22 @@
 """The machinery of forms, which read a tree, check its keys and give the JSON Schema."""
 
 from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, GetCoreSchemaHandler, GetJsonSchemaHandler, model_validator
 from pydantic.fields import FieldInfo
-from pydantic_core import CoreSchema, PydanticOmit, core_schema
+from pydantic.json_schema import SkipJsonSchema
+from pydantic.types import GetPydanticSchema
+from pydantic_core import CoreSchema, core_schema
 
 from skirmish.errors import Check, SkirmishError, list_first
 from skirmish.files import yaml_tree
-from skirmish.files.diagnostics import Finding, Report, quoted
+from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.yaml_parser import INDENTATION, Mistake
-from skirmish.files.yaml_tree import MappingNode, Node, Pair, Scalar, SequenceNode, Unreadable
+from skirmish.files.yaml_tree import MappingNode, Node, Pair, Scalar, SequenceNode, Unreadable, as_word
 
 _REMARKS = ("note", "$schema")
 
@@ -26,14 +29,6 @@ class Origin:
     pairs: dict[str, Pair] = field(default_factory=dict)
     unread: set[str] = field(default_factory=set)
     repeated: tuple[tuple[str, Node], ...] = ()  # keys that are given again, each with that value
-
-    @classmethod
-    def __get_pydantic_core_schema__(cls, source: object, handler: GetCoreSchemaHandler) -> CoreSchema:
-        return core_schema.any_schema()
-
-    @classmethod
-    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
-        raise PydanticOmit
 
 
 UNKNOWN_KEY = Check(
@@ -67,14 +62,12 @@ class _Keys:
     """Matches what was typed to a form's keys."""
 
     def __init__(self, form: "type[Form]") -> None:
-        fields = {name.rstrip("_"): about for name, about in form.model_fields.items() if name != "origin"}
+        fields = {name.rstrip("_"): about for name, about in form.get_fields().items()}
         self.form, self.names = form, list(fields)
         self.required = [name for name, about in fields.items() if about.is_required()]
         self.nested = {name for name, about in fields.items() if _has_nested_keys(about)}
         self.within = form.called.split()[-1]
-        self.by_spelling = {
-            spelling: name for name in [*fields, *_REMARKS] for spelling in (name, yaml_tree.as_word(name))
-        }
+        self.by_spelling = {spelling: name for name in [*fields, *_REMARKS] for spelling in (name, as_word(name))}
 
     def normalise(self, text: str) -> str:
         """Returns a typed key in the spelling by which keys are compared."""
@@ -141,11 +134,6 @@ class _Keys:
         elif origin.unread.isdisjoint(form.either):
             report.tell(origin.node, MISSING_KEY, f"{form.called} needs {choice}, as in {form.example}")
 
-    def report_missing(self, origin: Origin, missing: list[str], report: Report) -> None:
-        if untold := [name for name in missing if name not in origin.unread]:
-            needs = " and ".join(map(quoted, untold))
-            report.tell(origin.node, MISSING_KEY, f"{self.form.called} needs {needs}, as in {self.form.example}")
-
 
 _get_keys = cache(_Keys)
 
@@ -166,7 +154,7 @@ def _advise_indenting(key: str, parent: str) -> tuple[str, str]:
 
 Json = dict[str, Any]
 Handler = core_schema.ValidatorFunctionWrapHandler
-Info = core_schema.ValidationInfo
+Info = core_schema.ValidationInfo[Report]
 
 _ABSENT = Unreadable(0, 0)
 
@@ -193,12 +181,6 @@ class Needs(Exception):
     def __init__(self, node: Node, what: str) -> None:
         self.node, self.what = node, what
 
-    def tell(self, report: Report, key: str | None) -> None:
-        node = self.node
-        key = report.owners.get(node) or (key and key.rstrip("_"))
-        subject = quoted(key) if key else "this"
-        report.tell(node, WRONG_TYPE, f"{subject} needs {self.what}, but has {_describe_node(node)}")
-
 
 def _describe_node(node: Node) -> str:
     """Returns what the node holds, in words. A short list is quoted, as "a list" says nothing of a wrong shape."""
@@ -210,11 +192,23 @@ def _describe_node(node: Node) -> str:
     return quoted(f"[{', '.join(texts)}]") if len(texts) == len(node.items) else "a list"
 
 
-def report_mistake(mistake: Mistake | Needs, report: Report, key: str | None) -> None:
+def report_mistake(mistake: Mistake | Needs, report: Report, key: str | None = None) -> None:
+    """Reports what a reader has raised. `key` is the one whose value it was reading."""
+    node = mistake.node
     if isinstance(mistake, Needs):
-        mistake.tell(report, key)
-    else:
-        report.add(mistake)
+        key = report.owners.get(node) or (key and key.rstrip("_"))
+        subject = quoted(key) if key else "this"
+        mistake = Mistake(node, WRONG_TYPE, f"{subject} needs {mistake.what}, but has {_describe_node(node)}")
+    report.tell(node, mistake.check, mistake.what, mistake.advice, spot=mistake.spot)
+
+
+@contextmanager
+def refuse_mistakes(lead: str, wrong_type: str) -> Iterator[None]:
+    """Raises SkirmishError for a bad value that is in no file: `lead` and its mistake, or else `wrong_type`."""
+    try:
+        yield
+    except (Mistake, Needs) as mistake:
+        raise SkirmishError(wrong_type if isinstance(mistake, Needs) else f"{lead}{mistake}") from None
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,11 +225,10 @@ class Reads:
         return dict(self.schema)
 
     def validate(self, node: Node, info: Info) -> object:
-        report: Any = info.context
         try:
-            return self.read(node, report)
+            return self.read(node, info.context)
         except (Mistake, Needs) as mistake:
-            report_mistake(mistake, report, info.field_name)
+            report_mistake(mistake, info.context, info.field_name)
             return None
 
 
@@ -266,7 +259,7 @@ class Form(BaseModel):
     either: ClassVar[tuple[str, ...]] = ()  # keys of which it must have just one
     is_section: ClassVar[bool] = False  # each of its keys is set aside alone, as a scenario's are
 
-    origin: Origin
+    origin: SkipJsonSchema[Annotated[Origin, GetPydanticSchema(lambda *_: core_schema.any_schema())]]
 
     @classmethod
     def read(cls, node: Node, report: Report) -> Self | None:
@@ -275,10 +268,10 @@ class Form(BaseModel):
 
     @model_validator(mode="wrap")
     @classmethod
-    def _from_node(cls, node: Node, handler: Handler, info: Info) -> Any:
+    def _from_node(cls, node: Node, handler: Handler, info: core_schema.ValidationInfo) -> Any:
         report: Any = info.context
         if not isinstance(node, MappingNode):
-            Needs(node, f"{cls.called}, such as {cls.example}").tell(report, info.field_name)
+            report_mistake(Needs(node, f"{cls.called}, such as {cls.example}"), report, info.field_name)
             return None
         failures, keys = report.failures, _get_keys(cls)
         origin = keys.match(node, report)
@@ -287,7 +280,8 @@ class Form(BaseModel):
             if not value.empty or (isinstance(value, Scalar) and value.text and keys.is_needed(name, origin)):
                 given[name] = value
         if missing := [name for name in keys.required if name not in given]:
-            keys.report_missing(origin, missing, report)
+            if needs := " and ".join(quoted(name) for name in missing if name not in origin.unread):
+                report.tell(node, MISSING_KEY, f"{cls.called} needs {needs}, as in {cls.example}")
             given.update(dict.fromkeys(missing, _ABSENT))
         if cls.either:
             keys.check_either(origin, [name for name in given if name in cls.either], report)
@@ -298,6 +292,11 @@ class Form(BaseModel):
             return form
         origin.unread.update(name for name in given if form[name] is None)
         return form if cls.is_section else None
+
+    @classmethod
+    def get_fields(cls, *left_out: str) -> dict[str, FieldInfo]:
+        """Returns the fields that are keys of a file, but for those `left_out`."""
+        return {name: about for name, about in cls.model_fields.items() if name not in ("origin", *left_out)}
 
     @classmethod
     def has_key(cls, text: str) -> bool:
@@ -354,9 +353,10 @@ class Named(dict[str, T | None]):
 
     @classmethod
     def _from_node(cls, shape: type[Form] | None, node: Node, handler: Handler, info: Info) -> "Named[T] | None":
-        report: Any = info.context
+        report = info.context
         if not isinstance(node, MappingNode):
-            Needs(node, "entries by id, each as 'id: ...' with no dash before it").tell(report, info.field_name)
+            needs = Needs(node, "entries by id, each as 'id: ...' with no dash before it")
+            report_mistake(needs, report, info.field_name)
             return None
         pairs = _drop_unindented_keys(node.entries(), shape, report) if shape and not node.flow else node.entries()
         ids, values, refused = _collect_ids(pairs, report)
@@ -369,7 +369,7 @@ def _drop_unindented_keys(pairs: list[Pair], shape: type[Form], report: Report) 
     """Returns the pairs without the keys that belong to the entry above and have lost their indentation."""
     kept: list[Pair] = []
     for key, value in pairs:
-        stray = not isinstance(value, MappingNode) and yaml_tree.as_word(key.text) != "note" and shape.has_key(key.text)
+        stray = not isinstance(value, MappingNode) and as_word(key.text) != "note" and shape.has_key(key.text)
         if not (stray and kept):
             kept.append((key, value))
         elif not isinstance(kept[-1][1], Unreadable):
@@ -424,8 +424,7 @@ def _collect_ids(pairs: list[Pair], report: Report) -> tuple[dict[str, Scalar], 
 def _read_list(node: Node, handler: Handler, info: Info) -> object:
     if isinstance(node, SequenceNode):
         return handler(node.items)
-    report: Any = info.context
-    Needs(node, "a list, in [brackets] or with '- ' before each entry").tell(report, info.field_name)
+    report_mistake(Needs(node, "a list, in [brackets] or with '- ' before each entry"), info.context, info.field_name)
     return None
 
 
@@ -501,9 +500,9 @@ F = TypeVar("F", bound=Form)
 class PlaceError(SkirmishError):
     """`id` and `key` say which value is at fault, so that the caller can say where that came from."""
 
-    def __init__(self, id: str | None, key: str | None, code: str, message: str) -> None:
+    def __init__(self, id: str | None, key: str | None, message: str) -> None:
         super().__init__(message)
-        self.id, self.key, self.code = id, key, code
+        self.id, self.key = id, key
 
 
 def read_place(changes: Mapping[str, Mapping[str, Any]], shape: type[F], apply: Callable[[F, Report], T]) -> T:
@@ -515,11 +514,11 @@ def read_place(changes: Mapping[str, Mapping[str, Any]], shape: type[F], apply: 
     result = apply(form, report)
     for finding in report.findings:
         if finding.check.level == "error":
-            raise PlaceError(*_blame(finding, entries), finding.check.code, finding.message)
+            raise PlaceError(*_find_id_and_key(finding, entries), finding.message)
     return result
 
 
-def _blame(finding: Finding, entries: list[Pair]) -> tuple[str | None, str | None]:
+def _find_id_and_key(finding: Mistake, entries: list[Pair]) -> tuple[str | None, str | None]:
     """Returns the id and the key that the finding is about, as far as they can be told."""
     for label, entry in entries:
         for key, value in entry.pairs if isinstance(entry, MappingNode) else ():

@@ -105,7 +105,7 @@ def in_inches(node: Scalar, value: float, unit: str) -> float:
     return value / round(1 / INCHES_IN[unit], 2) if INCHES_IN[unit] < 1 else value * INCHES_IN[unit]
 
 
-# The values that any game's file holds: text, ids, keywords, yes or no, and whole numbers.
+# Text, ids, keywords, yes or no, and whole numbers.
 
 T = TypeVar("T")
 Reader = Callable[[Node, Report], T]
@@ -136,8 +136,7 @@ def read_id(node: Node, report: Report) -> str:
 
 
 def read_boolean(node: Node, report: Report) -> bool:
-    value = _BOOLEANS.get(as_id(require_scalar(node, "true or false").text).lower())
-    if value is None:
+    if (value := _BOOLEANS.get(as_id(require_scalar(node, "true or false").text).lower())) is None:
         raise Needs(node, "true or false")
     return value
 
@@ -228,7 +227,7 @@ def read_each(read: Reader[T], nodes: Iterable[Node], report: Report) -> tuple[T
             values.append(read(node, report))
         except (Mistake, Needs) as mistake:
             if last is not None:
-                report_mistake(last, report, None)
+                report_mistake(last, report)
             last = mistake
     if last is not None:
         raise last

@@ -175,9 +175,6 @@ class _Hunk(NamedTuple):
     end: int
     lines: list[str]
 
-    def overlaps(self, other: "_Hunk") -> bool:
-        return self.start < other.end and other.start < self.end
-
 
 def _merge_line_by_line(base: str, ours: str, theirs: str) -> tuple[str, bool]:
     """Returns ours, with those of their lines that we left alone; and whether that is all of theirs."""
@@ -186,7 +183,7 @@ def _merge_line_by_line(base: str, ours: str, theirs: str) -> tuple[str, bool]:
     yours = [hunk for hunk in yours if hunk not in mine]
     clear = []
     for hunk in yours:
-        if ours_there := next(filter(hunk.overlaps, mine), None):
+        if ours_there := next((it for it in mine if hunk.start < it.end and it.start < hunk.end), None):
             _keep_comments(lines[hunk.start : hunk.end], hunk.lines, ours_there.lines)
         else:
             clear.append(hunk)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import yaml
@@ -22,16 +22,29 @@ _BARE_COLON = re.compile(r"(?<=\w):(?=[,}])")
 Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
+@dataclass(eq=False)
 class Mistake(Exception):
-    """Something wrong at a node."""
+    """Something wrong at a node. `spot` is where it is on the table."""
 
-    def __init__(self, node: Node, check: Check, what: str, advice: str = "") -> None:
-        super().__init__(join_advice(what, advice))
-        self.node, self.check, self.what, self.advice = node, check, what, advice
+    node: Node
+    check: Check
+    what: str
+    advice: str = ""
+    spot: tuple[float, float] | None = None
+    or_in_a_file: str = ""  # another remedy, with a key that a flag or a sheet cannot give
+
+    @property
+    def message(self) -> str:
+        return join_advice(self.what, self.advice)
+
+    def __str__(self) -> str:
+        return self.message
 
     def locate(self, source: Source) -> Problem:
         """Returns it as a problem, with its line and column in this text."""
-        return source.problem(self.node.start, self.node.end, self.check.level, self.check.code, self.what, self.advice)
+        node, check = self.node, self.check
+        problem = source.problem(node.start, node.end, check.level, check.code, self.what, self.advice)
+        return replace(problem, spot=self.spot)
 
 
 def _parse(text: str, offset: int) -> tuple[Node | None, list[Mistake]]:
@@ -148,7 +161,7 @@ class _Builder:
         if hasattr(event, "value"):
             return Scalar(start, event.end_mark.index + offset, event.value.replace("\0", ""), event.style or "")
         if depth > self.deepest:
-            self.descend(Node(start, start + 1), depth)
+            self.record_depth(Node(start, start + 1), depth)
         children: list[Node] = []
         while (kind := type(inner := next_event())) is not yaml.MappingEndEvent and kind is not yaml.SequenceEndEvent:
             if kind is yaml.ScalarEvent and not (inner.style or inner.anchor or inner.tag):  # most of any file
@@ -161,21 +174,19 @@ class _Builder:
             return SequenceNode(start, end, children, bool(event.flow_style))
         return self.fill_mapping(MappingNode(start, end, [], bool(event.flow_style)), children)
 
-    def descend(self, node: Node, depth: int) -> None:
+    def record_depth(self, node: Node, depth: int) -> None:
         """Records that this depth is reached, and raises Mistake if it is too deep."""
         if depth > DEEPEST:
             raise _make_nesting_mistake(node)
         self.deepest = max(self.deepest, depth)
 
     def build_alias(self, event: Any, depth: int) -> Node:
-        here = Unreadable(event.start_mark.index + self.offset, event.end_mark.index + self.offset)
+        here = Node(event.start_mark.index + self.offset, event.end_mark.index + self.offset)
         if event.anchor not in self.anchors:
             message = f"nothing above is marked '&{event.anchor}'"
-            advice = "mark the value to repeat, or put this text in quotes"
-            self.mistakes.append(Mistake(here, UNKNOWN_ALIAS, message, advice))
-            return here
+            return self.refuse(here, UNKNOWN_ALIAS, message, "mark the value to repeat, or put this text in quotes")
         node, size, height = self.anchors[event.anchor]
-        self.descend(here, depth + height - 1)
+        self.record_depth(here, depth + height - 1)
         self.aliased += size
         if len(self.text) + self.aliased > MOST_BYTES:
             raise Mistake(here, TOO_LARGE, "with its aliases spelt out the file is over 10 MB", "repeat less")
@@ -389,14 +400,11 @@ def _translate_complaint(source: Source, said: str, opened: int, stop: int) -> M
         return Mistake(there, MISSING_COLON, "this line has no colon", "write 'key: value'")
     if "block" in said or "not allowed" in said or "document start" in said:
         message = "this line does not line up with those above it"
-        advice = "indent it as far as the others at its level"
         start, end = source.line_span(stop)
         indented = min(stop, end - len(source.text[start:end].lstrip()))
-        return Mistake(Node(indented, end), INDENTATION, message, advice)
+        return Mistake(Node(indented, end), INDENTATION, message, "indent it as far as the others at its level")
     return Mistake(here, YAML_SYNTAX, "this sign cannot stand here", "delete it, or put the text in quotes")
 
-
-# A file's documents, each as a tree, with whatever is wrong with its text.
 
 _DIVIDER = re.compile(r"---(?=\s|$)(?<![^\r\n]---)")
 _FORBIDDEN = re.compile("[\0-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -456,9 +464,8 @@ def _find_non_text(source: Source) -> Mistake | None:
     if source.text.startswith(("{\\rtf", "PK\3\4", "%PDF")):
         return Mistake(Node(0, 1), NOT_TEXT, "this is a word processor's document", "save it as plain text")
     if odd := _FORBIDDEN.search(source.text.removesuffix("\x1a")):
-        message = "this character is not text"
         advice = "delete it, or save the file again as plain text in UTF-8"
-        return Mistake(Node(*odd.span()), NOT_TEXT, message, advice)
+        return Mistake(Node(*odd.span()), NOT_TEXT, "this character is not text", advice)
     return None
 
 

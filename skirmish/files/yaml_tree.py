@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from copy import copy
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Self
 
@@ -51,19 +52,16 @@ def as_key(text: str, within: str = "") -> str:
     return _SECOND_NAMES.get((within, word), word)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Node:
     """A part of a document. `start` and `end` are offsets in the text.
 
     An alias is a twin of its `original`, with the offsets of the `*name`; what is inside it is shared.
     """
 
-    __slots__ = ("end", "original", "start")
     start: int
     end: int
-    original: "Node | None"
-
-    def __init__(self, start: int, end: int) -> None:
-        self.start, self.end, self.original = start, end, None
+    original: "Node | None" = field(default=None, init=False)
 
     @property
     def empty(self) -> bool:
@@ -75,43 +73,39 @@ class Node:
         return twin
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class Unreadable(Node):
     """Stands for text whose mistake is already reported."""
 
-    __slots__ = ()
 
-
+@dataclass(eq=False, repr=False, slots=True)
 class Scalar(Node):
     """It stays text until its place gives it a type. `style` is empty if plain, or else the quote or block sign."""
 
-    __slots__ = ("style", "text")
-
-    def __init__(self, start: int, end: int, text: str, style: str = "") -> None:
-        self.start, self.end, self.original, self.text, self.style = start, end, None, text, style
+    text: str
+    style: str = ""
 
     @property
     def empty(self) -> bool:
         return self.text in _NULLS and not (self.style and self.text)
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class SequenceNode(Node):
-    __slots__ = ("flow", "items")
-
-    def __init__(self, start: int, end: int, items: list[Node], flow: bool = True) -> None:
-        self.start, self.end, self.original, self.items, self.flow = start, end, None, items, flow
+    items: list[Node]
+    flow: bool = True
 
 
 Pair = tuple[Scalar, Node]
 
 
+@dataclass(eq=False, repr=False, slots=True)
 class MappingNode(Node):
     """`pairs` are as written, with any `<<` and any repeats. `merged` holds the mappings that `<<` brings in."""
 
-    __slots__ = ("flow", "merged", "pairs")
-
-    def __init__(self, start: int, end: int, pairs: list[Pair], flow: bool = True) -> None:
-        self.start, self.end, self.original, self.pairs, self.flow = start, end, None, pairs, flow
-        self.merged: tuple[MappingNode, ...] = ()
+    pairs: list[Pair]
+    flow: bool = True
+    merged: "tuple[MappingNode, ...]" = ()
 
     def entries(self, same: Callable[[str], str] = as_id) -> list[Pair]:
         """Returns the merged pairs that nothing overrides, and then its own. `same` tells which keys are one key."""

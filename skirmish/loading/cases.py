@@ -7,7 +7,7 @@ from typing import Any
 from skirmish.errors import Check, list_first
 from skirmish.files.diagnostics import Report, quoted
 from skirmish.files.io import Source, Where
-from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Form, Named, dump_form, get_section
+from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Form, Named, dump_form
 from skirmish.files.values import check_expects_something, list_items
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar
 from skirmish.geometry.tolerances import LENGTH
@@ -21,16 +21,11 @@ from skirmish.tabletop.placement import find_faults
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.shot_options import ShotOptions
 
-
-def _list_keys(form: type[Form]) -> frozenset[str]:
-    return frozenset(form.model_fields) - {"origin"}
-
-
-_SHOT_KEYS = _list_keys(ShotForm)
+_SHOT_KEYS = ShotForm.get_fields().keys()
 _OPTIONS = _SHOT_KEYS - {"dice", "seed"}
-_RULED_BY_A_SHOT = _list_keys(ExpectForm) - _list_keys(MeasuredForm) - _list_keys(RoutedForm)
-_RULED_BY_A_ROUTE = _list_keys(RoutedForm) - _list_keys(MeasuredForm)
-_NOT_RULED_BY_A_ROUTE = _list_keys(ExpectForm) - _list_keys(RoutedForm)
+_RULED_BY_A_SHOT = ExpectForm.get_fields().keys() - MeasuredForm.get_fields().keys() - RoutedForm.get_fields().keys()
+_RULED_BY_A_ROUTE = RoutedForm.get_fields().keys() - MeasuredForm.get_fields().keys()
+_NOT_RULED_BY_A_ROUTE = ExpectForm.get_fields().keys() - RoutedForm.get_fields().keys()
 _NAMING = ("from", "to", "blocked_by", "cover_from", "targets", "hits")
 
 
@@ -92,10 +87,12 @@ class Script:
         self.names.check_model(form.node("from"), form.from_, report)
         self.names.check_target(form, form.from_, to, report, form.end_key)
         before_placing = report.failures
-        doors, only, pair = self._read_doors(form), _list_models_present(form), (form.from_, to)
+        for name, label in form.doors.ids.items() if form.doors else ():
+            self.names.check_door(label, name, report)
+        doors, only = form.open_doors, form.models_present
         placed: tuple[Model, ...] = ()
         if form.place and report.failures == before_placing:
-            placed = self.roster.place_models(form.place, pair, report, in_a_case=True, doors=doors, only=only)
+            placed = self.roster.place_models(form.place, report, form)
         sure = report.failures == before_placing
         if sure and form.doors:
             self._check_doorways(form.doors, self.roster.table.with_doors(doors).with_models(*placed), only)
@@ -110,12 +107,6 @@ class Script:
         keys |= {"expect": dump_form(form.expect), "only": only, "doors": doors, "is_route": form.route is not None}
         where = self.source.where(node.start)
         return Case(name, form.from_, to, options, placed=placed, where=where, node=node, index=index, **keys)
-
-    def _read_doors(self, form: CaseForm) -> dict[str, bool]:
-        """Returns whether each door that the case names is open."""
-        written: Named[str] = get_section(form, "doors")
-        known = [name for name, label in written.ids.items() if self.names.check_door(label, name, self.report)]
-        return {name: written[name] == "open" for name in known}
 
     def _check_doorways(self, doors: Named[str], table: Table, only: frozenset[str] | None) -> None:
         """Reports any door that closes on a model. One that the case moves has already been checked."""
@@ -135,7 +126,7 @@ class Script:
         if form.attack is None:
             return None
         node = form.node("attack")
-        known = self.names.check_attack(node, form.attack, self.report)
+        known = self.report.check_id(node, form.attack, self.names.attacks, "attack")
         if known and attacker and not self.roster.may_have(attacker, form.attack, placed):
             message = f"{quoted(attacker)} has no attack {quoted(form.attack)}"
             advice = "add it to the model's 'attacks'"
@@ -211,13 +202,6 @@ def _find_first_key(form: Form | None, keys: Set[str]) -> Scalar | None:
     if form is None or keys.isdisjoint(form.origin.pairs):
         return None
     return next((form.origin.pairs[key][0] for key in form.given() if key in keys), None)
-
-
-def _list_models_present(form: CaseForm) -> frozenset[str] | None:
-    """Returns the models that are on the table for this case, or None if all are."""
-    if not form.only_placed:
-        return None
-    return frozenset(name for name in (form.from_, form[form.end_key], *(form.place or ())) if isinstance(name, str))
 
 
 def _list_ids_named(expect: ExpectForm) -> list[tuple[Node, str]]:

@@ -5,8 +5,9 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema, models_json_schema
 from pydantic_core import core_schema
 
+from skirmish.dungeon.schema import DungeonForm
 from skirmish.files.schema import Json
-from skirmish.loading.read import list_whole_forms
+from skirmish.loading.schema import TableForm
 
 
 class _ForEditors(GenerateJsonSchema):
@@ -21,7 +22,7 @@ class _ForEditors(GenerateJsonSchema):
         form["properties"]["note"] = {"description": "Any remark. It changes nothing."}
         if either := schema["cls"].either:
             form["oneOf"] = [{"required": [key], "properties": {key: {"not": {"type": "null"}}}} for key in either]
-        if schema["cls"] in list_whole_forms():
+        if schema["cls"] in (TableForm, DungeonForm):
             form["properties"]["$schema"] = {"type": "string"}
         return {**form, "title": schema["cls"].called.capitalize()}
 
@@ -33,6 +34,6 @@ class _ForEditors(GenerateJsonSchema):
 
 
 def build_json_schema() -> Json:
-    forms: Any = [(form, "validation") for form in list_whole_forms()]
+    forms: Any = [(form, "validation") for form in (TableForm, DungeonForm)]
     games, shared = models_json_schema(forms, schema_generator=_ForEditors)
     return {"$schema": _ForEditors.schema_dialect, "title": "A skirmish scenario", "anyOf": [*games.values()], **shared}

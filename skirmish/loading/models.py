@@ -2,7 +2,7 @@
 
 import math
 from collections import ChainMap
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -14,22 +14,10 @@ from skirmish.files.yaml_tree import Node, Scalar, SequenceNode, walk
 from skirmish.geometry.shapes import Disc, Footprint, Point
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.names import Names
-from skirmish.loading.schema import FOOTING, MODEL_TRAITS, ChangeForm, ProfileForm, TableForm, TapeForm
+from skirmish.loading.schema import FOOTING, MODEL_TRAITS, CaseForm, ChangeForm, ProfileForm, TableForm, TapeForm
 from skirmish.loading.terrain import NOT_UNDERFOOT
 from skirmish.loading.values import MILLIMETRES, NEEDS_UNIT, TOO_FAR, advise_millimetres
-from skirmish.tabletop.changes import (
-    Place,
-    Tape,
-    bring_to_touch,
-    describe_too_far_to_touch,
-    find_changed_models,
-    get_feet,
-    in_contact,
-    set_down,
-    stand_at,
-    turn_towards,
-    with_only,
-)
+from skirmish.tabletop import changes
 from skirmish.tabletop.model import STANDARD_BASE, Model, Piece, Spot, Thing
 from skirmish.tabletop.placement import Fault, find_faults
 from skirmish.tabletop.position import FARTHEST, Table, is_under
@@ -55,7 +43,7 @@ class Listing:
     def at_gives_feet(self, model: Model) -> bool:
         """Returns whether `at` says how high it stands: by a third number, or by a tape from an upper floor."""
         by_tape = isinstance(self.values["at"], TapeForm) and model.stands_on and "stands_on" not in self.values
-        return bool(by_tape) or get_feet(self.values["at"]) is not None
+        return bool(by_tape) or changes.get_feet(self.values["at"]) is not None
 
     @property
     def footprint(self) -> Footprint:
@@ -71,12 +59,12 @@ class Listing:
         return facing if isinstance(facing, str) else None
 
 
-def to_position(at: Spot | TapeForm) -> Spot | Tape:
-    return at if isinstance(at, tuple) else Tape(at.from_, at.distance, at.bearing)
+def to_position(at: Spot | TapeForm) -> Spot | changes.Tape:
+    return at if isinstance(at, tuple) else changes.Tape(at.from_, at.distance, at.bearing)
 
 
 def report_not_underfoot(node: Node, piece: Piece, model: Model, noun: str, report: Report) -> None:
-    why, advice = f"is not under {called(model.id)}", f"move the {noun} onto it, or delete 'stands_on'"
+    why, advice = f"is not under {describe_model(model.id)}", f"move the {noun} onto it, or delete 'stands_on'"
     if piece.kind == "impassable":
         why, advice = "is impassable", "name another piece, or make this one a hill with a 'height'"
     elif piece.storeys:
@@ -90,11 +78,11 @@ def check_third_number(node: Node, stood: Model, report: Report) -> None:
     """Warns of a point up in the air that has no spaces after its commas, as one of them may be a decimal comma."""
     items = node.items if isinstance(node, SequenceNode) else []
     if stood.elevation is not None and len(items) > 1 and items[1].start == items[0].end + 1:
-        message = f"this third number holds {called(stood.id)} {format_length(stood.feet)} up in the air"
+        message = f"this third number holds {describe_model(stood.id)} {format_length(stood.feet)} up in the air"
         report.tell(node, AMBIGUOUS_NUMBER.as_warning, message, "if it has a decimal comma, use a point")
 
 
-def called(name: str) -> str:
+def describe_model(name: str) -> str:
     return quoted(name) if name else "this model"
 
 
@@ -111,7 +99,7 @@ def _check_body_fits(name: str, listing: Listing, report: Report) -> None:
     values, room = listing.values, 2 * listing.footprint.inradius
     if values.get("body", 0) > room + LENGTH:
         over, footprint = format_length(values.pop("body") - room), "hull" if "hull" in values else "base"
-        message = f"the body of {called(name)} is {over} wider than its {footprint}"
+        message = f"the body of {describe_model(name)} is {over} wider than its {footprint}"
         report.tell(listing.entry.where("body", footprint), BODY_TOO_LARGE, message, "make it smaller, or leave it out")
 
 
@@ -172,7 +160,7 @@ class Arrangement:
         if refers or len(self.models) < len(listings):
             self._follow_references()
         else:
-            self.models = {name: self._stand(model, listings[name]) for name, model in self.models.items()}
+            self.models = {name: self._stand_on_surface(model, listings[name]) for name, model in self.models.items()}
         if self._lenient is not table:
             self.models = {name: self._let_stand_in(model) for name, model in self.models.items()}
 
@@ -202,11 +190,11 @@ class Arrangement:
     def _all(self) -> ChainMap[str, Model]:
         return ChainMap(self.models, self.table.models)  # type: ignore[arg-type]
 
-    def _stand(self, model: Model, listing: Listing) -> Model:
+    def _stand_on_surface(self, model: Model, listing: Listing) -> Model:
         """Returns the model on its surface. Reports a `stands_on` that is not under it, unless a new `at` left that."""
         own = listing.entry.values
         at = to_position(listing.values["at"]) if "at" in own or own.keys().isdisjoint(FOOTING) else None
-        feet, stood = get_feet(at), stand_at(self._lenient, model, at, self._all)
+        feet, stood = changes.get_feet(at), changes.stand_at(self._lenient, model, at, self._all)
         piece = self.table.ground.find_support(own.get("stands_on"))
         if piece and stood.stands_on is None:
             self.blamed.add(model.id)
@@ -222,7 +210,8 @@ class Arrangement:
         steps: list[Step] = [("slide", name) for name in self.listings]
         for step, name in sort_topologically(steps, self._list_steps_before, self._report_loop):
             (self._slide if step == "slide" else self._set_down)(name, self.listings[name])
-        self.models = {name: self._finish(name, self.models[name]) for name in self.listings if name in self.models}
+        placed = [name for name in self.listings if name in self.models]
+        self.models = {name: self._turn_and_check_touching(name, self.models[name]) for name in placed}
 
     def _list_steps_before(self, step: Step) -> Iterator[Step]:
         name, listing = step[1], self.listings[step[1]]
@@ -242,18 +231,18 @@ class Arrangement:
         message = f"these are placed by each other: {format_loop(names)}"
         self.report.tell(self.listings[first].entry.where("at"), LOOP, message, "give one of them 'at: [x, y]'")
 
-    def _find(self, name: str, among: dict[str, Model]) -> Model | None:
+    def _get_model(self, name: str, among: dict[str, Model]) -> Model | None:
         return among.get(name) if name in self.listings else self.table.models.get(name)
 
     def _set_down(self, name: str, listing: Listing) -> None:
         model = self._written.get(name) or _build_model(name, listing, (0, 0))
         faces = None if listing.footprint.is_round else listing.faces
-        faced = self._find(faces, self._written) if faces else None
-        if (faces and faced is None) or (listing.origin and self._find(listing.origin, self.models) is None):
+        faced = self._get_model(faces, self._written) if faces else None
+        if (faces and faced is None) or (listing.origin and self._get_model(listing.origin, self.models) is None):
             self._written.pop(name, None)
         elif faced or name not in self._written:
             at = to_position(listing.values["at"])
-            self._written[name] = set_down(model, at, faced.at if faced else None, self._all)
+            self._written[name] = changes.set_down(model, at, faced.at if faced else None, self._all)
 
     def _slide(self, name: str, listing: Listing) -> None:
         if (model := self._written.get(name)) is None:
@@ -261,35 +250,36 @@ class Arrangement:
         if max(map(abs, model.at)) > FARTHEST:
             self.report.tell(listing.entry.where("at"), TOO_FAR, f'{quoted(name)} ends up beyond {FARTHEST:,}"')
             return
-        self.models[name] = model = self._stand(model, listing)
+        self.models[name] = model = self._stand_on_surface(model, listing)
         if (touched := listing.values.get("touching")) is None:
             return
         earlier = self._order.get(touched, 0) < self._order[name]
-        thing: Thing | None = self._find(touched, self.models if earlier else self._written)
+        thing: Thing | None = self._get_model(touched, self.models if earlier else self._written)
         # It slides out of a lenient piece that it touches if it can, and otherwise stays in it.
         is_lenient = touched in self.table.terrain and self.table.terrain[touched].is_lenient
         for table in (self.table, self._lenient) if is_lenient else (self._lenient,):
             thing = table.terrain.get(touched) or thing
-            if thing and (slid := bring_to_touch(table, model, thing)):
+            if thing and (slid := changes.bring_to_touch(table, model, thing)):
                 self.models[name] = slid
                 return
         self.blamed.add(name)
         if thing:
-            message = describe_too_far_to_touch(model, thing)
+            message = changes.describe_too_far_to_touch(model, thing)
             advice = "put 'at' nearer to where they meet"
             self.report.tell(listing.entry.where("touching", "at"), TOO_FAR_TO_TOUCH, message, advice, spot=model.at)
 
-    def _finish(self, name: str, model: Model) -> Model:
+    def _turn_and_check_touching(self, name: str, model: Model) -> Model:
         """Returns the model turned to what it faces, and warns of a `touching` that has come undone."""
         listing = self.listings[name]
-        if listing.faces and (faced := self._find(listing.faces, self.models)):
-            model = turn_towards(model, faced.at)
+        if listing.faces and (faced := self._get_model(listing.faces, self.models)):
+            model = changes.turn_towards(model, faced.at)
         piece = self.table.find_piece_under(model) if model.touching and not model.stands_on else None
         if piece and piece.id == model.touching:
             message = f"{quoted(name)} has its centre over {quoted(piece.id)}, so it stands on top of it"
             advice = "to stand it beside, put 'at' on that side; or else delete 'touching'"
             self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, advice, spot=model.at)
-        if model.touching and (other := self.models.get(model.touching)) and not in_contact(self.table, model, other):
+        other = self.models.get(model.touching) if model.touching else None
+        if other and not changes.in_contact(self.table, model, other):
             message = f"{quoted(other.id)} slides away after {quoted(name)} has slid up to it"
             self.report.tell(listing.entry.where("touching"), TOUCHING_UNDONE, message, "list it first", spot=model.at)
             return replace(model, touching=None)
@@ -364,7 +354,7 @@ class Roster:
     """The scenario's models. `table` is the position, less those that are set aside for a mistake in their keys."""
 
     def __init__(self, form: TableForm, bare_table: Table, names: Names, report: Report) -> None:
-        self._names, self._board, self._pieces = names, bare_table.board, bare_table.terrain
+        self.names, self._board, self._pieces = names, bare_table.board, bare_table.terrain
         self._profiles = self._read_layers(get_section(form, "profiles"), report, own=False)
         for name, profile in self._profiles.items():
             if not profile.values.keys().isdisjoint(("base", "hull")):
@@ -386,7 +376,7 @@ class Roster:
     ) -> Layer | None:
         """Returns the entry's values, or None if it is set aside."""
         failures, values = report.failures, form.given()
-        self._names.check_keys(owner, form, report)
+        self.names.check_keys(owner, form, report)
         if "base" in values and "hull" in values:
             report.tell(form.key("hull"), CONFLICTING_KEYS, "a model has a 'base' or a 'hull'", "keep one")
         elif "hull" in values:
@@ -396,7 +386,7 @@ class Roster:
 
     def _check_heights(self, form: ProfileForm, values: dict[str, Any], report: Report, in_a_case: bool) -> None:
         """Reports two footings, or a height like millimetres: only as a warning in a case, which may try a giant."""
-        ways = [key for key in values if key in FOOTING or (key == "at" and get_feet(values[key]) is not None)]
+        ways = [key for key in values if key in FOOTING or (key == "at" and changes.get_feet(values[key]) is not None)]
         if ways[1:]:
             message = f"'{ways[0]}' and '{ways[1]}' both say how high its feet are"
             report.tell(form.key(ways[1]), CONFLICTING_KEYS, message, "keep one")
@@ -427,7 +417,7 @@ class Roster:
             return None  # that piece is set aside
         if not listing.footprint.is_round and "facing" not in listing.values:
             what = "a hull" if "hull" in listing.values else "a base that is not round"
-            message = f"{called(name)} has {what}, so it needs a 'facing' to say which way that lies"
+            message = f"{describe_model(name)} has {what}, so it needs a 'facing' to say which way that lies"
             report.tell(listing.entry.label, MISSING_KEY, message, "add one, such as 'facing: north'")
             return None
         if listing.faces == name:
@@ -441,22 +431,15 @@ class Roster:
         model = next((model for model in placed if model.id == name), self.table.models.get(name))
         return model is None or attack in model.attacks
 
-    def place_models(
-        self,
-        changes: Named[ChangeForm],
-        concerned: Iterable[object],
-        report: Report,
-        in_a_case: bool = False,
-        doors: Mapping[str, bool] | None = None,
-        only: Collection[object] | None = None,
-    ) -> tuple[Model, ...]:
-        """Returns the changed models, and then those of `concerned` that now face another way or have lost contact.
+    def place_models(self, place: Named[ChangeForm], report: Report, case: CaseForm | None = None) -> tuple[Model, ...]:
+        """Returns the changed models, and then the others that now face another way or have lost contact.
 
-        They need room with the `doors` in that state, and among `only` those models, if any are given.
+        In a case they need room with its doors and among its models, and the only others are its two ends.
         """
-        table = self.table.with_doors(doors) if doors else self.table
-        listings = dict(self._build_changed_listings(changes, report, in_a_case))
-        if len(listings) < len(changes):
+        in_a_case = case is not None
+        table = self.table.with_doors(case.open_doors) if case and case.doors else self.table
+        listings = dict(self._build_changed_listings(place, report, in_a_case))
+        if len(listings) < len(place):
             report.failures += 1
             return ()
         held = [name for name, listing in listings.items() if self._pin_if_unmoved(name, listing)]
@@ -465,19 +448,20 @@ class Roster:
         if len(models) < len(listings):
             return ()
         stirred = [name for name in models if name not in held or standing[name].out_of_action]
-        among = table if only is None else with_only(table, only)
+        among = changes.with_only(table, only) if case and (only := case.models_present) else table
         for fault in arrangement.find_first_faults(among, stirred, models.values()):
             report_fault(arrangement, fault)
         models.update((name, replace(models[name], touching=standing[name].touching)) for name in held)
-        bystanders = [name for name in concerned if isinstance(name, str) and name in standing]
-        return tuple(find_changed_models(table, Place(models.values()), bystanders).values())
+        concerned = (case.from_, case[case.end_key]) if case else standing
+        bystanders = [name for name in concerned if name in standing]
+        return tuple(changes.find_changed_models(table, changes.Place(models.values()), bystanders).values())
 
     def _build_changed_listings(
-        self, changes: Named[ChangeForm], report: Report, in_a_case: bool
+        self, place: Named[ChangeForm], report: Report, in_a_case: bool
     ) -> Iterator[tuple[str, Listing]]:
-        for name, form in changes.items():
-            if self._names.check_model(changes.ids[name], name, report) and form:
-                change = self._read_layer(name, changes.ids[name], form, report, in_a_case)
+        for name, form in place.items():
+            if self.names.check_model(place.ids[name], name, report) and form:
+                change = self._read_layer(name, place.ids[name], form, report, in_a_case)
                 layers = [self._entries[name], change] if change and name in self.table.models else None
                 if layers and (listing := self._build_listing(name, layers, report)):
                     yield name, listing

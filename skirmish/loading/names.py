@@ -34,8 +34,6 @@ class Names:
         self.profiles, self.objectives = get_known_ids(form, "profiles"), get_known_ids(form, "objectives")
         self.pieces, self._terrain = terrain.labels, terrain
         self.things = {**terrain.labels, **self.models} if terrain.whole and self.models is not None else None
-        self.used_attacks: set[str | None] = set()
-        self.used_profiles: set[str | None] = set()
 
     def check_distinct(self, report: Report) -> None:
         """Reports an id that is shared among objectives, models and pieces, as any may be where a route leads."""
@@ -50,12 +48,12 @@ class Names:
         if name in self.pieces and name not in (self.models or ()):
             report.tell(node, UNKNOWN_ID, f"{quoted(name)} is terrain", "name a model here")
             return False
-        return not self._is_an_objective(node, name, report) and report.check_id(node, name, self.models, "model")
+        return not self._refuse_objective(node, name, report) and report.check_id(node, name, self.models, "model")
 
     def check_thing(self, node: Node, name: str, report: Report) -> bool:
         sure_of = self.pieces if name in self.pieces else self.models if name in (self.models or ()) else self.things
         what = "model or piece of terrain"
-        return not self._is_an_objective(node, name, report) and report.check_id(node, name, sure_of, what)
+        return not self._refuse_objective(node, name, report) and report.check_id(node, name, sure_of, what)
 
     def check_destination(self, node: Node, name: str, report: Report) -> bool:
         """Returns whether the name is of a model, a piece or an objective, where a route may lead."""
@@ -65,7 +63,7 @@ class Names:
         what = "model, piece of terrain or objective"
         return name in (self.objectives or ()) or report.check_id(node, name, ids, what)
 
-    def _is_an_objective(self, node: Node, name: str, report: Report) -> bool:
+    def _refuse_objective(self, node: Node, name: str, report: Report) -> bool:
         """Returns whether the name is an objective's, and reports it if so, since only a route may name one."""
         if name not in (self.objectives or ()) or name in self.pieces or name in (self.models or ()):
             return False
@@ -95,16 +93,6 @@ class Names:
     def _doors(self) -> dict[str, Node]:
         return {name: self.pieces[name] for name, piece in self._terrain.pieces.items() if piece.when_closed}
 
-    def check_attack(self, node: Node, name: str, report: Report) -> bool:
-        known = report.check_id(node, name, self.attacks, "attack")
-        self.used_attacks.add(name if known else report.nearest(name, self.attacks or ()))
-        return known
-
-    def check_profile(self, node: Node, name: str, report: Report) -> bool:
-        known = report.check_id(node, name, self.profiles, "profile")
-        self.used_profiles.add(name if known else report.nearest(name, self.profiles or ()))
-        return known
-
     def check_target(self, form: Form, attacker: str, to: str | Spot, report: Report, key: str = "to") -> bool:
         if to == attacker:
             message = f"{quoted(attacker)} cannot be its own target"
@@ -116,7 +104,7 @@ class Names:
     def check_keys(self, owner: str | None, form: Form, report: Report) -> None:
         """Reports those of a model's, a profile's or a move's keys that name what they cannot."""
         for key, value in form.given().items():
-            if key in _NAMING:
+            if key in {"at", "facing", "touching", "profile", "attacks", "stands_on"}:
                 self._check_key(owner, form, key, value, report)
 
     def _check_key(self, owner: str | None, form: Form, key: str, value: object, report: Report) -> None:
@@ -125,7 +113,7 @@ class Names:
             node, value = value.node("from"), value.from_
         if key == "attacks" and isinstance(value, tuple):
             for at, name in zip(list_items(node), value, strict=True):
-                self.check_attack(at, name, report)
+                report.check_id(at, name, self.attacks, "attack")
         elif not isinstance(value, str):
             if key == "facing" and isinstance(node, Scalar) and node.text in (self.models or ()) and node.text != owner:
                 message = f"this is read as {value:g} degrees, and not as the model {quoted(node.text)}"
@@ -133,7 +121,7 @@ class Names:
         elif key == "stands_on":
             self.check_support(node, value, report)
         elif key == "profile":
-            self.check_profile(node, value, report)
+            report.check_id(node, value, self.profiles, "profile")
         elif value == owner:
             report.tell(node, SELF_REFERENCE, f"{quoted(value)} cannot name itself in '{key}'", "name another")
         elif key == "facing" and self.models is not None and value not in self.models and value not in self.pieces:
@@ -145,6 +133,3 @@ class Names:
             self.check_thing(node, value, report)
         else:
             self.check_model(node, value, report)
-
-
-_NAMING = frozenset({"at", "facing", "touching", "profile", "attacks", "stands_on"})

@@ -12,22 +12,14 @@ from skirmish.dungeon.loaded import LoadedDungeon
 from skirmish.errors import Check, Problem, ScenarioError, SkirmishError
 from skirmish.files.diagnostics import Findings, Report
 from skirmish.files.io import MOST_BYTES, SCENARIO_SUFFIXES, Source, decode, read_bytes
-from skirmish.files.schema import Form
+from skirmish.files.schema import report_mistake
 from skirmish.files.values import FORMAT, read_quantity
 from skirmish.files.yaml_parser import TOO_LARGE, Document, Mistake, read_documents, warn_of_encoding
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
-from skirmish.loading.schema import TableForm
 from skirmish.loading.table import LoadedScenario, apply_overrides, read_table
 from skirmish.loading.zones import check_access
 
 AnyScenario = LoadedScenario | LoadedDungeon
-
-
-def list_whole_forms() -> tuple[type[Form], ...]:
-    """Returns the form of each game's whole file, for the schema."""
-    from skirmish.dungeon.schema import DungeonForm
-
-    return TableForm, DungeonForm
 
 
 def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | None:
@@ -41,7 +33,7 @@ def read_scenario(source: Source, root: Node, report: Report) -> AnyScenario | N
             return read_dungeon(source, root, report)
         return read_table(source, root, report)
     except Mistake as refusal:  # how a game's reader refuses a scenario outright
-        report.add(refusal)
+        report_mistake(refusal, report)
         return None
 
 
@@ -82,18 +74,16 @@ class LoadedFile(Findings):
         if self.errors:
             raise ScenarioError(self.errors)
         if len(self.scenarios) > 1:
-            raise SkirmishError(
-                f"{self.source.name} holds {len(self.scenarios)} scenarios, divided by '---', and only check and "
-                "validate read several; save the one that you want in a file of its own"
-            )
+            holds = f"{self.source.name} holds {len(self.scenarios)} scenarios, divided by '---'"
+            advice = "save the one that you want in a file of its own"
+            raise SkirmishError(f"{holds}, and only check and validate read several; {advice}")
         return replace(self.scenarios[0], problems=self.problems)
 
 
 def load_scenario(path: FilePath, **flags: Any) -> LoadedScenario:
     """Returns the file's one scenario, on an open table. The flags are those of `apply_overrides`."""
     why = f"is a board of spaces, and this needs an open table; try: skirmish hostiles {path}"
-    loaded = _require_game(read_file(path), LoadedScenario, why)
-    return apply_overrides(loaded, **flags)
+    return apply_overrides(_require_game(read_file(path), LoadedScenario, why), **flags)
 
 
 def load_dungeon(path: FilePath) -> LoadedDungeon:
@@ -149,10 +139,9 @@ def read_text(
     content: str | bytes, name: str = "scenario", folder: Path | None = None, *, thorough: bool = False
 ) -> LoadedFile:
     """Returns what `read_file` would, for text in memory. With a `folder`, the files that it names are looked for."""
-    report = Report()
     if len(content) > MOST_BYTES:
-        report.tell(Node(0, 0), TOO_LARGE, "this file is over 10 MB", "split it, or simplify its terrain")
-        return LoadedFile(source=Source(name, ""), problems=tuple(report.problems(Source(name, ""))))
+        mistake = Mistake(Node(0, 0), TOO_LARGE, "this file is over 10 MB", "split it, or simplify its terrain")
+        return LoadedFile(source=Source(name, ""), problems=(mistake.locate(Source(name, "")),))
     source = replace(decode(name, content), folder=folder and folder.absolute())
     problems, scenarios = list(warn_of_encoding(source)), []
     with _pause_garbage_collection():
@@ -163,8 +152,8 @@ def read_text(
             if scenario:
                 scenarios.append(replace(scenario, problems=_sort_by_place(found), document=index))
     if not documents:
-        report.tell(Node(0, 0), EMPTY_FILE, "there is no scenario here", "'skirmish example' writes one to start from")
-    problems += report.problems(source)
+        advice = "'skirmish example' writes one to start from"
+        problems.append(Mistake(Node(0, 0), EMPTY_FILE, "there is no scenario here", advice).locate(source))
     return LoadedFile(source=source, problems=_sort_by_place(problems), scenarios=tuple(scenarios))
 
 
@@ -172,7 +161,7 @@ def _read_document(source: Source, document: Document, thorough: bool) -> tuple[
     report = Report()
     scenario = read_scenario(source, document.root, report) if document.root else None
     if thorough and isinstance(scenario, LoadedScenario) and not (report.failures or document.problems):
-        check_access(scenario.table, scenario.objective_labels, report)
+        check_access(scenario.table, scenario.roster.names.objectives or {}, report)
     return scenario, document.problems + report.problems(source)
 
 

@@ -72,7 +72,7 @@ class ModelEdits:
                 elif name not in self.given or (key in FOOTING and (name, key) not in self.written):
                     yield from self._plan_trait_edits(model, key)
 
-    def correct(self, read: Table) -> bool:
+    def widen_edits(self, read: Table) -> bool:
         """Returns whether there is more to try, once the edits are widened to whatever was read back out of place."""
         wrong = [(self.new[name], read.models.get(name)) for name in self.list_differing(read)]
         if any([self._widen(model, found) for model, found in wrong]):  # noqa: C419, as each must be widened
@@ -228,7 +228,7 @@ def rewrite_position(
         text = splice(loaded.source.text, [*others, *models.edits()])
         text += _as_comments(loaded, remarks, text)
         scenario = _read_back(loaded, text)
-        if not models.correct(scenario.table):
+        if not models.widen_edits(scenario.table):
             break
     legal = {case.index for case in scenario.cases}
     if illegal := [case for case in loaded.cases if case.index not in legal]:

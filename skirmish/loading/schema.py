@@ -1,53 +1,74 @@
 """The shape of an open table's file."""
 
 from dataclasses import Field
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, get_args
 
 from pydantic import create_model
-from pydantic.fields import FieldInfo
 
 from skirmish.dice import MOST_DICE
 from skirmish.files import values
-from skirmish.files.schema import Around, Form, Handler, Info, Listed, Named, Reads, optional, required
+from skirmish.files.schema import Around, Form, Handler, Info, Json, Listed, Named, Reads, optional, required
 from skirmish.files.values import Boolean, Chance, Count, DoorState, Format, Id, Ids, Seed, Text, Whole
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, as_word
-from skirmish.loading.values import (
-    SPOT_SCHEMA,
-    Angle,
-    Arc,
-    Base,
-    Bearing,
-    Clauses,
-    Contact,
-    Damage,
-    Diameter,
-    DiceCount,
-    Elevation,
-    Faces,
-    Facing,
-    Height,
-    IdOrPoint,
-    Length,
-    MoveLength,
-    Points,
-    Rings,
-    Rise,
-    RoughCost,
-    Share,
-    Size,
-    Sizes,
-    Status,
-    Statuses,
-    TwoNumbers,
-    Waypoints,
-    read_spot,
-)
+from skirmish.geometry.shapes import Footprint, Point
+from skirmish.loading import values as readers
 from skirmish.tabletop.cards import MOST_STRIKES
-from skirmish.tabletop.model import KINDS, Climb, Cover, Movement, Sight, SightFrom, Spot, TemplateKind
+from skirmish.tabletop.model import KINDS, WINDS, Climb, Cover, Movement, Sight, SightFrom, Spot, TemplateKind
+from skirmish.tabletop.position import FARTHEST
 from skirmish.tabletop.shot import Outcome, Reason
 from skirmish.tabletop.shot_options import MODIFIERS
 
 MOST_STOREYS = 10
+_WITH_UNIT: Json = {"type": "string", "pattern": r"^\s*[-+]?[0-9.¼-¾⅐-⅞]"}
+
+
+def _number_schema(**bounds: float) -> Json:
+    return {"anyOf": [{"type": "number", **bounds}, _WITH_UNIT]}
+
+
+def _pair_schema(item: Json) -> Json:
+    return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
+
+
+_LENGTH_SCHEMA = _number_schema(minimum=0, maximum=FARTHEST)
+_SIZE_SCHEMA = _number_schema(exclusiveMinimum=0, maximum=FARTHEST)
+_MOVE_SCHEMA: Json = {"anyOf": [*_SIZE_SCHEMA["anyOf"], {"const": readers.UNLIMITED}]}
+_POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
+_SPOT_SCHEMA = _POINT_SCHEMA | {"maxItems": 3}
+_POINTS_SCHEMA: Json = {"type": "array", "items": _POINT_SCHEMA}
+_TEXTS_SCHEMA: Json = {"type": "array", "items": values.TEXT_SCHEMA}
+_DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"type": "string"}]}
+_POINT = Reads(readers.read_spot, _SPOT_SCHEMA)
+_STATUS = Reads(readers.read_status, {"type": "string", "examples": list(readers.RULED_STATUSES)})
+
+Length = Annotated[float, Reads(readers.read_length, _LENGTH_SCHEMA)]
+Size = Annotated[float, Reads(readers.read_size, _SIZE_SCHEMA)]
+Diameter = Annotated[float, Reads(readers.read_diameter, _number_schema(minimum=readers.SMALLEST_BARE_BASE))]
+Base = Annotated[Footprint, Reads(readers.read_base, _number_schema(minimum=readers.SMALLEST_BARE_BASE))]
+Contact = Annotated[float, Reads(readers.read_contact, _number_schema(const=0))]
+Height = Annotated[float, Reads(readers.read_height, _SIZE_SCHEMA)]
+Elevation = Annotated[float, Reads(partial(readers.read_height, read=readers.read_length), _LENGTH_SCHEMA)]
+MoveLength = Annotated[float, Reads(readers.read_move, _MOVE_SCHEMA)]
+Damage = Annotated[int | str, Reads(readers.read_damage, {"anyOf": [values.whole(0).schema, {"enum": ["D3", "D6"]}]})]
+Clauses = Annotated[str, Reads(readers.read_clauses, {"anyOf": [values.TEXT_SCHEMA, _TEXTS_SCHEMA]})]
+RoughCost = Annotated[float, Reads(readers.read_rough_cost, {"type": "number", "minimum": 1, "maximum": 10})]
+Rise = Annotated[float, Reads(readers.read_coordinate, _number_schema())]
+TwoNumbers = Annotated[Point, Reads(readers.read_point, _POINT_SCHEMA)]
+Sizes = Annotated[Point, Reads(partial(readers.read_point, read=readers.read_size), _pair_schema(_SIZE_SCHEMA))]
+Points = Annotated[tuple[Point, ...], Reads(readers.read_points, _POINTS_SCHEMA)]
+Waypoints = Annotated[tuple[Spot, ...], Reads(readers.read_waypoints, {"type": "array", "items": _SPOT_SCHEMA})]
+Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(readers.read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
+Angle = Annotated[float, Reads(readers.read_angle, _number_schema())]
+Arc = Annotated[float, Reads(readers.read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]
+Facing = Annotated[float | str, Reads(readers.read_facing, _DIRECTION_SCHEMA)]
+Bearing = Annotated[float, Reads(readers.read_bearing, _DIRECTION_SCHEMA)]
+IdOrPoint = Annotated[str | Spot, Reads(readers.read_id_or_point, {"anyOf": [values.TEXT_SCHEMA, _SPOT_SCHEMA]})]
+Faces = Annotated[tuple[int, ...], values.list_of(values.whole(1, 6))]
+DiceCount = Annotated[int, Reads(readers.read_dice_count, values.whole(0, MOST_DICE).schema)]
+Share = Annotated[float, Reads(readers.read_share, _number_schema(minimum=0, maximum=1))]
+Status = Annotated[str, _STATUS]
+Statuses = Annotated[tuple[str, ...], values.list_of(_STATUS)]
 
 _KINDS_TRIED = {"forest": "woods", "trees": "woods", "house": "building", "sandbags": "barricade", "road": "open"}
 _KINDS_TRIED |= dict.fromkeys(["roof", "bridge", "gantry", "walkway", "platform"], "floor")
@@ -60,7 +81,6 @@ _MOVE_TRIED = dict.fromkeys(["speed", "movement"], "move")
 _LOW_WALL = "write 'kind: wall' with a height, such as 'height: 0.75'; or 'barricade' for one that never hides anybody"
 _KINDS_ADVISED = dict.fromkeys(["lowwall", "halfwall"], _LOW_WALL) | {"glass": "write 'kind: wall' and 'sight: clear'"}
 _EDGES_TRIED = {"top": "north", "bottom": "south", "left": "west", "right": "east"}
-_POINT = Reads(read_spot, SPOT_SCHEMA)
 
 EdgeWord = Annotated[str, values.one_of("edge of the board", ["north", "south", "east", "west"], _EDGES_TRIED)]
 SightWord = Annotated[Sight, values.one_of("effect on sight", get_args(Sight))]
@@ -267,7 +287,7 @@ def _read_point_or_tape(node: Node, as_tape: Handler, info: Info) -> object:
 
 
 Position = Annotated[
-    Spot | TapeForm, Around(_read_point_or_tape, lambda tape: {"anyOf": [SPOT_SCHEMA, tape]}, inner=TapeForm)
+    Spot | TapeForm, Around(_read_point_or_tape, lambda tape: {"anyOf": [_SPOT_SCHEMA, tape]}, inner=TapeForm)
 ]
 
 
@@ -310,17 +330,13 @@ class ModelForm(ChangeForm):
     at: Position = required("Its centre, as [x, y] or as {from, distance, bearing}.")
 
 
-def _list_traits(form: type[Form], *built_in: str) -> dict[str, FieldInfo]:
-    return {key: about for key, about in form.model_fields.items() if key not in ("origin", *built_in)}
-
-
 # The keys that are built into a footprint or a shape are named here. Every other key is a trait: it goes to the field
 # of the same name, is saved when that changes, is passed on to a piece's copies, and has a field on the page.
-MODEL_TRAITS = _list_traits(ChangeForm, "at", "base", "hull", "body", "facing", "touching", "profile")
-SHAPE_KEYS = (*_list_traits(ShapeForm), "openings")
+MODEL_TRAITS = ChangeForm.get_fields("at", "base", "hull", "body", "facing", "touching", "profile")
+SHAPE_KEYS = (*ShapeForm.get_fields(), "openings")
 FOOTING = ("elevation", "stands_on")  # either says how high a thing stands
-STOREY_KEYS = tuple(_list_traits(StoreysForm))
-PIECE_TRAITS = _list_traits(PieceForm, *SHAPE_KEYS, *STOREY_KEYS)
+STOREY_KEYS = tuple(StoreysForm.get_fields())
+PIECE_TRAITS = PieceForm.get_fields(*SHAPE_KEYS, *STOREY_KEYS)
 
 
 class PlaceForm(Form):
@@ -424,9 +440,8 @@ class ExpectForm(RoutedForm, MeasuredForm):
 
     called = "an expected ruling"
     example = "{visible: true, cover: none}"
-    nullable = frozenset(
-        {"line", "line_heights", "woods", "seed", "reason", "template", "length", "cost", "moves", "route"}
-    )
+    nullable = frozenset({"line", "line_heights", "woods", "seed", "reason", "template"})
+    nullable |= {"length", "cost", "moves", "route"}
 
     attack: Id | None = None
     seed: Seed | None = None
@@ -489,6 +504,18 @@ class CaseForm(ShotForm):
     def end_key(self) -> str:
         """The key that names its other end."""
         return "to" if self.route is None else "route"
+
+    @property
+    def open_doors(self) -> dict[str, bool]:
+        """Whether each door that it names is open."""
+        return {name: state == "open" for name, state in (self.doors or {}).items()}
+
+    @property
+    def models_present(self) -> frozenset[str] | None:
+        """The models that are on the table for it, or None if all are."""
+        if not self.only_placed:
+            return None
+        return frozenset(it for it in (self.from_, self[self.end_key], *(self.place or ())) if isinstance(it, str))
 
 
 class MoveForm(Form):

@@ -13,7 +13,8 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.errors import Check, format_length
 from skirmish.files.diagnostics import LOOP, Report, format_loop, quoted, sort_topologically
-from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, is_whole
+from skirmish.files.schema import CONFLICTING_KEYS, MISSING_KEY, Named, is_whole, report_mistake
+from skirmish.files.yaml_parser import Mistake
 from skirmish.geometry.drawing import fine_outline
 from skirmish.geometry.shapes import Disc, Footprint, Patch, Point, Shape
 from skirmish.geometry.tolerances import LENGTH, START
@@ -100,10 +101,6 @@ def make_rectangle(anchor: Point, size: Point, rotation: float, *, by_corner: bo
     return Drawing("polygon", (corners,)).turn(rotation, anchor)
 
 
-def make_oval(centre: Point, size: Point, rotation: float) -> Drawing:
-    return Drawing("oval", (np.array(Footprint.oval(centre, size, rotation).corners),))
-
-
 def _make_band(points: Ring, width: float) -> Outline:
     line = shapely.LinearRing(points[:-1]) if is_closed(points) else shapely.LineString(points)
     return line.buffer(width / 2, cap_style="flat", join_style="mitre")
@@ -114,10 +111,10 @@ def is_flat(ring: Ring) -> bool:
     return len(ring) < 3 or shapely.LineString(ring).convex_hull.area <= LENGTH * float(np.ptp(ring, 0).max())
 
 
-def find_flaw(outline: shapely.Geometry) -> tuple[str, Point] | None:
-    """Returns GEOS's name for what makes a polygon invalid, and where; None if it is valid."""
-    found = re.fullmatch(r"(.*)\[(\S+) (\S+)\]", shapely.is_valid_reason(outline))
-    return (found[1], (float(found[2]), float(found[3]))) if found else None
+def find_flaw(outline: shapely.Geometry) -> Point | None:
+    """Returns where GEOS finds a polygon invalid; None if it is valid."""
+    found = re.fullmatch(r".*\[(\S+) (\S+)\]", shapely.is_valid_reason(outline))
+    return (float(found[1]), float(found[2])) if found else None
 
 
 def make_likeness(rings: list[Ring]) -> Outline:
@@ -166,20 +163,11 @@ def remove_slivers(outline: shapely.Geometry, width: float) -> Outline:
     return parts[0] if len(parts) == 1 else shapely.MultiPolygon(parts)
 
 
-# From the keys of a shape to its drawing, checked. Pieces and zones both get their shapes here.
-
 Shaped = TypeVar("Shaped", bound=ShapeForm)
 
 _SHAPES = ("rect", "circle", "oval", "polygon", "line", "edge", "copy")
-_GOES_WITH = {
-    "holes": "polygon",
-    "width": "line",
-    "openings": "line",
-    "mirror": "copy",
-    "shift": "copy",
-    "rotation": "copy",
-    "depth": "edge",
-}
+_GOES_WITH = {"holes": "polygon", "width": "line", "openings": "line", "depth": "edge"}
+_GOES_WITH |= dict.fromkeys(["mirror", "shift", "rotation"], "copy")
 _MIRRORS = {"point": (-1.0, -1.0), "x": (-1.0, 1.0), "y": (1.0, -1.0)}
 
 SELF_CROSSING = Check(
@@ -203,7 +191,7 @@ BAD_HOLE = Check(
 )
 
 
-def _has_walls(form: ShapeForm) -> bool:
+def has_walls(form: ShapeForm) -> bool:
     """Returns whether the shape is hollow, as any with storeys is."""
     return bool(form.hollow or getattr(form, "storeys", None))
 
@@ -229,8 +217,8 @@ class Drafter(Generic[Shaped]):
         message = f"these are copies of each other: {format_loop(names)}"
         self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them a shape of its own")
 
-    def list_shapes(self, name: str, form: Shaped) -> list[str]:
-        """Returns the shapes that the entry has keys for. Any number but one is reported."""
+    def check_one_shape(self, name: str, form: Shaped, needed: str, hint: str) -> bool:
+        """Returns whether the entry has just one shape, and reports it if not. All but a copy need the key `needed`."""
         known = [key for key in _SHAPES if form.has_key(key)]
         shapes = [key for key in known if form[key] is not None]
         if len(written := [key for key in form.origin.pairs if key in shapes]) > 1:
@@ -243,12 +231,14 @@ class Drafter(Generic[Shaped]):
             self.report.tell(form.key("hollow"), CONFLICTING_KEYS, "a copy has its original's shape", "delete it")
         elif len(shapes) == 1:
             self.check_keys_fit_shape(form, shapes[0])
-        return shapes
+        if shapes and form[needed] is None and "copy" not in shapes:
+            self.report.tell(self.forms.ids[name], MISSING_KEY, f"{quoted(name)} needs a '{needed}'{hint}")
+        return len(shapes) == 1
 
     def check_keys_fit_shape(self, form: Shaped, own: str) -> None:
         for key in form.given():
             shape = _GOES_WITH.get(key, own)
-            if shape != own and not (shape == "line" and _has_walls(form) and own != "copy"):
+            if shape != own and not (shape == "line" and has_walls(form) and own != "copy"):
                 advice = f"put it inside the {own}" if key == "rotation" and own in ("rect", "oval") else "delete it"
                 if shape == "line" and own not in ("copy", "edge"):
                     advice = "add 'hollow: true' to give it walls, or delete it"
@@ -259,73 +249,65 @@ class Drafter(Generic[Shaped]):
 
     def draw(self, name: str, form: Shaped, drawing: Drawing | None = None) -> Drawing | None:
         """Returns the entry's drawing. `drawing` is its outline, if that comes from keys that only its section has."""
-        if form.rect:
-            drawing = self.draw_rectangle(form.rect)
-        elif form.circle:
-            drawing = Drawing("circle", (np.array([form.circle.at]),), form.circle.diameter)
-        elif form.oval:
-            drawing = make_oval(form.oval.at, form.oval.size, form.oval.rotation or 0)
-        elif form.polygon is not None:
-            drawing = self.draw_polygon(name, form, [np.array(ring) for ring in (form.polygon, *(form.holes or ()))])
-        elif form.line is not None:
-            drawing = self.draw_line(name, form, np.array(form.line))
-        if drawing and _has_walls(form):
-            drawing = self.hollow_out(name, form, drawing)
-        return drawing
+        try:
+            if form.rect:
+                drawing = self.draw_rectangle(form.rect)
+            elif form.circle:
+                drawing = Drawing("circle", (np.array([form.circle.at]),), form.circle.diameter)
+            elif oval := form.oval:
+                drawing = Drawing("oval", (np.array(Footprint.oval(oval.at, oval.size, oval.rotation or 0).corners),))
+            elif form.polygon is not None:
+                drawing = self.draw_polygon(name, form, [np.array(it) for it in (form.polygon, *(form.holes or ()))])
+            elif form.line is not None:
+                drawing = self.draw_line(name, form, np.array(form.line))
+            return self.hollow_out(name, form, drawing) if drawing and has_walls(form) else drawing
+        except Mistake as mistake:
+            report_mistake(mistake, self.report)
+            return None
 
-    def hollow_out(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing | None:
+    def hollow_out(self, name: str, form: ShapeForm, drawing: Drawing) -> Drawing:
         walls, key = form.width or LINE_WIDTH, "hollow" if form.hollow else "storeys"
         if drawing.form == "line":
-            self.report.tell(form.key(key), CONFLICTING_KEYS, "a line has no inside", f"delete '{key}'")
-        elif not drawing.inside(walls).area:
+            raise Mistake(form.key(key), CONFLICTING_KEYS, "a line has no inside", f"delete '{key}'")
+        if not drawing.inside(walls).area:
             message = f"walls {format_length(walls)} thick leave no room inside {quoted(name)}"
-            self.report.tell(form.node(key), NO_AREA, message, "give it a smaller 'width'")
-        else:
-            return replace(drawing, walls=walls)
-        return None
+            raise Mistake(form.node(key), NO_AREA, message, "give it a smaller 'width'")
+        return replace(drawing, walls=walls)
 
-    def draw_rectangle(self, rect: RectForm) -> Drawing | None:
+    def draw_rectangle(self, rect: RectForm) -> Drawing:
         if rect.at and rect.corner:
-            self.report.tell(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
-        elif anchor := rect.at or rect.corner:
+            raise Mistake(rect.key("corner"), CONFLICTING_KEYS, "a rect has 'at' or 'corner'", "keep one of them")
+        if anchor := rect.at or rect.corner:
             return make_rectangle(anchor, rect.size, rect.rotation or 0, by_corner=rect.at is None)
-        else:
-            self.report.tell(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
-        return None
+        raise Mistake(rect.origin.node, MISSING_KEY, "a rect needs 'at', its centre, or 'corner'")
 
-    def draw_polygon(self, name: str, form: ShapeForm, rings: list[Ring]) -> Drawing | None:
+    def draw_polygon(self, name: str, form: ShapeForm, rings: list[Ring]) -> Drawing:
         for index, ring in enumerate(rings):
             if is_flat(ring):
                 what, key = (f"a hole in {quoted(name)}", "holes") if index else (quoted(name), "polygon")
-                message = f"{what} has no area"
                 advice = "give three or more corners that are not in a row, or use 'line'"
-                self.report.tell(form.node(key), NO_AREA, message, advice, spot=tuple(ring[0]) if len(ring) else None)
-                return None
+                spot = tuple(ring[0]) if len(ring) else None
+                raise Mistake(form.node(key), NO_AREA, f"{what} has no area", advice, spot)
         if (found := find_flaw(shapely.Polygon(rings[0], rings[1:]))) is None:
             return Drawing("polygon", tuple(rings))
         if (likeness := make_likeness(rings)).area:
             self.likenesses[name] = Patch(likeness)
-        if crossing := find_flaw(shapely.Polygon(rings[0])):
-            x, y = crossing[1]
+        crossing = find_flaw(shapely.Polygon(rings[0]))
+        x, y = crossing or found
+        if crossing:
             message = f"{quoted(name)} crosses itself at [{x:g}, {y:g}]"
             advice = "list its corners in order round the edge"
-            self.report.tell(form.node("polygon"), SELF_CROSSING, message, advice, spot=(x, y))
-        else:
-            x, y = found[1]
-            message = f"a hole goes wrong at [{x:g}, {y:g}]"
-            advice = f"keep each inside {quoted(name)}, and clear of every edge"
-            self.report.tell(form.node("holes"), BAD_HOLE, message, advice, spot=(x, y))
-        return None
+            raise Mistake(form.node("polygon"), SELF_CROSSING, message, advice, (x, y))
+        advice = f"keep each inside {quoted(name)}, and clear of every edge"
+        raise Mistake(form.node("holes"), BAD_HOLE, f"a hole goes wrong at [{x:g}, {y:g}]", advice, (x, y))
 
-    def draw_line(self, name: str, form: ShapeForm, points: Ring) -> Drawing | None:
+    def draw_line(self, name: str, form: ShapeForm, points: Ring) -> Drawing:
         if count_crossings(points) > MOST_CROSSINGS:
             message = f"{quoted(name)} crosses itself thousands of times"
-            self.report.tell(form.node("line"), SELF_CROSSING, message, "list its points in order along it")
-            return None
+            raise Mistake(form.node("line"), SELF_CROSSING, message, "list its points in order along it")
         if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
             return Drawing("line", (points,), form.width or LINE_WIDTH)
-        self.report.tell(form.node("line"), NO_AREA, f"{quoted(name)} has no length", "give two different points")
-        return None
+        raise Mistake(form.node("line"), NO_AREA, f"{quoted(name)} has no length", "give two different points")
 
     def draw_copy(self, form: Shaped, drawing: Drawing | None) -> Drawing | None:
         """Returns a copy's drawing: mirrored, turned and shifted. `drawing` is its original's, if that has one."""
@@ -333,8 +315,7 @@ class Drafter(Generic[Shaped]):
         board = self.scenario.board
         if form.mirror and board is None and is_whole(self.scenario, "board"):
             message = "a mirror works through the board's centre"
-            advice = "add a 'board', or use 'shift' and 'rotation'"
-            self.report.tell(form.node("mirror"), MISSING_KEY, message, advice)
+            self.report.tell(form.node("mirror"), MISSING_KEY, message, "add a 'board', or use 'shift' and 'rotation'")
         if drawing is None or (form.mirror and board is None):
             return None
         if form.mirror and board:

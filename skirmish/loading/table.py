@@ -1,20 +1,19 @@
 """One open table, from its tree to a checked position, and with the flags that override it."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from skirmish.errors import Check, SkirmishError
 from skirmish.files.diagnostics import Loaded, Report, quoted
 from skirmish.files.io import Source
-from skirmish.files.schema import Named, Needs, PlaceError, get_section, read_place
+from skirmish.files.schema import PlaceError, get_section, read_place, refuse_mistakes
 from skirmish.files.values import OUT_OF_RANGE, read_quantity
-from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import Node, Scalar, as_id, build_tree
 from skirmish.loading.cases import Case, Script
 from skirmish.loading.models import OFF_BOARD, Roster, report_fault
 from skirmish.loading.names import Names
-from skirmish.loading.schema import ATTACK_TYPES, AttackForm, ChangeForm, ConventionsForm, PlaceForm, TableForm
+from skirmish.loading.schema import ATTACK_TYPES, AttackForm, ConventionsForm, PlaceForm, TableForm
 from skirmish.loading.shapes import Drawing
 from skirmish.loading.terrain import build_terrain
 from skirmish.loading.values import check_limits, guess_wrong_unit, read_length, read_spot
@@ -36,22 +35,17 @@ class LoadedScenario(Loaded):
     cases: tuple[Case, ...] = ()
     activations: tuple[Activation, ...] = ()
     roster: Roster = field(repr=False)
-    objective_labels: Mapping[str, Node] = field(repr=False)
     entries: Mapping[str, Mapping[str, Any]] = field(repr=False)  # each section's forms by id, with lengths in inches
     drawings: Mapping[str, Drawing] = field(repr=False)  # that the pieces were made from
 
-    def place_models(
-        self, changes: Mapping[str, Mapping[str, Any]], concerned: Iterable[object] | None = None
-    ) -> tuple[Model, ...]:
+    def place_models(self, changes: Mapping[str, Mapping[str, Any]]) -> tuple[Model, ...]:
         """Returns the models that differ from the file's when these keys are overridden, as by a case's `place`.
 
-        A value is a number, a list, or text as it would be typed. Of the models that only turn to face a moved one,
-        or lose contact with it, those in `concerned` are included: by default, all. Raises PlaceError.
+        A value is a number, a list, or text as it would be typed. Raises PlaceError.
         """
 
         def apply(form: PlaceForm, report: Report) -> tuple[Model, ...]:
-            place: Named[ChangeForm] = get_section(form, "place")
-            return self.roster.place_models(place, self.table.models if concerned is None else concerned, report)
+            return self.roster.place_models(get_section(form, "place"), report)
 
         return read_place(changes, PlaceForm, apply)
 
@@ -63,14 +57,13 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     terrain = build_terrain(form, report)
     names = Names(form, terrain)
     names.check_distinct(report)
-    deployment = build_zones(form, report)
+    zones, misshapen = build_zones(form, report)
     board = Board(**form.board.given()) if form.board else None
     conventions = _build_conventions(form.conventions, report)
     attacks = {name: build_attack(name, it, report) for name, it in get_section(form, "attacks").readable()}
-    zones = deployment.zones | deployment.misshapen
-    bare_table = Table(form.name, board, conventions, terrain.pieces, attacks=attacks, zones=zones)
+    bare_table = Table(form.name, board, conventions, terrain.pieces, attacks=attacks, zones=zones | misshapen)
     bare_table = replace(bare_table, objectives=build_objectives(form, bare_table.lenient, names, report))
-    check_zones(form, bare_table.lenient, deployment.zones.values(), report)
+    check_zones(form, bare_table.lenient, zones.values(), report)
     check_objectives(form, bare_table.lenient, report)
     roster = Roster(form, bare_table, names, report)
     _report_faults(roster, report)
@@ -78,7 +71,7 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
     cases = [script.read_case(index, case) for index, case in enumerate(form.cases or ()) if case]
     activations = [script.read_activation(activation) for activation in form.activations or () if activation]
     for inspect in INSPECTORS:
-        inspect(Inspection(form, terrain, names, roster, report, source.folder))
+        inspect(Inspection(form, terrain, roster, report, source.folder))
     return LoadedScenario(
         source=source,
         root=root,
@@ -86,7 +79,6 @@ def read_table(source: Source, root: Node, report: Report) -> LoadedScenario | N
         cases=tuple(filter(None, cases)),
         activations=tuple(filter(None, activations)),
         roster=roster,
-        objective_labels=names.objectives or {},
         entries={name: dict(get_section(form, name).readable()) for name in _BY_ID},
         drawings=terrain.drawings,
     )
@@ -139,12 +131,8 @@ def apply_overrides(
 
 def parse_length(flag: str, text: str) -> float:
     """Returns the inches in a flag's text, which may have a unit and may not be negative."""
-    try:
+    with refuse_mistakes(f"{flag}: ", f'{flag} needs a length, such as 12, 12" or 30cm, but has {quoted(text)}'):
         return read_length(Scalar(0, 0, text), Report())
-    except Mistake as mistake:
-        raise SkirmishError(f"{flag}: {mistake}") from None
-    except Needs:
-        raise SkirmishError(f'{flag} needs a length, such as 12, 12" or 30cm, but has {quoted(text)}') from None
 
 
 def _read_convention(key: str, value: str | float) -> dict[str, Any]:
@@ -185,13 +173,10 @@ def parse_target(table: Table, text: str) -> str | Spot:
     name = as_id(text)
     if name in table.models or name in table.terrain or name in table.objectives or not ("," in name or ";" in name):
         return name
-    try:
-        first = name.strip("()[] ").replace(";", ",").partition(",")[0]
+    first = name.strip("()[] ").replace(";", ",").partition(",")[0]
+    lead = f"{quoted(text)} is no point: "
+    with refuse_mistakes(lead, f"{lead}give two numbers, such as 10,5"):
         return read_spot(Scalar(0, 0, name), Report()) if read_quantity(Scalar(0, 0, first)) else name
-    except Mistake as mistake:
-        raise SkirmishError(f"{quoted(text)} is no point: {mistake}") from None
-    except Needs:
-        raise SkirmishError(f"{quoted(text)} is no point: give two numbers, such as 10,5") from None
 
 
 CONFLICTING_EFFECT = Check(

@@ -14,7 +14,7 @@ from skirmish.geometry.shapes import Shape, within
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.openings import check_opening, check_opening_places, cut_openings
 from skirmish.loading.schema import FOOTING, PIECE_TRAITS, STOREY_KEYS, OpeningForm, PieceForm, TableForm
-from skirmish.loading.shapes import Drafter, Drawing
+from skirmish.loading.shapes import Drafter, Drawing, has_walls
 from skirmish.loading.storeys import STOREY_HEIGHT, Building, Part, check_storeys
 from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, Effects, Piece, get_usual_effects
 
@@ -72,7 +72,7 @@ class _Builder:
 
     def build(self) -> Terrain:
         for name, piece in self.drafter.sort_originals_first():
-            if plan := self.plan(name, piece):
+            if plan := self.plan_piece(name, piece):
                 self.plans[name] = plan
             elif piece.kind and (likeness := self.drafter.likenesses.get(name)):
                 self.terrain.misshapen[name] = Piece(name, piece.kind, likeness, *KINDS[piece.kind])
@@ -85,7 +85,7 @@ class _Builder:
             for opening, label in own.items():
                 self.claim_id(opening, label)
             if name in self.plans:
-                self.add(name, self.plans[name], own)
+                self.add_piece(name, self.plans[name], own)
             elif (form.copy_ or form.storeys) if form else _may_have_openings(self.forms.nodes[name]):
                 self.terrain.whole = False
         return self.terrain
@@ -160,9 +160,9 @@ class _Builder:
             self.report.tell(label, DUPLICATE_ID, f"another piece or opening is called {quoted(name)}", "rename one")
         self.terrain.labels.setdefault(name, label)
 
-    def plan(self, name: str, form: PieceForm) -> _Plan | None:
+    def plan_piece(self, name: str, form: PieceForm) -> _Plan | None:
         failures = self.report.failures
-        if not self.check_one_shape(name, form):
+        if not self.drafter.check_one_shape(name, form, "kind", f": {', '.join(KINDS)}"):
             return None
         plan = self.plan_copy(name, form, form.copy_) if form.copy_ else self.plan_original(name, form)
         if plan and self.report.failures == failures:
@@ -179,39 +179,28 @@ class _Builder:
             listed = replace(building, windows=False).lay_out_openings() if building else (plan.drawing, plan.openings)
             check_opening_places(name, *listed, self.report)
 
-    def check_one_shape(self, name: str, form: PieceForm) -> bool:
-        label, shapes = self.forms.ids[name], self.drafter.list_shapes(name, form)
-        if shapes and form.kind is None and "copy" not in shapes:
-            self.report.tell(label, MISSING_KEY, f"{quoted(name)} needs a 'kind': {', '.join(KINDS)}")
-        return len(shapes) == 1
-
     def plan_original(self, name: str, form: PieceForm) -> _Plan | None:
         drawing = self.drafter.draw(name, form)
-        openings = self.read_openings(form) if form.openings and (form.line or form.hollow or form.storeys) else {}
-        if drawing is None or form.kind is None or openings is None:
+        openings = dict(form.openings.readable()) if form.openings and (form.line or has_walls(form)) else {}
+        for opening in openings.values():
+            check_opening(opening, self.report)
+        if drawing is None or form.kind is None:
             return None
         marks = [at for at in (*(opening.at for opening in openings.values()), form.stairs) if at]
         drawing = replace(drawing, marks=np.array(marks).reshape(-1, 2))
-        return _Plan(drawing, _get_keys(form, PIECE_TRAITS), openings, _get_keys(form, STOREY_KEYS))
-
-    def read_openings(self, form: PieceForm) -> dict[str, OpeningForm] | None:
-        failures = self.report.failures
-        written: Named[OpeningForm] = get_section(form, "openings")
-        for _, opening in written.readable():
-            check_opening(opening, self.report)
-        return dict(written.readable()) if self.report.failures == failures else None
+        return _Plan(drawing, _pick_keys(form, PIECE_TRAITS), openings, _pick_keys(form, STOREY_KEYS))
 
     def plan_copy(self, name: str, form: PieceForm, original: str) -> _Plan | None:
         plan = self.plans.get(original)
         if (drawing := self.drafter.draw_copy(form, plan.drawing if plan else None)) is None or plan is None:
             return None
         openings = {f"{name}.{it.removeprefix(original + '.')}": opening for it, opening in plan.openings.items()}
-        own = _get_keys(form, PIECE_TRAITS)
+        own = _pick_keys(form, PIECE_TRAITS)
         inherited = {key: it for key, it in plan.traits.items() if key not in FOOTING or own.keys().isdisjoint(FOOTING)}
         drawing = replace(drawing, marks=np.vstack([drawing.marks, form.stairs])) if form.stairs else drawing
-        return _Plan(drawing, inherited | own, openings, plan.storeys | _get_keys(form, STOREY_KEYS))
+        return _Plan(drawing, inherited | own, openings, plan.storeys | _pick_keys(form, STOREY_KEYS))
 
-    def add(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
+    def add_piece(self, name: str, plan: _Plan, own_openings: Container[str]) -> None:
         label = self.forms.ids[name]
         if (shape := self.drafter.build_shape(name, plan.drawing)) is None:
             return
@@ -222,14 +211,14 @@ class _Builder:
             for opening in openings:
                 if opening.id not in own_openings:
                     self.claim_id(opening.id, label)
-                self.keep(opening.id, opening)
-            self.keep(name, wall)
+                self.store_piece(opening.id, opening)
+            self.store_piece(name, wall)
         for part in self.parts.get(name, ()):
             if its := self.plan_part(part):
                 self.claim_id(part, label)
-                self.keep(part, _build_piece(part, its.drawing.shape(), its))
+                self.store_piece(part, _build_piece(part, its.drawing.shape(), its))
 
-    def keep(self, name: str, piece: Piece | None) -> None:
+    def store_piece(self, name: str, piece: Piece | None) -> None:
         """Stores the piece, or forgets its id if nothing is left of it, as of a wall that is all door."""
         if piece and piece.shape.area:
             self.terrain.pieces[name] = piece
@@ -245,7 +234,7 @@ def _may_have_openings(node: Node) -> bool:
     return any(isinstance(value, MappingNode) and not PieceForm.has_key(key.text) for key, value in node.entries())
 
 
-def _get_keys(form: PieceForm, wanted: Container[str]) -> dict[str, Any]:
+def _pick_keys(form: PieceForm, wanted: Container[str]) -> dict[str, Any]:
     return {key: value for key, value in form.given().items() if key in wanted}
 
 

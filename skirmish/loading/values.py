@@ -4,13 +4,12 @@ import math
 import re
 from collections.abc import Sequence
 from itertools import chain, pairwise
-from typing import Annotated
 
 from skirmish.dice import MOST_DICE
 from skirmish.errors import Check
 from skirmish.files import values
 from skirmish.files.diagnostics import Report, quoted
-from skirmish.files.schema import WRONG_TYPE, Json, Needs, Reads
+from skirmish.files.schema import WRONG_TYPE, Needs
 from skirmish.files.values import Reader
 from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import MappingNode, Node, Scalar, SequenceNode, as_id, as_snake, as_word, get_values
@@ -26,43 +25,40 @@ MOST_VERTICES = 200_000
 
 
 def check_limits(root: Node) -> None:
-    models = [key for section in get_values(root, "models") for key, _ in _list_entries(section)]
-    if len(models) > MOST_MODELS:
+    if len(models := _list_entries(root, "models")) > MOST_MODELS:
         message = f"a scenario holds at most {MOST_MODELS:,} models, and this has {len(models):,}"
-        raise Mistake(models[MOST_MODELS], values.TOO_MANY, message, "split it")
-    _check_vertices(root, "terrain", "piece")
-    _check_vertices(root, "zones", "zone")
-
-
-def _check_vertices(root: Node, key: str, noun: str) -> None:
-    vertices = 0
-    for label, piece in (entry for section in get_values(root, key) for entry in _list_entries(section)):
-        holes = [ring for rings in get_values(piece, "holes") for ring in _list_items(rings)]
-        vertices += sum(len(_list_items(ring)) for ring in [*get_values(piece, "polygon", "line"), *holes])
-        if vertices > MOST_VERTICES:
-            raise make_vertex_limit_mistake(label, noun)
+        raise Mistake(models[MOST_MODELS][0], values.TOO_MANY, message, "split it")
+    for key, noun in (("terrain", "piece"), ("zones", "zone")):
+        vertices = 0
+        for label, piece in _list_entries(root, key):
+            holes = [ring for rings in get_values(piece, "holes") for ring in _get_items_if_list(rings)]
+            vertices += sum(len(_get_items_if_list(ring)) for ring in [*get_values(piece, "polygon", "line"), *holes])
+            if vertices > MOST_VERTICES:
+                raise make_vertex_limit_mistake(label, noun)
 
 
 def make_vertex_limit_mistake(label: Node, noun: str) -> Mistake:
     all_of_it = "the terrain has" if noun == "piece" else f"the {noun}s have"
-    return Mistake(
-        label, values.TOO_MANY, f"with this {noun} {all_of_it} over {MOST_VERTICES:,} vertices", "simplify it"
-    )
+    message = f"with this {noun} {all_of_it} over {MOST_VERTICES:,} vertices"
+    return Mistake(label, values.TOO_MANY, message, "simplify it")
 
 
-def _list_entries(node: Node) -> list[tuple[Node, Node]]:
-    return [pair for pair in node.entries() if pair[0].text != "note"] if isinstance(node, MappingNode) else []
+def _list_entries(root: Node, key: str) -> list[tuple[Node, Node]]:
+    sections = (it for it in get_values(root, key) if isinstance(it, MappingNode))
+    return [pair for section in sections for pair in section.entries() if pair[0].text != "note"]
 
 
-def _list_items(node: Node) -> list[Node]:
+def _get_items_if_list(node: Node) -> list[Node]:
     return node.items if isinstance(node, SequenceNode) else []
 
 
-# The values of the open table: lengths, points, angles and facings.
+# Lengths, points, angles and facings.
 
 SMALLEST_BARE_BASE = 10  # millimetres
 TALLEST_BARE = 24  # inches, of terrain; from there on, millimetres are likelier
 LONGEST_BARE_MOVE = 30
+LONGEST_IN_FEET = 8  # of a board
+UNLIMITED = "unlimited"
 
 COMPASS = {as_word(wind): 45.0 * turn for turn, wind in enumerate(WINDS)}
 COMPASS |= {"".join(part[0] for part in wind.split("-")): COMPASS[as_word(wind)] for wind in WINDS}
@@ -72,11 +68,6 @@ _PAIR = "two numbers in brackets, such as [4, 12]"
 _BASES = "a base such as 25 (millimetres), 60x35mm for an oval, or 25mm square"
 _BASE = re.compile(r"(?P<sizes>.+?)\s*(?P<form>square|rect(?:angle|angular)?|oval|round)?", re.IGNORECASE)
 _TIMES = r"(?i:(?<=[^a-z])[x×]|(?<=[mnt])\s*[x×])"
-_WITH_UNIT: Json = {"type": "string", "pattern": r"^\s*[-+]?[0-9.¼-¾⅐-⅞]"}
-
-
-def _number_schema(**bounds: float) -> Json:
-    return {"anyOf": [{"type": "number", **bounds}, _WITH_UNIT]}
 
 
 def _read_measure(node: Node, what: str = _LENGTH) -> tuple[Scalar, float, str]:
@@ -125,7 +116,7 @@ NEEDS_UNIT = Check(
 )
 
 
-def _read_diameter(node: Node, report: Report) -> float:
+def read_diameter(node: Node, report: Report) -> float:
     text, value, unit = _read_measure(node, 'a diameter, such as 25 (millimetres) or 1"')
     if not unit and 0 < value < SMALLEST_BARE_BASE:
         advice = f'write {text.text}" for inches, or {text.text}mm if it is really so small'
@@ -133,7 +124,7 @@ def _read_diameter(node: Node, report: Report) -> float:
     return read_size(node, report, bare="mm")
 
 
-def _read_base(node: Node, report: Report) -> Footprint:
+def read_base(node: Node, report: Report) -> Footprint:
     """Returns the base at the origin: round for one length, oval for two, and with corners if it says `square`."""
     if isinstance(node, SequenceNode) or not (typed := _BASE.fullmatch(values.require_scalar(node, _BASES).text)):
         raise Needs(node, _BASES)
@@ -142,7 +133,7 @@ def _read_base(node: Node, report: Report) -> Footprint:
         raise Needs(node, _BASES)
     if (unit := _read_measure(sizes[-1])[2]) and not _read_measure(sizes[0])[2]:  # as in 60x35mm
         sizes[0] = Scalar(node.start, node.end, sizes[0].text + unit)
-    length, width = (_read_diameter(it, report) for it in (sizes[0], sizes[-1]))
+    length, width = (read_diameter(it, report) for it in (sizes[0], sizes[-1]))
     form = (typed["form"] or "").lower()
     if form.startswith(("square", "rect")):
         return Footprint.rectangle((0, 0), (length, width), 0)
@@ -161,7 +152,7 @@ def format_base(base: Footprint) -> float | str:
     return length if base.is_round else f"{sizes} square" if base.sides == 4 else sizes
 
 
-def _read_contact(node: Node, report: Report) -> float:
+def read_contact(node: Node, report: Report) -> float:
     text, value, unit = _read_measure(node)
     if value > 0 and not unit:
         raise Mistake(node, NEEDS_UNIT, "'contact' must have a unit", f'write {text.text}mm or {text.text}"')
@@ -194,15 +185,9 @@ def _split_in_two(node: Node) -> list[Node]:
     raise Needs(node, _PAIR)
 
 
-def _make_pair_reader(read: Reader[float]) -> Reader[Point]:
-    def read_pair(node: Node, report: Report) -> Point:
-        first, second = values.read_each(read, _split_in_two(node), report)
-        return first, second
-
-    return read_pair
-
-
-read_point = _make_pair_reader(read_coordinate)
+def read_point(node: Node, report: Report, read: Reader[float] = read_coordinate) -> Point:
+    first, second = values.read_each(read, _split_in_two(node), report)
+    return first, second
 
 
 def read_spot(node: Node, report: Report) -> Spot:
@@ -216,7 +201,7 @@ def read_spot(node: Node, report: Report) -> Spot:
     if len(parts) != 3 or not all(isinstance(part, Scalar) and ";" not in part.text for part in parts):
         return read_point(node, report)
     x, y = values.read_each(read_coordinate, parts[:2], report)
-    return x, y, read_elevation(parts[2], report)
+    return x, y, read_height(parts[2], report, read_length)
 
 
 MILLIMETRES = Check(
@@ -229,26 +214,17 @@ MILLIMETRES = Check(
 )
 
 
-def _make_height_reader(read: Reader[float]) -> Reader[float]:
-    def read_height(node: Node, report: Report) -> float:
-        if read_coordinate(node, report) < 0:
-            advice = "for a pit or a trench, raise the ground round it instead: a hill as high as the pit is deep"
-            raise Mistake(node, values.OUT_OF_RANGE, "nothing can be below the table", advice)
-        if (inches := read(node, report)) >= TALLEST_BARE and not _read_measure(node)[2]:
-            report.tell(node, MILLIMETRES, f"this is {inches:g} inches", advise_millimetres(inches))
-        return inches
-
-    return read_height
+def read_height(node: Node, report: Report, read: Reader[float] = read_size) -> float:
+    if read_coordinate(node, report) < 0:
+        advice = "for a pit or a trench, raise the ground round it instead: a hill as high as the pit is deep"
+        raise Mistake(node, values.OUT_OF_RANGE, "nothing can be below the table", advice)
+    if (inches := read(node, report)) >= TALLEST_BARE and not _read_measure(node)[2]:
+        report.tell(node, MILLIMETRES, f"this is {inches:g} inches", advise_millimetres(inches))
+    return inches
 
 
 def advise_millimetres(number: float, how: str = "high") -> str:
     return f'write {number:g}mm if it is millimetres, or {number:g}" if it really is so {how}'
-
-
-read_elevation = _make_height_reader(read_length)
-
-
-UNLIMITED = "unlimited"
 
 
 def format_move(move: float | None) -> float | str | None:
@@ -256,7 +232,7 @@ def format_move(move: float | None) -> float | str | None:
     return UNLIMITED if move == math.inf else move
 
 
-def _read_move(node: Node, report: Report) -> float:
+def read_move(node: Node, report: Report) -> float:
     if not isinstance(node, Scalar):
         advice = "give a length, such as 6; to move a model, put {move: {at: [x, y]}} among an activation's 'actions'"
         raise Mistake(node, WRONG_TYPE, "here 'move' is how far a model goes in one move", advice)
@@ -269,25 +245,25 @@ def _read_move(node: Node, report: Report) -> float:
     return inches
 
 
-def _read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]:
+def read_waypoints(node: Node, report: Report) -> tuple[tuple[float, ...], ...]:
     """Returns a route's points, each with its feet. One with no third number is on the table."""
     if not isinstance(node, SequenceNode) or not all(isinstance(item, SequenceNode) for item in node.items):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0, 0], [4, 3, 0]]")
     return tuple((*spot, 0.0)[:3] for spot in values.read_each(read_spot, node.items, report))
 
 
-def _read_points(node: Node, report: Report) -> tuple[Point, ...]:
+def read_points(node: Node, report: Report) -> tuple[Point, ...]:
     if not isinstance(node, SequenceNode) or (node.flow and any(isinstance(item, Scalar) for item in node.items)):
         raise Mistake(node, WRONG_TYPE, "this needs a list of points, each in brackets: [[0, 0], [4, 0], [4, 3]]")
     return values.read_each(read_point, node.items, report)
 
 
-def _read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
+def read_rings(node: Node, report: Report) -> tuple[tuple[Point, ...], ...]:
     rings = node.items if isinstance(node, SequenceNode) else [node]
-    points = (it for ring in rings for it in _list_items(ring))
+    points = (it for ring in rings for it in _get_items_if_list(ring))
     if not all(isinstance(it, SequenceNode) for it in chain(rings, points)):
         raise Mistake(node, WRONG_TYPE, "this needs a list of polygons, so three brackets: [[[1, 1], [2, 1], [2, 2]]]")
-    return values.read_each(_read_points, rings, report)
+    return values.read_each(read_points, rings, report)
 
 
 def read_angle(node: Node, report: Report) -> float:
@@ -299,56 +275,55 @@ def read_angle(node: Node, report: Report) -> float:
     return value
 
 
-def _read_arc(node: Node, report: Report) -> float:
+def read_arc(node: Node, report: Report) -> float:
     if not 0 < (value := read_angle(node, report)) <= 360:
         raise Mistake(node, values.OUT_OF_RANGE, "an arc is more than 0 degrees and at most 360")
     return value
 
 
-def _read_facing(node: Node, report: Report) -> float | str:
+def read_facing(node: Node, report: Report) -> float | str:
     text = values.require_scalar(node, "degrees, a compass word or the id of a model")
-    if (
-        not text.text.isalpha() and (found := values.read_quantity(text)) and found[1] in values.DEGREES
-    ):  # `inf` may be infantry
+    found = None if text.text.isalpha() else values.read_quantity(text)  # `inf` may be infantry
+    if found and found[1] in values.DEGREES:
         return read_angle(node, report)
     return COMPASS.get(as_word(text.text), as_id(text.text))
 
 
-def _read_bearing(node: Node, report: Report) -> float:
-    if isinstance(bearing := _read_facing(node, report), str):
+def read_bearing(node: Node, report: Report) -> float:
+    if isinstance(bearing := read_facing(node, report), str):
         near = report.nearest(bearing, WINDS)
         advice = f"did you mean '{near}'?" if near else "give degrees, or a compass word such as north-east"
         raise Mistake(node, values.UNKNOWN_WORD, f"{quoted(bearing)} is no bearing", advice)
     return bearing
 
 
-def _read_id_or_point(node: Node, report: Report) -> str | tuple[float, ...]:
+def read_id_or_point(node: Node, report: Report) -> str | tuple[float, ...]:
     if isinstance(node, MappingNode):
         raise Needs(node, "an id, or a point such as [4, 12]")
     return read_spot(node, report) if isinstance(node, SequenceNode) else values.read_id(node, report)
 
 
-def _read_dice_count(node: Node, report: Report) -> object:
+def read_dice_count(node: Node, report: Report) -> object:
     if (count := values.whole(0).read(node, report)) in range(MOST_DICE + 1):
         return count
     raise Mistake(node, values.TOO_MANY, f"a roll has at most {MOST_DICE} dice", "give fewer")
 
 
-def _read_share(node: Node, report: Report) -> float:
+def read_share(node: Node, report: Report) -> float:
     _, value, unit = _read_measure(node, "a number from 0 to 1")
     if unit not in ("", "%") or not 0 <= (value := value / 100 if unit else value) <= 1:
         raise Needs(node, "a number from 0 to 1")
     return value
 
 
-def _read_rough_cost(node: Node, report: Report) -> float:
+def read_rough_cost(node: Node, report: Report) -> float:
     _, value, unit = _read_measure(node, what := "a number from 1 to 10, such as 2 for double")
     if unit or not 1 <= value <= 10:
         raise Needs(node, what)
     return value
 
 
-def _read_damage(node: Node, report: Report) -> object:
+def read_damage(node: Node, report: Report) -> object:
     text = values.require_scalar(node, what := "a whole number, D3 or D6").text.upper().replace(" ", "")
     if text.removeprefix("1") in ("D3", "D6"):
         return text[-2:]
@@ -358,52 +333,10 @@ def _read_damage(node: Node, report: Report) -> object:
         raise Needs(node, what) from None
 
 
-def _read_clauses(node: Node, report: Report) -> str:
+def read_clauses(node: Node, report: Report) -> str:
     """Returns a card's effects as one text. They may also be given as a list."""
     items = node.items if isinstance(node, SequenceNode) else [node]
     return ", ".join(values.require_scalar(it, "text, as the card prints it").text for it in items)
-
-
-def _pair_schema(item: Json) -> Json:
-    return {"type": "array", "items": item, "minItems": 2, "maxItems": 2}
-
-
-_SIZE_SCHEMA = _number_schema(exclusiveMinimum=0, maximum=FARTHEST)
-POINT_SCHEMA = _pair_schema(_number_schema(minimum=-FARTHEST, maximum=FARTHEST))
-SPOT_SCHEMA = POINT_SCHEMA | {"maxItems": 3}
-_POINTS_SCHEMA: Json = {"type": "array", "items": POINT_SCHEMA}
-_DIRECTION_SCHEMA: Json = {"anyOf": [_number_schema(), {"enum": list(WINDS)}, {"type": "string"}]}
-
-Length = Annotated[float, Reads(read_length, _number_schema(minimum=0, maximum=FARTHEST))]
-Size = Annotated[float, Reads(read_size, _SIZE_SCHEMA)]
-Diameter = Annotated[float, Reads(_read_diameter, _number_schema(minimum=SMALLEST_BARE_BASE))]
-Base = Annotated[Footprint, Reads(_read_base, _number_schema(minimum=SMALLEST_BARE_BASE))]
-Contact = Annotated[float, Reads(_read_contact, _number_schema(const=0))]
-Height = Annotated[float, Reads(_make_height_reader(read_size), _SIZE_SCHEMA)]
-Elevation = Annotated[float, Reads(read_elevation, _number_schema(minimum=0, maximum=FARTHEST))]
-MoveLength = Annotated[float, Reads(_read_move, {"anyOf": [*_SIZE_SCHEMA["anyOf"], {"const": UNLIMITED}]})]
-Damage = Annotated[int | str, Reads(_read_damage, {"anyOf": [values.whole(0).schema, {"enum": ["D3", "D6"]}]})]
-Clauses = Annotated[
-    str, Reads(_read_clauses, {"anyOf": [values.TEXT_SCHEMA, {"type": "array", "items": values.TEXT_SCHEMA}]})
-]
-RoughCost = Annotated[float, Reads(_read_rough_cost, {"type": "number", "minimum": 1, "maximum": 10})]
-Rise = Annotated[float, Reads(read_coordinate, _number_schema())]
-TwoNumbers = Annotated[Point, Reads(read_point, POINT_SCHEMA)]
-Sizes = Annotated[Point, Reads(_make_pair_reader(read_size), _pair_schema(_SIZE_SCHEMA))]
-Points = Annotated[tuple[Point, ...], Reads(_read_points, _POINTS_SCHEMA)]
-Waypoints = Annotated[tuple[Spot, ...], Reads(_read_waypoints, {"type": "array", "items": SPOT_SCHEMA})]
-Rings = Annotated[tuple[tuple[Point, ...], ...], Reads(_read_rings, {"type": "array", "items": _POINTS_SCHEMA})]
-Angle = Annotated[float, Reads(read_angle, _number_schema())]
-Arc = Annotated[float, Reads(_read_arc, _number_schema(exclusiveMinimum=0, maximum=360))]
-Facing = Annotated[float | str, Reads(_read_facing, _DIRECTION_SCHEMA)]
-Bearing = Annotated[float, Reads(_read_bearing, _DIRECTION_SCHEMA)]
-IdOrPoint = Annotated[str | Spot, Reads(_read_id_or_point, {"anyOf": [values.TEXT_SCHEMA, SPOT_SCHEMA]})]
-Faces = Annotated[tuple[int, ...], values.list_of(values.whole(1, 6))]
-DiceCount = Annotated[int, Reads(_read_dice_count, values.whole(0, MOST_DICE).schema)]
-Share = Annotated[float, Reads(_read_share, _number_schema(minimum=0, maximum=1))]
-
-
-LONGEST_IN_FEET = 8
 
 
 def guess_wrong_unit(off: Sequence[Point], board: Board) -> str | None:
@@ -454,9 +387,3 @@ def _is_one_slip_apart(typed: str, word: str) -> bool:
         return abs(len(typed) - len(word)) == 1
     a, b = typed[same:], word[same:]
     return a[1:] in (b, b[1:]) or a == b[1:] or a[1::-1] + a[2:] == b
-
-
-_STATUS = Reads(read_status, {"type": "string", "examples": list(RULED_STATUSES)})
-
-Status = Annotated[str, _STATUS]
-Statuses = Annotated[tuple[str, ...], values.list_of(_STATUS)]

@@ -20,7 +20,6 @@ from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Disc, Index, Patch, Point, Shapes, find_point_in, gap, shortest_line, within
 from skirmish.geometry.tolerances import LENGTH, MILLIMETRE, TOUCH
 from skirmish.loading.models import Roster
-from skirmish.loading.names import Names
 from skirmish.loading.schema import TableForm
 from skirmish.loading.shapes import Drawing
 from skirmish.loading.terrain import Terrain
@@ -116,7 +115,7 @@ def _list_loose_ends(line: Drawing) -> Iterator[Crossing]:
             yield shortest_line(end, rest)
 
 
-# What is legal on a table, but probably not meant. Each is found by a function that is listed in `INSPECTORS`.
+# Each warning is found by a function that is listed in `INSPECTORS`.
 
 LONGEST_TABLE = 150  # inches
 SPARSE = 1000  # square inches for each model or piece; a crowded table has about 40
@@ -130,10 +129,12 @@ class Inspection:
 
     form: TableForm
     terrain: Terrain
-    names: Names
     roster: Roster
     report: Report
     folder: Path | None
+
+    def warn_of_piece(self, piece: Piece, check: Check, message: str, advice: str) -> None:
+        self.report.tell(self.terrain.labels[piece.id], check, message, advice, spot=find_point_in(piece.shape))
 
 
 HAIRLINE_GAP = Check(
@@ -165,8 +166,7 @@ def check_hairline_gaps(inspection: Inspection) -> None:
 
 def check_hairline_gaps_in_height(inspection: Inspection) -> None:
     """Warns of a hairline gap between a piece and one that it was meant to stand on, or the table."""
-    terrain = inspection.terrain
-    blockers = (it for it in terrain.pieces.values() if it.sight == "blocks" and it.is_solid)
+    blockers = (it for it in inspection.terrain.pieces.values() if it.sight == "blocks" and it.is_solid)
     pieces = [it for it in blockers if it.height and not it.part_of]
     walls = Solids.of(pieces)
     upper, lower = walls.index.within(walls.index.shapes[raised := np.flatnonzero(walls.bottom > 0)], 0)
@@ -181,8 +181,7 @@ def check_hairline_gaps_in_height(inspection: Inspection) -> None:
             advice = f"write 'stands_on: {leak[1]}' for its 'elevation'" if name else "delete its 'elevation'"
             if any(it.top >= piece.bottom - SEAM for it in under):
                 advice = f"make {name} that much higher"
-            spot = find_point_in(piece.shape)
-            inspection.report.tell(terrain.labels[piece.id], HAIRLINE_GAP, message, advice, spot=spot)
+            inspection.warn_of_piece(piece, HAIRLINE_GAP, message, advice)
 
 
 def _find_gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | None:
@@ -250,9 +249,7 @@ def check_stray_terrain(inspection: Inspection) -> None:
     on_board = within(Shapes.of([it.shape for it in pieces]), surface, LENGTH)
     for piece in compress(pieces, ~on_board):
         message = f"{quoted(piece.id)} is wholly off the board"
-        advice = "check its position and its units, or delete it"
-        spot = find_point_in(piece.shape)
-        inspection.report.tell(terrain.labels[piece.id], STRAY_TERRAIN, message, advice, spot=spot)
+        inspection.warn_of_piece(piece, STRAY_TERRAIN, message, "check its position and its units, or delete it")
 
 
 DOUBLED_TERRAIN = Check(
@@ -266,19 +263,16 @@ DOUBLED_TERRAIN = Check(
 
 def check_doubled_terrain(inspection: Inspection) -> None:
     """Warns of two pieces that are alike in every key. Woods on a hill of the same shape are meant."""
-    terrain = inspection.terrain
     seen: dict[object, Piece] = {}
     told = set()
-    for piece in (it for it in terrain.pieces.values() if it.entry == it.id):
+    for piece in (it for it in inspection.terrain.pieces.values() if it.entry == it.id):
         measures = [round(size, 4) for size in (*piece.shape.bounds, piece.shape.area)]
         first = seen.setdefault((*measures, replace(piece, id="", shape=_NOWHERE, remains=())), piece)
         is_alike = first is not piece and first.id not in told
         if is_alike and shapely.area(first.shape.core ^ piece.shape.core) <= 1e-4 * piece.shape.area:
             told.add(first.id)
             message = f"{quoted(piece.id)} lies exactly on {quoted(first.id)}"
-            advice = "move one, or delete it"
-            spot = find_point_in(piece.shape)
-            inspection.report.tell(terrain.labels[piece.id], DOUBLED_TERRAIN, message, advice, spot=spot)
+            inspection.warn_of_piece(piece, DOUBLED_TERRAIN, message, "move one, or delete it")
 
 
 def check_millimetres(inspection: Inspection) -> None:
@@ -289,10 +283,9 @@ def check_millimetres(inspection: Inspection) -> None:
     else:
         shapes = [*(piece.shape for piece in table.terrain.values()), *(it.footprint for it in table.in_play)]
         reach = max((abs(side) for shape in shapes for side in shape.bounds), default=0)
-    things = len(inspection.terrain.labels) + len(get_section(form, "models"))
-    if reach <= LONGEST_TABLE or reach**2 < SPARSE * things:
-        return
     models = get_section(form, "models")
+    if reach <= LONGEST_TABLE or reach**2 < SPARSE * (len(inspection.terrain.labels) + len(models)):
+        return
     places = [form.board.origin.node] if form.board else [it.node("at") for _, it in models.readable()]
     for node in (node for place in places for node in _list_numbers(place)):
         if (found := _read_bare_number(node)) and abs(found) > LONGEST_TABLE:
@@ -332,18 +325,18 @@ def check_rangeless_attacks(inspection: Inspection) -> None:
 
 
 def check_unused(inspection: Inspection) -> None:
-    form, names = inspection.form, inspection.names
-    if inspection.report.failures:  # what is set aside may name any of them
+    form, report = inspection.form, inspection.report
+    if report.failures:  # what is set aside may name any of them
         return
     users = [user for key in ("models", "profiles") for _, user in get_section(form, key).readable()]
     merged = {id(it.original) for user in users for it in (user.origin.node, *user.origin.node.merged)}
-    for key, used in (("profiles", names.used_profiles), ("attacks", names.used_attacks)):
+    for key in ("profiles", "attacks"):
         entries = get_section(form, key)
         for name, entry in entries.readable():
             is_a_card = key == "profiles" and get_values(entry.origin.node, "note")  # one of a cast, to pick from
-            if name not in used and id(entry.origin.node) not in merged and not is_a_card:
+            if entries.ids[name] not in report.in_use and id(entry.origin.node) not in merged and not is_a_card:
                 message = f"no model has the {key[:-1]} {quoted(name)}"
-                inspection.report.tell(entries.ids[name], UNUSED, message, "give it to one, or delete it")
+                report.tell(entries.ids[name], UNUSED, message, "give it to one, or delete it")
 
 
 NO_BACKGROUND = Check(

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,38 +23,27 @@ from skirmish.tabletop.model import SKY, Objective, Zone
 from skirmish.tabletop.position import Table, is_under
 
 
-@dataclass
-class Deployment:
-    """The zones that could be built, in the file's order."""
-
-    zones: dict[str, Zone] = field(default_factory=dict)
-    drawings: dict[str, Drawing] = field(default_factory=dict)
-    misshapen: dict[str, Zone] = field(default_factory=dict)  # only to be shown: nothing is checked against them
-
-
-def build_zones(scenario: TableForm, report: Report) -> Deployment:
+def build_zones(scenario: TableForm, report: Report) -> tuple[dict[str, Zone], dict[str, Zone]]:
+    """Returns the sound zones, in the file's order; and the misshapen ones, which are only to be shown."""
     forms: Named[ZoneForm] = get_section(scenario, "zones")
-    drafter, built = Drafter(scenario, forms, "zone", report), Deployment()
+    drafter = Drafter(scenario, forms, "zone", report)
+    zones, misshapen, drawings = dict[str, Zone](), dict[str, Zone](), dict[str, Drawing]()
     for name, form in drafter.sort_originals_first():
-        original = built.zones.get(form.copy_ or "")
-        drawing = _draw_zone(name, form, drafter, built.drawings.get(form.copy_ or ""))
+        original = zones.get(form.copy_ or "")
+        drawing = _draw_zone(name, form, drafter, drawings.get(form.copy_ or ""))
         side = original.side if original and form.side is None else form.side
         if side is None:
             continue
         if drawing and (shape := drafter.build_shape(name, drawing)):
-            built.zones[name], built.drawings[name] = Zone(name, side, shape), drawing
+            zones[name], drawings[name] = Zone(name, side, shape), drawing
         elif likeness := drafter.likenesses.get(name):
-            built.misshapen[name] = Zone(name, side, likeness)
-    built.zones = {name: built.zones[name] for name in forms if name in built.zones}
-    return built
+            misshapen[name] = Zone(name, side, likeness)
+    return {name: zones[name] for name in forms if name in zones}, misshapen
 
 
 def _draw_zone(name: str, form: ZoneForm, drafter: Drafter[ZoneForm], original: Drawing | None) -> Drawing | None:
     report, failures = drafter.report, drafter.report.failures
-    shapes = drafter.list_shapes(name, form)
-    if shapes and form.side is None and "copy" not in shapes:
-        report.tell(drafter.forms.ids[name], MISSING_KEY, f"{quoted(name)} needs a 'side', as in {form.example}")
-    if len(shapes) != 1:
+    if not drafter.check_one_shape(name, form, "side", f", as in {form.example}"):
         return None
     if form.copy_:
         drawing = drafter.draw_copy(form, original)
@@ -116,8 +105,7 @@ def check_zones(scenario: TableForm, table: Table, zones: Collection[Zone], repo
     forms: Named[ZoneForm] = get_section(scenario, "zones")
     blamed: set[str] = set()
     for zone in zones:
-        form = forms[zone.id]
-        if form and (form.copy_ in blamed or not _check_zone(zone, form, forms, table, report)):
+        if (form := forms[zone.id]) and (form.copy_ in blamed or not _check_zone(zone, form, forms, table, report)):
             blamed.add(zone.id)
     if not (sound := [zone for zone in zones if zone.id not in blamed]):
         return
@@ -167,10 +155,8 @@ def check_objectives(scenario: TableForm, table: Table, report: Report) -> None:
     board, off = table.board, []
     for name, form in forms.readable():
         objective = table.objectives[name]
-        if (
-            board
-            and (over := placement.measure_overhang(board, Disc(objective.at))[0]) > table.conventions.widest_contact
-        ):
+        over = placement.measure_overhang(board, Disc(objective.at))[0] if board else 0
+        if over > table.conventions.widest_contact:
             off.append((form.node("at"), objective.at, f"{quoted(name)} is {format_length(over)} off the board"))
         elif _is_as_high_as_meant(form, objective, table) and (wall := placement.find_wall_round(table, objective)):
             advice = "move it out" + (f", or stand it on top with 'stands_on: {wall.id}'" if wall.top < SKY else "")
