@@ -20,6 +20,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from skirmish.errors import SkirmishError
+from skirmish.files.io import write_whole
 
 LOOPBACK = "127.0.0.1"
 MOST_BYTES = 64 * 2**20  # in one request; a map holds its picture. page/server.js tells the player this figure
@@ -63,13 +64,19 @@ def keep_token(journal: Path | None, *, afresh: bool) -> str:
     if journal is None:
         return token
     path = journal.with_name(f"{journal.name}-token")
+    umask = os.umask(0o077)  # so that not even the draft of the file can be opened by others
     try:
-        if not afresh and path.exists() and len(kept := path.read_text("ascii", "ignore")) == len(token):
-            return kept
-        path.touch(0o600)
-        path.write_text(token, "ascii")
-    except OSError as error:
-        raise SkirmishError(f"cannot keep the table's link in {path}: {error.strerror}; make room there") from None
+        if path.is_file():
+            path.chmod(0o600)  # as its permissions pass to the file that replaces it
+            if not afresh and len(kept := path.read_text("ascii", "ignore")) == len(token):
+                return kept
+        write_whole(path, token)
+    except (OSError, SkirmishError) as error:
+        cause = error if isinstance(error, OSError) else error.__context__
+        why = getattr(cause, "strerror", None) or cause
+        raise SkirmishError(f"cannot keep the table's link in {path}: {why}; make room there") from None
+    finally:
+        os.umask(umask)
     return token
 
 
@@ -106,8 +113,6 @@ class Guard:
             return PlainTextResponse("This table needs its token. Use the link or QR code that skirmish printed.", 403)
         return None
 
-
-# The sockets that the server listens on.
 
 # The same port each time, so that a page that was left open finds the server again.
 USUAL_PORTS = range(8737, 8757)

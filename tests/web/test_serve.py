@@ -1,5 +1,7 @@
 """The command. The server is never run here, and only the loopback address is bound."""
 
+import errno
+import os
 import re
 import socket
 from types import MappingProxyType, SimpleNamespace
@@ -9,6 +11,7 @@ import uvicorn
 from click.testing import CliRunner
 
 from skirmish.cli import main, serve
+from skirmish.errors import SkirmishError
 from skirmish.web import security as listening
 from tests.support import maps
 
@@ -106,3 +109,25 @@ def test_a_table_keeps_its_link_until_a_new_one_is_asked_for(run, monkeypatch):
     runs = [["a.yaml"], ["a.yaml"], ["b.yaml"], ["a.yaml", "--new-link"], ["a.yaml"]]
     first, again, other, new, last = (re.search("token=(.*)", run(*it, "--lan").output)[1] for it in runs)
     assert (again, last) == (first, new) and len({first, other, new}) == 3
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such permissions")
+@pytest.mark.parametrize("afresh", [False, True])
+def test_the_token_is_its_owners_alone_even_if_its_file_was_not(tmp_path, afresh):
+    journal, file = tmp_path / "table", tmp_path / "table-token"
+    first = listening.keep_token(journal, afresh=False)
+    assert file.stat().st_mode & 0o777 == 0o600
+    file.chmod(0o644)
+    second = listening.keep_token(journal, afresh=afresh)
+    assert (file.read_text(), file.stat().st_mode & 0o777, second != first) == (second, 0o600, afresh)
+
+
+def test_a_new_token_that_cannot_be_written_leaves_the_old_one_whole(tmp_path, monkeypatch):
+    def fill_the_disk(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    old = listening.keep_token(tmp_path / "table", afresh=False)
+    monkeypatch.setattr(os, "fsync", fill_the_disk)
+    with pytest.raises(SkirmishError, match=r"table's link in .*token: No space left on device; make room there"):
+        listening.keep_token(tmp_path / "table", afresh=True)
+    assert [it.read_text() for it in tmp_path.glob("*") if it.is_file()] == [old]
