@@ -37,6 +37,7 @@ Handler = Callable[[bytes, Mapping[str, str]], Response]
 
 # Stated here, as Windows' own list often takes a script for plain text.
 _MEDIA = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+_BYTES = "application/octet-stream"
 
 
 def make_endpoint(handler: Handler, threads: CapacityLimiter | None = None) -> Callable[[Request], Awaitable[Response]]:
@@ -74,31 +75,19 @@ class _Download(Message):
 def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
     broadcast = Broadcast(table)
 
-    def get_key(body: bytes, query: Mapping[str, str]) -> Response:
-        return as_json({"key": table.journal.key})
-
     def submit(body: bytes, query: Mapping[str, str]) -> Response:
         return as_json(asdict(table.submit(Submission.model_validate_json(body))))
 
     # With threads of its own, however many slow questions are being answered.
     submitting = make_endpoint(submit, CapacityLimiter(MOST_PAGES))
 
-    async def change(request: Request) -> Response:
+    async def submit_and_broadcast(request: Request) -> Response:
         try:
             return await submitting(request)
         finally:
             broadcast.wake_pages()
 
-    def get_log(body: bytes, query: Mapping[str, str]) -> Response:
-        return PlainTextResponse(write_log(table.list_log()))
-
-    def get_picture(body: bytes, query: Mapping[str, str]) -> Response:
-        return Response(table.read_picture(query.get("name", "")), media_type="application/octet-stream")
-
-    def keep_picture(body: bytes, query: Mapping[str, str]) -> Response:
-        return as_json({"name": table.keep_picture(body)})
-
-    def answer(kind: type[Query], body: bytes, query: Mapping[str, str]) -> Response:
+    def answer_query(kind: type[Query], body: bytes, query: Mapping[str, str]) -> Response:
         question = kind.model_validate_json(body)
         with table.borrow(question.revision, is_slow=kind is not Preview) as scenario:  # no drag waits for a route
             return as_json(question.answer(scenario))
@@ -112,26 +101,29 @@ def build_app(table: SharedTable, policy: AccessPolicy) -> ASGIApp:
             svg = draw_ruling(rule(scenario, asked.dispute)[0], background)
         return Response(svg.encode(errors="replace"), media_type="image/svg+xml")
 
+    gets: dict[str, Handler] = {
+        "/table": lambda body, query: as_json({"key": table.journal.key}),
+        "/table/log": lambda body, query: PlainTextResponse(write_log(table.list_log())),
+        "/table/picture": lambda body, query: Response(table.read_picture(query.get("name", "")), media_type=_BYTES),
+    }
     posts: dict[str, Handler] = {
-        "/table/picture": keep_picture,
-        "/preview": partial(answer, Preview),
-        "/sight": partial(answer, SightMap),
-        "/ask": partial(answer, Ask),
-        "/moves/route": partial(answer, Tape),
-        "/moves/reach": partial(answer, Reach),
+        "/table/picture": lambda body, query: as_json({"name": table.keep_picture(body)}),
+        "/preview": partial(answer_query, Preview),
+        "/sight": partial(answer_query, SightMap),
+        "/ask": partial(answer_query, Ask),
+        "/moves/route": partial(answer_query, Tape),
+        "/moves/reach": partial(answer_query, Reach),
         "/picture": download_ruling,
         "/open": _open_file,
-        "/photo/upright": _set_photo_upright,
+        "/photo/upright": lambda body, query: Response(photo.set_upright(body), media_type="image/jpeg"),
         "/photo/straighten": _straighten_photo,
     }
     for suffix, media_type in _MEDIA.items():
         mimetypes.add_type(media_type, suffix)
     routes = [
-        Route("/table", make_endpoint(get_key)),
-        Route("/table/change", change, methods=["POST"]),
-        Route("/table/log", make_endpoint(get_log)),
-        Route("/table/picture", make_endpoint(get_picture)),
+        Route("/table/change", submit_and_broadcast, methods=["POST"]),
         WebSocketRoute("/table/news", broadcast.serve_page),
+        *(Route(path, make_endpoint(handler)) for path, handler in gets.items()),
         *(Route(path, make_endpoint(handler), methods=["POST"]) for path, handler in posts.items()),
         # Some installers link a package's files to a cache of their own.
         Mount("/", StaticFiles(directory=Path(__file__).with_name("page"), html=True, follow_symlink=True)),
@@ -148,10 +140,6 @@ def _open_file(body: bytes, query: Mapping[str, str]) -> Response:
     found = open_file(body, name)
     picture = {"name": name_picture(found.picture), "data": found.picture} if found.picture else None
     return as_json({"text": found.text, "picture": picture, "notes": [*found.notes, *filter(None, [found.warning])]})
-
-
-def _set_photo_upright(body: bytes, query: Mapping[str, str]) -> Response:
-    return Response(photo.set_upright(body), media_type="image/jpeg")
 
 
 def _straighten_photo(body: bytes, query: Mapping[str, str]) -> Response:

@@ -9,14 +9,14 @@ from typing import Any
 import shapely
 
 from skirmish.files.schema import Form, dump_form, list_keywords
-from skirmish.geometry.shapes import Disc, Footprint, Shape, step
+from skirmish.geometry.shapes import Disc, Footprint, Shape, find_point_in, step
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
 from skirmish.loading.values import format_base, format_move
 from skirmish.scenario import Scenario
 from skirmish.svg import looks
 from skirmish.svg.elements import define_patterns, markup
-from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, SKY, USUAL_MOVE, Model, Piece, Thing
+from skirmish.tabletop.model import FLOOR_THICKNESS, KINDS, POSTURES, SKY, USUAL_MOVE, Model, Piece, Thing
 from skirmish.text.figures import number
 from skirmish.text.measurement import label_with_height
 from skirmish.web.editing.floors import list_levels
@@ -33,7 +33,7 @@ _FIELDS = {
 
 def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> Json:
     """Returns all but the terrain, which most changes leave as it was."""
-    table = scenario.table
+    table, attacks = scenario.table, scenario.get_entries("attacks")
     sides = looks.of_sides(table, order_of_sides)
     styles = [*sides.values(), *map(looks.of_piece, table.terrain.values())]
     return {
@@ -41,10 +41,7 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
         "board": table.board and asdict(table.board),
         "extent": table.extent(),
         "conventions": asdict(table.conventions) | {"move": format_move(table.conventions.move)},
-        "attacks": [
-            asdict(it) | {"written": dump_form(scenario.get_entries("attacks")[name])}
-            for name, it in table.attacks.items()
-        ],
+        "attacks": [asdict(it) | {"written": dump_form(attacks[name])} for name, it in table.attacks.items()],
         "profiles": {
             name: dump_form(form)
             | ({"base": format_base(form.base)} if form.base else {})
@@ -52,6 +49,7 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
             for name, form in scenario.get_entries("profiles").items()
         },
         "kinds": list(KINDS),
+        "postures": POSTURES,
         "usual_move": format_move(table.conventions.move or USUAL_MOVE),
         "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,
@@ -131,7 +129,7 @@ def _serialise_shape(shape: Shape, form: Form | None) -> dict[str, Any]:
         "path": _write_path(shape),
         "bounds": shape.bounds,
         "middle": [(west + east) / 2, (south + north) / 2],
-        "inside": shape.core.point_on_surface().coords[0],
+        "inside": find_point_in(shape),
         "written": dump_form(form) if form else {},
     }
 

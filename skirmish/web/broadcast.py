@@ -12,10 +12,9 @@ from pydantic import TypeAdapter, ValidationError
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from skirmish.errors import SkirmishError
-from skirmish.web.board import Json
 from skirmish.web.commands import Token
 from skirmish.web.messages import Zoom
-from skirmish.web.queries import present_ruling, serialise_refusal
+from skirmish.web.queries import DrawnRuling, present_refusal, present_ruling
 from skirmish.web.session import Display, SharedTable
 
 MOST_PAGES = 32
@@ -37,21 +36,10 @@ class _Page:
     woken: asyncio.Event = field(default_factory=asyncio.Event)
 
 
-@dataclass(frozen=True)
-class _DrawnRuling:
-    topic: int
-    ruling: Json | None
-    overlays: dict[float, str] = field(default_factory=dict)
-
-    @property
-    def is_whole(self) -> bool:
-        return not self.overlays or bool(self.ruling and self.ruling["is_whole"])
-
-
 class Broadcast:
     def __init__(self, table: SharedTable) -> None:
         self._table, self._pages = table, set[_Page]()
-        self._ruled = _DrawnRuling(-1, None)
+        self._ruled_topic, self._ruled = -1, DrawnRuling()
         self._rulings: dict[int, asyncio.Task[None]] = {}
         self._watch: asyncio.Task[None] | None = None
 
@@ -82,33 +70,32 @@ class Broadcast:
             page.woken.set()
         topic = self._table.display.topic
         if self._needs_ruling() and topic not in self._rulings and len(self._rulings) < _MOST_RULINGS:
-            self._rulings[topic] = asyncio.create_task(self._rule(self._table.display))
+            self._rulings[topic] = asyncio.create_task(self._make_ruling(self._table.display))
         if self._pages and (self._watch is None or self._watch.done()):
             self._watch = asyncio.create_task(self._watch_the_file())
 
     def _needs_ruling(self) -> bool:
-        ruled = self._ruled
-        if ruled.topic != self._table.display.topic:
+        if self._ruled_topic != self._table.display.topic:
             return bool(self._pages)
+        ruled = self._ruled
         return bool(ruled.overlays) and any(not ruled.is_whole or it.scale not in ruled.overlays for it in self._pages)
 
-    async def _rule(self, display: Display) -> None:
-        found = _DrawnRuling(display.topic, serialise_refusal("skirmish has failed, and its terminal says how"))
+    async def _make_ruling(self, display: Display) -> None:
+        found = present_refusal("skirmish has failed, and its terminal says how")
         try:
-            if is_again := self._ruled.topic == display.topic:
+            if is_again := self._ruled_topic == display.topic:
                 await asyncio.sleep(_PAUSE)
             if display.topic == self._table.display.topic:
                 found = await asyncio.to_thread(self._draw_ruling, display, {it.scale for it in self._pages}, is_again)
         finally:
             if display.topic == self._table.display.topic:
-                self._ruled = found
+                self._ruled_topic, self._ruled = display.topic, found
             del self._rulings[display.topic]
             self.wake_pages()
 
-    def _draw_ruling(self, display: Display, scales: set[float], whole: bool) -> _DrawnRuling:
+    def _draw_ruling(self, display: Display, scales: set[float], whole: bool) -> DrawnRuling:
         with self._table.pool.borrow(display.snapshot.scenario) as scenario:
-            ruling, overlays = present_ruling(scenario, display.snapshot.dispute, scales or {_Page.scale}, whole=whole)
-        return _DrawnRuling(display.topic, ruling, overlays)
+            return present_ruling(scenario, display.snapshot.dispute, scales or {_Page.scale}, whole)
 
     async def _send_to(self, page: _Page) -> None:
         with suppress(SkirmishError):  # a full disk refuses changes, in words, but the table can still be seen
@@ -116,21 +103,21 @@ class Broadcast:
             await asyncio.to_thread(self._table.admit, page.token)
         self.wake_pages()
         shown: tuple[Display | None, list[object]] = None, []
-        told: tuple[_DrawnRuling | None, str | None] = None, None
+        told = None
         with suppress(WebSocketDisconnect, RuntimeError):
             while True:
                 page.woken.clear()
-                display, ruled, news = self._table.display, self._ruled, dict[str, object]()
+                display, news = self._table.display, dict[str, object]()
                 here = [it["name"] for token, it in display.players.items() if token in {p.token for p in self._pages}]
                 if display is not shown[0] or here != shown[1]:
                     terrain = None if shown[0] and shown[0].terrain is display.terrain else display.terrain
                     you = display.players.get(page.token, {})
                     news["table"] = display.facts | {"terrain": terrain, "you": you, "here": here}
                     shown = display, here
-                overlay = ruled.overlays.get(page.scale) or next(iter(ruled.overlays.values()), None)
-                if (ruled is not told[0] or overlay is not told[1]) and ruled.topic == display.topic:
-                    news["ruled"] = {"ruling": ruled.ruling and ruled.ruling | {"overlay": overlay}}
-                    told = ruled, overlay
+                ruling = self._ruled.serialise(page.scale)
+                if self._ruled_topic == display.topic and (display.topic, ruling) != told:
+                    news["ruled"] = {"ruling": ruling}
+                    told = display.topic, ruling
                 await page.socket.send_text(json.dumps(news, separators=(",", ":")))
                 with suppress(TimeoutError):
                     async with asyncio.timeout(BEAT):

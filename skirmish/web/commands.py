@@ -11,19 +11,21 @@ from skirmish.check.table import could_matter
 from skirmish.dice import make_seed
 from skirmish.errors import SkirmishError
 from skirmish.files.yaml_merge import Keys, find_differences, merge_texts
+from skirmish.loading.rewriting import ModelEdits
 from skirmish.scenario import Scenario
+from skirmish.tabletop.changes import Hurt, apply
 from skirmish.tabletop.model import is_foe
 from skirmish.tabletop.ruling import Ruling
 from skirmish.tabletop.shot_options import MODIFIERS, ShotOptions
 from skirmish.text.figures import listed, named
-from skirmish.text.shot import explain
+from skirmish.text.shot import explain, explain_effects
 from skirmish.web.editing import AnyChange, apply_change
-from skirmish.web.editing.cases import apply_result, with_case
+from skirmish.web.editing.cases import set_aside_spoilt, with_case
 from skirmish.web.editing.change import Change
 from skirmish.web.editing.entries import Rename
 from skirmish.web.editing.models import AddModel, MoveModel
 from skirmish.web.editing.values import SECTIONS
-from skirmish.web.messages import Dispute, Message, Modifiers, Spot
+from skirmish.web.messages import NO_DICE, Dispute, Message, Modifiers, Spot
 from skirmish.web.queries import measure_move
 from skirmish.web.records import ChangeResult, Renaming, Snapshot
 from skirmish.web.shot import choose_attack, fit_to_table, needs_dice, rule
@@ -109,7 +111,6 @@ class Submission(Message):
 
 # The shared shot: who attacks what, the modifiers and the dice, and which changes to the table it outlasts.
 
-NO_DICE = {"dice": None, "seed": None}
 CLEARED = "That cleared the dice, and nothing was applied."
 _WIDEST_BLAST = 5  # inches
 # With another of these, each die would be for something else.
@@ -154,7 +155,7 @@ def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
 
 def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     dispute = apply_pick(snapshot.dispute, pick, snapshot.scenario)
-    lost, details = snapshot.dispute.has_dice and not dispute.has_dice, _list_dice_lost(snapshot, dispute)
+    lost, details = snapshot.dispute.has_dice and not dispute.has_dice, _warn_of_lost_dice(snapshot, dispute)
     words = f"picked {named(pick.id)}" if lost else ""
     if dispute.attacker and dispute.target:
         words = f"set {dispute.attacker} against {named(dispute.target)}"
@@ -162,7 +163,7 @@ def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     return ChangeResult(replace(snapshot, dispute=dispute), words, (), details, notice, can_be_undone=lost)
 
 
-def _list_dice_lost(snapshot: Snapshot, dispute: Dispute) -> list[str]:
+def _warn_of_lost_dice(snapshot: Snapshot, dispute: Dispute) -> list[str]:
     """Returns a warning if the next dispute lacks dice that still mattered. Those of a miss do not."""
     is_lost = snapshot.dispute.has_dice and not dispute.has_dice
     return [CLEARED] if is_lost and not _has_missed(snapshot.scenario, snapshot.dispute) else []
@@ -179,16 +180,15 @@ def choose_options(snapshot: Snapshot, choice: Choose) -> ChangeResult:
         notice = "Each die would now be for something else, so the dice are cleared. Undo brings them back."
         cleared = replace(snapshot, dispute=new.model_copy(update=NO_DICE))
         return ChangeResult(cleared, words, details=[CLEARED], notice=notice)
-    return _with_dispute(snapshot, new, words)
+    return _change_shot(snapshot, new, words)
 
 
 def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
     dispute, scenario = snapshot.dispute, snapshot.scenario
-    dice: dict[str, object]
     if throw.do == "clear_dice" and dispute.has_dice and list_modifiers(dispute) and _has_missed(scenario, dispute):
         return ChangeResult(replace(snapshot, dispute=reset_shot(dispute)), "cleared the dice and the modifiers")
     if throw.do == "clear_dice" or (throw.do == "back_a_die" and not dispute.dice):
-        dice, words = dict(NO_DICE), "cleared the dice"
+        dice, words = NO_DICE, "cleared the dice"
     elif throw.do == "back_a_die" and dispute.dice:
         dice, words = {"dice": dispute.dice[:-1]}, f"took back the {dispute.dice[-1]}"
     elif throw.do == "die":
@@ -203,7 +203,7 @@ def throw_dice(snapshot: Snapshot, throw: Throw) -> ChangeResult:
         shot = f"{dispute.attacker}'s {dispute.attack} at {named(dispute.target or '')}"
         dice = {"dice": None, "seed": make_seed()} if throw.do == "roll" else {"dice": ()}
         words = f"rolled for {shot}, with seed {dice['seed']}" if throw.do == "roll" else f"took dice for {shot}"
-    return _with_dispute(snapshot, dispute.model_copy(update=dice), words)
+    return _change_shot(snapshot, dispute.model_copy(update=dice), words)
 
 
 def _has_missed(scenario: Scenario, dispute: Dispute) -> bool:
@@ -215,7 +215,7 @@ def _has_missed(scenario: Scenario, dispute: Dispute) -> bool:
     return not next_die and not (ruling.shot and ruling.shot.hits)
 
 
-def _with_dispute(snapshot: Snapshot, dispute: Dispute, words: str) -> ChangeResult:
+def _change_shot(snapshot: Snapshot, dispute: Dispute, words: str) -> ChangeResult:
     """Returns the result of changing the shot. Once all of its dice are in, the details say how they fell."""
     result = ChangeResult(replace(snapshot, dispute=dispute), words)
     if not dispute.has_dice:
@@ -239,10 +239,10 @@ def carry_shot_over(dispute: Dispute, before: Scenario, after: Scenario) -> Disp
     was, now = (it.table.models.get(kept.attacker or "") for it in (before, after))
     if was and now and (was.at, was.feet) != (now.at, now.feet):  # as in an activation, a move loses the aim
         kept = kept.model_copy(update={"aim": False})
-    return kept.model_copy(update=NO_DICE | {"doubt": False}) if bears_on(dispute, before, after) else kept
+    return kept.model_copy(update=NO_DICE | {"doubt": False}) if could_alter_shot(dispute, before, after) else kept
 
 
-def bears_on(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
+def could_alter_shot(dispute: Dispute, before: Scenario, after: Scenario) -> bool:
     """Returns whether the change could alter the shot. No ruling is made, so this errs towards yes."""
     old, new = before.table, after.table
     if before.text == after.text or dispute.attacker is None or dispute.target is None:
@@ -269,7 +269,7 @@ _MOST_SUBJECTS = 20
 
 def with_scenario(snapshot: Snapshot, scenario: Scenario, words: str, subjects: Iterable[Keys] = ()) -> ChangeResult:
     dispute = carry_shot_over(snapshot.dispute, snapshot.scenario, scenario)
-    details = _list_dice_lost(snapshot, dispute)
+    details = _warn_of_lost_dice(snapshot, dispute)
     if snapshot.dispute.options().aim and not dispute.options().aim:
         details.append("That lost the aim.")
     return ChangeResult(replace(snapshot, scenario=scenario, dispute=dispute), words, list(subjects), details)
@@ -295,17 +295,21 @@ def alter_table(snapshot: Snapshot, change: Change, run_from: Snapshot | None = 
 
 
 def apply_shot_result(snapshot: Snapshot, ruling: Ruling) -> ChangeResult:
-    edited = apply_result(snapshot.scenario, ruling)
-    assert ruling.shot and edited.notice
-    dispute, fallen = reset_shot(snapshot.dispute), [it for it, now in ruling.shot.after.items() if not now.health]
+    scenario, shot = snapshot.scenario, ruling.shot
+    if shot is None or ruling.attack is None or not shot.hits:
+        raise SkirmishError("nothing has been hit, so there is no result to apply")
+    hurt = apply(scenario.table, Hurt(shot.after))
+    edited = set_aside_spoilt(scenario, scenario.edit(ModelEdits(scenario.loaded.roster, hurt, 0).edits()))
+    dispute, fallen = reset_shot(snapshot.dispute), [it for it, now in shot.after.items() if not now.health]
     if dispute.attacker in fallen:
         dispute = Dispute()
     elif dispute.target in fallen:  # so that the next tap is the next target, or the next attacker
         dispute = dispute.model_copy(update={"target": None})
     after = replace(snapshot, scenario=edited.scenario, dispute=dispute)
-    words = f"applied {ruling.attacker.id}'s hit on {listed(ruling.shot.hits, 4)}"
-    subjects = [("models", name) for name in ruling.shot.hits]
-    return ChangeResult(after, words, subjects, [edited.notice.removeprefix("Applied: ")], edited.notice)
+    step = explain_effects(shot, ruling.attack)
+    effects = " ".join([step.finding, *step.details, edited.notice or ""]).strip()
+    words = f"applied {ruling.attacker.id}'s hit on {listed(shot.hits, 4)}"
+    return ChangeResult(after, words, [("models", name) for name in shot.hits], [effects], f"Applied: {effects}")
 
 
 def keep_case(snapshot: Snapshot, case: dict[str, object]) -> ChangeResult:

@@ -11,7 +11,7 @@ from dataclasses import asdict, dataclass
 from functools import cache
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar, cast
 
 from platformdirs import user_state_path
 from pydantic import TypeAdapter, ValidationError
@@ -127,11 +127,9 @@ class Journal:
         for read in (self.read_summary, self.read_state, self.read_log):
             read()
         self._validate(dict[str, Player], self.read_players())
-        for (body,) in self._db.execute("SELECT body FROM receipts"):
-            self._validate(Receipt, self._parse(body))
-        for words, body in self._db.execute("SELECT words, body FROM strides"):
-            self._validate(str, self._parse(words))
-            self._validate(_StoredUndoEntry, self._parse(body))
+        self._read_all(Receipt, "SELECT body FROM receipts")
+        self._read_all(str, "SELECT words FROM strides")
+        self._read_all(_StoredUndoEntry, "SELECT body FROM strides")
         self._db.execute("SELECT name, length(body) FROM pictures").fetchall()
 
     def has_lost_changes(self, log: bytes) -> bool:
@@ -160,7 +158,7 @@ class Journal:
             return JournalSummary()
         is_named = self._db.execute("SELECT 1 FROM sqlite_master WHERE name = 'scenario'").fetchone()
         (path,) = (is_named and self._db.execute("SELECT CAST(path AS BLOB) FROM scenario").fetchone()) or [None]
-        state = self._validate(_StoredState, self._parse(row[2]))
+        state = self._parse(_StoredState, row[2])
         summary = self._validate(JournalSummary, (*row[:2], state.snapshot[2], None))
         return summary._replace(scenario=path and os.fsdecode(path))
 
@@ -177,9 +175,8 @@ class Journal:
             raise SkirmishError(f"that cannot be kept in {self.path} ({error}); make room there") from None
 
     def read_state(self) -> TableState | None:
-        if (facts := self._fetch_body("SELECT body FROM state")) is None:
+        if (stored := self._read_first(_StoredState, "SELECT body FROM state")) is None:
             return None
-        stored = self._validate(_StoredState, facts)
         return TableState(self._load_snapshot(stored.snapshot), stored.revision, stored.shot, stored.sides, stored.time)
 
     def keep_state(self, state: TableState) -> None:
@@ -201,15 +198,14 @@ class Journal:
 
     def get_last_entry(self, player: int, way: Way, but: Iterable[int]) -> UndoEntry | None:
         """Returns the top of the player's Undo or Redo stack, passing over the revisions in `but`."""
-        if (facts := self._fetch_body(f"SELECT body {_TOP_ENTRY}", player, way, json.dumps(list(but)))) is None:
+        stored = self._read_first(_StoredUndoEntry, f"SELECT body {_TOP_ENTRY}", player, way, json.dumps(list(but)))
+        if stored is None:
             return None
-        stored = self._validate(_StoredUndoEntry, facts)
         before, after = self._load_snapshot(stored.before), self._load_snapshot(stored.after)
         return UndoEntry(before, after, stored.words, stored.subjects, stored.renaming, stored.run, stored.revision)
 
     def get_last_words(self, player: int, way: Way, but: Iterable[int]) -> str | None:
-        words: str | None = self._fetch_body(f"SELECT words {_TOP_ENTRY}", player, way, json.dumps(list(but)))
-        return words
+        return self._read_first(str, f"SELECT words {_TOP_ENTRY}", player, way, json.dumps(list(but)))
 
     def push_entry(self, player: int, way: Way, entry: UndoEntry) -> None:
         ends = {end: self._store_snapshot(getattr(entry, end), entry.revision) for end in ("before", "after")}
@@ -223,8 +219,7 @@ class Journal:
         self._db.execute("DELETE FROM strides WHERE player = ? AND way = 'redo'", [player])
 
     def read_log(self) -> list[LogEntry]:
-        rows = self._db.execute("SELECT body FROM log ORDER BY revision")
-        return [self._validate(LogEntry, self._parse(body)) for (body,) in rows]
+        return self._read_all(LogEntry, "SELECT body FROM log ORDER BY revision")
 
     def append_to_log(self, entry: LogEntry, instead_of: int | None) -> None:
         self._put("log", entry.revision, _dump_with_checksum(asdict(entry)))
@@ -232,8 +227,7 @@ class Journal:
         self._keep_latest("log", "revision", MOST_ENTRIES)
 
     def find_receipt(self, id: str) -> Receipt | None:
-        facts = self._fetch_body("SELECT body FROM receipts WHERE id = ?", id)
-        return facts and self._validate(Receipt, facts)
+        return self._read_first(Receipt, "SELECT body FROM receipts WHERE id = ?", id)
 
     def keep_receipt(self, id: str, receipt: Receipt) -> None:
         self._put("receipts", id, receipt.revision, _dump_with_checksum(asdict(receipt)))
@@ -277,7 +271,7 @@ class Journal:
             raise DamagedJournal(self.path) from None
         return Snapshot(Scenario(text), stored[1], FileCopy(stored[2], saved), stored[4])
 
-    def _parse(self, body: str) -> object:
+    def _parse(self, kind: type[Record], body: str) -> Record:
         try:
             facts = json.loads(body)
         except (ValueError, TypeError):
@@ -286,18 +280,19 @@ class Journal:
             raise DamagedJournal(self.path)
         if isinstance(facts, dict) and "moment" in facts:  # as version 1 called it
             facts["snapshot"] = facts.pop("moment")
-        return facts
+        return self._validate(kind, facts)
 
     def _validate(self, kind: type[Record], facts: object) -> Record:
         try:
-            record: Record = _adapter(kind).validate_python(facts, extra="forbid")
+            return cast(Record, _adapter(kind).validate_python(facts, extra="forbid"))
         except ValidationError:
             raise DamagedJournal(self.path) from None
-        return record
 
-    def _fetch_body(self, query: str, *values: object) -> Any:
-        row = self._db.execute(f"{query} LIMIT 1", values).fetchone()
-        return row and self._parse(row[0])
+    def _read_all(self, kind: type[Record], query: str, *values: object) -> list[Record]:
+        return [self._parse(kind, body) for (body,) in self._db.execute(query, values)]
+
+    def _read_first(self, kind: type[Record], query: str, *values: object) -> Record | None:
+        return next(iter(self._read_all(kind, f"{query} LIMIT 1", *values)), None)
 
     def _put(self, table: str, *values: object) -> None:
         self._db.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(values))})", values)

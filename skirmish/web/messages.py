@@ -14,6 +14,8 @@ Section = Literal["things", "attacks", "profiles", "zones"]  # models, pieces an
 Mirror = Literal["point", "x", "y"]
 Zoom = Annotated[float, Field(ge=0.001, le=100_000)]
 
+NO_DICE: dict[str, object] = {"dice": None, "seed": None}
+
 
 class Message(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)

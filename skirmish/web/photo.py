@@ -106,8 +106,6 @@ def _centre_points(points: Array) -> NDArray[np.complex128]:
     return np.asarray((points - points.mean(axis=0)) @ np.array([1, 1j]))
 
 
-# Reading the photo, and straightening it as the board's background.
-
 MOST_PIXELS = 70_000_000
 LONGEST_SIDE = 2400  # pixels, of the upright picture and of the straightened one
 AROUND = (30, 22, 16, 12, 9, 6, 4, 2, 0)  # inches of table round a mat or a sheet: the most that is good enough
@@ -146,12 +144,11 @@ class Straightened:
 
 def set_upright(data: bytes) -> bytes:
     """Returns an upright JPEG, no larger than is useful, and without EXIF data, which may say where it was taken."""
-    return convert_heic(data, "that file") or _set_upright(data, "that file")
+    return convert_heic(data, "that file") or _convert_to_jpeg(data, "that file")
 
 
-def _set_upright(data: bytes, name: str) -> bytes:
-    with open_picture(data, name) as image:
-        return _as_jpeg(_shrink_picture(image), quality=92)
+def _convert_to_jpeg(data: bytes, name: str) -> bytes:
+    return _encode_jpeg(_read_upright(data, name), quality=92)
 
 
 def convert_heic(data: bytes, name: str) -> bytes | None:
@@ -165,7 +162,7 @@ def convert_heic(data: bytes, name: str) -> bytes | None:
         raise SkirmishError(f"{name} seems to be a HEIC picture, which needs the extra [heic]; {advice}") from None
     with ProcessPoolExecutor(1, get_context("spawn"), pillow_heif.register_heif_opener) as decoder:
         try:
-            return decoder.submit(_set_upright, data, name).result()
+            return decoder.submit(_convert_to_jpeg, data, name).result()
         except BrokenProcessPool:
             raise _refuse_picture(name) from None
 
@@ -188,21 +185,21 @@ def open_picture(data: bytes, name: str) -> Iterator[Image.Image]:
         raise _refuse_picture(name) from None
 
 
-def _shrink_picture(image: Image.Image) -> Image.Image:
-    if image.width * image.height > MOST_PIXELS:
-        raise Image.DecompressionBombError
-    return flatten_upright(image, LONGEST_SIDE)
+def _read_upright(data: bytes, name: str) -> Image.Image:
+    with open_picture(data, name) as image:
+        if image.width * image.height > MOST_PIXELS:
+            raise Image.DecompressionBombError
+        return flatten_upright(image, LONGEST_SIDE)
 
 
-def _as_jpeg(image: Image.Image, quality: int) -> bytes:
+def _encode_jpeg(image: Image.Image, quality: int) -> bytes:
     file = io.BytesIO()
     image.save(file, "JPEG", quality=quality)
     return file.getvalue()
 
 
 def straighten_photo(photo: Photo) -> Straightened:
-    with open_picture(photo.picture, "the photo") as file:
-        image = _shrink_picture(file)
+    image = _read_upright(photo.picture, "the photo")
     size = _read_side("the width", photo.size[0]), _read_side("the depth", photo.size[1])
     taps = order_taps(photo.taps, size, image.size, swapped=photo.swapped)
     to_photo = compute_homography(list_corners(size), taps)
@@ -229,7 +226,7 @@ def straighten_photo(photo: Photo) -> Straightened:
         kept = f'within {margin}" of' if margin else "between"
         note = f"Only what is {kept} those corners is good enough, so the board ends there. {note}"
     picture = _warp_to_plan(image, to_photo, seen, corner, board)
-    return Straightened(_as_jpeg(picture, quality=85), board, tolerance, note)
+    return Straightened(_encode_jpeg(picture, quality=85), board, tolerance, note)
 
 
 def _read_side(name: str, text: str) -> float:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, dataclass, field
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -15,7 +15,7 @@ from skirmish.analysis.deployment import list_sides_with_zones
 from skirmish.analysis.fairness import Reviewing
 from skirmish.analysis.position_search import FiringSpot, SpotSearch, ThreatSearch, VantageSearch
 from skirmish.analysis.sight_map import FieldOfFire, Lattice, Prospect, map_field_of_fire
-from skirmish.errors import Problem, SkirmishError
+from skirmish.errors import SkirmishError
 from skirmish.geometry.arrays import Points
 from skirmish.geometry.pathfinding import Way
 from skirmish.questions import QUESTIONS, Question, ReviewQuestion
@@ -35,7 +35,7 @@ from skirmish.text.shot import explain
 from skirmish.web.board import Json, serialise_table, serialise_terrain
 from skirmish.web.editing import AnyChange, apply_change
 from skirmish.web.editing.models import MoveModel
-from skirmish.web.messages import Dispute, Message, Zoom
+from skirmish.web.messages import NO_DICE, Dispute, Message, Zoom
 from skirmish.web.shot import fit_to_table, needs_dice, rule
 
 _OUT_OF_PLACE = ("out_of_arc", "no_sight")
@@ -62,8 +62,8 @@ class Preview(Query):
         """Returns the table and the ruling that there would be. The terrain is None if the page has it already."""
         after, dispute, is_same_terrain = scenario, self.dispute, True
         if self.change:
-            dispute = dispute.model_copy(update={"dice": None, "seed": None})  # they were rolled for another table
-            if shown := None if scenario.broken else self.change.preview(scenario):
+            dispute = dispute.model_copy(update=NO_DICE)  # they were rolled for another table
+            if shown := None if scenario.table_errors else self.change.preview(scenario):
                 shown.cache["drawn"] = scenario.cache.setdefault("drawn", {})
                 after, is_same_terrain = shown, shown.table.ground is scenario.table.ground
             else:
@@ -71,54 +71,58 @@ class Preview(Query):
                 is_same_terrain = after.terrain_stamp == scenario.terrain_stamp
         if not after.broken:
             dispute = fit_to_table(dispute, after.table)
-        ruling, overlays = present_ruling(after, dispute, [self.scale])
         return {
             "table": serialise_table(after),
             "terrain": None if is_same_terrain else serialise_terrain(after),
             "problems": serialise_problems(after),
             "dispute": dispute.model_dump(),
-            "ruling": ruling and ruling | {"overlay": overlays.get(self.scale)},
+            "ruling": present_ruling(after, dispute, [self.scale]).serialise(self.scale),
         }
 
 
 def serialise_problems(scenario: Scenario) -> list[Json]:
-    return [_serialise_problem(scenario, problem) for problem in scenario.file.problems]
+    """Returns the problems for the page, without a file's advice where the thing is put right by dragging it."""
+    found: list[Json] = []
+    for problem in scenario.file.problems:
+        kind = "stale" if problem.level == "error" else "warning"
+        if problem in scenario.table_errors:
+            kind = "misplaced" if problem.code in MISPLACED else "broken"
+        message = problem.what if kind == "misplaced" else problem.message
+        found.append({"line": problem.line, "spot": problem.spot, "message": message, "kind": kind})
+    return found
 
 
-def _serialise_problem(scenario: Scenario, problem: Problem) -> Json:
-    """Returns a problem for the page, without a file's advice where the thing is put right by dragging it."""
-    stops = problem in scenario.table_errors
-    misplaced = stops and problem.code in MISPLACED
-    return {
-        "line": problem.line,
-        "spot": problem.spot,
-        "message": problem.what if misplaced else problem.message,
-        "kind": "misplaced" if misplaced else "broken" if stops else "stale" if problem.level == "error" else "warning",
-    }
+@dataclass(frozen=True)
+class DrawnRuling:
+    """`overlays` are by scale. One that is not whole lacks what is slow: a traced shadow, and the views of heights."""
+
+    facts: Json | None = None
+    overlays: dict[float, str] = field(default_factory=dict)
+    is_whole: bool = True
+
+    def serialise(self, scale: float) -> Json | None:
+        """Returns it with its overlay at that scale, or failing that at any."""
+        overlay = self.overlays.get(scale) or next(iter(self.overlays.values()), None)
+        return self.facts and self.facts | {"overlay": overlay}
 
 
-def present_ruling(
-    scenario: Scenario, dispute: Dispute, scales: Iterable[float], *, whole: bool = False
-) -> tuple[Json | None, dict[float, str]]:
-    """Returns the ruling, or None until there is a pair on a legal table; and its overlay at each scale.
-
-    Unless `whole`, what is slow to draw is left out: a traced shadow, and the views of heights.
-    """
+def present_ruling(scenario: Scenario, dispute: Dispute, scales: Iterable[float], whole: bool = False) -> DrawnRuling:
+    """Returns the ruling, which has no facts until there is a pair on a legal table."""
     if scenario.table_errors or dispute.attacker is None or dispute.target is None:
-        return None, {}
+        return DrawnRuling()
     try:
         ruling, next_die = rule(scenario, dispute)
     except SkirmishError as error:
-        return serialise_refusal(error), {}
+        return present_refusal(error)
     facts, shadow = _serialise_ruling(ruling, next_die), whole or ruling.plan_view.shadow_is_exact
     overlays = {scale: draw_overlay(ruling, scale, shadow=shadow) for scale in scales}
     if whole:
-        facts |= {"heights": draw_heights(ruling), "is_whole": True}
-    return facts, overlays
+        facts["heights"] = draw_heights(ruling)
+    return DrawnRuling(facts, overlays, whole or (shadow and ruling.levels is None))
 
 
-def serialise_refusal(why: object) -> Json:
-    return {"verdict": f"No ruling: {why}.", "tone": "plain", "steps": [], "overlay": None}
+def present_refusal(why: object) -> DrawnRuling:
+    return DrawnRuling({"verdict": f"No ruling: {why}.", "tone": "plain", "steps": []})
 
 
 def _serialise_explanation(told: Explanation) -> Json:
@@ -128,7 +132,6 @@ def _serialise_explanation(told: Explanation) -> Json:
 
 
 def _serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
-    """Returns the ruling for the page. If it is not whole, the slow traced shadow and views of heights follow."""
     told, shot = explain(ruling, pending=True), ruling.shot
     is_a_friend = bool(shot and ruling.target.model and not is_foe(ruling.attacker, ruling.target.model))
     return {
@@ -138,7 +141,6 @@ def _serialise_ruling(ruling: Ruling, next_die: str | None) -> Json:
         **({"tone": "doubt"} if is_a_friend and told.tone == "yes" else {}),
         "named": [*(shot.targets if shot else ()), *ruling.hidden_by, *ruling.giving_cover],
         "has_heights": ruling.levels is not None,
-        "is_whole": ruling.plan_view.shadow_is_exact and ruling.levels is None,
         "next_die": next_die,
         "needs_dice": needs_dice(ruling),
         "needs_a_move": bool(shot and (shot.reason in _OUT_OF_PLACE or not (shot.reason or shot.in_range))),
@@ -157,17 +159,17 @@ class SightMap(Query):
         table, dispute = scenario.table, fit_to_table(self.dispute, scenario.table)
         if scenario.table_errors or dispute.attacker is None:
             raise SkirmishError("pick an attacker on a legal table first")
-        field = map_field_of_fire(table, table.model(dispute.attacker), get_surveyed_area(table), dispute.attack_id)
-        ground, *upstairs = (_serialise_storey(field, storey) for storey in range(len(field.prospects)))
+        fire = map_field_of_fire(table, table.model(dispute.attacker), get_surveyed_area(table), dispute.attack_id)
+        ground, *upstairs = (_serialise_storey(fire, storey) for storey in range(len(fire.prospects)))
         return ground | {"upstairs": upstairs}
 
 
-def _serialise_storey(field: FieldOfFire, storey: int) -> Json:
-    squares, contacts = field.prospects[storey], field.contact_prospects[storey]
+def _serialise_storey(fire: FieldOfFire, storey: int) -> Json:
+    squares, contacts = fire.prospects[storey], fire.contact_prospects[storey]
     in_cover = (Prospect.SOFT_COVER, Prospect.HARD_COVER)
     sorts = (it for it in Prospect if it != Prospect.NO_FLOOR)
-    areas = {it.name.lower(): write_squares_path(field.grid, squares == it) for it in sorts}
-    spots = {it.name.lower(): field.contacts[contacts == it].round(3).tolist() for it in in_cover}
+    areas = {it.name.lower(): write_squares_path(fire.grid, squares == it) for it in sorts}
+    spots = {it.name.lower(): fire.contacts[contacts == it].round(3).tolist() for it in in_cover}
     return {"name": storey_name(storey), "areas": areas, "spots": spots}
 
 
@@ -254,7 +256,12 @@ def _mark_answer(working: object) -> Json:
             threats = working.threats.threats
             return {"spots": [_mark_spot(working.get_search(it), working.get_spot(it)) for it in threats]}
         case Reviewing():
-            return _mark_review(working)
+            exposed = [shade_spots(spots[working.exposed[side]], working.step) for side, spots in working.spots.items()]
+            return {
+                "areas": [{"path": path, "share": 0.5, "look": "exposed"} for path in exposed],
+                "routes": [serialise_way(way) for ways in working.ways.values() for way in ways.values() if way],
+                "lanes": [*filter(None, map(working.find_lane_line, working.review.sides))],
+            }
     return {}
 
 
@@ -270,15 +277,6 @@ def _mark_vantage(search: VantageSearch) -> Json:
     paths = {it: shade_spots(search.reachable[search.chances == it], search.spacing) for it in chances}
     areas = [{"path": path, "share": it / (chances[-1] or 1)} for it, path in paths.items()]
     return {"areas": areas, "spots": spots}
-
-
-def _mark_review(found: Reviewing) -> Json:
-    exposed = [shade_spots(spots[found.exposed[side]], found.step) for side, spots in found.spots.items()]
-    return {
-        "areas": [{"path": path, "share": 0.5, "look": "exposed"} for path in exposed],
-        "routes": [serialise_way(way) for ways in found.ways.values() for way in ways.values() if way],
-        "lanes": [*filter(None, map(found.find_lane_line, found.review.sides))],
-    }
 
 
 def require_legal_table(scenario: Scenario) -> Table:

@@ -5,6 +5,7 @@ import os
 import re
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -54,7 +55,10 @@ def open_file(data: bytes, name: str) -> Opened:
         text = imported.write_scenario(name_picture(picture) if picture else None)
         return Opened(Scenario(text), picture, imported.notes)
     if name.lower().endswith((".jpeg", ".heic", ".heif", *_SUFFIXES.values())):
-        return Opened(Scenario(""), convert_heic(data, name) or _as_background(data, name))
+        if jpeg := convert_heic(data, name):
+            return Opened(Scenario(""), jpeg)
+        with open_picture(data, name):
+            return Opened(Scenario(""), copy_pixels(data))
     if len(data) > MOST_BYTES:
         raise SkirmishError(f"{name} is over 10 MB; split it, or simplify its terrain")
     scenario = Scenario((source := decode(name, data)).text)
@@ -65,11 +69,6 @@ def open_file(data: bytes, name: str) -> Opened:
         scenario = Scenario(f"{source.text.rstrip()}\n{BLANK}".lstrip())
     guesses = (f"{name}, line {it.line}: {it.message}." for it in warn_of_encoding(source))
     return Opened(scenario, warning=next(guesses, None))
-
-
-def _as_background(data: bytes, name: str) -> bytes:
-    with open_picture(data, name):
-        return copy_pixels(data)
 
 
 def name_picture(picture: bytes) -> str:
@@ -129,19 +128,15 @@ class ScenarioFile:
 
     def read_signature(self) -> tuple[int, ...]:
         """Returns the file's time, size and inode: quicker than a stamp, and the same for as long as the file is."""
-        try:
-            facts = self.path and self.path.stat()
-        except OSError:
-            return ()
-        return (facts.st_mtime_ns, facts.st_size, facts.st_ino) if facts else ()
+        with suppress(OSError):
+            if facts := self.path and self.path.stat():
+                return facts.st_mtime_ns, facts.st_size, facts.st_ino
+        return ()
 
     def _read_bytes(self) -> bytes | None:
         if self.path is None or not self.path.exists():
             return None
-        if self.can_save:
-            return read_bytes(self.path)
-        with self.path.open("rb") as file:
-            return file.read(MOST_MAP_BYTES + 1)
+        return read_bytes(self.path, MOST_BYTES if self.can_save else MOST_MAP_BYTES)
 
     def read_background(self, name: str) -> bytes:
         """Returns a picture, but only one that the file came with or that a page saved."""
@@ -170,8 +165,6 @@ class ScenarioFile:
         choose_picture_suffix(picture)
         if not _PICTURE_NAME(name) or name == self.name:
             raise SkirmishError(f"the background cannot be saved as '{name}'; give it a plain name such as table.jpg")
-        if len(picture) > LARGEST:
-            raise SkirmishError(f"the background is over {LARGEST // 10**6} MB; use a smaller copy")
         if not os.path.lexists(folder / name):
             write_whole(folder / name, picture)
         elif not (folder / name).is_file() or read_bytes(folder / name) != picture:
@@ -181,9 +174,6 @@ class ScenarioFile:
 def get_background(scenario: Scenario) -> str | None:
     board = scenario.table.board
     return board.background if board else None
-
-
-# The shared table and its file: saving, opening, its background, and what to do when the file changes.
 
 
 class FileSync:
@@ -209,12 +199,12 @@ class FileSync:
             "notes": self._notes,
         }
 
-    def has_changed(self) -> bool:
+    def refresh_stamp(self) -> bool:
         """Returns whether the file has changed since it was last looked at."""
         last, self._stamp = self._stamp, self._file.read_stamp()
         return self._stamp != last
 
-    def settle(self) -> None:
+    def note_answer(self) -> None:
         """Notes that the players have said what is to become of the table and its file."""
         self.restored, self._stamp = None, self._file.read_stamp()
 
@@ -236,7 +226,7 @@ class FileSync:
         self._keep_its_picture(disk)
         if command.do == "keep_both":
             return self._merge_both(snapshot, disk)
-        result = _take_up_file(snapshot, disk, disk.scenario, f"went back to {self._file.name}")
+        result = _adopt_file(snapshot, disk, disk.scenario, f"went back to {self._file.name}")
         return replace(result, subjects=[EVERYTHING])
 
     def _save(self, snapshot: Snapshot, command: FileCommand) -> ChangeResult:
@@ -259,7 +249,7 @@ class FileSync:
             raise SkirmishError(f"the changes in {name} do not fit: {error.message}")
         both = listed(list(dict.fromkeys(keys[:2][-1] for keys in clashes)), 4)
         notice = f"The table has the changes to {name}." + (f" Both changed {both}; the table's stand." if both else "")
-        return replace(_take_up_file(snapshot, disk, scenario, f"brought in the changes to {name}"), notice=notice)
+        return replace(_adopt_file(snapshot, disk, scenario, f"brought in the changes to {name}"), notice=notice)
 
     def follow_disk(self, snapshot: Snapshot, disk: Opened) -> ChangeResult | None:
         """Returns what comes of a change on disk by itself; None if nothing does, or the players must be asked."""
@@ -268,15 +258,15 @@ class FileSync:
         if disk.stamp == snapshot.origin.stamp and text != snapshot.origin.text and disk.warning:
             # An earlier skirmish guessed another code page, in which each byte was another letter.
             letters = str.maketrans(dict(zip(snapshot.origin.text, text, strict=False)))
-            return _take_up_file(snapshot, disk, Scenario(snapshot.text.translate(letters)), "")
+            return _adopt_file(snapshot, disk, Scenario(snapshot.text.translate(letters)), "")
         if disk.stamp in (ABSENT, snapshot.origin.stamp):
             return None
         if text == snapshot.text or (text == snapshot.origin.text and snapshot.origin.stamp != ANOTHER):
             self.restored = None if text == snapshot.text else self.restored
-            return _take_up_file(snapshot, disk, snapshot.scenario, "")
+            return _adopt_file(snapshot, disk, snapshot.scenario, "")
         if snapshot.has_work:
             return None
-        return _take_up_file(snapshot, disk, disk.scenario, "changed on disk, and this is the new version")
+        return _adopt_file(snapshot, disk, disk.scenario, "changed on disk, and this is the new version")
 
     def read_picture(self, name: str) -> bytes:
         kept = self._journal.find_picture(name)
@@ -299,6 +289,6 @@ class FileSync:
         return self._journal.find_picture(name) if name else None
 
 
-def _take_up_file(snapshot: Snapshot, disk: Opened, scenario: Scenario, words: str) -> ChangeResult:
+def _adopt_file(snapshot: Snapshot, disk: Opened, scenario: Scenario, words: str) -> ChangeResult:
     result = with_scenario(snapshot, scenario, words)
     return replace(result, after=replace(result.after, origin=FileCopy(disk.stamp, disk.text)))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -65,15 +66,13 @@ class Pool:
                 self._turn.notify_all()
 
 
-# The shared table as the pages are sent it.
-
 ENTRIES_SHOWN = 60
 _MOST_SIDES = 20
 
 
 @dataclass(frozen=True)
 class Display:
-    """`topic` is a number that changes when the ruling may. `players` are by their tokens, which nobody is sent."""
+    """What pages are sent. `topic` changes when the ruling may. `players` are by their tokens, which nobody is sent."""
 
     snapshot: Snapshot
     topic: int
@@ -82,6 +81,11 @@ class Display:
     terrain: list[Json]
     terrain_stamp: str
     players: Mapping[str, Json]
+
+
+def _serialise_log_entry(entry: LogEntry) -> Json:
+    keys = ("revision", "time", "player", "name", "words", "details", "renaming", "over")
+    return {key: getattr(entry, key) for key in keys} | {"cleared_dice": commands.CLEARED in entry.details}
 
 
 def order_sides(table: Table, before: Sequence[str]) -> list[str]:
@@ -93,8 +97,6 @@ def order_sides(table: Table, before: Sequence[str]) -> list[str]:
         sides[place : place + 1] = [side]
     return sides[:_MOST_SIDES]
 
-
-# The shared table. Changes are made one at a time, and each is on the disk before anybody hears of it.
 
 LONGEST_NAME = 24
 _LONGEST_WORDS = 300
@@ -110,7 +112,7 @@ def list_failing_cases(scenario: Scenario) -> list[str]:
 
 
 class SharedTable:
-    """`display` is what the pages show. It never changes: each change makes a new one."""
+    """Each change is on the disk before anybody hears of it, and makes a new `display` for the pages to show."""
 
     def __init__(self, file: ScenarioFile) -> None:
         self.file, self.pool, self._lock = file, Pool(), threading.Lock()
@@ -188,18 +190,15 @@ class SharedTable:
             return None
         with self.pool.borrow(snapshot.scenario) as scenario:
             snapshot = replace(snapshot, scenario=scenario)
-            if isinstance(change, commands.Throw | commands.Choose):
-                result = (
-                    commands.throw_dice(snapshot, change)
-                    if isinstance(change, commands.Throw)
-                    else commands.choose_options(snapshot, change)
-                )
-                return lambda now: replace(result, after=replace(now, dispute=result.after.dispute))
-            if change.do == "apply":
-                ruling, _ = rule(snapshot.scenario, snapshot.dispute)
-                return lambda now: commands.apply_shot_result(now, ruling)
-            case = build_case(snapshot.scenario, snapshot.dispute)
-            return lambda now: commands.keep_case(now, case)
+            if isinstance(change, commands.Throw):
+                result = commands.throw_dice(snapshot, change)
+            elif isinstance(change, commands.Choose):
+                result = commands.choose_options(snapshot, change)
+            elif change.do == "apply":
+                return partial(commands.apply_shot_result, ruling=rule(scenario, snapshot.dispute)[0])
+            else:
+                return partial(commands.keep_case, case=build_case(scenario, snapshot.dispute))
+        return lambda now: replace(result, after=replace(now, dispute=result.after.dispute))
 
     def _make_change(self, submission: commands.Submission, ruled: PreparedChange | None) -> Receipt:
         change, now, journal = submission.change, self._now, self.journal
@@ -225,8 +224,8 @@ class SharedTable:
             receipt = Receipt(state.revision, result.made, notice, refusal, [now.shot, state.shot])
             journal.keep_receipt(submission.id, receipt)
         if isinstance(change, commands.FileCommand | commands.Begin):
-            self.file_sync.settle()
-        self._advance(state, entry, run)
+            self.file_sync.note_answer()
+        self._adopt_state(state, entry, run)
         return receipt
 
     def _compute_result(self, submission: commands.Submission, player: Player, run: UndoEntry | None) -> ChangeResult:
@@ -267,7 +266,9 @@ class SharedTable:
         """Returns the next state and its log entry, if any, once both are in the journal."""
         now, snapshot = self._now, result.after
         before, after = now.snapshot.scenario, snapshot.scenario
-        is_new_shot = snapshot.dispute != now.snapshot.dispute or commands.bears_on(snapshot.dispute, before, after)
+        is_new_shot = snapshot.dispute != now.snapshot.dispute or commands.could_alter_shot(
+            snapshot.dispute, before, after
+        )
         shot = now.shot + 1 if is_new_shot else now.shot
         state = TableState(snapshot, now.revision + 1, shot, order_sides(after.table, now.sides), time.time())
         self.journal.keep_state(state)
@@ -287,7 +288,7 @@ class SharedTable:
         self.journal.append_to_log(entry, run.revision if run else None)
         return state, entry
 
-    def _advance(self, state: TableState, entry: LogEntry | None, run: UndoEntry | None) -> None:
+    def _adopt_state(self, state: TableState, entry: LogEntry | None, run: UndoEntry | None) -> None:
         if entry:
             if earlier := run and next((it for it in reversed(self._log) if it.revision == run.revision), None):
                 self._log.remove(earlier)
@@ -303,6 +304,7 @@ class SharedTable:
         if last and (last.snapshot.text, last.snapshot.dispute) != (snapshot.text, snapshot.dispute):
             topic += 1
         text_revision = last.text_revision if last and last.snapshot.text == snapshot.text else now.revision
+        shown = list(islice(reversed(self._log), ENTRIES_SHOWN))
         facts: Json = {
             "revision": now.revision,
             "text_revision": text_revision,
@@ -314,8 +316,8 @@ class SharedTable:
             "dispute": snapshot.dispute.model_dump(),
             "modifiers": commands.list_modifiers(snapshot.dispute),
             "file": self.file_sync.serialise_file(snapshot) | {"warnings": self.warnings},
-            "last_move": next(filter(None, (entry.tape for entry in islice(reversed(self._log), ENTRIES_SHOWN))), None),
-            "log": [vars(entry) | {"tape": None} for entry in islice(reversed(self._log), ENTRIES_SHOWN)],
+            "last_move": next((entry.tape for entry in shown if entry.tape), None),
+            "log": [_serialise_log_entry(entry) for entry in shown],
         }
         players: dict[str, Json] = {
             token: it._asdict() | {way: self._history.get_last_words(it.number, way) for way in ("undo", "redo")}
@@ -329,7 +331,7 @@ class SharedTable:
     def look_at_the_file(self) -> None:
         """Takes up a newer file, unless that would drop unsaved work. Then the pages ask."""
         with self._take_turn():
-            if self.file_sync.has_changed():
+            if self.file_sync.refresh_stamp():
                 with suppress(SkirmishError):  # they show that it has changed, and opening it says what is wrong
                     self._follow_disk(self.file.read())
                 self._refresh_display()
@@ -339,7 +341,7 @@ class SharedTable:
             result = self.file_sync.follow_disk(self._now.snapshot, disk)
             written = result and self._write_result(result, None, None)
         if written:
-            self._advance(*written, None)
+            self._adopt_state(*written, None)
 
     def read_picture(self, name: str) -> bytes:
         with self._lock:

@@ -4,16 +4,16 @@ import math
 from dataclasses import replace
 
 from skirmish.errors import SkirmishError
-from skirmish.files.yaml_edit import Edit, Remove, Set
-from skirmish.files.yaml_merge import Keys, do_keys_overlap, find_differences, merge_texts
+from skirmish.files.yaml_edit import Edit
+from skirmish.files.yaml_merge import do_keys_overlap, find_differences, merge_texts
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.scenario import Scenario
 from skirmish.web import records
-from skirmish.web.commands import alter_table, bears_on, with_scenario
-from skirmish.web.editing.change import FINE_PLACES
+from skirmish.web.commands import alter_table, could_alter_shot, with_scenario
+from skirmish.web.editing.change import FINE_PLACES, plan_keys
 from skirmish.web.editing.entries import Rename
 from skirmish.web.journal import Journal, Player
-from skirmish.web.records import ChangeResult, FileCopy, Log, Renaming, Snapshot, TableState, UndoEntry, Way
+from skirmish.web.records import ChangeResult, FileCopy, Log, Snapshot, TableState, UndoEntry, Way
 
 
 class Overtaken(SkirmishError):
@@ -26,7 +26,7 @@ def changes_only_the_shot(entry: UndoEntry) -> bool:
 
 
 def take_back(snapshot: Snapshot, entry: UndoEntry) -> ChangeResult:
-    """Returns the table with that change undone. Raises Overtaken if a later change stands in the way."""
+    """Returns the table with that change undone. Raises SkirmishError if a later change stands in the way."""
     before, after = entry.before, entry.after
     if snapshot.begun != after.begun:
         raise Overtaken("another table has been opened since")
@@ -35,16 +35,18 @@ def take_back(snapshot: Snapshot, entry: UndoEntry) -> ChangeResult:
             raise Overtaken("that table has been changed since, and those changes must be undone first")
         return ChangeResult(replace(before, origin=_find_origin(snapshot, entry)))
     if changes_only_the_shot(entry):
-        if snapshot.dispute != after.dispute or bears_on(after.dispute, after.scenario, snapshot.scenario):
+        if snapshot.dispute != after.dispute or could_alter_shot(after.dispute, after.scenario, snapshot.scenario):
             raise Overtaken("the shot has changed since")
         return ChangeResult(replace(snapshot, dispute=before.dispute))
-    if entry.renaming:
-        return _rename_back(snapshot, entry.renaming)
+    if renaming := entry.renaming:
+        if renaming.section == "things" and renaming.new not in snapshot.scenario.ids:
+            raise Overtaken(f"there is no {renaming.new} now")
+        return alter_table(snapshot, Rename(do="rename", section=renaming.section, id=renaming.new, to=renaming.old))
     result = with_scenario(snapshot, _merge_back(snapshot, entry), "", entry.subjects)
     if (restored := replace(result.after, origin=_find_origin(snapshot, entry))) == snapshot:
         raise Overtaken("it has been changed since")
     # The dice come back with the table that they were rolled for.
-    same_table = not bears_on(before.dispute, before.scenario, restored.scenario)
+    same_table = not could_alter_shot(before.dispute, before.scenario, restored.scenario)
     if before.dispute != after.dispute == snapshot.dispute and same_table and not snapshot.dispute.has_dice:
         restored = replace(restored, dispute=before.dispute)
     return replace(result, after=restored)
@@ -54,20 +56,8 @@ def _find_origin(snapshot: Snapshot, entry: UndoEntry) -> FileCopy:
     """Returns the origin after an undo. A table that loses what the file brought must ask to overwrite it."""
     if entry.before.origin == entry.after.origin:
         return snapshot.origin
-    return (
-        entry.before.origin
-        if snapshot.origin == entry.after.origin
-        else snapshot.origin._replace(stamp=records.ANOTHER)
-    )
-
-
-def _rename_back(snapshot: Snapshot, renaming: Renaming) -> ChangeResult:
-    try:
-        if renaming.section == "things" and renaming.new not in snapshot.scenario.ids:
-            raise SkirmishError(f"there is no {renaming.new} now")
-        return alter_table(snapshot, Rename(do="rename", section=renaming.section, id=renaming.new, to=renaming.old))
-    except SkirmishError as error:
-        raise Overtaken(str(error)) from None
+    is_as_left = snapshot.origin == entry.after.origin
+    return entry.before.origin if is_as_left else snapshot.origin._replace(stamp=records.ANOTHER)
 
 
 def _merge_back(snapshot: Snapshot, entry: UndoEntry) -> Scenario:
@@ -79,19 +69,13 @@ def _merge_back(snapshot: Snapshot, entry: UndoEntry) -> Scenario:
     # A piece's shape and its openings make sense only together.
     clashes = [it for it in subjects if it[:1] == ("terrain",) and any(do_keys_overlap(it, other) for other in others)]
     for only in (None, subjects):
-        try:
-            text, found = merge_texts(after, before, snapshot.text, ours_win=False, only=only)
-        except SkirmishError as error:
-            raise Overtaken(str(error)) from None
+        text, found = merge_texts(after, before, snapshot.text, ours_win=False, only=only)
         if clash := next((it or one for it in subjects for one in clashes + found if do_keys_overlap(it, one)), None):
-            raise Overtaken(f"{_name_entry(clash)} has been changed since")
+            what = clash[1] if clash[1:] else f"the {clash[0]}"
+            raise Overtaken(f"{what} has been changed since")
         if not (scenario := Scenario(text)).broken:
             return _hold_models_in_place(scenario, snapshot, entry)
     raise Overtaken("a later change depends on it")
-
-
-def _name_entry(keys: Keys) -> str:
-    return keys[:2][-1] if len(keys) > 1 else f"the {keys[0]}"
 
 
 def _hold_models_in_place(scenario: Scenario, snapshot: Snapshot, entry: UndoEntry) -> Scenario:
@@ -107,7 +91,7 @@ def _hold_models_in_place(scenario: Scenario, snapshot: Snapshot, entry: UndoEnt
         if math.dist(model.at, wanted.at) > LENGTH or is_stretched:
             place = (*wanted.at, wanted.feet) if wanted.feet and not written.get("stands_on") else wanted.at
             at = [round(part, FINE_PLACES) for part in place]
-            edits += [Set(("models", name, "at"), at), Remove(("models", name, "touching"))]
+            edits += plan_keys(("models", name), {"at": at, "touching": None})
     return scenario.edit(edits) if edits else scenario
 
 
@@ -152,7 +136,7 @@ class History:
         try:
             self._check_id_not_reused(player, entry)
             result = take_back(now.snapshot, entry)
-        except Overtaken as why:
+        except SkirmishError as why:
             self._pass_over(player, way, entry)
             raise Overtaken(f"cannot {way} “{entry.words}”: {why}") from None
         self._journal.drop_entry(entry)
@@ -170,10 +154,9 @@ class History:
     def _pass_over(self, player: Player, way: Way, entry: UndoEntry) -> None:
         """Marks the entry to be skipped. A shot's dice and choices go together."""
         self._passed_over[entry.revision] = player.number
-        while changes_only_the_shot(entry) and (earlier := self._get_last_entry(player, way)):
-            if not changes_only_the_shot(earlier):
-                break
-            self._passed_over[earlier.revision] = player.number
+        if changes_only_the_shot(entry):
+            while (earlier := self._get_last_entry(player, way)) and changes_only_the_shot(earlier):
+                self._passed_over[earlier.revision] = player.number
 
     def _check_id_not_reused(self, player: Player, entry: UndoEntry) -> None:
         """Raises Overtaken if the entry is a renaming, and its new id now belongs to something else."""

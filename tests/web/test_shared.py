@@ -9,6 +9,7 @@ import pytest
 
 from skirmish import Scenario
 from skirmish.errors import SkirmishError
+from skirmish.tabletop.model import POSTURES
 from skirmish.web import journal
 from skirmish.web import session as shared_table
 from skirmish.web import shot as dispute
@@ -17,6 +18,7 @@ from skirmish.web.scenario_file import ChangedOnDisk
 from tests.support.seats import DOG, YARD
 
 RADIUS = 12.5 / 25.4
+MAP = '{"resolution": {"map_size": {"x": 8, "y": 6}}, "line_of_sight": [[{"x": 1, "y": 1}, {"x": 5, "y": 1}]]}'
 
 
 def duel(sit, text=YARD + DOG):
@@ -315,3 +317,24 @@ def test_a_file_that_can_no_longer_be_shown_is_left_alone_and_another_table_asks
     with pytest.raises(SkirmishError, match="board of spaces"):
         ann("revert")
     assert (ann.text, ann.facts["file"]["state"]) == (YARD, "changed")
+
+
+def test_the_page_is_told_which_change_cleared_the_dice_even_after_a_restart(sit):
+    ann, bob = duel(sit)
+    ann.each("enter_dice", 2), bob("move", id="dog", at=[10, 5]), bob("move", id="dog", at=[22, 14])
+    assert [entry["cleared_dice"] for entry in ann.facts["log"][:3]] == [False, True, False]
+    assert [entry["cleared_dice"] for entry in sit()[0].facts["log"][:3]] == [False, True, False]
+
+
+def test_the_page_is_told_the_postures(sit):
+    assert sit(YARD)[0].facts["table"]["postures"] == POSTURES
+
+
+def test_a_map_that_can_no_longer_be_read_leaves_the_table_as_it_was(sit, file):
+    ann, _ = sit(MAP, path := file.with_name("inn.uvtt"))
+    text = ann.text
+    path.unlink(), path.mkdir()
+    ann.shared.look_at_the_file()
+    assert (ann.text, ann.facts["file"]["state"]) == (text, "changed")
+    with pytest.raises(SkirmishError, match="is a folder"):
+        ann("revert")

@@ -1,4 +1,4 @@
-"""Keeping a ruling as a case, applying a shot's result, and setting aside the cases that no longer fit."""
+"""Keeping a ruling as a case, and setting aside the cases that no longer fit."""
 
 import math
 from collections.abc import Mapping
@@ -11,16 +11,15 @@ from skirmish.files.yaml_edit import Set
 from skirmish.files.yaml_tree import Scalar, SequenceNode, as_id, get_values
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.loading.cases import Case
-from skirmish.loading.rewriting import ModelEdits, is_json, set_aside_entries
+from skirmish.loading.rewriting import is_json, set_aside_entries
 from skirmish.loading.schema import ShotForm
 from skirmish.records import to_plain
 from skirmish.scenario import SCRIPTS, Scenario
-from skirmish.tabletop.changes import Hurt, apply, bring_to_touch
+from skirmish.tabletop.changes import bring_to_touch
 from skirmish.tabletop.model import Model, Thing
 from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.text.figures import counted, listed, named
-from skirmish.text.shot import explain_effects
 from skirmish.web.editing.change import FINE_PLACES, Change, Edited
 from skirmish.web.messages import Dispute
 from skirmish.web.shot import rule
@@ -63,12 +62,12 @@ def with_case(scenario: Scenario, case: dict[str, object]) -> Edited:
     new = next((it for it in after.loaded.cases if it.index == len(written)), None)
     if new is None:
         raise SkirmishError("the table has changed since that ruling, so it is not kept; try again")
-    if same := next((it for it in cases if _get_gist(it) == _get_gist(new)), None):
+    if same := next((it for it in cases if _get_content(it) == _get_content(new)), None):
         return Edited(scenario, notice=f"This is already kept, as the case '{same.name}'.")
     return Edited(after, notice=f"Kept as the case '{name}'. Save to write it to the file.")
 
 
-def _get_gist(case: Case) -> dict[str, object]:
+def _get_content(case: Case) -> dict[str, object]:
     """Returns all but what it is called and where it is written."""
     return {key: value for key, value in vars(case).items() if key not in ("name", "where", "node", "index")}
 
@@ -108,32 +107,19 @@ def _write_expect(ruling: Ruling) -> dict[str, object]:
 
 class SetAside(Change):
     do: Literal["set_aside"]
+    logged_as = "set aside the cases that did not fit"
 
     def apply(self, scenario: Scenario) -> Edited:
-        return set_aside(scenario)
-
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return "set aside the cases that did not fit"
-
-
-def apply_result(scenario: Scenario, ruling: Ruling) -> Edited:
-    shot = ruling.shot
-    if shot is None or ruling.attack is None or not shot.hits:
-        raise SkirmishError("nothing has been hit, so there is no result to apply")
-    hurt = apply(scenario.table, Hurt(shot.after))
-    result = set_aside_spoilt(scenario, scenario.edit(ModelEdits(scenario.loaded.roster, hurt, 0).edits()))
-    step = explain_effects(shot, ruling.attack)
-    notice = " ".join(["Applied:", step.finding, *step.details, result.notice or ""]).strip()
-    return Edited(result.scenario, notice=notice)
+        return set_aside_stale(scenario)
 
 
 def set_aside_spoilt(before: Scenario, after: Scenario) -> Edited:
     """Returns `after` with the cases that the change has spoilt set aside, unless some did not fit before it."""
     had_stale_cases = len(before.file.errors) > len(before.table_errors)
-    return Edited(after) if had_stale_cases or after.loaded_if_any is None else set_aside(after)
+    return Edited(after) if had_stale_cases or after.loaded_if_any is None else set_aside_stale(after)
 
 
-def set_aside(scenario: Scenario) -> Edited:
+def set_aside_stale(scenario: Scenario) -> Edited:
     """Returns the scenario with the cases and activations that have errors made into comments at the end."""
     loaded = scenario.loaded
     stale = [

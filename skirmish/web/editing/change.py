@@ -1,11 +1,12 @@
 """What every change from a page has in common: making it, what it is about, and what the log calls it."""
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from itertools import count
-from typing import Self
+from typing import ClassVar, Self
 
+from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_merge import Keys
 from skirmish.scenario import Scenario
 from skirmish.web.messages import Message, Section
@@ -23,12 +24,14 @@ class Edited:
 
 
 class Change(Message):
+    logged_as: ClassVar[str] = "added {made}"  # with its own fields, and the id of what it made
+
     def apply(self, scenario: Scenario) -> Edited:
         """Returns the scenario with this change in its text. It may be illegal, or have a mistake."""
         raise NotImplementedError
 
     def preview(self, scenario: Scenario) -> Scenario | None:
-        """Returns what `apply` would show, without the text; or None if only the loader can say."""
+        """Returns what `apply` would show of a legal table, without the text; or None if only the loader can say."""
         return None
 
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
@@ -37,7 +40,7 @@ class Change(Message):
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         """Returns the words that follow the player's name in the log."""
-        raise NotImplementedError
+        return self.logged_as.format(made=edited.made, **vars(self))
 
     def follow_renaming(self, section: Section, old: str, new: str) -> Self:
         """Returns it as it would be had its page heard of the renaming."""
@@ -61,24 +64,33 @@ class ChangeToOne(Change):
         return self.model_copy(update={"id": new}) if (self.section, self.id) == (section, old) else self
 
 
+def find_entry(scenario: Scenario, name: str) -> Keys | None:
+    """Returns where in the text a model, a piece, an opening or an objective is, if it has an entry of its own."""
+    for section in ("models", "objectives", "terrain"):
+        if name in scenario.get_entries(section):
+            return section, name
+    walls = (wall for wall, form in scenario.get_entries("terrain").items() if name in (form.openings or ()))
+    return next((("terrain", wall, "openings", name) for wall in walls), None)
+
+
 def locate_thing(name: str, *scenarios: Scenario) -> Keys:
-    """Returns where in the text a model, a piece, an opening or an objective is, by the first scenario that has it."""
+    """Returns where its entry is, or else that of its wall, by the first scenario that has it."""
     for scenario in scenarios:
-        if (piece := scenario.table.terrain.get(name)) and piece.part_of:
-            wall, listed = ("terrain", piece.part_of), scenario.get_entries("terrain")[piece.part_of].openings
-            return (*wall, "openings", name) if name in (listed or ()) else wall
-        if name in scenario.table.models:
-            return "models", name
-        if name in scenario.table.objectives:
-            return "objectives", name
+        wall = getattr(scenario.table.terrain.get(name), "part_of", None)
+        if keys := find_entry(scenario, name) or (wall and ("terrain", wall)):
+            return keys
     return "terrain", name
 
 
-def make_fresh_id(stem: str, taken: Container[str]) -> str:
-    return next(name for number in count(1) if (name := f"{stem}-{number}") not in taken)
+def plan_keys(entry: Keys, keys: Mapping[str, object]) -> list[Edit]:
+    """Returns the edits that give the entry these keys, in order. None takes a key out."""
+    return [Remove((*entry, key)) if value is None else Set((*entry, key), value) for key, value in keys.items()]
+
+
+def make_fresh_id(stem: str, taken: Container[str], first: int = 1) -> str:
+    return next(name for number in count(first) if (name := f"{stem}-{number}") not in taken)
 
 
 def make_next_id(original: str, taken: Container[str]) -> str:
     """Returns an id for a copy: `guard-2` after `guard` or `guard-1`."""
-    stem = re.sub(r"-\d+$", "", original)
-    return next(name for number in count(2) if (name := f"{stem}-{number}") not in taken)
+    return make_fresh_id(re.sub(r"-\d+$", "", original), taken, first=2)

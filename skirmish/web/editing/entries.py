@@ -16,7 +16,7 @@ from skirmish.tabletop.model import Model, Objective
 from skirmish.text.figures import inches
 from skirmish.web.editing import terrain
 from skirmish.web.editing.cases import set_aside_spoilt
-from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, make_next_id
+from skirmish.web.editing.change import FINE_PLACES, ChangeToOne, Edited, find_entry, make_next_id
 from skirmish.web.editing.floors import Affine, find_carried, find_room_beside
 from skirmish.web.editing.models import find_family, pin_other_models, plan_profile_deletion
 from skirmish.web.messages import Mirror
@@ -33,17 +33,20 @@ class Copy(ChangeToOne):
             name = make_next_id(self.id, scenario.get_entries(self.section))
             keys = scenario.get_typed_keys(self.section, self.id)
             return Edited(scenario.edit([Set((self.section, name), keys)]), name)
-        if self.mirror and scenario.table.board is None:
+        table = scenario.table
+        if self.mirror and table.board is None:
             raise SkirmishError("a mirror works through the board's centre; give the board a size under Table")
         if self.section == "zones":
             return terrain.copy_zone(scenario, self.id, self.mirror)
-        if self.id in scenario.table.objectives:
-            return _copy_objective(scenario, scenario.table.objectives[self.id], self.mirror)
-        if self.id in scenario.table.models:
-            return _copy_model(scenario, scenario.table.models[self.id], self.mirror)
+        if self.id in table.objectives:
+            return _copy_objective(scenario, table.objectives[self.id], self.mirror)
+        if model := table.models.get(self.id):
+            twin = replace(model, id=make_next_id(model.id, scenario.ids), stands_on=None)
+            twin = Affine.mirror(table, self.mirror).carry(twin) if self.mirror else find_room_beside(table, twin)
+            return Edited(scenario.edit([_plan_model_copy(scenario, model, twin)]), twin.id)
         if self.id in scenario.get_entries("terrain"):
             return _copy_piece(scenario, self.id, self.mirror)
-        opening = scenario.table.thing(self.id)
+        opening = table.thing(self.id)
         wall = getattr(opening, "entry", "")
         if self.mirror or getattr(opening, "building", None):
             raise SkirmishError(f"'{self.id}' is part of '{wall}'; {'mirror' if self.mirror else 'copy'} that")
@@ -62,21 +65,13 @@ class OwnShape(ChangeToOne):
     """A piece that is a copy gets a shape of its own."""
 
     do: Literal["own_shape"]
+    logged_as = "gave {id} a shape of its own"
 
     def apply(self, scenario: Scenario) -> Edited:
         return Edited(terrain.with_own_shape(scenario, self.id))
 
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"gave {self.id} a shape of its own"
 
-
-def _copy_model(scenario: Scenario, model: Model, mirror: Mirror | None) -> Edited:
-    table, twin = scenario.table, replace(model, id=make_next_id(model.id, scenario.ids), stands_on=None)
-    twin = Affine.mirror(table, mirror).carry(twin) if mirror else find_room_beside(table, twin)
-    return Edited(scenario.edit([_write_twin(scenario, model, twin)]), twin.id)
-
-
-def _write_twin(scenario: Scenario, model: Model, twin: Model) -> Edit:
+def _plan_model_copy(scenario: Scenario, model: Model, twin: Model) -> Edit:
     """Returns the edit that adds a model's copy, which stands on the same level if there is a floor there."""
     typed = scenario.get_typed_keys("models", model.id)
     keys = {key: it for key, it in typed.items() if key not in ("touching", "stands_on")}
@@ -116,64 +111,47 @@ def _copy_piece(scenario: Scenario, original: str, mirror: Mirror | None) -> Edi
     if not mirror:
         copied = copied.edit(terrain.spell_out_copies(copied, [names[it] for it in (original, *carried.pieces)]))
     if people := [table.models[it] for it in carried.models if not table.models[it].out_of_action]:
-        copied = copied.edit([_write_twin(copied, it, replace(motion.carry(it), id=names[it.id])) for it in people])
+        twins = [_plan_model_copy(copied, it, replace(motion.carry(it), id=names[it.id])) for it in people]
+        copied = copied.edit(twins)
     notice = f"{names[original]} mirrors {original}, and follows it when that changes."
     return Edited(copied, names[original], notice if mirror else None)
 
 
-# Taking anything away, and leaving all else as it stands.
-
-
 class Delete(ChangeToOne):
     do: Literal["delete"]
+    logged_as = "deleted {id}"
 
     def apply(self, scenario: Scenario) -> Edited:
-        scenario = terrain.with_own_wall(scenario, self.id) if self.section == "things" else scenario
-        plans = {
-            "things": _plan_thing_deletion,
-            "attacks": _plan_attack_deletion,
-            "profiles": plan_profile_deletion,
-            "zones": terrain.plan_zone_deletion,
-        }
-        return set_aside_spoilt(scenario, scenario.edit(plans[self.section](scenario, self.id)))
-
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"deleted {self.id}"
+        if self.section == "things":
+            scenario = terrain.with_own_wall(scenario, self.id)
+            edits = _plan_thing_deletion(scenario, self.id)
+        elif self.section == "zones":
+            edits = terrain.plan_zone_deletion(scenario, self.id)
+        elif self.id not in scenario.get_entries(self.section):
+            raise SkirmishError(f"there is no {self.section.removesuffix('s')} '{self.id}' to delete")
+        else:
+            edits = (_plan_attack_deletion if self.section == "attacks" else plan_profile_deletion)(scenario, self.id)
+        return set_aside_spoilt(scenario, scenario.edit(edits))
 
 
 def _plan_thing_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
     """Returns the edits that delete it. A house's floors go with it, but nobody who is in it does."""
-    entry, carried = _locate_entry(scenario, name), find_carried(scenario, name)
+    if (entry := find_entry(scenario, name)) is None:
+        raise SkirmishError(f"'{name}' has no entry of its own to delete")
+    carried = find_carried(scenario, name)
     going = [name, *(carried.pieces if carried.is_a_house else ())]
     copies = [it for it, form in scenario.get_entries("terrain").items() if form.copy_ in going and it not in going]
     kept_as_they_are = [*pin_other_models(scenario, *going, going=True), *terrain.spell_out_copies(scenario, copies)]
     return [*kept_as_they_are, *(Remove(("terrain", it)) for it in going[1:]), Remove(entry)]
 
 
-def _plan_attack_deletion(scenario: Scenario, name: str) -> Iterable[Edit]:
-    """Returns the edits that delete an attack. The models and profiles that had it lose it."""
-    if name not in scenario.table.attacks:
-        raise SkirmishError(f"there is no attack '{name}' to delete")
-    edits: list[Edit] = [
-        Set((holders, holder, "attacks"), [other for other in form.attacks if other != name])
-        for holders in ("profiles", "models")
-        for holder, form in scenario.get_entries(holders).items()
-        if name in (form.attacks or ())
-    ]
-    return [*edits, Remove(("attacks", name))]
-
-
-def _locate_entry(scenario: Scenario, name: str) -> tuple[str, ...]:
-    if name in scenario.loaded.roster.listings:
-        return "models", name
-    if name in scenario.table.objectives:
-        return "objectives", name
-    if name in scenario.get_entries("terrain"):
-        return "terrain", name
-    for wall, form in scenario.get_entries("terrain").items():
-        if name in (form.openings or ()):
-            return "terrain", wall, "openings", name
-    raise SkirmishError(f"'{name}' has no entry of its own to delete")
+def _plan_attack_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
+    """Yields the edits that delete an attack. The models and profiles that had it lose it."""
+    for holders in ("profiles", "models"):
+        for holder, form in scenario.get_entries(holders).items():
+            if name in (form.attacks or ()):
+                yield Set((holders, holder, "attacks"), [other for other in form.attacks if other != name])
+    yield Remove(("attacks", name))
 
 
 # Giving a model, a piece, an attack or a profile another id, wherever the text names it.
@@ -199,6 +177,7 @@ _ALL_BY_ID = set[str]().union(*_BY_ID.values())
 class Rename(ChangeToOne):
     do: Literal["rename"]
     to: str
+    logged_as = "renamed {id} as {made}"
 
     def apply(self, scenario: Scenario) -> Edited:
         scenario = terrain.with_own_wall(scenario, self.id) if self.section == "things" else scenario
@@ -223,9 +202,6 @@ class Rename(ChangeToOne):
                 text = text[: node.start] + inline(name, is_json(scenario.loaded)) + text[node.end :]
         _check_renaming(scenario, renamed := Scenario(text), new)
         return Edited(renamed, new)
-
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"renamed {self.id} as {edited.made}"
 
 
 def _find_mentions(node: Node, key: str, section: str, *, is_root: bool = False) -> Iterator[Scalar]:

@@ -24,7 +24,7 @@ from skirmish.tabletop.model import SKY, Model, Objective, Piece
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, is_under
 from skirmish.text.figures import listed
-from skirmish.web.editing.change import FINE_PLACES, Edited
+from skirmish.web.editing.change import FINE_PLACES, Edited, plan_keys
 from skirmish.web.messages import Mirror
 
 GAP = 0.5  # inches between a thing and its copy
@@ -180,7 +180,7 @@ def find_room_beside(table: Table, model: Model) -> Model:
 
 def list_lost_parts(before: Scenario, after: Scenario) -> list[str]:
     """Returns the touched parts of houses that have gone or been numbered anew, while their house has stayed put."""
-    if before.loaded_if_any is None or after.loaded_if_any is None or before.terrain_stamp == after.terrain_stamp:
+    if after.loaded_if_any is None or before.terrain_stamp == after.terrain_stamp:
         return []
     old, new = before.table.terrain, after.table.terrain
     parts = (old[name] for it in before.table.models.values() if (name := it.touching or "") in old and "." in name)
@@ -192,7 +192,7 @@ def list_lost_parts(before: Scenario, after: Scenario) -> list[str]:
 def keep_footing(before: Scenario, edited: Edited) -> Edited:
     """Returns the edit, with all that is on a moved piece taken along, and nothing left on what has gone."""
     after = edited.scenario
-    if after.loaded_if_any is None or before.loaded_if_any is None:
+    if after.loaded_if_any is None:
         return edited
     if before.terrain_stamp != after.terrain_stamp:
         after = _edit_if_any(after, list(_plan_carrying(before, after)))
@@ -296,6 +296,6 @@ def _plan_coming_down(before: Scenario, after: Scenario, fallen: list[str]) -> I
                 landed = find_room_beside(table, landed)
             table = table.with_models(landed) if section == "models" else table
             if has_feet or landed.at != now.at:
-                yield from (Set((*path, "at"), landed.at), Remove((*path, "touching")))
-            yield Set((*path, "stands_on"), landed.stands_on) if landed.stands_on else Remove((*path, "stands_on"))
+                yield from plan_keys(path, {"at": landed.at, "touching": None})
+            yield from plan_keys(path, {"stands_on": landed.stands_on})
             fallen += [thing.id] if landed.feet < thing.feet - LENGTH else []

@@ -1,4 +1,4 @@
-"""Adding and moving models, and their profiles."""
+"""Adding and moving models, and their profiles. Whatever was measured from one, or touched it, stays where it is."""
 
 import math
 from collections.abc import Collection, Iterator
@@ -28,10 +28,8 @@ from skirmish.tabletop.model import Model
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import FARTHEST, Table
 from skirmish.text.figures import inches, listed, point
-from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id
+from skirmish.web.editing.change import Change, ChangeToOne, Edited, make_fresh_id, plan_keys
 from skirmish.web.messages import Coordinate, Spot
-
-# Adding and moving models. Whatever was measured from one, or touched it, stays where it stands.
 
 STARTER_ATTACKS = {
     "rifle": {"type": "ranged", "range": 24, "strike": 8},
@@ -60,7 +58,7 @@ class AddModel(Change):
             raise SkirmishError(f"there is no profile '{self.profile}'")
         stem = self.profile or ("vehicle" if self.base == "hull" else _STEMS.get(self.side, self.side))
         name = make_fresh_id(stem, scenario.ids)
-        keys, footprint = _write_keys(self, profile)
+        keys, footprint = _write_new_model(self, profile)
         model = _drag_model(loaded, Model(name, footprint, footprint), self.snap).models[name]
         edits: list[Edit] = [] if loaded.table.attacks or profile else [Set(("attacks",), STARTER_ATTACKS)]
         entry = {"at": model.at, **({"touching": model.touching} if model.touching else {}), **keys}
@@ -72,7 +70,7 @@ class AddModel(Change):
         return f"added {edited.made} at {point(self.at)}"
 
 
-def _write_keys(change: AddModel, profile: ProfileForm | None) -> tuple[dict[str, Any], Footprint]:
+def _write_new_model(change: AddModel, profile: ProfileForm | None) -> tuple[dict[str, Any], Footprint]:
     """Returns a new model's keys and its footprint. One that is not round faces east, unless its profile says."""
     keys: dict[str, Any] = {"profile": change.profile} if profile else {}
     keys |= {} if profile and profile.side == change.side else {"side": change.side}
@@ -103,8 +101,7 @@ class MoveModel(ChangeToOne):
 
     def preview(self, scenario: Scenario) -> Scenario | None:
         table = self.drag(scenario)
-        is_sound = not scenario.table_errors and is_legal(scenario.table, table.models[self.id])
-        return scenario.preview(table=table) if is_sound else None
+        return scenario.preview(table=table) if is_legal(scenario.table, table.models[self.id]) else None
 
     def describe(self, before: Scenario, edited: Edited) -> str:
         old, new = before.table.model(self.id), edited.scenario.table.model(self.id)
@@ -164,14 +161,10 @@ def pin_other_models(scenario: Scenario, *changing: str, going: bool = False) ->
             if entry.faces in changing and (going or not loaded.table.models[other].turns_on_the_spot):
                 yield Set(("models", other, "facing"), round(loaded.table.models[other].facing or 0, PLACES))
     yield from edits.edits()
-    for name in changing if going else ():
-        profiles = {entry.values.get("profile") for entry in loaded.roster.listings.values() if entry.faces == name}
-        yield from (Remove(("profiles", it, "facing")) for it in profiles if it and _profile_faces(loaded, it, name))
-
-
-def _profile_faces(loaded: LoadedScenario, profile: str, name: str) -> bool:
-    users = (it for it in loaded.roster.listings.values() if it.values.get("profile") == profile)
-    return any(user.faces == name and "facing" not in user.entry.values for user in users)
+    if going:  # nor may a profile go on facing one
+        facing_them = (it for it in loaded.roster.listings.values() if it.faces in changing)
+        profiles = {it.values.get("profile") for it in facing_them if "facing" not in it.entry.values}
+        yield from (Remove(("profiles", it, "facing")) for it in profiles if it)
 
 
 def find_family(scenario: Scenario, name: str) -> set[str]:
@@ -181,8 +174,6 @@ def find_family(scenario: Scenario, name: str) -> set[str]:
         names |= copies
     return names | {piece.id for piece in scenario.table.terrain.values() if piece.entry in names}
 
-
-# Making a profile from a model, giving a model one, and taking one away.
 
 # What a model is, as against whose it is, where it stands and what has befallen it.
 _NUMBERS = ("base", "hull", "body", "arc", "defence", "health", "attacks", "height", "cover", "move")
@@ -196,6 +187,7 @@ class AddCast(Change):
     text: str
     name: Annotated[str, Field(max_length=255)]
     side: str | None = None
+    logged_as = "added the cast {name}"
 
     def apply(self, scenario: Scenario) -> Edited:
         cast = Cast(Source(self.name, self.text), self.side, scenario.loaded)
@@ -206,25 +198,20 @@ class AddCast(Change):
         old, new = (it.get_entries("profiles") for it in (before, edited.scenario))
         return [("profiles", it) for it in new if it not in old]
 
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"added the cast {self.name}"
-
 
 class MakeProfile(ChangeToOne):
     """The model's numbers move into a new profile, and it stays as it is."""
 
     do: Literal["make_profile"]
+    logged_as = "made a profile from {id}"
 
     def apply(self, scenario: Scenario) -> Edited:
         model, name = self.id, make_fresh_id("profile", scenario.get_entries("profiles"))
-        keys = _collect_inherited(scenario, model) | scenario.get_typed_keys("models", model)
-        edits: list[Edit] = [Set(("profiles", name), {key: keys[key] for key in _NUMBERS if key in keys})]
-        edits += _keep_profile_keys(scenario, model, *_ITS_OWN)
-        edits += [Set(("models", model, "profile"), name), *(Remove(("models", model, key)) for key in _NUMBERS)]
+        keys = _collect_inherited(scenario, model, _NUMBERS) | scenario.get_typed_keys("models", model)
+        own = _collect_inherited(scenario, model, _ITS_OWN) | {"profile": name} | dict.fromkeys(_NUMBERS)
+        profile = Set(("profiles", name), {key: keys[key] for key in _NUMBERS if key in keys})
+        edits = [profile, *plan_keys(("models", model), own)]
         return Edited(scenario.edit(edits), notice=f"{model} now has the profile {name}. Rename it under Table.")
-
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"made a profile from {self.id}"
 
 
 class SetProfile(ChangeToOne):
@@ -238,10 +225,9 @@ class SetProfile(ChangeToOne):
         if profile is None:
             return Edited(scenario.edit(_detach_profile(scenario, model)))
         given = scenario.get_typed_keys("profiles", profile)
-        gone = [key for key in _NUMBERS if key in given or DISPLACES.get(key) in given]
-        edits: list[Edit] = [*pin_other_models(scenario, model), Set(("models", model, "profile"), profile)]
-        edits += _keep_profile_keys(scenario, model, *(key for key in _ITS_OWN if key not in given))
-        edits += [Remove(("models", model, key)) for key in gone]
+        kept = _collect_inherited(scenario, model, [key for key in _ITS_OWN if key not in given])
+        gone = dict.fromkeys(key for key in _NUMBERS if key in given or DISPLACES.get(key) in given)
+        edits = [*pin_other_models(scenario, model), *plan_keys(("models", model), {"profile": profile} | kept | gone)]
         form = scenario.get_entries("profiles")[profile]
         is_round = not form.hull and (form.base or STANDARD_FOOTPRINT).is_round
         if not is_round and "facing" not in given and scenario.table.model(model).facing is None:
@@ -277,27 +263,19 @@ def list_overrides(scenario: Scenario, model: str) -> list[str]:
 
 def plan_profile_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
     """Yields the edits that delete a profile. Its models keep what it gave them."""
-    if name not in scenario.get_entries("profiles"):
-        raise SkirmishError(f"there is no profile '{name}' to delete")
     for model, form in scenario.get_entries("models").items():
         if form.profile == name:
             yield from _detach_profile(scenario, model)
     yield Remove(("profiles", name))
 
 
-def _detach_profile(scenario: Scenario, model: str) -> Iterator[Edit]:
-    yield from _keep_profile_keys(scenario, model, *_NUMBERS, *_ITS_OWN)
-    yield Remove(("models", model, "profile"))
+def _detach_profile(scenario: Scenario, model: str) -> list[Edit]:
+    return plan_keys(("models", model), _collect_inherited(scenario, model, _NUMBERS + _ITS_OWN) | {"profile": None})
 
 
-def _keep_profile_keys(scenario: Scenario, model: str, *keys: str) -> Iterator[Edit]:
-    """Yields the edits that write these of its profile's keys as the model's own."""
-    inherited = _collect_inherited(scenario, model)
-    return (Set(("models", model, key), value) for key, value in inherited.items() if key in keys)
-
-
-def _collect_inherited(scenario: Scenario, model: str) -> dict[str, object]:
+def _collect_inherited(scenario: Scenario, model: str, keys: Collection[str]) -> dict[str, object]:
+    """Returns those of these keys that the model has from its profile, with their values as typed."""
     own = scenario.get_typed_keys("models", model)
     profile = scenario.loaded.roster.listings[model].values.get("profile")
     given = scenario.get_typed_keys("profiles", profile) if profile else {}
-    return {key: value for key, value in given.items() if key not in own and DISPLACES.get(key) not in own}
+    return {key: it for key, it in given.items() if key in keys and key not in own and DISPLACES.get(key) not in own}

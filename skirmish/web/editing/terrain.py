@@ -28,12 +28,14 @@ from skirmish.tabletop.model import Model
 from skirmish.tabletop.placement import is_legal
 from skirmish.tabletop.position import Table, is_under
 from skirmish.text.figures import listed
-from skirmish.web.editing.change import FINE_PLACES, Change, ChangeToOne, Edited, make_fresh_id, make_next_id
+from skirmish.web.editing.change import FINE_PLACES, Change, ChangeToOne, Edited, make_fresh_id, make_next_id, plan_keys
 from skirmish.web.editing.floors import GAP, WAYS, Affine, find_carried, list_levels
 from skirmish.web.editing.models import find_family, pin_other_models
 from skirmish.web.messages import Mirror, Spot
 
 # Pieces as an edit would leave them, worked out from their forms without writing a text; and spelling out copies.
+
+_NO_COPY = dict.fromkeys(("copy", "mirror", "shift", "rotation"))
 
 
 def redraw_pieces(
@@ -121,8 +123,6 @@ def with_own_shape(scenario: Scenario, name: str) -> Scenario:
 def spell_out_copies(scenario: Scenario, copies: Iterable[str]) -> Iterator[Edit]:
     """Yields the edits that give each copy, as its own, the shape that it had."""
     for copy in copies:
-        for key in ("copy", "mirror", "shift", "rotation"):
-            yield Remove(("terrain", copy, key))
         keys = _collect_inherited(scenario, copy) | _write_shape(scenario, copy)
         keys = {key: it for key, it in keys.items() if key != "hollow" or "storeys" not in keys}
         marks = iter(scenario.loaded.drawings[copy].marks.round(FINE_PLACES).tolist())
@@ -134,8 +134,7 @@ def spell_out_copies(scenario: Scenario, copies: Iterable[str]) -> Iterator[Edit
         if "stands_on" in keys and not scenario.get_entries("terrain")[copy].stands_on:
             del keys["stands_on"]  # it may be nowhere near that piece
             keys["elevation"] = round(_find_elevation(scenario, copy), FINE_PLACES)
-        for key, value in keys.items():
-            yield Set(("terrain", copy, key), value)
+        yield from plan_keys(("terrain", copy), _NO_COPY | keys)
 
 
 def _collect_inherited(scenario: Scenario, name: str) -> dict[str, Any]:
@@ -215,15 +214,13 @@ class AddHouse(Change):
         door = plan_opening(built, name, make_fresh_id("door", built.ids), doorway)
         return Edited(built.edit([Set((*path, "stairs"), stairs), door]), name)
 
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"added {edited.made}"
-
 
 class AddOpening(ChangeToOne):
     """A piece gets a window or a door, so many floors up. A solid one becomes hollow, or that would lead nowhere."""
 
     do: Literal["add_window", "add_door"]
     level: Annotated[int, Field(ge=0)] = 0
+    logged_as = "gave {id} {made}"
 
     def apply(self, scenario: Scenario) -> Edited:
         wall, kind, scenario = self.id, self.do.removeprefix("add_"), with_own_shape(scenario, self.id)
@@ -245,15 +242,13 @@ class AddOpening(ChangeToOne):
         name = make_fresh_id(kind, scenario.ids)
         return Edited(scenario.edit([plan_opening(scenario, wall, name, keys)]), name, notice)
 
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"gave {self.id} {edited.made}"
-
 
 class Slide(ChangeToOne):
     """A window or a door goes to the nearest place on its wall."""
 
     do: Literal["slide"]
     at: Spot
+    logged_as = "moved {id} along its wall"
 
     def apply(self, scenario: Scenario) -> Edited:
         scenario = with_own_wall(scenario, self.id)
@@ -261,12 +256,9 @@ class Slide(ChangeToOne):
 
     def preview(self, scenario: Scenario) -> Scenario | None:
         wall = _get_wall_id(scenario, self.id)
-        if scenario.table_errors or self.id not in (scenario.get_entries("terrain")[wall].openings or ()):
+        if self.id not in (scenario.get_entries("terrain")[wall].openings or ()):
             return None
         return preview_pieces(scenario, wall, [self._plan_edit(scenario)])
-
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"moved {self.id} along its wall"
 
     def _plan_edit(self, scenario: Scenario) -> Edit:
         drawing, openings = _get_wall(scenario, wall := _get_wall_id(scenario, self.id))
@@ -309,8 +301,8 @@ def plan_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any])
         taken = [(it.start - lap, it.end - lap) for it in spans if it.track == number for lap in (0, length)]
         ends = sorted([*_list_corners(drawing, track), *(at for span in taken for at in span if 0 < at < length)])
         for start, end in pairwise(ends):
-            if not any(first < (start + end) / 2 < last for first, last in taken):
-                middle = (start + end) / 2
+            middle = (start + end) / 2
+            if not any(first < middle < last for first, last in taken):
                 free.append((round(end - start, 2), -_find_point(track, middle)[1], number, middle))
     room, _, number, middle = max(free, default=(0, 0, 0, 0))
     if (width := round(min(keys["width"], room / 2), 2)) < _NARROWEST:
@@ -318,8 +310,7 @@ def plan_opening(scenario: Scenario, wall: str, name: str, keys: dict[str, Any])
     key = "at" if drawing.walls or any(it.at for it in openings.values()) else "from"
     rest = {key: value for key, value in keys.items() if key not in ("at", "from", "width")}
     place = _write_opening_place(key, drawing.tracks[number], middle, width)
-    entry = {"kind": keys["kind"], key: place, "width": width} | rest
-    return Set(("terrain", wall, "openings", name), entry)
+    return Set(("terrain", wall, "openings", name), {"kind": keys["kind"], key: place, "width": width} | rest)
 
 
 def hold_openings(scenario: Scenario, wall: str, reshaping: list[Edit]) -> Iterator[Edit]:
@@ -418,9 +409,6 @@ def _get_wall(scenario: Scenario, name: str) -> tuple[Drawing, dict[str, Any]]:
     return scenario.loaded.drawings[name], dict(openings.readable())
 
 
-# Copying and deleting zones.
-
-
 def copy_zone(scenario: Scenario, original: str, mirror: Mirror | None) -> Edited:
     """Returns the scenario with a copy of the zone. A mirror image is the other side's."""
     zone, name = scenario.table.zones.get(original), make_next_id(original, scenario.get_entries("zones"))
@@ -464,8 +452,7 @@ def trim_zone(scenario: Scenario, name: str) -> Edited:
     if kept.equals(kept.envelope):
         west, south, east, north = (round(it, FINE_PLACES) for it in kept.bounds)
         keys = {"rect": {"corner": [west, south], "size": np.round([east - west, north - south], 6).tolist()}}
-    gone = [Remove(("zones", name, key)) for key in OUTLINE_KEYS if key not in keys]
-    trimmed = scenario.edit([*(Set(("zones", name, key), it) for key, it in keys.items()), *gone])
+    trimmed = scenario.edit(plan_keys(("zones", name), keys | {key: None for key in OUTLINE_KEYS if key not in keys}))
     return Edited(trimmed, notice=f"{name} was over the edge of the board, and is trimmed to it.")
 
 
@@ -474,9 +461,8 @@ def plan_zone_deletion(scenario: Scenario, name: str) -> Iterator[Edit]:
     scenario.get_typed_keys("zones", name)  # says so if there is none
     for other, form in scenario.get_entries("zones").items():
         if form.copy_ == name:
-            yield from (Remove(("zones", other, key)) for key in ("copy", "mirror", "shift", "rotation"))
-            keys = {"side": (zone := scenario.table.zones[other]).side, **_write_zone_shape(zone.shape)}
-            yield from (Set(("zones", other, key), value) for key, value in keys.items())
+            zone = scenario.table.zones[other]
+            yield from plan_keys(("zones", other), _NO_COPY | {"side": zone.side} | _write_zone_shape(zone.shape))
     yield Remove(("zones", name))
 
 

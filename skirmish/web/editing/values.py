@@ -55,9 +55,6 @@ class Add(Change):
     def list_subjects(self, before: Scenario, edited: Edited) -> list[Keys]:
         return [_normalise_path((*self.path, edited.made or ""))]
 
-    def describe(self, before: Scenario, edited: Edited) -> str:
-        return f"added {edited.made}"
-
 
 class SetValues(Change):
     """Each value goes at its own path under `path`. None takes the key out."""
@@ -75,9 +72,8 @@ class SetValues(Change):
 
     def preview(self, scenario: Scenario) -> Scenario | None:
         name = self._get_id_in("terrain")
-        if name is None or name not in scenario.get_entries("terrain") or scenario.table_errors:
-            return None
-        if _SHIFTING.isdisjoint(path[0] for path, _ in self.values):  # nobody loses contact with it
+        is_shifted = _SHIFTING.intersection(path[0] for path, _ in self.values)  # or nobody loses contact with it
+        if name is None or name not in scenario.get_entries("terrain") or not is_shifted:
             return None
         return preview_pieces(scenario, name, self._plan_edits(scenario))
 
@@ -145,9 +141,7 @@ class SetValues(Change):
         keys, wall = {path[0] for path, _ in self.values}, self._get_id_in("terrain")
         if wall is not None and keys.intersection(OUTLINE_KEYS) and "openings" not in keys:
             return [*edits, *hold_openings(scenario, wall, edits)]
-        if keys & {"base", "hull"}:
-            return [*edits, *self._plan_facings(scenario)]
-        return edits
+        return [*edits, *self._plan_facings(scenario)]
 
     def _plan_facings(self, scenario: Scenario) -> Iterable[Edit]:
         """Returns the edits that turn east each model that has no facing, if it is to have a base that needs one."""

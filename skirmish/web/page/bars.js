@@ -37,7 +37,6 @@ const SHAPES = [
   ["polygon", "outline"],
   ["line", "line"],
 ];
-const POSTURES = ["knocked_down", "prone"];
 const LINES = ["wall", "hedge", "barricade", "fence"];
 const OUTLINES = ["woods", "hill", "rough", "water", "impassable"];
 
@@ -95,7 +94,7 @@ const candidate = (id) => button(id, () => pick(id), { "aria-label": `Select ${i
 function modelSummary(model) {
   /** @param {string} word */
   const ending = (word) =>
-    button(POSTURES.includes(word) ? "Stand up" : `End ${word.replaceAll("_", " ")}`, () =>
+    button(now.live.table.postures.includes(word) ? "Stand up" : `End ${word.replaceAll("_", " ")}`, () =>
       edit({ do: "tick", id: model.id, key: "statuses", word, on: false }),
     );
   return h(

@@ -8,8 +8,6 @@ import { followRenaming, now, refreshSoon, work } from "./state.js";
 import { getStorage, keepWork, remember } from "./storage.js";
 import { waitAfresh } from "./waiting.js";
 
-const CLEARED = "That cleared the dice"; // as the log has it
-
 /** @param {Broadcast} broadcast @param {boolean} isFirst */
 export function receiveBroadcast({ table, ruled }, isFirst) {
   if (table && now.live && table.file.key !== now.live.file.key) return switchTable(table.file.name);
@@ -64,7 +62,7 @@ export function forgetWhatHasGone() {
 /** @param {LogEntry[]} entries */
 function reportChanges(entries) {
   const mine = entries.findLast((entry) => entry.over.includes(now.live.you.number));
-  const [last, clearing] = [entries.at(-1), entries.findLast((entry) => entry.details[0]?.startsWith(CLEARED))];
+  const [last, clearing] = [entries.at(-1), entries.findLast((entry) => entry.cleared_dice)];
   if (clearing) tell(`${clearing.name} ${clearing.words}. ${clearing.details[0]}`);
   else if (mine) tell(`${mine.name} ${mine.words}. That came after your change to it.`);
   else if (last) mention(`${last.name} ${last.words}.`);

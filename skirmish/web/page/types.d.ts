@@ -166,6 +166,8 @@ interface Table {
   attacks: Attack[];
   profiles: Record<string, Profile>;
   kinds: string[];
+  /** The statuses that a model ends by standing up. */
+  postures: string[];
   floor_thickness: number;
   usual_move: number;
   fields: Record<"model" | "piece", Field[]>;
@@ -205,7 +207,6 @@ interface Ruling {
   is_rolled?: boolean;
   has_heights?: boolean;
   heights?: string | null;
-  is_whole?: boolean;
   next_die?: string | null;
   needs_dice?: boolean;
   has_effect?: boolean;
@@ -266,6 +267,8 @@ interface LogEntry {
   details: string[];
   renaming: Renaming | null;
   over: number[];
+  /** If so, the first of its details says so. */
+  cleared_dice: boolean;
 }
 
 /** With neither, it says only that the server is still there. Terrain that has not changed is left out. */
