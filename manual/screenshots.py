@@ -40,8 +40,11 @@ _AT_REST = """async () => {
     const [{ camera }, { now }] = await Promise.all([import("./view.js"), import("./state.js")]);
     const frame = () => new Promise(requestAnimationFrame);
     const isDrawn = (it) => !it || (now.ruling.is_whole && Math.abs(it.dataset.scale - camera.view.scale) < 0.001);
-    do { await frame(); await frame(); }
-    while (document.body.ariaBusy !== "false" || document.querySelector("#shield:not([hidden])")
+    const deadline = Date.now() + 60000;
+    do {
+        await frame(); await frame();
+        if (Date.now() > deadline) throw new Error("the page never came to rest");
+    } while (document.body.ariaBusy !== "false" || document.querySelector("#shield:not([hidden])")
         || !isDrawn(document.querySelector("#overlay .ruling")));
 }"""
 # The room that is left for the board depends on how the words round it wrap.

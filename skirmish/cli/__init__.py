@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import re
 import sys
 from contextlib import suppress
 from importlib import import_module
@@ -83,6 +84,10 @@ class Commands(click.Group):
         try:
             try:
                 super().invoke(ctx)
+            except click.UsageError as error:
+                if re.match(r"Got unexpected extra arguments? \([\d.]", error.message):
+                    raise click.UsageError(f"{error}; join numbers with commas, as in 3,5", error.ctx) from None
+                raise
             except ScenarioError as error:
                 terminal.say_problems(error.problems, stderr=True)
                 ctx.exit(BAD_INPUT)

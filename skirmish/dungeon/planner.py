@@ -6,17 +6,10 @@ from functools import cached_property
 from itertools import groupby
 from typing import Literal, NamedTuple
 
+from skirmish.dungeon import position as positions
 from skirmish.dungeon.board import NO_ROUTE
 from skirmish.dungeon.model import Hero, Hostile
-from skirmish.dungeon.position import (
-    BarredAttack,
-    BarredWay,
-    Position,
-    can_fit_together,
-    find_barred_attack,
-    find_barred_way,
-    group_by_space,
-)
+from skirmish.dungeon.position import BarredAttack, BarredWay, Position
 
 
 class Route(NamedTuple):
@@ -68,7 +61,7 @@ class Mover:
     def __init__(self, position: Position, hostile: Hostile, moves: int) -> None:
         self.position, self.board, self.hostile, self.moves = position, position.board, hostile, moves
         self.allowance = hostile.move * moves  # steps in all
-        self._others = group_by_space(position.models.values())
+        self._others = positions.group_by_space(position.models.values())
         self._others[hostile.at] = [model for model in self._others[hostile.at] if model.id != hostile.id]
         self._with_heroes = {hero.at for hero in position.in_action}
         halts = position.conventions.stop_beside_heroes
@@ -81,7 +74,7 @@ class Mover:
     def _filter_full(self, spaces: Set[str]) -> set[str]:
         """Returns those of the spaces where it cannot end a Move."""
         holds, occupied = self.position.conventions.space_holds, self._others.keys() & spaces
-        crowded = {it for it in occupied if not can_fit_together([self.hostile, *self._others[it]], holds)}
+        crowded = {it for it in occupied if not positions.can_fit_together([self.hostile, *self._others[it]], holds)}
         return crowded | (occupied & self._with_heroes)
 
     def _find_ends(self, move: int, moves: int, halting: Container[str] = ()) -> dict[str, Route]:
@@ -120,7 +113,7 @@ class Mover:
             return self._pass_over_as_full(hero, "surrounded", beside)
         spaces = self.position.filter_attacking(weapon, self._on_an_empty_board, hero)
         if not spaces:
-            barred = find_barred_attack(self.position, weapon, self._on_an_empty_board, hero)
+            barred = positions.find_barred_attack(self.position, weapon, self._on_an_empty_board, hero)
             return PassedOver(hero.id, "too_close" if distance - 1 <= self.allowance else "no_sight", barred=barred)
         if not (free := board.in_order(spaces - self._filter_full(spaces))):
             return self._pass_over_as_full(hero, "no_room", spaces)
@@ -179,7 +172,11 @@ def plan_moves(position: Position, hostile: Hostile, moves: int) -> Plan:
     options = _keep_most_direct(mover, attacking) if attacking else _find_nearest_ends(mover, distances)
     ends = board.in_order({space for spaces in options.values() for space in spaces} or {hostile.at})
     at_most = max((distances[hero] for hero in options), default=NO_ROUTE)
-    ways = [(it.id, way) for it in position.in_action if (way := find_barred_way(board, hostile.at, it.at, at_most))]
+    ways = [
+        (it.id, way)
+        for it in position.in_action
+        if (way := positions.find_barred_way(board, hostile.at, it.at, at_most))
+    ]
     return Plan(
         moves,
         distances,

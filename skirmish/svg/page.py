@@ -13,22 +13,9 @@ from shapely.geometry.base import BaseGeometry
 
 from skirmish.geometry.arrays import Bools, Floats, Ints
 from skirmish.geometry.shapes import Disc
+from skirmish.svg import elements as svg
 from skirmish.svg.canvas import RULER_DEPTH, Canvas, Window, diamond, draw_rulers, sights, square, triangle, write_run
-from skirmish.svg.elements import (
-    FAINT,
-    FONTS,
-    GREY,
-    INK,
-    PAPER,
-    Style,
-    define_patterns,
-    element,
-    markup,
-    measure_text,
-    rect,
-    text,
-    wrap_text,
-)
+from skirmish.svg.elements import FAINT, FONTS, GREY, INK, PAPER, Style
 from skirmish.text.explanation import Step
 from skirmish.text.figures import number
 
@@ -143,8 +130,10 @@ class Lettering:
 def draw_numeral(window: Window, at: BaseGeometry, count: int) -> Element:
     """Returns a number on a small disc, to go on a thing whose label may be some way off."""
     centre = window.on_page(at).centroid
-    disc = element("circle", cx=number(centre.x), cy=number(centre.y), r=5.5, fill=PAPER)
-    return element("g", disc, text(str(count), centre.x, centre.y, 9.5, text_anchor="middle", font_weight="bold"))
+    disc = svg.element("circle", cx=number(centre.x), cy=number(centre.y), r=5.5, fill=PAPER)
+    return svg.element(
+        "g", disc, svg.text(str(count), centre.x, centre.y, 9.5, text_anchor="middle", font_weight="bold")
+    )
 
 
 def place_labels(
@@ -199,7 +188,7 @@ class _Sheet:
 
     def measure_half(self, words: str, bold: bool = False) -> Floats:
         """Returns half the width and height of the words' box."""
-        return np.array([measure_text(words, self.size, bold) / 2 + self.size / 6, self.size / 2 + self.size / 12])
+        return np.array([svg.measure_text(words, self.size, bold) / 2 + self.size / 6, self.size / 2 + self.size / 12])
 
     def find_too_long(self, labels: Sequence[Label]) -> set[int]:
         """Returns the indices of the names that must give way to letters, longest first, not to bury the drawing."""
@@ -279,19 +268,19 @@ class _Sheet:
     def _add_words(self, label: Label, words: str, box: shapely.Polygon) -> None:
         left, top, right, bottom = box.bounds
         self.taken.append(box.buffer(0.75, join_style="mitre"))
-        backing = rect(left, top, right - left, bottom - top, rx=2.5, fill=label.badge[0], fill_opacity=0.9)
+        backing = svg.rect(left, top, right - left, bottom - top, rx=2.5, fill=label.badge[0], fill_opacity=0.9)
         font = {"font_weight": "bold" if label.bold else None, "font_style": "italic" if label.italic else None}
-        line = text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle", **font)
-        self.writing.append(element("g", backing, line, class_="label", fill=label.badge[1]))
+        line = svg.text(words, box.centroid.x, box.centroid.y, self.size, text_anchor="middle", **font)
+        self.writing.append(svg.element("g", backing, line, class_="label", fill=label.badge[1]))
 
     def _add_pointer(self, pointer: shapely.LineString, dotted: bool) -> None:
         self.taken.append(pointer)
         run = write_run(shapely.get_coordinates(pointer))
-        self.pointers.append(element("path", d=run, stroke=PAPER, stroke_width=self.size / 6, stroke_opacity=0.7))
-        self.pointers.append(element("path", d=run, stroke=INK, stroke_width=self.size / 15, class_="pointer"))
+        self.pointers.append(svg.element("path", d=run, stroke=PAPER, stroke_width=self.size / 6, stroke_opacity=0.7))
+        self.pointers.append(svg.element("path", d=run, stroke=INK, stroke_width=self.size / 15, class_="pointer"))
         if dotted:
             x, y = map(number, pointer.coords[-1])
-            self.pointers.append(element("circle", cx=x, cy=y, r=self.size / 10, fill=INK))
+            self.pointers.append(svg.element("circle", cx=x, cy=y, r=self.size / 10, fill=INK))
 
 
 def _count_overlaps(tree: shapely.STRtree, shapes: Outlines) -> Ints:
@@ -373,13 +362,13 @@ class Page:
         self.add_legend(order)
 
     def add_divider(self) -> None:
-        self.add(rect(MARGIN, self.y + 3, INNER, 1, fill=FAINT))
+        self.add(svg.rect(MARGIN, self.y + 3, INNER, 1, fill=FAINT))
         self.y += 10
 
     def add_heading(self, words: str, x: float, room: float = INNER / 2) -> None:
         """Adds a drawing's title without moving down the page. It is made smaller if it would not fit."""
-        size = min(_SMALL, round(room / measure_text(words or " ", 1, bold=True), 1))
-        self.add(text(words, x, self.y + 8.8, size, font_weight="bold", fill=INK))
+        size = min(_SMALL, round(room / svg.measure_text(words or " ", 1, bold=True), 1))
+        self.add(svg.text(words, x, self.y + 8.8, size, font_weight="bold", fill=INK))
 
     def add_item(self, words: str, style: Style) -> None:
         """Adds an entry in a list, beside a sample of its style."""
@@ -396,7 +385,7 @@ class Page:
         """Puts a drawing at the present height, which stays as it is so that another can go beside it."""
         drawing, window = canvas.frame_at(x, self.y + below), canvas.window
         drawing.extend(lettering.elements)
-        self.add(drawing, rect(x, self.y + below, window.width, window.height, fill="none", stroke=GREY))
+        self.add(drawing, svg.rect(x, self.y + below, window.width, window.height, fill="none", stroke=GREY))
         self._styles |= canvas.styles
 
     def show_with_rulers(self, canvas: Canvas, lettering: Lettering, times: int = 1) -> None:
@@ -421,17 +410,17 @@ class Page:
 
     def to_svg(self) -> str:
         height = round(self.y + MARGIN)
-        about = [element("title", words=self._title), element("desc", words=" ".join(self._said))]
+        about = [svg.element("title", words=self._title), svg.element("desc", words=" ".join(self._said))]
         size = {"width": number(WIDTH * _ON_A_DESK), "height": number(height * _ON_A_DESK)}
         shown = size | {"style": "max-width:100%;height:auto", "role": "img", "font-family": FONTS}
-        return write_document((WIDTH, height), [*about, define_patterns(self._styles)], self._elements, shown)
+        return write_document((WIDTH, height), [*about, svg.define_patterns(self._styles)], self._elements, shown)
 
     def _add_columns(self, entries: Iterable[tuple[Canvas, str]]) -> None:
         """Adds the entries two to a row, or one if it is long."""
         column = INNER / 2
         top, beside = self.y, False
         for sample, words in entries:
-            short = measure_text(words, _SMALL) <= column - _INDENT - 2
+            short = svg.measure_text(words, _SMALL) <= column - _INDENT - 2
             x = MARGIN + (column if beside and short else 0)
             top = self.y = top if beside and short else self.y
             self._add_entry(sample, words, x)
@@ -446,17 +435,17 @@ class Page:
         self.y += 2
 
     def _add_lines(self, words: str, x: float, room: float, size: float, bold: bool = False, fill: str = INK) -> None:
-        for line in wrap_text(words, room, size, bold):
+        for line in svg.wrap_text(words, room, size, bold):
             middle = self.y + size * _LEADING / 2
-            self.add(text(line, x, middle, size, fill=fill, font_weight="bold" if bold else None))
+            self.add(svg.text(line, x, middle, size, fill=fill, font_weight="bold" if bold else None))
             self.y += size * _LEADING
 
 
 def write_document(size: tuple[int, int], head: list[Element], body: list[Element], attributes: dict[str, str]) -> str:
     """Returns a whole SVG file, with white paper under its `body`."""
-    root = element("svg", *head, rect(0, 0, *size, fill=PAPER), *body, xmlns="http://www.w3.org/2000/svg")
+    root = svg.element("svg", *head, svg.rect(0, 0, *size, fill=PAPER), *body, xmlns="http://www.w3.org/2000/svg")
     root.attrib |= {"viewBox": f"0 0 {size[0]} {size[1]}", **attributes, "stroke-linejoin": "round"}
-    return markup(root)
+    return svg.markup(root)
 
 
 def draw_sample(style: Style) -> Canvas:
@@ -478,5 +467,5 @@ def draw_sample(style: Style) -> Canvas:
 def _draw_letter(letter: str) -> Canvas:
     canvas = Canvas(_SAMPLE)
     middle = (_SAMPLE.width / 2, _SAMPLE.height / 2)
-    canvas.elements.append(text(letter, *middle, _SMALL, text_anchor="middle", font_weight="bold", fill=INK))
+    canvas.elements.append(svg.text(letter, *middle, _SMALL, text_anchor="middle", font_weight="bold", fill=INK))
     return canvas

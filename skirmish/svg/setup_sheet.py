@@ -10,20 +10,10 @@ from skirmish.analysis.setup_sheet import Setting, Taped
 from skirmish.errors import SkirmishError
 from skirmish.geometry.drawing import outline
 from skirmish.geometry.shapes import Disc
+from skirmish.svg import elements as svg
 from skirmish.svg import looks
 from skirmish.svg.canvas import Canvas, Window
-from skirmish.svg.elements import (
-    FONTS,
-    INK,
-    PAPER,
-    Style,
-    define_patterns,
-    element,
-    measure_text,
-    rect,
-    text,
-    wrap_text,
-)
+from skirmish.svg.elements import FONTS, INK, PAPER, Style
 from skirmish.svg.page import Label, draw_sample, place_labels, write_document
 from skirmish.svg.table import Scene, list_places
 from skirmish.tabletop.model import Objective, Piece, Zone, get_usual_effects
@@ -107,9 +97,9 @@ class SheetList:
         self.size = size
         entries = [entry for group in groups.values() for entry in group]
         points = (_format_point(point) for _, setting in entries for run in setting.runs for point in run)
-        widest = max((measure_text(point, self.size) for point in points), default=0)
+        widest = max((svg.measure_text(point, self.size) for point in points), default=0)
         self._column = (WIDTH - _GUTTER) / 2
-        self._indent = measure_text(str(len(entries)), self.size, bold=True) + 4
+        self._indent = svg.measure_text(str(len(entries)), self.size, bold=True) + 4
         self._slots = max(1, min(4, int((self._column - self._indent) // (widest + self.size / 2))))
         self._slot = (self._column - self._indent) / self._slots
         self.columns = self._balance_columns(groups)
@@ -121,17 +111,17 @@ class SheetList:
             for index, row in enumerate(rows):
                 y = top + index * pitch
                 if row[0].role == "heading":
-                    yield rect(left, y, self._column, pitch, fill="#e6e6e6")
+                    yield svg.rect(left, y, self._column, pitch, fill="#e6e6e6")
                 for x, words, role in row:
                     weight = "bold" if role == "number" else None
-                    yield text(words, left + x, y + pitch / 2, self.size, fill=INK, font_weight=weight, class_=role)
+                    yield svg.text(words, left + x, y + pitch / 2, self.size, fill=INK, font_weight=weight, class_=role)
 
     def _balance_columns(self, groups: Groups) -> tuple[list[_Row], list[_Row]]:
         """Returns the rows of each column. A group that runs on into the second has its heading again."""
         rows: list[_Row] = []
         breaks: dict[int, list[_Row]] = {}  # the rows at which the second column may start, and any heading for it
         for words, group in groups.items():
-            heading = [[_Cell(2, line, "heading")] for line in wrap_text(words, self._column - 4, self.size)]
+            heading = [[_Cell(2, line, "heading")] for line in svg.wrap_text(words, self._column - 4, self.size)]
             for index, (count, setting) in enumerate(group):
                 breaks[len(rows)] = heading if index else []
                 rows += ([] if index else heading) + self._lay_out_entry(count, setting)
@@ -145,10 +135,10 @@ class SheetList:
         return rows[:at], breaks[at] + rows[at:]
 
     def _lay_out_entry(self, count: int, setting: Setting) -> list[_Row]:
-        lines = wrap_text(setting.thing.id, self._column - self._indent, self.size)
+        lines = svg.wrap_text(setting.thing.id, self._column - self._indent, self.size)
         rows = [[_Cell(self._indent, line, "name")] for line in lines]
         rows[0].insert(0, _Cell(0, str(count), "number"))
-        slot = max(self._slots - 2, math.ceil((measure_text(lines[-1], self.size) + 3) / self._slot))
+        slot = max(self._slots - 2, math.ceil((svg.measure_text(lines[-1], self.size) + 3) / self._slot))
         if slot + min(2, len(setting.runs[0])) > self._slots:
             rows.append([])
             slot = max(0, self._slots - 2)
@@ -195,19 +185,19 @@ _HOW = {
 
 def draw_setup_sheet(table: Table, settings: Sequence[Setting]) -> str:
     groups, title = group_settings(settings), f"Setting up {table.name or 'the table'}"
-    lines = wrap_text(title, WIDTH, _TITLE, bold=True)
+    lines = svg.wrap_text(title, WIDTH, _TITLE, bold=True)
     top = len(lines) * _TITLE * LEADING + 3
     layout = _choose_layout(table, settings, groups, HEIGHT - top)
     size = layout.listing.size
     canvas, unnumbered = _draw_plan(table, groups, layout.window, size)
-    elements = [text(it, 0, (n + 0.5) * _TITLE * LEADING, _TITLE, font_weight="bold") for n, it in enumerate(lines)]
+    elements = [svg.text(it, 0, (n + 0.5) * _TITLE * LEADING, _TITLE, font_weight="bold") for n, it in enumerate(lines)]
     elements += [canvas.frame_at(0, top), *layout.draw_notes(top), *layout.listing.draw(top + layout.depth)]
     if unnumbered:
         words = f"The plan has no room for {unnumbered} of the numbers. The list has everything."
-        elements.append(text(words, 0, HEIGHT - size * LEADING / 2, size))
+        elements.append(svg.text(words, 0, HEIGHT - size * LEADING / 2, size))
     width, height = WIDTH + 2 * _BORDER, HEIGHT + 2 * _BORDER
-    head = [element("title", words=title), define_patterns(canvas.styles)]
-    body = [element("g", *elements, transform=f"translate({_BORDER} {_BORDER})")]
+    head = [svg.element("title", words=title), svg.define_patterns(canvas.styles)]
+    body = [svg.element("g", *elements, transform=f"translate({_BORDER} {_BORDER})")]
     printed = {"width": f"{number(width / 72 * 25.4)}mm", "height": f"{number(height / 72 * 25.4)}mm"}
     return write_document((width, height), head, body, printed | {"font-family": FONTS, "fill": INK})
 
@@ -222,13 +212,13 @@ class _Layout:
         self._lines: list[tuple[float, float, str]] = []
         self._samples: list[tuple[float, Style]] = []
         for note in notes:
-            for line in wrap_text(note, room, size):
+            for line in svg.wrap_text(note, room, size):
                 self._lines.append((0, y, line))
                 y += size * LEADING
             y += size / 4
         for style in legend:
             self._samples.append((y, style))
-            for line in wrap_text(style.meaning or "", room - 18, size):
+            for line in svg.wrap_text(style.meaning or "", room - 18, size):
                 self._lines.append((18, y, line))
                 y += size * LEADING
             y += 2
@@ -238,11 +228,11 @@ class _Layout:
     def draw_notes(self, top: float) -> Iterator[Element]:
         size = self.listing.size
         for x, y, line in self._lines:
-            yield text(line, self._left + x, top + y + size * LEADING / 2, size, class_="note")
+            yield svg.text(line, self._left + x, top + y + size * LEADING / 2, size, class_="note")
         for y, style in self._samples:
             sample = draw_sample(style)
             corner = f"{number(self._left)} {number(top + y + (size * LEADING - sample.window.height * _SAMPLE) / 2)}"
-            yield element("g", *sample.elements, transform=f"translate({corner}) scale({_SAMPLE})")
+            yield svg.element("g", *sample.elements, transform=f"translate({corner}) scale({_SAMPLE})")
 
 
 def _choose_layout(table: Table, settings: Sequence[Setting], groups: Groups, room: float) -> _Layout:
@@ -319,5 +309,5 @@ def _name_edges(scene: Scene, size: float) -> None:
     middles = (east / 2, north + out), (east / 2, -out), (-out, north / 2), (east + out, north / 2)
     for letter, at in zip("NSWE", middles, strict=True):
         x, y = scene.canvas.window.on_page(Disc(at).core).coords[0]
-        scene.canvas.elements.append(text(letter, x, y, size, text_anchor="middle", font_weight="bold"))
+        scene.canvas.elements.append(svg.text(letter, x, y, size, text_anchor="middle", font_weight="bold"))
         scene.keep_clear.append(outline(Disc(at, out)))

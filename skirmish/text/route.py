@@ -310,7 +310,7 @@ def explain_vantage(search: VantageSearch) -> Explanation:
     if best == nearest:
         steps = [_explain_spot(search, "Spot", nearest)]
     else:
-        gain = _describe_chance(search, best) if best.chance != nearest.chance else f"{best.cover} cover too"
+        gain = _describe_chance(search, best) if best.chance != nearest.chance else f"{who} {best.cover} cover too"
         verdict += f". The best spot, {inches(min(best.cost, _get_move_allowance(search)))} away, gives {gain}"
         steps = [_explain_spot(search, "Nearest", nearest), _explain_spot(search, "Best", best)]
     return Explanation(f"{verdict}.", "yes", [*_explain_off_the_board(search), *steps, _explain_move(search)])

@@ -12,7 +12,7 @@ from skirmish.files.schema import Form, dump_form, list_keywords
 from skirmish.geometry.shapes import Disc, Footprint, Shape, find_point_in, step
 from skirmish.geometry.tolerances import MILLIMETRE
 from skirmish.loading.schema import MODEL_TRAITS, PIECE_TRAITS
-from skirmish.loading.values import format_base, format_move
+from skirmish.loading.values import RULED_STATUSES, format_base, format_move
 from skirmish.scenario import Scenario
 from skirmish.svg import looks
 from skirmish.svg.elements import define_patterns, markup
@@ -50,6 +50,7 @@ def serialise_table(scenario: Scenario, order_of_sides: Sequence[str] = ()) -> J
         },
         "kinds": list(KINDS),
         "postures": POSTURES,
+        "statuses": RULED_STATUSES,
         "usual_move": format_move(table.conventions.move or USUAL_MOVE),
         "floor_thickness": FLOOR_THICKNESS,
         "fields": _FIELDS,

@@ -103,7 +103,7 @@ class DrawnRuling:
     def serialise(self, scale: float) -> Json | None:
         """Returns it with its overlay at that scale, or failing that at any."""
         overlay = self.overlays.get(scale) or next(iter(self.overlays.values()), None)
-        return self.facts and self.facts | {"overlay": overlay}
+        return self.facts and self.facts | {"overlay": overlay, "is_whole": self.is_whole}
 
 
 def present_ruling(scenario: Scenario, dispute: Dispute, scales: Iterable[float], whole: bool = False) -> DrawnRuling:

@@ -127,3 +127,9 @@ def test_python_asks_the_same_questions():
 def test_python_refuses_moves_that_are_no_count(moves):
     with pytest.raises(skirmish.SkirmishError, match="whole number"):
         skirmish.loads(YARD).threats("scout", moves=moves)
+
+
+@pytest.mark.parametrize("typed", ["route yard.yaml scout 7.5 14", "shot yard.yaml scout thug --dice 3 5"])
+def test_numbers_with_a_space_between_are_told_to_have_a_comma(typed):
+    result = run(*typed.split())
+    assert (result.exit_code, "join numbers with commas" in result.stderr) == (2, True)

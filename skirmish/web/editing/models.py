@@ -10,10 +10,9 @@ from pydantic import Field
 from skirmish.errors import SkirmishError
 from skirmish.files.diagnostics import Report
 from skirmish.files.io import Source
-from skirmish.files.schema import Needs
+from skirmish.files.schema import refuse_mistakes
 from skirmish.files.yaml_edit import Edit, Remove, Set
 from skirmish.files.yaml_merge import Keys
-from skirmish.files.yaml_parser import Mistake
 from skirmish.files.yaml_tree import build_tree
 from skirmish.geometry.shapes import Footprint, Point
 from skirmish.importers.casts import Cast
@@ -132,12 +131,8 @@ def _bring_on_board(table: Table, model: Model, overshoot: float) -> Model:
 
 
 def _read_point(at: tuple[float | str, float | str]) -> Point:
-    try:
+    with refuse_mistakes("", 'a position is two lengths, such as 12, 12.5" or 30cm'):
         return read_point(build_tree(at), Report())
-    except Mistake as mistake:
-        raise SkirmishError(str(mistake)) from None
-    except Needs:
-        raise SkirmishError('a position is two lengths, such as 12, 12.5" or 30cm') from None
 
 
 def _drag_model(loaded: LoadedScenario, model: Model, snap: float, feet: float | None = None) -> Table:

@@ -21,7 +21,6 @@ import { MILLIMETRES, rounded } from "./points.js";
 import { onModel, resizeModel, writeBase } from "./reshaping.js";
 import { inPlay, modelCalled, models, now, pieces, plans, select, work } from "./state.js";
 
-const STATUSES = ["stunned", "knocked_down", "prone", "weakened"];
 const PLACED = ["side", "defence", "health", "statuses", "attacks", "arc", "height", "elevation", "stands_on", "move"];
 const USUAL_HULL = [4.5, 2.25];
 /** @type {{from: string, distance: unknown, bearing: unknown}} */
@@ -93,7 +92,7 @@ export function modelForm(model, table) {
     row(floorChoice(model, "Stands on")),
     group(
       "Statuses",
-      row(...ticks("statuses", [...new Set([...STATUSES, ...model.statuses])])),
+      row(...ticks("statuses", [...new Set([...now.live.table.statuses, ...model.statuses])])),
       textField("Another status", "", (word) => word && toggle(model, "statuses", word, true)),
     ),
     group("Attacks", row(...ticks("attacks", attacks))),

@@ -168,6 +168,7 @@ interface Table {
   kinds: string[];
   /** The statuses that a model ends by standing up. */
   postures: string[];
+  statuses: string[];
   floor_thickness: number;
   usual_move: number;
   fields: Record<"model" | "piece", Field[]>;
