@@ -1,7 +1,9 @@
 """Ground that is put together in ways which once gave a wrong cost, a false reason or no answer at all."""
 
 import pytest
+import shapely
 
+import skirmish
 from skirmish import Scenario
 from tests.support.commands import run
 
@@ -42,3 +44,21 @@ models: {a: {at: [0, 0], side: x, attacks: [gun], facing: 90}, b: {at: [0, 6.96]
 """).vantage("a", "b")
     assert found.nearest.cost == pytest.approx(6.96 - 4 - 25 / 25.4, abs=0.03)
     assert found.best.cost <= 6.05
+
+
+def test_the_least_woods_is_found_after_a_better_line_has_lowered_the_goal():
+    wood = [[16.9343, 17.8571], [15.1334, 18.6203], [12.6745, 18.9408], [10.4354, 16.9045], [12.952, 15.2308]]
+    wood += [[14.2401, 13.2564], [17.0387, 15.1428]]
+    terrain = {
+        "wood": {"kind": "woods", "polygon": wood, "height": 2.11},
+        "hill": {"kind": "hill", "circle": {"at": [17, 16], "diameter": 5}, "height": 1.27},
+    }
+    models = {
+        "a": {"at": [12.4984, 27.9024, 6.98], "height": 1.42},
+        "screen": {"at": [15.0053, 16.1444], "base": 60, "height": 2.62},
+        "b": {"at": [14.3833, 12.7752], "height": 1.14},
+    }
+    # The line to the top of b's western edge passes, and is below the treetops for its last 0.97 of 7.26 in height.
+    low = shapely.ops.substring(shapely.LineString([(13.9682, 12.5108), (12.4984, 27.9024)]), 0, 0.97 / 7.26, True)
+    found = skirmish.loads({"terrain": terrain, "models": models}).measure("a", "b")
+    assert found.woods <= (low & shapely.Polygon(wood)).length + 0.004

@@ -366,13 +366,13 @@ class ThinnestInSpace(Thinnest):
         tried, hopeless = np.zeros(self.count, np.intp), np.zeros(self.count, bool)
         waiting = [(lot, False) for lot in split_into_lots(whole.only(self.goal[whole.tubes.pair] > 0))]
         while waiting:
-            bundle, is_a_part = waiting.pop()
+            bundle, bound_first = waiting.pop()
             # An upright line is in a slice of every direction, so tubes are slow to close a floor's seams.
             before, tried = tried, tried + np.bincount(bundle.tubes.pair, minlength=self.count)
             for row in np.flatnonzero((before < MANY_TUBES) & (tried >= MANY_TUBES)).tolist():
                 things = np.unique(whole.outlines.thing[whole.outlines.pair == row])
                 hopeless[row] = is_sealed_by_floor(whole.pairs[row : row + 1], things, whole.from_base)
-            least = self._bound_woods(bundle) if is_a_part else np.zeros(len(bundle.tubes))
+            least = self._bound_woods(bundle) if bound_first else np.zeros(len(bundle.tubes))
             is_hopeful = least < self.goal[bundle.tubes.pair] + self.spare
             bundle, least = bundle.only(is_hopeful), least[is_hopeful]
             pair, (hits, cut) = bundle.tubes.pair, bundle.cut_middle()
@@ -381,9 +381,10 @@ class ThinnestInSpace(Thinnest):
             self.keep_lines_of(bundle, cut, find_thinnest_rows(pair, woods, self.woods), lines, woods)
             wide = np.maximum(bundle.tubes.first, bundle.tubes.last) > LEEWAY[whole.from_base].sideways / 2
             if len((bundle := bundle.only(wide & (least < self.goal[pair]) & ~hopeless[pair])).tubes):
-                least = np.zeros(len(bundle.tubes)) if is_a_part else self._bound_woods(bundle)
+                least = np.zeros(len(bundle.tubes)) if bound_first else self._bound_woods(bundle)
                 parts = bundle.quarter(least < self.goal[bundle.tubes.pair])
-                waiting += ((lot, True) for lot in split_into_lots(parts, whole_pairs=False))
+                # A bound holds only for the goal that it was found for, which a search for the least keeps lowering.
+                waiting += ((lot, self.accuracy is None) for lot in split_into_lots(parts, whole_pairs=False))
 
     def _bound_woods(self, bundle: Bundle) -> Floats:
         """Returns a floor on the woods of each tube's lines, if that is anywhere near its pair's goal."""
