@@ -17,7 +17,7 @@ class Check:
     code: str
     explanation: str  # in Markdown
     _: KW_ONLY
-    topic: Topic  # its part of the page
+    topic: Topic = "warnings"  # its part of the page, which most warnings share
     example: str  # a whole file with this mistake and no other, written as «wrong→mended»
     level: Level = "error"
     once_per_name: bool = False  # a wrong name that is used in several places is one mistake

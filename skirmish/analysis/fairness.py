@@ -67,16 +67,17 @@ def _bound_sight(lineup: Lineup, hidden: Ints) -> Bools:
     tall = (it for it in lineup.table.ground.barriers if it.bottom <= 0 and it.top >= head)
     walls = (it for it in tall if it.is_solid and it.sight == "blocks")
     flat = Table(terrain={str(row): replace(it, height=None, remains=()) for row, it in enumerate(walls)})
-    cells, cell = np.unique((ends.footprint.centre / _BOX).round(), return_inverse=True)
+    # Lines are judged only outside a base, so a box sees whatever a watcher in it does.
+    cells, box_of = np.unique((ends.footprint.centre / _BOX).round(), return_inverse=True)
     boxes = []
-    for bounds in (ends.shape.bounds[cell == number] for number in range(len(cells))):
+    for bounds in (ends.shape.bounds[box_of == number] for number in range(len(cells))):
         low, high = bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)
         box = Footprint.rectangle(tuple((low + high) / 2), tuple(high - low), 0)
         boxes.append(Model(STANDARD_MODEL.id, box, box))
     found = np.ones((len(boxes), len(lineup.targets)), bool)
     pairs = np.arange(len(boxes)).repeat(len(hidden)), np.tile(hidden, len(boxes))
     found[pairs] = Lineup(flat, boxes, lineup.targets, "base").is_visible(*pairs)
-    return np.asarray(found[cell])
+    return np.asarray(found[box_of])
 
 
 def add_sightings_from_edges(table: Table, sides: Sequence[str], models: Sequence[Model], seen: Sightings) -> Sightings:

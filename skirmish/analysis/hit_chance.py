@@ -161,7 +161,8 @@ class HitChanceEvaluator:
             if not len(rows := np.flatnonzero(is_left)):
                 return
             rings = [fine_outline(target.shape, (radius - 0.02) * it).boundary for it in (0.2, 0.6, 1)]
-            along = [it.interpolate(np.arange(0, it.length, spacing * (1 if it is rings[-1] else 3))) for it in rings]
+            steps = 3 * spacing, 3 * spacing, spacing
+            along = [it.interpolate(np.arange(0, it.length, apart)) for it, apart in zip(rings, steps, strict=True)]
             spots = as_points(np.concatenate(along))
             spot, feet = find_surfaces(table.ground, spots, 2 * LENGTH)
             aims = [*map(self._make_point, as_pairs(spots[spot]).tolist(), feet.tolist()), *others]

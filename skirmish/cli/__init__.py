@@ -85,7 +85,7 @@ class Commands(click.Group):
             try:
                 super().invoke(ctx)
             except click.UsageError as error:
-                if re.match(r"Got unexpected extra arguments? \([\d.]", error.message):
+                if re.match(r"Got unexpected extra arguments? \([\d., ]+\)", error.message):
                     raise click.UsageError(f"{error}; join numbers with commas, as in 3,5", error.ctx) from None
                 raise
             except ScenarioError as error:

@@ -102,7 +102,7 @@ def _make_printable(stem: str) -> str:
 
 
 def _must_write(path: Path, data: bytes, map_file: str, force: bool) -> bool:
-    """Returns whether the file lacks just this data. Raises SkirmishError if it may not be replaced."""
+    """Returns whether the file is missing or differs. Raises SkirmishError if it may not be replaced."""
     outputs.refuse_overwriting(str(path), map_file, "the map")
     if not os.path.lexists(path):
         return True

@@ -61,6 +61,7 @@ class _Row(NamedTuple):
 
     @property
     def squares(self) -> str:
+        """Its text, with each ellipsis that an editor has made as three squares of floor."""
         return self.text.replace(_ELLIPSIS, FLOOR * 3)
 
 
@@ -602,13 +603,14 @@ class Roster:
         for space, newcomers in group_by_space(arriving.values()).items():
             there = [model for model in settled.get(space, ()) if model.id not in arriving]
             for model in newcomers:
-                if message := self._check_fits(model, there, entries[model.id].where("at", "size", "out", "hurt")):
+                if message := self._report_misfit(model, there, entries[model.id].where("at", "size", "out", "hurt")):
                     trouble.append((space, message))
                     break
                 there.append(model)
         return trouble
 
-    def _check_fits(self, model: Model, there: list[Model], node: Node) -> str | None:
+    def _report_misfit(self, model: Model, there: list[Model], node: Node) -> str | None:
+        """Returns why the model cannot join those who are there, if it cannot."""
         others, holds = list_first(quoted(other.id) for other in there), self._conventions.space_holds
         if there and isinstance(there[0], Hero) != isinstance(model, Hero):
             message = f"{quoted(model.id)} is in {model.at} with {others}, and a hostile never shares a hero's space"
@@ -692,16 +694,16 @@ class CaseReader:
         readers: dict[str, Callable[[Any], object]] = {
             "ends": lambda nodes: [find_space(roster.board, node, report) for node in nodes],
             "route": lambda nodes: [find_space(roster.board, node, report) for node in nodes],
-            "targets": lambda nodes: [self._check_hero(node, node.text) for node in nodes],
-            "target": lambda node: node and self._check_hero(node, node.text),
-            "heroes": lambda named: {self._check_hero(named.ids[it], it): forms.dump_form(named[it]) for it in named},
+            "targets": lambda nodes: [self._read_hero_id(node, node.text) for node in nodes],
+            "target": lambda node: node and self._read_hero_id(node, node.text),
+            "heroes": lambda named: {self._read_hero_id(named.ids[it], it): forms.dump_form(named[it]) for it in named},
             "hostile": lambda node: report.check_id(node, node.text, roster.hostiles, "hostile") and node.text,
             "action": lambda node: hostile and _check_action(node, hostile.actions, report),
             "attacks": lambda attacks: [self._read_expect(attack, hostile) for attack in attacks],
         }
         return {key: readers[key](it) if key in readers else forms.dump_form(it) for key, it in form.given().items()}
 
-    def _check_hero(self, node: Node, name: str) -> str:
+    def _read_hero_id(self, node: Node, name: str) -> str:
         self.report.check_id(node, name, self.roster.heroes, "hero")
         return name
 

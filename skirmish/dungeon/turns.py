@@ -474,9 +474,9 @@ def _roll_behaviour(hostile: Hostile, rolls: dict[str, tuple[int, str]], dice: D
     """Returns the action that the D12 gives. It is rolled once for all the hostiles of a group."""
     assert dice is not None
     purpose = f"the behaviour D12 of the group {hostile.group}" if hostile.group else f"{hostile.id}'s behaviour D12"
-    if purpose not in rolls:
-        rolls[purpose] = dice.roll(D12, purpose), hostile.id
-    roll, rolled_by = rolls[purpose]
+    if (whose := f"group {hostile.group}" if hostile.group else f"hostile {hostile.id}") not in rolls:
+        rolls[whose] = dice.roll(D12, purpose), hostile.id
+    roll, rolled_by = rolls[whose]
     return Order(hostile.behaviour[roll - 1], roll=roll, rolled_by=rolled_by)
 
 

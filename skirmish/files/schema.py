@@ -393,7 +393,6 @@ BAD_ID = Check(
 UNUSED = Check(
     "unused",
     "Nothing names this profile or attack. A profile with a `note`, such as an imported card, may wait unused.",
-    topic="warnings",
     level="warning",
     example="profiles: {minion: {base: 32}}\nmodels: {guard: {at: [9, 12]«→, profile: minion»}}",
 )

@@ -123,7 +123,6 @@ TOUCHING_UNDONE = Check(
     "touching-undone",
     "Models slide in the file's order, so one that is touched should come before the one that touches it. It is also "
     "given when a model's centre is over the low wall that it is `touching`, which stands it on top.",
-    topic="warnings",
     level="warning",
     example="models: {«a: {at: [4, 5], touching: b}, b: {at: [5.2, 5], touching: c→b: {at: [5.2, 5], touching: c}, "
     "a: {at: [4, 5], touching: b»}, c: {at: [6.6, 5]}}",
@@ -134,7 +133,6 @@ STANDS_IN_SOLID = Check(
     "stands-in-solid",
     "A model stands in glass, in a ruined wall, or in another piece that is solid though its `sight` would let a line "
     "through. It keeps its feet there, and may move out.",
-    topic="warnings",
     level="warning",
     example="terrain: {gable: {kind: ruin, line: [[5, 0], [5, 9]], height: 3}}\n"
     "models: {spy: {at: [5.4, 4]«→, touching: gable»}}",

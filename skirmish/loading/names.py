@@ -16,7 +16,6 @@ from skirmish.tabletop.model import Spot
 AMBIGUOUS_FACING = Check(
     "ambiguous-facing",
     "A `facing` is read first as degrees, then as a compass word, and only then as an id.",
-    topic="warnings",
     level="warning",
     example="models: {«007: {at: [4, 12]}, guard: {at: [9, 12], facing: 007→bond: {at: [4, 12]}, guard: {at: [9, 12]"
     ", facing: bond»}}",

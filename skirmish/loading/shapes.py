@@ -119,13 +119,13 @@ def find_flaw(outline: shapely.Geometry) -> Point | None:
 
 def make_likeness(rings: list[Ring]) -> Outline:
     """Returns a valid outline like an invalid polygon; or for a scribble, which would take minutes, its hull."""
-    if count_crossings(*rings) > _UNTANGLED:
+    if estimate_crossings(*rings) > _UNTANGLED:
         return remove_slivers(shapely.LineString(rings[0]).convex_hull, 1.0)
     return remove_slivers(shapely.make_valid(shapely.Polygon(rings[0], rings[1:]), method="structure"), 1.0)
 
 
-def count_crossings(*lines: Ring) -> int:
-    """Returns about how often the lines cross themselves and each other, judged from a sample of their stretches."""
+def estimate_crossings(*lines: Ring) -> int:
+    """Returns about how often the lines cross, judged from a sample; or 0, if they are too short for it to matter."""
     if sum(map(len, lines)) < _SAMPLE:
         return 0
     stretches = np.asarray(shapely.linestrings(np.concatenate([np.stack([it[:-1], it[1:]], 1) for it in lines])))
@@ -302,7 +302,7 @@ class Drafter(Generic[Shaped]):
         raise Mistake(form.node("holes"), BAD_HOLE, f"a hole goes wrong at [{x:g}, {y:g}]", advice, (x, y))
 
     def draw_line(self, name: str, form: ShapeForm, points: Ring) -> Drawing:
-        if count_crossings(points) > MOST_CROSSINGS:
+        if estimate_crossings(points) > MOST_CROSSINGS:
             message = f"{quoted(name)} crosses itself thousands of times"
             raise Mistake(form.node("line"), SELF_CROSSING, message, "list its points in order along it")
         if len(points) > 1 and np.ptp(points, axis=0).max() > LENGTH:
@@ -323,6 +323,7 @@ class Drafter(Generic[Shaped]):
         return drawing.turn(form.rotation or 0, drawing.middle).shift(form.shift or (0, 0))
 
     def check_within_limits(self, name: str, drawing: Drawing, more_vertices: int = 0) -> bool:
+        """Returns whether it is near enough, and counts its vertices. Raises Mistake once there are too many."""
         label = self.forms.ids[name]
         self.vertices += drawing.vertices + more_vertices
         if self.vertices > MOST_VERTICES:

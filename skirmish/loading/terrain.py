@@ -78,7 +78,7 @@ class _Builder:
                 self.terrain.misshapen[name] = Piece(name, piece.kind, likeness, *KINDS[piece.kind])
         for name in self.plans:
             self.raise_storeys(name)
-        for name in sort_topologically(list(self.plans), self.list_supports, self.report_loop):
+        for name in sort_topologically(list(self.plans), self.list_supports, self.break_loop):
             self.settle_height(name)
         for name, form in self.forms.items():
             own = get_section(form, "openings").ids if form else {}
@@ -112,7 +112,7 @@ class _Builder:
         traits |= {"elevation": whole.traits["elevation"] + elevation, "height": height, "building": owner}
         return _Plan(drawing, traits, {}, whole.storeys)
 
-    def report_loop(self, names: list[str]) -> None:
+    def break_loop(self, names: list[str]) -> None:
         message = f"these stand on each other: {format_loop(names)}"
         self.report.tell(self.forms.ids[names[0]], LOOP, message, "give one of them an 'elevation', or none")
         del self.plans[names[0]]

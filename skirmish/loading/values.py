@@ -208,7 +208,6 @@ MILLIMETRES = Check(
     "millimetres",
     'The table is over 150" long and nearly empty, a hull or a height is 24" or more, or a `move` is over 30". To '
     "say that it really is, give the number its unit.",
-    topic="warnings",
     level="warning",
     example="board: {width: «1200, depth: 900→1200mm, depth: 900mm»}",
 )
@@ -363,7 +362,6 @@ NEAR_STATUS = Check(
     "near-status",
     "Any word is a status, but this one is a slip away from `stunned`, `knocked_down`, `prone` or `weakened`, which "
     "have rules.",
-    topic="warnings",
     level="warning",
     example="models: {spy: {at: [4, 12], statuses: [«stuned→stunned»]}}",
 )

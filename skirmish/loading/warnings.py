@@ -142,7 +142,6 @@ HAIRLINE_GAP = Check(
     "Two blocking pieces, or a line's end and the rest of that line, are less than 0.05\" apart. Or a piece is so "
     "little above another, or above the table. Sight is exact, so it passes between. Where hundreds of pieces all "
     "lie on each other the search stops early, and this warning says so.",
-    topic="warnings",
     level="warning",
     example="terrain: {west: {kind: wall, line: [[0, 5], [6, 5]]}, east: {kind: wall, line: [[«6.02→6», 5], [12, 5]]}}",
 )
@@ -199,7 +198,6 @@ def _find_gap_under(piece: Piece, supports: list[Piece]) -> tuple[float, str] | 
 SHORT_OF_COVER = Check(
     "nearly-touching",
     'A model is less than 0.25" from a piece that would give it better cover than any that it touches.',
-    topic="warnings",
     level="warning",
     example="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}}\n"
     'models: {spy: {at: [7.6, 5], base: 1"«→, touching: hut»}}',
@@ -234,7 +232,6 @@ def check_nearly_in_cover(inspection: Inspection) -> None:
 STRAY_TERRAIN = Check(
     "stray-terrain",
     "No part of the piece is on the board.",
-    topic="warnings",
     level="warning",
     example="board: {width: 36, depth: 24}\n"
     "terrain: {hut: {kind: building, rect: {at: [«5, 30→30, 5»], size: [4, 4]}}}",
@@ -255,7 +252,6 @@ def check_stray_terrain(inspection: Inspection) -> None:
 DOUBLED_TERRAIN = Check(
     "doubled-terrain",
     "Two pieces are alike in all but their ids, as when a copy has not been moved.",
-    topic="warnings",
     level="warning",
     example="terrain: {hut: {kind: building, rect: {at: [5, 5], size: [4, 4]}}, shed: {copy: hut«→, shift: [8, 0]»}}",
 )
@@ -309,7 +305,6 @@ def _read_bare_number(node: Scalar) -> float | None:
 NO_RANGE = Check(
     "no-range",
     "A ranged attack that is no flamer has no `range`.",
-    topic="warnings",
     level="warning",
     example="attacks: {gun: {type: ranged, «→range: 12, »strike: 7}}\nmodels: {spy: {at: [4, 12], attacks: [gun]}}",
 )
@@ -343,7 +338,6 @@ NO_BACKGROUND = Check(
     "no-background",
     "The board's `background` is not a file in the scenario's folder, or in a folder within that. Rulings do not "
     "need it.",
-    topic="warnings",
     level="warning",
     example="board: {width: 36, depth: 24«, background: ../mat.jpg→»}",
 )

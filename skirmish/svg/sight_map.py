@@ -21,7 +21,7 @@ from skirmish.svg.table import Scene, fit_window, is_endless, is_thin, make_labe
 from skirmish.tabletop.model import Model, Piece
 from skirmish.tabletop.position import Table
 from skirmish.text.figures import counted, inches
-from skirmish.text.measurement import storey_name
+from skirmish.text.measurement import storey_heading
 
 _FEW = 16  # models, or pieces, that can be named without hiding the shading
 _NO_ROOM = Style("No room to stand", PAPER, Texture("crossed", "#9a9a9a", 4, 0.5))
@@ -165,7 +165,7 @@ def _add_storey(page: Page, scene: Scene, storey: int, storeys: int, viewer: Mod
     named: list[Model | Piece] = [*(models if len(models) <= _FEW else ()), *(pieces if len(pieces) <= _FEW else ())]
     if storeys > 1:
         page.y += 4
-        page.add_heading(storey_name(storey), MARGIN, INNER)
+        page.add_heading(storey_heading(storey), MARGIN, INNER)
         page.y += 12
     page.add_key(scene.add_to(page, [make_label(viewer, bold=True)] if viewer else [], named))
 

@@ -156,9 +156,8 @@ class Lineup:
     def _is_unbounded(self, attacker: Ints, target: Ints, thing: Ints) -> Bools:
         """Returns whether each thing has no top, as a screen on one level with both: only its base counts then."""
         feet = self.scenery.feet.take(thing, mode="clip")
-        return on_one_level(self.sources.feet[attacker], self._target_feet[target], feet) & self.scenery.is_screen(
-            thing
-        )
+        is_level = on_one_level(self.sources.feet[attacker], self._target_feet[target], feet)
+        return is_level & self.scenery.is_screen(thing)
 
     @cached_property
     def _numbers_and_sizes(self) -> tuple[Ints, Ints, Floats]:

@@ -82,7 +82,7 @@ def is_woods_in_doubt(table: Table, least_woods: Floats) -> Bools:
 
 
 def find_doubts(table: Table, pairs: Sequence[Pair], exact: _Calls, least_woods: Floats, may_lean: Bools) -> Bools:
-    """Returns whether each pair is in doubt, and whether each call is close. One that `may_lean` may when moved."""
+    """Returns four columns: doubt, and a close call of arc, sight and cover. One that `may_lean` may when moved."""
     moves = [(row, move) for row, pair in enumerate(pairs) for move in _generate_nudges(table, *pair)]
     lineup, attacker, target = Lineup.of(table, [move for _, move in moves])
     rows = np.array([row for row, _ in moves], np.intp)

@@ -27,7 +27,7 @@ from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, is_level_with, 
 Holding = Literal["knocked_down", "stunned"]
 
 GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on level ground, and with climbs or rough
-_WIDEST_RIM = 1.5  # inches by which a centre may overhang what it stands on
+_SPARE = 0.1  # inches beyond a rim, which a chord that stands for an arc never reaches
 
 
 def list_holding_statuses(model: Model) -> list[Holding]:
@@ -118,7 +118,9 @@ class Walk:
             step=ONE_LEVEL - LENGTH if model.is_vehicle else STEP + LENGTH,
             ladders=climbing.find_ladder_zones(self.radius + conventions.widest_contact),
             stairs=climbing.stairs,
-            rough=Prisms.of(list_rough_parts(table.ground) if conventions.rough > 1 else []),
+            rough=Prisms.of(
+                list_rough_parts(table.ground, model.footprint.reach + _SPARE) if conventions.rough > 1 else []
+            ),
             rough_cost=conventions.rough,
         )
 
@@ -184,11 +186,11 @@ class Walk:
         return touches
 
 
-@lru_cache(maxsize=8)
-def list_rough_parts(ground: Ground) -> list[Piece]:
+@lru_cache(maxsize=16)
+def list_rough_parts(ground: Ground, rim: float) -> list[Piece]:
     """Returns the parts of the rough pieces, with what slows a model above one that lies on the ground.
 
-    It lies on any hill under it. And a base with only its rim on a bridge or a log has its centre in it still.
+    It lies on any hill under it. And a centre that overhangs a bridge or a log, by up to `rim`, is in it still.
     """
     parts = [it for it in ground.parts if it.movement == "rough"]
     hills = [it for it in ground.values() if it.kind == "hill" and it.height]
@@ -196,8 +198,8 @@ def list_rough_parts(ground: Ground) -> list[Piece]:
     tops, found = shapely.union_all([*map(_outline_part, low)]), list(parts)
     for part in (it for it in parts if it.bottom <= 0):
         for under in (*low, *(hills if part.height is None else ())):
-            if within(part.shape, under.shape, _WIDEST_RIM):
-                both = _outline_part(part) & _outline_part(under).buffer(_WIDEST_RIM)
+            if within(part.shape, under.shape, rim):
+                both = _outline_part(part) & _outline_part(under).buffer(rim)
                 if (both := unite_areas(both if under.kind == "hill" else both - tops)).area:
                     found.append(replace(part, shape=Patch(both), elevation=under.top, height=2 * LENGTH))  # type: ignore[arg-type]
     return found
@@ -213,7 +215,9 @@ def find_pieces_crossed(table: Table, model: Model, way: Way) -> dict[str, float
     for piece in table.terrain.values():
         left, bottom, right, top = piece.shape.bounds
         if left <= east and west <= right and bottom <= north and south <= top:
-            parts = [it for it in list_rough_parts(table.ground) if it.id == piece.id] or piece.parts
+            parts = [
+                it for it in list_rough_parts(table.ground, model.footprint.reach + _SPARE) if it.id == piece.id
+            ] or piece.parts
             inches = np.max([_measure_lengths_in(it, lines, feet, model.height, contact) for it in parts], axis=0)
             if inches.sum() > 5 * STRAY:
                 first = int((inches > 0).argmax())

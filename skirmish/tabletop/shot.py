@@ -23,11 +23,14 @@ class Limits(NamedTuple):
 
 
 class Modifier(NamedTuple):
-    """`source` is the `conventions` key that sets the amount, or `given` for the players' own."""
+    """`source` is the `conventions` key that sets the amount, or `given` for the players' own.
+
+    `name` is the status or the option that it comes from, if the words should give that.
+    """
 
     source: Literal["soft_cover", "hard_cover", "melee_cover", "aim", "per_status", "given"]
     amount: int
-    status: str | None = None
+    name: str | None = None
 
 
 class Pool(NamedTuple):

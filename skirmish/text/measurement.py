@@ -53,7 +53,7 @@ def label_with_height(thing: Thing, in_full: bool = False) -> str:
     return f"{thing.id}, {f'{inches(bottom)[:-1]}–' if is_raised else ''}{inches(thing.top)}"
 
 
-def storey_name(storey: int) -> str:
+def storey_heading(storey: int) -> str:
     return f"{counted(storey, 'floor')} up" if storey else "The ground, and roofs with no room under them"
 
 

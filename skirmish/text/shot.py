@@ -65,7 +65,7 @@ def explain_rolls(shot: Shot, attack: Attack) -> Iterator[Step]:
         yield Step(title, "yes" if roll.hit else "no", finding, details, cited)
 
 
-def _choose_tense(pending: bool) -> tuple[str, str]:
+def _conjugate_is_and_has(pending: bool) -> tuple[str, str]:
     return ("will be", "will have") if pending else ("is", "has")
 
 
@@ -77,7 +77,7 @@ def explain_effects(shot: Shot, attack: Attack, pending: bool = False) -> Step:
         cited.append(rules.LEAVES_THE_TABLE)
     if len(shot.rolls) < attack.strikes * len(shot.targets):
         cited.append(rules.SEVERAL_STRIKES)
-    first, *others = (_describe_condition(shot, name, *_choose_tense(pending)) for name in shot.hits)
+    first, *others = (_describe_condition(shot, name, *_conjugate_is_and_has(pending)) for name in shot.hits)
     return Step("Effects", "plain", first, others, cited)
 
 
@@ -124,8 +124,8 @@ def _format_pool(pool: Pool, contest: Contest, faces: Sequence[int] = ()) -> str
 
 
 def _name_modifier(modifier: Modifier, contest: Contest) -> str:
-    if modifier.status is not None:
-        return status_name(modifier.status)
+    if modifier.name is not None:
+        return status_name(modifier.name)
     return {"aim": "aiming", "given": "modifier"}.get(modifier.source, f"{contest.cover} cover")
 
 
@@ -212,7 +212,7 @@ class ShotWords(MeasurementWords):
         return f"{weapon} catches {len(shot.targets)} models, and hits {hit}.", "yes"
 
     def _describe_fate(self, name: str) -> str:
-        now, (is_, has) = self.shot.after[name], _choose_tense(self.pending)
+        now, (is_, has) = self.shot.after[name], _conjugate_is_and_has(self.pending)
         if now.health == 0:
             return f"{is_} out of action"
         gained = name_statuses(it for it in now.statuses if it not in self.table.models[name].statuses)

@@ -29,7 +29,7 @@ from skirmish.tabletop.position import Table
 from skirmish.tabletop.ruling import Ruling
 from skirmish.text.explanation import SOURCES, Explanation
 from skirmish.text.figures import point
-from skirmish.text.measurement import storey_name
+from skirmish.text.measurement import storey_heading
 from skirmish.text.route import read_tape, tell_move
 from skirmish.text.shot import explain
 from skirmish.web.board import Json, serialise_table, serialise_terrain
@@ -170,7 +170,7 @@ def _serialise_storey(fire: FieldOfFire, storey: int) -> Json:
     sorts = (it for it in Prospect if it != Prospect.NO_FLOOR)
     areas = {it.name.lower(): write_squares_path(fire.grid, squares == it) for it in sorts}
     spots = {it.name.lower(): fire.contacts[contacts == it].round(3).tolist() for it in in_cover}
-    return {"name": storey_name(storey), "areas": areas, "spots": spots}
+    return {"name": storey_heading(storey), "areas": areas, "spots": spots}
 
 
 def write_squares_path(grid: Lattice, chosen: NDArray[np.bool_]) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 import shapely
+from shapely.ops import substring
 
 import skirmish
 from skirmish import Scenario
@@ -59,6 +60,6 @@ def test_the_least_woods_is_found_after_a_better_line_has_lowered_the_goal():
         "b": {"at": [14.3833, 12.7752], "height": 1.14},
     }
     # The line to the top of b's western edge passes, and is below the treetops for its last 0.97 of 7.26 in height.
-    low = shapely.ops.substring(shapely.LineString([(13.9682, 12.5108), (12.4984, 27.9024)]), 0, 0.97 / 7.26, True)
+    low = substring(shapely.LineString([(13.9682, 12.5108), (12.4984, 27.9024)]), 0, 0.97 / 7.26, True)
     found = skirmish.loads({"terrain": terrain, "models": models}).measure("a", "b")
     assert found.woods <= (low & shapely.Polygon(wood)).length + 0.004

@@ -135,6 +135,13 @@ def test_a_base_with_only_its_rim_on_a_bridge_is_still_in_the_river(depth):
     assert route.cost == pytest.approx(2 * (3**2 + 0.4**2) ** 0.5 + 3 + 0.2, abs=0.01)
 
 
+def test_nor_does_the_widest_base_wade_for_nothing_beside_a_bridge():
+    river = "river: {kind: water, rect: {corner: [4, -20], size: [12, 40]}}"
+    terrain = f"terrain: {{{river}, bridge: {{kind: floor, rect: {{corner: [3, 0], size: [14, 2]}}}}}}"
+    route = skirmish.loads(f"{terrain}\nmodels: {{a: {{at: [0, 4], base: 130}}}}").route("a", (20, 4))
+    assert route.cost == pytest.approx(2 * (4**2 + 2**2) ** 0.5 + 12 + 0.2, abs=0.1)
+
+
 @pytest.mark.parametrize("climb", ["anywhere", "ladders"])
 def test_a_ladder_leads_over_a_parapet_that_is_built_by_hand(climb):
     scenario = skirmish.loads(f"""

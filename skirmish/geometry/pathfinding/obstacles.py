@@ -131,6 +131,7 @@ def _grow_core(core: bytes, by: float, sides: int) -> Any:
 
 
 def drop_repeats(geometries: Any) -> Any:
+    """Returns each of these objects once, by identity."""
     return np.array(list({id(it): it for it in geometries}.values()), object)
 
 

@@ -145,7 +145,7 @@ class Regions:
 
     def find_nearest_bends(self, points: Points, region: Ints) -> Ints:
         """Returns the vertex nearest to each point that is close to a curve. Such a point may see no other."""
-        keys, rows = self._cells
+        keys, rows = self._bends_by_cell
         shifts = np.array([1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j]) * _CELL / 2
         wanted = _hash_cells((points[:, None] + shifts).ravel(), region.repeat(4))
         asked, found = arrays.expand_ranges(keys.searchsorted(wanted), keys.searchsorted(wanted, "right"))
@@ -154,7 +154,7 @@ class Regions:
         return np.asarray(vertex[apart == least[point]])
 
     @cached_property
-    def _cells(self) -> tuple[Ints, Ints]:
+    def _bends_by_cell(self) -> tuple[Ints, Ints]:
         rows = np.flatnonzero(self.vertices.turn > ANGLE)
         order = (keys := _hash_cells(self.vertices.at[rows], self.vertices.region[rows])).argsort()
         return keys[order], rows[order]
@@ -268,7 +268,7 @@ def find_passages(regions: Regions, points: Points, point: Ints, height: Floats)
     climb, member = arrays.list_members(spot, point[upper], len(points))
     is_blocked = course.is_in_the_way(height[lower[climb]], height[upper[climb]], shape[member])
     is_clear = ~arrays.mark_rows(climb[is_blocked], len(upper))
-    flights = np.array(list(_list_flights(regions, points[point], height)), np.intp).reshape(-1, 2)
+    flights = np.array(list(_list_ends_of_stairs(regions, points[point], height)), np.intp).reshape(-1, 2)
     return np.append(lower[is_clear], flights[:, 0]), np.append(upper[is_clear], flights[:, 1])
 
 
@@ -286,7 +286,7 @@ def _is_on_a_ladder(regions: Regions, at: Points, low: Floats, high: Floats) -> 
     return arrays.mark_rows(climb[reaches], len(at))
 
 
-def _list_flights(regions: Regions, at: Points, height: Floats) -> Iterator[tuple[int, int]]:
+def _list_ends_of_stairs(regions: Regions, at: Points, height: Floats) -> Iterator[tuple[int, int]]:
     for stairs in regions.course.stairs:
         rows = np.flatnonzero(at == stairs.at)
         landings = [rows[np.abs(height[rows] - it) <= LENGTH].tolist() for it in stairs.heights]

@@ -193,7 +193,8 @@ class _WayFinder:
         (graph, starts, is_end, to_go), goal = self.coarse, self.goal
         if np.isfinite(to_go[starts]).any():
             return False
-        tolls = graph.measure_tolls_to(mark_rows(starts, len(is_end)) if self.count > 1 else is_end)
+        goal_side = mark_rows(starts, len(is_end)) if self.count > 1 else is_end  # from many, the search goes backwards
+        tolls = graph.measure_tolls_to(goal_side)
         ground = self.regions.polygons[np.unique(graph.nodes.region[np.isfinite(tolls)])]
         is_cut = shapely.dwithin(goal.shape.core, unmapped, goal.shape.radius + goal.reach + STRAY)
         return not (is_cut or shapely.dwithin(ground, unmapped, STRAY).any())

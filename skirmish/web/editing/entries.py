@@ -129,8 +129,10 @@ class Delete(ChangeToOne):
             edits = terrain.plan_zone_deletion(scenario, self.id)
         elif self.id not in scenario.get_entries(self.section):
             raise SkirmishError(f"there is no {self.section.removesuffix('s')} '{self.id}' to delete")
+        elif self.section == "attacks":
+            edits = _plan_attack_deletion(scenario, self.id)
         else:
-            edits = (_plan_attack_deletion if self.section == "attacks" else plan_profile_deletion)(scenario, self.id)
+            edits = plan_profile_deletion(scenario, self.id)
         return set_aside_spoilt(scenario, scenario.edit(edits))
 
 

@@ -203,7 +203,8 @@ class MakeProfile(ChangeToOne):
     def apply(self, scenario: Scenario) -> Edited:
         model, name = self.id, make_fresh_id("profile", scenario.get_entries("profiles"))
         keys = _collect_inherited(scenario, model, _NUMBERS) | scenario.get_typed_keys("models", model)
-        own = _collect_inherited(scenario, model, _ITS_OWN) | {"profile": name} | dict.fromkeys(_NUMBERS)
+        removed = dict.fromkeys(_NUMBERS, None)
+        own = _collect_inherited(scenario, model, _ITS_OWN) | {"profile": name} | removed
         profile = Set(("profiles", name), {key: keys[key] for key in _NUMBERS if key in keys})
         edits = [profile, *plan_keys(("models", model), own)]
         return Edited(scenario.edit(edits), notice=f"{model} now has the profile {name}. Rename it under Table.")

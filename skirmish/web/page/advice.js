@@ -32,9 +32,10 @@ function getShot() {
 
 export const vantageButton = () => button("Where can I get this shot?", () => askAdvice("vantage", { moves: 1 }));
 
-/** @param {Model} model */
-export const threatsButton = ({ id, health }) =>
-  health > 0 && button(`Who can hit ${id}?`, () => askAdvice("threats", { model: id, moves: 0 }));
+/** The questions about one model.
+ * @param {Model} model */
+export const modelButtons = ({ id, health }) =>
+  health > 0 ? [button(`Who can hit ${id}?`, () => askAdvice("threats", { model: id, moves: 0 }))] : [];
 
 export const reviewButton = () =>
   button("Review the table", () => askAdvice("review", { step: 1 }), { class: "primary" });
@@ -67,7 +68,7 @@ export function keepAdviceCurrent() {
 export function adviceForm() {
   if (!advice) return null;
   const { found, about, route } = advice;
-  const counts = route === "threats" ? [0, 1, 2] : [1, 2];
+  const counts = { threats: [0, 1, 2], vantage: [1, 2] }[route] ?? [];
   /** @param {number} moves */
   const after = (moves) =>
     button(["Now", "1 move", "2 moves"][moves], () => askAdvice(route, { ...about, moves }), {

@@ -1,6 +1,6 @@
 // A model's exact values.
 
-import { threatsButton } from "./advice.js";
+import { modelButtons } from "./advice.js";
 import { edit, setter } from "./changes.js";
 import { tell } from "./dialogs.js";
 import {
@@ -75,7 +75,7 @@ export function modelForm(model, table) {
           ),
         ),
       ),
-    buttons(threatsButton(model)),
+    buttons(...modelButtons(model)),
     row(
       valueField("x", model.at[0], moveAlong(0)),
       valueField("y", model.at[1], moveAlong(1)),

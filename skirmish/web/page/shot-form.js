@@ -1,6 +1,6 @@
 // Who attacks what, the dice, and the ruling's reasons.
 
-import { adviceForm, threatsButton, vantageButton } from "./advice.js";
+import { adviceForm, modelButtons, vantageButton } from "./advice.js";
 import { edit, enterDie } from "./changes.js";
 import { h } from "./dom.js";
 import { button, buttons, choiceField, folded, hint, iconButton, row, stepList, tickField } from "./fields.js";
@@ -29,7 +29,7 @@ export function shotForm({ ruling, problems }) {
     ruling?.needs_dice && h("div", { id: "dice", "data-key": "dice" }, dice(ruling)),
     ruling?.needs_a_move && buttons(vantageButton()),
     !ruling?.next_die && parties(),
-    selected && !isIllegal && !hasDice && buttons(threatsButton(selected)),
+    selected && !isIllegal && !hasDice && buttons(...modelButtons(selected)),
     !isIllegal && typeof now.live.dispute.attack === "string" && modifiers(),
     ruling?.has_heights && !ruling.heights && h("p", { class: "heights" }, "Drawing the side view…"),
     ruling?.heights &&
