@@ -230,9 +230,8 @@ def _explain_no_way(journey: Journey, notes: list[Step]) -> Explanation:
 def read_tape(journey: Journey) -> tuple[str, Tone]:
     """Returns a route in as few words as fit beside a model, and its tone."""
     if (way := journey.way) is None:
-        return "no route", "no"
-    (cost, move, _), breach = _format_lengths(journey), _name_breach(journey)
-    how = describe_climbs(way) + (f", {inches(way.length)} by the tape" if is_slowed(way) else "")
+        return f"no route, as {why_no_way(journey, journey.no_way)[0]}" if journey.no_way else "no route", "no"
+    (cost, move, _), breach, how = _format_lengths(journey), _name_breach(journey), _describe_extras(way)
     of = f" of {move}" if journey.route.moves in (0, 1) else ""  # its move may be unlimited
     return (f"{cost}: {breach}{how}", "no") if breach else (f"{cost}{of}{how}", "yes")
 
@@ -240,9 +239,14 @@ def read_tape(journey: Journey) -> tuple[str, Tone]:
 def tell_move(journey: Journey, to: str) -> str:
     """Returns a move that has been made, with its cost and its verdict, to follow a player's name."""
     if (way := journey.way) is None:
-        return f"moved {journey.model.id} to {to}: there is no route"
+        return f"moved {journey.model.id} to {to}: {read_tape(journey)[0]}"
     verdict = _name_breach(journey) or "within its move"
-    return f"moved {journey.model.id} {_format_lengths(journey)[0]} to {to}{describe_climbs(way)}: {verdict}"
+    return f"moved {journey.model.id} {_format_lengths(journey)[0]} to {to}{_describe_extras(way)}: {verdict}"
+
+
+def _describe_extras(way: Way) -> str:
+    """Returns clauses on why a route costs more than it looks from above."""
+    return describe_climbs(way) + (f", {inches(way.length)} by the tape" if is_slowed(way) else "")
 
 
 def _name_breach(journey: Journey) -> str | None:

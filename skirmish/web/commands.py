@@ -112,6 +112,7 @@ class Submission(Message):
 # The shared shot: who attacks what, the modifiers and the dice, and which changes to the table it outlasts.
 
 CLEARED = "That cleared the dice, and nothing was applied."
+APPLIED = "applied "  # how the words for a result begin
 _WIDEST_BLAST = 5  # inches
 # With another of these, each die would be for something else.
 _ORDERING = [it.name for it in fields(ShotOptions) if it.metadata.get("orders_dice")]
@@ -160,7 +161,10 @@ def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     if dispute.attacker and dispute.target:
         words = f"set {dispute.attacker} against {named(dispute.target)}"
     notice = f"{CLEARED} Undo brings them back." if details else None
-    return ChangeResult(replace(snapshot, dispute=dispute), words, (), details, notice, can_be_undone=lost)
+    # After a slip of the finger, Undo must bring back the last target, and not take back the move before.
+    is_a_swap = pick.do != "either" and getattr(snapshot.dispute, pick.do) and words
+    picked = replace(snapshot, dispute=dispute)
+    return ChangeResult(picked, words, (), details, notice, can_be_undone=bool(lost or is_a_swap))
 
 
 def _warn_of_lost_dice(snapshot: Snapshot, dispute: Dispute) -> list[str]:
@@ -308,7 +312,7 @@ def apply_shot_result(snapshot: Snapshot, ruling: Ruling) -> ChangeResult:
     after = replace(snapshot, scenario=edited.scenario, dispute=dispute)
     step = explain_effects(shot, ruling.attack)
     effects = " ".join([step.finding, *step.details, edited.notice or ""]).strip()
-    words = f"applied {ruling.attacker.id}'s hit on {listed(shot.hits, 4)}"
+    words = f"{APPLIED}{ruling.attacker.id}'s hit on {listed(shot.hits, 4)}"
     return ChangeResult(after, words, [("models", name) for name in shot.hits], [effects], f"Applied: {effects}")
 
 

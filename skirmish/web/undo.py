@@ -9,7 +9,7 @@ from skirmish.files.yaml_merge import do_keys_overlap, find_differences, merge_t
 from skirmish.geometry.tolerances import LENGTH
 from skirmish.scenario import Scenario
 from skirmish.web import records
-from skirmish.web.commands import alter_table, could_alter_shot, with_scenario
+from skirmish.web.commands import APPLIED, alter_table, could_alter_shot, with_scenario
 from skirmish.web.editing.change import FINE_PLACES, plan_keys
 from skirmish.web.editing.entries import Rename
 from skirmish.web.journal import Journal, Player
@@ -47,8 +47,9 @@ def take_back(snapshot: Snapshot, entry: UndoEntry) -> ChangeResult:
         raise Overtaken("it has been changed since")
     # The dice come back with the table that they were rolled for.
     same_table = not could_alter_shot(before.dispute, before.scenario, restored.scenario)
-    if before.dispute != after.dispute == snapshot.dispute and same_table and not snapshot.dispute.has_dice:
-        restored = replace(restored, dispute=before.dispute)
+    loses_no_dice = not snapshot.dispute.has_dice or entry.words.startswith(APPLIED)
+    if before.dispute != after.dispute == snapshot.dispute and same_table and loses_no_dice:
+        return replace(result, after=replace(restored, dispute=before.dispute), details=())
     return replace(result, after=restored)
 
 

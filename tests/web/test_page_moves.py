@@ -93,6 +93,8 @@ def test_a_floor_that_is_chosen_just_after_a_drop_is_where_that_move_ended(visit
     house = "  inn: {kind: building, rect: {corner: [2, 10], size: [6, 5]}, storeys: 1}\nattacks:"
     player = visit("phone", LANE.replace("attacks:", house, 1).replace("[9.5, 7]", "[5, 9]"))
     player.drag((5, 9), (5, 10), (5, 12))
-    expect(player.page.locator("#last-move")).to_have_text("spy moved: no route")  # it has no door
+    expect(player.page.locator("#last-move")).to_contain_text(
+        "spy moved: no route, as it is shut off"
+    )  # it has no door
     player.choose("Floor", "2.5")
     expect(player.page.locator("#last-move")).to_have_text('spy moved 5.5" of 6", climbing 2.5"')

@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -258,6 +259,28 @@ def test_dice_outlast_a_move_elsewhere_but_not_one_into_the_line_and_come_back_w
     bob("undo")
     assert ann.dispute.dice == (2, 5)
     assert "dice are cleared" in ann("choose", doubt=True).notice  # the first die would be the doubt roll
+
+
+def test_a_result_that_is_undone_and_redone_is_applied_and_the_log_does_not_deny_it(sit):
+    ann, _ = duel(sit)
+    ann.each("enter_dice", 1, 6, "apply", "undo", "redo")
+    assert (ann.models["guard"].health, ann.dispute.dice) == (1, None)
+    assert "nothing was applied" not in write_log(ann.shared.list_log())
+
+
+def test_undo_after_the_wrong_target_brings_back_the_right_one_and_leaves_the_move(sit):
+    ann, _ = duel(sit)
+    ann("move", id="dog", at=[22, 14]), ann("target", id="dog"), ann("undo")
+    assert (ann.dispute.target, ann.models["dog"].at) == ("guard", (22, 14))
+
+
+def test_a_change_to_what_they_changed_a_turn_ago_is_no_clash(sit, monkeypatch):
+    ann, bob = duel(sit)
+    ann("move", id="dog", at=[22, 14])
+    later = time.time() + 60
+    monkeypatch.setattr(time, "time", lambda: later)
+    bob("move", id="dog", at=[22, 13]), ann("move", id="dog", at=[22, 12])
+    assert [list(it.over) for it in ann.shared.list_log()[-2:]] == [[], [2]]
 
 
 def test_my_die_is_not_undone_from_under_theirs(sit):

@@ -62,8 +62,10 @@ export function forgetWhatHasGone() {
 /** @param {LogEntry[]} entries */
 function reportChanges(entries) {
   const mine = entries.findLast((entry) => entry.over.includes(now.live.you.number));
-  const [last, clearing] = [entries.at(-1), entries.findLast((entry) => entry.cleared_dice)];
+  const clearing = entries.findLast((entry) => entry.cleared_dice);
+  // One who has been away must not miss a wound.
+  const news = entries.filter((entry) => entry === entries.at(-1) || entry.is_result).slice(-3);
   if (clearing) tell(`${clearing.name} ${clearing.words}. ${clearing.details[0]}`);
   else if (mine) tell(`${mine.name} ${mine.words}. That came after your change to it.`);
-  else if (last) mention(`${last.name} ${last.words}.`);
+  else if (news.length) mention(news.map((it) => `${it.name} ${it.words}.`).join(" "));
 }

@@ -5,6 +5,7 @@ import { button } from "./fields.js";
 
 const IN_PASSING = 6000; // milliseconds
 let timer = 0;
+let toldAt = 0;
 
 export function dismiss() {
   clearTimeout(timer);
@@ -21,13 +22,15 @@ export function watchNotices() {
 export function tell(message, { bad = false, passing = false } = {}) {
   dismiss();
   if (message) show(byId("notice"), h("p", { class: bad ? "bad" : "" }, message));
+  toldAt = performance.now();
   if (passing) timer = setTimeout(dismiss, IN_PASSING);
 }
 
-/** What another player has done. It goes by itself, and never takes the place of what this one has been told.
+/** What another player has done. It goes by itself, and leaves this one time to read what they have been told.
  * @param {string} message */
 export function mention(message) {
-  if (!timer && byId("notice").hasChildNodes()) return;
+  const isUnread = performance.now() - toldAt < IN_PASSING || byId("notice").querySelector(".bad");
+  if (!timer && byId("notice").hasChildNodes() && isUnread) return;
   dismiss();
   show(byId("notice"), h("p", { class: "passing" }, message));
   timer = setTimeout(dismiss, IN_PASSING);

@@ -60,8 +60,9 @@ export function thingsAt(at, aim) {
   const under = whole.filter((it) => isWithin(it, at, isThin(it) ? aim.doubt : aim.on)).toReversed();
   const standing = [
     ...plans().filter((it) => isWithin(it, at, aim.doubt)),
+    ...whole.filter((it) => it.kind === "ladder" && isWithin(it, at, aim.doubt)),
     ...openings,
-    ...under.filter((it) => it.kind !== "open"),
+    ...under.filter((it) => it.kind !== "open" && it.kind !== "ladder"),
   ];
   const found = [...models.slice(0, 2), ...standing, ...models.slice(2)];
   return (standing.length ? found : [...found, ...under]).slice(0, MOST_OFFERED).map(({ id }) => id);

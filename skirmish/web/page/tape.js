@@ -75,11 +75,12 @@ export function getLastMove() {
 export function tapeMarks() {
   const [it, made] = [drag?.route, getLastMove()];
   if (!it) return [made?.route && routeLine(made.route, `${made.tone} made`)];
-  const [[west, , east, north], half] = [camera.bounds, camera.units(4.2 * it.words.length)];
+  const words = it.route ? it.words : it.words.split(",")[0]; // the reason is too long for here, and waits for the drop
+  const [[west, , east, north], half] = [camera.bounds, camera.units(4.2 * words.length)];
   const above = it.at[1] + camera.units(46);
   const at = /** @type {Point} */ ([
     Math.min(Math.max(it.at[0], west + half), east - half),
     above < north - camera.units(14) ? above : it.at[1] - camera.units(56),
   ]);
-  return [it.route && routeLine(it.route, it.tone), text(it.words, at, `name tape ${it.tone}`, { id: "tape" })];
+  return [it.route && routeLine(it.route, it.tone), text(words, at, `name tape ${it.tone}`, { id: "tape" })];
 }

@@ -268,6 +268,7 @@ interface LogEntry {
   details: string[];
   renaming: Renaming | null;
   over: number[];
+  is_result: boolean;
   /** If so, the first of its details says so. */
   cleared_dice: boolean;
 }
