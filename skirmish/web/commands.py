@@ -157,14 +157,13 @@ def apply_pick(dispute: Dispute, pick: Pick, scenario: Scenario) -> Dispute:
 def pick_model(snapshot: Snapshot, pick: Pick) -> ChangeResult:
     dispute = apply_pick(snapshot.dispute, pick, snapshot.scenario)
     lost, details = snapshot.dispute.has_dice and not dispute.has_dice, _warn_of_lost_dice(snapshot, dispute)
-    words = f"picked {named(pick.id)}" if lost else ""
+    # After a slip of the finger, Undo must bring back the last target, and not take back the move before.
+    can_be_undone = lost or (pick.do != "either" and getattr(snapshot.dispute, pick.do) is not None)
+    words = f"picked {named(pick.id)}" if can_be_undone else ""
     if dispute.attacker and dispute.target:
         words = f"set {dispute.attacker} against {named(dispute.target)}"
     notice = f"{CLEARED} Undo brings them back." if details else None
-    # After a slip of the finger, Undo must bring back the last target, and not take back the move before.
-    is_a_swap = pick.do != "either" and getattr(snapshot.dispute, pick.do) and words
-    picked = replace(snapshot, dispute=dispute)
-    return ChangeResult(picked, words, (), details, notice, can_be_undone=bool(lost or is_a_swap))
+    return ChangeResult(replace(snapshot, dispute=dispute), words, (), details, notice, can_be_undone=can_be_undone)
 
 
 def _warn_of_lost_dice(snapshot: Snapshot, dispute: Dispute) -> list[str]:

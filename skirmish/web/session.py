@@ -85,7 +85,7 @@ class Display:
 
 def _serialise_log_entry(entry: LogEntry) -> Json:
     keys = ("revision", "time", "player", "name", "words", "details", "renaming", "over")
-    marks = {"cleared_dice": commands.CLEARED in entry.details, "is_result": entry.words.startswith(commands.APPLIED)}
+    marks = {"cleared_dice": commands.CLEARED in entry.details, "is_result": commands.APPLIED in entry.words}
     return {key: getattr(entry, key) for key in keys} | marks
 
 

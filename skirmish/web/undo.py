@@ -47,9 +47,11 @@ def take_back(snapshot: Snapshot, entry: UndoEntry) -> ChangeResult:
         raise Overtaken("it has been changed since")
     # The dice come back with the table that they were rolled for.
     same_table = not could_alter_shot(before.dispute, before.scenario, restored.scenario)
-    loses_no_dice = not snapshot.dispute.has_dice or entry.words.startswith(APPLIED)
-    if before.dispute != after.dispute == snapshot.dispute and same_table and loses_no_dice:
-        return replace(result, after=replace(restored, dispute=before.dispute), details=())
+    if before.dispute != after.dispute == snapshot.dispute and same_table:
+        if entry.words.startswith(APPLIED):  # a result uses its dice up, and does not lose them
+            return replace(result, after=replace(restored, dispute=before.dispute), details=())
+        if not snapshot.dispute.has_dice:
+            restored = replace(restored, dispute=before.dispute)
     return replace(result, after=restored)
 
 
@@ -112,7 +114,11 @@ class History:
 
     def find_run(self, player: Player, run: str | None, now: TableState) -> UndoEntry | None:
         """Returns the undo entry that a change of this run goes on with, if the table has not changed since."""
-        entry = self._get_last_entry(player, "undo") if run else None
+        skipped = set(self._passed_over)
+        while entry := self._journal.get_last_entry(player.number, "undo", skipped) if run else None:
+            if entry.run == run or entry.after.dispute.has_dice or not changes_only_the_shot(entry):
+                break
+            skipped.add(entry.revision)  # choosing a shot does not end a move
         is_same = entry and entry.run == run and replace(entry.after, dispute=now.snapshot.dispute) == now.snapshot
         return entry if is_same else None
 

@@ -274,6 +274,16 @@ def test_undo_after_the_wrong_target_brings_back_the_right_one_and_leaves_the_mo
     assert (ann.dispute.target, ann.models["dog"].at) == ("guard", (22, 14))
 
 
+def test_a_move_is_measured_from_where_it_began_though_the_target_is_changed_on_the_way(sit):
+    ann, _ = duel(sit)
+    (x, y), run = ann.models["spy"].at, {"run": "spy"}
+    ann("move", id="spy", at=[x, y + 1], envelope=run), ann("target", id="dog")
+    ann("move", id="spy", at=[x, y + 2], envelope=run)
+    assert ann.shared.list_log()[-1].words.startswith('moved spy 2"')
+    ann("undo")
+    assert (ann.models["spy"].at, ann.dispute.target) == ((x, y), "dog")
+
+
 def test_a_change_to_what_they_changed_a_turn_ago_is_no_clash(sit, monkeypatch):
     ann, bob = duel(sit)
     ann("move", id="dog", at=[22, 14])
