@@ -26,7 +26,7 @@ _LONGEST_EDGE, _SHORTEST_EDGE, _THIN = 3.0, 0.5, 0.001  # inches
 # Of a spot, for each pair that a shadow's edge passes between. One that runs along a row errs the same way all along.
 _ALIGNED, _SCATTERED = 0.1, 0.5
 _BETWEEN_STARTS = 0.25
-_FIRST_WATCHERS, _BOX = 20, 5.0  # what so many have not seen is tried from boxes so many inches wide
+_FIRST_WATCHERS, _BOX_WIDTH = 20, 5.0  # what so many have not seen is tried from boxes so many inches wide
 
 Progress = Callable[[float], None]  # is told the share that is done
 
@@ -47,7 +47,7 @@ def find_sightings(table: Table, watchers: Sequence[Model], models: Sequence[Mod
     may_see: Bools | None = None
     for some in _scatter_batches(len(watchers), max(BATCH // len(models), 1)):
         if may_see is None and done > _FIRST_WATCHERS:
-            may_see = _bound_sight(lineup, np.flatnonzero(~exposed))
+            may_see = _find_who_may_see(lineup, np.flatnonzero(~exposed))
         watcher, model = some.repeat(len(models)), np.tile(np.arange(len(models)), len(some))
         distance = lineup.measure_distance(watcher, model)
         is_hopeful = True if may_see is None else may_see[watcher, model]
@@ -61,14 +61,14 @@ def find_sightings(table: Table, watchers: Sequence[Model], models: Sequence[Mod
     return Sightings(exposed, longest, farthest)
 
 
-def _bound_sight(lineup: Lineup, hidden: Ints) -> Bools:
+def _find_who_may_see(lineup: Lineup, hidden: Ints) -> Bools:
     """Returns whether each watcher may see each target. None does if tall walls hide it from a box round several."""
     ends, head = lineup.sources, max(lineup.sources.top.max(), lineup.aims.top.max())
     tall = (it for it in lineup.table.ground.barriers if it.bottom <= 0 and it.top >= head)
     walls = (it for it in tall if it.is_solid and it.sight == "blocks")
     flat = Table(terrain={str(row): replace(it, height=None, remains=()) for row, it in enumerate(walls)})
     # Lines are judged only outside a base, so a box sees whatever a watcher in it does.
-    cells, box_of = np.unique((ends.footprint.centre / _BOX).round(), return_inverse=True)
+    cells, box_of = np.unique((ends.footprint.centre / _BOX_WIDTH).round(), return_inverse=True)
     boxes = []
     for bounds in (ends.shape.bounds[box_of == number] for number in range(len(cells))):
         low, high = bounds[:, :2].min(axis=0), bounds[:, 2:].max(axis=0)

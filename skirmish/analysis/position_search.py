@@ -73,6 +73,7 @@ class SpotSearch:
     def __init__(self, table: Table, model: Model, to: str | Sequence[float], attack: Attack, moves: int) -> None:
         self.table, self.model, self.to, self.attack, self.moves = table, model, to, attack, check_moves(moves)
         self.target, self.move = table.target(model, to), get_move(table, model)
+        self.total_move = self.moves * self.move
         self.roaming = roaming = Roaming(table, model, self.moves, beyond=COARSE * math.sqrt(2))
         self.spacing = FINE if roaming.count_spots(roaming.area(), FINE) <= _MOST_FINE else COARSE
         self.evaluator = HitChanceEvaluator(roaming, to, attack)

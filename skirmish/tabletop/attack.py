@@ -23,7 +23,7 @@ from skirmish.tabletop.shot import Condition, Contest, Exchange, Limits, Modifie
 from skirmish.tabletop.shot_options import ShotOptions
 from skirmish.tabletop.templates import Template, find_short_landing, place_blast, place_flame
 
-Lists = dict[str, list[str]]  # of ids or of reasons, by the id of a model
+ListsByModel = dict[str, list[str]]  # of ids or of reasons, by the id of a model
 
 # Range: whether an attack reaches its target, and whether the tape's tolerance could change that.
 
@@ -115,7 +115,9 @@ class Defender(NamedTuple):
     cover_from: list[str]
 
 
-def find_caught_by(table: Table, template: Template, attacker: Model, target: Target) -> tuple[list[Model], Lists]:
+def find_caught_by(
+    table: Table, template: Template, attacker: Model, target: Target
+) -> tuple[list[Model], ListsByModel]:
     """Returns the models that the template strikes, nearest first; and what shields each other that is under it."""
     # The two may be moved copies, which stand in for their namesakes.
     models = {model.id: model for model in (*table.in_play, attacker, target.model) if model}
@@ -421,7 +423,7 @@ def _find_refusal(attacker: Model, target: Target, attack: Attack, limits: Limit
     return "lost_doubt_roll" if limits.lost_doubt_roll else None
 
 
-def _find_struck(table: Table, attacker: Model, target: Target, reach: Reach) -> tuple[list[Model], Lists]:
+def _find_struck(table: Table, attacker: Model, target: Target, reach: Reach) -> tuple[list[Model], ListsByModel]:
     """Returns the models that are struck, in order, and what shields any others."""
     if reach.template:
         return find_caught_by(table, reach.template, attacker, target)
@@ -457,7 +459,7 @@ def list_touching(table: Table, model: Model, parties: Sequence[Model]) -> list[
 
 def find_engaged_and_risks(
     table: Table, attacker: Model, attack: Attack, targets: Sequence[Model]
-) -> tuple[Lists, Lists]:
+) -> tuple[ListsByModel, ListsByModel]:
     """Returns the foes that each touches, and the attacker's friends that make a shot risky by touching a target."""
     parties, engaged, risks = [attacker, *targets], {}, {}
     for model in parties:
@@ -472,7 +474,7 @@ def find_engaged_and_risks(
 
 def find_disadvantages(
     table: Table, attacker: Model, targets: Sequence[Defender], measured: Measurement, is_risky: bool
-) -> Lists:
+) -> ListsByModel:
     """Returns the reasons of the attacker and of each target that has any."""
     found = {attacker.id: {"on_fire"}.intersection(attacker.statuses) | ({"risky_shot"} if is_risky else set())}
     rear = {measured.to: measured.from_rear, attacker.id: False}

@@ -27,7 +27,7 @@ from skirmish.tabletop.position import ONE_LEVEL, Ground, Table, is_level_with, 
 Holding = Literal["knocked_down", "stunned"]
 
 GRACE, ROUGH_GRACE = 0.005, 0.05  # how nearly the cheapest route is found, on level ground, and with climbs or rough
-_SPARE = 0.1  # inches beyond a rim, which a chord that stands for an arc never reaches
+_PAST_THE_RIM = 0.1  # inches, which a chord that stands for an arc never reaches
 
 
 def list_holding_statuses(model: Model) -> list[Holding]:
@@ -118,9 +118,7 @@ class Walk:
             step=ONE_LEVEL - LENGTH if model.is_vehicle else STEP + LENGTH,
             ladders=climbing.find_ladder_zones(self.radius + conventions.widest_contact),
             stairs=climbing.stairs,
-            rough=Prisms.of(
-                list_rough_parts(table.ground, model.footprint.reach + _SPARE) if conventions.rough > 1 else []
-            ),
+            rough=Prisms.of(list_rough_parts(table.ground, model.footprint.reach) if conventions.rough > 1 else []),
             rough_cost=conventions.rough,
         )
 
@@ -187,15 +185,16 @@ class Walk:
 
 
 @lru_cache(maxsize=16)
-def list_rough_parts(ground: Ground, rim: float) -> list[Piece]:
+def list_rough_parts(ground: Ground, reach: float) -> list[Piece]:
     """Returns the parts of the rough pieces, with what slows a model above one that lies on the ground.
 
-    It lies on any hill under it. And a centre that overhangs a bridge or a log, by up to `rim`, is in it still.
+    It lies on any hill under it. And a centre that overhangs a bridge or a log, by the base's `reach`, is in it still.
     """
     parts = [it for it in ground.parts if it.movement == "rough"]
     hills = [it for it in ground.values() if it.kind == "hill" and it.height]
     low = [it for it in ground.barriers if it.is_solid and it.kind != "hill" and 0 < it.top < ONE_LEVEL]
     tops, found = shapely.union_all([*map(_outline_part, low)]), list(parts)
+    rim = reach + _PAST_THE_RIM
     for part in (it for it in parts if it.bottom <= 0):
         for under in (*low, *(hills if part.height is None else ())):
             if within(part.shape, under.shape, rim):
@@ -210,14 +209,12 @@ def find_pieces_crossed(table: Table, model: Model, way: Way) -> dict[str, float
     points, contact = np.array(way.points), table.conventions.contact
     level = np.flatnonzero(points[1:, 2] == points[:-1, 2])
     lines: Any = shapely.linestrings(np.stack([points[level, :2], points[level + 1, :2]], 1))
-    feet = points[level, 2]
+    feet, rough = points[level, 2], list_rough_parts(table.ground, model.footprint.reach)
     (west, south), (east, north), found = points[:, :2].min(axis=0), points[:, :2].max(axis=0), []
     for piece in table.terrain.values():
         left, bottom, right, top = piece.shape.bounds
         if left <= east and west <= right and bottom <= north and south <= top:
-            parts = [
-                it for it in list_rough_parts(table.ground, model.footprint.reach + _SPARE) if it.id == piece.id
-            ] or piece.parts
+            parts = [it for it in rough if it.id == piece.id] or piece.parts
             inches = np.max([_measure_lengths_in(it, lines, feet, model.height, contact) for it in parts], axis=0)
             if inches.sum() > 5 * STRAY:
                 first = int((inches > 0).argmax())

@@ -84,8 +84,7 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
     at, model = entry.order.move.at, entry.before.models[result.model]
     cannot = f"{model.id} cannot " + (f"move to {point(at)}" if isinstance(at, tuple) else "make that move")
     if entry.ends is None and entry.breaches:
-        journey = Journey(entry.before, model, entry.order.move.touching or "")
-        details = [f"No way through: {route.why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
+        details = _describe_no_way(Journey(entry.before, model, entry.order.move.touching or ""))
         return Step("", "no", f"{cannot}: there is no route.", details, [rules.SHORTEST_ROUTE])
     if entry.ends is None:
         rule = rules.SLIDES if result.reason == "too_far_to_touch" else rules.LEGAL_END
@@ -95,8 +94,7 @@ def _explain_refused_route(entry: Entry, result: Moved) -> Step:
     if result.reason == "no_route":
         # A hull needs room at the end only for the way that it then faces.
         turned = model.moved_to(model.at, entry.ends.facing)
-        journey = Journey(entry.before, turned, (*entry.ends.at, entry.ends.feet))
-        details = [f"No way through: {route.why_no_way(journey, journey.no_way)[0]}."] if journey.no_way else []
+        details = _describe_no_way(Journey(entry.before, turned, (*entry.ends.at, entry.ends.feet)))
     if result.reason == "too_far" and get_stated_move(entry.before, model) is None:
         advice = "Give it one, or 'move: unlimited' to take its moves on trust."
         details.append(f"The file gives {model.id} no 'move'. {advice}")
@@ -153,6 +151,10 @@ def _explain_move(entry: Entry, result: Moved) -> Step:
     details.append(f"It should not have: {'; '.join(why for why, _ in wrongs)}.")
     details.append(f"The move stands, as {result.model} has 'move: unlimited'.")
     return Step("", "doubt", finding, details, list(dict.fromkeys(rule for _, cited in wrongs for rule in cited)))
+
+
+def _describe_no_way(journey: Journey) -> list[str]:
+    return [f"No way through: {route.explain_why_no_way(journey)[0]}."] if journey.no_way else []
 
 
 def _name_direction(angle: float) -> str:

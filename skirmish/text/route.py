@@ -183,9 +183,10 @@ def _cite_how_it_ends(journey: Journey) -> list[Rule]:
     return [rules.ENDS_ON_AN_OBJECTIVE] if journey.objective else [rules.ENDS_TOUCHING] if journey.thing else []
 
 
-def why_no_way(journey: Journey, no_way: NoWay) -> tuple[str, list[Rule]]:
+def explain_why_no_way(journey: Journey) -> tuple[str, list[Rule]]:
     """Returns a clause on why the journey has no route, and the rules that say so."""
-    who, conventions = journey.model.id, journey.table.conventions
+    who, conventions, no_way = journey.model.id, journey.table.conventions, journey.no_way
+    assert no_way
     names, are = listed(no_way.names, NAMES_IN_A_VERDICT), "are" if no_way.names[1:] else "is"
     if no_way.kind == "gap":
         narrow = f"{_name_gap(journey, no_way)} is {inches(no_way.too_narrow_by)} too narrow"
@@ -221,7 +222,7 @@ def _explain_no_way(journey: Journey, notes: list[Step]) -> Explanation:
         details.append(f"The gap runs from {point(no_way.ends[0])} to {point(no_way.ends[1])}.")
     if no_way.kind == "doors":
         details.append("To open a door, give it 'open: true' in the file.")
-    why, cited = why_no_way(journey, no_way)
+    why, cited = explain_why_no_way(journey)
     how = ", as there is no way through" if no_way.kind in ("gap", "too_low", "doors", "foes", "walled_off") else ""
     verdict = f"{journey.model.id} cannot reach {named(journey.to)}{how}: {why}."
     return Explanation(verdict, "no", [*notes, Step("Route", "no", f"None: {why}.", details, cited)])
@@ -230,8 +231,8 @@ def _explain_no_way(journey: Journey, notes: list[Step]) -> Explanation:
 def read_tape(journey: Journey) -> tuple[str, Tone]:
     """Returns a route in as few words as fit beside a model, and its tone."""
     if (way := journey.way) is None:
-        return f"no route, as {why_no_way(journey, journey.no_way)[0]}" if journey.no_way else "no route", "no"
-    (cost, move, _), breach, how = _format_lengths(journey), _name_breach(journey), _describe_extras(way)
+        return f"no route, as {explain_why_no_way(journey)[0]}", "no"
+    (cost, move, _), breach, how = _format_lengths(journey), _name_breach(journey), _describe_climbs_and_rough(way)
     of = f" of {move}" if journey.route.moves in (0, 1) else ""  # its move may be unlimited
     return (f"{cost}: {breach}{how}", "no") if breach else (f"{cost}{of}{how}", "yes")
 
@@ -241,10 +242,10 @@ def tell_move(journey: Journey, to: str) -> str:
     if (way := journey.way) is None:
         return f"moved {journey.model.id} to {to}: {read_tape(journey)[0]}"
     verdict = _name_breach(journey) or "within its move"
-    return f"moved {journey.model.id} {_format_lengths(journey)[0]} to {to}{_describe_extras(way)}: {verdict}"
+    return f"moved {journey.model.id} {_format_lengths(journey)[0]} to {to}{_describe_climbs_and_rough(way)}: {verdict}"
 
 
-def _describe_extras(way: Way) -> str:
+def _describe_climbs_and_rough(way: Way) -> str:
     """Returns clauses on why a route costs more than it looks from above."""
     return describe_climbs(way) + (f", {inches(way.length)} by the tape" if is_slowed(way) else "")
 
@@ -275,7 +276,7 @@ def _format_moves(moves: int) -> str:
 
 def _describe_approach(search: SpotSearch, spot: FiringSpot) -> str:
     """Returns a clause on the move and the aim. A cost that is over by less than it is measured to reads as within."""
-    way, allowed = search.find_way(spot), _get_move_allowance(search)
+    way, allowed = search.find_way(spot), search.total_move
     aim = f", aiming at {named(spot.aim)}" if spot.aim else ""
     if not way.points[1:]:
         return ("from where it stands" if spot.facing == search.model.facing else "after turning on the spot") + aim
@@ -315,13 +316,9 @@ def explain_vantage(search: VantageSearch) -> Explanation:
         steps = [_explain_spot(search, "Spot", nearest)]
     else:
         gain = _describe_chance(search, best) if best.chance != nearest.chance else f"{who} {best.cover} cover too"
-        verdict += f". The best spot, {inches(min(best.cost, _get_move_allowance(search)))} away, gives {gain}"
+        verdict += f". The best spot, {inches(min(best.cost, search.total_move))} away, gives {gain}"
         steps = [_explain_spot(search, "Nearest", nearest), _explain_spot(search, "Best", best)]
     return Explanation(f"{verdict}.", "yes", [*_explain_off_the_board(search), *steps, _explain_move(search)])
-
-
-def _get_move_allowance(search: SpotSearch) -> float:
-    return search.moves * search.move
 
 
 def _explain_why_barred(search: VantageSearch) -> Step:
@@ -341,7 +338,7 @@ def _explain_no_spot(search: VantageSearch, attack: str) -> Explanation:
     unless = ", unless it wins the doubt roll" if is_in_doubt else ""
     verdict = f"{who} cannot {attack} from where it stands{unless}."
     if search.moves:
-        within = inches(_get_move_allowance(search))
+        within = inches(search.total_move)
         verdict = f"No spot was found within {within} from which {who} can {attack}{unless}."
         steps.append(Step("Search", "no", _describe_spacing(search.spacing)))
     return Explanation(verdict, "doubt" if is_in_doubt else "no", [*steps, _explain_move(search)])

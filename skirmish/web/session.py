@@ -85,7 +85,7 @@ class Display:
 
 def _serialise_log_entry(entry: LogEntry) -> Json:
     keys = ("revision", "time", "player", "name", "words", "details", "renaming", "over")
-    marks = {"cleared_dice": commands.CLEARED in entry.details, "is_result": commands.APPLIED in entry.words}
+    marks = {"cleared_dice": commands.CLEARED in entry.details, "tells_of_a_hit": commands.APPLIED in entry.words}
     return {key: getattr(entry, key) for key in keys} | marks
 
 
@@ -103,7 +103,7 @@ LONGEST_NAME = 24
 _LONGEST_WORDS = 300
 _MOST_DETAILS = 100
 _MOST_RECENT = 4
-_JUST_NOW = 30  # seconds; a change to the same thing after that is the next turn, and no clash
+_CLASH_SECONDS = 30  # a change to the same thing after that is the next turn, and no clash
 
 PreparedChange = Callable[[Snapshot], ChangeResult]
 
@@ -284,7 +284,7 @@ class SharedTable:
             subjects=result.subjects,
             renaming=result.renaming,
             tape=result.tape,
-            over=sorted({it.player for it in overtaken if it.player and state.time - it.time < _JUST_NOW}),
+            over=sorted({it.player for it in overtaken if it.player and state.time - it.time < _CLASH_SECONDS}),
             is_another_table=snapshot.begun != now.snapshot.begun,
         )
         self.journal.append_to_log(entry, run.revision if run else None)

@@ -66,11 +66,12 @@ export function labels(advised) {
     .filter(({ at, radius }) => gapTo(screen, at) < radius)
     .sort((a, b) => Number(needed.includes(b.model.id)) - Number(needed.includes(a.model.id)));
   const badged = all.slice(0, MOST_NAMED).filter(({ marks }) => marks.length);
-  const badges = badged.map((it) => badgeBox(it, all));
-  const taken = [...badges, ...covered()];
   // Where bases are stacked, the badge that shows is the selected model's, or else the highest's.
   const rank = (/** @type {Mark} */ { model }) => (model.id === work.selected ? Number.MAX_VALUE : model.feet);
-  const drawn = badged.toSorted((a, b) => rank(a) - rank(b)).map((it) => badge(it, badges[badged.indexOf(it)]));
+  badged.sort((a, b) => rank(a) - rank(b));
+  const badges = badged.map((it) => badgeBox(it, all));
+  const taken = [...badges, ...covered()];
+  const drawn = badged.map((it, index) => badge(it, badges[index]));
   const isCrowded = all.length > 16 && camera.view.scale < 9;
   for (const it of all.slice(0, MOST_NAMED)) {
     const { id, feet, statuses } = it.model;

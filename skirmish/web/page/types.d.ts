@@ -268,7 +268,7 @@ interface LogEntry {
   details: string[];
   renaming: Renaming | null;
   over: number[];
-  is_result: boolean;
+  tells_of_a_hit: boolean;
   /** If so, the first of its details says so. */
   cleared_dice: boolean;
 }
